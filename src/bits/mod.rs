@@ -1,0 +1,9 @@
+//! Bit sets and the trail: what a problem's state is made of.
+
+mod set;
+mod trail;
+mod wide;
+
+pub use set::{BitSet, Values};
+pub use trail::Trail;
+pub use wide::Wide;

@@ -1,0 +1,151 @@
+//! The subcommands that read puzzles.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use backtrail::problems::sudoku::{
+    Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Sudoku, Summary, Task,
+};
+use backtrail::{Goal, Outcome};
+use serde_json::json;
+
+use super::{GridFlags, Variant};
+use crate::cli::exit::Exit;
+use crate::cli::flags::{self, CommonFlags};
+use crate::cli::messages;
+use crate::cli::report::Style;
+use crate::cli::session::{self, Session};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files of puzzles, perhaps gzipped; `-` is stdin
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+    /// The layout of the input [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = flags::named(InputFormat::ALL, InputFormat::name))]
+    input_format: Option<InputFormat>,
+    /// The CSV column that holds the puzzles, by name or by number from 1
+    #[arg(long)]
+    column: Option<String>,
+    /// Give up on a puzzle after this long, print `timeout` and go on
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    puzzle_timeout: Option<Duration>,
+    /// How much the general engine deduces after each guess; implies --engine generic
+    #[arg(long, value_name = "LEVEL", value_parser = flags::named(Propagation::ALL, Propagation::name))]
+    propagate: Option<Propagation>,
+    /// Add the guesses that each puzzle takes the general engine to CSV or JSON output
+    #[arg(long)]
+    effort: bool,
+    #[command(flatten)]
+    grid: GridFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+impl Args {
+    fn read_options(&self) -> Result<ReadOptions> {
+        let options = ReadOptions::new().diagonals(self.grid.variant == Variant::X);
+        let options =
+            self.grid.shape()?.map(|shape| shape.size()).into_iter().fold(options, ReadOptions::size);
+        let options = self.grid.boxes.into_iter().fold(options, ReadOptions::boxes);
+        let options = self.grid.symbols.into_iter().fold(options, ReadOptions::symbols);
+        let options = self.input_format.into_iter().fold(options, ReadOptions::format);
+        Ok(self.column.iter().fold(options, ReadOptions::column))
+    }
+
+    pub fn run(&self, task: Task, limit: Option<u64>) -> Result<Exit> {
+        let format = self.grid.format(&self.common);
+        ensure!(
+            !self.effort || matches!(format, Format::Csv | Format::Json),
+            "--effort needs a column to go in; add --format csv or --json"
+        );
+        let batch = Batch::new(task).read_as(self.read_options()?).format(format).effort(self.effort);
+        let batch = self.puzzle_timeout.into_iter().fold(batch, Batch::puzzle_timeout);
+        let batch = self.propagate.into_iter().fold(batch, Batch::propagation);
+        Session::run(&self.common, &self.files, |session| {
+            let inputs = self.files.iter().map(|path| session::open(path));
+            let outcome = batch.stream(inputs, &session.search(limit), &mut &session.output, |notice| {
+                messages::note(notice)
+            })?;
+            let summary = outcome.so_far();
+            if format == Format::Json && !outcome.is_complete() {
+                session.json("", &outcome, json!({}))?;
+            }
+            if summary.puzzles() > 0 {
+                session.summary(describe(&outcome))?;
+            }
+            let has = |status| summary.count(status) > 0;
+            let exit = if has(Status::Timeout) {
+                Exit::Stopped
+            } else if has(Status::None) && task != Task::Count {
+                Exit::NoSolution
+            } else {
+                Exit::Answered
+            };
+            let exit = session.conclude(&outcome, "; the puzzles that follow have no answer", exit)?;
+            Ok(if has(Status::Invalid) || summary.failed_inputs() > 0 {
+                Exit::BadInput
+            } else if has(Status::Wrong) {
+                Exit::Disagreement
+            } else {
+                exit
+            })
+        })
+    }
+
+    pub fn list_solutions(&self, limit: Option<u64>) -> Result<Exit> {
+        let [file] = &self.files[..] else {
+            bail!("--all lists the solutions of one puzzle; give it one file")
+        };
+        let format = self.grid.format(&self.common);
+        let mut common = self.common.clone();
+        common.output.json = format == Format::Json;
+        common.search.timeout = common.search.timeout.into_iter().chain(self.puzzle_timeout).min();
+        Session::run(&common, &self.files, |session| {
+            let mut reader = Reader::new(session::open(file)?, &self.read_options()?)?;
+            let (Some(puzzle), symbols, None) = (reader.next().transpose()?, reader.symbols(), reader.next())
+            else {
+                bail!(
+                    "--all lists the solutions of one puzzle, but the input has more; use `sudoku count`, or split it"
+                );
+            };
+            if format == Format::Csv {
+                session.line("solution")?;
+            }
+            let text = |grid: &Grid| {
+                if format == Format::Grid {
+                    symbols.picture(grid).trim_end().to_owned()
+                } else {
+                    symbols.line(grid)
+                }
+            };
+            let problem = Sudoku::new(&puzzle, self.propagate.unwrap_or_default());
+            session.answer(
+                &problem,
+                Goal::All,
+                limit,
+                &Style { text: &text, json: &|grid| symbols.line(grid).into() },
+            )
+        })
+    }
+}
+
+/// `3 puzzles in 0.002 s (1500/s): 2 unique, 1 multiple`.
+fn describe(outcome: &Outcome<Summary>) -> String {
+    let (summary, seconds) = (outcome.so_far(), outcome.stats().elapsed.as_secs_f64());
+    let is_shown = |&&status: &&Status| {
+        summary.count(status) > 0 || status == Status::Multiple && summary.count(Status::Unique) > 0
+    };
+    let totals: Vec<String> = Status::ALL
+        .iter()
+        .filter(is_shown)
+        .map(|&status| format!("{} {}", summary.count(status), status.name()))
+        .collect();
+    let rate = summary.puzzles() as f64 / seconds.max(1e-9);
+    format!(
+        "{} in {seconds:.3} s ({rate:.0}/s): {}",
+        messages::counted(summary.puzzles(), "puzzle"),
+        totals.join(", ")
+    )
+}

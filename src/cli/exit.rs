@@ -1,0 +1,18 @@
+//! Exit codes.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Answered = 0,
+    NoSolution = 1,
+    BadInput = 2,
+    Stopped = 3,
+    Disagreement = 4,
+}
+
+pub const HELP: &str = "\
+Exit codes:
+  0  answered
+  1  proved that there is no solution (in a batch, for at least one puzzle)
+  2  bad usage, bad input or an I/O error
+  3  stopped early by a limit or a signal
+  4  results disagree";

@@ -1,0 +1,173 @@
+//! The flags that subcommands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use backtrail::{Goal, Isa, Order, Restarts, Search, ValueOrder};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, value_parser};
+
+const MAX_THREADS: i64 = 1024;
+
+/// A parser for one of `all`, each known by its `name`.
+pub fn named<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().copied().map(name))
+        .try_map(move |chosen| all.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name"))
+}
+
+/// `30s`, `5m`, `1h 30m`, or a bare number of seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse::<f64>().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or(humantime::parse_duration(text).ok())
+        .ok_or_else(|| "expected a time such as 500ms, 30s or 2h".to_owned())
+}
+
+/// Two numbers with one of `separators` between them.
+pub fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
+    let (first, second) = text.split_once(separators)?;
+    Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "What to find")]
+pub struct GoalFlags {
+    /// The solution that one thread would find first
+    #[arg(long, group = "goal")]
+    first: bool,
+    /// Whichever solution turns up first
+    #[arg(long, group = "goal")]
+    any: bool,
+    /// Every solution
+    #[arg(long, group = "goal")]
+    all: bool,
+    /// The number of solutions
+    #[arg(long, group = "goal")]
+    count: bool,
+    /// Stop after K solutions
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    pub limit: Option<u64>,
+}
+
+impl GoalFlags {
+    /// The goal that was asked for. A bare `--limit` asks for a list.
+    pub fn chosen(&self) -> Option<Goal> {
+        self.named().or(self.limit.map(|_| Goal::All))
+    }
+
+    pub fn named(&self) -> Option<Goal> {
+        let flags = [
+            (self.first, Goal::First),
+            (self.any, Goal::Any),
+            (self.all, Goal::All),
+            (self.count, Goal::Count),
+        ];
+        flags.into_iter().find(|&(is_set, _)| is_set).map(|(_, goal)| goal)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Engine {
+    /// A vector kernel where there is one
+    Auto,
+    /// Always the general engine
+    Generic,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum IsaChoice {
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    Portable,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    /// Threads to use [default: the cores that the process may use]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// Stop after this long, such as 30s or 2h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Stop after this many nodes
+    #[arg(long, value_name = "N")]
+    node_limit: Option<u64>,
+    /// Which aspect to branch on [default: mrv]; implies --engine generic
+    #[arg(long, value_name = "NAME", value_parser = named(Order::ALL, Order::name))]
+    order: Option<Order>,
+    /// The order of values [default: the problem's own]; implies --engine generic
+    #[arg(long, value_name = "NAME", value_parser = named(ValueOrder::ALL, ValueOrder::name))]
+    values: Option<ValueOrder>,
+    /// Start over on this schedule when looking for one solution; uses one thread
+    #[arg(long, value_name = "NAME", value_parser = named(Restarts::ALL, Restarts::name))]
+    restarts: Option<Restarts>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Whether to use the vector kernels
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: Engine,
+    /// The kernels' instruction set
+    #[arg(long, value_enum, default_value = "auto")]
+    isa: IsaChoice,
+}
+
+impl SearchFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    pub fn isa(&self) -> Isa {
+        match self.isa {
+            IsaChoice::Auto => Isa::best(),
+            IsaChoice::Avx512 => Isa::Avx512,
+            IsaChoice::Avx2 => Isa::Avx2,
+            IsaChoice::Neon => Isa::Neon,
+            IsaChoice::Portable => Isa::Portable,
+        }
+    }
+
+    /// The search that these flags describe, but for its timeout.
+    pub fn to_search(&self) -> Result<Search> {
+        let has_heuristics = self.order.is_some() || self.values.is_some() || self.restarts.is_some();
+        let search = Search::new().threads(self.threads()).seed(self.seed).isa(self.isa())?;
+        let search = search.kernels(self.engine == Engine::Auto && !has_heuristics);
+        let search = self.node_limit.into_iter().fold(search, Search::node_limit);
+        let search = self.order.into_iter().fold(search, Search::order);
+        let search = self.values.into_iter().fold(search, Search::values);
+        Ok(self.restarts.into_iter().fold(search, Search::restarts))
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// Write JSON: one object, or one a line for a stream
+    #[arg(long)]
+    pub json: bool,
+    /// Print statistics on stderr
+    #[arg(long)]
+    pub stats: bool,
+    /// No progress or summary
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Write to FILE instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+/// What every searching subcommand takes.
+#[derive(Args, Clone)]
+pub struct CommonFlags {
+    #[command(flatten)]
+    pub search: SearchFlags,
+    #[command(flatten)]
+    pub output: OutputFlags,
+}

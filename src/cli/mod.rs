@@ -1,0 +1,40 @@
+//! Flags, terminal, signals and exit codes. It sees only the library's public API.
+
+mod commands;
+mod exit;
+mod flags;
+mod messages;
+mod output;
+mod report;
+mod session;
+mod supervisor;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::exit::Exit;
+
+/// A parallel backtracking search engine: N-Queens, Sudoku and more.
+#[derive(Parser)]
+#[command(name = "backtrail", version, propagate_version = true, max_term_width = 110, after_help = exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+pub fn main() -> ExitCode {
+    let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
+        cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    };
+    let exit = match Cli::parse().command.run() {
+        Ok(exit) => exit,
+        Err(error) if error.chain().any(is_closed_pipe) => Exit::Answered,
+        Err(error) => {
+            messages::error(format_args!("{error:#}"));
+            Exit::BadInput
+        }
+    };
+    ExitCode::from(exit as u8)
+}

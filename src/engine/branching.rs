@@ -1,0 +1,125 @@
+//! How a node's branches are chosen and remembered.
+
+use std::ops::Range;
+
+use super::{Order, Problem, Random, ValueOrder};
+use crate::bits::Values;
+
+/// One edge of the search tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Choice {
+    pub aspect: usize,
+    pub value: usize,
+    /// How many siblings come before it. Paths compare by their ranks as one thread would visit them.
+    pub rank: usize,
+}
+
+/// The backtracker's policy: it picks each node's aspect, and deals out that aspect's values.
+pub(super) trait Branching<P: Problem>: Clone + Send + Sync {
+    /// The values that a node has yet to try.
+    type Untried;
+
+    /// Stands in for the parent of the node at the end of `path`. It has no values.
+    fn start(&mut self, path: &[Choice]) -> Self::Untried;
+
+    /// Picks the aspect of the node that `choice` led to; `None` if the node is a solution.
+    fn open(
+        &mut self,
+        problem: &mut P,
+        parent: &Self::Untried,
+        choice: Choice,
+    ) -> Option<(usize, Self::Untried)>;
+
+    fn next(&mut self, untried: &mut Self::Untried) -> Option<usize>;
+
+    /// Changes the choices to come, because the search is starting over.
+    fn restart(&mut self) {}
+}
+
+/// Ascending values, taken straight from the problem's bit set: the fast path.
+#[derive(Clone, Copy)]
+pub(super) struct Direct<const MOST_CONSTRAINED: bool>;
+
+impl<P: Problem, const MOST_CONSTRAINED: bool> Branching<P> for Direct<MOST_CONSTRAINED> {
+    type Untried = P::Values;
+
+    fn start(&mut self, _path: &[Choice]) -> P::Values {
+        P::Values::default()
+    }
+
+    #[inline(always)]
+    fn open(&mut self, problem: &mut P, _parent: &P::Values, _choice: Choice) -> Option<(usize, P::Values)> {
+        let aspect =
+            if MOST_CONSTRAINED { problem.most_constrained() } else { problem.open_aspects().next() }?;
+        Some((aspect, problem.values(aspect)))
+    }
+
+    #[inline(always)]
+    fn next(&mut self, untried: &mut P::Values) -> Option<usize> {
+        untried.pop_first()
+    }
+}
+
+/// Any order: each node sorts its values onto a stack that it shares with its ancestors.
+#[derive(Clone)]
+pub(super) struct Sorted {
+    order: Order,
+    values: ValueOrder,
+    seed: Random,
+    has_restarted: bool,
+    /// Sort keys and values.
+    stack: Vec<(u64, usize)>,
+}
+
+/// A node's part of [`Sorted`]'s stack.
+pub(super) struct Listed {
+    untried: Range<usize>,
+    /// A function of the seed and of the path to the node, so that no random choice depends on the threads.
+    random: Random,
+}
+
+impl Sorted {
+    /// After a restart, one node in this many tries a random value first.
+    const DETOUR_ODDS: usize = 16;
+
+    pub(super) fn new(order: Order, values: ValueOrder, seed: u64) -> Self {
+        Self { order, values, seed: Random::new(seed), has_restarted: false, stack: Vec::new() }
+    }
+}
+
+impl<P: Problem> Branching<P> for Sorted {
+    type Untried = Listed;
+
+    fn start(&mut self, path: &[Choice]) -> Listed {
+        // The root counts as the child, of rank 0, of a node that holds the seed.
+        let ranks = std::iter::once(0).chain(path.iter().map(|choice| choice.rank));
+        let random = ranks.take(path.len()).fold(self.seed, |random, rank| random.fork(rank as u64));
+        Listed { untried: 0..0, random }
+    }
+
+    fn open(&mut self, problem: &mut P, parent: &Listed, choice: Choice) -> Option<(usize, Listed)> {
+        let random = parent.random.fork(choice.rank as u64);
+        let mut draws = random.fork(u64::MAX);
+        let aspect = self.order.choose(problem, &mut draws)?;
+        let values = problem.values(aspect);
+        let (start, size) = (parent.untried.end, values.size());
+        self.stack.truncate(start);
+        for (place, value) in values.members().enumerate() {
+            self.stack.push((self.values.key(problem, (aspect, value), (place, size), &mut draws), value));
+        }
+        self.stack[start..].sort_unstable();
+        if self.has_restarted && size > 1 && (start == 0 || draws.below(Self::DETOUR_ODDS) == 0) {
+            self.stack[start..=start + draws.below(size)].rotate_right(1);
+        }
+        Some((aspect, Listed { untried: start..self.stack.len(), random }))
+    }
+
+    fn next(&mut self, listed: &mut Listed) -> Option<usize> {
+        listed.untried.next().map(|index| self.stack[index].1)
+    }
+
+    fn restart(&mut self) {
+        self.has_restarted = true;
+        self.seed = self.seed.fork(1);
+    }
+}

@@ -1,0 +1,41 @@
+//! What a [`Search`](super::Search) can be asked about.
+
+use std::ops::ControlFlow;
+
+use super::{Count, Goal, Outcome, Problem, Run};
+
+/// Something to search: any [`Problem`], or a ready-made question such as
+/// [`Queens`](crate::problems::queens::Queens), which picks its own model, symmetry breaking or kernel.
+///
+/// To search something of your own, implement [`Problem`]; this trait cannot be implemented directly.
+pub trait Instance: Sync {
+    /// What a solution is reported as.
+    type Solution: Send;
+
+    /// Meets the request within the run's limits, and returns the number of solutions found.
+    #[doc(hidden)]
+    fn serve(&self, run: &Run, request: Request<'_, Self::Solution>) -> Outcome<Count>;
+}
+
+/// A goal, and where its solutions go.
+pub enum Request<'a, S> {
+    /// [`Goal::First`] or [`Goal::Any`].
+    One(Goal, &'a mut Option<S>),
+    All(&'a mut (dyn FnMut(S) -> ControlFlow<()> + Send)),
+    Count,
+}
+
+impl<P: Problem> Instance for P {
+    type Solution = P::Solution;
+
+    fn serve(&self, run: &Run, request: Request<'_, P::Solution>) -> Outcome<Count> {
+        match request {
+            Request::One(goal, slot) => run.find(self, goal).map(|solution| {
+                *slot = solution;
+                Count::from(u64::from(slot.is_some()))
+            }),
+            Request::All(callback) => run.all(self, callback),
+            Request::Count => run.count(self),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The search engine. It knows no problem and does no I/O.
+//!
+//! From the outside in: a [`Search`] holds the settings and starts a `Run`, which owns the limits.
+//! The `scheduler` spreads the tree over workers; each drives a `Backtracker` over its own copy of the
+//! [`Problem`], asks a `Branching` what to try next, and hands solutions to a `Collector`.
+
+mod backtracker;
+mod branching;
+mod collector;
+mod count;
+mod heuristics;
+mod instance;
+mod monitor;
+mod observer;
+mod outcome;
+mod pipeline;
+mod problem;
+mod random;
+mod run;
+mod scheduler;
+mod search;
+mod successors;
+mod worker;
+
+pub use count::Count;
+pub use heuristics::{Order, Restarts, ValueOrder};
+pub use instance::Instance;
+pub(crate) use instance::Request;
+pub use monitor::Monitor;
+pub use observer::Observer;
+pub use outcome::{Outcome, Stats, Stop};
+pub(crate) use pipeline::map_in_order;
+pub use problem::{Goal, Problem};
+pub(crate) use random::Random;
+pub(crate) use run::Run;
+pub use search::Search;
+pub use successors::{State, StateSpace};

@@ -1,0 +1,59 @@
+//! Watching and cancelling a search from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+/// A handle for watching and cancelling searches from another thread. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Monitor(Arc<Readings>);
+
+#[derive(Debug, Default)]
+struct Readings {
+    cancelled: AtomicBool,
+    nodes: AtomicU64,
+    parts_done: AtomicU64,
+    parts: AtomicU64,
+}
+
+impl Monitor {
+    /// A monitor to give to [`Search::monitor`](super::Search::monitor).
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends every search that uses this monitor, now and later, with [`Stop::Cancelled`](super::Stop::Cancelled).
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// The nodes visited so far, about a millisecond behind.
+    pub fn nodes(&self) -> u64 {
+        self.0.nodes.load(Relaxed)
+    }
+
+    /// The share of the work that is done, from 0 to 1, if the search can tell.
+    pub fn progress(&self) -> Option<f64> {
+        let parts = self.0.parts.load(Relaxed);
+        (parts > 0).then(|| (self.0.parts_done.load(Relaxed) as f64 / parts as f64).min(1.0))
+    }
+
+    pub(crate) fn add_nodes(&self, nodes: u64) {
+        self.0.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// Announces work that consists of this many similar parts.
+    pub(crate) fn plan(&self, parts: u64) {
+        self.0.parts_done.store(0, Relaxed);
+        self.0.parts.store(parts, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, parts: u64) {
+        self.0.parts_done.fetch_add(parts, Relaxed);
+    }
+}

@@ -1,0 +1,99 @@
+//! What a search returns.
+
+use std::time::Duration;
+
+/// Why a search ended before it was complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// It found as many solutions as [`Search::limit`](super::Search::limit) asked for.
+    #[error("the solution limit was reached")]
+    SolutionLimit,
+    /// It used up its [`Search::node_limit`](super::Search::node_limit).
+    #[error("the node limit was reached")]
+    NodeLimit,
+    /// It used up its [`Search::timeout`](super::Search::timeout).
+    #[error("the time limit was reached")]
+    Timeout,
+    /// A [`Monitor`](super::Monitor) or a callback ended it.
+    #[error("the search was cancelled")]
+    Cancelled,
+}
+
+/// How much work a search did.
+///
+/// A kernel reports only `nodes`, and its nodes are not comparable with the general engine's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Assignments tried.
+    pub nodes: u64,
+    /// Dead ends met.
+    pub backtracks: u64,
+    /// The most assignments that were in force at once.
+    pub depth: usize,
+    /// Tasks that one worker took from another.
+    pub steals: u64,
+    /// Wall-clock time.
+    pub elapsed: Duration,
+}
+
+impl Stats {
+    /// Adds the work of another worker or of another part of the search.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.nodes += other.nodes;
+        self.backtracks += other.backtracks;
+        self.depth = self.depth.max(other.depth);
+        self.steals += other.steals;
+    }
+}
+
+/// What a search found, whether it was complete, and what it cost.
+#[derive(Clone, Debug)]
+#[must_use = "a search may have stopped early"]
+pub struct Outcome<T> {
+    pub(crate) found: T,
+    pub(crate) stop: Option<Stop>,
+    pub(crate) stats: Stats,
+}
+
+impl<T> Outcome<T> {
+    /// The answer of a complete search.
+    ///
+    /// # Errors
+    ///
+    /// Why the search stopped early, if it did.
+    pub fn answer(self) -> Result<T, Stop> {
+        self.stop.map_or(Ok(self.found), Err)
+    }
+
+    /// What was found, complete or not: after a stop, a count is a lower bound and `None` proves nothing.
+    pub fn so_far(&self) -> &T {
+        &self.found
+    }
+
+    /// [`so_far`](Self::so_far), by value.
+    pub fn into_so_far(self) -> T {
+        self.found
+    }
+
+    /// Why the search stopped early, if it did.
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    /// Whether the search ran until it had its answer.
+    pub fn is_complete(&self) -> bool {
+        self.stop.is_none()
+    }
+
+    /// The work done.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Converts what was found, and keeps the rest.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        Outcome { found: convert(self.found), stop: self.stop, stats: self.stats }
+    }
+}

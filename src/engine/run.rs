@@ -1,0 +1,282 @@
+//! A search under way: its clock, its node budget and its threads.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use super::branching::{Direct, Sorted};
+use super::collector::{Collector, Counter, Keeper, Stream};
+use super::{
+    Count, Goal, Observer, Order, Outcome, Problem, Restarts, Search, Stats, Stop, ValueOrder, scheduler,
+};
+
+/// One started [`Search`]. A job of several searches and kernels shares its limits through one run.
+///
+/// A clone is a view with the same budget and totals, whose `settings` can differ.
+#[derive(Clone)]
+pub struct Run {
+    pub(crate) settings: Search,
+    started: Instant,
+    deadline: Option<Instant>,
+    /// The most nodes that one worker may visit in one search.
+    quota: u64,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    /// The run's own pool, if the caller's is too small.
+    pool: Option<ThreadPool>,
+    nodes: AtomicU64,
+    /// The totals other than nodes.
+    stats: Mutex<Stats>,
+}
+
+impl Run {
+    pub(crate) fn start(search: &Search) -> Self {
+        let started = Instant::now();
+        let threads = search.threads.unwrap_or_else(rayon::current_num_threads);
+        let fits = threads == 1 || threads <= rayon::current_num_threads();
+        // If the system refuses more threads, the workers take turns in the pool that exists.
+        let pool = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
+        Self {
+            settings: search.clone().threads(threads),
+            started,
+            deadline: search.timeout.and_then(|timeout| started.checked_add(timeout)),
+            quota: u64::MAX,
+            shared: Arc::new(Shared { pool, nodes: AtomicU64::new(0), stats: Mutex::default() }),
+        }
+    }
+
+    /// A view with other settings.
+    pub(crate) fn with(&self, change: impl FnOnce(Search) -> Search) -> Self {
+        Self { settings: change(self.settings.clone()), ..self.clone() }
+    }
+
+    /// A view that times out after `timeout` from now, unless the run does so first.
+    pub(crate) fn within(&self, timeout: Option<Duration>) -> Self {
+        let own = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Self { deadline: self.deadline.into_iter().chain(own).min(), ..self.clone() }
+    }
+
+    /// A view whose searches run on one thread, and each stop at exactly `quota` nodes with [`Stop::NodeLimit`].
+    pub(crate) fn with_quota(&self, quota: u64) -> Self {
+        Self { quota, ..self.with(|search| search.threads(1)) }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.settings.threads.unwrap_or(1)
+    }
+
+    /// Runs `body` on the calling thread, with a scope that spawns into the run's pool.
+    pub(crate) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
+        match &self.shared.pool {
+            Some(pool) => pool.in_place_scope(body),
+            None => rayon::in_place_scope(body),
+        }
+    }
+
+    /// Runs `work` once for each of the run's threads, one of which is the calling thread.
+    pub(crate) fn on_each_thread(&self, work: impl Fn() + Sync) {
+        if self.threads() == 1 {
+            return work();
+        }
+        self.scope(|scope| {
+            for _ in 1..self.threads() {
+                scope.spawn(|_| work());
+            }
+            work();
+        });
+    }
+
+    /// Whether the run may go on. Once it fails, it always does.
+    pub(crate) fn check(&self) -> Result<(), Stop> {
+        if self.settings.monitor.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.nodes_left() == 0 {
+            Err(Stop::NodeLimit)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Books work. This writes to shared memory, so call it at most every few dozen microseconds.
+    pub(crate) fn add_nodes(&self, nodes: u64) {
+        self.shared.nodes.fetch_add(nodes, Relaxed);
+        self.settings.monitor.add_nodes(nodes);
+    }
+
+    fn nodes_left(&self) -> u64 {
+        self.settings
+            .node_limit
+            .map_or(u64::MAX, |limit| limit.saturating_sub(self.shared.nodes.load(Relaxed)))
+    }
+
+    /// The outcome of the whole run, with the work of all its parts.
+    pub(crate) fn finish<T>(&self, found: T, stop: Option<Stop>) -> Outcome<T> {
+        let totals = *self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner);
+        let stats =
+            Stats { nodes: self.shared.nodes.load(Relaxed), elapsed: self.started.elapsed(), ..totals };
+        Outcome { found, stop, stats }
+    }
+
+    /// One solution: by [`Goal::First`] or [`Goal::Any`].
+    pub(crate) fn find<P: Problem>(&self, problem: &P, goal: Goal) -> Outcome<Option<P::Solution>> {
+        let keeper = Keeper::new(goal == Goal::First);
+        let mut outcome = self.explore(problem, goal, &keeper).map(|_| keeper.into_solution());
+        if goal == Goal::Any && outcome.found.is_some() {
+            outcome.stop = None;
+        }
+        outcome
+    }
+
+    pub(crate) fn all<P: Problem>(
+        &self,
+        problem: &P,
+        callback: impl FnMut(P::Solution) -> ControlFlow<()> + Send,
+    ) -> Outcome<Count> {
+        self.explore(problem, Goal::All, &Stream::new(callback, self.settings.limit))
+    }
+
+    pub(crate) fn count<P: Problem>(&self, problem: &P) -> Outcome<Count> {
+        self.capped(self.explore(problem, Goal::Count, &Counter::new(self.settings.limit)))
+    }
+
+    /// Makes a count that reached the solution limit say just that, however far it overshot.
+    pub(crate) fn capped(&self, outcome: Outcome<Count>) -> Outcome<Count> {
+        match self.settings.limit.map(Count::from) {
+            Some(limit) if outcome.found >= limit => {
+                Outcome { found: limit, stop: Some(Stop::SolutionLimit), ..outcome }
+            }
+            _ => outcome,
+        }
+    }
+
+    pub(crate) fn observe<P: Problem>(
+        &self,
+        problem: &P,
+        goal: Goal,
+        observer: &mut impl Observer<P>,
+    ) -> Outcome<Count> {
+        let limit = self.settings.limit;
+        let collector: &dyn Collector<P> = match goal {
+            Goal::First | Goal::Any => &Keeper::new(true),
+            Goal::All => &Stream::new(|_| ControlFlow::Continue(()), limit),
+            Goal::Count => &Counter::new(limit),
+        };
+        let outcome = self.explore_alone(problem, goal, collector, observer);
+        if goal == Goal::Count { self.capped(outcome) } else { outcome }
+    }
+
+    fn explore<P: Problem>(&self, problem: &P, goal: Goal, collector: &dyn Collector<P>) -> Outcome<Count> {
+        if self.restarts(goal).is_some() {
+            return self.explore_alone(problem, goal, collector, &mut ());
+        }
+        self.prepared(problem, goal, |root, values| match (self.settings.order, values) {
+            (Order::Mrv, ValueOrder::Ascending) => scheduler::search(root, Direct::<true>, collector, self),
+            (Order::Static, ValueOrder::Ascending) => {
+                scheduler::search(root, Direct::<false>, collector, self)
+            }
+            (order, _) => {
+                scheduler::search(root, Sorted::new(order, values, self.settings.seed), collector, self)
+            }
+        })
+    }
+
+    fn explore_alone<P: Problem>(
+        &self,
+        problem: &P,
+        goal: Goal,
+        collector: &dyn Collector<P>,
+        observer: &mut impl Observer<P>,
+    ) -> Outcome<Count> {
+        self.prepared(problem, goal, |root, values| {
+            let branching = Sorted::new(self.settings.order, values, self.settings.seed);
+            scheduler::search_alone(root, branching, collector, self, self.restarts(goal), observer)
+        })
+    }
+
+    fn restarts(&self, goal: Goal) -> Option<Restarts> {
+        self.settings.restarts.filter(|_| goal.wants_one())
+    }
+
+    /// Hands `search` a prepared root and its value order, and books the work that it reports.
+    fn prepared<P: Problem>(
+        &self,
+        problem: &P,
+        goal: Goal,
+        search: impl FnOnce(P, ValueOrder) -> Outcome<Count>,
+    ) -> Outcome<Count> {
+        let started = Instant::now();
+        let mut root = problem.clone();
+        let mut outcome = if root.prepare(goal) {
+            let values = self.settings.values.unwrap_or_else(|| root.value_order());
+            search(root, values)
+        } else {
+            Outcome { found: Count::ZERO, stop: None, stats: Stats::default() }
+        };
+        outcome.stats.elapsed = started.elapsed();
+        self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(&outcome.stats);
+        outcome
+    }
+}
+
+/// Paces one thread's checks of the limits, so that they cost little however long a node takes.
+///
+/// Its methods take the number of nodes that the thread has visited in all.
+pub(crate) struct Meter<'a> {
+    run: &'a Run,
+    /// Nodes from one check to the next.
+    stride: u64,
+    next_check: u64,
+    checked_at: Instant,
+    reported: u64,
+    reported_at: Instant,
+}
+
+impl<'a> Meter<'a> {
+    const CHECK_EVERY: Duration = Duration::from_micros(40);
+    const REPORT_EVERY: Duration = Duration::from_millis(1);
+    /// Bounds the delay when nodes suddenly become slow.
+    const MAX_STRIDE: u64 = 1024;
+
+    pub(crate) fn new(run: &'a Run) -> Self {
+        let now = Instant::now();
+        Self { run, stride: 1, next_check: 0, checked_at: now, reported: 0, reported_at: now }
+    }
+
+    /// The nodes that may be visited before the next [`refuel`](Self::refuel).
+    #[inline]
+    pub(crate) fn fuel(&self, nodes: u64) -> u64 {
+        self.next_check.saturating_sub(nodes)
+    }
+
+    /// Checks the limits, and grants at least one more node.
+    pub(crate) fn refuel(&mut self, nodes: u64) -> Result<(), Stop> {
+        let now = Instant::now();
+        if self.run.settings.node_limit.is_some() || now - self.reported_at >= Self::REPORT_EVERY {
+            self.report(nodes);
+            self.reported_at = now;
+        }
+        self.run.check()?;
+        let allowed = self.run.quota.checked_sub(nodes).filter(|&left| left > 0).ok_or(Stop::NodeLimit)?;
+        let lateness = (now - self.checked_at).as_nanos() / Self::CHECK_EVERY.as_nanos();
+        self.stride = match lateness as u64 {
+            0 => (2 * self.stride).min(Self::MAX_STRIDE),
+            late => (self.stride / late).max(1),
+        };
+        self.checked_at = now;
+        self.next_check = nodes + self.stride.min(allowed).min(self.run.nodes_left()).max(1);
+        Ok(())
+    }
+
+    /// Books the nodes that the run has not heard of yet.
+    pub(crate) fn report(&mut self, nodes: u64) {
+        self.run.add_nodes(nodes - std::mem::replace(&mut self.reported, nodes));
+    }
+}

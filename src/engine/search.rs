@@ -1,0 +1,171 @@
+//! The settings of a search, and the ways to start one.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{
+    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Problem, Request, Restarts, Run, ValueOrder,
+};
+use crate::simd::{Isa, IsaError};
+
+/// How to search: threads, limits and heuristics. One value can start any number of searches.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use backtrail::Search;
+/// use backtrail::problems::queens::Queens;
+///
+/// let search = Search::new().threads(2).timeout(Duration::from_secs(60));
+/// assert_eq!(search.count(&Queens::new(8)?).answer()?, 92);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Search {
+    pub(crate) threads: Option<usize>,
+    pub(crate) limit: Option<u64>,
+    pub(crate) node_limit: Option<u64>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) order: Order,
+    pub(crate) values: Option<ValueOrder>,
+    pub(crate) restarts: Option<Restarts>,
+    pub(crate) seed: u64,
+    pub(crate) kernels: bool,
+    pub(crate) isa: Isa,
+    pub(crate) monitor: Monitor,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            limit: None,
+            node_limit: None,
+            timeout: None,
+            order: Order::default(),
+            values: None,
+            restarts: None,
+            seed: 0,
+            kernels: true,
+            isa: Isa::best(),
+            monitor: Monitor::new(),
+        }
+    }
+}
+
+impl Search {
+    /// A search with no limits, most constrained aspect first, on every thread of the current rayon pool.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this many threads; 0 restores the default. If the current rayon pool is smaller, each search
+    /// starts a pool of its own. One thread means the calling thread, and no pool at all.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: (threads > 0).then_some(threads), ..self }
+    }
+
+    /// Stops listing or counting at this many solutions, which is taken to be at least 1.
+    pub fn limit(self, solutions: u64) -> Self {
+        Self { limit: Some(solutions.max(1)), ..self }
+    }
+
+    /// Stops after this many nodes: exactly on one thread of the general engine, a little later otherwise.
+    pub fn node_limit(self, nodes: u64) -> Self {
+        Self { node_limit: Some(nodes), ..self }
+    }
+
+    /// Stops this long after the search starts.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Sets which aspect is branched on.
+    pub fn order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Sets the order of values, in place of the problem's own [`value_order`](Problem::value_order).
+    pub fn values(self, values: ValueOrder) -> Self {
+        Self { values: Some(values), ..self }
+    }
+
+    /// Restarts [`first`](Self::first) and [`any`](Self::any) on this schedule. Other goals ignore it.
+    pub fn restarts(self, restarts: Restarts) -> Self {
+        Self { restarts: Some(restarts), ..self }
+    }
+
+    /// Seeds every random choice. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// With `false`, built-in problems use the general engine even where they have a vector kernel.
+    pub fn kernels(self, kernels: bool) -> Self {
+        Self { kernels, ..self }
+    }
+
+    /// Runs the kernels on this instruction set, in place of the CPU's best.
+    ///
+    /// # Errors
+    ///
+    /// If the CPU lacks it.
+    pub fn isa(self, isa: Isa) -> Result<Self, IsaError> {
+        if isa.is_available() { Ok(Self { isa, ..self }) } else { Err(IsaError(isa)) }
+    }
+
+    /// Reports progress to `monitor`, and obeys its [`cancel`](Monitor::cancel).
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
+    }
+
+    /// The same settings with no solution limit, for a part whose count is not the answer.
+    pub(crate) fn unlimited(self) -> Self {
+        Self { limit: None, ..self }
+    }
+
+    /// Finds the solution that one thread would find first, however many threads there are.
+    pub fn first<I: Instance>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
+        let mut solution = None;
+        self.serve(instance, Request::One(Goal::First, &mut solution)).map(|_| solution)
+    }
+
+    /// Finds whichever solution some thread reaches first.
+    pub fn any<I: Instance>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
+        let mut solution = None;
+        self.serve(instance, Request::One(Goal::Any, &mut solution)).map(|_| solution)
+    }
+
+    /// Passes each solution to `callback` as it is found, and returns how many it passed.
+    ///
+    /// Calls never overlap. They come in search order only on one thread. `Break` cancels the search.
+    pub fn all<I: Instance>(
+        &self,
+        instance: &I,
+        mut callback: impl FnMut(I::Solution) -> ControlFlow<()> + Send,
+    ) -> Outcome<Count> {
+        self.serve(instance, Request::All(&mut callback))
+    }
+
+    /// Counts the solutions without building them. A count that reaches the limit is the limit.
+    pub fn count(&self, instance: &impl Instance) -> Outcome<Count> {
+        self.serve(instance, Request::Count)
+    }
+
+    fn serve<I: Instance>(&self, instance: &I, request: Request<'_, I::Solution>) -> Outcome<Count> {
+        let run = Run::start(self);
+        let Outcome { found, stop, .. } = instance.serve(&run, request);
+        run.finish(found, stop)
+    }
+
+    /// Searches on the calling thread, shows `observer` every step, and counts the solutions found.
+    pub fn observe<P: Problem>(
+        &self,
+        problem: &P,
+        goal: Goal,
+        observer: &mut impl Observer<P>,
+    ) -> Outcome<Count> {
+        Run::start(&self.clone().threads(1)).observe(problem, goal, observer)
+    }
+}

@@ -1,0 +1,29 @@
+//! A parallel backtracking search engine, with vector kernels for N-Queens and Sudoku.
+//!
+//! - To solve a problem of your own, implement [`Problem`] (or the simpler [`State`]) and give it to a
+//!   [`Search`].
+//! - [`problems`] holds the ready-made solvers. A [`Search`] takes them just the same.
+//! - Every search returns an [`Outcome`], which says whether it was complete.
+//!
+//! ```
+//! use backtrail::Search;
+//! use backtrail::problems::queens::Queens;
+//!
+//! assert_eq!(Search::new().count(&Queens::new(12)?).answer()?, 14_200);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default `cli` feature only builds the command. Turn it off to drop clap and the terminal crates.
+
+pub mod bits;
+mod engine;
+pub mod problems;
+mod simd;
+mod text;
+
+pub use engine::{
+    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Problem, Restarts, Search, State, StateSpace,
+    Stats, Stop, ValueOrder,
+};
+pub use simd::{Isa, IsaError};
+pub use text::{Input, InputError};

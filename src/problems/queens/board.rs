@@ -1,0 +1,109 @@
+//! A board, its picture, and a plain check that shares nothing with the solvers.
+
+use std::fmt;
+
+/// A board with at most one queen in each row.
+///
+/// It displays as each row's column, counted from 1: `2 4 1 3`. A row with no queen shows as `-`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    columns: Vec<Option<u16>>,
+}
+
+impl Board {
+    pub(super) fn empty(size: usize) -> Self {
+        Self { columns: vec![None; size] }
+    }
+
+    pub(super) fn put(&mut self, row: usize, column: usize) {
+        self.columns[row] = Some(column as u16);
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// The column of the queen in `row`, if it has one.
+    pub fn column(&self, row: usize) -> Option<usize> {
+        self.columns.get(row)?.map(usize::from)
+    }
+
+    /// The row and column of each queen, from the top.
+    pub fn queens(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.size()).filter_map(|row| Some((row, self.column(row)?)))
+    }
+
+    /// A queen on another square that attacks this one.
+    pub(super) fn attacker(&self, square: (usize, usize)) -> Option<(usize, usize)> {
+        self.queens().find(|&queen| queen != square && in_line(queen, square))
+    }
+
+    /// Whether every row has a queen and none attacks another, checked pair by pair.
+    pub fn is_solution(&self) -> bool {
+        self.queens().count() == self.size() && self.queens().all(|queen| self.attacker(queen).is_none())
+    }
+
+    /// The board as lines of `Q` and `.`. While queens are missing, attacked squares show as `x`.
+    pub fn picture(&self) -> String {
+        let size = self.size();
+        let mut squares = vec![vec!["."; size]; size];
+        let is_partial = self.queens().count() < size;
+        for queen in self.queens().filter(|_| is_partial) {
+            squares[queen.0].fill("x");
+            for (row, line) in squares.iter_mut().enumerate() {
+                let distance = row.abs_diff(queen.0);
+                let attacked = [queen.1.wrapping_sub(distance), queen.1, queen.1 + distance];
+                attacked.into_iter().filter(|&column| column < size).for_each(|column| line[column] = "x");
+            }
+        }
+        for (row, column) in self.queens() {
+            squares[row][column] = "Q";
+        }
+        squares.iter().map(|line| line.join(" ") + "\n").collect()
+    }
+}
+
+/// Whether two squares share a row, a column or a diagonal.
+pub(super) fn in_line(a: (usize, usize), b: (usize, usize)) -> bool {
+    let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+    rows == 0 || columns == 0 || rows == columns
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in 0..self.size() {
+            let gap = if row == 0 { "" } else { " " };
+            match self.column(row) {
+                Some(column) => write!(formatter, "{gap}{}", column + 1)?,
+                None => write!(formatter, "{gap}-")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn board(size: usize, columns: &[usize]) -> Board {
+        let mut board = Board::empty(size);
+        columns.iter().enumerate().for_each(|(row, &column)| board.put(row, column));
+        board
+    }
+
+    #[test]
+    fn only_full_boards_without_attacks_are_solutions() {
+        assert!(board(4, &[1, 3, 0, 2]).is_solution());
+        for wrong in [&[1, 3, 0][..], &[1, 3, 0, 0], &[1, 3, 2, 0], &[0, 2, 3, 1]] {
+            assert!(!board(4, wrong).is_solution(), "{wrong:?}");
+        }
+    }
+
+    #[test]
+    fn a_partial_board_shows_attacked_squares() {
+        assert_eq!(board(4, &[1]).picture(), "x Q x x\nx x x .\n. x . x\n. x . .\n");
+        assert_eq!(board(4, &[1, 3, 0, 2]).picture(), ". Q . .\n. . . Q\nQ . . .\n. . Q .\n");
+    }
+}

@@ -1,0 +1,105 @@
+//! Splitting a count into units, each a few fixed queens.
+//!
+//! On an empty board a unit is a *border*: the queens of the top row, the bottom row, the left column and
+//! the right column, where a corner queen is two of them. The symmetries of the board map borders to
+//! borders, so it is enough to search the least of each family and weight it by the family's size.
+
+use super::batch::Row;
+use crate::bits::{BitSet, Values};
+use crate::problems::queens::Board;
+use crate::problems::queens::board::in_line;
+use crate::problems::queens::model::Lines;
+use crate::problems::queens::symmetry::{IMAGES, transform};
+
+type Square = (usize, usize);
+
+/// Queens to add to the given ones, and how many solutions each completion stands for.
+pub(super) struct Unit {
+    /// A queen may be listed more than once.
+    queens: [Square; 4],
+    pub weight: u8,
+}
+
+/// Units whose weighted counts add up to the number of completions of `given`.
+pub(super) fn split(given: &Board) -> Vec<Unit> {
+    if given.queens().next().is_none() { borders(given.size()) } else { outer_pairs(given) }
+}
+
+fn borders(size: usize) -> Vec<Unit> {
+    let last = size - 1;
+    let fits = |queen: Square, others: &[Square]| {
+        others.iter().all(|&other| other == queen || !in_line(other, queen))
+    };
+    let mut units = Vec::new();
+    // The least border has its top queen nearest to a corner.
+    for margin in 0..=last / 2 {
+        let (top, places) = ((0, margin), margin..=last - margin);
+        for left in places.clone().map(|row| (row, 0)).filter(|&left| fits(left, &[top])) {
+            for right in places.clone().map(|row| (row, last)).filter(|&right| fits(right, &[top, left])) {
+                for bottom in places.clone().map(|column| (last, column)) {
+                    let queens = [top, left, right, bottom];
+                    if fits(bottom, &queens) {
+                        units.extend(family_size(queens, last).map(|weight| Unit { queens, weight }));
+                    }
+                }
+            }
+        }
+    }
+    units
+}
+
+/// The number of distinct images of a border, or `None` if it is not the least of them.
+fn family_size(queens: [Square; 4], last: usize) -> Option<u8> {
+    let key = |image| {
+        let mut key = [0; 4];
+        for (row, column) in queens.map(|queen| transform(image, last, queen)) {
+            let sides =
+                [(row == 0, column), (column == 0, row), (column == last, row), (row == last, column)];
+            for (slot, (is_on_side, place)) in key.iter_mut().zip(sides) {
+                if is_on_side {
+                    *slot = place;
+                }
+            }
+        }
+        key
+    };
+    let own = key(0);
+    let mut unchanged = 1;
+    for other in (1..IMAGES).map(key) {
+        if other < own {
+            return None;
+        }
+        unchanged += usize::from(other == own);
+    }
+    Some((IMAGES / unchanged) as u8)
+}
+
+/// Given queens leave no symmetry, so a unit is just a way to fill the first and the last open row.
+fn outer_pairs(given: &Board) -> Vec<Unit> {
+    let lines = free_lines(given, &[]);
+    let squares = |row: Option<usize>| {
+        row.into_iter().flat_map(|row| lines.safe_columns(row).members().map(move |column| (row, column)))
+    };
+    let pairs = squares(lines.rows.least()).flat_map(|a| squares(lines.rows.greatest()).map(move |b| (a, b)));
+    pairs.filter(|&(a, b)| !in_line(a, b)).map(|(a, b)| Unit { queens: [a, a, b, b], weight: 1 }).collect()
+}
+
+fn free_lines(given: &Board, more: &[Square]) -> Lines<u64> {
+    let mut lines = Lines::<u64>::new(given.size());
+    for (row, column) in given.queens().chain(more.iter().copied()) {
+        if lines.rows.has(row) {
+            lines.toggle(row, column);
+        }
+    }
+    lines
+}
+
+impl Unit {
+    /// The open rows from the bottom up: the least border constrains that end more, which saves 40% of the nodes.
+    pub(super) fn rows(&self, given: &Board) -> Vec<Row> {
+        let (lines, size) = (free_lines(given, &self.queens), given.size());
+        let open = (0..size).rev().filter(|&row| lines.rows.has(row));
+        open.map(|row| Row { height: (size - 1 - row) as u32, safe: lines.safe_columns(row) as u32 })
+            .collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! N-Queens: place N queens on an N x N board so that none attacks another.
+//!
+//! Rows and columns count from 0 here, and from 1 in text.
+//!
+//! ```
+//! use backtrail::Search;
+//! use backtrail::problems::queens::Queens;
+//!
+//! let search = Search::new();
+//! assert_eq!(search.count(&Queens::new(8)?.unique()?).answer()?, 12);
+//!
+//! let board = search.first(&Queens::new(8)?.place(0, 3)?).answer()?.expect("a completion exists");
+//! assert!(board.is_solution());
+//! assert_eq!(board.column(0), Some(3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod kernel;
+mod model;
+mod symmetry;
+
+pub use board::Board;
+use model::Model;
+
+use crate::bits::Wide;
+use crate::engine::{Count, Instance, Order, Outcome, Request, Restarts, Run};
+
+/// The largest board.
+pub const MAX_SIZE: usize = 1000;
+/// The largest board that the counting kernel takes. No count of a larger empty board would ever finish.
+pub const MAX_COUNT_SIZE: usize = 32;
+
+/// Why an N-Queens question cannot be asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The board is empty or too large.
+    #[error("a board of size {0} is not supported; choose a size from 1 to {MAX_SIZE}")]
+    Size(usize),
+    /// A queen was placed outside the board.
+    #[error("the queen at {} is off the board; rows and columns run from 1 to {size}", name(*square))]
+    OffBoard {
+        /// Its row and column.
+        square: (usize, usize),
+        /// The size of the board.
+        size: usize,
+    },
+    /// Two placed queens, each a row and a column, attack each other.
+    #[error("the queens at {} and {} attack each other; move or remove one", name(*.0), name(*.1))]
+    Attack((usize, usize), (usize, usize)),
+    /// Placed queens were combined with counting up to symmetry.
+    #[error(
+        "placed queens break the board's symmetry, so there are no unique solutions to ask for; drop one of the two"
+    )]
+    UniqueWithPlaced,
+}
+
+fn name((row, column): (usize, usize)) -> String {
+    format!("{},{}", row.saturating_add(1), column.saturating_add(1))
+}
+
+/// An N-Queens question: a board, perhaps with some queens on it already.
+#[derive(Clone, Debug)]
+pub struct Queens {
+    given: Board,
+    unique: bool,
+}
+
+impl Queens {
+    /// An empty board.
+    ///
+    /// # Errors
+    ///
+    /// Unless `size` is from 1 to [`MAX_SIZE`].
+    pub fn new(size: usize) -> Result<Self, Error> {
+        if (1..=MAX_SIZE).contains(&size) {
+            Ok(Self { given: Board::empty(size), unique: false })
+        } else {
+            Err(Error::Size(size))
+        }
+    }
+
+    /// Adds a queen that every solution must have.
+    ///
+    /// # Errors
+    ///
+    /// If it is off the board or attacked, or the question is [`unique`](Self::unique).
+    pub fn place(mut self, row: usize, column: usize) -> Result<Self, Error> {
+        let (size, square) = (self.given.size(), (row, column));
+        if self.unique {
+            return Err(Error::UniqueWithPlaced);
+        }
+        if row >= size || column >= size {
+            return Err(Error::OffBoard { square, size });
+        }
+        if let Some(attacker) = self.given.attacker(square) {
+            return Err(Error::Attack(attacker, square));
+        }
+        self.given.put(row, column);
+        Ok(self)
+    }
+
+    /// Counts and lists one solution for each class of rotations and reflections.
+    ///
+    /// # Errors
+    ///
+    /// If queens have been placed.
+    pub fn unique(self) -> Result<Self, Error> {
+        if self.is_blank() { Ok(Self { unique: true, ..self }) } else { Err(Error::UniqueWithPlaced) }
+    }
+
+    /// The queens placed so far.
+    pub fn given(&self) -> &Board {
+        &self.given
+    }
+
+    fn is_blank(&self) -> bool {
+        self.given.queens().next().is_none()
+    }
+}
+
+impl Instance for Queens {
+    type Solution = Board;
+
+    fn serve(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
+        let size = self.given.size();
+        if matches!(request, Request::Count) && kernel::suits(&self.given, &run.settings) {
+            let count_all = |run: &Run| kernel::count(&self.given, run);
+            return if self.unique { symmetry::count_classes(size, run, count_all) } else { count_all(run) };
+        }
+        // Every fixed order stalls on a few large sizes, so the default heuristics restart on large boards.
+        let mut run = run.clone();
+        if size > MAX_COUNT_SIZE && run.settings.order == Order::Mrv && run.settings.values.is_none() {
+            run.settings.restarts.get_or_insert(Restarts::Geometric);
+        }
+        // The narrowest set that holds the board's diagonals.
+        match size {
+            ..=32 => Model::<u64>::new(self).serve(&run, request),
+            33..=128 => Model::<Wide<4>>::new(self).serve(&run, request),
+            _ => Model::<Wide<32>>::new(self).serve(&run, request),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Solutions up to rotation and reflection.
+
+use super::model::Lines;
+use crate::bits::{BitSet, Values};
+use crate::engine::{Count, Outcome, Problem, Run, Stop};
+
+/// The number of symmetries of a square.
+pub(super) const IMAGES: usize = 8;
+
+/// Where symmetry number `image` takes a square, on a board whose last row is `last`. 0 is the identity.
+pub(super) fn transform(image: usize, last: usize, (row, column): (usize, usize)) -> (usize, usize) {
+    let column = if image & 1 == 0 { column } else { last - column };
+    let row = if image & 2 == 0 { row } else { last - row };
+    if image & 4 == 0 { (row, column) } else { (column, row) }
+}
+
+/// Whether no rotation or reflection of a full board has a lexicographically smaller list of columns.
+#[cold]
+pub(super) fn is_least_image(columns: &[u16]) -> bool {
+    let mut moved = [0; super::MAX_SIZE];
+    (1..IMAGES).all(|image| {
+        for (row, &column) in columns.iter().enumerate() {
+            let (row, column) = transform(image, columns.len() - 1, (row, column.into()));
+            moved[row] = column as u16;
+        }
+        *columns <= moved[..columns.len()]
+    })
+}
+
+/// Counts symmetry classes on a board larger than 1, given a way to count every solution.
+///
+/// By Burnside's lemma that is the mean, over the eight symmetries, of the solutions that each leaves
+/// unchanged. No reflection leaves any, and the rotations leave so few that counting them costs nothing.
+pub(super) fn count_classes(
+    size: usize,
+    run: &Run,
+    count_all: impl FnOnce(&Run) -> Outcome<Count>,
+) -> Outcome<Count> {
+    let images = IMAGES as u64;
+    let all = count_all(&run.with(|search| match search.limit.and_then(|limit| limit.checked_mul(images)) {
+        Some(limit) => search.limit(limit),
+        None => search.unlimited(),
+    }));
+    let number = |count: &Count| count.to_u128().expect("32-Queens has fewer than 2^128 solutions");
+    let unchanged_by = |turns| -> Result<u128, Stop> {
+        let whole = run.with(|search| search.unlimited());
+        Ok(number(
+            &whole
+                .count(&Pinwheel { lines: Lines::new(size), last: size - 1, turns, placed: Vec::new() })
+                .answer()?,
+        ))
+    };
+    let symmetric = match all.stop {
+        None => unchanged_by(2).and_then(|half| Ok(half + 2 * unchanged_by(4)?)),
+        Some(stop) => Err(stop),
+    };
+    let classes = (number(&all.found) + symmetric.unwrap_or(0)) / u128::from(images);
+    run.capped(run.finish(Count::new(classes), symmetric.err()))
+}
+
+/// Boards that look the same after `1 / turns` of a full turn. A queen brings its whole orbit with it.
+#[derive(Clone)]
+struct Pinwheel {
+    lines: Lines<u64>,
+    last: usize,
+    turns: usize,
+    /// How many queens of each orbit fitted.
+    placed: Vec<usize>,
+}
+
+impl Pinwheel {
+    fn orbit(&self, start: (usize, usize)) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let (last, turn) = (self.last, if self.turns == 2 { 3 } else { 6 });
+        std::iter::successors(Some(start), move |&square| {
+            Some(transform(turn, last, square)).filter(|&next| next != start)
+        })
+    }
+}
+
+impl Problem for Pinwheel {
+    type Values = u64;
+    type Solution = ();
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        self.lines.rows.members()
+    }
+
+    fn values(&self, row: usize) -> u64 {
+        self.lines.safe_columns(row)
+    }
+
+    fn assign(&mut self, row: usize, column: usize) -> bool {
+        let mut placed = 0;
+        let fits = self.orbit((row, column)).all(|(row, column)| {
+            let is_safe = self.lines.rows.has(row) && self.lines.safe_columns(row).has(column);
+            if is_safe {
+                self.lines.toggle(row, column);
+                placed += 1;
+            }
+            is_safe
+        });
+        self.placed.push(placed);
+        fits
+    }
+
+    fn undo(&mut self, row: usize, column: usize) {
+        for (row, column) in self.orbit((row, column)).take(self.placed.pop().unwrap_or(0)) {
+            self.lines.toggle(row, column);
+        }
+    }
+
+    fn solution(&self) {}
+}

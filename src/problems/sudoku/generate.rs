@@ -1,0 +1,362 @@
+//! Making puzzles.
+//!
+//! Candidate number `k` depends only on the seed and on `k`: a random full grid, whose clues are then removed
+//! in a random order for as long as the solution stays unique. The output is the candidates that meet the
+//! request, in order. So it is the same on any number of threads, and a longer run extends a shorter one.
+
+use std::ops::{ControlFlow, Range};
+
+use super::chunking::ChunkSize;
+use super::fill::random_solution;
+use super::geometry::Geometry;
+use super::query::Query;
+use super::solver::Solver;
+use super::{Difficulty, Grid, Shape};
+use crate::engine::{Outcome, Random, Run, Search, Stop, map_in_order};
+
+/// A pattern that the clues follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// No pattern.
+    #[default]
+    None,
+    /// The same after half a turn.
+    Rotate180,
+    /// The same after a quarter turn.
+    Rotate90,
+    /// Left and right mirror each other.
+    Mirror,
+    /// Top and bottom mirror each other.
+    Flip,
+    /// The same across the main diagonal.
+    Diagonal,
+}
+
+impl Symmetry {
+    /// Every symmetry.
+    pub const ALL: &[Self] =
+        &[Self::None, Self::Rotate180, Self::Rotate90, Self::Mirror, Self::Flip, Self::Diagonal];
+
+    /// The name that `--symmetry` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Rotate180 => "rotate180",
+            Self::Rotate90 => "rotate90",
+            Self::Mirror => "mirror",
+            Self::Flip => "flip",
+            Self::Diagonal => "diagonal",
+        }
+    }
+
+    /// The groups of cells that are kept or removed together.
+    fn orbits(self, size: usize) -> Vec<Vec<usize>> {
+        let last = size - 1;
+        let image = |&cell: &usize| {
+            let (row, column) = (cell / size, cell % size);
+            let (row, column) = match self {
+                Self::None => (row, column),
+                Self::Rotate180 => (last - row, last - column),
+                Self::Rotate90 => (column, last - row),
+                Self::Mirror => (row, last - column),
+                Self::Flip => (last - row, column),
+                Self::Diagonal => (column, row),
+            };
+            row * size + column
+        };
+        let orbit = |start| {
+            std::iter::successors(Some(start), |cell| Some(image(cell)).filter(|&next| next != start))
+                .collect()
+        };
+        (0..size * size)
+            .map(orbit)
+            .filter(|orbit: &Vec<usize>| orbit.iter().all(|&cell| cell >= orbit[0]))
+            .collect()
+    }
+}
+
+/// A request that cannot be met, or was not met within the generator's limits.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct GenerateError(String);
+
+/// Makes puzzles that have exactly one solution. By default they are minimal: no clue, or with a symmetry no
+/// group of clues, can be spared.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    shape: Shape,
+    symmetry: Symmetry,
+    clues: Option<usize>,
+    difficulty: Option<Difficulty>,
+}
+
+/// The general engine gives up on one proof of uniqueness after this many nodes.
+const PROOF_NODES: u64 = 1_000_000;
+
+/// A puzzle that is losing its clues.
+struct Candidate {
+    puzzle: Grid,
+    solution: Grid,
+    clues: usize,
+    /// The orbits still to be tried, last first.
+    untried: Vec<u16>,
+    /// Whether a proof of uniqueness ran out of nodes.
+    is_too_hard: bool,
+}
+
+impl Generator {
+    /// A generator of minimal puzzles of this shape.
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, symmetry: Symmetry::None, clues: None, difficulty: None }
+    }
+
+    /// Makes the clues follow a pattern.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Leaves exactly this many clues, minimal or not. As many as there are cells gives full grids.
+    pub fn clues(self, clues: usize) -> Self {
+        Self { clues: Some(clues), ..self }
+    }
+
+    /// Makes only puzzles of this difficulty.
+    pub fn difficulty(self, difficulty: Difficulty) -> Self {
+        Self { difficulty: Some(difficulty), ..self }
+    }
+
+    /// Passes `count` puzzles to `callback`, each with its solution, and returns how many it passed.
+    /// They depend on the [`Search::seed`], and not on the threads or the instruction set.
+    ///
+    /// # Errors
+    ///
+    /// At once if the request is impossible, and otherwise when too many candidates in a row fall short of it.
+    pub fn generate(
+        &self,
+        count: u64,
+        search: &Search,
+        mut callback: impl FnMut(&Grid, &Grid) -> ControlFlow<()> + Send,
+    ) -> Result<Outcome<u64>, GenerateError> {
+        let orbits = self.symmetry.orbits(self.shape.size());
+        self.check(&orbits).map_err(GenerateError)?;
+        let run = Run::start(search);
+        run.settings.monitor.plan(count);
+        let each = run.with(|search| search.unlimited()).with_quota(PROOF_NODES);
+        let (chunk_size, orbits, each) = (&ChunkSize::new(), &orbits, &each);
+        let (mut next, mut made, mut misses, mut end) = (0, 0, 0, Ok(None));
+        // With no condition to meet, every candidate is a puzzle, and none beyond `count` is needed.
+        let last = if self.difficulty.is_none() && self.clues.is_none_or(|clues| clues == self.shape.cells())
+        {
+            count
+        } else {
+            u64::MAX
+        };
+        map_in_order(
+            &run,
+            || {
+                let numbers = next..last.min(next + chunk_size.get() as u64);
+                next = numbers.end;
+                (count > 0 && !numbers.is_empty()).then_some(numbers)
+            },
+            || {
+                let mut solver = Solver::new(None);
+                move |numbers: Range<u64>| {
+                    chunk_size.time(numbers.clone().count().div_ceil(8), || {
+                        self.make(numbers, orbits, &mut solver, each)
+                    })
+                }
+            },
+            |candidates| {
+                for candidate in candidates
+                    .map_err(|stop| end = Ok(Some(stop)))
+                    .map_or(ControlFlow::Break(()), ControlFlow::Continue)?
+                {
+                    misses = if candidate.is_ok() { 0 } else { misses + 1 };
+                    match candidate {
+                        Ok((puzzle, solution)) => {
+                            made += 1;
+                            run.settings.monitor.advance(1);
+                            if callback(&puzzle, &solution).is_break() && made < count {
+                                end = Ok(Some(Stop::Cancelled));
+                                return ControlFlow::Break(());
+                            } else if made == count {
+                                return ControlFlow::Break(());
+                            }
+                        }
+                        Err(is_too_hard) if is_too_hard || misses == self.patience() => {
+                            end = Err(self.failure(is_too_hard));
+                            return ControlFlow::Break(());
+                        }
+                        Err(_) => {}
+                    }
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        end.map(|stop| run.finish(made, stop))
+    }
+
+    /// Refuses what is known to be impossible.
+    fn check(&self, orbits: &[Vec<usize>]) -> Result<(), String> {
+        let (size, cells) = (self.shape.size(), self.shape.cells());
+        let Some(clues) = self.clues else {
+            return match size > 16 && self.difficulty.is_none_or(|difficulty| difficulty == Difficulty::Guessing) {
+                true => Err("a minimal 25x25 puzzle is out of reach; ask for --clues 300 or more, or for --difficulty singles".to_owned()),
+                false => Ok(()),
+            };
+        };
+        // Two digits that are both missing could be swapped; the larger bounds have been proved by exhaustion.
+        let fewest = match size {
+            _ if self.shape.has_diagonals() => size - 1,
+            4 => 4,
+            6 => 8,
+            9 => 17,
+            _ => size - 1,
+        };
+        let mut is_reachable = vec![false; cells + 1];
+        is_reachable[0] = true;
+        for orbit in orbits {
+            (orbit.len()..=cells).rev().for_each(|sum| is_reachable[sum] |= is_reachable[sum - orbit.len()]);
+        }
+        if !(fewest..=cells).contains(&clues) {
+            Err(format!(
+                "no {size}x{size} puzzle with {clues} clues has exactly one solution; ask for {fewest} to {cells}"
+            ))
+        } else if !is_reachable[clues] {
+            Err(format!(
+                "{clues} clues cannot have the symmetry {}; change one of the two",
+                self.symmetry.name()
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The number of candidates in a row that may fall short: some seconds' worth.
+    fn patience(&self) -> u64 {
+        match self.shape.size() {
+            _ if self.shape == Shape::CLASSIC => 300_000,
+            ..=6 => 20_000,
+            7..=9 => 2_000,
+            10..=12 => 200,
+            _ => 10,
+        }
+    }
+
+    fn failure(&self, is_too_hard: bool) -> GenerateError {
+        GenerateError(match is_too_hard {
+            true => format!(
+                "gave up: proving a puzzle unique took more than {PROOF_NODES} guesses; ask for more --clues"
+            ),
+            false => format!(
+                "gave up: {} tries in a row fell short of the request; relax --clues, --difficulty or --symmetry",
+                self.patience()
+            ),
+        })
+    }
+
+    /// Makes candidates side by side, so that their proofs share the kernel's lanes. One that falls short
+    /// of the request comes out as an error that says whether it was too hard.
+    fn make(
+        &self,
+        numbers: Range<u64>,
+        orbits: &[Vec<usize>],
+        solver: &mut Solver,
+        run: &Run,
+    ) -> Result<Vec<Result<(Grid, Grid), bool>>, Stop> {
+        let start = |number| {
+            let mut random = Random::new(run.settings.seed).fork(number);
+            let solution = random_solution(self.shape, &mut random, run)?;
+            let mut untried: Vec<u16> = (0..orbits.len() as u16).collect();
+            random.shuffle(&mut untried);
+            Ok(Candidate {
+                puzzle: solution.clone(),
+                solution,
+                clues: self.shape.cells(),
+                untried,
+                is_too_hard: false,
+            })
+        };
+        let mut candidates = numbers.map(start).collect::<Result<Vec<_>, Stop>>()?;
+        loop {
+            let mut doubts: Vec<(&mut Candidate, &[usize])> = candidates
+                .iter_mut()
+                .filter_map(|candidate| {
+                    self.remove_until_in_doubt(candidate, orbits).map(|orbit| (candidate, orbit))
+                })
+                .collect();
+            if doubts.is_empty() {
+                break;
+            }
+            // A second solution must differ from the first in a cell that was just removed.
+            let queries: Vec<Query<'_>> = doubts
+                .iter()
+                .flat_map(|(candidate, orbit)| {
+                    orbit.iter().map(|&cell| Query {
+                        grid: &candidate.puzzle,
+                        ban: Some((cell, usize::from(candidate.solution.cells[cell]) - 1)),
+                    })
+                })
+                .collect();
+            let mut verdicts = solver.has_solutions(&queries, run)?.into_iter();
+            for (candidate, orbit) in &mut doubts {
+                for verdict in verdicts.by_ref().take(orbit.len()) {
+                    if verdict != Some(false) {
+                        candidate.restore(orbit);
+                    }
+                    candidate.is_too_hard |= verdict.is_none() && self.clues.is_none();
+                }
+            }
+        }
+        let judge = |candidate: Candidate| {
+            let has_clues = self.clues.is_none_or(|clues| clues == candidate.clues);
+            let is_accepted = has_clues
+                && !candidate.is_too_hard
+                && self.difficulty.is_none_or(|wanted| wanted == Difficulty::of(&candidate.puzzle));
+            if is_accepted { Ok((candidate.puzzle, candidate.solution)) } else { Err(candidate.is_too_hard) }
+        };
+        Ok(candidates.into_iter().map(judge).collect())
+    }
+
+    /// Removes orbits that the rest plainly implies, up to and including one that takes a search to be sure of.
+    fn remove_until_in_doubt<'a>(
+        &self,
+        candidate: &mut Candidate,
+        orbits: &'a [Vec<usize>],
+    ) -> Option<&'a [usize]> {
+        let geometry = Geometry::of(self.shape);
+        // On large grids, minimal puzzles that need no guessing are too rare to wait for.
+        let ceiling =
+            self.difficulty.filter(|&difficulty| difficulty < Difficulty::Guessing && self.shape.size() > 9);
+        while !candidate.is_too_hard
+            && let Some(orbit) = candidate.untried.pop().map(|index| &orbits[usize::from(index)][..])
+        {
+            if candidate.clues < self.clues.unwrap_or(0) + orbit.len() {
+                continue;
+            }
+            orbit.iter().for_each(|&cell| candidate.puzzle.cells[cell] = 0);
+            candidate.clues -= orbit.len();
+            if orbit.iter().all(|&cell| geometry.free_digits(&candidate.puzzle.cells, cell).is_power_of_two())
+            {
+                continue;
+            }
+            match ceiling {
+                Some(ceiling) if ceiling.is_enough_for(&candidate.puzzle) => {}
+                Some(_) => candidate.restore(orbit),
+                None => return Some(orbit),
+            }
+        }
+        None
+    }
+}
+
+impl Candidate {
+    fn restore(&mut self, orbit: &[usize]) {
+        for &cell in orbit {
+            self.clues += usize::from(self.puzzle.cells[cell] == 0);
+            self.puzzle.cells[cell] = self.solution.cells[cell];
+        }
+    }
+}

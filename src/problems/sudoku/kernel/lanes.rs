@@ -1,0 +1,203 @@
+//! The kernel's search loop: one state in each lane, from any puzzle.
+//!
+//! States go round: from the *ready* stack into a free lane; through rounds of deduction until they die,
+//! are solved or stall; if stalled, onto the *stalled* stack; and once a whole vector of those has gathered,
+//! back to the ready stack as two halves each. Guessing by the vectorful makes a careful guess affordable.
+
+use super::bands::{States, locate};
+use super::planes::Planes;
+use super::stack::Stack;
+use super::{guess, round};
+use crate::bits::{BitSet, Values};
+use crate::engine::{Run, Stop};
+use crate::problems::sudoku::Grid;
+use crate::problems::sudoku::query::{Query, Tally};
+use crate::simd::prelude::*;
+
+/// Rounds between checks of the limits: about a quarter of a millisecond.
+const CHECK_EVERY: u64 = 512;
+/// The guesses that each solution adds to a puzzle's patience.
+const PATIENCE_PER_SOLUTION: u64 = 64;
+
+/// One thread's stacks. The odd capacity keeps the words of a state in different cache sets.
+pub(super) struct Workspace {
+    ready: Stack<{ 4096 + MAX_LANES }>,
+    stalled: Stack<{ 3 * MAX_LANES }>,
+    books: Vec<Book>,
+}
+
+/// What is known about one puzzle, besides its [`Tally`].
+#[derive(Clone, Copy, Default)]
+struct Book {
+    guesses: u64,
+    /// Its states need no more work: it has reached the limit, or was given up.
+    closed: bool,
+}
+
+/// When the search of one puzzle ends early.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub solutions: u64,
+    /// The guesses after which a puzzle that finds no solutions is given up.
+    pub patience: u64,
+}
+
+impl Workspace {
+    pub(super) fn new() -> Self {
+        Self { ready: Stack::new(), stalled: Stack::new(), books: Vec::new() }
+    }
+
+    /// Tallies classic puzzles. One that was given up is not [`Tally::is_settled`].
+    pub(super) fn search(
+        &mut self,
+        queries: &[Query<'_>],
+        limits: Limits,
+        run: &Run,
+    ) -> Result<Vec<Tally>, Stop> {
+        run.check()?;
+        (self.ready.len, self.stalled.len) = (0, 0);
+        self.books.clear();
+        self.books.resize(queries.len(), Book::default());
+        let tallies = queries.iter().map(|_| Tally::NONE).collect();
+        run.settings.isa.dispatch(Search {
+            space: self,
+            queries,
+            tallies,
+            limits,
+            run,
+            planes: Planes::default(),
+            nodes: 0,
+        })
+    }
+}
+
+struct Search<'a> {
+    space: &'a mut Workspace,
+    queries: &'a [Query<'a>],
+    tallies: Vec<Tally>,
+    limits: Limits,
+    run: &'a Run,
+    planes: Planes,
+    /// States made since the last check.
+    nodes: u64,
+}
+
+impl Kernel for Search<'_> {
+    type Output = Result<Vec<Tally>, Stop>;
+
+    #[inline(always)]
+    fn run<S: Lanes>(mut self, simd: S) -> Self::Output {
+        let mut lanes = States { digits: [[simd.splat(0); 3]; 9], puzzle: simd.splat(0) };
+        let mut spare = lanes;
+        let (mut busy, mut started) = (0_u64, 0);
+        for rounds in 1.. {
+            let mut idle = busy ^ u64::below(S::LANES);
+            if self.space.ready.len < idle.size()
+                && self.space.stalled.len < S::LANES
+                && started < self.queries.len()
+            {
+                started += self.start_puzzles(simd, started, &mut spare);
+            }
+            while self.space.stalled.len >= S::LANES
+                || self.space.stalled.len > 0 && self.space.ready.len < idle.size()
+            {
+                self.guess(simd, &mut spare);
+            }
+            for _ in self.space.ready.len..idle.size() {
+                idle.pop_first();
+            }
+            busy |= idle;
+            if busy == 0 && started == self.queries.len() {
+                break;
+            }
+            self.space.ready.pop(simd, &mut lanes, Mask::<S>::from_bitmask(simd, idle));
+
+            let verdicts = round::deduce(simd, &mut lanes.digits);
+            let stalled = verdicts.stalled & Mask::<S>::from_bitmask(simd, busy);
+            busy &= !(verdicts.dead | stalled).to_bitmask();
+            if (stalled & verdicts.open).any_true() {
+                self.space.stalled.push(simd, &lanes, stalled & verdicts.open);
+            }
+            if (stalled & !verdicts.open).any_true() {
+                self.record_solutions(simd, &lanes, (stalled & !verdicts.open).to_bitmask());
+            }
+            if rounds % CHECK_EVERY == 0 {
+                self.run.add_nodes(std::mem::take(&mut self.nodes));
+                self.run.check()?;
+            }
+        }
+        self.run.add_nodes(self.nodes);
+        Ok(self.tallies)
+    }
+}
+
+impl Search<'_> {
+    /// Pushes up to a vector of new puzzles from `first` on, and returns how many.
+    #[inline(always)]
+    fn start_puzzles<S: Lanes>(&mut self, simd: S, first: usize, states: &mut States<S>) -> usize {
+        let queries = &self.queries[first..self.queries.len().min(first + S::LANES)];
+        for (lane, query) in queries.iter().enumerate() {
+            self.planes.write_lane(
+                simd,
+                lane,
+                query.grid.cells().try_into().expect("a classic grid has 81 cells"),
+            );
+        }
+        self.planes.to_states(simd, &mut states.digits);
+        states.puzzle = simd.lane_numbers() + first as u32;
+        let ready = &mut self.space.ready;
+        let bottom = ready.len;
+        ready.push(simd, states, simd.lane_numbers().simd_lt(queries.len() as u32));
+        for (index, query) in (bottom..).zip(queries) {
+            query.for_each_ban(|cell, digit| {
+                let (band, bit) = locate(cell);
+                ready.strike(index, digit, band, bit);
+            });
+        }
+        self.nodes += queries.len() as u64;
+        queries.len()
+    }
+
+    /// Splits up to a vector of stalled states, and drops those whose puzzle is closed.
+    #[inline(always)]
+    fn guess<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
+        let Workspace { ready, stalled, books } = self.space;
+        let count = stalled.len.min(S::LANES);
+        stalled.pop(simd, states, simd.lane_numbers().simd_lt(count as u32));
+        let mut wanted = 0;
+        // The third vector is the slack that a push writes over.
+        let has_room = ready.has_room(3);
+        for (lane, &puzzle) in states.puzzle.as_slice()[..count].iter().enumerate() {
+            let (book, tally) = (&mut books[puzzle as usize], &mut self.tallies[puzzle as usize]);
+            book.guesses += 1;
+            let patience = self.limits.patience.saturating_add(PATIENCE_PER_SOLUTION * tally.count);
+            if !book.closed && (book.guesses > patience || !has_room) {
+                (book.closed, tally.is_settled) = (true, false);
+            }
+            wanted |= u64::from(!book.closed) << lane;
+        }
+        if wanted != 0 {
+            self.nodes += 2 * u64::from(wanted.count_ones());
+            let others = guess::split(simd, states);
+            let wanted = Mask::<S>::from_bitmask(simd, wanted);
+            ready.push(simd, &others, wanted);
+            ready.push(simd, states, wanted);
+        }
+    }
+
+    #[inline(always)]
+    fn record_solutions<S: Lanes>(&mut self, simd: S, states: &States<S>, mut solved: u64) {
+        self.planes.set_from_states(simd, &states.digits);
+        while let Some(lane) = solved.pop_first() {
+            let puzzle = states.puzzle[lane] as usize;
+            let (book, tally) = (&mut self.space.books[puzzle], &mut self.tallies[puzzle]);
+            if !book.closed {
+                if tally.count == 0 {
+                    tally.solution = Some(Grid::classic(self.planes.read_lane(simd, lane)));
+                }
+                tally.count += 1;
+                book.closed = tally.count >= self.limits.solutions;
+            }
+        }
+    }
+}

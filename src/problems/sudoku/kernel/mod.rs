@@ -1,0 +1,77 @@
+//! The 9x9 kernel: one search state in each vector lane.
+
+mod bands;
+mod guess;
+mod lanes;
+mod planes;
+mod round;
+mod stack;
+
+use self::lanes::{Limits, Workspace};
+use super::geometry::Geometry;
+use super::query::{Query, Tally};
+use super::{Grid, Shape};
+use crate::bits::{BitSet, Values};
+use crate::engine::{Run, Stop};
+
+/// The guesses after which a puzzle is taken for a trap. The hardest known puzzles need a few hundred.
+const PATIENCE: u64 = 2048;
+
+/// One thread's kernel.
+pub(super) struct Kernel(Workspace);
+
+impl Kernel {
+    pub(super) fn new() -> Self {
+        Self(Workspace::new())
+    }
+
+    /// Counts the solutions of classic puzzles, each up to `limit`.
+    pub(super) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
+        let mut tallies = self.0.search(queries, Limits { solutions: limit, patience: PATIENCE }, run)?;
+        for (query, tally) in queries.iter().zip(&mut tallies).filter(|(_, tally)| !tally.is_settled) {
+            *tally = self.escape_trap(query.to_grid(), limit, run)?;
+        }
+        Ok(tallies)
+    }
+
+    /// Tallies a puzzle on which guessing got nowhere.
+    ///
+    /// Such a puzzle is sparse, with a small contradiction that guesses elsewhere never reach. Trying every
+    /// candidate on its own does reach it. What survives is split on its tightest cell and searched afresh.
+    fn escape_trap(&mut self, mut puzzle: Grid, limit: u64, run: &Run) -> Result<Tally, Stop> {
+        let geometry = Geometry::of(Shape::CLASSIC);
+        let blanks: Vec<usize> = (0..81).filter(|&cell| puzzle.cells[cell] == 0).collect();
+        let digits = |puzzle: &Grid, cell| puzzle.allowed(cell) & geometry.free_digits(&puzzle.cells, cell);
+        loop {
+            let candidates: Vec<(usize, usize)> = blanks
+                .iter()
+                .flat_map(|&cell| digits(&puzzle, cell).members().map(move |digit| (cell, digit)))
+                .collect();
+            let trials: Vec<Grid> =
+                candidates.iter().map(|&(cell, digit)| puzzle.with(cell, digit)).collect();
+            let tallies = self.0.search(&Query::each(&trials), Limits { solutions: 1, patience: 0 }, run)?;
+            let mut refuted = candidates
+                .iter()
+                .zip(tallies)
+                .filter(|(_, tally)| tally.is_settled && tally.count == 0)
+                .peekable();
+            if refuted.peek().is_none() {
+                break;
+            }
+            refuted.for_each(|(&(cell, digit), _)| puzzle.ban(cell, digit));
+        }
+
+        let options = |&&cell: &&usize| digits(&puzzle, cell).size().wrapping_sub(2);
+        let cell = *blanks.iter().min_by_key(options).expect("a puzzle that needs guesses has a blank");
+        let mut total = Tally::NONE;
+        let mut untried = digits(&puzzle, cell);
+        while total.count < limit && !untried.is_empty() {
+            let part = untried.pop_first().map(|digit| puzzle.with(cell, digit));
+            for tally in self.tally(&Query::each(part.as_slice()), limit - total.count, run)? {
+                total.count += tally.count;
+                total.solution = total.solution.or(tally.solution);
+            }
+        }
+        Ok(total)
+    }
+}

@@ -1,0 +1,118 @@
+//! What a user can say about an input, in place of the reader's guesses.
+
+use crate::problems::sudoku::{Shape, Symbols};
+
+/// How an input lays its puzzles out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputFormat {
+    /// One puzzle a line, as cells or as 729 pencil marks.
+    Lines,
+    /// One row a line.
+    Grids,
+    /// CSV or TSV, with the puzzles in one column.
+    Csv,
+    /// Nested lists, as in JSON or Python.
+    Lists,
+}
+
+impl InputFormat {
+    /// Every one of them.
+    pub const ALL: &[Self] = &[Self::Lines, Self::Grids, Self::Csv, Self::Lists];
+
+    /// The name that `--input-format` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "line",
+            Self::Grids => "grid",
+            Self::Csv => "csv",
+            Self::Lists => "json",
+        }
+    }
+}
+
+/// Settles what a [`Reader`](super::Reader) would otherwise guess.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ReadOptions {
+    pub(super) format: Option<InputFormat>,
+    pub(super) size: Option<usize>,
+    boxes: Option<Shape>,
+    diagonals: bool,
+    pub(super) symbols: Option<Symbols>,
+    pub(super) column: Option<String>,
+    pub(crate) wants_fields: bool,
+    pub(crate) wants_solutions: bool,
+}
+
+impl ReadOptions {
+    /// Options that leave everything to be detected.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the layout.
+    pub fn format(self, format: InputFormat) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets the grid size, and leaves the box shape open.
+    pub fn size(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Sets the box shape, and with it the size.
+    pub fn boxes(self, shape: Shape) -> Self {
+        Self { boxes: Some(shape), size: self.size.or(Some(shape.size())), ..self }
+    }
+
+    /// Reads the puzzles as Sudoku X, or not.
+    pub fn diagonals(self, diagonals: bool) -> Self {
+        Self { diagonals, ..self }
+    }
+
+    /// Sets how digits are spelled.
+    pub fn symbols(self, symbols: Symbols) -> Self {
+        Self { symbols: Some(symbols), ..self }
+    }
+
+    /// Sets the table column that holds the puzzles, by name or by number from 1.
+    pub fn column(self, column: impl Into<String>) -> Self {
+        Self { column: Some(column.into()), ..self }
+    }
+
+    pub(super) fn conflict(&self) -> Option<String> {
+        let size = self.size?;
+        if let Err(error) = Shape::new(size) {
+            Some(error.to_string())
+        } else if self.boxes.is_some_and(|shape| shape.size() != size) {
+            Some(format!("the boxes do not hold {size} cells; drop --size or change --box"))
+        } else {
+            self.sizes()
+                .next()
+                .is_none()
+                .then(|| format!("a {size}x{size} grid needs {size} symbols; give more to --symbols"))
+        }
+    }
+
+    /// The sizes that a puzzle may have, likeliest first.
+    pub(super) fn sizes(&self) -> impl Iterator<Item = usize> {
+        let listed = self.symbols.map(|symbols| symbols.capacity()).filter(|&capacity| capacity < 25);
+        let suits = move |&size: &usize| {
+            self.size.is_none_or(|own| own == size) && listed.is_none_or(|listed| listed >= size)
+        };
+        Shape::SIZES.into_iter().filter(suits)
+    }
+
+    /// The shape of a puzzle of a supported size, whose picture may show how wide its boxes are.
+    pub(super) fn shape(&self, size: usize, box_width: Option<usize>) -> Shape {
+        let drawn = box_width.and_then(|width| Shape::with_boxes(size / width, width).ok());
+        let shape = self.boxes.or(drawn).or(Shape::new(size).ok()).unwrap_or(Shape::CLASSIC);
+        shape.with_diagonals(self.diagonals || shape.has_diagonals())
+    }
+
+    /// Whether 81 digits and dots mean what they usually do.
+    pub(super) fn is_plain(&self) -> bool {
+        self.symbols.is_none() && self.shape(9, None) == Shape::CLASSIC
+    }
+}

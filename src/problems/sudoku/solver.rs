@@ -1,0 +1,160 @@
+//! Answering questions about puzzles: on the kernel for classic grids, and on the general engine for the rest.
+
+use std::ops::ControlFlow;
+
+use super::geometry::Geometry;
+use super::kernel::Kernel;
+use super::query::{Query, Tally};
+use super::{Grid, Propagation, Shape, Sudoku};
+use crate::bits::{BitSet, Values};
+use crate::engine::{Goal, Restarts, Run, Stop};
+
+/// Up to this size, the solution that is reported out of several is the lexicographically least.
+const MAX_LEAST_SIZE: usize = 9;
+/// The nodes that a puzzle gets on one thread, with restarts, before all its threads share one search.
+const RESTART_NODES: u64 = 2_000_000;
+
+/// One thread's solver.
+pub(super) struct Solver {
+    kernel: Option<Kernel>,
+    /// A level that the user chose, which also means no restarts.
+    propagation: Option<Propagation>,
+}
+
+impl Solver {
+    pub(super) fn new(propagation: Option<Propagation>) -> Self {
+        Self { kernel: None, propagation }
+    }
+
+    /// Counts each query's solutions up to `limit`. Up to a limit of 2 it also keeps one.
+    pub(super) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
+        if self.uses_kernel(queries, run) {
+            return self.kernel.get_or_insert_with(Kernel::new).tally(queries, limit, run);
+        }
+        queries.iter().map(|query| self.tally_on_engine(&query.to_grid(), limit, run)).collect()
+    }
+
+    fn uses_kernel(&self, queries: &[Query<'_>], run: &Run) -> bool {
+        run.settings.kernels
+            && self.propagation.is_none()
+            && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC)
+    }
+
+    /// Whether each query has a solution; `None` where the general engine ran out of the run's quota.
+    pub(super) fn has_solutions(
+        &mut self,
+        queries: &[Query<'_>],
+        run: &Run,
+    ) -> Result<Vec<Option<bool>>, Stop> {
+        if self.uses_kernel(queries, run) {
+            return Ok(self.tally(queries, 1, run)?.iter().map(|tally| Some(tally.count > 0)).collect());
+        }
+        let decide = |query: &Query<'_>| {
+            let outcome =
+                run.find(&Sudoku::new(&query.to_grid(), Propagation::LockedCandidates), Goal::First);
+            run.check().map(|()| outcome.answer().ok().map(|solution| solution.is_some()))
+        };
+        queries.iter().map(decide).collect()
+    }
+
+    fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<Tally, Stop> {
+        let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
+        if limit > 2 {
+            let outcome = run.with(|search| search.limit(limit)).count(&problem);
+            return match outcome.stop {
+                None | Some(Stop::SolutionLimit) => {
+                    Ok(Tally { count: outcome.found.saturating_u64(), ..Tally::NONE })
+                }
+                Some(stop) => Err(stop),
+            };
+        }
+        if puzzle.shape.size() <= MAX_LEAST_SIZE {
+            let mut solution = None;
+            let outcome = run.with(|search| search.limit(limit)).all(&problem, |found| {
+                solution.get_or_insert(found);
+                ControlFlow::Continue(())
+            });
+            return match outcome.stop {
+                None | Some(Stop::SolutionLimit) => {
+                    Ok(Tally { count: outcome.found.saturating_u64(), solution, ..Tally::NONE })
+                }
+                Some(stop) => Err(stop),
+            };
+        }
+        let Some(solution) = self.find_large(&problem, Goal::First, run)? else { return Ok(Tally::NONE) };
+        let has_other =
+            limit > 1 && self.find_large(&problem.other_than(solution.clone()), Goal::Any, run)?.is_some();
+        Ok(Tally { count: 1 + u64::from(has_other), solution: Some(solution), ..Tally::NONE })
+    }
+
+    /// On a large grid one bad early guess can cost hours, which restarts cure; but they slow down a proof
+    /// that there is no solution, and use one thread. So they get a fixed number of nodes, and no more.
+    fn find_large(&self, problem: &Sudoku, goal: Goal, run: &Run) -> Result<Option<Grid>, Stop> {
+        if self.propagation.is_none() && run.settings.restarts.is_none() {
+            let attempt = run
+                .with(|search| search.restarts(Restarts::Luby))
+                .with_quota(RESTART_NODES)
+                .find(problem, goal);
+            if attempt.is_complete() {
+                return Ok(attempt.found);
+            }
+        }
+        run.find(problem, goal).answer()
+    }
+
+    /// Proves which puzzles are unique, and reports the least solution of each small one that is not.
+    pub(super) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Tally>, Stop> {
+        let mut tallies = self.tally(&Query::each(puzzles.iter().copied()), 2, run)?;
+        let ambiguous = puzzles
+            .iter()
+            .zip(&mut tallies)
+            .filter(|(puzzle, tally)| tally.count > 1 && puzzle.shape.size() <= MAX_LEAST_SIZE);
+        let mut descents: Vec<Descent<'_>> = ambiguous
+            .filter_map(|(&puzzle, tally)| {
+                Some(Descent { fixed: puzzle.clone(), best: tally.solution.as_mut()?, cell: 0, tried: 0 })
+            })
+            .collect();
+        loop {
+            let mut trials = Vec::new();
+            descents.retain_mut(|descent| descent.next_trial().map(|trial| trials.push(trial)).is_some());
+            if trials.is_empty() {
+                return Ok(tallies);
+            }
+            for (descent, tally) in descents.iter_mut().zip(self.tally(&Query::each(&trials), 1, run)?) {
+                if let Some(smaller) = tally.solution {
+                    *descent.best = smaller;
+                }
+            }
+        }
+    }
+}
+
+/// The walk from any solution to the least: cell by cell, ask whether a smaller digit than the best
+/// solution's can be completed. Each question is an ordinary search, free to guess wherever it likes.
+struct Descent<'a> {
+    /// The puzzle, with the cells before `cell` filled as in the least solution.
+    fixed: Grid,
+    best: &'a mut Grid,
+    cell: usize,
+    /// The digits of `cell`, as bits from 0, that have been tried.
+    tried: u32,
+}
+
+impl Descent<'_> {
+    fn next_trial(&mut self) -> Option<Grid> {
+        let geometry = Geometry::of(self.fixed.shape);
+        while let Some(&best) = self.best.cells.get(self.cell) {
+            let smaller = u32::below(usize::from(best) - 1) & self.fixed.allowed(self.cell) & !self.tried;
+            if smaller != 0
+                && let Some(digit) =
+                    (smaller & geometry.free_digits(&self.fixed.cells, self.cell)).pop_first()
+            {
+                self.tried |= 1 << digit;
+                return Some(self.fixed.with(self.cell, digit));
+            }
+            self.fixed.cells[self.cell] = best;
+            (self.cell, self.tried) = (self.cell + 1, 0);
+        }
+        None
+    }
+}

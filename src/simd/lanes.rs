@@ -1,0 +1,138 @@
+//! Vectors of 32-bit lanes, each lane one search state.
+
+use fearless_simd::prelude::*;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{Avx2, Avx512};
+
+/// The most lanes that any instruction set has: the slack that a buffer needs for a whole-vector store.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// The widest vector of `u32` that the instruction set has.
+pub(crate) type Vector<S> = <S as Simd>::u32s;
+/// One truth value for each lane of a [`Vector`].
+pub(crate) type Mask<S> = <S as Simd>::mask32s;
+
+/// Moving lanes between vectors and buffers.
+pub(crate) trait Lanes: Simd {
+    /// The number of lanes in a [`Vector`].
+    const LANES: usize = Vector::<Self>::LEN;
+
+    #[inline(always)]
+    fn splat(self, word: u32) -> Vector<Self> {
+        Vector::<Self>::splat(self, word)
+    }
+
+    /// 0, 1, 2 and so on.
+    #[inline(always)]
+    fn lane_numbers(self) -> Vector<Self> {
+        self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
+    }
+
+    #[inline(always)]
+    fn load(self, buffer: &[u32], at: usize) -> Vector<Self> {
+        Vector::<Self>::from_slice(self, &buffer[at..at + Self::LANES])
+    }
+
+    /// Writes the chosen lanes side by side from `at`, and anything at all over the rest of a vector's width.
+    #[inline(always)]
+    fn pack(self, vector: Vector<Self>, chosen: Mask<Self>, buffer: &mut [u32], at: usize) {
+        vector.compress(chosen).store_slice(&mut buffer[at..at + Self::LANES]);
+    }
+
+    /// Replaces the chosen lanes by consecutive words from `at`: the inverse of [`pack`](Self::pack).
+    #[inline(always)]
+    fn unpack(self, vector: Vector<Self>, chosen: Mask<Self>, buffer: &[u32], at: usize) -> Vector<Self> {
+        self.load(buffer, at).expand_merge(chosen, vector)
+    }
+
+    #[inline(always)]
+    fn count(self, mask: Mask<Self>) -> usize {
+        mask.to_bitmask().count_ones() as usize
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Lanes for Avx512 {}
+
+#[cfg(target_arch = "aarch64")]
+impl Lanes for fearless_simd::Neon {}
+
+/// The library's `compress` also clears the unused lanes, which `pack` need not pay for.
+#[cfg(target_arch = "x86_64")]
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn pack(self, vector: Vector<Self>, chosen: Mask<Self>, buffer: &mut [u32], at: usize) {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn permute(avx2: Avx2, vector: Vector<Avx2>, sources: Vector<Avx2>) -> Vector<Avx2> {
+                std::arch::x86_64::_mm256_permutevar8x32_epi32(vector.into(), sources.into()).simd_into(avx2)
+            }
+        );
+        let sources = self.load(&CHOSEN_LANES.0[usize::from(chosen.to_bitmask() as u8)], 0);
+        permute(self, vector, sources).store_slice(&mut buffer[at..at + Self::LANES]);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[repr(align(32))]
+struct Permutations([[u32; 8]; 256]);
+
+/// For each mask of eight lanes, the lanes that it chooses.
+#[cfg(target_arch = "x86_64")]
+static CHOSEN_LANES: Permutations = {
+    let mut table = [[0; 8]; 256];
+    let mut mask = 0;
+    while mask < 256 {
+        let (mut rest, mut slot) = (mask as u32, 0);
+        while rest != 0 {
+            table[mask][slot] = rest.trailing_zeros();
+            (rest, slot) = (rest & (rest - 1), slot + 1);
+        }
+        mask += 1;
+    }
+    Permutations(table)
+};
+
+/// With no shuffle to rely on, lanes move one by one, but still without a branch.
+macro_rules! lane_by_lane {
+    ($Simd:ty) => {
+        impl Lanes for $Simd {
+            #[inline(always)]
+            fn pack(self, vector: Vector<Self>, chosen: Mask<Self>, buffer: &mut [u32], at: usize) {
+                let window = &mut buffer[at..at + 4];
+                for (slot, word) in slots(chosen.to_bitmask()).into_iter().zip(vector.to_array()) {
+                    window[slot] = word;
+                }
+            }
+
+            #[inline(always)]
+            fn unpack(
+                self,
+                vector: Vector<Self>,
+                chosen: Mask<Self>,
+                buffer: &[u32],
+                at: usize,
+            ) -> Vector<Self> {
+                let window = &buffer[at..at + 4];
+                let [a, b, c, d] = slots(chosen.to_bitmask());
+                chosen.select(self.load(&[window[a], window[b], window[c], window[d]], 0), vector)
+            }
+
+            #[inline(always)]
+            fn count(self, mask: Mask<Self>) -> usize {
+                (0x4332_3221_3221_2110_u64 >> (4 * mask.to_bitmask()) & 7) as usize
+            }
+        }
+    };
+}
+
+/// For each of four lanes, how many chosen lanes precede it.
+#[inline(always)]
+fn slots(mask: u64) -> [usize; 4] {
+    let bit = |lane: u32| (mask >> lane & 1) as usize;
+    [0, bit(0), bit(0) + bit(1), bit(0) + bit(1) + bit(2)]
+}
+
+lane_by_lane!(fearless_simd::Fallback);
+#[cfg(target_arch = "x86_64")]
+lane_by_lane!(fearless_simd::Sse2);

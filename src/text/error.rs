@@ -1,0 +1,38 @@
+//! A fault in an input, and where it is.
+
+use std::fmt;
+
+/// A fault in an input, or a warning about one: the file, the line, the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError {
+    name: String,
+    line: Option<u64>,
+    message: String,
+}
+
+impl InputError {
+    pub(crate) fn new(name: &str, line: impl Into<Option<u64>>, message: impl Into<String>) -> Self {
+        Self { name: name.to_owned(), line: line.into(), message: message.into() }
+    }
+
+    /// The line at fault, counted from 1, unless the fault is in the input as a whole.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
+
+    /// The cause and the remedy, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(formatter, "{}:{line}: {}", self.name, self.message),
+            None => write!(formatter, "{}: {}", self.name, self.message),
+        }
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,58 @@
+//! Writing users' text so that it stays text.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// A CSV field. Text that a spreadsheet would run as a formula gets a leading apostrophe; numbers do not.
+pub(crate) fn csv(text: &str) -> Cow<'_, str> {
+    let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
+    let is_formula =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number();
+    let text: Cow<'_, str> = if is_formula { format!("'{text}").into() } else { text.into() };
+    if text.contains([',', ';', '"', '\t', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
+    } else {
+        text
+    }
+}
+
+/// A JSON string, with its quotes.
+pub(crate) fn json(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            '\0'..' ' => write!(quoted, "\\u{:04x}", u32::from(character)).expect("strings can grow"),
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "\""
+}
+
+/// A short, printable quotation for an error message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let mut characters = text.chars();
+    let start: String =
+        characters.by_ref().take(24).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("`{start}{}`", if characters.next().is_some() { "..." } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_stay_text_and_numbers_stay_numbers() {
+        let cases =
+            [("=1+1", "'=1+1"), (" @x", "' @x"), ("-2+3", "'-2+3"), ("-2.5", "-2.5"), ("a\"b", "\"a\"\"b\"")];
+        for (text, field) in cases {
+            assert_eq!(csv(text), field);
+        }
+    }
+
+    #[test]
+    fn json_strings_read_back() {
+        let text = "a\"b\\c\n\u{1}\u{e9}";
+        assert_eq!(serde_json::from_str::<String>(&json(text)).unwrap(), text);
+    }
+}

@@ -1,0 +1,201 @@
+//! Cutting an input into numbered lines, in bounded memory.
+
+use std::borrow::Cow;
+
+use super::{Input, InputError};
+
+/// The longest line that is delivered whole: 1 MiB.
+pub(crate) const MAX_LINE: usize = 1 << 20;
+const BLOCK: usize = 1 << 16;
+
+/// A line without its ending, or a piece of one that is longer than [`MAX_LINE`].
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub number: u64,
+    pub bytes: &'a [u8],
+    /// Whether the line goes on in the next piece.
+    pub is_cut: bool,
+}
+
+impl<'a> Line<'a> {
+    pub(crate) fn text(&self) -> Cow<'a, str> {
+        super::fields::decode(self.bytes)
+    }
+}
+
+/// Lines that end in LF, CRLF or CR. It never reads further than it must, so it suits a dialogue over a pipe.
+pub(crate) struct Lines {
+    input: Input,
+    buffer: Vec<u8>,
+    /// The unread text is `buffer[start..end]`.
+    start: usize,
+    end: usize,
+    /// The offset in the text of `buffer[0]`.
+    offset: u64,
+    at_end: bool,
+    /// Whether the last line ended in CR, so that an LF now is part of that ending.
+    after_return: bool,
+    next_number: u64,
+    /// The place that [`rewind`](Self::rewind) returns to: `start`, `after_return` and `next_number`.
+    mark: Option<(usize, bool, u64)>,
+}
+
+impl Lines {
+    pub(crate) fn new(mut input: Input) -> Result<Self, InputError> {
+        input.decode()?;
+        Ok(Self {
+            input,
+            buffer: vec![0; BLOCK],
+            start: 0,
+            end: 0,
+            offset: 0,
+            at_end: false,
+            after_return: false,
+            next_number: 1,
+            mark: None,
+        })
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.input.name
+    }
+
+    pub(crate) fn error(&self, line: impl Into<Option<u64>>, message: impl Into<String>) -> InputError {
+        InputError::new(self.name(), line, message)
+    }
+
+    /// The bytes consumed, and the bytes in all if that is known.
+    pub(crate) fn position(&self) -> (u64, Option<u64>) {
+        (self.offset + self.start as u64, self.input.length)
+    }
+
+    /// Whether asking for the next line might wait for another program.
+    pub(crate) fn would_wait(&mut self) -> bool {
+        self.input.is_live && !self.at_end && self.ending().is_none()
+    }
+
+    /// Remembers this place. Everything read from here on stays in memory until [`rewind`](Self::rewind) or [`unmark`](Self::unmark).
+    pub(crate) fn mark(&mut self) {
+        self.mark = Some((self.start, self.after_return, self.next_number));
+    }
+
+    pub(crate) fn rewind(&mut self) {
+        if let Some(mark) = self.mark.take() {
+            (self.start, self.after_return, self.next_number) = mark;
+        }
+    }
+
+    pub(crate) fn unmark(&mut self) {
+        self.mark = None;
+    }
+
+    #[inline]
+    pub(crate) fn next(&mut self) -> Result<Option<Line<'_>>, InputError> {
+        let (length, is_cut) = loop {
+            match self.ending() {
+                Some(length) if length <= MAX_LINE => break (length, false),
+                _ if self.end - self.start > MAX_LINE => break (MAX_LINE, true),
+                _ if !self.at_end => self.fill()?,
+                _ if self.start == self.end => return Ok(None),
+                _ => break (self.end - self.start, false),
+            }
+        };
+        let (start, number) = (self.start, self.next_number);
+        self.start += length;
+        if !is_cut && self.start < self.end {
+            self.after_return = self.buffer[self.start] == b'\r';
+            self.start += 1;
+            self.next_number += 1;
+        }
+        // Files joined with `cat` carry their byte-order marks along, and DOS ended files with Ctrl-Z.
+        let bytes = &self.buffer[start..start + length];
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        Ok(Some(Line { number, bytes: bytes.strip_suffix(&[0x1a]).unwrap_or(bytes), is_cut }))
+    }
+
+    /// Skips what is left of a line that was cut.
+    pub(crate) fn skip_rest(&mut self) -> Result<(), InputError> {
+        while self.next()?.is_some_and(|piece| piece.is_cut) {}
+        Ok(())
+    }
+
+    /// The length of the next line, if its ending is in the buffer.
+    #[inline]
+    fn ending(&mut self) -> Option<usize> {
+        if self.after_return && self.start < self.end {
+            self.after_return = false;
+            self.start += usize::from(self.buffer[self.start] == b'\n');
+        }
+        memchr::memchr2(b'\n', b'\r', &self.buffer[self.start..self.end])
+    }
+
+    #[cold]
+    fn fill(&mut self) -> Result<(), InputError> {
+        let keep = self.mark.map_or(self.start, |(start, ..)| start);
+        self.buffer.copy_within(keep..self.end, 0);
+        (self.start, self.end) = (self.start - keep, self.end - keep);
+        self.offset += keep as u64;
+        if let Some((start, ..)) = &mut self.mark {
+            *start = 0;
+        }
+        if self.end > self.buffer.len() / 2 {
+            self.buffer.resize(2 * self.buffer.len(), 0);
+        }
+        let length =
+            self.input.read(&mut self.buffer[self.end..]).map_err(|error| self.input.failure(&error))?;
+        self.end += length;
+        self.at_end = length == 0;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+
+    use super::*;
+
+    /// Delivers one byte a read, so that every boundary falls between reads.
+    struct Trickle(std::vec::IntoIter<u8>);
+
+    impl Read for Trickle {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
+        }
+    }
+
+    fn read(input: Input) -> Vec<(u64, String)> {
+        let mut lines = Lines::new(input).unwrap();
+        std::iter::from_fn(|| lines.next().unwrap().map(|line| (line.number, line.text().into_owned())))
+            .collect()
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_lines() {
+        let text = "one\r\n\nt\u{e9}\u{1f451}\rlast";
+        let expected =
+            [(1, "one"), (2, ""), (3, "t\u{e9}\u{1f451}"), (4, "last")].map(|(n, text)| (n, text.to_owned()));
+        let marked = format!("\u{feff}{text}");
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(marked.as_bytes()).unwrap();
+        let encodings = [
+            text.into(),
+            marked.clone().into_bytes(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            gzip.finish().unwrap(),
+        ];
+        for bytes in encodings {
+            assert_eq!(read(Input::from_bytes("test", bytes.clone())), expected);
+            assert_eq!(read(Input::from_reader("test", Trickle(bytes.into_iter()))), expected);
+        }
+    }
+
+    #[test]
+    fn a_long_line_comes_in_pieces_with_one_number() {
+        let lines = read(Input::from_bytes("test", format!("{}\nend", "a".repeat(2 * MAX_LINE + 5))));
+        let shapes: Vec<_> = lines.iter().map(|(number, text)| (*number, text.len())).collect();
+        assert_eq!(shapes, [(1, MAX_LINE), (1, MAX_LINE), (1, 5), (2, 3)]);
+    }
+}
