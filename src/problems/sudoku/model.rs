@@ -148,7 +148,8 @@ impl Sudoku {
                 |cells: &[u16]| cells.iter().fold(0, |all, &cell| all | self.candidates[usize::from(cell)]);
             let locked = digits_in(&crossing.shared) & !digits_in(&crossing.only_here) & !PLACED;
             // More digits than cells is a dead end that guessing elsewhere would take very long to find.
-            let homes = crossing.shared.iter().filter(|&&cell| self.candidates[usize::from(cell)] & locked != 0);
+            let homes =
+                crossing.shared.iter().filter(|&&cell| self.candidates[usize::from(cell)] & locked != 0);
             locked.size() <= homes.count()
                 && (locked == 0 || crossing.only_there.iter().all(|&cell| self.restrict(cell, !locked)))
         })

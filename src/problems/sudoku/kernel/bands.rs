@@ -74,19 +74,22 @@ pub(super) fn whole_triads<S: Lanes>(triads: Vector<S>) -> Vector<S> {
     (triads << 3) - triads
 }
 
-/// The cells that have at least one, two and three candidates.
+/// The cells that have at least one, two, three and four candidates.
 #[derive(Clone, Copy)]
 pub(super) struct Census<S: Lanes> {
     pub one: Vector<S>,
     pub two: Vector<S>,
     pub three: Vector<S>,
+    pub four: Vector<S>,
 }
 
 impl<S: Lanes> Census<S> {
     #[inline(always)]
     pub(super) fn of(simd: S, digits: &[Bands<S>; 9], band: usize) -> Self {
-        let mut census = Self { one: simd.splat(0), two: simd.splat(0), three: simd.splat(0) };
+        let zero = simd.splat(0);
+        let mut census = Self { one: zero, two: zero, three: zero, four: zero };
         for digit in digits {
+            census.four |= census.three & digit[band];
             census.three |= census.two & digit[band];
             census.two |= census.one & digit[band];
             census.one |= digit[band];

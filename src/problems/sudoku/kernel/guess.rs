@@ -3,7 +3,7 @@
 use super::bands::*;
 use crate::simd::prelude::*;
 
-/// How many two-candidate cells of each band are compared.
+/// How many cells of each band are compared.
 const CANDIDATES: usize = 4;
 
 /// Splits each state in two: `states` places a digit in a cell, and the result rules that digit out there.
@@ -23,21 +23,25 @@ pub(super) fn split<S: Lanes>(simd: S, states: &mut States<S>) -> States<S> {
     others
 }
 
-/// One open cell in each lane: a two-candidate cell whose digits both lead far, or else any.
+/// One open cell in each lane: of a few with the fewest candidates, the one whose least and greatest digit
+/// both lead furthest. A digit's score counts the candidates that it strikes, and more for those that
+/// leave a single; the product of the two favours an even split.
 #[inline(always)]
 fn choose_cell<S: Lanes>(simd: S, digits: &[Bands<S>; 9]) -> Bands<S> {
     let zero = simd.splat(0);
-    let (mut open, mut pairs) = ([zero; 3], [zero; 3]);
+    let (mut open, mut pairs, mut triples) = ([zero; 3], [zero; 3], [zero; 3]);
     for band in 0..3 {
         let census = Census::of(simd, digits, band);
-        (open[band], pairs[band]) = (census.two, census.two & !census.three);
+        (open[band], pairs[band], triples[band]) =
+            (census.two, census.two & !census.three, census.three & !census.four);
     }
     let has_pairs = (pairs[0] | pairs[1] | pairs[2]).simd_ne(0);
+    let has_triples = (triples[0] | triples[1] | triples[2]).simd_ne(0);
 
     let (mut best_score, mut best_cell, mut best_band) = (zero, zero, zero);
     for band in 0..3 {
         let (next, last) = ((band + 1) % 3, (band + 2) % 3);
-        let mut left = has_pairs.select(pairs[band], open[band]);
+        let mut left = has_pairs.select(pairs[band], has_triples.select(triples[band], open[band]));
         for _ in 0..CANDIDATES {
             let rest = left & (left - 1);
             let cell = left ^ rest;
@@ -64,7 +68,7 @@ fn choose_cell<S: Lanes>(simd: S, digits: &[Bands<S>; 9]) -> Bands<S> {
                 let struck = here.count_ones() + (there | beyond << 1).count_ones();
                 let singles = (here & pairs[band]).count_ones()
                     + (there & pairs[next] | (beyond & pairs[last]) << 1).count_ones();
-                score *= struck + (singles << 1) + 2;
+                score *= struck + (singles << 1) + singles + 2;
             }
             let is_better = score.simd_gt(best_score) & cell.simd_ne(0);
             best_score = is_better.select(score, best_score);

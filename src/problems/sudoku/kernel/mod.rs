@@ -17,6 +17,9 @@ use crate::engine::{Run, Stop};
 /// The guesses after which a puzzle is taken for a trap. The hardest known puzzles need a few hundred.
 const PATIENCE: u64 = 2048;
 
+/// The guesses allowed for refuting one candidate of a trap.
+const TRIAL_PATIENCE: u64 = 4;
+
 /// One thread's kernel.
 pub(super) struct Kernel(Workspace);
 
@@ -49,7 +52,11 @@ impl Kernel {
                 .collect();
             let trials: Vec<Grid> =
                 candidates.iter().map(|&(cell, digit)| puzzle.with(cell, digit)).collect();
-            let tallies = self.0.search(&Query::each(&trials), Limits { solutions: 1, patience: 0 }, run)?;
+            let tallies = self.0.search(
+                &Query::each(&trials),
+                Limits { solutions: 1, patience: TRIAL_PATIENCE },
+                run,
+            )?;
             let mut refuted = candidates
                 .iter()
                 .zip(tallies)

@@ -6,7 +6,7 @@ use crate::simd::prelude::*;
 /// What a round found out about each lane. A lane that is none of these needs another round.
 pub(super) struct Verdicts<S: Lanes> {
     pub dead: Mask<S>,
-    /// Not dead, and the round solved no cell.
+    /// Not dead, and the round made no progress.
     pub stalled: Mask<S>,
     /// Some cell has several candidates. A stalled lane that is not open is solved.
     pub open: Mask<S>,
@@ -23,7 +23,7 @@ pub(super) fn deduce<S: Lanes>(simd: S, digits: &mut [Bands<S>; 9]) -> Verdicts<
     // Cells that a digit has claimed, by having no other place in their row.
     let mut claimed = [zero; 3];
     let mut claims = [[zero; 3]; 9];
-    let mut fewest_places = simd.splat(u32::MAX);
+    let (mut fewest_places, mut changes) = (simd.splat(u32::MAX), zero);
     for (places, claims) in digits.iter_mut().zip(&mut claims) {
         let mut bands = *places;
         for band in 0..3 {
@@ -36,11 +36,12 @@ pub(super) fn deduce<S: Lanes>(simd: S, digits: &mut [Bands<S>; 9]) -> Verdicts<
             claims[band] = bands[band] & guarded_rows::<S>(negate_rows(simd, all_but_firsts));
             claimed[band] |= claims[band];
             fewest_places = fewest_places.min(bands[band]);
+            changes |= bands[band] ^ places[band];
         }
         *places = bands;
     }
 
-    let (mut covered, mut open, mut newly_solved) = (simd.splat(CELLS), zero, zero);
+    let (mut covered, mut open) = (simd.splat(CELLS), zero);
     for band in 0..3 {
         for (places, claims) in digits.iter_mut().zip(&claims) {
             places[band] &= !claimed[band] | claims[band];
@@ -48,10 +49,10 @@ pub(super) fn deduce<S: Lanes>(simd: S, digits: &mut [Bands<S>; 9]) -> Verdicts<
         let census = Census::of(simd, digits, band);
         covered &= census.one;
         open |= census.two;
-        newly_solved |= census.two ^ open_before[band];
+        changes |= census.two ^ open_before[band];
     }
     let dead = fewest_places.simd_eq(0) | covered.simd_ne(CELLS);
-    Verdicts { dead, stalled: newly_solved.simd_eq(0) & !dead, open: open.simd_ne(0) }
+    Verdicts { dead, stalled: changes.simd_eq(0) & !dead, open: open.simd_ne(0) }
 }
 
 /// In each row, keeps only the first cell where the digit is the last candidate, if there is one.

@@ -212,7 +212,7 @@ impl Reader {
                 self.in_long_line = true;
             }
             Layout::Grids(grids) => grids.read(line, is_comment, options, ready),
-            Layout::Lines(_) if is_comment || line::fields(line.bytes).next().is_none() => {}
+            Layout::Lines(_) if is_comment => {}
             Layout::Lines(layout) => ready.extend(layout.read(line, options)),
             Layout::Table(table) if table.skips(number, line.bytes) => {}
             Layout::Table(table) => match table.read(number, line.bytes, options) {

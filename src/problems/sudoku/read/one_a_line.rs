@@ -49,7 +49,7 @@ pub(super) struct OneALine {
 }
 
 impl OneALine {
-    /// The record on a line that is neither blank nor a comment; `None` for a title.
+    /// The record on a line that is not a comment; `None` for a title or a blank.
     #[inline]
     pub(super) fn read(&self, line: Line<'_>, options: &ReadOptions) -> Option<Record> {
         if self.is_classic
@@ -58,6 +58,7 @@ impl OneALine {
             return Some(Record::new(line.number, Ok(Puzzle { grid, symbols: Symbols::DIGITS })));
         }
         let text = cells::to_ascii(line.bytes);
+        line::fields(&text).next()?;
         let text = text.trim_ascii_end();
         let found = line::find(text, self.size, options);
         if !found.is_whole() && self.is_title(text.trim_ascii(), line.number, options) {

@@ -1,0 +1,34 @@
+//! The search loop allocates nothing: a search of a million nodes allocates no more than one of a few thousand.
+
+use std::alloc::System;
+
+use backtrail::problems::queens::Queens;
+use backtrail::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
+use backtrail::{Instance, Order, Search, ValueOrder};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+fn assert_steady(search: &Search, instance: &impl Instance) {
+    let allocations = |nodes| {
+        let search = search.clone().threads(1).kernels(false).node_limit(nodes);
+        let region = Region::new(ALLOCATOR);
+        assert_eq!(search.count(instance).stats().nodes, nodes);
+        region.change().allocations + region.change().reallocations
+    };
+    let warm_up = allocations(20_000);
+    assert!(warm_up > 0, "the allocator counts nothing");
+    assert_eq!(allocations(1_000_000), warm_up);
+}
+
+/// The only test in its process, so that no other thread allocates.
+#[test]
+fn a_warm_search_allocates_nothing() {
+    for search in
+        [Search::new(), Search::new().order(Order::Static), Search::new().values(ValueOrder::MiddleOut)]
+    {
+        assert_steady(&search, &Queens::new(14).unwrap());
+        assert_steady(&search, &Sudoku::new(&Grid::empty(Shape::CLASSIC), Propagation::HiddenSingles));
+    }
+}

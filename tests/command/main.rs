@@ -1,0 +1,6 @@
+//! Tests of the real binary: its output, its exit codes and its files.
+
+mod contract;
+mod queens;
+mod sudoku;
+mod support;

@@ -1,0 +1,139 @@
+//! N-Queens, against published counts and brute force.
+
+use std::time::Duration;
+
+use backtrail::problems::queens::{Board, Error, Queens};
+use backtrail::{Count, Order, Search, Stop, ValueOrder};
+
+use crate::support::{assert_solutions, each_isa, list, shared_table};
+
+/// OEIS A000170 and A002562, from N = 1.
+const TOTALS: [u64; 15] = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596, 2_279_184];
+const CLASSES: [u64; 15] = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752, 285_053];
+
+fn brute_force(size: usize, columns: &mut Vec<usize>, boards: &mut Vec<Vec<usize>>) {
+    boards.extend((columns.len() == size).then(|| columns.clone()));
+    for column in 0..size {
+        if columns
+            .iter()
+            .rev()
+            .zip(1..)
+            .all(|(&other, distance)| other != column && other.abs_diff(column) != distance)
+        {
+            columns.push(column);
+            brute_force(size, columns, boards);
+            columns.pop();
+        }
+    }
+}
+
+fn columns(board: Board) -> Vec<usize> {
+    board.queens().map(|(_, column)| column).collect()
+}
+
+#[test]
+fn every_instruction_set_gives_the_published_counts() {
+    for search in each_isa().chain([Search::new().kernels(false)]) {
+        for size in 1..=15 {
+            let queens = Queens::new(size).unwrap();
+            assert_eq!(search.count(&queens).answer().unwrap(), TOTALS[size - 1], "{size}, {search:?}");
+            if size <= 13 {
+                assert_eq!(
+                    search.count(&queens.unique().unwrap()).answer().unwrap(),
+                    CLASSES[size - 1],
+                    "{size}, {search:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_shared_counts_match() {
+    for row in shared_table("queens/counts.tsv").iter().take(15) {
+        let queens = Queens::new(row[0].parse().unwrap()).unwrap();
+        assert_eq!(Search::new().count(&queens).answer().unwrap().to_string(), row[1]);
+        assert_eq!(Search::new().count(&queens.unique().unwrap()).answer().unwrap().to_string(), row[2]);
+    }
+}
+
+#[test]
+fn six_queens_lists_its_four_boards() {
+    let boards = list(&Search::new().threads(1).order(Order::Static), &Queens::new(6).unwrap());
+    assert_eq!(
+        boards.iter().map(Board::to_string).collect::<Vec<_>>(),
+        ["2 4 6 1 3 5", "3 6 2 5 1 4", "4 1 5 2 6 3", "5 3 1 6 4 2"]
+    );
+}
+
+#[test]
+fn completions_match_brute_force() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for size in 1..=11 {
+        let mut all = Vec::new();
+        brute_force(size, &mut Vec::new(), &mut all);
+        for _ in 0..8 {
+            let mut queens = Queens::new(size).unwrap();
+            for _ in 0..rng.usize(usize::from(size > 9)..4) {
+                queens = queens.clone().place(rng.usize(..size), rng.usize(..size)).unwrap_or(queens);
+            }
+            let keeps_givens =
+                |board: &&Vec<usize>| queens.given().queens().all(|(row, column)| board[row] == column);
+            let expected: Vec<Vec<usize>> = all.iter().filter(keeps_givens).cloned().collect();
+            for search in each_isa() {
+                assert_eq!(search.count(&queens).answer().unwrap(), expected.len() as u64, "{queens:?}");
+            }
+            assert_solutions(&queens, columns, expected, rng.u64(..));
+        }
+    }
+}
+
+#[test]
+fn the_kernel_agrees_with_the_engine_up_to_the_widest_board() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    for size in 16..=32 {
+        let random = Search::new().values(ValueOrder::Random).seed(size as u64);
+        let mut given: Vec<_> =
+            random.first(&Queens::new(size).unwrap()).answer().unwrap().unwrap().queens().collect();
+        rng.shuffle(&mut given);
+        let queens = given[15..]
+            .iter()
+            .fold(Queens::new(size).unwrap(), |queens, &(row, column)| queens.place(row, column).unwrap());
+        let expected = Search::new().kernels(false).count(&queens).answer().unwrap();
+        assert!(expected >= Count::ONE);
+        each_isa().for_each(|search| assert_eq!(search.count(&queens).answer().unwrap(), expected, "{size}"));
+    }
+}
+
+#[test]
+fn large_boards_get_a_first_solution() {
+    for size in (4..=140).chain([288, 365, 603, 676, 999, 1000]) {
+        let board = Search::new().node_limit(1_000_000).first(&Queens::new(size).unwrap()).answer().unwrap();
+        assert!(board.is_some_and(|board| board.size() == size && board.is_solution()), "{size}");
+    }
+}
+
+#[test]
+fn the_kernel_obeys_limits() {
+    let queens = Queens::new(32).unwrap();
+    assert_eq!(Search::new().timeout(Duration::from_millis(30)).count(&queens).answer(), Err(Stop::Timeout));
+    assert_eq!(Search::new().node_limit(1).count(&queens.unique().unwrap()).answer(), Err(Stop::NodeLimit));
+    for queens in [Queens::new(16).unwrap(), Queens::new(16).unwrap().unique().unwrap()] {
+        let outcome = Search::new().limit(200_000).count(&queens);
+        assert_eq!((outcome.stop(), outcome.so_far()), (Some(Stop::SolutionLimit), &Count::from(200_000)));
+    }
+    assert_eq!(Search::new().limit(365_597).count(&Queens::new(14).unwrap()).answer().unwrap(), 365_596);
+}
+
+#[test]
+fn impossible_questions_are_refused() {
+    assert_eq!(Queens::new(0).unwrap_err(), Error::Size(0));
+    assert_eq!(Queens::new(1001).unwrap_err(), Error::Size(1001));
+    let corner = || Queens::new(8).unwrap().place(0, 0).unwrap();
+    for square in [(0, 5), (5, 0), (3, 3)] {
+        assert_eq!(corner().place(square.0, square.1).unwrap_err(), Error::Attack((0, 0), square));
+    }
+    assert!(matches!(corner().place(8, 1), Err(Error::OffBoard { .. })));
+    assert_eq!(corner().unique().unwrap_err(), Error::UniqueWithPlaced);
+    assert!(corner().place(0, 0).is_ok());
+}

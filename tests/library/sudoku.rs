@@ -1,0 +1,262 @@
+//! Sudoku: the kernel against the general engine, and both against brute force and published answers.
+
+use std::time::Duration;
+
+use backtrail::problems::sudoku::{
+    Answer, Batch, Difficulty, Generator, Grid, Propagation, ReadOptions, Reader, Shape, Status, Sudoku, Task,
+};
+use backtrail::{Input, Search, Stop};
+use sha2::{Digest, Sha256};
+
+use crate::support::{assert_solutions, assert_undo_restores, each_isa, shared, shared_table};
+
+/// Whether two cells must differ.
+fn sees(shape: Shape, a: usize, b: usize) -> bool {
+    let (size, (rows, columns)) = (shape.size(), shape.boxes());
+    let ((ra, ca), (rb, cb)) = ((a / size, a % size), (b / size, b % size));
+    let on_a_diagonal = ra == ca && rb == cb || ra + ca == size - 1 && rb + cb == size - 1;
+    a != b
+        && (ra == rb
+            || ca == cb
+            || (ra / rows, ca / columns) == (rb / rows, cb / columns)
+            || shape.has_diagonals() && on_a_diagonal)
+}
+
+/// The solutions in lexicographic order, up to `limit`.
+pub fn brute_force(puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
+    fn fill(peers: &[Vec<usize>], size: u8, cells: &mut [u8], limit: usize, solutions: &mut Vec<Vec<u8>>) {
+        let Some(cell) = cells.iter().position(|&digit| digit == 0) else {
+            return solutions.push(cells.to_vec());
+        };
+        for digit in 1..=size {
+            if solutions.len() < limit && peers[cell].iter().all(|&peer| cells[peer] != digit) {
+                cells[cell] = digit;
+                fill(peers, size, cells, limit, solutions);
+                cells[cell] = 0;
+            }
+        }
+    }
+    let (shape, mut cells, mut solutions) = (puzzle.shape(), puzzle.cells().to_vec(), Vec::new());
+    let peers: Vec<Vec<usize>> =
+        (0..cells.len()).map(|a| (0..cells.len()).filter(|&b| sees(shape, a, b)).collect()).collect();
+    if (0..cells.len())
+        .all(|cell| cells[cell] == 0 || peers[cell].iter().all(|&peer| cells[peer] != cells[cell]))
+    {
+        fill(&peers, shape.size() as u8, &mut cells, limit, &mut solutions);
+    }
+    solutions
+}
+
+pub fn generate(generator: &Generator, count: u64, search: &Search) -> Vec<Grid> {
+    let mut puzzles = Vec::new();
+    let outcome = generator.generate(count, search, |puzzle, solution| {
+        assert!(solution.solves(puzzle));
+        puzzles.push(puzzle.clone());
+        std::ops::ControlFlow::Continue(())
+    });
+    assert_eq!(outcome.unwrap().answer(), Ok(count));
+    puzzles
+}
+
+/// Full grids with about `keep` of their cells left, a third of them with one cell changed.
+pub fn random_puzzles(shape: Shape, keep: f32, count: u64, seed: u64) -> Vec<Grid> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut thin_out = |full: Grid| {
+        let mut cells: Vec<u8> =
+            full.cells().iter().map(|&digit| if rng.f32() < keep { digit } else { 0 }).collect();
+        if rng.u8(..3) == 0 {
+            cells[rng.usize(..shape.cells())] = rng.u8(1..=shape.size() as u8);
+        }
+        Grid::new(shape, &cells).unwrap()
+    };
+    generate(&Generator::new(shape).clues(shape.cells()), count, &Search::new().seed(seed))
+        .into_iter()
+        .map(&mut thin_out)
+        .collect()
+}
+
+fn answers(task: Task, puzzles: &[Grid], search: &Search) -> Vec<Answer> {
+    Batch::new(task).run(puzzles, search).answer().unwrap()
+}
+
+fn assert_matches_brute_force(puzzles: &[Grid], searches: impl Iterator<Item = Search>) {
+    const LIMIT: usize = 40;
+    let expected: Vec<_> = puzzles.iter().map(|puzzle| brute_force(puzzle, LIMIT)).collect();
+    for search in searches {
+        let [solved, any, checked, counted] = [Task::Solve, Task::SolveAny, Task::Check, Task::Count]
+            .map(|task| answers(task, puzzles, &search.clone().limit(LIMIT as u64)));
+        assert_eq!(solved.len(), puzzles.len());
+        for (index, (puzzle, solutions)) in puzzles.iter().zip(&expected).enumerate() {
+            let status = [Status::None, Status::Unique, Status::Multiple][solutions.len().min(2)];
+            assert_eq!((solved[index].status, checked[index].status), (status, status), "{puzzle}");
+            assert_eq!(
+                solved[index].solution.as_ref().map(Grid::cells),
+                solutions.first().map(Vec::as_slice),
+                "{puzzle}"
+            );
+            assert_eq!(
+                any[index].solution.as_ref().map(|grid| grid.solves(puzzle)),
+                solutions.first().map(|_| true),
+                "{puzzle}"
+            );
+            assert_eq!(
+                (counted[index].count, counted[index].is_lower_bound),
+                (solutions.len() as u64, solutions.len() == LIMIT)
+            );
+        }
+    }
+}
+
+fn every_engine() -> impl Iterator<Item = Search> {
+    each_isa().chain([Search::new().threads(1), Search::new().threads(5), Search::new().kernels(false)])
+}
+
+#[test]
+fn every_instruction_set_and_the_engine_match_brute_force() {
+    let mut puzzles = random_puzzles(Shape::CLASSIC, 0.45, 301, 1);
+    puzzles.extend(generate(&Generator::new(Shape::CLASSIC), 20, &Search::new()));
+    for kind in 0..3 {
+        assert!(puzzles.iter().any(|puzzle| brute_force(puzzle, 2).len() == kind));
+    }
+    for length in [0, 1, 17, puzzles.len()] {
+        assert_matches_brute_force(&puzzles[..length], every_engine());
+    }
+}
+
+#[test]
+fn the_kernel_matches_the_engine_on_sparse_puzzles() {
+    let puzzles = random_puzzles(Shape::CLASSIC, 0.24, 400, 2);
+    for task in [Task::Solve, Task::Count] {
+        let expected = answers(task, &puzzles, &Search::new().kernels(false).limit(200));
+        each_isa().for_each(|search| assert!(answers(task, &puzzles, &search.limit(200)) == expected));
+    }
+}
+
+#[test]
+fn other_shapes_match_brute_force() {
+    for (rows, columns, keep) in [(2, 2, 0.25), (2, 3, 0.35), (3, 2, 0.35), (2, 4, 0.45), (3, 3, 0.4)] {
+        for diagonals in [false, true] {
+            let shape = Shape::with_boxes(rows, columns).unwrap().with_diagonals(diagonals);
+            assert_matches_brute_force(&random_puzzles(shape, keep, 25, 3), [Search::new()].into_iter());
+        }
+    }
+}
+
+#[test]
+fn large_grids_match_brute_force() {
+    for size in [12, 16, 25] {
+        let puzzles = random_puzzles(Shape::new(size).unwrap(), 0.72, 12, 4);
+        for (puzzle, answer) in puzzles.iter().zip(answers(Task::Solve, &puzzles, &Search::new())) {
+            assert_eq!(answer.count, brute_force(puzzle, 2).len() as u64);
+            assert_eq!(answer.solution.is_some_and(|solution| solution.solves(puzzle)), answer.count > 0);
+        }
+    }
+}
+
+#[test]
+fn every_propagation_level_finds_the_same_solutions_and_undoes_exactly() {
+    for (seed, puzzle) in (0..).zip(random_puzzles(Shape::new(6).unwrap(), 0.4, 24, 5)) {
+        for &level in Propagation::ALL {
+            assert_solutions(
+                &Sudoku::new(&puzzle, level),
+                |grid| grid.cells().to_vec(),
+                brute_force(&puzzle, usize::MAX),
+                seed,
+            );
+            assert_undo_restores(Sudoku::new(&Grid::empty(puzzle.shape()), level), seed);
+        }
+    }
+}
+
+/// In the last box, 1, 2 and 3 have only two cells between them.
+#[test]
+fn a_hidden_contradiction_does_not_trap_the_search() {
+    let mut cells = [0; 81];
+    for (row, column, digit) in
+        [(0, 6, 1), (1, 6, 2), (2, 6, 3), (3, 8, 1), (4, 8, 2), (5, 8, 3), (8, 0, 1), (8, 1, 2), (8, 3, 3)]
+    {
+        cells[9 * row + column] = digit;
+    }
+    let puzzles = [Grid::new(Shape::CLASSIC, &cells).unwrap()];
+    assert_eq!(puzzles[0].clash(), None);
+    for search in every_engine() {
+        assert_eq!(answers(Task::Solve, &puzzles, &search.node_limit(100_000))[0].status, Status::None);
+    }
+}
+
+#[test]
+fn a_slow_puzzle_times_out_alone() {
+    let mut puzzles = generate(&Generator::new(Shape::CLASSIC), 9, &Search::new());
+    puzzles[4] = Grid::empty(Shape::CLASSIC);
+    let batch = Batch::new(Task::Count).puzzle_timeout(Duration::from_millis(300));
+    let statuses: Vec<Status> =
+        batch.run(&puzzles, &Search::new()).answer().unwrap().iter().map(|answer| answer.status).collect();
+    assert_eq!(
+        statuses,
+        (0..9).map(|index| if index == 4 { Status::Timeout } else { Status::Unique }).collect::<Vec<_>>()
+    );
+
+    let outcome = Batch::new(Task::Count).run(&puzzles, &Search::new().node_limit(200_000));
+    assert_eq!(outcome.stop(), Some(Stop::NodeLimit));
+    assert!(outcome.so_far().len() <= 4);
+}
+
+#[test]
+fn ratings_match_the_guesses_that_each_level_needs() {
+    let puzzles = generate(&Generator::new(Shape::CLASSIC), 100, &Search::new());
+    let ratings = answers(Task::Rate, &puzzles, &Search::new());
+    for (puzzle, answer) in puzzles.iter().zip(&ratings) {
+        let guesses = |level| Search::new().count(&Sudoku::new(puzzle, level)).stats().nodes;
+        let needed = [Propagation::HiddenSingles, Propagation::LockedCandidates]
+            .iter()
+            .filter(|&&level| guesses(level) > 0)
+            .count();
+        assert_eq!(answer.difficulty, Some(Difficulty::ALL[needed]));
+    }
+    assert!(
+        Difficulty::ALL
+            .iter()
+            .all(|&difficulty| ratings.iter().any(|answer| answer.difficulty == Some(difficulty)))
+    );
+}
+
+fn shared_output(task: Task, file: &str, search: &Search) -> Option<String> {
+    let (input, mut out) = (Input::open(shared(&format!("sudoku/{file}"))?), Vec::new());
+    assert!(Batch::new(task).stream([input], search, &mut out, |_| ()).unwrap().is_complete());
+    Some(String::from_utf8(out).unwrap())
+}
+
+#[test]
+fn the_shared_collections_give_their_published_answers() {
+    for row in shared_table("sudoku/expected.tsv") {
+        let digest = Sha256::digest(shared_output(Task::Solve, &row[0], &Search::new()).unwrap());
+        assert_eq!(digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), row[2], "{}", row[0]);
+    }
+    let Some(folder) = shared("sudoku") else { return };
+    let text = |file| std::fs::read_to_string(folder.join(file)).unwrap();
+    for search in each_isa() {
+        assert!(
+            shared_output(Task::Count, "serg-multiple.txt", &search)
+                .unwrap()
+                .lines()
+                .eq(text("serg-multiple.counts").lines())
+        );
+        let counted = text("counted.txt");
+        assert!(
+            shared_output(Task::Count, "counted.txt", &search)
+                .unwrap()
+                .lines()
+                .eq(counted.lines().filter_map(|line| line.split(':').nth(1)))
+        );
+        let traps = shared_output(Task::Check, "traps.txt", &search.node_limit(100_000)).unwrap();
+        assert_eq!(traps, "none\nmultiple\nunique\nmultiple\nnone\n");
+    }
+    for file in std::fs::read_dir(folder.join("large")).unwrap() {
+        let reader = Reader::new(Input::open(file.unwrap().path()).unwrap(), &ReadOptions::new()).unwrap();
+        let puzzles: Vec<Grid> = reader.map(Result::unwrap).collect();
+        let [answer] = &answers(Task::Solve, &puzzles, &Search::new())[..] else {
+            panic!("each file has one puzzle")
+        };
+        assert!(answer.solution.as_ref().unwrap().solves(&puzzles[0]));
+    }
+}
