@@ -17,6 +17,7 @@
 
 pub mod bits;
 mod engine;
+pub mod graph;
 pub mod problems;
 mod simd;
 mod text;

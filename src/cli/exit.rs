@@ -7,6 +7,8 @@ pub enum Exit {
     BadInput = 2,
     Stopped = 3,
     Disagreement = 4,
+    Satisfiable = 10,
+    Unsatisfiable = 20,
 }
 
 pub const HELP: &str = "\
@@ -15,4 +17,5 @@ Exit codes:
   1  proved that there is no solution (in a batch, for at least one puzzle)
   2  bad usage, bad input or an I/O error
   3  stopped early by a limit or a signal
-  4  results disagree";
+  4  results disagree
+  10, 20  `sat` deciding a file: satisfiable, unsatisfiable";

@@ -59,6 +59,10 @@ impl GoalFlags {
         self.named().or(self.limit.map(|_| Goal::All))
     }
 
+    pub fn or_first(&self) -> Goal {
+        self.chosen().unwrap_or(Goal::First)
+    }
+
     pub fn named(&self) -> Option<Goal> {
         let flags = [
             (self.first, Goal::First),
@@ -122,6 +126,11 @@ pub struct SearchFlags {
 impl SearchFlags {
     pub fn threads(&self) -> usize {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    /// Whether the search will end even if its tree does not.
+    pub fn is_bounded(&self) -> bool {
+        self.timeout.is_some() || self.node_limit.is_some()
     }
 
     pub fn isa(&self) -> Isa {

@@ -19,9 +19,11 @@ const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
 /// How a problem's solutions are written.
 pub struct Style<'a, S> {
-    /// A solution as text, without a final newline. In a list, one of several lines gets a blank line after it.
+    /// A solution as text. In a list, text with a newline in it gets a blank line after it.
     pub text: &'a (dyn Fn(&S) -> String + Sync),
     pub json: &'a (dyn Fn(&S) -> Value + Sync),
+    /// A check that shares nothing with the solver.
+    pub is_right: &'a (dyn Fn(&S) -> bool + Sync),
 }
 
 impl Session<'_> {
@@ -32,22 +34,26 @@ impl Session<'_> {
         limit: Option<u64>,
         style: &Style<'_, I::Solution>,
     ) -> Result<Exit> {
-        let search = self.search(limit);
         match goal {
-            Goal::Count => self.report_count(&search.count(instance)),
+            Goal::Count => self.report_count(&self.search(limit).count(instance)),
             Goal::All => self.list(instance, limit, style),
-            Goal::Any => self.report_one(&search.any(instance), style),
-            _ => self.report_one(&search.first(instance), style),
+            _ => self.report_one(&self.find(instance, goal), style),
         }
+    }
+
+    /// One solution, by `--first` or `--any`.
+    pub fn find<I: Instance>(&self, instance: &I, goal: Goal) -> Outcome<Option<I::Solution>> {
+        if goal == Goal::Any { self.search(None).any(instance) } else { self.search(None).first(instance) }
     }
 
     pub fn report_one<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
         let solution = outcome.so_far().as_ref();
+        verify(solution.is_none_or(style.is_right))?;
         if self.is_json() {
             let status = if solution.is_some() { "solved" } else { "none" };
             self.json(status, outcome, json!({ "solution": solution.map(style.json) }))?;
         } else if let Some(solution) = solution {
-            self.line((style.text)(solution))?;
+            self.line((style.text)(solution).trim_end())?;
         } else if outcome.is_complete() {
             self.line("none")?;
         }
@@ -78,7 +84,7 @@ impl Session<'_> {
                         .to_string()
                 } else {
                     let text = (style.text)(&solution);
-                    if text.contains('\n') { text + "\n" } else { text }
+                    if text.contains('\n') { text.trim_end().to_owned() + "\n" } else { text }
                 })
             })
         })?;
@@ -156,6 +162,15 @@ impl Session<'_> {
         messages::note(format_args!("stopped early: {stop}{detail}"));
         Ok(Exit::Stopped)
     }
+}
+
+/// Refuses to print a solution that failed its check.
+pub fn verify(is_right: bool) -> Result<()> {
+    anyhow::ensure!(
+        is_right,
+        "the solution that was found fails its check; this is a bug in backtrail, please report it"
+    );
+    Ok(())
 }
 
 /// Only a complete count is called `count`.

@@ -90,6 +90,16 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Reads a file, or stdin for `-`, and prints the reader's warnings.
+pub fn read<T>(
+    path: &Path,
+    reader: impl FnOnce(Input) -> Result<(T, Vec<InputError>), InputError>,
+) -> Result<T> {
+    let (content, warnings) = reader(open(path)?)?;
+    warnings.iter().for_each(messages::warning);
+    Ok(content)
+}
+
 /// Opens a file, or stdin for `-`.
 pub fn open(path: &Path) -> Result<Input, InputError> {
     if path != Path::new("-") {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Count, Goal, Outcome, Problem, Run};
+use super::{Count, Goal, Outcome, Problem, Run, Stop};
 
 /// Something to search: any [`Problem`], or a ready-made question such as
 /// [`Queens`](crate::problems::queens::Queens), which picks its own model, symmetry breaking or kernel.
@@ -23,6 +23,15 @@ pub enum Request<'a, S> {
     One(Goal, &'a mut Option<S>),
     All(&'a mut (dyn FnMut(S) -> ControlFlow<()> + Send)),
     Count,
+}
+
+impl Run {
+    /// Completes a [`Request::One`] whose solution was found by other means than one plain search.
+    pub(crate) fn deliver<S>(&self, found: Result<Option<S>, Stop>, slot: &mut Option<S>) -> Outcome<Count> {
+        let stop = found.as_ref().err().copied();
+        *slot = found.ok().flatten();
+        self.finish(Count::from(u64::from(slot.is_some())), stop)
+    }
 }
 
 impl<P: Problem> Instance for P {

@@ -153,4 +153,25 @@ pub trait Problem: Clone + Send + Sync {
     fn weight(&self) -> Count {
         Count::ONE
     }
+
+    /// How many open aspects this open one constrains, for the orders that go by degree.
+    fn degree(&self, _aspect: usize) -> Option<usize> {
+        None
+    }
+
+    /// The aspect that ran out of values in the [`assign`](Self::assign) that just failed, if one did.
+    /// The `dom-wdeg` order learns from it.
+    fn culprit(&self) -> Option<usize> {
+        None
+    }
+
+    /// The latest assignment, which had these arguments, in the user's words. Search trees show it.
+    fn label(&self, aspect: usize, value: usize) -> String {
+        format!("{aspect}={value}")
+    }
+
+    /// The state as lines of text, for watching a search. Without one, the assignments are listed.
+    fn picture(&self) -> Option<String> {
+        None
+    }
 }

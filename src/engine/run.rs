@@ -23,7 +23,7 @@ pub struct Run {
     started: Instant,
     deadline: Option<Instant>,
     /// The most nodes that one worker may visit in one search.
-    quota: u64,
+    pub(super) quota: u64,
     shared: Arc<Shared>,
 }
 
@@ -111,7 +111,7 @@ impl Run {
         self.settings.monitor.add_nodes(nodes);
     }
 
-    fn nodes_left(&self) -> u64 {
+    pub(super) fn nodes_left(&self) -> u64 {
         self.settings
             .node_limit
             .map_or(u64::MAX, |limit| limit.saturating_sub(self.shared.nodes.load(Relaxed)))
@@ -133,6 +133,36 @@ impl Run {
             outcome.stop = None;
         }
         outcome
+    }
+
+    /// [`find`](Self::find) for at most `nodes` nodes, with restarts.
+    pub(crate) fn try_to_find<P: Problem>(
+        &self,
+        problem: &P,
+        goal: Goal,
+        nodes: u64,
+    ) -> Outcome<Option<P::Solution>> {
+        self.with(|search| search.restarts(Restarts::Luby)).with_quota(nodes).find(problem, goal)
+    }
+
+    /// Counts a problem made of independent `parts`, each of whose combinations stands for `factor` solutions.
+    pub(crate) fn count_product<P: Problem>(&self, parts: &[P], factor: Count) -> Outcome<Count> {
+        // One part without a solution makes counting the others pointless, and any lower bound false.
+        for part in parts.iter().filter(|_| parts.len() > 1 && factor != 0) {
+            let outcome = self.find(part, Goal::Any);
+            if outcome.found.is_none() {
+                return self.finish(Count::ZERO, outcome.stop);
+            }
+        }
+        let (mut product, mut stop) = (factor, None);
+        for part in parts {
+            if product != 0 && stop.is_none() {
+                let outcome = self.count(part);
+                product *= if parts.len() > 1 { outcome.found.max(Count::ONE) } else { outcome.found };
+                stop = outcome.stop;
+            }
+        }
+        self.capped(self.finish(product, stop))
     }
 
     pub(crate) fn all<P: Problem>(
@@ -223,60 +253,5 @@ impl Run {
         outcome.stats.elapsed = started.elapsed();
         self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(&outcome.stats);
         outcome
-    }
-}
-
-/// Paces one thread's checks of the limits, so that they cost little however long a node takes.
-///
-/// Its methods take the number of nodes that the thread has visited in all.
-pub(crate) struct Meter<'a> {
-    run: &'a Run,
-    /// Nodes from one check to the next.
-    stride: u64,
-    next_check: u64,
-    checked_at: Instant,
-    reported: u64,
-    reported_at: Instant,
-}
-
-impl<'a> Meter<'a> {
-    const CHECK_EVERY: Duration = Duration::from_micros(40);
-    const REPORT_EVERY: Duration = Duration::from_millis(1);
-    /// Bounds the delay when nodes suddenly become slow.
-    const MAX_STRIDE: u64 = 1024;
-
-    pub(crate) fn new(run: &'a Run) -> Self {
-        let now = Instant::now();
-        Self { run, stride: 1, next_check: 0, checked_at: now, reported: 0, reported_at: now }
-    }
-
-    /// The nodes that may be visited before the next [`refuel`](Self::refuel).
-    #[inline]
-    pub(crate) fn fuel(&self, nodes: u64) -> u64 {
-        self.next_check.saturating_sub(nodes)
-    }
-
-    /// Checks the limits, and grants at least one more node.
-    pub(crate) fn refuel(&mut self, nodes: u64) -> Result<(), Stop> {
-        let now = Instant::now();
-        if self.run.settings.node_limit.is_some() || now - self.reported_at >= Self::REPORT_EVERY {
-            self.report(nodes);
-            self.reported_at = now;
-        }
-        self.run.check()?;
-        let allowed = self.run.quota.checked_sub(nodes).filter(|&left| left > 0).ok_or(Stop::NodeLimit)?;
-        let lateness = (now - self.checked_at).as_nanos() / Self::CHECK_EVERY.as_nanos();
-        self.stride = match lateness as u64 {
-            0 => (2 * self.stride).min(Self::MAX_STRIDE),
-            late => (self.stride / late).max(1),
-        };
-        self.checked_at = now;
-        self.next_check = nodes + self.stride.min(allowed).min(self.run.nodes_left()).max(1);
-        Ok(())
-    }
-
-    /// Books the nodes that the run has not heard of yet.
-    pub(crate) fn report(&mut self, nodes: u64) {
-        self.run.add_nodes(nodes - std::mem::replace(&mut self.reported, nodes));
     }
 }

@@ -101,7 +101,7 @@ impl Search {
         Self { seed, ..self }
     }
 
-    /// With `false`, built-in problems use the general engine even where they have a vector kernel.
+    /// With `false`, ready-made problems go to the general engine as they are: no vector kernel, and no reductions.
     pub fn kernels(self, kernels: bool) -> Self {
         Self { kernels, ..self }
     }
@@ -118,6 +118,16 @@ impl Search {
     /// Reports progress to `monitor`, and obeys its [`cancel`](Monitor::cancel).
     pub fn monitor(self, monitor: &Monitor) -> Self {
         Self { monitor: monitor.clone(), ..self }
+    }
+
+    /// Whether the heuristics are the defaults, which leaves a ready-made problem free to use its own tricks.
+    pub(crate) fn has_default_heuristics(&self) -> bool {
+        self.order == Order::Mrv && self.values.is_none() && self.restarts.is_none()
+    }
+
+    /// Whether a ready-made problem may be reduced, or have its symmetry broken, instead of being searched as it is.
+    pub(crate) fn simplifies(&self) -> bool {
+        self.kernels && self.has_default_heuristics()
     }
 
     /// The same settings with no solution limit, for a part whose count is not the answer.

@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::backtracker::{Backtracker, Event, Task};
 use super::branching::Branching;
 use super::collector::{Collector, Next};
-use super::run::{Meter, Run};
-use super::{Count, Observer, Outcome, Problem, Stop};
+use super::meter::Meter;
+use super::{Count, Observer, Outcome, Problem, Run, Stop};
 
 /// The end of the whole search: with its answer, or early for this reason.
 pub(super) type Halt = Option<Stop>;

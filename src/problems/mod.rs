@@ -1,4 +1,10 @@
 //! Ready-made solvers. Each has its own model, reader, writer and verifier, and knows no other.
 
+pub mod colouring;
+pub mod cover;
+pub mod game;
+pub mod magic;
 pub mod queens;
+pub mod route;
+pub mod sat;
 pub mod sudoku;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fearless_simd::{Fallback, Level};
+use fearless_simd::Level;
 
 use super::Lanes;
 
@@ -93,10 +93,10 @@ impl Isa {
             return enter(simd, kernel);
         }
         #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = Level::baseline().as_sse2() {
-            return enter(simd, kernel);
-        }
-        enter(Fallback::new(), kernel)
+        let simd = Level::baseline().as_sse2().expect("every x86-64 CPU has SSE2");
+        #[cfg(not(target_arch = "x86_64"))]
+        let simd = fearless_simd::Fallback::new();
+        enter(simd, kernel)
     }
 }
 

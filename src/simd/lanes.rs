@@ -133,6 +133,7 @@ fn slots(mask: u64) -> [usize; 4] {
     [0, bit(0), bit(0) + bit(1), bit(0) + bit(1) + bit(2)]
 }
 
+#[cfg(not(target_arch = "x86_64"))]
 lane_by_lane!(fearless_simd::Fallback);
 #[cfg(target_arch = "x86_64")]
 lane_by_lane!(fearless_simd::Sse2);

@@ -29,6 +29,14 @@ pub(crate) fn json(text: &str) -> String {
     quoted + "\""
 }
 
+/// A Graphviz string, with its quotes.
+pub(crate) fn dot(text: &str) -> String {
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
+    )
+}
+
 /// A short, printable quotation for an error message.
 pub(crate) fn excerpt(text: &str) -> String {
     let mut characters = text.chars();

@@ -113,6 +113,16 @@ impl Lines {
         Ok(Some(Line { number, bytes: bytes.strip_suffix(&[0x1a]).unwrap_or(bytes), is_cut }))
     }
 
+    /// The next line, for formats in which one longer than [`MAX_LINE`] is a fault.
+    pub(crate) fn next_whole(&mut self) -> Result<Option<(u64, String)>, InputError> {
+        match self.next()? {
+            Some(Line { number, is_cut: true, .. }) => {
+                Err(self.error(number, format!("the line is longer than {} MiB; split it", MAX_LINE >> 20)))
+            }
+            line => Ok(line.map(|line| (line.number, line.text().into_owned()))),
+        }
+    }
+
     /// Skips what is left of a line that was cut.
     pub(crate) fn skip_rest(&mut self) -> Result<(), InputError> {
         while self.next()?.is_some_and(|piece| piece.is_cut) {}

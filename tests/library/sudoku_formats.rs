@@ -168,7 +168,7 @@ fn assert_no_failures(failures: &[String]) {
         failures.is_empty(),
         "{} failures:\n{}",
         failures.len(),
-        failures[..failures.len().min(40)].join("\n")
+        failures[..failures.len().min(12)].join("\n")
     );
 }
 

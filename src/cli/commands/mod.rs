@@ -1,6 +1,14 @@
 //! The subcommands: each turns its flags into a library call and its answer into text.
 
+mod colour;
+mod cover;
+mod formula;
+mod game;
+mod magic;
+mod maze;
+mod path;
 mod queens;
+mod sat;
 mod sudoku;
 
 use std::io::Write;
@@ -17,6 +25,24 @@ pub enum Command {
     /// Solve, check, count, rate, verify or generate Sudoku puzzles
     #[command(subcommand)]
     Sudoku(sudoku::Command),
+    /// Colour a graph, or find its chromatic number
+    #[command(visible_alias = "colour")]
+    Color(colour::Args),
+    /// Decide a DIMACS CNF file, or count or list its models
+    Sat(sat::Args),
+    /// Solve, count or classify a Boolean formula with named variables
+    Formula(formula::Args),
+    /// Find or count magic squares
+    Magic(magic::Args),
+    /// Find or count routes through a text or PNG maze
+    Maze(maze::Args),
+    /// Find or count paths through a graph
+    Path(path::Args),
+    /// Solve an exact cover problem in Knuth's DLX format
+    Cover(cover::Args),
+    /// Find the value and the best moves of a position
+    #[command(subcommand)]
+    Game(game::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -26,6 +52,14 @@ impl Command {
         match self {
             Self::Queens(args) => args.run(),
             Self::Sudoku(command) => command.run(),
+            Self::Color(args) => args.run(),
+            Self::Sat(args) => args.run(),
+            Self::Formula(args) => args.run(),
+            Self::Magic(args) => args.run(),
+            Self::Maze(args) => args.run(),
+            Self::Path(args) => args.run(),
+            Self::Cover(args) => args.run(),
+            Self::Game(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut super::Cli::command(), "backtrail", &mut script);

@@ -63,7 +63,12 @@ impl Args {
         };
         let json = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Value>();
         Session::run(&self.common, &[], |session| {
-            session.answer(&queens, goal, self.goal.limit, &Style { text: &text, json: &json })
+            session.answer(
+                &queens,
+                goal,
+                self.goal.limit,
+                &Style { text: &text, json: &json, is_right: &Board::is_solution },
+            )
         })
     }
 }

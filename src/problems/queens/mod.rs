@@ -24,7 +24,7 @@ pub use board::Board;
 use model::Model;
 
 use crate::bits::Wide;
-use crate::engine::{Count, Instance, Order, Outcome, Request, Restarts, Run};
+use crate::engine::{Count, Instance, Outcome, Request, Restarts, Run};
 
 /// The largest board.
 pub const MAX_SIZE: usize = 1000;
@@ -131,8 +131,8 @@ impl Instance for Queens {
         }
         // Every fixed order stalls on a few large sizes, so the default heuristics restart on large boards.
         let mut run = run.clone();
-        if size > MAX_COUNT_SIZE && run.settings.order == Order::Mrv && run.settings.values.is_none() {
-            run.settings.restarts.get_or_insert(Restarts::Geometric);
+        if size > MAX_COUNT_SIZE && run.settings.has_default_heuristics() {
+            run.settings.restarts = Some(Restarts::Geometric);
         }
         // The narrowest set that holds the board's diagonals.
         match size {

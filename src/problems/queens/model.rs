@@ -94,7 +94,7 @@ impl<S: BitSet> Problem for Model<S> {
 
     fn solution(&self) -> Board {
         let mut board = Board::empty(self.columns.len());
-        for (row, &column) in self.columns.iter().enumerate() {
+        for (row, &column) in self.columns.iter().enumerate().filter(|&(row, _)| !self.lines.rows.has(row)) {
             board.put(row, column.into());
         }
         board
@@ -115,6 +115,18 @@ impl<S: BitSet> Problem for Model<S> {
             best = best.min(self.values(row).size() << 20 | off_centre << 10 | row);
         }
         (best != usize::MAX).then_some(best % 1024)
+    }
+
+    fn degree(&self, _row: usize) -> Option<usize> {
+        Some(self.lines.rows.size() - 1)
+    }
+
+    fn label(&self, row: usize, column: usize) -> String {
+        format!("r{}=c{}", row + 1, column + 1)
+    }
+
+    fn picture(&self) -> Option<String> {
+        Some(self.solution().picture())
     }
 
     fn value_order(&self) -> ValueOrder {

@@ -1,7 +1,7 @@
 //! Sudoku of any shape as a [`Problem`]: each cell takes a digit.
 
 use super::geometry::Geometry;
-use super::{Grid, Shape};
+use super::{Grid, Shape, Symbols};
 use crate::bits::{BitSet, Trail, Values};
 use crate::engine::{Goal, Problem, ValueOrder};
 
@@ -193,7 +193,7 @@ impl Problem for Sudoku {
 
     /// Cells that are still open come out blank.
     fn solution(&self) -> Grid {
-        let digit = |&digits: &u32| if digits & PLACED == 0 { 0 } else { digits.trailing_zeros() as u8 + 1 };
+        let digit = |&digits: &u32| if digits <= PLACED { 0 } else { digits.trailing_zeros() as u8 + 1 };
         Grid { cells: self.candidates.iter().map(digit).collect(), shape: self.shape, marks: None }
     }
 
@@ -204,6 +204,27 @@ impl Problem for Sudoku {
         }
         self.stale[0] = u128::below(self.geometry.units.len());
         !self.candidates.contains(&0) && self.propagate()
+    }
+
+    fn degree(&self, cell: usize) -> Option<usize> {
+        Some(
+            self.geometry.peers[cell]
+                .iter()
+                .filter(|&&peer| self.candidates[usize::from(peer)] & PLACED == 0)
+                .count(),
+        )
+    }
+
+    fn culprit(&self) -> Option<usize> {
+        self.candidates.iter().position(|digits| digits & !PLACED == 0)
+    }
+
+    fn label(&self, cell: usize, digit: usize) -> String {
+        format!("r{}c{}={}", cell / self.geometry.size + 1, cell % self.geometry.size + 1, digit + 1)
+    }
+
+    fn picture(&self) -> Option<String> {
+        Some(Symbols::DIGITS.picture(&self.solution()))
     }
 
     fn value_order(&self) -> ValueOrder {

@@ -7,7 +7,7 @@ use super::kernel::Kernel;
 use super::query::{Query, Tally};
 use super::{Grid, Propagation, Shape, Sudoku};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Goal, Restarts, Run, Stop};
+use crate::engine::{Goal, Run, Stop};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
 const MAX_LEAST_SIZE: usize = 9;
@@ -90,11 +90,8 @@ impl Solver {
     /// On a large grid one bad early guess can cost hours, which restarts cure; but they slow down a proof
     /// that there is no solution, and use one thread. So they get a fixed number of nodes, and no more.
     fn find_large(&self, problem: &Sudoku, goal: Goal, run: &Run) -> Result<Option<Grid>, Stop> {
-        if self.propagation.is_none() && run.settings.restarts.is_none() {
-            let attempt = run
-                .with(|search| search.restarts(Restarts::Luby))
-                .with_quota(RESTART_NODES)
-                .find(problem, goal);
+        if self.propagation.is_none() && run.settings.has_default_heuristics() {
+            let attempt = run.try_to_find(problem, goal, RESTART_NODES);
             if attempt.is_complete() {
                 return Ok(attempt.found);
             }

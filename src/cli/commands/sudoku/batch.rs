@@ -125,7 +125,11 @@ impl Args {
                 &problem,
                 Goal::All,
                 limit,
-                &Style { text: &text, json: &|grid| symbols.line(grid).into() },
+                &Style {
+                    text: &text,
+                    json: &|grid| symbols.line(grid).into(),
+                    is_right: &|grid| grid.solves(&puzzle),
+                },
             )
         })
     }

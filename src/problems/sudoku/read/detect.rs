@@ -21,6 +21,12 @@ struct Sampled {
     ascii: Vec<u8>,
 }
 
+impl Sampled {
+    fn new(number: u64, raw: Vec<u8>) -> Self {
+        Self { number, ascii: cells::to_ascii(&raw).into_owned(), raw }
+    }
+}
+
 #[derive(Clone, Copy)]
 enum Guess {
     Lines(usize),
@@ -32,7 +38,8 @@ enum Guess {
 pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Result<Layout, InputError> {
     // Comments at the top are dropped here, so that no number of them has to be kept.
     let (mut sample, mut bytes) = (Vec::<Sampled>::new(), 0);
-    let guess = loop {
+    let mut commented = Vec::new();
+    let mut guess = loop {
         if sample.is_empty() {
             lines.mark();
         }
@@ -40,7 +47,9 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Result<Layout,
         bytes += if sample.is_empty() { 0 } else { line.bytes.len() + 1 };
         if !is_comment(line.bytes) && !line.bytes.iter().all(|&byte| byte == b' ') {
             let raw = line.bytes[..line.bytes.len().min(1 << 14)].to_vec();
-            sample.push(Sampled { number: line.number, ascii: cells::to_ascii(&raw).into_owned(), raw });
+            sample.push(Sampled::new(line.number, raw));
+        } else if !sample.is_empty() && line.bytes.iter().any(|byte| b",;\t".contains(byte)) {
+            commented.push(Sampled::new(line.number, line.bytes.to_vec()));
         } else if line.is_cut && sample.is_empty() {
             lines.unmark();
             lines.skip_rest()?;
@@ -56,6 +65,13 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Result<Layout,
         }
     };
     lines.rewind();
+    // Below a header, rows whose first field starts with `#` may be all that there is.
+    if guess.is_none()
+        && let found @ Some(Guess::Lines(_)) = best_guess(&commented, options, true)
+    {
+        guess = found;
+        sample.append(&mut commented);
+    }
 
     let size = options.sizes().next().unwrap_or(9);
     let guess = guess.unwrap_or_else(|| match options.format {
@@ -76,9 +92,8 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Result<Layout,
     match guess {
         Guess::Lists => Ok(Layout::Lists(Lists::default())),
         Guess::Grids(size) => Ok(Layout::Grids(Grids::new(size, blanks_used(&sample, size)))),
-        Guess::Lines(size) => {
-            lines_or_table(&sample, size, options).map_err(|message| lines.error(None, message))
-        }
+        Guess::Lines(size) => lines_or_table(&join_quoted_lines(sample, size, options), size, options)
+            .map_err(|message| lines.error(None, message)),
     }
 }
 
@@ -113,8 +128,13 @@ fn best_guess(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> Option
         let cells = |line: &Sampled| {
             let is_exact =
                 |tokens: &Vec<u8>| tokens.len() == size && line::is_cell_like(tokens, size, options);
-            let tokens = Reading::ALL.iter().map(|reading| reading.cells(&line.ascii)).find(is_exact)?;
-            matches!(grids::classify(&line.ascii, size, b"_*?", options), Kind::Row).then_some(tokens)
+            // `-1` is one blank, never two cells.
+            let is_spelled_out = line::fields(&line.ascii).all(|field| field.len() == 1 || field == b"-1");
+            let tokens = Reading::ALL[usize::from(is_spelled_out)..]
+                .iter()
+                .map(|reading| reading.cells(&line.ascii))
+                .find(is_exact)?;
+            matches!(grids::classify(&line.ascii, size, b"_*? ", options), Kind::Row).then_some(tokens)
         };
         let rows: Vec<Vec<u8>> =
             sample.iter().filter(|line| line.ascii.len() < 8 * size).filter_map(cells).collect();
@@ -153,16 +173,36 @@ fn blanks_used(sample: &[Sampled], size: usize) -> Vec<u8> {
             && (size > 9 || !tokens.iter().any(|&token| cells::is_large(token)))
         {
             blanks.extend(tokens.into_iter().filter(|&token| cells::is_blank(token)));
-            blanks.extend(
-                (Reading::Words.cells(&line.ascii).len() < size
-                    && Reading::Characters.cells(&line.ascii).len() < size - 1)
-                    .then_some(b' '),
-            );
+            let [words, fields] =
+                [Reading::Words, Reading::Fields].map(|reading| reading.cells(&line.ascii).len());
+            blanks.extend((words < size && fields >= size).then_some(b' '));
         }
     }
     blanks.sort_unstable();
     blanks.dedup();
     blanks
+}
+
+/// Puts a table row back together whose quoted field has line breaks in it.
+fn join_quoted_lines(mut sample: Vec<Sampled>, size: usize, options: &ReadOptions) -> Vec<Sampled> {
+    let has_odd_quotes = |line: &Sampled| memchr::memchr_iter(b'"', &line.raw).count() % 2 == 1;
+    let mut start = 0;
+    while start < sample.len() {
+        if has_odd_quotes(&sample[start])
+            && let Some(length) = sample[start + 1..].iter().position(has_odd_quotes)
+        {
+            let parts = start..=start + 1 + length;
+            let puzzles =
+                sample[parts.clone()].iter().filter(|line| line::find(&line.ascii, size, options).is_whole());
+            if puzzles.count() <= 1 {
+                let number = sample[start].number;
+                let raw = sample.drain(parts).map(|line| line.raw).collect::<Vec<_>>().join(&b' ');
+                sample.insert(start, Sampled::new(number, raw));
+            }
+        }
+        start += 1;
+    }
+    sample
 }
 
 fn lines_or_table(sample: &[Sampled], size: usize, options: &ReadOptions) -> Result<Layout, String> {

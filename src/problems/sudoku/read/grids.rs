@@ -52,7 +52,7 @@ pub(super) fn classify(text: &[u8], size: usize, blanks: &[u8], options: &ReadOp
     }
     let cells = row::nearest(text, size);
     if row::is_empty(text) {
-        return if cells.len() >= size { Kind::Row } else { Kind::Gap };
+        return if cells.len() >= size && blanks.contains(&b' ') { Kind::Row } else { Kind::Gap };
     }
     if !text.iter().any(|&byte| byte.is_ascii_alphanumeric() || byte == cells::UNKNOWN) {
         let is_blank = |token: &Token| *token == b'.' || blanks.contains(token);
@@ -195,9 +195,6 @@ impl Grids {
         let (size, rows) = (self.size, &mut self.block);
         if !rows.iter().any(is_spacer) {
             return;
-        }
-        if !self.blanks.contains(&b' ') {
-            rows.retain(|row| !row::is_empty(&row.text));
         }
         let is_spaced = rows.len() > size
             && (rows.len() + 1) % (size + 1) <= 1

@@ -116,7 +116,10 @@ fn spread(line: &[u8], size: usize, options: &ReadOptions) -> Option<Vec<Token>>
         b",;\t".iter().find(|delimiter| inner.iter().filter(|byte| byte == delimiter).count() > wanted / 2);
     let mut parts: Vec<&[u8]> = match delimiter {
         Some(delimiter) => inner.split(|byte| byte == delimiter).collect(),
-        None => fields(line).collect(),
+        None => {
+            let mut columns = line.split(|byte| b",;\t".contains(byte));
+            fields(columns.find(|column| fields(column).count() > wanted / 2).unwrap_or(line)).collect()
+        }
     };
     let is_name = |part: &[u8]| cells::token(part) == cells::UNKNOWN && !is_cell_like(part, size, options);
     // A trailing delimiter can only be told from a blank cell if no other cell is empty.

@@ -216,8 +216,7 @@ impl Reader {
             Layout::Lines(layout) => ready.extend(layout.read(line, options)),
             Layout::Table(table) if table.skips(number, line.bytes) => {}
             Layout::Table(table) => match table.read(number, line.bytes, options) {
-                // A first field may start with `#`, so only a row that does not fit is a comment.
-                Some(record) if record.puzzle.is_ok() || !is_comment => ready.push_back(record),
+                Some(record) if !is_comment || table.is_data() => ready.push_back(record),
                 None if !is_comment => {
                     let row = line.bytes.to_vec();
                     ready.push_back(table.read_on(number, row, lines, options)?);

@@ -49,7 +49,14 @@ impl Reading {
                 tokens.extend(row.split(is_separator).filter(|word| !word.is_empty()).map(cells::token))
             }
             Self::Fields => match b",;\t".iter().find(|delimiter| row.contains(delimiter)) {
-                Some(delimiter) => tokens.extend(row.split(|byte| byte == delimiter).map(cells::token)),
+                Some(delimiter) => {
+                    // A row that spells its blanks out does not mean one by its trailing delimiter.
+                    let is_spelled =
+                        |field: &[u8]| !field.trim_ascii().is_empty() && cells::is_blank(cells::token(field));
+                    let has_spelled_blanks = row.split(|byte| byte == delimiter).any(is_spelled);
+                    let row = row.strip_suffix(&[*delimiter]).filter(|_| has_spelled_blanks).unwrap_or(row);
+                    tokens.extend(row.split(|byte| byte == delimiter).map(cells::token));
+                }
                 None if row.contains(&b'|') => tokens.extend(between_bars().map(cells::token)),
                 None => {}
             },

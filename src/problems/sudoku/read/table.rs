@@ -118,6 +118,11 @@ impl Table {
             || row.iter().all(|&byte| byte == self.delimiter || byte == b' ' || byte == b'"')
     }
 
+    /// Whether the row just read, which starts like a comment, is data whose first field starts with `#`.
+    pub(super) fn is_data(&self) -> bool {
+        self.puzzle_column > 0 && self.ranges.len() == self.columns.len()
+    }
+
     /// The record in a row, or `None` if the row ends inside quotes.
     #[inline]
     pub(super) fn read(&mut self, number: u64, row: &[u8], options: &ReadOptions) -> Option<Record> {
@@ -148,7 +153,7 @@ impl Table {
             row.push(b'\n');
             row.extend(line.bytes);
             if let Some(record) = self.read(number, &row, options) {
-                if self.ranges.len() > self.columns.len() || record.puzzle.is_err() {
+                if self.ranges.len() != self.columns.len() {
                     break;
                 }
                 lines.unmark();

@@ -1,0 +1,40 @@
+//! `backtrail cover`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use backtrail::problems::cover::Cover;
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::report::Style;
+use crate::cli::session::{self, Session};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A line of items, secondary ones after a `|`, then one option a line; `-` is stdin
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        Session::run(&self.common, std::slice::from_ref(&self.file), |session| {
+            let cover = session::read(&self.file, Cover::read)?;
+            let options = |chosen: &Vec<usize>| {
+                chosen.iter().map(|&index| cover.option(index).collect()).collect::<Vec<Vec<_>>>()
+            };
+            let style = Style {
+                // The final newline makes a solution of one option a block like any other.
+                text: &|chosen| options(chosen).iter().map(|option| option.join(" ") + "\n").collect(),
+                json: &|chosen| options(chosen).into(),
+                is_right: &|chosen| cover.is_solved_by(chosen),
+            };
+            session.answer(&cover, self.goal.or_first(), self.goal.limit, &style)
+        })
+    }
+}

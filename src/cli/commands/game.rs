@@ -1,0 +1,94 @@
+//! `backtrail game`.
+
+use anyhow::Result;
+use backtrail::problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
+use clap::{Subcommand, value_parser};
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::CommonFlags;
+use crate::cli::session::Session;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Three in a row on a 3x3 board
+    Tictactoe(Args),
+    /// K in a row on a board of M rows and N columns
+    Mnk {
+        /// Rows
+        m: usize,
+        /// Columns
+        n: usize,
+        /// Marks in a row that win
+        k: usize,
+        #[command(flatten)]
+        args: Args,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// X, O or . for each cell, such as X.O/.X./...; X moves first [default: the empty board]
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Look only this many moves ahead, and estimate from there
+    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PLIES)))]
+    depth: Option<u32>,
+    /// Count the games that can follow instead
+    #[arg(long, conflicts_with = "depth")]
+    count: bool,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+impl Command {
+    pub fn run(&self) -> Result<Exit> {
+        let (board, args) = match self {
+            Self::Tictactoe(args) => (Mnk::tic_tac_toe(), args),
+            Self::Mnk { m, n, k, args } => (Mnk::new(*m, *n, *k)?, args),
+        };
+        let position = args.position.iter().try_fold(board, |board, text| board.with_position(text))?;
+        Session::run(&args.common, &[], |session| match args.count {
+            true => session.report_count(&session.search(None).count(&GameTree::new(position))),
+            false => analyse(session, &position, args.depth),
+        })
+    }
+}
+
+fn analyse(session: &Session<'_>, position: &Mnk, depth: Option<u32>) -> Result<Exit> {
+    let outcome = game::analyse(position, depth, &session.search(None));
+    let Some(analysis) = outcome.so_far() else {
+        if session.is_json() {
+            session.json("", &outcome, json!({}))?;
+        }
+        return session.conclude(&outcome, "; try --depth", Exit::Stopped);
+    };
+    let squares: Vec<[usize; 2]> = {
+        let mut cells = analysis.best_moves.clone();
+        cells.sort_unstable();
+        cells
+            .into_iter()
+            .map(|cell| position.square(cell))
+            .map(|(row, column)| [row + 1, column + 1])
+            .collect()
+    };
+    let (value, plies, estimate) = match analysis.value {
+        Value::Win(plies) => ("win", Some(plies), None),
+        Value::Loss(plies) => ("loss", Some(plies), None),
+        Value::Draw => ("draw", None, None),
+        Value::Estimate(estimate) => ("undecided", None, Some(estimate)),
+    };
+    let to_move = position.to_move();
+    if session.is_json() {
+        session.json("solved", &outcome, json!({ "to_move": to_move, "value": value, "plies": plies, "estimate": estimate, "best_moves": squares }))?;
+    } else {
+        session.line(format_args!("{value}\nto move: {to_move}"))?;
+        plies.into_iter().try_for_each(|plies| session.line(format_args!("plies: {plies}")))?;
+        estimate.into_iter().try_for_each(|estimate| session.line(format_args!("estimate: {estimate}")))?;
+        session.line(format_args!(
+            "best moves:{}",
+            squares.iter().map(|[row, column]| format!(" {row},{column}")).collect::<String>()
+        ))?;
+    }
+    session.conclude(&outcome, "", Exit::Answered)
+}

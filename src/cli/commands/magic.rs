@@ -1,0 +1,84 @@
+//! `backtrail magic`.
+
+use anyhow::{Result, ensure};
+use backtrail::Goal;
+use backtrail::problems::magic::{Magic, Square};
+use serde_json::json;
+
+use super::queens::square;
+use crate::cli::exit::Exit;
+use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::report::Style;
+use crate::cli::session::Session;
+
+/// Past this order, no count of squares of distinct numbers would finish.
+const MAX_COUNT_ORDER: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The number of rows and of columns, up to 11
+    #[arg(value_name = "N", id = "size")]
+    order: usize,
+    /// The numbers to use, separated by commas or spaces; they may repeat or be negative [default: 1 to N*N]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, value_parser = numbers)]
+    numbers: Option<Numbers>,
+    /// A given cell, counted from 1; repeat it for more
+    #[arg(long, visible_alias = "given", value_name = "ROW,COL=NUMBER", value_parser = given)]
+    place: Vec<((usize, usize), i64)>,
+    /// Count or list squares up to rotation and reflection
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+#[derive(Clone)]
+struct Numbers(Vec<i64>);
+
+fn numbers(text: &str) -> Result<Numbers, String> {
+    let words = text
+        .split(|letter: char| letter.is_whitespace() || ",;".contains(letter))
+        .filter(|word| !word.is_empty());
+    words
+        .map(|word| word.parse().map_err(|_| format!("`{word}` is not a whole number")))
+        .collect::<Result<_, _>>()
+        .map(Numbers)
+}
+
+fn given(text: &str) -> Result<((usize, usize), i64), &'static str> {
+    let parsed = text
+        .rsplit_once(['=', ','])
+        .and_then(|(cell, number)| Some((square(cell).ok()?, number.trim().parse().ok()?)));
+    parsed.ok_or("expected a row and a column, counted from 1, and a number, such as 2,2=5")
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        let magic = match &self.numbers {
+            Some(Numbers(numbers)) => Magic::with_numbers(self.order, numbers)?,
+            None => Magic::new(self.order)?,
+        };
+        let magic = self
+            .place
+            .iter()
+            .try_fold(magic, |magic, &((row, column), number)| magic.place(row, column, number))?;
+        let magic = if self.unique { magic.unique()? } else { magic };
+        let goal = self.goal.or_first();
+        let is_endless = self.order > MAX_COUNT_ORDER && self.numbers.is_none() && self.place.is_empty();
+        ensure!(
+            goal != Goal::Count
+                || !is_endless
+                || self.goal.limit.is_some()
+                || self.common.search.is_bounded(),
+            "a count past order {MAX_COUNT_ORDER} would never finish; give some cells with --place, or set --limit"
+        );
+        let style = Style::<Square> {
+            text: &Square::to_string,
+            json: &|square| json!(square.cells().chunks(square.order()).collect::<Vec<_>>()),
+            is_right: &|square| magic.is_solved_by(square),
+        };
+        Session::run(&self.common, &[], |session| session.answer(&magic, goal, self.goal.limit, &style))
+    }
+}

@@ -1,0 +1,69 @@
+//! `backtrail path`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use backtrail::graph::{Graph, GraphFormat};
+use backtrail::problems::route::Journey;
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::report::Style;
+use crate::cli::session::{self, Session};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A graph: DIMACS, an edge list, CSV or adjacency lists; `-` is stdin
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// The vertex to start at
+    #[arg(long, value_name = "NAME")]
+    from: String,
+    /// The vertex to reach
+    #[arg(long, value_name = "NAME")]
+    to: String,
+    /// A path with the fewest edges; weights are ignored
+    #[arg(long, conflicts_with_all = ["goal", "limit"])]
+    shortest: bool,
+    /// Follow each edge only from its first vertex; edges written as `a -> b` always are
+    #[arg(long)]
+    directed: bool,
+    /// The layout of the input [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = flags::named(GraphFormat::ALL, GraphFormat::name))]
+    input_format: Option<GraphFormat>,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+pub fn journey(graph: &Graph, from: &str, to: &str) -> Result<Journey> {
+    let find = |name: &str| {
+        graph
+            .find(name.trim())
+            .with_context(|| format!("the graph has no vertex `{name}`; check the spelling"))
+    };
+    Journey::new(graph, find(from)?, find(to)?).context("the graph lacks one of the two vertices")
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        Session::run(&self.common, std::slice::from_ref(&self.file), |session| {
+            let graph =
+                session::read(&self.file, |input| Graph::read(input, self.input_format, self.directed))?;
+            let journey = journey(&graph, &self.from, &self.to)?;
+            let names =
+                |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();
+            let style = Style {
+                text: &|route| names(route).join(" -> "),
+                json: &|route| names(route).into(),
+                is_right: &|route| journey.is_route(route),
+            };
+            if self.shortest {
+                session.report_one(&journey.shortest(&session.search(None)), &style)
+            } else {
+                session.answer(&journey, self.goal.or_first(), self.goal.limit, &style)
+            }
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! `backtrail sat`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use backtrail::Goal;
+use backtrail::problems::sat::{Cnf, Propagation};
+use serde_json::{Value, json};
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::report::{self, Style};
+use crate::cli::session::{self, Session};
+
+/// Literals on one `v` line of a single model, which keeps it within the competitions' 4096 characters.
+const LITERALS_A_LINE: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A formula in DIMACS CNF; `-` is stdin
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// How much to deduce after each choice [default: look-ahead]
+    #[arg(long, value_name = "LEVEL", value_parser = flags::named(Propagation::ALL, Propagation::name))]
+    propagate: Option<Propagation>,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+fn literals(model: &[bool]) -> impl Iterator<Item = i64> {
+    model.iter().zip(1..).map(|(&is_true, variable)| if is_true { variable } else { -variable })
+}
+
+/// The model on `v` lines of at most `width` numbers, ending in 0.
+fn value_lines(model: &[bool], width: usize) -> String {
+    let numbers: Vec<String> = literals(model).chain([0]).map(|literal| literal.to_string()).collect();
+    numbers.chunks(width).map(|line| format!("v {}", line.join(" "))).collect::<Vec<_>>().join("\n")
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        Session::run(&self.common, std::slice::from_ref(&self.file), |session| {
+            let cnf =
+                self.propagate.into_iter().fold(session::read(&self.file, Cnf::read)?, Cnf::propagation);
+            let style = Style::<Vec<bool>> {
+                text: &|model| value_lines(model, usize::MAX),
+                json: &|model| literals(model).collect::<Value>(),
+                is_right: &|model| cnf.is_satisfied_by(model),
+            };
+            match self.goal.or_first() {
+                goal if goal.wants_one() => decide(session, &cnf, goal, &style),
+                goal => session.answer(&cnf, goal, self.goal.limit, &style),
+            }
+        })
+    }
+}
+
+fn decide(session: &Session<'_>, cnf: &Cnf, goal: Goal, style: &Style<'_, Vec<bool>>) -> Result<Exit> {
+    let outcome = session.find(cnf, goal);
+    let model = outcome.so_far().as_ref();
+    report::verify(model.is_none_or(style.is_right))?;
+    let (status, exit) = match model {
+        Some(_) => ("satisfiable", Exit::Satisfiable),
+        None if outcome.is_complete() => ("unsatisfiable", Exit::Unsatisfiable),
+        None => ("unknown", Exit::Stopped),
+    };
+    if session.is_json() {
+        session.json(status, &outcome, json!({ "solution": model.map(style.json) }))?;
+    } else {
+        session.line(format_args!("s {}", status.to_uppercase()))?;
+        model.into_iter().try_for_each(|model| session.line(value_lines(model, LITERALS_A_LINE)))?;
+    }
+    session.conclude(&outcome, "", exit)
+}

@@ -1,0 +1,178 @@
+//! Graphs with named vertices, and reading them: what colouring and path finding share.
+
+mod builder;
+mod dimacs;
+mod named;
+
+use std::ops::Range;
+
+use crate::text::{Input, InputError, Lines};
+
+/// The most vertices that a graph may have.
+pub const MAX_VERTICES: usize = 1_000_000;
+/// The most edges that a file may list.
+pub const MAX_EDGES: usize = 20_000_000;
+
+/// How a file lists a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GraphFormat {
+    /// DIMACS: `p edge 3 2`, then `e 1 2` for each edge.
+    Dimacs,
+    /// Each row is an edge; fields after the second are ignored.
+    Edges,
+    /// Each row is a vertex and its neighbours.
+    Adjacency,
+    /// Each row is a group whose members all conflict, such as one student's exams. A `label:` is ignored.
+    Groups,
+}
+
+impl GraphFormat {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Dimacs, Self::Edges, Self::Adjacency, Self::Groups];
+
+    /// The name that `--input-format` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dimacs => "dimacs",
+            Self::Edges => "edges",
+            Self::Adjacency => "adjacency",
+            Self::Groups => "groups",
+        }
+    }
+}
+
+/// A graph without loops or repeated edges. Vertices are numbered from 0, and have names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Graph {
+    names: Vec<String>,
+    /// Each vertex's successors, in ascending order.
+    successors: Vec<Vec<u32>>,
+}
+
+impl Graph {
+    /// An undirected graph whose vertices are named from `1`. Loops are dropped.
+    ///
+    /// # Panics
+    ///
+    /// If an edge has an end that is not below `vertices`.
+    pub fn from_edges(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        Self::from_arcs(vertices, edges.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]))
+    }
+
+    /// A directed graph, otherwise as [`from_edges`](Self::from_edges).
+    ///
+    /// # Panics
+    ///
+    /// If an arc has an end that is not below `vertices`.
+    pub fn from_arcs(vertices: usize, arcs: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        Self::named((1..=vertices).map(|number| number.to_string()).collect(), arcs)
+    }
+
+    fn named(names: Vec<String>, arcs: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut successors = vec![Vec::new(); names.len()];
+        for (from, to) in arcs.into_iter().filter(|(from, to)| from != to) {
+            assert!(to < names.len(), "vertex {to} is not in the graph");
+            successors[from].push(to as u32);
+        }
+        for list in &mut successors {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Self { names, successors }
+    }
+
+    /// Reads a graph, and returns it with any warnings. With no `format`, it is told from the content.
+    ///
+    /// Edges go both ways unless `directed` is set, or they are written as arrows or DIMACS arcs.
+    ///
+    /// # Errors
+    ///
+    /// If the input is malformed, ambiguous, empty, or past [`MAX_VERTICES`] or [`MAX_EDGES`].
+    pub fn read(
+        input: Input,
+        format: Option<GraphFormat>,
+        directed: bool,
+    ) -> Result<(Self, Vec<InputError>), InputError> {
+        let mut lines = Lines::new(input)?;
+        let mut builder = builder::Builder::new(lines.name(), directed);
+        if format.map_or_else(|| dimacs::is_next(&mut lines), |format| Ok(format == GraphFormat::Dimacs))? {
+            dimacs::read(&mut lines, &mut builder)?;
+        } else {
+            named::read(&mut lines, format, &mut builder)?;
+        }
+        Ok(builder.finish())
+    }
+
+    /// The vertices' numbers.
+    pub fn vertices(&self) -> Range<usize> {
+        0..self.names.len()
+    }
+
+    /// The name of a vertex.
+    pub fn name(&self, vertex: usize) -> &str {
+        &self.names[vertex]
+    }
+
+    /// The vertex with this name, or else the only one whose name differs from it just in case.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let mut similar = self.vertices().filter(|&vertex| self.names[vertex].eq_ignore_ascii_case(name));
+        self.names
+            .iter()
+            .position(|own| own == name)
+            .or_else(|| similar.next().filter(|_| similar.next().is_none()))
+    }
+
+    /// The vertices that an edge leads to from `vertex`, in ascending order.
+    pub fn neighbours(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        self.successors[vertex].iter().map(|&neighbour| neighbour as usize)
+    }
+
+    /// Whether an edge leads from one vertex to the other.
+    pub fn has_edge(&self, from: usize, to: usize) -> bool {
+        self.successors.get(from).is_some_and(|list| list.binary_search(&(to as u32)).is_ok())
+    }
+
+    fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.vertices().flat_map(|from| self.neighbours(from).map(move |to| (from, to)))
+    }
+
+    pub(crate) fn reversed(&self) -> Self {
+        Self::named(self.names.clone(), self.arcs().map(|(from, to)| (to, from)))
+    }
+
+    pub(crate) fn undirected(&self) -> Self {
+        Self::named(self.names.clone(), self.arcs().flat_map(|(from, to)| [(from, to), (to, from)]))
+    }
+
+    /// The graph on these vertices, which must be in ascending order, renumbered from 0.
+    pub(crate) fn induced(&self, vertices: &[usize]) -> Self {
+        let inner = |&vertex: &usize| {
+            self.neighbours(vertex)
+                .filter_map(|other| vertices.binary_search(&other).ok())
+                .map(|index| index as u32)
+                .collect()
+        };
+        Self {
+            names: vertices.iter().map(|&vertex| self.names[vertex].clone()).collect(),
+            successors: vertices.iter().map(inner).collect(),
+        }
+    }
+
+    /// The connected components among the vertices that are `kept`, each in ascending order.
+    pub(crate) fn components(&self, kept: &[bool]) -> Vec<Vec<usize>> {
+        let mut unseen = kept.to_vec();
+        let mut components = Vec::new();
+        for start in self.vertices() {
+            let mut members = Vec::from_iter(std::mem::take(&mut unseen[start]).then_some(start));
+            let mut next = 0;
+            while let Some(&vertex) = members.get(next) {
+                members.extend(self.neighbours(vertex).filter(|&other| std::mem::take(&mut unseen[other])));
+                next += 1;
+            }
+            members.sort_unstable();
+            components.extend((next > 0).then_some(members));
+        }
+        components
+    }
+}

@@ -1,0 +1,75 @@
+//! Quick bounds: a colouring and a clique, neither promised to be the best.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::graph::Graph;
+
+/// The neighbours that the search for a clique may look at: a fraction of a second's worth.
+const CLIQUE_STEPS: usize = 60_000_000;
+
+pub(super) const UNCOLOURED: usize = usize::MAX;
+
+/// Gives a vertex the least colour that none of its neighbours has.
+pub(super) fn colour_least(graph: &Graph, colours: &mut [usize], vertex: usize) {
+    let mut is_taken = vec![false; graph.neighbours(vertex).len() + 1];
+    for neighbour in graph.neighbours(vertex) {
+        is_taken.get_mut(colours[neighbour]).into_iter().for_each(|is_taken| *is_taken = true);
+    }
+    colours[vertex] = is_taken.iter().take_while(|&&is_taken| is_taken).count();
+}
+
+/// Colours the vertex with the most distinct colours around it, again and again, and never goes back.
+pub(super) fn colouring(graph: &Graph) -> Vec<usize> {
+    let mut colours = vec![UNCOLOURED; graph.vertices().len()];
+    let mut around: Vec<Vec<u32>> = vec![Vec::new(); colours.len()];
+    let entry =
+        |vertex: usize, saturation: usize| (saturation, graph.neighbours(vertex).len(), Reverse(vertex));
+    let mut queue: BinaryHeap<_> = graph.vertices().map(|vertex| entry(vertex, 0)).collect();
+    while let Some((.., Reverse(vertex))) = queue.pop() {
+        if colours[vertex] == UNCOLOURED {
+            colour_least(graph, &mut colours, vertex);
+            for neighbour in graph.neighbours(vertex).filter(|&neighbour| colours[neighbour] == UNCOLOURED) {
+                if let Err(place) = around[neighbour].binary_search(&(colours[vertex] as u32)) {
+                    around[neighbour].insert(place, colours[vertex] as u32);
+                    queue.push(entry(neighbour, around[neighbour].len()));
+                }
+            }
+        }
+    }
+    colours
+}
+
+/// Grows a clique from each vertex in turn, always by the candidate with the most neighbours among the candidates.
+pub(super) fn clique(graph: &Graph) -> Vec<usize> {
+    let degree = |vertex: usize| graph.neighbours(vertex).len();
+    let mut starts: Vec<usize> = graph.vertices().collect();
+    starts.sort_by_key(|&vertex| Reverse(degree(vertex)));
+    // For each vertex, its neighbours among the candidates.
+    let mut inside = vec![0_u32; starts.len()];
+    let (mut best, mut steps) = (Vec::new(), 0);
+    for start in starts {
+        if degree(start) < best.len() || steps > CLIQUE_STEPS {
+            break;
+        }
+        let (mut clique, mut candidates) = (vec![start], Vec::from_iter(graph.neighbours(start)));
+        for &candidate in &candidates {
+            graph.neighbours(candidate).for_each(|other| inside[other] += 1);
+            steps += 2 * degree(candidate);
+        }
+        while let Some(&chosen) =
+            candidates.iter().max_by_key(|&&candidate| (inside[candidate], degree(candidate)))
+        {
+            clique.push(chosen);
+            candidates.retain(|&candidate| {
+                let stays = graph.has_edge(chosen, candidate);
+                if !stays {
+                    graph.neighbours(candidate).for_each(|other| inside[other] -= 1);
+                }
+                stays
+            });
+        }
+        best = std::cmp::max_by_key(clique, best, Vec::len);
+    }
+    best
+}

@@ -1,0 +1,211 @@
+//! Colouring as a [`Problem`]: each vertex takes a colour.
+
+use std::sync::Arc;
+
+use crate::bits::{BitSet, Trail};
+use crate::engine::{Count, Goal, Problem};
+use crate::graph::Graph;
+
+/// How much colouring deduces after each choice. Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Propagation {
+    /// A colour is only checked against the neighbours once it is tried.
+    None,
+    /// A colour leaves the neighbours' domains, and an empty domain is a dead end.
+    Forward,
+    /// A vertex with one colour left takes it.
+    #[default]
+    Singletons,
+}
+
+impl Propagation {
+    /// Every one of them.
+    pub const ALL: &[Self] = &[Self::None, Self::Forward, Self::Singletons];
+
+    /// The name that `--propagate` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Forward => "forward",
+            Self::Singletons => "singletons",
+        }
+    }
+}
+
+/// A vertex's state: its colour, or the colours that it has left.
+#[derive(Clone, Copy, Debug)]
+struct Vertex<D> {
+    domain: D,
+    is_coloured: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Model<D> {
+    graph: Arc<Graph>,
+    colours: usize,
+    propagation: Propagation,
+    vertices: Trail<Vertex<D>>,
+    /// Colours `0..used` are in use, and the rest are interchangeable; one entry for each level.
+    used: Vec<usize>,
+    breaks_symmetry: bool,
+    /// Vertices that take the first colours before the search starts.
+    clique: Vec<usize>,
+    forced: Vec<usize>,
+    wiped_out: Option<usize>,
+}
+
+impl<D: BitSet> Model<D> {
+    pub(super) fn new(graph: Arc<Graph>, colours: usize, propagation: Propagation) -> Self {
+        let vertices = Trail::new(vec![
+            Vertex { domain: D::below(colours), is_coloured: false };
+            graph.vertices().len()
+        ]);
+        let (clique, forced) = Default::default();
+        Self {
+            graph,
+            colours,
+            propagation,
+            vertices,
+            used: vec![0],
+            breaks_symmetry: false,
+            clique,
+            forced,
+            wiped_out: None,
+        }
+    }
+
+    /// Starts from a clique. This breaks symmetry, so it does not suit [`Goal::All`].
+    pub(super) fn starting_with(self, clique: Vec<usize>) -> Self {
+        Self { clique, ..self }
+    }
+
+    fn used(&self) -> usize {
+        self.used[self.used.len() - 1]
+    }
+
+    /// Colours a vertex, and all that this forces.
+    #[inline(always)]
+    fn colour(&mut self, vertex: usize, colour: usize) -> bool {
+        let mut next = Some((vertex, colour));
+        self.forced.clear();
+        while let Some((vertex, colour)) = next {
+            self.wiped_out = Some(vertex);
+            if !self.vertices[vertex].domain.has(colour) {
+                return false;
+            }
+            self.vertices.set(vertex, Vertex { domain: D::single(colour), is_coloured: true });
+            let level = self.used.len() - 1;
+            self.used[level] = self.used[level].max(colour + 1);
+            for neighbour in self.graph.neighbours(vertex) {
+                if self.vertices[neighbour].domain.has(colour) {
+                    let domain = self.vertices[neighbour].domain.without(colour);
+                    self.vertices.set(neighbour, Vertex { domain, is_coloured: false });
+                    match domain.size() {
+                        0 if self.propagation > Propagation::None => {
+                            self.wiped_out = Some(neighbour);
+                            return false;
+                        }
+                        1 if self.propagation > Propagation::Forward => self.forced.push(neighbour),
+                        _ => {}
+                    }
+                }
+            }
+            next = self.forced.pop().and_then(|vertex| Some((vertex, self.vertices[vertex].domain.least()?)));
+        }
+        true
+    }
+
+    /// How many colours a vertex could take from its neighbours, those with few left counting most.
+    #[inline(always)]
+    fn pressure(&self, vertex: usize, fewest: usize) -> usize {
+        let domain = self.vertices[vertex].domain;
+        let threat = |neighbour: usize| {
+            let other = self.vertices[neighbour].domain;
+            (other & domain).size() * if other.size() == fewest { 4 } else { 1 }
+        };
+        self.graph.neighbours(vertex).map(threat).sum()
+    }
+}
+
+impl<D: BitSet> Problem for Model<D> {
+    type Values = D;
+    type Solution = Vec<usize>;
+
+    #[inline]
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        self.graph.vertices().filter(|&vertex| !self.vertices[vertex].is_coloured)
+    }
+
+    #[inline]
+    fn values(&self, vertex: usize) -> D {
+        let distinct =
+            D::below(if self.breaks_symmetry { self.colours.min(self.used() + 1) } else { self.colours });
+        if self.propagation == Propagation::None { distinct } else { distinct & self.vertices[vertex].domain }
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, vertex: usize, colour: usize) -> bool {
+        self.vertices.save();
+        self.used.push(self.used());
+        self.colour(vertex, colour)
+    }
+
+    #[inline]
+    fn undo(&mut self, _vertex: usize, _colour: usize) {
+        self.vertices.restore();
+        self.used.pop();
+    }
+
+    fn solution(&self) -> Vec<usize> {
+        self.vertices.iter().filter_map(|vertex| vertex.domain.least()).collect()
+    }
+
+    fn prepare(&mut self, goal: Goal) -> bool {
+        self.breaks_symmetry = goal != Goal::All;
+        let clique = std::mem::take(&mut self.clique);
+        clique.len() <= self.colours
+            && clique.into_iter().enumerate().all(|(colour, vertex)| self.colour(vertex, colour))
+    }
+
+    /// Saturation order: the fewest colours left, and of those the vertex that constrains the rest most.
+    #[inline(always)]
+    fn most_constrained(&self) -> Option<usize> {
+        if self.propagation == Propagation::None {
+            return self.open_aspects().next();
+        }
+        let size = |vertex: &Vertex<D>| if vertex.is_coloured { usize::MAX } else { vertex.domain.size() };
+        let fewest = self.vertices.iter().map(size).min().filter(|&fewest| fewest < usize::MAX)?;
+        let mut best = (0, None);
+        for (index, vertex) in self.vertices.iter().enumerate() {
+            if size(vertex) == fewest
+                && let pressure = 1 + self.pressure(index, fewest)
+                && pressure > best.0
+            {
+                best = (pressure, Some(index));
+            }
+        }
+        best.1
+    }
+
+    /// The ways to choose the colours that stand in for the first `used`.
+    fn weight(&self) -> Count {
+        (0..self.used()).map(|taken| Count::from((self.colours - taken) as u64)).product()
+    }
+
+    fn value_cost(&mut self, vertex: usize, colour: usize) -> u64 {
+        self.graph.neighbours(vertex).filter(|&other| self.vertices[other].domain.has(colour)).count() as u64
+    }
+
+    fn degree(&self, vertex: usize) -> Option<usize> {
+        Some(self.graph.neighbours(vertex).filter(|&other| !self.vertices[other].is_coloured).count())
+    }
+
+    fn culprit(&self) -> Option<usize> {
+        self.wiped_out
+    }
+
+    fn label(&self, vertex: usize, colour: usize) -> String {
+        format!("{}={}", self.graph.name(vertex), colour + 1)
+    }
+}

@@ -1,0 +1,176 @@
+//! Exact cover as a [`Problem`]: each primary item takes one of the options that can still cover it.
+//!
+//! Each level keeps its own list of live options. The lists shrink so fast that filtering one into the next
+//! beats unlinking, and undo is free.
+
+use std::ops::Range;
+
+use super::Cover;
+use crate::bits::BitSet;
+use crate::engine::{Goal, Problem};
+
+/// Options are counted for all items at once, in this many binary places, and past that one item at a time.
+const PLACES: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+struct Level<S> {
+    /// The primary items that are not covered yet.
+    open: S,
+    /// The option that led here.
+    chosen: u32,
+    /// On the stack, the live options are `live..best_options`, and those with `best` are `best_options..end`.
+    live: usize,
+    best_options: usize,
+    end: usize,
+    /// The open item with the fewest options.
+    best: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Model<'a, S> {
+    cover: &'a Cover,
+    /// The items of each option.
+    sets: &'a [S],
+    /// Lists of options. What lies past the top level's `end` is scratch.
+    stack: Vec<u32>,
+    top: Level<S>,
+    below: Vec<Level<S>>,
+}
+
+impl<'a, S: BitSet> Model<'a, S> {
+    pub(super) fn new(cover: &'a Cover, sets: &'a [S]) -> Self {
+        let end = sets.len();
+        let top =
+            Level { open: S::below(cover.primary), chosen: 0, live: 0, best_options: end, end, best: None };
+        Self { cover, sets, stack: (0..end as u32).collect(), top, below: Vec::new() }
+    }
+
+    fn options_with(&self, item: usize) -> impl Iterator<Item = u32> {
+        self.stack[self.top.live..self.top.best_options]
+            .iter()
+            .copied()
+            .filter(move |&option| self.sets[option as usize].has(item))
+    }
+
+    /// Copies the options in `from` that pass `keeps` to the stack from `to` on, without a branch. Returns their end.
+    #[inline(always)]
+    fn filter(&mut self, from: Range<usize>, to: usize, keeps: impl Fn(S) -> bool) -> usize {
+        if self.stack.len() < to + from.len() {
+            self.stack.resize(to + from.len(), 0);
+        }
+        let (lists, scratch) = self.stack.split_at_mut(to);
+        let mut kept = 0;
+        for &option in &lists[from] {
+            scratch[kept] = option;
+            kept += usize::from(keeps(self.sets[option as usize]));
+        }
+        to + kept
+    }
+
+    /// Finds the top level's best item and lists its options. Returns `false` if it has none.
+    #[inline(always)]
+    fn survey(&mut self) -> bool {
+        let Level { open, live, best_options, .. } = self.top;
+        let (mut places, mut overflowed) = ([S::EMPTY; PLACES], S::EMPTY);
+        for &option in &self.stack[live..best_options] {
+            let mut carry = self.sets[option as usize];
+            for place in &mut places {
+                (*place, carry) = (*place ^ carry, *place & carry);
+            }
+            overflowed |= carry;
+        }
+        let uncoverable = places.iter().fold(open & !overflowed, |items, &place| items & !place);
+        if !uncoverable.is_empty() {
+            self.top.best = uncoverable.least();
+            return false;
+        }
+        // From the highest place down, keep the items that have a 0 there, if any have.
+        let narrow = |items: S, &place: &S| if (items & !place).is_empty() { items } else { items & !place };
+        let fewest = places.iter().rev().fold(open & !overflowed, narrow);
+        self.top.best =
+            fewest.least().or_else(|| open.members().min_by_key(|&item| self.options_with(item).count()));
+        if let Some(best) = self.top.best.map(S::single) {
+            self.top.end = self.filter(live..best_options, best_options, |set| !(set & best).is_empty());
+        }
+        true
+    }
+}
+
+impl<S: BitSet> Problem for Model<'_, S> {
+    type Values = Range<usize>;
+    type Solution = Vec<usize>;
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        self.top.open.members()
+    }
+
+    #[inline]
+    fn values(&self, item: usize) -> Range<usize> {
+        0..if self.top.best == Some(item) {
+            self.top.end - self.top.best_options
+        } else {
+            self.options_with(item).count()
+        }
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, item: usize, rank: usize) -> bool {
+        let parent = self.top;
+        let chosen = match parent.best == Some(item) {
+            true => self.stack[parent.best_options + rank],
+            false => self.options_with(item).nth(rank).expect("the rank is one of the item's values"),
+        };
+        let covered = self.sets[chosen as usize];
+        let end = self.filter(parent.live..parent.best_options, parent.end, |set| (set & covered).is_empty());
+        self.below.push(parent);
+        self.top = Level {
+            open: parent.open & !covered,
+            chosen,
+            live: parent.end,
+            best_options: end,
+            end,
+            best: None,
+        };
+        self.survey()
+    }
+
+    #[inline]
+    fn undo(&mut self, _item: usize, _rank: usize) {
+        self.top = self.below.pop().unwrap_or(self.top);
+    }
+
+    fn solution(&self) -> Vec<usize> {
+        let mut chosen: Vec<usize> =
+            self.below.iter().chain([&self.top]).skip(1).map(|level| level.chosen as usize).collect();
+        chosen.sort_unstable();
+        chosen
+    }
+
+    fn prepare(&mut self, _goal: Goal) -> bool {
+        self.survey()
+    }
+
+    #[inline]
+    fn most_constrained(&self) -> Option<usize> {
+        self.top.best
+    }
+
+    /// The open items that share a live option with this one.
+    fn degree(&self, item: usize) -> Option<usize> {
+        let reach =
+            self.options_with(item).fold(S::EMPTY, |reach, option| reach | self.sets[option as usize]);
+        Some((reach & self.top.open).without(item).size())
+    }
+
+    fn culprit(&self) -> Option<usize> {
+        self.top.best
+    }
+
+    fn label(&self, item: usize, _rank: usize) -> String {
+        format!(
+            "{}={}",
+            self.cover.items[item],
+            self.cover.option(self.top.chosen as usize).collect::<Vec<_>>().join(" ")
+        )
+    }
+}

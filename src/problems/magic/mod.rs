@@ -1,0 +1,155 @@
+//! Magic squares: every row, every column and both diagonals have the same sum.
+//!
+//! ```
+//! use backtrail::Search;
+//! use backtrail::problems::magic::Magic;
+//!
+//! assert_eq!(Search::new().count(&Magic::new(4)?.unique()?).answer()?, 880);
+//!
+//! let square = Search::new().first(&Magic::new(3)?.place(0, 1, 9)?).answer()?.expect("9 can go on a side");
+//! assert!(square.is_magic());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod layout;
+mod model;
+mod pool;
+mod square;
+
+use self::layout::Layout;
+use self::model::Model;
+use self::pool::{Consecutive, Listed};
+pub use self::square::Square;
+use crate::engine::{Count, Instance, Outcome, Request, Restarts, Run, ValueOrder};
+
+/// The largest order.
+pub const MAX_ORDER: usize = 11;
+/// The largest size of a number, which keeps every sum exact.
+pub const MAX_NUMBER: i64 = 1_000_000_000_000_000;
+
+/// Why a magic-square question cannot be asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+/// The question of arranging some numbers in a magic square, perhaps around given cells.
+#[derive(Clone, Debug)]
+pub struct Magic {
+    order: usize,
+    /// In ascending order.
+    numbers: Vec<i64>,
+    /// Each cell's number, row by row, if it is given.
+    given: Vec<Option<i64>>,
+    unique: bool,
+}
+
+impl Magic {
+    /// Squares of the numbers from 1 to `order` squared.
+    ///
+    /// # Errors
+    ///
+    /// Unless `order` is from 1 to [`MAX_ORDER`].
+    pub fn new(order: usize) -> Result<Self, Error> {
+        Self::with_numbers(order, &Vec::from_iter(1..=order.min(MAX_ORDER).pow(2) as i64))
+    }
+
+    /// Squares of these numbers, which may repeat. Swapping equal numbers does not make another square.
+    ///
+    /// # Errors
+    ///
+    /// Unless `order` is from 1 to [`MAX_ORDER`] and there is a number for each cell, within [`MAX_NUMBER`] of 0.
+    pub fn with_numbers(order: usize, numbers: &[i64]) -> Result<Self, Error> {
+        if !(1..=MAX_ORDER).contains(&order) {
+            return Err(Error(format!("order {order} is not supported; choose one from 1 to {MAX_ORDER}")));
+        } else if numbers.len() != order * order {
+            return Err(Error(format!(
+                "order {order} needs {} numbers, but {} were given",
+                order * order,
+                numbers.len()
+            )));
+        } else if numbers.iter().any(|number| number.unsigned_abs() > MAX_NUMBER.unsigned_abs()) {
+            return Err(Error(format!("the numbers must be from -{MAX_NUMBER} to {MAX_NUMBER}")));
+        }
+        let mut numbers = numbers.to_vec();
+        numbers.sort_unstable();
+        Ok(Self { order, given: vec![None; numbers.len()], numbers, unique: false })
+    }
+
+    /// Fixes the number in one cell; rows and columns count from 0.
+    ///
+    /// # Errors
+    ///
+    /// If the cell is outside the square or has another number, no such number is left, or the question is
+    /// [`unique`](Self::unique).
+    pub fn place(mut self, row: usize, column: usize, number: i64) -> Result<Self, Error> {
+        let name = format!("cell {},{}", row.saturating_add(1), column.saturating_add(1));
+        if row.max(column) >= self.order {
+            return Err(Error(format!(
+                "{name} is outside the square; rows and columns run from 1 to {}",
+                self.order
+            )));
+        }
+        if self.given[row * self.order + column].replace(number).is_some_and(|old| old != number) {
+            return Err(Error(format!("{name} is given two numbers; remove one")));
+        }
+        if self.given.iter().filter(|&&given| given == Some(number)).count()
+            > self.numbers.iter().filter(|&&own| own == number).count()
+        {
+            return Err(Error(format!(
+                "{name} is given {number}, but the square's numbers have no {number} left; correct it"
+            )));
+        }
+        if self.unique { self.unique() } else { Ok(self) }
+    }
+
+    /// Counts and lists one square for each class of rotations and reflections.
+    ///
+    /// # Errors
+    ///
+    /// If cells are given.
+    pub fn unique(self) -> Result<Self, Error> {
+        match self.given.iter().any(Option::is_some) {
+            true => Err(Error("given cells break the square's symmetry, so there are no unique squares to ask for; drop one of the two".to_owned())),
+            false => Ok(Self { unique: true, ..self }),
+        }
+    }
+
+    /// Whether `square` is magic, uses exactly these numbers, and keeps the given cells.
+    pub fn is_solved_by(&self, square: &Square) -> bool {
+        let mut numbers = square.cells().to_vec();
+        numbers.sort_unstable();
+        numbers == self.numbers
+            && square.is_magic()
+            && self
+                .given
+                .iter()
+                .zip(square.cells())
+                .all(|(given, &own)| given.is_none_or(|given| given == own))
+    }
+}
+
+impl Instance for Magic {
+    type Solution = Square;
+
+    fn serve(&self, run: &Run, request: Request<'_, Square>) -> Outcome<Count> {
+        let is_distinct = self.numbers.windows(2).all(|pair| pair[0] < pair[1]);
+        let is_blank = self.given.iter().all(Option::is_none);
+        let breaks_symmetry = matches!(request, Request::Count)
+            && run.settings.simplifies()
+            && is_distinct
+            && is_blank
+            && self.order > 2;
+        let layout = Layout::new(self.order, &self.given, breaks_symmetry);
+        // Ascending values use up the small numbers first, and leave the last lines nothing that adds up.
+        let run = match request {
+            Request::One(..) if self.order > 4 && run.settings.has_default_heuristics() => {
+                run.with(|search| search.values(ValueOrder::Random).restarts(Restarts::Luby))
+            }
+            _ => run.clone(),
+        };
+        match Consecutive::new(&self.numbers) {
+            Some(pool) => Model::new(self, &layout, pool).serve(&run, request),
+            None => Model::new(self, &layout, Listed::new(&self.numbers)).serve(&run, request),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A magic square as a [`Problem`]: each cell takes one of the numbers that are left.
+
+use super::Magic;
+use super::layout::Layout;
+use super::pool::Pool;
+use super::square::{Square, align};
+use crate::bits::BitSet;
+use crate::engine::{Count, Goal, Problem};
+
+/// Powers of two, so that a masked index needs no bounds check.
+const MAX_LINES: usize = 32;
+const MAX_CELLS: usize = 128;
+const OPEN: u8 = u8::MAX;
+
+#[derive(Clone, Debug)]
+pub(super) struct Model<'a, P> {
+    question: &'a Magic,
+    layout: &'a Layout,
+    pool: P,
+    /// Each cell's value, or [`OPEN`].
+    values: [u8; MAX_CELLS],
+    /// For each line, the sum that it lacks and the number of its open cells.
+    lacking: [i64; MAX_LINES],
+    open: [u8; MAX_LINES],
+    /// The number of cells that the search has filled.
+    filled: usize,
+    /// Whether to keep only the least square of each class of rotations and reflections.
+    keeps_least: bool,
+}
+
+impl<'a, P: Pool> Model<'a, P> {
+    pub(super) fn new(question: &'a Magic, layout: &'a Layout, pool: P) -> Self {
+        let (values, open) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES]);
+        Self { question, layout, pool, values, lacking: [0; MAX_LINES], open, filled: 0, keeps_least: false }
+    }
+
+    fn value_of(&self, number: i64) -> usize {
+        (0..).find(|&value| self.pool.number(value) == number).unwrap_or_default()
+    }
+
+    /// The centre of an odd square, if only the lower half of its values is searched.
+    fn halved_centre(&self) -> Option<usize> {
+        (P::IS_SYMMETRIC && self.layout.symmetries > 1 && self.layout.order % 2 == 1)
+            .then_some(self.layout.cells.len() / 2)
+    }
+
+    #[cold]
+    fn is_least_image(&self) -> bool {
+        let (order, own) = (self.layout.order, &self.values[..self.layout.cells.len()]);
+        (1..8).all(|image: usize| {
+            let moved = |cell: usize| {
+                let flip =
+                    |index: usize, bit: usize| if image & bit == 0 { index } else { order - 1 - index };
+                let (row, column) = (flip(cell / order, 1), flip(cell % order, 2));
+                own[if image & 4 == 0 { row * order + column } else { column * order + row }]
+            };
+            own.iter().copied().le((0..own.len()).map(moved))
+        })
+    }
+}
+
+impl<P: Pool> Problem for Model<'_, P> {
+    type Values = P::Set;
+    type Solution = Square;
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        (0..self.layout.cells.len()).filter(|&cell| self.values[cell] == OPEN)
+    }
+
+    #[inline(always)]
+    fn values(&self, cell: usize) -> P::Set {
+        let (own, mut values) = (self.layout.cells[cell], !P::Set::EMPTY);
+        own.for_each_line(
+            #[inline(always)]
+            |line| values &= self.pool.fitting(self.open[line % MAX_LINES], self.lacking[line % MAX_LINES]),
+        );
+        if own.diagonals != 0 {
+            if let Some(floor) = own.floor {
+                values &= !P::Set::below(self.values[usize::from(floor)].into());
+            } else if self.halved_centre() == Some(cell) {
+                values &= P::Set::below(cell + 1);
+            }
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, cell: usize, value: usize) -> bool {
+        let amount = self.pool.amount(value);
+        self.pool.take(value);
+        self.values[cell % MAX_CELLS] = value as u8;
+        self.filled += 1;
+        self.layout.cells[cell].for_each_line(|line| {
+            self.lacking[line % MAX_LINES] -= amount;
+            self.open[line % MAX_LINES] -= 1;
+        });
+        !self.keeps_least || self.filled < self.layout.plan.len() || self.is_least_image()
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, cell: usize, value: usize) {
+        let amount = self.pool.amount(value);
+        self.pool.put_back(value);
+        self.values[cell % MAX_CELLS] = OPEN;
+        self.filled -= 1;
+        self.layout.cells[cell].for_each_line(|line| {
+            self.lacking[line % MAX_LINES] += amount;
+            self.open[line % MAX_LINES] += 1;
+        });
+    }
+
+    fn solution(&self) -> Square {
+        Square(
+            self.values[..self.layout.cells.len()]
+                .iter()
+                .map(|&value| self.pool.number(value.into()))
+                .collect(),
+        )
+    }
+
+    fn prepare(&mut self, goal: Goal) -> bool {
+        let Magic { numbers, given, unique, order } = self.question;
+        let total: i64 = numbers.iter().map(|&number| self.pool.amount(self.value_of(number))).sum();
+        self.lacking.fill(total / *order as i64);
+        let mut fits = total % *order as i64 == 0;
+        for (cell, number) in given.iter().enumerate().filter_map(|(cell, number)| Some((cell, (*number)?))) {
+            let value = self.value_of(number);
+            fits = fits && self.values(cell).has(value) && self.assign(cell, value);
+        }
+        self.filled = 0;
+        self.keeps_least = *unique && !goal.wants_one() && self.layout.symmetries == 1;
+        fits
+    }
+
+    /// The plan always takes a cell of the line that is nearest to full, with no need to compare them all.
+    #[inline(always)]
+    fn most_constrained(&self) -> Option<usize> {
+        self.layout.plan.get(self.filled).copied()
+    }
+
+    fn weight(&self) -> Count {
+        let has_opposite =
+            self.halved_centre().is_some_and(|centre| usize::from(self.values[centre]) != centre);
+        let images = if self.question.unique && self.layout.symmetries > 1 { 8 } else { 1 };
+        Count::from((self.layout.symmetries / images) << u32::from(has_opposite))
+    }
+
+    fn degree(&self, cell: usize) -> Option<usize> {
+        let mut others = 0;
+        self.layout.cells[cell].for_each_line(|line| others += usize::from(self.open[line]) - 1);
+        Some(others)
+    }
+
+    fn label(&self, cell: usize, value: usize) -> String {
+        format!(
+            "r{}c{}={}",
+            cell / self.layout.order + 1,
+            cell % self.layout.order + 1,
+            self.pool.number(value)
+        )
+    }
+
+    fn picture(&self) -> Option<String> {
+        let width = self.question.numbers.iter().map(|number| number.to_string().len()).max()?;
+        let text = |&value: &u8| {
+            if value == OPEN {
+                format!("{:>width$}", ".")
+            } else {
+                self.pool.number(value.into()).to_string()
+            }
+        };
+        Some(align(&self.values[..self.layout.cells.len()].iter().map(text).collect::<Vec<_>>()))
+    }
+}

@@ -1,0 +1,40 @@
+//! A filled square, and a plain check of it.
+
+use std::fmt;
+
+/// A square of numbers. It displays as aligned rows.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub(super) Vec<i64>);
+
+impl Square {
+    /// The number of rows, and of columns.
+    pub fn order(&self) -> usize {
+        self.0.len().isqrt()
+    }
+
+    /// The numbers, row by row.
+    pub fn cells(&self) -> &[i64] {
+        &self.0
+    }
+
+    /// Whether all rows, all columns and both diagonals have the same sum.
+    pub fn is_magic(&self) -> bool {
+        let n = self.order();
+        let sum = |start: usize, step: usize| (0..n).map(|index| self.0[start + index * step]).sum::<i64>();
+        let target = sum(0, n + 1);
+        sum(n - 1, n - 1) == target && (0..n).all(|line| sum(line * n, 1) == target && sum(line, n) == target)
+    }
+}
+
+/// Cells as aligned rows, with no final newline.
+pub(super) fn align(cells: &[String]) -> String {
+    let width = cells.iter().map(String::len).max().unwrap_or(0);
+    let row = |row: &[String]| row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ");
+    cells.chunks(cells.len().isqrt()).map(row).collect::<Vec<_>>().join("\n")
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&align(&self.0.iter().map(i64::to_string).collect::<Vec<_>>()))
+    }
+}

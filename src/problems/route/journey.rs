@@ -1,0 +1,74 @@
+//! Routes through a graph.
+
+use super::network::{self, Network};
+use crate::engine::{Count, Instance, Outcome, Request, Run, Search};
+use crate::graph::Graph;
+
+/// The question of getting from one vertex of a graph to another. A solution is the vertices on the way, ends included.
+#[derive(Clone, Debug)]
+pub struct Journey {
+    graph: Graph,
+    reversed: Graph,
+    from: usize,
+    to: [usize; 1],
+}
+
+impl Journey {
+    /// The question for two vertices of `graph`, or `None` if it lacks one of them.
+    pub fn new(graph: &Graph, from: usize, to: usize) -> Option<Self> {
+        graph.vertices().contains(&from.max(to)).then(|| Self {
+            graph: graph.clone(),
+            reversed: graph.reversed(),
+            from,
+            to: [to],
+        })
+    }
+
+    /// A route with the fewest edges.
+    pub fn shortest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
+        network::shortest(self, search)
+    }
+
+    /// Whether `route` leads from the one vertex to the other along edges, and visits none twice.
+    pub fn is_route(&self, route: &[usize]) -> bool {
+        network::is_route(self, route)
+    }
+}
+
+impl Network for Journey {
+    fn places(&self) -> usize {
+        self.graph.vertices().len()
+    }
+
+    fn start(&self) -> usize {
+        self.from
+    }
+
+    fn goals(&self) -> &[usize] {
+        &self.to
+    }
+
+    fn successors(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.graph.neighbours(vertex)
+    }
+
+    fn predecessors(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        self.reversed.neighbours(vertex)
+    }
+
+    fn label(&self, _from: usize, to: usize) -> String {
+        self.graph.name(to).to_owned()
+    }
+
+    fn picture(&self, _route: &[usize]) -> Option<String> {
+        None
+    }
+}
+
+impl Instance for Journey {
+    type Solution = Vec<usize>;
+
+    fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
+        network::serve(self, run, request)
+    }
+}

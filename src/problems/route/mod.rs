@@ -1,0 +1,26 @@
+//! Routes through mazes and graphs.
+//!
+//! For both a [`Maze`] and a [`Journey`], [`Search::first`](crate::Search::first) finds one route in linear
+//! time, `shortest` finds a shortest one by breadth-first search, and listing and counting cover every route
+//! that visits no place twice.
+//!
+//! ```
+//! use backtrail::problems::route::Maze;
+//! use backtrail::{Input, Search};
+//!
+//! let maze = Maze::read(Input::from_bytes("example", "S..\n.#.\n..G\n"))?;
+//! assert_eq!(Search::new().count(&maze).answer()?, 2);
+//! let route = maze.shortest(&Search::new()).answer()?.expect("the goal can be reached");
+//! assert_eq!(maze.steps(&route), "EESS");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod image;
+mod journey;
+mod maze;
+mod network;
+mod simple_paths;
+mod text;
+
+pub use journey::Journey;
+pub use maze::{MAX_CELLS, Maze};

@@ -1,0 +1,148 @@
+//! Routes that visit no place twice, as a [`Problem`]: each step takes one of the places that can come next.
+
+use std::ops::Range;
+
+use bitvec::vec::BitVec;
+
+use super::network::Network;
+use crate::engine::{Goal, Problem};
+
+/// Only steps after which a goal can still be reached are offered, so the search meets no dead ends.
+pub(super) struct SimplePaths<'a, N> {
+    network: &'a N,
+    route: Vec<usize>,
+    /// Places on the route, and those that no route can pass.
+    is_blocked: BitVec,
+    /// The places that can follow each place of the route, one list after another.
+    options: Vec<usize>,
+    /// Where each of those lists starts.
+    starts: Vec<usize>,
+    /// Scratch for the flood from the goals.
+    flooded: Vec<usize>,
+}
+
+impl<N> Clone for SimplePaths<'_, N> {
+    fn clone(&self) -> Self {
+        let Self { network, route, is_blocked, options, starts, .. } = self;
+        Self {
+            network,
+            route: route.clone(),
+            is_blocked: is_blocked.clone(),
+            options: options.clone(),
+            starts: starts.clone(),
+            flooded: Vec::new(),
+        }
+    }
+}
+
+impl<'a, N: Network> SimplePaths<'a, N> {
+    pub(super) fn new(network: &'a N) -> Self {
+        let (route, options, starts, flooded) = Default::default();
+        Self { network, route, is_blocked: BitVec::repeat(false, network.places()), options, starts, flooded }
+    }
+
+    /// Blocks blind alleys: places that touch at most one other, and then those that only led to them.
+    fn fill_blind_alleys(&mut self) {
+        let network = self.network;
+        for first in 0..network.places() {
+            let mut next = Some(first);
+            while let Some(place) = next.filter(|&place| {
+                !self.is_blocked[place] && place != network.start() && !network.is_goal(place)
+            }) {
+                let mut touching = network
+                    .successors(place)
+                    .chain(network.predecessors(place))
+                    .filter(|&other| !self.is_blocked[other]);
+                next = touching.next();
+                if touching.any(|other| Some(other) != next) {
+                    break;
+                }
+                drop(touching);
+                self.is_blocked.set(place, true);
+            }
+        }
+    }
+
+    /// Steps onto `place`. If a goal is known to be reachable from it, a lone way on needs no check.
+    fn enter(&mut self, place: usize, can_reach_a_goal: bool) {
+        let start = self.options.len();
+        self.route.push(place);
+        self.starts.push(start);
+        self.is_blocked.set(place, true);
+        if !self.network.is_goal(place) {
+            self.options.extend(self.network.successors(place).filter(|&next| !self.is_blocked[next]));
+            if self.options.len() - start > usize::from(can_reach_a_goal) {
+                self.drop_hopeless_options(start);
+            }
+        }
+    }
+
+    /// Floods backwards from the goals, blocking as it goes, until every option is reached or nothing more can be.
+    fn drop_hopeless_options(&mut self, start: usize) {
+        let Self { network, is_blocked, options, flooded, .. } = self;
+        flooded.extend(network.goals().iter().filter(|&&goal| !is_blocked.replace(goal, true)));
+        let (mut next, mut reached) = (0, start);
+        while let Some(&place) = flooded.get(next) {
+            reached += options[reached..].iter().take_while(|&&option| is_blocked[option]).count();
+            if reached == options.len() {
+                break;
+            }
+            flooded.extend(network.predecessors(place).filter(|&before| !is_blocked.replace(before, true)));
+            next += 1;
+        }
+        let mut kept = start;
+        for index in start..options.len() {
+            options[kept] = options[index];
+            kept += usize::from(is_blocked[options[index]]);
+        }
+        options.truncate(kept);
+        flooded.drain(..).for_each(|place| is_blocked.set(place, false));
+    }
+}
+
+impl<N: Network> Problem for SimplePaths<'_, N> {
+    type Values = Range<usize>;
+    type Solution = Vec<usize>;
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        self.route
+            .last()
+            .filter(|&&place| !self.network.is_goal(place))
+            .map(|_| self.route.len() - 1)
+            .into_iter()
+    }
+
+    fn values(&self, step: usize) -> Range<usize> {
+        0..self.options.len() - self.starts[step]
+    }
+
+    fn assign(&mut self, step: usize, option: usize) -> bool {
+        self.enter(self.options[self.starts[step] + option], true);
+        true
+    }
+
+    fn undo(&mut self, _step: usize, _option: usize) {
+        if let (Some(place), Some(start)) = (self.route.pop(), self.starts.pop()) {
+            self.is_blocked.set(place, false);
+            self.options.truncate(start);
+        }
+    }
+
+    fn solution(&self) -> Vec<usize> {
+        self.route.clone()
+    }
+
+    fn prepare(&mut self, _goal: Goal) -> bool {
+        self.fill_blind_alleys();
+        self.enter(self.network.start(), false);
+        true
+    }
+
+    fn label(&self, step: usize, _option: usize) -> String {
+        format!("{}={}", step + 1, self.network.label(self.route[step], self.route[step + 1]))
+    }
+
+    fn picture(&self) -> Option<String> {
+        self.network.picture(&self.route)
+    }
+}

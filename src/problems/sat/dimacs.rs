@@ -1,0 +1,146 @@
+//! DIMACS CNF as it is found in the wild.
+
+use super::{Cnf, MAX_LITERALS, MAX_VARIABLES};
+use crate::text::escape::excerpt;
+use crate::text::{Input, InputError, Lines, fields};
+
+fn is_separator(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',' | b';' | 0x0b | 0x0c)
+}
+
+#[derive(Default)]
+struct Parser {
+    /// The header's line, variables and clauses.
+    header: Option<(u64, usize, u128)>,
+    literals: Vec<i32>,
+    highest: usize,
+    /// Lines of words before the header.
+    titles: Vec<u64>,
+}
+
+/// What to do with the rest of a line.
+#[derive(PartialEq, Eq)]
+enum Rest {
+    Read,
+    Skip,
+    EndOfFormula,
+}
+
+impl Cnf {
+    /// Reads DIMACS CNF, and returns the formula with any warnings.
+    ///
+    /// # Errors
+    ///
+    /// If the input is malformed, or past [`MAX_VARIABLES`] or [`MAX_LITERALS`].
+    pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
+        let mut lines = Lines::new(input)?;
+        let (mut parser, mut text, mut last_line) = (Parser::default(), Vec::new(), 0);
+        while let Some(line) = lines.next()? {
+            let (number, is_cut) = (line.number, line.is_cut);
+            // A piece of a long line may end inside a number, whose start then waits for the next piece.
+            text.extend(line.bytes);
+            let whole =
+                if is_cut { text.iter().rposition(is_separator).unwrap_or(text.len()) } else { text.len() };
+            let before = parser.literals.len();
+            let rest = parser.read(number, &text[..whole]).map_err(|message| lines.error(number, message))?;
+            last_line = if parser.literals.len() > before { number } else { last_line };
+            text.drain(..whole);
+            if rest == Rest::EndOfFormula {
+                break;
+            } else if rest == Rest::Skip && is_cut {
+                text.clear();
+                lines.skip_rest()?;
+            }
+        }
+
+        let Parser { header, mut literals, highest, titles } = parser;
+        let mut warnings = Vec::new();
+        if literals.last().is_some_and(|&last| last != 0) {
+            warnings.push(
+                lines.error(last_line, "the last clause does not end in 0; check that the file is whole"),
+            );
+            literals.push(0);
+        }
+        let clauses = literals.iter().filter(|&&literal| literal == 0).count();
+        let Some((line, variables, claimed)) = header else {
+            if clauses == 0 || !titles.is_empty() {
+                return Err(lines.error(titles.first().copied(), "this is not DIMACS CNF; start with `p cnf VARIABLES CLAUSES`, and end each clause with 0"));
+            }
+            warnings.push(lines.error(
+                None,
+                "there is no `p cnf` header; the variables are taken to end with the highest that is used",
+            ));
+            return Ok((Self::from_literals(highest, literals), warnings));
+        };
+        if claimed != clauses as u128 {
+            warnings.push(lines.error(
+                line,
+                format!("the header says {claimed} clauses, but there are {clauses}; all are used"),
+            ));
+        }
+        if highest > variables {
+            warnings.push(lines.error(
+                line,
+                format!("the header says {variables} variables, but variable {highest} is used"),
+            ));
+        }
+        Ok((Self::from_literals(variables.max(highest), literals), warnings))
+    }
+}
+
+impl Parser {
+    fn read(&mut self, line: u64, text: &[u8]) -> Result<Rest, String> {
+        let mut words = text.split(is_separator).filter(|word| !word.is_empty()).map(fields::decode);
+        while let Some(word) = words.next() {
+            match (word.as_bytes()[0], word.parse::<i128>()) {
+                (b'c' | b'C' | b'#', _) => return Ok(Rest::Skip),
+                (b'%', _) if self.header.is_none() && self.literals.is_empty() => return Ok(Rest::Skip),
+                (b'%', _) if word == "%" && words.next().is_none() => return Ok(Rest::EndOfFormula),
+                (b'%', _) => return Ok(Rest::Skip),
+                _ if word.eq_ignore_ascii_case("p") => {
+                    let (kind, variables, clauses) = (words.next(), words.next(), words.next());
+                    let number = |word: Option<std::borrow::Cow<'_, str>>| word?.parse::<u128>().ok();
+                    let (true, Some(variables), Some(clauses)) = (
+                        kind.is_some_and(|kind| kind.eq_ignore_ascii_case("cnf")),
+                        number(variables),
+                        number(clauses),
+                    ) else {
+                        return Err("the header must read `p cnf VARIABLES CLAUSES`".to_owned());
+                    };
+                    if self.header.is_some() || !self.literals.is_empty() {
+                        return Err("a header must come once, before the clauses; give each formula a file of its own".to_owned());
+                    } else if variables > MAX_VARIABLES as u128 {
+                        return Err(format!(
+                            "{variables} variables are too many: the limit is {MAX_VARIABLES}"
+                        ));
+                    }
+                    self.header = Some((line, variables as usize, clauses));
+                }
+                (_, Ok(literal)) if literal.unsigned_abs() > MAX_VARIABLES as u128 => {
+                    return Err(format!(
+                        "variable {} is too high: the limit is {MAX_VARIABLES}",
+                        literal.unsigned_abs()
+                    ));
+                }
+                (_, Ok(_)) if self.literals.len() == MAX_LITERALS => {
+                    return Err(format!("the formula is too long: the limit is {MAX_LITERALS} literals"));
+                }
+                (_, Ok(literal)) => {
+                    self.highest = self.highest.max(literal.unsigned_abs() as usize);
+                    self.literals.push(literal as i32);
+                }
+                _ if self.header.is_none() && self.literals.is_empty() && self.titles.len() < 3 => {
+                    self.titles.push(line);
+                    return Ok(Rest::Skip);
+                }
+                _ => {
+                    return Err(format!(
+                        "{} is not a literal; write a whole number, or start a comment with `c`",
+                        excerpt(&word)
+                    ));
+                }
+            }
+        }
+        Ok(Rest::Read)
+    }
+}

@@ -1,0 +1,128 @@
+//! Formulas with named variables.
+
+use super::Cnf;
+use crate::engine::{Count, Goal, Instance, Outcome, Request, Run, Search, Stop};
+
+/// An operation whose operands are the indices of earlier nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Node {
+    Constant(bool),
+    Variable(usize),
+    Not(usize),
+    Binary(Operator, usize, usize),
+}
+
+/// From the loosest binding to the tightest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Operator {
+    Iff,
+    Implies,
+    Or,
+    Xor,
+    And,
+}
+
+/// Whether a formula is true always, never or sometimes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Always.
+    Tautology,
+    /// Never.
+    Contradiction,
+    /// Sometimes.
+    Contingent,
+}
+
+impl Class {
+    /// The word that `--classify` prints.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tautology => "tautology",
+            Self::Contradiction => "contradiction",
+            Self::Contingent => "contingent",
+        }
+    }
+}
+
+/// A Boolean formula, parsed from text. A solution is the truth value of each of its [`variables`](Self::variables).
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub(super) names: Vec<String>,
+    /// The last node is the whole formula.
+    pub(super) nodes: Vec<Node>,
+}
+
+impl Formula {
+    /// The variables' names, in order of first appearance.
+    pub fn variables(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Whether `model` gives each variable a value and makes the formula true, by plain evaluation.
+    pub fn is_satisfied_by(&self, model: &[bool]) -> bool {
+        let mut values: Vec<bool> = Vec::with_capacity(self.nodes.len());
+        for node in self.nodes.iter().filter(|_| model.len() == self.names.len()) {
+            values.push(match *node {
+                Node::Constant(value) => value,
+                Node::Variable(variable) => model[variable],
+                Node::Not(operand) => !values[operand],
+                Node::Binary(Operator::And, a, b) => values[a] && values[b],
+                Node::Binary(Operator::Or, a, b) => values[a] || values[b],
+                Node::Binary(Operator::Xor, a, b) => values[a] != values[b],
+                Node::Binary(Operator::Implies, a, b) => !values[a] || values[b],
+                Node::Binary(Operator::Iff, a, b) => values[a] == values[b],
+            });
+        }
+        values.last() == Some(&true)
+    }
+
+    /// Whether the formula is true always, never or sometimes; `None` only if the search stopped early.
+    pub fn classify(&self, search: &Search) -> Outcome<Option<Class>> {
+        let run = Run::start(search);
+        let can_be = |value| -> Result<bool, Stop> {
+            Ok(self.to_cnf(value).serve(&run, Request::One(Goal::Any, &mut None)).answer()? != 0)
+        };
+        let class = can_be(true).and_then(|is_satisfiable| match is_satisfiable {
+            true => can_be(false)
+                .map(|is_falsifiable| if is_falsifiable { Class::Contingent } else { Class::Tautology }),
+            false => Ok(Class::Contradiction),
+        });
+        run.finish(class.ok(), class.err())
+    }
+
+    /// Clauses that say that the formula has this `value`. Each operation gets a variable that is *equivalent*
+    /// to it, so every model of the formula extends in exactly one way, and counts carry over.
+    fn to_cnf(&self, value: bool) -> Cnf {
+        let (mut variables, mut clauses) = (self.names.len() as i32, Vec::new());
+        let mut literals: Vec<i32> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let gate = variables + 1;
+            let and = |a: i32, b: i32| vec![-gate, a, 0, -gate, b, 0, gate, -a, -b, 0];
+            let xor = |a: i32, b: i32| vec![-gate, a, b, 0, -gate, -a, -b, 0, gate, -a, b, 0, gate, a, -b, 0];
+            let (literal, definition) = match *node {
+                Node::Constant(value) => (if value { gate } else { -gate }, vec![gate, 0]),
+                Node::Variable(variable) => (variable as i32 + 1, Vec::new()),
+                Node::Not(operand) => (-literals[operand], Vec::new()),
+                Node::Binary(Operator::And, a, b) => (gate, and(literals[a], literals[b])),
+                Node::Binary(Operator::Or, a, b) => (-gate, and(-literals[a], -literals[b])),
+                Node::Binary(Operator::Implies, a, b) => (-gate, and(literals[a], -literals[b])),
+                Node::Binary(Operator::Xor, a, b) => (gate, xor(literals[a], literals[b])),
+                Node::Binary(Operator::Iff, a, b) => (-gate, xor(literals[a], literals[b])),
+            };
+            variables += i32::from(!definition.is_empty());
+            clauses.extend(definition);
+            literals.push(literal);
+        }
+        clauses
+            .extend(literals.last().into_iter().flat_map(|&whole| [if value { whole } else { -whole }, 0]));
+        Cnf::from_literals(variables as usize, clauses)
+    }
+}
+
+impl Instance for Formula {
+    type Solution = Vec<bool>;
+
+    fn serve(&self, run: &Run, request: Request<'_, Vec<bool>>) -> Outcome<Count> {
+        self.to_cnf(true).serve_named(Some(&self.names), run, request)
+    }
+}

@@ -1,0 +1,68 @@
+//! The clauses, arranged for propagation. Nothing here changes during a search.
+
+use super::Cnf;
+
+/// Twice a variable's index from 0, plus 1 if the literal is the variable itself and not its negation.
+pub(super) type Literal = u32;
+
+#[derive(Debug, Default)]
+pub(super) struct Index {
+    pub variables: usize,
+    pub has_empty_clause: bool,
+    pub units: Vec<Literal>,
+    /// The clauses of four literals or more.
+    pub long: Vec<Vec<Literal>>,
+    /// For each literal, the clauses that it is in.
+    pub occurrences: Vec<Occurrences>,
+}
+
+/// Short clauses are stored as just their other literals, right where propagation needs them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Occurrences {
+    pub binary: Vec<Literal>,
+    pub ternary: Vec<[Literal; 2]>,
+    /// Indices into [`Index::long`].
+    pub long: Vec<u32>,
+}
+
+impl Index {
+    /// Drops repeated literals, and clauses that hold a literal and its negation.
+    pub(super) fn new(cnf: &Cnf) -> Self {
+        let variables = cnf.variables();
+        let mut index =
+            Self { variables, occurrences: vec![Occurrences::default(); 2 * variables], ..Self::default() };
+        for clause in cnf.clauses() {
+            let mut clause: Vec<Literal> = clause
+                .iter()
+                .map(|&literal| 2 * (literal.unsigned_abs() - 1) + u32::from(literal > 0))
+                .collect();
+            clause.sort_unstable();
+            clause.dedup();
+            if !clause.windows(2).any(|pair| pair[0] ^ 1 == pair[1]) {
+                index.add(clause);
+            }
+        }
+        index
+    }
+
+    fn add(&mut self, clause: Vec<Literal>) {
+        match clause[..] {
+            [] => self.has_empty_clause = true,
+            [only] => self.units.push(only),
+            [a, b] => [(a, b), (b, a)]
+                .into_iter()
+                .for_each(|(own, other)| self.occurrences[own as usize].binary.push(other)),
+            [a, b, c] => {
+                for (own, others) in [(a, [b, c]), (b, [a, c]), (c, [a, b])] {
+                    self.occurrences[own as usize].ternary.push(others);
+                }
+            }
+            _ => {
+                clause
+                    .iter()
+                    .for_each(|&own| self.occurrences[own as usize].long.push(self.long.len() as u32));
+                self.long.push(clause);
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Boolean satisfiability: clauses in DIMACS, or formulas with named variables.
+//!
+//! ```
+//! use backtrail::Search;
+//! use backtrail::problems::sat::{Class, Cnf, Formula};
+//!
+//! let cnf = Cnf::new(3, [vec![1, -2], vec![2, 3]])?;
+//! assert_eq!(Search::new().count(&cnf).answer()?, 4);
+//!
+//! let formula: Formula = "(p -> q) and p -> q".parse()?;
+//! assert_eq!(formula.classify(&Search::new()).answer()?, Some(Class::Tautology));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assignment;
+mod cnf;
+mod dimacs;
+mod formula;
+mod index;
+mod model;
+mod parse;
+
+pub use cnf::{Cnf, CnfError, MAX_LITERALS, MAX_VARIABLES};
+pub use formula::{Class, Formula};
+pub use model::Propagation;
+pub use parse::{MAX_NESTING, SyntaxError};

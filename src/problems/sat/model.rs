@@ -1,0 +1,286 @@
+//! SAT as a [`Problem`]: DPLL with look-ahead. Each variable takes 0 for false or 1 for true.
+
+use std::sync::Arc;
+
+use super::assignment::Assignment;
+use super::index::{Index, Literal};
+use crate::bits::Trail;
+use crate::engine::{Count, Goal, Problem, ValueOrder};
+
+/// How much the SAT search deduces after each choice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Propagation {
+    /// A clause with one open literal makes it true.
+    Units,
+    /// Also, promising variables are tried both ways, and a way that fails by unit propagation is ruled out.
+    #[default]
+    LookAhead,
+}
+
+impl Propagation {
+    /// Every one of them.
+    pub const ALL: &[Self] = &[Self::Units, Self::LookAhead];
+
+    /// The name that `--propagate` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Units => "units",
+            Self::LookAhead => "look-ahead",
+        }
+    }
+}
+
+/// Look-ahead tries the best of every this many open variables, but at least `MIN_CANDIDATES`.
+const CANDIDATE_SHARE: usize = 6;
+const MIN_CANDIDATES: usize = 12;
+
+/// What a node's look-ahead concluded.
+#[derive(Clone, Copy, Debug, Default)]
+struct Level {
+    /// The number of variables that were set before the node's choice.
+    set_before: usize,
+    /// The literal to try first.
+    best: Option<Literal>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Model<'a> {
+    index: Arc<Index>,
+    /// The variables that a solution reports, if they are not all of them.
+    names: Option<&'a [String]>,
+    propagation: Propagation,
+    goal: Goal,
+    assignment: Assignment,
+    /// Variables whose clauses are all true. Unless every model is to be listed, they need no branch.
+    is_free: Trail<bool>,
+    levels: Vec<Level>,
+    culprit: Option<usize>,
+    /// Scratch: each unset literal's [`Assignment::demand`], and the open variables with their promise.
+    demand: Vec<f32>,
+    candidates: Vec<(f32, u32)>,
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn new(index: Arc<Index>, names: Option<&'a [String]>, propagation: Propagation) -> Self {
+        let variables = index.variables;
+        Self {
+            index,
+            names,
+            propagation,
+            goal: Goal::All,
+            assignment: Assignment::new(variables),
+            is_free: Trail::new(vec![false; variables]),
+            levels: vec![Level::default()],
+            culprit: None,
+            demand: vec![0.0; 2 * variables],
+            candidates: Vec::new(),
+        }
+    }
+
+    fn imply(&mut self, literal: Literal) -> Result<f32, usize> {
+        self.assignment.imply(&self.index, literal, &self.demand)
+    }
+
+    /// What a literal would lead to, without keeping it.
+    fn try_out(&mut self, literal: Literal) -> Option<f32> {
+        let before = self.assignment.len();
+        let tightening = self.imply(literal).ok();
+        let implied = self.assignment.len() - before;
+        self.assignment.truncate(before);
+        tightening.map(|tightening| tightening + 0.01 * implied as f32)
+    }
+
+    /// Deduces what it can, and records the literal to branch on. Fails with the variable to blame.
+    fn settle(&mut self) -> Result<(), usize> {
+        let best = loop {
+            let before = self.assignment.len();
+            self.survey()?;
+            let best = if self.propagation == Propagation::LookAhead {
+                self.look_ahead()?
+            } else {
+                self.most_demanded()
+            };
+            // New facts may have made the winner set or free.
+            if self.assignment.len() == before || best.is_some_and(|best| self.is_still_open(best)) {
+                break best;
+            }
+        };
+        let level = self.levels.len() - 1;
+        self.levels[level].best = best;
+        Ok(())
+    }
+
+    fn is_still_open(&self, literal: Literal) -> bool {
+        !self.assignment.is_set(literal as usize / 2) && self.assignment.demand(&self.index, literal) > 0.0
+    }
+
+    /// Measures the demand for every open literal, marks free variables, and lists the others as candidates.
+    fn survey(&mut self) -> Result<(), usize> {
+        self.candidates.clear();
+        for variable in 0..self.index.variables {
+            if self.assignment.is_set(variable) || self.is_free[variable] {
+                continue;
+            }
+            let literal = 2 * variable as Literal;
+            let [negative, positive] =
+                [literal, literal + 1].map(|literal| self.assignment.demand(&self.index, literal));
+            self.demand[2 * variable..][..2].copy_from_slice(&[negative, positive]);
+            if negative + positive == 0.0 {
+                self.is_free.set(variable, true);
+            } else if negative * positive == 0.0
+                && self.goal.wants_one()
+                && self.propagation == Propagation::LookAhead
+            {
+                // A pure literal loses models, but never the last one.
+                self.imply(literal + Literal::from(positive > 0.0))?;
+            } else {
+                self.candidates.push((balance(negative, positive), variable as u32));
+            }
+        }
+        Ok(())
+    }
+
+    fn most_demanded(&self) -> Option<Literal> {
+        let (_, variable) = *self.candidates.iter().min_by(|a, b| more_promising(a, b))?;
+        Some(
+            2 * variable
+                + Literal::from(self.demand[2 * variable as usize + 1] > self.demand[2 * variable as usize]),
+        )
+    }
+
+    /// Tries the most promising variables both ways. Returns the gentler literal of the one that tightens most.
+    fn look_ahead(&mut self) -> Result<Option<Literal>, usize> {
+        let wanted = (self.candidates.len() / CANDIDATE_SHARE).max(MIN_CANDIDATES);
+        if wanted < self.candidates.len() {
+            self.candidates.select_nth_unstable_by(wanted, more_promising);
+            self.candidates.truncate(wanted);
+        }
+        self.candidates.sort_unstable_by(more_promising);
+        // Go round until every candidate has been tried since the last failure.
+        let (mut best, mut since_failure) = (None::<(f32, Literal)>, 0);
+        for place in (0..self.candidates.len()).cycle() {
+            if since_failure == self.candidates.len() {
+                break;
+            }
+            since_failure += 1;
+            let variable = self.candidates[place].1;
+            if self.assignment.is_set(variable as usize) {
+                continue;
+            }
+            let negative = self.try_out(2 * variable);
+            match negative.and_then(|negative| Some((negative, self.try_out(2 * variable + 1)?))) {
+                Some((negative, positive))
+                    if best.is_none_or(|(score, _)| balance(negative, positive) > score) =>
+                {
+                    best = Some((
+                        balance(negative, positive),
+                        2 * variable + Literal::from(positive < negative),
+                    ));
+                }
+                Some(_) => {}
+                None => {
+                    self.imply(2 * variable + Literal::from(negative.is_none()))?;
+                    (best, since_failure) = (None, 1);
+                }
+            }
+        }
+        Ok(best.map(|(_, literal)| literal))
+    }
+
+    fn best(&self) -> Option<Literal> {
+        self.levels[self.levels.len() - 1].best
+    }
+}
+
+/// A score that is high when both of a variable's sides are.
+fn balance(negative: f32, positive: f32) -> f32 {
+    negative * positive + 0.01 * (negative + positive)
+}
+
+fn more_promising(a: &(f32, u32), b: &(f32, u32)) -> std::cmp::Ordering {
+    b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+}
+
+impl Problem for Model<'_> {
+    type Values = u8;
+    type Solution = Vec<bool>;
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        (0..self.index.variables).filter(|&variable| {
+            !self.assignment.is_set(variable) && (self.goal == Goal::All || !self.is_free[variable])
+        })
+    }
+
+    fn values(&self, _variable: usize) -> u8 {
+        0b11
+    }
+
+    fn assign(&mut self, variable: usize, value: usize) -> bool {
+        self.levels.push(Level { set_before: self.assignment.len(), best: None });
+        self.is_free.save();
+        self.culprit = self.imply((2 * variable + value) as Literal).and_then(|_| self.settle()).err();
+        self.culprit.is_none()
+    }
+
+    fn undo(&mut self, _variable: usize, _value: usize) {
+        self.is_free.restore();
+        self.assignment.truncate(self.levels.pop().unwrap_or_default().set_before);
+    }
+
+    /// Free variables come out false.
+    fn solution(&self) -> Vec<bool> {
+        (0..self.names.map_or(self.index.variables, <[_]>::len))
+            .map(|variable| self.assignment.is_true(2 * variable as Literal + 1))
+            .collect()
+    }
+
+    fn prepare(&mut self, goal: Goal) -> bool {
+        self.goal = goal;
+        let index = Arc::clone(&self.index);
+        !index.has_empty_clause
+            && index.units.iter().all(|&unit| self.imply(unit).is_ok())
+            && self.settle().is_ok()
+    }
+
+    fn most_constrained(&self) -> Option<usize> {
+        self.best().map(|literal| literal as usize / 2).or_else(|| self.open_aspects().next())
+    }
+
+    fn value_order(&self) -> ValueOrder {
+        if self.goal.wants_one() { ValueOrder::LeastConstraining } else { ValueOrder::Ascending }
+    }
+
+    fn value_cost(&mut self, variable: usize, value: usize) -> u64 {
+        let literal = (2 * variable + value) as Literal;
+        match self.best() {
+            Some(best) if best / 2 == literal / 2 => u64::from(best != literal),
+            _ => (1000.0 * self.assignment.demand(&self.index, literal ^ 1)) as u64,
+        }
+    }
+
+    fn weight(&self) -> Count {
+        Count::from(2).pow((self.index.variables - self.assignment.len()) as u32)
+    }
+
+    /// The number of clauses that the variable is in.
+    fn degree(&self, variable: usize) -> Option<usize> {
+        Some(
+            self.index.occurrences[2 * variable..][..2]
+                .iter()
+                .map(|own| own.binary.len() + own.ternary.len() + own.long.len())
+                .sum(),
+        )
+    }
+
+    fn culprit(&self) -> Option<usize> {
+        self.culprit
+    }
+
+    fn label(&self, variable: usize, value: usize) -> String {
+        match self.names.and_then(|names| names.get(variable)) {
+            Some(name) => format!("{name}={}", value == 1),
+            None => format!("x{}={}", variable + 1, value == 1),
+        }
+    }
+}
