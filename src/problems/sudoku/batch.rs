@@ -15,6 +15,8 @@ use super::{Answer, Format, Grid, Propagation, ReadOptions, Reader, Shape, Statu
 use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
 use crate::text::{Input, InputError};
 
+const CHUNK_MILLIS: u64 = 2;
+
 /// A [`Task`] to run over any number of puzzles, on all of a [`Search`]'s threads, with answers in input order.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -105,7 +107,7 @@ impl Batch {
     pub fn run(&self, puzzles: &[Grid], search: &Search) -> Outcome<Vec<Answer>> {
         let run = Run::start(search);
         let each = if puzzles.len() == 1 { run.clone() } else { run.with(|search| search.threads(1)) };
-        let (chunk_size, mut rest) = (ChunkSize::new(), puzzles);
+        let (chunk_size, mut rest) = (ChunkSize::new(CHUNK_MILLIS), puzzles);
         let (mut answers, mut stop) = (Vec::with_capacity(puzzles.len()), None);
         let (chunk_size, each) = (&chunk_size, &each);
         map_in_order(
@@ -145,7 +147,7 @@ impl Batch {
         let mut options = self.options.clone();
         options.wants_fields = self.format == Format::Csv;
         options.wants_solutions = self.question.task == Task::Verify;
-        let chunk_size = ChunkSize::new();
+        let chunk_size = ChunkSize::new(CHUNK_MILLIS);
         let mut source =
             Source { inputs: inputs.into_iter(), options, run: &run, current: None, columns: None };
 

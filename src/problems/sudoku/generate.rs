@@ -92,6 +92,8 @@ pub struct Generator {
     difficulty: Option<Difficulty>,
 }
 
+/// Each step of a chunk is one call to the kernel, with one puzzle from each candidate.
+const CHUNK_MILLIS: u64 = 20;
 /// The general engine gives up on one proof of uniqueness after this many nodes.
 const PROOF_NODES: u64 = 1_000_000;
 
@@ -144,7 +146,7 @@ impl Generator {
         let run = Run::start(search);
         run.settings.monitor.plan(count);
         let each = run.with(|search| search.unlimited()).with_quota(PROOF_NODES);
-        let (chunk_size, orbits, each) = (&ChunkSize::new(), &orbits, &each);
+        let (chunk_size, orbits, each) = (&ChunkSize::new(CHUNK_MILLIS), &orbits, &each);
         let (mut next, mut made, mut misses, mut end) = (0, 0, 0, Ok(None));
         // With no condition to meet, every candidate is a puzzle, and none beyond `count` is needed.
         let last = if self.difficulty.is_none() && self.clues.is_none_or(|clues| clues == self.shape.cells())
@@ -163,9 +165,7 @@ impl Generator {
             || {
                 let mut solver = Solver::new(None);
                 move |numbers: Range<u64>| {
-                    chunk_size.time(numbers.clone().count().div_ceil(8), || {
-                        self.make(numbers, orbits, &mut solver, each)
-                    })
+                    chunk_size.time(numbers.clone().count(), || self.make(numbers, orbits, &mut solver, each))
                 }
             },
             |candidates| {

@@ -16,12 +16,16 @@ use crate::simd::prelude::*;
 
 /// Rounds between checks of the limits: about a quarter of a millisecond.
 const CHECK_EVERY: u64 = 512;
+/// No new puzzle starts while this many states are in reserve.
+const RESERVE_LIMIT: usize = 1024;
 /// The guesses that each solution adds to a puzzle's patience.
 const PATIENCE_PER_SOLUTION: u64 = 64;
 
 /// One thread's stacks. The odd capacity keeps the words of a state in different cache sets.
 pub(super) struct Workspace {
     ready: Stack<{ 4096 + MAX_LANES }>,
+    /// When one solution is enough, the other half of a guess waits here until there is nothing else to do.
+    reserve: Stack<{ 4096 + MAX_LANES }>,
     stalled: Stack<{ 3 * MAX_LANES }>,
     books: Vec<Book>,
 }
@@ -44,7 +48,7 @@ pub(super) struct Limits {
 
 impl Workspace {
     pub(super) fn new() -> Self {
-        Self { ready: Stack::new(), stalled: Stack::new(), books: Vec::new() }
+        Self { ready: Stack::new(), reserve: Stack::new(), stalled: Stack::new(), books: Vec::new() }
     }
 
     /// Tallies classic puzzles. One that was given up is not [`Tally::is_settled`].
@@ -55,7 +59,7 @@ impl Workspace {
         run: &Run,
     ) -> Result<Vec<Tally>, Stop> {
         run.check()?;
-        (self.ready.len, self.stalled.len) = (0, 0);
+        (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
         self.books.clear();
         self.books.resize(queries.len(), Book::default());
         let tallies = queries.iter().map(|_| Tally::NONE).collect();
@@ -94,6 +98,7 @@ impl Kernel for Search<'_> {
             let mut idle = busy ^ u64::below(S::LANES);
             if self.space.ready.len < idle.size()
                 && self.space.stalled.len < S::LANES
+                && self.space.reserve.len < RESERVE_LIMIT
                 && started < self.queries.len()
             {
                 started += self.start_puzzles(simd, started, &mut spare);
@@ -102,6 +107,9 @@ impl Kernel for Search<'_> {
                 || self.space.stalled.len > 0 && self.space.ready.len < idle.size()
             {
                 self.guess(simd, &mut spare);
+            }
+            while self.space.reserve.len > 0 && self.space.ready.len < idle.size() {
+                self.recall(simd, &mut spare);
             }
             for _ in self.space.ready.len..idle.size() {
                 idle.pop_first();
@@ -161,12 +169,12 @@ impl Search<'_> {
     /// Splits up to a vector of stalled states, and drops those whose puzzle is closed.
     #[inline(always)]
     fn guess<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
-        let Workspace { ready, stalled, books } = self.space;
+        let Workspace { ready, reserve, stalled, books } = self.space;
         let count = stalled.len.min(S::LANES);
         stalled.pop(simd, states, simd.lane_numbers().simd_lt(count as u32));
         let mut wanted = 0;
         // The third vector is the slack that a push writes over.
-        let has_room = ready.has_room(3);
+        let has_room = ready.has_room(3) && reserve.has_room(2);
         for (lane, &puzzle) in states.puzzle.as_slice()[..count].iter().enumerate() {
             let (book, tally) = (&mut books[puzzle as usize], &mut self.tallies[puzzle as usize]);
             book.guesses += 1;
@@ -180,9 +188,22 @@ impl Search<'_> {
             self.nodes += 2 * u64::from(wanted.count_ones());
             let others = guess::split(simd, states);
             let wanted = Mask::<S>::from_bitmask(simd, wanted);
-            ready.push(simd, &others, wanted);
+            if self.limits.solutions == 1 { &mut *reserve } else { &mut *ready }.push(simd, &others, wanted);
             ready.push(simd, states, wanted);
         }
+    }
+
+    /// Moves up to a vector of states out of reserve, and drops those whose puzzle is closed.
+    #[inline(always)]
+    fn recall<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
+        let Workspace { ready, reserve, books, .. } = self.space;
+        let count = reserve.len.min(S::LANES);
+        reserve.pop(simd, states, simd.lane_numbers().simd_lt(count as u32));
+        let mut wanted = 0;
+        for (lane, &puzzle) in states.puzzle.as_slice()[..count].iter().enumerate() {
+            wanted |= u64::from(!books[puzzle as usize].closed) << lane;
+        }
+        ready.push(simd, states, Mask::<S>::from_bitmask(simd, wanted));
     }
 
     #[inline(always)]
