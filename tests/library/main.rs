@@ -1,7 +1,15 @@
 //! Tests of the library through its public API. Each answer is checked against code that shares nothing with it.
 
+mod colouring;
+mod cover;
 mod engine;
+mod game;
+mod graph;
+mod magic;
+mod mutation;
 mod queens;
+mod route;
+mod sat;
 mod sudoku;
 mod sudoku_formats;
 mod sudoku_generator;

@@ -97,3 +97,9 @@ pub fn assert_undo_restores<P: Problem>(mut problem: P, seed: u64) {
         }
     }
 }
+
+/// Every list of `length` numbers below `base`.
+pub fn tuples(base: usize, length: usize) -> impl Iterator<Item = Vec<usize>> {
+    (0..base.pow(length as u32))
+        .map(move |code| (0..length as u32).map(|place| code / base.pow(place) % base).collect())
+}

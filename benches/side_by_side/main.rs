@@ -1,0 +1,115 @@
+//! Times the shipped binary beside its peers, and rewrites `results/`. `docs/performance.md` explains the method.
+
+mod page;
+mod problems;
+mod queens;
+mod sudoku;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use clap::Parser;
+
+use self::page::Page;
+
+type Section = (&'static str, fn(&Setup, &mut Page));
+
+const SECTIONS: [Section; 9] = [
+    ("queens", queens::kernel),
+    ("engine", queens::engine),
+    ("sudoku", sudoku::kernel),
+    ("sudoku-files", sudoku::files),
+    ("colouring", problems::colouring),
+    ("sat", problems::sat),
+    ("puzzles", problems::puzzles),
+    ("queens-long", queens::long),
+    ("magic-long", problems::magic_long),
+];
+
+/// A peer that is missing is reported as not measured.
+#[derive(Parser)]
+struct Setup {
+    /// The pages of results/ to rewrite [default: all]
+    sections: Vec<String>,
+    /// The public data with known answers
+    #[arg(long, default_value = "../shared/data")]
+    data: PathBuf,
+    /// A folder with the built probes
+    #[arg(long, default_value = "probes")]
+    probes: PathBuf,
+    /// A program that runs tdoku, with a limit of two solutions, on the file that it is given
+    #[arg(long, default_value = "tdoku")]
+    tdoku: PathBuf,
+    /// How often each contender runs; short jobs run more often
+    #[arg(long, default_value_t = 3)]
+    rounds: usize,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// A program and its arguments.
+type Job = Vec<String>;
+
+fn job(program: impl AsRef<Path>, arguments: &str) -> Job {
+    let arguments = arguments.split_whitespace().map(str::to_owned);
+    [program.as_ref().display().to_string()].into_iter().chain(arguments).collect()
+}
+
+fn backtrail(arguments: &str) -> Job {
+    job(env!("CARGO_BIN_EXE_backtrail"), arguments)
+}
+
+fn peer(arguments: &str) -> Job {
+    job("benches/peers/target/release/peers", arguments)
+}
+
+fn gecode(model: &str, size: usize) -> Job {
+    job("minizinc", &format!("--solver gecode -a --non-unique -D n={size} benches/models/{model}.mzn"))
+}
+
+/// Writes an input for the contenders, and returns its path.
+fn scratch(name: &str, content: &str) -> String {
+    let path = format!("target/side_by_side/{name}");
+    std::fs::create_dir_all("target/side_by_side")
+        .and_then(|()| std::fs::write(&path, content))
+        .expect("target/ is writable");
+    path
+}
+
+impl Setup {
+    /// A file of the public data; empty if it is missing.
+    fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.data.join(name)).unwrap_or_default()
+    }
+
+    /// The rows of a table of the public data, without its header.
+    fn table(&self, name: &str) -> Vec<Vec<String>> {
+        self.text(name).lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.data.join(name).display().to_string()
+    }
+}
+
+fn main() {
+    let setup = Setup::parse();
+    let mut build = Command::new(env!("CARGO"));
+    if !build
+        .args(["build", "--release", "--quiet"])
+        .current_dir("benches/peers")
+        .env_remove("CARGO_TARGET_DIR")
+        .status()
+        .is_ok_and(|status| status.success())
+    {
+        eprintln!("the peers in benches/peers could not be built");
+    }
+    for (name, measure) in SECTIONS {
+        if setup.sections.is_empty() || setup.sections.iter().any(|section| section == name) {
+            let mut page = Page::new(name, setup.rounds);
+            measure(&setup, &mut page);
+            page.save();
+        }
+    }
+}

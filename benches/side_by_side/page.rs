@@ -1,0 +1,131 @@
+//! Timing jobs, and writing one page of results.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::Job;
+
+/// Short jobs repeat until a race has lasted this long.
+const MIN_RACE: Duration = Duration::from_millis(1500);
+pub const NOT_MEASURED: &str = "not measured";
+
+pub struct Page {
+    name: &'static str,
+    rounds: usize,
+    text: String,
+}
+
+/// The seconds that a job takes, and its exit code; `None` if it cannot start, crashes or reports bad input.
+fn time(job: &Job, stdout: Stdio, mut read: impl FnMut(&mut dyn Read)) -> Option<(f64, i32)> {
+    let started = Instant::now();
+    let mut child =
+        Command::new(&job[0]).args(&job[1..]).stdout(stdout).stderr(Stdio::null()).spawn().ok()?;
+    child.stdout.iter_mut().for_each(|out| read(out));
+    let code = child.wait().ok()?.code().filter(|code| [0, 1, 3, 10, 20].contains(code))?;
+    Some((started.elapsed().as_secs_f64(), code))
+}
+
+/// One run's seconds, exit code and output.
+pub fn run(job: &Job) -> Option<(f64, i32, String)> {
+    let mut text = String::new();
+    let (seconds, code) = time(job, Stdio::piped(), |out| drop(out.read_to_string(&mut text)))?;
+    Some((seconds, code, text))
+}
+
+/// The seconds of one run, whose output must start with the line `expected`.
+pub fn checked(job: &Job, expected: &str) -> f64 {
+    let (seconds, _, text) = run(job).expect("the job runs");
+    assert_eq!(text.lines().next(), Some(expected), "{job:?}");
+    seconds
+}
+
+/// The seconds, the peak memory as GNU time reports it, and the first line of output of a shell pipeline
+/// in which `TIMED` stands before the command to measure.
+pub fn memory(pipeline: &str) -> (Option<f64>, String, String) {
+    let report = crate::scratch("memory", "");
+    let script = pipeline.replace("TIMED", &format!("/usr/bin/time -f %M -o {report}"));
+    let ran = run(&vec!["sh".to_owned(), "-c".to_owned(), script]);
+    let kib = std::fs::read_to_string(report).ok().and_then(|text| text.lines().last()?.parse::<f64>().ok());
+    let first_line =
+        ran.as_ref().and_then(|(.., text)| text.lines().next()).unwrap_or_default().trim().to_owned();
+    (
+        ran.map(|(seconds, ..)| seconds),
+        kib.map_or(NOT_MEASURED.to_owned(), |kib| format!("{:.1} MiB", kib / 1024.0)),
+        first_line,
+    )
+}
+
+pub fn seconds(time: impl Into<Option<f64>>) -> String {
+    time.into().map_or(NOT_MEASURED.to_owned(), |time| {
+        if time < 1.0 { format!("{:.1} ms", 1e3 * time) } else { format!("{time:.2} s") }
+    })
+}
+
+pub fn ratio(slower: Option<f64>, faster: Option<f64>) -> String {
+    slower.zip(faster).map_or(NOT_MEASURED.to_owned(), |(slower, faster)| {
+        format!("{:.*}x", if slower < 10.0 * faster { 2 } else { 0 }, slower / faster)
+    })
+}
+
+impl Page {
+    pub fn new(name: &'static str, rounds: usize) -> Self {
+        let cpu = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        let cpu = cpu
+            .lines()
+            .find_map(|line| line.strip_prefix("model name")?.split_once(": "))
+            .map_or("an unknown CPU", |(_, model)| model);
+        let isas: Vec<&str> = backtrail::Isa::available().map(backtrail::Isa::name).collect();
+        let text = format!(
+            "# Results: {name}\n\nWritten by `cargo bench --bench side_by_side -- {name}`; see [the method](../docs/performance.md).\n\
+             backtrail {} on {cpu} ({}), {} cores.\n",
+            env!("CARGO_PKG_VERSION"),
+            isas.join(", "),
+            rayon::current_num_threads(),
+        );
+        Self { name, rounds, text }
+    }
+
+    /// Each job's fastest time. The jobs take turns, so that they all see the same machine.
+    pub fn race(&self, jobs: &[Job]) -> Vec<Option<f64>> {
+        let (started, mut best, mut rounds) = (Instant::now(), vec![None::<f64>; jobs.len()], 0);
+        while rounds < self.rounds || started.elapsed() < MIN_RACE {
+            for (job, best) in jobs.iter().zip(&mut best) {
+                *best = time(job, Stdio::null(), |_| ())
+                    .map(|(seconds, _)| best.map_or(seconds, |best| best.min(seconds)));
+            }
+            rounds += 1;
+        }
+        best
+    }
+
+    pub fn table(&mut self, title: &str, columns: &[&str]) {
+        self.text +=
+            &format!("\n## {title}\n\n| {} |\n|{}\n", columns.join(" | "), " --- |".repeat(columns.len()));
+    }
+
+    pub fn row(&mut self, cells: &[String]) {
+        let row = format!("| {} |\n", cells.join(" | "));
+        eprint!("{row}");
+        self.text += &row;
+    }
+
+    /// A table of jobs, each against one other: its name, our job, the other's name and its job.
+    pub fn duels(&mut self, title: &str, duels: &[(&str, Job, &str, Job)]) {
+        self.table(title, &["Job", "Time", "Against", "Its time", "Speed-up"]);
+        for (name, ours, peer, theirs) in duels {
+            let times = self.race(&[ours.clone(), theirs.clone()]);
+            self.row(&[
+                name.to_string(),
+                seconds(times[0]),
+                peer.to_string(),
+                seconds(times[1]),
+                ratio(times[1], times[0]),
+            ]);
+        }
+    }
+
+    pub fn save(self) {
+        std::fs::write(format!("results/{}.md", self.name), self.text).expect("results/ is writable");
+    }
+}

@@ -1,0 +1,146 @@
+//! Sudoku: the kernel, the readers and the generator.
+
+use backtrail::Isa;
+
+use crate::page::{self, Page, ratio, seconds};
+use crate::{Setup, backtrail, job, peer, scratch};
+
+/// The puzzles of a public collection, with nothing around them, as the probes need.
+fn puzzles(setup: &Setup, name: &str) -> Vec<String> {
+    setup
+        .text(&format!("sudoku/{name}.txt"))
+        .lines()
+        .filter(|line| line.len() == 81 && !line.starts_with('#'))
+        .map(str::to_owned)
+        .collect()
+}
+
+pub fn kernel(setup: &Setup, page: &mut Page) {
+    let isas: Vec<Isa> = Isa::available().collect();
+    let columns = [
+        "Puzzles",
+        "Path",
+        "Microseconds each",
+        "Against the probe",
+        "Against tdoku",
+        "Against the `sudoku` crate",
+    ];
+    page.table("`sudoku solve`, uniqueness proved, one thread, whole process", &columns);
+    for name in ["17-clue", "top1465", "hardest-11plus", "hardest-1106"] {
+        let puzzles = puzzles(setup, name);
+        let file = scratch(name, &(puzzles.join("\n") + "\n"));
+        let mut jobs = vec![job(&setup.tdoku, &file), peer(&format!("sudoku-solve {file}"))];
+        for isa in &isas {
+            jobs.extend([
+                backtrail(&format!("sudoku solve {file} -j1 --isa {isa}")),
+                job(setup.probes.join(format!("sudoku_{isa}")), &file),
+            ]);
+        }
+        let times = page.race(&jobs);
+        for (isa, pair) in isas.iter().zip(times[2..].chunks(2)) {
+            let each = pair[0].map_or(page::NOT_MEASURED.to_owned(), |time| {
+                format!("{:.2}", 1e6 * time / puzzles.len() as f64)
+            });
+            page.row(&[
+                name.to_owned(),
+                isa.to_string(),
+                each,
+                ratio(pair[1], pair[0]),
+                ratio(times[0], pair[0]),
+                ratio(times[1], pair[0]),
+            ]);
+        }
+    }
+    let solve = |file: &str, threads| backtrail(&format!("sudoku solve {file} -j{threads}"));
+    let (hard, easy) = (
+        setup.path("sudoku/hardest-11plus.txt"),
+        scratch("easy", &(puzzles(setup, "17-clue").join("\n") + "\n").repeat(20)),
+    );
+    page.duels(
+        "Threads",
+        &[
+            ("hardest-11plus, two threads", solve(&hard, 2), "one thread", solve(&hard, 1)),
+            ("17-clue 20 times over, two threads", solve(&easy, 2), "one thread", solve(&easy, 1)),
+        ],
+    );
+
+    page.table(
+        "Each puzzle of `traps.txt`, the slowest of `solve` and `check`, whole process",
+        &["Path", "Slowest"],
+    );
+    for isa in isas {
+        let files = puzzles(setup, "traps")
+            .into_iter()
+            .enumerate()
+            .map(|(index, puzzle)| scratch(&format!("trap{index}"), &puzzle));
+        let jobs: Vec<_> = files
+            .flat_map(|file| {
+                ["solve", "check"].map(|task| backtrail(&format!("sudoku {task} {file} -j1 --isa {isa}")))
+            })
+            .collect();
+        let slowest = page.race(&jobs).into_iter().flatten().reduce(f64::max);
+        page.row(&[isa.to_string(), seconds(slowest)]);
+    }
+}
+
+pub fn files(setup: &Setup, page: &mut Page) {
+    let generate = |count: usize, flags: &str| backtrail(&format!("sudoku generate {count} {flags}"));
+    let (.., table) = page::run(&generate(50_000, "--format csv")).expect("the job runs");
+    let (header, rows) = table.split_once('\n').unwrap_or_default();
+    let lines: String = rows.lines().map(|row| format!("{}\n", &row[..81])).collect();
+    let (csv, bare) = (
+        scratch("million.csv", &format!("{header}\n{}", rows.repeat(20))),
+        scratch("million.txt", &lines.repeat(20)),
+    );
+    let solve = |file: &str| backtrail(&format!("sudoku solve {file} -j1"));
+    page.duels(
+        "One thread",
+        &[
+            (
+                "solving a million minimal puzzles as bare lines",
+                solve(&bare),
+                "the same as `puzzle,solution,clues` CSV",
+                solve(&csv),
+            ),
+            (
+                "generating 500 minimal puzzles",
+                generate(500, "-j1"),
+                "qqwing",
+                job("qqwing", "--generate 500 --one-line"),
+            ),
+            (
+                "generating 10,000 minimal puzzles",
+                generate(10_000, "-j1"),
+                "the `sudoku` crate",
+                peer("sudoku-generate 10000"),
+            ),
+        ],
+    );
+    let (.., verdicts) = page::run(
+        &job("sh", "-c")
+            .into_iter()
+            .chain([format!("head -1000 {bare} | qqwing --solve --count-solutions --one-line")])
+            .collect(),
+    )
+    .unwrap_or_default();
+    assert!(
+        verdicts.is_empty() || verdicts.matches("is unique").count() == 1000,
+        "qqwing finds a puzzle that is not unique"
+    );
+
+    page.table("CSV rows through a pipe, all cores, one run each", &["Rows", "Time", "Peak memory"]);
+    for millions in [1, 10] {
+        let (time, memory, answers) = page::memory(&format!(
+            "for _ in $(seq {millions}); do cat {csv}; done | TIMED {} sudoku solve | wc -l",
+            backtrail("")[0]
+        ));
+        assert_eq!(answers, format!("{millions}000000"));
+        page.row(&[answers, seconds(time), memory]);
+    }
+
+    let large = std::fs::read_dir(setup.data.join("sudoku/large")).into_iter().flatten().flatten();
+    let jobs: Vec<_> = large.map(|file| solve(&file.path().display().to_string())).collect();
+    let slowest = page.race(&jobs).into_iter().flatten().reduce(f64::max);
+    page.table("16x16 and 25x25 puzzles, one thread", &["Files", "Slowest"]);
+    page.row(&[jobs.len().to_string(), seconds(slowest)]);
+}

@@ -1,0 +1,83 @@
+//! Colouring, against brute force and published optima.
+
+use backtrail::graph::Graph;
+use backtrail::problems::colouring::{Colouring, Propagation, chromatic_number, is_proper};
+use backtrail::{Count, Input, Order, Search};
+
+use crate::support::{assert_solutions, shared, shared_table, tuples};
+
+fn complete(size: usize) -> Graph {
+    Graph::from_edges(size, (0..size).flat_map(|a| (0..a).map(move |b| (a, b))))
+}
+
+#[test]
+fn random_graphs_match_brute_force() {
+    for seed in 0..150 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (size, k) = (rng.usize(..9), rng.usize(..5));
+        let edges: Vec<(usize, usize)> = (0..rng.usize(..=3 * size))
+            .map(|_| (rng.usize(..size), rng.usize(..size)))
+            .filter(|(a, b)| a != b)
+            .collect();
+        let proper =
+            |k| tuples(k, size).filter(|colours| edges.iter().all(|&(a, b)| colours[a] != colours[b]));
+        let graph = Graph::from_arcs(size, edges.iter().copied());
+        let question = Colouring::new(&graph, k).unwrap();
+        assert_solutions(&question, |colours| colours, proper(k).collect(), seed);
+        assert_solutions(
+            &question.propagation(*rng.choice(Propagation::ALL).unwrap()),
+            |colours| colours,
+            proper(k).collect(),
+            seed,
+        );
+
+        let least = (0..).find(|&k| proper(k).next().is_some()).unwrap();
+        for search in [Search::new(), Search::new().order(Order::Static)] {
+            let bounds = chromatic_number(&graph, &search).unwrap().answer().unwrap();
+            assert_eq!((bounds.at_least, bounds.at_most), (least, least), "seed {seed}");
+            assert!(is_proper(&graph, &bounds.colouring, least));
+        }
+    }
+}
+
+#[test]
+fn wide_domains_count_exactly() {
+    for k in [16_u64, 17, 128, 129, 300] {
+        let size = k as usize;
+        assert_eq!(
+            Search::new().count(&Colouring::new(&complete(size), size).unwrap()).answer().unwrap(),
+            (1..=k).map(Count::from).product::<Count>()
+        );
+        assert_eq!(
+            Search::new().first(&Colouring::new(&complete(size + 1), size).unwrap()).answer(),
+            Ok(None)
+        );
+        let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)]);
+        assert_eq!(
+            Search::new().count(&Colouring::new(&square, size).unwrap()).answer().unwrap(),
+            (k - 1).pow(4) + k - 1
+        );
+    }
+    assert!(Colouring::new(&complete(2), 1025).is_err());
+}
+
+#[test]
+fn a_long_path_is_counted_without_a_search() {
+    let path = Graph::from_edges(5000, (1..5000).map(|vertex| (vertex - 1, vertex)));
+    let count = Search::new().node_limit(10).count(&Colouring::new(&path, 3).unwrap()).answer().unwrap();
+    assert_eq!(count, Count::from(3) * Count::from(2).pow(4999));
+}
+
+#[test]
+fn the_bounds_on_shared_graphs_hold_their_published_optima() {
+    for row in shared_table("colouring/expected.tsv") {
+        let input = Input::open(shared(&format!("colouring/{}", row[0])).unwrap()).unwrap();
+        let (graph, warnings) = Graph::read(input, None, false).unwrap();
+        assert_eq!(warnings.len(), usize::from(row[0] == "homer.col"), "{warnings:?}");
+        let outcome = chromatic_number(&graph, &Search::new().node_limit(10_000)).unwrap();
+        let bounds = outcome.so_far();
+        assert!((bounds.at_least..=bounds.at_most).contains(&row[1].parse().unwrap()), "{}", row[0]);
+        assert!(is_proper(&graph, &bounds.colouring, bounds.at_most));
+        assert_eq!(outcome.is_complete(), bounds.at_least == bounds.at_most);
+    }
+}

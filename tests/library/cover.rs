@@ -1,0 +1,65 @@
+//! Exact cover, against brute force.
+
+use backtrail::problems::cover::Cover;
+use backtrail::{Input, Search};
+
+use crate::support::assert_solutions;
+
+#[test]
+fn random_problems_match_brute_force() {
+    for seed in 0..200 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (primary, secondary) = (rng.usize(..7), rng.usize(..3));
+        // Unused secondary items push the problem into each width of bit set.
+        let padding = [0, 70, 200, 600][seed as usize % 4];
+        let name = |item: usize| item.to_string();
+        let mut cover =
+            Cover::new((0..primary).map(name), (primary..primary + secondary + padding).rev().map(name))
+                .unwrap();
+        let options: Vec<u32> = (0..rng.usize(..13))
+            .map(|_| rng.u32(..) & rng.u32(..) & ((1 << (primary + secondary)) - 1))
+            .collect();
+        for option in &options {
+            cover.add_option((0..32).filter(|item| option >> item & 1 == 1).map(name)).unwrap();
+        }
+        let required = (1 << primary) - 1;
+        let subsets = (0..1 << options.len())
+            .map(|subset: u32| Vec::from_iter((0..options.len()).filter(|index| subset >> index & 1 == 1)));
+        let is_exact = |chosen: &Vec<usize>| {
+            let union = chosen.iter().map(|&index| options[index]).try_fold(0, |union, option| {
+                (union & option == 0 && option & required != 0).then_some(union | option)
+            });
+            union.is_some_and(|union| union & required == required)
+        };
+        let expected: Vec<Vec<usize>> = subsets.filter(is_exact).collect();
+        assert!(
+            expected.iter().all(|chosen| cover.is_solved_by(chosen)
+                && (chosen.is_empty() || !cover.is_solved_by(&chosen[1..])))
+        );
+        assert_solutions(&cover, |chosen| chosen, expected, seed);
+    }
+}
+
+#[test]
+fn items_with_many_options_are_counted_too() {
+    let text = format!("a b\n{}{}", "a\n".repeat(40), "b\n".repeat(16));
+    let outcome = Search::new().count(&Cover::read(Input::from_bytes("test", text)).unwrap().0);
+    assert_eq!((outcome.stats().nodes, outcome.answer().unwrap()), (16 + 640, 640.into()));
+}
+
+#[test]
+fn faults_name_their_line_and_cause() {
+    let wide = Vec::from_iter((0..5000).map(|item| item.to_string())).join(" ");
+    let cases = [
+        ("| note\na a\n", Some(2), "twice"),
+        ("a | x\na\n\nb\n", Some(4), "not an item"),
+        ("a | x\na x:red\n", Some(2), "colour"),
+        ("a\na a\n", Some(2), "twice"),
+        (&wide, Some(1), "limit"),
+        ("\n", None, "no problem"),
+    ];
+    for (text, line, cause) in cases {
+        let error = Cover::read(Input::from_bytes("test", text)).unwrap_err();
+        assert!(error.line() == line && error.message().contains(cause), "{error}");
+    }
+}
