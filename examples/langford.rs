@@ -2,6 +2,7 @@
 //!
 //!     cargo run --release --example langford 11 | backtrail cover --count
 
+/// The problem in DLX format.
 pub fn problem(n: usize) -> String {
     let items: Vec<String> =
         (1..=n).map(|k| k.to_string()).chain((1..=2 * n).map(|place| format!("p{place}"))).collect();

@@ -37,6 +37,7 @@ fn orientations(picture: &str) -> BTreeSet<BTreeSet<(usize, usize)>> {
     (0..8).map(next).collect()
 }
 
+/// The problem in DLX format.
 pub fn problem(rows: usize, columns: usize) -> String {
     let squares = || (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
     let name = |(row, column): (usize, usize)| format!(" r{}c{}", row + 1, column + 1);

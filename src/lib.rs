@@ -3,6 +3,7 @@
 //! - To solve a problem of your own, implement [`Problem`] (or the simpler [`State`]) and give it to a
 //!   [`Search`].
 //! - [`problems`] holds the ready-made solvers. A [`Search`] takes them just the same.
+//! - [`lab`] compares heuristics and draws searches.
 //! - Every search returns an [`Outcome`], which says whether it was complete.
 //!
 //! ```
@@ -18,13 +19,14 @@
 pub mod bits;
 mod engine;
 pub mod graph;
+pub mod lab;
 pub mod problems;
 mod simd;
 mod text;
 
 pub use engine::{
-    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Problem, Restarts, Search, State, StateSpace,
-    Stats, Stop, ValueOrder,
+    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Problem, Restarts, Search, State,
+    StateSpace, Stats, Step, Stop, Unsupported, ValueOrder, View,
 };
 pub use simd::{Isa, IsaError};
 pub use text::{Input, InputError};

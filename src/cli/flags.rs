@@ -8,6 +8,8 @@ use backtrail::{Goal, Isa, Order, Restarts, Search, ValueOrder};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
+use super::views::ViewFlags;
+
 const MAX_THREADS: i64 = 1024;
 
 /// A parser for one of `all`, each known by its `name`.
@@ -179,4 +181,6 @@ pub struct CommonFlags {
     pub search: SearchFlags,
     #[command(flatten)]
     pub output: OutputFlags,
+    #[command(flatten)]
+    pub views: ViewFlags,
 }

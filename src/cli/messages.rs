@@ -2,13 +2,25 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 use indicatif::ProgressBar;
 
 /// The progress bar, once there is one. Messages step around it.
 pub static BAR: OnceLock<ProgressBar> = OnceLock::new();
+
+/// Messages that wait for [`release`].
+static HELD: Mutex<Option<String>> = Mutex::new(None);
+
+pub fn hold() {
+    *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(String::new());
+}
+
+pub fn release() {
+    let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
+    held.iter().flat_map(|text| text.lines()).for_each(note);
+}
 
 pub fn error(message: impl Display) {
     labelled(AnsiColor::Red, "error", message);
@@ -25,6 +37,9 @@ fn labelled(colour: AnsiColor, label: &str, message: impl Display) {
 
 pub fn note(message: impl Display) {
     let line = format!("{message}\n");
+    if let Some(held) = &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
+        return held.push_str(&line);
+    }
     // If stderr itself fails, there is nowhere left to say so.
     let write = || drop(anstream::stderr().write_all(line.as_bytes()));
     match BAR.get() {

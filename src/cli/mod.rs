@@ -8,6 +8,8 @@ mod output;
 mod report;
 mod session;
 mod supervisor;
+mod views;
+mod watch;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -22,6 +24,19 @@ use self::exit::Exit;
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
+}
+
+/// The command as a shell would take it, for pages that record how they were made.
+fn command_line() -> String {
+    let quote = |word: std::ffi::OsString| match word.to_string_lossy() {
+        word if !word.is_empty()
+            && word.chars().all(|letter| letter.is_alphanumeric() || "-_.,/=:".contains(letter)) =>
+        {
+            format!(" {word}")
+        }
+        word => format!(" '{}'", word.replace('\'', "'\\''")),
+    };
+    "backtrail".to_owned() + &std::env::args_os().skip(1).map(quote).collect::<String>()
 }
 
 pub fn main() -> ExitCode {

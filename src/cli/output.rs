@@ -19,9 +19,12 @@ pub struct Output(Arc<Shared>);
 
 struct Shared {
     name: String,
+    is_terminal: bool,
     writer: Mutex<BufWriter<Box<dyn Write + Send>>>,
     /// The file being written and the path that it will take. Dropping it deletes the file.
     draft: Mutex<Option<(TempPath, PathBuf)>>,
+    /// Text for the terminal that waits for [`Output::release`].
+    held: Mutex<Option<Vec<u8>>>,
     written: AtomicU64,
 }
 
@@ -69,11 +72,34 @@ impl Output {
 
     fn new(name: String, sink: Box<dyn Write + Send>, draft: Option<(TempPath, PathBuf)>) -> Self {
         let writer = Mutex::new(BufWriter::with_capacity(1 << 14, sink));
-        Self(Arc::new(Shared { name, writer, draft: Mutex::new(draft), written: AtomicU64::new(0) }))
+        let is_terminal = name == STDOUT && io::stdout().is_terminal();
+        Self(Arc::new(Shared {
+            name,
+            is_terminal,
+            writer,
+            draft: Mutex::new(draft),
+            held: Mutex::new(None),
+            written: AtomicU64::new(0),
+        }))
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.0.name == STDOUT && io::stdout().is_terminal()
+        self.0.is_terminal
+    }
+
+    /// Keeps answers off the terminal for now. Any other output is not affected.
+    pub fn hold(&self) {
+        *self.held() = self.is_terminal().then(Vec::new);
+    }
+
+    pub fn release(&self) -> io::Result<()> {
+        let held = self.held().take();
+        let mut writer = self.writer();
+        held.map_or(Ok(()), |text| writer.write_all(&text).and_then(|()| writer.flush()))
+    }
+
+    fn held(&self) -> MutexGuard<'_, Option<Vec<u8>>> {
+        self.0.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The bytes written so far.
@@ -119,7 +145,10 @@ impl Output {
 
 impl Write for &Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let length = self.writer().write(bytes).map_err(|error| self.explain(&error))?;
+        let length = match &mut *self.held() {
+            Some(held) => held.write(bytes),
+            None => self.writer().write(bytes).map_err(|error| self.explain(&error)),
+        }?;
         self.0.written.fetch_add(length as u64, Relaxed);
         Ok(length)
     }

@@ -34,16 +34,22 @@ impl Session<'_> {
         limit: Option<u64>,
         style: &Style<'_, I::Solution>,
     ) -> Result<Exit> {
-        match goal {
-            Goal::Count => self.report_count(&self.search(limit).count(instance)),
-            Goal::All => self.list(instance, limit, style),
-            _ => self.report_one(&self.find(instance, goal), style),
+        if goal.wants_one() {
+            return self.report_one(&self.find(instance, goal)?, style);
+        }
+        self.search(limit).check(instance, goal)?;
+        if goal == Goal::Count {
+            self.report_count(&self.search(limit).count(instance))
+        } else {
+            self.list(instance, limit, style)
         }
     }
 
     /// One solution, by `--first` or `--any`.
-    pub fn find<I: Instance>(&self, instance: &I, goal: Goal) -> Outcome<Option<I::Solution>> {
-        if goal == Goal::Any { self.search(None).any(instance) } else { self.search(None).first(instance) }
+    pub fn find<I: Instance>(&self, instance: &I, goal: Goal) -> Result<Outcome<Option<I::Solution>>> {
+        let search = self.search(None);
+        search.check(instance, goal)?;
+        Ok(if goal == Goal::Any { search.any(instance) } else { search.first(instance) })
     }
 
     pub fn report_one<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {

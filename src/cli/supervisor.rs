@@ -71,6 +71,8 @@ pub fn clear_progress() {
 
 fn abandon(output: &Output, stop: Stop) -> ! {
     clear_progress();
+    super::watch::restore_terminal();
+    messages::release();
     messages::note(format_args!("stopped early: {stop}"));
     let exit = output.salvage().map_err(messages::error).map_or(Exit::BadInput, |()| Exit::Stopped);
     std::process::exit(exit as i32)

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::branching::{Branching, Choice};
-use super::{Observer, Problem, Stats};
+use super::observer::Hook;
+use super::{Problem, Stats, Step};
 use crate::simd::Isa;
 
 /// A subtree, named by the choices that lead to it from the root. The default is the whole tree.
@@ -114,24 +115,24 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
     }
 
     /// Unwinds the task, so that it can be entered again and searched another way.
-    pub(super) fn restart(&mut self, observer: &mut impl Observer<P>) {
+    pub(super) fn restart(&mut self, hook: &mut impl Hook<P>) {
         for Frame { choice, .. } in self.frames.drain(..).skip(1).rev() {
             self.problem.undo(choice.aspect, choice.value);
-            observer.undone(&self.problem, choice.aspect, choice.value);
+            hook.call(Step::Undone, &self.problem);
         }
         self.branching.restart();
     }
 
     /// Searches on until the next solution, for at most `fuel` nodes, which must be 1 or more.
-    pub(super) fn advance(&mut self, fuel: u64, observer: &mut impl Observer<P>) -> Event {
+    pub(super) fn advance(&mut self, fuel: u64, hook: &mut impl Hook<P>) -> Event {
         self.isa.with_bit_instructions(
             #[inline(always)]
-            || self.search_loop(fuel, observer),
+            || self.search_loop(fuel, hook),
         )
     }
 
     #[inline(always)]
-    fn search_loop(&mut self, fuel: u64, observer: &mut impl Observer<P>) -> Event {
+    fn search_loop(&mut self, fuel: u64, hook: &mut impl Hook<P>) -> Event {
         let Self { problem, branching, frames, stats, .. } = self;
         // The newest frame lives outside the stack, where it can stay in registers.
         let Some(mut top) = frames.pop() else { return Event::Exhausted };
@@ -143,7 +144,7 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
                 if node == Node::Unopened {
                     let Some((aspect, mut untried)) = branching.open(problem, &top.untried, top.choice)
                     else {
-                        observer.solved(problem);
+                        hook.call(Step::Solved, problem);
                         node = Node::Finished;
                         break 'search Event::Solution;
                     };
@@ -153,7 +154,8 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
                         deepest = deepest.max(frames.len());
                         break 'choose;
                     }
-                    observer.dead_end(problem);
+                    hook.call(Step::DeadEnd, problem);
+                    branching.learn(|| aspect);
                     backtracks += 1;
                 }
                 loop {
@@ -162,7 +164,7 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
                         break 'search Event::Exhausted;
                     }
                     problem.undo(top.choice.aspect, top.choice.value);
-                    observer.undone(problem, top.choice.aspect, top.choice.value);
+                    hook.call(Step::Undone, problem);
                     if let Some(value) = branching.next(&mut top.untried) {
                         top.choice.value = value;
                         top.choice.rank += 1;
@@ -173,10 +175,11 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
             }
 
             let alive = problem.assign(top.choice.aspect, top.choice.value);
-            observer.assigned(problem, top.choice.aspect, top.choice.value);
+            hook.call(Step::Assigned { aspect: top.choice.aspect, value: top.choice.value }, problem);
             node = if alive { Node::Unopened } else { Node::Finished };
             if !alive {
-                observer.dead_end(problem);
+                hook.call(Step::DeadEnd, problem);
+                branching.learn(|| problem.culprit().unwrap_or(top.choice.aspect));
                 backtracks += 1;
             }
             fuel_left -= 1;

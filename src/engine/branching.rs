@@ -1,8 +1,10 @@
 //! How a node's branches are chosen and remembered.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Order, Problem, Random, ValueOrder};
+use super::observer::Viewed;
+use super::{Order, Policy, Problem, Random, Search, ValueOrder};
 use crate::bits::Values;
 
 /// One edge of the search tree.
@@ -31,6 +33,10 @@ pub(super) trait Branching<P: Problem>: Clone + Send + Sync {
     ) -> Option<(usize, Self::Untried)>;
 
     fn next(&mut self, untried: &mut Self::Untried) -> Option<usize>;
+
+    /// Hears of a dead end, and may ask which aspect is to blame.
+    #[inline(always)]
+    fn learn(&mut self, _culprit: impl FnOnce() -> usize) {}
 
     /// Changes the choices to come, because the search is starting over.
     fn restart(&mut self) {}
@@ -65,6 +71,9 @@ impl<P: Problem, const MOST_CONSTRAINED: bool> Branching<P> for Direct<MOST_CONS
 pub(super) struct Sorted {
     order: Order,
     values: ValueOrder,
+    policy: Option<Arc<dyn Policy>>,
+    /// For `dom-wdeg`, the dead ends that each aspect has been blamed for.
+    blame: Vec<u64>,
     seed: Random,
     has_restarted: bool,
     /// Sort keys and values.
@@ -82,8 +91,17 @@ impl Sorted {
     /// After a restart, one node in this many tries a random value first.
     const DETOUR_ODDS: usize = 16;
 
-    pub(super) fn new(order: Order, values: ValueOrder, seed: u64) -> Self {
-        Self { order, values, seed: Random::new(seed), has_restarted: false, stack: Vec::new() }
+    pub(super) fn new(search: &Search, values: ValueOrder) -> Self {
+        let (order, policy, seed) = (search.order, search.policy.clone().map(|policy| policy.0), search.seed);
+        Self {
+            order,
+            values,
+            policy,
+            blame: Vec::new(),
+            seed: Random::new(seed),
+            has_restarted: false,
+            stack: Vec::new(),
+        }
     }
 }
 
@@ -100,12 +118,22 @@ impl<P: Problem> Branching<P> for Sorted {
     fn open(&mut self, problem: &mut P, parent: &Listed, choice: Choice) -> Option<(usize, Listed)> {
         let random = parent.random.fork(choice.rank as u64);
         let mut draws = random.fork(u64::MAX);
-        let aspect = self.order.choose(problem, &mut draws)?;
+        let aspect = match &self.policy {
+            Some(policy) => {
+                problem.open_aspects().min_by_key(|&aspect| policy.aspect_cost(&Viewed(problem), aspect))
+            }
+            None => self.order.choose(problem, &self.blame, &mut draws),
+        }?;
         let values = problem.values(aspect);
         let (start, size) = (parent.untried.end, values.size());
         self.stack.truncate(start);
         for (place, value) in values.members().enumerate() {
-            self.stack.push((self.values.key(problem, (aspect, value), (place, size), &mut draws), value));
+            let own =
+                self.policy.as_ref().and_then(|policy| policy.value_cost(&Viewed(problem), aspect, value));
+            self.stack.push((
+                own.unwrap_or_else(|| self.values.key(problem, (aspect, value), (place, size), &mut draws)),
+                value,
+            ));
         }
         self.stack[start..].sort_unstable();
         if self.has_restarted && size > 1 && (start == 0 || draws.below(Self::DETOUR_ODDS) == 0) {
@@ -116,6 +144,14 @@ impl<P: Problem> Branching<P> for Sorted {
 
     fn next(&mut self, listed: &mut Listed) -> Option<usize> {
         listed.untried.next().map(|index| self.stack[index].1)
+    }
+
+    fn learn(&mut self, culprit: impl FnOnce() -> usize) {
+        if self.order == Order::DomWdeg {
+            let aspect = culprit();
+            self.blame.resize(self.blame.len().max(aspect + 1), 0);
+            self.blame[aspect] += 1;
+        }
     }
 
     fn restart(&mut self) {

@@ -1,6 +1,9 @@
 //! The built-in orders for aspects and values.
 
-use super::{Problem, Random};
+use std::cmp::Reverse;
+
+use super::{Problem, Random, View};
+use crate::bits::Values;
 
 /// Which open aspect to branch on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,31 +14,89 @@ pub enum Order {
     /// The one with the fewest values left; the problem may break ties.
     #[default]
     Mrv,
+    /// The one with the fewest values left, and of those the highest [`Problem::degree`].
+    MrvDegree,
+    /// The one with the highest degree.
+    MaxDegree,
+    /// The one with the lowest degree.
+    MinDegree,
+    /// The one with the fewest values for its degree plus the dead ends that it has caused so far.
+    /// Since it learns, it looks for a first solution on one thread.
+    DomWdeg,
     /// One drawn from the seed and the path.
     Random,
 }
 
 impl Order {
-    /// Every order.
-    pub const ALL: &[Self] = &[Self::Static, Self::Mrv, Self::Random];
+    /// Every one of them.
+    pub const ALL: &[Self] = &[
+        Self::Static,
+        Self::Mrv,
+        Self::MrvDegree,
+        Self::MaxDegree,
+        Self::MinDegree,
+        Self::DomWdeg,
+        Self::Random,
+    ];
 
     /// The name that `--order` takes.
     pub fn name(self) -> &'static str {
         match self {
             Self::Static => "static",
             Self::Mrv => "mrv",
+            Self::MrvDegree => "mrv-degree",
+            Self::MaxDegree => "max-degree",
+            Self::MinDegree => "min-degree",
+            Self::DomWdeg => "dom-wdeg",
             Self::Random => "random",
         }
     }
 
-    pub(super) fn choose<P: Problem>(self, problem: &P, random: &mut Random) -> Option<usize> {
+    pub(super) fn needs_degrees(self) -> bool {
+        matches!(self, Self::MrvDegree | Self::MaxDegree | Self::MinDegree)
+    }
+
+    /// Ties go to the aspect that the problem lists first.
+    pub(super) fn choose<P: Problem>(self, problem: &P, blame: &[u64], random: &mut Random) -> Option<usize> {
+        let mut open = problem.open_aspects();
+        let size = |aspect| problem.values(aspect).size();
+        let degree = |aspect| problem.degree(aspect).unwrap_or(0);
         match self {
-            Self::Static => problem.open_aspects().next(),
+            Self::Static => open.next(),
             Self::Mrv => problem.most_constrained(),
-            Self::Random => problem.open_aspects().nth(random.below(problem.open_aspects().count())),
+            Self::MrvDegree => {
+                let fewest = problem.open_aspects().map(size).min()?;
+                open.filter(|&aspect| size(aspect) == fewest).min_by_key(|&aspect| Reverse(degree(aspect)))
+            }
+            Self::MaxDegree => open.min_by_key(|&aspect| Reverse(degree(aspect))),
+            Self::MinDegree => open.min_by_key(|&aspect| degree(aspect)),
+            Self::DomWdeg => {
+                let weight = |aspect: usize| 1 + degree(aspect) as u64 + blame.get(aspect).unwrap_or(&0);
+                // The bits of floats that are not negative are in the order of their values.
+                open.min_by_key(|&aspect| (size(aspect) as f64 / weight(aspect) as f64).to_bits())
+            }
+            Self::Random => open.nth(random.below(problem.open_aspects().count())),
         }
     }
 }
+
+/// A heuristic of your own, for [`Search::policy`](super::Search::policy). It works on any problem.
+///
+/// Costs must depend only on the state, or answers may vary with the number of threads.
+pub trait Policy: Send + Sync {
+    /// The open aspect with the least cost is branched on; of equals, the first that the problem lists.
+    fn aspect_cost(&self, state: &dyn View, aspect: usize) -> u64;
+
+    /// Values with lower costs are tried first. `None`, for every value, leaves them to the [`ValueOrder`].
+    fn value_cost(&self, _state: &dyn View, _aspect: usize, _value: usize) -> Option<u64> {
+        None
+    }
+}
+
+/// A heuristic that does not suit a problem or a goal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unsupported(pub(crate) String);
 
 /// The order in which an aspect's values are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

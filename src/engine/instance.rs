@@ -23,6 +23,8 @@ pub enum Request<'a, S> {
     One(Goal, &'a mut Option<S>),
     All(&'a mut (dyn FnMut(S) -> ControlFlow<()> + Send)),
     Count,
+    /// No search: the count is 1 if the problem has open aspects without a degree.
+    LacksDegrees,
 }
 
 impl Run {
@@ -45,6 +47,12 @@ impl<P: Problem> Instance for P {
             }),
             Request::All(callback) => run.all(self, callback),
             Request::Count => run.count(self),
+            Request::LacksDegrees => {
+                let mut root = self.clone();
+                let lacks = root.prepare(Goal::All)
+                    && root.open_aspects().any(|aspect| root.degree(aspect).is_none());
+                run.finish(Count::from(u64::from(lacks)), None)
+            }
         }
     }
 }

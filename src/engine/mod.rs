@@ -24,12 +24,12 @@ mod successors;
 mod worker;
 
 pub use count::Count;
-pub use heuristics::{Order, Restarts, ValueOrder};
+pub use heuristics::{Order, Policy, Restarts, Unsupported, ValueOrder};
 pub use instance::Instance;
 pub(crate) use instance::Request;
 pub(crate) use meter::Ticker;
 pub use monitor::Monitor;
-pub use observer::Observer;
+pub use observer::{Observer, Step, View};
 pub use outcome::{Outcome, Stats, Stop};
 pub(crate) use pipeline::map_in_order;
 pub use problem::{Goal, Problem};

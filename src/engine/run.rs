@@ -10,9 +10,7 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::branching::{Direct, Sorted};
 use super::collector::{Collector, Counter, Keeper, Stream};
-use super::{
-    Count, Goal, Observer, Order, Outcome, Problem, Restarts, Search, Stats, Stop, ValueOrder, scheduler,
-};
+use super::{Count, Goal, Order, Outcome, Problem, Restarts, Search, Stats, Stop, ValueOrder, scheduler};
 
 /// One started [`Search`]. A job of several searches and kernels shares its limits through one run.
 ///
@@ -38,12 +36,19 @@ struct Shared {
 impl Run {
     pub(crate) fn start(search: &Search) -> Self {
         let started = Instant::now();
-        let threads = search.threads.unwrap_or_else(rayon::current_num_threads);
+        let threads = if search.observer.is_some() {
+            1
+        } else {
+            search.threads.unwrap_or_else(rayon::current_num_threads)
+        };
         let fits = threads == 1 || threads <= rayon::current_num_threads();
         // If the system refuses more threads, the workers take turns in the pool that exists.
         let pool = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
         Self {
-            settings: search.clone().threads(threads),
+            settings: search
+                .clone()
+                .threads(threads)
+                .kernels(search.kernels && search.observer.is_none() && search.policy.is_none()),
             started,
             deadline: search.timeout.and_then(|timeout| started.checked_add(timeout)),
             quota: u64::MAX,
@@ -187,52 +192,34 @@ impl Run {
         }
     }
 
-    pub(crate) fn observe<P: Problem>(
-        &self,
-        problem: &P,
-        goal: Goal,
-        observer: &mut impl Observer<P>,
-    ) -> Outcome<Count> {
-        let limit = self.settings.limit;
-        let collector: &dyn Collector<P> = match goal {
-            Goal::First | Goal::Any => &Keeper::new(true),
-            Goal::All => &Stream::new(|_| ControlFlow::Continue(()), limit),
-            Goal::Count => &Counter::new(limit),
-        };
-        let outcome = self.explore_alone(problem, goal, collector, observer);
-        if goal == Goal::Count { self.capped(outcome) } else { outcome }
-    }
-
     fn explore<P: Problem>(&self, problem: &P, goal: Goal, collector: &dyn Collector<P>) -> Outcome<Count> {
-        if self.restarts(goal).is_some() {
-            return self.explore_alone(problem, goal, collector, &mut ());
-        }
-        self.prepared(problem, goal, |root, values| match (self.settings.order, values) {
-            (Order::Mrv, ValueOrder::Ascending) => scheduler::search(root, Direct::<true>, collector, self),
-            (Order::Static, ValueOrder::Ascending) => {
+        let settings = &self.settings;
+        let restarts = settings.restarts.filter(|_| goal.wants_one());
+        let learns = restarts.is_some() || goal == Goal::First && settings.order == Order::DomWdeg;
+        self.prepared(problem, goal, |root, values| match (settings.order, values, &settings.policy) {
+            _ if learns || settings.observer.is_some() => {
+                let mut guard = settings
+                    .observer
+                    .as_ref()
+                    .map(|observer| observer.0.lock().unwrap_or_else(PoisonError::into_inner));
+                let mut hook = guard.as_deref_mut();
+                scheduler::search_alone(
+                    root,
+                    Sorted::new(settings, values),
+                    collector,
+                    self,
+                    restarts,
+                    &mut hook,
+                )
+            }
+            (Order::Mrv, ValueOrder::Ascending, None) => {
+                scheduler::search(root, Direct::<true>, collector, self)
+            }
+            (Order::Static, ValueOrder::Ascending, None) => {
                 scheduler::search(root, Direct::<false>, collector, self)
             }
-            (order, _) => {
-                scheduler::search(root, Sorted::new(order, values, self.settings.seed), collector, self)
-            }
+            _ => scheduler::search(root, Sorted::new(settings, values), collector, self),
         })
-    }
-
-    fn explore_alone<P: Problem>(
-        &self,
-        problem: &P,
-        goal: Goal,
-        collector: &dyn Collector<P>,
-        observer: &mut impl Observer<P>,
-    ) -> Outcome<Count> {
-        self.prepared(problem, goal, |root, values| {
-            let branching = Sorted::new(self.settings.order, values, self.settings.seed);
-            scheduler::search_alone(root, branching, collector, self, self.restarts(goal), observer)
-        })
-    }
-
-    fn restarts(&self, goal: Goal) -> Option<Restarts> {
-        self.settings.restarts.filter(|_| goal.wants_one())
     }
 
     /// Hands `search` a prepared root and its value order, and books the work that it reports.

@@ -24,8 +24,9 @@ use rayon::Scope;
 use super::backtracker::{Backtracker, Task};
 use super::branching::Branching;
 use super::collector::Collector;
+use super::observer::Hook;
 use super::worker::{Halt, Worker};
-use super::{Count, Observer, Outcome, Problem, Restarts, Run, Stats};
+use super::{Count, Outcome, Problem, Restarts, Run, Stats, Step};
 
 type Deque = crossbeam_deque::Worker<Task>;
 
@@ -36,10 +37,11 @@ pub(super) fn search_alone<P: Problem, B: Branching<P>>(
     collector: &dyn Collector<P>,
     run: &Run,
     restarts: Option<Restarts>,
-    observer: &mut impl Observer<P>,
+    hook: &mut impl Hook<P>,
 ) -> Outcome<Count> {
+    hook.call(Step::Started, &root);
     let mut worker = Worker::new(root, branching, collector, run);
-    let halt = worker.search_alone(restarts.into_iter().flat_map(Restarts::cutoffs), observer);
+    let halt = worker.search_alone(restarts.into_iter().flat_map(Restarts::cutoffs), hook);
     worker.finish(halt)
 }
 

@@ -1,10 +1,13 @@
 //! The settings of a search, and the ways to start one.
 
+use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{
-    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Problem, Request, Restarts, Run, ValueOrder,
+    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Request, Restarts, Run, Unsupported,
+    ValueOrder,
 };
 use crate::simd::{Isa, IsaError};
 
@@ -30,6 +33,8 @@ pub struct Search {
     pub(crate) order: Order,
     pub(crate) values: Option<ValueOrder>,
     pub(crate) restarts: Option<Restarts>,
+    pub(crate) policy: Option<Opaque<dyn Policy>>,
+    pub(crate) observer: Option<Opaque<Mutex<dyn Observer>>>,
     pub(crate) seed: u64,
     pub(crate) kernels: bool,
     pub(crate) isa: Isa,
@@ -46,6 +51,8 @@ impl Default for Search {
             order: Order::default(),
             values: None,
             restarts: None,
+            policy: None,
+            observer: None,
             seed: 0,
             kernels: true,
             isa: Isa::best(),
@@ -86,7 +93,7 @@ impl Search {
         Self { order, ..self }
     }
 
-    /// Sets the order of values, in place of the problem's own [`value_order`](Problem::value_order).
+    /// Sets the order of values, in place of the problem's own [`value_order`](super::Problem::value_order).
     pub fn values(self, values: ValueOrder) -> Self {
         Self { values: Some(values), ..self }
     }
@@ -94,6 +101,16 @@ impl Search {
     /// Restarts [`first`](Self::first) and [`any`](Self::any) on this schedule. Other goals ignore it.
     pub fn restarts(self, restarts: Restarts) -> Self {
         Self { restarts: Some(restarts), ..self }
+    }
+
+    /// Branches by a policy of your own, in place of the [`order`](Self::order), on the general engine.
+    pub fn policy(self, policy: impl Policy + 'static) -> Self {
+        Self { policy: Some(Opaque(Arc::new(policy))), ..self }
+    }
+
+    /// Shows `observer` every step. The search then runs on the calling thread, on the general engine.
+    pub fn observer(self, observer: Arc<Mutex<dyn Observer>>) -> Self {
+        Self { observer: Some(Opaque(observer)), ..self }
     }
 
     /// Seeds every random choice. The default is 0.
@@ -122,7 +139,7 @@ impl Search {
 
     /// Whether the heuristics are the defaults, which leaves a ready-made problem free to use its own tricks.
     pub(crate) fn has_default_heuristics(&self) -> bool {
-        self.order == Order::Mrv && self.values.is_none() && self.restarts.is_none()
+        self.order == Order::Mrv && self.values.is_none() && self.restarts.is_none() && self.policy.is_none()
     }
 
     /// Whether a ready-made problem may be reduced, or have its symmetry broken, instead of being searched as it is.
@@ -169,13 +186,44 @@ impl Search {
         run.finish(found, stop)
     }
 
-    /// Searches on the calling thread, shows `observer` every step, and counts the solutions found.
-    pub fn observe<P: Problem>(
-        &self,
-        problem: &P,
-        goal: Goal,
-        observer: &mut impl Observer<P>,
-    ) -> Outcome<Count> {
-        Run::start(&self.clone().threads(1)).observe(problem, goal, observer)
+    /// Whether these heuristics suit an instance and a goal. Those that do not still search it correctly,
+    /// but not in the way that their names promise.
+    ///
+    /// # Errors
+    ///
+    /// With the names of those that do suit it.
+    pub fn check(&self, instance: &impl Instance, goal: Goal) -> Result<(), Unsupported> {
+        if self.restarts.is_some() && !goal.wants_one() {
+            return Err(Unsupported(
+                "restarts only suit a search for one solution; use --first or --any, or drop them".to_owned(),
+            ));
+        }
+        if self.order.needs_degrees()
+            && self.clone().threads(1).serve(instance, Request::LacksDegrees).found != 0
+        {
+            let others: Vec<&str> =
+                Order::ALL.iter().filter(|order| !order.needs_degrees()).map(|order| order.name()).collect();
+            return Err(Unsupported(format!(
+                "this problem has no degrees for the order {}; it supports {}",
+                self.order.name(),
+                others.join(", ")
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// A user's trait object, which need not be `Debug`.
+pub(crate) struct Opaque<T: ?Sized>(pub Arc<T>);
+
+impl<T: ?Sized> Clone for Opaque<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Opaque<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("..")
     }
 }

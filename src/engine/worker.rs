@@ -6,7 +6,8 @@ use super::backtracker::{Backtracker, Event, Task};
 use super::branching::Branching;
 use super::collector::{Collector, Next};
 use super::meter::Meter;
-use super::{Count, Observer, Outcome, Problem, Run, Stop};
+use super::observer::Hook;
+use super::{Count, Outcome, Problem, Run, Stop};
 
 /// The end of the whole search: with its answer, or early for this reason.
 pub(super) type Halt = Option<Stop>;
@@ -42,7 +43,7 @@ impl<'a, P: Problem, B: Branching<P>> Worker<'a, P, B> {
     pub(super) fn search(
         &mut self,
         task: &Task,
-        observer: &mut impl Observer<P>,
+        hook: &mut impl Hook<P>,
         at_pause: &mut dyn FnMut(&mut Backtracker<P, B>) -> ControlFlow<Halt>,
     ) -> ControlFlow<Halt, Attempt> {
         let Self { backtracker, collector, meter, tally, cutoff } = self;
@@ -66,7 +67,7 @@ impl<'a, P: Problem, B: Branching<P>> Worker<'a, P, B> {
                 return Continue(Attempt::CutOff);
             }
             // Halving the steps lands on the cutoff at the same node, wherever the pauses fall.
-            match backtracker.advance(meter.fuel(nodes).min((dead_ends_left / 2).max(1)), observer) {
+            match backtracker.advance(meter.fuel(nodes).min((dead_ends_left / 2).max(1)), hook) {
                 Event::OutOfFuel => {}
                 Event::Exhausted => return Continue(Attempt::Finished),
                 Event::Solution => {
@@ -85,12 +86,12 @@ impl<'a, P: Problem, B: Branching<P>> Worker<'a, P, B> {
     pub(super) fn search_alone(
         &mut self,
         cutoffs: impl Iterator<Item = u64>,
-        observer: &mut impl Observer<P>,
+        hook: &mut impl Hook<P>,
     ) -> Halt {
         for dead_ends in cutoffs.chain([u64::MAX]) {
             self.cutoff = self.backtracker.stats().backtracks.saturating_add(dead_ends);
-            match self.search(&Task::default(), observer, &mut |_| Continue(())) {
-                Continue(Attempt::CutOff) => self.backtracker.restart(observer),
+            match self.search(&Task::default(), hook, &mut |_| Continue(())) {
+                Continue(Attempt::CutOff) => self.backtracker.restart(hook),
                 Continue(Attempt::Finished) => break,
                 Break(halt) => return halt,
             }

@@ -22,7 +22,8 @@ pub(crate) fn json(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
-            '\0'..' ' => write!(quoted, "\\u{:04x}", u32::from(character)).expect("strings can grow"),
+            // With `<` escaped, the string is safe inside a `<script>` too.
+            '\0'..' ' | '<' => write!(quoted, "\\u{:04x}", u32::from(character)).expect("strings can grow"),
             _ => quoted.push(character),
         }
     }
@@ -35,6 +36,16 @@ pub(crate) fn dot(text: &str) -> String {
         "\"{}\"",
         text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
     )
+}
+
+/// Text for an HTML or SVG element or attribute.
+pub(crate) fn markup(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    let printable = text.replace(
+        |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    );
+    entities.into_iter().fold(printable, |text, (character, entity)| text.replace(character, entity))
 }
 
 /// A short, printable quotation for an error message.

@@ -2,10 +2,12 @@
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use backtrail::{
-    Count, Goal, Monitor, Observer, Order, Problem, Restarts, Search, State, StateSpace, Stop, ValueOrder,
+    Count, Monitor, Observer, Order, Problem, Restarts, Search, State, StateSpace, Step, Stop, ValueOrder,
+    View,
 };
 use rayon::prelude::*;
 
@@ -200,7 +202,8 @@ fn a_panic_reaches_the_caller_and_stops_the_other_workers() {
     // Only a thief ever reaches the second root branch; the first is endless.
     let on_assign = |digits: &[usize]| if digits == [1] { panic!("a bug in the problem") } else { true };
     let problem = Strings { base: 2, length: 200, digits: Vec::new(), on_assign };
-    let panic = std::panic::catch_unwind(|| Search::new().threads(3).count(&problem)).unwrap_err();
+    let panic =
+        std::panic::catch_unwind(|| Search::new().threads(3).count(&problem).is_complete()).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"a bug in the problem"));
 }
 
@@ -236,25 +239,22 @@ fn restarts_still_prove_that_there_is_no_solution() {
 #[test]
 fn an_observer_sees_every_step() {
     struct Log(String);
-    impl<P> Observer<P> for Log {
-        fn assigned(&mut self, _: &P, _: usize, value: usize) {
-            self.0 += &format!("({value}");
-        }
-        fn dead_end(&mut self, _: &P) {
-            self.0.push('x');
-        }
-        fn solved(&mut self, _: &P) {
-            self.0.push('!');
-        }
-        fn undone(&mut self, _: &P, _: usize, _: usize) {
-            self.0.push(')');
+    impl Observer for Log {
+        fn step(&mut self, step: Step, state: &dyn View) {
+            match step {
+                Step::Assigned { aspect, value } => self.0 += &format!("({}", state.label(aspect, value)),
+                Step::DeadEnd => self.0.push('x'),
+                Step::Solved => self.0.push('!'),
+                Step::Undone => self.0.push(')'),
+                _ => self.0.push('^'),
+            }
         }
     }
     let no_repeats =
         Strings { base: 2, length: 2, digits: Vec::new(), on_assign: |digits: &[usize]| digits != [1, 1] };
-    let mut log = Log(String::new());
-    assert_eq!(Search::new().observe(&no_repeats, Goal::All, &mut log).answer().unwrap(), 3);
-    assert_eq!(log.0, "(0(0!)(1!))(1(0!)(1x))");
+    let log = Arc::new(Mutex::new(Log(String::new())));
+    assert_eq!(Search::new().observer(log.clone()).count(&no_repeats).answer().unwrap(), 3);
+    assert_eq!(log.lock().unwrap().0, "^(0=0(1=0!)(1=1!))(0=1(1=0!)(1=1x))");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod cover;
 mod engine;
 mod game;
 mod graph;
+mod lab;
 mod magic;
 mod mutation;
 mod queens;

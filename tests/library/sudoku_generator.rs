@@ -48,7 +48,8 @@ fn a_seed_gives_the_same_puzzles_everywhere() {
 
 #[test]
 fn clues_follow_the_symmetry_and_the_count() {
-    let images: [fn(usize, usize) -> (usize, usize); 6] = [
+    type Image = fn(usize, usize) -> (usize, usize);
+    let images: [Image; 6] = [
         |r, c| (r, c),
         |r, c| (8 - r, 8 - c),
         |r, c| (c, 8 - r),

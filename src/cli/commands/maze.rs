@@ -41,7 +41,7 @@ impl Args {
             };
             let outcome = match self.goal.or_first() {
                 _ if self.shortest => maze.shortest(&session.search(None)),
-                goal if goal.wants_one() => session.find(&maze, goal),
+                goal if goal.wants_one() => session.find(&maze, goal)?,
                 goal => return session.answer(&maze, goal, self.goal.limit, &style),
             };
             if let (Some(path), Some(route)) = (&self.draw, outcome.so_far()) {

@@ -1,6 +1,7 @@
 //! The subcommands: each turns its flags into a library call and its answer into text.
 
 mod colour;
+mod compare;
 mod cover;
 mod formula;
 mod game;
@@ -43,6 +44,8 @@ pub enum Command {
     /// Find the value and the best moves of a position
     #[command(subcommand)]
     Game(game::Command),
+    /// Compare search heuristics on the same instances
+    Compare(compare::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -60,6 +63,7 @@ impl Command {
             Self::Path(args) => args.run(),
             Self::Cover(args) => args.run(),
             Self::Game(args) => args.run(),
+            Self::Compare(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut super::Cli::command(), "backtrail", &mut script);

@@ -58,7 +58,7 @@ impl Args {
 }
 
 fn decide(session: &Session<'_>, cnf: &Cnf, goal: Goal, style: &Style<'_, Vec<bool>>) -> Result<Exit> {
-    let outcome = session.find(cnf, goal);
+    let outcome = session.find(cnf, goal)?;
     let model = outcome.so_far().as_ref();
     report::verify(model.is_none_or(style.is_right))?;
     let (status, exit) = match model {

@@ -100,6 +100,11 @@ impl Cover {
         Ok(())
     }
 
+    /// The number of options.
+    pub fn options(&self) -> usize {
+        self.options.len()
+    }
+
     /// The items of an option, as it was given.
     pub fn option(&self, index: usize) -> impl Iterator<Item = &str> {
         self.options[index].iter().map(|&item| self.items[usize::from(item)].as_str())

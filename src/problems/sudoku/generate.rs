@@ -11,70 +11,8 @@ use super::fill::random_solution;
 use super::geometry::Geometry;
 use super::query::Query;
 use super::solver::Solver;
-use super::{Difficulty, Grid, Shape};
+use super::{Difficulty, Grid, Shape, Symmetry};
 use crate::engine::{Outcome, Random, Run, Search, Stop, map_in_order};
-
-/// A pattern that the clues follow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// No pattern.
-    #[default]
-    None,
-    /// The same after half a turn.
-    Rotate180,
-    /// The same after a quarter turn.
-    Rotate90,
-    /// Left and right mirror each other.
-    Mirror,
-    /// Top and bottom mirror each other.
-    Flip,
-    /// The same across the main diagonal.
-    Diagonal,
-}
-
-impl Symmetry {
-    /// Every symmetry.
-    pub const ALL: &[Self] =
-        &[Self::None, Self::Rotate180, Self::Rotate90, Self::Mirror, Self::Flip, Self::Diagonal];
-
-    /// The name that `--symmetry` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Rotate180 => "rotate180",
-            Self::Rotate90 => "rotate90",
-            Self::Mirror => "mirror",
-            Self::Flip => "flip",
-            Self::Diagonal => "diagonal",
-        }
-    }
-
-    /// The groups of cells that are kept or removed together.
-    fn orbits(self, size: usize) -> Vec<Vec<usize>> {
-        let last = size - 1;
-        let image = |&cell: &usize| {
-            let (row, column) = (cell / size, cell % size);
-            let (row, column) = match self {
-                Self::None => (row, column),
-                Self::Rotate180 => (last - row, last - column),
-                Self::Rotate90 => (column, last - row),
-                Self::Mirror => (row, last - column),
-                Self::Flip => (last - row, column),
-                Self::Diagonal => (column, row),
-            };
-            row * size + column
-        };
-        let orbit = |start| {
-            std::iter::successors(Some(start), |cell| Some(image(cell)).filter(|&next| next != start))
-                .collect()
-        };
-        (0..size * size)
-            .map(orbit)
-            .filter(|orbit: &Vec<usize>| orbit.iter().all(|&cell| cell >= orbit[0]))
-            .collect()
-    }
-}
 
 /// A request that cannot be met, or was not met within the generator's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -106,6 +44,15 @@ struct Candidate {
     untried: Vec<u16>,
     /// Whether a proof of uniqueness ran out of nodes.
     is_too_hard: bool,
+}
+
+/// What became of a candidate.
+#[expect(clippy::large_enum_variant, reason = "most candidates are accepted")]
+enum Verdict {
+    /// The puzzle and its solution.
+    Accepted(Grid, Grid),
+    FellShort,
+    TooHard,
 }
 
 impl Generator {
@@ -147,20 +94,34 @@ impl Generator {
         run.settings.monitor.plan(count);
         let each = run.with(|search| search.unlimited()).with_quota(PROOF_NODES);
         let (chunk_size, orbits, each) = (&ChunkSize::new(CHUNK_MILLIS), &orbits, &each);
-        let (mut next, mut made, mut misses, mut end) = (0, 0, 0, Ok(None));
-        // With no condition to meet, every candidate is a puzzle, and none beyond `count` is needed.
-        let last = if self.difficulty.is_none() && self.clues.is_none_or(|clues| clues == self.shape.cells())
-        {
-            count
-        } else {
-            u64::MAX
+        let (mut next, mut made, mut misses) = (0, 0, 0);
+        // Breaks with how the run ends: complete, stopped or failed.
+        let mut accept = |verdict| {
+            match verdict {
+                Verdict::Accepted(puzzle, solution) => {
+                    (made, misses) = (made + 1, 0);
+                    run.settings.monitor.advance(1);
+                    if callback(&puzzle, &solution).is_break() || made == count {
+                        return ControlFlow::Break(Ok((made < count).then_some(Stop::Cancelled)));
+                    }
+                }
+                Verdict::FellShort if misses + 1 < self.patience() => misses += 1,
+                Verdict::FellShort => return ControlFlow::Break(Err(self.failure(false))),
+                Verdict::TooHard => return ControlFlow::Break(Err(self.failure(true))),
+            }
+            ControlFlow::Continue(())
         };
+        // With no condition to meet, every candidate is a puzzle, and none beyond `count` is needed.
+        let accepts_all =
+            self.difficulty.is_none() && self.clues.is_none_or(|clues| clues == self.shape.cells());
+        let last = if accepts_all || count == 0 { count } else { u64::MAX };
+        let mut end = Ok(None);
         map_in_order(
             &run,
             || {
                 let numbers = next..last.min(next + chunk_size.get() as u64);
                 next = numbers.end;
-                (count > 0 && !numbers.is_empty()).then_some(numbers)
+                (!numbers.is_empty()).then_some(numbers)
             },
             || {
                 let mut solver = Solver::new(None);
@@ -168,31 +129,12 @@ impl Generator {
                     chunk_size.time(numbers.clone().count(), || self.make(numbers, orbits, &mut solver, each))
                 }
             },
-            |candidates| {
-                for candidate in candidates
-                    .map_err(|stop| end = Ok(Some(stop)))
-                    .map_or(ControlFlow::Break(()), ControlFlow::Continue)?
-                {
-                    misses = if candidate.is_ok() { 0 } else { misses + 1 };
-                    match candidate {
-                        Ok((puzzle, solution)) => {
-                            made += 1;
-                            run.settings.monitor.advance(1);
-                            if callback(&puzzle, &solution).is_break() && made < count {
-                                end = Ok(Some(Stop::Cancelled));
-                                return ControlFlow::Break(());
-                            } else if made == count {
-                                return ControlFlow::Break(());
-                            }
-                        }
-                        Err(is_too_hard) if is_too_hard || misses == self.patience() => {
-                            end = Err(self.failure(is_too_hard));
-                            return ControlFlow::Break(());
-                        }
-                        Err(_) => {}
-                    }
-                }
-                ControlFlow::Continue(())
+            |verdicts| {
+                let flow = match verdicts {
+                    Ok(verdicts) => verdicts.into_iter().try_for_each(&mut accept),
+                    Err(stop) => ControlFlow::Break(Ok(Some(stop))),
+                };
+                flow.map_break(|how| end = how)
             },
         );
         end.map(|stop| run.finish(made, stop))
@@ -257,15 +199,14 @@ impl Generator {
         })
     }
 
-    /// Makes candidates side by side, so that their proofs share the kernel's lanes. One that falls short
-    /// of the request comes out as an error that says whether it was too hard.
+    /// Makes candidates side by side, so that their proofs share the kernel's lanes.
     fn make(
         &self,
         numbers: Range<u64>,
         orbits: &[Vec<usize>],
         solver: &mut Solver,
         run: &Run,
-    ) -> Result<Vec<Result<(Grid, Grid), bool>>, Stop> {
+    ) -> Result<Vec<Verdict>, Stop> {
         let start = |number| {
             let mut random = Random::new(run.settings.seed).fork(number);
             let solution = random_solution(self.shape, &mut random, run)?;
@@ -315,7 +256,13 @@ impl Generator {
             let is_accepted = has_clues
                 && !candidate.is_too_hard
                 && self.difficulty.is_none_or(|wanted| wanted == Difficulty::of(&candidate.puzzle));
-            if is_accepted { Ok((candidate.puzzle, candidate.solution)) } else { Err(candidate.is_too_hard) }
+            if is_accepted {
+                Verdict::Accepted(candidate.puzzle, candidate.solution)
+            } else if candidate.is_too_hard {
+                Verdict::TooHard
+            } else {
+                Verdict::FellShort
+            }
         };
         Ok(candidates.into_iter().map(judge).collect())
     }

@@ -1,0 +1,214 @@
+//! The instances of a comparison.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use backtrail::graph::Graph;
+use backtrail::lab::Case;
+use backtrail::problems::colouring::{self, Colouring};
+use backtrail::problems::cover::Cover;
+use backtrail::problems::magic::Magic;
+use backtrail::problems::queens::Queens;
+use backtrail::problems::route::Maze;
+use backtrail::problems::sat::{self, Cnf};
+use backtrail::problems::sudoku::{self, ReadOptions, Reader, Sudoku};
+use backtrail::{Goal, Instance, Order, Search, ValueOrder};
+use clap::{ValueEnum, value_parser};
+
+use super::{Numbers, numbers, random};
+use crate::cli::commands::{formula, path};
+use crate::cli::{messages, session};
+
+/// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
+const COLOUR_NODES: u64 = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Problem {
+    Queens,
+    Sudoku,
+    #[value(alias = "colour")]
+    Color,
+    Sat,
+    Formula,
+    Magic,
+    Maze,
+    Path,
+    Cover,
+}
+
+#[derive(clap::Args)]
+pub struct Instances {
+    problem: Problem,
+    /// Files; for queens and magic, sizes such as 8..14; for formula, the formulas
+    #[arg(value_name = "ARGS", required_unless_present = "random")]
+    arguments: Vec<String>,
+    /// For color and sat, random instances of these sizes, such as 30 or 20,30,40
+    #[arg(long, value_name = "SIZES", value_parser = numbers)]
+    random: Option<Numbers>,
+    /// The chance of each edge [default: 0.5], or the clauses for each variable [default: 4.26]
+    #[arg(long, requires = "random")]
+    density: Option<f64>,
+    /// How many random instances of each size [default: 5], or puzzles from each Sudoku file [default: 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    instances: Option<u32>,
+    /// The seed of the first random instance; the others count on from it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    instance_seed: u32,
+    /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]
+    #[arg(short)]
+    k: Option<usize>,
+    /// For path, the vertex to start at
+    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"))]
+    from: Option<String>,
+    /// For path, the vertex to reach
+    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"))]
+    to: Option<String>,
+}
+
+/// A case with a variant for each level of propagation; the last is the default.
+fn with_levels<L: Copy, I: Instance + Send + 'static>(
+    name: String,
+    size: usize,
+    levels: &[L],
+    level_name: fn(L) -> &'static str,
+    make: impl Fn(L) -> I,
+) -> Case {
+    let case = Case::new(name, make(levels[levels.len() - 1])).size(size as u64);
+    levels.iter().fold(case, |case, &level| case.variant(level_name(level), make(level)))
+}
+
+fn cnf_case(name: String, cnf: &Cnf) -> Case {
+    with_levels(name, cnf.variables(), sat::Propagation::ALL, sat::Propagation::name, |level| {
+        cnf.clone().propagation(level)
+    })
+}
+
+impl Instances {
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.arguments.iter().map(PathBuf::from).collect()
+    }
+
+    pub fn default_goal(&self) -> Goal {
+        if self.problem == Problem::Queens { Goal::Count } else { Goal::First }
+    }
+
+    /// What is worth comparing when the user names nothing.
+    pub fn default_heuristics(&self) -> (&'static [Order], &'static [ValueOrder]) {
+        match self.problem {
+            Problem::Maze | Problem::Path => {
+                (&[], &[ValueOrder::Ascending, ValueOrder::Descending, ValueOrder::Random])
+            }
+            Problem::Queens => (&[Order::Static, Order::Mrv, Order::DomWdeg, Order::Random], &[]),
+            _ => (&[Order::Static, Order::Mrv, Order::MrvDegree, Order::MaxDegree, Order::DomWdeg], &[]),
+        }
+    }
+
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for argument in &self.arguments {
+            self.add_cases(argument, &mut cases)?;
+        }
+        for &size in self.random.iter().flat_map(|sizes| &sizes.0) {
+            ensure!(
+                matches!(self.problem, Problem::Color | Problem::Sat),
+                "only color and sat have random instances"
+            );
+            for seed in (u64::from(self.instance_seed)..).take(self.instances.unwrap_or(5) as usize) {
+                let name = format!("random {size} #{seed}");
+                cases.push(match self.problem {
+                    Problem::Color => self.graph_case(
+                        &name,
+                        &random::graph(size as usize, self.density.unwrap_or(0.5), seed)?,
+                    )?,
+                    _ => cnf_case(
+                        name,
+                        &random::cnf(size as usize, self.density.unwrap_or(4.26), self.k.unwrap_or(3), seed)?,
+                    ),
+                });
+            }
+        }
+        Ok(cases)
+    }
+
+    fn add_cases(&self, argument: &str, cases: &mut Vec<Case>) -> Result<()> {
+        let (file, name) = (Path::new(argument), argument.to_owned());
+        let graph = || session::read(file, |input| Graph::read(input, None, false));
+        match self.problem {
+            Problem::Queens | Problem::Magic => {
+                for size in numbers(argument).map_err(anyhow::Error::msg)?.0 {
+                    let case = match self.problem {
+                        Problem::Queens => Case::new(format!("queens {size}"), Queens::new(size as usize)?),
+                        _ => Case::new(format!("magic {size}"), Magic::new(size as usize)?),
+                    };
+                    cases.push(case.size(size));
+                }
+            }
+            Problem::Sudoku => {
+                let (mut puzzles, wanted) =
+                    (Reader::new(session::open(file)?, &ReadOptions::new())?, self.instances.unwrap_or(100));
+                for (number, puzzle) in (1..=wanted).zip(&mut puzzles) {
+                    let (puzzle, levels) = (puzzle?, sudoku::Propagation::ALL);
+                    let blanks = puzzle.cells().len() - puzzle.clues();
+                    cases.push(with_levels(
+                        format!("{name} #{number}"),
+                        blanks,
+                        levels,
+                        sudoku::Propagation::name,
+                        |level| Sudoku::new(&puzzle, level),
+                    ));
+                }
+                if self.instances.is_none() && puzzles.next().is_some() {
+                    messages::warning(format_args!(
+                        "{name}: only its first {wanted} puzzles are used; set --instances for more"
+                    ));
+                }
+            }
+            Problem::Color => cases.push(self.graph_case(&name, &graph()?)?),
+            Problem::Sat => cases.push(cnf_case(name, &session::read(file, Cnf::read)?)),
+            Problem::Formula => {
+                let formula = formula::parse(argument)?;
+                let size = formula.variables().len() as u64;
+                cases.push(Case::new(name, formula).size(size));
+            }
+            Problem::Maze => {
+                let maze = Maze::read(session::open(file)?)?;
+                let size = maze.width() as u64;
+                cases.push(Case::new(name, maze).size(size));
+            }
+            Problem::Path => {
+                let (graph, (from, to)) = (
+                    graph()?,
+                    self.from.as_ref().zip(self.to.as_ref()).context("path needs --from and --to")?,
+                );
+                cases.push(
+                    Case::new(name, path::journey(&graph, from, to)?).size(graph.vertices().len() as u64),
+                );
+            }
+            Problem::Cover => {
+                let cover = session::read(file, Cover::read)?;
+                let size = cover.options() as u64;
+                cases.push(Case::new(name, cover).size(size));
+            }
+        }
+        Ok(())
+    }
+
+    fn graph_case(&self, name: &str, graph: &Graph) -> Result<Case> {
+        let k = match self.k {
+            Some(k) => k,
+            None => {
+                colouring::chromatic_number(graph, &Search::new().threads(1).node_limit(COLOUR_NODES))?
+                    .so_far()
+                    .at_most
+            }
+        };
+        let (question, levels) = (Colouring::new(graph, k)?, colouring::Propagation::ALL);
+        Ok(with_levels(
+            format!("{name} k={k}"),
+            graph.vertices().len(),
+            levels,
+            colouring::Propagation::name,
+            |level| question.clone().propagation(level),
+        ))
+    }
+}

@@ -1,0 +1,165 @@
+//! `--watch`: the search, animated in the terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use backtrail::lab::Scene;
+use backtrail::{Monitor, Observer, Step, View};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue, style};
+
+const KEYS: &str = "space pause   n step   + - speed   f finish   q quit";
+/// The screen is redrawn, and the limits are checked, about this often.
+const FRAME: Duration = Duration::from_millis(20);
+const MAX_SPEED: u32 = 1 << 16;
+
+/// The alternate screen in raw mode. Dropping it, also in a panic, restores the terminal.
+struct Screen;
+
+impl Screen {
+    fn open() -> io::Result<Self> {
+        terminal::enable_raw_mode()?;
+        let screen = Self;
+        execute!(io::stderr(), terminal::EnterAlternateScreen, cursor::Hide)?;
+        Ok(screen)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        restore_terminal();
+    }
+}
+
+/// Leaves the alternate screen, if a watch has it open.
+pub fn restore_terminal() {
+    if terminal::is_raw_mode_enabled().unwrap_or(false) {
+        drop(execute!(io::stderr(), cursor::Show, terminal::LeaveAlternateScreen));
+        drop(terminal::disable_raw_mode());
+    }
+}
+
+pub struct Watch {
+    /// Opened at the first step.
+    screen: Option<Screen>,
+    is_over: bool,
+    scene: Scene,
+    /// Steps a second.
+    speed: u32,
+    is_paused: bool,
+    next_step: Instant,
+    drawn: Instant,
+    monitor: Monitor,
+    deadline: Option<Instant>,
+}
+
+impl Watch {
+    pub fn new(speed: u32, monitor: Monitor, deadline: Option<Instant>) -> Result<Self> {
+        ensure!(
+            io::stderr().is_terminal(),
+            "--watch needs a terminal on stderr; use --trace FILE.html instead"
+        );
+        // A panic's message would otherwise vanish with the alternate screen.
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore_terminal();
+            report_panic(panic);
+        }));
+        let (now, speed) = (Instant::now(), speed.clamp(1, MAX_SPEED));
+        Ok(Self {
+            screen: None,
+            is_over: false,
+            scene: Scene::default(),
+            speed,
+            is_paused: false,
+            next_step: now,
+            drawn: now,
+            monitor,
+            deadline,
+        })
+    }
+
+    /// Ends the animation. If asked to `linger`, it first shows the last step until a key is pressed.
+    pub fn close(&mut self, linger: bool) {
+        if linger && self.screen.is_some() {
+            (self.is_paused, self.scene.caption) =
+                (true, format!("{}; the search is over, press q", self.scene.caption));
+            drop(self.wait());
+        }
+        (self.screen, self.is_over) = (None, true);
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        let (columns, rows) =
+            terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
+        let Scene { picture, caption, path, nodes, solutions, .. } = &self.scene;
+        let pace = if self.is_paused { "paused".to_owned() } else { format!("{} steps/s", self.speed) };
+        let status = format!("nodes {nodes}   depth {}   solutions {solutions}   {pace}", path.len());
+        let mut frame = Vec::new();
+        for (row, line) in (0..rows).zip([&status, KEYS, caption, ""].into_iter().chain(picture.lines())) {
+            let visible: String = line.chars().take(usize::from(columns) - 1).collect();
+            queue!(frame, cursor::MoveTo(0, row), style::Print(visible), Clear(ClearType::UntilNewLine))?;
+        }
+        queue!(frame, Clear(ClearType::FromCursorDown))?;
+        self.drawn = Instant::now();
+        io::stderr().write_all(&frame)
+    }
+
+    /// Shows the scene until the next step is due. Returns whether the animation goes on.
+    fn wait(&mut self) -> io::Result<bool> {
+        let interval = Duration::from_secs(1) / self.speed;
+        self.next_step =
+            self.next_step.max(Instant::now().checked_sub(FRAME).unwrap_or(self.next_step)) + interval;
+        if self.is_paused || interval >= FRAME || self.drawn.elapsed() >= FRAME {
+            self.draw()?;
+        }
+        while !self.monitor.is_cancelled() && self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
+            let left =
+                if self.is_paused { FRAME } else { self.next_step.saturating_duration_since(Instant::now()) };
+            if !event::poll(left.min(FRAME))? {
+                if left < FRAME {
+                    return Ok(true);
+                }
+                continue;
+            }
+            if let Event::Key(KeyEvent { code, modifiers, kind: KeyEventKind::Press, .. }) = event::read()? {
+                match code {
+                    KeyCode::Char('c') if modifiers.contains(KeyModifiers::CONTROL) => self.monitor.cancel(),
+                    KeyCode::Char('q') | KeyCode::Esc => self.monitor.cancel(),
+                    KeyCode::Char('f') => break,
+                    KeyCode::Char(' ') => self.is_paused = !self.is_paused,
+                    KeyCode::Char('+' | '=') | KeyCode::Up => self.speed = (self.speed * 2).min(MAX_SPEED),
+                    KeyCode::Char('-') | KeyCode::Down => self.speed = (self.speed / 2).max(1),
+                    KeyCode::Char('n') | KeyCode::Right => {
+                        self.is_paused = true;
+                        return Ok(true);
+                    }
+                    _ => {}
+                }
+            }
+            self.draw()?;
+        }
+        Ok(false)
+    }
+
+    fn show(&mut self) -> io::Result<bool> {
+        if self.screen.is_none() {
+            self.screen = Some(Screen::open()?);
+        }
+        self.wait()
+    }
+}
+
+impl Observer for Watch {
+    fn step(&mut self, step: Step, state: &dyn View) {
+        if !self.is_over {
+            self.scene.step(step, state);
+            // If the terminal fails, the search goes on without it.
+            if !self.show().unwrap_or(false) {
+                self.close(false);
+            }
+        }
+    }
+}

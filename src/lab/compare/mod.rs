@@ -1,0 +1,289 @@
+//! Running strategies against each other on the same instances.
+
+mod chart;
+mod html;
+mod report;
+mod summary;
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+pub use self::report::{Report, Row};
+use crate::engine::{
+    Count, Goal, Instance, Monitor, Observer, Outcome, Run, Search, Step, Stop, Unsupported, View,
+    map_in_order,
+};
+
+/// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
+const PROFILE_NODES: u64 = 1_000_000;
+
+/// One way to search: heuristics, and perhaps a variant of the problem, such as a level of propagation.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Strategy {
+    name: String,
+    search: Search,
+    variant: Option<String>,
+}
+
+impl Strategy {
+    /// A strategy with the heuristics of `search`. The comparison sets the threads, limits and seed.
+    pub fn new(name: impl Into<String>, search: Search) -> Self {
+        Self { name: name.into(), search, variant: None }
+    }
+
+    /// Searches each case's [`variant`](Case::variant) of this name.
+    pub fn on_variant(self, variant: impl Into<String>) -> Self {
+        Self { variant: Some(variant.into()), ..self }
+    }
+}
+
+/// An [`Instance`] with its type erased.
+trait Subject: Send + Sync {
+    fn run(&self, search: &Search, goal: Goal) -> Outcome<Count>;
+    fn check(&self, search: &Search, goal: Goal) -> Result<(), Unsupported>;
+}
+
+impl<I: Instance + Send> Subject for I {
+    fn run(&self, search: &Search, goal: Goal) -> Outcome<Count> {
+        match goal {
+            Goal::Count => search.count(self),
+            Goal::All => search.all(self, |_| ControlFlow::Continue(())),
+            Goal::First | Goal::Any => {
+                search.first(self).map(|found| Count::from(u64::from(found.is_some())))
+            }
+        }
+    }
+
+    fn check(&self, search: &Search, goal: Goal) -> Result<(), Unsupported> {
+        search.check(self, goal)
+    }
+}
+
+/// One instance to compare strategies on.
+#[must_use]
+pub struct Case {
+    name: String,
+    size: Option<u64>,
+    /// The first has no name.
+    variants: Vec<(Option<String>, Box<dyn Subject>)>,
+}
+
+impl Case {
+    /// A named instance.
+    pub fn new(name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
+        Self { name: name.into(), size: None, variants: vec![(None, Box::new(instance))] }
+    }
+
+    /// Sets the size by which the growth plot places the case.
+    pub fn size(self, size: u64) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Adds another model of the same instance, which must have the same answer.
+    pub fn variant(mut self, name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
+        self.variants.push((Some(name.into()), Box::new(instance)));
+        self
+    }
+
+    fn subject(&self, strategy: &Strategy) -> Result<&dyn Subject, Unsupported> {
+        let found = self.variants.iter().find(|(name, _)| *name == strategy.variant);
+        found.map(|(_, subject)| &**subject).ok_or_else(|| {
+            let names: Vec<&str> = self.variants.iter().filter_map(|(name, _)| name.as_deref()).collect();
+            let offer = if names.is_empty() {
+                "it has no levels to choose from".to_owned()
+            } else {
+                format!("it supports {}", names.join(", "))
+            };
+            Unsupported(format!(
+                "{} has no level `{}`; {offer}",
+                self.name,
+                strategy.variant.as_deref().unwrap_or_default()
+            ))
+        })
+    }
+}
+
+/// Every strategy on every case, with every seed, several times over.
+///
+/// Each run is one thread of the general engine, with no reductions, so its node count is exactly repeatable.
+/// Strategies take turns, in an order that rotates, so that they all see the same machine.
+#[must_use]
+pub struct Comparison {
+    goal: Goal,
+    cases: Vec<Case>,
+    strategies: Vec<Strategy>,
+    seeds: Vec<u64>,
+    repeats: usize,
+    timeout: Option<Duration>,
+    node_limit: Option<u64>,
+    jobs: usize,
+    profiles: bool,
+    monitor: Monitor,
+}
+
+impl Comparison {
+    /// A comparison with seed 0, three repeats and no limits, that makes one run at a time.
+    pub fn new(goal: Goal) -> Self {
+        let (cases, strategies, monitor) = Default::default();
+        Self {
+            goal,
+            cases,
+            strategies,
+            seeds: vec![0],
+            repeats: 3,
+            timeout: None,
+            node_limit: None,
+            jobs: 1,
+            profiles: false,
+            monitor,
+        }
+    }
+
+    /// Adds an instance.
+    pub fn case(mut self, case: Case) -> Self {
+        self.cases.push(case);
+        self
+    }
+
+    /// Adds a strategy.
+    pub fn strategy(mut self, strategy: Strategy) -> Self {
+        self.strategies.push(strategy);
+        self
+    }
+
+    /// Runs everything with each of these seeds.
+    pub fn seeds(self, seeds: impl IntoIterator<Item = u64>) -> Self {
+        Self { seeds: seeds.into_iter().collect(), ..self }
+    }
+
+    /// Times each run this often.
+    pub fn repeats(self, repeats: usize) -> Self {
+        Self { repeats, ..self }
+    }
+
+    /// Limits the time of each run.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Limits the nodes of each run.
+    pub fn node_limit(self, nodes: u64) -> Self {
+        Self { node_limit: Some(nodes), ..self }
+    }
+
+    /// Makes this many runs at once. That is quicker, but they disturb each other's times.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs: jobs.max(1), ..self }
+    }
+
+    /// Also measures nodes by depth, for the [`Report::to_html`] page, on the largest case.
+    pub fn profiles(self, profiles: bool) -> Self {
+        Self { profiles, ..self }
+    }
+
+    /// Reports progress to `monitor`. If it cancels, the report has the runs that were finished.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
+    }
+
+    fn search(&self, strategy: &Strategy, seed: u64) -> Search {
+        let search =
+            strategy.search.clone().threads(1).kernels(false).unlimited().seed(seed).monitor(&self.monitor);
+        self.node_limit
+            .into_iter()
+            .fold(self.timeout.into_iter().fold(search, Search::timeout), Search::node_limit)
+    }
+
+    /// Makes the runs.
+    ///
+    /// # Errors
+    ///
+    /// Before any run, if a strategy does not suit a case or the goal.
+    pub fn run(&self) -> Result<Report, Unsupported> {
+        let subjects = self
+            .cases
+            .iter()
+            .map(|case| self.strategies.iter().map(|strategy| case.subject(strategy)).collect());
+        let subjects: Vec<Vec<&dyn Subject>> = subjects.collect::<Result<_, _>>()?;
+        for (subject, strategy) in subjects.iter().flat_map(|row| row.iter().zip(&self.strategies)) {
+            subject.check(&strategy.search, self.goal)?;
+        }
+
+        let (strategies, seeds) = (self.strategies.len(), self.seeds.len());
+        let planned = self.repeats.saturating_mul(self.cases.len() * seeds * strategies);
+        let make_run = |number: usize| {
+            let block = number / strategies;
+            let (strategy, case) = ((number + block) % strategies, block / seeds % self.cases.len());
+            let (seed, repeat) = (self.seeds[block % seeds], block / seeds / self.cases.len());
+            let Outcome { found, stop, stats } =
+                subjects[case][strategy].run(&self.search(&self.strategies[strategy], seed), self.goal);
+            Row { case, strategy, seed, repeat, answer: stop.map_or(Ok(found), Err), stats }
+        };
+        self.monitor.plan(planned as u64);
+        let (mut rows, mut numbers) = (Vec::new(), 0..planned);
+        map_in_order(
+            &Run::start(&Search::new().threads(self.jobs)),
+            || numbers.next(),
+            || make_run,
+            |row| {
+                if row.answer == Err(Stop::Cancelled) {
+                    return ControlFlow::Break(());
+                }
+                self.monitor.advance(1);
+                rows.push(row);
+                ControlFlow::Continue(())
+            },
+        );
+
+        let largest = (0..self.cases.len())
+            .rev()
+            .max_by_key(|&case| self.cases[case].size)
+            .filter(|_| self.profiles && rows.len() == planned);
+        let profile = |case: usize| {
+            self.strategies
+                .iter()
+                .zip(&subjects[case])
+                .map(|(strategy, &subject)| self.profile(strategy, subject))
+                .collect()
+        };
+        Ok(Report {
+            cases: self.cases.iter().map(|case| (case.name.clone(), case.size)).collect(),
+            strategies: self.strategies.iter().map(|strategy| strategy.name.clone()).collect(),
+            profiles: largest.map(|case| (case, profile(case))),
+            timeout: self.timeout,
+            planned,
+            rows,
+        })
+    }
+
+    fn profile(&self, strategy: &Strategy, subject: &dyn Subject) -> Vec<u64> {
+        let profile = Arc::new(Mutex::new(Profile::default()));
+        let search = self.search(strategy, self.seeds.first().copied().unwrap_or(0));
+        let nodes = PROFILE_NODES.min(self.node_limit.unwrap_or(u64::MAX));
+        drop(subject.run(&search.node_limit(nodes).observer(profile.clone()), self.goal));
+        std::mem::take(&mut profile.lock().unwrap_or_else(PoisonError::into_inner).nodes)
+    }
+}
+
+/// Counts the nodes at each depth, from 1.
+#[derive(Default)]
+struct Profile {
+    depth: usize,
+    nodes: Vec<u64>,
+}
+
+impl Observer for Profile {
+    fn step(&mut self, step: Step, _state: &dyn View) {
+        match step {
+            Step::Assigned { .. } => {
+                self.nodes.resize(self.nodes.len().max(self.depth + 1), 0);
+                self.nodes[self.depth] += 1;
+                self.depth += 1;
+            }
+            Step::Undone => self.depth -= 1,
+            _ => {}
+        }
+    }
+}

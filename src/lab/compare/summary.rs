@@ -1,0 +1,160 @@
+//! The statistics of a comparison.
+
+use std::collections::BTreeMap;
+
+use super::{Report, Row};
+use crate::engine::Random;
+
+const RESAMPLES: usize = 2000;
+
+pub(super) struct Summary {
+    pub strategy: usize,
+    pub runs: usize,
+    pub solved: usize,
+    /// Medians, in which a run that hit its limit counts as infinite.
+    pub nodes: f64,
+    pub backtracks: f64,
+    pub depth: usize,
+    /// The quartiles of the penalised times.
+    pub seconds: [f64; 3],
+    pub ratio: f64,
+    pub interval: Option<(f64, f64)>,
+}
+
+/// The value that this `share` of the others is below; between two values, their weighted mean.
+pub(super) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    let place = share * values.len().saturating_sub(1) as f64;
+    match (values.get(place.floor() as usize), values.get(place.ceil() as usize)) {
+        (Some(&low), Some(&high)) if low < high => low + (high - low) * place.fract(),
+        (low, _) => low.copied().unwrap_or(f64::NAN),
+    }
+}
+
+/// For each trial that every strategy has run, each strategy's median penalised time.
+///
+/// A trial is a case with a seed, since repeats of it are not independent evidence about other instances.
+/// Only if there is just one are its repeats the trials.
+pub(super) fn trials(report: &Report) -> Vec<Vec<f64>> {
+    let is_single =
+        report.rows.iter().all(|row| (row.case, row.seed) == (report.rows[0].case, report.rows[0].seed));
+    let mut trials = BTreeMap::new();
+    for row in &report.rows {
+        let times = trials
+            .entry((row.case, row.seed, is_single.then_some(row.repeat)))
+            .or_insert_with(|| vec![Vec::new(); report.strategies.len()]);
+        times[row.strategy].push(report.penalised_seconds(row).max(1e-9));
+    }
+    let whole = trials.into_values().filter(|times| times.iter().all(|own| !own.is_empty()));
+    whole.map(|times| times.into_iter().map(|own| quantile(own, 0.5)).collect()).collect()
+}
+
+fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len().max(1);
+    values.sum::<f64>() / count as f64
+}
+
+/// A 95% percentile bootstrap interval for the geometric mean of the ratios with these logarithms.
+fn interval(logs: &[f64]) -> Option<(f64, f64)> {
+    let mut random = Random::new(0);
+    let means: Vec<f64> =
+        (0..RESAMPLES).map(|_| mean(logs.iter().map(|_| logs[random.below(logs.len())]))).collect();
+    (logs.len() > 1).then(|| (quantile(means.clone(), 0.025).exp(), quantile(means, 0.975).exp()))
+}
+
+/// The strategies that have runs, best first.
+pub(super) fn summarise(report: &Report) -> Vec<Summary> {
+    let trials = trials(report);
+    let score = |strategy: usize| mean(trials.iter().map(|times| times[strategy].ln()));
+    let mut ranking: Vec<usize> = (0..report.strategies.len())
+        .filter(|&strategy| report.rows.iter().any(|row| row.strategy == strategy))
+        .collect();
+    ranking.sort_by(|&a, &b| score(a).total_cmp(&score(b)));
+    let summary = |&strategy: &usize| {
+        let rows = || report.rows.iter().filter(|row| row.strategy == strategy);
+        let median = |measure: fn(&Row) -> u64| {
+            quantile(
+                rows().map(|row| if row.answer.is_ok() { measure(row) as f64 } else { f64::INFINITY }),
+                0.5,
+            )
+        };
+        let logs: Vec<f64> = trials.iter().map(|times| (times[strategy] / times[ranking[0]]).ln()).collect();
+        Summary {
+            strategy,
+            runs: rows().count(),
+            solved: rows().filter(|row| row.answer.is_ok()).count(),
+            nodes: median(|row| row.stats.nodes),
+            backtracks: median(|row| row.stats.backtracks),
+            depth: rows().map(|row| row.stats.depth).max().unwrap_or(0),
+            seconds: [0.25, 0.5, 0.75]
+                .map(|share| quantile(rows().map(|row| report.penalised_seconds(row)), share)),
+            ratio: if logs.is_empty() { f64::NAN } else { mean(logs.iter().copied()).exp() },
+            interval: interval(&logs),
+        }
+    };
+    ranking.iter().map(summary).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::{Count, Stats, Stop};
+
+    /// Each strategy's seconds on each case; `None` is a run that hit the limit of 10 seconds.
+    fn report(times: &[[Option<u64>; 3]]) -> Report {
+        let row = |strategy: usize, (case, &time): (usize, &Option<u64>)| {
+            let stats =
+                Stats { nodes: 5, elapsed: Duration::from_secs(time.unwrap_or(10)), ..Stats::default() };
+            Row {
+                case,
+                strategy,
+                seed: 0,
+                repeat: 0,
+                answer: time.map(|_| Count::ONE).ok_or(Stop::Timeout),
+                stats,
+            }
+        };
+        let rows: Vec<Row> = times
+            .iter()
+            .enumerate()
+            .flat_map(|(strategy, own)| own.iter().enumerate().map(move |run| row(strategy, run)))
+            .collect();
+        let strategies = vec![String::new(); times.len()];
+        Report {
+            cases: vec![(String::new(), None); 3],
+            strategies,
+            planned: rows.len(),
+            rows,
+            timeout: Some(Duration::from_secs(10)),
+            profiles: None,
+        }
+    }
+
+    #[test]
+    fn ratios_are_paired_and_limits_are_penalised() {
+        let summaries = summarise(&report(&[
+            [Some(2), Some(4), Some(10)],
+            [Some(1), None, None],
+            [Some(1), Some(2), Some(5)],
+        ]));
+        let [best, doubled, stuck] = &summaries[..] else { panic!("there are three strategies") };
+        assert_eq!([best.strategy, doubled.strategy, stuck.strategy], [2, 0, 1]);
+        let is_near = |value: f64, expected: f64| (value - expected).abs() < 1e-9;
+        // The times vary fivefold, but pairing sees that their ratio does not vary at all.
+        assert!(
+            is_near(doubled.ratio, 2.0)
+                && doubled.interval.is_some_and(|(low, high)| is_near(low, 2.0) && is_near(high, 2.0))
+        );
+        assert!(
+            is_near(stuck.ratio, 40_f64.cbrt())
+                && stuck.interval.is_some_and(|(low, high)| low < 2.0 && high > 7.0)
+        );
+        assert_eq!(
+            (stuck.solved, stuck.seconds, stuck.nodes, best.nodes),
+            (1, [10.5, 20.0, 20.0], f64::INFINITY, 5.0)
+        );
+    }
+}

@@ -1,0 +1,98 @@
+//! Drawing a recorded tree.
+
+use super::Tree;
+use super::tree::{Node, parents};
+use crate::engine::Step;
+use crate::lab::THEME;
+use crate::text::escape::{dot, markup};
+
+const ROW_HEIGHT: usize = 22;
+const LETTER_WIDTH: usize = 7;
+const MAX_LABEL: usize = 28;
+
+/// What is written at a node, and its style. Each kind has its own sign, so none depends on colour.
+fn mark(node: &Node) -> (String, &'static str) {
+    match (node.is_folded, node.solutions, node.end) {
+        (true, 0, _) => (format!("▸ {} more", node.below), "soft"),
+        (true, solutions, _) => (format!("▸ {} more, ✓ {solutions}", node.below), "good"),
+        (.., Some(Step::Solved)) => ("✓ solution".to_owned(), "good"),
+        (.., Some(_)) => ("✗".to_owned(), "bad"),
+        (.., None) => (String::new(), ""),
+    }
+}
+
+fn caption(nodes: &[Node], cap: usize) -> String {
+    let folding = if nodes.iter().any(|node| node.is_folded) {
+        format!("; ▸ subtree folded to draw at most {cap}")
+    } else {
+        String::new()
+    };
+    format!("nodes: {}, solutions: {}; ✗ dead end{folding}", nodes[0].below, nodes[0].solutions)
+}
+
+impl Tree {
+    /// The tree in Graphviz's DOT language, folded to at most `cap` nodes below the root.
+    pub fn to_dot(&self, cap: usize) -> String {
+        let nodes = self.folded(cap);
+        let mut text = format!("digraph search {{\n  rankdir=LR; label={};\n", dot(&caption(&nodes, cap)));
+        for (index, (node, parent)) in nodes.iter().zip(parents(&nodes)).enumerate() {
+            let (mark, _) = mark(node);
+            let shape = if mark.is_empty() {
+                "point"
+            } else if node.is_folded {
+                "box"
+            } else {
+                "plain"
+            };
+            text += &format!("  n{index} [shape={shape}, label={}];\n", dot(&mark));
+            text.extend(
+                (index > 0).then(|| format!("  n{parent} -> n{index} [label={}];\n", dot(&node.label))),
+            );
+        }
+        text + "}\n"
+    }
+
+    /// The tree as a self-contained SVG image, root on the left, folded to at most `cap` nodes below the root.
+    pub fn to_svg(&self, cap: usize) -> String {
+        let nodes = self.folded(cap);
+        let widest = nodes.iter().skip(1).map(|node| node.label.chars().count()).max().unwrap_or(0);
+        let column = LETTER_WIDTH * widest.min(MAX_LABEL) + 30;
+        // A first child stays on its parent's row; any other node starts a new one.
+        let (mut places, mut row, mut body) = (Vec::<(usize, usize)>::new(), 2, String::new());
+        for (index, (node, parent)) in nodes.iter().zip(parents(&nodes)).enumerate() {
+            row += usize::from(index > parent + 1);
+            let (x, y) = (16 + column * node.depth, ROW_HEIGHT * row + 8);
+            places.push((x, y));
+            if index > 0 {
+                let (from_x, from_y) = places[parent];
+                let short: String = node.label.chars().take(MAX_LABEL).collect();
+                body += &format!("<path class=\"edge\" d=\"M{from_x} {from_y}V{y}H{x}\"/>");
+                body += &format!(
+                    "<text x=\"{}\" y=\"{}\"><title>{}</title>{}</text>",
+                    from_x + 10,
+                    y - 4,
+                    markup(&node.label),
+                    markup(&short)
+                );
+            }
+            let (mark, class) = mark(node);
+            body += &format!(
+                "<circle class=\"soft\" cx=\"{x}\" cy=\"{y}\" r=\"2.5\"/><text class=\"{class}\" x=\"{}\" y=\"{}\">{mark}</text>\n",
+                x + 7,
+                y + 4
+            );
+        }
+        let caption = caption(&nodes, cap);
+        let width = places
+            .iter()
+            .map(|&(x, _)| x + 200)
+            .max()
+            .unwrap_or(0)
+            .max(LETTER_WIDTH * caption.chars().count() + 20);
+        let height = ROW_HEIGHT * (row + 1) + 8;
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\">\n\
+             <title>Search tree</title>\n<style>{THEME}</style>\n<text class=\"soft\" x=\"12\" y=\"20\">{caption}</text>\n{body}</svg>\n"
+        )
+    }
+}

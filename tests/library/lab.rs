@@ -1,0 +1,180 @@
+//! Comparing strategies, and drawing searches.
+
+use std::sync::{Arc, Mutex};
+
+use backtrail::graph::Graph;
+use backtrail::lab::{Case, Comparison, Strategy, Trace, Tree};
+use backtrail::problems::colouring::Colouring;
+use backtrail::problems::magic::Magic;
+use backtrail::problems::queens::Queens;
+use backtrail::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
+use backtrail::{Goal, Instance, Monitor, Order, Policy, Search, Stop, ValueOrder, View};
+
+fn every_strategy(comparison: Comparison) -> Comparison {
+    let pairs =
+        Order::ALL.iter().flat_map(|&order| ValueOrder::ALL.iter().map(move |&values| (order, values)));
+    pairs.fold(comparison, |all, (order, values)| {
+        all.strategy(Strategy::new(
+            format!("{order:?}/{values:?}"),
+            Search::new().order(order).values(values),
+        ))
+    })
+}
+
+#[test]
+fn every_strategy_gives_the_same_counts_and_repeats_its_nodes() {
+    let wheel = Graph::from_edges(7, (0..6).flat_map(|spoke| [(spoke, 6), (spoke, (spoke + 1) % 6)]));
+    let comparison = Comparison::new(Goal::Count)
+        .case(Case::new("queens", Queens::new(7).unwrap()))
+        .case(Case::new("magic", Magic::new(3).unwrap()))
+        .case(Case::new("sudoku", Sudoku::new(&Grid::empty(Shape::new(4).unwrap()), Propagation::None)))
+        .case(Case::new("wheel", Colouring::new(&wheel, 4).unwrap()));
+    let report = every_strategy(comparison).seeds([1, 2]).repeats(2).jobs(2).run().unwrap();
+    assert!(report.is_complete() && report.disagreements().is_empty());
+    let (first, second) = report.rows().split_at(4 * 2 * 35);
+    for row in first {
+        assert_eq!(row.answer, Ok([40, 8, 288, 264][row.case].into()));
+        let twin = second
+            .iter()
+            .find(|other| (other.case, other.strategy, other.seed) == (row.case, row.strategy, row.seed))
+            .unwrap();
+        assert_eq!(
+            (twin.repeat, twin.stats.nodes, twin.stats.backtracks),
+            (1, row.stats.nodes, row.stats.backtracks)
+        );
+    }
+    assert_ne!(first[0].strategy, first[35].strategy, "the order of the strategies does not rotate");
+}
+
+#[test]
+fn a_wrong_model_is_caught_and_a_limit_is_not_an_answer() {
+    let case = Case::new("=1+1<script>", Queens::new(8).unwrap())
+        .variant("wrong", Queens::new(5).unwrap())
+        .variant("slow", Queens::new(20).unwrap());
+    let strategies = [
+        Strategy::new("right", Search::new()),
+        Strategy::new("a\"b", Search::new()).on_variant("wrong"),
+        Strategy::new("slow", Search::new()).on_variant("slow"),
+    ];
+    let report = strategies
+        .into_iter()
+        .fold(Comparison::new(Goal::Count).case(case), Comparison::strategy)
+        .repeats(1)
+        .node_limit(5000)
+        .profiles(true)
+        .run()
+        .unwrap();
+    assert_eq!(report.disagreements(), ["on =1+1<script>, right found 92 but a\"b found 10"]);
+    assert_eq!(report.rows()[2].answer, Err(Stop::NodeLimit));
+    assert!(
+        report
+            .table()
+            .lines()
+            .any(|line| line.starts_with("slow") && line.contains("0/1") && line.contains("limit"))
+    );
+    assert!(report.to_csv().contains("\n'=1+1<script>,,\"a\"\"b\",0,1,solved,true,10,"));
+    let rows: Vec<serde_json::Value> =
+        report.to_json().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(rows[0]["instance"] == "=1+1<script>" && rows[2]["answer"].is_null());
+    let html = report.to_html(&[("Command", "<script>")]);
+    assert!(
+        html.matches("<svg").count() == 4
+            && html.contains("disagree")
+            && !html.contains("<script")
+            && !html.contains("NaN")
+    );
+}
+
+#[test]
+fn a_cancelled_comparison_says_so() {
+    let monitor = Monitor::new();
+    monitor.cancel();
+    let report =
+        every_strategy(Comparison::new(Goal::First).case(Case::new("queens", Queens::new(8).unwrap())))
+            .monitor(&monitor)
+            .run()
+            .unwrap();
+    assert!(!report.is_complete() && report.rows().is_empty() && report.to_html(&[]).contains("interrupted"));
+}
+
+#[test]
+fn a_policy_of_ones_own_steers_the_search() {
+    struct Backwards;
+    impl Policy for Backwards {
+        fn aspect_cost(&self, _: &dyn View, aspect: usize) -> u64 {
+            u64::MAX - aspect as u64
+        }
+        fn value_cost(&self, _: &dyn View, _: usize, value: usize) -> Option<u64> {
+            Some(value as u64)
+        }
+    }
+    let board = Search::new().policy(Backwards).first(&Queens::new(8).unwrap()).answer().unwrap().unwrap();
+    assert_eq!(board.to_string(), "4 2 7 3 6 8 5 1");
+}
+
+fn tree_of(search: Search, instance: &impl Instance) -> Tree {
+    let tree = Arc::new(Mutex::new(Tree::new()));
+    assert!(search.observer(tree.clone()).count(instance).is_complete());
+    tree.lock().unwrap().clone()
+}
+
+#[test]
+fn the_four_queens_tree_is_the_one_worked_out_on_paper() {
+    // Each edge, from its parent's number, with what is at its end.
+    let expected = [
+        (0, "r1=c1", ""),
+        (1, "r2=c3", "✗"),
+        (1, "r2=c4", ""),
+        (3, "r3=c2", "✗"),
+        (0, "r1=c2", ""),
+        (5, "r2=c4", ""),
+        (6, "r3=c1", ""),
+        (7, "r4=c3", "✓ solution"),
+        (0, "r1=c3", ""),
+        (9, "r2=c1", ""),
+        (10, "r3=c4", ""),
+        (11, "r4=c2", "✓ solution"),
+        (0, "r1=c4", ""),
+        (13, "r2=c1", ""),
+        (14, "r3=c3", "✗"),
+        (13, "r2=c2", "✗"),
+    ];
+    let dot = tree_of(Search::new().order(Order::Static), &Queens::new(4).unwrap()).to_dot(100);
+    assert_eq!(dot.matches("->").count(), expected.len());
+    for (node, (parent, label, mark)) in (1..).zip(expected) {
+        assert!(
+            dot.contains(&format!("label=\"{mark}\"];\n  n{parent} -> n{node} [label=\"{label}\"]")),
+            "node {node} in {dot}"
+        );
+    }
+}
+
+#[test]
+fn folded_subtrees_account_for_every_node() {
+    // This tree is also too large to be stored whole.
+    let tree = tree_of(Search::new().order(Order::Static), &Queens::new(11).unwrap());
+    for cap in [1, 40, 700] {
+        let dot = tree.to_dot(cap);
+        let folded: usize = dot
+            .split("\"▸ ")
+            .skip(1)
+            .map(|rest| rest.split(' ').next().unwrap().parse::<usize>().unwrap())
+            .sum();
+        let drawn = dot.matches("->").count();
+        assert!(
+            drawn <= cap
+                && dot.contains("nodes: 166925, solutions: 2680")
+                && dot.contains(&format!("at most {cap}"))
+        );
+        assert_eq!(drawn + folded, 166_925);
+    }
+}
+
+#[test]
+fn a_trace_states_where_it_was_cut() {
+    let trace = Arc::new(Mutex::new(Trace::new()));
+    assert!(Search::new().observer(trace.clone()).count(&Queens::new(9).unwrap()).is_complete());
+    let html = trace.lock().unwrap().to_html("title");
+    assert_eq!(html.matches("],\n").count() as u64, Trace::MAX_STEPS);
+    assert!(html.contains("x x x x Q") || html.contains("Q x x x x"));
+}
