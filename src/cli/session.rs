@@ -19,6 +19,7 @@ use super::views::Views;
 pub struct Session<'a> {
     pub flags: &'a CommonFlags,
     pub output: Output,
+    pub supervisor: Supervisor,
     search: Search,
     deadline: Option<Instant>,
 }
@@ -34,37 +35,27 @@ impl<'a> Session<'a> {
         let monitor = Monitor::new();
         let search = flags.search.to_search()?.monitor(&monitor);
         let output = Output::open(flags.output.output.as_deref(), inputs)?;
-        let views =
-            Views::open(&flags.views, inputs, &monitor, deadline)?.map(|views| Arc::new(Mutex::new(views)));
+        let views = Views::open(&flags.views, inputs, (&monitor, deadline), &output)?
+            .map(|views| Arc::new(Mutex::new(views)));
         let search = views.iter().fold(search, |search, views| search.observer(views.clone()));
         let supervisor =
             Supervisor::start(monitor, output.clone(), deadline, flags.output.quiet || flags.views.watch);
         if flags.search.threads() > 1 {
             rayon::ThreadPoolBuilder::new().num_threads(flags.search.threads()).build_global()?;
         }
-        // What is said on a terminal during the animation would vanish with it.
-        if flags.views.watch {
-            output.hold();
-            messages::hold();
-        }
-        let session = Self { flags, output, search, deadline };
+        let session = Self { flags, output: output.clone(), supervisor, search, deadline };
         let exit = job(&session);
-        drop(supervisor);
+        drop(session);
         let closed = views.map_or(Ok(()), |views| {
             views
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .close(exit.is_err() || exit.as_ref().is_ok_and(|&exit| exit == Exit::BadInput))
         });
-        let released = session.output.release();
-        messages::release();
-        let exit = closed
-            .and(exit)
-            .and_then(|exit| Ok(released.map(|()| exit)?))
-            .inspect_err(|_| session.output.discard())?;
+        let exit = closed.and(exit).inspect_err(|_| output.discard())?;
         match exit {
-            Exit::Stopped | Exit::BadInput => session.output.salvage()?,
-            _ => session.output.commit()?,
+            Exit::Stopped | Exit::BadInput => output.salvage()?,
+            _ => output.commit()?,
         }
         Ok(exit)
     }

@@ -18,7 +18,7 @@ const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const GRACE: Duration = Duration::from_millis(100);
 
 /// Watches until it is dropped.
-pub struct Supervisor(Option<(Sender<()>, JoinHandle<()>)>);
+pub struct Supervisor(Option<(Sender<Duration>, JoinHandle<()>)>);
 
 impl Supervisor {
     pub fn start(monitor: Monitor, output: Output, deadline: Option<Instant>, is_quiet: bool) -> Self {
@@ -30,12 +30,18 @@ impl Supervisor {
         let watch = move || {
             let started = Instant::now();
             let mut last_sign_of_life = (started, 0);
-            while receiver.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            let mut grace = GRACE;
+            loop {
+                match receiver.recv_timeout(TICK) {
+                    Ok(longer) => grace = longer,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return,
+                }
                 let now = Instant::now();
                 let timeout = deadline.filter(|&deadline| now >= deadline).map(|_| Stop::Timeout);
                 match monitor.is_cancelled().then_some(Stop::Cancelled).or(timeout) {
                     Some(stop) if output.written() == last_sign_of_life.1 => {
-                        if now - last_sign_of_life.0 > GRACE {
+                        if now - last_sign_of_life.0 > grace {
                             abandon(&output, stop);
                         }
                     }
@@ -50,6 +56,13 @@ impl Supervisor {
             }
         };
         Self(thread::Builder::new().spawn(watch).ok().map(|thread| (sender, thread)))
+    }
+
+    /// Gives a run that has something worth writing after a stop this long to write it.
+    pub fn allow(&self, grace: Duration) {
+        if let Some((sender, _)) = &self.0 {
+            let _ = sender.send(grace);
+        }
     }
 }
 
@@ -90,7 +103,7 @@ fn draw(monitor: &Monitor, elapsed: Duration) {
             bar.set_position((done * STEPS) as u64);
             let left =
                 Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done).unwrap_or_default();
-            ("{wide_bar} {msg}", format!("{:.1}%  {clock}, about {} left", 100.0 * done, HumanDuration(left)))
+            ("{bar:30} {msg}", format!("{:.1}%  {clock}, about {} left", 100.0 * done, HumanDuration(left)))
         }
         None => ("{spinner} {msg}", format!("{clock}, {} nodes", HumanCount(monitor.nodes()))),
     };

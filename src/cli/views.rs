@@ -46,8 +46,8 @@ impl Views {
     pub fn open(
         flags: &ViewFlags,
         inputs: &[PathBuf],
-        monitor: &Monitor,
-        deadline: Option<Instant>,
+        (monitor, deadline): (&Monitor, Option<Instant>),
+        output: &Output,
     ) -> Result<Option<Self>> {
         let tree = |path: &PathBuf| {
             let is_dot = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str()
@@ -66,7 +66,10 @@ impl Views {
                 .map(|path| Output::open(Some(path), inputs))
                 .transpose()?
                 .map(|file| (Trace::new(), file)),
-            watch: flags.watch.then(|| Watch::new(flags.speed, monitor.clone(), deadline)).transpose()?,
+            watch: flags
+                .watch
+                .then(|| Watch::new(flags.speed, monitor.clone(), deadline, output.clone()))
+                .transpose()?,
             has_seen_a_search: false,
         };
         Ok((views.tree.is_some() || views.trace.is_some() || flags.watch).then_some(views))

@@ -10,6 +10,9 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue, style};
 
+use super::messages;
+use super::output::Output;
+
 const KEYS: &str = "space pause   n step   + - speed   f finish   q quit";
 /// The screen is redrawn, and the limits are checked, about this often.
 const FRAME: Duration = Duration::from_millis(20);
@@ -53,10 +56,11 @@ pub struct Watch {
     drawn: Instant,
     monitor: Monitor,
     deadline: Option<Instant>,
+    output: Output,
 }
 
 impl Watch {
-    pub fn new(speed: u32, monitor: Monitor, deadline: Option<Instant>) -> Result<Self> {
+    pub fn new(speed: u32, monitor: Monitor, deadline: Option<Instant>, output: Output) -> Result<Self> {
         ensure!(
             io::stderr().is_terminal(),
             "--watch needs a terminal on stderr; use --trace FILE.html instead"
@@ -78,6 +82,7 @@ impl Watch {
             drawn: now,
             monitor,
             deadline,
+            output,
         })
     }
 
@@ -89,6 +94,9 @@ impl Watch {
             drop(self.wait());
         }
         (self.screen, self.is_over) = (None, true);
+        // A terminal that fails here fails again at the next write, which reports it.
+        drop(self.output.release());
+        messages::release();
     }
 
     fn draw(&mut self) -> io::Result<()> {
@@ -146,6 +154,9 @@ impl Watch {
 
     fn show(&mut self) -> io::Result<bool> {
         if self.screen.is_none() {
+            // What is written to the terminal during the animation would vanish with it.
+            self.output.hold();
+            messages::hold();
             self.screen = Some(Screen::open()?);
         }
         self.wait()

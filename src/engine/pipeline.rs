@@ -10,7 +10,7 @@ use super::Run;
 const BACKLOG: usize = 16;
 
 /// Takes chunks from `source` until it ends, converts them on the run's threads, and passes them to `sink`
-/// in order until it breaks. Each thread makes its own converter with `converter`.
+/// in order until it breaks, which ends the run. Each thread makes its own converter with `converter`.
 pub(crate) fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
     run: &Run,
     source: impl FnMut() -> Option<Chunk> + Send,
@@ -35,6 +35,9 @@ pub(crate) fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
             // `next` moves on only after the sink returns, so one thread at a time gets past `take_next`.
             while let Some(done) = queue.take_next() {
                 let flow = sink.lock().unwrap_or_else(PoisonError::into_inner)(done);
+                if flow.is_break() {
+                    run.abandon();
+                }
                 let mut state = queue.lock();
                 state.next += 1;
                 state.closed |= flow.is_break();

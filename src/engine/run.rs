@@ -1,8 +1,8 @@
 //! A search under way: its clock, its node budget and its threads.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -29,6 +29,7 @@ struct Shared {
     /// The run's own pool, if the caller's is too small.
     pool: Option<ThreadPool>,
     nodes: AtomicU64,
+    is_abandoned: AtomicBool,
     /// The totals other than nodes.
     stats: Mutex<Stats>,
 }
@@ -52,7 +53,12 @@ impl Run {
             started,
             deadline: search.timeout.and_then(|timeout| started.checked_add(timeout)),
             quota: u64::MAX,
-            shared: Arc::new(Shared { pool, nodes: AtomicU64::new(0), stats: Mutex::default() }),
+            shared: Arc::new(Shared {
+                pool,
+                nodes: AtomicU64::new(0),
+                is_abandoned: AtomicBool::new(false),
+                stats: Mutex::default(),
+            }),
         }
     }
 
@@ -99,7 +105,7 @@ impl Run {
 
     /// Whether the run may go on. Once it fails, it always does.
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        if self.settings.monitor.is_cancelled() {
+        if self.settings.monitor.is_cancelled() || self.shared.is_abandoned.load(Relaxed) {
             Err(Stop::Cancelled)
         } else if self.nodes_left() == 0 {
             Err(Stop::NodeLimit)
@@ -108,6 +114,11 @@ impl Run {
         } else {
             Ok(())
         }
+    }
+
+    /// Ends all work under way, because nobody wants its results any more.
+    pub(super) fn abandon(&self) {
+        self.shared.is_abandoned.store(true, Relaxed);
     }
 
     /// Books work. This writes to shared memory, so call it at most every few dozen microseconds.

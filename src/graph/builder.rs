@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Graph, MAX_EDGES, MAX_VERTICES};
 use crate::text::InputError;
 use crate::text::escape::excerpt;
@@ -16,6 +18,15 @@ pub(super) struct Builder {
     /// The line of the first loop, and how many there are.
     loops: (u64, usize),
     warnings: Vec<InputError>,
+}
+
+/// A word without its case, width, punctuation and spacing; `None` for single letters and for codes with digits.
+fn fold(name: &str) -> Option<String> {
+    let folded: String =
+        name.nfkc().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    (folded.chars().filter(|letter| letter.is_alphabetic()).count() > 1
+        && !folded.contains(|letter: char| letter.is_ascii_digit()))
+    .then_some(folded)
 }
 
 impl Builder {
@@ -77,9 +88,8 @@ impl Builder {
             self.warn(line, format!("dropped an edge from a vertex to itself ({count} in all)"));
         }
         let mut folded = HashMap::new();
-        let mut words = self.names.iter().filter(|name| name.len() > 1 && !self.numbers.is_empty());
-        if let Some((first, second)) =
-            words.find_map(|name| Some((folded.insert(name.to_lowercase(), name)?, name)))
+        let mut words = self.names.iter();
+        if let Some((first, second)) = words.find_map(|name| Some((folded.insert(fold(name)?, name)?, name)))
         {
             let message = format!(
                 "{} and {} are two vertices; if they are one, spell them alike",

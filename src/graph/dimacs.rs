@@ -64,7 +64,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut Builder) -> Result<(), Input
             (["p", ..], Some(_)) => {
                 return Err(fault("this is a second header; give each graph a file of its own".to_owned()));
             }
-            (["e" | "a", ..], None) => {
+            (["e" | "a", from, ..], None) if number(from).is_ok() => {
                 return Err(fault(
                     "an edge comes before the header; start with `p edge VERTICES EDGES`".to_owned(),
                 ));

@@ -6,6 +6,8 @@ mod named;
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::text::{Input, InputError, Lines};
 
 /// The most vertices that a graph may have.
@@ -116,6 +118,7 @@ impl Graph {
 
     /// The vertex with this name, or else the only one whose name differs from it just in case.
     pub fn find(&self, name: &str) -> Option<usize> {
+        let name: &str = &name.nfc().collect::<String>();
         let mut similar = self.vertices().filter(|&vertex| self.names[vertex].eq_ignore_ascii_case(name));
         self.names
             .iter()

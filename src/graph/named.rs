@@ -1,5 +1,7 @@
 //! Graphs as people type them: edge lists, CSV, adjacency lists and matrices, with names.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::builder::Builder;
 use super::{GraphFormat, MAX_EDGES};
 use crate::text::escape::excerpt;
@@ -39,6 +41,7 @@ pub(super) fn read(
     while let Some((line, text)) = lines.next_whole()? {
         let text =
             text.split(" #").next().unwrap_or_default().replace('\u{a0}', " ").trim_matches(' ').to_owned();
+        let text = if text.is_ascii() { text } else { text.nfc().collect() };
         if texts.len() > MAX_EDGES {
             return Err(
                 builder.error(line, format!("the graph has more than {MAX_EDGES} rows, which is the limit"))
@@ -168,7 +171,7 @@ fn is_number(name: &str) -> bool {
 fn drop_heading(rows: &mut Vec<Row>, builder: &mut Builder) -> Option<GraphFormat> {
     let is_stranger = |index: usize| {
         let later = || rows[index + 1..].iter().flat_map(|row| &row.names);
-        index + 1 < rows.len()
+        index < rows.len()
             && rows[index].kind == Kind::Plain
             && rows[index].names.iter().take(8).all(|name| later().all(|other| other != name))
     };
@@ -185,7 +188,7 @@ fn drop_heading(rows: &mut Vec<Row>, builder: &mut Builder) -> Option<GraphForma
     let is_header = |index: usize| {
         rows[index].names.len() > 1
             && rows[index].names[..2].iter().all(is_header_word)
-            && !rows[index + 1].names.iter().all(is_header_word)
+            && rows.get(index + 1).is_none_or(|next| !next.names.iter().all(is_header_word))
     };
     if let Some(index) = (0..strangers).find(|&index| is_header(index)) {
         let header = rows.drain(..=index).next_back()?.names[1].to_lowercase();
@@ -203,7 +206,7 @@ fn drop_heading(rows: &mut Vec<Row>, builder: &mut Builder) -> Option<GraphForma
         }
         return Some(GraphFormat::Adjacency);
     }
-    if strangers > 0 {
+    if strangers > 0 && rows.len() > 1 {
         let (first, rest) = (&rows[0], &rows[1..]);
         let is_odd_one_out = !first.names.iter().all(|name| is_number(name))
             && rest.iter().all(|row| row.names.iter().all(|name| is_number(name)));

@@ -110,6 +110,8 @@ impl Lines {
         // Files joined with `cat` carry their byte-order marks along, and DOS ended files with Ctrl-Z.
         let bytes = &self.buffer[start..start + length];
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        // Text pasted from Markdown brings its fences.
+        let bytes = if bytes.starts_with(b"```") && !is_cut { &[] } else { bytes };
         Ok(Some(Line { number, bytes: bytes.strip_suffix(&[0x1a]).unwrap_or(bytes), is_cut }))
     }
 

@@ -19,7 +19,7 @@ fn counts() {
 
 #[test]
 fn finds_and_lists() {
-    run("queens 8 --first --order static --values ascending").is(0, "1 5 8 6 3 7 2 4\n");
+    run("queens 8 --first --order static").is(0, "1 5 8 6 3 7 2 4\n");
     run("queens 3 --first").is(1, "none\n");
     run("queens 3 --all").is(1, "");
     run("queens 4 --all -j 1 --order static").is(0, "2 4 1 3\n3 1 4 2\n");

@@ -51,6 +51,7 @@ fn every_spelling_gives_the_same_graph() {
     for text in named {
         assert_eq!(read(text, None).as_deref(), Ok("Isle,New Town-Old Town,Old Town-Port"), "{text:?}");
     }
+    assert_eq!(read("```\nZo\u{eb} a\nZoe\u{308} b\n```\n", None).as_deref(), Ok("Zo\u{eb}-a,Zo\u{eb}-b"));
     assert_eq!(read("a -> b\nb -> c\n", None).as_deref(), Ok("a>b,b>c"));
     assert_eq!(read("exam1,exam2\nexam3,exam4\n", None).as_deref(), Ok("exam1-exam2,exam3-exam4"));
     assert_eq!(
@@ -72,6 +73,7 @@ fn faults_name_their_line_and_cause() {
         ("a,b\n\"c,d\n", Some(2), "never closed"),
         ("graph g {\na -- b\n}\n", Some(1), "DOT"),
         ("# nothing\n", None, "no graph"),
+        ("from,to\n", None, "no graph"),
     ];
     for (text, line, cause) in cases {
         let error = read(text, None).unwrap_err();

@@ -202,6 +202,31 @@ fn a_slow_puzzle_times_out_alone() {
 }
 
 #[test]
+fn a_failed_write_ends_the_puzzles_under_way() {
+    struct FullAfter(usize);
+    impl std::io::Write for FullAfter {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            std::thread::sleep(Duration::from_millis(20));
+            self.0 = self.0.checked_sub(1).ok_or(std::io::ErrorKind::StorageFull)?;
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    // The empty grids at the end would take for ever.
+    let input = Input::from_bytes(
+        "test",
+        format!("{}\n", "1".repeat(81)).repeat(9) + &format!("{}\n", ".".repeat(81)).repeat(99),
+    );
+    assert!(
+        Batch::new(Task::Count)
+            .stream([Ok(input)], &Search::new().threads(3), &mut FullAfter(1), |_| ())
+            .is_err()
+    );
+}
+
+#[test]
 fn ratings_match_the_guesses_that_each_level_needs() {
     let puzzles = generate(&Generator::new(Shape::CLASSIC), 100, &Search::new());
     let ratings = answers(Task::Rate, &puzzles, &Search::new());

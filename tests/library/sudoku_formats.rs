@@ -210,14 +210,15 @@ fn a_damaged_record_is_invalid_and_moves_no_other() {
     for seed in 0..10 {
         let puzzles = samples(9, 4, seed);
         for layout in LAYOUTS {
-            for kind in 0..4 {
+            for kind in 0..4 + usize::from(layout.name == "semicolons") {
                 let (victim, row, column) = (rng.usize(..4), rng.usize(..9), rng.usize(..9));
                 let text = write(layout, &puzzles, |index, rows| match kind {
                     _ if index != victim => {}
                     0 => drop(rows[row].remove(column)),
                     1 => rows[row].insert(column, "7".to_owned()),
                     2 => rows[row][column] = "Z".to_owned(),
-                    _ => drop(rows.remove(row)),
+                    3 => drop(rows.remove(row)),
+                    _ => rows[row][column] = "Infinity".to_owned(),
                 });
                 let read = read(&text);
                 // With nothing between grids, a missing row may cast doubt on the neighbours too.

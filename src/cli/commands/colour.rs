@@ -1,6 +1,7 @@
 //! `backtrail color`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use backtrail::graph::{Graph, GraphFormat};
@@ -78,6 +79,8 @@ impl Args {
     }
 
     fn minimise(&self, session: &Session<'_>, graph: &Graph, style: &Style<'_, Vec<usize>>) -> Result<Exit> {
+        // On a huge graph, getting the best colouring out takes a moment.
+        session.supervisor.allow(Duration::from_secs(5));
         let outcome = colouring::chromatic_number(graph, &session.search(None))?;
         let bounds = outcome.so_far();
         report::verify(colouring::is_proper(graph, &bounds.colouring, bounds.at_most))?;

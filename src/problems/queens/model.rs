@@ -46,19 +46,12 @@ pub(super) struct Model<S> {
     columns: Vec<u16>,
     /// Whether to keep only the least board of each symmetry class.
     unique: bool,
-    /// Whether the search may end long before the tree does, so that the order of values matters.
-    seeks_early_solutions: bool,
 }
 
 impl<S: BitSet> Model<S> {
     pub(super) fn new(queens: &Queens) -> Self {
         let size = queens.given.size();
-        let mut model = Self {
-            lines: Lines::new(size),
-            columns: vec![0; size],
-            unique: false,
-            seeks_early_solutions: false,
-        };
+        let mut model = Self { lines: Lines::new(size), columns: vec![0; size], unique: false };
         for (row, column) in queens.given.queens() {
             model.assign(row, column);
         }
@@ -102,7 +95,6 @@ impl<S: BitSet> Problem for Model<S> {
 
     fn prepare(&mut self, goal: Goal) -> bool {
         self.unique &= !goal.wants_one();
-        self.seeks_early_solutions = goal.wants_one() || self.columns.len() > super::MAX_COUNT_SIZE;
         true
     }
 
@@ -129,7 +121,8 @@ impl<S: BitSet> Problem for Model<S> {
         Some(self.solution().picture())
     }
 
+    /// On large boards, ascending columns stall.
     fn value_order(&self) -> ValueOrder {
-        if self.seeks_early_solutions { ValueOrder::MiddleOut } else { ValueOrder::Ascending }
+        if self.columns.len() > super::MAX_COUNT_SIZE { ValueOrder::MiddleOut } else { ValueOrder::Ascending }
     }
 }

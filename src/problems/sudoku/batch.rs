@@ -2,16 +2,15 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::answer::Question;
 use super::chunking::ChunkSize;
-use super::read::Record;
 use super::shape::Unit;
 use super::solver::Solver;
-use super::write::{Columns, Writer};
-use super::{Answer, Format, Grid, Propagation, ReadOptions, Reader, Shape, Status, Task};
+use super::source::{Chunk, Source};
+use super::write::Writer;
+use super::{Answer, Format, Grid, Propagation, ReadOptions, Shape, Status, Task};
 use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
 use crate::text::{Input, InputError};
 
@@ -48,14 +47,6 @@ impl Summary {
     pub fn failed_inputs(&self) -> u64 {
         self.failed_inputs
     }
-}
-
-/// Consecutive records of one input.
-struct Chunk {
-    origin: Arc<(String, Columns)>,
-    records: Vec<Record>,
-    /// The bytes of input that they stand for.
-    bytes: u64,
 }
 
 /// The text and the totals for a chunk, or for the start of one if the run stopped.
@@ -148,8 +139,7 @@ impl Batch {
         options.wants_fields = self.format == Format::Csv;
         options.wants_solutions = self.question.task == Task::Verify;
         let chunk_size = ChunkSize::new(CHUNK_MILLIS);
-        let mut source =
-            Source { inputs: inputs.into_iter(), options, run: &run, current: None, columns: None };
+        let mut source = Source::new(inputs.into_iter(), options, &run);
 
         let (mut summary, mut stop, mut written, mut has_header) = (Summary::default(), None, Ok(()), false);
         let mut sink = |report: Report| {
@@ -264,52 +254,4 @@ fn explain_clash(puzzle: &Grid) -> Option<String> {
         false => String::new(),
     };
     Some(format!("{clash}{hint}"))
-}
-
-/// Cuts a series of inputs into chunks.
-struct Source<'a, I> {
-    inputs: I,
-    options: ReadOptions,
-    run: &'a Run,
-    current: Option<(Reader, Arc<(String, Columns)>)>,
-    /// The columns of the first input, which CSV output commits to.
-    columns: Option<Columns>,
-}
-
-impl<I: Iterator<Item = Result<Input, InputError>>> Source<'_, I> {
-    fn next(&mut self, wanted: usize) -> Option<Result<Chunk, InputError>> {
-        loop {
-            let Some((reader, origin)) = &mut self.current else {
-                match self.inputs.next()?.and_then(|input| self.open(input)) {
-                    Ok(()) => continue,
-                    Err(error) => return Some(Err(error)),
-                }
-            };
-            let before = reader.progress().0;
-            match reader.next_records(wanted) {
-                Ok(records) if records.is_empty() => self.current = None,
-                Ok(records) => {
-                    return Some(Ok(Chunk {
-                        origin: Arc::clone(origin),
-                        records,
-                        bytes: reader.progress().0 - before,
-                    }));
-                }
-                Err(error) => return Some(Err(error)),
-            }
-        }
-    }
-
-    fn open(&mut self, input: Input) -> Result<(), InputError> {
-        let reader = Reader::new(input, &self.options)?;
-        let columns = Columns { table: reader.columns().map(|(names, puzzles)| (names.to_vec(), puzzles)) };
-        if self.options.wants_fields && *self.columns.get_or_insert_with(|| columns.clone()) != columns {
-            let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
-            return Err(InputError::new(reader.name(), None, message));
-        }
-        self.run.settings.monitor.plan(reader.progress().1.unwrap_or(0));
-        let origin = Arc::new((reader.name().to_owned(), columns));
-        self.current = Some((reader, origin));
-        Ok(())
-    }
 }

@@ -35,6 +35,9 @@ const CHUNK_MILLIS: u64 = 20;
 /// The general engine gives up on one proof of uniqueness after this many nodes.
 const PROOF_NODES: u64 = 1_000_000;
 
+/// The same, on large grids that need not be minimal: the clue stays, and the next is tried.
+const QUICK_PROOF_NODES: u64 = 2000;
+
 /// A puzzle that is losing its clues.
 struct Candidate {
     puzzle: Grid,
@@ -92,7 +95,12 @@ impl Generator {
         self.check(&orbits).map_err(GenerateError)?;
         let run = Run::start(search);
         run.settings.monitor.plan(count);
-        let each = run.with(|search| search.unlimited()).with_quota(PROOF_NODES);
+        let can_keep_clues = self.clues.is_some() && self.shape.size() > 9;
+        let each = run.with(|search| search.unlimited()).with_quota(if can_keep_clues {
+            QUICK_PROOF_NODES
+        } else {
+            PROOF_NODES
+        });
         let (chunk_size, orbits, each) = (&ChunkSize::new(CHUNK_MILLIS), &orbits, &each);
         let (mut next, mut made, mut misses) = (0, 0, 0);
         // Breaks with how the run ends: complete, stopped or failed.

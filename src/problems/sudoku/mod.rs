@@ -28,6 +28,7 @@ mod query;
 mod read;
 mod shape;
 mod solver;
+mod source;
 mod symbols;
 mod symmetry;
 mod verify;

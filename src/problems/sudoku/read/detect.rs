@@ -1,6 +1,7 @@
 //! Telling a file's layout and grid size from its first lines.
 
-use super::grids::{self, Grids, Kind};
+use super::classify::{Kind, classify};
+use super::grids::Grids;
 use super::line::{self, Found};
 use super::lists::Lists;
 use super::one_a_line::{self, OneALine, Titles};
@@ -134,7 +135,7 @@ fn best_guess(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> Option
                 .iter()
                 .map(|reading| reading.cells(&line.ascii))
                 .find(is_exact)?;
-            matches!(grids::classify(&line.ascii, size, b"_*? ", options), Kind::Row).then_some(tokens)
+            matches!(classify(&line.ascii, size, b"_*? ", options), Kind::Row).then_some(tokens)
         };
         let rows: Vec<Vec<u8>> =
             sample.iter().filter(|line| line.ascii.len() < 8 * size).filter_map(cells).collect();

@@ -6,8 +6,9 @@
 
 use std::collections::VecDeque;
 
-use super::cells::{self, Token};
-use super::row::{self, Reading};
+use super::cells;
+use super::classify::{Kind, classify};
+use super::row;
 use super::{Extras, ReadOptions, Record, line, one_a_line};
 use crate::text::{Line, fields};
 
@@ -17,17 +18,6 @@ const MAX_GRIDS_IN_A_BLOCK: usize = 1024;
 struct Row {
     line: u64,
     text: Vec<u8>,
-}
-
-pub(super) enum Kind {
-    Gap,
-    Rule,
-    Title,
-    /// Too short to be a row, unless it interrupts a grid: a count or a grid's number.
-    Short,
-    Row,
-    /// Long enough to be a puzzle of its own.
-    Long,
 }
 
 pub(super) struct Grids {
@@ -43,52 +33,6 @@ pub(super) struct Grids {
     inner_gap: usize,
     after_rule: bool,
     title: String,
-}
-
-/// What a line is, in a file of grids of this size that uses these `blanks`.
-pub(super) fn classify(text: &[u8], size: usize, blanks: &[u8], options: &ReadOptions) -> Kind {
-    if text.len() == size && size <= 9 && text.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.') {
-        return Kind::Row;
-    }
-    let cells = row::nearest(text, size);
-    if row::is_empty(text) {
-        return if cells.len() >= size && blanks.contains(&b' ') { Kind::Row } else { Kind::Gap };
-    }
-    if !text.iter().any(|&byte| byte.is_ascii_alphanumeric() || byte == cells::UNKNOWN) {
-        let is_blank = |token: &Token| *token == b'.' || blanks.contains(token);
-        let has_rule = cells.iter().any(|token| b"-=+_*~".contains(token) && !is_blank(token));
-        let is_drawn = text.windows(2).any(|pair| pair == b"--") && cells.len().abs_diff(size) > 1;
-        if has_rule
-            || is_drawn
-            || text.contains(&b'+')
-            || text.contains(&b'=')
-            || text.windows(2).any(|pair| pair == b"--") && !blanks.contains(&b'-')
-        {
-            return Kind::Rule;
-        }
-    }
-    // The letters of a row are symbols, each used once. Those of a title are not.
-    let mut seen = 0_u32;
-    let mut is_stray = |&&token: &&Token| match token.to_ascii_uppercase() {
-        letter @ b'A'..=b'Z' if !cells::is_blank(letter) => {
-            let is_repeat = seen >> (letter - b'A') & 1 == 1;
-            seen |= 1 << (letter - b'A');
-            is_repeat
-                || options.symbols.map_or(size <= 9 || usize::from(letter - b'A') >= size, |symbols| {
-                    symbols.digit(letter, size).is_none()
-                })
-        }
-        other => other == cells::UNKNOWN,
-    };
-    let characters = Reading::Characters.cells(text);
-    let is_spelled_out = cells.len() == size && !cells.contains(&cells::UNKNOWN) && characters.len() != size;
-    match (if is_spelled_out { &cells } else { &characters }).iter().filter(&mut is_stray).count() {
-        _ if line::find(text, size, options).is_whole() => Kind::Long,
-        3.. => Kind::Title,
-        _ if cells.len() > 3 * size => Kind::Long,
-        _ if characters.len() <= size / 2 && !is_spelled_out => Kind::Short,
-        _ => Kind::Row,
-    }
 }
 
 impl Grids {

@@ -1,6 +1,7 @@
 //! Reading puzzles in whatever form a file has them. `docs/sudoku.md` states the rules.
 
 mod cells;
+mod classify;
 mod detect;
 mod grids;
 mod line;
