@@ -125,6 +125,28 @@ impl Page {
         }
     }
 
+    /// A table of named `backtrail` commands on two threads against one. Two separate processes at once show
+    /// how much the machine's two cores have to give.
+    pub fn scaling(&mut self, commands: &[(&str, String)]) {
+        self.table(
+            "Two threads against one",
+            &["Job", "One thread", "Two threads", "Speed-up", "Two processes at once"],
+        );
+        for (name, command) in commands {
+            let [one, two] = [1, 2].map(|threads| crate::backtrail(&format!("{command} -j{threads}")));
+            let pair = vec!["sh".to_owned(), "-c".to_owned(), format!("{0} & {0}; wait", one.join(" "))];
+            let times = self.race(&[one, two, pair]);
+            let ceiling = ratio(times[0].map(|time| 2.0 * time), times[2]);
+            self.row(&[
+                name.to_string(),
+                seconds(times[0]),
+                seconds(times[1]),
+                ratio(times[0], times[1]),
+                ceiling,
+            ]);
+        }
+    }
+
     pub fn save(self) {
         std::fs::write(format!("results/{}.md", self.name), self.text).expect("results/ is writable");
     }

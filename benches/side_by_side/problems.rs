@@ -5,10 +5,10 @@ use crate::{Setup, backtrail, gecode, job, peer, scratch};
 
 #[allow(dead_code, reason = "only the example's generator is used")]
 #[path = "../../examples/langford.rs"]
-pub mod langford;
+mod langford;
 #[allow(dead_code, reason = "only the example's generator is used")]
 #[path = "../../examples/pentominoes.rs"]
-mod pentominoes;
+pub mod pentominoes;
 
 /// Runs each file of a folder of public data once, and checks every answer that is given.
 fn suite(setup: &Setup, page: &mut Page, folder: &str, (command, flags): (&str, &str), prefix: &str) {

@@ -23,19 +23,15 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
     for (isa, pair) in isas.iter().zip(times[1..].chunks(2)) {
         page.row(&[isa.to_string(), seconds(pair[0]), ratio(times[0], pair[0]), ratio(pair[1], pair[0])]);
     }
-    page.duels(
-        "Threads",
-        &[("`queens 17`, two threads", backtrail("queens 17 -j2"), "one thread", backtrail("queens 17 -j1"))],
-    );
+    page.scaling(&[("`queens 17`", "queens 17".to_owned())]);
 }
 
 pub fn engine(_: &Setup, page: &mut Page) {
     // The extra item is branched on first. One of its options is a solution in itself; all the rest lies under the other.
-    let langford = problems::langford::problem(12);
-    let items = langford.lines().next().unwrap_or_default();
-    let lopsided = scratch("lopsided.dlx", &format!("gate {langford}gate\ngate {items}\n"));
-    page::checked(&backtrail(&format!("cover {lopsided} --count")), "216289");
-    let cover = |threads| backtrail(&format!("cover {lopsided} --count -j{threads}"));
+    let tilings = problems::pentominoes::problem(6, 10);
+    let items = tilings.lines().next().unwrap_or_default();
+    let lopsided = scratch("lopsided.dlx", &format!("gate {tilings}gate\ngate {items}\n"));
+    page::checked(&backtrail(&format!("cover {lopsided} --count")), "9357");
     page.duels(
         "The general engine",
         &[
@@ -51,14 +47,12 @@ pub fn engine(_: &Setup, page: &mut Page) {
                 "Gecode",
                 gecode("queens", 13),
             ),
-            (
-                "a tree with all but one node under one root branch, two threads",
-                cover(2),
-                "one thread",
-                cover(1),
-            ),
         ],
     );
+    page.scaling(&[(
+        "a tree with all but one node under one root branch",
+        format!("cover {lopsided} --count"),
+    )]);
 }
 
 pub fn long(setup: &Setup, page: &mut Page) {

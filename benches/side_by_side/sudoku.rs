@@ -51,18 +51,14 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
             ]);
         }
     }
-    let solve = |file: &str, threads| backtrail(&format!("sudoku solve {file} -j{threads}"));
     let (hard, easy) = (
         setup.path("sudoku/hardest-11plus.txt"),
         scratch("easy", &(puzzles(setup, "17-clue").join("\n") + "\n").repeat(20)),
     );
-    page.duels(
-        "Threads",
-        &[
-            ("hardest-11plus, two threads", solve(&hard, 2), "one thread", solve(&hard, 1)),
-            ("17-clue 20 times over, two threads", solve(&easy, 2), "one thread", solve(&easy, 1)),
-        ],
-    );
+    page.scaling(&[
+        ("hardest-11plus", format!("sudoku solve {hard}")),
+        ("17-clue, 20 times over", format!("sudoku solve {easy}")),
+    ]);
 
     page.table(
         "Each puzzle of `traps.txt`, the slowest of `solve` and `check`, whole process",

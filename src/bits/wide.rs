@@ -23,8 +23,11 @@ impl<const WORDS: usize> Values for Wide<WORDS> {
 
     #[inline]
     fn pop_first(&mut self) -> Option<usize> {
-        let mut words = self.0.iter_mut().enumerate();
-        words.find_map(|(index, word)| Some(64 * index + word.pop_first()?))
+        // Which word holds the least member is hard to predict, so it is found without a branch.
+        let occupied =
+            self.0.iter().rev().fold(0_u64, |occupied, &word| occupied << 1 | u64::from(word != 0));
+        let index = if WORDS <= 8 { occupied.least() } else { self.0.iter().position(|&word| word != 0) }?;
+        Some(64 * index + self.0[index].pop_first()?)
     }
 }
 

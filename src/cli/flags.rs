@@ -174,7 +174,7 @@ pub struct OutputFlags {
     pub output: Option<PathBuf>,
 }
 
-/// What every searching subcommand takes.
+// What every searching subcommand takes. A doc comment here would replace each subcommand's own help.
 #[derive(Args, Clone)]
 pub struct CommonFlags {
     #[command(flatten)]

@@ -18,17 +18,20 @@ const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const GRACE: Duration = Duration::from_millis(100);
 
 /// Watches until it is dropped.
-pub struct Supervisor(Option<(Sender<Duration>, JoinHandle<()>)>);
+pub struct Supervisor {
+    thread: Option<(Sender<Duration>, JoinHandle<()>)>,
+    started: Instant,
+}
 
 impl Supervisor {
     pub fn start(monitor: Monitor, output: Output, deadline: Option<Instant>, is_quiet: bool) -> Self {
-        let on_signal = monitor.clone();
-        // Without a handler a signal still ends the process, just less tidily.
-        let _ = ctrlc::set_handler(move || on_signal.cancel());
         let shows_progress = !is_quiet && std::io::stderr().is_terminal();
+        let started = Instant::now();
         let (sender, receiver) = mpsc::channel();
         let watch = move || {
-            let started = Instant::now();
+            let on_signal = monitor.clone();
+            // Without a handler a signal still ends the process, just less tidily.
+            let _ = ctrlc::set_handler(move || on_signal.cancel());
             let mut last_sign_of_life = (started, 0);
             let mut grace = GRACE;
             loop {
@@ -55,12 +58,12 @@ impl Supervisor {
                 }
             }
         };
-        Self(thread::Builder::new().spawn(watch).ok().map(|thread| (sender, thread)))
+        Self { thread: thread::Builder::new().spawn(watch).ok().map(|thread| (sender, thread)), started }
     }
 
     /// Gives a run that has something worth writing after a stop this long to write it.
     pub fn allow(&self, grace: Duration) {
-        if let Some((sender, _)) = &self.0 {
+        if let Some((sender, _)) = &self.thread {
             let _ = sender.send(grace);
         }
     }
@@ -68,7 +71,10 @@ impl Supervisor {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
+        // Waiting for the thread would be much of a short run's time, and it has drawn nothing yet.
+        if let Some((sender, thread)) =
+            self.thread.take().filter(|_| self.started.elapsed() > PROGRESS_DELAY / 2)
+        {
             drop(sender);
             drop(thread.join());
         }

@@ -213,7 +213,9 @@ fn drop_heading(rows: &mut Vec<Row>, builder: &mut Builder) -> Option<GraphForma
         let is_sentence = first.names.len() == 1
             && first.names[0].contains(' ')
             && rest.iter().all(|row| row.names.len() > 1 || !row.names[0].contains(' '))
-            || first.names.len() > 2 && rest.iter().filter(|row| row.names.len() > 1).count() > 2 && rest.iter().all(|row| row.names.len() <= 2 || row.kind != Kind::Plain);
+            || first.names.len() > 2
+                && rest.iter().filter(|row| row.names.len() > 1).count() > 2
+                && rest.iter().all(|row| row.names.len() <= 2 || row.kind != Kind::Plain);
         let text = excerpt(&first.names.join(" "));
         if is_odd_one_out || is_sentence {
             builder.warn(first.line, format!("skipped {text} as a title"));

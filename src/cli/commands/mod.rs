@@ -20,6 +20,7 @@ use clap::{CommandFactory, Subcommand};
 use super::exit::Exit;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Count, list or complete placements of N queens
     Queens(queens::Args),

@@ -12,12 +12,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod model;
+mod lists;
+mod masks;
 mod read;
 
 use std::collections::HashMap;
 
-use self::model::Model;
+use self::lists::Lists;
+use self::masks::{Masks, Tables};
 use crate::bits::{BitSet, Wide};
 use crate::engine::{Count, Instance, Outcome, Request, Run};
 use crate::text::escape::excerpt;
@@ -122,13 +124,16 @@ impl Cover {
             && uses.iter().enumerate().all(|(item, &uses)| uses == 1 || uses == 0 && item >= self.primary)
     }
 
-    fn serve_with<S: BitSet>(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
-        let sets: Vec<S> = self
-            .options
+    /// The items of each option.
+    fn item_sets<S: BitSet>(&self) -> Vec<S> {
+        self.options
             .iter()
             .map(|option| option.iter().fold(S::EMPTY, |set, &item| set.with(item.into())))
-            .collect();
-        Model::new(self, &sets).serve(run, request)
+            .collect()
+    }
+
+    fn label(&self, item: usize, option: usize) -> String {
+        format!("{}={}", self.items[item], self.option(option).collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -136,11 +141,13 @@ impl Instance for Cover {
     type Solution = Vec<usize>;
 
     fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
+        if let Some(tables) = Tables::new(self) {
+            return Masks::new(self, &tables).serve(run, request);
+        }
         match self.items.len() {
-            ..=64 => self.serve_with::<u64>(run, request),
-            65..=128 => self.serve_with::<Wide<2>>(run, request),
-            129..=512 => self.serve_with::<Wide<8>>(run, request),
-            _ => self.serve_with::<Wide<64>>(run, request),
+            ..=128 => Lists::<Wide<2>>::new(self, &self.item_sets()).serve(run, request),
+            129..=512 => Lists::<Wide<8>>::new(self, &self.item_sets()).serve(run, request),
+            _ => Lists::<Wide<64>>::new(self, &self.item_sets()).serve(run, request),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print each puzzle's solution, `none` or `invalid`; of several solutions, the least
     Solve {
@@ -70,7 +71,7 @@ enum Variant {
     X,
 }
 
-/// What puzzles look like, whether they are read or made.
+// What puzzles look like, whether they are read or made.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Puzzles")]
 struct GridFlags {

@@ -109,6 +109,12 @@ fn best_guess(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> Option
         return Some(Guess::Lists);
     }
 
+    // The commonest file of all needs no weighing up.
+    let is_classic = !sample.is_empty() && sample.iter().all(|line| cells::classic(&line.raw).is_some());
+    if is_classic && options.format.is_none() && options.sizes().any(|size| size == 9) {
+        return Some(Guess::Lines(9));
+    }
+
     let (mut best, mut most) = (None, 0);
     for size in options.sizes() {
         let needs_large = size > 9 && options.size.is_none();

@@ -27,7 +27,7 @@ struct Level<S> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Model<'a, S> {
+pub(super) struct Lists<'a, S> {
     cover: &'a Cover,
     /// The items of each option.
     sets: &'a [S],
@@ -37,7 +37,7 @@ pub(super) struct Model<'a, S> {
     below: Vec<Level<S>>,
 }
 
-impl<'a, S: BitSet> Model<'a, S> {
+impl<'a, S: BitSet> Lists<'a, S> {
     pub(super) fn new(cover: &'a Cover, sets: &'a [S]) -> Self {
         let end = sets.len();
         let top =
@@ -96,7 +96,7 @@ impl<'a, S: BitSet> Model<'a, S> {
     }
 }
 
-impl<S: BitSet> Problem for Model<'_, S> {
+impl<S: BitSet> Problem for Lists<'_, S> {
     type Values = Range<usize>;
     type Solution = Vec<usize>;
 
@@ -167,10 +167,6 @@ impl<S: BitSet> Problem for Model<'_, S> {
     }
 
     fn label(&self, item: usize, _rank: usize) -> String {
-        format!(
-            "{}={}",
-            self.cover.items[item],
-            self.cover.option(self.top.chosen as usize).collect::<Vec<_>>().join(" ")
-        )
+        self.cover.label(item, self.top.chosen as usize)
     }
 }
