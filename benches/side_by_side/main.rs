@@ -41,7 +41,7 @@ struct Setup {
     #[arg(long, default_value = "tdoku")]
     tdoku: PathBuf,
     /// How often each contender runs; short jobs run more often
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = 3)]
     rounds: usize,
     /// Cargo passes this
     #[arg(long, hide = true)]

@@ -121,6 +121,16 @@ fn a_program_that_waits_for_its_answer_gets_it() {
 }
 
 #[test]
+fn a_program_that_sends_a_damaged_puzzle_hears_so() {
+    let mut child = spawn("sudoku check --timeout 60s");
+    let mut stdin = child.stdin.take().unwrap();
+    writeln!(stdin, "{}", ".".repeat(80)).unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "invalid");
+    drop(stdin);
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
 fn generated_puzzles_read_back_as_unique() {
     for flags in [
         "--format grid --box 3x2",

@@ -66,13 +66,16 @@ fn interval(logs: &[f64]) -> Option<(f64, f64)> {
 /// The strategies that have runs, best first.
 pub(super) fn summarise(report: &Report) -> Vec<Summary> {
     let trials = trials(report);
+    // After an interruption, the runs that only some strategies got to would skew the medians.
+    let rounds = report.rows.len() / report.strategies.len().max(1);
+    let fair = if rounds == 0 { &report.rows } else { &report.rows[..rounds * report.strategies.len()] };
     let score = |strategy: usize| mean(trials.iter().map(|times| times[strategy].ln()));
     let mut ranking: Vec<usize> = (0..report.strategies.len())
         .filter(|&strategy| report.rows.iter().any(|row| row.strategy == strategy))
         .collect();
     ranking.sort_by(|&a, &b| score(a).total_cmp(&score(b)));
     let summary = |&strategy: &usize| {
-        let rows = || report.rows.iter().filter(|row| row.strategy == strategy);
+        let rows = || fair.iter().filter(|row| row.strategy == strategy);
         let median = |measure: fn(&Row) -> u64| {
             quantile(
                 rows().map(|row| if row.answer.is_ok() { measure(row) as f64 } else { f64::INFINITY }),

@@ -126,3 +126,29 @@ impl<S: BitSet> Problem for Model<S> {
         if self.columns.len() > super::MAX_COUNT_SIZE { ValueOrder::MiddleOut } else { ValueOrder::Ascending }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::Wide;
+
+    fn descend_and_return<S: BitSet>(model: &mut Model<S>, rng: &mut fastrand::Rng) {
+        let before = model.lines.clone();
+        let Some(row) = rng.choice(model.open_aspects().collect::<Vec<_>>()) else { return };
+        if let Some(column) = rng.choice(model.values(row).members().collect::<Vec<_>>()) {
+            assert!(model.assign(row, column) && model.lines != before);
+            descend_and_return(model, rng);
+            model.undo(row, column);
+            assert_eq!(model.lines, before);
+        }
+    }
+
+    #[test]
+    fn undo_restores_the_masks_exactly() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for size in 1..=32 {
+            descend_and_return(&mut Model::<u64>::new(&Queens::new(size).unwrap()), &mut rng);
+            descend_and_return(&mut Model::<Wide<4>>::new(&Queens::new(4 * size).unwrap()), &mut rng);
+        }
+    }
+}

@@ -154,7 +154,7 @@ impl Args {
             self.goal.limit.is_none(),
             "a comparison has no solution limit; use --first, --node-limit or --timeout"
         );
-        let inputs = self.instances.files();
+        let (inputs, cases) = (self.instances.files(), self.instances.cases()?);
         let stdout = Output::open(self.output.as_deref(), &inputs)?;
         let is_stdout = |path: &PathBuf| path.as_os_str() == "-";
         let open = |path: &Option<PathBuf>| {
@@ -180,7 +180,7 @@ impl Args {
             .node_limit
             .into_iter()
             .fold(timeout.into_iter().fold(comparison, Comparison::timeout), Comparison::node_limit);
-        let comparison = self.instances.cases()?.into_iter().fold(comparison, Comparison::case);
+        let comparison = cases.into_iter().fold(comparison, Comparison::case);
         let comparison = self.strategies().into_iter().fold(comparison, Comparison::strategy);
         let supervisor = Supervisor::start(monitor, stdout.clone(), None, self.quiet);
         let report = comparison.run()?;

@@ -19,6 +19,13 @@ pub(super) fn is_blank(token: Token) -> bool {
     matches!(token, b'.' | b'0' | b'_' | b'-' | b'*' | b'x' | b'X' | b'?')
 }
 
+pub(super) fn is_separator(byte: u8) -> bool {
+    matches!(
+        byte,
+        b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | b'\'' | b'[' | b']' | b'(' | b')' | b'{' | b'}'
+    )
+}
+
 /// Whether the token could stand for a digit above 9.
 pub(super) fn is_large(token: Token) -> bool {
     token.is_ascii_alphabetic() && !is_blank(token) || (NUMBER..UNKNOWN).contains(&token)

@@ -157,6 +157,9 @@ fn best_guess(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> Option
     let has_quotes_or_breaks = || {
         symbols().nth(1).is_some_and(|byte| b"\"'".contains(byte)) || sample[0].ascii.trim_ascii().len() == 1
     };
+    let is_damaged_line = |line: &Sampled| {
+        !starts_with_bracket && matches!(line::find(&line.ascii, 9, options), Found::Miscounted(70..=90))
+    };
     let is_one_record_a_line = matches!(best, Some(Guess::Lines(_)))
         && !starts_with_bracket
         && sample.len() > 1
@@ -165,6 +168,10 @@ fn best_guess(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> Option
         _ if options.format.is_some() || options.column.is_some() => best,
         _ if is_nested && !is_one_record_a_line => Some(Guess::Lists),
         Some(Guess::Lines(_)) if starts_with_bracket && has_quotes_or_breaks() => Some(Guess::Lists),
+        // A program that sends one damaged puzzle and waits must get its `invalid`.
+        None if options.size.is_none_or(|size| size == 9) && sample.iter().any(is_damaged_line) => {
+            Some(Guess::Lines(9))
+        }
         None if is_all && symbols().any(opens) => Some(Guess::Lists),
         _ => best,
     }

@@ -9,27 +9,7 @@ const PENCIL_MARKS: usize = 729;
 
 /// The fields of a line, between any of the separators that collections use.
 pub(super) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let is_separator = |byte: &u8| {
-        matches!(
-            byte,
-            b' ' | b'\t'
-                | b','
-                | b';'
-                | b':'
-                | b'|'
-                | b'/'
-                | b'='
-                | b'#'
-                | b'"'
-                | b'\''
-                | b'['
-                | b']'
-                | b'('
-                | b')'
-                | b'{'
-                | b'}'
-        )
-    };
+    let is_separator = |&byte: &u8| cells::is_separator(byte) || matches!(byte, b'/' | b'=' | b'#');
     line.split(is_separator).filter(|field| !field.is_empty())
 }
 

@@ -16,24 +16,9 @@ pub(super) enum Reading {
     Spaced,
 }
 
+/// Old files draw their boxes with `!`.
 fn is_separator(byte: &u8) -> bool {
-    matches!(
-        byte,
-        b' ' | b'\t'
-            | b','
-            | b';'
-            | b':'
-            | b'|'
-            | b'!'
-            | b'"'
-            | b'\''
-            | b'['
-            | b']'
-            | b'('
-            | b')'
-            | b'{'
-            | b'}'
-    )
+    cells::is_separator(*byte) || *byte == b'!'
 }
 
 impl Reading {
