@@ -46,12 +46,9 @@ impl<'a> Session<'a> {
         let session = Self { flags, output: output.clone(), supervisor, search, deadline };
         let exit = job(&session);
         drop(session);
-        let closed = views.map_or(Ok(()), |views| {
-            views
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .close(exit.is_err() || exit.as_ref().is_ok_and(|&exit| exit == Exit::BadInput))
-        });
+        let has_failed = matches!(exit, Err(_) | Ok(Exit::BadInput));
+        let closed = views
+            .map_or(Ok(()), |views| views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed));
         let exit = closed.and(exit).inspect_err(|_| output.discard())?;
         match exit {
             Exit::Stopped | Exit::BadInput => output.salvage()?,

@@ -3,6 +3,7 @@
 mod builder;
 mod dimacs;
 mod named;
+mod rows;
 
 use std::ops::Range;
 

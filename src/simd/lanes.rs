@@ -12,10 +12,37 @@ pub(crate) type Vector<S> = <S as Simd>::u32s;
 /// One truth value for each lane of a [`Vector`].
 pub(crate) type Mask<S> = <S as Simd>::mask32s;
 
+/// A shift by a distance that is known only at run time, ready for use in a loop.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift<S: Lanes> {
+    bits: u32,
+    each_lane: Vector<S>,
+}
+
+impl<S: Lanes> Shift<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, bits: u32) -> Self {
+        // Seeing that all lanes are equal, the compiler would pick a shift that also takes up the shuffle unit.
+        Self { bits, each_lane: std::hint::black_box(simd.splat(bits)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn left(self, vector: Vector<S>) -> Vector<S> {
+        if S::SHIFTS_EACH_LANE { vector << self.each_lane } else { vector << self.bits }
+    }
+
+    #[inline(always)]
+    pub(crate) fn right(self, vector: Vector<S>) -> Vector<S> {
+        if S::SHIFTS_EACH_LANE { vector >> self.each_lane } else { vector >> self.bits }
+    }
+}
+
 /// Moving lanes between vectors and buffers.
 pub(crate) trait Lanes: Simd {
     /// The number of lanes in a [`Vector`].
     const LANES: usize = Vector::<Self>::LEN;
+    /// Whether one instruction shifts each lane by its own distance.
+    const SHIFTS_EACH_LANE: bool = true;
 
     #[inline(always)]
     fn splat(self, word: u32) -> Vector<Self> {
@@ -97,6 +124,8 @@ static CHOSEN_LANES: Permutations = {
 macro_rules! lane_by_lane {
     ($Simd:ty) => {
         impl Lanes for $Simd {
+            const SHIFTS_EACH_LANE: bool = false;
+
             #[inline(always)]
             fn pack(self, vector: Vector<Self>, chosen: Mask<Self>, buffer: &mut [u32], at: usize) {
                 let window = &mut buffer[at..at + 4];

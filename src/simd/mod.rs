@@ -1,6 +1,6 @@
 //! The vector layer: instruction sets, run-time dispatch, and the lane operations that kernels share.
 //!
-//! A kernel is written once, generic over [`Simd`], as a [`Kernel`]. Everything that it calls on
+//! A kernel is written once, generic over [`Lanes`], as a [`Kernel`]. Everything that it calls on
 //! vectors must be `#[inline(always)]`, so that it is compiled with the features of its entry point.
 
 mod isa;
@@ -8,11 +8,11 @@ mod lanes;
 
 pub(crate) use isa::Kernel;
 pub use isa::{Isa, IsaError};
-pub(crate) use lanes::{Lanes, MAX_LANES, Mask, Vector};
+pub(crate) use lanes::{Lanes, MAX_LANES, Mask, Shift, Vector};
 
 /// What a kernel needs in scope.
 pub(crate) mod prelude {
     pub(crate) use fearless_simd::prelude::*;
 
-    pub(crate) use super::{Kernel, Lanes, MAX_LANES, Mask, Vector};
+    pub(crate) use super::{Kernel, Lanes, MAX_LANES, Mask, Shift, Vector};
 }

@@ -110,12 +110,12 @@ impl Kernel for Sweep<'_> {
 /// If `LAST`, only one row follows, so live children are solutions and are counted instead of stored.
 #[inline(always)]
 fn pass<S: Lanes, const LAST: bool>(simd: S, level: &mut Level, below: &mut Level, rows: &[Row]) -> u64 {
-    let gap = rows[1].height - rows[0].height;
+    let gap = Shift::new(simd, rows[1].height - rows[0].height);
     let safe = simd.splat(rows[1].safe);
     let mut ahead = [(gap, safe); LOOKAHEAD];
     for (step, ahead) in ahead.iter_mut().enumerate() {
         let row = rows[(2 + step).min(rows.len() - 1)];
-        *ahead = (row.height - rows[1].height, simd.splat(row.safe));
+        *ahead = (Shift::new(simd, row.height - rows[1].height), simd.splat(row.safe));
     }
 
     let (start, end) = (level.len.saturating_sub(BATCH), level.len);
@@ -133,16 +133,16 @@ fn pass<S: Lanes, const LAST: bool>(simd: S, level: &mut Level, below: &mut Leve
         let rest = untried & (untried - 1);
         let queen = untried ^ rest;
         let next_columns = columns | queen;
-        let next_left = (left | queen) << gap;
-        let next_right = (right | queen) >> gap;
+        let next_left = gap.left(left | queen);
+        let next_right = gap.right(right | queen);
         let next_untried = safe & !(next_columns | next_left | next_right);
         let mut scarcest = untried.min(next_untried);
         if LAST {
             solutions += simd.count(scarcest.simd_ne(0));
         } else {
             for (distance, safe) in ahead {
-                scarcest =
-                    scarcest.min(safe & !(next_columns | next_left << distance | next_right >> distance));
+                scarcest = scarcest
+                    .min(safe & !(next_columns | distance.left(next_left) | distance.right(next_right)));
             }
             let alive = scarcest.simd_ne(0);
             simd.pack(next_columns, alive, &mut below.columns, children);

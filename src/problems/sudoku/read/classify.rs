@@ -20,8 +20,12 @@ const MAX_STRAYS: usize = 2;
 
 /// What a line is, in a file of grids of this size that uses these `blanks`; a space stands for an empty field.
 pub(super) fn classify(text: &[u8], size: usize, blanks: &[u8], options: &ReadOptions) -> Kind {
-    if text.len() == size && size <= 9 && text.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.') {
+    // The usual rows and rules are told without allocating.
+    let marks = || text.iter().filter(|&&byte| !cells::is_separator(byte));
+    if size <= 9 && marks().count() == size && marks().all(|&byte| byte.is_ascii_digit() || byte == b'.') {
         return Kind::Row;
+    } else if text.contains(&b'+') && marks().all(|byte| b"+-=".contains(byte)) {
+        return Kind::Rule;
     }
     let (cells, characters) = (row::nearest(text, size), Reading::Characters.cells(text));
     let unknown = cells.iter().filter(|&&token| token == cells::UNKNOWN).count();

@@ -1,14 +1,13 @@
 //! Telling a file's layout and grid size from its first lines.
 
+use super::cells::{self, Token};
 use super::classify::{Kind, classify};
 use super::grids::Grids;
 use super::line::{self, Found};
 use super::lists::Lists;
-use super::one_a_line::{self, OneALine, Titles};
 use super::row::{self, Reading};
-use super::table::{self, Table};
-use super::{InputFormat, Layout, ReadOptions, cells, is_comment};
-use crate::text::{InputError, Lines, fields};
+use super::{InputFormat, Layout, ReadOptions, heading, is_comment};
+use crate::text::{InputError, Lines};
 
 /// The sample ends after this many lines, or bytes, of content; sooner once it has shown enough.
 const MAX_LINES: usize = 1024;
@@ -16,14 +15,14 @@ const MAX_BYTES: usize = 1 << 20;
 const ENOUGH_LINES: usize = 32;
 
 /// A line that is not a comment.
-struct Sampled {
-    number: u64,
-    raw: Vec<u8>,
-    ascii: Vec<u8>,
+pub(super) struct Sampled {
+    pub number: u64,
+    pub raw: Vec<u8>,
+    pub ascii: Vec<u8>,
 }
 
 impl Sampled {
-    fn new(number: u64, raw: Vec<u8>) -> Self {
+    pub(super) fn new(number: u64, raw: Vec<u8>) -> Self {
         Self { number, ascii: cells::to_ascii(&raw).into_owned(), raw }
     }
 }
@@ -75,106 +74,109 @@ pub(super) fn detect(lines: &mut Lines, options: &ReadOptions) -> Result<Layout,
     }
 
     let size = options.sizes().next().unwrap_or(9);
-    let guess = guess.unwrap_or_else(|| match options.format {
+    let is_nearly_a_row = |line: &&Sampled| {
+        let cells = row::nearest(&line.ascii, size);
+        cells.len().abs_diff(size) == 1 && line::is_cell_like(&cells, size, options)
+    };
+    // Nothing in the sample is whole, so this only decides how its faults are reported.
+    let fallback = || match options.format {
         Some(InputFormat::Grids) => Guess::Grids(size),
-        None if sample
-            .iter()
-            .filter(|line| {
-                row::nearest(&line.ascii, size).len().abs_diff(size) == 1
-                    && line::is_cell_like(&row::nearest(&line.ascii, size), size, options)
-            })
-            .count()
-            > 2 =>
-        {
-            Guess::Grids(size)
-        }
+        None if sample.iter().filter(is_nearly_a_row).count() > 2 => Guess::Grids(size),
         _ => Guess::Lines(size),
-    });
-    match guess {
+    };
+    match guess.unwrap_or_else(fallback) {
         Guess::Lists => Ok(Layout::Lists(Lists::default())),
         Guess::Grids(size) => Ok(Layout::Grids(Grids::new(size, blanks_used(&sample, size)))),
-        Guess::Lines(size) => lines_or_table(&join_quoted_lines(sample, size, options), size, options)
-            .map_err(|message| lines.error(None, message)),
+        Guess::Lines(size) => {
+            heading::layout(sample, size, options).map_err(|message| lines.error(None, message))
+        }
     }
 }
 
-/// The reading that explains the most cells. Ties go to the earlier size, and to lines before grids.
+/// The layout that the sample shows, if it shows one. It `is_all` if no more lines will be sampled.
 fn best_guess(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> Option<Guess> {
-    let allows = |formats: &[InputFormat]| options.format.is_none_or(|format| formats.contains(&format));
-    let symbols = || sample.iter().flat_map(|line| &line.ascii).filter(|byte| !byte.is_ascii_whitespace());
-    let opens = |byte: &u8| b"[{".contains(byte);
-    let is_nested = symbols().zip(symbols().skip(1)).any(|(first, second)| opens(first) && opens(second));
-    let starts_with_bracket = symbols().next().is_some_and(opens);
+    let may_be_classic = options.format.is_none() && options.sizes().any(|size| size == 9);
     if options.format == Some(InputFormat::Lists) {
         return Some(Guess::Lists);
-    }
-
-    // The commonest file of all needs no weighing up.
-    let is_classic = !sample.is_empty() && sample.iter().all(|line| cells::classic(&line.raw).is_some());
-    if is_classic && options.format.is_none() && options.sizes().any(|size| size == 9) {
+    } else if may_be_classic
+        && !sample.is_empty()
+        && sample.iter().all(|line| cells::classic(&line.raw).is_some())
+    {
         return Some(Guess::Lines(9));
     }
-
-    let (mut best, mut most) = (None, 0);
-    for size in options.sizes() {
-        let needs_large = size > 9 && options.size.is_none();
-        let is_plausible = |tokens: &[u8]| !needs_large || tokens.iter().any(|&token| cells::is_large(token));
-        let is_puzzle = |line: &&Sampled| match line::find(&line.ascii, size, options) {
-            Found::Field { puzzle, .. } => {
-                size == 9
-                    || line::parse(puzzle, size, options).is_ok()
-                    || needs_large && line::has_blank(puzzle)
-            }
-            Found::Spread(tokens) => size != 4 || tokens.iter().all(|&token| !cells::is_large(token)),
-            _ => false,
-        };
-        let puzzles = sample.iter().filter(is_puzzle).count();
-        if allows(&[InputFormat::Lines, InputFormat::Csv]) && puzzles * size * size > most {
-            (best, most) = (Some(Guess::Lines(size)), puzzles * size * size);
-        }
-        let cells = |line: &Sampled| {
-            let is_exact =
-                |tokens: &Vec<u8>| tokens.len() == size && line::is_cell_like(tokens, size, options);
-            // `-1` is one blank, never two cells.
-            let is_spelled_out = line::fields(&line.ascii).all(|field| field.len() == 1 || field == b"-1");
-            let tokens = Reading::ALL[usize::from(is_spelled_out)..]
-                .iter()
-                .map(|reading| reading.cells(&line.ascii))
-                .find(is_exact)?;
-            matches!(classify(&line.ascii, size, b"_*? ", options), Kind::Row).then_some(tokens)
-        };
-        let rows: Vec<Vec<u8>> =
-            sample.iter().filter(|line| line.ascii.len() < 8 * size).filter_map(cells).collect();
-        let is_enough = rows.len() >= if is_all { 2 } else { size };
-        if allows(&[InputFormat::Grids])
-            && is_enough
-            && is_plausible(&rows.concat())
-            && rows.len() * size > most
-        {
-            (best, most) = (Some(Guess::Grids(size)), rows.len() * size);
-        }
+    let (best, explained) = most_explaining(sample, options, is_all);
+    if options.format.is_some() || options.column.is_some() {
+        return best;
     }
-    let has_quotes_or_breaks = || {
-        symbols().nth(1).is_some_and(|byte| b"\"'".contains(byte)) || sample[0].ascii.trim_ascii().len() == 1
-    };
-    let is_damaged_line = |line: &Sampled| {
-        !starts_with_bracket && matches!(line::find(&line.ascii, 9, options), Found::Miscounted(70..=90))
-    };
-    let is_one_record_a_line = matches!(best, Some(Guess::Lines(_)))
-        && !starts_with_bracket
-        && sample.len() > 1
-        && most >= 81 * (sample.len() - 1);
+
+    let symbols = || sample.iter().flat_map(|line| &line.ascii).filter(|byte| !byte.is_ascii_whitespace());
+    let opens = |byte: &u8| b"[{".contains(byte);
+    let starts_with_bracket = symbols().next().is_some_and(opens);
+    let is_nested = symbols().zip(symbols().skip(1)).any(|(first, second)| opens(first) && opens(second));
+    let is_list_of_strings = starts_with_bracket
+        && (symbols().nth(1).is_some_and(|byte| b"\"'".contains(byte))
+            || sample[0].ascii.trim_ascii().len() == 1);
+    let brackets_are_only_notes =
+        !starts_with_bracket && sample.len() > 1 && explained >= 81 * (sample.len() - 1);
+    let is_damaged =
+        |line: &Sampled| matches!(line::find(&line.ascii, 9, options), Found::Miscounted(70..=90));
     match best {
-        _ if options.format.is_some() || options.column.is_some() => best,
-        _ if is_nested && !is_one_record_a_line => Some(Guess::Lists),
-        Some(Guess::Lines(_)) if starts_with_bracket && has_quotes_or_breaks() => Some(Guess::Lists),
+        Some(Guess::Lines(_)) if brackets_are_only_notes => best,
+        _ if is_nested => Some(Guess::Lists),
+        Some(Guess::Lines(_)) if is_list_of_strings => Some(Guess::Lists),
         // A program that sends one damaged puzzle and waits must get its `invalid`.
-        None if options.size.is_none_or(|size| size == 9) && sample.iter().any(is_damaged_line) => {
+        None if may_be_classic && !starts_with_bracket && sample.iter().any(is_damaged) => {
             Some(Guess::Lines(9))
         }
         None if is_all && symbols().any(opens) => Some(Guess::Lists),
         _ => best,
     }
+}
+
+/// The reading that explains the most cells, and how many. Ties go to the earlier size, and to lines before grids.
+fn most_explaining(sample: &[Sampled], options: &ReadOptions, is_all: bool) -> (Option<Guess>, usize) {
+    let allows = |formats: &[InputFormat]| options.format.is_none_or(|format| formats.contains(&format));
+    let (mut best, mut most) = (None, 0);
+    for size in options.sizes() {
+        let in_lines =
+            size * size * sample.iter().filter(|line| has_puzzle(&line.ascii, size, options)).count();
+        if allows(&[InputFormat::Lines, InputFormat::Csv]) && in_lines > most {
+            (best, most) = (Some(Guess::Lines(size)), in_lines);
+        }
+        let in_rows: Vec<Token> =
+            sample.iter().filter_map(|line| whole_row(&line.ascii, size, options)).flatten().collect();
+        let is_enough = in_rows.len() >= size * if is_all { 2 } else { size };
+        // Without a digit above 9, sixteen cells in a line are a 4x4 puzzle.
+        let is_plausible =
+            size <= 9 || options.size.is_some() || in_rows.iter().any(|&token| cells::is_large(token));
+        if allows(&[InputFormat::Grids]) && is_enough && is_plausible && in_rows.len() > most {
+            (best, most) = (Some(Guess::Grids(size)), in_rows.len());
+        }
+    }
+    (best, most)
+}
+
+/// Whether a line holds a whole puzzle of this size, rather than something else that is as long, such as a hash.
+fn has_puzzle(text: &[u8], size: usize, options: &ReadOptions) -> bool {
+    match line::find(text, size, options) {
+        Found::Field { puzzle, .. } => {
+            size == 9 || size > 9 && line::has_blank(puzzle) || line::parse(puzzle, size, options).is_ok()
+        }
+        Found::Spread(tokens) => size != 4 || tokens.iter().all(|&token| !cells::is_large(token)),
+        _ => false,
+    }
+}
+
+/// The cells of a line that is exactly one row of a grid of this size.
+fn whole_row(text: &[u8], size: usize, options: &ReadOptions) -> Option<Vec<Token>> {
+    // `-1` is one blank, never two cells.
+    let has_a_word_a_cell = line::fields(text).all(|field| field.len() == 1 || field == b"-1");
+    let readings = Reading::ALL
+        .into_iter()
+        .filter(|&reading| text.len() < 8 * size && !(has_a_word_a_cell && reading == Reading::Characters));
+    let is_exact = |tokens: &Vec<Token>| tokens.len() == size && line::is_cell_like(tokens, size, options);
+    let tokens = readings.map(|reading| reading.cells(text)).find(is_exact)?;
+    matches!(classify(text, size, b"_*? ", options), Kind::Row).then_some(tokens)
 }
 
 /// The blanks that rows with digits in them use; a space stands for an empty field.
@@ -195,73 +197,4 @@ fn blanks_used(sample: &[Sampled], size: usize) -> Vec<u8> {
     blanks.sort_unstable();
     blanks.dedup();
     blanks
-}
-
-/// Puts a table row back together whose quoted field has line breaks in it.
-fn join_quoted_lines(mut sample: Vec<Sampled>, size: usize, options: &ReadOptions) -> Vec<Sampled> {
-    let has_odd_quotes = |line: &Sampled| memchr::memchr_iter(b'"', &line.raw).count() % 2 == 1;
-    let mut start = 0;
-    while start < sample.len() {
-        if has_odd_quotes(&sample[start])
-            && let Some(length) = sample[start + 1..].iter().position(has_odd_quotes)
-        {
-            let parts = start..=start + 1 + length;
-            let puzzles =
-                sample[parts.clone()].iter().filter(|line| line::find(&line.ascii, size, options).is_whole());
-            if puzzles.count() <= 1 {
-                let number = sample[start].number;
-                let raw = sample.drain(parts).map(|line| line.raw).collect::<Vec<_>>().join(&b' ');
-                sample.insert(start, Sampled::new(number, raw));
-            }
-        }
-        start += 1;
-    }
-    sample
-}
-
-fn lines_or_table(sample: &[Sampled], size: usize, options: &ReadOptions) -> Result<Layout, String> {
-    let sample: Vec<&Sampled> =
-        sample.iter().filter(|line| line::fields(&line.ascii).next().is_some()).collect();
-    let is_title = |line: &Sampled| {
-        !line::find(&line.ascii, size, options).is_whole()
-            && one_a_line::may_be_title(line.ascii.trim_ascii(), size, options)
-    };
-    let (heading, body) = sample.split_at(sample.iter().take_while(|line| is_title(line)).count());
-    let rows: Vec<&[u8]> = body.iter().map(|line| &line.raw[..]).collect();
-    let is_forced = options.format == Some(InputFormat::Csv) || options.column.is_some();
-
-    if options.format != Some(InputFormat::Lines) {
-        // Of the lines of the heading that fit the rows, one that names a puzzle or a solution is the header.
-        let fits = |header: &[u8], delimiter: u8| {
-            let names = fields::parse(header, delimiter);
-            let is_named =
-                names.iter().any(|name| table::names_a_puzzle(name) || table::names_a_solution(name));
-            let fitting = rows.iter().map(|row| fields::parse(row, delimiter)).filter(|row| {
-                let has_grid = row.iter().any(|field| line::parse(field.as_bytes(), size, options).is_ok());
-                row.len() > 1
-                    && (row.len() == names.len() && has_grid || is_named && row.len() < 2 * names.len())
-            });
-            (names.len() > 1 && fitting.count() > 0).then_some(is_named)
-        };
-        let candidates = heading.iter().flat_map(|line| b"|\t;,".map(|delimiter| (line, delimiter)));
-        let header = candidates
-            .filter_map(|(line, delimiter)| Some((fits(&line.raw, delimiter)?, line, delimiter)))
-            .max_by_key(|found| found.0);
-        if let Some((_, line, delimiter)) = header {
-            return Table::new(Some((line.number, &line.raw)), &rows, (delimiter, size), options)
-                .map(Layout::Table);
-        }
-        if is_forced && let Some(first) = rows.first() {
-            let delimiter = b",;\t|: ".iter().find(|delimiter| first.contains(delimiter)).unwrap_or(&b',');
-            let header = heading.last().map(|line| (line.number, &line.raw[..]));
-            return Table::new(header, &rows, (*delimiter, size), options).map(Layout::Table);
-        }
-    }
-    let titled = sample.windows(2).filter(|pair| is_title(pair[0]) && !is_title(pair[1])).count();
-    let titles = Titles {
-        before_line: body.first().map_or(sample.last().map_or(0, |line| line.number + 1), |line| line.number),
-        first_word: heading.last().map(|line| one_a_line::first_word(&line.ascii)).unwrap_or_default(),
-        everywhere: titled > 1 && titled == body.iter().filter(|line| !is_title(line)).count(),
-    };
-    Ok(Layout::Lines(OneALine { size, titles, is_classic: size == 9 && options.is_plain() }))
 }

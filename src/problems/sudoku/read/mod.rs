@@ -4,6 +4,7 @@ mod cells;
 mod classify;
 mod detect;
 mod grids;
+mod heading;
 mod line;
 mod lists;
 mod one_a_line;
