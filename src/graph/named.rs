@@ -53,6 +53,7 @@ pub(super) fn read(
             "there is no graph in it; list the edges as `a b` or the neighbours as `a: b, c`, one a line",
         ));
     }
+    warn_of_doubts(&rows, builder);
     let format = format.or(implied).map_or_else(|| guess_format(&rows, builder), Ok)?;
     build(&rows, format, builder)
 }
@@ -107,12 +108,12 @@ fn drop_heading(rows: &mut Vec<Row>, builder: &mut Builder) -> Option<GraphForma
             || stem == "v"
     };
     // In a file of `exam1,exam2` and `exam3,exam4`, such words are just names.
-    let is_header = |index: usize| {
-        rows[index].names.len() > 1
-            && rows[index].names[..2].iter().all(is_header_word)
-            && rows.get(index + 1).is_none_or(|next| !next.names.iter().all(is_header_word))
+    let looks_like_a_header = |index: usize| {
+        rows.get(index).is_some_and(|row| row.names.len() > 1 && row.names[..2].iter().all(is_header_word))
     };
-    if let Some(index) = (0..strangers).find(|&index| is_header(index)) {
+    if let Some(index) = (0..strangers).find(|&index| looks_like_a_header(index))
+        && !looks_like_a_header(index + 1)
+    {
         let header = rows.drain(..=index).next_back()?.names[1].to_lowercase();
         if !["neighbo", "adjacent", "border", "conflict", "clash"].iter().any(|word| header.starts_with(word))
         {
@@ -152,6 +153,31 @@ fn drop_heading(rows: &mut Vec<Row>, builder: &mut Builder) -> Option<GraphForma
         }
     }
     None
+}
+
+/// Points out readings that are possible, but probably not what was meant.
+fn warn_of_doubts(rows: &[Row], builder: &mut Builder) {
+    let [first, rest @ ..] = rows else { return };
+    let number = |name: &String| name.parse::<usize>().ok();
+    if let [vertices, edges] = &first.names[..]
+        && number(edges) == Some(rest.len())
+        && first.kind == Kind::Plain
+        && rest
+            .iter()
+            .flat_map(|row| &row.names)
+            .all(|name| number(name).is_some() && number(name) <= number(vertices))
+    {
+        builder.warn(
+            first.line,
+            "this row is read as an edge; if it counts the vertices and edges, start it with `#`".to_owned(),
+        );
+    }
+    if rows.iter().all(|row| row.kind == Kind::Plain && row.names.len() == 1) {
+        builder.warn(
+            first.line,
+            "the graph has no edges; put a space or a comma between the two ends of each".to_owned(),
+        );
+    }
 }
 
 /// Rows of three are either an edge with a weight, or a vertex with two neighbours.

@@ -34,6 +34,11 @@ fn every_spelling_gives_the_same_graph() {
         "1:2 2:1,3 3:2",
         "0 1 0\n1 0 1\n0 1 0\n",
         "1 -- 2 -- 3\n",
+        "1-2\n2-3\n",
+        "(1, 2),\n(2, 3)\n",
+        "1|2\n2|3\n",
+        "2: [1, 3]\n",
+        "1: 2,\n2: 1 3\n3: 2\n",
     ];
     for text in numbered {
         assert_eq!(read(text, None).as_deref(), Ok("1-2,2-3"), "{text:?}");
@@ -58,6 +63,18 @@ fn every_spelling_gives_the_same_graph() {
         read("Ann: art, law, maths\nBo: art\n", Some(GraphFormat::Groups)).as_deref(),
         Ok("art-law,art-maths,law-maths")
     );
+}
+
+#[test]
+fn doubtful_readings_get_a_warning() {
+    for (text, doubt) in [
+        ("3 2\n1 2\n2 3\n", "counts the vertices"),
+        ("a>b\nb>c\n", "no edges"),
+        ("York,Hull\nYORK.,Hull\n", "spell them alike"),
+    ] {
+        let (_, warnings) = Graph::read(Input::from_bytes("test", text), None, false).unwrap();
+        assert!(warnings.len() == 1 && warnings[0].message().contains(doubt), "{text:?}: {warnings:?}");
+    }
 }
 
 #[test]
