@@ -22,9 +22,8 @@ fn assert_steady(search: &Search, instance: &impl Instance) {
     assert_eq!(allocations(1_000_000), warm_up);
 }
 
-/// The only test in its process, so that no other thread allocates.
-#[test]
-fn a_warm_search_allocates_nothing() {
+/// It runs without the test harness, whose own thread would allocate at the same time.
+fn main() {
     for search in
         [Search::new(), Search::new().order(Order::Static), Search::new().values(ValueOrder::MiddleOut)]
     {

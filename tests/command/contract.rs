@@ -9,9 +9,9 @@ use crate::support::{run, run_in, spawn};
 
 #[test]
 fn a_count_cut_short_prints_no_count() {
-    run("queens 24 --timeout 50ms").is(3, "").says("at least");
-    run("queens 24 --engine generic --node-limit 1000").is(3, "").says("node limit");
-    let ran = run("queens 24 --timeout 0.05 --json");
+    run("queens 21 --timeout 50ms").is(3, "").says("at least");
+    run("queens 21 --engine generic --node-limit 1000").is(3, "").says("node limit");
+    let ran = run("queens 21 --timeout 0.05 --json");
     assert_eq!(
         (ran.code, &ran.json()[0]["status"], &ran.json()[0]["complete"]),
         (3, &json!("timeout"), &json!(false))
@@ -64,7 +64,7 @@ fn an_output_file_destroys_neither_an_input_nor_an_older_result() {
     fs::write(folder.path().join("in"), "1.....2..3.....4\nbroken 1\n").unwrap();
     run_in(&folder, "queens 8 -o out").is(0, "");
     run_in(&folder, "sudoku solve missing -o out").is(2, "").says("missing");
-    run_in(&folder, "queens 24 --timeout 10ms -o out").is(3, "");
+    run_in(&folder, "queens 21 --timeout 10ms -o out").is(3, "");
     assert_eq!(text("out"), "92\n");
     run_in(&folder, "sudoku check in -o ./in").is(2, "").says("also an input");
     run_in(&folder, "sudoku check in -o out").is(2, "");

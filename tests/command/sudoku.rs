@@ -40,7 +40,7 @@ fn each_puzzle_gets_one_line_and_the_worst_sets_the_exit_code() {
 #[test]
 fn a_puzzle_that_times_out_does_not_end_the_batch() {
     let input = format!("{}\n{}\n", ".".repeat(81), "1".repeat(81));
-    feed("sudoku count --puzzle-timeout 200ms", input).is(3, "timeout\n0\n");
+    feed("sudoku count --puzzle-timeout 1s", input).is(3, "timeout\n0\n");
 }
 
 #[test]

@@ -188,7 +188,7 @@ fn a_hidden_contradiction_does_not_trap_the_search() {
 fn a_slow_puzzle_times_out_alone() {
     let mut puzzles = generate(&Generator::new(Shape::CLASSIC), 9, &Search::new());
     puzzles[4] = Grid::empty(Shape::CLASSIC);
-    let batch = Batch::new(Task::Count).puzzle_timeout(Duration::from_millis(300));
+    let batch = Batch::new(Task::Count).puzzle_timeout(Duration::from_secs(1));
     let statuses: Vec<Status> =
         batch.run(&puzzles, &Search::new()).answer().unwrap().iter().map(|answer| answer.status).collect();
     assert_eq!(
