@@ -33,8 +33,9 @@ pub(super) fn split(texts: &[(u64, String)], builder: &Builder) -> Result<Vec<Ro
             .filter(|head| !head.contains([',', ';', '\t', '"']))
     };
     let heads: Vec<String> = texts.iter().filter_map(|(_, text)| head(text)).collect();
-    let has_lists =
-        2 * heads.len() >= texts.iter().filter(|(_, text)| text.contains([' ', ',', ';', '\t', ':'])).count();
+    let has_lists = !heads.is_empty()
+        && 2 * heads.len()
+            >= texts.iter().filter(|(_, text)| text.contains([' ', ',', ';', '\t', '|', ':'])).count();
     let has_spaced_names = has_lists && heads.iter().any(|head| head.contains(' '));
     let delimiter = b"|\t;,"
         .iter()
