@@ -30,10 +30,16 @@ pub enum Request<'a, S> {
 impl Run {
     /// Completes a [`Request::One`] whose solution was found by other means than one plain search.
     pub(crate) fn deliver<S>(&self, found: Result<Option<S>, Stop>, slot: &mut Option<S>) -> Outcome<Count> {
-        let stop = found.as_ref().err().copied();
-        *slot = found.ok().flatten();
-        self.finish(Count::from(u64::from(slot.is_some())), stop)
+        fill(slot, self.finish_or_stop(found))
     }
+}
+
+/// Moves an outcome's solution into `slot`, and counts it instead.
+fn fill<S>(slot: &mut Option<S>, outcome: Outcome<Option<S>>) -> Outcome<Count> {
+    outcome.map(|solution| {
+        *slot = solution;
+        Count::from(u64::from(slot.is_some()))
+    })
 }
 
 impl<P: Problem> Instance for P {
@@ -41,10 +47,7 @@ impl<P: Problem> Instance for P {
 
     fn serve(&self, run: &Run, request: Request<'_, P::Solution>) -> Outcome<Count> {
         match request {
-            Request::One(goal, slot) => run.find(self, goal).map(|solution| {
-                *slot = solution;
-                Count::from(u64::from(slot.is_some()))
-            }),
+            Request::One(goal, slot) => fill(slot, run.find(self, goal)),
             Request::All(callback) => run.all(self, callback),
             Request::Count => run.count(self),
             Request::LacksDegrees => {

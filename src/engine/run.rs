@@ -141,6 +141,14 @@ impl Run {
         Outcome { found, stop, stats }
     }
 
+    /// [`finish`](Self::finish) for a search that has nothing to show if it stops early.
+    pub(crate) fn finish_or_stop<T>(&self, result: Result<Option<T>, Stop>) -> Outcome<Option<T>> {
+        match result {
+            Ok(found) => self.finish(found, None),
+            Err(stop) => self.finish(None, Some(stop)),
+        }
+    }
+
     /// One solution: by [`Goal::First`] or [`Goal::Any`].
     pub(crate) fn find<P: Problem>(&self, problem: &P, goal: Goal) -> Outcome<Option<P::Solution>> {
         let keeper = Keeper::new(goal == Goal::First);

@@ -47,8 +47,7 @@ pub fn analyse<G: Game>(game: &G, depth: Option<u32>, search: &Search) -> Outcom
     };
     let analysis = searcher.root();
     drop(searcher);
-    let stop = analysis.as_ref().err().copied();
-    run.finish(analysis.ok(), stop)
+    run.finish_or_stop(analysis.map(Some))
 }
 
 /// Bounds on the score of a position.

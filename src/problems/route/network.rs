@@ -58,9 +58,7 @@ fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, 
 
 pub(super) fn shortest(network: &impl Network, search: &Search) -> Outcome<Option<Vec<usize>>> {
     let run = Run::start(search);
-    let found = breadth_first(network, &run);
-    let stop = found.as_ref().err().copied();
-    run.finish(found.ok().flatten(), stop)
+    run.finish_or_stop(breadth_first(network, &run))
 }
 
 fn breadth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {

@@ -87,7 +87,7 @@ impl Formula {
                 .map(|is_falsifiable| if is_falsifiable { Class::Contingent } else { Class::Tautology }),
             false => Ok(Class::Contradiction),
         });
-        run.finish(class.ok(), class.err())
+        run.finish_or_stop(class.map(Some))
     }
 
     /// Clauses that say that the formula has this `value`. Each operation gets a variable that is *equivalent*
