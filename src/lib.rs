@@ -3,6 +3,7 @@
 //! - To solve a problem of your own, implement [`Problem`] (or the simpler [`State`]) and give it to a
 //!   [`Search`].
 //! - [`problems`] holds the ready-made solvers. A [`Search`] takes them just the same.
+//! - [`jobs`] estimates, checkpoints and shards counts that take long.
 //! - [`lab`] compares heuristics and draws searches.
 //! - Every search returns an [`Outcome`], which says whether it was complete.
 //!
@@ -19,6 +20,7 @@
 pub mod bits;
 mod engine;
 pub mod graph;
+pub mod jobs;
 pub mod lab;
 pub mod problems;
 mod simd;

@@ -16,6 +16,6 @@ Exit codes:
   0  answered
   1  proved that there is no solution (in a batch, for at least one puzzle)
   2  bad usage, bad input or an I/O error
-  3  stopped early by a limit or a signal
+  3  stopped early by a limit or a signal; for `merge`, shards are missing
   4  results disagree
   10, 20  `sat` deciding a file: satisfiable, unsatisfiable";

@@ -8,6 +8,7 @@ use backtrail::{Goal, Isa, Order, Restarts, Search, ValueOrder};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
+use super::job_flags::JobFlags;
 use super::views::ViewFlags;
 
 const MAX_THREADS: i64 = 1024;
@@ -27,6 +28,26 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     seconds
         .or(humantime::parse_duration(text).ok())
         .ok_or_else(|| "expected a time such as 500ms, 30s or 2h".to_owned())
+}
+
+/// `256MiB`, `2G`, `64k`, or a bare number of MiB, as bytes.
+pub fn memory(text: &str) -> Result<usize, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = match unit.strip_suffix("ib").or(unit.strip_suffix('b')) {
+        None if unit.is_empty() => Some(2),
+        prefix => ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix.unwrap_or(unit)),
+    };
+    let bytes = amount
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(amount, power)| amount * 1024_f64.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1024.0)
+        .map(|bytes| bytes as usize)
+        .ok_or("expected a size of at least 1K, such as 64M or 2G")
 }
 
 /// Two numbers with one of `separators` between them.
@@ -123,6 +144,9 @@ pub struct SearchFlags {
     /// The kernels' instruction set
     #[arg(long, value_enum, default_value = "auto")]
     isa: IsaChoice,
+    /// Filled in by the subcommands whose kernels keep lists.
+    #[arg(skip)]
+    pub memory: Option<usize>,
 }
 
 impl SearchFlags {
@@ -151,6 +175,7 @@ impl SearchFlags {
         let search = Search::new().threads(self.threads()).seed(self.seed).isa(self.isa())?;
         let search = search.kernels(self.engine == Engine::Auto && !has_heuristics);
         let search = self.node_limit.into_iter().fold(search, Search::node_limit);
+        let search = self.memory.into_iter().fold(search, Search::memory);
         let search = self.order.into_iter().fold(search, Search::order);
         let search = self.values.into_iter().fold(search, Search::values);
         Ok(self.restarts.into_iter().fold(search, Search::restarts))
@@ -183,4 +208,7 @@ pub struct CommonFlags {
     pub output: OutputFlags,
     #[command(flatten)]
     pub views: ViewFlags,
+    /// Filled in by the subcommands that count.
+    #[arg(skip)]
+    pub job: JobFlags,
 }

@@ -3,6 +3,8 @@
 mod commands;
 mod exit;
 mod flags;
+mod job_flags;
+mod long_run;
 mod messages;
 mod output;
 mod report;
@@ -11,6 +13,7 @@ mod supervisor;
 mod views;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
@@ -28,7 +31,7 @@ struct Cli {
 
 /// The command as a shell would take it, for pages that record how they were made.
 fn command_line() -> String {
-    let quote = |word: std::ffi::OsString| match word.to_string_lossy() {
+    let quote = |word: OsString| match word.to_string_lossy() {
         word if !word.is_empty()
             && word.chars().all(|letter| letter.is_alphanumeric() || "-_.,/=:".contains(letter)) =>
         {
@@ -39,11 +42,25 @@ fn command_line() -> String {
     "backtrail".to_owned() + &std::env::args_os().skip(1).map(quote).collect::<String>()
 }
 
+/// A game's position may start with `-`, so clap would take `-j2` for one.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|command| command == "game") {
+        for word in &mut words {
+            if let Some(threads) = word.to_str().and_then(|word| word.strip_prefix("-j")?.parse::<u32>().ok())
+            {
+                *word = format!("--threads={threads}").into();
+            }
+        }
+    }
+    words
+}
+
 pub fn main() -> ExitCode {
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
         cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     };
-    let exit = match Cli::parse().command.run() {
+    let exit = match Cli::parse_from(arguments()).command.run() {
         Ok(exit) => exit,
         Err(error) if error.chain().any(is_closed_pipe) => Exit::Answered,
         Err(error) => {

@@ -41,16 +41,7 @@ impl Output {
             let device = File::options().write(true).open(path).with_context(refusal)?;
             return Ok(Self::new(name, Box::new(device), None));
         }
-        if let Ok(target) = Handle::from_path(path) {
-            let handle = |input: &PathBuf| match input {
-                _ if input == Path::new("-") => Handle::stdin().ok(),
-                _ => input.is_file().then(|| Handle::from_path(input).ok())?,
-            };
-            ensure!(
-                inputs.iter().filter_map(handle).all(|input| input != target),
-                "{name} is also an input; give -o another file"
-            );
-        }
+        ensure_not_an_input(path, inputs)?;
 
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder =
@@ -141,6 +132,21 @@ impl Output {
     fn explain(&self, error: &io::Error) -> io::Error {
         io::Error::new(error.kind(), format!("cannot write {}: {error}", self.0.name))
     }
+}
+
+/// Refuses an output at `path` that would overwrite one of the `inputs`.
+pub fn ensure_not_an_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let Some(target) = path.is_file().then(|| Handle::from_path(path).ok()).flatten() else { return Ok(()) };
+    let handle = |input: &PathBuf| match input {
+        _ if input == Path::new("-") => Handle::stdin().ok(),
+        _ => input.is_file().then(|| Handle::from_path(input).ok())?,
+    };
+    ensure!(
+        inputs.iter().filter_map(handle).all(|input| input != target),
+        "{} is also an input; give -o another file",
+        path.display()
+    );
+    Ok(())
 }
 
 impl Write for &Output {

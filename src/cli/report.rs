@@ -37,12 +37,11 @@ impl Session<'_> {
         if goal.wants_one() {
             return self.report_one(&self.find(instance, goal)?, style);
         }
-        self.search(limit).check(instance, goal)?;
         if goal == Goal::Count {
-            self.report_count(&self.search(limit).count(instance))
-        } else {
-            self.list(instance, limit, style)
+            return self.count(instance, limit, None);
         }
+        self.search(limit).check(instance, goal)?;
+        self.list(instance, limit, style)
     }
 
     /// One solution, by `--first` or `--any`.

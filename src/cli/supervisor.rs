@@ -33,7 +33,7 @@ impl Supervisor {
             // Without a handler a signal still ends the process, just less tidily.
             let _ = ctrlc::set_handler(move || on_signal.cancel());
             let mut last_sign_of_life = (started, 0);
-            let mut grace = GRACE;
+            let (mut grace, mut start) = (GRACE, None);
             loop {
                 match receiver.recv_timeout(TICK) {
                     Ok(longer) => grace = longer,
@@ -50,11 +50,14 @@ impl Supervisor {
                     }
                     _ => last_sign_of_life = (now, output.written()),
                 }
+                // A run that goes on from a checkpoint did not earn the progress that it starts with.
+                let done = monitor.progress().filter(|&done| done > 0.0);
+                start = done.map(|done| start.filter(|&(_, first)| first <= done).unwrap_or((now, done)));
                 // Answers that are scrolling past on the same terminal are progress enough.
                 if output.is_terminal() && output.written() > 0 {
                     clear_progress();
                 } else if shows_progress && now - started >= PROGRESS_DELAY {
-                    draw(&monitor, now - started);
+                    draw(&monitor, now - started, start);
                 }
             }
         };
@@ -97,18 +100,20 @@ fn abandon(output: &Output, stop: Stop) -> ! {
     std::process::exit(exit as i32)
 }
 
-fn draw(monitor: &Monitor, elapsed: Duration) {
+/// `start` is when progress was first seen, and how much.
+fn draw(monitor: &Monitor, elapsed: Duration, start: Option<(Instant, f64)>) {
     const STEPS: f64 = 10_000.0;
     let bar = messages::BAR.get_or_init(|| ProgressBar::new(STEPS as u64));
     if bar.is_finished() {
         return;
     }
     let clock = humantime::format_duration(Duration::from_secs(elapsed.as_secs()));
-    let (template, message) = match monitor.progress().filter(|&done| done > 0.0) {
-        Some(done) => {
+    let (template, message) = match monitor.progress().zip(start).filter(|&(done, (_, first))| done > first) {
+        Some((done, (since, first))) => {
             bar.set_position((done * STEPS) as u64);
             let left =
-                Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done).unwrap_or_default();
+                Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * (1.0 - done) / (done - first))
+                    .unwrap_or(Duration::MAX);
             ("{bar:30} {msg}", format!("{:.1}%  {clock}, about {} left", 100.0 * done, HumanDuration(left)))
         }
         None => ("{spinner} {msg}", format!("{clock}, {} nodes", HumanCount(monitor.nodes()))),

@@ -33,6 +33,12 @@ pub struct ViewFlags {
     speed: u32,
 }
 
+impl ViewFlags {
+    pub fn is_set(&self) -> bool {
+        self.tree.is_some() || self.trace.is_some() || self.watch
+    }
+}
+
 /// The observers that were asked for, with their files.
 pub struct Views {
     /// The recorder, whether it is drawn as DOT, and its node cap.

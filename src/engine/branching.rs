@@ -32,6 +32,9 @@ pub(super) trait Branching<P: Problem>: Clone + Send + Sync {
         choice: Choice,
     ) -> Option<(usize, Self::Untried)>;
 
+    /// [`open`](Self::open) for a node whose aspect was picked before.
+    fn reopen(&mut self, problem: &mut P, parent: &Self::Untried, aspect: usize) -> Self::Untried;
+
     fn next(&mut self, untried: &mut Self::Untried) -> Option<usize>;
 
     /// Hears of a dead end, and may ask which aspect is to blame.
@@ -58,6 +61,10 @@ impl<P: Problem, const MOST_CONSTRAINED: bool> Branching<P> for Direct<MOST_CONS
         let aspect =
             if MOST_CONSTRAINED { problem.most_constrained() } else { problem.open_aspects().next() }?;
         Some((aspect, problem.values(aspect)))
+    }
+
+    fn reopen(&mut self, problem: &mut P, _parent: &P::Values, aspect: usize) -> P::Values {
+        problem.values(aspect)
     }
 
     #[inline(always)]
@@ -140,6 +147,13 @@ impl<P: Problem> Branching<P> for Sorted {
             self.stack[start..=start + draws.below(size)].rotate_right(1);
         }
         Some((aspect, Listed { untried: start..self.stack.len(), random }))
+    }
+
+    /// Only a search whose values ascend is taken up again.
+    fn reopen(&mut self, problem: &mut P, parent: &Listed, aspect: usize) -> Listed {
+        self.stack.truncate(parent.untried.end);
+        self.stack.extend(problem.values(aspect).members().map(|value| (0, value)));
+        Listed { untried: parent.untried.end..self.stack.len(), random: parent.random.fork(0) }
     }
 
     fn next(&mut self, listed: &mut Listed) -> Option<usize> {

@@ -54,6 +54,27 @@ impl Count {
         self.to_u128().and_then(|number| number.try_into().ok()).unwrap_or(u64::MAX)
     }
 
+    /// The quotient, rounded down.
+    pub(crate) fn divided_by(&self, divisor: u64) -> Self {
+        Self::from_big(self.to_big() / divisor)
+    }
+
+    /// The nearest float, or infinity.
+    pub(crate) fn to_f64(&self) -> f64 {
+        self.to_u128()
+            .map_or_else(|| self.to_string().parse().unwrap_or(f64::INFINITY), |number| number as f64)
+    }
+
+    /// The count with these digits, least significant first; `None` if one is too large for the base.
+    pub(crate) fn from_digits(digits: &[u8], base: u32) -> Option<Self> {
+        BigUint::from_radix_le(digits, base).map(Self::from_big)
+    }
+
+    /// The inverse of [`from_digits`](Self::from_digits).
+    pub(crate) fn to_digits(&self, base: u32) -> Vec<u8> {
+        self.to_big().to_radix_le(base)
+    }
+
     fn to_big(&self) -> BigUint {
         match &self.0 {
             Size::Small(number) => BigUint::from(*number),

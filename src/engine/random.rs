@@ -32,3 +32,48 @@ impl Random {
         }
     }
 }
+
+/// A fixed random order of `0..len` that takes no memory. Stored files depend on it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shuffle {
+    len: u64,
+    /// Half the bits of a power of four that is at least `len`.
+    half_bits: u32,
+}
+
+impl Shuffle {
+    pub(crate) fn new(len: u64) -> Self {
+        Self { len, half_bits: len.next_power_of_two().ilog2().div_ceil(2) }
+    }
+
+    /// A Feistel network permutes the power of four; a number that lands too high goes through it again.
+    pub(crate) fn at(self, place: u64) -> u64 {
+        let mask = (1 << self.half_bits) - 1;
+        let mut number = place;
+        loop {
+            let (mut high, mut low) = (number >> self.half_bits, number & mask);
+            for round in 0..4 {
+                (high, low) = (low, high ^ Random(low << 2 | round).next() & mask);
+            }
+            number = high << self.half_bits | low;
+            if number < self.len {
+                return number;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shuffle_meets_every_number_once() {
+        for len in (0..70).chain([1000, 4096, 4097]) {
+            let mut numbers: Vec<u64> = (0..len).map(|place| Shuffle::new(len).at(place)).collect();
+            assert!(len < 10 || !numbers.is_sorted());
+            numbers.sort_unstable();
+            assert!(numbers.into_iter().eq(0..len));
+        }
+    }
+}

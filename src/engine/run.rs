@@ -117,7 +117,7 @@ impl Run {
     }
 
     /// Ends all work under way, because nobody wants its results any more.
-    pub(super) fn abandon(&self) {
+    pub(crate) fn abandon(&self) {
         self.shared.is_abandoned.store(true, Relaxed);
     }
 
@@ -170,7 +170,7 @@ impl Run {
     }
 
     /// Counts a problem made of independent `parts`, each of whose combinations stands for `factor` solutions.
-    pub(crate) fn count_product<P: Problem>(&self, parts: &[P], factor: Count) -> Outcome<Count> {
+    pub(super) fn count_product<P: Problem>(&self, parts: &[P], factor: Count) -> Outcome<Count> {
         // One part without a solution makes counting the others pointless, and any lower bound false.
         for part in parts.iter().filter(|_| parts.len() > 1 && factor != 0) {
             let outcome = self.find(part, Goal::Any);

@@ -38,6 +38,7 @@ pub struct Search {
     pub(crate) seed: u64,
     pub(crate) kernels: bool,
     pub(crate) isa: Isa,
+    pub(crate) memory: usize,
     pub(crate) monitor: Monitor,
 }
 
@@ -56,6 +57,7 @@ impl Default for Search {
             seed: 0,
             kernels: true,
             isa: Isa::best(),
+            memory: 256 << 20,
             monitor: Monitor::new(),
         }
     }
@@ -130,6 +132,12 @@ impl Search {
     /// If the CPU lacks it.
     pub fn isa(self, isa: Isa) -> Result<Self, IsaError> {
         if isa.is_available() { Ok(Self { isa, ..self }) } else { Err(IsaError(isa)) }
+    }
+
+    /// Lets each thread of a kernel keep this many bytes of lists; the default is 256 MiB. Less can take longer,
+    /// but never changes an answer.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
     }
 
     /// Reports progress to `monitor`, and obeys its [`cancel`](Monitor::cancel).

@@ -8,6 +8,8 @@ use crate::support::run;
 fn counts() {
     run("queens 12").is(0, "14200\n");
     run("queens 12 --unique").is(0, "1787\n");
+    run("queens 12 --method join --memory 1k").is(0, "14200\n");
+    run("queens 12 --method search --memory 1.5GiB").is(0, "14200\n");
     run("queens 3").is(0, "0\n");
     run("queens 8 --place 1,1").is(0, "4\n");
     run("queens 40 --limit 3").is(0, ">=3\n");
@@ -40,6 +42,9 @@ fn draws_boards() {
 #[test]
 fn refuses_what_it_cannot_do() {
     run("queens 0").is(2, "").says("1 to 1000");
+    run("queens 8 --memory 5b").is(2, "").says("at least 1K");
+    run("queens 8 --method join --place 1,1").is(2, "").says("only counts empty boards");
+    run("queens 8 --method join --first").is(2, "").says("only for counts");
     run("queens 33").is(2, "").says("32");
     run("queens 8 --place 1,1 --place 3,3").is(2, "").says("1,1 and 3,3 attack");
     run("queens 8 --place 0,1").is(2, "").says("counted from 1");

@@ -5,6 +5,7 @@ mod cover;
 mod engine;
 mod game;
 mod graph;
+mod jobs;
 mod lab;
 mod magic;
 mod mutation;

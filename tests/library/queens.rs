@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use backtrail::problems::queens::{Board, Error, Queens};
+use backtrail::problems::queens::{Board, Error, Method, Queens};
 use backtrail::{Count, Order, Search, Stop, ValueOrder};
 
 use crate::support::{assert_solutions, each_isa, list, shared_table};
@@ -44,6 +44,28 @@ fn every_instruction_set_gives_the_published_counts() {
                     "{size}, {search:?}"
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn the_join_gives_the_published_counts_in_any_memory() {
+    for search in each_isa() {
+        for size in 1..=15 {
+            let queens = Queens::new(size).unwrap().method(Method::Join).unwrap();
+            let [roomy, cramped] =
+                [search.clone(), search.clone().memory(if size < 14 { 1 << 10 } else { 1 << 12 })]
+                    .map(|search| search.count(&queens));
+            // Lists that are split have to be listed more than once.
+            assert!(size < 12 || cramped.stats().nodes > roomy.stats().nodes * 5 / 4, "{size}");
+            for outcome in [roomy, cramped] {
+                assert_eq!(outcome.answer().unwrap(), TOTALS[size - 1], "{size}, {search:?}");
+            }
+            assert_eq!(
+                search.count(&queens.unique().unwrap()).answer().unwrap(),
+                CLASSES[size - 1],
+                "{size}"
+            );
         }
     }
 }
@@ -135,5 +157,10 @@ fn impossible_questions_are_refused() {
     }
     assert!(matches!(corner().place(8, 1), Err(Error::OffBoard { .. })));
     assert_eq!(corner().unique().unwrap_err(), Error::UniqueWithPlaced);
+    assert_eq!(corner().method(Method::Join).unwrap_err(), Error::JoinWithPlaced);
+    assert_eq!(
+        Queens::new(8).unwrap().method(Method::Join).unwrap().place(0, 0).unwrap_err(),
+        Error::JoinWithPlaced
+    );
     assert!(corner().place(0, 0).is_ok());
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use backtrail::bits::Values;
+use backtrail::jobs::Job;
 use backtrail::{Goal, Instance, Isa, Order, Problem, Restarts, Search, ValueOrder};
 
 /// A file of the public data that may lie beside the project. Tests that need one pass without it.
@@ -64,6 +65,8 @@ pub fn assert_solutions<I: Instance, K: Ord + Debug>(
                 expected.len() as u64,
                 "seed {seed}, {search:?}"
             );
+            let in_units = Job::new().count(instance, &search).unwrap().answer().unwrap();
+            assert_eq!(in_units.total(), Some(&(expected.len() as u64).into()), "seed {seed}, {search:?}");
             [search.any(instance), search.first(instance)].map(|outcome| {
                 let found = outcome.answer().unwrap().map(&key);
                 assert!(

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::job_flags::JobFlags;
 use crate::cli::report::{self, Style};
 use crate::cli::session::{self, Session};
 
@@ -44,17 +45,19 @@ pub struct Args {
     #[command(flatten)]
     goal: GoalFlags,
     #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
     common: CommonFlags,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let goal = self.goal.or_first();
+        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         ensure!(
             self.colours.is_some() || goal.wants_one(),
             "listing or counting colourings needs a number of colours; add -k"
         );
-        let mut common = self.common.clone();
+        let mut common = self.job.apply(&self.common)?;
         common.output.json |= self.format == Format::Json;
         Session::run(&common, std::slice::from_ref(&self.file), |session| {
             let graph = session::read(&self.file, |input| Graph::read(input, self.input_format, false))?;

@@ -7,6 +7,7 @@ use backtrail::problems::cover::Cover;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::job_flags::JobFlags;
 use crate::cli::report::Style;
 use crate::cli::session::{self, Session};
 
@@ -18,12 +19,15 @@ pub struct Args {
     #[command(flatten)]
     goal: GoalFlags,
     #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
     common: CommonFlags,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        Session::run(&self.common, std::slice::from_ref(&self.file), |session| {
+        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
+        Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
             let cover = session::read(&self.file, Cover::read)?;
             let options = |chosen: &Vec<usize>| {
                 chosen.iter().map(|&index| cover.option(index).collect()).collect::<Vec<Vec<_>>>()
@@ -34,7 +38,7 @@ impl Args {
                 json: &|chosen| options(chosen).into(),
                 is_right: &|chosen| cover.is_solved_by(chosen),
             };
-            session.answer(&cover, self.goal.or_first(), self.goal.limit, &style)
+            session.answer(&cover, goal, self.goal.limit, &style)
         })
     }
 }

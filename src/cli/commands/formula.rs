@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::job_flags::{self, JobFlags};
 use crate::cli::report::Style;
 use crate::cli::session::{self, Session};
 
@@ -17,10 +18,12 @@ pub struct Args {
     #[arg(default_value = "-", allow_hyphen_values = true)]
     text: String,
     /// Print `tautology`, `contradiction` or `contingent`
-    #[arg(long, conflicts_with_all = ["goal", "limit"])]
+    #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = job_flags::IDS)]
     classify: bool,
     #[command(flatten)]
     goal: GoalFlags,
+    #[command(flatten)]
+    job: JobFlags,
     #[command(flatten)]
     common: CommonFlags,
 }
@@ -44,8 +47,9 @@ pub fn parse(text: &str) -> Result<Formula> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
+        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         let inputs = Vec::from_iter((self.text == "-").then(|| PathBuf::from("-")));
-        Session::run(&self.common, &inputs, |session| {
+        Session::run(&self.job.apply(&self.common)?, &inputs, |session| {
             let formula = parse(&self.text)?;
             if self.classify {
                 let outcome = formula.classify(&session.search(None));
@@ -70,7 +74,7 @@ impl Args {
                 json: &|model| names.iter().zip(model).map(|(name, &value)| (name, value)).collect::<Value>(),
                 is_right: &|model| formula.is_satisfied_by(model),
             };
-            session.answer(&formula, self.goal.or_first(), self.goal.limit, &style)
+            session.answer(&formula, goal, self.goal.limit, &style)
         })
     }
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::CommonFlags;
+use crate::cli::job_flags::{self, JobFlags};
 use crate::cli::session::Session;
 
 #[derive(Subcommand)]
@@ -32,24 +33,28 @@ pub struct Args {
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
     /// Look only this many moves ahead, and estimate from there
-    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PLIES)))]
+    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PLIES)), conflicts_with_all = job_flags::IDS)]
     depth: Option<u32>,
     /// Count the games that can follow instead
     #[arg(long, conflicts_with = "depth")]
     count: bool,
+    #[command(flatten)]
+    job: JobFlags,
     #[command(flatten)]
     common: CommonFlags,
 }
 
 impl Command {
     pub fn run(&self) -> Result<Exit> {
-        let (board, args) = match self {
-            Self::Tictactoe(args) => (Mnk::tic_tac_toe(), args),
-            Self::Mnk { m, n, k, args } => (Mnk::new(*m, *n, *k)?, args),
+        let ((m, n, k), args) = match self {
+            Self::Tictactoe(args) => ((3, 3, 3), args),
+            Self::Mnk { m, n, k, args } => ((*m, *n, *k), args),
         };
+        let board = Mnk::new(m, n, k)?;
         let position = args.position.iter().try_fold(board, |board, text| board.with_position(text))?;
-        Session::run(&args.common, &[], |session| match args.count {
-            true => session.report_count(&session.search(None).count(&GameTree::new(position))),
+        let name = format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default());
+        Session::run(&args.job.apply(&args.common)?, &[], |session| match args.count || args.job.is_set() {
+            true => session.count(&GameTree::new(position), None, Some(name.trim_end())),
             false => analyse(session, &position, args.depth),
         })
     }

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::queens::square;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::job_flags::JobFlags;
 use crate::cli::report::Style;
 use crate::cli::session::Session;
 
@@ -30,6 +31,8 @@ pub struct Args {
     unique: bool,
     #[command(flatten)]
     goal: GoalFlags,
+    #[command(flatten)]
+    job: JobFlags,
     #[command(flatten)]
     common: CommonFlags,
 }
@@ -65,12 +68,13 @@ impl Args {
             .iter()
             .try_fold(magic, |magic, &((row, column), number)| magic.place(row, column, number))?;
         let magic = if self.unique { magic.unique()? } else { magic };
-        let goal = self.goal.or_first();
+        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         let is_endless = self.order > MAX_COUNT_ORDER && self.numbers.is_none() && self.place.is_empty();
         ensure!(
             goal != Goal::Count
                 || !is_endless
                 || self.goal.limit.is_some()
+                || self.job.is_set()
                 || self.common.search.is_bounded(),
             "a count past order {MAX_COUNT_ORDER} would never finish; give some cells with --place, or set --limit"
         );
@@ -79,6 +83,8 @@ impl Args {
             json: &|square| json!(square.cells().chunks(square.order()).collect::<Vec<_>>()),
             is_right: &|square| magic.is_solved_by(square),
         };
-        Session::run(&self.common, &[], |session| session.answer(&magic, goal, self.goal.limit, &style))
+        Session::run(&self.job.apply(&self.common)?, &[], |session| {
+            session.answer(&magic, goal, self.goal.limit, &style)
+        })
     }
 }

@@ -7,6 +7,7 @@ mod formula;
 mod game;
 mod magic;
 mod maze;
+mod merge;
 mod path;
 mod queens;
 mod sat;
@@ -47,6 +48,8 @@ pub enum Command {
     Game(game::Command),
     /// Compare search heuristics on the same instances
     Compare(compare::Args),
+    /// Add up the checkpoints of a count's shards
+    Merge(merge::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -65,6 +68,7 @@ impl Command {
             Self::Cover(args) => args.run(),
             Self::Game(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Merge(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut super::Cli::command(), "backtrail", &mut script);

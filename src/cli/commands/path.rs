@@ -8,6 +8,7 @@ use backtrail::problems::route::Journey;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::job_flags::{self, JobFlags};
 use crate::cli::report::Style;
 use crate::cli::session::{self, Session};
 
@@ -23,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     to: String,
     /// A path with the fewest edges; weights are ignored
-    #[arg(long, conflicts_with_all = ["goal", "limit"])]
+    #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = job_flags::IDS)]
     shortest: bool,
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]
@@ -33,6 +34,8 @@ pub struct Args {
     input_format: Option<GraphFormat>,
     #[command(flatten)]
     goal: GoalFlags,
+    #[command(flatten)]
+    job: JobFlags,
     #[command(flatten)]
     common: CommonFlags,
 }
@@ -48,7 +51,8 @@ pub fn journey(graph: &Graph, from: &str, to: &str) -> Result<Journey> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        Session::run(&self.common, std::slice::from_ref(&self.file), |session| {
+        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
+        Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
             let graph =
                 session::read(&self.file, |input| Graph::read(input, self.input_format, self.directed))?;
             let journey = journey(&graph, &self.from, &self.to)?;
@@ -62,7 +66,7 @@ impl Args {
             if self.shortest {
                 session.report_one(&journey.shortest(&session.search(None)), &style)
             } else {
-                session.answer(&journey, self.goal.or_first(), self.goal.limit, &style)
+                session.answer(&journey, goal, self.goal.limit, &style)
             }
         })
     }

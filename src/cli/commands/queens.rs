@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use backtrail::Goal;
-use backtrail::problems::queens::{Board, MAX_COUNT_SIZE, Queens};
+use backtrail::problems::queens::{Board, MAX_COUNT_SIZE, Method, Queens};
 use serde_json::Value;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::job_flags::JobFlags;
 use crate::cli::messages;
 use crate::cli::report::Style;
 use crate::cli::session::Session;
@@ -25,8 +26,16 @@ pub struct Args {
     /// Draw boards; the placed queens and the squares they attack go to stderr first
     #[arg(long, visible_alias = "draw")]
     board: bool,
+    /// How the kernel counts; each can check the other [default: join from N=17 on, without --place]
+    #[arg(long, value_name = "NAME", value_parser = flags::named(Method::ALL, Method::name))]
+    method: Option<Method>,
+    /// The most that each thread keeps in the join's lists, such as 64M or 2G [default: 256M]
+    #[arg(long, value_name = "SIZE", value_parser = flags::memory)]
+    memory: Option<usize>,
     #[command(flatten)]
     goal: GoalFlags,
+    #[command(flatten)]
+    job: JobFlags,
     #[command(flatten)]
     common: CommonFlags,
 }
@@ -48,10 +57,15 @@ impl Args {
         if self.unique {
             queens = queens.unique()?;
         }
-        let goal = self.goal.named().unwrap_or(Goal::Count);
+        queens = self.method.into_iter().try_fold(queens, Queens::method)?;
+        let goal = self.job.goal(&self.goal, self.goal.named().unwrap_or(Goal::Count))?;
+        ensure!(goal == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
         let open_rows = self.size - queens.given().queens().count();
         ensure!(
-            goal != Goal::Count || open_rows <= MAX_COUNT_SIZE || self.goal.limit.is_some(),
+            goal != Goal::Count
+                || open_rows <= MAX_COUNT_SIZE
+                || self.goal.limit.is_some()
+                || self.job.estimate.is_some(),
             "a count with {open_rows} queens to place would never finish: the most is {MAX_COUNT_SIZE}; \
              use --first for one solution, or --limit"
         );
@@ -62,7 +76,9 @@ impl Args {
             if self.board { board.picture().trim_end().to_owned() } else { board.to_string() }
         };
         let json = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Value>();
-        Session::run(&self.common, &[], |session| {
+        let mut common = self.job.apply(&self.common)?;
+        common.search.memory = self.memory;
+        Session::run(&common, &[], |session| {
             session.answer(
                 &queens,
                 goal,

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::job_flags::JobFlags;
 use crate::cli::report::{self, Style};
 use crate::cli::session::{self, Session};
 
@@ -26,6 +27,8 @@ pub struct Args {
     #[command(flatten)]
     goal: GoalFlags,
     #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
     common: CommonFlags,
 }
 
@@ -41,7 +44,8 @@ fn value_lines(model: &[bool], width: usize) -> String {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        Session::run(&self.common, std::slice::from_ref(&self.file), |session| {
+        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
+        Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
             let cnf =
                 self.propagate.into_iter().fold(session::read(&self.file, Cnf::read)?, Cnf::propagation);
             let style = Style::<Vec<bool>> {
@@ -49,7 +53,7 @@ impl Args {
                 json: &|model| literals(model).collect::<Value>(),
                 is_right: &|model| cnf.is_satisfied_by(model),
             };
-            match self.goal.or_first() {
+            match goal {
                 goal if goal.wants_one() => decide(session, &cnf, goal, &style),
                 goal => session.answer(&cnf, goal, self.goal.limit, &style),
             }

@@ -25,7 +25,7 @@ pub use model::Propagation;
 pub use write::{to_dot, to_lines};
 
 use crate::bits::{BitSet, Wide};
-use crate::engine::{Count, Instance, Outcome, Request, Run};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Run};
 use crate::graph::Graph;
 
 /// The most colours that a search can use.
@@ -74,7 +74,7 @@ impl Colouring {
             Request::One(goal, slot) if simplifies => {
                 run.deliver(reduce::find::<D>(self, goal, quota, run), slot)
             }
-            Request::Count if simplifies => reduce::count::<D>(self, run),
+            _ if simplifies && request.is_for_a_count() => reduce::count::<D>(self, run, request),
             _ => Model::<D>::new(Arc::clone(&self.graph), self.colours, self.propagation.unwrap_or_default())
                 .serve(run, request),
         }
@@ -100,6 +100,13 @@ impl Instance for Colouring {
 
     fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
         self.serve_within(run, request, None)
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        let digest = Digest::default().with_text(self.propagation.map_or("", Propagation::name));
+        let add =
+            |digest: Digest, vertex| digest.with_all(self.graph.neighbours(vertex).map(|other| other as u64));
+        (format!("a graph in {} colours", self.colours), self.graph.vertices().fold(digest, add))
     }
 }
 

@@ -6,7 +6,7 @@ use super::greedy::{self, UNCOLOURED};
 use super::model::Model;
 use super::{Colouring, Propagation};
 use crate::bits::BitSet;
-use crate::engine::{Count, Goal, Outcome, Run, Stop};
+use crate::engine::{Count, Goal, Outcome, Request, Run, Stop};
 use crate::graph::Graph;
 
 /// The nodes that a component gets with restarts, on one thread, before all threads share one complete search.
@@ -71,7 +71,11 @@ pub(super) fn find<D: BitSet>(
 }
 
 /// All colourings. A vertex whose `d` neighbours form a clique has `k - d` colours, however the rest is done.
-pub(super) fn count<D: BitSet>(question: &Colouring, run: &Run) -> Outcome<Count> {
+pub(super) fn count<D: BitSet>(
+    question: &Colouring,
+    run: &Run,
+    request: Request<'_, Vec<usize>>,
+) -> Outcome<Count> {
     let Colouring { graph, colours: k, .. } = question;
     let (peeled, components) = peel(graph, |vertex, degree, is_left| {
         degree <= MAX_PEELED_DEGREE && {
@@ -84,5 +88,5 @@ pub(super) fn count<D: BitSet>(question: &Colouring, run: &Run) -> Outcome<Count
         .map(|degree| Count::from(k.saturating_sub(degree) as u64).pow(with_degree(degree)))
         .product();
     let parts: Vec<Model<D>> = components.iter().map(|vertices| model(graph.induced(vertices), *k)).collect();
-    run.count_product(&parts, factor)
+    run.serve_product(&parts, factor, request)
 }

@@ -21,7 +21,7 @@ use std::collections::HashMap;
 use self::lists::Lists;
 use self::masks::{Masks, Tables};
 use crate::bits::{BitSet, Wide};
-use crate::engine::{Count, Instance, Outcome, Request, Run};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Run};
 use crate::text::escape::excerpt;
 
 /// The most items.
@@ -149,5 +149,11 @@ impl Instance for Cover {
             129..=512 => Lists::<Wide<8>>::new(self, &self.item_sets()).serve(run, request),
             _ => Lists::<Wide<64>>::new(self, &self.item_sets()).serve(run, request),
         }
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        let add = |digest: Digest, option: &Vec<u16>| digest.with_all(option.iter().map(|&item| item.into()));
+        let digest = self.options.iter().fold(Digest::default().with(self.primary as u64), add);
+        (format!("an exact cover of {} items", self.items.len()), digest)
     }
 }

@@ -20,7 +20,7 @@ use self::layout::Layout;
 use self::model::Model;
 use self::pool::{Consecutive, Listed};
 pub use self::square::Square;
-use crate::engine::{Count, Instance, Outcome, Request, Restarts, Run, ValueOrder};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Restarts, Run, ValueOrder};
 
 /// The largest order.
 pub const MAX_ORDER: usize = 11;
@@ -134,7 +134,7 @@ impl Instance for Magic {
     fn serve(&self, run: &Run, request: Request<'_, Square>) -> Outcome<Count> {
         let is_distinct = self.numbers.windows(2).all(|pair| pair[0] < pair[1]);
         let is_blank = self.given.iter().all(Option::is_none);
-        let breaks_symmetry = matches!(request, Request::Count)
+        let breaks_symmetry = request.is_for_a_count()
             && run.settings.simplifies()
             && is_distinct
             && is_blank
@@ -151,5 +151,12 @@ impl Instance for Magic {
             Some(pool) => Model::new(self, &layout, pool).serve(&run, request),
             None => Model::new(self, &layout, Listed::new(&self.numbers)).serve(&run, request),
         }
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        let given = self.given.iter().flat_map(|cell| [cell.is_some().into(), cell.unwrap_or(0) as u64]);
+        let digest =
+            Digest::default().with_all(self.numbers.iter().map(|&number| number as u64)).with_all(given);
+        (format!("magic {}{}", self.order, if self.unique { " --unique" } else { "" }), digest)
     }
 }

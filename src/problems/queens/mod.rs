@@ -16,6 +16,7 @@
 //! ```
 
 mod board;
+mod confined;
 mod kernel;
 mod model;
 mod symmetry;
@@ -24,7 +25,7 @@ pub use board::Board;
 use model::Model;
 
 use crate::bits::Wide;
-use crate::engine::{Count, Instance, Outcome, Request, Restarts, Run};
+use crate::engine::{Count, Digest, Division, Formula, Instance, Outcome, Request, Restarts, Run, Term};
 
 /// The largest board.
 pub const MAX_SIZE: usize = 1000;
@@ -54,6 +55,32 @@ pub enum Error {
         "placed queens break the board's symmetry, so there are no unique solutions to ask for; drop one of the two"
     )]
     UniqueWithPlaced,
+    /// Placed queens were combined with [`Method::Join`].
+    #[error("the join only counts empty boards; drop the placed queens, or use the method `search`")]
+    JoinWithPlaced,
+}
+
+/// How a kernel counts. The two have no counting logic in common, so each can check the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Searches the whole board, many states at a time.
+    Search,
+    /// Lists half boards, and counts the pairs that fit together.
+    Join,
+}
+
+impl Method {
+    /// Every one of them.
+    pub const ALL: &[Self] = &[Self::Search, Self::Join];
+
+    /// The name that `--method` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Search => "search",
+            Self::Join => "join",
+        }
+    }
 }
 
 fn name((row, column): (usize, usize)) -> String {
@@ -65,6 +92,7 @@ fn name((row, column): (usize, usize)) -> String {
 pub struct Queens {
     given: Board,
     unique: bool,
+    method: Option<Method>,
 }
 
 impl Queens {
@@ -75,7 +103,7 @@ impl Queens {
     /// Unless `size` is from 1 to [`MAX_SIZE`].
     pub fn new(size: usize) -> Result<Self, Error> {
         if (1..=MAX_SIZE).contains(&size) {
-            Ok(Self { given: Board::empty(size), unique: false })
+            Ok(Self { given: Board::empty(size), unique: false, method: None })
         } else {
             Err(Error::Size(size))
         }
@@ -85,11 +113,14 @@ impl Queens {
     ///
     /// # Errors
     ///
-    /// If it is off the board or attacked, or the question is [`unique`](Self::unique).
+    /// If it is off the board or attacked, or the question is [`unique`](Self::unique) or for the join.
     pub fn place(mut self, row: usize, column: usize) -> Result<Self, Error> {
         let (size, square) = (self.given.size(), (row, column));
         if self.unique {
             return Err(Error::UniqueWithPlaced);
+        }
+        if self.method == Some(Method::Join) {
+            return Err(Error::JoinWithPlaced);
         }
         if row >= size || column >= size {
             return Err(Error::OffBoard { square, size });
@@ -110,6 +141,18 @@ impl Queens {
         if self.is_blank() { Ok(Self { unique: true, ..self }) } else { Err(Error::UniqueWithPlaced) }
     }
 
+    /// Counts by this method. The default depends on nothing but the board: an empty one of size 17 or more is joined.
+    ///
+    /// # Errors
+    ///
+    /// For the join, if queens have been placed.
+    pub fn method(self, method: Method) -> Result<Self, Error> {
+        match method {
+            Method::Join if !self.is_blank() => Err(Error::JoinWithPlaced),
+            _ => Ok(Self { method: Some(method), ..self }),
+        }
+    }
+
     /// The queens placed so far.
     pub fn given(&self) -> &Board {
         &self.given
@@ -125,9 +168,23 @@ impl Instance for Queens {
 
     fn serve(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
         let size = self.given.size();
-        if matches!(request, Request::Count) && kernel::suits(&self.given, &run.settings) {
-            let count_all = |run: &Run| kernel::count(&self.given, run);
-            return if self.unique { symmetry::count_classes(size, run, count_all) } else { count_all(run) };
+        if request.is_for_a_count()
+            && let Some(pieces) = kernel::pieces(&self.given, self.method, &run.settings)
+        {
+            let Request::Divide(take) = request else {
+                let count_all = |run: &Run| run.count_pieces(&*pieces);
+                return if self.unique {
+                    symmetry::count_classes(size, run, count_all)
+                } else {
+                    count_all(run)
+                };
+            };
+            let all = Term::Pieces(pieces);
+            take(match self.unique {
+                true => symmetry::divide_classes(size, all),
+                false => Division { formula: Formula::sum_over(1), terms: vec![all] },
+            });
+            return run.finish(Count::ZERO, None);
         }
         // Every fixed order stalls on a few large sizes, so the default heuristics restart on large boards.
         let mut run = run.clone();
@@ -140,5 +197,11 @@ impl Instance for Queens {
             33..=128 => Model::<Wide<4>>::new(self).serve(&run, request),
             _ => Model::<Wide<32>>::new(self).serve(&run, request),
         }
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        let placed: String = self.given.queens().map(|square| format!(" --place {}", name(square))).collect();
+        let unique = if self.unique { " --unique" } else { "" };
+        (format!("queens {}{unique}{placed}", self.given.size()), Digest::default())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::model::Lines;
 use crate::bits::{BitSet, Values};
-use crate::engine::{Count, Outcome, Problem, Run, Stop};
+use crate::engine::{Count, Division, Formula, Outcome, Problem, Run, Stop, Term};
 
 /// The number of symmetries of a square.
 pub(super) const IMAGES: usize = 8;
@@ -42,20 +42,24 @@ pub(super) fn count_classes(
         None => search.unlimited(),
     }));
     let number = |count: &Count| count.to_u128().expect("32-Queens has fewer than 2^128 solutions");
-    let unchanged_by = |turns| -> Result<u128, Stop> {
-        let whole = run.with(|search| search.unlimited());
-        Ok(number(
-            &whole
-                .count(&Pinwheel { lines: Lines::new(size), last: size - 1, turns, placed: Vec::new() })
-                .answer()?,
-        ))
-    };
-    let symmetric = match all.stop {
-        None => unchanged_by(2).and_then(|half| Ok(half + 2 * unchanged_by(4)?)),
+    let whole = run.with(|search| search.unlimited());
+    let symmetric: Result<u128, Stop> = match all.stop {
+        None => {
+            Pinwheel::both(size).iter().map(|pinwheel| Ok(number(&whole.count(pinwheel).answer()?))).sum()
+        }
         Some(stop) => Err(stop),
     };
     let classes = (number(&all.found) + symmetric.unwrap_or(0)) / u128::from(images);
     run.capped(run.finish(Count::new(classes), symmetric.err()))
+}
+
+/// [`count_classes`] taken apart, given the term that counts every solution.
+pub(super) fn divide_classes(size: usize, all: Term<'_>) -> Division<'_> {
+    let symmetric = Pinwheel::both(size).map(|pinwheel| Term::Tree(Box::new(pinwheel)));
+    Division {
+        formula: Formula::sum_over(IMAGES as u64),
+        terms: [all].into_iter().chain(symmetric).collect(),
+    }
 }
 
 /// Boards that look the same after `1 / turns` of a full turn. A queen brings its whole orbit with it.
@@ -69,6 +73,10 @@ struct Pinwheel {
 }
 
 impl Pinwheel {
+    fn both(size: usize) -> [Self; 2] {
+        [2, 4].map(|turns| Self { lines: Lines::new(size), last: size - 1, turns, placed: Vec::new() })
+    }
+
     fn orbit(&self, start: (usize, usize)) -> impl Iterator<Item = (usize, usize)> + use<> {
         let (last, turn) = (self.last, if self.turns == 2 { 3 } else { 6 });
         std::iter::successors(Some(start), move |&square| {
@@ -110,4 +118,9 @@ impl Problem for Pinwheel {
     }
 
     fn solution(&self) {}
+
+    /// A quarter turn can go either way.
+    fn weight(&self) -> Count {
+        Count::from(self.turns as u64 / 2)
+    }
 }

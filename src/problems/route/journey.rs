@@ -1,7 +1,7 @@
 //! Routes through a graph.
 
 use super::network::{self, Network};
-use crate::engine::{Count, Instance, Outcome, Request, Run, Search};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Run, Search};
 use crate::graph::Graph;
 
 /// The question of getting from one vertex of a graph to another. A solution is the vertices on the way, ends included.
@@ -70,5 +70,9 @@ impl Instance for Journey {
 
     fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
         network::serve(self, run, request)
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        ("paths through a graph".to_owned(), network::digest(self))
     }
 }

@@ -3,7 +3,7 @@
 use super::network::{self, Network};
 use super::{image, text};
 use crate::bits::Values;
-use crate::engine::{Count, Instance, Outcome, Request, Run, Search};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Run, Search};
 use crate::text::{Input, InputError};
 
 /// The most cells, or pixels, in a maze.
@@ -139,5 +139,9 @@ impl Instance for Maze {
 
     fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
         network::serve(self, run, request)
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        ("routes through a maze".to_owned(), network::digest(self))
     }
 }

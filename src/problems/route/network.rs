@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bitvec::bitvec;
 
 use super::simple_paths::SimplePaths;
-use crate::engine::{Count, Instance, Outcome, Request, Run, Search, Stop, Ticker};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Run, Search, Stop, Ticker};
 
 /// Places, the steps between them, a start, and goals. A route ends at the first goal that it reaches.
 pub(super) trait Network: Sync {
@@ -30,6 +30,12 @@ pub(super) fn serve(network: &impl Network, run: &Run, request: Request<'_, Vec<
         Request::One(_, slot) if run.settings.simplifies() => run.deliver(depth_first(network, run), slot),
         _ => SimplePaths::new(network).serve(run, request),
     }
+}
+
+pub(super) fn digest(network: &impl Network) -> Digest {
+    let ends = network.goals().iter().copied().chain([network.start()]);
+    let add = |digest: Digest, place| digest.with_all(network.successors(place).map(|next| next as u64));
+    (0..network.places()).fold(Digest::default().with_all(ends.map(|place| place as u64)), add)
 }
 
 /// The route that backtracking would find first. A place that once led nowhere never will, so none is entered twice.

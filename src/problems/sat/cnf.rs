@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Propagation;
 use super::index::Index;
 use super::model::Model;
-use crate::engine::{Count, Instance, Outcome, Request, Run};
+use crate::engine::{Count, Digest, Instance, Outcome, Request, Run};
 use crate::graph::Graph;
 
 /// The most variables in a formula.
@@ -87,10 +87,10 @@ impl Cnf {
         run: &Run,
         request: Request<'_, Vec<bool>>,
     ) -> Outcome<Count> {
-        if matches!(request, Request::Count) && run.settings.simplifies() && self.propagation.is_none() {
+        if request.is_for_a_count() && run.settings.simplifies() && self.propagation.is_none() {
             let (parts, free) = self.independent_parts();
             let models: Vec<Model<'_>> = parts.iter().map(|part| part.model(None)).collect();
-            return run.count_product(&models, Count::from(2).pow(free));
+            return run.serve_product(&models, Count::from(2).pow(free), request);
         }
         self.model(names).serve(run, request)
     }
@@ -131,5 +131,13 @@ impl Instance for Cnf {
 
     fn serve(&self, run: &Run, request: Request<'_, Vec<bool>>) -> Outcome<Count> {
         self.serve_named(None, run, request)
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        let digest = Digest::default().with_all(self.literals.iter().map(|&literal| literal as u64));
+        (
+            format!("a formula of {} variables", self.variables),
+            digest.with_text(self.propagation.map_or("", Propagation::name)),
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Formulas with named variables.
 
 use super::Cnf;
-use crate::engine::{Count, Goal, Instance, Outcome, Request, Run, Search, Stop};
+use crate::engine::{Count, Digest, Goal, Instance, Outcome, Request, Run, Search, Stop};
 
 /// An operation whose operands are the indices of earlier nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,5 +124,9 @@ impl Instance for Formula {
 
     fn serve(&self, run: &Run, request: Request<'_, Vec<bool>>) -> Outcome<Count> {
         self.to_cnf(true).serve_named(Some(&self.names), run, request)
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        self.to_cnf(true).identity()
     }
 }

@@ -25,6 +25,20 @@ pub enum Task {
     Verify,
 }
 
+impl Task {
+    /// What a checkpoint calls it.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Solve => "solve",
+            Self::SolveAny => "solve --any",
+            Self::Check => "check",
+            Self::Count => "count",
+            Self::Rate => "rate",
+            Self::Verify => "verify",
+        }
+    }
+}
+
 /// What became of a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]

@@ -13,7 +13,7 @@ pub(super) struct ChunkSize {
 
 impl ChunkSize {
     /// The puzzles and answers of one chunk should fit in the L2 cache.
-    const MAX: usize = 512;
+    pub(super) const MAX: usize = 512;
 
     pub(super) fn new(target_millis: u64) -> Self {
         Self { size: AtomicUsize::new(1), target: Duration::from_millis(target_millis) }

@@ -36,6 +36,10 @@ impl Symbols {
         self.glyphs.iter().take_while(|&&glyph| glyph != 0).count()
     }
 
+    pub(super) fn glyphs(&self) -> &[u8] {
+        &self.glyphs
+    }
+
     /// The digit, from 1, that a character stands for in a grid of this size, whatever its case.
     pub(super) fn digit(&self, glyph: u8, size: usize) -> Option<u8> {
         self.glyphs[..size]

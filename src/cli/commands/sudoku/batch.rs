@@ -1,21 +1,23 @@
 //! The subcommands that read puzzles.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use backtrail::problems::sudoku::{
     Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Sudoku, Summary, Task,
 };
-use backtrail::{Goal, Outcome};
+use backtrail::{Goal, InputError, Outcome, jobs};
 use serde_json::json;
 
 use super::{GridFlags, Variant};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags};
-use crate::cli::messages;
+use crate::cli::job_flags::ShareFlags;
+use crate::cli::long_run::TIME_TO_SAVE;
 use crate::cli::report::Style;
 use crate::cli::session::{self, Session};
+use crate::cli::{messages, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     grid: GridFlags,
     #[command(flatten)]
+    share: ShareFlags,
+    #[command(flatten)]
     common: CommonFlags,
 }
 
@@ -63,11 +67,15 @@ impl Args {
         let batch = Batch::new(task).read_as(self.read_options()?).format(format).effort(self.effort);
         let batch = self.puzzle_timeout.into_iter().fold(batch, Batch::puzzle_timeout);
         let batch = self.propagate.into_iter().fold(batch, Batch::propagation);
-        Session::run(&self.common, &self.files, |session| {
-            let inputs = self.files.iter().map(|path| session::open(path));
-            let outcome = batch.stream(inputs, &session.search(limit), &mut &session.output, |notice| {
-                messages::note(notice)
-            })?;
+        let mut common = self.share.apply(&self.common)?;
+        // A batch with a checkpoint keeps its own output file.
+        let resumable = self.share.checkpoint.as_ref().map(|_| {
+            let path = common.output.output.take().filter(|path| path != Path::new("-"));
+            path.context("--checkpoint needs a file to go on with; add -o FILE")
+        });
+        let resumable = resumable.transpose()?;
+        Session::run(&common, &self.files, |session| {
+            let outcome = self.stream(&batch, limit, resumable.as_deref(), session)?;
             let summary = outcome.so_far();
             if format == Format::Json && !outcome.is_complete() {
                 session.json("", &outcome, json!({}))?;
@@ -83,7 +91,11 @@ impl Args {
             } else {
                 Exit::Answered
             };
-            let exit = session.conclude(&outcome, "; the puzzles that follow have no answer", exit)?;
+            let detail = match resumable {
+                Some(_) => "; run the same command to go on",
+                None => "; the puzzles that follow have no answer",
+            };
+            let exit = session.conclude(&outcome, detail, exit)?;
             Ok(if has(Status::Invalid) || summary.failed_inputs() > 0 {
                 Exit::BadInput
             } else if has(Status::Wrong) {
@@ -94,7 +106,41 @@ impl Args {
         })
     }
 
+    fn stream(
+        &self,
+        batch: &Batch,
+        limit: Option<u64>,
+        resumable: Option<&Path>,
+        session: &Session<'_>,
+    ) -> Result<Outcome<Summary>> {
+        let (search, out, notice) =
+            (session.search(limit), &mut &session.output, |notice: &InputError| messages::note(notice));
+        let streamed = match (resumable, self.share.shard) {
+            (Some(path), _) => {
+                output::ensure_not_an_input(path, &self.files)?;
+                session.supervisor.allow(TIME_TO_SAVE);
+                batch.stream_resumably(&self.files, &self.share.to_job()?, &search, path, notice)
+            }
+            (None, Some(shard)) => batch.stream_shard(&self.files, shard, &search, out, notice),
+            (None, None) => {
+                return Ok(batch.stream(
+                    self.files.iter().map(|path| session::open(path)),
+                    &search,
+                    out,
+                    notice,
+                )?);
+            }
+        };
+        // A closed pipe must stay recognisable.
+        streamed
+            .map_err(|error| if let jobs::Error::Output(cause) = error { cause.into() } else { error.into() })
+    }
+
     pub fn list_solutions(&self, limit: Option<u64>) -> Result<Exit> {
+        ensure!(
+            !self.share.is_set(),
+            "--all lists the solutions of one puzzle, which has no shards or checkpoints; drop those"
+        );
         let [file] = &self.files[..] else {
             bail!("--all lists the solutions of one puzzle; give it one file")
         };

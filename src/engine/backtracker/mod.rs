@@ -1,7 +1,10 @@
 //! The search loop: depth first, on an explicit stack, with no allocation once it is warm.
 
+mod position;
+
 use std::sync::Arc;
 
+pub(crate) use self::position::{Move, Position};
 use super::branching::{Branching, Choice};
 use super::observer::Hook;
 use super::{Problem, Stats, Step};

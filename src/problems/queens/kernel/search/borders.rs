@@ -1,6 +1,6 @@
-//! Splitting a count into units, each a few fixed queens.
+//! The queens that a search fixes first.
 //!
-//! On an empty board a unit is a *border*: the queens of the top row, the bottom row, the left column and
+//! On an empty board they are a *border*: the queens of the top row, the bottom row, the left column and
 //! the right column, where a corner queen is two of them. The symmetries of the board map borders to
 //! borders, so it is enough to search the least of each family and weight it by the family's size.
 
@@ -14,23 +14,23 @@ use crate::problems::queens::symmetry::{IMAGES, transform};
 type Square = (usize, usize);
 
 /// Queens to add to the given ones, and how many solutions each completion stands for.
-pub(super) struct Unit {
+pub(super) struct Border {
     /// A queen may be listed more than once.
-    queens: [Square; 4],
-    pub weight: u8,
+    pub queens: [Square; 4],
+    pub weight: u64,
 }
 
-/// Units whose weighted counts add up to the number of completions of `given`.
-pub(super) fn split(given: &Board) -> Vec<Unit> {
-    if given.queens().next().is_none() { borders(given.size()) } else { outer_pairs(given) }
+/// Borders whose weighted counts add up to the number of completions of `given`.
+pub(super) fn of(given: &Board) -> Vec<Border> {
+    if given.queens().next().is_none() { least_borders(given.size()) } else { outer_pairs(given) }
 }
 
-fn borders(size: usize) -> Vec<Unit> {
+fn least_borders(size: usize) -> Vec<Border> {
     let last = size - 1;
     let fits = |queen: Square, others: &[Square]| {
         others.iter().all(|&other| other == queen || !in_line(other, queen))
     };
-    let mut units = Vec::new();
+    let mut borders = Vec::new();
     // The least border has its top queen nearest to a corner.
     for margin in 0..=last / 2 {
         let (top, places) = ((0, margin), margin..=last - margin);
@@ -39,17 +39,17 @@ fn borders(size: usize) -> Vec<Unit> {
                 for bottom in places.clone().map(|column| (last, column)) {
                     let queens = [top, left, right, bottom];
                     if fits(bottom, &queens) {
-                        units.extend(family_size(queens, last).map(|weight| Unit { queens, weight }));
+                        borders.extend(family_size(queens, last).map(|weight| Border { queens, weight }));
                     }
                 }
             }
         }
     }
-    units
+    borders
 }
 
 /// The number of distinct images of a border, or `None` if it is not the least of them.
-fn family_size(queens: [Square; 4], last: usize) -> Option<u8> {
+fn family_size(queens: [Square; 4], last: usize) -> Option<u64> {
     let key = |image| {
         let mut key = [0; 4];
         for (row, column) in queens.map(|queen| transform(image, last, queen)) {
@@ -71,17 +71,17 @@ fn family_size(queens: [Square; 4], last: usize) -> Option<u8> {
         }
         unchanged += usize::from(other == own);
     }
-    Some((IMAGES / unchanged) as u8)
+    Some((IMAGES / unchanged) as u64)
 }
 
-/// Given queens leave no symmetry, so a unit is just a way to fill the first and the last open row.
-fn outer_pairs(given: &Board) -> Vec<Unit> {
+/// Given queens leave no symmetry, so a border is just a way to fill the first and the last open row.
+fn outer_pairs(given: &Board) -> Vec<Border> {
     let lines = free_lines(given, &[]);
     let squares = |row: Option<usize>| {
         row.into_iter().flat_map(|row| lines.safe_columns(row).members().map(move |column| (row, column)))
     };
     let pairs = squares(lines.rows.least()).flat_map(|a| squares(lines.rows.greatest()).map(move |b| (a, b)));
-    pairs.filter(|&(a, b)| !in_line(a, b)).map(|(a, b)| Unit { queens: [a, a, b, b], weight: 1 }).collect()
+    pairs.filter(|&(a, b)| !in_line(a, b)).map(|(a, b)| Border { queens: [a, a, b, b], weight: 1 }).collect()
 }
 
 fn free_lines(given: &Board, more: &[Square]) -> Lines<u64> {
@@ -94,7 +94,7 @@ fn free_lines(given: &Board, more: &[Square]) -> Lines<u64> {
     lines
 }
 
-impl Unit {
+impl Border {
     /// The open rows from the bottom up: the least border constrains that end more, which saves 40% of the nodes.
     pub(super) fn rows(&self, given: &Board) -> Vec<Row> {
         let (lines, size) = (free_lines(given, &self.queens), given.size());

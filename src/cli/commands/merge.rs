@@ -1,0 +1,114 @@
+//! `backtrail merge`.
+
+use std::fs::DirEntry;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use backtrail::jobs::{self, Error, Merged};
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::messages::{self, counted};
+use crate::cli::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The checkpoints of one count's shards, or folders that hold only those
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write one JSON object
+    #[arg(long)]
+    json: bool,
+    /// No summary
+    #[arg(short, long)]
+    quiet: bool,
+    /// Write to FILE instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        let files = self.list_files()?;
+        let (line, exit) = match jobs::merge(&files) {
+            Ok(merged) => self.report(&merged),
+            Err(error @ Error::Disagreement { unit, .. }) => {
+                messages::error(error);
+                let object = json!({ "status": "disagreement", "complete": false, "unit": unit });
+                (self.json.then(|| object.to_string()), Exit::Disagreement)
+            }
+            Err(error) => return Err(error.into()),
+        };
+        if let Some(line) = line {
+            let output = Output::open(self.output.as_deref(), &files)?;
+            writeln!(&output, "{line}")?;
+            output.commit()?;
+        }
+        Ok(exit)
+    }
+
+    /// A large cluster makes more files than a command line holds, so folders are opened. Drafts are hidden files.
+    fn list_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            if !path.is_dir() {
+                files.push(path.clone());
+                continue;
+            }
+            let entries: io::Result<Vec<_>> = path.read_dir().and_then(Iterator::collect);
+            let entries = entries.with_context(|| format!("cannot list {}", path.display()))?;
+            let first = files.len();
+            let visible =
+                entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            files.extend(visible.map(DirEntry::path));
+            files[first..].sort();
+        }
+        Ok(files)
+    }
+
+    /// Says how things stand, and returns the line of output, if there is one.
+    fn report(&self, merged: &Merged) -> (Option<String>, Exit) {
+        let Merged { instance, units, finished_units, repeated_units, at_least, shards, .. } = merged;
+        let mut object = json!({
+            "status": if merged.total().is_some() { "counted" } else { "missing" },
+            "complete": merged.total().is_some(),
+            if merged.total().is_some() { "count" } else { "at_least" }: at_least.to_string(),
+            "instance": instance,
+            "units": units,
+            "finished_units": finished_units,
+            "repeated_units": repeated_units,
+            "shards": shards,
+        });
+        if let Some(total) = merged.total() {
+            if !self.quiet {
+                let audit = if *repeated_units > 0 {
+                    format!("; {repeated_units} are there twice, and agree")
+                } else {
+                    String::new()
+                };
+                messages::note(format_args!(
+                    "{instance}: all {} there{audit}",
+                    counted(units, "unit") + if *units == 1 { " is" } else { " are" }
+                ));
+            }
+            return (Some(if self.json { object.to_string() } else { total.to_string() }), Exit::Answered);
+        }
+        let missing = array_spec(merged);
+        messages::note(format_args!(
+            "{instance}: only {finished_units} of {} there, with at least {at_least} solutions\nmissing shards of {shards}: {missing}",
+            counted(units, "unit") + " are",
+        ));
+        object["missing"] = missing.into();
+        (self.json.then(|| object.to_string()), Exit::Stopped)
+    }
+}
+
+/// The missing shards as `sbatch --array` takes them: `2,5-9`.
+fn array_spec(merged: &Merged) -> String {
+    let runs = merged.missing_shards.iter().map(|run| match (run.start(), run.end()) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}-{last}"),
+    });
+    runs.collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,74 @@
+//! Why a job cannot go on.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::engine::Count;
+
+/// Why a job cannot start or go on. A file that is refused is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be opened or read.
+    #[error("{}: cannot read it: {cause}; check the path", path.display())]
+    #[non_exhaustive]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// Saving failed, perhaps because the disk is full. The last good save is kept.
+    #[error("{}: cannot save it: {cause}; any earlier save is kept, so fix that and run the same command again", path.display())]
+    #[non_exhaustive]
+    Save {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The file is not a checkpoint, or is not as it was saved.
+    #[error("{}: it is damaged, or is not a checkpoint; restore a copy of it, or name another file", .0.display())]
+    Damaged(PathBuf),
+    /// The file has a format from a later version.
+    #[error("{}: it has format version {version}, which is newer than this program; upgrade backtrail", path.display())]
+    #[non_exhaustive]
+    Newer {
+        /// The file.
+        path: PathBuf,
+        /// Its format version.
+        version: u32,
+    },
+    /// Another process is saving to the file.
+    #[error("{}: another process is using it; wait for that one, or name another file", .0.display())]
+    InUse(PathBuf),
+    /// The file belongs to another instance, plan or shard.
+    #[error("{}: {reason}", path.display())]
+    #[non_exhaustive]
+    Mismatch {
+        /// The file.
+        path: PathBuf,
+        /// The difference, and the remedy.
+        reason: String,
+    },
+    /// Two files have different counts for one unit.
+    #[error(
+        "unit {unit} has {} solutions in {} but {} in {}; recount it with --unit {unit} to see which is wrong",
+        counts[0], paths[0].display(), counts[1], paths[1].display()
+    )]
+    #[non_exhaustive]
+    Disagreement {
+        /// The unit.
+        unit: u64,
+        /// The two files.
+        paths: Box<[PathBuf; 2]>,
+        /// What each says.
+        counts: Box<[Count; 2]>,
+    },
+    /// What was asked for does not exist, such as shard 4 of 4.
+    #[error("{0}")]
+    Invalid(String),
+    /// Writing answers failed.
+    #[error(transparent)]
+    Output(io::Error),
+}

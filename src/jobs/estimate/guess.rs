@@ -1,0 +1,93 @@
+//! Numbers that are only known roughly, and arithmetic on them.
+
+use std::ops::{Add, Mul};
+
+use crate::jobs::probe::times;
+
+/// An estimated number, and a range that should hold the true one 19 times in 20.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The best guess.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end: infinite if the samples cannot tell.
+    pub high: f64,
+}
+
+/// A number, and half the width of its 95% interval. Errors count as independent.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Guess {
+    value: f64,
+    margin: f64,
+}
+
+impl Guess {
+    pub(super) fn exactly(value: f64) -> Self {
+        Self::within(value, 0.0)
+    }
+
+    pub(super) fn within(value: f64, margin: f64) -> Self {
+        Self { value, margin }
+    }
+
+    pub(super) fn or_more(self) -> Self {
+        Self::within(self.value, f64::INFINITY)
+    }
+
+    /// The mean of what `samples` were drawn from.
+    pub(super) fn mean_of(samples: &[f64]) -> Self {
+        let mean: f64 = samples.iter().map(|sample| sample / samples.len() as f64).sum();
+        Self::within(mean, margin(mean, samples.iter().map(|sample| sample - mean)))
+    }
+
+    /// The ratio of the means of paired samples, unless the second is 0.
+    pub(super) fn ratio_of(above: &[f64], below: &[f64]) -> Option<Self> {
+        let (mean, base) = (Self::mean_of(above).value, Self::mean_of(below).value);
+        let errors = above.iter().zip(below).map(|(above, below)| above - below * mean / base);
+        (base > 0.0).then(|| Self::within(mean / base, margin(mean, errors) / base))
+    }
+
+    pub(super) fn is_surer_than(self, other: Self) -> bool {
+        self.margin / self.value < other.margin / other.value
+    }
+
+    /// What is estimated is never negative and has a long tail, so the margin is applied as a factor.
+    pub(super) fn interval(self) -> Interval {
+        let Self { value, margin } = self;
+        let low = if value > 0.0 && margin.is_finite() { value / (1.0 + margin / value) } else { 0.0 };
+        Interval { value, low, high: value + margin }
+    }
+}
+
+/// The margin of a mean whose samples are off by `errors`.
+fn margin(mean: f64, errors: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let samples = errors.len() as f64;
+    if samples < 2.0 || !mean.is_normal() {
+        return f64::INFINITY;
+    }
+    let freedom = samples - 1.0;
+    // Within 2% of Student's t at 97.5%.
+    let spread = 1.96 + 2.4 / freedom + 3.0 / freedom.powi(2) + 5.3 / freedom.powi(4);
+    // Relative errors do not overflow when they are squared.
+    let squares: f64 = errors.map(|error| (error / mean).powi(2)).sum();
+    spread * mean * (squares / freedom / samples).sqrt()
+}
+
+impl Add for Guess {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::within(self.value + other.value, self.margin.hypot(other.margin))
+    }
+}
+
+impl Mul for Guess {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let margin = times(self.margin, other.value).hypot(times(other.margin, self.value));
+        Self::within(times(self.value, other.value), margin.hypot(times(self.margin, other.margin)))
+    }
+}

@@ -1,0 +1,151 @@
+//! What a count would find and cost, from a few seconds of samples.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use self::guess::Guess;
+pub use self::guess::Interval;
+use super::divided;
+use super::probe::probe;
+use crate::engine::{Division, Instance, Outcome, Pieces, Random, Run, Search, Shuffle, Stop, Term, Tree};
+
+mod guess;
+
+/// A probe counts subtrees up to this size exactly.
+const EXACT_NODES: u64 = 1024;
+/// The most samples of one kind.
+const MAX_SAMPLES: u64 = 1 << 20;
+/// How much a machine's speed is taken to drift between a sample and the real run.
+const DRIFT: f64 = 0.1;
+
+/// What a count is expected to find and to cost. It is never the count itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The number of solutions.
+    pub solutions: Interval,
+    /// The nodes that the search visits.
+    pub nodes: Interval,
+    /// The seconds that it takes on this machine, on the threads of the [`Search`].
+    pub seconds: Interval,
+    /// The same, times the number of threads.
+    pub thread_seconds: Interval,
+}
+
+/// Samples for about `duration`, and at most twice as long, to estimate what [`Search::count`] would do.
+///
+/// The intervals assume that the samples are typical. On a tree whose size hangs on a few rare branches,
+/// they are not, and the estimate is usually too low.
+pub fn estimate(instance: &impl Instance, search: &Search, duration: Duration) -> Outcome<Option<Estimate>> {
+    let run = Run::start(&search.clone().unlimited());
+    let estimate = divided(instance, &run, |division| estimate_all(&division, duration, &run));
+    run.finish_or_stop(estimate.map(Some))
+}
+
+/// The solutions, nodes and thread-seconds of one term.
+type Guesses = [Guess; 3];
+
+fn estimate_all(
+    Division { formula, terms }: &Division<'_>,
+    duration: Duration,
+    run: &Run,
+) -> Result<Estimate, Stop> {
+    // Trees beside a kernel are only its small change.
+    let shares = |term: &Term<'_>| if matches!(term, Term::Pieces(_)) { 16 } else { 1 };
+    let share = duration / terms.iter().map(shares).sum::<u32>().max(1);
+    let mut solutions = Guess::exactly(if formula.is_product { 1.0 } else { 0.0 });
+    let (mut nodes, mut seconds) = (Guess::exactly(0.0), Guess::exactly(0.0));
+    for term in terms {
+        let [own_solutions, own_nodes, own_seconds] = match term {
+            Term::Tree(tree) => estimate_tree(&**tree, share, run)?,
+            Term::Pieces(pieces) => estimate_pieces(&**pieces, share * shares(term), run)?,
+        };
+        solutions = if formula.is_product { solutions * own_solutions } else { solutions + own_solutions };
+        (nodes, seconds) = (nodes + own_nodes, seconds + own_seconds);
+    }
+    let seconds = seconds * Guess::within(1.0, DRIFT);
+    Ok(Estimate {
+        solutions: (solutions * Guess::exactly(formula.factor.to_f64() / formula.divisor as f64)).interval(),
+        nodes: nodes.interval(),
+        seconds: (seconds * Guess::exactly(1.0 / run.threads() as f64)).interval(),
+        thread_seconds: seconds.interval(),
+    })
+}
+
+/// Takes samples numbered from 0 up to `len` on all threads, until `duration` is over and there is one.
+fn sample<T: Send, Sampler: FnMut(u64) -> Result<T, Stop>>(
+    run: &Run,
+    duration: Duration,
+    len: u64,
+    sampler: impl Fn() -> Sampler + Sync,
+) -> Result<Vec<T>, Stop> {
+    let (started, next, all) = (Instant::now(), AtomicU64::new(0), Mutex::new(Ok(Vec::new())));
+    run.on_each_thread(|| {
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        let is_wanted =
+            |&number: &u64| number < len.min(MAX_SAMPLES) && (number == 0 || started.elapsed() < duration);
+        let own: Result<Vec<T>, Stop> = numbers.take_while(is_wanted).map(sampler()).collect();
+        match (&mut *all.lock().unwrap_or_else(PoisonError::into_inner), own) {
+            (Ok(all), Ok(own)) => all.extend(own),
+            (all, Err(stop)) => *all = Err(stop),
+            (Err(_), Ok(_)) => {}
+        }
+    });
+    all.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn estimate_tree(tree: &dyn Tree, duration: Duration, run: &Run) -> Result<Guesses, Stop> {
+    let sampler = || {
+        let mut explorer = tree.explorer(&run.settings);
+        move |number| {
+            let probe = probe(&mut *explorer, Random::new(run.settings.seed).fork(number), EXACT_NODES, run)?;
+            Ok((probe.solutions, probe.nodes, probe.searched, probe.is_exact))
+        }
+    };
+    let first = sampler()(u64::MAX)?;
+    let mut probes = if first.3 { Vec::new() } else { sample(run, duration, u64::MAX, sampler)? };
+    probes.push(first);
+    let mean = |values: Vec<f64>| if first.3 { Guess::exactly(values[0]) } else { Guess::mean_of(&values) };
+    let nodes = mean(probes.iter().map(|probe| probe.1).collect());
+    let searched: u64 = probes.iter().map(|probe| probe.2.0).sum();
+    let time: Duration = probes.iter().map(|probe| probe.2.1).sum();
+    let seconds = nodes * Guess::exactly(time.as_secs_f64() / searched.max(1) as f64);
+    Ok([mean(probes.iter().map(|probe| probe.0).collect()), nodes, seconds])
+}
+
+/// Probes tell the solutions best. Only the kernel itself can tell its nodes and time.
+fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result<Guesses, Stop> {
+    let (order, patient) =
+        (Shuffle::new(pieces.len()), &run.within(duration.checked_mul(3).map(|thrice| thrice / 2)));
+    let samples = sample(run, duration * 3 / 4, pieces.len(), || {
+        let mut count = pieces.counter(run);
+        move |place| {
+            let (started, mut solutions, mut nodes) = (Instant::now(), 0.0, 0.0);
+            let counted = count(order.at(place), &mut |more_solutions, more_nodes| {
+                (solutions, nodes) = (solutions + more_solutions as f64, nodes + more_nodes as f64);
+                run.add_nodes(more_nodes);
+                patient.check()
+            });
+            run.check().map(|()| ([solutions, nodes, started.elapsed().as_secs_f64()], counted.is_ok()))
+        }
+    })?;
+    let column = |index: usize| samples.iter().map(|(values, _)| values[index]).collect::<Vec<f64>>();
+    let are_whole = samples.iter().all(|&(_, is_whole)| is_whole);
+    if are_whole && samples.len() as u64 == pieces.len() {
+        return Ok([0, 1, 2].map(|index| Guess::exactly(column(index).iter().sum())));
+    }
+
+    let [solutions, ..] = estimate_tree(&*pieces.whole(), duration / 4, run)?;
+    let [nodes, seconds] = [1, 2].map(|index| {
+        let by_pieces = Guess::mean_of(&column(index)) * Guess::exactly(pieces.len() as f64);
+        // Work goes with solutions, so their ratio needs fewer samples, and can use pieces that were cut short.
+        match Guess::ratio_of(&column(index), &column(0)).map(|each| each * solutions) {
+            Some(by_solutions) if !are_whole || by_solutions.is_surer_than(by_pieces) => by_solutions,
+            None if !are_whole => by_pieces.or_more(),
+            _ => by_pieces,
+        }
+    });
+    Ok([solutions, nodes, seconds])
+}

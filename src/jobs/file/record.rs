@@ -1,0 +1,94 @@
+//! The frame that every checkpoint has: a version line, a header in text, a binary body and a checksum.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::jobs::{Error, Shard};
+
+const MAGIC: &str = "backtrail checkpoint ";
+const VERSION: u32 = 1;
+const KEYS: [&str; 4] = ["instance", "plan", "fingerprint", "shard"];
+
+/// Which job a file belongs to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::jobs) struct Header {
+    pub instance: String,
+    /// The way that the work was cut up, which also decides what the body holds.
+    pub plan: String,
+    pub fingerprint: u64,
+    pub shard: Shard,
+}
+
+impl Header {
+    /// Refuses the file at `path`, which has this header, unless it is of the same instance and plan as `wanted`.
+    pub(in crate::jobs) fn check_job(&self, wanted: &Self, path: &Path, remedy: &str) -> Result<(), Error> {
+        let reason = if self.instance != wanted.instance {
+            format!("it belongs to {}, not to {}", self.instance, wanted.instance)
+        } else if self.plan != wanted.plan {
+            format!("it follows the plan {}, not {}", self.plan, wanted.plan)
+        } else if self.fingerprint != wanted.fingerprint {
+            format!("it belongs to {} with other input or options", self.instance)
+        } else {
+            return Ok(());
+        };
+        Err(Error::Mismatch { path: path.to_owned(), reason: format!("{reason}; {remedy}") })
+    }
+}
+
+/// The content of a file.
+pub(in crate::jobs) struct Record {
+    pub header: Header,
+    pub body: Vec<u8>,
+}
+
+impl Record {
+    pub(super) fn to_bytes(header: &Header, body: &[u8]) -> Vec<u8> {
+        let Header { instance, plan, fingerprint, shard } = header;
+        let values = [instance, plan, &format!("{fingerprint:016x}"), &shard.to_string()];
+        let lines: String = KEYS.iter().zip(values).map(|(key, value)| format!("{key}: {value}\n")).collect();
+        let mut bytes = [format!("{MAGIC}{VERSION}\n{lines}\n").as_bytes(), body].concat();
+        bytes.extend(checksum(&bytes));
+        bytes
+    }
+
+    /// Reads the file that is open at `path`. An empty one is of a job that ended before its first save.
+    pub(in crate::jobs) fn read(mut file: &File, path: &Path) -> Result<Option<Self>, Error> {
+        let failure = |cause: io::Error| Error::Read { path: path.to_owned(), cause };
+        let damaged = || Error::Damaged(path.to_owned());
+        // A large file of some other kind is refused without being read.
+        let mut bytes = Vec::new();
+        file.take(MAGIC.len() as u64 + 12).read_to_end(&mut bytes).map_err(failure)?;
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        let first_line = bytes.split(|&byte| byte == b'\n').next().and_then(|line| str::from_utf8(line).ok());
+        match first_line.and_then(|line| line.strip_prefix(MAGIC)?.parse().ok()) {
+            Some(VERSION) => file.read_to_end(&mut bytes).map_err(failure)?,
+            Some(version) if version > VERSION => {
+                return Err(Error::Newer { path: path.to_owned(), version });
+            }
+            _ => return Err(damaged()),
+        };
+        Self::parse(&bytes).map(Some).ok_or_else(damaged)
+    }
+
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let (content, _) = bytes.split_last_chunk().filter(|&(content, sum)| checksum(content) == *sum)?;
+        let end = memchr::memmem::find(content, b"\n\n")?;
+        let mut lines = str::from_utf8(&content[..end]).ok()?.split('\n').skip(1);
+        let [instance, plan, fingerprint, shard] =
+            KEYS.map(|key| lines.next()?.strip_prefix(key)?.strip_prefix(": "));
+        let header = Header {
+            instance: instance?.to_owned(),
+            plan: plan?.to_owned(),
+            fingerprint: u64::from_str_radix(fingerprint?, 16).ok()?,
+            shard: Shard::parse_plain(shard?).ok()?,
+        };
+        Some(Self { header, body: content[end + 2..].to_vec() })
+    }
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    crc32fast::hash(bytes).to_le_bytes()
+}

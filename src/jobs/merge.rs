@@ -1,0 +1,106 @@
+//! Adding up the checkpoints of shards.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::File;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::count::{Layout, Ledger};
+use super::file::{Header, Record};
+use super::{Error, transcript};
+use crate::engine::Count;
+
+/// What some checkpoints of one count hold together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The name of the instance.
+    pub instance: String,
+    /// The units of the whole count.
+    pub units: u64,
+    /// How many of them are finished in some file.
+    pub finished_units: u64,
+    /// How many are finished in several files, which agree.
+    pub repeated_units: u64,
+    /// A lower bound on the total.
+    pub at_least: Count,
+    /// The number of shards that the count was cut into; if the files differ, that of the most work.
+    pub shards: u64,
+    /// The shards, of that many, that are absent or unfinished.
+    pub missing_shards: Vec<RangeInclusive<u64>>,
+}
+
+impl Merged {
+    /// The count, if every unit is there.
+    pub fn total(&self) -> Option<&Count> {
+        (self.finished_units == self.units).then_some(&self.at_least)
+    }
+}
+
+/// Reads checkpoints of one count, which may overlap, be unfinished, or still be in use.
+///
+/// # Errors
+///
+/// If a file cannot be read or is of another count than the first, or if two disagree about a unit.
+pub fn merge(paths: &[impl AsRef<Path>]) -> Result<Merged, Error> {
+    let mut first: Option<(Header, Layout)> = None;
+    // Each unit's count, the first file that has it, and whether another does too.
+    let mut units: HashMap<u64, (Count, &Path, bool)> = HashMap::new();
+    // For each number of shards, the units that such files have.
+    let mut work: BTreeMap<u64, u64> = BTreeMap::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        let Some((header, ledger)) = read(path)? else { continue };
+        let (wanted, layout) = first.get_or_insert_with(|| (header.clone(), ledger.layout.clone()));
+        header.check_job(wanted, path, "merge only the files of one count")?;
+        if ledger.layout != *layout {
+            return Err(Error::Damaged(path.to_owned()));
+        }
+        let work = work.entry(header.shard.count()).or_default();
+        for (unit, count) in ledger.finished() {
+            *work += 1;
+            match units.entry(unit) {
+                Entry::Vacant(entry) => drop(entry.insert((count, path, false))),
+                Entry::Occupied(mut entry) if entry.get().0 == count => entry.get_mut().2 = true,
+                Entry::Occupied(entry) => {
+                    let (earlier, earlier_path, _) = entry.remove();
+                    let paths = Box::new([earlier_path, path].map(Path::to_owned));
+                    return Err(Error::Disagreement { unit, paths, counts: Box::new([earlier, count]) });
+                }
+            }
+        }
+    }
+
+    let nothing = || Error::Invalid("no file holds a save yet; run the shards first".to_owned());
+    let (header, layout) = first.ok_or_else(nothing)?;
+    let shards = work.into_iter().rev().max_by_key(|&(_, units)| units).map_or(1, |(shards, _)| shards);
+    let missing = (0..layout.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
+    Ok(Merged {
+        instance: header.instance,
+        units: layout.units(),
+        finished_units: units.len() as u64,
+        repeated_units: units.values().filter(|(.., is_repeated)| *is_repeated).count() as u64,
+        shards,
+        missing_shards: runs(missing.collect()),
+        at_least: layout
+            .formula
+            .apply(&layout.sums(units.into_iter().map(|(unit, (count, ..))| (unit, count)))),
+    })
+}
+
+fn read(path: &Path) -> Result<Option<(Header, Ledger)>, Error> {
+    let file = File::open(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
+    let Some(Record { header, body }) = Record::read(&file, path)? else { return Ok(None) };
+    if header.plan == transcript::PLAN {
+        let reason = "it belongs to a batch, which has no total; join the shards' outputs in order instead";
+        return Err(Error::Mismatch { path: path.to_owned(), reason: reason.to_owned() });
+    }
+    let ledger = Ledger::decode(&body, header.shard).ok_or_else(|| Error::Damaged(path.to_owned()))?;
+    Ok(Some((header, ledger)))
+}
+
+/// The runs of consecutive numbers.
+fn runs(numbers: BTreeSet<u64>) -> Vec<RangeInclusive<u64>> {
+    let numbers = Vec::from_iter(numbers);
+    numbers.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..=run[run.len() - 1]).collect()
+}

@@ -1,0 +1,49 @@
+//! Counts that take days: estimate them, save them as they go, and spread them over machines.
+//!
+//! A count is cut into numbered *units* that depend only on the instance. A [`Job`] counts all of them or one
+//! [`Shard`], and can keep what it has done in a checkpoint. [`merge`] adds up the checkpoints of shards.
+//! All of it works for any [`Instance`](crate::Instance), your own [`Problem`](crate::Problem) included.
+//! `docs/large-runs.md` has the file format.
+//!
+//! ```
+//! use backtrail::Search;
+//! use backtrail::jobs::{self, Job, Shard};
+//! use backtrail::problems::queens::Queens;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let files = [0, 1, 2].map(|index| folder.path().join(format!("{index}.checkpoint")));
+//! for (index, file) in (0..).zip(&files) {
+//!     let job = Job::new().shard(Shard::new(index, 3)?).checkpoint(file);
+//!     let share = job.count(&Queens::new(10)?, &Search::new())?.answer()?;
+//!     assert_eq!(share.total(), None);
+//! }
+//! assert_eq!(jobs::merge(&files)?.total(), Some(&724.into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod count;
+mod error;
+mod estimate;
+mod file;
+mod launcher;
+mod merge;
+mod probe;
+mod shard;
+mod transcript;
+
+pub use count::{Job, Tally};
+pub use error::Error;
+pub use estimate::{Estimate, Interval, estimate};
+pub use merge::{Merged, merge};
+pub use shard::Shard;
+pub(crate) use transcript::Transcript;
+
+use crate::engine::{Division, Instance, Request, Run};
+
+/// Shows `look` what the count of `instance` is made of, with the settings of `run`.
+fn divided<T>(instance: &impl Instance, run: &Run, look: impl FnOnce(Division<'_>) -> T) -> T {
+    let (mut look, mut seen) = (Some(look), None);
+    let _ =
+        instance.serve(run, Request::Divide(&mut |division| seen = look.take().map(|look| look(division))));
+    seen.expect("every instance divides its count")
+}

@@ -1,0 +1,90 @@
+//! Guessing a tree's size from one random path, after Knuth.
+//!
+//! A node that the path reaches with probability `1 / n` stands for `n` nodes like it. Most of that guess's
+//! error comes from the bottom of the tree, so the largest small subtree on the path is counted exactly.
+
+use std::time::{Duration, Instant};
+
+use crate::engine::{Count, Explorer, Move, Position, Random, Run, Stop};
+
+/// An unbiased guess, and what it cost.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Probe {
+    pub nodes: f64,
+    pub solutions: f64,
+    /// Whether the whole tree was small enough to count.
+    pub is_exact: bool,
+    pub path: Vec<Move>,
+    /// The nodes that were really searched, and how long they took.
+    pub searched: (u64, Duration),
+}
+
+/// What follows a node.
+pub(super) enum Children {
+    /// Nothing: it is a solution with this weight.
+    Solved(Count),
+    /// The moves that are not dead ends, and how many there are with those.
+    Live(Vec<Move>, usize),
+}
+
+pub(super) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
+    let moves = match explorer.moves() {
+        Ok(moves) => moves,
+        Err(weight) => return Ok(Children::Solved(weight)),
+    };
+    let mut live = Vec::new();
+    for &step in &moves {
+        run.check()?;
+        live.extend(explorer.push(step).then_some(step));
+        explorer.pop();
+    }
+    Ok(Children::Live(live, moves.len()))
+}
+
+/// The solutions and the nodes under the end of `path`, unless those are more than `quota`.
+pub(super) fn count_if_small(explorer: &mut dyn Explorer, path: &[Move], quota: u64) -> Option<(Count, u64)> {
+    explorer.resume(&Position::under(path.to_vec()));
+    let (mut solutions, before) = (Count::ZERO, explorer.nodes());
+    explorer.count(quota, &mut solutions).then(|| (solutions, explorer.nodes() - before))
+}
+
+/// Follows a random path, and counts subtrees of up to `quota` nodes exactly.
+pub(super) fn probe(
+    explorer: &mut dyn Explorer,
+    mut random: Random,
+    quota: u64,
+    run: &Run,
+) -> Result<Probe, Stop> {
+    let mut probe = Probe::default();
+    // For the root and each node that the path chose among several: its depth, its scale and the nodes above.
+    let mut forks = vec![(0, 1.0, 0.0)];
+    let mut scale = 1.0;
+    explorer.seek(&[]);
+    loop {
+        let (live, tried) = match children(explorer, run)? {
+            Children::Live(live, tried) => (live, tried),
+            Children::Solved(weight) => break probe.solutions = times(scale, weight.to_f64()),
+        };
+        probe.nodes += times(scale, tried as f64);
+        let Some(&step) = live.get(random.below(live.len())) else { break };
+        explorer.push(step);
+        probe.path.push(step);
+        scale *= live.len() as f64;
+        forks.extend((live.len() > 1).then_some((probe.path.len(), scale, probe.nodes)));
+    }
+
+    let (started, before) = (Instant::now(), explorer.nodes());
+    for (depth, scale, above) in forks.into_iter().rev() {
+        run.check()?;
+        let Some((solutions, nodes)) = count_if_small(explorer, &probe.path[..depth], quota) else { break };
+        probe.nodes = above + times(scale, nodes as f64);
+        (probe.solutions, probe.is_exact) = (times(scale, solutions.to_f64()), depth == 0);
+    }
+    probe.searched = (explorer.nodes() - before, started.elapsed());
+    Ok(probe)
+}
+
+/// A product in which nothing times infinitely many is nothing.
+pub(super) fn times(a: f64, b: f64) -> f64 {
+    if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
+}

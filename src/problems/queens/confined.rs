@@ -1,0 +1,66 @@
+//! One piece of a kernel's count as a plain [`Problem`], so that the general engine can check it.
+
+use std::sync::Arc;
+
+use super::MAX_COUNT_SIZE;
+use super::model::Lines;
+use crate::bits::Values;
+use crate::engine::{Count, Problem};
+
+/// How much a solution counts, given the column of each row.
+type Weigh<'a> = dyn Fn(&[usize]) -> u64 + Send + Sync + 'a;
+
+/// N-Queens with some rows confined to some columns.
+#[derive(Clone)]
+pub(super) struct Confined<'a> {
+    size: usize,
+    lines: Lines<u64>,
+    allowed: [u32; MAX_COUNT_SIZE],
+    columns: [usize; MAX_COUNT_SIZE],
+    weigh: Arc<Weigh<'a>>,
+}
+
+impl<'a> Confined<'a> {
+    /// `limits` are rows, each with the columns that it may take.
+    pub(super) fn new(
+        size: usize,
+        limits: impl IntoIterator<Item = (usize, u32)>,
+        weigh: impl Fn(&[usize]) -> u64 + Send + Sync + 'a,
+    ) -> Self {
+        let mut allowed = [u32::MAX; MAX_COUNT_SIZE];
+        limits.into_iter().for_each(|(row, columns)| allowed[row] &= columns);
+        Self { size, lines: Lines::new(size), allowed, columns: [0; MAX_COUNT_SIZE], weigh: Arc::new(weigh) }
+    }
+}
+
+impl Problem for Confined<'_> {
+    type Values = u64;
+    type Solution = ();
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        self.lines.rows.members()
+    }
+
+    #[inline]
+    fn values(&self, row: usize) -> u64 {
+        self.lines.safe_columns(row) & u64::from(self.allowed[row])
+    }
+
+    #[inline]
+    fn assign(&mut self, row: usize, column: usize) -> bool {
+        self.lines.toggle(row, column);
+        self.columns[row] = column;
+        true
+    }
+
+    #[inline]
+    fn undo(&mut self, row: usize, column: usize) {
+        self.lines.toggle(row, column);
+    }
+
+    fn solution(&self) {}
+
+    fn weight(&self) -> Count {
+        (self.weigh)(&self.columns[..self.size]).into()
+    }
+}

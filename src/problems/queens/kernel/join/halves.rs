@@ -1,0 +1,154 @@
+//! Listing the ways to fill half a board with queens in given columns.
+//!
+//! The search runs from the edge to the middle, so the diagonals that it ends with are those that matter.
+//!
+//! It also drops halves whose pattern is below the split's. A state that is still level with that pattern
+//! carries its *home*: the columns on the side of its first queen. A state that is above it has no home.
+
+use super::list::Buffer;
+use super::split::Half;
+use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
+use crate::simd::prelude::*;
+
+/// A child is kept only if this many rows after its next one still have a safe square.
+const LOOKAHEAD: usize = 2;
+
+/// A state is its untried columns, its free columns, its two sets of diagonals and its home.
+const WORDS: usize = 5;
+
+/// One thread's memory for listing one half.
+#[derive(Default)]
+pub(super) struct Lister {
+    levels: Levels<WORDS>,
+    /// The halves whose pattern is above the split's.
+    pub above: Buffer,
+    /// The halves whose pattern equals it.
+    pub level: Buffer,
+    is_finished: bool,
+}
+
+impl Lister {
+    pub(super) fn start(&mut self, half: &Half) {
+        let roots = self.levels.start(half.rows);
+        for home in half.sides() {
+            roots.push([half.columns & half.safe_columns(0) & home, half.columns, 0, 0, home]);
+        }
+        self.is_finished = false;
+    }
+
+    /// Replaces the lists by about the next `capacity` halves. Returns the nodes that took, or `None` at the end.
+    #[inline(never)]
+    pub(super) fn refill<S: Lanes>(&mut self, simd: S, half: &Half, capacity: usize) -> Option<u64> {
+        (self.above.len, self.level.len) = (0, 0);
+        (!self.is_finished).then(|| {
+            simd.vectorize(
+                #[inline(always)]
+                || self.sweep(simd, half, capacity),
+            )
+        })
+    }
+
+    #[inline(always)]
+    fn sweep<S: Lanes>(&mut self, simd: S, half: &Half, capacity: usize) -> u64 {
+        let mut nodes = 0;
+        while self.above.len < capacity && self.level.len < capacity.div_ceil(8) {
+            let Some((row, level, below)) = self.levels.next_pass() else {
+                self.is_finished = true;
+                break;
+            };
+            nodes += level.len.min(BATCH) as u64;
+            if row + 2 < half.rows {
+                pass(simd, level, below, half, row);
+            } else {
+                last_pass(simd, level, capacity.min(BATCH), [&mut self.above, &mut self.level], half);
+            }
+        }
+        nodes
+    }
+}
+
+/// What a row asks of a state, in every lane.
+#[derive(Clone, Copy)]
+struct Rule<S: Lanes> {
+    safe: Vector<S>,
+    /// All ones if the split's pattern is away from home in this row, so that a level state must be too.
+    away: Vector<S>,
+}
+
+impl<S: Lanes> Rule<S> {
+    #[inline(always)]
+    fn new(simd: S, half: &Half, row: usize) -> Self {
+        Self {
+            safe: simd.splat(half.safe_columns(row)),
+            away: simd.splat(if half.is_away(row) { u32::MAX } else { 0 }),
+        }
+    }
+
+    /// Puts `queen` in this row, and returns the state in the `next`.
+    #[inline(always)]
+    fn place(self, simd: S, queen: Vector<S>, state: [Vector<S>; WORDS], next: Self) -> [Vector<S>; WORDS] {
+        let [_, free, higher, lower, home] = state;
+        let (free, higher, lower) = (free ^ queen, (higher | queen) << 1, (lower | queen) >> 1);
+        let home = (queen & home | self.away).simd_ne(0).select(home, simd.splat(0));
+        [free & next.safe & !(higher | lower | home & next.away), free, higher, lower, home]
+    }
+}
+
+/// Gives each of the newest states of `level` its next queen in `row`.
+#[inline(always)]
+fn pass<S: Lanes>(simd: S, level: &mut Level<WORDS>, below: &mut Level<WORDS>, half: &Half, row: usize) {
+    let (rule, next) = (Rule::new(simd, half, row), Rule::new(simd, half, row + 1));
+    let mut ahead = [(Shift::new(simd, 0), rule.safe); LOOKAHEAD];
+    for (step, ahead) in ahead.iter_mut().enumerate() {
+        let later = (row + 2 + step).min(half.rows - 1);
+        *ahead = (Shift::new(simd, (later - row - 1) as u32), simd.splat(half.safe_columns(later)));
+    }
+    let batch = level.take::<S>(BATCH);
+    let (mut parents, mut children) = (level.len, below.len);
+    for at in batch.step_by(S::LANES) {
+        let mut state = level.load(simd, at);
+        let untried = state[0];
+        state[0] &= untried - 1;
+        let child = rule.place(simd, untried ^ state[0], state, next);
+        let [candidates, free, higher, lower, _] = child;
+        let mut scarcest = untried.min(candidates);
+        for (distance, safe) in ahead {
+            scarcest = scarcest.min(free & safe & !(distance.left(higher) | distance.right(lower)));
+        }
+        below.pack(simd, child, scarcest.simd_ne(0), &mut children);
+        level.pack(simd, state, state[0].simd_ne(0), &mut parents);
+    }
+    (level.len, below.len) = (parents, children);
+}
+
+/// Finishes the `most` newest states of `level` in both the ways that two columns can fill two rows.
+#[inline(always)]
+fn last_pass<S: Lanes>(
+    simd: S,
+    level: &mut Level<WORDS>,
+    most: usize,
+    classes: [&mut Buffer; 2],
+    half: &Half,
+) {
+    let (rule, next) = (Rule::new(simd, half, half.rows - 2), Rule::new(simd, half, half.rows - 1));
+    let [above, even] = classes;
+    above.reserve(2 * BATCH);
+    even.reserve(2 * BATCH);
+    let (mut above_list, mut even_list) = (above.list(), even.list());
+    for at in level.take::<S>(most).step_by(S::LANES) {
+        let state = level.load(simd, at);
+        let second = state[0] & (state[0] - 1);
+        for queen in [state[0] ^ second, second] {
+            let child = rule.place(simd, queen, state, next);
+            let is_half = queen.min(child[0]).simd_ne(0);
+            let [.., home] = next.place(simd, child[0], child, next);
+            let diagonals = [(child[2] | child[0]) & half.crossing, (child[3] | child[0]) >> half.gap];
+            let is_level = is_half & home.simd_ne(0);
+            above_list.push(simd, diagonals, is_half & !is_level);
+            if is_level.any_true() {
+                even_list.push(simd, diagonals, is_level);
+            }
+        }
+    }
+    (above.len, even.len) = (above_list.len, even_list.len);
+}

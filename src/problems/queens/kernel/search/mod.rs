@@ -1,0 +1,78 @@
+//! Counting by a search of the whole board, from its border inwards.
+
+mod batch;
+mod borders;
+
+use self::batch::{Batches, Row};
+use self::borders::Border;
+use crate::bits::{BitSet, Values};
+use crate::engine::{PieceCounter, Pieces, Run, Tree};
+use crate::problems::queens::Board;
+use crate::problems::queens::confined::Confined;
+
+/// Below this many open rows, a border leaves too few to batch.
+pub(super) const MIN_OPEN_ROWS: usize = 8;
+/// A striped row's safe columns are dealt out to this many pieces.
+const STRIPES: usize = 8;
+
+/// The pieces of a search: each is a border, and a *stripe* of the columns in each of the first few rows.
+pub(super) struct Strips {
+    given: Board,
+    borders: Vec<Border>,
+    /// As many as keep a piece under a second.
+    striped_rows: u32,
+}
+
+impl Strips {
+    pub(super) fn new(given: &Board) -> Self {
+        let placed = given.queens().count();
+        let rows = given.size() - placed - if placed == 0 { 4 } else { 2 };
+        Self {
+            given: given.clone(),
+            borders: borders::of(given),
+            striped_rows: rows.saturating_sub(13) as u32 * 2 / 3,
+        }
+    }
+
+    /// The border of a piece, and its open rows in the order of search.
+    fn get(&self, piece: u64) -> (&Border, Vec<Row>) {
+        let border = &self.borders[(piece % self.borders.len() as u64) as usize];
+        let (mut rows, mut stripes) = (border.rows(&self.given), piece / self.borders.len() as u64);
+        for row in &mut rows[..self.striped_rows as usize] {
+            let stripe = row.safe.members().skip((stripes % STRIPES as u64) as usize).step_by(STRIPES);
+            (row.safe, stripes) = (stripe.fold(0, u32::with), stripes / STRIPES as u64);
+        }
+        (border, rows)
+    }
+}
+
+impl Pieces for Strips {
+    fn plan(&self) -> &'static str {
+        "search-1"
+    }
+
+    fn len(&self) -> u64 {
+        self.borders.len() as u64 * (STRIPES as u64).pow(self.striped_rows)
+    }
+
+    fn counter(&self, run: &Run) -> PieceCounter<'_> {
+        let (mut batches, isa) = (Batches::default(), run.settings.isa);
+        Box::new(move |piece, report| {
+            let (border, rows) = self.get(piece);
+            batches.count(&rows, isa, &mut |solutions, nodes| report(solutions * border.weight, nodes))
+        })
+    }
+
+    fn piece(&self, piece: u64) -> Box<dyn Tree + '_> {
+        let ((border, rows), last) = (self.get(piece), self.given.size() - 1);
+        let fixed = self.given.queens().chain(border.queens).map(|(row, column)| (row, u32::single(column)));
+        let striped =
+            rows[..self.striped_rows as usize].iter().map(|row| (last - row.height as usize, row.safe));
+        Box::new(Confined::new(last + 1, fixed.chain(striped), |_| border.weight))
+    }
+
+    fn whole(&self) -> Box<dyn Tree + '_> {
+        let fixed = self.given.queens().map(|(row, column)| (row, u32::single(column)));
+        Box::new(Confined::new(self.given.size(), fixed, |_| 1))
+    }
+}

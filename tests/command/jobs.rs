@@ -1,0 +1,306 @@
+//! Long runs: checkpoints, shards, `merge` and estimates.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use backtrail::Isa;
+use serde_json::json;
+
+use crate::support::{run, run_in};
+
+fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_backtrail"));
+    command
+        .current_dir(folder)
+        .args(line.split(' '))
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+/// Runs `line`, and kills it at random moments until it has been killed `kills` times and has then finished.
+/// Each time that it finishes, `check` gets its stdout, and it starts afresh.
+fn kill_often(folder: &Path, line: &str, kills: usize, check: impl Fn(&str)) {
+    let (mut rng, mut killed, mut patience) = (fastrand::Rng::with_seed(kills as u64), 0, 20_000);
+    loop {
+        let (isa, threads) = (rng.choice(Isa::available().collect::<Vec<_>>()).unwrap(), rng.usize(1..5));
+        let line = format!("{line} --checkpoint saved --checkpoint-every 2ms -j{threads} --isa {isa}");
+        let mut child = command(folder, &line).spawn().unwrap();
+        if killed < kills {
+            sleep(Duration::from_micros(rng.u64(..patience)));
+            child.kill().unwrap();
+        }
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.code().is_none_or(|code| code == 0), "{output:?}");
+        if output.status.success() {
+            check(str::from_utf8(&output.stdout).unwrap());
+            if killed >= kills {
+                return;
+            }
+            fs::remove_file(folder.join("saved")).unwrap();
+            patience = patience * 3 / 4 + 1;
+        } else {
+            (killed, patience) = (killed + 1, patience + 200);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_count_survives_being_killed() {
+    for (line, kills, count) in [
+        ("queens 16 --method join", 120, "14772512\n"),
+        ("queens 14", 40, "365596\n"),
+        ("game tictactoe", 40, "255168\n"),
+    ] {
+        kill_often(tempfile::tempdir().unwrap().path(), line, kills, |out| assert_eq!(out, count));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_and_a_second_process_is_turned_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let (line, file) = ("queens 21 --checkpoint saved --json", folder.path().join("saved"));
+    let mut finished = 0;
+    for name in ["INT", "TERM"] {
+        let before = fs::metadata(&file).map_or(200, |file| file.len());
+        let child = command(folder.path(), line).spawn().unwrap();
+        while fs::metadata(&file).map_or(0, |file| file.len()) <= before {
+            sleep(Duration::from_millis(10));
+        }
+        run_in(&folder, line).is(2, "").says("another process");
+        crate::support::signal(&child, name);
+        let output = child.wait_with_output().unwrap();
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), &report["status"], report.get("count")),
+            (Some(3), &json!("interrupted"), None)
+        );
+        assert_eq!(
+            run_in(&folder, "merge saved --json").json()[0]["finished_units"],
+            report["finished_units"]
+        );
+        assert!(report["finished_units"].as_u64().unwrap() > finished);
+        finished = report["finished_units"].as_u64().unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_keeps_the_last_good_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "queens 15 --method join --checkpoint saved";
+    run_in(&folder, &format!("{line} --node-limit 500000")).is(3, "");
+    let good = fs::read(folder.path().join("saved")).unwrap();
+    let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {line}");
+    let output = Command::new("sh")
+        .current_dir(&folder)
+        .args(["-c", &script, env!("CARGO_BIN_EXE_backtrail")])
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("cannot save"),
+        "{output:?}"
+    );
+    assert_eq!(
+        (fs::read(folder.path().join("saved")).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        (good, 1)
+    );
+    run_in(&folder, line).is(0, "2279184\n").says("came from the checkpoint");
+}
+
+#[test]
+fn shards_merge_only_when_all_are_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let shard =
+        |index: usize| run_in(&folder, &format!("queens 12 --shard {index}/6 --checkpoint s{{shard}}"));
+    for index in [0, 2] {
+        let ran = shard(index);
+        assert!(ran.code == 0 && ran.out.starts_with(&format!("shard {index}/6: subtotal ")), "{ran:?}");
+    }
+    run_in(&folder, "queens 12 --shard 4/6 --checkpoint s4 --node-limit 1").is(3, "");
+    run_in(&folder, "merge s0 s2 s4").is(3, "").says("missing shards of 6: 1,3-5\n");
+    assert_eq!(run_in(&folder, "merge s0 s2 --json").json()[0]["missing"], "1,3-5");
+    [1, 3, 4, 5].into_iter().for_each(|index| assert_eq!(shard(index).code, 0));
+    run_in(&folder, "merge s0 s1 s2 s3 s4 s5 s1").is(0, "14200\n").says("agree");
+    run_in(&folder, "merge .").is(0, "14200\n");
+    run_in(&folder, "merge . -o s1").is(2, "").says("also an input");
+
+    let mut bytes = fs::read(folder.path().join("s1")).unwrap();
+    bytes.truncate(bytes.len() - 4);
+    *bytes.last_mut().unwrap() ^= 1;
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    fs::write(folder.path().join("wrong"), bytes).unwrap();
+    run_in(&folder, "merge s0 s1 wrong").is(4, "").says("recount it with --unit");
+
+    let share = &run("queens 12 --shard 1/6 --json").json()[0];
+    assert_eq!(
+        (&share["status"], &share["complete"], share.get("count")),
+        (&json!("shard"), &json!(false), None)
+    );
+    run("queens 12 --shard 0/1").is(0, "14200\n");
+    run("queens 12 --unit 5 --engine generic").is(0, &run("queens 12 --unit 5").out);
+}
+
+#[test]
+fn every_kind_of_count_takes_shards() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("graph", "a b\nb c\nc d\nd a\na c\n"),
+        ("cnf", "p cnf 4 2\n1 2 0\n-2 3 0\n"),
+        ("dlx", "a b\na\nb\na b\n"),
+        ("maze", "#####\n#S  #\n# # #\n#  G#\n#####\n"),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    for (number, (line, count)) in [
+        ("color graph -k 4", 48),
+        ("path graph --from b --to d", 4),
+        ("sat cnf", 8),
+        ("formula a|b|c", 7),
+        ("cover dlx", 2),
+        ("maze maze", 2),
+        ("magic 3 --unique", 1),
+        ("game tictactoe", 255_168),
+        ("queens 8 --place 1,1 --order static", 4),
+        ("queens 3", 0),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        for index in 0..2 {
+            assert_eq!(
+                run_in(&folder, &format!("{line} --shard {index}/2 --checkpoint {number}-{{shard}}")).code,
+                0,
+                "{line}"
+            );
+        }
+        run_in(&folder, &format!("merge {number}-0 {number}-1")).is(0, &format!("{count}\n"));
+        assert!(run_in(&folder, &format!("{line} --estimate=10ms")).out.starts_with("estimate"), "{line}");
+    }
+    fs::write(folder.path().join("cnf"), "p cnf 4 2\n1 2 0\n-2 4 0\n").unwrap();
+    run_in(&folder, "sat cnf --shard 0/2 --checkpoint 2-0").is(2, "").says("other input");
+}
+
+#[test]
+fn the_launcher_names_the_shard() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = command(folder.path(), "queens 9 --shard auto -o out{shard}");
+    assert!(
+        command.env_clear().envs([("PMI_RANK", "2"), ("PMI_SIZE", "5")]).output().unwrap().status.success()
+    );
+    assert!(fs::read_to_string(folder.path().join("out2")).unwrap().starts_with("shard 2/5"));
+    assert_eq!(command.env_clear().output().unwrap().status.code(), Some(2));
+}
+
+#[test]
+fn an_estimate_is_never_a_count() {
+    let estimate = &run("queens 7 --estimate --json").json()[0];
+    assert_eq!(
+        (
+            &estimate["status"],
+            &estimate["complete"],
+            &estimate["solutions"]["estimate"],
+            estimate.get("count")
+        ),
+        (&json!("estimate"), &json!(false), &json!(40.0), None)
+    );
+}
+
+#[test]
+fn flags_that_do_not_fit_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("notes"), "precious\n").unwrap();
+    for (line, words) in [
+        ("queens 8 --shard 4/4", "no shard 4 of 4"),
+        ("queens 8 --shard 1", "I/K"),
+        ("queens 8 --unit 9999", "no unit 9999"),
+        ("queens 8 --first --shard 0/2", "whole counts"),
+        ("queens 8 --limit 3 --checkpoint c", "whole counts"),
+        ("queens 8 --checkpoint c{shard}", "add --shard"),
+        ("queens 8 --checkpoint c -o ./c", "names the checkpoint"),
+        ("queens 8 --checkpoint notes", "not a checkpoint"),
+        ("queens 8 --checkpoint nowhere/c", "cannot save"),
+        ("queens 8 --checkpoint .", "plain file"),
+        ("queens 8 --estimate --tree t.svg", "cannot be drawn"),
+        ("maze notes --shortest --shard 0/2", "cannot be used with"),
+        ("color notes --shard 0/2", "add -k"),
+        ("merge notes", "not a checkpoint"),
+        ("merge absent", "cannot read"),
+        ("sudoku solve --shard 0/2", "plain file"),
+        ("sudoku solve absent --shard 0/2", "cannot open"),
+        ("sudoku solve notes --checkpoint c", "add -o"),
+        ("sudoku solve notes --checkpoint c -o notes", "also an input"),
+    ] {
+        run_in(&folder, line).is(2, "").says(words);
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("notes")).unwrap(), "precious\n");
+}
+
+#[test]
+fn the_shards_of_a_batch_join_to_the_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let puzzles = run("sudoku generate 7").out;
+    fs::write(folder.path().join("a"), format!("# a title\n{puzzles}1234\n\n{puzzles}")).unwrap();
+    fs::write(folder.path().join("b"), run("sudoku generate 3 --seed 1 --format grid").out).unwrap();
+    fs::write(folder.path().join("empty"), "").unwrap();
+    for format in ["line", "grid", "csv", "json"] {
+        let line = format!("sudoku solve empty a b --format {format}");
+        let whole = run_in(&folder, &line);
+        for count in [2, 5, 23] {
+            let shards: Vec<_> =
+                (0..count).map(|index| run_in(&folder, &format!("{line} --shard {index}/{count}"))).collect();
+            assert_eq!(
+                shards.iter().map(|shard| shard.out.as_str()).collect::<String>(),
+                whole.out,
+                "{format}, {count}"
+            );
+            assert_eq!(shards.iter().map(|shard| shard.code).max(), Some(whole.code));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_batch_survives_being_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("puzzles"), run("sudoku generate 40").out.repeat(50)).unwrap();
+    let whole = run_in(&folder, "sudoku solve puzzles --format csv").out;
+    let line = "sudoku solve puzzles --format csv -o out";
+    kill_often(folder.path(), line, 40, |_| {
+        assert!(fs::read_to_string(path("out")).unwrap() == whole && !path("out.partial").exists())
+    });
+
+    let again = format!("{line} --checkpoint saved");
+    run_in(&folder, &again).is(0, "").says("2000 puzzles");
+    run_in(&folder, "sudoku check puzzles --format csv -o out --checkpoint saved")
+        .is(2, "")
+        .says("belongs to sudoku solve");
+    run_in(&folder, "merge saved").is(2, "").says("batch");
+    fs::write(path("out"), whole.replacen('1', "2", 1)).unwrap();
+    run_in(&folder, &again).is(2, "").says("delete the checkpoint");
+    fs::write(path("puzzles"), run("sudoku generate 40 --seed 5").out.repeat(50)).unwrap();
+    run_in(&folder, &again).is(2, "").says("other input");
+}
+
+#[test]
+fn a_batch_checkpoint_of_format_1_goes_on() {
+    let (folder, fixtures) =
+        (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
+    for name in ["v1-batch.txt", "v1-batch.checkpoint", "v1-batch.csv.partial"] {
+        fs::copy(fixtures.join(name), folder.path().join(name)).unwrap();
+    }
+    let whole = run_in(&folder, "sudoku solve v1-batch.txt --format csv").out;
+    run_in(
+        &folder,
+        "sudoku solve v1-batch.txt --format csv -o v1-batch.csv --checkpoint v1-batch.checkpoint",
+    )
+    .is(0, "");
+    assert_eq!(fs::read_to_string(folder.path().join("v1-batch.csv")).unwrap(), whole);
+}
