@@ -1,5 +1,6 @@
 //! Times the shipped binary beside its peers, and rewrites `results/`. `docs/performance.md` explains the method.
 
+mod long_runs;
 mod page;
 mod problems;
 mod queens;
@@ -14,8 +15,9 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 12] = [
     ("queens", queens::kernel),
+    ("queens-join", queens::join),
     ("engine", queens::engine),
     ("sudoku", sudoku::kernel),
     ("sudoku-files", sudoku::files),
@@ -24,6 +26,8 @@ const SECTIONS: [Section; 9] = [
     ("puzzles", problems::puzzles),
     ("queens-long", queens::long),
     ("magic-long", problems::magic_long),
+    ("long-runs", long_runs::accuracy),
+    ("queens-costs", long_runs::costs),
 ];
 
 /// A peer that is missing is reported as not measured.

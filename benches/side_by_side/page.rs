@@ -1,5 +1,6 @@
 //! Timing jobs, and writing one page of results.
 
+use std::hint::black_box;
 use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -54,6 +55,25 @@ pub fn memory(pipeline: &str) -> (Option<f64>, String, String) {
         kib.map_or(NOT_MEASURED.to_owned(), |kib| format!("{:.1} MiB", kib / 1024.0)),
         first_line,
     )
+}
+
+/// The clock cycles in a second, from a chain of multiplications. Each takes three on any recent x86-64 CPU.
+pub fn clock() -> Option<f64> {
+    const STEPS: u32 = 20_000_000;
+    let once = |_| {
+        let started = Instant::now();
+        black_box((0..STEPS).fold(black_box(3_u64), |number, _| number.wrapping_mul(number)));
+        3.0 * f64::from(STEPS) / started.elapsed().as_secs_f64()
+    };
+    (0..20).map(once).reduce(f64::max).filter(|_| cfg!(target_arch = "x86_64"))
+}
+
+/// The cycles for each of so many `items`.
+pub fn cycles(time: Option<f64>, items: f64) -> String {
+    time.zip(clock()).map_or(NOT_MEASURED.to_owned(), |(time, clock)| {
+        let each = time * clock / items;
+        format!("{each:.*}", if each < 100.0 { 1 } else { 0 })
+    })
 }
 
 pub fn seconds(time: impl Into<Option<f64>>) -> String {

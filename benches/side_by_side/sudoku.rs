@@ -15,12 +15,36 @@ fn puzzles(setup: &Setup, name: &str) -> Vec<String> {
         .collect()
 }
 
+/// The same puzzle to a solver, but not to a fixed order of search: rows, columns and digits are shuffled.
+fn shuffled(puzzle: &str, rng: &mut fastrand::Rng) -> String {
+    let mut order = |len: usize| {
+        let mut order: Vec<usize> = (0..len).collect();
+        rng.shuffle(&mut order);
+        order
+    };
+    let [rows, columns] = [(); 2].map(|()| {
+        order(3)
+            .into_iter()
+            .flat_map(|band| order(3).into_iter().map(move |line| 3 * band + line))
+            .collect::<Vec<_>>()
+    });
+    let (digits, strides) = (order(9), order(2));
+    let cells = rows.iter().flat_map(|row| columns.iter().map(move |column| [row, column]));
+    cells
+        .map(|lines| match puzzle.as_bytes()[9 * lines[strides[0]] + lines[strides[1]]] {
+            digit @ b'1'..=b'9' => char::from(b'1' + digits[usize::from(digit - b'1')] as u8),
+            _ => '.',
+        })
+        .collect()
+}
+
 pub fn kernel(setup: &Setup, page: &mut Page) {
     let isas: Vec<Isa> = Isa::available().collect();
     let columns = [
         "Puzzles",
         "Path",
         "Microseconds each",
+        "Cycles each",
         "Against the probe",
         "Against tdoku",
         "Against the `sudoku` crate",
@@ -45,12 +69,14 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
                 name.to_owned(),
                 isa.to_string(),
                 each,
+                page::cycles(pair[0], puzzles.len() as f64),
                 ratio(pair[1], pair[0]),
                 ratio(times[0], pair[0]),
                 ratio(times[1], pair[0]),
             ]);
         }
     }
+    shuffles(setup, page);
     let (hard, easy) = (
         setup.path("sudoku/hardest-11plus.txt"),
         scratch("easy", &(puzzles(setup, "17-clue").join("\n") + "\n").repeat(20)),
@@ -59,6 +85,7 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
         ("hardest-11plus", format!("sudoku solve {hard}")),
         ("17-clue, 20 times over", format!("sudoku solve {easy}")),
     ]);
+    serial_share(&easy, page);
 
     page.table(
         "Each puzzle of `traps.txt`, the slowest of `solve` and `check`, whole process",
@@ -76,6 +103,52 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
             .collect();
         let slowest = page.race(&jobs).into_iter().flatten().reduce(f64::max);
         page.row(&[isa.to_string(), seconds(slowest)]);
+    }
+}
+
+fn shuffles(setup: &Setup, page: &mut Page) {
+    page.table("The same, with rows, columns and digits shuffled", &["Puzzles", "Path", "Against tdoku"]);
+    let mut rng = fastrand::Rng::with_seed(1);
+    for name in ["17-clue", "hardest-11plus", "hardest-1106"] {
+        let lines: String =
+            puzzles(setup, name).iter().map(|puzzle| shuffled(puzzle, &mut rng) + "\n").collect();
+        let file = scratch("shuffled", &lines);
+        let ours = Isa::available().map(|isa| backtrail(&format!("sudoku solve {file} -j1 --isa {isa}")));
+        let times = page.race(&[job(&setup.tdoku, &file)].into_iter().chain(ours).collect::<Vec<_>>());
+        for (isa, &time) in Isa::available().zip(&times[1..]) {
+            page.row(&[name.to_owned(), isa.to_string(), ratio(times[0], time)]);
+        }
+    }
+}
+
+/// One thread at a time reads, and one writes. A shard of one puzzle does all the reading and nothing else,
+/// and `dd` writes as much as the answers take.
+fn serial_share(file: &str, page: &mut Page) {
+    let blocks = std::fs::metadata(file).map_or(0, |file| file.len()) / (82 * 512);
+    let times = page.race(&[
+        backtrail(&format!("sudoku solve {file} -j1")),
+        backtrail(&format!("sudoku solve {file} -j1 --shard 0/1000000000")),
+        job(
+            "dd",
+            &format!(
+                "if=/dev/zero of={} bs={} count={blocks} conv=notrunc",
+                scratch("answers", ""),
+                82 * 512
+            ),
+        ),
+    ]);
+    page.table(
+        "What threads cannot share, on 17-clue 20 times over",
+        &["Step", "Time", "Share of solving", "Cores that it can feed"],
+    );
+    for (step, &time) in ["reading", "writing to a file"].into_iter().zip(&times[1..]) {
+        let Some((time, whole)) = time.zip(times[0]) else { continue };
+        page.row(&[
+            step.to_owned(),
+            seconds(time),
+            format!("{:.1}%", 100.0 * time / whole),
+            format!("{:.0}", whole / time),
+        ]);
     }
 }
 

@@ -67,6 +67,11 @@ impl<T> Outcome<T> {
         self.stop.map_or(Ok(self.found), Err)
     }
 
+    /// [`answer`](Self::answer), for a search that is content with reaching its solution limit.
+    pub(crate) fn up_to_limit(self) -> Result<T, Stop> {
+        Self { stop: self.stop.filter(|&stop| stop != Stop::SolutionLimit), ..self }.answer()
+    }
+
     /// What was found, complete or not: after a stop, a count is a lower bound and `None` proves nothing.
     pub fn so_far(&self) -> &T {
         &self.found

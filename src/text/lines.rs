@@ -115,6 +115,39 @@ impl Lines {
         Ok(Some(Line { number, bytes: bytes.strip_suffix(&[0x1a]).unwrap_or(bytes), is_cut }))
     }
 
+    /// Adds to `taken` the next lines, as long as they have exactly `WIDTH` bytes that are `wanted`, until there
+    /// are `most`. It waits for input only while it has none. `wanted` must refuse a line ending.
+    #[inline]
+    pub(crate) fn take_uniform<const WIDTH: usize>(
+        &mut self,
+        most: usize,
+        wanted: impl Fn(&[u8; WIDTH]) -> bool,
+        taken: &mut Vec<[u8; WIDTH]>,
+    ) -> Result<(), InputError> {
+        while taken.len() < most {
+            self.finish_ending();
+            let unread = self.buffer[self.start..self.end].split_first_chunk();
+            if let Some((line, &[ending, ..])) = unread {
+                if !matches!(ending, b'\n' | b'\r') || !wanted(line) {
+                    break;
+                }
+                taken.push(*line);
+                self.after_return = ending == b'\r';
+                (self.start, self.next_number) = (self.start + WIDTH + 1, self.next_number + 1);
+            } else if self.at_end || self.ending().is_some() || self.input.is_live && !taken.is_empty() {
+                break;
+            } else {
+                self.fill()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of the line that comes next.
+    pub(crate) fn next_number(&self) -> u64 {
+        self.next_number
+    }
+
     /// The next line, for formats in which one longer than [`MAX_LINE`] is a fault.
     pub(crate) fn next_whole(&mut self) -> Result<Option<(u64, String)>, InputError> {
         match self.next()? {
@@ -134,11 +167,17 @@ impl Lines {
     /// The length of the next line, if its ending is in the buffer.
     #[inline]
     fn ending(&mut self) -> Option<usize> {
+        self.finish_ending();
+        memchr::memchr2(b'\n', b'\r', &self.buffer[self.start..self.end])
+    }
+
+    /// Skips the LF of a CRLF.
+    #[inline]
+    fn finish_ending(&mut self) {
         if self.after_return && self.start < self.end {
             self.after_return = false;
             self.start += usize::from(self.buffer[self.start] == b'\n');
         }
-        memchr::memchr2(b'\n', b'\r', &self.buffer[self.start..self.end])
     }
 
     #[cold]

@@ -187,8 +187,8 @@ impl Question {
             if self.measures_effort {
                 let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
                 let outcome = run.with(|search| search.threads(1).limit(2)).count(&problem);
-                outcome.stop.filter(|&stop| stop != Stop::SolutionLimit).map_or(Ok(()), Err)?;
                 answer.effort = Some(outcome.stats.nodes);
+                outcome.up_to_limit()?;
             }
         }
         Ok(answers)

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::chunking::ChunkSize;
-use super::read::Record;
+use super::read::{Record, Records};
 use super::source::Source;
 use super::stream::Progress;
 use super::{Batch, Propagation, Summary};
@@ -58,7 +58,8 @@ impl Batch {
     ) -> Result<Outcome<Summary>, Error> {
         let (run, (shard, checkpoint)) = (Run::start(search), job.batch_settings()?);
         let mut content = crc32fast::Hasher::new();
-        let items = match self.survey(files, &run, |record| hash(record, &mut content))? {
+        let add = |records: Records| records.decode().iter().for_each(|record| hash(record, &mut content));
+        let items = match self.survey(files, &run, add)? {
             Ok(items) => items,
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
         };
@@ -84,7 +85,7 @@ impl Batch {
         &self,
         files: &[impl AsRef<Path> + Sync],
         run: &Run,
-        mut look: impl FnMut(&Record),
+        mut look: impl FnMut(Records),
     ) -> Result<Result<u64, Stop>, Error> {
         // A file that one machine lacks would shift the edges of that machine's shard.
         for path in files.iter().map(AsRef::as_ref) {
@@ -99,7 +100,8 @@ impl Batch {
             if let Err(stop) = run.check() {
                 return Ok(Err(stop));
             }
-            items += chunk.map_or(1, |chunk| chunk.records.iter().map(&mut look).count() as u64);
+            items += chunk.as_ref().map_or(1, |chunk| chunk.records.len() as u64);
+            chunk.into_iter().for_each(|chunk| look(chunk.records));
         }
         Ok(Ok(items))
     }

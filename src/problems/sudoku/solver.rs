@@ -60,13 +60,8 @@ impl Solver {
     fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<Tally, Stop> {
         let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
         if limit > 2 {
-            let outcome = run.with(|search| search.limit(limit)).count(&problem);
-            return match outcome.stop {
-                None | Some(Stop::SolutionLimit) => {
-                    Ok(Tally { count: outcome.found.saturating_u64(), ..Tally::NONE })
-                }
-                Some(stop) => Err(stop),
-            };
+            let count = run.with(|search| search.limit(limit)).count(&problem).up_to_limit()?;
+            return Ok(Tally { count: count.saturating_u64(), ..Tally::NONE });
         }
         if puzzle.shape.size() <= MAX_LEAST_SIZE {
             let mut solution = None;
@@ -74,12 +69,7 @@ impl Solver {
                 solution.get_or_insert(found);
                 ControlFlow::Continue(())
             });
-            return match outcome.stop {
-                None | Some(Stop::SolutionLimit) => {
-                    Ok(Tally { count: outcome.found.saturating_u64(), solution, ..Tally::NONE })
-                }
-                Some(stop) => Err(stop),
-            };
+            return Ok(Tally { count: outcome.up_to_limit()?.saturating_u64(), solution, ..Tally::NONE });
         }
         let Some(solution) = self.find_large(&problem, Goal::First, run)? else { return Ok(Tally::NONE) };
         let has_other =

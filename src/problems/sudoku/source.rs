@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::chunking::ChunkSize;
-use super::read::Record;
+use super::read::Records;
 use super::write::Columns;
 use super::{ReadOptions, Reader};
 use crate::engine::{Run, Stop};
@@ -14,7 +14,7 @@ use crate::text::{Input, InputError};
 pub(super) struct Chunk {
     /// The input's name and columns.
     pub origin: Arc<(String, Columns)>,
-    pub records: Vec<Record>,
+    pub records: Records,
     /// The parts of the monitor's plan that they stand for.
     pub progress: u64,
 }
@@ -72,7 +72,7 @@ impl<'a, I: Iterator<Item = Result<Input, InputError>>> Source<'a, I> {
             };
             let before = reader.progress().0;
             match reader.next_records(wanted) {
-                Ok(records) if records.is_empty() => self.current = None,
+                Ok(records) if records.len() == 0 => self.current = None,
                 Ok(records) => {
                     return Some(Ok(Chunk {
                         origin: Arc::clone(origin),

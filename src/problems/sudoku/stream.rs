@@ -138,7 +138,7 @@ impl Batch {
         let converter = |run: Run| {
             let (mut solver, chunk_size) = (Solver::new(self.question.propagation), &chunk_size);
             move |chunk: Result<Chunk, InputError>| match chunk {
-                Ok(chunk) => chunk_size.time(chunk.records.len(), || self.report(&chunk, &mut solver, &run)),
+                Ok(chunk) => chunk_size.time(chunk.records.len(), || self.report(chunk, &mut solver, &run)),
                 Err(error) => Report {
                     notices: vec![error],
                     summary: Summary { failed_inputs: 1, ..Summary::default() },
@@ -158,19 +158,19 @@ impl Batch {
         written.map(|()| run.finish(progress.summary, stop))
     }
 
-    fn report(&self, chunk: &Chunk, solver: &mut Solver, run: &Run) -> Report {
+    fn report(&self, chunk: Chunk, solver: &mut Solver, run: &Run) -> Report {
         let Question { task, measures_effort, .. } = self.question;
         let writer = Writer { format: self.format, task, shows_effort: measures_effort };
-        let (file, columns) = &*chunk.origin;
+        let ((file, columns), records) = (&*chunk.origin, chunk.records.decode());
         let puzzles: Vec<&Grid> =
-            chunk.records.iter().flat_map(|record| &record.puzzle).map(|puzzle| &puzzle.grid).collect();
+            records.iter().flat_map(|record| &record.puzzle).map(|puzzle| &puzzle.grid).collect();
         let (answers, stop) = self.question.answer(solver, &puzzles, run);
         let header = (self.format == Format::Csv).then(|| writer.header(columns));
         let mut report =
-            Report { text: Vec::with_capacity(82 * chunk.records.len()), header, stop, ..Report::default() };
+            Report { text: Vec::with_capacity(82 * records.len()), header, stop, ..Report::default() };
 
         let mut answers = answers.iter();
-        for record in &chunk.records {
+        for record in &records {
             let own;
             let (answer, remark) = match &record.puzzle {
                 Err(message) => {

@@ -73,7 +73,12 @@ impl Symbols {
     #[inline]
     pub(super) fn write_line(&self, grid: &Grid, out: &mut Vec<u8>) {
         if grid.shape.size() <= 9 && self.glyphs == Self::DIGITS.glyphs {
-            return out.extend(grid.cells.iter().map(|&digit| if digit == 0 { b'.' } else { b'0' + digit }));
+            let glyph = |&digit: &u8| if digit == 0 { b'.' } else { b'0' + digit };
+            // A known length lets the usual grid go by in whole vectors.
+            return match <&[u8; 81]>::try_from(grid.cells()) {
+                Ok(cells) => out.extend(cells.iter().map(glyph)),
+                Err(_) => out.extend(grid.cells().iter().map(glyph)),
+            };
         }
         for (cell, &digit) in grid.cells.iter().enumerate() {
             if cell > 0 && self.needs_spaces(grid) {

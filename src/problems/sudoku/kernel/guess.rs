@@ -1,84 +1,114 @@
 //! Choosing a guess for a full vector of stalled states.
+//!
+//! A guess is that a digit is in a triad. It is made in the band or stack that has the fewest patterns left,
+//! for a digit that has the fewest there. Such guesses stay in one place, and so run into each other soon.
 
-use super::bands::*;
+use super::layout::*;
 use crate::simd::prelude::*;
 
-/// How many cells of each band are compared.
-const CANDIDATES: usize = 4;
-
-/// Splits each state in two: `states` places a digit in a cell, and the result rules that digit out there.
-#[inline(always)]
-pub(super) fn split<S: Lanes>(simd: S, states: &mut States<S>) -> States<S> {
-    let cell = choose_cell(simd, &states.digits);
-    let mut others = *states;
-    for (band, cell) in cell.into_iter().enumerate() {
-        let mut taken = simd.splat(0);
-        for (places, other_places) in states.digits.iter_mut().zip(&mut others.digits) {
-            let least = places[band] & cell & !taken;
-            other_places[band] ^= least;
-            places[band] &= !taken;
-            taken |= least;
-        }
-    }
-    others
+/// A guess for each lane, as the one bit that it has among the triads.
+pub(super) struct Guesses<S: Lanes> {
+    /// By stack and row, with a field for each band.
+    in_rows: Triads<S>,
+    /// By stack and column, likewise.
+    in_columns: Triads<S>,
+    /// The lanes with nothing left to guess.
+    pub solved: Mask<S>,
 }
 
-/// One open cell in each lane: of a few with the fewest candidates, the one whose least and greatest digit
-/// both lead furthest. A digit's score counts the candidates that it strikes, and more for those that
-/// leave a single; the product of the two favours an even split.
-#[inline(always)]
-fn choose_cell<S: Lanes>(simd: S, digits: &[Bands<S>; 9]) -> Bands<S> {
-    let zero = simd.splat(0);
-    let (mut open, mut pairs, mut triples) = ([zero; 3], [zero; 3], [zero; 3]);
-    for band in 0..3 {
-        let census = Census::of(simd, digits, band);
-        (open[band], pairs[band], triples[band]) =
-            (census.two, census.two & !census.three, census.three & !census.four);
+impl<S: Lanes> Guesses<S> {
+    #[inline(always)]
+    pub(super) fn of(simd: S, states: &States<S>) -> Self {
+        let (zero, cells) = (simd.splat(0), &states.cells);
+        let (mut bands, mut stacks) = ([[zero; 3]; 3], [[zero; 3]; 3]);
+        for line in 0..3 {
+            for stack in 0..3 {
+                bands[line][stack] = any_of::<S>(cells[line][stack]);
+                stacks[line][stack] = cells[0][stack][line] | cells[1][stack][line] | cells[2][stack][line];
+            }
+            stacks[line] = transpose::<S>(stacks[line]);
+        }
+
+        // The best of the six: its spare patterns less one, its digits, and its field if it is a band or a stack.
+        let (mut fewest, mut digits) = (simd.splat(u32::MAX), zero);
+        let mut fields = [zero; 2];
+        for (direction, triads) in [&bands, &stacks].into_iter().enumerate() {
+            for (field, undecided) in (0..).zip(transpose::<S>(undecided_digits::<S>(triads))) {
+                let spare = undecided.count_ones() - 1;
+                let is_better = spare.simd_lt(fewest);
+                (fewest, digits) = (spare.min(fewest), is_better.select(undecided, digits));
+                fields[direction] = is_better.select(simd.splat(FIELD << (10 * field)), fields[direction]);
+                fields[1 - direction] = is_better.select(zero, fields[1 - direction]);
+            }
+        }
+        let digit = likeliest::<S>(digits);
+        let digit = digit | digit << 10 | digit << 20;
+
+        let (in_bands, in_stacks) = (
+            first_open_triad(simd, &bands, digit & fields[0]),
+            first_open_triad(simd, &stacks, digit & fields[1]),
+        );
+        let mut guesses = Self { in_rows: in_bands, in_columns: in_stacks, solved: digits.simd_eq(0) };
+        for line in 0..3 {
+            for (stack, in_column) in transpose::<S>(in_stacks[line]).into_iter().enumerate() {
+                (guesses.in_rows[stack][line], guesses.in_columns[stack][line]) =
+                    (in_bands[line][stack], in_column);
+            }
+        }
+        guesses
     }
-    let has_pairs = (pairs[0] | pairs[1] | pairs[2]).simd_ne(0);
-    let has_triples = (triples[0] | triples[1] | triples[2]).simd_ne(0);
 
-    let (mut best_score, mut best_cell, mut best_band) = (zero, zero, zero);
-    for band in 0..3 {
-        let (next, last) = ((band + 1) % 3, (band + 2) % 3);
-        let mut left = has_pairs.select(pairs[band], has_triples.select(triples[band], open[band]));
-        for _ in 0..CANDIDATES {
-            let rest = left & (left - 1);
-            let cell = left ^ rest;
-            left = rest;
-
-            let in_first_row = (cell | cell >> 10 | cell >> 20) & 0x1ff;
-            let column = in_first_row | in_first_row << 10 | in_first_row << 20;
-            let in_box = whole_triads::<S>((column | column >> 1 | column >> 2) & TRIADS);
-            let near = (in_box | guarded_rows::<S>(cell + CELLS)) ^ cell;
-
-            let (mut first, mut second) = ([zero; 3], [zero; 3]);
-            for (rising, falling) in digits.iter().zip(digits.iter().rev()) {
-                let (has_rising, has_falling) =
-                    ((rising[band] & cell).simd_ne(0), (falling[band] & cell).simd_ne(0));
-                for band in 0..3 {
-                    second[band] = has_rising.select(rising[band], second[band]);
-                    first[band] = has_falling.select(falling[band], first[band]);
+    /// Splits each state in two: `states` keeps the digit only in that triad of its box, and `others` not there.
+    #[inline(always)]
+    pub(super) fn split(&self, states: &mut States<S>, others: &mut States<S>) {
+        others.puzzle = states.puzzle;
+        for stack in 0..3 {
+            let (in_rows, in_columns) = (&self.in_rows[stack], &self.in_columns[stack]);
+            for row in 0..3 {
+                for column in 0..3 {
+                    let candidates = &mut states.cells[row][stack][column];
+                    others.cells[row][stack][column] = *candidates & !(in_rows[row] | in_columns[column]);
+                    *candidates &= not_elsewhere::<S>(in_rows, row) & not_elsewhere::<S>(in_columns, column);
                 }
             }
-            let mut score = simd.splat(1);
-            for places in [first, second] {
-                let (here, there, beyond) =
-                    (places[band] & near, places[next] & column, places[last] & column);
-                let struck = here.count_ones() + (there | beyond << 1).count_ones();
-                let singles = (here & pairs[band]).count_ones()
-                    + (there & pairs[next] | (beyond & pairs[last]) << 1).count_ones();
-                score *= struck + (singles << 1) + singles + 2;
-            }
-            let is_better = score.simd_gt(best_score) & cell.simd_ne(0);
-            best_score = is_better.select(score, best_score);
-            best_cell = is_better.select(cell, best_cell);
-            best_band = is_better.select(simd.splat(band as u32), best_band);
         }
     }
-    let mut cell = [zero; 3];
-    for (band, cell) in cell.iter_mut().enumerate() {
-        *cell = best_band.simd_eq(band as u32).select(best_cell, zero);
+}
+
+/// The digits that have at least two patterns, at least three, and at least four.
+#[inline(always)]
+fn undecided_digits<S: Lanes>(triads: &Triads<S>) -> Three<S> {
+    let [forward, backward] = patterns::<S>(triads);
+    let (one, two, three) =
+        (any_of::<S>(forward), two_of::<S>(forward), forward[0] & forward[1] & forward[2]);
+    let (other, two_others, three_others) =
+        (any_of::<S>(backward), two_of::<S>(backward), backward[0] & backward[1] & backward[2]);
+    [
+        two | one & other | two_others,
+        three | two & other | one & two_others | three_others,
+        three & other | two & two_others | one & three_others,
+    ]
+}
+
+/// One digit with the fewest patterns, given a word whose fields are [`undecided_digits`].
+#[inline(always)]
+fn likeliest<S: Lanes>(undecided: Vector<S>) -> Vector<S> {
+    let exactly = undecided & !(undecided >> 10);
+    let first = exactly & !(exactly - 1);
+    (first | first >> 10 | first >> 20) & FIELD
+}
+
+/// The first triad that has the one bit of `digit` and shares it with another in its line.
+#[inline(always)]
+fn first_open_triad<S: Lanes>(simd: S, triads: &Triads<S>, mut digit: Vector<S>) -> Triads<S> {
+    let mut chosen = [[simd.splat(0); 3]; 3];
+    // With two patterns, the first two lines cannot both be settled, and the first open triad is not a last one.
+    for line in 0..2 {
+        let open = two_of::<S>(triads[line]);
+        for place in 0..2 {
+            chosen[line][place] = triads[line][place] & open & digit;
+            digit ^= chosen[line][place];
+        }
     }
-    cell
+    chosen
 }

@@ -4,17 +4,18 @@
 //! are solved or stall; if stalled, onto the *stalled* stack; and once a whole vector of those has gathered,
 //! back to the ready stack as two halves each. Guessing by the vectorful makes a careful guess affordable.
 
-use super::bands::{States, locate};
-use super::planes::Planes;
+use super::digits::Digits;
+use super::guess::Guesses;
+use super::layout::States;
+use super::round;
 use super::stack::Stack;
-use super::{guess, round};
 use crate::bits::{BitSet, Values};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
 use crate::problems::sudoku::query::{Query, Tally};
 use crate::simd::prelude::*;
 
-/// Rounds between checks of the limits: about a quarter of a millisecond.
+/// Turns of the loop between checks of the limits: about a fifth of a millisecond.
 const CHECK_EVERY: u64 = 512;
 /// No new puzzle starts while this many states are in reserve.
 const RESERVE_LIMIT: usize = 1024;
@@ -31,9 +32,10 @@ pub(super) struct Workspace {
 }
 
 /// What is known about one puzzle, besides its [`Tally`].
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Book {
-    guesses: u64,
+    /// It is given up at the guess that takes this to 0.
+    patience: u64,
     /// Its states need no more work: it has reached the limit, or was given up.
     closed: bool,
 }
@@ -61,7 +63,7 @@ impl Workspace {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
         self.books.clear();
-        self.books.resize(queries.len(), Book::default());
+        self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
         let tallies = queries.iter().map(|_| Tally::NONE).collect();
         run.settings.isa.dispatch(Search {
             space: self,
@@ -69,7 +71,7 @@ impl Workspace {
             tallies,
             limits,
             run,
-            planes: Planes::default(),
+            digits: Digits::default(),
             nodes: 0,
         })
     }
@@ -81,7 +83,7 @@ struct Search<'a> {
     tallies: Vec<Tally>,
     limits: Limits,
     run: &'a Run,
-    planes: Planes,
+    digits: Digits,
     /// States made since the last check.
     nodes: u64,
 }
@@ -91,17 +93,17 @@ impl Kernel for Search<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(mut self, simd: S) -> Self::Output {
-        let mut lanes = States { digits: [[simd.splat(0); 3]; 9], puzzle: simd.splat(0) };
-        let mut spare = lanes;
+        let mut lanes = States { cells: [[[simd.splat(0); 3]; 3]; 3], puzzle: simd.splat(0) };
+        let mut spare = [lanes; 2];
         let (mut busy, mut started) = (0_u64, 0);
-        for rounds in 1.. {
+        for turns in 1.. {
             let mut idle = busy ^ u64::below(S::LANES);
             if self.space.ready.len < idle.size()
                 && self.space.stalled.len < S::LANES
                 && self.space.reserve.len < RESERVE_LIMIT
                 && started < self.queries.len()
             {
-                started += self.start_puzzles(simd, started, &mut spare);
+                started += self.start_puzzles(simd, started, &mut spare[0]);
             }
             while self.space.stalled.len >= S::LANES
                 || self.space.stalled.len > 0 && self.space.ready.len < idle.size()
@@ -109,7 +111,7 @@ impl Kernel for Search<'_> {
                 self.guess(simd, &mut spare);
             }
             while self.space.reserve.len > 0 && self.space.ready.len < idle.size() {
-                self.recall(simd, &mut spare);
+                self.recall(simd, &mut spare[0]);
             }
             for _ in self.space.ready.len..idle.size() {
                 idle.pop_first();
@@ -120,16 +122,15 @@ impl Kernel for Search<'_> {
             }
             self.space.ready.pop(simd, &mut lanes, Mask::<S>::from_bitmask(simd, idle));
 
-            let verdicts = round::deduce(simd, &mut lanes.digits);
+            // Moving states costs about half a round, and most need several.
+            round::deduce(simd, &mut lanes.cells);
+            let verdicts = round::deduce(simd, &mut lanes.cells);
             let stalled = verdicts.stalled & Mask::<S>::from_bitmask(simd, busy);
             busy &= !(verdicts.dead | stalled).to_bitmask();
-            if (stalled & verdicts.open).any_true() {
-                self.space.stalled.push(simd, &lanes, stalled & verdicts.open);
+            if stalled.any_true() {
+                self.space.stalled.push(simd, &lanes, stalled);
             }
-            if (stalled & !verdicts.open).any_true() {
-                self.record_solutions(simd, &lanes, (stalled & !verdicts.open).to_bitmask());
-            }
-            if rounds % CHECK_EVERY == 0 {
+            if turns % CHECK_EVERY == 0 {
                 self.run.add_nodes(std::mem::take(&mut self.nodes));
                 self.run.check()?;
             }
@@ -145,50 +146,50 @@ impl Search<'_> {
     fn start_puzzles<S: Lanes>(&mut self, simd: S, first: usize, states: &mut States<S>) -> usize {
         let queries = &self.queries[first..self.queries.len().min(first + S::LANES)];
         for (lane, query) in queries.iter().enumerate() {
-            self.planes.write_lane(
-                simd,
-                lane,
-                query.grid.cells().try_into().expect("a classic grid has 81 cells"),
-            );
+            self.digits.write_lane(lane, query.grid.cells().try_into().expect("a classic grid has 81 cells"));
         }
-        self.planes.to_states(simd, &mut states.digits);
+        self.digits.to_states(simd, states);
         states.puzzle = simd.lane_numbers() + first as u32;
         let ready = &mut self.space.ready;
         let bottom = ready.len;
         ready.push(simd, states, simd.lane_numbers().simd_lt(queries.len() as u32));
         for (index, query) in (bottom..).zip(queries) {
-            query.for_each_ban(|cell, digit| {
-                let (band, bit) = locate(cell);
-                ready.strike(index, digit, band, bit);
-            });
+            query.for_each_ban(|cell, digit| ready.strike(index, cell, digit));
         }
         self.nodes += queries.len() as u64;
         queries.len()
     }
 
-    /// Splits up to a vector of stalled states, and drops those whose puzzle is closed.
+    /// Takes up to a vector of stalled states. It records the solved ones, and splits the rest unless their
+    /// puzzle is closed.
     #[inline(always)]
-    fn guess<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
-        let Workspace { ready, reserve, stalled, books } = self.space;
-        let count = stalled.len.min(S::LANES);
-        stalled.pop(simd, states, simd.lane_numbers().simd_lt(count as u32));
+    fn guess<S: Lanes>(&mut self, simd: S, [states, others]: &mut [States<S>; 2]) {
+        let count = self.space.stalled.len.min(S::LANES);
+        self.space.stalled.pop_all(simd, states, count);
+        let guesses = Guesses::of(simd, states);
+        let solved = guesses.solved.to_bitmask() & u64::below(count);
+        if solved != 0 {
+            self.record_solutions(simd, states, solved);
+        }
+
+        let Workspace { ready, reserve, books, .. } = self.space;
         let mut wanted = 0;
         // The third vector is the slack that a push writes over.
         let has_room = ready.has_room(3) && reserve.has_room(2);
-        for (lane, &puzzle) in states.puzzle.as_slice()[..count].iter().enumerate() {
-            let (book, tally) = (&mut books[puzzle as usize], &mut self.tallies[puzzle as usize]);
-            book.guesses += 1;
-            let patience = self.limits.patience.saturating_add(PATIENCE_PER_SOLUTION * tally.count);
-            if !book.closed && (book.guesses > patience || !has_room) {
-                (book.closed, tally.is_settled) = (true, false);
+        for lane in (u64::below(count) ^ solved).members() {
+            let puzzle = states.puzzle[lane] as usize;
+            let book = &mut books[puzzle];
+            book.patience = book.patience.saturating_sub(1);
+            if !book.closed && (book.patience == 0 || !has_room) {
+                (book.closed, self.tallies[puzzle].is_settled) = (true, false);
             }
             wanted |= u64::from(!book.closed) << lane;
         }
         if wanted != 0 {
             self.nodes += 2 * u64::from(wanted.count_ones());
-            let others = guess::split(simd, states);
+            guesses.split(states, others);
             let wanted = Mask::<S>::from_bitmask(simd, wanted);
-            if self.limits.solutions == 1 { &mut *reserve } else { &mut *ready }.push(simd, &others, wanted);
+            if self.limits.solutions == 1 { &mut *reserve } else { &mut *ready }.push(simd, others, wanted);
             ready.push(simd, states, wanted);
         }
     }
@@ -198,7 +199,7 @@ impl Search<'_> {
     fn recall<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
         let Workspace { ready, reserve, books, .. } = self.space;
         let count = reserve.len.min(S::LANES);
-        reserve.pop(simd, states, simd.lane_numbers().simd_lt(count as u32));
+        reserve.pop_all(simd, states, count);
         let mut wanted = 0;
         for (lane, &puzzle) in states.puzzle.as_slice()[..count].iter().enumerate() {
             wanted |= u64::from(!books[puzzle as usize].closed) << lane;
@@ -208,15 +209,18 @@ impl Search<'_> {
 
     #[inline(always)]
     fn record_solutions<S: Lanes>(&mut self, simd: S, states: &States<S>, mut solved: u64) {
-        self.planes.set_from_states(simd, &states.digits);
+        self.digits.set_from_states(simd, states);
         while let Some(lane) = solved.pop_first() {
             let puzzle = states.puzzle[lane] as usize;
             let (book, tally) = (&mut self.space.books[puzzle], &mut self.tallies[puzzle]);
             if !book.closed {
                 if tally.count == 0 {
-                    tally.solution = Some(Grid::classic(self.planes.read_lane(simd, lane)));
+                    let mut cells = [0; 81];
+                    self.digits.read_lane(lane, &mut cells);
+                    tally.solution = Some(Grid::classic(cells));
                 }
                 tally.count += 1;
+                book.patience = book.patience.saturating_add(PATIENCE_PER_SOLUTION);
                 book.closed = tally.count >= self.limits.solutions;
             }
         }

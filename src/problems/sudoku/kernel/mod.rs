@@ -1,9 +1,9 @@
 //! The 9x9 kernel: one search state in each vector lane.
 
-mod bands;
+mod digits;
 mod guess;
 mod lanes;
-mod planes;
+mod layout;
 mod round;
 mod stack;
 

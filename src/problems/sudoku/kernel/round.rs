@@ -1,100 +1,110 @@
 //! One round of deduction, on every lane at once and without a branch.
 
-use super::bands::*;
+use super::layout::*;
 use crate::simd::prelude::*;
 
-/// What a round found out about each lane. A lane that is none of these needs another round.
+/// What a round found out about each lane. A lane that is neither needs another round.
 pub(super) struct Verdicts<S: Lanes> {
     pub dead: Mask<S>,
-    /// Not dead, and the round made no progress.
+    /// Not dead, and the round made no progress: it is solved, or needs a guess.
     pub stalled: Mask<S>,
-    /// Some cell has several candidates. A stalled lane that is not open is solved.
-    pub open: Mask<S>,
 }
 
 #[inline(always)]
-pub(super) fn deduce<S: Lanes>(simd: S, digits: &mut [Bands<S>; 9]) -> Verdicts<S> {
+pub(super) fn deduce<S: Lanes>(simd: S, cells: &mut [[Three<S>; 3]; 3]) -> Verdicts<S> {
     let zero = simd.splat(0);
-    let mut open_before = [zero; 3];
-    for (band, open) in open_before.iter_mut().enumerate() {
-        *open = Census::of(simd, digits, band).two;
+    // The digits of each triad of a row, and the lone candidates in each triad of a row and of a column.
+    let (mut in_rows, mut set_in_rows, mut set_in_columns) = ([[zero; 3]; 3], [[zero; 3]; 3], [[zero; 3]; 3]);
+    let mut borrows = zero;
+    for stack in 0..3 {
+        for row in 0..3 {
+            for column in 0..3 {
+                let candidates = cells[row][stack][column];
+                let less_one = candidates - ONES;
+                let lone = candidates & guarded::<S>(negate(simd, candidates & less_one));
+                borrows |= less_one;
+                in_rows[row][stack] |= candidates;
+                set_in_rows[row][stack] |= lone;
+                set_in_columns[stack][column] |= lone;
+            }
+        }
+    }
+    let mut in_rows = match_rows_to_boxes::<S>(in_rows, &set_in_rows);
+    let (mut placeable, mut changes) = (any_of::<S>(in_rows[0]), zero);
+    for triads in &mut in_rows {
+        *triads = close_full_triads(simd, *triads);
     }
 
-    // Cells that a digit has claimed, by having no other place in their row.
-    let mut claimed = [zero; 3];
-    let mut claims = [[zero; 3]; 9];
-    let (mut fewest_places, mut changes) = (simd.splat(u32::MAX), zero);
-    for (places, claims) in digits.iter_mut().zip(&mut claims) {
-        let mut bands = *places;
-        for band in 0..3 {
-            bands[band] = take_naked_singles(simd, bands[band] & !claimed[band], open_before[band]);
+    for stack in 0..3 {
+        let (mut columns, mut in_columns) = ([[zero; 3]; 3], [zero; 3]);
+        for column in 0..3 {
+            for row in 0..3 {
+                columns[column][row] = cells[row][stack][column] & in_rows[row][stack];
+            }
+            in_columns[column] =
+                any_of::<S>(columns[column]) & not_elsewhere::<S>(&set_in_columns[stack], column);
         }
-        match_bands_to_columns::<S>(&mut bands);
-        match_rows_to_boxes::<S>(&mut bands);
-        for band in 0..3 {
-            let all_but_firsts = bands[band] & (bands[band] - FIRSTS);
-            claims[band] = bands[band] & guarded_rows::<S>(negate_rows(simd, all_but_firsts));
-            claimed[band] |= claims[band];
-            fewest_places = fewest_places.min(bands[band]);
-            changes |= bands[band] ^ places[band];
+        let in_columns = match_columns_to_boxes::<S>(in_columns);
+        placeable &= any_of::<S>(in_columns);
+        let allowed = close_full_triads(simd, in_columns);
+        for column in 0..3 {
+            let confined = not_elsewhere::<S>(&in_columns, column);
+            for row in 0..3 {
+                let candidates = columns[column][row] & allowed[column];
+                // A digit with no other place in the box takes the cell. Of two, one is left with nowhere to go.
+                let hidden = candidates & confined & not_elsewhere::<S>(&columns[column], row);
+                let negated = negate(simd, hidden);
+                let kept = candidates & (guarded::<S>(negated) | hidden & negated);
+                changes |= kept ^ cells[row][stack][column];
+                cells[row][stack][column] = kept;
+            }
         }
-        *places = bands;
     }
-
-    let (mut covered, mut open) = (simd.splat(CELLS), zero);
-    for band in 0..3 {
-        for (places, claims) in digits.iter_mut().zip(&claims) {
-            places[band] &= !claimed[band] | claims[band];
-        }
-        let census = Census::of(simd, digits, band);
-        covered &= census.one;
-        open |= census.two;
-        changes |= census.two ^ open_before[band];
-    }
-    let dead = fewest_places.simd_eq(0) | covered.simd_ne(CELLS);
-    Verdicts { dead, stalled: changes.simd_eq(0) & !dead, open: open.simd_ne(0) }
+    // Taking one from an empty field borrows its guard.
+    let dead = (borrows & GUARDS | placeable ^ FULL).simd_ne(0);
+    Verdicts { dead, stalled: changes.simd_eq(0) & !dead }
 }
 
-/// In each row, keeps only the first cell where the digit is the last candidate, if there is one.
+/// Keeps a digit only in the triads of those of its patterns that agree with where it is `set`.
 #[inline(always)]
-fn take_naked_singles<S: Lanes>(simd: S, places: Vector<S>, open: Vector<S>) -> Vector<S> {
-    let singles = places & !open;
-    let negated = negate_rows(simd, singles);
-    places & (guarded_rows::<S>(negated) | (singles & negated))
+fn match_rows_to_boxes<S: Lanes>(mut triads: Triads<S>, set: &Triads<S>) -> Triads<S> {
+    for row in 0..3 {
+        for stack in 0..3 {
+            triads[row][stack] &= not_elsewhere::<S>(&set[row], stack);
+        }
+    }
+    let [forward, backward] = patterns::<S>(&triads);
+    for row in 0..3 {
+        for stack in 0..3 {
+            triads[row][stack] = forward[(stack + 3 - row) % 3] | backward[(stack + row) % 3];
+        }
+    }
+    triads
 }
 
-/// In each stack the digit uses each band and each column once: drops what is in no such matching.
+/// The same for the three columns of one stack, whose boxes are the fields.
 ///
-/// An entry of a 3x3 matrix is in a permutation just if the 2x2 matrix left by its row and column has a diagonal.
+/// A triad is in a pattern just if the other two columns can share out the other two boxes.
 #[inline(always)]
-fn match_bands_to_columns<S: Lanes>(bands: &mut Bands<S>) {
-    const ROW: u32 = 0x1ff;
-    let [a, b, c] = *bands;
-    // Row r of `columns` says which columns band r has the digit in.
-    let columns = merge::<S>(ROW << 10, b << 10 | b | b >> 10, c << 20 | c << 10 | c);
-    let columns = merge::<S>(ROW, a | a >> 10 | a >> 20, columns) & CELLS;
-    let others = next_row::<S>(columns);
-    let supported =
-        next_column::<S>((columns & next_column::<S>(others)) | (next_column::<S>(columns) & others));
-    // Row r compared bands r and r + 1, so it speaks for the third.
-    let [for_c, for_a, for_b] = [supported & ROW, supported & ROW << 10, supported & ROW << 20];
-    *bands = [
-        a & (for_a >> 10 | for_a | for_a << 10),
-        b & (for_b >> 20 | for_b >> 10 | for_b),
-        c & (for_c | for_c << 10 | for_c << 20),
-    ];
+fn match_columns_to_boxes<S: Lanes>(columns: Three<S>) -> Three<S> {
+    let below = [next_field::<S>(columns[0]), next_field::<S>(columns[1]), next_field::<S>(columns[2])];
+    let mut kept = columns;
+    for (column, kept) in kept.iter_mut().enumerate() {
+        let [a, b] = others(column);
+        *kept &= next_field::<S>(columns[a] & below[b] | below[a] & columns[b]);
+    }
+    kept
 }
 
-/// In each band the digit uses each row and each box once: drops what is in no such matching.
+/// Of three triads that share out the digits, one that must hold three of them has no room for others.
 #[inline(always)]
-fn match_rows_to_boxes<S: Lanes>(bands: &mut Bands<S>) {
-    let [a, b, c] = *bands;
-    // Bit k of each triad says whether band k has the digit there, so that one test serves all three.
-    let triads = merge::<S>(TRIADS << 1, b << 1 | b | b >> 1, c << 2 | c << 1 | c);
-    let triads = merge::<S>(TRIADS, a | a >> 1 | a >> 2, triads) & CELLS;
-    let (second, third) = (next_row::<S>(triads), triads >> 20 | triads << 10);
-    let supported = next_box::<S>((second & next_box::<S>(third)) | (next_box::<S>(second) & third));
-    for (band, places) in bands.iter_mut().enumerate() {
-        *places &= whole_triads::<S>(supported >> band as u32 & TRIADS);
+fn close_full_triads<S: Lanes>(simd: S, triads: Three<S>) -> Three<S> {
+    let mut kept = triads;
+    for (index, kept) in kept.iter_mut().enumerate() {
+        let confined = *kept & not_elsewhere::<S>(&triads, index);
+        let but_one = confined & !negate(simd, confined);
+        let but_two = but_one & !negate(simd, but_one);
+        *kept &= confined | guarded::<S>(negate(simd, but_two));
     }
+    kept
 }

@@ -1,6 +1,6 @@
 //! A stack of states, stored word by word so that any lanes can be pushed or popped together.
 
-use super::bands::States;
+use super::layout::{States, locate};
 use crate::simd::prelude::*;
 
 /// The 27 words of a state, and its puzzle.
@@ -28,7 +28,7 @@ impl<const CAPACITY: usize> Stack<CAPACITY> {
         let at = self.len;
         let [words @ .., puzzles] = &mut *self.words;
         simd.pack(states.puzzle, chosen, puzzles, at);
-        for (word, &vector) in words.iter_mut().zip(states.digits.as_flattened()) {
+        for (word, &vector) in words.iter_mut().zip(states.cells.as_flattened().as_flattened()) {
             simd.pack(vector, chosen, word, at);
         }
         self.len += simd.count(chosen);
@@ -41,13 +41,25 @@ impl<const CAPACITY: usize> Stack<CAPACITY> {
         let at = self.len;
         let [words @ .., puzzles] = &*self.words;
         states.puzzle = simd.unpack(states.puzzle, chosen, puzzles, at);
-        for (word, vector) in words.iter().zip(states.digits.as_flattened_mut()) {
+        for (word, vector) in words.iter().zip(states.cells.as_flattened_mut().as_flattened_mut()) {
             *vector = simd.unpack(*vector, chosen, word, at);
         }
     }
 
-    /// Strikes cells from one word of the state at `index`.
-    pub(super) fn strike(&mut self, index: usize, digit: usize, band: usize, cells: u32) {
-        self.words[3 * digit + band][index] &= !cells;
+    /// Puts the top `count` states in the first lanes, and anything at all in the rest.
+    #[inline(always)]
+    pub(super) fn pop_all<S: Lanes>(&mut self, simd: S, states: &mut States<S>, count: usize) {
+        self.len -= count;
+        let [words @ .., puzzles] = &*self.words;
+        states.puzzle = simd.load(puzzles, self.len);
+        for (word, vector) in words.iter().zip(states.cells.as_flattened_mut().as_flattened_mut()) {
+            *vector = simd.load(word, self.len);
+        }
+    }
+
+    /// Strikes a digit, from 0, from one cell of the state at `index`.
+    pub(super) fn strike(&mut self, index: usize, cell: usize, digit: usize) {
+        let (word, shift) = locate(cell);
+        self.words[word][index] &= !(1 << shift << digit);
     }
 }

@@ -79,17 +79,26 @@ pub(super) fn to_ascii(line: &[u8]) -> Cow<'_, [u8]> {
 /// A fault, with the index of the cell that it is in if it is in one.
 pub(super) type Fault = (Option<usize>, String);
 
-/// The usual 81 characters, decoded with vector instructions; `None` for anything else, valid or not.
+/// Whether these are the usual 81 characters. With no early exit, the test takes a few vector instructions.
+#[inline]
+pub(super) fn is_classic(text: &[u8; 81]) -> bool {
+    let is_foreign = |character: u8| (character.wrapping_sub(b'0') > 9) & (character != b'.');
+    text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
+}
+
+/// The grid for text that [`is_classic`].
+#[inline]
+pub(super) fn classic_grid(text: &[u8; 81]) -> Grid {
+    let mut cells = *text;
+    // A dot comes before the digits.
+    cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
+    Grid::classic(cells)
+}
+
+/// The grid for the usual 81 characters; `None` for anything else, valid or not.
 #[inline]
 pub(super) fn classic(text: &[u8]) -> Option<Grid> {
-    let text: &[u8; 81] = text.try_into().ok()?;
-    let mut cells = [0; 81];
-    let mut largest = 0;
-    for (cell, &character) in cells.iter_mut().zip(text) {
-        *cell = if character == b'.' { 0 } else { character.wrapping_sub(b'0') };
-        largest = largest.max(*cell);
-    }
-    (largest <= 9).then(|| Grid::classic(cells))
+    <&[u8; 81]>::try_from(text).ok().filter(|text| is_classic(text)).map(classic_grid)
 }
 
 /// The puzzle of a given shape that exactly `shape.cells()` tokens spell.

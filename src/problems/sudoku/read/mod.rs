@@ -58,6 +58,33 @@ impl Record {
     }
 }
 
+/// Consecutive records. Only one thread can read at a time, so the usual lines are left for another to decode.
+#[derive(Default)]
+pub(super) struct Records {
+    /// The number of the first of `classic`.
+    first_line: u64,
+    classic: Vec<[u8; 81]>,
+    /// These come after those.
+    others: Vec<Record>,
+}
+
+impl Records {
+    pub(super) fn len(&self) -> usize {
+        self.classic.len() + self.others.len()
+    }
+
+    pub(super) fn decode(self) -> Vec<Record> {
+        if self.classic.is_empty() {
+            return self.others;
+        }
+        let record = |(index, text)| {
+            let puzzle = Puzzle { grid: cells::classic_grid(text), symbols: Symbols::DIGITS };
+            Record::new(self.first_line + index as u64, Ok(puzzle))
+        };
+        self.classic.iter().enumerate().map(record).chain(self.others).collect()
+    }
+}
+
 enum Layout {
     Lines(one_a_line::OneALine),
     Table(table::Table),
@@ -145,22 +172,32 @@ impl Reader {
     }
 
     /// Up to `wanted` records: fewer rather than wait for more, and none only at the end.
-    pub(super) fn next_records(&mut self, wanted: usize) -> Result<Vec<Record>, InputError> {
+    pub(super) fn next_records(&mut self, wanted: usize) -> Result<Records, InputError> {
+        let mut records = Records { first_line: self.lines.next_number(), ..Records::default() };
+        let is_between_lines =
+            self.ready.is_empty() && !self.in_long_line && !self.is_done && self.failure.is_none();
+        if is_between_lines && matches!(&self.layout, Layout::Lines(layout) if layout.is_classic) {
+            records.classic.reserve(wanted);
+            self.failure = self.lines.take_uniform(wanted, cells::is_classic, &mut records.classic).err();
+        }
+
+        let wanted = wanted - records.len();
+        let is_empty = |ready: &VecDeque<Record>| ready.is_empty() && records.classic.is_empty();
         self.ready.reserve(wanted);
         while self.ready.len() < wanted && !self.is_done {
-            if self.in_long_line && !self.ready.is_empty() {
+            if self.in_long_line && !is_empty(&self.ready) {
                 break;
             }
             if self.lines.would_wait() {
                 if let Layout::Grids(grids) = &mut self.layout {
                     grids.pause(&self.options, &mut self.ready);
                 }
-                if !self.ready.is_empty() {
+                if !is_empty(&self.ready) {
                     break;
                 }
             }
             if let Err(error) = self.read_line() {
-                if self.ready.is_empty() {
+                if is_empty(&self.ready) {
                     (self.is_done, self.has_had_records) = (true, true);
                     return Err(error);
                 }
@@ -168,15 +205,16 @@ impl Reader {
                 break;
             }
         }
-        if self.ready.is_empty() && !std::mem::replace(&mut self.has_had_records, true) {
+        if is_empty(&self.ready) && !std::mem::replace(&mut self.has_had_records, true) {
             return Err(self.lines.error(None, "there is no puzzle in it; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank"));
         }
         self.has_had_records = true;
-        Ok(if self.ready.len() <= wanted {
+        records.others = if self.ready.len() <= wanted {
             std::mem::take(&mut self.ready).into()
         } else {
             self.ready.drain(..wanted).collect()
-        })
+        };
+        Ok(records)
     }
 
     #[inline]
@@ -234,7 +272,7 @@ impl Iterator for Reader {
     type Item = Result<Grid, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = self.next_records(1).map(|mut records| records.pop()).transpose()?;
+        let record = self.next_records(1).map(|records| records.decode().pop()).transpose()?;
         Some(record.and_then(|record| {
             let puzzle = record.puzzle.map_err(|message| self.lines.error(record.line, message))?;
             self.symbols = puzzle.symbols;

@@ -1,0 +1,99 @@
+//! How the kernel lays out a grid, and the bit tricks on that layout.
+//!
+//! A *band* is three rows, a *stack* three columns, and a *triad* the three cells that a line has in one box.
+//!
+//! A word has three *fields* of ten bits, and each field is a set of digits. Its tenth bit is a guard that stays
+//! clear, so that a subtraction can work on all three at once. A state is 27 words, each the candidates of
+//! the same cell in all three bands. So all nine digits and all three bands are worked on side by side.
+
+use crate::simd::prelude::*;
+
+/// The lowest bit of each field.
+pub(super) const ONES: u32 = 1 | 1 << 10 | 1 << 20;
+/// All digits, in one field and in all three.
+pub(super) const FIELD: u32 = 0x1ff;
+pub(super) const FULL: u32 = FIELD * ONES;
+pub(super) const GUARDS: u32 = ONES << 9;
+
+pub(super) type Three<S> = [Vector<S>; 3];
+
+/// The digits that each triad may have, by its line and then its box, for three bands or three stacks.
+pub(super) type Triads<S> = [Three<S>; 3];
+
+/// One search state in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct States<S: Lanes> {
+    /// The candidates, by row of the band, stack, and column of the stack.
+    pub cells: [[Three<S>; 3]; 3],
+    /// The index of the lane's puzzle.
+    pub puzzle: Vector<S>,
+}
+
+/// The word that holds a cell, and the lowest bit of its field.
+pub(super) const fn locate(cell: usize) -> (usize, u32) {
+    (cell % 27, 10 * (cell / 27) as u32)
+}
+
+/// The two of `0..3` that are not `index`.
+pub(super) const fn others(index: usize) -> [usize; 2] {
+    [(index + 1) % 3, (index + 2) % 3]
+}
+
+/// Minus each field on its own. A field's guard comes out set just if the field is empty.
+#[inline(always)]
+pub(super) fn negate<S: Lanes>(simd: S, word: Vector<S>) -> Vector<S> {
+    simd.splat(GUARDS) - word
+}
+
+/// All digits, in the fields whose guard is set.
+#[inline(always)]
+pub(super) fn guarded<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    let guards = word & GUARDS;
+    guards - (guards >> 9)
+}
+
+/// Gives each field the content of the next, and the last that of the first. Bits 30 and 31 come out as junk.
+#[inline(always)]
+pub(super) fn next_field<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    (word >> 10) | (word << 20)
+}
+
+/// Field `j` of word `i` becomes field `i` of word `j`.
+#[inline(always)]
+pub(super) fn transpose<S: Lanes>([a, b, c]: Three<S>) -> Three<S> {
+    let [low, middle, high] = [FIELD, FIELD << 10, FIELD << 20];
+    [
+        a & low | b << 10 & middle | c << 20 & high,
+        a >> 10 & low | b & middle | c << 10 & high,
+        a >> 20 & low | b >> 10 & middle | c & high,
+    ]
+}
+
+#[inline(always)]
+pub(super) fn any_of<S: Lanes>([a, b, c]: Three<S>) -> Vector<S> {
+    a | b | c
+}
+
+#[inline(always)]
+pub(super) fn two_of<S: Lanes>([a, b, c]: Three<S>) -> Vector<S> {
+    a & b | (a | b) & c
+}
+
+/// What is in neither of the two words other than number `index`.
+#[inline(always)]
+pub(super) fn not_elsewhere<S: Lanes>(words: &Three<S>, index: usize) -> Vector<S> {
+    !(words[others(index)[0]] | words[others(index)[1]])
+}
+
+/// A digit takes one triad in each line and one in each box: a *pattern*, of which there are six. These are
+/// the digits that can follow each: first those that step to the next box with each line, then those that step back.
+#[inline(always)]
+pub(super) fn patterns<S: Lanes>([top, middle, bottom]: &Triads<S>) -> [Three<S>; 2] {
+    let (mut forward, mut backward) = (*top, *top);
+    for first in 0..3 {
+        let [next, last] = others(first);
+        forward[first] &= middle[next] & bottom[last];
+        backward[first] &= middle[last] & bottom[next];
+    }
+    [forward, backward]
+}
