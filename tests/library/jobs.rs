@@ -105,7 +105,7 @@ fn count_in_fits_by(order: Order, instance: &impl Instance, nodes: u64) -> (Coun
 #[test]
 fn interrupted_shards_add_up() {
     let check = |(total, runs): (Count, usize), expected: Count| {
-        assert!(total == expected && runs > 6, "{total} in {runs}")
+        assert!(total == expected && runs > 3, "{total} in {runs}")
     };
     check(count_in_fits(&queens(12, Method::Join), 5_000), 14_200.into());
     check(count_in_fits(&queens(11, Method::Join).unique().unwrap(), 5_000), 341.into());
@@ -119,7 +119,7 @@ fn interrupted_shards_add_up() {
     );
     // No two neighbours of 30 both false is a Fibonacci number; 200 more variables are free.
     let chain = Cnf::new(230, (1..30).map(|variable| [variable, variable + 1])).unwrap();
-    check(count_in_fits(&chain, 2_000), Count::from(2_178_309) * Count::from(2).pow(200));
+    check(count_in_fits(&chain, 200), Count::from(2_178_309) * Count::from(2).pow(200));
 }
 
 #[test]

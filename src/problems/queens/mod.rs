@@ -60,7 +60,7 @@ pub enum Error {
     JoinWithPlaced,
 }
 
-/// How a kernel counts. The two have no counting logic in common, so each can check the other.
+/// How a kernel counts. The two differ in their symmetries and their pieces, so each can check the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {

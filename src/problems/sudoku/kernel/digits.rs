@@ -65,7 +65,7 @@ impl Digits {
                 // As a float, a single bit shows its place in the exponent.
                 let bit = (candidates[index] >> shift & FIELD).cast_signed().to_float::<S::f32s>();
                 let exponent: Vector<S> = bit.bitcast();
-                digits |= ((exponent >> 23) - 126 & 15) << (8 * byte as u32);
+                digits |= (((exponent >> 23) - 126) & 15) << (8 * byte as u32);
             }
             digits.store_slice(&mut lanes[..S::LANES]);
         }

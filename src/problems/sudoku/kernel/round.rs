@@ -68,9 +68,9 @@ pub(super) fn deduce<S: Lanes>(simd: S, cells: &mut [[Three<S>; 3]; 3]) -> Verdi
 /// Keeps a digit only in the triads of those of its patterns that agree with where it is `set`.
 #[inline(always)]
 fn match_rows_to_boxes<S: Lanes>(mut triads: Triads<S>, set: &Triads<S>) -> Triads<S> {
-    for row in 0..3 {
-        for stack in 0..3 {
-            triads[row][stack] &= not_elsewhere::<S>(&set[row], stack);
+    for (triads, set) in triads.iter_mut().zip(set) {
+        for (stack, triad) in triads.iter_mut().enumerate() {
+            *triad &= not_elsewhere::<S>(set, stack);
         }
     }
     let [forward, backward] = patterns::<S>(&triads);

@@ -103,6 +103,8 @@ fn pass<S: Lanes>(simd: S, level: &mut Level<WORDS>, below: &mut Level<WORDS>, h
         let later = (row + 2 + step).min(half.rows - 1);
         *ahead = (Shift::new(simd, (later - row - 1) as u32), simd.splat(half.safe_columns(later)));
     }
+    // Once all the rows that are left are in sight, each free column needs a safe square too.
+    let out_of_sight = simd.splat(if row + 2 + LOOKAHEAD < half.rows { u32::MAX } else { 0 });
     let batch = level.take::<S>(BATCH);
     let (mut parents, mut children) = (level.len, below.len);
     for at in batch.step_by(S::LANES) {
@@ -111,11 +113,12 @@ fn pass<S: Lanes>(simd: S, level: &mut Level<WORDS>, below: &mut Level<WORDS>, h
         state[0] &= untried - 1;
         let child = rule.place(simd, untried ^ state[0], state, next);
         let [candidates, free, higher, lower, _] = child;
-        let mut scarcest = untried.min(candidates);
+        let (mut scarcest, mut reachable) = (untried.min(candidates), candidates | out_of_sight);
         for (distance, safe) in ahead {
-            scarcest = scarcest.min(free & safe & !(distance.left(higher) | distance.right(lower)));
+            let squares = free & safe & !(distance.left(higher) | distance.right(lower));
+            (scarcest, reachable) = (scarcest.min(squares), reachable | squares);
         }
-        below.pack(simd, child, scarcest.simd_ne(0), &mut children);
+        below.pack(simd, child, scarcest.simd_ne(0) & (free & !reachable).simd_eq(0), &mut children);
         level.pack(simd, state, state[0].simd_ne(0), &mut parents);
     }
     (level.len, below.len) = (parents, children);
