@@ -66,10 +66,13 @@ impl Session<'_> {
             self.line(format_args!("{label}: subtotal {subtotal}"))?;
         }
         let remedy = if flags.share.checkpoint.is_some() { "; run the same command to go on" } else { "" };
-        let detail = format!(
-            ", after {finished_units} of {}; there are at least {at_least} solutions{remedy}",
-            counted(own_units, "unit")
-        );
+        let detail = match units {
+            0 => ", before the count was cut into units".to_owned(),
+            _ => format!(
+                ", after {finished_units} of {}; there are at least {at_least} solutions{remedy}",
+                counted(own_units, "unit")
+            ),
+        };
         self.conclude(outcome, &detail, Exit::Answered)
     }
 

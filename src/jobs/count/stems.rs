@@ -7,7 +7,7 @@ use crate::jobs::probe::{Children, children, probe};
 const NODES_EACH: f64 = 16_384.0;
 const PROBES: u64 = 32;
 /// The steps after which probing stops, on a deep tree.
-const PROBE_EFFORT: usize = 50_000;
+const PROBE_EFFORT: usize = 10_000;
 const EXACT_NODES: u64 = 64;
 
 /// The paths from the root to the pieces, which share their beginnings.

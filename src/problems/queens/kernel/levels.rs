@@ -27,13 +27,13 @@ impl<const WORDS: usize> Level<WORDS> {
         self.len += 1;
     }
 
-    /// Takes up to `most` of the newest states off the level, and returns where they still lie.
+    /// Takes up to a batch of the newest states off the level, and returns where they still lie.
     #[inline(always)]
-    pub(super) fn take<S: Lanes>(&mut self, most: usize) -> std::ops::Range<usize> {
+    pub(super) fn take<S: Lanes>(&mut self) -> std::ops::Range<usize> {
         let end = self.len;
         // Lanes past the end get no candidates, which makes them inert.
         self.words[0][end..end + S::LANES].fill(0);
-        self.len = end.saturating_sub(most);
+        self.len = end.saturating_sub(BATCH);
         self.len..end
     }
 

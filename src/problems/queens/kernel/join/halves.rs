@@ -24,46 +24,34 @@ pub(super) struct Lister {
     pub above: Buffer,
     /// The halves whose pattern equals it.
     pub level: Buffer,
-    is_finished: bool,
 }
 
 impl Lister {
-    pub(super) fn start(&mut self, half: &Half) {
+    /// Lists the halves unless there are more than `capacity`. Returns whether they fit, and adds to `nodes`.
+    #[inline(never)]
+    pub(super) fn list<S: Lanes>(&mut self, simd: S, half: &Half, capacity: usize, nodes: &mut u64) -> bool {
+        (self.above.len, self.level.len) = (0, 0);
         let roots = self.levels.start(half.rows);
         for home in half.sides() {
-            roots.push([half.columns & half.safe_columns(0) & home, half.columns, 0, 0, home]);
+            roots.push([half.safe[0] & home, half.columns, 0, 0, home]);
         }
-        self.is_finished = false;
-    }
-
-    /// Replaces the lists by about the next `capacity` halves. Returns the nodes that took, or `None` at the end.
-    #[inline(never)]
-    pub(super) fn refill<S: Lanes>(&mut self, simd: S, half: &Half, capacity: usize) -> Option<u64> {
-        (self.above.len, self.level.len) = (0, 0);
-        (!self.is_finished).then(|| {
-            simd.vectorize(
-                #[inline(always)]
-                || self.sweep(simd, half, capacity),
-            )
-        })
-    }
-
-    #[inline(always)]
-    fn sweep<S: Lanes>(&mut self, simd: S, half: &Half, capacity: usize) -> u64 {
-        let mut nodes = 0;
-        while self.above.len < capacity && self.level.len < capacity.div_ceil(8) {
-            let Some((row, level, below)) = self.levels.next_pass() else {
-                self.is_finished = true;
-                break;
-            };
-            nodes += level.len.min(BATCH) as u64;
-            if row + 2 < half.rows {
-                pass(simd, level, below, half, row);
-            } else {
-                last_pass(simd, level, capacity.min(BATCH), [&mut self.above, &mut self.level], half);
-            }
-        }
-        nodes
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                while let Some((row, level, below)) = self.levels.next_pass() {
+                    *nodes += level.len.min(BATCH) as u64;
+                    if row + 2 < half.rows {
+                        pass(simd, level, below, half, row);
+                        continue;
+                    }
+                    last_pass(simd, level, [&mut self.above, &mut self.level], half);
+                    if self.above.len > capacity || self.level.len > capacity.div_ceil(8) {
+                        return false;
+                    }
+                }
+                true
+            },
+        )
     }
 }
 
@@ -79,7 +67,7 @@ impl<S: Lanes> Rule<S> {
     #[inline(always)]
     fn new(simd: S, half: &Half, row: usize) -> Self {
         Self {
-            safe: simd.splat(half.safe_columns(row)),
+            safe: simd.splat(half.safe[row]),
             away: simd.splat(if half.is_away(row) { u32::MAX } else { 0 }),
         }
     }
@@ -101,11 +89,11 @@ fn pass<S: Lanes>(simd: S, level: &mut Level<WORDS>, below: &mut Level<WORDS>, h
     let mut ahead = [(Shift::new(simd, 0), rule.safe); LOOKAHEAD];
     for (step, ahead) in ahead.iter_mut().enumerate() {
         let later = (row + 2 + step).min(half.rows - 1);
-        *ahead = (Shift::new(simd, (later - row - 1) as u32), simd.splat(half.safe_columns(later)));
+        *ahead = (Shift::new(simd, (later - row - 1) as u32), simd.splat(half.safe[later]));
     }
     // Once all the rows that are left are in sight, each free column needs a safe square too.
     let out_of_sight = simd.splat(if row + 2 + LOOKAHEAD < half.rows { u32::MAX } else { 0 });
-    let batch = level.take::<S>(BATCH);
+    let batch = level.take::<S>();
     let (mut parents, mut children) = (level.len, below.len);
     for at in batch.step_by(S::LANES) {
         let mut state = level.load(simd, at);
@@ -124,21 +112,15 @@ fn pass<S: Lanes>(simd: S, level: &mut Level<WORDS>, below: &mut Level<WORDS>, h
     (level.len, below.len) = (parents, children);
 }
 
-/// Finishes the `most` newest states of `level` in both the ways that two columns can fill two rows.
+/// Finishes the newest states of `level` in both the ways that two columns can fill two rows.
 #[inline(always)]
-fn last_pass<S: Lanes>(
-    simd: S,
-    level: &mut Level<WORDS>,
-    most: usize,
-    classes: [&mut Buffer; 2],
-    half: &Half,
-) {
+fn last_pass<S: Lanes>(simd: S, level: &mut Level<WORDS>, classes: [&mut Buffer; 2], half: &Half) {
     let (rule, next) = (Rule::new(simd, half, half.rows - 2), Rule::new(simd, half, half.rows - 1));
     let [above, even] = classes;
     above.reserve(2 * BATCH);
     even.reserve(2 * BATCH);
     let (mut above_list, mut even_list) = (above.list(), even.list());
-    for at in level.take::<S>(most).step_by(S::LANES) {
+    for at in level.take::<S>().step_by(S::LANES) {
         let state = level.load(simd, at);
         let second = state[0] & (state[0] - 1);
         for queen in [state[0] ^ second, second] {

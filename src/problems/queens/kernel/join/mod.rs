@@ -16,8 +16,10 @@ use self::halves::Lister;
 pub(super) use self::numbering::Splits;
 use self::pairs::Matcher;
 use self::split::Split;
+use crate::bits::Values;
 use crate::engine::{PieceCounter, Pieces, Report, Run, Stop, Tree};
 use crate::problems::queens::confined::Confined;
+use crate::simd::Isa;
 use crate::simd::prelude::*;
 
 /// A half needs two rows.
@@ -45,14 +47,12 @@ impl Pieces for Splits {
             capacity: (run.settings.memory / BYTES_PER_HALF).max(1),
         };
         let isa = run.settings.isa;
-        Box::new(move |piece, report| {
-            isa.dispatch(Join { joiner: &mut joiner, split: &self.get(piece), report })
-        })
+        Box::new(move |piece, report| joiner.count(&self.get(piece), isa, report))
     }
 
     fn piece(&self, piece: u64) -> Box<dyn Tree + '_> {
         let split = self.get(piece);
-        Box::new(Confined::new(self.size, split.rows(), move |columns| split.weigh(columns)))
+        Box::new(Confined::new(self.size, split.limits(), move |columns| split.weigh(columns)))
     }
 
     fn whole(&self) -> Box<dyn Tree + '_> {
@@ -69,6 +69,25 @@ struct Joiner {
     capacity: usize,
 }
 
+impl Joiner {
+    /// Where a list does not fit, one more queen by the middle is fixed, in each of its columns in turn.
+    /// That shortens both lists, since its diagonals are barred from the other half.
+    fn count(&mut self, split: &Split, isa: Isa, report: Report<'_>) -> Result<(), Stop> {
+        if isa.dispatch(Join { joiner: self, split, report })? == Joined::TooLarge {
+            for column in split.next_inner_columns().members() {
+                self.count(&split.with_inner(column), isa, report)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(PartialEq, Eq)]
+enum Joined {
+    Counted,
+    TooLarge,
+}
+
 struct Join<'a> {
     joiner: &'a mut Joiner,
     split: &'a Split,
@@ -76,39 +95,64 @@ struct Join<'a> {
 }
 
 impl Kernel for Join<'_> {
-    type Output = Result<(), Stop>;
+    type Output = Result<Joined, Stop>;
 
     #[inline(always)]
-    fn run<S: Lanes>(self, simd: S) -> Result<(), Stop> {
-        let Self { joiner, split, report } = self;
-        let Joiner { tops, bottoms, matcher, capacity } = joiner;
-        let [top, bottom] = split.halves();
+    fn run<S: Lanes>(self, simd: S) -> Self::Output {
+        let Self { joiner: Joiner { tops, bottoms, matcher, capacity }, split, report } = self;
+        let Some([top, bottom]) = split.halves() else { return report(0, 1).map(|()| Joined::Counted) };
         let (mut solutions, mut nodes) = (0, 0);
-        tops.start(&top);
-        while let Some(listed) = tops.refill(simd, &top, *capacity) {
-            nodes += listed;
-            bottoms.start(&bottom);
-            while let Some(listed) = bottoms.refill(simd, &bottom, *capacity) {
-                nodes += listed;
-                let (top_above, top_level) = (tops.above.view(), tops.level.view());
-                // A diagonal that runs up to higher columns runs down to lower ones.
-                let (above, level) = (bottoms.above.view().turned(), bottoms.level.view().turned());
-                // Only a pair whose patterns are both above the split's counts twice.
-                for (weight, tops, bottoms) in
-                    [(2, top_above, &[above][..]), (1, top_above, &[level]), (1, top_level, &[above, level])]
-                {
-                    matcher.count(simd, &[tops], bottoms, &mut |pairs, lookups| {
-                        solutions += weight * split.weight * pairs;
-                        nodes += lookups;
-                        if nodes < REPORT_EVERY {
-                            return Ok(());
-                        }
-                        report(take(&mut solutions), take(&mut nodes))
-                    })?;
-                }
-                report(take(&mut solutions), take(&mut nodes))?;
-            }
+        if !tops.list(simd, &top, *capacity, &mut nodes)
+            || !bottoms.list(simd, &bottom, *capacity, &mut nodes)
+        {
+            return report(0, nodes).map(|()| Joined::TooLarge);
         }
-        Ok(())
+        let (top_above, top_level) = (tops.above.view(), tops.level.view());
+        // A diagonal that runs up to higher columns runs down to lower ones.
+        let (above, level) = (bottoms.above.view().turned(), bottoms.level.view().turned());
+        // Only a pair whose patterns are both above the split's counts twice.
+        for (weight, tops, bottoms) in
+            [(2, top_above, &[above][..]), (1, top_above, &[level]), (1, top_level, &[above, level])]
+        {
+            matcher.count(simd, &[tops], bottoms, &mut |pairs, lookups| {
+                solutions += weight * split.weight * pairs;
+                nodes += lookups;
+                if nodes < REPORT_EVERY { Ok(()) } else { report(take(&mut solutions), take(&mut nodes)) }
+            })?;
+        }
+        report(solutions, nodes).map(|()| Joined::Counted)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Count, Explorer, Position, Search};
+
+    fn count_all(mut explorer: Box<dyn Explorer + '_>) -> Count {
+        let mut solutions = Count::ZERO;
+        explorer.resume(&Position::default());
+        assert!(explorer.count(u64::MAX / 2, &mut solutions));
+        solutions
+    }
+
+    /// Only boards far too large to count have inner queens in their plan.
+    #[test]
+    fn pieces_with_inner_queens_match_the_general_engine_and_add_up() {
+        let run = Run::start(&Search::new().threads(1));
+        for (size, inner_queens, expected) in [(8, 4, 92), (9, 3, 352), (10, 2, 724), (11, 1, 2680)] {
+            let splits = Splits::with_inner_queens(size, inner_queens);
+            let (mut count, mut total) = (splits.counter(&run), 0);
+            for piece in 0..splits.len() {
+                let before = total;
+                let mut report = |solutions, _| {
+                    total += solutions;
+                    Ok(())
+                };
+                count(piece, &mut report).unwrap();
+                assert_eq!(count_all(splits.piece(piece).explorer(&run.settings)), total - before);
+            }
+            assert_eq!(total, expected);
+        }
     }
 }

@@ -40,8 +40,11 @@ impl Matcher {
         bottoms: &[View<'_>],
         tally: Tally<'_>,
     ) -> Result<(), Stop> {
-        let len: usize = tops.iter().chain(bottoms).map(|list| list.len).sum();
-        self.scratch.reserve(5 * len / 2 + 1024);
+        let lens = [tops, bottoms].map(|lists| lists.iter().map(|list| list.len).sum::<usize>());
+        if lens.contains(&0) {
+            return Ok(());
+        }
+        self.scratch.reserve(5 * (lens[0] + lens[1]) / 2 + 1024);
         let (tops, rest) = self.scratch.list().with_copies(tops).split();
         let (bottoms, rest) = rest.with_copies(bottoms).split();
         let (stock, probes) = if tops.len < bottoms.len { (tops, bottoms) } else { (bottoms, tops) };

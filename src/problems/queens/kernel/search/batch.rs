@@ -80,7 +80,7 @@ fn pass<S: Lanes, const LAST: bool>(
         *ahead = (Shift::new(simd, row.height - rows[1].height), simd.splat(row.safe));
     }
 
-    let batch = level.take::<S>(BATCH);
+    let batch = level.take::<S>();
     let (mut parents, mut children, mut solutions) = (level.len, below.len, 0);
     for at in batch.step_by(S::LANES) {
         let [untried, columns, left, right] = level.load(simd, at);
