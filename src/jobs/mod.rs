@@ -25,15 +25,17 @@ mod count;
 mod error;
 mod estimate;
 mod file;
+mod job;
 mod launcher;
 mod merge;
 mod probe;
 mod shard;
 mod transcript;
 
-pub use count::{Job, Tally};
+pub use count::Tally;
 pub use error::Error;
 pub use estimate::{Estimate, Interval, estimate};
+pub use job::Job;
 pub use merge::{Merged, merge};
 pub use shard::Shard;
 pub(crate) use transcript::Transcript;

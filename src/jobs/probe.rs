@@ -16,7 +16,8 @@ pub(super) struct Probe {
     pub is_exact: bool,
     pub path: Vec<Move>,
     /// The nodes that were really searched, and how long they took.
-    pub searched: (u64, Duration),
+    pub searched: u64,
+    pub search_time: Duration,
 }
 
 /// What follows a node.
@@ -80,7 +81,7 @@ pub(super) fn probe(
         probe.nodes = above + times(scale, nodes as f64);
         (probe.solutions, probe.is_exact) = (times(scale, solutions.to_f64()), depth == 0);
     }
-    probe.searched = (explorer.nodes() - before, started.elapsed());
+    (probe.searched, probe.search_time) = (explorer.nodes() - before, started.elapsed());
     Ok(probe)
 }
 

@@ -2,38 +2,20 @@
 //! to `Worker`s.
 
 mod board;
+mod checkpoint;
 mod ledger;
 mod plan;
 mod stems;
 mod worker;
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
-
 use self::board::Board;
 pub(super) use self::ledger::{Layout, Ledger};
 use self::plan::Plan;
 use self::worker::Worker;
-use super::file::{Header, Schedule, Store};
-use super::{Error, Shard, divided};
+use super::file::{Header, Store};
+use super::job::Share;
+use super::{Error, Job, Shard, divided};
 use crate::engine::{Count, Instance, Outcome, Run, Search};
-
-/// Which part of a long piece of work to do, and where to save it.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Job {
-    share: Share,
-    name: Option<String>,
-    checkpoint: Option<PathBuf>,
-    save_every: Duration,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Share {
-    Shard(Shard),
-    Unit(u64),
-}
 
 /// How far a [`Job`] has got, with the work of earlier runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,51 +43,7 @@ impl Tally {
     }
 }
 
-impl Default for Job {
-    fn default() -> Self {
-        Self {
-            share: Share::Shard(Shard::WHOLE),
-            name: None,
-            checkpoint: None,
-            save_every: Schedule::DEFAULT_WAIT,
-        }
-    }
-}
-
 impl Job {
-    /// All of the work, with no checkpoint.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Does only this share.
-    pub fn shard(self, shard: Shard) -> Self {
-        Self { share: Share::Shard(shard), ..self }
-    }
-
-    /// Counts only this unit. Without [`kernels`](Search::kernels), that checks a kernel by independent code.
-    pub fn unit(self, unit: u64) -> Self {
-        Self { share: Share::Unit(unit), ..self }
-    }
-
-    /// Goes on from this file if it exists, and saves to it every few seconds and at the end.
-    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
-        Self { checkpoint: Some(path.into()), ..self }
-    }
-
-    /// Saves this often; the default is 3 seconds.
-    pub fn save_every(self, interval: Duration) -> Self {
-        Self { save_every: interval.max(Duration::from_millis(1)), ..self }
-    }
-
-    /// Names the instance in checkpoints; a file with another name is refused.
-    ///
-    /// Give a [`Problem`](crate::Problem) of your own a name that holds all its parameters. Without one,
-    /// problems are told apart only by the top of their trees and a few paths to the bottom.
-    pub fn name(self, name: &str) -> Self {
-        Self { name: Some(name.replace(char::is_control, " ")), ..self }
-    }
-
     /// Counts the job's units. Of the settings of `search`, only the heuristics can change those, and only
     /// where no kernel cuts them. Its solution limit and its observer are ignored.
     ///
@@ -152,7 +90,7 @@ impl Job {
         run: &Run,
     ) -> Result<Outcome<Tally>, Error> {
         let ledger = match &mut store {
-            Some(store) => load(store, plan, header, run)?,
+            Some(store) => checkpoint::load(store, plan, header, run)?,
             None => Ledger::new(plan.layout.clone()),
         };
         let (shard, resumed_units) = (header.shard, ledger.finished_len());
@@ -160,7 +98,7 @@ impl Job {
         let worker = Worker { plan, board: &board, run, slice: self.save_every / 32 };
         let work = || run.on_each_thread(|| worker.work());
         match &mut store {
-            Some(store) => self.saving(store, header, &board, work)?,
+            Some(store) => checkpoint::saving(store, header, &board, self.save_every, work)?,
             None => work(),
         }
 
@@ -177,62 +115,4 @@ impl Job {
         };
         Ok(run.finish(tally, run.check().err().filter(|_| !is_finished)))
     }
-
-    /// Runs `work`, with saves during and after it. A save that fails stops the work.
-    fn saving(
-        &self,
-        store: &mut Store,
-        header: &Header,
-        board: &Board<'_>,
-        work: impl FnOnce(),
-    ) -> Result<(), Error> {
-        std::thread::scope(|scope| {
-            let (working, ended) = mpsc::channel::<()>();
-            let saver = scope.spawn(move || {
-                let (mut schedule, mut saved) = (Schedule::new(self.save_every), Vec::new());
-                loop {
-                    let is_last = ended.recv_timeout(schedule.wait_after(saved.len()))
-                        != Err(RecvTimeoutError::Timeout);
-                    let body = board.ledger().encode();
-                    if body != saved {
-                        store.save(header, &body).inspect_err(|_| board.abandon())?;
-                    }
-                    if is_last {
-                        return Ok(());
-                    }
-                    saved = body;
-                }
-            });
-            work();
-            drop(working);
-            saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    }
-
-    /// The shard, and the checkpoint with the time between saves, for work that is not a count.
-    pub(crate) fn batch_settings(&self) -> Result<(Shard, (&Path, Duration)), Error> {
-        match (self.share, &self.checkpoint) {
-            (Share::Shard(shard), Some(checkpoint)) => Ok((shard, (checkpoint, self.save_every))),
-            _ => Err(Error::Invalid(
-                "a batch that can be resumed needs a checkpoint, and has no units".to_owned(),
-            )),
-        }
-    }
-}
-
-/// The ledger that `store` holds, or a new one.
-fn load(store: &mut Store, plan: &Plan<'_>, header: &Header, run: &Run) -> Result<Ledger, Error> {
-    let Some(body) = store.take_saved(header)? else { return Ok(Ledger::new(plan.layout.clone())) };
-    let ledger = Ledger::decode(&body, header.shard).ok_or_else(|| Error::Damaged(store.path.clone()))?;
-    let fits = |(&unit, open): (&u64, &ledger::OpenUnit)| {
-        let mut positions =
-            open.tasks.iter().filter_map(|(task, _)| Some((task.step, task.position.as_ref()?)));
-        open.next_step + u64::from(open.tasks.is_empty()) <= plan.steps(unit)
-            && positions.all(|(step, position)| plan.allows(unit, step, position, run))
-    };
-    if ledger.layout == plan.layout && ledger.open.iter().all(fits) {
-        return Ok(ledger);
-    }
-    let reason = "its work does not fit this search tree; run the program that made it, or name another file";
-    Err(Error::Mismatch { path: store.path.clone(), reason: reason.to_owned() })
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use self::guess::Guess;
 pub use self::guess::Interval;
 use super::divided;
-use super::probe::probe;
+use super::probe::{Probe, probe};
 use crate::engine::{Division, Instance, Outcome, Pieces, Random, Run, Search, Shuffle, Stop, Term, Tree};
 
 mod guess;
@@ -101,18 +101,21 @@ fn estimate_tree(tree: &dyn Tree, duration: Duration, run: &Run) -> Result<Guess
         let mut explorer = tree.explorer(&run.settings);
         move |number| {
             let probe = probe(&mut *explorer, Random::new(run.settings.seed).fork(number), EXACT_NODES, run)?;
-            Ok((probe.solutions, probe.nodes, probe.searched, probe.is_exact))
+            Ok(Probe { path: Vec::new(), ..probe })
         }
     };
     let first = sampler()(u64::MAX)?;
-    let mut probes = if first.3 { Vec::new() } else { sample(run, duration, u64::MAX, sampler)? };
+    let is_exact = first.is_exact;
+    let mut probes = if is_exact { Vec::new() } else { sample(run, duration, u64::MAX, sampler)? };
     probes.push(first);
-    let mean = |values: Vec<f64>| if first.3 { Guess::exactly(values[0]) } else { Guess::mean_of(&values) };
-    let nodes = mean(probes.iter().map(|probe| probe.1).collect());
-    let searched: u64 = probes.iter().map(|probe| probe.2.0).sum();
-    let time: Duration = probes.iter().map(|probe| probe.2.1).sum();
-    let seconds = nodes * Guess::exactly(time.as_secs_f64() / searched.max(1) as f64);
-    Ok([mean(probes.iter().map(|probe| probe.0).collect()), nodes, seconds])
+    let mean = |value: fn(&Probe) -> f64| match probes.iter().map(value).collect::<Vec<f64>>() {
+        values if is_exact => Guess::exactly(values[0]),
+        values => Guess::mean_of(&values),
+    };
+    let searched: u64 = probes.iter().map(|probe| probe.searched).sum();
+    let time: Duration = probes.iter().map(|probe| probe.search_time).sum();
+    let (solutions, nodes) = (mean(|probe| probe.solutions), mean(|probe| probe.nodes));
+    Ok([solutions, nodes, nodes * Guess::exactly(time.as_secs_f64() / searched.max(1) as f64)])
 }
 
 /// Probes tell the solutions best. Only the kernel itself can tell its nodes and time.

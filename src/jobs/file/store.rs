@@ -21,6 +21,8 @@ pub(in crate::jobs) struct Store {
     target: PathBuf,
     locked: File,
     saved: Option<Record>,
+    /// Whether it held nothing when it was opened.
+    pub is_new: bool,
 }
 
 impl Store {
@@ -46,7 +48,13 @@ impl Store {
             return Err(Error::InUse(path.to_owned()));
         }
         let saved = Record::read(&locked, path)?;
-        Ok(Self { path: path.to_owned(), target: fs::canonicalize(path).map_err(failure)?, locked, saved })
+        Ok(Self {
+            path: path.to_owned(),
+            target: fs::canonicalize(path).map_err(failure)?,
+            locked,
+            is_new: saved.is_none(),
+            saved,
+        })
     }
 
     /// The body that was saved before, if any, unless it is another job's.

@@ -19,7 +19,7 @@ const STRIPES: usize = 8;
 pub(super) struct Strips {
     given: Board,
     borders: Vec<Border>,
-    /// As many as keep a piece under a second.
+    /// As many as keep a piece to a few seconds.
     striped_rows: u32,
 }
 

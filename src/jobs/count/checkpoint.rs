@@ -1,0 +1,62 @@
+//! Keeping a ledger in a file.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::Ledger;
+use super::board::Board;
+use super::ledger::OpenUnit;
+use super::plan::Plan;
+use crate::engine::Run;
+use crate::jobs::Error;
+use crate::jobs::file::{Header, Schedule, Store};
+
+/// The ledger that `store` holds, or a new one.
+pub(super) fn load(store: &mut Store, plan: &Plan<'_>, header: &Header, run: &Run) -> Result<Ledger, Error> {
+    let Some(body) = store.take_saved(header)? else { return Ok(Ledger::new(plan.layout.clone())) };
+    let ledger = Ledger::decode(&body, header.shard).ok_or_else(|| Error::Damaged(store.path.clone()))?;
+    let fits = |(&unit, open): (&u64, &OpenUnit)| {
+        let mut positions =
+            open.tasks.iter().filter_map(|(task, _)| Some((task.step, task.position.as_ref()?)));
+        open.next_step + u64::from(open.tasks.is_empty()) <= plan.steps(unit)
+            && positions.all(|(step, position)| plan.allows(unit, step, position, run))
+    };
+    if ledger.layout == plan.layout && ledger.open.iter().all(fits) {
+        return Ok(ledger);
+    }
+    let reason = "its work does not fit this search tree; run the program that made it, or name another file";
+    Err(Error::Mismatch { path: store.path.clone(), reason: reason.to_owned() })
+}
+
+/// Runs `work`, with saves during and after it. A save that fails stops the work.
+pub(super) fn saving(
+    store: &mut Store,
+    header: &Header,
+    board: &Board<'_>,
+    every: Duration,
+    work: impl FnOnce(),
+) -> Result<(), Error> {
+    // A file that is up to date is not written again, so a finished count can be read off a full disk.
+    let mut saved = if store.is_new { Vec::new() } else { board.ledger().encode() };
+    std::thread::scope(|scope| {
+        let (working, ended) = mpsc::channel::<()>();
+        let saver = scope.spawn(move || {
+            let mut schedule = Schedule::new(every);
+            loop {
+                let is_last =
+                    ended.recv_timeout(schedule.wait_after(saved.len())) != Err(RecvTimeoutError::Timeout);
+                let body = board.ledger().encode();
+                if body != saved {
+                    store.save(header, &body).inspect_err(|_| board.abandon())?;
+                }
+                if is_last {
+                    return Ok(());
+                }
+                saved = body;
+            }
+        });
+        work();
+        drop(working);
+        saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

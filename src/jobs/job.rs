@@ -1,0 +1,79 @@
+//! The settings of a long run.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::file::Schedule;
+use super::{Error, Shard};
+
+/// Which part of a long piece of work to do, and where to save it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Job {
+    pub(super) share: Share,
+    pub(super) name: Option<String>,
+    pub(super) checkpoint: Option<PathBuf>,
+    pub(super) save_every: Duration,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Share {
+    Shard(Shard),
+    Unit(u64),
+}
+
+impl Default for Job {
+    fn default() -> Self {
+        Self {
+            share: Share::Shard(Shard::WHOLE),
+            name: None,
+            checkpoint: None,
+            save_every: Schedule::DEFAULT_WAIT,
+        }
+    }
+}
+
+impl Job {
+    /// All of the work, with no checkpoint.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Does only this share.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { share: Share::Shard(shard), ..self }
+    }
+
+    /// Counts only this unit. Without [`kernels`](crate::Search::kernels), that checks a kernel by independent code.
+    pub fn unit(self, unit: u64) -> Self {
+        Self { share: Share::Unit(unit), ..self }
+    }
+
+    /// Goes on from this file if it exists, and saves to it every few seconds and at the end.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Saves this often; the default is 3 seconds.
+    pub fn save_every(self, interval: Duration) -> Self {
+        Self { save_every: interval.max(Duration::from_millis(1)), ..self }
+    }
+
+    /// Names the instance in checkpoints; a file with another name is refused.
+    ///
+    /// Give a [`Problem`](crate::Problem) of your own a name that holds all its parameters. Without one,
+    /// problems are told apart only by the top of their trees and a few paths to the bottom.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: Some(name.replace(char::is_control, " ")), ..self }
+    }
+
+    /// The shard, and the checkpoint with the time between saves, for work that is not a count.
+    pub(crate) fn batch_settings(&self) -> Result<(Shard, (&Path, Duration)), Error> {
+        match (self.share, &self.checkpoint) {
+            (Share::Shard(shard), Some(checkpoint)) => Ok((shard, (checkpoint, self.save_every))),
+            _ => Err(Error::Invalid(
+                "a batch that can be resumed needs a checkpoint, and has no units".to_owned(),
+            )),
+        }
+    }
+}
