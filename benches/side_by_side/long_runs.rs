@@ -32,33 +32,30 @@ pub fn accuracy(_: &Setup, page: &mut Page) {
     }
 
     page.table(
-        "`queens 19` in 64 shards, one thread each",
-        &["Method", "Mean time", "Slowest, above the mean", "Most nodes, above the mean"],
+        "`queens 19` in 64 shards, all at once on one core",
+        &["Method", "Mean CPU time", "Slowest, above the mean"],
     );
     for method in ["join", "search"] {
-        let commands: Vec<String> =
-            (0..64).map(|index| format!("queens 19 --method {method} -j1 --shard {index}/64")).collect();
-        let times: Vec<f64> = page
-            .race(&commands.iter().map(|command| backtrail(command)).collect::<Vec<_>>())
-            .into_iter()
-            .flatten()
-            .collect();
-        let nodes =
-            |command: &String| json(&format!("{command} --stats"))["stats"]["nodes"].as_str()?.parse().ok();
-        let nodes: Vec<f64> = commands.iter().filter_map(nodes).collect();
-        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
-        let excess = |values: &[f64]| error(values.iter().copied().fold(0.0, f64::max), mean(values));
-        page.row(&[method.to_owned(), seconds(mean(&times)), excess(&times), excess(&nodes)]);
+        let shard = |index| backtrail(&format!("queens 19 --method {method} -j1 --shard {index}/64"));
+        let times = page::together(&(0..64).map(shard).collect::<Vec<_>>());
+        let mean = times.iter().sum::<f64>() / times.len() as f64;
+        page.row(&[method.to_owned(), seconds(mean), error(times.into_iter().fold(0.0, f64::max), mean)]);
     }
 
-    page.table("The cost of `--checkpoint`, on all cores", &["Count", "Without", "With", "Difference"]);
-    let file = scratch("checkpoint", "");
-    for command in ["queens 19", "queens 20", "game mnk 3 4 3 --count"] {
-        let script = |flags: &str| format!("rm -f {file}; {} {command} {flags}", backtrail("")[0]);
-        let jobs = ["", &format!("--checkpoint {file}")]
-            .map(|flags| vec!["sh".to_owned(), "-c".to_owned(), script(flags)]);
-        let [Some(without), Some(with)] = page.race(&jobs)[..] else { panic!("{command} fails") };
-        page.row(&[format!("`{command}`"), seconds(without), seconds(with), error(with, without)]);
+    page.table(
+        "The CPU time of a count, three ways at once on one core",
+        &["Count", "Plain", "In units, with `--shard 0/1`", "With `--checkpoint`"],
+    );
+    for command in ["queens 19", "queens 18 --method search", "game mnk 3 4 3 --count"] {
+        let flags =
+            [String::new(), "--shard 0/1".to_owned(), format!("--checkpoint {}", scratch("checkpoint", ""))];
+        let times = page::together(&flags.map(|flags| backtrail(&format!("{command} -j1 {flags}"))));
+        page.row(&[
+            format!("`{command}`"),
+            seconds(times[0]),
+            error(times[1], times[0]),
+            error(times[2], times[0]),
+        ]);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::Job;
@@ -55,6 +55,30 @@ pub fn memory(pipeline: &str) -> (Option<f64>, String, String) {
         kib.map_or(NOT_MEASURED.to_owned(), |kib| format!("{:.1} MiB", kib / 1024.0)),
         first_line,
     )
+}
+
+/// The CPU seconds of jobs that all run at once on one core. The machine's speed changes alike for all of
+/// them, so they can be compared to a fraction of a percent.
+pub fn together(jobs: &[Job]) -> Vec<f64> {
+    let start = |job: &Job| {
+        let script = r#"TIMEFORMAT="%3U %3S"; time taskset -c 0 "$@" >/dev/null 2>&1"#;
+        Command::new("bash")
+            .args(["-c", script, "bash"])
+            .args(job)
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("bash runs")
+    };
+    let children: Vec<Child> = jobs.iter().map(start).collect();
+    let finish = |child: Child| {
+        let output =
+            child.wait_with_output().ok().filter(|output| output.status.success()).expect("the job runs");
+        String::from_utf8_lossy(&output.stderr)
+            .split_whitespace()
+            .filter_map(|time| time.parse::<f64>().ok())
+            .sum()
+    };
+    children.into_iter().map(finish).collect()
 }
 
 /// The clock cycles in a second, from a chain of multiplications. Each takes three on any recent x86-64 CPU.

@@ -7,19 +7,15 @@ use crate::simd::prelude::*;
 const WORDS: usize = 28;
 
 pub(super) struct Stack<const CAPACITY: usize> {
-    /// Flat, so that the system zeroes only the pages that are used, which spares a short run a millisecond.
-    words: Vec<u32>,
+    words: Box<[[u32; CAPACITY]; WORDS]>,
     pub len: usize,
 }
 
 impl<const CAPACITY: usize> Stack<CAPACITY> {
     pub(super) fn new() -> Self {
-        Self { words: vec![0; CAPACITY * WORDS], len: 0 }
-    }
-
-    #[inline(always)]
-    fn words(&mut self) -> &mut [[u32; CAPACITY]; WORDS] {
-        self.words.as_chunks_mut().0.first_chunk_mut().expect("the length is right")
+        let words =
+            vec![[0; CAPACITY]; WORDS].try_into().unwrap_or_else(|_| unreachable!("the length is right"));
+        Self { words, len: 0 }
     }
 
     /// Whether this many more whole vectors fit.
@@ -30,7 +26,7 @@ impl<const CAPACITY: usize> Stack<CAPACITY> {
     #[inline(always)]
     pub(super) fn push<S: Lanes>(&mut self, simd: S, states: &States<S>, chosen: Mask<S>) {
         let at = self.len;
-        let [words @ .., puzzles] = self.words();
+        let [words @ .., puzzles] = &mut *self.words;
         simd.pack(states.puzzle, chosen, puzzles, at);
         for (word, &vector) in words.iter_mut().zip(states.cells.as_flattened().as_flattened()) {
             simd.pack(vector, chosen, word, at);
@@ -43,7 +39,7 @@ impl<const CAPACITY: usize> Stack<CAPACITY> {
     pub(super) fn pop<S: Lanes>(&mut self, simd: S, states: &mut States<S>, chosen: Mask<S>) {
         self.len -= simd.count(chosen);
         let at = self.len;
-        let [words @ .., puzzles] = self.words();
+        let [words @ .., puzzles] = &*self.words;
         states.puzzle = simd.unpack(states.puzzle, chosen, puzzles, at);
         for (word, vector) in words.iter().zip(states.cells.as_flattened_mut().as_flattened_mut()) {
             *vector = simd.unpack(*vector, chosen, word, at);
@@ -54,17 +50,16 @@ impl<const CAPACITY: usize> Stack<CAPACITY> {
     #[inline(always)]
     pub(super) fn pop_all<S: Lanes>(&mut self, simd: S, states: &mut States<S>, count: usize) {
         self.len -= count;
-        let at = self.len;
-        let [words @ .., puzzles] = self.words();
-        states.puzzle = simd.load(puzzles, at);
+        let [words @ .., puzzles] = &*self.words;
+        states.puzzle = simd.load(puzzles, self.len);
         for (word, vector) in words.iter().zip(states.cells.as_flattened_mut().as_flattened_mut()) {
-            *vector = simd.load(word, at);
+            *vector = simd.load(word, self.len);
         }
     }
 
     /// Strikes a digit, from 0, from one cell of the state at `index`.
     pub(super) fn strike(&mut self, index: usize, cell: usize, digit: usize) {
         let (word, shift) = locate(cell);
-        self.words()[word][index] &= !(1 << shift << digit);
+        self.words[word][index] &= !(1 << shift << digit);
     }
 }

@@ -13,7 +13,7 @@ use crate::problems::queens::confined::Confined;
 /// Below this many open rows, a border leaves too few to batch.
 pub(super) const MIN_OPEN_ROWS: usize = 8;
 /// A striped row's safe columns are dealt out to this many pieces.
-const STRIPES: usize = 8;
+const STRIPES: usize = 4;
 
 /// The pieces of a search: each is a border, and a *stripe* of the columns in each of the first few rows.
 pub(super) struct Strips {
@@ -30,7 +30,7 @@ impl Strips {
         Self {
             given: given.clone(),
             borders: borders::of(given),
-            striped_rows: rows.saturating_sub(13) as u32 * 2 / 3,
+            striped_rows: rows.saturating_sub(13) as u32,
         }
     }
 
