@@ -2,7 +2,7 @@
 //!
 //! A count is cut into numbered *units* that depend only on the instance. A [`Job`] counts all of them or one
 //! [`Shard`], and can keep what it has done in a checkpoint. [`merge`] adds up the checkpoints of shards.
-//! All of it works for any [`Instance`](crate::Instance), your own [`Problem`](crate::Problem) included.
+//! All of it works for any [`Instance`], your own [`Problem`](crate::Problem) included.
 //! `docs/large-runs.md` has the file format.
 //!
 //! ```
