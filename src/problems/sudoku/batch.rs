@@ -37,7 +37,7 @@ impl Batch {
         Self { format, ..self }
     }
 
-    /// Gives up on a puzzle after this long, with [`Status::Timeout`], and goes on.
+    /// Gives up on a puzzle after this long, with [`Status::Timeout`](super::Status::Timeout), and goes on.
     pub fn puzzle_timeout(mut self, timeout: Duration) -> Self {
         self.question.puzzle_timeout = Some(timeout);
         self
