@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, u8x64};
 
 use super::block::{Tables, block_len};
 use super::list::{Buffer, Diagonals, List, View, for_each_vector};
-use crate::engine::Stop;
+use crate::engine::{Report, Stop};
 use crate::simd::prelude::*;
 
 /// The entries of a list that estimate how much each diagonal is used.
@@ -16,9 +16,6 @@ const SAMPLE: usize = 64;
 const BLOCK_COST: usize = 300;
 /// So few probes are not worth another split.
 const FEW_PROBES: usize = 2 * BLOCK_COST;
-
-/// Takes some pairs and the lookups that they took, and says whether to go on.
-pub(super) type Tally<'a> = &'a mut dyn FnMut(u64, u64) -> Result<(), Stop>;
 
 /// One thread's memory for counting pairs.
 pub(super) struct Matcher {
@@ -32,13 +29,13 @@ impl Matcher {
         Self { tables: Tables::new(width), scratch: Buffer::default() }
     }
 
-    /// Tallies the pairs of one of the `tops` and one of the `bottoms`.
+    /// Tallies the pairs of one of the `tops` and one of the `bottoms`, with lookups for nodes.
     pub(super) fn count<S: Lanes>(
         &mut self,
         simd: S,
         tops: &[View<'_>],
         bottoms: &[View<'_>],
-        tally: Tally<'_>,
+        tally: Report<'_>,
     ) -> Result<(), Stop> {
         let lens = [tops, bottoms].map(|lists| lists.iter().map(|list| list.len).sum::<usize>());
         if lens.contains(&0) {
@@ -54,7 +51,7 @@ impl Matcher {
 
 struct Descent<'a> {
     tables: &'a mut Tables,
-    tally: Tally<'a>,
+    tally: Report<'a>,
 }
 
 impl Descent<'_> {
