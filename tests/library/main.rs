@@ -10,6 +10,7 @@ mod lab;
 mod magic;
 mod mutation;
 mod queens;
+mod queens_variants;
 mod route;
 mod sat;
 mod sudoku;

@@ -2,17 +2,24 @@
 
 use std::fmt;
 
-/// A board with at most one queen in each row.
+use super::Variant;
+
+/// A board with at most one queen in each row. It knows the [`Variant`] by which its queens attack.
 ///
 /// It displays as each row's column, counted from 1: `2 4 1 3`. A row with no queen shows as `-`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
     columns: Vec<Option<u16>>,
+    variant: Variant,
 }
 
 impl Board {
-    pub(super) fn empty(size: usize) -> Self {
-        Self { columns: vec![None; size] }
+    pub(super) fn empty(size: usize, variant: Variant) -> Self {
+        Self { columns: vec![None; size], variant }
+    }
+
+    pub(super) fn variant(&self) -> Variant {
+        self.variant
     }
 
     pub(super) fn put(&mut self, row: usize, column: usize) {
@@ -36,7 +43,17 @@ impl Board {
 
     /// A queen on another square that attacks this one.
     pub(super) fn attacker(&self, square: (usize, usize)) -> Option<(usize, usize)> {
-        self.queens().find(|&queen| queen != square && in_line(queen, square))
+        self.queens().find(|&queen| queen != square && self.attacks(queen, square))
+    }
+
+    fn attacks(&self, a: (usize, usize), b: (usize, usize)) -> bool {
+        let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+        let is_in_line = rows == 0 || columns == 0 || rows == columns;
+        match self.variant {
+            Variant::Standard => is_in_line,
+            Variant::Toroidal => is_in_line || rows + columns == self.size(),
+            Variant::Super => is_in_line || matches!((rows, columns), (1, 2) | (2, 1)),
+        }
     }
 
     /// Whether every row has a queen and none attacks another, checked pair by pair.
@@ -52,9 +69,15 @@ impl Board {
         for queen in self.queens().filter(|_| is_partial) {
             squares[queen.0].fill("x");
             for (row, line) in squares.iter_mut().enumerate() {
-                let distance = row.abs_diff(queen.0);
-                let attacked = [queen.1.wrapping_sub(distance), queen.1, queen.1 + distance];
-                attacked.into_iter().filter(|&column| column < size).for_each(|column| line[column] = "x");
+                // No variant attacks at any other distance to the side.
+                let rows = row.abs_diff(queen.0);
+                for aside in [0, 1, 2, rows, size - rows] {
+                    for column in [queen.1.wrapping_sub(aside), queen.1 + aside] {
+                        if column < size && self.attacks(queen, (row, column)) {
+                            line[column] = "x";
+                        }
+                    }
+                }
             }
         }
         for (row, column) in self.queens() {
@@ -62,12 +85,6 @@ impl Board {
         }
         squares.iter().map(|line| line.join(" ") + "\n").collect()
     }
-}
-
-/// Whether two squares share a row, a column or a diagonal.
-pub(super) fn in_line(a: (usize, usize), b: (usize, usize)) -> bool {
-    let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
-    rows == 0 || columns == 0 || rows == columns
 }
 
 impl fmt::Display for Board {
@@ -88,7 +105,7 @@ mod tests {
     use super::*;
 
     fn board(size: usize, columns: &[usize]) -> Board {
-        let mut board = Board::empty(size);
+        let mut board = Board::empty(size, Variant::Standard);
         columns.iter().enumerate().for_each(|(row, &column)| board.put(row, column));
         board
     }
@@ -99,6 +116,16 @@ mod tests {
         for wrong in [&[1, 3, 0][..], &[1, 3, 0, 0], &[1, 3, 2, 0], &[0, 2, 3, 1]] {
             assert!(!board(4, wrong).is_solution(), "{wrong:?}");
         }
+    }
+
+    #[test]
+    fn the_check_knows_the_variant() {
+        let solves =
+            |variant, columns: &[usize]| Board { variant, ..board(columns.len(), columns) }.is_solution();
+        assert!(solves(Variant::Toroidal, &[0, 2, 4, 1, 3]) && !solves(Variant::Toroidal, &[1, 3, 0, 2]));
+        assert!(
+            solves(Variant::Super, &[2, 5, 8, 0, 3, 6, 9, 1, 4, 7]) && !solves(Variant::Super, &[1, 3, 0, 2])
+        );
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::MAX_COUNT_SIZE;
-use super::model::Lines;
+use super::lines::{SafeSquares, VariantLines};
+use super::{MAX_COUNT_SIZE, Variant};
 use crate::bits::Values;
 use crate::engine::{Count, Problem};
 
@@ -14,7 +14,7 @@ type Weigh<'a> = dyn Fn(&[usize]) -> u64 + Send + Sync + 'a;
 #[derive(Clone)]
 pub(super) struct Confined<'a> {
     size: usize,
-    lines: Lines<u64>,
+    lines: VariantLines<u64>,
     allowed: [u32; MAX_COUNT_SIZE],
     columns: [usize; MAX_COUNT_SIZE],
     weigh: Arc<Weigh<'a>>,
@@ -29,7 +29,13 @@ impl<'a> Confined<'a> {
     ) -> Self {
         let mut allowed = [u32::MAX; MAX_COUNT_SIZE];
         limits.into_iter().for_each(|(row, columns)| allowed[row] &= columns);
-        Self { size, lines: Lines::new(size), allowed, columns: [0; MAX_COUNT_SIZE], weigh: Arc::new(weigh) }
+        let lines = VariantLines::new(size, Variant::Standard);
+        Self { size, lines, allowed, columns: [0; MAX_COUNT_SIZE], weigh: Arc::new(weigh) }
+    }
+
+    /// The same piece, with queens that attack by other rules.
+    pub(super) fn variant(self, variant: Variant) -> Self {
+        Self { lines: VariantLines::new(self.size, variant), ..self }
     }
 }
 
@@ -38,7 +44,7 @@ impl Problem for Confined<'_> {
     type Solution = ();
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
-        self.lines.rows.members()
+        self.lines.open_rows().members()
     }
 
     #[inline]

@@ -18,13 +18,18 @@
 mod board;
 mod confined;
 mod kernel;
+mod lines;
 mod model;
 mod symmetry;
+mod torus;
+mod variant;
 
 pub use board::Board;
+use lines::{Lines, VariantLines};
 use model::Model;
+pub use variant::Variant;
 
-use crate::bits::Wide;
+use crate::bits::{BitSet, Wide};
 use crate::engine::{Count, Digest, Division, Formula, Instance, Outcome, Request, Restarts, Run, Term};
 
 /// The largest board.
@@ -58,6 +63,18 @@ pub enum Error {
     /// Placed queens were combined with [`Method::Join`].
     #[error("the join only counts empty boards; drop the placed queens, or use the method `search`")]
     JoinWithPlaced,
+    /// A variant was combined with a method other than [`Method::Search`].
+    #[error(
+        "the method `{}` only counts standard queens, not the variant `{}`; use the method `search`",
+        method.name(),
+        variant.name()
+    )]
+    MethodWithVariant {
+        /// The method that was asked for.
+        method: Method,
+        /// The variant that it cannot count.
+        variant: Variant,
+    },
 }
 
 /// How a kernel counts. The two differ in their symmetries and their pieces, so each can check the other.
@@ -103,7 +120,7 @@ impl Queens {
     /// Unless `size` is from 1 to [`MAX_SIZE`].
     pub fn new(size: usize) -> Result<Self, Error> {
         if (1..=MAX_SIZE).contains(&size) {
-            Ok(Self { given: Board::empty(size), unique: false, method: None })
+            Ok(Self { given: Board::empty(size, Variant::Standard), unique: false, method: None })
         } else {
             Err(Error::Size(size))
         }
@@ -141,16 +158,43 @@ impl Queens {
         if self.is_blank() { Ok(Self { unique: true, ..self }) } else { Err(Error::UniqueWithPlaced) }
     }
 
-    /// Counts by this method. The default depends on nothing but the board: an empty one of size 17 or more is joined.
+    /// Counts by this method. The default depends on nothing but the board: an empty, standard one of
+    /// size 17 or more is joined.
     ///
     /// # Errors
     ///
-    /// For the join, if queens have been placed.
+    /// For the join, if queens have been placed. For any method but the search, if there is a [`variant`](Self::variant).
     pub fn method(self, method: Method) -> Result<Self, Error> {
+        check_method(method, self.given.variant())?;
         match method {
             Method::Join if !self.is_blank() => Err(Error::JoinWithPlaced),
             _ => Ok(Self { method: Some(method), ..self }),
         }
+    }
+
+    /// Sets the rules by which queens attack, also for those that are placed already.
+    ///
+    /// ```
+    /// use backtrail::Search;
+    /// use backtrail::problems::queens::{Queens, Variant};
+    ///
+    /// let superqueens = Queens::new(10)?.variant(Variant::Super)?;
+    /// assert_eq!(Search::new().count(&superqueens).answer()?, 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If placed queens attack each other by these rules, or the [`method`](Self::method) cannot count them.
+    pub fn variant(self, variant: Variant) -> Result<Self, Error> {
+        if let Some(method) = self.method {
+            check_method(method, variant)?;
+        }
+        let mut queens = Self { given: Board::empty(self.given.size(), variant), ..self };
+        for (row, column) in self.given.queens() {
+            queens = queens.place(row, column)?;
+        }
+        Ok(queens)
     }
 
     /// The queens placed so far.
@@ -161,6 +205,27 @@ impl Queens {
     fn is_blank(&self) -> bool {
         self.given.queens().next().is_none()
     }
+
+    /// Serves a request on the general engine. `S` holds the board's diagonals.
+    fn serve_model<S: BitSet>(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
+        let Self { given, unique, .. } = self;
+        match given.variant() {
+            Variant::Standard => {
+                Model::new(Lines::<S>::new(given.size()), given, *unique).serve(run, request)
+            }
+            variant => {
+                Model::new(VariantLines::<S>::new(given.size(), variant), given, *unique).serve(run, request)
+            }
+        }
+    }
+}
+
+fn check_method(method: Method, variant: Variant) -> Result<(), Error> {
+    if method == Method::Search || variant == Variant::Standard {
+        Ok(())
+    } else {
+        Err(Error::MethodWithVariant { method, variant })
+    }
 }
 
 impl Instance for Queens {
@@ -169,22 +234,30 @@ impl Instance for Queens {
     fn serve(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
         let size = self.given.size();
         if request.is_for_a_count()
+            && !torus::is_ruled_out(&self.given)
             && let Some(pieces) = kernel::pieces(&self.given, self.method, &run.settings)
         {
             let Request::Divide(take) = request else {
                 let count_all = |run: &Run| run.count_pieces(&*pieces);
                 return if self.unique {
-                    symmetry::count_classes(size, run, count_all)
+                    symmetry::count_classes(&self.given, run, count_all)
                 } else {
                     count_all(run)
                 };
             };
             let all = Term::Pieces(pieces);
             take(match self.unique {
-                true => symmetry::divide_classes(size, all),
+                true => symmetry::divide_classes(&self.given, all),
                 false => Division { formula: Formula::sum_over(1), terms: vec![all] },
             });
             return run.finish(Count::ZERO, None);
+        }
+        // No order of search solves a large torus.
+        if size > MAX_COUNT_SIZE
+            && let Some(board) = torus::regular_solution(&self.given)
+            && let Request::One(_, slot) = request
+        {
+            return run.deliver(Ok(Some(board)), slot);
         }
         // Every fixed order stalls on a few large sizes, so the default heuristics restart on large boards.
         let mut run = run.clone();
@@ -193,15 +266,19 @@ impl Instance for Queens {
         }
         // The narrowest set that holds the board's diagonals.
         match size {
-            ..=32 => Model::<u64>::new(self).serve(&run, request),
-            33..=128 => Model::<Wide<4>>::new(self).serve(&run, request),
-            _ => Model::<Wide<32>>::new(self).serve(&run, request),
+            ..=32 => self.serve_model::<u64>(&run, request),
+            33..=128 => self.serve_model::<Wide<4>>(&run, request),
+            _ => self.serve_model::<Wide<32>>(&run, request),
         }
     }
 
     fn identity(&self) -> (String, Digest) {
         let placed: String = self.given.queens().map(|square| format!(" --place {}", name(square))).collect();
         let unique = if self.unique { " --unique" } else { "" };
-        (format!("queens {}{unique}{placed}", self.given.size()), Digest::default())
+        let variant = match self.given.variant() {
+            Variant::Standard => String::new(),
+            variant => format!(" --variant {}", variant.name()),
+        };
+        (format!("queens {}{variant}{unique}{placed}", self.given.size()), Digest::default())
     }
 }

@@ -1,75 +1,50 @@
 //! N-Queens as a [`Problem`]: each row takes a column.
 
-use super::{Board, Queens, symmetry};
-use crate::bits::BitSet;
+use super::lines::SafeSquares;
+use super::{Board, Variant, symmetry, torus};
+use crate::bits::{BitSet, Values};
 use crate::engine::{Goal, Problem, ValueOrder};
 
-/// The free rows, columns and diagonals of a board. `S` holds `2 * size - 1` diagonals.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Lines<S> {
-    /// The index of the last row.
-    last: usize,
-    pub rows: S,
-    columns: S,
-    /// Numbered `column + row`.
-    rising: S,
-    /// Numbered `column + last - row`.
-    falling: S,
-}
-
-impl<S: BitSet> Lines<S> {
-    pub(super) fn new(size: usize) -> Self {
-        let all = S::below(size);
-        Self { last: size - 1, rows: all, columns: all, rising: !S::EMPTY, falling: !S::EMPTY }
-    }
-
-    /// The columns of `row` that no queen of another row attacks.
-    #[inline]
-    pub(super) fn safe_columns(&self, row: usize) -> S {
-        self.columns & self.rising.lowered(row) & self.falling.lowered(self.last - row)
-    }
-
-    /// Puts a queen on a safe square, or lifts it again.
-    #[inline]
-    pub(super) fn toggle(&mut self, row: usize, column: usize) {
-        self.rows ^= S::single(row);
-        self.columns ^= S::single(column);
-        self.rising ^= S::single(column + row);
-        self.falling ^= S::single(column + self.last - row);
-    }
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct Model<S> {
-    lines: Lines<S>,
+pub(super) struct Model<L> {
+    lines: L,
     /// The column of each row that is not open.
     columns: Vec<u16>,
+    variant: Variant,
     /// Whether to keep only the least board of each symmetry class.
     unique: bool,
+    /// Whether a theorem says that there is no solution.
+    is_ruled_out: bool,
 }
 
-impl<S: BitSet> Model<S> {
-    pub(super) fn new(queens: &Queens) -> Self {
-        let size = queens.given.size();
-        let mut model = Self { lines: Lines::new(size), columns: vec![0; size], unique: false };
-        for (row, column) in queens.given.queens() {
+impl<L: SafeSquares> Model<L> {
+    /// `lines` are those of an empty board like `given`.
+    pub(super) fn new(lines: L, given: &Board, unique: bool) -> Self {
+        let mut model = Self {
+            lines,
+            columns: vec![0; given.size()],
+            variant: given.variant(),
+            unique: false,
+            is_ruled_out: torus::is_ruled_out(given),
+        };
+        for (row, column) in given.queens() {
             model.assign(row, column);
         }
-        Self { unique: queens.unique, ..model }
+        Self { unique, ..model }
     }
 }
 
-impl<S: BitSet> Problem for Model<S> {
-    type Values = S;
+impl<L: SafeSquares> Problem for Model<L> {
+    type Values = L::Set;
     type Solution = Board;
 
     #[inline]
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
-        self.lines.rows.members()
+        self.lines.open_rows().members()
     }
 
     #[inline]
-    fn values(&self, row: usize) -> S {
+    fn values(&self, row: usize) -> L::Set {
         self.lines.safe_columns(row)
     }
 
@@ -77,7 +52,7 @@ impl<S: BitSet> Problem for Model<S> {
     fn assign(&mut self, row: usize, column: usize) -> bool {
         self.lines.toggle(row, column);
         self.columns[row] = column as u16;
-        !(self.unique && self.lines.rows.is_empty()) || symmetry::is_least_image(&self.columns)
+        !(self.unique && self.lines.open_rows().is_empty()) || symmetry::is_least_image(&self.columns)
     }
 
     #[inline]
@@ -86,8 +61,10 @@ impl<S: BitSet> Problem for Model<S> {
     }
 
     fn solution(&self) -> Board {
-        let mut board = Board::empty(self.columns.len());
-        for (row, &column) in self.columns.iter().enumerate().filter(|&(row, _)| !self.lines.rows.has(row)) {
+        let mut board = Board::empty(self.columns.len(), self.variant);
+        for (row, &column) in
+            self.columns.iter().enumerate().filter(|&(row, _)| !self.lines.open_rows().has(row))
+        {
             board.put(row, column.into());
         }
         board
@@ -95,7 +72,7 @@ impl<S: BitSet> Problem for Model<S> {
 
     fn prepare(&mut self, goal: Goal) -> bool {
         self.unique &= !goal.wants_one();
-        true
+        !self.is_ruled_out
     }
 
     /// Ties go to the row nearest the middle, whose queen attacks the most squares.
@@ -103,14 +80,14 @@ impl<S: BitSet> Problem for Model<S> {
     fn most_constrained(&self) -> Option<usize> {
         let mut best = usize::MAX;
         for row in self.open_aspects() {
-            let off_centre = (2 * row).abs_diff(self.lines.last);
+            let off_centre = (2 * row).abs_diff(self.columns.len() - 1);
             best = best.min(self.values(row).size() << 20 | off_centre << 10 | row);
         }
         (best != usize::MAX).then_some(best % 1024)
     }
 
     fn degree(&self, _row: usize) -> Option<usize> {
-        Some(self.lines.rows.size() - 1)
+        Some(self.lines.open_rows().size() - 1)
     }
 
     fn label(&self, row: usize, column: usize) -> String {
@@ -131,8 +108,12 @@ impl<S: BitSet> Problem for Model<S> {
 mod tests {
     use super::*;
     use crate::bits::Wide;
+    use crate::problems::queens::lines::{Lines, VariantLines};
 
-    fn descend_and_return<S: BitSet>(model: &mut Model<S>, rng: &mut fastrand::Rng) {
+    fn descend_and_return<L: SafeSquares + PartialEq + std::fmt::Debug>(
+        model: &mut Model<L>,
+        rng: &mut fastrand::Rng,
+    ) {
         let before = model.lines.clone();
         let Some(row) = rng.choice(model.open_aspects().collect::<Vec<_>>()) else { return };
         if let Some(column) = rng.choice(model.values(row).members().collect::<Vec<_>>()) {
@@ -147,8 +128,13 @@ mod tests {
     fn undo_restores_the_masks_exactly() {
         let mut rng = fastrand::Rng::with_seed(1);
         for size in 1..=32 {
-            descend_and_return(&mut Model::<u64>::new(&Queens::new(size).unwrap()), &mut rng);
-            descend_and_return(&mut Model::<Wide<4>>::new(&Queens::new(4 * size).unwrap()), &mut rng);
+            let model =
+                |size| Model::new(Lines::<Wide<4>>::new(size), &Board::empty(size, Variant::Standard), false);
+            descend_and_return(&mut model(4 * size), &mut rng);
+            for &variant in Variant::ALL {
+                let lines = VariantLines::<u64>::new(size, variant);
+                descend_and_return(&mut Model::new(lines, &Board::empty(size, variant), false), &mut rng);
+            }
         }
     }
 }

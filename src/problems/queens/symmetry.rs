@@ -1,6 +1,7 @@
 //! Solutions up to rotation and reflection.
 
-use super::model::Lines;
+use super::Board;
+use super::lines::{SafeSquares, VariantLines};
 use crate::bits::{BitSet, Values};
 use crate::engine::{Count, Division, Formula, Outcome, Problem, Run, Stop, Term};
 
@@ -27,12 +28,13 @@ pub(super) fn is_least_image(columns: &[u16]) -> bool {
     })
 }
 
-/// Counts symmetry classes on a board larger than 1, given a way to count every solution.
+/// Counts symmetry classes on an empty board larger than 1, given a way to count every solution.
 ///
 /// By Burnside's lemma that is the mean, over the eight symmetries, of the solutions that each leaves
 /// unchanged. No reflection leaves any, and the rotations leave so few that counting them costs nothing.
+/// That holds for every variant, since its solutions are among the standard ones.
 pub(super) fn count_classes(
-    size: usize,
+    board: &Board,
     run: &Run,
     count_all: impl FnOnce(&Run) -> Outcome<Count>,
 ) -> Outcome<Count> {
@@ -45,7 +47,7 @@ pub(super) fn count_classes(
     let whole = run.with(|search| search.unlimited());
     let symmetric: Result<u128, Stop> = match all.stop {
         None => {
-            Pinwheel::both(size).iter().map(|pinwheel| Ok(number(&whole.count(pinwheel).answer()?))).sum()
+            Pinwheel::both(board).iter().map(|pinwheel| Ok(number(&whole.count(pinwheel).answer()?))).sum()
         }
         Some(stop) => Err(stop),
     };
@@ -54,8 +56,8 @@ pub(super) fn count_classes(
 }
 
 /// [`count_classes`] taken apart, given the term that counts every solution.
-pub(super) fn divide_classes(size: usize, all: Term<'_>) -> Division<'_> {
-    let symmetric = Pinwheel::both(size).map(|pinwheel| Term::Tree(Box::new(pinwheel)));
+pub(super) fn divide_classes<'a>(board: &Board, all: Term<'a>) -> Division<'a> {
+    let symmetric = Pinwheel::both(board).map(|pinwheel| Term::Tree(Box::new(pinwheel)));
     Division {
         formula: Formula::sum_over(IMAGES as u64),
         terms: [all].into_iter().chain(symmetric).collect(),
@@ -65,7 +67,7 @@ pub(super) fn divide_classes(size: usize, all: Term<'_>) -> Division<'_> {
 /// Boards that look the same after `1 / turns` of a full turn. A queen brings its whole orbit with it.
 #[derive(Clone)]
 struct Pinwheel {
-    lines: Lines<u64>,
+    lines: VariantLines<u64>,
     last: usize,
     turns: usize,
     /// How many queens of each orbit fitted.
@@ -73,8 +75,9 @@ struct Pinwheel {
 }
 
 impl Pinwheel {
-    fn both(size: usize) -> [Self; 2] {
-        [2, 4].map(|turns| Self { lines: Lines::new(size), last: size - 1, turns, placed: Vec::new() })
+    fn both(board: &Board) -> [Self; 2] {
+        let lines = VariantLines::new(board.size(), board.variant());
+        [2, 4].map(|turns| Self { lines: lines.clone(), last: board.size() - 1, turns, placed: Vec::new() })
     }
 
     fn orbit(&self, start: (usize, usize)) -> impl Iterator<Item = (usize, usize)> + use<> {
@@ -90,7 +93,7 @@ impl Problem for Pinwheel {
     type Solution = ();
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
-        self.lines.rows.members()
+        self.lines.open_rows().members()
     }
 
     fn values(&self, row: usize) -> u64 {
@@ -100,7 +103,7 @@ impl Problem for Pinwheel {
     fn assign(&mut self, row: usize, column: usize) -> bool {
         let mut placed = 0;
         let fits = self.orbit((row, column)).all(|(row, column)| {
-            let is_safe = self.lines.rows.has(row) && self.lines.safe_columns(row).has(column);
+            let is_safe = self.lines.open_rows().has(row) && self.lines.safe_columns(row).has(column);
             if is_safe {
                 self.lines.toggle(row, column);
                 placed += 1;

@@ -4,7 +4,7 @@ mod join;
 mod levels;
 mod search;
 
-use super::{Board, MAX_COUNT_SIZE, Method};
+use super::{Board, MAX_COUNT_SIZE, Method, Variant};
 use crate::engine::{Pieces, Search};
 
 /// From this size on, the join is the faster method on every instruction set. Stored files depend on it.
@@ -18,7 +18,8 @@ pub(super) fn pieces(given: &Board, method: Option<Method>, search: &Search) -> 
     if !search.kernels || size > MAX_COUNT_SIZE || search.limit.is_some_and(|limit| limit <= SMALL_LIMIT) {
         return None;
     }
-    match method.unwrap_or(if placed == 0 && size >= JOIN_FROM { Method::Join } else { Method::Search }) {
+    let is_plain = placed == 0 && given.variant() == Variant::Standard;
+    match method.unwrap_or(if is_plain && size >= JOIN_FROM { Method::Join } else { Method::Search }) {
         Method::Join => (size >= join::MIN_SIZE).then(|| Box::new(join::Splits::new(size)) as _),
         Method::Search => {
             (size - placed >= search::MIN_OPEN_ROWS).then(|| Box::new(search::Strips::new(given)) as _)

@@ -1,41 +1,41 @@
 //! Counting the ways to fill some rows, in batches.
 
+use super::step::{QUEEN_WORDS, QueenStep, Rotation, Row, SUPERQUEEN_WORDS, Step, SuperqueenStep};
 use crate::engine::{Report, Stop};
 use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
+use crate::problems::queens::{Board, Variant};
 use crate::simd::Isa;
 use crate::simd::prelude::*;
 
-/// A child is kept only if this many rows after its next one still have a safe square.
-const LOOKAHEAD: usize = 2;
 /// Nodes between reports: a few milliseconds.
 const REPORT_EVERY: u64 = 1 << 21;
 
-/// A row that still needs a queen.
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    /// Its distance from the edge where the search starts.
-    pub height: u32,
-    /// The columns that no fixed queen attacks.
-    pub safe: u32,
+/// One thread's buffers. Those that the variant does not use stay empty.
+pub(super) struct Batches {
+    size: u32,
+    variant: Variant,
+    queens: Levels<QUEEN_WORDS>,
+    superqueens: Levels<SUPERQUEEN_WORDS>,
 }
 
-/// A state is its untried columns, its columns, and its two sets of diagonals where they cross its row.
-const WORDS: usize = 4;
-
-/// One thread's buffers.
-#[derive(Default)]
-pub(super) struct Batches(Levels<WORDS>);
-
 impl Batches {
+    pub(super) fn new(board: &Board) -> Self {
+        Self {
+            size: board.size() as u32,
+            variant: board.variant(),
+            queens: Levels::default(),
+            superqueens: Levels::default(),
+        }
+    }
+
     /// Counts the ways to fill `rows`, of which there are at least two, and passes the count to `report` in parts.
     pub(super) fn count(&mut self, rows: &[Row], isa: Isa, report: Report<'_>) -> Result<(), Stop> {
-        self.0.start(rows.len()).push([rows[0].safe, 0, 0, 0]);
-        isa.dispatch(Sweep { levels: &mut self.0, rows, report })
+        isa.dispatch(Sweep { batches: self, rows, report })
     }
 }
 
 struct Sweep<'a> {
-    levels: &'a mut Levels<WORDS>,
+    batches: &'a mut Batches,
     rows: &'a [Row],
     report: Report<'a>,
 }
@@ -45,67 +45,66 @@ impl Kernel for Sweep<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Result<(), Stop> {
-        let Self { levels, rows, report } = self;
-        let (mut solutions, mut nodes) = (0, 0);
-        while let Some((depth, level, below)) = levels.next_pass() {
-            nodes += level.len.min(BATCH) as u64;
-            if depth + 2 == rows.len() {
-                solutions += pass::<S, true>(simd, level, below, &rows[depth..]);
-            } else {
-                pass::<S, false>(simd, level, below, &rows[depth..]);
-            }
-            if nodes >= REPORT_EVERY {
-                report(std::mem::take(&mut solutions), std::mem::take(&mut nodes))?;
-            }
+        let Self { batches: Batches { size, variant, queens, superqueens }, rows, report } = self;
+        match variant {
+            Variant::Standard => sweep::<S, QueenStep<S, Shift<S>>, _>(simd, queens, *size, rows, report),
+            Variant::Toroidal => sweep::<S, QueenStep<S, Rotation<S>>, _>(simd, queens, *size, rows, report),
+            Variant::Super => sweep::<S, SuperqueenStep<S>, _>(simd, superqueens, *size, rows, report),
         }
-        report(solutions, nodes)
     }
 }
 
-/// Gives each of the newest states of `level` its next queen in `rows[0]`.
+#[inline(always)]
+fn sweep<S: Lanes, T: Step<S, WORDS>, const WORDS: usize>(
+    simd: S,
+    levels: &mut Levels<WORDS>,
+    size: u32,
+    rows: &[Row],
+    report: Report<'_>,
+) -> Result<(), Stop> {
+    let mut root = [0; WORDS];
+    root[0] = rows[0].safe;
+    levels.start(rows.len()).push(root);
+    let (mut solutions, mut nodes) = (0, 0);
+    while let Some((depth, level, below)) = levels.next_pass() {
+        nodes += level.len.min(BATCH) as u64;
+        if depth + 2 == rows.len() {
+            solutions += pass::<S, WORDS, true>(simd, T::new(simd, size, rows, depth), level, below);
+        } else {
+            pass::<S, WORDS, false>(simd, T::new(simd, size, rows, depth), level, below);
+        }
+        if nodes >= REPORT_EVERY {
+            report(std::mem::take(&mut solutions), std::mem::take(&mut nodes))?;
+        }
+    }
+    report(solutions, nodes)
+}
+
+/// Gives each of the newest states of `level` its next queen.
 ///
 /// If `LAST`, only one row follows, so live children are solutions and are counted instead of stored.
 #[inline(always)]
-fn pass<S: Lanes, const LAST: bool>(
+fn pass<S: Lanes, const WORDS: usize, const LAST: bool>(
     simd: S,
+    step: impl Step<S, WORDS>,
     level: &mut Level<WORDS>,
     below: &mut Level<WORDS>,
-    rows: &[Row],
 ) -> u64 {
-    let gap = Shift::new(simd, rows[1].height - rows[0].height);
-    let safe = simd.splat(rows[1].safe);
-    let mut ahead = [(gap, safe); LOOKAHEAD];
-    for (step, ahead) in ahead.iter_mut().enumerate() {
-        let row = rows[(2 + step).min(rows.len() - 1)];
-        *ahead = (Shift::new(simd, row.height - rows[1].height), simd.splat(row.safe));
-    }
-
     let batch = level.take::<S>();
     let (mut parents, mut children, mut solutions) = (level.len, below.len, 0);
     for at in batch.step_by(S::LANES) {
-        let [untried, columns, left, right] = level.load(simd, at);
+        let mut parent = level.load(simd, at);
+        let untried = parent[0];
         let rest = untried & (untried - 1);
-        let queen = untried ^ rest;
-        let next_columns = columns | queen;
-        let next_left = gap.left(left | queen);
-        let next_right = gap.right(right | queen);
-        let next_untried = safe & !(next_columns | next_left | next_right);
-        let mut scarcest = untried.min(next_untried);
+        let child = step.child(parent, untried ^ rest);
+        let alive = untried.min(child[0]);
         if LAST {
-            solutions += simd.count(scarcest.simd_ne(0));
+            solutions += simd.count(alive.simd_ne(0));
         } else {
-            for (distance, safe) in ahead {
-                scarcest = scarcest
-                    .min(safe & !(next_columns | distance.left(next_left) | distance.right(next_right)));
-            }
-            below.pack(
-                simd,
-                [next_untried, next_columns, next_left, next_right],
-                scarcest.simd_ne(0),
-                &mut children,
-            );
+            below.pack(simd, child, step.look_ahead(child, alive).simd_ne(0), &mut children);
         }
-        level.pack(simd, [rest, columns, left, right], rest.simd_ne(0), &mut parents);
+        parent[0] = rest;
+        level.pack(simd, parent, rest.simd_ne(0), &mut parents);
     }
     (level.len, below.len) = (parents, children);
     solutions as u64

@@ -3,13 +3,14 @@
 //! On an empty board they are a *border*: the queens of the top row, the bottom row, the left column and
 //! the right column, where a corner queen is two of them. The symmetries of the board map borders to
 //! borders, so it is enough to search the least of each family and weight it by the family's size.
+//!
+//! A torus has no edge, and more symmetry, so there the first four rows stand in for the border.
 
-use super::batch::Row;
+use super::step::Row;
 use crate::bits::{BitSet, Values};
-use crate::problems::queens::Board;
-use crate::problems::queens::board::in_line;
-use crate::problems::queens::model::Lines;
+use crate::problems::queens::lines::{SafeSquares, VariantLines};
 use crate::problems::queens::symmetry::{IMAGES, transform};
+use crate::problems::queens::{Board, Variant};
 
 type Square = (usize, usize);
 
@@ -22,13 +23,30 @@ pub(super) struct Border {
 
 /// Borders whose weighted counts add up to the number of completions of `given`.
 pub(super) fn of(given: &Board) -> Vec<Border> {
-    if given.queens().next().is_none() { least_borders(given.size()) } else { outer_pairs(given) }
+    if given.queens().next().is_some() {
+        return outer_pairs(given);
+    }
+    match given.variant() {
+        Variant::Standard | Variant::Super => least_borders(given),
+        Variant::Toroidal => first_rows(given),
+    }
 }
 
-fn least_borders(size: usize) -> Vec<Border> {
-    let last = size - 1;
+/// Whether queens on two squares attack each other. [`Board`] has its own test, to check the solvers by.
+fn clash(board: &Board, a: Square, b: Square) -> bool {
+    let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+    let by_variant = match board.variant() {
+        Variant::Standard => false,
+        Variant::Toroidal => columns == board.size() - rows,
+        Variant::Super => rows * columns == 2,
+    };
+    rows == 0 || columns == 0 || rows == columns || by_variant
+}
+
+fn least_borders(empty: &Board) -> Vec<Border> {
+    let last = empty.size() - 1;
     let fits = |queen: Square, others: &[Square]| {
-        others.iter().all(|&other| other == queen || !in_line(other, queen))
+        others.iter().all(|&other| other == queen || !clash(empty, other, queen))
     };
     let mut borders = Vec::new();
     // The least border has its top queen nearest to a corner.
@@ -74,20 +92,48 @@ fn family_size(queens: [Square; 4], last: usize) -> Option<u64> {
     Some((IMAGES / unchanged) as u64)
 }
 
+/// The ways to start a toroidal board, up to sliding it sideways and mirroring it.
+///
+/// Sliding takes the top queen to column 0, so each solution with it there stands for as many as there are
+/// columns. Mirroring in that column then takes the second queen to the left half.
+fn first_rows(empty: &Board) -> Vec<Border> {
+    let size = empty.size();
+    let safe = |row: usize, above: &[Square]| {
+        free_lines(empty, above).safe_columns(row).members().map(move |column| (row, column))
+    };
+    let (mut borders, top) = (Vec::new(), (0, 0));
+    for second in safe(1, &[top]).filter(|&(_, column)| 2 * column <= size) {
+        let mirror_images = if 2 * second.1 == size { 1 } else { 2 };
+        for third in safe(2, &[top, second]) {
+            for fourth in safe(3, &[top, second, third]) {
+                borders.push(Border {
+                    queens: [top, second, third, fourth],
+                    weight: mirror_images * size as u64,
+                });
+            }
+        }
+    }
+    borders
+}
+
 /// Given queens leave no symmetry, so a border is just a way to fill the first and the last open row.
 fn outer_pairs(given: &Board) -> Vec<Border> {
     let lines = free_lines(given, &[]);
     let squares = |row: Option<usize>| {
         row.into_iter().flat_map(|row| lines.safe_columns(row).members().map(move |column| (row, column)))
     };
-    let pairs = squares(lines.rows.least()).flat_map(|a| squares(lines.rows.greatest()).map(move |b| (a, b)));
-    pairs.filter(|&(a, b)| !in_line(a, b)).map(|(a, b)| Border { queens: [a, a, b, b], weight: 1 }).collect()
+    let pairs = squares(lines.open_rows().least())
+        .flat_map(|a| squares(lines.open_rows().greatest()).map(move |b| (a, b)));
+    pairs
+        .filter(|&(a, b)| !clash(given, a, b))
+        .map(|(a, b)| Border { queens: [a, a, b, b], weight: 1 })
+        .collect()
 }
 
-fn free_lines(given: &Board, more: &[Square]) -> Lines<u64> {
-    let mut lines = Lines::<u64>::new(given.size());
+fn free_lines(given: &Board, more: &[Square]) -> VariantLines<u64> {
+    let mut lines = VariantLines::<u64>::new(given.size(), given.variant());
     for (row, column) in given.queens().chain(more.iter().copied()) {
-        if lines.rows.has(row) {
+        if lines.open_rows().has(row) {
             lines.toggle(row, column);
         }
     }
@@ -98,7 +144,7 @@ impl Border {
     /// The open rows from the bottom up: the least border constrains that end more, which saves 40% of the nodes.
     pub(super) fn rows(&self, given: &Board) -> Vec<Row> {
         let (lines, size) = (free_lines(given, &self.queens), given.size());
-        let open = (0..size).rev().filter(|&row| lines.rows.has(row));
+        let open = (0..size).rev().filter(|&row| lines.open_rows().has(row));
         open.map(|row| Row { height: (size - 1 - row) as u32, safe: lines.safe_columns(row) as u32 })
             .collect()
     }

@@ -2,13 +2,15 @@
 
 mod batch;
 mod borders;
+mod step;
 
-use self::batch::{Batches, Row};
+use self::batch::Batches;
 use self::borders::Border;
+use self::step::Row;
 use crate::bits::{BitSet, Values};
 use crate::engine::{PieceCounter, Pieces, Run, Tree};
-use crate::problems::queens::Board;
 use crate::problems::queens::confined::Confined;
+use crate::problems::queens::{Board, Variant};
 
 /// Below this many open rows, a border leaves too few to batch.
 pub(super) const MIN_OPEN_ROWS: usize = 8;
@@ -27,10 +29,16 @@ impl Strips {
     pub(super) fn new(given: &Board) -> Self {
         let placed = given.queens().count();
         let rows = given.size() - placed - if placed == 0 { 4 } else { 2 };
+        // The more a queen attacks, the smaller the tree, and the more rows a piece can take whole.
+        let whole_rows = match given.variant() {
+            Variant::Standard => 13,
+            Variant::Super => 15,
+            Variant::Toroidal => 20,
+        };
         Self {
             given: given.clone(),
             borders: borders::of(given),
-            striped_rows: rows.saturating_sub(13) as u32,
+            striped_rows: rows.saturating_sub(whole_rows) as u32,
         }
     }
 
@@ -48,7 +56,11 @@ impl Strips {
 
 impl Pieces for Strips {
     fn plan(&self) -> &'static str {
-        "search-1"
+        match self.given.variant() {
+            Variant::Standard => "search-1",
+            Variant::Toroidal => "search-toroidal-1",
+            Variant::Super => "search-super-1",
+        }
     }
 
     fn len(&self) -> u64 {
@@ -56,7 +68,7 @@ impl Pieces for Strips {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let (mut batches, isa) = (Batches::default(), run.settings.isa);
+        let (mut batches, isa) = (Batches::new(&self.given), run.settings.isa);
         Box::new(move |piece, report| {
             let (border, rows) = self.get(piece);
             batches.count(&rows, isa, &mut |solutions, nodes| report(solutions * border.weight, nodes))
@@ -68,11 +80,13 @@ impl Pieces for Strips {
         let fixed = self.given.queens().chain(border.queens).map(|(row, column)| (row, u32::single(column)));
         let striped =
             rows[..self.striped_rows as usize].iter().map(|row| (last - row.height as usize, row.safe));
-        Box::new(Confined::new(last + 1, fixed.chain(striped), |_| border.weight))
+        Box::new(
+            Confined::new(last + 1, fixed.chain(striped), |_| border.weight).variant(self.given.variant()),
+        )
     }
 
     fn whole(&self) -> Box<dyn Tree + '_> {
         let fixed = self.given.queens().map(|(row, column)| (row, u32::single(column)));
-        Box::new(Confined::new(self.given.size(), fixed, |_| 1))
+        Box::new(Confined::new(self.given.size(), fixed, |_| 1).variant(self.given.variant()))
     }
 }
