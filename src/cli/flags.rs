@@ -12,6 +12,7 @@ use super::job_flags::JobFlags;
 use super::views::ViewFlags;
 
 const MAX_THREADS: i64 = 1024;
+const MAX_LIST: u64 = 10_000;
 
 /// A parser for one of `all`, each known by its `name`.
 pub fn named<T: Copy + Send + Sync + 'static>(
@@ -54,6 +55,23 @@ pub fn memory(text: &str) -> Result<usize, &'static str> {
 pub fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
     let (first, second) = text.split_once(separators)?;
     Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
+}
+
+#[derive(Clone)]
+pub struct Numbers(pub Vec<u64>);
+
+/// Numbers and inclusive ranges, separated by commas: `4,8..10`.
+pub fn numbers(text: &str) -> Result<Numbers, String> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once("..=").or(part.split_once("..")).unwrap_or((part, part));
+        let (first, last) = (first.trim().parse::<u64>().ok()?, last.trim().parse::<u64>().ok()?);
+        last.checked_sub(first).is_some_and(|span| span < MAX_LIST).then_some(first..=last)
+    };
+    let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
+    let ranges = ranges.ok_or_else(|| {
+        format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with ranges of at most {MAX_LIST}")
+    })?;
+    Ok(Numbers(ranges.into_iter().flatten().collect()))
 }
 
 #[derive(Args, Clone, Default)]
@@ -125,7 +143,7 @@ pub struct SearchFlags {
     pub timeout: Option<Duration>,
     /// Stop after this many nodes
     #[arg(long, value_name = "N")]
-    node_limit: Option<u64>,
+    pub node_limit: Option<u64>,
     /// Which aspect to branch on [default: mrv]; implies --engine generic
     #[arg(long, value_name = "NAME", value_parser = named(Order::ALL, Order::name))]
     order: Option<Order>,

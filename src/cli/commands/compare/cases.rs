@@ -15,8 +15,9 @@ use backtrail::problems::sudoku::{self, ReadOptions, Reader, Sudoku};
 use backtrail::{Goal, Instance, Order, Search, ValueOrder};
 use clap::{ValueEnum, value_parser};
 
-use super::{Numbers, numbers, random};
+use super::random;
 use crate::cli::commands::{formula, path};
+use crate::cli::flags::{Numbers, numbers};
 use crate::cli::{messages, session};
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.

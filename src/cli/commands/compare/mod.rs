@@ -14,12 +14,10 @@ use clap::value_parser;
 
 use self::cases::Instances;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, GoalFlags};
+use crate::cli::flags::{self, GoalFlags, Numbers, numbers};
 use crate::cli::messages;
 use crate::cli::output::Output;
 use crate::cli::supervisor::Supervisor;
-
-const MAX_LIST: u64 = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,23 +73,6 @@ pub struct Args {
     /// No progress
     #[arg(short, long, help_heading = "Output")]
     quiet: bool,
-}
-
-#[derive(Clone)]
-pub struct Numbers(Vec<u64>);
-
-/// Numbers and inclusive ranges, separated by commas: `4,8..10`.
-fn numbers(text: &str) -> Result<Numbers, String> {
-    let range = |part: &str| {
-        let (first, last) = part.split_once("..=").or(part.split_once("..")).unwrap_or((part, part));
-        let (first, last) = (first.trim().parse::<u64>().ok()?, last.trim().parse::<u64>().ok()?);
-        last.checked_sub(first).is_some_and(|span| span < MAX_LIST).then_some(first..=last)
-    };
-    let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
-    let ranges = ranges.ok_or_else(|| {
-        format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with ranges of at most {MAX_LIST}")
-    })?;
-    Ok(Numbers(ranges.into_iter().flatten().collect()))
 }
 
 fn cpu() -> String {

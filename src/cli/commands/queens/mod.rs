@@ -1,0 +1,186 @@
+//! `backtrail queens`.
+
+mod table;
+
+use anyhow::{Result, bail, ensure};
+use backtrail::Goal;
+use backtrail::problems::queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
+use serde_json::Value;
+
+use self::table::Layout;
+use crate::cli::exit::Exit;
+use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::job_flags::JobFlags;
+use crate::cli::messages;
+use crate::cli::report::Style;
+use crate::cli::session::Session;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The size of the board: up to 32 to count (the default), up to 1000 otherwise. A range such as 1..16
+    /// prints a table of counts
+    #[arg(value_name = "N", value_parser = sizes)]
+    sizes: Sizes,
+    /// How queens attack: toroidal diagonals wrap round the board, and a superqueen also moves as a knight
+    #[arg(long, value_name = "NAME", default_value = "standard", value_parser = flags::named(Variant::ALL, Variant::name))]
+    variant: Variant,
+    /// Print the counts as an OEIS b-file: a line `n a(n)` for each size
+    #[arg(long, conflicts_with = "json")]
+    b_file: bool,
+    /// Count or list solutions up to rotation and reflection
+    #[arg(long)]
+    unique: bool,
+    /// A queen that every solution must have, counted from 1; repeat it for more
+    #[arg(long, value_name = "ROW,COL", value_parser = square)]
+    place: Vec<(usize, usize)>,
+    /// Draw boards; the placed queens and the squares they attack go to stderr first
+    #[arg(long, visible_alias = "draw")]
+    board: bool,
+    /// How the kernel counts; each can check the other [default: join from N=17 on, without --place or --variant]
+    #[arg(long, value_name = "NAME", value_parser = flags::named(Method::ALL, Method::name))]
+    method: Option<Method>,
+    /// The most that each thread keeps in the join's lists, such as 64M or 2G [default: 256M]
+    #[arg(long, value_name = "SIZE", value_parser = flags::memory)]
+    memory: Option<usize>,
+    #[command(flatten)]
+    goal: GoalFlags,
+    #[command(flatten)]
+    job: JobFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+#[derive(Clone)]
+enum Sizes {
+    One(usize),
+    /// A range or a list, even if it has only one size.
+    Range(Vec<usize>),
+}
+
+fn sizes(text: &str) -> Result<Sizes, String> {
+    if let Ok(size) = text.parse() {
+        return Ok(Sizes::One(size));
+    }
+    let sizes = flags::numbers(text)?.0.into_iter().map(|size| usize::try_from(size).unwrap_or(usize::MAX));
+    Ok(Sizes::Range(sizes.collect()))
+}
+
+/// `ROW,COL` from 1, as a row and a column from 0.
+pub fn square(text: &str) -> Result<(usize, usize), &'static str> {
+    let from_zero = |(row, column): (usize, usize)| Some((row.checked_sub(1)?, column.checked_sub(1)?));
+    flags::pair(text, &[','])
+        .and_then(from_zero)
+        .ok_or("expected a row and a column, counted from 1, such as 1,4")
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        match &self.sizes {
+            Sizes::One(size) if self.b_file => self.run_table(&[*size]),
+            Sizes::One(size) => self.run_one(*size),
+            Sizes::Range(sizes) => self.run_table(sizes),
+        }
+    }
+
+    fn question(&self, size: usize) -> Result<Queens> {
+        let mut queens = Queens::new(size)?.variant(self.variant)?;
+        for &(row, column) in &self.place {
+            queens = queens.place(row, column)?;
+        }
+        if self.unique {
+            queens = queens.unique()?;
+        }
+        if let Some(method) = self.method {
+            queens = queens.method(method)?;
+        }
+        Ok(queens)
+    }
+
+    fn common_flags(&self) -> Result<CommonFlags> {
+        let mut common = self.job.apply(&self.common)?;
+        common.search.memory = self.memory;
+        Ok(common)
+    }
+
+    fn run_one(&self, size: usize) -> Result<Exit> {
+        let queens = self.question(size)?;
+        let goal = self.job.goal(&self.goal, self.goal.named().unwrap_or(Goal::Count))?;
+        ensure!(goal == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
+        self.check_within_reach(queens.given(), goal)?;
+        if self.board && !self.place.is_empty() {
+            messages::note(queens.given().picture());
+        }
+        let text = |board: &Board| {
+            if self.board { board.picture().trim_end().to_owned() } else { board.to_string() }
+        };
+        let json = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Value>();
+        Session::run(&self.common_flags()?, &[], |session| {
+            session.answer(
+                &queens,
+                goal,
+                self.goal.limit,
+                &Style { text: &text, json: &json, is_right: &Board::is_solution },
+            )
+        })
+    }
+
+    /// Refuses a search that would never end.
+    fn check_within_reach(&self, given: &Board, goal: Goal) -> Result<()> {
+        let placed = given.queens().count();
+        let open_rows = given.size() - placed;
+        if open_rows <= MAX_COUNT_SIZE || self.job.estimate.is_some() {
+            return Ok(());
+        }
+        let is_whole_count = goal == Goal::Count && self.goal.limit.is_none();
+        if self.variant == Variant::Toroidal {
+            let needs_no_search = goal.wants_one() && placed <= 1;
+            ensure!(
+                needs_no_search || (self.common.search.is_bounded() && !is_whole_count),
+                "a toroidal board with {open_rows} queens to place is too large to search: the most is \
+                 {MAX_COUNT_SIZE}; use --first with at most one --place, or try for a few solutions with --timeout"
+            );
+        }
+        ensure!(
+            !is_whole_count,
+            "a count with {open_rows} queens to place would never finish: the most is {MAX_COUNT_SIZE}; \
+             use --first for one solution, or --limit"
+        );
+        Ok(())
+    }
+
+    fn run_table(&self, sizes: &[usize]) -> Result<Exit> {
+        if let Some(flags) = self.flags_for_one_size() {
+            bail!(
+                "a range or a b-file is a table of whole counts, which cannot go with {flags}; drop that, or ask about one N"
+            );
+        }
+        ensure!(
+            !self.b_file || sizes.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])),
+            "a b-file lists sizes in order and without gaps; give one range, such as 1..16"
+        );
+        if let Some(size) = sizes.iter().find(|&&size| size > MAX_COUNT_SIZE) {
+            bail!(
+                "a table cannot count a board of size {size}: the most is {MAX_COUNT_SIZE}; end the range sooner"
+            );
+        }
+        let questions = sizes.iter().map(|&size| self.question(size)).collect::<Result<Vec<_>>>()?;
+        let layout = if self.b_file { Layout::BFile } else { Layout::Columns };
+        Session::run(&self.common_flags()?, &[], |session| table::print(session, &questions, layout))
+    }
+
+    /// The first of the flags given that make no sense in a table.
+    fn flags_for_one_size(&self) -> Option<&'static str> {
+        let flags = [
+            (self.goal.named().is_some_and(|goal| goal != Goal::Count), "--first, --any or --all"),
+            (self.goal.limit.is_some(), "--limit"),
+            (!self.place.is_empty(), "--place"),
+            (self.board, "--board"),
+            (self.job.estimate.is_some(), "--estimate"),
+            (self.job.unit.is_some(), "--unit"),
+            (self.job.share.checkpoint.is_some(), "--checkpoint"),
+            (self.job.share.shard.is_some(), "--shard"),
+            (self.common.views.is_set(), "--tree, --trace or --watch"),
+        ];
+        flags.into_iter().find(|&(is_set, _)| is_set).map(|(_, name)| name)
+    }
+}

@@ -1,0 +1,60 @@
+//! The counts of a range of sizes, a row at a time.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use backtrail::problems::queens::Queens;
+use backtrail::{Count, Goal, Outcome};
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::session::Session;
+
+/// How rows are written, unless they are JSON.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// Aligned, under a heading.
+    Columns,
+    /// `n a(n)` and nothing else, as the OEIS takes it.
+    BFile,
+}
+
+/// Counts each question in turn, until one is cut short. The time and node limits are for all of them together.
+pub fn print(session: &Session<'_>, questions: &[Queens], layout: Layout) -> Result<Exit> {
+    for queens in questions {
+        session.search(None).check(queens, Goal::Count)?;
+    }
+    if layout == Layout::Columns && !session.is_json() {
+        session.line(" N  count")?;
+    }
+    let mut nodes = 0;
+    for queens in questions {
+        let mut search = session.search(None);
+        if let Some(limit) = session.flags.search.node_limit {
+            search = search.node_limit(limit.saturating_sub(nodes));
+        }
+        let (size, outcome) = (queens.given().size(), search.count(queens));
+        nodes += outcome.stats().nodes;
+        write_row(session, size, &outcome, layout)?;
+        let detail = format!(", at N = {size}; it has at least {} solutions", outcome.so_far());
+        if session.conclude(&outcome, &detail, Exit::Answered)? == Exit::Stopped {
+            return Ok(Exit::Stopped);
+        }
+    }
+    Ok(Exit::Answered)
+}
+
+/// A count that was cut short only gets a row in JSON, which can say so.
+fn write_row(session: &Session<'_>, size: usize, outcome: &Outcome<Count>, layout: Layout) -> io::Result<()> {
+    let count = outcome.so_far();
+    if session.is_json() {
+        let key = if outcome.is_complete() { "count" } else { "at_least" };
+        session.json("counted", outcome, json!({ "n": size, key: count.to_string() }))?;
+    } else if outcome.is_complete() {
+        match layout {
+            Layout::Columns => session.line(format_args!("{size:>2}  {count}"))?,
+            Layout::BFile => session.line(format_args!("{size} {count}"))?,
+        }
+    }
+    (&session.output).flush()
+}
