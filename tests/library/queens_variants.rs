@@ -135,7 +135,8 @@ fn the_kernel_agrees_with_the_engine_up_to_the_widest_board() {
         let mut queens = empty(size, variant);
         let mut given: Vec<_> = random.first(&queens).answer().unwrap().unwrap().queens().collect();
         rng.shuffle(&mut given);
-        for &(row, column) in &given[16..] {
+        let open_rows = if variant == Variant::Super { 13 } else { 16 };
+        for &(row, column) in &given[open_rows..] {
             queens = queens.place(row, column).unwrap();
         }
         let expected = count(&Search::new().kernels(false), &queens);

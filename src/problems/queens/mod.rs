@@ -252,7 +252,7 @@ impl Instance for Queens {
             });
             return run.finish(Count::ZERO, None);
         }
-        // No order of search solves a large torus.
+        // A search stalls on a large torus, so its one solution is written down instead.
         if size > MAX_COUNT_SIZE
             && let Some(board) = torus::regular_solution(&self.given)
             && let Request::One(_, slot) = request

@@ -12,7 +12,7 @@ pub(super) fn is_ruled_out(given: &Board) -> bool {
     given.variant() == Variant::Toroidal && given.size() > ALWAYS_SEARCHED && !is_coprime_to_six(given.size())
 }
 
-/// A solution of a toroidal board with at most one queen: each queen is a knight's move from the last.
+/// A solution of a toroidal board with at most one queen: each queen is two columns on from the one above.
 ///
 /// From row to row the column then grows by 2, and the two diagonals by 3 and by 1. None of those steps
 /// shares a factor with the size, so no column or diagonal comes round twice.

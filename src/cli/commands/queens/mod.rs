@@ -136,8 +136,8 @@ impl Args {
             let needs_no_search = goal.wants_one() && placed <= 1;
             ensure!(
                 needs_no_search || (self.common.search.is_bounded() && !is_whole_count),
-                "a toroidal board with {open_rows} queens to place is too large to search: the most is \
-                 {MAX_COUNT_SIZE}; use --first with at most one --place, or try for a few solutions with --timeout"
+                "a toroidal search with {open_rows} queens to place may never finish: the most is \
+                 {MAX_COUNT_SIZE}; use --first with at most one --place, or try --first or --all with --timeout"
             );
         }
         ensure!(
