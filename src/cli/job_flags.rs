@@ -38,6 +38,9 @@ pub struct JobFlags {
     /// Count only this unit; with --engine generic, by independent code
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
     pub unit: Option<u64>,
+    /// Count only this small part of the unit, which --engine generic can check even on the largest boards
+    #[arg(long, value_name = "ID", requires = "unit", conflicts_with_all = ["checkpoint", "shard", "estimate"])]
+    pub part: Option<u64>,
     #[command(flatten)]
     pub share: ShareFlags,
 }
@@ -95,6 +98,16 @@ fn resolved(path: &Path) -> PathBuf {
 impl JobFlags {
     pub fn is_set(&self) -> bool {
         self.estimate.is_some() || self.unit.is_some() || self.share.is_set()
+    }
+
+    /// The job that the flags describe.
+    pub fn to_job(&self) -> Result<Job> {
+        let job = self.share.to_job()?;
+        Ok(match (self.unit, self.part) {
+            (Some(unit), Some(part)) => job.part(unit, part),
+            (Some(unit), None) => job.unit(unit),
+            (None, _) => job,
+        })
     }
 
     /// The goal, which these flags make a count, or else `usual`.

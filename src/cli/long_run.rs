@@ -14,6 +14,13 @@ use super::session::Session;
 /// How long the last save may take after a signal or a timeout.
 pub const TIME_TO_SAVE: Duration = Duration::from_secs(60);
 
+/// How a job that is less than the whole count is named, in JSON and in text.
+struct Share {
+    status: &'static str,
+    fields: Value,
+    label: String,
+}
+
 impl Session<'_> {
     /// Counts, in whichever way the flags ask. A `name` is for an instance that cannot describe itself.
     pub fn count(&self, instance: &impl Instance, limit: Option<u64>, name: Option<&str>) -> Result<Exit> {
@@ -26,7 +33,7 @@ impl Session<'_> {
             return self.report_count(&search.count(instance));
         }
         self.supervisor.allow(TIME_TO_SAVE);
-        let job = flags.unit.into_iter().fold(flags.share.to_job()?, Job::unit);
+        let job = flags.to_job()?;
         self.report_tally(&name.into_iter().fold(job, Job::name).count(instance, &search)?)
     }
 
@@ -39,18 +46,14 @@ impl Session<'_> {
                 counted(own_units, "unit")
             ))?;
         }
-        let share = match (flags.unit, flags.share.shard) {
-            (Some(unit), _) => Some(("unit", json!(unit), format!("unit {unit} of {units}"))),
-            (_, Some(shard)) if shard.count() > 1 => {
-                Some(("shard", json!(shard.to_string()), format!("shard {shard}")))
-            }
-            _ => None,
-        };
+        let share = self.share(tally);
         if self.is_json() {
             let mut fields = match (tally.total(), &share) {
                 (Some(total), _) => json!({ "count": total.to_string() }),
-                (None, Some((key, value, _))) if outcome.is_complete() => {
-                    json!({ "complete": false, *key: value, "subtotal": subtotal.to_string() })
+                (None, Some(share)) if outcome.is_complete() => {
+                    let mut fields = share.fields.clone();
+                    (fields["complete"], fields["subtotal"]) = (json!(false), json!(subtotal.to_string()));
+                    fields
                 }
                 (None, _) => json!({ "at_least": at_least.to_string() }),
             };
@@ -59,10 +62,10 @@ impl Session<'_> {
             {
                 fields[key] = json!(number);
             }
-            self.json(share.as_ref().map_or("counted", |share| share.0), outcome, fields)?;
+            self.json(share.as_ref().map_or("counted", |share| share.status), outcome, fields)?;
         } else if let Some(total) = tally.total() {
             self.line(total)?;
-        } else if let Some((.., label)) = share.filter(|_| outcome.is_complete()) {
+        } else if let Some(Share { label, .. }) = share.filter(|_| outcome.is_complete()) {
             self.line(format_args!("{label}: subtotal {subtotal}"))?;
         }
         let remedy = if flags.share.checkpoint.is_some() { "; run the same command to go on" } else { "" };
@@ -74,6 +77,24 @@ impl Session<'_> {
             ),
         };
         self.conclude(outcome, &detail, Exit::Answered)
+    }
+
+    /// `None` if the job is the whole count.
+    fn share(&self, Tally { units, parts, .. }: &Tally) -> Option<Share> {
+        let flags = &self.flags.job;
+        let (status, fields, label) = match (flags.unit, flags.part.zip(*parts), flags.share.shard) {
+            (Some(unit), Some((part, parts)), _) => (
+                "part",
+                json!({ "unit": unit, "part": part, "parts": parts }),
+                format!("unit {unit} of {units}, part {part} of {parts}"),
+            ),
+            (Some(unit), ..) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
+            (.., Some(shard)) if shard.count() > 1 => {
+                ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}"))
+            }
+            _ => return None,
+        };
+        Some(Share { status, fields, label })
     }
 
     fn report_estimate(&self, outcome: &Outcome<Option<Estimate>>) -> Result<Exit> {

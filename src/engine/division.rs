@@ -45,6 +45,9 @@ pub(crate) type Report<'a> = &'a mut dyn FnMut(u64, u64) -> Result<(), Stop>;
 /// One thread's kernel: it counts the piece with this number, and passes the count on in parts.
 pub(crate) type PieceCounter<'a> = Box<dyn FnMut(u64, Report<'_>) -> Result<(), Stop> + 'a>;
 
+/// Like a [`PieceCounter`], but it only does a random share of the piece's work, and returns the number of shares.
+pub(crate) type PieceSampler<'a> = Box<dyn FnMut(u64, Report<'_>) -> Result<u64, Stop> + 'a>;
+
 /// A count that a kernel cuts into numbered pieces.
 pub(crate) trait Pieces: Sync {
     /// The name of this way of cutting. Stored files hold it, so any change to the pieces needs a new one.
@@ -54,8 +57,18 @@ pub(crate) trait Pieces: Sync {
 
     fn counter(&self, run: &Run) -> PieceCounter<'_>;
 
+    /// For estimates, if whole pieces take too long.
+    fn sampler(&self, _run: &Run) -> Option<PieceSampler<'_>> {
+        None
+    }
+
     /// One piece, as the general engine would count it.
     fn piece(&self, piece: u64) -> Box<dyn Tree + '_>;
+
+    /// One piece cut finer, if the general engine would take too long over all of it.
+    fn parts(&self, _piece: u64) -> Option<Box<dyn Pieces + '_>> {
+        None
+    }
 
     /// All the pieces as one tree.
     fn whole(&self) -> Box<dyn Tree + '_>;

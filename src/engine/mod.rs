@@ -29,7 +29,7 @@ mod worker;
 pub(crate) use backtracker::{Move, Position};
 pub use count::Count;
 pub(crate) use digest::Digest;
-pub(crate) use division::{Division, Formula, PieceCounter, Pieces, Report, Term};
+pub(crate) use division::{Division, Formula, PieceCounter, PieceSampler, Pieces, Report, Term};
 pub use heuristics::{Order, Policy, Restarts, Unsupported, ValueOrder};
 pub use instance::Instance;
 pub(crate) use instance::Request;

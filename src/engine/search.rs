@@ -40,6 +40,8 @@ pub struct Search {
     pub(crate) isa: Isa,
     pub(crate) memory: usize,
     pub(crate) monitor: Monitor,
+    /// The plan of the checkpoint that a job goes on from. An instance that has several plans should keep to it.
+    pub(crate) resumed_plan: Option<String>,
 }
 
 impl Default for Search {
@@ -59,6 +61,7 @@ impl Default for Search {
             isa: Isa::best(),
             memory: 256 << 20,
             monitor: Monitor::new(),
+            resumed_plan: None,
         }
     }
 }

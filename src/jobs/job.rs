@@ -20,6 +20,7 @@ pub struct Job {
 pub(super) enum Share {
     Shard(Shard),
     Unit(u64),
+    Part { unit: u64, part: u64 },
 }
 
 impl Default for Job {
@@ -47,6 +48,14 @@ impl Job {
     /// Counts only this unit. Without [`kernels`](crate::Search::kernels), that checks a kernel by independent code.
     pub fn unit(self, unit: u64) -> Self {
         Self { share: Share::Unit(unit), ..self }
+    }
+
+    /// Counts only this part of a unit. The subtotals of a unit's parts add up to its own.
+    ///
+    /// N-Queens by colours has parts, since its units are too large for the general engine to check.
+    /// A part takes no checkpoint.
+    pub fn part(self, unit: u64, part: u64) -> Self {
+        Self { share: Share::Part { unit, part }, ..self }
     }
 
     /// Goes on from this file if it exists, and saves to it every few seconds and at the end.

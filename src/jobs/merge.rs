@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::count::{Layout, Ledger};
 use super::file::{Header, Record};
@@ -17,6 +17,10 @@ use crate::engine::Count;
 pub struct Merged {
     /// The name of the instance.
     pub instance: String,
+    /// The name of the way in which the count was cut into units.
+    pub plan: String,
+    /// The files that hold a save.
+    pub files: Vec<PathBuf>,
     /// The units of the whole count.
     pub units: u64,
     /// How many of them are finished in some file.
@@ -44,22 +48,65 @@ impl Merged {
 ///
 /// If a file cannot be read or is of another count than the first, or if two disagree about a unit.
 pub fn merge(paths: &[impl AsRef<Path>]) -> Result<Merged, Error> {
-    let mut first: Option<(Header, Layout)> = None;
-    // Each unit's count, the first file that has it, and whether another does too.
-    let mut units: HashMap<u64, (Count, &Path, bool)> = HashMap::new();
-    // For each number of shards, the units that such files have.
-    let mut work: BTreeMap<u64, u64> = BTreeMap::new();
+    Ok(merge_where(paths, |_, _| true)?.remove(0))
+}
+
+/// [`merge`] for checkpoints that may follow several plans. The files of each plan are merged on their own, since
+/// only their totals can be compared.
+///
+/// # Errors
+///
+/// As for [`merge`], among the files of any one plan.
+pub fn merge_each_plan(paths: &[impl AsRef<Path>]) -> Result<Vec<Merged>, Error> {
+    merge_where(paths, |first, other| first.plan == other.plan)
+}
+
+/// Adds each file to the first pile whose header it `belongs` with. There is at least one pile.
+fn merge_where(
+    paths: &[impl AsRef<Path>],
+    belongs: fn(&Header, &Header) -> bool,
+) -> Result<Vec<Merged>, Error> {
+    let mut piles: Vec<Pile<'_>> = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         let Some((header, ledger)) = read(path)? else { continue };
-        let (wanted, layout) = first.get_or_insert_with(|| (header.clone(), ledger.layout.clone()));
-        header.check_job(wanted, path, "merge only the files of one count")?;
-        if ledger.layout != *layout {
+        let index = piles.iter().position(|pile| belongs(&pile.header, &header)).unwrap_or_else(|| {
+            piles.push(Pile::new(header.clone(), ledger.layout.clone()));
+            piles.len() - 1
+        });
+        piles[index].add(path, &header, &ledger)?;
+    }
+    if piles.is_empty() {
+        return Err(Error::Invalid("no file holds a save yet; run the shards first".to_owned()));
+    }
+    Ok(piles.into_iter().map(Pile::finish).collect())
+}
+
+/// The files of one count that have been read so far.
+struct Pile<'a> {
+    header: Header,
+    layout: Layout,
+    files: Vec<PathBuf>,
+    /// Each unit's count, the first file that has it, and whether another does too.
+    units: HashMap<u64, (Count, &'a Path, bool)>,
+    /// For each number of shards, the units that such files have.
+    work: BTreeMap<u64, u64>,
+}
+
+impl<'a> Pile<'a> {
+    fn new(header: Header, layout: Layout) -> Self {
+        Self { header, layout, files: Vec::new(), units: HashMap::new(), work: BTreeMap::new() }
+    }
+
+    fn add(&mut self, path: &'a Path, header: &Header, ledger: &Ledger) -> Result<(), Error> {
+        header.check_job(&self.header, path, "merge only the files of one count")?;
+        if ledger.layout != self.layout {
             return Err(Error::Damaged(path.to_owned()));
         }
-        let work = work.entry(header.shard.count()).or_default();
+        self.files.push(path.to_owned());
+        let work = self.work.entry(header.shard.count()).or_default();
         for (unit, count) in ledger.finished() {
             *work += 1;
-            match units.entry(unit) {
+            match self.units.entry(unit) {
                 Entry::Vacant(entry) => drop(entry.insert((count, path, false))),
                 Entry::Occupied(mut entry) if entry.get().0 == count => entry.get_mut().2 = true,
                 Entry::Occupied(entry) => {
@@ -69,23 +116,27 @@ pub fn merge(paths: &[impl AsRef<Path>]) -> Result<Merged, Error> {
                 }
             }
         }
+        Ok(())
     }
 
-    let nothing = || Error::Invalid("no file holds a save yet; run the shards first".to_owned());
-    let (header, layout) = first.ok_or_else(nothing)?;
-    let shards = work.into_iter().rev().max_by_key(|&(_, units)| units).map_or(1, |(shards, _)| shards);
-    let missing = (0..layout.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
-    Ok(Merged {
-        instance: header.instance,
-        units: layout.units(),
-        finished_units: units.len() as u64,
-        repeated_units: units.values().filter(|(.., is_repeated)| *is_repeated).count() as u64,
-        shards,
-        missing_shards: runs(missing.collect()),
-        at_least: layout
-            .formula
-            .apply(&layout.sums(units.into_iter().map(|(unit, (count, ..))| (unit, count)))),
-    })
+    fn finish(self) -> Merged {
+        let Self { header, layout, files, units, work } = self;
+        let shards = work.into_iter().rev().max_by_key(|&(_, units)| units).map_or(1, |(shards, _)| shards);
+        let missing = (0..layout.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
+        Merged {
+            instance: header.instance,
+            plan: header.plan,
+            files,
+            units: layout.units(),
+            finished_units: units.len() as u64,
+            repeated_units: units.values().filter(|(.., is_repeated)| *is_repeated).count() as u64,
+            shards,
+            missing_shards: runs(missing.collect()),
+            at_least: layout
+                .formula
+                .apply(&layout.sums(units.into_iter().map(|(unit, (count, ..))| (unit, count)))),
+        }
+    }
 }
 
 fn read(path: &Path) -> Result<Option<(Header, Ledger)>, Error> {

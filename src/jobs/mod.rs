@@ -36,7 +36,7 @@ pub use count::Tally;
 pub use error::Error;
 pub use estimate::{Estimate, Interval, estimate};
 pub use job::Job;
-pub use merge::{Merged, merge};
+pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
 pub(crate) use transcript::Transcript;
 

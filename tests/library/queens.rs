@@ -10,6 +10,7 @@ use crate::support::{assert_solutions, each_isa, list, shared_table};
 /// OEIS A000170 and A002562, from N = 1.
 const TOTALS: [u64; 15] = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596, 2_279_184];
 const CLASSES: [u64; 15] = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752, 285_053];
+const PLACING_METHODS: [Method; 3] = [Method::Search, Method::Colours, Method::ColoursTwin];
 
 fn brute_force(size: usize, columns: &mut Vec<usize>, boards: &mut Vec<Vec<usize>>) {
     boards.extend((columns.len() == size).then(|| columns.clone()));
@@ -71,6 +72,23 @@ fn the_join_gives_the_published_counts_in_any_memory() {
 }
 
 #[test]
+fn both_plans_by_colours_give_the_published_counts() {
+    for search in each_isa() {
+        for (size, method) in (1..=15).flat_map(|size| [(size, Method::Colours), (size, Method::ColoursTwin)])
+        {
+            let queens = Queens::new(size).unwrap().method(method).unwrap();
+            assert_eq!(
+                search.count(&queens).answer().unwrap(),
+                TOTALS[size - 1],
+                "{size}, {method:?}, {search:?}"
+            );
+            let classes = search.count(&queens.unique().unwrap()).answer().unwrap();
+            assert_eq!(classes, CLASSES[size - 1], "{size}, {method:?}, {search:?}");
+        }
+    }
+}
+
+#[test]
 fn the_shared_counts_match() {
     for row in shared_table("queens/counts.tsv").iter().take(15) {
         let queens = Queens::new(row[0].parse().unwrap()).unwrap();
@@ -103,7 +121,10 @@ fn completions_match_brute_force() {
                 |board: &&Vec<usize>| queens.given().queens().all(|(row, column)| board[row] == column);
             let expected: Vec<Vec<usize>> = all.iter().filter(keeps_givens).cloned().collect();
             for search in each_isa() {
-                assert_eq!(search.count(&queens).answer().unwrap(), expected.len() as u64, "{queens:?}");
+                for method in PLACING_METHODS {
+                    let queens = queens.clone().method(method).unwrap();
+                    assert_eq!(search.count(&queens).answer().unwrap(), expected.len() as u64, "{queens:?}");
+                }
             }
             assert_solutions(&queens, columns, expected, rng.u64(..));
         }
@@ -123,7 +144,12 @@ fn the_kernel_agrees_with_the_engine_up_to_the_widest_board() {
             .fold(Queens::new(size).unwrap(), |queens, &(row, column)| queens.place(row, column).unwrap());
         let expected = Search::new().kernels(false).count(&queens).answer().unwrap();
         assert!(expected >= Count::ONE);
-        each_isa().for_each(|search| assert_eq!(search.count(&queens).answer().unwrap(), expected, "{size}"));
+        for method in PLACING_METHODS {
+            let queens = queens.clone().method(method).unwrap();
+            for search in each_isa() {
+                assert_eq!(search.count(&queens).answer().unwrap(), expected, "{size}, {method:?}");
+            }
+        }
     }
 }
 

@@ -4,8 +4,9 @@ use std::fs::DirEntry;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use backtrail::jobs::{self, Error, Merged};
+use backtrail::problems::queens::Method;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
@@ -31,8 +32,9 @@ pub struct Args {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let files = self.list_files()?;
-        let (line, exit) = match jobs::merge(&files) {
-            Ok(merged) => self.report(&merged),
+        let (line, exit) = match counts(&files) {
+            Ok(counts) if counts.len() == 1 => self.report(&counts[0]),
+            Ok(counts) => self.compare(&counts)?,
             Err(error @ Error::Disagreement { unit, .. }) => {
                 messages::error(error);
                 let object = json!({ "status": "disagreement", "complete": false, "unit": unit });
@@ -67,6 +69,30 @@ impl Args {
         Ok(files)
     }
 
+    /// Reports on counts of one board by several methods, whose units do not mix.
+    fn compare(&self, counts: &[Merged]) -> Result<(Option<String>, Exit)> {
+        let finished: Vec<&Merged> = counts.iter().filter(|merged| merged.total().is_some()).collect();
+        let states: String = counts.iter().map(|merged| format!("\n  {}", describe(merged))).collect();
+        let Some(&first) = finished.first() else {
+            bail!(
+                "these files follow different plans, whose units cannot be added together:{states}\n\
+                 to finish, pick one plan, move the other files away, and run its missing shards with its --method"
+            );
+        };
+        if finished.iter().any(|other| other.total() != first.total()) {
+            messages::error(format_args!(
+                "the totals disagree; recount units of each plan with --unit:{states}"
+            ));
+            let object = json!({ "status": "disagreement", "complete": false });
+            return Ok((self.json.then(|| object.to_string()), Exit::Disagreement));
+        }
+        if !self.quiet {
+            let verdict = if finished.len() > 1 { "whose totals agree" } else { "and only one is finished" };
+            messages::note(format_args!("these files follow different plans, {verdict}:{states}"));
+        }
+        Ok(self.report(first))
+    }
+
     /// Says how things stand, and returns the line of output, if there is one.
     fn report(&self, merged: &Merged) -> (Option<String>, Exit) {
         let Merged { instance, units, finished_units, repeated_units, at_least, shards, .. } = merged;
@@ -75,6 +101,7 @@ impl Args {
             "complete": merged.total().is_some(),
             if merged.total().is_some() { "count" } else { "at_least" }: at_least.to_string(),
             "instance": instance,
+            "plan": merged.plan,
             "units": units,
             "finished_units": finished_units,
             "repeated_units": repeated_units,
@@ -99,9 +126,39 @@ impl Args {
             "{instance}: only {finished_units} of {} there, with at least {at_least} solutions\nmissing shards of {shards}: {missing}",
             counted(units, "unit") + " are",
         ));
+        // A shard that has no file yet would follow the default plan.
+        if let Some(method) = Method::of_plan(&merged.plan).filter(|&method| method != Method::Colours) {
+            messages::note(format_args!("run them with --method {}", method.name()));
+        }
         object["missing"] = missing.into();
         (self.json.then(|| object.to_string()), Exit::Stopped)
     }
+}
+
+/// What the files hold, for each plan. Only the plans of one N-Queens board may be mixed: for any other
+/// instance, the name does not prove that two plans had the same input.
+fn counts(files: &[PathBuf]) -> Result<Vec<Merged>, Error> {
+    let counts = jobs::merge_each_plan(files)?;
+    let can_mix =
+        |merged: &Merged| merged.instance == counts[0].instance && Method::of_plan(&merged.plan).is_some();
+    if counts.len() == 1 || counts.iter().all(can_mix) { Ok(counts) } else { Ok(vec![jobs::merge(files)?]) }
+}
+
+/// One line on how far one method's files have got.
+fn describe(merged: &Merged) -> String {
+    const NAMED_FILES: usize = 3;
+    let Merged { plan, files, units, finished_units, shards, .. } = merged;
+    let mut names: Vec<String> =
+        files.iter().take(NAMED_FILES).map(|file| file.display().to_string()).collect();
+    if files.len() > NAMED_FILES {
+        names.push(format!("{} more with the line `plan: {plan}`", files.len() - NAMED_FILES));
+    }
+    let state = match merged.total() {
+        Some(total) => format!("total {total}"),
+        None => format!("{finished_units} of {units} units; lacks shards {} of {shards}", array_spec(merged)),
+    };
+    let method = Method::of_plan(plan).map_or(plan.as_str(), |method| method.name());
+    format!("--method {method} ({}): {state}", names.join(", "))
 }
 
 /// The missing shards as `sbatch --array` takes them: `2,5-9`.

@@ -4,6 +4,7 @@
 mod board;
 mod checkpoint;
 mod ledger;
+mod part;
 mod plan;
 mod stems;
 mod worker;
@@ -15,7 +16,7 @@ use self::worker::Worker;
 use super::file::{Header, Store};
 use super::job::Share;
 use super::{Error, Job, Shard, divided};
-use crate::engine::{Count, Instance, Outcome, Run, Search};
+use crate::engine::{Count, Division, Formula, Instance, Outcome, Run, Search, Term};
 
 /// How far a [`Job`] has got, with the work of earlier runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub struct Tally {
     pub finished_units: u64,
     /// How many were finished when this run began.
     pub resumed_units: u64,
+    /// If the job is one [part](Job::part) of a unit, how many parts that has.
+    pub parts: Option<u64>,
     /// The sum of what its units have found. Only [`merge`](super::merge) can make a total of such sums.
     pub subtotal: Count,
     /// A lower bound on the total.
@@ -49,10 +52,14 @@ impl Job {
     ///
     /// # Errors
     ///
-    /// If the checkpoint is refused or cannot be saved, or there is no such unit.
+    /// If the checkpoint is refused or cannot be saved, or there is no such unit or part.
     pub fn count(&self, instance: &impl Instance, search: &Search) -> Result<Outcome<Tally>, Error> {
+        if matches!(self.share, Share::Part { .. }) && self.checkpoint.is_some() {
+            return Err(Error::Invalid("a part of a unit cannot be saved; drop the checkpoint".to_owned()));
+        }
         let store = self.checkpoint.as_deref().map(Store::open).transpose()?;
-        let run = Run::start(&search.clone().unlimited());
+        let resumed_plan = store.as_ref().and_then(Store::saved_plan);
+        let run = Run::start(&Search { resumed_plan, ..search.clone().unlimited() });
         let (name, digest) = instance.identity();
         // The general engine counts the kernel's own units, so that it can check them.
         divided(instance, &run.with(|search| search.kernels(true)), |division| {
@@ -66,7 +73,10 @@ impl Job {
                 fingerprint: digest.with(plan.digest.finish()).finish(),
                 shard: self.shard_of(plan.layout.units())?,
             };
-            self.follow(&plan, &header, store, &run)
+            match self.share {
+                Share::Part { unit, part } => self.follow_part(&plan, header, (unit, part), &run),
+                _ => self.follow(&plan, &header, store, &run),
+            }
         })
     }
 
@@ -74,12 +84,29 @@ impl Job {
     fn shard_of(&self, units: u64) -> Result<Shard, Error> {
         match self.share {
             Share::Shard(shard) => Ok(shard),
-            Share::Unit(unit) => Shard::new(unit, units).map_err(|_| {
+            Share::Unit(unit) | Share::Part { unit, .. } => Shard::new(unit, units).map_err(|_| {
                 Error::Invalid(format!(
                     "there is no unit {unit}; this count has {units} units, numbered from 0"
                 ))
             }),
         }
+    }
+
+    /// Counts a part as if it were a count of one unit.
+    fn follow_part(
+        &self,
+        plan: &Plan<'_>,
+        header: Header,
+        (unit, part): (u64, u64),
+        run: &Run,
+    ) -> Result<Outcome<Tally>, Error> {
+        let (part, parts) = part::find(plan, unit, part)?;
+        let formula = Formula::sum_over(plan.layout.formula.divisor);
+        let outcome = match Plan::new(Division { formula, terms: vec![Term::Pieces(part)] }, run) {
+            Ok(alone) => self.follow(&alone, &Header { shard: Shard::WHOLE, ..header }, None, run)?,
+            Err(stop) => run.finish(Tally::default(), Some(stop)),
+        };
+        Ok(outcome.map(|tally| Tally { units: plan.layout.units(), parts: Some(parts), ..tally }))
     }
 
     fn follow(
@@ -109,6 +136,7 @@ impl Job {
             own_units: shard.len(units),
             finished_units: ledger.finished_len(),
             resumed_units,
+            parts: None,
             at_least: plan.layout.formula.apply(&sums),
             subtotal: sums.into_iter().sum(),
             is_total: is_finished && matches!(self.share, Share::Shard(Shard::WHOLE)),

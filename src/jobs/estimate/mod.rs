@@ -123,7 +123,10 @@ fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result
     let (order, patient) =
         (Shuffle::new(pieces.len()), &run.within(duration.checked_mul(3).map(|thrice| thrice / 2)));
     let samples = sample(run, duration * 3 / 4, pieces.len(), || {
-        let mut count = pieces.counter(run);
+        let mut count = pieces.sampler(run).unwrap_or_else(|| {
+            let mut count_whole = pieces.counter(run);
+            Box::new(move |piece, report| count_whole(piece, report).map(|()| 1))
+        });
         move |place| {
             let (started, mut solutions, mut nodes) = (Instant::now(), 0.0, 0.0);
             let counted = count(order.at(place), &mut |more_solutions, more_nodes| {
@@ -131,7 +134,9 @@ fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result
                 run.add_nodes(more_nodes);
                 patient.check()
             });
-            run.check().map(|()| ([solutions, nodes, started.elapsed().as_secs_f64()], counted.is_ok()))
+            let (sample, shares) =
+                ([solutions, nodes, started.elapsed().as_secs_f64()], counted.unwrap_or(1));
+            run.check().map(|()| (sample.map(|value| value * shares as f64), counted.is_ok()))
         }
     })?;
     let column = |index: usize| samples.iter().map(|(values, _)| values[index]).collect::<Vec<f64>>();

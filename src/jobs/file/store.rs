@@ -57,6 +57,11 @@ impl Store {
         })
     }
 
+    /// The plan of what was saved before, if anything was.
+    pub(in crate::jobs) fn saved_plan(&self) -> Option<String> {
+        self.saved.as_ref().map(|record| record.header.plan.clone())
+    }
+
     /// The body that was saved before, if any, unless it is another job's.
     pub(in crate::jobs) fn take_saved(&mut self, wanted: &Header) -> Result<Option<Vec<u8>>, Error> {
         let Some(Record { header, body }) = self.saved.take() else { return Ok(None) };

@@ -19,6 +19,7 @@ mod board;
 mod confined;
 mod kernel;
 mod lines;
+mod method;
 mod model;
 mod symmetry;
 mod torus;
@@ -26,6 +27,7 @@ mod variant;
 
 pub use board::Board;
 use lines::{Lines, VariantLines};
+pub use method::Method;
 use model::Model;
 pub use variant::Variant;
 
@@ -61,7 +63,7 @@ pub enum Error {
     )]
     UniqueWithPlaced,
     /// Placed queens were combined with [`Method::Join`].
-    #[error("the join only counts empty boards; drop the placed queens, or use the method `search`")]
+    #[error("the join only counts empty boards; drop the placed queens, or use the method `colours`")]
     JoinWithPlaced,
     /// A variant was combined with a method other than [`Method::Search`].
     #[error(
@@ -75,29 +77,6 @@ pub enum Error {
         /// The variant that it cannot count.
         variant: Variant,
     },
-}
-
-/// How a kernel counts. The two differ in their symmetries and their pieces, so each can check the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// Searches the whole board, many states at a time.
-    Search,
-    /// Lists half boards, and counts the pairs that fit together.
-    Join,
-}
-
-impl Method {
-    /// Every one of them.
-    pub const ALL: &[Self] = &[Self::Search, Self::Join];
-
-    /// The name that `--method` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Search => "search",
-            Self::Join => "join",
-        }
-    }
 }
 
 fn name((row, column): (usize, usize)) -> String {
@@ -158,8 +137,8 @@ impl Queens {
         if self.is_blank() { Ok(Self { unique: true, ..self }) } else { Err(Error::UniqueWithPlaced) }
     }
 
-    /// Counts by this method. The default depends on nothing but the board: an empty, standard one of
-    /// size 17 or more is joined.
+    /// Counts by this method. The default depends on nothing but the board: standard queens are counted by
+    /// colours from size 17 on, or later if several are placed. A checkpoint goes on by the method that began it.
     ///
     /// # Errors
     ///
@@ -206,6 +185,12 @@ impl Queens {
         self.given.queens().next().is_none()
     }
 
+    /// The method that was asked for, or else that of the checkpoint which the run goes on from.
+    fn chosen_method(&self, run: &Run) -> Option<Method> {
+        let resumed = run.settings.resumed_plan.as_deref().and_then(Method::of_plan);
+        self.method.or(resumed.filter(|&method| self.clone().method(method).is_ok()))
+    }
+
     /// Serves a request on the general engine. `S` holds the board's diagonals.
     fn serve_model<S: BitSet>(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
         let Self { given, unique, .. } = self;
@@ -235,7 +220,7 @@ impl Instance for Queens {
         let size = self.given.size();
         if request.is_for_a_count()
             && !torus::is_ruled_out(&self.given)
-            && let Some(pieces) = kernel::pieces(&self.given, self.method, &run.settings)
+            && let Some(pieces) = kernel::pieces(&self.given, self.chosen_method(run), &run.settings)
         {
             let Request::Divide(take) = request else {
                 let count_all = |run: &Run| run.count_pieces(&*pieces);

@@ -36,7 +36,7 @@ pub struct Args {
     /// Draw boards; the placed queens and the squares they attack go to stderr first
     #[arg(long, visible_alias = "draw")]
     board: bool,
-    /// How the kernel counts; each can check the other [default: join from N=17 on, without --place or --variant]
+    /// How the kernel counts; each can check the others [default: colours from N=17 on, but search with a --variant or many placed queens]
     #[arg(long, value_name = "NAME", value_parser = flags::named(Method::ALL, Method::name))]
     method: Option<Method>,
     /// The most that each thread keeps in the join's lists, such as 64M or 2G [default: 256M]

@@ -18,6 +18,7 @@ use self::pairs::Matcher;
 use self::split::Split;
 use crate::bits::Values;
 use crate::engine::{PieceCounter, Pieces, Report, Run, Stop, Tree};
+use crate::problems::queens::Method;
 use crate::problems::queens::confined::Confined;
 use crate::simd::Isa;
 use crate::simd::prelude::*;
@@ -32,7 +33,7 @@ const BYTES_PER_HALF: usize = 72;
 
 impl Pieces for Splits {
     fn plan(&self) -> &'static str {
-        "join-1"
+        Method::Join.plan()
     }
 
     fn len(&self) -> u64 {

@@ -10,7 +10,7 @@ use self::step::Row;
 use crate::bits::{BitSet, Values};
 use crate::engine::{PieceCounter, Pieces, Run, Tree};
 use crate::problems::queens::confined::Confined;
-use crate::problems::queens::{Board, Variant};
+use crate::problems::queens::{Board, Method, Variant};
 
 /// Below this many open rows, a border leaves too few to batch.
 pub(super) const MIN_OPEN_ROWS: usize = 8;
@@ -57,7 +57,7 @@ impl Strips {
 impl Pieces for Strips {
     fn plan(&self) -> &'static str {
         match self.given.variant() {
-            Variant::Standard => "search-1",
+            Variant::Standard => Method::Search.plan(),
             Variant::Toroidal => "search-toroidal-1",
             Variant::Super => "search-super-1",
         }

@@ -1,0 +1,98 @@
+//! What a piece asks of each colour.
+
+use super::super::plan::{Piece, off_centre, open_lines};
+use crate::bits::{BitSet, Values};
+
+/// A quarter of the squares: those in the rows of one parity and the columns of one parity.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Block {
+    size: usize,
+    row_parity: usize,
+    column_parity: usize,
+}
+
+impl Block {
+    /// The rising and the falling diagonal through the first square of a row. Each further column adds one to both.
+    /// A colour has every second diagonal, so they are numbered by halves, and fit in 32 bits.
+    #[inline(always)]
+    pub(super) fn diagonals(self, row: usize) -> [u32; 2] {
+        let row = 2 * row + self.row_parity;
+        [(self.column_parity + row) as u32 / 2, (self.column_parity + 31 - row) as u32 / 2]
+    }
+
+    /// Roughly how many safe squares a row can expect, as a multiple of a central row's.
+    pub(super) fn room(self, row: usize) -> f64 {
+        1.0 + (off_centre(self.size, self.row_parity, row) as f64 / self.size as f64).powi(2)
+    }
+
+    /// `rows` in the order that keeps lists shortest: those with least room first.
+    pub(super) fn in_order(self, rows: u16) -> Vec<usize> {
+        let mut rows: Vec<usize> = rows.members().collect();
+        rows.sort_by_key(|&row| off_centre(self.size, self.row_parity, row));
+        rows
+    }
+}
+
+/// The queens of one colour in a piece. Its *outer* block is in the near columns, and its *inner* block in the far.
+#[derive(Clone)]
+pub(super) struct Colour {
+    /// The rising and the falling diagonals that the given queens leave free.
+    pub diagonals: [u32; 2],
+    pub outer: Block,
+    pub outer_rows: Vec<u16>,
+    pub outer_columns: u16,
+    pub inner: Block,
+    pub inner_rows: Vec<u16>,
+    /// All the far columns that are open.
+    pub inner_columns: u16,
+    /// For each set of far columns in the piece, those that this colour leaves to the other.
+    pub leftovers: Vec<u16>,
+}
+
+impl Colour {
+    /// The dark queens, and the light ones.
+    pub(super) fn both(piece: &Piece<'_>) -> (Self, Self) {
+        let (size, near, far) = (piece.given.size(), piece.near, 1 - piece.near);
+        let block = |row_parity, column_parity| Block { size, row_parity, column_parity };
+        let mut diagonals = [[u32::MAX; 2]; 2];
+        for (row, column) in piece.given.queens() {
+            let firsts = block(row % 2, column % 2).diagonals(row / 2);
+            for (free, first) in diagonals[(row + column) % 2].iter_mut().zip(firsts) {
+                *free = free.without(first as usize + column / 2);
+            }
+        }
+
+        let (rows, columns) = open_lines(piece.given);
+        let complements = |sets: &[u16], all: u16| sets.iter().map(|set| all ^ set).collect();
+        let far_columns: Vec<u16> = piece.far_columns.iter().map(|columns| columns.set).collect();
+        let dark = Self {
+            diagonals: diagonals[0],
+            outer: block(near, near),
+            outer_rows: piece.near_rows.to_vec(),
+            outer_columns: piece.near_columns,
+            inner: block(far, far),
+            inner_rows: piece.far_rows.to_vec(),
+            inner_columns: columns[far],
+            leftovers: complements(&far_columns, columns[far]),
+        };
+        let light = Self {
+            diagonals: diagonals[1],
+            outer: block(far, near),
+            outer_rows: complements(piece.far_rows, rows[far]),
+            outer_columns: columns[near] ^ piece.near_columns,
+            inner: block(near, far),
+            inner_rows: complements(piece.near_rows, rows[near]),
+            inner_columns: columns[far],
+            leftovers: far_columns,
+        };
+        (dark, light)
+    }
+
+    pub(super) fn queens(&self) -> usize {
+        self.outer_columns.size() + self.inner_queens()
+    }
+
+    pub(super) fn inner_queens(&self) -> usize {
+        self.inner_rows[0].size()
+    }
+}

@@ -1,0 +1,115 @@
+//! Counting the ways to add the last queen, without making them.
+
+use std::ops::Range;
+
+use fearless_simd::{u8x32, u32x8};
+
+use super::colour::Block;
+use super::lists::{CAPACITY, List, Row};
+use super::stems::LastRow;
+use super::tally::{Counts, ENTRY, STEP, Table, Tally};
+use crate::simd::prelude::*;
+
+/// The placements that are added between two checks for full bytes.
+const RUN: usize = MAX_LANES;
+/// A byte below this can take another run.
+const FULL: u8 = (256 - RUN) as u8;
+
+/// What is worked out for each placement before it is added.
+#[repr(C, align(64))]
+pub(super) struct Scratch {
+    /// The safe columns of one row, and in the high half those of another.
+    safe: [u32; CAPACITY],
+    addresses: [u16; CAPACITY],
+}
+
+impl Scratch {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self { safe: [0; _], addresses: [0; _] })
+    }
+}
+
+/// Adds to a tally the safe squares that each placement of a list leaves in each of some last rows.
+pub(super) struct LastQueen<'a> {
+    pub list: &'a List,
+    pub block: Block,
+    /// Those of every table.
+    pub last_rows: &'a [Vec<LastRow>],
+    /// The tables to add to.
+    pub tables: Range<usize>,
+    pub tally: &'a mut Tally,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Kernel for LastQueen<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Lanes>(self, simd: S) {
+        let Self { list, block, last_rows, tables, tally, scratch } = self;
+        let free = &list.columns[..list.len.min(CAPACITY)];
+        let padded = free.len().next_multiple_of(RUN);
+        for (address, &free) in scratch.addresses.iter_mut().zip(free) {
+            *address = tally.addresses.get(free as u16);
+        }
+        scratch.addresses[free.len()..padded].fill(0);
+
+        for index in tables {
+            // A lone row is counted twice, and read once.
+            let last_rows = &last_rows[index][..];
+            let first = Row::new(simd, block.diagonals(last_rows[0].row));
+            let second = Row::new(simd, block.diagonals(last_rows[last_rows.len() - 1].row));
+            for at in (0..padded).step_by(S::LANES) {
+                let placements = list.load(simd, at);
+                let safe = first.safe_columns(placements) | second.safe_columns(placements) << 16;
+                safe.store_slice(&mut scratch.safe[at..at + S::LANES]);
+            }
+
+            let table = &mut tally.tables.all()[index];
+            let runs = scratch.addresses[..padded].as_chunks().0.iter().zip(scratch.safe.as_chunks().0);
+            for (run, (addresses, safe)) in runs.enumerate() {
+                if add_run(simd, table, addresses, safe) {
+                    drain_full(simd, table, addresses, &free[run * RUN..], last_rows, &mut tally.counts);
+                }
+            }
+        }
+    }
+}
+
+/// Adds each word of `safe` squares to its entry, a bit to a byte. Returns whether some byte is now full.
+#[inline(always)]
+fn add_run<S: Lanes>(simd: S, table: &mut Table, addresses: &[u16; RUN], safe: &[u32; RUN]) -> bool {
+    let own_bit: u8x32<S> = u32x8::from_fn(simd, |lane| 0x0101_0101 << lane).bitcast();
+    let mut most = u8x32::splat(simd, 0);
+    for (&address, &safe) in addresses.iter().zip(safe) {
+        let entry = entry(table, address);
+        let bits: u8x32<S> = u32x8::splat(simd, safe).bitcast();
+        let sum = u8x32::from_slice(simd, entry) + (bits & own_bit).min(1);
+        sum.store_slice(entry);
+        most = most.max(sum);
+    }
+    most.simd_ge(FULL).any_true()
+}
+
+/// Empties those entries of a run that have a full byte.
+#[inline(always)]
+fn drain_full<S: Lanes>(
+    simd: S,
+    table: &mut Table,
+    addresses: &[u16],
+    free: &[u32],
+    last_rows: &[LastRow],
+    counts: &mut Counts,
+) {
+    for (&address, &free) in addresses.iter().zip(free) {
+        let entry = entry(table, address);
+        if u8x32::from_slice(simd, entry).simd_ge(FULL).any_true() {
+            counts.drain(entry, free as u16, last_rows);
+        }
+    }
+}
+
+#[inline(always)]
+fn entry(table: &mut Table, address: u16) -> &mut [u8] {
+    &mut table[usize::from(address) * STEP..][..ENTRY]
+}
