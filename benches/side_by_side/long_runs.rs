@@ -15,14 +15,20 @@ fn interval(estimate: &Value) -> [f64; 3] {
     ["estimate", "low", "high"].map(|key| estimate[key].as_f64().unwrap_or(f64::INFINITY))
 }
 
+/// What a command with `--estimate` expects the count to cost.
+pub fn thread_seconds(arguments: &str) -> f64 {
+    interval(&json(arguments)["thread_seconds"])[0]
+}
+
 fn error(estimate: f64, truth: f64) -> String {
     format!("{:+.1}%", 100.0 * (estimate / truth - 1.0))
 }
 
 pub fn accuracy(_: &Setup, page: &mut Page) {
     page.table("`--estimate` against the real run, on all cores", &["Count", "Estimated", "Real", "Error"]);
-    let commands = (17..=19)
-        .flat_map(|size| ["join", "search"].map(|method| format!("queens {size} --method {method}")));
+    let commands = (17..=19).flat_map(|size| {
+        ["colours", "join", "search"].map(|method| format!("queens {size} --method {method}"))
+    });
     for command in
         commands.chain(["queens 15 --engine generic".to_owned(), "game mnk 3 4 3 --count".to_owned()])
     {
@@ -35,7 +41,7 @@ pub fn accuracy(_: &Setup, page: &mut Page) {
         "`queens 19` in 64 shards, all at once on one core",
         &["Method", "Mean CPU time", "Slowest, above the mean"],
     );
-    for method in ["join", "search"] {
+    for method in ["colours", "join", "search"] {
         let shard = |index| backtrail(&format!("queens 19 --method {method} -j1 --shard {index}/64"));
         let times = page::together(&(0..64).map(shard).collect::<Vec<_>>());
         let mean = times.iter().sum::<f64>() / times.len() as f64;
@@ -62,21 +68,21 @@ pub fn accuracy(_: &Setup, page: &mut Page) {
 pub fn costs(setup: &Setup, page: &mut Page) {
     let known = setup.table("queens/counts.tsv");
     page.table(
-        "`queens N --estimate`, sampling for 3 s up to N=24 and for 40 s beyond",
-        &["N", "Solutions", "Against the known count", "Core hours", "95% interval"],
+        "`queens N --estimate`, sampling on all cores for 40 s from N=23 to 28, and for 10 s otherwise",
+        &["N", "Solutions", "Against the known count", "Time on one core", "95% interval"],
     );
-    for size in 20..=28 {
-        let estimate = json(&format!("queens {size} --estimate={}", if size <= 24 { 3 } else { 40 }));
+    for size in 20..=32 {
+        let estimate =
+            json(&format!("queens {size} --estimate={}", if (23..=28).contains(&size) { 40 } else { 10 }));
         let [solutions, ..] = interval(&estimate["solutions"]);
-        let [hours, low, high] = interval(&estimate["thread_seconds"]).map(|seconds| seconds / 3600.0);
+        let [time, low, high] = interval(&estimate["thread_seconds"]).map(page::long_time);
         let truth = known.get(size - 1).and_then(|row| row[1].parse().ok());
-        let round = |hours: f64| format!("{hours:.*}", (2.0 - hours.log10().floor()).max(0.0) as usize);
         page.row(&[
             size.to_string(),
             format!("{solutions:.3e}"),
             truth.map_or("unknown".to_owned(), |truth| error(solutions, truth)),
-            round(hours),
-            format!("{} to {}", round(low), round(high)),
+            time,
+            format!("{low} to {high}"),
         ]);
     }
 }

@@ -1,6 +1,8 @@
 //! Times the shipped binary beside its peers, and rewrites `results/`. `docs/performance.md` explains the method.
 
+mod colours;
 mod long_runs;
+mod many_cores;
 mod page;
 mod problems;
 mod queens;
@@ -15,8 +17,11 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 12] = [
+const SECTIONS: [Section; 15] = [
     ("queens", queens::kernel),
+    ("queens-colours", colours::speed),
+    ("queens-counts", colours::counts),
+    ("many-cores", many_cores::simulate),
     ("queens-join", queens::join),
     ("engine", queens::engine),
     ("sudoku", sudoku::kernel),
@@ -44,6 +49,9 @@ struct Setup {
     /// A program that runs tdoku, with a limit of two solutions, on the file that it is given
     #[arg(long, default_value = "tdoku")]
     tdoku: PathBuf,
+    /// The binary of commit 017a3fd
+    #[arg(long, default_value = "backtrail-017a3fd")]
+    released: PathBuf,
     /// How often each contender runs; short jobs run more often
     #[arg(long, default_value_t = 3)]
     rounds: usize,

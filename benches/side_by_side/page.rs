@@ -106,6 +106,14 @@ pub fn seconds(time: impl Into<Option<f64>>) -> String {
     })
 }
 
+/// Three significant digits, in a unit that suits a long run.
+pub fn long_time(seconds: f64) -> String {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min")];
+    let (size, name) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "s"));
+    let amount = seconds / size;
+    format!("{amount:.*} {name}", (2.0 - amount.log10().floor()).max(0.0) as usize)
+}
+
 pub fn ratio(slower: Option<f64>, faster: Option<f64>) -> String {
     slower.zip(faster).map_or(NOT_MEASURED.to_owned(), |(slower, faster)| {
         format!("{:.*}x", if slower < 10.0 * faster { 2 } else { 0 }, slower / faster)

@@ -13,6 +13,7 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
         jobs.extend([
             backtrail(&format!("queens 17 -j1 --isa {isa} --method search")),
             backtrail(&format!("queens 17 -j1 --isa {isa} --method join")),
+            backtrail(&format!("queens 17 -j1 --isa {isa} --method colours")),
             job(setup.probes.join(format!("queens_{isa}")), "17 vector"),
         ]);
     }
@@ -21,14 +22,14 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
         "`queens 17`, one thread",
         &["Path", "Method", "Time", "Against the scalar baseline", "Against the batched probe"],
     );
-    for (isa, triple) in isas.iter().zip(times[1..].chunks(3)) {
-        for (method, &time) in ["search", "join"].into_iter().zip(triple) {
+    for (isa, own) in isas.iter().zip(times[1..].chunks(4)) {
+        for (method, &time) in ["search", "join", "colours"].into_iter().zip(own) {
             page.row(&[
                 isa.to_string(),
                 method.to_owned(),
                 seconds(time),
                 ratio(times[0], time),
-                ratio(triple[2], time),
+                ratio(own[3], time),
             ]);
         }
     }
@@ -44,7 +45,10 @@ pub fn join(setup: &Setup, page: &mut Page) {
     for (size, solutions) in [(19, 4_968_057_848_u64), (20, 39_029_188_884)] {
         for isa in vector_isas() {
             let ours = || {
-                page::checked(&backtrail(&format!("queens {size} -j1 --isa {isa}")), &solutions.to_string())
+                page::checked(
+                    &backtrail(&format!("queens {size} -j1 --isa {isa} --method join")),
+                    &solutions.to_string(),
+                )
             };
             let before = ours();
             let probe =
@@ -134,7 +138,10 @@ pub fn long(setup: &Setup, page: &mut Page) {
     );
     for size in [22, 24, 27, 32] {
         let peak = |memory| {
-            page::memory(&format!("TIMED {program} queens {size} -j1 --timeout 5s --memory {memory}")).1
+            page::memory(&format!(
+                "TIMED {program} queens {size} --method join -j1 --timeout 5s --memory {memory}"
+            ))
+            .1
         };
         page.row(&[size.to_string(), peak("256M"), peak("16M")]);
     }

@@ -54,6 +54,7 @@ fn kill_often(folder: &Path, line: &str, kills: usize, check: impl Fn(&str)) {
 fn a_count_survives_being_killed() {
     for (line, kills, count) in [
         ("queens 16 --method join", 120, "14772512\n"),
+        ("queens 17", 40, "95815104\n"),
         ("queens 14", 40, "365596\n"),
         ("game tictactoe", 40, "255168\n"),
     ] {
@@ -115,6 +116,67 @@ fn a_full_disk_keeps_the_last_good_save() {
 }
 
 #[test]
+fn a_run_begun_by_the_join_is_finished_by_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let shard = |index: usize, flags: &str| {
+        run_in(&folder, &format!("queens 17 --shard {index}/400 --checkpoint s{{shard}}{flags}"))
+    };
+    shard(0, " --method join --node-limit 1").is(3, "");
+    shard(0, "").is(0, &run("queens 17 --shard 0/400 --method join").out);
+    run_in(&folder, "merge .").is(3, "").says("missing shards of 400: 1-399\nrun them with --method join");
+    shard(1, "").is(0, &run("queens 17 --shard 1/400 --method colours").out);
+    let mixed = run_in(&folder, "merge s0 s1");
+    mixed
+        .is(2, "")
+        .says("--method join (s0)")
+        .says("lacks shards 1-399 of 400")
+        .says("--method colours (s1)");
+}
+
+#[test]
+fn counts_by_different_plans_meet_in_their_totals() {
+    let folder = tempfile::tempdir().unwrap();
+    for method in ["colours", "colours-twin"] {
+        run_in(&folder, &format!("queens 12 --method {method} --checkpoint {method}")).is(0, "14200\n");
+    }
+    run_in(&folder, "merge colours colours-twin").is(0, "14200\n").says("totals agree");
+    run_in(&folder, "queens 12 --shard 0/2 --checkpoint half");
+    run_in(&folder, "merge half colours").is(0, "14200\n").says("only one is finished");
+    run_in(&folder, "queens 11 --method join --checkpoint other");
+    run_in(&folder, "merge colours other").is(2, "").says("belongs to queens 11");
+
+    falsify_last_count(&folder.path().join("colours"), &folder.path().join("wrong"));
+    run_in(&folder, "merge wrong colours-twin").is(4, "").says("totals disagree");
+}
+
+#[test]
+fn a_part_of_a_unit_is_recounted() {
+    let (line, label) = ("queens 20 --unit 3 --part 5", "unit 3 of ");
+    let kernel = run(line);
+    assert!(
+        kernel.out.starts_with(label) && kernel.out.contains(", part 5 of ") && !kernel.out.ends_with(" 0\n")
+    );
+    run(&format!("{line} --engine generic")).is(0, &kernel.out);
+    let object = &run(&format!("{line} --json")).json()[0];
+    assert_eq!(
+        (&object["status"], &object["complete"], &object["part"]),
+        (&json!("part"), &json!(false), &json!(5))
+    );
+    run("queens 20 --unit 3 --part 99999").is(2, "").says("no part 99999");
+    run("queens 20 --unit 3 --part 0 --method join").is(2, "").says("has no parts");
+    run("queens 20 --part 0").is(2, "").says("--unit");
+}
+
+/// Copies a checkpoint with the count of its last unit changed, and its checksum put right.
+fn falsify_last_count(from: &std::path::Path, to: &std::path::Path) {
+    let mut bytes = fs::read(from).unwrap();
+    bytes.truncate(bytes.len() - 4);
+    *bytes.last_mut().unwrap() ^= 1;
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    fs::write(to, bytes).unwrap();
+}
+
+#[test]
 fn shards_merge_only_when_all_are_there() {
     let folder = tempfile::tempdir().unwrap();
     let shard =
@@ -131,11 +193,7 @@ fn shards_merge_only_when_all_are_there() {
     run_in(&folder, "merge .").is(0, "14200\n");
     run_in(&folder, "merge . -o s1").is(2, "").says("also an input");
 
-    let mut bytes = fs::read(folder.path().join("s1")).unwrap();
-    bytes.truncate(bytes.len() - 4);
-    *bytes.last_mut().unwrap() ^= 1;
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    fs::write(folder.path().join("wrong"), bytes).unwrap();
+    falsify_last_count(&folder.path().join("s1"), &folder.path().join("wrong"));
     run_in(&folder, "merge s0 s1 wrong").is(4, "").says("recount it with --unit");
 
     let share = &run("queens 12 --shard 1/6 --json").json()[0];

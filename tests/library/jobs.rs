@@ -9,7 +9,7 @@ use backtrail::graph::Graph;
 use backtrail::jobs::{self, Error, Job, Shard, Tally};
 use backtrail::problems::colouring::Colouring;
 use backtrail::problems::magic::Magic;
-use backtrail::problems::queens::{Method, Queens};
+use backtrail::problems::queens::{Method, Queens, Variant};
 use backtrail::problems::sat::Cnf;
 use backtrail::{Count, Instance, Order, Problem, Search};
 
@@ -110,6 +110,8 @@ fn interrupted_shards_add_up() {
     check(count_in_fits(&queens(12, Method::Join), 5_000), 14_200.into());
     check(count_in_fits(&queens(11, Method::Join).unique().unwrap(), 5_000), 341.into());
     check(count_in_fits(&queens(12, Method::Search).unique().unwrap(), 5_000), 1787.into());
+    check(count_in_fits(&queens(12, Method::Colours), 5_000), 14_200.into());
+    check(count_in_fits(&queens(13, Method::ColoursTwin).unique().unwrap(), 50_000), 9233.into());
     check(count_in_fits(&Magic::new(4).unwrap(), 10_000), 7040.into());
     // Two cycles of 14 and a lone vertex: 3^14 + 3 colourings for each cycle.
     let cycles = Graph::from_edges(29, (0..28).map(|vertex| (vertex, vertex / 14 * 14 + (vertex + 1) % 14)));
@@ -151,7 +153,8 @@ fn one_long_unit_is_saved_as_its_frontier() {
 fn the_general_engine_recounts_each_unit_of_a_kernel() {
     let placed = Queens::new(11).unwrap().place(4, 2).unwrap();
     let methods = (4..=11).flat_map(|size| Method::ALL.iter().map(move |&method| queens(size, method)));
-    for queens in methods.chain([placed]) {
+    let placed_by_colours = placed.clone().method(Method::Colours).unwrap();
+    for queens in methods.chain([placed, placed_by_colours]) {
         let folder = tempfile::tempdir().unwrap();
         let files = ["kernel", "generic"].map(|name| folder.path().join(name));
         for (file, kernels) in files.iter().zip([true, false]) {
@@ -161,9 +164,14 @@ fn the_general_engine_recounts_each_unit_of_a_kernel() {
         assert_eq!(merged.repeated_units, merged.units);
         assert_eq!(merged.total(), Search::new().kernels(false).count(&queens).answer().ok().as_ref());
     }
-    for (size, method, unit) in
-        [(17, Method::Join, 5), (18, Method::Join, 77), (19, Method::Search, 9), (21, Method::Search, 2)]
-    {
+    for (size, method, unit) in [
+        (17, Method::Join, 5),
+        (18, Method::Join, 77),
+        (19, Method::Search, 9),
+        (21, Method::Search, 2),
+        (17, Method::Colours, 1),
+        (18, Method::ColoursTwin, 2),
+    ] {
         let count = |search: Search| finish(&Job::new().unit(unit), &queens(size, method), &search).subtotal;
         let expected = count(Search::new().kernels(false));
         assert!(expected != 0, "{size}");
@@ -175,6 +183,21 @@ fn the_general_engine_recounts_each_unit_of_a_kernel() {
             );
         }
     }
+}
+
+#[test]
+fn the_parts_of_a_unit_add_up_and_the_general_engine_recounts_each() {
+    let (queens, search) = (queens(14, Method::Colours), Search::new());
+    let part = |part, kernels| finish(&Job::new().part(1, part), &queens, &search.clone().kernels(kernels));
+    let (parts, mut sum) = (part(0, true).parts.unwrap(), Count::ZERO);
+    for number in 0..parts {
+        let tally = part(number, true);
+        assert_eq!((&tally.subtotal, tally.total()), (&part(number, false).subtotal, None));
+        sum += tally.subtotal;
+    }
+    assert!(parts > 1 && sum != 0);
+    assert_eq!(sum, finish(&Job::new().unit(1), &queens, &search).subtotal);
+    assert!(matches!(Job::new().part(1, parts).count(&queens, &search), Err(Error::Invalid(_))));
 }
 
 #[test]
@@ -304,6 +327,14 @@ fn checkpoints_of_format_1_go_on() {
     resume("v1-join-13.checkpoint", &queens(13, Method::Join), 73_712);
     resume("v1-join-12-unique.checkpoint", &queens(12, Method::Join).unique().unwrap(), 1787);
     resume("v1-search-12.checkpoint", &queens(12, Method::Search), 14_200);
+    resume("v1-colours-15.checkpoint", &queens(15, Method::Colours), 2_279_184);
+    resume("v1-colours-twin-14.checkpoint", &queens(14, Method::ColoursTwin), 365_596);
+    let variant = |size, variant| Queens::new(size).unwrap().variant(variant).unwrap();
+    resume("v1-super-14.checkpoint", &variant(14, Variant::Super), 5180);
+    resume("v1-toroidal-13.checkpoint", &variant(13, Variant::Toroidal), 4524);
+    // With no method named, a file keeps to its own plan, whatever the default is.
+    resume("v1-join-13.checkpoint", &Queens::new(13).unwrap(), 73_712);
+    resume("v1-colours-twin-14.checkpoint", &Queens::new(14).unwrap(), 365_596);
     resume("v1-magic-4.checkpoint", &Magic::new(4).unwrap(), 7040);
 }
 
@@ -313,6 +344,7 @@ fn units_of_format_1_keep_their_counts() {
     for (name, size, method) in [
         ("v1-join-23-unit.checkpoint", 23, Method::Join),
         ("v1-search-23-unit.checkpoint", 23, Method::Search),
+        ("v1-colours-25-unit.checkpoint", 25, Method::Colours),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let files = [
@@ -365,7 +397,10 @@ fn estimates_are_near_the_truth() {
     );
     assert!(is_near(medium.solutions, 14_200.0) && is_near(medium.nodes, nodes as f64), "{medium:?}");
     let large = estimate(&Queens::new(20).unwrap().unique().unwrap(), &Search::new());
-    assert!(is_near(large.solutions, 4_878_666_808.0) && large.seconds.value > 1.0, "{large:?}");
+    assert!(is_near(large.solutions, 4_878_666_808.0) && large.thread_seconds.value > 1.0, "{large:?}");
+    // Here only shares of pieces are timed.
+    let huge = estimate(&Queens::new(27).unwrap(), &Search::new());
+    assert!(is_near(huge.solutions, 2.349e17) && (1e14..1e16).contains(&huge.nodes.value), "{huge:?}");
     let words = estimate(&Brush::new(0, 30), &Search::new());
     assert!(is_near(words.solutions, 3_f64.powi(30)), "{words:?}");
 }

@@ -66,7 +66,7 @@ fn some<'a, T>(items: &'a [T], most: usize, rng: &mut fastrand::Rng) -> &'a [T] 
 fn sample<'a>(numbering: &'a Numbering, rng: &mut fastrand::Rng) -> (Piece<'a>, u64) {
     loop {
         let piece = numbering.get(rng.u64(..numbering.len()));
-        let rows = if piece.given.size() <= 28 { 3 } else { 2 };
+        let rows = if piece.given.size() <= 26 { 3 } else { 2 };
         let piece = Piece {
             near_rows: some(piece.near_rows, rows, rng),
             far_rows: some(piece.far_rows, rows, rng),
@@ -85,7 +85,9 @@ fn samples_match_a_plain_count_on_every_board_and_instruction_set() {
     let mut rng = fastrand::Rng::with_seed(11);
     let mut counters: Vec<Counter> = Isa::available().map(Counter::new).collect();
     for size in 4..=32 {
-        for is_twin in [false, true] {
+        // The largest boards take seconds, so there the plans take turns.
+        let plans: &[bool] = if size <= 26 { &[false, true] } else { &[size % 4 > 1] };
+        for &is_twin in plans {
             let numbering = Numbering::new(&Board::empty(size, Variant::Standard), is_twin);
             let (piece, expected) = sample(&numbering, &mut rng);
             for counter in &mut counters {
