@@ -15,7 +15,7 @@ use super::session::Session;
 pub const TIME_TO_SAVE: Duration = Duration::from_secs(60);
 
 /// How a job that is less than the whole count is named, in JSON and in text.
-struct Share {
+struct ShareLabel {
     status: &'static str,
     fields: Value,
     label: String,
@@ -52,7 +52,8 @@ impl Session<'_> {
                 (Some(total), _) => json!({ "count": total.to_string() }),
                 (None, Some(share)) if outcome.is_complete() => {
                     let mut fields = share.fields.clone();
-                    (fields["complete"], fields["subtotal"]) = (json!(false), json!(subtotal.to_string()));
+                    fields["complete"] = json!(false);
+                    fields["subtotal"] = json!(subtotal.to_string());
                     fields
                 }
                 (None, _) => json!({ "at_least": at_least.to_string() }),
@@ -65,7 +66,7 @@ impl Session<'_> {
             self.json(share.as_ref().map_or("counted", |share| share.status), outcome, fields)?;
         } else if let Some(total) = tally.total() {
             self.line(total)?;
-        } else if let Some(Share { label, .. }) = share.filter(|_| outcome.is_complete()) {
+        } else if let Some(ShareLabel { label, .. }) = share.filter(|_| outcome.is_complete()) {
             self.line(format_args!("{label}: subtotal {subtotal}"))?;
         }
         let remedy = if flags.share.checkpoint.is_some() { "; run the same command to go on" } else { "" };
@@ -80,7 +81,7 @@ impl Session<'_> {
     }
 
     /// `None` if the job is the whole count.
-    fn share(&self, Tally { units, parts, .. }: &Tally) -> Option<Share> {
+    fn share(&self, Tally { units, parts, .. }: &Tally) -> Option<ShareLabel> {
         let flags = &self.flags.job;
         let (status, fields, label) = match (flags.unit, flags.part.zip(*parts), flags.share.shard) {
             (Some(unit), Some((part, parts)), _) => (
@@ -94,7 +95,7 @@ impl Session<'_> {
             }
             _ => return None,
         };
-        Some(Share { status, fields, label })
+        Some(ShareLabel { status, fields, label })
     }
 
     fn report_estimate(&self, outcome: &Outcome<Option<Estimate>>) -> Result<Exit> {

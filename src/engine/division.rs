@@ -46,6 +46,7 @@ pub(crate) type Report<'a> = &'a mut dyn FnMut(u64, u64) -> Result<(), Stop>;
 pub(crate) type PieceCounter<'a> = Box<dyn FnMut(u64, Report<'_>) -> Result<(), Stop> + 'a>;
 
 /// Like a [`PieceCounter`], but it only does a random share of the piece's work, and returns the number of shares.
+/// It reports nodes, but no solutions.
 pub(crate) type PieceSampler<'a> = Box<dyn FnMut(u64, Report<'_>) -> Result<u64, Stop> + 'a>;
 
 /// A count that a kernel cuts into numbered pieces.

@@ -60,6 +60,8 @@ pub enum Error {
     Disagreement {
         /// The unit.
         unit: u64,
+        /// The plan that numbers it.
+        plan: Box<str>,
         /// The two files.
         paths: Box<[PathBuf; 2]>,
         /// What each says.

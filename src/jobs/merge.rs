@@ -112,7 +112,13 @@ impl<'a> Pile<'a> {
                 Entry::Occupied(entry) => {
                     let (earlier, earlier_path, _) = entry.remove();
                     let paths = Box::new([earlier_path, path].map(Path::to_owned));
-                    return Err(Error::Disagreement { unit, paths, counts: Box::new([earlier, count]) });
+                    let plan = header.plan.as_str().into();
+                    return Err(Error::Disagreement {
+                        unit,
+                        plan,
+                        paths,
+                        counts: Box::new([earlier, count]),
+                    });
                 }
             }
         }

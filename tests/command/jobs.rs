@@ -125,6 +125,9 @@ fn a_run_begun_by_the_join_is_finished_by_it() {
     shard(0, "").is(0, &run("queens 17 --shard 0/400 --method join").out);
     run_in(&folder, "merge .").is(3, "").says("missing shards of 400: 1-399\nrun them with --method join");
     shard(1, "").is(0, &run("queens 17 --shard 1/400 --method colours").out);
+    run_in(&folder, "merge s1").is(3, "").says("run them with --method colours");
+    falsify_last_count(&folder.path().join("s0"), &folder.path().join("wrong"));
+    run_in(&folder, "merge s0 wrong").is(4, "").says("recount it with --method join");
     let mixed = run_in(&folder, "merge s0 s1");
     mixed
         .is(2, "")

@@ -139,13 +139,13 @@ fn the_kernel_agrees_with_the_engine_up_to_the_widest_board() {
         let mut given: Vec<_> =
             random.first(&Queens::new(size).unwrap()).answer().unwrap().unwrap().queens().collect();
         rng.shuffle(&mut given);
-        let queens = given[15..]
-            .iter()
-            .fold(Queens::new(size).unwrap(), |queens, &(row, column)| queens.place(row, column).unwrap());
-        let expected = Search::new().kernels(false).count(&queens).answer().unwrap();
-        assert!(expected >= Count::ONE);
-        for method in PLACING_METHODS {
-            let queens = queens.clone().method(method).unwrap();
+        for (method, open_rows) in PLACING_METHODS.into_iter().zip([15, 11, 10]) {
+            let mut queens = Queens::new(size).unwrap().method(method).unwrap();
+            for &(row, column) in &given[open_rows..] {
+                queens = queens.place(row, column).unwrap();
+            }
+            let expected = Search::new().kernels(false).count(&queens).answer().unwrap();
+            assert!(expected >= Count::ONE);
             for search in each_isa() {
                 assert_eq!(search.count(&queens).answer().unwrap(), expected, "{size}, {method:?}");
             }
@@ -170,6 +170,9 @@ fn the_kernel_obeys_limits() {
         let outcome = Search::new().limit(200_000).count(&queens);
         assert_eq!((outcome.stop(), outcome.so_far()), (Some(Stop::SolutionLimit), &Count::from(200_000)));
     }
+    // A count by colours would spend far more nodes before its first solutions.
+    let outcome = Search::new().limit(200_000).node_limit(200_000_000).count(&Queens::new(32).unwrap());
+    assert_eq!(outcome.stop(), Some(Stop::SolutionLimit));
     assert_eq!(Search::new().limit(365_597).count(&Queens::new(14).unwrap()).answer().unwrap(), 365_596);
 }
 

@@ -35,8 +35,9 @@ impl Args {
         let (line, exit) = match counts(&files) {
             Ok(counts) if counts.len() == 1 => self.report(&counts[0]),
             Ok(counts) => self.compare(&counts)?,
-            Err(error @ Error::Disagreement { unit, .. }) => {
+            Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
                 messages::error(error);
+                name_method("recount it", plan);
                 let object = json!({ "status": "disagreement", "complete": false, "unit": unit });
                 (self.json.then(|| object.to_string()), Exit::Disagreement)
             }
@@ -79,7 +80,11 @@ impl Args {
                  to finish, pick one plan, move the other files away, and run its missing shards with its --method"
             );
         };
-        if finished.iter().any(|other| other.total() != first.total()) {
+        // An unfinished count disagrees too, if it has already found more.
+        let disagrees = |other: &Merged| {
+            other.at_least > first.at_least || other.total().is_some_and(|total| *total != first.at_least)
+        };
+        if counts.iter().any(disagrees) {
             messages::error(format_args!(
                 "the totals disagree; recount units of each plan with --unit:{states}"
             ));
@@ -126,10 +131,7 @@ impl Args {
             "{instance}: only {finished_units} of {} there, with at least {at_least} solutions\nmissing shards of {shards}: {missing}",
             counted(units, "unit") + " are",
         ));
-        // A shard that has no file yet would follow the default plan.
-        if let Some(method) = Method::of_plan(&merged.plan).filter(|&method| method != Method::Colours) {
-            messages::note(format_args!("run them with --method {}", method.name()));
-        }
+        name_method("run them", &merged.plan);
         object["missing"] = missing.into();
         (self.json.then(|| object.to_string()), Exit::Stopped)
     }
@@ -141,7 +143,18 @@ fn counts(files: &[PathBuf]) -> Result<Vec<Merged>, Error> {
     let counts = jobs::merge_each_plan(files)?;
     let can_mix =
         |merged: &Merged| merged.instance == counts[0].instance && Method::of_plan(&merged.plan).is_some();
-    if counts.len() == 1 || counts.iter().all(can_mix) { Ok(counts) } else { Ok(vec![jobs::merge(files)?]) }
+    if counts.len() == 1 || counts.iter().all(can_mix) {
+        return Ok(counts);
+    }
+    // A plain merge refuses these, and names the first file that does not belong.
+    jobs::merge(files).map(|merged| vec![merged])
+}
+
+/// A command that has no checkpoint to go by follows the default method, which may not be that of `plan`.
+fn name_method(advice: &str, plan: &str) {
+    if let Some(method) = Method::of_plan(plan) {
+        messages::note(format_args!("{advice} with --method {}", method.name()));
+    }
 }
 
 /// One line on how far one method's files have got.

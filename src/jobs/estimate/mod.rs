@@ -141,7 +141,7 @@ fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result
     })?;
     let column = |index: usize| samples.iter().map(|(values, _)| values[index]).collect::<Vec<f64>>();
     let are_whole = samples.iter().all(|&(_, is_whole)| is_whole);
-    if are_whole && samples.len() as u64 == pieces.len() {
+    if are_whole && samples.len() as u64 == pieces.len() && pieces.sampler(run).is_none() {
         return Ok([0, 1, 2].map(|index| Guess::exactly(column(index).iter().sum())));
     }
 

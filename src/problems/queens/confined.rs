@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lines::{SafeSquares, VariantLines};
-use super::{MAX_COUNT_SIZE, Variant};
+use super::{Board, MAX_COUNT_SIZE, Variant};
 use crate::bits::Values;
 use crate::engine::{Count, Problem};
 
@@ -31,6 +31,12 @@ impl<'a> Confined<'a> {
         limits.into_iter().for_each(|(row, columns)| allowed[row] &= columns);
         let lines = VariantLines::new(size, Variant::Standard);
         Self { size, lines, allowed, columns: [0; MAX_COUNT_SIZE], weigh: Arc::new(weigh) }
+    }
+
+    /// All the completions of `given`.
+    pub(super) fn completing(given: &Board) -> Self {
+        let fixed = given.queens().map(|(row, column)| (row, 1 << column));
+        Self::new(given.size(), fixed, |_| 1).variant(given.variant())
     }
 
     /// The same piece, with queens that attack by other rules.

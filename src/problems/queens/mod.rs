@@ -144,11 +144,14 @@ impl Queens {
     ///
     /// For the join, if queens have been placed. For any method but the search, if there is a [`variant`](Self::variant).
     pub fn method(self, method: Method) -> Result<Self, Error> {
+        self.check(method)?;
+        Ok(Self { method: Some(method), ..self })
+    }
+
+    /// Whether `method` can count this question.
+    fn check(&self, method: Method) -> Result<(), Error> {
         check_method(method, self.given.variant())?;
-        match method {
-            Method::Join if !self.is_blank() => Err(Error::JoinWithPlaced),
-            _ => Ok(Self { method: Some(method), ..self }),
-        }
+        if method == Method::Join && !self.is_blank() { Err(Error::JoinWithPlaced) } else { Ok(()) }
     }
 
     /// Sets the rules by which queens attack, also for those that are placed already.
@@ -188,7 +191,7 @@ impl Queens {
     /// The method that was asked for, or else that of the checkpoint which the run goes on from.
     fn chosen_method(&self, run: &Run) -> Option<Method> {
         let resumed = run.settings.resumed_plan.as_deref().and_then(Method::of_plan);
-        self.method.or(resumed.filter(|&method| self.clone().method(method).is_ok()))
+        self.method.or(resumed.filter(|&method| self.check(method).is_ok()))
     }
 
     /// Serves a request on the general engine. `S` holds the board's diagonals.

@@ -136,7 +136,7 @@ impl Args {
             let needs_no_search = goal.wants_one() && placed <= 1;
             ensure!(
                 needs_no_search || (self.common.search.is_bounded() && !is_whole_count),
-                "a toroidal search with {open_rows} queens to place may never finish: the most is \
+                "a toroidal search with {open_rows} queens to place is past the limit: the most is \
                  {MAX_COUNT_SIZE}; use --first with at most one --place, or try --first or --all with --timeout"
             );
         }

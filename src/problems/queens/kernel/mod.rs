@@ -8,6 +8,10 @@ mod search;
 use super::{Board, MAX_COUNT_SIZE, Method, Variant};
 use crate::engine::{Pieces, Search};
 
+/// From this size on, counting by colours is fastest.
+const COLOURS_FROM: usize = 17;
+/// From this size on, it takes seconds to find its first solutions, which is too long for a count with a limit.
+const COLOURS_START_SLOWLY_FROM: usize = 29;
 /// Up to this solution limit the general engine finishes first, since it goes straight to the bottom.
 const SMALL_LIMIT: u64 = 100_000;
 
@@ -17,23 +21,28 @@ pub(super) fn pieces(given: &Board, method: Option<Method>, search: &Search) -> 
     if !search.kernels || size > MAX_COUNT_SIZE || search.limit.is_some_and(|limit| limit <= SMALL_LIMIT) {
         return None;
     }
-    match method.unwrap_or_else(|| fastest_method(given)) {
+    match method.unwrap_or_else(|| fastest_method(given, search)) {
         Method::Search => {
             (open_rows >= search::MIN_OPEN_ROWS).then(|| Box::new(search::Strips::new(given)) as _)
         }
         Method::Join => (size >= join::MIN_SIZE).then(|| Box::new(join::Splits::new(size)) as _),
         method @ (Method::Colours | Method::ColoursTwin) => {
-            Some(Box::new(colours::Colours::new(given, method == Method::ColoursTwin)))
+            let is_twin = method == Method::ColoursTwin;
+            (size >= colours::MIN_SIZE).then(|| Box::new(colours::Colours::new(given, is_twin)) as _)
         }
     }
 }
 
-/// Unit numbers depend on this choice, so it never depends on the machine.
-fn fastest_method(given: &Board) -> Method {
-    // Given queens thin out the solutions, which helps the search far more than it helps the colours.
-    let colours_win_from = 15 + 2 * given.queens().count().max(1);
-    if given.variant() == Variant::Standard && given.size() >= colours_win_from {
+/// Unit numbers depend on this choice, so it never depends on the machine. A count in units has no limit.
+fn fastest_method(given: &Board, search: &Search) -> Method {
+    let (size, placed) = (given.size(), given.queens().count());
+    // Each further given queen thins out the solutions, which helps the search far more than the colours.
+    if given.variant() != Variant::Standard || size < COLOURS_FROM + 2 * placed.saturating_sub(1) {
+        Method::Search
+    } else if search.limit.is_none() || size < COLOURS_START_SLOWLY_FROM {
         Method::Colours
+    } else if placed == 0 {
+        Method::Join
     } else {
         Method::Search
     }

@@ -4,7 +4,7 @@
 //! queens, the two colours are independent, and their counts multiply. No solution is ever built.
 //!
 //! `plan` numbers those choices in pieces, `count` counts a piece, and `plain` lets the general engine check it.
-//! `docs/kernels.md` walks through a small board.
+//! `docs/colours.md` walks through a small board.
 
 mod count;
 mod plain;
@@ -13,11 +13,12 @@ mod plan;
 use self::count::Counter;
 use self::plain::Plain;
 use self::plan::{Numbering, Piece};
-use crate::bits::BitSet;
 use crate::engine::{PieceCounter, PieceSampler, Pieces, Random, Run, Tree};
 use crate::problems::queens::confined::Confined;
 use crate::problems::queens::{Board, Method};
 
+/// `--unique` divides a kernel's count by eight, which is wrong for a board of one square.
+pub(super) const MIN_SIZE: usize = 2;
 /// With this many queens to place, too few whole pieces fit in the seconds that an estimate takes.
 const LONG_PIECES_FROM: usize = 27;
 
@@ -67,8 +68,7 @@ impl Pieces for Colours {
     }
 
     fn whole(&self) -> Box<dyn Tree + '_> {
-        let fixed = self.given.queens().map(|(row, column)| (row, u32::single(column)));
-        Box::new(Confined::new(self.given.size(), fixed, |_| 1))
+        Box::new(Confined::completing(&self.given))
     }
 }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::plan::Piece;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Count, Problem};
+use crate::problems::queens::MAX_COUNT_SIZE;
 use crate::problems::queens::lines::{Lines, SafeSquares};
 
 /// The aspects after the rows: which of the piece's near rows, far rows and far columns hold the dark queens.
-const SETS: Range<usize> = 32..35;
+const SETS: Range<usize> = MAX_COUNT_SIZE..MAX_COUNT_SIZE + 3;
 
 /// Picks one choice of the piece, and then fills the rows. A row's values are its allowed columns, numbered from 0.
 #[derive(Clone)]

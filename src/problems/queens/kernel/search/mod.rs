@@ -86,7 +86,6 @@ impl Pieces for Strips {
     }
 
     fn whole(&self) -> Box<dyn Tree + '_> {
-        let fixed = self.given.queens().map(|(row, column)| (row, u32::single(column)));
-        Box::new(Confined::new(self.given.size(), fixed, |_| 1).variant(self.given.variant()))
+        Box::new(Confined::completing(&self.given))
     }
 }

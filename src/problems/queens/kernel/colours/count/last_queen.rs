@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::{u8x32, u32x8};
 
 use super::colour::Block;
-use super::lists::{CAPACITY, List, Row};
-use super::stems::LastRow;
-use super::tally::{Counts, ENTRY, STEP, Table, Tally};
+use super::lists::{CAPACITY, List, RowShifts};
+use super::row_tree::LastRow;
+use super::tables::{Counts, ENTRY, STEP, Table, Tables};
 use crate::simd::prelude::*;
 
 /// The placements that are added between two checks for full bytes.
@@ -29,15 +29,15 @@ impl Scratch {
     }
 }
 
-/// Adds to a tally the safe squares that each placement of a list leaves in each of some last rows.
+/// Adds to the tables the safe squares that each placement of a list leaves in each of some last rows.
 pub(super) struct LastQueen<'a> {
     pub list: &'a List,
     pub block: Block,
     /// Those of every table.
     pub last_rows: &'a [Vec<LastRow>],
     /// The tables to add to.
-    pub tables: Range<usize>,
-    pub tally: &'a mut Tally,
+    pub indices: Range<usize>,
+    pub tables: &'a mut Tables,
     pub scratch: &'a mut Scratch,
 }
 
@@ -46,30 +46,30 @@ impl Kernel for LastQueen<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) {
-        let Self { list, block, last_rows, tables, tally, scratch } = self;
+        let Self { list, block, last_rows, indices, tables, scratch } = self;
         let free = &list.columns[..list.len.min(CAPACITY)];
         let padded = free.len().next_multiple_of(RUN);
         for (address, &free) in scratch.addresses.iter_mut().zip(free) {
-            *address = tally.addresses.get(free as u16);
+            *address = tables.addresses.get(free as u16);
         }
         scratch.addresses[free.len()..padded].fill(0);
 
-        for index in tables {
+        for index in indices {
             // A lone row is counted twice, and read once.
             let last_rows = &last_rows[index][..];
-            let first = Row::new(simd, block.diagonals(last_rows[0].row));
-            let second = Row::new(simd, block.diagonals(last_rows[last_rows.len() - 1].row));
+            let first = RowShifts::new(simd, block.diagonals(last_rows[0].row));
+            let second = RowShifts::new(simd, block.diagonals(last_rows[last_rows.len() - 1].row));
             for at in (0..padded).step_by(S::LANES) {
                 let placements = list.load(simd, at);
                 let safe = first.safe_columns(placements) | second.safe_columns(placements) << 16;
                 safe.store_slice(&mut scratch.safe[at..at + S::LANES]);
             }
 
-            let table = &mut tally.tables.all()[index];
+            let table = &mut tables.memory.tables()[index];
             let runs = scratch.addresses[..padded].as_chunks().0.iter().zip(scratch.safe.as_chunks().0);
             for (run, (addresses, safe)) in runs.enumerate() {
                 if add_run(simd, table, addresses, safe) {
-                    drain_full(simd, table, addresses, &free[run * RUN..], last_rows, &mut tally.counts);
+                    drain_full(simd, table, addresses, &free[run * RUN..], last_rows, &mut tables.counts);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::simd::prelude::*;
 
-/// The most placements in a list. Long lists keep each of the tally's tables in the cache for longer.
+/// The most placements in a list. Long lists keep each table of counts in the cache for longer.
 pub(super) const CAPACITY: usize = 8192;
 /// The parents that are taken up at a time.
 const BATCH: usize = 64;
@@ -67,12 +67,12 @@ impl<const LEN: usize> Buffer<LEN> {
 
 /// How the diagonals line up with the columns of one row.
 #[derive(Clone, Copy)]
-pub(super) struct Row<S: Lanes> {
+pub(super) struct RowShifts<S: Lanes> {
     rising: Shift<S>,
     falling: Shift<S>,
 }
 
-impl<S: Lanes> Row<S> {
+impl<S: Lanes> RowShifts<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, [rising, falling]: [u32; 2]) -> Self {
         Self { rising: Shift::new(simd, rising), falling: Shift::new(simd, falling) }
@@ -92,7 +92,7 @@ impl<S: Lanes> Row<S> {
 /// Fills `children` with the next ways to add a queen in one row to `parents`.
 ///
 /// It has finished once all parents are taken up and none is waiting.
-pub(super) struct Extend<'a> {
+pub(super) struct AddRow<'a> {
     pub parents: &'a List,
     /// How many parents have been taken up.
     pub taken: &'a mut usize,
@@ -102,13 +102,13 @@ pub(super) struct Extend<'a> {
     pub diagonals: [u32; 2],
 }
 
-impl Kernel for Extend<'_> {
+impl Kernel for AddRow<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) {
         let Self { parents, taken, waiting, children, diagonals } = self;
-        let (row, mut made) = (Row::new(simd, diagonals), 0);
+        let (row, mut made) = (RowShifts::new(simd, diagonals), 0);
         while made + MAX_WAITING <= CAPACITY {
             if waiting.len < BATCH && *taken < parents.len {
                 let (end, mut kept) = (parents.len.min(*taken + BATCH).min(CAPACITY), waiting.len);

@@ -1,13 +1,13 @@
 //! Counting a piece: each colour's placements are tallied for every choice, and the tallies are multiplied.
 //!
 //! A `Walker` counts one `Colour`. It lists placements a row at a time (`lists`), in an order that many sets of rows
-//! share (`stems`), up to the last queen. That one is never placed: its safe squares go straight into a `Tally`.
+//! share (`row_tree`), up to the last queen. That one is never placed: its safe squares go straight into `Tables`.
 
 mod colour;
 mod last_queen;
 mod lists;
-mod stems;
-mod tally;
+mod row_tree;
+mod tables;
 mod walk;
 
 use self::colour::Colour;
@@ -108,7 +108,7 @@ fn weighted_products(isa: Isa, own: &[u32], partner: &[u32], weights: &[u32]) ->
         || {
             let mut sum = 0;
             for ((&own, &partner), &weight) in own.iter().zip(partner).zip(weights) {
-                sum += u64::from(own * weight) * u64::from(partner);
+                sum += u64::from(own) * u64::from(partner) * u64::from(weight);
             }
             sum
         },

@@ -1,6 +1,6 @@
 //! The kernel against a plain count, on boards too large to count whole.
 
-use super::super::plan::{FarColumns, Numbering, Piece};
+use super::super::plan::{Numbering, Piece};
 use super::Counter;
 use crate::engine::Stop;
 use crate::problems::queens::{Board, Variant};
@@ -31,15 +31,15 @@ fn plain_count(piece: &Piece<'_>) -> u64 {
             .partition(|&line| (if line % 2 == piece.near { near } else { far }) >> (line / 2) & 1 == 1)
     };
     let mut total = 0;
-    for &FarColumns { set, weight } in &piece.far_columns {
-        let (dark, light) = dark_and_light(piece.near_columns, set);
+    for far_columns in &piece.far_columns {
+        let (dark, light) = dark_and_light(piece.near_columns, far_columns.set);
         let [dark_columns, light_columns] =
             [dark, light].map(|lines| lines.iter().map(|line| 1 << line).sum());
         for &near_rows in piece.near_rows {
             for &far_rows in piece.far_rows {
                 let (dark_rows, light_rows) = dark_and_light(near_rows, far_rows);
                 let dark = placements(&dark_rows, 0, dark_columns, 0, 0);
-                total += weight * dark * placements(&light_rows, 1, light_columns, 0, 0);
+                total += far_columns.weight * dark * placements(&light_rows, 1, light_columns, 0, 0);
             }
         }
     }
@@ -66,10 +66,10 @@ fn some<'a, T>(items: &'a [T], most: usize, rng: &mut fastrand::Rng) -> &'a [T] 
 fn sample<'a>(numbering: &'a Numbering, rng: &mut fastrand::Rng) -> (Piece<'a>, u64) {
     loop {
         let piece = numbering.get(rng.u64(..numbering.len()));
-        let rows = if piece.given.size() <= 26 { 3 } else { 2 };
+        let (near, far) = if piece.given.size() <= 22 { (4, 4) } else { (1, 2) };
         let piece = Piece {
-            near_rows: some(piece.near_rows, rows, rng),
-            far_rows: some(piece.far_rows, rows, rng),
+            near_rows: some(piece.near_rows, near, rng),
+            far_rows: some(piece.far_rows, far, rng),
             far_columns: some(&piece.far_columns, 2, rng).to_vec(),
             ..piece
         };
@@ -113,7 +113,7 @@ fn a_piece_too_large_to_keep_is_counted_in_rounds() {
 
 #[test]
 fn a_stopped_count_leaves_nothing_behind() {
-    let numbering = Numbering::new(&Board::empty(30, Variant::Standard), false);
+    let numbering = Numbering::new(&Board::empty(28, Variant::Standard), false);
     let (piece, expected) = sample(&numbering, &mut fastrand::Rng::with_seed(12));
     let mut counter = Counter::new(Isa::best());
     assert_eq!(counter.count(&piece, &mut |_, _| Err(Stop::Cancelled)), Err(Stop::Cancelled));

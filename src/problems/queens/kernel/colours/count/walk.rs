@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::colour::{Block, Colour};
 use super::last_queen::{LastQueen, Scratch};
-use super::lists::{Extend, List, Waiting};
-use super::stems::{Stem, Stems, added_row};
-use super::tally::Tally;
+use super::lists::{AddRow, List, Waiting};
+use super::row_tree::{RowTree, Stem, added_row};
+use super::tables::Tables;
 use crate::bits::BitSet;
 use crate::engine::{Report, Stop};
 use crate::simd::Isa;
@@ -23,9 +23,9 @@ pub(super) struct Walker {
     isa: Isa,
     spare_buffers: Vec<(Box<List>, Box<Waiting>)>,
     scratch: Box<Scratch>,
-    tally: Box<Tally>,
-    /// Finding stems takes longer than counting a small piece. Without their common rows, few groups differ.
-    known_stems: HashMap<(Block, Vec<u16>), Rc<Stems>>,
+    tables: Box<Tables>,
+    /// Finding a tree takes longer than counting a small piece. Without their common rows, few groups differ.
+    known_trees: HashMap<(Block, Vec<u16>), Rc<RowTree>>,
 }
 
 impl Walker {
@@ -34,8 +34,8 @@ impl Walker {
             isa,
             spare_buffers: Vec::new(),
             scratch: Scratch::new(),
-            tally: Box::new(Tally::new()),
-            known_stems: HashMap::new(),
+            tables: Box::new(Tables::new()),
+            known_trees: HashMap::new(),
         }
     }
 
@@ -46,20 +46,20 @@ impl Walker {
         report: Report<'_>,
         take: TakeCounts<'_>,
     ) -> Result<(), Stop> {
-        self.tally.reset(colour);
+        self.tables.reset(colour);
         let common = common_rows(colour);
-        let stems = (colour.inner_queens() > 0).then(|| self.stems(colour, common));
+        let tree = (colour.inner_queens() > 0).then(|| self.tree(colour, common));
         let common = colour.inner.in_order(common);
-        let mut walk =
-            Walk { walker: self, colour, common: &common, stems: stems.as_deref(), nodes: 0, report };
+        let mut count =
+            ColourCount { walker: self, colour, common: &common, tree: tree.as_deref(), nodes: 0, report };
         // A count that is stopped leaves bytes in the tables.
-        walk.count_each(take).inspect_err(|_| *self.tally = Tally::new())
+        count.count_each(take).inspect_err(|_| *self.tables = Tables::new())
     }
 
-    fn stems(&mut self, colour: &Colour, common: u16) -> Rc<Stems> {
+    fn tree(&mut self, colour: &Colour, common: u16) -> Rc<RowTree> {
         let sets = colour.inner_rows.iter().map(|set| set ^ common).collect();
-        let known = self.known_stems.entry((colour.inner, sets));
-        known.or_insert_with_key(|(block, sets)| Rc::new(Stems::new(sets, *block))).clone()
+        let known = self.known_trees.entry((colour.inner, sets));
+        known.or_insert_with_key(|(block, sets)| Rc::new(RowTree::new(sets, *block))).clone()
     }
 
     fn buffers(&mut self) -> (Box<List>, Box<Waiting>) {
@@ -75,22 +75,22 @@ fn common_rows(colour: &Colour) -> u16 {
     }
 }
 
-/// The count of one colour: its outer rows are filled first, then the common inner rows, and then the stems.
-struct Walk<'a> {
+/// The count of one colour: its outer rows are filled first, then the common inner rows, and then those of the tree.
+struct ColourCount<'a> {
     walker: &'a mut Walker,
     colour: &'a Colour,
     common: &'a [usize],
     /// `None` if the inner block has no queens.
-    stems: Option<&'a Stems>,
+    tree: Option<&'a RowTree>,
     /// Those not yet reported.
     nodes: u64,
     report: Report<'a>,
 }
 
 /// What to do with each list of placements.
-type Next<'a, 'w> = &'a dyn Fn(&mut Walk<'w>, &mut List) -> Result<(), Stop>;
+type Next<'a, 'w> = &'a dyn Fn(&mut ColourCount<'w>, &mut List) -> Result<(), Stop>;
 
-impl<'w> Walk<'w> {
+impl<'w> ColourCount<'w> {
     fn count_each(&mut self, take: TakeCounts<'_>) -> Result<(), Stop> {
         let Colour { diagonals, outer, outer_rows, outer_columns, .. } = self.colour;
         let (mut root, waiting) = self.walker.buffers();
@@ -98,15 +98,15 @@ impl<'w> Walk<'w> {
         for (index, &rows) in outer_rows.iter().enumerate() {
             root.start(*outer_columns, *diagonals);
             self.fill(&mut root, *outer, &outer.in_order(rows), &Self::fill_inner)?;
-            let Walker { isa, tally, .. } = self.walker;
-            if let Some(stems) = self.stems {
+            let Walker { isa, tables, .. } = self.walker;
+            if let Some(tree) = self.tree {
                 isa.with_bit_instructions(
                     #[inline(always)]
-                    || tally.gather(&stems.last_rows),
+                    || tables.gather(&tree.last_rows),
                 );
             }
-            solutions += take(index, &tally.counts.counts);
-            tally.counts.counts.fill(0);
+            solutions += take(index, &tables.counts.all);
+            tables.counts.all.fill(0);
         }
         self.walker.spare_buffers.push((root, waiting));
         (self.report)(solutions, self.nodes)
@@ -114,12 +114,12 @@ impl<'w> Walk<'w> {
 
     /// Goes on from placements that have all their outer queens.
     fn fill_inner(&mut self, list: &mut List) -> Result<(), Stop> {
-        let Some(stems) = self.stems else {
-            self.walker.tally.counts.counts[0] += list.len as u32;
+        let Some(tree) = self.tree else {
+            self.walker.tables.counts.all[0] += list.len as u32;
             return Ok(());
         };
         list.columns[..list.len].fill(self.colour.inner_columns.into());
-        self.fill(list, self.colour.inner, self.common, &|walk, list| walk.follow(list, stems, &stems.root))
+        self.fill(list, self.colour.inner, self.common, &|count, list| count.follow(list, tree, &tree.root))
     }
 
     /// Passes `next` the ways to add a queen in each of `rows`.
@@ -131,20 +131,20 @@ impl<'w> Walk<'w> {
         next: Next<'_, 'w>,
     ) -> Result<(), Stop> {
         let [row, rest @ ..] = rows else { return next(self, list) };
-        self.extend(list, block.diagonals(*row), &|walk, children| walk.fill(children, block, rest, next))
+        self.extend(list, block.diagonals(*row), &|count, children| count.fill(children, block, rest, next))
     }
 
     /// Goes on from placements that have the rows of `stem`.
-    fn follow(&mut self, list: &List, stems: &Stems, stem: &Stem) -> Result<(), Stop> {
+    fn follow(&mut self, list: &List, tree: &RowTree, stem: &Stem) -> Result<(), Stop> {
         let block = self.colour.inner;
         for longer in &stem.longer {
             let diagonals = block.diagonals(added_row(stem.rows, longer.rows));
-            self.extend(list, diagonals, &|walk, children| walk.follow(children, stems, longer))?;
+            self.extend(list, diagonals, &|count, children| count.follow(children, tree, longer))?;
         }
         if !stem.last_rows.is_empty() {
-            let Walker { isa, tally, scratch, .. } = self.walker;
-            let (last_rows, tables) = (&stems.last_rows, stem.last_rows.clone());
-            isa.dispatch(LastQueen { list, block, last_rows, tables, tally, scratch });
+            let Walker { isa, tables, scratch, .. } = self.walker;
+            let (last_rows, indices) = (&tree.last_rows, stem.last_rows.clone());
+            isa.dispatch(LastQueen { list, block, last_rows, indices, tables, scratch });
         }
         Ok(())
     }
@@ -155,7 +155,7 @@ impl<'w> Walk<'w> {
         let mut taken = 0;
         while taken < parents.len || waiting.len > 0 {
             let (taken, waiting, children) = (&mut taken, &mut *waiting, &mut *children);
-            self.walker.isa.dispatch(Extend { parents, taken, waiting, children, diagonals });
+            self.walker.isa.dispatch(AddRow { parents, taken, waiting, children, diagonals });
             self.nodes += children.len as u64;
             if self.nodes >= REPORT_EVERY {
                 (self.report)(0, std::mem::take(&mut self.nodes))?;

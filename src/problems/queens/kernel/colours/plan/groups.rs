@@ -5,7 +5,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::off_centre;
+use super::piece::off_centre;
 use crate::bits::{BitSet, Values};
 
 /// The sets of a group differ in this many lines at most. So the largest group has 6 choose 3, or 20.

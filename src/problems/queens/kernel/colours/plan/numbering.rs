@@ -11,7 +11,7 @@
 //! Given queens leave no symmetry, and then every choice is counted once.
 
 use super::groups::{Group, OpenLines, Rank, images};
-use super::{FarColumns, Piece, open_lines};
+use super::piece::{FarColumns, Piece, open_lines};
 use crate::problems::queens::Board;
 
 /// The pieces of one count.
@@ -47,10 +47,8 @@ struct Series {
 }
 
 impl Numbering {
-    /// The twin plan takes the odd lines as near, where the usual one takes the even lines.
     pub(in super::super) fn new(given: &Board, is_twin: bool) -> Self {
-        let near = usize::from(is_twin);
-        let layers = layers(given, near, is_twin);
+        let layers = layers(given, is_twin);
         let (mut series, mut len) = (Vec::new(), 0);
         for (index, layer) in layers.iter().enumerate() {
             for (near_rows, group) in layer.near_rows.iter().enumerate() {
@@ -58,7 +56,7 @@ impl Numbering {
                 len += layer.partners(group).map(|(_, columns)| columns.len() as u64).sum::<u64>();
             }
         }
-        Self { given: given.clone(), near, layers, series, len }
+        Self { given: given.clone(), near: near_parity(is_twin), layers, series, len }
     }
 
     pub(in super::super) fn len(&self) -> u64 {
@@ -127,7 +125,13 @@ fn by_rows(near: &Group, far: &Group) -> u64 {
     }
 }
 
-fn layers(given: &Board, near: usize, is_twin: bool) -> Vec<Layer> {
+/// The twin plan takes the odd lines as near, where the usual one takes the even lines.
+fn near_parity(is_twin: bool) -> usize {
+    usize::from(is_twin)
+}
+
+fn layers(given: &Board, is_twin: bool) -> Vec<Layer> {
+    let near = near_parity(is_twin);
     let (rows, columns) = open_lines(given);
     let lines = |open: [u16; 2], parity: usize| OpenLines::new(given.size(), parity, open[parity], is_twin);
     let (near_rows, far_rows) = (lines(rows, near), lines(rows, 1 - near));

@@ -3,14 +3,22 @@
 //! Counts are first kept in *tables* of bytes, one table for each pair of last rows. A table has an *entry* for each
 //! set of columns that is free before the last queen, and an entry has a byte for each square of the two rows. So one
 //! vector addition counts all the last queens of a placement. The bytes are gathered when they fill up, and at the end.
+//!
+//! An entry is eight words. With `a` and `b` for the two rows, word `i` counts these squares:
+//!
+//! ```text
+//! byte     0      1        2      3
+//! square   a[i]   a[i+8]   b[i]   b[i+8]
+//! ```
 
 use super::colour::Colour;
-use super::stems::LastRow;
+use super::row_tree::LastRow;
 use crate::bits::{BitSet, Values};
 
 /// The bytes in an entry.
 pub(super) const ENTRY: usize = 32;
-/// The *address* of an entry counts in steps of this many bytes, so that it fits in a `u16`.
+/// The *address* of an entry counts in steps of this many bytes, so that it fits in a `u16`: there are
+/// at most 16 choose 8, or 12,870, sets.
 pub(super) const STEP: usize = 8;
 /// Any `u16` is a valid address, which spares the additions their bounds checks. Only the start is ever touched.
 pub(super) type Table = [u8; (STEP << u16::BITS) + 2 * ENTRY];
@@ -47,7 +55,7 @@ impl BySet {
 
 /// The counts themselves: by the set of inner rows, and then by the leftover columns.
 pub(super) struct Counts {
-    pub counts: Vec<u32>,
+    pub all: Vec<u32>,
     /// Where each set of columns is among the colour's leftovers.
     slots: BySet,
     leftovers: usize,
@@ -61,7 +69,7 @@ impl Counts {
             let slot = self.slots.get(free.without(column));
             if slot != NOT_WANTED {
                 for (last, bytes) in last_rows.iter().zip([&entry[..], &entry[2..]]) {
-                    self.counts[last.set * self.leftovers + usize::from(slot)] +=
+                    self.all[last.set * self.leftovers + usize::from(slot)] +=
                         u32::from(bytes[byte_of(column)]);
                 }
             }
@@ -76,11 +84,11 @@ fn byte_of(column: usize) -> usize {
 }
 
 /// The tables, and the counts that they go into.
-pub(super) struct Tally {
+pub(super) struct Tables {
     pub counts: Counts,
     /// The entry of each set of free columns. Those that lead to no leftover of the colour share the first.
     pub addresses: BySet,
-    pub tables: Tables,
+    pub memory: Memory,
     entries: usize,
     /// For each leftover and each column that it lacks, the byte that counts the last queens in that column.
     sources: Vec<u32>,
@@ -88,21 +96,21 @@ pub(super) struct Tally {
     sums: Vec<[u32; AT_ONCE]>,
 }
 
-impl Tally {
+impl Tables {
     pub(super) fn new() -> Self {
         Self {
-            counts: Counts { counts: Vec::new(), slots: BySet::new(), leftovers: 0 },
+            counts: Counts { all: Vec::new(), slots: BySet::new(), leftovers: 0 },
             addresses: BySet::new(),
-            tables: Tables(vec![0; MAX_TABLES * size_of::<Table>() + ENTRY]),
+            memory: Memory(vec![0; MAX_TABLES * size_of::<Table>() + ENTRY]),
             entries: 0,
             sources: Vec::new(),
             sums: Vec::new(),
         }
     }
 
-    /// Lays the tally out for `colour`, with nothing counted.
+    /// Lays the tables out for `colour`, with nothing counted.
     pub(super) fn reset(&mut self, colour: &Colour) {
-        let Counts { counts, slots, leftovers } = &mut self.counts;
+        let Counts { all: counts, slots, leftovers } = &mut self.counts;
         *leftovers = colour.leftovers.len();
         counts.clear();
         counts.resize(colour.inner_rows.len() * *leftovers, 0);
@@ -127,8 +135,8 @@ impl Tally {
     /// Moves all that the tables hold to the counts.
     #[inline(always)]
     pub(super) fn gather(&mut self, last_rows: &[Vec<LastRow>]) {
-        let Counts { counts, leftovers, .. } = &mut self.counts;
-        let groups = self.tables.all().as_chunks_mut::<AT_ONCE>().0;
+        let Counts { all: counts, leftovers, .. } = &mut self.counts;
+        let groups = self.memory.tables().as_chunks_mut::<AT_ONCE>().0;
         for (tables, last_rows) in groups.iter_mut().zip(last_rows.chunks(AT_ONCE)) {
             for (sums, sources) in
                 self.sums.iter_mut().zip(self.sources.chunks_exact(self.sources.len() / *leftovers))
@@ -161,12 +169,12 @@ fn sum_bytes(tables: &[Table; AT_ONCE], sources: &[u32]) -> [u32; AT_ONCE] {
 }
 
 /// The memory of the tables.
-pub(super) struct Tables(Vec<u8>);
+pub(super) struct Memory(Vec<u8>);
 
-impl Tables {
+impl Memory {
     /// They start where no entry straddles two cache lines.
     #[inline(always)]
-    pub(super) fn all(&mut self) -> &mut [Table] {
+    pub(super) fn tables(&mut self) -> &mut [Table] {
         let start = self.0.as_ptr().align_offset(ENTRY);
         self.0[start..].as_chunks_mut().0
     }

@@ -12,7 +12,7 @@ pub(super) struct Stem {
     pub rows: u16,
     /// The stems with one more row.
     pub longer: Vec<Stem>,
-    /// If one more row makes a whole set, the indices of those rows in [`Stems::last_rows`].
+    /// If one more row makes a whole set, the indices of those rows in [`RowTree::last_rows`].
     pub last_rows: Range<usize>,
 }
 
@@ -24,19 +24,19 @@ pub(super) struct LastRow {
 }
 
 /// A tree with a path for each of some sets of rows.
-pub(super) struct Stems {
+pub(super) struct RowTree {
     /// It has no rows.
     pub root: Stem,
     /// One or two of a stem at a time, which is how they are counted.
     pub last_rows: Vec<Vec<LastRow>>,
 }
 
-impl Stems {
+impl RowTree {
     /// The `sets` must all have the same number of rows, at least one.
     pub(super) fn new(sets: &[u16], block: Block) -> Self {
         let (mut stems, mut last_rows) = (Vec::new(), Vec::new());
         let mut left: Vec<(usize, u16)> = sets.iter().copied().enumerate().collect();
-        for rows in Cover::cheapest(sets, block) {
+        for rows in StemSearch::cheapest(sets, block) {
             let own = left.extract_if(.., |(_, whole)| contains(*whole, rows));
             let own: Vec<LastRow> =
                 own.map(|(set, whole)| LastRow { row: added_row(rows, whole), set }).collect();
@@ -47,7 +47,7 @@ impl Stems {
         while stems[0].rows != 0 {
             let mut left = std::mem::take(&mut stems);
             let sets: Vec<u16> = left.iter().map(|stem| stem.rows).collect();
-            for rows in Cover::cheapest(&sets, block) {
+            for rows in StemSearch::cheapest(&sets, block) {
                 let longer = left.extract_if(.., |stem| contains(stem.rows, rows)).collect();
                 stems.push(Stem { rows, longer, last_rows: 0..0 });
             }
@@ -66,7 +66,7 @@ fn contains(set: u16, rows: u16) -> bool {
 }
 
 /// A search for stems that are one row short of some sets, such that each set contains one.
-struct Cover<'a> {
+struct StemSearch<'a> {
     sets: &'a [u16],
     block: Block,
     chosen: Vec<u16>,
@@ -74,7 +74,7 @@ struct Cover<'a> {
     best_cost: f64,
 }
 
-impl<'a> Cover<'a> {
+impl<'a> StemSearch<'a> {
     /// The cover whose stems can expect the fewest placements in all.
     fn cheapest(sets: &'a [u16], block: Block) -> Vec<u16> {
         let mut cover = Self { sets, block, chosen: Vec::new(), best: Vec::new(), best_cost: f64::INFINITY };
