@@ -102,13 +102,14 @@ impl Counter {
     }
 }
 
+/// A weight is at most 8, and one choice has thousands of placements, not millions. So their product fits in 32 bits.
 fn weighted_products(isa: Isa, own: &[u32], partner: &[u32], weights: &[u32]) -> u64 {
     isa.with_bit_instructions(
         #[inline(always)]
         || {
             let mut sum = 0;
             for ((&own, &partner), &weight) in own.iter().zip(partner).zip(weights) {
-                sum += u64::from(own) * u64::from(partner) * u64::from(weight);
+                sum += u64::from(own * weight) * u64::from(partner);
             }
             sum
         },
