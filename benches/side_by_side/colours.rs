@@ -74,6 +74,7 @@ pub fn speed(setup: &Setup, page: &mut Page) {
         )],
     );
     memory(page);
+    estimates(page);
 }
 
 fn against_the_release(setup: &Setup, page: &mut Page) {
@@ -108,6 +109,15 @@ fn placed(page: &mut Page) {
     }
 }
 
+fn estimates(page: &mut Page) {
+    page.table("`--estimate` against the real run, one thread", &["N", "Estimated", "Real", "Error"]);
+    for size in [18, 19] {
+        let estimate = long_runs::thread_seconds(&format!("queens {size} -j1 --estimate"));
+        let (real, ..) = page::run(&backtrail(&format!("queens {size} -j1"))).expect("the job runs");
+        page.row(&[size.to_string(), seconds(estimate), seconds(real), long_runs::error(estimate, real)]);
+    }
+}
+
 fn memory(page: &mut Page) {
     page.table("The peak memory of the whole process", &["N", "Seconds", "One thread", "Two threads"]);
     for (size, time) in [(20, 2), (28, 5), (30, 10), (32, 30)] {
@@ -119,14 +129,11 @@ fn memory(page: &mut Page) {
 }
 
 pub fn counts(setup: &Setup, page: &mut Page) {
-    page.table(
-        "Whole counts, checked against OEIS A000170; one run each, on all cores",
-        &["N", "Method", "Solutions", "Time"],
-    );
+    page.table("Whole counts, checked against OEIS A000170", &["N", "Method", "Solutions"]);
     for (size, row) in (1..).zip(setup.table("queens/counts.tsv")).take(22).skip(15) {
         for method in ["colours", "colours-twin"].into_iter().take(if size <= 21 { 2 } else { 1 }) {
-            let time = page::checked(&backtrail(&format!("queens {size} --method {method}")), &row[1]);
-            page.row(&[size.to_string(), method.to_owned(), row[1].clone(), seconds(time)]);
+            page::checked(&backtrail(&format!("queens {size} --method {method}")), &row[1]);
+            page.row(&[size.to_string(), method.to_owned(), row[1].clone()]);
         }
     }
     page.table("One part of a unit, one thread", &["Part", "Subtotal", "The kernel", "`--engine generic`"]);

@@ -20,15 +20,14 @@ pub fn thread_seconds(arguments: &str) -> f64 {
     interval(&json(arguments)["thread_seconds"])[0]
 }
 
-fn error(estimate: f64, truth: f64) -> String {
+pub fn error(estimate: f64, truth: f64) -> String {
     format!("{:+.1}%", 100.0 * (estimate / truth - 1.0))
 }
 
 pub fn accuracy(_: &Setup, page: &mut Page) {
     page.table("`--estimate` against the real run, on all cores", &["Count", "Estimated", "Real", "Error"]);
-    let commands = (17..=19).flat_map(|size| {
-        ["colours", "join", "search"].map(|method| format!("queens {size} --method {method}"))
-    });
+    let commands = (17..=19)
+        .flat_map(|size| ["join", "search"].map(|method| format!("queens {size} --method {method}")));
     for command in
         commands.chain(["queens 15 --engine generic".to_owned(), "game mnk 3 4 3 --count".to_owned()])
     {
@@ -41,7 +40,7 @@ pub fn accuracy(_: &Setup, page: &mut Page) {
         "`queens 19` in 64 shards, all at once on one core",
         &["Method", "Mean CPU time", "Slowest, above the mean"],
     );
-    for method in ["colours", "join", "search"] {
+    for method in ["join", "search"] {
         let shard = |index| backtrail(&format!("queens 19 --method {method} -j1 --shard {index}/64"));
         let times = page::together(&(0..64).map(shard).collect::<Vec<_>>());
         let mean = times.iter().sum::<f64>() / times.len() as f64;
@@ -52,7 +51,7 @@ pub fn accuracy(_: &Setup, page: &mut Page) {
         "The CPU time of a count, three ways at once on one core",
         &["Count", "Plain", "In units, with `--shard 0/1`", "With `--checkpoint`"],
     );
-    for command in ["queens 19", "queens 18 --method search", "game mnk 3 4 3 --count"] {
+    for command in ["queens 19 --method join", "queens 18 --method search", "game mnk 3 4 3 --count"] {
         let flags =
             [String::new(), "--shard 0/1".to_owned(), format!("--checkpoint {}", scratch("checkpoint", ""))];
         let times = page::together(&flags.map(|flags| backtrail(&format!("{command} -j1 {flags}"))));

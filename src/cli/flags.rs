@@ -69,7 +69,7 @@ pub fn numbers(text: &str) -> Result<Numbers, String> {
     };
     let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
     let ranges = ranges.ok_or_else(|| {
-        format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with ranges of at most {MAX_LIST}")
+        format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with rising ranges of at most {MAX_LIST} numbers")
     })?;
     Ok(Numbers(ranges.into_iter().flatten().collect()))
 }
@@ -187,11 +187,15 @@ impl SearchFlags {
         }
     }
 
+    pub fn uses_kernels(&self) -> bool {
+        let has_heuristics = self.order.is_some() || self.values.is_some() || self.restarts.is_some();
+        self.engine == Engine::Auto && !has_heuristics
+    }
+
     /// The search that these flags describe, but for its timeout.
     pub fn to_search(&self) -> Result<Search> {
-        let has_heuristics = self.order.is_some() || self.values.is_some() || self.restarts.is_some();
         let search = Search::new().threads(self.threads()).seed(self.seed).isa(self.isa())?;
-        let search = search.kernels(self.engine == Engine::Auto && !has_heuristics);
+        let search = search.kernels(self.uses_kernels());
         let search = self.node_limit.into_iter().fold(search, Search::node_limit);
         let search = self.memory.into_iter().fold(search, Search::memory);
         let search = self.order.into_iter().fold(search, Search::order);

@@ -72,6 +72,7 @@ impl Session<'_> {
         let remedy = if flags.share.checkpoint.is_some() { "; run the same command to go on" } else { "" };
         let detail = match units {
             0 => ", before the count was cut into units".to_owned(),
+            _ if flags.part.is_some() => format!("; the part's subtotal is at least {subtotal}"),
             _ => format!(
                 ", after {finished_units} of {}; there are at least {at_least} solutions{remedy}",
                 counted(own_units, "unit")

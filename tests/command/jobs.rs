@@ -128,6 +128,7 @@ fn a_run_begun_by_the_join_is_finished_by_it() {
     run_in(&folder, "merge s1").is(3, "").says("run them with --method colours");
     falsify_last_count(&folder.path().join("s0"), &folder.path().join("wrong"));
     run_in(&folder, "merge s0 wrong").is(4, "").says("recount it with --method join");
+    run_in(&folder, "merge s0 s0").is(3, "").says("there twice, and agree");
     let mixed = run_in(&folder, "merge s0 s1");
     mixed
         .is(2, "")
@@ -143,6 +144,8 @@ fn counts_by_different_plans_meet_in_their_totals() {
         run_in(&folder, &format!("queens 12 --method {method} --checkpoint {method}")).is(0, "14200\n");
     }
     run_in(&folder, "merge colours colours-twin").is(0, "14200\n").says("totals agree");
+    let object = &run_in(&folder, "merge colours colours-twin --json").json()[0];
+    assert_eq!((&object["count"], &object["plans"][1]["plan"]), (&json!("14200"), &json!("colours-twin-1")));
     run_in(&folder, "queens 12 --shard 0/2 --checkpoint half");
     run_in(&folder, "merge half colours").is(0, "14200\n").says("only one is finished");
     run_in(&folder, "queens 11 --method join --checkpoint other");

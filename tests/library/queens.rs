@@ -171,7 +171,8 @@ fn the_kernel_obeys_limits() {
         assert_eq!((outcome.stop(), outcome.so_far()), (Some(Stop::SolutionLimit), &Count::from(200_000)));
     }
     // A count by colours would spend far more nodes before its first solutions.
-    let outcome = Search::new().limit(200_000).node_limit(200_000_000).count(&Queens::new(32).unwrap());
+    let outcome =
+        Search::new().limit(200_000).node_limit(100_000_000).threads(2).count(&Queens::new(32).unwrap());
     assert_eq!(outcome.stop(), Some(Stop::SolutionLimit));
     assert_eq!(Search::new().limit(365_597).count(&Queens::new(14).unwrap()).answer().unwrap(), 365_596);
 }

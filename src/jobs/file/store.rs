@@ -65,7 +65,11 @@ impl Store {
     /// The body that was saved before, if any, unless it is another job's.
     pub(in crate::jobs) fn take_saved(&mut self, wanted: &Header) -> Result<Option<Vec<u8>>, Error> {
         let Some(Record { header, body }) = self.saved.take() else { return Ok(None) };
-        header.check_job(wanted, &self.path, "run the command that made it, or name another file")?;
+        header.check_job(
+            wanted,
+            &self.path,
+            "run the command that made it, move it away to start afresh, or name another file",
+        )?;
         if header.shard != wanted.shard {
             let reason = format!(
                 "it holds shard {}, not {}; give each shard its own file, with {{shard}} in the name",

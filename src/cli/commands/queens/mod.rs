@@ -75,6 +75,11 @@ pub fn square(text: &str) -> Result<(usize, usize), &'static str> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
+        // A job takes its units from the method, whichever engine counts them.
+        let is_on_kernel = self.common.search.uses_kernels() && !self.common.views.is_set();
+        if self.method.is_some() && !is_on_kernel && !self.job.is_set() {
+            messages::warning("--method has no effect, since the other flags ask for the general engine");
+        }
         match &self.sizes {
             Sizes::One(size) if self.b_file => self.run_table(&[*size]),
             Sizes::One(size) => self.run_one(*size),

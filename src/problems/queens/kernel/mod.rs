@@ -10,8 +10,6 @@ use crate::engine::{Pieces, Search};
 
 /// From this size on, counting by colours is fastest.
 const COLOURS_FROM: usize = 17;
-/// From this size on, it takes seconds to find its first solutions, which is too long for a count with a limit.
-const COLOURS_START_SLOWLY_FROM: usize = 29;
 /// Up to this solution limit the general engine finishes first, since it goes straight to the bottom.
 const SMALL_LIMIT: u64 = 100_000;
 
@@ -37,12 +35,11 @@ pub(super) fn pieces(given: &Board, method: Option<Method>, search: &Search) -> 
 fn fastest_method(given: &Board, search: &Search) -> Method {
     let (size, placed) = (given.size(), given.queens().count());
     // Each further given queen thins out the solutions, which helps the search far more than the colours.
-    if given.variant() != Variant::Standard || size < COLOURS_FROM + 2 * placed.saturating_sub(1) {
-        Method::Search
-    } else if search.limit.is_none() || size < COLOURS_START_SLOWLY_FROM {
+    let is_large = size >= COLOURS_FROM + 2 * placed.saturating_sub(1);
+    // The search finds about this many solutions while the colours are still on their first piece.
+    let is_soon_over = search.limit.is_some_and(|limit| limit < (1 << size) / 16);
+    if given.variant() == Variant::Standard && is_large && !is_soon_over {
         Method::Colours
-    } else if placed == 0 {
-        Method::Join
     } else {
         Method::Search
     }

@@ -15,6 +15,9 @@ const RUN: usize = MAX_LANES;
 /// A byte below this can take another run.
 const FULL: u8 = (256 - RUN) as u8;
 
+/// A list this long touches most of a table, so it pays to fetch all of that first.
+const WARM_FROM: usize = 2048;
+
 /// What is worked out for each placement before it is added.
 #[repr(C, align(64))]
 pub(super) struct Scratch {
@@ -66,6 +69,9 @@ impl Kernel for LastQueen<'_> {
             }
 
             let table = &mut tables.memory.tables()[index];
+            if free.len() >= WARM_FROM {
+                warm(&table[..tables.entries * ENTRY]);
+            }
             let runs = scratch.addresses[..padded].as_chunks().0.iter().zip(scratch.safe.as_chunks().0);
             for (run, (addresses, safe)) in runs.enumerate() {
                 if add_run(simd, table, addresses, safe) {
@@ -74,6 +80,17 @@ impl Kernel for LastQueen<'_> {
             }
         }
     }
+}
+
+/// Reads a byte of each cache line. Memory delivers them far faster in order than one by one, as they are needed.
+#[inline(always)]
+fn warm(bytes: &[u8]) {
+    const CACHE_LINE: usize = 64;
+    let mut mixed = 0;
+    for line in bytes.chunks_exact(CACHE_LINE) {
+        mixed ^= line[0];
+    }
+    std::hint::black_box(mixed);
 }
 
 /// Adds each word of `safe` squares to its entry, a bit to a byte. Returns whether some byte is now full.

@@ -89,7 +89,8 @@ pub(super) struct Tables {
     /// The entry of each set of free columns. Those that lead to no leftover of the colour share the first.
     pub addresses: BySet,
     pub memory: Memory,
-    entries: usize,
+    /// How many each table has.
+    pub entries: usize,
     /// For each leftover and each column that it lacks, the byte that counts the last queens in that column.
     sources: Vec<u32>,
     /// For each leftover, the sums of some tables: the first row's in the low half of a word, and the second's above.

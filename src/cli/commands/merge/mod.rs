@@ -1,0 +1,76 @@
+//! `backtrail merge`.
+
+mod plans;
+mod verdict;
+
+use std::fs::DirEntry;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use backtrail::jobs::Error;
+
+use self::verdict::{Verdict, name_method};
+use crate::cli::exit::Exit;
+use crate::cli::messages;
+use crate::cli::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The checkpoints of one count's shards, or folders that hold only those
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write one JSON object
+    #[arg(long)]
+    json: bool,
+    /// No summary
+    #[arg(short, long)]
+    quiet: bool,
+    /// Write to FILE instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        let files = self.list_files()?;
+        let Verdict { total, object, exit } = match plans::merge_each(&files) {
+            Ok(counts) if counts.len() == 1 => Verdict::of(&counts[0], self.quiet),
+            Ok(counts) => plans::compare(&counts, self.quiet),
+            Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
+                messages::error(error);
+                name_method("recount it", plan);
+                let mut verdict = Verdict::without_total("disagreement", Exit::Disagreement);
+                verdict.object["unit"] = unit.into();
+                verdict
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let line = if self.json { Some(object.to_string()) } else { total.map(|total| total.to_string()) };
+        if let Some(line) = line {
+            let output = Output::open(self.output.as_deref(), &files)?;
+            writeln!(&output, "{line}")?;
+            output.commit()?;
+        }
+        Ok(exit)
+    }
+
+    /// A large cluster makes more files than a command line holds, so folders are opened. Drafts are hidden files.
+    fn list_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            if !path.is_dir() {
+                files.push(path.clone());
+                continue;
+            }
+            let entries: io::Result<Vec<_>> = path.read_dir().and_then(Iterator::collect);
+            let entries = entries.with_context(|| format!("cannot list {}", path.display()))?;
+            let first = files.len();
+            let visible =
+                entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            files.extend(visible.map(DirEntry::path));
+            files[first..].sort();
+        }
+        Ok(files)
+    }
+}

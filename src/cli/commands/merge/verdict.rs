@@ -1,0 +1,82 @@
+//! What the checkpoints of one plan come to.
+
+use backtrail::Count;
+use backtrail::jobs::Merged;
+use backtrail::problems::queens::Method;
+use serde_json::{Value, json};
+
+use crate::cli::exit::Exit;
+use crate::cli::messages::{self, counted};
+
+/// The output of a merge, in text and in JSON.
+pub struct Verdict {
+    pub total: Option<Count>,
+    pub object: Value,
+    pub exit: Exit,
+}
+
+impl Verdict {
+    /// Also says on stderr how things stand.
+    pub fn of(merged: &Merged, is_quiet: bool) -> Self {
+        let Merged { instance, units, finished_units, repeated_units, at_least, shards, .. } = merged;
+        let audit = match repeated_units {
+            0 => String::new(),
+            1 => "; 1 is there twice, and agrees".to_owned(),
+            _ => format!("; {repeated_units} are there twice, and agree"),
+        };
+        let units = counted(units, "unit") + if *units == 1 { " is" } else { " are" };
+        let total = merged.total().cloned();
+        if total.is_none() {
+            messages::note(format_args!(
+                "{instance}: only {finished_units} of {units} there, with at least {at_least} solutions{audit}\n\
+                 missing shards of {shards}: {}",
+                array_spec(merged),
+            ));
+            name_method("run them", &merged.plan);
+        } else if !is_quiet {
+            messages::note(format_args!("{instance}: all {units} there{audit}"));
+        }
+        let exit = if total.is_some() { Exit::Answered } else { Exit::Stopped };
+        Self { total, object: to_json(merged), exit }
+    }
+
+    /// A verdict with no total.
+    pub fn without_total(status: &str, exit: Exit) -> Self {
+        Self { total: None, object: json!({ "status": status, "complete": false }), exit }
+    }
+}
+
+pub fn to_json(merged: &Merged) -> Value {
+    let is_complete = merged.total().is_some();
+    let mut object = json!({
+        "status": if is_complete { "counted" } else { "missing" },
+        "complete": is_complete,
+        if is_complete { "count" } else { "at_least" }: merged.at_least.to_string(),
+        "instance": merged.instance,
+        "plan": merged.plan,
+        "units": merged.units,
+        "finished_units": merged.finished_units,
+        "repeated_units": merged.repeated_units,
+        "shards": merged.shards,
+    });
+    if !is_complete {
+        object["missing"] = array_spec(merged).into();
+    }
+    object
+}
+
+/// A command that has no checkpoint to go by follows the default method, which may not be that of `plan`.
+pub fn name_method(advice: &str, plan: &str) {
+    if let Some(method) = Method::of_plan(plan) {
+        messages::note(format_args!("{advice} with --method {}", method.name()));
+    }
+}
+
+/// The missing shards as `sbatch --array` takes them: `2,5-9`.
+pub fn array_spec(merged: &Merged) -> String {
+    let runs = merged.missing_shards.iter().map(|run| match (run.start(), run.end()) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}-{last}"),
+    });
+    runs.collect::<Vec<_>>().join(",")
+}
