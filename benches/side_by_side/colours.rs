@@ -3,16 +3,12 @@
 use backtrail::Isa;
 
 use crate::page::{self, NOT_MEASURED, Page, ratio, seconds};
-use crate::{Setup, backtrail, job, long_runs};
+use crate::{Setup, backtrail, job, long_runs, vector_isas};
 
 /// For each size, so many shards that one takes some seconds.
 const SHARDS: [(usize, u32); 6] =
     [(20, 4), (22, 100), (24, 2500), (26, 65_536), (27, 262_144), (28, 1_048_576)];
 const ROUNDS: u32 = 4;
-
-fn vector_isas() -> impl Iterator<Item = Isa> {
-    Isa::available().filter(|&isa| isa != Isa::Portable)
-}
 
 /// The seconds of a whole count on one thread, scaled up from one shard.
 fn scaled(arguments: &str, shard: u32, shards: u32) -> f64 {

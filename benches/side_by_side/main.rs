@@ -11,6 +11,7 @@ mod sudoku;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use backtrail::Isa;
 use clap::Parser;
 
 use self::page::Page;
@@ -70,6 +71,10 @@ fn job(program: impl AsRef<Path>, arguments: &str) -> Job {
 
 fn backtrail(arguments: &str) -> Job {
     job(env!("CARGO_BIN_EXE_backtrail"), arguments)
+}
+
+fn vector_isas() -> impl Iterator<Item = Isa> {
+    Isa::available().filter(|&isa| isa != Isa::Portable)
 }
 
 fn peer(arguments: &str) -> Job {

@@ -3,7 +3,7 @@
 use backtrail::Isa;
 
 use crate::page::{self, Page, ratio, seconds};
-use crate::{Setup, backtrail, gecode, job, peer, problems, scratch};
+use crate::{Setup, backtrail, gecode, job, peer, problems, scratch, vector_isas};
 
 pub fn kernel(setup: &Setup, page: &mut Page) {
     page::checked(&backtrail("queens 17"), "95815104");
@@ -37,7 +37,6 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
 }
 
 pub fn join(setup: &Setup, page: &mut Page) {
-    let vector_isas = || Isa::available().filter(|&isa| isa != Isa::Portable);
     page.table(
         "The join against the batched probe, one thread; the best of two runs around one of the probe",
         &["N", "Path", "Time", "Cycles a solution", "The probe", "Speed-up"],
