@@ -31,4 +31,4 @@ pub use engine::{
     StateSpace, Stats, Step, Stop, Unsupported, ValueOrder, View,
 };
 pub use simd::{Isa, IsaError};
-pub use text::{Input, InputError};
+pub use text::{Encoding, EncodingError, Input, InputError};

@@ -37,7 +37,7 @@ pub(crate) use meter::Ticker;
 pub use monitor::Monitor;
 pub use observer::{Observer, Step, View};
 pub use outcome::{Outcome, Stats, Stop};
-pub(crate) use pipeline::map_in_order;
+pub(crate) use pipeline::{map_in_order, map_numbered};
 pub use problem::{Goal, Problem};
 pub(crate) use random::{Random, Shuffle};
 pub(crate) use run::Run;

@@ -18,6 +18,16 @@ pub(crate) fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
     sink: impl FnMut(Done) -> ControlFlow<()> + Send,
 ) {
     let source = Mutex::new(std::iter::from_fn(source).fuse().enumerate());
+    map_numbered(run, || source.lock().ok()?.next(), converter, sink);
+}
+
+/// [`map_in_order`] for a `source` that many threads can call at once. It numbers its chunks from 0.
+pub(crate) fn map_numbered<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
+    run: &Run,
+    source: impl Fn() -> Option<(usize, Chunk)> + Sync,
+    converter: impl Fn() -> Convert + Sync,
+    sink: impl FnMut(Done) -> ControlFlow<()> + Send,
+) {
     let sink = Mutex::new(sink);
     let queue = Queue {
         state: Mutex::new(QueueState { waiting: BTreeMap::new(), next: 0, closed: false }),
@@ -27,9 +37,7 @@ pub(crate) fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
         let _guard = CloseOnPanic(&queue);
         let mut convert = converter();
         while queue.wait_for_room(BACKLOG * run.threads()) {
-            let Some((number, chunk)) = source.lock().ok().and_then(|mut source| source.next()) else {
-                return;
-            };
+            let Some((number, chunk)) = source() else { return };
             let done = convert(chunk);
             queue.lock().waiting.insert(number, done);
             // `next` moves on only after the sink returns, so one thread at a time gets past `take_next`.

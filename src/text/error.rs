@@ -15,6 +15,10 @@ impl InputError {
         Self { name: name.to_owned(), line: line.into(), message: message.into() }
     }
 
+    pub(super) fn unreadable(name: &str, cause: &std::io::Error) -> Self {
+        Self::new(name, None, format!("cannot read it: {cause}; check that the file is whole"))
+    }
+
     /// The line at fault, counted from 1, unless the fault is in the input as a whole.
     pub fn line(&self) -> Option<u64> {
         self.line

@@ -1,7 +1,6 @@
 //! Writing users' text so that it stays text.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 /// A CSV field. Text that a spreadsheet would run as a formula gets a leading apostrophe; numbers do not.
 pub(crate) fn csv(text: &str) -> Cow<'_, str> {
@@ -16,18 +15,9 @@ pub(crate) fn csv(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A JSON string, with its quotes.
+/// A JSON string, with its quotes. With `<` escaped, it is safe inside a `<script>` too.
 pub(crate) fn json(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            // With `<` escaped, the string is safe inside a `<script>` too.
-            '\0'..' ' | '<' => write!(quoted, "\\u{:04x}", u32::from(character)).expect("strings can grow"),
-            _ => quoted.push(character),
-        }
-    }
-    quoted + "\""
+    serde_json::Value::from(text).to_string().replace('<', "\\u003c")
 }
 
 /// A Graphviz string, with its quotes.

@@ -1,23 +1,37 @@
-//! Opening an input, and undoing gzip, byte-order marks and UTF-16.
+//! Opening an input, and looking ahead in it.
 
 use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use flate2::read::MultiGzDecoder;
+use super::{Encoding, InputError};
 
-use super::InputError;
+pub(super) type Bytes = Box<dyn Read + Send>;
 
-type Bytes = Box<dyn Read + Send>;
+/// How much one read asks for: what a pipe holds.
+const READ_SIZE: usize = 1 << 16;
 
-/// A named stream of bytes for a problem's reader. It may be gzipped, and its text may be UTF-8 or UTF-16.
+/// A named stream of bytes for a problem's reader. It may be gzipped, and its text may be in any [`Encoding`].
 pub struct Input {
     pub(crate) name: String,
     /// Whether a read may wait for another program, which may in turn be waiting for an answer.
     pub(crate) is_live: bool,
     /// The length of the text, if it is known.
     pub(crate) length: Option<u64>,
-    bytes: Bytes,
+    pub(super) encoding: Option<Encoding>,
+    /// The plain file that `rest` reads, as long as nothing inflates or transcodes it.
+    pub(super) file: Option<Arc<File>>,
+    /// Bytes that were read to be looked at. They come before `rest`.
+    pub(super) ahead: Cursor<Vec<u8>>,
+    rest: Rest,
+}
+
+enum Rest {
+    Open(Bytes),
+    /// Looking ahead met this error. It is held back until the good bytes before it have been read.
+    Failed(io::Error),
+    Ended,
 }
 
 impl Input {
@@ -41,23 +55,36 @@ impl Input {
     /// Reads a file that is open already, such as redirected standard input.
     pub fn from_file(name: impl Into<String>, file: File) -> Self {
         let length = file.metadata().ok().filter(std::fs::Metadata::is_file).map(|metadata| metadata.len());
-        Self { name: name.into(), is_live: length.is_none(), length, bytes: Box::new(file) }
+        let file = Arc::new(file);
+        let stream = Self::from_reader(name, Arc::clone(&file));
+        Self { is_live: length.is_none(), length, file: length.and(Some(file)), ..stream }
     }
 
     /// Reads a stream, such as a pipe. Messages call it `name`.
     pub fn from_reader(name: impl Into<String>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), is_live: true, length: None, bytes: Box::new(reader) }
+        Self {
+            name: name.into(),
+            is_live: true,
+            length: None,
+            encoding: None,
+            file: None,
+            ahead: Cursor::default(),
+            rest: Rest::Open(Box::new(reader)),
+        }
     }
 
     /// Reads bytes in memory. Messages call them `name`.
     pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
-        Self {
-            name: name.into(),
-            is_live: false,
-            length: Some(bytes.len() as u64),
-            bytes: Box::new(Cursor::new(bytes)),
-        }
+        let length = Some(bytes.len() as u64);
+        let stream = Self::from_reader(name, io::empty());
+        Self { is_live: false, length, ahead: Cursor::new(bytes), rest: Rest::Ended, ..stream }
+    }
+
+    /// Says how the text is encoded. Without this, the encoding is told from its first bytes.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
     }
 
     /// The name that messages use.
@@ -66,78 +93,74 @@ impl Input {
     }
 
     pub(crate) fn failure(&self, error: &io::Error) -> InputError {
-        InputError::new(&self.name, None, format!("cannot read it: {error}; check that the file is whole"))
+        InputError::unreadable(&self.name, error)
     }
 
-    /// Removes gzip, and returns the first bytes of what is left without consuming them.
-    pub(crate) fn decompress(&mut self) -> Result<Vec<u8>, InputError> {
-        let head = self.peek()?;
-        if !head.starts_with(&[0x1f, 0x8b]) {
-            return Ok(head);
-        }
-        self.wrap(|bytes| Box::new(MultiGzDecoder::new(bytes)));
-        self.length = None;
-        self.peek()
+    /// The bytes that have been looked at but not read.
+    pub(crate) fn ahead(&self) -> &[u8] {
+        &self.ahead.get_ref()[self.ahead.position() as usize..]
     }
 
-    /// From here on, reads give UTF-8 (or whatever 8-bit text the file holds) with no byte-order mark.
-    pub(crate) fn decode(&mut self) -> Result<(), InputError> {
-        let mut head = self.decompress()?;
-        let big_endian = match head[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(false),
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(true),
+    /// Whether [`ahead`](Self::ahead) holds all that can be read.
+    pub(crate) fn has_no_more(&self) -> bool {
+        !matches!(self.rest, Rest::Open(_))
+    }
+
+    /// The error that cuts the input short after [`ahead`](Self::ahead), if there is one.
+    pub(crate) fn coming_failure(&self) -> Option<InputError> {
+        match &self.rest {
+            Rest::Failed(error) => Some(self.failure(error)),
             _ => None,
-        };
-        if let Some(big_endian) = big_endian {
-            self.wrap(|bytes| {
-                Box::new(Utf16 { bytes, big_endian, raw: Vec::new(), text: Cursor::default() })
-            });
-            self.length = None;
-            head = self.peek()?;
         }
-        let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
-        if controls > head.len() / 50 {
-            return Err(InputError::new(
-                &self.name,
-                None,
-                "this is binary data, not text; save or export it as plain text",
-            ));
-        }
-        if head.starts_with("\u{feff}".as_bytes()) {
-            self.bytes.read_exact(&mut [0; 3]).map_err(|error| self.failure(&error))?;
-        }
-        Ok(())
     }
 
-    /// The first bytes: at least four, if there are that many, but no more than are there without waiting.
-    fn peek(&mut self) -> Result<Vec<u8>, InputError> {
-        let mut head = vec![0; 1024];
-        let mut filled = 0;
-        while filled < 4 {
-            match self.read(&mut head[filled..]).map_err(|error| self.failure(&error))? {
-                0 => {
-                    // A terminal would wait for a second end of input.
-                    self.bytes = Box::new(io::empty());
-                    break;
-                }
-                more => filled += more,
+    /// Makes [`ahead`](Self::ahead) at least this long, if the input is.
+    pub(crate) fn look_ahead(&mut self, length: usize) {
+        if self.ahead().is_empty() {
+            self.ahead.get_mut().clear();
+            self.ahead.set_position(0);
+        }
+        while self.ahead().len() < length
+            && let Rest::Open(rest) = &mut self.rest
+        {
+            let buffer = self.ahead.get_mut();
+            let filled = buffer.len();
+            buffer.resize(filled + READ_SIZE, 0);
+            let read = rest.read(&mut buffer[filled..]);
+            buffer.truncate(filled + read.as_ref().map_or(0, |&length| length));
+            match read {
+                // A terminal would wait for a second end of input, so there is no reading on.
+                Ok(0) => self.rest = Rest::Ended,
+                Err(error) if error.kind() != ErrorKind::Interrupted => self.rest = Rest::Failed(error),
+                _ => {}
             }
         }
-        head.truncate(filled);
-        self.wrap(|bytes| Box::new(Cursor::new(head.clone()).chain(bytes)));
-        Ok(head)
     }
 
-    fn wrap(&mut self, wrapper: impl FnOnce(Bytes) -> Bytes) {
-        self.bytes = wrapper(std::mem::replace(&mut self.bytes, Box::new(io::empty())));
+    /// Passes over this many of the bytes [`ahead`](Self::ahead).
+    pub(crate) fn skip(&mut self, length: usize) {
+        self.ahead.set_position(self.ahead.position() + length as u64);
+    }
+
+    /// Puts all that is unread through another reader, such as a decoder.
+    pub(super) fn wrap(&mut self, wrapper: impl FnOnce(Bytes) -> Bytes) {
+        let (ahead, rest) = (std::mem::take(&mut self.ahead), std::mem::replace(&mut self.rest, Rest::Ended));
+        self.rest = Rest::Open(wrapper(Box::new(ahead.chain(rest))));
+        (self.length, self.file) = (None, None);
     }
 
     pub(crate) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.bytes.read(buffer) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                result => return result,
-            }
+        self.look_ahead(1);
+        if self.ahead().is_empty() { self.rest.read(buffer) } else { self.ahead.read(buffer) }
+    }
+}
+
+impl Read for Rest {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Open(bytes) => bytes.read(buffer),
+            Self::Failed(error) => Err(io::Error::new(error.kind(), error.to_string())),
+            Self::Ended => Ok(0),
         }
     }
 }
@@ -145,38 +168,5 @@ impl Input {
 impl std::fmt::Debug for Input {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-/// Turns UTF-16 into UTF-8 as it arrives.
-struct Utf16 {
-    bytes: Bytes,
-    big_endian: bool,
-    /// Half a code unit or half a surrogate pair, left over from the last read.
-    raw: Vec<u8>,
-    text: Cursor<Vec<u8>>,
-}
-
-impl Read for Utf16 {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.text.position() == self.text.get_ref().len() as u64 {
-            let mut block = [0; 8192];
-            let length = self.bytes.read(&mut block)?;
-            if length == 0 && self.raw.is_empty() {
-                return Ok(0);
-            } else if length == 0 {
-                return Err(io::Error::new(
-                    ErrorKind::InvalidData,
-                    "its UTF-16 text ends in the middle of a character",
-                ));
-            }
-            self.raw.extend(&block[..length]);
-            let unit = if self.big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-            let mut units: Vec<u16> = self.raw.as_chunks().0.iter().copied().map(unit).collect();
-            units.pop_if(|last| (0xd800..0xdc00).contains(last));
-            self.raw.drain(..2 * units.len());
-            self.text = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
-        }
-        self.text.read(buffer)
     }
 }

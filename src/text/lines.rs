@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Input, InputError};
+use super::scan::content;
+use super::{HEAD, Input, InputError, NOT_UTF8};
 
 /// The longest line that is delivered whole: 1 MiB.
 pub(crate) const MAX_LINE: usize = 1 << 20;
@@ -19,36 +20,32 @@ pub(crate) struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub(crate) fn text(&self) -> Cow<'a, str> {
-        super::fields::decode(self.bytes)
+        String::from_utf8_lossy(self.bytes)
     }
 }
 
-/// Lines that end in LF, CRLF or CR. It never reads further than it must, so it suits a dialogue over a pipe.
+/// Lines of UTF-8 that end in LF, CRLF or CR.
 pub(crate) struct Lines {
     input: Input,
     buffer: Vec<u8>,
     /// The unread text is `buffer[start..end]`.
     start: usize,
     end: usize,
-    /// The offset in the text of `buffer[0]`.
-    offset: u64,
     at_end: bool,
     /// Whether the last line ended in CR, so that an LF now is part of that ending.
     after_return: bool,
     next_number: u64,
-    /// The place that [`rewind`](Self::rewind) returns to: `start`, `after_return` and `next_number`.
     mark: Option<(usize, bool, u64)>,
 }
 
 impl Lines {
     pub(crate) fn new(mut input: Input) -> Result<Self, InputError> {
-        input.decode()?;
+        input.decode(HEAD)?;
         Ok(Self {
             input,
             buffer: vec![0; BLOCK],
             start: 0,
             end: 0,
-            offset: 0,
             at_end: false,
             after_return: false,
             next_number: 1,
@@ -56,25 +53,6 @@ impl Lines {
         })
     }
 
-    pub(crate) fn name(&self) -> &str {
-        &self.input.name
-    }
-
-    pub(crate) fn error(&self, line: impl Into<Option<u64>>, message: impl Into<String>) -> InputError {
-        InputError::new(self.name(), line, message)
-    }
-
-    /// The bytes consumed, and the bytes in all if that is known.
-    pub(crate) fn position(&self) -> (u64, Option<u64>) {
-        (self.offset + self.start as u64, self.input.length)
-    }
-
-    /// Whether asking for the next line might wait for another program.
-    pub(crate) fn would_wait(&mut self) -> bool {
-        self.input.is_live && !self.at_end && self.ending().is_none()
-    }
-
-    /// Remembers this place. Everything read from here on stays in memory until [`rewind`](Self::rewind) or [`unmark`](Self::unmark).
     pub(crate) fn mark(&mut self) {
         self.mark = Some((self.start, self.after_return, self.next_number));
     }
@@ -85,8 +63,12 @@ impl Lines {
         }
     }
 
-    pub(crate) fn unmark(&mut self) {
-        self.mark = None;
+    pub(crate) fn name(&self) -> &str {
+        &self.input.name
+    }
+
+    pub(crate) fn error(&self, line: impl Into<Option<u64>>, message: impl Into<String>) -> InputError {
+        InputError::new(self.name(), line, message)
     }
 
     #[inline]
@@ -94,7 +76,7 @@ impl Lines {
         let (length, is_cut) = loop {
             match self.ending() {
                 Some(length) if length <= MAX_LINE => break (length, false),
-                _ if self.end - self.start > MAX_LINE => break (MAX_LINE, true),
+                _ if self.end - self.start > MAX_LINE => break (self.piece_length(), true),
                 _ if !self.at_end => self.fill()?,
                 _ if self.start == self.end => return Ok(None),
                 _ => break (self.end - self.start, false),
@@ -107,45 +89,17 @@ impl Lines {
             self.start += 1;
             self.next_number += 1;
         }
-        // Files joined with `cat` carry their byte-order marks along, and DOS ended files with Ctrl-Z.
         let bytes = &self.buffer[start..start + length];
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        // Text pasted from Markdown brings its fences.
-        let bytes = if bytes.starts_with(b"```") && !is_cut { &[] } else { bytes };
-        Ok(Some(Line { number, bytes: bytes.strip_suffix(&[0x1a]).unwrap_or(bytes), is_cut }))
-    }
-
-    /// Adds to `taken` the next lines, as long as they have exactly `WIDTH` bytes that are `wanted`, until there
-    /// are `most`. It waits for input only while it has none. `wanted` must refuse a line ending.
-    #[inline]
-    pub(crate) fn take_uniform<const WIDTH: usize>(
-        &mut self,
-        most: usize,
-        wanted: impl Fn(&[u8; WIDTH]) -> bool,
-        taken: &mut Vec<[u8; WIDTH]>,
-    ) -> Result<(), InputError> {
-        while taken.len() < most {
-            self.finish_ending();
-            let unread = self.buffer[self.start..self.end].split_first_chunk();
-            if let Some((line, &[ending, ..])) = unread {
-                if !matches!(ending, b'\n' | b'\r') || !wanted(line) {
-                    break;
-                }
-                taken.push(*line);
-                self.after_return = ending == b'\r';
-                (self.start, self.next_number) = (self.start + WIDTH + 1, self.next_number + 1);
-            } else if self.at_end || self.ending().is_some() || self.input.is_live && !taken.is_empty() {
-                break;
-            } else {
-                self.fill()?;
-            }
+        if std::str::from_utf8(bytes).is_err() {
+            return Err(self.error(number, NOT_UTF8));
         }
-        Ok(())
+        Ok(Some(Line { number, bytes: content(bytes), is_cut }))
     }
 
-    /// The number of the line that comes next.
-    pub(crate) fn next_number(&self) -> u64 {
-        self.next_number
+    /// The length of the next piece of a long line: as much as may be, without cutting a character.
+    fn piece_length(&self) -> usize {
+        let starts_a_character = |&length: &usize| self.buffer[self.start + length] & 0xc0 != 0x80;
+        (MAX_LINE - 3..=MAX_LINE).rfind(starts_a_character).unwrap_or(MAX_LINE)
     }
 
     /// The next line, for formats in which one longer than [`MAX_LINE`] is a fault.
@@ -182,12 +136,9 @@ impl Lines {
 
     #[cold]
     fn fill(&mut self) -> Result<(), InputError> {
-        let keep = self.mark.map_or(self.start, |(start, ..)| start);
-        self.buffer.copy_within(keep..self.end, 0);
-        (self.start, self.end) = (self.start - keep, self.end - keep);
-        self.offset += keep as u64;
-        if let Some((start, ..)) = &mut self.mark {
-            *start = 0;
+        if self.mark.is_none() {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
         }
         if self.end > self.buffer.len() / 2 {
             self.buffer.resize(2 * self.buffer.len(), 0);

@@ -168,6 +168,7 @@ impl Question {
         run: &Run,
     ) -> Result<Vec<Answer>, Stop> {
         let limit = match self.task {
+            // Puzzles in memory have no solutions beside them.
             Task::Verify => return run.check().map(|()| vec![Answer::bare(Status::Invalid); puzzles.len()]),
             Task::SolveAny => 1,
             Task::Count => run.settings.limit.unwrap_or(u64::MAX),

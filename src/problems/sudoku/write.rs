@@ -1,8 +1,8 @@
 //! Writing answers as lines, grids, CSV or JSON.
 
-use std::io::Write;
+use serde::ser::{SerializeMap, Serializer};
 
-use super::read::{Puzzle, Record};
+use super::read::{Origin, Puzzle, Record};
 use super::{Answer, Grid, Status, Symbols, Task};
 use crate::text::escape;
 
@@ -36,13 +36,6 @@ impl Format {
     }
 }
 
-/// The columns of one input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Columns {
-    /// The input's own, if it is a table.
-    pub table: Option<(Vec<String>, usize)>,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Writer {
     pub format: Format,
@@ -62,18 +55,21 @@ impl Writer {
         result.into_iter().chain(["status"]).chain(self.shows_effort.then_some("effort"))
     }
 
-    /// The CSV header. An input column that has the name of an added one gets `input_` before it.
-    pub(super) fn header(&self, columns: &Columns) -> String {
-        let mut names = columns
-            .table
-            .as_ref()
-            .map_or_else(|| vec!["puzzle".to_owned(), "note".to_owned()], |(names, _)| names.clone());
+    /// What goes before the first record, if an input has these `columns`: the header of a CSV, or nothing.
+    /// An input column that has the name of an added one gets `input_` before it.
+    pub(super) fn header(&self, columns: Option<&[String]>) -> String {
+        if self.format != Format::Csv {
+            return String::new();
+        }
+        let mut names =
+            columns.map_or_else(|| vec!["puzzle".to_owned(), "note".to_owned()], <[String]>::to_vec);
         for index in 0..names.len() {
             if self.added_columns().any(|added| added.eq_ignore_ascii_case(&names[index])) {
-                while {
-                    names[index].insert_str(0, "input_");
-                    names.iter().filter(|&name| *name == names[index]).count() > 1
-                } {}
+                let mut name = format!("input_{}", names[index]);
+                while names.contains(&name) {
+                    name.insert_str(0, "input_");
+                }
+                names[index] = name;
             }
         }
         let names = names.iter().map(String::as_str).chain(self.added_columns().map(|name| name as &str));
@@ -81,17 +77,13 @@ impl Writer {
     }
 
     #[inline]
-    pub(super) fn write(
-        &self,
-        (file, columns): (&str, &Columns),
-        record: &Record,
-        answer: &Answer,
-        out: &mut Vec<u8>,
-    ) {
+    pub(super) fn write(&self, origin: &Origin, record: &Record, answer: &Answer, out: &mut Vec<u8>) {
         let symbols = record.puzzle.as_ref().map_or(&Symbols::DIGITS, |puzzle| &puzzle.symbols);
         match (self.format, &answer.solution) {
-            (Format::Csv, _) => self.write_csv(columns, record, answer, symbols, out),
-            (Format::Json, _) => self.write_json(file, record, answer, symbols, out),
+            (Format::Csv, _) => self.write_csv(origin.columns(), record, answer, symbols, out),
+            (Format::Json, _) => {
+                self.write_json(&origin.name, record, answer, symbols, out).expect("vectors can grow")
+            }
             (Format::Grid, Some(solution)) => out.extend(symbols.picture(solution).bytes()),
             (Format::Line, Some(solution)) => symbols.write_line(solution, out),
             (_, None) => {
@@ -117,19 +109,19 @@ impl Writer {
 
     fn write_csv(
         &self,
-        columns: &Columns,
+        columns: Option<&[String]>,
         record: &Record,
         answer: &Answer,
         symbols: &Symbols,
         out: &mut Vec<u8>,
     ) {
-        let fields = record.extras.as_ref().map_or(&[][..], |extras| &extras.fields);
+        let fields = record.fields();
         let mut put = |text: &str| {
             out.extend(escape::csv(text).bytes());
             out.push(b',');
         };
-        match &columns.table {
-            Some((names, _)) => {
+        match columns {
+            Some(names) => {
                 // A row with too many fields keeps them all, in its last column.
                 let (own, last) = fields.split_at(fields.len().min(names.len() - 1));
                 (0..names.len() - 1).for_each(|column| put(own.get(column).map_or("", String::as_str)));
@@ -151,28 +143,37 @@ impl Writer {
         out.pop();
     }
 
-    fn write_json(&self, file: &str, record: &Record, answer: &Answer, symbols: &Symbols, out: &mut Vec<u8>) {
-        let is_capped = self.task == Task::Count && answer.is_lower_bound;
-        let is_complete = !is_capped && !matches!(answer.status, Status::Invalid | Status::Timeout);
-        let mut put = |key: &str, value: &dyn std::fmt::Display| {
-            let opening = if key == "status" { '{' } else { ',' };
-            write!(out, "{opening}\"{key}\":{value}").expect("vectors can grow");
-        };
-        put("status", &escape::json(answer.status.name()));
-        put("complete", &is_complete);
-        put("file", &escape::json(file));
-        put("line", &record.line);
+    fn write_json(
+        &self,
+        file: &str,
+        record: &Record,
+        answer: &Answer,
+        symbols: &Symbols,
+        out: &mut Vec<u8>,
+    ) -> serde_json::Result<()> {
+        let is_answered = !matches!(answer.status, Status::Invalid | Status::Timeout);
+        let is_capped = is_answered && self.task == Task::Count && answer.is_lower_bound;
+        let mut serializer = serde_json::Serializer::new(out);
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("status", answer.status.name())?;
+        object.serialize_entry("complete", &(is_answered && !is_capped))?;
+        object.serialize_entry("file", file)?;
+        object.serialize_entry("line", &record.line)?;
         match &record.puzzle {
-            Ok(puzzle) => put("puzzle", &escape::json(&puzzle_text(puzzle))),
-            Err(message) => put("error", &escape::json(message)),
+            Ok(puzzle) => object.serialize_entry("puzzle", &puzzle_text(puzzle))?,
+            Err(message) => object.serialize_entry("error", message)?,
         }
         if let (Some(key), Some(result)) = (self.added_columns().next(), self.result(answer, symbols)) {
-            put(key, &escape::json(result.trim_start_matches(">=")));
+            object.serialize_entry(key, result.trim_start_matches(">="))?;
+        }
+        // Every other count that was cut short has this key.
+        if is_capped {
+            object.serialize_entry("at_least", &answer.count.to_string())?;
         }
         if let Some(effort) = answer.effort {
-            put("effort", &format_args!("\"{effort}\""));
+            object.serialize_entry("effort", &effort.to_string())?;
         }
-        out.push(b'}');
+        object.end()
     }
 }
 

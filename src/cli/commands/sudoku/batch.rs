@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{GridFlags, Variant};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags};
+use crate::cli::flags::{self, CommonFlags, TextFlags};
 use crate::cli::job_flags::ShareFlags;
 use crate::cli::long_run::TIME_TO_SAVE;
 use crate::cli::report::Style;
@@ -27,9 +27,17 @@ pub struct Args {
     /// The layout of the input [default: detected]
     #[arg(long, value_name = "NAME", value_parser = flags::named(InputFormat::ALL, InputFormat::name))]
     input_format: Option<InputFormat>,
-    /// The CSV column that holds the puzzles, by name or by number from 1
+    /// The CSV column or JSON field that holds the puzzles, by name or by number from 1
     #[arg(long)]
     column: Option<String>,
+    /// The CSV column or JSON field that holds the solutions to verify, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    solution_column: Option<String>,
+    /// The spreadsheet cell, such as B2, in which the first grid starts [default: detected]
+    #[arg(long, value_name = "CELL", value_parser = cell)]
+    first_cell: Option<(usize, usize)>,
+    #[command(flatten)]
+    text: TextFlags,
     /// Give up on a puzzle after this long, print `timeout` and go on
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     puzzle_timeout: Option<Duration>,
@@ -47,15 +55,45 @@ pub struct Args {
     common: CommonFlags,
 }
 
+/// The row and the column, from 1, of a spreadsheet cell such as `B2`.
+fn cell(name: &str) -> Result<(usize, usize), &'static str> {
+    let name = name.to_ascii_uppercase();
+    let (letters, digits) = name.split_at(name.bytes().take(3).take_while(u8::is_ascii_uppercase).count());
+    let column = letters.bytes().fold(0, |column, letter| 26 * column + usize::from(letter - b'A') + 1);
+    match digits.parse() {
+        Ok(row @ 1..) if column > 0 => Ok((row, column)),
+        _ => Err("expected a column's letter and a row's number, such as B2"),
+    }
+}
+
 impl Args {
     fn read_options(&self) -> Result<ReadOptions> {
-        let options = ReadOptions::new().diagonals(self.grid.variant == Variant::X);
-        let options =
-            self.grid.shape()?.map(|shape| shape.size()).into_iter().fold(options, ReadOptions::size);
-        let options = self.grid.boxes.into_iter().fold(options, ReadOptions::boxes);
-        let options = self.grid.symbols.into_iter().fold(options, ReadOptions::symbols);
-        let options = self.input_format.into_iter().fold(options, ReadOptions::format);
-        Ok(self.column.iter().fold(options, ReadOptions::column))
+        let mut options = ReadOptions::new().diagonals(self.grid.variant == Variant::X);
+        if let Some(shape) = self.grid.shape()? {
+            options = options.size(shape.size());
+        }
+        if let Some(boxes) = self.grid.boxes {
+            options = options.boxes(boxes);
+        }
+        if let Some(symbols) = self.grid.symbols {
+            options = options.symbols(symbols);
+        }
+        if let Some(format) = self.input_format {
+            options = options.format(format);
+        }
+        if let Some(column) = &self.column {
+            options = options.column(column);
+        }
+        if let Some(column) = &self.solution_column {
+            options = options.solution_column(column);
+        }
+        if let Some((row, column)) = self.first_cell {
+            options = options.first_cell(row, column);
+        }
+        if let Some(encoding) = self.text.encoding {
+            options = options.encoding(encoding);
+        }
+        Ok(options)
     }
 
     pub fn run(&self, task: Task, limit: Option<u64>) -> Result<Exit> {
@@ -81,6 +119,9 @@ impl Args {
                 session.json("", &outcome, json!({}))?;
             }
             if summary.puzzles() > 0 {
+                for layout in summary.layouts() {
+                    session.summary(format_args!("read as {layout}"))?;
+                }
                 session.summary(describe(&outcome))?;
             }
             let has = |status| summary.count(status) > 0;

@@ -7,19 +7,21 @@ use std::borrow::Cow;
 
 use super::{Puzzle, ReadOptions};
 use crate::problems::sudoku::{Grid, Shape, Symbols};
-use crate::text::fields;
 
 pub(super) type Token = u8;
 
 const NUMBER: Token = 128;
+const LARGEST: Token = NUMBER + 99;
 /// Anything that is neither one ASCII character nor a small number.
 pub(super) const UNKNOWN: Token = 255;
 
+#[inline]
 pub(super) fn is_blank(token: Token) -> bool {
-    matches!(token, b'.' | b'0' | b'_' | b'-' | b'*' | b'x' | b'X' | b'?')
+    matches!(token, b'.' | b'0' | b'_' | b'-' | b'*' | b'x' | b'X' | b'?' | b'+')
 }
 
-pub(super) fn is_separator(byte: u8) -> bool {
+#[inline]
+pub(super) const fn is_separator(byte: u8) -> bool {
     matches!(
         byte,
         b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | b'\'' | b'[' | b']' | b'(' | b')' | b'{' | b'}'
@@ -28,36 +30,56 @@ pub(super) fn is_separator(byte: u8) -> bool {
 
 /// Whether the token could stand for a digit above 9.
 pub(super) fn is_large(token: Token) -> bool {
-    token.is_ascii_alphabetic() && !is_blank(token) || (NUMBER..UNKNOWN).contains(&token)
+    token.is_ascii_alphabetic() && !is_blank(token) || (NUMBER..=LARGEST).contains(&token)
 }
 
 /// The token for the whole text of one cell.
+#[inline]
 pub(super) fn token(text: &[u8]) -> Token {
+    match *text {
+        [single @ b'!'..=b'~'] => single,
+        _ => longer_token(text),
+    }
+}
+
+fn longer_token(text: &[u8]) -> Token {
+    const NOTHING: [&[u8]; 10] = [b"", b"-1", b"--", b"..", b"__", b"null", b"none", b"nan", b"na", b"<na>"];
     let text = match text.trim_ascii() {
         [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
         plain => plain,
     };
-    // Data frames write whole numbers as `5.0`, and numpy as `5.`.
-    let whole = text
-        .strip_suffix(b".0")
-        .or(text.strip_suffix(b"."))
-        .filter(|whole| whole.last().is_some_and(u8::is_ascii_digit));
-    match *whole.unwrap_or(text) {
-        [single] | [b'0', single @ b'0'..=b'9'] => single,
-        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => NUMBER + 10 * (tens - b'0') + (ones - b'0'),
-        [] | [b'-', b'1'] | [b'-', b'-'] | [b'.', b'.'] | [b'_', b'_'] => b'.',
-        _ if [&b"null"[..], b"none", b"nan", b"na"].iter().any(|word| word.eq_ignore_ascii_case(text)) => {
-            b'.'
-        }
+    let number = match *text {
+        [single] => return single,
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => Some(f64::from(10 * (tens - b'0') + (ones - b'0'))),
+        // Data frames and NumPy write whole numbers as `5.0`, `5.` or `5.000000000000000000e+00`.
+        [b'0'..=b'9' | b'-', ..] if text.contains(&b'.') => String::from_utf8_lossy(text).parse().ok(),
+        _ => None,
+    };
+    match number.filter(|number| number.fract() == 0.0) {
+        Some(-1.0) => b'.',
+        Some(digit @ 0.0..10.0) => b'0' + digit as u8,
+        Some(number @ 10.0..100.0) => NUMBER + number as u8,
+        _ if NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text)) => b'.',
         _ => UNKNOWN,
     }
 }
 
-/// The line with one byte for each character: box drawing becomes `|` and `=`, dots `.`, and the rest [`UNKNOWN`].
-pub(super) fn to_ascii(line: &[u8]) -> Cow<'_, [u8]> {
-    if line.is_ascii() {
-        return line.into();
+/// The number that a token stands for, if it is one.
+pub(super) fn number(token: Token) -> Option<usize> {
+    match token {
+        b'0'..=b'9' => Some(usize::from(token - b'0')),
+        NUMBER..=LARGEST => Some(usize::from(token - NUMBER)),
+        _ => None,
     }
+}
+
+/// The line with one byte for each character: box drawing becomes `|` and `=`, dots `.`, and the rest [`UNKNOWN`].
+#[inline]
+pub(super) fn to_ascii(line: &[u8]) -> Cow<'_, [u8]> {
+    if line.is_ascii() { line.into() } else { simplified(line).into() }
+}
+
+fn simplified(line: &[u8]) -> Vec<u8> {
     let simplify = |character| match character {
         '\0'..='\x7f' => character as u8,
         '│' | '┃' | '║' | '╎' | '╏' | '┆' | '┇' | '┊' | '┋' | '¦' => b'|',
@@ -69,7 +91,7 @@ pub(super) fn to_ascii(line: &[u8]) -> Cow<'_, [u8]> {
         _ if character.is_whitespace() => b' ',
         _ => UNKNOWN,
     };
-    fields::decode(line)
+    String::from_utf8_lossy(line)
         .chars()
         .filter(|character| !matches!(character, '\u{200b}' | '\u{feff}'))
         .map(simplify)
@@ -86,54 +108,97 @@ pub(super) fn is_classic(text: &[u8; 81]) -> bool {
     text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
 }
 
-/// The grid for text that [`is_classic`].
-#[inline]
-pub(super) fn classic_grid(text: &[u8; 81]) -> Grid {
-    let mut cells = *text;
-    // A dot comes before the digits.
-    cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
-    Grid::classic(cells)
+/// The length of a 9x9 grid as pencil marks: nine characters for each cell, each its digit or a blank.
+pub(super) const PENCIL_MARKS: usize = 729;
+
+/// How one input spells its grids.
+#[derive(Clone, Debug)]
+pub(super) struct Notation {
+    pub size: usize,
+    pub options: ReadOptions,
+    /// Whether 81 digits and dots mean what they usually do.
+    is_classic: bool,
 }
 
-/// The grid for the usual 81 characters; `None` for anything else, valid or not.
-#[inline]
-pub(super) fn classic(text: &[u8]) -> Option<Grid> {
-    <&[u8; 81]>::try_from(text).ok().filter(|text| is_classic(text)).map(classic_grid)
-}
-
-/// The puzzle of a given shape that exactly `shape.cells()` tokens spell.
-pub(super) fn decode(tokens: &[Token], shape: Shape, options: &ReadOptions) -> Result<Puzzle, Fault> {
-    if options.is_plain()
-        && shape == Shape::CLASSIC
-        && let Some(grid) = classic(tokens)
-    {
-        return Ok(Puzzle { grid, symbols: Symbols::DIGITS });
+impl Notation {
+    pub(super) fn new(size: usize, options: &ReadOptions) -> Self {
+        let has_digits = options.symbols.is_none_or(|symbols| symbols == Symbols::DIGITS);
+        let is_classic = has_digits && options.shape(size, None) == Shape::CLASSIC;
+        Self { size, options: options.clone(), is_classic }
     }
-    let size = shape.size();
-    let symbols =
-        options.symbols.map_or_else(|| guess_symbols(tokens, size), Ok).map_err(|message| (None, message))?;
-    let mut grid = Grid::empty(shape);
-    for (index, (cell, &token)) in grid.cells.iter_mut().zip(tokens).enumerate() {
-        let number = token
-            .checked_sub(NUMBER)
-            .filter(|&number| symbols == Symbols::NUMBERS && usize::from(number) <= size);
-        let Some(digit) = symbols.digit(token, size).or(number).or(is_blank(token).then_some(0)) else {
-            let found = match token {
-                b' '..=b'~' => format!("`{}`", char::from(token)),
-                NUMBER..=254 => format!("`{}`", token - NUMBER),
-                _ => "something else".to_owned(),
-            };
-            let (row, column, known) = (index / size + 1, index % size + 1, symbols.describe(size));
-            return Err((
-                Some(index),
-                format!(
-                    "r{row}c{column} holds {found}, not one of {known} or a blank (`.` or `0`); correct it, or see --symbols and --size"
-                ),
-            ));
+
+    /// One for each size that the options allow, likeliest first.
+    pub(super) fn each(options: &ReadOptions) -> impl Iterator<Item = Self> {
+        options.sizes().map(|size| Self::new(size, options))
+    }
+
+    pub(super) fn cells(&self) -> usize {
+        self.size * self.size
+    }
+
+    /// Whether these are the usual 81 characters, with their usual meaning.
+    #[inline]
+    pub(super) fn is_usual(&self, text: &[u8]) -> bool {
+        self.is_classic && text.try_into().is_ok_and(is_classic)
+    }
+
+    /// The puzzle for text that [`is_usual`](Self::is_usual); `None` for anything else, valid or not.
+    #[inline(always)]
+    pub(super) fn usual(&self, text: &[u8]) -> Option<Puzzle> {
+        let mut cells = <[u8; 81]>::try_from(text).ok().filter(|_| self.is_usual(text))?;
+        // A dot comes before the digits.
+        cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
+        Some(Puzzle { grid: Grid::classic(cells), symbols: Symbols::DIGITS })
+    }
+
+    /// Whether nine tenths of these tokens could be cells.
+    #[inline]
+    pub(super) fn is_cell_like(&self, tokens: &[Token]) -> bool {
+        let is_cell = |&&token: &&Token| match &self.options.symbols {
+            _ if is_blank(token) => true,
+            Some(symbols) if symbols.digit(token, self.size).is_some() => true,
+            Some(_) if self.size <= 9 => false,
+            _ if self.size <= 9 => (b'1'..=b'0' + self.size as u8).contains(&token),
+            _ => token.is_ascii_digit() || is_large(token),
         };
-        *cell = digit;
+        self.is_usual(tokens) || 10 * tokens.iter().filter(is_cell).count() >= 9 * tokens.len()
     }
-    Ok(Puzzle { grid, symbols })
+
+    /// The puzzle that a token for each cell, or [`PENCIL_MARKS`], spell. Its picture may show a `box_width`.
+    pub(super) fn decode(&self, tokens: &[Token], box_width: Option<usize>) -> Result<Puzzle, Fault> {
+        let (size, shape) = (self.size, self.options.shape(self.size, box_width));
+        if let Some(puzzle) = self.usual(tokens) {
+            return Ok(puzzle);
+        } else if tokens.len() == PENCIL_MARKS {
+            return decode_marks(tokens, shape).map_err(|message| (None, message));
+        }
+        let symbols = self.options.symbols.map_or_else(|| guess_symbols(tokens, size), Ok);
+        let symbols = symbols.map_err(|message| (None, message))?;
+        let mut grid = Grid::empty(shape);
+        for (index, (cell, &token)) in grid.cells.iter_mut().zip(tokens).enumerate() {
+            let large = number(token).filter(|&large| symbols == Symbols::NUMBERS && large <= size);
+            let digit = symbols.digit(token, size).or(large.map(|large| large as u8));
+            *cell = digit.or(is_blank(token).then_some(0)).ok_or_else(|| {
+                let found = match token {
+                    b' '..=b'~' => format!("`{}`", char::from(token)),
+                    NUMBER..=LARGEST => format!("`{}`", token - NUMBER),
+                    _ => "something else".to_owned(),
+                };
+                let (row, column, known) = (index / size + 1, index % size + 1, symbols.describe(size));
+                let cause =
+                    format!("r{row}c{column} holds {found}, not one of {known} or a blank (`.` or `0`)");
+                (Some(index), cause + "; correct it, or see --symbols and --size")
+            })?;
+        }
+        Ok(Puzzle { grid, symbols })
+    }
+
+    /// How far `subject` is from having `wanted` cells or rows, in words.
+    pub(super) fn miscount(&self, subject: &str, found: usize, noun: &str, wanted: usize) -> String {
+        let remedy = if found < wanted { "add what is missing" } else { "remove what is extra" };
+        let (plural, size) = (if found == 1 { "" } else { "s" }, self.size);
+        format!("{subject} has {found} {noun}{plural}, but a {size}x{size} grid needs {wanted}; {remedy}")
+    }
 }
 
 fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
@@ -165,8 +230,7 @@ fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
     }
 }
 
-/// A 9x9 grid of pencil marks: nine characters for each cell, each its digit or a blank.
-pub(super) fn decode_marks(text: &[u8], shape: Shape) -> Result<Puzzle, String> {
+fn decode_marks(text: &[u8], shape: Shape) -> Result<Puzzle, String> {
     let mut marks = vec![0_u32; 81];
     for (index, &character) in text.iter().enumerate() {
         let (cell, digit) = (index / 9, index % 9);
@@ -179,11 +243,4 @@ pub(super) fn decode_marks(text: &[u8], shape: Shape) -> Result<Puzzle, String> 
     let given = |marks: &u32| if marks.is_power_of_two() { marks.ilog2() as u8 + 1 } else { 0 };
     let grid = Grid { cells: marks.iter().map(given).collect(), shape, marks: Some(marks.into()) };
     Ok(Puzzle { grid, symbols: Symbols::DIGITS })
-}
-
-/// How far a record is from the right length, in words.
-pub(super) fn miscount(subject: &str, found: usize, noun: &str, wanted: usize, size: usize) -> String {
-    let remedy = if found < wanted { "add what is missing" } else { "remove what is extra" };
-    let plural = if found == 1 { "" } else { "s" };
-    format!("{subject} has {found} {noun}{plural}, but a {size}x{size} grid needs {wanted}; {remedy}")
 }

@@ -1,6 +1,7 @@
 //! What a user can say about an input, in place of the reader's guesses.
 
 use crate::problems::sudoku::{Shape, Symbols};
+use crate::text::Encoding;
 
 /// How an input lays its puzzles out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +42,9 @@ pub struct ReadOptions {
     diagonals: bool,
     pub(super) symbols: Option<Symbols>,
     pub(super) column: Option<String>,
-    pub(crate) wants_fields: bool,
-    pub(crate) wants_solutions: bool,
+    pub(super) solution_column: Option<String>,
+    pub(super) first_cell: Option<(usize, usize)>,
+    pub(super) encoding: Option<Encoding>,
 }
 
 impl ReadOptions {
@@ -76,9 +78,32 @@ impl ReadOptions {
         Self { symbols: Some(symbols), ..self }
     }
 
-    /// Sets the table column that holds the puzzles, by name or by number from 1.
+    /// Sets the CSV column or JSON field that holds the puzzles, by name or by number from 1.
     pub fn column(self, column: impl Into<String>) -> Self {
         Self { column: Some(column.into()), ..self }
+    }
+
+    /// Sets the CSV column or JSON field that holds the solutions, by name or by number from 1.
+    pub fn solution_column(self, column: impl Into<String>) -> Self {
+        Self { solution_column: Some(column.into()), ..self }
+    }
+
+    /// Sets the row and the column, each from 1, in which a spreadsheet has the first cell of its first grid.
+    pub fn first_cell(self, row: usize, column: usize) -> Self {
+        Self { first_cell: Some((row.max(1), column.max(1))), ..self }
+    }
+
+    /// Sets the encoding of every input.
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
+    }
+
+    pub(super) fn allows(&self, format: InputFormat) -> bool {
+        self.format.is_none_or(|own| own == format)
+    }
+
+    pub(super) fn names_a_column(&self) -> bool {
+        self.column.is_some() || self.solution_column.is_some()
     }
 
     pub(super) fn conflict(&self) -> Option<String> {
@@ -109,10 +134,5 @@ impl ReadOptions {
         let drawn = box_width.and_then(|width| Shape::with_boxes(size / width, width).ok());
         let shape = self.boxes.or(drawn).or(Shape::new(size).ok()).unwrap_or(Shape::CLASSIC);
         shape.with_diagonals(self.diagonals || shape.has_diagonals())
-    }
-
-    /// Whether 81 digits and dots mean what they usually do.
-    pub(super) fn is_plain(&self) -> bool {
-        self.symbols.is_none() && self.shape(9, None) == Shape::CLASSIC
     }
 }

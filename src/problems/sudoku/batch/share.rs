@@ -3,15 +3,15 @@
 //! A first pass counts the *items*: the records, and the faults that end an input. A shard is a stretch of them.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::chunking::ChunkSize;
-use super::read::{Record, Records};
-use super::source::Source;
-use super::stream::Progress;
-use super::{Batch, Propagation, Summary};
-use crate::engine::{Digest, Outcome, Run, Search, Stop};
+use super::summary::Progress;
+use super::{Batch, Summary, fingerprint};
+use crate::engine::{Digest, Monitor, Outcome, Run, Search, Stop, map_numbered};
 use crate::jobs::{Error, Job, Shard, Transcript};
+use crate::problems::sudoku::Propagation;
+use crate::problems::sudoku::read::{Chunk, Feed, Keep};
 use crate::text::{Input, InputError};
 
 impl Batch {
@@ -30,13 +30,13 @@ impl Batch {
         notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, Error> {
         let run = Run::start(search);
-        let items = match self.survey(files, &run, |_| ())? {
-            Ok(items) => items,
+        let items = match self.survey(files, &run, false)? {
+            Ok((items, _)) => items,
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
         };
-        let source = Source::new(inputs(files), self.read_options(), &run).only(shard.stretch(items), 0);
+        let feed = self.feed(inputs(files), &run).only(shard.stretch(items), 0);
         let write = |text: &[u8], _: &Progress| out.write_all(text).and_then(|()| out.flush());
-        self.drain(source, Progress::default(), &run, write, notice).map_err(Error::Output)
+        self.drain(&feed, Progress::default(), &run, write, notice).map_err(Error::Output)
     }
 
     /// Answers the job's shard of `files` into the file `output`, going on from where the job's checkpoint
@@ -57,14 +57,12 @@ impl Batch {
         notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, Error> {
         let (run, (shard, checkpoint)) = (Run::start(search), job.batch_settings()?);
-        let mut content = crc32fast::Hasher::new();
-        let add = |records: Records| records.decode().iter().for_each(|record| hash(record, &mut content));
-        let items = match self.survey(files, &run, add)? {
-            Ok(items) => items,
+        let (items, checksum) = match self.survey(files, &run, true)? {
+            Ok(found) => found,
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
         };
         let digest = Digest::default()
-            .with_all([items, content.finalize().into(), run.settings.limit.unwrap_or(0)])
+            .with_all([items, checksum.into(), run.settings.limit.unwrap_or(0)])
             .with(self.question.measures_effort.into())
             .with_text(self.question.propagation.map_or("", Propagation::name));
         let name = format!("sudoku {} --format {}", self.question.task.name(), self.format.name());
@@ -72,21 +70,21 @@ impl Batch {
 
         let progress = Progress::from_numbers(transcript.totals());
         let done = progress.summary.puzzles() + progress.summary.failed_inputs();
-        let source = Source::new(inputs(files), self.read_options(), &run).only(shard.stretch(items), done);
+        let feed = self.feed(inputs(files), &run).only(shard.stretch(items), done);
         let write = |text: &[u8], progress: &Progress| transcript.append(text, progress.to_numbers());
-        let outcome = self.drain(source, progress, &run, write, notice)?;
+        let outcome = self.drain(&feed, progress, &run, write, notice)?;
         let has_failed = outcome.found.puzzles() == 0 && outcome.found.failed_inputs() > 0;
         transcript.close(outcome.is_complete() && !has_failed)?;
         Ok(outcome)
     }
 
-    /// Shows `look` every record, and counts the items.
+    /// Counts the items on all threads, and takes the checksum of the records if it is wanted.
     fn survey(
         &self,
         files: &[impl AsRef<Path> + Sync],
         run: &Run,
-        mut look: impl FnMut(Records),
-    ) -> Result<Result<u64, Stop>, Error> {
+        wants_checksum: bool,
+    ) -> Result<Result<(u64, u32), Stop>, Error> {
         // A file that one machine lacks would shift the edges of that machine's shard.
         for path in files.iter().map(AsRef::as_ref) {
             if path == Path::new("-") || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
@@ -95,34 +93,27 @@ impl Batch {
             }
             Input::open(path).map_err(|error| Error::Invalid(error.to_string()))?;
         }
-        let (mut source, mut items) = (Source::new(inputs(files), self.read_options(), run), 0);
-        while let Some(chunk) = source.next(ChunkSize::MAX) {
-            if let Err(stop) = run.check() {
-                return Ok(Err(stop));
-            }
-            items += chunk.as_ref().map_or(1, |chunk| chunk.records.len() as u64);
-            chunk.into_iter().for_each(|chunk| look(chunk.records));
-        }
-        Ok(Ok(items))
+        let keep = Keep { solution: wants_checksum, ..self.keep() };
+        let feed = Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.threads());
+        let measure = |item: Result<Chunk, InputError>| match item {
+            Ok(chunk) if wants_checksum => (chunk.records.len(), fingerprint::checksum(&chunk, self.keep())),
+            _ => (item.map_or(1, |chunk| chunk.records.len()), crc32fast::Hasher::new()),
+        };
+        let (mut items, mut checksum) = (0, crc32fast::Hasher::new());
+        map_numbered(
+            run,
+            || feed.next(usize::MAX, || run.check().is_err()),
+            || measure,
+            |(length, part)| {
+                items += length as u64;
+                checksum.combine(&part);
+                ControlFlow::Continue(())
+            },
+        );
+        Ok(run.check().map(|()| (items, checksum.finalize())))
     }
 }
 
 fn inputs(files: &[impl AsRef<Path> + Sync]) -> impl Iterator<Item = Result<Input, InputError>> + Send {
     files.iter().map(Input::open)
-}
-
-/// Adds whatever of a record can show in its answer.
-fn hash(record: &Record, content: &mut crc32fast::Hasher) {
-    content.update(&record.line.to_le_bytes());
-    if let Ok(puzzle) = &record.puzzle {
-        let grid = &puzzle.grid;
-        content.update(grid.cells());
-        content.update(&[grid.shape.boxes().0 as u8, grid.shape.has_diagonals().into()]);
-        content.update(puzzle.symbols.glyphs());
-        grid.marks.iter().flatten().for_each(|marks| content.update(&marks.to_le_bytes()));
-    }
-    if let Some(extras) = &record.extras {
-        extras.fields.iter().for_each(|field| content.update(field.as_bytes()));
-        content.update(extras.solution.as_deref().unwrap_or_default());
-    }
 }

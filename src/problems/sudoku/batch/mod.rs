@@ -1,23 +1,29 @@
 //! Running a task over many puzzles.
 
+mod fingerprint;
+mod share;
+mod stream;
+mod summary;
+
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+pub use self::summary::Summary;
 use super::answer::Question;
 use super::chunking::ChunkSize;
 use super::solver::Solver;
 use super::{Answer, Format, Grid, Propagation, ReadOptions, Task};
 use crate::engine::{Outcome, Run, Search, map_in_order};
 
-pub(super) const CHUNK_MILLIS: u64 = 2;
+const CHUNK_MILLIS: u64 = 2;
 
 /// A [`Task`] to run over any number of puzzles, on all of a [`Search`]'s threads, with answers in input order.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Batch {
-    pub(super) question: Question,
-    pub(super) format: Format,
-    pub(super) options: ReadOptions,
+    question: Question,
+    format: Format,
+    options: ReadOptions,
 }
 
 impl Batch {

@@ -1,0 +1,135 @@
+//! Parsing the blocks of one input on many threads, though a block may start in the middle of a record.
+//!
+//! A thread takes the first place in its block where a record seems to start, the *seam*, and parses from there
+//! on without waiting for anyone. When its turn comes, it parses the little that lies between the previous
+//! block's last whole record and the seam. If that ends exactly at the seam, the two parts join. If not, as when
+//! the seam was inside a quoted field, it parses the whole block again. So the result is always one parser's.
+//!
+//! ```text
+//! ...previous block|  this block
+//!          [ carry | ..... ]^seam [ parsed ahead ........... ][ next carry ]
+//! ```
+
+use std::collections::VecDeque;
+
+use crate::problems::sudoku::read::Record;
+use crate::problems::sudoku::read::layout::lists::Nesting;
+use crate::problems::sudoku::read::layout::{Entry, Failure, Layout, Stretch};
+use crate::text::{After, MAX_LINE, Scan};
+
+/// The most text that may be one unfinished record, or one XML file: 16 MiB.
+const MAX_CARRY: usize = 16 << 20;
+
+/// The records of one block.
+pub(super) struct Parsed {
+    pub records: VecDeque<Record>,
+    /// What to add to their line numbers. That is left to be done outside anyone's turn.
+    pub line_offset: u64,
+    pub failure: Option<Failure>,
+}
+
+/// What a thread has parsed of a block before its turn.
+pub(super) struct Head<'a> {
+    /// The text before the seam, and the text that was looked at to find it.
+    seam: usize,
+    evidence: usize,
+    stretch: Stretch<'a>,
+}
+
+fn stretch(text: &[u8], line: u64, after: After) -> Stretch<'_> {
+    Stretch { scan: Scan { rest: text, line }, after, nesting: Nesting::new(), records: VecDeque::new() }
+}
+
+/// Parses a block from its seam on, with lines numbered from 0; `None` if it shows no seam.
+pub(super) fn parse_ahead<'a>(
+    layout: &dyn Layout,
+    block: &'a [u8],
+    after: After,
+    expected: usize,
+) -> Option<Head<'a>> {
+    let first_line = memchr::memchr(b'\n', block).filter(|_| after != After::End)? + 1;
+    let (seam, evidence) = match layout.entry() {
+        Entry::Top => return None,
+        Entry::AnyLine => (first_line, first_line),
+        Entry::Within(length) => {
+            let evidence =
+                first_line + length + memchr::memchr(b'\n', block.get(first_line + length..)?)? + 1;
+            let mut trial = stretch(&block[first_line..evidence], 0, After::More);
+            layout.parse(&mut trial).ok().filter(|()| !trial.records.is_empty())?;
+            (evidence - trial.scan.rest.len(), evidence)
+        }
+    };
+    let mut stretch = stretch(&block[seam..], 0, after);
+    stretch.records.reserve(expected);
+    layout.parse(&mut stretch).ok()?;
+    Some(Head { seam, evidence, stretch })
+}
+
+/// Where the parser of one input has got to.
+#[derive(Default)]
+pub(super) struct Carry {
+    /// The text after the last whole record, and the number of its first line.
+    text: Vec<u8>,
+    line: u64,
+    nesting: Nesting,
+    /// Whether the last line ended in CR, so that an LF now is part of that ending.
+    after_return: bool,
+}
+
+impl Carry {
+    pub(super) fn new(line: u64) -> Self {
+        Self { line, ..Self::default() }
+    }
+
+    /// Takes the next block of the input.
+    pub(super) fn join(
+        &mut self,
+        layout: &dyn Layout,
+        block: &[u8],
+        after: After,
+        head: Option<Head<'_>>,
+    ) -> Parsed {
+        let start = usize::from(self.after_return && block.starts_with(b"\n"));
+        let mut text = std::mem::take(&mut self.text);
+        let mut unread = &block[start..];
+        if let Some(Head { seam, evidence, stretch: mut ahead }) = head {
+            text.extend(&block[start..evidence]);
+            unread = &block[evidence..];
+            let mut before = stretch(&text, self.line, After::More);
+            if layout.parse(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
+                let line_offset = before.scan.line;
+                for record in before.records.into_iter().rev() {
+                    ahead
+                        .records
+                        .push_front(Record { line: record.line.wrapping_sub(line_offset), ..record });
+                }
+                self.stop_at(ahead.scan, line_offset, block);
+                return Parsed { records: ahead.records, line_offset, failure: None };
+            }
+        }
+        text.extend(unread);
+        if after == After::End && text.last().is_some_and(|&last| last != b'\n') {
+            text.push(b'\n');
+        }
+        let mut whole =
+            Stretch { nesting: std::mem::take(&mut self.nesting), ..stretch(&text, self.line, after) };
+        let mut failure = layout.parse(&mut whole).err();
+        self.stop_at(whole.scan, 0, block);
+        self.nesting = whole.nesting;
+        // A parser of lines need only see that one is too long.
+        if layout.entry() != Entry::Top && self.text.len() > MAX_LINE {
+            let last_line = memchr::memrchr2(b'\n', b'\r', &self.text).map_or(0, |ending| ending + 1);
+            self.text.truncate(last_line + MAX_LINE + 1);
+        }
+        if self.text.len() > MAX_CARRY {
+            let cause = format!("no record ends within {} MiB of here", MAX_CARRY >> 20);
+            failure = Some((self.line, cause + "; close what is open, or split the file"));
+        }
+        Parsed { records: whole.records, line_offset: 0, failure }
+    }
+
+    fn stop_at(&mut self, scan: Scan<'_>, line_offset: u64, block: &[u8]) {
+        (self.text, self.line) = (scan.rest.to_vec(), scan.line + line_offset);
+        self.after_return = scan.rest.is_empty() && block.ends_with(b"\r");
+    }
+}

@@ -1,0 +1,104 @@
+//! Opening a series of inputs in turn, and cutting each into blocks.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::engine::Monitor;
+use crate::problems::sudoku::read::layout::Layout;
+use crate::problems::sudoku::read::{Keep, ReadOptions, sniff};
+use crate::text::{After, Block, Input, InputError};
+
+/// The most gzipped files that inflate at once.
+const MAX_INFLATING: usize = 4;
+
+/// One input, and how it is read.
+pub(crate) struct Origin {
+    pub name: String,
+    pub(super) layout: Box<dyn Layout>,
+    /// The number of the line below the heading.
+    pub(super) first_line: u64,
+    /// Whether a fault has ended it, so that the rest need not be read.
+    pub(super) has_failed: AtomicBool,
+}
+
+impl Origin {
+    /// Its layout, in words.
+    pub(crate) fn describe(&self) -> String {
+        self.layout.describe()
+    }
+
+    /// Its column names, if it is a table.
+    pub(crate) fn columns(&self) -> Option<&[String]> {
+        self.layout.columns()
+    }
+
+    /// If it is nested lists, whether a field that is named as a solution follows the puzzle.
+    pub(crate) fn has_trailing_solution(&self) -> Option<bool> {
+        self.layout.has_trailing_solution()
+    }
+}
+
+pub(super) struct Source<I> {
+    inputs: I,
+    /// Inputs that were taken early, to see whether they can start to inflate.
+    upcoming: VecDeque<(Result<Input, InputError>, bool)>,
+    current: Option<(Input, Arc<Origin>)>,
+    options: ReadOptions,
+    keep: Keep,
+    /// The columns of the first input, which all must share if their fields are kept.
+    columns: Option<Option<Vec<String>>>,
+    /// It is told the length of each input.
+    pub monitor: Monitor,
+    pub threads: usize,
+}
+
+impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
+    pub(super) fn new(inputs: I, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
+        let (upcoming, options) = (VecDeque::new(), options.clone());
+        Self { inputs, upcoming, current: None, options, keep, columns: None, monitor, threads: 1 }
+    }
+
+    /// The next block, of up to `size` bytes, or the fault that ends an input.
+    pub(super) fn next(&mut self, size: usize) -> Option<Result<(Arc<Origin>, Block), InputError>> {
+        self.current.take_if(|(_, origin)| origin.has_failed.load(Relaxed));
+        if self.current.is_none()
+            && let Err(failure) = self.open_next()?
+        {
+            return Some(Err(failure));
+        }
+        let (input, origin) = self.current.as_mut()?;
+        let next = input.next_block(size).map(|block| (Arc::clone(origin), block));
+        self.current.take_if(|_| next.as_ref().map_or(true, |(_, block)| block.after == After::End));
+        Some(next)
+    }
+
+    pub(super) fn open_next(&mut self) -> Option<Result<(), InputError>> {
+        while self.upcoming.len() < self.threads.min(MAX_INFLATING)
+            && self.upcoming.back().is_none_or(|&(_, is_inflating)| is_inflating)
+            && let Some(mut input) = self.inputs.next()
+        {
+            let is_inflating = self.threads > 1 && input.as_mut().is_ok_and(Input::inflate_ahead);
+            self.upcoming.push_back((input, is_inflating));
+        }
+        Some(self.upcoming.pop_front()?.0.and_then(|input| self.open(input)))
+    }
+
+    fn open(&mut self, mut input: Input) -> Result<(), InputError> {
+        if let Some(encoding) = self.options.encoding {
+            input = input.encoding(encoding);
+        }
+        let (layout, first_line) = sniff::sniff(&mut input, &self.options, self.keep)?;
+        let columns = layout.columns().map(<[String]>::to_vec);
+        if self.keep.fields && *self.columns.get_or_insert_with(|| columns.clone()) != columns {
+            let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
+            return Err(InputError::new(input.name(), None, message));
+        }
+        self.monitor.plan(input.length.unwrap_or(0));
+        let origin =
+            Origin { name: input.name().to_owned(), layout, first_line, has_failed: AtomicBool::new(false) };
+        self.current = Some((input, Arc::new(origin)));
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! Finding the [`Frame`] of the grids in the head of an input.
+
+use super::frame::{Cut, Frame, Kind};
+use crate::problems::sudoku::Shape;
+use crate::problems::sudoku::read::cells::{self, Notation, Token};
+
+/// One way to read the head as grids of one size.
+pub struct Measure {
+    pub(super) frame: Frame,
+    /// The cells of the line of column labels, if there is one.
+    pub(super) header: Option<Vec<Token>>,
+    /// How many rows it explains.
+    pub rows: usize,
+    /// Why the reading, if it is the best, must still be refused.
+    pub(super) doubt: Option<String>,
+}
+
+impl Measure {
+    /// The reading of these ASCII lines that explains the most rows.
+    pub fn best(lines: &[Vec<u8>], notation: &Notation) -> Option<Self> {
+        let measures = Cut::ALL.into_iter().filter_map(|cut| Self::of(lines, notation, cut));
+        measures.min_by_key(|measure| std::cmp::Reverse(measure.rows))
+    }
+
+    fn of(lines: &[Vec<u8>], notation: &Notation, cut: Cut) -> Option<Self> {
+        let size = notation.size;
+        // `-1` is one blank, never two cells.
+        let splits_a_cell = |line: &[u8]| {
+            cut == Cut::Characters
+                && Cut::Words.cells(line).len() > size / 2
+                && memchr::memmem::find(line, b"-1").is_some()
+        };
+        let cells: Vec<Vec<Token>> =
+            lines.iter().map(|line| if splits_a_cell(line) { Vec::new() } else { cut.cells(line) }).collect();
+        let has_digits = |row: &&Vec<Token>| {
+            row.iter().any(|&token| {
+                token.is_ascii_alphanumeric() || cells::number(token).is_some() || b".?".contains(&token)
+            })
+        };
+        let most = if matches!(cut, Cut::Fields(_)) { usize::MAX } else { size + 1 };
+        let mut widths: Vec<usize> = cells
+            .iter()
+            .filter(has_digits)
+            .map(Vec::len)
+            .filter(|width| (size..=most).contains(width))
+            .collect();
+        widths.sort_unstable();
+        let width = widths.chunk_by(|a, b| a == b).min_by_key(|equal| std::cmp::Reverse(equal.len()))?[0];
+        let mut frame =
+            Frame { notation: notation.clone(), cut, width, left: 0, has_labels: false, blanks: Vec::new() };
+        let signs = cells.iter().filter(has_digits).filter(|row| {
+            row.len() == width && !row.iter().any(|&token| size <= 9 && token.is_ascii_alphabetic())
+        });
+        frame.blanks = signs.flatten().copied().filter(|&token| cells::is_blank(token)).collect();
+        frame.blanks.sort_unstable();
+        frame.blanks.dedup();
+
+        let kinds: Vec<Kind> = lines.iter().map(|line| frame.classify(line, &mut Vec::new())).collect();
+        let mut rows: Vec<&[Token]> = cells
+            .iter()
+            .zip(&kinds)
+            .filter(|&(_, &kind)| kind == Kind::Row)
+            .map(|(row, _)| &row[..])
+            .collect();
+        let top = kinds.iter().position(|&kind| kind == Kind::Row)?;
+        let in_run =
+            kinds[top..].iter().take_while(|kind| matches!(kind, Kind::Row | Kind::EmptyRow | Kind::Rule));
+        let run = in_run.filter(|&&kind| kind != Kind::Rule).count();
+
+        let has_header = is_header(rows[0], size);
+        let labels = label_column(&rows[usize::from(has_header)..], size).filter(|_| width > size);
+        let has_blanks =
+            rows[1..].iter().copied().flatten().any(|&token| token == b' ' || cells::is_blank(token));
+        let is_extra = labels.is_some()
+            || has_blanks
+                && (run % size == 1 || run % (size + 1) == 0 || run > 4 * size && rows[0].contains(&b'0'));
+        let header = (has_header && is_extra).then(|| rows.remove(0).to_vec());
+        rows.retain(|row| row.len() == width);
+
+        let first_used = rows.iter().filter_map(|row| row.iter().position(|&token| token != b' ')).min()?;
+        let last_used = rows.iter().filter_map(|row| row.iter().rposition(|&token| token != b' ')).max()?;
+        let lefts = match (notation.options.first_cell, labels) {
+            (Some((_, column)), _) => column - 1..=(column - 1).min(width - size),
+            (None, Some(label)) => label + 1..=(label + 1).min(width - size),
+            (None, None) if width > size && !matches!(cut, Cut::Fields(_)) => return None,
+            (None, None) => (last_used + 1).saturating_sub(size)..=first_used.min(width - size),
+        };
+        frame.left = lefts.clone().next()?;
+        frame.has_labels = labels.is_some_and(|label| label + 1 == frame.left);
+
+        let grids = || rows.iter().map(|row| &row[frame.left..][..size]);
+        let filled = |row: &[Token]| row.iter().copied().filter(|&token| token != b' ').collect::<Vec<_>>();
+        let mut explained = grids().filter(|row| notation.is_cell_like(&filled(row))).count();
+        if cut.has_empty_cells() && grids().any(|row| row.contains(&b' ')) {
+            explained +=
+                kinds.iter().filter(|&&kind| kind == Kind::EmptyRow).count().min(size - explained.min(size));
+        }
+        // Without a digit above 9, sixteen cells in a line are a 4x4 puzzle.
+        let is_plausible = size <= 9
+            || notation.options.size.is_some()
+            || grids().flatten().any(|&token| cells::is_large(token));
+        let lists_candidates = || {
+            lines
+                .iter()
+                .filter(|line| {
+                    cut.cells(line).len() == width && Cut::Characters.cells(line).len() > width + 1
+                })
+                .count()
+                > 1
+        };
+        // Rows that spell their blanks out do not also leave a whole column of them empty.
+        let spells_blanks = grids().flatten().any(|&token| cells::is_blank(token));
+        if !is_plausible
+            || spells_blanks && last_used + 1 - first_used < size
+            || cut == Cut::Candidates && (size != 9 || !lists_candidates())
+        {
+            return None;
+        }
+        let (span, highest) =
+            (last_used + 1 - first_used, grids().flatten().filter_map(|&token| cells::number(token)).max());
+        let doubt = if lefts.count() > 1 {
+            Some("a column at the edge of the grid is empty, so its place is unclear; name its top left cell, as in --first-cell B2".to_owned())
+        } else if span < size
+            && highest == Some(span)
+            && Shape::SIZES.contains(&span)
+            && notation.options.size.is_none()
+        {
+            Some(format!(
+                "the grid could be {span}x{span} with a margin, or {size}x{size}; say which with --size"
+            ))
+        } else {
+            None
+        };
+        Some(Self { frame, header, rows: explained, doubt })
+    }
+}
+
+/// Whether these tokens count up from 0, 1 or A.
+fn is_count(tokens: impl Iterator<Item = Token>) -> bool {
+    let place = |token: Token| {
+        cells::number(token).or(token.is_ascii_alphabetic().then(|| usize::from(token & 0x1f)))
+    };
+    let places: Option<Vec<usize>> = tokens.map(place).collect();
+    places.is_some_and(|places| places[0] <= 1 && places.windows(2).all(|pair| pair[1] == pair[0] + 1))
+}
+
+/// Whether a row could be the labels of a grid's columns.
+fn is_header(row: &[Token], size: usize) -> bool {
+    let used: Vec<Token> = row.iter().copied().filter(|&token| token != b' ').collect();
+    (size..=size + 1).contains(&used.len()) && is_count(used[used.len() - size..].iter().copied())
+}
+
+/// The column that counts the first grid's rows, or names each with a word.
+fn label_column(rows: &[&[Token]], size: usize) -> Option<usize> {
+    let rows = rows.get(..size)?;
+    let column = rows[0].iter().position(|&token| token != b' ')?;
+    let labels = || rows.iter().map(|row| row.get(column).copied().unwrap_or(b' '));
+    let has_room = column + size < rows[0].len();
+    (has_room && (is_count(labels()) || labels().all(|label| label == cells::UNKNOWN))).then_some(column)
+}

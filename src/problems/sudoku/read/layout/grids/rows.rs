@@ -1,0 +1,170 @@
+//! From a run of rows to records: where each grid starts, when there are margins or a row is missing.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::frame::Frame;
+use crate::problems::sudoku::read::Record;
+use crate::problems::sudoku::read::cells::Token;
+use crate::text::Scan;
+
+/// This many grids in a row without a clash show that they are cut at the right rows.
+const PROOF: usize = 8;
+
+pub(super) struct Row<'a> {
+    /// The place of its line.
+    pub at: Scan<'a>,
+    /// Its cells among the run's tokens, or what is wrong with it.
+    pub cells: Result<Range<usize>, String>,
+    pub is_empty: bool,
+}
+
+/// Rows with no title between them.
+pub(super) struct Rows<'a, 'b> {
+    pub frame: &'b Frame,
+    pub rows: &'b [Row<'a>],
+    pub tokens: &'b [Token],
+}
+
+impl Rows<'_, '_> {
+    /// The record for the grid whose first row has this index.
+    pub(super) fn grid(&self, top: usize) -> Record {
+        let Frame { notation, .. } = self.frame;
+        let rows = &self.rows[top..][..notation.size];
+        let mut cells = rows[0].cells.clone().unwrap_or_default();
+        for row in rows {
+            match &row.cells {
+                Ok(own) => cells.end = own.end,
+                Err(message) => return Record::new(row.at.line, Err(message.clone())),
+            }
+        }
+        let first_line = { rows[0].at }.next().filter(|_| notation.size != 9);
+        let box_width = first_line.and_then(|(_, line)| self.frame.box_width(&super::cells::to_ascii(line)));
+        match notation.decode(&self.tokens[cells], box_width) {
+            Ok(puzzle) => Record::new(rows[0].at.line, Ok(puzzle)),
+            Err((cell, message)) => {
+                Record::new(rows[cell.unwrap_or(0) / notation.size].at.line, Err(message))
+            }
+        }
+    }
+
+    /// Makes a record for each grid. `margin` is the number of empty rows above the first, if the user has said.
+    pub(super) fn emit(&self, margin: Option<usize>, out: &mut VecDeque<Record>) {
+        let (size, count) = (self.frame.notation.size, self.rows.len());
+        if !self.rows.iter().any(|row| row.is_empty) && count.is_multiple_of(size) {
+            return out.extend((0..count).step_by(size).map(|top| self.grid(top)));
+        }
+        let Some(first) = self.rows.iter().position(|row| !row.is_empty) else { return };
+        let mut placings = self.placings(first);
+        // A placing that leaves no margin over is what was meant, unless there is a margin beside it too.
+        let is_exact = |tops: &Vec<usize>| {
+            tops[0] == 0 && {
+                let spare = count - tops[tops.len() - 1] - size;
+                spare == 0 || spare == 1 && self.frame.left == 0
+            }
+        };
+        if placings.iter().any(|tops| Some(tops[0]) == margin) {
+            placings.retain(|tops| Some(tops[0]) == margin);
+        }
+        if placings.iter().any(is_exact) {
+            placings.retain(is_exact);
+        }
+        match &placings[..] {
+            [tops] => out.extend(tops.iter().map(|&top| self.grid(top))),
+            [] => self.emit_damaged(out),
+            [tops, ..] => {
+                let doubt = "a row at the edge of the grid is empty, so its place is unclear; \
+                             name the top left cell of the first grid, as in --first-cell B2";
+                out.extend(
+                    tops.iter().map(|&top| Record::new(self.rows[top].at.line, Err(doubt.to_owned()))),
+                );
+            }
+        }
+    }
+
+    /// Each way to lay grids over all the rows that are used, from `first` on, as their top rows. The grids are
+    /// evenly spaced, unless each starts and ends in a used row.
+    fn placings(&self, first: usize) -> Vec<Vec<usize>> {
+        let (size, rows) = (self.frame.notation.size, self.rows);
+        let end = rows.iter().rposition(|row| !row.is_empty).map_or(0, |last| last + 1);
+        let are_empty = |range: Range<usize>| {
+            rows[range.start.min(end)..range.end.min(end)].iter().all(|row| row.is_empty)
+        };
+        let mut placings = Vec::new();
+        for (top, period) in ((first + 1).saturating_sub(size)..=first)
+            .flat_map(|top| (size..3 * size).map(move |period| (top, period)))
+        {
+            let fits = |top: usize| {
+                top + size <= rows.len() && !are_empty(top..top + size) && are_empty(top + size..top + period)
+            };
+            let tops = (top..end).step_by(period);
+            if tops.clone().all(fits) && !placings.contains(&tops.clone().collect()) {
+                placings.push(tops.collect());
+            }
+        }
+        let next_used = |&top: &usize| (top + size..end).find(|&row| !rows[row].is_empty);
+        let tight: Vec<usize> = std::iter::successors(Some(first), next_used).collect();
+        if tight.iter().all(|top| rows.get(top + size - 1).is_some_and(|row| !row.is_empty))
+            && placings.is_empty()
+        {
+            placings.push(tight);
+        }
+        placings
+    }
+
+    /// The grids that start at these rows, up to the first that is damaged or has a clash.
+    fn sound(&self, tops: impl Iterator<Item = usize>) -> Vec<Record> {
+        let is_sound =
+            |record: &Record| record.puzzle.as_ref().is_ok_and(|puzzle| puzzle.grid.clash().is_none());
+        tops.map(|top| self.grid(top)).take_while(is_sound).collect()
+    }
+
+    /// A row is missing or extra, and nothing marks where. Grids that are cut at the wrong rows nearly always
+    /// clash, so the fault is no later than the first clash counting from the top, and no earlier than the first
+    /// counting from the bottom. Grids outside that stretch are sound.
+    fn emit_damaged(&self, out: &mut VecDeque<Record>) {
+        let (notation, count) = (&self.frame.notation, self.rows.len());
+        let (size, has_empty_rows) = (notation.size, self.rows.iter().any(|row| row.is_empty));
+        let grids = ((count + size / 2) / size).max(1);
+        // Among margins, not even the number of rows says where a grid starts.
+        let trusted = if has_empty_rows { 0 } else { grids - 1 };
+        let mut top = self.sound((0..trusted).map(|grid| grid * size));
+        let mut bottom = self.sound((1..=trusted).map(|grid| count - grid * size));
+        let (latest, earliest) = (top.len(), trusted - bottom.len());
+        top.truncate(earliest);
+        bottom.truncate(trusted - latest);
+        let doubtful = top.len()..grids - bottom.len();
+        let found = count - size * (grids - doubtful.len());
+        let message = match doubtful.len() {
+            1 => notation.miscount("the grid", found, "row", size),
+            several => format!(
+                "{several} grids from about here have {found} rows in all, not {}; put a title or a blank line before each grid",
+                several * size
+            ),
+        };
+        out.extend(top);
+        out.extend(doubtful.map(|grid| Record::new(self.rows[grid * size].at.line, Err(message.clone()))));
+        out.extend(bottom.into_iter().rev());
+    }
+
+    /// A row near the end of a long run at which a grid starts, going by the grids around it.
+    pub(super) fn late_start(&self) -> usize {
+        let (size, count) = (self.frame.notation.size, self.rows.len());
+        let spacing = self.period();
+        let even = (count / spacing - PROOF) * spacing;
+        let is_proved = |&start: &usize| {
+            self.sound((0..PROOF).map(|grid| start + grid * spacing - PROOF / 2 * spacing)).len() == PROOF
+        };
+        let further_back = (0..=2 * PROOF * size).map(|back| even - back);
+        { further_back }.find(is_proved).unwrap_or(even)
+    }
+
+    /// The rows from one grid's top to the next in a long run: one more than a grid has, if each has a spacer.
+    fn period(&self) -> usize {
+        let size = self.frame.notation.size;
+        let has_spacers = |period: usize| {
+            (0..period).any(|row| self.rows.iter().skip(row).step_by(period).all(|row| row.is_empty))
+        };
+        (size + 1..size + 4).find(|&period| has_spacers(period)).unwrap_or(size)
+    }
+}

@@ -1,0 +1,182 @@
+//! The layout with one puzzle on each line, perhaps among other fields.
+
+use std::borrow::Cow;
+
+use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
+use crate::problems::sudoku::read::cells::{self, Notation};
+use crate::problems::sudoku::read::words::{self, Found};
+use crate::problems::sudoku::read::{Keep, Record};
+use crate::text::{MAX_LINE, NOT_UTF8, Scan};
+
+pub struct PuzzleLines {
+    notation: Notation,
+    keep: Keep,
+    titles: Titles,
+    /// Whether the lines are HoDoKu's, `:0000:x:GRID:::`, in which `+5` is a digit that a player has placed.
+    is_library: bool,
+}
+
+/// Which lines without a puzzle are titles, below the first puzzle. Any other is a damaged record.
+enum Titles {
+    None,
+    /// Those that start as the line above the first puzzle does, such as `Grid 01`.
+    StartingWith(Vec<u8>),
+    /// Every puzzle has a name on the line before it.
+    Any,
+}
+
+impl PuzzleLines {
+    /// The layout, and the place of its first record: below the heading.
+    pub fn sniff(head: Scan<'_>, notation: Notation, keep: Keep) -> (Self, Scan<'_>) {
+        let content = |(_, line): (u64, &[u8])| {
+            let text = cells::to_ascii(line).into_owned();
+            (!is_comment(line) && !is_qqwing_remark(line) && words::words(&text).next().is_some())
+                .then_some(text)
+        };
+        let is_title =
+            |text: &[u8]| !matches!(notation.find(text), Found::Grid { .. }) && may_be_title(text, &notation);
+        let (mut body, mut ahead, mut last_title) = (head, head, None);
+        while let Some(line) = ahead.next() {
+            match content(line) {
+                Some(text) if !is_title(&text) => break,
+                text => (body, last_title) = (ahead, text.or(last_title)),
+            }
+        }
+        let below: Vec<bool> = body.filter_map(content).map(|text| is_title(&text)).collect();
+        let puzzles = below.iter().filter(|&&is_title| !is_title).count();
+        let titles = match last_title {
+            Some(_) if puzzles > 1 && !below.windows(2).any(|pair| pair == [false; 2]) => Titles::Any,
+            Some(title) => Titles::StartingWith(first_word(&title).to_vec()),
+            None => Titles::None,
+        };
+        let is_library = body.into_iter().any(|(_, line)| is_library_line(line));
+        (Self { notation, keep, titles, is_library }, body)
+    }
+
+    fn read(&self, number: u64, line: &[u8]) -> Option<Record> {
+        if is_comment(line) {
+            return None;
+        } else if line.len() > MAX_LINE {
+            return Some(overlong(number));
+        }
+        let text = if self.is_library { givens_only(line) } else { cells::to_ascii(line) };
+        let found = self.notation.find(&text);
+        let is_record = matches!(found, Found::Grid { .. }) || !self.is_title(text.trim_ascii());
+        is_record.then(|| record(&self.notation, self.keep, (number, line), &text, found))
+    }
+
+    fn is_title(&self, text: &[u8]) -> bool {
+        let is_rule = text.len() < self.notation.cells() - self.notation.size
+            && text.iter().all(|byte| b"=-+".contains(byte));
+        let is_expected = match &self.titles {
+            Titles::None => false,
+            Titles::StartingWith(word) => first_word(text) == word,
+            Titles::Any => true,
+        };
+        words::words(text).next().is_none()
+            || (is_rule || is_expected || is_qqwing_remark(text)) && may_be_title(text, &self.notation)
+    }
+}
+
+impl Layout for PuzzleLines {
+    fn parse(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Failure> {
+        loop {
+            // The usual line needs no search for its end.
+            while let Some((cells, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..])) =
+                scan.rest.split_at_checked(81)
+                && let Some(puzzle) = self.notation.usual(cells)
+            {
+                records.push_back(Record::new(scan.line, Ok(puzzle)));
+                *scan = Scan { rest, line: scan.line + 1 };
+            }
+            let Some((number, line)) = scan.next() else { return Ok(()) };
+            if let Some(record) = self.read(number, line) {
+                records.push_back(record);
+            }
+        }
+    }
+
+    fn entry(&self) -> Entry {
+        Entry::AnyLine
+    }
+
+    fn describe(&self) -> String {
+        let kind = if self.is_library { "HoDoKu library lines, givens only" } else { "one a line" };
+        format!("{0}x{0}, {kind}", self.notation.size)
+    }
+}
+
+/// The record for what was `found` in `text`, the ASCII form of a line.
+#[inline]
+pub(super) fn record(
+    notation: &Notation,
+    keep: Keep,
+    (number, line): (u64, &[u8]),
+    text: &[u8],
+    found: Found<'_>,
+) -> Record {
+    let puzzle = match &found {
+        Found::Grid { others: [_, Some(_)], .. } if keep.is_judged => {
+            Err("two grids could be the solution to verify; give its field's number to --solution-column"
+                .to_owned())
+        }
+        // A solution with blanks in it is wrong, and no second puzzle.
+        Found::Grid { cells, .. } if keep.is_judged => notation.decode(cells, None).map_err(|fault| fault.1),
+        _ => notation.puzzle(&found, text),
+    };
+    if !keep.fields && !keep.solution {
+        return Record::new(number, puzzle);
+    } else if keep.fields && std::str::from_utf8(line).is_err() {
+        return Record::new(number, Err(NOT_UTF8.to_owned()));
+    }
+    let whole = String::from_utf8_lossy(line);
+    let (note, solution) = match found {
+        Found::Grid { cells: Cow::Borrowed(word), others: [solution, _] } => {
+            (whole.replacen(&*String::from_utf8_lossy(word), "", 1), solution)
+        }
+        Found::Grid { .. } => (String::new(), None),
+        _ => (whole.into_owned(), None),
+    };
+    let note = note.trim_matches([' ', '\t', ',', ';', ':', '|', '"']).to_owned();
+    Record::new(number, puzzle).with(vec![note], solution)
+}
+
+/// Whether a line without a puzzle reads as words, a count, a rule or a name for each cell, rather than as the
+/// remains of a puzzle.
+pub fn may_be_title(text: &[u8], notation: &Notation) -> bool {
+    let text = text.trim_ascii();
+    let is_count =
+        text.len() < notation.size.max(8) && text.iter().all(u8::is_ascii_digit) && !text.starts_with(b"0");
+    let is_rule = text.iter().all(|byte| b"=-+ ".contains(byte));
+    let has_words = text.iter().any(|&byte| cells::is_large(byte) || byte == cells::UNKNOWN);
+    let is_remains = |word: &[u8]| {
+        let is_long = word.len() > (notation.cells() / 4).max(12) && notation.is_cell_like(word);
+        words::has_blank(word) && (is_long || word.len() == notation.cells()) || words::is_rounded(word)
+    };
+    let has_cells = matches!(notation.find(text), Found::Miscounted(cells) if cells > notation.cells() / 2 && notation.size <= 9);
+    let names: std::collections::HashSet<&[u8]> = words::words(text).collect();
+    is_count
+        || is_rule
+        || names.len() >= notation.cells()
+        || has_words && !has_cells && !words::words(text).any(is_remains)
+}
+
+fn first_word(line: &[u8]) -> &[u8] {
+    let line = &line[line.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count()..];
+    let letters = line.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    if letters > 0 { &line[..letters] } else { line }
+}
+
+pub fn is_library_line(line: &[u8]) -> bool {
+    line.starts_with(b":") && line.get(1..5).is_some_and(|technique| technique.iter().all(u8::is_ascii_digit))
+}
+
+/// A library line with a blank for each digit that a player has placed.
+pub fn givens_only(line: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = Vec::with_capacity(line.len());
+    for &byte in cells::to_ascii(line).iter() {
+        let is_placed = byte.is_ascii_digit() && text.pop_if(|last| *last == b'+').is_some();
+        text.push(if is_placed { b'.' } else { byte });
+    }
+    text.into()
+}

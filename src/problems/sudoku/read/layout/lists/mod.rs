@@ -1,0 +1,295 @@
+//! JSON, JSON Lines, and nested lists as in Python, NumPy and C.
+
+mod json;
+mod outline;
+
+use self::outline::{Node, Outline, Step};
+use super::{Entry, Failure, Layout, Stretch, is_comment};
+use crate::problems::sudoku::read::brackets::{self, Member};
+use crate::problems::sudoku::read::cells::{self, Notation};
+use crate::problems::sudoku::read::{InputFormat, Keep, ReadOptions, Record, columns};
+use crate::text::escape::excerpt;
+use crate::text::{After, Scan};
+
+/// The collections that are open: each one's closing bracket, and what it holds.
+pub type Nesting = Vec<(u8, Holds)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holds {
+    /// Each value in it, at the records' depth, is a record.
+    Records,
+    /// The head had no records under its key, so only a value with a puzzle in it is one.
+    Other,
+    Solutions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Syntax {
+    JsonLines,
+    Json,
+    /// Python, NumPy or C, and JSON with their liberties, such as `NaN`.
+    Code,
+}
+
+/// A field of the records: the way to it, and its name.
+type Field = (Vec<Step>, String);
+
+pub struct Lists {
+    notation: Notation,
+    keep: Keep,
+    syntax: Syntax,
+    depth: usize,
+    keys: Vec<String>,
+    /// A record that is a bare grid has an empty way to its puzzle.
+    puzzle: Field,
+    solution: Option<Field>,
+    has_trailing_solution: bool,
+}
+
+impl Lists {
+    /// The layout, if the head has brackets with grids in them.
+    pub fn sniff(head: Scan<'_>, options: &ReadOptions, keep: Keep) -> Option<Result<Self, String>> {
+        let lines: Vec<&[u8]> =
+            head.map(|(_, line)| line.trim_ascii()).filter(|line| is_content(line)).collect();
+        let is_json = |text: &[u8]| json::split(text, &mut Vec::new()).is_ok();
+        let whole_lines: Vec<Member<'_>> =
+            lines.iter().filter(|line| is_json(line)).map(|&line| (None, line)).collect();
+        let all = [b"[", head.rest].concat();
+        for by_line in [true, false] {
+            let top = if by_line { whole_lines.clone() } else { brackets::members(&all).collect() };
+            let top: Vec<Node<'_>> = top
+                .into_iter()
+                .filter(|(_, value)| brackets::opens(value))
+                .map(|member| Node::new(member, options, 0))
+                .collect();
+            let Some(outline) = Outline::of(&top, options) else { continue };
+            let in_json = outline.records.iter().filter(|record| is_json(record.text)).count();
+            let syntax = match by_line {
+                true if outline.depth == 0 && 2 * whole_lines.len() > lines.len() => Syntax::JsonLines,
+                true => continue,
+                false if 2 * in_json > outline.records.len() => Syntax::Json,
+                false => Syntax::Code,
+            };
+            // In `[53..7....] easy` or `[5, 3, 0, ...] easy`, the brackets only set a field apart.
+            let has_structure =
+                |node: &Node<'_>| node.text[1..].iter().any(|byte| b"[{(\"'\n".contains(byte));
+            return (options.format == Some(InputFormat::Lists) || top.iter().any(has_structure))
+                .then(|| Self::new(&outline, syntax, options, keep))?;
+        }
+        None
+    }
+
+    fn new(
+        outline: &Outline<'_>,
+        syntax: Syntax,
+        options: &ReadOptions,
+        keep: Keep,
+    ) -> Option<Result<Self, String>> {
+        let (paths, fields) = outline.fields();
+        let bare: Vec<_> = outline.records.iter().map(|record| brackets::unquote(record.text)).collect();
+        let notation = match fields.is_empty() {
+            true => columns::notation(bare.iter().map(|text| &text[..]), options),
+            false => {
+                columns::notation(fields.iter().flat_map(|field| &field.samples).map(Vec::as_slice), options)
+            }
+        };
+        let mut lists = Self {
+            notation: notation.or(Notation::each(options).next())?,
+            keep,
+            syntax,
+            depth: outline.depth,
+            keys: outline.keys.clone(),
+            puzzle: Field::default(),
+            solution: None,
+            has_trailing_solution: false,
+        };
+        if fields.is_empty() {
+            return Some(Ok(lists));
+        }
+        Some(columns::choose(&fields, &lists.notation, keep.is_judged).map(|choice| {
+            let field = |index: usize| (paths[index].clone(), fields[index].name.clone());
+            (lists.puzzle, lists.solution) = (field(choice.puzzle), choice.solution.map(field));
+            lists.has_trailing_solution = choice
+                .solution
+                .is_some_and(|index| index > choice.puzzle && columns::names_a_solution(&fields[index].name));
+            lists
+        }))
+    }
+
+    /// The record in `value`, a slice of the text at `scan`. `members` is scratch space.
+    #[inline]
+    fn record<'a>(&self, scan: Scan<'a>, value: &'a [u8], members: &mut Vec<Member<'a>>) -> Record {
+        let (path, name) = &self.puzzle;
+        let (part, puzzle) = match self.field(value, path, members) {
+            Ok(None) => {
+                (value, Err(format!("the record has no {}; add it, or remove the record", excerpt(name))))
+            }
+            Ok(Some(empty @ (b"null" | b"None" | b"\"\"" | b"''"))) => {
+                (empty, Err("the puzzle is empty; fill it in, or remove the record".to_owned()))
+            }
+            Ok(Some(list)) if brackets::opens(list) => {
+                // A list of rows shows its own size.
+                let in_own_size = |fault| match outline::list_size(list, &self.notation.options) {
+                    Some(notation) if brackets::is_list_of_rows(list) => notation.list(list),
+                    _ => Err(fault),
+                };
+                match self.notation.list(list).or_else(in_own_size) {
+                    Ok(puzzle) => (list, Ok(puzzle)),
+                    Err((part, message)) => (part, Err(message)),
+                }
+            }
+            Ok(Some(text)) => (text, self.notation.parse(&brackets::unquote(text))),
+            Err(message) => (value, Err(message)),
+        };
+        let line = if self.syntax == Syntax::JsonLines { scan.line } else { scan.line_of(part) };
+        let record = Record::new(line, puzzle);
+        let solution = self.solution.as_ref().filter(|_| self.keep.solution);
+        match solution.and_then(|(path, _)| self.field(value, path, members).ok()?) {
+            None | Some(b"null" | b"None" | b"\"\"") => record,
+            Some(solution) => record.with(Vec::new(), Some(&brackets::unquote(solution))),
+        }
+    }
+
+    /// The value at the end of `path`, if the record has one there.
+    #[inline]
+    fn field<'a>(
+        &self,
+        mut value: &'a [u8],
+        path: &[Step],
+        members: &mut Vec<Member<'a>>,
+    ) -> Result<Option<&'a [u8]>, String> {
+        if path.is_empty() && self.syntax != Syntax::Code && brackets::opens(value) {
+            json::split(value, members)?;
+        }
+        for step in path {
+            if self.syntax == Syntax::Code {
+                *members = brackets::members(value).collect();
+            } else {
+                json::split(value, members)?;
+            }
+            let mut matches = members.iter().enumerate().filter(|&(index, &(key, _))| match step {
+                Step::Key(wanted) => key.is_some_and(|key| *brackets::unquote(key) == **wanted),
+                Step::Index(wanted) => index == *wanted,
+            });
+            value = match (matches.next(), matches.next()) {
+                (Some((_, member)), None) => member.1,
+                (None, _) => return Ok(None),
+                _ => return Err("the record has the same key twice; remove one".to_owned()),
+            };
+        }
+        Ok(Some(value))
+    }
+
+    /// What a value with this key holds, inside collections that hold `around`.
+    fn holds(&self, key: Option<&[u8]>, around: Holds) -> Holds {
+        let key = key.map(|key| String::from_utf8_lossy(&brackets::unquote(key)).into_owned());
+        around.max(match key {
+            Some(key) if self.keys.contains(&key) => Holds::Records,
+            Some(key) if columns::names_a_solution(&key) => Holds::Solutions,
+            Some(_) => Holds::Other,
+            None => Holds::Records,
+        })
+    }
+
+    /// Whether a value that is no collection is a record, rather than data about the records or a program's code.
+    fn is_record(&self, (key, value): Member<'_>, nesting: &Nesting) -> bool {
+        let around = nesting.last().map_or(Holds::Records, |&(_, holds)| holds);
+        let is_in_place = nesting.len() == self.depth && around == Holds::Records;
+        match self.holds(key, around) {
+            Holds::Solutions => false,
+            // A call such as `array(` and its settings stand beside what it wraps.
+            _ if matches!(value, [_, .., b'('])
+                || key.is_some() && nesting.last().is_some_and(|open| open.0 == b']') =>
+            {
+                false
+            }
+            _ if is_in_place && self.depth > 0 => true,
+            _ if is_in_place && brackets::opens(value) => {
+                let cells =
+                    value.iter().filter(|&&byte| byte.is_ascii_digit() || cells::is_blank(byte)).count();
+                key.is_none() && self.syntax == Syntax::Json || cells > self.notation.cells() / 2
+            }
+            _ => value.len() > 16 && Node::new((key, value), &self.notation.options, 0).holds_puzzles(),
+        }
+    }
+
+    /// Opens and closes the collections, and reads the records in them, until the text ends inside something.
+    fn walk(&self, Stretch { scan, nesting, records, .. }: &mut Stretch<'_>) -> Option<()> {
+        let mut members = Vec::new();
+        loop {
+            let next = brackets::skip_filler(scan.rest);
+            scan.advance(scan.rest.len() - next.len());
+            if brackets::closes(next) {
+                nesting.pop_if(|open| open.0 == next[0]);
+                scan.advance(1);
+                continue;
+            }
+            let (key, text) = brackets::split_key(next)?;
+            let mut length = next.len() - text.len();
+            if brackets::opens(text) && nesting.len() < self.depth {
+                let closer = if text[0] == b'(' { b')' } else { text[0] + 2 };
+                let around = nesting.last().map_or(Holds::Records, |&(_, holds)| holds);
+                nesting.push((closer, self.holds(key, around)));
+                length += 1;
+            } else if !brackets::closes(text) {
+                let value = brackets::value(text)?;
+                if self.is_record((key, value), nesting) {
+                    records.push_back(self.record(*scan, value, &mut members));
+                }
+                length += value.len();
+            }
+            scan.advance(length);
+        }
+    }
+}
+
+impl Layout for Lists {
+    fn parse(&self, stretch: &mut Stretch<'_>) -> Result<(), Failure> {
+        if self.syntax == Syntax::JsonLines {
+            let mut members = Vec::new();
+            for (line, text) in stretch.scan.by_ref().filter(|(_, text)| is_content(text)) {
+                stretch.records.push_back(self.record(
+                    Scan { rest: text, line },
+                    text.trim_ascii(),
+                    &mut members,
+                ));
+            }
+            return Ok(());
+        }
+        self.walk(stretch);
+        let Stretch { scan, after, nesting, .. } = stretch;
+        if *after == After::End && (!nesting.is_empty() || scan.rest.iter().any(|byte| b"[{(".contains(byte)))
+        {
+            let line = scan.line - u64::from(scan.rest.is_empty());
+            return Err((line, "the input ends inside a bracket; check that the file is whole".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn entry(&self) -> Entry {
+        if self.syntax == Syntax::JsonLines { Entry::AnyLine } else { Entry::Top }
+    }
+
+    fn describe(&self) -> String {
+        let kind = match self.syntax {
+            Syntax::JsonLines => "JSON Lines",
+            Syntax::Json => "JSON",
+            Syntax::Code => "nested lists",
+        };
+        let judged = self.solution.as_ref().filter(|_| self.keep.is_judged).map(|(_, name)| &name[..]);
+        match &self.puzzle {
+            (path, _) if path.is_empty() => format!("{0}x{0}, {kind}", self.notation.size),
+            (_, name) => {
+                format!("{0}x{0}, {kind} with {1}", self.notation.size, columns::describe(name, judged))
+            }
+        }
+    }
+
+    fn has_trailing_solution(&self) -> Option<bool> {
+        Some(self.has_trailing_solution)
+    }
+}
+
+fn is_content(line: &[u8]) -> bool {
+    !line.trim_ascii().is_empty() && !is_comment(line)
+}

@@ -1,0 +1,85 @@
+//! The layouts. Each has a `sniff`, which settles all its choices from the head of an input, and a strict parser.
+
+pub(super) mod grids;
+pub(super) mod lines;
+pub(super) mod lists;
+pub(super) mod table;
+pub(super) mod xml;
+
+use std::collections::VecDeque;
+
+use self::lists::Nesting;
+use super::Record;
+use crate::text::{After, MAX_LINE, Scan};
+
+/// A fault that ends an input: its line, and its cause and remedy.
+pub(super) type Failure = (u64, String);
+
+/// A stretch of text on its way through a parser.
+pub(super) struct Stretch<'a> {
+    /// The parser leaves this before the first record that is not all there.
+    pub scan: Scan<'a>,
+    pub after: After,
+    /// The brackets that are open at `scan`.
+    pub nesting: Nesting,
+    pub records: VecDeque<Record>,
+}
+
+/// Where a parser can start without knowing the text before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Entry {
+    /// Nearly any line starts a record.
+    AnyLine,
+    /// It finds the start of a record within this many bytes.
+    Within(usize),
+    /// Only from the top.
+    Top,
+}
+
+pub(super) trait Layout: Send + Sync {
+    /// Turns all the whole records of a stretch into [`Record`]s. The last stretch of an input ends in a newline.
+    fn parse(&self, stretch: &mut Stretch<'_>) -> Result<(), Failure>;
+
+    fn entry(&self) -> Entry;
+
+    /// What the summary calls it.
+    fn describe(&self) -> String;
+
+    /// A table's column names.
+    fn columns(&self) -> Option<&[String]> {
+        None
+    }
+
+    /// For nested lists, whether a field that is named as a solution follows the puzzle.
+    fn has_trailing_solution(&self) -> Option<bool> {
+        None
+    }
+}
+
+#[inline]
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'#' | b'%', ..] | [b'/', b'/', ..])
+}
+
+/// Whether a line is one of those that qqwing prints around its puzzles: statistics, verdicts and times.
+pub(super) fn is_qqwing_remark(line: &[u8]) -> bool {
+    const STARTS: [&str; 7] = [
+        "Number of ",
+        "Difficulty: ",
+        "Time: ",
+        "The solution to ",
+        "There are ",
+        "Puzzle has no ",
+        "Puzzle is not ",
+    ];
+    // A longer line has room for a puzzle.
+    line.len() < 81
+        && (STARTS.iter().any(|start| line.starts_with(start.as_bytes())) || line.ends_with(b" seconds."))
+}
+
+/// The record for a line past the limit.
+pub(super) fn overlong(line: u64) -> Record {
+    let message =
+        format!("the line is longer than {} MiB; give each puzzle a line of its own", MAX_LINE >> 20);
+    Record::new(line, Err(message))
+}

@@ -1,0 +1,284 @@
+//! CSV and TSV with the puzzles in one column, or in a column for each cell.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::lines::may_be_title;
+use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
+use crate::problems::sudoku::read::cells::{self, Notation, Token};
+use crate::problems::sudoku::read::columns::{self, Column};
+use crate::problems::sudoku::read::words::{self, Found};
+use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
+use crate::text::csv::{self, NoRow};
+use crate::text::escape::excerpt;
+use crate::text::{After, MAX_LINE, NOT_UTF8, Scan};
+
+/// A header is looked for in this many lines that have text, and tried on this many rows.
+const MAX_HEADING: usize = 16;
+const SAMPLED_ROWS: usize = 32;
+
+type Row<'a> = Vec<Cow<'a, [u8]>>;
+
+pub struct Table {
+    notation: Notation,
+    keep: Keep,
+    delimiter: u8,
+    names: Vec<String>,
+    /// The columns of the puzzle and of the solution: one, or one for each cell.
+    puzzle: Range<usize>,
+    solution: Option<Range<usize>>,
+    description: String,
+}
+
+/// One way to read the head as a table.
+struct Draft<'a> {
+    delimiter: u8,
+    names: Vec<String>,
+    /// The place below the header.
+    body: Scan<'a>,
+    rows: Vec<Row<'a>>,
+}
+
+impl<'a> Draft<'a> {
+    /// The table whose header is the line at `scan`, or that starts there and has numbered columns.
+    fn new(mut scan: Scan<'a>, delimiter: u8, has_header: bool) -> Option<Self> {
+        let (top, mut row, mut rows) = (scan, Vec::new(), Vec::new());
+        csv::next_row(&mut scan, delimiter, &mut row).ok()?;
+        let name = |(index, name): (usize, &Cow<'_, [u8]>)| match has_header {
+            true => String::from_utf8_lossy(name).into_owned(),
+            false => format!("column{}", index + 1),
+        };
+        let names: Vec<String> = row.iter().enumerate().map(name).collect();
+        let body = if has_header { scan } else { top };
+        scan = body;
+        while rows.len() < SAMPLED_ROWS {
+            match csv::next_row(&mut scan, delimiter, &mut row) {
+                Ok(()) if !is_empty(&row) => rows.push(row.clone()),
+                Err(_) if scan.next().is_none() => break,
+                _ => {}
+            }
+        }
+        Some(Self { delimiter, names, body, rows })
+    }
+
+    fn is_named(&self) -> bool {
+        self.names.iter().any(|name| columns::names_a_puzzle(name) || columns::names_a_solution(name))
+    }
+
+    /// The columns that could each hold a grid: every one alone, unless a run of them has a name for each cell.
+    fn spans(&self, options: &ReadOptions) -> Vec<Range<usize>> {
+        let tests: [fn(&str) -> bool; 2] = [
+            |name| !name.is_empty(),
+            |name| name.contains(|c: char| c.is_ascii_digit()) && !name.starts_with("Unnamed"),
+        ];
+        for is_cell in tests {
+            let run: Vec<usize> =
+                (0..self.names.len()).filter(|&index| is_cell(&self.names[index])).collect();
+            let is_run = run.windows(2).all(|pair| pair[1] == pair[0] + 1)
+                && run.iter().map(|&index| &self.names[index]).collect::<HashSet<_>>().len() == run.len()
+                && self.rows.iter().flatten().all(|field| field.len() != 81);
+            for cells in options.sizes().map(|size| size * size) {
+                if is_run && (run.len() == cells || run.len() == 2 * cells) {
+                    return run.chunks(cells).map(|run| run[0]..run[0] + cells).collect();
+                }
+            }
+        }
+        (0..self.names.len()).map(|index| index..index + 1).collect()
+    }
+
+    fn columns(&self, spans: &[Range<usize>]) -> Vec<Column> {
+        let column = |span: &Range<usize>| Column {
+            name: match &self.names[span.clone()] {
+                [first, .., last] => format!("{first}..{last}"),
+                only => only.concat(),
+            },
+            samples: self.rows.iter().filter_map(|row| text(row, span).map(Cow::into_owned)).collect(),
+        };
+        spans.iter().map(column).collect()
+    }
+
+    /// The notation of the grids in the rows, if the header fits them.
+    fn notation(&self, options: &ReadOptions) -> Option<Notation> {
+        let width = self.names.len();
+        let fits =
+            |row: &Row<'_>| row.len() == width || self.is_named() && (2..2 * width).contains(&row.len());
+        if width < 2 || !self.rows.iter().any(fits) {
+            return None;
+        }
+        let spans = self.spans(options);
+        let columns = self.columns(&spans);
+        let notation =
+            columns::notation(columns.iter().flat_map(|column| &column.samples).map(Vec::as_slice), options)?;
+        // With nothing but cells in them, the rows are puzzles on a line each, below a title.
+        let is_only_cells = spans[0].len() == width;
+        (spans[0].len() == 1 || spans[0].len() == notation.cells() && !is_only_cells).then_some(notation)
+    }
+}
+
+impl Table {
+    /// The table that the head shows or the options insist on, and the place of its first row. As a
+    /// `last_resort`, a header that names the puzzles is enough, though no row holds one.
+    pub fn sniff<'a>(
+        head: Scan<'a>,
+        options: &ReadOptions,
+        keep: Keep,
+        last_resort: bool,
+    ) -> Option<Result<(Self, Scan<'a>), String>> {
+        let likeliest = Notation::each(options).next()?;
+        let (mut scan, mut ahead, mut heading) = (head, head, Vec::new());
+        while let Some((_, line)) = ahead.next().filter(|_| heading.len() < MAX_HEADING) {
+            let text = cells::to_ascii(line);
+            if !is_comment(line) && words::words(&text).next().is_some() {
+                let has_grid = Notation::each(options).any(|notation| notation.is_shown_by(&text));
+                if has_grid || !may_be_title(&text, &likeliest) && words::words(&text).count() < 16 {
+                    break;
+                }
+                heading.push(scan);
+            }
+            scan = ahead;
+        }
+        let drafts =
+            heading.iter().flat_map(|&line| b"|\t;,".map(|delimiter| Draft::new(line, delimiter, true)));
+        // The first line of a row that has several can look like a header.
+        let is_grid = |name: &String| {
+            words::words(name.as_bytes()).any(|word| word.len() >= 16 && likeliest.is_cell_like(word))
+                || columns::notation([name.as_bytes()].into_iter(), options).is_some()
+        };
+        let fitting = drafts.flatten().filter(|draft| !draft.names.iter().any(is_grid)).filter_map(|draft| {
+            let is_enough =
+                last_resort && draft.names.len() > 1 && draft.is_named() && !draft.rows.is_empty();
+            Some((draft.notation(options).or(is_enough.then(|| likeliest.clone()))?, draft))
+        });
+        let has_all_names = |draft: &Draft<'_>| !draft.names[1..].contains(&String::new());
+        let (notation, draft) =
+            match fitting.max_by_key(|(_, draft)| (draft.is_named(), has_all_names(draft))) {
+                Some(best) => best,
+                None if options.format == Some(InputFormat::Csv) || options.names_a_column() => {
+                    let (_, first) = { scan }.next()?;
+                    let delimiter =
+                        *b",;\t|: ".iter().find(|delimiter| first.contains(delimiter)).unwrap_or(&b',');
+                    let draft = Draft::new(*heading.last().unwrap_or(&scan), delimiter, !heading.is_empty())?;
+                    let fields = draft.rows.iter().flatten().map(|field| &field[..]);
+                    (columns::notation(fields, options).unwrap_or(likeliest), draft)
+                }
+                None => return None,
+            };
+        Some(Self::new(&draft, notation, keep).map(|table| (table, draft.body)))
+    }
+
+    fn new(draft: &Draft<'_>, notation: Notation, keep: Keep) -> Result<Self, String> {
+        let spans = draft.spans(&notation.options);
+        let columns = draft.columns(&spans);
+        let choice = columns::choose(&columns, &notation, keep.is_judged)?;
+        let judged = choice.solution.filter(|_| keep.is_judged).map(|index| &columns[index].name[..]);
+        Ok(Self {
+            description: columns::describe(&columns[choice.puzzle].name, judged),
+            puzzle: spans[choice.puzzle].clone(),
+            solution: choice.solution.map(|index| spans[index].clone()),
+            names: draft.names.clone(),
+            delimiter: draft.delimiter,
+            notation,
+            keep,
+        })
+    }
+
+    #[inline]
+    fn puzzle(&self, row: &Row<'_>) -> Result<Puzzle, String> {
+        let (width, text) = (self.names.len(), text(row, &self.puzzle));
+        // In a row that lacks a field, a full grid in the puzzle's place is probably the solution.
+        let may_have_shifted =
+            |text: &[u8]| row.len() < width && (self.puzzle.len() > 1 || !words::has_blank(text));
+        match text.as_deref() {
+            Some(b"") => Err(format!(
+                "the {} field is empty; fill it in, or remove the row",
+                excerpt(&self.names[self.puzzle.start])
+            )),
+            Some(text) if is_empty(row.get(width..).unwrap_or_default()) && !may_have_shifted(text) => {
+                self.notation.parse(text)
+            }
+            _ => Err(format!(
+                "the row has {} fields, but the header has {width}; check its separators and quotes",
+                row.len()
+            )),
+        }
+    }
+
+    /// Whether a row is no record: empty, the header again, a comment or a remark of qqwing's.
+    #[inline]
+    fn skips(&self, row: &Row<'_>) -> bool {
+        // A first field may start with `#` if it is not the puzzle's.
+        let is_data = self.puzzle.start > 0 && row.len() == self.names.len();
+        is_empty(row)
+            || row.iter().map(|field| &field[..]).eq(self.names.iter().map(String::as_bytes))
+            || is_comment(&row[0]) && !is_data
+            || row.len() == 1
+                && is_qqwing_remark(&row[0])
+                && matches!(self.notation.find(&row[0]), Found::Nothing)
+    }
+
+    #[inline]
+    fn record(&self, number: u64, row: &Row<'_>) -> Record {
+        let record = Record::new(number, self.puzzle(row));
+        if !self.keep.fields && !self.keep.solution {
+            return record;
+        }
+        let kept = row.iter().filter(|_| self.keep.fields).map(|field| String::from_utf8(field.to_vec()));
+        let Ok(fields) = kept.collect() else { return Record::new(number, Err(NOT_UTF8.to_owned())) };
+        let solution =
+            self.solution.as_ref().and_then(|span| text(row, span)).filter(|text| !text.is_empty());
+        record.with(fields, solution.as_deref())
+    }
+}
+
+impl Layout for Table {
+    fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Failure> {
+        let mut row = Vec::new();
+        loop {
+            let (number, unread) = (scan.line, scan.rest.len());
+            match csv::next_row(scan, self.delimiter, &mut row) {
+                Ok(()) if self.skips(&row) => {}
+                Ok(()) if unread - scan.rest.len() > MAX_LINE => records.push_back(overlong(number)),
+                Ok(()) => records.push_back(self.record(number, &row)),
+                Err(NoRow::Unfinished) if *after != After::End || scan.rest.is_empty() => return Ok(()),
+                // A stray quote costs its own line, and does not swallow the rows after it.
+                Err(_) => {
+                    let fault = "a quoted field is never closed; add the missing `\"`".to_owned();
+                    let is_comment = scan.next().is_some_and(|(_, line)| is_comment(line));
+                    records.extend((!is_comment).then(|| Record::new(number, Err(fault))));
+                }
+            }
+        }
+    }
+
+    fn entry(&self) -> Entry {
+        Entry::AnyLine
+    }
+
+    fn describe(&self) -> String {
+        let kind = if self.delimiter == b'\t' { "TSV" } else { "CSV" };
+        format!("{0}x{0}, {kind} with {1}", self.notation.size, self.description)
+    }
+
+    fn columns(&self) -> Option<&[String]> {
+        Some(&self.names)
+    }
+}
+
+#[inline]
+fn is_empty(fields: &[Cow<'_, [u8]>]) -> bool {
+    fields.iter().all(|field| field.is_empty())
+}
+
+/// The text of a grid that takes these columns of a row.
+#[inline]
+fn text<'a>(row: &'a Row<'_>, span: &Range<usize>) -> Option<Cow<'a, [u8]>> {
+    match row.get(span.clone())? {
+        // A leading apostrophe is how a spreadsheet is told to keep digits as text.
+        [field] => Some(field.strip_prefix(b"'").unwrap_or(field).into()),
+        cells => {
+            let tokens: Vec<Token> = cells.iter().map(|cell| cells::token(cell)).collect();
+            Some(if tokens.is_ascii() { tokens } else { cells.join(&b',') }.into())
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What reading gives: a record for each puzzle, readable or not.
+
+use super::ReadOptions;
+use super::cells::Notation;
+use crate::problems::sudoku::{Grid, Symbols};
+
+/// A puzzle, and how its file spells digits.
+#[derive(Clone, Debug)]
+pub(crate) struct Puzzle {
+    pub grid: Grid,
+    pub symbols: Symbols,
+}
+
+/// One puzzle's worth of input.
+#[derive(Debug)]
+pub(crate) struct Record {
+    pub line: u64,
+    /// The puzzle, or the cause of the fault and its remedy.
+    pub puzzle: Result<Puzzle, String>,
+    /// What stands beside the puzzle, if [`Keep`] asks for any of it.
+    pub beside: Option<Box<Beside>>,
+}
+
+/// What stands beside a puzzle.
+#[derive(Debug, Default)]
+pub(crate) struct Beside {
+    /// A table's whole row, or else one note: the rest of the line, or the grid's title.
+    pub fields: Vec<String>,
+    /// The text of the file's own solution.
+    pub solution: Option<Vec<u8>>,
+}
+
+/// The parts of [`Beside`] that are wanted. Copying them takes longer than solving an easy puzzle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Keep {
+    pub fields: bool,
+    pub solution: bool,
+    /// Whether the solution is to be judged, so that there must be no doubt about which grid it is.
+    pub is_judged: bool,
+}
+
+impl Record {
+    #[inline]
+    pub(super) fn new(line: u64, puzzle: Result<Puzzle, String>) -> Self {
+        Self { line, puzzle, beside: None }
+    }
+
+    pub(super) fn with(self, fields: Vec<String>, solution: Option<&[u8]>) -> Self {
+        Self { beside: Some(Box::new(Beside { fields, solution: solution.map(<[u8]>::to_vec) })), ..self }
+    }
+
+    pub(crate) fn fields(&self) -> &[String] {
+        self.beside.as_ref().map_or(&[], |beside| &beside.fields)
+    }
+
+    pub(crate) fn solution_text(&self) -> Option<&[u8]> {
+        self.beside.as_ref()?.solution.as_deref()
+    }
+
+    /// The solution that the file gives for `puzzle`, if it gives one.
+    pub(crate) fn claimed_solution(&self, puzzle: &Puzzle) -> Option<Result<Grid, String>> {
+        let shape = puzzle.grid.shape;
+        let notation = Notation::new(shape.size(), &ReadOptions::new().symbols(puzzle.symbols));
+        Some(notation.parse(self.solution_text()?).map(|solution| Grid { shape, ..solution.grid }))
+    }
+}

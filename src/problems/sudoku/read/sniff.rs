@@ -1,0 +1,153 @@
+//! Naming the layout of an input from its head.
+
+use super::cells::{self, Notation};
+use super::layout::grids::{Grids, Measure};
+use super::layout::lines::{self, PuzzleLines};
+use super::layout::lists::Lists;
+use super::layout::table::Table;
+use super::layout::xml::OpenSudoku;
+use super::layout::{Layout, is_comment};
+use super::words::Found;
+use super::{InputFormat, Keep, ReadOptions, brackets};
+use crate::text::{HEAD, Input, InputError, Scan};
+
+/// The first look takes in this many bytes. Only if they show nothing is more of the head looked at.
+const GLANCE: usize = 1 << 13;
+/// Sizes are compared on this many lines that are not comments.
+const MAX_LINES: usize = 256;
+
+pub(super) const NO_PUZZLE: &str = "there is no puzzle in it; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank";
+
+/// A layout and the place of its first record, or why the input is refused.
+type Verdict<'a> = Result<(Box<dyn Layout>, Scan<'a>), String>;
+
+/// The layout of `input`, and the number of the line that it is left at: the first below any heading.
+pub(super) fn sniff(
+    input: &mut Input,
+    options: &ReadOptions,
+    keep: Keep,
+) -> Result<(Box<dyn Layout>, u64), InputError> {
+    if let Some(conflict) = options.conflict() {
+        return Err(InputError::new(input.name(), None, conflict));
+    }
+    // A program that sends one puzzle and waits must get its answer.
+    input.decode(if input.is_live { 0 } else { HEAD })?;
+    let mut length = GLANCE;
+    loop {
+        input.look_ahead(if input.is_live { 1 } else { length + 1 });
+        let mut head = input.ahead()[..length.min(input.ahead().len())].to_vec();
+        let is_caught_up = head.len() == input.ahead().len();
+        let is_all = is_caught_up && input.has_no_more();
+        let is_last_look = is_all || head.len() >= HEAD;
+        if is_all && !head.ends_with(b"\n") && input.coming_failure().is_none() {
+            head.push(b'\n');
+        }
+        let scan = Scan { rest: &head, line: 1 };
+        let verdict = shown(scan, options, keep, is_last_look).or_else(|| {
+            (is_last_look || is_caught_up && has_damaged_line(scan, options))
+                .then(|| last_resort(scan, options, keep, is_all))
+        });
+        match verdict {
+            Some(Ok((layout, body))) => {
+                // The heading's last line may end in a CR whose LF has not come yet.
+                let heading = (head.len() - body.rest.len()).min(input.ahead().len());
+                let keeps_ending = usize::from(heading > 0 && body.rest.is_empty());
+                input.skip(heading - keeps_ending);
+                return Ok((layout, body.line - keeps_ending as u64));
+            }
+            Some(Err(message)) => return Err(InputError::new(input.name(), None, message)),
+            None if is_caught_up => input.look_ahead(head.len() + 1),
+            None => length = HEAD.min(8 * length),
+        }
+    }
+}
+
+fn boxed<'a>((layout, body): (impl Layout + 'static, Scan<'a>)) -> (Box<dyn Layout>, Scan<'a>) {
+    (Box::new(layout), body)
+}
+
+/// The ASCII form of the first lines, with comments made blank.
+fn sample(head: Scan<'_>) -> Vec<Vec<u8>> {
+    let text = |(_, line)| match line {
+        _ if is_comment(line) => Vec::new(),
+        _ if lines::is_library_line(line) => lines::givens_only(line).into_owned(),
+        _ => cells::to_ascii(line).into_owned(),
+    };
+    head.map(text).skip_while(Vec::is_empty).take(MAX_LINES).collect()
+}
+
+/// The layout in which the head has whole puzzles, if there is one.
+fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bool) -> Option<Verdict<'a>> {
+    let start = brackets::skip_filler(head.rest);
+    if start.starts_with(b"<") && memchr::memmem::find(start, b"<opensudoku").is_some() {
+        return Some(Ok(boxed((OpenSudoku(Notation::new(9, options)), head))));
+    }
+    let lists = || {
+        let lists = options.allows(InputFormat::Lists).then(|| Lists::sniff(head, options, keep))??;
+        Some(lists.map(|lists| boxed((lists, head))))
+    };
+    let table = || {
+        let is_allowed = options.allows(InputFormat::Csv)
+            || options.names_a_column() && options.format == Some(InputFormat::Grids);
+        Some(is_allowed.then(|| Table::sniff(head, options, keep, false))??.map(boxed))
+    };
+    let structured = if brackets::opens(start) { lists().or_else(table) } else { table().or_else(lists) };
+    // The rows of a list that has only begun must not pass for a drawn grid.
+    let is_unfinished_list = brackets::opens(start) && brackets::value(start).is_none() && !is_last_look;
+    if structured.is_some() || is_unfinished_list {
+        return structured;
+    }
+
+    // The reading that explains the most cells wins. Ties go to the likelier size, and to lines before grids.
+    let (sample, mut best, mut most) = (sample(head), None, 0);
+    for notation in Notation::each(options) {
+        let shows = |line: &&Vec<u8>| line.len() >= notation.cells() && notation.is_shown_by(line);
+        let puzzles = sample.iter().filter(shows).count();
+        if options.allows(InputFormat::Lines) && puzzles * notation.cells() > most {
+            (best, most) = (Some((notation.clone(), None)), puzzles * notation.cells());
+        }
+        let could_win = options.allows(InputFormat::Grids) && sample.len() * notation.size > most;
+        if let Some(measure) = could_win.then(|| Measure::best(&sample, &notation)).flatten()
+            && measure.rows >= if is_last_look { 2 } else { notation.size }
+            && measure.rows * notation.size > most
+        {
+            most = measure.rows * notation.size;
+            best = Some((notation, Some(measure)));
+        }
+    }
+    Some(match best? {
+        (notation, None) => Ok(boxed(PuzzleLines::sniff(head, notation, keep))),
+        (_, Some(measure)) => Grids::new(head, measure, keep).map(|grids| boxed((grids, head))),
+    })
+}
+
+/// Whether a line is within a row of being a 9x9 puzzle.
+fn has_damaged_line(head: Scan<'_>, options: &ReadOptions) -> bool {
+    let notation = Notation::new(9, options);
+    let is_damaged =
+        |line: &Vec<u8>| matches!(notation.find(line), Found::Miscounted(cells) if cells.abs_diff(81) <= 9);
+    options.sizes().any(|size| size == 9)
+        && !brackets::opens(brackets::skip_filler(head.rest))
+        && sample(head).iter().any(is_damaged)
+}
+
+/// Nothing in the head is whole, so this only decides how its faults are reported.
+fn last_resort<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_all: bool) -> Verdict<'a> {
+    let is_only_comments =
+        head.into_iter().next().is_some() && sample(head).is_empty() || is_comment(head.rest);
+    if head.rest.len() >= HEAD && !is_all && !is_only_comments && !has_damaged_line(head, options) {
+        return Err(NO_PUZZLE.replacen("in it", &format!("in its first {} MiB", HEAD >> 20), 1));
+    }
+    if let Some(table) =
+        options.allows(InputFormat::Csv).then(|| Table::sniff(head, options, keep, true)).flatten()
+    {
+        return table.map(boxed);
+    }
+    let notation = Notation::each(options).next().ok_or(NO_PUZZLE)?;
+    match options.format {
+        Some(format @ (InputFormat::Grids | InputFormat::Lists)) => {
+            Err(format!("there is no puzzle in it in the layout `{}`; check --input-format", format.name()))
+        }
+        _ => Ok(boxed(PuzzleLines::sniff(head, notation, keep))),
+    }
+}

@@ -1,0 +1,88 @@
+//! Cutting an input into blocks of bytes, which other threads then load.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom};
+use std::sync::Arc;
+
+use super::{Input, InputError};
+
+/// What follows a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum After {
+    More,
+    /// Another program is writing the input, and may send no more until it has had its answers.
+    Pause,
+    End,
+}
+
+/// The next bytes of an input. It may start and end anywhere in a line.
+pub(crate) struct Block {
+    content: Content,
+    pub after: After,
+}
+
+enum Content {
+    Loaded(Vec<u8>),
+    InFile { file: Arc<File>, offset: u64, length: usize },
+}
+
+impl Input {
+    /// Up to `size` bytes. Those of a plain file are only set aside here, so that this takes no time.
+    pub(crate) fn next_block(&mut self, size: usize) -> Result<Block, InputError> {
+        if let Some(content) = self.set_aside(size).map_err(|error| self.failure(&error))? {
+            return Ok(Block { content, after: After::More });
+        }
+        let mut bytes = Vec::with_capacity(size);
+        loop {
+            self.look_ahead(1);
+            let length = self.ahead().len().min(size - bytes.len());
+            bytes.extend(&self.ahead()[..length]);
+            self.skip(length);
+            if length == 0 || bytes.len() == size || self.is_live {
+                break;
+            }
+        }
+        let after = match self.coming_failure() {
+            _ if !self.ahead().is_empty() => After::More,
+            Some(failure) if bytes.is_empty() => return Err(failure),
+            Some(_) => After::Pause,
+            None if self.has_no_more() => After::End,
+            None if self.is_live => After::Pause,
+            None => After::More,
+        };
+        Ok(Block { content: Content::Loaded(bytes), after })
+    }
+
+    /// The place of the next `size` bytes, if they are all in a plain file and still unread.
+    fn set_aside(&mut self, size: usize) -> io::Result<Option<Content>> {
+        let unread = self.ahead().len() as u64;
+        let (Some(mut file), Some(length)) = (self.file.clone(), self.length) else { return Ok(None) };
+        if !cfg!(unix) || self.has_no_more() {
+            return Ok(None);
+        }
+        let offset = file.stream_position()? - unread;
+        if offset + size as u64 > length {
+            return Ok(None);
+        }
+        self.skip(unread as usize);
+        file.seek(SeekFrom::Start(offset + size as u64))?;
+        Ok(Some(Content::InFile { file, offset, length: size }))
+    }
+}
+
+impl Block {
+    /// The bytes. Many threads can load blocks of one file at once.
+    pub(crate) fn load(self, name: &str) -> Result<Vec<u8>, InputError> {
+        match self.content {
+            Content::Loaded(bytes) => Ok(bytes),
+            Content::InFile { file, offset, length } => {
+                let mut bytes = vec![0; length];
+                #[cfg(unix)]
+                let read = std::os::unix::fs::FileExt::read_exact_at(&*file, &mut bytes, offset);
+                #[cfg(not(unix))]
+                let read = Err(io::Error::other(format!("no block is set aside here: {file:?}, {offset}")));
+                read.map(|()| bytes).map_err(|error| InputError::unreadable(name, &error))
+            }
+        }
+    }
+}
