@@ -143,3 +143,55 @@ fn generated_puzzles_read_back_as_unique() {
     }
     run("sudoku generate 1 --clues 16").is(2, "").says("17");
 }
+
+#[test]
+fn verify_asks_which_of_two_columns_is_the_solution() {
+    let csv = format!("puzzle,prediction,solution\n{UNIQUE},{LEAST},{SOLUTION}\n");
+    let json = json!({ "solution": SOLUTION, "prediction": LEAST, "puzzle": UNIQUE }).to_string();
+    for input in [csv, json] {
+        feed("sudoku verify", &*input).is(2, "").says("--solution-column");
+        feed("sudoku verify --solution-column prediction", &*input)
+            .is(4, "wrong\n")
+            .says("solutions in `prediction`");
+        feed("sudoku verify --solution-column solution", &*input).is(0, "correct\n");
+        feed("sudoku solve", &*input).is(0, &format!("{SOLUTION}\n")).says("puzzles in `puzzle`");
+        feed("sudoku solve --column prediction", &*input).is(0, &format!("{LEAST}\n"));
+    }
+    feed("sudoku verify", format!("{UNIQUE} {LEAST} {SOLUTION}\n"))
+        .is(2, "invalid\n")
+        .says("--solution-column");
+}
+
+#[test]
+fn a_capped_count_has_both_keys() {
+    let object = &feed("sudoku count --json --limit 5", EMPTY).json()[0];
+    assert_eq!((&object["count"], &object["at_least"]), (&json!("5"), &json!("5")));
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_by_name() {
+    let files: [(&[u8], &str); 8] = [
+        (b"PK\x03\x04....xl/workbook.xml", "save it as CSV"),
+        (b"PK\x03\x04....puzzles.csv", "unzip -p"),
+        (b"\xfd7zXZ\0", "xz -dc"),
+        (b"BZh91AY&SY", "bzip2 -dc"),
+        (b"\x28\xb5\x2f\xfd\x04", "zstd -dc"),
+        (b"PAR1\x15\x04", "read_parquet"),
+        (b"\x93NUMPY\x01", "numpy.load"),
+        (b"quizzes;solutions\n1,09050E+79;6,13946E+80\n", "spreadsheet"),
+    ];
+    for (bytes, remedy) in files {
+        assert_eq!(feed("sudoku solve", bytes).says(remedy).code, 2);
+    }
+}
+
+#[test]
+fn the_encoding_is_detected_or_named() {
+    let input = [b"name;puzzle\nL\x92\x9cuvre de l\x92\xe9t\xe9;", UNIQUE.as_bytes(), b"\n"].concat();
+    let output = |name: &str| format!("name,puzzle,status\n{name},{UNIQUE},unique\n");
+    feed("sudoku check --format csv", &*input)
+        .is(0, &output("L\u{2019}\u{153}uvre de l\u{2019}\u{e9}t\u{e9}"));
+    feed("sudoku check --format csv --encoding windows-1250", &*input)
+        .is(0, &output("L\u{2019}\u{15b}uvre de l\u{2019}\u{e9}t\u{e9}"));
+    feed("sudoku check --format csv --encoding utf-8", &*input).says("stdin:2:").says("--encoding");
+}

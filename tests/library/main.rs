@@ -14,6 +14,7 @@ mod queens_variants;
 mod route;
 mod sat;
 mod sudoku;
+mod sudoku_files;
 mod sudoku_formats;
 mod sudoku_generator;
 mod support;

@@ -66,25 +66,36 @@ impl<'a> Draft<'a> {
         self.names.iter().any(|name| columns::names_a_puzzle(name) || columns::names_a_solution(name))
     }
 
-    /// The columns that could each hold a grid: every one alone, unless a run of them has a name for each cell.
+    /// The columns that could each hold a grid: a run of them that has a name for each cell, or else one alone.
     fn spans(&self, options: &ReadOptions) -> Vec<Range<usize>> {
-        let tests: [fn(&str) -> bool; 2] = [
-            |name| !name.is_empty(),
-            |name| name.contains(|c: char| c.is_ascii_digit()) && !name.starts_with("Unnamed"),
-        ];
-        for is_cell in tests {
-            let run: Vec<usize> =
-                (0..self.names.len()).filter(|&index| is_cell(&self.names[index])).collect();
+        let all = 0..self.names.len();
+        let holds_cells = |&index: &usize| {
+            let cells = self
+                .rows
+                .iter()
+                .filter_map(|row| row.get(index))
+                .filter(|field| cells::token(field) != cells::UNKNOWN);
+            2 * cells.count() > self.rows.len() && !self.names[index].is_empty()
+        };
+        let narrow: Vec<usize> = all.clone().filter(holds_cells).collect();
+        // An index or a rating may be narrow too, but is not named as `r1c1` or `c0` is.
+        let is_numbered = |&index: &usize| {
+            self.names[index].contains(|c: char| c.is_ascii_digit())
+                && !self.names[index].starts_with("Unnamed")
+        };
+        let numbered: Vec<usize> = narrow.iter().copied().filter(is_numbered).collect();
+        for run in [numbered, narrow] {
             let is_run = run.windows(2).all(|pair| pair[1] == pair[0] + 1)
-                && run.iter().map(|&index| &self.names[index]).collect::<HashSet<_>>().len() == run.len()
-                && self.rows.iter().flatten().all(|field| field.len() != 81);
-            for cells in options.sizes().map(|size| size * size) {
-                if is_run && (run.len() == cells || run.len() == 2 * cells) {
-                    return run.chunks(cells).map(|run| run[0]..run[0] + cells).collect();
-                }
+                && run.iter().map(|&index| &self.names[index]).collect::<HashSet<_>>().len() == run.len();
+            let mut lengths = options.sizes().map(|size| size * size);
+            if let Some(cells) =
+                lengths.find(|&cells| is_run && (run.len() == cells || run.len() == 2 * cells))
+            {
+                let others = all.filter(|index| !run.contains(index)).map(|index| index..index + 1);
+                return run.chunks(cells).map(|run| run[0]..run[0] + cells).chain(others).collect();
             }
         }
-        (0..self.names.len()).map(|index| index..index + 1).collect()
+        all.map(|index| index..index + 1).collect()
     }
 
     fn columns(&self, spans: &[Range<usize>]) -> Vec<Column> {
@@ -111,8 +122,7 @@ impl<'a> Draft<'a> {
         let notation =
             columns::notation(columns.iter().flat_map(|column| &column.samples).map(Vec::as_slice), options)?;
         // With nothing but cells in them, the rows are puzzles on a line each, below a title.
-        let is_only_cells = spans[0].len() == width;
-        (spans[0].len() == 1 || spans[0].len() == notation.cells() && !is_only_cells).then_some(notation)
+        (spans[0].len() < width).then_some(notation)
     }
 }
 
@@ -204,7 +214,7 @@ impl Table {
         }
     }
 
-    /// Whether a row is no record: empty, the header again, a comment or a remark of qqwing's.
+    /// Whether a row is no record: empty, the header again, a comment, Markdown's rule or a remark of qqwing's.
     #[inline]
     fn skips(&self, row: &Row<'_>) -> bool {
         // A first field may start with `#` if it is not the puzzle's.
@@ -212,6 +222,7 @@ impl Table {
         is_empty(row)
             || row.iter().map(|field| &field[..]).eq(self.names.iter().map(String::as_bytes))
             || is_comment(&row[0]) && !is_data
+            || self.delimiter == b'|' && row.iter().all(|field| field.iter().all(|byte| b":-".contains(byte)))
             || row.len() == 1
                 && is_qqwing_remark(&row[0])
                 && matches!(self.notation.find(&row[0]), Found::Nothing)

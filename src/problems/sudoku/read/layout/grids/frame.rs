@@ -149,7 +149,7 @@ impl Frame {
             Kind::Title
         } else if tokens.len() > 3 * width {
             Kind::Long
-        } else if marks.len() <= notation.size / 2 && !is_near {
+        } else if marks.len() <= notation.size / 2 && !is_near && words(text).count() <= 2 {
             Kind::Short
         } else {
             Kind::Row
@@ -168,7 +168,8 @@ impl Frame {
         let used = cells.iter().filter(|&&token| token != b' ').count();
         let unknown = cells.iter().filter(|&&token| token == cells::UNKNOWN).count();
         // In a row such as `12 -1 null 7`, it is the words that are cells, and not their characters.
-        let is_spelled_out = words.len().abs_diff(self.width) <= 1 && 2 * unknown < used;
+        let is_spelled_out =
+            words.len().abs_diff(self.width) <= 1 && 2 * unknown < used + usize::from(self.has_labels);
         let mut is_seen = [false; 26];
         let is_stray = |token: &Token| match token.to_ascii_uppercase() {
             letter @ b'A'..=b'Z' if !cells::is_blank(letter) => {

@@ -46,8 +46,15 @@ impl Measure {
             .collect();
         widths.sort_unstable();
         let width = widths.chunk_by(|a, b| a == b).min_by_key(|equal| std::cmp::Reverse(equal.len()))?[0];
-        let mut frame =
-            Frame { notation: notation.clone(), cut, width, left: 0, has_labels: false, blanks: Vec::new() };
+        // For now, a first cell that is spare may be a label.
+        let mut frame = Frame {
+            notation: notation.clone(),
+            cut,
+            width,
+            left: usize::from(width > size),
+            has_labels: false,
+            blanks: Vec::new(),
+        };
         let signs = cells.iter().filter(has_digits).filter(|row| {
             row.len() == width && !row.iter().any(|&token| size <= 9 && token.is_ascii_alphabetic())
         });

@@ -56,18 +56,8 @@ impl Rows<'_, '_> {
         }
         let Some(first) = self.rows.iter().position(|row| !row.is_empty) else { return };
         let mut placings = self.placings(first);
-        // A placing that leaves no margin over is what was meant, unless there is a margin beside it too.
-        let is_exact = |tops: &Vec<usize>| {
-            tops[0] == 0 && {
-                let spare = count - tops[tops.len() - 1] - size;
-                spare == 0 || spare == 1 && self.frame.left == 0
-            }
-        };
         if placings.iter().any(|tops| Some(tops[0]) == margin) {
             placings.retain(|tops| Some(tops[0]) == margin);
-        }
-        if placings.iter().any(is_exact) {
-            placings.retain(is_exact);
         }
         match &placings[..] {
             [tops] => out.extend(tops.iter().map(|&top| self.grid(top))),
@@ -104,9 +94,12 @@ impl Rows<'_, '_> {
         }
         let next_used = |&top: &usize| (top + size..end).find(|&row| !rows[row].is_empty);
         let tight: Vec<usize> = std::iter::successors(Some(first), next_used).collect();
-        if tight.iter().all(|top| rows.get(top + size - 1).is_some_and(|row| !row.is_empty))
-            && placings.is_empty()
-        {
+        let ends_in_a_used_row = |top: &usize| rows.get(top + size - 1).is_some_and(|row| !row.is_empty);
+        // Grids cut at the wrong rows cover them too, but it takes more of them, and they clash.
+        placings.retain(|tops: &Vec<usize>| {
+            tops.len() == tight.len() || self.sound(tops.iter().copied()).len() == tops.len()
+        });
+        if tight.iter().all(ends_in_a_used_row) && !placings.contains(&tight) {
             placings.push(tight);
         }
         placings

@@ -54,6 +54,7 @@ impl Lists {
         let is_json = |text: &[u8]| json::split(text, &mut Vec::new()).is_ok();
         let whole_lines: Vec<Member<'_>> =
             lines.iter().filter(|line| is_json(line)).map(|&line| (None, line)).collect();
+        let starts_with_bracket = brackets::opens(brackets::skip_filler(head.rest));
         let all = [b"[", head.rest].concat();
         for by_line in [true, false] {
             let top = if by_line { whole_lines.clone() } else { brackets::members(&all).collect() };
@@ -67,12 +68,12 @@ impl Lists {
             let syntax = match by_line {
                 true if outline.depth == 0 && 2 * whole_lines.len() > lines.len() => Syntax::JsonLines,
                 true => continue,
-                false if 2 * in_json > outline.records.len() => Syntax::Json,
+                false if starts_with_bracket && 2 * in_json > outline.records.len() => Syntax::Json,
                 false => Syntax::Code,
             };
-            // In `[53..7....] easy` or `[5, 3, 0, ...] easy`, the brackets only set a field apart.
-            let has_structure =
-                |node: &Node<'_>| node.text[1..].iter().any(|byte| b"[{(\"'\n".contains(byte));
+            // Without more structure, as in `[53..7....] easy`, brackets only set the fields of a line apart.
+            let structure: &[u8] = if starts_with_bracket { b"[{(\"'\n" } else { b"[{(" };
+            let has_structure = |node: &Node<'_>| node.text[1..].iter().any(|byte| structure.contains(byte));
             return (options.format == Some(InputFormat::Lists) || top.iter().any(has_structure))
                 .then(|| Self::new(&outline, syntax, options, keep))?;
         }
@@ -195,6 +196,10 @@ impl Lists {
     fn is_record(&self, (key, value): Member<'_>, nesting: &Nesting) -> bool {
         let around = nesting.last().map_or(Holds::Records, |&(_, holds)| holds);
         let is_in_place = nesting.len() == self.depth && around == Holds::Records;
+        let is_word =
+            value[0].is_ascii_alphanumeric() && !matches!(value, b"None" | b"null" | b"NaN" | b"nan");
+        let may_be_code =
+            nesting.last().is_none_or(|open| self.syntax == Syntax::Code && (open.0 == b'}' || is_word));
         match self.holds(key, around) {
             Holds::Solutions => false,
             // A call such as `array(` and its settings stand beside what it wraps.
@@ -203,18 +208,19 @@ impl Lists {
             {
                 false
             }
-            _ if is_in_place && self.depth > 0 => true,
+            _ if is_in_place && (self.syntax == Syntax::Json && brackets::opens(value) || !may_be_code) => {
+                true
+            }
             _ if is_in_place && brackets::opens(value) => {
-                let cells =
-                    value.iter().filter(|&&byte| byte.is_ascii_digit() || cells::is_blank(byte)).count();
-                key.is_none() && self.syntax == Syntax::Json || cells > self.notation.cells() / 2
+                let is_cell = |&&byte: &&u8| byte.is_ascii_digit() || cells::is_blank(byte);
+                value.iter().filter(is_cell).count() > self.notation.cells() / 2
             }
             _ => value.len() > 16 && Node::new((key, value), &self.notation.options, 0).holds_puzzles(),
         }
     }
 
     /// Opens and closes the collections, and reads the records in them, until the text ends inside something.
-    fn walk(&self, Stretch { scan, nesting, records, .. }: &mut Stretch<'_>) -> Option<()> {
+    fn walk(&self, Stretch { scan, after, nesting, records }: &mut Stretch<'_>) -> Option<()> {
         let mut members = Vec::new();
         loop {
             let next = brackets::skip_filler(scan.rest);
@@ -224,7 +230,9 @@ impl Lists {
                 scan.advance(1);
                 continue;
             }
-            let (key, text) = brackets::split_key(next)?;
+            let is_in_a_list = nesting.last().is_some_and(|open| open.0 == b']');
+            let is_last_item = *after == After::End && is_in_a_list && next.starts_with(b"\"");
+            let (key, text) = brackets::split_key(next).or(is_last_item.then_some((None, next)))?;
             let mut length = next.len() - text.len();
             if brackets::opens(text) && nesting.len() < self.depth {
                 let closer = if text[0] == b'(' { b')' } else { text[0] + 2 };
@@ -233,6 +241,14 @@ impl Lists {
                 length += 1;
             } else if !brackets::closes(text) {
                 let value = brackets::value(text)?;
+                // A string that the input ends in is no record, but a sign that the file was cut.
+                if *after == After::End
+                    && !nesting.is_empty()
+                    && text[value.len()..] == *b"\n"
+                    && !matches!(value, [_, .., b'"' | b']' | b'}'])
+                {
+                    return None;
+                }
                 if self.is_record((key, value), nesting) {
                     records.push_back(self.record(*scan, value, &mut members));
                 }

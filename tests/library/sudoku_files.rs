@@ -1,0 +1,404 @@
+//! Files as spreadsheets, data frames and other programs write them, and files that many threads read at once.
+
+use std::io::{Read, Write};
+
+use backtrail::problems::sudoku::{Batch, Format, Generator, Grid, ReadOptions, Reader, Shape, Task};
+use backtrail::{Input, InputError, Search};
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::sudoku::generate;
+
+/// Puzzles with their solutions, as lines with `.` for a blank.
+fn pairs(count: u64) -> Vec<(String, String)> {
+    let puzzles = generate(&Generator::new(Shape::CLASSIC), count, &Search::new());
+    let answers = Batch::new(Task::Solve).run(&puzzles, &Search::new()).answer().unwrap();
+    puzzles
+        .iter()
+        .zip(answers)
+        .map(|(puzzle, answer)| (puzzle.to_string(), answer.solution.unwrap().to_string()))
+        .collect()
+}
+
+/// The cells in rows of nine, each spelled by `cell`.
+fn rows(cells: &str, cell: impl Fn(char) -> String, between: &str) -> Vec<String> {
+    let cells: Vec<String> = cells.chars().map(cell).collect();
+    cells.chunks(9).map(|row| row.join(between)).collect()
+}
+
+fn blank_as(blank: &str) -> impl Fn(char) -> String {
+    move |cell| if cell == '.' { blank.to_owned() } else { cell.to_string() }
+}
+
+fn nested(cells: &str) -> String {
+    format!("[[{}]]", rows(cells, blank_as("0"), ", ").join("], ["))
+}
+
+fn float(cell: char) -> String {
+    format!("{}.000000e+00", blank_as("0")(cell))
+}
+
+fn names(prefix: &str) -> String {
+    (0..81).map(|cell| format!("{prefix}{cell}")).collect::<Vec<_>>().join(",")
+}
+
+/// A way to write a file: its head, each record from its puzzle, solution and number, what goes between records,
+/// and its tail.
+struct Layout {
+    name: &'static str,
+    head: String,
+    record: fn(&str, &str, usize) -> String,
+    between: &'static str,
+    tail: &'static str,
+}
+
+fn layouts() -> Vec<Layout> {
+    let layout = |name, head: &str, record, between, tail| Layout {
+        name,
+        head: head.to_owned(),
+        record,
+        between,
+        tail,
+    };
+    vec![
+        layout("lines", "", |p, _, _| p.to_owned(), "\n", "\n"),
+        layout("lines with fields", "# rated\r\n", |p, s, n| format!("{n:012x} {p} {s} 1.{n}"), "\r\n", ""),
+        layout("old Mac lines", "", |p, _, _| p.to_owned(), "\r", "\r"),
+        layout(
+            "qqwing",
+            "",
+            |p, _, n| format!("{p}\nNumber of Givens: {n}\nTime: 0.1 milliseconds"),
+            "\n",
+            "\n3 puzzles generated in 0.1 seconds.\n",
+        ),
+        layout(
+            "HoDoKu",
+            "",
+            |p, s, _| format!(":0000:x:{}:::", p.replacen('.', &format!("+{}", &s[..1]), 1)),
+            "\n",
+            "\n",
+        ),
+        layout(
+            "OpenSudoku",
+            "<?xml version=\"1.0\"?>\n<opensudoku>\n<name>a</name>\n",
+            |p, _, _| format!("<game data=\"{}\"/>", p.replace('.', "0")),
+            "\n",
+            "</opensudoku>",
+        ),
+        layout(
+            "CSV",
+            "Set 1\n,answer,guess,question\n",
+            |p, s, n| format!("{n},{s},{s},{p}"),
+            "\n",
+            "\n,,,\n",
+        ),
+        // Each line of the note would pass for a row of its own.
+        layout(
+            "CSV with line breaks",
+            "note;puzzle\r\n",
+            |p, s, n| format!("\"{}\"\"x\"\"\";{p}", format!("{n};{s}\r\n").repeat(n % 4)),
+            "\r\n",
+            "\r\n",
+        ),
+        layout(
+            "CSV of lists",
+            "solution,puzzle\n",
+            |p, s, _| format!("\"{}\",\"{}\"", nested(s), nested(p)),
+            "\n",
+            "\n",
+        ),
+        layout(
+            "81 columns",
+            &format!("{}\n", names("")),
+            |p, _, _| rows(p, blank_as("0"), ",").join(","),
+            "\n",
+            "\n",
+        ),
+        layout(
+            "81 columns and more",
+            &format!("id,{},solution\n", names("c")),
+            |p, s, n| format!("{n},{},{s}", rows(p, blank_as(""), ",").join(",")),
+            "\n",
+            "\n",
+        ),
+        layout(
+            "JSON Lines",
+            "",
+            |p, s, n| format!(r#"{{"id":{n},"guess":"{s}","data":{{"puzzle":"{p}"}}}}"#),
+            "\n",
+            "\n",
+        ),
+        layout(
+            "JSON",
+            "{\"tags\": [\"a\"], \"games\": [\n",
+            |p, s, _| format!("{{\"grid\": {},\n\"task\": {}}}", nested(s), nested(p)),
+            ",\n",
+            "], \"n\": 1}",
+        ),
+        layout(
+            "JSON rows",
+            "{\"columns\":[\"a\",\"b\"],\"data\":[",
+            |p, s, _| format!("[\"{p}\",\"{s}\"]"),
+            ",",
+            "]}",
+        ),
+        layout(
+            "JSON columns",
+            "{\"quizzes\":{",
+            |p, _, n| format!("\"{n}\":\"{p}\""),
+            ",",
+            "},\"id\":{\"0\":1}}",
+        ),
+        layout(
+            "Python",
+            "import numpy as np\nboards = np.array([ # it's a list\n",
+            |p, _, _| nested(p),
+            ",\n",
+            "])\nprint(boards[0])\n",
+        ),
+        layout(
+            "boxes",
+            "",
+            |p, _, _| format!("+---+\n| {} |\n+---+\n", rows(p, blank_as("."), " ").join(" |\n| ")),
+            "\n",
+            "",
+        ),
+        layout(
+            "titled grids",
+            "",
+            |p, _, n| format!("Grid {n}\n{}", rows(p, blank_as("0"), "").join("\n")),
+            "\n",
+            "",
+        ),
+        layout("bare grids", "", |p, _, _| rows(p, blank_as("0"), "").join("\r\n"), "\r\n", "\r\n"),
+        layout("NumPy floats", "", |p, _, _| rows(p, float, " ").join("\n"), "\n", "\n"),
+        layout("plus signs", "", |p, _, _| rows(p, blank_as("+"), ",").join("\n"), "\n\n", "\n"),
+        layout(
+            "spaces",
+            "",
+            |p, _, _| format!("+---+\n| {} |\n+---+\n", rows(p, blank_as(" "), " ").join(" |\n| ")),
+            "\n",
+            "",
+        ),
+        layout(
+            "SadMan",
+            "#A name\n",
+            |p, s, _| {
+                format!(
+                    "[Puzzle]\n{}\n[State]\n{}",
+                    rows(p, blank_as("."), "").join("\n"),
+                    rows(s, blank_as("."), "").join("\n")
+                )
+            },
+            "\n",
+            "\n",
+        ),
+        layout(
+            "titled sheet",
+            "",
+            |p, _, n| format!(";Puzzle {n};;;;;;;;;\n;{};", rows(p, blank_as(""), ";").join(";\n;")),
+            "\n",
+            "\n",
+        ),
+        layout(
+            "labelled sheet",
+            "",
+            |p, _, _| {
+                let rows = rows(p, blank_as(""), ",")
+                    .into_iter()
+                    .zip('A'..)
+                    .map(|(row, label)| format!("\n{label},{row}"));
+                format!(",1,2,3,4,5,6,7,8,9{}", rows.collect::<String>())
+            },
+            "\n",
+            "\n",
+        ),
+    ]
+}
+
+/// A pipe that delivers its bytes in pieces of any length.
+struct Pipe(std::io::Cursor<Vec<u8>>, Rng);
+
+impl Read for Pipe {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let most =
+            if self.0.position() == 0 { buffer.len() } else { self.1.usize(1..3000).min(buffer.len()) };
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+/// The line and the puzzle, or `None` if it is invalid, of each record, and the notices.
+fn records(input: Input, threads: usize) -> (Vec<(u64, Option<String>)>, Vec<String>) {
+    let (mut out, mut notices) = (Vec::new(), Vec::new());
+    let batch = Batch::new(Task::Check).format(Format::Json);
+    let notice = |notice: &InputError| notices.push(notice.to_string());
+    assert!(
+        batch.stream([Ok(input)], &Search::new().threads(threads), &mut out, notice).unwrap().is_complete()
+    );
+    let record = |line: &str| {
+        let object: Value = serde_json::from_str(line).unwrap();
+        (object["line"].as_u64().unwrap(), object["puzzle"].as_str().map(str::to_owned))
+    };
+    (String::from_utf8(out).unwrap().lines().map(record).collect(), notices)
+}
+
+fn line_breaks(text: &str) -> u64 {
+    text.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64
+}
+
+#[test]
+fn every_layout_gives_its_puzzles_however_it_is_cut_and_names_the_damaged_one() {
+    let (pairs, mut rng) = (pairs(40), Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    for layout in layouts() {
+        let chosen: Vec<&(String, String)> = (0..300).map(|_| &pairs[rng.usize(..pairs.len())]).collect();
+        let victim = rng.usize(..chosen.len());
+        let (mut text, mut lines, mut line) =
+            (layout.head.clone(), Vec::new(), 1 + line_breaks(&layout.head));
+        for (index, (puzzle, solution)) in chosen.iter().enumerate() {
+            let mut puzzle = puzzle.clone();
+            if index == victim {
+                let cell = rng.usize(9..81);
+                puzzle.replace_range(cell..=cell, "Z");
+            }
+            let record = (layout.record)(&puzzle, solution, index);
+            lines.push(line..=line + line_breaks(&record));
+            line += line_breaks(&(record.clone() + layout.between));
+            text += &(record + if index + 1 < chosen.len() { layout.between } else { layout.tail });
+        }
+        // A bare `Z` is not JSON.
+        let text = if layout.name == "JSON" { text.replace('Z', "77") } else { text };
+
+        let path = folder.path().join("puzzles");
+        std::fs::write(&path, &text).unwrap();
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(text.as_bytes()).unwrap();
+        let inputs = [
+            (Input::open(&path).unwrap(), 4),
+            (Input::from_bytes("gzip", gzip.finish().unwrap()), 3),
+            (Input::from_reader("pipe", Pipe(std::io::Cursor::new(text.into_bytes()), rng.fork())), 1),
+        ];
+        for (input, threads) in inputs {
+            let case = format!("{} from {}", layout.name, input.name());
+            let (records, notices) = records(input, threads);
+            assert_eq!((records.len(), notices.len()), (chosen.len(), 1), "{case}: {:?}", notices.first());
+            for (index, (line, puzzle)) in records.iter().enumerate() {
+                assert_eq!(
+                    puzzle.as_ref(),
+                    (index != victim).then_some(&chosen[index].0),
+                    "{case}, record {index}"
+                );
+                assert!(lines[index].contains(line), "{case}: record {index} is not at line {line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_read_their_own_ranges_of_a_long_file_with_quoted_line_breaks() {
+    // The first MiB is read in one piece, and the rest by ranges.
+    let solutions: Vec<String> = pairs(7).into_iter().map(|(_, solution)| solution).collect();
+    let row = |index: usize| {
+        format!("\"{}\",{}\n", format!("x,{}\n", solutions[0]).repeat(index % 9), solutions[index % 7])
+    };
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "note,puzzle\n".to_owned() + &(0..6000).map(row).collect::<String>()).unwrap();
+    let (records, notices) = records(Input::open(&file).unwrap(), 5);
+    assert_eq!((records.len(), notices), (6000, Vec::new()));
+    let mut line = 2;
+    for (index, record) in records.into_iter().enumerate() {
+        assert_eq!(record, (line, Some(solutions[index % 7].clone())));
+        line += 1 + index as u64 % 9;
+    }
+}
+
+fn read(text: &str, options: &ReadOptions) -> Vec<Result<String, InputError>> {
+    let line = |grid: Result<Grid, _>| grid.map(|grid| grid.to_string());
+    Reader::new(Input::from_bytes("test", text), options)
+        .map_or_else(|error| vec![Err(error)], |reader| reader.map(line).collect())
+}
+
+#[test]
+fn a_sheet_with_margins_gives_its_puzzles_or_asks_for_the_first_cell() {
+    let (pairs, mut rng, mut refusals) = (pairs(40), Rng::with_seed(2), 0);
+    for case in 0..400 {
+        let [left, top, right, bottom, spacer] = [(); 5].map(|()| rng.usize(..3));
+        let (delimiter, title) = (rng.choice([",", ";", "\t"]).unwrap(), rng.bool());
+        let puzzles: Vec<String> =
+            (0..rng.usize(1..4)).map(|_| pairs[rng.usize(..pairs.len())].0.clone()).collect();
+        let empty = delimiter.repeat(8 + left + right) + "\n";
+        let grid = |puzzle: &String| -> String {
+            let row = |row: String| delimiter.repeat(left) + &row + &delimiter.repeat(right) + "\n";
+            rows(puzzle, blank_as(""), delimiter).into_iter().map(row).collect()
+        };
+        let heading = if title { format!("Monday's puzzles{empty}") } else { String::new() };
+        let grids = puzzles.iter().map(grid).collect::<Vec<_>>().join(&empty.repeat(spacer));
+        let text = heading + &empty.repeat(top) + &grids + &empty.repeat(bottom);
+        let expected: Vec<_> = puzzles.into_iter().map(Ok).collect();
+        let found = read(&text, &ReadOptions::new());
+        if found != expected {
+            let asks = |found: &Result<_, InputError>| {
+                found.as_ref().is_err_and(|error| error.message().contains("--first-cell"))
+            };
+            assert!(found.iter().all(asks), "case {case}:\n{text}{found:?}");
+            let found = read(&text, &ReadOptions::new().first_cell(1 + top + usize::from(title), 1 + left));
+            assert!(
+                found == expected || expected.len() > 1 && found.iter().all(asks),
+                "case {case}:\n{text}{found:?}"
+            );
+            refusals += 1;
+        }
+    }
+    assert!((1..60).contains(&refusals), "{refusals}");
+}
+
+#[test]
+fn a_row_that_is_missing_from_a_long_run_of_grids_moves_no_answer() {
+    let pairs = pairs(40);
+    let puzzles: Vec<&String> = pairs.iter().cycle().take(700).map(|(puzzle, _)| puzzle).collect();
+    for victim in [3, 245, 251, 255, 400] {
+        let mut lines: Vec<String> =
+            puzzles.iter().flat_map(|puzzle| rows(puzzle, blank_as("."), "")).collect();
+        lines.remove(9 * victim + 4);
+        let found = read(&lines.join("\n"), &ReadOptions::new());
+        assert_eq!(found.len(), puzzles.len());
+        assert!(
+            found[victim].is_err() && found.iter().filter(|found| found.is_err()).count() < 4,
+            "{victim}"
+        );
+        assert!(
+            found
+                .iter()
+                .zip(&puzzles)
+                .all(|(found, puzzle)| found.as_ref().map_or(true, |found| found == *puzzle))
+        );
+    }
+}
+
+#[test]
+fn candidates_become_pencil_marks() {
+    let (_, solution) = &pairs(1)[0];
+    // Each cell may keep its digit or move up by one, so the whole grid does one or the other.
+    let both = |cell: char| {
+        if cell == '9' { "19".to_owned() } else { format!("{cell}{}", char::from(cell as u8 + 1)) }
+    };
+    let text = format!(".----.\n| {} |\n'----'\n", rows(solution, both, "  ").join(" |\n| "));
+    let puzzle: Grid = text.parse().unwrap();
+    assert_eq!(Batch::new(Task::Count).run(&[puzzle], &Search::new()).answer().unwrap()[0].count, 2);
+}
+
+#[test]
+fn a_json_record_without_a_puzzle_is_invalid_and_a_cut_file_is_an_error() {
+    let (puzzle, _) = &pairs(1)[0];
+    let lines = format!(
+        "{{\"puzzle\":\"{puzzle}\"}}\n{{\"puzzle\":null}}\n{{}}\n{{\"puzzle\":\"{puzzle}\n{{\"puzzle\":\"{puzzle}\"}}\n{{\"puzzle\":\"{puzzle}\"}}\n"
+    );
+    let shape = |text: &str| read(text, &ReadOptions::new()).iter().map(Result::is_ok).collect::<Vec<_>>();
+    assert_eq!(shape(&lines), [true, false, false, false, true, true]);
+    assert_eq!(shape(&format!("[\"{puzzle}\", null, \"\", \"{puzzle}\"]")), [true, false, false, true]);
+    for cut in ["", ",", ", \"1..", ", {\"a\": ["] {
+        let found = read(&format!("[\"{puzzle}\", \"{puzzle}\"{cut}"), &ReadOptions::new());
+        assert_eq!(found[..2], [Ok(puzzle.clone()), Ok(puzzle.clone())]);
+        assert!(found[2].as_ref().unwrap_err().message().contains("is whole"), "{cut}");
+    }
+}
