@@ -10,6 +10,17 @@ use super::cells::{self, Notation, Token};
 /// One thing inside a bracket: a value, and the key or variable that names it.
 pub(super) type Member<'a> = (Option<&'a [u8]>, &'a [u8]);
 
+/// For each byte, whether it can start a string, a comment or a bracket, or end a bracket.
+const IS_SYNTAX: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            matches!(byte, b'"' | b'\'' | b'#' | b'/' | b'[' | b'{' | b'(' | b']' | b'}' | b')');
+        byte += 1;
+    }
+    table
+};
+
 pub(super) fn opens(text: &[u8]) -> bool {
     matches!(text.first(), Some(b'[' | b'{' | b'('))
 }
@@ -66,7 +77,7 @@ pub(super) fn value(text: &[u8]) -> Option<&[u8]> {
             b'#' | b'/' => at += comment_length(&text[at..])?,
             b'[' | b'{' | b'(' => (at, depth) = (at + 1, depth + 1),
             b']' | b'}' | b')' => (at, depth) = (at + 1, depth.saturating_sub(1)),
-            _ if depth > 0 => at += 1,
+            _ if depth > 0 => at += text[at..].iter().position(|&byte| IS_SYNTAX[usize::from(byte)])?,
             // A call such as `array(` is a word, so what it wraps stands for itself.
             _ => {
                 at = text.iter().position(|&byte| byte <= b' ' || b",;:=[]{}()\"'#/".contains(&byte))?;
@@ -112,7 +123,7 @@ pub(super) fn members(bracket: &[u8]) -> impl Iterator<Item = Member<'_>> {
 #[inline]
 pub(super) fn unquote(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
-        [b'"' | b'\'', inner @ .., b'"' | b'\''] if memchr::memchr(b'\\', inner).is_none() => inner.into(),
+        [b'"' | b'\'', inner @ .., b'"' | b'\''] if !inner.contains(&b'\\') => inner.into(),
         [b'"' | b'\'', inner @ .., b'"' | b'\''] => {
             let text = serde_json::from_slice::<String>(&[b"\"", inner, b"\""].concat());
             text.map_or(inner.into(), |text| text.into_bytes().into())
@@ -121,9 +132,28 @@ pub(super) fn unquote(value: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// The characters of nine lists of nine, if each cell is one character: `[[5, 3, 0, ...], ...]`.
+fn digits_of_rows(list: &[u8]) -> Option<[u8; 81]> {
+    const ROW: usize = "[1,2,3,4,5,6,7,8,9],".len();
+    let (mut bare, mut length) = ([0; 256], 0);
+    for &byte in list {
+        bare[length.min(255)] = byte;
+        length += usize::from(byte > b' ');
+    }
+    let (rows, _) = bare[1..=9 * ROW].as_chunks::<ROW>();
+    let is_row =
+        |row: &[u8; ROW]| row[0] == b'[' && row[18] == b']' && (1..9).all(|cell| row[2 * cell] == b',');
+    let are_rows =
+        length == 9 * ROW + 1 && rows.iter().all(is_row) && rows[..8].iter().all(|row| row[19] == b',');
+    are_rows.then(|| std::array::from_fn(|cell| rows[cell / 9][2 * (cell % 9) + 1]))
+}
+
 impl Notation {
     /// The puzzle in a list of cells, or of rows that are lists or strings. A fault comes with the part at fault.
     pub(super) fn list<'a>(&self, list: &'a [u8]) -> Result<Puzzle, (&'a [u8], String)> {
+        if let Some(puzzle) = digits_of_rows(list).and_then(|digits| self.usual(&digits)) {
+            return Ok(puzzle);
+        }
         let parts: Vec<&[u8]> = members(list).map(|(_, value)| value).collect();
         let mut tokens: Vec<Token> = Vec::with_capacity(self.cells());
         let cell = |value: &[u8]| cells::token(&cells::to_ascii(value));

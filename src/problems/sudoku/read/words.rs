@@ -50,7 +50,7 @@ impl Notation {
     pub(super) fn find<'a>(&self, text: &'a [u8]) -> Found<'a> {
         let (mut puzzle, mut near_miss, mut full_near_miss) = (None, None, None);
         let mut others = [None; 2];
-        for word in words(text).filter(|word| word.len() > self.cells() / 4 + 2 && self.is_cell_like(word)) {
+        for word in words(text).filter(|word| self.is_long(word) && self.is_cell_like(word)) {
             let is_whole = word.len() == self.cells() || self.size == 9 && word.len() == PENCIL_MARKS;
             match (is_whole, self.is_open(word)) {
                 (true, true) if puzzle.is_none() => puzzle = Some(word),
@@ -73,6 +73,12 @@ impl Notation {
                 (None, None) => Found::Nothing,
             },
         }
+    }
+
+    /// Whether a word is long enough to be a grid, or what is left of one.
+    #[inline]
+    pub(super) fn is_long(&self, word: &[u8]) -> bool {
+        word.len() > self.cells() / 4 + 2
     }
 
     /// Whether a grid has cells to fill. In hex, 0 is a digit, so a solution has as many as it has rows.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::problems::sudoku::read::cells::{self, Notation};
 use crate::problems::sudoku::read::words::{self, Found};
-use crate::problems::sudoku::read::{Keep, Record};
+use crate::problems::sudoku::read::{Keep, Puzzle, Record};
 use crate::text::{MAX_LINE, NOT_UTF8, Scan};
 
 pub struct PuzzleLines {
@@ -53,6 +53,17 @@ impl PuzzleLines {
         (Self { notation, keep, titles, is_library }, body)
     }
 
+    /// The usual 81 characters, if the rest of the line is not wanted and has no other long word.
+    #[inline(always)]
+    fn among_short_words(&self, line: &[u8]) -> Option<Puzzle> {
+        if self.keep.fields || self.keep.solution || self.is_library || is_comment(line) {
+            return None;
+        }
+        let mut long = words::words(line).filter(|word| self.notation.is_long(word));
+        let (Some(word), None) = (long.next(), long.next()) else { return None };
+        self.notation.usual(word)
+    }
+
     fn read(&self, number: u64, line: &[u8]) -> Option<Record> {
         if is_comment(line) {
             return None;
@@ -90,7 +101,9 @@ impl Layout for PuzzleLines {
                 *scan = Scan { rest, line: scan.line + 1 };
             }
             let Some((number, line)) = scan.next() else { return Ok(()) };
-            if let Some(record) = self.read(number, line) {
+            if let Some(puzzle) = self.among_short_words(line) {
+                records.push_back(Record::new(number, Ok(puzzle)));
+            } else if let Some(record) = self.read(number, line) {
                 records.push_back(record);
             }
         }

@@ -1,5 +1,7 @@
 //! How the rows of one input's grids are cut into cells, and which of its lines are rows at all.
 
+use std::borrow::Cow;
+
 use crate::problems::sudoku::read::cells::{self, Notation, Token};
 use crate::problems::sudoku::read::words::Found;
 
@@ -131,7 +133,8 @@ impl Frame {
         if tokens.len() == *width && tokens.iter().all(|&token| token.is_ascii_digit() || token == b'.') {
             return Kind::Row;
         }
-        let marks = Cut::Characters.cells(text);
+        let marks: Cow<'_, [Token]> =
+            if self.cut == Cut::Characters { tokens[..].into() } else { Cut::Characters.cells(text).into() };
         let is_near = tokens.len().abs_diff(*width) <= 1;
         let is_own = |mark: &u8| *mark == b'.' || self.blanks.contains(mark);
         if marks.is_empty() {

@@ -22,6 +22,9 @@ use crate::text::{After, MAX_LINE, Scan};
 
 /// Grids with nothing between them are judged about this many at a time.
 const MAX_RUN: usize = 256;
+/// The bytes of a stretch that repay making a stencil. It ends grids at other places than the parser does, which
+/// would also keep the two short parses of a seam from agreeing.
+const WORTH_A_STENCIL: usize = 4096;
 
 pub struct Grids {
     frame: Frame,
@@ -53,6 +56,14 @@ impl Grids {
         Ok(Self { frame, keep, header, margin, has_sections })
     }
 
+    /// Whether a row is nine characters, with nothing but decoration between and around them.
+    fn is_plain(&self) -> bool {
+        self.frame.cut == Cut::Characters
+            && self.frame.width == 9
+            && self.frame.left == 0
+            && self.header.is_none()
+    }
+
     fn starts_other_section(&self, line: &[u8]) -> Option<bool> {
         let name = line.trim_ascii().strip_prefix(b"[")?.strip_suffix(b"]")?;
         (self.has_sections && name.iter().all(u8::is_ascii_alphabetic))
@@ -66,6 +77,9 @@ impl Layout for Grids {
         let mut ahead = *scan;
         loop {
             let at = ahead;
+            if run.read_bare_row(&mut ahead) {
+                continue;
+            }
             let Some((_, line)) = ahead.next() else { break };
             if let Some(next) = run.read(at, line, ahead) {
                 ahead = next;
@@ -125,8 +139,6 @@ struct Run<'a, 'b> {
 
 impl<'a, 'b> Run<'a, 'b> {
     fn new(layout: &'b Grids, done: Scan<'a>, out: &'b mut VecDeque<Record>) -> Self {
-        let is_plain =
-            layout.frame.cut == Cut::Characters && layout.frame.width == 9 && layout.header.is_none();
         Self {
             layout,
             out,
@@ -140,7 +152,8 @@ impl<'a, 'b> Run<'a, 'b> {
             row_like_titles: 0,
             title: None,
             in_other_section: false,
-            model: (is_plain && !layout.keep.fields).then(Vec::new),
+            model: (layout.is_plain() && !layout.keep.fields && done.rest.len() > WORTH_A_STENCIL)
+                .then(Vec::new),
             stencil: None,
             cells: Vec::new(),
         }
@@ -152,6 +165,38 @@ impl<'a, 'b> Run<'a, 'b> {
 
     fn is_whole(&self) -> bool {
         self.rows.len().is_multiple_of(self.size())
+    }
+
+    /// Takes the next line, if it goes on with a block and is nothing but nine digits and dots.
+    #[inline(always)]
+    fn read_bare_row(&mut self, scan: &mut Scan<'a>) -> bool {
+        let Some((cells, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..])) =
+            scan.rest.split_first_chunk::<9>()
+        else {
+            return false;
+        };
+        let is_bare = cells.iter().fold(true, |all, cell| all & (cell.is_ascii_digit() | (*cell == b'.')));
+        if !is_bare
+            || !self.layout.is_plain()
+            || self.previous != Kind::Row
+            || self.in_other_section
+            || self.rows.is_empty()
+        {
+            return false;
+        }
+        self.tokens.extend(cells);
+        self.push(Row { at: *scan, cells: Ok(self.tokens.len() - 9..self.tokens.len()), is_empty: false });
+        *scan = Scan { rest, line: scan.line + 1 };
+        true
+    }
+
+    #[inline(always)]
+    fn push(&mut self, row: Row<'a>) {
+        self.rows.push(row);
+        if self.rows.len() >= MAX_RUN * self.size() {
+            self.flush(self.view(self.rows.len()).late_start());
+            (self.done, self.block) = (self.rows[0].at, 0);
+        }
     }
 
     /// Takes the line between `at` and `after`. If it reads on by stencil, it returns the place to go on from.
@@ -216,11 +261,7 @@ impl<'a, 'b> Run<'a, 'b> {
                 let start = self.tokens.len();
                 let cells =
                     frame.add_row(&text, &self.cells, &mut self.tokens).map(|()| start..self.tokens.len());
-                self.rows.push(Row { at, cells, is_empty: kind == Kind::EmptyRow });
-                if self.rows.len() >= MAX_RUN * self.size() {
-                    self.flush(self.view(self.rows.len()).late_start());
-                    (self.done, self.block) = (self.rows[0].at, 0);
-                }
+                self.push(Row { at, cells, is_empty: kind == Kind::EmptyRow });
             }
         }
         None
@@ -236,8 +277,8 @@ impl<'a, 'b> Run<'a, 'b> {
             self.stencil = Stencil::new(&rows, at);
         }
         let (stencil, before) = (self.stencil.as_ref()?, self.out.len());
-        while let Some(record) = stencil.read(&mut at, &self.layout.frame.notation) {
-            self.out.push_back(record);
+        while let (line, Some(puzzle)) = (at.line, stencil.read(&mut at, &self.layout.frame.notation)) {
+            self.out.push_back(Record::new(line, Ok(puzzle)));
             self.done = at;
         }
         (self.out.len() > before).then_some(at)

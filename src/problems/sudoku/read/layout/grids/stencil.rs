@@ -1,8 +1,10 @@
 //! A short cut through drawn grids that all look alike.
 
-use crate::problems::sudoku::read::Record;
+use crate::problems::sudoku::read::Puzzle;
 use crate::problems::sudoku::read::cells::Notation;
 use crate::text::Scan;
+
+const VECTOR: usize = 32;
 
 /// The text from the first row of one 9x9 grid to the first row of the next, with holes where the digits go.
 /// Text that fits it would be parsed just as that was, so its cells can be picked out by their places.
@@ -11,6 +13,7 @@ pub(super) struct Stencil {
     lowest: Vec<u8>,
     range: Vec<u8>,
     cells: [usize; 81],
+    length: usize,
     lines: u64,
 }
 
@@ -31,21 +34,37 @@ impl Stencil {
         for &cell in &cells {
             (lowest[cell], range[cell]) = (b'.', b'9' - b'.');
         }
-        Some(Self { lowest, range, cells: cells.try_into().ok()?, lines: next.line - first.line })
+        // Any bytes fit in the padding, which lets the test run in whole vectors.
+        let padded = text.len().next_multiple_of(VECTOR);
+        lowest.resize(padded, 0);
+        range.resize(padded, u8::MAX);
+        Some(Self {
+            lowest,
+            range,
+            length: text.len(),
+            cells: cells.try_into().ok()?,
+            lines: next.line - first.line,
+        })
     }
 
-    /// The record at `scan`, if the text there fits, and moves past it.
-    #[inline]
-    pub(super) fn read(&self, scan: &mut Scan<'_>, notation: &Notation) -> Option<Record> {
-        let (text, rest) = scan.rest.split_at_checked(self.lowest.len())?;
-        let bounds = self.lowest.iter().zip(&self.range);
-        // With no early exit, the test takes a few vector instructions.
-        let excess = |(&byte, (&lowest, &range)): (&u8, _)| byte.wrapping_sub(lowest).saturating_sub(range);
-        if text.iter().zip(bounds).map(excess).fold(0, |any, excess| any | excess) != 0 {
-            return None;
+    /// The puzzle at `scan`, if the text there fits, and moves past it.
+    #[inline(always)]
+    pub(super) fn read(&self, scan: &mut Scan<'_>, notation: &Notation) -> Option<Puzzle> {
+        let text = scan.rest.get(..self.lowest.len())?;
+        let [text_parts, lowest, range] =
+            [text, &self.lowest, &self.range].map(|bytes| bytes.as_chunks::<VECTOR>().0);
+        let mut excess = [0; VECTOR];
+        for ((text, lowest), range) in text_parts.iter().zip(lowest).zip(range) {
+            for at in 0..VECTOR {
+                excess[at] |= text[at].wrapping_sub(lowest[at]).saturating_sub(range[at]);
+            }
         }
-        let record = Record::new(scan.line, Ok(notation.usual(&self.cells.map(|cell| text[cell]))?));
-        *scan = Scan { rest, line: scan.line + self.lines };
-        Some(record)
+        let mut cells = [0; 81];
+        for (cell, &at) in cells.iter_mut().zip(&self.cells) {
+            *cell = text[at];
+        }
+        let puzzle = notation.usual(&cells).filter(|_| excess == [0; VECTOR])?;
+        *scan = Scan { rest: &scan.rest[self.length..], line: scan.line + self.lines };
+        Some(puzzle)
     }
 }

@@ -3,11 +3,13 @@
 mod json;
 mod outline;
 
+use std::collections::VecDeque;
+
 use self::outline::{Node, Outline, Step};
 use super::{Entry, Failure, Layout, Stretch, is_comment};
 use crate::problems::sudoku::read::brackets::{self, Member};
 use crate::problems::sudoku::read::cells::{self, Notation};
-use crate::problems::sudoku::read::{InputFormat, Keep, ReadOptions, Record, columns};
+use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record, columns};
 use crate::text::escape::excerpt;
 use crate::text::{After, Scan};
 
@@ -117,15 +119,47 @@ impl Lists {
         }))
     }
 
-    /// The record in `value`, a slice of the text at `scan`. `members` is scratch space.
-    #[inline]
-    fn record<'a>(&self, scan: Scan<'a>, value: &'a [u8], members: &mut Vec<Member<'a>>) -> Record {
-        let (path, name) = &self.puzzle;
-        let (part, puzzle) = match self.field(value, path, members) {
+    /// Adds the record in `value`, a slice of the text at `scan`. `members` is scratch space.
+    #[inline(always)]
+    fn read<'a>(
+        &self,
+        scan: Scan<'a>,
+        value: &'a [u8],
+        members: &mut Vec<Member<'a>>,
+        out: &mut VecDeque<Record>,
+    ) {
+        let line_of = |part| if self.syntax == Syntax::JsonLines { scan.line } else { scan.line_of(part) };
+        let field = self.field(value, &self.puzzle.0, members);
+        if let Ok(Some(text @ [b'"', cells @ .., b'"'])) = field
+            && let Some(puzzle) = self.notation.usual(cells)
+        {
+            out.push_back(Record::new(line_of(text), Ok(puzzle)));
+        } else {
+            let (part, puzzle) = self.puzzle(value, field);
+            out.push_back(Record::new(line_of(part), puzzle));
+        }
+        if self.keep.solution
+            && let Some((path, _)) = &self.solution
+            && let Ok(Some(solution)) = self.field(value, path, members)
+            && !is_nothing(solution)
+            && let Some(record) = out.back_mut()
+        {
+            record.beside.get_or_insert_default().solution = Some(brackets::unquote(solution).into_owned());
+        }
+    }
+
+    /// The puzzle in the `field` of the record in `value`, and the part of the record that a message should point at.
+    fn puzzle<'a>(
+        &self,
+        value: &'a [u8],
+        field: Result<Option<&'a [u8]>, String>,
+    ) -> (&'a [u8], Result<Puzzle, String>) {
+        let name = &self.puzzle.1;
+        match field {
             Ok(None) => {
                 (value, Err(format!("the record has no {}; add it, or remove the record", excerpt(name))))
             }
-            Ok(Some(empty @ (b"null" | b"None" | b"\"\"" | b"''"))) => {
+            Ok(Some(empty)) if is_nothing(empty) => {
                 (empty, Err("the puzzle is empty; fill it in, or remove the record".to_owned()))
             }
             Ok(Some(list)) if brackets::opens(list) => {
@@ -141,13 +175,6 @@ impl Lists {
             }
             Ok(Some(text)) => (text, self.notation.parse(&brackets::unquote(text))),
             Err(message) => (value, Err(message)),
-        };
-        let line = if self.syntax == Syntax::JsonLines { scan.line } else { scan.line_of(part) };
-        let record = Record::new(line, puzzle);
-        let solution = self.solution.as_ref().filter(|_| self.keep.solution);
-        match solution.and_then(|(path, _)| self.field(value, path, members).ok()?) {
-            None | Some(b"null" | b"None" | b"\"\"") => record,
-            Some(solution) => record.with(Vec::new(), Some(&brackets::unquote(solution))),
         }
     }
 
@@ -169,7 +196,9 @@ impl Lists {
                 json::split(value, members)?;
             }
             let mut matches = members.iter().enumerate().filter(|&(index, &(key, _))| match step {
-                Step::Key(wanted) => key.is_some_and(|key| *brackets::unquote(key) == **wanted),
+                Step::Key(wanted) => {
+                    key.is_some_and(|key| key.len() >= wanted.len() && *brackets::unquote(key) == **wanted)
+                }
                 Step::Index(wanted) => index == *wanted,
             });
             value = match (matches.next(), matches.next()) {
@@ -196,8 +225,7 @@ impl Lists {
     fn is_record(&self, (key, value): Member<'_>, nesting: &Nesting) -> bool {
         let around = nesting.last().map_or(Holds::Records, |&(_, holds)| holds);
         let is_in_place = nesting.len() == self.depth && around == Holds::Records;
-        let is_word =
-            value[0].is_ascii_alphanumeric() && !matches!(value, b"None" | b"null" | b"NaN" | b"nan");
+        let is_word = value[0].is_ascii_alphanumeric() && !is_nothing(value);
         let may_be_code =
             nesting.last().is_none_or(|open| self.syntax == Syntax::Code && (open.0 == b'}' || is_word));
         match self.holds(key, around) {
@@ -250,7 +278,7 @@ impl Lists {
                     return None;
                 }
                 if self.is_record((key, value), nesting) {
-                    records.push_back(self.record(*scan, value, &mut members));
+                    self.read(*scan, value, &mut members, records);
                 }
                 length += value.len();
             }
@@ -264,11 +292,7 @@ impl Layout for Lists {
         if self.syntax == Syntax::JsonLines {
             let mut members = Vec::new();
             for (line, text) in stretch.scan.by_ref().filter(|(_, text)| is_content(text)) {
-                stretch.records.push_back(self.record(
-                    Scan { rest: text, line },
-                    text.trim_ascii(),
-                    &mut members,
-                ));
+                self.read(Scan { rest: text, line }, text.trim_ascii(), &mut members, &mut stretch.records);
             }
             return Ok(());
         }
@@ -304,6 +328,10 @@ impl Layout for Lists {
     fn has_trailing_solution(&self) -> Option<bool> {
         Some(self.has_trailing_solution)
     }
+}
+
+fn is_nothing(value: &[u8]) -> bool {
+    matches!(value, b"null" | b"None" | b"NaN" | b"nan" | b"\"\"" | b"''")
 }
 
 fn is_content(line: &[u8]) -> bool {
