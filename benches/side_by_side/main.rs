@@ -7,6 +7,7 @@ mod page;
 mod problems;
 mod queens;
 mod sudoku;
+mod sudoku_files;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,7 +19,7 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 15] = [
+const SECTIONS: [Section; 17] = [
     ("queens", queens::kernel),
     ("queens-colours", colours::speed),
     ("queens-counts", colours::counts),
@@ -26,7 +27,9 @@ const SECTIONS: [Section; 15] = [
     ("queens-join", queens::join),
     ("engine", queens::engine),
     ("sudoku", sudoku::kernel),
-    ("sudoku-files", sudoku::files),
+    ("sudoku-release", sudoku::against_release),
+    ("sudoku-files", sudoku_files::layouts),
+    ("sudoku-generate", sudoku::generator),
     ("colouring", problems::colouring),
     ("sat", problems::sat),
     ("puzzles", problems::puzzles),

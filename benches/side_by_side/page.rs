@@ -151,6 +151,17 @@ impl Page {
         best
     }
 
+    /// Each job's median CPU time over the rounds, when they all run [`together`].
+    pub fn share_a_core(&self, jobs: &[Job]) -> Vec<f64> {
+        let rounds: Vec<Vec<f64>> = (0..self.rounds).map(|_| together(jobs)).collect();
+        let median = |job: usize| {
+            let mut times: Vec<f64> = rounds.iter().map(|round| round[job]).collect();
+            times.sort_by(f64::total_cmp);
+            times[times.len() / 2]
+        };
+        (0..jobs.len()).map(median).collect()
+    }
+
     pub fn table(&mut self, title: &str, columns: &[&str]) {
         self.text +=
             &format!("\n## {title}\n\n| {} |\n|{}\n", columns.join(" | "), " --- |".repeat(columns.len()));

@@ -1,4 +1,4 @@
-//! Sudoku: the kernel, the readers and the generator.
+//! Sudoku: the kernel and the generator.
 
 use backtrail::Isa;
 
@@ -85,7 +85,6 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
         ("hardest-11plus", format!("sudoku solve {hard}")),
         ("17-clue, 20 times over", format!("sudoku solve {easy}")),
     ]);
-    serial_share(&easy, page);
 
     page.table(
         "Each puzzle of `traps.txt`, the slowest of `solve` and `check`, whole process",
@@ -106,6 +105,39 @@ pub fn kernel(setup: &Setup, page: &mut Page) {
     }
 }
 
+/// The kernel against the released one, and one grid's count on two threads.
+pub fn against_release(setup: &Setup, page: &mut Page) {
+    page.table(
+        "`sudoku solve` on shuffled puzzles, one thread, whole process, CPU time while sharing a core",
+        &["Puzzles", "Shuffles", "Microseconds each", "Commit 017a3fd", "Speed-up"],
+    );
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (name, count) in
+        [("17-clue", 1_000_000), ("top1465", 300_000), ("hardest-11plus", 100_000), ("hardest-1106", 60_000)]
+    {
+        let puzzles = puzzles(setup, name);
+        let lines: String =
+            puzzles.iter().cycle().take(count).map(|puzzle| shuffled(puzzle, &mut rng) + "\n").collect();
+        let solve = format!("sudoku solve {} -j1", scratch("shuffled", &lines));
+        let times = page.share_a_core(&[backtrail(&solve), job(&setup.released, &solve)]);
+        let each = |time: f64| format!("{:.2}", 1e6 * time / count as f64);
+        page.row(&[
+            name.to_owned(),
+            count.to_string(),
+            each(times[0]),
+            each(times[1]),
+            ratio(Some(times[1]), Some(times[0])),
+        ]);
+    }
+    let (.., full) = page::run(&backtrail("sudoku generate 1 --solved")).expect("the job runs");
+    let sparse: String =
+        full.trim().char_indices().map(|(cell, digit)| if cell % 5 == 0 { digit } else { '.' }).collect();
+    page.scaling(&[(
+        "counting one grid of 17 clues",
+        format!("sudoku count --limit 20000000 {}", scratch("sparse", &sparse)),
+    )]);
+}
+
 fn shuffles(setup: &Setup, page: &mut Page) {
     page.table("The same, with rows, columns and digits shuffled", &["Puzzles", "Path", "Against tdoku"]);
     let mut rng = fastrand::Rng::with_seed(1);
@@ -121,56 +153,14 @@ fn shuffles(setup: &Setup, page: &mut Page) {
     }
 }
 
-/// One thread at a time reads, and one writes. A shard of one puzzle does all the reading and nothing else,
-/// and `dd` writes as much as the answers take.
-fn serial_share(file: &str, page: &mut Page) {
-    let blocks = std::fs::metadata(file).map_or(0, |file| file.len()) / (82 * 512);
-    let times = page.race(&[
-        backtrail(&format!("sudoku solve {file} -j1")),
-        backtrail(&format!("sudoku solve {file} -j1 --shard 0/1000000000")),
-        job(
-            "dd",
-            &format!(
-                "if=/dev/zero of={} bs={} count={blocks} conv=notrunc",
-                scratch("answers", ""),
-                82 * 512
-            ),
-        ),
-    ]);
-    page.table(
-        "What threads cannot share, on 17-clue 20 times over",
-        &["Step", "Time", "Share of solving", "Cores that it can feed"],
-    );
-    for (step, &time) in ["reading", "writing to a file"].into_iter().zip(&times[1..]) {
-        let Some((time, whole)) = time.zip(times[0]) else { continue };
-        page.row(&[
-            step.to_owned(),
-            seconds(time),
-            format!("{:.1}%", 100.0 * time / whole),
-            format!("{:.0}", whole / time),
-        ]);
-    }
-}
-
-pub fn files(setup: &Setup, page: &mut Page) {
+pub fn generator(setup: &Setup, page: &mut Page) {
     let generate = |count: usize, flags: &str| backtrail(&format!("sudoku generate {count} {flags}"));
-    let (.., table) = page::run(&generate(50_000, "--format csv")).expect("the job runs");
-    let (header, rows) = table.split_once('\n').unwrap_or_default();
-    let lines: String = rows.lines().map(|row| format!("{}\n", &row[..81])).collect();
-    let (csv, bare) = (
-        scratch("million.csv", &format!("{header}\n{}", rows.repeat(20))),
-        scratch("million.txt", &lines.repeat(20)),
-    );
+    let (.., lines) = page::run(&generate(1000, "")).expect("the job runs");
+    let bare = scratch("generated", &lines);
     let solve = |file: &str| backtrail(&format!("sudoku solve {file} -j1"));
     page.duels(
         "One thread",
         &[
-            (
-                "solving a million minimal puzzles as bare lines",
-                solve(&bare),
-                "the same as `puzzle,solution,clues` CSV",
-                solve(&csv),
-            ),
             (
                 "generating 500 minimal puzzles",
                 generate(500, "-j1"),
@@ -188,7 +178,7 @@ pub fn files(setup: &Setup, page: &mut Page) {
     let (.., verdicts) = page::run(
         &job("sh", "-c")
             .into_iter()
-            .chain([format!("head -1000 {bare} | qqwing --solve --count-solutions --one-line")])
+            .chain([format!("qqwing --solve --count-solutions --one-line < {bare}")])
             .collect(),
     )
     .unwrap_or_default();
@@ -196,16 +186,6 @@ pub fn files(setup: &Setup, page: &mut Page) {
         verdicts.is_empty() || verdicts.matches("is unique").count() == 1000,
         "qqwing finds a puzzle that is not unique"
     );
-
-    page.table("CSV rows through a pipe, all cores, one run each", &["Rows", "Time", "Peak memory"]);
-    for millions in [1, 10] {
-        let (time, memory, answers) = page::memory(&format!(
-            "for _ in $(seq {millions}); do cat {csv}; done | TIMED {} sudoku solve | wc -l",
-            backtrail("")[0]
-        ));
-        assert_eq!(answers, format!("{millions}000000"));
-        page.row(&[answers, seconds(time), memory]);
-    }
 
     let large = std::fs::read_dir(setup.data.join("sudoku/large")).into_iter().flatten().flatten();
     let jobs: Vec<_> = large.map(|file| solve(&file.path().display().to_string())).collect();
