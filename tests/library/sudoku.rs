@@ -132,6 +132,51 @@ fn the_kernel_matches_the_engine_on_sparse_puzzles() {
     }
 }
 
+/// A puzzle with 17 clues and one solution, less the clues in some cells.
+fn sparse_grid(dropped: &[usize]) -> Grid {
+    let text = "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9";
+    let mut cells = text.parse::<Grid>().unwrap().cells().to_vec();
+    dropped.iter().for_each(|&cell| cells[cell] = 0);
+    Grid::new(Shape::CLASSIC, &cells).unwrap()
+}
+
+fn count(puzzle: &Grid, search: &Search) -> (u64, bool) {
+    let answer = answers(Task::Count, std::slice::from_ref(puzzle), search).remove(0);
+    (answer.count, answer.is_lower_bound)
+}
+
+#[test]
+fn threads_share_the_count_of_one_grid() {
+    for (dropped, at_least) in [(&[][..], 1), (&[17], 20_000), (&[16, 17], 200_000)] {
+        let puzzle = sparse_grid(dropped);
+        let (total, _) = count(&puzzle, &Search::new().threads(1));
+        assert!(total >= at_least, "{total} solutions are too few to share");
+        if total < 200_000 {
+            assert_eq!(count(&puzzle, &Search::new().kernels(false)), (total, false));
+        }
+        for (search, threads) in each_isa().zip([2, 3, 16].into_iter().cycle()) {
+            let search = search.threads(threads);
+            assert_eq!(count(&puzzle, &search), (total, false));
+            for limit in [total.div_ceil(2), total, total + 1] {
+                assert_eq!(count(&puzzle, &search.clone().limit(limit)), (limit.min(total), limit <= total));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shared_count_that_stops_is_not_complete() {
+    let (empty, search) = ([Grid::empty(Shape::CLASSIC)], Search::new().threads(4));
+    assert_eq!(count(&empty[0], &search.clone().limit(300_000)), (300_000, true));
+    for (search, stop) in [
+        (search.clone().node_limit(500_000), Stop::NodeLimit),
+        (search.timeout(Duration::from_millis(50)), Stop::Timeout),
+    ] {
+        let outcome = Batch::new(Task::Count).run(&empty, &search);
+        assert_eq!((outcome.stop(), outcome.so_far().len()), (Some(stop), 0));
+    }
+}
+
 #[test]
 fn other_shapes_match_brute_force() {
     for (rows, columns, keep) in [(2, 2, 0.25), (2, 3, 0.35), (3, 2, 0.35), (2, 4, 0.45), (3, 3, 0.4)] {

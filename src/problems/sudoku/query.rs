@@ -48,4 +48,10 @@ pub(super) struct Tally {
 
 impl Tally {
     pub(super) const NONE: Self = Self { count: 0, solution: None, is_settled: true };
+
+    /// Adds the tally of another part of the same puzzle.
+    pub(super) fn absorb(&mut self, part: Self) {
+        self.count += part.count;
+        self.solution = self.solution.take().or(part.solution);
+    }
 }

@@ -29,6 +29,8 @@ pub(super) struct Workspace {
     reserve: Stack<{ 4096 + MAX_LANES }>,
     stalled: Stack<{ 3 * MAX_LANES }>,
     books: Vec<Book>,
+    /// What the last search left undone at the end of its [`Limits::stint`].
+    unfinished: Vec<Grid>,
 }
 
 /// What is known about one puzzle, besides its [`Tally`].
@@ -40,17 +42,36 @@ struct Book {
     closed: bool,
 }
 
-/// When the search of one puzzle ends early.
+/// When a search ends early.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
+    /// The solutions that are enough for one puzzle.
     pub solutions: u64,
     /// The guesses after which a puzzle that finds no solutions is given up.
     pub patience: u64,
+    /// After this many solutions of all puzzles together, stalled states are set aside instead of split.
+    pub stint: u64,
+}
+
+impl Limits {
+    pub(super) fn new(solutions: u64, patience: u64) -> Self {
+        Self { solutions, patience, stint: u64::MAX }
+    }
 }
 
 impl Workspace {
     pub(super) fn new() -> Self {
-        Self { ready: Stack::new(), reserve: Stack::new(), stalled: Stack::new(), books: Vec::new() }
+        Self {
+            ready: Stack::new(),
+            reserve: Stack::new(),
+            stalled: Stack::new(),
+            books: Vec::new(),
+            unfinished: Vec::new(),
+        }
+    }
+
+    pub(super) fn take_unfinished(&mut self) -> Vec<Grid> {
+        std::mem::take(&mut self.unfinished)
     }
 
     /// Tallies classic puzzles. One that was given up is not [`Tally::is_settled`].
@@ -62,6 +83,7 @@ impl Workspace {
     ) -> Result<Vec<Tally>, Stop> {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
+        self.unfinished.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
         let tallies = queries.iter().map(|_| Tally::NONE).collect();
@@ -73,6 +95,7 @@ impl Workspace {
             run,
             digits: Digits::default(),
             nodes: 0,
+            solutions: 0,
         })
     }
 }
@@ -86,6 +109,8 @@ struct Search<'a> {
     digits: Digits,
     /// States made since the last check.
     nodes: u64,
+    /// Of all puzzles together.
+    solutions: u64,
 }
 
 impl Kernel for Search<'_> {
@@ -171,6 +196,9 @@ impl Search<'_> {
         if solved != 0 {
             self.record_solutions(simd, states, solved);
         }
+        if self.solutions >= self.limits.stint {
+            return self.set_aside(states, u64::below(count) ^ solved);
+        }
 
         let Workspace { ready, reserve, books, .. } = self.space;
         let mut wanted = 0;
@@ -192,6 +220,13 @@ impl Search<'_> {
             if self.limits.solutions == 1 { &mut *reserve } else { &mut *ready }.push(simd, others, wanted);
             ready.push(simd, states, wanted);
         }
+    }
+
+    #[cold]
+    fn set_aside<S: Lanes>(&mut self, states: &States<S>, lanes: u64) {
+        let Workspace { books, unfinished, .. } = self.space;
+        let open = lanes.members().filter(|&lane| !books[states.puzzle[lane] as usize].closed);
+        unfinished.extend(open.map(|lane| states.grid_in_lane(lane)));
     }
 
     /// Moves up to a vector of states out of reserve, and drops those whose puzzle is closed.
@@ -220,6 +255,7 @@ impl Search<'_> {
                     tally.solution = Some(Grid::classic(cells));
                 }
                 tally.count += 1;
+                self.solutions += 1;
                 book.patience = book.patience.saturating_add(PATIENCE_PER_SOLUTION);
                 book.closed = tally.count >= self.limits.solutions;
             }

@@ -6,6 +6,7 @@
 //! clear, so that a subtraction can work on all three at once. A state is 27 words, each the candidates of
 //! the same cell in all three bands. So all nine digits and all three bands are worked on side by side.
 
+use crate::problems::sudoku::Grid;
 use crate::simd::prelude::*;
 
 /// The lowest bit of each field.
@@ -27,6 +28,23 @@ pub(super) struct States<S: Lanes> {
     pub cells: [[Three<S>; 3]; 3],
     /// The index of the lane's puzzle.
     pub puzzle: Vector<S>,
+}
+
+impl<S: Lanes> States<S> {
+    /// A puzzle with the same solutions as the state in one lane.
+    pub(super) fn grid_in_lane(&self, lane: usize) -> Grid {
+        let (mut cells, mut marks) = ([0; 81], [FIELD; 81]);
+        for cell in 0..81 {
+            let (word, shift) = locate(cell);
+            let candidates = self.cells.as_flattened().as_flattened()[word][lane] >> shift & FIELD;
+            if candidates.is_power_of_two() {
+                cells[cell] = candidates.ilog2() as u8 + 1;
+            } else {
+                marks[cell] = candidates;
+            }
+        }
+        Grid { marks: Some(marks.into()), ..Grid::classic(cells) }
+    }
 }
 
 /// The word that holds a cell, and the lowest bit of its field.

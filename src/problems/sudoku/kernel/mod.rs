@@ -5,13 +5,14 @@ mod guess;
 mod lanes;
 mod layout;
 mod round;
+mod sharing;
 mod stack;
 
 use self::lanes::{Limits, Workspace};
 use super::geometry::Geometry;
 use super::query::{Query, Tally};
 use super::{Grid, Shape};
-use crate::bits::{BitSet, Values};
+use crate::bits::Values;
 use crate::engine::{Run, Stop};
 
 /// The guesses after which a puzzle is taken for a trap. The hardest known puzzles need a few hundred.
@@ -28,20 +29,35 @@ impl Kernel {
         Self(Workspace::new())
     }
 
-    /// Counts the solutions of classic puzzles, each up to `limit`.
+    /// Counts the solutions of classic puzzles, each up to `limit`. A long count of one puzzle uses every thread.
     pub(super) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
-        let mut tallies = self.0.search(queries, Limits { solutions: limit, patience: PATIENCE }, run)?;
+        match queries {
+            [query] if run.threads() > 1 && limit > sharing::SHORTEST_STINT => {
+                Ok(vec![self.count_on_each_thread(query.to_grid(), limit, run)?])
+            }
+            _ => self.tally_alone(queries, limit, run),
+        }
+    }
+
+    fn tally_alone(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
+        let mut tallies = self.0.search(queries, Limits::new(limit, PATIENCE), run)?;
         for (query, tally) in queries.iter().zip(&mut tallies).filter(|(_, tally)| !tally.is_settled) {
-            *tally = self.escape_trap(query.to_grid(), limit, run)?;
+            *tally = Tally::NONE;
+            for part in self.break_up_trap(query.to_grid(), run)? {
+                if tally.count < limit {
+                    tally
+                        .absorb(self.tally_alone(&Query::each([&part]), limit - tally.count, run)?.remove(0));
+                }
+            }
         }
         Ok(tallies)
     }
 
-    /// Tallies a puzzle on which guessing got nowhere.
+    /// Shares out the solutions of a puzzle on which guessing got nowhere among parts, to be searched afresh.
     ///
     /// Such a puzzle is sparse, with a small contradiction that guesses elsewhere never reach. Trying every
-    /// candidate on its own does reach it. What survives is split on its tightest cell and searched afresh.
-    fn escape_trap(&mut self, mut puzzle: Grid, limit: u64, run: &Run) -> Result<Tally, Stop> {
+    /// candidate on its own does reach it. What survives is split on its tightest cell.
+    fn break_up_trap(&mut self, mut puzzle: Grid, run: &Run) -> Result<Vec<Grid>, Stop> {
         let geometry = Geometry::of(Shape::CLASSIC);
         let blanks: Vec<usize> = (0..81).filter(|&cell| puzzle.cells[cell] == 0).collect();
         let digits = |puzzle: &Grid, cell| puzzle.allowed(cell) & geometry.free_digits(&puzzle.cells, cell);
@@ -52,11 +68,7 @@ impl Kernel {
                 .collect();
             let trials: Vec<Grid> =
                 candidates.iter().map(|&(cell, digit)| puzzle.with(cell, digit)).collect();
-            let tallies = self.0.search(
-                &Query::each(&trials),
-                Limits { solutions: 1, patience: TRIAL_PATIENCE },
-                run,
-            )?;
+            let tallies = self.0.search(&Query::each(&trials), Limits::new(1, TRIAL_PATIENCE), run)?;
             let mut refuted = candidates
                 .iter()
                 .zip(tallies)
@@ -70,15 +82,6 @@ impl Kernel {
 
         let options = |&&cell: &&usize| digits(&puzzle, cell).size().wrapping_sub(2);
         let cell = *blanks.iter().min_by_key(options).expect("a puzzle that needs guesses has a blank");
-        let mut total = Tally::NONE;
-        let mut untried = digits(&puzzle, cell);
-        while total.count < limit && !untried.is_empty() {
-            let part = untried.pop_first().map(|digit| puzzle.with(cell, digit));
-            for tally in self.tally(&Query::each(part.as_slice()), limit - total.count, run)? {
-                total.count += tally.count;
-                total.solution = total.solution.or(tally.solution);
-            }
-        }
-        Ok(total)
+        Ok(digits(&puzzle, cell).members().map(|digit| puzzle.with(cell, digit)).collect())
     }
 }

@@ -1,0 +1,145 @@
+//! Counting the solutions of one puzzle on every thread.
+//!
+//! Nobody can tell in advance which parts of a search are large, so the work is cut as it goes. A thread counts for
+//! one *stint*, and then hands back the states that it has not finished, as puzzles of their own. These *pieces* wait
+//! in a pool for whichever thread is free. No solution is in two pieces, so the counts just add up.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::lanes::Limits;
+use super::{Kernel, PATIENCE};
+use crate::engine::{Run, Stop};
+use crate::problems::sudoku::Grid;
+use crate::problems::sudoku::query::{Query, Tally};
+
+/// In solutions: about a millisecond of work. The calling thread does one such stint before it wakes the others.
+pub(super) const SHORTEST_STINT: u64 = 1 << 13;
+/// Long enough that handing back a few hundred pieces costs little beside them.
+const LONGEST_STINT: u64 = 1 << 17;
+/// Most pieces are too small to fill the lanes, so a thread takes up to this many.
+const PIECES_PER_STINT: usize = 32;
+
+/// What a stint has counted, and the pieces that it leaves, the smallest last.
+struct Progress {
+    tally: Tally,
+    pieces: Vec<Grid>,
+}
+
+impl Kernel {
+    /// Counts up to `limit` solutions on all of the run's threads.
+    pub(super) fn count_on_each_thread(
+        &mut self,
+        puzzle: Grid,
+        limit: u64,
+        run: &Run,
+    ) -> Result<Tally, Stop> {
+        let progress = self.stint(&[puzzle], SHORTEST_STINT, run)?;
+        let pool = Pool {
+            state: Mutex::new(PoolState { progress, stints_under_way: 0, stop: None }),
+            changed: Condvar::new(),
+            limit,
+            threads: run.threads(),
+        };
+        if !pool.lock().is_over(limit) {
+            run.on_each_thread(|| {
+                let mut kernel = None;
+                while let Some(loan) = pool.lend() {
+                    let result =
+                        kernel.get_or_insert_with(Self::new).stint(&loan.pieces, loan.solutions, run);
+                    pool.lock().absorb(result);
+                }
+            });
+        }
+        let PoolState { progress: Progress { tally, .. }, stop, .. } =
+            pool.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        match stop {
+            Some(stop) if tally.count < limit => Err(stop),
+            _ => Ok(Tally { count: tally.count.min(limit), ..tally }),
+        }
+    }
+
+    /// Searches `pieces` until they are finished or have given about this many `solutions`.
+    fn stint(&mut self, pieces: &[Grid], solutions: u64, run: &Run) -> Result<Progress, Stop> {
+        let limits = Limits { stint: solutions, ..Limits::new(u64::MAX, PATIENCE) };
+        let tallies = self.0.search(&Query::each(pieces), limits, run)?;
+        let mut progress = Progress { tally: Tally::NONE, pieces: self.0.take_unfinished() };
+        // The states that were deepest in the search came back first.
+        progress.pieces.reverse();
+        for (piece, tally) in pieces.iter().zip(tallies) {
+            if tally.is_settled {
+                progress.tally.absorb(tally);
+            } else {
+                progress.pieces.extend(self.break_up_trap(piece.clone(), run)?);
+            }
+        }
+        Ok(progress)
+    }
+}
+
+struct Pool {
+    state: Mutex<PoolState>,
+    changed: Condvar,
+    limit: u64,
+    threads: usize,
+}
+
+struct PoolState {
+    progress: Progress,
+    stints_under_way: usize,
+    stop: Option<Stop>,
+}
+
+impl PoolState {
+    fn is_over(&self, limit: u64) -> bool {
+        let is_finished = self.progress.pieces.is_empty() && self.stints_under_way == 0;
+        is_finished || self.progress.tally.count >= limit || self.stop.is_some()
+    }
+
+    fn absorb(&mut self, stint: Result<Progress, Stop>) {
+        match stint {
+            Ok(Progress { tally, pieces }) => {
+                self.progress.tally.absorb(tally);
+                self.progress.pieces.extend(pieces);
+            }
+            Err(stop) => self.stop = self.stop.or(Some(stop)),
+        }
+    }
+}
+
+impl Pool {
+    fn lock(&self) -> MutexGuard<'_, PoolState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for the work of one stint, or for the count to end. Taking the newest pieces keeps the pool small.
+    fn lend(&self) -> Option<Loan<'_>> {
+        let must_wait =
+            |state: &mut PoolState| state.progress.pieces.is_empty() && !state.is_over(self.limit);
+        let mut state =
+            self.changed.wait_while(self.lock(), must_wait).unwrap_or_else(PoisonError::into_inner);
+        if state.is_over(self.limit) {
+            return None;
+        }
+        state.stints_under_way += 1;
+        let Progress { tally, pieces } = &mut state.progress;
+        let share = pieces.len().div_ceil(self.threads).min(PIECES_PER_STINT);
+        // Threads may have to wait for the last stint, so it must be a small part of the count, and of what is missing.
+        let solutions = tally.count.min(self.limit - tally.count) / (8 * self.threads as u64);
+        let solutions = solutions.clamp(SHORTEST_STINT, LONGEST_STINT);
+        Some(Loan { pool: self, pieces: pieces.split_off(pieces.len() - share), solutions })
+    }
+}
+
+/// The work of one stint. Dropping it wakes the waiting threads, so not even a panic leaves them stuck.
+struct Loan<'a> {
+    pool: &'a Pool,
+    pieces: Vec<Grid>,
+    solutions: u64,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.pool.lock().stints_under_way -= 1;
+        self.pool.changed.notify_all();
+    }
+}
