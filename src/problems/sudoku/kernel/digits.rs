@@ -1,73 +1,65 @@
 //! Between a byte for each cell and the kernel's words.
 //!
-//! Four cells at a time cross between a puzzle and its lane; the rest is vector work.
+//! The three cells of a triad cross between a puzzle and its lane together; the rest is vector work.
 
-use super::layout::{FIELD, FULL, ONES, States, locate};
+use super::layout::{FIELD, FULL, ONES, States};
 use crate::simd::prelude::*;
 
-/// The words that hold 81 bytes. The last starts at byte 77.
-const WORDS: usize = 21;
-
-/// The cells of a puzzle for each lane: digits from 1, or 0 for a blank.
+/// The cells of a puzzle for each lane: digits from 1, or 0 for a blank. A word has a row's triad in its low bytes.
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Digits([[u32; MAX_LANES]; WORDS]);
-
-const fn first_cell(word: usize) -> usize {
-    if word < WORDS - 1 { 4 * word } else { 77 }
-}
-
-/// The word that holds a cell, and the lowest bit of its byte.
-const fn locate_byte(cell: usize) -> (usize, u32) {
-    (cell / 4, 8 * (cell - first_cell(cell / 4)) as u32)
-}
+pub(super) struct Digits([[u32; MAX_LANES]; 27]);
 
 impl Digits {
     #[inline(always)]
     pub(super) fn write_lane(&mut self, lane: usize, cells: &[u8; 81]) {
-        for (word, lanes) in self.0.iter_mut().enumerate() {
-            let start = first_cell(word);
-            lanes[lane] =
-                u32::from_le_bytes([cells[start], cells[start + 1], cells[start + 2], cells[start + 3]]);
+        // Four bytes are one load, and three are not. The last triad has no fourth byte after it.
+        let four_from = |cell: usize| u32::from_le_bytes(std::array::from_fn(|byte| cells[cell + byte]));
+        for triad in 0..26 {
+            self.0[triad][lane] = four_from(3 * triad);
         }
+        self.0[26][lane] = four_from(77) >> 8;
     }
 
     #[inline(always)]
-    pub(super) fn read_lane(&self, lane: usize, cells: &mut [u8; 81]) {
-        for (word, lanes) in self.0.iter().enumerate() {
-            cells[first_cell(word)..][..4].copy_from_slice(&lanes[lane].to_le_bytes());
+    pub(super) fn read_lane(&self, lane: usize) -> [u8; 81] {
+        let mut cells = [0; 82];
+        for (triad, lanes) in self.0.iter().enumerate() {
+            cells[3 * triad..][..4].copy_from_slice(&lanes[lane].to_le_bytes());
         }
+        let [cells @ .., _] = cells;
+        cells
     }
 
     /// The starting states of the puzzles in the lanes: a given is a cell's one candidate, and a blank has all.
     #[inline(always)]
     pub(super) fn to_states<S: Lanes>(&self, simd: S, states: &mut States<S>) {
-        for (index, candidates) in states.cells.as_flattened_mut().as_flattened_mut().iter_mut().enumerate() {
-            let mut bits = simd.splat(0);
-            for cell in [index, index + 27, index + 54] {
-                let (word, shift) = locate_byte(cell);
-                bits |= simd.splat(1 << locate(cell).1) << (simd.load(&self.0[word], 0) >> shift & 15);
+        for (triad, cells) in states.cells.as_flattened_mut().iter_mut().enumerate() {
+            for (column, candidates) in (0..).zip(cells) {
+                let mut bits = simd.splat(0);
+                for band in 0..3 {
+                    let digit = simd.load(&self.0[9 * band + triad], 0) >> (8 * column) & 0xff;
+                    bits |= simd.splat(1 << (10 * band)) << digit;
+                }
+                let blanks = bits & ONES;
+                *candidates = bits >> 1 & FULL | ((blanks << 9) - blanks);
             }
-            let blanks = bits & ONES;
-            *candidates = bits >> 1 & FULL | ((blanks << 9) - blanks);
         }
     }
 
     /// Takes the digits of the lanes that are solved.
     #[inline(always)]
     pub(super) fn set_from_states<S: Lanes>(&mut self, simd: S, states: &States<S>) {
-        let candidates = states.cells.as_flattened().as_flattened();
-        for (word, lanes) in self.0.iter_mut().enumerate() {
-            let mut digits = simd.splat(0);
-            for byte in 0..4 {
-                let cell = first_cell(word) + byte;
-                let (index, shift) = locate(cell);
-                // As a float, a single bit shows its place in the exponent.
-                let bit = (candidates[index] >> shift & FIELD).cast_signed().to_float::<S::f32s>();
-                let exponent: Vector<S> = bit.bitcast();
-                digits |= (((exponent >> 23) - 126) & 15) << (8 * byte as u32);
+        for (triad, cells) in states.cells.as_flattened().iter().enumerate() {
+            for band in 0..3 {
+                // As a float, a single bit shows its place in the exponent, which is 127 for the digit 1.
+                let mut exponents = simd.splat(0);
+                for (column, &candidates) in (0..).zip(cells) {
+                    let bit = (candidates >> (10 * band as u32) & FIELD).cast_signed().to_float::<S::f32s>();
+                    exponents |= bit.bitcast::<Vector<S>>() >> (23 - 8 * column);
+                }
+                (exponents - 126 * 0x01_01_01).store_slice(&mut self.0[9 * band + triad][..S::LANES]);
             }
-            digits.store_slice(&mut lanes[..S::LANES]);
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Choosing a guess for a full vector of stalled states.
 //!
-//! A guess is that a digit is in a triad. It is made in the band or stack that has the fewest patterns left,
-//! for a digit that has the fewest there. Such guesses stay in one place, and so run into each other soon.
+//! A guess is that a digit is in a triad. It is made in the band or stack that is closest to being decided, so
+//! guesses stay in one place and run into each other soon.
+//!
+//! A digit is *loose* in a box if it has a choice of both row and column there. A guess about its row then narrows
+//! its column too, and so reaches beyond the band. Digits that are loose in two of the three boxes are preferred,
+//! and then those with the fewest patterns.
 
 use super::layout::*;
 use crate::simd::prelude::*;
@@ -20,29 +24,33 @@ impl<S: Lanes> Guesses<S> {
     #[inline(always)]
     pub(super) fn of(simd: S, states: &States<S>) -> Self {
         let (zero, cells) = (simd.splat(0), &states.cells);
-        let (mut bands, mut stacks) = ([[zero; 3]; 3], [[zero; 3]; 3]);
-        for line in 0..3 {
-            for stack in 0..3 {
+        let (mut bands, mut stacks, mut loose) = ([[zero; 3]; 3], [[zero; 3]; 3], [zero; 3]);
+        for stack in 0..3 {
+            for line in 0..3 {
                 bands[line][stack] = any_of::<S>(cells[line][stack]);
                 stacks[line][stack] = cells[0][stack][line] | cells[1][stack][line] | cells[2][stack][line];
             }
-            stacks[line] = transpose::<S>(stacks[line]);
+            loose[stack] = in_two_lines::<S>(&bands, stack) & in_two_lines::<S>(&stacks, stack);
+        }
+        for line in &mut stacks {
+            *line = transpose::<S>(*line);
         }
 
-        // The best of the six: its spare patterns less one, its digits, and its field if it is a band or a stack.
-        let (mut fewest, mut digits) = (simd.splat(u32::MAX), zero);
+        // The best of the six: its freedom, its undecided digits, and its field if it is a band or a stack.
+        let (mut least, mut digits) = (simd.splat(u32::MAX), zero);
         let mut fields = [zero; 2];
         for (direction, triads) in [&bands, &stacks].into_iter().enumerate() {
             for (field, undecided) in (0..).zip(transpose::<S>(undecided_digits::<S>(triads))) {
-                let spare = undecided.count_ones() - 1;
-                let is_better = spare.simd_lt(fewest);
-                (fewest, digits) = (spare.min(fewest), is_better.select(undecided, digits));
+                let freedom = freedom::<S>(undecided);
+                let is_better = freedom.simd_lt(least);
+                (least, digits) = (freedom.min(least), is_better.select(undecided, digits));
                 fields[direction] = is_better.select(simd.splat(FIELD << (10 * field)), fields[direction]);
                 fields[1 - direction] = is_better.select(zero, fields[1 - direction]);
             }
         }
-        let digit = likeliest::<S>(digits);
-        let digit = digit | digit << 10 | digit << 20;
+        let loose_twice = two_of::<S>(loose) & fields[0] | two_of::<S>(transpose::<S>(loose)) & fields[1];
+        let preferred = digits & in_every_field::<S>(loose_twice);
+        let digit = in_every_field::<S>(likeliest::<S>(preferred.simd_eq(0).select(digits, preferred)));
 
         let (in_bands, in_stacks) = (
             first_open_triad(simd, &bands, digit & fields[0]),
@@ -90,12 +98,33 @@ fn undecided_digits<S: Lanes>(triads: &Triads<S>) -> Three<S> {
     ]
 }
 
-/// One digit with the fewest patterns, given a word whose fields are [`undecided_digits`].
+/// How far a band or stack is from being decided, given a word whose fields are its [`undecided_digits`].
+///
+/// A digit with two patterns counts 3, with three 4, and with more 5. With no such digit the result wraps around to
+/// the greatest of all, since there is nothing to guess.
+#[inline(always)]
+fn freedom<S: Lanes>(undecided: Vector<S>) -> Vector<S> {
+    undecided.count_ones() + ((undecided & FIELD).count_ones() << 1) - 1
+}
+
+/// The bit of one digit with the fewest patterns, given a word whose fields are [`undecided_digits`].
 #[inline(always)]
 fn likeliest<S: Lanes>(undecided: Vector<S>) -> Vector<S> {
     let exactly = undecided & !(undecided >> 10);
-    let first = exactly & !(exactly - 1);
-    (first | first >> 10 | first >> 20) & FIELD
+    exactly & !(exactly - 1)
+}
+
+/// Gives each field the digits of all three.
+#[inline(always)]
+fn in_every_field<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    let digits = (word | word >> 10 | word >> 20) & FIELD;
+    digits | digits << 10 | digits << 20
+}
+
+/// The digits that have a choice of line in one box.
+#[inline(always)]
+fn in_two_lines<S: Lanes>([top, middle, bottom]: &Triads<S>, place: usize) -> Vector<S> {
+    two_of::<S>([top[place], middle[place], bottom[place]])
 }
 
 /// The first triad that has the one bit of `digit` and shares it with another in its line.

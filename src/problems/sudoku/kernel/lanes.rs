@@ -7,7 +7,7 @@
 use super::digits::Digits;
 use super::guess::Guesses;
 use super::layout::States;
-use super::round;
+use super::round::Rounds;
 use super::stack::Stack;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Run, Stop};
@@ -120,6 +120,7 @@ impl Kernel for Search<'_> {
     fn run<S: Lanes>(mut self, simd: S) -> Self::Output {
         let mut lanes = States { cells: [[[simd.splat(0); 3]; 3]; 3], puzzle: simd.splat(0) };
         let mut spare = [lanes; 2];
+        let mut rounds = Rounds::new(simd);
         let (mut busy, mut started) = (0_u64, 0);
         for turns in 1.. {
             let mut idle = busy ^ u64::below(S::LANES);
@@ -147,9 +148,7 @@ impl Kernel for Search<'_> {
             }
             self.space.ready.pop(simd, &mut lanes, Mask::<S>::from_bitmask(simd, idle));
 
-            // Moving states costs about half a round, and most need several.
-            round::deduce(simd, &mut lanes.cells);
-            let verdicts = round::deduce(simd, &mut lanes.cells);
+            let verdicts = rounds.deduce(&mut lanes.cells);
             let stalled = verdicts.stalled & Mask::<S>::from_bitmask(simd, busy);
             busy &= !(verdicts.dead | stalled).to_bitmask();
             if stalled.any_true() {
@@ -244,15 +243,16 @@ impl Search<'_> {
 
     #[inline(always)]
     fn record_solutions<S: Lanes>(&mut self, simd: S, states: &States<S>, mut solved: u64) {
-        self.digits.set_from_states(simd, states);
+        // Only a puzzle's first solution is kept, so a long count reads no digits.
+        if solved.members().any(|lane| self.tallies[states.puzzle[lane] as usize].count == 0) {
+            self.digits.set_from_states(simd, states);
+        }
         while let Some(lane) = solved.pop_first() {
             let puzzle = states.puzzle[lane] as usize;
             let (book, tally) = (&mut self.space.books[puzzle], &mut self.tallies[puzzle]);
             if !book.closed {
                 if tally.count == 0 {
-                    let mut cells = [0; 81];
-                    self.digits.read_lane(lane, &mut cells);
-                    tally.solution = Some(Grid::classic(cells));
+                    tally.solution = Some(Grid::classic(self.digits.read_lane(lane)));
                 }
                 tally.count += 1;
                 self.solutions += 1;

@@ -21,11 +21,13 @@ pub(super) type Three<S> = [Vector<S>; 3];
 /// The digits that each triad may have, by its line and then its box, for three bands or three stacks.
 pub(super) type Triads<S> = [Three<S>; 3];
 
+/// The candidates, by row of the band, stack, and column of the stack.
+pub(super) type Cells<S> = [[Three<S>; 3]; 3];
+
 /// One search state in each lane.
 #[derive(Clone, Copy)]
 pub(super) struct States<S: Lanes> {
-    /// The candidates, by row of the band, stack, and column of the stack.
-    pub cells: [[Three<S>; 3]; 3],
+    pub cells: Cells<S>,
     /// The index of the lane's puzzle.
     pub puzzle: Vector<S>,
 }
