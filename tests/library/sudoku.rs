@@ -225,7 +225,9 @@ fn a_hidden_contradiction_does_not_trap_the_search() {
     let puzzles = [Grid::new(Shape::CLASSIC, &cells).unwrap()];
     assert_eq!(puzzles[0].clash(), None);
     for search in every_engine() {
-        assert_eq!(answers(Task::Solve, &puzzles, &search.node_limit(100_000))[0].status, Status::None);
+        let search = search.node_limit(100_000);
+        assert_eq!(answers(Task::Solve, &puzzles, &search)[0].status, Status::None);
+        assert_eq!(count(&puzzles[0], &search), (0, false));
     }
 }
 

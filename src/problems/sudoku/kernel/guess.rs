@@ -121,7 +121,7 @@ fn in_every_field<S: Lanes>(word: Vector<S>) -> Vector<S> {
     digits | digits << 10 | digits << 20
 }
 
-/// The digits that have a choice of line in one box.
+/// The digits that have a choice of line in the box at `place`.
 #[inline(always)]
 fn in_two_lines<S: Lanes>([top, middle, bottom]: &Triads<S>, place: usize) -> Vector<S> {
     two_of::<S>([top[place], middle[place], bottom[place]])

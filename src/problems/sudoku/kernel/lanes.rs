@@ -15,7 +15,7 @@ use crate::problems::sudoku::Grid;
 use crate::problems::sudoku::query::{Query, Tally};
 use crate::simd::prelude::*;
 
-/// Turns of the loop between checks of the limits: about a fifth of a millisecond.
+/// Turns of the loop between checks of the limits: under a fifth of a millisecond.
 const CHECK_EVERY: u64 = 512;
 /// No new puzzle starts while this many states are in reserve.
 const RESERVE_LIMIT: usize = 1024;

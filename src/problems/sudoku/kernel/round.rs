@@ -1,6 +1,6 @@
 //! Rounds of deduction, on every lane at once and without a branch.
 //!
-//! Each step is a loop over the three stacks, and should stay one: written out, the steps spill more registers.
+//! Each round is a loop over the three stacks, and should stay one: written out in full, the rounds are slower.
 
 use super::layout::*;
 use crate::simd::prelude::*;
@@ -12,7 +12,7 @@ pub(super) struct Verdicts<S: Lanes> {
     pub stalled: Mask<S>,
 }
 
-/// What a round first reads off the cells. One value serves all rounds, which saves clearing and copying it.
+/// The rounds, and what a *survey* of the cells tells them. One value serves a whole search, which saves clearing it.
 pub(super) struct Rounds<S: Lanes> {
     simd: S,
     /// The candidates of each triad of a row, by row and stack.
@@ -30,28 +30,31 @@ impl<S: Lanes> Rounds<S> {
         Self { simd, in_rows: nothing, set_in_rows: nothing, set_in_columns: nothing }
     }
 
-    /// Runs a thorough round and a quick one. Where the quick one finds nothing, the other rules seldom would.
+    /// Runs three rounds, which between them apply every rule. More at a time would be wasted on lanes that have
+    /// died or stalled, and fewer would spend too much on moving states.
     #[inline(always)]
     pub(super) fn deduce(&mut self, cells: &mut Cells<S>) -> Verdicts<S> {
-        self.thorough_round(cells);
-        self.quick_round(cells)
+        self.survey(cells);
+        self.place_hidden_singles(cells);
+        self.follow_up(cells);
+        let empty_cells = self.survey(cells);
+        self.judge(cells, empty_cells)
     }
 
-    /// Applies every rule once.
+    /// The first round: matches lines to boxes, closes full triads of rows, and places hidden singles.
     #[inline(always)]
-    fn thorough_round(&mut self, cells: &mut Cells<S>) {
+    fn place_hidden_singles(&mut self, cells: &mut Cells<S>) {
         let simd = self.simd;
-        self.survey(cells);
-        let mut in_rows = match_rows_to_boxes::<S>(self.in_rows, &self.set_in_rows);
+        let mut in_rows = match_rows_to_boxes::<S>(self.rows_after_singles());
         for triads in &mut in_rows {
             *triads = close_full_triads(simd, *triads);
         }
         for stack in 0..3 {
             let (columns, in_columns) = narrow_stack(simd, cells, &in_rows, stack);
-            let in_columns = match_columns_to_boxes::<S>(in_columns, &self.set_in_columns[stack]);
-            let allowed = close_full_triads(simd, in_columns);
+            let allowed =
+                match_columns_to_boxes::<S>(yield_to_set::<S>(in_columns, &self.set_in_columns[stack]));
             for column in 0..3 {
-                let confined = in_columns[column] & not_elsewhere::<S>(&in_columns, column);
+                let confined = allowed[column] & not_elsewhere::<S>(&allowed, column);
                 let has_one_place = confined & !two_of::<S>(columns[column]);
                 for row in 0..3 {
                     // A digit with no other place in the box takes the cell.
@@ -61,31 +64,50 @@ impl<S: Lanes> Rounds<S> {
                         hidden | columns[column][row] & allowed[column] & unless_taken;
                 }
             }
+            for (in_row, cells) in self.in_rows.iter_mut().zip(&*cells) {
+                in_row[stack] = any_of::<S>(cells[stack]);
+            }
         }
     }
 
-    /// Only matches lines to boxes, in about half the time, and judges each lane.
+    /// The second round: matches lines to boxes again, and closes full triads of columns. It needs no survey.
     #[inline(always)]
-    fn quick_round(&mut self, cells: &mut Cells<S>) -> Verdicts<S> {
-        let empty_cells = self.survey(cells);
-        let in_rows = match_rows_to_boxes::<S>(self.in_rows, &self.set_in_rows);
+    fn follow_up(&self, cells: &mut Cells<S>) {
+        let in_rows = match_rows_to_boxes::<S>(self.in_rows);
+        for stack in 0..3 {
+            let (columns, in_columns) = narrow_stack(self.simd, cells, &in_rows, stack);
+            let allowed = close_full_triads(self.simd, match_columns_to_boxes::<S>(in_columns));
+            store_stack::<S>(cells, stack, &columns, &allowed);
+        }
+    }
+
+    /// The last round only matches lines to boxes. Where that finds nothing, the other rules seldom would.
+    #[inline(always)]
+    fn judge(&self, cells: &mut Cells<S>, empty_cells: Vector<S>) -> Verdicts<S> {
+        let in_rows = match_rows_to_boxes::<S>(self.rows_after_singles());
         let (mut placeable, mut changes) = (any_of::<S>(in_rows[0]), self.simd.splat(0));
         for stack in 0..3 {
             let (columns, in_columns) = narrow_stack(self.simd, cells, &in_rows, stack);
-            let allowed = match_columns_to_boxes::<S>(in_columns, &self.set_in_columns[stack]);
+            let allowed =
+                match_columns_to_boxes::<S>(yield_to_set::<S>(in_columns, &self.set_in_columns[stack]));
+            store_stack::<S>(cells, stack, &columns, &allowed);
             placeable &= any_of::<S>(allowed);
             for line in 0..3 {
                 changes |= self.in_rows[line][stack] ^ in_rows[line][stack];
                 changes |= in_columns[line] ^ allowed[line];
             }
-            for column in 0..3 {
-                for row in 0..3 {
-                    cells[row][stack][column] = columns[column][row] & allowed[column];
-                }
-            }
         }
         let dead = (empty_cells | placeable ^ FULL).simd_ne(0);
         Verdicts { dead, stalled: changes.simd_eq(0) & !dead }
+    }
+
+    #[inline(always)]
+    fn rows_after_singles(&self) -> Triads<S> {
+        let mut in_rows = self.in_rows;
+        for (triads, set) in in_rows.iter_mut().zip(&self.set_in_rows) {
+            *triads = yield_to_set::<S>(*triads, set);
+        }
+        in_rows
     }
 
     /// Reads the triads off the cells. The result is not 0 in the lanes where a cell has no candidate.
@@ -132,14 +154,28 @@ fn narrow_stack<S: Lanes>(
     (columns, in_columns)
 }
 
-/// Keeps a digit only in the triads of those of its patterns that agree with where it is `set`.
+/// Writes back the cells that [`narrow_stack`] gave, with only the digits that their column's triad allows.
 #[inline(always)]
-fn match_rows_to_boxes<S: Lanes>(mut triads: Triads<S>, set: &Triads<S>) -> Triads<S> {
-    for (triads, set) in triads.iter_mut().zip(set) {
-        for (stack, triad) in triads.iter_mut().enumerate() {
-            *triad &= not_elsewhere::<S>(set, stack);
+fn store_stack<S: Lanes>(cells: &mut Cells<S>, stack: usize, columns: &[Three<S>; 3], allowed: &Three<S>) {
+    for column in 0..3 {
+        for row in 0..3 {
+            cells[row][stack][column] = columns[column][row] & allowed[column];
         }
     }
+}
+
+/// Of three triads that share out the digits, each loses the digits that are `set` in another.
+#[inline(always)]
+fn yield_to_set<S: Lanes>(mut triads: Three<S>, set: &Three<S>) -> Three<S> {
+    for (index, triad) in triads.iter_mut().enumerate() {
+        *triad &= not_elsewhere::<S>(set, index);
+    }
+    triads
+}
+
+/// Keeps a digit only in the triads of the patterns that it can still follow.
+#[inline(always)]
+fn match_rows_to_boxes<S: Lanes>(mut triads: Triads<S>) -> Triads<S> {
     let [forward, backward] = patterns::<S>(&triads);
     for row in 0..3 {
         for stack in 0..3 {
@@ -153,10 +189,7 @@ fn match_rows_to_boxes<S: Lanes>(mut triads: Triads<S>, set: &Triads<S>) -> Tria
 ///
 /// A triad is in a pattern just if the other two columns can share out the other two boxes.
 #[inline(always)]
-fn match_columns_to_boxes<S: Lanes>(mut columns: Three<S>, set: &Three<S>) -> Three<S> {
-    for (index, column) in columns.iter_mut().enumerate() {
-        *column &= not_elsewhere::<S>(set, index);
-    }
+fn match_columns_to_boxes<S: Lanes>(columns: Three<S>) -> Three<S> {
     let below = [next_field::<S>(columns[0]), next_field::<S>(columns[1]), next_field::<S>(columns[2])];
     let mut kept = columns;
     for (column, kept) in kept.iter_mut().enumerate() {
