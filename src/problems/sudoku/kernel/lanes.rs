@@ -7,7 +7,7 @@
 use super::digits::Digits;
 use super::guess::Guesses;
 use super::layout::States;
-use super::round;
+use super::round::Rounds;
 use super::stack::Stack;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Run, Stop};
@@ -15,7 +15,7 @@ use crate::problems::sudoku::Grid;
 use crate::problems::sudoku::query::{Query, Tally};
 use crate::simd::prelude::*;
 
-/// Turns of the loop between checks of the limits: about a fifth of a millisecond.
+/// Turns of the loop between checks of the limits: under a fifth of a millisecond.
 const CHECK_EVERY: u64 = 512;
 /// No new puzzle starts while this many states are in reserve.
 const RESERVE_LIMIT: usize = 1024;
@@ -29,6 +29,8 @@ pub(super) struct Workspace {
     reserve: Stack<{ 4096 + MAX_LANES }>,
     stalled: Stack<{ 3 * MAX_LANES }>,
     books: Vec<Book>,
+    /// What the last search left undone at the end of its [`Limits::stint`].
+    unfinished: Vec<Grid>,
 }
 
 /// What is known about one puzzle, besides its [`Tally`].
@@ -40,17 +42,36 @@ struct Book {
     closed: bool,
 }
 
-/// When the search of one puzzle ends early.
+/// When a search ends early.
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
+    /// The solutions that are enough for one puzzle.
     pub solutions: u64,
     /// The guesses after which a puzzle that finds no solutions is given up.
     pub patience: u64,
+    /// After this many solutions of all puzzles together, stalled states are set aside instead of split.
+    pub stint: u64,
+}
+
+impl Limits {
+    pub(super) fn new(solutions: u64, patience: u64) -> Self {
+        Self { solutions, patience, stint: u64::MAX }
+    }
 }
 
 impl Workspace {
     pub(super) fn new() -> Self {
-        Self { ready: Stack::new(), reserve: Stack::new(), stalled: Stack::new(), books: Vec::new() }
+        Self {
+            ready: Stack::new(),
+            reserve: Stack::new(),
+            stalled: Stack::new(),
+            books: Vec::new(),
+            unfinished: Vec::new(),
+        }
+    }
+
+    pub(super) fn take_unfinished(&mut self) -> Vec<Grid> {
+        std::mem::take(&mut self.unfinished)
     }
 
     /// Tallies classic puzzles. One that was given up is not [`Tally::is_settled`].
@@ -62,6 +83,7 @@ impl Workspace {
     ) -> Result<Vec<Tally>, Stop> {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
+        self.unfinished.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
         let tallies = queries.iter().map(|_| Tally::NONE).collect();
@@ -73,6 +95,7 @@ impl Workspace {
             run,
             digits: Digits::default(),
             nodes: 0,
+            solutions: 0,
         })
     }
 }
@@ -86,6 +109,8 @@ struct Search<'a> {
     digits: Digits,
     /// States made since the last check.
     nodes: u64,
+    /// Of all puzzles together.
+    solutions: u64,
 }
 
 impl Kernel for Search<'_> {
@@ -95,6 +120,7 @@ impl Kernel for Search<'_> {
     fn run<S: Lanes>(mut self, simd: S) -> Self::Output {
         let mut lanes = States { cells: [[[simd.splat(0); 3]; 3]; 3], puzzle: simd.splat(0) };
         let mut spare = [lanes; 2];
+        let mut rounds = Rounds::new(simd);
         let (mut busy, mut started) = (0_u64, 0);
         for turns in 1.. {
             let mut idle = busy ^ u64::below(S::LANES);
@@ -122,9 +148,7 @@ impl Kernel for Search<'_> {
             }
             self.space.ready.pop(simd, &mut lanes, Mask::<S>::from_bitmask(simd, idle));
 
-            // Moving states costs about half a round, and most need several.
-            round::deduce(simd, &mut lanes.cells);
-            let verdicts = round::deduce(simd, &mut lanes.cells);
+            let verdicts = rounds.deduce(&mut lanes.cells);
             let stalled = verdicts.stalled & Mask::<S>::from_bitmask(simd, busy);
             busy &= !(verdicts.dead | stalled).to_bitmask();
             if stalled.any_true() {
@@ -171,6 +195,9 @@ impl Search<'_> {
         if solved != 0 {
             self.record_solutions(simd, states, solved);
         }
+        if self.solutions >= self.limits.stint {
+            return self.set_aside(states, u64::below(count) ^ solved);
+        }
 
         let Workspace { ready, reserve, books, .. } = self.space;
         let mut wanted = 0;
@@ -194,6 +221,13 @@ impl Search<'_> {
         }
     }
 
+    #[cold]
+    fn set_aside<S: Lanes>(&mut self, states: &States<S>, lanes: u64) {
+        let Workspace { books, unfinished, .. } = self.space;
+        let open = lanes.members().filter(|&lane| !books[states.puzzle[lane] as usize].closed);
+        unfinished.extend(open.map(|lane| states.grid_in_lane(lane)));
+    }
+
     /// Moves up to a vector of states out of reserve, and drops those whose puzzle is closed.
     #[inline(always)]
     fn recall<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
@@ -209,17 +243,19 @@ impl Search<'_> {
 
     #[inline(always)]
     fn record_solutions<S: Lanes>(&mut self, simd: S, states: &States<S>, mut solved: u64) {
-        self.digits.set_from_states(simd, states);
+        // Only a puzzle's first solution is kept, so a long count reads no digits.
+        if solved.members().any(|lane| self.tallies[states.puzzle[lane] as usize].count == 0) {
+            self.digits.set_from_states(simd, states);
+        }
         while let Some(lane) = solved.pop_first() {
             let puzzle = states.puzzle[lane] as usize;
             let (book, tally) = (&mut self.space.books[puzzle], &mut self.tallies[puzzle]);
             if !book.closed {
                 if tally.count == 0 {
-                    let mut cells = [0; 81];
-                    self.digits.read_lane(lane, &mut cells);
-                    tally.solution = Some(Grid::classic(cells));
+                    tally.solution = Some(Grid::classic(self.digits.read_lane(lane)));
                 }
                 tally.count += 1;
+                self.solutions += 1;
                 book.patience = book.patience.saturating_add(PATIENCE_PER_SOLUTION);
                 book.closed = tally.count >= self.limits.solutions;
             }
