@@ -14,34 +14,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answer;
 mod batch;
-mod chunking;
-mod difficulty;
-mod fill;
 mod generate;
-mod geometry;
 mod grid;
-mod kernel;
-mod model;
-mod query;
 mod read;
 mod shape;
-mod solver;
+mod solve;
 mod symbols;
-mod symmetry;
 mod verify;
 mod write;
 
-pub use answer::{Answer, Status, Task};
 pub use batch::{Batch, Summary};
-pub use difficulty::Difficulty;
-pub use generate::{GenerateError, Generator};
+pub use generate::{GenerateError, Generator, Symmetry};
 pub use grid::Grid;
-pub use model::{Propagation, Sudoku};
 pub use read::{InputFormat, ReadOptions, Reader};
 pub use shape::{Shape, ShapeError};
+pub use solve::answer::{Answer, Status, Task};
+pub use solve::difficulty::Difficulty;
+pub use solve::model::{Propagation, Sudoku};
 pub use symbols::{Symbols, SymbolsError};
-pub use symmetry::Symmetry;
 pub use verify::Clash;
 pub use write::Format;

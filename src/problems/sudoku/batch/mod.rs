@@ -9,11 +9,11 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 pub use self::summary::Summary;
-use super::answer::Question;
-use super::chunking::ChunkSize;
-use super::solver::Solver;
 use super::{Answer, Format, Grid, Propagation, ReadOptions, Task};
 use crate::engine::{Outcome, Run, Search, map_in_order};
+use crate::problems::sudoku::solve::answer::Question;
+use crate::problems::sudoku::solve::chunking::ChunkSize;
+use crate::problems::sudoku::solve::solver::Solver;
 
 const CHUNK_MILLIS: u64 = 2;
 

@@ -10,7 +10,7 @@ use super::lanes::Limits;
 use super::{Kernel, PATIENCE};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::query::{Query, Tally};
+use crate::problems::sudoku::solve::query::{Query, Tally};
 
 /// In solutions: about a millisecond of work. The calling thread does one such stint before it wakes the others.
 pub(super) const SHORTEST_STINT: u64 = 1 << 13;

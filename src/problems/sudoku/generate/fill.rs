@@ -1,8 +1,8 @@
 //! Random full grids, by randomised backtracking.
 
-use super::{Grid, Propagation, Shape, Sudoku};
 use crate::bits::BitSet;
 use crate::engine::{Goal, Order, Problem, Random, Restarts, Run, Stop, ValueOrder};
+use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 
 /// A full grid that depends only on the shape and on `random`.
 pub(super) fn random_solution(shape: Shape, random: &mut Random, run: &Run) -> Result<Grid, Stop> {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::Shape;
+use crate::problems::sudoku::Shape;
 
 #[derive(Debug)]
-pub(super) struct Geometry {
+pub(crate) struct Geometry {
     pub size: usize,
     /// The cells of each unit.
     pub units: Vec<Vec<u16>>,
@@ -20,14 +20,14 @@ pub(super) struct Geometry {
 
 /// How a unit meets another: a box and a line through it.
 #[derive(Debug)]
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     pub shared: Vec<u16>,
     pub only_here: Vec<u16>,
     pub only_there: Vec<u16>,
 }
 
 impl Geometry {
-    pub(super) fn of(shape: Shape) -> &'static Self {
+    pub(crate) fn of(shape: Shape) -> &'static Self {
         static CLASSIC: LazyLock<Geometry> = LazyLock::new(|| Geometry::new(Shape::CLASSIC));
         // There are only a few dozen shapes, so their tables can live for good.
         static OTHERS: LazyLock<Mutex<HashMap<Shape, &'static Geometry>>> = LazyLock::new(Mutex::default);
@@ -72,7 +72,7 @@ impl Geometry {
     }
 
     /// The digits, as bits from 0, that the filled cells around `cell` do not rule out.
-    pub(super) fn free_digits(&self, cells: &[u8], cell: usize) -> u32 {
+    pub(crate) fn free_digits(&self, cells: &[u8], cell: usize) -> u32 {
         let seen = self.peers[cell].iter().fold(0_u32, |seen, &peer| seen | 1 << cells[usize::from(peer)]);
         !(seen >> 1) & ((1 << self.size) - 1)
     }

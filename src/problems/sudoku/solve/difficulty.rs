@@ -1,7 +1,7 @@
 //! How hard a puzzle is.
 
-use super::{Grid, Propagation, Sudoku};
 use crate::engine::{Goal, Problem};
+use crate::problems::sudoku::{Grid, Propagation, Sudoku};
 
 /// The simplest kind of reasoning that solves a puzzle from start to finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,13 +29,13 @@ impl Difficulty {
     }
 
     /// The difficulty of a puzzle that has one solution.
-    pub(super) fn of(puzzle: &Grid) -> Self {
+    pub(crate) fn of(puzzle: &Grid) -> Self {
         let easier = [Self::Singles, Self::Locked];
         easier.into_iter().find(|difficulty| difficulty.is_enough_for(puzzle)).unwrap_or(Self::Guessing)
     }
 
     /// Whether this much reasoning fills the grid. If it does so without guessing, the solution is unique.
-    pub(super) fn is_enough_for(self, puzzle: &Grid) -> bool {
+    pub(crate) fn is_enough_for(self, puzzle: &Grid) -> bool {
         let propagation = match self {
             Self::Singles => Propagation::HiddenSingles,
             Self::Locked => Propagation::LockedCandidates,

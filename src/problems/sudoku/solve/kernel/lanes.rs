@@ -12,7 +12,7 @@ use super::stack::Stack;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::query::{Query, Tally};
+use crate::problems::sudoku::solve::query::{Query, Tally};
 use crate::simd::prelude::*;
 
 /// Turns of the loop between checks of the limits: under a fifth of a millisecond.

@@ -4,15 +4,19 @@
 //! in a random order for as long as the solution stays unique. The output is the candidates that meet the
 //! request, in order. So it is the same on any number of threads, and a longer run extends a shorter one.
 
+mod fill;
+mod symmetry;
+
 use std::ops::{ControlFlow, Range};
 
-use super::chunking::ChunkSize;
-use super::fill::random_solution;
-use super::geometry::Geometry;
-use super::query::Query;
-use super::solver::Solver;
-use super::{Difficulty, Grid, Shape, Symmetry};
+use self::fill::random_solution;
+pub use self::symmetry::Symmetry;
 use crate::engine::{Outcome, Random, Run, Search, Stop, map_in_order};
+use crate::problems::sudoku::solve::chunking::ChunkSize;
+use crate::problems::sudoku::solve::geometry::Geometry;
+use crate::problems::sudoku::solve::query::Query;
+use crate::problems::sudoku::solve::solver::Solver;
+use crate::problems::sudoku::{Difficulty, Grid, Shape};
 
 /// A request that cannot be met, or was not met within the generator's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

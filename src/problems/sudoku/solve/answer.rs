@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::query::{Query, Tally};
 use super::solver::Solver;
-use super::{Difficulty, Grid, Propagation, Sudoku};
 use crate::engine::{Run, Stop};
+use crate::problems::sudoku::{Difficulty, Grid, Propagation, Sudoku};
 
 /// What to find out about each puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub enum Task {
 
 impl Task {
     /// What a checkpoint calls it.
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Solve => "solve",
             Self::SolveAny => "solve --any",
@@ -108,7 +108,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub(super) fn bare(status: Status) -> Self {
+    pub(crate) fn bare(status: Status) -> Self {
         Self { status, solution: None, count: 0, is_lower_bound: true, difficulty: None, effort: None }
     }
 
@@ -126,7 +126,7 @@ impl Answer {
 
 /// A task, and how to go about it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Question {
+pub(crate) struct Question {
     pub task: Task,
     pub puzzle_timeout: Option<Duration>,
     pub propagation: Option<Propagation>,
@@ -135,7 +135,7 @@ pub(super) struct Question {
 
 impl Question {
     /// The answers for `puzzles`; for only the first few of them if the run stops.
-    pub(super) fn answer(
+    pub(crate) fn answer(
         &self,
         solver: &mut Solver,
         puzzles: &[&Grid],

@@ -11,9 +11,9 @@ mod stack;
 use self::lanes::{Limits, Workspace};
 use super::geometry::Geometry;
 use super::query::{Query, Tally};
-use super::{Grid, Shape};
 use crate::bits::Values;
 use crate::engine::{Run, Stop};
+use crate::problems::sudoku::{Grid, Shape};
 
 /// The guesses after which a puzzle is taken for a trap. The hardest known puzzles need a few hundred.
 const PATIENCE: u64 = 2048;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::query::{Query, Tally};
-use super::{Grid, Propagation, Shape, Sudoku};
 use crate::bits::{BitSet, Values};
 use crate::engine::{Goal, Run, Stop};
+use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
 const MAX_LEAST_SIZE: usize = 9;
@@ -15,19 +15,19 @@ const MAX_LEAST_SIZE: usize = 9;
 const RESTART_NODES: u64 = 2_000_000;
 
 /// One thread's solver.
-pub(super) struct Solver {
+pub(crate) struct Solver {
     kernel: Option<Kernel>,
     /// A level that the user chose, which also means no restarts.
     propagation: Option<Propagation>,
 }
 
 impl Solver {
-    pub(super) fn new(propagation: Option<Propagation>) -> Self {
+    pub(crate) fn new(propagation: Option<Propagation>) -> Self {
         Self { kernel: None, propagation }
     }
 
     /// Counts each query's solutions up to `limit`. Up to a limit of 2 it also keeps one.
-    pub(super) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
+    pub(crate) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
         if self.uses_kernel(queries, run) {
             return self.kernel.get_or_insert_with(Kernel::new).tally(queries, limit, run);
         }
@@ -41,7 +41,7 @@ impl Solver {
     }
 
     /// Whether each query has a solution; `None` where the general engine ran out of the run's quota.
-    pub(super) fn has_solutions(
+    pub(crate) fn has_solutions(
         &mut self,
         queries: &[Query<'_>],
         run: &Run,
@@ -90,7 +90,7 @@ impl Solver {
     }
 
     /// Proves which puzzles are unique, and reports the least solution of each small one that is not.
-    pub(super) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Tally>, Stop> {
+    pub(crate) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Tally>, Stop> {
         let mut tallies = self.tally(&Query::each(puzzles.iter().copied()), 2, run)?;
         let ambiguous = puzzles
             .iter()

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 /// A chunk size that adapts: large enough to keep the lanes full, and small enough to keep the threads even.
-pub(super) struct ChunkSize {
+pub(crate) struct ChunkSize {
     size: AtomicUsize,
     /// How long a chunk should take.
     target: Duration,
@@ -13,18 +13,18 @@ pub(super) struct ChunkSize {
 
 impl ChunkSize {
     /// The puzzles and answers of one chunk should fit in the L2 cache.
-    pub(super) const MAX: usize = 512;
+    pub(crate) const MAX: usize = 512;
 
-    pub(super) fn new(target_millis: u64) -> Self {
+    pub(crate) fn new(target_millis: u64) -> Self {
         Self { size: AtomicUsize::new(1), target: Duration::from_millis(target_millis) }
     }
 
-    pub(super) fn get(&self) -> usize {
+    pub(crate) fn get(&self) -> usize {
         self.size.load(Relaxed)
     }
 
     /// Runs the `work` on a chunk of `length` items, and learns from how long it took.
-    pub(super) fn time<T>(&self, length: usize, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn time<T>(&self, length: usize, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
         let fitting = (length as f64 * self.target.div_duration_f64(started.elapsed())) as usize;

@@ -1,22 +1,22 @@
 //! The one question that everything else is built from: how many solutions has this grid, up to a limit?
 
-use super::Grid;
 use crate::bits::Values;
+use crate::problems::sudoku::Grid;
 
 /// A puzzle, perhaps with one more candidate ruled out.
 #[derive(Clone, Copy)]
-pub(super) struct Query<'a> {
+pub(crate) struct Query<'a> {
     pub grid: &'a Grid,
     /// A cell, and the digit from 0 that it must not take.
     pub ban: Option<(usize, usize)>,
 }
 
 impl<'a> Query<'a> {
-    pub(super) fn each(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Self> {
+    pub(crate) fn each(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Self> {
         grids.into_iter().map(|grid| Self { grid, ban: None }).collect()
     }
 
-    pub(super) fn to_grid(self) -> Grid {
+    pub(crate) fn to_grid(self) -> Grid {
         let mut grid = self.grid.clone();
         if let Some((cell, digit)) = self.ban {
             grid.ban(cell, digit);
@@ -26,7 +26,7 @@ impl<'a> Query<'a> {
 
     /// Calls `strike` with each cell and digit that the ban or the pencil marks of a 9x9 grid rule out.
     #[inline]
-    pub(super) fn for_each_ban(&self, mut strike: impl FnMut(usize, usize)) {
+    pub(crate) fn for_each_ban(&self, mut strike: impl FnMut(usize, usize)) {
         if let Some((cell, digit)) = self.ban {
             strike(cell, digit);
         }
@@ -38,7 +38,7 @@ impl<'a> Query<'a> {
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub count: u64,
     /// One of the solutions.
     pub solution: Option<Grid>,
@@ -47,10 +47,10 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) const NONE: Self = Self { count: 0, solution: None, is_settled: true };
+    pub(crate) const NONE: Self = Self { count: 0, solution: None, is_settled: true };
 
     /// Adds the tally of another part of the same puzzle.
-    pub(super) fn absorb(&mut self, part: Self) {
+    pub(crate) fn absorb(&mut self, part: Self) {
         self.count += part.count;
         self.solution = self.solution.take().or(part.solution);
     }
