@@ -116,7 +116,7 @@ fn layouts() -> Vec<Layout> {
         ),
         layout(
             "81 columns and more",
-            &format!("id,{},solution\n", names("c")),
+            &format!("A title{}\nid,{},solution\n", ",".repeat(81), names("c")),
             |p, s, n| format!("{n},{},{s}", rows(p, blank_as(""), ",").join(",")),
             "\n",
             "\n",
@@ -124,7 +124,7 @@ fn layouts() -> Vec<Layout> {
         layout(
             "JSON Lines",
             "",
-            |p, s, n| format!(r#"{{"id":{n},"guess":"{s}","data":{{"puzzle":"{p}"}}}}"#),
+            |p, s, n| format!(r#"{{"id":{n},"x":NaN,"guess":"{s}","data":{{"puzzle":"{p}"}}}}"#),
             "\n",
             "\n",
         ),

@@ -35,11 +35,12 @@ pub(super) fn is_list_of_rows(text: &[u8]) -> bool {
 }
 
 /// `text` from its next value or closing bracket on, or from a comment that has not ended yet.
+/// Markdown's fences count as comments.
 pub(super) fn skip_filler(mut text: &[u8]) -> &[u8] {
     loop {
         text = match text {
             [0..=b' ' | b',' | b';' | b':' | b'=', rest @ ..] | [0xef, 0xbb, 0xbf, rest @ ..] => rest,
-            [b'#' | b'/', ..] => match comment_length(text) {
+            [b'#' | b'/', ..] | [b'`', b'`', b'`', ..] => match comment_length(text) {
                 Some(length) => &text[length..],
                 None => return text,
             },

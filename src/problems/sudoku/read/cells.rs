@@ -52,7 +52,9 @@ fn longer_token(text: &[u8]) -> Token {
         [single] => return single,
         [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => Some(f64::from(10 * (tens - b'0') + (ones - b'0'))),
         // Data frames and NumPy write whole numbers as `5.0`, `5.` or `5.000000000000000000e+00`.
-        [b'0'..=b'9' | b'-', ..] if text.contains(&b'.') => String::from_utf8_lossy(text).parse().ok(),
+        [b'0'..=b'9' | b'-', ..] if text.iter().any(|byte| b".+".contains(byte)) => {
+            String::from_utf8_lossy(text).parse().ok()
+        }
         _ => None,
     };
     match number.filter(|number| number.fract() == 0.0) {

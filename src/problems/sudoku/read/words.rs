@@ -107,7 +107,10 @@ impl Notation {
         }
         parts.pop_if(|part| is_name(part));
         let parts = &parts[parts.iter().take_while(|part| is_name(part)).count()..];
-        let tokens: Vec<Token> = if parts.len() > wanted / 2 {
+        // A spreadsheet pads a title with empty fields.
+        let tokens: Vec<Token> = if parts.iter().all(|part| part.is_empty()) {
+            return None;
+        } else if parts.len() > wanted / 2 {
             parts.iter().map(|part| cells::token(part)).collect()
         } else if parts.len() > 1 && parts.iter().all(|part| part.len() == parts[0].len()) {
             parts.concat()

@@ -166,7 +166,8 @@ pub fn may_be_title(text: &[u8], notation: &Notation) -> bool {
         let is_long = word.len() > (notation.cells() / 4).max(12) && notation.is_cell_like(word);
         words::has_blank(word) && (is_long || word.len() == notation.cells()) || words::is_rounded(word)
     };
-    let has_cells = matches!(notation.find(text), Found::Miscounted(cells) if cells > notation.cells() / 2 && notation.size <= 9);
+    let has_cells = words::words(text).count() > notation.size
+        && matches!(notation.find(text), Found::Miscounted(cells) if cells > notation.cells() / 2 && notation.size <= 9);
     let names: std::collections::HashSet<&[u8]> = words::words(text).collect();
     is_count
         || is_rule

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::problems::sudoku::read::brackets::Member;
+use crate::problems::sudoku::read::brackets::{self, Member};
 
 /// Replaces `members` with those of an object or an array, once all of it has proved to be JSON.
 #[inline]
@@ -13,11 +13,17 @@ pub(super) fn split<'a>(value: &'a [u8], members: &mut Vec<Member<'a>>) -> Resul
     members.clear();
     let text = std::str::from_utf8(value).map_err(|_| crate::text::NOT_UTF8.to_owned())?;
     let mut parser = serde_json::Deserializer::from_str(text);
-    parser.deserialize_any(Collect(members)).and_then(|()| parser.end()).map_err(|error| {
-        let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line").map_or(&cause[..], |(cause, _)| cause);
-        format!("the record is not a JSON object or array ({cause}); correct it")
-    })
+    let Err(error) = parser.deserialize_any(Collect(members)).and_then(|()| parser.end()) else {
+        return Ok(());
+    };
+    // Python's `json` writes these two, which JSON lacks.
+    if (text.contains("NaN") || text.contains("Infinity")) && brackets::value(value) == Some(value) {
+        *members = brackets::members(value).collect();
+        return Ok(());
+    }
+    let cause = error.to_string();
+    let cause = cause.rsplit_once(" at line").map_or(&cause[..], |(cause, _)| cause);
+    Err(format!("the record is not a JSON object or array ({cause}); correct it"))
 }
 
 struct Collect<'a, 'b>(&'b mut Vec<Member<'a>>);

@@ -9,7 +9,7 @@ use crate::problems::sudoku::read::cells::{self, Notation};
 use crate::problems::sudoku::read::columns::{self, Column};
 use crate::problems::sudoku::read::layout::is_comment;
 use crate::problems::sudoku::read::layout::lines::may_be_title;
-use crate::problems::sudoku::read::{InputFormat, Keep, ReadOptions, words};
+use crate::problems::sudoku::read::{InputFormat, Keep, ReadOptions, brackets, words};
 use crate::text::{Scan, csv};
 
 /// A header is looked for in this many lines that have text, and tried on this many rows.
@@ -126,7 +126,12 @@ impl Table {
             let text = cells::to_ascii(line);
             if !is_comment(line) && words::words(&text).next().is_some() {
                 let has_grid = Notation::each(options).any(|notation| notation.is_shown_by(&text));
-                if has_grid || !may_be_title(&text, &likeliest) && words::words(&text).count() < 16 {
+                let opens_a_list = brackets::opens(&text[text.trim_ascii_end().len() - 1..])
+                    || text.windows(2).any(brackets::is_list_of_rows);
+                if has_grid
+                    || opens_a_list
+                    || !may_be_title(&text, &likeliest) && words::words(&text).count() < 16
+                {
                     break;
                 }
                 heading.push(scan);
