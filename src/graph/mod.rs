@@ -1,49 +1,17 @@
 //! Graphs with named vertices, and reading them: what colouring and path finding share.
 
-mod builder;
-mod dimacs;
-mod named;
-mod rows;
+mod read;
 
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::{Input, InputError, Lines};
+pub use read::{GraphFormat, MAX_BYTES, ReadOptions, Reading};
 
 /// The most vertices that a graph may have.
 pub const MAX_VERTICES: usize = 1_000_000;
 /// The most edges that a file may list.
 pub const MAX_EDGES: usize = 20_000_000;
-
-/// How a file lists a graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GraphFormat {
-    /// DIMACS: `p edge 3 2`, then `e 1 2` for each edge.
-    Dimacs,
-    /// Each row is an edge; fields after the second are ignored.
-    Edges,
-    /// Each row is a vertex and its neighbours.
-    Adjacency,
-    /// Each row is a group whose members all conflict, such as one student's exams. A `label:` is ignored.
-    Groups,
-}
-
-impl GraphFormat {
-    /// Every format.
-    pub const ALL: &[Self] = &[Self::Dimacs, Self::Edges, Self::Adjacency, Self::Groups];
-
-    /// The name that `--input-format` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Dimacs => "dimacs",
-            Self::Edges => "edges",
-            Self::Adjacency => "adjacency",
-            Self::Groups => "groups",
-        }
-    }
-}
 
 /// A graph without loops or repeated edges. Vertices are numbered from 0, and have names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,28 +53,6 @@ impl Graph {
         Self { names, successors }
     }
 
-    /// Reads a graph, and returns it with any warnings. With no `format`, it is told from the content.
-    ///
-    /// Edges go both ways unless `directed` is set, or they are written as arrows or DIMACS arcs.
-    ///
-    /// # Errors
-    ///
-    /// If the input is malformed, ambiguous, empty, or past [`MAX_VERTICES`] or [`MAX_EDGES`].
-    pub fn read(
-        input: Input,
-        format: Option<GraphFormat>,
-        directed: bool,
-    ) -> Result<(Self, Vec<InputError>), InputError> {
-        let mut lines = Lines::new(input)?;
-        let mut builder = builder::Builder::new(lines.name(), directed);
-        if format.map_or_else(|| dimacs::is_next(&mut lines), |format| Ok(format == GraphFormat::Dimacs))? {
-            dimacs::read(&mut lines, &mut builder)?;
-        } else {
-            named::read(&mut lines, format, &mut builder)?;
-        }
-        Ok(builder.finish())
-    }
-
     /// The vertices' numbers.
     pub fn vertices(&self) -> Range<usize> {
         0..self.names.len()
@@ -139,6 +85,11 @@ impl Graph {
 
     fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.vertices().flat_map(|from| self.neighbours(from).map(move |to| (from, to)))
+    }
+
+    /// The number of pairs of vertices that are joined, one way or both.
+    fn edge_count(&self) -> usize {
+        self.arcs().filter(|&(from, to)| from < to || !self.has_edge(to, from)).count()
     }
 
     pub(crate) fn reversed(&self) -> Self {

@@ -5,6 +5,7 @@ mod cover;
 mod engine;
 mod game;
 mod graph;
+mod graph_formats;
 mod jobs;
 mod lab;
 mod magic;

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use backtrail::graph::{Graph, GraphFormat};
+use backtrail::graph::Graph;
 use backtrail::problems::colouring::{self, Colouring, Propagation};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use super::graph_file::GraphFlags;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
 use crate::cli::job_flags::JobFlags;
 use crate::cli::report::{self, Style};
-use crate::cli::session::{self, Session};
+use crate::cli::session::Session;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -27,15 +28,14 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A graph: DIMACS .col, an edge list, CSV or adjacency lists; `-` is stdin
+    /// A graph: an edge list, CSV, adjacency lists, a matrix, JSON, DIMACS and more; `-` is stdin
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The number of colours [default: the fewest that will do, which is printed first]
     #[arg(short = 'k', long, visible_alias = "colors")]
     colours: Option<usize>,
-    /// The layout of the input [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = flags::named(GraphFormat::ALL, GraphFormat::name))]
-    input_format: Option<GraphFormat>,
+    #[command(flatten)]
+    layout: GraphFlags,
     /// How to write a colouring
     #[arg(long, value_enum, default_value = "lines", conflicts_with = "json")]
     format: Format,
@@ -60,7 +60,7 @@ impl Args {
         let mut common = self.job.apply(&self.common)?;
         common.output.json |= self.format == Format::Json;
         Session::run(&common, std::slice::from_ref(&self.file), |session| {
-            let graph = session::read(&self.file, |input| Graph::read(input, self.input_format, false))?;
+            let graph = self.layout.read(&self.file, false, common.output.quiet)?;
             let write = if self.format == Format::Dot { colouring::to_dot } else { colouring::to_lines };
             let text = |colours: &Vec<usize>| write(&graph, colours).trim_end().to_owned();
             let json = |colours: &Vec<usize>| {

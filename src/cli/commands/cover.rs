@@ -8,6 +8,7 @@ use backtrail::problems::cover::Cover;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, GoalFlags};
 use crate::cli::job_flags::JobFlags;
+use crate::cli::messages::counted;
 use crate::cli::report::Style;
 use crate::cli::session::{self, Session};
 
@@ -29,6 +30,8 @@ impl Args {
         let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
             let cover = session::read(&self.file, Cover::read)?;
+            let (items, options) = (counted(cover.items(), "item"), counted(cover.options(), "option"));
+            session.summary(format_args!("read DLX: {items}, {options}"))?;
             let options = |chosen: &Vec<usize>| {
                 chosen.iter().map(|&index| cover.option(index).collect()).collect::<Vec<Vec<_>>>()
             };

@@ -38,6 +38,7 @@ impl Args {
         let inputs = std::slice::from_ref(&self.file);
         Session::run(&self.job.apply(&self.common)?, inputs, |session| {
             let maze = Maze::read(session::open(&self.file)?)?;
+            session.summary(format_args!("read a maze: {} by {} cells", maze.width(), maze.height()))?;
             let style = Style::<Vec<usize>> {
                 text: &|route| maze.steps(route),
                 json: &|route| maze.steps(route).into(),

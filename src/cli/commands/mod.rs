@@ -5,6 +5,7 @@ mod compare;
 mod cover;
 mod formula;
 mod game;
+mod graph_file;
 mod magic;
 mod maze;
 mod merge;

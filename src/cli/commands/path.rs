@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use backtrail::graph::{Graph, GraphFormat};
+use backtrail::graph::Graph;
 use backtrail::problems::route::Journey;
 
+use super::graph_file::GraphFlags;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::flags::{CommonFlags, GoalFlags};
 use crate::cli::job_flags::{self, JobFlags};
 use crate::cli::report::Style;
-use crate::cli::session::{self, Session};
+use crate::cli::session::Session;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A graph: DIMACS, an edge list, CSV or adjacency lists; `-` is stdin
+    /// A graph: an edge list, CSV, adjacency lists, a matrix, JSON, DIMACS and more; `-` is stdin
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The vertex to start at
@@ -29,9 +30,8 @@ pub struct Args {
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]
     directed: bool,
-    /// The layout of the input [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = flags::named(GraphFormat::ALL, GraphFormat::name))]
-    input_format: Option<GraphFormat>,
+    #[command(flatten)]
+    layout: GraphFlags,
     #[command(flatten)]
     goal: GoalFlags,
     #[command(flatten)]
@@ -53,8 +53,7 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
-            let graph =
-                session::read(&self.file, |input| Graph::read(input, self.input_format, self.directed))?;
+            let graph = self.layout.read(&self.file, self.directed, self.common.output.quiet)?;
             let journey = journey(&graph, &self.from, &self.to)?;
             let names =
                 |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
 use crate::cli::job_flags::JobFlags;
+use crate::cli::messages::counted;
 use crate::cli::report::{self, Style};
 use crate::cli::session::{self, Session};
 
@@ -48,6 +49,10 @@ impl Args {
         Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
             let cnf =
                 self.propagate.into_iter().fold(session::read(&self.file, Cnf::read)?, Cnf::propagation);
+            cnf.check_goal(goal)?;
+            let (variables, clauses) =
+                (counted(cnf.variables(), "variable"), counted(cnf.clauses().count(), "clause"));
+            session.summary(format_args!("read DIMACS CNF: {variables}, {clauses}"))?;
             let style = Style::<Vec<bool>> {
                 text: &|model| value_lines(model, usize::MAX),
                 json: &|model| literals(model).collect::<Value>(),

@@ -102,6 +102,11 @@ impl Cover {
         Ok(())
     }
 
+    /// The number of items, primary and secondary.
+    pub fn items(&self) -> usize {
+        self.items.len()
+    }
+
     /// The number of options.
     pub fn options(&self) -> usize {
         self.options.len()

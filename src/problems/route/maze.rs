@@ -73,6 +73,11 @@ impl Maze {
         self.width
     }
 
+    /// The number of rows of cells.
+    pub fn height(&self) -> usize {
+        self.cells.len() / self.width
+    }
+
     /// A route with the fewest steps.
     pub fn shortest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
         network::shortest(self, search)

@@ -26,6 +26,24 @@ fn is_posts(line: &[char]) -> bool {
         })
 }
 
+/// The numbers of a line such as `5`, `5 7` or `5x7`.
+fn sizes(text: &str) -> Option<Vec<usize>> {
+    let words = text.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok()).collect::<Option<Vec<_>>>().filter(|sizes| !sizes.is_empty())
+}
+
+/// Whether a size line describes the maze. It may give either side first, and may count rooms instead of
+/// characters: a row of 2 rooms and their walls, `# # #`, is 5 wide.
+fn has_size(maze: &Maze, sizes: &[usize]) -> bool {
+    let (width, height) = (maze.width(), maze.height());
+    let rooms = (width % 2 == 1 && height % 2 == 1).then_some((width / 2, height / 2));
+    [(width, height)].into_iter().chain(rooms).any(|(width, height)| match *sizes {
+        [side] => side == height || side == width,
+        [first, second] => (first, second) == (width, height) || (first, second) == (height, width),
+        _ => false,
+    })
+}
+
 /// The lines of a maze, and their numbers in the file.
 struct Drawing {
     name: String,
@@ -36,8 +54,16 @@ struct Drawing {
 pub(super) fn read(input: Input) -> Result<Maze, InputError> {
     let mut source = Lines::new(input)?;
     let mut drawing = Drawing { name: source.name().to_owned(), numbers: Vec::new(), lines: Vec::new() };
-    let mut widest = 0;
+    let (mut widest, mut size_line, mut stated) = (0, None, Vec::new());
     while let Some((number, text)) = source.next_whole()? {
+        if drawing.lines.is_empty()
+            && stated.len() < 2
+            && let Some(sizes) = sizes(&text).filter(|sizes| sizes.len() <= 2)
+        {
+            size_line = size_line.or(Some(number));
+            stated.extend(sizes);
+            continue;
+        }
         let line: Vec<char> = text.chars().collect();
         let is_title = drawing.lines.is_empty()
             && line.iter().filter(|&&letter| letter.is_alphabetic() && !is_mark(letter)).count() > 1
@@ -62,7 +88,15 @@ pub(super) fn read(input: Input) -> Result<Maze, InputError> {
         while (has_dots || is_mouse || is_walled) && line.pop_if(|last| last.is_whitespace()).is_some() {}
     }
     while drawing.lines.pop_if(|last| last.iter().all(|character| character.is_whitespace())).is_some() {}
-    if is_mouse { drawing.into_micromouse() } else { drawing.into_blocks(has_dots) }
+    let maze = if is_mouse { drawing.into_micromouse() } else { drawing.into_blocks(has_dots) }?;
+    if size_line.is_some() && !has_size(&maze, &stated) {
+        let cause =
+            format!("this is not the size of the maze, which is {} by {}", maze.width(), maze.height());
+        return Err(
+            source.error(size_line, format!("{cause}; check that the file is whole, or remove this line"))
+        );
+    }
+    Ok(maze)
 }
 
 impl Drawing {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Propagation;
 use super::index::Index;
 use super::model::Model;
-use crate::engine::{Count, Digest, Instance, Outcome, Request, Run};
+use crate::engine::{Count, Digest, Goal, Instance, Outcome, Request, Run};
 use crate::graph::Graph;
+use crate::text::InputError;
 
 /// The most variables in a formula.
 pub const MAX_VARIABLES: usize = 1_000_000;
@@ -25,6 +26,8 @@ pub struct Cnf {
     /// As in DIMACS: `v` or `-v` for each literal, and 0 after each clause.
     literals: Vec<i32>,
     propagation: Option<Propagation>,
+    /// Why a count of all models would not be what the formula's file asks for.
+    pub(super) special_count: Option<InputError>,
 }
 
 impl Cnf {
@@ -55,13 +58,25 @@ impl Cnf {
     }
 
     pub(super) fn from_literals(variables: usize, literals: Vec<i32>) -> Self {
-        Self { variables, literals, propagation: None }
+        Self { variables, literals, propagation: None, special_count: None }
     }
 
     /// Searches with this much propagation, and without splitting the formula into parts.
     #[must_use]
     pub fn propagation(self, propagation: Propagation) -> Self {
         Self { propagation: Some(propagation), ..self }
+    }
+
+    /// Whether a search with this goal answers the question that the formula's file asks.
+    ///
+    /// # Errors
+    ///
+    /// If the goal is to count or list models, and the file asks for a projected or a weighted count.
+    pub fn check_goal(&self, goal: Goal) -> Result<(), InputError> {
+        match &self.special_count {
+            Some(refusal) if !goal.wants_one() => Err(refusal.clone()),
+            _ => Ok(()),
+        }
     }
 
     /// The number of variables.

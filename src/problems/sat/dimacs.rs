@@ -1,8 +1,9 @@
 //! DIMACS CNF as it is found in the wild.
 
+use super::directives::Directives;
 use super::{Cnf, MAX_LITERALS, MAX_VARIABLES};
 use crate::text::escape::excerpt;
-use crate::text::{Input, InputError, Lines, fields};
+use crate::text::{Input, InputError, Lines};
 
 fn is_separator(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | 0x0b | 0x0c)
@@ -16,6 +17,7 @@ struct Parser {
     highest: usize,
     /// Lines of words before the header.
     titles: Vec<u64>,
+    directives: Directives,
 }
 
 /// What to do with the rest of a line.
@@ -28,6 +30,9 @@ enum Rest {
 
 impl Cnf {
     /// Reads DIMACS CNF, and returns the formula with any warnings.
+    ///
+    /// A file that asks for a projected or a weighted count gets a warning, and [`check_goal`](Self::check_goal)
+    /// refuses to count it.
     ///
     /// # Errors
     ///
@@ -53,7 +58,7 @@ impl Cnf {
             }
         }
 
-        let Parser { header, mut literals, highest, titles } = parser;
+        let Parser { header, mut literals, highest, titles, directives } = parser;
         let mut warnings = Vec::new();
         if literals.last().is_some_and(|&last| last != 0) {
             warnings.push(
@@ -62,6 +67,13 @@ impl Cnf {
             literals.push(0);
         }
         let clauses = literals.iter().filter(|&&literal| literal == 0).count();
+        let variables = header.map_or(highest, |(_, variables, _)| variables.max(highest));
+        let mut cnf = Self::from_literals(variables, literals);
+        if let Some((line, count)) = directives.special_count(variables) {
+            let remedy = "use a counter such as Ganak, or to count all models, delete the `c t`, `c p` and `c ind` lines";
+            warnings.push(lines.error(line, format!("the file asks for {count}; only its clauses are read")));
+            cnf.special_count = Some(lines.error(line, format!("{count} is not supported; {remedy}")));
+        }
         let Some((line, variables, claimed)) = header else {
             if clauses == 0 || !titles.is_empty() {
                 return Err(lines.error(titles.first().copied(), "this is not DIMACS CNF; start with `p cnf VARIABLES CLAUSES`, and end each clause with 0"));
@@ -70,7 +82,7 @@ impl Cnf {
                 None,
                 "there is no `p cnf` header; the variables are taken to end with the highest that is used",
             ));
-            return Ok((Self::from_literals(highest, literals), warnings));
+            return Ok((cnf, warnings));
         };
         if claimed != clauses as u128 {
             warnings.push(lines.error(
@@ -84,15 +96,29 @@ impl Cnf {
                 format!("the header says {variables} variables, but variable {highest} is used"),
             ));
         }
-        Ok((Self::from_literals(variables.max(highest), literals), warnings))
+        Ok((cnf, warnings))
     }
 }
 
 impl Parser {
     fn read(&mut self, line: u64, text: &[u8]) -> Result<Rest, String> {
-        let mut words = text.split(is_separator).filter(|word| !word.is_empty()).map(fields::decode);
+        let mut words = text.split(is_separator).filter(|word| !word.is_empty()).map(String::from_utf8_lossy);
         while let Some(word) = words.next() {
             match (word.as_bytes()[0], word.parse::<i128>()) {
+                _ if word.eq_ignore_ascii_case("c") => {
+                    let comment = String::from_utf8_lossy(text).to_ascii_lowercase();
+                    let words =
+                        comment.split(|letter| u8::try_from(letter).is_ok_and(|byte| is_separator(&byte)));
+                    self.directives
+                        .note(line, &words.filter(|word| !word.is_empty()).skip(1).collect::<Vec<_>>());
+                    return Ok(Rest::Skip);
+                }
+                _ if word == "w" && self.header.is_some() => {
+                    return Err(
+                        "this is a weight, and weighted counts are not supported; delete the `w` lines"
+                            .to_owned(),
+                    );
+                }
                 (b'c' | b'C' | b'#', _) => return Ok(Rest::Skip),
                 (b'%', _) if self.header.is_none() && self.literals.is_empty() => return Ok(Rest::Skip),
                 (b'%', _) if word == "%" && words.next().is_none() => return Ok(Rest::EndOfFormula),

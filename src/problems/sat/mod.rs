@@ -15,6 +15,7 @@
 mod assignment;
 mod cnf;
 mod dimacs;
+mod directives;
 mod formula;
 mod index;
 mod model;

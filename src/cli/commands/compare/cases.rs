@@ -16,6 +16,7 @@ use backtrail::{Goal, Instance, Order, Search, ValueOrder};
 use clap::{ValueEnum, value_parser};
 
 use super::random;
+use crate::cli::commands::graph_file::GraphFlags;
 use crate::cli::commands::{formula, path};
 use crate::cli::flags::{Numbers, numbers};
 use crate::cli::{messages, session};
@@ -64,6 +65,8 @@ pub struct Instances {
     /// For path, the vertex to reach
     #[arg(long, value_name = "NAME", required_if_eq("problem", "path"))]
     to: Option<String>,
+    #[command(flatten)]
+    layout: GraphFlags,
 }
 
 /// A case with a variant for each level of propagation; the last is the default.
@@ -104,10 +107,14 @@ impl Instances {
         }
     }
 
-    pub fn cases(&self) -> Result<Vec<Case>> {
+    pub fn cases(&self, goal: Goal, quiet: bool) -> Result<Vec<Case>> {
+        ensure!(
+            !self.layout.is_set() || matches!(self.problem, Problem::Color | Problem::Path),
+            "--input-format and --columns are for the graphs of color and path"
+        );
         let mut cases = Vec::new();
         for argument in &self.arguments {
-            self.add_cases(argument, &mut cases)?;
+            self.add_cases(argument, goal, quiet, &mut cases)?;
         }
         for &size in self.random.iter().flat_map(|sizes| &sizes.0) {
             ensure!(
@@ -131,9 +138,9 @@ impl Instances {
         Ok(cases)
     }
 
-    fn add_cases(&self, argument: &str, cases: &mut Vec<Case>) -> Result<()> {
+    fn add_cases(&self, argument: &str, goal: Goal, quiet: bool, cases: &mut Vec<Case>) -> Result<()> {
         let (file, name) = (Path::new(argument), argument.to_owned());
-        let graph = || session::read(file, |input| Graph::read(input, None, false));
+        let graph = || self.layout.read(file, false, quiet);
         match self.problem {
             Problem::Queens | Problem::Magic => {
                 for size in numbers(argument).map_err(anyhow::Error::msg)?.0 {
@@ -165,7 +172,11 @@ impl Instances {
                 }
             }
             Problem::Color => cases.push(self.graph_case(&name, &graph()?)?),
-            Problem::Sat => cases.push(cnf_case(name, &session::read(file, Cnf::read)?)),
+            Problem::Sat => {
+                let cnf = session::read(file, Cnf::read)?;
+                cnf.check_goal(goal)?;
+                cases.push(cnf_case(name, &cnf));
+            }
             Problem::Formula => {
                 let formula = formula::parse(argument)?;
                 let size = formula.variables().len() as u64;

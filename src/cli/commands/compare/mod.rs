@@ -135,7 +135,9 @@ impl Args {
             self.goal.limit.is_none(),
             "a comparison has no solution limit; use --first, --node-limit or --timeout"
         );
-        let (inputs, cases) = (self.instances.files(), self.instances.cases()?);
+        let default_goal = if self.restarts.is_empty() { self.instances.default_goal() } else { Goal::First };
+        let goal = self.goal.named().unwrap_or(default_goal);
+        let (inputs, cases) = (self.instances.files(), self.instances.cases(goal, self.quiet)?);
         let stdout = Output::open(self.output.as_deref(), &inputs)?;
         let is_stdout = |path: &PathBuf| path.as_os_str() == "-";
         let open = |path: &Option<PathBuf>| {
@@ -151,11 +153,8 @@ impl Args {
         let files = paths.into_iter().map(open).collect::<Result<Vec<_>>>()?;
 
         let timeout = self.timeout.or(self.node_limit.is_none().then_some(Duration::from_secs(10)));
-        let default_goal = if self.restarts.is_empty() { self.instances.default_goal() } else { Goal::First };
         let monitor = Monitor::new();
-        let comparison = Comparison::new(self.goal.named().unwrap_or(default_goal))
-            .seeds(self.seeds.0.clone())
-            .repeats(self.repeats.into());
+        let comparison = Comparison::new(goal).seeds(self.seeds.0.clone()).repeats(self.repeats.into());
         let comparison = comparison.jobs(self.threads.into()).profiles(self.html.is_some()).monitor(&monitor);
         let comparison = self
             .node_limit

@@ -1,0 +1,48 @@
+//! Reading the graph that `color`, `path` and `compare` work on.
+
+use std::path::Path;
+
+use anyhow::Result;
+use backtrail::graph::{Graph, GraphFormat, ReadOptions};
+
+use crate::cli::{flags, messages, session};
+
+// A doc comment here would replace each subcommand's own help.
+#[derive(clap::Args)]
+pub struct GraphFlags {
+    /// The layout of the graph [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = flags::named(GraphFormat::ALL, GraphFormat::name))]
+    input_format: Option<GraphFormat>,
+    /// The table's columns with the two ends of each edge, by heading or counted from 1 [default: by the header]
+    #[arg(long, value_name = "A,B", value_parser = two_columns, conflicts_with = "input_format")]
+    columns: Option<(String, String)>,
+}
+
+fn two_columns(text: &str) -> Result<(String, String), &'static str> {
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [from, to] if !from.is_empty() && !to.is_empty() => Ok((from.to_owned(), to.to_owned())),
+        _ => Err("expected two columns, such as source,target or 2,3"),
+    }
+}
+
+impl GraphFlags {
+    pub fn is_set(&self) -> bool {
+        self.input_format.is_some() || self.columns.is_some()
+    }
+
+    /// Reads the graph, and unless `quiet` is set, says how its file was understood.
+    pub fn read(&self, file: &Path, directed: bool, quiet: bool) -> Result<Graph> {
+        let mut options = ReadOptions::new().directed(directed);
+        if let Some(format) = self.input_format {
+            options = options.format(format);
+        }
+        if let Some((from, to)) = &self.columns {
+            options = options.columns(from, to);
+        }
+        let reading = session::read(file, |input| Graph::read_with(input, &options))?;
+        if !quiet {
+            messages::note(format_args!("read {reading}"));
+        }
+        Ok(reading.graph)
+    }
+}

@@ -1,0 +1,36 @@
+//! Graphs as people type or export them: names, with arrows, colons or separators between them.
+
+pub(super) mod cells;
+mod links;
+mod lists;
+pub(super) mod names;
+mod statement;
+
+use self::cells::Cutter;
+use self::statement::Statement;
+use super::builder::Builder;
+use super::source::Line;
+use super::table::{self, Row};
+use super::{ReadOptions, Result};
+
+pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
+    let mut statements = statement::gather(lines, builder)?;
+    let separator = cells::separator(&statements);
+    if options.columns.is_none() && lists::fits(&statements) {
+        statement::drop_tight_comments(&mut statements, None, builder)?;
+        return lists::read(&statements, separator, options, builder);
+    }
+    if options.columns.is_none() && links::fits(&statements) {
+        statement::drop_tight_comments(&mut statements, None, builder)?;
+        return links::read(&statements, builder);
+    }
+    statement::drop_tight_comments(&mut statements, Some(separator), builder)?;
+    let mut cutter = Cutter::new(separator);
+    let row = |statement: Statement| Row {
+        line: statement.line,
+        cells: cutter.cut(&statement.text),
+        is_quoted: statement.text.contains('"'),
+        is_edge: statement.has_attributes,
+    };
+    table::read(statements.into_iter().map(row).collect(), separator, options, builder)
+}
