@@ -108,3 +108,27 @@ fn game_gives_values_and_best_moves() {
     run("game mnk 6 6 5 --node-limit 100").is(3, "").says("--depth");
     run("game tictactoe XXX......").is(2, "").says("X moves first");
 }
+
+#[test]
+fn the_summary_says_how_a_graph_was_read() {
+    let games = "week,home,away\n1,Leeds,York\n2,York,Hull\n";
+    feed("color", games).is(2, "").says("--columns");
+    feed("color -k 2 --count --columns Home,away", games)
+        .is(0, "2\n")
+        .says("read a table, columns `home` and `away`: 3 vertices, 2 edges");
+    let quiet = feed("path --from Hull --to Leeds --directed --columns 3,2 -q", games);
+    assert_eq!(quiet.is(0, "Hull -> York -> Leeds\n").err, "");
+    feed("color --columns home,guest", games).is(2, "").says("no column `guest`");
+    feed("color --columns 2,4", games).is(2, "").says("only 3 columns");
+    feed("color --columns 1,2", "p edge 2 1\ne 1 2\n").is(2, "").says("not a table");
+    assert_eq!(feed("compare color - --columns home,away --repeats 1", games).says("3 vertices").code, 0);
+}
+
+#[test]
+fn a_projected_formula_is_decided_but_not_counted() {
+    let projected = "p cnf 2 1\nc p show 1 0\n1 0\n";
+    assert_eq!(feed("sat", projected).code, 10);
+    for line in ["sat --count", "sat --all", "sat --estimate", "compare sat - --count"] {
+        feed(line, projected).is(2, "").says("stdin:2: a projected count is not supported");
+    }
+}

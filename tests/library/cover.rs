@@ -63,3 +63,36 @@ fn faults_name_their_line_and_cause() {
         assert!(error.line() == line && error.message().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn multiplicities_and_matrices_are_refused_by_name() {
+    let cases = [
+        ("a 2|b\na b\nb\n", 1, "multiplicity"),
+        ("1:3|a b | x\na\n", 1, "multiplicity"),
+        ("1 2 2|3\n1 2\n", 1, "multiplicity"),
+        ("1 0 0 1\n0 1 1 0\n", 1, "matrix"),
+        ("1;0\n0;1\n", 1, "matrix"),
+        ("1001\n0110\n", 2, "matrix"),
+        (",a,b\nfirst,1,0\n", 2, "matrix"),
+    ];
+    for (text, line, cause) in cases {
+        let error = Cover::read(Input::from_bytes("test", text)).unwrap_err();
+        assert!(error.line() == Some(line) && error.message().contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn what_is_declared_or_used_as_an_item_is_one() {
+    let cases = [
+        ("a b #\n# a\nb\n", 3),
+        ("# a b\n# a\nb\n", 3),
+        ("# items\na b\n# options\na\nb\n", 2),
+        ("1 2|3\n1 3\n2\n", 3),
+        ("0 1\n1\n0\n", 2),
+    ];
+    for (text, items) in cases {
+        let (cover, _) = Cover::read(Input::from_bytes("test", text)).unwrap();
+        assert_eq!((cover.items(), cover.options()), (items, 2), "{text:?}");
+        assert_eq!(Search::new().count(&cover).answer().unwrap(), 1, "{text:?}");
+    }
+}

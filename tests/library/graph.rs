@@ -97,3 +97,101 @@ fn faults_name_their_line_and_cause() {
         assert!(error.line() == line && error.message().contains(cause), "{text:?}: {error}");
     }
 }
+
+#[test]
+fn files_from_other_programs_give_the_same_graph() {
+    let numbered = [
+        "1 2 {}\n2 3 {'weight': 2, 'colour': '#f00'}\n",
+        "edges = [(1, 2), (2, 3),]  # a path",
+        "graph = {\n  1: [2],\n  2: (3,),\n}\n",
+        "{\"1\": {\"1\": 0, \"2\": 1}, \"2\": {\"3\": 0.5}, \"3\": {\"1\": 0}}",
+        "{\"nodes\": [{\"name\": \"1\"}, {\"name\": \"2\"}, {\"name\": \"3\"}], \"links\": [[0, 1], [1, 2]]}",
+        "[[0, 1, 0], [1, 0, 1], [0, 1, 0]]",
+        ",0,1\n0,1,2\n1,2,3\n",
+        "source,target\n1,2.0\n2,3.0\n3,\n",
+        "#,from,to\n7,1,2\n8,2,3\n",
+        "| from | to |\n|---|---|\n| 1 | 2 |\n| 2 | 3 |\n",
+        "1;2;0,5\n2;3;1,5\n",
+        "Graph 1, order 3.\n  1 : 2;\n  2 : 1 3;\n  3 : 2;\n",
+        "010\n101\n010\n",
+        ",2,1,3\n1,5,0,0\n2,0,5,2\n3,2,0,0\n",
+        "%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0\n2.5\n0\n",
+    ];
+    for text in numbered {
+        assert_eq!(read(text, None).as_deref(), Ok("1-2,2-3"), "{text:?}");
+    }
+    let named = [
+        "\"from\" \"to\"\n\"1\" \"Gate #1\" \"Hall\"\n\"2\" \"Isle\" NA\n",
+        "from,to,km\nGate #1,Hall,3 # by road\nIsle,,\nTotal,,3\n",
+        "person1,person2\nHall,Gate #1\nIsle,-\n",
+        "Gate #1: Hall\nIsle:\n",
+        "Gate #1 -- Hall\nIsle\n",
+        "name,neighbours\nHall,['Gate #1']\nIsle,[]\n",
+        "full name,code,borders\nThe hall,Hall,Gate #1\nThe gate,Gate #1,Hall\nThe isle,Isle,\n",
+    ];
+    for text in named {
+        assert_eq!(read(text, None).as_deref(), Ok("Gate #1-Hall,Isle"), "{text:?}");
+    }
+    assert_eq!(read("a <- b\nb → c\n", None).as_deref(), Ok("b>a,b>c"));
+    let directed = r#"{"directed": true, "nodes": ["a", "b"], "edges": [{"source": "b", "target": "a"}]}"#;
+    assert_eq!(read(directed, None).as_deref(), Ok("b>a"));
+}
+
+#[test]
+fn json_and_graph6_may_have_very_long_lines() {
+    let json = format!("[[1, 2],{}[2, 3]]", " ".repeat(2 << 20));
+    assert_eq!(read(&json, None).as_deref(), Ok("1-2,2-3"));
+    // 4096 vertices, of which only the first two are joined.
+    let code = format!("~@??_{}", "?".repeat(4096 * 4095 / 2 / 6 - 1));
+    let (graph, _) = Graph::read(Input::from_bytes("test", code), None, false).unwrap();
+    assert!(graph.vertices().len() == 4096 && graph.neighbours(0).eq([1]));
+}
+
+#[test]
+fn two_readings_that_differ_are_decided_by_a_flag() {
+    let cases = [
+        ("4 2\n1 2\n2 3\n", "--input-format counted", GraphFormat::Counted, "1-2,2-3,4"),
+        ("4 2\n1 2\n2 3\n", "--input-format edges", GraphFormat::Edges, "1-2,2-3,2-4"),
+        ("3 2\n1 2 7\n2 3 8\n", "--input-format counted", GraphFormat::Counted, "1-2,2-3"),
+        ("a,b,road\nb,c,rail\n", "--columns", GraphFormat::Edges, "a-b,b-c"),
+        ("a b\na c d\n", "--input-format adjacency", GraphFormat::Adjacency, "a-b,a-c,a-d"),
+        ("4 0 2\n0 4 0\n2 0 4\n", "--input-format", GraphFormat::Matrix, "1-3,2"),
+    ];
+    for (text, flag, format, graph) in cases {
+        let error = read(text, None).unwrap_err();
+        assert!(error.message().contains(flag), "{text:?}: {error}");
+        assert_eq!(read(text, Some(format)).as_deref(), Ok(graph), "{text:?}");
+    }
+}
+
+#[test]
+fn what_is_not_read_is_refused_by_name() {
+    let cases = [
+        ("graph [\n  node [\n", "GML"),
+        ("Creator \"x\"\ngraph\n[\n", "GML"),
+        ("*Vertices 2\n1 \"a\"\n", "Pajek"),
+        ("strict digraph { a -> b }", "DOT"),
+        ("<?xml version='1.0'?>\n<graphml>", "GraphML"),
+        (">>sparse6<<:Fa@x^", "sparse6"),
+        ("a pp b\nb pp c d\n", "SIF"),
+        ("p band 2 1\ne 1 2 3\n", "`p band`"),
+        ("A_\nBw\n", "second graph6"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 3 0\n", "square"),
+        ("p tw 3 2\n1 2\n", "says 2 edges"),
+        ("[[1, 2], [2,", "whole"),
+        ("{\"source\": [1], \"target\": [2]}", "orient='records'"),
+        ("{\"nodes\": [1], \"links\": [[1, 2]]}", "not among the nodes"),
+        ("code,name,other_code,other_name,id\nA,Aa,B,Bb,1\nB,Bb,C,Cc,2\n", "--columns"),
+        ("0,a,b,1\n1,b,c,0\n", "--columns"),
+        ("id,from,to\n1,Korea, South,Japan\n", "4 cells"),
+        ("Gate #A,Hall\n", "comment or part of a name"),
+        ("(0, 0) (0, 1)\n", "bracket"),
+        ("a,b\nb;c\n", "other vertices"),
+        ("a -> b 3\nb -> c 4\n", "weight"),
+        ("a,\u{1b}[2Jb\n", "control character"),
+    ];
+    for (text, cause) in cases {
+        let error = read(text, None).unwrap_err();
+        assert!(error.line().is_some() && error.message().contains(cause), "{text:?}: {error}");
+    }
+}

@@ -169,3 +169,14 @@ fn shared_mazes_have_their_published_lengths() {
         );
     }
 }
+
+#[test]
+fn a_size_line_is_checked_against_the_maze() {
+    let rows = "#S#####\n#.....#\n#####G#\n";
+    for size in ["3", "7 3", "3x7", "7\n3", "A title\n3, 1"] {
+        let maze = read(format!("{size}\n{rows}")).unwrap();
+        assert_eq!((maze.width(), maze.height()), (7, 3), "{size}");
+    }
+    let error = read(format!("7 4\n{rows}")).unwrap_err();
+    assert!(error.line() == Some(1) && error.message().contains("7 by 3"), "{error}");
+}

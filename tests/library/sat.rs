@@ -1,7 +1,7 @@
 //! Clauses and formulas, against truth tables and published answers.
 
 use backtrail::problems::sat::{Class, Cnf, Formula, Propagation};
-use backtrail::{Count, Input, Search};
+use backtrail::{Count, Goal, Input, Search};
 
 use crate::support::{assert_solutions, shared, shared_table, tuples};
 
@@ -184,6 +184,32 @@ fn no_shared_file_gets_a_wrong_answer() {
                 "{}",
                 row[0]
             );
+        }
+    }
+}
+
+#[test]
+fn a_projected_or_weighted_count_is_not_taken_for_a_plain_one() {
+    let cases = [
+        ("c p show 1 0", Some("projected")),
+        ("C IND 1 0", Some("projected")),
+        ("c t pmc", Some("projected")),
+        ("c p weight 1 0.3 0", Some("weighted")),
+        ("c t wmc", Some("weighted")),
+        ("c t pmc\nc p show 1 0\nc p show 2 0", None),
+        ("c t mc\nc ind is short for independent", None),
+    ];
+    for (comments, kind) in cases {
+        let (cnf, warnings) =
+            Cnf::read(Input::from_bytes("test", format!("p cnf 2 1\n{comments}\n1 2 0\n"))).unwrap();
+        assert_eq!((cnf.check_goal(Goal::First), warnings.len()), (Ok(()), usize::from(kind.is_some())));
+        for goal in [Goal::Count, Goal::All] {
+            match (cnf.check_goal(goal), kind) {
+                (Err(error), Some(kind)) => {
+                    assert!(error.line() == Some(2) && error.message().contains(kind), "{error}")
+                }
+                (result, _) => assert!(result.is_ok() && kind.is_none(), "{comments}"),
+            }
         }
     }
 }

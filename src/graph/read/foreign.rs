@@ -39,7 +39,10 @@ pub(super) fn refuse_content(content: &[&Line]) -> Result<()> {
     let starts: Vec<String> = content.iter().take(3).map(start).collect();
     let (first, opening) = (starts[0].as_str(), starts.join(" "));
     let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| first.starts_with(prefix));
-    let has_dot_brace = first.contains('{') && !first.contains("{}") && !first.contains("{'")
+    let has_dot_brace = first.contains('{')
+        && !first.split('{').next().is_some_and(|name| name.contains('='))
+        && !first.contains("{}")
+        && !first.contains("{'")
         || starts.get(1).is_some_and(|second| second.starts_with('{'));
 
     Err(

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::columns::values;
+use super::columns::{self, values};
 use super::header::{is_from_and_to, is_stranger};
 use super::{Row, is_counting};
 use crate::graph::read::builder::{Builder, Way};
@@ -42,11 +42,14 @@ fn has_title(rows: &[Row]) -> bool {
     let [first, rest @ ..] = rows else { return false };
     let count = first.filled().count();
     let is_phrase = |row: &Row| row.filled().count() == 1 && row.text().contains(' ');
+    let has_comma = |row: &Row| row.filled().any(|cell| cell.ends_with(','));
     let is_above_numbers = !first.filled().all(is_number) && rest.iter().flat_map(Row::filled).all(is_number);
     let is_sentence = count > 2
         && rest.iter().filter(|row| row.filled().count() > 1).count() > 2
         && rest.iter().all(|row| row.filled().count() <= 2);
-    let is_odd = is_phrase(first) && !rest.iter().any(is_phrase) || is_sentence;
+    let is_odd = is_phrase(first) && !rest.iter().any(is_phrase)
+        || is_sentence
+        || has_comma(first) && !first.is_quoted && !rest.iter().any(has_comma);
     // A sentence may well hold a number that is also a vertex.
     let is_prose = count > 2 && first.filled().take(2).all(|word| !is_number(word));
     !rest.is_empty()
@@ -57,7 +60,7 @@ fn has_title(rows: &[Row]) -> bool {
 }
 
 /// The rows below a title and a header in unknown words, without a column of row labels.
-pub(super) fn without_heading<'a>(mut rows: &'a mut [Row], builder: &mut Builder) -> &'a [Row] {
+pub(super) fn without_heading<'a>(mut rows: &'a mut [Row], builder: &mut Builder) -> Result<&'a [Row]> {
     if has_title(rows) {
         builder.skip_title(rows[0].line, &rows[0].text());
         rows = &mut rows[1..];
@@ -66,10 +69,13 @@ pub(super) fn without_heading<'a>(mut rows: &'a mut [Row], builder: &mut Builder
         builder.warn(rows[0].line, format!("skipped {} as a header", excerpt(&rows[0].text())));
         if has_index(rows) {
             rows.iter_mut().for_each(|row| drop(row.cells.remove(0)));
+            if rows[0].width() > 2 && !has_weights(&rows[1..]) {
+                return Err(columns::ask(&rows[0]));
+            }
         }
         rows = &mut rows[1..];
     }
-    rows
+    Ok(rows)
 }
 
 /// Whether all that follows the first two cells is numbers that cannot be vertices.
@@ -85,12 +91,13 @@ fn has_weights(rows: &[Row]) -> bool {
             || has_fractions && edges().all(|row| row.width() <= 3))
 }
 
-/// A column that shares no value with the others, and so may well hold something else than vertices.
+/// A column that may well not hold vertices: it shares no value with the others, or has numbers beside names.
 fn foreign_column(rows: &[Row], mut columns: std::ops::Range<usize>) -> Option<usize> {
     columns.find(|&column| {
         let own = values(rows, column);
         let mut cells = rows.iter().flat_map(|row| row.cells.iter().enumerate());
         cells.all(|(other, cell)| other == column || !own.contains(cell.as_str()))
+            || own.iter().all(|cell| is_number(cell)) && rows.iter().all(|row| !row.filled().all(is_number))
     })
 }
 
@@ -121,7 +128,12 @@ pub(super) fn format(rows: &[Row]) -> Result<GraphFormat> {
         && wide.iter().all(|row| is_number(row.cell(2)))
         && is_number(first.cell(0))
     {
-        (first.line, format!("the third number could be a weight or a second neighbour; {EITHER}"))
+        (
+            first.line,
+            format!(
+                "the third number could be a weight or a second neighbour; {EITHER}, or pick two columns with --columns"
+            ),
+        )
     } else if are_all_wide && values(rows, 1).len() < wide.len() && foreign_column(rows, 1..2).is_some() {
         let cause = "the second column could name relations, as in SIF, or neighbours";
         (
@@ -132,8 +144,7 @@ pub(super) fn format(rows: &[Row]) -> Result<GraphFormat> {
         && (wide.len() > 1 || is_number(first.cell(0)) && !is_number(first.cell(1)))
         && let Some(column) = foreign_column(rows, 0..first.width().min(8))
     {
-        let cause =
-            format!("column {} shares no name with the others, so it may not hold vertices", column + 1);
+        let cause = format!("column {} is unlike the others, so it may not hold vertices", column + 1);
         (
             first.line,
             format!(

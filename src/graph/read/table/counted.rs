@@ -48,7 +48,10 @@ pub(super) fn refuse_doubt(rows: &[Row], builder: &mut Builder) -> Result<()> {
     used.dedup();
     let are_counts = used.last().is_some_and(|&highest| highest <= vertices)
         || edges.is_none() && vertices == body.len() && !used.contains(&vertices);
-    let is_same_graph = used.iter().copied().eq(1..=vertices)
+    // Under a row of two, rows of three would otherwise pass for adjacency lists.
+    let has_weights = body.len() > 1 && body.iter().all(|row| row.width() > 2);
+    let is_same_graph = !has_weights
+        && used.iter().copied().eq(1..=vertices)
         && edges.is_none_or(|edges| {
             rows[0].width() == 1
                 || edges == vertices

@@ -12,9 +12,9 @@ const FROM: [&str; 6] = ["from", "source", "src", "origin", "parent", "u"];
 const TO: [&str; 7] = ["to", "target", "dst", "dest", "destination", "child", "v"];
 /// These also match longer words, such as `neighbours` and `bordering`.
 const NEIGHBOUR: [&str; 5] = ["neighbo", "adjacen", "border", "conflict", "clash"];
-const VERTEX: [&str; 13] = [
+const VERTEX: [&str; 15] = [
     "start", "end", "node", "vertex", "name", "id", "state", "country", "region", "city", "exam", "course",
-    "student",
+    "student", "person", "friend",
 ];
 /// Words that may join those above in the heading of a column of neighbours.
 const FILLER: [&str; 9] = ["code", "codes", "ids", "iso", "list", "with", "of", "land", "countries"];
@@ -159,7 +159,7 @@ fn is_header(row: &Row, below: &[Row], separator: u8) -> bool {
         || below().take(HEAD_ROWS).flat_map(Row::filled).any(|cell| is_sibling(&first, cell))
         || is_series(row)
             && !telling.iter().all(|cell| is_usual(cell))
-            && below().take(HEAD_ROWS).any(is_series);
+            && (below().next().is_none() || below().take(HEAD_ROWS).any(is_series));
     !is_sentence && !is_data
 }
 

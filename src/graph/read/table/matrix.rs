@@ -41,7 +41,7 @@ impl Shape {
 
 fn entry(cell: &str) -> Option<f64> {
     match cell {
-        "" | "False" | "FALSE" | "false" => Some(0.0),
+        "" | "-" | "False" | "FALSE" | "false" => Some(0.0),
         "True" | "TRUE" | "true" => Some(1.0),
         _ => names::number(cell),
     }
@@ -118,7 +118,7 @@ fn starts_with_labels(rows: &[Row], shape: Shape) -> bool {
             .all(|row| row.filled().count() == 1 || is_title(row) && row.width() != heading.width())
         && first.cell(0) != second.cell(0)
         && [first, second].iter().all(|row| top.iter().any(|label| label == row.cell(0)))
-        && [first, second].iter().any(has_numbers)
+        && ([first, second].iter().any(has_numbers) || heading.cell(0).is_empty() && top.len() == body.len())
 }
 
 /// Whether the first rows have only 0 and 1, and too many of them for edges, whatever is wrong further down.
@@ -126,8 +126,22 @@ fn starts_with_bits(rows: &[Row], shape: Shape) -> bool {
     let body @ [first, ..] = shape.body(rows) else { return false };
     let has_bits = |row: &Row, least: usize| row.filled().count() >= least && row.filled().all(is_binary);
     rows[..shape.preamble].iter().all(|row| row.filled().count() == 1)
-        && (has_bits(first, MIN_SIZE + 1)
+        && !is_title(first)
+        && (body.iter().take(2).any(|row| has_bits(row, MIN_SIZE + 1))
             || body.len() > 1 && body.iter().take(MIN_SIZE).all(|row| has_bits(row, MIN_SIZE)))
+}
+
+/// Gives each digit a cell, if the rows are a square of 0 and 1 with no separators.
+pub(super) fn spread_bits(rows: &mut [Row]) {
+    let size = rows.len();
+    let is_packed = |row: &Row| {
+        row.cells.len() == 1
+            && row.cell(0).len() == size
+            && row.cell(0).bytes().all(|bit| matches!(bit, b'0' | b'1'))
+    };
+    if size >= MIN_SIZE && rows.iter().all(is_packed) {
+        rows.iter_mut().for_each(|row| row.cells = row.cell(0).chars().map(String::from).collect());
+    }
 }
 
 fn shapes() -> impl Iterator<Item = Shape> + Clone {

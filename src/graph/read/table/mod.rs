@@ -94,6 +94,7 @@ pub(super) fn read(
         return records::read_chosen(&rows, separator, wanted, builder);
     }
     trim_margins(&mut rows);
+    matrix::spread_bits(&mut rows);
     let shape = match options.format {
         Some(GraphFormat::Matrix) => Some(matrix::forced_shape(&rows)),
         None | Some(GraphFormat::Adjacency) if !rows[0].is_edge => matrix::shape(&rows),
@@ -108,7 +109,7 @@ pub(super) fn read(
         rows[..index].iter().for_each(|title| builder.skip_title(title.line, &title.text()));
         return read_under_header(&rows[index], &rows[index + 1..], options, builder);
     }
-    let rows = bare::without_heading(&mut rows, builder);
+    let rows = bare::without_heading(&mut rows, builder)?;
     match options.format {
         Some(GraphFormat::Counted) => counted::read(rows, builder),
         Some(format) => bare::read(rows, format, builder),

@@ -94,6 +94,20 @@ fn check_widths(header: &Row, body: &[Row], columns: &Columns, runs_on: bool) ->
     Ok(())
 }
 
+/// The rows above the one in which a spreadsheet sums the weights.
+fn without_total<'a>(body: &'a [Row], columns: &Columns, builder: &mut Builder) -> &'a [Row] {
+    let [above @ .., last] = body else { return body };
+    let mut cells = last.filled();
+    let is_total = cells.next().is_some_and(|label| label.eq_ignore_ascii_case("total"))
+        && last.cell(columns.to[0]).is_empty()
+        && cells.next().is_some_and(names::is_number);
+    if !is_total {
+        return body;
+    }
+    builder.warn(last.line, "skipped this row as a total");
+    above
+}
+
 pub(super) fn read(
     header: Option<&Row>,
     body: &[Row],
@@ -106,6 +120,7 @@ pub(super) fn read(
     if let Some(header) = header {
         check_widths(header, body, columns, run_on_from.is_some())?;
     }
+    let body = without_total(body, columns, builder);
     let mut neighbours = Neighbours::new(body, columns, has_lists);
     let targets = columns::values(body, columns.to[0]);
     for row in body.iter().filter(|row| header.is_none_or(|header| header.cells != row.cells)) {
@@ -171,6 +186,7 @@ pub(super) fn read_chosen(
     }
     let columns = Columns { from, to: vec![to] };
     if header.is_none() {
+        bare::warn_of_doubts(body, builder);
         // A name alone is a vertex, and all other rows are alike.
         let mut full = body.iter().filter(|row| row.cells.len() > 1 || from > 0);
         let width = full.next().map_or(0, |row| row.cells.len());

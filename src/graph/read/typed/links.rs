@@ -55,13 +55,18 @@ fn has_only_hyphens(statements: &[Statement]) -> bool {
         && statements.iter().any(|statement| statement.outline().contains('-'))
 }
 
-/// Whether at least half of the lines that could hold two names draw a link.
+/// Whether a line below the title has an arrow or `--`, or at least half of those that could hold two names have a link.
 pub(super) fn fits(statements: &[Statement]) -> bool {
     let (mut linked, mut others) = (0, 0);
-    for statement in statements {
+    for (index, statement) in statements.iter().enumerate() {
         let outline = statement.outline();
         let is_divided = SEPARATORS.iter().any(|&separator| divides(&outline, separator));
         if !is_divided && has_link(&outline) {
+            if index > 0
+                && LINKS.iter().any(|(spelling, _)| !spelling.starts_with(' ') && outline.contains(spelling))
+            {
+                return true;
+            }
             linked += 1;
         } else if is_divided || outline.contains(' ') {
             others += 1;
@@ -154,9 +159,18 @@ pub(super) fn read(statements: &[Statement], builder: &mut Builder) -> Result<St
     for (index, Chain { statement, names, links }) in chains.iter().enumerate() {
         let line = statement.line;
         let words: Vec<&str> = names[0].split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
+        let is_used_below = |word: &str| {
+            chains[1..]
+                .iter()
+                .flat_map(|chain| &chain.names)
+                .any(|name| name.split([' ', '\t', ',']).any(|own| own == word))
+        };
         if links.is_empty() && words.len() > 1 && !linked.contains(names[0]) && !statement.text.contains('"')
         {
-            if !has_spaced_names && words.len() == 2 && words.iter().any(|word| linked.contains(word)) {
+            if !has_spaced_names
+                && words.len() == 2
+                && (index > 0 || words.iter().any(|word| is_used_below(word)))
+            {
                 builder.star(line, words, Way::Unstated)?;
                 continue;
             } else if index == 0 {

@@ -21,15 +21,23 @@ struct List<'a> {
 fn halves(text: &str) -> Option<(&str, &str)> {
     let outline = outline(text);
     let at = outline.find(':')?;
-    let is_head = !outline[..at].trim().contains([',', ';', '\t']) && !outline[at..].starts_with("://");
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    // In `a b 10:30` the colon belongs to a time.
+    let is_time = outline[..at].contains(' ')
+        && outline[..at].ends_with(is_digit)
+        && outline[at + 1..].starts_with(is_digit);
+    let is_head =
+        !is_time && !outline[..at].trim().contains([',', ';', '\t']) && !outline[at..].starts_with("://");
     is_head.then(|| (text[..at].trim(), &text[at + 1..]))
 }
 
-/// Whether at least half of the lines that could hold two names are lists.
+/// Whether at least half of the lines that could hold two names are lists, and no `from,to` heads them.
 pub(super) fn fits(statements: &[Statement]) -> bool {
     let lists = statements.iter().filter(|statement| halves(&statement.text).is_some()).count();
     let is_divided = |statement: &&Statement| statement.text.contains([' ', ',', ';', '\t', '|', ':']);
-    lists > 0 && 2 * lists >= statements.iter().filter(is_divided).count()
+    let is_header =
+        |first: &Statement| header::is_from_and_to(&first.text.split(SEPARATORS).collect::<Vec<_>>());
+    lists > 0 && !is_header(&statements[0]) && 2 * lists >= statements.iter().filter(is_divided).count()
 }
 
 fn unquoted(name: &str) -> &str {

@@ -34,7 +34,8 @@ fn has_stray_bracket(name: &str) -> bool {
 
 /// Refuses an unquoted name that is really a piece of some other notation.
 pub(crate) fn check(line: u64, name: &str) -> Result<()> {
-    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+    // Control characters are the builder's to refuse, in quoted names too.
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) || name.contains('\u{1b}') {
         return Ok(());
     }
     let cause = if ARROWS.iter().any(|arrow| name.contains(arrow))

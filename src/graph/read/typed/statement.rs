@@ -6,6 +6,7 @@ use super::names;
 use crate::graph::read::builder::Builder;
 use crate::graph::read::source::Line;
 use crate::graph::read::{Result, fault};
+use crate::text::MAX_LINE;
 use crate::text::escape::excerpt;
 
 /// A line without its comment, or several if a quoted cell spans them.
@@ -92,6 +93,12 @@ pub(super) fn gather(lines: Vec<Line>, builder: &mut Builder) -> Result<Vec<Stat
     let (mut statements, mut quotes) = (Vec::<Statement>::new(), Quotes::default());
     let mut has_warned = false;
     for line in lines {
+        if line.text.len() > MAX_LINE {
+            return Err(fault(
+                line.number,
+                format!("the line is longer than {} MiB; split it", MAX_LINE >> 20),
+            ));
+        }
         if !quotes.is_open && (is_comment(&line) || is_rule(&line.text)) {
             let is_like_a_row = line.text.strip_prefix('#').is_some_and(|rest| {
                 rest.starts_with(char::is_alphanumeric) && rest.contains([',', ';', '\t'])
