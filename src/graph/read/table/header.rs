@@ -190,7 +190,8 @@ pub(super) fn find(rows: &[Row], separator: u8) -> Option<usize> {
 pub(super) fn with_row_names(header: &Row, body: &[Row]) -> Row {
     let mut header = header.clone();
     let is_one_longer = |row: &Row| row.cells.len() == header.cells.len() + 1;
-    if body.iter().all(is_one_longer)
+    if body.len() > 1
+        && body.iter().all(is_one_longer)
         && is_counting(body.iter().map(|row| row.cell(0)))
         && body.iter().any(|row| !is_number(row.cell(1)))
     {

@@ -56,7 +56,6 @@ impl Cutter {
 
     /// The cells, without their quotes and padding, and without brackets around them all.
     pub(crate) fn cut(&mut self, text: &str) -> Vec<String> {
-        let text = if self.separator == b';' { text } else { text.trim_end_matches(';') };
         let inside = inside_brackets(text);
         let mut cells = self.fields(&self.without_padding(inside.unwrap_or(text)));
         if self.separator == b' ' {

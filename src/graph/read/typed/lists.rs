@@ -70,7 +70,7 @@ fn parse(statements: &[Statement], separator: u8) -> Result<Vec<List<'_>>> {
                     format!("expected one vertex and its neighbours, as in `a: b, c`; {remedy}"),
                 ));
             }
-            let mut members = cutter.cut(rest);
+            let mut members = cutter.cut(rest.trim_end_matches(';'));
             members.retain(|member| !member.is_empty());
             lists.push(List { line, head: unquoted(head), members: Some(members), is_quoted });
         }

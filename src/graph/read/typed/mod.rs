@@ -25,10 +25,14 @@ pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builde
         return links::read(&statements, builder);
     }
     statement::drop_tight_comments(&mut statements, Some(separator), builder)?;
+    let end_in_semicolons =
+        statements.len() > 1 && statements.iter().all(|statement| statement.text.ends_with(';'));
+    let terminators: &[char] =
+        if separator == b' ' || separator != b';' && end_in_semicolons { &[';'] } else { &[] };
     let mut cutter = Cutter::new(separator);
     let row = |statement: Statement| Row {
         line: statement.line,
-        cells: cutter.cut(&statement.text),
+        cells: cutter.cut(statement.text.trim_end_matches(terminators)),
         is_quoted: statement.text.contains('"'),
         is_edge: statement.has_attributes,
     };
