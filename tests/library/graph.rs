@@ -114,6 +114,8 @@ fn files_from_other_programs_give_the_same_graph() {
         "1;2;0,5\n2;3;1,5\n",
         "Graph 1, order 3.\n  1 : 2;\n  2 : 1 3;\n  3 : 2;\n",
         "010\n101\n010\n",
+        "Map\n2: 1, 3\n1: 2\n3: 2\n",
+        "Map\n1-2\n2-3\n",
         ",2,1,3\n1,5,0,0\n2,0,5,2\n3,2,0,0\n",
         "%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0\n2.5\n0\n",
     ];
@@ -132,6 +134,7 @@ fn files_from_other_programs_give_the_same_graph() {
     for text in named {
         assert_eq!(read(text, None).as_deref(), Ok("Gate #1-Hall,Isle"), "{text:?}");
     }
+    assert_eq!(read("from,to\nZA,NA\nZA,BW\n", None).as_deref(), Ok("BW-ZA,NA-ZA"));
     assert_eq!(read("a <- b\nb → c\n", None).as_deref(), Ok("b>a,b>c"));
     let directed = r#"{"directed": true, "nodes": ["a", "b"], "edges": [{"source": "b", "target": "a"}]}"#;
     assert_eq!(read(directed, None).as_deref(), Ok("b>a"));

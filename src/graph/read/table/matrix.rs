@@ -100,7 +100,7 @@ fn starts_with_labels(rows: &[Row], shape: Shape) -> bool {
     let is_labelled = if top.len() < heading.cells.len() {
         !is_number(heading.cell(0))
     } else {
-        top.len() == body.len() && top.len() >= MIN_SIZE
+        top.len() >= MIN_SIZE && top[0] == first.cell(0)
     };
     // pandas heads a table of pairs `,0,1`.
     let is_pairs = top == ["0", "1"] && (body.len() > 2 || entry(second.cell(2)) != Some(0.0));

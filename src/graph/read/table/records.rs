@@ -19,7 +19,7 @@ struct Neighbours<'a> {
     heads: HashSet<&'a str>,
     /// Cuts the cells, if they are lists.
     cutter: Option<Cutter>,
-    /// R writes `NA` for a missing value, but among codes of two letters it is Namibia.
+    /// R writes `NA` for a missing value, but beside a two-letter code that has other neighbours, it is Namibia.
     is_na_missing: bool,
 }
 
@@ -34,10 +34,19 @@ impl<'a> Neighbours<'a> {
         let lists_heads = |cell: &str| {
             cell.contains(separator) && cell.split(separator).all(|part| heads.contains(part.trim()))
         };
-        let has_lists = may_be_lists && heads.len() == body.len()
-            || may_be_lists && cells().any(|cell| inside_brackets(cell).is_some())
-            || cells().any(lists_heads);
-        let is_na_missing = heads.iter().any(|head| head.len() != 2);
+        let has_one_row_each = heads.len() == body.len();
+        let has_brackets = || cells().any(|cell| inside_brackets(cell).is_some());
+        let has_lists = may_be_lists && (has_one_row_each || has_brackets()) || cells().any(lists_heads);
+        let has_codes =
+            heads.iter().any(|head| head.len() == 2 && head.bytes().all(|byte| byte.is_ascii_uppercase()));
+        let is_na = |row: &&Row| row.cell(columns.to[0]) == "NA";
+        let joined: HashSet<&str> = body
+            .iter()
+            .filter(|row| !is_na(row))
+            .flat_map(|row| [row.cell(columns.from), row.cell(columns.to[0])])
+            .collect();
+        let is_na_missing =
+            !has_codes || body.iter().filter(is_na).all(|row| !joined.contains(row.cell(columns.from)));
         Self { cutter: has_lists.then(|| Cutter::new(separator as u8)), heads, is_na_missing }
     }
 

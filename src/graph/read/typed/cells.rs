@@ -15,14 +15,15 @@ pub(super) fn divides(outline: &str, separator: char) -> bool {
 
 /// The separator that most lines use outside quotes, or a space if there is none.
 pub(super) fn separator(statements: &[Statement]) -> u8 {
-    // For each separator, the lines that use it, and whether one is past the title and not in a comment.
+    // For each separator, the lines that use it, and whether one does outside a title or a comment.
     let (mut uses, mut is_sure, mut spaced) = ([0; SEPARATORS.len()], [false; SEPARATORS.len()], 0);
     for (index, statement) in statements.iter().enumerate() {
         let outline = statement.outline();
         let before_comment = outline.split(" #").next().unwrap_or_default();
         for (which, &separator) in SEPARATORS.iter().enumerate() {
             uses[which] += usize::from(divides(&outline, separator));
-            is_sure[which] |= index > 0 && before_comment.trim_end_matches(';').contains(separator);
+            let could_be_title = index == 0 && outline.contains(&format!("{separator} "));
+            is_sure[which] |= !could_be_title && before_comment.trim_end_matches(';').contains(separator);
         }
         spaced += usize::from(outline.contains(' ') && !outline.contains(SEPARATORS));
     }

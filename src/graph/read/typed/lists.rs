@@ -123,24 +123,22 @@ fn drop_heading(lists: &mut Vec<List<'_>>, builder: &mut Builder) {
     }
 }
 
-pub(super) fn read(
-    statements: &[Statement],
-    separator: u8,
-    options: &ReadOptions,
-    builder: &mut Builder,
-) -> Result<String> {
-    let halves = || statements.iter().filter_map(|statement| halves(&statement.text));
-    let separator =
-        if halves().any(|(_, rest)| divides(&outline(rest), separator.into())) && separator != b' ' {
-            separator
-        } else if halves()
-            .any(|(head, rest)| outline(head).contains(' ') || rest.contains(" #") || rest.ends_with(','))
-        {
-            b','
-        } else {
-            b' '
-        };
-    let mut lists = parse(statements, separator)?;
+/// The separator that most lists use. With none, it is a space unless names hold spaces.
+fn separator(statements: &[Statement]) -> u8 {
+    let lists = || statements.iter().filter_map(|statement| halves(&statement.text));
+    let uses = |separator: &char| lists().filter(|(_, rest)| divides(&outline(rest), *separator)).count();
+    let has_spaced_names = || {
+        lists().any(|(head, rest)| outline(head).contains(' ') || rest.contains(" #") || rest.ends_with(','))
+    };
+    match SEPARATORS.into_iter().rev().max_by_key(uses).filter(|best| uses(best) > 0) {
+        Some(best) => best as u8,
+        None if has_spaced_names() => b',',
+        None => b' ',
+    }
+}
+
+pub(super) fn read(statements: &[Statement], options: &ReadOptions, builder: &mut Builder) -> Result<String> {
+    let mut lists = parse(statements, separator(statements))?;
     drop_heading(&mut lists, builder);
     split_spaced_members(&mut lists);
 

@@ -13,17 +13,32 @@ use super::source::Line;
 use super::table::{self, Row};
 use super::{ReadOptions, Result};
 
+/// The statements below a title of one word, which stands out if all the names are numbers.
+fn without_title<'a>(statements: &'a [Statement], builder: &mut Builder) -> &'a [Statement] {
+    match statements {
+        [title, rest @ ..]
+            if title.text.chars().all(char::is_alphabetic)
+                && rest.iter().all(|other| !other.text.contains(char::is_alphabetic)) =>
+        {
+            builder.skip_title(title.line, &title.text);
+            rest
+        }
+        _ => statements,
+    }
+}
+
 pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
     let mut statements = statement::gather(lines, builder)?;
-    let separator = cells::separator(&statements);
+
     if options.columns.is_none() && lists::fits(&statements) {
         statement::drop_tight_comments(&mut statements, None, builder)?;
-        return lists::read(&statements, separator, options, builder);
+        return lists::read(without_title(&statements, builder), options, builder);
     }
     if options.columns.is_none() && links::fits(&statements) {
         statement::drop_tight_comments(&mut statements, None, builder)?;
-        return links::read(&statements, builder);
+        return links::read(without_title(&statements, builder), builder);
     }
+    let separator = cells::separator(&statements);
     statement::drop_tight_comments(&mut statements, Some(separator), builder)?;
     let end_in_semicolons =
         statements.len() > 1 && statements.iter().all(|statement| statement.text.ends_with(';'));
