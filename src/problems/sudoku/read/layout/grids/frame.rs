@@ -1,5 +1,7 @@
 //! How the rows of one input's grids are cut into cells, and which of its lines are rows at all.
 
+use std::borrow::Cow;
+
 use crate::problems::sudoku::read::cells::{self, Notation, Token};
 use crate::problems::sudoku::read::words::Found;
 
@@ -131,7 +133,8 @@ impl Frame {
         if tokens.len() == *width && tokens.iter().all(|&token| token.is_ascii_digit() || token == b'.') {
             return Kind::Row;
         }
-        let marks = Cut::Characters.cells(text);
+        let marks: Cow<'_, [Token]> =
+            if self.cut == Cut::Characters { tokens[..].into() } else { Cut::Characters.cells(text).into() };
         let is_near = tokens.len().abs_diff(*width) <= 1;
         let is_own = |mark: &u8| *mark == b'.' || self.blanks.contains(mark);
         if marks.is_empty() {
@@ -149,7 +152,7 @@ impl Frame {
             Kind::Title
         } else if tokens.len() > 3 * width {
             Kind::Long
-        } else if marks.len() <= notation.size / 2 && !is_near {
+        } else if marks.len() <= notation.size / 2 && !is_near && words(text).count() <= 2 {
             Kind::Short
         } else {
             Kind::Row
@@ -168,7 +171,8 @@ impl Frame {
         let used = cells.iter().filter(|&&token| token != b' ').count();
         let unknown = cells.iter().filter(|&&token| token == cells::UNKNOWN).count();
         // In a row such as `12 -1 null 7`, it is the words that are cells, and not their characters.
-        let is_spelled_out = words.len().abs_diff(self.width) <= 1 && 2 * unknown < used;
+        let is_spelled_out =
+            words.len().abs_diff(self.width) <= 1 && 2 * unknown < used + usize::from(self.has_labels);
         let mut is_seen = [false; 26];
         let is_stray = |token: &Token| match token.to_ascii_uppercase() {
             letter @ b'A'..=b'Z' if !cells::is_blank(letter) => {
