@@ -70,7 +70,7 @@ impl Cnf {
         let variables = header.map_or(highest, |(_, variables, _)| variables.max(highest));
         let mut cnf = Self::from_literals(variables, literals);
         if let Some((line, count)) = directives.special_count(variables) {
-            let remedy = "use a counter such as Ganak, or to count all models, delete the `c t`, `c p` and `c ind` lines";
+            let remedy = "to count all models instead, delete the `c t`, `c p` and `c ind` lines";
             warnings.push(lines.error(line, format!("the file asks for {count}; only its clauses are read")));
             cnf.special_count = Some(lines.error(line, format!("{count} is not supported; {remedy}")));
         }

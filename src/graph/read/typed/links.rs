@@ -55,7 +55,7 @@ fn has_only_hyphens(statements: &[Statement]) -> bool {
         && statements.iter().any(|statement| statement.outline().contains('-'))
 }
 
-/// Whether a line below the title has an arrow or `--`, or at least half of those that could hold two names have a link.
+/// Whether a line below the title has an arrow or `--`, or half of those that could hold two names have a link.
 pub(super) fn fits(statements: &[Statement]) -> bool {
     let (mut linked, mut others) = (0, 0);
     for (index, statement) in statements.iter().enumerate() {
