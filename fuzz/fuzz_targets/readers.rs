@@ -2,13 +2,13 @@
 
 #![no_main]
 
-use backtrail::Input;
-use backtrail::graph::{Graph, GraphFormat};
+use backtrail::graph::{self, Graph, GraphFormat};
 use backtrail::problems::cover::Cover;
 use backtrail::problems::game::Mnk;
 use backtrail::problems::route::Maze;
 use backtrail::problems::sat::{Cnf, Formula};
-use backtrail::problems::sudoku::{InputFormat, ReadOptions, Reader};
+use backtrail::problems::sudoku::{Batch, Format, InputFormat, ReadOptions, Task};
+use backtrail::{Input, Search};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, bytes)) = data.split_first() else { return };
@@ -20,9 +20,31 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         3 => drop(Maze::read(input)),
         4 => drop(Cover::read(input)),
         5 => drop(Mnk::tic_tac_toe().with_position(&String::from_utf8_lossy(bytes))),
-        _ => {
-            let options = InputFormat::ALL.get(variant).copied().into_iter().fold(ReadOptions::new(), ReadOptions::format);
-            Reader::new(input, &options).into_iter().flatten().for_each(drop);
+        6 => {
+            let options = graph::ReadOptions::new().directed(variant % 2 == 1);
+            drop(Graph::read_with(input, &if variant < 16 { options } else { options.columns("1", "3") }));
         }
+        _ => read_sudokus(bytes, variant),
     }
 });
+
+/// The records must be the same whether one thread reads them or three, in a text long enough for several blocks.
+fn read_sudokus(bytes: &[u8], variant: usize) {
+    let options = match variant {
+        0..4 => ReadOptions::new().format(InputFormat::ALL[variant]),
+        4 => ReadOptions::new().column("2"),
+        5 => ReadOptions::new().first_cell(2, 2),
+        6 => ReadOptions::new().size(4),
+        _ => ReadOptions::new(),
+    };
+    let text = bytes.repeat(if variant == 7 { 20_000 / (bytes.len() + 1) + 1 } else { 1 });
+    let verify = |threads| {
+        let (batch, mut out) =
+            (Batch::new(Task::Verify).read_as(options.clone()).format(Format::Json), Vec::new());
+        let inputs = [Ok(Input::from_bytes("fuzz", &text[..]))];
+        batch.stream(inputs, &Search::new().threads(threads), &mut out, |_| ()).expect("vectors can grow");
+        out
+    };
+    let alone = verify(1);
+    assert!(variant != 7 || verify(3) == alone);
+}

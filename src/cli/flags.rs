@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use backtrail::{Encoding, Goal, Isa, Order, Restarts, Search, ValueOrder};
+use backtrail::{Goal, Isa, Order, Restarts, Search, ValueOrder};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
 
@@ -72,14 +72,6 @@ pub fn numbers(text: &str) -> Result<Numbers, String> {
         format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with rising ranges of at most {MAX_LIST} numbers")
     })?;
     Ok(Numbers(ranges.into_iter().flatten().collect()))
-}
-
-// For the subcommands that read files.
-#[derive(Args, Clone, Copy, Default)]
-pub struct TextFlags {
-    /// The input's text encoding, such as utf-8 or windows-1252 [default: detected]
-    #[arg(long, value_name = "NAME")]
-    pub encoding: Option<Encoding>,
 }
 
 #[derive(Args, Clone, Default)]

@@ -3,6 +3,7 @@
 mod commands;
 mod exit;
 mod flags;
+mod input;
 mod job_flags;
 mod long_run;
 mod messages;

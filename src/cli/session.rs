@@ -1,13 +1,13 @@
 //! One run of a subcommand: its search settings, its output and its supervisor.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail::{Input, InputError, Monitor, Search, Stats};
+use backtrail::{Monitor, Search, Stats};
 
 use super::exit::Exit;
 use super::flags::CommonFlags;
@@ -100,30 +100,4 @@ impl<'a> Session<'a> {
         }
         Ok(())
     }
-}
-
-/// Reads a file, or stdin for `-`, and prints the reader's warnings.
-pub fn read<T>(
-    path: &Path,
-    reader: impl FnOnce(Input) -> Result<(T, Vec<InputError>), InputError>,
-) -> Result<T> {
-    let (content, warnings) = reader(open(path)?)?;
-    warnings.iter().for_each(messages::warning);
-    Ok(content)
-}
-
-/// Opens a file, or stdin for `-`.
-pub fn open(path: &Path) -> Result<Input, InputError> {
-    if path != Path::new("-") {
-        return Input::open(path);
-    }
-    if io::stdin().is_terminal() {
-        messages::note("reading from the terminal; end the input with Ctrl-D");
-    }
-    // As a file, redirected input is known to be all there, and to have a length.
-    #[cfg(unix)]
-    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
-        return Ok(Input::from_file("stdin", descriptor.into()));
-    }
-    Ok(Input::from_reader("stdin", io::stdin()))
 }

@@ -35,7 +35,6 @@ pub(crate) struct Lines {
     /// Whether the last line ended in CR, so that an LF now is part of that ending.
     after_return: bool,
     next_number: u64,
-    mark: Option<(usize, bool, u64)>,
 }
 
 impl Lines {
@@ -49,18 +48,7 @@ impl Lines {
             at_end: false,
             after_return: false,
             next_number: 1,
-            mark: None,
         })
-    }
-
-    pub(crate) fn mark(&mut self) {
-        self.mark = Some((self.start, self.after_return, self.next_number));
-    }
-
-    pub(crate) fn rewind(&mut self) {
-        if let Some(mark) = self.mark.take() {
-            (self.start, self.after_return, self.next_number) = mark;
-        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -136,10 +124,8 @@ impl Lines {
 
     #[cold]
     fn fill(&mut self) -> Result<(), InputError> {
-        if self.mark.is_none() {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
-        }
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
         if self.end > self.buffer.len() / 2 {
             self.buffer.resize(2 * self.buffer.len(), 0);
         }

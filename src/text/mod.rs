@@ -5,7 +5,6 @@ pub(crate) mod csv;
 mod decode;
 mod error;
 pub(crate) mod escape;
-pub(crate) mod fields;
 mod input;
 mod lines;
 mod read_ahead;

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::input::InputFlags;
 use crate::cli::job_flags::{self, JobFlags};
 use crate::cli::report::Style;
-use crate::cli::session::{self, Session};
+use crate::cli::session::Session;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +22,8 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = job_flags::IDS)]
     classify: bool,
     #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
     goal: GoalFlags,
     #[command(flatten)]
     job: JobFlags,
@@ -29,9 +32,9 @@ pub struct Args {
 }
 
 /// Parses a formula; an error shows the text around the fault, with a caret under it.
-pub fn parse(text: &str) -> Result<Formula> {
+pub fn parse(text: &str, input: &InputFlags) -> Result<Formula> {
     if text == "-" {
-        return Ok(Formula::read(session::open(text.as_ref())?)?);
+        return Ok(Formula::read(input.open(text.as_ref())?)?);
     }
     text.parse().map_err(|error: SyntaxError| {
         let start = error.column().saturating_sub(40);
@@ -50,7 +53,7 @@ impl Args {
         let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         let inputs = Vec::from_iter((self.text == "-").then(|| PathBuf::from("-")));
         Session::run(&self.job.apply(&self.common)?, &inputs, |session| {
-            let formula = parse(&self.text)?;
+            let formula = parse(&self.text, &self.input)?;
             if self.classify {
                 let outcome = formula.classify(&session.search(None));
                 match outcome.so_far().map(Class::name) {

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use backtrail::graph::{Graph, GraphFormat, ReadOptions};
 
-use crate::cli::{flags, messages, session};
+use crate::cli::input::InputFlags;
+use crate::cli::{flags, messages};
 
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]
@@ -16,6 +17,8 @@ pub struct GraphFlags {
     /// The table's columns with the two ends of each edge, by heading or counted from 1 [default: by the header]
     #[arg(long, value_name = "A,B", value_parser = two_columns, conflicts_with = "input_format")]
     columns: Option<(String, String)>,
+    #[command(flatten)]
+    pub input: InputFlags,
 }
 
 fn two_columns(text: &str) -> Result<(String, String), &'static str> {
@@ -39,7 +42,7 @@ impl GraphFlags {
         if let Some((from, to)) = &self.columns {
             options = options.columns(from, to);
         }
-        let reading = session::read(file, |input| Graph::read_with(input, &options))?;
+        let reading = self.input.read(file, |input| Graph::read_with(input, &options))?;
         if !quiet {
             messages::note(format_args!("read {reading}"));
         }

@@ -8,16 +8,19 @@ use backtrail::problems::route::Maze;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, GoalFlags};
+use crate::cli::input::InputFlags;
 use crate::cli::job_flags::{self, JobFlags};
 use crate::cli::output::Output;
 use crate::cli::report::Style;
-use crate::cli::session::{self, Session};
+use crate::cli::session::Session;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A maze: `#` text with S and G, micromouse text, or a PNG; `-` is stdin
     #[arg(default_value = "-")]
     file: PathBuf,
+    #[command(flatten)]
+    input: InputFlags,
     /// A route with the fewest steps
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = job_flags::IDS)]
     shortest: bool,
@@ -37,7 +40,7 @@ impl Args {
         let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         let inputs = std::slice::from_ref(&self.file);
         Session::run(&self.job.apply(&self.common)?, inputs, |session| {
-            let maze = Maze::read(session::open(&self.file)?)?;
+            let maze = Maze::read(self.input.open(&self.file)?)?;
             session.summary(format_args!("read a maze: {} by {} cells", maze.width(), maze.height()))?;
             let style = Style::<Vec<usize>> {
                 text: &|route| maze.steps(route),

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{self, CommonFlags, GoalFlags};
+use crate::cli::input::InputFlags;
 use crate::cli::job_flags::JobFlags;
 use crate::cli::messages::counted;
 use crate::cli::report::{self, Style};
-use crate::cli::session::{self, Session};
+use crate::cli::session::Session;
 
 /// Literals on one `v` line of a single model, which keeps it within the competitions' 4096 characters.
 const LITERALS_A_LINE: usize = 20;
@@ -22,6 +23,8 @@ pub struct Args {
     /// A formula in DIMACS CNF; `-` is stdin
     #[arg(default_value = "-")]
     file: PathBuf,
+    #[command(flatten)]
+    input: InputFlags,
     /// How much to deduce after each choice [default: look-ahead]
     #[arg(long, value_name = "LEVEL", value_parser = flags::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
@@ -48,7 +51,7 @@ impl Args {
         let goal = self.job.goal(&self.goal, self.goal.or_first())?;
         Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
             let cnf =
-                self.propagate.into_iter().fold(session::read(&self.file, Cnf::read)?, Cnf::propagation);
+                self.propagate.into_iter().fold(self.input.read(&self.file, Cnf::read)?, Cnf::propagation);
             cnf.check_goal(goal)?;
             let (variables, clauses) =
                 (counted(cnf.variables(), "variable"), counted(cnf.clauses().count(), "clause"));

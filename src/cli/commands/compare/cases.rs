@@ -19,7 +19,7 @@ use super::random;
 use crate::cli::commands::graph_file::GraphFlags;
 use crate::cli::commands::{formula, path};
 use crate::cli::flags::{Numbers, numbers};
-use crate::cli::{messages, session};
+use crate::cli::messages;
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
 const COLOUR_NODES: u64 = 1_000_000;
@@ -152,8 +152,10 @@ impl Instances {
                 }
             }
             Problem::Sudoku => {
-                let (mut puzzles, wanted) =
-                    (Reader::new(session::open(file)?, &ReadOptions::new())?, self.instances.unwrap_or(100));
+                let (mut puzzles, wanted) = (
+                    Reader::new(self.layout.input.open(file)?, &ReadOptions::new())?,
+                    self.instances.unwrap_or(100),
+                );
                 for (number, puzzle) in (1..=wanted).zip(&mut puzzles) {
                     let (puzzle, levels) = (puzzle?, sudoku::Propagation::ALL);
                     let blanks = puzzle.cells().len() - puzzle.clues();
@@ -173,17 +175,17 @@ impl Instances {
             }
             Problem::Color => cases.push(self.graph_case(&name, &graph()?)?),
             Problem::Sat => {
-                let cnf = session::read(file, Cnf::read)?;
+                let cnf = self.layout.input.read(file, Cnf::read)?;
                 cnf.check_goal(goal)?;
                 cases.push(cnf_case(name, &cnf));
             }
             Problem::Formula => {
-                let formula = formula::parse(argument)?;
+                let formula = formula::parse(argument, &self.layout.input)?;
                 let size = formula.variables().len() as u64;
                 cases.push(Case::new(name, formula).size(size));
             }
             Problem::Maze => {
-                let maze = Maze::read(session::open(file)?)?;
+                let maze = Maze::read(self.layout.input.open(file)?)?;
                 let size = maze.width() as u64;
                 cases.push(Case::new(name, maze).size(size));
             }
@@ -197,7 +199,7 @@ impl Instances {
                 );
             }
             Problem::Cover => {
-                let cover = session::read(file, Cover::read)?;
+                let cover = self.layout.input.read(file, Cover::read)?;
                 let size = cover.options() as u64;
                 cases.push(Case::new(name, cover).size(size));
             }

@@ -12,11 +12,12 @@ use serde_json::json;
 
 use super::{GridFlags, Variant};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags, TextFlags};
+use crate::cli::flags::{self, CommonFlags};
+use crate::cli::input::InputFlags;
 use crate::cli::job_flags::ShareFlags;
 use crate::cli::long_run::TIME_TO_SAVE;
 use crate::cli::report::Style;
-use crate::cli::session::{self, Session};
+use crate::cli::session::Session;
 use crate::cli::{messages, output};
 
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "CELL", value_parser = cell)]
     first_cell: Option<(usize, usize)>,
     #[command(flatten)]
-    text: TextFlags,
+    input: InputFlags,
     /// Give up on a puzzle after this long, print `timeout` and go on
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     puzzle_timeout: Option<Duration>,
@@ -90,7 +91,7 @@ impl Args {
         if let Some((row, column)) = self.first_cell {
             options = options.first_cell(row, column);
         }
-        if let Some(encoding) = self.text.encoding {
+        if let Some(encoding) = self.input.encoding {
             options = options.encoding(encoding);
         }
         Ok(options)
@@ -165,7 +166,7 @@ impl Args {
             (None, Some(shard)) => batch.stream_shard(&self.files, shard, &search, out, notice),
             (None, None) => {
                 return Ok(batch.stream(
-                    self.files.iter().map(|path| session::open(path)),
+                    self.files.iter().map(|path| self.input.open(path)),
                     &search,
                     out,
                     notice,
@@ -190,7 +191,7 @@ impl Args {
         common.output.json = format == Format::Json;
         common.search.timeout = common.search.timeout.into_iter().chain(self.puzzle_timeout).min();
         Session::run(&common, &self.files, |session| {
-            let mut reader = Reader::new(session::open(file)?, &self.read_options()?)?;
+            let mut reader = Reader::new(self.input.open(file)?, &self.read_options()?)?;
             let (Some(puzzle), symbols, None) = (reader.next().transpose()?, reader.symbols(), reader.next())
             else {
                 bail!(

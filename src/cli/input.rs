@@ -1,0 +1,54 @@
+//! Opening the files that subcommands read.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use anyhow::Result;
+use backtrail::{Encoding, Input, InputError};
+
+use super::messages;
+
+// A doc comment here would replace each subcommand's own help.
+#[derive(clap::Args)]
+pub struct InputFlags {
+    /// The input's text encoding, such as utf-8 or windows-1252 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
+impl InputFlags {
+    /// Opens a file, or stdin for `-`.
+    pub fn open(&self, path: &Path) -> Result<Input, InputError> {
+        let input = file_or_stdin(path)?;
+        Ok(match self.encoding {
+            Some(encoding) => input.encoding(encoding),
+            None => input,
+        })
+    }
+
+    /// Reads a file, or stdin for `-`, and prints the reader's warnings.
+    pub fn read<T>(
+        &self,
+        path: &Path,
+        reader: impl FnOnce(Input) -> Result<(T, Vec<InputError>), InputError>,
+    ) -> Result<T> {
+        let (content, warnings) = reader(self.open(path)?)?;
+        warnings.iter().for_each(messages::warning);
+        Ok(content)
+    }
+}
+
+fn file_or_stdin(path: &Path) -> Result<Input, InputError> {
+    if path != Path::new("-") {
+        return Input::open(path);
+    }
+    if io::stdin().is_terminal() {
+        messages::note("reading from the terminal; end the input with Ctrl-D");
+    }
+    // As a file, redirected input is known to be all there, and to have a length.
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+        return Ok(Input::from_file("stdin", descriptor.into()));
+    }
+    Ok(Input::from_reader("stdin", io::stdin()))
+}
