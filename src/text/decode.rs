@@ -50,6 +50,11 @@ impl Input {
         }
     }
 
+    /// The name of the encoding that the text is decoded from, unless that is UTF-8.
+    pub(crate) fn other_encoding(&self) -> Option<&'static str> {
+        self.encoding.filter(|encoding| encoding.0 != UTF_8).map(|encoding| encoding.0.name())
+    }
+
     pub(super) fn is_gzipped(&mut self) -> bool {
         self.look_ahead(MAGIC);
         self.ahead().starts_with(&[0x1f, 0x8b])
@@ -68,6 +73,7 @@ impl Input {
             (None, Some(Encoding(named))) => named,
             (None, None) => guess(head, self.has_no_more() && head.len() < HEAD),
         };
+        self.encoding = Some(Encoding(encoding));
         if encoding != UTF_8 {
             self.wrap(|bytes| {
                 Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes))

@@ -19,6 +19,7 @@ pub struct Input {
     pub(crate) is_live: bool,
     /// The length of the text, if it is known.
     pub(crate) length: Option<u64>,
+    /// The encoding that was named, and after [`decode`](Self::decode) the one that is used.
     pub(super) encoding: Option<Encoding>,
     /// The plain file that `rest` reads, as long as nothing inflates or transcodes it.
     pub(super) file: Option<Arc<File>>,

@@ -195,3 +195,18 @@ fn the_encoding_is_detected_or_named() {
         .is(0, &output("L\u{2019}\u{15b}uvre de l\u{2019}\u{e9}t\u{e9}"));
     feed("sudoku check --format csv --encoding utf-8", &*input).says("stdin:2:").says("--encoding");
 }
+
+#[test]
+fn verify_notices_a_second_solution_that_starts_late() {
+    let csv = |guess: &str| format!("{UNIQUE},{guess},{SOLUTION}\n");
+    let json =
+        |guess: &str| json!({ "puzzle": UNIQUE, "guess": guess, "solution": SOLUTION }).to_string() + "\n";
+    for input in [
+        format!("puzzle,guess,solution\n{}{}", csv("").repeat(300), csv(LEAST)),
+        json("").repeat(300) + &json(LEAST),
+    ] {
+        feed("sudoku verify", input)
+            .is(2, &("correct\n".repeat(300) + "invalid\n"))
+            .says("--solution-column");
+    }
+}

@@ -194,6 +194,13 @@ fn layouts() -> Vec<Layout> {
             "\n",
         ),
         layout(
+            "sheet with spacers",
+            "",
+            |p, _, _| rows(p, blank_as(""), ",").join("\n"),
+            "\n,,,,,,,,\n",
+            "\n",
+        ),
+        layout(
             "titled sheet",
             "",
             |p, _, n| format!(";Puzzle {n};;;;;;;;;\n;{};", rows(p, blank_as(""), ";").join(";\n;")),
@@ -221,8 +228,7 @@ struct Pipe(std::io::Cursor<Vec<u8>>, Rng);
 
 impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let most =
-            if self.0.position() == 0 { buffer.len() } else { self.1.usize(1..3000).min(buffer.len()) };
+        let most = self.1.usize(1..3000).min(buffer.len());
         self.0.read(&mut buffer[..most])
     }
 }
@@ -259,7 +265,15 @@ fn every_layout_gives_its_puzzles_however_it_is_cut_and_names_the_damaged_one() 
             let mut puzzle = puzzle.clone();
             if index == victim {
                 let cell = rng.usize(9..81);
-                puzzle.replace_range(cell..=cell, "Z");
+                // The loss of a cell that is written as nothing could not be told.
+                let may_lose_a_cell = layout.between == "\n"
+                    && !layout.name.contains("sheet")
+                    && !layout.name.starts_with("81");
+                let is_one_line = line_breaks(&(layout.record)(&puzzle, solution, 0)) == 0;
+                puzzle.replace_range(
+                    cell..=cell,
+                    if may_lose_a_cell && is_one_line && rng.bool() { "" } else { "Z" },
+                );
             }
             let record = (layout.record)(&puzzle, solution, index);
             lines.push(line..=line + line_breaks(&record));
@@ -400,5 +414,35 @@ fn a_json_record_without_a_puzzle_is_invalid_and_a_cut_file_is_an_error() {
         let found = read(&format!("[\"{puzzle}\", \"{puzzle}\"{cut}"), &ReadOptions::new());
         assert_eq!(found[..2], [Ok(puzzle.clone()), Ok(puzzle.clone())]);
         assert!(found[2].as_ref().unwrap_err().message().contains("is whole"), "{cut}");
+    }
+}
+
+#[test]
+fn no_record_vanishes() {
+    let (puzzle, solution) = &pairs(1)[0];
+    let easy = format!("\"{puzzle}\",").repeat(120);
+    let grid = rows(puzzle, blank_as("."), "").join("\n");
+    let cases = [
+        (format!("\u{c}\n{puzzle}\n"), vec![true]),
+        (format!("puzzle\n{puzzle}\n\"\"\n{puzzle}\nN/A\n{puzzle}\n"), vec![true, false, true, false, true]),
+        (format!("puzzle,solution\n#N/A,{solution}\n{puzzle},{solution}\n"), vec![false, true]),
+        (format!("{grid}\n\n1...\n..2.\n.3..\n...4\n\n{grid}\n"), vec![true, false, true]),
+        (format!("[1,\"{puzzle}\",\"{solution}\"]"), vec![true]),
+        (
+            format!(
+                "{{\"a\":\"{0}\",\"puzzle\":\"{puzzle}\"}}\n{{\"a\":\"{1}\",\"puzzle\":\"{puzzle}\",\"b\":\"{1}\"}}\n",
+                "z",
+                "z".repeat(3 << 19)
+            ),
+            vec![true; 2],
+        ),
+        (
+            format!("{{\"easy\":[{easy}\"{puzzle}\"],\"hard\":[null,\"{puzzle}\",\"\"]}}"),
+            [vec![true; 121], vec![false, true, false]].concat(),
+        ),
+    ];
+    for (text, expected) in cases {
+        let found: Vec<bool> = read(&text, &ReadOptions::new()).iter().map(Result::is_ok).collect();
+        assert_eq!(found, expected, "{}", &text[..text.len().min(100)]);
     }
 }

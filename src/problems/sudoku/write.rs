@@ -164,7 +164,7 @@ impl Writer {
             Err(message) => object.serialize_entry("error", message)?,
         }
         if let (Some(key), Some(result)) = (self.added_columns().next(), self.result(answer, symbols)) {
-            object.serialize_entry(key, result.trim_start_matches(">="))?;
+            object.serialize_entry(key, &if is_capped { answer.count.to_string() } else { result })?;
         }
         // Every other count that was cut short has this key.
         if is_capped {

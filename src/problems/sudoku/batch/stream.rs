@@ -74,18 +74,16 @@ impl Batch {
         mut write: impl FnMut(&[u8], &Progress) -> Result<(), E> + Send,
         mut notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, E> {
-        let (mut stop, mut result, mut latest) = (None, Ok(()), None::<Arc<Origin>>);
+        let (mut stop, mut result) = (None, Ok(()));
         let mut sink = |mut written: Written| {
-            if let Some(origin) = written
-                .origin
-                .filter(|origin| !latest.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, origin)))
-            {
-                if !std::mem::replace(&mut progress.has_header, true) && written.is_first {
+            if let Some(origin) = written.origin {
+                if written.is_first && !progress.has_header {
                     written.text.splice(..0, self.writer().header(origin.columns()).into_bytes());
                 }
-                let (layout, layouts) = (origin.describe(), &mut progress.summary.layouts);
-                layouts.extend((!layouts.contains(&layout)).then_some(layout));
-                latest = Some(origin);
+                progress.has_header = true;
+                if !progress.summary.layouts.contains(&origin.description) {
+                    progress.summary.layouts.push(origin.description.clone());
+                }
             }
             progress.summary.absorb(&written.summary);
             result = write(&written.text, &progress);
@@ -94,9 +92,14 @@ impl Batch {
             if stop.is_some() || result.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let (chunk_size, stop_in_reading) = (ChunkSize::new(CHUNK_MILLIS), OnceLock::new());
-        let next = |most| {
-            feed.next(most, || run.check().is_err_and(|stop| stop_in_reading.get_or_init(|| stop) == &stop))
+        let is_stopped = || match run.check() {
+            Ok(()) => false,
+            Err(stop) => {
+                stop_in_reading.get_or_init(|| stop);
+                true
+            }
         };
+        let next = |most| feed.next(most, is_stopped);
         let converter = |run: Run| {
             let (mut solver, chunk_size) = (Solver::new(self.question.propagation), &chunk_size);
             move |chunk: Result<Chunk, InputError>| match chunk {

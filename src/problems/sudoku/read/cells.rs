@@ -101,7 +101,7 @@ fn simplified(line: &[u8]) -> Vec<u8> {
 }
 
 /// A fault, with the index of the cell that it is in if it is in one.
-pub(super) type Fault = (Option<usize>, String);
+pub(super) type Misspelling = (Option<usize>, String);
 
 /// Whether these are the usual 81 characters. With no early exit, the test takes a few vector instructions.
 #[inline]
@@ -110,6 +110,8 @@ pub(super) fn is_classic(text: &[u8; 81]) -> bool {
     text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
 }
 
+/// The cells of the smallest grid, 4x4.
+pub(super) const MIN_CELLS: usize = 16;
 /// The length of a 9x9 grid as pencil marks: nine characters for each cell, each its digit or a blank.
 pub(super) const PENCIL_MARKS: usize = 729;
 
@@ -167,7 +169,7 @@ impl Notation {
     }
 
     /// The puzzle that a token for each cell, or [`PENCIL_MARKS`], spell. Its picture may show a `box_width`.
-    pub(super) fn decode(&self, tokens: &[Token], box_width: Option<usize>) -> Result<Puzzle, Fault> {
+    pub(super) fn decode(&self, tokens: &[Token], box_width: Option<usize>) -> Result<Puzzle, Misspelling> {
         let (size, shape) = (self.size, self.options.shape(self.size, box_width));
         if let Some(puzzle) = self.usual(tokens) {
             return Ok(puzzle);

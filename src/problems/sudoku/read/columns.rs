@@ -2,12 +2,16 @@
 
 use super::ReadOptions;
 use super::cells::{self, Notation};
-use super::words::Found;
+
 use crate::text::escape::excerpt;
 
 const PUZZLE_NAMES: [&str; 9] =
     ["puzzle", "quiz", "question", "problem", "unsolved", "board", "grid", "sudoku", "input"];
 const SOLUTION_NAMES: [&str; 5] = ["solution", "answer", "solved", "output", "target"];
+
+/// The fault of a record with a rival to its solution, in a field that was empty when the solution was chosen.
+pub(super) const RIVAL: &str =
+    "another field also holds a grid, and could be the solution to verify; name one with --solution-column";
 
 pub(super) fn names_a_solution(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -62,11 +66,10 @@ struct Content {
 impl Content {
     fn of(column: &Column, notation: &Notation) -> Self {
         let mut content = Self { puzzles: 0, grids: 0 };
-        for text in column.samples.iter().filter(|text| text.len() > notation.cells() / 2) {
-            let puzzle = notation.parse(text);
-            let is_damaged = || !matches!(notation.find(&cells::to_ascii(text)), Found::Nothing);
-            content.grids += usize::from(puzzle.is_ok() || is_damaged());
-            content.puzzles += usize::from(puzzle.is_ok_and(|puzzle| puzzle.grid.cells.contains(&0)));
+        for text in column.samples.iter().filter(|text| notation.resembles_a_grid(text)) {
+            content.grids += 1;
+            content.puzzles +=
+                usize::from(notation.parse(text).is_ok_and(|puzzle| puzzle.grid.cells.contains(&0)));
         }
         content
     }

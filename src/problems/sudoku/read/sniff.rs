@@ -83,7 +83,8 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
         return Some(Ok(boxed((OpenSudoku(Notation::new(9, options)), head))));
     }
     let lists = || {
-        let lists = options.allows(InputFormat::Lists).then(|| Lists::sniff(head, options, keep))??;
+        let lists =
+            options.allows(InputFormat::Lists).then(|| Lists::sniff(head, options, keep, is_last_look))??;
         Some(lists.map(|lists| boxed((lists, head))))
     };
     let table = || {

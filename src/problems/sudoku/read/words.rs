@@ -75,7 +75,13 @@ impl Notation {
         }
     }
 
-    /// Whether a word is long enough to be a grid, or what is left of one.
+    /// Whether a field holds a grid, whole or damaged.
+    pub(super) fn resembles_a_grid(&self, text: &[u8]) -> bool {
+        text.len() > self.cells() / 2
+            && (self.parse(text).is_ok() || !matches!(self.find(&cells::to_ascii(text)), Found::Nothing))
+    }
+
+    /// Whether a word is long enough to be a grid, or what is left of one. Shorter ones are numbers and ratings.
     #[inline]
     pub(super) fn is_long(&self, word: &[u8]) -> bool {
         word.len() > self.cells() / 4 + 2

@@ -19,9 +19,13 @@ use super::{Keep, ReadOptions};
 use crate::engine::Monitor;
 use crate::text::{Block, Input, InputError};
 
+/// A thread that asks for fewer has slow puzzles, so one block has work for many threads.
+const FEW_RECORDS: usize = RECORDS_IN_A_BLOCK / 8;
+/// A block's size is an estimate, and a list that had to grow would be copied.
+const ROOM_FOR_RECORDS: usize = RECORDS_IN_A_BLOCK * 9 / 8;
+
 pub(crate) struct Feed<I> {
-    /// The source, and the number of blocks that it has given.
-    source: Mutex<(Source<I>, usize)>,
+    source: Mutex<Source<I>>,
     queue: Mutex<Queue>,
     joined: Condvar,
     monitor: Monitor,
@@ -30,13 +34,13 @@ pub(crate) struct Feed<I> {
 impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
     /// The `monitor` gets a plan of the bytes to read.
     pub(crate) fn new(inputs: I, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
-        let source = Mutex::new((Source::new(inputs, options, keep, monitor.clone()), 0));
+        let source = Mutex::new(Source::new(inputs, options, keep, monitor.clone()));
         Self { source, queue: Mutex::new(Queue::new()), joined: Condvar::new(), monitor }
     }
 
     /// Says how many threads will take from it. With several, gzipped files inflate ahead of them.
     pub(crate) fn for_threads(self, threads: usize) -> Self {
-        self.source().0.threads = threads;
+        self.source().threads = threads;
         self
     }
 
@@ -44,14 +48,14 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
     pub(crate) fn only(self, items: Range<u64>, done: u64) -> Self {
         self.monitor.plan(items.end - items.start);
         self.monitor.advance(done);
-        self.source().0.monitor = Monitor::new();
+        self.source().monitor = Monitor::new();
         self.queue().wanted = Some(items.end.min(items.start + done)..items.end);
         self
     }
 
     /// Tells the layout of the first input now.
     pub(super) fn open_first(&self) -> Result<(), InputError> {
-        self.source().0.open_next().unwrap_or(Ok(()))
+        self.source().open_next().unwrap_or(Ok(()))
     }
 
     /// About `most` records, or the fault that ends an input, numbered from 0 in input order.
@@ -78,17 +82,17 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
             let block_size = queue.block_size;
             drop(queue);
             let mut source = self.source();
-            let turn = source.1;
+            let turn = source.blocks_given;
             // Slow puzzles that another thread is about to join are better than a read, which may have to wait.
-            if most < RECORDS_IN_A_BLOCK / 8 {
+            if most < FEW_RECORDS {
                 queue = self.wait_for_turn(turn);
                 if !queue.ready.is_empty() {
                     continue;
                 }
                 drop(queue);
             }
-            let block = source.0.next(block_size);
-            source.1 += usize::from(block.is_some());
+            let block = source.next(block_size);
+            source.blocks_given += usize::from(block.is_some());
             drop(source);
             is_drained = block.is_none();
             queue = match block {
@@ -101,15 +105,14 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
     /// Loads and parses a block, and then adds its records to the queue in its `turn`.
     fn join(&self, turn: usize, block: Result<(Arc<Origin>, Block), InputError>) -> MutexGuard<'_, Queue> {
         let loaded = block.map(|(origin, block)| (block.after, block.load(&origin.name), origin));
-        let head = loaded.as_ref().ok().and_then(|(after, bytes, origin)| {
-            seam::parse_ahead(&*origin.layout, bytes.as_ref().ok()?, *after, RECORDS_IN_A_BLOCK * 9 / 8)
+        let ahead = loaded.as_ref().ok().and_then(|(after, bytes, origin)| {
+            seam::parse_ahead(&*origin.layout, bytes.as_ref().ok()?, *after, ROOM_FOR_RECORDS)
         });
         let mut queue = self.wait_for_turn(turn);
         match &loaded {
             Ok((.., origin)) if origin.has_failed.load(Relaxed) => {}
             Ok((after, Ok(bytes), origin)) => {
-                let parsed = queue.carry(origin).join(&*origin.layout, bytes, *after, head);
-                queue.add(origin, parsed, bytes.len(), *after);
+                queue.join(origin, bytes, *after, ahead);
             }
             Ok((_, Err(failure), origin)) => queue.fail(origin, failure.clone()),
             Err(failure) => queue.ready.push_back(Err(failure.clone())),
@@ -124,7 +127,7 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
         queue.unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn source(&self) -> MutexGuard<'_, (Source<I>, usize)> {
+    fn source(&self) -> MutexGuard<'_, Source<I>> {
         self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Origin;
-use super::seam::{Carry, Parsed};
+use super::seam::{Ahead, Carry, Parsed};
 use crate::problems::sudoku::read::Record;
 use crate::problems::sudoku::read::sniff::NO_PUZZLE;
 use crate::text::{After, InputError};
@@ -27,13 +27,19 @@ pub(crate) struct Chunk {
     pub(super) line_offset: u64,
 }
 
+/// The input of the latest block.
+struct Current {
+    origin: Arc<Origin>,
+    carry: Carry,
+    has_had_records: bool,
+}
+
 /// An *item* is a record, or the fault that ends an input.
 pub(super) struct Queue {
     /// The number of blocks that have been joined, and of chunks that have been dealt.
     pub joined: usize,
     dealt: usize,
-    /// The input of the latest block, its parser's place, and whether it has had records.
-    current: Option<(Arc<Origin>, Carry, bool)>,
+    current: Option<Current>,
     has_had_records: bool,
     pub ready: VecDeque<Result<Chunk, InputError>>,
     /// The items that are wanted, counted from the first that is ready, if not all are.
@@ -56,26 +62,38 @@ impl Queue {
         }
     }
 
-    pub(super) fn carry(&mut self, origin: &Arc<Origin>) -> &mut Carry {
-        self.current.take_if(|(current, ..)| !Arc::ptr_eq(current, origin));
-        &mut self.current.get_or_insert_with(|| (Arc::clone(origin), Carry::new(origin.first_line), false)).1
-    }
-
-    pub(super) fn add(&mut self, origin: &Arc<Origin>, parsed: Parsed, bytes: usize, after: After) {
-        let Parsed { records, line_offset, failure } = parsed;
+    /// Joins a block to the one before, and adds its records.
+    pub(super) fn join(
+        &mut self,
+        origin: &Arc<Origin>,
+        block: &[u8],
+        after: After,
+        ahead: Option<Ahead<'_>>,
+    ) {
+        self.current.take_if(|current| !Arc::ptr_eq(&current.origin, origin));
+        let current = self.current.get_or_insert_with(|| Current {
+            origin: Arc::clone(origin),
+            carry: Carry::new(origin.first_line),
+            has_had_records: false,
+        });
+        let Parsed { records, line_offset, failure } =
+            current.carry.join(&*origin.layout, block, after, ahead);
+        current.has_had_records |= !records.is_empty();
+        let has_records = current.has_had_records;
         if after == After::More {
-            let fitting = RECORDS_IN_A_BLOCK * bytes / records.len().max(1);
+            let fitting = RECORDS_IN_A_BLOCK * block.len() / records.len().max(1);
             self.block_size = fitting.clamp(BLOCK_SIZES.start, BLOCK_SIZES.end);
         }
-        let has_records = self.current.as_mut().is_some_and(|(.., has_records)| {
-            *has_records |= !records.is_empty();
-            *has_records
-        });
         if !records.is_empty() {
-            let is_first = !std::mem::replace(&mut self.has_had_records, true);
-            let chunk =
-                Chunk { origin: Arc::clone(origin), records, is_first, progress: bytes as u64, line_offset };
-            self.ready.push_back(Ok(chunk));
+            let (is_first, progress) = (!self.has_had_records, block.len() as u64);
+            self.ready.push_back(Ok(Chunk {
+                origin: Arc::clone(origin),
+                records,
+                is_first,
+                progress,
+                line_offset,
+            }));
+            self.has_had_records = true;
         }
         if let Some((line, message)) = failure {
             self.fail(origin, InputError::new(&origin.name, line, message));
@@ -91,35 +109,45 @@ impl Queue {
 
     /// The next of the items that are ready and wanted.
     pub(super) fn deal(&mut self, most: usize) -> Option<(usize, Result<Chunk, InputError>)> {
-        let length = |item: &Result<Chunk, _>| item.as_ref().map_or(1, |chunk| chunk.records.len() as u64);
+        while let Some(unwanted @ 1..) = self.wanted.as_ref().map(|wanted| wanted.start) {
+            drop(self.take(unwanted)?);
+        }
+        let left = self.wanted.as_ref().map_or(u64::MAX, |wanted| wanted.end);
+        if left == 0 {
+            self.is_closed = true;
+            return None;
+        }
         // A chunk that is a little too long is not worth cutting.
-        let most = if length(self.ready.front()?) / 2 < most as u64 { u64::MAX } else { most as u64 };
-        let item = loop {
-            let Some(Range { start, end }) = self.wanted else { break self.take(most)? };
-            self.is_closed |= start == end;
-            let mut item =
-                (start < end).then(|| self.take(if start > 0 { start } else { end.min(most) }))??;
-            self.wanted = Some(start.saturating_sub(length(&item))..end - length(&item));
-            if start == 0 {
-                item.iter_mut().for_each(|chunk| chunk.progress = chunk.records.len() as u64);
-                break item;
-            }
-        };
+        let most = if length(self.ready.front()?) / 2 < most as u64 { left } else { left.min(most as u64) };
+        let item = self.take(most)?;
         self.dealt += 1;
         Some((self.dealt - 1, item))
     }
 
     /// Up to `most` items.
     fn take(&mut self, most: u64) -> Option<Result<Chunk, InputError>> {
-        match self.ready.front_mut()? {
+        let mut item = match self.ready.front_mut()? {
             Ok(chunk) if most < chunk.records.len() as u64 => {
                 let progress = chunk.progress * most / chunk.records.len() as u64;
                 chunk.progress -= progress;
                 let (records, is_first) =
                     (chunk.records.drain(..most as usize).collect(), std::mem::take(&mut chunk.is_first));
-                Some(Ok(Chunk { origin: Arc::clone(&chunk.origin), records, is_first, progress, ..*chunk }))
+                Ok(Chunk { origin: Arc::clone(&chunk.origin), records, is_first, progress, ..*chunk })
             }
-            _ => self.ready.pop_front(),
+            _ => self.ready.pop_front()?,
+        };
+        if let Some(wanted) = &mut self.wanted {
+            let taken = length(&item);
+            *wanted = wanted.start.saturating_sub(taken)..wanted.end - taken;
+            if let Ok(chunk) = &mut item {
+                chunk.progress = taken;
+            }
         }
+        Some(item)
     }
+}
+
+/// The number of items in a chunk or a fault.
+fn length(item: &Result<Chunk, InputError>) -> u64 {
+    item.as_ref().map_or(1, |chunk| chunk.records.len() as u64)
 }

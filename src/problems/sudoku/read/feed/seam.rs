@@ -29,7 +29,7 @@ pub(super) struct Parsed {
 }
 
 /// What a thread has parsed of a block before its turn.
-pub(super) struct Head<'a> {
+pub(super) struct Ahead<'a> {
     /// The text before the seam, and the text that was looked at to find it.
     seam: usize,
     evidence: usize,
@@ -46,7 +46,7 @@ pub(super) fn parse_ahead<'a>(
     block: &'a [u8],
     after: After,
     expected: usize,
-) -> Option<Head<'a>> {
+) -> Option<Ahead<'a>> {
     let first_line = memchr::memchr(b'\n', block).filter(|_| after != After::End)? + 1;
     let (seam, evidence) = match layout.entry() {
         Entry::Top => return None,
@@ -62,7 +62,7 @@ pub(super) fn parse_ahead<'a>(
     let mut stretch = stretch(&block[seam..], 0, after);
     stretch.records.reserve(expected);
     layout.parse(&mut stretch).ok()?;
-    Some(Head { seam, evidence, stretch })
+    Some(Ahead { seam, evidence, stretch })
 }
 
 /// Where the parser of one input has got to.
@@ -87,24 +87,22 @@ impl Carry {
         layout: &dyn Layout,
         block: &[u8],
         after: After,
-        head: Option<Head<'_>>,
+        ahead: Option<Ahead<'_>>,
     ) -> Parsed {
         let start = usize::from(self.after_return && block.starts_with(b"\n"));
         let mut text = std::mem::take(&mut self.text);
         let mut unread = &block[start..];
-        if let Some(Head { seam, evidence, stretch: mut ahead }) = head {
+        if let Some(Ahead { seam, evidence, stretch: mut rest }) = ahead {
             text.extend(&block[start..evidence]);
             unread = &block[evidence..];
             let mut before = stretch(&text, self.line, After::More);
             if layout.parse(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
                 let line_offset = before.scan.line;
                 for record in before.records.into_iter().rev() {
-                    ahead
-                        .records
-                        .push_front(Record { line: record.line.wrapping_sub(line_offset), ..record });
+                    rest.records.push_front(Record { line: record.line.wrapping_sub(line_offset), ..record });
                 }
-                self.stop_at(ahead.scan, line_offset, block);
-                return Parsed { records: ahead.records, line_offset, failure: None };
+                self.stop_at(rest.scan, line_offset, block);
+                return Parsed { records: rest.records, line_offset, failure: None };
             }
         }
         text.extend(unread);
@@ -116,8 +114,7 @@ impl Carry {
         let mut failure = layout.parse(&mut whole).err();
         self.stop_at(whole.scan, 0, block);
         self.nesting = whole.nesting;
-        // A parser of lines need only see that one is too long.
-        if layout.entry() != Entry::Top && self.text.len() > MAX_LINE {
+        if layout.has_line_limit() && self.text.len() > MAX_LINE {
             let last_line = memchr::memrchr2(b'\n', b'\r', &self.text).map_or(0, |ending| ending + 1);
             self.text.truncate(last_line + MAX_LINE + 1);
         }

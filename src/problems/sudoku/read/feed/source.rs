@@ -17,6 +17,8 @@ const MAX_INFLATING: usize = 4;
 pub(crate) struct Origin {
     pub name: String,
     pub(super) layout: Box<dyn Layout>,
+    /// Its layout in words, and its encoding if that is not UTF-8.
+    pub description: String,
     /// The number of the line below the heading.
     pub(super) first_line: u64,
     /// Whether a fault has ended it, so that the rest need not be read.
@@ -24,11 +26,6 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    /// Its layout, in words.
-    pub(crate) fn describe(&self) -> String {
-        self.layout.describe()
-    }
-
     /// Its column names, if it is a table.
     pub(crate) fn columns(&self) -> Option<&[String]> {
         self.layout.columns()
@@ -47,17 +44,28 @@ pub(super) struct Source<I> {
     current: Option<(Input, Arc<Origin>)>,
     options: ReadOptions,
     keep: Keep,
-    /// The columns of the first input, which all must share if their fields are kept.
-    columns: Option<Option<Vec<String>>>,
+    /// The first input, whose columns all must share if their fields are kept.
+    first: Option<Arc<Origin>>,
     /// It is told the length of each input.
     pub monitor: Monitor,
     pub threads: usize,
+    pub blocks_given: usize,
 }
 
 impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
     pub(super) fn new(inputs: I, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
         let (upcoming, options) = (VecDeque::new(), options.clone());
-        Self { inputs, upcoming, current: None, options, keep, columns: None, monitor, threads: 1 }
+        Self {
+            inputs,
+            upcoming,
+            current: None,
+            options,
+            keep,
+            first: None,
+            blocks_given: 0,
+            monitor,
+            threads: 1,
+        }
     }
 
     /// The next block, of up to `size` bytes, or the fault that ends an input.
@@ -90,15 +98,23 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
             input = input.encoding(encoding);
         }
         let (layout, first_line) = sniff::sniff(&mut input, &self.options, self.keep)?;
-        let columns = layout.columns().map(<[String]>::to_vec);
-        if self.keep.fields && *self.columns.get_or_insert_with(|| columns.clone()) != columns {
+
+        if self.keep.fields && self.first.as_ref().is_some_and(|first| first.columns() != layout.columns()) {
             let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
             return Err(InputError::new(input.name(), None, message));
         }
         self.monitor.plan(input.length.unwrap_or(0));
-        let origin =
-            Origin { name: input.name().to_owned(), layout, first_line, has_failed: AtomicBool::new(false) };
-        self.current = Some((input, Arc::new(origin)));
+        let encoding = input.other_encoding().map(|name| format!(", in {name}")).unwrap_or_default();
+        let origin = Origin {
+            name: input.name().to_owned(),
+            description: layout.describe() + &encoding,
+            layout,
+            first_line,
+            has_failed: AtomicBool::new(false),
+        };
+        let origin = Arc::new(origin);
+        self.first.get_or_insert_with(|| Arc::clone(&origin));
+        self.current = Some((input, origin));
         Ok(())
     }
 }

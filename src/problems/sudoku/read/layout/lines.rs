@@ -5,8 +5,12 @@ use std::borrow::Cow;
 use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::problems::sudoku::read::cells::{self, Notation};
 use crate::problems::sudoku::read::words::{self, Found};
-use crate::problems::sudoku::read::{Keep, Puzzle, Record};
+use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
 use crate::text::{MAX_LINE, NOT_UTF8, Scan};
+
+/// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
+const MAX_COUNT_DIGITS: usize = 7;
+const MAX_ID_DIGITS: usize = 12;
 
 pub struct PuzzleLines {
     notation: Notation,
@@ -45,6 +49,13 @@ impl PuzzleLines {
         let below: Vec<bool> = body.filter_map(content).map(|text| is_title(&text)).collect();
         let puzzles = below.iter().filter(|&&is_title| !is_title).count();
         let titles = match last_title {
+            // The header of a single column. Words below it are values that are no puzzles.
+            Some(title)
+                if first_word(&title) == title.trim_ascii()
+                    && columns::names_a_puzzle(&String::from_utf8_lossy(&title)) =>
+            {
+                Titles::StartingWith(title.trim_ascii().to_vec())
+            }
             Some(_) if puzzles > 1 && !below.windows(2).any(|pair| pair == [false; 2]) => Titles::Any,
             Some(title) => Titles::StartingWith(first_word(&title).to_vec()),
             None => Titles::None,
@@ -84,7 +95,8 @@ impl PuzzleLines {
             Titles::StartingWith(word) => first_word(text) == word,
             Titles::Any => true,
         };
-        words::words(text).next().is_none()
+        // A data frame writes a missing value as `""`.
+        words::words(text).next().is_none() && text != b"\"\""
             || (is_rule || is_expected || is_qqwing_remark(text)) && may_be_title(text, &self.notation)
     }
 }
@@ -158,12 +170,13 @@ pub(super) fn record(
 /// remains of a puzzle.
 pub fn may_be_title(text: &[u8], notation: &Notation) -> bool {
     let text = text.trim_ascii();
-    let is_count =
-        text.len() < notation.size.max(8) && text.iter().all(u8::is_ascii_digit) && !text.starts_with(b"0");
+    let is_count = text.len() < notation.size.max(MAX_COUNT_DIGITS + 1)
+        && text.iter().all(u8::is_ascii_digit)
+        && !text.starts_with(b"0");
     let is_rule = text.iter().all(|byte| b"=-+ ".contains(byte));
     let has_words = text.iter().any(|&byte| cells::is_large(byte) || byte == cells::UNKNOWN);
     let is_remains = |word: &[u8]| {
-        let is_long = word.len() > (notation.cells() / 4).max(12) && notation.is_cell_like(word);
+        let is_long = word.len() > (notation.cells() / 4).max(MAX_ID_DIGITS) && notation.is_cell_like(word);
         words::has_blank(word) && (is_long || word.len() == notation.cells()) || words::is_rounded(word)
     };
     let has_cells = words::words(text).count() > notation.size

@@ -42,6 +42,11 @@ pub(super) trait Layout: Send + Sync {
 
     fn entry(&self) -> Entry;
 
+    /// Whether a line past [`MAX_LINE`] is a fault, so that the rest of it need not be kept.
+    fn has_line_limit(&self) -> bool {
+        true
+    }
+
     /// What the summary calls it.
     fn describe(&self) -> String;
 
@@ -51,14 +56,20 @@ pub(super) trait Layout: Send + Sync {
     }
 
     /// For nested lists, whether a field that is named as a solution follows the puzzle.
+    /// Only the fingerprint of a `batch-1` checkpoint depends on it.
     fn has_trailing_solution(&self) -> Option<bool> {
         None
     }
 }
 
+/// A spreadsheet's errors, such as `#N/A` and `#REF!`, stand where a puzzle should, and are no comments.
 #[inline]
 pub(super) fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'#' | b'%', ..] | [b'/', b'/', ..])
+    const ERRORS: [&str; 6] = ["N/A", "REF!", "VALUE!", "NAME?", "NUM!", "DIV/0!"];
+    match line.trim_ascii_start() {
+        [b'#', rest @ ..] => !ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())),
+        start => matches!(start, [b'%', ..] | [b'/', b'/', ..]),
+    }
 }
 
 /// Whether a line is one of those that qqwing prints around its puzzles: statistics, verdicts and times.

@@ -49,6 +49,10 @@ impl Layout for OpenSudoku {
         Entry::Top
     }
 
+    fn has_line_limit(&self) -> bool {
+        false
+    }
+
     fn describe(&self) -> String {
         "OpenSudoku XML".to_owned()
     }

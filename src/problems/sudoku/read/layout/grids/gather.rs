@@ -11,7 +11,7 @@ use super::frame::{Cut, Kind};
 use super::rows::{Row, Rows};
 use super::stencil::Stencil;
 use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::cells::{self, Token};
+use crate::problems::sudoku::read::cells::{self, MIN_CELLS, Token};
 use crate::problems::sudoku::read::layout::{is_comment, lines, overlong};
 use crate::text::{MAX_LINE, Scan};
 
@@ -27,7 +27,7 @@ pub(super) struct Gatherer<'a, 'b> {
     out: &'b mut VecDeque<Record>,
     /// Parsing could start afresh here.
     pub done: Scan<'a>,
-    pub rows: Vec<Row<'a>>,
+    rows: Vec<Row<'a>>,
     tokens: Vec<Token>,
     /// The index of the first row since the last gap.
     block: usize,
@@ -35,7 +35,7 @@ pub(super) struct Gatherer<'a, 'b> {
     gap: usize,
     inner_gap: usize,
     previous: Kind,
-    /// The titles in a row that have as many cells as a row has.
+    /// The titles, one after another, that could be the rows of a grid in other symbols, or of a smaller grid.
     row_like_titles: usize,
     title: Option<&'a [u8]>,
     in_other_section: bool,
@@ -71,7 +71,15 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         self.layout.frame.notation.size
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    /// Whether the rows are whole grids, whatever comes next. An empty row at a grid's edge may be a margin.
+    pub(super) fn has_only_grids(&self) -> bool {
+        let is_inside_the_first =
+            |index: usize| self.rows.len() == self.size() && (1..self.size() - 1).contains(&index);
+        self.is_whole()
+            && self.rows.iter().enumerate().all(|(index, row)| !row.is_empty || is_inside_the_first(index))
+    }
+
+    fn is_whole(&self) -> bool {
         self.rows.len().is_multiple_of(self.size())
     }
 
@@ -118,7 +126,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             _ if section.is_some() => Kind::Title,
             Kind::Row
                 if header.as_ref() == Some(&self.cells)
-                    && self.rows.iter().all(|row| row.is_empty) | self.is_whole() =>
+                    && (self.is_whole() || self.rows.iter().all(|row| row.is_empty)) =>
             {
                 Kind::Title
             }
@@ -127,7 +135,8 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         };
         self.in_other_section = section.unwrap_or(self.in_other_section && kind != Kind::Gap);
         let is_row_like =
-            kind == Kind::Title && self.cells.len() == frame.width && frame.cut == Cut::Characters;
+            kind == Kind::Title && self.cells.len() == frame.width && frame.cut == Cut::Characters
+                || kind == Kind::Short && self.cells.len() >= MIN_CELLS.isqrt();
         self.row_like_titles = if is_row_like { self.row_like_titles + 1 } else { 0 };
         match (kind, std::mem::replace(&mut self.previous, kind)) {
             _ if self.in_other_section && section.is_none() => {}
@@ -142,9 +151,11 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                     self.finish(at);
                 }
                 self.title = Some(line);
-                if self.row_like_titles == self.size() {
-                    let message = "the grid is made of letters; name them with --symbols".to_owned();
-                    self.out.push_back(Record::new(after.line - self.size() as u64, Err(message)));
+                if self.row_like_titles == self.cells.len() && is_row_like {
+                    let message =
+                        "the grid has other symbols or another size than the rest; give it a file of its own"
+                            .to_owned();
+                    self.out.push_back(Record::new(after.line - self.cells.len() as u64, Err(message)));
                     (self.done, self.title, self.row_like_titles) = (after, None, 0);
                 }
             }

@@ -78,9 +78,11 @@ impl Measure {
         let labels = label_column(&rows[usize::from(has_header)..], size).filter(|_| width > size);
         let has_blanks =
             rows[1..].iter().copied().flatten().any(|&token| token == b' ' || cells::is_blank(token));
-        let is_extra = labels.is_some()
-            || has_blanks
-                && (run % size == 1 || run % (size + 1) == 0 || run > 4 * size && rows[0].contains(&b'0'));
+        // `1 2 ... 9` could be a solution's row. It is a header if the rows have labels, or there is a row too many.
+        let is_one_too_many = run % size == 1 || run % (size + 1) == 0;
+        // A run that goes on past the sample cannot be counted, but `0 1 ... 8` is no likely row of a puzzle.
+        let is_endless = top + run + 1 >= lines.len() && run > 2 * size && rows[0].contains(&b'0');
+        let is_extra = labels.is_some() || has_blanks && (is_one_too_many || is_endless);
         let header = (has_header && is_extra).then(|| rows.remove(0).to_vec());
         rows.retain(|row| row.len() == width);
 

@@ -73,11 +73,10 @@ impl Layout for Grids {
                 ahead = next;
             }
         }
-        // Another program may send no more until whole grids are answered. An empty first row may be a margin.
-        let may_have_margin = self.frame.left > 0 && gatherer.rows.first().is_some_and(|row| row.is_empty);
+        // Another program may send no more until whole grids are answered.
         match after {
             After::End => gatherer.finish(ahead),
-            After::Pause if gatherer.is_whole() && !may_have_margin => gatherer.end_block(ahead),
+            After::Pause if gatherer.has_only_grids() => gatherer.end_block(ahead),
             _ => {}
         }
         *scan = gatherer.done;

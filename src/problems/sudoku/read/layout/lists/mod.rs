@@ -8,19 +8,26 @@ use std::collections::VecDeque;
 use self::outline::{Node, Outline, Step};
 use super::{Entry, Failure, Layout, Stretch, is_comment};
 use crate::problems::sudoku::read::brackets::{self, Member};
-use crate::problems::sudoku::read::cells::{self, Notation};
+use crate::problems::sudoku::read::cells::{self, MIN_CELLS, Notation};
 use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record, columns};
 use crate::text::escape::excerpt;
 use crate::text::{After, Scan};
 
-/// The collections that are open: each one's closing bracket, and what it holds.
-pub type Nesting = Vec<(u8, Holds)>;
+/// The collections that are open, outermost first.
+pub type Nesting = Vec<Collection>;
+
+pub struct Collection {
+    closer: u8,
+    holds: Holds,
+    /// Its values that were no puzzles. They were damaged records after all, if it proves to hold records.
+    passed: usize,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holds {
     /// Each value in it, at the records' depth, is a record.
     Records,
-    /// The head had no records under its key, so only a value with a puzzle in it is one.
+    /// The head had no records under its key. It holds records once it has shown a puzzle.
     Other,
     Solutions,
 }
@@ -29,7 +36,7 @@ pub enum Holds {
 enum Syntax {
     JsonLines,
     Json,
-    /// Python, NumPy or C, and JSON with their liberties, such as `NaN`.
+    /// Python, NumPy or C.
     Code,
 }
 
@@ -50,7 +57,12 @@ pub struct Lists {
 
 impl Lists {
     /// The layout, if the head has brackets with grids in them.
-    pub fn sniff(head: Scan<'_>, options: &ReadOptions, keep: Keep) -> Option<Result<Self, String>> {
+    pub fn sniff(
+        head: Scan<'_>,
+        options: &ReadOptions,
+        keep: Keep,
+        is_last_look: bool,
+    ) -> Option<Result<Self, String>> {
         let lines: Vec<&[u8]> =
             head.map(|(_, line)| line.trim_ascii()).filter(|line| is_content(line)).collect();
         let is_json = |text: &[u8]| json::split(text, &mut Vec::new()).is_ok();
@@ -66,6 +78,13 @@ impl Lists {
                 .map(|member| Node::new(member, options, 0))
                 .collect();
             let Some(outline) = Outline::of(&top, options) else { continue };
+            // Until a record has ended, it may have more fields.
+            if !is_last_look
+                && brackets::opens(outline.records[0].text)
+                && brackets::value(outline.records[0].text).is_none()
+            {
+                return None;
+            }
             let in_json = outline.records.iter().filter(|record| is_json(record.text)).count();
             let syntax = match by_line {
                 true if outline.depth == 0 && 2 * whole_lines.len() > lines.len() => Syntax::JsonLines,
@@ -138,6 +157,13 @@ impl Lists {
             let (part, puzzle) = self.puzzle(value, field);
             out.push_back(Record::new(line_of(part), puzzle));
         }
+        if self.keep.is_judged
+            && self.notation.options.solution_column.is_none()
+            && self.grids_in(value) > 1 + usize::from(self.solution.is_some())
+            && let Some(record) = out.back_mut()
+        {
+            record.puzzle = Err(columns::RIVAL.to_owned());
+        }
         if self.keep.solution
             && let Some((path, _)) = &self.solution
             && let Ok(Some(solution)) = self.field(value, path, members)
@@ -146,6 +172,13 @@ impl Lists {
         {
             record.beside.get_or_insert_default().solution = Some(brackets::unquote(solution).into_owned());
         }
+    }
+
+    /// How many of a record's own fields hold a grid.
+    fn grids_in(&self, record: &[u8]) -> usize {
+        brackets::members(record)
+            .filter(|(key, value)| key.is_some() && self.notation.resembles_a_grid(&brackets::unquote(value)))
+            .count()
     }
 
     /// The puzzle in the `field` of the record in `value`, and the part of the record that a message should point at.
@@ -223,16 +256,16 @@ impl Lists {
 
     /// Whether a value that is no collection is a record, rather than data about the records or a program's code.
     fn is_record(&self, (key, value): Member<'_>, nesting: &Nesting) -> bool {
-        let around = nesting.last().map_or(Holds::Records, |&(_, holds)| holds);
+        let around = nesting.last().map_or(Holds::Records, |open| open.holds);
         let is_in_place = nesting.len() == self.depth && around == Holds::Records;
         let is_word = value[0].is_ascii_alphanumeric() && !is_nothing(value);
         let may_be_code =
-            nesting.last().is_none_or(|open| self.syntax == Syntax::Code && (open.0 == b'}' || is_word));
+            nesting.last().is_none_or(|open| self.syntax == Syntax::Code && (open.closer == b'}' || is_word));
         match self.holds(key, around) {
             Holds::Solutions => false,
             // A call such as `array(` and its settings stand beside what it wraps.
             _ if matches!(value, [_, .., b'('])
-                || key.is_some() && nesting.last().is_some_and(|open| open.0 == b']') =>
+                || key.is_some() && nesting.last().is_some_and(|open| open.closer == b']') =>
             {
                 false
             }
@@ -243,7 +276,9 @@ impl Lists {
                 let is_cell = |&&byte: &&u8| byte.is_ascii_digit() || cells::is_blank(byte);
                 value.iter().filter(is_cell).count() > self.notation.cells() / 2
             }
-            _ => value.len() > 16 && Node::new((key, value), &self.notation.options, 0).holds_puzzles(),
+            _ => {
+                value.len() > MIN_CELLS && Node::new((key, value), &self.notation.options, 0).holds_puzzles()
+            }
         }
     }
 
@@ -254,18 +289,22 @@ impl Lists {
             let next = brackets::skip_filler(scan.rest);
             scan.advance(scan.rest.len() - next.len());
             if brackets::closes(next) {
-                nesting.pop_if(|open| open.0 == next[0]);
+                nesting.pop_if(|open| open.closer == next[0]);
                 scan.advance(1);
                 continue;
             }
-            let is_in_a_list = nesting.last().is_some_and(|open| open.0 == b']');
+            let is_in_a_list = nesting.last().is_some_and(|open| open.closer == b']');
             let is_last_item = *after == After::End && is_in_a_list && next.starts_with(b"\"");
             let (key, text) = brackets::split_key(next).or(is_last_item.then_some((None, next)))?;
             let mut length = next.len() - text.len();
             if brackets::opens(text) && nesting.len() < self.depth {
-                let closer = if text[0] == b'(' { b')' } else { text[0] + 2 };
-                let around = nesting.last().map_or(Holds::Records, |&(_, holds)| holds);
-                nesting.push((closer, self.holds(key, around)));
+                let closer = match text[0] {
+                    b'(' => b')',
+                    b'[' => b']',
+                    _ => b'}',
+                };
+                let around = nesting.last().map_or(Holds::Records, |open| open.holds);
+                nesting.push(Collection { closer, holds: self.holds(key, around), passed: 0 });
                 length += 1;
             } else if !brackets::closes(text) {
                 let value = brackets::value(text)?;
@@ -277,7 +316,27 @@ impl Lists {
                 {
                     return None;
                 }
-                if self.is_record((key, value), nesting) {
+                let (is_record, is_deep_enough) =
+                    (self.is_record((key, value), nesting), nesting.len() == self.depth);
+                match nesting
+                    .last_mut()
+                    .filter(|open| open.holds == Holds::Other && open.closer == b']' && is_deep_enough)
+                {
+                    Some(list) if is_record => {
+                        let fault = || {
+                            Record::new(
+                                scan.line,
+                                Err("a record before this one in its list is no puzzle; correct it"
+                                    .to_owned()),
+                            )
+                        };
+                        records.extend(std::iter::repeat_with(fault).take(list.passed));
+                        list.holds = Holds::Records;
+                    }
+                    Some(list) => list.passed += 1,
+                    None => {}
+                }
+                if is_record {
                     self.read(*scan, value, &mut members, records);
                 }
                 length += value.len();
@@ -308,6 +367,10 @@ impl Layout for Lists {
 
     fn entry(&self) -> Entry {
         if self.syntax == Syntax::JsonLines { Entry::AnyLine } else { Entry::Top }
+    }
+
+    fn has_line_limit(&self) -> bool {
+        false
     }
 
     fn describe(&self) -> String {

@@ -80,7 +80,9 @@ impl<'a> Node<'a> {
         };
         match &first.key {
             // A row of a table, such as `[1, puzzle, solution]`, is one record.
-            None => !has_peers || first.grid.is_none() || are_alike && holders.len() > 1,
+            None if first.grid.is_none() => true,
+            None if has_peers => are_alike && holders.len() > 1,
+            None => are_alike || holders.len() > 2,
             Some(_) => {
                 let is_by_name = !has_peers && holders.len() > 1 && are_alike;
                 is_by_name && !holders.iter().flat_map(|holder| &holder.key).any(is_field_name)

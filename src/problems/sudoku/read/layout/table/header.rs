@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Row, Table, is_empty, text};
-use crate::problems::sudoku::read::cells::{self, Notation};
+use crate::problems::sudoku::read::cells::{self, MIN_CELLS, Notation};
 use crate::problems::sudoku::read::columns::{self, Column};
 use crate::problems::sudoku::read::layout::is_comment;
 use crate::problems::sudoku::read::layout::lines::may_be_title;
@@ -126,11 +126,11 @@ impl Table {
             let text = cells::to_ascii(line);
             if !is_comment(line) && words::words(&text).next().is_some() {
                 let has_grid = Notation::each(options).any(|notation| notation.is_shown_by(&text));
-                let opens_a_list = brackets::opens(&text[text.trim_ascii_end().len() - 1..])
+                let opens_a_list = matches!(text.trim_ascii_end(), [.., b'[' | b'{' | b'('])
                     || text.windows(2).any(brackets::is_list_of_rows);
                 if has_grid
                     || opens_a_list
-                    || !may_be_title(&text, &likeliest) && words::words(&text).count() < 16
+                    || !may_be_title(&text, &likeliest) && words::words(&text).count() < MIN_CELLS
                 {
                     break;
                 }
@@ -142,7 +142,7 @@ impl Table {
             heading.iter().flat_map(|&line| b"|\t;,".map(|delimiter| Draft::new(line, delimiter, true)));
         // The first line of a row that has several can look like a header.
         let is_grid = |name: &String| {
-            words::words(name.as_bytes()).any(|word| word.len() >= 16 && likeliest.is_cell_like(word))
+            words::words(name.as_bytes()).any(|word| word.len() >= MIN_CELLS && likeliest.is_cell_like(word))
                 || columns::notation([name.as_bytes()].into_iter(), options).is_some()
         };
         let fitting = drafts.flatten().filter(|draft| !draft.names.iter().any(is_grid)).filter_map(|draft| {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::problems::sudoku::read::cells::{self, Notation, Token};
 use crate::problems::sudoku::read::words::{self, Found};
-use crate::problems::sudoku::read::{Keep, Puzzle, Record};
+use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
 use crate::text::csv::{self, NoRow};
 use crate::text::escape::excerpt;
 use crate::text::{After, MAX_LINE, NOT_UTF8};
@@ -67,6 +67,16 @@ impl Table {
         let record = Record::new(number, self.puzzle(row));
         if !self.keep.fields && !self.keep.solution {
             return record;
+        }
+        let is_chosen = |index: &usize| {
+            self.puzzle.contains(index) || self.solution.as_ref().is_some_and(|span| span.contains(index))
+        };
+        let mut others = (0..row.len()).filter(|index| !is_chosen(index));
+        if self.keep.is_judged
+            && self.notation.options.solution_column.is_none()
+            && others.any(|index| self.notation.resembles_a_grid(&row[index]))
+        {
+            return Record::new(number, Err(columns::RIVAL.to_owned()));
         }
         let kept = row.iter().filter(|_| self.keep.fields).map(|field| String::from_utf8(field.to_vec()));
         let Ok(fields) = kept.collect() else { return Record::new(number, Err(NOT_UTF8.to_owned())) };
