@@ -32,8 +32,11 @@ pub(super) fn refusal(head: &[u8]) -> Option<String> {
         ),
         [b'%', b'P', b'D', b'F', b'-', ..] => ("a PDF document", "copy its text into a plain file"),
         [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => ("an image", "write what it shows as text"),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            ("UTF-32", "convert it with `iconv -f utf-32 -t utf-8 FILE`")
+        }
         [0x7f, b'E', b'L', b'F', ..] => ("a binary program", "check the path"),
         _ => return None,
     };
-    Some(format!("this is {kind}, not text; {remedy}"))
+    Some(format!("this is {kind}, which cannot be read; {remedy}"))
 }

@@ -215,7 +215,7 @@ fn layouts() -> Vec<Layout> {
                     .into_iter()
                     .zip('A'..)
                     .map(|(row, label)| format!("\n{label},{row}"));
-                format!(",1,2,3,4,5,6,7,8,9{}", rows.collect::<String>())
+                format!("A title,,,,,,,,,\n,1,2,3,4,5,6,7,8,9{}\n,,,,,,,,,", rows.collect::<String>())
             },
             "\n",
             "\n",
@@ -363,7 +363,7 @@ fn a_sheet_with_margins_gives_its_puzzles_or_asks_for_the_first_cell() {
             refusals += 1;
         }
     }
-    assert!((1..60).contains(&refusals), "{refusals}");
+    assert!((1..30).contains(&refusals), "{refusals}");
 }
 
 #[test]
@@ -427,6 +427,12 @@ fn no_record_vanishes() {
         (format!("puzzle\n{puzzle}\n\"\"\n{puzzle}\nN/A\n{puzzle}\n"), vec![true, false, true, false, true]),
         (format!("puzzle,solution\n#N/A,{solution}\n{puzzle},{solution}\n"), vec![false, true]),
         (format!("{grid}\n\n1...\n..2.\n.3..\n...4\n\n{grid}\n"), vec![true, false, true]),
+        (format!("puzzle\nN/A\n{puzzle}\n"), vec![false, true]),
+        (format!("{puzzle},{solution}\n,{solution}\n{puzzle},{solution}\n"), vec![true, false, true]),
+        (
+            format!("{{\"puzzle\":{{\"0\":\"{puzzle}\",\"1\":null,\"2\":\"{puzzle}\"}}}}"),
+            vec![true, false, true],
+        ),
         (format!("[1,\"{puzzle}\",\"{solution}\"]"), vec![true]),
         (
             format!(
@@ -444,5 +450,23 @@ fn no_record_vanishes() {
     for (text, expected) in cases {
         let found: Vec<bool> = read(&text, &ReadOptions::new()).iter().map(Result::is_ok).collect();
         assert_eq!(found, expected, "{}", &text[..text.len().min(100)]);
+    }
+}
+
+#[test]
+fn a_sheet_saved_without_its_empty_last_row_or_column_needs_the_first_cell() {
+    let (_, solution) = &pairs(1)[0];
+    let blanked = |is_blank: fn(usize) -> bool| -> String {
+        solution.char_indices().map(|(cell, digit)| if is_blank(cell) { '.' } else { digit }).collect()
+    };
+    let (no_row, no_column) = (blanked(|cell| cell >= 72 || cell == 40), blanked(|cell| cell % 9 == 8));
+    let below_margin = format!(",,,,,,,,\n{}\n", rows(&no_row, blank_as(""), ",")[..8].join("\n"));
+    let beside_margin =
+        rows(&no_column, blank_as(""), ",").iter().map(|row| format!(",{}\n", &row[..15])).collect();
+    for (text, puzzle, (row, column)) in [(below_margin, no_row, (2, 1)), (beside_margin, no_column, (1, 2))]
+    {
+        let error = read(&text, &ReadOptions::new()).remove(0).unwrap_err();
+        assert!(error.message().contains("--first-cell"), "{error}");
+        assert_eq!(read(&text, &ReadOptions::new().first_cell(row, column)), [Ok(puzzle)]);
     }
 }

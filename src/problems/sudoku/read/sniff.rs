@@ -16,7 +16,7 @@ const GLANCE: usize = 1 << 13;
 /// Sizes are compared on this many lines that are not comments.
 const MAX_LINES: usize = 256;
 
-pub(super) const NO_PUZZLE: &str = "there is no puzzle in it; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank";
+pub(super) const NO_PUZZLE: &str = "there is no puzzle in it, outside comments; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank";
 
 /// A layout and the place of its first record, or why the input is refused.
 type Verdict<'a> = Result<(Box<dyn Layout>, Scan<'a>), String>;

@@ -18,6 +18,8 @@ pub struct PuzzleLines {
     titles: Titles,
     /// Whether the lines are HoDoKu's, `:0000:x:GRID:::`, in which `+5` is a digit that a player has placed.
     is_library: bool,
+    /// Whether the lines have a solution beside the puzzle, so that a full grid alone is one whose puzzle is lost.
+    has_solutions: bool,
 }
 
 /// Which lines without a puzzle are titles, below the first puzzle. Any other is a damaged record.
@@ -34,8 +36,10 @@ impl PuzzleLines {
     pub fn sniff(head: Scan<'_>, notation: Notation, keep: Keep) -> (Self, Scan<'_>) {
         let content = |(_, line): (u64, &[u8])| {
             let text = cells::to_ascii(line).into_owned();
-            (!is_comment(line) && !is_qqwing_remark(line) && words::words(&text).next().is_some())
-                .then_some(text)
+            (!is_comment(line)
+                && !is_qqwing_remark(line)
+                && (words::words(&text).next().is_some() || is_missing_value(&text)))
+            .then_some(text)
         };
         let is_title =
             |text: &[u8]| !matches!(notation.find(text), Found::Grid { .. }) && may_be_title(text, &notation);
@@ -61,18 +65,27 @@ impl PuzzleLines {
             None => Titles::None,
         };
         let is_library = body.into_iter().any(|(_, line)| is_library_line(line));
-        (Self { notation, keep, titles, is_library }, body)
+        let is_pair =
+            |text: &Vec<u8>| matches!(notation.find(text), Found::Grid { others: [Some(_), _], .. });
+        let has_solutions = 2 * body.filter_map(content).filter(is_pair).count() > puzzles;
+        (Self { notation, keep, titles, is_library, has_solutions }, body)
     }
 
-    /// The usual 81 characters, if the rest of the line is not wanted and has no other long word.
+    /// The usual 81 characters, if the rest of the line is not wanted and has no long word but a solution.
     #[inline(always)]
     fn among_short_words(&self, line: &[u8]) -> Option<Puzzle> {
         if self.keep.fields || self.keep.solution || self.is_library || is_comment(line) {
             return None;
         }
         let mut long = words::words(line).filter(|word| self.notation.is_long(word));
-        let (Some(word), None) = (long.next(), long.next()) else { return None };
-        self.notation.usual(word)
+        let is_full = |word: &[u8]| {
+            self.notation.is_usual(word) && word.iter().fold(u8::MAX, |least, &cell| least.min(cell)) > b'0'
+        };
+        match (long.next()?, long.next(), long.next()) {
+            (puzzle, None, _) if !self.has_solutions => self.notation.usual(puzzle),
+            (puzzle, Some(solution), None) if is_full(solution) => self.notation.usual(puzzle),
+            _ => None,
+        }
     }
 
     fn read(&self, number: u64, line: &[u8]) -> Option<Record> {
@@ -83,6 +96,15 @@ impl PuzzleLines {
         }
         let text = if self.is_library { givens_only(line) } else { cells::to_ascii(line) };
         let found = self.notation.find(&text);
+        if let Found::Grid { cells, others: [None, _] } = &found
+            && self.has_solutions
+            && !self.notation.is_open(cells)
+        {
+            return Some(Record::new(
+                number,
+                Err("the line has a solution but no puzzle; add it, or remove the line".to_owned()),
+            ));
+        }
         let is_record = matches!(found, Found::Grid { .. }) || !self.is_title(text.trim_ascii());
         is_record.then(|| record(&self.notation, self.keep, (number, line), &text, found))
     }
@@ -95,8 +117,8 @@ impl PuzzleLines {
             Titles::StartingWith(word) => first_word(text) == word,
             Titles::Any => true,
         };
-        // A data frame writes a missing value as `""`.
-        words::words(text).next().is_none() && text != b"\"\""
+
+        words::words(text).next().is_none() && !is_missing_value(text)
             || (is_rule || is_expected || is_qqwing_remark(text)) && may_be_title(text, &self.notation)
     }
 }
@@ -170,6 +192,9 @@ pub(super) fn record(
 /// remains of a puzzle.
 pub fn may_be_title(text: &[u8], notation: &Notation) -> bool {
     let text = text.trim_ascii();
+    if is_missing_value(text) {
+        return false;
+    }
     let is_count = text.len() < notation.size.max(MAX_COUNT_DIGITS + 1)
         && text.iter().all(u8::is_ascii_digit)
         && !text.starts_with(b"0");
@@ -186,6 +211,13 @@ pub fn may_be_title(text: &[u8], notation: &Notation) -> bool {
         || is_rule
         || names.len() >= notation.cells()
         || has_words && !has_cells && !words::words(text).any(is_remains)
+}
+
+/// How data frames and spreadsheets write a cell that has no puzzle.
+fn is_missing_value(text: &[u8]) -> bool {
+    ["\"\"", "na", "n/a", "#n/a", "nan", "null", "none"]
+        .iter()
+        .any(|word| word.as_bytes().eq_ignore_ascii_case(text))
 }
 
 fn first_word(line: &[u8]) -> &[u8] {

@@ -36,6 +36,11 @@ fn between_bars(row: &[u8]) -> impl Iterator<Item = &[u8]> {
     row.trim_ascii().split(|&byte| byte == b'|').filter(|part| !part.is_empty())
 }
 
+fn is_date(marks: &[Token]) -> bool {
+    matches!(marks, [_, _, _, _, b'-', _, _, b'-', _, _])
+        && marks.iter().filter(|mark| mark.is_ascii_digit()).count() == 8
+}
+
 /// The digits that a word of a candidate grid allows.
 fn candidates(word: &[u8]) -> Option<&[u8]> {
     match word {
@@ -119,6 +124,10 @@ pub(super) struct Frame {
     pub left: usize,
     /// Whether the last of those is the row's label.
     pub has_labels: bool,
+    /// Whether the labels are words, so that a word alone is an empty row and no title.
+    pub labels_are_words: bool,
+    /// Whether the grid could also start a column further right, since its first one is empty.
+    pub may_be_further_right: bool,
     /// The signs that the rows use as blanks. A line of any other, such as `-`, is a rule.
     pub blanks: Vec<u8>,
 }
@@ -148,7 +157,7 @@ impl Frame {
             Kind::EmptyRow
         } else if tokens.len() != *width && matches!(notation.find(text), Found::Grid { .. }) {
             Kind::Long
-        } else if self.is_title(text, tokens, &marks) {
+        } else if self.is_title(text, tokens, &marks) || is_date(&marks) && !self.blanks.contains(&b'-') {
             Kind::Title
         } else if tokens.len() > 3 * width {
             Kind::Long
@@ -172,7 +181,7 @@ impl Frame {
         let unknown = cells.iter().filter(|&&token| token == cells::UNKNOWN).count();
         // In a row such as `12 -1 null 7`, it is the words that are cells, and not their characters.
         let is_spelled_out =
-            words.len().abs_diff(self.width) <= 1 && 2 * unknown < used + usize::from(self.has_labels);
+            words.len().abs_diff(self.width) <= 1 && 2 * unknown < used + usize::from(self.labels_are_words);
         let mut is_seen = [false; 26];
         let is_stray = |token: &Token| match token.to_ascii_uppercase() {
             letter @ b'A'..=b'Z' if !cells::is_blank(letter) => {
@@ -198,17 +207,17 @@ impl Frame {
             let found = (tokens.len() + size).saturating_sub(self.width);
             return Err(self.notation.miscount("the row", found, "cell", size));
         }
-        let mut outside =
-            tokens[..self.left - usize::from(self.has_labels)].iter().chain(&tokens[self.left + size..]);
+        let mut outside = tokens[..self.left - usize::from(self.has_labels)]
+            .iter()
+            .chain(tokens.iter().skip(self.left + size));
         if outside.any(|&token| token != b' ') {
             return Err(
                 "the row has something beside the grid's columns; remove it, or see --first-cell".to_owned()
             );
         }
         if self.cut != Cut::Candidates {
-            grid.extend(
-                tokens[self.left..][..size].iter().map(|&token| if token == b' ' { b'.' } else { token }),
-            );
+            let cells = tokens[self.left..].iter().chain(std::iter::repeat(&b' ')).take(size);
+            grid.extend(cells.map(|&token| if token == b' ' { b'.' } else { token }));
             return Ok(());
         }
         for word in words(text).skip(self.left) {

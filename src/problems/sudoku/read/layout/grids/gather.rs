@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::Grids;
 use super::frame::{Cut, Kind};
-use super::rows::{Row, Rows};
+use super::rows::{MIN_TELLING_SIZE, Row, Rows};
 use super::stencil::Stencil;
 use crate::problems::sudoku::read::Record;
 use crate::problems::sudoku::read::cells::{self, MIN_CELLS, Token};
@@ -39,6 +39,7 @@ pub(super) struct Gatherer<'a, 'b> {
     row_like_titles: usize,
     title: Option<&'a [u8]>,
     in_other_section: bool,
+    pub is_at_end: bool,
     /// The rows of the latest grid, until there is a stencil or an attempt at one.
     model: Option<Vec<Scan<'a>>>,
     stencil: Option<Stencil>,
@@ -60,6 +61,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             row_like_titles: 0,
             title: None,
             in_other_section: false,
+            is_at_end: false,
             model: (layout.is_plain() && !layout.keep.fields && done.rest.len() > WORTH_A_STENCIL)
                 .then(Vec::new),
             stencil: None,
@@ -126,7 +128,9 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             _ if section.is_some() => Kind::Title,
             Kind::Row
                 if header.as_ref() == Some(&self.cells)
-                    && (self.is_whole() || self.rows.iter().all(|row| row.is_empty)) =>
+                    && (frame.has_labels
+                        || self.is_whole()
+                        || self.rows.last().is_some_and(|row| row.is_empty)) =>
             {
                 Kind::Title
             }
@@ -233,13 +237,23 @@ impl<'a, 'b> Gatherer<'a, 'b> {
     }
 
     fn view(&self, rows: usize) -> Rows<'a, '_> {
-        Rows { frame: &self.layout.frame, rows: &self.rows[..rows], tokens: &self.tokens }
+        Rows {
+            frame: &self.layout.frame,
+            rows: &self.rows[..rows],
+            tokens: &self.tokens,
+            may_be_trimmed: false,
+        }
     }
 
     /// Turns this many of the first rows into records.
     fn flush(&mut self, count: usize) {
         let (before, size) = (self.out.len(), self.size());
-        let rows = Rows { frame: &self.layout.frame, rows: &self.rows[..count], tokens: &self.tokens };
+        let frame = &self.layout.frame;
+        let may_be_trimmed = self.is_at_end
+            && count == self.rows.len()
+            && matches!(frame.cut, Cut::Fields(b',' | b';' | b'\t'))
+            && (size >= MIN_TELLING_SIZE || self.layout.margin.is_some());
+        let rows = Rows { frame, rows: &self.rows[..count], tokens: &self.tokens, may_be_trimmed };
         rows.emit(self.layout.margin, self.out);
         if let Some(model) = self.model.as_mut().filter(|_| count > 0) {
             let is_model = count == size

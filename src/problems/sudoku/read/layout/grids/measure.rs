@@ -1,6 +1,7 @@
 //! Finding the [`Frame`] of the grids in the head of an input.
 
 use super::frame::{Cut, Frame, Kind};
+use super::rows::{MIN_TELLING_SIZE, unclear_place};
 use crate::problems::sudoku::Shape;
 use crate::problems::sudoku::read::cells::{self, Notation, Token};
 
@@ -37,13 +38,12 @@ impl Measure {
                 token.is_ascii_alphanumeric() || cells::number(token).is_some() || b".?".contains(&token)
             })
         };
-        let most = if matches!(cut, Cut::Fields(_)) { usize::MAX } else { size + 1 };
-        let mut widths: Vec<usize> = cells
-            .iter()
-            .filter(has_digits)
-            .map(Vec::len)
-            .filter(|width| (size..=most).contains(width))
-            .collect();
+        // A spreadsheet does not save a last column that is empty.
+        let has_largest = cells.iter().flatten().any(|&token| cells::number(token) == Some(size));
+        let is_sheet = matches!(cut, Cut::Fields(_));
+        let possible = if is_sheet { size - usize::from(has_largest)..=usize::MAX } else { size..=size + 1 };
+        let mut widths: Vec<usize> =
+            cells.iter().filter(has_digits).map(Vec::len).filter(|width| possible.contains(width)).collect();
         widths.sort_unstable();
         let width = widths.chunk_by(|a, b| a == b).min_by_key(|equal| std::cmp::Reverse(equal.len()))?[0];
         // For now, a first cell that is spare may be a label.
@@ -53,6 +53,8 @@ impl Measure {
             width,
             left: usize::from(width > size),
             has_labels: false,
+            labels_are_words: false,
+            may_be_further_right: false,
             blanks: Vec::new(),
         };
         let signs = cells.iter().filter(has_digits).filter(|row| {
@@ -88,16 +90,21 @@ impl Measure {
 
         let first_used = rows.iter().filter_map(|row| row.iter().position(|&token| token != b' ')).min()?;
         let last_used = rows.iter().filter_map(|row| row.iter().rposition(|&token| token != b' ')).max()?;
+        let (is_named, spare) = (notation.options.first_cell.is_some(), width.saturating_sub(size));
         let lefts = match (notation.options.first_cell, labels) {
-            (Some((_, column)), _) => column - 1..=(column - 1).min(width - size),
-            (None, Some(label)) => label + 1..=(label + 1).min(width - size),
-            (None, None) if width > size && !matches!(cut, Cut::Fields(_)) => return None,
-            (None, None) => (last_used + 1).saturating_sub(size)..=first_used.min(width - size),
+            (Some((_, column)), _) => column - 1..=(column - 1).min(if is_sheet { width - 1 } else { spare }),
+            (None, Some(label)) => label + 1..=(label + 1).min(spare),
+            (None, None) if width > size && !is_sheet => return None,
+            (None, None) if last_used - first_used >= size && width < 3 * size => first_used..=first_used,
+            (None, None) => (last_used + 1).saturating_sub(size)..=first_used.min(spare),
         };
         frame.left = lefts.clone().next()?;
         frame.has_labels = labels.is_some_and(|label| label + 1 == frame.left);
+        frame.labels_are_words = frame.has_labels && rows[0][frame.left - 1] == cells::UNKNOWN;
+        frame.may_be_further_right =
+            is_sheet && !is_named && first_used > frame.left && size >= MIN_TELLING_SIZE;
 
-        let grids = || rows.iter().map(|row| &row[frame.left..][..size]);
+        let grids = || rows.iter().map(|row| &row[frame.left..width.min(frame.left + size)]);
         let filled = |row: &[Token]| row.iter().copied().filter(|&token| token != b' ').collect::<Vec<_>>();
         let mut explained = grids().filter(|row| notation.is_cell_like(&filled(row))).count();
         if cut.has_empty_cells() && grids().any(|row| row.contains(&b' ')) {
@@ -127,8 +134,12 @@ impl Measure {
         }
         let (span, highest) =
             (last_used + 1 - first_used, grids().flatten().filter_map(|&token| cells::number(token)).max());
-        let doubt = if lefts.count() > 1 {
-            Some("a column at the edge of the grid is empty, so its place is unclear; name its top left cell, as in --first-cell B2".to_owned())
+        let doubt = if span > size && labels.is_none() && !is_named {
+            Some(format!(
+                "the sheet uses {span} columns, but a grid has {size}; remove what is beside the grid, and put several grids one below another"
+            ))
+        } else if lefts.count() > 1 + usize::from(frame.may_be_further_right) || width < size && !is_named {
+            Some(unclear_place("column"))
         } else if span < size
             && highest == Some(span)
             && Shape::SIZES.contains(&span)

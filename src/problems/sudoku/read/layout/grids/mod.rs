@@ -75,7 +75,10 @@ impl Layout for Grids {
         }
         // Another program may send no more until whole grids are answered.
         match after {
-            After::End => gatherer.finish(ahead),
+            After::End => {
+                gatherer.is_at_end = true;
+                gatherer.finish(ahead);
+            }
             After::Pause if gatherer.has_only_grids() => gatherer.end_block(ahead),
             _ => {}
         }

@@ -1,15 +1,28 @@
 //! From a run of rows to records: where each grid starts, when there are margins or a row is missing.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::frame::Frame;
-use crate::problems::sudoku::read::Record;
+
+use crate::engine::Search;
 use crate::problems::sudoku::read::cells::Token;
+use crate::problems::sudoku::read::{Puzzle, Record};
+use crate::problems::sudoku::{Propagation, Sudoku};
 use crate::text::Scan;
 
 /// This many grids in a row without a clash show that they are cut at the right rows.
 const PROOF: usize = 8;
+/// A smaller grid often has no clash wherever it is put, so that is no sign that it belongs there.
+pub(super) const MIN_TELLING_SIZE: usize = 9;
+
+/// The fault of a grid that could lie in two places, because of an empty `edge`: a row or a column.
+pub(super) fn unclear_place(edge: &str) -> String {
+    format!(
+        "a {edge} at the edge of the grid is empty or missing, so its place is unclear; name the top left cell of the first grid, as in --first-cell B2"
+    )
+}
 
 pub(super) struct Row<'a> {
     /// The place of its line.
@@ -24,13 +37,15 @@ pub(super) struct Rows<'a, 'b> {
     pub frame: &'b Frame,
     pub rows: &'b [Row<'a>],
     pub tokens: &'b [Token],
+    /// Whether they end a spreadsheet, which does not save empty rows below its last used one.
+    pub may_be_trimmed: bool,
 }
 
 impl Rows<'_, '_> {
     /// The record for the grid whose first row has this index.
     pub(super) fn grid(&self, top: usize) -> Record {
         let Frame { notation, .. } = self.frame;
-        let rows = &self.rows[top..][..notation.size];
+        let rows = &self.rows[top..self.rows.len().min(top + notation.size)];
         let mut cells = rows[0].cells.clone().unwrap_or_default();
         for row in rows {
             match &row.cells {
@@ -40,11 +55,38 @@ impl Rows<'_, '_> {
         }
         let first_line = { rows[0].at }.next().filter(|_| notation.size != 9);
         let box_width = first_line.and_then(|(_, line)| self.frame.box_width(&super::cells::to_ascii(line)));
-        match notation.decode(&self.tokens[cells], box_width) {
+        let mut tokens = Cow::Borrowed(&self.tokens[cells]);
+        if rows.len() < notation.size {
+            tokens.to_mut().resize(notation.cells(), b'.');
+        }
+        match notation.decode(&tokens, box_width) {
+            Ok(puzzle) if self.frame.may_be_further_right => {
+                Record::new(rows[0].at.line, self.settle_column(puzzle))
+            }
             Ok(puzzle) => Record::new(rows[0].at.line, Ok(puzzle)),
             Err((cell, message)) => {
                 Record::new(rows[cell.unwrap_or(0) / notation.size].at.line, Err(message))
             }
+        }
+    }
+
+    /// Whether the rows are exactly one grid, with no room for a margin on any side.
+    fn is_bare_grid(&self) -> bool {
+        self.rows.len() == self.frame.notation.size && self.frame.width == self.rows.len()
+    }
+
+    /// Chooses between a puzzle whose first column is empty, and the one that starts a column further right.
+    fn settle_column(&self, puzzle: Puzzle) -> Result<Puzzle, String> {
+        let Frame { notation, left, width, .. } = self.frame;
+        let mut moved = puzzle.clone();
+        moved.grid.cells.chunks_mut(notation.size).for_each(|row| row.rotate_left(1));
+        let has_room = left + notation.size < *width;
+        match (puzzle.grid.clash(), moved.grid.clash()) {
+            (None, Some(_)) => Ok(puzzle),
+            (None, None) if self.is_bare_grid() && !is_proper(&moved) => Ok(puzzle),
+            (Some(_), Some(_)) if !has_room => Ok(puzzle),
+            (Some(_), None) if has_room => Ok(moved),
+            _ => Err(unclear_place("column")),
         }
     }
 
@@ -55,18 +97,26 @@ impl Rows<'_, '_> {
             return out.extend((0..count).step_by(size).map(|top| self.grid(top)));
         }
         let Some(first) = self.rows.iter().position(|row| !row.is_empty) else { return };
-        let mut placings = self.placings(first);
+        let mut placings = self.placings(first, margin);
         if placings.iter().any(|tops| Some(tops[0]) == margin) {
             placings.retain(|tops| Some(tops[0]) == margin);
         }
+        let is_sound = |tops: &Vec<usize>| self.sound(tops.iter().copied()).len() == tops.len();
+        if size >= MIN_TELLING_SIZE && placings.len() > 1 && placings.iter().any(is_sound) {
+            placings.retain(is_sound);
+            if self.is_bare_grid() && placings[0] == [0] {
+                placings.retain(|tops| {
+                    tops[0] == 0 || self.grid(tops[0]).puzzle.is_ok_and(|moved| is_proper(&moved))
+                });
+            }
+        }
+        let is_saved = |tops: &[usize]| tops[tops.len() - 1] + size <= count || Some(tops[0]) == margin;
         match &placings[..] {
-            [tops] => out.extend(tops.iter().map(|&top| self.grid(top))),
+            [tops] if is_saved(tops) => out.extend(tops.iter().map(|&top| self.grid(top))),
             [] => self.emit_damaged(out),
             [tops, ..] => {
-                let doubt = "a row at the edge of the grid is empty, so its place is unclear; \
-                             name the top left cell of the first grid, as in --first-cell B2";
                 out.extend(
-                    tops.iter().map(|&top| Record::new(self.rows[top].at.line, Err(doubt.to_owned()))),
+                    tops.iter().map(|&top| Record::new(self.rows[top].at.line, Err(unclear_place("row")))),
                 );
             }
         }
@@ -74,7 +124,7 @@ impl Rows<'_, '_> {
 
     /// Each way to lay grids over all the rows that are used, from `first` on, as their top rows. The grids are
     /// evenly spaced, unless each starts and ends in a used row.
-    fn placings(&self, first: usize) -> Vec<Vec<usize>> {
+    fn placings(&self, first: usize, margin: Option<usize>) -> Vec<Vec<usize>> {
         let (size, rows) = (self.frame.notation.size, self.rows);
         let end = rows.iter().rposition(|row| !row.is_empty).map_or(0, |last| last + 1);
         let are_empty = |range: Range<usize>| {
@@ -85,7 +135,9 @@ impl Rows<'_, '_> {
             .flat_map(|top| (size..3 * size).map(move |period| (top, period)))
         {
             let fits = |top: usize| {
-                top + size <= rows.len() && !are_empty(top..top + size) && are_empty(top + size..top + period)
+                (top + size <= rows.len() || self.may_be_trimmed && top + size == rows.len() + 1)
+                    && !are_empty(top..top + size)
+                    && are_empty(top + size..top + period)
             };
             let tops = (top..end).step_by(period);
             if tops.clone().all(fits) && !placings.contains(&tops.clone().collect()) {
@@ -95,9 +147,13 @@ impl Rows<'_, '_> {
         let next_used = |&top: &usize| (top + size..end).find(|&row| !rows[row].is_empty);
         let tight: Vec<usize> = std::iter::successors(Some(first), next_used).collect();
         let ends_in_a_used_row = |top: &usize| rows.get(top + size - 1).is_some_and(|row| !row.is_empty);
-        // Grids cut at the wrong rows cover them too, but it takes more of them, and they clash.
+        // Grids cut at the wrong rows cover them too, but it takes more of them or more rows, and they clash.
+        let is_plain = |tops: &[usize]| {
+            tops.len() == tight.len()
+                && (tops[tops.len() - 1] + size <= rows.len() || Some(tops[0]) == margin)
+        };
         placings.retain(|tops: &Vec<usize>| {
-            tops.len() == tight.len() || self.sound(tops.iter().copied()).len() == tops.len()
+            is_plain(tops) || self.sound(tops.iter().copied()).len() == tops.len()
         });
         if tight.iter().all(ends_in_a_used_row) && !placings.contains(&tight) {
             placings.push(tight);
@@ -160,4 +216,12 @@ impl Rows<'_, '_> {
         };
         (size + 1..size + 4).find(|&period| has_spacers(period)).unwrap_or(size)
     }
+}
+
+/// Whether a puzzle has exactly one solution. A grid that is read from the wrong place hardly ever has, so only
+/// such a reading can cast doubt on a file that is a whole grid as it stands.
+fn is_proper(puzzle: &Puzzle) -> bool {
+    const MAX_NODES: u64 = 10_000;
+    let search = Search::new().threads(1).limit(2).node_limit(MAX_NODES);
+    search.count(&Sudoku::new(&puzzle.grid, Propagation::default())).answer().is_ok_and(|count| count == 1)
 }

@@ -85,7 +85,11 @@ impl Lists {
             {
                 return None;
             }
-            let in_json = outline.records.iter().filter(|record| is_json(record.text)).count();
+            let in_json = outline
+                .records
+                .iter()
+                .filter(|record| is_json(record.text) || record.text.starts_with(b"\""))
+                .count();
             let syntax = match by_line {
                 true if outline.depth == 0 && 2 * whole_lines.len() > lines.len() => Syntax::JsonLines,
                 true => continue,
@@ -258,9 +262,11 @@ impl Lists {
     fn is_record(&self, (key, value): Member<'_>, nesting: &Nesting) -> bool {
         let around = nesting.last().map_or(Holds::Records, |open| open.holds);
         let is_in_place = nesting.len() == self.depth && around == Holds::Records;
+        let has_quoted_key = matches!(key, Some([b'"' | b'\'', ..]));
         let is_word = value[0].is_ascii_alphanumeric() && !is_nothing(value);
-        let may_be_code =
-            nesting.last().is_none_or(|open| self.syntax == Syntax::Code && (open.closer == b'}' || is_word));
+        let may_be_code = nesting.last().is_none_or(|open| {
+            self.syntax == Syntax::Code && !has_quoted_key && (open.closer == b'}' || is_word)
+        });
         match self.holds(key, around) {
             Holds::Solutions => false,
             // A call such as `array(` and its settings stand beside what it wraps.

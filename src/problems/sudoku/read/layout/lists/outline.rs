@@ -84,7 +84,8 @@ impl<'a> Node<'a> {
             None if has_peers => are_alike && holders.len() > 1,
             None => are_alike || holders.len() > 2,
             Some(_) => {
-                let is_by_name = !has_peers && holders.len() > 1 && are_alike;
+                let are_records = holders.iter().all(|holder| holder.is_object());
+                let is_by_name = !has_peers && holders.len() > 1 && (are_alike || are_records);
                 is_by_name && !holders.iter().flat_map(|holder| &holder.key).any(is_field_name)
                     || holders.iter().any(|holder| holder.is_collection(has_peers && holder.is_object()))
             }

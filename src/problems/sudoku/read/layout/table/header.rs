@@ -83,6 +83,17 @@ impl<'a> Draft<'a> {
         all.map(|index| index..index + 1).collect()
     }
 
+    /// Whether columns that are named alike but for a number, such as `c0` to `c80`, have rising numbers.
+    fn is_in_order(&self, span: &Range<usize>) -> bool {
+        let parts: Vec<(String, String)> = self.names[span.clone()]
+            .iter()
+            .map(|name| name.chars().partition(char::is_ascii_digit))
+            .collect();
+        let number = |digits: &String| digits.parse::<u64>().ok();
+        parts.iter().any(|(_, stem)| *stem != parts[0].1)
+            || parts.is_sorted_by_key(|(digits, _)| number(digits))
+    }
+
     fn columns(&self, spans: &[Range<usize>]) -> Vec<Column> {
         let column = |span: &Range<usize>| Column {
             name: match &self.names[span.clone()] {
@@ -107,7 +118,7 @@ impl<'a> Draft<'a> {
         let notation =
             columns::notation(columns.iter().flat_map(|column| &column.samples).map(Vec::as_slice), options)?;
         // With nothing but cells in them, the rows are puzzles on a line each, below a title.
-        (spans[0].len() < width).then_some(notation)
+        (spans[0].len() < width || !self.is_in_order(&spans[0])).then_some(notation)
     }
 }
 
@@ -169,6 +180,12 @@ impl Table {
 
     fn new(draft: &Draft<'_>, notation: Notation, keep: Keep) -> Result<Self, String> {
         let spans = draft.spans(&notation.options);
+        if !spans.iter().all(|span| draft.is_in_order(span)) && notation.size <= 9 {
+            return Err(
+                "the columns of the cells are not in the order of their numbers; put them row by row"
+                    .to_owned(),
+            );
+        }
         let columns = draft.columns(&spans);
         let choice = columns::choose(&columns, &notation, keep.is_judged)?;
         let judged = choice.solution.filter(|_| keep.is_judged).map(|index| &columns[index].name[..]);
