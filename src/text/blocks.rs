@@ -55,17 +55,22 @@ impl Input {
 
     /// The place of the next `size` bytes, if they are all in a plain file and still unread.
     fn set_aside(&mut self, size: usize) -> io::Result<Option<Content>> {
-        let unread = self.ahead().len() as u64;
-        let (Some(mut file), Some(length)) = (self.file.clone(), self.length) else { return Ok(None) };
+        let (Some(file), Some(length)) = (&self.file, self.length) else { return Ok(None) };
         if !cfg!(unix) || self.has_no_more() {
             return Ok(None);
         }
-        let offset = file.stream_position()? - unread;
+        let mut file = Arc::clone(file);
+        let offset = match self.set_aside_to {
+            Some(offset) => offset,
+            None => file.stream_position()? - self.ahead().len() as u64,
+        };
+        self.skip(self.ahead().len());
         if offset + size as u64 > length {
-            return Ok(None);
+            // The rest is read as a stream, which also finds whatever has been added to the file.
+            self.file = None;
+            return file.seek(SeekFrom::Start(offset)).map(|_| None);
         }
-        self.skip(unread as usize);
-        file.seek(SeekFrom::Start(offset + size as u64))?;
+        self.set_aside_to = Some(offset + size as u64);
         Ok(Some(Content::InFile { file, offset, length: size }))
     }
 }

@@ -23,6 +23,8 @@ pub struct Input {
     pub(super) encoding: Option<Encoding>,
     /// The plain file that `rest` reads, as long as nothing inflates or transcodes it.
     pub(super) file: Option<Arc<File>>,
+    /// The offset in that file up to which blocks have been set aside, if any have.
+    pub(super) set_aside_to: Option<u64>,
     /// Bytes that were read to be looked at. They come before `rest`.
     pub(super) ahead: Cursor<Vec<u8>>,
     rest: Rest,
@@ -69,6 +71,7 @@ impl Input {
             length: None,
             encoding: None,
             file: None,
+            set_aside_to: None,
             ahead: Cursor::default(),
             rest: Rest::Open(Box::new(reader)),
         }
@@ -121,6 +124,8 @@ impl Input {
             self.ahead.get_mut().clear();
             self.ahead.set_position(0);
         }
+        let missing = if self.has_no_more() { 0 } else { length.saturating_sub(self.ahead().len()) };
+        self.ahead.get_mut().reserve(missing);
         while self.ahead().len() < length
             && let Rest::Open(rest) = &mut self.rest
         {
