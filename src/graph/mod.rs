@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub use read::{GraphFormat, MAX_BYTES, ReadOptions, Reading};
+pub use read::{GraphFormat, ReadOptions, Reading};
 
 /// The most vertices that a graph may have.
 pub const MAX_VERTICES: usize = 1_000_000;

@@ -1,7 +1,5 @@
 //! Cutting an input into numbered lines, in bounded memory.
 
-use std::borrow::Cow;
-
 use super::scan::content;
 use super::{HEAD, Input, InputError, NOT_UTF8};
 
@@ -19,12 +17,13 @@ pub(crate) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub(crate) fn text(&self) -> Cow<'a, str> {
-        String::from_utf8_lossy(self.bytes)
+    /// `None` if the line is not UTF-8. That is a fault only where its text is used, so not in a comment.
+    pub(crate) fn text(&self) -> Option<&'a str> {
+        std::str::from_utf8(self.bytes).ok()
     }
 }
 
-/// Lines of UTF-8 that end in LF, CRLF or CR.
+/// Lines that end in LF, CRLF or CR.
 pub(crate) struct Lines {
     input: Input,
     buffer: Vec<u8>,
@@ -77,11 +76,7 @@ impl Lines {
             self.start += 1;
             self.next_number += 1;
         }
-        let bytes = &self.buffer[start..start + length];
-        if std::str::from_utf8(bytes).is_err() {
-            return Err(self.error(number, NOT_UTF8));
-        }
-        Ok(Some(Line { number, bytes: content(bytes), is_cut }))
+        Ok(Some(Line { number, bytes: content(&self.buffer[start..start + length]), is_cut }))
     }
 
     /// The length of the next piece of a long line: as much as may be, without cutting a character.
@@ -90,13 +85,22 @@ impl Lines {
         (MAX_LINE - 3..=MAX_LINE).rfind(starts_a_character).unwrap_or(MAX_LINE)
     }
 
-    /// The next line, for formats in which one longer than [`MAX_LINE`] is a fault.
-    pub(crate) fn next_whole(&mut self) -> Result<Option<(u64, String)>, InputError> {
-        match self.next()? {
-            Some(Line { number, is_cut: true, .. }) => {
-                Err(self.error(number, format!("the line is longer than {} MiB; split it", MAX_LINE >> 20)))
-            }
-            line => Ok(line.map(|line| (line.number, line.text().into_owned()))),
+    /// The next line's text, for formats in which one longer than [`MAX_LINE`] is a fault. A line that starts with
+    /// one of the `comment_marks` comes back empty.
+    pub(crate) fn next_whole(&mut self, comment_marks: &[u8]) -> Result<Option<(u64, String)>, InputError> {
+        let Some(line) = self.next()? else { return Ok(None) };
+        let number = line.number;
+        if line.is_cut {
+            return Err(
+                self.error(number, format!("the line is longer than {} MiB; split it", MAX_LINE >> 20))
+            );
+        }
+        if line.bytes.trim_ascii_start().first().is_some_and(|mark| comment_marks.contains(mark)) {
+            return Ok(Some((number, String::new())));
+        }
+        match line.text() {
+            Some(text) => Ok(Some((number, text.to_owned()))),
+            None => Err(self.error(number, NOT_UTF8)),
         }
     }
 
@@ -154,8 +158,10 @@ mod tests {
 
     fn read(input: Input) -> Vec<(u64, String)> {
         let mut lines = Lines::new(input).unwrap();
-        std::iter::from_fn(|| lines.next().unwrap().map(|line| (line.number, line.text().into_owned())))
-            .collect()
+        std::iter::from_fn(|| {
+            lines.next().unwrap().map(|line| (line.number, line.text().unwrap().to_owned()))
+        })
+        .collect()
     }
 
     #[test]

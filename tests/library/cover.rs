@@ -96,3 +96,12 @@ fn what_is_declared_or_used_as_an_item_is_one() {
         assert_eq!(Search::new().count(&cover).answer().unwrap(), 1, "{text:?}");
     }
 }
+
+#[test]
+fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
+    let padding = "| padding\n".repeat(1 << 17);
+    let read = |tail: &[u8]| Cover::read(Input::from_bytes("test", [padding.as_bytes(), tail].concat()));
+    let (cover, _) = read(b"| Jos\xe9\na\na\n").unwrap();
+    assert_eq!(crate::support::list(&Search::new(), &cover).len(), 1);
+    assert!(read(b"Jos\xe9\nJos\xe8\n").unwrap_err().message().contains("--encoding"));
+}

@@ -198,3 +198,16 @@ fn what_is_not_read_is_refused_by_name() {
         assert!(error.line().is_some() && error.message().contains(cause), "{text:?}: {error}");
     }
 }
+
+#[test]
+fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
+    let read = |head: &str, tail: &[u8]| {
+        let bytes = [head.as_bytes(), "# padding\n".repeat(1 << 17).as_bytes(), tail].concat();
+        Graph::read(Input::from_bytes("test", bytes), None, false).map(|(graph, _)| graph)
+    };
+    let path = Ok(Graph::from_edges(3, [(0, 1), (1, 2)]));
+    assert_eq!(read("p edge 3 2\ne 1 2\n", b"c Jos\xe9\ne 2 3\n"), path);
+    assert_eq!(read("1 2\n", b"# Jos\xe9\n2 3\n"), path);
+    let error = read("a b\n", b"c Jos\xe9\n").unwrap_err();
+    assert!(error.line() == Some((1 << 17) + 2) && error.message().contains("--encoding"), "{error}");
+}

@@ -213,3 +213,12 @@ fn a_projected_or_weighted_count_is_not_taken_for_a_plain_one() {
         }
     }
 }
+
+#[test]
+fn a_late_comment_need_not_be_utf8() {
+    let padding = "c padding\n".repeat(1 << 17);
+    let bytes = [b"p cnf 2 1\n", padding.as_bytes(), b"c Jos\xe9\n1 2 0\n"].concat();
+    let (cnf, warnings) = Cnf::read(Input::from_bytes("test", bytes)).unwrap();
+    assert!(warnings.is_empty());
+    assert_eq!(crate::support::list(&Search::new(), &cnf).len(), 3);
+}

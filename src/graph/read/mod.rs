@@ -19,7 +19,6 @@ mod typed;
 use std::fmt;
 
 pub use options::{GraphFormat, ReadOptions};
-pub use source::MAX_BYTES;
 
 use self::builder::Builder;
 use self::numbered::{dimacs, graph6, matrix_market, metis};
@@ -101,7 +100,7 @@ impl Graph {
     /// # Errors
     ///
     /// If the input is malformed, ambiguous or empty, or past [`MAX_VERTICES`](super::MAX_VERTICES),
-    /// [`MAX_EDGES`](super::MAX_EDGES) or [`MAX_BYTES`].
+    /// [`MAX_EDGES`](super::MAX_EDGES) or 1 GiB of text.
     pub fn read_with(input: Input, options: &ReadOptions) -> Result<(Reading, Vec<InputError>), InputError> {
         let file = input.name().to_owned();
         let locate = |fault: Fault| InputError::new(&file, fault.line, fault.message);

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::{Result, fault};
 use crate::graph::MAX_EDGES;
-use crate::text::{Input, InputError, Lines};
+use crate::text::{Input, InputError, Lines, NOT_UTF8};
 
 /// The most text in a graph file: 1 GiB. DIMACS and Matrix Market files, which are not held in memory, may have more.
-pub const MAX_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 
 pub(crate) struct Line {
     pub number: u64,
@@ -27,17 +27,20 @@ pub(crate) struct Source {
     /// Lines that were looked at but not yet taken, and their length in all.
     ahead: VecDeque<Line>,
     bytes_ahead: usize,
+    /// The first line that is neither UTF-8 nor a comment.
+    garbled: Option<u64>,
 }
 
 impl Source {
     pub(super) fn new(input: Input) -> Result<Self, InputError> {
-        Ok(Self { lines: Lines::new(input)?, ahead: VecDeque::new(), bytes_ahead: 0 })
+        Ok(Self { lines: Lines::new(input)?, ahead: VecDeque::new(), bytes_ahead: 0, garbled: None })
     }
 
     pub(super) fn name(&self) -> &str {
         self.lines.name()
     }
 
+    /// The next line, for the formats that have no names: there a garbled byte is in a comment, or spoils a number.
     pub(super) fn next(&mut self) -> Result<Option<Line>> {
         if self.ahead.is_empty() {
             self.read_ahead()?;
@@ -59,18 +62,28 @@ impl Source {
         self.head(usize::MAX, |_| false)
     }
 
+    /// Takes all the lines to come. They may hold names, so none may be garbled.
     pub(super) fn rest(mut self) -> Result<Vec<Line>> {
         self.whole()?;
-        Ok(self.ahead.into())
+        match self.garbled {
+            Some(line) => Err(fault(line, NOT_UTF8)),
+            None => Ok(self.ahead.into()),
+        }
     }
 
     /// Returns whether there was another line. JSON and graph6 have lines of any length, so pieces are joined.
     fn read_ahead(&mut self) -> Result<bool> {
-        let (mut bytes, mut number) = (Vec::new(), None);
+        let (mut text, mut number, mut is_garbled) = (String::new(), None, false);
         while let Some(piece) = self.lines.next()? {
             number = Some(piece.number);
-            bytes.extend(piece.bytes);
-            if self.bytes_ahead + bytes.len() > MAX_BYTES || self.ahead.len() > MAX_EDGES {
+            match piece.text() {
+                Some(piece) => text += piece,
+                None => {
+                    text += &String::from_utf8_lossy(piece.bytes);
+                    is_garbled = true;
+                }
+            }
+            if self.bytes_ahead + text.len() > MAX_BYTES || self.ahead.len() > MAX_EDGES {
                 let limits = format!("the limits are {MAX_EDGES} lines and {} GiB", MAX_BYTES >> 30);
                 return Err(fault(number, format!("the file is too large: {limits}")));
             }
@@ -79,10 +92,12 @@ impl Source {
             }
         }
         let Some(number) = number else { return Ok(false) };
-        let text =
-            String::from_utf8(bytes).map_err(|_| fault(number, "this is not text; save it as UTF-8"))?;
-        self.bytes_ahead += text.len();
-        self.ahead.push_back(Line { number, text });
+        let line = Line { number, text };
+        if is_garbled && !line.is_blank_or_comment() {
+            self.garbled.get_or_insert(number);
+        }
+        self.bytes_ahead += line.text.len();
+        self.ahead.push_back(line);
         Ok(true)
     }
 }

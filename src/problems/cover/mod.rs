@@ -28,6 +28,8 @@ use crate::text::escape::excerpt;
 pub const MAX_ITEMS: usize = 4096;
 /// The most that the number of items times the number of options may be.
 pub const MAX_MATRIX: usize = 1 << 28;
+/// However few the items are, an option takes a word of 64 bits in the matrix.
+const MAX_OPTIONS: usize = MAX_MATRIX / 64;
 
 /// Why an item or an option was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,7 +75,7 @@ impl Cover {
     ///
     /// If an item is unknown or repeated, or the problem would grow past [`MAX_MATRIX`].
     pub fn add_option(&mut self, items: impl IntoIterator<Item: AsRef<str>>) -> Result<(), Error> {
-        if (self.options.len() + 1) * self.items.len().max(64) > MAX_MATRIX {
+        if self.options.len() >= MAX_OPTIONS || (self.options.len() + 1) * self.items.len() > MAX_MATRIX {
             return Err(Error(format!(
                 "there are too many options: the limit is {} for this many items",
                 self.options.len()

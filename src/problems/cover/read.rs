@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Cover, Error, MAX_MATRIX};
+use super::{Cover, Error, MAX_OPTIONS};
 use crate::text::escape::excerpt;
 use crate::text::{Input, InputError, Lines};
 
@@ -14,8 +14,8 @@ const MATRIX: &str = "this is a row of a 0/1 matrix, which is not read; name the
 
 /// The next line that is not blank or a `|` comment.
 fn next_statement(lines: &mut Lines) -> Result<Option<Statement>, InputError> {
-    while let Some((number, text)) = lines.next_whole()? {
-        if !text.trim().is_empty() && !text.trim_start().starts_with('|') {
+    while let Some((number, text)) = lines.next_whole(b"|")? {
+        if !text.trim().is_empty() {
             return Ok(Some((number, text)));
         }
     }
@@ -35,7 +35,7 @@ fn opening(lines: &mut Lines) -> Result<(Vec<Statement>, bool), InputError> {
         let fits = text.split_whitespace().all(|word| items.contains(word));
         is_used |= text.trim() != "#" && text.split_whitespace().any(|word| word == "#");
         held.push((number, text));
-        if !fits || held.len() > MAX_MATRIX / 64 {
+        if !fits || held.len() > MAX_OPTIONS {
             return Ok((held, false));
         }
     }

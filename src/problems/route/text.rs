@@ -55,7 +55,7 @@ pub(super) fn read(input: Input) -> Result<Maze, InputError> {
     let mut source = Lines::new(input)?;
     let mut drawing = Drawing { name: source.name().to_owned(), numbers: Vec::new(), lines: Vec::new() };
     let (mut widest, mut size_line, mut stated) = (0, None, Vec::new());
-    while let Some((number, text)) = source.next_whole()? {
+    while let Some((number, text)) = source.next_whole(b"")? {
         if drawing.lines.is_empty()
             && stated.len() < 2
             && let Some(sizes) = sizes(&text).filter(|sizes| sizes.len() <= 2)

@@ -197,8 +197,8 @@ impl Formula {
     pub fn read(input: Input) -> Result<Self, InputError> {
         let mut lines = Lines::new(input)?;
         let mut text = String::new();
-        while let Some((number, line)) = lines.next_whole()? {
-            text.extend([if line.trim_start().starts_with('#') { "" } else { &line }, "\n"]);
+        while let Some((number, line)) = lines.next_whole(b"#")? {
+            text.extend([&line, "\n"]);
             if text.len() > 64 * MAX_VARIABLES {
                 return Err(lines.error(number, "the formula is too long: the limit is 64 MB"));
             }
