@@ -1,11 +1,14 @@
 //! Reading graphs.
 
-use backtrail::graph::{Graph, GraphFormat};
+use backtrail::graph::{Graph, GraphFormat, ReadOptions};
 use backtrail::{Input, InputError};
 
-/// The edges as `a-b`, or `a>b` if they go one way, then any lone vertices.
 fn read(text: &str, format: Option<GraphFormat>) -> Result<String, InputError> {
-    let (graph, _) = Graph::read(Input::from_bytes("test", text), format, false)?;
+    Ok(describe(&Graph::read(Input::from_bytes("test", text), format, false)?.0))
+}
+
+/// The edges as `a-b`, or `a>b` if they go one way, then any lone vertices.
+fn describe(graph: &Graph) -> String {
     let mut parts = Vec::new();
     for (a, b) in graph.vertices().flat_map(|a| graph.vertices().map(move |b| (a, b))) {
         match (graph.has_edge(a, b), graph.has_edge(b, a), graph.name(a), graph.name(b)) {
@@ -20,7 +23,7 @@ fn read(text: &str, format: Option<GraphFormat>) -> Result<String, InputError> {
         }
     }
     parts.sort();
-    Ok(parts.join(","))
+    parts.join(",")
 }
 
 #[test]
@@ -210,4 +213,80 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     assert_eq!(read("1 2\n", b"# Jos\xe9\n2 3\n"), path);
     let error = read("a b\n", b"c Jos\xe9\n").unwrap_err();
     assert!(error.line() == Some((1 << 17) + 2) && error.message().contains("--encoding"), "{error}");
+}
+
+fn warnings(text: &str) -> Vec<InputError> {
+    Graph::read(Input::from_bytes("test", text), None, false).unwrap().1
+}
+
+#[test]
+fn names_are_not_taken_for_headers_counts_or_missing_values() {
+    let cases = [
+        ("source,target\nPhrae,Nan\nPhayao,Nan\nPhrae,Phayao\n", "Nan-Phayao,Nan-Phrae,Phayao-Phrae"),
+        ("Statesville,Cityview\nHall,Kitchen\n", "Cityview-Statesville,Hall-Kitchen"),
+        ("Hall,Borderland\nAttic,Kitchen\n", "Attic-Kitchen,Borderland-Hall"),
+        ("Room 1,Room 2\nHall,Room 1\n", "Hall-Room 1,Room 1-Room 2"),
+        ("5 2\n1 2\n2 3\n3 4\n1 5\n4\n", "1-2,1-5,2-3,2-5,3-4"),
+        ("St-Malo St-Lo\nSt-Lo St-Die\n", "St-Die-St-Lo,St-Lo-St-Malo"),
+    ];
+    for (text, graph) in cases {
+        assert_eq!(read(text, None).as_deref(), Ok(graph), "{text:?}");
+    }
+}
+
+#[test]
+fn sure_headers_need_no_flag_and_get_no_warning() {
+    for header in ["team1,team2", "sourceid,targetid", "start_stop,end_stop", "state,neighbouring states"] {
+        let text = format!("{header}\na,b\n");
+        assert_eq!((read(&text, None).as_deref(), warnings(&text)), (Ok("a-b"), vec![]), "{text:?}");
+    }
+    assert_eq!(read("gene1,gene2,score\na,b,3\n", None).as_deref(), Ok("a-b"));
+}
+
+#[test]
+fn a_guess_about_a_row_gets_one_warning() {
+    let cases = [
+        ("from,to\na,b\nc,NaN\nd,None\n", "a-b,c,d", 3, "`NaN` is read as no neighbour"),
+        ("hero,villain\nA,B\nB,C\n", "A-B,B-C,hero-villain", 1, "a header"),
+        ("0,1\n1,2\n2,3\n", "0-1,1-2,2-3", 1, "a header"),
+        ("from,to\na,b\n%c,a\n%d,a\n", "a-b", 3, "skipped as a comment"),
+        ("from,to\na,b\n//host/c,a\n", "a-b", 3, "skipped as a comment"),
+        ("Map of a\na: b\n", "a-b", 1, "title"),
+        ("Map of a\na -- b\n", "a-b", 1, "title"),
+        ("Map of a\na,b\n", "a-b", 1, "title"),
+        ("Map\n0 1 0\n1 0 1\n0 1 0\n", "1-2,2-3", 1, "title"),
+    ];
+    for (text, graph, line, doubt) in cases {
+        assert_eq!(read(text, None).as_deref(), Ok(graph), "{text:?}");
+        let [warning] = &warnings(text)[..] else { panic!("{text:?}: {:?}", warnings(text)) };
+        assert!(warning.line() == Some(line) && warning.message().contains(doubt), "{text:?}: {warning}");
+    }
+}
+
+#[test]
+fn the_flag_that_a_refusal_names_gives_the_graph() {
+    let edges = || ("--input-format edges", ReadOptions::new().format(GraphFormat::Edges));
+    let lists = || ("--input-format adjacency", ReadOptions::new().format(GraphFormat::Adjacency));
+    let columns = |from, to| ("--columns", ReadOptions::new().columns(from, to));
+    let cases = [
+        ("Room 1,Room 2\nHall,Attic\n", edges(), "Attic-Hall,Room 1-Room 2"),
+        ("Room 1,Room 2\nHall,Attic\n", columns("Room 1", "Room 2"), "Attic-Hall"),
+        ("State Street,City Hall\na,b\n", edges(), "City Hall-State Street,a-b"),
+        ("ex:a ns:b\nns:b q:c\nq:c ex:a\n", columns("1", "2"), "ex:a-ns:b,ex:a-q:c,ns:b-q:c"),
+        ("10.0.0.1:80 10.0.0.2:80\n", columns("1", "2"), "10.0.0.1:80-10.0.0.2:80"),
+        ("a:b c:d\n", lists(), "a-b,c-d"),
+        ("1 2 7\n2 3 9\n3 1\n", edges(), "1-2,1-3,2-3"),
+        ("a,b,red\nb,c,red\nc,a\n", columns("1", "2"), "a-b,a-c,b-c"),
+        ("[[1,3],[0,2],[1,3],[0,2]]", edges(), "0-2,1-3"),
+        ("[[1,3],[0,2],[1,3],[0,2]]", lists(), "0-1,0-3,1-2,2-3"),
+        ("[[1],[0,2],[1],[]]", lists(), "0-1,1-2,3"),
+        ("A-B, B-C, A-C\n", lists(), "A-B-A-C,A-B-B-C"),
+        ("A-B 3\nB-C 4\n", edges(), "3-A-B,4-B-C"),
+    ];
+    for (text, (flag, options), graph) in cases {
+        let error = read(text, None).unwrap_err();
+        assert!(error.line() == Some(1) && error.message().contains(flag), "{text:?}: {error}");
+        let (reading, _) = Graph::read_with(Input::from_bytes("test", text), &options).unwrap();
+        assert_eq!(describe(&reading.graph), graph, "{text:?}");
+    }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Builder {
     /// The line of the first loop, and how many there are.
     loops: (u64, usize),
     warnings: Vec<Fault>,
+    /// The remedies that [`warn_once`](Self::warn_once) has given.
+    remedies: Vec<&'static str>,
 }
 
 /// A word without its case, width, punctuation and spacing; `None` for single letters and for codes with digits.
@@ -54,6 +56,14 @@ impl Builder {
 
     pub(super) fn warn(&mut self, line: u64, message: impl Into<String>) {
         self.warnings.push(fault(line, message));
+    }
+
+    /// Warns only of the first of the lines that have this remedy.
+    pub(super) fn warn_once(&mut self, line: u64, text: &str, verdict: &str, remedy: &'static str) {
+        if !self.remedies.contains(&remedy) {
+            self.remedies.push(remedy);
+            self.warn(line, format!("{} {verdict}; {remedy}", excerpt(text)));
+        }
     }
 
     pub(super) fn skip_title(&mut self, line: u64, text: &str) {

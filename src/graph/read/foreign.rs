@@ -1,21 +1,71 @@
 //! The graph formats that are not read, and how to convert each.
 
 use super::source::Line;
-use super::{Fault, Result, fault};
+use super::{Result, fault};
 
 /// The way to read a SIF file, whose rows are `vertex relation vertex`.
 pub(super) const SIF_REMEDY: &str = "give --columns 1,3 if each row has one target";
 
-fn convert(line: u64, format: &str, networkx_reader: &str) -> Fault {
-    let command = format!(
-        "python -c \"import json, networkx as nx; print(json.dumps(nx.node_link_data(nx.{networkx_reader}('FILE'))))\""
-    );
-    fault(line, format!("{format} is not read; convert it to JSON with: {command}"))
+/// The start of a file's content, in lower case.
+struct Opening {
+    lines: Vec<String>,
+    joined: String,
 }
 
-fn export(line: u64, format: &str) -> Fault {
-    fault(line, format!("{format} is not read; export the edges as CSV, with the header `source,target`"))
+impl Opening {
+    fn begins(&self, prefixes: &[&str]) -> bool {
+        prefixes.iter().any(|prefix| self.joined.starts_with(prefix))
+    }
+
+    fn has(&self, text: &str) -> bool {
+        self.joined.contains(text)
+    }
+
+    /// `graph g {`, but not Python's `graph = {` or an edge from `graph` with networkx's attributes.
+    fn is_dot(&self) -> bool {
+        let has_brace = self.lines[0]
+            .split_once('{')
+            .is_some_and(|(name, rest)| !name.contains('=') && !rest.starts_with(['}', '\'']))
+            || self.lines.get(1).is_some_and(|second| second.starts_with('{'));
+        self.begins(&["/*"]) || self.begins(&["graph", "digraph", "strict "]) && has_brace
+    }
+
+    fn is_gml(&self) -> bool {
+        self.begins(&["graph", "creator"]) && (self.has("graph [") || self.has("graph["))
+    }
+
+    fn is_sparse6(&self) -> bool {
+        self.begins(&[">>sparse6<<"]) || self.is_packed_after(':')
+    }
+
+    fn is_digraph6(&self) -> bool {
+        self.begins(&[">>digraph6<<"]) || self.is_packed_after('&') && self.lines.len() == 1
+    }
+
+    /// Whether the first line has this mark, then only the characters into which nauty's formats pack their bits.
+    fn is_packed_after(&self, mark: char) -> bool {
+        let is_packed =
+            |code: &str| !code.is_empty() && code.bytes().all(|byte| (b'?'..=b'~').contains(&byte));
+        self.lines[0].strip_prefix(mark).is_some_and(is_packed)
+    }
 }
+
+/// A format's name, the function of networkx that reads it, and how to know it.
+type Format = (&'static str, Option<&'static str>, fn(&Opening) -> bool);
+
+const FORMATS: [Format; 11] = [
+    ("DOT", Some("nx_pydot.read_dot"), Opening::is_dot),
+    ("GML", Some("read_gml"), Opening::is_gml),
+    ("Pajek", Some("read_pajek"), |file| file.begins(&["*vertices", "*network"])),
+    ("GEXF", Some("read_gexf"), |file| file.begins(&["<"]) && file.has("<gexf")),
+    ("GraphML, like other XML,", Some("read_graphml"), |file| file.begins(&["<?xml", "<graphml", "<!"])),
+    ("LEDA", Some("read_leda"), |file| file.begins(&["leda.graph"])),
+    ("sparse6", Some("read_sparse6"), Opening::is_sparse6),
+    ("digraph6", None, Opening::is_digraph6),
+    ("GDF", None, |file| file.begins(&["nodedef>"])),
+    ("UCINET's DL", None, |file| file.begins(&["dl n=", "dl n ="])),
+    ("Mermaid", None, |file| file.begins(&["flowchart ", "graph td", "graph lr"]) && file.has("--")),
+];
 
 /// Refuses the formats that look just like lists of names, so that only the file's name gives them away.
 pub(super) fn refuse_extension(file: &str) -> Result<()> {
@@ -32,53 +82,20 @@ pub(super) fn refuse_extension(file: &str) -> Result<()> {
 
 /// Refuses the formats that announce themselves in their first lines of `content`.
 pub(super) fn refuse_content(content: &[&Line]) -> Result<()> {
+    // JSON may be one line of any length, and every format has shown itself well before this.
     const LONGEST_OPENING: usize = 200;
-    let Some(line) = content.first().map(|first| first.number) else { return Ok(()) };
+    let Some(first) = content.first() else { return Ok(()) };
     let start =
         |line: &&Line| line.text.trim().chars().take(LONGEST_OPENING).collect::<String>().to_lowercase();
-    let starts: Vec<String> = content.iter().take(3).map(start).collect();
-    let (first, opening) = (starts[0].as_str(), starts.join(" "));
-    let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| first.starts_with(prefix));
-    let has_dot_brace = first.contains('{')
-        && !first.split('{').next().is_some_and(|name| name.contains('='))
-        && !first.contains("{}")
-        && !first.contains("{'")
-        || starts.get(1).is_some_and(|second| second.starts_with('{'));
-
-    Err(
-        if ["graph [", "graph["].iter().any(|mark| opening.contains(mark))
-            && begins(&["graph", "creator"])
-            && !has_dot_brace
-        {
-            convert(line, "GML", "read_gml")
-        } else if begins(&["graph", "digraph", "strict ", "/*"]) && has_dot_brace || begins(&["/*"]) {
-            convert(line, "DOT", "nx_pydot.read_dot")
-        } else if begins(&["*vertices", "*network"]) {
-            convert(line, "Pajek", "read_pajek")
-        } else if begins(&["<"]) && opening.contains("<gexf") {
-            convert(line, "GEXF", "read_gexf")
-        } else if begins(&["<?xml", "<graphml", "<!"]) {
-            convert(line, "GraphML, like other XML,", "read_graphml")
-        } else if begins(&["leda.graph"]) {
-            convert(line, "LEDA", "read_leda")
-        } else if begins(&[">>sparse6<<"]) || begins(&[":"]) && is_packed(&first[1..]) {
-            convert(line, "sparse6", "read_sparse6")
-        } else if begins(&[">>digraph6<<"]) || begins(&["&"]) && is_packed(&first[1..]) && content.len() == 1
-        {
-            export(line, "digraph6")
-        } else if begins(&["nodedef>"]) {
-            export(line, "GDF")
-        } else if begins(&["dl n=", "dl n ="]) {
-            export(line, "UCINET's DL")
-        } else if begins(&["flowchart ", "graph td", "graph lr"]) && opening.contains("--") {
-            export(line, "Mermaid")
-        } else {
-            return Ok(());
-        },
-    )
-}
-
-/// Whether the text has only the characters into which nauty's formats pack their bits.
-fn is_packed(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| (b'?'..=b'~').contains(&byte))
+    let lines: Vec<String> = content.iter().map(start).collect();
+    let opening = Opening { joined: lines.join(" "), lines };
+    let Some((format, reader, _)) = FORMATS.iter().find(|(_, _, fits)| fits(&opening)) else { return Ok(()) };
+    let remedy = match reader {
+        Some(reader) => format!(
+            "convert it to JSON with: python -c \"import json, networkx as nx; \
+             print(json.dumps(nx.node_link_data(nx.{reader}('FILE'))))\""
+        ),
+        None => "export the edges as CSV, with the header `source,target`".to_owned(),
+    };
+    Err(fault(first.number, format!("{format} is not read; {remedy}")))
 }

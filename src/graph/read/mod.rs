@@ -5,10 +5,14 @@
 //! - [`json`] has JSON, and Python's spelling of it.
 //! - [`typed`] has what people type or export: arrows, lists, and rows of cells.
 //! - [`table`] decides what rows of cells mean, whether they came from text or from JSON.
+//! - [`cells`], [`names`] and [`headings`] are what those three share.
 
 mod builder;
+mod cells;
 mod foreign;
+mod headings;
 mod json;
+mod names;
 mod numbered;
 mod options;
 mod sniff;
@@ -45,6 +49,8 @@ impl fmt::Display for Reading {
         write!(formatter, "{}: {vertices} {vertex_noun}, {edges} {edge_noun}", self.layout)
     }
 }
+
+const EDGES_OR_ADJACENCY: &str = "say which with --input-format edges or --input-format adjacency";
 
 /// An error or a warning, before the file's name is put to it.
 pub(crate) struct Fault {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::graph::read::typed::names;
+use crate::graph::read::names;
 use crate::graph::read::{Result, fault};
 
 pub(super) struct Document<'a> {

@@ -7,11 +7,11 @@ mod python;
 use std::collections::HashSet;
 
 use self::document::{Document, Node};
-use super::builder::{Builder, Way};
+use super::builder::{Builder, Way, check_size};
+use super::cells::inside_brackets;
 use super::source::Line;
-use super::table::{self, Row, header};
-use super::typed::cells::inside_brackets;
-use super::{Fault, GraphFormat, ReadOptions, Result, fault, no_graph};
+use super::table::{self, Row};
+use super::{EDGES_OR_ADJACENCY, Fault, GraphFormat, ReadOptions, Result, fault, headings, no_graph};
 use crate::text::escape::excerpt;
 
 const FORMS: &str = "write `[[\"a\", \"b\"], ...]` or `{\"a\": [\"b\", ...], ...}`, \
@@ -85,9 +85,9 @@ fn read_object(
     let keys: Vec<&str> = members.iter().map(|(key, _)| key.as_str()).collect();
     if let Some(edges) = member(members, &["edges", "links"]) {
         node_link::read(members, edges, options, builder)
-    } else if header::is_from_and_to(&keys) && members.iter().all(|(_, value)| !value.is_nested()) {
+    } else if headings::is_from_and_to(&keys) && members.iter().all(|(_, value)| !value.is_nested()) {
         read_list(&[object], options, builder)
-    } else if header::is_from_and_to(&keys)
+    } else if headings::is_from_and_to(&keys)
         || options.columns.is_some()
         || member(members, &["nodes", "vertices"]).is_some()
     {
@@ -105,7 +105,7 @@ fn row(node: Node<'_>, cells: Vec<String>) -> Row {
 fn read_list(items: &[Node<'_>], options: &ReadOptions, builder: &mut Builder) -> Result<String> {
     let first = *items.first().ok_or_else(no_graph)?;
     let Some(members) = first.members() else {
-        return table::read(arrays(items, options)?, b',', options, builder);
+        return read_arrays(items, options, builder);
     };
     let keys: Vec<String> = members.into_iter().map(|(key, _)| key).collect();
     let mut rows = vec![row(first, keys.clone())];
@@ -119,7 +119,9 @@ fn read_list(items: &[Node<'_>], options: &ReadOptions, builder: &mut Builder) -
             .or_else(|| member(&members, &[key]))
         {
             Some(value) => value.cell(),
-            None if header::is_usual(key) || options.columns.iter().flatten().any(|column| column == key) => {
+            None if headings::is_usual(key)
+                || options.columns.iter().flatten().any(|column| column == key) =>
+            {
                 Err(fault(item.line(), format!("this record has no {}; add it", excerpt(key))))
             }
             None => Ok(String::new()),
@@ -132,27 +134,49 @@ fn read_list(items: &[Node<'_>], options: &ReadOptions, builder: &mut Builder) -
     table::read_under_header(&rows[0], &rows[1..], options, builder)
 }
 
-/// Rows such as `["a", "b"]`, `["a", "b", 3]` or `["a", "b", {"weight": 3}]`, or those of a matrix.
-fn arrays(items: &[Node<'_>], options: &ReadOptions) -> Result<Vec<Row>> {
+/// The edges, if the rows can be the neighbours of vertex 0, 1, 2 and so on, with each edge at both its ends.
+fn as_neighbour_lists(rows: &[Row]) -> Option<HashSet<(usize, usize)>> {
+    let mut arcs = HashSet::new();
+    for (from, row) in rows.iter().enumerate() {
+        for cell in &row.cells {
+            arcs.insert((from, cell.parse().ok().filter(|&to| to != from && to < rows.len())?));
+        }
+    }
+    arcs.iter().all(|&(from, to)| arcs.contains(&(to, from))).then_some(arcs)
+}
+
+/// Reads rows such as `["a", "b"]`, `["a", "b", 3]` or `["a", "b", {"weight": 3}]`, or those of a matrix.
+fn read_arrays(items: &[Node<'_>], options: &ReadOptions, builder: &mut Builder) -> Result<String> {
     let mut rows: Vec<Row> = Vec::new();
     for &item in items {
         let mut values = item.items().ok_or_else(|| expected("an edge such as `[\"a\", \"b\"]`", item))?;
         let has_attributes = values.pop_if(|last| last.text.starts_with('{')).is_some();
         let cell = |(column, &value): (usize, &Node<'_>)| if column < 2 { name(value) } else { value.cell() };
         let cells: Vec<String> = values.iter().enumerate().map(cell).collect::<Result<_>>()?;
-        // Lists of other lengths could be the neighbours of vertex 0, 1, 2 and so on, so the caller has to say.
-        if options.format.is_none()
-            && (cells.len() < 2 || rows.first().is_some_and(|first| first.cells.len() != cells.len()))
-        {
-            let remedy = "give each edge its two ends, or write neighbours as `{\"a\": [\"b\", \"c\"]}`";
-            return Err(fault(
-                item.line(),
-                format!("{} is not an edge like the others; {remedy}", excerpt(item.text)),
-            ));
-        }
         rows.push(Row { is_edge: has_attributes || cells.len() == 2, ..row(item, cells) });
     }
-    Ok(rows)
+    if let Some(arcs) = as_neighbour_lists(&rows) {
+        if options.is_open() {
+            let cause = "these could be edges, or the neighbours of vertex 0, 1, 2 and so on";
+            return Err(fault(rows[0].line, format!("{cause}; {EDGES_OR_ADJACENCY}")));
+        } else if options.format == Some(GraphFormat::Adjacency) {
+            check_size(rows[0].line, rows.len(), 0)?;
+            builder.number_vertices(0, rows.len());
+            for arc in arcs.into_iter().filter(|(from, to)| from < to) {
+                builder.edge(rows[arc.0].line, arc, Way::Both)?;
+            }
+            return Ok("adjacency lists".to_owned());
+        }
+    }
+    let odd = rows.iter().position(|row| row.cells.len() < 2 || row.cells.len() != rows[0].cells.len());
+    if let Some(item) = odd.filter(|_| options.format.is_none()).map(|index| items[index]) {
+        let remedy = "give each edge its two ends, or write neighbours as `{\"a\": [\"b\", \"c\"]}`";
+        return Err(fault(
+            item.line(),
+            format!("{} is not an edge like the others; {remedy}", excerpt(item.text)),
+        ));
+    }
+    table::read(rows, b',', options, builder)
 }
 
 /// Reads `{"a": ["b", "c"]}`, or `{"a": {"b": 3}, "b": {}}`.

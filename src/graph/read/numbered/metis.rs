@@ -57,13 +57,13 @@ pub(crate) fn has_header(head: &[Line]) -> bool {
 }
 
 /// Whether the lines bear out their header. A file with one flaw still does, so that it gets an error and not
-/// another reading, unless its rows are all alike, as those of an edge list are.
+/// another reading, unless it looks like an edge list: its rows are all alike, but for names alone.
 pub(crate) fn fits(lines: &[Line]) -> bool {
     let Ok((header, body)) = split(lines) else { return false };
     let mut widths =
         lines.iter().filter(|line| !line.is_blank_or_comment()).map(|line| words(&line.text).count());
     let first_width = widths.next();
-    if widths.all(|width| width == 0 || Some(width) == first_width) {
+    if widths.all(|width| width <= 1 || Some(width) == first_width) {
         return adjacency(&header, &body).is_ok();
     }
     let neighbours = || body.iter().flat_map(|line| header.neighbours(line));

@@ -1,14 +1,15 @@
 //! Rows with no header to explain them: edges, adjacency lists or groups.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::columns::{self, values};
-use super::header::{is_from_and_to, is_stranger};
+use super::header::{heads_numbers, is_stranger};
 use super::{Row, is_counting};
 use crate::graph::read::builder::{Builder, Way};
 use crate::graph::read::foreign::SIF_REMEDY;
-use crate::graph::read::typed::names::{self, is_number};
-use crate::graph::read::{GraphFormat, Result, fault};
+use crate::graph::read::headings::is_from_and_to;
+use crate::graph::read::names::{self, is_number};
+use crate::graph::read::{EDGES_OR_ADJACENCY, GraphFormat, Result, fault};
 use crate::text::escape::excerpt;
 
 /// Whether the first row has no heading above a column of row labels, as pandas and R write it.
@@ -20,48 +21,43 @@ fn has_index(rows: &[Row]) -> bool {
         && rest.iter().all(|row| !row.cell(0).is_empty() && row.cells.len() == first.cells.len())
 }
 
-/// Whether the first row is a header in unknown words: it has a word above a column of numbers.
-pub(super) fn has_unknown_header(rows: &[Row]) -> bool {
-    let [first, rest @ ..] = rows else { return false };
-    let is_word_above_numbers = |column: usize| {
-        let mut below = rest.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
-        !is_number(first.cell(column)) && below.peek().is_some() && below.all(is_number)
-    };
-    // pandas numbers the columns that have no headings.
-    let is_numbering = first.cell(0) == "0"
-        && first.width() > 1
-        && is_counting(first.filled())
-        && !rest.is_empty()
-        && rest.iter().all(|row| !is_number(row.cell(0)) && !is_number(row.cell(1)));
-    let has_headings = first.has_words() && (0..first.width().min(8)).any(is_word_above_numbers);
-    has_index(rows) || is_numbering || has_headings && is_stranger(first, rest)
+/// Whether the row is `0,1` or `0,1,2`, which pandas writes above columns that have no headings.
+fn is_numbering(row: &Row) -> bool {
+    row.cell(0) == "0" && row.width() > 1 && is_counting(row.filled())
 }
 
-/// Whether the first row is a title: words that never come up again, in a shape that no other row has.
-fn has_title(rows: &[Row]) -> bool {
+/// Whether the first row is a header in unknown words: it has a word above numbers, or numbers above words.
+pub(super) fn has_unknown_header(rows: &[Row]) -> bool {
     let [first, rest @ ..] = rows else { return false };
-    let count = first.filled().count();
+    let has_words = first.filled().any(|cell| cell.contains(char::is_alphabetic) && !is_number(cell))
+        && !first.cell(0).starts_with('`');
+    let has_names = |row: &Row| !is_number(row.cell(0)) && !is_number(row.cell(1));
+    has_index(rows)
+        || is_numbering(first) && !rest.is_empty() && rest.iter().all(has_names)
+        || has_words && heads_numbers(first, rest) && is_stranger(first, rest)
+}
+
+/// Whether the first row has a shape that no other row has.
+fn stands_out(first: &Row, rest: &[Row]) -> bool {
     let is_phrase = |row: &Row| row.filled().count() == 1 && row.text().contains(' ');
-    let has_comma = |row: &Row| row.filled().any(|cell| cell.ends_with(','));
-    let is_above_numbers = !first.filled().all(is_number) && rest.iter().flat_map(Row::filled).all(is_number);
-    let is_sentence = count > 2
-        && rest.iter().filter(|row| row.filled().count() > 1).count() > 2
-        && rest.iter().all(|row| row.filled().count() <= 2);
-    let is_odd = is_phrase(first) && !rest.iter().any(is_phrase)
-        || is_sentence
-        || has_comma(first) && !first.is_quoted && !rest.iter().any(has_comma);
-    // A sentence may well hold a number that is also a vertex.
-    let is_prose = count > 2 && first.filled().take(2).all(|word| !is_number(word));
-    !rest.is_empty()
-        && !first.is_edge
-        && first.has_words()
-        && !has_index(rows)
-        && ((is_odd || is_above_numbers) && is_stranger(first, rest) || is_above_numbers && is_prose)
+    let is_wide = |row: &Row| row.filled().count() > 2;
+    let has_comma = |row: &Row| !row.is_quoted && row.filled().any(|cell| cell.ends_with(','));
+    let has_names = |row: &Row| !row.filled().all(is_number);
+    let only_first = |has: fn(&Row) -> bool| has(first) && !rest.iter().any(has);
+    // Above one or two edges, a wide row is as likely to be a vertex and its neighbours.
+    let is_sentence = only_first(is_wide) && rest.iter().filter(|row| row.filled().count() == 2).count() > 2;
+    is_sentence || only_first(is_phrase) || only_first(has_comma) || only_first(has_names)
 }
 
 /// The rows below a title and a header in unknown words, without a column of row labels.
 pub(super) fn without_heading<'a>(mut rows: &'a mut [Row], builder: &mut Builder) -> Result<&'a [Row]> {
-    if has_title(rows) {
+    if let [first, rest @ ..] = &*rows
+        && !rest.is_empty()
+        && !first.is_edge
+        && !has_index(rows)
+        && stands_out(first, rest)
+        && first.is_title_of(rest)
+    {
         builder.skip_title(rows[0].line, &rows[0].text());
         rows = &mut rows[1..];
     }
@@ -91,84 +87,114 @@ fn has_weights(rows: &[Row]) -> bool {
             || has_fractions && edges().all(|row| row.width() <= 3))
 }
 
-/// A column that may well not hold vertices: it shares no value with the others, or has numbers beside names.
-fn foreign_column(rows: &[Row], mut columns: std::ops::Range<usize>) -> Option<usize> {
-    columns.find(|&column| {
-        let own = values(rows, column);
-        let mut cells = rows.iter().flat_map(|row| row.cells.iter().enumerate());
-        cells.all(|(other, cell)| other == column || !own.contains(cell.as_str()))
-            || own.iter().all(|cell| is_number(cell)) && rows.iter().all(|row| !row.filled().all(is_number))
-    })
+/// Whether the rows are links such as `A-B`, several on a line or each with a weight. Names with hyphens, such as
+/// `Saint-Malo`, come up again in other edges.
+fn may_be_links(rows: &[Row]) -> bool {
+    let is_link = |cell: &str| match cell.splitn(3, '-').map(str::trim).collect::<Vec<_>>()[..] {
+        [from, to] => !from.is_empty() && !to.is_empty() && is_number(from) == is_number(to),
+        _ => false,
+    };
+    let words = || rows.iter().flat_map(Row::filled).filter(|cell| !is_number(cell));
+    rows.iter().all(|row| is_link(row.cell(0)) && !row.is_quoted)
+        && words().all(is_link)
+        && (words().count() == rows.len() || words().collect::<HashSet<_>>().len() == words().count())
 }
 
-/// Whether the rows are edges or adjacency lists. It is an error if they could be either, with different results.
-pub(super) fn format(rows: &[Row]) -> Result<GraphFormat> {
-    const EITHER: &str = "say which with --input-format edges or --input-format adjacency";
-    let wide: Vec<&Row> = rows.iter().filter(|row| row.filled().count() > 2).collect();
-    let Some(first) = wide.first().filter(|_| rows.iter().all(|row| !row.is_edge) && !has_weights(rows))
-    else {
-        return Ok(GraphFormat::Edges);
-    };
-    wide.iter().try_for_each(|row| row.filled().try_for_each(|name| row.check_name(name)))?;
+/// The columns that may well not hold vertices: they share no value with another, or have numbers beside names.
+fn foreign_columns(rows: &[Row]) -> Vec<bool> {
+    let width = rows.iter().map(Row::width).max().unwrap_or(0);
+    let (mut is_shared, mut has_names) = (vec![false; width], vec![false; width]);
+    let mut first_columns = HashMap::new();
+    for (column, cell) in rows.iter().flat_map(|row| row.cells.iter().enumerate()) {
+        if !cell.is_empty() {
+            has_names[column] |= !is_number(cell);
+            let first = *first_columns.entry(cell).or_insert(column);
+            if first != column {
+                (is_shared[first], is_shared[column]) = (true, true);
+            }
+        }
+    }
+    let are_named = rows.iter().all(|row| !row.filled().all(is_number));
+    (0..width).map(|column| !is_shared[column] || are_named && !has_names[column]).collect()
+}
+
+/// Whether a row cannot be a list of neighbours: it has one twice, or has a fraction that is no vertex.
+fn has_fields(row: &Row, heads: &HashSet<&str>) -> bool {
+    let is_fraction = |cell: &str| names::number(cell).is_some_and(|value| value.fract() != 0.0);
+    row.filled().any(|cell| is_fraction(cell) && !heads.contains(cell))
+        || row.filled().skip(1).collect::<HashSet<_>>().len() + 1 < row.filled().count()
+}
+
+/// Refuses rows that could be edges with other fields as well as adjacency lists. `wide` has those with three
+/// cells or more, and is not empty.
+fn refuse_doubt(rows: &[Row], wide: &[&Row]) -> Result<()> {
     let heads: HashSet<&str> = rows.iter().filter_map(|row| row.filled().next()).collect();
     let has_one_row_each = heads.len() == rows.len();
-    let are_all_wide = rows.iter().all(|row| row.filled().count() != 2);
-    let are_alike = are_all_wide && wide.iter().all(|row| row.width() == first.width());
     let is_closed = has_one_row_each && rows.iter().flat_map(Row::filled).all(|name| heads.contains(name));
-    let is_fraction = |cell: &str| names::number(cell).is_some_and(|value| value.fract() != 0.0);
-    let has_fraction = |row: &&&Row| row.filled().any(|cell| is_fraction(cell) && !heads.contains(cell));
-    let has_repeat =
-        |row: &&&Row| row.filled().skip(1).collect::<HashSet<_>>().len() + 1 < row.filled().count();
-
     if is_closed && wide.len() < rows.len() {
-        return Ok(GraphFormat::Adjacency);
+        return Ok(());
     }
-    let (line, doubt) = if are_alike
-        && first.width() == 3
-        && wide.iter().all(|row| is_number(row.cell(2)))
-        && is_number(first.cell(0))
-    {
-        (
+    let first = wide[0];
+    if is_number(first.cell(0)) && wide.iter().all(|row| row.width() == 3 && is_number(row.cell(2))) {
+        let cause = "the third number could be a weight or a second neighbour";
+        return Err(fault(
             first.line,
-            format!(
-                "the third number could be a weight or a second neighbour; {EITHER}, or pick two columns with --columns"
-            ),
-        )
-    } else if are_all_wide && values(rows, 1).len() < wide.len() && foreign_column(rows, 1..2).is_some() {
+            format!("{cause}; {EDGES_OR_ADJACENCY}, or pick two columns with --columns"),
+        ));
+    }
+    let is_foreign = foreign_columns(rows);
+    if is_foreign[1] && values(rows, 1).len() < wide.len() {
         let cause = "the second column could name relations, as in SIF, or neighbours";
-        (
-            first.line,
-            format!("{cause}; for relations, {SIF_REMEDY}, and for neighbours, --input-format adjacency"),
-        )
-    } else if are_alike
-        && (wide.len() > 1 || is_number(first.cell(0)) && !is_number(first.cell(1)))
-        && let Some(column) = foreign_column(rows, 0..first.width().min(8))
+        let remedy = format!("for relations, {SIF_REMEDY}, and for neighbours, --input-format adjacency");
+        return Err(fault(first.line, format!("{cause}; {remedy}")));
+    }
+    // In a single row every column is unlike the others, which says something only of an index before a name.
+    let can_compare = rows.iter().filter(|row| row.filled().count() > 1).count() > 1
+        || is_number(first.cell(0)) && !is_number(first.cell(1));
+    if can_compare
+        && wide.iter().all(|row| row.width() == first.width())
+        && let Some(column) = is_foreign.iter().position(|&is_foreign| is_foreign)
     {
         let cause = format!("column {} is unlike the others, so it may not hold vertices", column + 1);
-        (
-            first.line,
-            format!(
-                "{cause}; pick two columns with --columns 1,2 or the like, or give --input-format adjacency"
-            ),
-        )
-    } else if let Some(row) =
-        wide.iter().find(|row| has_repeat(row) || has_fraction(row)).or((!has_one_row_each).then_some(first))
-    {
+        let remedy = "pick two columns with --columns 1,2 or the like, or give --input-format adjacency";
+        return Err(fault(first.line, format!("{cause}; {remedy}")));
+    }
+    if let Some(row) = wide.iter().find(|row| !has_one_row_each || has_fields(row, &heads)) {
         let cause = "this could be an edge with other fields, or a vertex with several neighbours";
-        (row.line, format!("{cause}; {EITHER}, or else give matrix, metis or groups"))
-    } else {
-        return Ok(GraphFormat::Adjacency);
-    };
-    Err(fault(line, doubt))
+        return Err(fault(
+            row.line,
+            format!("{cause}; {EDGES_OR_ADJACENCY}, or else give matrix, metis or groups"),
+        ));
+    }
+    Ok(())
+}
+
+/// Whether the rows are edges or adjacency lists. It is an error if two readings are possible, and differ.
+pub(super) fn format(rows: &[Row]) -> Result<GraphFormat> {
+    if let Some(first) = rows.first().filter(|_| may_be_links(rows)) {
+        let cause = format!("{} could be a name or an edge", excerpt(first.cell(0)));
+        let remedy =
+            format!("put each edge alone on a line, or if the rows hold names, {EDGES_OR_ADJACENCY}");
+        return Err(fault(first.line, format!("{cause}; {remedy}")));
+    }
+    let wide: Vec<&Row> = rows.iter().filter(|row| row.filled().count() > 2).collect();
+    if wide.is_empty() || rows.iter().any(|row| row.is_edge) || has_weights(rows) {
+        return Ok(GraphFormat::Edges);
+    }
+    wide.iter().try_for_each(|row| row.filled().try_for_each(|name| row.check_name(name)))?;
+    refuse_doubt(rows, &wide)?;
+    Ok(GraphFormat::Adjacency)
 }
 
 /// Points out readings that are possible, but perhaps not what was meant.
-pub(super) fn warn_of_doubts(rows: &[Row], builder: &mut Builder) {
+pub(super) fn warn_of_doubts(rows: &[Row], separator: u8, builder: &mut Builder) {
     let [first, rest @ ..] = rows else { return };
+    let has_no_zero = || rest.iter().all(|row| row.cell(0) != "0" && row.cell(1) != "0");
+    let may_be_from_pandas = separator != b' ' && !first.is_edge && is_numbering(first) && has_no_zero();
     if rows.iter().all(|row| row.filled().count() == 1) {
         builder
             .warn(first.line, "the graph has no edges; put a space or a comma between the two ends of each");
-    } else if rest.len() > 2 && is_stranger(first, rest) && !is_stranger(&rest[0], &rest[1..])
+    } else if !rest.is_empty() && (may_be_from_pandas || is_stranger(first, rest))
         || is_from_and_to(&[first.cell(0), first.cell(1)])
     {
         let remedy = "if it is a title, a header or a count, start it with `#`";

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Row;
-use super::header::{self, Evidence};
-use crate::graph::read::typed::names::is_number;
+use crate::graph::read::headings::{self, Evidence};
+use crate::graph::read::names::is_number;
 use crate::graph::read::{Fault, Result, fault};
 use crate::text::escape::excerpt;
 
@@ -44,9 +44,9 @@ pub(super) fn ask(header: &Row) -> Fault {
 /// Each column of neighbours, with the column that has a row for most of them.
 fn neighbour_columns(header: &Row, body: &[Row]) -> Vec<Columns> {
     let (lists, others): (Vec<usize>, Vec<usize>) =
-        (0..header.width()).partition(|&column| header::names_neighbours(header.cell(column)));
+        (0..header.width()).partition(|&column| headings::names_neighbours(header.cell(column)));
     let stem = |column: usize| {
-        Vec::from_iter(header::words(header.cell(column)).into_iter().filter(|word| !is_number(word)))
+        Vec::from_iter(headings::words(header.cell(column)).into_iter().filter(|word| !is_number(word)))
     };
     let mut found = Vec::new();
     for &list in lists.iter().take(MAX_LISTED) {
@@ -89,16 +89,16 @@ fn first_two(header: &Row, body: &[Row]) -> Option<Columns> {
     let (firsts, seconds) = (values(body, from), values(body, to));
     let is_rival = |&other: &usize| {
         let names = values(body, other);
-        header::is_usual(header.cell(other))
+        headings::is_usual(header.cell(other))
             || firsts.is_disjoint(&seconds) && !(names.is_disjoint(&firsts) && names.is_disjoint(&seconds))
     };
-    let is_numbered = header::words(header.cell(from)) == ["id"];
+    let is_numbered = headings::words(header.cell(from)) == ["id"];
     (others.is_empty() || !is_numbered && !others.iter().any(is_rival))
         .then(|| Columns { from, to: vec![to] })
 }
 
 pub(super) fn choose(header: &Row, body: &[Row]) -> Result<Columns> {
-    let pairs = header::pairs(&header.cells)
+    let pairs = headings::pairs(&header.cells)
         .into_iter()
         .map(|pair| (pair.evidence, Columns { from: pair.from, to: vec![pair.to] }));
     let mut candidates: Vec<(Evidence, Columns)> = pairs.collect();

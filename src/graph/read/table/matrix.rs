@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Row, is_counting};
 use crate::graph::read::builder::{Builder, Way};
-use crate::graph::read::typed::names::{self, is_number};
+use crate::graph::read::names::{self, is_number};
 use crate::graph::read::{Result, fault, no_graph};
 use crate::text::escape::excerpt;
 
@@ -55,10 +55,6 @@ fn is_size(row: &Row) -> bool {
     row.filled().count() <= 2 && row.filled().all(|cell| cell.parse::<usize>().is_ok())
 }
 
-fn is_title(row: &Row) -> bool {
-    2 * row.filled().filter(|cell| entry(cell).is_some()).count() < row.filled().count()
-}
-
 /// Whether the body is square, and its numbers are like no list of edges or neighbours: all 0 or 1, or 0 on the
 /// diagonal, or symmetric with fractions.
 fn is_square(rows: &[Row], shape: Shape) -> bool {
@@ -67,8 +63,9 @@ fn is_square(rows: &[Row], shape: Shape) -> bool {
     let is_full = |row: &Row| {
         shape.entries(row).len() == size && shape.entries(row).iter().all(|cell| entry(cell).is_some())
     };
-    let is_preamble =
-        |row: &Row| is_title(row) || is_size(row) && row.text().split(' ').next() == Some(&size.to_string());
+    let is_preamble = |row: &Row| {
+        row.is_title_of(&[]) || is_size(row) && row.text().split(' ').next() == Some(&size.to_string())
+    };
     if size < MIN_SIZE || !body.iter().all(is_full) || !rows[..shape.preamble].iter().all(is_preamble) {
         return false;
     }
@@ -115,7 +112,7 @@ fn starts_with_labels(rows: &[Row], shape: Shape) -> bool {
         && !are_entries
         && rows[..shape.preamble]
             .iter()
-            .all(|row| row.filled().count() == 1 || is_title(row) && row.width() != heading.width())
+            .all(|row| row.filled().count() == 1 || row.is_title_of(&[]) && row.width() != heading.width())
         && first.cell(0) != second.cell(0)
         && [first, second].iter().all(|row| top.iter().any(|label| label == row.cell(0)))
         && ([first, second].iter().any(has_numbers) || heading.cell(0).is_empty() && top.len() == body.len())
@@ -126,7 +123,7 @@ fn starts_with_bits(rows: &[Row], shape: Shape) -> bool {
     let body @ [first, ..] = shape.body(rows) else { return false };
     let has_bits = |row: &Row, least: usize| row.filled().count() >= least && row.filled().all(is_binary);
     rows[..shape.preamble].iter().all(|row| row.filled().count() == 1)
-        && !is_title(first)
+        && (first.filled().all(is_binary) || !first.is_title_of(&[]))
         && (body.iter().take(2).any(|row| has_bits(row, MIN_SIZE + 1))
             || body.len() > 1 && body.iter().take(MIN_SIZE).all(|row| has_bits(row, MIN_SIZE)))
 }

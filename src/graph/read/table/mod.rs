@@ -3,13 +3,12 @@
 mod bare;
 mod columns;
 mod counted;
-pub(super) mod header;
+mod header;
 mod matrix;
 mod records;
 
 use super::builder::Builder;
-use super::typed::names;
-use super::{GraphFormat, ReadOptions, Result, no_graph};
+use super::{GraphFormat, ReadOptions, Result, headings, names, no_graph};
 
 #[derive(Clone)]
 pub(super) struct Row {
@@ -41,10 +40,8 @@ impl Row {
         self.filled().collect::<Vec<_>>().join(" ")
     }
 
-    /// Whether it has words, as a title or a header does.
-    fn has_words(&self) -> bool {
-        self.filled().any(|cell| cell.contains(char::is_alphabetic) && !names::is_number(cell))
-            && !self.cell(0).starts_with('`')
+    fn is_title_of(&self, below: &[Self]) -> bool {
+        headings::is_title(&Vec::from_iter(self.filled()), below.iter().flat_map(Self::filled))
     }
 
     fn check_name(&self, name: &str) -> Result<()> {
@@ -91,7 +88,7 @@ pub(super) fn read(
         return Err(no_graph());
     }
     if let Some(wanted) = &options.columns {
-        return records::read_chosen(&rows, separator, wanted, builder);
+        return records::read_chosen(&rows, separator, wanted, options, builder);
     }
     trim_margins(&mut rows);
     matrix::spread_bits(&mut rows);
@@ -105,7 +102,7 @@ pub(super) fn read(
     }
     close_gaps(&mut rows);
 
-    if let Some(index) = header::find(&rows, separator) {
+    if let Some(index) = header::settle(&rows, separator, options, builder)? {
         rows[..index].iter().for_each(|title| builder.skip_title(title.line, &title.text()));
         return read_under_header(&rows[index], &rows[index + 1..], options, builder);
     }
@@ -116,7 +113,7 @@ pub(super) fn read(
         None => {
             counted::refuse_doubt(rows, builder)?;
             let format = bare::format(rows)?;
-            bare::warn_of_doubts(rows, builder);
+            bare::warn_of_doubts(rows, separator, builder);
             bare::read(rows, format, builder)
         }
     }
@@ -132,7 +129,7 @@ pub(super) fn read_under_header(
     if body.is_empty() {
         return Err(no_graph());
     }
-    let has_lists = header.filled().any(header::names_neighbours);
+    let has_lists = header.filled().any(headings::names_neighbours);
     match options.format {
         Some(format @ GraphFormat::Groups) => bare::read(body, format, builder),
         Some(format @ GraphFormat::Adjacency) if !has_lists => bare::read(body, format, builder),

@@ -5,20 +5,20 @@ use std::collections::HashSet;
 use super::columns::{self, Columns};
 use super::{Row, bare, header, is_counting};
 use crate::graph::read::builder::{Builder, Way};
-use crate::graph::read::typed::cells::{Cutter, inside_brackets};
-use crate::graph::read::typed::names;
-use crate::graph::read::{Result, fault, no_graph};
+use crate::graph::read::cells::{cut, inside_brackets};
+use crate::graph::read::{ReadOptions, Result, fault, headings, names, no_graph};
 use crate::text::escape::excerpt;
 
-/// What programs and people write in place of a missing neighbour, in lower case.
-const MISSING: [&str; 9] = ["-", "–", "—", "n/a", "#n/a", "none", "null", "nan", "\\n"];
+/// What programs and people write in place of a missing neighbour. Case matters: `Nan` is a province.
+const MISSING: [&str; 13] =
+    ["-", "–", "—", "N/A", "n/a", "#N/A", "None", "none", "NULL", "null", "NaN", "nan", "\\N"];
 
 /// Turns a cell of the second column into neighbours.
 struct Neighbours<'a> {
     /// The names in the first column.
     heads: HashSet<&'a str>,
-    /// Cuts the cells, if they are lists.
-    cutter: Option<Cutter>,
+    /// The separator inside the cells, if they are lists.
+    separator: Option<u8>,
     /// R writes `NA` for a missing value, but beside a two-letter code that has other neighbours, it is Namibia.
     is_na_missing: bool,
 }
@@ -47,30 +47,25 @@ impl<'a> Neighbours<'a> {
             .collect();
         let is_na_missing =
             !has_codes || body.iter().filter(is_na).all(|row| !joined.contains(row.cell(columns.from)));
-        Self { cutter: has_lists.then(|| Cutter::new(separator as u8)), heads, is_na_missing }
+        Self { separator: has_lists.then_some(separator as u8), heads, is_na_missing }
     }
 
-    fn of(&mut self, cell: &str) -> Vec<String> {
-        if self.heads.contains(cell) {
-            return vec![cell.to_owned()];
-        }
-        if cell.is_empty()
-            || cell == "NA" && self.is_na_missing
-            || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
-        {
-            return Vec::new();
-        }
-        match &mut self.cutter {
-            Some(_)
-                if cell.split(' ').all(|word| {
-                    self.heads.contains(word) || names::is_number(word) && !word.contains(',')
-                }) =>
-            {
-                cell.split(' ').map(str::to_owned).collect()
+    fn of(&self, line: u64, cell: &str, builder: &mut Builder) -> Result<Vec<String>> {
+        let is_vertex =
+            |word: &str| self.heads.contains(word) || names::is_number(word) && !word.contains(',');
+        let mut neighbours = match self.separator {
+            _ if self.heads.contains(cell) => vec![cell.to_owned()],
+            _ if MISSING.contains(&cell) || cell == "NA" && self.is_na_missing => {
+                let remedy = "if it is a name, give it a row in which it is the first end";
+                builder.warn_once(line, cell, "is read as no neighbour", remedy);
+                Vec::new()
             }
-            Some(cutter) => cutter.cut(cell).into_iter().filter(|name| !name.is_empty()).collect(),
+            Some(_) if cell.split(' ').all(is_vertex) => cut(line, cell, b' ')?,
+            Some(separator) => cut(line, cell, separator)?,
             None => vec![cell.to_owned()],
-        }
+        };
+        neighbours.retain(|name| !name.is_empty());
+        Ok(neighbours)
     }
 }
 
@@ -123,19 +118,22 @@ pub(super) fn read(
     columns: &Columns,
     builder: &mut Builder,
 ) -> Result<String> {
-    let has_lists = header.is_some_and(|header| header::names_neighbours(header.cell(columns.to[0])));
+    let has_lists = header.is_some_and(|header| headings::names_neighbours(header.cell(columns.to[0])));
     // Under a last heading such as `neighbours`, the rest of each row is the list.
     let run_on_from = header.map(Row::width).filter(|&width| has_lists && columns.to.contains(&(width - 1)));
     if let Some(header) = header {
         check_widths(header, body, columns, run_on_from.is_some())?;
     }
     let body = without_total(body, columns, builder);
-    let mut neighbours = Neighbours::new(body, columns, has_lists);
+    let neighbours = Neighbours::new(body, columns, has_lists);
     let targets = columns::values(body, columns.to[0]);
     for row in body.iter().filter(|row| header.is_none_or(|header| header.cells != row.cells)) {
         let cells =
             columns.to.iter().copied().chain(run_on_from.into_iter().flat_map(|start| start..row.width()));
-        let others: Vec<String> = cells.flat_map(|column| neighbours.of(row.cell(column))).collect();
+        let mut others = Vec::new();
+        for column in cells {
+            others.extend(neighbours.of(row.line, row.cell(column), builder)?);
+        }
         let head = row.cell(columns.from);
         let all =
             || [head].into_iter().filter(|head| !head.is_empty()).chain(others.iter().map(String::as_str));
@@ -168,11 +166,13 @@ pub(super) fn read_chosen(
     rows: &[Row],
     separator: u8,
     wanted: &[String; 2],
+    options: &ReadOptions,
     builder: &mut Builder,
 ) -> Result<String> {
     let (header, from, to) = match wanted.each_ref().map(|column| column.trim().parse::<usize>()) {
         [Ok(from @ 1..), Ok(to @ 1..)] => {
-            let header = header::find(rows, separator).or(bare::has_unknown_header(rows).then_some(0));
+            let header = header::settle(rows, separator, options, builder)?
+                .or(bare::has_unknown_header(rows).then_some(0));
             (header, from - 1, to - 1)
         }
         _ => {
@@ -195,7 +195,7 @@ pub(super) fn read_chosen(
     }
     let columns = Columns { from, to: vec![to] };
     if header.is_none() {
-        bare::warn_of_doubts(body, builder);
+        bare::warn_of_doubts(body, separator, builder);
         // A name alone is a vertex, and all other rows are alike.
         let mut full = body.iter().filter(|row| row.cells.len() > 1 || from > 0);
         let width = full.next().map_or(0, |row| row.cells.len());

@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::cells::{SEPARATORS, divides};
-use super::names;
 use super::statement::Statement;
 use crate::graph::read::builder::{Builder, Way};
-use crate::graph::read::table::header;
-use crate::graph::read::{Result, fault};
+use crate::graph::read::cells::{SEPARATORS, divides};
+use crate::graph::read::{Result, fault, headings, names};
 use crate::text::escape::excerpt;
 
 #[derive(Clone, Copy)]
@@ -142,7 +140,7 @@ pub(super) fn read(statements: &[Statement], builder: &mut Builder) -> Result<St
     let mut chains =
         statements.iter().map(|statement| chain(statement, hyphens_link)).collect::<Result<Vec<_>>>()?;
     if let [first, rest @ ..] = &chains[..]
-        && header::is_from_and_to(&first.names)
+        && headings::is_from_and_to(&first.names)
         && rest.iter().all(|chain| chain.names.iter().all(|name| !first.names.contains(name)))
     {
         chains.remove(0);
@@ -159,24 +157,16 @@ pub(super) fn read(statements: &[Statement], builder: &mut Builder) -> Result<St
     for (index, Chain { statement, names, links }) in chains.iter().enumerate() {
         let line = statement.line;
         let words: Vec<&str> = names[0].split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
-        let is_used_below = |word: &str| {
-            chains[1..]
-                .iter()
-                .flat_map(|chain| &chain.names)
-                .any(|name| name.split([' ', '\t', ',']).any(|own| own == word))
-        };
-        if links.is_empty() && words.len() > 1 && !linked.contains(names[0]) && !statement.text.contains('"')
-        {
-            if !has_spaced_names
-                && words.len() == 2
-                && (index > 0 || words.iter().any(|word| is_used_below(word)))
-            {
-                builder.star(line, words, Way::Unstated)?;
-                continue;
-            } else if index == 0 {
-                builder.skip_title(line, &statement.text);
-                continue;
-            } else if !has_spaced_names {
+        let is_unlinked = links.is_empty() && !linked.contains(names[0]) && !statement.text.contains('"');
+        let is_pair = is_unlinked && words.len() == 2 && !has_spaced_names;
+        if is_pair && (index > 0 || words.iter().any(|word| linked.contains(word))) {
+            builder.star(line, words, Way::Unstated)?;
+            continue;
+        } else if is_unlinked && index == 0 && headings::is_title(names, linked.iter().copied()) {
+            builder.skip_title(line, &statement.text);
+            continue;
+        } else if is_unlinked && words.len() > 1 {
+            if !has_spaced_names {
                 let remedy = "write `a -> b` or `a -- b`, or quote it if it is one name";
                 return Err(fault(line, format!("{} is not an edge; {remedy}", excerpt(names[0]))));
             }

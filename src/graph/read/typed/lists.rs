@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::cells::{Cutter, SEPARATORS, divides};
-use super::names;
-use super::statement::{Statement, outline};
+use super::statement::Statement;
 use crate::graph::read::builder::{Builder, Way};
-use crate::graph::read::table::header;
-use crate::graph::read::{GraphFormat, ReadOptions, Result, fault};
+use crate::graph::read::cells::{SEPARATORS, cut, divides, outline};
+use crate::graph::read::{GraphFormat, ReadOptions, Result, fault, headings, names};
 
 struct List<'a> {
     line: u64,
@@ -15,6 +13,13 @@ struct List<'a> {
     /// `None` for a name alone on its line.
     members: Option<Vec<String>>,
     is_quoted: bool,
+}
+
+impl List<'_> {
+    /// The head, then the members.
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        [self.head].into_iter().chain(self.members.iter().flatten().map(String::as_str))
+    }
 }
 
 /// The text before and after the colon that ends a list's head.
@@ -36,7 +41,7 @@ pub(super) fn fits(statements: &[Statement]) -> bool {
     let lists = statements.iter().filter(|statement| halves(&statement.text).is_some()).count();
     let is_divided = |statement: &&Statement| statement.text.contains([' ', ',', ';', '\t', '|', ':']);
     let is_header =
-        |first: &Statement| header::is_from_and_to(&first.text.split(SEPARATORS).collect::<Vec<_>>());
+        |first: &Statement| headings::is_from_and_to(&first.text.split(SEPARATORS).collect::<Vec<_>>());
     lists > 0 && !is_header(&statements[0]) && 2 * lists >= statements.iter().filter(is_divided).count()
 }
 
@@ -45,7 +50,7 @@ fn unquoted(name: &str) -> &str {
 }
 
 fn parse(statements: &[Statement], separator: u8) -> Result<Vec<List<'_>>> {
-    let (mut lists, mut cutter) = (Vec::new(), Cutter::new(separator));
+    let mut lists = Vec::new();
     for Statement { line, text, .. } in statements {
         let (line, is_quoted) = (*line, text.contains('"'));
         if halves(text).is_none() {
@@ -60,9 +65,8 @@ fn parse(statements: &[Statement], separator: u8) -> Result<Vec<List<'_>>> {
         // Several lists may share a line, as in `1:2,3 2:1`.
         let is_packed = text.split_whitespace().all(|entry| halves(entry).is_some());
         let entries = if is_packed { text.split_whitespace().collect() } else { vec![text.as_str()] };
-        let mut heads = HashSet::new();
         for (head, rest) in entries.into_iter().filter_map(halves) {
-            if head.is_empty() || outline(rest).contains(':') || !heads.insert(head) {
+            if head.is_empty() || outline(rest).contains(':') {
                 let remedy =
                     "give each a line of its own, or give --columns 1,2 for edges whose names hold colons";
                 return Err(fault(
@@ -70,12 +74,24 @@ fn parse(statements: &[Statement], separator: u8) -> Result<Vec<List<'_>>> {
                     format!("expected one vertex and its neighbours, as in `a: b, c`; {remedy}"),
                 ));
             }
-            let mut members = cutter.cut(rest.trim_end_matches(';'));
+            let mut members = cut(line, rest.trim_end_matches(';'), separator)?;
             members.retain(|member| !member.is_empty());
             lists.push(List { line, head: unquoted(head), members: Some(members), is_quoted });
         }
     }
     Ok(lists)
+}
+
+/// Refuses `ex:a ns:b`, which may be an edge. Lists that share a line have a head each, and mention one another.
+fn refuse_names_with_colons(lists: &[List<'_>]) -> Result<()> {
+    let Some(packed) = lists.windows(2).find(|pair| pair[0].line == pair[1].line) else { return Ok(()) };
+    let heads: HashSet<&str> = lists.iter().map(|list| list.head).collect();
+    let mut members = lists.iter().flat_map(|list| list.names().skip(1));
+    if heads.len() == lists.len() && members.any(|member| heads.contains(member)) {
+        return Ok(());
+    }
+    let remedy = "give --columns 1,2 for edges, or --input-format adjacency for lists";
+    Err(fault(packed[0].line, format!("the colons could be part of the names, or start lists; {remedy}")))
 }
 
 /// Where some lists have commas and others only spaces, `b c` is two neighbours if both are vertices and it is not.
@@ -97,27 +113,16 @@ fn split_spaced_members(lists: &mut [List<'_>]) {
 
 /// Removes a title, and a header such as `state: neighbours`, if their words are no vertices.
 fn drop_heading(lists: &mut Vec<List<'_>>, builder: &mut Builder) {
-    let is_stranger = |name: &str, rest: &[List<'_>]| {
-        rest.iter()
-            .all(|list| list.head != name && list.members.iter().flatten().all(|member| member != name))
-    };
-    if let [List { line, head, members: None, .. }, rest @ ..] = &lists[..]
-        && head.contains(' ')
-        && is_stranger(head, rest)
-        && !head
-            .split([' ', ','])
-            .filter(|word| !word.is_empty())
-            .take(2)
-            .all(|word| !is_stranger(word, rest))
+    if let [List { line, head, members: None, is_quoted: false }, rest @ ..] = &lists[..]
+        && headings::is_title(&[head], rest.iter().flat_map(List::names))
     {
         builder.skip_title(*line, head);
         lists.remove(0);
     }
     if let [List { head, members: Some(members), .. }, rest @ ..] = &lists[..]
         && let [member] = &members[..]
-        && header::is_neighbour_heading(member)
-        && is_stranger(head, rest)
-        && is_stranger(member, rest)
+        && headings::is_neighbour_heading(member)
+        && rest.iter().flat_map(List::names).all(|name| name != *head && name != member)
     {
         lists.remove(0);
     }
@@ -139,30 +144,31 @@ fn separator(statements: &[Statement]) -> u8 {
 
 pub(super) fn read(statements: &[Statement], options: &ReadOptions, builder: &mut Builder) -> Result<String> {
     let mut lists = parse(statements, separator(statements))?;
+    let are_groups = options.format == Some(GraphFormat::Groups);
+    if !are_groups && options.format != Some(GraphFormat::Adjacency) {
+        refuse_names_with_colons(&lists)?;
+    }
     drop_heading(&mut lists, builder);
     split_spaced_members(&mut lists);
 
-    let are_groups = options.format == Some(GraphFormat::Groups);
     let mut vertices = HashSet::new();
-    for List { line, head, members, .. } in &lists {
-        let Some(members) = members else { continue };
-        vertices.extend(members.iter().map(String::as_str).chain([*head]));
+    for list in lists.iter().filter(|list| list.members.is_some()) {
+        vertices.extend(list.names());
         if !are_groups {
-            builder.vertex(*line, head)?;
+            builder.vertex(list.line, list.head)?;
         }
     }
-    for List { line, head, members, is_quoted } in &lists {
-        let all = || [*head].into_iter().chain(members.iter().flatten().map(String::as_str));
-        if !is_quoted {
-            all().try_for_each(|name| names::check(*line, name))?;
-            if members.is_none() {
-                names::check_lone(*line, head, |name| vertices.contains(name))?;
+    for list in &lists {
+        if !list.is_quoted {
+            list.names().try_for_each(|name| names::check(list.line, name))?;
+            if list.members.is_none() {
+                names::check_lone(list.line, list.head, |name| vertices.contains(name))?;
             }
         }
-        if are_groups && members.is_some() {
-            builder.clique(*line, all().skip(1))?;
+        if are_groups && list.members.is_some() {
+            builder.clique(list.line, list.names().skip(1))?;
         } else {
-            builder.star(*line, all(), Way::Unstated)?;
+            builder.star(list.line, list.names(), Way::Unstated)?;
         }
     }
     Ok(if are_groups { "groups" } else { "adjacency lists" }.to_owned())

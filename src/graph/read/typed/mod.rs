@@ -1,30 +1,33 @@
 //! Graphs as people type or export them: names, with arrows, colons or separators between them.
 
-pub(super) mod cells;
 mod links;
 mod lists;
-pub(super) mod names;
 mod statement;
 
-use self::cells::Cutter;
 use self::statement::Statement;
 use super::builder::Builder;
+use super::cells::{self, SEPARATORS, divides};
 use super::source::Line;
 use super::table::{self, Row};
 use super::{ReadOptions, Result};
 
-/// The statements below a title of one word, which stands out if all the names are numbers.
-fn without_title<'a>(statements: &'a [Statement], builder: &mut Builder) -> &'a [Statement] {
-    match statements {
-        [title, rest @ ..]
-            if title.text.chars().all(char::is_alphabetic)
-                && rest.iter().all(|other| !other.text.contains(char::is_alphabetic)) =>
-        {
-            builder.skip_title(title.line, &title.text);
-            rest
+/// The separator that most lines use outside quotes, or a space if there is none.
+fn separator(statements: &[Statement]) -> u8 {
+    // For each separator, the lines that use it, and whether one does outside a title or a comment.
+    let (mut uses, mut is_sure, mut spaced) = ([0; SEPARATORS.len()], [false; SEPARATORS.len()], 0);
+    for (index, statement) in statements.iter().enumerate() {
+        let outline = statement.outline();
+        let before_comment = outline.split(" #").next().unwrap_or_default();
+        for (which, &separator) in SEPARATORS.iter().enumerate() {
+            uses[which] += usize::from(divides(&outline, separator));
+            let could_be_title = index == 0 && outline.contains(&format!("{separator} "));
+            is_sure[which] |= !could_be_title && before_comment.trim_end_matches(';').contains(separator);
         }
-        _ => statements,
+        spaced += usize::from(outline.contains(' ') && !outline.contains(SEPARATORS));
     }
+    let is_candidate = |&which: &usize| uses[which] > 0 && (is_sure[which] || uses[which] >= spaced);
+    let best = (0..SEPARATORS.len()).rev().filter(is_candidate).max_by_key(|&which| uses[which]);
+    best.map_or(b' ', |which| SEPARATORS[which] as u8)
 }
 
 pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
@@ -32,24 +35,22 @@ pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builde
 
     if options.columns.is_none() && lists::fits(&statements) {
         statement::drop_tight_comments(&mut statements, None, builder)?;
-        return lists::read(without_title(&statements, builder), options, builder);
+        return lists::read(&statements, options, builder);
     }
     if options.columns.is_none() && links::fits(&statements) {
         statement::drop_tight_comments(&mut statements, None, builder)?;
-        return links::read(without_title(&statements, builder), builder);
+        return links::read(&statements, builder);
     }
-    let separator = cells::separator(&statements);
+    let separator = separator(&statements);
     statement::drop_tight_comments(&mut statements, Some(separator), builder)?;
     let end_in_semicolons =
         statements.len() > 1 && statements.iter().all(|statement| statement.text.ends_with(';'));
     let terminators: &[char] =
         if separator == b' ' || separator != b';' && end_in_semicolons { &[';'] } else { &[] };
-    let mut cutter = Cutter::new(separator);
-    let row = |statement: Statement| Row {
-        line: statement.line,
-        cells: cutter.cut(statement.text.trim_end_matches(terminators)),
-        is_quoted: statement.text.contains('"'),
-        is_edge: statement.has_attributes,
-    };
-    table::read(statements.into_iter().map(row).collect(), separator, options, builder)
+    let mut rows = Vec::new();
+    for Statement { line, text, has_attributes } in statements {
+        let cells = cells::cut(line, text.trim_end_matches(terminators), separator)?;
+        rows.push(Row { line, cells, is_quoted: text.contains('"'), is_edge: has_attributes });
+    }
+    table::read(rows, separator, options, builder)
 }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::names;
 use crate::graph::read::builder::Builder;
+use crate::graph::read::cells::{Quotes, outline};
 use crate::graph::read::source::Line;
-use crate::graph::read::{Result, fault};
+use crate::graph::read::{Result, fault, names};
 use crate::text::MAX_LINE;
 use crate::text::escape::excerpt;
 
@@ -23,44 +23,6 @@ impl Statement {
     }
 }
 
-/// Follows a text's quotes. One opens only at the start of a word, so `5" disk` has none.
-#[derive(Default)]
-struct Quotes {
-    is_open: bool,
-    has_just_closed: bool,
-    is_in_word: bool,
-}
-
-impl Quotes {
-    /// Takes the next character, and returns whether it is inside quotes.
-    fn cover(&mut self, letter: char) -> bool {
-        let was_open = self.is_open;
-        if letter == '"' {
-            // A doubled quote closes the quotes and at once opens them again.
-            self.is_open = !was_open && (self.has_just_closed || !self.is_in_word);
-        }
-        self.has_just_closed = was_open && !self.is_open;
-        self.is_in_word = !letter.is_whitespace() && !",;|:([{>-".contains(letter);
-        was_open && self.is_open
-    }
-}
-
-/// The text with `_` for each byte in quotes, so that a search for a separator finds only real ones.
-pub(super) fn outline(text: &str) -> Cow<'_, str> {
-    if !text.contains('"') {
-        return text.into();
-    }
-    let (mut quotes, mut outline) = (Quotes::default(), String::new());
-    for letter in text.chars() {
-        if quotes.cover(letter) {
-            outline.extend(std::iter::repeat_n('_', letter.len_utf8()));
-        } else {
-            outline.push(letter);
-        }
-    }
-    outline.into()
-}
-
 fn is_comment(line: &Line) -> bool {
     // `#,from,to` is a header whose first column numbers the rows.
     let is_header = ["#,", "#;"]
@@ -68,6 +30,12 @@ fn is_comment(line: &Line) -> bool {
         .filter_map(|start| line.text.strip_prefix(start))
         .any(|rest| rest.starts_with(char::is_alphabetic));
     line.is_blank_or_comment() && !is_header || line.text.starts_with("sep=")
+}
+
+/// Whether a comment could be a row whose first name starts with the comment's mark, as in `#1,Hall`.
+fn is_like_a_row(text: &str) -> bool {
+    let rest = ["#", "%", "//"].iter().find_map(|mark| text.strip_prefix(mark));
+    rest.is_some_and(|rest| !rest.starts_with(' ') && rest.contains([',', ';', '\t']))
 }
 
 /// Whether the line has only separators, or is drawn under a heading.
@@ -91,7 +59,6 @@ fn starts_attributes(before: &str, rest: &str) -> bool {
 
 pub(super) fn gather(lines: Vec<Line>, builder: &mut Builder) -> Result<Vec<Statement>> {
     let (mut statements, mut quotes) = (Vec::<Statement>::new(), Quotes::default());
-    let mut has_warned = false;
     for line in lines {
         if line.text.len() > MAX_LINE {
             return Err(fault(
@@ -100,21 +67,16 @@ pub(super) fn gather(lines: Vec<Line>, builder: &mut Builder) -> Result<Vec<Stat
             ));
         }
         if !quotes.is_open && (is_comment(&line) || is_rule(&line.text)) {
-            let is_like_a_row = line.text.strip_prefix('#').is_some_and(|rest| {
-                rest.starts_with(char::is_alphanumeric) && rest.contains([',', ';', '\t'])
-            });
-            if is_like_a_row && !statements.is_empty() && !std::mem::replace(&mut has_warned, true) {
-                builder.warn(
-                    line.number,
-                    "this row is skipped as a comment; if it starts with a name, quote that",
-                );
+            if is_like_a_row(&line.text) && !statements.is_empty() {
+                let remedy = "if it starts with a name, quote that";
+                builder.warn_once(line.number, &line.text, "is skipped as a comment", remedy);
             }
             continue;
         }
         let text = names::normalised(line.text);
         let text = text.trim_matches(' ');
         let continued = statements.last_mut().filter(|_| quotes.is_open);
-        quotes = Quotes { is_open: quotes.is_open, ..Quotes::default() };
+        quotes = quotes.on_next_line();
         let (mut end, mut has_attributes) = (text.len(), false);
         for (at, letter) in text.char_indices() {
             if quotes.has_just_closed && letter.is_alphanumeric() {
@@ -152,7 +114,6 @@ pub(super) fn drop_tight_comments(
     builder: &mut Builder,
 ) -> Result<()> {
     let is_spaced = separator == Some(b' ');
-    let mut has_warned = is_spaced;
     for statement in statements {
         let outline = statement.outline();
         let mut marks = outline.match_indices(" #").map(|(at, _)| at);
@@ -160,19 +121,16 @@ pub(super) fn drop_tight_comments(
         else {
             continue;
         };
-        let comment = excerpt(&statement.text[at + 1..]);
+        let comment = &statement.text[at + 1..];
         let remedy = "quote the name, or put a space after the `#` of a comment";
         if !is_spaced && outline[at..].contains([separator.map_or(':', char::from), '>']) {
             return Err(fault(
                 statement.line,
-                format!("{comment} could be a comment or part of a name; {remedy}"),
+                format!("{} could be a comment or part of a name; {remedy}", excerpt(comment)),
             ));
         }
-        if !std::mem::replace(&mut has_warned, true) {
-            builder.warn(
-                statement.line,
-                format!("{comment} is read as a comment, not as part of a name; {remedy}"),
-            );
+        if !is_spaced {
+            builder.warn_once(statement.line, comment, "is read as a comment, not as part of a name", remedy);
         }
         statement.text.truncate(at);
     }

@@ -3,23 +3,23 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::cells::SEPARATORS;
-use crate::graph::read::{Result, fault};
+use super::{Result, fault};
 use crate::text::escape::excerpt;
 
 const ARROWS: [&str; 7] = ["->", "<-", "=>", "<=", "→", "←", "↔"];
 
 /// The text with one spelling for each accented letter, and ordinary spaces.
-pub(crate) fn normalised(text: String) -> String {
+pub(super) fn normalised(text: String) -> String {
     if text.is_ascii() { text } else { text.replace('\u{a0}', " ").nfc().collect() }
 }
 
 /// The value of a weight or a matrix entry, which may have a decimal comma.
-pub(crate) fn number(cell: &str) -> Option<f64> {
+pub(super) fn number(cell: &str) -> Option<f64> {
     let value = if cell.contains(',') { cell.replace(',', ".").parse() } else { cell.parse::<f64>() };
     value.ok().filter(|value| value.is_finite())
 }
 
-pub(crate) fn is_number(cell: &str) -> bool {
+pub(super) fn is_number(cell: &str) -> bool {
     number(cell).is_some()
 }
 
@@ -33,7 +33,7 @@ fn has_stray_bracket(name: &str) -> bool {
 }
 
 /// Refuses an unquoted name that is really a piece of some other notation.
-pub(crate) fn check(line: u64, name: &str) -> Result<()> {
+pub(super) fn check(line: u64, name: &str) -> Result<()> {
     // Control characters are the builder's to refuse, in quoted names too.
     if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) || name.contains('\u{1b}') {
         return Ok(());
@@ -55,7 +55,7 @@ pub(crate) fn check(line: u64, name: &str) -> Result<()> {
 }
 
 /// Refuses a name alone on its line that is really an edge, written in another way than the others are.
-pub(crate) fn check_lone(line: u64, name: &str, is_vertex: impl Fn(&str) -> bool) -> Result<()> {
+pub(super) fn check_lone(line: u64, name: &str, is_vertex: impl Fn(&str) -> bool) -> Result<()> {
     let has_separator =
         name.contains(SEPARATORS) && name.split(SEPARATORS).any(|part| is_vertex(part.trim()));
     let mut words = name.split([' ', '-', ':']).filter(|word| !word.is_empty());
