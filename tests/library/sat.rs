@@ -222,3 +222,17 @@ fn a_late_comment_need_not_be_utf8() {
     assert!(warnings.is_empty());
     assert_eq!(crate::support::list(&Search::new(), &cnf).len(), 3);
 }
+
+#[test]
+fn clauses_without_zeros_and_maxsat_are_refused() {
+    let read = |text: &str| Cnf::read(Input::from_bytes("test", text));
+    for (text, line, cause) in [
+        ("p cnf 3 2\n1 -2\n2 3\n", 2, "end each clause with 0"),
+        ("1 0\n1 -2\n2 3\n", 2, "end each clause with 0"),
+        ("p wcnf 3 1 9\n9 1 -2 0\n", 1, "MaxSAT"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.line() == Some(line) && error.message().contains(cause), "{text:?}: {error}");
+    }
+    assert!(read("p cnf 3 1\n1\n-2\n").unwrap().0.clauses().eq([[1, -2]]));
+}

@@ -15,6 +15,8 @@ struct Parser {
     header: Option<(u64, usize, u128)>,
     literals: Vec<i32>,
     highest: usize,
+    /// The line on which the latest clause starts.
+    clause_line: u64,
     /// Lines of words before the header.
     titles: Vec<u64>,
     directives: Directives,
@@ -58,15 +60,21 @@ impl Cnf {
             }
         }
 
-        let Parser { header, mut literals, highest, titles, directives } = parser;
+        let Parser { header, mut literals, highest, clause_line, titles, directives } = parser;
         let mut warnings = Vec::new();
-        if literals.last().is_some_and(|&last| last != 0) {
+        let is_unfinished = literals.last().is_some_and(|&last| last != 0);
+        if is_unfinished {
             warnings.push(
                 lines.error(last_line, "the last clause does not end in 0; check that the file is whole"),
             );
             literals.push(0);
         }
         let clauses = literals.iter().filter(|&&literal| literal == 0).count();
+        let has_all_clauses = header.is_some_and(|(_, _, claimed)| claimed == clauses as u128);
+        if is_unfinished && clause_line < last_line && !has_all_clauses {
+            let cause = "no line from here on ends in 0, so they could be one clause or several";
+            return Err(lines.error(clause_line, format!("{cause}; end each clause with 0")));
+        }
         let variables = header.map_or(highest, |(_, variables, _)| variables.max(highest));
         let mut cnf = Self::from_literals(variables, literals);
         if let Some((line, count)) = directives.special_count(variables) {
@@ -125,6 +133,11 @@ impl Parser {
                 (b'%', _) => return Ok(Rest::Skip),
                 _ if word.eq_ignore_ascii_case("p") => {
                     let (kind, variables, clauses) = (words.next(), words.next(), words.next());
+                    if kind.as_ref().is_some_and(|kind| kind.eq_ignore_ascii_case("wcnf")) {
+                        let remedy =
+                            "to satisfy every clause, remove the weights and write `p cnf VARIABLES CLAUSES`";
+                        return Err(format!("this is weighted MaxSAT, which is not supported; {remedy}"));
+                    }
                     let number = |word: Option<std::borrow::Cow<'_, str>>| word?.parse::<u128>().ok();
                     let (true, Some(variables), Some(clauses)) = (
                         kind.is_some_and(|kind| kind.eq_ignore_ascii_case("cnf")),
@@ -152,6 +165,9 @@ impl Parser {
                     return Err(format!("the formula is too long: the limit is {MAX_LITERALS} literals"));
                 }
                 (_, Ok(literal)) => {
+                    if self.literals.last().is_none_or(|&last| last == 0) {
+                        self.clause_line = line;
+                    }
                     self.highest = self.highest.max(literal.unsigned_abs() as usize);
                     self.literals.push(literal as i32);
                 }
