@@ -227,6 +227,7 @@ fn names_are_not_taken_for_headers_counts_or_missing_values() {
         ("Hall,Borderland\nAttic,Kitchen\n", "Attic-Kitchen,Borderland-Hall"),
         ("Room 1,Room 2\nHall,Room 1\n", "Hall-Room 1,Room 1-Room 2"),
         ("5 2\n1 2\n2 3\n3 4\n1 5\n4\n", "1-2,1-5,2-3,2-5,3-4"),
+        ("true,false,true\nfalse,false,true\ntrue,true,false\n", "1-3,2-3"),
         ("St-Malo St-Lo\nSt-Lo St-Die\n", "St-Die-St-Lo,St-Lo-St-Malo"),
     ];
     for (text, graph) in cases {
@@ -267,6 +268,7 @@ fn a_guess_about_a_row_gets_one_warning() {
 fn the_flag_that_a_refusal_names_gives_the_graph() {
     let edges = || ("--input-format edges", ReadOptions::new().format(GraphFormat::Edges));
     let lists = || ("--input-format adjacency", ReadOptions::new().format(GraphFormat::Adjacency));
+    let counted = ("--input-format counted", ReadOptions::new().format(GraphFormat::Counted));
     let columns = |from, to| ("--columns", ReadOptions::new().columns(from, to));
     let cases = [
         ("Room 1,Room 2\nHall,Attic\n", edges(), "Attic-Hall,Room 1-Room 2"),
@@ -274,6 +276,7 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
         ("State Street,City Hall\na,b\n", edges(), "City Hall-State Street,a-b"),
         ("ex:a ns:b\nns:b q:c\nq:c ex:a\n", columns("1", "2"), "ex:a-ns:b,ex:a-q:c,ns:b-q:c"),
         ("10.0.0.1:80 10.0.0.2:80\n", columns("1", "2"), "10.0.0.1:80-10.0.0.2:80"),
+        ("3\n4\n1 2\n2 1\n2 3\n3 2\n", counted, "1-2,2-3"),
         ("a:b c:d\n", lists(), "a-b,c-d"),
         ("1 2 7\n2 3 9\n3 1\n", edges(), "1-2,1-3,2-3"),
         ("a,b,red\nb,c,red\nc,a\n", columns("1", "2"), "a-b,a-c,b-c"),

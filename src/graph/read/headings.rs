@@ -129,9 +129,8 @@ fn evidence(from: &[String], to: &[String]) -> Option<Evidence> {
             Some(if from.len() == 1 { Evidence::Plain } else { Evidence::Compound })
         }
         ("start", "end") => Some(Evidence::Series),
-        ("1", "2") | ("a", "b") if from.iter().any(|word| word != a && !is_number(word)) => {
-            Some(Evidence::Series)
-        }
+        ("1", "2") if !from.iter().all(|word| is_number(word)) => Some(Evidence::Series),
+        ("a", "b") if !from.iter().all(|word| is_suffix(word)) => Some(Evidence::Series),
         _ => None,
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn refuse_doubt(rows: &[Row], builder: &mut Builder) -> Result<()> {
     let is_same_graph = !has_weights
         && used.iter().copied().eq(1..=vertices)
         && edges.is_none_or(|edges| {
-            rows[0].width() == 1
+            rows[0].width() == 1 && edges <= vertices
                 || edges == vertices
                 || pairs.contains(&(vertices, edges))
                 || pairs.contains(&(edges, vertices))

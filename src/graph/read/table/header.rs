@@ -49,14 +49,10 @@ fn is_header(row: &Row, below: &[Row], separator: u8) -> bool {
     let Some(first) = telling.first().map(|cell| words(cell)) else { return false };
     // Files that were joined repeat their header.
     let below = || below.iter().filter(|other| other.cells != row.cells);
-    let is_series = |row: &Row| pairs(&row.cells).iter().any(|pair| pair.evidence == Evidence::Series);
     let is_sentence =
         separator == b' ' && row.width() > 2 && below().all(|other| other.width() < row.width());
     let is_data = below().flat_map(Row::filled).any(|cell| telling.contains(&cell))
-        || below().take(HEAD_ROWS).flat_map(Row::filled).any(|cell| is_sibling(&first, cell))
-        || is_series(row)
-            && !telling.iter().all(|cell| is_usual(cell))
-            && (below().next().is_none() || below().take(HEAD_ROWS).any(is_series));
+        || below().take(HEAD_ROWS).flat_map(Row::filled).any(|cell| is_sibling(&first, cell));
     !is_sentence && !is_data
 }
 

@@ -93,9 +93,9 @@ fn is_square(rows: &[Row], shape: Shape) -> bool {
 fn starts_with_labels(rows: &[Row], shape: Shape) -> bool {
     let (body @ [first, second, ..], top) = (shape.body(rows), shape.top(rows)) else { return false };
     let heading = &rows[shape.preamble];
-    // A number in the corner would be the first vertex of adjacency lists.
+    // An entry in the corner would be the first vertex of adjacency lists, or a part of the matrix.
     let is_labelled = if top.len() < heading.cells.len() {
-        !is_number(heading.cell(0))
+        matches!(heading.cell(0), "" | "-") || entry(heading.cell(0)).is_none()
     } else {
         top.len() >= MIN_SIZE && top[0] == first.cell(0)
     };
