@@ -5,10 +5,14 @@
 //! - [`json`] has JSON, and Python's spelling of it.
 //! - [`typed`] has what people type or export: arrows, lists, and rows of cells.
 //! - [`table`] decides what rows of cells mean, whether they came from text or from JSON.
+//! - [`cells`], [`names`] and [`headings`] are what those three share.
 
 mod builder;
+mod cells;
 mod foreign;
+mod headings;
 mod json;
+mod names;
 mod numbered;
 mod options;
 mod sniff;
@@ -19,7 +23,6 @@ mod typed;
 use std::fmt;
 
 pub use options::{GraphFormat, ReadOptions};
-pub use source::MAX_BYTES;
 
 use self::builder::Builder;
 use self::numbered::{dimacs, graph6, matrix_market, metis};
@@ -46,6 +49,8 @@ impl fmt::Display for Reading {
         write!(formatter, "{}: {vertices} {vertex_noun}, {edges} {edge_noun}", self.layout)
     }
 }
+
+const EDGES_OR_ADJACENCY: &str = "say which with --input-format edges or --input-format adjacency";
 
 /// An error or a warning, before the file's name is put to it.
 pub(crate) struct Fault {
@@ -101,7 +106,7 @@ impl Graph {
     /// # Errors
     ///
     /// If the input is malformed, ambiguous or empty, or past [`MAX_VERTICES`](super::MAX_VERTICES),
-    /// [`MAX_EDGES`](super::MAX_EDGES) or [`MAX_BYTES`].
+    /// [`MAX_EDGES`](super::MAX_EDGES) or 1 GiB of text.
     pub fn read_with(input: Input, options: &ReadOptions) -> Result<(Reading, Vec<InputError>), InputError> {
         let file = input.name().to_owned();
         let locate = |fault: Fault| InputError::new(&file, fault.line, fault.message);
