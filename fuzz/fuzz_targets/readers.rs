@@ -42,7 +42,8 @@ fn read_sudokus(bytes: &[u8], variant: usize) {
         let (batch, mut out) =
             (Batch::new(Task::Verify).read_as(options.clone()).format(Format::Json), Vec::new());
         let inputs = [Ok(Input::from_bytes("fuzz", &text[..]))];
-        batch.stream(inputs, &Search::new().threads(threads), &mut out, |_| ()).expect("vectors can grow");
+        let outcome = batch.stream(inputs, &Search::new().threads(threads), &mut out, |_| ());
+        assert!(outcome.is_ok_and(|outcome| outcome.is_complete()));
         out
     };
     let alone = verify(1);
