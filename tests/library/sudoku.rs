@@ -28,8 +28,9 @@ pub fn brute_force(puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
         let Some(cell) = cells.iter().position(|&digit| digit == 0) else {
             return solutions.push(cells.to_vec());
         };
+        let seen = peers[cell].iter().fold(0_u32, |seen, &peer| seen | 1 << cells[peer]);
         for digit in 1..=size {
-            if solutions.len() < limit && peers[cell].iter().all(|&peer| cells[peer] != digit) {
+            if solutions.len() < limit && seen >> digit & 1 == 0 {
                 cells[cell] = digit;
                 fill(peers, size, cells, limit, solutions);
                 cells[cell] = 0;
