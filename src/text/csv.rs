@@ -11,7 +11,7 @@ use super::Scan;
 const MAX_QUOTED: usize = 1 << 16;
 
 thread_local! {
-    /// The latest delimiter's parser. Building one takes as long as reading a hundred rows.
+    /// The latest delimiter's parser. Building one fills its tables, which is too much to do for each row.
     static PARSER: RefCell<(u8, Reader)> = RefCell::new((b',', Reader::new()));
 }
 

@@ -87,7 +87,7 @@ fn guess(head: &[u8], is_all: bool) -> &'static encoding_rs::Encoding {
     match head {
         [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        // The detector would say the same, a hundred times more slowly.
+        // The detector would say the same, but it scores every other encoding too.
         _ if std::str::from_utf8(head).is_ok() => UTF_8,
         _ => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

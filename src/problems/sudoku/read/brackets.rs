@@ -133,6 +133,11 @@ pub(super) fn unquote(value: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// The name that a key or a label spells.
+pub(super) fn name(value: &[u8]) -> String {
+    String::from_utf8_lossy(&unquote(value)).into_owned()
+}
+
 /// The characters of nine lists of nine, if each cell is one character: `[[5, 3, 0, ...], ...]`.
 fn digits_of_rows(list: &[u8]) -> Option<[u8; 81]> {
     const ROW: usize = "[1,2,3,4,5,6,7,8,9],".len();

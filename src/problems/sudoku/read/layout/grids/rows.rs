@@ -101,18 +101,19 @@ impl Rows<'_, '_> {
         if placings.iter().any(|tops| Some(tops[0]) == margin) {
             placings.retain(|tops| Some(tops[0]) == margin);
         }
-        let is_sound = |tops: &Vec<usize>| self.sound(tops.iter().copied()).len() == tops.len();
-        if size >= MIN_TELLING_SIZE && placings.len() > 1 && placings.iter().any(is_sound) {
-            placings.retain(is_sound);
+
+        if size >= MIN_TELLING_SIZE && placings.len() > 1 && placings.iter().any(|tops| self.are_sound(tops))
+        {
+            placings.retain(|tops| self.are_sound(tops));
             if self.is_bare_grid() && placings[0] == [0] {
                 placings.retain(|tops| {
                     tops[0] == 0 || self.grid(tops[0]).puzzle.is_ok_and(|moved| is_proper(&moved))
                 });
             }
         }
-        let is_saved = |tops: &[usize]| tops[tops.len() - 1] + size <= count || Some(tops[0]) == margin;
+
         match &placings[..] {
-            [tops] if is_saved(tops) => out.extend(tops.iter().map(|&top| self.grid(top))),
+            [tops] if self.are_saved(tops, margin) => out.extend(tops.iter().map(|&top| self.grid(top))),
             [] => self.emit_damaged(out),
             [tops, ..] => {
                 out.extend(
@@ -148,17 +149,22 @@ impl Rows<'_, '_> {
         let tight: Vec<usize> = std::iter::successors(Some(first), next_used).collect();
         let ends_in_a_used_row = |top: &usize| rows.get(top + size - 1).is_some_and(|row| !row.is_empty);
         // Grids cut at the wrong rows cover them too, but it takes more of them or more rows, and they clash.
-        let is_plain = |tops: &[usize]| {
-            tops.len() == tight.len()
-                && (tops[tops.len() - 1] + size <= rows.len() || Some(tops[0]) == margin)
-        };
         placings.retain(|tops: &Vec<usize>| {
-            is_plain(tops) || self.sound(tops.iter().copied()).len() == tops.len()
+            tops.len() == tight.len() && self.are_saved(tops, margin) || self.are_sound(tops)
         });
         if tight.iter().all(ends_in_a_used_row) && !placings.contains(&tight) {
             placings.push(tight);
         }
         placings
+    }
+
+    /// Whether the file has all the rows of the grids with these `tops`, or the user's `margin` vouches for them.
+    fn are_saved(&self, tops: &[usize], margin: Option<usize>) -> bool {
+        tops[tops.len() - 1] + self.frame.notation.size <= self.rows.len() || Some(tops[0]) == margin
+    }
+
+    fn are_sound(&self, tops: &[usize]) -> bool {
+        self.sound(tops.iter().copied()).len() == tops.len()
     }
 
     /// The grids that start at these rows, up to the first that is damaged or has a clash.

@@ -63,6 +63,8 @@ impl Lists {
         keep: Keep,
         is_last_look: bool,
     ) -> Option<Result<Self, String>> {
+        // Most inputs have no bracket, and need not be tried as JSON line by line.
+        memchr::memchr3(b'[', b'{', b'(', head.rest)?;
         let lines: Vec<&[u8]> =
             head.map(|(_, line)| line.trim_ascii()).filter(|line| is_content(line)).collect();
         let is_json = |text: &[u8]| json::split(text, &mut Vec::new()).is_ok();
@@ -249,7 +251,7 @@ impl Lists {
 
     /// What a value with this key holds, inside collections that hold `around`.
     fn holds(&self, key: Option<&[u8]>, around: Holds) -> Holds {
-        let key = key.map(|key| String::from_utf8_lossy(&brackets::unquote(key)).into_owned());
+        let key = key.map(brackets::name);
         around.max(match key {
             Some(key) if self.keys.contains(&key) => Holds::Records,
             Some(key) if columns::names_a_solution(&key) => Holds::Solutions,
@@ -260,7 +262,7 @@ impl Lists {
 
     /// Whether a value that is no collection is a record, rather than data about the records or a program's code.
     fn is_record(&self, (key, value): Member<'_>, nesting: &Nesting) -> bool {
-        let around = nesting.last().map_or(Holds::Records, |open| open.holds);
+        let around = innermost(nesting);
         let is_in_place = nesting.len() == self.depth && around == Holds::Records;
         let has_quoted_key = matches!(key, Some([b'"' | b'\'', ..]));
         let is_word = value[0].is_ascii_alphanumeric() && !is_nothing(value);
@@ -309,7 +311,7 @@ impl Lists {
                     b'[' => b']',
                     _ => b'}',
                 };
-                let around = nesting.last().map_or(Holds::Records, |open| open.holds);
+                let around = innermost(nesting);
                 nesting.push(Collection { closer, holds: self.holds(key, around), passed: 0 });
                 length += 1;
             } else if !brackets::closes(text) {
@@ -397,6 +399,11 @@ impl Layout for Lists {
     fn has_trailing_solution(&self) -> Option<bool> {
         Some(self.has_trailing_solution)
     }
+}
+
+/// What the innermost collection holds. Outside all of them, a value is in a record's place.
+fn innermost(nesting: &Nesting) -> Holds {
+    nesting.last().map_or(Holds::Records, |open| open.holds)
 }
 
 fn is_nothing(value: &[u8]) -> bool {

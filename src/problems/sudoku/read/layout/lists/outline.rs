@@ -38,7 +38,7 @@ pub(super) fn list_size(list: &[u8], options: &ReadOptions) -> Option<Notation> 
 
 impl<'a> Node<'a> {
     pub(super) fn new((key, text): Member<'a>, options: &ReadOptions, depth: usize) -> Self {
-        let key = key.map(|key| String::from_utf8_lossy(&brackets::unquote(key)).into_owned());
+        let key = key.map(brackets::name);
         let inner = brackets::members(text).take(if depth < MAX_DEPTH { MAX_MEMBERS } else { 0 });
         let members: Vec<Self> = inner.map(|member| Self::new(member, options, depth + 1)).collect();
         let grid = if !brackets::opens(text) {
@@ -149,9 +149,7 @@ impl<'a> Outline<'a> {
             }
             let members: Vec<&Node<'_>> = level.iter().flat_map(|node| &node.members).collect();
             if let Some(labels) = members.iter().find(|member| member.key.as_deref() == Some("columns")) {
-                let label =
-                    |label: &Node<'_>| String::from_utf8_lossy(&brackets::unquote(label.text)).into_owned();
-                outline.labels = labels.members.iter().map(label).collect();
+                outline.labels = labels.members.iter().map(|label| brackets::name(label.text)).collect();
             }
             has_peers = !level[0].is_object()
                 || members.iter().all(|member| member.is_object() && !member.is_collection(false));
