@@ -4,6 +4,7 @@
 //!   [`Search`].
 //! - [`problems`] holds the ready-made solvers. A [`Search`] takes them just the same.
 //! - [`jobs`] estimates, checkpoints and shards counts that take long.
+//! - [`files`] writes results so that none is lost or left short.
 //! - [`lab`] compares heuristics and draws searches.
 //! - Every search returns an [`Outcome`], which says whether it was complete.
 //!
@@ -19,9 +20,11 @@
 
 pub mod bits;
 mod engine;
+pub mod files;
 pub mod graph;
 pub mod jobs;
 pub mod lab;
+mod machine;
 pub mod problems;
 mod simd;
 mod text;

@@ -4,28 +4,49 @@ use std::time::{Duration, Instant};
 
 use super::{Run, Stop};
 
+/// The nodes from one look at the clock to the next: as many as take a few dozen microseconds.
+pub(crate) struct Stride {
+    nodes: u64,
+    began: Instant,
+}
+
+impl Stride {
+    const LENGTH: Duration = Duration::from_micros(40);
+    /// Bounds the delay when nodes suddenly become slow.
+    const MAX_NODES: u64 = 1024;
+
+    pub(crate) fn new() -> Self {
+        Self { nodes: 1, began: Instant::now() }
+    }
+
+    /// Ends a stride, and returns the nodes of the next.
+    pub(crate) fn next(&mut self, now: Instant) -> u64 {
+        let lateness = (now - self.began).as_nanos() / Self::LENGTH.as_nanos();
+        self.nodes = match lateness as u64 {
+            0 => (2 * self.nodes).min(Self::MAX_NODES),
+            late => (self.nodes / late).max(1),
+        };
+        self.began = now;
+        self.nodes
+    }
+}
+
 /// Paces one thread's checks of the limits, so that they cost little however long a node takes.
 ///
 /// Its methods take the number of nodes that the thread has visited in all.
 pub(super) struct Meter<'a> {
     run: &'a Run,
-    /// Nodes from one check to the next.
-    stride: u64,
+    stride: Stride,
     next_check: u64,
-    checked_at: Instant,
     reported: u64,
     reported_at: Instant,
 }
 
 impl<'a> Meter<'a> {
-    const CHECK_EVERY: Duration = Duration::from_micros(40);
     const REPORT_EVERY: Duration = Duration::from_millis(1);
-    /// Bounds the delay when nodes suddenly become slow.
-    const MAX_STRIDE: u64 = 1024;
 
     pub(super) fn new(run: &'a Run) -> Self {
-        let now = Instant::now();
-        Self { run, stride: 1, next_check: 0, checked_at: now, reported: 0, reported_at: now }
+        Self { run, stride: Stride::new(), next_check: 0, reported: 0, reported_at: Instant::now() }
     }
 
     /// The nodes that may be visited before the next [`refuel`](Self::refuel).
@@ -43,13 +64,7 @@ impl<'a> Meter<'a> {
         }
         self.run.check()?;
         let allowed = self.run.quota.checked_sub(nodes).filter(|&left| left > 0).ok_or(Stop::NodeLimit)?;
-        let lateness = (now - self.checked_at).as_nanos() / Self::CHECK_EVERY.as_nanos();
-        self.stride = match lateness as u64 {
-            0 => (2 * self.stride).min(Self::MAX_STRIDE),
-            late => (self.stride / late).max(1),
-        };
-        self.checked_at = now;
-        self.next_check = nodes + self.stride.min(allowed).min(self.run.nodes_left()).max(1);
+        self.next_check = nodes + self.stride.next(now).min(allowed).min(self.run.nodes_left()).max(1);
         Ok(())
     }
 
@@ -84,5 +99,31 @@ impl<'a> Ticker<'a> {
 impl Drop for Ticker<'_> {
     fn drop(&mut self) {
         self.meter.report(self.nodes);
+    }
+}
+
+/// The clock and cancellation, for long work that is not a search, such as taking a large graph apart.
+pub(crate) struct Pulse<'a> {
+    run: &'a Run,
+    steps: usize,
+}
+
+impl<'a> Pulse<'a> {
+    /// Even if each step misses the cache, so many take only a few milliseconds. Smaller jobs always finish.
+    const STEPS_PER_CHECK: usize = 1 << 15;
+
+    pub(crate) fn new(run: &'a Run) -> Self {
+        Self { run, steps: 0 }
+    }
+
+    /// Books work that is about as long as looking at one vertex and this many edges.
+    #[inline]
+    pub(crate) fn beat(&mut self, edges: usize) -> Result<(), Stop> {
+        self.steps += 1 + edges;
+        if self.steps < Self::STEPS_PER_CHECK {
+            return Ok(());
+        }
+        self.steps = 0;
+        self.run.check_clock()
     }
 }

@@ -33,7 +33,7 @@ pub(crate) use division::{Division, Formula, PieceCounter, PieceSampler, Pieces,
 pub use heuristics::{Order, Policy, Restarts, Unsupported, ValueOrder};
 pub use instance::Instance;
 pub(crate) use instance::Request;
-pub(crate) use meter::Ticker;
+pub(crate) use meter::{Pulse, Stride, Ticker};
 pub use monitor::Monitor;
 pub use observer::{Observer, Step, View};
 pub use outcome::{Outcome, Stats, Stop};

@@ -14,6 +14,7 @@ struct Readings {
     nodes: AtomicU64,
     parts_done: AtomicU64,
     parts: AtomicU64,
+    saves_under_way: AtomicU64,
 }
 
 impl Monitor {
@@ -43,6 +44,17 @@ impl Monitor {
         (parts > 0).then(|| (self.0.parts_done.load(Relaxed) as f64 / parts as f64).min(1.0))
     }
 
+    /// Whether a job is writing its checkpoint. A program that is about to exit should let that finish.
+    pub fn is_saving(&self) -> bool {
+        self.0.saves_under_way.load(Relaxed) > 0
+    }
+
+    /// Announces a save, until the result is dropped.
+    pub(crate) fn saving(&self) -> Saving {
+        self.0.saves_under_way.fetch_add(1, Relaxed);
+        Saving(self.clone())
+    }
+
     pub(crate) fn add_nodes(&self, nodes: u64) {
         self.0.nodes.fetch_add(nodes, Relaxed);
     }
@@ -55,5 +67,13 @@ impl Monitor {
 
     pub(crate) fn advance(&self, parts: u64) {
         self.0.parts_done.fetch_add(parts, Relaxed);
+    }
+}
+
+pub(crate) struct Saving(Monitor);
+
+impl Drop for Saving {
+    fn drop(&mut self) {
+        self.0.0.saves_under_way.fetch_sub(1, Relaxed);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
@@ -11,6 +11,21 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 use super::branching::{Direct, Sorted};
 use super::collector::{Collector, Counter, Keeper, Stream};
 use super::{Count, Goal, Order, Outcome, Problem, Restarts, Search, Stats, Stop, ValueOrder, scheduler};
+use crate::machine;
+
+/// The most memory that each thread of a kernel takes, unless the caller says otherwise.
+const DEFAULT_MEMORY: usize = 256 << 20;
+
+/// Idle rayon threads look for work in each other's queues. With hundreds to a core, that alone takes seconds.
+fn useful_threads(wanted: usize) -> usize {
+    const ALWAYS_GRANTED: usize = 64;
+    const MOST_TO_A_CORE: usize = 4;
+    if wanted <= ALWAYS_GRANTED {
+        wanted
+    } else {
+        (MOST_TO_A_CORE * machine::cores()).clamp(ALWAYS_GRANTED, wanted)
+    }
+}
 
 /// One started [`Search`]. A job of several searches and kernels shares its limits through one run.
 ///
@@ -30,6 +45,7 @@ struct Shared {
     pool: Option<ThreadPool>,
     nodes: AtomicU64,
     is_abandoned: AtomicBool,
+    default_memory: OnceLock<usize>,
     /// The totals other than nodes.
     stats: Mutex<Stats>,
 }
@@ -40,16 +56,13 @@ impl Run {
         let threads = if search.observer.is_some() {
             1
         } else {
-            search.threads.unwrap_or_else(rayon::current_num_threads)
+            search.threads.map_or_else(rayon::current_num_threads, useful_threads)
         };
         let fits = threads == 1 || threads <= rayon::current_num_threads();
         // If the system refuses more threads, the workers take turns in the pool that exists.
         let pool = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
         Self {
-            settings: search
-                .clone()
-                .threads(threads)
-                .kernels(search.kernels && search.observer.is_none() && search.policy.is_none()),
+            settings: search.clone().threads(threads).kernels(search.allows_kernels()),
             started,
             deadline: search.timeout.and_then(|timeout| started.checked_add(timeout)),
             quota: u64::MAX,
@@ -57,6 +70,7 @@ impl Run {
                 pool,
                 nodes: AtomicU64::new(0),
                 is_abandoned: AtomicBool::new(false),
+                default_memory: OnceLock::new(),
                 stats: Mutex::default(),
             }),
         }
@@ -82,6 +96,15 @@ impl Run {
         self.settings.threads.unwrap_or(1)
     }
 
+    /// The bytes that each thread of a kernel may keep.
+    pub(crate) fn memory(&self) -> usize {
+        let fitting = || match machine::memory() {
+            Some(bytes) => (bytes / 2 / self.threads() as u64).min(DEFAULT_MEMORY as u64) as usize,
+            None => DEFAULT_MEMORY,
+        };
+        self.settings.memory.unwrap_or_else(|| *self.shared.default_memory.get_or_init(fitting))
+    }
+
     /// Runs `body` on the calling thread, with a scope that spawns into the run's pool.
     pub(crate) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
         match &self.shared.pool {
@@ -105,15 +128,22 @@ impl Run {
 
     /// Whether the run may go on. Once it fails, it always does.
     pub(crate) fn check(&self) -> Result<(), Stop> {
-        if self.settings.monitor.is_cancelled() || self.shared.is_abandoned.load(Relaxed) {
+        if self.nodes_left() == 0 && !self.is_cancelled() { Err(Stop::NodeLimit) } else { self.check_clock() }
+    }
+
+    /// [`check`](Self::check) for work that visits no nodes, and that the node limit therefore leaves alone.
+    pub(crate) fn check_clock(&self) -> Result<(), Stop> {
+        if self.is_cancelled() {
             Err(Stop::Cancelled)
-        } else if self.nodes_left() == 0 {
-            Err(Stop::NodeLimit)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Timeout)
         } else {
             Ok(())
         }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.settings.monitor.is_cancelled() || self.shared.is_abandoned.load(Relaxed)
     }
 
     /// Ends all work under way, because nobody wants its results any more.
@@ -173,6 +203,9 @@ impl Run {
     pub(super) fn count_product<P: Problem>(&self, parts: &[P], factor: Count) -> Outcome<Count> {
         // One part without a solution makes counting the others pointless, and any lower bound false.
         for part in parts.iter().filter(|_| parts.len() > 1 && factor != 0) {
+            if let Err(stop) = self.check_clock() {
+                return self.finish(Count::ZERO, Some(stop));
+            }
             let outcome = self.find(part, Goal::Any);
             if outcome.found.is_none() {
                 return self.finish(Count::ZERO, outcome.stop);

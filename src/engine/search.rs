@@ -31,6 +31,8 @@ pub struct Search {
     pub(crate) node_limit: Option<u64>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) order: Order,
+    /// Whether the caller has asked for the order, even if it is the default one.
+    pub(crate) has_chosen_order: bool,
     pub(crate) values: Option<ValueOrder>,
     pub(crate) restarts: Option<Restarts>,
     pub(crate) policy: Option<Opaque<dyn Policy>>,
@@ -38,7 +40,7 @@ pub struct Search {
     pub(crate) seed: u64,
     pub(crate) kernels: bool,
     pub(crate) isa: Isa,
-    pub(crate) memory: usize,
+    pub(crate) memory: Option<usize>,
     pub(crate) monitor: Monitor,
     /// The plan of the checkpoint that a job goes on from. An instance that has several plans should keep to it.
     pub(crate) resumed_plan: Option<String>,
@@ -52,6 +54,7 @@ impl Default for Search {
             node_limit: None,
             timeout: None,
             order: Order::default(),
+            has_chosen_order: false,
             values: None,
             restarts: None,
             policy: None,
@@ -59,7 +62,7 @@ impl Default for Search {
             seed: 0,
             kernels: true,
             isa: Isa::best(),
-            memory: 256 << 20,
+            memory: None,
             monitor: Monitor::new(),
             resumed_plan: None,
         }
@@ -74,6 +77,8 @@ impl Search {
 
     /// Uses this many threads; 0 restores the default. If the current rayon pool is smaller, each search
     /// starts a pool of its own. One thread means the calling thread, and no pool at all.
+    ///
+    /// Past 64 threads, at most four are started for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: (threads > 0).then_some(threads), ..self }
     }
@@ -93,17 +98,19 @@ impl Search {
         Self { timeout: Some(timeout), ..self }
     }
 
-    /// Sets which aspect is branched on.
+    /// Sets which aspect is branched on. The [`kernels`](Self::kernels) have orders of their own, so this turns them off.
     pub fn order(self, order: Order) -> Self {
-        Self { order, ..self }
+        Self { order, has_chosen_order: true, ..self }
     }
 
     /// Sets the order of values, in place of the problem's own [`value_order`](super::Problem::value_order).
+    /// That turns the [`kernels`](Self::kernels) off.
     pub fn values(self, values: ValueOrder) -> Self {
         Self { values: Some(values), ..self }
     }
 
     /// Restarts [`first`](Self::first) and [`any`](Self::any) on this schedule. Other goals ignore it.
+    /// Sudoku batches then use the general engine.
     pub fn restarts(self, restarts: Restarts) -> Self {
         Self { restarts: Some(restarts), ..self }
     }
@@ -137,15 +144,23 @@ impl Search {
         if isa.is_available() { Ok(Self { isa, ..self }) } else { Err(IsaError(isa)) }
     }
 
-    /// Lets each thread of a kernel keep this many bytes of lists; the default is 256 MiB. Less can take longer,
-    /// but never changes an answer.
+    /// Lets each thread of a kernel keep this many bytes of lists. Less can take longer, but never changes an answer.
+    ///
+    /// The default is 256 MiB, or less if all the threads would otherwise take over half of the memory that
+    /// the process can get.
     pub fn memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, ..self }
+        Self { memory: Some(bytes), ..self }
     }
 
     /// Reports progress to `monitor`, and obeys its [`cancel`](Monitor::cancel).
     pub fn monitor(self, monitor: &Monitor) -> Self {
         Self { monitor: monitor.clone(), ..self }
+    }
+
+    /// Whether a kernel may do the work, though it follows no order and shows no steps.
+    pub(super) fn allows_kernels(&self) -> bool {
+        let has_own_order = self.has_chosen_order || self.values.is_some() || self.policy.is_some();
+        self.kernels && !has_own_order && self.observer.is_none()
     }
 
     /// Whether the heuristics are the defaults, which leaves a ready-made problem free to use its own tricks.

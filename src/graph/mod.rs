@@ -3,6 +3,7 @@
 mod read;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,11 +15,21 @@ pub const MAX_VERTICES: usize = 1_000_000;
 pub const MAX_EDGES: usize = 20_000_000;
 
 /// A graph without loops or repeated edges. Vertices are numbered from 0, and have names.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Clones share their memory.
+#[derive(Clone, Debug, Eq)]
 pub struct Graph {
-    names: Vec<String>,
+    names: Arc<[String]>,
     /// Each vertex's successors, in ascending order.
-    successors: Vec<Vec<u32>>,
+    successors: Arc<[Vec<u32>]>,
+    /// Whether every edge is known to go both ways.
+    is_undirected: bool,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names && self.successors == other.successors
+    }
 }
 
 impl Graph {
@@ -28,7 +39,8 @@ impl Graph {
     ///
     /// If an edge has an end that is not below `vertices`.
     pub fn from_edges(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        Self::from_arcs(vertices, edges.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]))
+        let arcs = edges.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+        Self { is_undirected: true, ..Self::from_arcs(vertices, arcs) }
     }
 
     /// A directed graph, otherwise as [`from_edges`](Self::from_edges).
@@ -40,7 +52,7 @@ impl Graph {
         Self::named((1..=vertices).map(|number| number.to_string()).collect(), arcs)
     }
 
-    fn named(names: Vec<String>, arcs: impl IntoIterator<Item = (usize, usize)>) -> Self {
+    fn named(names: Arc<[String]>, arcs: impl IntoIterator<Item = (usize, usize)>) -> Self {
         let mut successors = vec![Vec::new(); names.len()];
         for (from, to) in arcs.into_iter().filter(|(from, to)| from != to) {
             assert!(to < names.len(), "vertex {to} is not in the graph");
@@ -50,7 +62,7 @@ impl Graph {
             list.sort_unstable();
             list.dedup();
         }
-        Self { names, successors }
+        Self { names, successors: successors.into(), is_undirected: false }
     }
 
     /// The vertices' numbers.
@@ -93,41 +105,64 @@ impl Graph {
     }
 
     pub(crate) fn reversed(&self) -> Self {
+        if self.is_undirected {
+            return self.clone();
+        }
         Self::named(self.names.clone(), self.arcs().map(|(from, to)| (to, from)))
     }
 
     pub(crate) fn undirected(&self) -> Self {
-        Self::named(self.names.clone(), self.arcs().flat_map(|(from, to)| [(from, to), (to, from)]))
+        if self.is_undirected {
+            return self.clone();
+        }
+        let arcs = self.arcs().flat_map(|(from, to)| [(from, to), (to, from)]);
+        Self { is_undirected: true, ..Self::named(self.names.clone(), arcs) }
     }
 
     /// The graph on these vertices, which must be in ascending order, renumbered from 0.
-    pub(crate) fn induced(&self, vertices: &[usize]) -> Self {
-        let inner = |&vertex: &usize| {
-            self.neighbours(vertex)
-                .filter_map(|other| vertices.binary_search(&other).ok())
-                .map(|index| index as u32)
-                .collect()
-        };
-        Self {
-            names: vertices.iter().map(|&vertex| self.names[vertex].clone()).collect(),
-            successors: vertices.iter().map(inner).collect(),
+    ///
+    /// `beat` hears of the edges of each vertex, and may end the work.
+    pub(crate) fn induced<E>(
+        &self,
+        vertices: &[usize],
+        mut beat: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        if vertices.len() == self.names.len() {
+            return Ok(self.clone());
         }
+        let (mut names, mut successors) = (Vec::new(), Vec::new());
+        for &vertex in vertices {
+            beat(self.neighbours(vertex).len())?;
+            let inner = self.neighbours(vertex).filter_map(|other| vertices.binary_search(&other).ok());
+            successors.push(inner.map(|index| index as u32).collect());
+            names.push(self.names[vertex].clone());
+        }
+        Ok(Self { names: names.into(), successors: successors.into(), is_undirected: self.is_undirected })
     }
 
     /// The connected components among the vertices that are `kept`, each in ascending order.
-    pub(crate) fn components(&self, kept: &[bool]) -> Vec<Vec<usize>> {
+    ///
+    /// `beat` is as for [`induced`](Self::induced).
+    pub(crate) fn components<E>(
+        &self,
+        kept: &[bool],
+        mut beat: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Vec<Vec<usize>>, E> {
         let mut unseen = kept.to_vec();
         let mut components = Vec::new();
         for start in self.vertices() {
-            let mut members = Vec::from_iter(std::mem::take(&mut unseen[start]).then_some(start));
-            let mut next = 0;
+            if !std::mem::take(&mut unseen[start]) {
+                continue;
+            }
+            let (mut members, mut next) = (vec![start], 0);
             while let Some(&vertex) = members.get(next) {
+                beat(self.neighbours(vertex).len())?;
                 members.extend(self.neighbours(vertex).filter(|&other| std::mem::take(&mut unseen[other])));
                 next += 1;
             }
             members.sort_unstable();
-            components.extend((next > 0).then_some(members));
+            components.push(members);
         }
-        components
+        Ok(components)
     }
 }

@@ -1,7 +1,7 @@
 //! Why a job cannot go on.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::engine::Count;
 
@@ -73,4 +73,11 @@ pub enum Error {
     /// Writing answers failed.
     #[error(transparent)]
     Output(io::Error),
+}
+
+impl Error {
+    /// Makes a failure of the system into one to save `path`.
+    pub(super) fn saving(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Save { path: path.to_owned(), cause }
+    }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::count::{Layout, Ledger};
 use super::file::{Header, Record};
-use super::{Error, transcript};
+use super::{Error, Shard, transcript};
 use crate::engine::Count;
 
 /// What some checkpoints of one count hold together.
@@ -21,6 +21,8 @@ pub struct Merged {
     pub plan: String,
     /// The files that hold a save.
     pub files: Vec<PathBuf>,
+    /// The shard that each of those files holds.
+    pub file_shards: Vec<Shard>,
     /// The units of the whole count.
     pub units: u64,
     /// How many of them are finished in some file.
@@ -85,7 +87,7 @@ fn merge_where(
 struct Pile<'a> {
     header: Header,
     layout: Layout,
-    files: Vec<PathBuf>,
+    files: Vec<(PathBuf, Shard)>,
     /// Each unit's count, the first file that has it, and whether another does too.
     units: HashMap<u64, (Count, &'a Path, bool)>,
     /// For each number of shards, the units that such files have.
@@ -102,7 +104,7 @@ impl<'a> Pile<'a> {
         if ledger.layout != self.layout {
             return Err(Error::Damaged(path.to_owned()));
         }
-        self.files.push(path.to_owned());
+        self.files.push((path.to_owned(), header.shard));
         let work = self.work.entry(header.shard.count()).or_default();
         for (unit, count) in ledger.finished() {
             *work += 1;
@@ -129,10 +131,12 @@ impl<'a> Pile<'a> {
         let Self { header, layout, files, units, work } = self;
         let shards = work.into_iter().rev().max_by_key(|&(_, units)| units).map_or(1, |(shards, _)| shards);
         let missing = (0..layout.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
+        let (files, file_shards) = files.into_iter().unzip();
         Merged {
             instance: header.instance,
             plan: header.plan,
             files,
+            file_shards,
             units: layout.units(),
             finished_units: units.len() as u64,
             repeated_units: units.values().filter(|(.., is_repeated)| *is_repeated).count() as u64,

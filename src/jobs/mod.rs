@@ -40,12 +40,13 @@ pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
 pub(crate) use transcript::Transcript;
 
-use crate::engine::{Division, Instance, Request, Run};
+use crate::engine::{Division, Instance, Request, Run, Stop};
 
 /// Shows `look` what the count of `instance` is made of, with the settings of `run`.
-fn divided<T>(instance: &impl Instance, run: &Run, look: impl FnOnce(Division<'_>) -> T) -> T {
+fn divided<T>(instance: &impl Instance, run: &Run, look: impl FnOnce(Division<'_>) -> T) -> Result<T, Stop> {
     let (mut look, mut seen) = (Some(look), None);
-    let _ =
-        instance.serve(run, Request::Divide(&mut |division| seen = look.take().map(|look| look(division))));
-    seen.expect("every instance divides its count")
+    instance
+        .serve(run, Request::Divide(&mut |division| seen = look.take().map(|look| look(division))))
+        .answer()?;
+    Ok(seen.expect("every instance divides its count"))
 }

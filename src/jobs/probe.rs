@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Count, Explorer, Move, Position, Random, Run, Stop};
+use crate::engine::{Count, Explorer, Move, Position, Random, Run, Stop, Stride};
 
 /// An unbiased guess, and what it cost.
 #[derive(Clone, Debug, Default)]
@@ -43,10 +43,22 @@ pub(super) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Childre
 }
 
 /// The solutions and the nodes under the end of `path`, unless those are more than `quota`.
-pub(super) fn count_if_small(explorer: &mut dyn Explorer, path: &[Move], quota: u64) -> Option<(Count, u64)> {
+pub(super) fn count_if_small(
+    explorer: &mut dyn Explorer,
+    path: &[Move],
+    quota: u64,
+    run: &Run,
+) -> Result<Option<(Count, u64)>, Stop> {
     explorer.resume(&Position::under(path.to_vec()));
     let (mut solutions, before) = (Count::ZERO, explorer.nodes());
-    explorer.count(quota, &mut solutions).then(|| (solutions, explorer.nodes() - before))
+    let mut stride = Stride::new();
+    while let left @ 1.. = quota - (explorer.nodes() - before) {
+        run.check()?;
+        if explorer.count(stride.next(Instant::now()).min(left), &mut solutions) {
+            return Ok(Some((solutions, explorer.nodes() - before)));
+        }
+    }
+    Ok(None)
 }
 
 /// Follows a random path, and counts subtrees of up to `quota` nodes exactly.
@@ -76,8 +88,9 @@ pub(super) fn probe(
 
     let (started, before) = (Instant::now(), explorer.nodes());
     for (depth, scale, above) in forks.into_iter().rev() {
-        run.check()?;
-        let Some((solutions, nodes)) = count_if_small(explorer, &probe.path[..depth], quota) else { break };
+        let Some((solutions, nodes)) = count_if_small(explorer, &probe.path[..depth], quota, run)? else {
+            break;
+        };
         probe.nodes = above + times(scale, nodes as f64);
         (probe.solutions, probe.is_exact) = (times(scale, solutions.to_f64()), depth == 0);
     }

@@ -65,6 +65,16 @@ impl Shard {
         edge(self.index)..edge(self.index + 1)
     }
 
+    /// The fault and the remedy, where this shard was given a file of `owner`.
+    pub(super) fn mistaken_for(self, owner: Self) -> String {
+        let remedy = if owner.count == self.count {
+            "give each shard its own file, with {shard} in the name".to_owned()
+        } else {
+            format!("to run some shards again, keep their number, as in I/{0} or auto/{0}", owner.count)
+        };
+        format!("shard {owner}, not {self}; {remedy}")
+    }
+
     /// Reads `I/K` and nothing else.
     pub(super) fn parse_plain(text: &str) -> Result<Self, Error> {
         let (index, count) = text.split_once('/').ok_or_else(syntax)?;

@@ -4,15 +4,16 @@
 //! bytes of it are good, and their checksum. Any after those are from a run that was killed, and are cut off.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crc32fast::Hasher;
 
-use super::file::{Decoder, Encoder, Header, Schedule, Store, sync_folder};
+use super::file::{Decoder, Encoder, Header, Schedule, Store, output};
 use super::{Error, Shard};
-use crate::engine::Digest;
+use crate::engine::{Digest, Monitor};
+use crate::files::{Draft, Lock, Target};
 
 pub(super) const PLAN: &str = "batch-1";
 
@@ -20,15 +21,18 @@ pub(crate) struct Transcript {
     store: Store,
     header: Header,
     schedule: Schedule,
-    /// When the last save was, and how long after it the next is due.
-    saved: (Instant, Duration),
+    saved_at: Instant,
+    /// How long after the last save the next is due.
+    wait: Duration,
     /// The partial file; `None` if an earlier run finished it.
-    file: Option<File>,
-    paths: [PathBuf; 2],
+    draft: Option<Draft>,
+    output: Target,
     bytes: u64,
     checksum: Hasher,
     /// The batch's own totals, which say where it goes on.
     totals: Vec<u64>,
+    monitor: Monitor,
+    _lock: Lock,
 }
 
 impl Transcript {
@@ -38,12 +42,11 @@ impl Transcript {
         output: &Path,
         identity: (String, Digest),
         shard: Shard,
+        monitor: Monitor,
     ) -> Result<Self, Error> {
         if fs::metadata(output).is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(Error::Invalid(format!(
-                "{}: only a plain file can be resumed; name one",
-                output.display()
-            )));
+            let reason = "only a plain file can be resumed; name one";
+            return Err(Error::Invalid(format!("{}: {reason}", output.display())));
         }
         let mut store = Store::open(checkpoint)?;
         let header =
@@ -57,45 +60,46 @@ impl Transcript {
             None => (0, Hasher::new().finalize(), Vec::new()),
         };
 
-        let output = fs::canonicalize(output).unwrap_or_else(|_| output.to_owned());
-        let mut partial = output.clone().into_os_string();
-        partial.push(".partial");
+        let (output, lock) = output::claim(output, shard)?;
         let mut schedule = Schedule::new(save_every);
         let mut transcript = Self {
             store,
             header,
-            saved: (Instant::now(), schedule.wait_after(0)),
+            saved_at: Instant::now(),
+            wait: schedule.wait_after(0),
             schedule,
-            file: None,
-            paths: [partial.into(), output],
+            draft: None,
+            output,
             bytes,
             checksum: Hasher::new_with_initial_len(checksum, bytes),
             totals,
+            monitor,
+            _lock: lock,
         };
-        transcript.reopen()?;
+        transcript.draft = transcript.find_draft()?;
         Ok(transcript)
     }
 
-    fn reopen(&mut self) -> Result<(), Error> {
-        let [partial, output] = &self.paths;
-        let failure = |cause| Error::Save { path: partial.clone(), cause };
-        if self.bytes == 0 || self.begins(partial).is_some() {
-            let mut file =
-                File::options().write(true).create(true).truncate(false).open(partial).map_err(failure)?;
-            file.set_len(self.bytes).and_then(|()| file.seek(io::SeekFrom::End(0))).map_err(failure)?;
-            self.file = Some(file);
-        } else if self.begins(output) != Some(self.bytes) {
+    fn find_draft(&self) -> Result<Option<Draft>, Error> {
+        let partial = self.output.partial();
+        let draft = if self.bytes == 0 {
+            Draft::create(partial.clone(), &self.output).map(Draft::kept)
+        } else if self.length_if_good(&partial).is_some() {
+            Draft::reopen(partial.clone(), &self.output, self.bytes)
+        } else if self.length_if_good(self.output.path()) == Some(self.bytes) {
+            return Ok(None);
+        } else {
             let reason = format!(
                 "the answers that it counts are not in {}; restore that file, or delete the checkpoint to start over",
                 partial.display()
             );
             return Err(Error::Mismatch { path: self.store.path.clone(), reason });
-        }
-        Ok(())
+        };
+        draft.map(Some).map_err(Error::saving(&partial))
     }
 
     /// The length of the file at `path`, if it begins with the good bytes.
-    fn begins(&self, path: &Path) -> Option<u64> {
+    fn length_if_good(&self, path: &Path) -> Option<u64> {
         let file = File::open(path).ok()?;
         let (mut good, mut checksum, mut block) = ((&file).take(self.bytes), Hasher::new(), vec![0; 1 << 16]);
         while let length @ 1.. = good.read(&mut block).ok()? {
@@ -112,45 +116,47 @@ impl Transcript {
 
     /// Adds `text`, after which the batch has these `totals`, and saves if it is time.
     pub(crate) fn append(&mut self, text: &[u8], totals: Vec<u64>) -> Result<(), Error> {
-        let [partial, output] = &self.paths;
-        let failure = |cause| Error::Save { path: partial.clone(), cause };
-        let file = match &mut self.file {
-            Some(file) => file,
-            // Someone has renamed the partial file by hand.
-            closed => closed.insert(
-                fs::rename(output, partial)
-                    .and_then(|()| File::options().append(true).open(partial))
-                    .map_err(failure)?,
-            ),
-        };
-        file.write_all(text).map_err(failure)?;
+        let _saving = self.monitor.saving();
+        self.write(text).map_err(|cause| Error::Save { path: self.output.partial(), cause })?;
         self.checksum.update(text);
         (self.bytes, self.totals) = (self.bytes + text.len() as u64, totals);
-        if self.saved.0.elapsed() >= self.saved.1 { self.save() } else { Ok(()) }
+        if self.saved_at.elapsed() >= self.wait { self.save() } else { Ok(()) }
+    }
+
+    fn write(&mut self, text: &[u8]) -> io::Result<()> {
+        let draft = match &mut self.draft {
+            Some(draft) => draft,
+            // There is more to write, so someone has given the partial file its final name by hand.
+            None => {
+                fs::rename(self.output.path(), self.output.partial())?;
+                self.draft.insert(Draft::reopen(self.output.partial(), &self.output, self.bytes)?)
+            }
+        };
+        draft.write_all(text)
     }
 
     /// Saves, and gives the output its name if it `is_whole`.
     pub(crate) fn close(mut self, is_whole: bool) -> Result<(), Error> {
+        let _saving = self.monitor.saving();
         self.save()?;
-        let [partial, output] = &self.paths;
-        if is_whole && self.file.take().is_some() {
-            fs::rename(partial, output).map_err(|cause| Error::Save { path: output.clone(), cause })?;
-            sync_folder(output);
+        match self.draft.take() {
+            Some(draft) if is_whole => draft.commit().map_err(Error::saving(self.output.path())),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// The answers reach the disk before the checkpoint that counts them.
     fn save(&mut self) -> Result<(), Error> {
-        let synced = self.file.iter().try_for_each(File::sync_data);
-        synced.map_err(|cause| Error::Save { path: self.paths[0].clone(), cause })?;
+        if let Some(draft) = &self.draft {
+            draft.sync().map_err(Error::saving(&self.output.partial()))?;
+        }
         let mut body = Encoder::default();
         body.number(self.bytes);
         body.number(self.checksum.clone().finalize());
         body.size(self.totals.len());
         self.totals.iter().for_each(|&total| body.number(total));
         self.store.save(&self.header, &body.0)?;
-        self.saved = (Instant::now(), self.schedule.wait_after(0));
+        (self.saved_at, self.wait) = (Instant::now(), self.schedule.wait_after(0));
         Ok(())
     }
 }

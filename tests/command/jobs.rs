@@ -2,25 +2,14 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
 use backtrail::Isa;
 use serde_json::json;
 
-use crate::support::{run, run_in};
-
-fn command(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_backtrail"));
-    command
-        .current_dir(folder)
-        .args(line.split(' '))
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command
-}
+use crate::support::{Running, run, run_in, wait_until};
 
 /// Runs `line`, and kills it at random moments until it has been killed `kills` times and has then finished.
 /// Each time that it finishes, `check` gets its stdout, and it starts afresh.
@@ -29,15 +18,15 @@ fn kill_often(folder: &Path, line: &str, kills: usize, check: impl Fn(&str)) {
     loop {
         let (isa, threads) = (rng.choice(Isa::available().collect::<Vec<_>>()).unwrap(), rng.usize(1..5));
         let line = format!("{line} --checkpoint saved --checkpoint-every 2ms -j{threads} --isa {isa}");
-        let mut child = command(folder, &line).spawn().unwrap();
+        let mut running = Running::start(folder, &line);
         if killed < kills {
             sleep(Duration::from_micros(rng.u64(..patience)));
-            child.kill().unwrap();
+            running.kill();
         }
-        let output = child.wait_with_output().unwrap();
-        assert!(output.status.code().is_none_or(|code| code == 0), "{output:?}");
-        if output.status.success() {
-            check(str::from_utf8(&output.stdout).unwrap());
+        let ran = running.finish();
+        assert!(ran.code <= 0, "{ran:?}");
+        if ran.code == 0 {
+            check(&ran.out);
             if killed >= kills {
                 return;
             }
@@ -70,18 +59,13 @@ fn a_signal_saves_and_a_second_process_is_turned_away() {
     let mut finished = 0;
     for name in ["INT", "TERM"] {
         let before = fs::metadata(&file).map_or(200, |file| file.len());
-        let child = command(folder.path(), line).spawn().unwrap();
-        while fs::metadata(&file).map_or(0, |file| file.len()) <= before {
-            sleep(Duration::from_millis(10));
-        }
+        let running = Running::start(&folder, line);
+        wait_until(|| fs::metadata(&file).is_ok_and(|file| file.len() > before));
         run_in(&folder, line).is(2, "").says("another process");
-        crate::support::signal(&child, name);
-        let output = child.wait_with_output().unwrap();
-        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            (output.status.code(), &report["status"], report.get("count")),
-            (Some(3), &json!("interrupted"), None)
-        );
+        running.signal(name);
+        let ran = running.finish();
+        let report = &ran.json()[0];
+        assert_eq!((ran.code, &report["status"], report.get("count")), (3, &json!("interrupted"), None));
         assert_eq!(
             run_in(&folder, "merge saved --json").json()[0]["finished_units"],
             report["finished_units"]
@@ -211,6 +195,28 @@ fn shards_merge_only_when_all_are_there() {
     run("queens 12 --unit 5 --engine generic").is(0, &run("queens 12 --unit 5").out);
 }
 
+#[cfg(unix)]
+#[test]
+fn merge_prints_a_command_that_runs_the_missing_shards() {
+    let folder = tempfile::tempdir().unwrap();
+    for index in [0, 1, 4] {
+        run_in(
+            &folder,
+            &format!("queens 10 --unique --method join --shard {index}/5 --checkpoint it's/1-{{shard}}.0"),
+        );
+    }
+    let advice = run_in(&folder, "merge it's").err;
+    // Like Slurm, this runs the wrapped command once for each task of an array that starts at 2.
+    let sbatch = r#"sbatch() {
+        test "$1" = --array=2-3 || exit
+        export SLURM_ARRAY_TASK_MIN=2 SLURM_ARRAY_TASK_MAX=3 SLURM_ARRAY_TASK_COUNT=2
+        for id in 2 3; do SLURM_ARRAY_TASK_ID=$id sh -c "${2#--wrap=}"; done
+    }"#;
+    let script = format!("{sbatch}\n{}", advice.lines().last().unwrap());
+    assert_eq!(Running::of(Command::new("sh").current_dir(&folder).args(["-c", &script])).finish().code, 0);
+    run_in(&folder, "merge it's/1-0.0 it's/1-1.0 it's/1-2.0 it's/1-3.0 it's/1-4.0").is(0, "92\n");
+}
+
 #[test]
 fn every_kind_of_count_takes_shards() {
     let folder = tempfile::tempdir().unwrap();
@@ -254,7 +260,8 @@ fn every_kind_of_count_takes_shards() {
 #[test]
 fn the_launcher_names_the_shard() {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = command(folder.path(), "queens 9 --shard auto -o out{shard}");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_backtrail"));
+    command.current_dir(&folder).args(["queens", "9", "--shard", "auto", "-o", "out{shard}"]);
     assert!(
         command.env_clear().envs([("PMI_RANK", "2"), ("PMI_SIZE", "5")]).output().unwrap().status.success()
     );
@@ -289,7 +296,7 @@ fn flags_that_do_not_fit_are_refused() {
         ("queens 8 --checkpoint c{shard}", "add --shard"),
         ("queens 8 --checkpoint c -o ./c", "names the checkpoint"),
         ("queens 8 --checkpoint notes", "not a checkpoint"),
-        ("queens 8 --checkpoint nowhere/c", "cannot save"),
+        ("queens 8 --checkpoint notes/c", "cannot save"),
         ("queens 8 --checkpoint .", "plain file"),
         ("queens 8 --estimate --tree t.svg", "cannot be drawn"),
         ("maze notes --shortest --shard 0/2", "cannot be used with"),
@@ -351,6 +358,39 @@ fn a_batch_survives_being_killed() {
     run_in(&folder, &again).is(2, "").says("delete the checkpoint");
     fs::write(path("puzzles"), run("sudoku generate 40 --seed 5").out.repeat(50)).unwrap();
     run_in(&folder, &again).is(2, "").says("other input");
+}
+
+#[cfg(unix)]
+#[test]
+fn whatever_reaches_a_final_name_is_whole_while_shards_are_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: String| folder.path().join(name);
+    fs::write(path("puzzles".into()), run("sudoku generate 40").out.repeat(30)).unwrap();
+    let line = |shard: usize| format!("sudoku solve puzzles --format csv --shard {shard}/3");
+    let shares = [0, 1, 2].map(|shard| run_in(&folder, &line(shard)).out);
+    let has_finished = |shard: usize| {
+        let text = fs::read_to_string(path(format!("all/{shard}.csv")));
+        text.inspect(|text| assert!(*text == shares[shard], "shard {shard} is not whole")).is_ok()
+    };
+    let flags = "-o all/{shard}.csv --checkpoint all/{shard}.saved --checkpoint-every 1ms";
+    let (mut rng, mut kills, mut patience) = (fastrand::Rng::with_seed(3), 0, 20_000);
+    while kills < 100 || ![0, 1, 2].into_iter().all(has_finished) {
+        if [0, 1, 2].into_iter().all(has_finished) {
+            fs::remove_dir_all(path("all".into())).unwrap();
+            patience /= 2;
+        }
+        let mut runs = [0, 1, 2].map(|shard| Running::start(&folder, &format!("{} {flags}", line(shard))));
+        for (shard, running) in runs.iter_mut().enumerate().filter(|_| kills < 100) {
+            sleep(Duration::from_micros(rng.u64(..=patience)));
+            has_finished(shard);
+            running.kill();
+        }
+        for ran in runs.map(Running::finish) {
+            assert!(ran.code <= 0, "{ran:?}");
+            kills += usize::from(ran.code < 0);
+        }
+        patience += 500;
+    }
 }
 
 #[test]

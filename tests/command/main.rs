@@ -1,9 +1,11 @@
 //! Tests of the real binary: its output, its exit codes and its files.
 
 mod contract;
+mod files;
 mod jobs;
 mod lab;
 mod problems;
 mod queens;
+mod stopping;
 mod sudoku;
 mod support;

@@ -108,26 +108,25 @@ fn a_program_that_waits_for_its_answer_gets_it() {
     ] {
         // The timeout only turns a deadlock into a failure.
         let mut child = spawn("sudoku check --timeout 60s");
-        let (mut stdin, mut answers) =
-            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let (mut stdin, mut answers) = (child.take_stdin(), BufReader::new(child.take_stdout()).lines());
         stdin.write_all(head.as_bytes()).unwrap();
         for _ in 0..3 {
             stdin.write_all(record.as_bytes()).unwrap();
             assert_eq!(answers.next().unwrap().unwrap(), "unique");
         }
         drop(stdin);
-        assert!(child.wait().unwrap().success());
+        assert_eq!(child.finish().code, 0);
     }
 }
 
 #[test]
 fn a_program_that_sends_a_damaged_puzzle_hears_so() {
     let mut child = spawn("sudoku check --timeout 60s");
-    let mut stdin = child.stdin.take().unwrap();
+    let mut stdin = child.take_stdin();
     writeln!(stdin, "{}", ".".repeat(80)).unwrap();
-    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "invalid");
+    assert_eq!(BufReader::new(child.take_stdout()).lines().next().unwrap().unwrap(), "invalid");
     drop(stdin);
-    assert_eq!(child.wait().unwrap().code(), Some(2));
+    assert_eq!(child.finish().code, 2);
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Running the binary.
 
+use std::io::Read;
 use std::path::Path;
-use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// This only turns a hang into a failure.
+const HANG: Duration = Duration::from_secs(120);
 
 /// What a finished command left behind.
 #[derive(Debug)]
@@ -32,14 +36,9 @@ impl Ran {
 
 pub fn run_with(folder: &Path, arguments: &[&str], stdin: impl Into<Vec<u8>>) -> Ran {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_backtrail"));
-    // The timeout only turns a hang into a failure.
-    let output = command
-        .current_dir(folder)
-        .args(arguments)
-        .write_stdin(stdin)
-        .timeout(Duration::from_secs(120))
-        .output()
-        .unwrap();
+
+    let output =
+        command.current_dir(folder).args(arguments).write_stdin(stdin).timeout(HANG).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ran { code: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
 }
@@ -57,20 +56,76 @@ pub fn feed(line: &str, stdin: impl Into<Vec<u8>>) -> Ran {
     run_with(Path::new(env!("CARGO_MANIFEST_DIR")), &line.split(' ').collect::<Vec<_>>(), stdin)
 }
 
-/// Starts a command line with pipes on all three streams.
-pub fn spawn(line: &str) -> Child {
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_backtrail"));
-    command
-        .args(line.split(' '))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+/// Polls until `condition` holds.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < HANG, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }
 
-#[cfg(unix)]
-pub fn signal(child: &Child, name: &str) {
-    let script = format!("kill -{name} {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+/// A command with pipes on all three streams. It is killed if it is dropped, so a failing test leaks no process.
+pub struct Running(Child);
+
+pub fn spawn(line: &str) -> Running {
+    Running::start(env!("CARGO_MANIFEST_DIR"), line)
+}
+
+impl Running {
+    pub fn start(folder: impl AsRef<Path>, line: &str) -> Self {
+        Self::of(Command::new(env!("CARGO_BIN_EXE_backtrail")).current_dir(folder).args(line.split(' ')))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    pub fn take_stdin(&mut self) -> ChildStdin {
+        self.0.stdin.take().unwrap()
+    }
+
+    pub fn stdout(&mut self) -> &mut ChildStdout {
+        self.0.stdout.as_mut().unwrap()
+    }
+
+    pub fn take_stdout(&mut self) -> ChildStdout {
+        self.0.stdout.take().unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let script = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    pub fn kill(&mut self) {
+        self.0.kill().unwrap();
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+
+    /// Reads the rest of its output, and waits for it, with stdin still open. The code is -1 if it was killed.
+    pub fn finish(mut self) -> Ran {
+        fn drain(pipe: Option<impl Read + Send + 'static>) -> std::thread::JoinHandle<String> {
+            std::thread::spawn(|| pipe.map_or(String::new(), |pipe| std::io::read_to_string(pipe).unwrap()))
+        }
+        let (out, err) = (drain(self.0.stdout.take()), drain(self.0.stderr.take()));
+        wait_until(|| self.has_ended());
+        Ran {
+            code: self.0.wait().unwrap().code().unwrap_or(-1),
+            out: out.join().unwrap(),
+            err: err.join().unwrap(),
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }

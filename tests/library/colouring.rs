@@ -81,3 +81,16 @@ fn the_bounds_on_shared_graphs_hold_their_published_optima() {
         assert_eq!(outcome.is_complete(), bounds.at_least == bounds.at_most);
     }
 }
+
+#[test]
+fn a_large_graph_is_not_taken_apart_after_a_stop() {
+    let ring = Graph::from_edges(50_001, (0..50_001).map(|vertex| (vertex, (vertex + 1) % 50_001)));
+    let monitor = backtrail::Monitor::new();
+    monitor.cancel();
+    let search = Search::new().monitor(&monitor);
+    let outcome = chromatic_number(&ring, &search).unwrap();
+    let bounds = outcome.so_far();
+    assert!(!outcome.is_complete() && bounds.at_least <= 3 && bounds.at_most > 3);
+    assert!(backtrail::problems::colouring::is_proper(&ring, &bounds.colouring, bounds.at_most));
+    assert!(!search.first(&Colouring::new(&ring, 3).unwrap()).is_complete());
+}

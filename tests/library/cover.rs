@@ -105,3 +105,21 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     assert_eq!(crate::support::list(&Search::new(), &cover).len(), 1);
     assert!(read(b"Jos\xe9\nJos\xe8\n").unwrap_err().message().contains("--encoding"));
 }
+
+#[test]
+fn the_first_item_with_the_fewest_options_goes_first_however_many_that_is() {
+    for items in [100, 500, 1024] {
+        let names: Vec<String> = (0..items).map(|item| format!("i{item}")).collect();
+        let mut cover = Cover::new(&names, [""; 0]).unwrap();
+        for name in &names {
+            for _ in 0..16 {
+                cover.add_option([name]).unwrap();
+            }
+        }
+
+        cover.add_option([&names[0], &names[1]]).unwrap();
+        let outcome = Search::new().threads(1).first(&cover);
+        assert_eq!(outcome.stats().nodes, items as u64);
+        assert_eq!(outcome.answer().unwrap().unwrap(), Vec::from_iter((0..items).map(|item| 16 * item)));
+    }
+}

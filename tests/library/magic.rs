@@ -116,3 +116,9 @@ fn impossible_questions_are_refused() {
             && three().place(0, 0, 1).unwrap().unique().is_err()
     );
 }
+
+#[test]
+fn the_first_of_a_class_is_its_least_image() {
+    let square = Search::new().first(&Magic::new(3).unwrap().unique().unwrap()).answer().unwrap().unwrap();
+    assert_eq!(square.cells(), [2, 7, 6, 9, 5, 1, 4, 3, 8]);
+}

@@ -194,3 +194,33 @@ fn impossible_questions_are_refused() {
     );
     assert!(corner().place(0, 0).is_ok());
 }
+
+#[test]
+fn the_first_of_a_class_is_its_least_image() {
+    for size in [1, 4, 5, 6, 7, 8] {
+        let (question, mut least) = (Queens::new(size).unwrap().unique().unwrap(), Vec::new());
+        let listed = Search::new().all(&question, |board| {
+            least.push(board);
+            std::ops::ControlFlow::Continue(())
+        });
+        assert!(listed.is_complete());
+        for found in [Search::new().first(&question), Search::new().any(&question)] {
+            assert!(least.contains(&found.answer().unwrap().unwrap()), "{size}");
+        }
+    }
+}
+
+#[test]
+fn a_chosen_order_is_followed_and_not_left_to_a_kernel() {
+    use backtrail::{Order, ValueOrder};
+    let nodes = |search: Search| search.threads(1).count(&Queens::new(9).unwrap()).stats().nodes;
+    let plain = Search::new();
+    for search in [
+        plain.clone().order(Order::Static),
+        plain.clone().order(Order::Mrv),
+        plain.clone().values(ValueOrder::Random),
+    ] {
+        assert_eq!(nodes(search.clone()), nodes(search.kernels(false)));
+    }
+    assert_ne!(nodes(plain.clone()), nodes(plain.kernels(false)));
+}

@@ -1,20 +1,17 @@
 //! `backtrail color`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use backtrail::Goal;
 use backtrail::graph::Graph;
 use backtrail::problems::colouring::{self, Colouring, Propagation};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::graph_file::GraphFlags;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags, GoalFlags};
-use crate::cli::job_flags::JobFlags;
-use crate::cli::report::{self, Style};
-use crate::cli::session::Session;
+use crate::cli::flags::{GraphFlags, SolveFlags, values};
+use crate::cli::session::{Session, Style, verify};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -40,27 +37,25 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "lines", conflicts_with = "json")]
     format: Format,
     /// How much to deduce after each choice; the graph is then searched as it is
-    #[arg(long, value_name = "LEVEL", requires = "colours", value_parser = flags::named(Propagation::ALL, Propagation::name))]
+    #[arg(long, value_name = "LEVEL", requires = "colours", value_parser = values::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
-        ensure!(
-            self.colours.is_some() || goal.wants_one(),
-            "listing or counting colourings needs a number of colours; add -k"
-        );
-        let mut common = self.job.apply(&self.common)?;
-        common.output.json |= self.format == Format::Json;
-        Session::run(&common, std::slice::from_ref(&self.file), |session| {
-            let graph = self.layout.read(&self.file, false, common.output.quiet)?;
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.json |= self.format == Format::Json;
+        if self.colours.is_none() {
+            ensure!(
+                mode.goal().wants_one(),
+                "listing or counting colourings needs a number of colours; add -k"
+            );
+            settings.unanswered.fields = json!({ "chromatic_number": null, "solution": null });
+        }
+        Session::run(&settings.reading(&self.file), |session| {
+            let graph = self.layout.read(&self.file, false, session.settings.quiet)?;
             let write = if self.format == Format::Dot { colouring::to_dot } else { colouring::to_lines };
             let text = |colours: &Vec<usize>| write(&graph, colours).trim_end().to_owned();
             let json = |colours: &Vec<usize>| {
@@ -70,27 +65,29 @@ impl Args {
                 colouring::is_proper(&graph, colours, self.colours.unwrap_or(usize::MAX))
             };
             let style = Style { text: &text, json: &json, is_right: &is_right };
-            match self.colours {
-                Some(k) => {
-                    let question =
-                        self.propagate.into_iter().fold(Colouring::new(&graph, k)?, Colouring::propagation);
-                    session.answer(&question, goal, self.goal.limit, &style)
-                }
-                None => self.minimise(session, &graph, &style),
+            let Some(k) = self.colours else { return self.minimise(session, &graph, &style) };
+            let mut question = Colouring::new(&graph, k)?;
+            if let Some(level) = self.propagate {
+                question = question.propagation(level);
             }
+            session.answer(&question, &mode, &style)
         })
     }
 
     fn minimise(&self, session: &Session<'_>, graph: &Graph, style: &Style<'_, Vec<usize>>) -> Result<Exit> {
-        // On a huge graph, getting the best colouring out takes a moment.
-        session.supervisor.allow(Duration::from_secs(5));
-        let outcome = colouring::chromatic_number(graph, &session.search(None))?;
+        let outcome = session.search(|search| colouring::chromatic_number(graph, &search))?;
         let bounds = outcome.so_far();
-        report::verify(colouring::is_proper(graph, &bounds.colouring, bounds.at_most))?;
+        verify(colouring::is_proper(graph, &bounds.colouring, bounds.at_most))?;
         let proved = outcome.is_complete().then_some(bounds.at_most);
         if session.is_json() {
             let solution = (style.json)(&bounds.colouring);
-            session.json("solved", &outcome, json!({ "chromatic_number": proved, "at_least": bounds.at_least, "at_most": bounds.at_most, "solution": solution }))?;
+            let fields = json!({
+                "chromatic_number": proved,
+                "at_least": bounds.at_least,
+                "at_most": bounds.at_most,
+                "solution": solution,
+            });
+            session.json("solved", &outcome, fields)?;
         } else {
             match proved {
                 Some(number) if self.format == Format::Dot => {

@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use backtrail::Goal;
 use backtrail::problems::cover::Cover;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, GoalFlags};
-use crate::cli::input::InputFlags;
-use crate::cli::job_flags::JobFlags;
-use crate::cli::messages::counted;
-use crate::cli::report::Style;
-use crate::cli::session::Session;
+use crate::cli::flags::{InputFlags, SolveFlags};
+use crate::cli::session::{Session, Style};
+use crate::cli::terminal::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,17 +19,13 @@ pub struct Args {
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
-        Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
+        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        Session::run(&settings.reading(&self.file), |session| {
             let cover = self.input.read(&self.file, Cover::read)?;
             let (items, options) = (counted(cover.items(), "item"), counted(cover.options(), "option"));
             session.summary(format_args!("read DLX: {items}, {options}"))?;
@@ -44,7 +38,7 @@ impl Args {
                 json: &|chosen| options(chosen).into(),
                 is_right: &|chosen| cover.is_solved_by(chosen),
             };
-            session.answer(&cover, goal, self.goal.limit, &style)
+            session.answer(&cover, &mode, &style)
         })
     }
 }

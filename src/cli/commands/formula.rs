@@ -1,17 +1,13 @@
 //! `backtrail formula`.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, anyhow};
+use backtrail::Goal;
 use backtrail::problems::sat::{Class, Formula, SyntaxError};
 use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, GoalFlags};
-use crate::cli::input::InputFlags;
-use crate::cli::job_flags::{self, JobFlags};
-use crate::cli::report::Style;
-use crate::cli::session::Session;
+use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::cli::session::{Session, Style};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,16 +15,12 @@ pub struct Args {
     #[arg(default_value = "-", allow_hyphen_values = true)]
     text: String,
     /// Print `tautology`, `contradiction` or `contingent`
-    #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = job_flags::IDS)]
+    #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     classify: bool,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 /// Parses a formula; an error shows the text around the fault, with a caret under it.
@@ -50,19 +42,17 @@ pub fn parse(text: &str, input: &InputFlags) -> Result<Formula> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
-        let inputs = Vec::from_iter((self.text == "-").then(|| PathBuf::from("-")));
-        Session::run(&self.job.apply(&self.common)?, &inputs, |session| {
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        if self.text == "-" {
+            settings = settings.reading("-");
+        }
+        if self.classify {
+            settings.unanswered.fields = json!({ "class": null });
+        }
+        Session::run(&settings, |session| {
             let formula = parse(&self.text, &self.input)?;
             if self.classify {
-                let outcome = formula.classify(&session.search(None));
-                match outcome.so_far().map(Class::name) {
-                    class if session.is_json() => {
-                        session.json("classified", &outcome, json!({ "class": class }))?
-                    }
-                    class => class.into_iter().try_for_each(|class| session.line(class))?,
-                }
-                return session.conclude(&outcome, "", Exit::Answered);
+                return classify(session, &formula);
             }
             let names = formula.variables();
             let style = Style::<Vec<bool>> {
@@ -77,7 +67,18 @@ impl Args {
                 json: &|model| names.iter().zip(model).map(|(name, &value)| (name, value)).collect::<Value>(),
                 is_right: &|model| formula.is_satisfied_by(model),
             };
-            session.answer(&formula, goal, self.goal.limit, &style)
+            session.answer(&formula, &mode, &style)
         })
     }
+}
+
+fn classify(session: &Session<'_>, formula: &Formula) -> Result<Exit> {
+    let outcome = session.search(|search| formula.classify(&search));
+    let class = outcome.so_far().map(Class::name);
+    if session.is_json() {
+        session.json("classified", &outcome, json!({ "class": class }))?;
+    } else if let Some(class) = class {
+        session.line(class)?;
+    }
+    session.conclude(&outcome, "", Exit::Answered)
 }

@@ -6,9 +6,8 @@ use clap::{Subcommand, value_parser};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::CommonFlags;
-use crate::cli::job_flags::{self, JobFlags};
-use crate::cli::session::Session;
+use crate::cli::flags::{CommonFlags, JOB_FLAGS, JobFlags};
+use crate::cli::session::{Mode, Session};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -33,7 +32,7 @@ pub struct Args {
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
     /// Look only this many moves ahead, and estimate from there
-    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PLIES)), conflicts_with_all = job_flags::IDS)]
+    #[arg(long, value_name = "PLIES", value_parser = value_parser!(u32).range(1..=i64::from(MAX_PLIES)), conflicts_with_all = JOB_FLAGS)]
     depth: Option<u32>,
     /// Count the games that can follow instead
     #[arg(long, conflicts_with = "depth")]
@@ -50,18 +49,24 @@ impl Command {
             Self::Tictactoe(args) => ((3, 3, 3), args),
             Self::Mnk { m, n, k, args } => ((*m, *n, *k), args),
         };
-        let board = Mnk::new(m, n, k)?;
-        let position = args.position.iter().try_fold(board, |board, text| board.with_position(text))?;
-        let name = format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default());
-        Session::run(&args.job.apply(&args.common)?, &[], |session| match args.count || args.job.is_set() {
-            true => session.count(&GameTree::new(position), None, Some(name.trim_end())),
-            false => analyse(session, &position, args.depth),
-        })
+        let mut position = Mnk::new(m, n, k)?;
+        if let Some(text) = &args.position {
+            position = position.with_position(text)?;
+        }
+        if !args.count && !args.job.is_set() {
+            return Session::run(&args.common.settings()?, |session| analyse(session, &position, args.depth));
+        }
+        let (mut mode, settings) = args.common.resolve(&args.job, Mode::Count { limit: None })?;
+        if let Mode::Job(job, share) = mode {
+            let name = format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default());
+            mode = Mode::Job(job.name(name.trim_end()), share);
+        }
+        Session::run(&settings, |session| session.count(&GameTree::new(position), &mode))
     }
 }
 
 fn analyse(session: &Session<'_>, position: &Mnk, depth: Option<u32>) -> Result<Exit> {
-    let outcome = game::analyse(position, depth, &session.search(None));
+    let outcome = session.search(|search| game::analyse(position, depth, &search));
     let Some(analysis) = outcome.so_far() else {
         if session.is_json() {
             session.json("", &outcome, json!({}))?;
@@ -85,11 +90,22 @@ fn analyse(session: &Session<'_>, position: &Mnk, depth: Option<u32>) -> Result<
     };
     let to_move = position.to_move();
     if session.is_json() {
-        session.json("solved", &outcome, json!({ "to_move": to_move, "value": value, "plies": plies, "estimate": estimate, "best_moves": squares }))?;
+        let fields = json!({
+            "to_move": to_move,
+            "value": value,
+            "plies": plies,
+            "estimate": estimate,
+            "best_moves": squares,
+        });
+        session.json("solved", &outcome, fields)?;
     } else {
         session.line(format_args!("{value}\nto move: {to_move}"))?;
-        plies.into_iter().try_for_each(|plies| session.line(format_args!("plies: {plies}")))?;
-        estimate.into_iter().try_for_each(|estimate| session.line(format_args!("estimate: {estimate}")))?;
+        if let Some(plies) = plies {
+            session.line(format_args!("plies: {plies}"))?;
+        }
+        if let Some(estimate) = estimate {
+            session.line(format_args!("estimate: {estimate}"))?;
+        }
         session.line(format_args!(
             "best moves:{}",
             squares.iter().map(|[row, column]| format!(" {row},{column}")).collect::<String>()

@@ -5,12 +5,10 @@ use backtrail::Goal;
 use backtrail::problems::magic::{Magic, Square};
 use serde_json::json;
 
-use super::queens::square;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, GoalFlags};
-use crate::cli::job_flags::JobFlags;
-use crate::cli::report::Style;
-use crate::cli::session::Session;
+use crate::cli::flags::SolveFlags;
+use crate::cli::flags::values::square;
+use crate::cli::session::{Mode, Session, Style};
 
 /// Past this order, no count of squares of distinct numbers would finish.
 const MAX_COUNT_ORDER: usize = 5;
@@ -30,11 +28,7 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 #[derive(Clone)]
@@ -59,23 +53,22 @@ fn given(text: &str) -> Result<((usize, usize), i64), &'static str> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let magic = match &self.numbers {
+        let mut magic = match &self.numbers {
             Some(Numbers(numbers)) => Magic::with_numbers(self.order, numbers)?,
             None => Magic::new(self.order)?,
         };
-        let magic = self
-            .place
-            .iter()
-            .try_fold(magic, |magic, &((row, column), number)| magic.place(row, column, number))?;
-        let magic = if self.unique { magic.unique()? } else { magic };
-        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
+        for &((row, column), number) in &self.place {
+            magic = magic.place(row, column, number)?;
+        }
+        if self.unique {
+            magic = magic.unique()?;
+        }
+        let (mode, settings) = self.solve.resolve(Goal::First)?;
         let is_endless = self.order > MAX_COUNT_ORDER && self.numbers.is_none() && self.place.is_empty();
         ensure!(
-            goal != Goal::Count
-                || !is_endless
-                || self.goal.limit.is_some()
-                || self.job.is_set()
-                || self.common.search.is_bounded(),
+            !is_endless
+                || !matches!(mode, Mode::Count { limit: None })
+                || self.solve.common.search.is_bounded(),
             "a count past order {MAX_COUNT_ORDER} would never finish; give some cells with --place, or set --limit"
         );
         let style = Style::<Square> {
@@ -83,8 +76,6 @@ impl Args {
             json: &|square| json!(square.cells().chunks(square.order()).collect::<Vec<_>>()),
             is_right: &|square| magic.is_solved_by(square),
         };
-        Session::run(&self.job.apply(&self.common)?, &[], |session| {
-            session.answer(&magic, goal, self.goal.limit, &style)
-        })
+        Session::run(&settings, |session| session.answer(&magic, &mode, &style))
     }
 }

@@ -5,7 +5,7 @@ mod compare;
 mod cover;
 mod formula;
 mod game;
-mod graph_file;
+
 mod magic;
 mod maze;
 mod merge;
@@ -14,16 +14,25 @@ mod queens;
 mod sat;
 mod sudoku;
 
+use std::ffi::OsString;
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{CommandFactory, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use super::exit::Exit;
+use super::exit::{self, Exit};
+
+/// A parallel backtracking search engine: N-Queens, Sudoku and more.
+#[derive(Parser)]
+#[command(name = "backtrail", version, propagate_version = true, max_term_width = 110, after_help = exit::HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
 
 #[derive(Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+enum Command {
     /// Count, list or complete placements of N queens
     Queens(queens::Args),
     /// Solve, check, count, rate, verify or generate Sudoku puzzles
@@ -55,8 +64,35 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-impl Command {
+impl Cli {
+    /// Parses the process's arguments, or exits with a message.
+    pub fn from_arguments() -> Self {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        // A formula or a game's position may start with `-`, so clap would take `-j2` for one.
+        if words.get(1).is_some_and(|command| command == "game" || command == "formula") {
+            let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+            let operands = words.split_off(flags_end);
+            words = words.into_iter().flat_map(detach_threads).chain(operands).collect();
+        }
+        Self::parse_from(words)
+    }
+
     pub fn run(&self) -> Result<Exit> {
+        self.command.run()
+    }
+}
+
+/// Makes two words of `-j2`, `-j=2` or `-qj2`, and leaves any other as it is.
+fn detach_threads(word: OsString) -> Vec<OsString> {
+    let detached = ["-j=", "-j", "-qj"].into_iter().find_map(|flags| {
+        let threads = word.to_str()?.strip_prefix(flags).filter(|rest| rest.parse::<u32>().is_ok())?;
+        Some(vec![flags.trim_end_matches('=').into(), threads.into()])
+    });
+    detached.unwrap_or(vec![word])
+}
+
+impl Command {
+    fn run(&self) -> Result<Exit> {
         match self {
             Self::Queens(args) => args.run(),
             Self::Sudoku(command) => command.run(),
@@ -72,7 +108,7 @@ impl Command {
             Self::Merge(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut super::Cli::command(), "backtrail", &mut script);
+                clap_complete::generate(*shell, &mut Cli::command(), "backtrail", &mut script);
                 std::io::stdout().write_all(&script)?;
                 Ok(Exit::Answered)
             }

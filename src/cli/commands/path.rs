@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use backtrail::Goal;
 use backtrail::graph::Graph;
 use backtrail::problems::route::Journey;
 
-use super::graph_file::GraphFlags;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, GoalFlags};
-use crate::cli::job_flags::{self, JobFlags};
-use crate::cli::report::Style;
-use crate::cli::session::Session;
+use crate::cli::flags::{GraphFlags, JOB_FLAGS, SolveFlags};
+use crate::cli::session::{Session, Style};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     to: String,
     /// A path with the fewest edges; weights are ignored
-    #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = job_flags::IDS)]
+    #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     shortest: bool,
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]
@@ -33,11 +31,7 @@ pub struct Args {
     #[command(flatten)]
     layout: GraphFlags,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 pub fn journey(graph: &Graph, from: &str, to: &str) -> Result<Journey> {
@@ -51,9 +45,9 @@ pub fn journey(graph: &Graph, from: &str, to: &str) -> Result<Journey> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
-        Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
-            let graph = self.layout.read(&self.file, self.directed, self.common.output.quiet)?;
+        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        Session::run(&settings.reading(&self.file), |session| {
+            let graph = self.layout.read(&self.file, self.directed, session.settings.quiet)?;
             let journey = journey(&graph, &self.from, &self.to)?;
             let names =
                 |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();
@@ -63,9 +57,9 @@ impl Args {
                 is_right: &|route| journey.is_route(route),
             };
             if self.shortest {
-                session.report_one(&journey.shortest(&session.search(None)), &style)
+                session.report_one(&session.search(|search| journey.shortest(&search)), &style)
             } else {
-                session.answer(&journey, goal, self.goal.limit, &style)
+                session.answer(&journey, &mode, &style)
             }
         })
     }

@@ -8,12 +8,9 @@ use backtrail::problems::sat::{Cnf, Propagation};
 use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags, GoalFlags};
-use crate::cli::input::InputFlags;
-use crate::cli::job_flags::JobFlags;
-use crate::cli::messages::counted;
-use crate::cli::report::{self, Style};
-use crate::cli::session::Session;
+use crate::cli::flags::{InputFlags, SolveFlags, values};
+use crate::cli::session::{Mode, Session, Style, verify};
+use crate::cli::terminal::text::counted;
 
 /// Literals on one `v` line of a single model, which keeps it within the competitions' 4096 characters.
 const LITERALS_A_LINE: usize = 20;
@@ -26,14 +23,10 @@ pub struct Args {
     #[command(flatten)]
     input: InputFlags,
     /// How much to deduce after each choice [default: look-ahead]
-    #[arg(long, value_name = "LEVEL", value_parser = flags::named(Propagation::ALL, Propagation::name))]
+    #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 fn literals(model: &[bool]) -> impl Iterator<Item = i64> {
@@ -48,11 +41,14 @@ fn value_lines(model: &[bool], width: usize) -> String {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let goal = self.job.goal(&self.goal, self.goal.or_first())?;
-        Session::run(&self.job.apply(&self.common)?, std::slice::from_ref(&self.file), |session| {
-            let cnf =
-                self.propagate.into_iter().fold(self.input.read(&self.file, Cnf::read)?, Cnf::propagation);
-            cnf.check_goal(goal)?;
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.unanswered.text = mode.goal().wants_one().then_some("s UNKNOWN");
+        Session::run(&settings.reading(&self.file), |session| {
+            let mut cnf = self.input.read(&self.file, Cnf::read)?;
+            if let Some(level) = self.propagate {
+                cnf = cnf.propagation(level);
+            }
+            cnf.check_goal(mode.goal())?;
             let (variables, clauses) =
                 (counted(cnf.variables(), "variable"), counted(cnf.clauses().count(), "clause"));
             session.summary(format_args!("read DIMACS CNF: {variables}, {clauses}"))?;
@@ -61,9 +57,9 @@ impl Args {
                 json: &|model| literals(model).collect::<Value>(),
                 is_right: &|model| cnf.is_satisfied_by(model),
             };
-            match goal {
-                goal if goal.wants_one() => decide(session, &cnf, goal, &style),
-                goal => session.answer(&cnf, goal, self.goal.limit, &style),
+            match mode {
+                Mode::One(goal) => decide(session, &cnf, goal, &style),
+                _ => session.answer(&cnf, &mode, &style),
             }
         })
     }
@@ -72,7 +68,7 @@ impl Args {
 fn decide(session: &Session<'_>, cnf: &Cnf, goal: Goal, style: &Style<'_, Vec<bool>>) -> Result<Exit> {
     let outcome = session.find(cnf, goal)?;
     let model = outcome.so_far().as_ref();
-    report::verify(model.is_none_or(style.is_right))?;
+    verify(model.is_none_or(style.is_right))?;
     let (status, exit) = match model {
         Some(_) => ("satisfiable", Exit::Satisfiable),
         None if outcome.is_complete() => ("unsatisfiable", Exit::Unsatisfiable),
@@ -82,7 +78,9 @@ fn decide(session: &Session<'_>, cnf: &Cnf, goal: Goal, style: &Style<'_, Vec<bo
         session.json(status, &outcome, json!({ "solution": model.map(style.json) }))?;
     } else {
         session.line(format_args!("s {}", status.to_uppercase()))?;
-        model.into_iter().try_for_each(|model| session.line(value_lines(model, LITERALS_A_LINE)))?;
+        if let Some(model) = model {
+            session.line(value_lines(model, LITERALS_A_LINE))?;
+        }
     }
     session.conclude(&outcome, "", exit)
 }

@@ -24,6 +24,7 @@ pub(crate) struct Builder {
     numbers: HashMap<String, usize>,
     arcs: Vec<(u32, u32)>,
     edges: usize,
+    has_one_way_edges: bool,
     /// The line of the first loop, and how many there are.
     loops: (u64, usize),
     warnings: Vec<Fault>,
@@ -99,6 +100,8 @@ impl Builder {
         self.arcs.push((from as u32, to as u32));
         if way == Way::Both || way == Way::Unstated && !self.directed {
             self.arcs.push((to as u32, from as u32));
+        } else {
+            self.has_one_way_edges = true;
         }
         Ok(())
     }
@@ -146,7 +149,7 @@ impl Builder {
         }
         let (names, places) = in_numeric_order(self.names);
         let arcs = self.arcs.into_iter().map(|(from, to)| (places[from as usize], places[to as usize]));
-        (Graph::named(names, arcs), self.warnings)
+        (Graph { is_undirected: !self.has_one_way_edges, ..Graph::named(names.into(), arcs) }, self.warnings)
     }
 }
 

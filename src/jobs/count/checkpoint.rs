@@ -1,7 +1,7 @@
 //! Keeping a ledger in a file.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use super::Ledger;
 use super::board::Board;
@@ -10,6 +10,9 @@ use super::plan::Plan;
 use crate::engine::Run;
 use crate::jobs::Error;
 use crate::jobs::file::{Header, Schedule, Store};
+
+/// How often the thread that saves looks whether the run has been told to stop.
+const CHECK_EVERY: Duration = Duration::from_millis(25);
 
 /// The ledger that `store` holds, or a new one.
 pub(super) fn load(store: &mut Store, plan: &Plan<'_>, header: &Header, run: &Run) -> Result<Ledger, Error> {
@@ -30,10 +33,11 @@ pub(super) fn load(store: &mut Store, plan: &Plan<'_>, header: &Header, run: &Ru
 
 /// Runs `work`, with saves during and after it. A save that fails stops the work.
 pub(super) fn saving(
-    store: &mut Store,
+    store: &Store,
     header: &Header,
     board: &Board<'_>,
     every: Duration,
+    run: &Run,
     work: impl FnOnce(),
 ) -> Result<(), Error> {
     // A file that is up to date is not written again, so a finished count can be read off a full disk.
@@ -43,10 +47,10 @@ pub(super) fn saving(
         let saver = scope.spawn(move || {
             let mut schedule = Schedule::new(every);
             loop {
-                let is_last =
-                    ended.recv_timeout(schedule.wait_after(saved.len())) != Err(RecvTimeoutError::Timeout);
+                let is_last = wait(schedule.wait_after(saved.len()), &ended, run) == Woken::WorkEnded;
                 let body = board.ledger().encode();
                 if body != saved {
+                    let _saving = run.settings.monitor.saving();
                     store.save(header, &body).inspect_err(|_| board.abandon())?;
                 }
                 if is_last {
@@ -59,4 +63,24 @@ pub(super) fn saving(
         drop(working);
         saver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+#[derive(PartialEq, Eq)]
+enum Woken {
+    SaveIsDue,
+    WorkEnded,
+}
+
+/// A run that is told to stop is saved at once: a thread in a slow node may not get back before the process ends.
+fn wait(length: Duration, ended: &Receiver<()>, run: &Run) -> Woken {
+    let started = Instant::now();
+    loop {
+        let left = length.saturating_sub(started.elapsed());
+        if ended.recv_timeout(left.min(CHECK_EVERY)) != Err(RecvTimeoutError::Timeout) {
+            return Woken::WorkEnded;
+        }
+        if left <= CHECK_EVERY || run.check().is_err() {
+            return Woken::SaveIsDue;
+        }
+    }
 }

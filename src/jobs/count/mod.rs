@@ -78,6 +78,7 @@ impl Job {
                 _ => self.follow(&plan, &header, store, &run),
             }
         })
+        .unwrap_or_else(|stop| Ok(run.finish(Tally::default(), Some(stop))))
     }
 
     /// A unit is a shard, of as many as there are units.
@@ -124,8 +125,8 @@ impl Job {
         let board = Board::new(plan, shard, ledger, run);
         let worker = Worker { plan, board: &board, run, slice: self.save_every / 32 };
         let work = || run.on_each_thread(|| worker.work());
-        match &mut store {
-            Some(store) => checkpoint::saving(store, header, &board, self.save_every, work)?,
+        match &store {
+            Some(store) => checkpoint::saving(store, header, &board, self.save_every, run, work)?,
             None => work(),
         }
 

@@ -44,7 +44,7 @@ impl<'a> Plan<'a> {
             run.check()?;
             let counted = match &term {
                 Term::Tree(tree) if has_parts => {
-                    count_if_small(&mut *tree.explorer(&run.settings), &[], TINY_PART)
+                    count_if_small(&mut *tree.explorer(&run.settings), &[], TINY_PART, run)?
                 }
                 _ => None,
             };

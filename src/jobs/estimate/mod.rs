@@ -20,6 +20,9 @@ const MAX_SAMPLES: u64 = 1 << 20;
 /// How much a machine's speed is taken to drift between a sample and the real run.
 const DRIFT: f64 = 0.1;
 
+/// However short the sampling is, a sample that is under way gets this long to finish.
+const MIN_OVERTIME: Duration = Duration::from_millis(500);
+
 /// What a count is expected to find and to cost. It is never the count itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -34,14 +37,28 @@ pub struct Estimate {
     pub thread_seconds: Interval,
 }
 
-/// Samples for about `duration`, and at most twice as long, to estimate what [`Search::count`] would do.
+impl Estimate {
+    const UNKNOWN: Self = {
+        let anything = Interval { value: 0.0, low: 0.0, high: f64::INFINITY };
+        Self { solutions: anything, nodes: anything, seconds: anything, thread_seconds: anything }
+    };
+
+    /// Whether the time ran out before there was a sample. Every interval then runs from 0 to infinity.
+    pub fn is_unknown(&self) -> bool {
+        *self == Self::UNKNOWN
+    }
+}
+
+/// Samples for about `duration`, to estimate what [`Search::count`] would do. It gives up after twice as long,
+/// but for a short `duration` no sooner than half a second after it.
 ///
 /// The intervals assume that the samples are typical. On a tree whose size hangs on a few rare branches,
 /// they are not, and the estimate is usually too low.
 pub fn estimate(instance: &impl Instance, search: &Search, duration: Duration) -> Outcome<Option<Estimate>> {
     let run = Run::start(&search.clone().unlimited());
-    let estimate = divided(instance, &run, |division| estimate_all(&division, duration, &run));
-    run.finish_or_stop(estimate.map(Some))
+    let patient = run.within(Some(duration.saturating_add(duration.max(MIN_OVERTIME))));
+    let estimate = divided(instance, &patient, |division| estimate_all(&division, duration, &patient));
+    run.finish_or_stop(run.check().map(|()| Some(estimate.flatten().unwrap_or(Estimate::UNKNOWN))))
 }
 
 /// The solutions, nodes and thread-seconds of one term.
@@ -75,23 +92,20 @@ fn estimate_all(
 }
 
 /// Takes samples numbered from 0 up to `len` on all threads, until `duration` is over and there is one.
+/// Those that the run's deadline cuts short are left out.
 fn sample<T: Send, Sampler: FnMut(u64) -> Result<T, Stop>>(
     run: &Run,
     duration: Duration,
     len: u64,
     sampler: impl Fn() -> Sampler + Sync,
-) -> Result<Vec<T>, Stop> {
-    let (started, next, all) = (Instant::now(), AtomicU64::new(0), Mutex::new(Ok(Vec::new())));
+) -> Vec<T> {
+    let (started, next, all) = (Instant::now(), AtomicU64::new(0), Mutex::new(Vec::new()));
     run.on_each_thread(|| {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         let is_wanted =
             |&number: &u64| number < len.min(MAX_SAMPLES) && (number == 0 || started.elapsed() < duration);
-        let own: Result<Vec<T>, Stop> = numbers.take_while(is_wanted).map(sampler()).collect();
-        match (&mut *all.lock().unwrap_or_else(PoisonError::into_inner), own) {
-            (Ok(all), Ok(own)) => all.extend(own),
-            (all, Err(stop)) => *all = Err(stop),
-            (Err(_), Ok(_)) => {}
-        }
+        let own: Vec<T> = numbers.take_while(is_wanted).map(sampler()).map_while(Result::ok).collect();
+        all.lock().unwrap_or_else(PoisonError::into_inner).extend(own);
     });
     all.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
@@ -106,7 +120,7 @@ fn estimate_tree(tree: &dyn Tree, duration: Duration, run: &Run) -> Result<Guess
     };
     let first = sampler()(u64::MAX)?;
     let is_exact = first.is_exact;
-    let mut probes = if is_exact { Vec::new() } else { sample(run, duration, u64::MAX, sampler)? };
+    let mut probes = if is_exact { Vec::new() } else { sample(run, duration, u64::MAX, sampler) };
     probes.push(first);
     let mean = |value: fn(&Probe) -> f64| match probes.iter().map(value).collect::<Vec<f64>>() {
         values if is_exact => Guess::exactly(values[0]),
@@ -138,7 +152,8 @@ fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result
                 ([solutions, nodes, started.elapsed().as_secs_f64()], counted.unwrap_or(1));
             run.check().map(|()| (sample.map(|value| value * shares as f64), counted.is_ok()))
         }
-    })?;
+    });
+    run.check()?;
     let column = |index: usize| samples.iter().map(|(values, _)| values[index]).collect::<Vec<f64>>();
     let are_whole = samples.iter().all(|&(_, is_whole)| is_whole);
     if are_whole && samples.len() as u64 == pieces.len() && pieces.sampler(run).is_none() {

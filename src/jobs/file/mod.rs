@@ -1,9 +1,12 @@
-//! Checkpoint files: what they look like, and how one is kept safe.
+//! The files of a job: what a checkpoint looks like, and how it and a shard's output are kept safe.
 
 mod numbers;
+pub(super) mod output;
 mod record;
+mod schedule;
 mod store;
 
 pub(super) use numbers::{Decoder, Encoder};
 pub(super) use record::{Header, Record};
-pub(super) use store::{Schedule, Store, sync_folder};
+pub(super) use schedule::Schedule;
+pub(super) use store::Store;

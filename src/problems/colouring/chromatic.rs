@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::reduce::RESTART_NODES;
 use super::{Colouring, MAX_COLOURS, TooManyColours, greedy};
-use crate::engine::{Goal, Outcome, Request, Run, Search, Stop};
+use crate::engine::{Goal, Outcome, Pulse, Request, Run, Search, Stop};
 use crate::graph::Graph;
 
 /// What is known about a chromatic number. After a complete search, the two bounds are equal.
@@ -27,9 +27,12 @@ pub struct Bounds {
 pub fn chromatic_number(graph: &Graph, search: &Search) -> Result<Outcome<Bounds>, TooManyColours> {
     let run = Run::start(search);
     let graph = Arc::new(graph.undirected());
-    let colouring = greedy::colouring(&graph);
+    let vertices = graph.vertices();
     let mut bounds =
-        Bounds { at_least: greedy::clique(&graph).len(), at_most: colours_in(&colouring), colouring };
+        Bounds { at_least: vertices.len().min(1), at_most: vertices.len(), colouring: vertices.collect() };
+    if let Err(stop) = bounds.guess(&graph, &mut Pulse::new(&run)) {
+        return Ok(run.finish(bounds, Some(stop)));
+    }
     if bounds.at_least < bounds.at_most && bounds.at_most > MAX_COLOURS {
         return Err(TooManyColours(bounds.at_most));
     }
@@ -42,6 +45,18 @@ fn colours_in(colouring: &[usize]) -> usize {
 }
 
 impl Bounds {
+    /// Sets both bounds without a search. The quickest way comes first, in case the run is stopped.
+    fn guess(&mut self, graph: &Graph, pulse: &mut Pulse<'_>) -> Result<(), Stop> {
+        self.keep(greedy::hasty_colouring(graph, pulse)?);
+        self.keep(greedy::colouring(graph, pulse)?);
+        self.at_least = greedy::clique(graph, pulse)?.len();
+        Ok(())
+    }
+
+    fn keep(&mut self, colouring: Vec<usize>) {
+        (self.at_most, self.colouring) = (colours_in(&colouring), colouring);
+    }
+
     fn close(&mut self, graph: &Arc<Graph>, run: &Run) -> Result<(), Stop> {
         // Short attempts from above come first, so that a run that is stopped early has a good colouring.
         while run.settings.simplifies()
@@ -71,7 +86,7 @@ impl Bounds {
         let question = Colouring { graph: Arc::clone(graph), colours, propagation: None };
         question.serve_within(run, Request::One(Goal::First, &mut found), quota).answer()?;
         match found {
-            Some(colouring) => (self.at_most, self.colouring) = (colours_in(&colouring), colouring),
+            Some(colouring) => self.keep(colouring),
             None => self.at_least = colours + 1,
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::engine::{Pulse, Stop};
 use crate::graph::Graph;
 
 /// The neighbours that the search for a clique may look at: a fraction of a second's worth.
@@ -19,14 +20,25 @@ pub(super) fn colour_least(graph: &Graph, colours: &mut [usize], vertex: usize) 
     colours[vertex] = is_taken.iter().take_while(|&&is_taken| is_taken).count();
 }
 
+/// Colours the vertices in their own order, which takes far less time than [`colouring`], and more colours.
+pub(super) fn hasty_colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
+    let mut colours = vec![UNCOLOURED; graph.vertices().len()];
+    for vertex in graph.vertices() {
+        pulse.beat(graph.neighbours(vertex).len())?;
+        colour_least(graph, &mut colours, vertex);
+    }
+    Ok(colours)
+}
+
 /// Colours the vertex with the most distinct colours around it, again and again, and never goes back.
-pub(super) fn colouring(graph: &Graph) -> Vec<usize> {
+pub(super) fn colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
     let mut colours = vec![UNCOLOURED; graph.vertices().len()];
     let mut around: Vec<Vec<u32>> = vec![Vec::new(); colours.len()];
     let entry =
         |vertex: usize, saturation: usize| (saturation, graph.neighbours(vertex).len(), Reverse(vertex));
     let mut queue: BinaryHeap<_> = graph.vertices().map(|vertex| entry(vertex, 0)).collect();
     while let Some((.., Reverse(vertex))) = queue.pop() {
+        pulse.beat(graph.neighbours(vertex).len())?;
         if colours[vertex] == UNCOLOURED {
             colour_least(graph, &mut colours, vertex);
             for neighbour in graph.neighbours(vertex).filter(|&neighbour| colours[neighbour] == UNCOLOURED) {
@@ -37,11 +49,11 @@ pub(super) fn colouring(graph: &Graph) -> Vec<usize> {
             }
         }
     }
-    colours
+    Ok(colours)
 }
 
 /// Grows a clique from each vertex in turn, always by the candidate with the most neighbours among the candidates.
-pub(super) fn clique(graph: &Graph) -> Vec<usize> {
+pub(super) fn clique(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
     let degree = |vertex: usize| graph.neighbours(vertex).len();
     let mut starts: Vec<usize> = graph.vertices().collect();
     starts.sort_by_key(|&vertex| Reverse(degree(vertex)));
@@ -56,10 +68,12 @@ pub(super) fn clique(graph: &Graph) -> Vec<usize> {
         for &candidate in &candidates {
             graph.neighbours(candidate).for_each(|other| inside[other] += 1);
             steps += 2 * degree(candidate);
+            pulse.beat(2 * degree(candidate))?;
         }
         while let Some(&chosen) =
             candidates.iter().max_by_key(|&&candidate| (inside[candidate], degree(candidate)))
         {
+            pulse.beat(candidates.len())?;
             clique.push(chosen);
             candidates.retain(|&candidate| {
                 let stays = graph.has_edge(chosen, candidate);
@@ -71,5 +85,5 @@ pub(super) fn clique(graph: &Graph) -> Vec<usize> {
         }
         best = std::cmp::max_by_key(clique, best, Vec::len);
     }
-    best
+    Ok(best)
 }

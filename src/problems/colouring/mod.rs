@@ -74,7 +74,10 @@ impl Colouring {
             Request::One(goal, slot) if simplifies => {
                 run.deliver(reduce::find::<D>(self, goal, quota, run), slot)
             }
-            _ if simplifies && request.is_for_a_count() => reduce::count::<D>(self, run, request),
+            _ if simplifies && request.is_for_a_count() => match reduce::parts::<D>(self, run) {
+                Ok((parts, factor)) => run.serve_product(&parts, factor, request),
+                Err(stop) => run.finish(Count::ZERO, Some(stop)),
+            },
             _ => Model::<D>::new(Arc::clone(&self.graph), self.colours, self.propagation.unwrap_or_default())
                 .serve(run, request),
         }

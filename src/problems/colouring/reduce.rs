@@ -6,7 +6,7 @@ use super::greedy::{self, UNCOLOURED};
 use super::model::Model;
 use super::{Colouring, Propagation};
 use crate::bits::BitSet;
-use crate::engine::{Count, Goal, Outcome, Request, Run, Stop};
+use crate::engine::{Count, Goal, Pulse, Run, Stop};
 use crate::graph::Graph;
 
 /// The nodes that a component gets with restarts, on one thread, before all threads share one complete search.
@@ -14,29 +14,39 @@ pub(super) const RESTART_NODES: u64 = 50_000;
 /// When counting, only neighbourhoods up to this size are checked for being cliques.
 const MAX_PEELED_DEGREE: usize = 16;
 
+/// A graph taken apart.
+struct Peeled {
+    /// The vertices that were removed, in order, each with the number of neighbours that it had left.
+    removed: Vec<(usize, usize)>,
+    /// The vertices of each component that remains.
+    components: Vec<Vec<usize>>,
+}
+
 /// Removes vertices for as long as one `can_go`, given its number of neighbours that are left and which
-/// vertices those are. Returns the removed ones in order, with those numbers, and the components that remain.
+/// vertices are left.
 fn peel(
     graph: &Graph,
+    pulse: &mut Pulse<'_>,
     can_go: impl Fn(usize, usize, &[bool]) -> bool,
-) -> (Vec<(usize, usize)>, Vec<Vec<usize>>) {
+) -> Result<Peeled, Stop> {
     let mut degrees: Vec<usize> = graph.vertices().map(|vertex| graph.neighbours(vertex).len()).collect();
     let mut is_left = vec![true; degrees.len()];
-    let (mut peeled, mut to_check) = (Vec::new(), Vec::from_iter(graph.vertices()));
+    let (mut removed, mut to_check) = (Vec::new(), Vec::from_iter(graph.vertices()));
     while let Some(vertex) = to_check.pop() {
+        pulse.beat(degrees[vertex])?;
         if is_left[vertex] && can_go(vertex, degrees[vertex], &is_left) {
             is_left[vertex] = false;
-            peeled.push((vertex, degrees[vertex]));
+            removed.push((vertex, degrees[vertex]));
             graph.neighbours(vertex).for_each(|neighbour| degrees[neighbour] -= 1);
             to_check.extend(graph.neighbours(vertex));
         }
     }
-    (peeled, graph.components(&is_left))
+    Ok(Peeled { removed, components: graph.components(&is_left, |edges| pulse.beat(edges))? })
 }
 
-fn model<D: BitSet>(part: Graph, colours: usize) -> Model<D> {
-    let clique = greedy::clique(&part);
-    Model::new(Arc::new(part), colours, Propagation::default()).starting_with(clique)
+fn model<D: BitSet>(part: Graph, colours: usize, pulse: &mut Pulse<'_>) -> Result<Model<D>, Stop> {
+    let clique = greedy::clique(&part, pulse)?;
+    Ok(Model::new(Arc::new(part), colours, Propagation::default()).starting_with(clique))
 }
 
 /// One colouring. A vertex with fewer neighbours than there are colours can wait until the rest is done.
@@ -49,14 +59,15 @@ pub(super) fn find<D: BitSet>(
     run: &Run,
 ) -> Result<Option<Vec<usize>>, Stop> {
     let Colouring { graph, colours: k, .. } = question;
-    let (peeled, components) = peel(graph, |_, degree, _| degree < *k);
+    let pulse = &mut Pulse::new(run);
+    let Peeled { removed, components } = peel(graph, pulse, |_, degree, _| degree < *k)?;
     let mut colours = vec![UNCOLOURED; graph.vertices().len()];
     for vertices in components {
         run.check()?;
-        let part = graph.induced(&vertices);
-        let mut found = greedy::colouring(&part);
+        let part = graph.induced(&vertices, |edges| pulse.beat(edges))?;
+        let mut found = greedy::colouring(&part, pulse)?;
         if found.iter().any(|colour| colour >= k) {
-            let model = model::<D>(part, *k);
+            let model = model::<D>(part, *k, pulse)?;
             let outcome = match run.try_to_find(&model, goal, quota.unwrap_or(RESTART_NODES)) {
                 attempt if attempt.is_complete() || quota.is_some() => attempt,
                 _ => run.find(&model, goal),
@@ -66,27 +77,32 @@ pub(super) fn find<D: BitSet>(
         }
         vertices.into_iter().zip(found).for_each(|(vertex, colour)| colours[vertex] = colour);
     }
-    peeled.into_iter().rev().for_each(|(vertex, _)| greedy::colour_least(graph, &mut colours, vertex));
+    for (vertex, _) in removed.into_iter().rev() {
+        pulse.beat(graph.neighbours(vertex).len())?;
+        greedy::colour_least(graph, &mut colours, vertex);
+    }
     Ok(Some(colours))
 }
 
-/// All colourings. A vertex whose `d` neighbours form a clique has `k - d` colours, however the rest is done.
-pub(super) fn count<D: BitSet>(
-    question: &Colouring,
-    run: &Run,
-    request: Request<'_, Vec<usize>>,
-) -> Outcome<Count> {
+/// The independent parts of a count, and the factor that their product lacks.
+///
+/// A vertex whose `d` neighbours form a clique has `k - d` colours, however the rest is done.
+pub(super) fn parts<D: BitSet>(question: &Colouring, run: &Run) -> Result<(Vec<Model<D>>, Count), Stop> {
     let Colouring { graph, colours: k, .. } = question;
-    let (peeled, components) = peel(graph, |vertex, degree, is_left| {
+    let pulse = &mut Pulse::new(run);
+    let Peeled { removed, components } = peel(graph, pulse, |vertex, degree, is_left| {
         degree <= MAX_PEELED_DEGREE && {
             let left: Vec<usize> = graph.neighbours(vertex).filter(|&other| is_left[other]).collect();
             left.iter().all(|&a| left.iter().all(|&b| a == b || graph.has_edge(a, b)))
         }
-    });
-    let with_degree = |degree| peeled.iter().filter(|&&(_, own)| own == degree).count() as u32;
+    })?;
+    let with_degree = |degree| removed.iter().filter(|&&(_, own)| own == degree).count() as u32;
     let factor = (0..=MAX_PEELED_DEGREE)
         .map(|degree| Count::from(k.saturating_sub(degree) as u64).pow(with_degree(degree)))
         .product();
-    let parts: Vec<Model<D>> = components.iter().map(|vertices| model(graph.induced(vertices), *k)).collect();
-    run.serve_product(&parts, factor, request)
+    let mut parts = Vec::new();
+    for vertices in &components {
+        parts.push(model(graph.induced(vertices, |edges| pulse.beat(edges))?, *k, pulse)?);
+    }
+    Ok((parts, factor))
 }

@@ -9,8 +9,10 @@ use super::Cover;
 use crate::bits::BitSet;
 use crate::engine::{Goal, Problem};
 
-/// Options are counted for all items at once, in this many binary places, and past that one item at a time.
+/// Options are counted for all items at once, in this many binary places.
 const PLACES: usize = 4;
+/// With sets of more items than this, it is quicker to go through an option's own few items than through its set.
+const MAX_DENSE_ITEMS: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
 struct Level<S> {
@@ -35,6 +37,8 @@ pub(super) struct Lists<'a, S> {
     stack: Vec<u32>,
     top: Level<S>,
     below: Vec<Level<S>>,
+    /// Scratch: the live options of each item.
+    counts: Vec<u32>,
 }
 
 impl<'a, S: BitSet> Lists<'a, S> {
@@ -42,7 +46,14 @@ impl<'a, S: BitSet> Lists<'a, S> {
         let end = sets.len();
         let top =
             Level { open: S::below(cover.primary), chosen: 0, live: 0, best_options: end, end, best: None };
-        Self { cover, sets, stack: (0..end as u32).collect(), top, below: Vec::new() }
+        Self {
+            cover,
+            sets,
+            stack: (0..end as u32).collect(),
+            top,
+            below: Vec::new(),
+            counts: vec![0; cover.items.len()],
+        }
     }
 
     fn options_with(&self, item: usize) -> impl Iterator<Item = u32> {
@@ -52,9 +63,10 @@ impl<'a, S: BitSet> Lists<'a, S> {
             .filter(move |&option| self.sets[option as usize].has(item))
     }
 
-    /// Copies the options in `from` that pass `keeps` to the stack from `to` on, without a branch. Returns their end.
+    /// Copies the options in `from` to the stack from `to` on, without a branch: those that have one of `items`
+    /// if `sharing`, and else the others. Returns their end.
     #[inline(always)]
-    fn filter(&mut self, from: Range<usize>, to: usize, keeps: impl Fn(S) -> bool) -> usize {
+    fn filter(&mut self, from: Range<usize>, to: usize, items: S, sharing: bool) -> usize {
         if self.stack.len() < to + from.len() {
             self.stack.resize(to + from.len(), 0);
         }
@@ -62,7 +74,12 @@ impl<'a, S: BitSet> Lists<'a, S> {
         let mut kept = 0;
         for &option in &lists[from] {
             scratch[kept] = option;
-            kept += usize::from(keeps(self.sets[option as usize]));
+            let shares = if S::CAPACITY > MAX_DENSE_ITEMS {
+                self.cover.options[option as usize].iter().any(|&item| items.has(item.into()))
+            } else {
+                !(self.sets[option as usize] & items).is_empty()
+            };
+            kept += usize::from(shares == sharing);
         }
         to + kept
     }
@@ -70,6 +87,20 @@ impl<'a, S: BitSet> Lists<'a, S> {
     /// Finds the top level's best item and lists its options. Returns `false` if it has none.
     #[inline(always)]
     fn survey(&mut self) -> bool {
+        let Level { live, best_options, .. } = self.top;
+        let rare = if S::CAPACITY > MAX_DENSE_ITEMS { None } else { self.rarest_by_sets() };
+        let Some((best, has_options)) = rare.or_else(|| self.rarest_by_items()) else { return true };
+        self.top.best = Some(best);
+        if has_options {
+            self.top.end = self.filter(live..best_options, best_options, S::single(best), true);
+        }
+        has_options
+    }
+
+    /// The first open item with the fewest options, and whether it has any. `None` if every one has too many
+    /// for [`PLACES`].
+    #[inline(always)]
+    fn rarest_by_sets(&self) -> Option<(usize, bool)> {
         let Level { open, live, best_options, .. } = self.top;
         let (mut places, mut overflowed) = ([S::EMPTY; PLACES], S::EMPTY);
         for &option in &self.stack[live..best_options] {
@@ -80,19 +111,28 @@ impl<'a, S: BitSet> Lists<'a, S> {
             overflowed |= carry;
         }
         let uncoverable = places.iter().fold(open & !overflowed, |items, &place| items & !place);
-        if !uncoverable.is_empty() {
-            self.top.best = uncoverable.least();
-            return false;
+        if let Some(item) = uncoverable.least() {
+            return Some((item, false));
         }
         // From the highest place down, keep the items that have a 0 there, if any have.
         let narrow = |items: S, &place: &S| if (items & !place).is_empty() { items } else { items & !place };
-        let fewest = places.iter().rev().fold(open & !overflowed, narrow);
-        self.top.best =
-            fewest.least().or_else(|| open.members().min_by_key(|&item| self.options_with(item).count()));
-        if let Some(best) = self.top.best.map(S::single) {
-            self.top.end = self.filter(live..best_options, best_options, |set| !(set & best).is_empty());
+        Some((places.iter().rev().fold(open & !overflowed, narrow).least()?, true))
+    }
+
+    /// The same, for any number of options. `None` if no item is open.
+    fn rarest_by_items(&mut self) -> Option<(usize, bool)> {
+        let Level { open, live, best_options, .. } = self.top;
+        if open.is_empty() {
+            return None;
         }
-        true
+        self.counts.fill(0);
+        for &option in &self.stack[live..best_options] {
+            for &item in &self.cover.options[option as usize] {
+                self.counts[usize::from(item)] += 1;
+            }
+        }
+        let rarest = open.members().min_by_key(|&item| self.counts[item])?;
+        Some((rarest, self.counts[rarest] > 0))
     }
 }
 
@@ -121,7 +161,7 @@ impl<S: BitSet> Problem for Lists<'_, S> {
             false => self.options_with(item).nth(rank).expect("the rank is one of the item's values"),
         };
         let covered = self.sets[chosen as usize];
-        let end = self.filter(parent.live..parent.best_options, parent.end, |set| (set & covered).is_empty());
+        let end = self.filter(parent.live..parent.best_options, parent.end, covered, false);
         self.below.push(parent);
         self.top = Level {
             open: parent.open & !covered,

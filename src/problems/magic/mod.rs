@@ -132,6 +132,13 @@ impl Instance for Magic {
     type Solution = Square;
 
     fn serve(&self, run: &Run, request: Request<'_, Square>) -> Outcome<Count> {
+        if self.unique
+            && let Request::One(goal, slot) = request
+        {
+            let outcome = Self { unique: false, ..self.clone() }.serve(run, Request::One(goal, slot));
+            *slot = slot.as_ref().map(Square::least_image);
+            return outcome;
+        }
         let is_distinct = self.numbers.windows(2).all(|pair| pair[0] < pair[1]);
         let is_blank = self.given.iter().all(Option::is_none);
         let breaks_symmetry = request.is_for_a_count()

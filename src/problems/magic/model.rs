@@ -3,7 +3,7 @@
 use super::Magic;
 use super::layout::Layout;
 use super::pool::Pool;
-use super::square::{Square, align};
+use super::square::{Square, align, images};
 use crate::bits::BitSet;
 use crate::engine::{Count, Goal, Problem};
 
@@ -46,16 +46,8 @@ impl<'a, P: Pool> Model<'a, P> {
 
     #[cold]
     fn is_least_image(&self) -> bool {
-        let (order, own) = (self.layout.order, &self.values[..self.layout.cells.len()]);
-        (1..8).all(|image: usize| {
-            let moved = |cell: usize| {
-                let flip =
-                    |index: usize, bit: usize| if image & bit == 0 { index } else { order - 1 - index };
-                let (row, column) = (flip(cell / order, 1), flip(cell % order, 2));
-                own[if image & 4 == 0 { row * order + column } else { column * order + row }]
-            };
-            own.iter().copied().le((0..own.len()).map(moved))
-        })
+        let own = &self.values[..self.layout.cells.len()];
+        images(own, self.layout.order).all(|image| own.iter().copied().le(image))
     }
 }
 
@@ -118,7 +110,7 @@ impl<P: Pool> Problem for Model<'_, P> {
         )
     }
 
-    fn prepare(&mut self, goal: Goal) -> bool {
+    fn prepare(&mut self, _goal: Goal) -> bool {
         let Magic { numbers, given, unique, order } = self.question;
         let total: i64 = numbers.iter().map(|&number| self.pool.amount(self.value_of(number))).sum();
         self.lacking.fill(total / *order as i64);
@@ -128,7 +120,7 @@ impl<P: Pool> Problem for Model<'_, P> {
             fits = fits && self.values(cell).has(value) && self.assign(cell, value);
         }
         self.filled = 0;
-        self.keeps_least = *unique && !goal.wants_one() && self.layout.symmetries == 1;
+        self.keeps_least = *unique && self.layout.symmetries == 1;
         fits
     }
 

@@ -17,6 +17,11 @@ impl Square {
         &self.0
     }
 
+    /// The rotation or reflection that has the lexicographically least cells.
+    pub(super) fn least_image(&self) -> Self {
+        images(&self.0, self.order()).map(|cells| Self(cells.collect())).fold(self.clone(), Self::min)
+    }
+
     /// Whether all rows, all columns and both diagonals have the same sum.
     pub fn is_magic(&self) -> bool {
         let n = self.order();
@@ -37,4 +42,15 @@ impl fmt::Display for Square {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&align(&self.0.iter().map(i64::to_string).collect::<Vec<_>>()))
     }
+}
+
+/// The cells of a square of this `order` after each of its seven other rotations and reflections.
+pub(super) fn images<T: Copy>(cells: &[T], order: usize) -> impl Iterator<Item = impl Iterator<Item = T>> {
+    (1..8).map(move |image: usize| {
+        (0..cells.len()).map(move |cell| {
+            let flip = |index: usize, bit: usize| if image & bit == 0 { index } else { order - 1 - index };
+            let (row, column) = (flip(cell / order, 1), flip(cell % order, 2));
+            cells[if image & 4 == 0 { row * order + column } else { column * order + row }]
+        })
+    })
 }

@@ -221,6 +221,14 @@ impl Instance for Queens {
 
     fn serve(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
         let size = self.given.size();
+        // Waiting for a least image to turn up could take for ever on a large board.
+        if self.unique
+            && let Request::One(goal, slot) = request
+        {
+            let outcome = Self { unique: false, ..self.clone() }.serve(run, Request::One(goal, slot));
+            *slot = slot.as_ref().map(symmetry::least_image);
+            return outcome;
+        }
         if request.is_for_a_count()
             && !torus::is_ruled_out(&self.given)
             && let Some(pieces) = kernel::pieces(&self.given, self.chosen_method(run), &run.settings)

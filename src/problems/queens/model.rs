@@ -70,8 +70,7 @@ impl<L: SafeSquares> Problem for Model<L> {
         board
     }
 
-    fn prepare(&mut self, goal: Goal) -> bool {
-        self.unique &= !goal.wants_one();
+    fn prepare(&mut self, _goal: Goal) -> bool {
         !self.is_ruled_out
     }
 

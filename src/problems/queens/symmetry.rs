@@ -28,6 +28,19 @@ pub(super) fn is_least_image(columns: &[u16]) -> bool {
     })
 }
 
+/// The rotation or reflection of a full board that has the lexicographically least list of columns.
+pub(super) fn least_image(board: &Board) -> Board {
+    let image = |image: usize| {
+        let mut moved = board.clone();
+        for queen in board.queens() {
+            let (row, column) = transform(image, board.size() - 1, queen);
+            moved.put(row, column);
+        }
+        moved
+    };
+    (1..IMAGES).map(image).fold(board.clone(), Board::min)
+}
+
 /// Counts symmetry classes on an empty board larger than 1, given a way to count every solution.
 ///
 /// By Burnside's lemma that is the mean, over the eight symmetries, of the solutions that each leaves

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Propagation;
 use super::index::Index;
 use super::model::Model;
-use crate::engine::{Count, Digest, Goal, Instance, Outcome, Request, Run};
+use crate::engine::{Count, Digest, Goal, Instance, Outcome, Pulse, Request, Run, Stop};
 use crate::graph::Graph;
 use crate::text::InputError;
 
@@ -103,7 +103,10 @@ impl Cnf {
         request: Request<'_, Vec<bool>>,
     ) -> Outcome<Count> {
         if request.is_for_a_count() && run.settings.simplifies() && self.propagation.is_none() {
-            let (parts, free) = self.independent_parts();
+            let (parts, free) = match self.independent_parts(&mut Pulse::new(run)) {
+                Ok(found) => found,
+                Err(stop) => return run.finish(Count::ZERO, Some(stop)),
+            };
             let models: Vec<Model<'_>> = parts.iter().map(|part| part.model(None)).collect();
             return run.serve_product(&models, Count::from(2).pow(free), request);
         }
@@ -115,7 +118,7 @@ impl Cnf {
     }
 
     /// The groups of clauses that share no variable, each renumbered, and the number of variables in no clause.
-    fn independent_parts(&self) -> (Vec<Self>, u32) {
+    fn independent_parts(&self, pulse: &mut Pulse<'_>) -> Result<(Vec<Self>, u32), Stop> {
         let variable = |literal: &i32| literal.unsigned_abs() as usize - 1;
         let links = self
             .clauses()
@@ -123,7 +126,8 @@ impl Cnf {
             .map(|pair| (variable(&pair[0]), variable(&pair[1])));
         let mut is_used = vec![false; self.variables];
         self.clauses().flatten().for_each(|literal| is_used[variable(literal)] = true);
-        let components = Graph::from_edges(self.variables, links).components(&is_used);
+        let components =
+            Graph::from_edges(self.variables, links).components(&is_used, |edges| pulse.beat(edges))?;
 
         // Each variable's part, and its number there.
         let mut places = vec![(0, 0); self.variables];
@@ -133,11 +137,12 @@ impl Cnf {
         let mut parts: Vec<Self> =
             components.iter().map(|members| Self::from_literals(members.len(), Vec::new())).collect();
         for clause in self.clauses() {
-            let Some(first) = clause.first() else { return (vec![Self::from_literals(0, vec![0])], 0) };
+            let Some(first) = clause.first() else { return Ok((vec![Self::from_literals(0, vec![0])], 0)) };
+            pulse.beat(clause.len())?;
             let renumbered = clause.iter().map(|literal| literal.signum() * places[variable(literal)].1);
             parts[places[variable(first)].0].literals.extend(renumbered.chain([0]));
         }
-        (parts, is_used.iter().filter(|&&is_used| !is_used).count() as u32)
+        Ok((parts, is_used.iter().filter(|&&is_used| !is_used).count() as u32))
     }
 }
 

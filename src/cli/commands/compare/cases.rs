@@ -16,10 +16,11 @@ use backtrail::{Goal, Instance, Order, Search, ValueOrder};
 use clap::{ValueEnum, value_parser};
 
 use super::random;
-use crate::cli::commands::graph_file::GraphFlags;
+use crate::cli::flags::GraphFlags;
+use crate::cli::flags::values::{Numbers, numbers};
+use crate::cli::terminal::messages;
+
 use crate::cli::commands::{formula, path};
-use crate::cli::flags::{Numbers, numbers};
-use crate::cli::messages;
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
 const COLOUR_NODES: u64 = 1_000_000;

@@ -4,20 +4,26 @@ mod cases;
 mod random;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use backtrail::lab::{Comparison, Strategy};
-use backtrail::{Goal, Monitor, Order, Restarts, Search, ValueOrder};
+use backtrail::lab::{Case, Comparison, Report, Strategy};
+use backtrail::{Goal, Order, Restarts, Search, ValueOrder};
 use clap::value_parser;
 
 use self::cases::Instances;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, GoalFlags, Numbers, numbers};
-use crate::cli::messages;
-use crate::cli::output::Output;
-use crate::cli::supervisor::Supervisor;
+use crate::cli::flags::values::{self, Numbers, numbers};
+use crate::cli::flags::{GoalFlags, MAX_THREADS};
+use crate::cli::session::{Destination, Files, Session, Settings};
+use crate::cli::terminal::messages;
+use crate::cli::terminal::text::{command_line, counted};
+
+/// The time limit of each run, if it has no other limit.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+type Render = fn(&Report) -> String;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,10 +33,10 @@ pub struct Args {
     goal: GoalFlags,
 
     /// Aspect orders, separated by commas [default: with no lists, static, mrv, dom-wdeg and a few more]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::named(Order::ALL, Order::name), help_heading = "Strategies")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(Order::ALL, Order::name), help_heading = "Strategies")]
     order: Vec<Order>,
     /// Value orders [default: ascending]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::named(ValueOrder::ALL, ValueOrder::name), help_heading = "Strategies")]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(ValueOrder::ALL, ValueOrder::name), help_heading = "Strategies")]
     values: Vec<ValueOrder>,
     /// Levels of propagation [default: the strongest]
     #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Strategies")]
@@ -46,13 +52,13 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..), help_heading = "Runs")]
     repeats: u16,
     /// The time limit of each run [default: 10s, unless there is a node limit]
-    #[arg(long, value_name = "TIME", value_parser = flags::duration, help_heading = "Runs")]
+    #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Runs")]
     timeout: Option<Duration>,
     /// The node limit of each run
     #[arg(long, value_name = "N", help_heading = "Runs")]
     node_limit: Option<u64>,
     /// Make this many runs at once; they then disturb each other's times
-    #[arg(short = 'j', long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024), help_heading = "Runs")]
+    #[arg(short = 'j', long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MAX_THREADS), help_heading = "Runs")]
     threads: u16,
 
     /// Write one CSV row for each run, to FILE or in place of the table
@@ -130,69 +136,97 @@ impl Args {
         cross(all, &self.propagate, |search, level| (level, search)).into_iter().map(strategy).collect()
     }
 
+    /// Each report that can be asked for: its flag, the file that this names, and how it is written.
+    fn reports(&self) -> [(&'static str, Option<&PathBuf>, Render); 4] {
+        [
+            ("--csv", self.csv.as_ref(), Report::to_csv),
+            ("--json", self.json.as_ref(), Report::to_json),
+            ("--html", self.html.as_ref(), |report| {
+                report.to_html(&[("Command", &command_line()), ("CPU", &cpu())])
+            }),
+            ("--plot", self.plot.as_ref(), Report::to_svg),
+        ]
+    }
+
     pub fn run(&self) -> Result<Exit> {
         ensure!(
-            self.goal.limit.is_none(),
+            !self.goal.has_limit(),
             "a comparison has no solution limit; use --first, --node-limit or --timeout"
         );
-        let default_goal = if self.restarts.is_empty() { self.instances.default_goal() } else { Goal::First };
-        let goal = self.goal.named().unwrap_or(default_goal);
-        let (inputs, cases) = (self.instances.files(), self.instances.cases(goal, self.quiet)?);
-        let stdout = Output::open(self.output.as_deref(), &inputs)?;
-        let is_stdout = |path: &PathBuf| path.as_os_str() == "-";
-        let open = |path: &Option<PathBuf>| {
-            path.as_ref()
-                .map(
-                    |path| {
-                        if is_stdout(path) { Ok(stdout.clone()) } else { Output::open(Some(path), &inputs) }
-                    },
-                )
-                .transpose()
-        };
-        let paths = [&self.csv, &self.json, &self.html, &self.plot];
-        let files = paths.into_iter().map(open).collect::<Result<Vec<_>>>()?;
-
-        let timeout = self.timeout.or(self.node_limit.is_none().then_some(Duration::from_secs(10)));
-        let monitor = Monitor::new();
-        let comparison = Comparison::new(goal).seeds(self.seeds.0.clone()).repeats(self.repeats.into());
-        let comparison = comparison.jobs(self.threads.into()).profiles(self.html.is_some()).monitor(&monitor);
-        let comparison = self
-            .node_limit
-            .into_iter()
-            .fold(timeout.into_iter().fold(comparison, Comparison::timeout), Comparison::node_limit);
-        let comparison = cases.into_iter().fold(comparison, Comparison::case);
-        let comparison = self.strategies().into_iter().fold(comparison, Comparison::strategy);
-        let supervisor = Supervisor::start(monitor, stdout.clone(), None, self.quiet);
-        let report = comparison.run()?;
-        drop(supervisor);
-
-        let html = || report.to_html(&[("Command", &crate::cli::command_line()), ("CPU", &cpu())]);
-        let renderers: [&dyn Fn() -> String; 4] =
-            [&|| report.to_csv(), &|| report.to_json(), &html, &|| report.to_svg()];
-        let table = || report.table();
-        let shows_table = !paths.into_iter().flatten().any(is_stdout);
-        let outputs = files.iter().zip(renderers).filter_map(|(file, render)| Some((file.as_ref()?, render)));
-        for (mut file, render) in outputs.chain(shows_table.then_some((&stdout, &table as _))) {
-            file.write_all(render().as_bytes())?;
-            file.commit()?;
+        let usual = if self.restarts.is_empty() { self.instances.default_goal() } else { Goal::First };
+        let goal = self.goal.mode(usual).goal();
+        let output = Destination::new(self.output.clone(), None);
+        let mut files = Files { inputs: self.instances.files(), output, ..Files::default() };
+        for (flag, path, _) in self.reports() {
+            files.add_extra(flag, path.filter(|path| !replaces_table(path)));
         }
-
-        let disagreements = report.disagreements();
-        disagreements
-            .iter()
-            .for_each(|sentence| messages::error(format_args!("the strategies disagree: {sentence}")));
-        if !report.is_complete() {
-            messages::note(format_args!(
-                "stopped early: the output has the {} that finished",
-                messages::counted(report.rows().len(), "run")
-            ));
-        }
-        Ok(if !disagreements.is_empty() {
-            Exit::Disagreement
-        } else if report.is_complete() {
-            Exit::Answered
-        } else {
-            Exit::Stopped
+        let settings =
+            Settings { threads: self.threads.into(), quiet: self.quiet, files, ..Settings::default() };
+        Session::run(&settings, |session| {
+            let comparison =
+                self.comparison(goal, self.instances.cases(goal, self.quiet)?).monitor(&session.monitor);
+            let report = session.search(|_| comparison.run())?;
+            self.write(session, &report)?;
+            Ok(conclude(&report))
         })
+    }
+
+    fn comparison(&self, goal: Goal, cases: Vec<Case>) -> Comparison {
+        let mut comparison = Comparison::new(goal)
+            .seeds(self.seeds.0.clone())
+            .repeats(self.repeats.into())
+            .jobs(self.threads.into())
+            .profiles(self.html.is_some());
+        if let Some(nodes) = self.node_limit {
+            comparison = comparison.node_limit(nodes);
+        }
+        if self.timeout.is_some() || self.node_limit.is_none() {
+            comparison = comparison.timeout(self.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        }
+        for case in cases {
+            comparison = comparison.case(case);
+        }
+        for strategy in self.strategies() {
+            comparison = comparison.strategy(strategy);
+        }
+        comparison
+    }
+
+    fn write(&self, session: &Session<'_>, report: &Report) -> Result<()> {
+        let (mut output, mut shows_table) = (&session.output, true);
+        for (flag, path, render) in self.reports() {
+            if path.is_some_and(|path| replaces_table(path)) {
+                output.write_all(render(report).as_bytes())?;
+                shows_table = false;
+            } else {
+                session.write_extra(flag, || render(report).into_bytes())?;
+            }
+        }
+        if shows_table {
+            output.write_all(report.table().as_bytes())?;
+        }
+        Ok(output.flush()?)
+    }
+}
+
+fn replaces_table(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn conclude(report: &Report) -> Exit {
+    let disagreements = report.disagreements();
+    for sentence in &disagreements {
+        messages::error(format_args!("the strategies disagree: {sentence}"));
+    }
+    if !report.is_complete() {
+        let runs = counted(report.rows().len(), "run");
+        messages::note(format_args!("stopped early: the output has the {runs} that finished"));
+    }
+    if !disagreements.is_empty() {
+        Exit::Disagreement
+    } else if report.is_complete() {
+        Exit::Answered
+    } else {
+        Exit::Stopped
     }
 }

@@ -1,19 +1,21 @@
 //! `backtrail merge`.
 
 mod plans;
+mod rerun;
 mod verdict;
 
 use std::fs::DirEntry;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use backtrail::jobs::Error;
 
 use self::verdict::{Verdict, name_method};
 use crate::cli::exit::Exit;
-use crate::cli::messages;
-use crate::cli::output::Output;
+use crate::cli::session::{Destination, Files};
+use crate::cli::terminal::messages;
+use crate::cli::terminal::output::{Ending, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,8 +35,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let files = self.list_files()?;
-        let Verdict { total, object, exit } = match plans::merge_each(&files) {
+        let output = Destination::new(self.output.clone(), None);
+        let files = Files { inputs: self.list_files()?, output, ..Files::default() };
+        files.check()?;
+        let Verdict { total, object, exit } = match plans::merge_each(&files.inputs) {
             Ok(counts) if counts.len() == 1 => Verdict::of(&counts[0], self.quiet),
             Ok(counts) => plans::compare(&counts, self.quiet),
             Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
@@ -48,9 +52,8 @@ impl Args {
         };
         let line = if self.json { Some(object.to_string()) } else { total.map(|total| total.to_string()) };
         if let Some(line) = line {
-            let output = Output::open(self.output.as_deref(), &files)?;
-            writeln!(&output, "{line}")?;
-            output.commit()?;
+            let output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
+            output.close_with(&format!("{line}\n"), Ending::Whole)?;
         }
         Ok(exit)
     }

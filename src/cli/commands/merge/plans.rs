@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use backtrail::jobs::{self, Error, Merged};
 use backtrail::problems::queens::Method;
 
-use super::verdict::{Verdict, array_spec, to_json};
+use super::rerun::array_spec;
+use super::verdict::{Verdict, to_json};
 use crate::cli::exit::Exit;
-use crate::cli::messages;
+use crate::cli::terminal::messages;
 
 /// The files of one plan that a message names.
 const NAMED_FILES: usize = 5;

@@ -5,8 +5,10 @@ use backtrail::jobs::Merged;
 use backtrail::problems::queens::Method;
 use serde_json::{Value, json};
 
+use super::rerun::{self, array_spec};
 use crate::cli::exit::Exit;
-use crate::cli::messages::{self, counted};
+use crate::cli::terminal::messages;
+use crate::cli::terminal::text::counted;
 
 /// The output of a merge, in text and in JSON.
 pub struct Verdict {
@@ -33,6 +35,7 @@ impl Verdict {
                 array_spec(merged),
             ));
             name_method("run them", &merged.plan);
+            messages::note(rerun::advice(merged));
         } else if !is_quiet {
             messages::note(format_args!("{instance}: all {units} there{audit}"));
         }
@@ -70,13 +73,4 @@ pub fn name_method(advice: &str, plan: &str) {
     if let Some(method) = Method::of_plan(plan) {
         messages::note(format_args!("{advice} with --method {}", method.name()));
     }
-}
-
-/// The missing shards as `sbatch --array` takes them: `2,5-9`.
-pub fn array_spec(merged: &Merged) -> String {
-    let runs = merged.missing_shards.iter().map(|run| match (run.start(), run.end()) {
-        (first, last) if first == last => first.to_string(),
-        (first, last) => format!("{first}-{last}"),
-    });
-    runs.collect::<Vec<_>>().join(",")
 }

@@ -9,11 +9,9 @@ use serde_json::Value;
 
 use self::table::Layout;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags, GoalFlags};
-use crate::cli::job_flags::JobFlags;
-use crate::cli::messages;
-use crate::cli::report::Style;
-use crate::cli::session::Session;
+use crate::cli::flags::{SolveFlags, values};
+use crate::cli::session::{Mode, Session, Settings, Style};
+use crate::cli::terminal::messages;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "N", value_parser = sizes)]
     sizes: Sizes,
     /// How queens attack: toroidal diagonals wrap round the board, and a superqueen also moves as a knight
-    #[arg(long, value_name = "NAME", default_value = "standard", value_parser = flags::named(Variant::ALL, Variant::name))]
+    #[arg(long, value_name = "NAME", default_value = "standard", value_parser = values::named(Variant::ALL, Variant::name))]
     variant: Variant,
     /// Print the counts as an OEIS b-file: a line `n a(n)` for each size
     #[arg(long, conflicts_with = "json")]
@@ -31,23 +29,19 @@ pub struct Args {
     #[arg(long)]
     unique: bool,
     /// A queen that every solution must have, counted from 1; repeat it for more
-    #[arg(long, value_name = "ROW,COL", value_parser = square)]
+    #[arg(long, value_name = "ROW,COL", value_parser = values::square)]
     place: Vec<(usize, usize)>,
     /// Draw boards; the placed queens and the squares they attack go to stderr first
     #[arg(long, visible_alias = "draw")]
     board: bool,
     /// How the kernel counts; each can check the others [default: colours from N=17 on, but search with a --variant or many placed queens]
-    #[arg(long, value_name = "NAME", value_parser = flags::named(Method::ALL, Method::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(Method::ALL, Method::name))]
     method: Option<Method>,
-    /// The most that each thread keeps in the join's lists, such as 64M or 2G [default: 256M]
-    #[arg(long, value_name = "SIZE", value_parser = flags::memory)]
+    /// The most that each thread keeps in the join's lists, such as 64M or 2G [default: 256M, or less if memory is short]
+    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<usize>,
     #[command(flatten)]
-    goal: GoalFlags,
-    #[command(flatten)]
-    job: JobFlags,
-    #[command(flatten)]
-    common: CommonFlags,
+    solve: SolveFlags,
 }
 
 #[derive(Clone)]
@@ -61,29 +55,25 @@ fn sizes(text: &str) -> Result<Sizes, String> {
     if let Ok(size) = text.parse() {
         return Ok(Sizes::One(size));
     }
-    let sizes = flags::numbers(text)?.0.into_iter().map(|size| usize::try_from(size).unwrap_or(usize::MAX));
+    let sizes = values::numbers(text)?.0.into_iter().map(|size| usize::try_from(size).unwrap_or(usize::MAX));
     Ok(Sizes::Range(sizes.collect()))
-}
-
-/// `ROW,COL` from 1, as a row and a column from 0.
-pub fn square(text: &str) -> Result<(usize, usize), &'static str> {
-    let from_zero = |(row, column): (usize, usize)| Some((row.checked_sub(1)?, column.checked_sub(1)?));
-    flags::pair(text, &[','])
-        .and_then(from_zero)
-        .ok_or("expected a row and a column, counted from 1, such as 1,4")
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
+        let (mode, mut settings) = self.solve.resolve(Goal::Count)?;
+        if let Some(bytes) = self.memory {
+            settings.search = settings.search.memory(bytes);
+        }
         // A job takes its units from the method, whichever engine counts them.
-        let is_on_kernel = self.common.search.uses_kernels() && !self.common.views.is_set();
-        if self.method.is_some() && !is_on_kernel && !self.job.is_set() {
+        let is_on_kernel = self.solve.common.search.uses_kernels() && !settings.views.is_set();
+        if self.method.is_some() && !is_on_kernel && !self.solve.job.is_set() {
             messages::warning("--method has no effect, since the other flags ask for the general engine");
         }
         match &self.sizes {
-            Sizes::One(size) if self.b_file => self.run_table(&[*size]),
-            Sizes::One(size) => self.run_one(*size),
-            Sizes::Range(sizes) => self.run_table(sizes),
+            Sizes::One(size) if self.b_file => self.run_table(&[*size], &mode, &settings),
+            Sizes::One(size) => self.run_one(*size, &mode, &settings),
+            Sizes::Range(sizes) => self.run_table(sizes, &mode, &settings),
         }
     }
 
@@ -101,17 +91,10 @@ impl Args {
         Ok(queens)
     }
 
-    fn common_flags(&self) -> Result<CommonFlags> {
-        let mut common = self.job.apply(&self.common)?;
-        common.search.memory = self.memory;
-        Ok(common)
-    }
-
-    fn run_one(&self, size: usize) -> Result<Exit> {
+    fn run_one(&self, size: usize, mode: &Mode, settings: &Settings) -> Result<Exit> {
         let queens = self.question(size)?;
-        let goal = self.job.goal(&self.goal, self.goal.named().unwrap_or(Goal::Count))?;
-        ensure!(goal == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
-        self.check_within_reach(queens.given(), goal)?;
+        ensure!(mode.goal() == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
+        self.check_within_reach(queens.given(), mode)?;
         if self.board && !self.place.is_empty() {
             messages::note(queens.given().picture());
         }
@@ -119,28 +102,22 @@ impl Args {
             if self.board { board.picture().trim_end().to_owned() } else { board.to_string() }
         };
         let json = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Value>();
-        Session::run(&self.common_flags()?, &[], |session| {
-            session.answer(
-                &queens,
-                goal,
-                self.goal.limit,
-                &Style { text: &text, json: &json, is_right: &Board::is_solution },
-            )
-        })
+        let style = Style { text: &text, json: &json, is_right: &Board::is_solution };
+        Session::run(settings, |session| session.answer(&queens, mode, &style))
     }
 
     /// Refuses a search that would never end.
-    fn check_within_reach(&self, given: &Board, goal: Goal) -> Result<()> {
+    fn check_within_reach(&self, given: &Board, mode: &Mode) -> Result<()> {
         let placed = given.queens().count();
         let open_rows = given.size() - placed;
-        if open_rows <= MAX_COUNT_SIZE || self.job.estimate.is_some() {
+        if open_rows <= MAX_COUNT_SIZE || matches!(mode, Mode::Estimate(_)) {
             return Ok(());
         }
-        let is_whole_count = goal == Goal::Count && self.goal.limit.is_none();
+        let is_whole_count = mode.is_whole_count();
         if self.variant == Variant::Toroidal {
-            let needs_no_search = goal.wants_one() && placed <= 1;
+            let needs_no_search = mode.goal().wants_one() && placed <= 1;
             ensure!(
-                needs_no_search || (self.common.search.is_bounded() && !is_whole_count),
+                needs_no_search || (self.solve.common.search.is_bounded() && !is_whole_count),
                 "a toroidal search with {open_rows} queens to place is past the limit: the most is \
                  {MAX_COUNT_SIZE}; use --first with at most one --place, or try --first or --all with --timeout"
             );
@@ -153,8 +130,8 @@ impl Args {
         Ok(())
     }
 
-    fn run_table(&self, sizes: &[usize]) -> Result<Exit> {
-        if let Some(flags) = self.flags_for_one_size() {
+    fn run_table(&self, sizes: &[usize], mode: &Mode, settings: &Settings) -> Result<Exit> {
+        if let Some(flags) = self.flags_for_one_size(mode, settings) {
             bail!(
                 "a range or a b-file is a table of whole counts, which cannot go with {flags}; drop that, or ask about one N"
             );
@@ -170,22 +147,20 @@ impl Args {
         }
         let questions = sizes.iter().map(|&size| self.question(size)).collect::<Result<Vec<_>>>()?;
         let layout = if self.b_file { Layout::BFile } else { Layout::Columns };
-        Session::run(&self.common_flags()?, &[], |session| table::print(session, &questions, layout))
+        let node_limit = self.solve.common.search.node_limit;
+        Session::run(settings, |session| table::print(session, &questions, layout, node_limit))
     }
 
     /// The first of the flags given that make no sense in a table.
-    fn flags_for_one_size(&self) -> Option<&'static str> {
+    fn flags_for_one_size(&self, mode: &Mode, settings: &Settings) -> Option<&'static str> {
         let flags = [
-            (self.goal.named().is_some_and(|goal| goal != Goal::Count), "--first, --any or --all"),
-            (self.goal.limit.is_some(), "--limit"),
+            (mode.goal() != Goal::Count, "--first, --any or --all"),
+            (self.solve.goal.has_limit(), "--limit"),
             (!self.place.is_empty(), "--place"),
             (self.board, "--board"),
-            (self.job.estimate.is_some(), "--estimate"),
-            (self.job.unit.is_some(), "--unit"),
-            (self.job.share.checkpoint.is_some(), "--checkpoint"),
-            (self.job.share.shard.is_some(), "--shard"),
-            (self.common.views.is_set(), "--tree, --trace or --watch"),
+            (settings.views.is_set(), "--tree, --trace or --watch"),
         ];
-        flags.into_iter().find(|&(is_set, _)| is_set).map(|(_, name)| name)
+        let own = flags.into_iter().find(|&(is_set, _)| is_set).map(|(_, name)| name);
+        own.or(self.solve.job.first_given())
     }
 }

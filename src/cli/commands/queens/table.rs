@@ -20,21 +20,29 @@ pub enum Layout {
 }
 
 /// Counts each question in turn, until one is cut short. The time and node limits are for all of them together.
-pub fn print(session: &Session<'_>, questions: &[Queens], layout: Layout) -> Result<Exit> {
+pub fn print(
+    session: &Session<'_>,
+    questions: &[Queens],
+    layout: Layout,
+    node_limit: Option<u64>,
+) -> Result<Exit> {
     for queens in questions {
-        session.search(None).check(queens, Goal::Count)?;
+        session.check(queens, Goal::Count)?;
     }
     if layout == Layout::Columns && !session.is_json() {
         session.line(" N  count")?;
     }
     let mut nodes = 0;
     for queens in questions {
-        let mut search = session.search(None);
-        if let Some(limit) = session.flags.search.node_limit {
+        let mut search = session.search_settings();
+        if let Some(limit) = node_limit {
             search = search.node_limit(limit.saturating_sub(nodes));
         }
         let (size, outcome) = (queens.given().size(), search.count(queens));
         nodes += outcome.stats().nodes;
+        if !outcome.is_complete() {
+            session.stop_searching();
+        }
         write_row(session, size, &outcome, layout)?;
         let detail = format!(", at N = {size}; it has at least {} solutions", outcome.so_far());
         if session.conclude(&outcome, &detail, Exit::Answered)? == Exit::Stopped {

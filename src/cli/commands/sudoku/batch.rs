@@ -1,24 +1,21 @@
 //! The subcommands that read puzzles.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use backtrail::problems::sudoku::{
     Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Sudoku, Summary, Task,
 };
-use backtrail::{Goal, InputError, Outcome, jobs};
+use backtrail::{InputError, Outcome, Search, jobs};
 use serde_json::json;
 
 use super::{GridFlags, Variant};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags};
-use crate::cli::input::InputFlags;
-use crate::cli::job_flags::ShareFlags;
-use crate::cli::long_run::TIME_TO_SAVE;
-use crate::cli::report::Style;
-use crate::cli::session::Session;
-use crate::cli::{messages, output};
+use crate::cli::flags::{CommonFlags, InputFlags, ShareFlags, values};
+use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
+use crate::cli::terminal::messages;
+use crate::cli::terminal::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     /// The layout of the input [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = flags::named(InputFormat::ALL, InputFormat::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(InputFormat::ALL, InputFormat::name))]
     input_format: Option<InputFormat>,
     /// The CSV column or JSON field that holds the puzzles, by name or by number from 1
     #[arg(long)]
@@ -40,10 +37,10 @@ pub struct Args {
     #[command(flatten)]
     input: InputFlags,
     /// Give up on a puzzle after this long, print `timeout` and go on
-    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
     puzzle_timeout: Option<Duration>,
     /// How much the general engine deduces after each guess; implies --engine generic
-    #[arg(long, value_name = "LEVEL", value_parser = flags::named(Propagation::ALL, Propagation::name))]
+    #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
     /// Add the guesses that each puzzle takes the general engine to CSV or JSON output
     #[arg(long)]
@@ -97,24 +94,35 @@ impl Args {
         Ok(options)
     }
 
+    fn settings(&self) -> Result<(Settings, Format)> {
+        let mut settings = self.common.settings_for(&self.share)?;
+        let format = self.grid.resolve_format(&mut settings);
+        let files = &mut settings.files;
+        files.inputs.clone_from(&self.files);
+        if files.checkpoint.is_some() {
+            files.output = match std::mem::take(&mut files.output) {
+                Destination::File(path) | Destination::ShardFile(path, _) => Destination::Resumable(path),
+                _ => bail!("--checkpoint needs a file to go on with; add -o FILE"),
+            };
+        }
+        Ok((settings, format))
+    }
+
     pub fn run(&self, task: Task, limit: Option<u64>) -> Result<Exit> {
-        let format = self.grid.format(&self.common);
+        let (settings, format) = self.settings()?;
         ensure!(
             !self.effort || matches!(format, Format::Csv | Format::Json),
             "--effort needs a column to go in; add --format csv or --json"
         );
-        let batch = Batch::new(task).read_as(self.read_options()?).format(format).effort(self.effort);
-        let batch = self.puzzle_timeout.into_iter().fold(batch, Batch::puzzle_timeout);
-        let batch = self.propagate.into_iter().fold(batch, Batch::propagation);
-        let mut common = self.share.apply(&self.common)?;
-        // A batch with a checkpoint keeps its own output file.
-        let resumable = self.share.checkpoint.as_ref().map(|_| {
-            let path = common.output.output.take().filter(|path| path != Path::new("-"));
-            path.context("--checkpoint needs a file to go on with; add -o FILE")
-        });
-        let resumable = resumable.transpose()?;
-        Session::run(&common, &self.files, |session| {
-            let outcome = self.stream(&batch, limit, resumable.as_deref(), session)?;
+        let mut batch = Batch::new(task).read_as(self.read_options()?).format(format).effort(self.effort);
+        if let Some(timeout) = self.puzzle_timeout {
+            batch = batch.puzzle_timeout(timeout);
+        }
+        if let Some(level) = self.propagate {
+            batch = batch.propagation(level);
+        }
+        Session::run(&settings, |session| {
+            let outcome = session.search(|search| self.stream(&batch, &limited(search, limit), session))?;
             let summary = outcome.so_far();
             if format == Format::Json && !outcome.is_complete() {
                 session.json("", &outcome, json!({}))?;
@@ -133,9 +141,10 @@ impl Args {
             } else {
                 Exit::Answered
             };
-            let detail = match resumable {
-                Some(_) => "; run the same command to go on",
-                None => "; the puzzles that follow have no answer",
+            let detail = match settings.files.output {
+                Destination::Resumable(_) => GO_ON,
+                Destination::ShardFile(..) => "; the answers so far are in the .partial file",
+                _ => "; the puzzles that follow have no answer",
             };
             let exit = session.conclude(&outcome, detail, exit)?;
             Ok(if has(Status::Invalid) || summary.failed_inputs() > 0 {
@@ -148,29 +157,16 @@ impl Args {
         })
     }
 
-    fn stream(
-        &self,
-        batch: &Batch,
-        limit: Option<u64>,
-        resumable: Option<&Path>,
-        session: &Session<'_>,
-    ) -> Result<Outcome<Summary>> {
-        let (search, out, notice) =
-            (session.search(limit), &mut &session.output, |notice: &InputError| messages::note(notice));
-        let streamed = match (resumable, self.share.shard) {
-            (Some(path), _) => {
-                output::ensure_not_an_input(path, &self.files)?;
-                session.supervisor.allow(TIME_TO_SAVE);
-                batch.stream_resumably(&self.files, &self.share.to_job()?, &search, path, notice)
+    fn stream(&self, batch: &Batch, search: &Search, session: &Session<'_>) -> Result<Outcome<Summary>> {
+        let (out, notice) = (&mut &session.output, |notice: &InputError| messages::note(notice));
+        let streamed = match (&session.settings.files.output, self.share.shard) {
+            (Destination::Resumable(path), _) => {
+                batch.stream_resumably(&self.files, &self.share.to_job()?, search, path, notice)
             }
-            (None, Some(shard)) => batch.stream_shard(&self.files, shard, &search, out, notice),
-            (None, None) => {
-                return Ok(batch.stream(
-                    self.files.iter().map(|path| self.input.open(path)),
-                    &search,
-                    out,
-                    notice,
-                )?);
+            (_, Some(shard)) => batch.stream_shard(&self.files, shard, search, out, notice),
+            (_, None) => {
+                let inputs = self.files.iter().map(|path| self.input.open(path));
+                return Ok(batch.stream(inputs, search, out, notice)?);
             }
         };
         // A closed pipe must stay recognisable.
@@ -186,11 +182,10 @@ impl Args {
         let [file] = &self.files[..] else {
             bail!("--all lists the solutions of one puzzle; give it one file")
         };
-        let format = self.grid.format(&self.common);
-        let mut common = self.common.clone();
-        common.output.json = format == Format::Json;
-        common.search.timeout = common.search.timeout.into_iter().chain(self.puzzle_timeout).min();
-        Session::run(&common, &self.files, |session| {
+        let (mut settings, format) = self.settings()?;
+        settings.timeout = settings.timeout.into_iter().chain(self.puzzle_timeout).min();
+        settings.unanswered.fields = json!({ "at_least": "0" });
+        Session::run(&settings, |session| {
             let mut reader = Reader::new(self.input.open(file)?, &self.read_options()?)?;
             let (Some(puzzle), symbols, None) = (reader.next().transpose()?, reader.symbols(), reader.next())
             else {
@@ -211,8 +206,7 @@ impl Args {
             let problem = Sudoku::new(&puzzle, self.propagate.unwrap_or_default());
             session.answer(
                 &problem,
-                Goal::All,
-                limit,
+                &Mode::List { limit },
                 &Style {
                     text: &text,
                     json: &|grid| symbols.line(grid).into(),
@@ -235,9 +229,5 @@ fn describe(outcome: &Outcome<Summary>) -> String {
         .map(|&status| format!("{} {}", summary.count(status), status.name()))
         .collect();
     let rate = summary.puzzles() as f64 / seconds.max(1e-9);
-    format!(
-        "{} in {seconds:.3} s ({rate:.0}/s): {}",
-        messages::counted(summary.puzzles(), "puzzle"),
-        totals.join(", ")
-    )
+    format!("{} in {seconds:.3} s ({rate:.0}/s): {}", counted(summary.puzzles(), "puzzle"), totals.join(", "))
 }

@@ -6,16 +6,16 @@ use serde_json::json;
 
 use super::{GridFlags, Variant};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags};
-use crate::cli::messages;
+use crate::cli::flags::{CommonFlags, values};
 use crate::cli::session::Session;
+use crate::cli::terminal::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How many puzzles to make; another --seed gives other puzzles
     count: u64,
     /// A pattern for the clues
-    #[arg(long, value_name = "NAME", default_value = "none", value_parser = flags::named(Symmetry::ALL, Symmetry::name))]
+    #[arg(long, value_name = "NAME", default_value = "none", value_parser = values::named(Symmetry::ALL, Symmetry::name))]
     symmetry: Symmetry,
     /// Leave exactly this many clues [default: remove all that can be spared]
     #[arg(long, value_name = "N")]
@@ -51,12 +51,16 @@ impl Args {
             "the grid needs {} symbols; give more to --symbols",
             shape.size()
         );
-        let generator = Generator::new(shape).symmetry(self.symmetry);
-        let generator =
-            self.solved.then(|| shape.cells()).or(self.clues).into_iter().fold(generator, Generator::clues);
-        let generator = self.difficulty.into_iter().fold(generator, Generator::difficulty);
+        let mut generator = Generator::new(shape).symmetry(self.symmetry);
+        if let Some(clues) = if self.solved { Some(shape.cells()) } else { self.clues } {
+            generator = generator.clues(clues);
+        }
+        if let Some(difficulty) = self.difficulty {
+            generator = generator.difficulty(difficulty);
+        }
 
-        let format = self.grid.format(&self.common);
+        let mut settings = self.common.settings()?;
+        let format = self.grid.resolve_format(&mut settings);
         let text = |puzzle: &Grid, solution: &Grid| match format {
             Format::Grid => symbols.picture(puzzle),
             Format::Csv => format!("{},{},{}", symbols.line(puzzle), symbols.line(solution), puzzle.clues()),
@@ -67,10 +71,10 @@ impl Args {
             }
             _ => symbols.line(puzzle),
         };
-        Session::run(&self.common, &[], |session| {
+        Session::run(&settings, |session| {
             let mut header = if format == Format::Csv { "puzzle,solution,clues\n" } else { "" };
-            let outcome = session.streaming(|emit| {
-                generator.generate(self.count, &session.search(None), |puzzle, solution| {
+            let outcome = session.stream(|search, emit| {
+                generator.generate(self.count, &search, |puzzle, solution| {
                     emit(std::mem::take(&mut header).to_owned() + &text(puzzle, solution))
                 })
             })??;
@@ -78,10 +82,7 @@ impl Args {
                 session.json("", &outcome, json!({}))?;
             }
             let seconds = outcome.stats().elapsed.as_secs_f64();
-            session.summary(format_args!(
-                "{} in {seconds:.3} s",
-                messages::counted(outcome.so_far(), "puzzle")
-            ))?;
+            session.summary(format_args!("{} in {seconds:.3} s", counted(outcome.so_far(), "puzzle")))?;
             session.conclude(&outcome, "", Exit::Answered)
         })
     }

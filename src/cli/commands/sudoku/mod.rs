@@ -8,7 +8,8 @@ use backtrail::problems::sudoku::{Format, Shape, Symbols, Task};
 use clap::{Subcommand, ValueEnum, value_parser};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{self, CommonFlags};
+use crate::cli::flags::values;
+use crate::cli::session::Settings;
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -88,7 +89,7 @@ struct GridFlags {
     #[arg(long, value_enum, default_value = "classic")]
     variant: Variant,
     /// How to write the output
-    #[arg(long, value_parser = flags::named(Format::ALL, Format::name), conflicts_with = "json", help_heading = "Output")]
+    #[arg(long, value_parser = values::named(Format::ALL, Format::name), conflicts_with = "json", help_heading = "Output")]
     format: Option<Format>,
 }
 
@@ -97,7 +98,7 @@ fn size(text: &str) -> Result<Shape> {
 }
 
 fn boxes(text: &str) -> Result<Shape> {
-    let (rows, columns) = flags::pair(text, &['x', 'X'])
+    let (rows, columns) = values::pair(text, &['x', 'X'])
         .ok_or_else(|| anyhow::anyhow!("expected rows and columns, such as 2x3"))?;
     Ok(Shape::with_boxes(rows, columns)?)
 }
@@ -116,7 +117,10 @@ impl GridFlags {
         Ok(self.boxes.or(self.size))
     }
 
-    fn format(&self, common: &CommonFlags) -> Format {
-        if common.output.json { Format::Json } else { self.format.unwrap_or_default() }
+    /// The format of the output, which `settings` are made to agree with.
+    fn resolve_format(&self, settings: &mut Settings) -> Format {
+        let format = if settings.json { Format::Json } else { self.format.unwrap_or_default() };
+        settings.json = format == Format::Json;
+        format
     }
 }

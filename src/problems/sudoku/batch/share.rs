@@ -9,6 +9,7 @@ use std::path::Path;
 use super::summary::Progress;
 use super::{Batch, Summary, fingerprint};
 use crate::engine::{Digest, Monitor, Outcome, Run, Search, Stop, map_numbered};
+use crate::files::{Role, check_paths};
 use crate::jobs::{Error, Job, Shard, Transcript};
 use crate::problems::sudoku::Propagation;
 use crate::problems::sudoku::read::{Chunk, Feed, Keep};
@@ -47,7 +48,7 @@ impl Batch {
     /// # Errors
     ///
     /// If the job has no checkpoint or that is refused, one of the files cannot be opened or is not a plain
-    /// file, or saving fails.
+    /// file, the output clashes with another of the paths or is another shard's, or saving fails.
     pub fn stream_resumably(
         &self,
         files: &[impl AsRef<Path> + Sync],
@@ -57,6 +58,10 @@ impl Batch {
         notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, Error> {
         let (run, (shard, checkpoint)) = (Run::start(search), job.batch_settings()?);
+        let mut paths: Vec<_> = files.iter().map(|file| (Role::Input, "the input", file.as_ref())).collect();
+        paths.push((Role::Checkpoint, "the checkpoint", checkpoint.0));
+        paths.push((Role::PartialOutput, "the output", output));
+        check_paths(&paths).map_err(|clash| Error::Invalid(clash.to_string()))?;
         let (items, checksum) = match self.survey(files, &run, true)? {
             Ok(found) => found,
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
@@ -66,7 +71,8 @@ impl Batch {
             .with(self.question.measures_effort.into())
             .with_text(self.question.propagation.map_or("", Propagation::name));
         let name = format!("sudoku {} --format {}", self.question.task.name(), self.format.name());
-        let mut transcript = Transcript::open(checkpoint, output, (name, digest), shard)?;
+        let mut transcript =
+            Transcript::open(checkpoint, output, (name, digest), shard, search.monitor.clone())?;
 
         let progress = Progress::from_numbers(transcript.totals());
         let done = progress.summary.puzzles() + progress.summary.failed_inputs();

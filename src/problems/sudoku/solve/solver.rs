@@ -36,6 +36,7 @@ impl Solver {
 
     fn uses_kernel(&self, queries: &[Query<'_>], run: &Run) -> bool {
         run.settings.kernels
+            && run.settings.restarts.is_none()
             && self.propagation.is_none()
             && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC)
     }

@@ -5,8 +5,10 @@
 //! It also drops halves whose pattern is below the split's. A state that is still level with that pattern
 //! carries its *home*: the columns on the side of its first queen. A state that is above it has no home.
 
+use super::REPORT_EVERY;
 use super::list::Buffer;
 use super::split::Half;
+use crate::engine::{Report, Stop};
 use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
 use crate::simd::prelude::*;
 
@@ -27,9 +29,15 @@ pub(super) struct Lister {
 }
 
 impl Lister {
-    /// Lists the halves unless there are more than `capacity`. Returns whether they fit, and adds to `nodes`.
+    /// Lists the halves unless there are more than `capacity`. Returns whether they fit.
     #[inline(never)]
-    pub(super) fn list<S: Lanes>(&mut self, simd: S, half: &Half, capacity: usize, nodes: &mut u64) -> bool {
+    pub(super) fn list<S: Lanes>(
+        &mut self,
+        simd: S,
+        half: &Half,
+        capacity: usize,
+        report: Report<'_>,
+    ) -> Result<bool, Stop> {
         (self.above.len, self.level.len) = (0, 0);
         let roots = self.levels.start(half.rows);
         for home in half.sides() {
@@ -38,18 +46,22 @@ impl Lister {
         simd.vectorize(
             #[inline(always)]
             || {
+                let mut nodes = 0;
                 while let Some((row, level, below)) = self.levels.next_pass() {
-                    *nodes += level.len.min(BATCH) as u64;
+                    nodes += level.len.min(BATCH) as u64;
+                    if nodes >= REPORT_EVERY {
+                        report(0, std::mem::take(&mut nodes))?;
+                    }
                     if row + 2 < half.rows {
                         pass(simd, level, below, half, row);
                         continue;
                     }
                     last_pass(simd, level, [&mut self.above, &mut self.level], half);
                     if self.above.len > capacity || self.level.len > capacity.div_ceil(8) {
-                        return false;
+                        return report(0, nodes).map(|()| false);
                     }
                 }
-                true
+                report(0, nodes).map(|()| true)
             },
         )
     }

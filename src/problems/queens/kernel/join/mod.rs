@@ -45,7 +45,7 @@ impl Pieces for Splits {
             tops: Lister::default(),
             bottoms: Lister::default(),
             matcher: Matcher::new((self.size - 1 - self.size % 2) as u32),
-            capacity: (run.settings.memory / BYTES_PER_HALF).max(1),
+            capacity: (run.memory() / BYTES_PER_HALF).max(1),
         };
         let isa = run.settings.isa;
         Box::new(move |piece, report| joiner.count(&self.get(piece), isa, report))
@@ -102,12 +102,10 @@ impl Kernel for Join<'_> {
     fn run<S: Lanes>(self, simd: S) -> Self::Output {
         let Self { joiner: Joiner { tops, bottoms, matcher, capacity }, split, report } = self;
         let Some([top, bottom]) = split.halves() else { return report(0, 1).map(|()| Joined::Counted) };
-        let (mut solutions, mut nodes) = (0, 0);
-        if !tops.list(simd, &top, *capacity, &mut nodes)
-            || !bottoms.list(simd, &bottom, *capacity, &mut nodes)
-        {
-            return report(0, nodes).map(|()| Joined::TooLarge);
+        if !tops.list(simd, &top, *capacity, report)? || !bottoms.list(simd, &bottom, *capacity, report)? {
+            return Ok(Joined::TooLarge);
         }
+        let (mut solutions, mut nodes) = (0, 0);
         let (top_above, top_level) = (tops.above.view(), tops.level.view());
         // A diagonal that runs up to higher columns runs down to lower ones.
         let (above, level) = (bottoms.above.view().turned(), bottoms.level.view().turned());

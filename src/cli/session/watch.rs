@@ -8,41 +8,17 @@ use backtrail::lab::Scene;
 use backtrail::{Monitor, Observer, Step, View};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
-use crossterm::{cursor, execute, queue, style};
+use crossterm::{cursor, queue, style};
 
-use super::messages;
-use super::output::Output;
+use crate::cli::terminal::messages;
+use crate::cli::terminal::output::Output;
+use crate::cli::terminal::screen::{self, Screen};
+use crate::cli::terminal::text::printable;
 
 const KEYS: &str = "space pause   n step   + - speed   f finish   q quit";
 /// The screen is redrawn, and the limits are checked, about this often.
 const FRAME: Duration = Duration::from_millis(20);
 const MAX_SPEED: u32 = 1 << 16;
-
-/// The alternate screen in raw mode. Dropping it, also in a panic, restores the terminal.
-struct Screen;
-
-impl Screen {
-    fn open() -> io::Result<Self> {
-        terminal::enable_raw_mode()?;
-        let screen = Self;
-        execute!(io::stderr(), terminal::EnterAlternateScreen, cursor::Hide)?;
-        Ok(screen)
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        restore_terminal();
-    }
-}
-
-/// Leaves the alternate screen, if a watch has it open.
-pub fn restore_terminal() {
-    if terminal::is_raw_mode_enabled().unwrap_or(false) {
-        drop(execute!(io::stderr(), cursor::Show, terminal::LeaveAlternateScreen));
-        drop(terminal::disable_raw_mode());
-    }
-}
 
 pub struct Watch {
     /// Opened at the first step.
@@ -68,7 +44,7 @@ impl Watch {
         // A panic's message would otherwise vanish with the alternate screen.
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            restore_terminal();
+            screen::restore();
             report_panic(panic);
         }));
         let (now, speed) = (Instant::now(), speed.clamp(1, MAX_SPEED));
@@ -107,7 +83,7 @@ impl Watch {
         let status = format!("nodes {nodes}   depth {}   solutions {solutions}   {pace}", path.len());
         let mut frame = Vec::new();
         for (row, line) in (0..rows).zip([&status, KEYS, caption, ""].into_iter().chain(picture.lines())) {
-            let visible: String = line.chars().take(usize::from(columns) - 1).collect();
+            let visible: String = printable(line).chars().take(usize::from(columns) - 1).collect();
             queue!(frame, cursor::MoveTo(0, row), style::Print(visible), Clear(ClearType::UntilNewLine))?;
         }
         queue!(frame, Clear(ClearType::FromCursorDown))?;

@@ -1,18 +1,13 @@
-//! Running and reporting a count as an estimate, a shard or a unit.
-
-use std::time::Duration;
+//! Reporting a count that was run as an estimate, a shard or a unit.
 
 use anyhow::Result;
-use backtrail::jobs::{self, Estimate, Interval, Job, Tally};
-use backtrail::{Goal, Instance, Outcome};
+use backtrail::Outcome;
+use backtrail::jobs::{Estimate, Interval, Tally};
 use serde_json::{Value, json};
 
-use super::exit::Exit;
-use super::messages::counted;
-use super::session::Session;
-
-/// How long the last save may take after a signal or a timeout.
-pub const TIME_TO_SAVE: Duration = Duration::from_secs(60);
+use super::{GO_ON, Session, Share};
+use crate::cli::exit::Exit;
+use crate::cli::terminal::text::counted;
 
 /// How a job that is less than the whole count is named, in JSON and in text.
 struct ShareLabel {
@@ -21,24 +16,26 @@ struct ShareLabel {
     label: String,
 }
 
-impl Session<'_> {
-    /// Counts, in whichever way the flags ask. A `name` is for an instance that cannot describe itself.
-    pub fn count(&self, instance: &impl Instance, limit: Option<u64>, name: Option<&str>) -> Result<Exit> {
-        let (flags, search) = (&self.flags.job, self.search(limit));
-        search.check(instance, Goal::Count)?;
-        if let Some(duration) = flags.estimate {
-            return self.report_estimate(&jobs::estimate(instance, &search, duration));
-        }
-        if !flags.is_set() {
-            return self.report_count(&search.count(instance));
-        }
-        self.supervisor.allow(TIME_TO_SAVE);
-        let job = flags.to_job()?;
-        self.report_tally(&name.into_iter().fold(job, Job::name).count(instance, &search)?)
+impl ShareLabel {
+    /// `None` if the job is the whole count.
+    fn new(share: Share, Tally { units, parts, .. }: &Tally) -> Option<Self> {
+        let (status, fields, label) = match share {
+            Share::Whole => return None,
+            Share::Shard(shard) => ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}")),
+            Share::Unit(unit) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
+            Share::Part { unit, part } => (
+                "part",
+                json!({ "unit": unit, "part": part, "parts": parts }),
+                format!("unit {unit} of {units}, part {part} of {}", (*parts)?),
+            ),
+        };
+        Some(Self { status, fields, label })
     }
+}
 
-    fn report_tally(&self, outcome: &Outcome<Tally>) -> Result<Exit> {
-        let (tally, flags) = (outcome.so_far(), &self.flags.job);
+impl Session<'_> {
+    pub(super) fn report_tally(&self, outcome: &Outcome<Tally>, share: Share) -> Result<Exit> {
+        let tally = outcome.so_far();
         let Tally { units, own_units, finished_units, resumed_units, subtotal, at_least, .. } = tally;
         if *resumed_units > 0 {
             self.summary(format_args!(
@@ -46,7 +43,8 @@ impl Session<'_> {
                 counted(own_units, "unit")
             ))?;
         }
-        let share = self.share(tally);
+        let is_part = matches!(share, Share::Part { .. });
+        let share = ShareLabel::new(share, tally);
         if self.is_json() {
             let mut fields = match (tally.total(), &share) {
                 (Some(total), _) => json!({ "count": total.to_string() }),
@@ -69,10 +67,10 @@ impl Session<'_> {
         } else if let Some(ShareLabel { label, .. }) = share.filter(|_| outcome.is_complete()) {
             self.line(format_args!("{label}: subtotal {subtotal}"))?;
         }
-        let remedy = if flags.share.checkpoint.is_some() { "; run the same command to go on" } else { "" };
+        let remedy = if self.settings.files.checkpoint.is_some() { GO_ON } else { "" };
         let detail = match units {
             0 => ", before the count was cut into units".to_owned(),
-            _ if flags.part.is_some() => format!("; the part's subtotal is at least {subtotal}"),
+            _ if is_part => format!("; the part's subtotal is at least {subtotal}"),
             _ => format!(
                 ", after {finished_units} of {}; there are at least {at_least} solutions{remedy}",
                 counted(own_units, "unit")
@@ -81,26 +79,8 @@ impl Session<'_> {
         self.conclude(outcome, &detail, Exit::Answered)
     }
 
-    /// `None` if the job is the whole count.
-    fn share(&self, Tally { units, parts, .. }: &Tally) -> Option<ShareLabel> {
-        let flags = &self.flags.job;
-        let (status, fields, label) = match (flags.unit, flags.part.zip(*parts), flags.share.shard) {
-            (Some(unit), Some((part, parts)), _) => (
-                "part",
-                json!({ "unit": unit, "part": part, "parts": parts }),
-                format!("unit {unit} of {units}, part {part} of {parts}"),
-            ),
-            (Some(unit), ..) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
-            (.., Some(shard)) if shard.count() > 1 => {
-                ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}"))
-            }
-            _ => return None,
-        };
-        Some(ShareLabel { status, fields, label })
-    }
-
-    fn report_estimate(&self, outcome: &Outcome<Option<Estimate>>) -> Result<Exit> {
-        let threads = self.flags.search.threads();
+    pub(super) fn report_estimate(&self, outcome: &Outcome<Option<Estimate>>) -> Result<Exit> {
+        let threads = self.settings.threads;
         match outcome.so_far() {
             None if self.is_json() => self.json("", outcome, json!({}))?,
             None => {}
@@ -115,6 +95,9 @@ impl Session<'_> {
                 });
                 self.json("estimate", outcome, fields)?;
             }
+            Some(estimate) if estimate.is_unknown() => self.line(
+                "estimate from samples: none was finished in time; sample for longer with --estimate=TIME",
+            )?,
             Some(estimate) => self.line(format_args!(
                 "estimate from samples, with 95% intervals\nsolutions  {}\nnodes      {}\ntime       {} on {} of this machine",
                 describe(estimate.solutions, number),

@@ -5,14 +5,14 @@ use std::path::Path;
 use anyhow::Result;
 use backtrail::graph::{Graph, GraphFormat, ReadOptions};
 
-use crate::cli::input::InputFlags;
-use crate::cli::{flags, messages};
+use super::{InputFlags, values};
+use crate::cli::terminal::messages;
 
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]
 pub struct GraphFlags {
     /// The layout of the graph [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = flags::named(GraphFormat::ALL, GraphFormat::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(GraphFormat::ALL, GraphFormat::name))]
     input_format: Option<GraphFormat>,
     /// The table's columns with the two ends of each edge, by heading or counted from 1 [default: by the header]
     #[arg(long, value_name = "A,B", value_parser = two_columns, conflicts_with = "input_format")]

@@ -2,13 +2,12 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
-use indicatif::ProgressBar;
 
-/// The progress bar, once there is one. Messages step around it.
-pub static BAR: OnceLock<ProgressBar> = OnceLock::new();
+use super::progress;
+use super::text::printable;
 
 /// Messages that wait for [`release`].
 static HELD: Mutex<Option<String>> = Mutex::new(None);
@@ -19,7 +18,9 @@ pub fn hold() {
 
 pub fn release() {
     let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
-    held.iter().flat_map(|text| text.lines()).for_each(note);
+    if let Some(text) = held {
+        write(&text);
+    }
 }
 
 pub fn error(message: impl Display) {
@@ -30,26 +31,19 @@ pub fn warning(message: impl Display) {
     labelled(AnsiColor::Yellow, "warning", message);
 }
 
+pub fn note(message: impl Display) {
+    write(&format!("{}\n", printable(&message.to_string())));
+}
+
 fn labelled(colour: AnsiColor, label: &str, message: impl Display) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    note(format_args!("{style}{label}:{style:#} {message}"));
+    write(&format!("{style}{label}:{style:#} {}\n", printable(&message.to_string())));
 }
 
-pub fn note(message: impl Display) {
-    let line = format!("{message}\n");
+fn write(lines: &str) {
     if let Some(held) = &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
-        return held.push_str(&line);
+        return held.push_str(lines);
     }
     // If stderr itself fails, there is nowhere left to say so.
-    let write = || drop(anstream::stderr().write_all(line.as_bytes()));
-    match BAR.get() {
-        Some(bar) => bar.suspend(write),
-        None => write(),
-    }
-}
-
-/// `1 puzzle`, `2 puzzles`.
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    progress::step_aside(|| drop(anstream::stderr().write_all(lines.as_bytes())));
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use backtrail::{Encoding, Input, InputError};
 
-use super::messages;
+use crate::cli::terminal::messages;
 
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]

@@ -1,0 +1,113 @@
+//! The flags of long runs: estimates, checkpoints and shards.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use backtrail::jobs::{Job, Shard};
+use clap::Args;
+
+use super::values;
+use crate::cli::session::{Mode, Share};
+
+const PLACEHOLDER: &str = "{shard}";
+
+// What counts and batches both take.
+#[derive(Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct ShareFlags {
+    /// Save to FILE every few seconds; the same command goes on from there
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between saves [default: 3s]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration)]
+    checkpoint_every: Option<Duration>,
+    /// Do share I, from 0, of K; `auto` or `auto/K` asks Slurm, MPI or Kubernetes. I replaces {shard} in file names
+    #[arg(long, value_name = "I/K")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct JobFlags {
+    /// Do not count, but sample for a few seconds, or for TIME, and estimate solutions, nodes and time
+    #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "3s")]
+    #[arg(value_parser = values::duration, conflicts_with_all = ["checkpoint", "shard", "unit"])]
+    estimate: Option<Duration>,
+    /// Count only this unit; with --engine generic, by independent code
+    #[arg(long, value_name = "ID", conflicts_with = "shard")]
+    unit: Option<u64>,
+    /// Count only this small part of the unit, which --engine generic can check even on the largest boards
+    #[arg(long, value_name = "ID", requires = "unit", conflicts_with_all = ["checkpoint", "shard", "estimate"])]
+    part: Option<u64>,
+    #[command(flatten)]
+    pub share: ShareFlags,
+}
+
+/// The flags that turn a search into a count, for `conflicts_with_all`.
+pub const JOB_FLAGS: [&str; 4] = ["estimate", "unit", "checkpoint", "shard"];
+
+impl ShareFlags {
+    pub fn is_set(&self) -> bool {
+        self.checkpoint.is_some() || self.shard.is_some()
+    }
+
+    /// The job that the flags describe.
+    pub fn to_job(&self) -> Result<Job> {
+        let mut job = Job::new().shard(self.shard.unwrap_or(Shard::WHOLE));
+        if let Some(path) = self.checkpoint()? {
+            job = job.checkpoint(path);
+        }
+        if let Some(interval) = self.checkpoint_every {
+            job = job.save_every(interval);
+        }
+        Ok(job)
+    }
+
+    pub(super) fn checkpoint(&self) -> Result<Option<PathBuf>> {
+        self.expand(self.checkpoint.as_deref())
+    }
+
+    /// `path`, with the shard's number in its name.
+    pub(super) fn expand(&self, path: Option<&Path>) -> Result<Option<PathBuf>> {
+        let Some(name) = path.and_then(Path::to_str).filter(|name| name.contains(PLACEHOLDER)) else {
+            return Ok(path.map(Path::to_owned));
+        };
+        let shard = self.shard.with_context(|| format!("{name} has {PLACEHOLDER} in it; add --shard I/K"))?;
+        Ok(Some(name.replace(PLACEHOLDER, &shard.index().to_string()).into()))
+    }
+}
+
+impl JobFlags {
+    pub fn is_set(&self) -> bool {
+        self.first_given().is_some()
+    }
+
+    /// The name of one of the flags that were given, if any was.
+    pub fn first_given(&self) -> Option<&'static str> {
+        let flags = [
+            (self.estimate.is_some(), "--estimate"),
+            (self.unit.is_some(), "--unit"),
+            (self.share.checkpoint.is_some(), "--checkpoint"),
+            (self.share.shard.is_some(), "--shard"),
+        ];
+        flags.into_iter().find(|&(is_given, _)| is_given).map(|(_, name)| name)
+    }
+
+    /// The long run that the flags ask for, if they ask for one.
+    pub(super) fn mode(&self) -> Result<Option<Mode>> {
+        if let Some(duration) = self.estimate {
+            return Ok(Some(Mode::Estimate(duration)));
+        }
+        if !self.is_set() {
+            return Ok(None);
+        }
+        let job = self.share.to_job()?;
+        Ok(Some(match (self.unit, self.part, self.share.shard) {
+            (Some(unit), Some(part), _) => Mode::Job(job.part(unit, part), Share::Part { unit, part }),
+            (Some(unit), None, _) => Mode::Job(job.unit(unit), Share::Unit(unit)),
+            (None, _, Some(shard)) if shard.count() > 1 => Mode::Job(job, Share::Shard(shard)),
+            (None, ..) => Mode::Job(job, Share::Whole),
+        }))
+    }
+}

@@ -1,0 +1,123 @@
+//! The flags that subcommands share, and how they are resolved into a [`Mode`] and [`Settings`].
+
+mod goal;
+mod graph;
+mod input;
+mod job;
+mod search;
+pub mod values;
+mod views;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use backtrail::Goal;
+use clap::Args;
+use serde_json::json;
+
+pub use self::goal::GoalFlags;
+pub use self::graph::GraphFlags;
+pub use self::input::InputFlags;
+pub use self::job::{JOB_FLAGS, JobFlags, ShareFlags};
+pub use self::search::MAX_THREADS;
+use self::search::SearchFlags;
+use self::views::ViewFlags;
+use super::session::{Destination, Files, Mode, Settings};
+
+const NO_VIEWS: &str = "a long run cannot be drawn or watched; drop --tree, --trace and --watch";
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct OutputFlags {
+    /// Write JSON: one object, or one a line for a stream
+    #[arg(long)]
+    json: bool,
+    /// Print statistics on stderr
+    #[arg(long)]
+    stats: bool,
+    /// No progress or summary
+    #[arg(short, long)]
+    quiet: bool,
+    /// Write to FILE instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+// What every searching subcommand takes. A doc comment here would replace each subcommand's own help.
+#[derive(Args)]
+pub struct CommonFlags {
+    #[command(flatten)]
+    pub search: SearchFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    views: ViewFlags,
+}
+
+impl CommonFlags {
+    /// The settings of a run that has no shard and no checkpoint.
+    pub fn settings(&self) -> Result<Settings> {
+        let OutputFlags { json, stats, quiet, ref output } = self.output;
+        let mut files = Files { output: Destination::new(output.clone(), None), ..Files::default() };
+        Ok(Settings {
+            search: self.search.to_search()?,
+            timeout: self.search.timeout,
+            threads: self.search.threads(),
+            isa: self.search.isa(),
+            json,
+            stats,
+            quiet,
+            views: self.views.resolve(&mut files)?,
+            files,
+            ..Settings::default()
+        })
+    }
+
+    /// The settings of a run that may have a shard or a checkpoint.
+    pub fn settings_for(&self, share: &ShareFlags) -> Result<Settings> {
+        let mut settings = self.settings()?;
+        if share.is_set() {
+            ensure!(!settings.views.is_set(), NO_VIEWS);
+            settings.files.checkpoint = share.checkpoint()?;
+            settings.files.output =
+                Destination::new(share.expand(self.output.output.as_deref())?, share.shard);
+        }
+        Ok(settings)
+    }
+
+    /// The mode, which is `plain` unless the flags of a `job` make it a long run, and its settings.
+    pub fn resolve(&self, job: &JobFlags, plain: Mode) -> Result<(Mode, Settings)> {
+        let mut settings = self.settings_for(&job.share)?;
+        let long_run = job.mode()?;
+        ensure!(long_run.is_none() || !settings.views.is_set(), NO_VIEWS);
+        let mode = long_run.unwrap_or(plain);
+        settings.unanswered.fields = match mode {
+            Mode::One(_) => json!({ "solution": null }),
+            Mode::List { .. } | Mode::Count { .. } | Mode::Job(..) => json!({ "at_least": "0" }),
+            Mode::Estimate(_) => json!({}),
+        };
+        Ok((mode, settings))
+    }
+}
+
+// What the subcommands take that find, list and count the solutions of one instance.
+#[derive(Args)]
+pub struct SolveFlags {
+    #[command(flatten)]
+    pub goal: GoalFlags,
+    #[command(flatten)]
+    pub job: JobFlags,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+impl SolveFlags {
+    /// The mode and its settings, where without any flag the goal is `usual`.
+    pub fn resolve(&self, usual: Goal) -> Result<(Mode, Settings)> {
+        ensure!(
+            !self.job.is_set() || self.goal.mode(Goal::Count).is_whole_count(),
+            "--estimate, --unit, --checkpoint and --shard are for whole counts; drop --first, --any, --all and --limit"
+        );
+        self.common.resolve(&self.job, self.goal.mode(usual))
+    }
+}

@@ -1,0 +1,108 @@
+//! The flags that say how to search.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use backtrail::{Isa, Order, Restarts, Search, ValueOrder};
+use clap::{Args, ValueEnum, value_parser};
+
+use super::values::{duration, named};
+
+pub const MAX_THREADS: i64 = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Engine {
+    /// A vector kernel where there is one
+    Auto,
+    /// Always the general engine
+    Generic,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum IsaChoice {
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    Portable,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    /// Threads to use [default: the cores that the process may use]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// Stop after this long, such as 30s or 2h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Stop after this many nodes
+    #[arg(long, value_name = "N")]
+    pub node_limit: Option<u64>,
+    /// Which aspect to branch on [default: mrv]; implies --engine generic
+    #[arg(long, value_name = "NAME", value_parser = named(Order::ALL, Order::name))]
+    order: Option<Order>,
+    /// The order of values [default: the problem's own]; implies --engine generic
+    #[arg(long, value_name = "NAME", value_parser = named(ValueOrder::ALL, ValueOrder::name))]
+    values: Option<ValueOrder>,
+    /// Start over on this schedule when looking for one solution; uses one thread
+    #[arg(long, value_name = "NAME", value_parser = named(Restarts::ALL, Restarts::name))]
+    restarts: Option<Restarts>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Whether to use the vector kernels
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: Engine,
+    /// The kernels' instruction set
+    #[arg(long, value_enum, default_value = "auto")]
+    isa: IsaChoice,
+}
+
+impl SearchFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    /// Whether the search will end even if its tree does not.
+    pub fn is_bounded(&self) -> bool {
+        self.timeout.is_some() || self.node_limit.is_some()
+    }
+
+    pub fn isa(&self) -> Isa {
+        match self.isa {
+            IsaChoice::Auto => Isa::best(),
+            IsaChoice::Avx512 => Isa::Avx512,
+            IsaChoice::Avx2 => Isa::Avx2,
+            IsaChoice::Neon => Isa::Neon,
+            IsaChoice::Portable => Isa::Portable,
+        }
+    }
+
+    pub fn uses_kernels(&self) -> bool {
+        let has_heuristics = self.order.is_some() || self.values.is_some() || self.restarts.is_some();
+        self.engine == Engine::Auto && !has_heuristics
+    }
+
+    /// The search that these flags describe, but for its timeout.
+    pub fn to_search(&self) -> Result<Search> {
+        let mut search = Search::new()
+            .threads(self.threads())
+            .seed(self.seed)
+            .kernels(self.uses_kernels())
+            .isa(self.isa())?;
+        if let Some(nodes) = self.node_limit {
+            search = search.node_limit(nodes);
+        }
+        if let Some(order) = self.order {
+            search = search.order(order);
+        }
+        if let Some(values) = self.values {
+            search = search.values(values);
+        }
+        if let Some(restarts) = self.restarts {
+            search = search.restarts(restarts);
+        }
+        Ok(search)
+    }
+}

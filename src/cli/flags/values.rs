@@ -1,0 +1,75 @@
+//! Parsers for the values of flags.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+const MAX_LIST: u64 = 10_000;
+
+/// A parser for one of `all`, each known by its `name`.
+pub fn named<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().copied().map(name))
+        .try_map(move |chosen| all.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name"))
+}
+
+/// `30s`, `5m`, `1h 30m`, or a bare number of seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse::<f64>().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or(humantime::parse_duration(text).ok())
+        .ok_or_else(|| "expected a time such as 500ms, 30s or 2h".to_owned())
+}
+
+/// `256MiB`, `2G`, `64k`, or a bare number of MiB, as bytes.
+pub fn memory(text: &str) -> Result<usize, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = match unit.strip_suffix("ib").or(unit.strip_suffix('b')) {
+        None if unit.is_empty() => Some(2),
+        prefix => ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix.unwrap_or(unit)),
+    };
+    let bytes = amount
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(amount, power)| amount * 1024_f64.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1024.0)
+        .map(|bytes| bytes as usize)
+        .ok_or("expected a size of at least 1K, such as 64M or 2G")
+}
+
+/// Two numbers with one of `separators` between them.
+pub fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
+    let (first, second) = text.split_once(separators)?;
+    Some((first.trim().parse().ok()?, second.trim().parse().ok()?))
+}
+
+#[derive(Clone)]
+pub struct Numbers(pub Vec<u64>);
+
+/// Numbers and inclusive ranges, separated by commas: `4,8..10`.
+pub fn numbers(text: &str) -> Result<Numbers, String> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once("..=").or(part.split_once("..")).unwrap_or((part, part));
+        let (first, last) = (first.trim().parse::<u64>().ok()?, last.trim().parse::<u64>().ok()?);
+        last.checked_sub(first).is_some_and(|span| span < MAX_LIST).then_some(first..=last)
+    };
+    let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
+    let ranges = ranges.ok_or_else(|| {
+        format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with rising ranges of at most {MAX_LIST} numbers")
+    })?;
+    Ok(Numbers(ranges.into_iter().flatten().collect()))
+}
+
+/// `ROW,COL` from 1, as a row and a column from 0.
+pub fn square(text: &str) -> Result<(usize, usize), &'static str> {
+    match pair(text, &[',']) {
+        Some((row @ 1.., column @ 1..)) => Ok((row - 1, column - 1)),
+        _ => Err("expected a row and a column, counted from 1, such as 1,4"),
+    }
+}

@@ -1,0 +1,50 @@
+//! The flags that show a search.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::{Args, value_parser};
+
+use crate::cli::session::{Files, TreeFormat, ViewSettings};
+
+#[derive(Args)]
+#[command(next_help_heading = "See the search (on one thread of the general engine)")]
+pub struct ViewFlags {
+    /// Draw the search tree to FILE.svg or FILE.dot
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+    /// Fold subtrees to draw at most this many nodes
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u16).range(1..=20_000))]
+    tree_nodes: u16,
+    /// Record the first 5000 steps as a web page that replays them
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Animate the search in the terminal
+    #[arg(long)]
+    watch: bool,
+    /// The steps a second that --watch starts at
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "watch")]
+    speed: u32,
+}
+
+impl ViewFlags {
+    /// The views, whose files are added to `files`.
+    pub fn resolve(&self, files: &mut Files) -> Result<ViewSettings> {
+        files.add_extra("--tree", self.tree.as_ref());
+        files.add_extra("--trace", self.trace.as_ref());
+        let format = self.tree.as_deref().map(tree_format).transpose()?;
+        Ok(ViewSettings {
+            tree: format.map(|format| (format, self.tree_nodes.into())),
+            trace: self.trace.is_some(),
+            watch: self.watch.then_some(self.speed),
+        })
+    }
+}
+
+fn tree_format(path: &Path) -> Result<TreeFormat> {
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "dot" | "gv" => Ok(TreeFormat::Dot),
+        "svg" => Ok(TreeFormat::Svg),
+        _ => bail!("--tree writes SVG or DOT; end the name {} in .svg or .dot", path.display()),
+    }
+}

@@ -1,0 +1,45 @@
+//! What a run is to do with its instance.
+
+use std::time::Duration;
+
+use backtrail::Goal;
+use backtrail::jobs::{Job, Shard};
+
+pub enum Mode {
+    /// One solution, by [`Goal::First`] or [`Goal::Any`].
+    One(Goal),
+    List {
+        limit: Option<u64>,
+    },
+    Count {
+        limit: Option<u64>,
+    },
+    /// Samples of the count, for about this long.
+    Estimate(Duration),
+    /// A count in units, which may be saved or be only a share of the whole.
+    Job(Job, Share),
+}
+
+/// How much of a count a job does.
+#[derive(Clone, Copy)]
+pub enum Share {
+    Whole,
+    Shard(Shard),
+    Unit(u64),
+    Part { unit: u64, part: u64 },
+}
+
+impl Mode {
+    pub fn goal(&self) -> Goal {
+        match self {
+            Self::One(goal) => *goal,
+            Self::List { .. } => Goal::All,
+            Self::Count { .. } | Self::Estimate(_) | Self::Job(..) => Goal::Count,
+        }
+    }
+
+    /// Whether it counts every solution, in one go or in units.
+    pub fn is_whole_count(&self) -> bool {
+        matches!(self, Self::Count { limit: None } | Self::Job(..))
+    }
+}

@@ -1,0 +1,184 @@
+//! Running a mode on any instance and reporting it, in text or JSON, the same way for every problem.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use backtrail::jobs;
+use backtrail::{Count, Goal, Instance, Outcome, Search, Stop};
+use serde_json::{Value, json};
+
+use super::{Mode, Session};
+use crate::cli::exit::Exit;
+use crate::cli::terminal::text::counted;
+
+/// How long a listed solution may wait in the buffer.
+const FLUSH_EVERY: Duration = Duration::from_millis(50);
+
+/// How a problem's solutions are written.
+pub struct Style<'a, S> {
+    /// A solution as text. In a list, text with a newline in it gets a blank line after it.
+    pub text: &'a (dyn Fn(&S) -> String + Sync),
+    pub json: &'a (dyn Fn(&S) -> Value + Sync),
+    /// A check that shares nothing with the solver.
+    pub is_right: &'a (dyn Fn(&S) -> bool + Sync),
+}
+
+impl Session<'_> {
+    pub fn answer<I: Instance>(
+        &self,
+        instance: &I,
+        mode: &Mode,
+        style: &Style<'_, I::Solution>,
+    ) -> Result<Exit> {
+        match mode {
+            Mode::One(goal) => self.report_one(&self.find(instance, *goal)?, style),
+            Mode::List { limit } => self.list(instance, *limit, style),
+            _ => self.count(instance, mode),
+        }
+    }
+
+    /// Counts, in whichever way the mode asks.
+    pub fn count(&self, instance: &impl Instance, mode: &Mode) -> Result<Exit> {
+        self.check(instance, Goal::Count)?;
+        match mode {
+            Mode::Estimate(duration) => {
+                self.report_estimate(&self.search(|search| jobs::estimate(instance, &search, *duration)))
+            }
+            Mode::Job(job, share) => {
+                self.report_tally(&self.search(|search| job.count(instance, &search))?, *share)
+            }
+            Mode::Count { limit } => {
+                self.report_count(&self.search(|search| limited(search, *limit).count(instance)))
+            }
+            Mode::One(_) | Mode::List { .. } => unreachable!("the mode is not a count"),
+        }
+    }
+
+    /// Refuses heuristics that do not suit the instance or the goal.
+    pub fn check(&self, instance: &impl Instance, goal: Goal) -> Result<()> {
+        Ok(self.settings.search.check(instance, goal)?)
+    }
+
+    /// One solution, by [`Goal::First`] or [`Goal::Any`].
+    pub fn find<I: Instance>(&self, instance: &I, goal: Goal) -> Result<Outcome<Option<I::Solution>>> {
+        self.check(instance, goal)?;
+        Ok(self
+            .search(|search| if goal == Goal::Any { search.any(instance) } else { search.first(instance) }))
+    }
+
+    pub fn report_one<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
+        let solution = outcome.so_far().as_ref();
+        verify(solution.is_none_or(style.is_right))?;
+        if self.is_json() {
+            let status = if solution.is_some() { "solved" } else { "none" };
+            self.json(status, outcome, json!({ "solution": solution.map(style.json) }))?;
+        } else if let Some(solution) = solution {
+            self.line((style.text)(solution).trim_end())?;
+        } else if outcome.is_complete() {
+            self.line("none")?;
+        }
+        self.conclude(outcome, "", if solution.is_some() { Exit::Answered } else { Exit::NoSolution })
+    }
+
+    fn report_count(&self, outcome: &Outcome<Count>) -> Result<Exit> {
+        let count = outcome.so_far().to_string();
+        match outcome.stop() {
+            _ if self.is_json() => self.json("counted", outcome, count_field(outcome))?,
+            None => self.line(&count)?,
+            Some(Stop::SolutionLimit) => self.line(format_args!(">={count}"))?,
+            Some(_) => {}
+        }
+        self.conclude(outcome, &format!("; there are at least {count} solutions"), Exit::Answered)
+    }
+
+    fn list<I: Instance>(
+        &self,
+        instance: &I,
+        limit: Option<u64>,
+        style: &Style<'_, I::Solution>,
+    ) -> Result<Exit> {
+        self.check(instance, Goal::All)?;
+        let record = |solution: &I::Solution| {
+            if self.is_json() {
+                let solution = (style.json)(solution);
+                return json!({ "status": "solution", "complete": false, "solution": solution }).to_string();
+            }
+            let text = (style.text)(solution);
+            if text.contains('\n') { text.trim_end().to_owned() + "\n" } else { text }
+        };
+        let outcome = self.stream(|search, emit| {
+            limited(search, limit).all(instance, |solution| emit(record(&solution)))
+        })?;
+        self.report_list(&outcome)
+    }
+
+    fn report_list(&self, outcome: &Outcome<Count>) -> Result<Exit> {
+        let (listed, is_empty) = (counted(outcome.so_far(), "solution"), *outcome.so_far() == 0);
+        if self.is_json() {
+            self.json(if is_empty { "none" } else { "listed" }, outcome, count_field(outcome))?;
+        }
+        match outcome.stop() {
+            None => self.summary(&listed)?,
+            Some(Stop::SolutionLimit) => self.summary(format_args!("{listed}, which is the limit"))?,
+            Some(_) => {}
+        }
+        self.conclude(
+            outcome,
+            &format!(", after {listed}"),
+            if is_empty { Exit::NoSolution } else { Exit::Answered },
+        )
+    }
+
+    /// Like [`search`](Self::search), with a function that writes one line, and breaks once writing fails.
+    pub fn stream<T>(
+        &self,
+        search: impl FnOnce(Search, &mut (dyn FnMut(String) -> ControlFlow<()> + Send)) -> T,
+    ) -> io::Result<T> {
+        let mut written = Ok(());
+        let mut emit = |text| {
+            written = self.line(text);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        let found = thread::scope(|scope| {
+            let (_running, ended) = mpsc::channel::<()>();
+            scope.spawn(move || self.flush_until(&ended));
+            self.search(|settings| search(settings, &mut emit))
+        });
+        written.map(|()| found)
+    }
+
+    fn flush_until(&self, ended: &mpsc::Receiver<()>) {
+        while ended.recv_timeout(FLUSH_EVERY) == Err(RecvTimeoutError::Timeout) {
+            // The next write fails in the same way, and reports it.
+            if (&self.output).flush().is_err() {
+                return;
+            }
+        }
+    }
+}
+
+/// `search` with a solution limit, if there is one.
+pub fn limited(search: Search, limit: Option<u64>) -> Search {
+    match limit {
+        Some(limit) => search.limit(limit),
+        None => search,
+    }
+}
+
+/// Refuses to print a solution that failed its check.
+pub fn verify(is_right: bool) -> Result<()> {
+    ensure!(
+        is_right,
+        "the solution that was found fails its check; this is a bug in backtrail, please report it"
+    );
+    Ok(())
+}
+
+/// Only a complete count is called `count`.
+fn count_field(outcome: &Outcome<Count>) -> Value {
+    json!({ if outcome.is_complete() { "count" } else { "at_least" }: outcome.so_far().to_string() })
+}

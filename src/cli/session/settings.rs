@@ -1,0 +1,114 @@
+//! All that a session needs to know, once the flags are resolved.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use backtrail::files::{Role, check_paths};
+use backtrail::jobs::Shard;
+use backtrail::{Isa, Search};
+use serde_json::{Value, json};
+
+use super::views::ViewSettings;
+
+pub struct Settings {
+    /// The search, but for its timeout, which counts from the start of the session.
+    pub search: Search,
+    pub timeout: Option<Duration>,
+    pub threads: usize,
+    pub isa: Isa,
+    pub json: bool,
+    pub stats: bool,
+    pub quiet: bool,
+    pub views: ViewSettings,
+    pub files: Files,
+    pub unanswered: Unanswered,
+}
+
+/// Every path of a run.
+#[derive(Default)]
+pub struct Files {
+    /// `-` is stdin.
+    pub inputs: Vec<PathBuf>,
+    pub output: Destination,
+    /// The other files to write, each with the flag that names it.
+    pub extras: Vec<(&'static str, PathBuf)>,
+    pub checkpoint: Option<PathBuf>,
+}
+
+/// Where the answers go.
+#[derive(Default)]
+pub enum Destination {
+    #[default]
+    Stdout,
+    File(PathBuf),
+    ShardFile(PathBuf, Shard),
+    /// The file of a batch with a checkpoint, which the library writes. Anything else goes to stdout.
+    Resumable(PathBuf),
+}
+
+/// What a run prints if it is stopped before it has an outcome of its own, as while it reads.
+pub struct Unanswered {
+    pub text: Option<&'static str>,
+    /// What the JSON object has beside its status.
+    pub fields: Value,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            search: Search::new(),
+            timeout: None,
+            threads: 1,
+            isa: Isa::best(),
+            json: false,
+            stats: false,
+            quiet: false,
+            views: ViewSettings::default(),
+            files: Files::default(),
+            unanswered: Unanswered { text: None, fields: json!({}) },
+        }
+    }
+}
+
+impl Settings {
+    /// Adds a file that the run reads.
+    pub fn reading(mut self, input: impl Into<PathBuf>) -> Self {
+        self.files.inputs.push(input.into());
+        self
+    }
+}
+
+impl Destination {
+    /// What `-o` asks for.
+    pub fn new(path: Option<PathBuf>, shard: Option<Shard>) -> Self {
+        match (path.filter(|path| path != Path::new("-")), shard) {
+            (None, _) => Self::Stdout,
+            (Some(path), None) => Self::File(path),
+            (Some(path), Some(shard)) => Self::ShardFile(path, shard),
+        }
+    }
+}
+
+impl Files {
+    /// Adds a file to write, if its `flag` was given.
+    pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>) {
+        self.extras.extend(path.map(|path| (flag, path.clone())));
+    }
+
+    /// Refuses paths of which one would overwrite another.
+    pub fn check(&self) -> Result<()> {
+        let mut paths: Vec<(Role, &str, &Path)> = Vec::new();
+        paths.extend(self.inputs.iter().map(|path| (Role::Input, "an input", path.as_path())));
+        paths.extend(self.checkpoint.as_deref().map(|path| (Role::Checkpoint, "--checkpoint", path)));
+        paths.push(match &self.output {
+            Destination::Stdout => (Role::Output, "-o", Path::new("-")),
+            Destination::File(path) => (Role::Output, "-o", path),
+            Destination::ShardFile(path, _) | Destination::Resumable(path) => {
+                (Role::PartialOutput, "-o", path)
+            }
+        });
+        paths.extend(self.extras.iter().map(|(flag, path)| (Role::Output, *flag, path.as_path())));
+        Ok(check_paths(&paths)?)
+    }
+}

@@ -1,0 +1,23 @@
+//! Saying how a run ended.
+
+use backtrail::Stop;
+use serde_json::{Value, json};
+
+/// The remedy for a run that was stopped and has a checkpoint.
+pub const GO_ON: &str = "; run the same command to go on";
+
+/// A JSON object with these `fields`, and with `status` unless the run stopped early.
+pub fn object(status: &str, stop: Option<Stop>, fields: &Value) -> Value {
+    let status = match stop {
+        None => status,
+        Some(Stop::SolutionLimit) => "limit",
+        Some(Stop::NodeLimit) => "node-limit",
+        Some(Stop::Timeout) => "timeout",
+        Some(_) => "interrupted",
+    };
+    let mut object = json!({ "status": status, "complete": stop.is_none() });
+    for (key, value) in fields.as_object().into_iter().flatten() {
+        object[key] = value.clone();
+    }
+    object
+}

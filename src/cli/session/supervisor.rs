@@ -1,0 +1,122 @@
+//! The thread that watches a run: it draws progress, hears signals, and ends a run that cannot end itself.
+//!
+//! A search stops within milliseconds of being told to. But a run may be waiting for input, or be in the middle
+//! of one long step on a huge instance. If it shows no sign of life for a moment, the supervisor says that there
+//! is no answer, and ends the process. Writing counts as life, however slow the reader is.
+//!
+//! Only one of the two may write the ending, so each claims it first.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use backtrail::{Monitor, Stop};
+
+use super::signals::Signals;
+use crate::cli::exit::Exit;
+use crate::cli::terminal::messages;
+use crate::cli::terminal::output::Output;
+use crate::cli::terminal::progress::{self, Progress};
+
+const TICK: Duration = Duration::from_millis(10);
+/// How long a run that was told to stop may show no sign of life.
+const GRACE: Duration = Duration::from_millis(100);
+/// A user who has waited this long after a signal is told why.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// What the supervisor watches.
+pub struct Charge {
+    pub monitor: Monitor,
+    pub output: Output,
+    pub deadline: Option<Instant>,
+    pub shows_progress: bool,
+    /// Writes the ending of a run that has no answer.
+    pub give_up: Box<dyn FnOnce(Stop) -> Exit + Send>,
+}
+
+/// Watches until it is dropped.
+pub struct Supervisor {
+    thread: Option<(Sender<()>, JoinHandle<()>)>,
+    started: Instant,
+    is_ending_claimed: Arc<AtomicBool>,
+    has_run_claimed_it: AtomicBool,
+}
+
+impl Supervisor {
+    pub fn start(charge: Charge) -> std::io::Result<Self> {
+        let (sender, dropped) = mpsc::channel();
+        let is_ending_claimed = Arc::new(AtomicBool::new(false));
+        let (claim, signals) = (Arc::clone(&is_ending_claimed), Signals::catch());
+        let thread = thread::Builder::new().spawn(move || watch(charge, signals, &claim, &dropped))?;
+        Ok(Self {
+            thread: Some((sender, thread)),
+            started: Instant::now(),
+            is_ending_claimed,
+            has_run_claimed_it: AtomicBool::new(false),
+        })
+    }
+
+    /// Gives the run all the time that it needs to write its ending. If the supervisor is writing one already,
+    /// the process is about to exit, and this never returns.
+    pub fn claim_ending(&self) {
+        if !self.has_run_claimed_it.swap(true, SeqCst) && self.is_ending_claimed.swap(true, SeqCst) {
+            loop {
+                thread::park();
+            }
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        // Waiting for the thread would be much of a short run's time, and it has drawn nothing yet.
+        if self.started.elapsed() > progress::DELAY / 2
+            && let Some((sender, thread)) = self.thread.take()
+        {
+            drop(sender);
+            drop(thread.join());
+        }
+        progress::clear();
+    }
+}
+
+fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, dropped: &Receiver<()>) {
+    let Charge { monitor, output, deadline, shows_progress, give_up } = charge;
+    let (mut give_up, mut progress, mut has_explained) = (Some(give_up), Progress::new(), false);
+    let (mut last_sign_of_life, mut written) = (Instant::now(), 0);
+    while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        if let Some(age) = signals.poll() {
+            monitor.cancel();
+            if age >= PATIENCE && !std::mem::replace(&mut has_explained, true) {
+                messages::note("finishing what is being written; a second signal cuts it short");
+            }
+        }
+        let stop = if monitor.is_cancelled() {
+            Some(Stop::Cancelled)
+        } else {
+            deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Stop::Timeout)
+        };
+        let has_written = std::mem::replace(&mut written, output.written()) != written;
+        let is_alive = || has_written || output.is_busy() || monitor.is_saving();
+        match stop {
+            Some(stop) if !is_alive() => {
+                if last_sign_of_life.elapsed() >= GRACE
+                    && !is_ending_claimed.swap(true, SeqCst)
+                    && let Some(give_up) = give_up.take()
+                {
+                    // That may wait for a slow reader, and signals must still be heard.
+                    thread::spawn(move || std::process::exit(give_up(stop) as i32));
+                }
+            }
+            _ => last_sign_of_life = Instant::now(),
+        }
+        if output.is_terminal() && written > 0 {
+            progress::clear();
+        } else if shows_progress {
+            progress.update(&monitor);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Where text leaves the process: answers, messages, the progress bar and the full screen.
+
+pub mod messages;
+pub mod output;
+pub mod progress;
+pub mod screen;
+pub mod text;

@@ -1,0 +1,72 @@
+//! The output file of a shard, which no other shard may replace.
+//!
+//! The outputs of shards are joined as they are, so they cannot say whose they are. A label beside each does.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::files::{Draft, Lock, Target};
+use crate::jobs::{Error, Shard};
+
+/// The first line of a label, with the version of its format. The second is the shard.
+const HEADING: &str = "backtrail shard 1\n";
+
+impl Shard {
+    /// Starts this shard's output file, and makes its folder if there is none.
+    ///
+    /// The text goes to `path` with `.partial` added. It stays there if the draft is dropped, so a file that has
+    /// its final name is whole.
+    ///
+    /// # Errors
+    ///
+    /// If another process is writing the file, it belongs to another shard, or it cannot be made.
+    pub fn draft(self, path: impl AsRef<Path>) -> Result<Draft, Error> {
+        let path = path.as_ref();
+        let (target, lock) = claim(path, self)?;
+        let draft = Draft::create(target.partial(), &target).map_err(Error::saving(path))?;
+        Ok(draft.kept().holding(lock))
+    }
+}
+
+/// Locks the output at `path`, and labels it as that of `shard`.
+pub(in crate::jobs) fn claim(path: &Path, shard: Shard) -> Result<(Target, Lock), Error> {
+    let refusal = |reason: String| Error::Mismatch { path: path.to_owned(), reason };
+    let target = Target::new(path);
+    fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;
+    let Some(lock) = Lock::acquire(&target).map_err(Error::saving(path))? else {
+        let reason = "another process is writing it; give each shard its own file, with {shard} in the name";
+        return Err(refusal(reason.to_owned()));
+    };
+
+    let label = format!("{HEADING}{shard}\n");
+    match fs::read_to_string(target.label()) {
+        Ok(old) if old == label => return Ok((target, lock)),
+        Ok(old) if target.path().exists() || target.partial().exists() => {
+            let owner = old.strip_prefix(HEADING).and_then(|rest| Shard::parse_plain(rest).ok());
+            let cause = match owner {
+                Some(owner) => format!("it belongs to {}", shard.mistaken_for(owner)),
+                None => "it belongs to another shard".to_owned(),
+            };
+            return Err(refusal(format!("{cause}. To start over, delete it and any .partial file of it")));
+        }
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            return Err(Error::Read { path: target.label(), cause: error });
+        }
+        _ => {}
+    }
+    let relabelled =
+        if shard == Shard::WHOLE { remove(&target.label()) } else { write(&target.label(), &label) };
+    relabelled.map_err(Error::saving(path))?;
+    Ok((target, lock))
+}
+
+fn write(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = Draft::new(path)?;
+    draft.write_all(text.as_bytes())?;
+    draft.commit()
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    if path.exists() { fs::remove_file(path) } else { Ok(()) }
+}

@@ -1,0 +1,163 @@
+//! Limits and signals: a run stops soon, says so, and never cuts an answer.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
+
+use backtrail::Count;
+use serde_json::json;
+
+use crate::support::{Running, feed, run, run_in, spawn};
+
+/// Long enough for a time limit of 300 ms to pass, with the supervisor's grace.
+const SLOW_READER: Duration = Duration::from_millis(700);
+
+#[test]
+fn a_count_cut_short_prints_no_count() {
+    run("queens 21 --timeout 50ms").is(3, "").says("time limit");
+    run("queens 21 --engine generic --node-limit 1000").is(3, "").says("node limit").says("at least");
+    for line in ["queens 21", "queens 32 --method join", "queens 21 --shard 1/2"] {
+        let ran = run(&format!("{line} --timeout 0.05 --json"));
+        let [object] = &ran.json()[..] else { panic!("{ran:?}") };
+        assert_eq!((ran.code, &object["status"], &object["complete"]), (3, &json!("timeout"), &json!(false)));
+        assert!(object.get("count").is_none() && object["at_least"].is_string());
+    }
+}
+
+#[test]
+fn a_run_that_stops_while_reading_says_that_it_has_no_answer() {
+    let status = r#"{"status":"timeout","complete":false"#;
+    let cases = [
+        ("sat", "s UNKNOWN\n".to_owned()),
+        ("sat --count", String::new()),
+        ("sat --json", format!("{status},\"solution\":null}}\n")),
+        ("cover --count --json", format!("{status},\"at_least\":\"0\"}}\n")),
+        ("color --format json", format!("{status},\"chromatic_number\":null,\"solution\":null}}\n")),
+        ("sudoku solve --format json", format!("{status}}}\n")),
+        ("sudoku solve", String::new()),
+    ];
+    let runs: Vec<Running> = cases.iter().map(|(line, _)| spawn(&format!("{line} --timeout 20ms"))).collect();
+    for (running, (_, out)) in runs.into_iter().zip(&cases) {
+        running.finish().is(3, out).says("time limit");
+    }
+}
+
+#[test]
+fn a_run_that_stops_while_reading_leaves_no_draft() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("out"), "old\n").unwrap();
+    Running::start(&folder, "cover --timeout 20ms -o out --tree tree.svg").finish().is(3, "");
+    assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "old\n");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_time_limit_never_cuts_an_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("free"), "p cnf 20000 0\n").unwrap();
+    fs::write(folder.path().join("puzzles"), run("sudoku generate 10").out.repeat(2000)).unwrap();
+    let lines = ["sat free --all", "sat free --json", "sudoku solve puzzles", "queens 14 --all"];
+    let mut runs = lines.map(|line| Running::start(&folder, &format!("{line} -q --timeout 300ms")));
+    sleep(SLOW_READER);
+    for (running, line) in runs.iter_mut().zip(lines) {
+        let mut out = String::new();
+        running.stdout().read_to_string(&mut out).unwrap();
+        let is_whole = |record: &str| match line {
+            "sat free --all" => record.ends_with("20000 0\n"),
+            "sat free --json" => record.ends_with("}\n"),
+            "sudoku solve puzzles" => record.len() == 82,
+            _ => record.ends_with('\n') && record.split(' ').count() == 14,
+        };
+        assert!(out.split_inclusive('\n').all(is_whole), "{line}: it ends in {:?}", out.lines().last());
+    }
+}
+
+/// Starts a count whose digits do not fit in a pipe, and waits until it is writing them.
+#[cfg(unix)]
+fn stuck_writing(folder: &tempfile::TempDir) -> (Running, String) {
+    fs::write(folder.path().join("free"), "p cnf 300000 0\n").unwrap();
+    let mut running = Running::start(folder, "sat free --count");
+    let mut first = [0];
+    running.stdout().read_exact(&mut first).unwrap();
+    (running, Count::from(2).pow(300_000).to_string()[1..].to_owned() + "\n")
+}
+
+#[cfg(unix)]
+#[test]
+fn one_signal_lets_an_answer_finish() {
+    let (running, rest) = stuck_writing(&tempfile::tempdir().unwrap());
+    running.signal("INT");
+    sleep(SLOW_READER);
+    running.finish().is(0, &rest);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_second_signal_cuts_an_answer() {
+    let (mut running, _) = stuck_writing(&tempfile::tempdir().unwrap());
+    crate::support::wait_until(|| {
+        running.signal("TERM");
+        sleep(Duration::from_millis(100));
+        running.has_ended()
+    });
+    assert_eq!(running.finish().code, 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_run_with_code_3() {
+    for name in ["INT", "TERM"] {
+        let mut running = spawn("queens 30 --all");
+        let mut lines = BufReader::new(running.take_stdout()).lines();
+        lines.next().unwrap().unwrap();
+        running.signal(name);
+        assert!(lines.all(|line| line.unwrap().split(' ').count() == 30));
+        assert_eq!(running.finish().code, 3);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let mut command = Command::new("sh");
+    command.args(["-c", "trap '' HUP INT; exec \"$0\" sudoku solve", env!("CARGO_BIN_EXE_backtrail")]);
+    let mut running = Running::of(&mut command);
+    let mut answers = BufReader::new(running.take_stdout()).lines();
+    let mut questions = running.take_stdin();
+    let mut ask = || {
+        writeln!(questions, "1.....2..3.....4").unwrap();
+        answers.next().unwrap().unwrap()
+    };
+    let solution = ask();
+    running.signal("HUP");
+    running.signal("INT");
+    sleep(Duration::from_millis(300));
+    assert_eq!(ask(), solution);
+    running.signal("TERM");
+    assert_eq!(running.finish().code, 3);
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_exit() {
+    for line in ["queens 20 --all", "sudoku generate 1000000000"] {
+        let mut running = spawn(line);
+        BufReader::new(running.take_stdout()).lines().next().unwrap().unwrap();
+        assert_eq!(running.finish().is(0, "").err, "");
+    }
+}
+
+#[test]
+fn an_estimate_gives_up_on_a_tree_that_is_too_deep_to_sample() {
+    let ring: String = (0..50_000).map(|vertex| format!("{vertex} {}\n", (vertex + 1) % 50_000)).collect();
+    let ran = feed("color -k 4 --estimate=10ms", ring);
+    assert!(ran.code == 0 && ran.out.contains("none was finished"), "{ran:?}");
+}
+
+#[test]
+fn a_stopped_job_saves_what_it_has() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "queens 16 --checkpoint saved --node-limit 2000000").is(3, "").says("go on");
+    assert!(run_in(&folder, "merge saved --json").json()[0]["finished_units"].as_u64().unwrap() > 0);
+}
