@@ -108,11 +108,11 @@ impl<'a> Claim<'a> {
 
     fn clash_with(&self, other: &Self) -> Clash {
         let (name, path) = (self.name, self.path.display());
-        let (other_name, other_path) = (other.name, other.path.display());
+        let other_name = other.name;
         Clash(match other.role {
             Role::Input if self.is_working_file => format!(
-                "{other_path} is also an input, and {name} needs it as a working file of {path}; \
-                 give {name} another file"
+                "{} is also an input, and {name} needs it as a working file of {path}; give {name} another file",
+                other.place.as_ref().map_or(Path::new("stdin"), |_| other.path).display()
             ),
             Role::Input => format!("{path} is also an input; give {name} another file"),
             _ if self.is_working_file => return other.clash_over_working_file_of(self),

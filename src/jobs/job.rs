@@ -18,6 +18,7 @@ pub struct Job {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Share {
+    Whole,
     Shard(Shard),
     Unit(u64),
     Part { unit: u64, part: u64 },
@@ -25,12 +26,7 @@ pub(super) enum Share {
 
 impl Default for Job {
     fn default() -> Self {
-        Self {
-            share: Share::Shard(Shard::WHOLE),
-            name: None,
-            checkpoint: None,
-            save_every: Schedule::DEFAULT_WAIT,
-        }
+        Self { share: Share::Whole, name: None, checkpoint: None, save_every: Schedule::DEFAULT_WAIT }
     }
 }
 
@@ -76,10 +72,11 @@ impl Job {
         Self { name: Some(name.replace(char::is_control, " ")), ..self }
     }
 
-    /// The shard, and the checkpoint with the time between saves, for work that is not a count.
-    pub(crate) fn batch_settings(&self) -> Result<(Shard, (&Path, Duration)), Error> {
+    /// The shard if there is one, and the checkpoint with the time between saves, for work that is not a count.
+    pub(crate) fn batch_settings(&self) -> Result<(Option<Shard>, (&Path, Duration)), Error> {
         match (self.share, &self.checkpoint) {
-            (Share::Shard(shard), Some(checkpoint)) => Ok((shard, (checkpoint, self.save_every))),
+            (Share::Whole, Some(checkpoint)) => Ok((None, (checkpoint, self.save_every))),
+            (Share::Shard(shard), Some(checkpoint)) => Ok((Some(shard), (checkpoint, self.save_every))),
             _ => Err(Error::Invalid(
                 "a batch that can be resumed needs a checkpoint, and has no units".to_owned(),
             )),

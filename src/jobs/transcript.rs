@@ -41,7 +41,7 @@ impl Transcript {
         (checkpoint, save_every): (&Path, Duration),
         output: &Path,
         identity: (String, Digest),
-        shard: Shard,
+        shard: Option<Shard>,
         monitor: Monitor,
     ) -> Result<Self, Error> {
         if fs::metadata(output).is_ok_and(|metadata| !metadata.is_file()) {
@@ -49,8 +49,12 @@ impl Transcript {
             return Err(Error::Invalid(format!("{}: {reason}", output.display())));
         }
         let mut store = Store::open(checkpoint)?;
-        let header =
-            Header { instance: identity.0, plan: PLAN.to_owned(), fingerprint: identity.1.finish(), shard };
+        let header = Header {
+            instance: identity.0,
+            plan: PLAN.to_owned(),
+            fingerprint: identity.1.finish(),
+            shard: shard.unwrap_or(Shard::WHOLE),
+        };
         let decode = |body: Vec<u8>| {
             let input = &mut Decoder(&body);
             Some((input.number()?, input.number()?, input.list(Decoder::number)?))

@@ -8,15 +8,22 @@ pub struct InputError {
     name: String,
     line: Option<u64>,
     message: String,
+    /// Whether the system failed, and not the content, so that another try might go differently.
+    pub(crate) may_pass: bool,
 }
 
 impl InputError {
     pub(crate) fn new(name: &str, line: impl Into<Option<u64>>, message: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), line: line.into(), message: message.into() }
+        Self { name: name.to_owned(), line: line.into(), message: message.into(), may_pass: false }
     }
 
     pub(super) fn unreadable(name: &str, cause: &std::io::Error) -> Self {
-        Self::new(name, None, format!("cannot read it: {cause}; check that the file is whole"))
+        let error = Self::new(name, None, format!("cannot read it: {cause}; check that the file is whole"));
+        if cause.raw_os_error().is_some() { error.passing() } else { error }
+    }
+
+    pub(super) fn passing(self) -> Self {
+        Self { may_pass: true, ..self }
     }
 
     /// The line at fault, counted from 1, unless the fault is in the input as a whole.

@@ -48,7 +48,7 @@ impl Input {
         let refuse = |cause: &dyn std::fmt::Display| {
             InputError::new(&name, None, format!("cannot open it: {cause}; check the path"))
         };
-        let file = File::open(path).map_err(|error| refuse(&error))?;
+        let file = File::open(path).map_err(|error| refuse(&error).passing())?;
         if file.metadata().is_ok_and(|metadata| metadata.is_dir()) {
             return Err(refuse(&"it is a folder"));
         }

@@ -126,7 +126,7 @@ fn a_finished_shard_is_not_replaced_by_a_shard_of_another_array() {
     assert_eq!(text(&folder, "out0"), "unique\n".repeat(2));
     fs::remove_file(folder.path().join("out0")).unwrap();
     check("0/1").is(0, "");
-    assert_eq!(names(&folder), ["in", "out0"]);
+    check("0/4").is(2, "").says("belongs to shard 0/1");
 }
 
 #[test]
@@ -166,8 +166,12 @@ fn a_save_that_never_got_its_name_is_recovered() {
 
 /// Runs `line` while every one of some system calls fails, as in `fsync:error=EIO`.
 fn run_with_fault(folder: &TempDir, fault: &str, line: &str) -> Ran {
+    strace(folder, &["-e", &format!("inject={fault}")], line)
+}
+
+fn strace(folder: &TempDir, options: &[&str], line: &str) -> Ran {
     let mut command = std::process::Command::new("strace");
-    command.current_dir(folder).args(["-f", "-o", "/dev/null", "-e", &format!("inject={fault}")]);
+    command.current_dir(folder).args(["-f", "-o", "/dev/null"]).args(options);
     Running::of(command.arg(env!("CARGO_BIN_EXE_backtrail")).args(line.split(' '))).finish()
 }
 
@@ -208,4 +212,40 @@ fn a_failed_sync_close_or_rename_keeps_the_old_file() {
             assert_eq!(text(&folder, "out").lines().count(), 8);
         }
     }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_failed_read_never_shortens_or_shifts_a_shard() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("in");
+    fs::write(&input, run("sudoku generate 50").out.repeat(400)).unwrap();
+    let line = "sudoku solve in -j1 --shard 1/2";
+    let share = run_in(&folder, line).out;
+    for checkpoint in ["", " --checkpoint saved --checkpoint-every 1ms"] {
+        let (line, mut failures) = (format!("{line} -o out{checkpoint}"), 0);
+        for failing_read in (1..).step_by(5) {
+            let fault = format!("inject=read,pread64:error=EIO:when={failing_read}");
+            let ran = strace(&folder, &["-P", input.to_str().unwrap(), "-e", &fault], &line);
+            if ran.code == 0 {
+                break;
+            }
+            ran.is(2, "").says("Input/output error");
+            assert!(!folder.path().join("out").exists());
+            failures += 1;
+        }
+        assert!(failures > 3 && text(&folder, "out") == share);
+        fs::remove_file(folder.path().join("out")).unwrap();
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_redirected_stream_is_added_to_and_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"echo old >log; "$0" queens 6 -o /dev/stdout >>log; "$0" queens 4 -o /dev/stderr 2>>log"#;
+    let mut command = std::process::Command::new("sh");
+    command.current_dir(&folder).args(["-c", script, env!("CARGO_BIN_EXE_backtrail")]);
+    Running::of(&mut command).finish().is(0, "");
+    assert_eq!(text(&folder, "log"), "old\n4\n2\n");
 }

@@ -57,7 +57,7 @@ fn a_signal_saves_and_a_second_process_is_turned_away() {
     let folder = tempfile::tempdir().unwrap();
     let (line, file) = ("queens 21 --checkpoint saved --json", folder.path().join("saved"));
     let mut finished = 0;
-    for name in ["INT", "TERM"] {
+    for name in crate::support::stopping_signals() {
         let before = fs::metadata(&file).map_or(200, |file| file.len());
         let running = Running::start(&folder, line);
         wait_until(|| fs::metadata(&file).is_ok_and(|file| file.len() > before));

@@ -11,8 +11,23 @@ use serde_json::json;
 
 use crate::support::{Running, feed, run, run_in, spawn};
 
-/// Long enough for a time limit of 300 ms to pass, with the supervisor's grace.
-const SLOW_READER: Duration = Duration::from_millis(700);
+/// The first byte that a run writes, if it writes any.
+fn first_byte(running: &mut Running) -> Option<char> {
+    let mut first = [0];
+    running.stdout().read_exact(&mut first).ok().map(|()| first[0].into())
+}
+
+/// The output of `line`, of which we read one byte, and the rest only after its time limit.
+fn read_slowly(folder: &tempfile::TempDir, line: &str) -> String {
+    // On a busy machine a short limit may pass before there is anything to write.
+    let attempt = |millis: u64| {
+        let mut running = Running::start(folder, &format!("{line} -q -j1 --timeout {millis}ms"));
+        let first = first_byte(&mut running)?;
+        sleep(Duration::from_millis(millis + 300));
+        Some(first.to_string() + &running.finish().out)
+    };
+    [300, 1500, 8000, 40_000].into_iter().find_map(attempt).unwrap()
+}
 
 #[test]
 fn a_count_cut_short_prints_no_count() {
@@ -45,12 +60,14 @@ fn a_run_that_stops_while_reading_says_that_it_has_no_answer() {
 }
 
 #[test]
-fn a_run_that_stops_while_reading_leaves_no_draft() {
+fn a_run_that_stops_while_reading_keeps_the_old_file_and_leaves_no_draft() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("out"), "old\n").unwrap();
-    Running::start(&folder, "cover --timeout 20ms -o out --tree tree.svg").finish().is(3, "");
+    Running::start(&folder, "sat --timeout 20ms -o out --tree tree.svg").finish().is(3, "");
     assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "old\n");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    Running::start(&folder, "sat --timeout 20ms -o new").finish().is(3, "");
+    assert_eq!(fs::read_to_string(folder.path().join("new")).unwrap(), "s UNKNOWN\n");
 }
 
 #[test]
@@ -58,20 +75,18 @@ fn a_time_limit_never_cuts_an_answer() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("free"), "p cnf 20000 0\n").unwrap();
     fs::write(folder.path().join("puzzles"), run("sudoku generate 10").out.repeat(2000)).unwrap();
-    let lines = ["sat free --all", "sat free --json", "sudoku solve puzzles", "queens 14 --all"];
-    let mut runs = lines.map(|line| Running::start(&folder, &format!("{line} -q --timeout 300ms")));
-    sleep(SLOW_READER);
-    for (running, line) in runs.iter_mut().zip(lines) {
-        let mut out = String::new();
-        running.stdout().read_to_string(&mut out).unwrap();
-        let is_whole = |record: &str| match line {
-            "sat free --all" => record.ends_with("20000 0\n"),
-            "sat free --json" => record.ends_with("}\n"),
-            "sudoku solve puzzles" => record.len() == 82,
-            _ => record.ends_with('\n') && record.split(' ').count() == 14,
-        };
+    fs::write(folder.path().join("freer"), "p cnf 300000 0\n").unwrap();
+    let check = |line: &str, is_whole: fn(&str) -> bool| {
+        let out = read_slowly(&folder, line);
         assert!(out.split_inclusive('\n').all(is_whole), "{line}: it ends in {:?}", out.lines().last());
-    }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| check("sat free --all", |model| model.ends_with("20000 0\n")));
+        scope.spawn(|| check("sat free --json", |object| object.ends_with("}\n")));
+        scope.spawn(|| check("sat freer --count", |count| count.len() == 90_310));
+        scope.spawn(|| check("sudoku solve puzzles", |grid| grid.len() == 82));
+        check("queens 14 --all", |board| board.ends_with('\n') && board.split(' ').count() == 14);
+    });
 }
 
 /// Starts a count whose digits do not fit in a pipe, and waits until it is writing them.
@@ -79,8 +94,7 @@ fn a_time_limit_never_cuts_an_answer() {
 fn stuck_writing(folder: &tempfile::TempDir) -> (Running, String) {
     fs::write(folder.path().join("free"), "p cnf 300000 0\n").unwrap();
     let mut running = Running::start(folder, "sat free --count");
-    let mut first = [0];
-    running.stdout().read_exact(&mut first).unwrap();
+    first_byte(&mut running).unwrap();
     (running, Count::from(2).pow(300_000).to_string()[1..].to_owned() + "\n")
 }
 
@@ -88,8 +102,8 @@ fn stuck_writing(folder: &tempfile::TempDir) -> (Running, String) {
 #[test]
 fn one_signal_lets_an_answer_finish() {
     let (running, rest) = stuck_writing(&tempfile::tempdir().unwrap());
-    running.signal("INT");
-    sleep(SLOW_READER);
+    running.signal("TERM");
+    sleep(Duration::from_millis(400));
     running.finish().is(0, &rest);
 }
 
@@ -108,7 +122,7 @@ fn a_second_signal_cuts_an_answer() {
 #[cfg(unix)]
 #[test]
 fn a_signal_ends_the_run_with_code_3() {
-    for name in ["INT", "TERM"] {
+    for name in crate::support::stopping_signals() {
         let mut running = spawn("queens 30 --all");
         let mut lines = BufReader::new(running.take_stdout()).lines();
         lines.next().unwrap().unwrap();
@@ -150,9 +164,13 @@ fn a_closed_pipe_is_a_quiet_exit() {
 
 #[test]
 fn an_estimate_gives_up_on_a_tree_that_is_too_deep_to_sample() {
-    let ring: String = (0..50_000).map(|vertex| format!("{vertex} {}\n", (vertex + 1) % 50_000)).collect();
-    let ran = feed("color -k 4 --estimate=10ms", ring);
-    assert!(ran.code == 0 && ran.out.contains("none was finished"), "{ran:?}");
+    let ring: String = (0..100_000).map(|vertex| format!("{vertex} {}\n", (vertex + 1) % 100_000)).collect();
+    // One probe would look at each vertex once for every vertex.
+    let ran = feed("color -k 4 --estimate=10ms --json", ring);
+    assert_eq!(
+        (ran.code, &ran.json()[0]["seconds"]),
+        (0, &json!({ "estimate": null, "low": 0.0, "high": null }))
+    );
 }
 
 #[test]

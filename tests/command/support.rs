@@ -129,3 +129,10 @@ impl Drop for Running {
         let _ = self.0.wait();
     }
 }
+
+/// The signals that stop the command. It inherits an ignored SIGINT from tests that run in the background.
+#[cfg(unix)]
+pub fn stopping_signals() -> Vec<&'static str> {
+    let survives = Command::new("sh").args(["-c", "kill -INT $$"]).status().unwrap().success();
+    if survives { vec!["TERM"] } else { vec!["INT", "TERM"] }
+}

@@ -44,8 +44,8 @@ impl Args {
                 Mode::One(goal) => session.find(&maze, goal)?,
                 _ => return session.answer(&maze, &mode, &style),
             };
-            if let Some(route) = outcome.so_far() {
-                session.write_extra("--draw", || maze.draw(route))?;
+            if let (Some(_), Some(route)) = (&self.draw, outcome.so_far()) {
+                session.write_extra("--draw", &maze.draw(route))?;
             }
             session.report_one(&outcome, &style)
         })

@@ -84,7 +84,7 @@ impl Cli {
 
 /// Makes two words of `-j2`, `-j=2` or `-qj2`, and leaves any other as it is.
 fn detach_threads(word: OsString) -> Vec<OsString> {
-    let detached = ["-j=", "-j", "-qj"].into_iter().find_map(|flags| {
+    let detached = ["-j", "-j=", "-qj", "-qj="].into_iter().find_map(|flags| {
         let threads = word.to_str()?.strip_prefix(flags).filter(|rest| rest.parse::<u32>().is_ok())?;
         Some(vec![flags.trim_end_matches('=').into(), threads.into()])
     });

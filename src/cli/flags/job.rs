@@ -54,7 +54,10 @@ impl ShareFlags {
 
     /// The job that the flags describe.
     pub fn to_job(&self) -> Result<Job> {
-        let mut job = Job::new().shard(self.shard.unwrap_or(Shard::WHOLE));
+        let mut job = Job::new();
+        if let Some(shard) = self.shard {
+            job = job.shard(shard);
+        }
         if let Some(path) = self.checkpoint()? {
             job = job.checkpoint(path);
         }

@@ -85,18 +85,22 @@ impl Session<'_> {
             None if self.is_json() => self.json("", outcome, json!({}))?,
             None => {}
             Some(estimate) if self.is_json() => {
+// JSON has no infinity, so that becomes `null` too.
+let interval = |Interval { value, low, high, .. }| {
+ json!({ "estimate": (!estimate.is_unknown()).then_some(value), "low": low, "high": high })
+};
                 let fields = json!({
                     "complete": false,
-                    "solutions": interval_json(estimate.solutions),
-                    "nodes": interval_json(estimate.nodes),
-                    "seconds": interval_json(estimate.seconds),
-                    "thread_seconds": interval_json(estimate.thread_seconds),
+                    "solutions": interval(estimate.solutions),
+                    "nodes": interval(estimate.nodes),
+                    "seconds": interval(estimate.seconds),
+                    "thread_seconds": interval(estimate.thread_seconds),
                     "threads": threads,
                 });
                 self.json("estimate", outcome, fields)?;
             }
             Some(estimate) if estimate.is_unknown() => self.line(
-                "estimate from samples: none was finished in time; sample for longer with --estimate=TIME",
+                "estimate from samples: too few were finished in time; sample for longer with --estimate=TIME",
             )?,
             Some(estimate) => self.line(format_args!(
                 "estimate from samples, with 95% intervals\nsolutions  {}\nnodes      {}\ntime       {} on {} of this machine",
@@ -108,11 +112,6 @@ impl Session<'_> {
         }
         self.conclude(outcome, "", Exit::Answered)
     }
-}
-
-/// JSON has no infinity, so that becomes `null`.
-fn interval_json(Interval { value, low, high, .. }: Interval) -> Value {
-    json!({ "estimate": value, "low": low, "high": high })
 }
 
 fn describe(Interval { value, low, high, .. }: Interval, unit: fn(f64) -> String) -> String {

@@ -100,13 +100,15 @@ impl<'a> Session<'a> {
         };
         discard(&self.extras);
         let closed = self.output.close(ending);
-        exit.and_then(|exit| Ok(closed.map(|()| exit)?))
+        let exit = exit?;
+        closed?;
+        Ok(exit)
     }
 
     fn close_views(&self, has_failed: bool) -> Result<()> {
         let Some(views) = &self.views else { return Ok(()) };
         let pages = views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed);
-        pages.into_iter().try_for_each(|(flag, text)| self.write_extra(flag, || text.into_bytes()))
+        pages.into_iter().try_for_each(|(flag, text)| self.write_extra(flag, text.as_bytes()))
     }
 
     /// Runs the session's one search, or its last. Whatever that finds is then written whole.
@@ -142,13 +144,11 @@ impl<'a> Session<'a> {
         (&self.output).write_all(printable(&format!("{text}\n")).as_bytes())
     }
 
-    /// Writes the file that `flag` names, if it was given.
-    pub fn write_extra(&self, flag: &str, content: impl FnOnce() -> Vec<u8>) -> Result<()> {
-        if let Some((_, file)) = self.extras.iter().find(|(own, _)| *own == flag) {
-            (&*file).write_all(&content())?;
-            file.close(Ending::Whole)?;
-        }
-        Ok(())
+    /// Writes the one of the [`Files::extras`] that `flag` names.
+    pub fn write_extra(&self, flag: &str, content: &[u8]) -> Result<()> {
+        let (_, file) = self.extras.iter().find(|(own, _)| *own == flag).expect("the flag was given");
+        (&*file).write_all(content)?;
+        Ok(file.close(Ending::Whole)?)
     }
 
     /// Says something on stderr, after the answers so far, unless the user asked for quiet.
@@ -177,13 +177,9 @@ impl<'a> Session<'a> {
 
     /// Prints the statistics, and returns `exit` unless the search stopped early; then it says so, with `detail`.
     pub fn conclude<T>(&self, outcome: &Outcome<T>, detail: &str, exit: Exit) -> Result<Exit> {
-        self.conclude_with(outcome.stats(), outcome.stop(), detail, exit)
-    }
-
-    fn conclude_with(&self, stats: Stats, stop: Option<Stop>, detail: &str, exit: Exit) -> Result<Exit> {
         (&self.output).flush()?;
         if self.settings.stats {
-            let Stats { nodes, backtracks, depth, steals, elapsed, .. } = stats;
+            let Stats { nodes, backtracks, depth, steals, elapsed, .. } = outcome.stats();
             let (seconds, Settings { threads, isa, .. }) = (elapsed.as_secs_f64(), self.settings);
             messages::note(format_args!(
                 "nodes       {nodes}\nbacktracks  {backtracks}\ndepth       {depth}\nsteals      {steals}\n\
@@ -191,7 +187,7 @@ impl<'a> Session<'a> {
                 nodes as f64 / seconds.max(1e-9),
             ));
         }
-        let Some(stop) = stop.filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
+        let Some(stop) = outcome.stop().filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
         self.is_cut_short.store(true, Relaxed);
         messages::note(format_args!("stopped early: {stop}{detail}"));
         Ok(Exit::Stopped)
@@ -226,11 +222,12 @@ fn give_up(
         screen::restore();
         messages::release();
         discard(&extras);
-        let last_line = match text {
-            _ if is_json => format!("{}\n", status::object("", Some(stop), &fields)),
-            Some(text) => format!("{text}\n"),
-            None => String::new(),
+        let last_line = if is_json {
+            Some(status::object("", Some(stop), &fields).to_string())
+        } else {
+            text.map(str::to_owned)
         };
+        let last_line = last_line.map_or(String::new(), |line| line + "\n");
         let closed = output.release().and_then(|()| output.close_with(&last_line, Ending::CutShort));
         messages::note(format_args!("stopped early: {stop}{remedy}"));
         match closed {

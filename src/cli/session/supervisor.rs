@@ -90,33 +90,41 @@ fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, d
     while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         if let Some(age) = signals.poll() {
             monitor.cancel();
-            if age >= PATIENCE && !std::mem::replace(&mut has_explained, true) {
+            if age >= PATIENCE && !has_explained {
                 messages::note("finishing what is being written; a second signal cuts it short");
+                has_explained = true;
             }
         }
-        let stop = if monitor.is_cancelled() {
-            Some(Stop::Cancelled)
-        } else {
-            deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Stop::Timeout)
-        };
-        let has_written = std::mem::replace(&mut written, output.written()) != written;
-        let is_alive = || has_written || output.is_busy() || monitor.is_saving();
-        match stop {
-            Some(stop) if !is_alive() => {
-                if last_sign_of_life.elapsed() >= GRACE
-                    && !is_ending_claimed.swap(true, SeqCst)
-                    && let Some(give_up) = give_up.take()
-                {
-                    // That may wait for a slow reader, and signals must still be heard.
-                    thread::spawn(move || std::process::exit(give_up(stop) as i32));
-                }
-            }
-            _ => last_sign_of_life = Instant::now(),
+        let stop = reason_to_stop(&monitor, deadline);
+        if stop.is_none() || output.written() != written || output.is_busy() || monitor.is_saving() {
+            (last_sign_of_life, written) = (Instant::now(), output.written());
+        }
+        if let Some(stop) = stop
+            && last_sign_of_life.elapsed() >= GRACE
+            && let Some(give_up) = give_up.take()
+        {
+            end_the_process(is_ending_claimed, move || give_up(stop));
         }
         if output.is_terminal() && written > 0 {
             progress::clear();
         } else if shows_progress {
             progress.update(&monitor);
         }
+    }
+}
+
+fn reason_to_stop(monitor: &Monitor, deadline: Option<Instant>) -> Option<Stop> {
+    if monitor.is_cancelled() {
+        return Some(Stop::Cancelled);
+    }
+    deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Stop::Timeout)
+}
+
+/// Does nothing if the run has claimed the ending.
+fn end_the_process(is_ending_claimed: &AtomicBool, ending: impl FnOnce() -> Exit + Send + 'static) {
+    let was_claimed = is_ending_claimed.swap(true, SeqCst);
+    if !was_claimed {
+        // The ending may wait for a slow reader, and signals must still be heard.
+        thread::spawn(move || std::process::exit(ending() as i32));
     }
 }

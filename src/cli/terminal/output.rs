@@ -35,7 +35,8 @@ struct State {
 
 enum Sink {
     Stream(Box<dyn Write + Send>),
-    File(Draft),
+    /// A file, and whether it has an older one to replace.
+    File(Draft, bool),
     /// A file that gets its name only if it is whole.
     ShardFile(Draft),
 }
@@ -45,7 +46,7 @@ enum Sink {
 pub enum Ending {
     /// The file takes its name.
     Whole,
-    /// The file takes its name if anything was written. A shard's stays a partial file.
+    /// The file takes its name if it has answers, or has a status and replaces nothing. A shard's stays partial.
     CutShort,
     /// Any old file stays.
     Failed,
@@ -62,18 +63,21 @@ impl Output {
 
     /// Opens `path`, as the file of a `shard` if there is one. `-` is stdout.
     pub fn open(path: &Path, shard: Option<Shard>) -> Result<Self> {
-        if path == Path::new("-") {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
             return Ok(Self::stdout());
         }
         let name = path.display().to_string();
         let refusal = || format!("cannot write {name}");
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            let device = File::options().write(true).open(path).with_context(refusal)?;
+        // These lead to a file that is open already, such as a job's log, which must not be replaced.
+        let is_descriptor =
+            ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start));
+        if is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            let device = File::options().append(true).open(path).with_context(refusal)?;
             return Ok(Self::new(name, device.is_terminal(), Sink::Stream(Box::new(device))));
         }
         let sink = match shard {
             Some(shard) => Sink::ShardFile(shard.draft(path)?),
-            None => Sink::File(Draft::new(path).with_context(refusal)?),
+            None => Sink::File(Draft::new(path).with_context(refusal)?, path.exists()),
         };
         Ok(Self::new(name, false, sink))
     }
@@ -116,12 +120,14 @@ impl Output {
     /// [`close`](Self::close) after `last_text`, which no other thread's text can follow.
     pub fn close_with(&self, last_text: &str, ending: Ending) -> io::Result<()> {
         let mut state = self.state();
+        let has_answers = self.written() > 0;
         let flushed = self.write_to(&mut state, last_text.as_bytes()).and_then(|()| state.writer.flush());
         let closed = BufWriter::with_capacity(0, Sink::Stream(Box::new(io::sink())));
         let (sink, _) = std::mem::replace(&mut state.writer, closed).into_parts();
         let finished = flushed.and_then(|()| match (sink, ending) {
-            (Sink::File(draft) | Sink::ShardFile(draft), Ending::Whole) => draft.commit(),
-            (Sink::File(draft), Ending::CutShort) if self.written() > 0 => draft.commit(),
+            (Sink::File(draft, _) | Sink::ShardFile(draft), Ending::Whole) => draft.commit(),
+            (Sink::File(draft, _), Ending::CutShort) if has_answers => draft.commit(),
+            (Sink::File(draft, false), Ending::CutShort) if !last_text.is_empty() => draft.commit(),
             _ => Ok(()),
         });
         finished.map_err(|error| self.explain(&error))
@@ -167,7 +173,7 @@ impl Sink {
     fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(stream) => stream,
-            Self::File(draft) | Self::ShardFile(draft) => draft,
+            Self::File(draft, _) | Self::ShardFile(draft) => draft,
         }
     }
 }

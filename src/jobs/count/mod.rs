@@ -84,6 +84,7 @@ impl Job {
     /// A unit is a shard, of as many as there are units.
     fn shard_of(&self, units: u64) -> Result<Shard, Error> {
         match self.share {
+            Share::Whole => Ok(Shard::WHOLE),
             Share::Shard(shard) => Ok(shard),
             Share::Unit(unit) | Share::Part { unit, .. } => Shard::new(unit, units).map_err(|_| {
                 Error::Invalid(format!(
@@ -140,7 +141,7 @@ impl Job {
             parts: None,
             at_least: plan.layout.formula.apply(&sums),
             subtotal: sums.into_iter().sum(),
-            is_total: is_finished && matches!(self.share, Share::Shard(Shard::WHOLE)),
+            is_total: is_finished && matches!(self.share, Share::Whole | Share::Shard(Shard::WHOLE)),
         };
         Ok(run.finish(tally, run.check().err().filter(|_| !is_finished)))
     }

@@ -43,7 +43,7 @@ impl Estimate {
         Self { solutions: anything, nodes: anything, seconds: anything, thread_seconds: anything }
     };
 
-    /// Whether the time ran out before there was a sample. Every interval then runs from 0 to infinity.
+    /// Whether the time ran out before there were samples of all of the count. Every interval then runs from 0 to infinity.
     pub fn is_unknown(&self) -> bool {
         *self == Self::UNKNOWN
     }
@@ -124,6 +124,8 @@ fn estimate_tree(tree: &dyn Tree, duration: Duration, run: &Run) -> Result<Guess
     probes.push(first);
     let mean = |value: fn(&Probe) -> f64| match probes.iter().map(value).collect::<Vec<f64>>() {
         values if is_exact => Guess::exactly(values[0]),
+        // The probes that were cut short were the long ones.
+        values if run.check().is_err() => Guess::mean_of(&values).or_more(),
         values => Guess::mean_of(&values),
     };
     let searched: u64 = probes.iter().map(|probe| probe.searched).sum();

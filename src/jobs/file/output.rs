@@ -23,29 +23,30 @@ impl Shard {
     /// If another process is writing the file, it belongs to another shard, or it cannot be made.
     pub fn draft(self, path: impl AsRef<Path>) -> Result<Draft, Error> {
         let path = path.as_ref();
-        let (target, lock) = claim(path, self)?;
+        let (target, lock) = claim(path, Some(self))?;
         let draft = Draft::create(target.partial(), &target).map_err(Error::saving(path))?;
         Ok(draft.kept().holding(lock))
     }
 }
 
-/// Locks the output at `path`, and labels it as that of `shard`.
-pub(in crate::jobs) fn claim(path: &Path, shard: Shard) -> Result<(Target, Lock), Error> {
+/// Locks the output at `path`, and labels it as that of `shard`, if the batch has shards.
+pub(in crate::jobs) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock), Error> {
     let refusal = |reason: String| Error::Mismatch { path: path.to_owned(), reason };
     let target = Target::new(path);
     fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;
     let Some(lock) = Lock::acquire(&target).map_err(Error::saving(path))? else {
-        let reason = "another process is writing it; give each shard its own file, with {shard} in the name";
+        let reason = "another process is writing it; wait for that one, or give each shard its own file, with {shard} in the name";
         return Err(refusal(reason.to_owned()));
     };
 
-    let label = format!("{HEADING}{shard}\n");
+    let own = shard.unwrap_or(Shard::WHOLE);
+    let label = format!("{HEADING}{own}\n");
     match fs::read_to_string(target.label()) {
         Ok(old) if old == label => return Ok((target, lock)),
         Ok(old) if target.path().exists() || target.partial().exists() => {
             let owner = old.strip_prefix(HEADING).and_then(|rest| Shard::parse_plain(rest).ok());
             let cause = match owner {
-                Some(owner) => format!("it belongs to {}", shard.mistaken_for(owner)),
+                Some(owner) => format!("it belongs to {}", own.mistaken_for(owner)),
                 None => "it belongs to another shard".to_owned(),
             };
             return Err(refusal(format!("{cause}. To start over, delete it and any .partial file of it")));
@@ -55,8 +56,7 @@ pub(in crate::jobs) fn claim(path: &Path, shard: Shard) -> Result<(Target, Lock)
         }
         _ => {}
     }
-    let relabelled =
-        if shard == Shard::WHOLE { remove(&target.label()) } else { write(&target.label(), &label) };
+    let relabelled = if shard.is_some() { write(&target.label(), &label) } else { remove(&target.label()) };
     relabelled.map_err(Error::saving(path))?;
     Ok((target, lock))
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use crate::engine::{Pulse, Stop};
 use crate::graph::Graph;
@@ -33,7 +34,7 @@ pub(super) fn hasty_colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Ve
 /// Colours the vertex with the most distinct colours around it, again and again, and never goes back.
 pub(super) fn colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
     let mut colours = vec![UNCOLOURED; graph.vertices().len()];
-    let mut around: Vec<Vec<u32>> = vec![Vec::new(); colours.len()];
+    let mut around = ColoursAround::new(graph);
     let entry =
         |vertex: usize, saturation: usize| (saturation, graph.neighbours(vertex).len(), Reverse(vertex));
     let mut queue: BinaryHeap<_> = graph.vertices().map(|vertex| entry(vertex, 0)).collect();
@@ -42,14 +43,42 @@ pub(super) fn colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usiz
         if colours[vertex] == UNCOLOURED {
             colour_least(graph, &mut colours, vertex);
             for neighbour in graph.neighbours(vertex).filter(|&neighbour| colours[neighbour] == UNCOLOURED) {
-                if let Err(place) = around[neighbour].binary_search(&(colours[vertex] as u32)) {
-                    around[neighbour].insert(place, colours[vertex] as u32);
-                    queue.push(entry(neighbour, around[neighbour].len()));
+                if let Some(saturation) = around.add(neighbour, colours[vertex] as u32) {
+                    queue.push(entry(neighbour, saturation));
                 }
             }
         }
     }
     Ok(colours)
+}
+
+/// The distinct colours among each vertex's neighbours, in ascending order. They share one list, since freeing a
+/// million lists would hold up a run that has been told to stop.
+struct ColoursAround {
+    colours: Vec<u32>,
+    /// Each vertex's part of the list, which has room to grow to its degree.
+    parts: Vec<Range<usize>>,
+}
+
+impl ColoursAround {
+    fn new(graph: &Graph) -> Self {
+        let (mut parts, mut end) = (Vec::new(), 0);
+        for vertex in graph.vertices() {
+            parts.push(end..end);
+            end += graph.neighbours(vertex).len();
+        }
+        Self { colours: vec![0; end], parts }
+    }
+
+    /// If the colour is new around `vertex`, returns how many there are now.
+    fn add(&mut self, vertex: usize, colour: u32) -> Option<usize> {
+        let part = &mut self.parts[vertex];
+        let place = part.start + self.colours[part.clone()].binary_search(&colour).err()?;
+        self.colours.copy_within(place..part.end, place + 1);
+        self.colours[place] = colour;
+        part.end += 1;
+        Some(part.len())
+    }
 }
 
 /// Grows a clique from each vertex in turn, always by the candidate with the most neighbours among the candidates.

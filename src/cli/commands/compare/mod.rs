@@ -198,8 +198,8 @@ impl Args {
             if path.is_some_and(|path| replaces_table(path)) {
                 output.write_all(render(report).as_bytes())?;
                 shows_table = false;
-            } else {
-                session.write_extra(flag, || render(report).into_bytes())?;
+            } else if path.is_some() {
+                session.write_extra(flag, render(report).as_bytes())?;
             }
         }
         if shows_table {

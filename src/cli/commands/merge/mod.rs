@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use backtrail::jobs::Error;
+use backtrail::problems::queens::Method;
 
-use self::verdict::{Verdict, name_method};
+use self::verdict::Verdict;
 use crate::cli::exit::Exit;
 use crate::cli::session::{Destination, Files};
 use crate::cli::terminal::messages;
@@ -43,7 +44,10 @@ impl Args {
             Ok(counts) => plans::compare(&counts, self.quiet),
             Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
                 messages::error(error);
-                name_method("recount it", plan);
+                // A command that has no checkpoint to go by follows the default method, which may be another.
+                if let Some(method) = Method::of_plan(plan) {
+                    messages::note(format_args!("recount it with --method {}", method.name()));
+                }
                 let mut verdict = Verdict::without_total("disagreement", Exit::Disagreement);
                 verdict.object["unit"] = unit.into();
                 verdict

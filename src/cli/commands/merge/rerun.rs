@@ -1,5 +1,7 @@
 //! Saying how to run the shards that are missing.
 
+use std::path::Path;
+
 use backtrail::jobs::Merged;
 use backtrail::problems::queens::Method;
 
@@ -22,9 +24,11 @@ pub fn advice(merged: &Merged) -> String {
     if shards == 1 {
         return "to go on, run the same command again".to_owned();
     }
+    let method =
+        Method::of_plan(&merged.plan).map_or(String::new(), |method| format!("--method {} ", method.name()));
     let (question, remark) = match question(merged) {
         Some(question) => (question, ""),
-        None => ("COMMAND".to_owned(), ", with your subcommand and its input for COMMAND"),
+        None => ("COMMAND".to_owned(), ", with the subcommand, input and flags of the others for COMMAND"),
     };
     let program = std::env::args_os().next().unwrap_or("backtrail".into());
     let command = format!(
@@ -33,7 +37,7 @@ pub fn advice(merged: &Merged) -> String {
         shell_word(&checkpoint_pattern(merged))
     );
     format!(
-        "run each with --shard I/{shards}, or under Slurm, from this folder{remark}:\n  sbatch --array={} --wrap={}",
+        "run them with {method}--shard I/{shards}, or under Slurm, from this folder{remark}:\n  sbatch --array={} --wrap={}",
         array_spec(merged),
         in_double_quotes(&command)
     )
@@ -53,22 +57,30 @@ fn question(merged: &Merged) -> Option<String> {
 
 /// The name that gives each shard the file that it has already, or else a new name in the same folder.
 fn checkpoint_pattern(merged: &Merged) -> String {
-    let files =
-        merged.files.iter().zip(&merged.file_shards).filter(|(_, shard)| shard.count() == merged.shards);
-    let named: Vec<(String, String)> =
-        files.map(|(file, shard)| (file.to_string_lossy().into_owned(), shard.index().to_string())).collect();
-    let Some((first, index)) = named.first() else { return PLACEHOLDER.to_owned() };
-    let mut patterns = first
-        .rmatch_indices(index.as_str())
-        .map(|(start, _)| format!("{}{PLACEHOLDER}{}", &first[..start], &first[start + index.len()..]));
-    let fits =
-        |pattern: &String| named.iter().all(|(name, index)| pattern.replace(PLACEHOLDER, index) == *name);
-    patterns.find(fits).unwrap_or_else(|| {
-        std::path::Path::new(first)
-            .with_file_name(format!("rerun-{PLACEHOLDER}"))
-            .to_string_lossy()
-            .into_owned()
-    })
+    let files = || merged.files.iter().zip(&merged.file_shards);
+    let Some((first, shard)) = files().next() else { return PLACEHOLDER.to_owned() };
+    let in_folder = |name: &str| first.with_file_name(name).to_string_lossy().into_owned();
+    let is_kept_by_all = |pattern: &String| {
+        files().all(|(file, shard)| {
+            shard.count() == merged.shards
+                && *file == Path::new(&pattern.replace(PLACEHOLDER, &shard.index().to_string()))
+        })
+    };
+    let names = with_placeholder(&first.file_name().unwrap_or_default().to_string_lossy(), shard.index());
+    match &names.iter().map(|name| in_folder(name)).filter(is_kept_by_all).collect::<Vec<_>>()[..] {
+        [only] => only.clone(),
+        _ => in_folder(&format!("{PLACEHOLDER}-of-{}", merged.shards)),
+    }
+}
+
+/// `name` with the placeholder for each whole number in it that is `index`, one at a time.
+fn with_placeholder(name: &str, index: u64) -> Vec<String> {
+    let (index, is_digit) = (index.to_string(), |letter: char| letter.is_ascii_digit());
+    let sides = name.match_indices(&index).map(|(start, _)| (&name[..start], &name[start + index.len()..]));
+    sides
+        .filter(|(before, after)| !before.ends_with(is_digit) && !after.starts_with(is_digit))
+        .map(|(before, after)| format!("{before}{PLACEHOLDER}{after}"))
+        .collect()
 }
 
 /// A command as one word. Its own quotes are single ones, so double ones keep it readable where they are safe.

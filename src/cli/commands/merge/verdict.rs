@@ -2,7 +2,7 @@
 
 use backtrail::Count;
 use backtrail::jobs::Merged;
-use backtrail::problems::queens::Method;
+
 use serde_json::{Value, json};
 
 use super::rerun::{self, array_spec};
@@ -34,7 +34,7 @@ impl Verdict {
                  missing shards of {shards}: {}",
                 array_spec(merged),
             ));
-            name_method("run them", &merged.plan);
+
             messages::note(rerun::advice(merged));
         } else if !is_quiet {
             messages::note(format_args!("{instance}: all {units} there{audit}"));
@@ -66,11 +66,4 @@ pub fn to_json(merged: &Merged) -> Value {
         object["missing"] = array_spec(merged).into();
     }
     object
-}
-
-/// A command that has no checkpoint to go by follows the default method, which may not be that of `plan`.
-pub fn name_method(advice: &str, plan: &str) {
-    if let Some(method) = Method::of_plan(plan) {
-        messages::note(format_args!("{advice} with --method {}", method.name()));
-    }
 }

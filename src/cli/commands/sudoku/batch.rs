@@ -143,7 +143,7 @@ impl Args {
             };
             let detail = match settings.files.output {
                 Destination::Resumable(_) => GO_ON,
-                Destination::ShardFile(..) => "; the answers so far are in the .partial file",
+                Destination::ShardFile(..) => "; any answers so far are in the .partial file",
                 _ => "; the puzzles that follow have no answer",
             };
             let exit = session.conclude(&outcome, detail, exit)?;

@@ -1,10 +1,13 @@
 //! Doing one share of a batch, and going on with one that was killed.
 //!
 //! A first pass counts the *items*: the records, and the faults that end an input. A shard is a stretch of them.
+//! Every pass of every shard must see the same items, so a read that the system fails ends the run.
 
 use std::io::Write;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
+
+use crc32fast::Hasher;
 
 use super::summary::Progress;
 use super::{Batch, Summary, fingerprint};
@@ -35,9 +38,15 @@ impl Batch {
             Ok((items, _)) => items,
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
         };
-        let feed = self.feed(inputs(files), &run).only(shard.stretch(items), 0);
-        let write = |text: &[u8], _: &Progress| out.write_all(text).and_then(|()| out.flush());
-        self.drain(&feed, Progress::default(), &run, write, notice).map_err(Error::Output)
+        let stretch = shard.stretch(items);
+        let feed = self.feed(inputs(files), &run).only(stretch.clone(), 0);
+        let write = |text: &[u8], notices: &[InputError], _: &Progress| {
+            notices.iter().try_for_each(check_reading)?;
+            out.write_all(text).and_then(|()| out.flush()).map_err(Error::Output)
+        };
+        let outcome = self.drain(&feed, Progress::default(), &run, write, notice)?;
+        check_length(&outcome, &stretch)?;
+        Ok(outcome)
     }
 
     /// Answers the job's shard of `files` into the file `output`, going on from where the job's checkpoint
@@ -57,7 +66,8 @@ impl Batch {
         output: &Path,
         notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, Error> {
-        let (run, (shard, checkpoint)) = (Run::start(search), job.batch_settings()?);
+        let (run, (share, checkpoint)) = (Run::start(search), job.batch_settings()?);
+        let shard = share.unwrap_or(Shard::WHOLE);
         let mut paths: Vec<_> = files.iter().map(|file| (Role::Input, "the input", file.as_ref())).collect();
         paths.push((Role::Checkpoint, "the checkpoint", checkpoint.0));
         paths.push((Role::PartialOutput, "the output", output));
@@ -72,13 +82,17 @@ impl Batch {
             .with_text(self.question.propagation.map_or("", Propagation::name));
         let name = format!("sudoku {} --format {}", self.question.task.name(), self.format.name());
         let mut transcript =
-            Transcript::open(checkpoint, output, (name, digest), shard, search.monitor.clone())?;
+            Transcript::open(checkpoint, output, (name, digest), share, search.monitor.clone())?;
 
         let progress = Progress::from_numbers(transcript.totals());
-        let done = progress.summary.puzzles() + progress.summary.failed_inputs();
-        let feed = self.feed(inputs(files), &run).only(shard.stretch(items), done);
-        let write = |text: &[u8], progress: &Progress| transcript.append(text, progress.to_numbers());
+        let stretch = shard.stretch(items);
+        let feed = self.feed(inputs(files), &run).only(stretch.clone(), items_in(&progress.summary));
+        let write = |text: &[u8], notices: &[InputError], progress: &Progress| {
+            notices.iter().try_for_each(check_reading)?;
+            transcript.append(text, progress.to_numbers())
+        };
         let outcome = self.drain(&feed, progress, &run, write, notice)?;
+        check_length(&outcome, &stretch)?;
         let has_failed = outcome.found.puzzles() == 0 && outcome.found.failed_inputs() > 0;
         transcript.close(outcome.is_complete() && !has_failed)?;
         Ok(outcome)
@@ -102,22 +116,48 @@ impl Batch {
         let keep = Keep { solution: wants_checksum, ..self.keep() };
         let feed = Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.threads());
         let measure = |item: Result<Chunk, InputError>| match item {
-            Ok(chunk) if wants_checksum => (chunk.records.len(), fingerprint::checksum(&chunk, self.keep())),
-            _ => (item.map_or(1, |chunk| chunk.records.len()), crc32fast::Hasher::new()),
+            Ok(chunk) if wants_checksum => {
+                Ok((chunk.records.len(), fingerprint::checksum(&chunk, self.keep())))
+            }
+            Ok(chunk) => Ok((chunk.records.len(), Hasher::new())),
+            Err(fault) => check_reading(&fault).map(|()| (1, Hasher::new())),
         };
-        let (mut items, mut checksum) = (0, crc32fast::Hasher::new());
+        let (mut items, mut checksum, mut read) = (0, Hasher::new(), Ok(()));
         map_numbered(
             run,
             || feed.next(usize::MAX, || run.check().is_err()),
             || measure,
-            |(length, part)| {
-                items += length as u64;
-                checksum.combine(&part);
-                ControlFlow::Continue(())
+            |measured| match measured {
+                Ok((length, part)) => {
+                    items += length as u64;
+                    checksum.combine(&part);
+                    ControlFlow::Continue(())
+                }
+                Err(error) => {
+                    read = Err(error);
+                    ControlFlow::Break(())
+                }
             },
         );
+        read?;
         Ok(run.check().map(|()| (items, checksum.finalize())))
     }
+}
+
+fn items_in(summary: &Summary) -> u64 {
+    summary.puzzles() + summary.failed_inputs()
+}
+
+fn check_reading(fault: &InputError) -> Result<(), Error> {
+    if fault.may_pass { Err(Error::Invalid(fault.to_string())) } else { Ok(()) }
+}
+
+/// Refuses to call a share complete if the second pass found fewer items than the first.
+fn check_length(outcome: &Outcome<Summary>, stretch: &Range<u64>) -> Result<(), Error> {
+    if outcome.is_complete() && items_in(outcome.so_far()) != stretch.end - stretch.start {
+        return Err(Error::Invalid("the input changed while it was being read; run this again".to_owned()));
+    }
+    Ok(())
 }
 
 fn inputs(files: &[impl AsRef<Path> + Sync]) -> impl Iterator<Item = Result<Input, InputError>> + Send {

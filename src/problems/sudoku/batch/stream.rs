@@ -44,7 +44,8 @@ impl Batch {
     ) -> io::Result<Outcome<Summary>> {
         let run = Run::start(search);
         let feed = self.feed(inputs.into_iter(), &run);
-        let write = |text: &[u8], _: &Progress| out.write_all(text).and_then(|()| out.flush());
+        let write =
+            |text: &[u8], _: &[InputError], _: &Progress| out.write_all(text).and_then(|()| out.flush());
         self.drain(&feed, Progress::default(), &run, write, notice)
     }
 
@@ -65,13 +66,13 @@ impl Batch {
         Writer { format: self.format, task: self.question.task, shows_effort: self.question.measures_effort }
     }
 
-    /// Answers all of `feed`, and gives `write` each piece of text with the progress that it makes.
+    /// Answers all of `feed`, and gives `write` each piece of text with its notices and the progress that it makes.
     pub(super) fn drain<E: Send>(
         &self,
         feed: &Feed<impl Iterator<Item = Result<Input, InputError>> + Send>,
         mut progress: Progress,
         run: &Run,
-        mut write: impl FnMut(&[u8], &Progress) -> Result<(), E> + Send,
+        mut write: impl FnMut(&[u8], &[InputError], &Progress) -> Result<(), E> + Send,
         mut notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, E> {
         let (mut stop, mut result) = (None, Ok(()));
@@ -86,8 +87,10 @@ impl Batch {
                 }
             }
             progress.summary.absorb(&written.summary);
-            result = write(&written.text, &progress);
-            written.notices.iter().for_each(&mut notice);
+            result = write(&written.text, &written.notices, &progress);
+            if result.is_ok() {
+                written.notices.iter().for_each(&mut notice);
+            }
             stop = written.stop;
             if stop.is_some() || result.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };

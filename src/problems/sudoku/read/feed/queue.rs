@@ -110,7 +110,14 @@ impl Queue {
     /// The next of the items that are ready and wanted.
     pub(super) fn deal(&mut self, most: usize) -> Option<(usize, Result<Chunk, InputError>)> {
         while let Some(unwanted @ 1..) = self.wanted.as_ref().map(|wanted| wanted.start) {
-            drop(self.take(unwanted)?);
+            // After a read that failed, the items that follow would have the wrong numbers.
+            if let Err(fault) = self.take(unwanted)?
+                && fault.may_pass
+            {
+                self.is_closed = true;
+                self.dealt += 1;
+                return Some((self.dealt - 1, Err(fault)));
+            }
         }
         let left = self.wanted.as_ref().map_or(u64::MAX, |wanted| wanted.end);
         if left == 0 {
