@@ -25,13 +25,21 @@ pub mod graph;
 pub mod jobs;
 pub mod lab;
 mod machine;
+mod number;
 pub mod problems;
 mod simd;
 mod text;
 
 pub use engine::{
-    Count, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Problem, Restarts, Search, State,
+    AnyInstance, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Problem, Restarts, Search, State,
     StateSpace, Stats, Step, Stop, Unsupported, ValueOrder, View,
 };
+pub use num_bigint::BigUint;
+pub use number::Count;
 pub use simd::{Isa, IsaError};
 pub use text::{Encoding, EncodingError, Input, InputError};
+
+/// The manual's program is a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/writing-a-problem.md")]
+struct WritingAProblem;

@@ -1,46 +1,28 @@
 //! The search engine. It knows no problem and does no I/O.
 //!
-//! From the outside in: a [`Search`] holds the settings and starts a `Run`, which owns the limits.
-//! The `scheduler` spreads the tree over workers; each drives a `Backtracker` over its own copy of the
-//! [`Problem`], asks a `Branching` what to try next, and hands solutions to a `Collector`.
+//! Each folder uses only those before it in this list.
+//!
+//! - `contract`: what a user implements or chooses, such as a [`Problem`] or an [`Order`].
+//! - `run`: a [`Search`] under way, with its limits and its threads.
+//! - `tree`: one thread's walk through a problem's tree. Only this is compiled anew for each problem.
+//! - `schedule`: spreading one tree over the threads, to find, list or count its solutions.
+//! - `count`: a count that is made of several trees, or of a kernel's pieces.
+//! - `instance`: what a search can be asked about, and asking it.
 
-mod backtracker;
-mod branching;
-mod collector;
+mod contract;
 mod count;
-mod digest;
-mod division;
-mod heuristics;
 mod instance;
-mod meter;
-mod monitor;
-mod observer;
-mod outcome;
-mod pipeline;
-mod problem;
-mod random;
 mod run;
-mod scheduler;
-mod search;
-mod successors;
+mod schedule;
 mod tree;
-mod worker;
 
-pub(crate) use backtracker::{Move, Position};
-pub use count::Count;
-pub(crate) use digest::Digest;
-pub(crate) use division::{Division, Formula, PieceCounter, PieceSampler, Pieces, Report, Term};
-pub use heuristics::{Order, Policy, Restarts, Unsupported, ValueOrder};
-pub use instance::Instance;
-pub(crate) use instance::Request;
-pub(crate) use meter::{Pulse, Stride, Ticker};
-pub use monitor::Monitor;
-pub use observer::{Observer, Step, View};
-pub use outcome::{Outcome, Stats, Stop};
-pub(crate) use pipeline::{map_in_order, map_numbered};
-pub use problem::{Goal, Problem};
-pub(crate) use random::{Random, Shuffle};
-pub(crate) use run::Run;
-pub use search::Search;
-pub use successors::{State, StateSpace};
-pub(crate) use tree::{Explorer, Tree, tree_of};
+pub(crate) use contract::Heuristics;
+pub use contract::{
+    Goal, Observer, Order, Policy, Problem, Restarts, State, StateSpace, Step, Unsupported, ValueOrder, View,
+};
+pub(crate) use count::{CheckIn, Division, Driver, PieceCounter, PieceSampler, Pieces, Recipe, Term};
+pub use instance::{AnyInstance, Instance};
+pub(crate) use run::{Meter, Pulse, Run, Stride, Ticker, deal, map_in_order, map_numbered};
+pub use run::{Monitor, Outcome, Search, Stats, Stop};
+pub(crate) use schedule::{Listener, count_tree, find, list, try_to_find};
+pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};

@@ -23,7 +23,7 @@ pub enum Role {
 /// Two paths of one run that lead to the same file, with the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Clash(String);
+pub struct PathClash(String);
 
 /// Refuses paths of which one would overwrite another, itself or by its working files. It changes no file.
 ///
@@ -32,7 +32,7 @@ pub struct Clash(String);
 /// # Errors
 ///
 /// At the first two that clash.
-pub fn check_paths(paths: &[(Role, &str, &Path)]) -> Result<(), Clash> {
+pub fn check_paths(paths: &[(Role, &str, &Path)]) -> Result<(), PathClash> {
     let (inputs, others): (Vec<_>, Vec<_>) = paths.iter().partition(|(role, ..)| *role == Role::Input);
     let mut written: Vec<Claim<'_>> = Vec::new();
     for &(role, name, path) in others {
@@ -106,10 +106,10 @@ impl<'a> Claim<'a> {
         }
     }
 
-    fn clash_with(&self, other: &Self) -> Clash {
+    fn clash_with(&self, other: &Self) -> PathClash {
         let (name, path) = (self.name, self.path.display());
         let other_name = other.name;
-        Clash(match other.role {
+        PathClash(match other.role {
             Role::Input if self.is_working_file => format!(
                 "{} is also an input, and {name} needs it as a working file of {path}; give {name} another file",
                 other.place.as_ref().map_or(Path::new("stdin"), |_| other.path).display()
@@ -126,8 +126,8 @@ impl<'a> Claim<'a> {
         })
     }
 
-    fn clash_over_working_file_of(&self, owner: &Self) -> Clash {
-        Clash(format!(
+    fn clash_over_working_file_of(&self, owner: &Self) -> PathClash {
+        PathClash(format!(
             "{} is a working file of {}, which {} names; give {} another file",
             self.path.display(),
             owner.path.display(),

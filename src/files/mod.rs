@@ -23,7 +23,7 @@ mod draft;
 mod lock;
 mod target;
 
-pub use clash::{Clash, Role, check_paths};
+pub use clash::{PathClash, Role, check_paths};
 pub use draft::Draft;
 pub(crate) use lock::{Lock, is_locked_by_another};
 pub(crate) use target::Target;

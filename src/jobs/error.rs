@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::engine::Count;
+use crate::number::Count;
 
 /// Why a job cannot start or go on. A file that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -53,7 +53,7 @@ pub enum Error {
     },
     /// Two files have different counts for one unit.
     #[error(
-        "unit {unit} has {} solutions in {} but {} in {}; recount it with --unit {unit} to see which is wrong",
+        "unit {unit} has {} solutions in {} but {} in {}; recount it with `.unit({unit})` to see which is wrong",
         counts[0], paths[0].display(), counts[1], paths[1].display()
     )]
     #[non_exhaustive]

@@ -55,7 +55,9 @@ pub(super) fn shard(variables: Variables<'_>, count: Option<u64>) -> Result<Shar
     let number = |name: &str| {
         let parse = |text: String| {
             text.trim().parse::<u32>().map(u64::from).map_err(|_| {
-                Error::Invalid(format!("{name} is {text:?}, which is not a whole number; give --shard I/K"))
+                Error::Invalid(format!(
+                    "{name} is {text:?}, which is not a whole number; give the shard as I/K"
+                ))
             })
         };
         variables(name).filter(|text| !text.is_empty()).map(parse).transpose()

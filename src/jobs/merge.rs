@@ -6,10 +6,10 @@ use std::fs::File;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::count::{Layout, Ledger};
+use super::count::{Ledger, UnitMap};
 use super::file::{Header, Record};
 use super::{Error, Shard, transcript};
-use crate::engine::Count;
+use crate::number::Count;
 
 /// What some checkpoints of one count hold together.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ fn merge_where(
     for path in paths.iter().map(AsRef::as_ref) {
         let Some((header, ledger)) = read(path)? else { continue };
         let index = piles.iter().position(|pile| belongs(&pile.header, &header)).unwrap_or_else(|| {
-            piles.push(Pile::new(header.clone(), ledger.layout.clone()));
+            piles.push(Pile::new(header.clone(), ledger.map.clone()));
             piles.len() - 1
         });
         piles[index].add(path, &header, &ledger)?;
@@ -86,7 +86,7 @@ fn merge_where(
 /// The files of one count that have been read so far.
 struct Pile<'a> {
     header: Header,
-    layout: Layout,
+    map: UnitMap,
     files: Vec<(PathBuf, Shard)>,
     /// Each unit's count, the first file that has it, and whether another does too.
     units: HashMap<u64, (Count, &'a Path, bool)>,
@@ -95,13 +95,13 @@ struct Pile<'a> {
 }
 
 impl<'a> Pile<'a> {
-    fn new(header: Header, layout: Layout) -> Self {
-        Self { header, layout, files: Vec::new(), units: HashMap::new(), work: BTreeMap::new() }
+    fn new(header: Header, map: UnitMap) -> Self {
+        Self { header, map, files: Vec::new(), units: HashMap::new(), work: BTreeMap::new() }
     }
 
     fn add(&mut self, path: &'a Path, header: &Header, ledger: &Ledger) -> Result<(), Error> {
         header.check_job(&self.header, path, "merge only the files of one count")?;
-        if ledger.layout != self.layout {
+        if ledger.map != self.map {
             return Err(Error::Damaged(path.to_owned()));
         }
         self.files.push((path.to_owned(), header.shard));
@@ -128,23 +128,21 @@ impl<'a> Pile<'a> {
     }
 
     fn finish(self) -> Merged {
-        let Self { header, layout, files, units, work } = self;
+        let Self { header, map, files, units, work } = self;
         let shards = work.into_iter().rev().max_by_key(|&(_, units)| units).map_or(1, |(shards, _)| shards);
-        let missing = (0..layout.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
+        let missing = (0..map.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
         let (files, file_shards) = files.into_iter().unzip();
         Merged {
             instance: header.instance,
             plan: header.plan,
             files,
             file_shards,
-            units: layout.units(),
+            units: map.units(),
             finished_units: units.len() as u64,
             repeated_units: units.values().filter(|(.., is_repeated)| *is_repeated).count() as u64,
             shards,
             missing_shards: runs(missing.collect()),
-            at_least: layout
-                .formula
-                .apply(&layout.sums(units.into_iter().map(|(unit, (count, ..))| (unit, count)))),
+            at_least: map.recipe.apply(&map.sums(units.into_iter().map(|(unit, (count, ..))| (unit, count)))),
         }
     }
 }

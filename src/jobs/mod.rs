@@ -2,7 +2,7 @@
 //!
 //! A count is cut into numbered *units* that depend only on the instance. A [`Job`] counts all of them or one
 //! [`Shard`], and can keep what it has done in a checkpoint. [`merge`] adds up the checkpoints of shards.
-//! All of it works for any [`Instance`], your own [`Problem`](crate::Problem) included.
+//! All of it works for any [`Instance`](crate::Instance), your own [`Problem`](crate::Problem) included.
 //! `docs/large-runs.md` has the file format.
 //!
 //! ```
@@ -39,14 +39,3 @@ pub use job::Job;
 pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
 pub(crate) use transcript::Transcript;
-
-use crate::engine::{Division, Instance, Request, Run, Stop};
-
-/// Shows `look` what the count of `instance` is made of, with the settings of `run`.
-fn divided<T>(instance: &impl Instance, run: &Run, look: impl FnOnce(Division<'_>) -> T) -> Result<T, Stop> {
-    let (mut look, mut seen) = (Some(look), None);
-    instance
-        .serve(run, Request::Divide(&mut |division| seen = look.take().map(|look| look(division))))
-        .answer()?;
-    Ok(seen.expect("every instance divides its count"))
-}

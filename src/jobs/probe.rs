@@ -5,7 +5,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Count, Explorer, Move, Position, Random, Run, Stop, Stride};
+use crate::engine::{Branch, Explorer, Move, Run, Stop, Stride};
+use crate::number::{Count, Random};
 
 /// An unbiased guess, and what it cost.
 #[derive(Clone, Debug, Default)]
@@ -29,14 +30,13 @@ pub(super) enum Children {
 }
 
 pub(super) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
-    let moves = match explorer.moves() {
-        Ok(moves) => moves,
-        Err(weight) => return Ok(Children::Solved(weight)),
-    };
+    let Some(moves) = explorer.moves() else { return Ok(Children::Solved(explorer.weight())) };
     let mut live = Vec::new();
     for &step in &moves {
         run.check()?;
-        live.extend(explorer.push(step).then_some(step));
+        if explorer.push(step) {
+            live.push(step);
+        }
         explorer.pop();
     }
     Ok(Children::Live(live, moves.len()))
@@ -49,13 +49,13 @@ pub(super) fn count_if_small(
     quota: u64,
     run: &Run,
 ) -> Result<Option<(Count, u64)>, Stop> {
-    explorer.resume(&Position::under(path.to_vec()));
-    let (mut solutions, before) = (Count::ZERO, explorer.nodes());
+    explorer.enter(&Branch::under(path.to_vec()));
+    let (mut solutions, before) = (Count::ZERO, explorer.stats().nodes);
     let mut stride = Stride::new();
-    while let left @ 1.. = quota - (explorer.nodes() - before) {
+    while let left @ 1.. = quota - (explorer.stats().nodes - before) {
         run.check()?;
         if explorer.count(stride.next(Instant::now()).min(left), &mut solutions) {
-            return Ok(Some((solutions, explorer.nodes() - before)));
+            return Ok(Some((solutions, explorer.stats().nodes - before)));
         }
     }
     Ok(None)
@@ -72,21 +72,26 @@ pub(super) fn probe(
     // For the root and each node that the path chose among several: its depth, its scale and the nodes above.
     let mut forks = vec![(0, 1.0, 0.0)];
     let mut scale = 1.0;
-    explorer.seek(&[]);
+    explorer.enter(&Branch::default());
     loop {
         let (live, tried) = match children(explorer, run)? {
             Children::Live(live, tried) => (live, tried),
-            Children::Solved(weight) => break probe.solutions = times(scale, weight.to_f64()),
+            Children::Solved(weight) => {
+                probe.solutions = times(scale, weight.to_f64());
+                break;
+            }
         };
         probe.nodes += times(scale, tried as f64);
         let Some(&step) = live.get(random.below(live.len())) else { break };
         explorer.push(step);
         probe.path.push(step);
         scale *= live.len() as f64;
-        forks.extend((live.len() > 1).then_some((probe.path.len(), scale, probe.nodes)));
+        if live.len() > 1 {
+            forks.push((probe.path.len(), scale, probe.nodes));
+        }
     }
 
-    let (started, before) = (Instant::now(), explorer.nodes());
+    let (started, before) = (Instant::now(), explorer.stats().nodes);
     for (depth, scale, above) in forks.into_iter().rev() {
         let Some((solutions, nodes)) = count_if_small(explorer, &probe.path[..depth], quota, run)? else {
             break;
@@ -94,7 +99,7 @@ pub(super) fn probe(
         probe.nodes = above + times(scale, nodes as f64);
         (probe.solutions, probe.is_exact) = (times(scale, solutions.to_f64()), depth == 0);
     }
-    (probe.searched, probe.search_time) = (explorer.nodes() - before, started.elapsed());
+    (probe.searched, probe.search_time) = (explorer.stats().nodes - before, started.elapsed());
     Ok(probe)
 }
 

@@ -68,7 +68,7 @@ impl Shard {
     /// The fault and the remedy, where this shard was given a file of `owner`.
     pub(super) fn mistaken_for(self, owner: Self) -> String {
         let remedy = if owner.count == self.count {
-            "give each shard its own file, with {shard} in the name".to_owned()
+            "give each shard its own file".to_owned()
         } else {
             format!("to run some shards again, keep their number, as in I/{0} or auto/{0}", owner.count)
         };

@@ -12,8 +12,9 @@ use crc32fast::Hasher;
 
 use super::file::{Decoder, Encoder, Header, Schedule, Store, output};
 use super::{Error, Shard};
-use crate::engine::{Digest, Monitor};
+use crate::engine::Monitor;
 use crate::files::{Draft, Lock, Target};
+use crate::number::Digest;
 
 pub(super) const PLAN: &str = "batch-1";
 

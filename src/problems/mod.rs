@@ -8,3 +8,6 @@ pub mod queens;
 pub mod route;
 pub mod sat;
 pub mod sudoku;
+
+#[cfg(test)]
+mod undo_tests;

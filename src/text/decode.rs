@@ -16,7 +16,7 @@ const MAGIC: usize = 4;
 
 /// The fault of a line that is not in the encoding that the head of its input had.
 pub(crate) const NOT_UTF8: &str =
-    "this line is not UTF-8, as the text before it was; name the encoding, as in --encoding windows-1252";
+    "this line is not UTF-8, as the text before it was; name the encoding, as in `.encoding(windows-1252)`";
 
 /// A text encoding. It parses from the names that web pages use, such as `utf-8`, `utf-16le`, `windows-1252`
 /// or `shift_jis`.

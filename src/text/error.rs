@@ -3,6 +3,8 @@
 use std::fmt;
 
 /// A fault in an input, or a warning about one: the file, the line, the cause and the remedy.
+///
+/// A remedy names a setting by the method that sets it, as in "give `.columns(1,2)`".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     name: String,

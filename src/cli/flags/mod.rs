@@ -59,10 +59,12 @@ impl CommonFlags {
     pub fn settings(&self) -> Result<Settings> {
         let OutputFlags { json, stats, quiet, ref output } = self.output;
         let mut files = Files { output: Destination::new(output.clone(), None), ..Files::default() };
+        let search = self.search.to_search()?;
         Ok(Settings {
-            search: self.search.to_search()?,
+            threads: search.thread_count(),
+            search,
             timeout: self.search.timeout,
-            threads: self.search.threads(),
+
             isa: self.search.isa(),
             json,
             stats,

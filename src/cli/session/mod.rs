@@ -29,7 +29,7 @@ use self::supervisor::{Charge, Supervisor};
 use self::views::Views;
 pub use self::views::{TreeFormat, ViewSettings};
 use super::exit::Exit;
-use super::terminal::output::{Ending, Output};
+use super::terminal::output::{Closing, Output};
 use super::terminal::text::printable;
 use super::terminal::{messages, progress, screen};
 
@@ -93,10 +93,10 @@ impl<'a> Session<'a> {
         let has_failed = matches!(exit, Err(_) | Ok(Exit::BadInput));
         let exit = self.close_views(has_failed).and(exit);
         let ending = match exit {
-            Err(_) => Ending::Failed,
-            Ok(Exit::BadInput) if self.output.written() == 0 => Ending::Failed,
-            Ok(_) if self.is_cut_short.load(Relaxed) => Ending::CutShort,
-            Ok(_) => Ending::Whole,
+            Err(_) => Closing::Failed,
+            Ok(Exit::BadInput) if self.output.written() == 0 => Closing::Failed,
+            Ok(_) if self.is_cut_short.load(Relaxed) => Closing::CutShort,
+            Ok(_) => Closing::Whole,
         };
         discard(&self.extras);
         let closed = self.output.close(ending);
@@ -148,7 +148,7 @@ impl<'a> Session<'a> {
     pub fn write_extra(&self, flag: &str, content: &[u8]) -> Result<()> {
         let (_, file) = self.extras.iter().find(|(own, _)| *own == flag).expect("the flag was given");
         (&*file).write_all(content)?;
-        Ok(file.close(Ending::Whole)?)
+        Ok(file.close(Closing::Whole)?)
     }
 
     /// Says something on stderr, after the answers so far, unless the user asked for quiet.
@@ -205,7 +205,7 @@ fn start_threads(threads: usize) -> Result<()> {
 
 /// Deletes the drafts of those `files` that were not written.
 fn discard(files: &[(&'static str, Output)]) {
-    files.iter().for_each(|(_, file)| drop(file.close(Ending::Failed)));
+    files.iter().for_each(|(_, file)| drop(file.close(Closing::Failed)));
 }
 
 /// How the supervisor ends a run that has no answer.
@@ -228,7 +228,7 @@ fn give_up(
             text.map(str::to_owned)
         };
         let last_line = last_line.map_or(String::new(), |line| line + "\n");
-        let closed = output.release().and_then(|()| output.close_with(&last_line, Ending::CutShort));
+        let closed = output.release().and_then(|()| output.close_with(&last_line, Closing::CutShort));
         messages::note(format_args!("stopped early: {stop}{remedy}"));
         match closed {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

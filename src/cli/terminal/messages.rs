@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::progress;
 use super::text::printable;
+use super::wording::in_command_terms;
 
 /// Messages that wait for [`release`].
 static HELD: Mutex<Option<String>> = Mutex::new(None);
@@ -32,12 +33,16 @@ pub fn warning(message: impl Display) {
 }
 
 pub fn note(message: impl Display) {
-    write(&format!("{}\n", printable(&message.to_string())));
+    write(&format!("{}\n", worded(message)));
 }
 
 fn labelled(colour: AnsiColor, label: &str, message: impl Display) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    write(&format!("{style}{label}:{style:#} {}\n", printable(&message.to_string())));
+    write(&format!("{style}{label}:{style:#} {}\n", worded(message)));
+}
+
+fn worded(message: impl Display) -> String {
+    printable(&in_command_terms(&message.to_string())).into_owned()
 }
 
 fn write(lines: &str) {

@@ -43,7 +43,7 @@ enum Sink {
 
 /// How the run that wrote an output ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum Closing {
     /// The file takes its name.
     Whole,
     /// The file takes its name if it has answers, or has a status and replaces nothing. A shard's stays partial.
@@ -113,21 +113,21 @@ impl Output {
     }
 
     /// Flushes and closes the output. Whatever is written to it later is dropped.
-    pub fn close(&self, ending: Ending) -> io::Result<()> {
+    pub fn close(&self, ending: Closing) -> io::Result<()> {
         self.close_with("", ending)
     }
 
     /// [`close`](Self::close) after `last_text`, which no other thread's text can follow.
-    pub fn close_with(&self, last_text: &str, ending: Ending) -> io::Result<()> {
+    pub fn close_with(&self, last_text: &str, ending: Closing) -> io::Result<()> {
         let mut state = self.state();
         let has_answers = self.written() > 0;
         let flushed = self.write_to(&mut state, last_text.as_bytes()).and_then(|()| state.writer.flush());
         let closed = BufWriter::with_capacity(0, Sink::Stream(Box::new(io::sink())));
         let (sink, _) = std::mem::replace(&mut state.writer, closed).into_parts();
         let finished = flushed.and_then(|()| match (sink, ending) {
-            (Sink::File(draft, _) | Sink::ShardFile(draft), Ending::Whole) => draft.commit(),
-            (Sink::File(draft, _), Ending::CutShort) if has_answers => draft.commit(),
-            (Sink::File(draft, false), Ending::CutShort) if !last_text.is_empty() => draft.commit(),
+            (Sink::File(draft, _) | Sink::ShardFile(draft), Closing::Whole) => draft.commit(),
+            (Sink::File(draft, _), Closing::CutShort) if has_answers => draft.commit(),
+            (Sink::File(draft, false), Closing::CutShort) if !last_text.is_empty() => draft.commit(),
             _ => Ok(()),
         });
         finished.map_err(|error| self.explain(&error))

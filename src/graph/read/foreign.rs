@@ -4,7 +4,7 @@ use super::source::Line;
 use super::{Result, fault};
 
 /// The way to read a SIF file, whose rows are `vertex relation vertex`.
-pub(super) const SIF_REMEDY: &str = "give --columns 1,3 if each row has one target";
+pub(super) const SIF_REMEDY: &str = "give `.columns(1,3)` if each row has one target";
 
 /// The start of a file's content, in lower case.
 struct Opening {
@@ -72,10 +72,9 @@ pub(super) fn refuse_extension(file: &str) -> Result<()> {
     let file = file.to_lowercase();
     match file.trim_end_matches(".gz").rsplit_once('.') {
         Some((_, "sif")) => Err(fault(None, format!("SIF is not read as such; {SIF_REMEDY}"))),
-        Some((_, "tgf")) => Err(fault(
-            None,
-            "TGF is not read; keep only the lines below the `#`, and give --input-format edges",
-        )),
+        Some((_, "tgf")) => {
+            Err(fault(None, "TGF is not read; keep only the lines below the `#`, and give `.format(edges)`"))
+        }
         _ => Ok(()),
     }
 }

@@ -50,7 +50,7 @@ impl fmt::Display for Reading {
     }
 }
 
-const EDGES_OR_ADJACENCY: &str = "say which with --input-format edges or --input-format adjacency";
+const EDGES_OR_ADJACENCY: &str = "say which with `.format(edges)` or `.format(adjacency)`";
 
 /// An error or a warning, before the file's name is put to it.
 pub(crate) struct Fault {
@@ -121,7 +121,7 @@ impl Graph {
 fn parse(mut source: Source, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
     let layout = sniff::layout(&mut source, options)?;
     if options.columns.is_some() && !matches!(layout, Layout::Json | Layout::Typed) {
-        return Err(fault(None, "this file is not a table, so it has no columns; drop --columns"));
+        return Err(fault(None, "this file is not a table, so it has no columns; drop `.columns()`"));
     }
     match layout {
         Layout::Dimacs => dimacs::read(&mut source, builder),

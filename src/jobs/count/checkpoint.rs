@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::Ledger;
-use super::board::Board;
+use super::dispatcher::Dispatcher;
 use super::ledger::OpenUnit;
 use super::plan::Plan;
 use crate::engine::Run;
@@ -16,15 +16,14 @@ const CHECK_EVERY: Duration = Duration::from_millis(25);
 
 /// The ledger that `store` holds, or a new one.
 pub(super) fn load(store: &mut Store, plan: &Plan<'_>, header: &Header, run: &Run) -> Result<Ledger, Error> {
-    let Some(body) = store.take_saved(header)? else { return Ok(Ledger::new(plan.layout.clone())) };
+    let Some(body) = store.take_saved(header)? else { return Ok(Ledger::new(plan.map.clone())) };
     let ledger = Ledger::decode(&body, header.shard).ok_or_else(|| Error::Damaged(store.path.clone()))?;
     let fits = |(&unit, open): (&u64, &OpenUnit)| {
-        let mut positions =
-            open.tasks.iter().filter_map(|(task, _)| Some((task.step, task.position.as_ref()?)));
+        let mut branches = open.tasks.iter().filter_map(|(task, _)| Some((task.step, task.branch.as_ref()?)));
         open.next_step + u64::from(open.tasks.is_empty()) <= plan.steps(unit)
-            && positions.all(|(step, position)| plan.allows(unit, step, position, run))
+            && branches.all(|(step, branch)| plan.allows(unit, step, branch, run))
     };
-    if ledger.layout == plan.layout && ledger.open.iter().all(fits) {
+    if ledger.map == plan.map && ledger.open.iter().all(fits) {
         return Ok(ledger);
     }
     let reason = "its work does not fit this search tree; run the program that made it, or name another file";
@@ -35,23 +34,23 @@ pub(super) fn load(store: &mut Store, plan: &Plan<'_>, header: &Header, run: &Ru
 pub(super) fn saving(
     store: &Store,
     header: &Header,
-    board: &Board<'_>,
+    dispatcher: &Dispatcher<'_>,
     every: Duration,
     run: &Run,
     work: impl FnOnce(),
 ) -> Result<(), Error> {
     // A file that is up to date is not written again, so a finished count can be read off a full disk.
-    let mut saved = if store.is_new { Vec::new() } else { board.ledger().encode() };
+    let mut saved = if store.is_new { Vec::new() } else { dispatcher.ledger().encode() };
     std::thread::scope(|scope| {
         let (working, ended) = mpsc::channel::<()>();
         let saver = scope.spawn(move || {
             let mut schedule = Schedule::new(every);
             loop {
                 let is_last = wait(schedule.wait_after(saved.len()), &ended, run) == Woken::WorkEnded;
-                let body = board.ledger().encode();
+                let body = dispatcher.ledger().encode();
                 if body != saved {
-                    let _saving = run.settings.monitor.saving();
-                    store.save(header, &body).inspect_err(|_| board.abandon())?;
+                    let _saving = run.monitor().saving();
+                    store.save(header, &body).inspect_err(|_| dispatcher.abandon())?;
                 }
                 if is_last {
                     return Ok(());

@@ -3,22 +3,23 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::engine::{Count, Formula, Move, Position};
+use crate::engine::{Branch, Move, Recipe};
 use crate::jobs::Shard;
 use crate::jobs::file::{Decoder, Encoder};
+use crate::number::Count;
 
 /// No plan has more units than this.
 const MAX_UNITS: u64 = 1 << 28;
 
 /// Which units belong to which term, and how the terms make the total.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::jobs) struct Layout {
-    pub formula: Formula,
+pub(in crate::jobs) struct UnitMap {
+    pub recipe: Recipe,
     /// For each term, the first unit of the next.
     pub ends: Vec<u64>,
 }
 
-impl Layout {
+impl UnitMap {
     pub(in crate::jobs) fn units(&self) -> u64 {
         self.ends.last().copied().unwrap_or(0)
     }
@@ -43,7 +44,7 @@ pub(super) struct Task {
     /// Which piece of its unit.
     pub step: u64,
     /// `None` for the whole piece.
-    pub position: Option<Position>,
+    pub branch: Option<Branch>,
 }
 
 /// A unit that has been begun. Its count is `solutions`, plus its `tasks`, plus its pieces from `next_step` on.
@@ -57,7 +58,7 @@ pub(super) struct OpenUnit {
 
 /// The first `begun` units of the shard are each either open or finished.
 pub(in crate::jobs) struct Ledger {
-    pub layout: Layout,
+    pub map: UnitMap,
     pub(super) begun: u64,
     pub(super) open: BTreeMap<u64, OpenUnit>,
     /// Each finished unit and its count, kept as the file has them.
@@ -65,8 +66,8 @@ pub(in crate::jobs) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, begun: 0, open: BTreeMap::new(), finished: Encoder::default() }
+    pub(super) fn new(map: UnitMap) -> Self {
+        Self { map, begun: 0, open: BTreeMap::new(), finished: Encoder::default() }
     }
 
     /// Moves an open unit to the finished ones.
@@ -88,15 +89,15 @@ impl Ledger {
 
     /// Each term's solutions so far.
     pub(super) fn sums(&self) -> Vec<Count> {
-        self.layout
+        self.map
             .sums(self.finished().chain(self.open.iter().map(|(&unit, open)| (unit, open.solutions.clone()))))
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
-        let (mut out, Layout { formula, ends }) = (Encoder::default(), &self.layout);
-        out.number(formula.is_product);
-        out.count(&formula.factor);
-        out.number(formula.divisor);
+        let (mut out, UnitMap { recipe, ends }) = (Encoder::default(), &self.map);
+        out.number(recipe.is_product);
+        out.count(&recipe.factor);
+        out.number(recipe.divisor);
         out.size(ends.len());
         ends.iter().for_each(|&end| out.number(end));
         out.number(self.begun);
@@ -114,12 +115,12 @@ impl Ledger {
 
     pub(in crate::jobs) fn decode(body: &[u8], shard: Shard) -> Option<Self> {
         let input = &mut Decoder(body);
-        let formula = Formula {
+        let recipe = Recipe {
             is_product: input.number::<u8>()? == 1,
             factor: input.count()?,
             divisor: input.number()?,
         };
-        let layout = Layout { formula, ends: input.list(Decoder::number)? };
+        let map = UnitMap { recipe, ends: input.list(Decoder::number)? };
         let begun = input.number()?;
         let open = input.list(|input| {
             let (unit, solutions, next_step) = (input.number()?, input.count()?, input.number()?);
@@ -128,27 +129,27 @@ impl Ledger {
             Some((unit, OpenUnit { solutions, next_step, tasks }))
         })?;
         let ledger =
-            Self { layout, begun, open: open.into_iter().collect(), finished: Encoder(input.0.to_vec()) };
+            Self { map, begun, open: open.into_iter().collect(), finished: Encoder(input.0.to_vec()) };
         ledger.is_sound(shard).then_some(ledger)
     }
 
     fn is_sound(&self, shard: Shard) -> bool {
-        let Self { layout, begun, open, .. } = self;
+        let Self { map, begun, open, .. } = self;
         let mut units: Vec<u64> = self.finished().map(|(unit, _)| unit).chain(open.keys().copied()).collect();
         units.sort_unstable();
-        layout.formula.divisor > 0
-            && layout.ends.is_sorted()
-            && layout.units() <= MAX_UNITS
+        map.recipe.divisor > 0
+            && map.ends.is_sorted()
+            && map.units() <= MAX_UNITS
             && units.len() as u64 == *begun
-            && units.into_iter().eq(shard.units(layout.units()).take(*begun as usize))
+            && units.into_iter().eq(shard.units(map.units()).take(*begun as usize))
     }
 }
 
 impl Task {
     fn encode(&self, out: &mut Encoder) {
         out.number(self.step);
-        out.size(self.position.as_ref().map_or(0, |position| position.fixed + 1));
-        if let Some(Position { path, .. }) = &self.position {
+        out.size(self.branch.as_ref().map_or(0, |branch| branch.fixed + 1));
+        if let Some(Branch { path, .. }) = &self.branch {
             out.size(path.len());
             path.iter().flat_map(|step| [step.aspect, step.value]).for_each(|word| out.size(word));
         }
@@ -157,9 +158,9 @@ impl Task {
     fn decode(input: &mut Decoder<'_>) -> Option<Self> {
         let step = input.number()?;
         let Some(fixed) = input.number::<usize>()?.checked_sub(1) else {
-            return Some(Self { step, position: None });
+            return Some(Self { step, branch: None });
         };
-        let path = input.list(|input| Some(Move { aspect: input.number()?, value: input.number()? }))?;
-        (fixed <= path.len()).then_some(Self { step, position: Some(Position { path, fixed }) })
+        let path = input.list(|input| Some(Move::new(input.number()?, input.number()?)))?;
+        (fixed <= path.len()).then_some(Self { step, branch: Some(Branch { path, fixed }) })
     }
 }

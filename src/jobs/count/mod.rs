@@ -1,22 +1,23 @@
-//! Counting in units: a `Plan` numbers them, a `Ledger` knows which are done, and a `Board` hands the rest
-//! to `Worker`s.
+//! Counting in units: a `Plan` numbers them, a `Ledger` knows which are done, and a `Dispatcher` hands the rest
+//! to each thread's `Shift`.
 
-mod board;
 mod checkpoint;
+mod dispatcher;
 mod ledger;
 mod part;
 mod plan;
+mod shift;
 mod stems;
-mod worker;
 
-use self::board::Board;
-pub(super) use self::ledger::{Layout, Ledger};
+use self::dispatcher::Dispatcher;
+pub(super) use self::ledger::{Ledger, UnitMap};
 use self::plan::Plan;
-use self::worker::Worker;
+use self::shift::Shift;
 use super::file::{Header, Store};
 use super::job::Share;
-use super::{Error, Job, Shard, divided};
-use crate::engine::{Count, Division, Formula, Instance, Outcome, Run, Search, Term};
+use super::{Error, Job, Shard};
+use crate::engine::{Division, Instance, Outcome, Run, Search, Term};
+use crate::number::{Count, Digest};
 
 /// How far a [`Job`] has got, with the work of earlier runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,27 +59,32 @@ impl Job {
             return Err(Error::Invalid("a part of a unit cannot be saved; drop the checkpoint".to_owned()));
         }
         let store = self.checkpoint.as_deref().map(Store::open).transpose()?;
-        let resumed_plan = store.as_ref().and_then(Store::saved_plan);
-        let run = Run::start(&Search { resumed_plan, ..search.clone().unlimited() });
-        let (name, digest) = instance.identity();
+        let run = Run::start(&search.clone().unlimited());
         // The general engine counts the kernel's own units, so that it can check them.
-        divided(instance, &run.with(|search| search.kernels(true)), |division| {
-            let plan = match Plan::new(division, &run) {
-                Ok(plan) => plan,
-                Err(stop) => return Ok(run.finish(Tally::default(), Some(stop))),
-            };
-            let header = Header {
-                instance: self.name.clone().unwrap_or(name),
-                plan: plan.name.clone(),
-                fingerprint: digest.with(plan.digest.finish()).finish(),
-                shard: self.shard_of(plan.layout.units())?,
-            };
-            match self.share {
-                Share::Part { unit, part } => self.follow_part(&plan, header, (unit, part), &run),
-                _ => self.follow(&plan, &header, store, &run),
-            }
-        })
-        .unwrap_or_else(|stop| Ok(run.finish(Tally::default(), Some(stop))))
+        let division = instance.divide_count(&run.with_kernels(), store.as_ref().and_then(Store::saved_plan));
+        match division.and_then(|division| Plan::new(division.prepared(), &run)) {
+            Ok(plan) => self.count_by(&plan, instance.identity(), store, &run),
+            Err(stop) => Ok(run.finish(Tally::default(), Some(stop))),
+        }
+    }
+
+    fn count_by(
+        &self,
+        plan: &Plan<'_>,
+        (name, digest): (String, Digest),
+        store: Option<Store>,
+        run: &Run,
+    ) -> Result<Outcome<Tally>, Error> {
+        let header = Header {
+            instance: self.name.clone().unwrap_or(name),
+            plan: plan.name.clone(),
+            fingerprint: digest.with(plan.digest.finish()).finish(),
+            shard: self.shard_of(plan.map.units())?,
+        };
+        match self.share {
+            Share::Part { unit, part } => self.follow_part(plan, header, (unit, part), run),
+            _ => self.follow(plan, &header, store, run),
+        }
     }
 
     /// A unit is a shard, of as many as there are units.
@@ -103,12 +109,11 @@ impl Job {
         run: &Run,
     ) -> Result<Outcome<Tally>, Error> {
         let (part, parts) = part::find(plan, unit, part)?;
-        let formula = Formula::sum_over(plan.layout.formula.divisor);
-        let outcome = match Plan::new(Division { formula, terms: vec![Term::Pieces(part)] }, run) {
+        let outcome = match Plan::new(Division::sum(vec![Term::Pieces(part)], plan.map.recipe.divisor), run) {
             Ok(alone) => self.follow(&alone, &Header { shard: Shard::WHOLE, ..header }, None, run)?,
             Err(stop) => run.finish(Tally::default(), Some(stop)),
         };
-        Ok(outcome.map(|tally| Tally { units: plan.layout.units(), parts: Some(parts), ..tally }))
+        Ok(outcome.map(|tally| Tally { units: plan.map.units(), parts: Some(parts), ..tally }))
     }
 
     fn follow(
@@ -120,18 +125,18 @@ impl Job {
     ) -> Result<Outcome<Tally>, Error> {
         let ledger = match &mut store {
             Some(store) => checkpoint::load(store, plan, header, run)?,
-            None => Ledger::new(plan.layout.clone()),
+            None => Ledger::new(plan.map.clone()),
         };
         let (shard, resumed_units) = (header.shard, ledger.finished_len());
-        let board = Board::new(plan, shard, ledger, run);
-        let worker = Worker { plan, board: &board, run, slice: self.save_every / 32 };
-        let work = || run.on_each_thread(|| worker.work());
+        let dispatcher = Dispatcher::new(plan, shard, ledger, run);
+        let shift = Shift { plan, dispatcher: &dispatcher, run, slice: self.save_every / 32 };
+        let work = || run.pool.on_each_thread(&|| shift.work());
         match &store {
-            Some(store) => checkpoint::saving(store, header, &board, self.save_every, run, work)?,
+            Some(store) => checkpoint::saving(store, header, &dispatcher, self.save_every, run, work)?,
             None => work(),
         }
 
-        let (ledger, units) = (board.ledger(), plan.layout.units());
+        let (ledger, units) = (dispatcher.ledger(), plan.map.units());
         let (sums, is_finished) = (ledger.sums(), ledger.finished_len() == shard.len(units));
         let tally = Tally {
             units,
@@ -139,7 +144,7 @@ impl Job {
             finished_units: ledger.finished_len(),
             resumed_units,
             parts: None,
-            at_least: plan.layout.formula.apply(&sums),
+            at_least: plan.map.recipe.apply(&sums),
             subtotal: sums.into_iter().sum(),
             is_total: is_finished && matches!(self.share, Share::Whole | Share::Shard(Shard::WHOLE)),
         };

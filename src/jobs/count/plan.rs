@@ -1,9 +1,10 @@
 //! Which pieces make up each unit. Stored files depend on every choice here.
 
-use super::Layout;
+use super::UnitMap;
 use super::stems::Stems;
-use crate::engine::{Digest, Division, Order, Pieces, Position, Run, Search, Shuffle, Stop, Term, Tree};
+use crate::engine::{Branch, Division, Heuristics, Order, Pieces, Root, Run, Stop, Tactics, Term};
 use crate::jobs::probe::count_if_small;
+use crate::number::{Digest, Shuffle};
 
 /// The most units of one term. Beyond that, units have several pieces, so that a file can list them all.
 const MAX_UNITS: u64 = 1 << 20;
@@ -16,14 +17,14 @@ const TINY_PART: u64 = 4096;
 pub(super) struct Plan<'a> {
     pub name: String,
     pub digest: Digest,
-    pub layout: Layout,
+    pub map: UnitMap,
     /// One for each term.
     pub sources: Vec<Source<'a>>,
 }
 
 /// Where the pieces of a term come from.
 pub(super) enum Source<'a> {
-    Tree(Box<dyn Tree + 'a>, Stems),
+    Tree(Box<dyn Root + 'a>, Stems),
     Kernel(Box<dyn Pieces + 'a>),
 }
 
@@ -37,32 +38,34 @@ impl Source<'_> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(Division { mut formula, terms }: Division<'a>, run: &Run) -> Result<Self, Stop> {
-        let has_parts = formula.is_product && terms.len() > 1;
+    pub(super) fn new(Division { mut recipe, terms }: Division<'a>, run: &Run) -> Result<Self, Stop> {
+        let has_parts = recipe.is_product && terms.len() > 1;
         let mut large = Vec::new();
         for term in terms {
             run.check()?;
             let counted = match &term {
                 Term::Tree(tree) if has_parts => {
-                    count_if_small(&mut *tree.explorer(&run.settings), &[], TINY_PART, run)?
+                    count_if_small(&mut *tree.explorer(&Tactics::ascending(run)), &[], TINY_PART, run)?
                 }
                 _ => None,
             };
             match counted {
-                Some((solutions, _)) => formula.factor *= solutions,
+                Some((solutions, _)) => recipe.factor *= solutions,
                 None => large.push(term),
             }
         }
-        large.retain(|_| formula.factor != 0);
+        if recipe.factor == 0 {
+            large.clear();
+        }
 
         let [least, most] = [TREE_PIECES.0, TREE_PIECES.1].map(|pieces| pieces.div_ceil(large.len().max(1)));
-        let layout = Layout { formula, ends: Vec::new() };
+        let map = UnitMap { recipe, ends: Vec::new() };
         let mut plan =
-            Self { name: tree_plan(&run.settings), digest: Digest::default(), layout, sources: Vec::new() };
+            Self { name: tree_plan(run.heuristics()), digest: Digest::default(), map, sources: Vec::new() };
         for term in large {
             let source = match term {
                 Term::Tree(tree) => {
-                    let stems = Stems::new(&mut *tree.explorer(&run.settings), least, most, run)?;
+                    let stems = Stems::new(&mut *tree.explorer(&Tactics::ascending(run)), least, most, run)?;
                     plan.digest = plan.digest.with(stems.digest.finish());
                     Source::Tree(tree, stems)
                 }
@@ -71,7 +74,7 @@ impl<'a> Plan<'a> {
                     Source::Kernel(pieces)
                 }
             };
-            plan.layout.ends.push(plan.layout.units() + source.len().min(MAX_UNITS));
+            plan.map.ends.push(plan.map.units() + source.len().min(MAX_UNITS));
             plan.sources.push(source);
         }
         Ok(plan)
@@ -79,25 +82,25 @@ impl<'a> Plan<'a> {
 
     /// The number of pieces in `unit`.
     pub(super) fn steps(&self, unit: u64) -> u64 {
-        let (term, units) = self.layout.term_of(unit);
+        let (term, units) = self.map.term_of(unit);
         (self.sources[term].len() - (unit - units.start)).div_ceil(units.end - units.start)
     }
 
     /// The term of `unit`, and its piece number `step`. Pieces are dealt in a random order, so that any
     /// set of units is a fair sample.
     pub(super) fn piece(&self, unit: u64, step: u64) -> (usize, u64) {
-        let (term, units) = self.layout.term_of(unit);
+        let (term, units) = self.map.term_of(unit);
         (
             term,
             Shuffle::new(self.sources[term].len()).at(unit - units.start + step * (units.end - units.start)),
         )
     }
 
-    /// Whether a saved `position` lies in the tree of its piece.
-    pub(super) fn allows(&self, unit: u64, step: u64, position: &Position, run: &Run) -> bool {
-        let is_in = |tree: &dyn Tree| {
-            let (mut explorer, mut is_alive) = (tree.explorer(&run.settings), true);
-            position.path.iter().all(|&step| {
+    /// Whether a saved `branch` lies in the tree of its piece.
+    pub(super) fn allows(&self, unit: u64, step: u64, branch: &Branch, run: &Run) -> bool {
+        let is_in = |tree: &dyn Root| {
+            let (mut explorer, mut is_alive) = (tree.explorer(&Tactics::ascending(run)), true);
+            branch.path.iter().all(|&step| {
                 let is_allowed = is_alive && explorer.allows(step);
                 is_alive = is_allowed && explorer.push(step);
                 is_allowed
@@ -106,7 +109,7 @@ impl<'a> Plan<'a> {
         let (term, piece) = self.piece(unit, step);
         match &self.sources[term] {
             Source::Tree(tree, stems) => {
-                position.path[..position.fixed].starts_with(&stems.path(piece)) && is_in(&**tree)
+                branch.path[..branch.fixed].starts_with(&stems.path(piece)) && is_in(&**tree)
             }
             Source::Kernel(pieces) => is_in(&*pieces.piece(piece)),
         }
@@ -114,8 +117,8 @@ impl<'a> Plan<'a> {
 }
 
 /// A problem may rely on one order of aspects along a whole path, so a count cannot change its order midway.
-fn tree_plan(search: &Search) -> String {
-    match (&search.policy, search.order) {
+fn tree_plan(heuristics: &Heuristics) -> String {
+    match (&heuristics.policy, heuristics.order()) {
         (Some(_), _) => "tree-1 by a policy".to_owned(),
         (None, Order::Mrv) => "tree-1".to_owned(),
         (None, order) => format!("tree-1 by {}", order.name()),

@@ -1,7 +1,8 @@
 //! Cutting a tree into pieces: its top is opened level by level, and each loose end is one.
 
-use crate::engine::{Digest, Explorer, Move, Random, Run, Stop};
+use crate::engine::{Branch, Explorer, Move, Run, Stop};
 use crate::jobs::probe::{Children, children, probe};
+use crate::number::{Digest, Random};
 
 /// The size that a piece should have: a millisecond or more.
 const NODES_EACH: f64 = 16_384.0;
@@ -50,7 +51,8 @@ impl Stems {
         // Without a bound, a deep and narrow tree would be walked over and over.
         let mut steps_left = 256 * wanted + (1 << 20);
         let mut has_changed = true;
-        while std::mem::take(&mut has_changed) {
+        while has_changed {
+            has_changed = false;
             let ends = std::mem::take(&mut self.ends);
             for (index, &end) in ends.iter().enumerate() {
                 if self.ends.len() + ends.len() - index >= wanted || steps_left == 0 {
@@ -58,9 +60,10 @@ impl Stems {
                     continue;
                 }
                 let (path, before) = (self.path_to(end), self.nodes.len());
-                explorer.seek(&path);
+                let depth = path.len();
+                explorer.enter(&Branch::under(path));
                 has_changed |= self.open(explorer, end, run)?;
-                steps_left = steps_left.saturating_sub(1 + path.len() + self.nodes.len() - before);
+                steps_left = steps_left.saturating_sub(1 + depth + self.nodes.len() - before);
             }
         }
         Ok(())

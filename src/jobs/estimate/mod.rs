@@ -1,15 +1,17 @@
 //! What a count would find and cost, from a few seconds of samples.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use self::guess::Guess;
 pub use self::guess::Interval;
-use super::divided;
+
 use super::probe::{Probe, probe};
-use crate::engine::{Division, Instance, Outcome, Pieces, Random, Run, Search, Shuffle, Stop, Term, Tree};
+use crate::engine::{
+    Division, Driver, Instance, Outcome, Pieces, Root, Run, Search, Stop, Tactics, Term, deal,
+};
+use crate::number::{Random, Shuffle};
 
 mod guess;
 
@@ -57,36 +59,37 @@ impl Estimate {
 pub fn estimate(instance: &impl Instance, search: &Search, duration: Duration) -> Outcome<Option<Estimate>> {
     let run = Run::start(&search.clone().unlimited());
     let patient = run.within(Some(duration.saturating_add(duration.max(MIN_OVERTIME))));
-    let estimate = divided(instance, &patient, |division| estimate_all(&division, duration, &patient));
-    run.finish_or_stop(run.check().map(|()| Some(estimate.flatten().unwrap_or(Estimate::UNKNOWN))))
+    let division = instance.divide_count(&patient, None);
+    let estimate = division.and_then(|division| estimate_all(&division.prepared(), duration, &patient));
+    run.finish_or_stop(run.check().map(|()| Some(estimate.unwrap_or(Estimate::UNKNOWN))))
 }
 
 /// The solutions, nodes and thread-seconds of one term.
 type Guesses = [Guess; 3];
 
 fn estimate_all(
-    Division { formula, terms }: &Division<'_>,
+    Division { recipe, terms }: &Division<'_>,
     duration: Duration,
     run: &Run,
 ) -> Result<Estimate, Stop> {
     // Trees beside a kernel are only its small change.
     let shares = |term: &Term<'_>| if matches!(term, Term::Pieces(_)) { 16 } else { 1 };
     let share = duration / terms.iter().map(shares).sum::<u32>().max(1);
-    let mut solutions = Guess::exactly(if formula.is_product { 1.0 } else { 0.0 });
+    let mut solutions = Guess::exactly(if recipe.is_product { 1.0 } else { 0.0 });
     let (mut nodes, mut seconds) = (Guess::exactly(0.0), Guess::exactly(0.0));
     for term in terms {
         let [own_solutions, own_nodes, own_seconds] = match term {
             Term::Tree(tree) => estimate_tree(&**tree, share, run)?,
             Term::Pieces(pieces) => estimate_pieces(&**pieces, share * shares(term), run)?,
         };
-        solutions = if formula.is_product { solutions * own_solutions } else { solutions + own_solutions };
+        solutions = if recipe.is_product { solutions * own_solutions } else { solutions + own_solutions };
         (nodes, seconds) = (nodes + own_nodes, seconds + own_seconds);
     }
     let seconds = seconds * Guess::within(1.0, DRIFT);
     Ok(Estimate {
-        solutions: (solutions * Guess::exactly(formula.factor.to_f64() / formula.divisor as f64)).interval(),
+        solutions: (solutions * Guess::exactly(recipe.factor.to_f64() / recipe.divisor as f64)).interval(),
         nodes: nodes.interval(),
-        seconds: (seconds * Guess::exactly(1.0 / run.threads() as f64)).interval(),
+        seconds: (seconds * Guess::exactly(1.0 / run.pool.threads() as f64)).interval(),
         thread_seconds: seconds.interval(),
     })
 }
@@ -99,22 +102,27 @@ fn sample<T: Send, Sampler: FnMut(u64) -> Result<T, Stop>>(
     len: u64,
     sampler: impl Fn() -> Sampler + Sync,
 ) -> Vec<T> {
-    let (started, next, all) = (Instant::now(), AtomicU64::new(0), Mutex::new(Vec::new()));
-    run.on_each_thread(|| {
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        let is_wanted =
-            |&number: &u64| number < len.min(MAX_SAMPLES) && (number == 0 || started.elapsed() < duration);
-        let own: Vec<T> = numbers.take_while(is_wanted).map(sampler()).map_while(Result::ok).collect();
-        all.lock().unwrap_or_else(PoisonError::into_inner).extend(own);
+    let (started, all) = (Instant::now(), Mutex::new(Vec::new()));
+    deal(run, len.min(MAX_SAMPLES), || {
+        let (mut take_sample, all) = (sampler(), &all);
+        move |number| {
+            if number > 0 && started.elapsed() >= duration {
+                return ControlFlow::Break(());
+            }
+            let Ok(sample) = take_sample(number) else { return ControlFlow::Break(()) };
+            all.lock().unwrap_or_else(PoisonError::into_inner).push(sample);
+            ControlFlow::Continue(())
+        }
     });
     all.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn estimate_tree(tree: &dyn Tree, duration: Duration, run: &Run) -> Result<Guesses, Stop> {
+fn estimate_tree(tree: &dyn Root, duration: Duration, run: &Run) -> Result<Guesses, Stop> {
     let sampler = || {
-        let mut explorer = tree.explorer(&run.settings);
+        let mut explorer = tree.explorer(&Tactics::ascending(run));
         move |number| {
-            let probe = probe(&mut *explorer, Random::new(run.settings.seed).fork(number), EXACT_NODES, run)?;
+            let probe =
+                probe(&mut *explorer, Random::new(run.heuristics().seed).fork(number), EXACT_NODES, run)?;
             Ok(Probe { path: Vec::new(), ..probe })
         }
     };
@@ -139,15 +147,12 @@ fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result
     let (order, patient) =
         (Shuffle::new(pieces.len()), &run.within(duration.checked_mul(3).map(|thrice| thrice / 2)));
     let samples = sample(run, duration * 3 / 4, pieces.len(), || {
-        let mut count = pieces.sampler(run).unwrap_or_else(|| {
-            let mut count_whole = pieces.counter(run);
-            Box::new(move |piece, report| count_whole(piece, report).map(|()| 1))
-        });
+        let mut driver = Driver::sampling(pieces, run).unwrap_or_else(|| Driver::new(pieces, run));
         move |place| {
             let (started, mut solutions, mut nodes) = (Instant::now(), 0.0, 0.0);
-            let counted = count(order.at(place), &mut |more_solutions, more_nodes| {
+            let counted = driver.count(order.at(place), &mut |more_solutions, more_nodes| {
                 (solutions, nodes) = (solutions + more_solutions as f64, nodes + more_nodes as f64);
-                run.add_nodes(more_nodes);
+
                 patient.check()
             });
             let (sample, shares) =

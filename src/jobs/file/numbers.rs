@@ -1,7 +1,7 @@
 //! Numbers of any size as bytes: LEB128, which is base 128 from the lowest digit, with the top bit set on
 //! all but the last.
 
-use crate::engine::Count;
+use crate::number::Count;
 
 const MORE: u8 = 128;
 

@@ -35,7 +35,7 @@ pub(in crate::jobs) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Targe
     let target = Target::new(path);
     fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;
     let Some(lock) = Lock::acquire(&target).map_err(Error::saving(path))? else {
-        let reason = "another process is writing it; wait for that one, or give each shard its own file, with {shard} in the name";
+        let reason = "another process is writing it; wait for that one, or give each shard its own file";
         return Err(refusal(reason.to_owned()));
     };
 

@@ -35,8 +35,8 @@ impl Store {
     }
 
     /// The plan of what was saved before, if anything was.
-    pub(in crate::jobs) fn saved_plan(&self) -> Option<String> {
-        self.saved.as_ref().map(|record| record.header.plan.clone())
+    pub(in crate::jobs) fn saved_plan(&self) -> Option<&str> {
+        self.saved.as_ref().map(|record| record.header.plan.as_str())
     }
 
     /// The body that was saved before, if any, unless it is another job's.

@@ -11,9 +11,10 @@ use std::time::Duration;
 
 pub use self::report::{Report, Row};
 use crate::engine::{
-    Count, Goal, Instance, Monitor, Observer, Outcome, Run, Search, Step, Stop, Unsupported, View,
+    AnyInstance, Goal, Instance, Monitor, Observer, Outcome, Run, Search, Step, Stop, Unsupported, View,
     map_in_order,
 };
+use crate::number::Count;
 
 /// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
 const PROFILE_NODES: u64 = 1_000_000;
@@ -39,25 +40,14 @@ impl Strategy {
     }
 }
 
-/// An [`Instance`] with its type erased.
-trait Subject: Send + Sync {
-    fn run(&self, search: &Search, goal: Goal) -> Outcome<Count>;
-    fn check(&self, search: &Search, goal: Goal) -> Result<(), Unsupported>;
-}
-
-impl<I: Instance + Send> Subject for I {
-    fn run(&self, search: &Search, goal: Goal) -> Outcome<Count> {
-        match goal {
-            Goal::Count => search.count(self),
-            Goal::All => search.all(self, |_| ControlFlow::Continue(())),
-            Goal::First | Goal::Any => {
-                search.first(self).map(|found| Count::from(u64::from(found.is_some())))
-            }
+/// The number of solutions that a search for `goal` finds.
+fn run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
+    match goal {
+        Goal::Count => search.count(instance),
+        Goal::All => search.all(instance, |()| ControlFlow::Continue(())),
+        Goal::First | Goal::Any => {
+            search.first(instance).map(|found| Count::from(u64::from(found.is_some())))
         }
-    }
-
-    fn check(&self, search: &Search, goal: Goal) -> Result<(), Unsupported> {
-        search.check(self, goal)
     }
 }
 
@@ -67,13 +57,13 @@ pub struct Case {
     name: String,
     size: Option<u64>,
     /// The first has no name.
-    variants: Vec<(Option<String>, Box<dyn Subject>)>,
+    variants: Vec<(Option<String>, AnyInstance)>,
 }
 
 impl Case {
     /// A named instance.
     pub fn new(name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
-        Self { name: name.into(), size: None, variants: vec![(None, Box::new(instance))] }
+        Self { name: name.into(), size: None, variants: vec![(None, AnyInstance::new(instance))] }
     }
 
     /// Sets the size by which the growth plot places the case.
@@ -83,13 +73,13 @@ impl Case {
 
     /// Adds another model of the same instance, which must have the same answer.
     pub fn variant(mut self, name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
-        self.variants.push((Some(name.into()), Box::new(instance)));
+        self.variants.push((Some(name.into()), AnyInstance::new(instance)));
         self
     }
 
-    fn subject(&self, strategy: &Strategy) -> Result<&dyn Subject, Unsupported> {
+    fn subject(&self, strategy: &Strategy) -> Result<&AnyInstance, Unsupported> {
         let found = self.variants.iter().find(|(name, _)| *name == strategy.variant);
-        found.map(|(_, subject)| &**subject).ok_or_else(|| {
+        found.map(|(_, subject)| subject).ok_or_else(|| {
             let names: Vec<&str> = self.variants.iter().filter_map(|(name, _)| name.as_deref()).collect();
             let offer = if names.is_empty() {
                 "it has no levels to choose from".to_owned()
@@ -189,11 +179,15 @@ impl Comparison {
     }
 
     fn search(&self, strategy: &Strategy, seed: u64) -> Search {
-        let search =
+        let mut search =
             strategy.search.clone().threads(1).kernels(false).unlimited().seed(seed).monitor(&self.monitor);
-        self.node_limit
-            .into_iter()
-            .fold(self.timeout.into_iter().fold(search, Search::timeout), Search::node_limit)
+        if let Some(timeout) = self.timeout {
+            search = search.timeout(timeout);
+        }
+        if let Some(nodes) = self.node_limit {
+            search = search.node_limit(nodes);
+        }
+        search
     }
 
     /// Makes the runs.
@@ -206,9 +200,9 @@ impl Comparison {
             .cases
             .iter()
             .map(|case| self.strategies.iter().map(|strategy| case.subject(strategy)).collect());
-        let subjects: Vec<Vec<&dyn Subject>> = subjects.collect::<Result<_, _>>()?;
+        let subjects: Vec<Vec<&AnyInstance>> = subjects.collect::<Result<_, _>>()?;
         for (subject, strategy) in subjects.iter().flat_map(|row| row.iter().zip(&self.strategies)) {
-            subject.check(&strategy.search, self.goal)?;
+            strategy.search.check(*subject, self.goal)?;
         }
 
         let (strategies, seeds) = (self.strategies.len(), self.seeds.len());
@@ -218,7 +212,7 @@ impl Comparison {
             let (strategy, case) = ((number + block) % strategies, block / seeds % self.cases.len());
             let (seed, repeat) = (self.seeds[block % seeds], block / seeds / self.cases.len());
             let Outcome { found, stop, stats } =
-                subjects[case][strategy].run(&self.search(&self.strategies[strategy], seed), self.goal);
+                run(subjects[case][strategy], &self.search(&self.strategies[strategy], seed), self.goal);
             Row { case, strategy, seed, repeat, answer: stop.map_or(Ok(found), Err), stats }
         };
         self.monitor.plan(planned as u64);
@@ -258,11 +252,11 @@ impl Comparison {
         })
     }
 
-    fn profile(&self, strategy: &Strategy, subject: &dyn Subject) -> Vec<u64> {
+    fn profile(&self, strategy: &Strategy, subject: &AnyInstance) -> Vec<u64> {
         let profile = Arc::new(Mutex::new(Profile::default()));
         let search = self.search(strategy, self.seeds.first().copied().unwrap_or(0));
         let nodes = PROFILE_NODES.min(self.node_limit.unwrap_or(u64::MAX));
-        drop(subject.run(&search.node_limit(nodes).observer(profile.clone()), self.goal));
+        drop(run(subject, &search.node_limit(nodes).observer(profile.clone()), self.goal));
         std::mem::take(&mut profile.lock().unwrap_or_else(PoisonError::into_inner).nodes)
     }
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::summary::{Summary, summarise};
-use crate::engine::{Count, Stats, Stop};
+use crate::engine::{Stats, Stop};
+use crate::number::Count;
 use crate::text::escape;
 
 /// One run.

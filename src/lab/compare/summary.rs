@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Report, Row};
-use crate::engine::Random;
+use crate::number::Random;
 
 const RESAMPLES: usize = 2000;
 
@@ -104,7 +104,8 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::engine::{Count, Stats, Stop};
+    use crate::engine::{Stats, Stop};
+    use crate::number::Count;
 
     /// Each strategy's seconds on each case; `None` is a run that hit the limit of 10 seconds.
     fn report(times: &[[Option<u64>; 3]]) -> Report {

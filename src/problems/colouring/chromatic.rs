@@ -1,10 +1,8 @@
 //! The chromatic number, by closing in on it from both sides.
 
-use std::sync::Arc;
-
-use super::reduce::RESTART_NODES;
+use super::reduce::{self, RESTART_NODES};
 use super::{Colouring, MAX_COLOURS, TooManyColours, greedy};
-use crate::engine::{Goal, Outcome, Pulse, Request, Run, Search, Stop};
+use crate::engine::{Goal, Instance, Outcome, Pulse, Run, Search, Stop};
 use crate::graph::Graph;
 
 /// What is known about a chromatic number. After a complete search, the two bounds are equal.
@@ -26,7 +24,7 @@ pub struct Bounds {
 /// If that takes a search with more than [`MAX_COLOURS`].
 pub fn chromatic_number(graph: &Graph, search: &Search) -> Result<Outcome<Bounds>, TooManyColours> {
     let run = Run::start(search);
-    let graph = Arc::new(graph.undirected());
+    let graph = graph.undirected();
     let vertices = graph.vertices();
     let mut bounds =
         Bounds { at_least: vertices.len().min(1), at_most: vertices.len(), colouring: vertices.collect() };
@@ -57,34 +55,33 @@ impl Bounds {
         (self.at_most, self.colouring) = (colours_in(&colouring), colouring);
     }
 
-    fn close(&mut self, graph: &Arc<Graph>, run: &Run) -> Result<(), Stop> {
+    fn close(&mut self, graph: &Graph, run: &Run) -> Result<(), Stop> {
         // Short attempts from above come first, so that a run that is stopped early has a good colouring.
-        while run.settings.simplifies()
-            && self.at_least < self.at_most
-            && self.decide(graph, self.at_most - 1, Some(RESTART_NODES), run).is_ok()
-        {}
+        while run.simplifies() && self.at_least < self.at_most {
+            if self.decide(graph, self.at_most - 1, Some(RESTART_NODES), run).is_err() {
+                break;
+            }
+        }
         // The fewer the colours, the harder they propagate, so complete searches come from below.
         while self.at_least < self.at_most {
             self.decide(graph, self.at_least, None, run)?;
         }
         // A user who chose the heuristics expects the colouring that they lead to.
-        if !run.settings.simplifies() && self.at_most <= MAX_COLOURS {
+        if !run.simplifies() && self.at_most <= MAX_COLOURS {
             self.decide(graph, self.at_most, None, run)?;
         }
         Ok(())
     }
 
     /// Moves one bound, by finding out whether this many colours are enough.
-    fn decide(
-        &mut self,
-        graph: &Arc<Graph>,
-        colours: usize,
-        quota: Option<u64>,
-        run: &Run,
-    ) -> Result<(), Stop> {
-        let mut found = None;
-        let question = Colouring { graph: Arc::clone(graph), colours, propagation: None };
-        question.serve_within(run, Request::One(Goal::First, &mut found), quota).answer()?;
+    fn decide(&mut self, graph: &Graph, colours: usize, quota: Option<u64>, run: &Run) -> Result<(), Stop> {
+        let found = match quota {
+            Some(_) => reduce::find_colouring(graph, colours, Goal::First, quota, run)?,
+            None => {
+                let question = Colouring { graph: graph.clone(), colours, propagation: None };
+                question.find_solution(run, Goal::First).answer()?
+            }
+        };
         match found {
             Some(colouring) => self.keep(colouring),
             None => self.at_least = colours + 1,

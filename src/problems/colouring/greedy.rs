@@ -16,7 +16,9 @@ pub(super) const UNCOLOURED: usize = usize::MAX;
 pub(super) fn colour_least(graph: &Graph, colours: &mut [usize], vertex: usize) {
     let mut is_taken = vec![false; graph.neighbours(vertex).len() + 1];
     for neighbour in graph.neighbours(vertex) {
-        is_taken.get_mut(colours[neighbour]).into_iter().for_each(|is_taken| *is_taken = true);
+        if let Some(is_taken) = is_taken.get_mut(colours[neighbour]) {
+            *is_taken = true;
+        }
     }
     colours[vertex] = is_taken.iter().take_while(|&&is_taken| is_taken).count();
 }

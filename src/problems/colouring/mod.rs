@@ -17,16 +17,14 @@ mod model;
 mod reduce;
 mod write;
 
-use std::sync::Arc;
-
 pub use chromatic::{Bounds, chromatic_number};
-use model::Model;
+
 pub use model::Propagation;
 pub use write::{to_dot, to_lines};
 
-use crate::bits::{BitSet, Wide};
-use crate::engine::{Count, Digest, Instance, Outcome, Request, Run};
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, find, list};
 use crate::graph::Graph;
+use crate::number::{Count, Digest};
 
 /// The most colours that a search can use.
 pub const MAX_COLOURS: usize = 1024;
@@ -39,7 +37,7 @@ pub struct TooManyColours(usize);
 /// The question of colouring a graph with some of `k` distinct colours. A solution is each vertex's colour.
 #[derive(Clone, Debug)]
 pub struct Colouring {
-    graph: Arc<Graph>,
+    graph: Graph,
     colours: usize,
     propagation: Option<Propagation>,
 }
@@ -54,7 +52,7 @@ impl Colouring {
         if colours > MAX_COLOURS {
             return Err(TooManyColours(colours));
         }
-        Ok(Self { graph: Arc::new(graph.undirected()), colours, propagation: None })
+        Ok(Self { graph: graph.undirected(), colours, propagation: None })
     }
 
     /// Searches the graph as it is with this much propagation, instead of simplifying it first.
@@ -63,46 +61,41 @@ impl Colouring {
         Self { propagation: Some(propagation), ..self }
     }
 
-    fn serve_with<D: BitSet>(
-        &self,
-        run: &Run,
-        request: Request<'_, Vec<usize>>,
-        quota: Option<u64>,
-    ) -> Outcome<Count> {
-        let simplifies = run.settings.simplifies() && self.propagation.is_none();
-        match request {
-            Request::One(goal, slot) if simplifies => {
-                run.deliver(reduce::find::<D>(self, goal, quota, run), slot)
-            }
-            _ if simplifies && request.is_for_a_count() => match reduce::parts::<D>(self, run) {
-                Ok((parts, factor)) => run.serve_product(&parts, factor, request),
-                Err(stop) => run.finish(Count::ZERO, Some(stop)),
-            },
-            _ => Model::<D>::new(Arc::clone(&self.graph), self.colours, self.propagation.unwrap_or_default())
-                .serve(run, request),
-        }
+    /// Whether the graph may be taken apart before it is searched.
+    fn simplifies(&self, run: &Run) -> bool {
+        run.simplifies() && self.propagation.is_none()
     }
 
-    /// Serves a request with the narrowest domain type. A `quota` bounds each search for one solution.
-    fn serve_within(
-        &self,
-        run: &Run,
-        request: Request<'_, Vec<usize>>,
-        quota: Option<u64>,
-    ) -> Outcome<Count> {
-        match self.colours {
-            ..=16 => self.serve_with::<u16>(run, request, quota),
-            17..=128 => self.serve_with::<u128>(run, request, quota),
-            _ => self.serve_with::<Wide<16>>(run, request, quota),
-        }
+    fn root(&self) -> Box<dyn Solvable<Vec<usize>>> {
+        model::root(self.graph.clone(), self.colours, self.propagation.unwrap_or_default(), Vec::new())
     }
 }
 
 impl Instance for Colouring {
     type Solution = Vec<usize>;
 
-    fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
-        self.serve_within(run, request, None)
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
+        if self.simplifies(run) {
+            run.finish_or_stop(reduce::find_colouring(&self.graph, self.colours, goal, None, run))
+        } else {
+            find(run, self.root(), goal)
+        }
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<usize>>) -> Outcome<Count> {
+        list(run, self.root(), listener)
+    }
+
+    fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        if self.simplifies(run) {
+            reduce::divide(&self.graph, self.colours, run)
+        } else {
+            Ok(Division::of_tree(self.root()))
+        }
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.root().lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -1,10 +1,9 @@
 //! Colouring as a [`Problem`]: each vertex takes a colour.
 
-use std::sync::Arc;
-
-use crate::bits::{BitSet, Trail};
-use crate::engine::{Count, Goal, Problem};
+use crate::bits::{BitSet, Trail, Wide};
+use crate::engine::{Goal, Problem, Solvable, root_of};
 use crate::graph::Graph;
+use crate::number::Count;
 
 /// How much colouring deduces after each choice. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +40,8 @@ struct Vertex<D> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Model<D> {
-    graph: Arc<Graph>,
+struct Model<D> {
+    graph: Graph,
     colours: usize,
     propagation: Propagation,
     vertices: Trail<Vertex<D>>,
@@ -55,29 +54,35 @@ pub(super) struct Model<D> {
     wiped_out: Option<usize>,
 }
 
+/// The colourings of `graph`. The vertices of `clique` take the first colours, so with any there, it cannot list all.
+pub(super) fn root(
+    graph: Graph,
+    colours: usize,
+    propagation: Propagation,
+    clique: Vec<usize>,
+) -> Box<dyn Solvable<Vec<usize>>> {
+    // The narrowest set that holds the colours.
+    match colours {
+        ..=16 => root_of(Model::<u16>::new(graph, colours, propagation, clique)),
+        17..=128 => root_of(Model::<u128>::new(graph, colours, propagation, clique)),
+        _ => root_of(Model::<Wide<16>>::new(graph, colours, propagation, clique)),
+    }
+}
+
 impl<D: BitSet> Model<D> {
-    pub(super) fn new(graph: Arc<Graph>, colours: usize, propagation: Propagation) -> Self {
-        let vertices = Trail::new(vec![
-            Vertex { domain: D::below(colours), is_coloured: false };
-            graph.vertices().len()
-        ]);
-        let (clique, forced) = Default::default();
+    fn new(graph: Graph, colours: usize, propagation: Propagation, clique: Vec<usize>) -> Self {
+        let uncoloured = Vertex { domain: D::below(colours), is_coloured: false };
         Self {
+            vertices: Trail::new(vec![uncoloured; graph.vertices().len()]),
             graph,
             colours,
             propagation,
-            vertices,
             used: vec![0],
             breaks_symmetry: false,
             clique,
-            forced,
+            forced: Vec::new(),
             wiped_out: None,
         }
-    }
-
-    /// Starts from a clique. This breaks symmetry, so it does not suit [`Goal::All`].
-    pub(super) fn starting_with(self, clique: Vec<usize>) -> Self {
-        Self { clique, ..self }
     }
 
     fn used(&self) -> usize {

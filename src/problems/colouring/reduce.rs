@@ -1,13 +1,10 @@
 //! Taking a graph apart before searching it: peeling easy vertices, and splitting the rest into components.
 
-use std::sync::Arc;
-
 use super::greedy::{self, UNCOLOURED};
-use super::model::Model;
-use super::{Colouring, Propagation};
-use crate::bits::BitSet;
-use crate::engine::{Count, Goal, Pulse, Run, Stop};
+use super::model::{self, Propagation};
+use crate::engine::{Division, Goal, Pulse, Root, Run, Stop, find, try_to_find};
 use crate::graph::Graph;
+use crate::number::Count;
 
 /// The nodes that a component gets with restarts, on one thread, before all threads share one complete search.
 pub(super) const RESTART_NODES: u64 = 50_000;
@@ -44,34 +41,30 @@ fn peel(
     Ok(Peeled { removed, components: graph.components(&is_left, |edges| pulse.beat(edges))? })
 }
 
-fn model<D: BitSet>(part: Graph, colours: usize, pulse: &mut Pulse<'_>) -> Result<Model<D>, Stop> {
-    let clique = greedy::clique(&part, pulse)?;
-    Ok(Model::new(Arc::new(part), colours, Propagation::default()).starting_with(clique))
-}
-
 /// One colouring. A vertex with fewer neighbours than there are colours can wait until the rest is done.
 ///
 /// With a `quota`, a component that needs more nodes than that ends the attempt with [`Stop::NodeLimit`].
-pub(super) fn find<D: BitSet>(
-    question: &Colouring,
+pub(super) fn find_colouring(
+    graph: &Graph,
+    k: usize,
     goal: Goal,
     quota: Option<u64>,
     run: &Run,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let Colouring { graph, colours: k, .. } = question;
     let pulse = &mut Pulse::new(run);
-    let Peeled { removed, components } = peel(graph, pulse, |_, degree, _| degree < *k)?;
+    let Peeled { removed, components } = peel(graph, pulse, |_, degree, _| degree < k)?;
     let mut colours = vec![UNCOLOURED; graph.vertices().len()];
     for vertices in components {
         run.check()?;
         let part = graph.induced(&vertices, |edges| pulse.beat(edges))?;
         let mut found = greedy::colouring(&part, pulse)?;
-        if found.iter().any(|colour| colour >= k) {
-            let model = model::<D>(part, *k, pulse)?;
-            let outcome = match run.try_to_find(&model, goal, quota.unwrap_or(RESTART_NODES)) {
-                attempt if attempt.is_complete() || quota.is_some() => attempt,
-                _ => run.find(&model, goal),
-            };
+        if found.iter().any(|&colour| colour >= k) {
+            let clique = greedy::clique(&part, pulse)?;
+            let root = || model::root(part.clone(), k, Propagation::default(), clique.clone());
+            let mut outcome = try_to_find(run, root(), goal, quota.unwrap_or(RESTART_NODES));
+            if !outcome.is_complete() && quota.is_none() {
+                outcome = find(run, root(), goal);
+            }
             let Some(solution) = outcome.answer()? else { return Ok(None) };
             found = solution;
         }
@@ -84,11 +77,10 @@ pub(super) fn find<D: BitSet>(
     Ok(Some(colours))
 }
 
-/// The independent parts of a count, and the factor that their product lacks.
+/// The count of all colourings, as a product over the components.
 ///
 /// A vertex whose `d` neighbours form a clique has `k - d` colours, however the rest is done.
-pub(super) fn parts<D: BitSet>(question: &Colouring, run: &Run) -> Result<(Vec<Model<D>>, Count), Stop> {
-    let Colouring { graph, colours: k, .. } = question;
+pub(super) fn divide(graph: &Graph, k: usize, run: &Run) -> Result<Division<'static>, Stop> {
     let pulse = &mut Pulse::new(run);
     let Peeled { removed, components } = peel(graph, pulse, |vertex, degree, is_left| {
         degree <= MAX_PEELED_DEGREE && {
@@ -100,9 +92,11 @@ pub(super) fn parts<D: BitSet>(question: &Colouring, run: &Run) -> Result<(Vec<M
     let factor = (0..=MAX_PEELED_DEGREE)
         .map(|degree| Count::from(k.saturating_sub(degree) as u64).pow(with_degree(degree)))
         .product();
-    let mut parts = Vec::new();
+    let mut parts: Vec<Box<dyn Root>> = Vec::new();
     for vertices in &components {
-        parts.push(model(graph.induced(vertices, |edges| pulse.beat(edges))?, *k, pulse)?);
+        let part = graph.induced(vertices, |edges| pulse.beat(edges))?;
+        let clique = greedy::clique(&part, pulse)?;
+        parts.push(model::root(part, k, Propagation::default(), clique));
     }
-    Ok((parts, factor))
+    Ok(Division::product(parts, factor))
 }

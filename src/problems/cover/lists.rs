@@ -4,6 +4,7 @@
 //! beats unlinking, and undo is free.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Cover;
 use crate::bits::BitSet;
@@ -32,7 +33,7 @@ struct Level<S> {
 pub(super) struct Lists<'a, S> {
     cover: &'a Cover,
     /// The items of each option.
-    sets: &'a [S],
+    sets: Arc<[S]>,
     /// Lists of options. What lies past the top level's `end` is scratch.
     stack: Vec<u32>,
     top: Level<S>,
@@ -42,7 +43,8 @@ pub(super) struct Lists<'a, S> {
 }
 
 impl<'a, S: BitSet> Lists<'a, S> {
-    pub(super) fn new(cover: &'a Cover, sets: &'a [S]) -> Self {
+    pub(super) fn new(cover: &'a Cover) -> Self {
+        let sets: Arc<[S]> = cover.item_sets().into();
         let end = sets.len();
         let top =
             Level { open: S::below(cover.primary), chosen: 0, live: 0, best_options: end, end, best: None };

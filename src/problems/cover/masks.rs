@@ -2,42 +2,21 @@
 //!
 //! It visits the same tree as [`Lists`](super::lists::Lists), with one short loop for each node instead of three.
 
+use std::sync::Arc;
+
 use super::Cover;
 use crate::bits::{BitSet, Values, Wide};
 use crate::engine::Problem;
 
 type Options = Wide<4>;
 
-/// What does not change during the search.
-#[derive(Debug)]
-pub(super) struct Tables {
-    /// For each item, the options that have it.
-    having: Vec<Options>,
-    /// For each option, its items, and the options that can go with it.
-    options: Vec<(u64, Options)>,
-}
-
-impl Tables {
-    /// `None` if the problem is too large.
-    pub(super) fn new(cover: &Cover) -> Option<Self> {
-        if cover.items.len() > u64::CAPACITY || cover.options.len() > Options::CAPACITY {
-            return None;
-        }
-        let sets = cover.item_sets::<u64>();
-        let passing = |test: &dyn Fn(u64) -> bool| {
-            (0..sets.len()).filter(|&option| test(sets[option])).fold(Options::EMPTY, BitSet::with)
-        };
-        Some(Self {
-            having: (0..cover.items.len()).map(|item| passing(&|set| set.has(item))).collect(),
-            options: sets.iter().map(|&own| (own, passing(&|set| set & own == 0))).collect(),
-        })
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Masks<'a> {
     cover: &'a Cover,
-    tables: &'a Tables,
+    /// For each item, the options that have it.
+    having: Arc<[Options]>,
+    /// For each option, its items, and the options that can go with it.
+    options: Arc<[(u64, Options)]>,
     /// The primary items that are not covered yet.
     open: u64,
     live: Options,
@@ -46,14 +25,23 @@ pub(super) struct Masks<'a> {
 }
 
 impl<'a> Masks<'a> {
-    pub(super) fn new(cover: &'a Cover, tables: &'a Tables) -> Self {
-        Self {
+    /// `None` if the problem is too large.
+    pub(super) fn new(cover: &'a Cover) -> Option<Self> {
+        if cover.items.len() > u64::CAPACITY || cover.options.len() > Options::CAPACITY {
+            return None;
+        }
+        let sets = cover.item_sets::<u64>();
+        let passing = |test: &dyn Fn(u64) -> bool| {
+            (0..sets.len()).filter(|&option| test(sets[option])).fold(Options::EMPTY, BitSet::with)
+        };
+        Some(Self {
             cover,
-            tables,
+            having: (0..cover.items.len()).map(|item| passing(&|set| set.has(item))).collect(),
+            options: sets.iter().map(|&own| (own, passing(&|set| set & own == 0))).collect(),
             open: u64::below(cover.primary),
             live: Options::below(cover.options.len()),
             history: Vec::new(),
-        }
+        })
     }
 }
 
@@ -67,12 +55,12 @@ impl Problem for Masks<'_> {
 
     #[inline(always)]
     fn values(&self, item: usize) -> Options {
-        self.live & self.tables.having[item]
+        self.live & self.having[item]
     }
 
     #[inline(always)]
     fn assign(&mut self, _item: usize, option: usize) -> bool {
-        let (items, compatible) = self.tables.options[option];
+        let (items, compatible) = self.options[option];
         self.history.push((option, self.open, self.live));
         self.open &= !items;
         self.live &= compatible;
@@ -105,8 +93,7 @@ impl Problem for Masks<'_> {
     }
 
     fn degree(&self, item: usize) -> Option<usize> {
-        let reach =
-            self.values(item).members().fold(0, |reach, option| reach | self.tables.options[option].0);
+        let reach = self.values(item).members().fold(0, |reach, option| reach | self.options[option].0);
         Some((reach & self.open).without(item).size())
     }
 

@@ -19,9 +19,10 @@ mod read;
 use std::collections::HashMap;
 
 use self::lists::Lists;
-use self::masks::{Masks, Tables};
+use self::masks::Masks;
 use crate::bits::{BitSet, Wide};
-use crate::engine::{Count, Digest, Instance, Outcome, Request, Run};
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, find, list, root_of};
+use crate::number::{Count, Digest};
 use crate::text::escape::excerpt;
 
 /// The most items.
@@ -139,6 +140,18 @@ impl Cover {
             .collect()
     }
 
+    /// The problem with the narrowest sets that hold it.
+    fn root(&self) -> Box<dyn Solvable<Vec<usize>> + '_> {
+        if let Some(masks) = Masks::new(self) {
+            return root_of(masks);
+        }
+        match self.items.len() {
+            ..=128 => root_of(Lists::<Wide<2>>::new(self)),
+            129..=512 => root_of(Lists::<Wide<8>>::new(self)),
+            _ => root_of(Lists::<Wide<64>>::new(self)),
+        }
+    }
+
     fn label(&self, item: usize, option: usize) -> String {
         format!("{}={}", self.items[item], self.option(option).collect::<Vec<_>>().join(" "))
     }
@@ -147,15 +160,20 @@ impl Cover {
 impl Instance for Cover {
     type Solution = Vec<usize>;
 
-    fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
-        if let Some(tables) = Tables::new(self) {
-            return Masks::new(self, &tables).serve(run, request);
-        }
-        match self.items.len() {
-            ..=128 => Lists::<Wide<2>>::new(self, &self.item_sets()).serve(run, request),
-            129..=512 => Lists::<Wide<8>>::new(self, &self.item_sets()).serve(run, request),
-            _ => Lists::<Wide<64>>::new(self, &self.item_sets()).serve(run, request),
-        }
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
+        find(run, self.root(), goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<usize>>) -> Outcome<Count> {
+        list(run, self.root(), listener)
+    }
+
+    fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        Ok(Division::of_tree(self.root()))
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.root().lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

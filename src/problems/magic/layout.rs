@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Layout {
     pub order: usize,
     pub cells: Vec<Cell>,

@@ -20,12 +20,19 @@ use self::layout::Layout;
 use self::model::Model;
 use self::pool::{Consecutive, Listed};
 pub use self::square::Square;
-use crate::engine::{Count, Digest, Instance, Outcome, Request, Restarts, Run, ValueOrder};
+use crate::engine::{
+    Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, ValueOrder, find, list,
+    root_of,
+};
+use crate::number::{Count, Digest};
 
 /// The largest order.
 pub const MAX_ORDER: usize = 11;
 /// The largest size of a number, which keeps every sum exact.
 pub const MAX_NUMBER: i64 = 1_000_000_000_000_000;
+
+/// From this order on, one square is looked for with random values and restarts.
+const RESTARTS_FROM: usize = 5;
 
 /// Why a magic-square question cannot be asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -128,36 +135,47 @@ impl Magic {
     }
 }
 
+impl Magic {
+    fn root(&self, layout: Layout, unique: bool) -> Box<dyn Solvable<Square> + '_> {
+        match Consecutive::new(&self.numbers) {
+            Some(pool) => root_of(Model::new(self, layout, pool, unique)),
+            None => root_of(Model::new(self, layout, Listed::new(&self.numbers), unique)),
+        }
+    }
+
+    /// A layout with every square in it.
+    fn plain_layout(&self) -> Layout {
+        Layout::new(self.order, &self.given, false)
+    }
+}
+
 impl Instance for Magic {
     type Solution = Square;
 
-    fn serve(&self, run: &Run, request: Request<'_, Square>) -> Outcome<Count> {
-        if self.unique
-            && let Request::One(goal, slot) = request
-        {
-            let outcome = Self { unique: false, ..self.clone() }.serve(run, Request::One(goal, slot));
-            *slot = slot.as_ref().map(Square::least_image);
-            return outcome;
-        }
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Square>> {
+        // Ascending values use up the small numbers first, and leave the last lines nothing that adds up.
+        let run = run.with_heuristics(|own| {
+            if self.order >= RESTARTS_FROM && own.are_default() {
+                (own.values, own.restarts) = (Some(ValueOrder::Random), Some(Restarts::Luby));
+            }
+        });
+        let outcome = find(&run, self.root(self.plain_layout(), false), goal);
+        if self.unique { outcome.map(|square| square.as_ref().map(Square::least_image)) } else { outcome }
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Square>) -> Outcome<Count> {
+        list(run, self.root(self.plain_layout(), self.unique), listener)
+    }
+
+    fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
         let is_distinct = self.numbers.windows(2).all(|pair| pair[0] < pair[1]);
         let is_blank = self.given.iter().all(Option::is_none);
-        let breaks_symmetry = request.is_for_a_count()
-            && run.settings.simplifies()
-            && is_distinct
-            && is_blank
-            && self.order > 2;
-        let layout = Layout::new(self.order, &self.given, breaks_symmetry);
-        // Ascending values use up the small numbers first, and leave the last lines nothing that adds up.
-        let run = match request {
-            Request::One(..) if self.order > 4 && run.settings.has_default_heuristics() => {
-                run.with(|search| search.values(ValueOrder::Random).restarts(Restarts::Luby))
-            }
-            _ => run.clone(),
-        };
-        match Consecutive::new(&self.numbers) {
-            Some(pool) => Model::new(self, &layout, pool).serve(&run, request),
-            None => Model::new(self, &layout, Listed::new(&self.numbers)).serve(&run, request),
-        }
+        let breaks_symmetry = run.simplifies() && is_distinct && is_blank && self.order > 2;
+        Ok(Division::of_tree(self.root(Layout::new(self.order, &self.given, breaks_symmetry), self.unique)))
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.root(self.plain_layout(), self.unique).lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

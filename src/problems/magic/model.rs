@@ -5,7 +5,8 @@ use super::layout::Layout;
 use super::pool::Pool;
 use super::square::{Square, align, images};
 use crate::bits::BitSet;
-use crate::engine::{Count, Goal, Problem};
+use crate::engine::{Goal, Problem};
+use crate::number::Count;
 
 /// Powers of two, so that a masked index needs no bounds check.
 const MAX_LINES: usize = 32;
@@ -15,8 +16,10 @@ const OPEN: u8 = u8::MAX;
 #[derive(Clone, Debug)]
 pub(super) struct Model<'a, P> {
     question: &'a Magic,
-    layout: &'a Layout,
+    layout: Layout,
     pool: P,
+    /// Whether to keep only one square of each class of rotations and reflections.
+    unique: bool,
     /// Each cell's value, or [`OPEN`].
     values: [u8; MAX_CELLS],
     /// For each line, the sum that it lacks and the number of its open cells.
@@ -24,14 +27,24 @@ pub(super) struct Model<'a, P> {
     open: [u8; MAX_LINES],
     /// The number of cells that the search has filled.
     filled: usize,
-    /// Whether to keep only the least square of each class of rotations and reflections.
+    /// Whether that takes a test of each square, since the layout breaks no symmetry.
     keeps_least: bool,
 }
 
 impl<'a, P: Pool> Model<'a, P> {
-    pub(super) fn new(question: &'a Magic, layout: &'a Layout, pool: P) -> Self {
+    pub(super) fn new(question: &'a Magic, layout: Layout, pool: P, unique: bool) -> Self {
         let (values, open) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES]);
-        Self { question, layout, pool, values, lacking: [0; MAX_LINES], open, filled: 0, keeps_least: false }
+        Self {
+            question,
+            layout,
+            pool,
+            unique,
+            values,
+            lacking: [0; MAX_LINES],
+            open,
+            filled: 0,
+            keeps_least: false,
+        }
     }
 
     fn value_of(&self, number: i64) -> usize {
@@ -111,7 +124,7 @@ impl<P: Pool> Problem for Model<'_, P> {
     }
 
     fn prepare(&mut self, _goal: Goal) -> bool {
-        let Magic { numbers, given, unique, order } = self.question;
+        let Magic { numbers, given, order, .. } = self.question;
         let total: i64 = numbers.iter().map(|&number| self.pool.amount(self.value_of(number))).sum();
         self.lacking.fill(total / *order as i64);
         let mut fits = total % *order as i64 == 0;
@@ -120,7 +133,7 @@ impl<P: Pool> Problem for Model<'_, P> {
             fits = fits && self.values(cell).has(value) && self.assign(cell, value);
         }
         self.filled = 0;
-        self.keeps_least = *unique && self.layout.symmetries == 1;
+        self.keeps_least = self.unique && self.layout.symmetries == 1;
         fits
     }
 
@@ -133,7 +146,7 @@ impl<P: Pool> Problem for Model<'_, P> {
     fn weight(&self) -> Count {
         let has_opposite =
             self.halved_centre().is_some_and(|centre| usize::from(self.values[centre]) != centre);
-        let images = if self.question.unique && self.layout.symmetries > 1 { 8 } else { 1 };
+        let images = if self.unique && self.layout.symmetries > 1 { 8 } else { 1 };
         Count::from((self.layout.symmetries / images) << u32::from(has_opposite))
     }
 

@@ -4,6 +4,11 @@ use std::fmt;
 
 use super::Variant;
 
+/// The largest board.
+pub const MAX_SIZE: usize = 1000;
+/// The largest board that the counting kernel takes. No count of a larger empty board would ever finish.
+pub const MAX_COUNT_SIZE: usize = 32;
+
 /// A board with at most one queen in each row. It knows the [`Variant`] by which its queens attack.
 ///
 /// It displays as each row's column, counted from 1: `2 4 1 3`. A row with no queen shows as `-`.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::lines::{SafeSquares, VariantLines};
 use super::{Board, MAX_COUNT_SIZE, Variant};
 use crate::bits::Values;
-use crate::engine::{Count, Problem};
+use crate::engine::Problem;
+use crate::number::Count;
 
 /// How much a solution counts, given the column of each row.
 type Weigh<'a> = dyn Fn(&[usize]) -> u64 + Send + Sync + 'a;

@@ -25,19 +25,17 @@ mod symmetry;
 mod torus;
 mod variant;
 
-pub use board::Board;
-use lines::{Lines, VariantLines};
+pub use board::{Board, MAX_COUNT_SIZE, MAX_SIZE};
+
 pub use method::Method;
-use model::Model;
+
 pub use variant::Variant;
 
-use crate::bits::{BitSet, Wide};
-use crate::engine::{Count, Digest, Division, Formula, Instance, Outcome, Request, Restarts, Run, Term};
-
-/// The largest board.
-pub const MAX_SIZE: usize = 1000;
-/// The largest board that the counting kernel takes. No count of a larger empty board would ever finish.
-pub const MAX_COUNT_SIZE: usize = 32;
+use crate::bits::Wide;
+use crate::engine::{
+    Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, Term, find, list,
+};
+use crate::number::{Count, Digest};
 
 /// Why an N-Queens question cannot be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -189,22 +187,34 @@ impl Queens {
     }
 
     /// The method that was asked for, or else that of the checkpoint which the run goes on from.
-    fn chosen_method(&self, run: &Run) -> Option<Method> {
-        let resumed = run.settings.resumed_plan.as_deref().and_then(Method::of_plan);
-        self.method.or(resumed.filter(|&method| self.check(method).is_ok()))
+    fn chosen_method(&self, saved_plan: Option<&str>) -> Option<Method> {
+        let saved = saved_plan.and_then(Method::of_plan);
+        self.method.or(saved.filter(|&method| self.check(method).is_ok()))
     }
 
-    /// Serves a request on the general engine. `S` holds the board's diagonals.
-    fn serve_model<S: BitSet>(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
-        let Self { given, unique, .. } = self;
-        match given.variant() {
-            Variant::Standard => {
-                Model::new(Lines::<S>::new(given.size()), given, *unique).serve(run, request)
-            }
-            variant => {
-                Model::new(VariantLines::<S>::new(given.size(), variant), given, *unique).serve(run, request)
-            }
+    /// The question for the general engine. If `unique`, it keeps only the least board of each class.
+    fn root(&self, unique: bool) -> Box<dyn Solvable<Board>> {
+        // The narrowest set that holds the board's diagonals.
+        match self.given.size() {
+            ..=32 => model::root::<u64>(&self.given, unique),
+            33..=128 => model::root::<Wide<4>>(&self.given, unique),
+            _ => model::root::<Wide<32>>(&self.given, unique),
         }
+    }
+
+    /// One solution, whatever its place in its class.
+    fn find_board(&self, run: &Run, goal: Goal) -> Outcome<Option<Board>> {
+        let is_large = self.given.size() > MAX_COUNT_SIZE;
+        // A search stalls on a large torus, so its one solution is written down instead.
+        if is_large && let Some(board) = torus::regular_solution(&self.given) {
+            return run.finish(Some(board), None);
+        }
+        // Every fixed order stalls on a few large sizes, so the default heuristics restart on large boards.
+        if is_large && run.heuristics().are_default() {
+            let run = run.with_heuristics(|own| own.restarts = Some(Restarts::Geometric));
+            return find(&run, self.root(false), goal);
+        }
+        find(run, self.root(false), goal)
     }
 }
 
@@ -219,53 +229,27 @@ fn check_method(method: Method, variant: Variant) -> Result<(), Error> {
 impl Instance for Queens {
     type Solution = Board;
 
-    fn serve(&self, run: &Run, request: Request<'_, Board>) -> Outcome<Count> {
-        let size = self.given.size();
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Board>> {
+        let outcome = self.find_board(run, goal);
         // Waiting for a least image to turn up could take for ever on a large board.
-        if self.unique
-            && let Request::One(goal, slot) = request
-        {
-            let outcome = Self { unique: false, ..self.clone() }.serve(run, Request::One(goal, slot));
-            *slot = slot.as_ref().map(symmetry::least_image);
-            return outcome;
-        }
-        if request.is_for_a_count()
-            && !torus::is_ruled_out(&self.given)
-            && let Some(pieces) = kernel::pieces(&self.given, self.chosen_method(run), &run.settings)
-        {
-            let Request::Divide(take) = request else {
-                let count_all = |run: &Run| run.count_pieces(&*pieces);
-                return if self.unique {
-                    symmetry::count_classes(&self.given, run, count_all)
-                } else {
-                    count_all(run)
-                };
-            };
-            let all = Term::Pieces(pieces);
-            take(match self.unique {
-                true => symmetry::divide_classes(&self.given, all),
-                false => Division { formula: Formula::sum_over(1), terms: vec![all] },
-            });
-            return run.finish(Count::ZERO, None);
-        }
-        // A search stalls on a large torus, so its one solution is written down instead.
-        if size > MAX_COUNT_SIZE
-            && let Some(board) = torus::regular_solution(&self.given)
-            && let Request::One(_, slot) = request
-        {
-            return run.deliver(Ok(Some(board)), slot);
-        }
-        // Every fixed order stalls on a few large sizes, so the default heuristics restart on large boards.
-        let mut run = run.clone();
-        if size > MAX_COUNT_SIZE && run.settings.has_default_heuristics() {
-            run.settings.restarts = Some(Restarts::Geometric);
-        }
-        // The narrowest set that holds the board's diagonals.
-        match size {
-            ..=32 => self.serve_model::<u64>(&run, request),
-            33..=128 => self.serve_model::<Wide<4>>(&run, request),
-            _ => self.serve_model::<Wide<32>>(&run, request),
-        }
+        if self.unique { outcome.map(|board| board.as_ref().map(symmetry::least_image)) } else { outcome }
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Board>) -> Outcome<Count> {
+        list(run, self.root(self.unique), listener)
+    }
+
+    fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        let pieces = kernel::pieces(&self.given, self.chosen_method(saved_plan), run);
+        Ok(match pieces.map(Term::Pieces) {
+            Some(all) if self.unique => symmetry::divide_classes(&self.given, all),
+            Some(all) => Division::sum(vec![all], 1),
+            None => Division::of_tree(self.root(self.unique)),
+        })
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.root(self.unique).lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -1,12 +1,20 @@
 //! N-Queens as a [`Problem`]: each row takes a column.
 
-use super::lines::SafeSquares;
+use super::lines::{Lines, SafeSquares, VariantLines};
 use super::{Board, Variant, symmetry, torus};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Goal, Problem, ValueOrder};
+use crate::engine::{Goal, Problem, Solvable, ValueOrder, root_of};
+
+/// The completions of `given`. `S` holds the board's diagonals.
+pub(super) fn root<S: BitSet + 'static>(given: &Board, unique: bool) -> Box<dyn Solvable<Board>> {
+    match given.variant() {
+        Variant::Standard => root_of(Model::new(Lines::<S>::new(given.size()), given, unique)),
+        variant => root_of(Model::new(VariantLines::<S>::new(given.size(), variant), given, unique)),
+    }
+}
 
 #[derive(Clone, Debug)]
-pub(super) struct Model<L> {
+struct Model<L> {
     lines: L,
     /// The column of each row that is not open.
     columns: Vec<u16>,
@@ -19,7 +27,7 @@ pub(super) struct Model<L> {
 
 impl<L: SafeSquares> Model<L> {
     /// `lines` are those of an empty board like `given`.
-    pub(super) fn new(lines: L, given: &Board, unique: bool) -> Self {
+    fn new(lines: L, given: &Board, unique: bool) -> Self {
         let mut model = Self {
             lines,
             columns: vec![0; given.size()],
@@ -107,7 +115,6 @@ impl<L: SafeSquares> Problem for Model<L> {
 mod tests {
     use super::*;
     use crate::bits::Wide;
-    use crate::problems::queens::lines::{Lines, VariantLines};
 
     fn descend_and_return<L: SafeSquares + PartialEq + std::fmt::Debug>(
         model: &mut Model<L>,

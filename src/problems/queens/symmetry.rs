@@ -3,7 +3,8 @@
 use super::Board;
 use super::lines::{SafeSquares, VariantLines};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Count, Division, Formula, Outcome, Problem, Run, Stop, Term};
+use crate::engine::{Division, Problem, Term, root_of};
+use crate::number::Count;
 
 /// The number of symmetries of a square.
 pub(super) const IMAGES: usize = 8;
@@ -41,40 +42,14 @@ pub(super) fn least_image(board: &Board) -> Board {
     (1..IMAGES).map(image).fold(board.clone(), Board::min)
 }
 
-/// Counts symmetry classes on an empty board larger than 1, given a way to count every solution.
+/// The count of symmetry classes on an empty board larger than 1, given the term that counts every solution.
 ///
 /// By Burnside's lemma that is the mean, over the eight symmetries, of the solutions that each leaves
 /// unchanged. No reflection leaves any, and the rotations leave so few that counting them costs nothing.
 /// That holds for every variant, since its solutions are among the standard ones.
-pub(super) fn count_classes(
-    board: &Board,
-    run: &Run,
-    count_all: impl FnOnce(&Run) -> Outcome<Count>,
-) -> Outcome<Count> {
-    let images = IMAGES as u64;
-    let all = count_all(&run.with(|search| match search.limit.and_then(|limit| limit.checked_mul(images)) {
-        Some(limit) => search.limit(limit),
-        None => search.unlimited(),
-    }));
-    let number = |count: &Count| count.to_u128().expect("32-Queens has fewer than 2^128 solutions");
-    let whole = run.with(|search| search.unlimited());
-    let symmetric: Result<u128, Stop> = match all.stop {
-        None => {
-            Pinwheel::both(board).iter().map(|pinwheel| Ok(number(&whole.count(pinwheel).answer()?))).sum()
-        }
-        Some(stop) => Err(stop),
-    };
-    let classes = (number(&all.found) + symmetric.unwrap_or(0)) / u128::from(images);
-    run.capped(run.finish(Count::new(classes), symmetric.err()))
-}
-
-/// [`count_classes`] taken apart, given the term that counts every solution.
 pub(super) fn divide_classes<'a>(board: &Board, all: Term<'a>) -> Division<'a> {
-    let symmetric = Pinwheel::both(board).map(|pinwheel| Term::Tree(Box::new(pinwheel)));
-    Division {
-        formula: Formula::sum_over(IMAGES as u64),
-        terms: [all].into_iter().chain(symmetric).collect(),
-    }
+    let [half_turn, quarter_turn] = Pinwheel::both(board).map(|pinwheel| Term::Tree(root_of(pinwheel)));
+    Division::sum(vec![all, half_turn, quarter_turn], IMAGES as u64)
 }
 
 /// Boards that look the same after `1 / turns` of a full turn. A queen brings its whole orbit with it.

@@ -1,8 +1,10 @@
 //! Routes through a graph.
 
 use super::network::{self, Network};
-use crate::engine::{Count, Digest, Instance, Outcome, Request, Run, Search};
+use super::search;
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
 use crate::graph::Graph;
+use crate::number::{Count, Digest};
 
 /// The question of getting from one vertex of a graph to another. A solution is the vertices on the way, ends included.
 #[derive(Clone, Debug)]
@@ -26,7 +28,7 @@ impl Journey {
 
     /// A route with the fewest edges.
     pub fn shortest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
-        network::shortest(self, search)
+        search::shortest(self, search)
     }
 
     /// Whether `route` leads from the one vertex to the other along edges, and visits none twice.
@@ -68,8 +70,20 @@ impl Network for Journey {
 impl Instance for Journey {
     type Solution = Vec<usize>;
 
-    fn serve(&self, run: &Run, request: Request<'_, Vec<usize>>) -> Outcome<Count> {
-        network::serve(self, run, request)
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
+        search::one_route(self, run, goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<usize>>) -> Outcome<Count> {
+        list(run, search::root(self), listener)
+    }
+
+    fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        Ok(Division::of_tree(search::root(self)))
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        search::root(self).lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

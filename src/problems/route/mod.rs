@@ -15,12 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod image;
 mod journey;
 mod maze;
 mod network;
+mod search;
 mod simple_paths;
-mod text;
 
 pub use journey::Journey;
 pub use maze::{MAX_CELLS, Maze};

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use super::Propagation;
 use super::index::Index;
 use super::model::Model;
-use crate::engine::{Count, Digest, Goal, Instance, Outcome, Pulse, Request, Run, Stop};
+use crate::engine::{
+    Division, Goal, Instance, Listener, Outcome, Pulse, Root, Run, Solvable, Stop, find, list, root_of,
+};
 use crate::graph::Graph;
+use crate::number::{Count, Digest};
 use crate::text::InputError;
 
 /// The most variables in a formula.
@@ -95,26 +98,19 @@ impl Cnf {
         model.len() == self.variables && self.clauses().all(|clause| clause.iter().any(is_true))
     }
 
-    /// Serves a request for the values of the first variables, which have these `names`; for all if there are none.
-    pub(super) fn serve_named(
-        &self,
-        names: Option<&[String]>,
-        run: &Run,
-        request: Request<'_, Vec<bool>>,
-    ) -> Outcome<Count> {
-        if request.is_for_a_count() && run.settings.simplifies() && self.propagation.is_none() {
-            let (parts, free) = match self.independent_parts(&mut Pulse::new(run)) {
-                Ok(found) => found,
-                Err(stop) => return run.finish(Count::ZERO, Some(stop)),
-            };
-            let models: Vec<Model<'_>> = parts.iter().map(|part| part.model(None)).collect();
-            return run.serve_product(&models, Count::from(2).pow(free), request);
-        }
-        self.model(names).serve(run, request)
+    /// The search for the values of the first variables, which have these `names`; for all if there are none.
+    pub(super) fn root<'a>(&self, names: Option<&'a [String]>) -> Box<dyn Solvable<Vec<bool>> + 'a> {
+        root_of(Model::new(Arc::new(Index::new(self)), names, self.propagation.unwrap_or_default()))
     }
 
-    fn model<'a>(&self, names: Option<&'a [String]>) -> Model<'a> {
-        Model::new(Arc::new(Index::new(self)), names, self.propagation.unwrap_or_default())
+    /// The count of all models. The `names` are as for [`root`](Self::root).
+    pub(super) fn divide<'a>(&self, names: Option<&'a [String]>, run: &Run) -> Result<Division<'a>, Stop> {
+        if !run.simplifies() || self.propagation.is_some() {
+            return Ok(Division::of_tree(self.root(names)));
+        }
+        let (parts, free) = self.independent_parts(&mut Pulse::new(run))?;
+        let roots = parts.iter().map(|part| part.root(None) as Box<dyn Root>).collect();
+        Ok(Division::product(roots, Count::from(2).pow(free)))
     }
 
     /// The groups of clauses that share no variable, each renumbered, and the number of variables in no clause.
@@ -149,8 +145,20 @@ impl Cnf {
 impl Instance for Cnf {
     type Solution = Vec<bool>;
 
-    fn serve(&self, run: &Run, request: Request<'_, Vec<bool>>) -> Outcome<Count> {
-        self.serve_named(None, run, request)
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<bool>>> {
+        find(run, self.root(None), goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<bool>>) -> Outcome<Count> {
+        list(run, self.root(None), listener)
+    }
+
+    fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        self.divide(None, run)
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.root(None).lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

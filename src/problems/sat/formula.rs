@@ -1,7 +1,8 @@
 //! Formulas with named variables.
 
 use super::Cnf;
-use crate::engine::{Count, Digest, Goal, Instance, Outcome, Request, Run, Search, Stop};
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, find, list};
+use crate::number::{Count, Digest};
 
 /// An operation whose operands are the indices of earlier nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +61,11 @@ impl Formula {
 
     /// Whether `model` gives each variable a value and makes the formula true, by plain evaluation.
     pub fn is_satisfied_by(&self, model: &[bool]) -> bool {
+        if model.len() != self.names.len() {
+            return false;
+        }
         let mut values: Vec<bool> = Vec::with_capacity(self.nodes.len());
-        for node in self.nodes.iter().filter(|_| model.len() == self.names.len()) {
+        for node in &self.nodes {
             values.push(match *node {
                 Node::Constant(value) => value,
                 Node::Variable(variable) => model[variable],
@@ -80,14 +84,19 @@ impl Formula {
     pub fn classify(&self, search: &Search) -> Outcome<Option<Class>> {
         let run = Run::start(search);
         let can_be = |value| -> Result<bool, Stop> {
-            Ok(self.to_cnf(value).serve(&run, Request::One(Goal::Any, &mut None)).answer()? != 0)
+            Ok(self.to_cnf(value).find_solution(&run, Goal::Any).answer()?.is_some())
         };
-        let class = can_be(true).and_then(|is_satisfiable| match is_satisfiable {
-            true => can_be(false)
-                .map(|is_falsifiable| if is_falsifiable { Class::Contingent } else { Class::Tautology }),
-            false => Ok(Class::Contradiction),
-        });
-        run.finish_or_stop(class.map(Some))
+        let classify = || {
+            if !can_be(true)? {
+                return Ok(Class::Contradiction);
+            }
+            Ok(if can_be(false)? { Class::Contingent } else { Class::Tautology })
+        };
+        run.finish_or_stop(classify().map(Some))
+    }
+
+    fn root(&self) -> Box<dyn Solvable<Vec<bool>> + '_> {
+        self.to_cnf(true).root(Some(&self.names))
     }
 
     /// Clauses that say that the formula has this `value`. Each operation gets a variable that is *equivalent*
@@ -113,8 +122,9 @@ impl Formula {
             clauses.extend(definition);
             literals.push(literal);
         }
-        clauses
-            .extend(literals.last().into_iter().flat_map(|&whole| [if value { whole } else { -whole }, 0]));
+        if let Some(&whole) = literals.last() {
+            clauses.extend([if value { whole } else { -whole }, 0]);
+        }
         Cnf::from_literals(variables as usize, clauses)
     }
 }
@@ -122,8 +132,20 @@ impl Formula {
 impl Instance for Formula {
     type Solution = Vec<bool>;
 
-    fn serve(&self, run: &Run, request: Request<'_, Vec<bool>>) -> Outcome<Count> {
-        self.to_cnf(true).serve_named(Some(&self.names), run, request)
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<bool>>> {
+        find(run, self.root(), goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<bool>>) -> Outcome<Count> {
+        list(run, self.root(), listener)
+    }
+
+    fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        self.to_cnf(true).divide(Some(&self.names), run)
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.root().lacks_degrees()
     }
 
     fn identity(&self) -> (String, Digest) {

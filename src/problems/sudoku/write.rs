@@ -41,6 +41,7 @@ pub(super) struct Writer {
     pub format: Format,
     pub task: Task,
     pub shows_effort: bool,
+    pub reword: fn(&str) -> String,
 }
 
 impl Writer {
@@ -161,7 +162,7 @@ impl Writer {
         object.serialize_entry("line", &record.line)?;
         match &record.puzzle {
             Ok(puzzle) => object.serialize_entry("puzzle", &puzzle_text(puzzle))?,
-            Err(message) => object.serialize_entry("error", message)?,
+            Err(message) => object.serialize_entry("error", &(self.reword)(message))?,
         }
         if let (Some(key), Some(result)) = (self.added_columns().next(), self.result(answer, symbols)) {
             object.serialize_entry(key, &if is_capped { answer.count.to_string() } else { result })?;

@@ -78,8 +78,11 @@ fn with_levels<L: Copy, I: Instance + Send + 'static>(
     level_name: fn(L) -> &'static str,
     make: impl Fn(L) -> I,
 ) -> Case {
-    let case = Case::new(name, make(levels[levels.len() - 1])).size(size as u64);
-    levels.iter().fold(case, |case, &level| case.variant(level_name(level), make(level)))
+    let mut case = Case::new(name, make(levels[levels.len() - 1])).size(size as u64);
+    for &level in levels {
+        case = case.variant(level_name(level), make(level));
+    }
+    case
 }
 
 fn cnf_case(name: String, cnf: &Cnf) -> Case {

@@ -16,7 +16,7 @@ use self::verdict::Verdict;
 use crate::cli::exit::Exit;
 use crate::cli::session::{Destination, Files};
 use crate::cli::terminal::messages;
-use crate::cli::terminal::output::{Ending, Output};
+use crate::cli::terminal::output::{Closing, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +57,7 @@ impl Args {
         let line = if self.json { Some(object.to_string()) } else { total.map(|total| total.to_string()) };
         if let Some(line) = line {
             let output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
-            output.close_with(&format!("{line}\n"), Ending::Whole)?;
+            output.close_with(&format!("{line}\n"), Closing::Whole)?;
         }
         Ok(exit)
     }

@@ -16,6 +16,7 @@ use crate::cli::flags::{CommonFlags, InputFlags, ShareFlags, values};
 use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
 use crate::cli::terminal::messages;
 use crate::cli::terminal::text::counted;
+use crate::cli::terminal::wording::in_command_terms;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -114,7 +115,11 @@ impl Args {
             !self.effort || matches!(format, Format::Csv | Format::Json),
             "--effort needs a column to go in; add --format csv or --json"
         );
-        let mut batch = Batch::new(task).read_as(self.read_options()?).format(format).effort(self.effort);
+        let mut batch = Batch::new(task)
+            .read_as(self.read_options()?)
+            .format(format)
+            .effort(self.effort)
+            .reword_errors(in_command_terms);
         if let Some(timeout) = self.puzzle_timeout {
             batch = batch.puzzle_timeout(timeout);
         }

@@ -51,7 +51,7 @@ fn ends<'a>(edge: Node<'a>, options: &ReadOptions) -> Result<[Node<'a>; 2]> {
         }
         (None, _) => edge.items().and_then(|items| Some((*items.first()?, *items.get(1)?))),
     };
-    let remedy = "give it a `source` and a `target`, or name their keys with --columns A,B";
+    let remedy = "give it a `source` and a `target`, or name their keys with `.columns(A,B)`";
     ends.map(Into::into)
         .ok_or_else(|| fault(edge.line(), format!("{} is not an edge; {remedy}", excerpt(edge.text))))
 }

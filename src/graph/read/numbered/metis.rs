@@ -111,7 +111,7 @@ pub(crate) fn read(lines: &[Line], builder: &mut Builder) -> Result<String> {
     let lists = adjacency(&header, &body).map_err(|error| {
         fault(
             error.line,
-            format!("{}, or if this is not METIS, name its layout with --input-format", error.message),
+            format!("{}, or if this is not METIS, name its layout with `.format()`", error.message),
         )
     })?;
     builder.number_vertices(1, header.vertices);

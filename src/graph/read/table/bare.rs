@@ -139,13 +139,13 @@ fn refuse_doubt(rows: &[Row], wide: &[&Row]) -> Result<()> {
         let cause = "the third number could be a weight or a second neighbour";
         return Err(fault(
             first.line,
-            format!("{cause}; {EDGES_OR_ADJACENCY}, or pick two columns with --columns"),
+            format!("{cause}; {EDGES_OR_ADJACENCY}, or pick two columns with `.columns()`"),
         ));
     }
     let is_foreign = foreign_columns(rows);
     if is_foreign[1] && values(rows, 1).len() < wide.len() {
         let cause = "the second column could name relations, as in SIF, or neighbours";
-        let remedy = format!("for relations, {SIF_REMEDY}, and for neighbours, --input-format adjacency");
+        let remedy = format!("for relations, {SIF_REMEDY}, and for neighbours, `.format(adjacency)`");
         return Err(fault(first.line, format!("{cause}; {remedy}")));
     }
     // In a single row every column is unlike the others, which says something only of an index before a name.
@@ -156,7 +156,7 @@ fn refuse_doubt(rows: &[Row], wide: &[&Row]) -> Result<()> {
         && let Some(column) = is_foreign.iter().position(|&is_foreign| is_foreign)
     {
         let cause = format!("column {} is unlike the others, so it may not hold vertices", column + 1);
-        let remedy = "pick two columns with --columns 1,2 or the like, or give --input-format adjacency";
+        let remedy = "pick two columns with `.columns(1,2)` or the like, or give `.format(adjacency)`";
         return Err(fault(first.line, format!("{cause}; {remedy}")));
     }
     if let Some(row) = wide.iter().find(|row| !has_one_row_each || has_fields(row, &heads)) {

@@ -37,7 +37,7 @@ pub(super) fn listed(header: &Row) -> String {
 }
 
 pub(super) fn ask(header: &Row) -> Fault {
-    let remedy = format!("name two of {} with --columns A,B", listed(header));
+    let remedy = format!("name two of {} with `.columns(A,B)`", listed(header));
     fault(header.line, format!("it is not clear which columns hold the ends of an edge; {remedy}"))
 }
 

@@ -60,7 +60,7 @@ pub(super) fn refuse_doubt(rows: &[Row], builder: &mut Builder) -> Result<()> {
         });
     let is_a_vertex = edges.is_none() && used.contains(&vertices) && used[0] == 0;
     if are_counts && !is_same_graph && !is_a_vertex {
-        let remedy = "say which with --input-format counted or --input-format edges";
+        let remedy = "say which with `.format(counted)` or `.format(edges)`";
         return Err(fault(
             line,
             format!("this row could count the vertices and edges, or be part of the graph; {remedy}"),
@@ -69,7 +69,7 @@ pub(super) fn refuse_doubt(rows: &[Row], builder: &mut Builder) -> Result<()> {
     if are_counts && rows[0].width() == 2 {
         builder.warn(
             line,
-            "this row is read as an edge; if it counts the vertices and edges, give --input-format counted",
+            "this row is read as an edge; if it counts the vertices and edges, give `.format(counted)`",
         );
     }
     Ok(())

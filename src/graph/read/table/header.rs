@@ -108,7 +108,7 @@ pub(super) fn settle(
     if !is_certain(row, below) {
         let text = excerpt(&row.text());
         if options.is_open() {
-            let remedy = "name two of its columns with --columns A,B, or give --input-format edges";
+            let remedy = "name two of its columns with `.columns(A,B)`, or give `.format(edges)`";
             return Err(fault(row.line, format!("{text} could be a header or an edge; {remedy}")));
         } else if options.format == Some(GraphFormat::Edges) {
             return Ok(None);

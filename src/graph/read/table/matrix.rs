@@ -190,7 +190,7 @@ fn column_vertices(
 }
 
 pub(super) fn read(rows: &[Row], shape: Shape, builder: &mut Builder) -> Result<String> {
-    const OTHERWISE: &str = "or if it is no matrix, give --input-format or --columns";
+    const OTHERWISE: &str = "or if it is no matrix, give `.format()` or `.columns()`";
     let (body, top) = (shape.body(rows), shape.top(rows));
     let first = body.first().ok_or_else(no_graph)?;
     let size = if shape.has_top { top.len() } else { shape.entries(first).len() };

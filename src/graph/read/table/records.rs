@@ -181,7 +181,7 @@ pub(super) fn read_chosen(
         }
     };
     if from == to {
-        return Err(fault(None, "--columns names one column twice; name two"));
+        return Err(fault(None, "`.columns()` names one column twice; name two"));
     }
     let (titles, body) = rows.split_at(header.map_or(0, |index| index + 1));
     let header = titles.split_last().map(|(header, titles)| {
@@ -191,7 +191,7 @@ pub(super) fn read_chosen(
     let Some(first) = header.or(body.first()).filter(|_| !body.is_empty()) else { return Err(no_graph()) };
     let widest = rows.iter().map(Row::width).max().unwrap_or(0);
     if from.max(to) >= widest {
-        return Err(fault(first.line, format!("there are only {widest} columns; correct --columns")));
+        return Err(fault(first.line, format!("there are only {widest} columns; correct `.columns()`")));
     }
     let columns = Columns { from, to: vec![to] };
     if header.is_none() {
@@ -222,7 +222,7 @@ fn find_headings(rows: &[Row], separator: u8, wanted: &[String; 2]) -> Result<(u
             let row = &rows[likely.unwrap_or(0)];
             let missing = excerpt(if column(row, &wanted[0]).is_none() { &wanted[0] } else { &wanted[1] });
             let remedy =
-                format!("give --columns two of {}, or two numbers counted from 1", columns::listed(row));
+                format!("give `.columns()` two of {}, or two numbers counted from 1", columns::listed(row));
             fault(row.line, format!("there is no column {missing}; {remedy}"))
         })
 }

@@ -68,7 +68,7 @@ fn parse(statements: &[Statement], separator: u8) -> Result<Vec<List<'_>>> {
         for (head, rest) in entries.into_iter().filter_map(halves) {
             if head.is_empty() || outline(rest).contains(':') {
                 let remedy =
-                    "give each a line of its own, or give --columns 1,2 for edges whose names hold colons";
+                    "give each a line of its own, or give `.columns(1,2)` for edges whose names hold colons";
                 return Err(fault(
                     line,
                     format!("expected one vertex and its neighbours, as in `a: b, c`; {remedy}"),
@@ -90,7 +90,7 @@ fn refuse_names_with_colons(lists: &[List<'_>]) -> Result<()> {
     if heads.len() == lists.len() && members.any(|member| heads.contains(member)) {
         return Ok(());
     }
-    let remedy = "give --columns 1,2 for edges, or --input-format adjacency for lists";
+    let remedy = "give `.columns(1,2)` for edges, or `.format(adjacency)` for lists";
     Err(fault(packed[0].line, format!("the colons could be part of the names, or start lists; {remedy}")))
 }
 

@@ -5,8 +5,8 @@ mod join;
 mod levels;
 mod search;
 
-use super::{Board, MAX_COUNT_SIZE, Method, Variant};
-use crate::engine::{Pieces, Search};
+use super::{Board, MAX_COUNT_SIZE, Method, Variant, torus};
+use crate::engine::{Pieces, Run};
 
 /// From this size on, counting by colours is fastest.
 const COLOURS_FROM: usize = 17;
@@ -14,12 +14,16 @@ const COLOURS_FROM: usize = 17;
 const SMALL_LIMIT: u64 = 100_000;
 
 /// The pieces of the count of the completions of `given`, if a kernel can and should count them.
-pub(super) fn pieces(given: &Board, method: Option<Method>, search: &Search) -> Option<Box<dyn Pieces>> {
+pub(super) fn pieces(given: &Board, method: Option<Method>, run: &Run) -> Option<Box<dyn Pieces>> {
     let (size, open_rows) = (given.size(), given.size() - given.queens().count());
-    if !search.kernels || size > MAX_COUNT_SIZE || search.limit.is_some_and(|limit| limit <= SMALL_LIMIT) {
+    if !run.uses_kernels()
+        || torus::is_ruled_out(given)
+        || size > MAX_COUNT_SIZE
+        || run.solution_limit().is_some_and(|limit| limit <= SMALL_LIMIT)
+    {
         return None;
     }
-    match method.unwrap_or_else(|| fastest_method(given, search)) {
+    match method.unwrap_or_else(|| fastest_method(given, run)) {
         Method::Search => {
             (open_rows >= search::MIN_OPEN_ROWS).then(|| Box::new(search::Strips::new(given)) as _)
         }
@@ -32,12 +36,12 @@ pub(super) fn pieces(given: &Board, method: Option<Method>, search: &Search) -> 
 }
 
 /// Unit numbers depend on this choice, so it never depends on the machine. A count in units has no limit.
-fn fastest_method(given: &Board, search: &Search) -> Method {
+fn fastest_method(given: &Board, run: &Run) -> Method {
     let (size, placed) = (given.size(), given.queens().count());
     // Each further given queen thins out the solutions, which helps the search far more than the colours.
     let is_large = size >= COLOURS_FROM + 2 * placed.saturating_sub(1);
     // The search finds about this many solutions while the colours are still on their first piece.
-    let is_soon_over = search.limit.is_some_and(|limit| limit < (1 << size) / 16);
+    let is_soon_over = run.solution_limit().is_some_and(|limit| limit < (1 << size) / 16);
     if given.variant() == Variant::Standard && is_large && !is_soon_over {
         Method::Colours
     } else {

@@ -24,13 +24,14 @@ pub struct Batch {
     question: Question,
     format: Format,
     options: ReadOptions,
+    reword: fn(&str) -> String,
 }
 
 impl Batch {
     /// A batch that detects the layout of its input and writes one line for each puzzle.
     pub fn new(task: Task) -> Self {
         let question = Question { task, puzzle_timeout: None, propagation: None, measures_effort: false };
-        Self { question, format: Format::Line, options: ReadOptions::new() }
+        Self { question, format: Format::Line, options: ReadOptions::new(), reword: str::to_owned }
     }
 
     /// Sets how inputs are read.
@@ -41,6 +42,12 @@ impl Batch {
     /// Sets how answers are written.
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
+    }
+
+    /// Passes each error through `reword` before it goes into JSON output, so that a program can put its own names for
+    /// the [`ReadOptions`] in the remedy.
+    pub fn reword_errors(self, reword: fn(&str) -> String) -> Self {
+        Self { reword, ..self }
     }
 
     /// Gives up on a puzzle after this long, with [`Status::Timeout`](super::Status::Timeout), and goes on.
@@ -64,12 +71,12 @@ impl Batch {
     /// The answer for each puzzle; for only the first few if the search stops early.
     pub fn run(&self, puzzles: &[Grid], search: &Search) -> Outcome<Vec<Answer>> {
         let run = Run::start(search);
-        let each = if puzzles.len() == 1 { run.clone() } else { run.with(|search| search.threads(1)) };
+        let each = if puzzles.len() == 1 { run.clone() } else { run.on_one_thread() };
         let (chunk_size, mut rest) = (ChunkSize::new(CHUNK_MILLIS), puzzles);
         let (mut answers, mut stop) = (Vec::with_capacity(puzzles.len()), None);
         let (chunk_size, each) = (&chunk_size, &each);
         map_in_order(
-            &if puzzles.len() == 1 { run.with(|search| search.threads(1)) } else { run.clone() },
+            &if puzzles.len() == 1 { run.on_one_thread() } else { run.clone() },
             || rest.split_off(..chunk_size.get().min(rest.len())).filter(|chunk| !chunk.is_empty()),
             || {
                 let mut solver = Solver::new(self.question.propagation);

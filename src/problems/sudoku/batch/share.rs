@@ -11,9 +11,10 @@ use crc32fast::Hasher;
 
 use super::summary::Progress;
 use super::{Batch, Summary, fingerprint};
-use crate::engine::{Digest, Monitor, Outcome, Run, Search, Stop, map_numbered};
+use crate::engine::{Monitor, Outcome, Run, Search, Stop, map_numbered};
 use crate::files::{Role, check_paths};
 use crate::jobs::{Error, Job, Shard, Transcript};
+use crate::number::Digest;
 use crate::problems::sudoku::Propagation;
 use crate::problems::sudoku::read::{Chunk, Feed, Keep};
 use crate::text::{Input, InputError};
@@ -77,12 +78,12 @@ impl Batch {
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
         };
         let digest = Digest::default()
-            .with_all([items, checksum.into(), run.settings.limit.unwrap_or(0)])
+            .with_all([items, checksum.into(), run.solution_limit().unwrap_or(0)])
             .with(self.question.measures_effort.into())
             .with_text(self.question.propagation.map_or("", Propagation::name));
         let name = format!("sudoku {} --format {}", self.question.task.name(), self.format.name());
         let mut transcript =
-            Transcript::open(checkpoint, output, (name, digest), share, search.monitor.clone())?;
+            Transcript::open(checkpoint, output, (name, digest), share, run.monitor().clone())?;
 
         let progress = Progress::from_numbers(transcript.totals());
         let stretch = shard.stretch(items);
@@ -114,7 +115,8 @@ impl Batch {
             Input::open(path).map_err(|error| Error::Invalid(error.to_string()))?;
         }
         let keep = Keep { solution: wants_checksum, ..self.keep() };
-        let feed = Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.threads());
+        let feed =
+            Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.pool.threads());
         let measure = |item: Result<Chunk, InputError>| match item {
             Ok(chunk) if wants_checksum => {
                 Ok((chunk.records.len(), fingerprint::checksum(&chunk, self.keep())))

@@ -59,11 +59,16 @@ impl Batch {
         inputs: I,
         run: &Run,
     ) -> Feed<I> {
-        Feed::new(inputs, &self.options, self.keep(), run.settings.monitor.clone()).for_threads(run.threads())
+        Feed::new(inputs, &self.options, self.keep(), run.monitor().clone()).for_threads(run.pool.threads())
     }
 
     fn writer(&self) -> Writer {
-        Writer { format: self.format, task: self.question.task, shows_effort: self.question.measures_effort }
+        Writer {
+            format: self.format,
+            task: self.question.task,
+            shows_effort: self.question.measures_effort,
+            reword: self.reword,
+        }
     }
 
     /// Answers all of `feed`, and gives `write` each piece of text with its notices and the progress that it makes.
@@ -117,7 +122,7 @@ impl Batch {
         // The first puzzle may be the only one, so its own search gets all the threads.
         if next(1).is_some_and(|(_, first)| sink(converter(run.clone())(first)).is_continue()) {
             let rest = || next(chunk_size.get()).map(|(number, chunk)| (number - 1, chunk));
-            map_numbered(run, rest, || converter(run.with(|search| search.threads(1))), sink);
+            map_numbered(run, rest, || converter(run.on_one_thread()), sink);
         }
         result.map(|()| run.finish(progress.summary, stop.or(stop_in_reading.get().copied())))
     }
@@ -157,7 +162,7 @@ impl Batch {
                 },
             }
         }
-        run.settings.monitor.advance(progress);
+        run.monitor().advance(progress);
         Written { origin: Some(origin), ..written }
     }
 }
@@ -167,7 +172,7 @@ fn verify(record: &Record, puzzle: &Puzzle) -> (Status, Option<String>) {
         None => {
             return (
                 Status::Invalid,
-                Some("there is no solution beside the puzzle; add one, or use `sudoku solve`".to_owned()),
+                Some("there is no solution beside the puzzle; add one, or use `Task::Solve`".to_owned()),
             );
         }
         Some(Err(message)) => Some(message.replacen("the puzzle", "it", 1)),
@@ -184,11 +189,12 @@ fn explain_clash(puzzle: &Grid) -> Option<String> {
     let clash = puzzle.clash()?;
     let (rows, columns) = puzzle.shape.boxes();
     let turned = Shape::with_boxes(columns, rows).ok().map(|shape| Grid { shape, ..puzzle.clone() });
-    let hint = match matches!(clash.unit, Unit::Box(_))
-        && turned.is_some_and(|turned| turned.clash().is_none())
-    {
-        true => format!("; if the boxes have {columns} rows and {rows} columns, say --box {columns}x{rows}"),
-        false => String::new(),
-    };
+    let hint =
+        match matches!(clash.unit, Unit::Box(_)) && turned.is_some_and(|turned| turned.clash().is_none()) {
+            true => format!(
+                "; if the boxes have {columns} rows and {rows} columns, say `.boxes({columns}x{rows})`"
+            ),
+            false => String::new(),
+        };
     Some(format!("{clash}{hint}"))
 }

@@ -1,21 +1,29 @@
 //! Random full grids, by randomised backtracking.
 
 use crate::bits::BitSet;
-use crate::engine::{Goal, Order, Problem, Random, Restarts, Run, Stop, ValueOrder};
+use crate::engine::{Goal, Instance, Order, Problem, Restarts, Run, Stop, ValueOrder, find, root_of};
+use crate::number::Random;
 use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
+
+/// A 9x9 grid that takes more nodes than this to fill is begun again.
+const CLASSIC_NODES: u64 = 1000;
 
 /// A full grid that depends only on the shape and on `random`.
 pub(super) fn random_solution(shape: Shape, random: &mut Random, run: &Run) -> Result<Grid, Stop> {
     loop {
-        let seeded = run.with(|search| search.seed(random.next()).values(ValueOrder::Random));
-        let outcome = if shape == Shape::CLASSIC {
-            seeded
-                .with(|search| search.order(Order::Static))
-                .with_quota(1000)
-                .find(&Classic::default(), Goal::First)
+        let is_classic = shape == Shape::CLASSIC;
+        let run = run.with_heuristics(|own| {
+            (own.seed, own.values) = (random.next(), Some(ValueOrder::Random));
+            if is_classic {
+                own.order = Some(Order::Static);
+            } else {
+                (own.order, own.restarts) = (Some(Order::Mrv), Some(Restarts::Luby));
+            }
+        });
+        let outcome = if is_classic {
+            find(&run.with_quota(CLASSIC_NODES), root_of(Classic::default()), Goal::First)
         } else {
-            let empty = Sudoku::new(&Grid::empty(shape), Propagation::HiddenSingles);
-            seeded.with(|search| search.order(Order::Mrv).restarts(Restarts::Luby)).find(&empty, Goal::First)
+            Sudoku::new(&Grid::empty(shape), Propagation::HiddenSingles).find_solution(&run, Goal::First)
         };
         match outcome.found {
             Some(solution) => return Ok(solution),

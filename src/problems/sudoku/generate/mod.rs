@@ -11,7 +11,8 @@ use std::ops::{ControlFlow, Range};
 
 use self::fill::random_solution;
 pub use self::symmetry::Symmetry;
-use crate::engine::{Outcome, Random, Run, Search, Stop, map_in_order};
+use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
+use crate::number::Random;
 use crate::problems::sudoku::solve::chunking::ChunkSize;
 use crate::problems::sudoku::solve::geometry::Geometry;
 use crate::problems::sudoku::solve::query::Query;
@@ -98,9 +99,9 @@ impl Generator {
         let orbits = self.symmetry.orbits(self.shape.size());
         self.check(&orbits).map_err(GenerateError)?;
         let run = Run::start(search);
-        run.settings.monitor.plan(count);
+        run.monitor().plan(count);
         let can_keep_clues = self.clues.is_some() && self.shape.size() > 9;
-        let each = run.with(|search| search.unlimited()).with_quota(if can_keep_clues {
+        let each = run.with_solution_limit(None).with_quota(if can_keep_clues {
             QUICK_PROOF_NODES
         } else {
             PROOF_NODES
@@ -112,7 +113,7 @@ impl Generator {
             match verdict {
                 Verdict::Accepted(puzzle, solution) => {
                     (made, misses) = (made + 1, 0);
-                    run.settings.monitor.advance(1);
+                    run.monitor().advance(1);
                     if callback(&puzzle, &solution).is_break() || made == count {
                         return ControlFlow::Break(Ok((made < count).then_some(Stop::Cancelled)));
                     }
@@ -157,7 +158,7 @@ impl Generator {
         let (size, cells) = (self.shape.size(), self.shape.cells());
         let Some(clues) = self.clues else {
             return match size > 16 && self.difficulty.is_none_or(|difficulty| difficulty == Difficulty::Guessing) {
-                true => Err("a minimal 25x25 puzzle is out of reach; ask for --clues 300 or more, or for --difficulty singles".to_owned()),
+                true => Err("a minimal 25x25 puzzle is out of reach; ask for `.clues(300)` or more, or for `.difficulty(singles)`".to_owned()),
                 false => Ok(()),
             };
         };
@@ -202,10 +203,10 @@ impl Generator {
     fn failure(&self, is_too_hard: bool) -> GenerateError {
         GenerateError(match is_too_hard {
             true => format!(
-                "gave up: proving a puzzle unique took more than {PROOF_NODES} guesses; ask for more --clues"
+                "gave up: proving a puzzle unique took more than {PROOF_NODES} guesses; ask for more `.clues()`"
             ),
             false => format!(
-                "gave up: {} tries in a row fell short of the request; relax --clues, --difficulty or --symmetry",
+                "gave up: {} tries in a row fell short of the request; relax `.clues()`, `.difficulty()` or `.symmetry()`",
                 self.patience()
             ),
         })
@@ -220,7 +221,7 @@ impl Generator {
         run: &Run,
     ) -> Result<Vec<Verdict>, Stop> {
         let start = |number| {
-            let mut random = Random::new(run.settings.seed).fork(number);
+            let mut random = Random::new(run.heuristics().seed).fork(number);
             let solution = random_solution(self.shape, &mut random, run)?;
             let mut untried: Vec<u16> = (0..orbits.len() as u16).collect();
             random.shuffle(&mut untried);

@@ -191,7 +191,7 @@ impl Notation {
                 let (row, column, known) = (index / size + 1, index % size + 1, symbols.describe(size));
                 let cause =
                     format!("r{row}c{column} holds {found}, not one of {known} or a blank (`.` or `0`)");
-                (Some(index), cause + "; correct it, or see --symbols and --size")
+                (Some(index), cause + "; correct it, or see `.symbols()` and `.size()`")
             })?;
         }
         Ok(Puzzle { grid, symbols })
@@ -216,7 +216,7 @@ fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
         let may_count_from_zero =
             zeros > 0 && has_other_blanks && !has(&|token| usize::from(token) == usize::from(NUMBER) + size);
         return match may_count_from_zero {
-            true => Err("`0` and another blank are both used; number the digits from 1, or name the symbols with --symbols".to_owned()),
+            true => Err("`0` and another blank are both used; number the digits from 1, or name the symbols with `.symbols()`".to_owned()),
             false => Ok(Symbols::NUMBERS),
         };
     }
@@ -229,7 +229,7 @@ fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
     } else {
         let [digits, hex] = [Symbols::DIGITS, Symbols::HEX].map(|symbols| symbols.describe(size));
         Err(format!(
-            "the symbols could be {digits} or {hex}; say which with --symbols digits or --symbols hex"
+            "the symbols could be {digits} or {hex}; say which with `.symbols(digits)` or `.symbols(hex)`"
         ))
     }
 }

@@ -10,8 +10,7 @@ const PUZZLE_NAMES: [&str; 9] =
 const SOLUTION_NAMES: [&str; 5] = ["solution", "answer", "solved", "output", "target"];
 
 /// The fault of a record with a rival to its solution, in a field that was empty when the solution was chosen.
-pub(super) const RIVAL: &str =
-    "another field also holds a grid, and could be the solution to verify; name one with --solution-column";
+pub(super) const RIVAL: &str = "another field also holds a grid, and could be the solution to verify; name one with `.solution_column()`";
 
 pub(super) fn names_a_solution(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -97,7 +96,8 @@ pub(super) fn choose(columns: &[Column], notation: &Notation, is_judged: bool) -
         })
     };
     let ReadOptions { column, solution_column, .. } = &notation.options;
-    let named_solution = solution_column.as_ref().map(|name| find(name, "--solution-column")).transpose()?;
+    let named_solution =
+        solution_column.as_ref().map(|name| find(name, "`.solution_column()`")).transpose()?;
 
     // Content counts for more than a name, since `puzzle_id` is a name too.
     let merit = |&index: &usize| {
@@ -111,11 +111,11 @@ pub(super) fn choose(columns: &[Column], notation: &Notation, is_judged: bool) -
     let most = all.iter().map(merit).max().unwrap_or(0);
     let best: Vec<usize> = all.iter().copied().filter(|index| merit(index) == most).collect();
     let puzzle = match (column, &best[..]) {
-        (Some(name), _) => find(name, "--column")?,
+        (Some(name), _) => find(name, "`.column()`")?,
         (None, &[only]) if most > 0 => only,
         _ => {
             return Err(format!(
-                "cannot tell which of {} holds the puzzles; name it with --column",
+                "cannot tell which of {} holds the puzzles; name it with `.column()`",
                 list(&best)
             ));
         }
@@ -126,10 +126,10 @@ pub(super) fn choose(columns: &[Column], notation: &Notation, is_judged: bool) -
     if is_judged && named_solution.is_none() && rivals.len() > 1 {
         let rivals = list(&rivals);
         return Err(format!(
-            "any of {rivals} could be the solution to verify; name it with --solution-column"
+            "any of {rivals} could be the solution to verify; name it with `.solution_column()`"
         ));
     } else if named_solution == Some(puzzle) {
-        return Err("--column and --solution-column name the same column; change one".to_owned());
+        return Err("`.column()` and `.solution_column()` name the same column; change one".to_owned());
     }
     let by_name =
         |among: &[usize]| among.iter().copied().find(|&index| names_a_solution(&columns[index].name));

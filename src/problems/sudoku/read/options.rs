@@ -111,12 +111,12 @@ impl ReadOptions {
         if let Err(error) = Shape::new(size) {
             Some(error.to_string())
         } else if self.boxes.is_some_and(|shape| shape.size() != size) {
-            Some(format!("the boxes do not hold {size} cells; drop --size or change --box"))
+            Some(format!("the boxes do not hold {size} cells; drop `.size()` or change `.boxes()`"))
         } else {
             self.sizes()
                 .next()
                 .is_none()
-                .then(|| format!("a {size}x{size} grid needs {size} symbols; give more to --symbols"))
+                .then(|| format!("a {size}x{size} grid needs {size} symbols; give more to `.symbols()`"))
         }
     }
 

@@ -147,7 +147,7 @@ fn last_resort<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_all: bo
     let notation = Notation::each(options).next().ok_or(NO_PUZZLE)?;
     match options.format {
         Some(format @ (InputFormat::Grids | InputFormat::Lists)) => {
-            Err(format!("there is no puzzle in it in the layout `{}`; check --input-format", format.name()))
+            Err(format!("there is no puzzle in it in the layout `{}`; check `.format()`", format.name()))
         }
         _ => Ok(boxed(PuzzleLines::sniff(head, notation, keep))),
     }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::query::{Query, Tally};
+use super::query::{Found, Query};
 use super::solver::Solver;
-use crate::engine::{Run, Stop};
+use crate::engine::{Run, Stop, count_tree, root_of};
 use crate::problems::sudoku::{Difficulty, Grid, Propagation, Sudoku};
 
 /// What to find out about each puzzle.
@@ -112,7 +112,7 @@ impl Answer {
         Self { status, solution: None, count: 0, is_lower_bound: true, difficulty: None, effort: None }
     }
 
-    fn of(tally: Tally, limit: u64, keeps_solution: bool) -> Self {
+    fn of(tally: Found, limit: u64, keeps_solution: bool) -> Self {
         let status = match tally.count {
             0 => Status::None,
             1 if limit == 1 => Status::Solved,
@@ -171,7 +171,7 @@ impl Question {
             // Puzzles in memory have no solutions beside them.
             Task::Verify => return run.check().map(|()| vec![Answer::bare(Status::Invalid); puzzles.len()]),
             Task::SolveAny => 1,
-            Task::Count => run.settings.limit.unwrap_or(u64::MAX),
+            Task::Count => run.solution_limit().unwrap_or(u64::MAX),
             Task::Solve | Task::Check | Task::Rate => 2,
         };
         let tallies = match self.task {
@@ -187,7 +187,7 @@ impl Question {
             }
             if self.measures_effort {
                 let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
-                let outcome = run.with(|search| search.threads(1).limit(2)).count(&problem);
+                let outcome = count_tree(&run.on_one_thread().with_solution_limit(Some(2)), root_of(problem));
                 answer.effort = Some(outcome.stats.nodes);
                 outcome.up_to_limit()?;
             }

@@ -38,7 +38,7 @@ impl<'a> Query<'a> {
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug)]
-pub(crate) struct Tally {
+pub(crate) struct Found {
     pub count: u64,
     /// One of the solutions.
     pub solution: Option<Grid>,
@@ -46,7 +46,7 @@ pub(crate) struct Tally {
     pub is_settled: bool,
 }
 
-impl Tally {
+impl Found {
     pub(crate) const NONE: Self = Self { count: 0, solution: None, is_settled: true };
 
     /// Adds the tally of another part of the same puzzle.

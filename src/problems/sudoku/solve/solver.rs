@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use super::geometry::Geometry;
 use super::kernel::Kernel;
-use super::query::{Query, Tally};
+use super::query::{Found, Query};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Goal, Run, Stop};
+use crate::engine::{Goal, Instance, Run, Stop, count_tree, list, root_of, try_to_find};
 use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
@@ -27,7 +27,7 @@ impl Solver {
     }
 
     /// Counts each query's solutions up to `limit`. Up to a limit of 2 it also keeps one.
-    pub(crate) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Tally>, Stop> {
+    pub(crate) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Found>, Stop> {
         if self.uses_kernel(queries, run) {
             return self.kernel.get_or_insert_with(Kernel::new).tally(queries, limit, run);
         }
@@ -35,8 +35,8 @@ impl Solver {
     }
 
     fn uses_kernel(&self, queries: &[Query<'_>], run: &Run) -> bool {
-        run.settings.kernels
-            && run.settings.restarts.is_none()
+        run.uses_kernels()
+            && run.heuristics().restarts.is_none()
             && self.propagation.is_none()
             && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC)
     }
@@ -52,46 +52,46 @@ impl Solver {
         }
         let decide = |query: &Query<'_>| {
             let outcome =
-                run.find(&Sudoku::new(&query.to_grid(), Propagation::LockedCandidates), Goal::First);
+                Sudoku::new(&query.to_grid(), Propagation::LockedCandidates).find_solution(run, Goal::First);
             run.check().map(|()| outcome.answer().ok().map(|solution| solution.is_some()))
         };
         queries.iter().map(decide).collect()
     }
 
-    fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<Tally, Stop> {
+    fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<Found, Stop> {
         let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
         if limit > 2 {
-            let count = run.with(|search| search.limit(limit)).count(&problem).up_to_limit()?;
-            return Ok(Tally { count: count.saturating_u64(), ..Tally::NONE });
+            let count = count_tree(&run.with_solution_limit(Some(limit)), root_of(problem)).up_to_limit()?;
+            return Ok(Found { count: count.saturating_u64(), ..Found::NONE });
         }
         if puzzle.shape.size() <= MAX_LEAST_SIZE {
             let mut solution = None;
-            let outcome = run.with(|search| search.limit(limit)).all(&problem, |found| {
+            let outcome = list(&run.with_solution_limit(Some(limit)), root_of(problem), &mut |found| {
                 solution.get_or_insert(found);
                 ControlFlow::Continue(())
             });
-            return Ok(Tally { count: outcome.up_to_limit()?.saturating_u64(), solution, ..Tally::NONE });
+            return Ok(Found { count: outcome.up_to_limit()?.saturating_u64(), solution, ..Found::NONE });
         }
-        let Some(solution) = self.find_large(&problem, Goal::First, run)? else { return Ok(Tally::NONE) };
+        let Some(solution) = self.find_large(&problem, Goal::First, run)? else { return Ok(Found::NONE) };
         let has_other =
             limit > 1 && self.find_large(&problem.other_than(solution.clone()), Goal::Any, run)?.is_some();
-        Ok(Tally { count: 1 + u64::from(has_other), solution: Some(solution), ..Tally::NONE })
+        Ok(Found { count: 1 + u64::from(has_other), solution: Some(solution), ..Found::NONE })
     }
 
     /// On a large grid one bad early guess can cost hours, which restarts cure; but they slow down a proof
     /// that there is no solution, and use one thread. So they get a fixed number of nodes, and no more.
     fn find_large(&self, problem: &Sudoku, goal: Goal, run: &Run) -> Result<Option<Grid>, Stop> {
-        if self.propagation.is_none() && run.settings.has_default_heuristics() {
-            let attempt = run.try_to_find(problem, goal, RESTART_NODES);
+        if self.propagation.is_none() && run.heuristics().are_default() {
+            let attempt = try_to_find(run, root_of(problem.clone()), goal, RESTART_NODES);
             if attempt.is_complete() {
                 return Ok(attempt.found);
             }
         }
-        run.find(problem, goal).answer()
+        problem.find_solution(run, goal).answer()
     }
 
     /// Proves which puzzles are unique, and reports the least solution of each small one that is not.
-    pub(crate) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Tally>, Stop> {
+    pub(crate) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Found>, Stop> {
         let mut tallies = self.tally(&Query::each(puzzles.iter().copied()), 2, run)?;
         let ambiguous = puzzles
             .iter()

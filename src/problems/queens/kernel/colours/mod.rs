@@ -13,7 +13,8 @@ mod plan;
 use self::count::Counter;
 use self::plain::Plain;
 use self::plan::{Numbering, Piece};
-use crate::engine::{PieceCounter, PieceSampler, Pieces, Random, Run, Tree};
+use crate::engine::{PieceCounter, PieceSampler, Pieces, Root, Run, root_of};
+use crate::number::Random;
 use crate::problems::queens::confined::Confined;
 use crate::problems::queens::{Board, Method};
 
@@ -45,64 +46,65 @@ impl Pieces for Colours {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let mut counter = Counter::new(run.settings.isa);
-        Box::new(move |piece, report| counter.count(&self.numbering.get(piece), report))
+        let mut counter = Counter::new(run.isa());
+        Box::new(move |piece, check_in| counter.count(&self.numbering.get(piece), check_in))
     }
 
     fn sampler(&self, run: &Run) -> Option<PieceSampler<'_>> {
         if self.given.size() - self.given.queens().count() < LONG_PIECES_FROM {
             return None;
         }
-        let mut counter = Counter::new(run.settings.isa);
-        Some(Box::new(move |piece, report| {
-            counter.sample(&self.numbering.get(piece), &mut Random::new(piece), report)
+        let mut counter = Counter::new(run.isa());
+        Some(Box::new(move |piece, check_in| {
+            counter.sample(&self.numbering.get(piece), &mut Random::new(piece), check_in)
         }))
     }
 
-    fn piece(&self, piece: u64) -> Box<dyn Tree + '_> {
-        Box::new(Plain::new(self.numbering.get(piece)))
+    fn piece(&self, piece: u64) -> Box<dyn Root + '_> {
+        root_of(Plain::new(self.numbering.get(piece)))
     }
 
-    fn parts(&self, piece: u64) -> Option<Box<dyn Pieces + '_>> {
-        Some(Box::new(Parts { colours: self, piece: self.numbering.get(piece) }))
+    fn whole(&self) -> Box<dyn Root + '_> {
+        root_of(Confined::completing(&self.given))
     }
 
-    fn whole(&self) -> Box<dyn Tree + '_> {
-        Box::new(Confined::completing(&self.given))
+    /// A piece has a part for each of its sets of far columns.
+    fn parts(&self, piece: u64) -> Option<u64> {
+        Some(self.numbering.get(piece).far_columns.len() as u64)
+    }
+
+    fn part(&self, piece: u64, part: u64) -> Option<Box<dyn Pieces + '_>> {
+        let whole = self.numbering.get(piece);
+        let piece = Piece { far_columns: vec![*whole.far_columns.get(part as usize)?], ..whole };
+        Some(Box::new(Part { plan: self.plan(), piece }))
     }
 }
 
-/// One piece, cut by its sets of far columns.
-struct Parts<'a> {
-    colours: &'a Colours,
+/// A piece that has been narrowed to one part, as a count of its own.
+struct Part<'a> {
+    plan: &'static str,
     piece: Piece<'a>,
 }
 
-impl Parts<'_> {
-    fn get(&self, part: u64) -> Piece<'_> {
-        Piece { far_columns: vec![self.piece.far_columns[part as usize]], ..self.piece }
-    }
-}
-
-impl Pieces for Parts<'_> {
+impl Pieces for Part<'_> {
     fn plan(&self) -> &'static str {
-        self.colours.plan()
+        self.plan
     }
 
     fn len(&self) -> u64 {
-        self.piece.far_columns.len() as u64
+        1
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let mut counter = Counter::new(run.settings.isa);
-        Box::new(move |part, report| counter.count(&self.get(part), report))
+        let mut counter = Counter::new(run.isa());
+        Box::new(move |_, check_in| counter.count(&self.piece, check_in))
     }
 
-    fn piece(&self, part: u64) -> Box<dyn Tree + '_> {
-        Box::new(Plain::new(self.get(part)))
+    fn piece(&self, _piece: u64) -> Box<dyn Root + '_> {
+        self.whole()
     }
 
-    fn whole(&self) -> Box<dyn Tree + '_> {
-        Box::new(Plain::new(self.piece.clone()))
+    fn whole(&self) -> Box<dyn Root + '_> {
+        root_of(Plain::new(self.piece.clone()))
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::plan::Piece;
 use crate::bits::{BitSet, Values};
-use crate::engine::{Count, Problem};
+use crate::engine::Problem;
+use crate::number::Count;
 use crate::problems::queens::MAX_COUNT_SIZE;
 use crate::problems::queens::lines::{Lines, SafeSquares};
 

@@ -5,12 +5,14 @@
 //! It also drops halves whose pattern is below the split's. A state that is still level with that pattern
 //! carries its *home*: the columns on the side of its first queen. A state that is above it has no home.
 
-use super::REPORT_EVERY;
 use super::list::Buffer;
 use super::split::Half;
-use crate::engine::{Report, Stop};
+use crate::engine::{CheckIn, Stop};
 use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
 use crate::simd::prelude::*;
+
+/// Nodes between check-ins: about a millisecond.
+pub(super) const CHECK_IN_EVERY: u64 = 1 << 19;
 
 /// A child is kept only if this many rows after its next one still have a safe square.
 const LOOKAHEAD: usize = 2;
@@ -36,7 +38,7 @@ impl Lister {
         simd: S,
         half: &Half,
         capacity: usize,
-        report: Report<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<bool, Stop> {
         (self.above.len, self.level.len) = (0, 0);
         let roots = self.levels.start(half.rows);
@@ -49,8 +51,8 @@ impl Lister {
                 let mut nodes = 0;
                 while let Some((row, level, below)) = self.levels.next_pass() {
                     nodes += level.len.min(BATCH) as u64;
-                    if nodes >= REPORT_EVERY {
-                        report(0, std::mem::take(&mut nodes))?;
+                    if nodes >= CHECK_IN_EVERY {
+                        check_in(0, std::mem::take(&mut nodes))?;
                     }
                     if row + 2 < half.rows {
                         pass(simd, level, below, half, row);
@@ -58,10 +60,10 @@ impl Lister {
                     }
                     last_pass(simd, level, [&mut self.above, &mut self.level], half);
                     if self.above.len > capacity || self.level.len > capacity.div_ceil(8) {
-                        return report(0, nodes).map(|()| false);
+                        return check_in(0, nodes).map(|()| false);
                     }
                 }
-                report(0, nodes).map(|()| true)
+                check_in(0, nodes).map(|()| true)
             },
         )
     }

@@ -12,12 +12,12 @@ mod split;
 
 use std::mem::take;
 
-use self::halves::Lister;
+use self::halves::{CHECK_IN_EVERY, Lister};
 pub(super) use self::numbering::Splits;
 use self::pairs::Matcher;
 use self::split::Split;
 use crate::bits::Values;
-use crate::engine::{PieceCounter, Pieces, Report, Run, Stop, Tree};
+use crate::engine::{CheckIn, PieceCounter, Pieces, Root, Run, Stop, root_of};
 use crate::problems::queens::Method;
 use crate::problems::queens::confined::Confined;
 use crate::simd::Isa;
@@ -25,8 +25,6 @@ use crate::simd::prelude::*;
 
 /// A half needs two rows.
 pub(super) const MIN_SIZE: usize = 4;
-/// Nodes between reports: about a millisecond.
-const REPORT_EVERY: u64 = 1 << 19;
 
 /// The memory that each half of one side calls for: in both sides' lists, and in the copies that matching makes.
 const BYTES_PER_HALF: usize = 72;
@@ -45,19 +43,19 @@ impl Pieces for Splits {
             tops: Lister::default(),
             bottoms: Lister::default(),
             matcher: Matcher::new((self.size - 1 - self.size % 2) as u32),
-            capacity: (run.memory() / BYTES_PER_HALF).max(1),
+            capacity: (run.pool.memory() / BYTES_PER_HALF).max(1),
         };
-        let isa = run.settings.isa;
-        Box::new(move |piece, report| joiner.count(&self.get(piece), isa, report))
+        let isa = run.isa();
+        Box::new(move |piece, check_in| joiner.count(&self.get(piece), isa, check_in))
     }
 
-    fn piece(&self, piece: u64) -> Box<dyn Tree + '_> {
+    fn piece(&self, piece: u64) -> Box<dyn Root + '_> {
         let split = self.get(piece);
-        Box::new(Confined::new(self.size, split.limits(), move |columns| split.weigh(columns)))
+        root_of(Confined::new(self.size, split.limits(), move |columns| split.weigh(columns)))
     }
 
-    fn whole(&self) -> Box<dyn Tree + '_> {
-        Box::new(Confined::new(self.size, [], |_| 1))
+    fn whole(&self) -> Box<dyn Root + '_> {
+        root_of(Confined::new(self.size, [], |_| 1))
     }
 }
 
@@ -73,10 +71,10 @@ struct Joiner {
 impl Joiner {
     /// Where a list does not fit, one more queen by the middle is fixed, in each of its columns in turn.
     /// That shortens both lists, since its diagonals are barred from the other half.
-    fn count(&mut self, split: &Split, isa: Isa, report: Report<'_>) -> Result<(), Stop> {
-        if isa.dispatch(Join { joiner: self, split, report })? == Joined::TooLarge {
+    fn count(&mut self, split: &Split, isa: Isa, check_in: CheckIn<'_>) -> Result<(), Stop> {
+        if isa.dispatch(Join { joiner: self, split, check_in })? == Joined::TooLarge {
             for column in split.next_inner_columns().members() {
-                self.count(&split.with_inner(column), isa, report)?;
+                self.count(&split.with_inner(column), isa, check_in)?;
             }
         }
         Ok(())
@@ -92,7 +90,7 @@ enum Joined {
 struct Join<'a> {
     joiner: &'a mut Joiner,
     split: &'a Split,
-    report: Report<'a>,
+    check_in: CheckIn<'a>,
 }
 
 impl Kernel for Join<'_> {
@@ -100,9 +98,11 @@ impl Kernel for Join<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Self::Output {
-        let Self { joiner: Joiner { tops, bottoms, matcher, capacity }, split, report } = self;
-        let Some([top, bottom]) = split.halves() else { return report(0, 1).map(|()| Joined::Counted) };
-        if !tops.list(simd, &top, *capacity, report)? || !bottoms.list(simd, &bottom, *capacity, report)? {
+        let Self { joiner: Joiner { tops, bottoms, matcher, capacity }, split, check_in } = self;
+        let Some([top, bottom]) = split.halves() else { return check_in(0, 1).map(|()| Joined::Counted) };
+        if !tops.list(simd, &top, *capacity, check_in)?
+            || !bottoms.list(simd, &bottom, *capacity, check_in)?
+        {
             return Ok(Joined::TooLarge);
         }
         let (mut solutions, mut nodes) = (0, 0);
@@ -116,21 +116,22 @@ impl Kernel for Join<'_> {
             matcher.count(simd, &[tops], bottoms, &mut |pairs, lookups| {
                 solutions += weight * split.weight * pairs;
                 nodes += lookups;
-                if nodes < REPORT_EVERY { Ok(()) } else { report(take(&mut solutions), take(&mut nodes)) }
+                if nodes < CHECK_IN_EVERY { Ok(()) } else { check_in(take(&mut solutions), take(&mut nodes)) }
             })?;
         }
-        report(solutions, nodes).map(|()| Joined::Counted)
+        check_in(solutions, nodes).map(|()| Joined::Counted)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Count, Explorer, Position, Search};
+    use crate::engine::{Branch, Explorer, Search, Tactics};
+    use crate::number::Count;
 
     fn count_all(mut explorer: Box<dyn Explorer + '_>) -> Count {
         let mut solutions = Count::ZERO;
-        explorer.resume(&Position::default());
+        explorer.enter(&Branch::default());
         assert!(explorer.count(u64::MAX / 2, &mut solutions));
         solutions
     }
@@ -144,12 +145,15 @@ mod tests {
             let (mut count, mut total) = (splits.counter(&run), 0);
             for piece in 0..splits.len() {
                 let before = total;
-                let mut report = |solutions, _| {
+                let mut check_in = |solutions, _| {
                     total += solutions;
                     Ok(())
                 };
-                count(piece, &mut report).unwrap();
-                assert_eq!(count_all(splits.piece(piece).explorer(&run.settings)), total - before);
+                count(piece, &mut check_in).unwrap();
+                assert_eq!(
+                    count_all(splits.piece(piece).explorer(&Tactics::ascending(&run))),
+                    total - before
+                );
             }
             assert_eq!(total, expected);
         }

@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, u8x64};
 
 use super::block::{Tables, block_len};
 use super::list::{Buffer, Diagonals, List, View, for_each_vector};
-use crate::engine::{Report, Stop};
+use crate::engine::{CheckIn, Stop};
 use crate::simd::prelude::*;
 
 /// The entries of a list that estimate how much each diagonal is used.
@@ -35,7 +35,7 @@ impl Matcher {
         simd: S,
         tops: &[View<'_>],
         bottoms: &[View<'_>],
-        tally: Report<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<(), Stop> {
         let lens = [tops, bottoms].map(|lists| lists.iter().map(|list| list.len).sum::<usize>());
         if lens.contains(&0) {
@@ -45,13 +45,13 @@ impl Matcher {
         let (tops, rest) = self.scratch.list().with_copies(tops).split();
         let (bottoms, rest) = rest.with_copies(bottoms).split();
         let (stock, probes) = if tops.len < bottoms.len { (tops, bottoms) } else { (bottoms, tops) };
-        Descent { tables: &mut self.tables, tally }.enter(simd, stock, probes, [0; 2], rest)
+        Descent { tables: &mut self.tables, check_in }.enter(simd, stock, probes, [0; 2], rest)
     }
 }
 
 struct Descent<'a> {
     tables: &'a mut Tables,
-    tally: Report<'a>,
+    check_in: CheckIn<'a>,
 }
 
 impl Descent<'_> {
@@ -122,7 +122,7 @@ impl Descent<'_> {
         stock.pad();
         for start in (0..stock.len).step_by(block) {
             let part = stock.view().part(start, block.min(stock.len - start));
-            (self.tally)(self.tables.count(simd, part, probes.view(), settled), probes.len as u64)?;
+            (self.check_in)(self.tables.count(simd, part, probes.view(), settled), probes.len as u64)?;
         }
         Ok(())
     }
@@ -209,11 +209,11 @@ mod tests {
             let [tops, bottoms] =
                 words.each_ref().map(|[first, second]| View { words: [first, second], len: first.len() });
             let mut total = 0;
-            let mut tally = |pairs, _| {
+            let mut check_in = |pairs, _| {
                 total += pairs;
                 Ok(())
             };
-            Matcher::new(self.0).count(simd, &[tops], &[bottoms], &mut tally).unwrap();
+            Matcher::new(self.0).count(simd, &[tops], &[bottoms], &mut check_in).unwrap();
             total
         }
     }

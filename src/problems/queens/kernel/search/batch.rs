@@ -1,14 +1,14 @@
 //! Counting the ways to fill some rows, in batches.
 
 use super::step::{QUEEN_WORDS, QueenStep, Rotation, Row, SUPERQUEEN_WORDS, Step, SuperqueenStep};
-use crate::engine::{Report, Stop};
+use crate::engine::{CheckIn, Stop};
 use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
 use crate::problems::queens::{Board, Variant};
 use crate::simd::Isa;
 use crate::simd::prelude::*;
 
 /// Nodes between reports: a few milliseconds.
-const REPORT_EVERY: u64 = 1 << 21;
+const CHECK_IN_EVERY: u64 = 1 << 21;
 
 /// One thread's buffers. Those that the variant does not use stay empty.
 pub(super) struct Batches {
@@ -28,16 +28,16 @@ impl Batches {
         }
     }
 
-    /// Counts the ways to fill `rows`, of which there are at least two, and passes the count to `report` in parts.
-    pub(super) fn count(&mut self, rows: &[Row], isa: Isa, report: Report<'_>) -> Result<(), Stop> {
-        isa.dispatch(Sweep { batches: self, rows, report })
+    /// Counts the ways to fill `rows`, of which there are at least two, and passes the count to `check_in` in parts.
+    pub(super) fn count(&mut self, rows: &[Row], isa: Isa, check_in: CheckIn<'_>) -> Result<(), Stop> {
+        isa.dispatch(Sweep { batches: self, rows, check_in })
     }
 }
 
 struct Sweep<'a> {
     batches: &'a mut Batches,
     rows: &'a [Row],
-    report: Report<'a>,
+    check_in: CheckIn<'a>,
 }
 
 impl Kernel for Sweep<'_> {
@@ -45,11 +45,13 @@ impl Kernel for Sweep<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> Result<(), Stop> {
-        let Self { batches: Batches { size, variant, queens, superqueens }, rows, report } = self;
+        let Self { batches: Batches { size, variant, queens, superqueens }, rows, check_in } = self;
         match variant {
-            Variant::Standard => sweep::<S, QueenStep<S, Shift<S>>, _>(simd, queens, *size, rows, report),
-            Variant::Toroidal => sweep::<S, QueenStep<S, Rotation<S>>, _>(simd, queens, *size, rows, report),
-            Variant::Super => sweep::<S, SuperqueenStep<S>, _>(simd, superqueens, *size, rows, report),
+            Variant::Standard => sweep::<S, QueenStep<S, Shift<S>>, _>(simd, queens, *size, rows, check_in),
+            Variant::Toroidal => {
+                sweep::<S, QueenStep<S, Rotation<S>>, _>(simd, queens, *size, rows, check_in)
+            }
+            Variant::Super => sweep::<S, SuperqueenStep<S>, _>(simd, superqueens, *size, rows, check_in),
         }
     }
 }
@@ -60,7 +62,7 @@ fn sweep<S: Lanes, T: Step<S, WORDS>, const WORDS: usize>(
     levels: &mut Levels<WORDS>,
     size: u32,
     rows: &[Row],
-    report: Report<'_>,
+    check_in: CheckIn<'_>,
 ) -> Result<(), Stop> {
     let mut root = [0; WORDS];
     root[0] = rows[0].safe;
@@ -73,11 +75,11 @@ fn sweep<S: Lanes, T: Step<S, WORDS>, const WORDS: usize>(
         } else {
             pass::<S, WORDS, false>(simd, T::new(simd, size, rows, depth), level, below);
         }
-        if nodes >= REPORT_EVERY {
-            report(std::mem::take(&mut solutions), std::mem::take(&mut nodes))?;
+        if nodes >= CHECK_IN_EVERY {
+            check_in(std::mem::take(&mut solutions), std::mem::take(&mut nodes))?;
         }
     }
-    report(solutions, nodes)
+    check_in(solutions, nodes)
 }
 
 /// Gives each of the newest states of `level` its next queen.

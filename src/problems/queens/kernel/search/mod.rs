@@ -8,7 +8,7 @@ use self::batch::Batches;
 use self::borders::Border;
 use self::step::Row;
 use crate::bits::{BitSet, Values};
-use crate::engine::{PieceCounter, Pieces, Run, Tree};
+use crate::engine::{PieceCounter, Pieces, Root, Run, root_of};
 use crate::problems::queens::confined::Confined;
 use crate::problems::queens::{Board, Method, Variant};
 
@@ -68,24 +68,24 @@ impl Pieces for Strips {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let (mut batches, isa) = (Batches::new(&self.given), run.settings.isa);
-        Box::new(move |piece, report| {
+        let (mut batches, isa) = (Batches::new(&self.given), run.isa());
+        Box::new(move |piece, check_in| {
             let (border, rows) = self.get(piece);
-            batches.count(&rows, isa, &mut |solutions, nodes| report(solutions * border.weight, nodes))
+            batches.count(&rows, isa, &mut |solutions, nodes| check_in(solutions * border.weight, nodes))
         })
     }
 
-    fn piece(&self, piece: u64) -> Box<dyn Tree + '_> {
+    fn piece(&self, piece: u64) -> Box<dyn Root + '_> {
         let ((border, rows), last) = (self.get(piece), self.given.size() - 1);
         let fixed = self.given.queens().chain(border.queens).map(|(row, column)| (row, u32::single(column)));
         let striped =
             rows[..self.striped_rows as usize].iter().map(|row| (last - row.height as usize, row.safe));
-        Box::new(
+        root_of(
             Confined::new(last + 1, fixed.chain(striped), |_| border.weight).variant(self.given.variant()),
         )
     }
 
-    fn whole(&self) -> Box<dyn Tree + '_> {
-        Box::new(Confined::completing(&self.given))
+    fn whole(&self) -> Box<dyn Root + '_> {
+        root_of(Confined::completing(&self.given))
     }
 }

@@ -164,7 +164,7 @@ pub(super) fn record(
 ) -> Record {
     let puzzle = match &found {
         Found::Grid { others: [_, Some(_)], .. } if keep.is_judged => {
-            Err("two grids could be the solution to verify; give its field's number to --solution-column"
+            Err("two grids could be the solution to verify; give its field's number to `.solution_column()`"
                 .to_owned())
         }
         // A solution with blanks in it is wrong, and no second puzzle.

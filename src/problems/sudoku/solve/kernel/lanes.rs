@@ -12,7 +12,7 @@ use super::stack::Stack;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::query::{Query, Tally};
+use crate::problems::sudoku::solve::query::{Found, Query};
 use crate::simd::prelude::*;
 
 /// Turns of the loop between checks of the limits: under a fifth of a millisecond.
@@ -33,7 +33,7 @@ pub(super) struct Workspace {
     unfinished: Vec<Grid>,
 }
 
-/// What is known about one puzzle, besides its [`Tally`].
+/// What is known about one puzzle, besides its [`Found`].
 #[derive(Clone, Copy)]
 struct Book {
     /// It is given up at the guess that takes this to 0.
@@ -74,20 +74,20 @@ impl Workspace {
         std::mem::take(&mut self.unfinished)
     }
 
-    /// Tallies classic puzzles. One that was given up is not [`Tally::is_settled`].
+    /// Tallies classic puzzles. One that was given up is not [`Found::is_settled`].
     pub(super) fn search(
         &mut self,
         queries: &[Query<'_>],
         limits: Limits,
         run: &Run,
-    ) -> Result<Vec<Tally>, Stop> {
+    ) -> Result<Vec<Found>, Stop> {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
         self.unfinished.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
-        let tallies = queries.iter().map(|_| Tally::NONE).collect();
-        run.settings.isa.dispatch(Search {
+        let tallies = queries.iter().map(|_| Found::NONE).collect();
+        run.isa().dispatch(LaneSearch {
             space: self,
             queries,
             tallies,
@@ -100,10 +100,10 @@ impl Workspace {
     }
 }
 
-struct Search<'a> {
+struct LaneSearch<'a> {
     space: &'a mut Workspace,
     queries: &'a [Query<'a>],
-    tallies: Vec<Tally>,
+    tallies: Vec<Found>,
     limits: Limits,
     run: &'a Run,
     digits: Digits,
@@ -113,8 +113,8 @@ struct Search<'a> {
     solutions: u64,
 }
 
-impl Kernel for Search<'_> {
-    type Output = Result<Vec<Tally>, Stop>;
+impl Kernel for LaneSearch<'_> {
+    type Output = Result<Vec<Found>, Stop>;
 
     #[inline(always)]
     fn run<S: Lanes>(mut self, simd: S) -> Self::Output {
@@ -155,16 +155,16 @@ impl Kernel for Search<'_> {
                 self.space.stalled.push(simd, &lanes, stalled);
             }
             if turns % CHECK_EVERY == 0 {
-                self.run.add_nodes(std::mem::take(&mut self.nodes));
+                self.run.budget.add_nodes(std::mem::take(&mut self.nodes));
                 self.run.check()?;
             }
         }
-        self.run.add_nodes(self.nodes);
+        self.run.budget.add_nodes(self.nodes);
         Ok(self.tallies)
     }
 }
 
-impl Search<'_> {
+impl LaneSearch<'_> {
     /// Pushes up to a vector of new puzzles from `first` on, and returns how many.
     #[inline(always)]
     fn start_puzzles<S: Lanes>(&mut self, simd: S, first: usize, states: &mut States<S>) -> usize {

@@ -10,7 +10,7 @@ use super::lanes::Limits;
 use super::{Kernel, PATIENCE};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::query::{Query, Tally};
+use crate::problems::sudoku::solve::query::{Found, Query};
 
 /// In solutions: about a millisecond of work. The calling thread does one such stint before it wakes the others.
 pub(super) const SHORTEST_STINT: u64 = 1 << 13;
@@ -21,7 +21,7 @@ const PIECES_PER_STINT: usize = 32;
 
 /// What a stint has counted, and the pieces that it leaves, the smallest last.
 struct Progress {
-    tally: Tally,
+    tally: Found,
     pieces: Vec<Grid>,
 }
 
@@ -32,16 +32,16 @@ impl Kernel {
         puzzle: Grid,
         limit: u64,
         run: &Run,
-    ) -> Result<Tally, Stop> {
+    ) -> Result<Found, Stop> {
         let progress = self.stint(&[puzzle], SHORTEST_STINT, run)?;
         let pool = Pool {
             state: Mutex::new(PoolState { progress, stints_under_way: 0, stop: None }),
             changed: Condvar::new(),
             limit,
-            threads: run.threads(),
+            threads: run.pool.threads(),
         };
         if !pool.lock().is_over(limit) {
-            run.on_each_thread(|| {
+            run.pool.on_each_thread(&|| {
                 let mut kernel = None;
                 while let Some(loan) = pool.lend() {
                     let result =
@@ -54,7 +54,7 @@ impl Kernel {
             pool.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         match stop {
             Some(stop) if tally.count < limit => Err(stop),
-            _ => Ok(Tally { count: tally.count.min(limit), ..tally }),
+            _ => Ok(Found { count: tally.count.min(limit), ..tally }),
         }
     }
 
@@ -62,7 +62,7 @@ impl Kernel {
     fn stint(&mut self, pieces: &[Grid], solutions: u64, run: &Run) -> Result<Progress, Stop> {
         let limits = Limits { stint: solutions, ..Limits::new(u64::MAX, PATIENCE) };
         let tallies = self.0.search(&Query::each(pieces), limits, run)?;
-        let mut progress = Progress { tally: Tally::NONE, pieces: self.0.take_unfinished() };
+        let mut progress = Progress { tally: Found::NONE, pieces: self.0.take_unfinished() };
         // The states that were deepest in the search came back first.
         progress.pieces.reverse();
         for (piece, tally) in pieces.iter().zip(tallies) {

@@ -13,7 +13,8 @@ mod walk;
 use self::colour::Colour;
 use self::walk::Walker;
 use super::plan::Piece;
-use crate::engine::{Random, Report, Stop};
+use crate::engine::{CheckIn, Stop};
+use crate::number::Random;
 use crate::simd::Isa;
 
 /// The most counts of the first colour that are kept at once: 6 MiB, which is a whole piece up to N = 28.
@@ -33,10 +34,10 @@ impl Counter {
         Self { isa, walker: Walker::new(isa), kept: Vec::new(), most_kept: MAX_KEPT }
     }
 
-    pub(super) fn count(&mut self, piece: &Piece<'_>, report: Report<'_>) -> Result<(), Stop> {
+    pub(super) fn count(&mut self, piece: &Piece<'_>, check_in: CheckIn<'_>) -> Result<(), Stop> {
         let weights: Vec<u32> = piece.far_columns.iter().map(|columns| columns.weight as u32).collect();
         for [first, second] in self.rounds(piece) {
-            self.multiply(&first, &second, &weights, report)?;
+            self.multiply(&first, &second, &weights, check_in)?;
         }
         Ok(())
     }
@@ -46,7 +47,7 @@ impl Counter {
         &mut self,
         piece: &Piece<'_>,
         random: &mut Random,
-        report: Report<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<u64, Stop> {
         let colours = self.rounds(piece).into_flattened();
         let shares: Vec<(&Colour, u16)> = colours
@@ -54,7 +55,7 @@ impl Counter {
             .flat_map(|colour| colour.outer_rows.iter().map(move |&rows| (colour, rows)))
             .collect();
         let (colour, rows) = shares[random.below(shares.len())];
-        self.walker.count(&Colour { outer_rows: vec![rows], ..colour.clone() }, report, &mut |_, _| 0)?;
+        self.walker.count(&Colour { outer_rows: vec![rows], ..colour.clone() }, check_in, &mut |_, _| 0)?;
         Ok(shares.len() as u64)
     }
 
@@ -82,19 +83,19 @@ impl Counter {
         first: &Colour,
         second: &Colour,
         weights: &[u32],
-        report: Report<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<(), Stop> {
         let Self { isa, walker, kept, .. } = self;
         kept.clear();
         kept.reserve_exact(first.outer_rows.len() * first.inner_rows.len() * weights.len());
-        walker.count(first, report, &mut |_, counts| {
+        walker.count(first, check_in, &mut |_, counts| {
             kept.extend(counts);
             0
         })?;
         if kept.iter().all(|&count| count == 0) {
             return Ok(());
         }
-        walker.count(second, report, &mut |outer, counts| {
+        walker.count(second, check_in, &mut |outer, counts| {
             let partners = kept.chunks_exact(weights.len()).skip(outer).step_by(second.outer_rows.len());
             let pairs = counts.chunks_exact(weights.len()).zip(partners);
             pairs.map(|(own, partner)| weighted_products(*isa, own, partner, weights)).sum()

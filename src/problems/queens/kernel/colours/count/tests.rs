@@ -48,11 +48,11 @@ fn plain_count(piece: &Piece<'_>) -> u64 {
 
 fn kernel_count(counter: &mut Counter, piece: &Piece<'_>) -> u64 {
     let mut total = 0;
-    let mut report = |solutions, _| {
+    let mut check_in = |solutions, _| {
         total += solutions;
         Ok(())
     };
-    counter.count(piece, &mut report).unwrap();
+    counter.count(piece, &mut check_in).unwrap();
     total
 }
 

@@ -9,11 +9,11 @@ use super::lists::{AddRow, List, Waiting};
 use super::row_tree::{RowTree, Stem, added_row};
 use super::tables::Tables;
 use crate::bits::BitSet;
-use crate::engine::{Report, Stop};
+use crate::engine::{CheckIn, Stop};
 use crate::simd::Isa;
 
 /// Nodes between reports: about a millisecond.
-const REPORT_EVERY: u64 = 1 << 19;
+const CHECK_IN_EVERY: u64 = 1 << 19;
 
 /// Takes the index of a set of outer rows and its counts, and returns the solutions that those make.
 pub(super) type TakeCounts<'a> = &'a mut dyn FnMut(usize, &[u32]) -> u64;
@@ -43,7 +43,7 @@ impl Walker {
     pub(super) fn count(
         &mut self,
         colour: &Colour,
-        report: Report<'_>,
+        check_in: CheckIn<'_>,
         take: TakeCounts<'_>,
     ) -> Result<(), Stop> {
         self.tables.reset(colour);
@@ -51,7 +51,7 @@ impl Walker {
         let tree = (colour.inner_queens() > 0).then(|| self.tree(colour, common));
         let common = colour.inner.in_order(common);
         let mut count =
-            ColourCount { walker: self, colour, common: &common, tree: tree.as_deref(), nodes: 0, report };
+            ColourCount { walker: self, colour, common: &common, tree: tree.as_deref(), nodes: 0, check_in };
         // A count that is stopped leaves bytes in the tables.
         count.count_each(take).inspect_err(|_| *self.tables = Tables::new())
     }
@@ -84,7 +84,7 @@ struct ColourCount<'a> {
     tree: Option<&'a RowTree>,
     /// Those not yet reported.
     nodes: u64,
-    report: Report<'a>,
+    check_in: CheckIn<'a>,
 }
 
 /// What to do with each list of placements.
@@ -109,7 +109,7 @@ impl<'w> ColourCount<'w> {
             tables.counts.all.fill(0);
         }
         self.walker.spare_buffers.push((root, waiting));
-        (self.report)(solutions, self.nodes)
+        (self.check_in)(solutions, self.nodes)
     }
 
     /// Goes on from placements that have all their outer queens.
@@ -157,8 +157,8 @@ impl<'w> ColourCount<'w> {
             let (taken, waiting, children) = (&mut taken, &mut *waiting, &mut *children);
             self.walker.isa.dispatch(AddRow { parents, taken, waiting, children, diagonals });
             self.nodes += children.len as u64;
-            if self.nodes >= REPORT_EVERY {
-                (self.report)(0, std::mem::take(&mut self.nodes))?;
+            if self.nodes >= CHECK_IN_EVERY {
+                (self.check_in)(0, std::mem::take(&mut self.nodes))?;
             }
             if children.len > 0 {
                 next(self, children)?;

@@ -211,9 +211,8 @@ impl Frame {
             .iter()
             .chain(tokens.iter().skip(self.left + size));
         if outside.any(|&token| token != b' ') {
-            return Err(
-                "the row has something beside the grid's columns; remove it, or see --first-cell".to_owned()
-            );
+            return Err("the row has something beside the grid's columns; remove it, or see `.first_cell()`"
+                .to_owned());
         }
         if self.cut != Cut::Candidates {
             let cells = tokens[self.left..].iter().chain(std::iter::repeat(&b' ')).take(size);

@@ -146,7 +146,7 @@ impl Measure {
             && notation.options.size.is_none()
         {
             Some(format!(
-                "the grid could be {span}x{span} with a margin, or {size}x{size}; say which with --size"
+                "the grid could be {span}x{span} with a margin, or {size}x{size}; say which with `.size()`"
             ))
         } else {
             None

@@ -20,7 +20,7 @@ pub(super) const MIN_TELLING_SIZE: usize = 9;
 /// The fault of a grid that could lie in two places, because of an empty `edge`: a row or a column.
 pub(super) fn unclear_place(edge: &str) -> String {
     format!(
-        "a {edge} at the edge of the grid is empty or missing, so its place is unclear; name the top left cell of the first grid, as in --first-cell B2"
+        "a {edge} at the edge of the grid is empty or missing, so its place is unclear; name the top left cell of the first grid, as in `.first_cell(B2)`"
     )
 }
 

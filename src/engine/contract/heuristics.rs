@@ -1,0 +1,196 @@
+//! The built-in orders for aspects and values.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::View;
+
+/// How a search is to branch. What is `None` is left to the engine and the problem.
+#[derive(Clone, Default)]
+pub(crate) struct Heuristics {
+    pub order: Option<Order>,
+    pub values: Option<ValueOrder>,
+    pub restarts: Option<Restarts>,
+    pub policy: Option<Arc<dyn Policy>>,
+    pub seed: u64,
+}
+
+impl fmt::Debug for Heuristics {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { order, values, restarts, policy, seed } = self;
+        formatter.debug_tuple("Heuristics").field(&(order, values, restarts, policy.is_some(), seed)).finish()
+    }
+}
+
+impl Heuristics {
+    pub(crate) fn order(&self) -> Order {
+        self.order.unwrap_or_default()
+    }
+
+    /// Whether they leave a ready-made problem free to use its own tricks.
+    pub(crate) fn are_default(&self) -> bool {
+        self.order() == Order::Mrv
+            && self.values.is_none()
+            && self.restarts.is_none()
+            && self.policy.is_none()
+    }
+}
+
+/// Which open aspect to branch on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// The first that the problem lists.
+    Static,
+    /// The one with the fewest values left; the problem may break ties.
+    #[default]
+    Mrv,
+    /// The one with the fewest values left, and of those the highest [`Problem::degree`](super::Problem::degree).
+    MrvDegree,
+    /// The one with the highest degree.
+    MaxDegree,
+    /// The one with the lowest degree.
+    MinDegree,
+    /// The one with the fewest values for its degree plus the dead ends that it has caused so far.
+    /// Since it learns, it looks for a first solution on one thread.
+    DomWdeg,
+    /// One drawn from the seed and the path.
+    Random,
+}
+
+impl Order {
+    /// Every one of them.
+    pub const ALL: &[Self] = &[
+        Self::Static,
+        Self::Mrv,
+        Self::MrvDegree,
+        Self::MaxDegree,
+        Self::MinDegree,
+        Self::DomWdeg,
+        Self::Random,
+    ];
+
+    /// The name that `--order` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Static => "static",
+            Self::Mrv => "mrv",
+            Self::MrvDegree => "mrv-degree",
+            Self::MaxDegree => "max-degree",
+            Self::MinDegree => "min-degree",
+            Self::DomWdeg => "dom-wdeg",
+            Self::Random => "random",
+        }
+    }
+
+    pub(in crate::engine) fn needs_degrees(self) -> bool {
+        matches!(self, Self::MrvDegree | Self::MaxDegree | Self::MinDegree)
+    }
+}
+
+/// A heuristic of your own, for [`Search::policy`](crate::Search::policy). It works on any problem.
+///
+/// Costs must depend only on the state, or answers may vary with the number of threads.
+pub trait Policy: Send + Sync {
+    /// The open aspect with the least cost is branched on; of equals, the first that the problem lists.
+    fn aspect_cost(&self, state: &dyn View, aspect: usize) -> u64;
+
+    /// Values with lower costs are tried first. `None`, for every value, leaves them to the [`ValueOrder`].
+    fn value_cost(&self, _state: &dyn View, _aspect: usize, _value: usize) -> Option<u64> {
+        None
+    }
+}
+
+/// A heuristic that does not suit a problem or a goal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unsupported(pub(crate) String);
+
+/// The order in which an aspect's values are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ValueOrder {
+    /// Least first.
+    Ascending,
+    /// Greatest first.
+    Descending,
+    /// The median of the values left, then outwards on alternate sides.
+    MiddleOut,
+    /// By [`Problem::value_cost`](super::Problem::value_cost), lowest first.
+    LeastConstraining,
+    /// Shuffled by the seed and the path.
+    Random,
+}
+
+impl ValueOrder {
+    /// Every order.
+    pub const ALL: &[Self] =
+        &[Self::Ascending, Self::Descending, Self::MiddleOut, Self::LeastConstraining, Self::Random];
+
+    /// The name that `--values` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ascending => "ascending",
+            Self::Descending => "descending",
+            Self::MiddleOut => "middle-out",
+            Self::LeastConstraining => "least-constraining",
+            Self::Random => "random",
+        }
+    }
+}
+
+/// When a search for one solution gives up on its path and starts again from the root.
+///
+/// Attempts after the first try a random value first at the root and at a few other nodes. Their length
+/// grows without bound, so the search stays complete. It runs on one thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Restarts {
+    /// After 1, 1, 2, 1, 1, 2, 4, ... times 100 dead ends.
+    Luby,
+    /// After 100 dead ends, and half as many again each time.
+    Geometric,
+}
+
+impl Restarts {
+    /// Every schedule.
+    pub const ALL: &[Self] = &[Self::Luby, Self::Geometric];
+
+    /// The name that `--restarts` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Luby => "luby",
+            Self::Geometric => "geometric",
+        }
+    }
+
+    /// The dead ends allowed to each attempt.
+    pub(in crate::engine) fn cutoffs(self) -> impl Iterator<Item = u64> {
+        const FIRST: u64 = 100;
+        let (mut round, mut cutoff) = (1_u64, FIRST);
+        std::iter::repeat_with(move || {
+            let next = match self {
+                Self::Geometric => cutoff.saturating_add(cutoff / 2),
+                // Round r doubles its way up to the largest power of two that divides r.
+                Self::Luby if cutoff < FIRST << round.trailing_zeros() => 2 * cutoff,
+                Self::Luby => {
+                    round += 1;
+                    FIRST
+                }
+            };
+            std::mem::replace(&mut cutoff, next)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn restart_schedules_follow_their_definitions() {
+        let luby: Vec<u64> = Restarts::Luby.cutoffs().take(15).map(|cutoff| cutoff / 100).collect();
+        assert_eq!(luby, [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]);
+        assert_eq!(Restarts::Geometric.cutoffs().take(4).collect::<Vec<_>>(), [100, 150, 225, 337]);
+    }
+}

@@ -1,0 +1,178 @@
+//! The trait that a problem implements.
+
+use super::ValueOrder;
+use crate::bits::Values;
+use crate::number::Count;
+
+/// What a search is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The solution that one thread would find first.
+    First,
+    /// Whichever solution turns up first.
+    Any,
+    /// Every solution.
+    All,
+    /// The number of solutions.
+    Count,
+}
+
+impl Goal {
+    /// Whether one solution is enough.
+    pub fn wants_one(self) -> bool {
+        matches!(self, Self::First | Self::Any)
+    }
+}
+
+/// A search problem: a set of *aspects* (rows, cells, vertices), each of which takes one *value*.
+///
+/// Aspects and values are numbers whose meaning is up to the problem. A state with no open aspect is a
+/// solution. Five methods are required; the others tune the search.
+///
+/// # Contract
+///
+/// - Every [`assign`](Self::assign), also one that returned `false`, is followed by one
+///   [`undo`](Self::undo), newest first.
+/// - What the methods return depends only on the assignments in force, not on any that were undone.
+///   Threads hand each other work as a list of assignments, and replay it on their own clone.
+/// - Each worker clones the problem, so keep large read-only tables in an [`Arc`](std::sync::Arc) or
+///   behind a reference.
+///
+/// # Example
+///
+/// Permutations of `0..6` that leave no number in its place:
+///
+/// ```
+/// use backtrail::bits::BitSet;
+/// use backtrail::{Problem, Search};
+///
+/// #[derive(Clone, Default)]
+/// struct Derangement {
+///     chosen: Vec<usize>,
+///     used: u8,
+/// }
+///
+/// impl Problem for Derangement {
+///     type Values = u8;
+///     type Solution = Vec<usize>;
+///
+///     fn open_aspects(&self) -> impl Iterator<Item = usize> {
+///         (self.chosen.len()..6).take(1)
+///     }
+///     fn values(&self, place: usize) -> u8 {
+///         u8::below(6).without(place) & !self.used
+///     }
+///     fn assign(&mut self, _place: usize, number: usize) -> bool {
+///         self.chosen.push(number);
+///         self.used = self.used.with(number);
+///         true
+///     }
+///     fn undo(&mut self, _place: usize, number: usize) {
+///         self.chosen.pop();
+///         self.used = self.used.without(number);
+///     }
+///     fn solution(&self) -> Vec<usize> {
+///         self.chosen.clone()
+///     }
+/// }
+///
+/// assert_eq!(Search::new().count(&Derangement::default()).answer()?, 265);
+/// # Ok::<(), backtrail::Stop>(())
+/// ```
+pub trait Problem: Clone + Send + Sync {
+    /// A set of values: the narrowest [`BitSet`](crate::bits::BitSet) that holds them, or a range.
+    type Values: Values;
+    /// What a solved state is reported as.
+    type Solution: Send;
+
+    /// The aspects that may be assigned next, in their static order; none once the state is solved.
+    ///
+    /// The engine may pick any of them. A problem that needs one order lists only the next aspect.
+    fn open_aspects(&self) -> impl Iterator<Item = usize>;
+
+    /// The values that an open aspect has left.
+    fn values(&self, aspect: usize) -> Self::Values;
+
+    /// Gives an open aspect one of its values and propagates. Returns `false` at a dead end.
+    fn assign(&mut self, aspect: usize, value: usize) -> bool;
+
+    /// Takes back the latest [`assign`](Self::assign), which had these arguments, with all that it caused.
+    fn undo(&mut self, aspect: usize, value: usize);
+
+    /// Reads the solution off a state with no open aspect.
+    fn solution(&self) -> Self::Solution;
+
+    /// Called once, on a clone, before the search. Returns `false` if there is plainly no solution.
+    ///
+    /// This is the place to propagate givens, and to choose shortcuts that suit only some goals,
+    /// such as breaking a symmetry.
+    fn prepare(&mut self, _goal: Goal) -> bool {
+        true
+    }
+
+    /// The open aspect with the fewest values. Override it to find that faster or to break ties better.
+    #[inline]
+    fn most_constrained(&self) -> Option<usize> {
+        let mut best = None;
+        let mut fewest = usize::MAX;
+        for aspect in self.open_aspects() {
+            let size = self.values(aspect).size();
+            if size < fewest {
+                (best, fewest) = (Some(aspect), size);
+                if size == 0 {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// The value order to use unless the [`Search`](crate::Search) names one.
+    fn value_order(&self) -> ValueOrder {
+        ValueOrder::Ascending
+    }
+
+    /// How much a value constrains the rest; [`ValueOrder::LeastConstraining`] tries the lowest first.
+    ///
+    /// The default tries the value and counts the values that survive it. The state must end as it began.
+    fn value_cost(&mut self, aspect: usize, value: usize) -> u64 {
+        let cost = if self.assign(aspect, value) {
+            let left: usize = self.open_aspects().map(|open| self.values(open).size()).sum();
+            u64::MAX - 1 - left as u64
+        } else {
+            u64::MAX
+        };
+        self.undo(aspect, value);
+        cost
+    }
+
+    /// How many solutions a solved state stands for, through symmetry or free variables.
+    ///
+    /// Only [`Goal::Count`] asks.
+    #[inline]
+    fn weight(&self) -> Count {
+        Count::ONE
+    }
+
+    /// How many open aspects this open one constrains, for the orders that go by degree.
+    fn degree(&self, _aspect: usize) -> Option<usize> {
+        None
+    }
+
+    /// The aspect that ran out of values in the [`assign`](Self::assign) that just failed, if one did.
+    /// The `dom-wdeg` order learns from it.
+    fn culprit(&self) -> Option<usize> {
+        None
+    }
+
+    /// The latest assignment, which had these arguments, in the user's words. Search trees show it.
+    fn label(&self, aspect: usize, value: usize) -> String {
+        format!("{aspect}={value}")
+    }
+
+    /// The state as lines of text, for watching a search. Without one, the assignments are listed.
+    fn picture(&self) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,65 @@
+//! A count taken apart, so that its terms can be counted at different times and in different places.
+
+use super::Pieces;
+use crate::engine::contract::Goal;
+use crate::engine::tree::Root;
+use crate::number::Count;
+
+/// What an instance's count is made of.
+pub struct Division<'a> {
+    pub(crate) recipe: Recipe,
+    pub(crate) terms: Vec<Term<'a>>,
+}
+
+/// How the counts of the terms make the total: their sum or product, times `factor`, over `divisor`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub is_product: bool,
+    pub factor: Count,
+    pub divisor: u64,
+}
+
+/// Something to count.
+pub(crate) enum Term<'a> {
+    Tree(Box<dyn Root + 'a>),
+    Pieces(Box<dyn Pieces + 'a>),
+}
+
+impl<'a> Division<'a> {
+    /// The solutions of one tree.
+    pub(crate) fn of_tree(root: Box<dyn Root + 'a>) -> Self {
+        Self::product(vec![root], Count::ONE)
+    }
+
+    /// Independent `parts`, each of whose combinations stands for `factor` solutions.
+    pub(crate) fn product(parts: Vec<Box<dyn Root + 'a>>, factor: Count) -> Self {
+        let terms = parts.into_iter().map(Term::Tree).collect();
+        Self { recipe: Recipe { is_product: true, factor, divisor: 1 }, terms }
+    }
+
+    /// `terms` that between them count each solution `divisor` times. Their trees must need no preparing.
+    pub(crate) fn sum(terms: Vec<Term<'a>>, divisor: u64) -> Self {
+        Self { recipe: Recipe { is_product: false, factor: Count::ONE, divisor }, terms }
+    }
+
+    /// The same count, with every tree ready to be explored.
+    pub(crate) fn prepared(mut self) -> Self {
+        let may_have_solutions = |term: &mut Term<'_>| match term {
+            Term::Tree(root) => root.prepare(Goal::Count),
+            Term::Pieces(_) => true,
+        };
+        if self.recipe.is_product && !self.terms.iter_mut().all(may_have_solutions) {
+            return Self::product(Vec::new(), Count::ZERO);
+        }
+        self
+    }
+}
+
+impl Recipe {
+    /// Lower bounds on the terms give a lower bound on the total.
+    pub(crate) fn apply(&self, terms: &[Count]) -> Count {
+        let terms = terms.iter().cloned();
+        let combined: Count = if self.is_product { terms.product() } else { terms.sum() };
+        (combined * self.factor.clone()).divided_by(self.divisor)
+    }
+}

@@ -1,0 +1,73 @@
+//! The ways to start a search.
+
+use std::ops::ControlFlow;
+
+use super::Instance;
+use crate::engine::contract::{Goal, Order, Unsupported};
+use crate::engine::count::evaluate;
+use crate::engine::run::{Outcome, Run, Search};
+use crate::number::Count;
+
+impl Search {
+    /// Finds the solution that one thread would find first, however many threads there are.
+    pub fn first<I: Instance>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
+        self.in_one_run(|run| instance.find_solution(run, Goal::First))
+    }
+
+    /// Finds whichever solution some thread reaches first.
+    pub fn any<I: Instance>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
+        self.in_one_run(|run| instance.find_solution(run, Goal::Any))
+    }
+
+    /// Passes each solution to `callback` as it is found, and returns how many it passed.
+    ///
+    /// Calls never overlap. They come in search order only on one thread. `Break` cancels the search.
+    pub fn all<I: Instance>(
+        &self,
+        instance: &I,
+        mut callback: impl FnMut(I::Solution) -> ControlFlow<()> + Send,
+    ) -> Outcome<Count> {
+        self.in_one_run(|run| instance.list_solutions(run, &mut callback))
+    }
+
+    /// Counts the solutions without building them. A count that reaches the limit is the limit.
+    pub fn count(&self, instance: &impl Instance) -> Outcome<Count> {
+        let run = Run::start(self);
+        match instance.divide_count(&run, None) {
+            Ok(division) => evaluate(&run, division),
+            Err(stop) => run.finish(Count::ZERO, Some(stop)),
+        }
+    }
+
+    /// Starts a run, and gives what `search` finds the statistics of all of it.
+    fn in_one_run<T>(&self, search: impl FnOnce(&Run) -> Outcome<T>) -> Outcome<T> {
+        let run = Run::start(self);
+        let Outcome { found, stop, .. } = search(&run);
+        run.finish(found, stop)
+    }
+
+    /// Whether these heuristics suit an instance and a goal. Those that do not still search it correctly,
+    /// but not in the way that their names promise.
+    ///
+    /// # Errors
+    ///
+    /// With the names of those that do suit it.
+    pub fn check(&self, instance: &impl Instance, goal: Goal) -> Result<(), Unsupported> {
+        if self.heuristics.restarts.is_some() && !goal.wants_one() {
+            let message =
+                "restarts only suit a search for one solution; use `.first()` or `.any()`, or drop them";
+            return Err(Unsupported(message.to_owned()));
+        }
+        let order = self.heuristics.order();
+        if order.needs_degrees() && instance.lacks_degrees() {
+            let others: Vec<&str> =
+                Order::ALL.iter().filter(|order| !order.needs_degrees()).map(|order| order.name()).collect();
+            return Err(Unsupported(format!(
+                "this problem has no degrees for the order {}; it supports {}",
+                order.name(),
+                others.join(", ")
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! What a [`Search`](super::Search) can be asked about, and asking it.
+
+mod any;
+mod ask;
+
+pub use self::any::AnyInstance;
+use super::contract::{Goal, Problem};
+use super::count::Division;
+use super::run::{Outcome, Run, Stop};
+use super::schedule::{Listener, find, list};
+use super::tree::root_of;
+use crate::number::{Count, Digest};
+
+/// Something to search: any [`Problem`], or a ready-made question such as
+/// [`Queens`](crate::problems::queens::Queens), which picks its own model, symmetry breaking or kernel.
+///
+/// To search something of your own, implement [`Problem`]; this trait cannot be implemented directly.
+pub trait Instance: Sync {
+    /// What a solution is reported as.
+    type Solution: Send;
+
+    /// One solution, by [`Goal::First`] or [`Goal::Any`].
+    #[doc(hidden)]
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Self::Solution>>;
+
+    /// Passes each solution to `listener`, and returns how many it passed.
+    #[doc(hidden)]
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Self::Solution>) -> Outcome<Count>;
+
+    /// What the count is made of. An instance that has several plans keeps to `saved_plan` if it can.
+    #[doc(hidden)]
+    fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop>;
+
+    /// Whether it has open aspects without a [`Problem::degree`].
+    #[doc(hidden)]
+    fn lacks_degrees(&self) -> bool;
+
+    /// A short description, and a digest of whatever else decides the count. Stored files hold both.
+    #[doc(hidden)]
+    fn identity(&self) -> (String, Digest);
+}
+
+impl<P: Problem> Instance for P {
+    type Solution = P::Solution;
+
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<P::Solution>> {
+        find(run, root_of(self.clone()), goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, P::Solution>) -> Outcome<Count> {
+        list(run, root_of(self.clone()), listener)
+    }
+
+    fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        Ok(Division::of_tree(root_of(self.clone())))
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        root_of(self.clone()).lacks_degrees()
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        ("a problem".to_owned(), Digest::default())
+    }
+}

@@ -1,0 +1,99 @@
+//! The limits of a run, and the work that it has done.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::{Monitor, Stats, Stop};
+
+/// A run's clock, nodes and cancellation. Clones share the totals, but can have tighter limits.
+#[derive(Clone)]
+pub(crate) struct Budget {
+    deadline: Option<Instant>,
+    /// The most nodes that one worker may visit in one search.
+    pub(super) quota: u64,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    started: Instant,
+    node_limit: Option<u64>,
+    monitor: Monitor,
+    nodes: AtomicU64,
+    is_abandoned: AtomicBool,
+    /// The totals other than nodes.
+    stats: Mutex<Stats>,
+}
+
+impl Budget {
+    pub(super) fn start(timeout: Option<Duration>, node_limit: Option<u64>, monitor: Monitor) -> Self {
+        let started = Instant::now();
+        let (nodes, is_abandoned, stats) = Default::default();
+        Self {
+            deadline: timeout.and_then(|timeout| started.checked_add(timeout)),
+            quota: u64::MAX,
+            shared: Arc::new(Shared { started, node_limit, monitor, nodes, is_abandoned, stats }),
+        }
+    }
+
+    /// Brings the deadline forward to `timeout` from now, unless it is sooner already.
+    pub(super) fn shorten(&mut self, timeout: Duration) {
+        if let Some(own) = Instant::now().checked_add(timeout) {
+            self.deadline = Some(self.deadline.map_or(own, |deadline| deadline.min(own)));
+        }
+    }
+
+    pub(super) fn monitor(&self) -> &Monitor {
+        &self.shared.monitor
+    }
+
+    pub(super) fn check(&self) -> Result<(), Stop> {
+        if self.nodes_left() == 0 && !self.is_cancelled() { Err(Stop::NodeLimit) } else { self.check_clock() }
+    }
+
+    /// Whether work may go on that visits no nodes, and that the node limit therefore leaves alone.
+    pub(crate) fn check_clock(&self) -> Result<(), Stop> {
+        if self.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.shared.monitor.is_cancelled() || self.shared.is_abandoned.load(Relaxed)
+    }
+
+    /// Ends all work under way, because nobody wants its results any more.
+    pub(crate) fn abandon(&self) {
+        self.shared.is_abandoned.store(true, Relaxed);
+    }
+
+    /// Books work. This writes to shared memory, so call it at most every few dozen microseconds.
+    pub(crate) fn add_nodes(&self, nodes: u64) {
+        self.shared.nodes.fetch_add(nodes, Relaxed);
+        self.shared.monitor.add_nodes(nodes);
+    }
+
+    /// Books all that one search did but its nodes, which were booked as it went.
+    pub(in crate::engine) fn add_stats(&self, stats: &Stats) {
+        self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(stats);
+    }
+
+    pub(super) fn has_node_limit(&self) -> bool {
+        self.shared.node_limit.is_some()
+    }
+
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.shared.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.shared.nodes.load(Relaxed)))
+    }
+
+    /// All the work so far.
+    pub(super) fn stats(&self) -> Stats {
+        let totals = *self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner);
+        Stats { nodes: self.shared.nodes.load(Relaxed), elapsed: self.shared.started.elapsed(), ..totals }
+    }
+}

@@ -1,0 +1,146 @@
+//! A search under way: its settings, its budget and its threads.
+
+mod budget;
+mod meter;
+mod monitor;
+mod outcome;
+mod pipeline;
+mod pool;
+mod search;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use self::budget::Budget;
+pub(crate) use self::meter::{Meter, Pulse, Stride, Ticker};
+pub use self::monitor::Monitor;
+pub use self::outcome::{Outcome, Stats, Stop};
+pub(crate) use self::pipeline::{deal, map_in_order, map_numbered};
+use self::pool::Pool;
+pub use self::search::Search;
+use super::contract::{Heuristics, Observer};
+use crate::number::Count;
+use crate::simd::Isa;
+
+/// One started [`Search`]. A question that takes several searches and kernels shares its limits through one run.
+///
+/// The methods that return a run give a view of the same one: the budget and the totals stay shared.
+#[derive(Clone)]
+pub struct Run {
+    pub(crate) budget: Budget,
+    pub(crate) pool: Pool,
+    heuristics: Heuristics,
+    observer: Option<Arc<Mutex<dyn Observer>>>,
+    solution_limit: Option<u64>,
+    uses_kernels: bool,
+    isa: Isa,
+}
+
+impl Run {
+    pub(crate) fn start(search: &Search) -> Self {
+        Self {
+            budget: Budget::start(search.timeout, search.node_limit, search.monitor.clone()),
+            pool: Pool::start(search.thread_count(), search.memory),
+            heuristics: search.heuristics.clone(),
+            observer: search.observer.as_ref().map(|observer| Arc::clone(&observer.0)),
+            solution_limit: search.limit,
+            uses_kernels: search.allows_kernels(),
+            isa: search.isa,
+        }
+    }
+
+    /// A view that keeps to the calling thread.
+    pub(crate) fn on_one_thread(&self) -> Self {
+        let mut run = self.clone();
+        run.pool.narrow();
+        run
+    }
+
+    /// A view whose searches run on one thread, and each stop at exactly `quota` nodes with [`Stop::NodeLimit`].
+    pub(crate) fn with_quota(&self, quota: u64) -> Self {
+        let mut run = self.on_one_thread();
+        run.budget.quota = quota;
+        run
+    }
+
+    /// A view that times out after `timeout` from now, unless the run does so first.
+    pub(crate) fn within(&self, timeout: Option<Duration>) -> Self {
+        let mut run = self.clone();
+        if let Some(timeout) = timeout {
+            run.budget.shorten(timeout);
+        }
+        run
+    }
+
+    pub(crate) fn with_solution_limit(&self, solution_limit: Option<u64>) -> Self {
+        Self { solution_limit, ..self.clone() }
+    }
+
+    pub(crate) fn with_heuristics(&self, change: impl FnOnce(&mut Heuristics)) -> Self {
+        let mut run = self.clone();
+        change(&mut run.heuristics);
+        run
+    }
+
+    /// A view in which a ready-made problem picks its kernel, even if the user has asked for the general engine.
+    pub(crate) fn with_kernels(&self) -> Self {
+        Self { uses_kernels: true, ..self.clone() }
+    }
+
+    pub(crate) fn heuristics(&self) -> &Heuristics {
+        &self.heuristics
+    }
+
+    pub(super) fn observer(&self) -> Option<&Mutex<dyn Observer + 'static>> {
+        self.observer.as_deref()
+    }
+
+    pub(crate) fn solution_limit(&self) -> Option<u64> {
+        self.solution_limit
+    }
+
+    pub(crate) fn uses_kernels(&self) -> bool {
+        self.uses_kernels
+    }
+
+    /// Whether a ready-made problem may be reduced, or have its symmetry broken, instead of being searched as it is.
+    pub(crate) fn simplifies(&self) -> bool {
+        self.uses_kernels && self.heuristics.are_default()
+    }
+
+    pub(crate) fn isa(&self) -> Isa {
+        self.isa
+    }
+
+    pub(crate) fn monitor(&self) -> &Monitor {
+        self.budget.monitor()
+    }
+
+    /// Whether the run may go on. Once it fails, it always does.
+    pub(crate) fn check(&self) -> Result<(), Stop> {
+        self.budget.check()
+    }
+
+    /// The outcome of the whole run, with the work of all its parts.
+    pub(crate) fn finish<T>(&self, found: T, stop: Option<Stop>) -> Outcome<T> {
+        Outcome { found, stop, stats: self.budget.stats() }
+    }
+
+    /// [`finish`](Self::finish) for a search that has nothing to show if it stops early.
+    pub(crate) fn finish_or_stop<T>(&self, result: Result<Option<T>, Stop>) -> Outcome<Option<T>> {
+        match result {
+            Ok(found) => self.finish(found, None),
+            Err(stop) => self.finish(None, Some(stop)),
+        }
+    }
+
+    /// Makes a count that reached the solution limit say just that, however far it overshot.
+    pub(super) fn capped(&self, outcome: Outcome<Count>) -> Outcome<Count> {
+        match self.solution_limit.map(Count::from) {
+            Some(limit) if outcome.found >= limit => {
+                Outcome { found: limit, stop: Some(Stop::SolutionLimit), ..outcome }
+            }
+            _ => outcome,
+        }
+    }
+}

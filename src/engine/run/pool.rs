@@ -1,0 +1,84 @@
+//! The threads of a run, and the memory that each may take.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use crate::machine;
+
+/// The most memory that each thread of a kernel takes, unless the caller says otherwise.
+const DEFAULT_MEMORY: usize = 256 << 20;
+
+#[derive(Clone)]
+pub(crate) struct Pool {
+    threads: usize,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    /// The run's own threads, if the caller's rayon pool is too small.
+    own: Option<ThreadPool>,
+    threads: usize,
+    memory: OnceLock<usize>,
+}
+
+impl Pool {
+    /// The threads that a search gets if it asks for this many, or for the default.
+    ///
+    /// Idle rayon threads look for work in each other's queues. With hundreds to a core, that alone takes seconds.
+    pub(super) fn size_for(wanted: Option<usize>) -> usize {
+        const ALWAYS_GRANTED: usize = 64;
+        const MOST_TO_A_CORE: usize = 4;
+        match wanted {
+            None => rayon::current_num_threads(),
+            Some(few @ ..=ALWAYS_GRANTED) => few,
+            Some(many) => (MOST_TO_A_CORE * machine::cores()).clamp(ALWAYS_GRANTED, many),
+        }
+    }
+
+    pub(super) fn start(threads: usize, memory: Option<usize>) -> Self {
+        let fits = threads == 1 || threads <= rayon::current_num_threads();
+        // If the system refuses more threads, the workers take turns in the pool that exists.
+        let own = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
+        let memory = memory.map_or_else(OnceLock::new, OnceLock::from);
+        Self { threads, shared: Arc::new(Shared { own, threads, memory }) }
+    }
+
+    /// Keeps to the calling thread from now on.
+    pub(super) fn narrow(&mut self) {
+        self.threads = 1;
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The bytes that each thread of a kernel may keep.
+    pub(crate) fn memory(&self) -> usize {
+        *self.shared.memory.get_or_init(|| match machine::memory() {
+            Some(bytes) => (bytes / 2 / self.shared.threads as u64).min(DEFAULT_MEMORY as u64) as usize,
+            None => DEFAULT_MEMORY,
+        })
+    }
+
+    /// Runs `body` on the calling thread, with a scope that spawns into the pool.
+    pub(in crate::engine) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
+        match &self.shared.own {
+            Some(pool) => pool.in_place_scope(body),
+            None => rayon::in_place_scope(body),
+        }
+    }
+
+    /// Runs `work` once for each thread, one of which is the calling thread.
+    pub(crate) fn on_each_thread(&self, work: &(dyn Fn() + Sync)) {
+        if self.threads == 1 {
+            return work();
+        }
+        self.scope(|scope| {
+            for _ in 1..self.threads {
+                scope.spawn(|_| work());
+            }
+            work();
+        });
+    }
+}

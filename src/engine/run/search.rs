@@ -1,0 +1,174 @@
+//! The settings of a search.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::Monitor;
+use super::pool::Pool;
+use crate::engine::contract::{Heuristics, Observer, Order, Policy, Restarts, ValueOrder};
+use crate::simd::{Isa, IsaError};
+
+/// How to search: threads, limits and heuristics. One value can start any number of searches.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use backtrail::Search;
+/// use backtrail::problems::queens::Queens;
+///
+/// let search = Search::new().threads(2).timeout(Duration::from_secs(60));
+/// assert_eq!(search.count(&Queens::new(8)?).answer()?, 92);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Search {
+    threads: Option<usize>,
+    pub(super) limit: Option<u64>,
+    pub(super) node_limit: Option<u64>,
+    pub(super) timeout: Option<Duration>,
+    pub(in crate::engine) heuristics: Heuristics,
+    pub(super) observer: Option<SharedObserver>,
+    kernels: bool,
+    pub(super) isa: Isa,
+    pub(super) memory: Option<usize>,
+    pub(super) monitor: Monitor,
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            limit: None,
+            node_limit: None,
+            timeout: None,
+            heuristics: Heuristics::default(),
+            observer: None,
+            kernels: true,
+            isa: Isa::best(),
+            memory: None,
+            monitor: Monitor::new(),
+        }
+    }
+}
+
+impl Search {
+    /// A search with no limits, most constrained aspect first, on every thread of the current rayon pool.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses this many threads; 0 restores the default. If the current rayon pool is smaller, each search
+    /// starts a pool of its own. One thread means the calling thread, and no pool at all.
+    ///
+    /// Past 64 threads, at most four are started for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: (threads > 0).then_some(threads), ..self }
+    }
+
+    /// Stops listing or counting at this many solutions, which is taken to be at least 1.
+    pub fn limit(self, solutions: u64) -> Self {
+        Self { limit: Some(solutions.max(1)), ..self }
+    }
+
+    /// Stops after this many nodes: exactly on one thread of the general engine, a little later otherwise.
+    pub fn node_limit(self, nodes: u64) -> Self {
+        Self { node_limit: Some(nodes), ..self }
+    }
+
+    /// Stops this long after the search starts.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Sets which aspect is branched on. The [`kernels`](Self::kernels) have orders of their own, so this turns them off.
+    pub fn order(mut self, order: Order) -> Self {
+        self.heuristics.order = Some(order);
+        self
+    }
+
+    /// Sets the order of values, in place of the problem's own [`value_order`](crate::Problem::value_order).
+    /// That turns the [`kernels`](Self::kernels) off.
+    pub fn values(mut self, values: ValueOrder) -> Self {
+        self.heuristics.values = Some(values);
+        self
+    }
+
+    /// Restarts [`first`](Self::first) and [`any`](Self::any) on this schedule. Other goals ignore it.
+    /// Sudoku batches then use the general engine.
+    pub fn restarts(mut self, restarts: Restarts) -> Self {
+        self.heuristics.restarts = Some(restarts);
+        self
+    }
+
+    /// Branches by a policy of your own, in place of the [`order`](Self::order), on the general engine.
+    pub fn policy(mut self, policy: impl Policy + 'static) -> Self {
+        self.heuristics.policy = Some(Arc::new(policy));
+        self
+    }
+
+    /// Shows `observer` every step. The search then runs on the calling thread, on the general engine.
+    pub fn observer(self, observer: Arc<Mutex<dyn Observer>>) -> Self {
+        Self { observer: Some(SharedObserver(observer)), ..self }
+    }
+
+    /// Seeds every random choice. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.heuristics.seed = seed;
+        self
+    }
+
+    /// With `false`, ready-made problems go to the general engine as they are: no vector kernel, and no reductions.
+    pub fn kernels(self, kernels: bool) -> Self {
+        Self { kernels, ..self }
+    }
+
+    /// Runs the kernels on this instruction set, in place of the CPU's best.
+    ///
+    /// # Errors
+    ///
+    /// If the CPU lacks it.
+    pub fn isa(self, isa: Isa) -> Result<Self, IsaError> {
+        if isa.is_available() { Ok(Self { isa, ..self }) } else { Err(IsaError(isa)) }
+    }
+
+    /// Lets each thread of a kernel keep this many bytes of lists. Less can take longer, but never changes an answer.
+    ///
+    /// The default is 256 MiB, or less if all the threads would otherwise take over half of the memory that
+    /// the process can get.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Reports progress to `monitor`, and obeys its [`cancel`](Monitor::cancel).
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: monitor.clone(), ..self }
+    }
+
+    /// The number of threads that a search would use, if it were started here.
+    pub fn thread_count(&self) -> usize {
+        if self.observer.is_some() { 1 } else { Pool::size_for(self.threads) }
+    }
+
+    /// Whether a kernel may do the work, though it follows no order and shows no steps.
+    pub(super) fn allows_kernels(&self) -> bool {
+        let Heuristics { order, values, policy, .. } = &self.heuristics;
+        self.kernels && order.is_none() && values.is_none() && policy.is_none() && self.observer.is_none()
+    }
+
+    /// The same settings with no solution limit, for work whose count is not the answer.
+    pub(crate) fn unlimited(self) -> Self {
+        Self { limit: None, ..self }
+    }
+}
+
+/// A user's observer, which need not be `Debug`.
+#[derive(Clone)]
+pub(super) struct SharedObserver(pub Arc<Mutex<dyn Observer>>);
+
+impl fmt::Debug for SharedObserver {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}

@@ -1,0 +1,105 @@
+//! Searching one tree on a run's threads, for each goal.
+
+mod collector;
+mod scheduler;
+mod worker;
+
+use std::sync::PoisonError;
+
+pub(crate) use self::collector::Listener;
+use self::collector::{Collector, Counter, Keeper, Stream, Witness};
+use self::worker::Worker;
+use super::contract::{Goal, Order, Restarts};
+use super::run::{Outcome, Run, Stats};
+use super::tree::{Explorer, Root, Solvable, Tactics};
+use crate::number::Count;
+
+/// One solution, by [`Goal::First`] or [`Goal::Any`].
+///
+/// As for every function here, the statistics in the outcome are those of this tree alone.
+pub(crate) fn find<S: Send>(
+    run: &Run,
+    mut root: Box<dyn Solvable<S> + '_>,
+    goal: Goal,
+) -> Outcome<Option<S>> {
+    let Some(tactics) = prepare(run, &mut *root, goal) else { return nothing().map(|_| None) };
+    let keeper = Keeper::new(goal == Goal::First);
+    let mut outcome = explore(run, goal, &|| root.finder(&tactics), &keeper).map(|_| keeper.into_solution());
+    if goal == Goal::Any && outcome.found.is_some() {
+        outcome.stop = None;
+    }
+    outcome
+}
+
+/// [`find`] for at most `nodes` nodes, with restarts.
+pub(crate) fn try_to_find<S: Send>(
+    run: &Run,
+    root: Box<dyn Solvable<S> + '_>,
+    goal: Goal,
+    nodes: u64,
+) -> Outcome<Option<S>> {
+    find(&run.with_heuristics(|own| own.restarts = Some(Restarts::Luby)).with_quota(nodes), root, goal)
+}
+
+/// Whether there is a solution.
+pub(super) fn has_solution(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<bool> {
+    let Some(tactics) = prepare(run, &mut *root, Goal::Any) else { return nothing().map(|_| false) };
+    explore(run, Goal::Any, &|| root.explorer(&tactics), &Witness).map(|count| count != 0)
+}
+
+/// Passes each solution to `listener`, and returns how many it passed.
+pub(crate) fn list<S: Send>(
+    run: &Run,
+    mut root: Box<dyn Solvable<S> + '_>,
+    listener: Listener<'_, S>,
+) -> Outcome<Count> {
+    let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing() };
+    explore(run, Goal::All, &|| root.finder(&tactics), &Stream::new(listener, run.solution_limit()))
+}
+
+pub(crate) fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {
+    let Some(tactics) = prepare(run, &mut *root, Goal::Count) else { return nothing() };
+    run.capped(explore(run, Goal::Count, &|| root.explorer(&tactics), &Counter::new(run.solution_limit())))
+}
+
+/// Prepares `root`, and says how to branch on it; `None` if it plainly has no solution.
+fn prepare<'a>(run: &'a Run, root: &mut dyn Root, goal: Goal) -> Option<Tactics<'a>> {
+    root.prepare(goal).then(|| Tactics {
+        heuristics: run.heuristics(),
+        values: run.heuristics().values.unwrap_or_else(|| root.value_order()),
+        is_guided: is_guided(run, goal),
+        isa: run.isa(),
+    })
+}
+
+/// Whether the search is watched, or its answer hangs on what it has learned so far. It then needs one thread.
+fn is_guided(run: &Run, goal: Goal) -> bool {
+    let learns = goal == Goal::First && run.heuristics().order() == Order::DomWdeg;
+    learns || restarts(run, goal).is_some() || run.observer().is_some()
+}
+
+fn restarts(run: &Run, goal: Goal) -> Option<Restarts> {
+    run.heuristics().restarts.filter(|_| goal.wants_one())
+}
+
+fn nothing() -> Outcome<Count> {
+    Outcome { found: Count::ZERO, stop: None, stats: Stats::default() }
+}
+
+/// Searches a whole tree, with an explorer from `start` for each thread.
+fn explore<E: Explorer + ?Sized>(
+    run: &Run,
+    goal: Goal,
+    start: &(dyn Fn() -> Box<E> + Sync),
+    collector: &dyn Collector<E>,
+) -> Outcome<Count> {
+    let outcome = if run.pool.threads() == 1 || is_guided(run, goal) {
+        let mut observer =
+            run.observer().map(|observer| observer.lock().unwrap_or_else(PoisonError::into_inner));
+        Worker::new(start(), collector, run, observer.as_deref_mut()).search_alone(restarts(run, goal))
+    } else {
+        scheduler::search(start, collector, run)
+    };
+    run.budget.add_stats(&outcome.stats);
+    outcome
+}

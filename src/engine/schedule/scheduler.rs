@@ -1,0 +1,139 @@
+//! Spreads one tree over the threads of a rayon pool.
+//!
+//! The difficulty is that nobody knows a subtree's size before searching it, so no split made in advance
+//! is balanced. Work is therefore split on demand. The search starts as one branch on the calling thread,
+//! with every other seat vacant. A worker that sees a vacancy at one of its pauses gives up the untried
+//! values of its shallowest node, the most work that it is likely to have, to its own deque. It then spawns
+//! a worker to steal them, which splits in its turn, so the number of busy threads doubles until all are.
+//!
+//! - A worker that finds no branch vacates its seat instead of waiting. Nothing blocks, so searches can
+//!   nest in a pool that is busy with other things, and the search is over when the rayon scope is.
+//! - A worker splits only when its deque is empty. The deque thus continues its owner's branch in search
+//!   order, and the earliest unfinished branch is always being searched: `first` is never slower than on
+//!   one thread.
+//! - Between pauses a worker touches no shared memory.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
+
+use crossbeam_deque::{Steal, Stealer};
+use rayon::Scope;
+
+use super::collector::Collector;
+use super::worker::{Halt, Worker};
+use crate::engine::run::{Outcome, Run, Stats};
+use crate::engine::tree::{Branch, Explorer};
+use crate::number::Count;
+
+type Deque = crossbeam_deque::Worker<Branch>;
+
+/// Searches the whole tree on the run's threads, with an explorer from `start` for each.
+pub(super) fn search<E: Explorer + ?Sized>(
+    start: &(dyn Fn() -> Box<E> + Sync),
+    collector: &dyn Collector<E>,
+    run: &Run,
+) -> Outcome<Count> {
+    let first = Deque::new_fifo();
+    first.push(Branch::default());
+    let vacant: Vec<Deque> = (1..run.pool.threads()).map(|_| Deque::new_fifo()).collect();
+    let crew = Crew {
+        start,
+        collector,
+        run,
+        stealers: vacant.iter().chain([&first]).map(Deque::stealer).collect(),
+        vacancies: AtomicUsize::new(vacant.len()),
+        vacant: Mutex::new(vacant),
+        halted: AtomicBool::new(false),
+        total: Mutex::new(Outcome { found: Count::ZERO, stop: None, stats: Stats::default() }),
+    };
+    run.pool.scope(|scope| crew.work(scope, first));
+    crew.total.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What the workers of one search share.
+struct Crew<'a, E: ?Sized> {
+    start: &'a (dyn Fn() -> Box<E> + Sync),
+    collector: &'a dyn Collector<E>,
+    run: &'a Run,
+    stealers: Vec<Stealer<Branch>>,
+    /// The deques, all empty, of the seats that have no worker.
+    vacant: Mutex<Vec<Deque>>,
+    /// The length of `vacant`, readable without the lock.
+    vacancies: AtomicUsize,
+    halted: AtomicBool,
+    total: Mutex<Outcome<Count>>,
+}
+
+impl<E: Explorer + ?Sized> Crew<'_, E> {
+    fn work<'scope>(&'scope self, scope: &Scope<'scope>, deque: Deque) {
+        let _guard = HaltOnPanic(&self.halted);
+        let mut worker = Worker::new((self.start)(), self.collector, self.run, None);
+        let (mut steals, mut stop, mut next_split) = (0, None, 0);
+        let mut at_pause = |explorer: &mut E| -> ControlFlow<Halt> {
+            if self.halted.load(Relaxed) {
+                return Break(None);
+            }
+            let nodes = explorer.stats().nodes;
+            if self.vacancies.load(Relaxed) > 0 && nodes >= next_split {
+                // A split walks the path; waiting as many nodes keeps that cheap at any depth.
+                next_split = nodes + explorer.depth() as u64;
+                if deque.is_empty()
+                    && let Some(branch) = explorer.split()
+                {
+                    deque.push(branch);
+                }
+                if !deque.is_empty() {
+                    self.hire(scope);
+                }
+            }
+            Continue(())
+        };
+        while !self.halted.load(Relaxed)
+            && let Some(branch) = deque.pop().or_else(|| self.steal().inspect(|_| steals += 1))
+        {
+            if let Break(halt) = worker.search(&branch, &mut at_pause) {
+                stop = halt;
+                self.halted.store(true, Relaxed);
+            }
+        }
+
+        let mut part = worker.finish(stop);
+        part.stats.steals = steals;
+        let mut total = self.total.lock().unwrap_or_else(PoisonError::into_inner);
+        total.found += part.found;
+        total.stop = total.stop.or(part.stop);
+        total.stats.absorb(&part.stats);
+
+        let mut vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner);
+        vacant.push(deque);
+        self.vacancies.store(vacant.len(), Relaxed);
+    }
+
+    /// Fills a vacant seat, if there still is one.
+    fn hire<'scope>(&'scope self, scope: &Scope<'scope>) {
+        let mut vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(deque) = vacant.pop() {
+            scope.spawn(move |scope| self.work(scope, deque));
+        }
+        self.vacancies.store(vacant.len(), Relaxed);
+    }
+
+    fn steal(&self) -> Option<Branch> {
+        let mut attempts =
+            std::iter::repeat_with(|| self.stealers.iter().map(Stealer::steal).collect::<Steal<Branch>>());
+        attempts.find(|attempt| !attempt.is_retry())?.success()
+    }
+}
+
+/// Stops the other workers when a problem panics; rayon then carries the panic to the caller.
+struct HaltOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for HaltOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.store(true, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! One thread's part in a search: it drives an explorer, and looks up from it now and then.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::collector::{Collector, Next};
+use crate::engine::contract::{Restarts, Step};
+use crate::engine::run::{Meter, Outcome, Run, Stop};
+use crate::engine::tree::{Branch, Event, Explorer, Watcher};
+use crate::number::Count;
+
+/// The end of the whole search: with its answer, or early for this reason.
+pub(super) type Halt = Option<Stop>;
+
+/// How the search of a branch ended, short of a [`Halt`].
+#[derive(PartialEq, Eq)]
+pub(super) enum Attempt {
+    Finished,
+    CutOff,
+}
+
+pub(super) struct Worker<'a, E: ?Sized> {
+    explorer: Box<E>,
+    collector: &'a dyn Collector<E>,
+    watcher: Watcher<'a>,
+    meter: Meter<'a>,
+    solutions: Count,
+    /// The number of backtracks at which the current attempt ends.
+    cutoff: u64,
+}
+
+impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
+    pub(super) fn new(
+        explorer: Box<E>,
+        collector: &'a dyn Collector<E>,
+        run: &'a Run,
+        watcher: Watcher<'a>,
+    ) -> Self {
+        Self {
+            explorer,
+            collector,
+            watcher,
+            meter: Meter::new(run),
+            solutions: Count::ZERO,
+            cutoff: u64::MAX,
+        }
+    }
+
+    /// Searches `branch`, calling `at_pause` every few dozen microseconds, and breaks if the search is over.
+    pub(super) fn search(
+        &mut self,
+        branch: &Branch,
+        at_pause: &mut dyn FnMut(&mut E) -> ControlFlow<Halt>,
+    ) -> ControlFlow<Halt, Attempt> {
+        let Self { explorer, collector, watcher, meter, solutions, cutoff } = self;
+        if collector
+            .is_past_the_answer(&|best| branch.path.iter().map(|step| step.rank).gt(best.iter().copied()))
+        {
+            return Continue(Attempt::Finished);
+        }
+        explorer.enter(branch);
+        let only_adds_up = collector.only_adds_up() && watcher.is_none();
+        loop {
+            let stats = *explorer.stats();
+            if meter.fuel(stats.nodes) == 0 {
+                if collector.is_past_the_answer(&|best| explorer.is_after(best)) {
+                    return Continue(Attempt::Finished);
+                }
+                if let Err(stop) = meter.refuel(stats.nodes) {
+                    return Break(Some(stop));
+                }
+                at_pause(explorer)?;
+            }
+            let dead_ends_left = cutoff.saturating_sub(stats.backtracks);
+            if dead_ends_left == 0 {
+                return Continue(Attempt::CutOff);
+            }
+            // Halving the steps lands on the cutoff at the same node, wherever the pauses fall.
+            let fuel = meter.fuel(stats.nodes).min((dead_ends_left / 2).max(1));
+            let next = if only_adds_up {
+                if explorer.count(fuel, solutions) { Next::LeaveBranch } else { Next::Continue }
+            } else {
+                match explorer.advance(fuel, watcher.as_deref_mut()) {
+                    Event::OutOfFuel => Next::Continue,
+                    Event::Exhausted => Next::LeaveBranch,
+                    Event::Solution => collector.collect(explorer, solutions),
+                }
+            };
+            match next {
+                Next::Continue => {}
+                Next::LeaveBranch => return Continue(Attempt::Finished),
+                Next::Halt(halt) => return Break(halt),
+            }
+        }
+    }
+
+    /// Searches the whole tree, starting over on the schedule of `restarts`.
+    pub(super) fn search_alone(mut self, restarts: Option<Restarts>) -> Outcome<Count> {
+        if let Some(observer) = self.watcher.as_deref_mut() {
+            self.explorer.show(Step::Started, observer);
+        }
+        let mut cutoffs = restarts.map(Restarts::cutoffs);
+        loop {
+            let dead_ends = cutoffs.as_mut().and_then(Iterator::next).unwrap_or(u64::MAX);
+            self.cutoff = self.explorer.stats().backtracks.saturating_add(dead_ends);
+            match self.search(&Branch::default(), &mut |_| Continue(())) {
+                Continue(Attempt::CutOff) => self.explorer.restart(self.watcher.as_deref_mut()),
+                Continue(Attempt::Finished) => return self.finish(None),
+                Break(halt) => return self.finish(halt),
+            }
+        }
+    }
+
+    /// What this worker found, and the work that it did.
+    pub(super) fn finish(mut self, stop: Halt) -> Outcome<Count> {
+        let stats = *self.explorer.stats();
+        self.meter.report(stats.nodes);
+        Outcome { found: self.solutions, stop, stats }
+    }
+}

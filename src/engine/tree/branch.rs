@@ -1,0 +1,40 @@
+//! Naming a part of a tree by the path that leads to it.
+
+/// One edge of the search tree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Move {
+    pub aspect: usize,
+    pub value: usize,
+    /// How many siblings come before it. Paths compare by their ranks as one thread would visit them.
+    /// A count needs no such order, so its moves may all have rank 0.
+    pub rank: usize,
+}
+
+impl Move {
+    /// A move whose rank does not matter.
+    pub(crate) fn new(aspect: usize, value: usize) -> Self {
+        Self { aspect, value, rank: 0 }
+    }
+
+    pub(super) fn does_the_same_as(self, other: Self) -> bool {
+        (self.aspect, self.value) == (other.aspect, other.value)
+    }
+}
+
+/// A part of a search: the subtree at the end of `path`, and then the later siblings of each move on the path
+/// but the first `fixed`. Its size is the depth, however much it stands for. The default is the whole tree.
+///
+/// If the rows of a board each take a column from 0 to 3, the path `2 1` with one move fixed stands for all the
+/// boards that begin with `2 1`, `2 2` or `2 3`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Branch {
+    pub path: Vec<Move>,
+    pub fixed: usize,
+}
+
+impl Branch {
+    /// Just the subtree at the end of `path`.
+    pub(crate) fn under(path: Vec<Move>) -> Self {
+        Self { fixed: path.len(), path }
+    }
+}

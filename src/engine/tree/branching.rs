@@ -1,0 +1,70 @@
+//! How a node's branches are chosen and remembered.
+
+use super::Move;
+use crate::bits::Values;
+use crate::engine::contract::Problem;
+
+/// The backtracker's policy: it picks each node's aspect, and deals out that aspect's values.
+pub(super) trait Branching<P: Problem> {
+    /// The values that a node has yet to try.
+    type Untried;
+
+    /// Whether an observer may be watching. If not, the search loop has no code for one.
+    const SHOWS_STEPS: bool;
+
+    /// Stands in for the parent of the node at the end of `path`. It has no values.
+    fn start(&mut self, path: &[Move]) -> Self::Untried;
+
+    /// Picks the aspect of the node that `step` led to; `None` if the node is a solution.
+    fn open(&mut self, problem: &mut P, parent: &Self::Untried, step: Move)
+    -> Option<(usize, Self::Untried)>;
+
+    /// [`open`](Self::open) for a node whose aspect was picked before. The values come in the same order.
+    fn reopen(&mut self, problem: &mut P, parent: &Self::Untried, step: Move, aspect: usize)
+    -> Self::Untried;
+
+    fn next(&mut self, untried: &mut Self::Untried) -> Option<usize>;
+
+    /// Hears of a dead end, and may ask which aspect is to blame.
+    #[inline(always)]
+    fn learn(&mut self, _culprit: impl FnOnce() -> usize) {}
+
+    /// Changes the choices to come, because the search is starting over.
+    fn restart(&mut self) {}
+}
+
+/// Ascending values, taken straight from the problem's bit set: the fast path.
+#[derive(Clone, Copy)]
+pub(super) struct Direct {
+    /// If not, aspects come in the problem's own order.
+    pub most_constrained_first: bool,
+}
+
+impl<P: Problem> Branching<P> for Direct {
+    type Untried = P::Values;
+
+    const SHOWS_STEPS: bool = false;
+
+    fn start(&mut self, _path: &[Move]) -> P::Values {
+        P::Values::default()
+    }
+
+    #[inline(always)]
+    fn open(&mut self, problem: &mut P, _parent: &P::Values, _step: Move) -> Option<(usize, P::Values)> {
+        let aspect = if self.most_constrained_first {
+            problem.most_constrained()
+        } else {
+            problem.open_aspects().next()
+        }?;
+        Some((aspect, problem.values(aspect)))
+    }
+
+    fn reopen(&mut self, problem: &mut P, _parent: &P::Values, _step: Move, aspect: usize) -> P::Values {
+        problem.values(aspect)
+    }
+
+    #[inline(always)]
+    fn next(&mut self, untried: &mut P::Values) -> Option<usize> {
+        untried.pop_first()
+    }
+}

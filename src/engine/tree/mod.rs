@@ -1,0 +1,17 @@
+//! One thread's walk through a problem's tree.
+//!
+//! The search loop is compiled for each problem, since its speed comes from inlining the problem's methods.
+//! Everything else sees a problem only as a [`Root`] and an [`Explorer`], and so is compiled once.
+
+mod backtracker;
+mod branch;
+mod branching;
+mod explorer;
+mod root;
+mod sorted;
+mod view;
+
+pub(crate) use branch::{Branch, Move};
+pub(crate) use explorer::Explorer;
+pub(super) use explorer::{Event, Finder, Watcher};
+pub(crate) use root::{Root, Solvable, Tactics, root_of};

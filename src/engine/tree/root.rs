@@ -1,0 +1,97 @@
+//! A problem at the root of its tree, for code that does not know its type.
+
+use super::backtracker::Backtracker;
+use super::branching::Direct;
+use super::sorted::Sorted;
+use super::{Explorer, Finder};
+use crate::engine::contract::{Goal, Heuristics, Order, Problem, ValueOrder};
+use crate::engine::run::Run;
+use crate::simd::Isa;
+
+/// How an explorer is to branch.
+pub struct Tactics<'a> {
+    pub(in crate::engine) heuristics: &'a Heuristics,
+    pub(in crate::engine) values: ValueOrder,
+    /// Whether it is to restart, or to show its steps.
+    pub(in crate::engine) is_guided: bool,
+    pub(in crate::engine) isa: Isa,
+}
+
+impl<'a> Tactics<'a> {
+    /// Aspects as the run says, and values in ascending order, which is what a stored branch assumes.
+    pub(crate) fn ascending(run: &'a Run) -> Self {
+        Self { heuristics: run.heuristics(), values: ValueOrder::Ascending, is_guided: false, isa: run.isa() }
+    }
+
+    /// The fast way to branch, if it can follow these tactics.
+    fn direct(&self) -> Option<Direct> {
+        if self.is_guided || self.values != ValueOrder::Ascending || self.heuristics.policy.is_some() {
+            return None;
+        }
+        match self.heuristics.order() {
+            Order::Mrv => Some(Direct { most_constrained_first: true }),
+            Order::Static => Some(Direct { most_constrained_first: false }),
+            _ => None,
+        }
+    }
+}
+
+/// A problem before any move.
+pub trait Root: Sync {
+    /// As [`Problem::prepare`].
+    fn prepare(&mut self, goal: Goal) -> bool;
+
+    /// As [`Problem::value_order`].
+    fn value_order(&self) -> ValueOrder;
+
+    /// Whether some open aspect has no [`Problem::degree`]. This prepares the root.
+    fn lacks_degrees(&mut self) -> bool;
+
+    fn duplicate(&self) -> Box<dyn Root + '_>;
+
+    fn explorer(&self, tactics: &Tactics<'_>) -> Box<dyn Explorer + '_>;
+}
+
+/// A root whose solutions are of type `S`.
+pub trait Solvable<S>: Root {
+    fn finder(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<S> + '_>;
+}
+
+pub(crate) fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
+    Box::new(Erased(problem))
+}
+
+struct Erased<P>(P);
+
+impl<P: Problem> Root for Erased<P> {
+    fn prepare(&mut self, goal: Goal) -> bool {
+        self.0.prepare(goal)
+    }
+
+    fn value_order(&self) -> ValueOrder {
+        self.0.value_order()
+    }
+
+    fn lacks_degrees(&mut self) -> bool {
+        let problem = &mut self.0;
+        problem.prepare(Goal::All) && problem.open_aspects().any(|aspect| problem.degree(aspect).is_none())
+    }
+
+    fn duplicate(&self) -> Box<dyn Root + '_> {
+        Box::new(Self(self.0.clone()))
+    }
+
+    fn explorer(&self, tactics: &Tactics<'_>) -> Box<dyn Explorer + '_> {
+        self.finder(tactics)
+    }
+}
+
+impl<P: Problem> Solvable<P::Solution> for Erased<P> {
+    fn finder(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<P::Solution> + '_> {
+        let (problem, isa) = (self.0.clone(), tactics.isa);
+        match tactics.direct() {
+            Some(direct) => Box::new(Backtracker::new(problem, direct, isa)),
+            None => Box::new(Backtracker::new(problem, Sorted::new(tactics.heuristics, tactics.values), isa)),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! One thread's part in a job: it takes tasks, and gives back what it has found and what is left.
+
+use std::time::{Duration, Instant};
+
+use super::dispatcher::Dispatcher;
+use super::ledger::Task;
+use super::plan::{Plan, Source};
+use crate::engine::{Branch, Driver, Explorer, Meter, Run, Tactics};
+use crate::number::Count;
+
+/// Entering a branch replays its path, so a slice must have this many nodes for each move to pay for that.
+const NODES_A_MOVE: u64 = 8;
+const MIN_SLICE_NODES: u64 = 64;
+
+/// What a thread keeps from one task of a term to the next.
+enum Tool<'a> {
+    Explorer(Box<dyn Explorer + 'a>),
+    Kernel(Driver<'a>),
+}
+
+pub(super) struct Shift<'a> {
+    pub plan: &'a Plan<'a>,
+    pub dispatcher: &'a Dispatcher<'a>,
+    pub run: &'a Run,
+    /// How long the general engine works on a task before it books what it has.
+    pub slice: Duration,
+}
+
+impl Shift<'_> {
+    /// Counts tasks until there are none or the run stops.
+    pub(super) fn work(&self) {
+        let _guard = AbandonOnPanic(self.dispatcher);
+        let tactics = Tactics::ascending(self.run);
+        let mut kept: Option<(usize, Tool<'_>)> = None;
+        while let Some((unit, task)) = self.dispatcher.take() {
+            let (term, piece) = self.plan.piece(unit, task.step);
+            let source = &self.plan.sources[term];
+            let (_, tool) = match &mut kept {
+                Some(kept) if kept.0 == term => kept,
+                stale => stale.insert(match source {
+                    Source::Tree(root, _) => (term, Tool::Explorer(root.explorer(&tactics))),
+                    Source::Kernel(pieces) => (term, Tool::Kernel(Driver::new(&**pieces, self.run))),
+                }),
+            };
+            let (solutions, rest) = match (source, tool) {
+                (_, Tool::Kernel(driver)) if self.run.uses_kernels() && task.branch.is_none() => {
+                    count_whole(driver, piece, &task)
+                }
+                (Source::Tree(_, stems), Tool::Explorer(explorer)) => {
+                    self.count_slice(&mut **explorer, &task, || Branch::under(stems.path(piece)))
+                }
+                (Source::Kernel(pieces), _) => {
+                    self.count_slice(&mut *pieces.piece(piece).explorer(&tactics), &task, Branch::default)
+                }
+                (Source::Tree(..), Tool::Kernel(_)) => unreachable!("the tool was made for this source"),
+            };
+            self.dispatcher.give_back(unit, &task, solutions, rest);
+        }
+    }
+
+    /// Counts on the general engine until the task is finished, the slice is over or the run stops.
+    fn count_slice(
+        &self,
+        explorer: &mut dyn Explorer,
+        task: &Task,
+        whole_piece: impl FnOnce() -> Branch,
+    ) -> (Count, Vec<Task>) {
+        let branch = task.branch.clone().unwrap_or_else(whole_piece);
+        explorer.enter(&branch);
+        let least_nodes = NODES_A_MOVE * branch.path.len() as u64 + MIN_SLICE_NODES;
+        let (started, before) = (Instant::now(), explorer.stats().nodes);
+        let (mut meter, mut solutions, mut nodes) = (Meter::new(self.run), Count::ZERO, 0);
+        while meter.refuel(nodes).is_ok() {
+            let is_finished = explorer.count(meter.fuel(nodes), &mut solutions);
+            nodes = explorer.stats().nodes - before;
+            let wants_pause = self.dispatcher.has_idle_threads() || started.elapsed() >= self.slice;
+            if is_finished || nodes >= least_nodes && wants_pause {
+                break;
+            }
+        }
+        meter.report(nodes);
+        let for_another = if self.dispatcher.has_idle_threads() { explorer.split() } else { None };
+        let rest = explorer.suspend().into_iter().chain(for_another);
+        (solutions, rest.map(|branch| Task { step: task.step, branch: Some(branch) }).collect())
+    }
+}
+
+/// A kernel cannot be suspended, so a piece that is stopped is left whole.
+fn count_whole(driver: &mut Driver<'_>, piece: u64, task: &Task) -> (Count, Vec<Task>) {
+    let mut total = 0;
+    let counted = driver.count(piece, &mut |solutions, _| {
+        total += u128::from(solutions);
+        Ok(())
+    });
+    if counted.is_ok() { (Count::new(total), Vec::new()) } else { (Count::ZERO, vec![task.clone()]) }
+}
+
+/// Releases the threads that would otherwise wait for the task of one that panicked.
+struct AbandonOnPanic<'a>(&'a Dispatcher<'a>);
+
+impl Drop for AbandonOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.abandon();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Routes through a maze.
+
+mod grid;
+mod image;
+mod text;
+
+use self::grid::{Look, OPEN};
+pub use self::grid::{MAX_CELLS, Maze};
+use super::network::{self, Network};
+use super::search;
+use crate::bits::Values;
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
+use crate::number::{Count, Digest};
+use crate::text::{Input, InputError};
+
+impl Maze {
+    /// Reads `#` text, micromouse text or a PNG image, whichever the input is.
+    ///
+    /// # Errors
+    ///
+    /// If it is none of them, lacks a start or a goal, or has more than [`MAX_CELLS`].
+    pub fn read(mut input: Input) -> Result<Self, InputError> {
+        if input.decompress()?.starts_with(b"\x89PNG") { image::read(input) } else { text::read(input) }
+    }
+
+    /// A route with the fewest steps.
+    pub fn shortest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
+        search::shortest(self, search)
+    }
+
+    /// Whether `route` leads from the start to a goal through no wall, and visits no cell twice.
+    pub fn is_route(&self, route: &[usize]) -> bool {
+        network::is_route(self, route)
+    }
+
+    /// A route as the letters `N`, `S`, `E` and `W`.
+    pub fn steps(&self, route: &[usize]) -> String {
+        let letter = |step: &[usize]| match (step[1] > step[0], step[0].abs_diff(step[1]) == self.width) {
+            (false, true) => 'N',
+            (true, true) => 'S',
+            (true, false) => 'E',
+            (false, false) => 'W',
+        };
+        route.windows(2).map(letter).collect()
+    }
+
+    /// A copy of the maze, in the format that it was read from, with one of its routes drawn in.
+    pub fn draw(&self, route: &[usize]) -> Vec<u8> {
+        self.picture(route).map_or_else(|| image::draw(self, route), String::into_bytes)
+    }
+}
+
+impl Network for Maze {
+    fn places(&self) -> usize {
+        self.cells.len()
+    }
+
+    fn start(&self) -> usize {
+        self.start
+    }
+
+    fn goals(&self) -> &[usize] {
+        &self.goals
+    }
+
+    #[inline]
+    fn successors(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let around = [cell.wrapping_sub(self.width), cell + 1, cell + self.width, cell.wrapping_sub(1)];
+        (self.cells[cell] & !OPEN).members().map(move |way| around[way % 4])
+    }
+
+    #[inline]
+    fn predecessors(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.successors(cell)
+    }
+
+    fn label(&self, from: usize, to: usize) -> String {
+        self.steps(&[from, to])
+    }
+
+    fn picture(&self, route: &[usize]) -> Option<String> {
+        let Look::Text { lines, pitch } = &self.look else { return None };
+        Some(text::draw(lines, *pitch, route.iter().map(|cell| (cell % self.width, cell / self.width))))
+    }
+}
+
+impl Instance for Maze {
+    type Solution = Vec<usize>;
+
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
+        search::one_route(self, run, goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<usize>>) -> Outcome<Count> {
+        list(run, search::root(self), listener)
+    }
+
+    fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        Ok(Division::of_tree(search::root(self)))
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        search::root(self).lacks_degrees()
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        ("routes through a maze".to_owned(), network::digest(self))
+    }
+}

@@ -1,0 +1,77 @@
+//! Searching a network. One route, or a shortest one, needs no backtracking.
+
+use std::collections::VecDeque;
+
+use bitvec::bitvec;
+
+use super::network::Network;
+use super::simple_paths::SimplePaths;
+use crate::engine::{Goal, Outcome, Run, Search, Solvable, Stop, Ticker, find, root_of};
+
+/// Every route, for the general engine.
+pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_> {
+    root_of(SimplePaths::new(network))
+}
+
+pub(super) fn one_route(network: &impl Network, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
+    if run.simplifies() {
+        run.finish_or_stop(depth_first(network, run))
+    } else {
+        find(run, root(network), goal)
+    }
+}
+
+/// The route that backtracking would find first. A place that once led nowhere never will, so none is entered twice.
+fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
+    let mut ticker = Ticker::new(run);
+    let mut is_seen = bitvec![0; network.places()];
+    is_seen.set(network.start(), true);
+    // Each place on the route, and how many of its successors have been looked at.
+    let mut route = vec![(network.start() as u32, 0_u32)];
+    while let Some((place, tried)) = route.last_mut() {
+        ticker.tick()?;
+        if network.is_goal(*place as usize) {
+            return Ok(Some(route.into_iter().map(|(place, _)| place as usize).collect()));
+        }
+        let untried = network.successors(*place as usize).skip(*tried as usize);
+        match untried.enumerate().find(|&(_, next)| !is_seen.replace(next, true)) {
+            Some((skipped, next)) => {
+                *tried += skipped as u32 + 1;
+                route.push((next as u32, 0));
+            }
+            None => drop(route.pop()),
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn shortest(network: &impl Network, search: &Search) -> Outcome<Option<Vec<usize>>> {
+    let run = Run::start(search);
+    run.finish_or_stop(breadth_first(network, &run))
+}
+
+fn breadth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
+    const UNSEEN: u32 = u32::MAX;
+    let (mut ticker, start) = (Ticker::new(run), network.start());
+    let mut came_from = vec![UNSEEN; network.places()];
+    came_from[start] = start as u32;
+    let mut queue = VecDeque::from([start]);
+    while let Some(place) = queue.pop_front() {
+        ticker.tick()?;
+        if network.is_goal(place) {
+            let backwards = std::iter::successors(Some(place), |&place| {
+                (place != start).then(|| came_from[place] as usize)
+            });
+            let mut route: Vec<usize> = backwards.collect();
+            route.reverse();
+            return Ok(Some(route));
+        }
+        for next in network.successors(place) {
+            if came_from[next] == UNSEEN {
+                came_from[next] = place as u32;
+                queue.push_back(next);
+            }
+        }
+    }
+    Ok(None)
+}
