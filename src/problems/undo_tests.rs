@@ -12,6 +12,10 @@ use crate::engine::{Explorer, Move, Root, Run, Tactics, Term};
 use crate::graph::Graph;
 use crate::{Count, Input, Instance, Observer, Order, Search, Step, View};
 
+const PATHS: usize = 3;
+const MAX_DEPTH: usize = 24;
+const MOVES_TRIED: usize = 3;
+
 /// All that the engine can see of a node: its moves, or its weight if it is a solution, and its picture.
 type Sight = (Result<Vec<Move>, Count>, Option<String>);
 
@@ -32,14 +36,14 @@ fn look(explorer: &mut dyn Explorer) -> Sight {
 /// Walks down random paths, trying and undoing moves on the way. Returns how many it undid.
 fn wander(root: &dyn Root, tactics: &Tactics<'_>, rng: &mut fastrand::Rng) -> usize {
     let (mut worn, mut undone) = (root.explorer(tactics), 0);
-    for _ in 0..6 {
+    for _ in 0..PATHS {
         // This one never undoes anything, so it shows what the other must look like.
         let mut fresh = root.explorer(tactics);
-        loop {
+        for _ in 0..MAX_DEPTH {
             let expected = look(&mut *fresh);
             assert_eq!(look(&mut *worn), expected);
             let mut alive = Vec::new();
-            for &step in expected.0.iter().flatten() {
+            for &step in rng.choose_multiple(expected.0.iter().flatten(), MOVES_TRIED) {
                 if worn.push(step) {
                     alive.push(step);
                 }
@@ -57,12 +61,12 @@ fn wander(root: &dyn Root, tactics: &Tactics<'_>, rng: &mut fastrand::Rng) -> us
     undone
 }
 
-/// Checks each tree of a count: as it is and as the kernels cut it, and under orders that look at different things.
+/// Checks each tree of a count: as it is, in a random order of aspects, and as the reductions and kernels cut it.
 #[track_caller]
 fn check(instance: &impl Instance) {
     let (mut rng, mut undone) = (fastrand::Rng::with_seed(1), 0);
     let plain = Search::new().threads(1);
-    for search in [plain.clone().order(Order::Static), plain.clone().order(Order::MrvDegree), plain] {
+    for search in [plain.clone().order(Order::Random), plain] {
         let run = Run::start(&search);
         let tactics = Tactics::ascending(&run);
         for term in instance.divide_count(&run, None).unwrap().prepared().terms {

@@ -34,13 +34,11 @@ pub(super) trait Branching<P: Problem> {
 }
 
 /// Ascending values, taken straight from the problem's bit set: the fast path.
-#[derive(Clone, Copy)]
-pub(super) struct Direct {
-    /// If not, aspects come in the problem's own order.
-    pub most_constrained_first: bool,
-}
+///
+/// The aspect is the most constrained one, or else the first. Deciding that at run time would cost up to 8%.
+pub(super) struct Direct<const MOST_CONSTRAINED: bool>;
 
-impl<P: Problem> Branching<P> for Direct {
+impl<P: Problem, const MOST_CONSTRAINED: bool> Branching<P> for Direct<MOST_CONSTRAINED> {
     type Untried = P::Values;
 
     const SHOWS_STEPS: bool = false;
@@ -51,11 +49,8 @@ impl<P: Problem> Branching<P> for Direct {
 
     #[inline(always)]
     fn open(&mut self, problem: &mut P, _parent: &P::Values, _step: Move) -> Option<(usize, P::Values)> {
-        let aspect = if self.most_constrained_first {
-            problem.most_constrained()
-        } else {
-            problem.open_aspects().next()
-        }?;
+        let aspect =
+            if MOST_CONSTRAINED { problem.most_constrained() } else { problem.open_aspects().next() }?;
         Some((aspect, problem.values(aspect)))
     }
 

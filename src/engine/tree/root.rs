@@ -23,16 +23,11 @@ impl<'a> Tactics<'a> {
         Self { heuristics: run.heuristics(), values: ValueOrder::Ascending, is_guided: false, isa: run.isa() }
     }
 
-    /// The fast way to branch, if it can follow these tactics.
-    fn direct(&self) -> Option<Direct> {
-        if self.is_guided || self.values != ValueOrder::Ascending || self.heuristics.policy.is_some() {
-            return None;
-        }
-        match self.heuristics.order() {
-            Order::Mrv => Some(Direct { most_constrained_first: true }),
-            Order::Static => Some(Direct { most_constrained_first: false }),
-            _ => None,
-        }
+    /// The order, if the values can be taken straight from the problem.
+    fn direct_order(&self) -> Option<Order> {
+        let is_plain =
+            !self.is_guided && self.values == ValueOrder::Ascending && self.heuristics.policy.is_none();
+        is_plain.then(|| self.heuristics.order())
     }
 }
 
@@ -89,9 +84,10 @@ impl<P: Problem> Root for Erased<P> {
 impl<P: Problem> Solvable<P::Solution> for Erased<P> {
     fn finder(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<P::Solution> + '_> {
         let (problem, isa) = (self.0.clone(), tactics.isa);
-        match tactics.direct() {
-            Some(direct) => Box::new(Backtracker::new(problem, direct, isa)),
-            None => Box::new(Backtracker::new(problem, Sorted::new(tactics.heuristics, tactics.values), isa)),
+        match tactics.direct_order() {
+            Some(Order::Mrv) => Box::new(Backtracker::new(problem, Direct::<true>, isa)),
+            Some(Order::Static) => Box::new(Backtracker::new(problem, Direct::<false>, isa)),
+            _ => Box::new(Backtracker::new(problem, Sorted::new(tactics.heuristics, tactics.values), isa)),
         }
     }
 }
