@@ -2,9 +2,9 @@
 
 use backtrail::graph::Graph;
 use backtrail::problems::colouring::{Colouring, Propagation, chromatic_number, is_proper};
-use backtrail::{Count, Input, Order, Search};
+use backtrail::{Count, Order, Search};
 
-use crate::support::{assert_solutions, shared, shared_table, tuples};
+use crate::support::{assert_solutions, tuples};
 
 fn complete(size: usize) -> Graph {
     Graph::from_edges(size, (0..size).flat_map(|a| (0..a).map(move |b| (a, b))))
@@ -66,20 +66,6 @@ fn a_long_path_is_counted_without_a_search() {
     let path = Graph::from_edges(5000, (1..5000).map(|vertex| (vertex - 1, vertex)));
     let count = Search::new().node_limit(10).count(&Colouring::new(&path, 3).unwrap()).answer().unwrap();
     assert_eq!(count, Count::from(3) * Count::from(2).pow(4999));
-}
-
-#[test]
-fn the_bounds_on_shared_graphs_hold_their_published_optima() {
-    for row in shared_table("colouring/expected.tsv") {
-        let input = Input::open(shared(&format!("colouring/{}", row[0])).unwrap()).unwrap();
-        let (graph, warnings) = Graph::read(input, None, false).unwrap();
-        assert_eq!(warnings.len(), usize::from(row[0] == "homer.col"), "{warnings:?}");
-        let outcome = chromatic_number(&graph, &Search::new().node_limit(10_000)).unwrap();
-        let bounds = outcome.so_far();
-        assert!((bounds.at_least..=bounds.at_most).contains(&row[1].parse().unwrap()), "{}", row[0]);
-        assert!(is_proper(&graph, &bounds.colouring, bounds.at_most));
-        assert_eq!(outcome.is_complete(), bounds.at_least == bounds.at_most);
-    }
 }
 
 #[test]

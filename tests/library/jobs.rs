@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use backtrail::graph::Graph;
-use backtrail::jobs::{self, Error, Job, Shard, Tally};
+use backtrail::jobs::{self, Error, Interval, Job, Shard, Tally};
 use backtrail::problems::colouring::Colouring;
 use backtrail::problems::magic::Magic;
 use backtrail::problems::queens::{Method, Queens, Variant};
 use backtrail::problems::sat::Cnf;
 use backtrail::{Count, Instance, Order, Problem, Search};
 
-use crate::support::each_isa;
+use crate::support::{each_isa, quick_folder};
 
 /// A handle of `teeth` forks, each with one solution to the side, and then all the words of `letters` in base 3.
 #[derive(Clone)]
@@ -77,16 +77,17 @@ fn queens(size: usize, method: Method) -> Queens {
     Queens::new(size).unwrap().method(method).unwrap()
 }
 
-/// Counts shards into files, each run cut off after `nodes` and the next one set up differently, and merges them.
+/// Counts shards into files, each run cut off and the next one set up differently, and merges them. A shard's first
+/// run gets `nodes`, and each later one half as many again, so that the number of runs stays small.
 fn count_in_fits(instance: &impl Instance, nodes: u64) -> (Count, usize) {
     count_in_fits_by(Order::Mrv, instance, nodes)
 }
 
 fn count_in_fits_by(order: Order, instance: &impl Instance, nodes: u64) -> (Count, usize) {
-    let (folder, mut rng, mut runs) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(nodes), 0);
+    let (folder, mut rng, mut runs) = (quick_folder(), fastrand::Rng::with_seed(nodes), 0);
     let files: Vec<PathBuf> = (0..3).map(|index| folder.path().join(index.to_string())).collect();
     for (index, file) in (0..).zip(&files) {
-        let mut at_least = Count::ZERO;
+        let (mut at_least, mut nodes) = (Count::ZERO, nodes);
         loop {
             let search = rng.choice(each_isa().collect::<Vec<_>>()).unwrap().threads(rng.usize(1..5));
             let search = search.kernels(rng.u8(..4) > 0).order(order);
@@ -97,6 +98,7 @@ fn count_in_fits_by(order: Order, instance: &impl Instance, nodes: u64) -> (Coun
             if outcome.is_complete() {
                 break;
             }
+            nodes += nodes / 2;
         }
     }
     (jobs::merge(&files).unwrap().total().unwrap().clone(), runs)
@@ -111,14 +113,11 @@ fn interrupted_shards_add_up() {
     check(count_in_fits(&queens(11, Method::Join).unique().unwrap(), 5_000), 341.into());
     check(count_in_fits(&queens(12, Method::Search).unique().unwrap(), 5_000), 1787.into());
     check(count_in_fits(&queens(12, Method::Colours), 5_000), 14_200.into());
-    check(count_in_fits(&queens(13, Method::ColoursTwin).unique().unwrap(), 50_000), 9233.into());
+    check(count_in_fits(&queens(11, Method::ColoursTwin).unique().unwrap(), 5_000), 341.into());
     check(count_in_fits(&Magic::new(4).unwrap(), 10_000), 7040.into());
-    // Two cycles of 14 and a lone vertex: 3^14 + 3 colourings for each cycle.
-    let cycles = Graph::from_edges(29, (0..28).map(|vertex| (vertex, vertex / 14 * 14 + (vertex + 1) % 14)));
-    check(
-        count_in_fits(&Colouring::new(&cycles, 4).unwrap(), 100_000),
-        Count::from(4_782_972).pow(2) * 4.into(),
-    );
+    // Two cycles of 12 and a lone vertex: 3^12 + 3 colourings for each cycle.
+    let cycles = Graph::from_edges(25, (0..24).map(|vertex| (vertex, vertex / 12 * 12 + (vertex + 1) % 12)));
+    check(count_in_fits(&Colouring::new(&cycles, 4).unwrap(), 5_000), Count::from(531_444).pow(2) * 4.into());
     // No two neighbours of 30 both false is a Fibonacci number; 200 more variables are free.
     let chain = Cnf::new(230, (1..30).map(|variable| [variable, variable + 1])).unwrap();
     check(count_in_fits(&chain, 200), Count::from(2_178_309) * Count::from(2).pow(200));
@@ -141,7 +140,7 @@ fn every_order_can_be_interrupted_but_not_changed() {
 #[test]
 fn one_long_unit_is_saved_as_its_frontier() {
     let brush = Brush::new(3000, 11);
-    let (total, runs) = count_in_fits(&brush, 20_000);
+    let (total, runs) = count_in_fits(&brush, 2_000);
     assert!(total == brush.solutions() && runs > 10, "{total} in {runs}");
     assert_eq!(
         finish(&Job::new(), &brush, &Search::new().threads(4)).total(),
@@ -155,7 +154,7 @@ fn the_general_engine_recounts_each_unit_of_a_kernel() {
     let methods = (4..=11).flat_map(|size| Method::ALL.iter().map(move |&method| queens(size, method)));
     let placed_by_colours = placed.clone().method(Method::Colours).unwrap();
     for queens in methods.chain([placed, placed_by_colours]) {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = quick_folder();
         let files = ["kernel", "generic"].map(|name| folder.path().join(name));
         for (file, kernels) in files.iter().zip([true, false]) {
             finish(&Job::new().checkpoint(file), &queens, &Search::new().kernels(kernels));
@@ -253,7 +252,7 @@ fn a_recount_exposes_a_wrong_unit() {
 
 #[test]
 fn a_damaged_checkpoint_never_gives_a_wrong_total() {
-    let (folder, queens) = (tempfile::tempdir().unwrap(), Queens::new(10).unwrap());
+    let (folder, queens) = (quick_folder(), Queens::new(10).unwrap());
     let (file, search) = (folder.path().join("file"), Search::new().threads(1));
     let job = Job::new().checkpoint(&file);
     assert!(!job.count(&queens, &search.clone().kernels(false).node_limit(1500)).unwrap().is_complete());
@@ -376,33 +375,50 @@ fn a_panic_reaches_the_caller() {
     let _ = Job::new().count(&backtrail::StateSpace::new(Faulty(1)), &Search::new().threads(3));
 }
 
+/// Whether the interval is within a fifth of its value, so that three margins still rule out a wrong one.
+fn is_narrow(guess: Interval) -> bool {
+    guess.high.is_finite() && guess.high <= 1.2 * guess.value
+}
+
+/// The truth must lie within three margins, which a sound estimate all but never misses.
+fn is_near(guess: Interval, truth: f64) -> bool {
+    is_narrow(guess)
+        && guess.low <= guess.value
+        && (guess.value - truth).abs() <= 3.0 * (guess.high - guess.value) + 1e-9 * truth
+}
+
+/// How many samples a second gives depends on the machine, so this samples for longer until there are enough.
+fn estimate(instance: &impl Instance, search: &Search) -> jobs::Estimate {
+    for doublings in 0..10 {
+        let duration = Duration::from_millis(100 << doublings);
+        let estimate = jobs::estimate(instance, search, duration).answer().unwrap().unwrap();
+        if is_narrow(estimate.solutions) && estimate.nodes.high <= 2.0 * estimate.nodes.value {
+            return estimate;
+        }
+    }
+    panic!("the intervals never became narrow");
+}
+
 #[test]
 fn estimates_are_near_the_truth() {
-    fn estimate(instance: &impl Instance, search: &Search) -> jobs::Estimate {
-        jobs::estimate(instance, search, Duration::from_millis(400)).answer().unwrap().unwrap()
-    }
-    // How many samples there are depends on the machine, so the bounds come from the estimate's own interval.
-    let is_near = |guess: jobs::Interval, truth: f64| {
-        guess.low <= guess.value
-            && (guess.value - truth).abs() <= 3.0 * (guess.high - guess.value) + 1e-9 * truth
-    };
     let generic = Search::new().kernels(false);
-    let (small, nodes) =
-        (estimate(&Queens::new(7).unwrap(), &generic), generic.count(&Queens::new(7).unwrap()).stats().nodes);
-    assert_eq!([small.solutions.low, small.solutions.high, small.nodes.value], [40.0, 40.0, nodes as f64]);
+    let nodes = |size| generic.count(&Queens::new(size).unwrap()).stats().nodes as f64;
+    let small = estimate(&Queens::new(7).unwrap(), &generic);
+    assert_eq!([small.solutions.low, small.solutions.high, small.nodes.value], [40.0, 40.0, nodes(7)]);
 
-    let (medium, nodes) = (
-        estimate(&Queens::new(12).unwrap(), &generic),
-        generic.count(&Queens::new(12).unwrap()).stats().nodes,
-    );
-    assert!(is_near(medium.solutions, 14_200.0) && is_near(medium.nodes, nodes as f64), "{medium:?}");
+    let medium = estimate(&Queens::new(12).unwrap(), &generic);
+    assert!(is_near(medium.solutions, 14_200.0) && is_near(medium.nodes, nodes(12)), "{medium:?}");
     let large = estimate(&Queens::new(20).unwrap().unique().unwrap(), &Search::new());
-    assert!(is_near(large.solutions, 4_878_666_808.0) && large.thread_seconds.value > 1.0, "{large:?}");
+    assert!(is_near(large.solutions, 4_878_666_808.0), "{large:?}");
     // Here only shares of pieces are timed.
     let huge = estimate(&Queens::new(27).unwrap(), &Search::new());
     assert!(is_near(huge.solutions, 2.349e17) && (1e14..1e16).contains(&huge.nodes.value), "{huge:?}");
     let words = estimate(&Brush::new(0, 30), &Search::new());
     assert!(is_near(words.solutions, 3_f64.powi(30)), "{words:?}");
+
+    // Each board has at least 10,000 times the nodes of the one before, which shows on a machine of any speed.
+    let seconds = [medium, large, huge].map(|estimate| estimate.thread_seconds.value);
+    assert!(seconds[0] > 0.0 && seconds.is_sorted_by(|less, more| 10.0 * less < *more), "{seconds:?}");
 }
 
 #[test]

@@ -7,6 +7,10 @@ use crate::support::{assert_solutions, list};
 
 /// Every arrangement of the numbers, cut short only where a finished row has the wrong sum.
 fn brute_force(left: &mut Vec<i64>, cells: &mut Vec<i64>, squares: &mut Vec<Vec<i64>>) {
+    let total: i64 = cells.iter().chain(left.iter()).sum();
+    if cells.chunks_exact(3).any(|row| 3 * row.iter().sum::<i64>() != total) {
+        return;
+    }
     let sum = |line: [usize; 3]| line.iter().map(|&cell| cells[cell]).sum::<i64>();
     if left.is_empty()
         && [[6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]]
@@ -15,9 +19,7 @@ fn brute_force(left: &mut Vec<i64>, cells: &mut Vec<i64>, squares: &mut Vec<Vec<
     {
         squares.push(cells.clone());
     }
-    for index in
-        (0..left.len()).filter(|_| cells.len() != 6 || sum([0, 1, 2]) == sum([3, 4, 5])).collect::<Vec<_>>()
-    {
+    for index in 0..left.len() {
         if index == 0 || left[index] != left[index - 1] {
             cells.push(left.remove(index));
             brute_force(left, cells, squares);

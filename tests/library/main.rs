@@ -10,6 +10,7 @@ mod jobs;
 mod lab;
 mod magic;
 mod mutation;
+mod public_data;
 mod queens;
 mod queens_variants;
 mod route;

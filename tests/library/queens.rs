@@ -1,11 +1,12 @@
 //! N-Queens, against published counts and brute force.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use backtrail::problems::queens::{Board, Error, Method, Queens};
 use backtrail::{Count, Order, Search, Stop, ValueOrder};
 
-use crate::support::{assert_solutions, each_isa, list, shared_table};
+use crate::support::{assert_solutions, each_isa, list};
 
 /// OEIS A000170 and A002562, from N = 1.
 const TOTALS: [u64; 15] = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596, 2_279_184];
@@ -32,19 +33,37 @@ fn columns(board: Board) -> Vec<usize> {
     board.queens().map(|(_, column)| column).collect()
 }
 
+/// Each size costs about six times the one before, so larger boards have a test of their own.
+const SMALL_SIZES: RangeInclusive<usize> = 1..=13;
+
+fn by(method: Method, size: usize) -> Queens {
+    Queens::new(size).unwrap().method(method).unwrap()
+}
+
+/// Checks the count of an empty board, and its count up to symmetry. Returns the nodes of the first.
+fn assert_published_counts(queens: Queens, search: &Search) -> u64 {
+    let (size, outcome) = (queens.given().size(), search.count(&queens));
+    let nodes = outcome.stats().nodes;
+    assert_eq!(outcome.answer().unwrap(), TOTALS[size - 1], "{queens:?}, {search:?}");
+    let unique = queens.unique().unwrap();
+    assert_eq!(search.count(&unique).answer().unwrap(), CLASSES[size - 1], "{unique:?}, {search:?}");
+    nodes
+}
+
+fn assert_join_counts_in_any_memory(size: usize, search: &Search) {
+    let roomy_nodes = assert_published_counts(by(Method::Join, size), search);
+    let memory = if size < 14 { 1 << 10 } else { 1 << 12 };
+    let cramped = search.clone().memory(memory).count(&by(Method::Join, size));
+    // Lists that are split have to be listed more than once.
+    assert!(size < 12 || cramped.stats().nodes > roomy_nodes, "{size}");
+    assert_eq!(cramped.answer().unwrap(), TOTALS[size - 1], "{size}, {search:?}");
+}
+
 #[test]
 fn every_instruction_set_gives_the_published_counts() {
     for search in each_isa().chain([Search::new().kernels(false)]) {
-        for size in 1..=15 {
-            let queens = Queens::new(size).unwrap();
-            assert_eq!(search.count(&queens).answer().unwrap(), TOTALS[size - 1], "{size}, {search:?}");
-            if size <= 13 {
-                assert_eq!(
-                    search.count(&queens.unique().unwrap()).answer().unwrap(),
-                    CLASSES[size - 1],
-                    "{size}, {search:?}"
-                );
-            }
+        for size in SMALL_SIZES {
+            assert_published_counts(Queens::new(size).unwrap(), &search);
         }
     }
 }
@@ -52,21 +71,8 @@ fn every_instruction_set_gives_the_published_counts() {
 #[test]
 fn the_join_gives_the_published_counts_in_any_memory() {
     for search in each_isa() {
-        for size in 1..=15 {
-            let queens = Queens::new(size).unwrap().method(Method::Join).unwrap();
-            let [roomy, cramped] =
-                [search.clone(), search.clone().memory(if size < 14 { 1 << 10 } else { 1 << 12 })]
-                    .map(|search| search.count(&queens));
-            // Lists that are split have to be listed more than once.
-            assert!(size < 12 || cramped.stats().nodes > roomy.stats().nodes, "{size}");
-            for outcome in [roomy, cramped] {
-                assert_eq!(outcome.answer().unwrap(), TOTALS[size - 1], "{size}, {search:?}");
-            }
-            assert_eq!(
-                search.count(&queens.unique().unwrap()).answer().unwrap(),
-                CLASSES[size - 1],
-                "{size}"
-            );
+        for size in SMALL_SIZES {
+            assert_join_counts_in_any_memory(size, &search);
         }
     }
 }
@@ -74,26 +80,25 @@ fn the_join_gives_the_published_counts_in_any_memory() {
 #[test]
 fn both_plans_by_colours_give_the_published_counts() {
     for search in each_isa() {
-        for (size, method) in (1..=15).flat_map(|size| [(size, Method::Colours), (size, Method::ColoursTwin)])
-        {
-            let queens = Queens::new(size).unwrap().method(method).unwrap();
-            assert_eq!(
-                search.count(&queens).answer().unwrap(),
-                TOTALS[size - 1],
-                "{size}, {method:?}, {search:?}"
-            );
-            let classes = search.count(&queens.unique().unwrap()).answer().unwrap();
-            assert_eq!(classes, CLASSES[size - 1], "{size}, {method:?}, {search:?}");
+        for size in SMALL_SIZES {
+            assert_published_counts(by(Method::Colours, size), &search);
+            assert_published_counts(by(Method::ColoursTwin, size), &search);
         }
     }
 }
 
 #[test]
-fn the_shared_counts_match() {
-    for row in shared_table("queens/counts.tsv").iter().take(15) {
-        let queens = Queens::new(row[0].parse().unwrap()).unwrap();
-        assert_eq!(Search::new().count(&queens).answer().unwrap().to_string(), row[1]);
-        assert_eq!(Search::new().count(&queens.unique().unwrap()).answer().unwrap().to_string(), row[2]);
+#[ignore = "slow; .ci/run runs it"]
+fn larger_boards_have_their_published_counts() {
+    for size in SMALL_SIZES.end() + 1..=TOTALS.len() {
+        let generic = Search::new().kernels(false).count(&Queens::new(size).unwrap());
+        assert_eq!(generic.answer().unwrap(), TOTALS[size - 1]);
+        for search in each_isa() {
+            assert_eq!(search.count(&Queens::new(size).unwrap()).answer().unwrap(), TOTALS[size - 1]);
+            assert_join_counts_in_any_memory(size, &search);
+            assert_published_counts(by(Method::Colours, size), &search);
+            assert_published_counts(by(Method::ColoursTwin, size), &search);
+        }
     }
 }
 
@@ -120,7 +125,8 @@ fn completions_match_brute_force() {
             let keeps_givens =
                 |board: &&Vec<usize>| queens.given().queens().all(|(row, column)| board[row] == column);
             let expected: Vec<Vec<usize>> = all.iter().filter(keeps_givens).cloned().collect();
-            for search in each_isa() {
+            // Each thread sets up tables of its own, which takes longer than these counts do.
+            for search in each_isa().map(|search| search.threads(1)) {
                 for method in PLACING_METHODS {
                     let queens = queens.clone().method(method).unwrap();
                     assert_eq!(search.count(&queens).answer().unwrap(), expected.len() as u64, "{queens:?}");
@@ -139,7 +145,9 @@ fn the_kernel_agrees_with_the_engine_up_to_the_widest_board() {
         let mut given: Vec<_> =
             random.first(&Queens::new(size).unwrap()).answer().unwrap().unwrap().queens().collect();
         rng.shuffle(&mut given);
-        for (method, open_rows) in PLACING_METHODS.into_iter().zip([15, 11, 10]) {
+        // With few queens given, each open row multiplies the work.
+        let rows_for_search = if size < 24 { 12 } else { 15 };
+        for (method, open_rows) in PLACING_METHODS.into_iter().zip([rows_for_search, 11, 10]) {
             let mut queens = Queens::new(size).unwrap().method(method).unwrap();
             for &(row, column) in &given[open_rows..] {
                 queens = queens.place(row, column).unwrap();

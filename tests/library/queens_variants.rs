@@ -7,7 +7,7 @@ use backtrail::jobs::{self, Job, Shard};
 use backtrail::problems::queens::{Board, Error, Method, Queens, Variant};
 use backtrail::{Count, Search, ValueOrder};
 
-use crate::support::{assert_solutions, each_isa, list, shared_table};
+use crate::support::{assert_solutions, each_isa, list};
 
 const VARIANTS: [Variant; 2] = [Variant::Toroidal, Variant::Super];
 /// OEIS A051906 and A051223, from N = 1.
@@ -75,14 +75,6 @@ fn every_instruction_set_gives_the_published_counts() {
                 assert_eq!(outcome.answer().unwrap(), expected, "{variant:?} {size}, {search:?}");
             }
         }
-    }
-}
-
-#[test]
-fn the_shared_counts_match() {
-    for row in shared_table("queens/variants.tsv") {
-        let variant = *Variant::ALL.iter().find(|variant| variant.name() == row[0]).unwrap();
-        assert_eq!(count(&Search::new(), &empty(row[1].parse().unwrap(), variant)).to_string(), row[2]);
     }
 }
 

@@ -4,7 +4,7 @@ use backtrail::graph::Graph;
 use backtrail::problems::route::{Journey, Maze};
 use backtrail::{Input, InputError, Instance, Search};
 
-use crate::support::{assert_solutions, list, shared, shared_table};
+use crate::support::{assert_solutions, list};
 
 fn brute_force(
     route: &mut Vec<usize>,
@@ -149,24 +149,6 @@ fn faults_name_their_line_and_cause() {
     for (input, line, cause) in cases {
         let error = read(input).unwrap_err();
         assert!(error.line() == line && error.message().contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn shared_mazes_have_their_published_lengths() {
-    for row in shared_table("mazes/expected.tsv") {
-        let maze = Maze::read(Input::open(shared(&format!("mazes/{}", row[0])).unwrap()).unwrap()).unwrap();
-        let shortest = maze.shortest(&Search::new()).answer().unwrap();
-        assert_eq!(
-            shortest.map_or("none".to_owned(), |route| maze.steps(&route).len().to_string()),
-            row[1],
-            "{}",
-            row[0]
-        );
-        assert_eq!(
-            Search::new().first(&maze).answer().unwrap().map(|route| maze.is_route(&route)),
-            (row[1] != "none").then_some(true)
-        );
     }
 }
 

@@ -3,7 +3,7 @@
 use backtrail::problems::sat::{Class, Cnf, Formula, Propagation};
 use backtrail::{Count, Goal, Input, Search};
 
-use crate::support::{assert_solutions, shared, shared_table, tuples};
+use crate::support::{assert_solutions, tuples};
 
 fn assignments(variables: usize) -> impl Iterator<Item = Vec<bool>> {
     tuples(2, variables).map(|bits| bits.into_iter().map(|bit| bit == 1).collect())
@@ -162,30 +162,6 @@ fn free_variables_and_independent_parts_multiply_out() {
     assert_eq!(search.count(&Cnf::new(200, [[0; 0]; 0]).unwrap()).answer().unwrap(), Count::from(2).pow(200));
     let pairs = Cnf::new(200, (1..=100).map(|variable| [variable, variable + 100])).unwrap();
     assert_eq!(search.count(&pairs).answer().unwrap(), Count::from(3).pow(100));
-}
-
-#[test]
-fn no_shared_file_gets_a_wrong_answer() {
-    for row in shared_table("sat/expected.tsv") {
-        let (cnf, _) = Cnf::read(Input::open(shared(&format!("sat/{}", row[0])).unwrap()).unwrap()).unwrap();
-        let search = Search::new().node_limit(2000);
-        if let Ok(model) = search.first(&cnf).answer() {
-            assert_eq!(
-                model.map(|model| cnf.is_satisfied_by(&model)),
-                (row[1] == "SATISFIABLE").then_some(true),
-                "{}",
-                row[0]
-            );
-        }
-        if row[2] != "-" && row[2] != "0" {
-            assert_eq!(
-                search.node_limit(100_000).count(&cnf).answer().unwrap().to_string(),
-                row[2],
-                "{}",
-                row[0]
-            );
-        }
-    }
 }
 
 #[test]

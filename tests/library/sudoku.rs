@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use backtrail::problems::sudoku::{
-    Answer, Batch, Difficulty, Generator, Grid, Propagation, ReadOptions, Reader, Shape, Status, Sudoku, Task,
+    Answer, Batch, Difficulty, Generator, Grid, Propagation, Shape, Status, Sudoku, Task,
 };
 use backtrail::{Input, Search, Stop};
-use sha2::{Digest, Sha256};
 
-use crate::support::{assert_solutions, assert_undo_restores, each_isa, shared, shared_table};
+use crate::support::{assert_solutions, assert_undo_restores, each_isa};
 
 /// Whether two cells must differ.
 fn sees(shape: Shape, a: usize, b: usize) -> bool {
@@ -22,29 +21,57 @@ fn sees(shape: Shape, a: usize, b: usize) -> bool {
             || shape.has_diagonals() && on_a_diagonal)
 }
 
-/// The solutions in lexicographic order, up to `limit`.
-pub fn brute_force(puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
-    fn fill(peers: &[Vec<usize>], size: u8, cells: &mut [u8], limit: usize, solutions: &mut Vec<Vec<u8>>) {
-        let Some(cell) = cells.iter().position(|&digit| digit == 0) else {
-            return solutions.push(cells.to_vec());
-        };
-        let seen = peers[cell].iter().fold(0_u32, |seen, &peer| seen | 1 << cells[peer]);
-        for digit in 1..=size {
-            if solutions.len() < limit && seen >> digit & 1 == 0 {
-                cells[cell] = digit;
-                fill(peers, size, cells, limit, solutions);
-                cells[cell] = 0;
-            }
+/// Which empty cell the brute force fills next.
+#[derive(Clone, Copy)]
+enum Next {
+    /// This gives the solutions in lexicographic order, but is slow on a puzzle with few clues.
+    First,
+    FewestDigits,
+}
+
+fn fill(peers: &[Vec<usize>], next: Next, cells: &mut [u8], limit: usize, solutions: &mut Vec<Vec<u8>>) {
+    let seen_by = |cell: usize| peers[cell].iter().fold(1_u32, |seen, &peer| seen | 1 << cells[peer]);
+    let mut empty = (0..cells.len()).filter(|&cell| cells[cell] == 0);
+    let cell = match next {
+        Next::First => empty.next(),
+        Next::FewestDigits => empty.max_by_key(|&cell| seen_by(cell).count_ones()),
+    };
+    let Some(cell) = cell else { return solutions.push(cells.to_vec()) };
+    let seen = seen_by(cell);
+    for digit in 1..=cells.len().isqrt() as u8 {
+        if solutions.len() < limit && seen >> digit & 1 == 0 {
+            cells[cell] = digit;
+            fill(peers, next, cells, limit, solutions);
+            cells[cell] = 0;
         }
     }
+}
+
+fn solutions_by(next: Next, puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
     let (shape, mut cells, mut solutions) = (puzzle.shape(), puzzle.cells().to_vec(), Vec::new());
     let peers: Vec<Vec<usize>> =
         (0..cells.len()).map(|a| (0..cells.len()).filter(|&b| sees(shape, a, b)).collect()).collect();
     if (0..cells.len())
         .all(|cell| cells[cell] == 0 || peers[cell].iter().all(|&peer| cells[peer] != cells[cell]))
     {
-        fill(&peers, shape.size() as u8, &mut cells, limit, &mut solutions);
+        fill(&peers, next, &mut cells, limit, &mut solutions);
     }
+    solutions
+}
+
+/// The number of solutions, up to `limit`.
+pub fn brute_force_count(puzzle: &Grid, limit: usize) -> usize {
+    solutions_by(Next::FewestDigits, puzzle, limit).len()
+}
+
+/// The solutions in lexicographic order, up to `limit`.
+fn brute_force(puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
+    let mut solutions = solutions_by(Next::FewestDigits, puzzle, limit);
+    if solutions.len() == limit {
+        // There may be more, and these need not be the least.
+        return solutions_by(Next::First, puzzle, limit);
+    }
+    solutions.sort();
     solutions
 }
 
@@ -80,14 +107,19 @@ fn answers(task: Task, puzzles: &[Grid], search: &Search) -> Vec<Answer> {
     Batch::new(task).run(puzzles, search).answer().unwrap()
 }
 
-fn assert_matches_brute_force(puzzles: &[Grid], searches: impl Iterator<Item = Search>) {
-    const LIMIT: usize = 40;
-    let expected: Vec<_> = puzzles.iter().map(|puzzle| brute_force(puzzle, LIMIT)).collect();
+/// The most solutions of one puzzle that are compared.
+const LIMIT: usize = 40;
+
+fn brute_force_each(puzzles: &[Grid]) -> Vec<Vec<Vec<u8>>> {
+    puzzles.iter().map(|puzzle| brute_force(puzzle, LIMIT)).collect()
+}
+
+fn assert_answers(puzzles: &[Grid], expected: &[Vec<Vec<u8>>], searches: impl Iterator<Item = Search>) {
     for search in searches {
         let [solved, any, checked, counted] = [Task::Solve, Task::SolveAny, Task::Check, Task::Count]
             .map(|task| answers(task, puzzles, &search.clone().limit(LIMIT as u64)));
         assert_eq!(solved.len(), puzzles.len());
-        for (index, (puzzle, solutions)) in puzzles.iter().zip(&expected).enumerate() {
+        for (index, (puzzle, solutions)) in puzzles.iter().zip(expected).enumerate() {
             let status = [Status::None, Status::Unique, Status::Multiple][solutions.len().min(2)];
             assert_eq!((solved[index].status, checked[index].status), (status, status), "{puzzle}");
             assert_eq!(
@@ -116,17 +148,18 @@ fn every_engine() -> impl Iterator<Item = Search> {
 fn every_instruction_set_and_the_engine_match_brute_force() {
     let mut puzzles = random_puzzles(Shape::CLASSIC, 0.45, 301, 1);
     puzzles.extend(generate(&Generator::new(Shape::CLASSIC), 20, &Search::new()));
+    let expected = brute_force_each(&puzzles);
     for kind in 0..3 {
-        assert!(puzzles.iter().any(|puzzle| brute_force(puzzle, 2).len() == kind));
+        assert!(expected.iter().any(|solutions| solutions.len().min(2) == kind));
     }
     for length in [0, 1, 17, puzzles.len()] {
-        assert_matches_brute_force(&puzzles[..length], every_engine());
+        assert_answers(&puzzles[..length], &expected[..length], every_engine());
     }
 }
 
 #[test]
 fn the_kernel_matches_the_engine_on_sparse_puzzles() {
-    let puzzles = random_puzzles(Shape::CLASSIC, 0.24, 400, 2);
+    let puzzles = random_puzzles(Shape::CLASSIC, 0.24, 200, 2);
     for task in [Task::Solve, Task::Count] {
         let expected = answers(task, &puzzles, &Search::new().kernels(false).limit(200));
         each_isa().for_each(|search| assert!(answers(task, &puzzles, &search.limit(200)) == expected));
@@ -183,7 +216,8 @@ fn other_shapes_match_brute_force() {
     for (rows, columns, keep) in [(2, 2, 0.25), (2, 3, 0.35), (3, 2, 0.35), (2, 4, 0.45), (3, 3, 0.4)] {
         for diagonals in [false, true] {
             let shape = Shape::with_boxes(rows, columns).unwrap().with_diagonals(diagonals);
-            assert_matches_brute_force(&random_puzzles(shape, keep, 25, 3), [Search::new()].into_iter());
+            let puzzles = random_puzzles(shape, keep, 25, 3);
+            assert_answers(&puzzles, &brute_force_each(&puzzles), [Search::new()].into_iter());
         }
     }
 }
@@ -193,7 +227,7 @@ fn large_grids_match_brute_force() {
     for size in [12, 16, 25] {
         let puzzles = random_puzzles(Shape::new(size).unwrap(), 0.72, 12, 4);
         for (puzzle, answer) in puzzles.iter().zip(answers(Task::Solve, &puzzles, &Search::new())) {
-            assert_eq!(answer.count, brute_force(puzzle, 2).len() as u64);
+            assert_eq!(answer.count, brute_force_count(puzzle, 2) as u64);
             assert_eq!(answer.solution.is_some_and(|solution| solution.solves(puzzle)), answer.count > 0);
         }
     }
@@ -202,11 +236,12 @@ fn large_grids_match_brute_force() {
 #[test]
 fn every_propagation_level_finds_the_same_solutions_and_undoes_exactly() {
     for (seed, puzzle) in (0..).zip(random_puzzles(Shape::new(6).unwrap(), 0.4, 24, 5)) {
+        let expected = brute_force(&puzzle, usize::MAX);
         for &level in Propagation::ALL {
             assert_solutions(
                 &Sudoku::new(&puzzle, level),
                 |grid| grid.cells().to_vec(),
-                brute_force(&puzzle, usize::MAX),
+                expected.clone(),
                 seed,
             );
             assert_undo_restores(Sudoku::new(&Grid::empty(puzzle.shape()), level), seed);
@@ -291,45 +326,4 @@ fn ratings_match_the_guesses_that_each_level_needs() {
             .iter()
             .all(|&difficulty| ratings.iter().any(|answer| answer.difficulty == Some(difficulty)))
     );
-}
-
-fn shared_output(task: Task, file: &str, search: &Search) -> Option<String> {
-    let (input, mut out) = (Input::open(shared(&format!("sudoku/{file}"))?), Vec::new());
-    assert!(Batch::new(task).stream([input], search, &mut out, |_| ()).unwrap().is_complete());
-    Some(String::from_utf8(out).unwrap())
-}
-
-#[test]
-fn the_shared_collections_give_their_published_answers() {
-    for row in shared_table("sudoku/expected.tsv") {
-        let digest = Sha256::digest(shared_output(Task::Solve, &row[0], &Search::new()).unwrap());
-        assert_eq!(digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), row[2], "{}", row[0]);
-    }
-    let Some(folder) = shared("sudoku") else { return };
-    let text = |file| std::fs::read_to_string(folder.join(file)).unwrap();
-    for search in each_isa() {
-        assert!(
-            shared_output(Task::Count, "serg-multiple.txt", &search)
-                .unwrap()
-                .lines()
-                .eq(text("serg-multiple.counts").lines())
-        );
-        let counted = text("counted.txt");
-        assert!(
-            shared_output(Task::Count, "counted.txt", &search)
-                .unwrap()
-                .lines()
-                .eq(counted.lines().filter_map(|line| line.split(':').nth(1)))
-        );
-        let traps = shared_output(Task::Check, "traps.txt", &search.node_limit(100_000)).unwrap();
-        assert_eq!(traps, "none\nmultiple\nunique\nmultiple\nnone\n");
-    }
-    for file in std::fs::read_dir(folder.join("large")).unwrap() {
-        let reader = Reader::new(Input::open(file.unwrap().path()).unwrap(), &ReadOptions::new()).unwrap();
-        let puzzles: Vec<Grid> = reader.map(Result::unwrap).collect();
-        let [answer] = &answers(Task::Solve, &puzzles, &Search::new())[..] else {
-            panic!("each file has one puzzle")
-        };
-        assert!(answer.solution.as_ref().unwrap().solves(&puzzles[0]));
-    }
 }

@@ -156,11 +156,16 @@ fn samples(size: usize, count: usize, seed: u64) -> Vec<Grid> {
     let is_fair = |puzzle: &Grid| {
         puzzle.clash().is_none() && puzzle.cells().contains(&0) && puzzle.cells().contains(&(size as u8))
     };
-    random_puzzles(Shape::new(size).unwrap(), 0.45, 3 * count as u64 + 9, seed)
-        .into_iter()
-        .filter(is_fair)
-        .take(count)
-        .collect()
+    // Large grids are slow to make, so more are made only if too few were fair.
+    let mut made = count as u64 + 2;
+    loop {
+        let puzzles = random_puzzles(Shape::new(size).unwrap(), 0.45, made, seed);
+        let fair: Vec<Grid> = puzzles.into_iter().filter(is_fair).take(count).collect();
+        if fair.len() == count {
+            return fair;
+        }
+        made *= 2;
+    }
 }
 
 fn assert_no_failures(failures: &[String]) {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use backtrail::Search;
 use backtrail::problems::sudoku::{Batch, Difficulty, Generator, Grid, Shape, Status, Symmetry, Task};
 
-use crate::sudoku::{brute_force, generate};
+use crate::sudoku::{brute_force_count, generate};
 use crate::support::each_isa;
 
 #[test]
@@ -18,12 +18,12 @@ fn puzzles_are_unique_and_minimal() {
     ];
     for shape in shapes {
         for puzzle in generate(&Generator::new(shape), 4, &Search::new()) {
-            assert_eq!(brute_force(&puzzle, 2).len(), 1);
+            assert_eq!(brute_force_count(&puzzle, 2), 1);
             for clue in (0..shape.cells()).filter(|&cell| puzzle.cells()[cell] != 0) {
                 let mut cells = puzzle.cells().to_vec();
                 cells[clue] = 0;
                 assert_eq!(
-                    brute_force(&Grid::new(shape, &cells).unwrap(), 2).len(),
+                    brute_force_count(&Grid::new(shape, &cells).unwrap(), 2),
                     2,
                     "{puzzle} can spare cell {clue}"
                 );
@@ -61,7 +61,7 @@ fn clues_follow_the_symmetry_and_the_count() {
         for puzzle in
             generate(&Generator::new(Shape::CLASSIC).symmetry(symmetry).clues(32), 5, &Search::new())
         {
-            assert_eq!((puzzle.clues(), brute_force(&puzzle, 2).len()), (32, 1));
+            assert_eq!((puzzle.clues(), brute_force_count(&puzzle, 2)), (32, 1));
             let is_clue = |(row, column): (usize, usize)| puzzle.cells()[9 * row + column] != 0;
             assert!((0..81).all(|cell| is_clue((cell / 9, cell % 9)) == is_clue(image(cell / 9, cell % 9))));
         }

@@ -2,22 +2,17 @@
 
 use std::fmt::Debug;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use backtrail::bits::Values;
 use backtrail::jobs::Job;
-use backtrail::{Goal, Instance, Isa, Order, Problem, Restarts, Search, ValueOrder};
+use backtrail::{Count, Goal, Instance, Isa, Order, Problem, Restarts, Search, ValueOrder};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tempfile::TempDir;
 
-/// A file of the public data that may lie beside the project. Tests that need one pass without it.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path);
-    path.exists().then_some(path)
-}
-
-/// The rows of a shared table, without its header; none if it is absent.
-pub fn shared_table(path: &str) -> Vec<Vec<String>> {
-    let text = shared(path).map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
-    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+/// A temporary folder for a test that saves hundreds of times. Each save waits for the disk, so it is in memory if
+/// the system offers that.
+pub fn quick_folder() -> TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
 }
 
 /// One search for each instruction set that this CPU has.
@@ -36,48 +31,56 @@ pub fn list<I: Instance>(search: &Search, instance: &I) -> Vec<I::Solution> {
 }
 
 /// Checks every goal against the `expected` solutions, on one thread and several, under heuristics that `seed` picks.
-pub fn assert_solutions<I: Instance, K: Ord + Debug>(
+pub fn assert_solutions<I: Instance, K: Ord + Debug + Send + Sync>(
     instance: &I,
-    key: impl Fn(I::Solution) -> K,
+    key: impl Fn(I::Solution) -> K + Sync,
     mut expected: Vec<K>,
     seed: u64,
 ) {
+    thread_local! {
+        /// On a machine with fewer cores, each search would otherwise start threads of its own.
+        static POOL: ThreadPool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    }
     expected.sort();
     let mut rng = fastrand::Rng::with_seed(seed);
-    let odd = Search::new()
+    let mut odd = Search::new()
         .seed(seed)
         .order(*rng.choice(Order::ALL).unwrap())
         .values(*rng.choice(ValueOrder::ALL).unwrap());
-    let odd = rng
-        .choice(Restarts::ALL)
-        .filter(|_| seed.is_multiple_of(3))
-        .copied()
-        .into_iter()
-        .fold(odd, Search::restarts);
-    for search in [Search::new(), odd] {
-        let firsts = [1, 3].map(|threads| {
-            let search = search.clone().threads(threads);
-            let mut listed: Vec<K> = list(&search, instance).into_iter().map(&key).collect();
-            listed.sort();
-            assert_eq!(listed, expected, "seed {seed}, {search:?}");
-            assert_eq!(
-                search.count(instance).answer().unwrap(),
-                expected.len() as u64,
-                "seed {seed}, {search:?}"
-            );
-            let in_units = Job::new().count(instance, &search).unwrap().answer().unwrap();
-            assert_eq!(in_units.total(), Some(&(expected.len() as u64).into()), "seed {seed}, {search:?}");
-            [search.any(instance), search.first(instance)].map(|outcome| {
-                let found = outcome.answer().unwrap().map(&key);
-                assert!(
-                    found.as_ref().map_or(expected.is_empty(), |found| expected.contains(found)),
-                    "seed {seed}: {found:?}"
-                );
-                found
-            })
-        });
-        assert_eq!(firsts[0][1], firsts[1][1], "seed {seed}: `first` depends on the threads");
+    if seed.is_multiple_of(3) {
+        odd = odd.restarts(*rng.choice(Restarts::ALL).unwrap());
     }
+    for search in [Search::new(), odd] {
+        let check = |threads| assert_goals(instance, &key, &expected, &search.clone().threads(threads), seed);
+        let (alone, shared) = (check(1), POOL.with(|pool| pool.install(|| check(3))));
+        assert_eq!(alone, shared, "seed {seed}: `first` depends on the threads");
+    }
+}
+
+/// Checks every goal of one search against the sorted `expected` solutions. Returns its first solution.
+fn assert_goals<I: Instance, K: Ord + Debug>(
+    instance: &I,
+    key: &impl Fn(I::Solution) -> K,
+    expected: &[K],
+    search: &Search,
+    seed: u64,
+) -> Option<K> {
+    let mut listed: Vec<K> = list(search, instance).into_iter().map(key).collect();
+    listed.sort();
+    assert_eq!(listed, expected, "seed {seed}, {search:?}");
+
+    let total = Count::from(expected.len() as u64);
+    assert_eq!(search.count(instance).answer().unwrap(), total, "seed {seed}, {search:?}");
+    let in_units = Job::new().count(instance, search).unwrap().answer().unwrap();
+    assert_eq!(in_units.total(), Some(&total), "seed {seed}, {search:?}");
+
+    let any = search.any(instance).answer().unwrap().map(key);
+    let first = search.first(instance).answer().unwrap().map(key);
+    for found in [&any, &first] {
+        let is_right = found.as_ref().map_or(expected.is_empty(), |found| expected.contains(found));
+        assert!(is_right, "seed {seed}: {found:?}");
+    }
+    first
 }
 
 /// Wanders through a problem's tree, and checks that each undo brings back exactly the open aspects and their values.

@@ -1,0 +1,147 @@
+//! Public inputs with published answers. They are not part of the project, and are looked for in `../shared/data`.
+//! `.ci/run` runs these tests if that folder is there: `cargo test --test library -- --ignored public_data::`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use backtrail::graph::Graph;
+use backtrail::problems::colouring::{chromatic_number, is_proper};
+use backtrail::problems::queens::{Queens, Variant};
+use backtrail::problems::route::Maze;
+use backtrail::problems::sat::Cnf;
+use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Reader, Task};
+use backtrail::{Input, Search};
+use sha2::{Digest, Sha256};
+
+use crate::support::each_isa;
+
+/// How many of the SAT files one thread decides within the test's node limit. A change may only raise it.
+const LEAST_SAT_FILES_DECIDED: usize = 28;
+
+fn locate(name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
+    assert!(path.exists(), "this test needs {}", path.display());
+    path
+}
+
+fn open(name: &str) -> Input {
+    Input::open(locate(name)).unwrap()
+}
+
+fn text(name: &str) -> String {
+    fs::read_to_string(locate(name)).unwrap()
+}
+
+/// The rows of a table, without its header.
+fn table(name: &str) -> Vec<Vec<String>> {
+    let rows: Vec<_> =
+        text(name).lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect();
+    assert!(!rows.is_empty(), "{name} has no rows");
+    rows
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_bounds_on_graphs_hold_their_published_optima() {
+    for row in table("colouring/expected.tsv") {
+        let (graph, warnings) = Graph::read(open(&format!("colouring/{}", row[0])), None, false).unwrap();
+        assert_eq!(warnings.len(), usize::from(row[0] == "homer.col"), "{warnings:?}");
+        let outcome = chromatic_number(&graph, &Search::new().node_limit(10_000)).unwrap();
+        let bounds = outcome.so_far();
+        assert!((bounds.at_least..=bounds.at_most).contains(&row[1].parse().unwrap()), "{}", row[0]);
+        assert!(is_proper(&graph, &bounds.colouring, bounds.at_most));
+        assert_eq!(outcome.is_complete(), bounds.at_least == bounds.at_most);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn queens_have_their_published_counts() {
+    let count = |queens: &Queens| Search::new().count(queens).answer().unwrap().to_string();
+    for row in table("queens/counts.tsv").iter().take(15) {
+        let queens = Queens::new(row[0].parse().unwrap()).unwrap();
+        assert_eq!(count(&queens), row[1]);
+        assert_eq!(count(&queens.unique().unwrap()), row[2]);
+    }
+    for row in table("queens/variants.tsv") {
+        let variant = *Variant::ALL.iter().find(|variant| variant.name() == row[0]).unwrap();
+        assert_eq!(count(&Queens::new(row[1].parse().unwrap()).unwrap().variant(variant).unwrap()), row[2]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn mazes_have_their_published_lengths() {
+    for row in table("mazes/expected.tsv") {
+        let (name, length) = (&row[0], &row[1]);
+        let maze = Maze::read(open(&format!("mazes/{name}"))).unwrap();
+        let shortest = maze.shortest(&Search::new()).answer().unwrap();
+        let found = shortest.map_or("none".to_owned(), |route| maze.steps(&route).len().to_string());
+        assert_eq!(&found, length, "{name}");
+        let first = Search::new().first(&maze).answer().unwrap();
+        assert_eq!(first.map(|route| maze.is_route(&route)), (length != "none").then_some(true), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn most_sat_files_are_decided_and_none_wrongly() {
+    let mut decided = 0;
+    for row in table("sat/expected.tsv") {
+        let (name, verdict, models) = (&row[0], &row[1], &row[2]);
+        let (cnf, _) = Cnf::read(open(&format!("sat/{name}"))).unwrap();
+        // On one thread, the same files fit the node limit in every run.
+        if let Ok(model) = Search::new().threads(1).node_limit(2000).first(&cnf).answer() {
+            let is_model = model.map(|model| cnf.is_satisfied_by(&model));
+            assert_eq!(is_model, (verdict == "SATISFIABLE").then_some(true), "{name}");
+            decided += 1;
+        }
+        if models != "-" && models != "0" {
+            let count = Search::new().node_limit(100_000).count(&cnf).answer().unwrap();
+            assert_eq!(&count.to_string(), models, "{name}");
+        }
+    }
+    assert!(decided >= LEAST_SAT_FILES_DECIDED, "only {decided} files were decided");
+}
+
+fn sudoku_output(task: Task, file: &str, search: &Search) -> String {
+    let (input, mut out) = (open(&format!("sudoku/{file}")), Vec::new());
+    assert!(Batch::new(task).stream([Ok(input)], search, &mut out, |_| ()).unwrap().is_complete());
+    String::from_utf8(out).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn sudoku_collections_have_their_published_solutions() {
+    for row in table("sudoku/expected.tsv") {
+        let digest = Sha256::digest(sudoku_output(Task::Solve, &row[0], &Search::new()));
+        assert_eq!(digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), row[2], "{}", row[0]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn sudoku_collections_have_their_published_counts() {
+    let (multiple, counted) = (text("sudoku/serg-multiple.counts"), text("sudoku/counted.txt"));
+    for search in each_isa() {
+        assert!(sudoku_output(Task::Count, "serg-multiple.txt", &search).lines().eq(multiple.lines()));
+        let counts = counted.lines().filter_map(|line| line.split(':').nth(1));
+        assert!(sudoku_output(Task::Count, "counted.txt", &search).lines().eq(counts));
+        let traps = sudoku_output(Task::Check, "traps.txt", &search.node_limit(100_000));
+        assert_eq!(traps, "none\nmultiple\nunique\nmultiple\nnone\n");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn large_sudokus_are_solved() {
+    let files: Vec<_> = fs::read_dir(locate("sudoku/large")).unwrap().collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let reader = Reader::new(Input::open(file.unwrap().path()).unwrap(), &ReadOptions::new()).unwrap();
+        let puzzles: Vec<Grid> = reader.map(Result::unwrap).collect();
+        let answers = Batch::new(Task::Solve).run(&puzzles, &Search::new()).answer().unwrap();
+        let [answer] = &answers[..] else { panic!("each file has one puzzle") };
+        assert!(answer.solution.as_ref().unwrap().solves(&puzzles[0]));
+    }
+}
