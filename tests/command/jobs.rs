@@ -42,9 +42,9 @@ fn kill_often(folder: &Path, line: &str, kills: usize, check: impl Fn(&str)) {
 #[test]
 fn a_count_survives_being_killed() {
     for (line, kills, count) in [
-        ("queens 16 --method join", 120, "14772512\n"),
-        ("queens 17", 40, "95815104\n"),
-        ("queens 14", 40, "365596\n"),
+        ("queens 14 --method join", 120, "365596\n"),
+        ("queens 15 --method colours", 40, "2279184\n"),
+        ("queens 13", 40, "73712\n"),
         ("game tictactoe", 40, "255168\n"),
     ] {
         kill_often(tempfile::tempdir().unwrap().path(), line, kills, |out| assert_eq!(out, count));

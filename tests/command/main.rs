@@ -9,3 +9,5 @@ mod queens;
 mod stopping;
 mod sudoku;
 mod support;
+#[cfg(unix)]
+mod watch;

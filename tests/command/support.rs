@@ -1,6 +1,6 @@
 //! Running the binary.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -35,12 +35,14 @@ impl Ran {
 }
 
 pub fn run_with(folder: &Path, arguments: &[&str], stdin: impl Into<Vec<u8>>) -> Ran {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_backtrail"));
-
-    let output =
-        command.current_dir(folder).args(arguments).write_stdin(stdin).timeout(HANG).output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ran { code: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+    let mut running =
+        Running::of(Command::new(env!("CARGO_BIN_EXE_backtrail")).current_dir(folder).args(arguments));
+    let (mut pipe, bytes) = (running.take_stdin(), stdin.into());
+    std::thread::scope(|scope| {
+        // A command may end without reading its input, and the write then fails.
+        scope.spawn(move || pipe.write_all(&bytes));
+        running.finish()
+    })
 }
 
 /// Runs a command line, whose arguments have no spaces in them, in `folder`.
@@ -62,7 +64,7 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
         assert!(started.elapsed() < HANG, "it never happened");
-        std::thread::sleep(Duration::from_millis(2));
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -80,6 +82,14 @@ impl Running {
 
     pub fn of(command: &mut Command) -> Self {
         Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Runs a command line with a terminal in place of the pipes.
+    #[cfg(unix)]
+    pub fn on_terminal(terminal: &std::fs::File, line: &str) -> Self {
+        let stream = || terminal.try_clone().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_backtrail"));
+        Self(command.args(line.split(' ')).stdin(stream()).stdout(stream()).stderr(stream()).spawn().unwrap())
     }
 
     pub fn take_stdin(&mut self) -> ChildStdin {
@@ -111,7 +121,13 @@ impl Running {
     /// Reads the rest of its output, and waits for it, with stdin still open. The code is -1 if it was killed.
     pub fn finish(mut self) -> Ran {
         fn drain(pipe: Option<impl Read + Send + 'static>) -> std::thread::JoinHandle<String> {
-            std::thread::spawn(|| pipe.map_or(String::new(), |pipe| std::io::read_to_string(pipe).unwrap()))
+            std::thread::spawn(|| {
+                let mut bytes = Vec::new();
+                if let Some(mut pipe) = pipe {
+                    pipe.read_to_end(&mut bytes).unwrap();
+                }
+                String::from_utf8_lossy(&bytes).into_owned()
+            })
         }
         let (out, err) = (drain(self.0.stdout.take()), drain(self.0.stderr.take()));
         wait_until(|| self.has_ended());
