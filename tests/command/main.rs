@@ -6,6 +6,7 @@ mod jobs;
 mod lab;
 mod problems;
 mod queens;
+mod released;
 mod stopping;
 mod sudoku;
 mod support;
