@@ -1,4 +1,4 @@
-//! Micro-benchmarks on one thread, for telling whether a change helps: `cargo bench --bench criterion`.
+//! Micro-benchmarks on one thread, for telling whether a change helps: `cargo bench --features criterion --bench criterion`.
 
 use std::ops::ControlFlow;
 

@@ -103,7 +103,7 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     let read = |tail: &[u8]| Cover::read(Input::from_bytes("test", [padding.as_bytes(), tail].concat()));
     let (cover, _) = read(b"| Jos\xe9\na\na\n").unwrap();
     assert_eq!(crate::support::list(&Search::new(), &cover).len(), 1);
-    assert!(read(b"Jos\xe9\nJos\xe8\n").unwrap_err().message().contains("--encoding"));
+    assert!(read(b"Jos\xe9\nJos\xe8\n").unwrap_err().message().contains(".encoding("));
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn faults_name_their_line_and_cause() {
         ("p edge 2 1\ne 1\n", Some(2), "not an edge"),
         ("e 1 2\n", Some(1), "before the header"),
         ("p cnf 2 1\n1 2 0\n", Some(1), "p edge"),
-        ("1 2 3\n2 3 1\n", Some(1), "--input-format"),
+        ("1 2 3\n2 3 1\n", Some(1), ".format("),
         ("a,b\n\"c,d\n", Some(2), "never closed"),
         ("graph g {\na -- b\n}\n", Some(1), "DOT"),
         ("# nothing\n", None, "no graph"),
@@ -156,12 +156,12 @@ fn json_and_graph6_may_have_very_long_lines() {
 #[test]
 fn two_readings_that_differ_are_decided_by_a_flag() {
     let cases = [
-        ("4 2\n1 2\n2 3\n", "--input-format counted", GraphFormat::Counted, "1-2,2-3,4"),
-        ("4 2\n1 2\n2 3\n", "--input-format edges", GraphFormat::Edges, "1-2,2-3,2-4"),
-        ("3 2\n1 2 7\n2 3 8\n", "--input-format counted", GraphFormat::Counted, "1-2,2-3"),
-        ("a,b,road\nb,c,rail\n", "--columns", GraphFormat::Edges, "a-b,b-c"),
-        ("a b\na c d\n", "--input-format adjacency", GraphFormat::Adjacency, "a-b,a-c,a-d"),
-        ("4 0 2\n0 4 0\n2 0 4\n", "--input-format", GraphFormat::Matrix, "1-3,2"),
+        ("4 2\n1 2\n2 3\n", ".format(counted)", GraphFormat::Counted, "1-2,2-3,4"),
+        ("4 2\n1 2\n2 3\n", ".format(edges)", GraphFormat::Edges, "1-2,2-3,2-4"),
+        ("3 2\n1 2 7\n2 3 8\n", ".format(counted)", GraphFormat::Counted, "1-2,2-3"),
+        ("a,b,road\nb,c,rail\n", ".columns(", GraphFormat::Edges, "a-b,b-c"),
+        ("a b\na c d\n", ".format(adjacency)", GraphFormat::Adjacency, "a-b,a-c,a-d"),
+        ("4 0 2\n0 4 0\n2 0 4\n", ".format(", GraphFormat::Matrix, "1-3,2"),
     ];
     for (text, flag, format, graph) in cases {
         let error = read(text, None).unwrap_err();
@@ -187,8 +187,8 @@ fn what_is_not_read_is_refused_by_name() {
         ("[[1, 2], [2,", "whole"),
         ("{\"source\": [1], \"target\": [2]}", "orient='records'"),
         ("{\"nodes\": [1], \"links\": [[1, 2]]}", "not among the nodes"),
-        ("code,name,other_code,other_name,id\nA,Aa,B,Bb,1\nB,Bb,C,Cc,2\n", "--columns"),
-        ("0,a,b,1\n1,b,c,0\n", "--columns"),
+        ("code,name,other_code,other_name,id\nA,Aa,B,Bb,1\nB,Bb,C,Cc,2\n", ".columns("),
+        ("0,a,b,1\n1,b,c,0\n", ".columns("),
         ("id,from,to\n1,Korea, South,Japan\n", "4 cells"),
         ("Gate #A,Hall\n", "comment or part of a name"),
         ("(0, 0) (0, 1)\n", "bracket"),
@@ -212,7 +212,7 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     assert_eq!(read("p edge 3 2\ne 1 2\n", b"c Jos\xe9\ne 2 3\n"), path);
     assert_eq!(read("1 2\n", b"# Jos\xe9\n2 3\n"), path);
     let error = read("a b\n", b"c Jos\xe9\n").unwrap_err();
-    assert!(error.line() == Some((1 << 17) + 2) && error.message().contains("--encoding"), "{error}");
+    assert!(error.line() == Some((1 << 17) + 2) && error.message().contains(".encoding("), "{error}");
 }
 
 fn warnings(text: &str) -> Vec<InputError> {
@@ -266,10 +266,10 @@ fn a_guess_about_a_row_gets_one_warning() {
 
 #[test]
 fn the_flag_that_a_refusal_names_gives_the_graph() {
-    let edges = || ("--input-format edges", ReadOptions::new().format(GraphFormat::Edges));
-    let lists = || ("--input-format adjacency", ReadOptions::new().format(GraphFormat::Adjacency));
-    let counted = ("--input-format counted", ReadOptions::new().format(GraphFormat::Counted));
-    let columns = |from, to| ("--columns", ReadOptions::new().columns(from, to));
+    let edges = || (".format(edges)", ReadOptions::new().format(GraphFormat::Edges));
+    let lists = || (".format(adjacency)", ReadOptions::new().format(GraphFormat::Adjacency));
+    let counted = (".format(counted)", ReadOptions::new().format(GraphFormat::Counted));
+    let columns = |from, to| (".columns(", ReadOptions::new().columns(from, to));
     let cases = [
         ("Room 1,Room 2\nHall,Attic\n", edges(), "Attic-Hall,Room 1-Room 2"),
         ("Room 1,Room 2\nHall,Attic\n", columns("Room 1", "Room 2"), "Attic-Hall"),

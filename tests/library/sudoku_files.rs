@@ -352,7 +352,7 @@ fn a_sheet_with_margins_gives_its_puzzles_or_asks_for_the_first_cell() {
         let found = read(&text, &ReadOptions::new());
         if found != expected {
             let asks = |found: &Result<_, InputError>| {
-                found.as_ref().is_err_and(|error| error.message().contains("--first-cell"))
+                found.as_ref().is_err_and(|error| error.message().contains(".first_cell("))
             };
             assert!(found.iter().all(asks), "case {case}:\n{text}{found:?}");
             let found = read(&text, &ReadOptions::new().first_cell(1 + top + usize::from(title), 1 + left));
@@ -466,7 +466,7 @@ fn a_sheet_saved_without_its_empty_last_row_or_column_needs_the_first_cell() {
     for (text, puzzle, (row, column)) in [(below_margin, no_row, (2, 1)), (beside_margin, no_column, (1, 2))]
     {
         let error = read(&text, &ReadOptions::new()).remove(0).unwrap_err();
-        assert!(error.message().contains("--first-cell"), "{error}");
+        assert!(error.message().contains(".first_cell("), "{error}");
         assert_eq!(read(&text, &ReadOptions::new().first_cell(row, column)), [Ok(puzzle)]);
     }
 }

@@ -94,7 +94,7 @@ fn requests_that_cannot_be_met_end() {
     assert!(
         refusal(Generator::new(Shape::CLASSIC).clues(30).symmetry(Symmetry::Rotate90)).contains("symmetry")
     );
-    assert!(refusal(Generator::new(Shape::new(25).unwrap())).contains("--clues"));
+    assert!(refusal(Generator::new(Shape::new(25).unwrap())).contains(".clues("));
     assert!(
         refusal(Generator::new(Shape::new(4).unwrap()).clues(15).difficulty(Difficulty::Guessing))
             .contains("gave up")
