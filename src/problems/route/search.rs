@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use bitvec::bitvec;
+use fixedbitset::FixedBitSet;
 
 use super::network::Network;
 use super::simple_paths::SimplePaths;
@@ -24,8 +24,8 @@ pub(super) fn one_route(network: &impl Network, run: &Run, goal: Goal) -> Outcom
 /// The route that backtracking would find first. A place that once led nowhere never will, so none is entered twice.
 fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
     let mut ticker = Ticker::new(run);
-    let mut is_seen = bitvec![0; network.places()];
-    is_seen.set(network.start(), true);
+    let mut is_seen = FixedBitSet::with_capacity(network.places());
+    is_seen.insert(network.start());
     // Each place on the route, and how many of its successors have been looked at.
     let mut route = vec![(network.start() as u32, 0_u32)];
     while let Some((place, tried)) = route.last_mut() {
@@ -34,7 +34,7 @@ fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, 
             return Ok(Some(route.into_iter().map(|(place, _)| place as usize).collect()));
         }
         let untried = network.successors(*place as usize).skip(*tried as usize);
-        match untried.enumerate().find(|&(_, next)| !is_seen.replace(next, true)) {
+        match untried.enumerate().find(|&(_, next)| !is_seen.put(next)) {
             Some((skipped, next)) => {
                 *tried += skipped as u32 + 1;
                 route.push((next as u32, 0));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bitvec::vec::BitVec;
+use fixedbitset::FixedBitSet;
 
 use super::network::Network;
 use crate::engine::{Goal, Problem};
@@ -12,7 +12,7 @@ pub(super) struct SimplePaths<'a, N> {
     network: &'a N,
     route: Vec<usize>,
     /// Places on the route, and those that no route can pass.
-    is_blocked: BitVec,
+    is_blocked: FixedBitSet,
     /// The places that can follow each place of the route, one list after another.
     options: Vec<usize>,
     /// Where each of those lists starts.
@@ -38,7 +38,14 @@ impl<N> Clone for SimplePaths<'_, N> {
 impl<'a, N: Network> SimplePaths<'a, N> {
     pub(super) fn new(network: &'a N) -> Self {
         let (route, options, starts, flooded) = Default::default();
-        Self { network, route, is_blocked: BitVec::repeat(false, network.places()), options, starts, flooded }
+        Self {
+            network,
+            route,
+            is_blocked: FixedBitSet::with_capacity(network.places()),
+            options,
+            starts,
+            flooded,
+        }
     }
 
     /// Blocks blind alleys: places that touch at most one other, and then those that only led to them.
@@ -80,14 +87,14 @@ impl<'a, N: Network> SimplePaths<'a, N> {
     /// Floods backwards from the goals, blocking as it goes, until every option is reached or nothing more can be.
     fn drop_hopeless_options(&mut self, start: usize) {
         let Self { network, is_blocked, options, flooded, .. } = self;
-        flooded.extend(network.goals().iter().filter(|&&goal| !is_blocked.replace(goal, true)));
+        flooded.extend(network.goals().iter().filter(|&&goal| !is_blocked.put(goal)));
         let (mut next, mut reached) = (0, start);
         while let Some(&place) = flooded.get(next) {
             reached += options[reached..].iter().take_while(|&&option| is_blocked[option]).count();
             if reached == options.len() {
                 break;
             }
-            flooded.extend(network.predecessors(place).filter(|&before| !is_blocked.replace(before, true)));
+            flooded.extend(network.predecessors(place).filter(|&before| !is_blocked.put(before)));
             next += 1;
         }
         let mut kept = start;

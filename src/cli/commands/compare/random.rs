@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 use backtrail::graph::Graph;
 use backtrail::problems::sat::Cnf;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 const MAX_SIZE: usize = 2000;
 const MAX_CLAUSES_A_VARIABLE: f64 = 1000.0;
