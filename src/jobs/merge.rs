@@ -109,7 +109,9 @@ impl<'a> Pile<'a> {
         for (unit, count) in ledger.finished() {
             *work += 1;
             match self.units.entry(unit) {
-                Entry::Vacant(entry) => drop(entry.insert((count, path, false))),
+                Entry::Vacant(entry) => {
+                    entry.insert((count, path, false));
+                }
                 Entry::Occupied(mut entry) if entry.get().0 == count => entry.get_mut().2 = true,
                 Entry::Occupied(entry) => {
                     let (earlier, earlier_path, _) = entry.remove();

@@ -42,3 +42,10 @@ fn control_characters_in_names_stay_text() {
         assert!(ran.code == 2 && ran.err.contains("[2J") && !ran.err.contains('\u{1b}'), "{ran:?}");
     }
 }
+
+#[test]
+fn remedies_name_flags_and_not_the_librarys_methods() {
+    feed("color", "1 2 3\n2 3 1\n").is(2, "").says("--input-format edges or --input-format adjacency");
+    let records = feed("sudoku solve --json", "1.....2..3.....4\n1.....2..3.....Z\n");
+    assert!(records.says("--symbols").json()[1]["error"].as_str().unwrap().contains("--symbols and --size"));
+}

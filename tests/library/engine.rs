@@ -261,3 +261,31 @@ fn an_observer_sees_every_step() {
 fn the_state_adapter_undoes_exactly() {
     assert_undo_restores(StateSpace::new(Node { label: 1, budget: 500, rarity: 2 }), 1);
 }
+
+#[test]
+fn a_policy_whose_order_of_values_wavers_loses_no_solution() {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use backtrail::problems::queens::Queens;
+    use backtrail::{Policy, View};
+
+    struct Fickle(AtomicU64);
+
+    impl Policy for Fickle {
+        fn aspect_cost(&self, state: &dyn View, aspect: usize) -> u64 {
+            state.size(aspect) as u64
+        }
+
+        fn value_cost(&self, _state: &dyn View, _aspect: usize, _value: usize) -> Option<u64> {
+            Some(self.0.fetch_add(1, Ordering::Relaxed).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        }
+    }
+
+    let (search, queens) =
+        (Search::new().threads(4).policy(Fickle(AtomicU64::new(0))), Queens::new(11).unwrap());
+    assert_eq!(search.count(&queens).answer().unwrap(), 2680);
+    // Short slices make a job suspend and take up many branches.
+    let job = backtrail::jobs::Job::new().save_every(std::time::Duration::ZERO);
+    let tally = job.count(&Queens::new(12).unwrap(), &search).unwrap().answer().unwrap();
+    assert_eq!(tally.total(), Some(&14_200.into()));
+}

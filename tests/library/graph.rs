@@ -189,6 +189,7 @@ fn what_is_not_read_is_refused_by_name() {
         ("{\"nodes\": [1], \"links\": [[1, 2]]}", "not among the nodes"),
         ("code,name,other_code,other_name,id\nA,Aa,B,Bb,1\nB,Bb,C,Cc,2\n", ".columns("),
         ("0,a,b,1\n1,b,c,0\n", ".columns("),
+        ("1 Alice\n2 Bob\n3 Cy\n#\n1 2\n2 3\n", "TGF"),
         ("id,from,to\n1,Korea, South,Japan\n", "4 cells"),
         ("Gate #A,Hall\n", "comment or part of a name"),
         ("(0, 0) (0, 1)\n", "bracket"),

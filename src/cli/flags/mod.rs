@@ -64,7 +64,6 @@ impl CommonFlags {
             threads: search.thread_count(),
             search,
             timeout: self.search.timeout,
-
             isa: self.search.isa(),
             json,
             stats,

@@ -5,7 +5,8 @@ use backtrail::Outcome;
 use backtrail::jobs::{Estimate, Interval, Tally};
 use serde_json::{Value, json};
 
-use super::{GO_ON, Session, Share};
+use super::status::GO_ON;
+use super::{Session, Share};
 use crate::cli::exit::Exit;
 use crate::cli::terminal::text::counted;
 
@@ -85,33 +86,45 @@ impl Session<'_> {
             None if self.is_json() => self.json("", outcome, json!({}))?,
             None => {}
             Some(estimate) if self.is_json() => {
-// JSON has no infinity, so that becomes `null` too.
-let interval = |Interval { value, low, high, .. }| {
- json!({ "estimate": (!estimate.is_unknown()).then_some(value), "low": low, "high": high })
-};
-                let fields = json!({
-                    "complete": false,
-                    "solutions": interval(estimate.solutions),
-                    "nodes": interval(estimate.nodes),
-                    "seconds": interval(estimate.seconds),
-                    "thread_seconds": interval(estimate.thread_seconds),
-                    "threads": threads,
-                });
-                self.json("estimate", outcome, fields)?;
+                self.json("estimate", outcome, estimate_fields(estimate, threads))?
             }
-            Some(estimate) if estimate.is_unknown() => self.line(
-                "estimate from samples: too few were finished in time; sample for longer with --estimate=TIME",
-            )?,
-            Some(estimate) => self.line(format_args!(
-                "estimate from samples, with 95% intervals\nsolutions  {}\nnodes      {}\ntime       {} on {} of this machine",
-                describe(estimate.solutions, number),
-                describe(estimate.nodes, number),
-                describe(estimate.seconds, time),
-                counted(threads, "thread"),
-            ))?,
+            Some(estimate) => self.line(estimate_text(estimate, threads))?,
         }
         self.conclude(outcome, "", Exit::Answered)
     }
+}
+
+fn estimate_fields(estimate: &Estimate, threads: usize) -> Value {
+    // JSON has no infinity, so that becomes `null` too.
+    let interval = |Interval { value, low, high, .. }| {
+        let value = if estimate.is_unknown() { None } else { Some(value) };
+        json!({ "estimate": value, "low": low, "high": high })
+    };
+    json!({
+        "complete": false,
+        "solutions": interval(estimate.solutions),
+        "nodes": interval(estimate.nodes),
+        "seconds": interval(estimate.seconds),
+        "thread_seconds": interval(estimate.thread_seconds),
+        "threads": threads,
+    })
+}
+
+fn estimate_text(estimate: &Estimate, threads: usize) -> String {
+    if estimate.is_unknown() {
+        let remedy = "sample for longer with --estimate=TIME";
+        return format!("estimate from samples: too few were finished in time; {remedy}");
+    }
+    format!(
+        "estimate from samples, with 95% intervals\n\
+         solutions  {}\n\
+         nodes      {}\n\
+         time       {} on {} of this machine",
+        describe(estimate.solutions, number),
+        describe(estimate.nodes, number),
+        describe(estimate.seconds, time),
+        counted(threads, "thread"),
+    )
 }
 
 fn describe(Interval { value, low, high, .. }: Interval, unit: fn(f64) -> String) -> String {

@@ -93,14 +93,18 @@ impl Destination {
 impl Files {
     /// Adds a file to write, if its `flag` was given.
     pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>) {
-        self.extras.extend(path.map(|path| (flag, path.clone())));
+        if let Some(path) = path {
+            self.extras.push((flag, path.clone()));
+        }
     }
 
     /// Refuses paths of which one would overwrite another.
     pub fn check(&self) -> Result<()> {
         let mut paths: Vec<(Role, &str, &Path)> = Vec::new();
         paths.extend(self.inputs.iter().map(|path| (Role::Input, "an input", path.as_path())));
-        paths.extend(self.checkpoint.as_deref().map(|path| (Role::Checkpoint, "--checkpoint", path)));
+        if let Some(path) = &self.checkpoint {
+            paths.push((Role::Checkpoint, "--checkpoint", path));
+        }
         paths.push(match &self.output {
             Destination::Stdout => (Role::Output, "-o", Path::new("-")),
             Destination::File(path) => (Role::Output, "-o", path),

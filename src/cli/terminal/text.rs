@@ -8,9 +8,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let spell = |letter: char| match is_unsafe(letter) {
-        true => format!("\\u{:04x}", u32::from(letter)),
-        false => letter.to_string(),
+    let spell = |letter: char| {
+        if is_unsafe(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.to_string() }
     };
     text.chars().map(spell).collect::<String>().into()
 }

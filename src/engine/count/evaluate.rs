@@ -101,8 +101,11 @@ fn count_pieces(run: &Run, pieces: &dyn Pieces) -> Counted {
             let (total, stop) = &mut *lock();
             *total += unbooked;
             *stop = stop.or(counted.err());
+            if counted.is_err() {
+                return ControlFlow::Break(());
+            }
             run.monitor().advance(1);
-            if counted.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            ControlFlow::Continue(())
         }
     });
     let (total, stop) = *lock();

@@ -5,8 +5,8 @@ mod meter;
 mod monitor;
 mod outcome;
 mod pipeline;
-mod pool;
 mod search;
+mod threads;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -16,8 +16,8 @@ pub(crate) use self::meter::{Meter, Pulse, Stride, Ticker};
 pub use self::monitor::Monitor;
 pub use self::outcome::{Outcome, Stats, Stop};
 pub(crate) use self::pipeline::{deal, map_in_order, map_numbered};
-use self::pool::Pool;
 pub use self::search::Search;
+use self::threads::Threads;
 use super::contract::{Heuristics, Observer};
 use crate::number::Count;
 use crate::simd::Isa;
@@ -28,7 +28,7 @@ use crate::simd::Isa;
 #[derive(Clone)]
 pub struct Run {
     pub(crate) budget: Budget,
-    pub(crate) pool: Pool,
+    pub(crate) threads: Threads,
     heuristics: Heuristics,
     observer: Option<Arc<Mutex<dyn Observer>>>,
     solution_limit: Option<u64>,
@@ -40,7 +40,7 @@ impl Run {
     pub(crate) fn start(search: &Search) -> Self {
         Self {
             budget: Budget::start(search.timeout, search.node_limit, search.monitor.clone()),
-            pool: Pool::start(search.thread_count(), search.memory),
+            threads: Threads::start(search.thread_count(), search.memory),
             heuristics: search.heuristics.clone(),
             observer: search.observer.as_ref().map(|observer| Arc::clone(&observer.0)),
             solution_limit: search.limit,
@@ -52,7 +52,7 @@ impl Run {
     /// A view that keeps to the calling thread.
     pub(crate) fn on_one_thread(&self) -> Self {
         let mut run = self.clone();
-        run.pool.narrow();
+        run.threads.narrow();
         run
     }
 

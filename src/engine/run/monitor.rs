@@ -12,8 +12,8 @@ pub struct Monitor(Arc<Readings>);
 struct Readings {
     cancelled: AtomicBool,
     nodes: AtomicU64,
-    parts_done: AtomicU64,
-    parts: AtomicU64,
+    steps_done: AtomicU64,
+    steps: AtomicU64,
     saves_under_way: AtomicU64,
 }
 
@@ -40,8 +40,8 @@ impl Monitor {
 
     /// The share of the work that is done, from 0 to 1, if the search can tell.
     pub fn progress(&self) -> Option<f64> {
-        let parts = self.0.parts.load(Relaxed);
-        (parts > 0).then(|| (self.0.parts_done.load(Relaxed) as f64 / parts as f64).min(1.0))
+        let steps = self.0.steps.load(Relaxed);
+        (steps > 0).then(|| (self.0.steps_done.load(Relaxed) as f64 / steps as f64).min(1.0))
     }
 
     /// Whether a job is writing its checkpoint. A program that is about to exit should let that finish.
@@ -59,14 +59,14 @@ impl Monitor {
         self.0.nodes.fetch_add(nodes, Relaxed);
     }
 
-    /// Announces work that consists of this many similar parts.
-    pub(crate) fn plan(&self, parts: u64) {
-        self.0.parts_done.store(0, Relaxed);
-        self.0.parts.store(parts, Relaxed);
+    /// Announces work that consists of this many similar steps.
+    pub(crate) fn plan(&self, steps: u64) {
+        self.0.steps_done.store(0, Relaxed);
+        self.0.steps.store(steps, Relaxed);
     }
 
-    pub(crate) fn advance(&self, parts: u64) {
-        self.0.parts_done.fetch_add(parts, Relaxed);
+    pub(crate) fn advance(&self, steps: u64) {
+        self.0.steps_done.fetch_add(steps, Relaxed);
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Stats {
     pub backtracks: u64,
     /// The most assignments that were in force at once.
     pub depth: usize,
-    /// Tasks that one worker took from another.
+    /// Branches that one worker took from another.
     pub steals: u64,
     /// Wall-clock time.
     pub elapsed: Duration,

@@ -19,7 +19,7 @@ pub(crate) fn deal<Take: FnMut(u64) -> ControlFlow<()>>(
     taker: impl Fn() -> Take + Sync,
 ) {
     let next = AtomicU64::new(0);
-    run.pool.on_each_thread(&|| {
+    run.threads.on_each_thread(&|| {
         let mut take = taker();
         loop {
             let number = next.fetch_add(1, Relaxed);
@@ -54,10 +54,10 @@ pub(crate) fn map_numbered<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
         state: Mutex::new(QueueState { waiting: BTreeMap::new(), next: 0, closed: false }),
         moved: Condvar::new(),
     };
-    run.pool.on_each_thread(&|| {
+    run.threads.on_each_thread(&|| {
         let _guard = CloseOnPanic(&queue);
         let mut convert = converter();
-        while queue.wait_for_room(BACKLOG * run.pool.threads()) {
+        while queue.wait_for_room(BACKLOG * run.threads.count()) {
             let Some((number, chunk)) = source() else { return };
             let done = convert(chunk);
             queue.lock().waiting.insert(number, done);

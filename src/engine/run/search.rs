@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::Monitor;
-use super::pool::Pool;
+use super::threads::Threads;
 use crate::engine::contract::{Heuristics, Observer, Order, Policy, Restarts, ValueOrder};
 use crate::simd::{Isa, IsaError};
 
@@ -148,7 +148,7 @@ impl Search {
 
     /// The number of threads that a search would use, if it were started here.
     pub fn thread_count(&self) -> usize {
-        if self.observer.is_some() { 1 } else { Pool::size_for(self.threads) }
+        if self.observer.is_some() { 1 } else { Threads::size_for(self.threads) }
     }
 
     /// Whether a kernel may do the work, though it follows no order and shows no steps.

@@ -67,6 +67,7 @@ fn prepare<'a>(run: &'a Run, root: &mut dyn Root, goal: Goal) -> Option<Tactics<
     root.prepare(goal).then(|| Tactics {
         heuristics: run.heuristics(),
         values: run.heuristics().values.unwrap_or_else(|| root.value_order()),
+        asks_policy_for_values: true,
         is_guided: is_guided(run, goal),
         isa: run.isa(),
     })
@@ -93,7 +94,7 @@ fn explore<E: Explorer + ?Sized>(
     start: &(dyn Fn() -> Box<E> + Sync),
     collector: &dyn Collector<E>,
 ) -> Outcome<Count> {
-    let outcome = if run.pool.threads() == 1 || is_guided(run, goal) {
+    let outcome = if run.threads.count() == 1 || is_guided(run, goal) {
         let mut observer =
             run.observer().map(|observer| observer.lock().unwrap_or_else(PoisonError::into_inner));
         Worker::new(start(), collector, run, observer.as_deref_mut()).search_alone(restarts(run, goal))

@@ -3,14 +3,14 @@
 //! The difficulty is that nobody knows a subtree's size before searching it, so no split made in advance
 //! is balanced. Work is therefore split on demand. The search starts as one branch on the calling thread,
 //! with every other seat vacant. A worker that sees a vacancy at one of its pauses gives up the untried
-//! values of its shallowest node, the most work that it is likely to have, to its own deque. It then spawns
-//! a worker to steal them, which splits in its turn, so the number of busy threads doubles until all are.
+//! moves of its shallowest node, the most work that it is likely to have, to its own deque. It then spawns
+//! workers to steal them. So the first branches to be shared are those at the top of the tree.
 //!
 //! - A worker that finds no branch vacates its seat instead of waiting. Nothing blocks, so searches can
 //!   nest in a pool that is busy with other things, and the search is over when the rayon scope is.
-//! - A worker splits only when its deque is empty. The deque thus continues its owner's branch in search
-//!   order, and the earliest unfinished branch is always being searched: `first` is never slower than on
-//!   one thread.
+//! - A worker splits only when its deque is empty, and takes from it first in, first out. The deque thus
+//!   continues its owner's branch in search order, and the earliest unfinished branch is always being
+//!   searched: `first` is never slower than on one thread.
 //! - Between pauses a worker touches no shared memory.
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -37,7 +37,7 @@ pub(super) fn search<E: Explorer + ?Sized>(
 ) -> Outcome<Count> {
     let first = Deque::new_fifo();
     first.push(Branch::default());
-    let vacant: Vec<Deque> = (1..run.pool.threads()).map(|_| Deque::new_fifo()).collect();
+    let vacant: Vec<Deque> = (1..run.threads.count()).map(|_| Deque::new_fifo()).collect();
     let crew = Crew {
         start,
         collector,
@@ -48,7 +48,7 @@ pub(super) fn search<E: Explorer + ?Sized>(
         halted: AtomicBool::new(false),
         total: Mutex::new(Outcome { found: Count::ZERO, stop: None, stats: Stats::default() }),
     };
-    run.pool.scope(|scope| crew.work(scope, first));
+    run.threads.scope(|scope| crew.work(scope, first));
     crew.total.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -80,13 +80,11 @@ impl<E: Explorer + ?Sized> Crew<'_, E> {
                 // A split walks the path; waiting as many nodes keeps that cheap at any depth.
                 next_split = nodes + explorer.depth() as u64;
                 if deque.is_empty()
-                    && let Some(branch) = explorer.split()
+                    && let Some(siblings) = explorer.split()
                 {
-                    deque.push(branch);
+                    siblings.one_by_one().for_each(|branch| deque.push(branch));
                 }
-                if !deque.is_empty() {
-                    self.hire(scope);
-                }
+                self.hire(scope, deque.len());
             }
             Continue(())
         };
@@ -111,13 +109,14 @@ impl<E: Explorer + ?Sized> Crew<'_, E> {
         self.vacancies.store(vacant.len(), Relaxed);
     }
 
-    /// Fills a vacant seat, if there still is one.
-    fn hire<'scope>(&'scope self, scope: &Scope<'scope>) {
+    /// Fills up to `wanted` vacant seats.
+    fn hire<'scope>(&'scope self, scope: &Scope<'scope>, wanted: usize) {
         let mut vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(deque) = vacant.pop() {
+        let left = vacant.len().saturating_sub(wanted);
+        for deque in vacant.drain(left..) {
             scope.spawn(move |scope| self.work(scope, deque));
         }
-        self.vacancies.store(vacant.len(), Relaxed);
+        self.vacancies.store(left, Relaxed);
     }
 
     fn steal(&self) -> Option<Branch> {

@@ -2,7 +2,7 @@
 
 use super::branching::Branching;
 use super::view::Viewed;
-use super::{Branch, Event, Explorer, Finder, Move, Watcher};
+use super::{Branch, Event, Explorer, Finder, Move, Siblings, Watcher};
 use crate::bits::Values;
 use crate::engine::contract::{Observer, Problem, Step};
 use crate::engine::run::Stats;
@@ -117,15 +117,10 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
         self.fixed.iter().copied().chain(self.frames.iter().skip(1).map(|frame| frame.step))
     }
 
-    /// Takes the next value of the frame at `level`, as a branch that also has the frame's later values.
-    fn next_sibling(&mut self, level: usize) -> Option<Branch> {
+    /// Takes the next of the untried moves of the frame at `level`.
+    fn next_sibling(&mut self, level: usize) -> Option<Move> {
         let Frame { step, untried } = &mut self.frames[level];
-        let sibling = Move { value: self.branching.next(untried)?, rank: step.rank + 1, ..*step };
-        let mut path = self.path();
-        path.truncate(self.fixed.len() + level - 1);
-        let fixed = path.len();
-        path.push(sibling);
-        Some(Branch { path, fixed })
+        Some(Move { value: self.branching.next(untried)?, rank: step.rank + 1, ..*step })
     }
 }
 
@@ -202,21 +197,28 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
         false
     }
 
-    fn split(&mut self) -> Option<Branch> {
-        let (level, given) =
+    fn split(&mut self) -> Option<Siblings> {
+        let (level, first) =
             (1..self.frames.len()).find_map(|level| Some((level, self.next_sibling(level)?)))?;
+        let mut moves = vec![first];
+        while let Some(step) = self.next_sibling(level) {
+            moves.push(Move { rank: first.rank + moves.len(), ..step });
+        }
         // The moves down to that level have no siblings left to try, so they are as good as fixed.
         self.fixed.extend(self.frames[1..=level].iter().map(|frame| frame.step));
         self.frames.drain(..level);
-        Some(given)
+        Some(Siblings { trunk: self.fixed[..self.fixed.len() - 1].to_vec(), moves })
     }
 
     fn suspend(&mut self) -> Option<Branch> {
-        let path = match self.node {
-            Node::Unopened => self.path(),
-            Node::Finished => (1..self.frames.len()).rev().find_map(|level| self.next_sibling(level))?.path,
-        };
-        Some(Branch { path, fixed: self.fixed.len() })
+        let (mut path, fixed) = (self.path(), self.fixed.len());
+        if self.node == Node::Finished {
+            let (level, next) =
+                (1..self.frames.len()).rev().find_map(|level| Some((level, self.next_sibling(level)?)))?;
+            path.truncate(fixed + level - 1);
+            path.push(next);
+        }
+        Some(Branch { path, fixed })
     }
 
     fn restart(&mut self, mut watcher: Watcher<'_>) {

@@ -21,11 +21,12 @@ impl Move {
     }
 }
 
-/// A part of a search: the subtree at the end of `path`, and then the later siblings of each move on the path
+/// A part of a search: the subtree at the end of `path`, and then the greater values of each move on the path
 /// but the first `fixed`. Its size is the depth, however much it stands for. The default is the whole tree.
 ///
 /// If the rows of a board each take a column from 0 to 3, the path `2 1` with one move fixed stands for all the
-/// boards that begin with `2 1`, `2 2` or `2 3`.
+/// boards that begin with `2 1`, `2 2` or `2 3`. Only a search whose values ascend can enter a branch with moves
+/// that are not fixed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Branch {
     pub path: Vec<Move>,
@@ -36,5 +37,27 @@ impl Branch {
     /// Just the subtree at the end of `path`.
     pub(crate) fn under(path: Vec<Move>) -> Self {
         Self { fixed: path.len(), path }
+    }
+}
+
+/// The untried moves of one node, which a search has given up.
+pub struct Siblings {
+    /// The path to that node.
+    pub(super) trunk: Vec<Move>,
+    /// In the order of search. There is at least one.
+    pub(super) moves: Vec<Move>,
+}
+
+impl Siblings {
+    /// A branch for each, so that as many threads can take one.
+    pub(crate) fn one_by_one(&self) -> impl Iterator<Item = Branch> {
+        self.moves.iter().map(|&step| Branch::under([&self.trunk[..], &[step]].concat()))
+    }
+
+    /// One branch for them all, which is shorter to store. Their values must ascend.
+    pub(crate) fn together(mut self) -> Branch {
+        let fixed = self.trunk.len();
+        self.trunk.push(self.moves[0]);
+        Branch { path: self.trunk, fixed }
     }
 }

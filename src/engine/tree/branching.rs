@@ -19,7 +19,7 @@ pub(super) trait Branching<P: Problem> {
     fn open(&mut self, problem: &mut P, parent: &Self::Untried, step: Move)
     -> Option<(usize, Self::Untried)>;
 
-    /// [`open`](Self::open) for a node whose aspect was picked before. The values come in the same order.
+    /// [`open`](Self::open) for a node whose aspect was picked before. Its values must ascend.
     fn reopen(&mut self, problem: &mut P, parent: &Self::Untried, step: Move, aspect: usize)
     -> Self::Untried;
 

@@ -1,6 +1,6 @@
 //! A backtracker, for code that does not know its problem's type.
 
-use super::{Branch, Move};
+use super::{Branch, Move, Siblings};
 use crate::engine::contract::{Observer, Step};
 use crate::engine::run::Stats;
 use crate::number::Count;
@@ -31,7 +31,7 @@ pub trait Explorer {
     fn count(&mut self, fuel: u64, solutions: &mut Count) -> bool;
 
     /// Gives up the untried values of the shallowest node that has any, which are likely to be the most work.
-    fn split(&mut self) -> Option<Branch>;
+    fn split(&mut self) -> Option<Siblings>;
 
     /// What is left of the branch, if anything is. The search cannot go on without an [`enter`](Self::enter).
     fn suspend(&mut self) -> Option<Branch>;

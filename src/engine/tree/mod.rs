@@ -1,7 +1,8 @@
 //! One thread's walk through a problem's tree.
 //!
 //! The search loop is compiled for each problem, since its speed comes from inlining the problem's methods.
-//! Everything else sees a problem only as a [`Root`] and an [`Explorer`], and so is compiled once.
+//! Everything else sees a problem only as a [`Root`] and an [`Explorer`], and so is compiled once, or once
+//! for each type of solution.
 
 mod backtracker;
 mod branch;
@@ -11,6 +12,7 @@ mod root;
 mod sorted;
 mod view;
 
+use branch::Siblings;
 pub(crate) use branch::{Branch, Move};
 pub(crate) use explorer::Explorer;
 pub(super) use explorer::{Event, Finder, Watcher};

@@ -12,6 +12,8 @@ use crate::simd::Isa;
 pub struct Tactics<'a> {
     pub(in crate::engine) heuristics: &'a Heuristics,
     pub(in crate::engine) values: ValueOrder,
+    /// Whether a policy's own order of values goes before `values`.
+    pub(in crate::engine) asks_policy_for_values: bool,
     /// Whether it is to restart, or to show its steps.
     pub(in crate::engine) is_guided: bool,
     pub(in crate::engine) isa: Isa,
@@ -20,7 +22,13 @@ pub struct Tactics<'a> {
 impl<'a> Tactics<'a> {
     /// Aspects as the run says, and values in ascending order, which is what a stored branch assumes.
     pub(crate) fn ascending(run: &'a Run) -> Self {
-        Self { heuristics: run.heuristics(), values: ValueOrder::Ascending, is_guided: false, isa: run.isa() }
+        Self {
+            heuristics: run.heuristics(),
+            values: ValueOrder::Ascending,
+            asks_policy_for_values: false,
+            is_guided: false,
+            isa: run.isa(),
+        }
     }
 
     /// The order, if the values can be taken straight from the problem.
@@ -87,7 +95,10 @@ impl<P: Problem> Solvable<P::Solution> for Erased<P> {
         match tactics.direct_order() {
             Some(Order::Mrv) => Box::new(Backtracker::new(problem, Direct::<true>, isa)),
             Some(Order::Static) => Box::new(Backtracker::new(problem, Direct::<false>, isa)),
-            _ => Box::new(Backtracker::new(problem, Sorted::new(tactics.heuristics, tactics.values), isa)),
+            _ => {
+                let sorted = Sorted::new(tactics.heuristics, tactics.values, tactics.asks_policy_for_values);
+                Box::new(Backtracker::new(problem, sorted, isa))
+            }
         }
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct Sorted {
     order: Order,
     values: ValueOrder,
     policy: Option<Arc<dyn Policy>>,
+    /// Whether the policy may order the values too.
+    asks_policy_for_values: bool,
     /// For `dom-wdeg`, the dead ends that each aspect has been blamed for.
     blame: Vec<u64>,
     seed: Random,
@@ -42,11 +44,12 @@ impl Listed {
 }
 
 impl Sorted {
-    pub(super) fn new(heuristics: &Heuristics, values: ValueOrder) -> Self {
+    pub(super) fn new(heuristics: &Heuristics, values: ValueOrder, asks_policy_for_values: bool) -> Self {
         Self {
             order: heuristics.order(),
             values,
             policy: heuristics.policy.clone(),
+            asks_policy_for_values,
             blame: Vec::new(),
             seed: Random::new(heuristics.seed),
             has_restarted: false,
@@ -92,8 +95,12 @@ impl Sorted {
         let size = values.size();
         self.stack.truncate(start);
         for (place, value) in values.members().enumerate() {
-            let own =
-                self.policy.as_ref().and_then(|policy| policy.value_cost(&Viewed(problem), aspect, value));
+            let own = match &self.policy {
+                Some(policy) if self.asks_policy_for_values => {
+                    policy.value_cost(&Viewed(problem), aspect, value)
+                }
+                _ => None,
+            };
             let key = own.unwrap_or_else(|| match self.values {
                 ValueOrder::Ascending => place as u64,
                 ValueOrder::Descending => (size - place) as u64,
@@ -131,11 +138,7 @@ impl<P: Problem> Branching<P> for Sorted {
     }
 
     fn reopen(&mut self, problem: &mut P, parent: &Listed, step: Move, aspect: usize) -> Listed {
-        let (random, mut draws) = parent.for_child(step);
-        // The values get the draws that are left after the aspect has had its own.
-        if self.order == Order::Random && self.policy.is_none() {
-            draws.next();
-        }
+        let (random, draws) = parent.for_child(step);
         Listed { untried: self.list(problem, aspect, parent.untried.end, draws), random }
     }
 

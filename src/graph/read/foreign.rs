@@ -1,9 +1,12 @@
 //! The graph formats that are not read, and how to convert each.
 
+use std::collections::HashSet;
+
 use super::source::Line;
 use super::{Result, fault};
 
 /// The way to read a SIF file, whose rows are `vertex relation vertex`.
+const TGF_REFUSAL: &str = "TGF is not read; keep only the lines below the `#`, and give `.format(edges)`";
 pub(super) const SIF_REMEDY: &str = "give `.columns(1,3)` if each row has one target";
 
 /// The start of a file's content, in lower case.
@@ -72,11 +75,29 @@ pub(super) fn refuse_extension(file: &str) -> Result<()> {
     let file = file.to_lowercase();
     match file.trim_end_matches(".gz").rsplit_once('.') {
         Some((_, "sif")) => Err(fault(None, format!("SIF is not read as such; {SIF_REMEDY}"))),
-        Some((_, "tgf")) => {
-            Err(fault(None, "TGF is not read; keep only the lines below the `#`, and give `.format(edges)`"))
-        }
+        Some((_, "tgf")) => Err(fault(None, TGF_REFUSAL)),
         _ => Ok(()),
     }
+}
+
+/// Refuses TGF: a line for each vertex with its number and label, a lone `#`, and then edges between the numbers.
+pub(super) fn refuse_tgf(lines: &[Line]) -> Result<()> {
+    let Some(middle) = lines.iter().position(|line| line.text.trim() == "#") else { return Ok(()) };
+    let [vertices, edges] = [&lines[..middle], &lines[middle + 1..]].map(|half| {
+        let rows = half.iter().filter(|line| !line.is_blank_or_comment());
+        rows.map(|line| line.text.split_whitespace().take(2).collect()).collect::<Vec<Vec<&str>>>()
+    });
+    let ids: HashSet<&str> = vertices.iter().filter_map(|row| row.first().copied()).collect();
+    let has_labels = |row: &Vec<&str>| row.iter().skip(1).all(|label| !ids.contains(label));
+    let joins_ids = |row: &Vec<&str>| row.len() == 2 && row.iter().all(|end| ids.contains(end));
+    if ids.len() == vertices.len()
+        && vertices.iter().all(has_labels)
+        && !edges.is_empty()
+        && edges.iter().all(joins_ids)
+    {
+        return Err(fault(lines[middle].number, TGF_REFUSAL));
+    }
+    Ok(())
 }
 
 /// Refuses the formats that announce themselves in their first lines of `content`.

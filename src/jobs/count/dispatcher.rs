@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::Ledger;
-use super::ledger::{OpenUnit, Task};
+use super::ledger::{OpenUnit, UnitTask};
 use super::plan::Plan;
 use crate::engine::Run;
 use crate::jobs::Shard;
@@ -49,7 +49,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// The next unit and task; `None` once all are finished or the run has stopped.
-    pub(super) fn take(&self) -> Option<(u64, Task)> {
+    pub(super) fn take(&self) -> Option<(u64, UnitTask)> {
         let mut ledger = self.ledger();
         loop {
             self.run.check().ok()?;
@@ -71,9 +71,9 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    fn take_from(&self, unit: u64, open: &mut OpenUnit) -> Option<(u64, Task)> {
+    fn take_from(&self, unit: u64, open: &mut OpenUnit) -> Option<(u64, UnitTask)> {
         if open.tasks.iter().all(|&(_, is_taken)| is_taken) && open.next_step < self.plan.steps(unit) {
-            open.tasks.push((Task { step: open.next_step, branch: None }, false));
+            open.tasks.push((UnitTask { step: open.next_step, branch: None }, false));
             open.next_step += 1;
         }
         let (task, is_taken) = open.tasks.iter_mut().find(|(_, is_taken)| !is_taken)?;
@@ -82,7 +82,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// Replaces a task that was taken by its `solutions` and the `rest` of it.
-    pub(super) fn give_back(&self, unit: u64, task: &Task, solutions: Count, rest: Vec<Task>) {
+    pub(super) fn give_back(&self, unit: u64, task: &UnitTask, solutions: Count, rest: Vec<UnitTask>) {
         let mut ledger = self.ledger();
         let open = ledger.open.get_mut(&unit).expect("a unit stays open while it has a task");
         open.solutions += solutions;

@@ -40,7 +40,7 @@ impl UnitMap {
 
 /// Some or all of one piece.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Task {
+pub(super) struct UnitTask {
     /// Which piece of its unit.
     pub step: u64,
     /// `None` for the whole piece.
@@ -53,7 +53,7 @@ pub(super) struct OpenUnit {
     pub solutions: Count,
     pub next_step: u64,
     /// Each with whether a thread is working on it.
-    pub tasks: Vec<(Task, bool)>,
+    pub tasks: Vec<(UnitTask, bool)>,
 }
 
 /// The first `begun` units of the shard are each either open or finished.
@@ -125,7 +125,7 @@ impl Ledger {
         let open = input.list(|input| {
             let (unit, solutions, next_step) = (input.number()?, input.count()?, input.number()?);
             let tasks = input
-                .list(|input| Some((Task::decode(input).filter(|task| task.step < next_step)?, false)))?;
+                .list(|input| Some((UnitTask::decode(input).filter(|task| task.step < next_step)?, false)))?;
             Some((unit, OpenUnit { solutions, next_step, tasks }))
         })?;
         let ledger =
@@ -145,7 +145,7 @@ impl Ledger {
     }
 }
 
-impl Task {
+impl UnitTask {
     fn encode(&self, out: &mut Encoder) {
         out.number(self.step);
         out.size(self.branch.as_ref().map_or(0, |branch| branch.fixed + 1));

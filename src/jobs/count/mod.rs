@@ -1,18 +1,18 @@
 //! Counting in units: a `Plan` numbers them, a `Ledger` knows which are done, and a `Dispatcher` hands the rest
-//! to each thread's `Shift`.
+//! to each thread's `Executor`.
 
 mod checkpoint;
 mod dispatcher;
+mod executor;
 mod ledger;
 mod part;
 mod plan;
-mod shift;
 mod stems;
 
 use self::dispatcher::Dispatcher;
+use self::executor::Executor;
 pub(super) use self::ledger::{Ledger, UnitMap};
 use self::plan::Plan;
-use self::shift::Shift;
 use super::file::{Header, Store};
 use super::job::Share;
 use super::{Error, Job, Shard};
@@ -129,8 +129,8 @@ impl Job {
         };
         let (shard, resumed_units) = (header.shard, ledger.finished_len());
         let dispatcher = Dispatcher::new(plan, shard, ledger, run);
-        let shift = Shift { plan, dispatcher: &dispatcher, run, slice: self.save_every / 32 };
-        let work = || run.pool.on_each_thread(&|| shift.work());
+        let executor = Executor { plan, dispatcher: &dispatcher, run, slice: self.save_every / 32 };
+        let work = || run.threads.on_each_thread(&|| executor.work());
         match &store {
             Some(store) => checkpoint::saving(store, header, &dispatcher, self.save_every, run, work)?,
             None => work(),

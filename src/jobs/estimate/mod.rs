@@ -45,7 +45,7 @@ impl Estimate {
         Self { solutions: anything, nodes: anything, seconds: anything, thread_seconds: anything }
     };
 
-    /// Whether the time ran out before there were samples of all of the count. Every interval then runs from 0 to infinity.
+    /// Whether the time ran out before all of the count was sampled. Every interval then runs from 0 to infinity.
     pub fn is_unknown(&self) -> bool {
         *self == Self::UNKNOWN
     }
@@ -89,7 +89,7 @@ fn estimate_all(
     Ok(Estimate {
         solutions: (solutions * Guess::exactly(recipe.factor.to_f64() / recipe.divisor as f64)).interval(),
         nodes: nodes.interval(),
-        seconds: (seconds * Guess::exactly(1.0 / run.pool.threads() as f64)).interval(),
+        seconds: (seconds * Guess::exactly(1.0 / run.threads.count() as f64)).interval(),
         thread_seconds: seconds.interval(),
     })
 }
@@ -152,7 +152,6 @@ fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result
             let (started, mut solutions, mut nodes) = (Instant::now(), 0.0, 0.0);
             let counted = driver.count(order.at(place), &mut |more_solutions, more_nodes| {
                 (solutions, nodes) = (solutions + more_solutions as f64, nodes + more_nodes as f64);
-
                 patient.check()
             });
             let (sample, shares) =

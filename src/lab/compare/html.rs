@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::chart::{Axis, Chart, Series};
-use super::report::{LEGEND, seconds};
+use super::report::LEGEND;
 use super::summary::{quantile, summarise, trials};
 use super::{PROFILE_NODES, Report, Row};
 use crate::lab::THEME;
@@ -15,10 +15,19 @@ tr > :first-child { text-align: left; } div { overflow-x: auto; } code { overflo
 svg { height: auto; margin: 8px; max-width: 100%; vertical-align: top; }";
 
 fn time_axis(title: &str) -> Axis {
-    Axis {
-        title: title.to_owned(),
-        logarithmic: Some(|time| seconds(time * 1.000_001).replace(".00", "").replace(".0", "")),
-    }
+    Axis { title: title.to_owned(), logarithmic: Some(round_time) }
+}
+
+/// A power of ten of seconds, in the largest unit that makes it a whole number.
+fn round_time(seconds: f64) -> String {
+    let exponent = seconds.log10().round() as i32;
+    let (unit_exponent, unit) = match exponent {
+        0.. => (0, "s"),
+        -3..0 => (-3, "ms"),
+        -6..-3 => (-6, "µs"),
+        _ => (-9, "ns"),
+    };
+    format!("{:.0} {unit}", 10_f64.powi(exponent - unit_exponent))
 }
 
 fn nodes_axis(title: &str) -> Axis {

@@ -158,9 +158,10 @@ impl<S: BitSet> Problem for Lists<'_, S> {
     #[inline(always)]
     fn assign(&mut self, item: usize, rank: usize) -> bool {
         let parent = self.top;
-        let chosen = match parent.best == Some(item) {
-            true => self.stack[parent.best_options + rank],
-            false => self.options_with(item).nth(rank).expect("the rank is one of the item's values"),
+        let chosen = if parent.best == Some(item) {
+            self.stack[parent.best_options + rank]
+        } else {
+            self.options_with(item).nth(rank).expect("the rank is one of the item's values")
         };
         let covered = self.sets[chosen as usize];
         let end = self.filter(parent.live..parent.best_options, parent.end, covered, false);

@@ -87,7 +87,9 @@ impl<G: Game> Searcher<'_, G> {
                 best = score;
                 best_moves.clear();
             }
-            best_moves.extend((score == best).then_some(played));
+            if score == best {
+                best_moves.push(played);
+            }
         }
         let value = match i16::try_from(best) {
             Ok(estimate) if self.has_estimated => Value::Estimate(estimate),

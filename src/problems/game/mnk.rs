@@ -42,9 +42,10 @@ impl Mnk {
     ///
     /// Unless the board has 1 to 128 cells and `k` is at least 1.
     pub fn new(rows: usize, columns: usize, k: usize) -> Result<Self, MnkError> {
-        match (1..=128).contains(&rows.saturating_mul(columns)) && k > 0 {
-            true => Ok(Self::empty(rows, columns, k)),
-            false => Err(MnkError("the board must have 1 to 128 cells, and K must be at least 1".to_owned())),
+        if (1..=128).contains(&rows.saturating_mul(columns)) && k > 0 {
+            Ok(Self::empty(rows, columns, k))
+        } else {
+            Err(MnkError("the board must have 1 to 128 cells, and K must be at least 1".to_owned()))
         }
     }
 

@@ -115,10 +115,11 @@ impl Magic {
     ///
     /// If cells are given.
     pub fn unique(self) -> Result<Self, Error> {
-        match self.given.iter().any(Option::is_some) {
-            true => Err(Error("given cells break the square's symmetry, so there are no unique squares to ask for; drop one of the two".to_owned())),
-            false => Ok(Self { unique: true, ..self }),
+        if self.given.iter().any(Option::is_some) {
+            let cause = "given cells break the square's symmetry, so there are no unique squares to ask for";
+            return Err(Error(format!("{cause}; drop one of the two")));
         }
+        Ok(Self { unique: true, ..self })
     }
 
     /// Whether `square` is magic, uses exactly these numbers, and keeps the given cells.

@@ -70,8 +70,18 @@ impl Board {
     pub fn picture(&self) -> String {
         let size = self.size();
         let mut squares = vec![vec!["."; size]; size];
-        let is_partial = self.queens().count() < size;
-        for queen in self.queens().filter(|_| is_partial) {
+        if self.queens().count() < size {
+            self.mark_attacks(&mut squares);
+        }
+        for (row, column) in self.queens() {
+            squares[row][column] = "Q";
+        }
+        squares.iter().map(|line| line.join(" ") + "\n").collect()
+    }
+
+    fn mark_attacks(&self, squares: &mut [Vec<&str>]) {
+        let size = self.size();
+        for queen in self.queens() {
             squares[queen.0].fill("x");
             for (row, line) in squares.iter_mut().enumerate() {
                 // No variant attacks at any other distance to the side.
@@ -85,10 +95,6 @@ impl Board {
                 }
             }
         }
-        for (row, column) in self.queens() {
-            squares[row][column] = "Q";
-        }
-        squares.iter().map(|line| line.join(" ") + "\n").collect()
     }
 }
 

@@ -39,7 +39,9 @@ fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, 
                 *tried += skipped as u32 + 1;
                 route.push((next as u32, 0));
             }
-            None => drop(route.pop()),
+            None => {
+                route.pop();
+            }
         }
     }
     Ok(None)

@@ -127,7 +127,9 @@ impl<'a> Parser<'a> {
         match (token, self.has_operand) {
             (Token::Name(name), false) => {
                 let variable = *self.numbers.entry(name).or_insert(self.names.len());
-                self.names.extend((variable == self.names.len()).then(|| name.to_owned()));
+                if variable == self.names.len() {
+                    self.names.push(name.to_owned());
+                }
                 self.push(Node::Variable(variable));
             }
             (Token::Constant(value), false) => self.push(Node::Constant(value)),

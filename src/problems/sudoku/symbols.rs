@@ -50,9 +50,10 @@ impl Symbols {
 
     /// The range of symbols, for messages.
     pub(super) fn describe(&self, size: usize) -> String {
-        match self.numeric || size <= 9 && *self == Self::DIGITS {
-            true => format!("1 to {size}"),
-            false => String::from_utf8_lossy(&self.glyphs[..size.min(self.capacity())]).into_owned(),
+        if self.numeric || size <= 9 && *self == Self::DIGITS {
+            format!("1 to {size}")
+        } else {
+            String::from_utf8_lossy(&self.glyphs[..size.min(self.capacity())]).into_owned()
         }
     }
 
@@ -108,7 +109,9 @@ impl Symbols {
                 for part in row.chunks(box_columns) {
                     out.extend(b"| ");
                     for &digit in part {
-                        out.extend((is_wide && digit < 10).then_some(b' '));
+                        if is_wide && digit < 10 {
+                            out.push(b' ');
+                        }
                         self.write_cell(digit, &mut out);
                         out.push(b' ');
                     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use backtrail::graph::Graph;
 use backtrail::lab::Case;
 use backtrail::problems::colouring::{self, Colouring};
@@ -12,15 +12,14 @@ use backtrail::problems::queens::Queens;
 use backtrail::problems::route::Maze;
 use backtrail::problems::sat::{self, Cnf};
 use backtrail::problems::sudoku::{self, ReadOptions, Reader, Sudoku};
-use backtrail::{Goal, Instance, Order, Search, ValueOrder};
+use backtrail::{Goal, InputError, Instance, Order, Search, ValueOrder};
 use clap::{ValueEnum, value_parser};
 
 use super::random;
+use crate::cli::commands::{formula, path};
 use crate::cli::flags::GraphFlags;
 use crate::cli::flags::values::{Numbers, numbers};
 use crate::cli::terminal::messages;
-
-use crate::cli::commands::{formula, path};
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
 const COLOUR_NODES: u64 = 1_000_000;
@@ -83,6 +82,13 @@ fn with_levels<L: Copy, I: Instance + Send + 'static>(
         case = case.variant(level_name(level), make(level));
     }
     case
+}
+
+/// A Sudoku file's remedy may be a flag that only `sudoku` has.
+fn without_flags(error: InputError) -> anyhow::Error {
+    anyhow!(
+        "{error}\n`compare` has none of the flags of `sudoku`; if the file needs one, save one puzzle on each line"
+    )
 }
 
 fn cnf_case(name: String, cnf: &Cnf) -> Case {
@@ -157,11 +163,11 @@ impl Instances {
             }
             Problem::Sudoku => {
                 let (mut puzzles, wanted) = (
-                    Reader::new(self.layout.input.open(file)?, &ReadOptions::new())?,
+                    Reader::new(self.layout.input.open(file)?, &ReadOptions::new()).map_err(without_flags)?,
                     self.instances.unwrap_or(100),
                 );
                 for (number, puzzle) in (1..=wanted).zip(&mut puzzles) {
-                    let (puzzle, levels) = (puzzle?, sudoku::Propagation::ALL);
+                    let (puzzle, levels) = (puzzle.map_err(without_flags)?, sudoku::Propagation::ALL);
                     let blanks = puzzle.cells().len() - puzzle.clues();
                     cases.push(with_levels(
                         format!("{name} #{number}"),

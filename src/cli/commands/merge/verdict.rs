@@ -34,7 +34,6 @@ impl Verdict {
                  missing shards of {shards}: {}",
                 array_spec(merged),
             ));
-
             messages::note(rerun::advice(merged));
         } else if !is_quiet {
             messages::note(format_args!("{instance}: all {units} there{audit}"));

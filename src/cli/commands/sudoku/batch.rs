@@ -10,7 +10,7 @@ use backtrail::problems::sudoku::{
 use backtrail::{InputError, Outcome, Search, jobs};
 use serde_json::json;
 
-use super::{GridFlags, Variant};
+use super::grid_flags::{GridFlags, Variant};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, InputFlags, ShareFlags, values};
 use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
@@ -188,7 +188,9 @@ impl Args {
             bail!("--all lists the solutions of one puzzle; give it one file")
         };
         let (mut settings, format) = self.settings()?;
-        settings.timeout = settings.timeout.into_iter().chain(self.puzzle_timeout).min();
+        if let Some(own) = self.puzzle_timeout {
+            settings.timeout = Some(settings.timeout.map_or(own, |whole| whole.min(own)));
+        }
         settings.unanswered.fields = json!({ "at_least": "0" });
         Session::run(&settings, |session| {
             let mut reader = Reader::new(self.input.open(file)?, &self.read_options()?)?;

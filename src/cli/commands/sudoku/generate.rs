@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use backtrail::problems::sudoku::{Difficulty, Format, Generator, Grid, Shape, Symbols, Symmetry};
 use serde_json::json;
 
-use super::{GridFlags, Variant};
+use super::grid_flags::{GridFlags, Variant};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, values};
 use crate::cli::session::Session;

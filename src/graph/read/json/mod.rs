@@ -186,8 +186,10 @@ fn read_neighbours(members: &Members<'_>, options: &ReadOptions, builder: &mut B
     }
     let are_groups = options.format == Some(GraphFormat::Groups);
     let heads: HashSet<&str> = members.iter().map(|(head, _)| head.as_str()).collect();
-    for (head, list) in members.iter().filter(|_| !are_groups) {
-        builder.vertex(list.line(), head)?;
+    if !are_groups {
+        for (head, list) in members {
+            builder.vertex(list.line(), head)?;
+        }
     }
     for &(ref head, list) in members {
         let neighbours: Vec<String> = match (list.items(), list.members()) {

@@ -31,6 +31,9 @@ fn separator(statements: &[Statement]) -> u8 {
 }
 
 pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
+    if options.is_open() {
+        super::foreign::refuse_tgf(&lines)?;
+    }
     let mut statements = statement::gather(lines, builder)?;
 
     if options.columns.is_none() && lists::fits(&statements) {

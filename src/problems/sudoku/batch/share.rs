@@ -116,7 +116,7 @@ impl Batch {
         }
         let keep = Keep { solution: wants_checksum, ..self.keep() };
         let feed =
-            Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.pool.threads());
+            Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.threads.count());
         let measure = |item: Result<Chunk, InputError>| match item {
             Ok(chunk) if wants_checksum => {
                 Ok((chunk.records.len(), fingerprint::checksum(&chunk, self.keep())))

@@ -59,7 +59,7 @@ impl Batch {
         inputs: I,
         run: &Run,
     ) -> Feed<I> {
-        Feed::new(inputs, &self.options, self.keep(), run.monitor().clone()).for_threads(run.pool.threads())
+        Feed::new(inputs, &self.options, self.keep(), run.monitor().clone()).for_threads(run.threads.count())
     }
 
     fn writer(&self) -> Writer {
@@ -189,12 +189,11 @@ fn explain_clash(puzzle: &Grid) -> Option<String> {
     let clash = puzzle.clash()?;
     let (rows, columns) = puzzle.shape.boxes();
     let turned = Shape::with_boxes(columns, rows).ok().map(|shape| Grid { shape, ..puzzle.clone() });
-    let hint =
-        match matches!(clash.unit, Unit::Box(_)) && turned.is_some_and(|turned| turned.clash().is_none()) {
-            true => format!(
-                "; if the boxes have {columns} rows and {rows} columns, say `.boxes({columns}x{rows})`"
-            ),
-            false => String::new(),
-        };
+    let hint = if matches!(clash.unit, Unit::Box(_)) && turned.is_some_and(|turned| turned.clash().is_none())
+    {
+        format!("; if the boxes have {columns} rows and {rows} columns, say `.boxes({columns}x{rows})`")
+    } else {
+        String::new()
+    };
     Some(format!("{clash}{hint}"))
 }

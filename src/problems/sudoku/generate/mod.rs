@@ -157,9 +157,13 @@ impl Generator {
     fn check(&self, orbits: &[Vec<usize>]) -> Result<(), String> {
         let (size, cells) = (self.shape.size(), self.shape.cells());
         let Some(clues) = self.clues else {
-            return match size > 16 && self.difficulty.is_none_or(|difficulty| difficulty == Difficulty::Guessing) {
-                true => Err("a minimal 25x25 puzzle is out of reach; ask for `.clues(300)` or more, or for `.difficulty(singles)`".to_owned()),
-                false => Ok(()),
+            return if size > 16 && self.difficulty.is_none_or(|difficulty| difficulty == Difficulty::Guessing)
+            {
+                Err("a minimal 25x25 puzzle is out of reach; ask for `.clues(300)` or more, \
+                     or for `.difficulty(singles)`"
+                    .to_owned())
+            } else {
+                Ok(())
             };
         };
         // Two digits that are both missing could be swapped; the larger bounds have been proved by exhaustion.
@@ -201,14 +205,15 @@ impl Generator {
     }
 
     fn failure(&self, is_too_hard: bool) -> GenerateError {
-        GenerateError(match is_too_hard {
-            true => format!(
+        GenerateError(if is_too_hard {
+            format!(
                 "gave up: proving a puzzle unique took more than {PROOF_NODES} guesses; ask for more `.clues()`"
-            ),
-            false => format!(
+            )
+        } else {
+            format!(
                 "gave up: {} tries in a row fell short of the request; relax `.clues()`, `.difficulty()` or `.symmetry()`",
                 self.patience()
-            ),
+            )
         })
     }
 

@@ -215,9 +215,12 @@ fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
     if !has(&|token| token.is_ascii_alphabetic() && !is_blank(token)) {
         let may_count_from_zero =
             zeros > 0 && has_other_blanks && !has(&|token| usize::from(token) == usize::from(NUMBER) + size);
-        return match may_count_from_zero {
-            true => Err("`0` and another blank are both used; number the digits from 1, or name the symbols with `.symbols()`".to_owned()),
-            false => Ok(Symbols::NUMBERS),
+        return if may_count_from_zero {
+            Err("`0` and another blank are both used; number the digits from 1, \
+                 or name the symbols with `.symbols()`"
+                .to_owned())
+        } else {
+            Ok(Symbols::NUMBERS)
         };
     }
     if !has(&|token| matches!(token, b'1'..=b'9')) {

@@ -2,7 +2,6 @@
 
 use super::ReadOptions;
 use super::cells::{self, Notation};
-
 use crate::text::escape::excerpt;
 
 const PUZZLE_NAMES: [&str; 9] =

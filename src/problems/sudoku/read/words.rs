@@ -170,9 +170,10 @@ impl Notation {
             return Ok(puzzle);
         }
         let text = cells::to_ascii(text);
-        match brackets::is_list_of_rows(&text) {
-            true => self.list(text.trim_ascii()).map_err(|(_, message)| message),
-            false => self.puzzle(&self.find(&text), &text),
+        if brackets::is_list_of_rows(&text) {
+            self.list(text.trim_ascii()).map_err(|(_, message)| message)
+        } else {
+            self.puzzle(&self.find(&text), &text)
         }
     }
 

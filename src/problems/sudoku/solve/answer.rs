@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::query::{Found, Query};
+use super::query::{Query, SolutionTally};
 use super::solver::Solver;
 use crate::engine::{Run, Stop, count_tree, root_of};
 use crate::problems::sudoku::{Difficulty, Grid, Propagation, Sudoku};
@@ -112,7 +112,7 @@ impl Answer {
         Self { status, solution: None, count: 0, is_lower_bound: true, difficulty: None, effort: None }
     }
 
-    fn of(tally: Found, limit: u64, keeps_solution: bool) -> Self {
+    fn of(tally: SolutionTally, limit: u64, keeps_solution: bool) -> Self {
         let status = match tally.count {
             0 => Status::None,
             1 if limit == 1 => Status::Solved,

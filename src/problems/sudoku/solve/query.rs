@@ -38,7 +38,7 @@ impl<'a> Query<'a> {
 
 /// The answer to a [`Query`].
 #[derive(Clone, Debug)]
-pub(crate) struct Found {
+pub(crate) struct SolutionTally {
     pub count: u64,
     /// One of the solutions.
     pub solution: Option<Grid>,
@@ -46,7 +46,7 @@ pub(crate) struct Found {
     pub is_settled: bool,
 }
 
-impl Found {
+impl SolutionTally {
     pub(crate) const NONE: Self = Self { count: 0, solution: None, is_settled: true };
 
     /// Adds the tally of another part of the same puzzle.

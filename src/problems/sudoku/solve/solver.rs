@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::geometry::Geometry;
 use super::kernel::Kernel;
-use super::query::{Found, Query};
+use super::query::{Query, SolutionTally};
 use crate::bits::{BitSet, Values};
 use crate::engine::{Goal, Instance, Run, Stop, count_tree, list, root_of, try_to_find};
 use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
@@ -27,7 +27,12 @@ impl Solver {
     }
 
     /// Counts each query's solutions up to `limit`. Up to a limit of 2 it also keeps one.
-    pub(crate) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Found>, Stop> {
+    pub(crate) fn tally(
+        &mut self,
+        queries: &[Query<'_>],
+        limit: u64,
+        run: &Run,
+    ) -> Result<Vec<SolutionTally>, Stop> {
         if self.uses_kernel(queries, run) {
             return self.kernel.get_or_insert_with(Kernel::new).tally(queries, limit, run);
         }
@@ -58,11 +63,11 @@ impl Solver {
         queries.iter().map(decide).collect()
     }
 
-    fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<Found, Stop> {
+    fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<SolutionTally, Stop> {
         let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
         if limit > 2 {
             let count = count_tree(&run.with_solution_limit(Some(limit)), root_of(problem)).up_to_limit()?;
-            return Ok(Found { count: count.saturating_u64(), ..Found::NONE });
+            return Ok(SolutionTally { count: count.saturating_u64(), ..SolutionTally::NONE });
         }
         if puzzle.shape.size() <= MAX_LEAST_SIZE {
             let mut solution = None;
@@ -70,12 +75,18 @@ impl Solver {
                 solution.get_or_insert(found);
                 ControlFlow::Continue(())
             });
-            return Ok(Found { count: outcome.up_to_limit()?.saturating_u64(), solution, ..Found::NONE });
+            return Ok(SolutionTally {
+                count: outcome.up_to_limit()?.saturating_u64(),
+                solution,
+                ..SolutionTally::NONE
+            });
         }
-        let Some(solution) = self.find_large(&problem, Goal::First, run)? else { return Ok(Found::NONE) };
+        let Some(solution) = self.find_large(&problem, Goal::First, run)? else {
+            return Ok(SolutionTally::NONE);
+        };
         let has_other =
             limit > 1 && self.find_large(&problem.other_than(solution.clone()), Goal::Any, run)?.is_some();
-        Ok(Found { count: 1 + u64::from(has_other), solution: Some(solution), ..Found::NONE })
+        Ok(SolutionTally { count: 1 + u64::from(has_other), solution: Some(solution), ..SolutionTally::NONE })
     }
 
     /// On a large grid one bad early guess can cost hours, which restarts cure; but they slow down a proof
@@ -91,7 +102,7 @@ impl Solver {
     }
 
     /// Proves which puzzles are unique, and reports the least solution of each small one that is not.
-    pub(crate) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Found>, Stop> {
+    pub(crate) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<SolutionTally>, Stop> {
         let mut tallies = self.tally(&Query::each(puzzles.iter().copied()), 2, run)?;
         let ambiguous = puzzles
             .iter()

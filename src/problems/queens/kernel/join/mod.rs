@@ -43,7 +43,7 @@ impl Pieces for Splits {
             tops: Lister::default(),
             bottoms: Lister::default(),
             matcher: Matcher::new((self.size - 1 - self.size % 2) as u32),
-            capacity: (run.pool.memory() / BYTES_PER_HALF).max(1),
+            capacity: (run.threads.memory() / BYTES_PER_HALF).max(1),
         };
         let isa = run.isa();
         Box::new(move |piece, check_in| joiner.count(&self.get(piece), isa, check_in))

@@ -34,7 +34,10 @@ impl Splits {
 
     pub(super) fn with_inner_queens(size: usize, inner_queens: u32) -> Self {
         let half = size / 2;
-        let mut series: Vec<Series> = (0..half).filter(|_| size % 2 == 1).map(Series::OffCentre).collect();
+        let mut series = Vec::new();
+        if size % 2 == 1 {
+            series.extend((0..half).map(Series::OffCentre));
+        }
         // Turning the board upside down negates both words, so those with more ones than zeros are left out.
         for ones in 0..=half / 2 {
             let words = binomial(half, ones);

@@ -12,7 +12,7 @@ use super::stack::Stack;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::query::{Found, Query};
+use crate::problems::sudoku::solve::query::{Query, SolutionTally};
 use crate::simd::prelude::*;
 
 /// Turns of the loop between checks of the limits: under a fifth of a millisecond.
@@ -33,7 +33,7 @@ pub(super) struct Workspace {
     unfinished: Vec<Grid>,
 }
 
-/// What is known about one puzzle, besides its [`Found`].
+/// What is known about one puzzle, besides its [`SolutionTally`].
 #[derive(Clone, Copy)]
 struct Book {
     /// It is given up at the guess that takes this to 0.
@@ -74,19 +74,19 @@ impl Workspace {
         std::mem::take(&mut self.unfinished)
     }
 
-    /// Tallies classic puzzles. One that was given up is not [`Found::is_settled`].
+    /// Tallies classic puzzles. One that was given up is not [`SolutionTally::is_settled`].
     pub(super) fn search(
         &mut self,
         queries: &[Query<'_>],
         limits: Limits,
         run: &Run,
-    ) -> Result<Vec<Found>, Stop> {
+    ) -> Result<Vec<SolutionTally>, Stop> {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
         self.unfinished.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
-        let tallies = queries.iter().map(|_| Found::NONE).collect();
+        let tallies = queries.iter().map(|_| SolutionTally::NONE).collect();
         run.isa().dispatch(LaneSearch {
             space: self,
             queries,
@@ -103,7 +103,7 @@ impl Workspace {
 struct LaneSearch<'a> {
     space: &'a mut Workspace,
     queries: &'a [Query<'a>],
-    tallies: Vec<Found>,
+    tallies: Vec<SolutionTally>,
     limits: Limits,
     run: &'a Run,
     digits: Digits,
@@ -114,7 +114,7 @@ struct LaneSearch<'a> {
 }
 
 impl Kernel for LaneSearch<'_> {
-    type Output = Result<Vec<Found>, Stop>;
+    type Output = Result<Vec<SolutionTally>, Stop>;
 
     #[inline(always)]
     fn run<S: Lanes>(mut self, simd: S) -> Self::Output {

@@ -10,7 +10,7 @@ mod stack;
 
 use self::lanes::{Limits, Workspace};
 use super::geometry::Geometry;
-use super::query::{Found, Query};
+use super::query::{Query, SolutionTally};
 use crate::bits::Values;
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::{Grid, Shape};
@@ -30,19 +30,29 @@ impl Kernel {
     }
 
     /// Counts the solutions of classic puzzles, each up to `limit`. A long count of one puzzle uses every thread.
-    pub(super) fn tally(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Found>, Stop> {
+    pub(super) fn tally(
+        &mut self,
+        queries: &[Query<'_>],
+        limit: u64,
+        run: &Run,
+    ) -> Result<Vec<SolutionTally>, Stop> {
         match queries {
-            [query] if run.pool.threads() > 1 && limit > sharing::SHORTEST_STINT => {
+            [query] if run.threads.count() > 1 && limit > sharing::SHORTEST_STINT => {
                 Ok(vec![self.count_on_each_thread(query.to_grid(), limit, run)?])
             }
             _ => self.tally_alone(queries, limit, run),
         }
     }
 
-    fn tally_alone(&mut self, queries: &[Query<'_>], limit: u64, run: &Run) -> Result<Vec<Found>, Stop> {
+    fn tally_alone(
+        &mut self,
+        queries: &[Query<'_>],
+        limit: u64,
+        run: &Run,
+    ) -> Result<Vec<SolutionTally>, Stop> {
         let mut tallies = self.0.search(queries, Limits::new(limit, PATIENCE), run)?;
         for (query, tally) in queries.iter().zip(&mut tallies).filter(|(_, tally)| !tally.is_settled) {
-            *tally = Found::NONE;
+            *tally = SolutionTally::NONE;
             for part in self.break_up_trap(query.to_grid(), run)? {
                 if tally.count < limit {
                     tally

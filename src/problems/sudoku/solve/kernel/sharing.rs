@@ -2,7 +2,7 @@
 //!
 //! Nobody can tell in advance which parts of a search are large, so the work is cut as it goes. A thread counts for
 //! one *stint*, and then hands back the states that it has not finished, as puzzles of their own. These *pieces* wait
-//! in a pool for whichever thread is free. No solution is in two pieces, so the counts just add up.
+//! in a bank for whichever thread is free. No solution is in two pieces, so the counts just add up.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -10,7 +10,7 @@ use super::lanes::Limits;
 use super::{Kernel, PATIENCE};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::query::{Found, Query};
+use crate::problems::sudoku::solve::query::{Query, SolutionTally};
 
 /// In solutions: about a millisecond of work. The calling thread does one such stint before it wakes the others.
 pub(super) const SHORTEST_STINT: u64 = 1 << 13;
@@ -21,7 +21,7 @@ const PIECES_PER_STINT: usize = 32;
 
 /// What a stint has counted, and the pieces that it leaves, the smallest last.
 struct Progress {
-    tally: Found,
+    tally: SolutionTally,
     pieces: Vec<Grid>,
 }
 
@@ -32,29 +32,29 @@ impl Kernel {
         puzzle: Grid,
         limit: u64,
         run: &Run,
-    ) -> Result<Found, Stop> {
+    ) -> Result<SolutionTally, Stop> {
         let progress = self.stint(&[puzzle], SHORTEST_STINT, run)?;
-        let pool = Pool {
+        let bank = Bank {
             state: Mutex::new(PoolState { progress, stints_under_way: 0, stop: None }),
             changed: Condvar::new(),
             limit,
-            threads: run.pool.threads(),
+            threads: run.threads.count(),
         };
-        if !pool.lock().is_over(limit) {
-            run.pool.on_each_thread(&|| {
+        if !bank.lock().is_over(limit) {
+            run.threads.on_each_thread(&|| {
                 let mut kernel = None;
-                while let Some(loan) = pool.lend() {
+                while let Some(loan) = bank.lend() {
                     let result =
                         kernel.get_or_insert_with(Self::new).stint(&loan.pieces, loan.solutions, run);
-                    pool.lock().absorb(result);
+                    bank.lock().absorb(result);
                 }
             });
         }
         let PoolState { progress: Progress { tally, .. }, stop, .. } =
-            pool.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+            bank.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         match stop {
             Some(stop) if tally.count < limit => Err(stop),
-            _ => Ok(Found { count: tally.count.min(limit), ..tally }),
+            _ => Ok(SolutionTally { count: tally.count.min(limit), ..tally }),
         }
     }
 
@@ -62,7 +62,7 @@ impl Kernel {
     fn stint(&mut self, pieces: &[Grid], solutions: u64, run: &Run) -> Result<Progress, Stop> {
         let limits = Limits { stint: solutions, ..Limits::new(u64::MAX, PATIENCE) };
         let tallies = self.0.search(&Query::each(pieces), limits, run)?;
-        let mut progress = Progress { tally: Found::NONE, pieces: self.0.take_unfinished() };
+        let mut progress = Progress { tally: SolutionTally::NONE, pieces: self.0.take_unfinished() };
         // The states that were deepest in the search came back first.
         progress.pieces.reverse();
         for (piece, tally) in pieces.iter().zip(tallies) {
@@ -76,7 +76,7 @@ impl Kernel {
     }
 }
 
-struct Pool {
+struct Bank {
     state: Mutex<PoolState>,
     changed: Condvar,
     limit: u64,
@@ -106,12 +106,12 @@ impl PoolState {
     }
 }
 
-impl Pool {
+impl Bank {
     fn lock(&self) -> MutexGuard<'_, PoolState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for the work of one stint, or for the count to end. Taking the newest pieces keeps the pool small.
+    /// Waits for the work of one stint, or for the count to end. Taking the newest pieces keeps the bank small.
     fn lend(&self) -> Option<Loan<'_>> {
         let must_wait =
             |state: &mut PoolState| state.progress.pieces.is_empty() && !state.is_over(self.limit);
@@ -126,20 +126,20 @@ impl Pool {
         // Threads may have to wait for the last stint, so it must be a small part of the count, and of what is missing.
         let solutions = tally.count.min(self.limit - tally.count) / (8 * self.threads as u64);
         let solutions = solutions.clamp(SHORTEST_STINT, LONGEST_STINT);
-        Some(Loan { pool: self, pieces: pieces.split_off(pieces.len() - share), solutions })
+        Some(Loan { bank: self, pieces: pieces.split_off(pieces.len() - share), solutions })
     }
 }
 
 /// The work of one stint. Dropping it wakes the waiting threads, so not even a panic leaves them stuck.
 struct Loan<'a> {
-    pool: &'a Pool,
+    bank: &'a Bank,
     pieces: Vec<Grid>,
     solutions: u64,
 }
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.pool.lock().stints_under_way -= 1;
-        self.pool.changed.notify_all();
+        self.bank.lock().stints_under_way -= 1;
+        self.bank.changed.notify_all();
     }
 }

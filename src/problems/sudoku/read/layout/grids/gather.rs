@@ -166,15 +166,10 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             (Kind::Long, _) => {
                 self.finish(after);
                 self.model = None;
-                self.out.push_back(match line.len() > MAX_LINE {
-                    true => overlong(at.line),
-                    false => lines::record(
-                        &frame.notation,
-                        *keep,
-                        (at.line, line),
-                        &text,
-                        frame.notation.find(&text),
-                    ),
+                self.out.push_back(if line.len() > MAX_LINE {
+                    overlong(at.line)
+                } else {
+                    lines::record(&frame.notation, *keep, (at.line, line), &text, frame.notation.find(&text))
                 });
             }
             (Kind::Row | Kind::EmptyRow, _) => {

@@ -115,11 +115,10 @@ impl Lists {
     ) -> Option<Result<Self, String>> {
         let (paths, fields) = outline.fields();
         let bare: Vec<_> = outline.records.iter().map(|record| brackets::unquote(record.text)).collect();
-        let notation = match fields.is_empty() {
-            true => columns::notation(bare.iter().map(|text| &text[..]), options),
-            false => {
-                columns::notation(fields.iter().flat_map(|field| &field.samples).map(Vec::as_slice), options)
-            }
+        let notation = if fields.is_empty() {
+            columns::notation(bare.iter().map(|text| &text[..]), options)
+        } else {
+            columns::notation(fields.iter().flat_map(|field| &field.samples).map(Vec::as_slice), options)
         };
         let mut lists = Self {
             notation: notation.or(Notation::each(options).next())?,

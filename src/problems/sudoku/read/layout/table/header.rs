@@ -30,9 +30,12 @@ impl<'a> Draft<'a> {
     fn new(mut scan: Scan<'a>, delimiter: u8, has_header: bool) -> Option<Self> {
         let (top, mut row, mut rows) = (scan, Vec::new(), Vec::new());
         csv::next_row(&mut scan, delimiter, &mut row).ok()?;
-        let name = |(index, name): (usize, &Cow<'_, [u8]>)| match has_header {
-            true => String::from_utf8_lossy(name).into_owned(),
-            false => format!("column{}", index + 1),
+        let name = |(index, name): (usize, &Cow<'_, [u8]>)| {
+            if has_header {
+                String::from_utf8_lossy(name).into_owned()
+            } else {
+                format!("column{}", index + 1)
+            }
         };
         let names: Vec<String> = row.iter().enumerate().map(name).collect();
         let body = if has_header { scan } else { top };

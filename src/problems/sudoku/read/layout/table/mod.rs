@@ -78,8 +78,12 @@ impl Table {
         {
             return Record::new(number, Err(columns::RIVAL.to_owned()));
         }
-        let kept = row.iter().filter(|_| self.keep.fields).map(|field| String::from_utf8(field.to_vec()));
-        let Ok(fields) = kept.collect() else { return Record::new(number, Err(NOT_UTF8.to_owned())) };
+        let kept = if self.keep.fields {
+            row.iter().map(|field| String::from_utf8(field.to_vec())).collect()
+        } else {
+            Ok(Default::default())
+        };
+        let Ok(fields) = kept else { return Record::new(number, Err(NOT_UTF8.to_owned())) };
         let solution =
             self.solution.as_ref().and_then(|span| text(row, span)).filter(|text| !text.is_empty());
         record.with(fields, solution.as_deref())
@@ -100,7 +104,9 @@ impl Layout for Table {
                 Err(_) => {
                     let fault = "a quoted field is never closed; add the missing `\"`".to_owned();
                     let is_comment = scan.next().is_some_and(|(_, line)| is_comment(line));
-                    records.extend((!is_comment).then(|| Record::new(number, Err(fault))));
+                    if !is_comment {
+                        records.push_back(Record::new(number, Err(fault)));
+                    }
                 }
             }
         }

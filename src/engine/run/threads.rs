@@ -10,8 +10,8 @@ use crate::machine;
 const DEFAULT_MEMORY: usize = 256 << 20;
 
 #[derive(Clone)]
-pub(crate) struct Pool {
-    threads: usize,
+pub(crate) struct Threads {
+    count: usize,
     shared: Arc<Shared>,
 }
 
@@ -22,7 +22,7 @@ struct Shared {
     memory: OnceLock<usize>,
 }
 
-impl Pool {
+impl Threads {
     /// The threads that a search gets if it asks for this many, or for the default.
     ///
     /// Idle rayon threads look for work in each other's queues. With hundreds to a core, that alone takes seconds.
@@ -41,16 +41,16 @@ impl Pool {
         // If the system refuses more threads, the workers take turns in the pool that exists.
         let own = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
         let memory = memory.map_or_else(OnceLock::new, OnceLock::from);
-        Self { threads, shared: Arc::new(Shared { own, threads, memory }) }
+        Self { count: threads, shared: Arc::new(Shared { own, threads, memory }) }
     }
 
     /// Keeps to the calling thread from now on.
     pub(super) fn narrow(&mut self) {
-        self.threads = 1;
+        self.count = 1;
     }
 
-    pub(crate) fn threads(&self) -> usize {
-        self.threads
+    pub(crate) fn count(&self) -> usize {
+        self.count
     }
 
     /// The bytes that each thread of a kernel may keep.
@@ -71,11 +71,11 @@ impl Pool {
 
     /// Runs `work` once for each thread, one of which is the calling thread.
     pub(crate) fn on_each_thread(&self, work: &(dyn Fn() + Sync)) {
-        if self.threads == 1 {
+        if self.count == 1 {
             return work();
         }
         self.scope(|scope| {
-            for _ in 1..self.threads {
+            for _ in 1..self.count {
                 scope.spawn(|_| work());
             }
             work();

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::dispatcher::Dispatcher;
-use super::ledger::Task;
+use super::ledger::UnitTask;
 use super::plan::{Plan, Source};
 use crate::engine::{Branch, Driver, Explorer, Meter, Run, Tactics};
 use crate::number::Count;
@@ -18,7 +18,7 @@ enum Tool<'a> {
     Kernel(Driver<'a>),
 }
 
-pub(super) struct Shift<'a> {
+pub(super) struct Executor<'a> {
     pub plan: &'a Plan<'a>,
     pub dispatcher: &'a Dispatcher<'a>,
     pub run: &'a Run,
@@ -26,7 +26,7 @@ pub(super) struct Shift<'a> {
     pub slice: Duration,
 }
 
-impl Shift<'_> {
+impl Executor<'_> {
     /// Counts tasks until there are none or the run stops.
     pub(super) fn work(&self) {
         let _guard = AbandonOnPanic(self.dispatcher);
@@ -62,9 +62,9 @@ impl Shift<'_> {
     fn count_slice(
         &self,
         explorer: &mut dyn Explorer,
-        task: &Task,
+        task: &UnitTask,
         whole_piece: impl FnOnce() -> Branch,
-    ) -> (Count, Vec<Task>) {
+    ) -> (Count, Vec<UnitTask>) {
         let branch = task.branch.clone().unwrap_or_else(whole_piece);
         explorer.enter(&branch);
         let least_nodes = NODES_A_MOVE * branch.path.len() as u64 + MIN_SLICE_NODES;
@@ -80,13 +80,13 @@ impl Shift<'_> {
         }
         meter.report(nodes);
         let for_another = if self.dispatcher.has_idle_threads() { explorer.split() } else { None };
-        let rest = explorer.suspend().into_iter().chain(for_another);
-        (solutions, rest.map(|branch| Task { step: task.step, branch: Some(branch) }).collect())
+        let rest = explorer.suspend().into_iter().chain(for_another.map(|siblings| siblings.together()));
+        (solutions, rest.map(|branch| UnitTask { step: task.step, branch: Some(branch) }).collect())
     }
 }
 
 /// A kernel cannot be suspended, so a piece that is stopped is left whole.
-fn count_whole(driver: &mut Driver<'_>, piece: u64, task: &Task) -> (Count, Vec<Task>) {
+fn count_whole(driver: &mut Driver<'_>, piece: u64, task: &UnitTask) -> (Count, Vec<UnitTask>) {
     let mut total = 0;
     let counted = driver.count(piece, &mut |solutions, _| {
         total += u128::from(solutions);
