@@ -10,7 +10,8 @@ use clap::Args;
 use super::values;
 use crate::cli::session::{Mode, Share};
 
-const PLACEHOLDER: &str = "{shard}";
+/// What stands for the shard's number in a file name.
+pub const PLACEHOLDER: &str = "{shard}";
 
 // What counts and batches both take.
 #[derive(Args)]

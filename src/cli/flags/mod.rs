@@ -18,7 +18,7 @@ use serde_json::json;
 pub use self::goal::GoalFlags;
 pub use self::graph::GraphFlags;
 pub use self::input::InputFlags;
-pub use self::job::{JOB_FLAGS, JobFlags, ShareFlags};
+pub use self::job::{JOB_FLAGS, JobFlags, PLACEHOLDER, ShareFlags};
 pub use self::search::MAX_THREADS;
 use self::search::SearchFlags;
 use self::views::ViewFlags;

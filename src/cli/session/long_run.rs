@@ -5,8 +5,7 @@ use backtrail::Outcome;
 use backtrail::jobs::{Estimate, Interval, Tally};
 use serde_json::{Value, json};
 
-use super::status::GO_ON;
-use super::{Session, Share};
+use super::{Session, Share, status};
 use crate::cli::exit::Exit;
 use crate::cli::terminal::text::counted;
 
@@ -68,7 +67,7 @@ impl Session<'_> {
         } else if let Some(ShareLabel { label, .. }) = share.filter(|_| outcome.is_complete()) {
             self.line(format_args!("{label}: subtotal {subtotal}"))?;
         }
-        let remedy = if self.settings.files.checkpoint.is_some() { GO_ON } else { "" };
+        let remedy = status::remedy(&self.settings.files);
         let detail = match units {
             0 => ", before the count was cut into units".to_owned(),
             _ if is_part => format!("; the part's subtotal is at least {subtotal}"),

@@ -216,7 +216,7 @@ fn give_up(
 ) -> Box<dyn FnOnce(Stop) -> Exit + Send> {
     let (is_json, text, fields) =
         (settings.json, settings.unanswered.text, settings.unanswered.fields.clone());
-    let remedy = if settings.files.checkpoint.is_some() { status::GO_ON } else { "" };
+    let remedy = status::remedy(&settings.files);
     Box::new(move |stop| {
         progress::clear();
         screen::restore();

@@ -3,8 +3,15 @@
 use backtrail::Stop;
 use serde_json::{Value, json};
 
+use super::Files;
+
 /// The remedy for a run that was stopped and has a checkpoint.
 pub const GO_ON: &str = "; run the same command to go on";
+
+/// What to add to the message of a stopped run. Only one with a checkpoint can go on.
+pub fn remedy(files: &Files) -> &'static str {
+    if files.checkpoint.is_some() { GO_ON } else { "" }
+}
 
 /// A JSON object with these `fields`, and with `status` unless the run stopped early.
 pub fn object(status: &str, stop: Option<Stop>, fields: &Value) -> Value {

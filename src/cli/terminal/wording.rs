@@ -3,7 +3,7 @@
 //! The library names a setting by its method, as in "give `.columns(1,2)`". Here that is "give --columns 1,2".
 
 /// Each method, and its flag.
-const FLAGS: [(&str, &str); 16] = [
+const FLAGS: [(&str, &str); 15] = [
     ("any", "--any"),
     ("boxes", "--box"),
     ("clues", "--clues"),
@@ -14,7 +14,6 @@ const FLAGS: [(&str, &str); 16] = [
     ("first", "--first"),
     ("first_cell", "--first-cell"),
     ("format", "--input-format"),
-    ("shard", "--shard"),
     ("size", "--size"),
     ("solution_column", "--solution-column"),
     ("symbols", "--symbols"),

@@ -5,9 +5,8 @@ use std::path::Path;
 use backtrail::jobs::Merged;
 use backtrail::problems::queens::Method;
 
+use crate::cli::flags::PLACEHOLDER;
 use crate::cli::terminal::text::shell_word;
-
-const PLACEHOLDER: &str = "{shard}";
 
 /// The missing shards as `sbatch --array` takes them: `2,5-9`.
 pub fn array_spec(merged: &Merged) -> String {
