@@ -31,8 +31,8 @@ mod simd;
 mod text;
 
 pub use engine::{
-    AnyInstance, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Problem, Restarts, Search, State,
-    StateSpace, Stats, Step, Stop, Unsupported, ValueOrder, View,
+    AnyInstance, Causes, Fact, Facts, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Problem,
+    Restarts, Rules, Search, State, StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder, View,
 };
 pub use num_bigint::BigUint;
 pub use number::Count;

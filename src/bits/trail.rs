@@ -44,6 +44,11 @@ impl<T: Copy> Trail<T> {
         self.log.push((index, old));
     }
 
+    /// The cells that were set since the latest save.
+    pub(crate) fn changed(&self) -> impl Iterator<Item = usize> {
+        self.log[self.marks.last().copied().unwrap_or(0)..].iter().map(|&(index, _)| index)
+    }
+
     /// Takes back every change since the latest [`save`](Self::save) that has not been restored yet.
     ///
     /// # Panics

@@ -1,8 +1,10 @@
 //! Colouring, against brute force and published optima.
 
 use backtrail::graph::Graph;
-use backtrail::problems::colouring::{Colouring, Propagation, chromatic_number, is_proper};
-use backtrail::{Count, Order, Search};
+use backtrail::problems::colouring::{
+    Colouring, Propagation, chromatic_number, chromatic_number_with, is_proper,
+};
+use backtrail::{Count, Order, Search, Switch};
 
 use crate::support::{assert_solutions, tuples};
 
@@ -32,7 +34,7 @@ fn random_graphs_match_brute_force() {
         );
 
         let least = (0..).find(|&k| proper(k).next().is_some()).unwrap();
-        for search in [Search::new(), Search::new().order(Order::Static)] {
+        for search in [Search::new(), Search::new().order(Order::Static), Search::new().learn(Switch::On)] {
             let bounds = chromatic_number(&graph, &search).unwrap().answer().unwrap();
             assert_eq!((bounds.at_least, bounds.at_most), (least, least), "seed {seed}");
             assert!(is_proper(&graph, &bounds.colouring, least));
@@ -79,4 +81,53 @@ fn a_large_graph_is_not_taken_apart_after_a_stop() {
     assert!(!outcome.is_complete() && bounds.at_least <= 3 && bounds.at_most > 3);
     assert!(backtrail::problems::colouring::is_proper(&ring, &bounds.colouring, bounds.at_most));
     assert!(!search.first(&Colouring::new(&ring, 3).unwrap()).is_complete());
+}
+
+/// A graph whose vertices `v` can have the colours `v % k`, and whose first `k` are a clique.
+fn planted(size: usize, k: usize, edges: usize, seed: u64) -> Graph {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let random = (0..edges).map(|_| (rng.usize(..size), rng.usize(..size))).filter(|(a, b)| a % k != b % k);
+    Graph::from_edges(size, Vec::from_iter(random.chain((0..k).flat_map(|a| (0..a).map(move |b| (a, b))))))
+}
+
+#[test]
+fn bounds_close_in_step_by_step_and_alike_on_any_threads() {
+    let mut moves = 0;
+    for seed in 0..6 {
+        let graph = planted(120, 10, 4500, seed);
+        let mut seen = Vec::new();
+        let alone =
+            chromatic_number_with(&graph, &Search::new().threads(1), |bounds| seen.push(bounds.clone()));
+        let alone = alone.unwrap().answer().unwrap();
+        assert_eq!((alone.at_least, alone.at_most, seen.last()), (10, 10, Some(&alone)));
+        assert!(seen.iter().all(|bounds| is_proper(&graph, &bounds.colouring, bounds.at_most)));
+        assert!(seen.is_sorted_by(|a, b| a.at_least <= b.at_least && a.at_most >= b.at_most && a != b));
+        assert_eq!(chromatic_number(&graph, &Search::new().threads(3)).unwrap().answer(), Ok(alone));
+        moves += seen.len() - 1;
+    }
+    assert!(moves >= 6);
+}
+
+#[test]
+fn a_chain_of_gadgets_that_defeats_plain_search_is_refuted_in_few_nodes() {
+    // Two triangles on one edge give their tips the same colour, so a ring of them closed by an edge needs four.
+    let diamonds = (0..40)
+        .flat_map(|link| [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)].map(|(a, b)| (3 * link + a, 3 * link + b)));
+    let graph = Graph::from_edges(121, diamonds.chain([(0, 120)]));
+    let outcome = chromatic_number(&graph, &Search::new().threads(1).node_limit(100_000)).unwrap();
+    assert_eq!(outcome.answer().unwrap().at_least, 4);
+}
+
+#[test]
+fn a_large_graph_is_coloured_in_every_way_to_search() {
+    let graph = planted(20_000, 4, 70_000, 1);
+    for search in [
+        Search::new(),
+        Search::new().learn(Switch::On),
+        Search::new().learn(Switch::Off),
+        Search::new().kernels(false),
+    ] {
+        let found = search.node_limit(1_000_000).first(&Colouring::new(&graph, 4).unwrap()).answer();
+        assert!(is_proper(&graph, &found.unwrap().unwrap(), 4));
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use backtrail::bits::Values;
 use backtrail::jobs::Job;
-use backtrail::{Count, Goal, Instance, Isa, Order, Problem, Restarts, Search, ValueOrder};
+use backtrail::{Count, Goal, Instance, Isa, Order, Problem, Restarts, Search, Switch, ValueOrder};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tempfile::TempDir;
 
@@ -50,7 +50,8 @@ pub fn assert_solutions<I: Instance, K: Ord + Debug + Send + Sync>(
     if seed.is_multiple_of(3) {
         odd = odd.restarts(*rng.choice(Restarts::ALL).unwrap());
     }
-    for search in [Search::new(), odd] {
+    let learning = Search::new().seed(seed % 2).learn(Switch::On).check_explanations(true);
+    for search in [Search::new(), odd, learning] {
         let check = |threads| assert_goals(instance, &key, &expected, &search.clone().threads(threads), seed);
         let (alone, shared) = (check(1), POOL.with(|pool| pool.install(|| check(3))));
         assert_eq!(alone, shared, "seed {seed}: `first` depends on the threads");
@@ -108,4 +109,11 @@ pub fn assert_undo_restores<P: Problem>(mut problem: P, seed: u64) {
 pub fn tuples(base: usize, length: usize) -> impl Iterator<Item = Vec<usize>> {
     (0..base.pow(length as u32))
         .map(move |code| (0..length as u32).map(|place| code / base.pow(place) % base).collect())
+}
+
+/// Clauses of three literals, as many as make about half of such formulas satisfiable.
+pub fn threshold_formula(variables: i32, seed: u64) -> Vec<Vec<i32>> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut literal = || rng.i32(1..=variables) * if rng.bool() { 1 } else { -1 };
+    (0..variables * 43 / 10).map(|_| vec![literal(), literal(), literal()]).collect()
 }

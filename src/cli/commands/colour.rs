@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use backtrail::Goal;
 use backtrail::graph::Graph;
-use backtrail::problems::colouring::{self, Colouring, Propagation};
+use backtrail::problems::colouring::{self, Bounds, Colouring, Propagation};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{GraphFlags, SolveFlags, values};
 use crate::cli::session::{Session, Style, verify};
+use crate::cli::terminal::messages;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
@@ -46,6 +47,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.can_learn = mode.goal().wants_one();
         settings.json |= self.format == Format::Json;
         if self.colours.is_none() {
             ensure!(
@@ -75,7 +77,12 @@ impl Args {
     }
 
     fn minimise(&self, session: &Session<'_>, graph: &Graph, style: &Style<'_, Vec<usize>>) -> Result<Exit> {
-        let outcome = session.search(|search| colouring::chromatic_number(graph, &search))?;
+        let report = |bounds: &Bounds| {
+            if bounds.at_least < bounds.at_most && !session.settings.quiet {
+                messages::note(format_args!("needs from {} to {} colours", bounds.at_least, bounds.at_most));
+            }
+        };
+        let outcome = session.search(|search| colouring::chromatic_number_with(graph, &search, report))?;
         let bounds = outcome.so_far();
         verify(colouring::is_proper(graph, &bounds.colouring, bounds.at_most))?;
         let proved = outcome.is_complete().then_some(bounds.at_most);

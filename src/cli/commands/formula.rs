@@ -43,6 +43,7 @@ pub fn parse(text: &str, input: &InputFlags) -> Result<Formula> {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.can_learn = mode.goal().wants_one();
         if self.text == "-" {
             settings = settings.reading("-");
         }

@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use backtrail::Goal;
+use anyhow::{Result, ensure};
 use backtrail::problems::sat::{Cnf, Propagation};
+use backtrail::{Goal, Outcome, Switch};
 use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{InputFlags, SolveFlags, values};
 use crate::cli::session::{Mode, Session, Style, verify};
+use crate::cli::terminal::output::Closing;
 use crate::cli::terminal::text::counted;
+
+const PROOF: &str = "--proof";
 
 /// Literals on one `v` line of a single model, which keeps it within the competitions' 4096 characters.
 const LITERALS_A_LINE: usize = 20;
@@ -25,6 +28,9 @@ pub struct Args {
     /// How much to deduce after each choice [default: look-ahead]
     #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
+    /// If there is no model, write a proof of that to FILE, in the DRAT format; implies --learn on
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["propagate", "tree", "trace", "watch"])]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     solve: SolveFlags,
 }
@@ -42,7 +48,19 @@ fn value_lines(model: &[bool], width: usize) -> String {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.can_learn = mode.goal().wants_one();
         settings.unanswered.text = mode.goal().wants_one().then_some("s UNKNOWN");
+        if self.proof.is_some() {
+            ensure!(
+                matches!(mode, Mode::One(_)),
+                "a proof is for a search for one model; drop --proof, or use --first or --any"
+            );
+            ensure!(
+                settings.learning != Switch::Off,
+                "a proof comes from learning; drop --learn off or --proof"
+            );
+        }
+        settings.files.add_extra(PROOF, self.proof.as_ref());
         Session::run(&settings.reading(&self.file), |session| {
             let mut cnf = self.input.read(&self.file, Cnf::read)?;
             if let Some(level) = self.propagate {
@@ -58,15 +76,33 @@ impl Args {
                 is_right: &|model| cnf.is_satisfied_by(model),
             };
             match mode {
-                Mode::One(goal) => decide(session, &cnf, goal, &style),
+                Mode::One(goal) if self.proof.is_some() => {
+                    announce(session, &prove(session, &cnf, goal)?, &style)
+                }
+                Mode::One(goal) => announce(session, &session.find(&cnf, goal)?, &style),
                 _ => session.answer(&cnf, &mode, &style),
             }
         })
     }
 }
 
-fn decide(session: &Session<'_>, cnf: &Cnf, goal: Goal, style: &Style<'_, Vec<bool>>) -> Result<Exit> {
-    let outcome = session.find(cnf, goal)?;
+/// Searches, and keeps the proof if there is no model.
+fn prove(session: &Session<'_>, cnf: &Cnf, goal: Goal) -> Result<Outcome<Option<Vec<bool>>>> {
+    let file = session.extra(PROOF);
+    let outcome = session.search(|search| cnf.find_or_refute(&search, goal, file))?;
+    if outcome.is_complete() && outcome.so_far().is_none() {
+        file.close(Closing::Whole)?;
+    } else {
+        session.summary("no proof was written, since the formula was not refuted")?;
+    }
+    Ok(outcome)
+}
+
+fn announce(
+    session: &Session<'_>,
+    outcome: &Outcome<Option<Vec<bool>>>,
+    style: &Style<'_, Vec<bool>>,
+) -> Result<Exit> {
     let model = outcome.so_far().as_ref();
     verify(model.is_none_or(style.is_right))?;
     let (status, exit) = match model {
@@ -75,12 +111,12 @@ fn decide(session: &Session<'_>, cnf: &Cnf, goal: Goal, style: &Style<'_, Vec<bo
         None => ("unknown", Exit::Stopped),
     };
     if session.is_json() {
-        session.json(status, &outcome, json!({ "solution": model.map(style.json) }))?;
+        session.json(status, outcome, json!({ "solution": model.map(style.json) }))?;
     } else {
         session.line(format_args!("s {}", status.to_uppercase()))?;
         if let Some(model) = model {
             session.line(value_lines(model, LITERALS_A_LINE))?;
         }
     }
-    session.conclude(&outcome, "", exit)
+    session.conclude(outcome, "", exit)
 }

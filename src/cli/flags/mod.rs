@@ -65,6 +65,7 @@ impl CommonFlags {
             search,
             timeout: self.search.timeout,
             isa: self.search.isa(),
+            learning: self.search.learn,
             json,
             stats,
             quiet,

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use backtrail::{Isa, Order, Restarts, Search, ValueOrder};
+use backtrail::{Isa, Order, Restarts, Search, Switch, ValueOrder};
 use clap::{Args, ValueEnum, value_parser};
 
-use super::values::{duration, named};
+use super::values::{duration, memory, named};
 
 pub const MAX_THREADS: i64 = 1024;
 
@@ -48,6 +48,12 @@ pub struct SearchFlags {
     /// Start over on this schedule when looking for one solution; uses one thread
     #[arg(long, value_name = "NAME", value_parser = named(Restarts::ALL, Restarts::name))]
     restarts: Option<Restarts>,
+    /// Whether a search for one solution learns from its dead ends; auto takes turns with plain search
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name))]
+    pub learn: Switch,
+    /// The most that each thread keeps of what it has learned or listed, such as 64M or 2G [default: 256M, or less if memory is short]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<usize>,
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -89,10 +95,14 @@ impl SearchFlags {
         let mut search = Search::new()
             .threads(self.threads())
             .seed(self.seed)
+            .learn(self.learn)
             .kernels(self.uses_kernels())
             .isa(self.isa())?;
         if let Some(nodes) = self.node_limit {
             search = search.node_limit(nodes);
+        }
+        if let Some(bytes) = self.memory {
+            search = search.memory(bytes);
         }
         if let Some(order) = self.order {
             search = search.order(order);

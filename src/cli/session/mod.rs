@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail::{Monitor, Outcome, Search, Stats, Stop};
+use backtrail::{Monitor, Outcome, Search, Stats, Stop, Switch};
 use serde_json::{Value, json};
 
 pub use self::mode::{Mode, Share};
@@ -64,6 +64,11 @@ impl<'a> Session<'a> {
         let mut extras = Vec::new();
         for (flag, path) in &settings.files.extras {
             extras.push((*flag, Output::open(path, None)?));
+        }
+        if settings.learning == Switch::On && (!settings.can_learn || settings.views.is_set()) {
+            messages::warning(
+                "--learn on has no effect here; it is for one solution of sat, formula, color or sudoku, with no --tree, --trace or --watch",
+            );
         }
         let monitor = Monitor::new();
         let views = Views::new(&settings.views, &monitor, deadline, &output)?;
@@ -144,9 +149,14 @@ impl<'a> Session<'a> {
         (&self.output).write_all(printable(&format!("{text}\n")).as_bytes())
     }
 
-    /// Writes the one of the [`Files::extras`] that `flag` names.
+    /// The one of the [`Files::extras`] that `flag` names. Unless it is closed, it is not kept.
+    pub fn extra(&self, flag: &str) -> &Output {
+        &self.extras.iter().find(|(own, _)| *own == flag).expect("the flag was given").1
+    }
+
+    /// Writes the whole of an [`extra`](Self::extra).
     pub fn write_extra(&self, flag: &str, content: &[u8]) -> Result<()> {
-        let (_, file) = self.extras.iter().find(|(own, _)| *own == flag).expect("the flag was given");
+        let file = self.extra(flag);
         (&*file).write_all(content)?;
         Ok(file.close(Closing::Whole)?)
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use backtrail::files::{Role, check_paths};
 use backtrail::jobs::Shard;
-use backtrail::{Isa, Search};
+use backtrail::{Isa, Search, Switch};
 use serde_json::{Value, json};
 
 use super::views::ViewSettings;
@@ -17,6 +17,9 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     pub threads: usize,
     pub isa: Isa,
+    pub learning: Switch,
+    /// Whether the run looks for one solution of a problem that has rules to learn from.
+    pub can_learn: bool,
     pub json: bool,
     pub stats: bool,
     pub quiet: bool,
@@ -58,6 +61,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             search: Search::new(),
+            learning: Switch::Auto,
+            can_learn: false,
             timeout: None,
             threads: 1,
             isa: Isa::best(),

@@ -12,13 +12,17 @@ pub(crate) struct Heuristics {
     pub values: Option<ValueOrder>,
     pub restarts: Option<Restarts>,
     pub policy: Option<Arc<dyn Policy>>,
+    pub learning: Switch,
     pub seed: u64,
 }
 
 impl fmt::Debug for Heuristics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { order, values, restarts, policy, seed } = self;
-        formatter.debug_tuple("Heuristics").field(&(order, values, restarts, policy.is_some(), seed)).finish()
+        let Self { order, values, restarts, policy, learning, seed } = self;
+        formatter
+            .debug_tuple("Heuristics")
+            .field(&(order, values, restarts, policy.is_some(), learning, seed))
+            .finish()
     }
 }
 
@@ -33,6 +37,33 @@ impl Heuristics {
             && self.values.is_none()
             && self.restarts.is_none()
             && self.policy.is_none()
+    }
+}
+
+/// Whether to use a technique, such as [learning](crate::Search::learn).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Switch {
+    /// As far as it seems to pay.
+    #[default]
+    Auto,
+    /// Wherever it can be used.
+    On,
+    /// Never.
+    Off,
+}
+
+impl Switch {
+    /// Every setting.
+    pub const ALL: &[Self] = &[Self::Auto, Self::On, Self::Off];
+
+    /// The name that `--learn` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::On => "on",
+            Self::Off => "off",
+        }
     }
 }
 

@@ -3,10 +3,12 @@
 mod heuristics;
 mod observer;
 mod problem;
+mod rules;
 mod successors;
 
 pub(crate) use heuristics::Heuristics;
-pub use heuristics::{Order, Policy, Restarts, Unsupported, ValueOrder};
+pub use heuristics::{Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
 pub use observer::{Observer, Step, View};
 pub use problem::{Goal, Problem};
+pub use rules::Rules;
 pub use successors::{State, StateSpace};

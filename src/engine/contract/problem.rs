@@ -1,6 +1,6 @@
 //! The trait that a problem implements.
 
-use super::ValueOrder;
+use super::{Rules, ValueOrder};
 use crate::bits::Values;
 use crate::number::Count;
 
@@ -163,6 +163,16 @@ pub trait Problem: Clone + Send + Sync {
     /// The aspect that ran out of values in the [`assign`](Self::assign) that just failed, if one did.
     /// The `dom-wdeg` order learns from it.
     fn culprit(&self) -> Option<usize> {
+        None
+    }
+
+    /// The problem's constraints, in a form from which a search for one solution can learn.
+    ///
+    /// If there are any, plain search and learning take turns. The search asks again after
+    /// [`prepare`](Self::prepare), and those rules must have that state's solutions and no others, in the same
+    /// aspects and values. What they find is played through [`assign`](Self::assign), and the search panics if
+    /// that refuses it.
+    fn rules(&self) -> Option<Box<dyn Rules + '_>> {
         None
     }
 

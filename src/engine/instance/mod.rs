@@ -6,8 +6,9 @@ mod ask;
 pub use self::any::AnyInstance;
 use super::contract::{Goal, Problem};
 use super::count::Division;
+use super::race::find_or_learn;
 use super::run::{Outcome, Run, Stop};
-use super::schedule::{Listener, find, list};
+use super::schedule::{Listener, list};
 use super::tree::root_of;
 use crate::number::{Count, Digest};
 
@@ -44,7 +45,7 @@ impl<P: Problem> Instance for P {
     type Solution = P::Solution;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<P::Solution>> {
-        find(run, root_of(self.clone()), goal)
+        find_or_learn(run, self, goal)
     }
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, P::Solution>) -> Outcome<Count> {

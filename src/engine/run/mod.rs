@@ -14,11 +14,12 @@ use std::time::Duration;
 use self::budget::Budget;
 pub(crate) use self::meter::{Meter, Pulse, Stride, Ticker};
 pub use self::monitor::Monitor;
+pub(crate) use self::outcome::Verdict;
 pub use self::outcome::{Outcome, Stats, Stop};
 pub(crate) use self::pipeline::{deal, map_in_order, map_numbered};
 pub use self::search::Search;
 use self::threads::Threads;
-use super::contract::{Heuristics, Observer};
+use super::contract::{Heuristics, Observer, Switch};
 use crate::number::Count;
 use crate::simd::Isa;
 
@@ -33,6 +34,7 @@ pub struct Run {
     observer: Option<Arc<Mutex<dyn Observer>>>,
     solution_limit: Option<u64>,
     uses_kernels: bool,
+    checks_explanations: bool,
     isa: Isa,
 }
 
@@ -45,6 +47,7 @@ impl Run {
             observer: search.observer.as_ref().map(|observer| Arc::clone(&observer.0)),
             solution_limit: search.limit,
             uses_kernels: search.allows_kernels(),
+            checks_explanations: search.checks_explanations,
             isa: search.isa,
         }
     }
@@ -56,10 +59,11 @@ impl Run {
         run
     }
 
-    /// A view whose searches run on one thread, and each stop at exactly `quota` nodes with [`Stop::NodeLimit`].
+    /// A view whose searches are plain and run on one thread, and each stop at exactly `quota` nodes with [`Stop::NodeLimit`].
     pub(crate) fn with_quota(&self, quota: u64) -> Self {
         let mut run = self.on_one_thread();
         run.budget.quota = quota;
+        run.heuristics.learning = Switch::Off;
         run
     }
 
@@ -106,6 +110,23 @@ impl Run {
     /// Whether a ready-made problem may be reduced, or have its symmetry broken, instead of being searched as it is.
     pub(crate) fn simplifies(&self) -> bool {
         self.uses_kernels && self.heuristics.are_default()
+    }
+
+    /// Whether a search for one solution is to learn. `Auto` gives way to a user who says how to search.
+    pub(crate) fn learning(&self) -> Switch {
+        match self.heuristics.learning {
+            Switch::Auto if self.simplifies() => Switch::Auto,
+            Switch::On if self.observer.is_none() => Switch::On,
+            _ => Switch::Off,
+        }
+    }
+
+    pub(crate) fn may_learn(&self) -> bool {
+        self.learning() != Switch::Off
+    }
+
+    pub(super) fn checks_explanations(&self) -> bool {
+        self.checks_explanations
     }
 
     pub(crate) fn isa(&self) -> Isa {

@@ -20,6 +20,35 @@ pub enum Stop {
     Cancelled,
 }
 
+/// Where a search for one solution stands when it pauses.
+pub(crate) enum Verdict<S> {
+    Solved(S),
+    /// There is no solution.
+    Refuted,
+    Open,
+}
+
+impl<S> Verdict<S> {
+    /// Lets a search `go_on` until it has a solution, or knows that there is none.
+    pub(crate) fn wait_for(mut go_on: impl FnMut() -> Result<Self, Stop>) -> Result<Option<S>, Stop> {
+        loop {
+            match go_on()? {
+                Self::Solved(solution) => return Ok(Some(solution)),
+                Self::Refuted => return Ok(None),
+                Self::Open => {}
+            }
+        }
+    }
+
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Verdict<T> {
+        match self {
+            Self::Solved(solution) => Verdict::Solved(convert(solution)),
+            Self::Refuted => Verdict::Refuted,
+            Self::Open => Verdict::Open,
+        }
+    }
+}
+
 /// How much work a search did.
 ///
 /// A kernel reports only `nodes`, and its nodes are not comparable with the general engine's.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Monitor;
 use super::threads::Threads;
-use crate::engine::contract::{Heuristics, Observer, Order, Policy, Restarts, ValueOrder};
+use crate::engine::contract::{Heuristics, Observer, Order, Policy, Restarts, Switch, ValueOrder};
 use crate::simd::{Isa, IsaError};
 
 /// How to search: threads, limits and heuristics. One value can start any number of searches.
@@ -31,6 +31,7 @@ pub struct Search {
     pub(in crate::engine) heuristics: Heuristics,
     pub(super) observer: Option<SharedObserver>,
     kernels: bool,
+    pub(super) checks_explanations: bool,
     pub(super) isa: Isa,
     pub(super) memory: Option<usize>,
     pub(super) monitor: Monitor,
@@ -46,6 +47,7 @@ impl Default for Search {
             heuristics: Heuristics::default(),
             observer: None,
             kernels: true,
+            checks_explanations: false,
             isa: Isa::best(),
             memory: None,
             monitor: Monitor::new(),
@@ -108,6 +110,22 @@ impl Search {
         self
     }
 
+    /// Whether [`first`](Self::first) and [`any`](Self::any) learn from their dead ends, on a problem that has
+    /// [`rules`](crate::Problem::rules). Other goals, and a search with an observer, never do.
+    ///
+    /// By default plain search and learning take turns, unless you have chosen an order, values, restarts or a
+    /// policy, or turned the [`kernels`](Self::kernels) off. [`Switch::On`] learns all the time, in its own order.
+    pub fn learn(mut self, learning: Switch) -> Self {
+        self.heuristics.learning = learning;
+        self
+    }
+
+    /// With `true`, a search that learns tries each deduction of the [`Rules`](crate::Rules) again from the causes
+    /// that they give for it, and panics if it does not follow. That is slow, and meant for tests.
+    pub fn check_explanations(self, checks_explanations: bool) -> Self {
+        Self { checks_explanations, ..self }
+    }
+
     /// Shows `observer` every step. The search then runs on the calling thread, on the general engine.
     pub fn observer(self, observer: Arc<Mutex<dyn Observer>>) -> Self {
         Self { observer: Some(SharedObserver(observer)), ..self }
@@ -133,7 +151,8 @@ impl Search {
         if isa.is_available() { Ok(Self { isa, ..self }) } else { Err(IsaError(isa)) }
     }
 
-    /// Lets each thread of a kernel keep this many bytes of lists. Less can take longer, but never changes an answer.
+    /// Lets each thread keep this many bytes of a kernel's lists, or of learned nogoods. Less can take longer,
+    /// and a search that learns may then find another solution.
     ///
     /// The default is 256 MiB, or less if all the threads would otherwise take over half of the memory that
     /// the process can get.

@@ -6,7 +6,7 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::machine;
 
-/// The most memory that each thread of a kernel takes, unless the caller says otherwise.
+/// The most memory that each thread takes, unless the caller says otherwise.
 const DEFAULT_MEMORY: usize = 256 << 20;
 
 #[derive(Clone)]
@@ -19,7 +19,8 @@ struct Shared {
     /// The run's own threads, if the caller's rayon pool is too small.
     own: Option<ThreadPool>,
     threads: usize,
-    memory: OnceLock<usize>,
+    chosen_memory: Option<usize>,
+    default_memory: OnceLock<usize>,
 }
 
 impl Threads {
@@ -40,8 +41,8 @@ impl Threads {
         let fits = threads == 1 || threads <= rayon::current_num_threads();
         // If the system refuses more threads, the workers take turns in the pool that exists.
         let own = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
-        let memory = memory.map_or_else(OnceLock::new, OnceLock::from);
-        Self { count: threads, shared: Arc::new(Shared { own, threads, memory }) }
+        let shared = Shared { own, threads, chosen_memory: memory, default_memory: OnceLock::new() };
+        Self { count: threads, shared: Arc::new(shared) }
     }
 
     /// Keeps to the calling thread from now on.
@@ -53,12 +54,18 @@ impl Threads {
         self.count
     }
 
-    /// The bytes that each thread of a kernel may keep.
+    /// The bytes that each thread may keep.
     pub(crate) fn memory(&self) -> usize {
-        *self.shared.memory.get_or_init(|| match machine::memory() {
+        let by_machine = || match machine::memory() {
             Some(bytes) => (bytes / 2 / self.shared.threads as u64).min(DEFAULT_MEMORY as u64) as usize,
             None => DEFAULT_MEMORY,
-        })
+        };
+        self.shared.chosen_memory.unwrap_or_else(|| *self.shared.default_memory.get_or_init(by_machine))
+    }
+
+    /// [`memory`](Self::memory) with no regard for the machine or the number of threads.
+    pub(crate) fn memory_anywhere(&self) -> usize {
+        self.shared.chosen_memory.unwrap_or(DEFAULT_MEMORY)
     }
 
     /// Runs `body` on the calling thread, with a scope that spawns into the pool.

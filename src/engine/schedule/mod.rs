@@ -64,13 +64,18 @@ pub(crate) fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Cou
 
 /// Prepares `root`, and says how to branch on it; `None` if it plainly has no solution.
 fn prepare<'a>(run: &'a Run, root: &mut dyn Root, goal: Goal) -> Option<Tactics<'a>> {
-    root.prepare(goal).then(|| Tactics {
+    root.prepare(goal).then(|| tactics(run, root, goal))
+}
+
+/// How to branch on a root that has been prepared.
+pub(super) fn tactics<'a>(run: &'a Run, root: &dyn Root, goal: Goal) -> Tactics<'a> {
+    Tactics {
         heuristics: run.heuristics(),
         values: run.heuristics().values.unwrap_or_else(|| root.value_order()),
         asks_policy_for_values: true,
         is_guided: is_guided(run, goal),
         isa: run.isa(),
-    })
+    }
 }
 
 /// Whether the search is watched, or its answer hangs on what it has learned so far. It then needs one thread.

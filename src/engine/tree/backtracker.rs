@@ -247,6 +247,13 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
         self.fixed.len() + self.frames.len().saturating_sub(1)
     }
 
+    fn share_done(&self) -> f64 {
+        let at_the_node = f64::from(self.node == Node::Finished);
+        self.frames.iter().skip(1).rev().fold(at_the_node, |below, Frame { step, untried }| {
+            (step.rank as f64 + below) / (step.rank + 1 + B::count(untried)) as f64
+        })
+    }
+
     fn stats(&self) -> &Stats {
         &self.stats
     }

@@ -5,9 +5,9 @@ use crate::bits::Values;
 use crate::engine::contract::Problem;
 
 /// The backtracker's policy: it picks each node's aspect, and deals out that aspect's values.
-pub(super) trait Branching<P: Problem> {
+pub(super) trait Branching<P: Problem>: Send {
     /// The values that a node has yet to try.
-    type Untried;
+    type Untried: Send;
 
     /// Whether an observer may be watching. If not, the search loop has no code for one.
     const SHOWS_STEPS: bool;
@@ -24,6 +24,8 @@ pub(super) trait Branching<P: Problem> {
     -> Self::Untried;
 
     fn next(&mut self, untried: &mut Self::Untried) -> Option<usize>;
+
+    fn count(untried: &Self::Untried) -> usize;
 
     /// Hears of a dead end, and may ask which aspect is to blame.
     #[inline(always)]
@@ -61,5 +63,9 @@ impl<P: Problem, const MOST_CONSTRAINED: bool> Branching<P> for Direct<MOST_CONS
     #[inline(always)]
     fn next(&mut self, untried: &mut P::Values) -> Option<usize> {
         untried.pop_first()
+    }
+
+    fn count(untried: &P::Values) -> usize {
+        untried.size()
     }
 }

@@ -19,7 +19,7 @@ pub enum Event {
 }
 
 /// One thread's place in a tree, on its own copy of the problem.
-pub trait Explorer {
+pub trait Explorer: Send {
     /// Goes to the start of `branch`, replaying only the moves that are not in force already. The last move
     /// counts as a node, and may be a dead end.
     fn enter(&mut self, branch: &Branch);
@@ -50,6 +50,9 @@ pub trait Explorer {
 
     /// The number of moves in force.
     fn depth(&self) -> usize;
+
+    /// How much of the branch has been searched, from 0 to 1, as if all siblings were equally large.
+    fn share_done(&self) -> f64;
 
     /// The work so far, over all the branches that it has entered.
     fn stats(&self) -> &Stats;

@@ -57,7 +57,9 @@ pub trait Root: Sync {
 
 /// A root whose solutions are of type `S`.
 pub trait Solvable<S>: Root {
-    fn finder(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<S> + '_>;
+    fn finder<'a>(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<S> + 'a>
+    where
+        Self: 'a;
 }
 
 pub(crate) fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
@@ -90,7 +92,10 @@ impl<P: Problem> Root for Erased<P> {
 }
 
 impl<P: Problem> Solvable<P::Solution> for Erased<P> {
-    fn finder(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<P::Solution> + '_> {
+    fn finder<'a>(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<P::Solution> + 'a>
+    where
+        Self: 'a,
+    {
         let (problem, isa) = (self.0.clone(), tactics.isa);
         match tactics.direct_order() {
             Some(Order::Mrv) => Box::new(Backtracker::new(problem, Direct::<true>, isa)),

@@ -146,6 +146,10 @@ impl<P: Problem> Branching<P> for Sorted {
         listed.untried.next().map(|index| self.stack[index].1)
     }
 
+    fn count(listed: &Listed) -> usize {
+        listed.untried.len()
+    }
+
     fn learn(&mut self, culprit: impl FnOnce() -> usize) {
         if self.order == Order::DomWdeg {
             let aspect = culprit();

@@ -1,9 +1,15 @@
 //! The chromatic number, by closing in on it from both sides.
 
-use super::reduce::{self, RESTART_NODES};
+use super::attempt::Attempt;
+use super::hunt::Hunt;
 use super::{Colouring, MAX_COLOURS, TooManyColours, greedy};
-use crate::engine::{Goal, Instance, Outcome, Pulse, Run, Search, Stop};
+use crate::engine::{Goal, Instance, Outcome, Pulse, Run, Search, Stop, Verdict};
 use crate::graph::Graph;
+
+/// The steps that the search for a clique gets before any colouring is tried.
+const CLIQUE_HEAD_START: u64 = 3_000_000;
+/// After that, it gets one step for this many of each of the other searches.
+const CLIQUE_HANDICAP: u64 = 4;
 
 /// What is known about a chromatic number. After a complete search, the two bounds are equal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,69 +29,183 @@ pub struct Bounds {
 ///
 /// If that takes a search with more than [`MAX_COLOURS`].
 pub fn chromatic_number(graph: &Graph, search: &Search) -> Result<Outcome<Bounds>, TooManyColours> {
-    let run = Run::start(search);
-    let graph = graph.undirected();
-    let vertices = graph.vertices();
-    let mut bounds =
-        Bounds { at_least: vertices.len().min(1), at_most: vertices.len(), colouring: vertices.collect() };
-    if let Err(stop) = bounds.guess(&graph, &mut Pulse::new(&run)) {
-        return Ok(run.finish(bounds, Some(stop)));
-    }
-    if bounds.at_least < bounds.at_most && bounds.at_most > MAX_COLOURS {
-        return Err(TooManyColours(bounds.at_most));
-    }
-    let stop = bounds.close(&graph, &run).err();
-    Ok(run.finish(bounds, stop))
+    chromatic_number_with(graph, search, |_| {})
 }
 
-fn colours_in(colouring: &[usize]) -> usize {
-    colouring.iter().max().map_or(0, |last| last + 1)
+/// [`chromatic_number`], which shows `report` the first bounds, and then each move of one.
+///
+/// # Errors
+///
+/// As for [`chromatic_number`].
+pub fn chromatic_number_with(
+    graph: &Graph,
+    search: &Search,
+    mut report: impl FnMut(&Bounds),
+) -> Result<Outcome<Bounds>, TooManyColours> {
+    narrow(graph.undirected(), &Run::start(search), &mut report)
+}
+
+fn narrow(
+    graph: Graph,
+    run: &Run,
+    report: &mut dyn FnMut(&Bounds),
+) -> Result<Outcome<Bounds>, TooManyColours> {
+    let vertices = graph.vertices();
+    let bounds =
+        Bounds { at_least: vertices.len().min(1), at_most: vertices.len(), colouring: vertices.collect() };
+    let mut pincer = Pincer { graph, run, bounds, clique: Vec::new(), report };
+    if let Err(stop) = pincer.guess() {
+        return Ok(run.finish(pincer.bounds, Some(stop)));
+    }
+    if pincer.is_open() && pincer.bounds.at_most > MAX_COLOURS {
+        return Err(TooManyColours(pincer.bounds.at_most));
+    }
+    (pincer.report)(&pincer.bounds);
+    let stop = if run.simplifies() { pincer.close() } else { pincer.close_as_told() }.err();
+    Ok(run.finish(pincer.bounds, stop))
+}
+
+/// The search for a chromatic number.
+struct Pincer<'a> {
+    graph: Graph,
+    run: &'a Run,
+    bounds: Bounds,
+    /// The clique that colourings start from.
+    clique: Vec<usize>,
+    report: &'a mut dyn FnMut(&Bounds),
+}
+
+/// The attempts on one of the bounds.
+#[derive(Default)]
+struct Side {
+    attempt: Option<Attempt>,
+    steps: u64,
+}
+
+impl Pincer<'_> {
+    fn is_open(&self) -> bool {
+        self.bounds.at_least < self.bounds.at_most
+    }
+
+    /// Sets both bounds without a search. The quickest way comes first, in case the run is stopped.
+    fn guess(&mut self) -> Result<(), Stop> {
+        let pulse = &mut Pulse::new(self.run);
+        self.bounds.keep(greedy::hasty_colouring(&self.graph, pulse)?);
+        self.bounds.keep(greedy::colouring(&self.graph, pulse)?);
+        self.clique = greedy::clique(&self.graph, pulse)?;
+        self.bounds.at_least = self.clique.len();
+        Ok(())
+    }
+
+    fn raise(&mut self, at_least: usize) {
+        if at_least > self.bounds.at_least {
+            self.bounds.at_least = at_least;
+            (self.report)(&self.bounds);
+        }
+    }
+
+    fn lower(&mut self, colouring: Vec<usize>) {
+        let before = self.bounds.at_most;
+        self.bounds.keep(colouring);
+        if self.bounds.at_most < before {
+            (self.report)(&self.bounds);
+        }
+    }
+
+    /// Lets three searches take turns: for one colour fewer than the best colouring has, for as few as the lower
+    /// bound allows, and for a larger clique.
+    fn close(&mut self) -> Result<(), Stop> {
+        if !self.is_open() {
+            return Ok(());
+        }
+        let mut hunt = self.open_the_hunt()?;
+        let [mut above, mut below] = [Side::default(), Side::default()];
+        let mut is_by_luck = false;
+        while self.is_open() {
+            let Bounds { at_least, at_most, .. } = self.bounds;
+            if at_least + 1 == at_most && below.is_at(at_least) {
+                above.attempt = below.attempt.take();
+            }
+            if !hunt.is_over() && hunt.steps * CLIQUE_HANDICAP < above.steps {
+                self.raise(hunt.round(self.run)?.map_or(0, |clique| clique.len()));
+                continue;
+            }
+            let is_from_below = at_least + 1 < at_most && below.steps < above.steps;
+            let (side, k) = if is_from_below { (&mut below, at_least) } else { (&mut above, at_most - 1) };
+            match self.push(side, k)? {
+                Verdict::Solved(colouring) => {
+                    self.lower(colouring);
+                    is_by_luck = self.bounds.at_most < k;
+                }
+                Verdict::Refuted => self.raise(k + 1),
+                Verdict::Open => {}
+            }
+        }
+        // Which attempts were made hangs on how soon the threads refuted others. The colouring must not.
+        if is_by_luck && let Some(colouring) = self.attempt(self.bounds.at_most)?.finish(self.run)? {
+            self.lower(colouring);
+        }
+        Ok(())
+    }
+
+    /// Starts the search for a larger clique. What it finds this early is what all colourings start from.
+    fn open_the_hunt(&mut self) -> Result<Hunt, Stop> {
+        let mut hunt = Hunt::beyond(self.clique.len(), &self.graph, self.run)?;
+        while self.is_open() && !hunt.is_over() && hunt.steps < CLIQUE_HEAD_START {
+            if let Some(clique) = hunt.round(self.run)? {
+                self.raise(clique.len());
+                self.clique = clique;
+            }
+        }
+        hunt.steps = 0;
+        Ok(hunt)
+    }
+
+    fn attempt(&self, k: usize) -> Result<Attempt, Stop> {
+        Attempt::new(&self.graph, k, Goal::First, &self.clique, self.run)
+    }
+
+    /// Gives a side's attempt on `k` colours one more round.
+    fn push(&self, side: &mut Side, k: usize) -> Result<Verdict<Vec<usize>>, Stop> {
+        let mut attempt =
+            side.attempt.take().filter(|attempt| attempt.k == k).map_or_else(|| self.attempt(k), Ok)?;
+        let (before, verdict) = (attempt.steps, attempt.round(self.run)?);
+        side.steps += attempt.steps - before;
+        side.attempt = matches!(verdict, Verdict::Open).then_some(attempt);
+        Ok(verdict)
+    }
+
+    /// For a user who chose the heuristics, and expects just the searches and the colouring that they lead to.
+    fn close_as_told(&mut self) -> Result<(), Stop> {
+        // The fewer the colours, the harder they propagate, so the searches come from below.
+        while self.bounds.at_least <= MAX_COLOURS {
+            let question =
+                Colouring { graph: self.graph.clone(), colours: self.bounds.at_least, propagation: None };
+            match question.find_solution(self.run, Goal::First).answer()? {
+                Some(colouring) => {
+                    self.lower(colouring);
+                    break;
+                }
+                None => self.raise(question.colours + 1),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Side {
+    fn is_at(&self, k: usize) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| attempt.k == k)
+    }
 }
 
 impl Bounds {
-    /// Sets both bounds without a search. The quickest way comes first, in case the run is stopped.
-    fn guess(&mut self, graph: &Graph, pulse: &mut Pulse<'_>) -> Result<(), Stop> {
-        self.keep(greedy::hasty_colouring(graph, pulse)?);
-        self.keep(greedy::colouring(graph, pulse)?);
-        self.at_least = greedy::clique(graph, pulse)?.len();
-        Ok(())
-    }
-
-    fn keep(&mut self, colouring: Vec<usize>) {
-        (self.at_most, self.colouring) = (colours_in(&colouring), colouring);
-    }
-
-    fn close(&mut self, graph: &Graph, run: &Run) -> Result<(), Stop> {
-        // Short attempts from above come first, so that a run that is stopped early has a good colouring.
-        while run.simplifies() && self.at_least < self.at_most {
-            if self.decide(graph, self.at_most - 1, Some(RESTART_NODES), run).is_err() {
-                break;
-            }
-        }
-        // The fewer the colours, the harder they propagate, so complete searches come from below.
-        while self.at_least < self.at_most {
-            self.decide(graph, self.at_least, None, run)?;
-        }
-        // A user who chose the heuristics expects the colouring that they lead to.
-        if !run.simplifies() && self.at_most <= MAX_COLOURS {
-            self.decide(graph, self.at_most, None, run)?;
-        }
-        Ok(())
-    }
-
-    /// Moves one bound, by finding out whether this many colours are enough.
-    fn decide(&mut self, graph: &Graph, colours: usize, quota: Option<u64>, run: &Run) -> Result<(), Stop> {
-        let found = match quota {
-            Some(_) => reduce::find_colouring(graph, colours, Goal::First, quota, run)?,
-            None => {
-                let question = Colouring { graph: graph.clone(), colours, propagation: None };
-                question.find_solution(run, Goal::First).answer()?
-            }
-        };
-        match found {
-            Some(colouring) => self.keep(colouring),
-            None => self.at_least = colours + 1,
-        }
-        Ok(())
+    /// Takes a colouring, whose colours are renumbered if it skips any.
+    fn keep(&mut self, mut colouring: Vec<usize>) {
+        let mut used = colouring.clone();
+        used.sort_unstable();
+        used.dedup();
+        colouring.iter_mut().for_each(|colour| *colour = used.partition_point(|other| other < colour));
+        (self.at_most, self.colouring) = (used.len(), colouring);
     }
 }

@@ -1,7 +1,8 @@
 //! Quick bounds: a colouring and a clique, neither promised to be the best.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
+use std::convert::Infallible;
 use std::ops::Range;
 
 use crate::engine::{Pulse, Stop};
@@ -83,28 +84,73 @@ impl ColoursAround {
     }
 }
 
-/// Grows a clique from each vertex in turn, always by the candidate with the most neighbours among the candidates.
+/// The largest of the cliques that grow from each vertex in turn.
 pub(super) fn clique(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
-    let degree = |vertex: usize| graph.neighbours(vertex).len();
-    let mut starts: Vec<usize> = graph.vertices().collect();
-    starts.sort_by_key(|&vertex| Reverse(degree(vertex)));
-    // For each vertex, its neighbours among the candidates.
-    let mut inside = vec![0_u32; starts.len()];
-    let (mut best, mut steps) = (Vec::new(), 0);
-    for start in starts {
-        if degree(start) < best.len() || steps > CLIQUE_STEPS {
+    let (mut grower, mut best) = (Grower::new(graph), Vec::new());
+    for start in by_degree(graph) {
+        if graph.neighbours(start).len() < best.len() || grower.steps > CLIQUE_STEPS {
             break;
         }
+        best = std::cmp::max_by_key(grower.grow(start, |edges| pulse.beat(edges))?, best, Vec::len);
+    }
+    Ok(best)
+}
+
+/// Some cliques of this `size`, each in ascending order.
+pub(super) fn cliques_of_size(graph: &Graph, size: usize) -> BTreeSet<Vec<usize>> {
+    let (mut grower, mut cliques) = (Grower::new(graph), BTreeSet::new());
+    for start in by_degree(graph) {
+        if grower.steps > CLIQUE_STEPS / 4 {
+            break;
+        }
+        let Ok(mut clique) = grower.grow(start, |_| Ok::<(), Infallible>(()));
+        if clique.len() == size {
+            clique.sort_unstable();
+            cliques.insert(clique);
+        }
+    }
+    cliques
+}
+
+/// The vertices, those with the most neighbours first.
+fn by_degree(graph: &Graph) -> Vec<usize> {
+    let mut vertices: Vec<usize> = graph.vertices().collect();
+    vertices.sort_by_key(|&vertex| Reverse(graph.neighbours(vertex).len()));
+    vertices
+}
+
+/// Grows cliques, always by the candidate with the most neighbours among the candidates.
+struct Grower<'a> {
+    graph: &'a Graph,
+    /// For each vertex, its neighbours among the candidates.
+    inside: Vec<u32>,
+    /// The neighbours that it has looked at.
+    steps: usize,
+}
+
+impl<'a> Grower<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        Self { graph, inside: vec![0; graph.vertices().len()], steps: 0 }
+    }
+
+    /// `beat` hears of the work, and may end it.
+    fn grow<E>(
+        &mut self,
+        start: usize,
+        mut beat: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Vec<usize>, E> {
+        let Self { graph, inside, steps } = self;
+        let degree = |vertex: usize| graph.neighbours(vertex).len();
         let (mut clique, mut candidates) = (vec![start], Vec::from_iter(graph.neighbours(start)));
         for &candidate in &candidates {
             graph.neighbours(candidate).for_each(|other| inside[other] += 1);
-            steps += 2 * degree(candidate);
-            pulse.beat(2 * degree(candidate))?;
+            *steps += 2 * degree(candidate);
+            beat(2 * degree(candidate))?;
         }
         while let Some(&chosen) =
             candidates.iter().max_by_key(|&&candidate| (inside[candidate], degree(candidate)))
         {
-            pulse.beat(candidates.len())?;
+            beat(candidates.len())?;
             clique.push(chosen);
             candidates.retain(|&candidate| {
                 let stays = graph.has_edge(chosen, candidate);
@@ -114,7 +160,6 @@ pub(super) fn clique(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>,
                 stays
             });
         }
-        best = std::cmp::max_by_key(clique, best, Vec::len);
+        Ok(clique)
     }
-    Ok(best)
 }

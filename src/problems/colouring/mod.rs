@@ -11,18 +11,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attempt;
 mod chromatic;
+mod clique;
 mod greedy;
+mod hunt;
 mod model;
 mod reduce;
+mod rules;
+mod tabu;
+mod tournament;
 mod write;
 
-pub use chromatic::{Bounds, chromatic_number};
+pub use chromatic::{Bounds, chromatic_number, chromatic_number_with};
 
 pub use model::Propagation;
 pub use write::{to_dot, to_lines};
 
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, find, list};
+use self::attempt::Attempt;
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Switch, find, list};
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
 
@@ -75,8 +82,9 @@ impl Instance for Colouring {
     type Solution = Vec<usize>;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
-        if self.simplifies(run) {
-            run.finish_or_stop(reduce::find_colouring(&self.graph, self.colours, goal, None, run))
+        if self.simplifies(run) || run.learning() == Switch::On {
+            let attempt = Attempt::new(&self.graph, self.colours, goal, &[], run);
+            run.finish_or_stop(attempt.and_then(|attempt| attempt.finish(run)))
         } else {
             find(run, self.root(), goal)
         }

@@ -1,9 +1,13 @@
 //! Colouring as a [`Problem`]: each vertex takes a colour.
 
+use super::tournament::Tournament;
 use crate::bits::{BitSet, Trail, Wide};
-use crate::engine::{Goal, Problem, Solvable, root_of};
+use crate::engine::{Goal, Problem, Solvable, TreeCost, root_of};
 use crate::graph::Graph;
 use crate::number::Count;
+
+/// From this many vertices on, a search for one colouring does not look at them all to choose the next.
+const MANY_VERTICES: usize = 2000;
 
 /// How much colouring deduces after each choice. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +56,7 @@ struct Model<D> {
     clique: Vec<usize>,
     forced: Vec<usize>,
     wiped_out: Option<usize>,
+    tournament: Option<Tournament>,
 }
 
 /// The colourings of `graph`. The vertices of `clique` take the first colours, so with any there, it cannot list all.
@@ -69,6 +74,25 @@ pub(super) fn root(
     }
 }
 
+/// What it takes to look for one colouring. A node looks at the neighbours of a few vertices, and perhaps at all.
+pub(super) fn cost(graph: &Graph, colours: usize) -> TreeCost {
+    let vertices = graph.vertices().len();
+    let degree =
+        graph.vertices().map(|vertex| graph.neighbours(vertex).len()).sum::<usize>() / vertices.max(1);
+    let looks = if vertices < MANY_VERTICES { vertices / 2 + 3 * degree } else { 20 * degree };
+    TreeCost {
+        node_steps: (10 + looks * (1 + colours / 64)) as u64,
+        bytes: vertices * (1 + degree.min(colours)) * (32 + colours / 8),
+    }
+}
+
+impl<D: BitSet> Vertex<D> {
+    /// How many colours it has left; `None` if it is coloured.
+    fn left(self) -> Option<usize> {
+        (!self.is_coloured).then(|| self.domain.size())
+    }
+}
+
 impl<D: BitSet> Model<D> {
     fn new(graph: Graph, colours: usize, propagation: Propagation, clique: Vec<usize>) -> Self {
         let uncoloured = Vertex { domain: D::below(colours), is_coloured: false };
@@ -82,6 +106,7 @@ impl<D: BitSet> Model<D> {
             clique,
             forced: Vec::new(),
             wiped_out: None,
+            tournament: None,
         }
     }
 
@@ -121,6 +146,15 @@ impl<D: BitSet> Model<D> {
         true
     }
 
+    #[cold]
+    fn replay_the_tournament(&mut self) {
+        let Some(tournament) = &mut self.tournament else { return };
+        tournament.keys.save();
+        for vertex in self.vertices.changed() {
+            tournament.update(&self.graph, vertex, self.vertices[vertex].left());
+        }
+    }
+
     /// How many colours a vertex could take from its neighbours, those with few left counting most.
     #[inline(always)]
     fn pressure(&self, vertex: usize, fewest: usize) -> usize {
@@ -153,13 +187,20 @@ impl<D: BitSet> Problem for Model<D> {
     fn assign(&mut self, vertex: usize, colour: usize) -> bool {
         self.vertices.save();
         self.used.push(self.used());
-        self.colour(vertex, colour)
+        let is_alive = self.colour(vertex, colour);
+        if self.tournament.is_some() {
+            self.replay_the_tournament();
+        }
+        is_alive
     }
 
     #[inline]
     fn undo(&mut self, _vertex: usize, _colour: usize) {
         self.vertices.restore();
         self.used.pop();
+        if let Some(tournament) = &mut self.tournament {
+            tournament.keys.restore();
+        }
     }
 
     fn solution(&self) -> Vec<usize> {
@@ -169,8 +210,13 @@ impl<D: BitSet> Problem for Model<D> {
     fn prepare(&mut self, goal: Goal) -> bool {
         self.breaks_symmetry = goal != Goal::All;
         let clique = std::mem::take(&mut self.clique);
-        clique.len() <= self.colours
-            && clique.into_iter().enumerate().all(|(colour, vertex)| self.colour(vertex, colour))
+        let is_alive = clique.len() <= self.colours
+            && clique.into_iter().enumerate().all(|(colour, vertex)| self.colour(vertex, colour));
+        // A stored count depends on which vertex is chosen, so counts keep to the one way.
+        if goal.wants_one() && self.vertices.len() >= MANY_VERTICES {
+            self.tournament = Some(Tournament::new(&self.graph, |vertex| self.vertices[vertex].left()));
+        }
+        is_alive
     }
 
     /// Saturation order: the fewest colours left, and of those the vertex that constrains the rest most.
@@ -178,6 +224,9 @@ impl<D: BitSet> Problem for Model<D> {
     fn most_constrained(&self) -> Option<usize> {
         if self.propagation == Propagation::None {
             return self.open_aspects().next();
+        }
+        if let Some(tournament) = &self.tournament {
+            return tournament.winner();
         }
         let size = |vertex: &Vertex<D>| if vertex.is_coloured { usize::MAX } else { vertex.domain.size() };
         let fewest = self.vertices.iter().map(size).min().filter(|&fewest| fewest < usize::MAX)?;

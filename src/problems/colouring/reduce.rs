@@ -1,27 +1,25 @@
 //! Taking a graph apart before searching it: peeling easy vertices, and splitting the rest into components.
 
-use super::greedy::{self, UNCOLOURED};
+use super::greedy;
 use super::model::{self, Propagation};
-use crate::engine::{Division, Goal, Pulse, Root, Run, Stop, find, try_to_find};
+use crate::engine::{Division, Pulse, Root, Run, Stop};
 use crate::graph::Graph;
 use crate::number::Count;
 
-/// The nodes that a component gets with restarts, on one thread, before all threads share one complete search.
-pub(super) const RESTART_NODES: u64 = 50_000;
 /// When counting, only neighbourhoods up to this size are checked for being cliques.
 const MAX_PEELED_DEGREE: usize = 16;
 
 /// A graph taken apart.
-struct Peeled {
+pub(super) struct Peeled {
     /// The vertices that were removed, in order, each with the number of neighbours that it had left.
-    removed: Vec<(usize, usize)>,
+    pub removed: Vec<(usize, usize)>,
     /// The vertices of each component that remains.
-    components: Vec<Vec<usize>>,
+    pub components: Vec<Vec<usize>>,
 }
 
 /// Removes vertices for as long as one `can_go`, given its number of neighbours that are left and which
 /// vertices are left.
-fn peel(
+pub(super) fn peel(
     graph: &Graph,
     pulse: &mut Pulse<'_>,
     can_go: impl Fn(usize, usize, &[bool]) -> bool,
@@ -39,42 +37,6 @@ fn peel(
         }
     }
     Ok(Peeled { removed, components: graph.components(&is_left, |edges| pulse.beat(edges))? })
-}
-
-/// One colouring. A vertex with fewer neighbours than there are colours can wait until the rest is done.
-///
-/// With a `quota`, a component that needs more nodes than that ends the attempt with [`Stop::NodeLimit`].
-pub(super) fn find_colouring(
-    graph: &Graph,
-    k: usize,
-    goal: Goal,
-    quota: Option<u64>,
-    run: &Run,
-) -> Result<Option<Vec<usize>>, Stop> {
-    let pulse = &mut Pulse::new(run);
-    let Peeled { removed, components } = peel(graph, pulse, |_, degree, _| degree < k)?;
-    let mut colours = vec![UNCOLOURED; graph.vertices().len()];
-    for vertices in components {
-        run.check()?;
-        let part = graph.induced(&vertices, |edges| pulse.beat(edges))?;
-        let mut found = greedy::colouring(&part, pulse)?;
-        if found.iter().any(|&colour| colour >= k) {
-            let clique = greedy::clique(&part, pulse)?;
-            let root = || model::root(part.clone(), k, Propagation::default(), clique.clone());
-            let mut outcome = try_to_find(run, root(), goal, quota.unwrap_or(RESTART_NODES));
-            if !outcome.is_complete() && quota.is_none() {
-                outcome = find(run, root(), goal);
-            }
-            let Some(solution) = outcome.answer()? else { return Ok(None) };
-            found = solution;
-        }
-        vertices.into_iter().zip(found).for_each(|(vertex, colour)| colours[vertex] = colour);
-    }
-    for (vertex, _) in removed.into_iter().rev() {
-        pulse.beat(graph.neighbours(vertex).len())?;
-        greedy::colour_least(graph, &mut colours, vertex);
-    }
-    Ok(Some(colours))
 }
 
 /// The count of all colourings, as a product over the components.

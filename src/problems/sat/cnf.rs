@@ -6,7 +6,7 @@ use super::Propagation;
 use super::index::Index;
 use super::model::Model;
 use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Pulse, Root, Run, Solvable, Stop, find, list, root_of,
+    Division, Goal, Instance, Listener, Outcome, Pulse, Root, Run, Solvable, Stop, list, root_of,
 };
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
@@ -27,8 +27,8 @@ pub struct CnfError(&'static str);
 pub struct Cnf {
     variables: usize,
     /// As in DIMACS: `v` or `-v` for each literal, and 0 after each clause.
-    literals: Vec<i32>,
-    propagation: Option<Propagation>,
+    pub(super) literals: Vec<i32>,
+    pub(super) propagation: Option<Propagation>,
     /// Why a count of all models would not be what the formula's file asks for.
     pub(super) special_count: Option<InputError>,
 }
@@ -146,7 +146,7 @@ impl Instance for Cnf {
     type Solution = Vec<bool>;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<bool>>> {
-        find(run, self.root(None), goal)
+        self.find_model(None, run, goal)
     }
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<bool>>) -> Outcome<Count> {

@@ -1,7 +1,7 @@
 //! Formulas with named variables.
 
 use super::Cnf;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, find, list};
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, list};
 use crate::number::{Count, Digest};
 
 /// An operation whose operands are the indices of earlier nodes.
@@ -133,7 +133,7 @@ impl Instance for Formula {
     type Solution = Vec<bool>;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<bool>>> {
-        find(run, self.root(), goal)
+        self.to_cnf(true).find_model(Some(&self.names), run, goal)
     }
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<bool>>) -> Outcome<Count> {

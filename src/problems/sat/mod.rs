@@ -14,12 +14,14 @@
 
 mod assignment;
 mod cnf;
+mod decide;
 mod dimacs;
 mod directives;
 mod formula;
 mod index;
 mod model;
 mod parse;
+mod proof;
 
 pub use cnf::{Cnf, CnfError, MAX_LITERALS, MAX_VARIABLES};
 pub use formula::{Class, Formula};

@@ -37,9 +37,6 @@ pub struct Args {
     /// How the kernel counts; each can check the others [default: colours from N=17 on, but search with a --variant or many placed queens]
     #[arg(long, value_name = "NAME", value_parser = values::named(Method::ALL, Method::name))]
     method: Option<Method>,
-    /// The most that each thread keeps in the join's lists, such as 64M or 2G [default: 256M, or less if memory is short]
-    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
-    memory: Option<usize>,
     #[command(flatten)]
     solve: SolveFlags,
 }
@@ -61,10 +58,8 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let (mode, mut settings) = self.solve.resolve(Goal::Count)?;
-        if let Some(bytes) = self.memory {
-            settings.search = settings.search.memory(bytes);
-        }
+        let (mode, settings) = self.solve.resolve(Goal::Count)?;
+
         // A job takes its units from the method, whichever engine counts them.
         let is_on_kernel = self.solve.common.search.uses_kernels() && !settings.views.is_set();
         if self.method.is_some() && !is_on_kernel && !self.solve.job.is_set() {

@@ -110,7 +110,8 @@ impl Args {
     }
 
     pub fn run(&self, task: Task, limit: Option<u64>) -> Result<Exit> {
-        let (settings, format) = self.settings()?;
+        let (mut settings, format) = self.settings()?;
+        settings.can_learn = matches!(task, Task::Solve | Task::SolveAny | Task::Check);
         ensure!(
             !self.effort || matches!(format, Format::Csv | Format::Json),
             "--effort needs a column to go in; add --format csv or --json"

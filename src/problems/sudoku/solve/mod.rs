@@ -7,4 +7,5 @@ pub(super) mod geometry;
 mod kernel;
 pub(super) mod model;
 pub(super) mod query;
+mod rules;
 pub(super) mod solver;

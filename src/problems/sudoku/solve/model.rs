@@ -1,8 +1,9 @@
 //! Sudoku of any shape as a [`Problem`]: each cell takes a digit.
 
 use super::geometry::Geometry;
+use super::rules::SudokuRules;
 use crate::bits::{BitSet, Trail, Values};
-use crate::engine::{Goal, Problem, ValueOrder};
+use crate::engine::{Goal, Problem, Rules, ValueOrder};
 use crate::problems::sudoku::{Grid, Shape, Symbols};
 
 /// How much a [`Sudoku`] deduces after each guess. Each level includes those before it.
@@ -217,6 +218,11 @@ impl Problem for Sudoku {
 
     fn culprit(&self) -> Option<usize> {
         self.candidates.iter().position(|digits| digits & !PLACED == 0)
+    }
+
+    fn rules(&self) -> Option<Box<dyn Rules + '_>> {
+        let candidates = self.candidates.iter().map(|digits| digits & !PLACED).collect();
+        Some(Box::new(SudokuRules::new(self.geometry, candidates, self.known.as_ref())))
     }
 
     fn label(&self, cell: usize, digit: usize) -> String {

@@ -6,7 +6,7 @@ use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::query::{Query, SolutionTally};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Goal, Instance, Run, Stop, count_tree, list, root_of, try_to_find};
+use crate::engine::{Goal, Instance, Run, Stop, Switch, count_tree, find, list, root_of, try_to_find};
 use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
@@ -41,6 +41,7 @@ impl Solver {
 
     fn uses_kernel(&self, queries: &[Query<'_>], run: &Run) -> bool {
         run.uses_kernels()
+            && run.learning() != Switch::On
             && run.heuristics().restarts.is_none()
             && self.propagation.is_none()
             && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC)
@@ -69,7 +70,7 @@ impl Solver {
             let count = count_tree(&run.with_solution_limit(Some(limit)), root_of(problem)).up_to_limit()?;
             return Ok(SolutionTally { count: count.saturating_u64(), ..SolutionTally::NONE });
         }
-        if puzzle.shape.size() <= MAX_LEAST_SIZE {
+        if puzzle.shape.size() <= MAX_LEAST_SIZE && run.learning() != Switch::On {
             let mut solution = None;
             let outcome = list(&run.with_solution_limit(Some(limit)), root_of(problem), &mut |found| {
                 solution.get_or_insert(found);
@@ -81,24 +82,30 @@ impl Solver {
                 ..SolutionTally::NONE
             });
         }
-        let Some(solution) = self.find_large(&problem, Goal::First, run)? else {
+        let Some(solution) =
+            self.find_one(&problem, if limit == 1 { Goal::Any } else { Goal::First }, run)?
+        else {
             return Ok(SolutionTally::NONE);
         };
         let has_other =
-            limit > 1 && self.find_large(&problem.other_than(solution.clone()), Goal::Any, run)?.is_some();
+            limit > 1 && self.find_one(&problem.other_than(solution.clone()), Goal::Any, run)?.is_some();
         Ok(SolutionTally { count: 1 + u64::from(has_other), solution: Some(solution), ..SolutionTally::NONE })
     }
 
-    /// On a large grid one bad early guess can cost hours, which restarts cure; but they slow down a proof
-    /// that there is no solution, and use one thread. So they get a fixed number of nodes, and no more.
-    fn find_large(&self, problem: &Sudoku, goal: Goal, run: &Run) -> Result<Option<Grid>, Stop> {
-        if self.propagation.is_none() && run.heuristics().are_default() {
+    /// On a large grid one bad early guess can cost hours, which learning cures. Without it restarts help; but they
+    /// slow down a proof that there is no solution, and use one thread. So they get a fixed number of nodes.
+    fn find_one(&self, problem: &Sudoku, goal: Goal, run: &Run) -> Result<Option<Grid>, Stop> {
+        let is_free = self.propagation.is_none() && run.heuristics().are_default();
+        if run.learning() == Switch::On || is_free && run.may_learn() {
+            return problem.find_solution(run, goal).answer();
+        }
+        if is_free {
             let attempt = try_to_find(run, root_of(problem.clone()), goal, RESTART_NODES);
             if attempt.is_complete() {
                 return Ok(attempt.found);
             }
         }
-        problem.find_solution(run, goal).answer()
+        find(run, root_of(problem.clone()), goal).answer()
     }
 
     /// Proves which puzzles are unique, and reports the least solution of each small one that is not.

@@ -1,0 +1,85 @@
+//! What to guess next: the most active atom, the way that it was before.
+
+use super::activity::Activity;
+use super::pace::Mood;
+use crate::engine::facts::{Facts, Literal};
+use crate::number::Random;
+
+pub(super) struct Guesser {
+    pub activity: Activity,
+    /// For each atom, whether it was positive when it was last set.
+    saved: Vec<bool>,
+    /// The same, when the most atoms were set without a dead end.
+    best: Vec<bool>,
+    /// How many atoms that was.
+    best_length: usize,
+}
+
+impl Guesser {
+    /// Without `random`, it starts with the first aspect and its first value.
+    pub fn new(facts: &Facts, random: Option<Random>) -> Self {
+        let atoms = facts.numbering.atoms();
+        let mut order: Vec<u32> = (0..atoms as u32).collect();
+        if let Some(mut random) = random {
+            random.shuffle(&mut order);
+        }
+        let has_many_values =
+            |atom| facts.numbering.size(facts.numbering.aspect(Literal::of(atom, true))) != 2;
+        let saved: Vec<bool> = (0..atoms).map(has_many_values).collect();
+        Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0 }
+    }
+
+    /// `None` once every atom is set.
+    pub fn next(&mut self, facts: &Facts, mood: Mood) -> Option<Literal> {
+        let atom = self.most_active(facts)?;
+        let positive = Literal::of(atom, true);
+        let aspect = facts.numbering.aspect(positive);
+        let is_two_way = facts.numbering.size(aspect) == 2;
+        Some(match mood {
+            Mood::Restless if is_two_way => Literal::of(atom, self.saved[atom]),
+            Mood::Steady if is_two_way => Literal::of(atom, self.best[atom]),
+            // Of many values, giving one tells far more than ruling one out.
+            Mood::Restless => positive,
+            Mood::Steady => {
+                let mut choices = facts.numbering.choices(aspect);
+                choices.find(|&choice| self.best[choice.atom()] && !facts.is_set(choice)).unwrap_or(positive)
+            }
+        })
+    }
+
+    fn most_active(&mut self, facts: &Facts) -> Option<usize> {
+        while facts.is_set(Literal::of(self.activity.first()?, true)) {
+            self.activity.drop_first();
+        }
+        self.activity.first()
+    }
+
+    /// How many of the guesses in force a restart would only make again.
+    pub fn guesses_to_keep(&mut self, facts: &Facts) -> u32 {
+        let rival = self.most_active(facts).map_or(0.0, |atom| self.activity.score(atom));
+        (0..facts.level())
+            .take_while(|&level| self.activity.score(facts.guess_after(level).atom()) >= rival)
+            .count() as u32
+    }
+
+    /// Hears that these literals held together without a dead end.
+    pub fn note_progress(&mut self, trail: &[Literal]) {
+        if trail.len() > self.best_length {
+            self.best_length = trail.len();
+            trail.iter().for_each(|literal| self.best[literal.atom()] = literal.is_positive());
+        }
+    }
+
+    /// Lets the next progress count as the best, so that the search does not circle one spot for good.
+    pub fn forget_progress(&mut self) {
+        self.best_length = 0;
+    }
+
+    /// Hears that these literals are about to be taken back.
+    pub fn release(&mut self, literals: &[Literal]) {
+        for literal in literals {
+            self.saved[literal.atom()] = literal.is_positive();
+            self.activity.queue(literal.atom());
+        }
+    }
+}

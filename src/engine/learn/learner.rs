@@ -1,0 +1,165 @@
+//! One thread's learning search: guess, deduce, and at a dead end learn a nogood and jump back.
+
+use super::analysis::Analysis;
+use super::audit::Audit;
+use super::deducer::Deducer;
+use super::forgetting::{Forgetting, first_record, renew};
+use super::guesser::Guesser;
+use super::log::{Entry, Log};
+use super::pace::{Mood, Pace};
+use crate::engine::contract::Rules;
+use crate::engine::facts::{Clash, Numbering, Reason};
+use crate::engine::run::{Stats, Stop, Ticker, Verdict};
+use crate::number::Random;
+
+/// How one learner differs from another.
+pub(super) struct Character {
+    pub first_mood: Mood,
+    /// Shuffles the order of the first guesses.
+    pub random: Option<Random>,
+    /// The most bytes of nogoods that it keeps.
+    pub memory: usize,
+    pub checks_explanations: bool,
+}
+
+pub(super) struct Learner {
+    /// What it has learned and forgotten since this was last cleared.
+    pub log: Log,
+    /// Nogoods from other learners, which it takes in at its next restart.
+    pub inbox: Log,
+    /// Its dead ends and its depth since this was last cleared.
+    pub stats: Stats,
+    deducer: Deducer,
+    analysis: Analysis,
+    guesser: Guesser,
+    pace: Pace,
+    forgetting: Forgetting,
+    audit: Option<Audit>,
+}
+
+impl Learner {
+    /// `None` if the rules plainly have no solution.
+    pub fn new(rules: &dyn Rules, character: &Character) -> Option<Self> {
+        let deducer = Deducer::new(rules)?;
+        Some(Self {
+            log: Log::default(),
+            inbox: Log::default(),
+            stats: Stats::default(),
+            analysis: Analysis::new(deducer.facts.numbering.atoms()),
+            guesser: Guesser::new(&deducer.facts, character.random),
+            pace: Pace::new(character.first_mood),
+            forgetting: Forgetting::new(character.memory),
+            audit: character.checks_explanations.then(|| Audit::new(rules)).flatten(),
+            deducer,
+        })
+    }
+
+    /// The work so far.
+    pub fn steps(&self) -> u64 {
+        self.deducer.steps
+    }
+
+    pub fn numbering(&self) -> &Numbering {
+        &self.deducer.facts.numbering
+    }
+
+    /// Searches on for about this many `steps`. Where it pauses has no effect on what it does next.
+    pub fn search(
+        &mut self,
+        rules: &dyn Rules,
+        steps: u64,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<Verdict<Vec<usize>>, Stop> {
+        let end = self.steps().saturating_add(steps);
+        while self.steps() < end {
+            let deduced = self.deducer.propagate(rules);
+            if let Some(audit) = &mut self.audit {
+                audit.check_level(rules, &self.deducer);
+            }
+            if let Err(clash) = deduced {
+                if !self.learn(rules, clash) {
+                    return Ok(Verdict::Refuted);
+                }
+                ticker.tick()?;
+            } else if self.restarts() {
+                if !self.read_inbox() {
+                    return Ok(Verdict::Refuted);
+                }
+            } else if self.forgetting.is_due() {
+                self.forgetting.clear_out(&mut self.deducer, &mut self.log);
+            } else if let Some(guess) = self.guesser.next(&self.deducer.facts, self.pace.mood) {
+                ticker.tick()?;
+                self.deducer.facts.guess(guess);
+                self.stats.depth = self.stats.depth.max(self.deducer.facts.level() as usize);
+            } else {
+                return Ok(Verdict::Solved(self.deducer.facts.values()));
+            }
+        }
+        Ok(Verdict::Open)
+    }
+
+    /// Learns from a dead end, and jumps back to where the lesson applies. Returns `false` if there is no way back.
+    fn learn(&mut self, rules: &dyn Rules, clash: Clash) -> bool {
+        self.stats.backtracks += 1;
+        let Some(level) = self.analysis.analyse(rules, &self.deducer, clash) else { return false };
+        self.draw_lessons();
+        self.go_back_to(level);
+
+        let (nogood, record) = (&self.analysis.nogood, first_record(self.analysis.glue));
+        self.log.push(if record.is_shared { Entry::Shared } else { Entry::Learned }, nogood);
+        let reason = if nogood.len() == 1 {
+            Reason::None
+        } else {
+            self.forgetting.note_new(nogood.len());
+            Reason::Nogood(self.deducer.nogoods.add(nogood, record))
+        };
+        self.deducer.facts.add(!nogood[0], reason);
+        true
+    }
+
+    /// Tells the heuristics of the dead end that has just been analysed.
+    fn draw_lessons(&mut self) {
+        let Self { analysis, deducer, guesser, pace, .. } = self;
+        deducer.steps += 10 * analysis.involved.len() as u64;
+        analysis.involved.iter().for_each(|literal| guesser.activity.reward(literal.atom()));
+        guesser.activity.fade(pace.mood.persistence());
+        analysis.used.iter().for_each(|&address| renew(address, &mut deducer.nogoods));
+        pace.note_dead_end(analysis.glue);
+        let facts = &deducer.facts;
+        guesser.note_progress(&facts.trail[..facts.end_of(facts.level() - 1)]);
+    }
+
+    fn go_back_to(&mut self, level: u32) {
+        let facts = &self.deducer.facts;
+        self.guesser.release(&facts.trail[facts.end_of(level)..]);
+        self.deducer.go_back_to(level);
+    }
+
+    /// Restarts if that is due, and says whether it did.
+    fn restarts(&mut self) -> bool {
+        let level = if self.pace.changes_mood() {
+            self.guesser.forget_progress();
+            0
+        } else if !self.pace.restarts() {
+            return false;
+        } else if self.inbox.size() > 0 {
+            0
+        } else {
+            self.guesser.guesses_to_keep(&self.deducer.facts)
+        };
+        self.go_back_to(level);
+        true
+    }
+
+    /// Takes in the other learners' nogoods, just after a restart. Returns `false` if they leave no solution.
+    fn read_inbox(&mut self) -> bool {
+        let members = &mut self.analysis.nogood;
+        let is_possible = self.inbox.iter().all(|(_, nogood)| {
+            nogood.clone_into(members);
+            self.forgetting.note_new(members.len());
+            self.deducer.forbid(members, first_record(2))
+        });
+        self.inbox.clear();
+        is_possible
+    }
+}

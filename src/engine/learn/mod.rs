@@ -1,0 +1,22 @@
+//! The search that learns from its dead ends. It sees a problem only as [`Rules`](super::Rules).
+//!
+//! A `learner` guesses, and its `deducer` draws the conclusions. At a dead end, `analysis` finds the few facts
+//! that are to blame. They are kept among the `nogoods`, so that the same failure is never met twice, until
+//! `forgetting` finds them idle. The `guesser` turns to whatever failed lately, and `pace` says when to restart.
+//! A `team` runs a learner on each thread.
+
+mod activity;
+mod analysis;
+mod audit;
+mod deducer;
+mod forgetting;
+mod guesser;
+mod learner;
+mod log;
+mod nogoods;
+mod pace;
+mod shortening;
+mod team;
+
+pub(crate) use log::Entry;
+pub(crate) use team::{Journal, Team};

@@ -1,0 +1,201 @@
+//! A learner on each thread, passing their best nogoods to each other.
+//!
+//! The *leader* sets the length of a turn, and the helpers work for as long as it does. If the first solution
+//! is wanted, the leader reads no nogoods and only its solution counts, so the helpers change nothing but how
+//! soon a refutation comes.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::learner::{Character, Learner};
+use super::log::{Entry, Log};
+use super::pace::Mood;
+use crate::engine::contract::{Goal, Rules};
+use crate::engine::facts::{Fact, Numbering};
+use crate::engine::run::{Run, Stop, Ticker, Verdict};
+use crate::number::Random;
+
+/// The most atoms that a learner takes on. Its tables are then about a gigabyte.
+const MAX_ATOMS: usize = 1 << 23;
+const BYTES_AN_ATOM: usize = 120;
+/// The steps between two looks at the other learners: about a millisecond.
+const STRETCH: u64 = 100_000;
+/// The steps that the leader works alone, since most searches are over by then.
+const HEAD_START: u64 = 1_000_000;
+/// A mailbox that holds this many literals takes no more.
+const MAILBOX_SIZE: usize = 1 << 16;
+
+/// Hears what happens to each nogood, in an order in which each follows from those before it that are not forgotten.
+pub(crate) type Journal<'a> = &'a mut (dyn FnMut(Entry, &[Fact]) + Send);
+
+type Ending = Result<Verdict<Vec<usize>>, Stop>;
+
+pub(crate) struct Team<'a> {
+    rules: Box<dyn Rules + 'a>,
+    atoms: usize,
+    /// The leader first. A learner is made when it first has a turn.
+    seats: Vec<Option<Learner>>,
+    office: Mutex<Office<'a>>,
+    /// Whether a helper has found a solution that does not count, so that there is nothing to help with.
+    is_solvable: AtomicBool,
+}
+
+/// What the learners share.
+struct Office<'a> {
+    /// One for each seat.
+    mailboxes: Vec<Log>,
+    journal: Option<Journal<'a>>,
+}
+
+impl<'a> Team<'a> {
+    /// `None` if the rules have too many values.
+    pub(crate) fn new(rules: Box<dyn Rules + 'a>, journal: Option<Journal<'a>>) -> Option<Self> {
+        let atoms = rules.sizes().into_iter().map(Numbering::atoms_for).fold(0, usize::saturating_add);
+        let office = Mutex::new(Office { mailboxes: vec![Log::default()], journal });
+        (atoms <= MAX_ATOMS).then(|| Self {
+            rules,
+            atoms,
+            seats: vec![None],
+            office,
+            is_solvable: false.into(),
+        })
+    }
+
+    /// About the steps that it takes to make a learner.
+    pub(in crate::engine) fn setup_steps(&self) -> u64 {
+        4 * self.atoms as u64
+    }
+
+    /// The leader's work so far.
+    pub(in crate::engine) fn steps(&self) -> u64 {
+        self.seats[0].as_ref().map_or(0, |leader| self.setup_steps() + leader.steps())
+    }
+
+    /// Searches on until the leader has taken about this many `steps`. A solution is each aspect's value.
+    pub(in crate::engine) fn search(&mut self, run: &Run, goal: Goal, steps: u64) -> Ending {
+        let has_helpers = self.steps() >= HEAD_START
+            && !self.is_solvable.load(Relaxed)
+            && run.threads.count() > 1
+            && self.atoms * BYTES_AN_ATOM <= run.threads.memory();
+        let size = if has_helpers { run.threads.count() } else { 1 };
+        self.seats.resize_with(size, || None);
+        self.office().mailboxes.resize_with(size, Log::default);
+
+        let mut seats = std::mem::take(&mut self.seats);
+        let turn =
+            Turn { team: self, run, goal, is_over: false.into(), ending: Mutex::new(Ok(Verdict::Open)) };
+        let (leader, helpers) = seats.split_first_mut().expect("there is a leader");
+        if has_helpers {
+            run.threads.scope(|scope| {
+                for (number, seat) in (1..).zip(helpers) {
+                    let turn = &turn;
+                    scope.spawn(move |_| turn.work(number, seat, u64::MAX));
+                }
+                turn.work(0, leader, steps);
+            });
+        } else {
+            turn.work(0, leader, steps);
+        }
+        let ending = turn.ending.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.seats = seats;
+        ending
+    }
+
+    fn office(&self) -> MutexGuard<'_, Office<'a>> {
+        self.office.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Turn<'t, 'a> {
+    team: &'t Team<'a>,
+    run: &'t Run,
+    goal: Goal,
+    is_over: AtomicBool,
+    ending: Mutex<Ending>,
+}
+
+impl Turn<'_, '_> {
+    fn work(&self, number: usize, seat: &mut Option<Learner>, steps: u64) {
+        let _guard = (number == 0).then(|| EndOnDrop(&self.is_over));
+        let ending = match self.search(number, seat, steps) {
+            Ok(Verdict::Open) => return,
+            Ok(Verdict::Solved(_)) if number > 0 && self.goal == Goal::First => {
+                return self.team.is_solvable.store(true, Relaxed);
+            }
+            ending => ending,
+        };
+        self.is_over.store(true, Relaxed);
+
+        let mut shared = self.ending.lock().unwrap_or_else(PoisonError::into_inner);
+        if matches!(*shared, Ok(Verdict::Open) | Err(_)) {
+            *shared = ending;
+        }
+    }
+
+    fn search(&self, number: usize, seat: &mut Option<Learner>, steps: u64) -> Ending {
+        let rules = &*self.team.rules;
+        if seat.is_none() && !self.is_over.load(Relaxed) {
+            let Some(learner) = Learner::new(rules, &self.character(number)) else {
+                return Ok(Verdict::Refuted);
+            };
+            *seat = Some(learner);
+        }
+        let Some(learner) = seat else { return Ok(Verdict::Open) };
+        let (mut ticker, end) = (Ticker::new(self.run), learner.steps().saturating_add(steps));
+        let mut ending = Ok(Verdict::Open);
+        while matches!(ending, Ok(Verdict::Open)) && learner.steps() < end && !self.is_over.load(Relaxed) {
+            ending = learner.search(rules, STRETCH.min(end - learner.steps()), &mut ticker);
+            self.exchange(number, learner);
+        }
+        self.run.budget.add_stats(&std::mem::take(&mut learner.stats));
+        ending
+    }
+
+    fn character(&self, number: usize) -> Character {
+        let seed = self.run.heuristics().seed;
+        Character {
+            first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
+            random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
+            // What the leader forgets decides which solution it finds, so that must not hang on the machine.
+            memory: if number == 0 { self.run.threads.memory_anywhere() } else { self.run.threads.memory() },
+            checks_explanations: self.run.checks_explanations(),
+        }
+    }
+
+    /// Hands in a learner's log, and fetches its mail.
+    fn exchange(&self, number: usize, learner: &mut Learner) {
+        let Office { mailboxes, journal } = &mut *self.team.office();
+        if let Some(journal) = journal {
+            let mut facts = Vec::new();
+            for (entry, members) in learner.log.iter() {
+                facts.clear();
+                facts.extend(members.iter().map(|&member| learner.numbering().fact(member)));
+                journal(entry, &facts);
+            }
+        }
+        let first_reader = usize::from(self.goal == Goal::First);
+        for (_, mailbox) in
+            mailboxes.iter_mut().enumerate().skip(first_reader).filter(|&(own, _)| own != number)
+        {
+            for (entry, members) in learner.log.iter() {
+                if entry == Entry::Shared && mailbox.size() < MAILBOX_SIZE {
+                    mailbox.push(entry, members);
+                }
+            }
+        }
+        learner.log.clear();
+        if learner.inbox.size() == 0 {
+            std::mem::swap(&mut learner.inbox, &mut mailboxes[number]);
+        }
+    }
+}
+
+/// Ends the turn when the leader is done, also if the rules panic.
+struct EndOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for EndOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}

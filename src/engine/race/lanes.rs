@@ -1,0 +1,272 @@
+//! Plain search as a contender: one tree, walked in many places at once.
+//!
+//! Work stealing shares a tree by the clock, so it cannot pause at the same nodes on any number of threads. Here
+//! the tree is dealt out to *lanes* instead. In each *heat*, every lane goes on for the same number of nodes,
+//! on whichever thread is free. Between heats, a lane that has run out gets a branch from the one with the most
+//! left. None of that hangs on the threads, and a refutation takes just the nodes that one walk would.
+
+use std::cell::LazyCell;
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+
+use super::{Contender, Outlook};
+use crate::engine::contract::Goal;
+use crate::engine::run::{Meter, Run, Stats, Stop, Verdict};
+use crate::engine::schedule::tactics;
+use crate::engine::tree::{Branch, Event, Finder, Solvable};
+
+/// The steps of a lane in one heat.
+const HEAT: u64 = 50_000;
+/// The most lanes, and the most bytes that their copies of the problem may take.
+const MAX_LANES: usize = 256;
+const MAX_BYTES: usize = 256 << 20;
+
+/// Roughly what it takes to search a tree.
+#[derive(Clone, Copy)]
+pub(crate) struct TreeCost {
+    /// The steps of one node.
+    pub node_steps: u64,
+    /// The bytes of one copy of the problem.
+    pub bytes: usize,
+}
+
+type Prepared<'a, S> = Option<Box<dyn Solvable<S> + 'a>>;
+
+pub(crate) struct Lanes<'a, S> {
+    /// `None` if it plainly has no solution.
+    root: LazyCell<Prepared<'a, S>, Box<dyn FnOnce() -> Prepared<'a, S> + 'a>>,
+    cost: TreeCost,
+    /// What its estimates are divided by.
+    trust: f64,
+    lanes: Vec<Lane<'a, S>>,
+    /// Branches that no lane has yet, each with its share of the tree, as if all siblings were equally large.
+    waiting: VecDeque<(Branch, f64)>,
+    /// The share of the tree that has been searched.
+    share_done: f64,
+    /// The nodes and that share at two earlier times, each when the nodes had doubled.
+    milestones: [(u64, f64); 2],
+    nodes: u64,
+}
+
+struct Lane<'a, S> {
+    finder: Box<dyn Finder<S> + 'a>,
+    /// A branch to enter at the start of the next heat.
+    next: Option<Branch>,
+    is_busy: bool,
+    /// Its branch's share of the tree, and the share of that branch that is done.
+    share: f64,
+    done: f64,
+    /// Its work as of the last heat.
+    booked: Stats,
+}
+
+impl<'a, S: Send + 'a> Lanes<'a, S> {
+    /// The `root` is made at the first turn, if there is one.
+    pub(crate) fn new(
+        root: impl FnOnce() -> Box<dyn Solvable<S> + 'a> + 'a,
+        goal: Goal,
+        cost: TreeCost,
+    ) -> Self {
+        let prepare = move || {
+            let mut root = root();
+            root.prepare(goal).then_some(root)
+        };
+        Self::prepared(Box::new(prepare), cost)
+    }
+
+    /// [`new`](Self::new) for a root that comes prepared.
+    pub(super) fn prepared(root: Box<dyn FnOnce() -> Prepared<'a, S> + 'a>, cost: TreeCost) -> Self {
+        let waiting = VecDeque::from([(Branch::default(), 1.0)]);
+        Self {
+            root: LazyCell::new(root),
+            cost,
+            trust: 1.0,
+            lanes: Vec::new(),
+            waiting,
+            share_done: 0.0,
+            milestones: [(0, 0.0); 2],
+            nodes: 1,
+        }
+    }
+
+    /// Has it count as this many times nearer to its end than it is, for a kind of tree that seldom loses if it ends at all.
+    pub(crate) fn trusted(self, trust: f64) -> Self {
+        Self { trust, ..self }
+    }
+
+    fn add_lane(&mut self, run: &Run, goal: Goal) {
+        let Some(root) = &*self.root else { return };
+        let finder = root.finder(&tactics(run, &**root, goal));
+        self.lanes.push(Lane {
+            finder,
+            next: None,
+            is_busy: false,
+            share: 0.0,
+            done: 0.0,
+            booked: Stats::default(),
+        });
+    }
+
+    /// Gives each idle lane a branch, as far as there are any to give.
+    fn deal(&mut self) {
+        for idle in 0..self.lanes.len() {
+            if !self.lanes[idle].is_busy {
+                let Some((branch, share)) = self.waiting.pop_front().or_else(|| self.split()) else { return };
+                let lane = &mut self.lanes[idle];
+                (lane.next, lane.is_busy, lane.share, lane.done) = (Some(branch), true, share, 0.0);
+            }
+        }
+    }
+
+    /// Takes branches from the lane that is nearest to the root. One is returned, and the others wait.
+    fn split(&mut self) -> Option<(Branch, f64)> {
+        let under_way =
+            self.lanes.iter_mut().filter(|lane| lane.is_busy && lane.next.is_none() && lane.done < 1.0);
+        let lane = under_way.max_by(|a, b| a.share_left().total_cmp(&b.share_left()))?;
+        let branches: Vec<Branch> = lane.finder.split()?.one_by_one().collect();
+        let done = lane.finder.share_done();
+        (lane.share, lane.done) = (lane.share_left() / (branches.len() as f64 + 1.0 - done), done);
+        self.waiting.extend(branches.into_iter().map(|branch| (branch, lane.share)));
+        self.waiting.pop_front()
+    }
+
+    /// Runs each busy lane for this many `nodes`. Returns the solution of the first lane that has one.
+    fn heat(&mut self, run: &Run, goal: Goal, nodes: u64) -> Result<Option<S>, Stop> {
+        let run = if self.lanes.len() == 1 { &run.on_one_thread() } else { run };
+        let queue = Mutex::new(self.lanes.iter_mut().filter(|lane| lane.is_busy).enumerate());
+        let (endings, first_to_end) = (Mutex::new(Vec::new()), AtomicUsize::new(usize::MAX));
+        run.threads.on_each_thread(&|| {
+            // Lanes start in order, so all before one that ends the search have started, and will finish.
+            while first_to_end.load(Relaxed) == usize::MAX {
+                let Some((place, lane)) = queue.lock().unwrap_or_else(PoisonError::into_inner).next() else {
+                    break;
+                };
+                if let Some(ending) = lane.advance(run, nodes).transpose() {
+                    first_to_end.fetch_min(place, Relaxed);
+                    endings.lock().unwrap_or_else(PoisonError::into_inner).push((place, ending));
+                }
+            }
+        });
+        self.take_stock(run);
+        let endings = endings.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
+        let best = endings.min_by_key(|(place, ending)| (goal == Goal::Any && ending.is_err(), *place));
+        best.map(|(_, ending)| ending).transpose()
+    }
+
+    fn take_stock(&mut self, run: &Run) {
+        let mut news = Stats::default();
+        for lane in &mut self.lanes {
+            let stats = *lane.finder.stats();
+            let before = std::mem::replace(&mut lane.booked, stats);
+            news.absorb(&Stats {
+                nodes: stats.nodes - before.nodes,
+                backtracks: stats.backtracks - before.backtracks,
+                ..stats
+            });
+            let done = if lane.is_busy { lane.finder.share_done() } else { 1.0 };
+            self.share_done += lane.share * (done - std::mem::replace(&mut lane.done, done));
+        }
+        self.nodes += news.nodes;
+        if self.nodes >= 2 * self.milestones[1].0 {
+            self.milestones = [self.milestones[1], (self.nodes, self.share_done)];
+        }
+        run.budget.add_stats(&news);
+    }
+}
+
+impl<S> Lane<'_, S> {
+    fn share_left(&self) -> f64 {
+        self.share * (1.0 - self.done)
+    }
+
+    fn advance(&mut self, run: &Run, nodes: u64) -> Result<Option<S>, Stop> {
+        let (mut meter, start) = (Meter::new(run), self.finder.stats().nodes);
+        let mut visited = 0;
+        let ending = loop {
+            if visited >= nodes {
+                break Ok(None);
+            }
+            if meter.fuel(visited) == 0
+                && let Err(stop) = meter.refuel(visited)
+            {
+                break Err(stop);
+            }
+            let event = match self.next.take() {
+                Some(branch) => {
+                    self.finder.enter(&branch);
+                    Event::OutOfFuel
+                }
+                None => self.finder.advance(meter.fuel(visited).min(nodes - visited), None),
+            };
+            visited = self.finder.stats().nodes - start;
+            match event {
+                Event::OutOfFuel => {}
+                Event::Solution => break Ok(Some(self.finder.solution())),
+                Event::Exhausted => {
+                    self.is_busy = false;
+                    break Ok(None);
+                }
+            }
+        };
+        meter.report(visited);
+        ending
+    }
+}
+
+impl<'a, S: Send + 'a> Contender<S> for Lanes<'a, S> {
+    fn take_turn(
+        &mut self,
+        run: &Run,
+        goal: Goal,
+        steps: u64,
+        is_favourite: bool,
+    ) -> Result<Verdict<S>, Stop> {
+        let end = self.steps() + steps;
+        if self.lanes.is_empty() {
+            if self.root.is_none() {
+                return Ok(Verdict::Refuted);
+            }
+            self.add_lane(run, goal);
+        }
+        let most_lanes = (MAX_BYTES / self.cost.bytes.max(1)).min(MAX_LANES) as u64;
+        while self.steps() < end {
+            let lanes = self.lanes.len() as u64;
+            // Lanes are for sharing a long search. Where the tree is hopeless, they would only slow the first.
+            if is_favourite && lanes < most_lanes && self.steps() > HEAT * lanes * lanes {
+                self.add_lane(run, goal);
+            }
+            self.deal();
+            let nodes = HEAT.min((end - self.steps()) / lanes).div_ceil(self.cost.node_steps).max(1);
+            if let Some(solution) = self.heat(run, goal, nodes)? {
+                return Ok(Verdict::Solved(solution));
+            }
+            if self.waiting.is_empty() && !self.lanes.iter().any(|lane| lane.is_busy) {
+                return Ok(Verdict::Refuted);
+            }
+        }
+        Ok(Verdict::Open)
+    }
+
+    fn steps(&self) -> u64 {
+        if self.lanes.is_empty() { 0 } else { self.nodes.saturating_mul(self.cost.node_steps) }
+    }
+
+    fn shortest_turn(&self) -> u64 {
+        // Preparing and the first few nodes are slower than the rest, and tell nothing.
+        self.cost.node_steps * if self.lanes.is_empty() { 8 } else { 1 }
+    }
+
+    /// It goes by the latest progress, since a tree may do half of its branches at once and then stick for good.
+    fn outlook(&self) -> Outlook {
+        let (nodes, share) = self.milestones[0];
+        let (steps, progress) =
+            ((self.nodes - nodes) as f64 * self.cost.node_steps as f64, self.share_done - share);
+        Outlook::StepsLeft(if progress > 0.0 {
+            steps * (1.0 - self.share_done) / progress / self.trust
+        } else {
+            f64::INFINITY
+        })
+    }
+}

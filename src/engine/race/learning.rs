@@ -1,0 +1,79 @@
+//! Learning as a contender, and the race that any problem with rules gets.
+
+use super::{Contender, Lanes, Race, TreeCost};
+use crate::bits::Values;
+use crate::engine::contract::{Goal, Problem, Rules};
+use crate::engine::learn::{Journal, Team};
+use crate::engine::run::{Outcome, Run, Stop, Verdict};
+use crate::engine::schedule::find;
+use crate::engine::tree::root_of;
+
+pub(crate) struct Learning<'a, S> {
+    team: Team<'a>,
+    /// Makes a solution of each aspect's value.
+    read: Box<dyn Fn(Vec<usize>) -> S + 'a>,
+}
+
+impl<'a, S> Learning<'a, S> {
+    /// `None` if the rules have too many values to learn about.
+    pub(crate) fn new(
+        rules: Box<dyn Rules + 'a>,
+        journal: Option<Journal<'a>>,
+        read: impl Fn(Vec<usize>) -> S + 'a,
+    ) -> Option<Self> {
+        Some(Self { team: Team::new(rules, journal)?, read: Box::new(read) })
+    }
+}
+
+impl<S> Contender<S> for Learning<'_, S> {
+    fn take_turn(
+        &mut self,
+        run: &Run,
+        goal: Goal,
+        steps: u64,
+        _is_favourite: bool,
+    ) -> Result<Verdict<S>, Stop> {
+        Ok(self.team.search(run, goal, steps)?.map(&self.read))
+    }
+
+    fn steps(&self) -> u64 {
+        self.team.steps()
+    }
+
+    fn shortest_turn(&self) -> u64 {
+        if self.steps() == 0 { 1 + self.team.setup_steps() } else { 1 }
+    }
+}
+
+/// One solution: by a race if the problem has rules and the run may learn, and else by plain search.
+pub(crate) fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> Outcome<Option<P::Solution>> {
+    let mut prepared = problem.clone();
+    if !run.may_learn() || problem.rules().is_none() {
+        return find(run, root_of(prepared), goal);
+    }
+    if !prepared.prepare(goal) {
+        return run.finish(None, None);
+    }
+    // Most problems look at each aspect to choose the next.
+    let aspects = prepared.open_aspects().count();
+    let cost = TreeCost { node_steps: 10 + 8 * aspects as u64, bytes: 256 * aspects };
+    let tree = Lanes::prepared(Box::new(|| Some(root_of(prepared.clone()))), cost);
+    let learning =
+        prepared.rules().and_then(|rules| Learning::new(rules, None, |values| replay(&prepared, &values)));
+    run.finish_or_stop(Race::with_learning(vec![Box::new(tree)], learning, goal, run).finish(run))
+}
+
+/// Gives the problem the values that its rules allowed. It thus checks them, and puts them in its own words.
+fn replay<P: Problem>(root: &P, values: &[usize]) -> P::Solution {
+    let mut problem = root.clone();
+    loop {
+        let Some(aspect) = problem.open_aspects().next() else { return problem.solution() };
+        let is_accepted = values.get(aspect).is_some_and(|&value| {
+            problem.values(aspect).members().any(|left| left == value) && problem.assign(aspect, value)
+        });
+        assert!(
+            is_accepted,
+            "the rules allow the values {values:?}, but the problem refuses them at aspect {aspect}"
+        );
+    }
+}

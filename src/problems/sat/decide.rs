@@ -1,0 +1,82 @@
+//! Finding one model, or that there is none: look-ahead, plain search and learning take turns.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use super::index::Index;
+use super::model::Model;
+use super::{Cnf, Propagation};
+use crate::engine::{
+    Contender, Fact, Goal, Journal, Lanes, Learning, Outcome, Race, Rules, Run, Switch, TreeCost, find,
+    root_of,
+};
+
+/// Where look-ahead can finish at all, it mostly does so first. So its end counts as this many times nearer.
+const LOOK_AHEAD_TRUST: f64 = 50.0;
+
+/// Each variable is an aspect, and each clause forbids its literals to be false together.
+struct Clauses<'a>(&'a Cnf);
+
+impl Rules for Clauses<'_> {
+    fn sizes(&self) -> Vec<usize> {
+        vec![2; self.0.variables()]
+    }
+
+    fn nogoods(&self, forbid: &mut dyn FnMut(&[Fact])) {
+        let is_false =
+            |&literal: &i32| Fact::Is(literal.unsigned_abs() as usize - 1, usize::from(literal < 0));
+        let mut nogood = Vec::new();
+        for clause in self.0.clauses() {
+            nogood.clear();
+            nogood.extend(clause.iter().map(is_false));
+            forbid(&nogood);
+        }
+    }
+}
+
+impl Cnf {
+    /// One model. The `names` are as for [`root`](Self::root).
+    pub(super) fn find_model(
+        &self,
+        names: Option<&[String]>,
+        run: &Run,
+        goal: Goal,
+    ) -> Outcome<Option<Vec<bool>>> {
+        match run.learning() {
+            Switch::Off => return find(run, self.root(names), goal),
+            Switch::Auto if self.propagation.is_some() => return find(run, self.root(names), goal),
+            _ => {}
+        }
+        let index = &LazyCell::new(|| Arc::new(Index::new(self)));
+        let tree = |propagation| {
+            let root = move || root_of(Model::new(Arc::clone(index), names, propagation));
+            Lanes::new(root, goal, self.cost(propagation))
+        };
+        let trees: Vec<Box<dyn Contender<Vec<bool>>>> = vec![
+            Box::new(tree(Propagation::LookAhead).trusted(LOOK_AHEAD_TRUST)),
+            Box::new(tree(Propagation::Units)),
+        ];
+        let learning = self.learning(names.map_or(self.variables(), <[_]>::len), None);
+        run.finish_or_stop(Race::with_learning(trees, learning, goal, run).finish(run))
+    }
+
+    /// Learning, whose models have the first `reported` variables.
+    pub(super) fn learning<'a>(
+        &'a self,
+        reported: usize,
+        journal: Option<Journal<'a>>,
+    ) -> Option<Learning<'a, Vec<bool>>> {
+        let read = move |values: Vec<usize>| values[..reported].iter().map(|&value| value == 1).collect();
+        Learning::new(Box::new(Clauses(self)), journal, read)
+    }
+
+    /// Each node surveys the clauses. Look-ahead also tries a share of the variables, and each can reach far.
+    fn cost(&self, propagation: Propagation) -> TreeCost {
+        let survey = 20 + (self.variables() + self.literals.len()) as u64 / 6;
+        let node_steps = match propagation {
+            Propagation::Units => survey * (1 + self.variables() as u64 / 2000),
+            Propagation::LookAhead => survey * (3 + self.variables() as u64 / 60),
+        };
+        TreeCost { node_steps, bytes: 64 * self.variables() }
+    }
+}
