@@ -39,7 +39,11 @@ pub use number::Count;
 pub use simd::{Isa, IsaError};
 pub use text::{Encoding, EncodingError, Input, InputError};
 
-/// The manual's program is a test.
+/// The manual's programs are tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/writing-a-problem.md")]
 struct WritingAProblem;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/learning.md")]
+struct LearningFromDeadEnds;

@@ -1,6 +1,9 @@
 //! Times the shipped binary beside its peers, and rewrites `results/`. `docs/performance.md` explains the method.
 
+mod agreement;
 mod colours;
+mod encodings;
+mod learning;
 mod long_runs;
 mod many_cores;
 mod page;
@@ -19,7 +22,7 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 17] = [
+const SECTIONS: [Section; 20] = [
     ("queens", queens::kernel),
     ("queens-colours", colours::speed),
     ("queens-counts", colours::counts),
@@ -32,6 +35,9 @@ const SECTIONS: [Section; 17] = [
     ("sudoku-generate", sudoku::generator),
     ("colouring", problems::colouring),
     ("sat", problems::sat),
+    ("learning", learning::against_cadical),
+    ("learning-release", learning::against_release),
+    ("learning-checks", agreement::checks),
     ("puzzles", problems::puzzles),
     ("queens-long", queens::long),
     ("magic-long", problems::magic_long),
@@ -47,6 +53,12 @@ struct Setup {
     /// The public data with known answers
     #[arg(long, default_value = "../shared/data")]
     data: PathBuf,
+    /// The larger public sets, in the folders `satlib`, `graphs` and `sudoku`
+    #[arg(long, default_value = "sets")]
+    sets: PathBuf,
+    /// A checker of DRAT proofs that takes the arguments of drat-trim
+    #[arg(long, default_value = "drat-trim")]
+    drat_trim: PathBuf,
     /// A folder with the built probes
     #[arg(long, default_value = "probes")]
     probes: PathBuf,
@@ -97,6 +109,12 @@ fn scratch(name: &str, content: &str) -> String {
     path
 }
 
+/// The rows of a file with tabs, without its header; none if it is missing.
+fn rows(path: &Path) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    text.lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+}
+
 impl Setup {
     /// A file of the public data; empty if it is missing.
     fn text(&self, name: &str) -> String {
@@ -105,7 +123,15 @@ impl Setup {
 
     /// The rows of a table of the public data, without its header.
     fn table(&self, name: &str) -> Vec<Vec<String>> {
-        self.text(name).lines().skip(1).map(|line| line.split('\t').map(str::to_owned).collect()).collect()
+        rows(&self.data.join(name))
+    }
+
+    /// The files of one of the larger sets, by name.
+    fn set(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.sets.join(folder)).into_iter().flatten().flatten();
+        let mut files: Vec<String> = entries.map(|entry| entry.path().display().to_string()).collect();
+        files.sort();
+        files
     }
 
     fn path(&self, name: &str) -> String {

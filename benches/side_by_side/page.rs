@@ -151,6 +151,14 @@ impl Page {
         best
     }
 
+    /// The total time of the first jobs of these pairs, and that of the second; `None` if there are no pairs.
+    pub fn totals(&self, pairs: &[[Job; 2]]) -> [Option<f64>; 2] {
+        let times = self.race(pairs.as_flattened());
+        [0, 1].map(|side| {
+            times.iter().skip(side).step_by(2).copied().sum::<Option<f64>>().filter(|_| !pairs.is_empty())
+        })
+    }
+
     /// Each job's median CPU time over the rounds, when they all run [`together`].
     pub fn share_a_core(&self, jobs: &[Job]) -> Vec<f64> {
         let rounds: Vec<Vec<f64>> = (0..self.rounds).map(|_| together(jobs)).collect();

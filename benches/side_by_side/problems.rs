@@ -1,7 +1,7 @@
 //! The problems that run on the general engine alone.
 
 use crate::page::{self, Page, ratio, seconds};
-use crate::{Setup, backtrail, gecode, job, peer, scratch};
+use crate::{Setup, backtrail, encodings, gecode, job, peer, scratch};
 
 #[allow(dead_code, reason = "only the example's generator is used")]
 #[path = "../../examples/langford.rs"]
@@ -38,20 +38,11 @@ pub fn colouring(setup: &Setup, page: &mut Page) {
 
 pub fn sat(setup: &Setup, page: &mut Page) {
     let files = (1..=5).map(|number| setup.path(&format!("sat/uuf175-0{number}.cnf")));
-    // CaDiCaL refuses SATLIB's `%` ending.
-    let trimmed = |(index, file): (usize, String)| {
-        scratch(
-            &format!("{index}.cnf"),
-            std::fs::read_to_string(file).unwrap_or_default().split('%').next().unwrap_or_default(),
-        )
-    };
     let jobs: Vec<_> = files
-        .enumerate()
-        .map(trimmed)
-        .flat_map(|file| [backtrail(&format!("sat {file} -j1")), job("cadical", &format!("-q {file}"))])
+        .map(|file| encodings::trimmed(&file))
+        .map(|file| [backtrail(&format!("sat {file} -j1")), job("cadical", &format!("-q {file}"))])
         .collect();
-    let times = page.race(&jobs);
-    let [ours, theirs] = [0, 1].map(|side| times.iter().skip(side).step_by(2).copied().sum::<Option<f64>>());
+    let [ours, theirs] = page.totals(&jobs);
     page.table("The five `uuf175` files in all, one thread", &["backtrail", "CaDiCaL", "Speed-up"]);
     page.row(&[seconds(ours), seconds(theirs), ratio(theirs, ours)]);
     suite(setup, page, "sat", ("sat", "-j1 --timeout 10s"), "s ");

@@ -4,6 +4,7 @@ mod contract;
 mod files;
 mod jobs;
 mod lab;
+mod learning;
 mod problems;
 mod queens;
 mod released;

@@ -25,7 +25,7 @@ enum Manner {
     Lax,
 }
 
-/// Numbers below their sizes, of which some groups must add up to multiples of three.
+/// Numbers below their sizes, of which some groups must add up to one more than a multiple of three.
 #[derive(Clone)]
 struct Sums {
     sizes: Vec<usize>,
@@ -44,7 +44,7 @@ impl Sums {
 
     fn allows(&self, values: &[usize]) -> bool {
         let sum = |group: &Vec<usize>| group.iter().map(|&term| values.get(term)).sum::<Option<usize>>();
-        self.groups.iter().filter_map(sum).all(|sum| sum % 3 == 0)
+        self.groups.iter().filter_map(sum).all(|sum| sum % 3 == 1)
     }
 
     fn value(&self, term: usize, holds: impl Fn(Fact) -> bool) -> Option<usize> {
@@ -92,7 +92,7 @@ impl Rules for Sums {
                 let others = group.iter().filter(|&&term| term != last);
                 let sum: Option<usize> = others.map(|&term| self.value(term, |fact| facts.holds(fact))).sum();
                 for value in
-                    (0..self.sizes[last]).filter(|value| sum.is_some_and(|sum| (sum + value) % 3 != 0))
+                    (0..self.sizes[last]).filter(|value| sum.is_some_and(|sum| (sum + value) % 3 != 1))
                 {
                     facts.conclude(Fact::IsNot(last, value), note);
                 }
@@ -159,12 +159,13 @@ fn formulas_near_the_threshold_agree_with_plain_search() {
 fn graphs_near_the_threshold_agree_with_plain_search() {
     let is_solvable = |&seed: &u64| {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (k, edges) = [(3, 125), (4, 250), (5, 400), (6, 570), (7, 760)][seed as usize % 5];
+        let (k, edges) = [(3, 125), (4, 235), (5, 360), (6, 490), (7, 630)][seed as usize % 5];
         let graph =
             Graph::from_edges(55, Vec::from_iter((0..edges).map(|_| (rng.usize(..55), rng.usize(..55)))));
         assert_agreement(&Colouring::new(&graph, k).unwrap(), |colours| is_proper(&graph, colours, k), seed)
     };
-    assert!((10..50).contains(&(0..60).filter(is_solvable).count()));
+    let solvable = (0..60).filter(is_solvable).count();
+    assert!((10..50).contains(&solvable), "{solvable}");
 }
 
 /// A shuffled full grid with boxes of this `side`, of which about this `percentage` is kept.

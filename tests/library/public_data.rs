@@ -145,3 +145,26 @@ fn large_sudokus_are_solved() {
         assert!(answer.solution.as_ref().unwrap().solves(&puzzles[0]));
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn inputs_that_plain_search_thrashes_on_are_answered() {
+    let search = Search::new().threads(1).node_limit(5_000_000);
+    for row in table("hard/expected.tsv") {
+        let (name, input) = (&row[0], open(&format!("hard/{}", row[0])));
+        if name.ends_with(".col") {
+            let (graph, _) = Graph::read(input, None, false).unwrap();
+            let bounds = chromatic_number(&graph, &search).unwrap().answer().expect(name);
+            assert_eq!(bounds.at_most.to_string(), row[1], "{name}");
+            assert!(is_proper(&graph, &bounds.colouring, bounds.at_most));
+        } else if name.ends_with(".cnf") {
+            let (cnf, _) = Cnf::read(input).unwrap();
+            assert!(cnf.is_satisfied_by(&search.first(&cnf).answer().expect(name).unwrap()));
+        } else {
+            let puzzles: Vec<Grid> =
+                Reader::new(input, &ReadOptions::new()).unwrap().map(Result::unwrap).collect();
+            let answers = Batch::new(Task::Solve).run(&puzzles, &search).answer().expect(name);
+            assert!(answers[0].solution.as_ref().unwrap().solves(&puzzles[0]));
+        }
+    }
+}
