@@ -41,6 +41,7 @@ fn agree(page: &mut Page, kind: &str, make: impl Fn(&mut fastrand::Rng) -> (Stri
         let Some(theirs) = exit_code(&job("cadical", &format!("-q {formula}"))) else {
             return page.row(&[kind.to_owned(), NOT_MEASURED.to_owned(), String::new()]);
         };
+        assert!([10, 20].contains(&theirs), "CaDiCaL gives no verdict on seed {seed}");
         let right_codes = if theirs == 10 { [Some(0), Some(10)] } else { [Some(1), Some(20)] };
         for flags in FLAGS {
             assert!(

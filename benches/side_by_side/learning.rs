@@ -1,7 +1,7 @@
 //! The speed of the search that learns: against CaDiCaL, and against a release that could not learn.
 
 use crate::encodings::{self, Graph, file_name};
-use crate::page::{self, Page, ratio, seconds};
+use crate::page::{self, NOT_MEASURED, Page, ratio, seconds};
 use crate::problems::pentominoes;
 use crate::{Job, Setup, backtrail, job, rows, scratch};
 
@@ -95,6 +95,10 @@ fn cadical_proves(graph: &Graph, optimum: usize) -> bool {
 }
 
 fn graphs(setup: &Setup, page: &mut Page) {
+    page.table("Chromatic numbers proved in 2 s, one thread", &["By", "Graphs", "Which"]);
+    if page::run(&job("cadical", "--version")).is_none() {
+        return page.row(&["both".to_owned(), NOT_MEASURED.to_owned(), String::new()]);
+    }
     let mut names: [Vec<String>; 4] = Default::default();
     for row in rows(&setup.sets.join("graphs/expected.tsv")) {
         let file = setup.sets.join("graphs").join(&row[0]);
@@ -108,7 +112,6 @@ fn graphs(setup: &Setup, page: &mut Page) {
         names[usize::from(code == 3) + 2 * usize::from(theirs)].push(row[0].replace(".col", ""));
     }
     let [ours, neither, both, theirs] = names;
-    page.table("Chromatic numbers proved in 2 s, one thread", &["By", "Graphs", "Which"]);
     page.row(&["both".to_owned(), both.len().to_string(), String::new()]);
     for (who, names) in [("backtrail alone", ours), ("CaDiCaL alone", theirs), ("neither", neither)] {
         page.row(&[who.to_owned(), names.len().to_string(), names.join(", ")]);

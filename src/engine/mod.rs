@@ -30,9 +30,9 @@ pub use contract::{
 pub(crate) use count::{CheckIn, Division, Driver, PieceCounter, PieceSampler, Pieces, Recipe, Term};
 pub use facts::{Causes, Fact, Facts};
 pub use instance::{AnyInstance, Instance};
-pub(crate) use learn::{Entry, Journal};
+pub(crate) use learn::{Fate, Journal};
 pub(crate) use race::{Contender, Lanes, Learning, Race, TreeCost};
-pub(crate) use run::{Meter, Pulse, Run, Stride, Ticker, Verdict, deal, map_in_order, map_numbered};
+pub(crate) use run::{Meter, Pulse, Run, Standing, Stride, Ticker, deal, map_in_order, map_numbered};
 pub use run::{Monitor, Outcome, Search, Stats, Stop};
 pub(crate) use schedule::{Listener, count_tree, find, list, try_to_find};
 pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};

@@ -101,7 +101,7 @@ impl Rules for Sums {
     }
 
     fn explain(&self, fact: Fact, note: u32, causes: &mut Causes<'_>) {
-        let (Fact::Is(last, _) | Fact::IsNot(last, _)) = fact else { unreachable!() };
+        let Fact::IsNot(last, _) = fact else { panic!("{fact:?} is not what was concluded") };
         let others = self.groups[note as usize].iter().filter(|&&term| term != last);
         for &term in others.skip(usize::from(self.manner == Manner::Forgetful)) {
             causes.add(Fact::Is(term, self.value(term, |fact| causes.held(fact)).unwrap()));
@@ -223,16 +223,18 @@ fn large_sudokus_that_plain_search_thrashes_on_take_few_nodes() {
 
 #[test]
 fn the_first_model_of_a_long_search_does_not_hang_on_the_threads() {
-    let mut long_searches = 0;
+    let mut helped = 0;
     for seed in 0..6 {
         let cnf = Cnf::new(200, &threshold_formula(200, seed)[..840]).unwrap();
-        for search in [Search::new(), Search::new().learn(Switch::On)] {
-            let alone = search.clone().threads(1).first(&cnf);
-            long_searches += usize::from(alone.so_far().is_some() && alone.stats().backtracks > 200);
-            assert_eq!(search.threads(3).first(&cnf).answer(), alone.answer(), "seed {seed}");
+        for learning in [Switch::Auto, Switch::On] {
+            let [alone, shared] =
+                [1, 3].map(|threads| Search::new().learn(learning).threads(threads).first(&cnf));
+            let has_helpers = learning == Switch::On && shared.stats().nodes > alone.stats().nodes;
+            helped += usize::from(alone.so_far().is_some() && has_helpers);
+            assert_eq!(shared.answer(), alone.answer(), "seed {seed}");
         }
     }
-    assert!(long_searches >= 3, "{long_searches}");
+    assert!(helped > 0);
 }
 
 #[test]

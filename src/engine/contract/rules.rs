@@ -43,8 +43,6 @@ pub trait Rules: Sync {
 
     /// Names the causes of a fact that was passed to [`Facts::conclude`] with this `note`. Together they must
     /// be enough for it to follow; the fewer they are, the more the search learns.
-    ///
-    /// If the aspect has two values, `fact` comes as the [`Fact::Is`] that says the same.
     fn explain(&self, fact: Fact, _note: u32, _causes: &mut Causes<'_>) {
         panic!("the rules concluded {fact:?}, so they must implement `explain`");
     }

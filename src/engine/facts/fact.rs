@@ -12,6 +12,22 @@ pub enum Fact {
     IsNot(usize, usize),
 }
 
+impl Fact {
+    /// The aspect that it is about.
+    #[inline]
+    pub fn aspect(self) -> usize {
+        let (Self::Is(aspect, _) | Self::IsNot(aspect, _)) = self;
+        aspect
+    }
+
+    /// The value that it gives or denies.
+    #[inline]
+    pub fn value(self) -> usize {
+        let (Self::Is(_, value) | Self::IsNot(_, value)) = self;
+        value
+    }
+}
+
 impl Not for Fact {
     type Output = Self;
 

@@ -98,7 +98,7 @@ impl Numbering {
 
     #[inline]
     pub fn literal(&self, fact: Fact) -> Literal {
-        let (Fact::Is(aspect, value) | Fact::IsNot(aspect, value)) = fact;
+        let (aspect, value) = (fact.aspect(), fact.value());
         match self.aspects.get(aspect).filter(|span| value < span.size as usize) {
             Some(span) if matches!(fact, Fact::Is(..)) => span.literal(value),
             Some(span) => !span.literal(value),

@@ -23,7 +23,11 @@ pub(super) enum Reason {
     /// Its aspect has lost every other value.
     LastValue,
     /// The rules say so, and will explain it when shown this note.
-    Rules(u32),
+    Rules {
+        note: u32,
+        /// Whether they said it as a [`Fact::IsNot`]. Of two values, the literal alone does not tell.
+        is_denial: bool,
+    },
 }
 
 /// How a literal came to hold.
@@ -41,6 +45,8 @@ pub(super) struct Origin {
 pub(super) struct Clash {
     pub literal: Literal,
     pub reason: Reason,
+    /// The length that the trail had.
+    pub place: u32,
 }
 
 /// The facts that hold, to which [`Rules::deduce`](crate::Rules::deduce) adds.
@@ -79,7 +85,10 @@ impl Facts {
     /// the `note` to [`Rules::explain`](crate::Rules::explain).
     #[inline]
     pub fn conclude(&mut self, fact: Fact, note: u32) {
-        self.add(self.numbering.literal(fact), Reason::Rules(note));
+        self.add(
+            self.numbering.literal(fact),
+            Reason::Rules { note, is_denial: matches!(fact, Fact::IsNot(..)) },
+        );
     }
 
     pub(super) fn new(numbering: Numbering) -> Self {
@@ -133,7 +142,7 @@ impl Facts {
             return;
         }
         if self.is_true(!literal) {
-            self.clash.get_or_insert(Clash { literal, reason });
+            self.clash.get_or_insert(Clash { literal, reason, place: self.trail.len() as u32 });
             return;
         }
         self.holds[literal.index()] = true;

@@ -1,6 +1,6 @@
 //! Drawing every conclusion from the facts, and tracing each back to its causes.
 
-use super::nogoods::{Nogoods, Record};
+use super::nogoods::{Nogoods, Worth};
 use crate::engine::contract::Rules;
 use crate::engine::facts::{Causes, Clash, Fact, Facts, Literal, Numbering, Reason};
 
@@ -13,22 +13,24 @@ pub(super) struct Deducer {
     /// The part of the trail whose conclusions have been drawn.
     handled: usize,
     /// Two values that each aspect watches. While it has them both, nothing is forced.
-    hopes: Vec<[Literal; 2]>,
+    watched_values: Vec<[Literal; 2]>,
 }
 
 impl Deducer {
     /// Holds what the rules give. Nothing is drawn from it yet. `None` if they plainly have no solution.
     pub fn new(rules: &dyn Rules) -> Option<Self> {
         let numbering = Numbering::new(&rules.sizes());
-        let (nogoods, hopes) = (Nogoods::new(numbering.atoms()), Vec::with_capacity(numbering.aspects()));
-        let mut deducer = Self { facts: Facts::new(numbering), nogoods, steps: 0, handled: 0, hopes };
+        let (nogoods, watched_values) =
+            (Nogoods::new(numbering.atoms()), Vec::with_capacity(numbering.aspects()));
+        let mut deducer =
+            Self { facts: Facts::new(numbering), nogoods, steps: 0, handled: 0, watched_values };
         for aspect in 0..deducer.facts.numbering.aspects() {
             let mut choices = deducer.facts.numbering.choices(aspect);
             let (first, second) = (choices.next()?, choices.next());
             if second.is_none() {
                 deducer.facts.add(first, Reason::None);
             }
-            deducer.hopes.push([first, second.unwrap_or(first)]);
+            deducer.watched_values.push([first, second.unwrap_or(first)]);
         }
         let (mut members, mut is_possible) = (Vec::new(), true);
         rules.nogoods(&mut |nogood| {
@@ -37,7 +39,7 @@ impl Deducer {
             members.sort_unstable();
             members.dedup();
             if !members.windows(2).any(|pair| pair[0] == !pair[1]) {
-                is_possible &= deducer.forbid(&mut members, Record::default());
+                is_possible &= deducer.forbid(&mut members, Worth::default());
             }
         });
         deducer.nogoods.seal();
@@ -45,7 +47,7 @@ impl Deducer {
     }
 
     /// Adds a nogood while no guess is in force. Returns `false` if all of it holds.
-    pub fn forbid(&mut self, members: &mut Vec<Literal>, record: Record) -> bool {
+    pub fn forbid(&mut self, members: &mut Vec<Literal>, worth: Worth) -> bool {
         self.steps += 5 * members.len() as u64;
         if members.iter().any(|&member| self.facts.is_true(!member)) {
             return true;
@@ -54,7 +56,9 @@ impl Deducer {
         match members[..] {
             [] => return false,
             [only] => self.facts.add(!only, Reason::None),
-            _ => drop(self.nogoods.add(members, record)),
+            _ => {
+                self.nogoods.add(members, worth);
+            }
         }
         true
     }
@@ -90,16 +94,16 @@ impl Deducer {
 
     #[inline]
     fn lose_value(&mut self, aspect: usize, lost: Literal) {
-        let (facts, hopes) = (&mut self.facts, &mut self.hopes[aspect]);
-        if !hopes.contains(&lost) {
+        let (facts, watched_values) = (&mut self.facts, &mut self.watched_values[aspect]);
+        if !watched_values.contains(&lost) {
             return;
         }
-        let kept = if hopes[0] == lost { hopes[1] } else { hopes[0] };
+        let kept = if watched_values[0] == lost { watched_values[1] } else { watched_values[0] };
         if facts.is_true(kept) {
             return;
         }
         match facts.numbering.choices(aspect).find(|&choice| choice != kept && !facts.is_true(!choice)) {
-            Some(other) => *hopes = [kept, other],
+            Some(other) => *watched_values = [kept, other],
             None => facts.add(kept, Reason::LastValue),
         }
     }
@@ -123,10 +127,16 @@ impl Deducer {
                 let choices = facts.numbering.choices(facts.numbering.aspect(literal));
                 list.extend(choices.filter(|&choice| choice != literal).map(|choice| !choice));
             }
-            Reason::Rules(note) => {
-                // At a dead end the literal never came to hold, and anything on the trail may be a cause.
-                let before = if facts.is_true(literal) { facts.origin(literal).place } else { u32::MAX };
-                rules.explain(facts.numbering.fact(literal), note, &mut Causes { facts, before, list });
+            Reason::Rules { note, is_denial } => {
+                let before = match facts.clash {
+                    Some(clash) if !facts.is_true(literal) => clash.place,
+                    _ => facts.origin(literal).place,
+                };
+                let fact = match facts.numbering.fact(literal) {
+                    Fact::Is(aspect, value) if is_denial => Fact::IsNot(aspect, 1 - value),
+                    fact => fact,
+                };
+                rules.explain(fact, note, &mut Causes { facts, before, list });
             }
         }
     }

@@ -3,20 +3,21 @@
 use std::cmp::Reverse;
 
 use super::deducer::Deducer;
-use super::log::{Entry, Log};
-use super::nogoods::{Address, Nogoods, Record};
+use super::log::{Fate, Log};
+use super::nogoods::{Address, Nogoods, Worth};
 
-/// Nogoods with no more glue than this are the best: they are shared, and are forgotten last.
-const LOW_GLUE: u16 = 2;
+/// Nogoods with no more glue than this are the best: they are shared, and are forgotten last. A proof never
+/// deletes a shared one, so it keeps every pair, which a learner may forget while it is still a reason.
+pub(super) const LOW_GLUE: u16 = 2;
 const MIDDLING_GLUE: u16 = 6;
 /// The nogoods that are learned before the first clear-out. The n-th waits for n times as many, up to a limit.
 const FIRST_INTERVAL: u64 = 300;
 const LONGEST_INTERVAL: u64 = 10_000;
 
-/// The record of a nogood that has just been learned.
-pub(super) fn first_record(glue: usize) -> Record {
+/// The worth of a nogood that has just been learned.
+pub(super) fn first_worth(glue: usize) -> Worth {
     let glue = glue.try_into().unwrap_or(u16::MAX);
-    Record { glue, grace: grace(glue), is_shared: glue <= LOW_GLUE }
+    Worth { glue, grace: grace(glue), is_shared: glue <= LOW_GLUE }
 }
 
 /// The clear-outs that a nogood survives after it was of use.
@@ -30,8 +31,8 @@ fn grace(glue: u16) -> u8 {
 
 /// Gives a learned nogood that took part in a dead end its full grace again.
 pub(super) fn renew(address: Address, nogoods: &mut Nogoods) {
-    let record = nogoods.record(address);
-    nogoods.set_record(address, Record { grace: grace(record.glue), ..record });
+    let worth = nogoods.worth(address);
+    nogoods.set_worth(address, Worth { grace: grace(worth.glue), ..worth });
 }
 
 pub(super) struct Forgetting {
@@ -66,23 +67,23 @@ impl Forgetting {
         self.ranking.clear();
         self.ranking.extend(nogoods.learned());
         self.ranking.sort_unstable_by_key(|&address| {
-            let Record { glue, grace, .. } = nogoods.record(address);
+            let Worth { glue, grace, .. } = nogoods.worth(address);
             (grace == 0, glue, nogoods.members(address).len(), Reverse(address))
         });
-        let idle = self.ranking.iter().filter(|&&address| nogoods.record(address).grace == 0).count();
+        let idle = self.ranking.iter().filter(|&&address| nogoods.worth(address).grace == 0).count();
         let mut places_left = self.ranking.len() - idle * 3 / 4;
         *steps += (self.ranking.len() + facts.numbering.atoms()) as u64;
         self.bytes = 0;
         self.ranking.retain(|&address| {
-            let (record, members) = (nogoods.record(address), nogoods.members(address));
+            let (worth, members) = (nogoods.worth(address), nogoods.members(address));
             let is_kept =
                 places_left > 0 && self.bytes < self.memory / 2 || nogoods.is_a_reason(address, facts);
             places_left = places_left.saturating_sub(1);
             if is_kept {
                 self.bytes += Nogoods::bytes_for(members.len());
-                nogoods.set_record(address, Record { grace: record.grace.saturating_sub(1), ..record });
-            } else if !record.is_shared {
-                log.push(Entry::Forgotten, members);
+                nogoods.set_worth(address, Worth { grace: worth.grace.saturating_sub(1), ..worth });
+            } else if !worth.is_shared {
+                log.push(Fate::Forgotten, members);
             }
             is_kept
         });

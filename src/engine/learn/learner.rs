@@ -3,17 +3,17 @@
 use super::analysis::Analysis;
 use super::audit::Audit;
 use super::deducer::Deducer;
-use super::forgetting::{Forgetting, first_record, renew};
+use super::forgetting::{Forgetting, LOW_GLUE, first_worth, renew};
 use super::guesser::Guesser;
-use super::log::{Entry, Log};
+use super::log::{Fate, Log};
 use super::pace::{Mood, Pace};
 use crate::engine::contract::Rules;
 use crate::engine::facts::{Clash, Numbering, Reason};
-use crate::engine::run::{Stats, Stop, Ticker, Verdict};
+use crate::engine::run::{Standing, Stats, Stop, Ticker};
 use crate::number::Random;
 
 /// How one learner differs from another.
-pub(super) struct Character {
+pub(super) struct Settings {
     pub first_mood: Mood,
     /// Shuffles the order of the first guesses.
     pub random: Option<Random>,
@@ -39,17 +39,17 @@ pub(super) struct Learner {
 
 impl Learner {
     /// `None` if the rules plainly have no solution.
-    pub fn new(rules: &dyn Rules, character: &Character) -> Option<Self> {
+    pub fn new(rules: &dyn Rules, settings: &Settings) -> Option<Self> {
         let deducer = Deducer::new(rules)?;
         Some(Self {
             log: Log::default(),
             inbox: Log::default(),
             stats: Stats::default(),
             analysis: Analysis::new(deducer.facts.numbering.atoms()),
-            guesser: Guesser::new(&deducer.facts, character.random),
-            pace: Pace::new(character.first_mood),
-            forgetting: Forgetting::new(character.memory),
-            audit: character.checks_explanations.then(|| Audit::new(rules)).flatten(),
+            guesser: Guesser::new(&deducer.facts, settings.random),
+            pace: Pace::new(settings.first_mood),
+            forgetting: Forgetting::new(settings.memory),
+            audit: settings.checks_explanations.then(|| Audit::new(rules)).flatten(),
             deducer,
         })
     }
@@ -57,6 +57,12 @@ impl Learner {
     /// The work so far.
     pub fn steps(&self) -> u64 {
         self.deducer.steps
+    }
+
+    /// About the memory that it takes before it has learned anything.
+    pub fn base_bytes(&self) -> usize {
+        const BYTES_AN_ATOM: usize = 120;
+        BYTES_AN_ATOM * self.numbering().atoms() + self.deducer.nogoods.given_bytes()
     }
 
     pub fn numbering(&self) -> &Numbering {
@@ -69,7 +75,7 @@ impl Learner {
         rules: &dyn Rules,
         steps: u64,
         ticker: &mut Ticker<'_>,
-    ) -> Result<Verdict<Vec<usize>>, Stop> {
+    ) -> Result<Standing<Vec<usize>>, Stop> {
         let end = self.steps().saturating_add(steps);
         while self.steps() < end {
             let deduced = self.deducer.propagate(rules);
@@ -78,12 +84,12 @@ impl Learner {
             }
             if let Err(clash) = deduced {
                 if !self.learn(rules, clash) {
-                    return Ok(Verdict::Refuted);
+                    return Ok(Standing::Refuted);
                 }
                 ticker.tick()?;
-            } else if self.restarts() {
+            } else if self.restart_if_due() {
                 if !self.read_inbox() {
-                    return Ok(Verdict::Refuted);
+                    return Ok(Standing::Refuted);
                 }
             } else if self.forgetting.is_due() {
                 self.forgetting.clear_out(&mut self.deducer, &mut self.log);
@@ -92,10 +98,10 @@ impl Learner {
                 self.deducer.facts.guess(guess);
                 self.stats.depth = self.stats.depth.max(self.deducer.facts.level() as usize);
             } else {
-                return Ok(Verdict::Solved(self.deducer.facts.values()));
+                return Ok(Standing::Solved(self.deducer.facts.values()));
             }
         }
-        Ok(Verdict::Open)
+        Ok(Standing::Open)
     }
 
     /// Learns from a dead end, and jumps back to where the lesson applies. Returns `false` if there is no way back.
@@ -105,13 +111,13 @@ impl Learner {
         self.draw_lessons();
         self.go_back_to(level);
 
-        let (nogood, record) = (&self.analysis.nogood, first_record(self.analysis.glue));
-        self.log.push(if record.is_shared { Entry::Shared } else { Entry::Learned }, nogood);
+        let (nogood, worth) = (&self.analysis.nogood, first_worth(self.analysis.glue));
+        self.log.push(if worth.is_shared { Fate::Shared } else { Fate::Learned }, nogood);
         let reason = if nogood.len() == 1 {
             Reason::None
         } else {
             self.forgetting.note_new(nogood.len());
-            Reason::Nogood(self.deducer.nogoods.add(nogood, record))
+            Reason::Nogood(self.deducer.nogoods.add(nogood, worth))
         };
         self.deducer.facts.add(!nogood[0], reason);
         true
@@ -136,11 +142,11 @@ impl Learner {
     }
 
     /// Restarts if that is due, and says whether it did.
-    fn restarts(&mut self) -> bool {
-        let level = if self.pace.changes_mood() {
+    fn restart_if_due(&mut self) -> bool {
+        let level = if self.pace.change_mood_if_due() {
             self.guesser.forget_progress();
             0
-        } else if !self.pace.restarts() {
+        } else if !self.pace.restart_if_due() {
             return false;
         } else if self.inbox.size() > 0 {
             0
@@ -157,7 +163,7 @@ impl Learner {
         let is_possible = self.inbox.iter().all(|(_, nogood)| {
             nogood.clone_into(members);
             self.forgetting.note_new(members.len());
-            self.deducer.forbid(members, first_record(2))
+            self.deducer.forbid(members, first_worth(LOW_GLUE.into()))
         });
         self.inbox.clear();
         is_possible

@@ -4,7 +4,7 @@ use crate::engine::facts::Literal;
 
 /// What happened to a nogood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entry {
+pub(crate) enum Fate {
     Learned,
     /// It was learned, and is good enough for the other learners to have.
     Shared,
@@ -14,21 +14,21 @@ pub(crate) enum Entry {
 
 #[derive(Default)]
 pub(super) struct Log {
-    /// Each entry, and the number of its members.
-    entries: Vec<(Entry, usize)>,
+    /// Each fate, and the number of its members.
+    entries: Vec<(Fate, usize)>,
     members: Vec<Literal>,
 }
 
 impl Log {
-    pub fn push(&mut self, entry: Entry, members: &[Literal]) {
-        self.entries.push((entry, members.len()));
+    pub fn push(&mut self, fate: Fate, members: &[Literal]) {
+        self.entries.push((fate, members.len()));
         self.members.extend(members);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Entry, &[Literal])> {
+    pub fn iter(&self) -> impl Iterator<Item = (Fate, &[Literal])> {
         self.entries
             .iter()
-            .scan(&self.members[..], |rest, &(entry, length)| Some((entry, rest.split_off(..length)?)))
+            .scan(&self.members[..], |rest, &(fate, length)| Some((fate, rest.split_off(..length)?)))
     }
 
     /// The number of members in all.

@@ -18,5 +18,5 @@ mod pace;
 mod shortening;
 mod team;
 
-pub(crate) use log::Entry;
+pub(crate) use log::Fate;
 pub(crate) use team::{Journal, Team};

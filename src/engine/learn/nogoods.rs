@@ -8,12 +8,12 @@ use crate::engine::facts::{Facts, Literal, Reason};
 /// Where a nogood's header starts.
 pub(super) type Address = u32;
 
-/// The words before a nogood's members: its length, its [`Record`], and where the last search in it ended.
+/// The words before a nogood's members: its length, its [`Worth`], and where the last search in it ended.
 const HEADER: usize = 3;
 
 /// What is known of a learned nogood's worth.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Record {
+pub(super) struct Worth {
     /// The number of levels that its members were on. The fewer, the more often it is of use.
     pub glue: u16,
     /// How many more clear-outs it survives without being of use.
@@ -22,7 +22,7 @@ pub(super) struct Record {
     pub is_shared: bool,
 }
 
-impl Record {
+impl Worth {
     fn pack(self) -> Literal {
         Literal(u32::from(self.glue) | u32::from(self.grace) << 16 | u32::from(self.is_shared) << 24)
     }
@@ -62,10 +62,10 @@ impl Nogoods {
     }
 
     /// Stores two members or more, and watches the first two.
-    pub fn add(&mut self, members: &[Literal], record: Record) -> Address {
+    pub fn add(&mut self, members: &[Literal], worth: Worth) -> Address {
         let address = self.words.len();
         assert!(address < Watch::PAIR as usize, "there are too many nogoods");
-        self.words.extend([Literal(members.len() as u32), record.pack(), Literal(2)]);
+        self.words.extend([Literal(members.len() as u32), worth.pack(), Literal(2)]);
         self.words.extend(members);
         self.watch(address as Address);
         address as Address
@@ -95,12 +95,12 @@ impl Nogoods {
         address as usize >= self.first_learned
     }
 
-    pub fn record(&self, address: Address) -> Record {
-        Record::unpack(self.words[address as usize + 1])
+    pub fn worth(&self, address: Address) -> Worth {
+        Worth::unpack(self.words[address as usize + 1])
     }
 
-    pub fn set_record(&mut self, address: Address, record: Record) {
-        self.words[address as usize + 1] = record.pack();
+    pub fn set_worth(&mut self, address: Address, worth: Worth) {
+        self.words[address as usize + 1] = worth.pack();
     }
 
     /// The learned nogoods, oldest first.
@@ -114,6 +114,11 @@ impl Nogoods {
     /// The memory that a nogood of this length takes, with its watches and the room that lists keep to grow.
     pub fn bytes_for(length: usize) -> usize {
         2 * ((HEADER + length) * size_of::<Literal>() + 2 * size_of::<Watch>())
+    }
+
+    /// About the memory of the given nogoods. Their watches take as much as they do, at most.
+    pub fn given_bytes(&self) -> usize {
+        2 * self.first_learned * size_of::<Literal>()
     }
 
     /// Whether a literal holds because of this nogood, which must then be kept.

@@ -58,7 +58,7 @@ impl Pace {
     }
 
     /// Changes the mood if its spell is over, and says whether it did.
-    pub fn changes_mood(&mut self) -> bool {
+    pub fn change_mood_if_due(&mut self) -> bool {
         let is_over = self.dead_ends_in_spell >= FIRST_SPELL * self.spells.div_ceil(2);
         if is_over {
             self.mood = if self.mood == Mood::Steady { Mood::Restless } else { Mood::Steady };
@@ -68,7 +68,7 @@ impl Pace {
     }
 
     /// Whether to restart now.
-    pub fn restarts(&mut self) -> bool {
+    pub fn restart_if_due(&mut self) -> bool {
         let dead_ends = self.dead_ends_since_restart;
         let is_due = match self.mood {
             Mood::Restless => dead_ends >= 2 && self.recent_glue.value > TOLERANCE * self.usual_glue.value,

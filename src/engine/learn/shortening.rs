@@ -24,7 +24,7 @@ pub(super) struct Shortening {
 
 /// The state in which a nogood was learned.
 #[derive(Clone, Copy)]
-struct Scene<'a> {
+struct Context<'a> {
     rules: &'a dyn Rules,
     deducer: &'a Deducer,
 }
@@ -36,17 +36,17 @@ impl Shortening {
 
     /// Shortens a nogood that holds. Its members are in order, the latest first, and stay so.
     pub fn shorten(&mut self, rules: &dyn Rules, deducer: &Deducer, nogood: &mut Vec<Literal>) {
-        let (scene, level) = (Scene { rules, deducer }, |literal| deducer.facts.origin(literal).level);
+        let (context, level) = (Context { rules, deducer }, |literal| deducer.facts.origin(literal).level);
         for &member in &*nogood {
             self.is_covered[member.atom()] = Some(true);
             self.looked_at.push(member);
             self.earliest[level(member) as usize] = deducer.facts.origin(member).place;
         }
         let mut members = std::mem::take(&mut self.members);
-        members.extend(nogood.iter().filter(|&&member| !self.has_covered_causes(scene, member, 0)));
+        members.extend(nogood.iter().filter(|&&member| !self.has_covered_causes(context, member, 0)));
         nogood.clear();
         for group in members.chunk_by(|&a, &b| level(a) == level(b)) {
-            match self.common_cause(scene, group) {
+            match self.common_cause(context, group) {
                 Some(cause) => nogood.push(cause),
                 None => nogood.extend(group),
             }
@@ -58,33 +58,33 @@ impl Shortening {
 
     /// Whether a literal holds from the start, is a member, or follows from members.
     #[inline]
-    fn is_covered(&mut self, scene: Scene<'_>, literal: Literal, depth: usize) -> bool {
+    fn is_covered(&mut self, context: Context<'_>, literal: Literal, depth: usize) -> bool {
         self.is_covered[literal.atom()].unwrap_or_else(|| {
-            let is_covered = scene.deducer.facts.origin(literal).level == 0
-                || self.has_covered_causes(scene, literal, depth + 1);
+            let is_covered = context.deducer.facts.origin(literal).level == 0
+                || self.has_covered_causes(context, literal, depth + 1);
             self.is_covered[literal.atom()] = Some(is_covered);
             self.looked_at.push(literal);
             is_covered
         })
     }
 
-    fn has_covered_causes(&mut self, scene: Scene<'_>, literal: Literal, depth: usize) -> bool {
-        let origin = scene.deducer.facts.origin(literal);
+    fn has_covered_causes(&mut self, context: Context<'_>, literal: Literal, depth: usize) -> bool {
+        let origin = context.deducer.facts.origin(literal);
         // A literal has a cause on its own level, so it cannot follow from members that all came after it.
         if origin.place <= self.earliest[origin.level as usize] || depth > MAX_DEPTH {
             return false;
         }
         let start = self.causes.len();
-        scene.deducer.list_causes(scene.rules, literal, origin.reason, &mut self.causes);
+        context.deducer.list_causes(context.rules, literal, origin.reason, &mut self.causes);
         let are_covered =
-            (start..self.causes.len()).all(|place| self.is_covered(scene, self.causes[place], depth));
+            (start..self.causes.len()).all(|place| self.is_covered(context, self.causes[place], depth));
         self.causes.truncate(start);
         are_covered
     }
 
     /// One literal from which the members of one level all follow, with the help of those of earlier levels.
-    fn common_cause(&mut self, scene: Scene<'_>, group: &[Literal]) -> Option<Literal> {
-        let facts = &scene.deducer.facts;
+    fn common_cause(&mut self, context: Context<'_>, group: &[Literal]) -> Option<Literal> {
+        let facts = &context.deducer.facts;
         self.places.clear();
         self.places.extend(group.iter().map(|&member| facts.origin(member).place));
         loop {
@@ -98,12 +98,12 @@ impl Shortening {
             }
             let origin = facts.origin(latest);
             self.causes.clear();
-            scene.deducer.list_causes(scene.rules, latest, origin.reason, &mut self.causes);
+            context.deducer.list_causes(context.rules, latest, origin.reason, &mut self.causes);
             for place in 0..self.causes.len() {
                 let cause = self.causes[place];
                 if facts.origin(cause).level == origin.level {
                     self.places.push(facts.origin(cause).place);
-                } else if !self.is_covered(scene, cause, 0) {
+                } else if !self.is_covered(context, cause, 0) {
                     return None;
                 }
             }

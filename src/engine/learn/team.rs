@@ -8,17 +8,16 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::learner::{Character, Learner};
-use super::log::{Entry, Log};
+use super::learner::{Learner, Settings};
+use super::log::{Fate, Log};
 use super::pace::Mood;
 use crate::engine::contract::{Goal, Rules};
 use crate::engine::facts::{Fact, Numbering};
-use crate::engine::run::{Run, Stop, Ticker, Verdict};
+use crate::engine::run::{Run, Standing, Stop, Ticker};
 use crate::number::Random;
 
 /// The most atoms that a learner takes on. Its tables are then about a gigabyte.
 const MAX_ATOMS: usize = 1 << 23;
-const BYTES_AN_ATOM: usize = 120;
 /// The steps between two looks at the other learners: about a millisecond.
 const STRETCH: u64 = 100_000;
 /// The steps that the leader works alone, since most searches are over by then.
@@ -27,23 +26,23 @@ const HEAD_START: u64 = 1_000_000;
 const MAILBOX_SIZE: usize = 1 << 16;
 
 /// Hears what happens to each nogood, in an order in which each follows from those before it that are not forgotten.
-pub(crate) type Journal<'a> = &'a mut (dyn FnMut(Entry, &[Fact]) + Send);
+pub(crate) type Journal<'a> = &'a mut (dyn FnMut(Fate, &[Fact]) + Send);
 
-type Ending = Result<Verdict<Vec<usize>>, Stop>;
+type Ending = Result<Standing<Vec<usize>>, Stop>;
 
 pub(crate) struct Team<'a> {
     rules: Box<dyn Rules + 'a>,
     atoms: usize,
     /// The leader first. A learner is made when it first has a turn.
-    seats: Vec<Option<Learner>>,
-    office: Mutex<Office<'a>>,
+    learners: Vec<Option<Learner>>,
+    shared: Mutex<Shared<'a>>,
     /// Whether a helper has found a solution that does not count, so that there is nothing to help with.
     is_solvable: AtomicBool,
 }
 
 /// What the learners share.
-struct Office<'a> {
-    /// One for each seat.
+struct Shared<'a> {
+    /// One for each learner.
     mailboxes: Vec<Log>,
     journal: Option<Journal<'a>>,
 }
@@ -52,12 +51,12 @@ impl<'a> Team<'a> {
     /// `None` if the rules have too many values.
     pub(crate) fn new(rules: Box<dyn Rules + 'a>, journal: Option<Journal<'a>>) -> Option<Self> {
         let atoms = rules.sizes().into_iter().map(Numbering::atoms_for).fold(0, usize::saturating_add);
-        let office = Mutex::new(Office { mailboxes: vec![Log::default()], journal });
+        let shared = Mutex::new(Shared { mailboxes: vec![Log::default()], journal });
         (atoms <= MAX_ATOMS).then(|| Self {
             rules,
             atoms,
-            seats: vec![None],
-            office,
+            learners: vec![None],
+            shared,
             is_solvable: false.into(),
         })
     }
@@ -69,7 +68,7 @@ impl<'a> Team<'a> {
 
     /// The leader's work so far.
     pub(in crate::engine) fn steps(&self) -> u64 {
-        self.seats[0].as_ref().map_or(0, |leader| self.setup_steps() + leader.steps())
+        self.learners[0].as_ref().map_or(0, |leader| self.setup_steps() + leader.steps())
     }
 
     /// Searches on until the leader has taken about this many `steps`. A solution is each aspect's value.
@@ -77,15 +76,17 @@ impl<'a> Team<'a> {
         let has_helpers = self.steps() >= HEAD_START
             && !self.is_solvable.load(Relaxed)
             && run.threads.count() > 1
-            && self.atoms * BYTES_AN_ATOM <= run.threads.memory();
+            && self.learners[0]
+                .as_ref()
+                .is_some_and(|leader| leader.base_bytes() <= run.threads.share_of_machine());
         let size = if has_helpers { run.threads.count() } else { 1 };
-        self.seats.resize_with(size, || None);
-        self.office().mailboxes.resize_with(size, Log::default);
+        self.learners.resize_with(size, || None);
+        self.shared().mailboxes.resize_with(size, Log::default);
 
-        let mut seats = std::mem::take(&mut self.seats);
+        let mut learners = std::mem::take(&mut self.learners);
         let turn =
-            Turn { team: self, run, goal, is_over: false.into(), ending: Mutex::new(Ok(Verdict::Open)) };
-        let (leader, helpers) = seats.split_first_mut().expect("there is a leader");
+            Turn { team: self, run, goal, is_over: false.into(), ending: Mutex::new(Ok(Standing::Open)) };
+        let (leader, helpers) = learners.split_first_mut().expect("there is a leader");
         if has_helpers {
             run.threads.scope(|scope| {
                 for (number, seat) in (1..).zip(helpers) {
@@ -98,12 +99,12 @@ impl<'a> Team<'a> {
             turn.work(0, leader, steps);
         }
         let ending = turn.ending.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.seats = seats;
+        self.learners = learners;
         ending
     }
 
-    fn office(&self) -> MutexGuard<'_, Office<'a>> {
-        self.office.lock().unwrap_or_else(PoisonError::into_inner)
+    fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -119,16 +120,17 @@ impl Turn<'_, '_> {
     fn work(&self, number: usize, seat: &mut Option<Learner>, steps: u64) {
         let _guard = (number == 0).then(|| EndOnDrop(&self.is_over));
         let ending = match self.search(number, seat, steps) {
-            Ok(Verdict::Open) => return,
-            Ok(Verdict::Solved(_)) if number > 0 && self.goal == Goal::First => {
-                return self.team.is_solvable.store(true, Relaxed);
+            Ok(Standing::Open) => return,
+            Ok(Standing::Solved(_)) if number > 0 && self.goal == Goal::First => {
+                self.team.is_solvable.store(true, Relaxed);
+                return;
             }
             ending => ending,
         };
         self.is_over.store(true, Relaxed);
 
         let mut shared = self.ending.lock().unwrap_or_else(PoisonError::into_inner);
-        if matches!(*shared, Ok(Verdict::Open) | Err(_)) {
+        if matches!(*shared, Ok(Standing::Open) | Err(_)) {
             *shared = ending;
         }
     }
@@ -136,15 +138,15 @@ impl Turn<'_, '_> {
     fn search(&self, number: usize, seat: &mut Option<Learner>, steps: u64) -> Ending {
         let rules = &*self.team.rules;
         if seat.is_none() && !self.is_over.load(Relaxed) {
-            let Some(learner) = Learner::new(rules, &self.character(number)) else {
-                return Ok(Verdict::Refuted);
+            let Some(learner) = Learner::new(rules, &self.settings(number)) else {
+                return Ok(Standing::Refuted);
             };
             *seat = Some(learner);
         }
-        let Some(learner) = seat else { return Ok(Verdict::Open) };
+        let Some(learner) = seat else { return Ok(Standing::Open) };
         let (mut ticker, end) = (Ticker::new(self.run), learner.steps().saturating_add(steps));
-        let mut ending = Ok(Verdict::Open);
-        while matches!(ending, Ok(Verdict::Open)) && learner.steps() < end && !self.is_over.load(Relaxed) {
+        let mut ending = Ok(Standing::Open);
+        while matches!(ending, Ok(Standing::Open)) && learner.steps() < end && !self.is_over.load(Relaxed) {
             ending = learner.search(rules, STRETCH.min(end - learner.steps()), &mut ticker);
             self.exchange(number, learner);
         }
@@ -152,35 +154,35 @@ impl Turn<'_, '_> {
         ending
     }
 
-    fn character(&self, number: usize) -> Character {
+    fn settings(&self, number: usize) -> Settings {
         let seed = self.run.heuristics().seed;
-        Character {
+        Settings {
             first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
             random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
             // What the leader forgets decides which solution it finds, so that must not hang on the machine.
-            memory: if number == 0 { self.run.threads.memory_anywhere() } else { self.run.threads.memory() },
+            memory: if number == 0 { self.run.threads.fixed_memory() } else { self.run.threads.memory() },
             checks_explanations: self.run.checks_explanations(),
         }
     }
 
     /// Hands in a learner's log, and fetches its mail.
     fn exchange(&self, number: usize, learner: &mut Learner) {
-        let Office { mailboxes, journal } = &mut *self.team.office();
+        let Shared { mailboxes, journal } = &mut *self.team.shared();
         if let Some(journal) = journal {
             let mut facts = Vec::new();
-            for (entry, members) in learner.log.iter() {
+            for (fate, members) in learner.log.iter() {
                 facts.clear();
                 facts.extend(members.iter().map(|&member| learner.numbering().fact(member)));
-                journal(entry, &facts);
+                journal(fate, &facts);
             }
         }
         let first_reader = usize::from(self.goal == Goal::First);
         for (_, mailbox) in
             mailboxes.iter_mut().enumerate().skip(first_reader).filter(|&(own, _)| own != number)
         {
-            for (entry, members) in learner.log.iter() {
-                if entry == Entry::Shared && mailbox.size() < MAILBOX_SIZE {
-                    mailbox.push(entry, members);
+            for (fate, members) in learner.log.iter() {
+                if fate == Fate::Shared && mailbox.size() < MAILBOX_SIZE {
+                    mailbox.push(fate, members);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! What a race needs of those who run in it.
 
 use crate::engine::contract::Goal;
-use crate::engine::run::{Run, Stop, Verdict};
+use crate::engine::run::{Run, Standing, Stop};
 
 /// How far a contender thinks it is from an answer.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,7 @@ pub(crate) trait Contender<S> {
         goal: Goal,
         steps: u64,
         is_favourite: bool,
-    ) -> Result<Verdict<S>, Stop>;
+    ) -> Result<Standing<S>, Stop>;
 
     /// The work so far.
     fn steps(&self) -> u64;

@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Contender, Outlook};
 use crate::engine::contract::Goal;
-use crate::engine::run::{Meter, Run, Stats, Stop, Verdict};
+use crate::engine::run::{Meter, Run, Standing, Stats, Stop};
 use crate::engine::schedule::tactics;
 use crate::engine::tree::{Branch, Event, Finder, Solvable};
 
@@ -48,6 +48,8 @@ pub(crate) struct Lanes<'a, S> {
     /// The nodes and that share at two earlier times, each when the nodes had doubled.
     milestones: [(u64, f64); 2],
     nodes: u64,
+    /// The nodes of the latest heat.
+    last_heat: u64,
 }
 
 struct Lane<'a, S> {
@@ -88,6 +90,7 @@ impl<'a, S: Send + 'a> Lanes<'a, S> {
             share_done: 0.0,
             milestones: [(0, 0.0); 2],
             nodes: 1,
+            last_heat: 0,
         }
     }
 
@@ -134,7 +137,6 @@ impl<'a, S: Send + 'a> Lanes<'a, S> {
 
     /// Runs each busy lane for this many `nodes`. Returns the solution of the first lane that has one.
     fn heat(&mut self, run: &Run, goal: Goal, nodes: u64) -> Result<Option<S>, Stop> {
-        let run = if self.lanes.len() == 1 { &run.on_one_thread() } else { run };
         let queue = Mutex::new(self.lanes.iter_mut().filter(|lane| lane.is_busy).enumerate());
         let (endings, first_to_end) = (Mutex::new(Vec::new()), AtomicUsize::new(usize::MAX));
         run.threads.on_each_thread(&|| {
@@ -222,15 +224,16 @@ impl<'a, S: Send + 'a> Contender<S> for Lanes<'a, S> {
         goal: Goal,
         steps: u64,
         is_favourite: bool,
-    ) -> Result<Verdict<S>, Stop> {
+    ) -> Result<Standing<S>, Stop> {
         let end = self.steps() + steps;
         if self.lanes.is_empty() {
             if self.root.is_none() {
-                return Ok(Verdict::Refuted);
+                return Ok(Standing::Refuted);
             }
             self.add_lane(run, goal);
         }
         let most_lanes = (MAX_BYTES / self.cost.bytes.max(1)).min(MAX_LANES) as u64;
+        let alone = &run.on_one_thread();
         while self.steps() < end {
             let lanes = self.lanes.len() as u64;
             // Lanes are for sharing a long search. Where the tree is hopeless, they would only slow the first.
@@ -239,14 +242,21 @@ impl<'a, S: Send + 'a> Contender<S> for Lanes<'a, S> {
             }
             self.deal();
             let nodes = HEAT.min((end - self.steps()) / lanes).div_ceil(self.cost.node_steps).max(1);
-            if let Some(solution) = self.heat(run, goal, nodes)? {
-                return Ok(Verdict::Solved(solution));
+            let before = self.nodes;
+            // Where the branches are tiny, waking the threads would take longer than the heat.
+            let is_brief = lanes == 1 || self.last_heat * self.cost.node_steps < HEAT / 8;
+            let solution = self.heat(if is_brief { alone } else { run }, goal, nodes)?;
+            self.last_heat = self.nodes - before;
+            if let Some(solution) = solution {
+                // How far the other lanes got by then hangs on the threads.
+                self.nodes = before + nodes;
+                return Ok(Standing::Solved(solution));
             }
             if self.waiting.is_empty() && !self.lanes.iter().any(|lane| lane.is_busy) {
-                return Ok(Verdict::Refuted);
+                return Ok(Standing::Refuted);
             }
         }
-        Ok(Verdict::Open)
+        Ok(Standing::Open)
     }
 
     fn steps(&self) -> u64 {

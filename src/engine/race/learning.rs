@@ -4,7 +4,7 @@ use super::{Contender, Lanes, Race, TreeCost};
 use crate::bits::Values;
 use crate::engine::contract::{Goal, Problem, Rules};
 use crate::engine::learn::{Journal, Team};
-use crate::engine::run::{Outcome, Run, Stop, Verdict};
+use crate::engine::run::{Outcome, Run, Standing, Stop};
 use crate::engine::schedule::find;
 use crate::engine::tree::root_of;
 
@@ -32,7 +32,7 @@ impl<S> Contender<S> for Learning<'_, S> {
         goal: Goal,
         steps: u64,
         _is_favourite: bool,
-    ) -> Result<Verdict<S>, Stop> {
+    ) -> Result<Standing<S>, Stop> {
         Ok(self.team.search(run, goal, steps)?.map(&self.read))
     }
 
@@ -48,18 +48,18 @@ impl<S> Contender<S> for Learning<'_, S> {
 /// One solution: by a race if the problem has rules and the run may learn, and else by plain search.
 pub(crate) fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> Outcome<Option<P::Solution>> {
     let mut prepared = problem.clone();
-    if !run.may_learn() || problem.rules().is_none() {
+    if !run.may_learn(false) || problem.rules().is_none() {
         return find(run, root_of(prepared), goal);
     }
     if !prepared.prepare(goal) {
         return run.finish(None, None);
     }
     // Most problems look at each aspect to choose the next.
-    let aspects = prepared.open_aspects().count();
+    let rules = prepared.rules();
+    let aspects = rules.as_ref().map_or(0, |rules| rules.sizes().len());
     let cost = TreeCost { node_steps: 10 + 8 * aspects as u64, bytes: 256 * aspects };
     let tree = Lanes::prepared(Box::new(|| Some(root_of(prepared.clone()))), cost);
-    let learning =
-        prepared.rules().and_then(|rules| Learning::new(rules, None, |values| replay(&prepared, &values)));
+    let learning = rules.and_then(|rules| Learning::new(rules, None, |values| replay(&prepared, &values)));
     run.finish_or_stop(Race::with_learning(vec![Box::new(tree)], learning, goal, run).finish(run))
 }
 

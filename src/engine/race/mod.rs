@@ -15,7 +15,7 @@ pub(crate) use self::contender::{Contender, Outlook};
 pub(crate) use self::lanes::{Lanes, TreeCost};
 pub(crate) use self::learning::{Learning, find_or_learn};
 use super::contract::{Goal, Switch};
-use super::run::{Run, Stop, Verdict};
+use super::run::{Run, Standing, Stop};
 
 /// Each round is an eighth as long as all before it, within these bounds.
 const SHORTEST_ROUND: u64 = 20_000;
@@ -58,7 +58,7 @@ impl<'a, S: 'a> Race<'a, S> {
 
     /// Runs rounds until there is an answer.
     pub(crate) fn finish(mut self, run: &Run) -> Result<Option<S>, Stop> {
-        Verdict::wait_for(|| self.round(run))
+        Standing::wait_for(|| self.round(run))
     }
 
     /// The work so far.
@@ -67,7 +67,7 @@ impl<'a, S: 'a> Race<'a, S> {
     }
 
     /// Gives each contender its share of some more steps.
-    pub(crate) fn round(&mut self, run: &Run) -> Result<Verdict<S>, Stop> {
+    pub(crate) fn round(&mut self, run: &Run) -> Result<Standing<S>, Stop> {
         let length = (self.length / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         self.length += length;
         let favourite = if self.length <= OPENING { Some(0) } else { self.tree_in_sight() };
@@ -78,12 +78,12 @@ impl<'a, S: 'a> Race<'a, S> {
             let steps = granted.saturating_sub(contender.steps());
             if steps >= contender.shortest_turn() {
                 match contender.take_turn(run, self.goal, steps, is_favourite)? {
-                    Verdict::Open => {}
-                    verdict => return Ok(verdict),
+                    Standing::Open => {}
+                    standing => return Ok(standing),
                 }
             }
         }
-        Ok(Verdict::Open)
+        Ok(Standing::Open)
     }
 
     /// The tree that is nearest to its end, unless that is out of sight and there is something else to try.

@@ -14,7 +14,7 @@ use std::time::Duration;
 use self::budget::Budget;
 pub(crate) use self::meter::{Meter, Pulse, Stride, Ticker};
 pub use self::monitor::Monitor;
-pub(crate) use self::outcome::Verdict;
+pub(crate) use self::outcome::Standing;
 pub use self::outcome::{Outcome, Stats, Stop};
 pub(crate) use self::pipeline::{deal, map_in_order, map_numbered};
 pub use self::search::Search;
@@ -121,8 +121,9 @@ impl Run {
         }
     }
 
-    pub(crate) fn may_learn(&self) -> bool {
-        self.learning() != Switch::Off
+    /// Whether it learns at all. A user who `has_chosen` how the problem propagates has said how to search.
+    pub(crate) fn may_learn(&self, has_chosen: bool) -> bool {
+        self.learning() == Switch::On || self.learning() == Switch::Auto && !has_chosen
     }
 
     pub(super) fn checks_explanations(&self) -> bool {

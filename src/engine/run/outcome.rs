@@ -21,14 +21,14 @@ pub enum Stop {
 }
 
 /// Where a search for one solution stands when it pauses.
-pub(crate) enum Verdict<S> {
+pub(crate) enum Standing<S> {
     Solved(S),
     /// There is no solution.
     Refuted,
     Open,
 }
 
-impl<S> Verdict<S> {
+impl<S> Standing<S> {
     /// Lets a search `go_on` until it has a solution, or knows that there is none.
     pub(crate) fn wait_for(mut go_on: impl FnMut() -> Result<Self, Stop>) -> Result<Option<S>, Stop> {
         loop {
@@ -40,11 +40,11 @@ impl<S> Verdict<S> {
         }
     }
 
-    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Verdict<T> {
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Standing<T> {
         match self {
-            Self::Solved(solution) => Verdict::Solved(convert(solution)),
-            Self::Refuted => Verdict::Refuted,
-            Self::Open => Verdict::Open,
+            Self::Solved(solution) => Standing::Solved(convert(solution)),
+            Self::Refuted => Standing::Refuted,
+            Self::Open => Standing::Open,
         }
     }
 }

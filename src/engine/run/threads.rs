@@ -20,7 +20,7 @@ struct Shared {
     own: Option<ThreadPool>,
     threads: usize,
     chosen_memory: Option<usize>,
-    default_memory: OnceLock<usize>,
+    share_of_machine: OnceLock<usize>,
 }
 
 impl Threads {
@@ -41,7 +41,7 @@ impl Threads {
         let fits = threads == 1 || threads <= rayon::current_num_threads();
         // If the system refuses more threads, the workers take turns in the pool that exists.
         let own = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
-        let shared = Shared { own, threads, chosen_memory: memory, default_memory: OnceLock::new() };
+        let shared = Shared { own, threads, chosen_memory: memory, share_of_machine: OnceLock::new() };
         Self { count: threads, shared: Arc::new(shared) }
     }
 
@@ -56,15 +56,18 @@ impl Threads {
 
     /// The bytes that each thread may keep.
     pub(crate) fn memory(&self) -> usize {
-        let by_machine = || match machine::memory() {
-            Some(bytes) => (bytes / 2 / self.shared.threads as u64).min(DEFAULT_MEMORY as u64) as usize,
-            None => DEFAULT_MEMORY,
-        };
-        self.shared.chosen_memory.unwrap_or_else(|| *self.shared.default_memory.get_or_init(by_machine))
+        self.shared.chosen_memory.unwrap_or_else(|| self.share_of_machine().min(DEFAULT_MEMORY))
+    }
+
+    /// The bytes for each thread, if they are to take half of the memory that the process can get.
+    pub(crate) fn share_of_machine(&self) -> usize {
+        let share =
+            |bytes: u64| usize::try_from(bytes / 2 / self.shared.threads as u64).unwrap_or(usize::MAX);
+        *self.shared.share_of_machine.get_or_init(|| machine::memory().map_or(DEFAULT_MEMORY, share))
     }
 
     /// [`memory`](Self::memory) with no regard for the machine or the number of threads.
-    pub(crate) fn memory_anywhere(&self) -> usize {
+    pub(crate) fn fixed_memory(&self) -> usize {
         self.shared.chosen_memory.unwrap_or(DEFAULT_MEMORY)
     }
 

@@ -72,7 +72,7 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
                         break 'choose;
                     }
                     show(Step::DeadEnd, problem);
-                    branching.learn(|| aspect);
+                    branching.blame(|| aspect);
                     backtracks += 1;
                 }
                 loop {
@@ -96,7 +96,7 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
             node = if alive { Node::Unopened } else { Node::Finished };
             if !alive {
                 show(Step::DeadEnd, problem);
-                branching.learn(|| problem.culprit().unwrap_or(top.step.aspect));
+                branching.blame(|| problem.culprit().unwrap_or(top.step.aspect));
                 backtracks += 1;
             }
             fuel_left -= 1;

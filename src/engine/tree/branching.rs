@@ -29,7 +29,7 @@ pub(super) trait Branching<P: Problem>: Send {
 
     /// Hears of a dead end, and may ask which aspect is to blame.
     #[inline(always)]
-    fn learn(&mut self, _culprit: impl FnOnce() -> usize) {}
+    fn blame(&mut self, _culprit: impl FnOnce() -> usize) {}
 
     /// Changes the choices to come, because the search is starting over.
     fn restart(&mut self) {}

@@ -150,7 +150,7 @@ impl<P: Problem> Branching<P> for Sorted {
         listed.untried.len()
     }
 
-    fn learn(&mut self, culprit: impl FnOnce() -> usize) {
+    fn blame(&mut self, culprit: impl FnOnce() -> usize) {
         if self.order == Order::DomWdeg {
             let aspect = culprit();
             self.blame.resize(self.blame.len().max(aspect + 1), 0);

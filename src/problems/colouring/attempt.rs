@@ -5,7 +5,7 @@ use super::model::{self, Propagation};
 use super::reduce::{Peeled, peel};
 use super::rules::ColouringRules;
 use super::tabu::Tabu;
-use crate::engine::{Contender, Goal, Lanes, Learning, Pulse, Race, Run, Stop, Verdict};
+use crate::engine::{Contender, Goal, Lanes, Learning, Pulse, Race, Run, Standing, Stop};
 use crate::graph::Graph;
 
 pub(super) struct Attempt {
@@ -47,35 +47,35 @@ impl Attempt {
     }
 
     pub(super) fn finish(mut self, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
-        Verdict::wait_for(|| self.round(run))
+        Standing::wait_for(|| self.round(run))
     }
 
     /// Goes on until a component needs more than one round of its race.
-    pub(super) fn round(&mut self, run: &Run) -> Result<Verdict<Vec<usize>>, Stop> {
+    pub(super) fn round(&mut self, run: &Run) -> Result<Standing<Vec<usize>>, Stop> {
         let pulse = &mut Pulse::new(run);
         while !self.rest.components.is_empty() {
-            let verdict = match &mut self.race {
+            let standing = match &mut self.race {
                 Some(race) => {
-                    let (before, verdict) = (race.steps(), race.round(run)?);
+                    let (before, standing) = (race.steps(), race.round(run)?);
                     self.steps += race.steps() - before;
-                    verdict
+                    standing
                 }
                 None => self.start_component(run, pulse)?,
             };
-            let Verdict::Solved(found) = verdict else { return Ok(verdict) };
+            let Standing::Solved(found) = standing else { return Ok(standing) };
             self.race = None;
-            let vertices = self.rest.components.pop().into_iter().flatten();
-            vertices.zip(found).for_each(|(vertex, colour)| self.colours[vertex] = colour);
+            let vertices = self.rest.components.pop().expect("the loop has a component");
+            vertices.into_iter().zip(found).for_each(|(vertex, colour)| self.colours[vertex] = colour);
         }
         for &(vertex, _) in self.rest.removed.iter().rev() {
             pulse.beat(self.graph.neighbours(vertex).len())?;
             greedy::colour_least(&self.graph, &mut self.colours, vertex);
         }
-        Ok(Verdict::Solved(std::mem::take(&mut self.colours)))
+        Ok(Standing::Solved(std::mem::take(&mut self.colours)))
     }
 
     /// Settles the next component at once if that is easy, and else sets up its race.
-    fn start_component(&mut self, run: &Run, pulse: &mut Pulse<'_>) -> Result<Verdict<Vec<usize>>, Stop> {
+    fn start_component(&mut self, run: &Run, pulse: &mut Pulse<'_>) -> Result<Standing<Vec<usize>>, Stop> {
         run.check()?;
         let (vertices, k) = (&self.rest.components[self.rest.components.len() - 1], self.k);
         let part = self.graph.induced(vertices, |edges| pulse.beat(edges))?;
@@ -83,7 +83,7 @@ impl Attempt {
             part.vertices().map(|vertex| 10 + 2 * part.neighbours(vertex).len() as u64).sum::<u64>();
         let first_try = greedy::colouring(&part, pulse)?;
         if first_try.iter().all(|&colour| colour < k) {
-            return Ok(Verdict::Solved(first_try));
+            return Ok(Standing::Solved(first_try));
         }
         let known: Option<Vec<usize>> =
             self.clique.iter().map(|member| vertices.binary_search(member).ok()).collect();
@@ -92,7 +92,7 @@ impl Attempt {
             None => greedy::clique(&part, pulse)?,
         };
         if clique.len() > k {
-            return Ok(Verdict::Refuted);
+            return Ok(Standing::Refuted);
         }
         let rules = ColouringRules { graph: part.clone(), colours: k, clique: clique.clone() };
         let tabu = Tabu::new(part.clone(), k, first_try, run.heuristics().seed);
@@ -103,6 +103,6 @@ impl Attempt {
         others.extend(tabu.map(|tabu| Box::new(tabu) as _));
         let learning = Learning::new(Box::new(rules), None, |colours| colours);
         self.race = Some(Race::with_learning(others, learning, self.goal, run));
-        Ok(Verdict::Open)
+        Ok(Standing::Open)
     }
 }

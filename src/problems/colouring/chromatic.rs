@@ -1,9 +1,9 @@
 //! The chromatic number, by closing in on it from both sides.
 
 use super::attempt::Attempt;
-use super::hunt::Hunt;
+use super::clique_search::CliqueSearch;
 use super::{Colouring, MAX_COLOURS, TooManyColours, greedy};
-use crate::engine::{Goal, Instance, Outcome, Pulse, Run, Search, Stop, Verdict};
+use crate::engine::{Goal, Instance, Outcome, Pulse, Run, Search, Standing, Stop};
 use crate::graph::Graph;
 
 /// The steps that the search for a clique gets before any colouring is tried.
@@ -53,20 +53,20 @@ fn narrow(
     let vertices = graph.vertices();
     let bounds =
         Bounds { at_least: vertices.len().min(1), at_most: vertices.len(), colouring: vertices.collect() };
-    let mut pincer = Pincer { graph, run, bounds, clique: Vec::new(), report };
-    if let Err(stop) = pincer.guess() {
-        return Ok(run.finish(pincer.bounds, Some(stop)));
+    let mut search = BoundSearch { graph, run, bounds, clique: Vec::new(), report };
+    if let Err(stop) = search.guess() {
+        return Ok(run.finish(search.bounds, Some(stop)));
     }
-    if pincer.is_open() && pincer.bounds.at_most > MAX_COLOURS {
-        return Err(TooManyColours(pincer.bounds.at_most));
+    if search.is_open() && search.bounds.at_most > MAX_COLOURS {
+        return Err(TooManyColours(search.bounds.at_most));
     }
-    (pincer.report)(&pincer.bounds);
-    let stop = if run.simplifies() { pincer.close() } else { pincer.close_as_told() }.err();
-    Ok(run.finish(pincer.bounds, stop))
+    (search.report)(&search.bounds);
+    let stop = if run.simplifies() { search.close() } else { search.close_as_told() }.err();
+    Ok(run.finish(search.bounds, stop))
 }
 
 /// The search for a chromatic number.
-struct Pincer<'a> {
+struct BoundSearch<'a> {
     graph: Graph,
     run: &'a Run,
     bounds: Bounds,
@@ -82,7 +82,7 @@ struct Side {
     steps: u64,
 }
 
-impl Pincer<'_> {
+impl BoundSearch<'_> {
     fn is_open(&self) -> bool {
         self.bounds.at_least < self.bounds.at_most
     }
@@ -118,7 +118,7 @@ impl Pincer<'_> {
         if !self.is_open() {
             return Ok(());
         }
-        let mut hunt = self.open_the_hunt()?;
+        let mut cliques = self.start_clique_search()?;
         let [mut above, mut below] = [Side::default(), Side::default()];
         let mut is_by_luck = false;
         while self.is_open() {
@@ -126,39 +126,43 @@ impl Pincer<'_> {
             if at_least + 1 == at_most && below.is_at(at_least) {
                 above.attempt = below.attempt.take();
             }
-            if !hunt.is_over() && hunt.steps * CLIQUE_HANDICAP < above.steps {
-                self.raise(hunt.round(self.run)?.map_or(0, |clique| clique.len()));
+            if !cliques.is_over() && cliques.steps * CLIQUE_HANDICAP < above.steps {
+                self.raise(cliques.round(self.run)?.map_or(0, |clique| clique.len()));
                 continue;
             }
             let is_from_below = at_least + 1 < at_most && below.steps < above.steps;
             let (side, k) = if is_from_below { (&mut below, at_least) } else { (&mut above, at_most - 1) };
             match self.push(side, k)? {
-                Verdict::Solved(colouring) => {
+                Standing::Solved(colouring) => {
                     self.lower(colouring);
                     is_by_luck = self.bounds.at_most < k;
                 }
-                Verdict::Refuted => self.raise(k + 1),
-                Verdict::Open => {}
+                Standing::Refuted => self.raise(k + 1),
+                Standing::Open => {}
             }
         }
         // Which attempts were made hangs on how soon the threads refuted others. The colouring must not.
-        if is_by_luck && let Some(colouring) = self.attempt(self.bounds.at_most)?.finish(self.run)? {
+        // The number is proved by now, so a stop only leaves the colouring as it is.
+        if is_by_luck
+            && let Ok(Some(colouring)) =
+                self.attempt(self.bounds.at_most).and_then(|last| last.finish(self.run))
+        {
             self.lower(colouring);
         }
         Ok(())
     }
 
     /// Starts the search for a larger clique. What it finds this early is what all colourings start from.
-    fn open_the_hunt(&mut self) -> Result<Hunt, Stop> {
-        let mut hunt = Hunt::beyond(self.clique.len(), &self.graph, self.run)?;
-        while self.is_open() && !hunt.is_over() && hunt.steps < CLIQUE_HEAD_START {
-            if let Some(clique) = hunt.round(self.run)? {
+    fn start_clique_search(&mut self) -> Result<CliqueSearch, Stop> {
+        let mut cliques = CliqueSearch::beyond(self.clique.len(), &self.graph, self.run)?;
+        while self.is_open() && !cliques.is_over() && cliques.steps < CLIQUE_HEAD_START {
+            if let Some(clique) = cliques.round(self.run)? {
                 self.raise(clique.len());
                 self.clique = clique;
             }
         }
-        hunt.steps = 0;
-        Ok(hunt)
+        cliques.steps = 0;
+        Ok(cliques)
     }
 
     fn attempt(&self, k: usize) -> Result<Attempt, Stop> {
@@ -166,13 +170,13 @@ impl Pincer<'_> {
     }
 
     /// Gives a side's attempt on `k` colours one more round.
-    fn push(&self, side: &mut Side, k: usize) -> Result<Verdict<Vec<usize>>, Stop> {
+    fn push(&self, side: &mut Side, k: usize) -> Result<Standing<Vec<usize>>, Stop> {
         let mut attempt =
             side.attempt.take().filter(|attempt| attempt.k == k).map_or_else(|| self.attempt(k), Ok)?;
-        let (before, verdict) = (attempt.steps, attempt.round(self.run)?);
+        let (before, standing) = (attempt.steps, attempt.round(self.run)?);
         side.steps += attempt.steps - before;
-        side.attempt = matches!(verdict, Verdict::Open).then_some(attempt);
-        Ok(verdict)
+        side.attempt = matches!(standing, Standing::Open).then_some(attempt);
+        Ok(standing)
     }
 
     /// For a user who chose the heuristics, and expects just the searches and the colouring that they lead to.

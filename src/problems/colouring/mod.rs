@@ -14,8 +14,8 @@
 mod attempt;
 mod chromatic;
 mod clique;
+mod clique_search;
 mod greedy;
-mod hunt;
 mod model;
 mod reduce;
 mod rules;
@@ -29,7 +29,7 @@ pub use model::Propagation;
 pub use write::{to_dot, to_lines};
 
 use self::attempt::Attempt;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Switch, find, list};
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, find, list};
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
 
@@ -82,7 +82,7 @@ impl Instance for Colouring {
     type Solution = Vec<usize>;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
-        if self.simplifies(run) || run.learning() == Switch::On {
+        if self.simplifies(run) || run.may_learn(self.propagation.is_some()) {
             let attempt = Attempt::new(&self.graph, self.colours, goal, &[], run);
             run.finish_or_stop(attempt.and_then(|attempt| attempt.finish(run)))
         } else {

@@ -19,7 +19,7 @@ pub(super) struct ColouringRules {
 
 impl ColouringRules {
     /// Vertices outside the clique, each with as many neighbours as can be among the clique and those before it.
-    fn most_entangled(&self) -> Vec<usize> {
+    fn most_linked(&self) -> Vec<usize> {
         let graph = &self.graph;
         let mut links: Vec<Option<usize>> = vec![Some(0); graph.vertices().len()];
         let (mut queue, mut chosen) = (BinaryHeap::new(), Vec::new());
@@ -49,7 +49,7 @@ impl Rules for ColouringRules {
     fn nogoods(&self, forbid: &mut dyn FnMut(&[Fact])) {
         self.clique.iter().enumerate().for_each(|(colour, &vertex)| forbid(&[Fact::IsNot(vertex, colour)]));
         // The other colours are interchangeable, so each may as well wait for the one before it.
-        let ordered = self.most_entangled();
+        let ordered = self.most_linked();
         for colour in self.clique.len() + 1..self.colours {
             let mut nogood = Vec::new();
             for &vertex in &ordered {

@@ -4,7 +4,7 @@
 //! fewest neighbours. For a while, those may not take that colour back. This is Blöchliger and Zufferey's PartialCol.
 
 use super::greedy::UNCOLOURED;
-use crate::engine::{Contender, Goal, Run, Stop, Ticker, Verdict};
+use crate::engine::{Contender, Goal, Run, Standing, Stop, Ticker};
 use crate::graph::Graph;
 use crate::number::Random;
 
@@ -28,7 +28,6 @@ pub(super) struct Tabu {
     /// For each vertex and colour, the move at which it may take that colour again.
     barred_until: Vec<u32>,
     moves: u32,
-
     random: Random,
     steps: u64,
 }
@@ -44,7 +43,6 @@ impl Tabu {
             rivals: Vec::new(),
             barred_until: Vec::new(),
             moves: 0,
-
             random: Random::new(seed),
             steps: 0,
         })
@@ -125,19 +123,19 @@ impl Contender<Vec<usize>> for Tabu {
         _goal: Goal,
         steps: u64,
         _is_favourite: bool,
-    ) -> Result<Verdict<Vec<usize>>, Stop> {
+    ) -> Result<Standing<Vec<usize>>, Stop> {
         let (mut ticker, end) = (Ticker::new(run), self.steps + steps);
         if self.rivals.is_empty() {
             self.start();
         }
         while !self.waiting.is_empty() {
             if self.steps >= end {
-                return Ok(Verdict::Open);
+                return Ok(Standing::Open);
             }
             ticker.tick()?;
             self.make_a_move();
         }
-        Ok(Verdict::Solved(self.colours.clone()))
+        Ok(Standing::Solved(self.colours.clone()))
     }
 
     fn steps(&self) -> u64 {

@@ -38,8 +38,8 @@ impl Tournament {
 }
 
 fn key(graph: &Graph, vertex: usize, left: Option<usize>) -> u64 {
-    let loneliness = u16::MAX - graph.neighbours(vertex).len().try_into().unwrap_or(u16::MAX);
-    left.map_or(OUT, |left| (left as u64) << 48 | u64::from(loneliness) << 32 | vertex as u64)
+    let inverse_degree = u16::MAX - graph.neighbours(vertex).len().try_into().unwrap_or(u16::MAX);
+    left.map_or(OUT, |left| (left as u64) << 48 | u64::from(inverse_degree) << 32 | vertex as u64)
 }
 
 #[cfg(test)]

@@ -7,8 +7,7 @@ use super::index::Index;
 use super::model::Model;
 use super::{Cnf, Propagation};
 use crate::engine::{
-    Contender, Fact, Goal, Journal, Lanes, Learning, Outcome, Race, Rules, Run, Switch, TreeCost, find,
-    root_of,
+    Contender, Fact, Goal, Journal, Lanes, Learning, Outcome, Race, Rules, Run, TreeCost, find, root_of,
 };
 
 /// Where look-ahead can finish at all, it mostly does so first. So its end counts as this many times nearer.
@@ -42,10 +41,8 @@ impl Cnf {
         run: &Run,
         goal: Goal,
     ) -> Outcome<Option<Vec<bool>>> {
-        match run.learning() {
-            Switch::Off => return find(run, self.root(names), goal),
-            Switch::Auto if self.propagation.is_some() => return find(run, self.root(names), goal),
-            _ => {}
+        if !run.may_learn(self.propagation.is_some()) {
+            return find(run, self.root(names), goal);
         }
         let index = &LazyCell::new(|| Arc::new(Index::new(self)));
         let tree = |propagation| {

@@ -3,13 +3,14 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Cnf;
-use crate::engine::{Entry, Fact, Goal, Outcome, Race, Run, Search};
+use crate::engine::{Fact, Fate, Goal, Outcome, Race, Run, Search};
 
 impl Cnf {
     /// Finds a model as [`Search::first`] does, or as [`Search::any`] does if the `goal` is [`Goal::Any`]. If it
     /// shows that there is none, `proof` holds a proof of that, as text in the DRAT format.
     ///
-    /// It searches by learning alone. Whatever else the outcome is, what was written proves nothing.
+    /// It searches by learning alone, whatever [`Search::learn`] says, and shows no steps to an observer. If it finds a
+    /// model or stops early, discard what was written.
     ///
     /// # Errors
     ///
@@ -22,9 +23,9 @@ impl Cnf {
     ) -> io::Result<Outcome<Option<Vec<bool>>>> {
         let run = Run::start(search);
         let (mut proof, mut written) = (BufWriter::new(proof), Ok(()));
-        let mut journal = |entry, nogood: &[Fact]| {
+        let mut journal = |fate, nogood: &[Fact]| {
             if written.is_ok() {
-                written = write_line(&mut proof, entry, nogood).inspect_err(|_| run.budget.abandon());
+                written = write_line(&mut proof, fate, nogood).inspect_err(|_| run.budget.abandon());
             }
         };
         let learning =
@@ -33,7 +34,7 @@ impl Cnf {
         let found = Race::of(vec![Box::new(learning)], goal).finish(&run);
         written?;
         if found == Ok(None) {
-            write_line(&mut proof, Entry::Learned, &[])?;
+            write_line(&mut proof, Fate::Learned, &[])?;
         }
         proof.flush()?;
         Ok(run.finish_or_stop(found))
@@ -41,14 +42,13 @@ impl Cnf {
 }
 
 /// Writes the clause that a nogood is the opposite of.
-fn write_line(proof: &mut impl Write, entry: Entry, nogood: &[Fact]) -> io::Result<()> {
-    if entry == Entry::Forgotten {
+fn write_line(proof: &mut impl Write, fate: Fate, nogood: &[Fact]) -> io::Result<()> {
+    if fate == Fate::Forgotten {
         proof.write_all(b"d ")?;
     }
     for &fact in nogood {
-        let (Fact::Is(variable, _) | Fact::IsNot(variable, _)) = fact;
         let is_true = matches!(fact, Fact::Is(_, 1) | Fact::IsNot(_, 0));
-        write!(proof, "{}{} ", if is_true { "-" } else { "" }, variable + 1)?;
+        write!(proof, "{}{} ", if is_true { "-" } else { "" }, fact.aspect() + 1)?;
     }
     proof.write_all(b"0\n")
 }

@@ -59,7 +59,6 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, settings) = self.solve.resolve(Goal::Count)?;
-
         // A job takes its units from the method, whichever engine counts them.
         let is_on_kernel = self.solve.common.search.uses_kernels() && !settings.views.is_set();
         if self.method.is_some() && !is_on_kernel && !self.solve.job.is_set() {

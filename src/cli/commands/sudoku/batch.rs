@@ -111,7 +111,8 @@ impl Args {
 
     pub fn run(&self, task: Task, limit: Option<u64>) -> Result<Exit> {
         let (mut settings, format) = self.settings()?;
-        settings.can_learn = matches!(task, Task::Solve | Task::SolveAny | Task::Check);
+        settings.can_learn = matches!(task, Task::Solve | Task::SolveAny | Task::Check | Task::Rate)
+            || task == Task::Count && limit.is_some_and(|limit| limit <= 2);
         ensure!(
             !self.effort || matches!(format, Format::Csv | Format::Json),
             "--effort needs a column to go in; add --format csv or --json"

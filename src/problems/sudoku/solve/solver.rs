@@ -33,15 +33,15 @@ impl Solver {
         limit: u64,
         run: &Run,
     ) -> Result<Vec<SolutionTally>, Stop> {
-        if self.uses_kernel(queries, run) {
+        if self.uses_kernel(queries, limit, run) {
             return self.kernel.get_or_insert_with(Kernel::new).tally(queries, limit, run);
         }
         queries.iter().map(|query| self.tally_on_engine(&query.to_grid(), limit, run)).collect()
     }
 
-    fn uses_kernel(&self, queries: &[Query<'_>], run: &Run) -> bool {
+    fn uses_kernel(&self, queries: &[Query<'_>], limit: u64, run: &Run) -> bool {
         run.uses_kernels()
-            && run.learning() != Switch::On
+            && (limit > 2 || run.learning() != Switch::On)
             && run.heuristics().restarts.is_none()
             && self.propagation.is_none()
             && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC)
@@ -53,7 +53,7 @@ impl Solver {
         queries: &[Query<'_>],
         run: &Run,
     ) -> Result<Vec<Option<bool>>, Stop> {
-        if self.uses_kernel(queries, run) {
+        if self.uses_kernel(queries, 1, run) {
             return Ok(self.tally(queries, 1, run)?.iter().map(|tally| Some(tally.count > 0)).collect());
         }
         let decide = |query: &Query<'_>| {
@@ -95,11 +95,10 @@ impl Solver {
     /// On a large grid one bad early guess can cost hours, which learning cures. Without it restarts help; but they
     /// slow down a proof that there is no solution, and use one thread. So they get a fixed number of nodes.
     fn find_one(&self, problem: &Sudoku, goal: Goal, run: &Run) -> Result<Option<Grid>, Stop> {
-        let is_free = self.propagation.is_none() && run.heuristics().are_default();
-        if run.learning() == Switch::On || is_free && run.may_learn() {
+        if run.may_learn(self.propagation.is_some()) {
             return problem.find_solution(run, goal).answer();
         }
-        if is_free {
+        if self.propagation.is_none() && run.heuristics().are_default() {
             let attempt = try_to_find(run, root_of(problem.clone()), goal, RESTART_NODES);
             if attempt.is_complete() {
                 return Ok(attempt.found);

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::clique::{Clique, Ranked};
-use crate::engine::{Goal, Lanes, Pulse, Race, Run, Stop, Verdict, root_of};
+use crate::engine::{Goal, Lanes, Pulse, Race, Run, Standing, Stop, root_of};
 use crate::graph::Graph;
 
-pub(super) struct Hunt {
+pub(super) struct CliqueSearch {
     ranked: Arc<Ranked>,
     /// The search for the next size; `None` once it is known that there is no such clique.
     race: Option<Race<'static, Vec<usize>>>,
@@ -14,8 +14,8 @@ pub(super) struct Hunt {
     pub steps: u64,
 }
 
-impl Hunt {
-    /// A hunt for cliques of more than `size` vertices.
+impl CliqueSearch {
+    /// A search for cliques of more than `size` vertices.
     pub(super) fn beyond(size: usize, graph: &Graph, run: &Run) -> Result<Self, Stop> {
         let ranked = Arc::new(Ranked::new(graph, &mut Pulse::new(run))?);
         Ok(Self { race: Some(race_for(size + 1, &ranked)), ranked, steps: 0 })
@@ -28,15 +28,15 @@ impl Hunt {
     /// Goes on for a round, and returns the clique that it finds.
     pub(super) fn round(&mut self, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
         let Some(race) = &mut self.race else { return Ok(None) };
-        let (before, verdict) = (race.steps(), race.round(run)?);
+        let (before, standing) = (race.steps(), race.round(run)?);
         self.steps += race.steps() - before;
-        match verdict {
-            Verdict::Solved(clique) => {
+        match standing {
+            Standing::Solved(clique) => {
                 *race = race_for(clique.len() + 1, &self.ranked);
                 return Ok(Some(clique));
             }
-            Verdict::Refuted => self.race = None,
-            Verdict::Open => {}
+            Standing::Refuted => self.race = None,
+            Standing::Open => {}
         }
         Ok(None)
     }
