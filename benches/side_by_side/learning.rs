@@ -43,16 +43,15 @@ pub fn against_cadical(setup: &Setup, page: &mut Page) {
 
     graphs(setup, page);
 
-    let formula = scratch("random.cnf", &encodings::threshold_formula(230, &mut fastrand::Rng::with_seed(1)));
-    let larger = scratch("larger.cnf", &encodings::threshold_formula(330, &mut fastrand::Rng::with_seed(1)));
+    let random = |variables: usize| {
+        let text = encodings::threshold_formula(variables, &mut fastrand::Rng::with_seed(0));
+        scratch(&format!("{variables}-variables.cnf"), &text)
+    };
     page.scaling(&[
-        ("a random formula of 330 variables", format!("sat {larger}")),
-        ("one of 230, with `--any --proof`", format!("sat {formula} --any --proof /dev/null")),
-        ("the same with `--first --proof`", format!("sat {formula} --proof /dev/null")),
-        (
-            "the chromatic number of `1-Insertions_4`",
-            format!("color {}", setup.path("hard/1-Insertions_4.col")),
-        ),
+        ("a random formula of 330 variables", format!("sat {}", random(330))),
+        ("a proof for one of 250", format!("sat {} --proof /dev/null", random(250))),
+        ("the same with `--any`", format!("sat {} --any --proof /dev/null", random(250))),
+        ("the chromatic number of `queen9_9`", format!("color {}", setup.path("colouring/queen9_9.col"))),
     ]);
 }
 

@@ -79,7 +79,7 @@ impl<'a> Team<'a> {
             && self.learners[0]
                 .as_ref()
                 .is_some_and(|leader| leader.base_bytes() <= run.threads.share_of_machine());
-        let size = if has_helpers { run.threads.count() } else { 1 };
+        let size = if has_helpers { run.threads.count() } else { self.learners.len() };
         self.learners.resize_with(size, || None);
         self.shared().mailboxes.resize_with(size, Log::default);
 

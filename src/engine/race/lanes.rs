@@ -17,8 +17,11 @@ use crate::engine::run::{Meter, Run, Standing, Stats, Stop};
 use crate::engine::schedule::tactics;
 use crate::engine::tree::{Branch, Event, Finder, Solvable};
 
-/// The steps of a lane in one heat.
+/// The steps of a lane in one heat, at first.
 const HEAT: u64 = 50_000;
+/// Later, this many heats are as long as the search so far. A system can take milliseconds to move a thread that
+/// it has woken to a free core, so short heats would run on one.
+const HEATS: u64 = 8;
 /// The most lanes, and the most bytes that their copies of the problem may take.
 const MAX_LANES: usize = 256;
 const MAX_BYTES: usize = 256 << 20;
@@ -235,13 +238,13 @@ impl<'a, S: Send + 'a> Contender<S> for Lanes<'a, S> {
         let most_lanes = (MAX_BYTES / self.cost.bytes.max(1)).min(MAX_LANES) as u64;
         let alone = &run.on_one_thread();
         while self.steps() < end {
-            let lanes = self.lanes.len() as u64;
             // Lanes are for sharing a long search. Where the tree is hopeless, they would only slow the first.
-            if is_favourite && lanes < most_lanes && self.steps() > HEAT * lanes * lanes {
-                self.add_lane(run, goal);
-            }
+            let wanted = if is_favourite { (self.steps() / HEAT).isqrt().min(most_lanes) } else { 0 };
+            (self.lanes.len() as u64..wanted).for_each(|_| self.add_lane(run, goal));
+            let lanes = self.lanes.len() as u64;
             self.deal();
-            let nodes = HEAT.min((end - self.steps()) / lanes).div_ceil(self.cost.node_steps).max(1);
+            let heat = HEAT.max(self.steps() / HEATS / lanes).min((end - self.steps()) / lanes);
+            let nodes = heat.div_ceil(self.cost.node_steps).max(1);
             let before = self.nodes;
             // Where the branches are tiny, waking the threads would take longer than the heat.
             let is_brief = lanes == 1 || self.last_heat * self.cost.node_steps < HEAT / 8;

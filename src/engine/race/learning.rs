@@ -31,8 +31,10 @@ impl<S> Contender<S> for Learning<'_, S> {
         run: &Run,
         goal: Goal,
         steps: u64,
-        _is_favourite: bool,
+        is_favourite: bool,
     ) -> Result<Standing<S>, Stop> {
+        // The others' turns are too short to wake the threads for.
+        let run = if is_favourite { run } else { &run.on_one_thread() };
         Ok(self.team.search(run, goal, steps)?.map(&self.read))
     }
 

@@ -24,7 +24,7 @@ const LONGEST_ROUND: u64 = 50_000_000;
 const OPENING: u64 = 100_000;
 /// A tree's end is in sight if it needs no more than this many times the steps so far.
 const HORIZON: f64 = 10.0;
-/// The favourite gets this many times the steps of each of the others.
+/// The favourite gets this many times the steps of each of the others, and a tree in sight twice as many.
 const ODDS: u64 = 32;
 
 pub(crate) struct Race<'a, S> {
@@ -71,10 +71,11 @@ impl<'a, S: 'a> Race<'a, S> {
         let length = (self.length / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         self.length += length;
         let favourite = if self.length <= OPENING { Some(0) } else { self.tree_in_sight() };
+        let odds = if favourite.is_some() { 2 * ODDS } else { ODDS };
         for (place, (contender, granted)) in self.contenders.iter_mut().enumerate() {
             let is_favourite =
                 favourite.map_or(contender.outlook() == Outlook::Unknowable, |own| own == place);
-            *granted += if is_favourite { length } else { length / ODDS };
+            *granted += if is_favourite { length } else { length / odds };
             let steps = granted.saturating_sub(contender.steps());
             if steps >= contender.shortest_turn() {
                 match contender.take_turn(run, self.goal, steps, is_favourite)? {
