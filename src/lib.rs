@@ -31,8 +31,9 @@ mod simd;
 mod text;
 
 pub use engine::{
-    AnyInstance, Causes, Fact, Facts, Goal, Instance, Monitor, Observer, Order, Outcome, Policy, Problem,
-    Restarts, Rules, Search, State, StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder, View,
+    AnyInstance, Causes, Fact, Facts, Goal, Instance, Key, Monitor, Observer, Order, Outcome, Policy,
+    Problem, Restarts, Rules, Search, State, StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder,
+    View,
 };
 pub use num_bigint::BigUint;
 pub use number::Count;
@@ -47,3 +48,7 @@ struct WritingAProblem;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/learning.md")]
 struct LearningFromDeadEnds;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/counting.md")]
+struct CountingWithACache;

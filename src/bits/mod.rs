@@ -1,9 +1,11 @@
 //! Bit sets and the trail: what a problem's state is made of.
 
+mod field;
 mod set;
 mod trail;
 mod wide;
 
+pub(crate) use field::Field;
 pub use set::{BitSet, Values};
 pub use trail::Trail;
 pub use wide::Wide;

@@ -9,9 +9,11 @@
 //! - `schedule`: spreading one tree over the threads, to find, list or count its solutions.
 //! - `learn`: the search that learns from its dead ends.
 //! - `race`: plain search and learning in turns, when one solution is wanted.
-//! - `count`: a count that is made of several trees, or of a kernel's pieces.
+//! - `cache`: counting each subproblem once.
+//! - `count`: a count that is made of several trees or of a kernel's pieces, and choosing whether to cache it.
 //! - `instance`: what a search can be asked about, and asking it.
 
+mod cache;
 mod contract;
 mod count;
 mod facts;
@@ -22,17 +24,21 @@ mod run;
 mod schedule;
 mod tree;
 
+pub(crate) use cache::{Frontier, Heirs, Room, Shortcut, Slots, Started, by_nogoods, suits_a_sweep, sweep};
 pub(crate) use contract::Heuristics;
 pub use contract::{
-    Goal, Observer, Order, Policy, Problem, Restarts, Rules, State, StateSpace, Step, Switch, Unsupported,
-    ValueOrder, View,
+    Goal, Key, Observer, Order, Policy, Problem, Restarts, Rules, State, StateSpace, Step, Switch,
+    Unsupported, ValueOrder, View,
 };
-pub(crate) use count::{CheckIn, Division, Driver, PieceCounter, PieceSampler, Pieces, Recipe, Term};
+pub(crate) use count::{
+    CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe, Recipe, Term,
+    children, count_if_small, evaluate, probe, times,
+};
 pub use facts::{Causes, Fact, Facts};
 pub use instance::{AnyInstance, Instance};
 pub(crate) use learn::{Fate, Journal};
 pub(crate) use race::{Contender, Lanes, Learning, Race, TreeCost};
-pub(crate) use run::{Meter, Pulse, Run, Standing, Stride, Ticker, deal, map_in_order, map_numbered};
+pub(crate) use run::{Meter, Pulse, Run, Standing, Ticker, deal, map_in_order, map_numbered};
 pub use run::{Monitor, Outcome, Search, Stats, Stop};
 pub(crate) use schedule::{Listener, count_tree, find, list, try_to_find};
 pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};

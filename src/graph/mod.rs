@@ -1,5 +1,6 @@
 //! Graphs with named vertices, and reading them: what colouring and path finding share.
 
+mod order;
 mod read;
 
 use std::ops::Range;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use order::Burden;
 pub use read::{GraphFormat, ReadOptions, Reading};
 
 /// The most vertices that a graph may have.
@@ -95,13 +97,18 @@ impl Graph {
         self.successors.get(from).is_some_and(|list| list.binary_search(&(to as u32)).is_ok())
     }
 
-    fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.vertices().flat_map(|from| self.neighbours(from).map(move |to| (from, to)))
     }
 
     /// The number of pairs of vertices that are joined, one way or both.
     fn edge_count(&self) -> usize {
         self.arcs().filter(|&(from, to)| from < to || !self.has_edge(to, from)).count()
+    }
+
+    /// Whether it was made or read as a graph whose edges have no direction.
+    pub(crate) fn is_undirected(&self) -> bool {
+        self.is_undirected
     }
 
     pub(crate) fn reversed(&self) -> Self {

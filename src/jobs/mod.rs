@@ -28,7 +28,6 @@ mod file;
 mod job;
 mod launcher;
 mod merge;
-mod probe;
 mod shard;
 mod transcript;
 

@@ -73,6 +73,25 @@ impl Count {
         BigUint::from_radix_le(digits, base).map(Self::from_big)
     }
 
+    /// The count with these words, least significant first.
+    pub(crate) fn from_words(words: &[u64]) -> Self {
+        match *words {
+            [low] => low.into(),
+            [low, high] => Self::new(u128::from(high) << 64 | u128::from(low)),
+            _ => Self::from_big(BigUint::new(
+                words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect(),
+            )),
+        }
+    }
+
+    /// The memory that it takes beside itself.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Size::Small(_) => 0,
+            Size::Large(number) => 16 + number.bits() as usize / 8,
+        }
+    }
+
     /// The inverse of [`from_digits`](Self::from_digits).
     pub(crate) fn to_digits(&self, base: u32) -> Vec<u8> {
         self.to_biguint().to_radix_le(base)

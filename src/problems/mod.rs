@@ -10,4 +10,6 @@ pub mod sat;
 pub mod sudoku;
 
 #[cfg(test)]
+mod cache_tests;
+#[cfg(test)]
 mod undo_tests;

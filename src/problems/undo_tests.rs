@@ -71,7 +71,8 @@ fn check(instance: &impl Instance) {
         let tactics = Tactics::ascending(&run);
         for term in instance.divide_count(&run, None).unwrap().prepared().terms {
             undone += match term {
-                Term::Tree(root) => wander(&*root, &tactics, &mut rng),
+                Term::Cached(_) => unreachable!("these all have trees"),
+                Term::Tree(root) | Term::Either(root, _) => wander(&*root, &tactics, &mut rng),
                 Term::Pieces(pieces) => wander(&*pieces.piece(pieces.len() / 2), &tactics, &mut rng),
             };
         }

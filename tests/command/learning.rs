@@ -21,6 +21,7 @@ fn every_choice_of_learning_gives_the_verdict() {
 
 #[test]
 fn asking_to_learn_where_nothing_can_is_a_warning() {
+    feed("sat --learn on --order static", CONTRADICTION).says("ignores --order");
     run("queens 6 --learn on").is(0, "4\n").says("--learn on has no effect");
     feed("sat --count --learn on", CONTRADICTION).is(0, "0\n").says("--learn on has no effect");
 }
@@ -45,6 +46,7 @@ fn a_proof_is_written_only_for_a_refutation() {
     assert_eq!(proof(), written);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3, "a draft was left behind");
 
+    run_in(&folder, "sat no.cnf --proof -").is(2, "").says("name a file");
     run_in(&folder, "sat no.cnf --proof no.cnf").is(2, "").says("also an input");
     run_in(&folder, "sat no.cnf --proof proof --count").is(2, "").says("drop --proof");
     run_in(&folder, "sat no.cnf --proof proof --learn off").is(2, "").says("drop --learn off");

@@ -125,10 +125,44 @@ fn the_summary_says_how_a_graph_was_read() {
 }
 
 #[test]
-fn a_projected_formula_is_decided_but_not_counted() {
-    let projected = "p cnf 2 1\nc p show 1 0\n1 0\n";
+fn a_projected_formula_is_decided_and_counted_but_not_listed() {
+    let projected = "p cnf 3 1\nc p show 1 0\nc ind 2 0\n1 3 0\n";
     assert_eq!(feed("sat", projected).code, 10);
-    for line in ["sat --count", "sat --all", "sat --estimate", "compare sat - --count"] {
-        feed(line, projected).is(2, "").says("stdin:2: a projected count is not supported");
-    }
+    feed("sat --count", projected).is(0, "4\n").says("projected on 2 variables");
+    feed("sat --all", projected).is(2, "").says("stdin:2: a projection can be counted but not listed");
+    feed("sat --count", "p cnf 1 0\nc p show 2 0\n").is(2, "").says("stdin:2: this projection lists");
+    feed("sat --count", "c t pmc\np cnf 1 0\n").is(2, "").says("no `c p show` line");
+    feed("sat --count", "p cnf 1 0\nc p weight 1 0.5 0\n").is(2, "").says("weighted");
+}
+
+#[test]
+fn hamiltonian_routes_visit_everything() {
+    let square = "a b\nb c\nc d\nd a\n";
+    feed("path --hamiltonian --cycle", square).is(0, "a -> b -> c -> d -> a\n");
+    feed("path --hamiltonian --cycle --from c --directed", square).is(0, "c -> d -> a -> b -> c\n");
+    feed("path --hamiltonian --count", square).is(0, "4\n");
+    feed("path --hamiltonian --from a --to d", square).is(0, "a -> b -> c -> d\n");
+    feed("path --hamiltonian --from a --to c", square).is(1, "none\n");
+    feed("path --hamiltonian --cycle", PETERSEN).is(1, "none\n");
+    feed("path --from a", square).is(2, "").says("--to");
+    feed("maze --hamiltonian", "S.\nG.\n").is(0, "ESW\n");
+    feed("maze --hamiltonian --cycle --count", "S...\n....\n....\n...G\n").is(0, "6\n");
+}
+
+#[test]
+fn cover_takes_colours_multiplicities_and_matrices() {
+    feed("cover", "2|a | x\na x:red\na x:blue\na x:red\n").is(0, "a x:red\na x:red\n");
+    feed("cover", "a,b\n1,1\n0,1\n").is(0, "row 1: a b\n").says("read a 0/1 matrix");
+    feed("cover --input-format matrix", "1 0\n0 1\n").is(0, "row 1: 1\nrow 2: 2\n");
+}
+
+#[test]
+fn a_cache_shows_in_the_statistics_and_in_long_runs() {
+    let room = format!("S.......\n{}.......G\n", "........\n".repeat(6));
+    feed("maze --count --stats", room.clone()).is(0, "789360053252\n").says("cache hits");
+    feed("maze --count --shard 0/2", room.clone())
+        .is(0, "shard 0/2: subtotal 789360053252\n")
+        .says("one unit");
+    assert_eq!(feed("maze --count --cache off --node-limit 1000000", room).code, 3);
+    run("queens 6 --cache on").is(0, "4\n").says("--cache on has no effect");
 }

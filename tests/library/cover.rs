@@ -53,7 +53,15 @@ fn faults_name_their_line_and_cause() {
     let cases = [
         ("| note\na a\n", Some(2), "twice"),
         ("a | x\na\n\nb\n", Some(4), "not an item"),
-        ("a | x\na x:red\n", Some(2), "colour"),
+        ("a | x\na:red x\n", Some(2), "colour to a primary item"),
+        ("a | x\na x:\n", Some(2), "no colour"),
+        ("a | x\na x:red x:blue\n", Some(2), "twice"),
+        ("a | 2|x\na x\n", Some(1), "not a primary item"),
+        ("3:2|a\na\n", Some(1), "upper bound"),
+        ("0|a\na\n", Some(1), "upper bound"),
+        ("1 0 1\n0 1\n1 1 0\n", Some(2), "2 cells"),
+        ("1 0 1\n0 2 0\n1 1 0\n", Some(2), "not 0 or 1"),
+        ("1 2 1\n0 1 0\n1 1 0\n", Some(1), "neither a row nor a header"),
         ("a\na a\n", Some(2), "twice"),
         (&wide, Some(1), "limit"),
         ("\n", None, "no problem"),
@@ -65,19 +73,101 @@ fn faults_name_their_line_and_cause() {
 }
 
 #[test]
-fn multiplicities_and_matrices_are_refused_by_name() {
-    let cases = [
-        ("a 2|b\na b\nb\n", 1, "multiplicity"),
-        ("1:3|a b | x\na\n", 1, "multiplicity"),
-        ("1 2 2|3\n1 2\n", 1, "multiplicity"),
-        ("1 0 0 1\n0 1 1 0\n", 1, "matrix"),
-        ("1;0\n0;1\n", 1, "matrix"),
-        ("1001\n0110\n", 2, "matrix"),
-        (",a,b\nfirst,1,0\n", 2, "matrix"),
+fn colours_and_multiplicities_match_brute_force() {
+    let mut solvable = 0;
+    for seed in 0..150 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let bounds = Vec::from_iter(
+            (0..4).map(|_| rng.choice([(1, 1), (1, 1), (0, 1), (2, 2), (1, 3), (0, 2)]).unwrap()),
+        );
+        // For each item 0 if an option lacks it, 1 if it has it, and more for a colour.
+        let cell = |item: usize, rng: &mut fastrand::Rng| {
+            if rng.u8(..3) > 0 {
+                0
+            } else if item < 4 {
+                1
+            } else {
+                rng.u8(1..4)
+            }
+        };
+        let options =
+            Vec::from_iter((0..10).map(|_| Vec::from_iter((0..6).map(|item| cell(item, &mut rng)))));
+        let items = Vec::from_iter(
+            bounds.iter().enumerate().map(|(item, (least, most))| format!("{least}:{most}|i{item}")),
+        );
+        let mut cover = Cover::read(Input::from_bytes("test", items.join(" ") + " | i4 i5")).unwrap().0;
+        // Options that are never chosen push the others into several words.
+        let spacing = [0, 20][seed as usize % 2];
+        for option in &options {
+            (0..spacing).for_each(|_| cover.add_option(["i4:9"]).unwrap());
+            let name = |(item, &cell): (usize, &u8)| {
+                if cell == 1 { format!("i{item}") } else { format!("i{item}:{cell}") }
+            };
+            cover.add_option(option.iter().enumerate().filter(|(_, cell)| **cell > 0).map(name)).unwrap();
+        }
+        let is_solution = |chosen: &Vec<usize>| {
+            let column = |item: usize| {
+                Vec::from_iter(chosen.iter().map(|&index| options[index][item]).filter(|&cell| cell > 0))
+            };
+            chosen.iter().all(|&index| options[index][..4].contains(&1))
+                && (0..4).all(|item| (bounds[item].0..=bounds[item].1).contains(&column(item).len()))
+                && (4..6)
+                    .map(column)
+                    .all(|cells| cells.windows(2).all(|pair| pair[0] == pair[1] && pair[0] > 1))
+        };
+        let subsets = (0..1 << 10).map(|bits| Vec::from_iter((0..10).filter(|index| bits >> index & 1 == 1)));
+        let spaced =
+            |chosen: Vec<usize>| Vec::from_iter(chosen.iter().map(|index| index * (spacing + 1) + spacing));
+        let expected: Vec<Vec<usize>> = subsets.filter(is_solution).map(spaced).collect();
+        assert!(expected.iter().all(|chosen| cover.is_solved_by(chosen)), "seed {seed}");
+        solvable += usize::from(!expected.is_empty());
+        assert_solutions(&cover, |chosen| chosen, expected, seed);
+    }
+    assert!((40..140).contains(&solvable), "{solvable}");
+}
+
+#[test]
+fn the_check_refuses_clashing_colours_and_wrong_multiplicities() {
+    let cover = Cover::read(Input::from_bytes("test", "2|a | x\na x:1\na x:1\na x:2\na x\na x\n")).unwrap().0;
+    assert!(cover.is_solved_by(&[0, 1]));
+    assert!(
+        [&[0][..], &[0, 0], &[0, 2], &[0, 3], &[3, 4], &[0, 5]]
+            .iter()
+            .all(|chosen| !cover.is_solved_by(chosen))
+    );
+}
+
+#[test]
+fn a_matrix_is_read_however_it_is_saved() {
+    let bare = [
+        "1 0 1\n0 1 0\n",
+        "101\n010\n",
+        "My matrix\n\n1;0;1\n;;\n0;1;0\n",
+        "[[1, 0, 1],\n [0, 1, 0]]\n",
+        "1,,1\n,1,\n",
+        "1.0\t0.0\t1.0\nFALSE\tTRUE\tFALSE\n",
     ];
-    for (text, line, cause) in cases {
-        let error = Cover::read(Input::from_bytes("test", text)).unwrap_err();
-        assert!(error.line() == Some(line) && error.message().contains(cause), "{text:?}: {error}");
+    let headed = ["a b c\n1 0 1\n0 1 0\n", "title\na,b,\"c\"\n1,0,1\n0,1,0\n", "a b | c\n1 0 1\n0 1 0\n"];
+    let labelled =
+        [",a,b,c\np,1,0,1\nq,0,1,0\n", "a b c\np 1 0 1\nq 0 1 0\n", "name,a,b,c\np,1,0,1\nq,0,1,0\n"];
+    let cases = [
+        (&bare[..], "1: 1 3; 2: 2"),
+        (&headed, "1: a c; 2: b"),
+        (&labelled, "p: a c; q: b"),
+        (&[",0,1,2\n0,1,0,1\n1,0,1,0\n"], "0: 0 2; 1: 1"),
+    ];
+    for (texts, expected) in cases {
+        for &text in texts {
+            let (cover, _) = Cover::read(Input::from_bytes("test", text)).expect(text);
+            let row = |index| {
+                format!(
+                    "{}: {}",
+                    cover.row_label(index).expect(text),
+                    Vec::from_iter(cover.option(index)).join(" ")
+                )
+            };
+            assert_eq!(Vec::from_iter((0..cover.options()).map(row)).join("; "), expected, "{text:?}");
+        }
     }
 }
 
@@ -89,6 +179,7 @@ fn what_is_declared_or_used_as_an_item_is_one() {
         ("# items\na b\n# options\na\nb\n", 2),
         ("1 2|3\n1 3\n2\n", 3),
         ("0 1\n1\n0\n", 2),
+        ("1 2|3\n1 3\n3\n", 2),
     ];
     for (text, items) in cases {
         let (cover, _) = Cover::read(Input::from_bytes("test", text)).unwrap();

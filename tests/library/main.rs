@@ -1,5 +1,6 @@
 //! Tests of the library through its public API. Each answer is checked against code that shares nothing with it.
 
+mod cache;
 mod colouring;
 mod cover;
 mod engine;
@@ -22,3 +23,4 @@ mod sudoku_files;
 mod sudoku_formats;
 mod sudoku_generator;
 mod support;
+mod tours;

@@ -27,7 +27,8 @@ const SAMPLES: [(Read, &str); 12] = [
     (MAZE, "#####\n#S  #\n###G#\n"),
     (|input| Cnf::read(input).is_ok(), "c x\np cnf 3 2\n1 -2 0\n2 3 0\n%\n0\n"),
     (|input| Formula::read(input).is_ok(), "!(a & b) -> [c ∨ true]\n"),
-    (|input| Cover::read(input).is_ok(), "| x\na b | c\na c\nb\n"),
+    (|input| Cover::read(input).is_ok(), "| x\na 1:2|b | c\na c:1\nb\n"),
+    (|input| Cover::read(input).is_ok(), ",a,b,|,c\np,1,0,1\nq,0,1,0\n"),
 ];
 
 #[test]

@@ -5,15 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use backtrail::graph::Graph;
-use backtrail::problems::colouring::{chromatic_number, is_proper};
+use backtrail::problems::colouring::{Colouring, chromatic_number, is_proper};
 use backtrail::problems::queens::{Queens, Variant};
-use backtrail::problems::route::Maze;
+use backtrail::problems::route::{Journey, Maze, Tour};
 use backtrail::problems::sat::Cnf;
 use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Reader, Task};
-use backtrail::{Input, Search};
+use backtrail::{AnyInstance, Input, Search};
 use sha2::{Digest, Sha256};
 
-use crate::support::each_isa;
+use crate::support::{each_isa, matchings, shuffled_grid};
 
 /// How many of the SAT files one thread decides within the test's node limit. A change may only raise it.
 const LEAST_SAT_FILES_DECIDED: usize = 28;
@@ -166,5 +166,26 @@ fn inputs_that_plain_search_thrashes_on_are_answered() {
             let answers = Batch::new(Task::Solve).run(&puzzles, &search).answer().expect(name);
             assert!(answers[0].solution.as_ref().unwrap().solves(&puzzles[0]));
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn counts_with_a_cache_are_the_published_ones() {
+    for row in table("counting/expected.tsv") {
+        let side = row[0].split(' ').nth(1).map_or(2, |side| side.parse().unwrap());
+        let edges = shuffled_grid(side, side, 7);
+        let graph = Graph::from_edges(side * side, edges.iter().copied());
+        let instance = match row[1].as_str() {
+            "tilings" => AnyInstance::new(matchings(side * side, &edges)),
+            "3-colourings" => AnyInstance::new(Colouring::new(&graph, 3).unwrap()),
+            "Hamiltonian cycles" => AnyInstance::new(Tour::cycle(&graph)),
+            "models" => AnyInstance::new(Cnf::read(open(&format!("counting/{}", row[0]))).unwrap().0),
+            _ => AnyInstance::new(Journey::new(&graph, 0, side * side - 1).unwrap()),
+        };
+        assert_eq!(
+            Search::new().node_limit(100_000_000).count(&instance).answer().expect(&row[0]).to_string(),
+            row[2]
+        );
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use backtrail::bits::Values;
 use backtrail::jobs::Job;
+use backtrail::problems::cover::Cover;
 use backtrail::{Count, Goal, Instance, Isa, Order, Problem, Restarts, Search, Switch, ValueOrder};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tempfile::TempDir;
@@ -50,7 +51,13 @@ pub fn assert_solutions<I: Instance, K: Ord + Debug + Send + Sync>(
     if seed.is_multiple_of(3) {
         odd = odd.restarts(*rng.choice(Restarts::ALL).unwrap());
     }
-    let learning = Search::new().seed(seed % 2).learn(Switch::On).check_explanations(true);
+    let learning = Search::new().seed(seed % 2).learn(Switch::On).check_explanations(true).cache(Switch::On);
+    let total = Count::from(expected.len() as u64);
+    // The second size has room for a few entries.
+    for (threads, bytes) in [(1, 1 << 20), (1 + seed as usize % 2, 200)] {
+        let search = Search::new().cache(Switch::On).threads(threads).memory(bytes);
+        assert_eq!(search.count(instance).answer().unwrap(), total, "seed {seed}, {search:?}");
+    }
     for search in [Search::new(), odd, learning] {
         let check = |threads| assert_goals(instance, &key, &expected, &search.clone().threads(threads), seed);
         let (alone, shared) = (check(1), POOL.with(|pool| pool.install(|| check(3))));
@@ -116,4 +123,23 @@ pub fn threshold_formula(variables: i32, seed: u64) -> Vec<Vec<i32>> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut literal = || rng.i32(1..=variables) * if rng.bool() { 1 } else { -1 };
     (0..variables * 43 / 10).map(|_| vec![literal(), literal(), literal()]).collect()
+}
+
+/// A grid whose cells are numbered at random, but for the first and the last.
+pub fn shuffled_grid(rows: usize, columns: usize, seed: u64) -> Vec<(usize, usize)> {
+    let (cells, mut rng) = (rows * columns, fastrand::Rng::with_seed(seed));
+    let mut names = Vec::from_iter(0..cells);
+    rng.shuffle(&mut names[1..cells - 1]);
+    let across = (0..cells).filter(|cell| (cell + 1) % columns != 0).map(|cell| (cell, cell + 1));
+    let down = (columns..cells).map(|cell| (cell - columns, cell));
+    let mut edges = Vec::from_iter(across.chain(down).map(|(a, b)| (names[a], names[b])));
+    rng.shuffle(&mut edges);
+    edges
+}
+
+/// The perfect matchings of a graph, as an exact cover.
+pub fn matchings(vertices: usize, edges: &[(usize, usize)]) -> Cover {
+    let mut cover = Cover::new((0..vertices).map(|vertex| vertex.to_string()), [""; 0]).unwrap();
+    edges.iter().for_each(|(a, b)| cover.add_option([a.to_string(), b.to_string()]).unwrap());
+    cover
 }

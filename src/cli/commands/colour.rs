@@ -48,6 +48,7 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_learn = mode.goal().wants_one();
+        settings.can_cache = mode.goal() == Goal::Count;
         settings.json |= self.format == Format::Json;
         if self.colours.is_none() {
             ensure!(

@@ -4,18 +4,22 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use backtrail::Goal;
-use backtrail::problems::cover::Cover;
+use backtrail::problems::cover::{Cover, CoverFormat};
+use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, SolveFlags};
+use crate::cli::flags::{InputFlags, SolveFlags, values};
 use crate::cli::session::{Session, Style};
 use crate::cli::terminal::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A line of items, secondary ones after a `|`, then one option a line; `-` is stdin
+    /// A line of items, secondary ones after a `|`, then one option a line; or a 0/1 matrix; `-` is stdin
     #[arg(default_value = "-")]
     file: PathBuf,
+    /// The layout of the file [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = values::named(CoverFormat::ALL, CoverFormat::name))]
+    input_format: Option<CoverFormat>,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -24,18 +28,26 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.can_cache = mode.goal() == Goal::Count;
         Session::run(&settings.reading(&self.file), |session| {
-            let cover = self.input.read(&self.file, Cover::read)?;
+            let cover = self.input.read(&self.file, |input| Cover::read_as(input, self.input_format))?;
             let (items, options) = (counted(cover.items(), "item"), counted(cover.options(), "option"));
-            session.summary(format_args!("read DLX: {items}, {options}"))?;
-            let options = |chosen: &Vec<usize>| {
-                chosen.iter().map(|&index| cover.option(index).collect()).collect::<Vec<Vec<_>>>()
+            let layout = if cover.row_label(0).is_some() { "a 0/1 matrix" } else { "DLX" };
+            session.summary(format_args!("read {layout}: {items}, {options}"))?;
+            let items = |index: usize| cover.option(index).collect::<Vec<_>>();
+            // The final newline makes a solution of one option a block like any other.
+            let line = |&index: &usize| match cover.row_label(index) {
+                Some(label) => format!("row {label}: {}\n", items(index).join(" ")),
+                None => items(index).join(" ") + "\n",
             };
-            let style = Style {
-                // The final newline makes a solution of one option a block like any other.
-                text: &|chosen| options(chosen).iter().map(|option| option.join(" ") + "\n").collect(),
-                json: &|chosen| options(chosen).into(),
+            let value = |&index: &usize| match cover.row_label(index) {
+                Some(label) => json!({ "row": label, "items": items(index) }),
+                None => items(index).into(),
+            };
+            let style = Style::<Vec<usize>> {
+                text: &|chosen| chosen.iter().map(line).collect(),
+                json: &|chosen| chosen.iter().map(value).collect::<Value>(),
                 is_right: &|chosen| cover.is_solved_by(chosen),
             };
             session.answer(&cover, &mode, &style)

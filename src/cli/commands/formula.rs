@@ -44,6 +44,7 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_learn = mode.goal().wants_one();
+        settings.can_cache = mode.goal() == Goal::Count;
         if self.text == "-" {
             settings = settings.reading("-");
         }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use backtrail::Goal;
+use anyhow::{Context, Result};
+use backtrail::graph::MAX_VERTICES;
 use backtrail::problems::route::Maze;
+use backtrail::{Goal, Instance};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
@@ -20,6 +21,12 @@ pub struct Args {
     /// A route with the fewest steps
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     shortest: bool,
+    /// Visit every cell of the floor
+    #[arg(long, conflicts_with = "shortest")]
+    hamiltonian: bool,
+    /// With --hamiltonian, return to the start instead of ending at a goal
+    #[arg(long, requires = "hamiltonian")]
+    cycle: bool,
     /// Write a copy of the maze, in the same format, with the route drawn in; `-` is stdout
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "count", "limit"], conflicts_with_all = JOB_FLAGS)]
     draw: Option<PathBuf>,
@@ -30,24 +37,46 @@ pub struct Args {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.can_cache = mode.goal() == Goal::Count;
         settings.files.add_extra("--draw", self.draw.as_ref());
         Session::run(&settings.reading(&self.file), |session| {
             let maze = Maze::read(self.input.open(&self.file)?)?;
             session.summary(format_args!("read a maze: {} by {} cells", maze.width(), maze.height()))?;
-            let style = Style::<Vec<usize>> {
-                text: &|route| maze.steps(route),
-                json: &|route| maze.steps(route).into(),
-                is_right: &|route| maze.is_route(route),
-            };
-            let outcome = match mode {
-                _ if self.shortest => session.search(|search| maze.shortest(&search)),
-                Mode::One(goal) => session.find(&maze, goal)?,
-                _ => return session.answer(&maze, &mode, &style),
-            };
-            if let (Some(_), Some(route)) = (&self.draw, outcome.so_far()) {
-                session.write_extra("--draw", &maze.draw(route))?;
+            if self.hamiltonian {
+                let tour = if self.cycle { maze.hamiltonian_cycles() } else { maze.hamiltonian_paths() };
+                let tour = tour.with_context(|| {
+                    format!(
+                        "the maze is too large for --hamiltonian: the limit is {MAX_VERTICES} cells of floor"
+                    )
+                })?;
+                self.answer(session, &mode, &maze, &tour, &|route| tour.is_route(route))
+            } else {
+                self.answer(session, &mode, &maze, &maze, &|route| maze.is_route(route))
             }
-            session.report_one(&outcome, &style)
         })
+    }
+
+    fn answer(
+        &self,
+        session: &Session<'_>,
+        mode: &Mode,
+        maze: &Maze,
+        question: &impl Instance<Solution = Vec<usize>>,
+        is_right: &(dyn Fn(&Vec<usize>) -> bool + Sync),
+    ) -> Result<Exit> {
+        let style = Style::<Vec<usize>> {
+            text: &|route| maze.steps(route),
+            json: &|route| maze.steps(route).into(),
+            is_right,
+        };
+        let outcome = match mode {
+            _ if self.shortest => session.search(|search| maze.shortest(&search)),
+            Mode::One(goal) => session.find(question, *goal)?,
+            _ => return session.answer(question, mode, &style),
+        };
+        if let (Some(_), Some(route)) = (&self.draw, outcome.so_far()) {
+            session.write_extra("--draw", &maze.draw(route))?;
+        }
+        session.report_one(&outcome, &style)
     }
 }

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use backtrail::Goal;
 use backtrail::graph::Graph;
-use backtrail::problems::route::Journey;
+use backtrail::problems::route::{Journey, Tour};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{GraphFlags, JOB_FLAGS, SolveFlags};
 use crate::cli::session::{Session, Style};
+
+const NO_SUCH_VERTEX: &str = "the graph lacks one of the two vertices";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,11 +19,17 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The vertex to start at
-    #[arg(long, value_name = "NAME")]
-    from: String,
+    #[arg(long, value_name = "NAME", required_unless_present = "hamiltonian")]
+    from: Option<String>,
     /// The vertex to reach
-    #[arg(long, value_name = "NAME")]
-    to: String,
+    #[arg(long, value_name = "NAME", required_unless_present = "hamiltonian")]
+    to: Option<String>,
+    /// Visit every vertex; --from and --to may then be left out
+    #[arg(long, conflicts_with = "shortest")]
+    hamiltonian: bool,
+    /// With --hamiltonian, return to the start
+    #[arg(long, requires = "hamiltonian", conflicts_with = "to")]
+    cycle: bool,
     /// A path with the fewest edges; weights are ignored
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     shortest: bool,
@@ -34,33 +42,48 @@ pub struct Args {
     solve: SolveFlags,
 }
 
+fn vertex(graph: &Graph, name: &str) -> Result<usize> {
+    graph.find(name.trim()).with_context(|| format!("the graph has no vertex `{name}`; check the spelling"))
+}
+
 pub fn journey(graph: &Graph, from: &str, to: &str) -> Result<Journey> {
-    let find = |name: &str| {
-        graph
-            .find(name.trim())
-            .with_context(|| format!("the graph has no vertex `{name}`; check the spelling"))
-    };
-    Journey::new(graph, find(from)?, find(to)?).context("the graph lacks one of the two vertices")
+    Journey::new(graph, vertex(graph, from)?, vertex(graph, to)?).context(NO_SUCH_VERTEX)
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.can_cache = mode.goal() == Goal::Count;
         Session::run(&settings.reading(&self.file), |session| {
             let graph = self.layout.read(&self.file, self.directed, session.settings.quiet)?;
-            let journey = journey(&graph, &self.from, &self.to)?;
             let names =
                 |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();
-            let style = Style {
-                text: &|route| names(route).join(" -> "),
-                json: &|route| names(route).into(),
-                is_right: &|route| journey.is_route(route),
+            let (text, json) = (&|route: &_| names(route).join(" -> "), &|route: &_| names(route).into());
+            let (false, Some(from), Some(to)) = (self.hamiltonian, &self.from, &self.to) else {
+                let tour = self.tour(&graph)?;
+                return session.answer(
+                    &tour,
+                    &mode,
+                    &Style { text, json, is_right: &|route| tour.is_route(route) },
+                );
             };
+            let journey = journey(&graph, from, to)?;
+            let style = Style { text, json, is_right: &|route| journey.is_route(route) };
             if self.shortest {
                 session.report_one(&session.search(|search| journey.shortest(&search)), &style)
             } else {
                 session.answer(&journey, &mode, &style)
             }
         })
+    }
+
+    fn tour(&self, graph: &Graph) -> Result<Tour> {
+        let [from, to] =
+            [&self.from, &self.to].map(|name| name.as_ref().map(|name| vertex(graph, name)).transpose());
+        let (from, to) = (from?, to?);
+        if self.cycle && (from.is_none() || graph.vertices().len() == 1) {
+            return Ok(Tour::cycle(graph));
+        }
+        Tour::path(graph, from, if self.cycle { from } else { to }).context(NO_SUCH_VERTEX)
     }
 }

@@ -1,6 +1,6 @@
 //! `backtrail sat`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use backtrail::problems::sat::{Cnf, Propagation};
@@ -49,6 +49,7 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_learn = mode.goal().wants_one();
+        settings.can_cache = mode.goal() == Goal::Count;
         settings.unanswered.text = mode.goal().wants_one().then_some("s UNKNOWN");
         if self.proof.is_some() {
             ensure!(
@@ -56,9 +57,14 @@ impl Args {
                 "a proof is for a search for one model; drop --proof, or use --first or --any"
             );
             ensure!(
+                self.proof.as_deref() != Some(Path::new("-")),
+                "a proof cannot go to stdout, since it is kept only if the formula is refuted; name a file"
+            );
+            ensure!(
                 settings.learning != Switch::Off,
                 "a proof comes from learning; drop --learn off or --proof"
             );
+            settings.learning = Switch::On;
         }
         settings.files.add_extra(PROOF, self.proof.as_ref());
         Session::run(&settings.reading(&self.file), |session| {
@@ -69,7 +75,11 @@ impl Args {
             cnf.check_goal(mode.goal())?;
             let (variables, clauses) =
                 (counted(cnf.variables(), "variable"), counted(cnf.clauses().count(), "clause"));
-            session.summary(format_args!("read DIMACS CNF: {variables}, {clauses}"))?;
+            let projection = cnf.projection().filter(|_| mode.goal() == Goal::Count);
+            let projection = projection.map_or(String::new(), |shown| {
+                format!(", projected on {}", counted(shown.len(), "variable"))
+            });
+            session.summary(format_args!("read DIMACS CNF: {variables}, {clauses}{projection}"))?;
             let style = Style::<Vec<bool>> {
                 text: &|model| value_lines(model, usize::MAX),
                 json: &|model| literals(model).collect::<Value>(),
@@ -92,6 +102,7 @@ fn prove(session: &Session<'_>, cnf: &Cnf, goal: Goal) -> Result<Outcome<Option<
     let outcome = session.search(|search| cnf.find_or_refute(&search, goal, file))?;
     if outcome.is_complete() && outcome.so_far().is_none() {
         file.close(Closing::Whole)?;
+        session.summary("wrote the proof")?;
     } else {
         session.summary("no proof was written, since the formula was not refuted")?;
     }

@@ -51,13 +51,16 @@ pub struct SearchFlags {
     /// Whether a search for one solution learns from its dead ends; auto takes turns with plain search
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name))]
     pub learn: Switch,
-    /// The most that each thread keeps of what it has learned or listed, such as 64M or 2G [default: 256M, or less if memory is short]
+    /// Whether a count remembers the counts of subproblems; auto takes turns with a plain count
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name))]
+    pub cache: Switch,
+    /// The most that each thread keeps of what it has learned, cached or listed, such as 64M or 2G; a bare number is MiB [default: 256M, or less if memory is short]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory: Option<usize>,
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Whether to use the vector kernels
+    /// Whether to use the vector kernels, reductions, and the `auto` of --learn and --cache
     #[arg(long, value_enum, default_value = "auto")]
     engine: Engine,
     /// The kernels' instruction set
@@ -85,9 +88,12 @@ impl SearchFlags {
         }
     }
 
+    pub fn has_heuristics(&self) -> bool {
+        self.order.is_some() || self.values.is_some() || self.restarts.is_some()
+    }
+
     pub fn uses_kernels(&self) -> bool {
-        let has_heuristics = self.order.is_some() || self.values.is_some() || self.restarts.is_some();
-        self.engine == Engine::Auto && !has_heuristics
+        self.engine == Engine::Auto && !self.has_heuristics()
     }
 
     /// The search that these flags describe, but for its timeout.
@@ -96,6 +102,7 @@ impl SearchFlags {
             .threads(self.threads())
             .seed(self.seed)
             .learn(self.learn)
+            .cache(self.cache)
             .kernels(self.uses_kernels())
             .isa(self.isa())?;
         if let Some(nodes) = self.node_limit {

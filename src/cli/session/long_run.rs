@@ -43,6 +43,9 @@ impl Session<'_> {
                 counted(own_units, "unit")
             ))?;
         }
+        if tally.is_cached {
+            self.summary("this count uses a cache, so it is one unit: one shard does all of it, and only its end is saved")?;
+        }
         let is_part = matches!(share, Share::Part { .. });
         let share = ShareLabel::new(share, tally);
         if self.is_json() {
@@ -130,6 +133,8 @@ fn describe(Interval { value, low, high, .. }: Interval, unit: fn(f64) -> String
     match (value.is_finite(), high.is_finite()) {
         (false, _) => format!("more than {}", unit(f64::MAX)),
         (true, false) if value == 0.0 => "none in the samples, though there may be many".to_owned(),
+        (true, false) if low == value => format!("more than {}, and perhaps far more", unit(low)),
+        (true, false) if low > 0.0 => format!("more than {}; at a rough guess, {}", unit(low), unit(value)),
         (true, false) => format!("about {} (too few samples for an interval)", unit(value)),
         (true, true) => format!("about {} ({} to {})", unit(value), unit(low), unit(high)),
     }

@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail::{Monitor, Outcome, Search, Stats, Stop, Switch};
+use backtrail::{Monitor, Outcome, Search, Stats, Stop};
 use serde_json::{Value, json};
 
 pub use self::mode::{Mode, Share};
@@ -65,11 +65,7 @@ impl<'a> Session<'a> {
         for (flag, path) in &settings.files.extras {
             extras.push((*flag, Output::open(path, None)?));
         }
-        if settings.learning == Switch::On && (!settings.can_learn || settings.views.is_set()) {
-            messages::warning(
-                "--learn on has no effect here; it is for one solution of sat, formula, color or sudoku, with no --tree, --trace or --watch",
-            );
-        }
+        settings.idle_flags().for_each(messages::warning);
         let monitor = Monitor::new();
         let views = Views::new(&settings.views, &monitor, deadline, &output)?;
         start_threads(settings.threads)?;
@@ -179,6 +175,9 @@ impl<'a> Session<'a> {
                 "nodes": stats.nodes.to_string(),
                 "backtracks": stats.backtracks.to_string(),
                 "depth": stats.depth,
+                "cache_hits": stats.cache_hits.to_string(),
+                "cache_bytes": stats.cache_bytes,
+                "cache_is_full": stats.cache_is_full,
                 "seconds": stats.elapsed.as_secs_f64(),
             });
         }
@@ -196,6 +195,18 @@ impl<'a> Session<'a> {
                  seconds     {seconds:.6}\nnodes/s     {:.0}\nthreads     {threads}\nisa         {isa}",
                 nodes as f64 / seconds.max(1e-9),
             ));
+            let Stats { cache_hits, cache_bytes, .. } = outcome.stats();
+            if cache_bytes > 0 {
+                messages::note(format_args!(
+                    "cache hits  {cache_hits}\ncache MiB   {:.1}",
+                    cache_bytes as f64 / f64::from(1 << 20)
+                ));
+            }
+        }
+        if outcome.stats().cache_is_full {
+            self.summary(
+                "the cache was full, so some work was done more than once; more --memory may save time",
+            )?;
         }
         let Some(stop) = outcome.stop().filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
         self.is_cut_short.store(true, Relaxed);

@@ -17,9 +17,14 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     pub threads: usize,
     pub isa: Isa,
+    /// Whether the user has named an order, an order of values or restarts.
+    pub has_heuristics: bool,
     pub learning: Switch,
     /// Whether the run looks for one solution of a problem that has rules to learn from.
     pub can_learn: bool,
+    pub caching: Switch,
+    /// Whether the run counts the solutions of a problem that has a cache.
+    pub can_cache: bool,
     pub json: bool,
     pub stats: bool,
     pub quiet: bool,
@@ -61,8 +66,11 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             search: Search::new(),
+            has_heuristics: false,
             learning: Switch::Auto,
             can_learn: false,
+            caching: Switch::Auto,
+            can_cache: false,
             timeout: None,
             threads: 1,
             isa: Isa::best(),
@@ -77,6 +85,28 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// A warning for each flag that will not do what it says.
+    pub fn idle_flags(&self) -> impl Iterator<Item = String> {
+        let switches = [
+            ("--learn", self.learning, self.can_learn, "one solution of sat, formula, color or sudoku"),
+            ("--cache", self.caching, self.can_cache, "counts of color, cover, sat, formula, path or maze"),
+        ];
+        switches.into_iter().filter(|&(_, switch, ..)| switch == Switch::On).filter_map(
+            |(flag, _, applies, uses)| {
+                if !applies || self.views.is_set() {
+                    return Some(format!(
+                        "{flag} on has no effect here; it is for {uses}, with no --tree, --trace or --watch"
+                    ));
+                }
+                self.has_heuristics.then(|| {
+                    format!(
+                        "{flag} on searches in its own order, and ignores --order, --values and --restarts"
+                    )
+                })
+            },
+        )
+    }
+
     /// Adds a file that the run reads.
     pub fn reading(mut self, input: impl Into<PathBuf>) -> Self {
         self.files.inputs.push(input.into());

@@ -13,15 +13,16 @@ pub(crate) struct Heuristics {
     pub restarts: Option<Restarts>,
     pub policy: Option<Arc<dyn Policy>>,
     pub learning: Switch,
+    pub caching: Switch,
     pub seed: u64,
 }
 
 impl fmt::Debug for Heuristics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { order, values, restarts, policy, learning, seed } = self;
+        let Self { order, values, restarts, policy, learning, caching, seed } = self;
         formatter
             .debug_tuple("Heuristics")
-            .field(&(order, values, restarts, policy.is_some(), learning, seed))
+            .field(&(order, values, restarts, policy.is_some(), learning, caching, seed))
             .finish()
     }
 }

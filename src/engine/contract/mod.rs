@@ -1,6 +1,7 @@
 //! What a user implements or chooses.
 
 mod heuristics;
+mod key;
 mod observer;
 mod problem;
 mod rules;
@@ -8,6 +9,7 @@ mod successors;
 
 pub(crate) use heuristics::Heuristics;
 pub use heuristics::{Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
+pub use key::Key;
 pub use observer::{Observer, Step, View};
 pub use problem::{Goal, Problem};
 pub use rules::Rules;

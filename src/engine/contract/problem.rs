@@ -1,6 +1,6 @@
 //! The trait that a problem implements.
 
-use super::{Rules, ValueOrder};
+use super::{Key, Rules, ValueOrder};
 use crate::bits::Values;
 use crate::number::Count;
 
@@ -174,6 +174,24 @@ pub trait Problem: Clone + Send + Sync {
     /// that refuses it.
     fn rules(&self) -> Option<Box<dyn Rules + '_>> {
         None
+    }
+
+    /// Writes what is left of the problem to `key`, so that a count can take each subproblem once.
+    ///
+    /// The `aspects` are the open ones, or one part of them if the problem has [`links`](Self::links). Two states
+    /// that give the same aspects the same key must have the same count for them, weights included. The engine
+    /// adds the aspects to the key itself. The less else a key says, the more states share it.
+    fn cache_key(&self, _aspects: &[usize], key: &mut Key) {
+        key.is_declined = true;
+    }
+
+    /// The aspects that an open one still shares a constraint with. Closed ones may be listed too.
+    ///
+    /// With these and a [`cache_key`](Self::cache_key), a count multiplies the parts that no link joins, and picks an
+    /// order in which the problem comes apart. Links must go both ways, and an assignment must change nothing outside
+    /// its own part. The problem must list all its aspects as open from the start, and have no [`weight`](Self::weight).
+    fn links(&self, _aspect: usize) -> Option<impl Iterator<Item = usize>> {
+        None::<std::iter::Empty<usize>>
     }
 
     /// The latest assignment, which had these arguments, in the user's words. Search trees show it.

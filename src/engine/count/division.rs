@@ -1,6 +1,7 @@
 //! A count taken apart, so that its terms can be counted at different times and in different places.
 
 use super::Pieces;
+use crate::engine::cache::Shortcut;
 use crate::engine::contract::Goal;
 use crate::engine::tree::Root;
 use crate::number::Count;
@@ -23,17 +24,33 @@ pub(crate) struct Recipe {
 pub(crate) enum Term<'a> {
     Tree(Box<dyn Root + 'a>),
     Pieces(Box<dyn Pieces + 'a>),
+    /// A tree whose count a cache can find as well.
+    Either(Box<dyn Root + 'a>, Shortcut<'a>),
+    /// A count that has no tree. Its shortcut must take on any problem.
+    Cached(Shortcut<'a>),
+}
+
+impl<'a> Term<'a> {
+    pub(crate) fn new(tree: Box<dyn Root + 'a>, shortcut: Option<Shortcut<'a>>) -> Self {
+        match shortcut {
+            Some(shortcut) => Self::Either(tree, shortcut),
+            None => Self::Tree(tree),
+        }
+    }
 }
 
 impl<'a> Division<'a> {
     /// The solutions of one tree.
     pub(crate) fn of_tree(root: Box<dyn Root + 'a>) -> Self {
-        Self::product(vec![root], Count::ONE)
+        Self::of(Term::Tree(root))
     }
 
-    /// Independent `parts`, each of whose combinations stands for `factor` solutions.
-    pub(crate) fn product(parts: Vec<Box<dyn Root + 'a>>, factor: Count) -> Self {
-        let terms = parts.into_iter().map(Term::Tree).collect();
+    pub(crate) fn of(term: Term<'a>) -> Self {
+        Self::product(vec![term], Count::ONE)
+    }
+
+    /// Independent `terms`, each of whose combinations stands for `factor` solutions.
+    pub(crate) fn product(terms: Vec<Term<'a>>, factor: Count) -> Self {
         Self { recipe: Recipe { is_product: true, factor, divisor: 1 }, terms }
     }
 
@@ -45,8 +62,8 @@ impl<'a> Division<'a> {
     /// The same count, with every tree ready to be explored.
     pub(crate) fn prepared(mut self) -> Self {
         let may_have_solutions = |term: &mut Term<'_>| match term {
-            Term::Tree(root) => root.prepare(Goal::Count),
-            Term::Pieces(_) => true,
+            Term::Tree(root) | Term::Either(root, _) => root.prepare(Goal::Count),
+            Term::Pieces(_) | Term::Cached(_) => true,
         };
         if self.recipe.is_product && !self.terms.iter_mut().all(may_have_solutions) {
             return Self::product(Vec::new(), Count::ZERO);

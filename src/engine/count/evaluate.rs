@@ -3,15 +3,19 @@
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Division, Driver, Pieces, Recipe, Term};
+use super::{Contest, Division, Driver, Pieces, Recipe, Term};
+use crate::engine::contract::{Goal, Switch};
 use crate::engine::run::{Outcome, Run, Stop, deal};
 use crate::engine::schedule::{count_tree, has_solution};
 use crate::number::{Count, Shuffle};
 
+/// The nodes in which a part that has a cache must show a solution, or else is counted without that.
+const GLANCE: u64 = 2000;
+
 /// A count, or a lower bound on it and the reason why that is all.
 type Counted = (Count, Option<Stop>);
 
-pub(in crate::engine) fn evaluate(run: &Run, Division { recipe, terms }: Division<'_>) -> Outcome<Count> {
+pub(crate) fn evaluate(run: &Run, Division { recipe, terms }: Division<'_>) -> Outcome<Count> {
     let (total, stop) =
         if recipe.is_product { multiply(run, recipe, terms) } else { add(run, &recipe, terms) };
     run.capped(run.finish(total, stop))
@@ -39,44 +43,69 @@ fn multiply(run: &Run, recipe: Recipe, terms: Vec<Term<'_>>) -> Counted {
     let mut least = Count::ZERO;
     if terms.len() > 1 {
         match all_have_solutions(run, &terms) {
-            Ok(true) => least = Count::ONE,
-            Ok(false) => return (Count::ZERO, None),
+            Ok(Some(true)) => least = Count::ONE,
+            Ok(Some(false)) => return (Count::ZERO, None),
+            Ok(None) => {}
             Err(stop) => return (Count::ZERO, Some(stop)),
         }
     }
-    let mut product = recipe.factor;
-    for term in terms {
+    let (mut product, mut terms, mut limited) = (recipe.factor, terms.into_iter(), None);
+    while let Some(term) = terms.next().filter(|_| product != 0) {
         let (count, stop) = count_term(run, term);
         product *= count.max(least.clone());
-        if stop.is_some() {
-            return (product, stop);
+        match stop {
+            None => {}
+            Some(_) if least != 0 || terms.len() == 0 => return (product, stop),
+            Some(Stop::SolutionLimit) => limited = stop,
+            Some(_) => return (Count::ZERO, stop),
         }
     }
-    (product, None)
+    let stop = limited.filter(|_| product != 0);
+    (product, stop)
 }
 
-fn all_have_solutions(run: &Run, parts: &[Term<'_>]) -> Result<bool, Stop> {
+/// `None` if plain search cannot tell soon, and a cache may.
+fn all_have_solutions(run: &Run, parts: &[Term<'_>]) -> Result<Option<bool>, Stop> {
+    let (glance, mut is_sure) = (&run.with_quota(GLANCE), true);
     for part in parts {
         run.budget.check_clock()?;
-        let root = match part {
-            Term::Tree(root) => root.duplicate(),
-            Term::Pieces(pieces) => pieces.whole(),
+        let outcome = match part {
+            Term::Either(root, _) if run.caching() != Switch::Off => has_solution(glance, root.duplicate()),
+            Term::Tree(root) | Term::Either(root, _) => has_solution(run, root.duplicate()),
+            Term::Pieces(pieces) => has_solution(run, pieces.whole()),
+            Term::Cached(_) => run.finish(false, Some(Stop::NodeLimit)),
         };
-        let outcome = has_solution(run, root);
-        if !outcome.found {
-            return outcome.answer();
+        match (outcome.found, outcome.stop) {
+            (true, _) => {}
+            (false, None) => return Ok(Some(false)),
+            (false, Some(_)) => {
+                run.check()?;
+                is_sure = false;
+            }
         }
     }
-    Ok(true)
+    Ok(is_sure.then_some(true))
 }
 
 fn count_term(run: &Run, term: Term<'_>) -> Counted {
+    let hold = |mut contest: Contest<'_, '_>| match contest.finish(run) {
+        Ok(count) => (count, None),
+        Err(stop) => (contest.at_least(), Some(stop)),
+    };
     match term {
-        Term::Tree(root) => {
+        Term::Either(mut root, shortcut) if run.caching() != Switch::Off => {
+            if root.prepare(Goal::Count) {
+                hold(Contest::new(Some(&*root), &shortcut))
+            } else {
+                (Count::ZERO, None)
+            }
+        }
+        Term::Tree(root) | Term::Either(root, _) => {
             let Outcome { found, stop, .. } = count_tree(run, root);
             (found, stop)
         }
         Term::Pieces(pieces) => count_pieces(run, &*pieces),
+        Term::Cached(shortcut) => hold(Contest::new(None, &shortcut)),
     }
 }
 

@@ -3,10 +3,16 @@
 //! An instance only says what its count is made of, as a [`Division`]. Counting is evaluating that. A long
 //! run cuts the same division into units, and an estimate samples it.
 
+mod contest;
 mod division;
 mod evaluate;
+mod forecast;
 mod pieces;
+mod probe;
+mod trial;
 
+pub(crate) use contest::Contest;
 pub(crate) use division::{Division, Recipe, Term};
-pub(super) use evaluate::evaluate;
+pub(crate) use evaluate::evaluate;
 pub(crate) use pieces::{CheckIn, Driver, PieceCounter, PieceSampler, Pieces};
+pub(crate) use probe::{Children, Probe, children, count_if_small, probe, times};

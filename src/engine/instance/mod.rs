@@ -4,12 +4,13 @@ mod any;
 mod ask;
 
 pub use self::any::AnyInstance;
-use super::contract::{Goal, Problem};
-use super::count::Division;
+use super::cache::{by_keys, has_keys};
+use super::contract::{Goal, Problem, Switch};
+use super::count::{Division, Term};
 use super::race::find_or_learn;
 use super::run::{Outcome, Run, Stop};
 use super::schedule::{Listener, list};
-use super::tree::root_of;
+use super::tree::{prepared_root_of, root_of};
 use crate::number::{Count, Digest};
 
 /// Something to search: any [`Problem`], or a ready-made question such as
@@ -52,8 +53,13 @@ impl<P: Problem> Instance for P {
         list(run, root_of(self.clone()), listener)
     }
 
-    fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
-        Ok(Division::of_tree(root_of(self.clone())))
+    fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        let mut problem = self.clone();
+        if !problem.prepare(Goal::Count) {
+            return Ok(Division::product(Vec::new(), Count::ZERO));
+        }
+        let shortcut = (run.caching() != Switch::Off && has_keys(&problem)).then(|| by_keys(problem.clone()));
+        Ok(Division::of(Term::new(prepared_root_of(problem), shortcut)))
     }
 
     fn lacks_degrees(&self) -> bool {

@@ -29,6 +29,11 @@ impl Activity {
         self.scores[atom]
     }
 
+    /// About the number of recent dead ends that an atom took part in.
+    pub fn recent(&self, atom: usize) -> f32 {
+        self.scores[atom] / self.reward
+    }
+
     #[inline]
     pub fn reward(&mut self, atom: usize) {
         self.scores[atom] += self.reward;

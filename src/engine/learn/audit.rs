@@ -31,7 +31,8 @@ impl Audit {
                 let fact = |&literal: &Literal| facts.numbering.fact(literal);
                 assert!(
                     self.follows(rules, literal),
-                    "the rules do not deduce {:?} from the causes that they gave: {:?}",
+                    "the rules do not deduce {:?} from the causes that they gave: {:?}; name every cause in `explain`. \
+                     (Of two values, \"is not 0\" is shown as \"is 1\".)",
                     fact(&literal),
                     self.causes.iter().map(fact).collect::<Vec<_>>()
                 );

@@ -1,5 +1,7 @@
 //! What to guess next: the most active atom, the way that it was before.
 
+use fixedbitset::FixedBitSet;
+
 use super::activity::Activity;
 use super::pace::Mood;
 use crate::engine::facts::{Facts, Literal};
@@ -13,6 +15,8 @@ pub(super) struct Guesser {
     best: Vec<bool>,
     /// How many atoms that was.
     best_length: usize,
+    /// The atoms that may be guessed.
+    scope: FixedBitSet,
 }
 
 impl Guesser {
@@ -26,10 +30,20 @@ impl Guesser {
         let has_many_values =
             |atom| facts.numbering.size(facts.numbering.aspect(Literal::of(atom, true))) != 2;
         let saved: Vec<bool> = (0..atoms).map(has_many_values).collect();
-        Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0 }
+        let mut scope = FixedBitSet::with_capacity(atoms);
+        scope.insert_range(..);
+        Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0, scope }
     }
 
-    /// `None` once every atom is set.
+    pub fn confine_to(&mut self, atoms: &[usize]) {
+        self.scope.clear();
+        for &atom in atoms {
+            self.scope.insert(atom);
+            self.activity.queue(atom);
+        }
+    }
+
+    /// `None` once every atom of the scope is set.
     pub fn next(&mut self, facts: &Facts, mood: Mood) -> Option<Literal> {
         let atom = self.most_active(facts)?;
         let positive = Literal::of(atom, true);
@@ -48,18 +62,22 @@ impl Guesser {
     }
 
     fn most_active(&mut self, facts: &Facts) -> Option<usize> {
-        while facts.is_set(Literal::of(self.activity.first()?, true)) {
+        loop {
+            let atom = self.activity.first()?;
+            if !facts.is_set(Literal::of(atom, true)) && self.scope.contains(atom) {
+                return Some(atom);
+            }
             self.activity.drop_first();
         }
-        self.activity.first()
     }
 
-    /// How many of the guesses in force a restart would only make again.
-    pub fn guesses_to_keep(&mut self, facts: &Facts) -> u32 {
+    /// How many of the guesses in force a restart would only make again. The first `assumptions` always stay.
+    pub fn guesses_to_keep(&mut self, facts: &Facts, assumptions: u32) -> u32 {
         let rival = self.most_active(facts).map_or(0.0, |atom| self.activity.score(atom));
-        (0..facts.level())
-            .take_while(|&level| self.activity.score(facts.guess_after(level).atom()) >= rival)
-            .count() as u32
+        assumptions
+            + (assumptions..facts.level())
+                .take_while(|&level| self.activity.score(facts.guess_after(level).atom()) >= rival)
+                .count() as u32
     }
 
     /// Hears that these literals held together without a dead end.

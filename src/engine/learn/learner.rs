@@ -8,7 +8,7 @@ use super::guesser::Guesser;
 use super::log::{Fate, Log};
 use super::pace::{Mood, Pace};
 use crate::engine::contract::Rules;
-use crate::engine::facts::{Clash, Numbering, Reason};
+use crate::engine::facts::{Clash, Facts, Literal, Numbering, Reason};
 use crate::engine::run::{Standing, Stats, Stop, Ticker};
 use crate::number::Random;
 
@@ -35,6 +35,10 @@ pub(super) struct Learner {
     pace: Pace,
     forgetting: Forgetting,
     audit: Option<Audit>,
+    /// The first guesses are assumptions, which only its caller takes back.
+    assumptions: u32,
+    /// What it has learned to hold always, but could only add under assumptions.
+    truths: Vec<Literal>,
 }
 
 impl Learner {
@@ -51,6 +55,8 @@ impl Learner {
             forgetting: Forgetting::new(settings.memory),
             audit: settings.checks_explanations.then(|| Audit::new(rules)).flatten(),
             deducer,
+            assumptions: 0,
+            truths: Vec::new(),
         })
     }
 
@@ -65,6 +71,11 @@ impl Learner {
         BYTES_AN_ATOM * self.numbering().atoms() + self.deducer.nogoods.given_bytes()
     }
 
+    #[inline]
+    pub fn facts(&self) -> &Facts {
+        &self.deducer.facts
+    }
+
     pub fn numbering(&self) -> &Numbering {
         &self.deducer.facts.numbering
     }
@@ -75,7 +86,7 @@ impl Learner {
         rules: &dyn Rules,
         steps: u64,
         ticker: &mut Ticker<'_>,
-    ) -> Result<Standing<Vec<usize>>, Stop> {
+    ) -> Result<Standing<()>, Stop> {
         let end = self.steps().saturating_add(steps);
         while self.steps() < end {
             let deduced = self.deducer.propagate(rules);
@@ -98,29 +109,32 @@ impl Learner {
                 self.deducer.facts.guess(guess);
                 self.stats.depth = self.stats.depth.max(self.deducer.facts.level() as usize);
             } else {
-                return Ok(Standing::Solved(self.deducer.facts.values()));
+                return Ok(Standing::Solved(()));
             }
         }
         Ok(Standing::Open)
     }
 
-    /// Learns from a dead end, and jumps back to where the lesson applies. Returns `false` if there is no way back.
+    /// Learns from a dead end, and jumps back to where the lesson applies. Returns `false` if the assumptions
+    /// leave no way back.
     fn learn(&mut self, rules: &dyn Rules, clash: Clash) -> bool {
         self.stats.backtracks += 1;
         let Some(level) = self.analysis.analyse(rules, &self.deducer, clash) else { return false };
         self.draw_lessons();
-        self.go_back_to(level);
+        let are_assumptions_refuted = self.facts().origin(self.analysis.nogood[0]).level <= self.assumptions;
+        self.go_back_to(level.max(self.assumptions - u32::from(are_assumptions_refuted)));
 
         let (nogood, worth) = (&self.analysis.nogood, first_worth(self.analysis.glue));
         self.log.push(if worth.is_shared { Fate::Shared } else { Fate::Learned }, nogood);
         let reason = if nogood.len() == 1 {
+            self.truths.extend((self.assumptions > 0).then_some(!nogood[0]));
             Reason::None
         } else {
             self.forgetting.note_new(nogood.len());
             Reason::Nogood(self.deducer.nogoods.add(nogood, worth))
         };
         self.deducer.facts.add(!nogood[0], reason);
-        true
+        !are_assumptions_refuted
     }
 
     /// Tells the heuristics of the dead end that has just been analysed.
@@ -151,9 +165,9 @@ impl Learner {
         } else if self.inbox.size() > 0 {
             0
         } else {
-            self.guesser.guesses_to_keep(&self.deducer.facts)
+            self.guesser.guesses_to_keep(&self.deducer.facts, self.assumptions)
         };
-        self.go_back_to(level);
+        self.go_back_to(level.max(self.assumptions));
         true
     }
 
@@ -167,5 +181,40 @@ impl Learner {
         });
         self.inbox.clear();
         is_possible
+    }
+}
+
+/// Searching under assumptions.
+impl Learner {
+    /// Adds an assumption to others that leave a solution.
+    pub fn assume(&mut self, rules: &dyn Rules, literal: Literal) {
+        self.truths.iter().for_each(|&truth| self.deducer.facts.add(truth, Reason::None));
+        self.deduce_safely(rules);
+        self.assumptions += 1;
+        self.deducer.facts.guess(literal);
+    }
+
+    pub fn activity(&self, atom: usize) -> f32 {
+        self.guesser.activity.recent(atom)
+    }
+
+    pub fn retract(&mut self) {
+        self.assumptions -= 1;
+        self.drop_guesses();
+    }
+
+    pub fn drop_guesses(&mut self) {
+        self.go_back_to(self.assumptions);
+    }
+
+    /// Draws the conclusions from assumptions that are known to leave a solution.
+    pub fn deduce_safely(&mut self, rules: &dyn Rules) {
+        assert!(self.deducer.propagate(rules).is_ok(), "a solution was known to be left");
+    }
+
+    /// From now on, a solution is a value for each of these `atoms`, and it guesses at no others.
+    pub fn confine_to(&mut self, atoms: &[usize]) {
+        self.deducer.steps += 2 * atoms.len() as u64;
+        self.guesser.confine_to(atoms);
     }
 }

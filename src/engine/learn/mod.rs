@@ -3,7 +3,7 @@
 //! A `learner` guesses, and its `deducer` draws the conclusions. At a dead end, `analysis` finds the few facts
 //! that are to blame. They are kept among the `nogoods`, so that the same failure is never met twice, until
 //! `forgetting` finds them idle. The `guesser` turns to whatever failed lately, and `pace` says when to restart.
-//! A `team` runs a learner on each thread.
+//! A `team` runs a learner on each thread, and an `oracle` asks one many questions.
 
 mod activity;
 mod analysis;
@@ -14,9 +14,11 @@ mod guesser;
 mod learner;
 mod log;
 mod nogoods;
+mod oracle;
 mod pace;
 mod shortening;
 mod team;
 
 pub(crate) use log::Fate;
+pub(super) use oracle::Oracle;
 pub(crate) use team::{Journal, Team};

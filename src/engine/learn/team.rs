@@ -13,7 +13,7 @@ use super::log::{Fate, Log};
 use super::pace::Mood;
 use crate::engine::contract::{Goal, Rules};
 use crate::engine::facts::{Fact, Numbering};
-use crate::engine::run::{Run, Standing, Stop, Ticker};
+use crate::engine::run::{Run, SetOnDrop, Standing, Stop, Ticker};
 use crate::number::Random;
 
 /// The most atoms that a learner takes on. Its tables are then about a gigabyte.
@@ -73,13 +73,14 @@ impl<'a> Team<'a> {
 
     /// Searches on until the leader has taken about this many `steps`. A solution is each aspect's value.
     pub(in crate::engine) fn search(&mut self, run: &Run, goal: Goal, steps: u64) -> Ending {
-        let has_helpers = self.steps() >= HEAD_START
-            && !self.is_solvable.load(Relaxed)
-            && run.threads.count() > 1
-            && self.learners[0]
-                .as_ref()
-                .is_some_and(|leader| leader.base_bytes() <= run.threads.share_of_machine());
-        let size = if has_helpers { run.threads.count() } else { self.learners.len() };
+        let memory = || run.threads.share_of_machine().saturating_mul(run.threads.count());
+        let wanted = match &self.learners[0] {
+            Some(leader) if self.steps() >= HEAD_START && !self.is_solvable.load(Relaxed) => {
+                (memory() / leader.base_bytes().max(1)).clamp(1, run.threads.count())
+            }
+            _ => 1,
+        };
+        let (has_helpers, size) = (wanted > 1, wanted.max(self.learners.len()));
         self.learners.resize_with(size, || None);
         self.shared().mailboxes.resize_with(size, Log::default);
 
@@ -118,7 +119,7 @@ struct Turn<'t, 'a> {
 
 impl Turn<'_, '_> {
     fn work(&self, number: usize, seat: &mut Option<Learner>, steps: u64) {
-        let _guard = (number == 0).then(|| EndOnDrop(&self.is_over));
+        let _guard = (number == 0).then(|| SetOnDrop(&self.is_over));
         let ending = match self.search(number, seat, steps) {
             Ok(Standing::Open) => return,
             Ok(Standing::Solved(_)) if number > 0 && self.goal == Goal::First => {
@@ -147,7 +148,8 @@ impl Turn<'_, '_> {
         let (mut ticker, end) = (Ticker::new(self.run), learner.steps().saturating_add(steps));
         let mut ending = Ok(Standing::Open);
         while matches!(ending, Ok(Standing::Open)) && learner.steps() < end && !self.is_over.load(Relaxed) {
-            ending = learner.search(rules, STRETCH.min(end - learner.steps()), &mut ticker);
+            let searched = learner.search(rules, STRETCH.min(end - learner.steps()), &mut ticker);
+            ending = searched.map(|standing| standing.map(|()| learner.facts().values()));
             self.exchange(number, learner);
         }
         self.run.budget.add_stats(&std::mem::take(&mut learner.stats));
@@ -190,14 +192,5 @@ impl Turn<'_, '_> {
         if learner.inbox.size() == 0 {
             std::mem::swap(&mut learner.inbox, &mut mailboxes[number]);
         }
-    }
-}
-
-/// Ends the turn when the leader is done, also if the rules panic.
-struct EndOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for EndOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
     }
 }

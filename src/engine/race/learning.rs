@@ -75,7 +75,8 @@ fn replay<P: Problem>(root: &P, values: &[usize]) -> P::Solution {
         });
         assert!(
             is_accepted,
-            "the rules allow the values {values:?}, but the problem refuses them at aspect {aspect}"
+            "the rules allow the values {values:?}, but the problem refuses them at aspect {aspect}; \
+             state every constraint in the rules, and each given as a nogood of one fact"
         );
     }
 }

@@ -18,6 +18,7 @@ pub(crate) use self::outcome::Standing;
 pub use self::outcome::{Outcome, Stats, Stop};
 pub(crate) use self::pipeline::{deal, map_in_order, map_numbered};
 pub use self::search::Search;
+pub(super) use self::threads::SetOnDrop;
 use self::threads::Threads;
 use super::contract::{Heuristics, Observer, Switch};
 use crate::number::Count;
@@ -35,6 +36,7 @@ pub struct Run {
     solution_limit: Option<u64>,
     uses_kernels: bool,
     checks_explanations: bool,
+    hash_mask: u64,
     isa: Isa,
 }
 
@@ -48,6 +50,7 @@ impl Run {
             solution_limit: search.limit,
             uses_kernels: search.allows_kernels(),
             checks_explanations: search.checks_explanations,
+            hash_mask: search.hash_mask,
             isa: search.isa,
         }
     }
@@ -112,13 +115,27 @@ impl Run {
         self.uses_kernels && self.heuristics.are_default()
     }
 
-    /// Whether a search for one solution is to learn. `Auto` gives way to a user who says how to search.
+    /// Whether a search for one solution is to learn.
     pub(crate) fn learning(&self) -> Switch {
-        match self.heuristics.learning {
+        self.resolve(self.heuristics.learning)
+    }
+
+    /// Whether a count is to use a cache.
+    pub(crate) fn caching(&self) -> Switch {
+        self.resolve(self.heuristics.caching)
+    }
+
+    /// `Auto` gives way to a user who says how to search, and an observer sees only plain search.
+    fn resolve(&self, switch: Switch) -> Switch {
+        match switch {
             Switch::Auto if self.simplifies() => Switch::Auto,
             Switch::On if self.observer.is_none() => Switch::On,
             _ => Switch::Off,
         }
+    }
+
+    pub(super) fn hash_mask(&self) -> u64 {
+        self.hash_mask
     }
 
     /// Whether it learns at all. A user who `has_chosen` how the problem propagates has said how to search.

@@ -63,6 +63,12 @@ pub struct Stats {
     pub depth: usize,
     /// Branches that one worker took from another.
     pub steals: u64,
+    /// Subproblems whose count a cache had already.
+    pub cache_hits: u64,
+    /// About the most memory that a cache took.
+    pub cache_bytes: usize,
+    /// Whether a cache ran out of [`memory`](super::Search::memory), and so did some work more than once.
+    pub cache_is_full: bool,
     /// Wall-clock time.
     pub elapsed: Duration,
 }
@@ -74,6 +80,9 @@ impl Stats {
         self.backtracks += other.backtracks;
         self.depth = self.depth.max(other.depth);
         self.steals += other.steals;
+        self.cache_hits += other.cache_hits;
+        self.cache_bytes = self.cache_bytes.max(other.cache_bytes);
+        self.cache_is_full |= other.cache_is_full;
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Search {
     pub(super) observer: Option<SharedObserver>,
     kernels: bool,
     pub(super) checks_explanations: bool,
+    pub(super) hash_mask: u64,
     pub(super) isa: Isa,
     pub(super) memory: Option<usize>,
     pub(super) monitor: Monitor,
@@ -48,6 +49,7 @@ impl Default for Search {
             observer: None,
             kernels: true,
             checks_explanations: false,
+            hash_mask: u64::MAX,
             isa: Isa::best(),
             memory: None,
             monitor: Monitor::new(),
@@ -126,6 +128,22 @@ impl Search {
         Self { checks_explanations, ..self }
     }
 
+    /// Whether [`count`](Self::count) remembers the counts of subproblems, for a problem that has a
+    /// [`cache_key`](crate::Problem::cache_key) and for the ready-made ones that can. A search with an observer never does.
+    ///
+    /// By default the cache takes turns with a plain count, and gets less of the work if it does not pay. As for
+    /// [`learn`](Self::learn), that default gives way to heuristics of your choice.
+    pub fn cache(mut self, caching: Switch) -> Self {
+        self.heuristics.caching = caching;
+        self
+    }
+
+    /// Makes all the keys of a cache collide.
+    #[cfg(test)]
+    pub(crate) fn hash_alike(self) -> Self {
+        Self { hash_mask: 0, ..self }
+    }
+
     /// Shows `observer` every step. The search then runs on the calling thread, on the general engine.
     pub fn observer(self, observer: Arc<Mutex<dyn Observer>>) -> Self {
         Self { observer: Some(SharedObserver(observer)), ..self }
@@ -151,7 +169,7 @@ impl Search {
         if isa.is_available() { Ok(Self { isa, ..self }) } else { Err(IsaError(isa)) }
     }
 
-    /// Lets each thread keep this many bytes of a kernel's lists, or of learned nogoods. Less can take longer,
+    /// Lets each thread keep this many bytes of a kernel's lists, of learned nogoods, or of a cache. Less can take longer,
     /// and a search that learns may then find another solution.
     ///
     /// The default is 256 MiB, or less if all the threads would otherwise take over half of the memory that

@@ -1,5 +1,6 @@
 //! The threads of a run, and the memory that each may take.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
@@ -90,5 +91,14 @@ impl Threads {
             }
             work();
         });
+    }
+}
+
+/// Raises a flag when a thread is done, also if it panics, so that no other thread waits for it.
+pub(in crate::engine) struct SetOnDrop<'a>(pub &'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
     }
 }

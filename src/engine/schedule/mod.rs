@@ -1,6 +1,7 @@
 //! Searching one tree on a run's threads, for each goal.
 
 mod collector;
+mod pausing;
 mod scheduler;
 mod worker;
 
@@ -8,10 +9,11 @@ use std::sync::PoisonError;
 
 pub(crate) use self::collector::Listener;
 use self::collector::{Collector, Counter, Keeper, Stream, Witness};
+pub(super) use self::pausing::PausingCount;
 use self::worker::Worker;
 use super::contract::{Goal, Order, Restarts};
 use super::run::{Outcome, Run, Stats};
-use super::tree::{Explorer, Root, Solvable, Tactics};
+use super::tree::{Branch, Explorer, Root, Solvable, Tactics};
 use crate::number::Count;
 
 /// One solution, by [`Goal::First`] or [`Goal::Any`].
@@ -104,7 +106,7 @@ fn explore<E: Explorer + ?Sized>(
             run.observer().map(|observer| observer.lock().unwrap_or_else(PoisonError::into_inner));
         Worker::new(start(), collector, run, observer.as_deref_mut()).search_alone(restarts(run, goal))
     } else {
-        scheduler::search(start, collector, run)
+        scheduler::search(start, collector, run, vec![Branch::default()], u64::MAX).0
     };
     run.budget.add_stats(&outcome.stats);
     outcome

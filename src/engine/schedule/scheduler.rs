@@ -29,27 +29,36 @@ use crate::number::Count;
 
 type Deque = crossbeam_deque::Worker<Branch>;
 
-/// Searches the whole tree on the run's threads, with an explorer from `start` for each.
+/// Searches some `branches` on the run's threads, with an explorer from `start` for each. Soon after one has visited
+/// `nodes_each`, all pause, and the branches that are left are returned. That needs values that ascend.
 pub(super) fn search<E: Explorer + ?Sized>(
     start: &(dyn Fn() -> Box<E> + Sync),
     collector: &dyn Collector<E>,
     run: &Run,
-) -> Outcome<Count> {
+    branches: Vec<Branch>,
+    nodes_each: u64,
+) -> (Outcome<Count>, Vec<Branch>) {
     let first = Deque::new_fifo();
-    first.push(Branch::default());
+    branches.into_iter().for_each(|branch| first.push(branch));
     let vacant: Vec<Deque> = (1..run.threads.count()).map(|_| Deque::new_fifo()).collect();
     let crew = Crew {
         start,
         collector,
         run,
+        nodes_each,
         stealers: vacant.iter().chain([&first]).map(Deque::stealer).collect(),
         vacancies: AtomicUsize::new(vacant.len()),
         vacant: Mutex::new(vacant),
         halted: AtomicBool::new(false),
         total: Mutex::new(Outcome { found: Count::ZERO, stop: None, stats: Stats::default() }),
     };
-    run.threads.scope(|scope| crew.work(scope, first));
-    crew.total.into_inner().unwrap_or_else(PoisonError::into_inner)
+    if run.threads.count() == 1 {
+        crew.work(None, first);
+    } else {
+        run.threads.scope(|scope| crew.work(Some(scope), first));
+    }
+    let left = std::iter::from_fn(|| crew.steal()).collect();
+    (crew.total.into_inner().unwrap_or_else(PoisonError::into_inner), left)
 }
 
 /// What the workers of one search share.
@@ -57,8 +66,9 @@ struct Crew<'a, E: ?Sized> {
     start: &'a (dyn Fn() -> Box<E> + Sync),
     collector: &'a dyn Collector<E>,
     run: &'a Run,
+    nodes_each: u64,
     stealers: Vec<Stealer<Branch>>,
-    /// The deques, all empty, of the seats that have no worker.
+    /// The deques of the seats that have no worker. They are empty until the search is halted.
     vacant: Mutex<Vec<Deque>>,
     /// The length of `vacant`, readable without the lock.
     vacancies: AtomicUsize,
@@ -67,16 +77,22 @@ struct Crew<'a, E: ?Sized> {
 }
 
 impl<E: Explorer + ?Sized> Crew<'_, E> {
-    fn work<'scope>(&'scope self, scope: &Scope<'scope>, deque: Deque) {
+    /// A worker with no `scope` has no others.
+    fn work<'scope>(&'scope self, scope: Option<&Scope<'scope>>, deque: Deque) {
         let _guard = HaltOnPanic(&self.halted);
         let mut worker = Worker::new((self.start)(), self.collector, self.run, None);
         let (mut steals, mut stop, mut next_split) = (0, None, 0);
         let mut at_pause = |explorer: &mut E| -> ControlFlow<Halt> {
-            if self.halted.load(Relaxed) {
+            let nodes = explorer.stats().nodes;
+            // Entering a branch is a node too, and must not be all that a worker does.
+            if self.halted.load(Relaxed) || nodes > self.nodes_each {
+                explorer.suspend().into_iter().for_each(|branch| deque.push(branch));
                 return Break(None);
             }
-            let nodes = explorer.stats().nodes;
-            if self.vacancies.load(Relaxed) > 0 && nodes >= next_split {
+            if let Some(scope) = scope
+                && self.vacancies.load(Relaxed) > 0
+                && nodes >= next_split
+            {
                 // A split walks the path; waiting as many nodes keeps that cheap at any depth.
                 next_split = nodes + explorer.depth() as u64;
                 if deque.is_empty()
@@ -114,7 +130,7 @@ impl<E: Explorer + ?Sized> Crew<'_, E> {
         let mut vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner);
         let left = vacant.len().saturating_sub(wanted);
         for deque in vacant.drain(left..) {
-            scope.spawn(move |scope| self.work(scope, deque));
+            scope.spawn(move |scope| self.work(Some(scope), deque));
         }
         self.vacancies.store(left, Relaxed);
     }

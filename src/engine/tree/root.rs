@@ -63,27 +63,38 @@ pub trait Solvable<S>: Root {
 }
 
 pub(crate) fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
-    Box::new(Erased(problem))
+    Box::new(Erased { problem, is_prepared: false })
 }
 
-struct Erased<P>(P);
+/// [`root_of`] a problem that has been prepared already, with success.
+pub(in crate::engine) fn prepared_root_of<'a, P: Problem + 'a>(
+    problem: P,
+) -> Box<dyn Solvable<P::Solution> + 'a> {
+    Box::new(Erased { problem, is_prepared: true })
+}
+
+#[derive(Clone)]
+struct Erased<P> {
+    problem: P,
+    is_prepared: bool,
+}
 
 impl<P: Problem> Root for Erased<P> {
     fn prepare(&mut self, goal: Goal) -> bool {
-        self.0.prepare(goal)
+        self.is_prepared || self.problem.prepare(goal)
     }
 
     fn value_order(&self) -> ValueOrder {
-        self.0.value_order()
+        self.problem.value_order()
     }
 
     fn lacks_degrees(&mut self) -> bool {
-        let problem = &mut self.0;
+        let problem = &mut self.problem;
         problem.prepare(Goal::All) && problem.open_aspects().any(|aspect| problem.degree(aspect).is_none())
     }
 
     fn duplicate(&self) -> Box<dyn Root + '_> {
-        Box::new(Self(self.0.clone()))
+        Box::new(self.clone())
     }
 
     fn explorer(&self, tactics: &Tactics<'_>) -> Box<dyn Explorer + '_> {
@@ -96,7 +107,7 @@ impl<P: Problem> Solvable<P::Solution> for Erased<P> {
     where
         Self: 'a,
     {
-        let (problem, isa) = (self.0.clone(), tactics.isa);
+        let (problem, isa) = (self.problem.clone(), tactics.isa);
         match tactics.direct_order() {
             Some(Order::Mrv) => Box::new(Backtracker::new(problem, Direct::<true>, isa)),
             Some(Order::Static) => Box::new(Backtracker::new(problem, Direct::<false>, isa)),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::dispatcher::Dispatcher;
 use super::ledger::UnitTask;
 use super::plan::{Plan, Source};
-use crate::engine::{Branch, Driver, Explorer, Meter, Run, Tactics};
+use crate::engine::{Branch, Division, Driver, Explorer, Meter, Run, Tactics, evaluate};
 use crate::number::Count;
 
 /// Entering a branch replays its path, so a slice must have this many nodes for each move to pay for that.
@@ -56,6 +56,17 @@ impl Executor<'_> {
             };
             self.dispatcher.give_back(unit, &task, solutions, rest);
         }
+    }
+
+    /// Counts the one unit of a `division` on all threads, if it is this job's to do. Returns a lower bound on it.
+    pub(super) fn count_with_a_cache(&self, division: Division<'_>) -> Count {
+        let Some((unit, task)) = self.dispatcher.take() else { return Count::ZERO };
+        self.run.monitor().plan(0);
+        let outcome = evaluate(self.run, division);
+        if outcome.is_complete() {
+            self.dispatcher.give_back(unit, &task, outcome.found.clone(), Vec::new());
+        }
+        outcome.found
     }
 
     /// Counts on the general engine until the task is finished, the slice is over or the run stops.

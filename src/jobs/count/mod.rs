@@ -12,11 +12,11 @@ mod stems;
 use self::dispatcher::Dispatcher;
 use self::executor::Executor;
 pub(super) use self::ledger::{Ledger, UnitMap};
-use self::plan::Plan;
+use self::plan::{CACHE_PLAN, Plan};
 use super::file::{Header, Store};
 use super::job::Share;
 use super::{Error, Job, Shard};
-use crate::engine::{Division, Instance, Outcome, Run, Search, Term};
+use crate::engine::{Division, Instance, Outcome, Run, Search, Stop, Switch, Term};
 use crate::number::{Count, Digest};
 
 /// How far a [`Job`] has got, with the work of earlier runs.
@@ -37,6 +37,8 @@ pub struct Tally {
     pub subtotal: Count,
     /// A lower bound on the total.
     pub at_least: Count,
+    /// Whether the count uses a cache. It is then one unit, which is saved only once it is finished.
+    pub is_cached: bool,
     is_total: bool,
 }
 
@@ -48,7 +50,7 @@ impl Tally {
 }
 
 impl Job {
-    /// Counts the job's units. Of the settings of `search`, only the heuristics can change those, and only
+    /// Counts the job's units. Of the settings of `search`, only the heuristics and the cache can change those, and only
     /// where no kernel cuts them. Its solution limit and its observer are ignored.
     ///
     /// # Errors
@@ -61,16 +63,38 @@ impl Job {
         let store = self.checkpoint.as_deref().map(Store::open).transpose()?;
         let run = Run::start(&search.clone().unlimited());
         // The general engine counts the kernel's own units, so that it can check them.
-        let division = instance.divide_count(&run.with_kernels(), store.as_ref().and_then(Store::saved_plan));
-        match division.and_then(|division| Plan::new(division.prepared(), &run)) {
-            Ok(plan) => self.count_by(&plan, instance.identity(), store, &run),
+        let planning = match store.as_ref().and_then(Store::saved_plan) {
+            Some(CACHE_PLAN) if run.caching() != Switch::Off => run.clone(),
+            Some(CACHE_PLAN) => run.with_heuristics(|own| own.caching = Switch::On),
+            Some(_) => run.with_heuristics(|own| own.caching = Switch::Off),
+            None if matches!(self.share, Share::Unit(_) | Share::Part { .. }) => {
+                run.with_heuristics(|own| own.caching = Switch::Off)
+            }
+            None => run.clone(),
+        }
+        .with_kernels();
+        let identity = instance.identity();
+        let plan = || -> Result<(Plan<'_>, Option<Division<'_>>), Stop> {
+            let saved_plan = store.as_ref().and_then(Store::saved_plan);
+            let division = instance.divide_count(&planning, saved_plan)?;
+            if saved_plan == Some(CACHE_PLAN) || division.needs_a_cache(&planning)? {
+                let is_anonymous = identity.1.finish() == Digest::default().finish();
+                return Ok((Plan::for_a_cache(&division, is_anonymous, &run)?, Some(division)));
+            }
+            Ok((Plan::new(division.prepared(), &run)?, None))
+        };
+        match plan() {
+            Ok((plan, None)) => self.count_by(&plan, None, identity, store, &run),
+            Ok((plan, whole)) => self.count_by(&plan, whole, identity, store, &planning),
             Err(stop) => Ok(run.finish(Tally::default(), Some(stop))),
         }
     }
 
+    /// A count with a cache comes as a `whole`.
     fn count_by(
         &self,
         plan: &Plan<'_>,
+        whole: Option<Division<'_>>,
         (name, digest): (String, Digest),
         store: Option<Store>,
         run: &Run,
@@ -83,7 +107,7 @@ impl Job {
         };
         match self.share {
             Share::Part { unit, part } => self.follow_part(plan, header, (unit, part), run),
-            _ => self.follow(plan, &header, store, run),
+            _ => self.follow(plan, whole, &header, store, run),
         }
     }
 
@@ -110,7 +134,7 @@ impl Job {
     ) -> Result<Outcome<Tally>, Error> {
         let (part, parts) = part::find(plan, unit, part)?;
         let outcome = match Plan::new(Division::sum(vec![Term::Pieces(part)], plan.map.recipe.divisor), run) {
-            Ok(alone) => self.follow(&alone, &Header { shard: Shard::WHOLE, ..header }, None, run)?,
+            Ok(alone) => self.follow(&alone, None, &Header { shard: Shard::WHOLE, ..header }, None, run)?,
             Err(stop) => run.finish(Tally::default(), Some(stop)),
         };
         Ok(outcome.map(|tally| Tally { units: plan.map.units(), parts: Some(parts), ..tally }))
@@ -119,6 +143,7 @@ impl Job {
     fn follow(
         &self,
         plan: &Plan<'_>,
+        whole: Option<Division<'_>>,
         header: &Header,
         mut store: Option<Store>,
         run: &Run,
@@ -130,7 +155,11 @@ impl Job {
         let (shard, resumed_units) = (header.shard, ledger.finished_len());
         let dispatcher = Dispatcher::new(plan, shard, ledger, run);
         let executor = Executor { plan, dispatcher: &dispatcher, run, slice: self.save_every / 32 };
-        let work = || run.threads.on_each_thread(&|| executor.work());
+        let (is_cached, mut partial) = (whole.is_some(), Count::ZERO);
+        let work = || match whole {
+            Some(division) => partial = executor.count_with_a_cache(division),
+            None => run.threads.on_each_thread(&|| executor.work()),
+        };
         match &store {
             Some(store) => checkpoint::saving(store, header, &dispatcher, self.save_every, run, work)?,
             None => work(),
@@ -144,7 +173,8 @@ impl Job {
             finished_units: ledger.finished_len(),
             resumed_units,
             parts: None,
-            at_least: plan.map.recipe.apply(&sums),
+            is_cached,
+            at_least: plan.map.recipe.apply(&sums).max(partial),
             subtotal: sums.into_iter().sum(),
             is_total: is_finished && matches!(self.share, Share::Whole | Share::Shard(Shard::WHOLE)),
         };

@@ -2,9 +2,10 @@
 
 use super::UnitMap;
 use super::stems::Stems;
-use crate::engine::{Branch, Division, Heuristics, Order, Pieces, Root, Run, Stop, Tactics, Term};
-use crate::jobs::probe::count_if_small;
-use crate::number::{Digest, Shuffle};
+use crate::engine::{
+    Branch, Division, Heuristics, Order, Pieces, Recipe, Root, Run, Stop, Tactics, Term, count_if_small,
+};
+use crate::number::{Count, Digest, Shuffle};
 
 /// The most units of one term. Beyond that, units have several pieces, so that a file can list them all.
 const MAX_UNITS: u64 = 1 << 20;
@@ -13,12 +14,15 @@ const TREE_PIECES: (usize, usize) = (1 << 10, 1 << 18);
 /// An independent part with no more nodes than this is counted on the spot, and becomes part of the factor.
 const TINY_PART: u64 = 4096;
 
+/// The plan of a count with a cache.
+pub(super) const CACHE_PLAN: &str = "cache-1";
+
 /// A count's units.
 pub(super) struct Plan<'a> {
     pub name: String,
     pub digest: Digest,
     pub map: UnitMap,
-    /// One for each term.
+    /// One for each term; none for a count with a cache.
     pub sources: Vec<Source<'a>>,
 }
 
@@ -44,7 +48,7 @@ impl<'a> Plan<'a> {
         for term in terms {
             run.check()?;
             let counted = match &term {
-                Term::Tree(tree) if has_parts => {
+                Term::Tree(tree) | Term::Either(tree, _) if has_parts => {
                     count_if_small(&mut *tree.explorer(&Tactics::ascending(run)), &[], TINY_PART, run)?
                 }
                 _ => None,
@@ -64,7 +68,8 @@ impl<'a> Plan<'a> {
             Self { name: tree_plan(run.heuristics()), digest: Digest::default(), map, sources: Vec::new() };
         for term in large {
             let source = match term {
-                Term::Tree(tree) => {
+                Term::Cached(_) => unreachable!("such a count has the cache's plan"),
+                Term::Tree(tree) | Term::Either(tree, _) => {
                     let stems = Stems::new(&mut *tree.explorer(&Tactics::ascending(run)), least, most, run)?;
                     plan.digest = plan.digest.with(stems.digest.finish());
                     Source::Tree(tree, stems)
@@ -80,10 +85,32 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
+    /// One unit for the whole count, since whatever is cut off from a cache has to fill one of its own.
+    ///
+    /// If the instance `is_anonymous`, the tops of its trees tell it from others.
+    pub(super) fn for_a_cache(division: &Division<'_>, is_anonymous: bool, run: &Run) -> Result<Self, Stop> {
+        let mut digest = Digest::default();
+        for term in division.terms.iter().filter(|_| is_anonymous) {
+            if let Term::Tree(tree) | Term::Either(tree, _) = term {
+                let stems = Stems::new(
+                    &mut *tree.explorer(&Tactics::ascending(run)),
+                    TREE_PIECES.0,
+                    TREE_PIECES.0,
+                    run,
+                )?;
+                digest = digest.with(stems.digest.finish());
+            }
+        }
+        let map =
+            UnitMap { recipe: Recipe { is_product: true, factor: Count::ONE, divisor: 1 }, ends: vec![1] };
+        Ok(Self { name: CACHE_PLAN.to_owned(), digest, map, sources: Vec::new() })
+    }
+
     /// The number of pieces in `unit`.
     pub(super) fn steps(&self, unit: u64) -> u64 {
         let (term, units) = self.map.term_of(unit);
-        (self.sources[term].len() - (unit - units.start)).div_ceil(units.end - units.start)
+        (self.sources.get(term).map_or(1, Source::len) - (unit - units.start))
+            .div_ceil(units.end - units.start)
     }
 
     /// The term of `unit`, and its piece number `step`. Pieces are dealt in a random order, so that any
@@ -106,6 +133,9 @@ impl<'a> Plan<'a> {
                 is_allowed
             })
         };
+        if self.sources.is_empty() {
+            return false;
+        }
         let (term, piece) = self.piece(unit, step);
         match &self.sources[term] {
             Source::Tree(tree, stems) => {

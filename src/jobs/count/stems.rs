@@ -1,7 +1,6 @@
 //! Cutting a tree into pieces: its top is opened level by level, and each loose end is one.
 
-use crate::engine::{Branch, Explorer, Move, Run, Stop};
-use crate::jobs::probe::{Children, children, probe};
+use crate::engine::{Branch, Children, Explorer, Move, Run, Stop, children, probe};
 use crate::number::{Digest, Random};
 
 /// The size that a piece should have: a millisecond or more.

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use crate::jobs::probe::times;
+use crate::engine::times;
 
 /// An estimated number, and a range that should hold the true one 19 times in 20.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,15 +21,27 @@ pub struct Interval {
 pub(super) struct Guess {
     value: f64,
     margin: f64,
+    /// What it is known to be at least.
+    floor: f64,
 }
 
 impl Guess {
     pub(super) fn exactly(value: f64) -> Self {
-        Self::within(value, 0.0)
+        Self { value, margin: 0.0, floor: value }
     }
 
     pub(super) fn within(value: f64, margin: f64) -> Self {
-        Self { value, margin }
+        Self { value, margin, floor: 0.0 }
+    }
+
+    /// A number that has reached `floor`, and may come to this many `times` as much, or to any more.
+    pub(super) fn at_least(floor: f64, times: f64) -> Self {
+        Self { value: floor * times, margin: f64::INFINITY, floor }
+    }
+
+    /// The same, with a further error of this `share`.
+    pub(super) fn give_or_take(self, share: f64) -> Self {
+        Self { floor: self.floor, ..self * Self::within(1.0, share) }
     }
 
     pub(super) fn or_more(self) -> Self {
@@ -55,8 +67,8 @@ impl Guess {
 
     /// What is estimated is never negative and has a long tail, so the margin is applied as a factor.
     pub(super) fn interval(self) -> Interval {
-        let Self { value, margin } = self;
-        let low = if value > 0.0 && margin.is_finite() { value / (1.0 + margin / value) } else { 0.0 };
+        let Self { value, margin, floor } = self;
+        let low = if value > 0.0 && margin.is_finite() { value / (1.0 + margin / value) } else { floor };
         Interval { value, low, high: value + margin }
     }
 }
@@ -79,7 +91,10 @@ impl Add for Guess {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self::within(self.value + other.value, self.margin.hypot(other.margin))
+        Self {
+            floor: self.floor + other.floor,
+            ..Self::within(self.value + other.value, self.margin.hypot(other.margin))
+        }
     }
 }
 
@@ -88,6 +103,7 @@ impl Mul for Guess {
 
     fn mul(self, other: Self) -> Self {
         let margin = times(self.margin, other.value).hypot(times(other.margin, self.value));
-        Self::within(times(self.value, other.value), margin.hypot(times(self.margin, other.margin)))
+        let margin = margin.hypot(times(self.margin, other.margin));
+        Self { value: times(self.value, other.value), margin, floor: times(self.floor, other.floor) }
     }
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use self::guess::Guess;
 pub use self::guess::Interval;
 
-use super::probe::{Probe, probe};
 use crate::engine::{
-    Division, Driver, Instance, Outcome, Pieces, Root, Run, Search, Stop, Tactics, Term, deal,
+    Contest, Division, Driver, Instance, Outcome, Pieces, Probe, Root, Run, Search, Shortcut, Stop, Switch,
+    Tactics, Term, deal, probe,
 };
 use crate::number::{Random, Shuffle};
 
@@ -79,13 +79,17 @@ fn estimate_all(
     let (mut nodes, mut seconds) = (Guess::exactly(0.0), Guess::exactly(0.0));
     for term in terms {
         let [own_solutions, own_nodes, own_seconds] = match term {
-            Term::Tree(tree) => estimate_tree(&**tree, share, run)?,
+            Term::Either(tree, shortcut) if run.caching() != Switch::Off => {
+                estimate_cached(Some(&**tree), shortcut, share, run)?
+            }
+            Term::Cached(shortcut) => estimate_cached(None, shortcut, share, run)?,
+            Term::Tree(tree) | Term::Either(tree, _) => estimate_tree(&**tree, share, run)?,
             Term::Pieces(pieces) => estimate_pieces(&**pieces, share * shares(term), run)?,
         };
         solutions = if recipe.is_product { solutions * own_solutions } else { solutions + own_solutions };
         (nodes, seconds) = (nodes + own_nodes, seconds + own_seconds);
     }
-    let seconds = seconds * Guess::within(1.0, DRIFT);
+    let seconds = seconds.give_or_take(DRIFT);
     Ok(Estimate {
         solutions: (solutions * Guess::exactly(recipe.factor.to_f64() / recipe.divisor as f64)).interval(),
         nodes: nodes.interval(),
@@ -140,6 +144,32 @@ fn estimate_tree(tree: &dyn Root, duration: Duration, run: &Run) -> Result<Guess
     let time: Duration = probes.iter().map(|probe| probe.search_time).sum();
     let (solutions, nodes) = (mean(|probe| probe.solutions), mean(|probe| probe.nodes));
     Ok([solutions, nodes, nodes * Guess::exactly(time.as_secs_f64() / searched.max(1) as f64)])
+}
+
+/// What a cache saves cannot be sampled, so the count is really begun.
+fn estimate_cached(
+    tree: Option<&dyn Root>,
+    shortcut: &Shortcut<'_>,
+    duration: Duration,
+    run: &Run,
+) -> Result<Guesses, Stop> {
+    let (before, mut contest) = (run.finish((), None).stats(), Contest::new(tree, shortcut));
+    let counted = contest.finish(&run.within(Some(duration * 3 / 4)));
+    let after = run.finish((), None).stats();
+    let nodes = (after.nodes - before.nodes) as f64;
+    let seconds = (after.elapsed - before.elapsed).as_secs_f64() * run.threads.count() as f64;
+    if let Ok(count) = counted {
+        return Ok([count.to_f64(), nodes, seconds].map(Guess::exactly));
+    }
+    let at_least = Guess::at_least(contest.at_least().to_f64(), 1.0);
+    let plain = tree.map_or(Ok([at_least; 3]), |tree| estimate_tree(tree, duration / 4, run))?;
+    let times = match contest.likely_winner(run) {
+        Some(cache) => cache.steps_left().map_or(1.0, |left| 1.0 + left / cache.steps().max(1) as f64),
+        // A cache that has not had its turn may still win.
+        None if contest.is_undecided() => 1.0,
+        None => return Ok(plain),
+    };
+    Ok([plain[0], Guess::at_least(nodes, times), Guess::at_least(seconds, times)])
 }
 
 /// Probes tell the solutions best. Only the kernel itself can tell its nodes and time.

@@ -51,8 +51,8 @@ fn narrow(
     report: &mut dyn FnMut(&Bounds),
 ) -> Result<Outcome<Bounds>, TooManyColours> {
     let vertices = graph.vertices();
-    let bounds =
-        Bounds { at_least: vertices.len().min(1), at_most: vertices.len(), colouring: vertices.collect() };
+    let at_least = vertices.len().min(1) + usize::from(graph.arcs().next().is_some());
+    let bounds = Bounds { at_least, at_most: vertices.len(), colouring: vertices.collect() };
     let mut search = BoundSearch { graph, run, bounds, clique: Vec::new(), report };
     if let Err(stop) = search.guess() {
         return Ok(run.finish(search.bounds, Some(stop)));

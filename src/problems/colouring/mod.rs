@@ -12,6 +12,7 @@
 //! ```
 
 mod attempt;
+mod cached;
 mod chromatic;
 mod clique;
 mod clique_search;
@@ -29,7 +30,9 @@ pub use model::Propagation;
 pub use write::{to_dot, to_lines};
 
 use self::attempt::Attempt;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, find, list};
+use crate::engine::{
+    Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Switch, Term, find, list,
+};
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
 
@@ -98,7 +101,9 @@ impl Instance for Colouring {
         if self.simplifies(run) {
             reduce::divide(&self.graph, self.colours, run)
         } else {
-            Ok(Division::of_tree(self.root()))
+            let shortcut =
+                (run.caching() == Switch::On).then(|| cached::shortcut(self.graph.clone(), self.colours));
+            Ok(Division::of(Term::new(self.root(), shortcut)))
         }
     }
 

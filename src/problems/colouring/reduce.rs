@@ -1,8 +1,8 @@
 //! Taking a graph apart before searching it: peeling easy vertices, and splitting the rest into components.
 
-use super::greedy;
 use super::model::{self, Propagation};
-use crate::engine::{Division, Pulse, Root, Run, Stop};
+use super::{cached, greedy};
+use crate::engine::{Division, Pulse, Run, Stop, Term};
 use crate::graph::Graph;
 use crate::number::Count;
 
@@ -42,7 +42,7 @@ pub(super) fn peel(
 /// The count of all colourings, as a product over the components.
 ///
 /// A vertex whose `d` neighbours form a clique has `k - d` colours, however the rest is done.
-pub(super) fn divide(graph: &Graph, k: usize, run: &Run) -> Result<Division<'static>, Stop> {
+pub(super) fn divide<'a>(graph: &Graph, k: usize, run: &Run) -> Result<Division<'a>, Stop> {
     let pulse = &mut Pulse::new(run);
     let Peeled { removed, components } = peel(graph, pulse, |vertex, degree, is_left| {
         degree <= MAX_PEELED_DEGREE && {
@@ -54,11 +54,12 @@ pub(super) fn divide(graph: &Graph, k: usize, run: &Run) -> Result<Division<'sta
     let factor = (0..=MAX_PEELED_DEGREE)
         .map(|degree| Count::from(k.saturating_sub(degree) as u64).pow(with_degree(degree)))
         .product();
-    let mut parts: Vec<Box<dyn Root>> = Vec::new();
+    let mut parts = Vec::new();
     for vertices in &components {
         let part = graph.induced(vertices, |edges| pulse.beat(edges))?;
         let clique = greedy::clique(&part, pulse)?;
-        parts.push(model::root(part, k, Propagation::default(), clique));
+        let shortcut = cached::shortcut(part.clone(), k);
+        parts.push(Term::Either(model::root(part, k, Propagation::default(), clique), shortcut));
     }
     Ok(Division::product(parts, factor))
 }

@@ -54,7 +54,7 @@ impl<'a, S: BitSet> Lists<'a, S> {
             stack: (0..end as u32).collect(),
             top,
             below: Vec::new(),
-            counts: vec![0; cover.items.len()],
+            counts: vec![0; cover.items()],
         }
     }
 

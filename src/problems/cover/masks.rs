@@ -27,7 +27,7 @@ pub(super) struct Masks<'a> {
 impl<'a> Masks<'a> {
     /// `None` if the problem is too large.
     pub(super) fn new(cover: &'a Cover) -> Option<Self> {
-        if cover.items.len() > u64::CAPACITY || cover.options.len() > Options::CAPACITY {
+        if cover.items() > u64::CAPACITY || cover.options.len() > Options::CAPACITY {
             return None;
         }
         let sets = cover.item_sets::<u64>();
@@ -36,7 +36,7 @@ impl<'a> Masks<'a> {
         };
         Some(Self {
             cover,
-            having: (0..cover.items.len()).map(|item| passing(&|set| set.has(item))).collect(),
+            having: (0..cover.items()).map(|item| passing(&|set| set.has(item))).collect(),
             options: sets.iter().map(|&own| (own, passing(&|set| set & own == 0))).collect(),
             open: u64::below(cover.primary),
             live: Options::below(cover.options.len()),

@@ -1,5 +1,8 @@
 //! Exact cover: choose options so that each primary item is in exactly one, and each secondary item in at most one.
 //!
+//! Options may share a secondary item if they give it the same *colour*, and a primary item may have a *multiplicity*
+//! other than one.
+//!
 //! ```
 //! use backtrail::Search;
 //! use backtrail::problems::cover::Cover;
@@ -12,16 +15,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cached;
 mod lists;
 mod masks;
 mod read;
+mod words;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 
 use self::lists::Lists;
 use self::masks::Masks;
+pub use self::read::CoverFormat;
+use self::words::Words;
 use crate::bits::{BitSet, Wide};
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, find, list, root_of};
+use crate::engine::{
+    Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find, list, root_of,
+};
 use crate::number::{Count, Digest};
 use crate::text::escape::excerpt;
 
@@ -31,6 +41,9 @@ pub const MAX_ITEMS: usize = 4096;
 pub const MAX_MATRIX: usize = 1 << 28;
 /// However few the items are, an option takes a word of 64 bits in the matrix.
 const MAX_OPTIONS: usize = MAX_MATRIX / 64;
+/// The most items and pairs of an item and a colour, and the most that their number times that of the options may be.
+const MAX_MARKS: usize = 60_000;
+const MAX_MARK_MATRIX: usize = 8 * MAX_MATRIX;
 
 /// Why an item or an option was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,11 +53,18 @@ pub struct Error(String);
 /// An exact cover problem. A solution is the indices of the chosen options, in ascending order.
 #[derive(Clone, Debug)]
 pub struct Cover {
-    /// The primary items come first.
-    items: Vec<String>,
+    /// The name of each *mark*: the primary items, the secondary ones, and then each item with a colour, as in `x:red`.
+    names: Vec<String>,
     primary: usize,
-    numbers: HashMap<String, u16>,
+    marks: HashMap<String, u16>,
+    /// The item of each mark that has a colour.
+    coloured: Vec<u16>,
+    /// The primary items that are not to be covered exactly once.
+    multiplicities: BTreeMap<usize, RangeInclusive<usize>>,
+    /// The marks of each option.
     options: Vec<Vec<u16>>,
+    /// One for each option that was read from a matrix.
+    row_labels: Vec<String>,
 }
 
 impl Cover {
@@ -63,51 +83,104 @@ impl Cover {
         if items.len() > MAX_ITEMS {
             return Err(Error(format!("{} items are too many: the limit is {MAX_ITEMS}", items.len())));
         }
-        let mut numbers = HashMap::new();
-        match items.iter().zip(0..).find(|&(name, number)| numbers.insert(name.clone(), number).is_some()) {
+        let (mut marks, coloured, multiplicities, options, row_labels): (HashMap<_, _>, _, _, _, _) =
+            Default::default();
+        match items.iter().zip(0..).find(|&(name, number)| marks.insert(name.clone(), number).is_some()) {
             Some((name, _)) => Err(Error(format!("the item {} is listed twice; remove one", excerpt(name)))),
-            None => Ok(Self { items, primary, numbers, options: Vec::new() }),
+            None => Ok(Self { names: items, primary, marks, coloured, multiplicities, options, row_labels }),
         }
     }
 
+    /// Asks that a primary `item` be in this many of the chosen options, instead of in one.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such primary item, or the range is empty, ends at 0 or ends past 4,194,304.
+    pub fn set_multiplicity(&mut self, item: &str, times: RangeInclusive<usize>) -> Result<(), Error> {
+        let Some(item) =
+            self.marks.get(item).map(|&mark| usize::from(mark)).filter(|&mark| mark < self.primary)
+        else {
+            return Err(Error(format!(
+                "{} is not a primary item, and only those have multiplicities",
+                excerpt(item)
+            )));
+        };
+        if times.is_empty() || !(1..=MAX_OPTIONS).contains(times.end()) {
+            return Err(Error(format!(
+                "the upper bound must be from 1 to {MAX_OPTIONS}, and no less than the lower"
+            )));
+        }
+        self.multiplicities.insert(item, times);
+        self.multiplicities.retain(|&own, times| own != item || *times != (1..=1));
+        Ok(())
+    }
+
     /// Adds an option that covers these items. One without a primary item is never chosen.
+    ///
+    /// A secondary item may have a colour, as in `x:red`. Options can then share it if they give it the same colour.
     ///
     /// # Errors
     ///
     /// If an item is unknown or repeated, or the problem would grow past [`MAX_MATRIX`].
     pub fn add_option(&mut self, items: impl IntoIterator<Item: AsRef<str>>) -> Result<(), Error> {
-        if self.options.len() >= MAX_OPTIONS || (self.options.len() + 1) * self.items.len() > MAX_MATRIX {
+        let options = self.options.len() + 1;
+        if options > MAX_OPTIONS
+            || options * self.items() > MAX_MATRIX
+            || options * self.names.len() > MAX_MARK_MATRIX
+        {
             return Err(Error(format!(
                 "there are too many options: the limit is {} for this many items",
-                self.options.len()
+                options - 1
             )));
         }
-        let mut option = Vec::new();
+        let mut option: Vec<u16> = Vec::new();
         for name in items {
-            let name = name.as_ref();
-            match self.numbers.get(name) {
-                Some(item) if option.contains(item) => {
-                    return Err(Error(format!("the option has {} twice; remove one", excerpt(name))));
-                }
-                Some(&item) => option.push(item),
-                None if name.contains(':') => {
-                    return Err(Error(format!("{} has a colour, which is not supported", excerpt(name))));
-                }
-                None => {
-                    return Err(Error(format!(
-                        "{} is not an item; correct it, or add it to the items",
-                        excerpt(name)
-                    )));
-                }
+            let mark = self.mark(name.as_ref())?;
+            if option.iter().any(|&earlier| self.item_of(earlier) == self.item_of(mark)) {
+                return Err(Error(format!(
+                    "the option has {} twice; remove one",
+                    excerpt(&self.names[self.item_of(mark)])
+                )));
             }
+            option.push(mark);
         }
         self.options.push(option);
         Ok(())
     }
 
+    /// The mark with this name, which is made if it is a new colour of a secondary item.
+    fn mark(&mut self, name: &str) -> Result<u16, Error> {
+        if let Some(&mark) = self.marks.get(name) {
+            return Ok(mark);
+        }
+        let (item, colour) = name.split_once(':').unwrap_or((name, ""));
+        let fault = match self.marks.get(item).copied() {
+            None => format!("{} is not an item; correct it, or add it to the items", excerpt(item)),
+            Some(own) if usize::from(own) < self.primary => {
+                format!(
+                    "{} gives a colour to a primary item; drop it, or list the item as secondary",
+                    excerpt(name)
+                )
+            }
+            Some(_) if colour.is_empty() => {
+                format!("{} has no colour after its `:`; add one, or drop the `:`", excerpt(name))
+            }
+            Some(_) if self.names.len() >= MAX_MARKS => {
+                format!("there are too many colours: the limit is {MAX_MARKS}, over all items")
+            }
+            Some(own) => {
+                self.marks.insert(name.to_owned(), self.names.len() as u16);
+                self.names.push(name.to_owned());
+                self.coloured.push(own);
+                return Ok(self.names.len() as u16 - 1);
+            }
+        };
+        Err(Error(fault))
+    }
+
     /// The number of items, primary and secondary.
     pub fn items(&self) -> usize {
-        self.items.len()
+        self.names.len() - self.coloured.len()
     }
 
     /// The number of options.
@@ -115,21 +188,58 @@ impl Cover {
         self.options.len()
     }
 
-    /// The items of an option, as it was given.
+    /// The items of an option with their colours, as it was given.
     pub fn option(&self, index: usize) -> impl Iterator<Item = &str> {
-        self.options[index].iter().map(|&item| self.items[usize::from(item)].as_str())
+        self.options[index].iter().map(|&mark| self.names[usize::from(mark)].as_str())
     }
 
-    /// Whether these options cover each primary item once, and each secondary item at most once.
+    /// If an option was read from a matrix: the label of its row, or else that row's number from 1.
+    pub fn row_label(&self, index: usize) -> Option<&str> {
+        self.row_labels.get(index).map(String::as_str)
+    }
+
+    /// Whether these options differ, cover each primary item as often as it asks, and share a secondary item only
+    /// in one colour.
     pub fn is_solved_by(&self, chosen: &[usize]) -> bool {
-        let mut uses = vec![0; self.items.len()];
-        chosen
+        let (mut uses, mut is_chosen) = (vec![Vec::new(); self.items()], vec![false; self.options.len()]);
+        let are_options = chosen
             .iter()
-            .filter_map(|&index| self.options.get(index))
-            .flatten()
-            .for_each(|&item| uses[usize::from(item)] += 1);
-        chosen.iter().all(|&index| index < self.options.len())
-            && uses.iter().enumerate().all(|(item, &uses)| uses == 1 || uses == 0 && item >= self.primary)
+            .all(|&index| is_chosen.get_mut(index).is_some_and(|own| !std::mem::replace(own, true)));
+        let marks = chosen.iter().filter_map(|&index| self.options.get(index)).flatten();
+        marks.for_each(|&mark| uses[self.item_of(mark)].push(usize::from(mark)));
+        let has_one_colour =
+            |marks: &[usize]| marks.iter().all(|&mark| mark == marks[0] && mark >= self.items());
+        let is_content = |(item, marks): (usize, &Vec<usize>)| {
+            self.multiplicity(item).contains(&marks.len()) || item >= self.primary && has_one_colour(marks)
+        };
+        are_options && uses.iter().enumerate().all(is_content)
+    }
+
+    #[inline]
+    fn item_of(&self, mark: u16) -> usize {
+        usize::from(mark).checked_sub(self.items()).map_or(mark, |colour| self.coloured[colour]).into()
+    }
+
+    fn items_of(&self, option: usize) -> impl Iterator<Item = usize> {
+        self.options[option].iter().map(|&mark| self.item_of(mark))
+    }
+
+    /// How often an item may be covered, without colours.
+    fn multiplicity(&self, item: usize) -> RangeInclusive<usize> {
+        self.multiplicities.get(&item).cloned().unwrap_or(usize::from(item < self.primary)..=1)
+    }
+
+    fn can_be_chosen(&self, option: usize) -> bool {
+        self.items_of(option).any(|item| item < self.primary)
+    }
+
+    /// For each item, the options that have it and can be chosen.
+    fn users(&self) -> Vec<Vec<usize>> {
+        let mut users = vec![Vec::new(); self.items()];
+        for option in (0..self.options.len()).filter(|&option| self.can_be_chosen(option)) {
+            self.items_of(option).for_each(|item| users[item].push(option));
+        }
+        users
     }
 
     /// The items of each option.
@@ -142,10 +252,13 @@ impl Cover {
 
     /// The problem with the narrowest sets that hold it.
     fn root(&self) -> Box<dyn Solvable<Vec<usize>> + '_> {
+        if !self.coloured.is_empty() || !self.multiplicities.is_empty() {
+            return root_of(Words::new(self));
+        }
         if let Some(masks) = Masks::new(self) {
             return root_of(masks);
         }
-        match self.items.len() {
+        match self.items() {
             ..=128 => root_of(Lists::<Wide<2>>::new(self)),
             129..=512 => root_of(Lists::<Wide<8>>::new(self)),
             _ => root_of(Lists::<Wide<64>>::new(self)),
@@ -153,7 +266,7 @@ impl Cover {
     }
 
     fn label(&self, item: usize, option: usize) -> String {
-        format!("{}={}", self.items[item], self.option(option).collect::<Vec<_>>().join(" "))
+        format!("{}={}", self.names[item], self.option(option).collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -169,7 +282,7 @@ impl Instance for Cover {
     }
 
     fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
-        Ok(Division::of_tree(self.root()))
+        Ok(Division::of(Term::new(self.root(), cached::shortcut(self))))
     }
 
     fn lacks_degrees(&self) -> bool {
@@ -179,6 +292,12 @@ impl Instance for Cover {
     fn identity(&self) -> (String, Digest) {
         let add = |digest: Digest, option: &Vec<u16>| digest.with_all(option.iter().map(|&item| item.into()));
         let digest = self.options.iter().fold(Digest::default().with(self.primary as u64), add);
-        (format!("an exact cover of {} items", self.items.len()), digest)
+        let digest = self.coloured.iter().fold(digest, |digest, &item| digest.with(item.into()));
+        let bounds = self
+            .multiplicities
+            .iter()
+            .map(|(&item, times)| [item, *times.start(), *times.end()].map(|word| word as u64));
+        let digest = bounds.fold(digest, Digest::with_all);
+        (format!("an exact cover of {} items", self.items()), digest)
     }
 }

@@ -79,7 +79,7 @@ impl Instance for Journey {
     }
 
     fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
-        Ok(Division::of_tree(search::root(self)))
+        Ok(search::divide(self))
     }
 
     fn lacks_degrees(&self) -> bool {

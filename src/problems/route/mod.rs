@@ -2,7 +2,7 @@
 //!
 //! For both a [`Maze`] and a [`Journey`], [`Search::first`](crate::Search::first) finds one route in linear
 //! time, `shortest` finds a shortest one by breadth-first search, and listing and counting cover every route
-//! that visits no place twice.
+//! that visits no place twice. A [`Tour`] must also visit every place.
 //!
 //! ```
 //! use backtrail::problems::route::Maze;
@@ -15,11 +15,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cached;
 mod journey;
 mod maze;
 mod network;
 mod search;
 mod simple_paths;
+mod tour;
+mod wiring;
 
 pub use journey::Journey;
 pub use maze::{MAX_CELLS, Maze};
+pub use tour::Tour;

@@ -1,5 +1,7 @@
 //! What mazes and graphs have in common.
 
+use fixedbitset::FixedBitSet;
+
 use crate::number::Digest;
 
 /// Places, the steps between them, a start, and goals. A route ends at the first goal that it reaches.
@@ -17,6 +19,27 @@ pub(super) trait Network: Sync {
 
     fn is_goal(&self, place: usize) -> bool {
         self.goals().binary_search(&place).is_ok()
+    }
+
+    /// The places that touch at most one other, and then those that only led to them. No route passes them.
+    fn blind_alleys(&self) -> FixedBitSet {
+        let mut is_blind = FixedBitSet::with_capacity(self.places());
+        for first in 0..self.places() {
+            let mut next = Some(first);
+            while let Some(place) =
+                next.filter(|&place| !is_blind[place] && place != self.start() && !self.is_goal(place))
+            {
+                let mut touching =
+                    self.successors(place).chain(self.predecessors(place)).filter(|&other| !is_blind[other]);
+                next = touching.next();
+                if touching.any(|other| Some(other) != next) {
+                    break;
+                }
+                drop(touching);
+                is_blind.set(place, true);
+            }
+        }
+        is_blind
     }
 }
 

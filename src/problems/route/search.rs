@@ -4,13 +4,34 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
+use super::cached;
 use super::network::Network;
 use super::simple_paths::SimplePaths;
-use crate::engine::{Goal, Outcome, Run, Search, Solvable, Stop, Ticker, find, root_of};
+use super::wiring::Wiring;
+use crate::engine::{
+    Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, find, root_of,
+};
+use crate::graph::MAX_VERTICES;
 
 /// Every route, for the general engine.
 pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_> {
     root_of(SimplePaths::new(network))
+}
+
+/// The count of all routes.
+pub(super) fn divide(network: &impl Network) -> Division<'_> {
+    let start = move |run: &Run, room| match Wiring::of_routes(network, &mut Pulse::new(run))? {
+        Some(wiring) if wiring.vertices <= MAX_VERTICES => cached::start(&wiring, run, room),
+        _ => Ok(None),
+    };
+    // Most nodes of a large maze are in a corridor, and need no flood.
+    let places = network.places() as u64;
+    let shortcut = Shortcut {
+        node_steps: 5 + places.min(2000) / 8,
+        setup_steps: 100_000 + 500 * places,
+        start: Box::new(start),
+    };
+    Division::of(Term::Either(root(network), shortcut))
 }
 
 pub(super) fn one_route(network: &impl Network, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {

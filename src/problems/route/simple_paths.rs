@@ -48,28 +48,6 @@ impl<'a, N: Network> SimplePaths<'a, N> {
         }
     }
 
-    /// Blocks blind alleys: places that touch at most one other, and then those that only led to them.
-    fn fill_blind_alleys(&mut self) {
-        let network = self.network;
-        for first in 0..network.places() {
-            let mut next = Some(first);
-            while let Some(place) = next.filter(|&place| {
-                !self.is_blocked[place] && place != network.start() && !network.is_goal(place)
-            }) {
-                let mut touching = network
-                    .successors(place)
-                    .chain(network.predecessors(place))
-                    .filter(|&other| !self.is_blocked[other]);
-                next = touching.next();
-                if touching.any(|other| Some(other) != next) {
-                    break;
-                }
-                drop(touching);
-                self.is_blocked.set(place, true);
-            }
-        }
-    }
-
     /// Steps onto `place`. If a goal is known to be reachable from it, a lone way on needs no check.
     fn enter(&mut self, place: usize, can_reach_a_goal: bool) {
         let start = self.options.len();
@@ -140,7 +118,7 @@ impl<N: Network> Problem for SimplePaths<'_, N> {
     }
 
     fn prepare(&mut self, _goal: Goal) -> bool {
-        self.fill_blind_alleys();
+        self.is_blocked = self.network.blind_alleys();
         self.enter(self.network.start(), false);
         true
     }

@@ -5,10 +5,7 @@ use std::sync::Arc;
 use super::Propagation;
 use super::index::Index;
 use super::model::Model;
-use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Pulse, Root, Run, Solvable, Stop, list, root_of,
-};
-use crate::graph::Graph;
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, list, root_of};
 use crate::number::{Count, Digest};
 use crate::text::InputError;
 
@@ -25,12 +22,15 @@ pub struct CnfError(&'static str);
 /// A conjunction of clauses. A solution is the truth value of each variable, variable 1 first.
 #[derive(Clone, Debug)]
 pub struct Cnf {
-    variables: usize,
+    pub(super) variables: usize,
     /// As in DIMACS: `v` or `-v` for each literal, and 0 after each clause.
     pub(super) literals: Vec<i32>,
     pub(super) propagation: Option<Propagation>,
-    /// Why a count of all models would not be what the formula's file asks for.
-    pub(super) special_count: Option<InputError>,
+    /// For each variable, whether a count is projected on it; `None` for all.
+    pub(super) shown: Option<Vec<bool>>,
+    /// Why a count, and why a list of all models, would not be what the formula's file asks for.
+    pub(super) count_refusal: Option<InputError>,
+    pub(super) list_refusal: Option<InputError>,
 }
 
 impl Cnf {
@@ -61,7 +61,7 @@ impl Cnf {
     }
 
     pub(super) fn from_literals(variables: usize, literals: Vec<i32>) -> Self {
-        Self { variables, literals, propagation: None, special_count: None }
+        Self { variables, literals, propagation: None, shown: None, count_refusal: None, list_refusal: None }
     }
 
     /// Searches with this much propagation, and without splitting the formula into parts.
@@ -74,12 +74,41 @@ impl Cnf {
     ///
     /// # Errors
     ///
-    /// If the goal is to count or list models, and the file asks for a projected or a weighted count.
+    /// If the goal is to count models and the file asks for a weighted count, or to list them and it asks for a
+    /// weighted or a projected one.
     pub fn check_goal(&self, goal: Goal) -> Result<(), InputError> {
-        match &self.special_count {
-            Some(refusal) if !goal.wants_one() => Err(refusal.clone()),
-            _ => Ok(()),
+        let refusal = match goal {
+            Goal::Count => &self.count_refusal,
+            Goal::All => &self.list_refusal,
+            Goal::First | Goal::Any => &None,
+        };
+        refusal.clone().map_or(Ok(()), Err)
+    }
+
+    /// Projects the count on these `variables`, which count from 1: models that agree on them count as one. Finding
+    /// and listing models is not affected. Such a count always uses a cache.
+    ///
+    /// # Errors
+    ///
+    /// If the formula lacks one of them.
+    pub fn projected(self, variables: impl IntoIterator<Item = usize>) -> Result<Self, CnfError> {
+        let mut shown = vec![false; self.variables];
+        for variable in variables {
+            let place = shown.get_mut(variable.wrapping_sub(1));
+            *place.ok_or(CnfError("the projection names a variable that the formula does not have"))? = true;
         }
+        Ok(Self { shown: shown.contains(&false).then_some(shown), ..self })
+    }
+
+    /// The variables that the count is [`projected`](Self::projected) on, unless that is all of them.
+    pub fn projection(&self) -> Option<Vec<usize>> {
+        Some(
+            (1..)
+                .zip(self.shown.as_ref()?)
+                .filter(|&(_, &is_shown)| is_shown)
+                .map(|(variable, _)| variable)
+                .collect(),
+        )
     }
 
     /// The number of variables.
@@ -101,44 +130,6 @@ impl Cnf {
     /// The search for the values of the first variables, which have these `names`; for all if there are none.
     pub(super) fn root<'a>(&self, names: Option<&'a [String]>) -> Box<dyn Solvable<Vec<bool>> + 'a> {
         root_of(Model::new(Arc::new(Index::new(self)), names, self.propagation.unwrap_or_default()))
-    }
-
-    /// The count of all models. The `names` are as for [`root`](Self::root).
-    pub(super) fn divide<'a>(&self, names: Option<&'a [String]>, run: &Run) -> Result<Division<'a>, Stop> {
-        if !run.simplifies() || self.propagation.is_some() {
-            return Ok(Division::of_tree(self.root(names)));
-        }
-        let (parts, free) = self.independent_parts(&mut Pulse::new(run))?;
-        let roots = parts.iter().map(|part| part.root(None) as Box<dyn Root>).collect();
-        Ok(Division::product(roots, Count::from(2).pow(free)))
-    }
-
-    /// The groups of clauses that share no variable, each renumbered, and the number of variables in no clause.
-    fn independent_parts(&self, pulse: &mut Pulse<'_>) -> Result<(Vec<Self>, u32), Stop> {
-        let variable = |literal: &i32| literal.unsigned_abs() as usize - 1;
-        let links = self
-            .clauses()
-            .flat_map(|clause| clause.windows(2))
-            .map(|pair| (variable(&pair[0]), variable(&pair[1])));
-        let mut is_used = vec![false; self.variables];
-        self.clauses().flatten().for_each(|literal| is_used[variable(literal)] = true);
-        let components =
-            Graph::from_edges(self.variables, links).components(&is_used, |edges| pulse.beat(edges))?;
-
-        // Each variable's part, and its number there.
-        let mut places = vec![(0, 0); self.variables];
-        for (part, members) in components.iter().enumerate() {
-            members.iter().zip(1..).for_each(|(&member, number)| places[member] = (part, number));
-        }
-        let mut parts: Vec<Self> =
-            components.iter().map(|members| Self::from_literals(members.len(), Vec::new())).collect();
-        for clause in self.clauses() {
-            let Some(first) = clause.first() else { return Ok((vec![Self::from_literals(0, vec![0])], 0)) };
-            pulse.beat(clause.len())?;
-            let renumbered = clause.iter().map(|literal| literal.signum() * places[variable(literal)].1);
-            parts[places[variable(first)].0].literals.extend(renumbered.chain([0]));
-        }
-        Ok((parts, is_used.iter().filter(|&&is_used| !is_used).count() as u32))
     }
 }
 
@@ -163,6 +154,10 @@ impl Instance for Cnf {
 
     fn identity(&self) -> (String, Digest) {
         let digest = Digest::default().with_all(self.literals.iter().map(|&literal| literal as u64));
+        let digest = self
+            .shown
+            .iter()
+            .fold(digest, |digest, shown| digest.with_all(shown.iter().map(|&is_shown| is_shown.into())));
         (
             format!("a formula of {} variables", self.variables),
             digest.with_text(self.propagation.map_or("", Propagation::name)),

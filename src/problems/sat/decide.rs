@@ -3,35 +3,14 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
+use super::clauses::Clauses;
 use super::index::Index;
 use super::model::Model;
 use super::{Cnf, Propagation};
-use crate::engine::{
-    Contender, Fact, Goal, Journal, Lanes, Learning, Outcome, Race, Rules, Run, TreeCost, find, root_of,
-};
+use crate::engine::{Contender, Goal, Journal, Lanes, Learning, Outcome, Race, Run, TreeCost, find, root_of};
 
 /// Where look-ahead can finish at all, it mostly does so first. So its end counts as this many times nearer.
 const LOOK_AHEAD_TRUST: f64 = 50.0;
-
-/// Each variable is an aspect, and each clause forbids its literals to be false together.
-struct Clauses<'a>(&'a Cnf);
-
-impl Rules for Clauses<'_> {
-    fn sizes(&self) -> Vec<usize> {
-        vec![2; self.0.variables()]
-    }
-
-    fn nogoods(&self, forbid: &mut dyn FnMut(&[Fact])) {
-        let is_false =
-            |&literal: &i32| Fact::Is(literal.unsigned_abs() as usize - 1, usize::from(literal < 0));
-        let mut nogood = Vec::new();
-        for clause in self.0.clauses() {
-            nogood.clear();
-            nogood.extend(clause.iter().map(is_false));
-            forbid(&nogood);
-        }
-    }
-}
 
 impl Cnf {
     /// One model. The `names` are as for [`root`](Self::root).
@@ -68,7 +47,7 @@ impl Cnf {
     }
 
     /// Each node surveys the clauses. Look-ahead also tries a share of the variables, and each can reach far.
-    fn cost(&self, propagation: Propagation) -> TreeCost {
+    pub(super) fn cost(&self, propagation: Propagation) -> TreeCost {
         let survey = 20 + (self.variables() + self.literals.len()) as u64 / 6;
         let node_steps = match propagation {
             Propagation::Units => survey * (1 + self.variables() as u64 / 2000),

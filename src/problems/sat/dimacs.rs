@@ -76,12 +76,7 @@ impl Cnf {
             return Err(lines.error(clause_line, format!("{cause}; end each clause with 0")));
         }
         let variables = header.map_or(highest, |(_, variables, _)| variables.max(highest));
-        let mut cnf = Self::from_literals(variables, literals);
-        if let Some((line, count)) = directives.special_count(variables) {
-            let remedy = "to count all models instead, delete the `c t`, `c p` and `c ind` lines";
-            warnings.push(lines.error(line, format!("the file asks for {count}; only its clauses are read")));
-            cnf.special_count = Some(lines.error(line, format!("{count} is not supported; {remedy}")));
-        }
+        let cnf = directives.apply(Self::from_literals(variables, literals), &lines, &mut warnings);
         let Some((line, variables, claimed)) = header else {
             if clauses == 0 || !titles.is_empty() {
                 return Err(lines.error(titles.first().copied(), "this is not DIMACS CNF; start with `p cnf VARIABLES CLAUSES`, and end each clause with 0"));

@@ -1,14 +1,22 @@
 //! The comments with which a DIMACS file asks for a projected or a weighted count.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
+
+use super::{Cnf, MAX_VARIABLES};
+use crate::text::{InputError, Lines};
+
+const TO_IGNORE_THEM: &str = "delete the `c t`, `c p` and `c ind` lines";
 
 #[derive(Default)]
 pub(super) struct Directives {
-    /// The first line that asks for each kind of count.
+    /// The first line that says that the count is projected, the first that says on what, and the first about weights.
     projection: Option<u64>,
+    list: Option<u64>,
     weights: Option<u64>,
     /// The variables that the count is projected on.
-    shown: HashSet<usize>,
+    shown: BTreeSet<usize>,
+    /// The highest of those, and its line. What is not a number counts as too high.
+    highest: (usize, u64),
 }
 
 impl Directives {
@@ -16,11 +24,18 @@ impl Directives {
     pub(super) fn note(&mut self, line: u64, words: &[&str]) {
         match words {
             ["p", "show", variables @ ..] | ["ind", variables @ ..] => {
-                // `c ind` could also start a sentence.
                 let numbers: Option<Vec<usize>> = variables.iter().map(|word| word.parse().ok()).collect();
-                if words[0] == "p" || numbers.as_ref().is_some_and(|numbers| !numbers.is_empty()) {
-                    self.projection.get_or_insert(line);
-                    self.shown.extend(numbers.into_iter().flatten());
+                // `c ind` could also start a sentence.
+                let has_a_number = variables.first().is_some_and(|word| word.parse::<i128>().is_ok());
+                if words[0] == "p" || has_a_number {
+                    self.list.get_or_insert(line);
+                    for variable in
+                        numbers.unwrap_or(vec![usize::MAX]).into_iter().filter(|&variable| variable != 0)
+                    {
+                        self.shown.insert(variable.min(MAX_VARIABLES + 1));
+                        self.highest =
+                            if variable > self.highest.0 { (variable, line) } else { self.highest };
+                    }
                 }
             }
             ["t", "pmc"] => self.projection = self.projection.or(Some(line)),
@@ -29,14 +44,32 @@ impl Directives {
         }
     }
 
-    /// The line that asks for another count than that of all models, and what it asks for.
-    pub(super) fn special_count(&self, variables: usize) -> Option<(u64, &'static str)> {
-        let hides_some = |_: &u64| (1..=variables).any(|variable| !self.shown.contains(&variable));
-        match (self.projection.filter(hides_some), self.weights) {
-            (Some(line), Some(_)) => Some((line, "a projected and weighted count")),
-            (Some(line), None) => Some((line, "a projected count")),
-            (None, Some(line)) => Some((line, "a weighted count")),
-            (None, None) => None,
-        }
+    /// Projects the formula's count, or marks it as one that cannot be given.
+    pub(super) fn apply(self, cnf: Cnf, lines: &Lines, warnings: &mut Vec<InputError>) -> Cnf {
+        let (line, cause) = match self {
+            Self { weights: Some(line), .. } => (line, "a weighted count is not supported"),
+            Self { list: None, projection: Some(line), .. } => {
+                (line, "this asks for a projected count, but no `c p show` line lists the variables")
+            }
+            Self { list: None, .. } => return cnf,
+            Self { list: Some(line), shown, highest, .. } => match cnf.clone().projected(shown) {
+                Ok(cnf) => {
+                    let cause = format!(
+                        "a projection can be counted but not listed; use a count, or to list all models, {TO_IGNORE_THEM}"
+                    );
+                    return Cnf {
+                        list_refusal: cnf.shown.is_some().then(|| lines.error(line, cause)),
+                        ..cnf
+                    };
+                }
+                Err(_) => {
+                    (highest.1, "this projection lists something that is not a variable of the formula")
+                }
+            },
+        };
+        warnings.push(lines.error(line, format!("{cause}; only the clauses are read")));
+        let refusal =
+            Some(lines.error(line, format!("{cause}; to count all models instead, {TO_IGNORE_THEM}")));
+        Cnf { count_refusal: refusal.clone(), list_refusal: refusal, ..cnf }
     }
 }

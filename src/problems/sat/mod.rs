@@ -13,7 +13,9 @@
 //! ```
 
 mod assignment;
+mod clauses;
 mod cnf;
+mod count;
 mod decide;
 mod dimacs;
 mod directives;

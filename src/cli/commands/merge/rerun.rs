@@ -25,18 +25,20 @@ pub fn advice(merged: &Merged) -> String {
     }
     let method =
         Method::of_plan(&merged.plan).map_or(String::new(), |method| format!("--method {} ", method.name()));
+    // A shard that begins now might choose a cache, and its units would not fit the others'.
+    let cache = if merged.plan == "tree-1" { "--cache off " } else { "" };
     let (question, remark) = match question(merged) {
         Some(question) => (question, ""),
         None => ("COMMAND".to_owned(), ", with the subcommand, input and flags of the others for COMMAND"),
     };
     let program = std::env::args_os().next().unwrap_or("backtrail".into());
     let command = format!(
-        "{} {question} --shard auto/{shards} --checkpoint {}",
+        "{} {question} {cache}--shard auto/{shards} --checkpoint {}",
         shell_word(&program.to_string_lossy()),
         shell_word(&checkpoint_pattern(merged))
     );
     format!(
-        "run them with {method}--shard I/{shards}, or under Slurm, from this folder{remark}:\n  sbatch --array={} --wrap={}",
+        "run them with {method}{cache}--shard I/{shards}, or under Slurm, from this folder{remark}:\n  sbatch --array={} --wrap={}",
         array_spec(merged),
         in_double_quotes(&command)
     )

@@ -7,9 +7,10 @@ mod text;
 use self::grid::{Look, OPEN};
 pub use self::grid::{MAX_CELLS, Maze};
 use super::network::{self, Network};
-use super::search;
+use super::{Tour, search};
 use crate::bits::Values;
 use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
+use crate::graph::{Graph, MAX_VERTICES};
 use crate::number::{Count, Digest};
 use crate::text::{Input, InputError};
 
@@ -31,6 +32,31 @@ impl Maze {
     /// Whether `route` leads from the start to a goal through no wall, and visits no cell twice.
     pub fn is_route(&self, route: &[usize]) -> bool {
         network::is_route(self, route)
+    }
+
+    /// The routes from the start to a goal that visit every cell of the floor. `None` if there are more such cells
+    /// than [`MAX_VERTICES`].
+    pub fn hamiltonian_paths(&self) -> Option<Tour> {
+        self.tour(Some(&self.goals))
+    }
+
+    /// The routes that visit every cell of the floor and return to the start, otherwise as
+    /// [`hamiltonian_paths`](Self::hamiltonian_paths).
+    pub fn hamiltonian_cycles(&self) -> Option<Tour> {
+        self.tour(None)
+    }
+
+    fn tour(&self, goals: Option<&[usize]>) -> Option<Tour> {
+        let floor = (0..self.cells.len()).filter(|&cell| self.cells[cell] & OPEN != 0);
+        let floor =
+            Some(Vec::from_iter(floor.take(MAX_VERTICES + 1))).filter(|floor| floor.len() <= MAX_VERTICES)?;
+        let vertex = |cell: usize| floor.partition_point(|&other| other < cell);
+        let steps = floor
+            .iter()
+            .flat_map(|&cell| self.successors(cell).map(move |next| (vertex(cell), vertex(next))));
+        let (graph, start) = (Graph::from_edges(floor.len(), steps), vertex(self.start));
+        let goals = goals.map(|goals| goals.iter().map(|&goal| vertex(goal)).collect());
+        Some(Tour::among(graph, floor, start, goals))
     }
 
     /// A route as the letters `N`, `S`, `E` and `W`.
@@ -96,7 +122,7 @@ impl Instance for Maze {
     }
 
     fn divide_count(&self, _run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
-        Ok(Division::of_tree(search::root(self)))
+        Ok(search::divide(self))
     }
 
     fn lacks_degrees(&self) -> bool {

@@ -5,12 +5,13 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Branch, Explorer, Move, Run, Stop, Stride};
+use crate::engine::run::{Run, Stop, Stride};
+use crate::engine::tree::{Branch, Explorer, Move};
 use crate::number::{Count, Random};
 
 /// An unbiased guess, and what it cost.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Probe {
+pub(crate) struct Probe {
     pub nodes: f64,
     pub solutions: f64,
     /// Whether the whole tree was small enough to count.
@@ -22,14 +23,14 @@ pub(super) struct Probe {
 }
 
 /// What follows a node.
-pub(super) enum Children {
+pub(crate) enum Children {
     /// Nothing: it is a solution with this weight.
     Solved(Count),
     /// The moves that are not dead ends, and how many there are with those.
     Live(Vec<Move>, usize),
 }
 
-pub(super) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
+pub(crate) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
     let Some(moves) = explorer.moves() else { return Ok(Children::Solved(explorer.weight())) };
     let mut live = Vec::new();
     for &step in &moves {
@@ -43,7 +44,7 @@ pub(super) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Childre
 }
 
 /// The solutions and the nodes under the end of `path`, unless those are more than `quota`.
-pub(super) fn count_if_small(
+pub(crate) fn count_if_small(
     explorer: &mut dyn Explorer,
     path: &[Move],
     quota: u64,
@@ -62,7 +63,7 @@ pub(super) fn count_if_small(
 }
 
 /// Follows a random path, and counts subtrees of up to `quota` nodes exactly.
-pub(super) fn probe(
+pub(crate) fn probe(
     explorer: &mut dyn Explorer,
     mut random: Random,
     quota: u64,
@@ -104,6 +105,6 @@ pub(super) fn probe(
 }
 
 /// A product in which nothing times infinitely many is nothing.
-pub(super) fn times(a: f64, b: f64) -> f64 {
+pub(crate) fn times(a: f64, b: f64) -> f64 {
     if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
 }

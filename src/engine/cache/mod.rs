@@ -1,0 +1,75 @@
+//! Counts in which each subproblem is counted once.
+//!
+//! There are two ways. A `sweep` keeps all the subproblems of one level, and makes the next level of them. It is
+//! the faster where a problem is long and narrow. `parts` goes depth first with a table of counts, so that it can
+//! also multiply parts that have come apart.
+
+mod parts;
+mod sweep;
+
+use std::hash::{BuildHasher, Hash};
+
+pub(crate) use self::parts::{by_keys, by_nogoods, has_keys};
+pub(crate) use self::sweep::{Frontier, Heirs, Slots, suits_a_sweep, sweep};
+use super::run::{Run, Stop};
+use crate::number::Count;
+
+/// A count under way, which can pause. Its work is in the *steps* of a [`race`](super::race).
+pub(crate) trait CachedCount {
+    /// Goes on for about this many `steps`, and returns the count if that finishes it.
+    fn advance(&mut self, run: &Run, steps: u64) -> Result<Option<Count>, Stop>;
+
+    /// The work so far, on all threads.
+    fn steps(&self) -> u64;
+
+    /// A rough guess at the work that is left, if it can make one.
+    fn steps_left(&self) -> Option<f64>;
+
+    /// Whether it looks set to beat a plain search that has this many steps left.
+    fn pays(&self, plain_steps: f64) -> bool;
+
+    /// A lower bound on the count.
+    fn at_least(&self) -> Count;
+
+    /// Whether it has run out of memory, and so does work more than once.
+    fn is_full(&self) -> bool;
+}
+
+/// What a cache may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    pub bytes: usize,
+    /// The bits of a hash that are kept. Tests clear them, so that all keys collide.
+    pub hash_mask: u64,
+}
+
+impl Room {
+    pub(crate) fn of(run: &Run) -> Self {
+        Self { bytes: run.threads.memory().saturating_mul(run.threads.count()), hash_mask: run.hash_mask() }
+    }
+
+    #[inline]
+    fn hash(self, key: &(impl Hash + ?Sized)) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(key) & self.hash_mask
+    }
+}
+
+/// Which of a power of two of tables has a key. It goes by bits of the `hash` that the tables do not use.
+#[inline]
+fn table_of(hash: u64, tables: usize) -> usize {
+    (hash >> 40) as usize & (tables - 1)
+}
+
+/// A count that has been set up, or `None` if the problem turns out to be too large or too wide for a cache.
+pub(crate) type Started<'a> = Result<Option<Box<dyn CachedCount + 'a>>, Stop>;
+
+type Starter<'a> = dyn Fn(&Run, Room) -> Started<'a> + Sync + 'a;
+
+/// How to count something with a cache. Nothing is set up until a count has taken long enough to need it.
+pub(crate) struct Shortcut<'a> {
+    /// The steps of one node of the plain search for the same count.
+    pub node_steps: u64,
+    /// About the steps that setting it up takes.
+    pub setup_steps: u64,
+    pub start: Box<Starter<'a>>,
+}

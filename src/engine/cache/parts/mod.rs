@@ -1,0 +1,159 @@
+//! Counting depth first, part by part, with a table of the parts' counts.
+//!
+//! Every thread walks the whole tree, but each in another order, and they share the table. So each skips what the
+//! others have finished, and whichever is done first has the count. No thread ever waits for another.
+
+mod keyed;
+mod nogoods;
+mod table;
+mod walker;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+
+pub(crate) use self::keyed::{by_keys, has_keys};
+pub(crate) use self::nogoods::by_nogoods;
+use self::table::Table;
+use self::walker::Walker;
+use super::{CachedCount, Room};
+use crate::engine::contract::Key;
+use crate::engine::run::{Pulse, Run, SetOnDrop, Standing, Stats, Stop, Ticker};
+use crate::graph::{Burden, Graph};
+use crate::number::Count;
+
+/// The steps between two looks at the other threads: about a millisecond.
+const STRETCH: u64 = 100_000;
+/// The steps that one thread works alone, since most counts are over by then.
+const HEAD_START: u64 = 2_000_000;
+/// The table pays if it saves a subtree for each of this many nodes.
+const NODES_A_SAVING: u64 = 8;
+
+/// One thread's copy of a problem that comes apart. A *part* is a set of *members*, which are open aspects.
+trait Divisible: Send {
+    /// The members of the whole problem.
+    fn members(&self) -> Vec<usize>;
+
+    /// Gives a member a value. The state is not to be trusted until it is [`settled`](Self::settle).
+    fn assign(&mut self, member: usize, value: usize);
+
+    /// Works for about this many `steps` on whether the latest assignment, or the start, leaves the part with
+    /// these `members` any hope.
+    fn settle(
+        &mut self,
+        members: &[usize],
+        steps: u64,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<Standing<()>, Stop>;
+
+    fn undo(&mut self, member: usize, value: usize);
+
+    /// Starts to take apart what is left of the part with these `members`.
+    fn start_dividing(&mut self, members: &[usize]);
+
+    /// Fills the empty `part` with all that hangs together with `member`, unless that is closed or in a part already.
+    fn gather(&mut self, member: usize, part: &mut Vec<usize>);
+
+    /// Whether a member has been gathered since the dividing started.
+    fn is_gathered(&self, member: usize) -> bool;
+
+    /// Looks at the part that has just been gathered, and is now in ascending order. If that needs a search,
+    /// it adds to `key` what else tells the part from others, and to `values` those of the member to branch on.
+    fn examine(&mut self, part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding;
+
+    /// Whether each part of a settled state is known to have a solution.
+    fn has_only_solvable_parts(&self) -> bool;
+
+    /// The work so far.
+    fn steps(&self) -> u64;
+}
+
+enum Finding {
+    Count(Count),
+    BranchOn(usize),
+}
+
+/// Makes a thread's copy of the problem; `None` if it plainly has no solution.
+type Copier<'a> = Box<dyn Fn() -> Option<Box<dyn Divisible + 'a>> + Sync + 'a>;
+
+/// For each vertex of a graph of links, how early to branch on it so that the graph comes apart; and the width of that order.
+fn urgencies(links: &Graph, run: &Run) -> Result<(Vec<usize>, usize), Stop> {
+    let pulse = &mut Pulse::new(run);
+    let mut narrow = links.narrow_order(Burden::Vertices, |edges| pulse.beat(edges))?;
+    narrow.vertices.reverse();
+    let eliminated = links.elimination_order(|edges| pulse.beat(edges))?;
+    let best = if narrow.width < eliminated.width { narrow } else { eliminated };
+    Ok((best.places(), best.width))
+}
+
+struct ByParts<'a> {
+    copy: Copier<'a>,
+    table: Table,
+    /// A walker is made when its thread first has a turn.
+    walkers: Vec<Option<Walker<'a>>>,
+}
+
+impl<'a> ByParts<'a> {
+    fn start(copy: Copier<'a>, room: Room) -> Box<dyn CachedCount + 'a> {
+        Box::new(Self { copy, table: Table::new(room), walkers: vec![None] })
+    }
+
+    fn walkers(&self) -> impl Iterator<Item = &Walker<'a>> {
+        self.walkers.iter().flatten()
+    }
+}
+
+impl CachedCount for ByParts<'_> {
+    fn advance(&mut self, run: &Run, steps: u64) -> Result<Option<Count>, Stop> {
+        let run = if self.steps() >= HEAD_START { run } else { &run.on_one_thread() };
+        let threads = run.threads.count();
+        self.walkers.resize_with(self.walkers.len().max(threads), || None);
+        let Self { copy, table, walkers } = self;
+        let (queue, ending) = (Mutex::new(walkers.iter_mut().enumerate()), Mutex::new(Ok(None)));
+        let is_over = AtomicBool::new(false);
+        let walk = |number: usize, walker: &mut Option<_>| {
+            if walker.is_none() {
+                *walker = copy().map(|problem| Walker::new(problem, number));
+            }
+            let Some(walker) = walker else { return Ok(Some(Count::ZERO)) };
+            let (mut ticker, end) = (Ticker::new(run), walker.steps() + steps.div_ceil(threads as u64));
+            let mut walked = Ok(None);
+            while walked == Ok(None) && walker.steps() < end && !is_over.load(Relaxed) {
+                walked = walker.advance(table, STRETCH.min(end - walker.steps()), &mut ticker);
+            }
+            run.budget.add_stats(&std::mem::take(&mut walker.stats));
+            walked
+        };
+        run.threads.on_each_thread(&|| {
+            let _guard = SetOnDrop(&is_over);
+            let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let walked = next.map_or(Ok(None), |(number, walker)| walk(number, walker));
+            let ending = &mut *ending.lock().unwrap_or_else(PoisonError::into_inner);
+            if walked != Ok(None) && !matches!(ending, Ok(Some(_))) {
+                *ending = walked;
+            }
+        });
+        run.budget.add_stats(&Stats { cache_bytes: table.bytes(), ..Stats::default() });
+        ending.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn steps(&self) -> u64 {
+        self.walkers().map(Walker::steps).sum()
+    }
+
+    fn steps_left(&self) -> Option<f64> {
+        None
+    }
+
+    fn pays(&self, _plain_steps: f64) -> bool {
+        self.walkers().next().is_some_and(|first| first.savings * NODES_A_SAVING > first.nodes)
+    }
+
+    fn at_least(&self) -> Count {
+        self.walkers().map(Walker::at_least).max().unwrap_or_default()
+    }
+
+    fn is_full(&self) -> bool {
+        self.table.has_forgotten()
+    }
+}

@@ -1,0 +1,147 @@
+//! A plain count and one with a cache, taking turns until one of them is done.
+//!
+//! Random probes tell how large the plain tree is. While its end is out of sight, the cache gets nearly all the
+//! work. Once it is in sight, the cache keeps a fair share only if it shows that it pays.
+
+use super::forecast::Forecast;
+use crate::engine::cache::{CachedCount, Room, Shortcut};
+use crate::engine::contract::Switch;
+use crate::engine::run::{Run, Stats, Stop};
+use crate::engine::schedule::PausingCount;
+use crate::engine::tree::Root;
+use crate::number::Count;
+
+/// The steps for which the tree is searched alone, so that an easy count sets up nothing else.
+const OPENING: u64 = 100_000;
+/// Each round is a quarter as long as all before it, but no longer than this.
+const LONGEST_ROUND: u64 = 200_000_000;
+/// The tree's end is in sight if it needs no more than this many times the steps so far.
+const HORIZON: f64 = 64.0;
+/// The favourite gets this many times the steps of the other.
+const ODDS: u64 = 100;
+
+enum Cache<'a> {
+    /// It has not been worth setting up yet.
+    Waiting,
+    Counting(Box<dyn CachedCount + 'a>),
+    Unsuited,
+}
+
+pub(crate) struct Contest<'s, 'a> {
+    /// `None` if the cache is the only way.
+    tree: Option<&'s dyn Root>,
+    plain: PausingCount,
+    forecast: Forecast,
+    shortcut: &'s Shortcut<'a>,
+    cache: Cache<'a>,
+    /// The steps that the tree and the cache have been granted.
+    granted: [u64; 2],
+}
+
+impl<'s, 'a> Contest<'s, 'a> {
+    /// The `tree` must have been prepared for a count.
+    pub(crate) fn new(tree: Option<&'s dyn Root>, shortcut: &'s Shortcut<'a>) -> Self {
+        let (plain, forecast) = (PausingCount::new(), Forecast::new(shortcut.node_steps));
+        Self { tree, plain, forecast, shortcut, cache: Cache::Waiting, granted: [0; 2] }
+    }
+
+    /// Takes turns until the count is known. One that reaches the run's solution limit stops there.
+    pub(crate) fn finish(&mut self, run: &Run) -> Result<Count, Stop> {
+        loop {
+            run.check()?;
+            let counted = self.round(run);
+            let cache_is_full = self.cache().is_some_and(CachedCount::is_full);
+            run.budget.add_stats(&Stats { cache_is_full, ..Stats::default() });
+            if let Some(count) = counted? {
+                return Ok(count);
+            }
+            if run.solution_limit().is_some_and(|limit| self.at_least() >= limit.into()) {
+                return Err(Stop::SolutionLimit);
+            }
+        }
+    }
+
+    pub(crate) fn at_least(&self) -> Count {
+        self.cache().map(CachedCount::at_least).unwrap_or_default().max(self.plain.found.clone())
+    }
+
+    fn cache(&self) -> Option<&dyn CachedCount> {
+        if let Cache::Counting(cache) = &self.cache { Some(&**cache) } else { None }
+    }
+
+    /// The cache, if it is the one that is expected to finish.
+    pub(crate) fn likely_winner(&self, run: &Run) -> Option<&dyn CachedCount> {
+        self.cache().filter(|cache| self.is_forced(run) || cache.pays(self.tree_steps_left()))
+    }
+
+    /// Whether it was stopped before the cache had had a fair try.
+    pub(crate) fn is_undecided(&self) -> bool {
+        match &self.cache {
+            Cache::Waiting => true,
+            Cache::Counting(cache) => cache.steps() < OPENING,
+            Cache::Unsuited => false,
+        }
+    }
+
+    fn is_forced(&self, run: &Run) -> bool {
+        self.tree.is_none() || run.caching() == Switch::On
+    }
+
+    fn tree_steps(&self) -> u64 {
+        self.plain.nodes.saturating_mul(self.shortcut.node_steps)
+    }
+
+    /// Probes can miss most of a tree. One that has far outgrown its forecast may have any size.
+    fn tree_steps_left(&self) -> f64 {
+        let (whole, done) = (self.forecast.steps(), self.tree_steps() as f64);
+        if done > 4.0 * whole { f64::INFINITY } else { (whole - done).max(done / 4.0) }
+    }
+
+    /// The steps of the next round for the tree and for the cache.
+    fn shares(&self, run: &Run) -> [u64; 2] {
+        let spent: u64 = self.granted.iter().sum();
+        let length = (spent / 4).clamp(OPENING, LONGEST_ROUND * run.threads.count() as u64);
+        let (for_the_tree, for_the_cache, even) =
+            ([length, length / ODDS], [length / ODDS, length], [length / 2; 2]);
+        let left = self.tree_steps_left();
+        match (self.likely_winner(run).is_some(), left > HORIZON * spent as f64) {
+            _ if matches!(self.cache, Cache::Unsuited) => [u64::MAX / 2, 0],
+            _ if self.is_forced(run) => [0, length],
+            _ if spent == 0 => [length, 0],
+            // The tree may reach a limit long before its end.
+            _ if run.solution_limit().is_some() => even,
+            (false, true) if left == f64::INFINITY => even,
+            (_, true) => for_the_cache,
+            (true, false) => even,
+            (false, false) => for_the_tree,
+        }
+    }
+
+    fn round(&mut self, run: &Run) -> Result<Option<Count>, Stop> {
+        if let Some(tree) = self.tree.filter(|_| !self.is_forced(run)) {
+            self.forecast.refine(tree, self.granted.iter().sum::<u64>() / ODDS, run)?;
+        }
+        let [tree_share, cache_share] = self.shares(run);
+        self.granted = [self.granted[0] + tree_share, self.granted[1] + cache_share];
+        // A short turn is not worth waking the threads for.
+        let alone = &run.on_one_thread();
+        let run_for = |share: u64, other: u64| if share >= other { run } else { alone };
+
+        let nodes = self.granted[0].saturating_sub(self.tree_steps()) / self.shortcut.node_steps;
+        if let Some(tree) = self.tree.filter(|_| nodes > 0)
+            && self.plain.advance(run_for(tree_share, cache_share), tree, nodes)?
+        {
+            return Ok(Some(self.plain.found.clone()));
+        }
+        let Some(granted) = self.granted[1].checked_sub(self.shortcut.setup_steps) else { return Ok(None) };
+        if let Cache::Waiting = self.cache {
+            self.cache = (self.shortcut.start)(run, Room::of(run))?.map_or(Cache::Unsuited, Cache::Counting);
+        }
+        match &mut self.cache {
+            Cache::Counting(cache) if granted > cache.steps() => {
+                cache.advance(run_for(cache_share, tree_share), granted - cache.steps())
+            }
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! A cache compares keys in full, so its counts stay right if every key has the same hash.
+
+use super::colouring::Colouring;
+use super::cover::Cover;
+use super::route::{Journey, Tour};
+use super::sat::Cnf;
+use crate::engine::{AnyInstance, Search, Switch};
+use crate::graph::Graph;
+
+#[test]
+fn keys_that_all_hash_alike_are_told_apart() {
+    let mut hits = [0; 5];
+    for seed in 0..30 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let edges =
+            Vec::from_iter((0..30).map(|_| (rng.usize(..12), rng.usize(..12))).filter(|(a, b)| a != b));
+        let graph = Graph::from_edges(12, edges.iter().copied());
+        let mut cover = Cover::new((0..12).map(|item| item.to_string()), [""; 0]).unwrap();
+        edges.iter().for_each(|(a, b)| cover.add_option([a.to_string(), b.to_string()]).unwrap());
+        let instances = [
+            AnyInstance::new(Colouring::new(&graph, 4).unwrap()),
+            AnyInstance::new(Journey::new(&graph, 0, 1).unwrap()),
+            AnyInstance::new(Tour::path(&graph, None, None).unwrap()),
+            AnyInstance::new(Cnf::new(12, edges.iter().map(|&(a, b)| [1 + a as i32, 1 + b as i32])).unwrap()),
+            AnyInstance::new(cover),
+        ];
+        for (instance, hits) in instances.iter().zip(&mut hits) {
+            let search = Search::new().threads([1, 2, 7][seed as usize % 3]);
+            let colliding = search.clone().cache(Switch::On).hash_alike().count(instance);
+            *hits += colliding.stats().cache_hits;
+            assert_eq!(colliding.answer(), search.cache(Switch::Off).count(instance).answer(), "seed {seed}");
+        }
+    }
+    assert!(!hits.contains(&0), "{hits:?}");
+}
