@@ -2,6 +2,7 @@
 
 mod agreement;
 mod colours;
+mod counting;
 mod encodings;
 mod learning;
 mod long_runs;
@@ -22,7 +23,7 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 20] = [
+const SECTIONS: [Section; 21] = [
     ("queens", queens::kernel),
     ("queens-colours", colours::speed),
     ("queens-counts", colours::counts),
@@ -38,6 +39,7 @@ const SECTIONS: [Section; 20] = [
     ("learning", learning::against_cadical),
     ("learning-release", learning::against_release),
     ("learning-checks", agreement::checks),
+    ("counting", counting::counting),
     ("puzzles", problems::puzzles),
     ("queens-long", queens::long),
     ("magic-long", problems::magic_long),
@@ -59,6 +61,12 @@ struct Setup {
     /// A checker of DRAT proofs that takes the arguments of drat-trim
     #[arg(long, default_value = "drat-trim")]
     drat_trim: PathBuf,
+    /// A Python that has graphillion, pyganak and xcover
+    #[arg(long, default_value = "python3")]
+    python: PathBuf,
+    /// A list of English words, one a line
+    #[arg(long, default_value = "/usr/share/dict/words")]
+    words: PathBuf,
     /// A folder with the built probes
     #[arg(long, default_value = "probes")]
     probes: PathBuf,

@@ -89,7 +89,7 @@ pub fn puzzles(setup: &Setup, page: &mut Page) {
         ("a route through `perfect2k.png`", format!("maze {}", setup.path("mazes/perfect2k.png"))),
         ("the shortest route through it", format!("maze {} --shortest", setup.path("mazes/perfect2k.png"))),
         ("no route out of an open room of 2001 x 2001", format!("maze {room}")),
-        ("the 1,262,816 routes across a 6x6 grid", format!("maze {grid} --count")),
+        ("the 1,262,816 routes across a 6x6 grid, with no cache", format!("maze {grid} --count --cache off")),
     ] {
         let (time, memory, _) = page::memory(&format!("TIMED {} {arguments} -j1", backtrail("")[0]));
         page.row(&[name.to_owned(), seconds(time), memory]);

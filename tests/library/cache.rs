@@ -8,7 +8,7 @@ use backtrail::jobs::{self, Job, Shard};
 use backtrail::problems::colouring::Colouring;
 use backtrail::problems::route::{Journey, Tour};
 use backtrail::problems::sat::{Cnf, Formula};
-use backtrail::{AnyInstance, Count, Key, Problem, Search, Stop, Switch};
+use backtrail::{AnyInstance, Count, Key, Monitor, Problem, Search, Stop, Switch};
 
 use crate::support::{assert_solutions, matchings, shuffled_grid, threshold_formula, tuples};
 
@@ -19,11 +19,18 @@ struct Independent {
     /// The values that each vertex has left, and whether it is open.
     vertices: Trail<(u8, bool)>,
     has_links: bool,
+    /// Whether its keys say so much that no two match.
+    is_verbose: bool,
 }
 
 impl Independent {
     fn new(graph: Graph, has_links: bool) -> Self {
-        Self { vertices: Trail::new(vec![(0b11, true); graph.vertices().len()]), graph, has_links }
+        Self {
+            vertices: Trail::new(vec![(0b11, true); graph.vertices().len()]),
+            graph,
+            has_links,
+            is_verbose: false,
+        }
     }
 }
 
@@ -53,6 +60,7 @@ impl Problem for Independent {
     }
     fn cache_key(&self, vertices: &[usize], key: &mut Key) {
         vertices.iter().for_each(|&vertex| key.push(self.values(vertex).into()));
+        self.vertices.iter().filter(|_| self.is_verbose).for_each(|&(values, _)| key.push(values.into()));
     }
     fn links(&self, vertex: usize) -> Option<impl Iterator<Item = usize>> {
         self.has_links.then(|| self.graph.neighbours(vertex))
@@ -122,15 +130,16 @@ fn large_counts_need_no_flag_on_any_number_of_threads() {
 #[test]
 fn a_full_cache_keeps_to_its_memory_and_stays_exact() {
     let instances = [
-        (AnyInstance::new(Journey::new(&grid(6), 0, 35).unwrap()), 1_262_816, 8 << 10),
-        (AnyInstance::new(independent_sets(&grid(7))), 1_280_128_950, 16 << 10),
+        (AnyInstance::new(Journey::new(&grid(5), 0, 24).unwrap()), 8512, 2 << 10),
+        (AnyInstance::new(independent_sets(&grid(6))), 5_598_861, 16 << 10),
     ];
     for (instance, count, bytes) in instances {
         for threads in [1, 2, 7] {
-            let outcome =
-                Search::new().cache(Switch::On).threads(threads).memory(bytes / threads).count(&instance);
-            let stats = outcome.stats();
-            assert!(stats.cache_is_full && stats.cache_bytes <= bytes, "{stats:?}");
+            let monitor = Monitor::new();
+            let search =
+                Search::new().cache(Switch::On).threads(threads).monitor(&monitor).node_limit(10_000_000);
+            let outcome = search.memory(bytes / threads).count(&instance);
+            assert!(monitor.cache_is_full() && outcome.stats().cache_bytes <= bytes, "{:?}", outcome.stats());
             assert_eq!(outcome.answer().unwrap(), count);
         }
     }
@@ -139,10 +148,15 @@ fn a_full_cache_keeps_to_its_memory_and_stays_exact() {
 #[test]
 fn levels_that_the_threads_share_are_counted_exactly() {
     let journey = Journey::new(&grid(10), 0, 99).unwrap();
-    for search in
-        [Search::new().threads(2), Search::new().threads(7), Search::new().threads(2).memory(440 << 10)]
-    {
+    // All its states are on the border at once, so a lack of memory costs little.
+    let pairs = Vec::from_iter((0..24).flat_map(|a| (0..a).map(move |b| (a, b))));
+    let (complete, odd_factorial) = (matchings(24, &pairs), (1..24).step_by(2).product::<u64>());
+    for threads in [2, 7] {
+        let (search, monitor) = (Search::new().threads(threads).node_limit(20_000_000), Monitor::new());
         assert_eq!(search.count(&journey).answer().unwrap().to_string(), "41044208702632496804");
+        let cramped = search.cache(Switch::On).monitor(&monitor).memory((900 << 10) / threads);
+        assert_eq!(cramped.count(&complete).answer().unwrap(), odd_factorial);
+        assert!(monitor.cache_is_full());
     }
 }
 
@@ -243,13 +257,9 @@ fn a_part_with_no_solution_that_plain_search_cannot_refute_makes_the_count_zero(
 
 #[test]
 fn the_cache_steps_aside_where_it_does_not_pay() {
-    // Random options leave a sweep no narrow border.
-    let mut rng = fastrand::Rng::with_seed(0);
-    let mut cover = matchings(48, &[]);
-    (0..700)
-        .for_each(|_| cover.add_option(rng.choose_multiple(0..48, 6).iter().map(i32::to_string)).unwrap());
+    let problem = Independent { is_verbose: true, ..Independent::new(grid(5), false) };
     let [plain, adaptive] =
-        [Switch::Off, Switch::Auto].map(|caching| Search::new().threads(1).cache(caching).count(&cover));
+        [Switch::Off, Switch::Auto].map(|caching| Search::new().threads(1).cache(caching).count(&problem));
     assert!(adaptive.stats().cache_bytes > 0, "{:?}", plain.stats());
     assert!(
         adaptive.stats().nodes < plain.stats().nodes * 11 / 10,

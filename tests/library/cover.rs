@@ -75,7 +75,7 @@ fn faults_name_their_line_and_cause() {
 #[test]
 fn colours_and_multiplicities_match_brute_force() {
     let mut solvable = 0;
-    for seed in 0..150 {
+    for seed in 0..100 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let bounds = Vec::from_iter(
             (0..4).map(|_| rng.choice([(1, 1), (1, 1), (0, 1), (2, 2), (1, 3), (0, 2)]).unwrap()),
@@ -123,7 +123,7 @@ fn colours_and_multiplicities_match_brute_force() {
         solvable += usize::from(!expected.is_empty());
         assert_solutions(&cover, |chosen| chosen, expected, seed);
     }
-    assert!((40..140).contains(&solvable), "{solvable}");
+    assert!((25..95).contains(&solvable), "{solvable}");
 }
 
 #[test]

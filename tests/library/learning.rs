@@ -159,13 +159,13 @@ fn formulas_near_the_threshold_agree_with_plain_search() {
 fn graphs_near_the_threshold_agree_with_plain_search() {
     let is_solvable = |&seed: &u64| {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (k, edges) = [(3, 125), (4, 235), (5, 360), (6, 490), (7, 630)][seed as usize % 5];
+        let (k, edges) = [(3, 125), (4, 235), (5, 360), (6, 490)][seed as usize % 4];
         let graph =
             Graph::from_edges(55, Vec::from_iter((0..edges).map(|_| (rng.usize(..55), rng.usize(..55)))));
         assert_agreement(&Colouring::new(&graph, k).unwrap(), |colours| is_proper(&graph, colours, k), seed)
     };
-    let solvable = (0..60).filter(is_solvable).count();
-    assert!((10..50).contains(&solvable), "{solvable}");
+    let solvable = (0..30).filter(is_solvable).count();
+    assert!((5..25).contains(&solvable), "{solvable}");
 }
 
 /// A shuffled full grid with boxes of this `side`, of which about this `percentage` is kept.

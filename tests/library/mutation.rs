@@ -15,7 +15,7 @@ const SUDOKU: Read = |input| {
 const GRAPH: Read = |input| Graph::read(input, None, false).is_ok();
 const MAZE: Read = |input| Maze::read(input).is_ok();
 
-const SAMPLES: [(Read, &str); 12] = [
+const SAMPLES: [(Read, &str); 13] = [
     (SUDOKU, "id,puzzle\n1,1.....2..3.....4\n\"2\",1.....2..3.....4\n"),
     (SUDOKU, "Grid 1\n1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n\n1...\n..2.\n.3..\n...4\n"),
     (SUDOKU, "1,,,\n,,2,\n,3,,\n,,,4\n,,,\n1,,,\n,,2,\n,3,,\n,,,4\n"),

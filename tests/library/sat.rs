@@ -167,25 +167,29 @@ fn free_variables_and_independent_parts_multiply_out() {
 #[test]
 fn a_projected_or_weighted_count_is_not_taken_for_a_plain_one() {
     let cases = [
-        ("c p show 1 0", Some("projected")),
-        ("C IND 1 0", Some("projected")),
-        ("c t pmc", Some("projected")),
-        ("c p weight 1 0.3 0", Some("weighted")),
-        ("c t wmc", Some("weighted")),
-        ("c t pmc\nc p show 1 0\nc p show 2 0", None),
-        ("c t mc\nc ind is short for independent", None),
+        ("c p show 1 0", Ok(2)),
+        ("C IND 1 0", Ok(2)),
+        ("c p show 0", Ok(1)),
+        ("c t pmc\nc p show 1 0\nc p show 2 0", Ok(3)),
+        ("c t mc\nc ind is short for independent", Ok(3)),
+        ("c t pmc", Err("projected")),
+        ("c ind 1 -2 0", Err("not a variable")),
+        ("c p weight 1 0.3 0", Err("weighted")),
+        ("c t wmc", Err("weighted")),
     ];
-    for (comments, kind) in cases {
+    for (comments, expected) in cases {
         let (cnf, warnings) =
             Cnf::read(Input::from_bytes("test", format!("p cnf 2 1\n{comments}\n1 2 0\n"))).unwrap();
-        assert_eq!((cnf.check_goal(Goal::First), warnings.len()), (Ok(()), usize::from(kind.is_some())));
-        for goal in [Goal::Count, Goal::All] {
-            match (cnf.check_goal(goal), kind) {
-                (Err(error), Some(kind)) => {
-                    assert!(error.line() == Some(2) && error.message().contains(kind), "{error}")
-                }
-                (result, _) => assert!(result.is_ok() && kind.is_none(), "{comments}"),
+        assert_eq!((cnf.check_goal(Goal::First), warnings.len()), (Ok(()), usize::from(expected.is_err())));
+        assert_eq!(cnf.check_goal(Goal::All).is_ok(), expected == Ok(3), "{comments}");
+        match (cnf.check_goal(Goal::Count), expected) {
+            (Err(error), Err(kind)) => {
+                assert!(error.line() == Some(2) && error.message().contains(kind), "{error}")
             }
+            (Ok(()), Ok(count)) => {
+                assert_eq!(Search::new().count(&cnf).answer().unwrap(), count, "{comments}")
+            }
+            (result, _) => panic!("{comments}: {result:?}"),
         }
     }
 }

@@ -177,7 +177,7 @@ impl<'a> Session<'a> {
                 "depth": stats.depth,
                 "cache_hits": stats.cache_hits.to_string(),
                 "cache_bytes": stats.cache_bytes,
-                "cache_is_full": stats.cache_is_full,
+
                 "seconds": stats.elapsed.as_secs_f64(),
             });
         }
@@ -202,11 +202,6 @@ impl<'a> Session<'a> {
                     cache_bytes as f64 / f64::from(1 << 20)
                 ));
             }
-        }
-        if outcome.stats().cache_is_full {
-            self.summary(
-                "the cache was full, so some work was done more than once; more --memory may save time",
-            )?;
         }
         let Some(stop) = outcome.stop().filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
         self.is_cut_short.store(true, Relaxed);

@@ -87,6 +87,7 @@ fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, d
     let Charge { monitor, output, deadline, shows_progress, give_up } = charge;
     let (mut give_up, mut progress, mut has_explained) = (Some(give_up), Progress::new(), false);
     let (mut last_sign_of_life, mut written) = (Instant::now(), 0);
+    let mut has_warned_of_the_cache = false;
     while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         if let Some(age) = signals.poll() {
             monitor.cancel();
@@ -94,6 +95,11 @@ fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, d
                 messages::note("finishing what is being written; a second signal cuts it short");
                 has_explained = true;
             }
+        }
+        if monitor.cache_is_full() && !std::mem::replace(&mut has_warned_of_the_cache, true) {
+            messages::warning(
+                "the cache is full, so the count may take far longer; more --memory would help",
+            );
         }
         let stop = reason_to_stop(&monitor, deadline);
         if stop.is_none() || output.written() != written || output.is_busy() || monitor.is_saving() {

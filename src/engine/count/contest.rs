@@ -6,7 +6,7 @@
 use super::forecast::Forecast;
 use crate::engine::cache::{CachedCount, Room, Shortcut};
 use crate::engine::contract::Switch;
-use crate::engine::run::{Run, Stats, Stop};
+use crate::engine::run::{Run, Stop};
 use crate::engine::schedule::PausingCount;
 use crate::engine::tree::Root;
 use crate::number::Count;
@@ -50,8 +50,9 @@ impl<'s, 'a> Contest<'s, 'a> {
         loop {
             run.check()?;
             let counted = self.round(run);
-            let cache_is_full = self.cache().is_some_and(CachedCount::is_full);
-            run.budget.add_stats(&Stats { cache_is_full, ..Stats::default() });
+            if self.cache().is_some_and(|cache| cache.is_full()) && self.likely_winner(run).is_some() {
+                run.monitor().note_a_full_cache();
+            }
             if let Some(count) = counted? {
                 return Ok(count);
             }

@@ -11,6 +11,7 @@ pub struct Monitor(Arc<Readings>);
 #[derive(Debug, Default)]
 struct Readings {
     cancelled: AtomicBool,
+    cache_is_full: AtomicBool,
     nodes: AtomicU64,
     steps_done: AtomicU64,
     steps: AtomicU64,
@@ -42,6 +43,15 @@ impl Monitor {
     pub fn progress(&self) -> Option<f64> {
         let steps = self.0.steps.load(Relaxed);
         (steps > 0).then(|| (self.0.steps_done.load(Relaxed) as f64 / steps as f64).min(1.0))
+    }
+
+    /// Whether a count's cache has run out of [`memory`](super::Search::memory), which can make it far slower.
+    pub fn cache_is_full(&self) -> bool {
+        self.0.cache_is_full.load(Relaxed)
+    }
+
+    pub(in crate::engine) fn note_a_full_cache(&self) {
+        self.0.cache_is_full.store(true, Relaxed);
     }
 
     /// Whether a job is writing its checkpoint. A program that is about to exit should let that finish.

@@ -67,8 +67,6 @@ pub struct Stats {
     pub cache_hits: u64,
     /// About the most memory that a cache took.
     pub cache_bytes: usize,
-    /// Whether a cache ran out of [`memory`](super::Search::memory), and so did some work more than once.
-    pub cache_is_full: bool,
     /// Wall-clock time.
     pub elapsed: Duration,
 }
@@ -82,7 +80,6 @@ impl Stats {
         self.steals += other.steals;
         self.cache_hits += other.cache_hits;
         self.cache_bytes = self.cache_bytes.max(other.cache_bytes);
-        self.cache_is_full |= other.cache_is_full;
     }
 }
 

@@ -97,8 +97,8 @@ impl Course {
             .map(|source| {
                 // Once one level has been put aside, each of the later ones may have to be.
                 let shares =
-                    if self.put_aside.is_empty() { 1 } else { frontier.slots().levels() - source.number };
-                let bytes = room.bytes.saturating_sub(held(&self.put_aside) + source.bytes()) / (1 + shares);
+                    if self.put_aside.is_empty() { 1 } else { 1 + frontier.slots().levels() - source.number };
+                let bytes = room.bytes.saturating_sub(held(&self.put_aside) + source.bytes()) / shares;
                 Stage::new(source, frontier, Room { bytes, ..room }, threads)
             });
         bytes

@@ -65,12 +65,13 @@ impl Stage {
             Layout { count_words: source.layout.count_words + usize::from(needs_a_word), ..source.layout };
         let wanted = if source.len() < TABLE_SIZE { 1 } else { (source.len() / TABLE_SIZE).max(8 * threads) };
         let tables = wanted.next_power_of_two().min(MAX_TABLES);
+        // The blocks and the mail that are under way come on top.
         let most_states =
-            (room.bytes / layout.bytes()).clamp(1, tables.saturating_mul(1 << 30) / layout.words());
+            (room.bytes / layout.bytes() * 4 / 5).clamp(1, tables.saturating_mul(1 << 30) / layout.words());
         let expected = (source.len() * 5 / 4).min(most_states) / tables;
 
         // Neither a block nor the mail may overshoot a small room by much.
-        let portion = (most_states / (8 * threads)).max(1);
+        let portion = (most_states / (16 * threads)).max(1);
         let block_words = BLOCK.min(portion) * source.layout.words();
         let mut first_blocks = vec![0];
         for list in &source.lists {

@@ -115,17 +115,19 @@ fn columns(above: Option<&str>, first: &[String]) -> Result<(Cover, bool), Error
     if has_labels && names.len() - bars == first.len() {
         names.remove(0);
     }
-    if names.iter().filter(|name| !name.is_empty()).count() - bars != width {
-        if above.is_some_and(|text| {
-            cells(text).iter().skip(1).any(|cell| bit(cell).is_some() && !cell.is_empty())
-        }) {
-            let remedy = "write only 0s and 1s in a row, and start a title with `#`";
-            return Err(Error(format!("this is neither a row nor a header of {width} columns; {remedy}")));
-        }
+    let is_header = names.iter().filter(|name| !name.is_empty()).count() - bars == width;
+    let has_bits = names.iter().skip(1).any(|cell| !cell.is_empty() && bit(cell).is_some());
+    if !is_header {
         names = (1..=width).map(|number| number.to_string()).collect();
     }
     let mut groups = names.splitn(2, |name| name == "|");
-    Ok((Cover::new(groups.next().unwrap_or_default(), groups.next().unwrap_or_default())?, has_labels))
+    match Cover::new(groups.next().unwrap_or_default(), groups.next().unwrap_or_default()) {
+        cover if has_bits && !(is_header && cover.is_ok()) => {
+            let remedy = "write only 0s and 1s in a row, and start a title with `#`";
+            Err(Error(format!("this is neither a row nor a header of {width} columns; {remedy}")))
+        }
+        cover => Ok((cover?, has_labels)),
+    }
 }
 
 fn add_row(cover: &mut Cover, mut cells: Vec<String>, has_labels: bool) -> Result<(), Error> {
