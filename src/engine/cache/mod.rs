@@ -7,7 +7,9 @@
 mod parts;
 mod sweep;
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::quality::FixedState;
 
 pub(crate) use self::parts::{by_keys, by_nogoods, has_keys};
 pub(crate) use self::sweep::{Frontier, Heirs, Slots, suits_a_sweep, sweep};
@@ -49,8 +51,15 @@ impl Room {
     }
 
     #[inline]
-    fn hash(self, key: &(impl Hash + ?Sized)) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(key) & self.hash_mask
+    fn hash(self, key: &[u8]) -> u64 {
+        FixedState::default().hash_one(key) & self.hash_mask
+    }
+
+    #[inline]
+    fn hash_words(self, key: &[u64]) -> u64 {
+        let mut hasher = FixedState::default().build_hasher();
+        key.iter().for_each(|&word| hasher.write_u64(word));
+        hasher.finish() & self.hash_mask
     }
 }
 

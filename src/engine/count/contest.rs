@@ -13,7 +13,7 @@ use crate::number::Count;
 
 /// The steps for which the tree is searched alone, so that an easy count sets up nothing else.
 const OPENING: u64 = 100_000;
-/// Each round is a quarter as long as all before it, but no longer than this.
+/// Each round is half as long as all before it, but no longer than this.
 const LONGEST_ROUND: u64 = 200_000_000;
 /// The tree's end is in sight if it needs no more than this many times the steps so far.
 const HORIZON: f64 = 64.0;
@@ -101,9 +101,8 @@ impl<'s, 'a> Contest<'s, 'a> {
     /// The steps of the next round for the tree and for the cache.
     fn shares(&self, run: &Run) -> [u64; 2] {
         let spent: u64 = self.granted.iter().sum();
-        let length = (spent / 4).clamp(OPENING, LONGEST_ROUND * run.threads.count() as u64);
-        let (for_the_tree, for_the_cache, even) =
-            ([length, length / ODDS], [length / ODDS, length], [length / 2; 2]);
+        let length = (spent / 2).clamp(OPENING, LONGEST_ROUND * run.threads.count() as u64);
+        let even = [length / 2; 2];
         let left = self.tree_steps_left();
         match (self.likely_winner(run).is_some(), left > HORIZON * spent as f64) {
             _ if matches!(self.cache, Cache::Unsuited) => [u64::MAX / 2, 0],
@@ -112,9 +111,10 @@ impl<'s, 'a> Contest<'s, 'a> {
             // The tree may reach a limit long before its end.
             _ if run.solution_limit().is_some() => even,
             (false, true) if left == f64::INFINITY => even,
-            (_, true) => for_the_cache,
+            (_, true) => [length / ODDS, length],
             (true, false) => even,
-            (false, false) => for_the_tree,
+            // Each pause costs the threads some time, so the tree runs to its expected end.
+            (false, false) => [length.max(left as u64), length / ODDS],
         }
     }
 

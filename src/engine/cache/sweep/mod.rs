@@ -14,7 +14,7 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use self::level::Level;
 pub(crate) use self::slots::Slots;
 pub(crate) use self::stage::Heirs;
-use self::stage::{Shift, Stage};
+use self::stage::{Stage, Workbench};
 use super::{CachedCount, Room};
 use crate::engine::run::{Run, SetOnDrop, Stats, Stop};
 use crate::number::Count;
@@ -71,7 +71,7 @@ struct Course {
     stage: Option<Stage>,
     put_aside: Vec<Level>,
     total: Count,
-    /// The states of the finished stages.
+    /// The entries of the finished stages.
     expanded: usize,
     has_overflowed: bool,
 }
@@ -82,7 +82,7 @@ impl Course {
         let Some(stage) = self.stage.take() else { return 0 };
         let held = |levels: &[Level]| levels.iter().map(Level::bytes).sum::<usize>();
         let bytes = held(&self.put_aside) + stage.bytes();
-        self.expanded += stage.source.len();
+        self.expanded += stage.entries;
         let (rest, next, solutions) = stage.finish();
         self.has_overflowed |= rest.is_some();
         self.put_aside.extend(rest);
@@ -91,21 +91,23 @@ impl Course {
         if levels_left == 0 {
             self.total += next.total();
         }
-        self.stage = Some(next)
-            .filter(|next| levels_left > 0 && next.len() > 0)
-            .or_else(|| self.put_aside.pop())
-            .map(|source| {
-                // Once one level has been put aside, each of the later ones may have to be.
-                let shares =
-                    if self.put_aside.is_empty() { 1 } else { 1 + frontier.slots().levels() - source.number };
-                let bytes = room.bytes.saturating_sub(held(&self.put_aside) + source.bytes()) / shares;
-                Stage::new(source, frontier, Room { bytes, ..room }, threads)
-            });
+        let source =
+            Some(next).filter(|next| levels_left > 0 && next.entries() > 0).or_else(|| self.put_aside.pop());
+        self.stage = source.map(|source| {
+            // A quarter of the room is kept for the case that a level is put aside. Each later one may then have to be.
+            let bytes = if self.put_aside.is_empty() {
+                (room.bytes / 4 * 3).saturating_sub(source.bytes())
+            } else {
+                room.bytes.saturating_sub(held(&self.put_aside) + source.bytes())
+                    / (1 + frontier.slots().levels() - source.number)
+            };
+            Stage::new(source, frontier, Room { bytes, ..room }, threads)
+        });
         bytes
     }
 
     fn is_worth_sharing(&self) -> bool {
-        self.stage.as_ref().is_some_and(|stage| stage.source.len() >= MIN_SHARED_STATES)
+        self.stage.as_ref().is_some_and(|stage| stage.entries >= MIN_SHARED_STATES)
     }
 }
 
@@ -127,7 +129,7 @@ struct Turn<'a> {
 impl Turn<'_> {
     fn work(&self) {
         let _guard = SetOnDrop(&self.is_over);
-        let (mut shift, mut stats) = (Shift::new(self.run), Stats::default());
+        let (mut bench, mut stats) = (Workbench::new(self.run), Stats::default());
         while !self.is_over.load(Relaxed) {
             let (course, seen) =
                 (self.course.read().unwrap_or_else(PoisonError::into_inner), self.stages.load(Acquire));
@@ -135,7 +137,7 @@ impl Turn<'_> {
             let goes_on = &|steps| {
                 self.steps.fetch_add(steps, Relaxed) < self.most_steps && !self.is_over.load(Relaxed)
             };
-            match stage.work(self.frontier, &mut shift, goes_on) {
+            match stage.work(self.frontier, &mut bench, goes_on) {
                 Ok(true) => drop(course),
                 ending => {
                     let stop = &mut *self.stop.lock().unwrap_or_else(PoisonError::into_inner);
@@ -145,7 +147,7 @@ impl Turn<'_> {
             }
             stats.cache_bytes = stats.cache_bytes.max(self.wait_for_the_stage_after(seen));
         }
-        self.run.budget.add_stats(&Stats { cache_hits: shift.merges, ..stats });
+        self.run.budget.add_stats(&Stats { cache_hits: bench.merges, ..stats });
     }
 
     /// The first thread that finds the others done starts the next stage, and gets the bytes of the last.
@@ -190,9 +192,9 @@ impl CachedCount for Sweep<'_> {
 
     /// It takes each slot in use to multiply the states by as much as each does now.
     fn steps_left(&self) -> Option<f64> {
-        let source = &self.course.stage.as_ref().filter(|_| !self.is_full())?.source;
+        let Stage { source, entries, .. } = self.course.stage.as_ref().filter(|_| !self.is_full())?;
         let widths = &self.frontier.slots().widths()[source.number..];
-        let states = |&width: &usize| (source.len() as f64).powf(width as f64 / widths[0].max(1) as f64);
+        let states = |&width: &usize| (*entries as f64).powf(width as f64 / widths[0].max(1) as f64);
         Some(widths.iter().map(states).sum::<f64>() * self.steps as f64 / self.course.expanded.max(1) as f64)
     }
 

@@ -1,55 +1,52 @@
 //! Making one level of another, on any number of threads.
 //!
-//! The new states are spread over tables by their hashes. A thread gathers *mail* for each table, and delivers it
-//! in bundles, so that it seldom takes a lock and works in one table at a time.
+//! A thread takes a pile, merges it within its core's cache, and expands each state. It sorts the heirs by their
+//! hashes into lists of its own, which become the piles of the next level. So no two threads write to one place.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Frontier;
-use super::level::{Layout, Level, Table};
+use super::level::{Layout, Level, Merger, Pile, multiply};
 use crate::engine::cache::{Room, table_of};
 use crate::engine::run::{Run, Stop, Ticker};
 use crate::number::Count;
 
-/// The states that a thread takes at a time, and the entries that it delivers at a time.
-const BLOCK: usize = 256;
-const BUNDLE: usize = 128;
-/// A table is meant to hold this many states, which fit a core's cache.
-const TABLE_SIZE: usize = 2048;
-const MAX_TABLES: usize = 1024;
+/// The most states that a thread expands between two looks at the others.
+const BLOCK: usize = 512;
+/// The entries that a pile is meant to have, and the most piles.
+const PILE: usize = 2048;
+const MAX_PILES: usize = 2048;
 
 pub(super) struct Stage {
+    /// The level that is being expanded, without its piles; and how many entries and bytes it had.
     pub source: Level,
-    /// The block that each list of the source starts with, and then the number of blocks.
-    first_blocks: Vec<usize>,
-    block_words: usize,
-    next_block: AtomicUsize,
+    pub entries: usize,
+    bytes: usize,
+    /// The piles that no thread has taken.
+    waiting: Mutex<Vec<Pile>>,
     layout: Layout,
+    piles: usize,
+    block_words: usize,
+    /// It has room for this many bytes more than the source had.
     room: Room,
-    tables: Vec<Mutex<Table>>,
-    /// The new states, and how many of them there is room for.
-    states: AtomicUsize,
-    most_states: usize,
-    bundle_words: usize,
-    /// The new level's bound, and the solutions that needed no more levels.
-    sums: Mutex<(f64, Count)>,
+    growth: AtomicIsize,
+    /// The new level, and the solutions that needed no more levels.
+    made: Mutex<(Level, Count)>,
 }
 
 /// What a thread keeps from one stage to the next.
-pub(super) struct Shift<'a> {
+pub(super) struct Workbench<'a> {
     ticker: Ticker<'a>,
-    /// For each table.
-    mail: Vec<Vec<u64>>,
-    draft: Vec<u64>,
-    /// The heirs whose state was known already.
+    merger: Merger,
+    /// The entries whose state had come before.
     pub merges: u64,
 }
 
-impl<'a> Shift<'a> {
+impl<'a> Workbench<'a> {
     pub fn new(run: &'a Run) -> Self {
-        Self { ticker: Ticker::new(run), mail: Vec::new(), draft: Vec::new(), merges: 0 }
+        Self { ticker: Ticker::new(run), merger: Merger::default(), merges: 0 }
     }
 }
 
@@ -58,121 +55,124 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Stage {
-    /// The new level may take the bytes of `room`.
-    pub fn new(source: Level, frontier: &dyn Frontier, room: Room, threads: usize) -> Self {
+    /// The two levels together may take the bytes of `room` more than the `source` does.
+    pub fn new(mut source: Level, frontier: &dyn Frontier, room: Room, threads: usize) -> Self {
         let needs_a_word = source.bound * frontier.most_ways() as f64 >= 63_f64.exp2();
         let layout =
             Layout { count_words: source.layout.count_words + usize::from(needs_a_word), ..source.layout };
-        let wanted = if source.len() < TABLE_SIZE { 1 } else { (source.len() / TABLE_SIZE).max(8 * threads) };
-        let tables = wanted.next_power_of_two().min(MAX_TABLES);
-        // The blocks and the mail that are under way come on top.
-        let most_states =
-            (room.bytes / layout.bytes() * 4 / 5).clamp(1, tables.saturating_mul(1 << 30) / layout.words());
-        let expected = (source.len() * 5 / 4).min(most_states) / tables;
-
-        // Neither a block nor the mail may overshoot a small room by much.
-        let portion = (most_states / (16 * threads)).max(1);
-        let block_words = BLOCK.min(portion) * source.layout.words();
-        let mut first_blocks = vec![0];
-        for list in &source.lists {
-            first_blocks.push(first_blocks[first_blocks.len() - 1] + list.len().div_ceil(block_words));
-        }
+        let (entries, bytes) = (source.entries(), source.bytes());
+        let wanted = if entries < PILE { 1 } else { (entries / PILE).max(8 * threads) };
+        let piles = wanted.next_power_of_two().min(MAX_PILES);
+        // The blocks that are under way must not overshoot a small room by much.
+        let block = (room.bytes / 8 / layout.words() / (16 * threads)).clamp(1, BLOCK);
+        let next = Level { number: source.number + 1, layout, piles: vec![Pile::new(); piles], bound: 0.0 };
         Self {
+            waiting: Mutex::new(std::mem::take(&mut source.piles)),
+            block_words: block * source.layout.words(),
             source,
-            first_blocks,
-            block_words,
-            next_block: 0.into(),
+            entries,
+            bytes,
             layout,
+            piles,
             room,
-            tables: (0..tables).map(|_| Mutex::new(Table::with_capacity(expected, layout))).collect(),
-            states: 0.into(),
-            most_states,
-            bundle_words: BUNDLE.min(portion.div_ceil(tables)) * (1 + layout.words()),
-            sums: Mutex::default(),
+            growth: 0.into(),
+            made: Mutex::new((next, Count::ZERO)),
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.source.bytes() + self.states.load(Relaxed) * self.layout.bytes()
+        self.bytes.saturating_add_signed(self.growth.load(Relaxed).max(0))
     }
 
-    /// The list that has a block, and the word that it starts at; `None` past the last block.
-    fn locate(&self, block: usize) -> Option<(usize, usize)> {
-        let list = self.first_blocks.partition_point(|&first| first <= block) - 1;
-        (list < self.source.lists.len()).then(|| (list, (block - self.first_blocks[list]) * self.block_words))
+    fn has_room(&self) -> bool {
+        self.bytes() - self.bytes <= self.room.bytes
     }
 
-    /// Expands blocks for as long as it `goes_on`, which hears of the steps. Returns whether the stage is over,
-    /// for lack of blocks or of room. After an error it must not be worked on again.
+    /// Expands piles for as long as it `goes_on`, which hears of the steps. Returns whether the stage is over,
+    /// for lack of piles or of room. After an error it must not be worked on again.
     pub fn work(
         &self,
         frontier: &dyn Frontier,
-        shift: &mut Shift<'_>,
+        bench: &mut Workbench<'_>,
         goes_on: &dyn Fn(u64) -> bool,
     ) -> Result<bool, Stop> {
-        let Shift { ticker, mail, draft, merges } = shift;
-        mail.resize_with(self.tables.len(), Vec::new);
+        let (lists, draft) = (vec![Vec::new(); self.piles], vec![0; self.layout.words()]);
         let mut heirs = Heirs {
             stage: self,
-            parent: &[],
-            mail,
+            parent: draft.clone(),
             draft,
-            merges,
+            lists,
+            added: 0,
             steps: 0,
             bound: 0.0,
             solutions: Count::ZERO,
         };
-        let is_over = loop {
-            let has_room = self.states.load(Relaxed) < self.most_states;
-            let Some((list, start)) =
-                has_room.then(|| self.locate(self.next_block.fetch_add(1, Relaxed))).flatten()
-            else {
-                break true;
-            };
-            let entries = self.source.lists[list][start..].chunks_exact(self.source.layout.words());
-            let mut states = 0;
-            for parent in entries.take(self.block_words / self.source.layout.words()) {
-                ticker.tick()?;
-                (heirs.parent, states) = (parent, states + 1);
-                frontier.expand(self.source.number, &parent[..self.layout.state_words], &mut heirs);
+        let mut is_paused = false;
+        while !is_paused && self.has_room() {
+            let Some(pile) = lock(&self.waiting).pop() else { break };
+            bench.merges += bench.merger.merge(&pile, self.source.layout, self.room);
+            let merged_away =
+                pile.into_iter().map(|list| list.len()).sum::<usize>() - bench.merger.entries.len();
+            self.growth.fetch_sub(8 * merged_away as isize, Relaxed);
+
+            let mut rest = &bench.merger.entries[..];
+            while !is_paused && let Some(block @ [_, ..]) = rest.split_off(..self.block_words.min(rest.len()))
+            {
+                is_paused = !goes_on(self.expand(block, frontier, &mut heirs, &mut bench.ticker)?);
+                if !self.has_room() {
+                    break;
+                }
             }
-            if !goes_on(30 + 2 * states + std::mem::take(&mut heirs.steps)) {
-                break false;
+            if !rest.is_empty() {
+                lock(&self.waiting).push(vec![rest.to_vec()]);
             }
-        };
-        (0..self.tables.len()).for_each(|table| heirs.deliver(table));
-        let (bound, solutions) = &mut *lock(&self.sums);
-        *bound += heirs.bound;
+        }
+        let (next, solutions) = &mut *lock(&self.made);
+        next.piles
+            .iter_mut()
+            .zip(heirs.lists)
+            .for_each(|(pile, list)| pile.extend((!list.is_empty()).then_some(list)));
+        next.bound += heirs.bound;
         *solutions += heirs.solutions;
-        Ok(is_over)
+        Ok(!is_paused)
+    }
+
+    /// Returns the steps that it took.
+    fn expand(
+        &self,
+        block: &[u64],
+        frontier: &dyn Frontier,
+        heirs: &mut Heirs<'_>,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<u64, Stop> {
+        for entry in block.chunks_exact(self.source.layout.words()) {
+            ticker.tick()?;
+            heirs.parent[..entry.len()].copy_from_slice(entry);
+            frontier.expand(self.source.number, &entry[..self.layout.state_words], heirs);
+        }
+        let (added, words) = (std::mem::take(&mut heirs.added), self.layout.words());
+        self.growth.fetch_add(8 * (added * words) as isize - 8 * block.len() as isize, Relaxed);
+        let states = block.len() / self.source.layout.words();
+        Ok((30 + 2 * states + (2 + words / 8) * added) as u64 + std::mem::take(&mut heirs.steps))
     }
 
     /// What there was no room to expand, the new level, and the solutions that needed no more levels.
     pub fn finish(self) -> (Option<Level>, Level, Count) {
-        let unexpanded = self.locate(self.next_block.load(Relaxed));
-        let (bound, solutions) = self.sums.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let entries =
-            |table: Mutex<Table>| table.into_inner().unwrap_or_else(PoisonError::into_inner).entries;
-        let lists = self.tables.into_iter().map(entries).collect();
-        let (next, mut source) =
-            (Level { number: self.source.number + 1, layout: self.layout, lists, bound }, self.source);
-        let rest = unexpanded.map(|(list, start)| {
-            source.lists.drain(..list);
-            source.lists[0] = source.lists[0].split_off(start);
-            source
-        });
-        (rest, next, solutions)
+        let piles = self.waiting.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (next, solutions) = self.made.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (Some(Level { piles, ..self.source }).filter(|rest| rest.entries() > 0), next, solutions)
     }
 }
 
 /// Takes what one state leads to.
 pub(crate) struct Heirs<'a> {
     stage: &'a Stage,
-    /// The entry that is being expanded.
-    parent: &'a [u64],
-    mail: &'a mut [Vec<u64>],
-    draft: &'a mut Vec<u64>,
-    merges: &'a mut u64,
+    /// The entry that is being expanded, and an heir in the making. Both have the new layout.
+    parent: Vec<u64>,
+    draft: Vec<u64>,
+    /// One for each pile.
+    lists: Vec<Vec<u64>>,
+    added: usize,
     steps: u64,
     bound: f64,
     solutions: Count,
@@ -183,10 +183,9 @@ impl Heirs<'_> {
     /// expanded, or returns `false` if there is no such state after all.
     #[inline]
     pub(crate) fn add(&mut self, ways: u64, change: impl FnOnce(&mut [u64]) -> bool) {
-        self.draft.clear();
-        self.draft.extend(&self.parent[..self.stage.layout.state_words]);
-        if change(self.draft) {
-            self.post(ways);
+        self.draft.copy_from_slice(&self.parent);
+        if change(&mut self.draft[..self.stage.layout.state_words]) {
+            self.keep_the_draft(ways);
         }
     }
 
@@ -201,35 +200,14 @@ impl Heirs<'_> {
         self.solutions += Count::from_words(&self.parent[self.stage.layout.state_words..]);
     }
 
-    fn post(&mut self, ways: u64) {
-        let Stage { layout, room, tables, bundle_words, .. } = self.stage;
-        let hash = room.hash(&self.draft[..]);
-        let table = table_of(hash, tables.len());
-        let (mail, count) = (&mut self.mail[table], &self.parent[layout.state_words..]);
-        mail.push(hash);
-        mail.extend(&*self.draft);
-        let mut carry = 0;
-        mail.extend(count.iter().map(|&word| {
-            let wide = u128::from(word) * u128::from(ways) + u128::from(carry);
-            carry = (wide >> 64) as u64;
-            wide as u64
-        }));
-        if count.len() < layout.count_words {
-            mail.push(std::mem::take(&mut carry));
+    #[inline]
+    fn keep_the_draft(&mut self, ways: u64) {
+        let (state, count) = self.draft.split_at_mut(self.stage.layout.state_words);
+        if ways != 1 {
+            multiply(count, ways);
         }
-        assert!(carry == 0, "a count outgrew its words");
-        self.steps += 2 + layout.words() as u64 / 8;
-        self.bound += mail[mail.len() - 1] as f64 + 1.0;
-        if mail.len() >= *bundle_words {
-            self.deliver(table);
-        }
-    }
-
-    fn deliver(&mut self, table: usize) {
-        let (Stage { layout, room, tables, states, .. }, mail) = (self.stage, &mut self.mail[table]);
-        let new = lock(&tables[table]).merge(mail, *layout, *room);
-        states.fetch_add(new, Relaxed);
-        *self.merges += (mail.len() / (1 + layout.words()) - new) as u64;
-        mail.clear();
+        (self.added, self.bound) = (self.added + 1, self.bound + count[count.len() - 1] as f64 + 1.0);
+        let pile = table_of(self.stage.room.hash_words(state), self.lists.len());
+        self.lists[pile].extend(&self.draft);
     }
 }
