@@ -137,22 +137,27 @@ pub fn counting(setup: &Setup, page: &mut Page) {
     let tilings = format!("cover {}", scratch("pentominoes", &pentominoes::problem(6, 10)));
     page.table(
         "Counts that gain nothing, in CPU time on one shared core",
-        &["Count", "Time", "With `--cache off`", "Ratio"],
+        &["Count", "Time", "Against", "Its time", "Ratio"],
     );
-    for (name, line) in [
-        ("pentomino tilings of 6x10", &*tilings),
-        ("magic squares of order 4", "magic 4"),
-        ("13-Queens on the general engine", "queens 13 --engine generic"),
+    let plain = |line: &str| ("`--cache off`", backtrail(&format!("{line} --count -j1 --cache off")));
+    let released = |line: &str| ("commit 017a3fd", job(&setup.released, &format!("{line} --count -j1")));
+    // The last two have no cache at all, so `--cache off` would change nothing.
+    let (magic, queens) = ("magic 4 --engine generic", "queens 13 --engine generic");
+    for (name, line, (rival, theirs)) in [
+        ("pentomino tilings of 6x10", &*tilings, plain(&tilings)),
+        ("magic squares of order 4 on the general engine", magic, released(magic)),
+        ("13-Queens on the general engine", queens, released(queens)),
     ] {
-        let times = page.share_a_core(
-            &["auto", "off"].map(|caching| backtrail(&format!("{line} --count -j1 --cache {caching}"))),
-        );
-        page.row(&[
-            name.to_owned(),
-            seconds(times[0]),
-            seconds(times[1]),
-            ratio(Some(times[0]), Some(times[1])),
-        ]);
+        if page::run(&theirs).is_some() {
+            let times = page.share_a_core(&[backtrail(&format!("{line} --count -j1")), theirs]);
+            page.row(&[
+                name.to_owned(),
+                seconds(times[0]),
+                rival.to_owned(),
+                seconds(times[1]),
+                ratio(Some(times[0]), Some(times[1])),
+            ]);
+        }
     }
 
     page.scaling(&[

@@ -31,8 +31,8 @@ pub use contract::{
     Unsupported, ValueOrder, View,
 };
 pub(crate) use count::{
-    CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe, Recipe, Term,
-    children, count_if_small, evaluate, probe, times,
+    CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,
+    Recipe, Term, children, count_if_small, evaluate, probe, times,
 };
 pub use facts::{Causes, Fact, Facts};
 pub use instance::{AnyInstance, Instance};

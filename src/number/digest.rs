@@ -26,6 +26,11 @@ impl Digest {
         self.with_all(text.bytes().map(u64::from))
     }
 
+    /// Whether nothing has been added to it.
+    pub(crate) fn is_blank(self) -> bool {
+        self.finish() == Self::default().finish()
+    }
+
     pub(crate) fn finish(mut self) -> u64 {
         self.0.next()
     }

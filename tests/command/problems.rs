@@ -131,6 +131,8 @@ fn a_projected_formula_is_decided_and_counted_but_not_listed() {
     feed("sat --count", projected).is(0, "4\n").says("projected on 2 variables");
     feed("sat --all", projected).is(2, "").says("stdin:2: a projection can be counted but not listed");
     feed("sat --count", "p cnf 1 0\nc p show 2 0\n").is(2, "").says("stdin:2: this projection lists");
+    feed("compare sat - --count", projected).is(2, "").says("no heuristic affects");
+    feed("sat --unit 0 --part 0", projected).is(2, "").says("has no parts");
     feed("sat --count", "c t pmc\np cnf 1 0\n").is(2, "").says("no `c p show` line");
     feed("sat --count", "p cnf 1 0\nc p weight 1 0.5 0\n").is(2, "").says("weighted");
 }

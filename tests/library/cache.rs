@@ -281,7 +281,8 @@ fn shards_and_estimates_of_a_cached_count_use_the_cache() {
         let paths = [0, 1].map(|index| folder.path().join(format!("{number}-{index}")));
         for (index, path) in (0..).zip(&paths) {
             let job = Job::new().shard(Shard::new(index, 2).unwrap()).checkpoint(path);
-            let search = Search::new().threads(1 + index as usize).node_limit(20_000_000);
+            // The trial finishes these, and is not held to the limit.
+            let search = Search::new().threads(1 + index as usize).node_limit(10_000);
             assert!(job.count(&instance, &search).unwrap().answer().unwrap().is_cached);
             let again = job.count(&instance, &search.cache(Switch::Off)).unwrap().answer().unwrap();
             assert_eq!(again.resumed_units, 1 - index);

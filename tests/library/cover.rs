@@ -58,6 +58,9 @@ fn faults_name_their_line_and_cause() {
         ("a | x\na x:red x:blue\n", Some(2), "twice"),
         ("a | 2|x\na x\n", Some(1), "not a primary item"),
         ("3:2|a\na\n", Some(1), "upper bound"),
+        ("a b|c\n1 0 1\n0 1 0\n", Some(1), "neither a row nor a header"),
+        (",a,b,c\np,1,x,0\nq,1,0,1\n", Some(2), "not 0 or 1"),
+        ("p,1,x,0\nq,1,0,1\n", Some(1), "neither a row nor a header"),
         ("0|a\na\n", Some(1), "upper bound"),
         ("1 0 1\n0 1\n1 1 0\n", Some(2), "2 cells"),
         ("1 0 1\n0 2 0\n1 1 0\n", Some(2), "not 0 or 1"),
@@ -147,7 +150,14 @@ fn a_matrix_is_read_however_it_is_saved() {
         "1,,1\n,1,\n",
         "1.0\t0.0\t1.0\nFALSE\tTRUE\tFALSE\n",
     ];
-    let headed = ["a b c\n1 0 1\n0 1 0\n", "title\na,b,\"c\"\n1,0,1\n0,1,0\n", "a b | c\n1 0 1\n0 1 0\n"];
+    let headed = [
+        "a b c\n1 0 1\n0 1 0\n",
+        "title\na,b,\"c\"\n1,0,1\n0,1,0\n",
+        "a b | c\n1 0 1\n0 1 0\n",
+        "a,b,|,c\n1,0,,1\n0,1,,0\n",
+        "a,b,c,\n1,0,1,\n0,1,0,\n",
+        "title,,\na,b,c\n1,0,1\n0,1,0\n",
+    ];
     let labelled =
         [",a,b,c\np,1,0,1\nq,0,1,0\n", "a b c\np 1 0 1\nq 0 1 0\n", "name,a,b,c\np,1,0,1\nq,0,1,0\n"];
     let cases = [
@@ -179,6 +189,7 @@ fn what_is_declared_or_used_as_an_item_is_one() {
         ("# items\na b\n# options\na\nb\n", 2),
         ("1 2|3\n1 3\n2\n", 3),
         ("0 1\n1\n0\n", 2),
+        ("0,0 0,1 1,1\n0,0 0,1\n1,1\n", 3),
         ("1 2|3\n1 3\n3\n", 2),
     ];
     for (text, items) in cases {

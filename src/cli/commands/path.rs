@@ -59,7 +59,8 @@ impl Args {
             let names =
                 |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();
             let (text, json) = (&|route: &_| names(route).join(" -> "), &|route: &_| names(route).into());
-            let (false, Some(from), Some(to)) = (self.hamiltonian, &self.from, &self.to) else {
+            let Some((from, to)) = self.from.as_ref().zip(self.to.as_ref()).filter(|_| !self.hamiltonian)
+            else {
                 let tour = self.tour(&graph)?;
                 return session.answer(
                     &tour,

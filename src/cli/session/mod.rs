@@ -177,7 +177,6 @@ impl<'a> Session<'a> {
                 "depth": stats.depth,
                 "cache_hits": stats.cache_hits.to_string(),
                 "cache_bytes": stats.cache_bytes,
-
                 "seconds": stats.elapsed.as_secs_f64(),
             });
         }

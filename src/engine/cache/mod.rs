@@ -41,25 +41,28 @@ pub(crate) trait CachedCount {
 #[derive(Clone, Copy)]
 pub(crate) struct Room {
     pub bytes: usize,
-    /// The bits of a hash that are kept. Tests clear them, so that all keys collide.
-    pub hash_mask: u64,
+    /// For tests: all keys hash alike, and the threads share any count.
+    pub is_stressed: bool,
 }
 
 impl Room {
     pub(crate) fn of(run: &Run) -> Self {
-        Self { bytes: run.threads.memory().saturating_mul(run.threads.count()), hash_mask: run.hash_mask() }
+        Self {
+            bytes: run.threads.memory().saturating_mul(run.threads.count()),
+            is_stressed: run.stresses_caches(),
+        }
     }
 
     #[inline]
     fn hash(self, key: &[u8]) -> u64 {
-        FixedState::default().hash_one(key) & self.hash_mask
+        if self.is_stressed { 0 } else { FixedState::default().hash_one(key) }
     }
 
     #[inline]
     fn hash_words(self, key: &[u64]) -> u64 {
         let mut hasher = FixedState::default().build_hasher();
         key.iter().for_each(|&word| hasher.write_u64(word));
-        hasher.finish() & self.hash_mask
+        if self.is_stressed { 0 } else { hasher.finish() }
     }
 }
 

@@ -19,6 +19,22 @@ const LONGEST_ROUND: u64 = 200_000_000;
 const HORIZON: f64 = 64.0;
 /// The favourite gets this many times the steps of the other.
 const ODDS: u64 = 100;
+/// A tree is overdue when it has taken this many times its forecast. The cache's odds are then better.
+const OVERDUE: f64 = 4.0;
+const OVERDUE_ODDS: u64 = 8;
+
+/// Steps for each of the two.
+#[derive(Clone, Copy, Default)]
+struct Shares {
+    tree: u64,
+    cache: u64,
+}
+
+impl Shares {
+    fn total(self) -> u64 {
+        self.tree + self.cache
+    }
+}
 
 enum Cache<'a> {
     /// It has not been worth setting up yet.
@@ -34,15 +50,14 @@ pub(crate) struct Contest<'s, 'a> {
     forecast: Forecast,
     shortcut: &'s Shortcut<'a>,
     cache: Cache<'a>,
-    /// The steps that the tree and the cache have been granted.
-    granted: [u64; 2],
+    granted: Shares,
 }
 
 impl<'s, 'a> Contest<'s, 'a> {
     /// The `tree` must have been prepared for a count.
     pub(crate) fn new(tree: Option<&'s dyn Root>, shortcut: &'s Shortcut<'a>) -> Self {
         let (plain, forecast) = (PausingCount::new(), Forecast::new(shortcut.node_steps));
-        Self { tree, plain, forecast, shortcut, cache: Cache::Waiting, granted: [0; 2] }
+        Self { tree, plain, forecast, shortcut, cache: Cache::Waiting, granted: Shares::default() }
     }
 
     /// Takes turns until the count is known. One that reaches the run's solution limit stops there.
@@ -92,55 +107,67 @@ impl<'s, 'a> Contest<'s, 'a> {
         self.plain.nodes.saturating_mul(self.shortcut.node_steps)
     }
 
-    /// Probes can miss most of a tree. One that has far outgrown its forecast may have any size.
-    fn tree_steps_left(&self) -> f64 {
-        let (whole, done) = (self.forecast.steps(), self.tree_steps() as f64);
-        if done > 4.0 * whole { f64::INFINITY } else { (whole - done).max(done / 4.0) }
+    /// Probes can miss most of a tree, and then nothing tells its size.
+    fn is_overdue(&self) -> bool {
+        self.tree_steps() as f64 > OVERDUE * self.forecast.steps()
     }
 
-    /// The steps of the next round for the tree and for the cache.
-    fn shares(&self, run: &Run) -> [u64; 2] {
-        let spent: u64 = self.granted.iter().sum();
+    fn tree_steps_left(&self) -> f64 {
+        let done = self.tree_steps() as f64;
+        if self.is_overdue() { OVERDUE * done } else { (self.forecast.steps() - done).max(done / OVERDUE) }
+    }
+
+    fn next_shares(&self, run: &Run) -> Shares {
+        let spent = self.granted.total();
         let length = (spent / 2).clamp(OPENING, LONGEST_ROUND * run.threads.count() as u64);
-        let even = [length / 2; 2];
-        let left = self.tree_steps_left();
-        match (self.likely_winner(run).is_some(), left > HORIZON * spent as f64) {
-            _ if matches!(self.cache, Cache::Unsuited) => [u64::MAX / 2, 0],
-            _ if self.is_forced(run) => [0, length],
-            _ if spent == 0 => [length, 0],
-            // The tree may reach a limit long before its end.
-            _ if run.solution_limit().is_some() => even,
-            (false, true) if left == f64::INFINITY => even,
-            (_, true) => [length / ODDS, length],
-            (true, false) => even,
+        let shares = |tree: u64, cache: u64| Shares { tree, cache };
+        if matches!(self.cache, Cache::Unsuited) {
+            shares(u64::MAX / 2, 0)
+        } else if self.is_forced(run) {
+            shares(0, length)
+        } else if spent == 0 {
+            shares(length, 0)
+        } else if run.solution_limit().is_some() {
+            // The tree may reach the limit long before its end.
+            shares(length / 2, length / 2)
+        } else if self.tree_steps_left() > HORIZON * spent as f64 {
+            shares(length / ODDS, length)
+        } else if self.likely_winner(run).is_some() {
+            shares(length / 2, length / 2)
+        } else if self.is_overdue() {
+            shares(length, length / OVERDUE_ODDS)
+        } else {
             // Each pause costs the threads some time, so the tree runs to its expected end.
-            (false, false) => [length.max(left as u64), length / ODDS],
+            shares(length.max(self.tree_steps_left() as u64), length / ODDS)
         }
     }
 
     fn round(&mut self, run: &Run) -> Result<Option<Count>, Stop> {
         if let Some(tree) = self.tree.filter(|_| !self.is_forced(run)) {
-            self.forecast.refine(tree, self.granted.iter().sum::<u64>() / ODDS, run)?;
+            self.forecast.refine(tree, self.granted.total() / ODDS, run)?;
         }
-        let [tree_share, cache_share] = self.shares(run);
-        self.granted = [self.granted[0] + tree_share, self.granted[1] + cache_share];
+        let shares = self.next_shares(run);
+        self.granted =
+            Shares { tree: self.granted.tree + shares.tree, cache: self.granted.cache + shares.cache };
         // A short turn is not worth waking the threads for.
         let alone = &run.on_one_thread();
-        let run_for = |share: u64, other: u64| if share >= other { run } else { alone };
+        let run_for = |share: u64| if 2 * share >= shares.total() { run } else { alone };
 
-        let nodes = self.granted[0].saturating_sub(self.tree_steps()) / self.shortcut.node_steps;
+        let nodes = self.granted.tree.saturating_sub(self.tree_steps()) / self.shortcut.node_steps;
         if let Some(tree) = self.tree.filter(|_| nodes > 0)
-            && self.plain.advance(run_for(tree_share, cache_share), tree, nodes)?
+            && self.plain.advance(run_for(shares.tree), tree, nodes)?
         {
             return Ok(Some(self.plain.found.clone()));
         }
-        let Some(granted) = self.granted[1].checked_sub(self.shortcut.setup_steps) else { return Ok(None) };
+        let Some(granted) = self.granted.cache.checked_sub(self.shortcut.setup_steps) else {
+            return Ok(None);
+        };
         if let Cache::Waiting = self.cache {
             self.cache = (self.shortcut.start)(run, Room::of(run))?.map_or(Cache::Unsuited, Cache::Counting);
         }
         match &mut self.cache {
             Cache::Counting(cache) if granted > cache.steps() => {
-                cache.advance(run_for(cache_share, tree_share), granted - cache.steps())
+                cache.advance(run_for(shares.cache), granted - cache.steps())
             }
             _ => Ok(None),
         }

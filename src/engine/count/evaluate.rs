@@ -39,52 +39,45 @@ fn multiply(run: &Run, recipe: Recipe, terms: Vec<Term<'_>>) -> Counted {
     if recipe.factor == 0 {
         return (Count::ZERO, None);
     }
-    // One part without a solution makes counting the others pointless, and any lower bound false.
-    let mut least = Count::ZERO;
-    if terms.len() > 1 {
-        match all_have_solutions(run, &terms) {
-            Ok(Some(true)) => least = Count::ONE,
+    // One part without a solution makes counting the others pointless, and any lower bound false. So the parts
+    // that are in doubt go first, and there is no bound until they are done.
+    let (mut doubtful, mut solvable, is_alone) = (Vec::new(), Vec::new(), terms.len() == 1);
+    for term in terms {
+        match if is_alone { Ok(None) } else { is_solvable(run, &term) } {
+            Ok(Some(true)) => solvable.push(term),
             Ok(Some(false)) => return (Count::ZERO, None),
-            Ok(None) => {}
+            Ok(None) => doubtful.push(term),
             Err(stop) => return (Count::ZERO, Some(stop)),
         }
     }
-    let (mut product, mut terms, mut limited) = (recipe.factor, terms.into_iter(), None);
-    while let Some(term) = terms.next().filter(|_| product != 0) {
+    let (mut product, in_doubt, mut limited) = (recipe.factor, doubtful.len(), None);
+    for (place, term) in doubtful.into_iter().chain(solvable).enumerate() {
         let (count, stop) = count_term(run, term);
-        product *= count.max(least.clone());
+        product *= if place < in_doubt { count } else { count.max(Count::ONE) };
+        let is_a_bound = place + 1 >= in_doubt;
         match stop {
+            None if product == 0 => return (product, None),
             None => {}
-            Some(_) if least != 0 || terms.len() == 0 => return (product, stop),
+            Some(_) if is_a_bound => return (product, stop),
             Some(Stop::SolutionLimit) => limited = stop,
             Some(_) => return (Count::ZERO, stop),
         }
     }
-    let stop = limited.filter(|_| product != 0);
-    (product, stop)
+    (product, limited)
 }
 
 /// `None` if plain search cannot tell soon, and a cache may.
-fn all_have_solutions(run: &Run, parts: &[Term<'_>]) -> Result<Option<bool>, Stop> {
-    let (glance, mut is_sure) = (&run.with_quota(GLANCE), true);
-    for part in parts {
-        run.budget.check_clock()?;
-        let outcome = match part {
-            Term::Either(root, _) if run.caching() != Switch::Off => has_solution(glance, root.duplicate()),
-            Term::Tree(root) | Term::Either(root, _) => has_solution(run, root.duplicate()),
-            Term::Pieces(pieces) => has_solution(run, pieces.whole()),
-            Term::Cached(_) => run.finish(false, Some(Stop::NodeLimit)),
-        };
-        match (outcome.found, outcome.stop) {
-            (true, _) => {}
-            (false, None) => return Ok(Some(false)),
-            (false, Some(_)) => {
-                run.check()?;
-                is_sure = false;
-            }
+fn is_solvable(run: &Run, term: &Term<'_>) -> Result<Option<bool>, Stop> {
+    run.budget.check_clock()?;
+    let outcome = match term {
+        Term::Either(root, _) if run.caching() != Switch::Off => {
+            has_solution(&run.with_quota(GLANCE), root.duplicate())
         }
-    }
-    Ok(is_sure.then_some(true))
+        Term::Tree(root) | Term::Either(root, _) => has_solution(run, root.duplicate()),
+        Term::Pieces(pieces) => has_solution(run, pieces.whole()),
+        Term::Cached(_) => return Ok(None),
+    };
+    if outcome.found || outcome.is_complete() { Ok(Some(outcome.found)) } else { run.check().map(|()| None) }
 }
 
 fn count_term(run: &Run, term: Term<'_>) -> Counted {

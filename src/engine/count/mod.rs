@@ -16,3 +16,4 @@ pub(crate) use division::{Division, Recipe, Term};
 pub(crate) use evaluate::evaluate;
 pub(crate) use pieces::{CheckIn, Driver, PieceCounter, PieceSampler, Pieces};
 pub(crate) use probe::{Children, Probe, children, count_if_small, probe, times};
+pub(crate) use trial::CacheChoice;

@@ -9,6 +9,7 @@ use crate::engine::contract::{Goal, Switch};
 use crate::engine::run::{Run, Stop};
 use crate::engine::schedule::PausingCount;
 use crate::engine::tree::Root;
+use crate::number::Count;
 
 /// A tree of this many steps is quick without a cache. Its forecast gets a tenth of them.
 const QUICK: u64 = 5_000_000;
@@ -18,24 +19,42 @@ const TRIAL_BYTES: usize = 128 << 20;
 /// A cached count cannot be shared out, so it must look better than this many threads.
 const THREADS_TO_BEAT: f64 = 1000.0;
 
+/// A long run's choice to use a cache.
+#[derive(Default)]
+pub(crate) struct CacheChoice {
+    /// A term that the trial has counted already.
+    counted: Option<(usize, Count)>,
+}
+
 impl Division<'_> {
-    /// Whether a cache would count it far sooner than any number of machines could without one.
-    pub(crate) fn needs_a_cache(&self, run: &Run) -> Result<bool, Stop> {
-        let run = &run.on_one_thread();
-        let mut largest: Option<(f64, &Shortcut<'_>)> = None;
-        for term in &self.terms {
-            let (tree, shortcut) = match term {
-                Term::Cached(_) => return Ok(true),
-                Term::Either(..) if run.caching() == Switch::On => return Ok(true),
-                Term::Either(tree, shortcut) if run.caching() == Switch::Auto => (tree, shortcut),
+    /// The choice of a cache, if that would count it far sooner than any number of machines could without one. The
+    /// trial's nodes do not count towards the run's limit, or a run with a low one would never get past it.
+    pub(crate) fn try_a_cache(&self, run: &Run) -> Result<Option<CacheChoice>, Stop> {
+        let (caching, run) = (run.caching(), &run.on_one_thread().without_node_limit());
+        let mut largest: Option<(f64, usize, &Shortcut<'_>)> = None;
+        for (number, term) in self.terms.iter().enumerate() {
+            let (tree, shortcut) = match (term, caching) {
+                (Term::Cached(_), _) | (Term::Either(..), Switch::On) => {
+                    return Ok(Some(CacheChoice::default()));
+                }
+                (Term::Either(tree, shortcut), Switch::Auto) => (tree, shortcut),
                 _ => continue,
             };
             let steps = plain_steps(tree.duplicate(), shortcut.node_steps, run)?;
-            if steps > largest.map_or(0.0, |(most, _)| most) {
-                largest = Some((steps, shortcut));
+            if steps > largest.map_or(0.0, |(most, ..)| most) {
+                largest = Some((steps, number, shortcut));
             }
         }
-        largest.map_or(Ok(false), |(steps, shortcut)| pays(shortcut, steps, run))
+        largest.map_or(Ok(None), |(steps, number, shortcut)| try_out(number, shortcut, steps, run))
+    }
+
+    /// The same product, without the work that the trial has done.
+    pub(crate) fn after(mut self, choice: CacheChoice) -> Self {
+        if let Some((number, count)) = choice.counted {
+            self.terms.remove(number);
+            self.recipe.factor *= count;
+        }
+        self
     }
 }
 
@@ -51,9 +70,14 @@ fn plain_steps(mut tree: Box<dyn Root + '_>, node_steps: u64, run: &Run) -> Resu
     Ok(forecast.steps().max(QUICK as f64))
 }
 
-fn pays(shortcut: &Shortcut<'_>, plain_steps: f64, run: &Run) -> Result<bool, Stop> {
+fn try_out(
+    number: usize,
+    shortcut: &Shortcut<'_>,
+    plain_steps: f64,
+    run: &Run,
+) -> Result<Option<CacheChoice>, Stop> {
     let Some(mut cache) = (shortcut.start)(run, Room { bytes: TRIAL_BYTES, ..Room::of(run) })? else {
-        return Ok(false);
+        return Ok(None);
     };
     let is_behind =
         |steps_left: Option<f64>| steps_left.is_some_and(|left| left > plain_steps.max(TRIAL_STEPS as f64));
@@ -61,9 +85,10 @@ fn pays(shortcut: &Shortcut<'_>, plain_steps: f64, run: &Run) -> Result<bool, St
         && !cache.is_full()
         && (cache.steps() < QUICK || !is_behind(cache.steps_left()))
     {
-        if cache.advance(run, QUICK)?.is_some() {
-            return Ok(true);
+        if let Some(count) = cache.advance(run, QUICK)? {
+            return Ok(Some(CacheChoice { counted: Some((number, count)) }));
         }
     }
-    Ok(cache.pays(plain_steps / THREADS_TO_BEAT) && (!cache.is_full() || plain_steps >= HOPELESS))
+    let pays = cache.pays(plain_steps / THREADS_TO_BEAT) && (!cache.is_full() || plain_steps >= HOPELESS);
+    Ok(pays.then(CacheChoice::default))
 }

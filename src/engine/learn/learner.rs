@@ -127,7 +127,9 @@ impl Learner {
         let (nogood, worth) = (&self.analysis.nogood, first_worth(self.analysis.glue));
         self.log.push(if worth.is_shared { Fate::Shared } else { Fate::Learned }, nogood);
         let reason = if nogood.len() == 1 {
-            self.truths.extend((self.assumptions > 0).then_some(!nogood[0]));
+            if self.assumptions > 0 {
+                self.truths.push(!nogood[0]);
+            }
             Reason::None
         } else {
             self.forgetting.note_new(nogood.len());

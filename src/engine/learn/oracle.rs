@@ -59,6 +59,10 @@ impl<'a> Oracle<'a> {
         self.learner.activity(atom)
     }
 
+    pub fn base_bytes(&self) -> usize {
+        self.learner.base_bytes()
+    }
+
     pub fn steps(&self) -> u64 {
         self.learner.steps()
     }

@@ -37,6 +37,11 @@ impl Budget {
         }
     }
 
+    /// The same deadline and monitor, with totals of its own and no node limit.
+    pub(super) fn without_node_limit(&self) -> Self {
+        Self { deadline: self.deadline, ..Self::start(None, None, self.monitor().clone()) }
+    }
+
     /// Brings the deadline forward to `timeout` from now, unless it is sooner already.
     pub(super) fn shorten(&mut self, timeout: Duration) {
         if let Some(own) = Instant::now().checked_add(timeout) {

@@ -36,7 +36,7 @@ pub struct Run {
     solution_limit: Option<u64>,
     uses_kernels: bool,
     checks_explanations: bool,
-    hash_mask: u64,
+    stresses_caches: bool,
     isa: Isa,
 }
 
@@ -50,7 +50,7 @@ impl Run {
             solution_limit: search.limit,
             uses_kernels: search.allows_kernels(),
             checks_explanations: search.checks_explanations,
-            hash_mask: search.hash_mask,
+            stresses_caches: search.stresses_caches,
             isa: search.isa,
         }
     }
@@ -77,6 +77,11 @@ impl Run {
             run.budget.shorten(timeout);
         }
         run
+    }
+
+    /// A run with the same settings and deadline, whose nodes this one does not hear of.
+    pub(super) fn without_node_limit(&self) -> Self {
+        Self { budget: self.budget.without_node_limit(), ..self.clone() }
     }
 
     pub(crate) fn with_solution_limit(&self, solution_limit: Option<u64>) -> Self {
@@ -134,8 +139,8 @@ impl Run {
         }
     }
 
-    pub(super) fn hash_mask(&self) -> u64 {
-        self.hash_mask
+    pub(super) fn stresses_caches(&self) -> bool {
+        self.stresses_caches
     }
 
     /// Whether it learns at all. A user who `has_chosen` how the problem propagates has said how to search.

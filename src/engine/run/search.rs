@@ -32,7 +32,7 @@ pub struct Search {
     pub(super) observer: Option<SharedObserver>,
     kernels: bool,
     pub(super) checks_explanations: bool,
-    pub(super) hash_mask: u64,
+    pub(super) stresses_caches: bool,
     pub(super) isa: Isa,
     pub(super) memory: Option<usize>,
     pub(super) monitor: Monitor,
@@ -49,7 +49,7 @@ impl Default for Search {
             observer: None,
             kernels: true,
             checks_explanations: false,
-            hash_mask: u64::MAX,
+            stresses_caches: false,
             isa: Isa::best(),
             memory: None,
             monitor: Monitor::new(),
@@ -138,10 +138,10 @@ impl Search {
         self
     }
 
-    /// Makes all the keys of a cache collide.
+    /// Makes all the keys of a cache collide, and has the threads share even the smallest count.
     #[cfg(test)]
-    pub(crate) fn hash_alike(self) -> Self {
-        Self { hash_mask: 0, ..self }
+    pub(crate) fn stress_caches(self) -> Self {
+        Self { stresses_caches: true, ..self }
     }
 
     /// Shows `observer` every step. The search then runs on the calling thread, on the general engine.

@@ -40,6 +40,7 @@ impl Executor<'_> {
                 stale => stale.insert(match source {
                     Source::Tree(root, _) => (term, Tool::Explorer(root.explorer(&tactics))),
                     Source::Kernel(pieces) => (term, Tool::Kernel(Driver::new(&**pieces, self.run))),
+                    Source::Whole => unreachable!("that is counted with a cache"),
                 }),
             };
             let (solutions, rest) = match (source, tool) {
@@ -52,7 +53,9 @@ impl Executor<'_> {
                 (Source::Kernel(pieces), _) => {
                     self.count_slice(&mut *pieces.piece(piece).explorer(&tactics), &task, Branch::default)
                 }
-                (Source::Tree(..), Tool::Kernel(_)) => unreachable!("the tool was made for this source"),
+                (Source::Tree(..), Tool::Kernel(_)) | (Source::Whole, _) => {
+                    unreachable!("the tool was made for this source")
+                }
             };
             self.dispatcher.give_back(unit, &task, solutions, rest);
         }

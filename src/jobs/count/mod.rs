@@ -16,7 +16,7 @@ use self::plan::{CACHE_PLAN, Plan};
 use super::file::{Header, Store};
 use super::job::Share;
 use super::{Error, Job, Shard};
-use crate::engine::{Division, Instance, Outcome, Run, Search, Stop, Switch, Term};
+use crate::engine::{CacheChoice, Division, Instance, Outcome, Run, Search, Stop, Switch, Term};
 use crate::number::{Count, Digest};
 
 /// How far a [`Job`] has got, with the work of earlier runs.
@@ -62,32 +62,43 @@ impl Job {
         }
         let store = self.checkpoint.as_deref().map(Store::open).transpose()?;
         let run = Run::start(&search.clone().unlimited());
-        // The general engine counts the kernel's own units, so that it can check them.
-        let planning = match store.as_ref().and_then(Store::saved_plan) {
-            Some(CACHE_PLAN) if run.caching() != Switch::Off => run.clone(),
-            Some(CACHE_PLAN) => run.with_heuristics(|own| own.caching = Switch::On),
-            Some(_) => run.with_heuristics(|own| own.caching = Switch::Off),
-            None if matches!(self.share, Share::Unit(_) | Share::Part { .. }) => {
-                run.with_heuristics(|own| own.caching = Switch::Off)
-            }
-            None => run.clone(),
-        }
-        .with_kernels();
-        let identity = instance.identity();
+        let saved_plan = store.as_ref().and_then(Store::saved_plan);
+        let (planning, identity) = (self.planning(&run, saved_plan), instance.identity());
         let plan = || -> Result<(Plan<'_>, Option<Division<'_>>), Stop> {
-            let saved_plan = store.as_ref().and_then(Store::saved_plan);
             let division = instance.divide_count(&planning, saved_plan)?;
-            if saved_plan == Some(CACHE_PLAN) || division.needs_a_cache(&planning)? {
-                let is_anonymous = identity.1.finish() == Digest::default().finish();
-                return Ok((Plan::for_a_cache(&division, is_anonymous, &run)?, Some(division)));
-            }
-            Ok((Plan::new(division.prepared(), &run)?, None))
+            let choice = if saved_plan == Some(CACHE_PLAN) {
+                Some(CacheChoice::default())
+            } else {
+                division.try_a_cache(&planning)?
+            };
+            Ok(match choice {
+                Some(choice) => {
+                    (Plan::for_a_cache(&division, identity.1, &run)?, Some(division.after(choice)))
+                }
+                None => (Plan::new(division.prepared(), &run)?, None),
+            })
         };
         match plan() {
             Ok((plan, None)) => self.count_by(&plan, None, identity, store, &run),
             Ok((plan, whole)) => self.count_by(&plan, whole, identity, store, &planning),
             Err(stop) => Ok(run.finish(Tally::default(), Some(stop))),
         }
+    }
+
+    /// The view of a run in which its plan is made. That has kernels, so that the general engine counts the kernel's
+    /// own units and can check them. A saved plan decides about the cache, and units are those of a plain count.
+    fn planning(&self, run: &Run, saved_plan: Option<&str>) -> Run {
+        let (wanted, has_an_order) = (run.heuristics().caching, run.heuristics().order.is_some());
+        let is_plain = wanted == Switch::Off
+            || wanted == Switch::Auto && (has_an_order || !run.heuristics().are_default());
+        let caching = match saved_plan {
+            Some(CACHE_PLAN) if is_plain => Switch::On,
+            Some(CACHE_PLAN) => wanted,
+            Some(_) => Switch::Off,
+            None if is_plain || matches!(self.share, Share::Unit(_) | Share::Part { .. }) => Switch::Off,
+            None => wanted,
+        };
+        run.with_kernels().with_heuristics(|own| own.caching = caching)
     }
 
     /// A count with a cache comes as a `whole`.

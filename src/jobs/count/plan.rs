@@ -22,7 +22,7 @@ pub(super) struct Plan<'a> {
     pub name: String,
     pub digest: Digest,
     pub map: UnitMap,
-    /// One for each term; none for a count with a cache.
+    /// One for each term.
     pub sources: Vec<Source<'a>>,
 }
 
@@ -30,6 +30,8 @@ pub(super) struct Plan<'a> {
 pub(super) enum Source<'a> {
     Tree(Box<dyn Root + 'a>, Stems),
     Kernel(Box<dyn Pieces + 'a>),
+    /// The whole count is one piece.
+    Whole,
 }
 
 impl Source<'_> {
@@ -37,6 +39,7 @@ impl Source<'_> {
         match self {
             Self::Tree(_, stems) => stems.len(),
             Self::Kernel(pieces) => pieces.len(),
+            Self::Whole => 1,
         }
     }
 }
@@ -87,10 +90,10 @@ impl<'a> Plan<'a> {
 
     /// One unit for the whole count, since whatever is cut off from a cache has to fill one of its own.
     ///
-    /// If the instance `is_anonymous`, the tops of its trees tell it from others.
-    pub(super) fn for_a_cache(division: &Division<'_>, is_anonymous: bool, run: &Run) -> Result<Self, Stop> {
+    /// A user's problem has a blank `identity`, so the tops of its trees must tell it from others.
+    pub(super) fn for_a_cache(division: &Division<'_>, identity: Digest, run: &Run) -> Result<Self, Stop> {
         let mut digest = Digest::default();
-        for term in division.terms.iter().filter(|_| is_anonymous) {
+        for term in division.terms.iter().filter(|_| identity.is_blank()) {
             if let Term::Tree(tree) | Term::Either(tree, _) = term {
                 let stems = Stems::new(
                     &mut *tree.explorer(&Tactics::ascending(run)),
@@ -103,14 +106,13 @@ impl<'a> Plan<'a> {
         }
         let map =
             UnitMap { recipe: Recipe { is_product: true, factor: Count::ONE, divisor: 1 }, ends: vec![1] };
-        Ok(Self { name: CACHE_PLAN.to_owned(), digest, map, sources: Vec::new() })
+        Ok(Self { name: CACHE_PLAN.to_owned(), digest, map, sources: vec![Source::Whole] })
     }
 
     /// The number of pieces in `unit`.
     pub(super) fn steps(&self, unit: u64) -> u64 {
         let (term, units) = self.map.term_of(unit);
-        (self.sources.get(term).map_or(1, Source::len) - (unit - units.start))
-            .div_ceil(units.end - units.start)
+        (self.sources[term].len() - (unit - units.start)).div_ceil(units.end - units.start)
     }
 
     /// The term of `unit`, and its piece number `step`. Pieces are dealt in a random order, so that any
@@ -133,15 +135,14 @@ impl<'a> Plan<'a> {
                 is_allowed
             })
         };
-        if self.sources.is_empty() {
-            return false;
-        }
+
         let (term, piece) = self.piece(unit, step);
         match &self.sources[term] {
             Source::Tree(tree, stems) => {
                 branch.path[..branch.fixed].starts_with(&stems.path(piece)) && is_in(&**tree)
             }
             Source::Kernel(pieces) => is_in(&*pieces.piece(piece)),
+            Source::Whole => false,
         }
     }
 }

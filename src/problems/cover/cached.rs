@@ -26,13 +26,13 @@ pub(super) fn shortcut(cover: &Cover) -> Option<Shortcut<'_>> {
         let clashes = cover.users().iter().map(|options| options.len().pow(2) / 2).sum::<usize>();
         let branches_like_a_tree =
             !suits_a_sweep(order.width, links.elimination_order(|edges| pulse.beat(edges))?.width);
-        if order.width > MAX_WIDTH && !branches_like_a_tree {
-            return Ok(None);
-        }
         if branches_like_a_tree && clashes <= MAX_PAIRS && cover.multiplicities.is_empty() {
             return by_nogoods(Choices(cover), |_| true, run, room);
         }
-        Ok(Tallies::new(cover, &order.vertices).map(|tallies| sweep(tallies, room)))
+        if order.width > MAX_WIDTH {
+            return Ok(None);
+        }
+        Ok(Coverage::new(cover, &order.vertices).map(|coverage| sweep(coverage, room)))
     };
     let node_steps = 8 + cover.primary as u64 / 4 + cover.options.len() as u64 / 400;
     (pairs <= MAX_PAIRS).then(|| Shortcut {
@@ -65,7 +65,7 @@ enum Use {
 }
 
 /// At most one of the options is chosen. Then some items leave, each of which must have been covered this often.
-struct Level {
+struct ItemStep {
     options: Vec<Vec<Use>>,
     /// For each option, the bits of a state that rule it out whatever else it has.
     blockers: Vec<u64>,
@@ -73,14 +73,14 @@ struct Level {
 }
 
 /// A state has a field for each slot, which holds how often its item has been covered, or its colour.
-struct Tallies {
-    levels: Vec<Level>,
+struct Coverage {
+    levels: Vec<ItemStep>,
     slots: Slots,
     bits: usize,
     most_options: usize,
 }
 
-impl Tallies {
+impl Coverage {
     /// `None` if there is no item.
     fn new(cover: &Cover, order: &[usize]) -> Option<Self> {
         let (users, mut is_decided) = (cover.users(), vec![false; cover.options.len()]);
@@ -97,7 +97,9 @@ impl Tallies {
             let size =
                 if is_coloured[item] || *cover.multiplicity(item).end() > 1 { 1 } else { own.len().max(1) };
             groups.extend(own.chunks(size).map(|options| (item, options.to_vec())));
-            groups.extend(users[item].is_empty().then(|| (item, Vec::new())));
+            if users[item].is_empty() {
+                groups.push((item, Vec::new()));
+            }
         }
         let about = |(item, options): &(usize, Vec<usize>)| -> Vec<usize> {
             options.iter().flat_map(|&option| cover.items_of(option)).chain([*item]).collect()
@@ -125,7 +127,7 @@ impl Tallies {
                 }
             }
             let leaver = |&item: &usize| (field(item), *cover.multiplicity(item).start() as u64);
-            Level { options, blockers, leavers: slots.leavers(level).iter().map(leaver).collect() }
+            ItemStep { options, blockers, leavers: slots.leavers(level).iter().map(leaver).collect() }
         };
         let most_options = groups.iter().map(|(_, options)| options.len()).max()?;
         Some(Self { levels: groups.iter().enumerate().map(level).collect(), slots, bits, most_options })
@@ -152,7 +154,7 @@ impl Use {
     }
 }
 
-impl Frontier for Tallies {
+impl Frontier for Coverage {
     fn slots(&self) -> &Slots {
         &self.slots
     }
@@ -166,7 +168,7 @@ impl Frontier for Tallies {
     }
 
     fn expand(&self, level: usize, state: &[u64], heirs: &mut Heirs<'_>) {
-        let Level { options, blockers, leavers } = &self.levels[level];
+        let ItemStep { options, blockers, leavers } = &self.levels[level];
         heirs.book(blockers.len() as u64 / 3);
         let is_free =
             |blockers: &[u64]| blockers.iter().zip(state).all(|(blockers, word)| blockers & word == 0);

@@ -19,7 +19,7 @@ mod cached;
 mod lists;
 mod masks;
 mod read;
-mod words;
+mod sparse;
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
@@ -27,7 +27,7 @@ use std::ops::RangeInclusive;
 use self::lists::Lists;
 use self::masks::Masks;
 pub use self::read::CoverFormat;
-use self::words::Words;
+use self::sparse::SparseBits;
 use crate::bits::{BitSet, Wide};
 use crate::engine::{
     Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find, list, root_of,
@@ -110,8 +110,11 @@ impl Cover {
                 "the upper bound must be from 1 to {MAX_OPTIONS}, and no less than the lower"
             )));
         }
-        self.multiplicities.insert(item, times);
-        self.multiplicities.retain(|&own, times| own != item || *times != (1..=1));
+        if times == (1..=1) {
+            self.multiplicities.remove(&item);
+        } else {
+            self.multiplicities.insert(item, times);
+        }
         Ok(())
     }
 
@@ -253,7 +256,7 @@ impl Cover {
     /// The problem with the narrowest sets that hold it.
     fn root(&self) -> Box<dyn Solvable<Vec<usize>> + '_> {
         if !self.coloured.is_empty() || !self.multiplicities.is_empty() {
-            return root_of(Words::new(self));
+            return root_of(SparseBits::new(self));
         }
         if let Some(masks) = Masks::new(self) {
             return root_of(masks);

@@ -43,7 +43,7 @@ struct Port {
     own_other: usize,
 }
 
-struct Level {
+struct EdgeStep {
     from: Port,
     to: Port,
     /// The slots that are left after it, each with whether its vertex must be on the route.
@@ -53,7 +53,7 @@ struct Level {
 }
 
 struct Fragments {
-    levels: Vec<Level>,
+    levels: Vec<EdgeStep>,
     slots: Slots,
     is_directed: bool,
     is_cycle: bool,
@@ -73,7 +73,7 @@ impl Fragments {
         for (level, &[from, to]) in edges.iter().enumerate() {
             let leavers: Vec<_> = slots.leavers(level).iter().map(leaver).collect();
             let left = unsettled - leavers.len();
-            levels.push(Level {
+            levels.push(EdgeStep {
                 from: port(from),
                 to: port(to),
                 leavers,
@@ -95,7 +95,7 @@ impl Fragments {
     }
 
     /// Whether the edge of a `level`, which completes a route, leaves no fragment and no vertex over.
-    fn is_whole(&self, level: &Level, state: &[u64]) -> bool {
+    fn is_whole(&self, level: &EdgeStep, state: &[u64]) -> bool {
         let others = (0..self.slots.len()).filter(|slot| ![level.from.slot, level.to.slot].contains(slot));
         let codes = others.map(|slot| byte(slot).get(state));
         codes.clone().all(|code| code <= INSIDE)
@@ -105,7 +105,7 @@ impl Fragments {
     }
 }
 
-impl Level {
+impl EdgeStep {
     /// Clears the slots that are left, unless that would strand a fragment or skip a vertex.
     #[inline]
     fn clear_leavers(&self, state: &mut [u64]) -> bool {

@@ -11,7 +11,6 @@ use super::wiring::Wiring;
 use crate::engine::{
     Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, find, root_of,
 };
-use crate::graph::MAX_VERTICES;
 
 /// Every route, for the general engine.
 pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_> {
@@ -21,8 +20,8 @@ pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_>
 /// The count of all routes.
 pub(super) fn divide(network: &impl Network) -> Division<'_> {
     let start = move |run: &Run, room| match Wiring::of_routes(network, &mut Pulse::new(run))? {
-        Some(wiring) if wiring.vertices <= MAX_VERTICES => cached::start(&wiring, run, room),
-        _ => Ok(None),
+        Some(wiring) => cached::start(&wiring, run, room),
+        None => Ok(None),
     };
     // Most nodes of a large maze are in a corridor, and need no flood.
     let places = network.places() as u64;

@@ -2,6 +2,7 @@
 
 use super::network::Network;
 use crate::engine::{Pulse, Stop};
+use crate::graph::MAX_VERTICES;
 
 /// A graph whose chosen edges are to form one path between two ends, or one cycle. Edges may be parallel.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub(super) struct Wiring {
 impl Wiring {
     /// The routes through a network, without the places that none can pass. Its goals become one vertex.
     ///
-    /// `None` if the start is a goal.
+    /// `None` if the start is a goal, or there are too many places.
     pub fn of_routes(network: &impl Network, pulse: &mut Pulse<'_>) -> Result<Option<Self>, Stop> {
         const GOAL: usize = 0;
         if network.is_goal(network.start()) {
@@ -32,6 +33,9 @@ impl Wiring {
         let (mut reached, mut edges, mut is_directed) = (vec![network.start()], Vec::new(), false);
         for from in 1.. {
             let Some(&place) = reached.get(from - 1) else { break };
+            if reached.len() >= MAX_VERTICES {
+                return Ok(None);
+            }
             for next in network.successors(place).filter(|&next| !is_blind[next]) {
                 pulse.beat(8)?;
                 let to = *numbers[next].get_or_insert_with(|| {

@@ -33,8 +33,8 @@ enum Rest {
 impl Cnf {
     /// Reads DIMACS CNF, and returns the formula with any warnings.
     ///
-    /// A file that asks for a projected or a weighted count gets a warning, and [`check_goal`](Self::check_goal)
-    /// refuses to count it.
+    /// A file may ask for a [`projected`](Self::projected) count. One that asks for a weighted count gets a warning,
+    /// and [`check_goal`](Self::check_goal) refuses to count it.
     ///
     /// # Errors
     ///
@@ -55,6 +55,7 @@ impl Cnf {
             if rest == Rest::EndOfFormula {
                 break;
             } else if rest == Rest::Skip && is_cut {
+                parser.directives.note_a_long_comment(number);
                 text.clear();
                 lines.skip_rest()?;
             }

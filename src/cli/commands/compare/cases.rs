@@ -187,6 +187,10 @@ impl Instances {
             Problem::Sat => {
                 let cnf = self.layout.input.read(file, Cnf::read)?;
                 cnf.check_goal(goal)?;
+                ensure!(
+                    goal != Goal::Count || cnf.projection().is_none(),
+                    "{name} asks for a projected count, which no heuristic affects; delete its `c p show` and `c ind` lines"
+                );
                 cases.push(cnf_case(name, &cnf));
             }
             Problem::Formula => {

@@ -26,17 +26,15 @@ pub(crate) fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
     let start = move |run: &Run, room| {
         let (problem, urgencies) = (problem.clone(), urgencies_by_links(&problem, run)?);
         let copy = move || -> Option<Box<dyn Divisible + 'a>> {
-            let is_open = FixedBitSet::with_capacity(urgencies.as_ref().map_or(1, |all| all.len()));
-            let (problem, urgencies, open) = (problem.clone(), urgencies.clone(), Vec::new());
-            Some(Box::new(Keyed {
-                problem,
-                urgencies,
-                is_alive: true,
-                is_gathered: is_open.clone(),
-                is_open,
-                open,
-                steps: 0,
-            }))
+            let (problem, is_alive, steps) = (problem.clone(), true, 0);
+            Some(match urgencies.clone() {
+                Some(urgencies) => {
+                    let is_open = FixedBitSet::with_capacity(urgencies.len());
+                    let is_gathered = is_open.clone();
+                    Box::new(Linked { problem, is_alive, urgencies, is_open, is_gathered, steps })
+                }
+                None => Box::new(Unlinked { problem, is_alive, open: Vec::new(), steps }),
+            })
         };
         Ok(Some(ByParts::start(Box::new(copy), room)))
     };
@@ -66,22 +64,22 @@ fn urgencies_by_links(problem: &impl Problem, run: &Run) -> Result<Option<Arc<[u
     Ok(Some(urgencies(&Graph::from_edges(highest + 1, edges), run)?.0.into()))
 }
 
-struct Keyed<P> {
+fn standing(is_alive: bool) -> Standing<()> {
+    if is_alive { Standing::Solved(()) } else { Standing::Refuted }
+}
+
+/// A problem that never comes apart. It is one part, with one member that stands for whatever is open.
+struct Unlinked<P> {
     problem: P,
-    /// Without them the problem has no links. It is then one part, whose only member stands for all that is open.
-    urgencies: Option<Arc<[usize]>>,
     is_alive: bool,
-    /// The open aspects, and those of them that have been gathered.
-    is_open: FixedBitSet,
-    is_gathered: FixedBitSet,
     /// Room to work in.
     open: Vec<usize>,
     steps: u64,
 }
 
-impl<P: Problem> Divisible for Keyed<P> {
+impl<P: Problem> Divisible for Unlinked<P> {
     fn members(&self) -> Vec<usize> {
-        if self.urgencies.is_some() { self.problem.open_aspects().collect() } else { vec![0] }
+        vec![0]
     }
 
     fn assign(&mut self, aspect: usize, value: usize) {
@@ -94,7 +92,67 @@ impl<P: Problem> Divisible for Keyed<P> {
         _steps: u64,
         _ticker: &mut Ticker<'_>,
     ) -> Result<Standing<()>, Stop> {
-        Ok(if self.is_alive { Standing::Solved(()) } else { Standing::Refuted })
+        Ok(standing(self.is_alive))
+    }
+
+    fn undo(&mut self, aspect: usize, value: usize) {
+        self.problem.undo(aspect, value);
+    }
+
+    fn start_dividing(&mut self, _members: &[usize]) {}
+
+    fn gather(&mut self, member: usize, part: &mut Vec<usize>) {
+        part.push(member);
+    }
+
+    fn is_gathered(&self, _member: usize) -> bool {
+        true
+    }
+
+    fn examine(&mut self, _part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding {
+        let Some(aspect) = self.problem.most_constrained() else {
+            return Finding::Count(self.problem.weight());
+        };
+        self.open.clear();
+        self.open.extend(self.problem.open_aspects());
+        self.steps += node_steps(self.open.len());
+        key.push_list(&self.open);
+        self.problem.cache_key(&self.open, key);
+        values.extend(self.problem.values(aspect).members());
+        Finding::BranchOn(aspect)
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps
+    }
+}
+
+/// A problem with links. Its members are its aspects.
+struct Linked<P> {
+    problem: P,
+    is_alive: bool,
+    urgencies: Arc<[usize]>,
+    is_open: FixedBitSet,
+    is_gathered: FixedBitSet,
+    steps: u64,
+}
+
+impl<P: Problem> Divisible for Linked<P> {
+    fn members(&self) -> Vec<usize> {
+        self.problem.open_aspects().collect()
+    }
+
+    fn assign(&mut self, aspect: usize, value: usize) {
+        self.is_alive = self.problem.assign(aspect, value);
+    }
+
+    fn settle(
+        &mut self,
+        _members: &[usize],
+        _steps: u64,
+        _ticker: &mut Ticker<'_>,
+    ) -> Result<Standing<()>, Stop> {
+        Ok(standing(self.is_alive))
     }
 
     fn undo(&mut self, aspect: usize, value: usize) {
@@ -102,34 +160,29 @@ impl<P: Problem> Divisible for Keyed<P> {
     }
 
     fn start_dividing(&mut self, _members: &[usize]) {
-        self.open.clear();
-        self.open.extend(self.problem.open_aspects());
-        self.steps += node_steps(self.open.len());
         self.is_open.clear();
         self.is_gathered.clear();
-        if self.urgencies.is_none() {
-            return self.is_open.insert(0);
-        }
-        assert!(
-            !self.open.is_empty() || self.problem.weight() == 1,
-            "a problem that has `links` cannot have a `weight`"
-        );
-        for &aspect in &self.open {
+        for aspect in self.problem.open_aspects() {
             let was_open = aspect < self.is_open.len();
             assert!(was_open, "a problem that has `links` must list aspect {aspect} as open from the start");
             self.is_open.insert(aspect);
         }
+        let open = self.is_open.count_ones(..);
+        assert!(open > 0 || self.problem.weight() == 1, "a problem that has `links` cannot have a `weight`");
+        self.steps += node_steps(open);
     }
 
     fn gather(&mut self, member: usize, part: &mut Vec<usize>) {
-        let Self { problem, urgencies, is_open, is_gathered, steps, .. } = self;
+        let Self { problem, is_open, is_gathered, steps, .. } = self;
         let mut is_new = |aspect: usize| {
             *steps += 1;
             is_open.contains(aspect) && !is_gathered.put(aspect)
         };
-        part.extend(is_new(member).then_some(member));
+        if is_new(member) {
+            part.push(member);
+        }
         let mut next = 0;
-        while let Some(&aspect) = part.get(next).filter(|_| urgencies.is_some()) {
+        while let Some(&aspect) = part.get(next) {
             part.extend(problem.links(aspect).into_iter().flatten().filter(|&other| is_new(other)));
             next += 1;
         }
@@ -140,25 +193,11 @@ impl<P: Problem> Divisible for Keyed<P> {
     }
 
     fn examine(&mut self, part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding {
-        let problem = &self.problem;
-        let (aspects, chosen) = match &self.urgencies {
-            Some(urgencies) => {
-                let priority = |&aspect: &usize| (problem.values(aspect).size() <= 1, urgencies[aspect]);
-                (part, part.iter().copied().max_by_key(priority))
-            }
-            None => {
-                key.push_list(&self.open);
-                (&self.open[..], problem.most_constrained())
-            }
-        };
-        let Some(aspect) = chosen else { return Finding::Count(problem.weight()) };
-        problem.cache_key(aspects, key);
-        values.extend(problem.values(aspect).members());
+        let priority = |&aspect: &usize| (self.problem.values(aspect).size() <= 1, self.urgencies[aspect]);
+        let aspect = part.iter().copied().max_by_key(priority).expect("a part has a member");
+        self.problem.cache_key(part, key);
+        values.extend(self.problem.values(aspect).members());
         Finding::BranchOn(aspect)
-    }
-
-    fn has_only_solvable_parts(&self) -> bool {
-        false
     }
 
     fn steps(&self) -> u64 {

@@ -26,6 +26,8 @@ use crate::number::Count;
 const STRETCH: u64 = 100_000;
 /// The steps that one thread works alone, since most counts are over by then.
 const HEAD_START: u64 = 2_000_000;
+/// The keys that wait on the threads' paths may take this fraction of the table's memory, beside it.
+const KEY_SHARE: usize = 4;
 /// The table pays if it saves a subtree for each of this many nodes.
 const NODES_A_SAVING: u64 = 8;
 
@@ -62,7 +64,14 @@ trait Divisible: Send {
     fn examine(&mut self, part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding;
 
     /// Whether each part of a settled state is known to have a solution.
-    fn has_only_solvable_parts(&self) -> bool;
+    fn has_only_solvable_parts(&self) -> bool {
+        false
+    }
+
+    /// About the memory of this copy, where that is known to be large.
+    fn base_bytes(&self) -> usize {
+        0
+    }
 
     /// The work so far.
     fn steps(&self) -> u64;
@@ -98,6 +107,18 @@ impl<'a> ByParts<'a> {
         Box::new(Self { copy, table: Table::new(room), walkers: vec![None] })
     }
 
+    /// As many as there is memory for, each with its copy of the problem.
+    fn threads(&self, run: &Run) -> usize {
+        let memory = || run.threads.share_of_machine().saturating_mul(run.threads.count());
+        match self.walkers().next() {
+            Some(first) if self.steps() >= HEAD_START => {
+                (memory() / first.base_bytes().max(1)).clamp(1, run.threads.count())
+            }
+            _ if self.table.room.is_stressed => run.threads.count(),
+            _ => 1,
+        }
+    }
+
     fn walkers(&self) -> impl Iterator<Item = &Walker<'a>> {
         self.walkers.iter().flatten()
     }
@@ -105,15 +126,17 @@ impl<'a> ByParts<'a> {
 
 impl CachedCount for ByParts<'_> {
     fn advance(&mut self, run: &Run, steps: u64) -> Result<Option<Count>, Stop> {
-        let run = if self.steps() >= HEAD_START { run } else { &run.on_one_thread() };
-        let threads = run.threads.count();
+        let threads = self.threads(run);
+        let run = if threads > 1 { run } else { &run.on_one_thread() };
         self.walkers.resize_with(self.walkers.len().max(threads), || None);
         let Self { copy, table, walkers } = self;
-        let (queue, ending) = (Mutex::new(walkers.iter_mut().enumerate()), Mutex::new(Ok(None)));
+        let (queue, ending) = (Mutex::new(walkers[..threads].iter_mut().enumerate()), Mutex::new(Ok(None)));
         let is_over = AtomicBool::new(false);
         let walk = |number: usize, walker: &mut Option<_>| {
             if walker.is_none() {
-                *walker = copy().map(|problem| Walker::new(problem, number));
+                *walker = copy().map(|problem| {
+                    Walker::new(problem, number, table.room.bytes / KEY_SHARE / run.threads.count())
+                });
             }
             let Some(walker) = walker else { return Ok(Some(Count::ZERO)) };
             let (mut ticker, end) = (Ticker::new(run), walker.steps() + steps.div_ceil(threads as u64));
@@ -125,9 +148,11 @@ impl CachedCount for ByParts<'_> {
             walked
         };
         run.threads.on_each_thread(&|| {
+            let Some((number, walker)) = queue.lock().unwrap_or_else(PoisonError::into_inner).next() else {
+                return;
+            };
             let _guard = SetOnDrop(&is_over);
-            let next = queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let walked = next.map_or(Ok(None), |(number, walker)| walk(number, walker));
+            let walked = walk(number, walker);
             let ending = &mut *ending.lock().unwrap_or_else(PoisonError::into_inner);
             if walked != Ok(None) && !matches!(ending, Ok(Some(_))) {
                 *ending = walked;

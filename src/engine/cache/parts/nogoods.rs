@@ -22,6 +22,8 @@ const MAX_ALL_LINKS: usize = 5_000_000;
 /// In choosing an atom, each of its open nogoods counts as one. These scale its recent dead ends and its urgency.
 const ACTIVITY_WEIGHT: f32 = 4.0;
 const URGENCY_WEIGHT: f64 = 30.0;
+/// With this many atoms for each of the order's width, urgency already outweighs all else.
+const SURE_NARROWNESS: f64 = 20.0;
 
 /// The count of `rules` that are all nogoods. Solutions that agree on the aspects for which `is_counted` holds count as one.
 pub(crate) fn by_nogoods<'a>(
@@ -108,7 +110,8 @@ impl Web {
         let linked = web.atoms.iter().filter(|atom| atom.partners.len() + atom.long.len() > 0).count();
         let (linked, width) = (linked.max(1) as f64, width.max(1) as f64);
         // An order that is narrow, above all for the problem's size, is a sure guide. A wide one tells little.
-        web.urgency_weight = URGENCY_WEIGHT * (linked / width).min(20.0).exp() / width.powi(2) / linked;
+        web.urgency_weight =
+            URGENCY_WEIGHT * (linked / width).min(SURE_NARROWNESS).exp() / width.powi(2) / linked;
         Ok(web)
     }
 
@@ -209,7 +212,9 @@ impl Divisible for Residue<'_> {
                     && !nogood.iter().any(|&member| facts.is_true(!member))
                 {
                     nogood.iter().for_each(|member| meet(member.atom(), part));
-                    shortened.extend(nogood.iter().any(|&member| facts.is_true(member)).then_some(number));
+                    if nogood.iter().any(|&member| facts.is_true(member)) {
+                        shortened.push(number);
+                    }
                 }
             }
             (*steps, next) = (*steps + 2 + partners.len() as u64 / 4 + long.len() as u64, next + 1);
@@ -241,6 +246,10 @@ impl Divisible for Residue<'_> {
 
     fn has_only_solvable_parts(&self) -> bool {
         true
+    }
+
+    fn base_bytes(&self) -> usize {
+        self.oracle.base_bytes()
     }
 
     fn steps(&self) -> u64 {

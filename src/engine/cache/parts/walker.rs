@@ -24,7 +24,7 @@ struct Part {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Task {
+enum Phase {
     Choose,
     Settle,
     Multiply,
@@ -33,7 +33,7 @@ enum Task {
 /// A part that is being counted.
 struct Frame {
     part: Part,
-    task: Task,
+    phase: Phase,
     /// The value in force.
     value: usize,
     /// The counts of the earlier values.
@@ -61,6 +61,8 @@ pub(super) struct Walker<'a> {
     /// Each part lies within the part that it came from.
     members: Vec<usize>,
     keys: Key,
+    /// On a very deep path, the keys past this many bytes are dropped.
+    most_key_bytes: usize,
     values: Vec<usize>,
     /// Room to work in: one part's members, and those of the part that is being divided.
     gathered: Vec<usize>,
@@ -68,7 +70,7 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(problem: Box<dyn Divisible + 'a>, number: usize) -> Self {
+    pub fn new(problem: Box<dyn Divisible + 'a>, number: usize, most_key_bytes: usize) -> Self {
         let (stats, parts, keys, values, gathered, undivided) = Default::default();
         let (members, random, frames) = (problem.members(), Random::new(number as u64), Vec::new());
         let mut walker = Self {
@@ -82,12 +84,17 @@ impl<'a> Walker<'a> {
             parts,
             members,
             keys,
+            most_key_bytes,
             values,
             gathered,
             undivided,
         };
-        walker.open(Part { members: 0..walker.members.len(), ..Part::default() }, Task::Settle);
+        walker.open(Part { members: 0..walker.members.len(), ..Part::default() }, Phase::Settle);
         walker
+    }
+
+    pub fn base_bytes(&self) -> usize {
+        self.problem.base_bytes()
     }
 
     pub fn steps(&self) -> u64 {
@@ -105,32 +112,32 @@ impl<'a> Walker<'a> {
         while let steps_left @ 1.. = end.saturating_sub(self.steps()) {
             let depth = self.frames.len() - 1;
             let frame = &mut self.frames[depth];
-            match frame.task {
-                Task::Choose if depth == 0 => return Ok(Some(frame.sum.clone())),
-                Task::Choose if frame.part.values.is_empty() => self.close(table),
-                Task::Choose => {
+            match frame.phase {
+                Phase::Choose if depth == 0 => return Ok(Some(frame.sum.clone())),
+                Phase::Choose if frame.part.values.is_empty() => self.close(table),
+                Phase::Choose => {
                     ticker.tick()?;
-                    (frame.value, frame.task) = (self.values[frame.part.values.start], Task::Settle);
+                    (frame.value, frame.phase) = (self.values[frame.part.values.start], Phase::Settle);
                     frame.part.values.start += 1;
                     self.problem.assign(frame.part.member, frame.value);
                     (self.nodes, self.stats.depth) = (self.nodes + 1, self.stats.depth.max(depth));
                 }
-                Task::Settle => match self.problem.settle(
+                Phase::Settle => match self.problem.settle(
                     &self.members[frame.part.members.clone()],
                     steps_left,
                     ticker,
                 )? {
-                    Standing::Solved(()) => self.divide(table),
+                    Standing::Solved(()) => self.divide(),
                     Standing::Refuted => {
                         self.stats.backtracks += 1;
                         self.take_back();
                     }
                     Standing::Open => {}
                 },
-                Task::Multiply if frame.product != 0 && self.parts.len() > frame.first_part => {
+                Phase::Multiply if frame.product != 0 && self.parts.len() > frame.first_part => {
                     self.take_a_part(table)
                 }
-                Task::Multiply => self.take_back(),
+                Phase::Multiply => self.take_back(),
             }
         }
         Ok(None)
@@ -140,11 +147,11 @@ impl<'a> Walker<'a> {
         self.frames.last_mut().expect("the first frame stays")
     }
 
-    fn open(&mut self, part: Part, task: Task) {
+    fn open(&mut self, part: Part, phase: Phase) {
         let (first_part, marks) = (self.parts.len(), (self.keys.bytes.len(), self.values.len()));
         self.frames.push(Frame {
             part,
-            task,
+            phase,
             value: 0,
             sum: Count::ZERO,
             product: Count::ZERO,
@@ -168,7 +175,7 @@ impl<'a> Walker<'a> {
             if self.goes_backwards() {
                 self.values[part.values.clone()].reverse();
             }
-            return self.open(part, Task::Choose);
+            return self.open(part, Phase::Choose);
         };
         (self.savings, self.stats.cache_hits) = (self.savings + 1, self.stats.cache_hits + 1);
         self.top().product *= count;
@@ -184,7 +191,7 @@ impl<'a> Walker<'a> {
         let depth = self.frames.len() - 1;
         let frame = &mut self.frames[depth];
         frame.sum += std::mem::take(&mut frame.product);
-        frame.task = Task::Choose;
+        frame.phase = Phase::Choose;
         self.parts.truncate(frame.first_part);
         self.keys.bytes.truncate(frame.marks.0);
         self.values.truncate(frame.marks.1);
@@ -194,9 +201,9 @@ impl<'a> Walker<'a> {
     }
 
     /// Lists the parts that the value in force leaves. Their members go to the front of their parent's.
-    fn divide(&mut self, table: &Table) {
+    fn divide(&mut self) {
         let (whole, first_part) = (self.top().part.members.clone(), self.parts.len());
-        let Self { problem, parts, members, keys, values, gathered, undivided, .. } = self;
+        let Self { problem, parts, members, keys, most_key_bytes, values, gathered, undivided, .. } = self;
         members[whole.clone()].clone_into(undivided);
         problem.start_dividing(undivided);
         let (mut product, mut end) = (Count::ONE, whole.start);
@@ -212,8 +219,7 @@ impl<'a> Walker<'a> {
             end = place.end;
             keys.push_list(gathered);
             let finding = problem.examine(gathered, keys, values);
-            // On a very deep path, the keys that wait could take more memory than the table.
-            if matches!(finding, Finding::Count(_)) || key_start > table.room.bytes {
+            if matches!(finding, Finding::Count(_)) || key_start > *most_key_bytes {
                 keys.bytes.truncate(key_start);
             }
             match finding {
@@ -239,7 +245,7 @@ impl<'a> Walker<'a> {
             self.parts[first_part..].reverse();
         }
         let frame = self.top();
-        (frame.product, frame.task) = (product, Task::Multiply);
+        (frame.product, frame.phase) = (product, Phase::Multiply);
     }
 
     /// A lower bound on the count.

@@ -21,6 +21,8 @@ use crate::number::Count;
 
 /// While the levels still grow, a guess at the work left is too low. So it must be this many times below a rival's.
 const MARGIN: f64 = 10.0;
+/// A plain search that needs this many times the steps of a sweep so far has no hope of ending.
+const NO_HOPE: f64 = 1e6;
 /// With fewer states in a level, one thread sweeps alone.
 const MIN_SHARED_STATES: usize = 4096;
 
@@ -44,7 +46,9 @@ pub(crate) trait Frontier: Sync {
 /// Whether to sweep a problem that has these widths by a narrow order and by elimination. Going part by part is
 /// several times slower, but suits a problem that branches like a tree.
 pub(crate) fn suits_a_sweep(narrow_width: usize, elimination_width: usize) -> bool {
-    narrow_width <= 8 || 2 * narrow_width <= 3 * elimination_width
+    /// A border of this width has too few states to matter.
+    const ALWAYS_NARROW: usize = 8;
+    narrow_width <= ALWAYS_NARROW.max(elimination_width + elimination_width / 2)
 }
 
 pub(crate) fn sweep<'a>(frontier: impl Frontier + 'a, room: Room) -> Box<dyn CachedCount + 'a> {
@@ -113,7 +117,7 @@ impl Course {
 
 /// One call of [`Sweep::advance`]. Its threads wait for each other awake, since a level can be over sooner than
 /// a sleeping thread is back on a core.
-struct Turn<'a> {
+struct Gang<'a> {
     frontier: &'a dyn Frontier,
     room: Room,
     run: &'a Run,
@@ -126,7 +130,7 @@ struct Turn<'a> {
     stop: Mutex<Option<Stop>>,
 }
 
-impl Turn<'_> {
+impl Gang<'_> {
     fn work(&self) {
         let _guard = SetOnDrop(&self.is_over);
         let (mut bench, mut stats) = (Workbench::new(self.run), Stats::default());
@@ -168,8 +172,9 @@ impl Turn<'_> {
 
 impl CachedCount for Sweep<'_> {
     fn advance(&mut self, run: &Run, steps: u64) -> Result<Option<Count>, Stop> {
-        let run = if self.course.is_worth_sharing() { run } else { &run.on_one_thread() };
-        let turn = Turn {
+        let run =
+            if self.course.is_worth_sharing() || self.room.is_stressed { run } else { &run.on_one_thread() };
+        let gang = Gang {
             frontier: &*self.frontier,
             room: self.room,
             run,
@@ -180,9 +185,9 @@ impl CachedCount for Sweep<'_> {
             is_over: false.into(),
             stop: Mutex::new(None),
         };
-        run.threads.on_each_thread(&|| turn.work());
-        self.steps += turn.steps.into_inner();
-        let stop = turn.stop.into_inner().unwrap_or_else(PoisonError::into_inner);
+        run.threads.on_each_thread(&|| gang.work());
+        self.steps += gang.steps.into_inner();
+        let stop = gang.stop.into_inner().unwrap_or_else(PoisonError::into_inner);
         stop.map_or_else(|| Ok(self.course.stage.is_none().then(|| self.course.total.clone())), Err)
     }
 
@@ -200,7 +205,8 @@ impl CachedCount for Sweep<'_> {
 
     fn pays(&self, plain_steps: f64) -> bool {
         // A sweep that has overflowed still merges much. It is the only hope if the other search has none.
-        self.steps_left().map_or(plain_steps > 1e6 * self.steps as f64, |steps| MARGIN * steps < plain_steps)
+        self.steps_left()
+            .map_or(plain_steps > NO_HOPE * self.steps as f64, |steps| MARGIN * steps < plain_steps)
     }
 
     fn at_least(&self) -> Count {

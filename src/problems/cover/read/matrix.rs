@@ -69,34 +69,57 @@ pub(super) fn is_one(statements: &mut Statements) -> Result<bool, InputError> {
         words.sort_unstable();
         words.windows(2).all(|pair| pair[0] != pair[1]) && words.iter().all(|word| items.contains(word))
     };
-    let has_separators = |text: &String| text.contains([',', ';']);
-    let mut rows = head.iter().filter(|text| is_row(text));
-    Ok(head.last().is_some_and(|last| is_row(last) || is_blank(last) || cells(last).len() < 2)
-        && rows.any(|text| !is_option(text) || has_separators(text)))
+    // A word such as `1,0` could be an item, but hardly the only one.
+    let is_dlx = head[1..].iter().all(is_option)
+        && is_option(&items.join(" "))
+        && (items.len() > 1 || !first.contains([',', ';']));
+    let ends_like_one =
+        head.last().is_some_and(|last| is_row(last) || is_blank(last) || cells(last).len() < 2);
+    Ok(!is_dlx
+        && ends_like_one
+        && head.iter().any(|text| is_row(text) && (!is_option(text) || items.len() == 1)))
+}
+
+/// What each column of the file holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Column {
+    Label,
+    Item,
+    /// It has no name, or is that of the `|`, and must be empty.
+    Gap,
 }
 
 /// The problem, and the line of the first option that can never be chosen.
 pub(super) fn read(statements: &mut Statements) -> Result<(Cover, Option<u64>), InputError> {
-    let mut above = None;
-    while statements.peek(0)?.is_some_and(|text| !is_row(text) || text.starts_with('#')) {
-        above = statements.next()?.filter(|(_, text)| !is_blank(text)).or(above);
+    let mut above = Vec::new();
+    while above.len() < HEAD && statements.peek(0)?.is_some_and(|text| !is_row(text) || text.starts_with('#'))
+    {
+        above.extend(statements.next()?.filter(|(_, text)| !is_blank(text)));
     }
-    let Some(first) = statements.peek(0)?.map(row) else {
-        return Err(statements.fault(
-            None,
-            Error("no line is a row of two or more 0s and 1s; write one for each option".to_owned()),
-        ));
+    let Some(first) = statements.peek(0)?.filter(|text| is_row(text)).map(row) else {
+        let fault = format!(
+            "none of the first {HEAD} lines is a row of two or more 0s and 1s; write one for each option"
+        );
+        return Err(statements.fault(None, Error(fault)));
     };
-    let (mut cover, has_labels) = match columns(above.as_ref().map(|(_, text)| text.as_str()), &first) {
-        Ok(found) => found,
-        Err(error) => {
-            return Err(statements.fault(above.map_or(statements.ahead[0].0, |(line, _)| line), error));
-        }
-    };
+    // The header is the first line that has a name for each column. All below it is rows, however it looks.
+    let header = above
+        .iter()
+        .enumerate()
+        .find_map(|(place, (line, text))| Some((place, *line, Header::of(text, &first)?)));
+    let titles = header.as_ref().map_or(above.len(), |&(place, ..)| place);
+    if let Some((line, _)) = above[..titles].iter().find(|(_, text)| is_no_title(text)) {
+        return Err(statements.fault(*line, neither_row_nor_header()));
+    }
+    above.drain(..).skip(titles + 1).rev().for_each(|statement| statements.ahead.push_front(statement));
+    let (line, Header { columns, names }) =
+        header.map_or((None, Header::numbered(&first)), |(_, line, header)| (Some(line), header));
+    let mut cover = items(&names).map_err(|error| statements.fault(line, error))?;
+
     let mut line_never_chosen = None;
     while let Some((line, text)) = statements.next()? {
         if !is_blank(&text) {
-            add_row(&mut cover, row(&text), has_labels).map_err(|error| statements.fault(line, error))?;
+            add_row(&mut cover, &row(&text), &columns).map_err(|error| statements.fault(line, error))?;
             line_never_chosen =
                 line_never_chosen.or((!cover.can_be_chosen(cover.options() - 1)).then_some(line));
         }
@@ -104,48 +127,106 @@ pub(super) fn read(statements: &mut Statements) -> Result<(Cover, Option<u64>), 
     Ok((cover, line_never_chosen))
 }
 
-/// The items, and whether the rows have labels, by the line `above` the `first` row.
-fn columns(above: Option<&str>, first: &[String]) -> Result<(Cover, bool), Error> {
-    let mut names = above.map(cells).unwrap_or_default();
-    let bars = names.iter().filter(|name| *name == "|").count();
-    // An index column, as pandas writes it, has an empty heading and may look like bits.
-    let has_index = names.len() - bars == first.len() && names[0].is_empty();
-    let has_labels = has_index || bit(&first[0]).is_none();
-    let width = first.len() - usize::from(has_labels);
-    if has_labels && names.len() - bars == first.len() {
-        names.remove(0);
-    }
-    let is_header = names.iter().filter(|name| !name.is_empty()).count() - bars == width;
-    let has_bits = names.iter().skip(1).any(|cell| !cell.is_empty() && bit(cell).is_some());
-    if !is_header {
-        names = (1..=width).map(|number| number.to_string()).collect();
-    }
-    let mut groups = names.splitn(2, |name| name == "|");
-    match Cover::new(groups.next().unwrap_or_default(), groups.next().unwrap_or_default()) {
-        cover if has_bits && !(is_header && cover.is_ok()) => {
-            let remedy = "write only 0s and 1s in a row, and start a title with `#`";
-            Err(Error(format!("this is neither a row nor a header of {width} columns; {remedy}")))
+fn bits_among(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty() && bit(cell).is_some()).count()
+}
+
+/// Whether it is more likely a damaged row or header.
+fn is_no_title(text: &str) -> bool {
+    let cells = cells(text);
+    text.contains('|') || 2 * bits_among(&cells) > cells.len()
+}
+
+fn neither_row_nor_header() -> Error {
+    let remedy = "write only 0s and 1s in a row, a name for each column in a header, and `#` before a title";
+    Error(format!("this is neither a row nor a header; {remedy}"))
+}
+
+struct Header {
+    columns: Vec<Column>,
+    /// Those of the items, with any `|`.
+    names: Vec<String>,
+}
+
+impl Header {
+    /// `None` if the line does not fit the `first` row.
+    fn of(text: &str, first: &[String]) -> Option<Self> {
+        let mut names = cells(text);
+        let has_a_label = bit(&first[0]).is_none();
+        // The bar has a column of its own in a spreadsheet, and none in typed text.
+        let bar = names.iter().position(|name| name == "|");
+        let typed_bar = bar.filter(|&bar| {
+            first
+                .get(bar + usize::from(has_a_label && names.len() < first.len()))
+                .is_none_or(|cell| !cell.is_empty())
+        });
+        if has_a_label && names.len() - usize::from(typed_bar.is_some()) < first.len() {
+            names.insert(0, String::new());
         }
-        cover => Ok((cover?, has_labels)),
+        let headings = names.iter().filter(|name| typed_bar.is_none() || *name != "|");
+        // An index column, as pandas writes it, has an empty heading and may look like bits.
+        let column = |(place, name): (usize, &String)| match name.as_str() {
+            _ if place == 0 && (has_a_label || name.is_empty() && !first[0].is_empty()) => Column::Label,
+            "" | "|" => Column::Gap,
+            _ => Column::Item,
+        };
+        let columns: Vec<Column> = headings.enumerate().map(column).collect();
+        let fits = columns.len() == first.len()
+            && columns.iter().zip(first).all(|(&column, cell)| column != Column::Gap || cell.is_empty());
+        let names = names
+            .into_iter()
+            .skip(usize::from(columns.first() == Some(&Column::Label)))
+            .filter(|name| !name.is_empty());
+        fits.then(|| Self { columns, names: names.collect() })
+    }
+
+    fn numbered(first: &[String]) -> Self {
+        let mut columns = vec![Column::Item; first.len()];
+        if bit(&first[0]).is_none() {
+            columns[0] = Column::Label;
+        }
+        let items = columns.iter().filter(|&&column| column == Column::Item).count();
+        Self { columns, names: (1..=items).map(|number| number.to_string()).collect() }
     }
 }
 
-fn add_row(cover: &mut Cover, mut cells: Vec<String>, has_labels: bool) -> Result<(), Error> {
-    let label =
-        if has_labels && !cells.is_empty() { cells.remove(0) } else { (cover.options() + 1).to_string() };
-    if cells.len() != cover.items() {
-        let (own, wanted) = (cells.len(), cover.items());
+fn items(names: &[String]) -> Result<Cover, Error> {
+    // A header may number its columns, but one that is otherwise mostly bits is a row with a slip in it.
+    let is_numbered =
+        (0..2).any(|start| names.iter().zip(start..).all(|(name, number)| *name == number.to_string()));
+    if !is_numbered && 2 * bits_among(names) > names.len()
+        || names.iter().any(|name| name != "|" && name.contains('|'))
+    {
+        return Err(neither_row_nor_header());
+    }
+    let mut groups = names.splitn(2, |name| name == "|");
+    Cover::new(groups.next().unwrap_or_default(), groups.next().unwrap_or_default())
+}
+
+fn add_row(cover: &mut Cover, cells: &[String], columns: &[Column]) -> Result<(), Error> {
+    if cells.len() != columns.len() {
+        let (own, wanted) = (cells.len(), columns.len());
         return Err(Error(format!(
             "this row has {own} cells, but the matrix has {wanted} columns; give each row a cell for each"
         )));
     }
+    let under = |wanted: Column| {
+        cells.iter().zip(columns).filter(move |&(_, &column)| column == wanted).map(|(cell, _)| cell)
+    };
+    if let Some(cell) = under(Column::Gap).find(|cell| !cell.is_empty()) {
+        return Err(Error(format!(
+            "{} is in a column that has no name; give it one in the header",
+            excerpt(cell)
+        )));
+    }
     let mut items = Vec::new();
-    for (item, cell) in cells.iter().enumerate() {
-        let is_set =
-            bit(cell).ok_or_else(|| Error(format!("{} is not 0 or 1; correct it", excerpt(cell))))?;
-        items.extend(is_set.then(|| cover.names[item].clone()));
+    for (cell, name) in under(Column::Item).zip(&cover.names) {
+        if bit(cell).ok_or_else(|| Error(format!("{} is not 0 or 1; correct it", excerpt(cell))))? {
+            items.push(name.clone());
+        }
     }
     cover.add_option(items)?;
+    let label = under(Column::Label).next().cloned().unwrap_or_else(|| cover.options().to_string());
     cover.row_labels.push(label);
     Ok(())
 }

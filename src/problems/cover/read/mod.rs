@@ -46,7 +46,9 @@ impl Statements {
         while self.ahead.len() <= index
             && let Some((number, text)) = self.lines.next_whole(b"|")?
         {
-            self.ahead.extend((!text.trim().is_empty()).then_some((number, text)));
+            if !text.trim().is_empty() {
+                self.ahead.push_back((number, text));
+            }
         }
         Ok(self.ahead.get(index).map(|(_, text)| text.as_str()))
     }

@@ -18,7 +18,8 @@ const RESTART_NODES: u64 = 200_000;
 /// The question of visiting every vertex of a graph exactly once. A solution is the vertices in order, and that of
 /// a cycle ends with its first vertex again.
 ///
-/// Where the edges have no direction, a route and its reverse count as one.
+/// In a graph from [`Graph::from_edges`], or a file with no one-way edge, a route and its reverse count as one. In one
+/// from [`Graph::from_arcs`] they are two, even if each arc has its opposite.
 ///
 /// ```
 /// use backtrail::Search;
@@ -123,7 +124,9 @@ impl Tour {
         let mut nexts = vec![Vec::new(); wiring.vertices];
         for [from, to] in edges {
             nexts[from].push(to);
-            nexts[to].extend((!wiring.is_directed).then_some(from));
+            if !wiring.is_directed {
+                nexts[to].push(from);
+            }
         }
         let on_a_cycle = if self.is_cycle { self.first.unwrap_or(0) } else { wiring.vertices - 1 };
         let mut route = vec![wiring.ends.map_or(on_a_cycle, |[start, _]| start)];
@@ -132,7 +135,9 @@ impl Tour {
             let onward = nexts[route[route.len() - 1]].iter().copied().filter(|&next| Some(next) != before);
             route.push(onward.min().expect("the edges form one route"));
         }
-        route.extend(self.is_cycle.then_some(route[0]));
+        if self.is_cycle {
+            route.push(route[0]);
+        }
         route.into_iter().filter_map(|vertex| self.places.get(vertex).copied()).collect()
     }
 }

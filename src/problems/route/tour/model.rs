@@ -30,7 +30,7 @@ enum Edge {
     Dropped,
 }
 
-struct Layout {
+struct Incidence {
     wiring: Wiring,
     /// The two nodes of each edge.
     ends: Vec<[usize; 2]>,
@@ -41,7 +41,7 @@ struct Layout {
 #[derive(Clone)]
 pub(super) struct Circuit<'a> {
     tour: &'a Tour,
-    layout: Arc<Layout>,
+    incidence: Arc<Incidence>,
     nodes: Trail<Node>,
     edges: Trail<Edge>,
     /// The edges that are still to be taken, now and before each assignment.
@@ -86,7 +86,7 @@ impl<'a> Circuit<'a> {
             sides: vec![0; nodes.len()],
             nodes: Trail::new(nodes),
             edges: Trail::new(vec![Edge::Open; ends.len()]),
-            layout: Arc::new(Layout { wiring, ends, around }),
+            incidence: Arc::new(Incidence { wiring, ends, around }),
             history,
             pending,
             later,
@@ -95,13 +95,13 @@ impl<'a> Circuit<'a> {
 
     /// The next of a node's open edges from this `place` in its list on, with its place.
     fn next_open(&self, node: usize, place: usize) -> Option<(usize, usize)> {
-        let later = self.layout.around[node].iter().enumerate().skip(place);
+        let later = self.incidence.around[node].iter().enumerate().skip(place);
         later.map(|(place, &(edge, _))| (place, edge)).find(|&(_, edge)| self.edges[edge] == Edge::Open)
     }
 
     fn settle_edge(&mut self, edge: usize, fate: Edge) {
         self.edges.set(edge, fate);
-        for node in self.layout.ends[edge] {
+        for node in self.incidence.ends[edge] {
             let Node { needs, open, mate } = self.nodes[node];
             self.nodes
                 .set(node, Node { needs: needs - u32::from(fate == Edge::Taken), open: open - 1, mate });
@@ -111,7 +111,7 @@ impl<'a> Circuit<'a> {
 
     /// Returns `false` if one of its nodes has all its edges already.
     fn take(&mut self, edge: usize) -> bool {
-        let ends = self.layout.ends[edge].map(|node| self.nodes[node]);
+        let ends = self.incidence.ends[edge].map(|node| self.nodes[node]);
         if ends.iter().any(|end| end.needs == 0) {
             return false;
         }
@@ -126,8 +126,8 @@ impl<'a> Circuit<'a> {
 
     /// Drops the edges that would close the fragment at `node` too early.
     fn keep_open(&mut self, node: usize) {
-        for place in 0..self.layout.around[node].len() {
-            let (edge, other) = self.layout.around[node][place];
+        for place in 0..self.incidence.around[node].len() {
+            let (edge, other) = self.incidence.around[node][place];
             if other == self.nodes[node].mate as usize && self.edges[edge] == Edge::Open && self.missing > 1 {
                 self.settle_edge(edge, Edge::Dropped);
             }
@@ -157,7 +157,7 @@ impl<'a> Circuit<'a> {
     /// Whether the open edges connect all the fragments. Where they only lead from one side to another, as from
     /// black squares to white, both sides must also need as many.
     fn can_be_joined(&mut self) -> bool {
-        let Self { layout, nodes, edges, missing, pending, later, sides, .. } = self;
+        let Self { incidence, nodes, edges, missing, pending, later, sides, .. } = self;
         sides.fill(0);
         later.clear();
         later.extend(nodes.iter().position(|node| node.needs > 0));
@@ -174,7 +174,8 @@ impl<'a> Circuit<'a> {
                 (reached_needs, balance) =
                     (reached_needs + needs as usize, balance + i64::from(sides[node]) * i64::from(needs));
                 later.push(mate as usize);
-                for &(_, other) in layout.around[node].iter().filter(|&&(edge, _)| edges[edge] == Edge::Open)
+                for &(_, other) in
+                    incidence.around[node].iter().filter(|&&(edge, _)| edges[edge] == Edge::Open)
                 {
                     has_sides &= sides[other] != sides[node];
                     if sides[other] == 0 {
@@ -191,7 +192,7 @@ impl<'a> Circuit<'a> {
     }
 
     fn name(&self, node: usize) -> &str {
-        let vertex = node / (1 + usize::from(self.layout.wiring.is_directed));
+        let vertex = node / (1 + usize::from(self.incidence.wiring.is_directed));
         if self.tour.graph.vertices().contains(&vertex) { self.tour.graph.name(vertex) } else { "an end" }
     }
 }
@@ -233,7 +234,7 @@ impl Problem for Circuit<'_> {
     }
 
     fn solution(&self) -> Vec<usize> {
-        let wiring = &self.layout.wiring;
+        let wiring = &self.incidence.wiring;
         let taken = wiring.edges.iter().zip(self.edges.iter()).filter(|&(_, &fate)| fate == Edge::Taken);
         self.tour.follow(wiring, taken.map(|(&edge, _)| edge))
     }
@@ -255,7 +256,7 @@ impl Problem for Circuit<'_> {
 
     fn label(&self, node: usize, _rank: usize) -> String {
         let taken = self.edges.changed().find(|&edge| self.edges[edge] == Edge::Taken);
-        let other = taken.and_then(|edge| self.layout.ends[edge].into_iter().find(|&end| end != node));
+        let other = taken.and_then(|edge| self.incidence.ends[edge].into_iter().find(|&end| end != node));
         format!("{}={}", self.name(node), other.map_or("", |other| self.name(other)))
     }
 }

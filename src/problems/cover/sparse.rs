@@ -65,7 +65,7 @@ struct Level {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Words<'a> {
+pub(super) struct SparseBits<'a> {
     cover: &'a Cover,
     tables: Arc<Tables>,
     needs: Trail<Need>,
@@ -76,7 +76,7 @@ pub(super) struct Words<'a> {
     counts: Vec<u32>,
 }
 
-impl<'a> Words<'a> {
+impl<'a> SparseBits<'a> {
     pub(super) fn new(cover: &'a Cover) -> Self {
         let tables = Tables::new(cover);
         let all_of = |touched: &Vec<(u32, u64)>| touched.iter().fold(0, |all, (_, options)| all | options);
@@ -147,7 +147,7 @@ fn strike(live: &mut [(u32, u64)], options: &[u64]) {
     live.iter_mut().for_each(|(word, live)| *live &= !options[*word as usize]);
 }
 
-impl Problem for Words<'_> {
+impl Problem for SparseBits<'_> {
     type Values = Range<usize>;
     type Solution = Vec<usize>;
 
