@@ -81,11 +81,15 @@ struct Course {
 }
 
 impl Course {
-    /// Goes on to the next stage, once no thread works on this one. Returns the bytes that this one took.
+    /// Makes room in the stage or goes on to the next, once no thread works on it. Returns the bytes that this one took.
     fn turn_over(&mut self, frontier: &dyn Frontier, room: Room, threads: usize) -> usize {
-        let Some(stage) = self.stage.take() else { return 0 };
+        let Some(mut stage) = self.stage.take() else { return 0 };
         let held = |levels: &[Level]| levels.iter().map(Level::bytes).sum::<usize>();
         let bytes = held(&self.put_aside) + stage.bytes();
+        if stage.make_room() {
+            self.stage = Some(stage);
+            return bytes;
+        }
         self.expanded += stage.entries;
         let (rest, next, solutions) = stage.finish();
         self.has_overflowed |= rest.is_some();
@@ -122,7 +126,7 @@ struct Gang<'a> {
     room: Room,
     run: &'a Run,
     course: RwLock<&'a mut Course>,
-    /// The stages that have been finished.
+    /// How often the course has been turned over.
     stages: AtomicU64,
     steps: AtomicU64,
     most_steps: u64,

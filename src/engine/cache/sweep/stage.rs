@@ -18,6 +18,8 @@ const BLOCK: usize = 512;
 /// The entries that a pile is meant to have, and the most piles.
 const PILE: usize = 2048;
 const MAX_PILES: usize = 2048;
+/// Merging to make room must free this fraction of a level, or it would soon be needed again.
+const WORTHWHILE_SHARE: usize = 16;
 
 pub(super) struct Stage {
     /// The level that is being expanded, without its piles; and how many entries and bytes it had.
@@ -154,6 +156,22 @@ impl Stage {
         self.growth.fetch_add(8 * (added * words) as isize - 8 * block.len() as isize, Relaxed);
         let states = block.len() / self.source.layout.words();
         Ok((30 + 2 * states + (2 + words / 8) * added) as u64 + std::mem::take(&mut heirs.steps))
+    }
+
+    /// Merges the new level so far, if the stage has run out of room. Returns whether that makes enough to go on.
+    pub fn make_room(&mut self) -> bool {
+        if lock(&self.waiting).is_empty() {
+            return false;
+        }
+        let (next, mut merger) = (&mut lock(&self.made).0, Merger::default());
+        let before = next.bytes();
+        for pile in &mut next.piles {
+            merger.merge(pile, self.layout, self.room);
+            *pile = vec![merger.entries.clone()];
+        }
+        let freed = before - next.bytes();
+        self.growth.fetch_sub(freed as isize, Relaxed);
+        self.has_room() && freed > before / WORTHWHILE_SHARE
     }
 
     /// What there was no room to expand, the new level, and the solutions that needed no more levels.
