@@ -152,13 +152,13 @@ fn a_full_cache_keeps_to_its_memory_and_stays_exact() {
 #[test]
 fn levels_that_the_threads_share_are_counted_exactly() {
     let journey = Journey::new(&grid(10), 0, 99).unwrap();
-    // All its states are on the border at once, so a lack of memory costs little.
-    let pairs = Vec::from_iter((0..24).flat_map(|a| (0..a).map(move |b| (a, b))));
-    let (complete, odd_factorial) = (matchings(24, &pairs), (1..24).step_by(2).product::<u64>());
+    // Many ways lead to each of its states, so a level can be merged to make room.
+    let pairs = Vec::from_iter((0..22).flat_map(|a| (0..a).map(move |b| (a, b))));
+    let (complete, odd_factorial) = (matchings(22, &pairs), (1..22).step_by(2).product::<u64>());
     for threads in [2, 7] {
         let (search, monitor) = (Search::new().threads(threads).node_limit(20_000_000), Monitor::new());
         assert_eq!(search.count(&journey).answer().unwrap().to_string(), "41044208702632496804");
-        let cramped = search.cache(Switch::On).monitor(&monitor).memory((900 << 10) / threads);
+        let cramped = search.cache(Switch::On).monitor(&monitor).memory((400 << 10) / threads);
         assert_eq!(cramped.count(&complete).answer().unwrap(), odd_factorial);
         assert!(monitor.cache_is_full());
     }

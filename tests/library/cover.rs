@@ -61,6 +61,8 @@ fn faults_name_their_line_and_cause() {
         ("a b|c\n1 0 1\n0 1 0\n", Some(1), "neither a row nor a header"),
         (",a,b,c\np,1,x,0\nq,1,0,1\n", Some(2), "not 0 or 1"),
         ("p,1,x,0\nq,1,0,1\n", Some(1), "neither a row nor a header"),
+        ("#N/A,0,1\n1,1,0\n", Some(2), "starts with `#N/A`"),
+        ("a,b,c,name\n1,0,1,p\n", None, "first column"),
         ("0|a\na\n", Some(1), "upper bound"),
         ("1 0 1\n0 1\n1 1 0\n", Some(2), "2 cells"),
         ("1 0 1\n0 2 0\n1 1 0\n", Some(2), "not 0 or 1"),
@@ -145,6 +147,7 @@ fn a_matrix_is_read_however_it_is_saved() {
     let bare = [
         "1 0 1\n0 1 0\n",
         "101\n010\n",
+        "1,0,1,\n0,1,0,\n",
         "My matrix\n\n1;0;1\n;;\n0;1;0\n",
         "[[1, 0, 1],\n [0, 1, 0]]\n",
         "1,,1\n,1,\n",

@@ -45,7 +45,10 @@ fn row(text: &str) -> Vec<String> {
 }
 
 fn is_blank(text: &str) -> bool {
-    text.starts_with('#') || cells(text).iter().all(String::is_empty)
+    // A spreadsheet's error, such as `#N/A`, is no comment.
+    text.starts_with("# ")
+        || text.starts_with('#') && !is_row(text)
+        || cells(text).iter().all(String::is_empty)
 }
 
 /// Whether it has two bits or more, and nothing else but a label.
@@ -73,11 +76,17 @@ pub(super) fn is_one(statements: &mut Statements) -> Result<bool, InputError> {
     let is_dlx = head[1..].iter().all(is_option)
         && is_option(&items.join(" "))
         && (items.len() > 1 || !first.contains([',', ';']));
-    let ends_like_one =
-        head.last().is_some_and(|last| is_row(last) || is_blank(last) || cells(last).len() < 2);
+    let is_mostly_bits = |text: &&String| {
+        let cells = row(text);
+        is_row(text) || bits_among(&cells) >= 2 && 2 * bits_among(&cells) > cells.len()
+    };
+    let rows: Vec<&String> = head.iter().filter(is_mostly_bits).collect();
+    let others = head[1..].iter().filter(|text| {
+        cells(text).iter().filter(|cell| !cell.is_empty()).count() > 1 && !is_mostly_bits(text)
+    });
     Ok(!is_dlx
-        && ends_like_one
-        && head.iter().any(|text| is_row(text) && (!is_option(text) || items.len() == 1)))
+        && rows.len() >= others.count()
+        && rows.iter().any(|text| !is_option(text) || items.len() == 1))
 }
 
 /// What each column of the file holds.
@@ -92,13 +101,12 @@ enum Column {
 /// The problem, and the line of the first option that can never be chosen.
 pub(super) fn read(statements: &mut Statements) -> Result<(Cover, Option<u64>), InputError> {
     let mut above = Vec::new();
-    while above.len() < HEAD && statements.peek(0)?.is_some_and(|text| !is_row(text) || text.starts_with('#'))
-    {
+    while above.len() < HEAD && statements.peek(0)?.is_some_and(|text| !is_row(text) || is_blank(text)) {
         above.extend(statements.next()?.filter(|(_, text)| !is_blank(text)));
     }
     let Some(first) = statements.peek(0)?.filter(|text| is_row(text)).map(row) else {
         let fault = format!(
-            "none of the first {HEAD} lines is a row of two or more 0s and 1s; write one for each option"
+            "none of the first {HEAD} lines is a row of two or more 0s and 1s; write one for each option, with any name in its first column"
         );
         return Err(statements.fault(None, Error(fault)));
     };
@@ -185,6 +193,12 @@ impl Header {
         if bit(&first[0]).is_none() {
             columns[0] = Column::Label;
         }
+        // Where zeros are written out, an empty last cell comes from a separator at the end of the line.
+        if first[first.len() - 1].is_empty()
+            && first.iter().any(|cell| !cell.is_empty() && bit(cell) == Some(false))
+        {
+            columns[first.len() - 1] = Column::Gap;
+        }
         let items = columns.iter().filter(|&&column| column == Column::Item).count();
         Self { columns, names: (1..=items).map(|number| number.to_string()).collect() }
     }
@@ -224,6 +238,15 @@ fn add_row(cover: &mut Cover, cells: &[String], columns: &[Column]) -> Result<()
         if bit(cell).ok_or_else(|| Error(format!("{} is not 0 or 1; correct it", excerpt(cell))))? {
             items.push(name.clone());
         }
+    }
+    if let Some((own, first)) = under(Column::Label).next().zip(cover.row_labels.first())
+        && bit(own).is_some()
+        && bit(first).is_none()
+    {
+        return Err(Error(format!(
+            "this row has no name, but the first starts with {}; correct that, or name every row",
+            excerpt(first)
+        )));
     }
     cover.add_option(items)?;
     let label = under(Column::Label).next().cloned().unwrap_or_else(|| cover.options().to_string());
