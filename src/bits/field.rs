@@ -20,6 +20,14 @@ impl Field {
         words[self.word] >> self.shift & self.mask
     }
 
+    /// Reads it, and leaves 0.
+    #[inline]
+    pub(crate) fn take(self, words: &mut [u64]) -> u64 {
+        let number = self.get(words);
+        self.set(words, 0);
+        number
+    }
+
     /// The `number` must fit.
     #[inline]
     pub(crate) fn set(self, words: &mut [u64], number: u64) {

@@ -24,7 +24,9 @@ mod run;
 mod schedule;
 mod tree;
 
-pub(crate) use cache::{Frontier, Heirs, Room, Shortcut, Slots, Started, by_nogoods, suits_a_sweep, sweep};
+pub(crate) use cache::{
+    Frontier, Heirs, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep, sweep,
+};
 pub(crate) use contract::Heuristics;
 pub use contract::{
     Goal, Key, Observer, Order, Policy, Problem, Restarts, Rules, State, StateSpace, Step, Switch,

@@ -94,6 +94,17 @@ fn large_counts() -> Vec<(AnyInstance, &'static str)> {
         (AnyInstance::new(matchings(100, &shuffled_grid(10, 10, 1))), "258584046368"),
         (AnyInstance::new(Colouring::new(&grid(8), 3).unwrap()), "40724629633188"),
         (AnyInstance::new(Journey::new(&grid(8), 0, 63).unwrap()), "789360053252"),
+        (
+            AnyInstance::new(
+                Journey::new(
+                    &Graph::from_arcs(60, (0..60).flat_map(|to| (0..to).map(move |from| (from, to)))),
+                    0,
+                    59,
+                )
+                .unwrap(),
+            ),
+            "288230376151711744",
+        ),
         (AnyInstance::new(Tour::cycle(&grid(10))), "467260456608"),
         (AnyInstance::new(independent_sets(&grid(9))), "770548397261707"),
         (AnyInstance::new(Independent::new(grid(9), true)), "770548397261707"),
@@ -131,7 +142,7 @@ fn large_counts_need_no_flag_on_any_number_of_threads() {
 fn a_full_cache_keeps_to_its_memory_and_stays_exact() {
     let instances = [
         (AnyInstance::new(Journey::new(&grid(5), 0, 24).unwrap()), 8512, 1 << 10),
-        (AnyInstance::new(independent_sets(&grid(6))), 5_598_861, 16 << 10),
+        (AnyInstance::new(Independent::new(grid(6), true)), 5_598_861, 16 << 10),
     ];
     for (instance, count, bytes) in instances {
         for threads in [1, 2, 7] {
@@ -200,6 +211,14 @@ fn formulas_that_need_learning_agree_with_plain_search() {
             Search::new().cache(Switch::On).threads(1 + seed as usize % 2).memory(1 << (12 + seed % 10));
         assert_eq!(search.count(&cnf).answer().unwrap(), plain, "seed {seed}");
     }
+}
+
+#[test]
+fn a_long_narrow_formula_takes_a_few_nodes_for_each_variable() {
+    let chain = Cnf::new(3000, (1..3000).map(|variable| [-variable, -variable - 1])).unwrap();
+    let fibonacci =
+        (0..3000).fold((Count::ONE, Count::ONE), |(before, last), _| (last.clone(), before + last));
+    assert_eq!(Search::new().cache(Switch::On).node_limit(7000).count(&chain).answer().unwrap(), fibonacci.1);
 }
 
 #[test]

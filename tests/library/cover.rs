@@ -147,6 +147,8 @@ fn a_matrix_is_read_however_it_is_saved() {
     let bare = [
         "1 0 1\n0 1 0\n",
         "101\n010\n",
+        "[[1,0,1],[0,1,0]]\n",
+        "2 3\n1 0 1\n0 1 0\n",
         "1,0,1,\n0,1,0,\n",
         "My matrix\n\n1;0;1\n;;\n0;1;0\n",
         "[[1, 0, 1],\n [0, 1, 0]]\n",
@@ -157,6 +159,7 @@ fn a_matrix_is_read_however_it_is_saved() {
         "a b c\n1 0 1\n0 1 0\n",
         "title\na,b,\"c\"\n1,0,1\n0,1,0\n",
         "a b | c\n1 0 1\n0 1 0\n",
+        "ID,a,b,c\n1,1,0,1\n2,0,1,0\n",
         "a,b,|,c\n1,0,,1\n0,1,,0\n",
         "a,b,c,\n1,0,1,\n0,1,0,\n",
         "title,,\na,b,c\n1,0,1\n0,1,0\n",
@@ -166,6 +169,7 @@ fn a_matrix_is_read_however_it_is_saved() {
     let cases = [
         (&bare[..], "1: 1 3; 2: 2"),
         (&headed, "1: a c; 2: b"),
+        (&["2 2\n1 1\n0 1\n"], "1: 1 2; 2: 2"),
         (&labelled, "p: a c; q: b"),
         (&[",0,1,2\n0,1,0,1\n1,0,1,0\n"], "0: 0 2; 1: 1"),
     ];

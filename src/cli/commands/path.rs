@@ -19,10 +19,10 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The vertex to start at
-    #[arg(long, value_name = "NAME", required_unless_present = "hamiltonian")]
+    #[arg(long, value_name = "NAME", required_unless_present_any = ["hamiltonian", "cycle"])]
     from: Option<String>,
     /// The vertex to reach
-    #[arg(long, value_name = "NAME", required_unless_present = "hamiltonian")]
+    #[arg(long, value_name = "NAME", required_unless_present_any = ["hamiltonian", "cycle"])]
     to: Option<String>,
     /// Visit every vertex; --from and --to may then be left out
     #[arg(long, conflicts_with = "shortest")]

@@ -33,6 +33,11 @@ pub(crate) trait CachedCount {
     /// A lower bound on the count.
     fn at_least(&self) -> Count;
 
+    /// Whether it expects the rest of the count to fit its memory.
+    fn will_fit(&self) -> bool {
+        true
+    }
+
     /// Whether it has run out of memory, and so does work more than once.
     fn is_full(&self) -> bool;
 }

@@ -164,12 +164,16 @@ fn estimate_cached(
     let at_least = Guess::at_least(contest.at_least().to_f64(), 1.0);
     let plain = tree.map_or(Ok([at_least; 3]), |tree| estimate_tree(tree, duration / 4, run))?;
     let times = match contest.likely_winner(run) {
-        Some(cache) => cache.steps_left().map_or(1.0, |left| 1.0 + left / cache.steps().max(1) as f64),
+        Some(cache) => cache
+            .steps_left()
+            .filter(|_| cache.will_fit())
+            .map_or(1.0, |left| 1.0 + left / cache.steps().max(1) as f64),
         // A cache that has not had its turn may still win.
         None if contest.is_undecided() => 1.0,
         None => return Ok(plain),
     };
-    Ok([plain[0], Guess::at_least(nodes, times), Guess::at_least(seconds, times)])
+    // Where many paths merge, probes miss nearly all the solutions.
+    Ok([plain[0].or_more(), Guess::at_least(nodes, times), Guess::at_least(seconds, times)])
 }
 
 /// Probes tell the solutions best. Only the kernel itself can tell its nodes and time.

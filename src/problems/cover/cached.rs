@@ -26,7 +26,10 @@ pub(super) fn shortcut(cover: &Cover) -> Option<Shortcut<'_>> {
         let clashes = cover.users().iter().map(|options| options.len().pow(2) / 2).sum::<usize>();
         let branches_like_a_tree =
             !suits_a_sweep(order.width, links.elimination_order(|edges| pulse.beat(edges))?.width);
-        if branches_like_a_tree && clashes <= MAX_PAIRS && cover.multiplicities.is_empty() {
+        if branches_like_a_tree
+            && clashes <= MAX_PAIRS
+            && cover.multiplicities.values().all(|times| *times.end() == 1)
+        {
             return by_nogoods(Choices(cover), |_| true, run, room);
         }
         if order.width > MAX_WIDTH {
@@ -179,17 +182,13 @@ impl Frontier for Coverage {
             heirs.book(uses.len() as u64 / 2);
             heirs.add(1, |state| {
                 uses.iter().for_each(|each| each.apply(state));
-                leavers.iter().all(|&(field, least)| {
-                    let is_covered = field.get(state) >= least;
-                    field.set(state, 0);
-                    is_covered
-                })
+                leavers.iter().all(|&(field, least)| field.take(state) >= least)
             });
         }
     }
 }
 
-/// A problem with no multiplicities, in which each option is an aspect, and takes 1 if it is chosen.
+/// A problem in which no item may be covered twice. Each option is an aspect, and takes 1 if it is chosen.
 struct Choices<'a>(&'a Cover);
 
 impl Rules for Choices<'_> {
@@ -213,7 +212,7 @@ impl Rules for Choices<'_> {
                     .filter(clashes)
                     .for_each(|&b| forbid(&[Fact::Is(a, 1), Fact::Is(b, 1)]));
             }
-            if item < cover.primary {
+            if *cover.multiplicity(item).start() > 0 {
                 forbid(&options.iter().map(|&option| Fact::Is(option, 0)).collect::<Vec<_>>());
             }
         }

@@ -110,8 +110,7 @@ impl EdgeStep {
     #[inline]
     fn clear_leavers(&self, state: &mut [u64]) -> bool {
         self.leavers.iter().all(|&(field, is_needed)| {
-            let code = field.get(state);
-            field.set(state, UNTOUCHED);
+            let code = field.take(state);
             code == INSIDE || code == UNTOUCHED && !is_needed
         })
     }

@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
+use super::acyclic::Descent;
 use super::cached;
 use super::network::Network;
 use super::simple_paths::SimplePaths;
 use super::wiring::Wiring;
 use crate::engine::{
-    Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, find, root_of,
+    Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, by_keys, find,
+    root_of,
 };
 
 /// Every route, for the general engine.
@@ -20,13 +22,16 @@ pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_>
 /// The count of all routes.
 pub(super) fn divide(network: &impl Network) -> Division<'_> {
     let start = move |run: &Run, room| match Wiring::of_routes(network, &mut Pulse::new(run))? {
-        Some(wiring) => cached::start(&wiring, run, room),
+        Some(wiring) => match Descent::new(&wiring) {
+            Some(descent) => (by_keys(descent).start)(run, room),
+            None => cached::start(&wiring, run, room),
+        },
         None => Ok(None),
     };
     // Most nodes of a large maze are in a corridor, and need no flood.
     let places = network.places() as u64;
     let shortcut = Shortcut {
-        node_steps: 5 + places.min(2000) / 8,
+        node_steps: 5 + places.min(40_000) / 8,
         setup_steps: 100_000 + 500 * places,
         start: Box::new(start),
     };

@@ -2,7 +2,8 @@
 
 use super::Cnf;
 use super::clauses::Clauses;
-use crate::engine::{Division, Pulse, Run, Shortcut, Stop, Switch, Term, by_nogoods};
+use super::sweep::OpenClauses;
+use crate::engine::{Division, Pulse, Run, Shortcut, Stop, Switch, Term, by_nogoods, sweep};
 use crate::graph::Graph;
 use crate::number::Count;
 
@@ -25,6 +26,11 @@ impl Cnf {
         let node_steps = self.cost(self.propagation.unwrap_or_default()).node_steps;
         let setup_steps = 50_000 + 100 * self.literals.len() as u64;
         let start = move |run: &Run, room| {
+            if self.shown.is_none()
+                && let Some(clauses) = OpenClauses::new(&self, &mut Pulse::new(run))?
+            {
+                return Ok(Some(sweep(clauses, room)));
+            }
             let is_shown = |variable: usize| self.shown.as_ref().is_none_or(|shown| shown[variable]);
             by_nogoods(Clauses(self.clone()), is_shown, run, room)
         };

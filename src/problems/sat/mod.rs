@@ -24,6 +24,7 @@ mod index;
 mod model;
 mod parse;
 mod proof;
+mod sweep;
 
 pub use cnf::{Cnf, CnfError, MAX_LITERALS, MAX_VARIABLES};
 pub use formula::{Class, Formula};

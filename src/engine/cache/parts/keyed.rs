@@ -29,9 +29,10 @@ pub(crate) fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
             let (problem, is_alive, steps) = (problem.clone(), true, 0);
             Some(match urgencies.clone() {
                 Some(urgencies) => {
-                    let is_open = FixedBitSet::with_capacity(urgencies.len());
-                    let is_gathered = is_open.clone();
-                    Box::new(Linked { problem, is_alive, urgencies, is_open, is_gathered, steps })
+                    let mut was_open = FixedBitSet::with_capacity(urgencies.len());
+                    let (is_open, is_gathered) = (was_open.clone(), was_open.clone());
+                    was_open.extend(problem.open_aspects());
+                    Box::new(Linked { problem, is_alive, urgencies, was_open, is_open, is_gathered, steps })
                 }
                 None => Box::new(Unlinked { problem, is_alive, open: Vec::new(), steps }),
             })
@@ -132,6 +133,8 @@ struct Linked<P> {
     problem: P,
     is_alive: bool,
     urgencies: Arc<[usize]>,
+    /// At the start.
+    was_open: FixedBitSet,
     is_open: FixedBitSet,
     is_gathered: FixedBitSet,
     steps: u64,
@@ -163,7 +166,7 @@ impl<P: Problem> Divisible for Linked<P> {
         self.is_open.clear();
         self.is_gathered.clear();
         for aspect in self.problem.open_aspects() {
-            let was_open = aspect < self.is_open.len();
+            let was_open = self.was_open.contains(aspect);
             assert!(was_open, "a problem that has `links` must list aspect {aspect} as open from the start");
             self.is_open.insert(aspect);
         }

@@ -174,6 +174,15 @@ impl Gang<'_> {
     }
 }
 
+impl Sweep<'_> {
+    /// A guess for each level that is left. It takes each slot in use to multiply the entries by as much as each does now.
+    fn entries_to_come(&self) -> Option<impl Iterator<Item = f64>> {
+        let Stage { source, entries, .. } = self.course.stage.as_ref().filter(|_| !self.is_full())?;
+        let widths = &self.frontier.slots().widths()[source.number..];
+        Some(widths.iter().map(|&width| (*entries as f64).powf(width as f64 / widths[0].max(1) as f64)))
+    }
+}
+
 impl CachedCount for Sweep<'_> {
     fn advance(&mut self, run: &Run, steps: u64) -> Result<Option<Count>, Stop> {
         let run =
@@ -199,12 +208,13 @@ impl CachedCount for Sweep<'_> {
         self.steps
     }
 
-    /// It takes each slot in use to multiply the states by as much as each does now.
     fn steps_left(&self) -> Option<f64> {
-        let Stage { source, entries, .. } = self.course.stage.as_ref().filter(|_| !self.is_full())?;
-        let widths = &self.frontier.slots().widths()[source.number..];
-        let states = |&width: &usize| (*entries as f64).powf(width as f64 / widths[0].max(1) as f64);
-        Some(widths.iter().map(states).sum::<f64>() * self.steps as f64 / self.course.expanded.max(1) as f64)
+        Some(self.entries_to_come()?.sum::<f64>() * self.steps as f64 / self.course.expanded.max(1) as f64)
+    }
+
+    fn will_fit(&self) -> bool {
+        let most = (self.room.bytes / 8 / (1 + self.frontier.words())) as f64;
+        self.entries_to_come().is_some_and(|mut levels| levels.all(|entries| entries <= most))
     }
 
     fn pays(&self, plain_steps: f64) -> bool {

@@ -8,6 +8,8 @@ use crate::text::escape::excerpt;
 
 /// The lines that are looked at for a first row. Those above it are titles, and the last of them may be a header.
 const HEAD: usize = 20;
+/// A first column under one of these names the rows, even if it starts with a 0 or a 1.
+const LABEL_HEADINGS: [&str; 4] = ["id", "index", "row", "option"];
 
 /// The cells of a line, between its commas, semicolons or tabs, or else its spaces. Brackets and quotes are dropped.
 fn cells(text: &str) -> Vec<String> {
@@ -61,6 +63,9 @@ fn is_row(text: &str) -> bool {
 /// Whether the head has a row of bits, and cannot be DLX, in which options have only the words of the first line,
 /// each at most once.
 pub(super) fn is_one(statements: &mut Statements) -> Result<bool, InputError> {
+    if statements.peek(0)?.is_some_and(is_a_list_of_rows) {
+        return Ok(true);
+    }
     let mut head = Vec::new();
     for index in 0..HEAD {
         head.extend(statements.peek(index)?.filter(|text| !text.starts_with("# ")).map(str::to_owned));
@@ -100,6 +105,13 @@ enum Column {
 
 /// The problem, and the line of the first option that can never be chosen.
 pub(super) fn read(statements: &mut Statements) -> Result<(Cover, Option<u64>), InputError> {
+    if statements.peek(0)?.is_some_and(is_a_list_of_rows)
+        && let Some((line, text)) = statements.next()?
+    {
+        text.rsplit(']').for_each(|row| {
+            statements.ahead.push_front((line, row.trim_start_matches([',', ' ']).to_owned()))
+        });
+    }
     let mut above = Vec::new();
     while above.len() < HEAD && statements.peek(0)?.is_some_and(|text| !is_row(text) || is_blank(text)) {
         above.extend(statements.next()?.filter(|(_, text)| !is_blank(text)));
@@ -135,6 +147,11 @@ pub(super) fn read(statements: &mut Statements) -> Result<(Cover, Option<u64>), 
     Ok((cover, line_never_chosen))
 }
 
+/// Whether it is a line such as `[[1, 0], [0, 1]]`.
+fn is_a_list_of_rows(text: &str) -> bool {
+    text.trim_start().starts_with("[[") && text.split(']').next().is_some_and(is_row)
+}
+
 fn bits_among(cells: &[String]) -> usize {
     cells.iter().filter(|cell| !cell.is_empty() && bit(cell).is_some()).count()
 }
@@ -160,7 +177,14 @@ impl Header {
     /// `None` if the line does not fit the `first` row.
     fn of(text: &str, first: &[String]) -> Option<Self> {
         let mut names = cells(text);
-        let has_a_label = bit(&first[0]).is_none();
+        // Two numbers above two columns are the size of the matrix.
+        if matches!(&names[..], [rows, columns] if columns == "2" && rows.parse::<usize>().is_ok_and(|rows| rows > 1))
+        {
+            return None;
+        }
+        let is_numbered = names.len() == first.len()
+            && LABEL_HEADINGS.iter().any(|heading| names[0].eq_ignore_ascii_case(heading));
+        let has_a_label = is_numbered || bit(&first[0]).is_none();
         // The bar has a column of its own in a spreadsheet, and none in typed text.
         let bar = names.iter().position(|name| name == "|");
         let typed_bar = bar.filter(|&bar| {
@@ -242,6 +266,7 @@ fn add_row(cover: &mut Cover, cells: &[String], columns: &[Column]) -> Result<()
     if let Some((own, first)) = under(Column::Label).next().zip(cover.row_labels.first())
         && bit(own).is_some()
         && bit(first).is_none()
+        && first.parse::<u64>().is_err()
     {
         return Err(Error(format!(
             "this row has no name, but the first starts with {}; correct that, or name every row",

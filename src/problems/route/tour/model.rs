@@ -120,7 +120,7 @@ impl<'a> Circuit<'a> {
         let [a, b] = ends.map(|end| end.mate as usize);
         self.nodes.set(a, Node { mate: b as u32, ..self.nodes[a] });
         self.nodes.set(b, Node { mate: a as u32, ..self.nodes[b] });
-        self.keep_open(a);
+        self.keep_open(if self.incidence.around[a].len() < self.incidence.around[b].len() { a } else { b });
         true
     }
 
@@ -138,10 +138,9 @@ impl<'a> Circuit<'a> {
         while let Some(node) = self.pending.pop() {
             let mut from = 0;
             while let Node { needs, open, .. } = self.nodes[node]
-                && (needs == 0 || needs >= open)
+                && (needs == 0 && open > 0 || needs > 0 && needs >= open)
             {
                 match self.next_open(node, from) {
-                    None if needs == 0 => break,
                     Some((place, edge)) if needs == 0 => {
                         self.settle_edge(edge, Edge::Dropped);
                         from = place;

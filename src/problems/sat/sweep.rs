@@ -1,0 +1,79 @@
+//! Counting the models of a narrow formula by a sweep, which sets a variable at each level. A state has a bit for each
+//! clause that has both earlier and later variables, which says whether it is true yet.
+
+use super::Cnf;
+use crate::bits::Field;
+use crate::engine::{Frontier, Heirs, Pulse, Slots, Stop};
+use crate::graph::{Burden, Graph};
+
+/// A sweep deduces nothing, so with more variables than this on its border, counting by parts is the safer way.
+const MAX_WIDTH: usize = 20;
+/// The most pairs of variables of a clause that are listed, over all clauses.
+const MAX_PAIRS: usize = 5_000_000;
+
+pub(super) struct OpenClauses {
+    /// For each level, the clauses that its variable is in, each with whether it is there as itself.
+    occurrences: Vec<Vec<(usize, bool)>>,
+    slots: Slots,
+}
+
+fn variable(literal: i32) -> usize {
+    literal.unsigned_abs() as usize - 1
+}
+
+impl OpenClauses {
+    /// `None` if the formula is too wide, or has an empty clause or no clause.
+    pub(super) fn new(cnf: &Cnf, pulse: &mut Pulse<'_>) -> Result<Option<Self>, Stop> {
+        let pairs: usize = cnf.clauses().map(|clause| clause.len().pow(2)).sum();
+        if !(1..=MAX_PAIRS).contains(&pairs) || cnf.clauses().any(<[_]>::is_empty) {
+            return Ok(None);
+        }
+        let links = cnf.clauses().flat_map(|clause| {
+            clause.iter().flat_map(move |&a| clause.iter().map(move |&b| (variable(a), variable(b))))
+        });
+        let mut order = Graph::from_edges(cnf.variables(), links)
+            .narrow_order(Burden::Edges, |edges| pulse.beat(edges))?;
+        if order.width > MAX_WIDTH {
+            return Ok(None);
+        }
+        // Backwards, it is the earlier variables that are few.
+        order.vertices.reverse();
+        let (levels, mut occurrences) = (order.places(), vec![Vec::new(); cnf.variables()]);
+        for (number, clause) in cnf.clauses().enumerate() {
+            clause
+                .iter()
+                .for_each(|&literal| occurrences[levels[variable(literal)]].push((number, literal > 0)));
+        }
+        let slots = Slots::new(
+            cnf.clauses().count(),
+            occurrences.iter().map(|own| own.iter().map(|&(clause, _)| clause)),
+        );
+        Ok(Some(Self { occurrences, slots }))
+    }
+}
+
+impl Frontier for OpenClauses {
+    fn slots(&self) -> &Slots {
+        &self.slots
+    }
+
+    fn words(&self) -> usize {
+        self.slots.len().div_ceil(64)
+    }
+
+    fn most_ways(&self) -> u64 {
+        2
+    }
+
+    fn expand(&self, level: usize, _state: &[u64], heirs: &mut Heirs<'_>) {
+        let bit = |clause: usize| Field::nth(self.slots.of(clause), 1);
+        heirs.book(self.occurrences[level].len() as u64);
+        for value in [false, true] {
+            heirs.add(1, |state| {
+                let made_true = self.occurrences[level].iter().filter(|&&(_, is_itself)| is_itself == value);
+                made_true.for_each(|&(clause, _)| bit(clause).set(state, 1));
+                self.slots.leavers(level).iter().all(|&clause| bit(clause).take(state) == 1)
+            });
+        }
+    }
+}
