@@ -31,9 +31,9 @@ mod simd;
 mod text;
 
 pub use engine::{
-    AnyInstance, Causes, Fact, Facts, Goal, Instance, Key, Monitor, Observer, Order, Outcome, Policy,
-    Problem, Restarts, Rules, Search, State, StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder,
-    View,
+    AnyInstance, Causes, Diagram, Fact, Facts, Goal, Instance, Key, Monitor, Observer, Order, Outcome,
+    Policy, Problem, Remark, Restarts, Rules, Search, Spot, State, StateSpace, Stats, Step, Stop, Switch,
+    Unsupported, ValueOrder, View,
 };
 pub use num_bigint::BigUint;
 pub use number::Count;

@@ -27,10 +27,10 @@ mod tree;
 pub(crate) use cache::{
     Frontier, Heirs, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep, sweep,
 };
-pub(crate) use contract::Heuristics;
+pub(crate) use contract::{Arrangement, Heuristics};
 pub use contract::{
-    Goal, Key, Observer, Order, Policy, Problem, Restarts, Rules, State, StateSpace, Step, Switch,
-    Unsupported, ValueOrder, View,
+    Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Spot, State, StateSpace,
+    Step, Switch, Unsupported, ValueOrder, View,
 };
 pub(crate) use count::{
     CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,

@@ -27,10 +27,11 @@
 //! ```
 
 mod compare;
+mod ink;
 mod view;
 
-pub use compare::{Case, Comparison, Report, Row, Strategy};
-pub use view::{Scene, Trace, Tree};
+pub use compare::{Case, Comparison, Measure, Plot, Report, Row, Strategy};
+pub use view::{Events, Role, Scene, Trace, Tree};
 
-/// The colours of every picture and page, for light and dark.
+/// The colours of the pages, for light and dark.
 const THEME: &str = include_str!("theme.css");

@@ -105,7 +105,7 @@ impl Count {
         }
     }
 
-    fn from_big(number: BigUint) -> Self {
+    pub(crate) fn from_big(number: BigUint) -> Self {
         u128::try_from(&number).map_or(Self(Size::Large(number)), Self::new)
     }
 }

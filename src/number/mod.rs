@@ -3,7 +3,9 @@
 mod count;
 mod digest;
 mod random;
+mod student;
 
 pub use count::Count;
 pub(crate) use digest::Digest;
 pub(crate) use random::{Random, Shuffle};
+pub(crate) use student::spread_of_a_mean;

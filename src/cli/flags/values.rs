@@ -1,5 +1,6 @@
 //! Parsers for the values of flags.
 
+use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -52,18 +53,57 @@ pub fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
 #[derive(Clone)]
 pub struct Numbers(pub Vec<u64>);
 
-/// Numbers and inclusive ranges, separated by commas: `4,8..10`.
+/// The ends of a range such as `3..6`, and its step if it has one, as in `3..6:2`. A lone number is both ends.
+fn range_of(part: &str) -> (&str, &str, &str) {
+    let (ends, step) = part.split_once(':').unwrap_or((part, "1"));
+    let (first, last) = ends.split_once("..=").or(ends.split_once("..")).unwrap_or((ends, ends));
+    (first.trim(), last.trim(), step.trim())
+}
+
+/// Numbers and inclusive ranges, separated by commas: `4,8..10,20..50:10`.
 pub fn numbers(text: &str) -> Result<Numbers, String> {
     let range = |part: &str| {
-        let (first, last) = part.split_once("..=").or(part.split_once("..")).unwrap_or((part, part));
-        let (first, last) = (first.trim().parse::<u64>().ok()?, last.trim().parse::<u64>().ok()?);
-        last.checked_sub(first).is_some_and(|span| span < MAX_LIST).then_some(first..=last)
+        let (first, last, step) = range_of(part);
+        let (first, last, step) =
+            (first.parse::<u64>().ok()?, last.parse::<u64>().ok()?, step.parse::<u32>().ok()?);
+        let steps = last.checked_sub(first)?.checked_div(step.into())?;
+        (steps < MAX_LIST).then(|| (first..=last).step_by(step as usize))
     };
     let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
     let ranges = ranges.ok_or_else(|| {
-        format!("`{text}` is not a list such as 8, 4,6,8 or 8..14, with rising ranges of at most {MAX_LIST} numbers")
+        format!("`{text}` is not a list such as 8, 4,6,8, 8..14 or 10..50:10, with rising ranges of at most {MAX_LIST} numbers")
     })?;
     Ok(Numbers(ranges.into_iter().flatten().collect()))
+}
+
+#[derive(Clone)]
+pub struct Decimals(pub Vec<f64>);
+
+/// [`numbers`] that may have fractions: `3..6:0.25`.
+pub fn decimals(text: &str) -> Result<Decimals, String> {
+    /// Steps are rounded to this many parts of 1, so that three times 0.1 is 0.3.
+    const PRECISION: f64 = 1e9;
+    let range = |part: &str| {
+        let (first, last, step) = range_of(part);
+        let (first, last, step) =
+            (first.parse::<f64>().ok()?, last.parse::<f64>().ok()?, step.parse::<f64>().ok()?);
+        let steps = (last - first) / step + 1.0 / PRECISION;
+        let nth = move |place: u64| {
+            if place == 0 { first } else { ((first + place as f64 * step) * PRECISION).round() / PRECISION }
+        };
+        (step > 0.0 && (first == last || (1.0..MAX_LIST as f64).contains(&steps)))
+            .then(|| (0..=steps as u64).map(nth))
+    };
+    let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
+    let ranges = ranges.ok_or_else(|| {
+        format!("`{text}` is not a list such as 4.26, 3,4,5 or 0.1..0.5:0.05, with rising ranges of 2 to {MAX_LIST} numbers")
+    })?;
+    Ok(Decimals(ranges.into_iter().flatten().collect()))
+}
+
+/// The end of a file's name after its last dot, in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// `ROW,COL` from 1, as a row and a column from 0.

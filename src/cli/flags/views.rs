@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 
-use crate::cli::session::{Files, TreeFormat, ViewSettings};
+use super::values::extension;
+use crate::cli::session::{Files, TraceFormat, TreeFormat, ViewSettings};
 
 #[derive(Args)]
 #[command(next_help_heading = "See the search (on one thread of the general engine)")]
@@ -16,7 +17,7 @@ pub struct ViewFlags {
     /// Fold subtrees to draw at most this many nodes
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u16).range(1..=20_000))]
     tree_nodes: u16,
-    /// Record the first 5000 steps as a web page that replays them
+    /// Record the first 5000 steps as FILE.html, a page that replays them, or every step as FILE.jsonl
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Animate the search in the terminal
@@ -35,16 +36,29 @@ impl ViewFlags {
         let format = self.tree.as_deref().map(tree_format).transpose()?;
         Ok(ViewSettings {
             tree: format.map(|format| (format, self.tree_nodes.into())),
-            trace: self.trace.is_some(),
+            trace: self.trace.as_deref().map(trace_format).transpose()?,
             watch: self.watch.then_some(self.speed),
         })
     }
 }
 
 fn tree_format(path: &Path) -> Result<TreeFormat> {
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+    match extension(path).as_str() {
         "dot" | "gv" => Ok(TreeFormat::Dot),
         "svg" => Ok(TreeFormat::Svg),
         _ => bail!("--tree writes SVG or DOT; end the name {} in .svg or .dot", path.display()),
+    }
+}
+
+fn trace_format(path: &Path) -> Result<TraceFormat> {
+    match extension(path).as_str() {
+        "jsonl" | "ndjson" | "json" => Ok(TraceFormat::JsonLines),
+        "svg" | "png" | "pdf" | "gif" | "mp4" | "csv" | "gz" | "zst" | "parquet" => {
+            bail!(
+                "--trace writes a web page or JSON Lines; end the name {} in .html or .jsonl",
+                path.display()
+            )
+        }
+        _ => Ok(TraceFormat::Html),
     }
 }

@@ -27,7 +27,7 @@ pub use self::settings::{Destination, Files, Settings};
 pub use self::status::GO_ON;
 use self::supervisor::{Charge, Supervisor};
 use self::views::Views;
-pub use self::views::{TreeFormat, ViewSettings};
+pub use self::views::{TraceFormat, TreeFormat, ViewSettings};
 use super::exit::Exit;
 use super::terminal::output::{Closing, Output};
 use super::terminal::text::printable;
@@ -67,7 +67,8 @@ impl<'a> Session<'a> {
         }
         settings.idle_flags().for_each(messages::warning);
         let monitor = Monitor::new();
-        let views = Views::new(&settings.views, &monitor, deadline, &output)?;
+        let trace_file = extras.iter().find(|(flag, _)| *flag == "--trace").map(|(_, file)| file);
+        let views = Views::new(&settings.views, &monitor, deadline, &output, trace_file)?;
         start_threads(settings.threads)?;
         let supervisor = Supervisor::start(Charge {
             monitor: monitor.clone(),
@@ -108,7 +109,7 @@ impl<'a> Session<'a> {
 
     fn close_views(&self, has_failed: bool) -> Result<()> {
         let Some(views) = &self.views else { return Ok(()) };
-        let pages = views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed);
+        let pages = views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed)?;
         pages.into_iter().try_for_each(|(flag, text)| self.write_extra(flag, text.as_bytes()))
     }
 

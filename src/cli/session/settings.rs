@@ -89,14 +89,17 @@ impl Settings {
     pub fn idle_flags(&self) -> impl Iterator<Item = String> {
         let switches = [
             ("--learn", self.learning, self.can_learn, "one solution of sat, formula, color or sudoku"),
-            ("--cache", self.caching, self.can_cache, "counts of color, cover, sat, formula, path or maze"),
+            (
+                "--cache",
+                self.caching,
+                self.can_cache && !self.views.is_set(),
+                "counts of color, cover, sat, formula, path or maze, with no --tree, --trace or --watch",
+            ),
         ];
         switches.into_iter().filter(|&(_, switch, ..)| switch == Switch::On).filter_map(
             |(flag, _, applies, uses)| {
-                if !applies || self.views.is_set() {
-                    return Some(format!(
-                        "{flag} on has no effect here; it is for {uses}, with no --tree, --trace or --watch"
-                    ));
+                if !applies {
+                    return Some(format!("{flag} on has no effect here; it is for {uses}"));
                 }
                 self.has_heuristics.then(|| {
                     format!(

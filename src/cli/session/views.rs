@@ -1,10 +1,11 @@
 //! `--tree`, `--trace` and `--watch`, which any search can have.
 
+use std::io::{self, Write};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail::lab::{Trace, Tree};
-use backtrail::{Monitor, Observer, Step, View};
+use backtrail::lab::{Events, Trace, Tree};
+use backtrail::{Monitor, Observer, Remark, Step, View};
 
 use super::watch::Watch;
 use crate::cli::terminal::messages;
@@ -15,7 +16,7 @@ use crate::cli::terminal::text::command_line;
 pub struct ViewSettings {
     /// The format of the tree, and the most nodes to draw.
     pub tree: Option<(TreeFormat, usize)>,
-    pub trace: bool,
+    pub trace: Option<TraceFormat>,
     /// The steps a second that the animation starts at.
     pub watch: Option<u32>,
 }
@@ -26,17 +27,24 @@ pub enum TreeFormat {
     Dot,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TraceFormat {
+    Html,
+    JsonLines,
+}
+
 /// The observers that were asked for.
 pub struct Views {
     tree: Option<(Tree, TreeFormat, usize)>,
     trace: Option<Trace>,
+    events: Option<Events<Stream>>,
     watch: Option<Watch>,
     has_seen_a_search: bool,
 }
 
 impl ViewSettings {
     pub fn is_set(&self) -> bool {
-        self.tree.is_some() || self.trace || self.watch.is_some()
+        self.tree.is_some() || self.trace.is_some() || self.watch.is_some()
     }
 }
 
@@ -47,6 +55,7 @@ impl Views {
         monitor: &Monitor,
         deadline: Option<Instant>,
         output: &Output,
+        trace_file: Option<&Output>,
     ) -> Result<Option<Self>> {
         if !settings.is_set() {
             return Ok(None);
@@ -54,20 +63,23 @@ impl Views {
         let watch = settings.watch.map(|speed| Watch::new(speed, monitor.clone(), deadline, output.clone()));
         Ok(Some(Self {
             tree: settings.tree.map(|(format, most_nodes)| (Tree::new(), format, most_nodes)),
-            trace: settings.trace.then(Trace::new),
+            trace: (settings.trace == Some(TraceFormat::Html)).then(Trace::new),
+            events: trace_file
+                .filter(|_| settings.trace == Some(TraceFormat::JsonLines))
+                .map(|file| Events::new(Stream(file.clone()), monitor)),
             watch: watch.transpose()?,
             has_seen_a_search: false,
         }))
     }
 
-    /// Ends the animation. Unless the run `has_failed`, it returns the text for each flag's file.
-    pub fn close(&mut self, has_failed: bool) -> Vec<(&'static str, String)> {
+    /// Ends the animation. Unless the run `has_failed`, it returns the rest of the text for each flag's file.
+    pub fn close(&mut self, has_failed: bool) -> io::Result<Vec<(&'static str, String)>> {
         if let Some(watch) = &mut self.watch {
             watch.close(!has_failed);
         }
         let mut pages = Vec::new();
         if has_failed {
-            return pages;
+            return Ok(pages);
         }
         match &self.tree {
             Some((tree, TreeFormat::Svg, most_nodes)) => pages.push(("--tree", tree.to_svg(*most_nodes))),
@@ -77,24 +89,53 @@ impl Views {
         if let Some(trace) = &self.trace {
             pages.push(("--trace", trace.to_html(&command_line())));
         }
+        if let Some(events) = &mut self.events {
+            events.flush()?;
+            pages.push(("--trace", String::new()));
+        }
         if !self.has_seen_a_search {
             messages::warning("the answer took no backtracking search, so there is none to show");
         }
-        pages
+        Ok(pages)
+    }
+}
+
+impl Views {
+    fn observers(&mut self) -> impl Iterator<Item = &mut dyn Observer> {
+        fn erased(observer: Option<&mut impl Observer>) -> Option<&mut dyn Observer> {
+            observer.map(|observer| observer as _)
+        }
+        let tree = erased(self.tree.as_mut().map(|(tree, ..)| tree));
+        [tree, erased(self.trace.as_mut()), erased(self.events.as_mut()), erased(self.watch.as_mut())]
+            .into_iter()
+            .flatten()
     }
 }
 
 impl Observer for Views {
     fn step(&mut self, step: Step, state: &dyn View) {
         self.has_seen_a_search = true;
-        if let Some((tree, ..)) = &mut self.tree {
-            tree.step(step, state);
-        }
-        if let Some(trace) = &mut self.trace {
-            trace.step(step, state);
-        }
-        if let Some(watch) = &mut self.watch {
-            watch.step(step, state);
-        }
+        self.observers().for_each(|observer| observer.step(step, state));
+    }
+
+    fn remark(&mut self, remark: Remark, state: &dyn View) {
+        self.observers().for_each(|observer| observer.remark(remark, state));
+    }
+
+    fn next_instance(&mut self, source: &str) {
+        self.observers().for_each(|observer| observer.next_instance(source));
+    }
+}
+
+/// An output that a writer can own.
+struct Stream(Output);
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (&self.0).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        (&self.0).flush()
     }
 }

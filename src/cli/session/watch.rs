@@ -3,12 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
-use backtrail::lab::Scene;
-use backtrail::{Monitor, Observer, Step, View};
+use backtrail::lab::{Role, Scene};
+use backtrail::{Monitor, Observer, Remark, Step, View};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
-use crossterm::{cursor, queue, style};
+use crossterm::{cursor, queue};
 
 use crate::cli::terminal::messages;
 use crate::cli::terminal::output::Output;
@@ -24,6 +25,7 @@ pub struct Watch {
     /// Opened at the first step.
     screen: Option<Screen>,
     is_over: bool,
+    has_colour: bool,
     scene: Scene,
     /// Steps a second.
     speed: u32,
@@ -51,6 +53,7 @@ impl Watch {
         Ok(Self {
             screen: None,
             is_over: false,
+            has_colour: anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
             scene: Scene::default(),
             speed,
             is_paused: false,
@@ -78,13 +81,24 @@ impl Watch {
     fn draw(&mut self) -> io::Result<()> {
         let (columns, rows) =
             terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
-        let Scene { picture, caption, path, nodes, solutions, .. } = &self.scene;
+        let Scene { picture, caption, consequences, path, nodes, solutions, .. } = &self.scene;
         let pace = if self.is_paused { "paused".to_owned() } else { format!("{} steps/s", self.speed) };
         let status = format!("nodes {nodes}   depth {}   solutions {solutions}   {pace}", path.len());
+        let plain = |line: &str| vec![(line.to_owned(), Role::Given)];
+        let picture = self.scene.coloured_picture().unwrap_or_else(|| picture.lines().map(plain).collect());
         let mut frame = Vec::new();
-        for (row, line) in (0..rows).zip([&status, KEYS, caption, ""].into_iter().chain(picture.lines())) {
-            let visible: String = printable(line).chars().take(usize::from(columns) - 1).collect();
-            queue!(frame, cursor::MoveTo(0, row), style::Print(visible), Clear(ClearType::UntilNewLine))?;
+        for (row, line) in
+            (0..rows).zip([&status, KEYS, caption, consequences].map(plain).iter().chain(&picture))
+        {
+            queue!(frame, cursor::MoveTo(0, row))?;
+            let mut room = usize::from(columns) - 1;
+            for (text, role) in line {
+                let visible: String = printable(text).chars().take(room).collect();
+                room -= visible.chars().count();
+                let style = if self.has_colour { style_of(*role) } else { Style::new() };
+                write!(frame, "{style}{visible}{style:#}")?;
+            }
+            queue!(frame, Clear(ClearType::UntilNewLine))?;
         }
         queue!(frame, Clear(ClearType::FromCursorDown))?;
         self.drawn = Instant::now();
@@ -139,13 +153,41 @@ impl Watch {
     }
 }
 
+fn style_of(role: Role) -> Style {
+    use AnsiColor::{Blue, Cyan, Green, Magenta, Red, Yellow};
+    const COLOURS: [AnsiColor; 6] = [Cyan, Yellow, Green, Magenta, Blue, Red];
+    match role {
+        Role::Guess | Role::Route => Cyan.on_default().bold(),
+        Role::Forced => Green.on_default(),
+        Role::Failed => Red.on_default().bold(),
+        Role::Out | Role::Wall => Style::new().dimmed(),
+        Role::Colour(value) => COLOURS[value % COLOURS.len()].on_default().bold(),
+        _ => Style::new(),
+    }
+}
+
+impl Watch {
+    /// If the terminal fails, the search goes on without it.
+    fn show_or_close(&mut self) {
+        if !self.show().unwrap_or(false) {
+            self.close(false);
+        }
+    }
+}
+
 impl Observer for Watch {
     fn step(&mut self, step: Step, state: &dyn View) {
         if !self.is_over {
             self.scene.step(step, state);
-            // If the terminal fails, the search goes on without it.
-            if !self.show().unwrap_or(false) {
-                self.close(false);
+            self.show_or_close();
+        }
+    }
+
+    fn remark(&mut self, remark: Remark, state: &dyn View) {
+        if !self.is_over {
+            self.scene.remark(remark, state);
+            if matches!(remark, Remark::Jumped { .. } | Remark::Restarted) {
+                self.show_or_close();
             }
         }
     }

@@ -88,6 +88,12 @@ pub enum Order {
     DomWdeg,
     /// One drawn from the seed and the path.
     Random,
+    /// The one whose guess failed last, if that is open, and else as [`Mrv`](Self::Mrv). It too looks for a first
+    /// solution on one thread.
+    LastConflict,
+    /// The one that has lately lost values most often, for the values that it has left. It too looks for a first
+    /// solution on one thread.
+    Activity,
 }
 
 impl Order {
@@ -100,6 +106,8 @@ impl Order {
         Self::MinDegree,
         Self::DomWdeg,
         Self::Random,
+        Self::LastConflict,
+        Self::Activity,
     ];
 
     /// The name that `--order` takes.
@@ -111,8 +119,15 @@ impl Order {
             Self::MaxDegree => "max-degree",
             Self::MinDegree => "min-degree",
             Self::DomWdeg => "dom-wdeg",
+            Self::LastConflict => "last-conflict",
+            Self::Activity => "activity",
             Self::Random => "random",
         }
+    }
+
+    /// Whether its choice hangs on the nodes that were visited before.
+    pub(in crate::engine) fn remembers(self) -> bool {
+        matches!(self, Self::DomWdeg | Self::LastConflict | Self::Activity)
     }
 
     pub(in crate::engine) fn needs_degrees(self) -> bool {
@@ -182,17 +197,21 @@ pub enum Restarts {
     Luby,
     /// After 100 dead ends, and half as many again each time.
     Geometric,
+    /// Limited discrepancy search. The first attempt tries only the first value of each node. Each later one may take
+    /// another value at one more node of a path. It makes no random choices.
+    Discrepancy,
 }
 
 impl Restarts {
     /// Every schedule.
-    pub const ALL: &[Self] = &[Self::Luby, Self::Geometric];
+    pub const ALL: &[Self] = &[Self::Luby, Self::Geometric, Self::Discrepancy];
 
     /// The name that `--restarts` takes.
     pub fn name(self) -> &'static str {
         match self {
             Self::Luby => "luby",
             Self::Geometric => "geometric",
+            Self::Discrepancy => "lds",
         }
     }
 
@@ -202,6 +221,7 @@ impl Restarts {
         let (mut round, mut cutoff) = (1_u64, FIRST);
         std::iter::repeat_with(move || {
             let next = match self {
+                Self::Discrepancy => return u64::MAX,
                 Self::Geometric => cutoff.saturating_add(cutoff / 2),
                 // Round r doubles its way up to the largest power of two that divides r.
                 Self::Luby if cutoff < FIRST << round.trailing_zeros() => 2 * cutoff,

@@ -1,5 +1,6 @@
 //! What a user implements or chooses.
 
+mod diagram;
 mod heuristics;
 mod key;
 mod observer;
@@ -7,10 +8,12 @@ mod problem;
 mod rules;
 mod successors;
 
+pub(crate) use diagram::Arrangement;
+pub use diagram::{Diagram, Spot};
 pub(crate) use heuristics::Heuristics;
 pub use heuristics::{Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
 pub use key::Key;
-pub use observer::{Observer, Step, View};
+pub use observer::{Observer, Remark, Step, View};
 pub use problem::{Goal, Problem};
 pub use rules::Rules;
 pub use successors::{State, StateSpace};

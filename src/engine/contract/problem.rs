@@ -1,6 +1,6 @@
 //! The trait that a problem implements.
 
-use super::{Key, Rules, ValueOrder};
+use super::{Diagram, Key, Rules, ValueOrder};
 use crate::bits::Values;
 use crate::number::Count;
 
@@ -201,6 +201,26 @@ pub trait Problem: Clone + Send + Sync {
 
     /// The state as lines of text, for watching a search. Without one, the assignments are listed.
     fn picture(&self) -> Option<String> {
+        None
+    }
+
+    /// Each aspect that has a value, with that value, whether it was given, assigned or forced.
+    ///
+    /// Traces then show what each guess forced and ruled out. A value must mean the same in every state. This,
+    /// [`label`](Self::label), the open aspects and their values are then also asked for before
+    /// [`prepare`](Self::prepare) and at dead ends.
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        None
+    }
+
+    /// The values that traces show an open aspect to have left, if the search is offered others, as when it skips
+    /// those that are symmetric.
+    fn values_to_show(&self, aspect: usize) -> Self::Values {
+        self.values(aspect)
+    }
+
+    /// The state as a board or a graph, which traces and animations draw in place of the [`picture`](Self::picture).
+    fn diagram(&self) -> Option<Diagram> {
         None
     }
 }

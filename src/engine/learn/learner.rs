@@ -89,28 +89,48 @@ impl Learner {
     ) -> Result<Standing<()>, Stop> {
         let end = self.steps().saturating_add(steps);
         while self.steps() < end {
-            let deduced = self.deducer.propagate(rules);
-            if let Some(audit) = &mut self.audit {
-                audit.check_level(rules, &self.deducer);
+            let deduced = self.deduce(rules);
+            match self.react(rules, deduced, ticker)? {
+                Standing::Open => {}
+                standing => return Ok(standing),
             }
-            if let Err(clash) = deduced {
-                if !self.learn(rules, clash) {
-                    return Ok(Standing::Refuted);
-                }
-                ticker.tick()?;
-            } else if self.restart_if_due() {
-                if !self.read_inbox() {
-                    return Ok(Standing::Refuted);
-                }
-            } else if self.forgetting.is_due() {
-                self.forgetting.clear_out(&mut self.deducer, &mut self.log);
-            } else if let Some(guess) = self.guesser.next(&self.deducer.facts, self.pace.mood) {
-                ticker.tick()?;
-                self.deducer.facts.guess(guess);
-                self.stats.depth = self.stats.depth.max(self.deducer.facts.level() as usize);
-            } else {
-                return Ok(Standing::Solved(()));
+        }
+        Ok(Standing::Open)
+    }
+
+    #[inline]
+    pub fn deduce(&mut self, rules: &dyn Rules) -> Result<(), Clash> {
+        let deduced = self.deducer.propagate(rules);
+        if let Some(audit) = &mut self.audit {
+            audit.check_level(rules, &self.deducer);
+        }
+        deduced
+    }
+
+    /// Does the one thing that comes after what was `deduced`: it learns, restarts, forgets or guesses.
+    pub fn react(
+        &mut self,
+        rules: &dyn Rules,
+        deduced: Result<(), Clash>,
+        ticker: &mut Ticker<'_>,
+    ) -> Result<Standing<()>, Stop> {
+        if let Err(clash) = deduced {
+            if !self.learn(rules, clash) {
+                return Ok(Standing::Refuted);
             }
+            ticker.tick()?;
+        } else if self.restart_if_due() {
+            if !self.read_inbox() {
+                return Ok(Standing::Refuted);
+            }
+        } else if self.forgetting.is_due() {
+            self.forgetting.clear_out(&mut self.deducer, &mut self.log);
+        } else if let Some(guess) = self.guesser.next(&self.deducer.facts, self.pace.mood) {
+            ticker.tick()?;
+            self.deducer.facts.guess(guess);
+            self.stats.depth = self.stats.depth.max(self.deducer.facts.level() as usize);
+        } else {
+            return Ok(Standing::Solved(()));
         }
         Ok(Standing::Open)
     }

@@ -17,6 +17,7 @@ mod nogoods;
 mod oracle;
 mod pace;
 mod shortening;
+mod shown;
 mod team;
 
 pub(crate) use log::Fate;

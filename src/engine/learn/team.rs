@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::learner::{Learner, Settings};
 use super::log::{Fate, Log};
 use super::pace::Mood;
-use crate::engine::contract::{Goal, Rules};
+use crate::engine::contract::{Goal, Observer, Remark, Rules, View};
 use crate::engine::facts::{Fact, Numbering};
 use crate::engine::run::{Run, SetOnDrop, Standing, Stop, Ticker};
 use crate::number::Random;
@@ -104,6 +104,23 @@ impl<'a> Team<'a> {
         ending
     }
 
+    /// Has one learner search to the end, in view of an `observer`, who sees its facts in the words of the `problem`.
+    pub(in crate::engine) fn search_in_view(
+        &self,
+        run: &Run,
+        problem: &dyn View,
+        observer: &mut dyn Observer,
+    ) -> Ending {
+        observer.remark(Remark::Posed, problem);
+        let Some(mut learner) = Learner::new(&*self.rules, &settings(run, 0)) else {
+            observer.remark(Remark::Refuted, problem);
+            return Ok(Standing::Refuted);
+        };
+        let standing = learner.search_in_view(&*self.rules, problem, observer, &mut Ticker::new(run));
+        run.budget.add_stats(&learner.stats);
+        Ok(standing?.map(|()| learner.facts().values()))
+    }
+
     fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -139,7 +156,7 @@ impl Turn<'_, '_> {
     fn search(&self, number: usize, seat: &mut Option<Learner>, steps: u64) -> Ending {
         let rules = &*self.team.rules;
         if seat.is_none() && !self.is_over.load(Relaxed) {
-            let Some(learner) = Learner::new(rules, &self.settings(number)) else {
+            let Some(learner) = Learner::new(rules, &settings(self.run, number)) else {
                 return Ok(Standing::Refuted);
             };
             *seat = Some(learner);
@@ -154,17 +171,6 @@ impl Turn<'_, '_> {
         }
         self.run.budget.add_stats(&std::mem::take(&mut learner.stats));
         ending
-    }
-
-    fn settings(&self, number: usize) -> Settings {
-        let seed = self.run.heuristics().seed;
-        Settings {
-            first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
-            random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
-            // What the leader forgets decides which solution it finds, so that must not hang on the machine.
-            memory: if number == 0 { self.run.threads.fixed_memory() } else { self.run.threads.memory() },
-            checks_explanations: self.run.checks_explanations(),
-        }
     }
 
     /// Hands in a learner's log, and fetches its mail.
@@ -192,5 +198,16 @@ impl Turn<'_, '_> {
         if learner.inbox.size() == 0 {
             std::mem::swap(&mut learner.inbox, &mut mailboxes[number]);
         }
+    }
+}
+
+fn settings(run: &Run, number: usize) -> Settings {
+    let seed = run.heuristics().seed;
+    Settings {
+        first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
+        random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
+        // What the leader forgets decides which solution it finds, so that must not hang on the machine.
+        memory: if number == 0 { run.threads.fixed_memory() } else { run.threads.memory() },
+        checks_explanations: run.checks_explanations(),
     }
 }

@@ -6,7 +6,7 @@ use crate::engine::contract::{Goal, Problem, Rules};
 use crate::engine::learn::{Journal, Team};
 use crate::engine::run::{Outcome, Run, Standing, Stop};
 use crate::engine::schedule::find;
-use crate::engine::tree::root_of;
+use crate::engine::tree::{Root, root_of};
 
 pub(crate) struct Learning<'a, S> {
     team: Team<'a>,
@@ -22,6 +22,14 @@ impl<'a, S> Learning<'a, S> {
         read: impl Fn(Vec<usize>) -> S + 'a,
     ) -> Option<Self> {
         Some(Self { team: Team::new(rules, journal)?, read: Box::new(read) })
+    }
+}
+
+impl<S> Learning<'_, S> {
+    /// The outcome of learning alone, if the run has an observer to show it to. The `root` lends its labels and its diagram.
+    pub(crate) fn in_view(&self, run: &Run, root: &dyn Root) -> Option<Outcome<Option<S>>> {
+        let standing = run.tell(|observer| self.team.search_in_view(run, &*root.view(), observer))?;
+        Some(run.finish_or_stop(standing.map(|standing| standing.map(&self.read).solution())))
     }
 }
 
@@ -54,7 +62,11 @@ pub(crate) fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> O
         return find(run, root_of(prepared), goal);
     }
     if !prepared.prepare(goal) {
-        return run.finish(None, None);
+        return if run.is_observed() {
+            find(run, root_of(problem.clone()), goal)
+        } else {
+            run.finish(None, None)
+        };
     }
     // Most problems look at each aspect to choose the next.
     let rules = prepared.rules();
@@ -62,6 +74,12 @@ pub(crate) fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> O
     let cost = TreeCost { node_steps: 10 + 8 * aspects as u64, bytes: 256 * aspects };
     let tree = Lanes::prepared(Box::new(|| Some(root_of(prepared.clone()))), cost);
     let learning = rules.and_then(|rules| Learning::new(rules, None, |values| replay(&prepared, &values)));
+    if run.is_observed() {
+        let root = root_of(problem.clone());
+        return learning
+            .and_then(|learning| learning.in_view(run, &*root))
+            .unwrap_or_else(|| find(run, root, goal));
+    }
     run.finish_or_stop(Race::with_learning(vec![Box::new(tree)], learning, goal, run).finish(run))
 }
 

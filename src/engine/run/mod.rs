@@ -8,7 +8,7 @@ mod pipeline;
 mod search;
 mod threads;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use self::budget::Budget;
@@ -107,6 +107,15 @@ impl Run {
         self.observer.as_deref()
     }
 
+    pub(crate) fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    /// Lets the observer, if there is one, `hear` something.
+    pub(crate) fn tell<T>(&self, hear: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
+        Some(hear(&mut *self.observer()?.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
     pub(crate) fn solution_limit(&self) -> Option<u64> {
         self.solution_limit
     }
@@ -127,14 +136,14 @@ impl Run {
 
     /// Whether a count is to use a cache.
     pub(crate) fn caching(&self) -> Switch {
-        self.resolve(self.heuristics.caching)
+        if self.is_observed() { Switch::Off } else { self.resolve(self.heuristics.caching) }
     }
 
-    /// `Auto` gives way to a user who says how to search, and an observer sees only plain search.
+    /// `Auto` gives way to a user who says how to search, or who wants to see one search.
     fn resolve(&self, switch: Switch) -> Switch {
         match switch {
             Switch::Auto if self.simplifies() => Switch::Auto,
-            Switch::On if self.observer.is_none() => Switch::On,
+            Switch::On => Switch::On,
             _ => Switch::Off,
         }
     }

@@ -40,6 +40,10 @@ impl<S> Standing<S> {
         }
     }
 
+    pub(crate) fn solution(self) -> Option<S> {
+        if let Self::Solved(solution) = self { Some(solution) } else { None }
+    }
+
     pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Standing<T> {
         match self {
             Self::Solved(solution) => Standing::Solved(convert(solution)),

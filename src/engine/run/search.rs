@@ -113,10 +113,10 @@ impl Search {
     }
 
     /// Whether [`first`](Self::first) and [`any`](Self::any) learn from their dead ends, on a problem that has
-    /// [`rules`](crate::Problem::rules). Other goals, and a search with an observer, never do.
+    /// [`rules`](crate::Problem::rules). Other goals never do.
     ///
-    /// By default plain search and learning take turns, unless you have chosen an order, values, restarts or a
-    /// policy, or turned the [`kernels`](Self::kernels) off. [`Switch::On`] learns all the time, in its own order.
+    /// By default plain search and learning take turns, unless you have chosen an order, values, restarts, a
+    /// policy or an observer, or turned the [`kernels`](Self::kernels) off. [`Switch::On`] learns all the time, in its own order.
     pub fn learn(mut self, learning: Switch) -> Self {
         self.heuristics.learning = learning;
         self

@@ -11,7 +11,7 @@ pub(crate) use self::collector::Listener;
 use self::collector::{Collector, Counter, Keeper, Stream, Witness};
 pub(super) use self::pausing::PausingCount;
 use self::worker::Worker;
-use super::contract::{Goal, Order, Restarts};
+use super::contract::{Goal, Remark, Restarts};
 use super::run::{Outcome, Run, Stats};
 use super::tree::{Branch, Explorer, Root, Solvable, Tactics};
 use crate::number::Count;
@@ -66,7 +66,12 @@ pub(crate) fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Cou
 
 /// Prepares `root`, and says how to branch on it; `None` if it plainly has no solution.
 fn prepare<'a>(run: &'a Run, root: &mut dyn Root, goal: Goal) -> Option<Tactics<'a>> {
-    root.prepare(goal).then(|| tactics(run, root, goal))
+    run.tell(|observer| observer.remark(Remark::Posed, &*root.view()));
+    if !root.prepare(goal) {
+        run.tell(|observer| observer.remark(Remark::Refuted, &*root.view()));
+        return None;
+    }
+    Some(tactics(run, root, goal))
 }
 
 /// How to branch on a root that has been prepared.
@@ -76,14 +81,15 @@ pub(super) fn tactics<'a>(run: &'a Run, root: &dyn Root, goal: Goal) -> Tactics<
         values: run.heuristics().values.unwrap_or_else(|| root.value_order()),
         asks_policy_for_values: true,
         is_guided: is_guided(run, goal),
+        limits_discrepancies: restarts(run, goal) == Some(Restarts::Discrepancy),
         isa: run.isa(),
     }
 }
 
 /// Whether the search is watched, or its answer hangs on what it has learned so far. It then needs one thread.
 fn is_guided(run: &Run, goal: Goal) -> bool {
-    let learns = goal == Goal::First && run.heuristics().order() == Order::DomWdeg;
-    learns || restarts(run, goal).is_some() || run.observer().is_some()
+    let remembers = goal == Goal::First && run.heuristics().order().remembers();
+    remembers || restarts(run, goal).is_some() || run.observer().is_some()
 }
 
 fn restarts(run: &Run, goal: Goal) -> Option<Restarts> {

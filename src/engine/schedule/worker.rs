@@ -103,8 +103,10 @@ impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
             let dead_ends = cutoffs.as_mut().and_then(Iterator::next).unwrap_or(u64::MAX);
             self.cutoff = self.explorer.stats().backtracks.saturating_add(dead_ends);
             match self.search(&Branch::default(), &mut |_| Continue(())) {
-                Continue(Attempt::CutOff) => self.explorer.restart(self.watcher.as_deref_mut()),
-                Continue(Attempt::Finished) => return self.finish(None),
+                Continue(Attempt::Finished) if self.solutions != 0 || !self.explorer.has_skipped() => {
+                    return self.finish(None);
+                }
+                Continue(_) => self.explorer.restart(self.watcher.as_deref_mut()),
                 Break(halt) => return self.finish(halt),
             }
         }

@@ -4,7 +4,7 @@ use super::branching::Branching;
 use super::view::Viewed;
 use super::{Branch, Event, Explorer, Finder, Move, Siblings, Watcher};
 use crate::bits::Values;
-use crate::engine::contract::{Observer, Problem, Step};
+use crate::engine::contract::{Observer, Problem, Remark, Step};
 use crate::engine::run::Stats;
 use crate::number::Count;
 use crate::simd::Isa;
@@ -72,7 +72,7 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
                         break 'choose;
                     }
                     show(Step::DeadEnd, problem);
-                    branching.blame(|| aspect);
+                    branching.blame(aspect, || aspect);
                     backtracks += 1;
                 }
                 loop {
@@ -96,7 +96,7 @@ impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
             node = if alive { Node::Unopened } else { Node::Finished };
             if !alive {
                 show(Step::DeadEnd, problem);
-                branching.blame(|| problem.culprit().unwrap_or(top.step.aspect));
+                branching.blame(top.step.aspect, || problem.culprit().unwrap_or(top.step.aspect));
                 backtracks += 1;
             }
             fuel_left -= 1;
@@ -228,7 +228,14 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
                 observer.step(Step::Undone, &Viewed(&self.problem));
             }
         }
+        if let Some(observer) = watcher {
+            observer.remark(Remark::Restarted, &Viewed(&self.problem));
+        }
         self.branching.restart();
+    }
+
+    fn has_skipped(&self) -> bool {
+        self.branching.has_skipped()
     }
 
     fn show(&self, step: Step, observer: &mut dyn Observer) {

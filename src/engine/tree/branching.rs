@@ -27,9 +27,14 @@ pub(super) trait Branching<P: Problem>: Send {
 
     fn count(untried: &Self::Untried) -> usize;
 
-    /// Hears of a dead end, and may ask which aspect is to blame.
+    /// Hears of a dead end at the aspect of this `guess`, and may ask which aspect is to blame.
     #[inline(always)]
-    fn blame(&mut self, _culprit: impl FnOnce() -> usize) {}
+    fn blame(&mut self, _guess: usize, _culprit: impl FnOnce() -> usize) {}
+
+    /// Whether it has left out values since the latest restart.
+    fn has_skipped(&self) -> bool {
+        false
+    }
 
     /// Changes the choices to come, because the search is starting over.
     fn restart(&mut self) {}

@@ -39,6 +39,9 @@ pub trait Explorer: Send {
     /// Unwinds the branch, so that it can be entered again and searched another way.
     fn restart(&mut self, watcher: Watcher<'_>);
 
+    /// Whether it has left out part of the tree since the latest restart.
+    fn has_skipped(&self) -> bool;
+
     /// Shows `observer` a step, with the state as it is.
     fn show(&self, step: Step, observer: &mut dyn Observer);
 

@@ -7,6 +7,7 @@
 mod backtracker;
 mod branch;
 mod branching;
+mod experience;
 mod explorer;
 mod root;
 mod sorted;

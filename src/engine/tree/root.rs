@@ -3,8 +3,9 @@
 use super::backtracker::Backtracker;
 use super::branching::Direct;
 use super::sorted::Sorted;
+use super::view::Viewed;
 use super::{Explorer, Finder};
-use crate::engine::contract::{Goal, Heuristics, Order, Problem, ValueOrder};
+use crate::engine::contract::{Goal, Heuristics, Order, Problem, ValueOrder, View};
 use crate::engine::run::Run;
 use crate::simd::Isa;
 
@@ -16,6 +17,7 @@ pub struct Tactics<'a> {
     pub(in crate::engine) asks_policy_for_values: bool,
     /// Whether it is to restart, or to show its steps.
     pub(in crate::engine) is_guided: bool,
+    pub(in crate::engine) limits_discrepancies: bool,
     pub(in crate::engine) isa: Isa,
 }
 
@@ -27,6 +29,7 @@ impl<'a> Tactics<'a> {
             values: ValueOrder::Ascending,
             asks_policy_for_values: false,
             is_guided: false,
+            limits_discrepancies: false,
             isa: run.isa(),
         }
     }
@@ -49,6 +52,8 @@ pub trait Root: Sync {
 
     /// Whether some open aspect has no [`Problem::degree`]. This prepares the root.
     fn lacks_degrees(&mut self) -> bool;
+
+    fn view(&self) -> Box<dyn View + '_>;
 
     fn duplicate(&self) -> Box<dyn Root + '_>;
 
@@ -93,6 +98,10 @@ impl<P: Problem> Root for Erased<P> {
         problem.prepare(Goal::All) && problem.open_aspects().any(|aspect| problem.degree(aspect).is_none())
     }
 
+    fn view(&self) -> Box<dyn View + '_> {
+        Box::new(Viewed(&self.problem))
+    }
+
     fn duplicate(&self) -> Box<dyn Root + '_> {
         Box::new(self.clone())
     }
@@ -112,7 +121,7 @@ impl<P: Problem> Solvable<P::Solution> for Erased<P> {
             Some(Order::Mrv) => Box::new(Backtracker::new(problem, Direct::<true>, isa)),
             Some(Order::Static) => Box::new(Backtracker::new(problem, Direct::<false>, isa)),
             _ => {
-                let sorted = Sorted::new(tactics.heuristics, tactics.values, tactics.asks_policy_for_values);
+                let sorted = Sorted::new(tactics);
                 Box::new(Backtracker::new(problem, sorted, isa))
             }
         }

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Move;
 use super::branching::Branching;
+use super::experience::Experience;
 use super::view::Viewed;
+use super::{Move, Tactics};
 use crate::bits::Values;
-use crate::engine::contract::{Heuristics, Order, Policy, Problem, ValueOrder};
+use crate::engine::contract::{Order, Policy, Problem, ValueOrder};
 use crate::number::Random;
 
 /// After a restart, one node in this many tries a random value first.
@@ -20,8 +21,10 @@ pub(super) struct Sorted {
     policy: Option<Arc<dyn Policy>>,
     /// Whether the policy may order the values too.
     asks_policy_for_values: bool,
-    /// For `dom-wdeg`, the dead ends that each aspect has been blamed for.
-    blame: Vec<u64>,
+    experience: Experience,
+    /// The most nodes of a path that may take another value than their first, and whether that has cut any off.
+    most_discrepancies: Option<usize>,
+    has_skipped: bool,
     seed: Random,
     has_restarted: bool,
     /// Sort keys and values.
@@ -33,6 +36,10 @@ pub(super) struct Listed {
     untried: Range<usize>,
     /// A function of the seed and of the path to the node, so that no random choice depends on the threads.
     random: Random,
+    /// The nodes above it that have not taken their first value.
+    discrepancies: usize,
+    /// Its place in the [`Experience`], for [`Order::Activity`].
+    sizes: Range<usize>,
 }
 
 impl Listed {
@@ -44,13 +51,16 @@ impl Listed {
 }
 
 impl Sorted {
-    pub(super) fn new(heuristics: &Heuristics, values: ValueOrder, asks_policy_for_values: bool) -> Self {
+    pub(super) fn new(tactics: &Tactics<'_>) -> Self {
+        let &Tactics { heuristics, values, asks_policy_for_values, .. } = tactics;
         Self {
             order: heuristics.order(),
             values,
             policy: heuristics.policy.clone(),
             asks_policy_for_values,
-            blame: Vec::new(),
+            experience: Experience::new(),
+            most_discrepancies: tactics.limits_discrepancies.then_some(0),
+            has_skipped: false,
             seed: Random::new(heuristics.seed),
             has_restarted: false,
             stack: Vec::new(),
@@ -74,11 +84,15 @@ impl Sorted {
             }
             Order::MaxDegree => open.min_by_key(|&aspect| Reverse(degree(aspect))),
             Order::MinDegree => open.min_by_key(|&aspect| degree(aspect)),
-            Order::DomWdeg => {
-                let weight = |aspect: usize| 1 + degree(aspect) + self.blame.get(aspect).unwrap_or(&0);
+            Order::DomWdeg | Order::Activity => {
+                let start = |aspect: usize| if self.order == Order::DomWdeg { 1 + degree(aspect) } else { 1 };
+                let weight = |aspect: usize| start(aspect) as f64 + self.experience.score(aspect);
                 // The bits of floats that are not negative are in the order of their values.
-                open.min_by_key(|&aspect| (size(aspect) as f64 / weight(aspect) as f64).to_bits())
+                open.min_by_key(|&aspect| (size(aspect) as f64 / weight(aspect)).to_bits())
             }
+            Order::LastConflict => open
+                .find(|&aspect| self.experience.last_conflict == Some(aspect))
+                .or_else(|| problem.most_constrained()),
             Order::Random => open.nth(draws.below(problem.open_aspects().count())),
         }
     }
@@ -128,18 +142,33 @@ impl<P: Problem> Branching<P> for Sorted {
         // The root counts as the child, of rank 0, of a node that holds the seed.
         let ranks = std::iter::once(0).chain(path.iter().map(|step| step.rank));
         let random = ranks.take(path.len()).fold(self.seed, |random, rank| random.fork(rank as u64));
-        Listed { untried: 0..0, random }
+        Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }
     }
 
     fn open(&mut self, problem: &mut P, parent: &Listed, step: Move) -> Option<(usize, Listed)> {
         let (random, mut draws) = parent.for_child(step);
+        let sizes = if self.order == Order::Activity {
+            self.experience.note_losses(problem, parent.sizes.clone())
+        } else {
+            0..0
+        };
         let aspect = self.choose(problem, &mut draws)?;
-        Some((aspect, Listed { untried: self.list(problem, aspect, parent.untried.end, draws), random }))
+        let mut untried = self.list(problem, aspect, parent.untried.end, draws);
+        let discrepancies = parent.discrepancies + usize::from(step.rank > 0);
+        if self.most_discrepancies == Some(discrepancies) && untried.len() > 1 {
+            (untried.end, self.has_skipped) = (untried.start + 1, true);
+        }
+        Some((aspect, Listed { untried, random, discrepancies, sizes }))
     }
 
     fn reopen(&mut self, problem: &mut P, parent: &Listed, step: Move, aspect: usize) -> Listed {
         let (random, draws) = parent.for_child(step);
-        Listed { untried: self.list(problem, aspect, parent.untried.end, draws), random }
+        Listed {
+            untried: self.list(problem, aspect, parent.untried.end, draws),
+            random,
+            discrepancies: 0,
+            sizes: 0..0,
+        }
     }
 
     fn next(&mut self, listed: &mut Listed) -> Option<usize> {
@@ -150,16 +179,23 @@ impl<P: Problem> Branching<P> for Sorted {
         listed.untried.len()
     }
 
-    fn blame(&mut self, culprit: impl FnOnce() -> usize) {
-        if self.order == Order::DomWdeg {
-            let aspect = culprit();
-            self.blame.resize(self.blame.len().max(aspect + 1), 0);
-            self.blame[aspect] += 1;
+    fn blame(&mut self, guess: usize, culprit: impl FnOnce() -> usize) {
+        self.experience.last_conflict = Some(guess);
+        if matches!(self.order, Order::DomWdeg | Order::Activity) {
+            self.experience.reward(culprit());
         }
     }
 
+    fn has_skipped(&self) -> bool {
+        self.has_skipped
+    }
+
     fn restart(&mut self) {
-        self.has_restarted = true;
-        self.seed = self.seed.fork(1);
+        if let Some(most) = &mut self.most_discrepancies {
+            (*most, self.has_skipped) = (*most + 1, false);
+        } else {
+            self.has_restarted = true;
+            self.seed = self.seed.fork(1);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! A problem as observers and policies see it.
 
 use crate::bits::Values;
-use crate::engine::contract::{Problem, View};
+use crate::engine::contract::{Diagram, Problem, View};
 
 /// Keeps [`View`]'s methods off the problem itself, where they would clash with its own.
 pub(super) struct Viewed<'a, P>(pub &'a P);
@@ -21,5 +21,21 @@ impl<P: Problem> View for Viewed<'_, P> {
 
     fn picture(&self) -> Option<String> {
         self.0.picture()
+    }
+
+    fn open_aspects(&self) -> Vec<usize> {
+        self.0.open_aspects().collect()
+    }
+
+    fn values(&self, aspect: usize) -> Vec<usize> {
+        self.0.values_to_show(aspect).members().collect()
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        self.0.settled()
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        self.0.diagram()
     }
 }

@@ -1,6 +1,6 @@
 //! Line and scatter charts as SVG. Series differ in marker and dashes as well as in colour.
 
-use crate::lab::THEME;
+use crate::lab::ink::{self, EDGE, RULE, SOFT_TEXT};
 use crate::text::escape::markup;
 
 const WIDTH: f64 = 600.0;
@@ -10,6 +10,9 @@ const AREA: [f64; 4] = [74.0, 580.0, 40.0, 300.0];
 const LEGEND_ROW: f64 = 18.0;
 /// A line with more points than this has markers on only this many.
 const MAX_MARKERS: usize = 16;
+
+/// Keeps a number such as 0.3 from landing just beside its tick.
+const ROUNDING: f64 = 1e-9;
 
 const MARKERS: [&str; 6] = [
     "m-3.5 -3.5h7v7h-7z",
@@ -23,7 +26,7 @@ const DASHES: [&str; 5] = ["none", "7 3", "2 3", "9 3 2 3", "13 5"];
 
 pub(super) struct Axis {
     pub title: String,
-    /// How to write a power of ten, if the axis is logarithmic. Otherwise it counts in whole numbers.
+    /// How to write a power of ten, if the axis is logarithmic. Otherwise it is linear.
     pub logarithmic: Option<fn(f64) -> String>,
 }
 
@@ -55,15 +58,23 @@ impl Scale {
     fn new(axis: &Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
         let values: Vec<f64> =
             values.map(|value| if axis.logarithmic.is_some() { value.log10() } else { value }).collect();
-        let low = values.iter().copied().reduce(f64::min).unwrap_or(0.0).floor();
-        let high = values.iter().copied().fold(low + 1.0, f64::max).ceil();
-        let steps = (0..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
+        let low = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let high = values.iter().copied().fold(low, f64::max);
+        let high = if high > low { high } else { low + 1.0 };
+        let least_power = if axis.logarithmic.is_some() || values.iter().all(|value| value.fract() == 0.0) {
+            0
+        } else {
+            -6
+        };
+        let steps =
+            (least_power..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
         let step = steps.into_iter().find(|step| (high - low) / step <= 8.0).unwrap_or(high - low);
-        let ticks = ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|multiple| {
-            match (multiple as f64 * step, axis.logarithmic) {
-                (power, Some(write)) => (10_f64.powf(power), write(10_f64.powf(power))),
-                (value, None) => (value, value.to_string()),
-            }
+        let unit = step.min(1.0);
+        let (low, high) = ((low / unit + ROUNDING).floor() * unit, (high / unit - ROUNDING).ceil() * unit);
+        let multiples = (low / step - ROUNDING).ceil() as i64..=(high / step + ROUNDING).floor() as i64;
+        let ticks = multiples.map(|multiple| match (multiple as f64 * step, axis.logarithmic) {
+            (power, Some(write)) => (10_f64.powf(power), write(10_f64.powf(power))),
+            (value, None) => (value, format!("{value:.*}", (-unit.log10() - ROUNDING).ceil() as usize)),
         });
         Self {
             is_logarithmic: axis.logarithmic.is_some(),
@@ -87,16 +98,28 @@ impl Series {
         let markers: String =
             marked.map(|(x, y)| format!("M{x} {y}{}", MARKERS[self.style % MARKERS.len()])).collect();
         format!(
-            "<g fill=\"none\" stroke-width=\"1.6\" style=\"stroke:var(--c{})\"><polyline stroke-dasharray=\"{}\" points=\"{}\"/><path d=\"{markers}\"/></g>\n",
-            self.style % 7,
+            "<g {} stroke-width=\"1.6\"><polyline stroke-dasharray=\"{}\" points=\"{}\"/><path d=\"{markers}\"/></g>\n",
+            ink::series(self.style),
             DASHES[self.style % DASHES.len()],
             points.join(" "),
         )
     }
 }
 
+/// One image with these charts, one below another.
+pub(super) fn to_svg(charts: &[Chart]) -> String {
+    let (mut body, mut height) = (String::new(), 0.0);
+    for chart in charts {
+        let (drawing, own_height) = chart.draw();
+        body += &format!("<g transform=\"translate(0 {height})\">\n{drawing}</g>\n");
+        height += own_height;
+    }
+    ink::svg(WIDTH, height, &markup(&charts[0].title), &body)
+}
+
 impl Chart {
-    pub(super) fn to_svg(&self) -> String {
+    /// Its elements, and its height.
+    fn draw(&self) -> (String, f64) {
         let [left, right, top, bottom] = AREA;
         let points = || self.series.iter().flat_map(|series| series.points.iter().copied());
         // A scatter has one range for both axes, so that its diagonal means equal.
@@ -111,28 +134,26 @@ impl Chart {
 
         let mut body = text(12.0, 22.0, "font-size=\"14\" font-weight=\"bold\"", &self.title);
         for (value, label) in &x.ticks {
-            body += &format!("<path class=\"rule\" d=\"M{} {top}V{bottom}\"/>", x.pixel(*value));
+            body += &format!("<path {RULE} d=\"M{} {top}V{bottom}\"/>", x.pixel(*value));
             body += &text(x.pixel(*value), bottom + 17.0, "text-anchor=\"middle\"", label);
         }
         for (value, label) in &y.ticks {
-            body += &format!("<path class=\"rule\" d=\"M{left} {}H{right}\"/>", y.pixel(*value));
+            body += &format!("<path {RULE} d=\"M{left} {}H{right}\"/>", y.pixel(*value));
             body += &text(left - 8.0, y.pixel(*value) + 4.0, "text-anchor=\"end\"", label);
         }
         body += &text(
             left.midpoint(right),
             bottom + 36.0,
-            "class=\"soft\" text-anchor=\"middle\"",
+            &format!("{SOFT_TEXT} text-anchor=\"middle\""),
             &self.x.title,
         );
         body += &text(
             -top.midpoint(bottom),
             16.0,
-            "class=\"soft\" text-anchor=\"middle\" transform=\"rotate(-90)\"",
+            &format!("{SOFT_TEXT} text-anchor=\"middle\" transform=\"rotate(-90)\""),
             &self.y.title,
         );
-        body.extend(
-            self.is_scatter.then(|| format!("<path class=\"edge\" d=\"M{left} {bottom}L{right} {top}\"/>")),
-        );
+        body.extend(self.is_scatter.then(|| format!("<path {EDGE} d=\"M{left} {bottom}L{right} {top}\"/>")));
 
         let legend_columns = if self.series.iter().all(|series| series.name.len() < 36) { 2 } else { 1 };
         for (index, series) in self.series.iter().enumerate() {
@@ -155,10 +176,6 @@ impl Chart {
             body += &text(key_x + 52.0, key_y + 4.0, "", &series.name);
         }
         let height = PLOT_HEIGHT + 10.0 + LEGEND_ROW * self.series.len().div_ceil(legend_columns) as f64;
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\">\n\
-             <title>{}</title>\n<style>{THEME}</style>\n{body}</svg>\n",
-            markup(&self.title)
-        )
+        (body, height)
     }
 }

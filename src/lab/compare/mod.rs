@@ -1,23 +1,55 @@
 //! Running strategies against each other on the same instances.
 
 mod chart;
-mod html;
+mod page;
+mod plots;
 mod report;
+mod resume;
 mod summary;
+mod sweep;
+mod tables;
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+pub use self::plots::Plot;
 pub use self::report::{Report, Row};
+use self::resume::Finished;
 use crate::engine::{
     AnyInstance, Goal, Instance, Monitor, Observer, Outcome, Run, Search, Step, Stop, Unsupported, View,
     map_in_order,
 };
-use crate::number::Count;
+use crate::number::{Count, Digest};
 
 /// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
 const PROFILE_NODES: u64 = 1_000_000;
+/// A run that is shorter than this is made again until its times add up to as much.
+const TIMEABLE: Duration = Duration::from_millis(1);
+
+/// What strategies are ranked by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// Wall-clock time.
+    #[default]
+    Time,
+    /// Nodes, which repeat exactly on any machine.
+    Nodes,
+}
+
+impl Measure {
+    /// Every measure.
+    pub const ALL: &[Self] = &[Self::Time, Self::Nodes];
+
+    /// The name that `--rank-by` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Nodes => "nodes",
+        }
+    }
+}
 
 /// One way to search: heuristics, and perhaps a variant of the problem, such as a level of propagation.
 #[derive(Clone, Debug)]
@@ -26,12 +58,18 @@ pub struct Strategy {
     name: String,
     search: Search,
     variant: Option<String>,
+    is_adaptive: bool,
 }
 
 impl Strategy {
     /// A strategy with the heuristics of `search`. The comparison sets the threads, limits and seed.
     pub fn new(name: impl Into<String>, search: Search) -> Self {
-        Self { name: name.into(), search, variant: None }
+        Self { name: name.into(), search, variant: None, is_adaptive: false }
+    }
+
+    /// Lets it use kernels, reductions and [`Switch::Auto`](crate::Switch::Auto), as a search outside a comparison would.
+    pub fn adaptive(self) -> Self {
+        Self { is_adaptive: true, ..self }
     }
 
     /// Searches each case's [`variant`](Case::variant) of this name.
@@ -51,11 +89,39 @@ fn run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
     }
 }
 
+/// [`run`], with the median time of as many runs as it takes to time it.
+fn timed_run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
+    let mut outcome = run(instance, search, goal);
+    let mut times = vec![outcome.stats.elapsed];
+    let mut total = outcome.stats.elapsed;
+    while total < TIMEABLE && outcome.is_complete() {
+        times.push(run(instance, search, goal).stats.elapsed);
+        total += times[times.len() - 1].max(Duration::from_micros(1));
+    }
+    times.sort_unstable();
+    outcome.stats.elapsed = times[times.len() / 2];
+    outcome
+}
+
+/// What a report says of a case.
+#[derive(Clone, Debug, Default)]
+struct CaseFacts {
+    name: String,
+    size: Option<u64>,
+    parameters: Vec<(String, f64)>,
+}
+
+impl CaseFacts {
+    fn parameter(&self, wanted: &str) -> Option<f64> {
+        self.parameters.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value)
+    }
+}
+
 /// One instance to compare strategies on.
 #[must_use]
 pub struct Case {
-    name: String,
-    size: Option<u64>,
+    facts: CaseFacts,
+    digest: Digest,
     /// The first has no name.
     variants: Vec<(Option<String>, AnyInstance)>,
 }
@@ -63,12 +129,34 @@ pub struct Case {
 impl Case {
     /// A named instance.
     pub fn new(name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
-        Self { name: name.into(), size: None, variants: vec![(None, AnyInstance::new(instance))] }
+        let (facts, (kind, digest)) =
+            (CaseFacts { name: name.into(), ..CaseFacts::default() }, instance.identity());
+        Self {
+            digest: digest.with_text(&kind).with_text(&facts.name),
+            facts,
+            variants: vec![(None, AnyInstance::new(instance))],
+        }
     }
 
     /// Sets the size by which the growth plot places the case.
-    pub fn size(self, size: u64) -> Self {
-        Self { size: Some(size), ..self }
+    pub fn size(mut self, size: u64) -> Self {
+        self.facts.size = Some(size);
+        self
+    }
+
+    /// Adds a number that it was made with, such as a density. The phase plot runs along the first. One that is not
+    /// finite is left out.
+    pub fn parameter(mut self, name: impl Into<String>, value: f64) -> Self {
+        if value.is_finite() {
+            self.facts.parameters.push((name.into(), value));
+        }
+        self
+    }
+
+    /// Adds text that tells it from other instances of the same name, for [`Comparison::resume`]. A [`Problem`](crate::Problem) has
+    /// nothing else to go by.
+    pub fn content(self, content: &str) -> Self {
+        Self { digest: self.digest.with_text(content), ..self }
     }
 
     /// Adds another model of the same instance, which must have the same answer.
@@ -88,7 +176,7 @@ impl Case {
             };
             Unsupported(format!(
                 "{} has no level `{}`; {offer}",
-                self.name,
+                self.facts.name,
                 strategy.variant.as_deref().unwrap_or_default()
             ))
         })
@@ -110,6 +198,8 @@ pub struct Comparison {
     node_limit: Option<u64>,
     jobs: usize,
     profiles: bool,
+    measure: Measure,
+    finished: Finished,
     monitor: Monitor,
 }
 
@@ -127,6 +217,8 @@ impl Comparison {
             node_limit: None,
             jobs: 1,
             profiles: false,
+            measure: Measure::Time,
+            finished: Finished::new(),
             monitor,
         }
     }
@@ -173,14 +265,35 @@ impl Comparison {
         Self { profiles, ..self }
     }
 
+    /// Ranks the strategies by this `measure`.
+    pub fn rank_by(self, measure: Measure) -> Self {
+        Self { measure, ..self }
+    }
+
+    /// Takes the runs that these `rows` of [`Report::to_json`] have, instead of making them again. A row counts only for
+    /// the same instance, strategy name, seed, goal and limits, and the same version of this crate.
+    ///
+    /// # Errors
+    ///
+    /// If a line is not such a row.
+    pub fn resume(self, rows: &str) -> Result<Self, Unsupported> {
+        Ok(Self { finished: resume::read(rows)?, ..self })
+    }
+
     /// Reports progress to `monitor`. If it cancels, the report has the runs that were finished.
     pub fn monitor(self, monitor: &Monitor) -> Self {
         Self { monitor: monitor.clone(), ..self }
     }
 
     fn search(&self, strategy: &Strategy, seed: u64) -> Search {
-        let mut search =
-            strategy.search.clone().threads(1).kernels(false).unlimited().seed(seed).monitor(&self.monitor);
+        let mut search = strategy
+            .search
+            .clone()
+            .threads(1)
+            .kernels(strategy.is_adaptive)
+            .unlimited()
+            .seed(seed)
+            .monitor(&self.monitor);
         if let Some(timeout) = self.timeout {
             search = search.timeout(timeout);
         }
@@ -196,6 +309,18 @@ impl Comparison {
     ///
     /// Before any run, if a strategy does not suit a case or the goal.
     pub fn run(&self) -> Result<Report, Unsupported> {
+        self.run_saving(|_| ControlFlow::Continue(()))
+    }
+
+    /// [`run`](Self::run), which passes each new run to `save` at once, as a line for [`resume`](Self::resume). `Break` ends it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn run_saving(
+        &self,
+        mut save: impl FnMut(&str) -> ControlFlow<()> + Send,
+    ) -> Result<Report, Unsupported> {
         let subjects = self
             .cases
             .iter()
@@ -211,45 +336,64 @@ impl Comparison {
             let block = number / strategies;
             let (strategy, case) = ((number + block) % strategies, block / seeds % self.cases.len());
             let (seed, repeat) = (self.seeds[block % seeds], block / seeds / self.cases.len());
-            let Outcome { found, stop, stats } =
-                run(subjects[case][strategy], &self.search(&self.strategies[strategy], seed), self.goal);
-            Row { case, strategy, seed, repeat, answer: stop.map_or(Ok(found), Err), stats }
+            let id = self.run_id(case, strategy, seed, repeat);
+            let (answer, stats) = self.finished.get(&id).cloned().unwrap_or_else(|| {
+                let outcome = timed_run(
+                    subjects[case][strategy],
+                    &self.search(&self.strategies[strategy], seed),
+                    self.goal,
+                );
+                (outcome.clone().answer(), outcome.stats)
+            });
+            Row { case, strategy, seed, repeat, answer, stats, id }
+        };
+        let mut report = Report {
+            cases: self.cases.iter().map(|case| case.facts.clone()).collect(),
+            strategies: self.strategies.iter().map(|strategy| strategy.name.clone()).collect(),
+            rows: Vec::new(),
+            planned,
+            resumed: 0,
+            measure: self.measure,
+            timeout: self.timeout,
+            profiles: None,
         };
         self.monitor.plan(planned as u64);
-        let (mut rows, mut numbers) = (Vec::new(), 0..planned);
-        map_in_order(
-            &Run::start(&Search::new().threads(self.jobs)),
-            || numbers.next(),
-            || make_run,
-            |row| {
-                if row.answer == Err(Stop::Cancelled) {
-                    return ControlFlow::Break(());
-                }
-                self.monitor.advance(1);
-                rows.push(row);
-                ControlFlow::Continue(())
-            },
-        );
-
-        let largest = (0..self.cases.len())
-            .rev()
-            .max_by_key(|&case| self.cases[case].size)
-            .filter(|_| self.profiles && rows.len() == planned);
-        let profile = |case: usize| {
-            self.strategies
-                .iter()
-                .zip(&subjects[case])
-                .map(|(strategy, &subject)| self.profile(strategy, subject))
-                .collect()
+        let mut numbers = 0..planned;
+        let take = |row: Row| {
+            if row.answer == Err(Stop::Cancelled) || self.monitor.is_cancelled() {
+                return ControlFlow::Break(());
+            }
+            if self.finished.contains_key(&row.id) {
+                report.resumed += 1;
+            } else {
+                save(&report.json_line(&row))?;
+            }
+            self.monitor.advance(1);
+            report.rows.push(row);
+            ControlFlow::Continue(())
         };
-        Ok(Report {
-            cases: self.cases.iter().map(|case| (case.name.clone(), case.size)).collect(),
-            strategies: self.strategies.iter().map(|strategy| strategy.name.clone()).collect(),
-            profiles: largest.map(|case| (case, profile(case))),
-            timeout: self.timeout,
-            planned,
-            rows,
-        })
+        map_in_order(&Run::start(&Search::new().threads(self.jobs)), || numbers.next(), || make_run, take);
+
+        let largest = (0..self.cases.len()).rev().max_by_key(|&case| self.cases[case].facts.size);
+        report.profiles = largest.filter(|_| self.profiles && report.is_complete()).map(|case| {
+            let strategies = self.strategies.iter().zip(&subjects[case]);
+            (case, strategies.map(|(strategy, &subject)| self.profile(strategy, subject)).collect())
+        });
+        Ok(report)
+    }
+
+    fn run_id(&self, case: usize, strategy: usize, seed: u64, repeat: usize) -> String {
+        let timeout = self.timeout.map(|timeout| timeout.as_micros() as u64);
+        let digest = self.cases[case]
+            .digest
+            .with_text(&self.strategies[strategy].name)
+            .with_text(env!("CARGO_PKG_VERSION"));
+        resume::run_id(
+            digest
+                .with_all([self.goal as u64, seed, repeat as u64])
+                .with_all(timeout)
+                .with_all(self.node_limit),
+        )
     }
 
     fn profile(&self, strategy: &Strategy, subject: &AnyInstance) -> Vec<u64> {

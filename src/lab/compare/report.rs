@@ -1,8 +1,8 @@
-//! The runs of a comparison, and their plain-text forms.
+//! The runs of a comparison, and their forms as data.
 
 use std::time::Duration;
 
-use super::summary::{Summary, summarise};
+use super::{CaseFacts, Measure};
 use crate::engine::{Stats, Stop};
 use crate::number::Count;
 use crate::text::escape;
@@ -23,16 +23,19 @@ pub struct Row {
     pub answer: Result<Count, Stop>,
     /// The work done, up to the limit if it hit one.
     pub stats: Stats,
+    /// Tells it from the runs of any other case, strategy or setting.
+    pub(super) id: String,
 }
 
 /// What a [`Comparison`](super::Comparison) measured.
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// Each case's name and size.
-    pub(super) cases: Vec<(String, Option<u64>)>,
+    pub(super) cases: Vec<CaseFacts>,
     pub(super) strategies: Vec<String>,
     pub(super) rows: Vec<Row>,
     pub(super) planned: usize,
+    pub(super) resumed: usize,
+    pub(super) measure: Measure,
     pub(super) timeout: Option<Duration>,
     /// A case, and each strategy's nodes at each depth on it.
     pub(super) profiles: Option<(usize, Vec<Vec<u64>>)>,
@@ -54,13 +57,15 @@ const COLUMNS: [&str; 13] = [
     "par2_seconds",
 ];
 
-pub(super) const LEGEND: &str = "Nodes, backtracks and time are medians; `limit` means that most runs hit it. A run that hit its limit \
-counts as twice the limit (PAR-2). The ratio is the geometric mean of paired times, with a 95% bootstrap interval.";
-
 impl Report {
     /// The runs, in the order in which they were made.
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// How many of the runs came from [`resume`](super::Comparison::resume).
+    pub fn resumed(&self) -> usize {
+        self.resumed
     }
 
     /// Whether every run was made, rather than the comparison being cancelled.
@@ -77,7 +82,7 @@ impl Report {
                 && let &mut (strategy, first) = firsts[row.case].get_or_insert((row.strategy, answer))
                 && first != answer
             {
-                let (case, names) = (&self.cases[row.case].0, &self.strategies);
+                let (case, names) = (&self.cases[row.case].name, &self.strategies);
                 sentences[row.case] = Some(format!(
                     "on {case}, {} found {first} but {} found {answer}",
                     names[strategy], names[row.strategy]
@@ -96,9 +101,17 @@ impl Report {
         }
     }
 
+    /// What a run is ranked by, which is never 0. One that hit its limit counts double.
+    pub(super) fn cost(&self, row: &Row) -> f64 {
+        match self.measure {
+            Measure::Time => self.penalised_seconds(row).max(1e-9),
+            Measure::Nodes => row.stats.nodes.max(1) as f64 * if row.answer.is_ok() { 1.0 } else { 2.0 },
+        }
+    }
+
     /// A run's fields, each with whether JSON quotes it. An empty one is absent.
     fn fields(&self, row: &Row) -> [(String, bool); COLUMNS.len()] {
-        let (name, size) = &self.cases[row.case];
+        let CaseFacts { name, size, .. } = &self.cases[row.case];
         let status = match row.answer {
             Ok(_) => "solved",
             Err(Stop::NodeLimit) => "node-limit",
@@ -121,77 +134,40 @@ impl Report {
         ]
     }
 
-    /// A header, and one row for each run.
+    /// A header, and one row for each run. The cases' parameters come last.
     pub fn to_csv(&self) -> String {
-        let line = |row| self.fields(row).map(|(text, _)| escape::csv(&text).into_owned()).join(",") + "\n";
-        COLUMNS.join(",") + "\n" + &self.rows.iter().map(line).collect::<String>()
+        let parameters = self.parameters();
+        let line =
+            |cells: Vec<String>| Vec::from_iter(cells.iter().map(|cell| escape::csv(cell))).join(",") + "\n";
+        let cells = |row: &Row| {
+            let value = |name: &&str| {
+                self.cases[row.case].parameter(name).map_or(String::new(), |value| value.to_string())
+            };
+            self.fields(row).into_iter().map(|(text, _)| text).chain(parameters.iter().map(value)).collect()
+        };
+        let header = COLUMNS.iter().chain(&parameters).map(|&name| name.to_owned()).collect();
+        [header].into_iter().chain(self.rows.iter().map(cells)).map(line).collect()
     }
 
     /// One JSON object a line, for each run.
     pub fn to_json(&self) -> String {
-        let member = |(key, (text, is_quoted)): (&&str, (String, bool))| match text.as_str() {
-            "" => format!("\"{key}\":null"),
-            _ => format!("\"{key}\":{}", if is_quoted { escape::json(&text) } else { text }),
+        self.rows.iter().map(|row| self.json_line(row)).collect()
+    }
+
+    pub(super) fn json_line(&self, row: &Row) -> String {
+        let member = |(key, (text, is_quoted)): (&str, (String, bool))| match text.as_str() {
+            "" => format!("{}:null", escape::json(key)),
+            _ => format!("{}:{}", escape::json(key), if is_quoted { escape::json(&text) } else { text }),
         };
-        self.rows
+        let parameters = self.cases[row.case]
+            .parameters
             .iter()
-            .map(|row| {
-                format!(
-                    "{{{}}}\n",
-                    COLUMNS.iter().zip(self.fields(row)).map(member).collect::<Vec<_>>().join(",")
-                )
-            })
-            .collect()
+            .map(|(name, value)| (name.as_str(), (value.to_string(), false)));
+        let members = COLUMNS
+            .into_iter()
+            .zip(self.fields(row))
+            .chain(parameters)
+            .chain([("run", (row.id.clone(), true))]);
+        format!("{{{}}}\n", Vec::from_iter(members.map(member)).join(","))
     }
-
-    /// A header, and the cells of one row for each strategy, best first.
-    pub(super) fn summary_cells(&self) -> Vec<[String; 8]> {
-        let whole =
-            |median: f64| if median.is_finite() { format!("{median:.0}") } else { "limit".to_owned() };
-        let cells = |(rank, summary): (usize, Summary)| {
-            let [low, median, high] = summary.seconds.map(seconds);
-            let ratio = match summary.interval {
-                _ if rank == 0 => "best".to_owned(),
-                Some((low, high)) => format!("{:.2}x ({low:.2} to {high:.2})", summary.ratio),
-                None => format!("{:.2}x", summary.ratio),
-            };
-            let (name, solved) =
-                (self.strategies[summary.strategy].clone(), format!("{}/{}", summary.solved, summary.runs));
-            [
-                name,
-                solved,
-                whole(summary.nodes),
-                whole(summary.backtracks),
-                summary.depth.to_string(),
-                median,
-                format!("{low} to {high}"),
-                ratio,
-            ]
-        };
-        let header =
-            ["strategy", "solved", "nodes", "backtracks", "depth", "time", "quartiles", "ratio to best"]
-                .map(str::to_owned);
-        [header].into_iter().chain(summarise(self).into_iter().enumerate().map(cells)).collect()
-    }
-
-    /// The summary for a terminal: one line for each strategy, best first.
-    pub fn table(&self) -> String {
-        let rows = self.summary_cells();
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let cell = |(column, text): (usize, &String)| {
-            if column == 0 { format!("{text:<0$}", width(0)) } else { format!("  {text:>0$}", width(column)) }
-        };
-        let table: String =
-            rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect();
-        format!("{table}\n{}\n", LEGEND.replace(". ", ".\n"))
-    }
-}
-
-/// A time with three digits or so, and its unit.
-pub(super) fn seconds(seconds: f64) -> String {
-    let (value, unit) = [(1.0, "s"), (1e-3, "ms")]
-        .into_iter()
-        .find(|&(scale, _)| seconds >= scale)
-        .map_or((seconds * 1e6, "µs"), |(scale, unit)| (seconds / scale, unit));
-    format!("{value:.*} {unit}", usize::from(value < 100.0) + usize::from(value < 10.0))
 }

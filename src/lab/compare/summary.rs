@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Report, Row};
-use crate::number::Random;
-
-const RESAMPLES: usize = 2000;
+use crate::number::spread_of_a_mean;
 
 pub(super) struct Summary {
     pub strategy: usize,
@@ -32,7 +30,7 @@ pub(super) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64
     }
 }
 
-/// For each trial that every strategy has run, each strategy's median penalised time.
+/// For each trial that every strategy has run, each strategy's median cost.
 ///
 /// A trial is a case with a seed, since repeats of it are not independent evidence about other instances.
 /// Only if there is just one are its repeats the trials.
@@ -44,7 +42,7 @@ pub(super) fn trials(report: &Report) -> Vec<Vec<f64>> {
         let times = trials
             .entry((row.case, row.seed, is_single.then_some(row.repeat)))
             .or_insert_with(|| vec![Vec::new(); report.strategies.len()]);
-        times[row.strategy].push(report.penalised_seconds(row).max(1e-9));
+        times[row.strategy].push(report.cost(row));
     }
     let whole = trials.into_values().filter(|times| times.iter().all(|own| !own.is_empty()));
     whole.map(|times| times.into_iter().map(|own| quantile(own, 0.5)).collect()).collect()
@@ -55,12 +53,12 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     values.sum::<f64>() / count as f64
 }
 
-/// A 95% percentile bootstrap interval for the geometric mean of the ratios with these logarithms.
+/// A 95% interval for the geometric mean of the ratios with these logarithms, by Student's t.
 fn interval(logs: &[f64]) -> Option<(f64, f64)> {
-    let mut random = Random::new(0);
-    let means: Vec<f64> =
-        (0..RESAMPLES).map(|_| mean(logs.iter().map(|_| logs[random.below(logs.len())]))).collect();
-    (logs.len() > 1).then(|| (quantile(means.clone(), 0.025).exp(), quantile(means, 0.975).exp()))
+    let centre = mean(logs.iter().copied());
+    let squares = mean(logs.iter().map(|log| (log - centre).powi(2)));
+    let margin = || spread_of_a_mean(logs.len()) * (squares / (logs.len() - 1) as f64).sqrt();
+    (logs.len() > 1).then(|| ((centre - margin()).exp(), (centre + margin()).exp()))
 }
 
 /// The strategies that have runs, best first.
@@ -105,6 +103,7 @@ mod tests {
 
     use super::*;
     use crate::engine::{Stats, Stop};
+    use crate::lab::compare::{CaseFacts, Measure};
     use crate::number::Count;
 
     /// Each strategy's seconds on each case; `None` is a run that hit the limit of 10 seconds.
@@ -119,6 +118,7 @@ mod tests {
                 repeat: 0,
                 answer: time.map(|_| Count::ONE).ok_or(Stop::Timeout),
                 stats,
+                id: String::new(),
             }
         };
         let rows: Vec<Row> = times
@@ -128,12 +128,36 @@ mod tests {
             .collect();
         let strategies = vec![String::new(); times.len()];
         Report {
-            cases: vec![(String::new(), None); 3],
+            cases: vec![CaseFacts::default(); 3],
+            resumed: 0,
+            measure: Measure::Time,
             strategies,
             planned: rows.len(),
             rows,
             timeout: Some(Duration::from_secs(10)),
             profiles: None,
+        }
+    }
+
+    #[test]
+    fn the_interval_holds_its_level_with_few_pairs() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        // Each has a mean of 0: a bell, a flat spread, and a skewed one with a long tail.
+        type Draw = fn(&mut fastrand::Rng) -> f64;
+        let draws: [(Draw, f64); 3] = [
+            (|rng| (0..12).map(|_| rng.f64()).sum::<f64>() - 6.0, 0.94),
+            (|rng| rng.f64() - 0.5, 0.91),
+            (|rng| -(1.0 - rng.f64()).ln() - 1.0, 0.87),
+        ];
+        for (draw, least) in draws {
+            for pairs in [2, 3, 5, 10, 30] {
+                let mut covers = || {
+                    let (low, high) = interval(&Vec::from_iter((0..pairs).map(|_| draw(&mut rng)))).unwrap();
+                    (low..=high).contains(&1.0)
+                };
+                let coverage = (0..10_000).filter(|_| covers()).count() as f64 / 10_000.0;
+                assert!((least..0.96).contains(&coverage), "{coverage} with {pairs} pairs");
+            }
         }
     }
 

@@ -1,9 +1,13 @@
 //! The search at one moment.
 
-use crate::engine::{Observer, Step, View};
+use super::knowledge::Knowledge;
+use super::tiles::{self, Role, Tile};
+use crate::engine::{Diagram, Observer, Remark, Step, View};
 
 /// The most assignments that stand in for a problem's picture.
 const LISTED: usize = 20;
+/// The most forced values that a caption names.
+const NAMED: usize = 6;
 
 /// An [`Observer`] that keeps what there is to see after the latest step.
 #[derive(Clone, Debug, Default)]
@@ -19,10 +23,54 @@ pub struct Scene {
     pub nodes: u64,
     /// The solutions met so far.
     pub solutions: u64,
+    /// What followed from the latest step, in a few words; empty if nothing did.
+    pub consequences: String,
+    pub(super) diagram: Option<Diagram>,
+    pub(super) knowledge: Knowledge,
+}
+
+impl Scene {
+    /// The problem's [`diagram`](crate::Problem::diagram) as lines of text, each in pieces that a terminal can colour.
+    pub fn coloured_picture(&self) -> Option<Vec<Vec<(String, Role)>>> {
+        Some(tiles::as_lines(self.diagram.as_ref()?, &self.tiles()))
+    }
+
+    pub(super) fn tiles(&self) -> Vec<Tile> {
+        let tiles_of = |diagram: &Diagram| {
+            diagram.spots.iter().map(|spot| Tile::of(spot, diagram, &self.knowledge)).collect()
+        };
+        self.diagram.as_ref().map_or_else(Vec::new, tiles_of)
+    }
+
+    fn look(&mut self, state: &dyn View) {
+        self.picture =
+            state.picture().unwrap_or_else(|| self.path[self.path.len().saturating_sub(LISTED)..].join("\n"));
+        self.diagram = state.diagram().filter(Diagram::is_drawable);
+
+        let Knowledge { forced, excluded, .. } = &self.knowledge;
+        let named: Vec<String> =
+            forced.iter().take(NAMED).map(|(&aspect, &value)| label(state, aspect, value)).collect();
+        let forces = match forced.len() {
+            0 => None,
+            ..=NAMED => Some(format!("forces {}", named.join(", "))),
+            all => Some(format!("forces {} and {} more", named.join(", "), all - NAMED)),
+        };
+        let rules_out = match excluded.values().map(Vec::len).sum() {
+            0 => None,
+            1 => Some("rules out 1 value".to_owned()),
+            values => Some(format!("rules out {values} values")),
+        };
+        self.consequences = Vec::from_iter(forces.into_iter().chain(rules_out)).join("; ");
+    }
+}
+
+fn label(state: &dyn View, aspect: usize, value: usize) -> String {
+    state.label(aspect, value).replace(char::is_control, " ")
 }
 
 impl Observer for Scene {
     fn step(&mut self, step: Step, state: &dyn View) {
+        self.knowledge.step(step, state);
         self.caption = match step {
             Step::Started => {
                 self.path.clear();
@@ -30,7 +78,7 @@ impl Observer for Scene {
             }
             Step::Assigned { aspect, value } => {
                 self.nodes += 1;
-                self.path.push(state.label(aspect, value).replace(char::is_control, " "));
+                self.path.push(label(state, aspect, value));
                 format!("try {}", self.path[self.path.len() - 1])
             }
             Step::DeadEnd => "dead end".to_owned(),
@@ -40,7 +88,31 @@ impl Observer for Scene {
             }
             Step::Undone => format!("undo {}", self.path.pop().unwrap_or_default()),
         };
-        self.picture =
-            state.picture().unwrap_or_else(|| self.path[self.path.len().saturating_sub(LISTED)..].join("\n"));
+        self.look(state);
+        if matches!(step, Step::DeadEnd | Step::Solved) {
+            self.consequences.clear();
+        }
+    }
+
+    fn remark(&mut self, remark: Remark, state: &dyn View) {
+        self.knowledge.remark(remark, state);
+        self.caption = match remark {
+            // The problem may have nothing to show before it is prepared.
+            Remark::Posed => return,
+            Remark::Refuted => {
+                self.path.clear();
+                self.caption = "no solution, before any guess".to_owned();
+                return;
+            }
+            Remark::Jumped { guesses } => {
+                let place = self.path.last().map_or("the start", String::as_str);
+                format!(
+                    "jump back over {guesses} {} to {place}",
+                    if guesses == 1 { "guess" } else { "guesses" }
+                )
+            }
+            Remark::Restarted => "start over".to_owned(),
+        };
+        self.look(state);
     }
 }

@@ -1,9 +1,12 @@
 //! Recording a search step by step, to replay in a browser.
 
+use serde_json::{Value, json};
+
 use super::Scene;
-use crate::engine::{Observer, Step, View};
+use super::tiles::{Role, Tile};
+use crate::engine::{Arrangement, Diagram, Observer, Remark, Step, View};
 use crate::lab::THEME;
-use crate::text::escape::{json, markup};
+use crate::text::escape::markup;
 
 /// An [`Observer`] that records the first steps of a search as a self-contained web page.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +16,9 @@ pub struct Trace {
     frames: String,
     recorded: u64,
     seen: u64,
+    /// What the page has been told of the diagram. A frame has only what has changed.
+    layout: Value,
+    tiles: Vec<Tile>,
 }
 
 impl Trace {
@@ -30,34 +36,92 @@ impl Trace {
     pub fn to_html(&self, title: &str) -> String {
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
-             <title>{title}</title>\n<style>{THEME}</style>\n<script>const total = {}, frames = [\n{}];</script>\n<h1>{title}</h1>\n{}",
+             <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>{THEME}{}</style>\n<h1>{title}</h1>\n{}\
+             <script>const total = {}, frames = [\n{}];\n{}{}</script>\n</html>\n",
+            include_str!("player/player.css"),
+            include_str!("player/player.html"),
             self.seen,
             self.frames,
-            include_str!("player.html"),
+            include_str!("player/diagram.js"),
+            include_str!("player/player.js"),
             title = markup(title),
         )
     }
+
+    fn has_room(&self) -> bool {
+        self.recorded < Self::MAX_STEPS && self.frames.len() < Self::MAX_BYTES
+    }
+
+    fn record(&mut self, kind: &str) {
+        let Scene { path, caption, consequences, picture, diagram, .. } = &self.scene;
+        let (layout, tiles) = (diagram.as_ref().map_or(Value::Null, layout_of), self.scene.tiles());
+        let is_new = layout != self.layout || kind == "start";
+        let changed = tiles.iter().enumerate().filter(|&(spot, tile)| is_new || self.tiles[spot] != *tile);
+        let frame = json!([
+            kind,
+            path.last().filter(|_| kind == "try").map_or("", String::as_str),
+            if consequences.is_empty() { caption.clone() } else { format!("{caption}: {consequences}") },
+            if diagram.is_some() { "" } else { picture },
+            is_new.then(|| [&layout]),
+            changed.map(describe).collect::<Value>(),
+        ]);
+        // No text may end the page's script.
+        self.frames += &format!("{frame},\n").replace('<', "\\u003c");
+        (self.layout, self.tiles, self.recorded) = (layout, tiles, self.recorded + 1);
+    }
+}
+
+fn layout_of(diagram: &Diagram) -> Value {
+    let (spots, values) = (diagram.spots.len(), &diagram.value_names);
+    match &diagram.arrangement {
+        Arrangement::Board { columns, boxes } => {
+            json!({ "spots": spots, "values": values, "columns": columns, "boxes": boxes })
+        }
+        Arrangement::Graph { names, edges } => {
+            json!({ "spots": spots, "values": values, "names": names, "edges": edges })
+        }
+    }
+}
+
+fn describe((spot, tile): (usize, &Tile)) -> Value {
+    let role = match tile.role {
+        Role::Given => "given",
+        Role::Guess => "guess",
+        Role::Forced => "forced",
+        Role::Open | Role::Colour(_) => "open",
+        Role::Out => "out",
+        Role::Failed => "failed",
+        Role::Wall => "wall",
+        Role::Route => "route",
+    };
+    json!([spot, role, tile.text, tile.value, tile.left, tile.lost, u8::from(tile.is_new)])
 }
 
 impl Observer for Trace {
     fn step(&mut self, step: Step, state: &dyn View) {
         self.seen += 1;
-        if self.recorded < Self::MAX_STEPS && self.frames.len() < Self::MAX_BYTES {
-            self.recorded += 1;
+        if self.has_room() {
             self.scene.step(step, state);
-            let (kind, label) = match step {
-                Step::Started => ("start", ""),
-                Step::Assigned { .. } => ("try", self.scene.path.last().map_or("", String::as_str)),
-                Step::DeadEnd => ("dead", ""),
-                Step::Solved => ("solved", ""),
-                Step::Undone => ("undo", ""),
-            };
-            self.frames += &format!(
-                "[\"{kind}\",{},{},{}],\n",
-                json(label),
-                json(&self.scene.caption),
-                json(&self.scene.picture)
-            );
+            self.record(match step {
+                Step::Started => "start",
+                Step::Assigned { .. } => "try",
+                Step::DeadEnd => "dead",
+                Step::Solved => "solved",
+                Step::Undone => "undo",
+            });
+        }
+    }
+
+    fn remark(&mut self, remark: Remark, state: &dyn View) {
+        let kind = match remark {
+            Remark::Posed | Remark::Refuted => None,
+            Remark::Jumped { .. } => Some("jump"),
+            Remark::Restarted => Some("restart"),
+        };
+        self.seen += u64::from(kind.is_some());
+        if self.has_room() {
+            self.scene.remark(remark, state);
+            kind.into_iter().for_each(|kind| self.record(kind));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Tree;
 use super::tree::{Node, parents};
 use crate::engine::Step;
-use crate::lab::THEME;
+use crate::lab::ink::{self, BAD_TEXT, EDGE, GOOD_TEXT, SOFT_TEXT};
 use crate::text::escape::{dot, markup};
 
 const ROW_HEIGHT: usize = 22;
@@ -13,10 +13,10 @@ const MAX_LABEL: usize = 28;
 /// What is written at a node, and its style. Each kind has its own sign, so none depends on colour.
 fn mark(node: &Node) -> (String, &'static str) {
     match (node.is_folded, node.solutions, node.end) {
-        (true, 0, _) => (format!("▸ {} more", node.below), "soft"),
-        (true, solutions, _) => (format!("▸ {} more, ✓ {solutions}", node.below), "good"),
-        (.., Some(Step::Solved)) => ("✓ solution".to_owned(), "good"),
-        (.., Some(_)) => ("✗".to_owned(), "bad"),
+        (true, 0, _) => (format!("▸ {} more", node.below), SOFT_TEXT),
+        (true, solutions, _) => (format!("▸ {} more, ✓ {solutions}", node.below), GOOD_TEXT),
+        (.., Some(Step::Solved)) => ("✓ solution".to_owned(), GOOD_TEXT),
+        (.., Some(_)) => ("✗".to_owned(), BAD_TEXT),
         (.., None) => (String::new(), ""),
     }
 }
@@ -66,18 +66,18 @@ impl Tree {
             if index > 0 {
                 let (from_x, from_y) = places[parent];
                 let short: String = node.label.chars().take(MAX_LABEL).collect();
-                body += &format!("<path class=\"edge\" d=\"M{from_x} {from_y}V{y}H{x}\"/>");
+                body += &format!("<path {EDGE} d=\"M{from_x} {from_y}V{y}H{x}\"/>");
                 body += &format!(
-                    "<text x=\"{}\" y=\"{}\"><title>{}</title>{}</text>",
+                    "<g><title>{}</title><text x=\"{}\" y=\"{}\">{}</text></g>",
+                    markup(&node.label),
                     from_x + 10,
                     y - 4,
-                    markup(&node.label),
                     markup(&short)
                 );
             }
-            let (mark, class) = mark(node);
+            let (mark, style) = mark(node);
             body += &format!(
-                "<circle class=\"soft\" cx=\"{x}\" cy=\"{y}\" r=\"2.5\"/><text class=\"{class}\" x=\"{}\" y=\"{}\">{mark}</text>\n",
+                "<circle {SOFT_TEXT} cx=\"{x}\" cy=\"{y}\" r=\"2.5\"/><text {style} x=\"{}\" y=\"{}\">{mark}</text>\n",
                 x + 7,
                 y + 4
             );
@@ -90,9 +90,7 @@ impl Tree {
             .unwrap_or(0)
             .max(LETTER_WIDTH * caption.chars().count() + 20);
         let height = ROW_HEIGHT * (row + 1) + 8;
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\">\n\
-             <title>Search tree</title>\n<style>{THEME}</style>\n<text class=\"soft\" x=\"12\" y=\"20\">{caption}</text>\n{body}</svg>\n"
-        )
+        let body = format!("<text {SOFT_TEXT} x=\"12\" y=\"20\">{caption}</text>\n{body}");
+        ink::svg(width as f64, height as f64, "Search tree", &body)
     }
 }

@@ -30,8 +30,9 @@ pub use model::Propagation;
 pub use write::{to_dot, to_lines};
 
 use self::attempt::Attempt;
+use self::rules::ColouringRules;
 use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Switch, Term, find, list,
+    Division, Goal, Instance, Learning, Listener, Outcome, Run, Solvable, Stop, Switch, Term, find, list,
 };
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
@@ -85,7 +86,15 @@ impl Instance for Colouring {
     type Solution = Vec<usize>;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
-        if self.simplifies(run) || run.may_learn(self.propagation.is_some()) {
+        if run.is_observed() {
+            let rules =
+                ColouringRules { graph: self.graph.clone(), colours: self.colours, clique: Vec::new() };
+            let learning = Learning::new(Box::new(rules), None, |colours| colours)
+                .filter(|_| run.learning() == Switch::On);
+            learning
+                .and_then(|learning| learning.in_view(run, &*self.root()))
+                .unwrap_or_else(|| find(run, self.root(), goal))
+        } else if self.simplifies(run) || run.may_learn(self.propagation.is_some()) {
             let attempt = Attempt::new(&self.graph, self.colours, goal, &[], run);
             run.finish_or_stop(attempt.and_then(|attempt| attempt.finish(run)))
         } else {

@@ -2,7 +2,7 @@
 
 use super::tournament::Tournament;
 use crate::bits::{BitSet, Trail, Wide};
-use crate::engine::{Goal, Problem, Solvable, TreeCost, root_of};
+use crate::engine::{Diagram, Goal, Problem, Solvable, Spot, TreeCost, root_of};
 use crate::graph::Graph;
 use crate::number::Count;
 
@@ -257,6 +257,23 @@ impl<D: BitSet> Problem for Model<D> {
 
     fn culprit(&self) -> Option<usize> {
         self.wiped_out
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        let coloured = self.vertices.iter().enumerate().filter(|(_, vertex)| vertex.is_coloured);
+        coloured.map(|(number, vertex)| Some((number, vertex.domain.least()?))).collect()
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let vertices =
+            self.graph.vertices().map(|vertex| (self.graph.name(vertex).to_owned(), Spot::Aspect(vertex)));
+        (vertices.len() <= Diagram::MAX_VERTICES)
+            .then(|| Diagram::graph(vertices, self.graph.arcs().filter(|(a, b)| a < b)))
+    }
+
+    /// The colours that are not in use stand in for each other, but a vertex has them all.
+    fn values_to_show(&self, vertex: usize) -> D {
+        self.vertices[vertex].domain
     }
 
     fn label(&self, vertex: usize, colour: usize) -> String {

@@ -5,7 +5,7 @@ use super::layout::Layout;
 use super::pool::Pool;
 use super::square::{Square, align, images};
 use crate::bits::BitSet;
-use crate::engine::{Goal, Problem};
+use crate::engine::{Diagram, Goal, Problem, Spot};
 use crate::number::Count;
 
 /// Powers of two, so that a masked index needs no bounds check.
@@ -154,6 +154,41 @@ impl<P: Pool> Problem for Model<'_, P> {
         let mut others = 0;
         self.layout.cells[cell].for_each_line(|line| others += usize::from(self.open[line]) - 1);
         Some(others)
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        let cells = self.values[..self.layout.cells.len()].iter().enumerate();
+        Some(cells.filter(|&(_, &value)| value != OPEN).map(|(cell, &value)| (cell, value.into())).collect())
+    }
+
+    /// The sums so far stand to the right and below, with those of the diagonals in the corners.
+    fn diagram(&self) -> Option<Diagram> {
+        let order = self.layout.order;
+        let sum = |arrow: &str, first: usize, step: usize| {
+            let values =
+                (0..order).map(|place| self.values[first + place * step]).filter(|&value| value != OPEN);
+            Spot::Note(format!(
+                "{arrow}{}",
+                values.map(|value| i128::from(self.pool.number(value.into()))).sum::<i128>()
+            ))
+        };
+        let blank = || Spot::Note(String::new());
+        let mut spots = Vec::new();
+        for row in 0..order {
+            spots.extend(
+                (0..order)
+                    .map(|column| Spot::Aspect(row * order + column))
+                    .chain([sum("", row * order, 1), blank()]),
+            );
+        }
+        spots.extend(
+            (0..order)
+                .map(|column| sum("", column, order))
+                .chain([sum("↘", 0, order + 1), sum("↙", order - 1, order - 1)]),
+        );
+        let numbers = self.question.numbers.iter().map(|&number| self.value_of(number));
+        let names = (0..=numbers.max()?).map(|value| self.pool.number(value));
+        Some(Diagram::board(order + 2, spots).boxes(order, order).value_names(names))
     }
 
     fn label(&self, cell: usize, value: usize) -> String {

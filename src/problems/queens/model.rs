@@ -3,7 +3,7 @@
 use super::lines::{Lines, SafeSquares, VariantLines};
 use super::{Board, Variant, symmetry, torus};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Goal, Problem, Solvable, ValueOrder, root_of};
+use crate::engine::{Diagram, Goal, Problem, Solvable, Spot, ValueOrder, root_of};
 
 /// The completions of `given`. `S` holds the board's diagonals.
 pub(super) fn root<S: BitSet + 'static>(given: &Board, unique: bool) -> Box<dyn Solvable<Board>> {
@@ -95,6 +95,16 @@ impl<L: SafeSquares> Problem for Model<L> {
 
     fn degree(&self, _row: usize) -> Option<usize> {
         Some(self.lines.open_rows().size() - 1)
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        Some(self.solution().queens().collect())
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let size = self.columns.len();
+        let squares = (0..size * size).map(|square| Spot::Choice(square / size, square % size));
+        (size * size <= Diagram::MAX_SQUARES).then(|| Diagram::board(size, squares))
     }
 
     fn label(&self, row: usize, column: usize) -> String {

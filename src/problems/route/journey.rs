@@ -2,7 +2,7 @@
 
 use super::network::{self, Network};
 use super::search;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
+use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
 
@@ -56,6 +56,14 @@ impl Network for Journey {
 
     fn predecessors(&self, vertex: usize) -> impl Iterator<Item = usize> {
         self.reversed.neighbours(vertex)
+    }
+
+    fn diagram(&self, route: &[usize]) -> Option<Diagram> {
+        let vertex = |vertex: usize| {
+            (self.graph.name(vertex).to_owned(), network::spot(self, vertex, route.contains(&vertex)))
+        };
+        (self.places() <= Diagram::MAX_VERTICES)
+            .then(|| Diagram::graph(self.graph.vertices().map(vertex), self.graph.arcs()))
     }
 
     fn label(&self, _from: usize, to: usize) -> String {

@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use crate::engine::{Diagram, Spot};
 use crate::number::Digest;
 
 /// Places, the steps between them, a start, and goals. A route ends at the first goal that it reaches.
@@ -16,6 +17,8 @@ pub(super) trait Network: Sync {
     fn label(&self, from: usize, to: usize) -> String;
     /// A picture of the route so far, if the network has one.
     fn picture(&self, route: &[usize]) -> Option<String>;
+
+    fn diagram(&self, route: &[usize]) -> Option<Diagram>;
 
     fn is_goal(&self, place: usize) -> bool {
         self.goals().binary_search(&place).is_ok()
@@ -41,6 +44,18 @@ pub(super) trait Network: Sync {
         }
         is_blind
     }
+}
+
+/// A place as the start, a goal or neither, and on the route or not.
+pub(super) fn spot(network: &impl Network, place: usize, is_on_the_route: bool) -> Spot {
+    let text = if place == network.start() {
+        "S"
+    } else if network.is_goal(place) {
+        "G"
+    } else {
+        ""
+    };
+    if is_on_the_route { Spot::Route(text.to_owned()) } else { Spot::Floor(text.to_owned()) }
 }
 
 pub(super) fn digest(network: &impl Network) -> Digest {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 
 use super::network::Network;
-use crate::engine::{Goal, Problem};
+use crate::engine::{Diagram, Goal, Problem};
 
 /// Only steps after which a goal can still be reached are offered, so the search meets no dead ends.
 pub(super) struct SimplePaths<'a, N> {
@@ -121,6 +121,10 @@ impl<N: Network> Problem for SimplePaths<'_, N> {
         self.is_blocked = self.network.blind_alleys();
         self.enter(self.network.start(), false);
         true
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        self.network.diagram(&self.route)
     }
 
     fn label(&self, step: usize, _option: usize) -> String {

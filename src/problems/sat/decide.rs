@@ -33,6 +33,12 @@ impl Cnf {
             Box::new(tree(Propagation::Units)),
         ];
         let learning = self.learning(names.map_or(self.variables(), <[_]>::len), None);
+        if run.is_observed()
+            && let Some(outcome) =
+                learning.as_ref().and_then(|learning| learning.in_view(run, &*self.root(names)))
+        {
+            return outcome;
+        }
         run.finish_or_stop(Race::with_learning(trees, learning, goal, run).finish(run))
     }
 

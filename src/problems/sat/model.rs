@@ -278,6 +278,14 @@ impl Problem for Model<'_> {
         self.culprit
     }
 
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        let set = (0..self.index.variables).filter(|&variable| self.assignment.is_set(variable));
+        Some(
+            set.map(|variable| (variable, usize::from(self.assignment.is_true(2 * variable as Literal + 1))))
+                .collect(),
+        )
+    }
+
     fn label(&self, variable: usize, value: usize) -> String {
         match self.names.and_then(|names| names.get(variable)) {
             Some(name) => format!("{name}={}", value == 1),

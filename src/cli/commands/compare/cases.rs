@@ -18,11 +18,12 @@ use clap::{ValueEnum, value_parser};
 use super::random;
 use crate::cli::commands::{formula, path};
 use crate::cli::flags::GraphFlags;
-use crate::cli::flags::values::{Numbers, numbers};
+use crate::cli::flags::values::{Decimals, Numbers, decimals, numbers};
 use crate::cli::terminal::messages;
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
 const COLOUR_NODES: u64 = 1_000_000;
+const MAX_RANDOM_CASES: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Problem {
@@ -47,18 +48,18 @@ pub struct Instances {
     /// For color and sat, random instances of these sizes, such as 30 or 20,30,40
     #[arg(long, value_name = "SIZES", value_parser = numbers)]
     random: Option<Numbers>,
-    /// The chance of each edge [default: 0.5], or the clauses for each variable [default: 4.26]
-    #[arg(long, requires = "random")]
-    density: Option<f64>,
-    /// How many random instances of each size [default: 5], or puzzles from each Sudoku file [default: 100]
+    /// The chance of each edge [default: 0.5], or the clauses for each variable [default: 4.26]; a list such as 3..6:0.25 is a sweep
+    #[arg(long, value_name = "LIST", requires = "random", value_parser = decimals)]
+    density: Option<Decimals>,
+    /// How many random instances of each kind [default: 5, or 20 in a sweep], or puzzles from each Sudoku file [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     instances: Option<u32>,
     /// The seed of the first random instance; the others count on from it
     #[arg(long, value_name = "N", default_value_t = 0)]
     instance_seed: u32,
-    /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]
-    #[arg(short)]
-    k: Option<usize>,
+    /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]; a list is a sweep
+    #[arg(short, value_name = "LIST", value_parser = numbers)]
+    k: Option<Numbers>,
     /// For path, the vertex to start at
     #[arg(long, value_name = "NAME", required_if_eq("problem", "path"))]
     from: Option<String>,
@@ -69,19 +70,14 @@ pub struct Instances {
     layout: GraphFlags,
 }
 
-/// A case with a variant for each level of propagation; the last is the default.
+/// The case with a variant for each level of propagation.
 fn with_levels<L: Copy, I: Instance + Send + 'static>(
-    name: String,
-    size: usize,
+    case: Case,
     levels: &[L],
-    level_name: fn(L) -> &'static str,
+    name: fn(L) -> &'static str,
     make: impl Fn(L) -> I,
 ) -> Case {
-    let mut case = Case::new(name, make(levels[levels.len() - 1])).size(size as u64);
-    for &level in levels {
-        case = case.variant(level_name(level), make(level));
-    }
-    case
+    levels.iter().fold(case, |case, &level| case.variant(name(level), make(level)))
 }
 
 /// A Sudoku file's remedy may be a flag that only `sudoku` has.
@@ -92,9 +88,13 @@ fn without_flags(error: InputError) -> anyhow::Error {
 }
 
 fn cnf_case(name: String, cnf: &Cnf) -> Case {
-    with_levels(name, cnf.variables(), sat::Propagation::ALL, sat::Propagation::name, |level| {
-        cnf.clone().propagation(level)
-    })
+    let case = Case::new(name, cnf.clone()).size(cnf.variables() as u64);
+    with_levels(case, sat::Propagation::ALL, sat::Propagation::name, |level| cnf.clone().propagation(level))
+}
+
+/// Each of the values of a flag, or `None` once if it was not given.
+fn each<T: Copy>(values: Option<&Vec<T>>) -> Vec<Option<T>> {
+    values.map_or(vec![None], |values| values.iter().copied().map(Some).collect())
 }
 
 impl Instances {
@@ -106,9 +106,56 @@ impl Instances {
         if self.problem == Problem::Queens { Goal::Count } else { Goal::First }
     }
 
+    fn densities(&self) -> Vec<Option<f64>> {
+        each(self.density.as_ref().map(|list| &list.0))
+    }
+
+    fn ks(&self) -> Vec<Option<u64>> {
+        each(self.k.as_ref().map(|list| &list.0))
+    }
+
+    /// Whether a density or a `k` varies.
+    pub fn is_sweep(&self) -> bool {
+        self.densities().len() * self.ks().len() > 1
+    }
+
+    pub fn can_learn(&self) -> bool {
+        matches!(self.problem, Problem::Sudoku | Problem::Color | Problem::Sat | Problem::Formula)
+    }
+
+    pub fn can_cache(&self) -> bool {
+        !matches!(self.problem, Problem::Queens | Problem::Sudoku | Problem::Magic)
+    }
+
+    /// Gives a case those of its parameters that vary.
+    fn swept(&self, mut case: Case, density: Option<f64>, k: Option<u64>) -> Case {
+        if let Some(density) = density.filter(|_| self.densities().len() > 1) {
+            case = case.parameter("density", density);
+        }
+        match k.filter(|_| self.ks().len() > 1) {
+            Some(k) => case.parameter("k", k as f64),
+            None => case,
+        }
+    }
+
+    fn random_case(&self, size: usize, density: Option<f64>, k: Option<u64>, seed: u64) -> Result<Case> {
+        let mut name = format!("random {size} #{seed}");
+        if let Some(density) = density.filter(|_| self.densities().len() > 1) {
+            name += &format!(" density={density}");
+        }
+        let case = if self.problem == Problem::Color {
+            graph_case(&name, &random::graph(size, density.unwrap_or(0.5), seed)?, k)?
+        } else {
+            name.extend(k.filter(|_| self.ks().len() > 1).map(|k| format!(" k={k}")));
+            cnf_case(name, &random::cnf(size, density.unwrap_or(4.26), k.unwrap_or(3) as usize, seed)?)
+        };
+        Ok(self.swept(case, density, k))
+    }
+
     /// What is worth comparing when the user names nothing.
     pub fn default_heuristics(&self) -> (&'static [Order], &'static [ValueOrder]) {
         match self.problem {
+            _ if self.is_sweep() => (&[Order::Mrv], &[]),
             Problem::Maze | Problem::Path => {
                 (&[], &[ValueOrder::Ascending, ValueOrder::Descending, ValueOrder::Random])
             }
@@ -122,6 +169,21 @@ impl Instances {
             !self.layout.is_set() || matches!(self.problem, Problem::Color | Problem::Path),
             "--input-format and --columns are for the graphs of color and path"
         );
+        ensure!(
+            self.problem != Problem::Color || self.densities().len() == 1 || self.k.is_some(),
+            "a sweep of densities needs a fixed number of colours; add -k"
+        );
+        ensure!(
+            self.ks().len() == 1 || self.problem == Problem::Color || self.random.is_some(),
+            "a list for -k is for color, or for sat with --random"
+        );
+        let instances = self.instances.unwrap_or(if self.is_sweep() { 20 } else { 5 }) as usize;
+        let kinds =
+            self.random.as_ref().map_or(0, |sizes| sizes.0.len()) * self.densities().len() * self.ks().len();
+        ensure!(
+            kinds.saturating_mul(instances) <= MAX_RANDOM_CASES,
+            "that is more than {MAX_RANDOM_CASES} random instances; shorten the lists, or lower --instances"
+        );
         let mut cases = Vec::new();
         for argument in &self.arguments {
             self.add_cases(argument, goal, quiet, &mut cases)?;
@@ -131,18 +193,14 @@ impl Instances {
                 matches!(self.problem, Problem::Color | Problem::Sat),
                 "only color and sat have random instances"
             );
-            for seed in (u64::from(self.instance_seed)..).take(self.instances.unwrap_or(5) as usize) {
-                let name = format!("random {size} #{seed}");
-                cases.push(match self.problem {
-                    Problem::Color => self.graph_case(
-                        &name,
-                        &random::graph(size as usize, self.density.unwrap_or(0.5), seed)?,
-                    )?,
-                    _ => cnf_case(
-                        name,
-                        &random::cnf(size as usize, self.density.unwrap_or(4.26), self.k.unwrap_or(3), seed)?,
-                    ),
-                });
+            for (density, k) in self
+                .densities()
+                .into_iter()
+                .flat_map(|density| self.ks().into_iter().map(move |k| (density, k)))
+            {
+                for seed in (u64::from(self.instance_seed)..).take(instances) {
+                    cases.push(self.random_case(size as usize, density, k, seed)?);
+                }
             }
         }
         Ok(cases)
@@ -169,13 +227,14 @@ impl Instances {
                 for (number, puzzle) in (1..=wanted).zip(&mut puzzles) {
                     let (puzzle, levels) = (puzzle.map_err(without_flags)?, sudoku::Propagation::ALL);
                     let blanks = puzzle.cells().len() - puzzle.clues();
-                    cases.push(with_levels(
+                    let case = Case::new(
                         format!("{name} #{number}"),
-                        blanks,
-                        levels,
-                        sudoku::Propagation::name,
-                        |level| Sudoku::new(&puzzle, level),
-                    ));
+                        Sudoku::new(&puzzle, sudoku::Propagation::default()),
+                    );
+                    let case = case.size(blanks as u64).content(&format!("{puzzle:?}"));
+                    cases.push(with_levels(case, levels, sudoku::Propagation::name, |level| {
+                        Sudoku::new(&puzzle, level)
+                    }));
                 }
                 if self.instances.is_none() && puzzles.next().is_some() {
                     messages::warning(format_args!(
@@ -183,7 +242,12 @@ impl Instances {
                     ));
                 }
             }
-            Problem::Color => cases.push(self.graph_case(&name, &graph()?)?),
+            Problem::Color => {
+                let graph = graph()?;
+                for k in self.ks() {
+                    cases.push(self.swept(graph_case(&name, &graph, k)?, None, k));
+                }
+            }
             Problem::Sat => {
                 let cnf = self.layout.input.read(file, Cnf::read)?;
                 cnf.check_goal(goal)?;
@@ -220,23 +284,20 @@ impl Instances {
         }
         Ok(())
     }
+}
 
-    fn graph_case(&self, name: &str, graph: &Graph) -> Result<Case> {
-        let k = match self.k {
-            Some(k) => k,
-            None => {
-                colouring::chromatic_number(graph, &Search::new().threads(1).node_limit(COLOUR_NODES))?
-                    .so_far()
-                    .at_most
-            }
-        };
-        let (question, levels) = (Colouring::new(graph, k)?, colouring::Propagation::ALL);
-        Ok(with_levels(
-            format!("{name} k={k}"),
-            graph.vertices().len(),
-            levels,
-            colouring::Propagation::name,
-            |level| question.clone().propagation(level),
-        ))
-    }
+fn graph_case(name: &str, graph: &Graph, k: Option<u64>) -> Result<Case> {
+    let k = match k {
+        Some(k) => k as usize,
+        None => {
+            colouring::chromatic_number(graph, &Search::new().threads(1).node_limit(COLOUR_NODES))?
+                .so_far()
+                .at_most
+        }
+    };
+    let question = Colouring::new(graph, k)?;
+    let case = Case::new(format!("{name} k={k}"), question.clone()).size(graph.vertices().len() as u64);
+    Ok(with_levels(case, colouring::Propagation::ALL, colouring::Propagation::name, |level| {
+        question.clone().propagation(level)
+    }))
 }

@@ -2,17 +2,20 @@
 
 mod cases;
 mod random;
+mod saved;
+mod strategies;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use backtrail::lab::{Case, Comparison, Report, Strategy};
-use backtrail::{Goal, Order, Restarts, Search, ValueOrder};
+use backtrail::Goal;
+use backtrail::lab::{Case, Comparison, Measure, Plot, Report, Strategy};
 use clap::value_parser;
 
 use self::cases::Instances;
+use self::strategies::Strategies;
 use crate::cli::exit::Exit;
 use crate::cli::flags::values::{self, Numbers, numbers};
 use crate::cli::flags::{GoalFlags, MAX_THREADS};
@@ -23,7 +26,8 @@ use crate::cli::terminal::text::{command_line, counted};
 /// The time limit of each run, if it has no other limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
-type Render = fn(&Report) -> String;
+/// Writes a report; `None` if that lacks what it takes.
+type Render = fn(&Args, &Report) -> Option<String>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,25 +36,15 @@ pub struct Args {
     #[command(flatten)]
     goal: GoalFlags,
 
-    /// Aspect orders, separated by commas [default: with no lists, static, mrv, dom-wdeg and a few more]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(Order::ALL, Order::name), help_heading = "Strategies")]
-    order: Vec<Order>,
-    /// Value orders [default: ascending]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(ValueOrder::ALL, ValueOrder::name), help_heading = "Strategies")]
-    values: Vec<ValueOrder>,
-    /// Levels of propagation [default: the strongest]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help_heading = "Strategies")]
-    propagate: Vec<String>,
-    /// Restart schedules
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["none", "luby", "geometric"], help_heading = "Strategies")]
-    restarts: Vec<String>,
+    #[command(flatten)]
+    strategies: Strategies,
 
     /// Seeds for the random heuristics, such as 1,2,3 or 1..10
     #[arg(long, visible_alias = "seed", value_name = "LIST", default_value = "0", value_parser = numbers, help_heading = "Runs")]
     seeds: Numbers,
-    /// How often each run is timed
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..), help_heading = "Runs")]
-    repeats: u16,
+    /// How often each run is timed [default: 3, or 1 in a sweep]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Runs")]
+    repeats: Option<u16>,
     /// The time limit of each run [default: 10s, unless there is a node limit]
     #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Runs")]
     timeout: Option<Duration>,
@@ -60,19 +54,34 @@ pub struct Args {
     /// Make this many runs at once; they then disturb each other's times
     #[arg(short = 'j', long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MAX_THREADS), help_heading = "Runs")]
     threads: u16,
+    /// Add each run to FILE as JSON at once, and do not make those again that it has
+    #[arg(long, visible_alias = "checkpoint", value_name = "FILE", help_heading = "Runs")]
+    resume: Option<PathBuf>,
 
+    /// What the strategies are ranked by
+    #[arg(long, value_name = "WHAT", default_value = "time", value_parser = values::named(Measure::ALL, Measure::name), help_heading = "Output")]
+    rank_by: Measure,
+    /// Write the table in Markdown, to FILE or in place of the plain one
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
+    markdown: Option<PathBuf>,
+    /// Write the table in LaTeX, to FILE or in place of the plain one
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
+    latex: Option<PathBuf>,
     /// Write one CSV row for each run, to FILE or in place of the table
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
     csv: Option<PathBuf>,
     /// Write one JSON object for each run, to FILE or in place of the table
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
     json: Option<PathBuf>,
-    /// Write a self-contained page with the table and four plots
+    /// Write a self-contained page with the tables and the plots
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
-    /// Write one plot as SVG: growth with size, or else the cactus plot
+    /// Write one plot as SVG
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     plot: Option<PathBuf>,
+    /// Which plot [default: phase for a sweep, growth for 3 to 20 sizes, else cactus]
+    #[arg(long, value_name = "KIND", requires = "plot", value_parser = values::named(Plot::ALL, Plot::name), help_heading = "Output")]
+    plot_kind: Option<Plot>,
     /// Write to FILE instead of stdout
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -90,62 +99,37 @@ fn cpu() -> String {
     format!("{} ({})", model.unwrap_or(std::env::consts::ARCH), backtrail::Isa::best())
 }
 
-/// Each strategy so far with each of `choices`, whose names are added to its own.
-fn cross<T: Clone>(
-    strategies: Vec<(Vec<String>, Search)>,
-    choices: &[T],
-    apply: impl Fn(Search, T) -> (String, Search),
-) -> Vec<(Vec<String>, Search)> {
-    let extend = |(names, search): &(Vec<String>, Search), choice: &T| {
-        let (name, search) = apply(search.clone(), choice.clone());
-        ([&names[..], &[name]].concat(), search)
-    };
-    match choices {
-        [] => strategies,
-        _ => strategies
-            .iter()
-            .flat_map(|strategy| choices.iter().map(|choice| extend(strategy, choice)))
-            .collect(),
-    }
-}
-
 impl Args {
-    /// Every combination of the lists.
-    fn strategies(&self) -> Vec<Strategy> {
-        let has_lists = self.order.len() + self.values.len() + self.propagate.len() + self.restarts.len() > 0;
-        let (default_orders, default_values) = self.instances.default_heuristics();
-        let all = vec![(Vec::new(), Search::new().values(ValueOrder::Ascending))];
-        let all = cross(all, if has_lists { &self.order } else { default_orders }, |search, order| {
-            (order.name().to_owned(), search.order(order))
-        });
-        let all = cross(all, if has_lists { &self.values } else { default_values }, |search, values| {
-            (values.name().to_owned(), search.values(values))
-        });
-        let all = cross(all, &self.restarts, |search, name| {
-            match Restarts::ALL.iter().find(|restarts| restarts.name() == name) {
-                Some(&restarts) => (name, search.restarts(restarts)),
-                None => ("no-restarts".to_owned(), search),
-            }
-        });
-        let strategy = |(names, search): (Vec<String>, Search)| match names.last() {
-            Some(level) if !self.propagate.is_empty() => {
-                Strategy::new(names.join("/"), search).on_variant(level)
-            }
-            _ => Strategy::new(names.join("/"), search),
-        };
-        cross(all, &self.propagate, |search, level| (level, search)).into_iter().map(strategy).collect()
+    /// Each report that can be asked for: its flag, the file that this names, and how it is written.
+    fn reports(&self) -> [(&'static str, Option<&PathBuf>, Render); 6] {
+        [
+            ("--csv", self.csv.as_ref(), |_, report| Some(report.to_csv())),
+            ("--json", self.json.as_ref(), |_, report| Some(report.to_json())),
+            ("--markdown", self.markdown.as_ref(), |_, report| Some(report.to_markdown())),
+            ("--latex", self.latex.as_ref(), |_, report| Some(report.to_latex())),
+            ("--html", self.html.as_ref(), |_, report| {
+                Some(report.to_html(&[("Command", &command_line()), ("CPU", &cpu())]))
+            }),
+            ("--plot", self.plot.as_ref(), |args, report| {
+                args.plot_kind.map_or_else(|| Some(report.to_svg()), |kind| report.plot(kind))
+            }),
+        ]
     }
 
-    /// Each report that can be asked for: its flag, the file that this names, and how it is written.
-    fn reports(&self) -> [(&'static str, Option<&PathBuf>, Render); 4] {
-        [
-            ("--csv", self.csv.as_ref(), Report::to_csv),
-            ("--json", self.json.as_ref(), Report::to_json),
-            ("--html", self.html.as_ref(), |report| {
-                report.to_html(&[("Command", &command_line()), ("CPU", &cpu())])
-            }),
-            ("--plot", self.plot.as_ref(), Report::to_svg),
-        ]
+    fn check_the_plot(&self) -> Result<()> {
+        const OTHER_IMAGES: [&str; 11] =
+            ["png", "pdf", "eps", "ps", "jpg", "jpeg", "gif", "tif", "tiff", "webp", "svgz"];
+        let extension = self.plot.as_deref().map(values::extension).unwrap_or_default();
+        ensure!(
+            !OTHER_IMAGES.contains(&extension.as_str()),
+            "--plot writes SVG, not {}; end the name in .svg, and convert it, as with `rsvg-convert -f pdf plot.svg -o plot.pdf`",
+            extension.to_uppercase()
+        );
+        ensure!(
+            self.plot_kind != Some(Plot::Phase) || self.instances.is_sweep(),
+            "the phase plot needs a sweep; give --density or -k a list"
+        );
+        Ok(())
     }
 
     pub fn run(&self) -> Result<Exit> {
@@ -153,30 +137,41 @@ impl Args {
             !self.goal.has_limit(),
             "a comparison has no solution limit; use --first, --node-limit or --timeout"
         );
-        let usual = if self.restarts.is_empty() { self.instances.default_goal() } else { Goal::First };
-        let goal = self.goal.mode(usual).goal();
+        self.check_the_plot()?;
+        let goal = self.goal.mode(self.strategies.goal().unwrap_or(self.instances.default_goal())).goal();
+        let strategies = self.strategies.all(&self.instances, goal)?;
         let output = Destination::new(self.output.clone(), None);
-        let mut files = Files { inputs: self.instances.files(), output, ..Files::default() };
+        let mut files = Files {
+            inputs: self.instances.files(),
+            output,
+            checkpoint: self.resume.clone(),
+            ..Files::default()
+        };
         for (flag, path, _) in self.reports() {
             files.add_extra(flag, path.filter(|path| !replaces_table(path)));
         }
         let settings =
             Settings { threads: self.threads.into(), quiet: self.quiet, files, ..Settings::default() };
         Session::run(&settings, |session| {
-            let comparison =
-                self.comparison(goal, self.instances.cases(goal, self.quiet)?).monitor(&session.monitor);
-            let report = session.search(|_| comparison.run())?;
+            let comparison = self
+                .comparison(goal, self.instances.cases(goal, self.quiet)?, strategies)
+                .monitor(&session.monitor);
+            let report = match &self.resume {
+                Some(path) => saved::go_on(comparison, path, session)?,
+                None => session.search(|_| comparison.run())?,
+            };
             self.write(session, &report)?;
             Ok(conclude(&report))
         })
     }
 
-    fn comparison(&self, goal: Goal, cases: Vec<Case>) -> Comparison {
+    fn comparison(&self, goal: Goal, cases: Vec<Case>, strategies: Vec<Strategy>) -> Comparison {
         let mut comparison = Comparison::new(goal)
             .seeds(self.seeds.0.clone())
-            .repeats(self.repeats.into())
+            .repeats(self.repeats.map_or(if self.instances.is_sweep() { 1 } else { 3 }, usize::from))
+            .rank_by(self.rank_by)
             .jobs(self.threads.into())
-            .profiles(self.html.is_some());
+            .profiles(self.html.is_some() || self.plot_kind == Some(Plot::Depth));
         if let Some(nodes) = self.node_limit {
             comparison = comparison.node_limit(nodes);
         }
@@ -186,7 +181,7 @@ impl Args {
         for case in cases {
             comparison = comparison.case(case);
         }
-        for strategy in self.strategies() {
+        for strategy in strategies {
             comparison = comparison.strategy(strategy);
         }
         comparison
@@ -195,11 +190,16 @@ impl Args {
     fn write(&self, session: &Session<'_>, report: &Report) -> Result<()> {
         let (mut output, mut shows_table) = (&session.output, true);
         for (flag, path, render) in self.reports() {
-            if path.is_some_and(|path| replaces_table(path)) {
-                output.write_all(render(report).as_bytes())?;
-                shows_table = false;
-            } else if path.is_some() {
-                session.write_extra(flag, render(report).as_bytes())?;
+            let Some(path) = path else { continue };
+            match render(self, report) {
+                None => {
+                    messages::warning(format_args!("{flag} was not written, since the runs were stopped"))
+                }
+                Some(text) if replaces_table(path) => {
+                    output.write_all(text.as_bytes())?;
+                    shows_table = false;
+                }
+                Some(text) => session.write_extra(flag, text.as_bytes())?,
             }
         }
         if shows_table {

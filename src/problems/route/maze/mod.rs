@@ -9,7 +9,7 @@ pub use self::grid::{MAX_CELLS, Maze};
 use super::network::{self, Network};
 use super::{Tour, search};
 use crate::bits::Values;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
+use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Spot, Stop, list};
 use crate::graph::{Graph, MAX_VERTICES};
 use crate::number::{Count, Digest};
 use crate::text::{Input, InputError};
@@ -98,6 +98,33 @@ impl Network for Maze {
     #[inline]
     fn predecessors(&self, cell: usize) -> impl Iterator<Item = usize> {
         self.successors(cell)
+    }
+
+    /// Where walls lie between the cells, they get squares of their own.
+    fn diagram(&self, route: &[usize]) -> Option<Diagram> {
+        let gap = usize::from(matches!(self.look, Look::Text { pitch, .. } if pitch != (1, 1)));
+        let (columns, rows) = (self.width * (1 + gap) + gap, self.height() * (1 + gap) + gap);
+        if columns * rows > Diagram::MAX_SQUARES {
+            return None;
+        }
+        let square = |cell: usize| {
+            (cell / self.width * (1 + gap) + gap) * columns + cell % self.width * (1 + gap) + gap
+        };
+        let (mut spots, floor) = (
+            vec![Spot::Wall; columns * rows],
+            (0..self.cells.len()).filter(|&cell| self.cells[cell] & OPEN != 0),
+        );
+        for cell in floor {
+            spots[square(cell)] = network::spot(self, cell, false);
+            for next in self.successors(cell).filter(|_| gap > 0) {
+                spots[square(cell).midpoint(square(next))] = Spot::Floor(String::new());
+            }
+        }
+        for step in route.windows(2).filter(|_| gap > 0) {
+            spots[square(step[0]).midpoint(square(step[1]))] = Spot::Route(String::new());
+        }
+        route.iter().for_each(|&cell| spots[square(cell)] = network::spot(self, cell, true));
+        Some(Diagram::board(columns, spots))
     }
 
     fn label(&self, from: usize, to: usize) -> String {

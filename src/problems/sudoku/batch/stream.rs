@@ -1,5 +1,6 @@
 //! Streaming a batch from files to a writer: each thread reads a chunk, answers it and words the answers.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
@@ -127,11 +128,34 @@ impl Batch {
         result.map(|()| run.finish(progress.summary, stop.or(stop_in_reading.get().copied())))
     }
 
+    /// Tells the observer which puzzle each search is for.
+    fn answer_one_by_one(
+        &self,
+        file: &str,
+        records: &VecDeque<Record>,
+        solver: &mut Solver,
+        run: &Run,
+    ) -> (Vec<Answer>, Option<Stop>) {
+        let mut answers = Vec::new();
+        for record in records {
+            run.tell(|observer| observer.next_instance(&format!("{file}:{}", record.line)));
+            let Ok(puzzle) = &record.puzzle else { continue };
+            let (answer, stop) = self.question.answer(solver, &[&puzzle.grid], run);
+            answers.extend(answer);
+            if stop.is_some() {
+                return (answers, stop);
+            }
+        }
+        (answers, None)
+    }
+
     fn answer(&self, chunk: Chunk, solver: &mut Solver, run: &Run) -> Written {
         let Chunk { origin, records, is_first, progress, .. } = chunk;
         let (writer, is_verifying) = (self.writer(), self.question.task == Task::Verify);
         let (answers, stop) = if is_verifying {
             (Vec::new(), None)
+        } else if run.is_observed() {
+            self.answer_one_by_one(&origin.name, &records, solver, run)
         } else {
             let puzzles = records.iter().flat_map(|record| &record.puzzle).map(|puzzle| &puzzle.grid);
             self.question.answer(solver, &puzzles.collect::<Vec<_>>(), run)

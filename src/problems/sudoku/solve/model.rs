@@ -3,7 +3,7 @@
 use super::geometry::Geometry;
 use super::rules::SudokuRules;
 use crate::bits::{BitSet, Trail, Values};
-use crate::engine::{Goal, Problem, Rules, ValueOrder};
+use crate::engine::{Diagram, Goal, Problem, Rules, Spot, ValueOrder};
 use crate::problems::sudoku::{Grid, Shape, Symbols};
 
 /// How much a [`Sudoku`] deduces after each guess. Each level includes those before it.
@@ -223,6 +223,20 @@ impl Problem for Sudoku {
     fn rules(&self) -> Option<Box<dyn Rules + '_>> {
         let candidates = self.candidates.iter().map(|digits| digits & !PLACED).collect();
         Some(Box::new(SudokuRules::new(self.geometry, candidates, self.known.as_ref())))
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        let placed = self.candidates.iter().enumerate().filter(|&(_, &digits)| digits > PLACED);
+        Some(placed.map(|(cell, digits)| (cell, digits.trailing_zeros() as usize)).collect())
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        let (size, (rows, columns)) = (self.shape.size(), self.shape.boxes());
+        Some(
+            Diagram::board(size, (0..size * size).map(Spot::Aspect))
+                .boxes(rows, columns)
+                .value_names(1..=size),
+        )
     }
 
     fn label(&self, cell: usize, digit: usize) -> String {

@@ -1,0 +1,45 @@
+//! `--resume`: a file of rows that grows with each run.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use backtrail::lab::{Comparison, Report};
+
+use crate::cli::session::Session;
+use crate::cli::terminal::text::counted;
+
+/// Makes the runs that the file lacks, and adds each to it.
+pub fn go_on(comparison: Comparison, path: &Path, session: &Session<'_>) -> Result<Report> {
+    let name = path.display();
+    let mut file = File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)
+        .with_context(|| format!("cannot open {name}"))?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    let rows = String::from_utf8_lossy(&bytes);
+    let comparison = comparison.resume(&rows).map_err(|error| anyhow!("{name}: {error}"))?;
+
+    // A process that was killed may have left half a line.
+    let (mut start, mut written) = (if rows.is_empty() || rows.ends_with('\n') { "" } else { "\n" }, Ok(()));
+    let save = |line: &str| {
+        written = file.write_all(format!("{}{line}", std::mem::take(&mut start)).as_bytes());
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let report = session.search(|_| comparison.run_saving(save))?;
+    written.with_context(|| format!("cannot write {name}"))?;
+    if !rows.trim().is_empty() {
+        let reason = if report.resumed() == 0 {
+            ", whose rows are for other instances, strategies or limits"
+        } else {
+            ""
+        };
+        session.summary(format_args!("{} came from {name}{reason}", counted(report.resumed(), "run")))?;
+    }
+    Ok(report)
+}

@@ -1,0 +1,114 @@
+//! The strategies of a comparison.
+
+use anyhow::{Result, ensure};
+use backtrail::lab::Strategy;
+use backtrail::{Goal, Order, Restarts, Search, Switch, ValueOrder};
+
+use super::cases::Instances;
+use crate::cli::flags::values;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Strategies")]
+pub struct Strategies {
+    /// Aspect orders, separated by commas [default: with no lists, static, mrv, dom-wdeg and a few more]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(Order::ALL, Order::name))]
+    order: Vec<Order>,
+    /// Value orders [default: ascending]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(ValueOrder::ALL, ValueOrder::name))]
+    values: Vec<ValueOrder>,
+    /// Levels of propagation [default: the strongest]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    propagate: Vec<String>,
+    /// Restart schedules; lds is limited discrepancy search
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["none", "luby", "geometric", "lds"])]
+    restarts: Vec<String>,
+    /// Whether to learn; on and auto each add one strategy, and off is the other lists
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(Switch::ALL, Switch::name))]
+    learn: Vec<Switch>,
+    /// Whether to count with a cache, likewise
+    #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "learn", value_parser = values::named(Switch::ALL, Switch::name))]
+    cache: Vec<Switch>,
+}
+
+/// Each strategy so far with each of `choices`, whose names are added to its own.
+fn cross<T: Clone>(
+    strategies: Vec<(Vec<String>, Search)>,
+    choices: &[T],
+    apply: impl Fn(Search, T) -> (String, Search),
+) -> Vec<(Vec<String>, Search)> {
+    let extend = |(names, search): &(Vec<String>, Search), choice: &T| {
+        let (name, search) = apply(search.clone(), choice.clone());
+        ([&names[..], &[name]].concat(), search)
+    };
+    match choices {
+        [] => strategies,
+        _ => strategies
+            .iter()
+            .flat_map(|strategy| choices.iter().map(|choice| extend(strategy, choice)))
+            .collect(),
+    }
+}
+
+impl Strategies {
+    /// The goal that the lists call for, if they do.
+    pub fn goal(&self) -> Option<Goal> {
+        if self.cache.is_empty() {
+            (self.restarts.len() + self.learn.len() > 0).then_some(Goal::First)
+        } else {
+            Some(Goal::Count)
+        }
+    }
+
+    pub fn all(&self, instances: &Instances, goal: Goal) -> Result<Vec<Strategy>> {
+        ensure!(
+            self.learn.is_empty() || instances.can_learn() && goal.wants_one(),
+            "--learn is for one solution of sat, formula, color or sudoku"
+        );
+        ensure!(
+            self.cache.is_empty() || instances.can_cache() && goal == Goal::Count,
+            "--cache is for counts of color, cover, sat, formula, path or maze"
+        );
+        let (technique, switches) =
+            if self.learn.is_empty() { ("cache", &self.cache) } else { ("learn", &self.learn) };
+        let mut all = Vec::new();
+        if self.has_plain_lists() {
+            all = self.combinations(&self.order, &self.values);
+        } else if switches.is_empty() {
+            let (orders, values) = instances.default_heuristics();
+            all = self.combinations(orders, values);
+        }
+        // Only plain search follows the other lists.
+        for &switch in switches.iter().filter(|&&switch| switch != Switch::Off || !self.has_plain_lists()) {
+            let strategy = Strategy::new(
+                format!("{technique}-{}", switch.name()),
+                Search::new().learn(switch).cache(switch),
+            );
+            all.push(if switch == Switch::Auto { strategy.adaptive() } else { strategy });
+        }
+        Ok(all)
+    }
+
+    fn has_plain_lists(&self) -> bool {
+        self.order.len() + self.values.len() + self.propagate.len() + self.restarts.len() > 0
+    }
+
+    /// Every combination of the lists.
+    fn combinations(&self, orders: &[Order], values: &[ValueOrder]) -> Vec<Strategy> {
+        let all = vec![(Vec::new(), Search::new().values(ValueOrder::Ascending))];
+        let all = cross(all, orders, |search, order| (order.name().to_owned(), search.order(order)));
+        let all = cross(all, values, |search, values| (values.name().to_owned(), search.values(values)));
+        let all = cross(all, &self.restarts, |search, name| {
+            match Restarts::ALL.iter().find(|restarts| restarts.name() == name) {
+                Some(&restarts) => (name, search.restarts(restarts)),
+                None => ("no-restarts".to_owned(), search),
+            }
+        });
+        let strategy = |(names, search): (Vec<String>, Search)| match names.last() {
+            Some(level) if !self.propagate.is_empty() => {
+                Strategy::new(names.join("/"), search).on_variant(level)
+            }
+            _ => Strategy::new(names.join("/"), search),
+        };
+        cross(all, &self.propagate, |search, level| (level, search)).into_iter().map(strategy).collect()
+    }
+}

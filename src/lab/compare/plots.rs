@@ -1,0 +1,226 @@
+//! A comparison's plots.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::chart::{self, Axis, Chart, Series};
+use super::summary::{quantile, summarise, trials};
+use super::{Measure, PROFILE_NODES, Report, Row};
+
+/// A kind of plot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Plot {
+    /// The share of cases with a solution, and the median nodes, against their [`parameter`](super::Case::parameter).
+    Phase,
+    /// How many runs finish within a given cost.
+    Cactus,
+    /// Each strategy's cost against the best one's.
+    Scatter,
+    /// The median nodes against the [`size`](super::Case::size) of the cases.
+    Growth,
+    /// The nodes at each depth on the largest case, which takes [`profiles`](super::Comparison::profiles).
+    Depth,
+}
+
+impl Plot {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Phase, Self::Cactus, Self::Scatter, Self::Growth, Self::Depth];
+
+    /// The name that `--plot-kind` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Phase => "phase",
+            Self::Cactus => "cactus",
+            Self::Scatter => "scatter",
+            Self::Growth => "growth",
+            Self::Depth => "depth",
+        }
+    }
+}
+
+fn time_axis(title: &str) -> Axis {
+    Axis { title: title.to_owned(), logarithmic: Some(round_time) }
+}
+
+/// A power of ten of seconds, in the largest unit that makes it a whole number.
+fn round_time(seconds: f64) -> String {
+    let exponent = seconds.log10().round() as i32;
+    let (unit_exponent, unit) = match exponent {
+        0.. => (0, "s"),
+        -3..0 => (-3, "ms"),
+        -6..-3 => (-6, "µs"),
+        _ => (-9, "ns"),
+    };
+    format!("{:.0} {unit}", 10_f64.powi(exponent - unit_exponent))
+}
+
+fn nodes_axis(title: &str) -> Axis {
+    let write = |nodes: f64| {
+        let (scale, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+            .into_iter()
+            .find(|&(scale, _)| nodes.round() >= scale)
+            .unwrap_or((1.0, ""));
+        format!("{:.0}{suffix}", nodes / scale)
+    };
+    Axis { title: title.to_owned(), logarithmic: Some(write) }
+}
+
+fn linear_axis(title: &str) -> Axis {
+    Axis { title: title.to_owned(), logarithmic: None }
+}
+
+impl Report {
+    /// An axis for what the strategies are ranked by, whose title goes around that word.
+    fn cost_axis(&self, before: &str, after: &str) -> Axis {
+        match self.measure {
+            Measure::Time => time_axis(&format!("{before}time{after}")),
+            Measure::Nodes => nodes_axis(&format!("{before}nodes{after}")),
+        }
+    }
+
+    /// One line for each strategy.
+    fn lines(&self, title: String, (x, y): (Axis, Axis), points: impl Fn(usize) -> Vec<(f64, f64)>) -> Chart {
+        let series = self.strategies.iter().enumerate().map(|(style, name)| Series {
+            style,
+            name: name.clone(),
+            points: points(style),
+        });
+        Chart { title, x, y, series: series.collect(), is_scatter: false }
+    }
+
+    /// The median of `measure` over a strategy's runs with each `key`, where most of them finished.
+    fn medians<K: Ord>(
+        &self,
+        strategy: usize,
+        key: impl Fn(&Row) -> K,
+        measure: impl Fn(&Row) -> f64,
+    ) -> impl Iterator<Item = (K, f64)> {
+        let mut groups = BTreeMap::<K, Vec<f64>>::new();
+        for row in self.rows.iter().filter(|row| row.strategy == strategy) {
+            groups.entry(key(row)).or_default().push(if row.answer.is_ok() {
+                measure(row)
+            } else {
+                f64::INFINITY
+            });
+        }
+        groups
+            .into_iter()
+            .map(|(key, values)| (key, quantile(values, 0.5)))
+            .filter(|(_, median)| median.is_finite())
+    }
+
+    fn cactus(&self) -> Chart {
+        self.lines(
+            "Cactus plot: lower and further right is better".to_owned(),
+            (linear_axis("instances solved, over all seeds"), self.cost_axis("", " for each")),
+            |strategy| {
+                let medians = self.medians(strategy, |row| (row.case, row.seed), |row| self.cost(row));
+                let mut times: Vec<f64> = medians.map(|(_, time)| time).collect();
+                times.sort_by(f64::total_cmp);
+                (1..).map(f64::from).zip(times).collect()
+            },
+        )
+    }
+
+    fn scatter(&self) -> Chart {
+        let (ranking, trials) = (summarise(self), trials(self));
+        let best = ranking.first().map_or(0, |summary| summary.strategy);
+        let against_best = |style: usize| Series {
+            style,
+            name: self.strategies[style].clone(),
+            points: trials.iter().map(|times| (times[best], times[style])).collect(),
+        };
+        Chart {
+            title: "Each strategy against the best: above the line is worse".to_owned(),
+            x: self.cost_axis(
+                "PAR-2 ",
+                &format!(" of {}", self.strategies.get(best).map_or("", String::as_str)),
+            ),
+            y: self.cost_axis("PAR-2 ", " of the other"),
+            series: ranking.iter().skip(1).map(|summary| against_best(summary.strategy)).collect(),
+            is_scatter: true,
+        }
+    }
+
+    fn growth(&self) -> Chart {
+        self.lines(
+            "Growth with size, where most runs finished".to_owned(),
+            (linear_axis("size"), nodes_axis("median nodes")),
+            |strategy| {
+                let medians = self.medians(
+                    strategy,
+                    |row| self.cases[row.case].size,
+                    |row| row.stats.nodes.max(1) as f64,
+                );
+                medians.filter_map(|(size, nodes)| Some((size? as f64, nodes))).collect()
+            },
+        )
+    }
+
+    fn depths(&self) -> Option<Chart> {
+        let (case, profiles) = self.profiles.as_ref()?;
+        let is_cut = profiles.iter().any(|profile| profile.iter().sum::<u64>() >= PROFILE_NODES);
+        let axes =
+            (linear_axis("depth"), nodes_axis(if is_cut { "nodes, of the first million" } else { "nodes" }));
+        let points = |strategy: usize| {
+            (1..).map(f64::from).zip(profiles[strategy].iter().map(|&nodes| nodes as f64)).collect()
+        };
+        Some(self.lines(format!("Nodes by depth on {}", self.cases[*case].name), axes, points))
+    }
+
+    fn phases(&self) -> Option<[Chart; 2]> {
+        let (swept, curves) = self.sweep()?;
+        let (mut shares, mut nodes) = (Vec::new(), Vec::new());
+        for curve in &curves {
+            let points =
+                curve.points.iter().filter_map(|point| Some((point.at, point.percentage()?))).collect();
+            let name = if curve.name.is_empty() {
+                "all instances that were decided".to_owned()
+            } else {
+                curve.name.clone()
+            };
+            shares.push(Series { style: nodes.len(), name, points });
+            for (strategy, name) in self.strategies.iter().enumerate() {
+                let finished = curve.points.iter().filter(|point| point.nodes[strategy].is_finite());
+                let points = finished.map(|point| (point.at, point.nodes[strategy].max(1.0))).collect();
+                let name =
+                    if curve.name.is_empty() { name.clone() } else { format!("{name}, {}", curve.name) };
+                nodes.push(Series { style: nodes.len(), name, points });
+            }
+        }
+        let chart = |title: &str, y, series| Chart {
+            title: title.to_owned(),
+            x: linear_axis(swept),
+            y,
+            series,
+            is_scatter: false,
+        };
+        Some([
+            chart("Instances that have a solution", linear_axis("percent"), shares),
+            chart("Work, where most runs finished", nodes_axis("median nodes"), nodes),
+        ])
+    }
+
+    /// A plot as a self-contained SVG image; `None` if the comparison lacks what it shows.
+    pub fn plot(&self, plot: Plot) -> Option<String> {
+        Some(match plot {
+            Plot::Phase => chart::to_svg(&self.phases()?),
+            Plot::Cactus => chart::to_svg(&[self.cactus()]),
+            Plot::Scatter => chart::to_svg(&[self.scatter()]),
+            Plot::Growth => chart::to_svg(&[self.growth()]),
+            Plot::Depth => chart::to_svg(&[self.depths()?]),
+        })
+    }
+
+    /// The plot that suits the cases: the phases if they have a parameter, growth if they have 3 to 20 sizes, and
+    /// else the cactus plot.
+    pub fn to_svg(&self) -> String {
+        let has_sizes = (3..=20).contains(&self.sizes());
+        self.plot(Plot::Phase)
+            .unwrap_or_else(|| chart::to_svg(&[if has_sizes { self.growth() } else { self.cactus() }]))
+    }
+
+    pub(super) fn sizes(&self) -> usize {
+        BTreeSet::from_iter(self.cases.iter().filter_map(|case| case.size)).len()
+    }
+}

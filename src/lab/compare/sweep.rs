@@ -1,0 +1,79 @@
+//! How the cases change along a parameter, such as the density of random formulas.
+
+use std::collections::BTreeMap;
+
+use super::summary::quantile;
+use super::{Report, Row};
+
+/// The runs on the cases that differ only in the swept parameter.
+pub(super) struct Curve {
+    /// What sets them apart from the others; empty if there are no others.
+    pub name: String,
+    pub points: Vec<Point>,
+}
+
+pub(super) struct Point {
+    pub at: f64,
+    /// The cases that some run has decided, and how many of those have a solution.
+    pub decided: usize,
+    pub solvable: usize,
+    /// Each strategy's median. A run that hit its limit counts as infinite.
+    pub nodes: Vec<f64>,
+}
+
+impl Point {
+    pub fn percentage(&self) -> Option<f64> {
+        (self.decided > 0).then(|| 100.0 * self.solvable as f64 / self.decided as f64)
+    }
+}
+
+impl Report {
+    /// The names of the cases' parameters.
+    pub(super) fn parameters(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (name, _) in self.cases.iter().flat_map(|case| &case.parameters) {
+            if !names.contains(&name.as_str()) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// The first parameter, and the curves along it.
+    pub(super) fn sweep(&self) -> Option<(&str, Vec<Curve>)> {
+        let swept = *self.parameters().first()?;
+        let has_sizes = self.cases.iter().any(|case| case.size != self.cases[0].size);
+        let mut groups = BTreeMap::<(Option<u64>, String), Vec<(f64, &Row)>>::new();
+        for row in &self.rows {
+            let case = &self.cases[row.case];
+            let size = case.size.filter(|_| has_sizes).map(|size| format!("size {size}"));
+            let others = case
+                .parameters
+                .iter()
+                .filter(|(name, _)| name != swept)
+                .map(|(name, value)| format!("{name}={value}"));
+            let name = Vec::from_iter(size.into_iter().chain(others)).join(", ");
+            groups.entry((case.size, name)).or_default().extend(case.parameter(swept).map(|at| (at, row)));
+        }
+        let curve = |((_, name), mut runs): (_, Vec<(f64, &Row)>)| {
+            runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Curve { name, points: runs.chunk_by(|a, b| a.0 == b.0).map(|runs| self.point(runs)).collect() }
+        };
+        Some((swept, groups.into_iter().map(curve).collect()))
+    }
+
+    fn point(&self, runs: &[(f64, &Row)]) -> Point {
+        let rows = || runs.iter().map(|&(_, row)| row);
+        let verdicts =
+            BTreeMap::from_iter(rows().filter_map(|row| Some((row.case, *row.answer.as_ref().ok()? != 0))));
+        let nodes = |row: &Row| if row.answer.is_ok() { row.stats.nodes as f64 } else { f64::INFINITY };
+        let median =
+            |strategy: usize| quantile(rows().filter(|row| row.strategy == strategy).map(nodes), 0.5);
+        Point {
+            at: runs[0].0,
+            decided: verdicts.len(),
+            solvable: verdicts.values().filter(|&&is_solvable| is_solvable).count(),
+            nodes: (0..self.strategies.len()).map(median).collect(),
+        }
+    }
+}
