@@ -59,3 +59,79 @@ fn hostile_names_stay_text_in_every_view() {
     assert!(text("out.dot").contains(r#"[label="a\"b="#));
     assert!(!text("out.html").contains("<b>") && text("out.html").contains(r"\u003c/script>"));
 }
+
+#[test]
+fn a_file_is_never_written_in_another_format_than_its_name_says() {
+    run("compare queens 5 --plot x.pdf").is(2, "").says("not PDF");
+    run("compare queens 5 --plot x.PNG").is(2, "").says("not PNG");
+    run("queens 5 --trace x.svg").is(2, "").says(".html or .jsonl");
+    run("compare queens 5 --plot x.svg --plot-kind phase").is(2, "").says("needs a sweep");
+    assert!(run("compare queens 5 --plot - --plot-kind depth").out.contains("Nodes by depth"));
+}
+
+#[test]
+fn a_sweep_crosses_the_phase_transition() {
+    let table = run("compare sat --random 30 --density 2..7:2.5").out;
+    let shares = Vec::from_iter(
+        table.lines().skip_while(|line| !line.starts_with("density")).skip(1).take(3).map(|line| {
+            let words: Vec<&str> = line.split_whitespace().collect();
+            (words[0], words[1])
+        }),
+    );
+    assert!(shares[0] == ("2", "20/20") && shares[1].0 == "4.5" && shares[2] == ("7", "0/20"), "{table}");
+
+    let rows = run("compare color --random 12 --density 0.1..0.3:0.1 -k 2,3 --instances 1 --json").json();
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|row| format!("{} {}", row["density"], row["k"]))),
+        ["0.1 2", "0.1 3", "0.2 2", "0.2 3", "0.3 2", "0.3 3"]
+    );
+    run("compare color --random 12 --density 0.1,0.2").is(2, "").says("add -k");
+    run("compare sat --random 12 --density 0.1..0.5").is(2, "").says("0.1..0.5:0.05");
+}
+
+#[test]
+fn learning_and_caching_are_strategies() {
+    let nodes = |line: &str, input: &str| {
+        let rows = feed(&format!("compare {line} --repeats 1 --json"), input).json();
+        Vec::from_iter(rows.iter().map(|row| {
+            (
+                row["strategy"].as_str().unwrap().to_owned(),
+                row["nodes"].as_str().unwrap().parse::<u64>().unwrap(),
+            )
+        }))
+    };
+    let counts = nodes("maze - --cache off,on", "S....\n.....\n.....\n.....\n....G\n");
+    assert!(
+        counts[0].0 == "cache-off" && counts[1].0 == "cache-on" && counts[1].1 * 10 < counts[0].1,
+        "{counts:?}"
+    );
+    let searches = nodes("sat --random 40 --instances 1 --order static,mrv --learn on,auto", "");
+    assert_eq!(
+        Vec::from_iter(searches.iter().map(|(name, _)| name.as_str())),
+        ["static", "mrv", "learn-on", "learn-auto"]
+    );
+    run("compare queens 5 --learn on").is(2, "").says("--learn is for");
+}
+
+#[test]
+fn a_comparison_goes_on_from_its_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, line) = (
+        folder.path().join("rows"),
+        "compare queens 5..7 --order static,mrv --repeats 1 --resume rows --json",
+    );
+    let whole = run_in(&folder, line).out;
+    assert_eq!(fs::read_to_string(&file).unwrap(), whole);
+
+    // As if it had been killed while it wrote the fifth row.
+    let kept: String = whole.split_inclusive('\n').take(4).collect();
+    fs::write(&file, &whole[..kept.len() + 30]).unwrap();
+    let resumed = run_in(&folder, line);
+    assert!(resumed.says("4 runs came from rows").out.starts_with(&kept) && resumed.json().len() == 6);
+    run_in(&folder, line).is(0, &resumed.out).says("6 runs came from");
+    run_in(&folder, &format!("{line} --node-limit 5")).says("0 runs came from");
+
+    fs::write(&file, "instance,size\n").unwrap();
+    run_in(&folder, line).is(2, "").says("rows: line 1 is not a JSON row");
+    assert_eq!(fs::read_to_string(&file).unwrap(), "instance,size\n");
+}

@@ -1,6 +1,7 @@
 //! Tests of the real binary: its output, its exit codes and its files.
 
 mod contract;
+mod events;
 mod files;
 mod jobs;
 mod lab;

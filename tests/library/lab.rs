@@ -3,12 +3,14 @@
 use std::sync::{Arc, Mutex};
 
 use backtrail::graph::Graph;
-use backtrail::lab::{Case, Comparison, Strategy, Trace, Tree};
+use backtrail::lab::{Case, Comparison, Measure, Plot, Role, Scene, Strategy, Trace, Tree};
 use backtrail::problems::colouring::Colouring;
 use backtrail::problems::magic::Magic;
 use backtrail::problems::queens::Queens;
 use backtrail::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
-use backtrail::{Goal, Instance, Monitor, Order, Policy, Search, Stop, ValueOrder, View};
+use backtrail::{
+    Goal, Instance, Monitor, Observer, Order, Policy, Restarts, Search, Step, Stop, ValueOrder, View,
+};
 
 fn every_strategy(comparison: Comparison) -> Comparison {
     let pairs =
@@ -31,7 +33,8 @@ fn every_strategy_gives_the_same_counts_and_repeats_its_nodes() {
         .case(Case::new("wheel", Colouring::new(&wheel, 4).unwrap()));
     let report = every_strategy(comparison).seeds([1, 2]).repeats(2).jobs(2).run().unwrap();
     assert!(report.is_complete() && report.disagreements().is_empty());
-    let (first, second) = report.rows().split_at(4 * 2 * 35);
+    let strategies = Order::ALL.len() * ValueOrder::ALL.len();
+    let (first, second) = report.rows().split_at(4 * 2 * strategies);
     for row in first {
         assert_eq!(row.answer, Ok([40, 8, 288, 264][row.case].into()));
         let twin = second
@@ -43,7 +46,7 @@ fn every_strategy_gives_the_same_counts_and_repeats_its_nodes() {
             (1, row.stats.nodes, row.stats.backtracks)
         );
     }
-    assert_ne!(first[0].strategy, first[35].strategy, "the order of the strategies does not rotate");
+    assert_ne!(first[0].strategy, first[strategies].strategy, "the order of the strategies does not rotate");
 }
 
 #[test]
@@ -78,7 +81,7 @@ fn a_wrong_model_is_caught_and_a_limit_is_not_an_answer() {
     assert!(rows[0]["instance"] == "=1+1<script>" && rows[2]["answer"].is_null());
     let html = report.to_html(&[("Command", "<script>")]);
     assert!(
-        html.matches("<svg").count() == 4
+        html.matches("<svg").count() == 3
             && html.contains("disagree")
             && !html.contains("<script")
             && !html.contains("NaN")
@@ -176,5 +179,91 @@ fn a_trace_states_where_it_was_cut() {
     assert!(Search::new().observer(trace.clone()).count(&Queens::new(9).unwrap()).is_complete());
     let html = trace.lock().unwrap().to_html("title");
     assert_eq!(html.matches("],\n").count() as u64, Trace::MAX_STEPS);
-    assert!(html.contains("x x x x Q") || html.contains("Q x x x x"));
+    assert!(html.contains("\"guess\",\"♛\"") && html.contains("\"columns\":9"));
+}
+
+#[test]
+fn every_image_has_its_colours_in_plain_attributes() {
+    let cases = (5..8).map(|size| {
+        Case::new("a<b", Queens::new(size).unwrap()).size(size as u64).parameter("x", size as f64 / 10.0)
+    });
+    let strategies = ["static", "a_b|c & 100%"].map(|name| Strategy::new(name, Search::new()));
+    let comparison = strategies
+        .into_iter()
+        .fold(cases.fold(Comparison::new(Goal::Count), Comparison::case), Comparison::strategy);
+    let report = comparison.repeats(1).profiles(true).rank_by(Measure::Nodes).run().unwrap();
+    let tree = tree_of(Search::new(), &Queens::new(4).unwrap()).to_svg(100);
+    for image in Plot::ALL.iter().map(|&plot| report.plot(plot).unwrap()).chain([tree]) {
+        assert!(
+            image.contains("stroke=\"#")
+                && !image.contains("var(")
+                && !image.contains("<style")
+                && !image.contains("NaN"),
+            "{image}"
+        );
+    }
+    assert!(report.table().contains("1.00x (1.00 to 1.00)"));
+    assert!(
+        report.to_markdown().contains(r"| a\_b\|c \& 100% | 3/3 |")
+            && report.to_latex().contains(r"a\_b$|$c \& 100\% & 3/3 &")
+    );
+}
+
+/// Records the values of each path that ends in a solution or a dead end.
+#[derive(Default)]
+struct Leaves {
+    path: Vec<usize>,
+    leaves: Vec<Vec<usize>>,
+}
+
+impl Observer for Leaves {
+    fn step(&mut self, step: Step, _state: &dyn View) {
+        match step {
+            Step::Assigned { value, .. } => self.path.push(value),
+            Step::Undone => drop(self.path.pop()),
+            Step::DeadEnd | Step::Solved => self.leaves.push(self.path.clone()),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn limited_discrepancy_search_strays_from_its_first_choices_ever_more() {
+    let leaves = Arc::new(Mutex::new(Leaves::default()));
+    let search = Search::new().order(Order::Static).restarts(Restarts::Discrepancy).observer(leaves.clone());
+    assert!(search.first(&Queens::new(4).unwrap()).answer().unwrap().is_some());
+    let with_none = [vec![0, 2]];
+    let with_one = [vec![0, 2], vec![0, 3, 1], vec![1, 3, 0, 2]];
+    assert_eq!(leaves.lock().unwrap().leaves, [&with_none[..], &with_one].concat());
+}
+
+#[test]
+fn the_orders_that_remember_escape_a_trap_that_mrv_falls_into() {
+    // A triangle cannot have two colours, but nothing shows that until one of its vertices is tried.
+    let pairs = (0..12).map(|pair| (2 * pair, 2 * pair + 1));
+    let cnf = backtrail::problems::sat::Cnf::new(
+        27,
+        pairs.chain([(24, 25), (25, 26), (24, 26)]).flat_map(|(a, b)| [[a + 1, b + 1], [-a - 1, -b - 1]]),
+    );
+    let cnf = cnf.unwrap().propagation(backtrail::problems::sat::Propagation::Units);
+    let nodes = |order| Search::new().order(order).threads(1).first(&cnf).stats().nodes;
+    assert!(nodes(Order::Mrv) > 4000, "{}", nodes(Order::Mrv));
+    assert!(nodes(Order::LastConflict) < 100 && nodes(Order::Activity) < 100);
+}
+
+#[test]
+fn a_scene_shows_what_a_guess_forced() {
+    let (scene, path) = (Arc::new(Mutex::new(Scene::default())), Graph::from_edges(4, [(0, 1), (1, 2)]));
+    let search = Search::new().order(Order::Static).observer(scene.clone()).node_limit(1);
+    assert!(!search.first(&Colouring::new(&path, 2).unwrap()).is_complete());
+    let scene = scene.lock().unwrap();
+    assert_eq!((scene.caption.as_str(), scene.consequences.as_str()), ("try 1=1", "forces 2=2, 3=1"));
+    let roles = Vec::from_iter(
+        scene.coloured_picture().unwrap().iter().map(|line| (line[0].1, line.last().unwrap().1)),
+    );
+    let [first, second] = [0, 1].map(Role::Colour);
+    assert_eq!(
+        roles,
+        [(Role::Guess, first), (Role::Forced, second), (Role::Forced, first), (Role::Open, second)]
+    );
 }
