@@ -63,7 +63,8 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
     def backtrail(arguments: str, text: str) -> None:
-        ran = subprocess.run([program, *arguments.split()], input=text, text=True, capture_output=True, cwd=folder)
+        command = [program, *arguments.split()]
+        ran = subprocess.run(command, input=text, text=True, capture_output=True, cwd=folder, check=False)
         assert ran.returncode in (0, 1), ran.stderr
 
     errors: list[str] = []

@@ -57,7 +57,7 @@ enum Command {
     #[command(subcommand)]
     Game(game::Command),
     /// Compare search heuristics on the same instances
-    Compare(compare::Args),
+    Compare(Box<compare::Args>),
     /// Add up the checkpoints of a count's shards
     Merge(merge::Args),
     /// Print a completion script for a shell

@@ -52,7 +52,7 @@ impl Scene {
             forced.iter().take(NAMED).map(|(&aspect, &value)| label(state, aspect, value)).collect();
         let forces = match forced.len() {
             0 => None,
-            ..=NAMED => Some(format!("forces {}", named.join(", "))),
+            1..=NAMED => Some(format!("forces {}", named.join(", "))),
             all => Some(format!("forces {} and {} more", named.join(", "), all - NAMED)),
         };
         let rules_out = match excluded.values().map(Vec::len).sum() {

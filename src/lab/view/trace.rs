@@ -62,7 +62,7 @@ impl Trace {
             path.last().filter(|_| kind == "try").map_or("", String::as_str),
             if consequences.is_empty() { caption.clone() } else { format!("{caption}: {consequences}") },
             if diagram.is_some() { "" } else { picture },
-            is_new.then(|| [&layout]),
+            is_new.then_some([&layout]),
             changed.map(describe).collect::<Value>(),
         ]);
         // No text may end the page's script.
