@@ -16,12 +16,12 @@ SUDOKU = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...
 GROETZSCH = "".join(f"a{i} a{(i + 1) % 5}\nb{i} a{(i + 1) % 5}\nb{i} a{(i + 4) % 5}\nhub b{i}\n" for i in range(5))
 # Each trace's arguments, its input, and what the caption of the step to photograph has in it.
 TRACES = {
-    "queens": ("queens 8 --first", "", "dead end"),
+    "queens": ("queens 8 --first --order static", "", "dead end"),
     "sudoku": ("sudoku solve --any", SUDOKU, "forces"),
     "colouring": ("color -k 3 --learn on", GROETZSCH, "jump back"),
     "magic": ("magic 4", "", "dead end"),
     "maze": ("maze --count", MAZE, "solution"),
-    "formula": ("formula -", "(a or b) and (a or not b) and (c or d)", "solution"),
+    "formula": ("formula - --all", "(a or b) and (a or not b) and (c or d)", "solution"),
 }
 LOOKS = list(itertools.product(["light", "dark"], [1200, 380]))
 

@@ -12,7 +12,7 @@ const LEGEND_ROW: f64 = 18.0;
 const MAX_MARKERS: usize = 16;
 
 /// Keeps a number such as 0.3 from landing just beside its tick.
-const ROUNDING: f64 = 1e-9;
+pub(super) const ROUNDING: f64 = 1e-9;
 
 const MARKERS: [&str; 6] = [
     "m-3.5 -3.5h7v7h-7z",
@@ -26,7 +26,7 @@ const DASHES: [&str; 5] = ["none", "7 3", "2 3", "9 3 2 3", "13 5"];
 
 pub(super) struct Axis {
     pub title: String,
-    /// How to write a power of ten, if the axis is logarithmic. Otherwise it is linear.
+    /// How to write a tick, if the axis is logarithmic. Otherwise it is linear.
     pub logarithmic: Option<fn(f64) -> String>,
 }
 
@@ -72,16 +72,24 @@ impl Scale {
         let unit = step.min(1.0);
         let (low, high) = ((low / unit + ROUNDING).floor() * unit, (high / unit - ROUNDING).ceil() * unit);
         let multiples = (low / step - ROUNDING).ceil() as i64..=(high / step + ROUNDING).floor() as i64;
-        let ticks = multiples.map(|multiple| match (multiple as f64 * step, axis.logarithmic) {
-            (power, Some(write)) => (10_f64.powf(power), write(10_f64.powf(power))),
-            (value, None) => (value, format!("{value:.*}", (-unit.log10() - ROUNDING).ceil() as usize)),
-        });
-        Self {
-            is_logarithmic: axis.logarithmic.is_some(),
-            range: (low, high),
-            pixels,
-            ticks: ticks.collect(),
-        }
+        let places = multiples.map(|multiple| multiple as f64 * step);
+        let ticks = match axis.logarithmic {
+            Some(write) => {
+                // A short axis would have too few ticks at the powers of ten alone.
+                let digits: &[f64] = if high - low <= 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+                let values =
+                    places.flat_map(|power| digits.iter().map(move |digit| digit * 10_f64.powf(power)));
+                values
+                    .filter(|value| value.log10() <= high + ROUNDING)
+                    .map(|value| (value, write(value)))
+                    .collect()
+            }
+            None => {
+                let decimals = (-unit.log10() - ROUNDING).ceil() as usize;
+                places.map(|value| (value, format!("{value:.decimals$}"))).collect()
+            }
+        };
+        Self { is_logarithmic: axis.logarithmic.is_some(), range: (low, high), pixels, ticks }
     }
 
     fn pixel(&self, value: f64) -> f64 {

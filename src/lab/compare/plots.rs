@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chart::{self, Axis, Chart, Series};
+use super::chart::{self, Axis, Chart, ROUNDING, Series};
 use super::summary::{quantile, summarise, trials};
 use super::{Measure, PROFILE_NODES, Report, Row};
 
@@ -42,16 +42,15 @@ fn time_axis(title: &str) -> Axis {
     Axis { title: title.to_owned(), logarithmic: Some(round_time) }
 }
 
-/// A power of ten of seconds, in the largest unit that makes it a whole number.
+/// A round time, in the largest unit that makes it a whole number.
 fn round_time(seconds: f64) -> String {
-    let exponent = seconds.log10().round() as i32;
-    let (unit_exponent, unit) = match exponent {
+    let (exponent, unit) = match (seconds.log10() + ROUNDING).floor() as i32 {
         0.. => (0, "s"),
         -3..0 => (-3, "ms"),
         -6..-3 => (-6, "µs"),
         _ => (-9, "ns"),
     };
-    format!("{:.0} {unit}", 10_f64.powi(exponent - unit_exponent))
+    format!("{:.0} {unit}", seconds / 10_f64.powi(exponent))
 }
 
 fn nodes_axis(title: &str) -> Axis {

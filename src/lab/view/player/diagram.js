@@ -39,7 +39,8 @@ function drawBoard(svg, layout, firstTiles) {
     for (const [kind, list] of [["left", tile.left], ["lost", tile.lost]]) {
       for (const value of list) {
         const x = 2 + step * (value % across + 0.5), y = 2 + step * (Math.floor(value / across) + 0.5);
-        add(square, "text", { class: kind, x, y, style: `font-size:${Math.min(13, step * 0.75)}px` }, valueName(layout, value));
+        const name = valueName(layout, value), fontSize = Math.min(13, step * (name.length > 1 ? 0.6 : 0.75));
+        add(square, "text", { class: kind, x, y, style: `font-size:${fontSize}px` }, name);
       }
     }
   };
