@@ -8,4 +8,4 @@ mod student;
 pub use count::Count;
 pub(crate) use digest::Digest;
 pub(crate) use random::{Random, Shuffle};
-pub(crate) use student::spread_of_a_mean;
+pub(crate) use student::student_95;

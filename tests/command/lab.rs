@@ -135,3 +135,18 @@ fn a_comparison_goes_on_from_its_rows() {
     run_in(&folder, line).is(2, "").says("rows: line 1 is not a JSON row");
     assert_eq!(fs::read_to_string(&file).unwrap(), "instance,size\n");
 }
+
+#[test]
+fn runs_that_hit_a_limit_are_not_ranked_or_passed_off_as_decided() {
+    let table = run("compare sat --random 100 --density 4,4,4.5 --instances 3 --node-limit 1").out;
+    assert!(table.contains("none finished"), "{table}");
+    assert_eq!(table.matches("(3 undecided) 0/3").count(), 2, "{table}");
+}
+
+#[test]
+fn a_sweep_resumes_from_the_rows_of_one_density() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "compare sat --random 20 --order mrv --instances 3 --repeats 1 --resume rows.json --density 4";
+    assert_eq!(run_in(&folder, line).code, 0);
+    run_in(&folder, &format!("{line},5")).says("3 runs came from");
+}

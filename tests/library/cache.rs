@@ -169,7 +169,7 @@ fn levels_that_the_threads_share_are_counted_exactly() {
     for threads in [2, 7] {
         let (search, monitor) = (Search::new().threads(threads).node_limit(20_000_000), Monitor::new());
         assert_eq!(search.count(&journey).answer().unwrap().to_string(), "41044208702632496804");
-        let cramped = search.cache(Switch::On).monitor(&monitor).memory((400 << 10) / threads);
+        let cramped = search.cache(Switch::On).monitor(&monitor).memory((200 << 10) / threads);
         assert_eq!(cramped.count(&complete).answer().unwrap(), odd_factorial);
         assert!(monitor.cache_is_full());
     }

@@ -238,7 +238,7 @@ fn limited_discrepancy_search_strays_from_its_first_choices_ever_more() {
 }
 
 #[test]
-fn the_orders_that_remember_escape_a_trap_that_mrv_falls_into() {
+fn the_orders_that_remember_escape_a_trap_that_a_static_order_falls_into() {
     // A triangle cannot have two colours, but nothing shows that until one of its vertices is tried.
     let pairs = (0..12).map(|pair| (2 * pair, 2 * pair + 1));
     let cnf = backtrail::problems::sat::Cnf::new(
@@ -247,7 +247,7 @@ fn the_orders_that_remember_escape_a_trap_that_mrv_falls_into() {
     );
     let cnf = cnf.unwrap().propagation(backtrail::problems::sat::Propagation::Units);
     let nodes = |order| Search::new().order(order).threads(1).first(&cnf).stats().nodes;
-    assert!(nodes(Order::Mrv) > 4000, "{}", nodes(Order::Mrv));
+    assert!(nodes(Order::Static) > 4000, "{}", nodes(Order::Static));
     assert!(nodes(Order::LastConflict) < 100 && nodes(Order::Activity) < 100);
 }
 

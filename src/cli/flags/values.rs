@@ -1,5 +1,6 @@
 //! Parsers for the values of flags.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -96,9 +97,10 @@ pub fn decimals(text: &str) -> Result<Decimals, String> {
     };
     let ranges: Option<Vec<_>> = text.split(',').map(range).collect();
     let ranges = ranges.ok_or_else(|| {
-        format!("`{text}` is not a list such as 4.26, 3,4,5 or 0.1..0.5:0.05, with rising ranges of 2 to {MAX_LIST} numbers")
+        format!("`{text}` is not a list such as 4.26, 3,4,5 or 0.1..0.5:0.05, with rising ranges of 2 to {MAX_LIST} numbers; without a `:`, the step is 1")
     })?;
-    Ok(Decimals(ranges.into_iter().flatten().collect()))
+    let mut seen = HashSet::new();
+    Ok(Decimals(ranges.into_iter().flatten().filter(|number| seen.insert(number.to_bits())).collect()))
 }
 
 /// The end of a file's name after its last dot, in lower case.

@@ -42,6 +42,8 @@ pub struct Files {
     /// The other files to write, each with the flag that names it.
     pub extras: Vec<(&'static str, PathBuf)>,
     pub checkpoint: Option<PathBuf>,
+    /// The flag that names the checkpoint, unless that is `--checkpoint`.
+    pub checkpoint_flag: Option<&'static str>,
 }
 
 /// Where the answers go.
@@ -141,7 +143,7 @@ impl Files {
         let mut paths: Vec<(Role, &str, &Path)> = Vec::new();
         paths.extend(self.inputs.iter().map(|path| (Role::Input, "an input", path.as_path())));
         if let Some(path) = &self.checkpoint {
-            paths.push((Role::Checkpoint, "--checkpoint", path));
+            paths.push((Role::Checkpoint, self.checkpoint_flag.unwrap_or("--checkpoint"), path));
         }
         paths.push(match &self.output {
             Destination::Stdout => (Role::Output, "-o", Path::new("-")),

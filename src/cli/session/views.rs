@@ -119,6 +119,7 @@ impl Observer for Views {
     }
 
     fn remark(&mut self, remark: Remark, state: &dyn View) {
+        self.has_seen_a_search |= self.events.is_some();
         self.observers().for_each(|observer| observer.remark(remark, state));
     }
 

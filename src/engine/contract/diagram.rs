@@ -9,7 +9,12 @@ pub enum Spot {
     /// Shows this aspect's value, or else those that it has left.
     Aspect(usize),
     /// Has a piece if this aspect takes this value, and is crossed out if it cannot.
-    Choice(usize, usize),
+    Choice {
+        /// The aspect.
+        aspect: usize,
+        /// The value that puts the piece here.
+        value: usize,
+    },
     /// A note beside the problem itself, such as a sum.
     Note(String),
     /// Nothing can be here.

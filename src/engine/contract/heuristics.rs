@@ -88,7 +88,7 @@ pub enum Order {
     DomWdeg,
     /// One drawn from the seed and the path.
     Random,
-    /// The one whose guess failed last, if that is open, and else as [`Mrv`](Self::Mrv). It too looks for a first
+    /// The one whose guess failed last, if that is open, and else the one with the fewest values. It too looks for a first
     /// solution on one thread.
     LastConflict,
     /// The one that has lately lost values most often, for the values that it has left. It too looks for a first

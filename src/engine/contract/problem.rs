@@ -112,6 +112,8 @@ pub trait Problem: Clone + Send + Sync {
     }
 
     /// The open aspect with the fewest values. Override it to find that faster or to break ties better.
+    ///
+    /// A search that asks this asks it at every node, so it may follow a plan that was made in advance.
     #[inline]
     fn most_constrained(&self) -> Option<usize> {
         let mut best = None;

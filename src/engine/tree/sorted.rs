@@ -90,9 +90,10 @@ impl Sorted {
                 // The bits of floats that are not negative are in the order of their values.
                 open.min_by_key(|&aspect| (size(aspect) as f64 / weight(aspect)).to_bits())
             }
-            Order::LastConflict => open
-                .find(|&aspect| self.experience.last_conflict == Some(aspect))
-                .or_else(|| problem.most_constrained()),
+            // A problem's own `most_constrained` may count on having made every choice of the path.
+            Order::LastConflict => {
+                open.min_by_key(|&aspect| (self.experience.last_conflict != Some(aspect), size(aspect)))
+            }
             Order::Random => open.nth(draws.below(problem.open_aspects().count())),
         }
     }

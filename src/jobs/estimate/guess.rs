@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use crate::engine::times;
-use crate::number::spread_of_a_mean;
+use crate::number::student_95;
 
 /// An estimated number, and a range that should hold the true one 19 times in 20.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +80,7 @@ fn margin(mean: f64, errors: impl ExactSizeIterator<Item = f64>) -> f64 {
     if samples < 2.0 || !mean.is_normal() {
         return f64::INFINITY;
     }
-    let (spread, freedom) = (spread_of_a_mean(errors.len()), samples - 1.0);
+    let (spread, freedom) = (student_95(errors.len()), samples - 1.0);
     // Relative errors do not overflow when they are squared.
     let squares: f64 = errors.map(|error| (error / mean).powi(2)).sum();
     spread * mean * (squares / freedom / samples).sqrt()

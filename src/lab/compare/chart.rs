@@ -28,6 +28,8 @@ pub(super) struct Axis {
     pub title: String,
     /// How to write a tick, if the axis is logarithmic. Otherwise it is linear.
     pub logarithmic: Option<fn(f64) -> String>,
+    /// Values that it shows even if no point has them.
+    pub spans: Vec<f64>,
 }
 
 pub(super) struct Series {
@@ -56,8 +58,10 @@ struct Scale {
 
 impl Scale {
     fn new(axis: &Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
-        let values: Vec<f64> =
-            values.map(|value| if axis.logarithmic.is_some() { value.log10() } else { value }).collect();
+        let values: Vec<f64> = values
+            .chain(axis.spans.iter().copied())
+            .map(|value| if axis.logarithmic.is_some() { value.log10() } else { value })
+            .collect();
         let low = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
         let high = values.iter().copied().fold(low, f64::max);
         let high = if high > low { high } else { low + 1.0 };
@@ -171,16 +175,11 @@ impl Chart {
                 20.0 + 290.0 * (index % legend_columns) as f64,
                 PLOT_HEIGHT + 10.0 + LEGEND_ROW * (index / legend_columns) as f64,
             );
-            let (lines, stride) = if self.is_scatter {
-                (0, 1)
-            } else {
-                (usize::MAX, pixels.len().div_ceil(MAX_MARKERS).max(1))
-            };
-            body += &series.draw(&pixels[..pixels.len().min(lines)], pixels.iter().copied().step_by(stride));
-            body += &series.draw(
-                &[(key_x, key_y), (key_x + 44.0, key_y)][..lines.min(2)],
-                [(key_x + 22.0, key_y)].into_iter(),
-            );
+            let stride = if self.is_scatter { 1 } else { pixels.len().div_ceil(MAX_MARKERS).max(1) };
+            let key = [(key_x, key_y), (key_x + 44.0, key_y)];
+            let [line, key_line] = if self.is_scatter { [&[][..]; 2] } else { [&pixels[..], &key] };
+            body += &series.draw(line, pixels.iter().copied().step_by(stride));
+            body += &series.draw(key_line, [(key_x + 22.0, key_y)].into_iter());
             body += &text(key_x + 52.0, key_y + 4.0, "", &series.name);
         }
         let height = PLOT_HEIGHT + 10.0 + LEGEND_ROW * self.series.len().div_ceil(legend_columns) as f64;

@@ -1,6 +1,8 @@
 //! Running strategies against each other on the same instances.
 
+mod case;
 mod chart;
+mod measurement;
 mod page;
 mod plots;
 mod report;
@@ -10,22 +12,15 @@ mod sweep;
 mod tables;
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use self::case::CaseFacts;
+pub use self::case::{Case, Strategy};
+use self::measurement::{PROFILE_NODES, timed_run};
 pub use self::plots::Plot;
 pub use self::report::{Report, Row};
 use self::resume::Finished;
-use crate::engine::{
-    AnyInstance, Goal, Instance, Monitor, Observer, Outcome, Run, Search, Step, Stop, Unsupported, View,
-    map_in_order,
-};
-use crate::number::{Count, Digest};
-
-/// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
-const PROFILE_NODES: u64 = 1_000_000;
-/// A run that is shorter than this is made again until its times add up to as much.
-const TIMEABLE: Duration = Duration::from_millis(1);
+use crate::engine::{AnyInstance, Goal, Monitor, Run, Search, Stop, Switch, Unsupported, map_in_order};
 
 /// What strategies are ranked by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,141 +46,10 @@ impl Measure {
     }
 }
 
-/// One way to search: heuristics, and perhaps a variant of the problem, such as a level of propagation.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Strategy {
-    name: String,
-    search: Search,
-    variant: Option<String>,
-    is_adaptive: bool,
-}
-
-impl Strategy {
-    /// A strategy with the heuristics of `search`. The comparison sets the threads, limits and seed.
-    pub fn new(name: impl Into<String>, search: Search) -> Self {
-        Self { name: name.into(), search, variant: None, is_adaptive: false }
-    }
-
-    /// Lets it use kernels, reductions and [`Switch::Auto`](crate::Switch::Auto), as a search outside a comparison would.
-    pub fn adaptive(self) -> Self {
-        Self { is_adaptive: true, ..self }
-    }
-
-    /// Searches each case's [`variant`](Case::variant) of this name.
-    pub fn on_variant(self, variant: impl Into<String>) -> Self {
-        Self { variant: Some(variant.into()), ..self }
-    }
-}
-
-/// The number of solutions that a search for `goal` finds.
-fn run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
-    match goal {
-        Goal::Count => search.count(instance),
-        Goal::All => search.all(instance, |()| ControlFlow::Continue(())),
-        Goal::First | Goal::Any => {
-            search.first(instance).map(|found| Count::from(u64::from(found.is_some())))
-        }
-    }
-}
-
-/// [`run`], with the median time of as many runs as it takes to time it.
-fn timed_run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
-    let mut outcome = run(instance, search, goal);
-    let mut times = vec![outcome.stats.elapsed];
-    let mut total = outcome.stats.elapsed;
-    while total < TIMEABLE && outcome.is_complete() {
-        times.push(run(instance, search, goal).stats.elapsed);
-        total += times[times.len() - 1].max(Duration::from_micros(1));
-    }
-    times.sort_unstable();
-    outcome.stats.elapsed = times[times.len() / 2];
-    outcome
-}
-
-/// What a report says of a case.
-#[derive(Clone, Debug, Default)]
-struct CaseFacts {
-    name: String,
-    size: Option<u64>,
-    parameters: Vec<(String, f64)>,
-}
-
-impl CaseFacts {
-    fn parameter(&self, wanted: &str) -> Option<f64> {
-        self.parameters.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value)
-    }
-}
-
-/// One instance to compare strategies on.
-#[must_use]
-pub struct Case {
-    facts: CaseFacts,
-    digest: Digest,
-    /// The first has no name.
-    variants: Vec<(Option<String>, AnyInstance)>,
-}
-
-impl Case {
-    /// A named instance.
-    pub fn new(name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
-        let (facts, (kind, digest)) =
-            (CaseFacts { name: name.into(), ..CaseFacts::default() }, instance.identity());
-        Self {
-            digest: digest.with_text(&kind).with_text(&facts.name),
-            facts,
-            variants: vec![(None, AnyInstance::new(instance))],
-        }
-    }
-
-    /// Sets the size by which the growth plot places the case.
-    pub fn size(mut self, size: u64) -> Self {
-        self.facts.size = Some(size);
-        self
-    }
-
-    /// Adds a number that it was made with, such as a density. The phase plot runs along the first. One that is not
-    /// finite is left out.
-    pub fn parameter(mut self, name: impl Into<String>, value: f64) -> Self {
-        if value.is_finite() {
-            self.facts.parameters.push((name.into(), value));
-        }
-        self
-    }
-
-    /// Adds text that tells it from other instances of the same name, for [`Comparison::resume`]. A [`Problem`](crate::Problem) has
-    /// nothing else to go by.
-    pub fn content(self, content: &str) -> Self {
-        Self { digest: self.digest.with_text(content), ..self }
-    }
-
-    /// Adds another model of the same instance, which must have the same answer.
-    pub fn variant(mut self, name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
-        self.variants.push((Some(name.into()), AnyInstance::new(instance)));
-        self
-    }
-
-    fn subject(&self, strategy: &Strategy) -> Result<&AnyInstance, Unsupported> {
-        let found = self.variants.iter().find(|(name, _)| *name == strategy.variant);
-        found.map(|(_, subject)| subject).ok_or_else(|| {
-            let names: Vec<&str> = self.variants.iter().filter_map(|(name, _)| name.as_deref()).collect();
-            let offer = if names.is_empty() {
-                "it has no levels to choose from".to_owned()
-            } else {
-                format!("it supports {}", names.join(", "))
-            };
-            Unsupported(format!(
-                "{} has no level `{}`; {offer}",
-                self.facts.name,
-                strategy.variant.as_deref().unwrap_or_default()
-            ))
-        })
-    }
-}
-
 /// Every strategy on every case, with every seed, several times over.
 ///
-/// Each run is one thread of the general engine, with no reductions, so its node count is exactly repeatable.
+/// Each run is one thread of the general engine, with no reductions unless it is [`adaptive`](Strategy::adaptive), so its
+/// node count is exactly repeatable.
 /// Strategies take turns, in an order that rotates, so that they all see the same machine.
 #[must_use]
 pub struct Comparison {
@@ -353,6 +217,7 @@ impl Comparison {
             rows: Vec::new(),
             planned,
             resumed: 0,
+            most_nodes: 0,
             measure: self.measure,
             timeout: self.timeout,
             profiles: None,
@@ -369,6 +234,7 @@ impl Comparison {
                 save(&report.json_line(&row))?;
             }
             self.monitor.advance(1);
+            report.most_nodes = report.most_nodes.max(row.stats.nodes);
             report.rows.push(row);
             ControlFlow::Continue(())
         };
@@ -383,45 +249,25 @@ impl Comparison {
     }
 
     fn run_id(&self, case: usize, strategy: usize, seed: u64, repeat: usize) -> String {
-        let timeout = self.timeout.map(|timeout| timeout.as_micros() as u64);
+        let Strategy { name, variant, is_adaptive, .. } = &self.strategies[strategy];
         let digest = self.cases[case]
-            .digest
-            .with_text(&self.strategies[strategy].name)
-            .with_text(env!("CARGO_PKG_VERSION"));
-        resume::run_id(
-            digest
-                .with_all([self.goal as u64, seed, repeat as u64])
-                .with_all(timeout)
-                .with_all(self.node_limit),
-        )
+            .fingerprint()
+            .with_text(name)
+            .with_text(variant.as_deref().unwrap_or_default())
+            .with_text(env!("CARGO_PKG_VERSION"))
+            .with_all([u64::from(*is_adaptive), self.goal as u64, seed, repeat as u64])
+            .with_all(self.timeout.map(|timeout| timeout.as_micros() as u64))
+            .with_all(self.node_limit);
+        resume::run_id(digest)
     }
 
+    /// It is empty for a strategy that would search in another way if it were watched.
     fn profile(&self, strategy: &Strategy, subject: &AnyInstance) -> Vec<u64> {
-        let profile = Arc::new(Mutex::new(Profile::default()));
         let search = self.search(strategy, self.seeds.first().copied().unwrap_or(0));
-        let nodes = PROFILE_NODES.min(self.node_limit.unwrap_or(u64::MAX));
-        drop(run(subject, &search.node_limit(nodes).observer(profile.clone()), self.goal));
-        std::mem::take(&mut profile.lock().unwrap_or_else(PoisonError::into_inner).nodes)
-    }
-}
-
-/// Counts the nodes at each depth, from 1.
-#[derive(Default)]
-struct Profile {
-    depth: usize,
-    nodes: Vec<u64>,
-}
-
-impl Observer for Profile {
-    fn step(&mut self, step: Step, _state: &dyn View) {
-        match step {
-            Step::Assigned { .. } => {
-                self.nodes.resize(self.nodes.len().max(self.depth + 1), 0);
-                self.nodes[self.depth] += 1;
-                self.depth += 1;
-            }
-            Step::Undone => self.depth -= 1,
-            _ => {}
+        if strategy.is_adaptive || self.goal == Goal::Count && Run::start(&search).caching() == Switch::On {
+            return Vec::new();
         }
+        let nodes = PROFILE_NODES.min(self.node_limit.unwrap_or(u64::MAX));
+        measurement::profile(subject, search.node_limit(nodes), self.goal)
     }
 }

@@ -28,13 +28,7 @@ impl Report {
         };
         let alarms: String = self.disagreements().iter().map(alarm).collect();
         let tables: String = self.tables().iter().map(|table| table.to_html()).collect();
-        let shows_anything = |plot: &&Plot| match plot {
-            Plot::Scatter => self.strategies.len() > 1,
-            Plot::Growth => self.sizes() > 1,
-            _ => true,
-        };
-        let plots: String =
-            Plot::ALL.iter().filter(shows_anything).filter_map(|&plot| self.plot(plot)).collect();
+        let plots: String = Plot::ALL.iter().filter_map(|&plot| self.plot(plot)).collect();
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>Strategies compared</title>\n<style>{THEME}{STYLE}</style>\n\

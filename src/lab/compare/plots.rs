@@ -39,7 +39,7 @@ impl Plot {
 }
 
 fn time_axis(title: &str) -> Axis {
-    Axis { title: title.to_owned(), logarithmic: Some(round_time) }
+    Axis { title: title.to_owned(), logarithmic: Some(round_time), spans: Vec::new() }
 }
 
 /// A round time, in the largest unit that makes it a whole number.
@@ -61,11 +61,11 @@ fn nodes_axis(title: &str) -> Axis {
             .unwrap_or((1.0, ""));
         format!("{:.0}{suffix}", nodes / scale)
     };
-    Axis { title: title.to_owned(), logarithmic: Some(write) }
+    Axis { title: title.to_owned(), logarithmic: Some(write), spans: Vec::new() }
 }
 
 fn linear_axis(title: &str) -> Axis {
-    Axis { title: title.to_owned(), logarithmic: None }
+    Axis { title: title.to_owned(), logarithmic: None, spans: Vec::new() }
 }
 
 impl Report {
@@ -96,11 +96,7 @@ impl Report {
     ) -> impl Iterator<Item = (K, f64)> {
         let mut groups = BTreeMap::<K, Vec<f64>>::new();
         for row in self.rows.iter().filter(|row| row.strategy == strategy) {
-            groups.entry(key(row)).or_default().push(if row.answer.is_ok() {
-                measure(row)
-            } else {
-                f64::INFINITY
-            });
+            groups.entry(key(row)).or_default().push(row.if_finished(measure(row)));
         }
         groups
             .into_iter()
@@ -164,7 +160,9 @@ impl Report {
         let points = |strategy: usize| {
             (1..).map(f64::from).zip(profiles[strategy].iter().map(|&nodes| nodes as f64)).collect()
         };
-        Some(self.lines(format!("Nodes by depth on {}", self.cases[*case].name), axes, points))
+        let mut chart = self.lines(format!("Nodes by depth on {}", self.cases[*case].name), axes, points);
+        chart.series.retain(|series| !series.points.is_empty());
+        (!chart.series.is_empty()).then_some(chart)
     }
 
     fn phases(&self) -> Option<[Chart; 2]> {
@@ -173,11 +171,7 @@ impl Report {
         for curve in &curves {
             let points =
                 curve.points.iter().filter_map(|point| Some((point.at, point.percentage()?))).collect();
-            let name = if curve.name.is_empty() {
-                "all instances that were decided".to_owned()
-            } else {
-                curve.name.clone()
-            };
+            let name = if curve.name.is_empty() { "all instances".to_owned() } else { curve.name.clone() };
             shares.push(Series { style: nodes.len(), name, points });
             for (strategy, name) in self.strategies.iter().enumerate() {
                 let finished = curve.points.iter().filter(|point| point.nodes[strategy].is_finite());
@@ -187,15 +181,20 @@ impl Report {
                 nodes.push(Series { style: nodes.len(), name, points });
             }
         }
+        let places = Vec::from_iter(curves.iter().flat_map(|curve| &curve.points).map(|point| point.at));
         let chart = |title: &str, y, series| Chart {
             title: title.to_owned(),
-            x: linear_axis(swept),
+            x: Axis { spans: places.clone(), ..linear_axis(swept) },
             y,
             series,
             is_scatter: false,
         };
         Some([
-            chart("Instances that have a solution", linear_axis("percent"), shares),
+            chart(
+                "Instances that have a solution, where 95% were decided",
+                Axis { spans: vec![0.0, 100.0], ..linear_axis("percent") },
+                shares,
+            ),
             chart("Work, where most runs finished", nodes_axis("median nodes"), nodes),
         ])
     }
@@ -205,6 +204,8 @@ impl Report {
         Some(match plot {
             Plot::Phase => chart::to_svg(&self.phases()?),
             Plot::Cactus => chart::to_svg(&[self.cactus()]),
+            Plot::Scatter if self.strategies.len() < 2 => return None,
+            Plot::Growth if self.sizes() < 2 => return None,
             Plot::Scatter => chart::to_svg(&[self.scatter()]),
             Plot::Growth => chart::to_svg(&[self.growth()]),
             Plot::Depth => chart::to_svg(&[self.depths()?]),
@@ -219,7 +220,7 @@ impl Report {
             .unwrap_or_else(|| chart::to_svg(&[if has_sizes { self.growth() } else { self.cactus() }]))
     }
 
-    pub(super) fn sizes(&self) -> usize {
+    fn sizes(&self) -> usize {
         BTreeSet::from_iter(self.cases.iter().filter_map(|case| case.size)).len()
     }
 }

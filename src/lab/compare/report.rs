@@ -27,6 +27,13 @@ pub struct Row {
     pub(super) id: String,
 }
 
+impl Row {
+    /// An `amount` of its work, which is infinite if it hit a limit.
+    pub(super) fn if_finished(&self, amount: f64) -> f64 {
+        if self.answer.is_ok() { amount } else { f64::INFINITY }
+    }
+}
+
 /// What a [`Comparison`](super::Comparison) measured.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -35,13 +42,18 @@ pub struct Report {
     pub(super) rows: Vec<Row>,
     pub(super) planned: usize,
     pub(super) resumed: usize,
+    /// Of any one run.
+    pub(super) most_nodes: u64,
     pub(super) measure: Measure,
     pub(super) timeout: Option<Duration>,
     /// A case, and each strategy's nodes at each depth on it.
     pub(super) profiles: Option<(usize, Vec<Vec<u64>>)>,
 }
 
-const COLUMNS: [&str; 13] = [
+/// The JSON key of a row's id.
+pub(super) const ID_KEY: &str = "run";
+
+pub(super) const COLUMNS: [&str; 13] = [
     "instance",
     "size",
     "strategy",
@@ -101,11 +113,13 @@ impl Report {
         }
     }
 
-    /// What a run is ranked by, which is never 0. One that hit its limit counts double.
+    /// What a run is ranked by, which is never 0.
     pub(super) fn cost(&self, row: &Row) -> f64 {
         match self.measure {
             Measure::Time => self.penalised_seconds(row).max(1e-9),
-            Measure::Nodes => row.stats.nodes.max(1) as f64 * if row.answer.is_ok() { 1.0 } else { 2.0 },
+            Measure::Nodes if row.answer.is_ok() => row.stats.nodes.max(1) as f64,
+            // Its own nodes would favour a strategy that times out because each node is slow.
+            Measure::Nodes => 2.0 * self.most_nodes.max(1) as f64,
         }
     }
 
@@ -167,7 +181,7 @@ impl Report {
             .into_iter()
             .zip(self.fields(row))
             .chain(parameters)
-            .chain([("run", (row.id.clone(), true))]);
+            .chain([(ID_KEY, (row.id.clone(), true))]);
         format!("{{{}}}\n", Vec::from_iter(members.map(member)).join(","))
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::report::ID_KEY;
 use crate::engine::{Stats, Stop, Unsupported};
 use crate::number::{Count, Digest};
 
@@ -57,5 +58,5 @@ fn row(object: &Value) -> Option<(String, Result<Count, Stop>, Stats)> {
         ..Stats::default()
     };
     // The rows of 0.1.0 have no id, and match no run.
-    Some((text("run").unwrap_or_default().to_owned(), answer, stats))
+    Some((text(ID_KEY).unwrap_or_default().to_owned(), answer, stats))
 }

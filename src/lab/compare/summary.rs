@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Report, Row};
-use crate::number::spread_of_a_mean;
+use crate::number::student_95;
 
 pub(super) struct Summary {
     pub strategy: usize,
@@ -32,15 +32,19 @@ pub(super) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64
 
 /// For each trial that every strategy has run, each strategy's median cost.
 ///
-/// A trial is a case with a seed, since repeats of it are not independent evidence about other instances.
-/// Only if there is just one are its repeats the trials.
+/// A trial is a case, since more runs of it are not independent evidence about other instances. If there is just one
+/// case, its seeds are the trials; and if there is just one seed too, the repeats.
 pub(super) fn trials(report: &Report) -> Vec<Vec<f64>> {
-    let is_single =
-        report.rows.iter().all(|row| (row.case, row.seed) == (report.rows[0].case, report.rows[0].seed));
+    let has_one_case = report.rows.iter().all(|row| row.case == report.rows[0].case);
+    let has_one_seed = report.rows.iter().all(|row| row.seed == report.rows[0].seed);
     let mut trials = BTreeMap::new();
     for row in &report.rows {
         let times = trials
-            .entry((row.case, row.seed, is_single.then_some(row.repeat)))
+            .entry((
+                row.case,
+                has_one_case.then_some(row.seed),
+                (has_one_case && has_one_seed).then_some(row.repeat),
+            ))
             .or_insert_with(|| vec![Vec::new(); report.strategies.len()]);
         times[row.strategy].push(report.cost(row));
     }
@@ -57,7 +61,7 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn interval(logs: &[f64]) -> Option<(f64, f64)> {
     let centre = mean(logs.iter().copied());
     let squares = mean(logs.iter().map(|log| (log - centre).powi(2)));
-    let margin = || spread_of_a_mean(logs.len()) * (squares / (logs.len() - 1) as f64).sqrt();
+    let margin = || student_95(logs.len()) * (squares / (logs.len() - 1) as f64).sqrt();
     (logs.len() > 1).then(|| ((centre - margin()).exp(), (centre + margin()).exp()))
 }
 
@@ -74,12 +78,8 @@ pub(super) fn summarise(report: &Report) -> Vec<Summary> {
     ranking.sort_by(|&a, &b| score(a).total_cmp(&score(b)));
     let summary = |&strategy: &usize| {
         let rows = || fair.iter().filter(|row| row.strategy == strategy);
-        let median = |measure: fn(&Row) -> u64| {
-            quantile(
-                rows().map(|row| if row.answer.is_ok() { measure(row) as f64 } else { f64::INFINITY }),
-                0.5,
-            )
-        };
+        let median =
+            |measure: fn(&Row) -> u64| quantile(rows().map(|row| row.if_finished(measure(row) as f64)), 0.5);
         let logs: Vec<f64> = trials.iter().map(|times| (times[strategy] / times[ranking[0]]).ln()).collect();
         Summary {
             strategy,
@@ -130,6 +130,7 @@ mod tests {
         Report {
             cases: vec![CaseFacts::default(); 3],
             resumed: 0,
+            most_nodes: 5,
             measure: Measure::Time,
             strategies,
             planned: rows.len(),

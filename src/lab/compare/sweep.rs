@@ -1,6 +1,6 @@
 //! How the cases change along a parameter, such as the density of random formulas.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::summary::quantile;
 use super::{Report, Row};
@@ -14,16 +14,19 @@ pub(super) struct Curve {
 
 pub(super) struct Point {
     pub at: f64,
-    /// The cases that some run has decided, and how many of those have a solution.
-    pub decided: usize,
+    /// The cases, how many of them no run has decided, and how many are known to have a solution.
+    pub cases: usize,
+    pub undecided: usize,
     pub solvable: usize,
     /// Each strategy's median. A run that hit its limit counts as infinite.
     pub nodes: Vec<f64>,
 }
 
 impl Point {
+    /// The share that is solvable. Those with no solution hit a limit first, so it takes nearly all to tell.
     pub fn percentage(&self) -> Option<f64> {
-        (self.decided > 0).then(|| 100.0 * self.solvable as f64 / self.decided as f64)
+        (20 * self.undecided <= self.cases)
+            .then(|| 100.0 * self.solvable as f64 / (self.cases - self.undecided) as f64)
     }
 }
 
@@ -66,12 +69,14 @@ impl Report {
         let rows = || runs.iter().map(|&(_, row)| row);
         let verdicts =
             BTreeMap::from_iter(rows().filter_map(|row| Some((row.case, *row.answer.as_ref().ok()? != 0))));
-        let nodes = |row: &Row| if row.answer.is_ok() { row.stats.nodes as f64 } else { f64::INFINITY };
+        let nodes = |row: &Row| row.if_finished(row.stats.nodes as f64);
         let median =
             |strategy: usize| quantile(rows().filter(|row| row.strategy == strategy).map(nodes), 0.5);
+        let cases = BTreeSet::from_iter(rows().map(|row| row.case)).len();
         Point {
             at: runs[0].0,
-            decided: verdicts.len(),
+            cases,
+            undecided: cases - verdicts.len(),
             solvable: verdicts.values().filter(|&&is_solvable| is_solvable).count(),
             nodes: (0..self.strategies.len()).map(median).collect(),
         }

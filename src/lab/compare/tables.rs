@@ -93,9 +93,11 @@ fn seconds(seconds: f64) -> String {
 impl Report {
     /// One row for each strategy, best first.
     fn ranking(&self) -> Table {
+        let has_no_answer = self.rows.iter().all(|row| row.answer.is_err());
         let cells = |(rank, summary): (usize, Summary)| {
             let [low, median, high] = summary.seconds.map(seconds);
             let ratio = match summary.interval {
+                _ if has_no_answer => "none finished".to_owned(),
                 _ if rank == 0 => "best".to_owned(),
                 Some((low, high)) => format!("{:.2}x ({low:.2} to {high:.2})", summary.ratio),
                 None => format!("{:.2}x", summary.ratio),
@@ -146,12 +148,16 @@ impl Report {
                 .filter(|nodes| nodes.is_finite())
                 .fold(1.0, f64::max);
             for point in &curve.points {
-                let bar = format!(
-                    "{:1$}",
-                    "#".repeat((BAR * point.nodes[0] / most).clamp(0.0, BAR).round() as usize),
-                    BAR as usize
-                );
-                let cells = [point.at.to_string(), format!("{}/{}", point.solvable, point.decided)];
+                let bar = match point.nodes[0] {
+                    f64::INFINITY => ">".repeat(BAR as usize),
+                    nodes => "#".repeat((BAR * nodes / most).round() as usize),
+                };
+                let bar = format!("{bar:0$}", BAR as usize);
+                let mut solvable = format!("{}/{}", point.solvable, point.cases);
+                if point.undecided > 0 {
+                    solvable = format!("({} undecided) {solvable}", point.undecided);
+                }
+                let cells = [point.at.to_string(), solvable];
                 rows.push(
                     cells
                         .into_iter()
@@ -171,10 +177,13 @@ impl Report {
 
     /// Sentences that explain the tables.
     pub(super) fn legend(&self) -> [String; 3] {
-        let measure = if self.measure == Measure::Nodes { "node counts" } else { "times" };
+        let (measure, penalty) = match self.measure {
+            Measure::Time => ("times", "the limit"),
+            Measure::Nodes => ("node counts", "the most nodes of any run"),
+        };
         [
             "Nodes, backtracks and time are medians; `limit` means that most runs hit it.".to_owned(),
-            "A run that hit its limit counts as twice the limit (PAR-2).".to_owned(),
+            format!("A run that hit its limit counts as twice {penalty} (PAR-2)."),
             format!(
                 "The ratio is the geometric mean of paired {measure}, with a 95% interval by Student's t."
             ),

@@ -46,19 +46,22 @@ impl<W: Write> Events<W> {
     ///
     /// If that or an earlier write failed.
     pub fn flush(&mut self) -> io::Result<()> {
-        std::mem::replace(&mut self.written, Ok(()))?;
-        self.writer.flush()
+        match &self.written {
+            Ok(()) => self.writer.flush(),
+            Err(error) => Err(io::Error::new(error.kind(), error.to_string())),
+        }
     }
 
     /// The `fields` must be an object.
     fn write(&mut self, event: &str, fields: &Value) {
         if self.written.is_ok() {
             let (instance, search, depth) = (self.instance.max(1), self.search, self.knowledge.depth());
-            let fields = fields.to_string();
-            let (comma, rest) = (if fields == "{}" { "" } else { "," }, &fields[1..]);
-            let line = format!(
-                "{{\"event\":\"{event}\",\"instance\":{instance},\"search\":{search},\"depth\":{depth}{comma}{rest}\n"
-            );
+            let mut object =
+                json!({ "event": event, "instance": instance, "search": search, "depth": depth });
+            for (key, value) in fields.as_object().into_iter().flatten() {
+                object[key] = value.clone();
+            }
+            let line = object.to_string() + "\n";
             self.written = self.writer.write_all(line.as_bytes()).inspect_err(|_| self.monitor.cancel());
         }
     }

@@ -25,6 +25,8 @@ pub struct Scene {
     pub solutions: u64,
     /// What followed from the latest step, in a few words; empty if nothing did.
     pub consequences: String,
+    /// Where the instance is from, in a batch.
+    source: Option<String>,
     pub(super) diagram: Option<Diagram>,
     pub(super) knowledge: Knowledge,
 }
@@ -74,7 +76,7 @@ impl Observer for Scene {
         self.caption = match step {
             Step::Started => {
                 self.path.clear();
-                "start".to_owned()
+                self.source.as_ref().map_or("start".to_owned(), |source| format!("start on {source}"))
             }
             Step::Assigned { aspect, value } => {
                 self.nodes += 1;
@@ -114,5 +116,9 @@ impl Observer for Scene {
             Remark::Restarted => "start over".to_owned(),
         };
         self.look(state);
+    }
+
+    fn next_instance(&mut self, source: &str) {
+        self.source = Some(source.replace(char::is_control, " "));
     }
 }

@@ -51,7 +51,7 @@ impl Tile {
         };
         let (aspect, choice) = match spot {
             Spot::Aspect(aspect) => (*aspect, None),
-            Spot::Choice(aspect, value) => (*aspect, Some(*value)),
+            Spot::Choice { aspect, value } => (*aspect, Some(*value)),
             Spot::Note(text) => return plain(Role::Given, text),
             Spot::Wall => return plain(Role::Wall, ""),
             Spot::Floor(text) => return plain(Role::Open, text),

@@ -124,4 +124,8 @@ impl Observer for Trace {
             kind.into_iter().for_each(|kind| self.record(kind));
         }
     }
+
+    fn next_instance(&mut self, source: &str) {
+        self.scene.next_instance(source);
+    }
 }

@@ -88,10 +88,10 @@ impl Instance for Colouring {
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
         if run.is_observed() {
             let rules =
-                ColouringRules { graph: self.graph.clone(), colours: self.colours, clique: Vec::new() };
-            let learning = Learning::new(Box::new(rules), None, |colours| colours)
-                .filter(|_| run.learning() == Switch::On);
-            learning
+                || ColouringRules { graph: self.graph.clone(), colours: self.colours, clique: Vec::new() };
+            (run.learning() == Switch::On)
+                .then(rules)
+                .and_then(|rules| Learning::new(Box::new(rules), None, |colours| colours))
                 .and_then(|learning| learning.in_view(run, &*self.root()))
                 .unwrap_or_else(|| find(run, self.root(), goal))
         } else if self.simplifies(run) || run.may_learn(self.propagation.is_some()) {

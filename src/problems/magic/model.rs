@@ -34,7 +34,7 @@ pub(super) struct Model<'a, P> {
 impl<'a, P: Pool> Model<'a, P> {
     pub(super) fn new(question: &'a Magic, layout: Layout, pool: P, unique: bool) -> Self {
         let (values, open) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES]);
-        Self {
+        let mut model = Self {
             question,
             layout,
             pool,
@@ -44,7 +44,13 @@ impl<'a, P: Pool> Model<'a, P> {
             open,
             filled: 0,
             keeps_least: false,
-        }
+        };
+        model.lacking = [model.total() / question.order as i64; MAX_LINES];
+        model
+    }
+
+    fn total(&self) -> i64 {
+        self.question.numbers.iter().map(|&number| self.pool.amount(self.value_of(number))).sum()
     }
 
     fn value_of(&self, number: i64) -> usize {
@@ -124,10 +130,8 @@ impl<P: Pool> Problem for Model<'_, P> {
     }
 
     fn prepare(&mut self, _goal: Goal) -> bool {
-        let Magic { numbers, given, order, .. } = self.question;
-        let total: i64 = numbers.iter().map(|&number| self.pool.amount(self.value_of(number))).sum();
-        self.lacking.fill(total / *order as i64);
-        let mut fits = total % *order as i64 == 0;
+        let Magic { given, order, .. } = self.question;
+        let mut fits = self.total() % *order as i64 == 0;
         for (cell, number) in given.iter().enumerate().filter_map(|(cell, number)| Some((cell, (*number)?))) {
             let value = self.value_of(number);
             fits = fits && self.values(cell).has(value) && self.assign(cell, value);

@@ -103,7 +103,8 @@ impl<L: SafeSquares> Problem for Model<L> {
 
     fn diagram(&self) -> Option<Diagram> {
         let size = self.columns.len();
-        let squares = (0..size * size).map(|square| Spot::Choice(square / size, square % size));
+        let squares =
+            (0..size * size).map(|square| Spot::Choice { aspect: square / size, value: square % size });
         (size * size <= Diagram::MAX_SQUARES).then(|| Diagram::board(size, squares))
     }
 

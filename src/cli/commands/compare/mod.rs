@@ -145,6 +145,7 @@ impl Args {
             inputs: self.instances.files(),
             output,
             checkpoint: self.resume.clone(),
+            checkpoint_flag: Some("--resume"),
             ..Files::default()
         };
         for (flag, path, _) in self.reports() {
@@ -192,9 +193,9 @@ impl Args {
         for (flag, path, render) in self.reports() {
             let Some(path) = path else { continue };
             match render(self, report) {
-                None => {
-                    messages::warning(format_args!("{flag} was not written, since the runs were stopped"))
-                }
+                None => messages::warning(format_args!(
+                    "{flag} was not written: scatter needs two strategies, growth two sizes, and depth a whole comparison of plain searches"
+                )),
                 Some(text) if replaces_table(path) => {
                     output.write_all(text.as_bytes())?;
                     shows_table = false;

@@ -70,7 +70,8 @@ impl Solver {
             let count = count_tree(&run.with_solution_limit(Some(limit)), root_of(problem)).up_to_limit()?;
             return Ok(SolutionTally { count: count.saturating_u64(), ..SolutionTally::NONE });
         }
-        if puzzle.shape.size() <= MAX_LEAST_SIZE && run.learning() != Switch::On {
+        let is_plain = run.learning() != Switch::On && run.heuristics().restarts.is_none();
+        if puzzle.shape.size() <= MAX_LEAST_SIZE && is_plain {
             let mut solution = None;
             let outcome = list(&run.with_solution_limit(Some(limit)), root_of(problem), &mut |found| {
                 solution.get_or_insert(found);
