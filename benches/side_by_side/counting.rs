@@ -102,7 +102,6 @@ pub fn counting(setup: &Setup, page: &mut Page) {
         ),
         ("models of `ssa7552-038`", "Ganak", on_a_file("sat", "ganak", formula("ssa7552-038"))),
         ("models of `logistics.a`", "Ganak", on_a_file("sat", "ganak", formula("logistics.a"))),
-        ("models of `flat200-1`", "Ganak", on_a_file("sat", "ganak", formula("flat200-1"))),
         ("word rectangles of 4x5", "xcover", on_a_file("cover", "xcover", rectangles)),
         ("word search grids of 5x5", "xcover", on_a_file("cover", "xcover", word_search())),
     ];
