@@ -19,6 +19,8 @@ const LONGEST_ROUND: u64 = 200_000_000;
 const HORIZON: f64 = 64.0;
 /// The favourite gets this many times the steps of the other.
 const ODDS: u64 = 100;
+/// Probes visit the dearest nodes, those near the root. So once there is a first forecast, they get a smaller share.
+const LATE_PROBE_ODDS: u64 = 1000;
 /// A tree is overdue when it has taken this many times its forecast. The cache's odds are then better.
 const OVERDUE: f64 = 4.0;
 const OVERDUE_ODDS: u64 = 8;
@@ -144,7 +146,8 @@ impl<'s, 'a> Contest<'s, 'a> {
 
     fn round(&mut self, run: &Run) -> Result<Option<Count>, Stop> {
         if let Some(tree) = self.tree.filter(|_| !self.is_forced(run)) {
-            self.forecast.refine(tree, self.granted.total() / ODDS, run)?;
+            let spent = self.granted.total();
+            self.forecast.refine(tree, (spent / ODDS).min(OPENING / 2 + spent / LATE_PROBE_ODDS), run)?;
         }
         let shares = self.next_shares(run);
         self.granted =
