@@ -1,6 +1,6 @@
 //! A parallel backtracking search engine, with vector kernels for N-Queens and Sudoku.
 //!
-//! - To solve a problem of your own, implement [`Problem`] (or the simpler [`State`]) and give it to a
+//! - To solve a problem of your own, state it as a [`model`], or implement [`Problem`] (or the simpler [`State`]) and give it to a
 //!   [`Search`].
 //! - [`problems`] holds the ready-made solvers. A [`Search`] takes them just the same.
 //! - [`jobs`] estimates, checkpoints and shards counts that take long.
@@ -25,6 +25,7 @@ pub mod graph;
 pub mod jobs;
 pub mod lab;
 mod machine;
+pub mod model;
 mod number;
 pub mod problems;
 mod simd;
@@ -32,7 +33,7 @@ mod text;
 
 pub use engine::{
     AnyInstance, Causes, Diagram, Fact, Facts, Goal, Instance, Key, Monitor, Observer, Order, Outcome,
-    Policy, Problem, Remark, Restarts, Rules, Search, Spot, State, StateSpace, Stats, Step, Stop, Switch,
+    Policy, Problem, Remark, Restarts, Rules, Scored, Search, Sense, Spot, State, StateSpace, Stats, Step, Stop, Switch,
     Unsupported, ValueOrder, View,
 };
 pub use num_bigint::BigUint;

@@ -6,7 +6,7 @@
 //! - `contract`: what a user implements or chooses, such as a [`Problem`] or an [`Order`].
 //! - `run`: a [`Search`] under way, with its limits and its threads.
 //! - `tree`: one thread's walk through a problem's tree. Only this is compiled anew for each problem.
-//! - `schedule`: spreading one tree over the threads, to find, list or count its solutions.
+//! - `schedule`: spreading one tree over the threads, to find, list, count or optimise its solutions.
 //! - `learn`: the search that learns from its dead ends.
 //! - `race`: plain search and learning in turns, when one solution is wanted.
 //! - `cache`: counting each subproblem once.
@@ -29,7 +29,7 @@ pub(crate) use cache::{
 };
 pub(crate) use contract::{Arrangement, Heuristics};
 pub use contract::{
-    Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Spot, State, StateSpace,
+    Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot, State, StateSpace,
     Step, Switch, Unsupported, ValueOrder, View,
 };
 pub(crate) use count::{
@@ -42,5 +42,5 @@ pub(crate) use learn::{Fate, Journal};
 pub(crate) use race::{Contender, Lanes, Learning, Race, TreeCost};
 pub(crate) use run::{Meter, Pulse, Run, Standing, Ticker, deal, map_in_order, map_numbered};
 pub use run::{Monitor, Outcome, Search, Stats, Stop};
-pub(crate) use schedule::{Listener, count_tree, find, list, try_to_find};
-pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};
+pub(crate) use schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find};
+pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, prepared_root_of, root_of};

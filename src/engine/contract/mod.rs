@@ -3,6 +3,7 @@
 mod diagram;
 mod heuristics;
 mod key;
+mod objective;
 mod observer;
 mod problem;
 mod rules;
@@ -13,6 +14,7 @@ pub use diagram::{Diagram, Spot};
 pub(crate) use heuristics::Heuristics;
 pub use heuristics::{Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
 pub use key::Key;
+pub use objective::{Scored, Sense};
 pub use observer::{Observer, Remark, Step, View};
 pub use problem::{Goal, Problem};
 pub use rules::Rules;

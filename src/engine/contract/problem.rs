@@ -1,5 +1,7 @@
 //! The trait that a problem implements.
 
+use std::ops::RangeInclusive;
+
 use super::{Diagram, Key, Rules, ValueOrder};
 use crate::bits::Values;
 use crate::number::Count;
@@ -111,6 +113,13 @@ pub trait Problem: Clone + Send + Sync {
         true
     }
 
+    /// How many values the heuristics take an open aspect to have. Override it if each of its
+    /// [`values`](Self::values) stands for many, such as half of a range.
+    #[inline]
+    fn breadth(&self, aspect: usize) -> usize {
+        self.values(aspect).size()
+    }
+
     /// The open aspect with the fewest values. Override it to find that faster or to break ties better.
     ///
     /// A search that asks this asks it at every node, so it may follow a plan that was made in advance.
@@ -119,7 +128,7 @@ pub trait Problem: Clone + Send + Sync {
         let mut best = None;
         let mut fewest = usize::MAX;
         for aspect in self.open_aspects() {
-            let size = self.values(aspect).size();
+            let size = self.breadth(aspect);
             if size < fewest {
                 (best, fewest) = (Some(aspect), size);
                 if size == 0 {
@@ -156,6 +165,22 @@ pub trait Problem: Clone + Send + Sync {
     fn weight(&self) -> Count {
         Count::ONE
     }
+
+    /// A range that holds the objective of every solution that this state leads to. At a solution, it must be just that
+    /// solution's objective.
+    ///
+    /// [`Search::minimise`](crate::Search::minimise) leaves a state once the start of the range is no better than the
+    /// best solution so far, and `maximise` goes by the end. By default, all solutions are equally good.
+    fn objective(&self) -> RangeInclusive<i64> {
+        0..=0
+    }
+
+    /// Says that only solutions whose objective is `wanted` matter for now, so that each [`assign`](Self::assign) from
+    /// here on may rule out the others. It is not undone, but replaced by the next demand.
+    ///
+    /// `assign` may then be replayed with a value that this has ruled out, and must return `false`. If the demand changes
+    /// the order of the solutions that are wanted, then which of the best is returned may vary with the threads.
+    fn demand(&mut self, _wanted: RangeInclusive<i64>) {}
 
     /// How many open aspects this open one constrains, for the orders that go by degree.
     fn degree(&self, _aspect: usize) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! Instances of different types behind one type.
 
 use super::Instance;
-use crate::engine::contract::Goal;
+use crate::engine::contract::{Goal, Scored, Sense};
 use crate::engine::count::Division;
 use crate::engine::run::{Outcome, Run, Stop};
 use crate::engine::schedule::Listener;
@@ -54,6 +54,10 @@ impl<S: Send> Instance for AnyInstance<S> {
         self.0.list_solutions(run, listener)
     }
 
+    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<S>>) -> Outcome<Option<Scored<S>>> {
+        self.0.find_best(run, sense, listener)
+    }
+
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
         self.0.divide_count(run, saved_plan)
     }
@@ -81,6 +85,11 @@ impl<I: Instance, S: Send, F: Fn(I::Solution) -> S + Sync> Instance for Mapped<I
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, S>) -> Outcome<Count> {
         self.instance.list_solutions(run, &mut |solution| listener((self.convert)(solution)))
+    }
+
+    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<S>>) -> Outcome<Option<Scored<S>>> {
+        let outcome = self.instance.find_best(run, sense, &mut |better| listener(better.map(&self.convert)));
+        outcome.map(|found| found.map(|best| best.map(&self.convert)))
     }
 
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Instance;
-use crate::engine::contract::{Goal, Order, Unsupported};
+use crate::engine::contract::{Goal, Order, Scored, Sense, Unsupported};
 use crate::engine::count::evaluate;
 use crate::engine::run::{Outcome, Run, Search};
 use crate::number::Count;
@@ -37,6 +37,31 @@ impl Search {
             Ok(division) => evaluate(&run, division),
             Err(stop) => run.finish(Count::ZERO, Some(stop)),
         }
+    }
+
+    /// Finds a solution with the least [`objective`](crate::Problem::objective): the same on any number of threads.
+    ///
+    /// After a stop, [`Outcome::so_far`] is the best that was found, which is not proved to be the best there is.
+    pub fn minimise<I: Instance>(&self, instance: &I) -> Outcome<Option<Scored<I::Solution>>> {
+        self.optimise(instance, Sense::Minimise, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`minimise`](Self::minimise), for the greatest objective.
+    pub fn maximise<I: Instance>(&self, instance: &I) -> Outcome<Option<Scored<I::Solution>>> {
+        self.optimise(instance, Sense::Maximise, |_| ControlFlow::Continue(()))
+    }
+
+    /// Minimises or maximises, and passes each solution that beats all before it to `callback`.
+    ///
+    /// Calls never overlap, and `Break` cancels the search. The solution that is returned has the objective of the last
+    /// call, but need not be the same one.
+    pub fn optimise<I: Instance>(
+        &self,
+        instance: &I,
+        sense: Sense,
+        mut callback: impl FnMut(Scored<I::Solution>) -> ControlFlow<()> + Send,
+    ) -> Outcome<Option<Scored<I::Solution>>> {
+        self.in_one_run(|run| instance.find_best(run, sense, &mut callback))
     }
 
     /// Starts a run, and gives what `search` finds the statistics of all of it.

@@ -5,11 +5,11 @@ mod ask;
 
 pub use self::any::AnyInstance;
 use super::cache::{by_keys, has_keys};
-use super::contract::{Goal, Problem, Switch};
+use super::contract::{Goal, Problem, Scored, Sense, Switch};
 use super::count::{Division, Term};
 use super::race::find_or_learn;
 use super::run::{Outcome, Run, Stop};
-use super::schedule::{Listener, list};
+use super::schedule::{Listener, Ties, list, optimise};
 use super::tree::{prepared_root_of, root_of};
 use crate::number::{Count, Digest};
 
@@ -28,6 +28,17 @@ pub trait Instance: Sync {
     /// Passes each solution to `listener`, and returns how many it passed.
     #[doc(hidden)]
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Self::Solution>) -> Outcome<Count>;
+
+    /// The best solution. The `listener` hears of each improvement. By default there is no objective to improve.
+    #[doc(hidden)]
+    fn find_best(
+        &self,
+        run: &Run,
+        _sense: Sense,
+        _listener: Listener<'_, Scored<Self::Solution>>,
+    ) -> Outcome<Option<Scored<Self::Solution>>> {
+        self.find_solution(run, Goal::First).map(|found| found.map(|solution| Scored { objective: 0, solution }))
+    }
 
     /// What the count is made of. An instance that has several plans keeps to `saved_plan` if it can.
     #[doc(hidden)]
@@ -51,6 +62,15 @@ impl<P: Problem> Instance for P {
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, P::Solution>) -> Outcome<Count> {
         list(run, root_of(self.clone()), listener)
+    }
+
+    fn find_best(
+        &self,
+        run: &Run,
+        sense: Sense,
+        listener: Listener<'_, Scored<P::Solution>>,
+    ) -> Outcome<Option<Scored<P::Solution>>> {
+        optimise(run, root_of(self.clone()), sense, Ties::Earliest, listener)
     }
 
     fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {

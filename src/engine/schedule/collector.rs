@@ -1,6 +1,7 @@
 //! What happens to solutions, for each goal.
 
-use std::ops::ControlFlow;
+use std::cmp::Ordering;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
@@ -11,6 +12,9 @@ use crate::number::Count;
 
 /// A callback that takes each solution, and may end the search.
 pub type Listener<'a, S> = &'a mut (dyn FnMut(S) -> ControlFlow<()> + Send);
+
+/// Says whether a worker's place comes before or after a solution, given the ranks of that one's path.
+pub(super) type Place<'a> = &'a dyn Fn(&[usize]) -> Ordering;
 
 /// What a worker does after a solution.
 pub(super) enum Next {
@@ -31,9 +35,14 @@ pub(super) trait Collector<E: ?Sized>: Sync {
         false
     }
 
-    /// Whether a place can no longer change the answer. It `is_after` a solution, given that one's ranks.
-    fn is_past_the_answer(&self, _is_after: &dyn Fn(&[usize]) -> bool) -> bool {
+    /// Whether a place can no longer change the answer.
+    fn is_past_the_answer(&self, _place: Place<'_>) -> bool {
         false
+    }
+
+    /// The objectives with which a solution from that place would change the answer, unless all would.
+    fn demand(&self, _place: Place<'_>) -> Option<RangeInclusive<i64>> {
+        None
     }
 }
 
@@ -112,10 +121,10 @@ impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Keeper<S> {
         if self.earliest { Next::LeaveBranch } else { Next::Halt(None) }
     }
 
-    fn is_past_the_answer(&self, is_after: &dyn Fn(&[usize]) -> bool) -> bool {
+    fn is_past_the_answer(&self, place: Place<'_>) -> bool {
         self.occupied.load(Relaxed) && {
             let best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
-            best.as_ref().is_some_and(|(ranks, _)| is_after(ranks))
+            best.as_ref().is_some_and(|(ranks, _)| place(ranks).is_gt())
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Searching one tree on a run's threads, for each goal.
 
 mod collector;
+mod incumbent;
 mod pausing;
 mod scheduler;
 mod worker;
@@ -9,9 +10,11 @@ use std::sync::PoisonError;
 
 pub(crate) use self::collector::Listener;
 use self::collector::{Collector, Counter, Keeper, Stream, Witness};
+use self::incumbent::Incumbent;
+pub(crate) use self::incumbent::Ties;
 pub(super) use self::pausing::PausingCount;
 use self::worker::Worker;
-use super::contract::{Goal, Remark, Restarts};
+use super::contract::{Goal, Remark, Restarts, Scored, Sense};
 use super::run::{Outcome, Run, Stats};
 use super::tree::{Branch, Explorer, Root, Solvable, Tactics};
 use crate::number::Count;
@@ -57,6 +60,21 @@ pub(crate) fn list<S: Send>(
 ) -> Outcome<Count> {
     let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing() };
     explore(run, Goal::All, &|| root.finder(&tactics), &Stream::new(listener, run.solution_limit()))
+}
+
+/// The best solution, by branch and bound. The `listener` hears of each that beats all before it.
+pub(crate) fn optimise<S: Send>(
+    run: &Run,
+    mut root: Box<dyn Solvable<S> + '_>,
+    sense: Sense,
+    ties: Ties,
+    listener: Listener<'_, Scored<S>>,
+) -> Outcome<Option<Scored<S>>> {
+    let is_alone = ties == Ties::Earliest && run.heuristics().order().remembers();
+    let run = &if is_alone { run.on_one_thread() } else { run.clone() };
+    let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing().map(|_| None) };
+    let (tactics, incumbent) = (Tactics { is_guided: true, ..tactics }, Incumbent::new(sense, ties, listener));
+    explore(run, Goal::All, &|| root.finder(&tactics), &incumbent).map(|_| incumbent.into_best())
 }
 
 pub(crate) fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {

@@ -52,23 +52,31 @@ impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
         at_pause: &mut dyn FnMut(&mut E) -> ControlFlow<Halt>,
     ) -> ControlFlow<Halt, Attempt> {
         let Self { explorer, collector, watcher, meter, solutions, cutoff } = self;
-        if collector
-            .is_past_the_answer(&|best| branch.path.iter().map(|step| step.rank).gt(best.iter().copied()))
-        {
+        let start = |ranks: &[usize]| branch.path.iter().map(|step| step.rank).cmp(ranks.iter().copied());
+        if collector.is_past_the_answer(&start) {
             return Continue(Attempt::Finished);
         }
+        if let Some(wanted) = collector.demand(&start) {
+            explorer.demand(wanted);
+        }
+        let renew_demand = |explorer: &mut E| {
+            if let Some(wanted) = collector.demand(&|ranks| explorer.compare_with(ranks)) {
+                explorer.demand(wanted);
+            }
+        };
         explorer.enter(branch);
         let only_adds_up = collector.only_adds_up() && watcher.is_none();
         loop {
             let stats = *explorer.stats();
             if meter.fuel(stats.nodes) == 0 {
-                if collector.is_past_the_answer(&|best| explorer.is_after(best)) {
+                if collector.is_past_the_answer(&|ranks| explorer.compare_with(ranks)) {
                     return Continue(Attempt::Finished);
                 }
                 if let Err(stop) = meter.refuel(stats.nodes) {
                     return Break(Some(stop));
                 }
                 at_pause(explorer)?;
+                renew_demand(explorer);
             }
             let dead_ends_left = cutoff.saturating_sub(stats.backtracks);
             if dead_ends_left == 0 {
@@ -82,7 +90,11 @@ impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
                 match explorer.advance(fuel, watcher.as_deref_mut()) {
                     Event::OutOfFuel => Next::Continue,
                     Event::Exhausted => Next::LeaveBranch,
-                    Event::Solution => collector.collect(explorer, solutions),
+                    Event::Solution => {
+                        let next = collector.collect(explorer, solutions);
+                        renew_demand(explorer);
+                        next
+                    }
                 }
             };
             match next {

@@ -1,5 +1,8 @@
 //! The search loop: depth first, on an explicit stack, with no allocation once it is warm.
 
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
 use super::branching::Branching;
 use super::view::Viewed;
 use super::{Branch, Event, Explorer, Finder, Move, Siblings, Watcher};
@@ -32,6 +35,8 @@ pub(super) struct Backtracker<P: Problem, B: Branching<P>> {
     fixed: Vec<Move>,
     frames: Vec<Frame<B::Untried>>,
     node: Node,
+    /// Whether moves hang on a demand, so that they may turn out differently when they are made again.
+    has_demand: bool,
     stats: Stats,
     isa: Isa,
 }
@@ -39,7 +44,7 @@ pub(super) struct Backtracker<P: Problem, B: Branching<P>> {
 impl<P: Problem, B: Branching<P>> Backtracker<P, B> {
     pub(super) fn new(problem: P, branching: B, isa: Isa) -> Self {
         let (fixed, frames, stats) = Default::default();
-        Self { problem, branching, fixed, frames, node: Node::Finished, stats, isa }
+        Self { problem, branching, fixed, frames, node: Node::Finished, has_demand: false, stats, isa }
     }
 
     #[inline(always)]
@@ -146,7 +151,7 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
         let reusable = &fixed[..fixed.len().min(branch.path.len().saturating_sub(1))];
         let shared =
             self.fixed.iter().zip(reusable).take_while(|(ours, theirs)| ours.does_the_same_as(**theirs));
-        let shared = shared.count();
+        let shared = if self.has_demand { 0 } else { shared.count() };
         while self.fixed.len() > shared {
             self.pop();
         }
@@ -154,7 +159,10 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
 
         let mut alive = true;
         for &step in &fixed[shared..] {
-            assert!(alive, "{BROKEN_UNDO}");
+            if !alive {
+                assert!(self.has_demand, "{BROKEN_UNDO}");
+                break;
+            }
             alive = self.push(step);
         }
         let mut top =
@@ -246,8 +254,14 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
         self.moves_in_force().collect()
     }
 
-    fn is_after(&self, ranks: &[usize]) -> bool {
-        self.moves_in_force().map(|step| step.rank).gt(ranks.iter().copied())
+    fn compare_with(&self, ranks: &[usize]) -> Ordering {
+        self.moves_in_force().map(|step| step.rank).cmp(ranks.iter().copied())
+    }
+
+    fn demand(&mut self, wanted: RangeInclusive<i64>) {
+        self.has_demand = true;
+        self.problem.demand(wanted.clone());
+        self.branching.demand(wanted);
     }
 
     fn depth(&self) -> usize {
@@ -295,5 +309,11 @@ impl<P: Problem, B: Branching<P>> Explorer for Backtracker<P, B> {
 impl<P: Problem, B: Branching<P>> Finder<P::Solution> for Backtracker<P, B> {
     fn solution(&self) -> P::Solution {
         self.problem.solution()
+    }
+
+    fn objective(&self) -> i64 {
+        let (least, most) = self.problem.objective().into_inner();
+        assert!(least == most, "the objective of a solution must be one number, not {least}..={most}");
+        least
     }
 }

@@ -1,5 +1,7 @@
 //! How a node's branches are chosen and remembered.
 
+use std::ops::RangeInclusive;
+
 use super::Move;
 use crate::bits::Values;
 use crate::engine::contract::Problem;
@@ -30,6 +32,9 @@ pub(super) trait Branching<P: Problem>: Send {
     /// Hears of a dead end at the aspect of this `guess`, and may ask which aspect is to blame.
     #[inline(always)]
     fn blame(&mut self, _guess: usize, _culprit: impl FnOnce() -> usize) {}
+
+    /// Makes a dead end of each node that cannot reach a `wanted` objective.
+    fn demand(&mut self, _wanted: RangeInclusive<i64>) {}
 
     /// Whether it has left out values since the latest restart.
     fn has_skipped(&self) -> bool {

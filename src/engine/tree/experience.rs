@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::bits::Values;
 use crate::engine::contract::Problem;
 
 /// The share of its activity that an aspect keeps at each node.
@@ -39,7 +38,7 @@ impl Experience {
     /// Rewards the aspects that have lost values since the `parent` node. Returns where this node's sizes are.
     pub fn note_losses(&mut self, problem: &impl Problem, parent: Range<usize>) -> Range<usize> {
         self.sizes.truncate(parent.end);
-        self.sizes.extend(problem.open_aspects().map(|aspect| (aspect, problem.values(aspect).size())));
+        self.sizes.extend(problem.open_aspects().map(|aspect| (aspect, problem.breadth(aspect))));
         self.sizes[parent.end..].sort_unstable();
         for place in parent.end..self.sizes.len() {
             let ((aspect, size), before) = (self.sizes[place], &self.sizes[parent.clone()]);

@@ -1,5 +1,8 @@
 //! A backtracker, for code that does not know its problem's type.
 
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+
 use super::{Branch, Move, Siblings};
 use crate::engine::contract::{Observer, Step};
 use crate::engine::run::Stats;
@@ -48,8 +51,11 @@ pub trait Explorer: Send {
     /// The moves in force, from the root.
     fn path(&self) -> Vec<Move>;
 
-    /// Whether one thread would get here later than to the node with these `ranks`.
-    fn is_after(&self, ranks: &[usize]) -> bool;
+    /// Whether one thread would get here sooner or later than to the node with these `ranks`.
+    fn compare_with(&self, ranks: &[usize]) -> Ordering;
+
+    /// Keeps to the solutions whose objective is `wanted`, until the next demand.
+    fn demand(&mut self, wanted: RangeInclusive<i64>);
 
     /// The number of moves in force.
     fn depth(&self) -> usize;
@@ -80,4 +86,7 @@ pub trait Explorer: Send {
 /// An explorer that can also read off solutions of type `S`.
 pub trait Finder<S>: Explorer {
     fn solution(&self) -> S;
+
+    /// The objective of the solved state.
+    fn objective(&self) -> i64;
 }

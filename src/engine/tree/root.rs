@@ -15,7 +15,7 @@ pub struct Tactics<'a> {
     pub(in crate::engine) values: ValueOrder,
     /// Whether a policy's own order of values goes before `values`.
     pub(in crate::engine) asks_policy_for_values: bool,
-    /// Whether it is to restart, or to show its steps.
+    /// Whether it is to restart, to optimise, or to show its steps.
     pub(in crate::engine) is_guided: bool,
     pub(in crate::engine) limits_discrepancies: bool,
     pub(in crate::engine) isa: Isa,
@@ -72,7 +72,7 @@ pub(crate) fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::So
 }
 
 /// [`root_of`] a problem that has been prepared already, with success.
-pub(in crate::engine) fn prepared_root_of<'a, P: Problem + 'a>(
+pub(crate) fn prepared_root_of<'a, P: Problem + 'a>(
     problem: P,
 ) -> Box<dyn Solvable<P::Solution> + 'a> {
     Box::new(Erased { problem, is_prepared: true })

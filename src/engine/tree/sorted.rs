@@ -1,7 +1,7 @@
 //! Branching in any order: each node sorts its values onto a stack that it shares with its ancestors.
 
 use std::cmp::Reverse;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::branching::Branching;
@@ -27,6 +27,8 @@ pub(super) struct Sorted {
     has_skipped: bool,
     seed: Random,
     has_restarted: bool,
+    /// The objectives that would improve on the best solution so far.
+    wanted: Option<RangeInclusive<i64>>,
     /// Sort keys and values.
     stack: Vec<(u64, usize)>,
 }
@@ -63,13 +65,21 @@ impl Sorted {
             has_skipped: false,
             seed: Random::new(heuristics.seed),
             has_restarted: false,
+            wanted: None,
             stack: Vec::new(),
         }
     }
 
+    fn is_outdone(&self, problem: &impl Problem) -> bool {
+        self.wanted.as_ref().is_some_and(|wanted| {
+            let possible = problem.objective();
+            possible.start() > wanted.end() || possible.end() < wanted.start()
+        })
+    }
+
     /// Ties go to the aspect that the problem lists first.
     fn choose<P: Problem>(&self, problem: &P, draws: &mut Random) -> Option<usize> {
-        let size = |aspect| problem.values(aspect).size();
+        let size = |aspect| problem.breadth(aspect);
         let degree = |aspect| problem.degree(aspect).unwrap_or(0) as u64;
         let mut open = problem.open_aspects();
         if let Some(policy) = &self.policy {
@@ -148,6 +158,9 @@ impl<P: Problem> Branching<P> for Sorted {
 
     fn open(&mut self, problem: &mut P, parent: &Listed, step: Move) -> Option<(usize, Listed)> {
         let (random, mut draws) = parent.for_child(step);
+        if self.is_outdone(problem) {
+            return Some((step.aspect, Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }));
+        }
         let sizes = if self.order == Order::Activity {
             self.experience.note_losses(problem, parent.sizes.clone())
         } else {
@@ -185,6 +198,10 @@ impl<P: Problem> Branching<P> for Sorted {
         if matches!(self.order, Order::DomWdeg | Order::Activity) {
             self.experience.reward(culprit());
         }
+    }
+
+    fn demand(&mut self, wanted: RangeInclusive<i64>) {
+        self.wanted = Some(wanted);
     }
 
     fn has_skipped(&self) -> bool {

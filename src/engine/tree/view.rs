@@ -8,7 +8,7 @@ pub(super) struct Viewed<'a, P>(pub &'a P);
 
 impl<P: Problem> View for Viewed<'_, P> {
     fn size(&self, aspect: usize) -> usize {
-        self.0.values(aspect).size()
+        self.0.breadth(aspect)
     }
 
     fn degree(&self, aspect: usize) -> Option<usize> {

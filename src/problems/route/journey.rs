@@ -1,5 +1,6 @@
 //! Routes through a graph.
 
+use super::longest::Longest;
 use super::network::{self, Network};
 use super::search;
 use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
@@ -29,6 +30,12 @@ impl Journey {
     /// A route with the fewest edges.
     pub fn shortest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
         search::shortest(self, search)
+    }
+
+    /// A route with the most edges. After a stop, [`Outcome::so_far`] is the longest that was found.
+    pub fn longest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
+        let shadow = self.graph.undirected();
+        search.maximise(&Longest::new(self, &shadow, self.to[0])).map(|best| best.map(|best| best.solution))
     }
 
     /// Whether `route` leads from the one vertex to the other along edges, and visits none twice.

@@ -18,6 +18,7 @@
 mod acyclic;
 mod cached;
 mod journey;
+mod longest;
 mod maze;
 mod network;
 mod search;

@@ -48,6 +48,10 @@ impl<'a, N: Network> SimplePaths<'a, N> {
         }
     }
 
+    pub(super) fn route(&self) -> &[usize] {
+        &self.route
+    }
+
     /// Steps onto `place`. If a goal is known to be reachable from it, a lone way on needs no check.
     fn enter(&mut self, place: usize, can_reach_a_goal: bool) {
         let start = self.options.len();

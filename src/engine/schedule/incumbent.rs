@@ -1,0 +1,74 @@
+//! The best solution so far, which the workers of a branch and bound share.
+//!
+//! One thread ends on the earliest of the best solutions, since it only accepts better ones. To end on the same, a
+//! worker whose place is before the best so far also accepts an equal.
+
+use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
+
+use super::collector::{Collector, Listener, Next, Place};
+use crate::engine::contract::{Scored, Sense};
+use crate::engine::run::Stop;
+use crate::engine::tree::Finder;
+use crate::number::Count;
+
+/// Which of several equally good solutions to keep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ties {
+    Earliest,
+    Any,
+}
+
+pub(super) struct Incumbent<'a, S> {
+    sense: Sense,
+    ties: Ties,
+    record: Mutex<Record<'a, S>>,
+}
+
+struct Record<'a, S> {
+    /// With the ranks of its path.
+    best: Option<(Vec<usize>, Scored<S>)>,
+    /// Hears of each improvement, until it breaks.
+    listener: Option<Listener<'a, Scored<S>>>,
+}
+
+impl<'a, S> Incumbent<'a, S> {
+    pub(super) fn new(sense: Sense, ties: Ties, listener: Listener<'a, Scored<S>>) -> Self {
+        Self { sense, ties, record: Mutex::new(Record { best: None, listener: Some(listener) }) }
+    }
+
+    pub(super) fn into_best(self) -> Option<Scored<S>> {
+        self.record.into_inner().unwrap_or_else(PoisonError::into_inner).best.map(|(_, best)| best)
+    }
+}
+
+impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Incumbent<'_, S> {
+    fn collect(&self, explorer: &E, solutions: &mut Count) -> Next {
+        let objective = explorer.objective();
+        let scored = || Scored { objective, solution: explorer.solution() };
+        // A poisoned lock means that the listener panicked, and that panic is on its way to the caller.
+        let Ok(mut record) = self.record.lock() else { return Next::Halt(Some(Stop::Cancelled)) };
+        let Record { best, listener } = &mut *record;
+        let Some(hear) = listener else { return Next::Halt(Some(Stop::Cancelled)) };
+        let is_better = best.as_ref().is_none_or(|(_, best)| self.sense.prefers(objective, best.objective));
+        let is_earlier_equal = best
+            .as_ref()
+            .is_some_and(|(ranks, best)| objective == best.objective && explorer.compare_with(ranks).is_lt());
+        if is_better || is_earlier_equal {
+            *best = Some((explorer.path().into_iter().map(|step| step.rank).collect(), scored()));
+        }
+        *solutions += Count::ONE;
+        if is_better && hear(scored()).is_break() {
+            *listener = None;
+            return Next::Halt(Some(Stop::Cancelled));
+        }
+        Next::Continue
+    }
+
+    fn demand(&self, place: Place<'_>) -> Option<RangeInclusive<i64>> {
+        let record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
+        let (ranks, best) = record.best.as_ref()?;
+        let accepts_an_equal = self.ties == Ties::Earliest && place(ranks).is_lt();
+        Some(self.sense.better_by(if accepts_an_equal { 0 } else { 1 }, best.objective))
+    }
+}

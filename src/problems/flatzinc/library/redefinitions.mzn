@@ -1,0 +1,2 @@
+% Set variables become Booleans.
+include "nosets.mzn";

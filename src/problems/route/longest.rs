@@ -1,0 +1,189 @@
+//! The longest route to one goal, by branch and bound.
+//!
+//! The bound counts the places that the rest of a route could pass. A part of the network that hangs on by a single place
+//! cannot be among them, since a route that entered it could not leave. And if the places can be coloured like a
+//! chessboard, a route takes the two colours in turns.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::network::Network;
+use super::simple_paths::SimplePaths;
+use crate::engine::{Diagram, Goal, Problem};
+use crate::graph::Graph;
+
+const UNSEEN: usize = usize::MAX;
+
+pub(super) struct Longest<'a, N> {
+    paths: SimplePaths<'a, N>,
+    /// The network, without its directions.
+    shadow: &'a Graph,
+    goal: usize,
+    /// Each place's colour, if no edge joins two of the same.
+    colours: Option<Vec<usize>>,
+    /// For each place of the route, the most steps that can follow it.
+    bounds: Vec<usize>,
+    survey: Survey,
+}
+
+/// Scratch for a depth-first walk from the goal.
+#[derive(Clone, Default)]
+struct Survey {
+    /// Each place's number in `visits`.
+    numbers: Vec<usize>,
+    visits: Vec<Visit>,
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    place: usize,
+    parent: usize,
+    neighbours_tried: usize,
+    /// The earliest visit that an edge from this one or its descendants leads to.
+    reaches_back_to: usize,
+    is_on_some_route: bool,
+}
+
+impl<N> Clone for Longest<'_, N> {
+    fn clone(&self) -> Self {
+        let Self { paths, colours, bounds, survey, .. } = self;
+        Self { paths: paths.clone(), colours: colours.clone(), bounds: bounds.clone(), survey: survey.clone(), ..*self }
+    }
+}
+
+impl<'a, N: Network> Longest<'a, N> {
+    pub(super) fn new(network: &'a N, shadow: &'a Graph, goal: usize) -> Self {
+        let survey = Survey { numbers: vec![UNSEEN; network.places()], visits: Vec::new() };
+        let colours = chessboard(shadow, goal);
+        Self { paths: SimplePaths::new(network), shadow, goal, colours, bounds: Vec::new(), survey }
+    }
+
+    fn most_steps_left(&mut self) -> usize {
+        let Some((&head, behind)) = self.paths.route().split_last().filter(|&(&head, _)| head != self.goal) else {
+            return 0;
+        };
+        let places = self.survey.places_between(self.shadow, head, self.goal, behind);
+        let Some(colours) = &self.colours else { return places.count() - 1 };
+        let (mut alike, mut unlike) = (0, 0);
+        for place in places {
+            *(if colours[place] == colours[head] { &mut alike } else { &mut unlike }) += 1;
+        }
+        if colours[self.goal] == colours[head] {
+            2 * usize::min(alike - 1, unlike)
+        } else {
+            2 * usize::min(alike, unlike) - 1
+        }
+    }
+}
+
+impl Survey {
+    /// The places on the routes from `head` to `goal` that keep off those `behind`. With an edge between the two ends,
+    /// they would be the places on a cycle through that edge.
+    fn places_between(&mut self, graph: &Graph, head: usize, goal: usize, behind: &[usize]) -> impl Iterator<Item = usize> {
+        const BARRED: usize = UNSEEN - 1;
+        let Self { numbers, visits } = self;
+        behind.iter().for_each(|&place| numbers[place] = BARRED);
+        let visit = |place, parent, number| Visit {
+            place,
+            parent,
+            neighbours_tried: 0,
+            reaches_back_to: number,
+            is_on_some_route: number < 2,
+        };
+        visits.clear();
+        visits.extend([visit(head, 0, 0), visit(goal, 0, 1)]);
+        (numbers[head], numbers[goal]) = (0, 1);
+        let mut current = 1;
+        while current > 0 {
+            let Visit { place, parent, neighbours_tried, reaches_back_to, .. } = visits[current];
+            visits[current].neighbours_tried += 1;
+            match graph.neighbours(place).nth(neighbours_tried) {
+                Some(next) if numbers[next] == UNSEEN => {
+                    numbers[next] = visits.len();
+                    visits.push(visit(next, current, numbers[next]));
+                    current = numbers[next];
+                }
+                Some(next) => visits[current].reaches_back_to = reaches_back_to.min(numbers[next]),
+                None => {
+                    visits[parent].reaches_back_to = visits[parent].reaches_back_to.min(reaches_back_to);
+                    current = parent;
+                }
+            }
+        }
+        for number in 2..visits.len() {
+            let Visit { parent, reaches_back_to, .. } = visits[number];
+            visits[number].is_on_some_route = visits[parent].is_on_some_route && reaches_back_to < parent;
+        }
+        behind.iter().chain(visits.iter().map(|visit| &visit.place)).for_each(|&place| numbers[place] = UNSEEN);
+        visits.iter().filter(|visit| visit.is_on_some_route).map(|visit| visit.place)
+    }
+}
+
+/// A colour, 0 or 1, for each place that is joined to `start`, if neighbours can all differ.
+fn chessboard(graph: &Graph, start: usize) -> Option<Vec<usize>> {
+    let (mut colours, mut pending) = (vec![UNSEEN; graph.vertices().len()], vec![start]);
+    colours[start] = 0;
+    while let Some(place) = pending.pop() {
+        for next in graph.neighbours(place).filter(|&next| next != place) {
+            if colours[next] == colours[place] {
+                return None;
+            } else if colours[next] == UNSEEN {
+                colours[next] = 1 - colours[place];
+                pending.push(next);
+            }
+        }
+    }
+    Some(colours)
+}
+
+impl<N: Network> Problem for Longest<'_, N> {
+    type Values = Range<usize>;
+    type Solution = Vec<usize>;
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        self.paths.open_aspects()
+    }
+
+    fn values(&self, step: usize) -> Range<usize> {
+        self.paths.values(step)
+    }
+
+    fn assign(&mut self, step: usize, option: usize) -> bool {
+        let is_forced = self.paths.values(step).len() == 1;
+        let is_alive = self.paths.assign(step, option);
+        // A corridor needs no survey at each step.
+        let bound = match self.bounds.last() {
+            Some(bound) if is_forced && self.open_aspects().next().is_some() => bound - 1,
+            _ => self.most_steps_left(),
+        };
+        self.bounds.push(bound);
+        is_alive
+    }
+
+    fn undo(&mut self, step: usize, option: usize) {
+        self.bounds.pop();
+        self.paths.undo(step, option);
+    }
+
+    fn solution(&self) -> Vec<usize> {
+        self.paths.solution()
+    }
+
+    fn prepare(&mut self, goal: Goal) -> bool {
+        let is_alive = self.paths.prepare(goal);
+        self.bounds = vec![self.most_steps_left()];
+        is_alive
+    }
+
+    fn objective(&self) -> RangeInclusive<i64> {
+        let steps = self.bounds.len() - 1;
+        steps as i64..=(steps + self.bounds[steps]) as i64
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        self.paths.diagram()
+    }
+
+    fn label(&self, step: usize, option: usize) -> String {
+        self.paths.label(step, option)
+    }
+}
