@@ -18,4 +18,5 @@ Exit codes:
   2  bad usage, bad input or an I/O error
   3  stopped early by a limit or a signal; for `merge`, shards are missing
   4  results disagree
-  10, 20  `sat` deciding a file: satisfiable, unsatisfiable";
+  10, 20  `sat` deciding a file: satisfiable, unsatisfiable
+`fzn` gives 0 for 1 and 3 when it prints FlatZinc's own markers, as MiniZinc requires.";

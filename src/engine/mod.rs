@@ -43,4 +43,4 @@ pub(crate) use race::{Contender, Lanes, Learning, Race, TreeCost};
 pub(crate) use run::{Meter, Pulse, Run, Standing, Ticker, deal, map_in_order, map_numbered};
 pub use run::{Monitor, Outcome, Search, Stats, Stop};
 pub(crate) use schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find};
-pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, prepared_root_of, root_of};
+pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};

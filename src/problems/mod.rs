@@ -2,6 +2,7 @@
 
 pub mod colouring;
 pub mod cover;
+pub mod flatzinc;
 pub mod game;
 pub mod magic;
 pub mod queens;

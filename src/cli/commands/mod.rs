@@ -4,11 +4,12 @@ mod colour;
 mod compare;
 mod cover;
 mod formula;
+mod fzn;
 mod game;
-
 mod magic;
 mod maze;
 mod merge;
+mod minizinc;
 mod path;
 mod queens;
 mod sat;
@@ -53,6 +54,11 @@ enum Command {
     Path(path::Args),
     /// Solve an exact cover problem in Knuth's DLX format
     Cover(cover::Args),
+    /// Solve or optimise a FlatZinc model
+    Fzn(fzn::Args),
+    /// Set backtrail up as a MiniZinc solver
+    #[command(subcommand)]
+    Minizinc(minizinc::Command),
     /// Find the value and the best moves of a position
     #[command(subcommand)]
     Game(game::Command),
@@ -103,6 +109,8 @@ impl Command {
             Self::Maze(args) => args.run(),
             Self::Path(args) => args.run(),
             Self::Cover(args) => args.run(),
+            Self::Fzn(args) => args.run(),
+            Self::Minizinc(command) => command.run(),
             Self::Game(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Merge(args) => args.run(),

@@ -33,6 +33,9 @@ pub struct Args {
     /// A path with the fewest edges; weights are ignored
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     shortest: bool,
+    /// A path with the most edges; weights are ignored
+    #[arg(long, conflicts_with_all = ["goal", "limit", "shortest", "hamiltonian"], conflicts_with_all = JOB_FLAGS)]
+    longest: bool,
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]
     directed: bool,
@@ -72,6 +75,9 @@ impl Args {
             let style = Style { text, json, is_right: &|route| journey.is_route(route) };
             if self.shortest {
                 session.report_one(&session.search(|search| journey.shortest(&search)), &style)
+            } else if self.longest {
+                session.check(&journey, Goal::All)?;
+                session.report_best(&session.search(|search| journey.longest(&search)), &style)
             } else {
                 session.answer(&journey, &mode, &style)
             }

@@ -206,7 +206,7 @@ impl<'a> Session<'a> {
         let Some(stop) = outcome.stop().filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
         self.is_cut_short.store(true, Relaxed);
         messages::note(format_args!("stopped early: {stop}{detail}"));
-        Ok(Exit::Stopped)
+        Ok(self.settings.stopped_exit())
     }
 }
 
@@ -232,7 +232,7 @@ fn give_up(
 ) -> Box<dyn FnOnce(Stop) -> Exit + Send> {
     let (is_json, text, fields) =
         (settings.json, settings.unanswered.text, settings.unanswered.fields.clone());
-    let remedy = status::remedy(&settings.files);
+    let (remedy, exit) = (status::remedy(&settings.files), settings.stopped_exit());
     Box::new(move |stop| {
         progress::clear();
         screen::restore();
@@ -251,7 +251,7 @@ fn give_up(
                 messages::error(error);
                 Exit::BadInput
             }
-            _ => Exit::Stopped,
+            _ => exit,
         }
     })
 }

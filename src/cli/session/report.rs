@@ -71,6 +71,16 @@ impl Session<'_> {
     }
 
     pub fn report_one<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
+        self.report_solution(outcome, style, "")
+    }
+
+    /// Reports the best solution that was found, which after a stop may not be the best there is.
+    pub fn report_best<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
+        let doubt = if outcome.so_far().is_some() { "; this is the best that was found, and is not proved to be the best" } else { "" };
+        self.report_solution(outcome, style, doubt)
+    }
+
+    fn report_solution<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>, detail: &str) -> Result<Exit> {
         let solution = outcome.so_far().as_ref();
         verify(solution.is_none_or(style.is_right))?;
         if self.is_json() {
@@ -81,7 +91,7 @@ impl Session<'_> {
         } else if outcome.is_complete() {
             self.line("none")?;
         }
-        self.conclude(outcome, "", if solution.is_some() { Exit::Answered } else { Exit::NoSolution })
+        self.conclude(outcome, detail, if solution.is_some() { Exit::Answered } else { Exit::NoSolution })
     }
 
     fn report_count(&self, outcome: &Outcome<Count>) -> Result<Exit> {

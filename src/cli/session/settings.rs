@@ -10,6 +10,7 @@ use backtrail::{Isa, Search, Switch};
 use serde_json::{Value, json};
 
 use super::views::ViewSettings;
+use crate::cli::exit::Exit;
 
 pub struct Settings {
     /// The search, but for its timeout, which counts from the start of the session.
@@ -31,6 +32,8 @@ pub struct Settings {
     pub views: ViewSettings,
     pub files: Files,
     pub unanswered: Unanswered,
+    /// Whether a run that is stopped early exits with 0, because its output says that it was.
+    pub stops_with_success: bool,
 }
 
 /// Every path of a run.
@@ -82,6 +85,7 @@ impl Default for Settings {
             views: ViewSettings::default(),
             files: Files::default(),
             unanswered: Unanswered { text: None, fields: json!({}) },
+            stops_with_success: false,
         }
     }
 }
@@ -110,6 +114,11 @@ impl Settings {
                 })
             },
         )
+    }
+
+    /// How a run ends that is stopped early.
+    pub fn stopped_exit(&self) -> Exit {
+        if self.stops_with_success { Exit::Answered } else { Exit::Stopped }
     }
 
     /// Adds a file that the run reads.

@@ -20,6 +20,7 @@ pub fn object(status: &str, stop: Option<Stop>, fields: &Value) -> Value {
         Some(Stop::SolutionLimit) => "limit",
         Some(Stop::NodeLimit) => "node-limit",
         Some(Stop::Timeout) => "timeout",
+        Some(Stop::Unbounded) => "unbounded",
         Some(_) => "interrupted",
     };
     let mut object = json!({ "status": status, "complete": stop.is_none() });

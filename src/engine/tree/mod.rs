@@ -17,4 +17,5 @@ use branch::Siblings;
 pub(crate) use branch::{Branch, Move};
 pub(crate) use explorer::Explorer;
 pub(super) use explorer::{Event, Finder, Watcher};
-pub(crate) use root::{Root, Solvable, Tactics, prepared_root_of, root_of};
+pub(super) use root::prepared_root_of;
+pub(crate) use root::{Root, Solvable, Tactics, root_of};

@@ -72,7 +72,7 @@ pub(crate) fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::So
 }
 
 /// [`root_of`] a problem that has been prepared already, with success.
-pub(crate) fn prepared_root_of<'a, P: Problem + 'a>(
+pub(in crate::engine) fn prepared_root_of<'a, P: Problem + 'a>(
     problem: P,
 ) -> Box<dyn Solvable<P::Solution> + 'a> {
     Box::new(Erased { problem, is_prepared: true })

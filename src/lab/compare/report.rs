@@ -129,6 +129,7 @@ impl Report {
         let status = match row.answer {
             Ok(_) => "solved",
             Err(Stop::NodeLimit) => "node-limit",
+            Err(Stop::Unbounded) => "unbounded",
             Err(_) => "timeout",
         };
         [

@@ -47,6 +47,7 @@ fn row(object: &Value) -> Option<(String, Result<Count, Stop>, Stats)> {
     let answer = match text("status")? {
         "solved" => Ok(Count::from_big(text("answer")?.parse().ok()?)),
         "node-limit" => Err(Stop::NodeLimit),
+        "unbounded" => Err(Stop::Unbounded),
         "timeout" => Err(Stop::Timeout),
         _ => return None,
     };

@@ -7,6 +7,7 @@ use backtrail::graph::Graph;
 use backtrail::lab::Case;
 use backtrail::problems::colouring::{self, Colouring};
 use backtrail::problems::cover::Cover;
+use backtrail::problems::flatzinc::FlatZinc;
 use backtrail::problems::magic::Magic;
 use backtrail::problems::queens::Queens;
 use backtrail::problems::route::Maze;
@@ -37,6 +38,7 @@ enum Problem {
     Maze,
     Path,
     Cover,
+    Fzn,
 }
 
 #[derive(clap::Args)]
@@ -124,7 +126,7 @@ impl Instances {
     }
 
     pub fn can_cache(&self) -> bool {
-        !matches!(self.problem, Problem::Queens | Problem::Sudoku | Problem::Magic)
+        !matches!(self.problem, Problem::Queens | Problem::Sudoku | Problem::Magic | Problem::Fzn)
     }
 
     /// Gives a case those of its parameters that vary.
@@ -276,6 +278,7 @@ impl Instances {
                     Case::new(name, path::journey(&graph, from, to)?).size(graph.vertices().len() as u64),
                 );
             }
+            Problem::Fzn => cases.push(Case::new(name, self.layout.input.read(file, FlatZinc::read)?)),
             Problem::Cover => {
                 let cover = self.layout.input.read(file, Cover::read)?;
                 let size = cover.options() as u64;

@@ -1,0 +1,171 @@
+//! `backtrail fzn`.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use backtrail::model::{LIMIT, Solution};
+use backtrail::problems::flatzinc::FlatZinc;
+use backtrail::{Count, Goal, Order, Outcome, Stats, Stop};
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::{InputFlags, SolveFlags};
+use crate::cli::session::{Mode, Session, Style, limited, verify};
+use crate::cli::terminal::messages;
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("all", |all| all.short('a').help("Every solution, or with an objective, each that beats those before it")),
+    mut_arg("limit", |limit| limit.short('n')),
+    mut_arg("seed", |seed| seed.short('r')),
+    mut_arg("threads", |threads| threads.visible_short_alias('p').default_value("1").help("Threads to use")),
+)]
+pub struct Args {
+    /// A FlatZinc file; `-` is stdin
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// With an objective, print each solution that beats those before it
+    #[arg(short, long)]
+    intermediate: bool,
+    /// Ignore the file's search annotations, and branch by --order dom-wdeg
+    #[arg(short, long, conflicts_with = "order")]
+    free_search: bool,
+    /// Print statistics as FlatZinc comments
+    #[arg(short, long, conflicts_with = "json")]
+    statistics: bool,
+    /// Say on stderr what is being done
+    #[arg(short, long)]
+    verbose: bool,
+    /// Stop after this many milliseconds; 0 is no limit
+    #[arg(short, long, value_name = "MS", conflicts_with = "timeout")]
+    time_limit: Option<u64>,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    solve: SolveFlags,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Exit> {
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        settings.timeout = settings.timeout.or(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis));
+        if self.free_search {
+            settings.search = settings.search.order(Order::DomWdeg);
+        }
+        let speaks_flatzinc = !settings.json && mode.goal() != Goal::Count;
+        settings.unanswered.text = speaks_flatzinc.then_some("=====UNKNOWN=====");
+        // MiniZinc takes any other exit code for a crash.
+        settings.stops_with_success = speaks_flatzinc;
+        Session::run(&settings.reading(&self.file), |session| {
+            let started = Instant::now();
+            let model = self.input.read(&self.file, FlatZinc::read)?;
+            let reading_time = started.elapsed();
+            if self.verbose {
+                messages::note(format_args!("read and compiled in {:.3} s; searching", reading_time.as_secs_f64()));
+            }
+            let mode = match mode {
+                Mode::One(_) if self.intermediate && model.sense().is_some() => Mode::List { limit: None },
+                mode => mode,
+            };
+            let mut transcript = Transcript { session, model: &model, objective: None };
+            let outcome = match mode {
+                Mode::One(goal) if speaks_flatzinc => transcript.one(goal)?,
+                Mode::List { limit } if speaks_flatzinc => transcript.list(limit)?,
+                _ => return answer_as_usual(session, &model, &mode),
+            };
+            if self.statistics {
+                transcript.statistics(&outcome, reading_time)?;
+            }
+            if outcome.stop() == Some(Stop::Unbounded) {
+                warn_of_unbounded(&model);
+            }
+            session.conclude(&outcome, "", Exit::Answered)
+        })
+    }
+}
+
+fn answer_as_usual(session: &Session<'_>, model: &FlatZinc, mode: &Mode) -> Result<Exit> {
+    let style = Style {
+        text: &|solution| model.text(solution),
+        json: &|solution| model.json(solution).parse().expect("it is JSON"),
+        is_right: &|solution| model.is_solution(solution),
+    };
+    warn_of_unbounded(model);
+    session.answer(model, mode, &style)
+}
+
+fn warn_of_unbounded(model: &FlatZinc) {
+    if let Some(name) = model.unbounded_variable() {
+        messages::warning(format_args!("only values within ±{LIMIT} are tried for `{name}`; give it bounds to get a complete answer"));
+    }
+}
+
+/// Writes a search in FlatZinc's own format.
+struct Transcript<'a> {
+    session: &'a Session<'a>,
+    model: &'a FlatZinc,
+    /// That of the latest solution.
+    objective: Option<i64>,
+}
+
+impl Transcript<'_> {
+    /// `None` if the solution fails its check.
+    fn record(&mut self, solution: &Solution) -> Option<String> {
+        self.objective = self.model.objective(solution);
+        self.model.is_solution(solution).then(|| self.model.text(solution) + "----------")
+    }
+
+    fn one(&mut self, goal: Goal) -> Result<Outcome<Count>> {
+        let outcome = self.session.find(self.model, goal)?;
+        if let Some(solution) = outcome.so_far() {
+            let record = self.record(solution);
+            verify(record.is_some())?;
+            self.session.line(record.unwrap_or_default())?;
+        }
+        let outcome = outcome.map(|solution| Count::from(u64::from(solution.is_some())));
+        self.close(&outcome, self.model.sense().is_some())?;
+        Ok(outcome)
+    }
+
+    fn list(&mut self, limit: Option<u64>) -> Result<Outcome<Count>> {
+        let (session, model, mut is_right) = (self.session, self.model, true);
+        session.check(model, Goal::All)?;
+        let outcome = session.stream(|search, emit| {
+            limited(search, limit).all(model, |solution| {
+                let record = self.record(&solution);
+                is_right = record.is_some();
+                record.map_or(ControlFlow::Break(()), &mut *emit)
+            })
+        })?;
+        verify(is_right)?;
+        self.close(&outcome, true)?;
+        Ok(outcome)
+    }
+
+    /// A search `is_exhaustive` if it does not end at its first solution.
+    fn close(&self, outcome: &Outcome<Count>, is_exhaustive: bool) -> std::io::Result<()> {
+        match (*outcome.so_far() == 0, outcome.is_complete()) {
+            (true, true) => self.session.line("=====UNSATISFIABLE====="),
+            (true, false) => self.session.line("=====UNKNOWN====="),
+            (false, true) if is_exhaustive => self.session.line("=========="),
+            (false, _) => Ok(()),
+        }
+    }
+
+    fn statistics(&self, outcome: &Outcome<Count>, reading_time: Duration) -> std::io::Result<()> {
+        let Stats { nodes, backtracks, depth, elapsed, .. } = outcome.stats();
+        let figures = [
+            ("initTime", format!("{:.6}", reading_time.as_secs_f64())),
+            ("solveTime", format!("{:.6}", elapsed.as_secs_f64())),
+            ("solutions", outcome.so_far().to_string()),
+            ("nodes", nodes.to_string()),
+            ("failures", backtracks.to_string()),
+            ("peakDepth", depth.to_string()),
+        ];
+        for (name, figure) in figures.into_iter().chain(self.objective.map(|objective| ("objective", objective.to_string()))) {
+            self.session.line(format_args!("%%%mzn-stat: {name}={figure}"))?;
+        }
+        self.session.line("%%%mzn-stat-end")
+    }
+}

@@ -1,0 +1,105 @@
+//! Variables that all have different values.
+
+mod matching;
+
+use self::matching::Matching;
+use super::{Constraint, Parts, Strength};
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
+use crate::model::store::{Change, Conflict, Narrowed, Store, View, WORD, windows};
+use crate::model::variables::{Solution, Var};
+
+/// With more values than this, looking for those that only one variable can take costs more than it saves.
+const MOST_TO_COVER: i64 = 4 * WORD;
+
+pub(crate) struct AllDifferent {
+    pub vars: Vec<Var>,
+    pub strength: Strength,
+}
+
+impl Constraint for AllDifferent {
+    fn holds(&self, solution: &Solution) -> bool {
+        let mut values = solution.values(&self.vars);
+        values.sort_unstable();
+        values.windows(2).all(|pair| pair[0] != pair[1])
+    }
+
+    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
+        post(poster, poster.views(&self.vars), self.strength)
+    }
+
+    fn parts(&self) -> Parts {
+        Parts::of("all different").vars(&self.vars).numbers([self.strength as i64])
+    }
+}
+
+pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<View>, strength: Strength) -> Narrowed {
+    views.sort_unstable();
+    if views.windows(2).any(|pair| pair[0] == pair[1]) {
+        return Err(Conflict);
+    }
+    let store = &mut poster.store;
+    let (constants, open) = views.split_at(views.partition_point(|view| view.is_constant()));
+    for constant in constants {
+        open.iter().try_for_each(|&view| store.remove(view, constant.offset))?;
+    }
+    if open.iter().all(|&view| store.takes_holes(view)) {
+        views = open.to_vec();
+    }
+    let lo = views.iter().map(|&view| store.lo(view)).min().unwrap_or(0);
+    let hi = views.iter().map(|&view| store.hi(view)).max().unwrap_or(0);
+    let union = |from: i64| views.iter().fold(0, |union, &view| union | store.window(view, from));
+    let values = || windows(lo, hi).map(|from| union(from).count_ones() as usize).sum::<usize>();
+    let is_tight = hi - lo < MOST_TO_COVER && values() <= views.len();
+    let (scope, any_loss) = (views.iter().map(|view| view.cell), |cell| [Trigger::Loss(cell)]);
+    if strength == Strength::Domain && hi - lo < WORD && views.iter().all(|&view| store.is_narrow(view)) {
+        poster.add(Matching { views: views.clone(), from: lo }, Cost::Dear, scope.clone()).on_each(any_loss);
+    } else if is_tight {
+        poster.add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone()).on_each(any_loss);
+    }
+    poster.add_reflex(Taken(views.clone()), scope.map(Trigger::Fix));
+    Ok(())
+}
+
+/// Takes a fixed view's value from the others.
+struct Taken(Vec<View>);
+
+impl Reflex for Taken {
+    fn notice(&self, store: &mut Store, place: usize, _: &Change) -> Narrowed {
+        let value = store.lo(self.0[place]);
+        self.0[..place].iter().try_for_each(|&other| store.remove(other, value))?;
+        self.0[place + 1..].iter().try_for_each(|&other| store.remove(other, value))
+    }
+}
+
+/// There are no more values than views, so each value must be used, and one that only one view has goes to that.
+struct Covering {
+    views: Vec<View>,
+    lo: i64,
+    hi: i64,
+}
+
+impl Propagator for Covering {
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+        let (mut values, mut rest) = (0, Rest::Settled);
+        for from in windows(self.lo, self.hi) {
+            let (mut once, mut twice) = (0, 0);
+            for &view in &self.views {
+                let bits = store.window(view, from);
+                // The value of a fixed view counts twice, since there is nothing to do about it.
+                twice |= bits & if store.is_fixed(view) { u64::MAX } else { once };
+                once |= bits;
+            }
+            values += once.count_ones() as usize;
+            if once != twice {
+                rest = Rest::Lightly;
+                for &view in &self.views {
+                    let its_own = store.window(view, from) & !twice;
+                    if its_own != 0 {
+                        store.fix(view, from + i64::from(its_own.trailing_zeros()))?;
+                    }
+                }
+            }
+        }
+        if values < self.views.len() { Err(Conflict) } else { Ok(rest) }
+    }
+}

@@ -1,0 +1,99 @@
+//! Successors that lead through every node in one round.
+
+use super::{Constraint, Parts, Strength, all_different, item_at};
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::model::store::{Conflict, Narrowed, Store, View, WORD, ones, up_to};
+use crate::model::variables::{Ranges, Solution, Var};
+
+/// The nodes are numbered from `first`, and none is its own successor.
+pub(crate) struct Circuit {
+    pub successors: Vec<Var>,
+    pub first: i64,
+    pub strength: Strength,
+}
+
+impl Constraint for Circuit {
+    fn holds(&self, solution: &Solution) -> bool {
+        let (successors, nodes) = (solution.values(&self.successors), self.successors.len());
+        let walk = std::iter::successors(Some(self.first), |&node| item_at(&successors, self.first, node));
+        nodes == 0 || (nodes > 1 && walk.skip(1).take(nodes).position(|node| node == self.first) == Some(nodes - 1))
+    }
+
+    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
+        let successors: Vec<View> = self.successors.iter().map(|&var| poster.view(var).plus(-self.first)).collect();
+        for (node, &successor) in (0..).zip(&successors) {
+            poster.store.within(successor, 0, successors.len() as i64 - 1)?;
+            poster.store.remove(successor, node)?;
+        }
+        let scope = || successors.iter().map(|view| view.cell);
+        poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(|cell| [Trigger::Fix(cell)]);
+        if (1..=WORD as usize).contains(&successors.len()) {
+            poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(|cell| [Trigger::Loss(cell)]);
+        }
+        all_different::post(poster, successors, self.strength)
+    }
+
+    fn parts(&self) -> Parts {
+        Parts::of("circuit").vars(&self.successors).numbers([self.first, self.strength as i64])
+    }
+
+    fn bound(&self, ranges: &mut Ranges) {
+        let last = self.first + self.successors.len() as i64 - 1;
+        self.successors.iter().for_each(|&var| ranges.narrow_to(var, self.first, last));
+    }
+}
+
+/// Keeps each chain of fixed successors from closing before it has every node.
+struct Chains(Vec<View>);
+
+impl Propagator for Chains {
+    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+        let (nodes, Scratch { numbers: predecessors, pairs: chains, .. }) = (self.0.len(), scratch);
+        let next = |node: i64| store.value(self.0[node as usize]);
+        predecessors.clear();
+        predecessors.resize(nodes, 0);
+        (0..nodes as i64).filter_map(next).for_each(|node| predecessors[node as usize] += 1);
+        if predecessors.iter().any(|&count| count > 1) {
+            return Err(Conflict);
+        }
+        let walk = |start: i64| std::iter::successors(Some(start), move |&node| next(node).filter(|&next| next != start));
+        let mut covered = 0;
+        chains.clear();
+        for start in (0..nodes as i64).filter(|&node| predecessors[node as usize] == 0) {
+            chains.extend(walk(start).inspect(|_| covered += 1).last().map(|end| (start, end)));
+        }
+        if chains.is_empty() && nodes > 0 {
+            covered = walk(0).count();
+        }
+        // A node on no chain is on a round that is too short.
+        if covered < nodes {
+            return Err(Conflict);
+        }
+        if chains.len() > 1 {
+            chains.iter().try_for_each(|&(start, end)| store.remove(self.0[end as usize], start))?;
+        }
+        Ok(Rest::Lightly)
+    }
+}
+
+/// The first node must reach all the others, and they it.
+struct Connected(Vec<View>);
+
+impl Propagator for Connected {
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+        let (all, next) = (up_to(self.0.len() as i64 - 1), |node: i64| store.window(self.0[node as usize], 0));
+        let (mut reached, mut new) = (1, 1);
+        while new != 0 {
+            new = ones(0, new).fold(0, |all, node| all | next(node)) & !reached;
+            reached |= new;
+        }
+        let (mut returning, mut before) = (1, 0);
+        while returning != before {
+            before = returning;
+            for node in ones(0, all & !returning) {
+                returning |= u64::from(next(node) & returning != 0) << node;
+            }
+        }
+        if reached & returning == all { Ok(Rest::Settled) } else { Err(Conflict) }
+    }
+}

@@ -1,0 +1,154 @@
+//! Tasks that share a resource, and never use more of it at once than there is.
+//!
+//! A task surely runs from its latest start to its earliest end. Those stretches add up to a profile, and each task is
+//! moved clear of the parts of the profile that leave it no room.
+
+use super::{Constraint, Parts, disjunctive};
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
+use crate::model::store::{Conflict, Narrowed, Store, View};
+use crate::model::variables::{Ranges, Solution, Var};
+
+/// No duration or demand is negative, nor is the capacity if there is any task.
+pub(crate) struct Cumulative {
+    /// Each one's start, duration and demand.
+    tasks: Vec<[Var; 3]>,
+    capacity: Var,
+}
+
+impl Cumulative {
+    pub fn new(starts: &[Var], durations: &[Var], demands: &[Var], capacity: Var) -> Self {
+        let tasks = starts.iter().zip(durations).zip(demands).map(|((&start, &duration), &demand)| [start, duration, demand]);
+        Self { tasks: tasks.collect(), capacity }
+    }
+}
+
+impl Constraint for Cumulative {
+    fn holds(&self, solution: &Solution) -> bool {
+        let tasks: Vec<[i64; 3]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
+        let used_at = |time: i64| -> i128 {
+            let running = tasks.iter().filter(|&&[start, duration, _]| (start..start + duration).contains(&time));
+            running.map(|&[.., demand]| i128::from(demand)).sum()
+        };
+        let capacity = i128::from(solution[self.capacity]);
+        tasks.iter().all(|&[start, duration, demand]| duration >= 0 && demand >= 0 && used_at(start) <= capacity)
+    }
+
+    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
+        let tasks = self.tasks.iter().map(|task| task.map(|var| poster.view(var))).collect();
+        post(poster, tasks, poster.view(self.capacity))
+    }
+
+    fn parts(&self) -> Parts {
+        Parts::of("cumulative").vars(self.tasks.as_flattened()).vars(&[self.capacity])
+    }
+
+    fn bound(&self, ranges: &mut Ranges) {
+        for &[_, duration, demand] in &self.tasks {
+            [duration, demand, self.capacity].into_iter().for_each(|var| ranges.narrow(var, Some(0), None));
+        }
+    }
+}
+
+pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity: View) -> Narrowed {
+    let store = &mut poster.store;
+    for &[_, duration, demand] in &tasks {
+        [duration, demand, capacity].into_iter().try_for_each(|view| store.at_least(view, 0))?;
+    }
+    tasks.retain(|&[_, duration, demand]| store.hi(duration) > 0 && store.hi(demand) > 0);
+    if !tasks.is_empty() {
+        disjunctive::post_edge_finding(poster, &tasks, capacity);
+        let scope = tasks.clone().into_iter().flatten().chain([capacity]).map(|view| view.cell);
+        poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Trigger::ends);
+    }
+    Ok(())
+}
+
+/// What is certain of the tasks that surely take some time.
+pub(super) fn certain<'a>(store: &'a Store, tasks: &'a [[View; 3]]) -> impl Iterator<Item = Task> + 'a {
+    let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| Task {
+        index,
+        earliest_start: store.lo(start),
+        latest_start: store.hi(start),
+        duration: store.lo(duration),
+        demand: store.lo(demand),
+    });
+    tasks.filter(|task| task.duration > 0)
+}
+
+struct Timetable {
+    tasks: Vec<[View; 3]>,
+    capacity: View,
+}
+
+/// The times at which the sure use changes, each with the use from then on. Returns the peak.
+fn draw_profile(tasks: &[Task], capacity: i64, profile: &mut Vec<(i64, i64)>) -> Result<i64, Conflict> {
+    profile.clear();
+    for task in tasks.iter().filter(|task| task.demand > 0 && task.latest_start < task.earliest_start + task.duration) {
+        profile.extend([(task.latest_start, task.demand), (task.earliest_start + task.duration, -task.demand)]);
+    }
+    profile.sort_unstable();
+    let (mut used, mut peak) = (0, 0);
+    for (_, height) in profile.iter_mut() {
+        used += *height;
+        (*height, peak) = (used, peak.max(used));
+        if used > capacity {
+            return Err(Conflict);
+        }
+    }
+    Ok(peak)
+}
+
+/// The stretches of the profile, each with its start, its end, and what the other tasks use of it.
+fn used_by_others(profile: &[(i64, i64)], task: Task) -> impl DoubleEndedIterator<Item = (i64, i64, i64)> + Clone {
+    profile.windows(2).filter(|pair| pair[0].0 < pair[1].0).map(move |pair| {
+        let ((from, used), (to, _)) = (pair[0], pair[1]);
+        let is_own = task.latest_start <= from && to <= task.earliest_start + task.duration;
+        (from, to, if is_own { used - task.demand } else { used })
+    })
+}
+
+/// The earliest start at which a task meets none of the `blocked` stretches, which are in order.
+fn first_gap(mut start: i64, duration: i64, blocked: impl Iterator<Item = (i64, i64)>) -> i64 {
+    for (from, to) in blocked {
+        if from >= start + duration {
+            break;
+        }
+        start = start.max(to);
+    }
+    start
+}
+
+impl Timetable {
+    /// Returns the earliest and the latest start that leave room for this `demand`.
+    fn room(task: Task, profile: &[(i64, i64)], most_beside: i64) -> (i64, i64) {
+        let blocked = used_by_others(profile, task).filter(|&(.., used)| used > most_beside);
+        let earliest = first_gap(task.earliest_start, task.duration, blocked.clone().map(|(from, to, _)| (from, to)));
+        let mirrored = blocked.rev().map(|(from, to, _)| (-to, -from));
+        (earliest, -first_gap(-task.latest_start - task.duration, task.duration, mirrored) - task.duration)
+    }
+}
+
+impl Propagator for Timetable {
+    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+        let (capacity, Scratch { tasks, pairs: profile, .. }) = (store.hi(self.capacity), scratch);
+        tasks.clear();
+        tasks.extend(certain(store, &self.tasks));
+        let peak = draw_profile(tasks, capacity, profile)?;
+        store.at_least(self.capacity, peak)?;
+        for &task in tasks.iter() {
+            let [start, _, demand] = self.tasks[task.index];
+            store.at_most(demand, capacity)?;
+            store.at_least(self.capacity, task.demand)?;
+            if task.earliest_start < task.latest_start && peak + task.demand > capacity {
+                let (earliest, latest) = Self::room(task, profile, capacity - task.demand);
+                store.within(start, earliest, latest)?;
+            }
+            // The greatest demand goes if it fits nowhere. That is how an optional task is ruled out.
+            let most = store.hi(demand);
+            if task.demand < most && peak + most > capacity && Self::room(task, profile, capacity - most).0 > task.latest_start {
+                store.at_most(demand, most - 1)?;
+            }
+        }
+        Ok(Rest::Lightly)
+    }
+}

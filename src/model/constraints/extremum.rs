@@ -1,0 +1,73 @@
+//! The least or the greatest of some variables.
+
+use super::{Constraint, Parts};
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::model::store::{Conflict, Narrowed, Side, Store};
+use crate::model::variables::{Ranges, Solution, Var};
+
+pub(crate) struct Extremum {
+    pub is_least: bool,
+    pub items: Vec<Var>,
+    pub result: Var,
+}
+
+impl Constraint for Extremum {
+    fn holds(&self, solution: &Solution) -> bool {
+        let values = self.items.iter().map(|&item| solution[item]);
+        Some(solution[self.result]) == if self.is_least { values.min() } else { values.max() }
+    }
+
+    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
+        let (result, views) = (poster.view(self.result), poster.views(&self.items));
+        let sign = if self.is_least { -1 } else { 1 };
+        let items = views.iter().map(|item| (item.cell.side(self.is_least), sign * (item.offset - result.offset)));
+        let greatest = Greatest { items: items.collect(), result: result.cell.side(self.is_least) };
+        poster.add(greatest, Cost::Cheap, views.iter().chain([&result]).map(|view| view.cell)).on_each(Trigger::ends);
+        Ok(())
+    }
+
+    fn parts(&self) -> Parts {
+        Parts::of("extremum").vars(&self.items).vars(&[self.result]).numbers([self.is_least.into()])
+    }
+
+    fn bound(&self, ranges: &mut Ranges) {
+        ranges.narrow_to_one_of(self.result, &self.items);
+        let mut order = |lesser: Var, greater: Var| {
+            ranges.narrow(lesser, None, ranges.hi(greater).map(i128::from));
+            ranges.narrow(greater, ranges.lo(lesser).map(i128::from), None);
+        };
+        for &item in &self.items {
+            if self.is_least { order(self.result, item) } else { order(item, self.result) }
+        }
+    }
+}
+
+/// The result is the greatest of the items, each of which is a side plus a constant.
+struct Greatest {
+    items: Vec<(Side, i64)>,
+    result: Side,
+}
+
+impl Propagator for Greatest {
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+        let (floor, ceiling) = (store.least(self.result), store.most(self.result));
+        let (mut least, mut most) = (floor, i64::MIN);
+        let (mut able, mut last_able) = (0, None);
+        for &(side, offset) in &self.items {
+            store.cap(side, ceiling - offset)?;
+            least = least.max(store.least(side) + offset);
+            most = most.max(store.most(side) + offset);
+            if store.most(side) + offset >= floor {
+                (able, last_able) = (able + 1, Some((side, offset)));
+            }
+        }
+        let (side, offset) = last_able.ok_or(Conflict)?;
+        store.raise(self.result, least)?;
+        store.cap(self.result, most)?;
+        if able == 1 {
+            store.raise(side, least - offset)?;
+        }
+        let has_landed = (store.least(self.result), store.most(self.result)) == (least, most);
+        Ok(Rest::settled_if(has_landed && (able > 1 || store.least(side) + offset == least)))
+    }
+}

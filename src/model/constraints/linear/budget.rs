@@ -1,0 +1,62 @@
+//! A long sum that is at most a bound. Each rise of a term is taken from a running slack, and the propagator wakes
+//! only when the slack is less than some term could still take.
+
+use std::cmp::Reverse;
+
+use super::sum::Term;
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::model::store::{Literal, Slot, Store};
+
+struct Budget {
+    /// With the most that each could take at the start, greatest first.
+    terms: Vec<(Term, i64)>,
+    guard: Literal,
+    /// The slack, then at least the most that any term can still take, then how many terms at the front are fixed.
+    slots: Slot,
+}
+
+/// Whether a slack of 64 bits will do for a sum whose ends are this far apart.
+pub(super) fn fits(width: i128) -> bool {
+    width <= i128::from(i64::MAX)
+}
+
+/// The `slack` is what the cells' first domains leave.
+pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Term>, slack: i64, guard: Literal) {
+    let with_width = |&term: &Term| (term, term.weight * poster.store.initial_span(term.side.cell()));
+    let mut by_width: Vec<(Term, i64)> = terms.iter().map(with_width).collect();
+    by_width.sort_by_key(|&(_, width)| Reverse(width));
+    let slots = poster.store.memory.reserve([slack, by_width[0].1, 0]);
+    let scope = terms.iter().map(|term| term.side.cell()).chain([guard.cell()]);
+    let mut watching = poster.add(Budget { terms: by_width, guard, slots }, Cost::Cheap, scope);
+    watching.on([Trigger::Rise(guard.0)]);
+    terms.iter().for_each(|term| watching.on_spending(term.side, term.weight, slots));
+}
+
+impl Propagator for Budget {
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+        let slack = store.memory.get(self.slots);
+        if slack < 0 || store.is_false(self.guard) {
+            store.make_true(!self.guard)?;
+            return Ok(Rest::Retired);
+        }
+        if !store.is_true(self.guard) {
+            return Ok(Rest::Settled);
+        }
+        let (mut widest, mut fixed) = (0, store.memory.get(self.slots.after(2)));
+        for &(Term { side, weight }, first_width) in &self.terms[fixed as usize..] {
+            if first_width <= slack {
+                widest = widest.max(first_width);
+                break;
+            }
+            let least = store.least(side);
+            if weight * (store.most(side) - least) > slack {
+                store.cap(side, least + slack / weight)?;
+            }
+            widest = widest.max(weight * (store.most(side) - least));
+            fixed += i64::from(widest == 0);
+        }
+        store.memory.set(self.slots.after(1), widest);
+        store.memory.set(self.slots.after(2), fixed);
+        Ok(Rest::Settled)
+    }
+}

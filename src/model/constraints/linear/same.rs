@@ -1,0 +1,46 @@
+//! Whether two views are equal, by their whole domains.
+
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Rule, Scratch, Trigger};
+use crate::model::store::{Literal, Store, View};
+
+struct Same {
+    x: View,
+    y: View,
+    truth: Literal,
+}
+
+pub(super) fn post(poster: &mut Poster<'_>, x: View, y: View, truth: Literal) {
+    if truth == Literal::FALSE {
+        for (fixed, other) in [(x, y), (y, x)] {
+            let rule = Rule::Avoid { fixed: fixed.cell, gap: fixed.offset - other.offset, other: other.cell };
+            poster.on(Trigger::Fix(fixed.cell), rule);
+        }
+    } else {
+        poster.add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()]).on_each(|cell| [Trigger::Loss(cell)]);
+    }
+}
+
+impl Propagator for Same {
+    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+        let Self { x, y, truth } = *self;
+        if store.is_true(truth) {
+            store.equate(x, y)?;
+            return Ok(Rest::settled_if(store.is_narrow(x) && store.bits(x) == store.window(y, store.lo(x))));
+        }
+        if store.is_false(truth) {
+            if let Some(value) = store.value(x) {
+                store.remove(y, value)?;
+            } else if let Some(value) = store.value(y) {
+                store.remove(x, value)?;
+            }
+        }
+        if !store.overlap(x, y) {
+            store.make_true(!truth)?;
+        } else if store.is_fixed(x) && store.is_fixed(y) {
+            store.make_true(truth)?;
+        } else {
+            return Ok(Rest::Settled);
+        }
+        Ok(Rest::Retired)
+    }
+}

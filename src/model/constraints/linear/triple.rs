@@ -1,0 +1,78 @@
+//! An equation of up to three terms, two of them of weight 1, by word operations.
+//!
+//! For each value of the third term, one of the two is a shifted copy of the other, or of its mirror image.
+
+use super::sum::{Sum, Term};
+use crate::model::constraints::Strength;
+use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::model::store::{Cell, Literal, MOST_WITH_HOLES, Side, Store, WORD, ones};
+
+struct Triple {
+    sum: Sum,
+    /// The ways to see the sum as a term that is taken value by value, and two sides that are words.
+    ways: Vec<(Term, Side, Side)>,
+    /// The most values that are worth taking one by one.
+    most_values: u64,
+}
+
+pub(super) fn suits(sum: &Sum, store: &Store) -> bool {
+    let spans = || sum.terms.iter().map(|term| store.initial_span(term.side.cell()));
+    let is_small = spans().all(|span| span < MOST_WITH_HOLES) && sum.terms.iter().all(|term| term.weight < MOST_WITH_HOLES);
+    let can_have_holes = spans().any(|span| span > 1);
+    sum.terms.len() <= 3 && sum.terms.iter().filter(|term| term.weight == 1).count() >= 2 && is_small && can_have_holes
+}
+
+pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, strength: Strength) {
+    let term = |place: usize| sum.terms.get(place % 3).copied().unwrap_or(Term { side: Cell::ZERO.side(false), weight: 1 });
+    let ways = (0..3)
+        .filter(|place| term(place + 1).weight == 1 && term(place + 2).weight == 1)
+        .map(|place| (term(place), term(place + 1).side, term(place + 2).side))
+        .collect();
+    let (cells, most_values) = (sum.cells(), if strength == Strength::Domain { WORD as u64 } else { 1 });
+    poster.add(Triple { sum, ways, most_values }, Cost::Cheap, cells).on_each(|cell| [Trigger::Loss(cell)]);
+}
+
+/// Which of a side's 64 values from `from` on are left.
+#[inline(always)]
+fn window(store: &Store, side: Side, from: i64) -> u64 {
+    let view = side.cell().plus(0);
+    if side.is_negated() { store.window(view, -from - (WORD - 1)).reverse_bits() } else { store.window(view, from) }
+}
+
+/// The same values of a side, as a window of its cell.
+#[inline(always)]
+fn of_cell(side: Side, from: i64, bits: u64) -> (i64, u64) {
+    if side.is_negated() { (-from - (WORD - 1), bits.reverse_bits()) } else { (from, bits) }
+}
+
+impl Propagator for Triple {
+    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+        let view = |side: Side| side.cell().plus(0);
+        let size = |&&(term, ..): &&(Term, Side, Side)| store.size(view(term.side));
+        let way = self.ways.iter().min_by_key(size).filter(|way| size(way) <= self.most_values);
+        let way = way.map(|&(x, y, z)| if store.is_narrow(view(y)) { (x, y, z) } else { (x, z, y) });
+        let Some((x, y, z)) = way.filter(|&(x, y, _)| store.is_narrow(view(x.side)) && store.is_narrow(view(y))) else {
+            return self.sum.narrow::<true>(store, Literal::TRUE);
+        };
+        // With y as it is stored, the equation is `y + shift = target`, where the shift goes by x.
+        let (sign, target) = if y.is_negated() { (-1, z) } else { (1, z.opposite()) };
+        let weight = if x.side.is_negated() { -x.weight } else { x.weight };
+        let (x, y) = (view(x.side), view(y));
+        let (mut x_bits, mut y_bits, z_support) = (0, 0, &mut scratch.supports[0]);
+        z_support.begin(store, view(z));
+        for value in ones(store.lo(x), store.bits(x)) {
+            let from = store.lo(y) + sign * (weight * value - self.sum.bound as i64);
+            let common = store.bits(y) & window(store, target, from);
+            if common != 0 {
+                x_bits |= 1 << (value - store.lo(x));
+                y_bits |= common;
+                let (from, bits) = of_cell(target, from, common);
+                z_support.add_window(from, bits);
+            }
+        }
+        store.keep_bits(x.cell, x_bits)?;
+        store.keep_bits(y.cell, y_bits)?;
+        z_support.apply(store)?;
+        Ok(if store.is_fixed(x) && store.is_fixed(y) { Rest::Retired } else { Rest::Settled })
+    }
+}

@@ -1,0 +1,60 @@
+//! The literals that say which value a cell has.
+
+use super::Reflex;
+use crate::model::store::{Change, Literal, Narrowed, Store, ones};
+
+/// Values this close together, on average, are looked up in a table.
+const DENSE: i64 = 8;
+
+/// Makes a value's literals false when the cell loses it, and true when it has no other.
+pub(super) struct Equalities {
+    /// In the order of their values.
+    literals: Vec<(i64, Literal)>,
+    /// For each value from 0 on, its place among the literals; empty if they are sparse.
+    places: Vec<u32>,
+}
+
+impl Equalities {
+    pub fn new(literals: Vec<(i64, Literal)>) -> Self {
+        let greatest = literals.last().map_or(0, |&(value, _)| value);
+        let mut equalities = Self { literals, places: Vec::new() };
+        if greatest <= DENSE * equalities.literals.len() as i64 {
+            equalities.places = (0..=greatest).map(|value| equalities.place(value) as u32).collect();
+        }
+        equalities
+    }
+
+    #[inline(always)]
+    fn place(&self, value: i64) -> usize {
+        let search = || self.literals.partition_point(|&(own, _)| own < value);
+        self.places.get(value as usize).map_or_else(search, |&place| place as usize)
+    }
+
+    #[inline(always)]
+    fn between(&self, lo: i64, hi: i64) -> impl Iterator<Item = (i64, Literal)> {
+        self.literals[self.place(lo)..].iter().copied().take_while(move |&(value, _)| value <= hi)
+    }
+}
+
+impl Reflex for Equalities {
+    fn notice(&self, store: &mut Store, _place: usize, &Change { cell, old }: &Change) -> Narrowed {
+        let now = store.domain(cell);
+        if now.is_fixed() {
+            self.between(now.lo(), now.lo()).try_for_each(|(_, literal)| store.make_true(literal))?;
+        }
+        if old.is_narrow() {
+            for lost in ones(old.lo(), old.lost_bits(&now)) {
+                self.between(lost, lost).try_for_each(|(_, literal)| store.make_true(!literal))?;
+            }
+            return Ok(());
+        }
+        for range in old.shrunk_within(&now) {
+            for (value, literal) in self.between(*range.start(), *range.end()) {
+                if !store.contains(cell.plus(0), value) {
+                    store.make_true(!literal)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! Building a network, one constraint at a time.
+
+use super::equalities::Equalities;
+use super::{Cost, Network, Posted, Propagation, Propagator, Reaction, Reflex, Rule, Trigger};
+use crate::model::store::{Cell, Literal, Narrowed, Side, Slot, Store, View};
+use crate::model::variables::{Flag, Var};
+
+/// Constraints may narrow the store as they are posted. Those changes wait until the network is whole, so each
+/// constraint hears of all that has happened since the cells were new.
+pub struct Poster<'a> {
+    pub store: Store,
+    views: &'a [View],
+    network: Network,
+    reactions: Vec<(Trigger, Reaction)>,
+    equalities: Vec<(Cell, i64, Literal)>,
+}
+
+/// A propagator that has been added, and is being told what to watch.
+pub struct Watching<'p, 'a> {
+    poster: &'p mut Poster<'a>,
+    propagator: u32,
+}
+
+impl<'a> Poster<'a> {
+    pub fn new(store: Store, views: &'a [View]) -> Self {
+        Self { store, views, network: Network::default(), reactions: Vec::new(), equalities: Vec::new() }
+    }
+
+    pub fn view(&self, var: Var) -> View {
+        self.views[var.index()]
+    }
+
+    pub fn views(&self, vars: &[Var]) -> Vec<View> {
+        vars.iter().map(|&var| self.view(var)).collect()
+    }
+
+    pub fn literal(&self, flag: Flag) -> Literal {
+        // A Boolean has no offset, unless it is the constant 1.
+        let view = self.view(flag.var);
+        Literal(view.cell.side(flag.is_negated != (view.offset == 1)))
+    }
+
+    /// Applies a rule whenever the trigger comes.
+    pub fn on(&mut self, trigger: Trigger, rule: Rule) {
+        self.react(trigger, Reaction::Apply(rule));
+    }
+
+    /// Applies a rule once a literal is true.
+    pub fn when(&mut self, literal: Literal, rule: Rule) -> Narrowed {
+        self.on(Trigger::Rise(literal.0), rule);
+        if literal == Literal::TRUE { rule.apply(&mut self.store, &self.network.literals) } else { Ok(()) }
+    }
+
+    /// Applies a rule now, and whenever a side rises.
+    pub fn now_and_on(&mut self, side: Side, rule: Rule) -> Narrowed {
+        self.on(Trigger::Rise(side), rule);
+        rule.apply(&mut self.store, &self.network.literals)
+    }
+
+    /// The rule that one of these literals is true.
+    pub fn clause_rule(&mut self, literals: &[Literal]) -> Rule {
+        let start = self.network.literals.len() as u32;
+        self.network.literals.extend(literals);
+        Rule::Clause { start, end: self.network.literals.len() as u32 }
+    }
+
+    /// Makes `truth` say whether a cell has one of the values that it started with.
+    pub fn equality(&mut self, cell: Cell, value: i64, truth: Literal) -> Narrowed {
+        self.equalities.push((cell, value, truth));
+        self.when(truth, Rule::Fix { cell, value })?;
+        self.when(!truth, Rule::Remove { cell, value })
+    }
+
+    /// Adds a propagator over the cells of `scope`. It runs once at the start.
+    pub fn add(&mut self, propagator: impl Propagator + 'static, cost: Cost, scope: impl IntoIterator<Item = Cell>) -> Watching<'_, 'a> {
+        let mut scope: Vec<Cell> = scope.into_iter().filter(|&cell| cell != Cell::ZERO).collect();
+        scope.sort_unstable();
+        let has_repeats = scope.windows(2).any(|pair| pair[0] == pair[1]);
+        scope.dedup();
+        self.network.propagators.push(Posted { propagator: Box::new(propagator), cost, scope: scope.into(), has_repeats });
+        Watching { propagator: self.network.propagators.len() as u32 - 1, poster: self }
+    }
+
+    /// Adds a reflex, which hears of each trigger by its place in the list.
+    pub fn add_reflex(&mut self, reflex: impl Reflex + 'static, triggers: impl IntoIterator<Item = Trigger>) {
+        let index = self.network.reflexes.len() as u32;
+        self.network.reflexes.push(Box::new(reflex));
+        for (place, trigger) in (0..).zip(triggers) {
+            self.react(trigger, Reaction::Notice { reflex: index, place });
+        }
+    }
+
+    fn react(&mut self, trigger: Trigger, reaction: Reaction) {
+        if trigger.cell() != Cell::ZERO {
+            self.reactions.push((trigger, reaction));
+        }
+    }
+
+    /// The network, and its store with nothing propagated yet.
+    pub fn finish(mut self) -> (Network, Propagation) {
+        let mut equalities = std::mem::take(&mut self.equalities);
+        equalities.sort_unstable();
+        for group in equalities.chunk_by(|one, other| one.0 == other.0) {
+            let literals = group.iter().map(|&(_, value, literal)| (value, literal)).collect();
+            self.add_reflex(Equalities::new(literals), [Trigger::Loss(group[0].0)]);
+        }
+        self.sort_reactions();
+        let propagation = Propagation::new(self.store, &self.network);
+        (self.network, propagation)
+    }
+
+    /// A counting sort into four lists for each cell.
+    fn sort_reactions(&mut self) {
+        let list_of = |trigger: Trigger| {
+            4 * trigger.cell().index()
+                + match trigger {
+                    Trigger::Rise(side) => usize::from(side.is_negated()),
+                    Trigger::Loss(_) => 2,
+                    Trigger::Fix(_) => 3,
+                }
+        };
+        let mut starts = vec![0_u32; 4 * self.store.cells() + 1];
+        self.reactions.iter().for_each(|&(trigger, _)| starts[list_of(trigger) + 1] += 1);
+        (1..starts.len()).for_each(|list| starts[list] += starts[list - 1]);
+        let lists_of = |cell: usize| std::array::from_fn(|list| starts[4 * cell + list]);
+        self.network.lists = (0..self.store.cells()).map(lists_of).collect();
+        self.network.reactions = vec![Reaction::Wake { propagator: 0 }; self.reactions.len()];
+        for &(trigger, reaction) in &self.reactions {
+            let next = &mut starts[list_of(trigger)];
+            self.network.reactions[*next as usize] = reaction;
+            *next += 1;
+        }
+    }
+}
+
+impl Watching<'_, '_> {
+    pub fn on(&mut self, triggers: impl IntoIterator<Item = Trigger>) -> &mut Self {
+        for trigger in triggers {
+            self.poster.react(trigger, Reaction::Wake { propagator: self.propagator });
+        }
+        self
+    }
+
+    /// Wakes it by these triggers of each cell of its scope.
+    pub fn on_each<T: IntoIterator<Item = Trigger>>(&mut self, triggers: impl Fn(Cell) -> T) {
+        let scope = self.poster.network.propagators[self.propagator as usize].scope.clone();
+        self.on(scope.into_iter().flat_map(triggers));
+    }
+
+    /// Wakes it by a trigger only while `view` has `value`.
+    pub fn on_while(&mut self, trigger: Trigger, view: View, value: i64) {
+        let Self { poster, propagator } = self;
+        poster.react(trigger, Reaction::WakeIf { propagator: *propagator, cell: view.cell, value: value - view.offset });
+    }
+
+    /// Takes `weight` from the `slack` for each step that a side rises, and wakes it if that leaves less than the slot
+    /// after it holds.
+    pub fn on_spending(&mut self, side: Side, weight: i64, slack: Slot) {
+        self.poster.react(Trigger::Rise(side), Reaction::Spend { propagator: self.propagator, slack, weight });
+    }
+}

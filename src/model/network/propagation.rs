@@ -1,0 +1,158 @@
+//! One thread's domains, and the loop that draws what follows from a change to them.
+
+use super::agenda::Agenda;
+use super::{Network, Reaction, Rest, Scratch};
+use crate::model::store::{Cell, Change, Narrowed, Store};
+
+/// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
+/// some more for each cell, which lets the search look at its limits.
+const STEPS_BEFORE_A_PAUSE: usize = 1 << 17;
+const STEPS_A_CELL: usize = 32;
+
+/// The work that was left at a pause.
+#[derive(Clone)]
+struct Unfinished {
+    /// The number of levels that were open.
+    depth: usize,
+    changes: Vec<Change>,
+    propagators: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Propagation {
+    pub store: Store,
+    agenda: Agenda,
+    scratch: Scratch,
+    /// For each level, how many propagators had retired before it.
+    levels: Vec<usize>,
+    pauses: Vec<Unfinished>,
+    /// The cell whose change was dealt with last, and the propagator that has run since, if one has.
+    latest: (Cell, Option<u32>),
+}
+
+impl Propagation {
+    pub(super) fn new(store: Store, network: &Network) -> Self {
+        let (scratch, levels, pauses, latest) = Default::default();
+        Self { store, agenda: Agenda::new(network), scratch, levels, pauses, latest }
+    }
+
+    /// Whether the latest [`run`](Self::run) on this level left work for the next level.
+    #[inline]
+    pub fn is_paused(&self) -> bool {
+        self.pauses.last().is_some_and(|pause| pause.depth == self.levels.len())
+    }
+
+    /// Opens a level, which [`ascend`](Self::ascend) takes back.
+    #[inline]
+    pub fn descend(&mut self) {
+        let unfinished = self.pauses.last().filter(|pause| pause.depth == self.levels.len());
+        self.levels.push(self.agenda.retirements());
+        self.store.descend();
+        if let Some(Unfinished { changes, propagators, .. }) = unfinished {
+            changes.iter().for_each(|&change| self.store.requeue(change));
+            propagators.iter().for_each(|&propagator| self.agenda.wake(propagator, self.store.clock));
+        }
+    }
+
+    #[inline]
+    pub fn ascend(&mut self) {
+        if self.is_paused() {
+            self.pauses.pop();
+        }
+        self.agenda.restore(self.levels.pop().expect("a level is open"));
+        self.store.ascend();
+    }
+
+    /// The cells that had a hand in the latest conflict.
+    pub fn suspects<'a>(&'a self, network: &'a Network) -> &'a [Cell] {
+        match &self.latest {
+            (_, Some(propagator)) => &network.propagators[*propagator as usize].scope,
+            (cell, None) => std::slice::from_ref(cell),
+        }
+    }
+
+    /// The cell whose change led to the latest conflict.
+    pub fn culprit(&self) -> Cell {
+        self.latest.0
+    }
+
+    /// Propagates until nothing more follows, or until it is time to pause.
+    #[inline(always)]
+    pub fn run(&mut self, network: &Network) -> Narrowed {
+        for _ in 0..STEPS_BEFORE_A_PAUSE + STEPS_A_CELL * self.store.cells() {
+            if let Some((change, changed_at)) = self.store.next_change() {
+                self.latest = (change.cell, None);
+                self.announce(network, &change, changed_at)?;
+            } else if let Some(propagator) = self.agenda.next() {
+                self.latest.1 = Some(propagator);
+                self.propagate(network, propagator)?;
+            } else {
+                return Ok(());
+            }
+        }
+        self.pause();
+        Ok(())
+    }
+
+    #[cold]
+    fn pause(&mut self) {
+        let changes = std::iter::from_fn(|| self.store.next_change()).map(|(change, _)| change).collect();
+        let propagators = std::iter::from_fn(|| self.agenda.next()).collect();
+        self.pauses.push(Unfinished { depth: self.levels.len(), changes, propagators });
+    }
+
+    #[inline(always)]
+    fn propagate(&mut self, network: &Network, propagator: u32) -> Narrowed {
+        let posted = &network.propagators[propagator as usize];
+        match posted.propagator.propagate(&mut self.store, &mut self.scratch)? {
+            Rest::Retired => self.agenda.retire(propagator),
+            Rest::Settled if !posted.has_repeats => self.agenda.settle(propagator, self.store.clock),
+            Rest::Settled | Rest::Lightly => {}
+        }
+        self.store.clock += 1;
+        Ok(())
+    }
+
+    /// Sets off the reactions to a change.
+    #[inline(always)]
+    fn announce(&mut self, network: &Network, change: &Change, changed_at: u64) -> Narrowed {
+        let (old, now) = (change.old, self.store.domain(change.cell));
+        let starts = network.lists[change.cell.index()];
+        let (rise, fall) = (now.lo() - old.lo(), old.hi() - now.hi());
+        // The lists lie side by side, so those for any loss and for being fixed are one run.
+        let runs = [
+            (starts[2], if now.is_fixed() { starts[4] } else { starts[3] }, 0),
+            (starts[0], if rise > 0 { starts[1] } else { 0 }, rise),
+            (starts[1], if fall > 0 { starts[2] } else { 0 }, fall),
+        ];
+        for (start, end, distance) in runs {
+            for reaction in network.reactions.get(start as usize..end as usize).unwrap_or_default() {
+                self.react(network, reaction, change, changed_at, distance)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn react(&mut self, network: &Network, reaction: &Reaction, change: &Change, changed_at: u64, distance: i64) -> Narrowed {
+        let Self { store, agenda, .. } = self;
+        match *reaction {
+            Reaction::Apply(rule) => rule.apply(store, &network.literals)?,
+            Reaction::Wake { propagator } => agenda.wake(propagator, changed_at),
+            Reaction::WakeIf { propagator, cell, value } => {
+                if store.contains(cell.plus(0), value) {
+                    agenda.wake(propagator, changed_at);
+                }
+            }
+            Reaction::Spend { propagator, slack, weight } => {
+                let left = store.memory.get(slack) - weight * distance;
+                store.memory.set(slack, left);
+                if left < store.memory.get(slack.after(1)) {
+                    agenda.wake(propagator, changed_at);
+                }
+            }
+            Reaction::Notice { reflex, place } => network.reflexes[reflex as usize].notice(store, place as usize, change)?,
+        }
+        Ok(())
+    }
+}

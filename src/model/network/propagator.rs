@@ -1,0 +1,61 @@
+//! The code that enforces a constraint.
+
+use crate::model::store::{Change, Conflict, Narrowed, Store, Support};
+
+/// Removes values that a constraint rules out. Once its cells are fixed, it must fail unless the constraint holds.
+///
+/// What it needs to remember goes in the store's memory.
+pub trait Propagator: Send + Sync {
+    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated;
+}
+
+pub type Propagated = Result<Rest, Conflict>;
+
+/// When a propagator is to run again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rest {
+    /// After any change that it watches, its own included.
+    Lightly,
+    /// After a change by another, since it has drawn all that follows from its own.
+    Settled,
+    /// Not below this node, since the constraint holds whatever happens.
+    Retired,
+}
+
+impl Rest {
+    pub fn settled_if(is_settled: bool) -> Self {
+        if is_settled { Self::Settled } else { Self::Lightly }
+    }
+}
+
+/// Cheap propagators run before any that is dear.
+#[derive(Clone, Copy)]
+pub enum Cost {
+    Cheap,
+    Dear,
+}
+
+/// Like a propagator, but it is told what has changed, and acts on that at once.
+pub trait Reflex: Send + Sync {
+    /// The `place` is the one that it gave when it asked to hear of this cell.
+    fn notice(&self, store: &mut Store, place: usize, change: &Change) -> Narrowed;
+}
+
+/// What is certain of a task of a schedule.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub index: usize,
+    pub earliest_start: i64,
+    pub latest_start: i64,
+    pub duration: i64,
+    pub demand: i64,
+}
+
+/// Room to work in, so that propagators need not allocate. What it holds when one starts means nothing.
+#[derive(Clone, Default)]
+pub struct Scratch {
+    pub supports: [Support; 3],
+    pub numbers: Vec<i64>,
+    pub pairs: Vec<(i64, i64)>,
+    pub tasks: Vec<Task>,
+}

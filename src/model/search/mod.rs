@@ -1,0 +1,30 @@
+//! A network as a [`Problem`](crate::Problem): its aspects are cells, and its values are ways to narrow them.
+
+mod moves;
+mod plan;
+mod solver;
+mod split;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use self::plan::{Phase, Pick, Plan};
+pub use self::solver::Solver;
+pub use self::split::Split;
+use super::network::{Network, Propagation};
+use super::store::View;
+
+/// All that the threads of a search share.
+pub struct Blueprint {
+    pub network: Network,
+    /// Propagated as far as it goes without a pause.
+    pub root: Propagation,
+    pub is_refuted: bool,
+    pub plan: Plan,
+    /// For each variable.
+    pub views: Vec<View>,
+    pub tags: Arc<[u32]>,
+    /// By the variable's index.
+    pub names: HashMap<usize, String>,
+    pub objective: View,
+}

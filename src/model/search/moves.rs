@@ -1,0 +1,95 @@
+//! The ways to narrow a cell, as numbers for the engine.
+//!
+//! A move names a value of the cell, and not a place among those that are left. So it means the same when it is made
+//! again under a tighter bound on the objective. Checkpoints hold these numbers.
+
+use crate::bits::Values;
+use crate::model::store::{Cell, Narrowed, Store};
+
+const KIND_BITS: u32 = 3;
+
+/// In an order that makes each pair of alternatives adjacent and ascending.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Is,
+    IsNot,
+    AtMost,
+    Above,
+    /// `AtMost`, as the alternative to `Above`.
+    ElseAtMost,
+    /// Narrows nothing, and lets a propagation that has paused go on.
+    GoOn,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub kind: Kind,
+    pub value: i64,
+}
+
+impl Move {
+    #[inline(always)]
+    pub fn from_number(number: usize) -> Self {
+        let kind = match number % (1 << KIND_BITS) {
+            0 => Kind::Is,
+            1 => Kind::IsNot,
+            2 => Kind::AtMost,
+            3 => Kind::Above,
+            4 => Kind::ElseAtMost,
+            _ => Kind::GoOn,
+        };
+        Self { kind, value: (number >> KIND_BITS) as i64 }
+    }
+
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        (self.value as usize) << KIND_BITS | self.kind as usize
+    }
+
+    #[inline(always)]
+    pub fn make(self, store: &mut Store, cell: Cell) -> Narrowed {
+        match self.kind {
+            Kind::Is => store.fix(cell.plus(0), self.value),
+            Kind::IsNot => store.remove(cell.plus(0), self.value),
+            Kind::AtMost | Kind::ElseAtMost => store.at_most(cell.plus(0), self.value),
+            Kind::Above => store.at_least(cell.plus(0), self.value + 1),
+            Kind::GoOn => Ok(()),
+        }
+    }
+}
+
+/// The moves `first + (bit << spacing)`.
+#[derive(Clone, Copy, Default)]
+pub struct Moves {
+    first: usize,
+    bits: u64,
+    spacing: u32,
+}
+
+impl Moves {
+    pub(super) const GO_ON: Self = Self { first: Kind::GoOn as usize, bits: 1, spacing: 0 };
+
+    /// A move, and then its opposite.
+    #[inline(always)]
+    pub(super) fn either(kind: Kind, value: i64) -> Self {
+        Self { first: Move { kind, value }.number(), bits: 0b11, spacing: 0 }
+    }
+
+    /// Each of the values `from + bit`.
+    #[inline(always)]
+    pub(super) fn each(from: i64, bits: u64) -> Self {
+        Self { first: Move { kind: Kind::Is, value: from }.number(), bits, spacing: KIND_BITS }
+    }
+}
+
+impl Values for Moves {
+    #[inline(always)]
+    fn size(&self) -> usize {
+        self.bits.size()
+    }
+
+    #[inline(always)]
+    fn pop_first(&mut self) -> Option<usize> {
+        Some(self.first + (self.bits.pop_first()? << self.spacing))
+    }
+}

@@ -1,0 +1,186 @@
+//! One thread's state in the search of a model.
+
+use std::ops::RangeInclusive;
+
+use super::moves::{Kind, Move, Moves};
+use super::{Blueprint, Split};
+use crate::engine::{Goal, Problem, Sense};
+use crate::model::network::Propagation;
+use crate::model::store::{Cell, Narrowed, Store, View};
+use crate::model::variables::{LIMIT, Solution};
+
+#[derive(Clone)]
+pub struct Solver<'a> {
+    blueprint: &'a Blueprint,
+    state: Propagation,
+    /// For the root and each level, where the first open cell is in the plan's order.
+    cursors: Vec<usize>,
+    wanted: Option<(i64, i64)>,
+    /// For each cell, the dead ends that it has had a hand in; empty if they are not counted.
+    conflicts: Vec<u32>,
+    /// If not, the engine picks the cells, and each value is a branch.
+    pub follows_plan: bool,
+    pub seed: u64,
+    sense: Option<Sense>,
+    /// Values that are fixed before the search starts.
+    pub givens: Vec<(View, i64)>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(blueprint: &'a Blueprint) -> Self {
+        let (wanted, conflicts, seed, sense, givens) = Default::default();
+        let state = blueprint.root.clone();
+        Self { blueprint, state, cursors: vec![0], wanted, conflicts, follows_plan: true, seed, sense, givens }
+    }
+
+    /// Makes it try the better half of the objective first.
+    pub fn towards(self, sense: Sense) -> Self {
+        Self { sense: Some(sense), ..self }
+    }
+
+    #[inline(always)]
+    fn store(&self) -> &Store {
+        &self.state.store
+    }
+
+    #[inline(always)]
+    fn cursor(&self) -> usize {
+        self.cursors[self.cursors.len() - 1]
+    }
+
+    /// Opens a level, narrows the store and propagates. Returns `false` at a dead end.
+    #[inline(always)]
+    fn descend(&mut self, narrow: impl FnOnce(&mut Store) -> Narrowed) -> bool {
+        let Blueprint { network, plan, objective, .. } = self.blueprint;
+        self.state.descend();
+        let is_alive = self.wanted.is_none_or(|(lo, hi)| self.state.store.within(*objective, lo, hi).is_ok())
+            && narrow(&mut self.state.store).is_ok()
+            && self.state.run(network).is_ok();
+        let fixed = plan.order[self.cursor()..].iter().take_while(|&&view| is_alive && self.store().is_fixed(view));
+        self.cursors.push(self.cursor() + fixed.count());
+        is_alive
+    }
+
+    /// The variable that a cell is seen as, and how it is split.
+    #[inline(always)]
+    fn role(&self, cell: Cell) -> (View, Split) {
+        let Some((var, split)) = self.blueprint.plan.roles[cell.index()] else { return (cell.plus(0), Split::Each) };
+        let split = match (if self.follows_plan { split } else { Split::Each }, self.sense) {
+            (Split::Each, Some(Sense::Minimise)) if cell == self.blueprint.objective.cell => Split::LowerHalf,
+            (Split::Each, Some(Sense::Maximise)) if cell == self.blueprint.objective.cell => Split::UpperHalf,
+            (split, _) => split,
+        };
+        (self.blueprint.views[var.index()], split)
+    }
+}
+
+impl Problem for Solver<'_> {
+    type Values = Moves;
+    type Solution = Solution;
+
+    fn open_aspects(&self) -> impl Iterator<Item = usize> {
+        let is_paused = self.state.is_paused();
+        let offered = if is_paused { &[] } else { self.blueprint.plan.offered(self.cursor()) };
+        let open = offered.iter().filter(|&&view| !self.store().is_fixed(view)).map(|view| view.cell);
+        is_paused.then_some(Cell::ZERO).into_iter().chain(open).map(Cell::index)
+    }
+
+    #[inline]
+    fn most_constrained(&self) -> Option<usize> {
+        let Blueprint { network, plan, objective, .. } = self.blueprint;
+        if self.state.is_paused() {
+            return Some(Cell::ZERO.index());
+        }
+        let cell = plan.pick(self.cursor(), self.store(), network, &self.conflicts)?;
+        // Left to itself, a vast range could improve on the best solution by 1 at a time. Halving the objective cannot.
+        let could_creep = self.wanted.is_some() && !self.store().takes_holes(cell.plus(0)) && self.role(cell).1 == Split::Each;
+        Some(if could_creep && !self.store().is_fixed(*objective) { objective.cell } else { cell }.index())
+    }
+
+    #[inline]
+    fn values(&self, aspect: usize) -> Moves {
+        if aspect == Cell::ZERO.index() {
+            return Moves::GO_ON;
+        }
+        let (view, split) = self.role(Cell(aspect as u32));
+        split.moves(self.store(), view, self.seed)
+    }
+
+    #[inline]
+    fn assign(&mut self, aspect: usize, value: usize) -> bool {
+        let is_alive = self.descend(|store| Move::from_number(value).make(store, Cell(aspect as u32)));
+        if !is_alive && !self.conflicts.is_empty() {
+            for cell in self.state.suspects(&self.blueprint.network).iter().map(|cell| cell.index()).chain([aspect]) {
+                self.conflicts[cell] = self.conflicts[cell].saturating_add(1);
+            }
+        }
+        is_alive
+    }
+
+    #[inline]
+    fn undo(&mut self, _aspect: usize, _value: usize) {
+        self.cursors.pop();
+        self.state.ascend();
+    }
+
+    fn solution(&self) -> Solution {
+        let values = self.blueprint.views.iter().map(|&view| self.store().lo(view)).collect();
+        Solution { values, tags: self.blueprint.tags.clone() }
+    }
+
+    fn prepare(&mut self, goal: Goal) -> bool {
+        // The units of a count must be the same in every run.
+        if goal == Goal::Count {
+            self.seed = 0;
+        } else if self.blueprint.plan.learns() {
+            self.conflicts = vec![0; self.store().cells()];
+        }
+        let givens = std::mem::take(&mut self.givens);
+        !self.blueprint.is_refuted && self.descend(|store| givens.iter().try_for_each(|&(view, value)| store.fix(view, value)))
+    }
+
+    fn breadth(&self, aspect: usize) -> usize {
+        self.store().size(Cell(aspect as u32).plus(0)) as usize
+    }
+
+    #[inline]
+    fn objective(&self) -> RangeInclusive<i64> {
+        self.store().lo(self.blueprint.objective)..=self.store().hi(self.blueprint.objective)
+    }
+
+    fn demand(&mut self, wanted: RangeInclusive<i64>) {
+        self.wanted = Some((*wanted.start().max(&-LIMIT), *wanted.end().min(&LIMIT)));
+    }
+
+    fn degree(&self, aspect: usize) -> Option<usize> {
+        Some(self.blueprint.network.degree(Cell(aspect as u32)))
+    }
+
+    fn culprit(&self) -> Option<usize> {
+        Some(self.state.culprit().index())
+    }
+
+    fn label(&self, aspect: usize, value: usize) -> String {
+        let Some((var, _)) = self.blueprint.plan.roles[aspect] else { return "go on propagating".to_owned() };
+        let name = self.blueprint.names.get(&var.index()).cloned().unwrap_or_else(|| format!("x{}", var.index()));
+        let Move { kind, value } = Move::from_number(value);
+        let relation = match kind {
+            Kind::Is | Kind::GoOn => "=",
+            Kind::IsNot => "≠",
+            Kind::AtMost | Kind::ElseAtMost => "≤",
+            Kind::Above => ">",
+        };
+        format!("{name} {relation} {}", value + self.blueprint.views[var.index()].offset)
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        let settled = |view: &View| Some((view.cell.index(), Move { kind: Kind::Is, value: self.store().value(view.cell.plus(0))? }.number()));
+        Some(self.blueprint.plan.offered(0).iter().filter_map(settled).collect())
+    }
+
+    fn values_to_show(&self, aspect: usize) -> Moves {
+        let view = Cell(aspect as u32).plus(0);
+        let is_listed = self.store().is_narrow(view) && !view.is_constant();
+        if is_listed { Moves::each(self.store().lo(view), self.store().bits(view)) } else { Moves::default() }
+    }
+}

@@ -1,0 +1,77 @@
+//! How a variable's values are divided among the branches of a node.
+
+use super::moves::{Kind, Moves};
+use crate::model::store::{Store, View};
+use crate::number::Random;
+
+/// Which of a variable's values to try first. Most make two branches: those values, and then the others.
+///
+/// Where a variable has more than 4096 values, those that pick one from the middle take the lower half instead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Split {
+    /// A branch for each value, least first. A range of more than 64 is halved, and the half nearer to zero is first.
+    #[default]
+    Each,
+    /// The least.
+    Least,
+    /// The greatest.
+    Greatest,
+    /// All but the least.
+    AllButLeast,
+    /// All but the greatest.
+    AllButGreatest,
+    /// The lower half of the range.
+    LowerHalf,
+    /// The upper half of the range.
+    UpperHalf,
+    /// The values before the first gap, or the lower half if there is no gap.
+    FirstRun,
+    /// The one nearest to the middle of the range.
+    Middle,
+    /// The middle one.
+    Median,
+    /// One drawn from the seed and the domain.
+    Random,
+}
+
+impl Split {
+    /// Whether the values come in the same order, whichever of them are left.
+    pub(super) fn is_steady(self) -> bool {
+        matches!(self, Self::Least | Self::Greatest | Self::LowerHalf | Self::UpperHalf | Self::FirstRun)
+    }
+
+    #[inline(always)]
+    pub(super) fn moves(self, store: &Store, view: View, seed: u64) -> Moves {
+        let (domain, cell) = (store.domain(view.cell), view.cell.plus(0));
+        let (lo, hi, middle) = (domain.lo(), domain.hi(), domain.lo() + domain.span() / 2);
+        match self {
+            Self::Each if domain.is_narrow() => Moves::each(lo, store.bits(view)),
+            Self::Each if store.lo(view) < 0 && store.hi(view) >= 0 => Moves::either(Kind::Above, -1 - view.offset),
+            Self::Each if store.lo(view) < 0 => Moves::either(Kind::Above, middle),
+            Self::Least => Moves::either(Kind::AtMost, lo),
+            Self::Greatest => Moves::either(Kind::Above, hi - 1),
+            Self::AllButLeast => Moves::either(Kind::Above, lo),
+            Self::AllButGreatest => Moves::either(Kind::AtMost, hi - 1),
+            Self::UpperHalf => Moves::either(Kind::Above, middle),
+            Self::FirstRun if store.may_have_holes(view) => {
+                let gap = (lo..hi).find(|&value| !store.contains(cell, value));
+                Moves::either(Kind::AtMost, gap.unwrap_or(middle))
+            }
+            Self::Middle | Self::Median | Self::Random if store.takes_holes(view) => {
+                Moves::either(Kind::Is, self.inner_value(store, cell, seed))
+            }
+            _ => Moves::either(Kind::AtMost, middle),
+        }
+    }
+
+    fn inner_value(self, store: &Store, view: View, seed: u64) -> i64 {
+        let (mut values, size, ends) = (store.values(view), store.size(view) as usize, store.lo(view) + store.hi(view));
+        let value = match self {
+            Self::Middle => values.min_by_key(|value| (2 * value - ends).abs()),
+            Self::Median => values.nth((size - 1) / 2),
+            _ => values.nth(Random::new(seed).fork(view.cell.0.into()).fork(ends as u64).below(size)),
+        };
+        value.expect("no domain is empty")
+    }
+}

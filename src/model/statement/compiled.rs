@@ -1,0 +1,155 @@
+//! A model that is ready to search.
+
+use std::sync::Arc;
+
+use super::{Model, ModelError};
+use crate::engine::{
+    Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop, Ties, find, list, optimise, root_of,
+};
+use crate::model::constraints::Constraint;
+use crate::model::network::Poster;
+use crate::model::search::{Blueprint, Phase, Plan, Solver};
+use crate::model::store::{Store, View};
+use crate::model::variables::{Aliases, Ranges, Solution, Var};
+use crate::number::{Count, Digest};
+
+/// A [`Model`] as bit sets and propagators. A [`Search`](crate::Search) takes it, and so do long counts and the lab.
+pub struct CompiledModel {
+    blueprint: Blueprint,
+    /// As they were stated, for the checker.
+    constraints: Vec<Arc<dyn Constraint>>,
+    ranges: Vec<(i64, i64)>,
+    phases: Vec<Phase>,
+}
+
+impl Model {
+    /// Compiles the model, and draws what follows from it before any guess.
+    ///
+    /// # Errors
+    ///
+    /// With the first mistake that was made in stating it.
+    pub fn compile(&self) -> Result<CompiledModel, ModelError> {
+        if let Some(mistake) = &self.mistake {
+            return Err(mistake.clone());
+        }
+        let ranges = self.proved_ranges(self.ranges.clone());
+        if self.first_open(&ranges).is_some() { Err(ModelError::Overflow) } else { Ok(self.compile_in(&ranges)) }
+    }
+
+    /// Compiles it with the limit for any end that stays open.
+    pub(crate) fn compile_within_limit(&self) -> CompiledModel {
+        self.compile_in(&self.proved_ranges(self.ranges.clone()))
+    }
+
+    fn compile_in(&self, ranges: &Ranges) -> CompiledModel {
+        let (mut aliases, mut others) = (Aliases::new(&ranges.clamped()), Vec::new());
+        for constraint in &self.constraints {
+            match constraint.alias(ranges) {
+                Some((x, y, gap)) => aliases.join(x, y, gap),
+                None => others.push(constraint),
+            }
+        }
+        let mut store = Store::new();
+        let views = aliases.place_in(&mut store);
+        let mut poster = Poster::new(store, &views);
+        let is_posted = !aliases.is_refuted && others.iter().all(|constraint| constraint.post(&mut poster).is_ok());
+        let (network, mut root) = poster.finish();
+        let is_refuted = !is_posted || root.run(&network).is_err();
+
+        let (auxiliaries, declared): (Vec<Var>, Vec<Var>) = self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);
+        let blueprint = Blueprint {
+            plan: Plan::new(&self.phases, &declared, &auxiliaries, &views, &root.store),
+            objective: self.objective.map_or(View::default(), |var| views[var.index()]),
+            tags: self.vars.iter().map(|var| var.tag).collect(),
+            names: self.names.clone(),
+            network,
+            root,
+            is_refuted,
+            views,
+        };
+        let (constraints, phases) = (self.constraints.clone(), self.phases.clone());
+        CompiledModel { blueprint, constraints, ranges: self.ranges.clamped(), phases }
+    }
+}
+
+impl CompiledModel {
+    /// Whether a solution is this model's and meets every constraint, by plain code that shares nothing with the search.
+    pub fn is_solution(&self, solution: &Solution) -> bool {
+        (Arc::ptr_eq(&solution.tags, &self.blueprint.tags) || solution.tags == self.blueprint.tags)
+            && solution.values.iter().zip(&self.ranges).all(|(value, (lo, hi))| (lo..=hi).contains(&value))
+            && self.constraints.iter().all(|constraint| constraint.holds(solution))
+    }
+
+    /// An optimum, but not always the same one.
+    pub(crate) fn improve(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+        optimise(run, root_of(self.solver(run).towards(sense)), sense, Ties::Any, listener)
+    }
+
+    fn solver(&self, run: &Run) -> Solver<'_> {
+        let (mut solver, heuristics) = (Solver::new(&self.blueprint), run.heuristics());
+        solver.follows_plan = heuristics.order() == Order::Mrv && heuristics.policy.is_none();
+        solver.seed = heuristics.seed;
+        solver
+    }
+
+    fn find_with(&self, run: &Run, solver: Solver<'_>, goal: Goal) -> Outcome<Option<Solution>> {
+        let is_alone = goal == Goal::First && solver.follows_plan && self.blueprint.plan.learns();
+        find(&if is_alone { run.on_one_thread() } else { run.clone() }, root_of(solver), goal)
+    }
+}
+
+impl Instance for CompiledModel {
+    type Solution = Solution;
+
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Solution>> {
+        self.find_with(run, self.solver(run), goal)
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Solution>) -> Outcome<Count> {
+        list(run, root_of(self.solver(run)), listener)
+    }
+
+    /// Most orders go by the domains, and so by when each thread heard of each bound. Only the values of the plan's steady
+    /// start can be relied on. So the solution that is returned is the first with those values and the best objective.
+    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+        let mut solver = self.solver(run).towards(sense);
+        let steady = if solver.follows_plan && run.heuristics().values.is_none() { self.blueprint.plan.steady() } else { &[] };
+        let ties = if steady.is_empty() { Ties::Any } else { Ties::Earliest };
+        let mut outcome = optimise(run, root_of(solver.clone()), sense, ties, listener);
+        if let (None, Some(best)) = (outcome.stop, &mut outcome.found) {
+            solver.givens = steady.iter().map(|&var| (self.blueprint.views[var.index()], best.solution[var])).collect();
+            solver.givens.push((self.blueprint.objective, best.objective));
+            if let Ok(Some(first)) = self.find_with(run, solver, Goal::First).answer() {
+                best.solution = first;
+            }
+        }
+        outcome
+    }
+
+    fn divide_count(&self, run: &Run, _saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        Ok(Division::of_tree(root_of(self.solver(run))))
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        false
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        let indices = |vars: &[Var]| vars.iter().map(|var| var.index() as u64).collect::<Vec<_>>();
+        let mut digest = Digest::default().with_all(self.ranges.iter().flat_map(|&(lo, hi)| [lo as u64, hi as u64]));
+        for parts in self.constraints.iter().map(|constraint| constraint.parts()) {
+            let numbers = parts.numbers.iter().map(|&number| number as u64);
+            digest = digest.with_text(parts.name).with_all(indices(&parts.vars)).with_all(numbers);
+        }
+        for Phase { vars, pick, split } in &self.phases {
+            digest = digest.with_all(indices(vars)).with(*pick as u64).with(*split as u64);
+        }
+        ("a constraint model".to_owned(), digest.with_all(self.blueprint.plan.cells().map(|cell| cell.0.into())))
+    }
+}
+
+impl std::fmt::Debug for CompiledModel {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("CompiledModel").field("variables", &self.ranges.len()).finish_non_exhaustive()
+    }
+}

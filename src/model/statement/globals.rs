@@ -1,0 +1,177 @@
+//! The constraints that speak of many variables at once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::model::within_limit;
+use super::{Condition, Expr, Model, ModelError};
+use crate::model::constraints::{
+    AllDifferent, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate, Regular, Strength, Table,
+};
+use crate::model::variables::Var;
+
+fn ensure(is_right: bool, message: impl FnOnce() -> String) -> Result<(), ModelError> {
+    if is_right { Ok(()) } else { Err(ModelError::Arguments(message())) }
+}
+
+impl Model {
+    /// At least one of the conditions is true.
+    pub fn any_of(&mut self, conditions: impl IntoIterator<Item: Into<Condition>>) {
+        let none = conditions.into_iter().map(|condition| !condition.into()).reduce(|all, next| all & next);
+        self.require(!none.unwrap_or_else(|| true.into()));
+    }
+
+    /// No two of the items are equal.
+    pub fn all_different(&mut self, items: impl IntoIterator<Item: Into<Expr>>) {
+        let vars = self.define_all(items);
+        self.add(AllDifferent { vars, strength: Strength::Usual });
+    }
+
+    /// The item at `index`, which every solution keeps within the list.
+    pub fn element(&mut self, items: impl IntoIterator<Item: Into<Expr>>, index: impl Into<Expr>) -> Var {
+        let (items, index, result) = (self.define_all(items), self.define(index), self.auxiliary());
+        self.add(Element { items, first: 0, index, result });
+        result
+    }
+
+    /// How many of the items equal `value`.
+    pub fn count(&mut self, items: impl IntoIterator<Item: Into<Expr>>, value: impl Into<Expr>) -> Var {
+        let (items, value) = (self.define_all(items), self.define(value));
+        self.define(items.into_iter().map(|item| item.eq(value)).sum::<Expr>())
+    }
+
+    /// The least of the items, of which there must be one.
+    pub fn minimum(&mut self, items: impl IntoIterator<Item: Into<Expr>>) -> Var {
+        let items = self.define_all(items);
+        self.extremum(items, true)
+    }
+
+    /// The greatest of the items, of which there must be one.
+    pub fn maximum(&mut self, items: impl IntoIterator<Item: Into<Expr>>) -> Var {
+        let items = self.define_all(items);
+        self.extremum(items, false)
+    }
+
+    fn extremum(&mut self, items: Vec<Var>, is_least: bool) -> Var {
+        self.attempt_var(|model| {
+            ensure(!items.is_empty(), || "an empty list has no minimum or maximum; give at least one item".to_owned())?;
+            let result = model.auxiliary();
+            model.add(Extremum { is_least, items, result });
+            Ok(result)
+        })
+    }
+
+    /// The values of the items are one of the `rows`.
+    pub fn table(&mut self, items: impl IntoIterator<Item: Into<Expr>>, rows: impl IntoIterator<Item: AsRef<[i64]>>) {
+        let vars = self.define_all(items);
+        let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
+        self.attempt(|model| {
+            for (place, row) in rows.iter().enumerate() {
+                let message = || format!("row {place} of a table has {} values for {} items; give one for each", row.len(), vars.len());
+                ensure(row.len() == vars.len(), message)?;
+                row.iter().try_for_each(|&value| within_limit(value).map(drop))?;
+            }
+            model.add(Table::new(vars, rows));
+            Ok(())
+        });
+    }
+
+    /// The items spell a word that an automaton accepts.
+    ///
+    /// It starts in the state `start`, and must end in one that is `accepting`. Each of its `moves` is a state, a symbol,
+    /// and the state that follows. A symbol for which a state has no move rejects the word.
+    pub fn regular(
+        &mut self,
+        items: impl IntoIterator<Item: Into<Expr>>,
+        moves: &[(usize, i64, usize)],
+        start: usize,
+        accepting: &[usize],
+    ) {
+        let word = self.define_all(items);
+        let mut moves = moves.to_vec();
+        moves.sort_unstable();
+        moves.dedup();
+        let mut numbers = HashMap::from([(start, 0)]);
+        for state in moves.iter().flat_map(|&(from, _, to)| [from, to]).chain(accepting.iter().copied()) {
+            let next = numbers.len();
+            numbers.entry(state).or_insert(next);
+        }
+        let mut regular = Regular { word, moves: vec![Vec::new(); numbers.len()], start: 0, accepts: vec![false; numbers.len()] };
+        accepting.iter().for_each(|state| regular.accepts[numbers[state]] = true);
+        self.attempt(|model| {
+            for (from, symbol, to) in moves {
+                let own = &mut regular.moves[numbers[&from]];
+                let message = || format!("state {from} of an automaton has two moves for the symbol {symbol}; keep one");
+                ensure(own.last().is_none_or(|&(last, _)| last != symbol), message)?;
+                own.push((within_limit(symbol)?, numbers[&to]));
+            }
+            model.add(regular);
+            Ok(())
+        });
+    }
+
+    /// Going from each node to its successor visits every node in one round. No node is its own successor.
+    pub fn circuit(&mut self, successors: impl IntoIterator<Item: Into<Expr>>) {
+        let successors = self.define_all(successors);
+        self.add(Circuit { successors, first: 0, strength: Strength::Usual });
+    }
+
+    /// `f[i] == j` just when `g[j] == i`, so both are permutations.
+    pub fn inverse(&mut self, f: impl IntoIterator<Item: Into<Expr>>, g: impl IntoIterator<Item: Into<Expr>>) {
+        let (f, g) = (self.define_all(f), self.define_all(g));
+        self.ensure_one_length("inverse", &[&f, &g]);
+        self.add(Inverse { arrays: [(f, 0), (g, 0)], strength: Strength::Usual });
+    }
+
+    /// The tasks that run at any one time never demand more than `capacity`. No duration or demand is negative.
+    pub fn cumulative(
+        &mut self,
+        starts: impl IntoIterator<Item: Into<Expr>>,
+        durations: impl IntoIterator<Item: Into<Expr>>,
+        demands: impl IntoIterator<Item: Into<Expr>>,
+        capacity: impl Into<Expr>,
+    ) {
+        let (starts, durations, demands) = (self.define_all(starts), self.define_all(durations), self.define_all(demands));
+        self.ensure_one_length("cumulative", &[&starts, &durations, &demands]);
+        let capacity = self.define(capacity);
+        self.add(Cumulative::new(&starts, &durations, &demands, capacity));
+    }
+
+    /// No two tasks run at the same time. No duration is negative, and a task that takes no time may be anywhere.
+    pub fn disjunctive(&mut self, starts: impl IntoIterator<Item: Into<Expr>>, durations: impl IntoIterator<Item: Into<Expr>>) {
+        let (starts, durations) = (self.define_all(starts), self.define_all(durations));
+        self.ensure_one_length("disjunctive", &[&starts, &durations]);
+        self.add(Disjunctive::new(&starts, &durations));
+    }
+
+    /// `lesser` comes before `greater`, as words do in a dictionary.
+    pub fn lex_lt(&mut self, lesser: impl IntoIterator<Item: Into<Expr>>, greater: impl IntoIterator<Item: Into<Expr>>) {
+        let (lesser, greater) = (self.define_all(lesser), self.define_all(greater));
+        self.add(Lex { lesser, greater, may_be_equal: false });
+    }
+
+    /// As [`lex_lt`](Self::lex_lt), but the two may also be equal.
+    pub fn lex_le(&mut self, lesser: impl IntoIterator<Item: Into<Expr>>, greater: impl IntoIterator<Item: Into<Expr>>) {
+        let (lesser, greater) = (self.define_all(lesser), self.define_all(greater));
+        self.add(Lex { lesser, greater, may_be_equal: true });
+    }
+
+    /// A test of your own passes on the values of the items.
+    ///
+    /// It is asked once all but one of them are fixed, about each value of that one, and must always give the same answer
+    /// for the same values. A checkpoint cannot tell that the test has been changed.
+    pub fn predicate(
+        &mut self,
+        items: impl IntoIterator<Item: Into<Expr>>,
+        test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
+    ) {
+        let vars = self.define_all(items);
+        self.add(Predicate { vars, test: Arc::new(test) });
+    }
+
+    fn ensure_one_length(&mut self, constraint: &str, lists: &[&[Var]]) {
+        let lengths: Vec<usize> = lists.iter().map(|list| list.len()).collect();
+        let message = || format!("the lists of `{constraint}` have the lengths {lengths:?}; give them all one length");
+        self.attempt(|_| ensure(lengths.iter().all(|&length| length == lengths[0]), message));
+    }
+}

@@ -1,0 +1,14 @@
+//! What a user writes, and compiling it.
+
+mod bounding;
+mod compiled;
+mod error;
+mod expr;
+mod globals;
+mod lowering;
+mod model;
+
+pub use self::compiled::CompiledModel;
+pub use self::error::ModelError;
+pub use self::expr::{Condition, Expr};
+pub use self::model::Model;

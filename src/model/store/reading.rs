@@ -1,0 +1,112 @@
+//! Asking what values are left.
+
+use super::{Cell, Domain, Literal, MOST_WITH_HOLES, Side, Store, View, WORD, ones, shifted, up_to, windows};
+
+impl Store {
+    #[inline(always)]
+    pub fn domain(&self, cell: Cell) -> Domain {
+        self.records[cell.index()].domain
+    }
+
+    #[inline(always)]
+    pub fn least(&self, side: Side) -> i64 {
+        self.records[side.cell().index()].domain.ends[usize::from(side.is_negated())]
+    }
+
+    #[inline(always)]
+    pub fn most(&self, side: Side) -> i64 {
+        -self.least(side.opposite())
+    }
+
+    #[inline(always)]
+    pub fn is_true(&self, literal: Literal) -> bool {
+        self.least(literal.0) >= literal.threshold()
+    }
+
+    #[inline(always)]
+    pub fn is_false(&self, literal: Literal) -> bool {
+        self.is_true(!literal)
+    }
+
+    #[inline(always)]
+    pub fn lo(&self, view: View) -> i64 {
+        self.domain(view.cell).lo() + view.offset
+    }
+
+    #[inline(always)]
+    pub fn hi(&self, view: View) -> i64 {
+        self.domain(view.cell).hi() + view.offset
+    }
+
+    #[inline(always)]
+    pub fn is_fixed(&self, view: View) -> bool {
+        self.domain(view.cell).is_fixed()
+    }
+
+    #[inline(always)]
+    pub fn is_narrow(&self, view: View) -> bool {
+        self.domain(view.cell).is_narrow()
+    }
+
+    /// The only value, if only one is left.
+    #[inline(always)]
+    pub fn value(&self, view: View) -> Option<i64> {
+        self.is_fixed(view).then(|| self.lo(view))
+    }
+
+    /// Whether a value between its ends can be removed.
+    #[inline]
+    pub fn takes_holes(&self, view: View) -> bool {
+        self.is_narrow(view) || self.initial_span(view.cell) < MOST_WITH_HOLES
+    }
+
+    /// Whether values between its ends may be missing.
+    #[inline]
+    pub fn may_have_holes(&self, view: View) -> bool {
+        let domain = self.domain(view.cell);
+        domain.bits != if domain.is_narrow() { up_to(domain.span()) } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn size(&self, view: View) -> u64 {
+        let domain = self.domain(view.cell);
+        if domain.is_narrow() { domain.bits.count_ones().into() } else { self.wide_size(view.cell) }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, view: View, value: i64) -> bool {
+        let domain = self.domain(view.cell);
+        let place = value - view.offset - domain.lo();
+        if domain.is_narrow() {
+            (0..WORD).contains(&place) && domain.bits >> place & 1 == 1
+        } else {
+            (0..=domain.span()).contains(&place) && !self.is_hole(view.cell, value - view.offset)
+        }
+    }
+
+    /// The values of a narrow view, as bits from its least on.
+    #[inline(always)]
+    pub fn bits(&self, view: View) -> u64 {
+        self.domain(view.cell).bits
+    }
+
+    /// Which of the 64 values from `from` on are left.
+    #[inline(always)]
+    pub fn window(&self, view: View, from: i64) -> u64 {
+        let (domain, from) = (self.domain(view.cell), from - view.offset);
+        if domain.is_narrow() { shifted(domain.bits, domain.lo() - from) } else { self.wide_window(view.cell, from) }
+    }
+
+    #[inline(always)]
+    pub fn values(&self, view: View) -> impl Iterator<Item = i64> {
+        windows(self.lo(view), self.hi(view)).flat_map(move |from| ones(from, self.window(view, from)))
+    }
+
+    /// Whether some value is left to both.
+    #[inline]
+    pub fn overlap(&self, x: View, y: View) -> bool {
+        let (lo, hi) = (self.lo(x).max(self.lo(y)), self.hi(x).min(self.hi(y)));
+        // Neither of two so wide has any holes.
+        hi - lo >= MOST_WITH_HOLES || windows(lo, hi).any(|from| self.window(x, from) & self.window(y, from) != 0)
+    }
+}

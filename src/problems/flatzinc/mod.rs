@@ -1,0 +1,144 @@
+//! FlatZinc, the language that MiniZinc compiles its models to.
+//!
+//! ```
+//! use backtrail::problems::flatzinc::FlatZinc;
+//! use backtrail::{Input, Search};
+//!
+//! let text = "var 1..9: x :: output_var; constraint int_times(x, x, 49); solve satisfy;";
+//! let (model, _warnings) = FlatZinc::read(Input::from_bytes("square.fzn", text))?;
+//! let solution = Search::new().first(&model).answer()?.expect("7 is one");
+//! assert_eq!(model.text(&solution), "x = 7;\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod library;
+mod output;
+mod read;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+pub use self::library::install;
+use self::output::Output;
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Sense, Stop};
+use crate::model::{CompiledModel, Model, Solution};
+use crate::number::{Count, Digest};
+use crate::text::{Input, InputError};
+
+/// A FlatZinc file, compiled.
+///
+/// If it has an objective, then a search for one solution finds the best, and a search for all lists each that beats
+/// those before it. Otherwise a list has no two solutions with the same output. A count is always of the assignments to
+/// all variables that meet the constraints.
+///
+/// A search whose answer might be changed by values beyond [`LIMIT`](crate::model::LIMIT) ends with [`Stop::Unbounded`].
+#[derive(Debug)]
+pub struct FlatZinc {
+    model: Model,
+    compiled: CompiledModel,
+    sense: Option<Sense>,
+    outputs: Vec<Output>,
+    /// Whether some variable is neither output nor defined by others, so that two solutions may look the same.
+    has_hidden_choices: bool,
+}
+
+impl FlatZinc {
+    /// Reads a file, and returns it with warnings of the search annotations that will not be followed.
+    ///
+    /// # Errors
+    ///
+    /// If it is not FlatZinc, or has floats, set variables or a constraint that is not known.
+    pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
+        read::read(input)
+    }
+
+    /// Which way the objective is better, if there is one.
+    pub fn sense(&self) -> Option<Sense> {
+        self.sense
+    }
+
+    /// The objective of a solution, if the file has one.
+    pub fn objective(&self, solution: &Solution) -> Option<i64> {
+        self.model.objective_var().map(|objective| solution[objective])
+    }
+
+    /// The name of a variable that neither its declaration nor the constraints keep within the limit, if there is one.
+    pub fn unbounded_variable(&self) -> Option<&str> {
+        self.model.unbounded_between(None, None).map(|var| self.model.name_of(var).unwrap_or_default())
+    }
+
+    /// Whether a solution meets every constraint, by plain code that shares nothing with the search.
+    pub fn is_solution(&self, solution: &Solution) -> bool {
+        self.compiled.is_solution(solution)
+    }
+
+    /// A solution as FlatZinc prints it: a line for each output variable or array.
+    pub fn text(&self, solution: &Solution) -> String {
+        let mut text = String::new();
+        self.outputs.iter().for_each(|output| output.write(solution, &mut text));
+        text
+    }
+
+    /// A solution as a JSON object. Each array is a flat list.
+    pub fn json(&self, solution: &Solution) -> String {
+        serde_json::Value::Object(self.outputs.iter().map(|output| output.json(solution)).collect()).to_string()
+    }
+
+    /// How a search ends that has been through all the values within the limit, given the best objective that it found.
+    fn exhausted(&self, best: Option<i64>) -> Option<Stop> {
+        let (lo, hi) = if self.sense == Some(Sense::Maximise) { (best, None) } else { (None, best) };
+        self.model.unbounded_between(lo, hi).map(|_| Stop::Unbounded)
+    }
+}
+
+impl Instance for FlatZinc {
+    type Solution = Solution;
+
+    fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Solution>> {
+        let mut outcome = match self.sense {
+            None => self.compiled.find_solution(run, goal),
+            Some(sense) => {
+                let ignore = &mut |_| ControlFlow::Continue(());
+                let best = if goal == Goal::Any { self.compiled.improve(run, sense, ignore) } else { self.compiled.find_best(run, sense, ignore) };
+                best.map(|best| best.map(|best| best.solution))
+            }
+        };
+        if outcome.is_complete() && (self.sense.is_some() || outcome.found.is_none()) {
+            outcome.stop = self.exhausted(outcome.found.as_ref().and_then(|best| self.objective(best)));
+        }
+        outcome
+    }
+
+    fn list_solutions(&self, run: &Run, listener: Listener<'_, Solution>) -> Outcome<Count> {
+        let (limit, run) = (run.solution_limit(), run.with_solution_limit(None));
+        let (mut listed, mut seen, mut best) = (0, HashSet::new(), None);
+        let mut list = |solution: Solution| {
+            let shown = || self.outputs.iter().flat_map(|output| output.values(&solution)).collect::<Box<[i64]>>();
+            if self.sense.is_none() && self.has_hidden_choices && !seen.insert(shown()) {
+                return ControlFlow::Continue(());
+            }
+            (listed, best) = (listed + 1, self.objective(&solution));
+            listener(solution)?;
+            if Some(listed) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let Outcome { stop, stats, .. } = match self.sense {
+            _ if limit == Some(0) => run.finish((), None),
+            None => self.compiled.list_solutions(&run, &mut list).map(drop),
+            Some(sense) => self.compiled.improve(&run, sense, &mut |better| list(better.solution)).map(drop),
+        };
+        let stop = if Some(listed) == limit { Some(Stop::SolutionLimit) } else { stop.or_else(|| self.exhausted(best)) };
+        Outcome { found: listed.into(), stop, stats }
+    }
+
+    fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
+        self.exhausted(None).map_or_else(|| self.compiled.divide_count(run, saved_plan), Err)
+    }
+
+    fn lacks_degrees(&self) -> bool {
+        self.compiled.lacks_degrees()
+    }
+
+    fn identity(&self) -> (String, Digest) {
+        ("fzn".to_owned(), self.compiled.identity().1)
+    }
+}

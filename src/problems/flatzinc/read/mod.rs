@@ -1,0 +1,83 @@
+//! Reading a FlatZinc file into a model, one statement at a time.
+
+mod annotations;
+mod builtins;
+mod declarations;
+mod globals;
+mod scope;
+mod statements;
+
+use flatzinc::constraints::constraint_item;
+use flatzinc::parameters::declarations::par_decl_item;
+use flatzinc::solve_items::solve_item;
+use flatzinc::variables::declarations::var_decl_item;
+use winnow::error::ContextError;
+use winnow::{PResult, Parser};
+
+use self::scope::Scope;
+use self::statements::Statements;
+use super::FlatZinc;
+use super::output::Output;
+use crate::engine::Sense;
+use crate::text::escape::excerpt;
+use crate::text::{Input, InputError, Lines};
+
+/// The cause of an error and its remedy. The statement's line is added to it.
+type Fault = String;
+
+#[derive(Default)]
+struct Reader {
+    scope: Scope,
+    outputs: Vec<Output>,
+    /// The variables that are not said to be defined by others.
+    choices: Vec<crate::model::Var>,
+    /// The objective's sense, once the `solve` item has been read.
+    goal: Option<Option<Sense>>,
+    /// Those of the latest statement.
+    warnings: Vec<Fault>,
+}
+
+pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputError> {
+    let mut lines = Lines::new(input)?;
+    let (name, mut reader, mut warnings) = (lines.name().to_owned(), Reader::default(), Vec::new());
+    let mut statements = Statements::default();
+    while let Some(line) = lines.next()? {
+        let mut take = |statement: &str, line: u64| {
+            reader.statement(statement)?;
+            warnings.extend(reader.warnings.drain(..).map(|warning| InputError::new(&name, line, warning)));
+            Ok(())
+        };
+        statements.feed(&line, &mut take).map_err(|(line, fault)| InputError::new(&name, line, fault))?;
+    }
+    if let Some(line) = statements.unfinished() {
+        return Err(lines.error(line, "the statement has no `;` at its end; add one, or check that the file is whole"));
+    }
+    let Reader { scope: Scope { model, .. }, outputs, choices, goal: Some(sense), .. } = reader else {
+        return Err(lines.error(None, "there is no `solve` item; end the file with one, such as `solve satisfy;`"));
+    };
+    let shown: std::collections::HashSet<usize> = outputs.iter().flat_map(|output| &output.vars).map(|var| var.index()).collect();
+    let has_hidden_choices = choices.iter().any(|var| !shown.contains(&var.index()));
+    Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, has_hidden_choices }, warnings))
+}
+
+fn parse<'a, T>(mut parser: impl FnMut(&mut &'a str) -> PResult<T, ContextError>, statement: &'a str) -> Result<T, Fault> {
+    parser.parse(statement).map_err(|_| {
+        format!("`{}` is not FlatZinc; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(statement))
+    })
+}
+
+impl Reader {
+    fn statement(&mut self, statement: &str) -> Result<(), Fault> {
+        if self.goal.is_some() {
+            return Err("a statement follows the `solve` item; move that to the end of the file".to_owned());
+        }
+        match statement.split(' ').next() {
+            Some("predicate") => Ok(()),
+            Some("constraint") => builtins::post(&mut self.scope, &parse(constraint_item, statement)?),
+            Some("solve") => self.solve(parse(solve_item, statement)?),
+            Some("var") => self.declare(parse(var_decl_item, statement)?),
+            _ if statement.contains(" of var ") => self.declare(parse(var_decl_item, statement)?),
+            _ => self.define_parameter(parse(par_decl_item, statement)?),
+        }
+    }
+}
