@@ -16,5 +16,5 @@ pub use decode::{Encoding, EncodingError};
 pub(crate) use decode::{HEAD, NOT_UTF8};
 pub use error::InputError;
 pub use input::Input;
-pub(crate) use lines::{Lines, MAX_LINE};
+pub(crate) use lines::{Line, Lines, MAX_LINE};
 pub(crate) use scan::Scan;

@@ -60,6 +60,10 @@ fn random_graphs_match_brute_force() {
         );
         let journey = Journey::new(&Graph::from_arcs(size, arcs), from, to).unwrap();
         assert!(routes.iter().all(|route| journey.is_route(route) && !journey.is_route(&route[1..])));
+        let longest = journey.longest(&Search::new()).answer().unwrap();
+        assert_eq!(longest.as_ref().map(Vec::len), routes.iter().map(Vec::len).max(), "seed {seed}");
+        assert!(longest.as_ref().is_none_or(|route| routes.contains(route)), "seed {seed}");
+        assert_eq!(journey.longest(&Search::new().threads(1)).answer().unwrap(), longest, "seed {seed}");
         assert_routes(&journey, journey.shortest(&Search::new()).answer().unwrap(), routes, seed);
     }
 }

@@ -51,7 +51,7 @@ impl Propagator for Before {
             let gap = i64::from(must_differ);
             store.at_most(x, store.hi(y) - gap)?;
             store.at_least(y, store.lo(x) + gap)?;
-            if store.lo(x) < store.hi(y) {
+            if !store.is_fixed(x) || store.value(x) != store.value(y) {
                 store.memory.set(self.tied, place as i64);
                 return Ok(Rest::Settled);
             }

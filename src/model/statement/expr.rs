@@ -52,18 +52,6 @@ impl Expr {
     }
 }
 
-impl Condition {
-    /// If this is true, so is `other`.
-    pub fn implies(self, other: impl Into<Self>) -> Self {
-        !self | other
-    }
-
-    /// Both are true, or both false.
-    pub fn iff(self, other: impl Into<Self>) -> Self {
-        !(self ^ other)
-    }
-}
-
 impl From<i64> for Expr {
     fn from(constant: i64) -> Self {
         Self(vec![Step::Constant(constant)])
@@ -200,6 +188,18 @@ macro_rules! arithmetic {
 /// Gives variables and conditions the same logical operators.
 macro_rules! truths {
     ($($truth:ty),*) => {$(
+        impl $truth {
+            /// If this is true, so is `other`.
+            pub fn implies(self, other: impl Into<Condition>) -> Condition {
+                !self | other
+            }
+
+            /// Both are true, or both false.
+            pub fn iff(self, other: impl Into<Condition>) -> Condition {
+                !(self ^ other)
+            }
+        }
+
         impl Not for $truth {
             type Output = Condition;
 

@@ -153,7 +153,7 @@ fn the_checker_refuses_what_breaks_a_constraint() {
         (|model, x| model.lex_lt(&x[..2], &x[2..]), 120),
         (|model, x| model.table(&x[..2], [[0, 1], [3, 3]]), 32),
         (|model, x| model.regular(x, &[(0, 1, 1), (1, 2, 0)], 0, &[0]), 1),
-        (|model, x| model.disjunctive(&x[..2], &x[2..]), 176),
+        (|model, x| model.disjunctive(&x[..2], &x[2..]), 172),
         (|model, x| model.predicate(x, |values| values[0] == 1), 64),
     ];
     for (add, expected) in constraints {
@@ -228,7 +228,7 @@ fn a_count_goes_on_from_its_checkpoint_and_knows_its_model() {
     let (job, compiled) = (Job::new().checkpoint(folder.path().join("count")), model.compile().unwrap());
     let mut rounds = (0..1000).map(|_| job.count(&compiled, &Search::new().node_limit(3000)).unwrap());
     assert!(!rounds.next().unwrap().is_complete());
-    assert_eq!(rounds.find(|outcome| outcome.is_complete()).unwrap().so_far().total(), Some(724.into()));
+    assert_eq!(rounds.find(|outcome| outcome.is_complete()).unwrap().so_far().total(), Some(&724.into()));
     model.predicate(&columns[..1], |first| first[0] > 0);
     assert!(job.count(&model.compile().unwrap(), &Search::new()).is_err());
 }

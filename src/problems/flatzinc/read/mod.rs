@@ -12,7 +12,7 @@ use flatzinc::parameters::declarations::par_decl_item;
 use flatzinc::solve_items::solve_item;
 use flatzinc::variables::declarations::var_decl_item;
 use winnow::error::ContextError;
-use winnow::{PResult, Parser};
+use winnow::{ModalResult, Parser};
 
 use self::scope::Scope;
 use self::statements::Statements;
@@ -60,7 +60,7 @@ pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputErr
     Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, has_hidden_choices }, warnings))
 }
 
-fn parse<'a, T>(mut parser: impl FnMut(&mut &'a str) -> PResult<T, ContextError>, statement: &'a str) -> Result<T, Fault> {
+fn parse<'a, T>(mut parser: impl FnMut(&mut &'a str) -> ModalResult<T, ContextError>, statement: &'a str) -> Result<T, Fault> {
     parser.parse(statement).map_err(|_| {
         format!("`{}` is not FlatZinc; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(statement))
     })

@@ -87,12 +87,11 @@ impl Value {
 
 impl Scope {
     pub fn bind(&mut self, name: String, value: Value) -> Result<(), Fault> {
-        match self.names.entry(name) {
-            hashbrown::hash_map::Entry::Vacant(entry) => Ok(drop(entry.insert(value))),
-            hashbrown::hash_map::Entry::Occupied(entry) => {
-                Err(format!("`{}` is declared twice; rename one of them", excerpt(as_written(entry.key()))))
-            }
+        if self.names.contains_key(&name) {
+            return Err(format!("`{}` is declared twice; rename one of them", excerpt(as_written(&name))));
         }
+        self.names.insert(name, value);
+        Ok(())
     }
 
     pub fn named(&self, name: &str) -> Result<Value, Fault> {
