@@ -54,7 +54,9 @@ impl Problem for Knapsack {
 
     /// No load beats filling all the room that is left at the rate of the next item.
     fn objective(&self) -> RangeInclusive<i64> {
-        let hope = ITEMS.get(self.packed.len()).map_or(0, |(weight, value)| (CAPACITY - self.weight) * value / weight);
+        let hope = ITEMS
+            .get(self.packed.len())
+            .map_or(0, |(weight, value)| (CAPACITY - self.weight) * value / weight);
         self.value..=self.value + hope
     }
 }
@@ -69,7 +71,11 @@ fn main() -> Result<(), Stop> {
 #[test]
 fn agrees_with_trying_every_load() {
     let load = |set: u32| (0..ITEMS.len()).filter(move |item| set >> item & 1 == 1).map(|item| ITEMS[item]);
-    let fitting = (0..1 << ITEMS.len()).filter(|&set| load(set).map(|(weight, _)| weight).sum::<i64>() <= CAPACITY);
+    let fitting =
+        (0..1 << ITEMS.len()).filter(|&set| load(set).map(|(weight, _)| weight).sum::<i64>() <= CAPACITY);
     let most = fitting.map(|set| load(set).map(|(_, value)| value).sum()).max();
-    assert_eq!(Search::new().maximise(&Knapsack::default()).answer().unwrap().map(|best| best.objective), most);
+    assert_eq!(
+        Search::new().maximise(&Knapsack::default()).answer().unwrap().map(|best| best.objective),
+        most
+    );
 }

@@ -12,8 +12,10 @@ fn shortest_trip(towns: &[(i64, i64)]) -> Result<(Vec<usize>, i64), Box<dyn Erro
     let mut model = Model::new();
     let next = model.ints(towns.len(), 0..=towns.len() as i64 - 1);
     model.circuit(&next);
-    let distances_from = |&(x, y): &(i64, i64)| towns.iter().map(move |to| (to.0 - x).abs() + (to.1 - y).abs());
-    let legs: Vec<Var> = towns.iter().zip(&next).map(|(town, next)| model.element(distances_from(town), next)).collect();
+    let distances_from =
+        |&(x, y): &(i64, i64)| towns.iter().map(move |to| (to.0 - x).abs() + (to.1 - y).abs());
+    let legs: Vec<Var> =
+        towns.iter().zip(&next).map(|(town, next)| model.element(distances_from(town), next)).collect();
     model.objective(legs.iter().sum::<Expr>());
     model.branch(&legs, Pick::GreatestRegret, Split::Least);
 

@@ -33,8 +33,8 @@ mod text;
 
 pub use engine::{
     AnyInstance, Causes, Diagram, Fact, Facts, Goal, Instance, Key, Monitor, Observer, Order, Outcome,
-    Policy, Problem, Remark, Restarts, Rules, Scored, Search, Sense, Spot, State, StateSpace, Stats, Step, Stop, Switch,
-    Unsupported, ValueOrder, View,
+    Policy, Problem, Remark, Restarts, Rules, Scored, Search, Sense, Spot, State, StateSpace, Stats, Step,
+    Stop, Switch, Unsupported, ValueOrder, View,
 };
 pub use num_bigint::BigUint;
 pub use number::Count;

@@ -29,8 +29,8 @@ pub(crate) use cache::{
 };
 pub(crate) use contract::{Arrangement, Heuristics};
 pub use contract::{
-    Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot, State, StateSpace,
-    Step, Switch, Unsupported, ValueOrder, View,
+    Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot,
+    State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
 };
 pub(crate) use count::{
     CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,

@@ -14,7 +14,10 @@ struct Assignment {
 impl Assignment {
     fn random(size: usize, seed: u64) -> Self {
         let mut rng = fastrand::Rng::with_seed(seed);
-        Self { costs: (0..size).map(|_| (0..size).map(|_| rng.i64(-2..=2)).collect()).collect(), jobs: Vec::new() }
+        Self {
+            costs: (0..size).map(|_| (0..size).map(|_| rng.i64(-2..=2)).collect()).collect(),
+            jobs: Vec::new(),
+        }
     }
 
     fn cost(&self, jobs: &[usize]) -> i64 {

@@ -49,7 +49,8 @@ pub struct Args {
 impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.timeout = settings.timeout.or(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis));
+        settings.timeout =
+            settings.timeout.or(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis));
         if self.free_search {
             settings.search = settings.search.order(Order::DomWdeg);
         }
@@ -62,7 +63,10 @@ impl Args {
             let model = self.input.read(&self.file, FlatZinc::read)?;
             let reading_time = started.elapsed();
             if self.verbose {
-                messages::note(format_args!("read and compiled in {:.3} s; searching", reading_time.as_secs_f64()));
+                messages::note(format_args!(
+                    "read and compiled in {:.3} s; searching",
+                    reading_time.as_secs_f64()
+                ));
             }
             let mode = match mode {
                 Mode::One(_) if self.intermediate && model.sense().is_some() => Mode::List { limit: None },
@@ -97,7 +101,9 @@ fn answer_as_usual(session: &Session<'_>, model: &FlatZinc, mode: &Mode) -> Resu
 
 fn warn_of_unbounded(model: &FlatZinc) {
     if let Some(name) = model.unbounded_variable() {
-        messages::warning(format_args!("only values within ±{LIMIT} are tried for `{name}`; give it bounds to get a complete answer"));
+        messages::warning(format_args!(
+            "only values within ±{LIMIT} are tried for `{name}`; give it bounds to get a complete answer"
+        ));
     }
 }
 
@@ -163,7 +169,9 @@ impl Transcript<'_> {
             ("failures", backtracks.to_string()),
             ("peakDepth", depth.to_string()),
         ];
-        for (name, figure) in figures.into_iter().chain(self.objective.map(|objective| ("objective", objective.to_string()))) {
+        for (name, figure) in
+            figures.into_iter().chain(self.objective.map(|objective| ("objective", objective.to_string())))
+        {
             self.session.line(format_args!("%%%mzn-stat: {name}={figure}"))?;
         }
         self.session.line("%%%mzn-stat-end")

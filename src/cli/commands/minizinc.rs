@@ -21,15 +21,26 @@ pub enum Command {
 impl Command {
     pub fn run(&self) -> Result<Exit> {
         let Self::Install { dir } = self;
-        let folder = dir.clone().or_else(own_solvers).context("there is no home folder to install into; name one with --dir")?;
-        let configuration = flatzinc::install(&folder, &std::env::current_exe()?)
-            .with_context(|| format!("cannot install into {}; name another folder with --dir", folder.display()))?;
-        messages::note(format_args!("wrote {}; install again if you move or upgrade backtrail", configuration.display()));
+        let folder = dir
+            .clone()
+            .or_else(own_solvers)
+            .context("there is no home folder to install into; name one with --dir")?;
+        let configuration = flatzinc::install(&folder, &std::env::current_exe()?).with_context(|| {
+            format!("cannot install into {}; name another folder with --dir", folder.display())
+        })?;
+        messages::note(format_args!(
+            "wrote {}; install again if you move or upgrade backtrail",
+            configuration.display()
+        ));
         Ok(Exit::Answered)
     }
 }
 
 fn own_solvers() -> Option<PathBuf> {
-    let own = if cfg!(windows) { PathBuf::from(std::env::var_os("APPDATA")?).join("MiniZinc") } else { std::env::home_dir()?.join(".minizinc") };
+    let own = if cfg!(windows) {
+        PathBuf::from(std::env::var_os("APPDATA")?).join("MiniZinc")
+    } else {
+        std::env::home_dir()?.join(".minizinc")
+    };
     Some(own.join("solvers"))
 }

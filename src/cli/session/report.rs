@@ -76,11 +76,20 @@ impl Session<'_> {
 
     /// Reports the best solution that was found, which after a stop may not be the best there is.
     pub fn report_best<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
-        let doubt = if outcome.so_far().is_some() { "; this is the best that was found, and is not proved to be the best" } else { "" };
+        let doubt = if outcome.so_far().is_some() {
+            "; this is the best that was found, and is not proved to be the best"
+        } else {
+            ""
+        };
         self.report_solution(outcome, style, doubt)
     }
 
-    fn report_solution<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>, detail: &str) -> Result<Exit> {
+    fn report_solution<S>(
+        &self,
+        outcome: &Outcome<Option<S>>,
+        style: &Style<'_, S>,
+        detail: &str,
+    ) -> Result<Exit> {
         let solution = outcome.so_far().as_ref();
         verify(solution.is_none_or(style.is_right))?;
         if self.is_json() {

@@ -54,7 +54,12 @@ impl<S: Send> Instance for AnyInstance<S> {
         self.0.list_solutions(run, listener)
     }
 
-    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<S>>) -> Outcome<Option<Scored<S>>> {
+    fn find_best(
+        &self,
+        run: &Run,
+        sense: Sense,
+        listener: Listener<'_, Scored<S>>,
+    ) -> Outcome<Option<Scored<S>>> {
         self.0.find_best(run, sense, listener)
     }
 
@@ -87,7 +92,12 @@ impl<I: Instance, S: Send, F: Fn(I::Solution) -> S + Sync> Instance for Mapped<I
         self.instance.list_solutions(run, &mut |solution| listener((self.convert)(solution)))
     }
 
-    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<S>>) -> Outcome<Option<Scored<S>>> {
+    fn find_best(
+        &self,
+        run: &Run,
+        sense: Sense,
+        listener: Listener<'_, Scored<S>>,
+    ) -> Outcome<Option<Scored<S>>> {
         let outcome = self.instance.find_best(run, sense, &mut |better| listener(better.map(&self.convert)));
         outcome.map(|found| found.map(|best| best.map(&self.convert)))
     }

@@ -73,7 +73,8 @@ pub(crate) fn optimise<S: Send>(
     let is_alone = ties == Ties::Earliest && run.heuristics().order().remembers();
     let run = &if is_alone { run.on_one_thread() } else { run.clone() };
     let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing().map(|_| None) };
-    let (tactics, incumbent) = (Tactics { is_guided: true, ..tactics }, Incumbent::new(sense, ties, listener));
+    let (tactics, incumbent) =
+        (Tactics { is_guided: true, ..tactics }, Incumbent::new(sense, ties, listener));
     explore(run, Goal::All, &|| root.finder(&tactics), &incumbent).map(|_| incumbent.into_best())
 }
 

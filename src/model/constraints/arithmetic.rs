@@ -61,7 +61,11 @@ impl Constraint for Arithmetic {
             (operation, right) = (Operation::Power, View::default().plus(2));
         }
         poster
-            .add(Bounds { operation, operands: [left, right], result }, Cost::Cheap, [left.cell, right.cell, result.cell])
+            .add(
+                Bounds { operation, operands: [left, right], result },
+                Cost::Cheap,
+                [left.cell, right.cell, result.cell],
+            )
             .on_each(Trigger::ends);
         Ok(())
     }
@@ -71,7 +75,9 @@ impl Constraint for Arithmetic {
     }
 
     fn bound(&self, ranges: &mut Ranges) {
-        let closed = |var| ranges.closed(var).map(|(lo, hi)| (i128::from(lo), i128::from(hi))).filter(|(lo, hi)| lo <= hi);
+        let closed = |var| {
+            ranges.closed(var).map(|(lo, hi)| (i128::from(lo), i128::from(hi))).filter(|(lo, hi)| lo <= hi)
+        };
         let (left, right, result) = (closed(self.left), closed(self.right), closed(self.result));
         if let Some((left, right)) = left.zip(right) {
             let (lo, hi) = self.operation.image(left, right).unwrap_or((0, 0));
@@ -95,7 +101,10 @@ fn size((lo, hi): Interval) -> i128 {
 }
 
 fn hull(values: impl IntoIterator<Item = i128>) -> Option<Interval> {
-    values.into_iter().map(|value| (value, value)).reduce(|(lo, hi), (value, _)| (lo.min(value), hi.max(value)))
+    values
+        .into_iter()
+        .map(|value| (value, value))
+        .reduce(|(lo, hi), (value, _)| (lo.min(value), hi.max(value)))
 }
 
 fn power(base: i128, exponent: i128) -> i128 {
@@ -111,7 +120,8 @@ impl Operation {
             Self::Times => hull([x.0 * y.0, x.0 * y.1, x.1 * y.0, x.1 * y.1]),
             Self::Absolute => Some((x.0.max(-x.1).max(0), size(x))),
             Self::Divide => {
-                let divisors = [y.0, y.1, -1, 1].into_iter().filter(|&own| own != 0 && (y.0..=y.1).contains(&own));
+                let divisors =
+                    [y.0, y.1, -1, 1].into_iter().filter(|&own| own != 0 && (y.0..=y.1).contains(&own));
                 hull(divisors.flat_map(|divisor| [x.0 / divisor, x.1 / divisor]))
             }
             Self::Remainder if y == (0, 0) => None,

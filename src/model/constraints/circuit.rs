@@ -16,11 +16,13 @@ impl Constraint for Circuit {
     fn holds(&self, solution: &Solution) -> bool {
         let (successors, nodes) = (solution.values(&self.successors), self.successors.len());
         let walk = std::iter::successors(Some(self.first), |&node| item_at(&successors, self.first, node));
-        nodes == 0 || (nodes > 1 && walk.skip(1).take(nodes).position(|node| node == self.first) == Some(nodes - 1))
+        nodes == 0
+            || (nodes > 1 && walk.skip(1).take(nodes).position(|node| node == self.first) == Some(nodes - 1))
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let successors: Vec<View> = self.successors.iter().map(|&var| poster.view(var).plus(-self.first)).collect();
+        let successors: Vec<View> =
+            self.successors.iter().map(|&var| poster.view(var).plus(-self.first)).collect();
         for (node, &successor) in (0..).zip(&successors) {
             poster.store.within(successor, 0, successors.len() as i64 - 1)?;
             poster.store.remove(successor, node)?;
@@ -28,7 +30,9 @@ impl Constraint for Circuit {
         let scope = || successors.iter().map(|view| view.cell);
         poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(|cell| [Trigger::Fix(cell)]);
         if (1..=WORD as usize).contains(&successors.len()) {
-            poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(|cell| [Trigger::Loss(cell)]);
+            poster
+                .add(Connected(successors.clone()), Cost::Dear, scope())
+                .on_each(|cell| [Trigger::Loss(cell)]);
         }
         all_different::post(poster, successors, self.strength)
     }
@@ -56,7 +60,9 @@ impl Propagator for Chains {
         if predecessors.iter().any(|&count| count > 1) {
             return Err(Conflict);
         }
-        let walk = |start: i64| std::iter::successors(Some(start), move |&node| next(node).filter(|&next| next != start));
+        let walk = |start: i64| {
+            std::iter::successors(Some(start), move |&node| next(node).filter(|&next| next != start))
+        };
         let mut covered = 0;
         chains.clear();
         for start in (0..nodes as i64).filter(|&node| predecessors[node as usize] == 0) {
@@ -81,7 +87,8 @@ struct Connected(Vec<View>);
 
 impl Propagator for Connected {
     fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
-        let (all, next) = (up_to(self.0.len() as i64 - 1), |node: i64| store.window(self.0[node as usize], 0));
+        let (all, next) =
+            (up_to(self.0.len() as i64 - 1), |node: i64| store.window(self.0[node as usize], 0));
         let (mut reached, mut new) = (1, 1);
         while new != 0 {
             new = ones(0, new).fold(0, |all, node| all | next(node)) & !reached;

@@ -17,7 +17,11 @@ pub(crate) struct Cumulative {
 
 impl Cumulative {
     pub fn new(starts: &[Var], durations: &[Var], demands: &[Var], capacity: Var) -> Self {
-        let tasks = starts.iter().zip(durations).zip(demands).map(|((&start, &duration), &demand)| [start, duration, demand]);
+        let tasks = starts
+            .iter()
+            .zip(durations)
+            .zip(demands)
+            .map(|((&start, &duration), &demand)| [start, duration, demand]);
         Self { tasks: tasks.collect(), capacity }
     }
 }
@@ -26,11 +30,14 @@ impl Constraint for Cumulative {
     fn holds(&self, solution: &Solution) -> bool {
         let tasks: Vec<[i64; 3]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
         let used_at = |time: i64| -> i128 {
-            let running = tasks.iter().filter(|&&[start, duration, _]| (start..start + duration).contains(&time));
+            let running =
+                tasks.iter().filter(|&&[start, duration, _]| (start..start + duration).contains(&time));
             running.map(|&[.., demand]| i128::from(demand)).sum()
         };
         let capacity = i128::from(solution[self.capacity]);
-        tasks.iter().all(|&[start, duration, demand]| duration >= 0 && demand >= 0 && used_at(start) <= capacity)
+        tasks
+            .iter()
+            .all(|&[start, duration, demand]| duration >= 0 && demand >= 0 && used_at(start) <= capacity)
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
@@ -83,8 +90,11 @@ struct Timetable {
 /// The times at which the sure use changes, each with the use from then on. Returns the peak.
 fn draw_profile(tasks: &[Task], capacity: i64, profile: &mut Vec<(i64, i64)>) -> Result<i64, Conflict> {
     profile.clear();
-    for task in tasks.iter().filter(|task| task.demand > 0 && task.latest_start < task.earliest_start + task.duration) {
-        profile.extend([(task.latest_start, task.demand), (task.earliest_start + task.duration, -task.demand)]);
+    for task in
+        tasks.iter().filter(|task| task.demand > 0 && task.latest_start < task.earliest_start + task.duration)
+    {
+        profile
+            .extend([(task.latest_start, task.demand), (task.earliest_start + task.duration, -task.demand)]);
     }
     profile.sort_unstable();
     let (mut used, mut peak) = (0, 0);
@@ -99,7 +109,10 @@ fn draw_profile(tasks: &[Task], capacity: i64, profile: &mut Vec<(i64, i64)>) ->
 }
 
 /// The stretches of the profile, each with its start, its end, and what the other tasks use of it.
-fn used_by_others(profile: &[(i64, i64)], task: Task) -> impl DoubleEndedIterator<Item = (i64, i64, i64)> + Clone {
+fn used_by_others(
+    profile: &[(i64, i64)],
+    task: Task,
+) -> impl DoubleEndedIterator<Item = (i64, i64, i64)> + Clone {
     profile.windows(2).filter(|pair| pair[0].0 < pair[1].0).map(move |pair| {
         let ((from, used), (to, _)) = (pair[0], pair[1]);
         let is_own = task.latest_start <= from && to <= task.earliest_start + task.duration;
@@ -122,7 +135,8 @@ impl Timetable {
     /// Returns the earliest and the latest start that leave room for this `demand`.
     fn room(task: Task, profile: &[(i64, i64)], most_beside: i64) -> (i64, i64) {
         let blocked = used_by_others(profile, task).filter(|&(.., used)| used > most_beside);
-        let earliest = first_gap(task.earliest_start, task.duration, blocked.clone().map(|(from, to, _)| (from, to)));
+        let earliest =
+            first_gap(task.earliest_start, task.duration, blocked.clone().map(|(from, to, _)| (from, to)));
         let mirrored = blocked.rev().map(|(from, to, _)| (-to, -from));
         (earliest, -first_gap(-task.latest_start - task.duration, task.duration, mirrored) - task.duration)
     }
@@ -145,7 +159,10 @@ impl Propagator for Timetable {
             }
             // The greatest demand goes if it fits nowhere. That is how an optional task is ruled out.
             let most = store.hi(demand);
-            if task.demand < most && peak + most > capacity && Self::room(task, profile, capacity - most).0 > task.latest_start {
+            if task.demand < most
+                && peak + most > capacity
+                && Self::room(task, profile, capacity - most).0 > task.latest_start
+            {
                 store.at_most(demand, most - 1)?;
             }
         }

@@ -29,12 +29,17 @@ impl Constraint for Disjunctive {
         let mut tasks: Vec<[i64; 2]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
         tasks.retain(|&[_, duration]| duration != 0);
         tasks.sort_unstable();
-        tasks.iter().all(|&[_, duration]| duration > 0) && tasks.windows(2).all(|pair| pair[0][0] + pair[0][1] <= pair[1][0])
+        tasks.iter().all(|&[_, duration]| duration > 0)
+            && tasks.windows(2).all(|pair| pair[0][0] + pair[0][1] <= pair[1][0])
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let one = View::default().plus(1);
-        let tasks = self.tasks.iter().map(|&[start, duration]| [poster.view(start), poster.view(duration), one]).collect();
+        let tasks = self
+            .tasks
+            .iter()
+            .map(|&[start, duration]| [poster.view(start), poster.view(duration), one])
+            .collect();
         cumulative::post(poster, tasks, one)
     }
 
@@ -50,7 +55,8 @@ impl Constraint for Disjunctive {
 /// For those tasks of a shared resource that may need more than half of it, and so exclude each other.
 pub(super) fn post_edge_finding(poster: &mut Poster<'_>, tasks: &[[View; 3]], capacity: View) {
     let half = poster.store.hi(capacity) / 2;
-    let tasks: Vec<[View; 3]> = tasks.iter().copied().filter(|&[.., demand]| poster.store.hi(demand) > half).collect();
+    let tasks: Vec<[View; 3]> =
+        tasks.iter().copied().filter(|&[.., demand]| poster.store.hi(demand) > half).collect();
     if (2..=MOST_TASKS).contains(&tasks.len()) {
         let scope = tasks.clone().into_iter().flatten().map(|view| view.cell);
         poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Trigger::ends);
@@ -69,7 +75,11 @@ fn latest_end(task: &Task) -> i64 {
 }
 
 /// Tells `delay` of each later start that it finds for one of the tasks.
-fn find_edges(tasks: &mut [Task], ends: &mut Vec<i64>, mut delay: impl FnMut(&Task, i64) -> Narrowed) -> Narrowed {
+fn find_edges(
+    tasks: &mut [Task],
+    ends: &mut Vec<i64>,
+    mut delay: impl FnMut(&Task, i64) -> Narrowed,
+) -> Narrowed {
     tasks.sort_unstable_by_key(|task| task.earliest_start);
     ends.resize(tasks.len(), 0);
     for deadline in tasks.iter().map(latest_end) {
@@ -107,9 +117,12 @@ impl Propagator for EdgeFinding {
         tasks.extend(cumulative::certain(store, &self.tasks).filter(|task| task.demand > self.half));
         find_edges(tasks, ends, |task, start| store.at_least(self.tasks[task.index][0], start))?;
         for task in tasks.iter_mut() {
-            (task.earliest_start, task.latest_start) = (-latest_end(task), -task.earliest_start - task.duration);
+            (task.earliest_start, task.latest_start) =
+                (-latest_end(task), -task.earliest_start - task.duration);
         }
-        find_edges(tasks, ends, |task, start| store.at_most(self.tasks[task.index][0], -start - task.duration))?;
+        find_edges(tasks, ends, |task, start| {
+            store.at_most(self.tasks[task.index][0], -start - task.duration)
+        })?;
         Ok(Rest::Lightly)
     }
 }

@@ -15,14 +15,16 @@ pub(crate) struct Element {
 
 impl Constraint for Element {
     fn holds(&self, solution: &Solution) -> bool {
-        item_at(&self.items, self.first, solution[self.index]).is_some_and(|item| solution[item] == solution[self.result])
+        item_at(&self.items, self.first, solution[self.index])
+            .is_some_and(|item| solution[item] == solution[self.result])
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let (items, result) = (poster.views(&self.items), poster.view(self.result));
         let index = poster.view(self.index).plus(-self.first);
         poster.store.within(index, 0, items.len() as i64 - 1)?;
-        let reachable: Vec<(i64, View)> = poster.store.values(index).map(|place| (place, items[place as usize])).collect();
+        let reachable: Vec<(i64, View)> =
+            poster.store.values(index).map(|place| (place, items[place as usize])).collect();
         let scope = reachable.iter().map(|(_, item)| item.cell).chain([index.cell, result.cell]);
         let mut watching = poster.add(Lookup { items, index, result }, Cost::Cheap, scope);
         watching.on([Trigger::Loss(index.cell), Trigger::Loss(result.cell)]);
@@ -98,7 +100,9 @@ impl Propagator for Lookup {
         store.equate(item, self.result)?;
         Ok(match store.value(item) {
             Some(value) if store.value(self.result) == Some(value) => Rest::Retired,
-            _ => Rest::settled_if(store.is_narrow(item) && store.bits(item) == store.window(self.result, store.lo(item))),
+            _ => Rest::settled_if(
+                store.is_narrow(item) && store.bits(item) == store.window(self.result, store.lo(item)),
+            ),
         })
     }
 }

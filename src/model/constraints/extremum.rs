@@ -20,9 +20,12 @@ impl Constraint for Extremum {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let (result, views) = (poster.view(self.result), poster.views(&self.items));
         let sign = if self.is_least { -1 } else { 1 };
-        let items = views.iter().map(|item| (item.cell.side(self.is_least), sign * (item.offset - result.offset)));
+        let items =
+            views.iter().map(|item| (item.cell.side(self.is_least), sign * (item.offset - result.offset)));
         let greatest = Greatest { items: items.collect(), result: result.cell.side(self.is_least) };
-        poster.add(greatest, Cost::Cheap, views.iter().chain([&result]).map(|view| view.cell)).on_each(Trigger::ends);
+        poster
+            .add(greatest, Cost::Cheap, views.iter().chain([&result]).map(|view| view.cell))
+            .on_each(Trigger::ends);
         Ok(())
     }
 

@@ -21,7 +21,9 @@ impl Inverse {
 impl Constraint for Inverse {
     fn holds(&self, solution: &Solution) -> bool {
         self.both_ways().into_iter().all(|[(own, own_first), (other, other_first)]| {
-            let leads_back = |(index, &var)| item_at(other, *other_first, solution[var]).is_some_and(|back| solution[back] == index);
+            let leads_back = |(index, &var)| {
+                item_at(other, *other_first, solution[var]).is_some_and(|back| solution[back] == index)
+            };
             (*own_first..).zip(own).all(leads_back)
         })
     }
@@ -69,7 +71,9 @@ impl Mirror {
             store.fix(self.other[value as usize], place as i64)?;
         }
         for value in values {
-            if let Some(other) = item_at(&self.other, 0, value).filter(|_| !store.contains(self.own[place], value)) {
+            if let Some(other) =
+                item_at(&self.other, 0, value).filter(|_| !store.contains(self.own[place], value))
+            {
                 store.remove(other, place as i64)?;
             }
         }
@@ -83,7 +87,9 @@ impl Reflex for Mirror {
         if old.is_narrow() {
             return self.reflect(store, place, ones(old.lo() + offset, old.lost_bits(&now)));
         }
-        let indices = |range: std::ops::RangeInclusive<i64>| (range.start() + offset).max(0)..(range.end() + offset + 1).min(self.other.len() as i64);
+        let indices = |range: std::ops::RangeInclusive<i64>| {
+            (range.start() + offset).max(0)..(range.end() + offset + 1).min(self.other.len() as i64)
+        };
         self.reflect(store, place, old.shrunk_within(&now).into_iter().flat_map(indices))
     }
 }

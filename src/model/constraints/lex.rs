@@ -18,11 +18,14 @@ impl Constraint for Lex {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let pairs: Vec<(View, View)> = poster.views(&self.lesser).into_iter().zip(poster.views(&self.greater)).collect();
+        let pairs: Vec<(View, View)> =
+            poster.views(&self.lesser).into_iter().zip(poster.views(&self.greater)).collect();
         let sides: Vec<_> = pairs.iter().flat_map(|(x, y)| [x.cell.side(false), y.cell.side(true)]).collect();
         let allows_a_tie = self.lesser.len() < self.greater.len() + usize::from(self.may_be_equal);
         let before = Before { pairs, allows_a_tie, tied: poster.store.memory.reserve([0]) };
-        poster.add(before, Cost::Cheap, sides.iter().map(|side| side.cell())).on(sides.into_iter().map(Trigger::Rise));
+        poster
+            .add(before, Cost::Cheap, sides.iter().map(|side| side.cell()))
+            .on(sides.into_iter().map(Trigger::Rise));
         Ok(())
     }
 
@@ -47,7 +50,8 @@ impl Propagator for Before {
                 return Ok(Rest::Retired);
             }
             let mut best_orders = self.pairs[place + 1..].iter().map(|&(x, y)| store.lo(x).cmp(&store.hi(y)));
-            let must_differ = store.lo(x) < store.hi(y) && best_orders.find(|order| order.is_ne()).map_or(!self.allows_a_tie, |order| order.is_gt());
+            let must_differ = store.lo(x) < store.hi(y)
+                && best_orders.find(|order| order.is_ne()).map_or(!self.allows_a_tie, |order| order.is_gt());
             let gap = i64::from(must_differ);
             store.at_most(x, store.hi(y) - gap)?;
             store.at_least(y, store.lo(x) + gap)?;

@@ -45,7 +45,9 @@ impl Constraint for Member {
         let (view, truth) = (poster.view(self.var), poster.literal(self.truth));
         let membership = Membership { view, inside: self.set.clone(), outside: self.complement(), truth };
         if membership.propagate(&mut poster.store, &mut Scratch::default())? != Rest::Retired {
-            poster.add(membership, Cost::Cheap, [view.cell, truth.cell()]).on_each(|cell| [Trigger::Loss(cell)]);
+            poster
+                .add(membership, Cost::Cheap, [view.cell, truth.cell()])
+                .on_each(|cell| [Trigger::Loss(cell)]);
         }
         Ok(())
     }
@@ -71,18 +73,30 @@ struct Membership {
 
 impl Membership {
     /// The parts of `set` that lie between the view's ends.
-    fn clipped<'a>(&self, store: &Store, set: &'a [RangeInclusive<i64>]) -> impl DoubleEndedIterator<Item = (i64, i64)> + use<'a> {
+    fn clipped<'a>(
+        &self,
+        store: &Store,
+        set: &'a [RangeInclusive<i64>],
+    ) -> impl DoubleEndedIterator<Item = (i64, i64)> + use<'a> {
         let (lo, hi) = (store.lo(self.view), store.hi(self.view));
-        let near = set.partition_point(|range| *range.end() < lo)..set.partition_point(|range| *range.start() <= hi);
+        let near =
+            set.partition_point(|range| *range.end() < lo)..set.partition_point(|range| *range.start() <= hi);
         set[near].iter().map(move |range| (lo.max(*range.start()), hi.min(*range.end())))
     }
 
     fn meets(&self, store: &Store, set: &[RangeInclusive<i64>]) -> bool {
-        let has_any = |(lo, hi): (i64, i64)| windows(lo, hi).any(|from| store.window(self.view, from) & up_to(hi - from) != 0);
+        let has_any = |(lo, hi): (i64, i64)| {
+            windows(lo, hi).any(|from| store.window(self.view, from) & up_to(hi - from) != 0)
+        };
         self.clipped(store, set).any(has_any)
     }
 
-    fn restrict(&self, store: &mut Store, to: &[RangeInclusive<i64>], gaps: &[RangeInclusive<i64>]) -> Propagated {
+    fn restrict(
+        &self,
+        store: &mut Store,
+        to: &[RangeInclusive<i64>],
+        gaps: &[RangeInclusive<i64>],
+    ) -> Propagated {
         let (lo, _) = self.clipped(store, to).next().ok_or(Conflict)?;
         let (_, hi) = self.clipped(store, to).next_back().ok_or(Conflict)?;
         store.within(self.view, lo, hi)?;

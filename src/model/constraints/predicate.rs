@@ -22,7 +22,9 @@ impl Constraint for Predicate {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let views = poster.views(&self.vars);
         let scope = views.clone().into_iter().map(|view| view.cell);
-        poster.add(Trial { views, test: self.test.clone() }, Cost::Dear, scope).on_each(|cell| [Trigger::Fix(cell)]);
+        poster
+            .add(Trial { views, test: self.test.clone() }, Cost::Dear, scope)
+            .on_each(|cell| [Trigger::Fix(cell)]);
         Ok(())
     }
 

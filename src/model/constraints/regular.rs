@@ -30,7 +30,8 @@ impl Constraint for Regular {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         // One more state, which every word that is accepted steps to at its end.
         let done = self.moves.len();
-        let to_done = self.accepts.iter().map(|&accepts| edges(&[(0, done)][..usize::from(accepts)])).collect();
+        let to_done =
+            self.accepts.iter().map(|&accepts| edges(&[(0, done)][..usize::from(accepts)])).collect();
         let edges: Arc<[Vec<Edge>]> = self.moves.iter().map(|moves| edges(moves)).collect();
         let mut before = View::default().plus(self.start as i64);
         for symbol in poster.views(&self.word) {
@@ -39,7 +40,8 @@ impl Constraint for Regular {
             Step { edges: edges.clone(), before, symbol, after }.post(poster);
             before = after;
         }
-        Step { edges: to_done, before, symbol: View::default(), after: View::default().plus(done as i64) }.post(poster);
+        Step { edges: to_done, before, symbol: View::default(), after: View::default().plus(done as i64) }
+            .post(poster);
         Ok(())
     }
 
@@ -48,7 +50,11 @@ impl Constraint for Regular {
             moves.iter().flat_map(move |&(symbol, next)| [state as i64, symbol, next as i64])
         });
         let accepts = self.accepts.iter().map(|&accepts| accepts.into());
-        Parts::of("regular").vars(&self.word).numbers([self.start as i64, self.moves.len() as i64]).numbers(accepts).numbers(moves)
+        Parts::of("regular")
+            .vars(&self.word)
+            .numbers([self.start as i64, self.moves.len() as i64])
+            .numbers(accepts)
+            .numbers(moves)
     }
 
     fn bound(&self, ranges: &mut Ranges) {
@@ -71,7 +77,9 @@ fn edges(moves: &[(i64, usize)]) -> Vec<Edge> {
     let mut edges: Vec<Edge> = Vec::new();
     for (symbol, next) in moves {
         match edges.last_mut() {
-            Some(edge) if edge.next == next as i64 && symbol - edge.from < WORD => edge.symbols |= 1 << (symbol - edge.from),
+            Some(edge) if edge.next == next as i64 && symbol - edge.from < WORD => {
+                edge.symbols |= 1 << (symbol - edge.from)
+            }
             _ => edges.push(Edge { from: symbol, symbols: 1, next: next as i64 }),
         }
     }

@@ -30,24 +30,36 @@ impl Constraint for Table {
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let columns = poster.views(&self.vars);
-        let is_alive = |row: &&Vec<i64>| columns.iter().zip(*row).all(|(&view, &value)| poster.store.contains(view, value));
+        let is_alive = |row: &&Vec<i64>| {
+            columns.iter().zip(*row).all(|(&view, &value)| poster.store.contains(view, value))
+        };
         let rows: Vec<&Vec<i64>> = self.rows.iter().filter(is_alive).collect();
         let blocks = || rows.chunks(WORD as usize);
-        let entries = (0..columns.len()).map(|column| blocks().map(|block| entries(block, column)).collect()).collect();
+        let entries =
+            (0..columns.len()).map(|column| blocks().map(|block| entries(block, column)).collect()).collect();
         let memory = &mut poster.store.memory;
         let living = Living {
             entries,
             sizes: memory.reserve(columns.iter().map(|_| 0)),
             count: memory.reserve([blocks().len() as i64]),
-            blocks: memory.reserve((0..).zip(blocks()).flat_map(|(number, block)| [number, up_to(block.len() as i64 - 1) as i64])),
+            blocks: memory.reserve(
+                (0..)
+                    .zip(blocks())
+                    .flat_map(|(number, block)| [number, up_to(block.len() as i64 - 1) as i64]),
+            ),
             columns: columns.clone(),
         };
-        poster.add(living, Cost::Dear, columns.iter().map(|view| view.cell)).on_each(|cell| [Trigger::Loss(cell)]);
+        poster
+            .add(living, Cost::Dear, columns.iter().map(|view| view.cell))
+            .on_each(|cell| [Trigger::Loss(cell)]);
         Ok(())
     }
 
     fn parts(&self) -> Parts {
-        Parts::of("table").vars(&self.vars).numbers([self.rows.len() as i64]).numbers(self.rows.iter().flatten().copied())
+        Parts::of("table")
+            .vars(&self.vars)
+            .numbers([self.rows.len() as i64])
+            .numbers(self.rows.iter().flatten().copied())
     }
 
     fn bound(&self, ranges: &mut Ranges) {
@@ -91,7 +103,9 @@ impl Living {
         let (view, mut count) = (self.columns[column], store.memory.get(self.count) as usize);
         for place in (0..count).rev() {
             let (block, alive) = self.block(store, place);
-            let kept = self.entries[column][block].iter().filter(|&&(value, rows)| rows & alive != 0 && store.contains(view, value));
+            let kept = self.entries[column][block]
+                .iter()
+                .filter(|&&(value, rows)| rows & alive != 0 && store.contains(view, value));
             let kept = alive & kept.fold(0, |all, (_, rows)| all | rows);
             let slot = self.blocks.after(2 * place);
             if kept == 0 {

@@ -20,7 +20,8 @@ impl Agenda {
     /// With every propagator waiting.
     pub fn new(network: &Network) -> Self {
         let costs: Vec<Cost> = network.propagators.iter().map(|posted| posted.cost).collect();
-        let mut agenda = Self { queues: Default::default(), deaf_until: vec![0; costs.len()], costs, retired: Vec::new() };
+        let mut agenda =
+            Self { queues: Default::default(), deaf_until: vec![0; costs.len()], costs, retired: Vec::new() };
         (0..agenda.costs.len() as u32).for_each(|propagator| agenda.wake(propagator, 1));
         agenda
     }

@@ -72,12 +72,22 @@ impl<'a> Poster<'a> {
     }
 
     /// Adds a propagator over the cells of `scope`. It runs once at the start.
-    pub fn add(&mut self, propagator: impl Propagator + 'static, cost: Cost, scope: impl IntoIterator<Item = Cell>) -> Watching<'_, 'a> {
+    pub fn add(
+        &mut self,
+        propagator: impl Propagator + 'static,
+        cost: Cost,
+        scope: impl IntoIterator<Item = Cell>,
+    ) -> Watching<'_, 'a> {
         let mut scope: Vec<Cell> = scope.into_iter().filter(|&cell| cell != Cell::ZERO).collect();
         scope.sort_unstable();
         let has_repeats = scope.windows(2).any(|pair| pair[0] == pair[1]);
         scope.dedup();
-        self.network.propagators.push(Posted { propagator: Box::new(propagator), cost, scope: scope.into(), has_repeats });
+        self.network.propagators.push(Posted {
+            propagator: Box::new(propagator),
+            cost,
+            scope: scope.into(),
+            has_repeats,
+        });
         Watching { propagator: self.network.propagators.len() as u32 - 1, poster: self }
     }
 
@@ -150,12 +160,21 @@ impl Watching<'_, '_> {
     /// Wakes it by a trigger only while `view` has `value`.
     pub fn on_while(&mut self, trigger: Trigger, view: View, value: i64) {
         let Self { poster, propagator } = self;
-        poster.react(trigger, Reaction::WakeIf { propagator: *propagator, cell: view.cell, value: value - view.offset });
+        poster.react(
+            trigger,
+            Reaction::WakeIf { propagator: *propagator, cell: view.cell, value: value - view.offset },
+        );
+    }
+
+    /// Wakes it by a trigger only once one of the `cells` is fixed.
+    pub fn on_once_fixed(&mut self, trigger: Trigger, cells: [Cell; 2]) {
+        self.poster.react(trigger, Reaction::WakeIfFixed { propagator: self.propagator, cells });
     }
 
     /// Takes `weight` from the `slack` for each step that a side rises, and wakes it if that leaves less than the slot
     /// after it holds.
     pub fn on_spending(&mut self, side: Side, weight: i64, slack: Slot) {
-        self.poster.react(Trigger::Rise(side), Reaction::Spend { propagator: self.propagator, slack, weight });
+        self.poster
+            .react(Trigger::Rise(side), Reaction::Spend { propagator: self.propagator, slack, weight });
     }
 }

@@ -134,7 +134,14 @@ impl Propagation {
     }
 
     #[inline(always)]
-    fn react(&mut self, network: &Network, reaction: &Reaction, change: &Change, changed_at: u64, distance: i64) -> Narrowed {
+    fn react(
+        &mut self,
+        network: &Network,
+        reaction: &Reaction,
+        change: &Change,
+        changed_at: u64,
+        distance: i64,
+    ) -> Narrowed {
         let Self { store, agenda, .. } = self;
         match *reaction {
             Reaction::Apply(rule) => rule.apply(store, &network.literals)?,
@@ -144,6 +151,10 @@ impl Propagation {
                     agenda.wake(propagator, changed_at);
                 }
             }
+            Reaction::WakeIfFixed { propagator, cells } => {
+                let is_due = store.domain(cells[0]).is_fixed() | store.domain(cells[1]).is_fixed();
+                agenda.wake(propagator, if is_due { changed_at } else { 0 });
+            }
             Reaction::Spend { propagator, slack, weight } => {
                 let left = store.memory.get(slack) - weight * distance;
                 store.memory.set(slack, left);
@@ -151,7 +162,9 @@ impl Propagation {
                     agenda.wake(propagator, changed_at);
                 }
             }
-            Reaction::Notice { reflex, place } => network.reflexes[reflex as usize].notice(store, place as usize, change)?,
+            Reaction::Notice { reflex, place } => {
+                network.reflexes[reflex as usize].notice(store, place as usize, change)?
+            }
         }
         Ok(())
     }

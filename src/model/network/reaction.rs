@@ -30,19 +30,44 @@ impl Trigger {
 #[derive(Clone, Copy)]
 pub enum Rule {
     MakeTrue(Literal),
-    Raise { side: Side, least: i64 },
-    Fix { cell: Cell, value: i64 },
-    Remove { cell: Cell, value: i64 },
+    Raise {
+        side: Side,
+        least: i64,
+    },
+    Fix {
+        cell: Cell,
+        value: i64,
+    },
+    Remove {
+        cell: Cell,
+        value: i64,
+    },
     /// `side >= threshold` implies `then`.
-    Imply { side: Side, threshold: i64, then: Literal },
+    Imply {
+        side: Side,
+        threshold: i64,
+        then: Literal,
+    },
     /// The `guard` implies `to >= from + gap`. This raises `to`, or refutes the guard.
-    Push { from: Side, gap: i64, to: Side, guard: Literal },
+    Push {
+        from: Side,
+        gap: i64,
+        to: Side,
+        guard: Literal,
+    },
     /// `other != fixed + gap`, where `fixed` has one value.
-    Avoid { fixed: Cell, gap: i64, other: Cell },
+    Avoid {
+        fixed: Cell,
+        gap: i64,
+        other: Cell,
+    },
     /// One of two literals is true.
     Either(Literal, Literal),
     /// One of these of the network's literals is true.
-    Clause { start: u32, end: u32 },
+    Clause {
+        start: u32,
+        end: u32,
+    },
 }
 
 impl Rule {
@@ -91,10 +116,28 @@ fn satisfy(store: &mut Store, clause: &[Literal]) -> Narrowed {
 #[derive(Clone, Copy)]
 pub(super) enum Reaction {
     Apply(Rule),
-    Wake { propagator: u32 },
+    Wake {
+        propagator: u32,
+    },
     /// Wakes only while `cell` has `value`.
-    WakeIf { propagator: u32, cell: Cell, value: i64 },
+    WakeIf {
+        propagator: u32,
+        cell: Cell,
+        value: i64,
+    },
+    /// Wakes only if one of the cells is fixed.
+    WakeIfFixed {
+        propagator: u32,
+        cells: [Cell; 2],
+    },
     /// Takes `weight` times the rise from the `slack`, and wakes if that leaves less than the slot after it holds.
-    Spend { propagator: u32, slack: Slot, weight: i64 },
-    Notice { reflex: u32, place: u32 },
+    Spend {
+        propagator: u32,
+        slack: Slot,
+        weight: i64,
+    },
+    Notice {
+        reflex: u32,
+        place: u32,
+    },
 }

@@ -57,19 +57,36 @@ pub struct Plan {
 
 impl Plan {
     /// The `phases` come first, then the rest of the `declared` variables, and then the `auxiliaries`.
-    pub fn new(phases: &[Phase], declared: &[Var], auxiliaries: &[Var], views: &[View], store: &Store) -> Self {
-        let mut plan = Self { order: Vec::new(), phases: Vec::new(), auxiliaries: 0, steady: Vec::new(), roles: vec![None; store.cells()] };
+    pub fn new(
+        phases: &[Phase],
+        declared: &[Var],
+        auxiliaries: &[Var],
+        views: &[View],
+        store: &Store,
+    ) -> Self {
+        let mut plan = Self {
+            order: Vec::new(),
+            phases: Vec::new(),
+            auxiliaries: 0,
+            steady: Vec::new(),
+            roles: vec![None; store.cells()],
+        };
         for Phase { vars, pick, split } in phases {
             let is_steady_so_far = plan.steady.len() == plan.order.len();
             plan.add_phase(vars, *pick, *split, views, store);
             if is_steady_so_far && *pick == Pick::InOrder && split.is_steady() {
-                let added = plan.order[plan.steady.len()..].iter().filter_map(|view| plan.roles[view.cell.index()]);
+                let added =
+                    plan.order[plan.steady.len()..].iter().filter_map(|view| plan.roles[view.cell.index()]);
                 plan.steady.extend(added.map(|(var, _)| var));
             }
         }
-        declared.chunks(GROUP).for_each(|vars| plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store));
+        declared
+            .chunks(GROUP)
+            .for_each(|vars| plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store));
         plan.auxiliaries = plan.order.len();
-        auxiliaries.chunks(GROUP).for_each(|vars| plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store));
+        auxiliaries
+            .chunks(GROUP)
+            .for_each(|vars| plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store));
         plan
     }
 
@@ -103,8 +120,14 @@ impl Plan {
     }
 
     /// The cell to branch on, if the first that is open is at `start`. `conflicts` is by cell, or empty.
-    #[inline]
-    pub(super) fn pick(&self, start: usize, store: &Store, network: &Network, conflicts: &[u32]) -> Option<Cell> {
+    #[inline(always)]
+    pub(super) fn pick(
+        &self,
+        start: usize,
+        store: &Store,
+        network: &Network,
+        conflicts: &[u32],
+    ) -> Option<Cell> {
         let &(end, pick) = self.phases.get(self.phases.partition_point(|&(end, _)| end <= start))?;
         let mut open = self.order[start..end].iter().copied().filter(|&view| !store.is_fixed(view));
         let degree = |view: View| network.degree(view.cell) as i64;
@@ -116,9 +139,12 @@ impl Plan {
             Pick::Largest => open.min_by_key(|&view| -store.hi(view)),
             Pick::MostConstraints => open.min_by_key(|&view| -degree(view)),
             Pick::MostConstrained => open.min_by_key(|&view| (store.size(view), -degree(view))),
-            Pick::GreatestRegret => open.min_by_key(|&view| store.values(view).nth(1).map(|next| store.lo(view) - next)),
+            Pick::GreatestRegret => {
+                open.min_by_key(|&view| store.values(view).nth(1).map(|next| store.lo(view) - next))
+            }
             Pick::MostConflicts => open.min_by_key(|&view| {
-                let weight = 1 + degree(view) + conflicts.get(view.cell.index()).map_or(0, |&count| count.into());
+                let weight =
+                    1 + degree(view) + conflicts.get(view.cell.index()).map_or(0, |&count| count.into());
                 // The bits of floats that are not negative are in the order of their values.
                 (store.size(view) as f64 / weight as f64).to_bits()
             }),

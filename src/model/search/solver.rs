@@ -30,7 +30,17 @@ impl<'a> Solver<'a> {
     pub fn new(blueprint: &'a Blueprint) -> Self {
         let (wanted, conflicts, seed, sense, givens) = Default::default();
         let state = blueprint.root.clone();
-        Self { blueprint, state, cursors: vec![0], wanted, conflicts, follows_plan: true, seed, sense, givens }
+        Self {
+            blueprint,
+            state,
+            cursors: vec![0],
+            wanted,
+            conflicts,
+            follows_plan: true,
+            seed,
+            sense,
+            givens,
+        }
     }
 
     /// Makes it try the better half of the objective first.
@@ -56,7 +66,8 @@ impl<'a> Solver<'a> {
         let is_alive = self.wanted.is_none_or(|(lo, hi)| self.state.store.within(*objective, lo, hi).is_ok())
             && narrow(&mut self.state.store).is_ok()
             && self.state.run(network).is_ok();
-        let fixed = plan.order[self.cursor()..].iter().take_while(|&&view| is_alive && self.store().is_fixed(view));
+        let fixed =
+            plan.order[self.cursor()..].iter().take_while(|&&view| is_alive && self.store().is_fixed(view));
         self.cursors.push(self.cursor() + fixed.count());
         is_alive
     }
@@ -64,7 +75,9 @@ impl<'a> Solver<'a> {
     /// The variable that a cell is seen as, and how it is split.
     #[inline(always)]
     fn role(&self, cell: Cell) -> (View, Split) {
-        let Some((var, split)) = self.blueprint.plan.roles[cell.index()] else { return (cell.plus(0), Split::Each) };
+        let Some((var, split)) = self.blueprint.plan.roles[cell.index()] else {
+            return (cell.plus(0), Split::Each);
+        };
         let split = match (if self.follows_plan { split } else { Split::Each }, self.sense) {
             (Split::Each, Some(Sense::Minimise)) if cell == self.blueprint.objective.cell => Split::LowerHalf,
             (Split::Each, Some(Sense::Maximise)) if cell == self.blueprint.objective.cell => Split::UpperHalf,
@@ -85,7 +98,7 @@ impl Problem for Solver<'_> {
         is_paused.then_some(Cell::ZERO).into_iter().chain(open).map(Cell::index)
     }
 
-    #[inline]
+    #[inline(always)]
     fn most_constrained(&self) -> Option<usize> {
         let Blueprint { network, plan, objective, .. } = self.blueprint;
         if self.state.is_paused() {
@@ -93,7 +106,9 @@ impl Problem for Solver<'_> {
         }
         let cell = plan.pick(self.cursor(), self.store(), network, &self.conflicts)?;
         // Left to itself, a vast range could improve on the best solution by 1 at a time. Halving the objective cannot.
-        let could_creep = self.wanted.is_some() && !self.store().takes_holes(cell.plus(0)) && self.role(cell).1 == Split::Each;
+        let could_creep = self.wanted.is_some()
+            && !self.store().takes_holes(cell.plus(0))
+            && self.role(cell).1 == Split::Each;
         Some(if could_creep && !self.store().is_fixed(*objective) { objective.cell } else { cell }.index())
     }
 
@@ -110,7 +125,9 @@ impl Problem for Solver<'_> {
     fn assign(&mut self, aspect: usize, value: usize) -> bool {
         let is_alive = self.descend(|store| Move::from_number(value).make(store, Cell(aspect as u32)));
         if !is_alive && !self.conflicts.is_empty() {
-            for cell in self.state.suspects(&self.blueprint.network).iter().map(|cell| cell.index()).chain([aspect]) {
+            for cell in
+                self.state.suspects(&self.blueprint.network).iter().map(|cell| cell.index()).chain([aspect])
+            {
                 self.conflicts[cell] = self.conflicts[cell].saturating_add(1);
             }
         }
@@ -136,7 +153,8 @@ impl Problem for Solver<'_> {
             self.conflicts = vec![0; self.store().cells()];
         }
         let givens = std::mem::take(&mut self.givens);
-        !self.blueprint.is_refuted && self.descend(|store| givens.iter().try_for_each(|&(view, value)| store.fix(view, value)))
+        !self.blueprint.is_refuted
+            && self.descend(|store| givens.iter().try_for_each(|&(view, value)| store.fix(view, value)))
     }
 
     fn breadth(&self, aspect: usize) -> usize {
@@ -162,7 +180,8 @@ impl Problem for Solver<'_> {
 
     fn label(&self, aspect: usize, value: usize) -> String {
         let Some((var, _)) = self.blueprint.plan.roles[aspect] else { return "go on propagating".to_owned() };
-        let name = self.blueprint.names.get(&var.index()).cloned().unwrap_or_else(|| format!("x{}", var.index()));
+        let name =
+            self.blueprint.names.get(&var.index()).cloned().unwrap_or_else(|| format!("x{}", var.index()));
         let Move { kind, value } = Move::from_number(value);
         let relation = match kind {
             Kind::Is | Kind::GoOn => "=",
@@ -174,7 +193,12 @@ impl Problem for Solver<'_> {
     }
 
     fn settled(&self) -> Option<Vec<(usize, usize)>> {
-        let settled = |view: &View| Some((view.cell.index(), Move { kind: Kind::Is, value: self.store().value(view.cell.plus(0))? }.number()));
+        let settled = |view: &View| {
+            Some((
+                view.cell.index(),
+                Move { kind: Kind::Is, value: self.store().value(view.cell.plus(0))? }.number(),
+            ))
+        };
         Some(self.blueprint.plan.offered(0).iter().filter_map(settled).collect())
     }
 

@@ -47,7 +47,9 @@ impl Split {
         let (lo, hi, middle) = (domain.lo(), domain.hi(), domain.lo() + domain.span() / 2);
         match self {
             Self::Each if domain.is_narrow() => Moves::each(lo, store.bits(view)),
-            Self::Each if store.lo(view) < 0 && store.hi(view) >= 0 => Moves::either(Kind::Above, -1 - view.offset),
+            Self::Each if store.lo(view) < 0 && store.hi(view) >= 0 => {
+                Moves::either(Kind::Above, -1 - view.offset)
+            }
             Self::Each if store.lo(view) < 0 => Moves::either(Kind::Above, middle),
             Self::Least => Moves::either(Kind::AtMost, lo),
             Self::Greatest => Moves::either(Kind::Above, hi - 1),
@@ -66,7 +68,8 @@ impl Split {
     }
 
     fn inner_value(self, store: &Store, view: View, seed: u64) -> i64 {
-        let (mut values, size, ends) = (store.values(view), store.size(view) as usize, store.lo(view) + store.hi(view));
+        let (mut values, size, ends) =
+            (store.values(view), store.size(view) as usize, store.lo(view) + store.hi(view));
         let value = match self {
             Self::Middle => values.min_by_key(|value| (2 * value - ends).abs()),
             Self::Median => values.nth((size - 1) / 2),

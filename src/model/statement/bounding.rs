@@ -28,7 +28,9 @@ impl Model {
             is_queued[place] = false;
             self.constraints[place].bound(&mut ranges);
             for var in ranges.newly_closed.drain(..) {
-                constraints_of[var.index()].iter().for_each(|&place| enqueue(&mut queue, &mut is_queued, place));
+                constraints_of[var.index()]
+                    .iter()
+                    .for_each(|&place| enqueue(&mut queue, &mut is_queued, place));
             }
         }
         ranges

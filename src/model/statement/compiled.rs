@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Model, ModelError};
 use crate::engine::{
-    Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop, Ties, find, list, optimise, root_of,
+    Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop, Ties, find, list, optimise,
+    root_of,
 };
 use crate::model::constraints::Constraint;
 use crate::model::network::Poster;
@@ -33,7 +34,11 @@ impl Model {
             return Err(mistake.clone());
         }
         let ranges = self.proved_ranges(self.ranges.clone());
-        if self.first_open(&ranges).is_some() { Err(ModelError::Overflow) } else { Ok(self.compile_in(&ranges)) }
+        if self.first_open(&ranges).is_some() {
+            Err(ModelError::Overflow)
+        } else {
+            Ok(self.compile_in(&ranges))
+        }
     }
 
     /// Compiles it with the limit for any end that stays open.
@@ -52,11 +57,13 @@ impl Model {
         let mut store = Store::new();
         let views = aliases.place_in(&mut store);
         let mut poster = Poster::new(store, &views);
-        let is_posted = !aliases.is_refuted && others.iter().all(|constraint| constraint.post(&mut poster).is_ok());
+        let is_posted =
+            !aliases.is_refuted && others.iter().all(|constraint| constraint.post(&mut poster).is_ok());
         let (network, mut root) = poster.finish();
         let is_refuted = !is_posted || root.run(&network).is_err();
 
-        let (auxiliaries, declared): (Vec<Var>, Vec<Var>) = self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);
+        let (auxiliaries, declared): (Vec<Var>, Vec<Var>) =
+            self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);
         let blueprint = Blueprint {
             plan: Plan::new(&self.phases, &declared, &auxiliaries, &views, &root.store),
             objective: self.objective.map_or(View::default(), |var| views[var.index()]),
@@ -81,7 +88,12 @@ impl CompiledModel {
     }
 
     /// An optimum, but not always the same one.
-    pub(crate) fn improve(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+    pub(crate) fn improve(
+        &self,
+        run: &Run,
+        sense: Sense,
+        listener: Listener<'_, Scored<Solution>>,
+    ) -> Outcome<Option<Scored<Solution>>> {
         optimise(run, root_of(self.solver(run).towards(sense)), sense, Ties::Any, listener)
     }
 
@@ -111,13 +123,23 @@ impl Instance for CompiledModel {
 
     /// Most orders go by the domains, and so by when each thread heard of each bound. Only the values of the plan's steady
     /// start can be relied on. So the solution that is returned is the first with those values and the best objective.
-    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+    fn find_best(
+        &self,
+        run: &Run,
+        sense: Sense,
+        listener: Listener<'_, Scored<Solution>>,
+    ) -> Outcome<Option<Scored<Solution>>> {
         let mut solver = self.solver(run).towards(sense);
-        let steady = if solver.follows_plan && run.heuristics().values.is_none() { self.blueprint.plan.steady() } else { &[] };
+        let steady = if solver.follows_plan && run.heuristics().values.is_none() {
+            self.blueprint.plan.steady()
+        } else {
+            &[]
+        };
         let ties = if steady.is_empty() { Ties::Any } else { Ties::Earliest };
         let mut outcome = optimise(run, root_of(solver.clone()), sense, ties, listener);
         if let (None, Some(best)) = (outcome.stop, &mut outcome.found) {
-            solver.givens = steady.iter().map(|&var| (self.blueprint.views[var.index()], best.solution[var])).collect();
+            solver.givens =
+                steady.iter().map(|&var| (self.blueprint.views[var.index()], best.solution[var])).collect();
             solver.givens.push((self.blueprint.objective, best.objective));
             if let Ok(Some(first)) = self.find_with(run, solver, Goal::First).answer() {
                 best.solution = first;
@@ -136,7 +158,8 @@ impl Instance for CompiledModel {
 
     fn identity(&self) -> (String, Digest) {
         let indices = |vars: &[Var]| vars.iter().map(|var| var.index() as u64).collect::<Vec<_>>();
-        let mut digest = Digest::default().with_all(self.ranges.iter().flat_map(|&(lo, hi)| [lo as u64, hi as u64]));
+        let mut digest =
+            Digest::default().with_all(self.ranges.iter().flat_map(|&(lo, hi)| [lo as u64, hi as u64]));
         for parts in self.constraints.iter().map(|constraint| constraint.parts()) {
             let numbers = parts.numbers.iter().map(|&number| number as u64);
             digest = digest.with_text(parts.name).with_all(indices(&parts.vars)).with_all(numbers);
@@ -144,7 +167,10 @@ impl Instance for CompiledModel {
         for Phase { vars, pick, split } in &self.phases {
             digest = digest.with_all(indices(vars)).with(*pick as u64).with(*split as u64);
         }
-        ("a constraint model".to_owned(), digest.with_all(self.blueprint.plan.cells().map(|cell| cell.0.into())))
+        (
+            "a constraint model".to_owned(),
+            digest.with_all(self.blueprint.plan.cells().map(|cell| cell.0.into())),
+        )
     }
 }
 

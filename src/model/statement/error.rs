@@ -7,7 +7,9 @@ use crate::model::variables::LIMIT;
 #[non_exhaustive]
 pub enum ModelError {
     /// A number, or an expression that needs a variable of its own, may be greater than [`LIMIT`].
-    #[error("a number or an expression may lie outside ±{LIMIT}; narrow the ranges of the variables, or scale the numbers down")]
+    #[error(
+        "a number or an expression may lie outside ±{LIMIT}; narrow the ranges of the variables, or scale the numbers down"
+    )]
     Overflow,
     /// A variable of one model was used in another.
     #[error("a variable of another model was used; make each variable with the model that constrains it")]

@@ -13,9 +13,14 @@ pub(super) enum Step {
     Add,
     Negate,
     Apply(Operation),
-    Extremum { is_least: bool },
+    Extremum {
+        is_least: bool,
+    },
     /// Whether a number stands in this relation to zero, or does not.
-    Compare { relation: Relation, is_negated: bool },
+    Compare {
+        relation: Relation,
+        is_negated: bool,
+    },
     And,
     Not,
     Xor,

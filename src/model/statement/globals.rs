@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::model::within_limit;
 use super::{Condition, Expr, Model, ModelError};
 use crate::model::constraints::{
-    AllDifferent, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate, Regular, Strength, Table,
+    AllDifferent, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate, Regular,
+    Strength, Table,
 };
 use crate::model::variables::Var;
 
@@ -54,7 +55,9 @@ impl Model {
 
     fn extremum(&mut self, items: Vec<Var>, is_least: bool) -> Var {
         self.attempt_var(|model| {
-            ensure(!items.is_empty(), || "an empty list has no minimum or maximum; give at least one item".to_owned())?;
+            ensure(!items.is_empty(), || {
+                "an empty list has no minimum or maximum; give at least one item".to_owned()
+            })?;
             let result = model.auxiliary();
             model.add(Extremum { is_least, items, result });
             Ok(result)
@@ -62,12 +65,22 @@ impl Model {
     }
 
     /// The values of the items are one of the `rows`.
-    pub fn table(&mut self, items: impl IntoIterator<Item: Into<Expr>>, rows: impl IntoIterator<Item: AsRef<[i64]>>) {
+    pub fn table(
+        &mut self,
+        items: impl IntoIterator<Item: Into<Expr>>,
+        rows: impl IntoIterator<Item: AsRef<[i64]>>,
+    ) {
         let vars = self.define_all(items);
         let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
         self.attempt(|model| {
             for (place, row) in rows.iter().enumerate() {
-                let message = || format!("row {place} of a table has {} values for {} items; give one for each", row.len(), vars.len());
+                let message = || {
+                    format!(
+                        "row {place} of a table has {} values for {} items; give one for each",
+                        row.len(),
+                        vars.len()
+                    )
+                };
                 ensure(row.len() == vars.len(), message)?;
                 row.iter().try_for_each(|&value| within_limit(value).map(drop))?;
             }
@@ -96,12 +109,19 @@ impl Model {
             let next = numbers.len();
             numbers.entry(state).or_insert(next);
         }
-        let mut regular = Regular { word, moves: vec![Vec::new(); numbers.len()], start: 0, accepts: vec![false; numbers.len()] };
+        let mut regular = Regular {
+            word,
+            moves: vec![Vec::new(); numbers.len()],
+            start: 0,
+            accepts: vec![false; numbers.len()],
+        };
         accepting.iter().for_each(|state| regular.accepts[numbers[state]] = true);
         self.attempt(|model| {
             for (from, symbol, to) in moves {
                 let own = &mut regular.moves[numbers[&from]];
-                let message = || format!("state {from} of an automaton has two moves for the symbol {symbol}; keep one");
+                let message = || {
+                    format!("state {from} of an automaton has two moves for the symbol {symbol}; keep one")
+                };
                 ensure(own.last().is_none_or(|&(last, _)| last != symbol), message)?;
                 own.push((within_limit(symbol)?, numbers[&to]));
             }
@@ -117,7 +137,11 @@ impl Model {
     }
 
     /// `f[i] == j` just when `g[j] == i`, so both are permutations.
-    pub fn inverse(&mut self, f: impl IntoIterator<Item: Into<Expr>>, g: impl IntoIterator<Item: Into<Expr>>) {
+    pub fn inverse(
+        &mut self,
+        f: impl IntoIterator<Item: Into<Expr>>,
+        g: impl IntoIterator<Item: Into<Expr>>,
+    ) {
         let (f, g) = (self.define_all(f), self.define_all(g));
         self.ensure_one_length("inverse", &[&f, &g]);
         self.add(Inverse { arrays: [(f, 0), (g, 0)], strength: Strength::Usual });
@@ -131,27 +155,40 @@ impl Model {
         demands: impl IntoIterator<Item: Into<Expr>>,
         capacity: impl Into<Expr>,
     ) {
-        let (starts, durations, demands) = (self.define_all(starts), self.define_all(durations), self.define_all(demands));
+        let (starts, durations, demands) =
+            (self.define_all(starts), self.define_all(durations), self.define_all(demands));
         self.ensure_one_length("cumulative", &[&starts, &durations, &demands]);
         let capacity = self.define(capacity);
         self.add(Cumulative::new(&starts, &durations, &demands, capacity));
     }
 
     /// No two tasks run at the same time. No duration is negative, and a task that takes no time may be anywhere.
-    pub fn disjunctive(&mut self, starts: impl IntoIterator<Item: Into<Expr>>, durations: impl IntoIterator<Item: Into<Expr>>) {
+    pub fn disjunctive(
+        &mut self,
+        starts: impl IntoIterator<Item: Into<Expr>>,
+        durations: impl IntoIterator<Item: Into<Expr>>,
+    ) {
         let (starts, durations) = (self.define_all(starts), self.define_all(durations));
         self.ensure_one_length("disjunctive", &[&starts, &durations]);
         self.add(Disjunctive::new(&starts, &durations));
     }
 
     /// `lesser` comes before `greater`, as words do in a dictionary.
-    pub fn lex_lt(&mut self, lesser: impl IntoIterator<Item: Into<Expr>>, greater: impl IntoIterator<Item: Into<Expr>>) {
+    pub fn lex_lt(
+        &mut self,
+        lesser: impl IntoIterator<Item: Into<Expr>>,
+        greater: impl IntoIterator<Item: Into<Expr>>,
+    ) {
         let (lesser, greater) = (self.define_all(lesser), self.define_all(greater));
         self.add(Lex { lesser, greater, may_be_equal: false });
     }
 
     /// As [`lex_lt`](Self::lex_lt), but the two may also be equal.
-    pub fn lex_le(&mut self, lesser: impl IntoIterator<Item: Into<Expr>>, greater: impl IntoIterator<Item: Into<Expr>>) {
+    pub fn lex_le(
+        &mut self,
+        lesser: impl IntoIterator<Item: Into<Expr>>,
+        greater: impl IntoIterator<Item: Into<Expr>>,
+    ) {
         let (lesser, greater) = (self.define_all(lesser), self.define_all(greater));
         self.add(Lex { lesser, greater, may_be_equal: true });
     }
@@ -171,7 +208,8 @@ impl Model {
 
     fn ensure_one_length(&mut self, constraint: &str, lists: &[&[Var]]) {
         let lengths: Vec<usize> = lists.iter().map(|list| list.len()).collect();
-        let message = || format!("the lists of `{constraint}` have the lengths {lengths:?}; give them all one length");
+        let message =
+            || format!("the lists of `{constraint}` have the lengths {lengths:?}; give them all one length");
         self.attempt(|_| ensure(lengths.iter().all(|&length| length == lengths[0]), message));
     }
 }

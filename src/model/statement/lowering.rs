@@ -33,7 +33,11 @@ impl Sum {
 
     fn plus(self, other: Self) -> Result<Self, ModelError> {
         let constant = self.constant.checked_add(other.constant).ok_or(ModelError::Overflow)?;
-        Ok(Self { terms: joined(self.terms, other.terms), constant, guards: joined(self.guards, other.guards) })
+        Ok(Self {
+            terms: joined(self.terms, other.terms),
+            constant,
+            guards: joined(self.guards, other.guards),
+        })
     }
 
     fn times(mut self, factor: i64) -> Result<Self, ModelError> {
@@ -53,7 +57,9 @@ fn joined<T>(one: Vec<T>, other: Vec<T>) -> Vec<T> {
 
 impl Model {
     pub(super) fn try_to_require(&mut self, condition: Condition) -> Result<(), ModelError> {
-        let Item::Truth(junction) = self.lower(condition.0)? else { unreachable!("a condition ends in a truth") };
+        let Item::Truth(junction) = self.lower(condition.0)? else {
+            unreachable!("a condition ends in a truth")
+        };
         if junction.is_negated && junction.all_of.len() != 1 {
             let truth = self.constant_flag(true);
             self.add(Clause { any_of: junction.all_of.into_iter().map(|flag| !flag).collect(), truth });
@@ -85,7 +91,8 @@ impl Model {
                 }
                 Step::Extremum { is_least } => {
                     let (right, left) = (self.number(pop()), self.number(pop()));
-                    let (items, result) = (vec![self.var_for(&left)?, self.var_for(&right)?], self.auxiliary());
+                    let (items, result) =
+                        (vec![self.var_for(&left)?, self.var_for(&right)?], self.auxiliary());
                     self.add(Extremum { is_least, items, result });
                     Item::Number(Sum::of(result, joined(left.guards, right.guards)))
                 }
@@ -104,7 +111,8 @@ impl Model {
                     Item::Truth(Junction { all_of, is_negated: false })
                 }
                 Step::Xor => {
-                    let (operands, truth) = ([self.flag_for(pop()), self.flag_for(pop())], self.auxiliary_flag());
+                    let (operands, truth) =
+                        ([self.flag_for(pop()), self.flag_for(pop())], self.auxiliary_flag());
                     self.add(Parity(vec![operands[0], operands[1], !truth]));
                     Item::Truth(Junction { all_of: vec![truth], is_negated: false })
                 }
@@ -123,7 +131,8 @@ impl Model {
         if matches!(operation, Operation::Divide | Operation::Remainder) && may_be_zero {
             // Where the divisor is 0 it becomes 1, and the guard discounts the result.
             let is_zero = self.compare(&right, Relation::Equal)?;
-            right = right.plus(self.number(Item::Truth(Junction { all_of: vec![is_zero], is_negated: false })))?;
+            right = right
+                .plus(self.number(Item::Truth(Junction { all_of: vec![is_zero], is_negated: false })))?;
             right.guards.push(!is_zero);
         }
         let (operands, result) = ([self.var_for(&left)?, self.var_for(&right)?], self.auxiliary());
@@ -139,7 +148,10 @@ impl Model {
             return Ok(!var.flag());
         }
         let truth = self.auxiliary_flag();
-        self.add(Linear::new(sum.terms.clone(), relation, -i128::from(sum.constant), truth).ok_or(ModelError::Overflow)?);
+        self.add(
+            Linear::new(sum.terms.clone(), relation, -i128::from(sum.constant), truth)
+                .ok_or(ModelError::Overflow)?,
+        );
         Ok(truth)
     }
 
@@ -150,7 +162,10 @@ impl Model {
             (terms, constant) => {
                 let (var, truth) = (self.auxiliary(), self.constant_flag(true));
                 let terms = terms.iter().copied().chain([(-1, var)]).collect();
-                self.add(Linear::new(terms, Relation::Equal, -i128::from(constant), truth).ok_or(ModelError::Overflow)?);
+                self.add(
+                    Linear::new(terms, Relation::Equal, -i128::from(constant), truth)
+                        .ok_or(ModelError::Overflow)?,
+                );
                 Ok(var)
             }
         }
@@ -161,7 +176,11 @@ impl Model {
             return sum;
         }
         let Flag { var, is_negated } = self.flag_for(item);
-        Sum { terms: vec![(if is_negated { -1 } else { 1 }, var)], constant: is_negated.into(), guards: Vec::new() }
+        Sum {
+            terms: vec![(if is_negated { -1 } else { 1 }, var)],
+            constant: is_negated.into(),
+            guards: Vec::new(),
+        }
     }
 
     fn conjuncts(&mut self, truth: Item) -> Vec<Flag> {
@@ -172,7 +191,9 @@ impl Model {
     }
 
     fn flag_for(&mut self, truth: Item) -> Flag {
-        let Item::Truth(Junction { all_of, is_negated }) = truth else { unreachable!("only conditions are combined") };
+        let Item::Truth(Junction { all_of, is_negated }) = truth else {
+            unreachable!("only conditions are combined")
+        };
         let all = if let [only] = all_of[..] {
             only
         } else {

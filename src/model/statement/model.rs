@@ -107,7 +107,11 @@ impl Model {
     }
 
     pub(super) fn own(&self, var: Var) -> Result<Var, ModelError> {
-        self.vars.get(var.index()).copied().filter(|own| own.tag == var.tag).ok_or(ModelError::ForeignVariable)
+        self.vars
+            .get(var.index())
+            .copied()
+            .filter(|own| own.tag == var.tag)
+            .ok_or(ModelError::ForeignVariable)
     }
 
     /// A variable with this range, which must be within the limit, or with open ends.
@@ -169,7 +173,11 @@ impl Model {
 impl std::fmt::Debug for Model {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (variables, constraints) = (self.vars.len(), self.constraints.len());
-        formatter.debug_struct("Model").field("variables", &variables).field("constraints", &constraints).finish()
+        formatter
+            .debug_struct("Model")
+            .field("variables", &variables)
+            .field("constraints", &constraints)
+            .finish()
     }
 }
 

@@ -1,6 +1,8 @@
 //! Taking values away.
 
-use super::{Cell, Conflict, Domain, Literal, Narrowed, Side, Store, View, WORD, ones, shifted, up_to, windows};
+use super::{
+    Cell, Conflict, Domain, Literal, Narrowed, Side, Store, View, WORD, ones, shifted, up_to, windows,
+};
 
 impl Store {
     #[inline(always)]

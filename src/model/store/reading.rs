@@ -1,6 +1,6 @@
 //! Asking what values are left.
 
-use super::{Cell, Domain, Literal, MOST_WITH_HOLES, Side, Store, View, WORD, ones, shifted, up_to, windows};
+use super::{Cell, Domain, Literal, MOST_WITH_HOLES, Side, Store, View, WORD, shifted, up_to, windows};
 
 impl Store {
     #[inline(always)]
@@ -84,6 +84,15 @@ impl Store {
         }
     }
 
+    /// Like [`contains`](Self::contains), but without a branch, and for a wide view it looks only at the ends.
+    #[inline(always)]
+    pub fn may_contain(&self, view: View, value: i64) -> bool {
+        let domain = self.domain(view.cell);
+        let place = (value - view.offset - domain.lo()) as u64;
+        (place <= domain.span() as u64)
+            & (!domain.is_narrow() | (domain.bits.wrapping_shr(place as u32) & 1 == 1))
+    }
+
     /// The values of a narrow view, as bits from its least on.
     #[inline(always)]
     pub fn bits(&self, view: View) -> u64 {
@@ -94,12 +103,27 @@ impl Store {
     #[inline(always)]
     pub fn window(&self, view: View, from: i64) -> u64 {
         let (domain, from) = (self.domain(view.cell), from - view.offset);
-        if domain.is_narrow() { shifted(domain.bits, domain.lo() - from) } else { self.wide_window(view.cell, from) }
+        if domain.is_narrow() {
+            shifted(domain.bits, domain.lo() - from)
+        } else {
+            self.wide_window(view.cell, from)
+        }
     }
 
     #[inline(always)]
     pub fn values(&self, view: View) -> impl Iterator<Item = i64> {
-        windows(self.lo(view), self.hi(view)).flat_map(move |from| ones(from, self.window(view, from)))
+        let (mut from, hi) = (self.lo(view), self.hi(view));
+        let mut bits = self.window(view, from);
+        // `flat_map` would say the same, at several times the cost.
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                from += WORD;
+                bits = (from <= hi).then(|| self.window(view, from))?;
+            }
+            let value = from + i64::from(bits.trailing_zeros());
+            bits &= bits - 1;
+            Some(value)
+        })
     }
 
     /// Whether some value is left to both.
@@ -107,6 +131,7 @@ impl Store {
     pub fn overlap(&self, x: View, y: View) -> bool {
         let (lo, hi) = (self.lo(x).max(self.lo(y)), self.hi(x).min(self.hi(y)));
         // Neither of two so wide has any holes.
-        hi - lo >= MOST_WITH_HOLES || windows(lo, hi).any(|from| self.window(x, from) & self.window(y, from) != 0)
+        hi - lo >= MOST_WITH_HOLES
+            || windows(lo, hi).any(|from| self.window(x, from) & self.window(y, from) != 0)
     }
 }

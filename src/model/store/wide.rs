@@ -27,7 +27,8 @@ impl Store {
             return between_ends;
         }
         let (word, bit) = (from >> 6, from & 63);
-        between_ends & !(self.hole_word(cell, word) >> bit | shifted(self.hole_word(cell, word + 1), WORD - bit))
+        between_ends
+            & !(self.hole_word(cell, word) >> bit | shifted(self.hole_word(cell, word + 1), WORD - bit))
     }
 
     pub(super) fn wide_size(&self, cell: Cell) -> u64 {
@@ -35,7 +36,9 @@ impl Store {
         if domain.bits == 0 {
             return domain.span() as u64 + 1;
         }
-        windows(domain.lo(), domain.hi()).map(|from| u64::from(self.wide_window(cell, from).count_ones())).sum()
+        windows(domain.lo(), domain.hi())
+            .map(|from| u64::from(self.wide_window(cell, from).count_ones()))
+            .sum()
     }
 
     /// The domain that is left if a side rises to `least`, which must not be past its other end.
@@ -60,8 +63,10 @@ impl Store {
         if value == domain.hi() {
             return self.move_end(cell.side(true), 1 - value);
         }
-        if (domain.lo()..domain.hi()).contains(&value) && span < MOST_WITH_HOLES && !self.is_hole(cell, value) {
-            let first = self.holes[cell.index()].get_or_insert_with(|| self.memory.reserve((0..=span / WORD).map(|_| 0)));
+        if (domain.lo()..domain.hi()).contains(&value) && span < MOST_WITH_HOLES && !self.is_hole(cell, value)
+        {
+            let first = self.holes[cell.index()]
+                .get_or_insert_with(|| self.memory.reserve((0..=span / WORD).map(|_| 0)));
             let slot = first.after((value / WORD) as usize);
             self.memory.set(slot, self.memory.get(slot) | 1 << (value % WORD));
             self.replace(cell, Domain { bits: domain.bits + 1, ..domain });

@@ -34,7 +34,8 @@ const LIBRARY: &[(&str, &str)] = files![
 ///
 /// If a file cannot be written, or the path of the executable is not Unicode.
 pub fn install(folder: &Path, executable: &Path) -> io::Result<PathBuf> {
-    let executable = executable.to_str().ok_or_else(|| io::Error::other("the program's own path is not Unicode"))?;
+    let executable =
+        executable.to_str().ok_or_else(|| io::Error::other("the program's own path is not Unicode"))?;
     let library = folder.join("backtrail");
     fs::create_dir_all(&library)?;
     LIBRARY.iter().try_for_each(|(name, text)| fs::write(library.join(name), text))?;

@@ -81,7 +81,8 @@ impl FlatZinc {
 
     /// A solution as a JSON object. Each array is a flat list.
     pub fn json(&self, solution: &Solution) -> String {
-        serde_json::Value::Object(self.outputs.iter().map(|output| output.json(solution)).collect()).to_string()
+        serde_json::Value::Object(self.outputs.iter().map(|output| output.json(solution)).collect())
+            .to_string()
     }
 
     /// How a search ends that has been through all the values within the limit, given the best objective that it found.
@@ -99,7 +100,11 @@ impl Instance for FlatZinc {
             None => self.compiled.find_solution(run, goal),
             Some(sense) => {
                 let ignore = &mut |_| ControlFlow::Continue(());
-                let best = if goal == Goal::Any { self.compiled.improve(run, sense, ignore) } else { self.compiled.find_best(run, sense, ignore) };
+                let best = if goal == Goal::Any {
+                    self.compiled.improve(run, sense, ignore)
+                } else {
+                    self.compiled.find_best(run, sense, ignore)
+                };
                 best.map(|best| best.map(|best| best.solution))
             }
         };
@@ -113,7 +118,8 @@ impl Instance for FlatZinc {
         let (limit, run) = (run.solution_limit(), run.with_solution_limit(None));
         let (mut listed, mut seen, mut best) = (0, HashSet::new(), None);
         let mut list = |solution: Solution| {
-            let shown = || self.outputs.iter().flat_map(|output| output.values(&solution)).collect::<Box<[i64]>>();
+            let shown =
+                || self.outputs.iter().flat_map(|output| output.values(&solution)).collect::<Box<[i64]>>();
             if self.sense.is_none() && self.has_hidden_choices && !seen.insert(shown()) {
                 return ControlFlow::Continue(());
             }
@@ -126,7 +132,11 @@ impl Instance for FlatZinc {
             None => self.compiled.list_solutions(&run, &mut list).map(drop),
             Some(sense) => self.compiled.improve(&run, sense, &mut |better| list(better.solution)).map(drop),
         };
-        let stop = if Some(listed) == limit { Some(Stop::SolutionLimit) } else { stop.or_else(|| self.exhausted(best)) };
+        let stop = if Some(listed) == limit {
+            Some(Stop::SolutionLimit)
+        } else {
+            stop.or_else(|| self.exhausted(best))
+        };
         Outcome { found: listed.into(), stop, stats }
     }
 

@@ -28,11 +28,14 @@ impl Output {
     /// Appends its line. MiniZinc before 2.7.8 reads an array only in the form `array2d(1..2, 1..2, [...])`.
     pub fn write(&self, solution: &Solution, text: &mut String) {
         let is_array = !self.dimensions.is_empty();
-        let mut write = |part: std::fmt::Arguments<'_>| text.write_fmt(part).expect("a string takes any text");
+        let mut write =
+            |part: std::fmt::Arguments<'_>| text.write_fmt(part).expect("a string takes any text");
         write(format_args!("{} = ", self.name));
         if is_array {
             write(format_args!("array{}d(", self.dimensions.len()));
-            self.dimensions.iter().for_each(|indices| write(format_args!("{}..{}, ", indices.start(), indices.end())));
+            self.dimensions
+                .iter()
+                .for_each(|indices| write(format_args!("{}..{}, ", indices.start(), indices.end())));
             write(format_args!("["));
         }
         for (place, value) in self.typed_values(solution).enumerate() {

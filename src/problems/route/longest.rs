@@ -46,7 +46,13 @@ struct Visit {
 impl<N> Clone for Longest<'_, N> {
     fn clone(&self) -> Self {
         let Self { paths, colours, bounds, survey, .. } = self;
-        Self { paths: paths.clone(), colours: colours.clone(), bounds: bounds.clone(), survey: survey.clone(), ..*self }
+        Self {
+            paths: paths.clone(),
+            colours: colours.clone(),
+            bounds: bounds.clone(),
+            survey: survey.clone(),
+            ..*self
+        }
     }
 }
 
@@ -58,7 +64,8 @@ impl<'a, N: Network> Longest<'a, N> {
     }
 
     fn most_steps_left(&mut self) -> usize {
-        let Some((&head, behind)) = self.paths.route().split_last().filter(|&(&head, _)| head != self.goal) else {
+        let Some((&head, behind)) = self.paths.route().split_last().filter(|&(&head, _)| head != self.goal)
+        else {
             return 0;
         };
         let places = self.survey.places_between(self.shadow, head, self.goal, behind);
@@ -78,7 +85,13 @@ impl<'a, N: Network> Longest<'a, N> {
 impl Survey {
     /// The places on the routes from `head` to `goal` that keep off those `behind`. With an edge between the two ends,
     /// they would be the places on a cycle through that edge.
-    fn places_between(&mut self, graph: &Graph, head: usize, goal: usize, behind: &[usize]) -> impl Iterator<Item = usize> {
+    fn places_between(
+        &mut self,
+        graph: &Graph,
+        head: usize,
+        goal: usize,
+        behind: &[usize],
+    ) -> impl Iterator<Item = usize> {
         const BARRED: usize = UNSEEN - 1;
         let Self { numbers, visits } = self;
         behind.iter().for_each(|&place| numbers[place] = BARRED);
@@ -113,7 +126,10 @@ impl Survey {
             let Visit { parent, reaches_back_to, .. } = visits[number];
             visits[number].is_on_some_route = visits[parent].is_on_some_route && reaches_back_to < parent;
         }
-        behind.iter().chain(visits.iter().map(|visit| &visit.place)).for_each(|&place| numbers[place] = UNSEEN);
+        behind
+            .iter()
+            .chain(visits.iter().map(|visit| &visit.place))
+            .for_each(|&place| numbers[place] = UNSEEN);
         visits.iter().filter(|visit| visit.is_on_some_route).map(|visit| visit.place)
     }
 }

@@ -69,7 +69,9 @@ fn each_constraint_agrees_with_brute_force() {
             let mut puzzle = Puzzle::new(seed);
             add(&mut puzzle);
             branch_at_random(&mut puzzle);
-            solvable += usize::from(assert_agrees(&puzzle, &Search::new().threads(1), &format!("kind {kind}, seed {seed}")) > 0);
+            solvable += usize::from(
+                assert_agrees(&puzzle, &Search::new().threads(1), &format!("kind {kind}, seed {seed}")) > 0,
+            );
         }
         assert!(solvable > 30, "kind {kind} is hardly ever solvable");
     }
@@ -90,10 +92,16 @@ fn mixed_constraints_agree_with_brute_force_in_any_order() {
         let mut puzzle = mixed(seed);
         let mut search = Search::new().threads(1 + seed as usize % 2).seed(seed);
         if puzzle.rng.bool() {
-            search = search.order(*puzzle.rng.choice(Order::ALL).unwrap()).values(*puzzle.rng.choice(ValueOrder::ALL).unwrap());
+            search = search
+                .order(*puzzle.rng.choice(Order::ALL).unwrap())
+                .values(*puzzle.rng.choice(ValueOrder::ALL).unwrap());
         }
         let count = assert_agrees(&puzzle, &search, &format!("seed {seed}"));
-        assert_eq!(search.count(&puzzle.model.compile().unwrap()).answer().unwrap(), count as u64, "seed {seed}");
+        assert_eq!(
+            search.count(&puzzle.model.compile().unwrap()).answer().unwrap(),
+            count as u64,
+            "seed {seed}"
+        );
     }
 }
 
@@ -105,10 +113,15 @@ fn optima_agree_with_brute_force() {
         puzzle.model.objective(objective);
         let values: Vec<i64> = puzzle.solutions().iter().filter_map(|solution| value(solution)).collect();
         let (model, search) = (puzzle.model.compile().unwrap(), Search::new().threads(1 + seed as usize % 2));
-        for (best, expected) in [(search.minimise(&model), values.iter().min()), (search.maximise(&model), values.iter().max())] {
+        for (best, expected) in
+            [(search.minimise(&model), values.iter().min()), (search.maximise(&model), values.iter().max())]
+        {
             let best = best.answer().unwrap();
             assert_eq!(best.as_ref().map(|best| &best.objective), expected, "seed {seed}");
-            assert!(best.is_none_or(|best| value(&best.solution.values(&puzzle.vars)) == Some(best.objective)), "seed {seed}");
+            assert!(
+                best.is_none_or(|best| value(&best.solution.values(&puzzle.vars)) == Some(best.objective)),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -142,7 +155,10 @@ fn the_checker_refuses_what_breaks_a_constraint() {
         add(&mut puzzle);
         puzzle.model.require(puzzle.vars[0].eq(puzzle.vars[0] + 1));
         let solution = Search::new().first(&loose).answer().unwrap().unwrap();
-        assert!(loose.is_solution(&solution) && !puzzle.model.compile().unwrap().is_solution(&solution), "kind {kind}");
+        assert!(
+            loose.is_solution(&solution) && !puzzle.model.compile().unwrap().is_solution(&solution),
+            "kind {kind}"
+        );
     }
     // These add no variable, so a solution of the looser model is a candidate for the tighter.
     type Add = fn(&mut Model, &[Var]);
@@ -174,9 +190,13 @@ fn overflow_is_an_error_or_is_handled() {
         state(&mut model, x, y);
         model.compile()
     };
-    let count = |model: Result<CompiledModel, ModelError>| Search::new().count(&model.unwrap()).answer().unwrap();
+    let count =
+        |model: Result<CompiledModel, ModelError>| Search::new().count(&model.unwrap()).answer().unwrap();
     assert_eq!(compiled(|model, x, y| model.require((x * y).eq(x + y))).unwrap_err(), ModelError::Overflow);
-    assert_eq!(compiled(|model, x, _| model.require((x * i64::MAX * 2).eq(6))).unwrap_err(), ModelError::Overflow);
+    assert_eq!(
+        compiled(|model, x, _| model.require((x * i64::MAX * 2).eq(6))).unwrap_err(),
+        ModelError::Overflow
+    );
     assert_eq!(compiled(|model, _, _| _ = model.int(0..=i64::MAX)).unwrap_err(), ModelError::Overflow);
     assert_eq!(count(compiled(|model, x, y| model.require((x * y).eq(6)))), 8);
     assert_eq!(count(compiled(|model, x, y| model.require((x + y).ge(2 * LIMIT - 1)))), 3);
@@ -195,7 +215,9 @@ fn mistakes_are_reported() {
     assert!(mistake(&|model, own| model.require(own.eq(stranger))).contains("another model"));
     assert!(mistake(&|model, own| model.table([own], [[0, 1]])).contains("row 0 of a table has 2 values"));
     assert!(mistake(&|model, own| model.disjunctive([own], [1, 2])).contains("the lengths [1, 2]"));
-    assert!(mistake(&|model, own| model.regular([own], &[(0, 1, 0), (0, 1, 1)], 0, &[0])).contains("two moves"));
+    assert!(
+        mistake(&|model, own| model.regular([own], &[(0, 1, 0), (0, 1, 1)], 0, &[0])).contains("two moves")
+    );
     assert!(mistake(&|model, _| _ = model.minimum([0; 0])).contains("empty list"));
 }
 
@@ -208,7 +230,10 @@ fn bounds_that_creep_can_be_stopped_and_come_to_an_end() {
         model.branch([escape], Pick::InOrder, Split::Least);
         model.compile().unwrap()
     };
-    assert_eq!(Search::new().timeout(Duration::from_millis(50)).count(&cycle(LIMIT)).stop(), Some(Stop::Timeout));
+    assert_eq!(
+        Search::new().timeout(Duration::from_millis(50)).count(&cycle(LIMIT)).stop(),
+        Some(Stop::Timeout)
+    );
     assert_eq!(Search::new().count(&cycle(2_000_000)).answer().unwrap(), 2);
 }
 
@@ -218,7 +243,8 @@ fn a_vast_objective_is_not_improved_one_step_at_a_time() {
     let [x, y] = [(); 2].map(|()| model.int(0..=1_000_000_000));
     model.require((2 * x + y).le(2_500_000_000));
     model.objective(x + y);
-    let best = Search::new().node_limit(100_000).maximise(&model.compile().unwrap()).answer().unwrap().unwrap();
+    let best =
+        Search::new().node_limit(100_000).maximise(&model.compile().unwrap()).answer().unwrap().unwrap();
     assert_eq!(best.objective, 1_750_000_000);
 }
 

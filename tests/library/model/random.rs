@@ -72,7 +72,10 @@ impl Puzzle {
     pub fn solutions(&self) -> Vec<Vec<i64>> {
         let mut all = vec![Vec::new()];
         for domain in &self.domains {
-            all = all.iter().flat_map(|start| domain.iter().map(move |&value| [&start[..], &[value]].concat())).collect();
+            all = all
+                .iter()
+                .flat_map(|start| domain.iter().map(move |&value| [&start[..], &[value]].concat()))
+                .collect();
         }
         all.retain(|values| self.tests.iter().all(|test| test(values)));
         all.sort();
@@ -91,7 +94,9 @@ impl Puzzle {
     /// Half the time they are different variables, as far as there are enough.
     fn items(&mut self, count: usize) -> Vec<Item> {
         let (are_different, start, vars) = (self.rng.bool(), self.rng.usize(..5), self.vars.len());
-        (0..count).map(|place| if are_different { Item(Some((start + place) % vars), 0) } else { self.item() }).collect()
+        (0..count)
+            .map(|place| if are_different { Item(Some((start + place) % vars), 0) } else { self.item() })
+            .collect()
     }
 
     fn some_items(&mut self, least: usize) -> Vec<Item> {
@@ -101,7 +106,9 @@ impl Puzzle {
 
     /// Mostly constants.
     fn sizes(&mut self, count: usize) -> Vec<Item> {
-        (0..count).map(|_| if self.rng.u8(..4) == 0 { self.item() } else { Item(None, self.rng.i64(0..4)) }).collect()
+        (0..count)
+            .map(|_| if self.rng.u8(..4) == 0 { self.item() } else { Item(None, self.rng.i64(0..4)) })
+            .collect()
     }
 
     fn expr(&self, item: Item) -> Expr {
@@ -118,9 +125,16 @@ impl Puzzle {
 
     pub fn sum(&mut self) -> (Expr, Plain<Option<i64>>) {
         let (count, largest) = (self.rng.usize(1..=7), [1, 1, 3, 1000][self.rng.usize(..4)]);
-        let terms: Vec<(i64, Item)> = self.items(count).into_iter().map(|item| (self.rng.i64(1..=largest) * [1, -1][self.rng.usize(..2)], item)).collect();
+        let terms: Vec<(i64, Item)> = self
+            .items(count)
+            .into_iter()
+            .map(|item| (self.rng.i64(1..=largest) * [1, -1][self.rng.usize(..2)], item))
+            .collect();
         let expr = terms.iter().map(|&(weight, item)| weight * self.expr(item)).sum();
-        (expr, Box::new(move |values| Some(terms.iter().map(|(weight, item)| weight * item.of(values)).sum())))
+        (
+            expr,
+            Box::new(move |values| Some(terms.iter().map(|(weight, item)| weight * item.of(values)).sum())),
+        )
     }
 
     fn number(&mut self, depth: u32) -> (Expr, Plain<Option<i64>>) {
@@ -157,7 +171,10 @@ impl Puzzle {
             5 => (x.ge(y), i64::ge),
             _ => (x.gt(y), i64::gt),
         };
-        (condition, Box::new(move |values| left(values).zip(right(values)).is_some_and(|(x, y)| holds(&x, &y))))
+        (
+            condition,
+            Box::new(move |values| left(values).zip(right(values)).is_some_and(|(x, y)| holds(&x, &y))),
+        )
     }
 
     fn condition(&mut self, depth: u32) -> (Condition, Plain<bool>) {
@@ -193,7 +210,8 @@ impl Puzzle {
     fn long_clause(&mut self) {
         let length = self.rng.usize(0..24);
         let pairs: Vec<(Item, i64)> = (0..length).map(|_| (self.item(), self.rng.i64(-9..9))).collect();
-        let conditions: Vec<Condition> = pairs.iter().map(|&(item, value)| self.expr(item).eq(value)).collect();
+        let conditions: Vec<Condition> =
+            pairs.iter().map(|&(item, value)| self.expr(item).eq(value)).collect();
         self.model.any_of(conditions);
         self.expect(move |values| pairs.iter().any(|(item, value)| item.of(values) == *value));
     }
@@ -201,7 +219,9 @@ impl Puzzle {
     fn all_different(&mut self) {
         let items = self.some_items(0);
         self.model.all_different(self.exprs(&items));
-        self.expect(move |values| (0..items.len()).all(|i| (0..i).all(|j| items[i].of(values) != items[j].of(values))));
+        self.expect(move |values| {
+            (0..items.len()).all(|i| (0..i).all(|j| items[i].of(values) != items[j].of(values)))
+        });
     }
 
     /// Says that a variable that the model has made equals a random item.
@@ -213,7 +233,8 @@ impl Puzzle {
 
     fn element(&mut self) {
         let length = [0, 2, 3, 4, 4, 75][self.rng.usize(..6)];
-        let (items, index) = (if self.rng.bool() { self.items(length) } else { self.sizes(length) }, self.item());
+        let (items, index) =
+            (if self.rng.bool() { self.items(length) } else { self.sizes(length) }, self.item());
         let result = self.model.element(self.exprs(&items), self.expr(index));
         self.expect_result(result, move |values| at(&all_of(&items, values), index.of(values)));
     }
@@ -221,12 +242,18 @@ impl Puzzle {
     fn count(&mut self) {
         let (items, wanted) = (self.some_items(0), self.item());
         let result = self.model.count(self.exprs(&items), self.expr(wanted));
-        self.expect_result(result, move |values| Some(items.iter().filter(|item| item.of(values) == wanted.of(values)).count() as i64));
+        self.expect_result(result, move |values| {
+            Some(items.iter().filter(|item| item.of(values) == wanted.of(values)).count() as i64)
+        });
     }
 
     fn extremum(&mut self) {
         let (items, is_least) = (self.some_items(1), self.rng.bool());
-        let result = if is_least { self.model.minimum(self.exprs(&items)) } else { self.model.maximum(self.exprs(&items)) };
+        let result = if is_least {
+            self.model.minimum(self.exprs(&items))
+        } else {
+            self.model.maximum(self.exprs(&items))
+        };
         self.expect_result(result, move |values| {
             let all = all_of(&items, values).into_iter();
             if is_least { all.min() } else { all.max() }
@@ -235,7 +262,12 @@ impl Puzzle {
 
     fn table(&mut self) {
         let (items, length) = (self.some_items(0), [0, 5, 30, 200][self.rng.usize(..4)]);
-        let mut assignment = || self.domains.iter().map(|domain| domain[self.rng.usize(..domain.len())] + i64::from(self.rng.u8(..9) == 0)).collect::<Vec<_>>();
+        let mut assignment = || {
+            self.domains
+                .iter()
+                .map(|domain| domain[self.rng.usize(..domain.len())] + i64::from(self.rng.u8(..9) == 0))
+                .collect::<Vec<_>>()
+        };
         let rows: Vec<Vec<i64>> = (0..length).map(|_| all_of(&items, &assignment())).collect();
         self.model.table(self.exprs(&items), &rows);
         self.expect(move |values| rows.contains(&all_of(&items, values)));
@@ -244,14 +276,21 @@ impl Puzzle {
     fn regular(&mut self) {
         let (items, states) = (self.some_items(0), [1, 3, 4, 90][self.rng.usize(..4)]);
         let mut moves = Vec::new();
-        for (state, symbol) in (0..states).flat_map(|state| [-200, -1, 0, 1, 2, 3, 70, 5000].map(|symbol| (state, symbol))) {
+        for (state, symbol) in
+            (0..states).flat_map(|state| [-200, -1, 0, 1, 2, 3, 70, 5000].map(|symbol| (state, symbol)))
+        {
             moves.extend((self.rng.u8(..5) > 0).then(|| (state, symbol, self.rng.usize(..states))));
         }
         let accepting: Vec<usize> = (0..states).filter(|_| self.rng.bool()).collect();
         self.model.regular(self.exprs(&items), &moves, 0, &accepting);
         self.expect(move |values| {
-            let step = |state, symbol| moves.iter().find(|step| (step.0, step.1) == (state, symbol)).map(|step| step.2);
-            all_of(&items, values).into_iter().try_fold(0, step).is_some_and(|state| accepting.contains(&state))
+            let step = |state, symbol| {
+                moves.iter().find(|step| (step.0, step.1) == (state, symbol)).map(|step| step.2)
+            };
+            all_of(&items, values)
+                .into_iter()
+                .try_fold(0, step)
+                .is_some_and(|state| accepting.contains(&state))
         });
     }
 
@@ -260,7 +299,9 @@ impl Puzzle {
         self.model.circuit(self.exprs(&items));
         self.expect(move |values| {
             let (next, mut visited) = (all_of(&items, values), vec![0]);
-            while let Some(node) = at(&next, visited[visited.len() - 1]).filter(|node| !visited.contains(node)) {
+            while let Some(node) =
+                at(&next, visited[visited.len() - 1]).filter(|node| !visited.contains(node))
+            {
                 visited.push(node);
             }
             next.len() > 1 && visited.len() == next.len() && at(&next, visited[visited.len() - 1]) == Some(0)
@@ -281,8 +322,11 @@ impl Puzzle {
         self.expect(move |values| {
             let [starts, durations, demands] = tasks.each_ref().map(|items| all_of(items, values));
             let runs = |task: usize, time: i64| starts[task] <= time && time < starts[task] + durations[task];
-            let used = |time| (0..starts.len()).filter(|&task| runs(task, time)).map(|task| demands[task]).sum::<i64>();
-            durations.iter().chain(&demands).all(|&size| size >= 0) && starts.iter().all(|&time| used(time) <= capacity.of(values))
+            let used = |time| {
+                (0..starts.len()).filter(|&task| runs(task, time)).map(|task| demands[task]).sum::<i64>()
+            };
+            durations.iter().chain(&demands).all(|&size| size >= 0)
+                && starts.iter().all(|&time| used(time) <= capacity.of(values))
         });
     }
 
@@ -290,7 +334,12 @@ impl Puzzle {
         let starts = self.some_items(0);
         let (durations, demands) = (self.sizes(starts.len()), self.sizes(starts.len()));
         let capacity = if self.rng.u8(..3) == 0 { self.item() } else { Item(None, self.rng.i64(2..5)) };
-        self.model.cumulative(self.exprs(&starts), self.exprs(&durations), self.exprs(&demands), self.expr(capacity));
+        self.model.cumulative(
+            self.exprs(&starts),
+            self.exprs(&durations),
+            self.exprs(&demands),
+            self.expr(capacity),
+        );
         self.expect_schedule([starts, durations, demands], capacity);
     }
 
@@ -304,7 +353,11 @@ impl Puzzle {
     fn lex(&mut self) {
         let (lesser, greater, may_be_equal) = (self.some_items(0), self.some_items(0), self.rng.bool());
         let (x, y) = (self.exprs(&lesser), self.exprs(&greater));
-        if may_be_equal { self.model.lex_le(x, y) } else { self.model.lex_lt(x, y) }
+        if may_be_equal {
+            self.model.lex_le(x, y)
+        } else {
+            self.model.lex_lt(x, y)
+        }
         self.expect(move |values| {
             let (x, y) = (all_of(&lesser, values), all_of(&greater, values));
             x < y || (may_be_equal && x == y)

@@ -23,8 +23,11 @@ impl Owners {
     fn settle(&mut self, view: u32, domain: u64, visited: &mut u64) -> bool {
         let (free, candidates) = (domain & !self.owned, domain & !*visited);
         *visited |= domain;
-        let mut can_move = |&value: &i64| self.settle(self.views[value as usize], self.domains[value as usize], visited);
-        let Some(value) = ones(0, free).next().or_else(|| ones(0, candidates).find(&mut can_move)) else { return false };
+        let mut can_move =
+            |&value: &i64| self.settle(self.views[value as usize], self.domains[value as usize], visited);
+        let Some(value) = ones(0, free).next().or_else(|| ones(0, candidates).find(&mut can_move)) else {
+            return false;
+        };
         (self.views[value as usize], self.domains[value as usize]) = (view, domain);
         self.owned |= 1 << value;
         true
@@ -46,9 +49,11 @@ impl Propagator for Matching {
                 reach[value] |= if reach[value] >> through & 1 == 1 { reach[through] } else { 0 };
             }
         }
-        let dead_ends = owned().filter(|&value| reach[value] & !owners.owned == 0).fold(0, |all, value| all | 1 << value);
+        let dead_ends =
+            owned().filter(|&value| reach[value] & !owners.owned == 0).fold(0, |all, value| all | 1 << value);
         for own in owned() {
-            let trapped = ones(0, owners.domains[own] & dead_ends).filter(|&other| reach[other as usize] >> own & 1 == 0);
+            let trapped = ones(0, owners.domains[own] & dead_ends)
+                .filter(|&other| reach[other as usize] >> own & 1 == 0);
             let trapped = trapped.fold(0, |all, other| all | 1 << other);
             store.remove_window(self.views[owners.views[own] as usize], self.from, trapped)?;
         }

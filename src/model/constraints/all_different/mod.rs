@@ -5,7 +5,7 @@ mod matching;
 use self::matching::Matching;
 use super::{Constraint, Parts, Strength};
 use crate::model::network::{Cost, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
-use crate::model::store::{Change, Conflict, Narrowed, Store, View, WORD, windows};
+use crate::model::store::{Change, Conflict, Narrowed, Store, View, WORD, ones, shifted, windows};
 use crate::model::variables::{Solution, Var};
 
 /// With more values than this, looking for those that only one variable can take costs more than it saves.
@@ -66,8 +66,16 @@ struct Taken(Vec<View>);
 impl Reflex for Taken {
     fn notice(&self, store: &mut Store, place: usize, _: &Change) -> Narrowed {
         let value = store.lo(self.0[place]);
-        self.0[..place].iter().try_for_each(|&other| store.remove(other, value))?;
-        self.0[place + 1..].iter().try_for_each(|&other| store.remove(other, value))
+        for (first, views) in (0..).step_by(WORD as usize).zip(self.0.chunks(WORD as usize)) {
+            // Which views have the value is hard to foresee, so they are found without a branch.
+            let holders = views
+                .iter()
+                .rfold(0, |holders, &view| holders << 1 | u64::from(store.may_contain(view, value)));
+            for other in ones(first, holders & !shifted(1, place as i64 - first)) {
+                store.remove(self.0[other as usize], value)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -50,7 +50,7 @@ impl Propagator for Budget {
             }
             let least = store.least(side);
             if weight * (store.most(side) - least) > slack {
-                store.cap(side, least + slack / weight)?;
+                store.cap(side, least + if slack < weight { 0 } else { slack / weight })?;
             }
             widest = widest.max(weight * (store.most(side) - least));
             fixed += i64::from(widest == 0);

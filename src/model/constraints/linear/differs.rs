@@ -30,7 +30,8 @@ impl Propagator for Differs {
             store.make_true(if rest == 0 { !self.truth } else { self.truth })?;
             return Ok(Rest::Retired);
         };
-        let is_in_range = (term.times(store.least(term.side))..=term.times(store.most(term.side))).contains(&rest);
+        let is_in_range =
+            (term.times(store.least(term.side))..=term.times(store.most(term.side))).contains(&rest);
         if is_in_range && rest % i128::from(term.weight) == 0 {
             let (view, value) = (term.side.cell().plus(0), (rest / i128::from(term.weight)).abs() as i64);
             if store.is_true(self.truth) {

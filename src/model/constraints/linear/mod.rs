@@ -62,14 +62,17 @@ impl Linear {
 
     /// Closes what ends follow from `sign * sum <= sign * bound`.
     fn bound_one_way(&self, sign: i64, ranges: &mut Ranges) {
-        let terms = || self.terms.iter().filter(|&&(weight, _)| weight != 0).map(|&(weight, var)| (sign * weight, var));
+        let terms = || {
+            self.terms.iter().filter(|&&(weight, _)| weight != 0).map(|&(weight, var)| (sign * weight, var))
+        };
         let least = |(weight, var): (i64, Var)| {
             Some(i128::from(weight) * i128::from(if weight > 0 { ranges.lo(var) } else { ranges.hi(var) }?))
         };
         let leasts: Vec<Option<i128>> = terms().map(least).collect();
         let open = leasts.iter().filter(|least| least.is_none()).count();
         let slack = i128::from(sign) * self.bound - leasts.iter().flatten().sum::<i128>();
-        for ((weight, var), own) in terms().zip(leasts).filter(|(_, own)| open == usize::from(own.is_none())) {
+        for ((weight, var), own) in terms().zip(leasts).filter(|(_, own)| open == usize::from(own.is_none()))
+        {
             let most = (slack + own.unwrap_or(0)).div_euclid(weight.abs().into());
             ranges.narrow(var, (weight < 0).then_some(-most), (weight > 0).then_some(most));
         }
@@ -78,7 +81,8 @@ impl Linear {
 
 impl Constraint for Linear {
     fn holds(&self, solution: &Solution) -> bool {
-        let sum: i128 = self.terms.iter().map(|&(weight, var)| i128::from(weight) * i128::from(solution[var])).sum();
+        let sum: i128 =
+            self.terms.iter().map(|&(weight, var)| i128::from(weight) * i128::from(solution[var])).sum();
         let is_related = if self.relation == Relation::Equal { sum == self.bound } else { sum <= self.bound };
         is_related == solution.is_true(self.truth)
     }
@@ -117,9 +121,11 @@ impl Constraint for Linear {
         }
         let mut open = self.terms.iter().filter(|&&(_, var)| ranges.value(var).is_none());
         let (&(weight, x), &(other_weight, y)) = (open.next()?, open.next()?);
-        let constant = |&(weight, var): &(i64, Var)| Some(i128::from(weight) * i128::from(ranges.value(var)?));
+        let constant =
+            |&(weight, var): &(i64, Var)| Some(i128::from(weight) * i128::from(ranges.value(var)?));
         let gap = self.bound - self.terms.iter().filter_map(constant).sum::<i128>();
-        (open.next().is_none() && weight.abs() == 1 && other_weight == -weight).then(|| (x, y, gap * i128::from(weight)))
+        (open.next().is_none() && weight.abs() == 1 && other_weight == -weight)
+            .then(|| (x, y, gap * i128::from(weight)))
     }
 }
 

@@ -16,7 +16,9 @@ pub(super) fn post(poster: &mut Poster<'_>, x: View, y: View, truth: Literal) {
             poster.on(Trigger::Fix(fixed.cell), rule);
         }
     } else {
-        poster.add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()]).on_each(|cell| [Trigger::Loss(cell)]);
+        poster
+            .add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()])
+            .on_each(|cell| [Trigger::Loss(cell)]);
     }
 }
 

@@ -53,13 +53,19 @@ impl Sum {
     pub fn post_at_most(self, poster: &mut Poster<'_>, guard: Literal) {
         let sides: Vec<Side> = self.terms.iter().map(|term| term.side).chain([guard.0]).collect();
         let scope = sides.iter().map(|side| side.cell());
-        poster.add(Guarded::<false> { sum: self, guard }, Cost::Cheap, scope).on(sides.into_iter().map(Trigger::Rise));
+        poster
+            .add(Guarded::<false> { sum: self, guard }, Cost::Cheap, scope)
+            .on(sides.into_iter().map(Trigger::Rise));
     }
 
     pub fn post_equal(self, poster: &mut Poster<'_>, guard: Literal) {
         let cells = self.cells();
         poster
-            .add(Guarded::<true> { sum: self, guard }, Cost::Cheap, cells.iter().copied().chain([guard.cell()]))
+            .add(
+                Guarded::<true> { sum: self, guard },
+                Cost::Cheap,
+                cells.iter().copied().chain([guard.cell()]),
+            )
             .on(cells.into_iter().flat_map(Trigger::ends).chain([Trigger::Rise(guard.0)]));
     }
 

@@ -11,32 +11,50 @@ struct Triple {
     sum: Sum,
     /// The ways to see the sum as a term that is taken value by value, and two sides that are words.
     ways: Vec<(Term, Side, Side)>,
-    /// The most values that are worth taking one by one.
-    most_values: u64,
+    /// At the usual strength, only a term that is fixed is taken so.
+    strength: Strength,
 }
 
 pub(super) fn suits(sum: &Sum, store: &Store) -> bool {
     let spans = || sum.terms.iter().map(|term| store.initial_span(term.side.cell()));
-    let is_small = spans().all(|span| span < MOST_WITH_HOLES) && sum.terms.iter().all(|term| term.weight < MOST_WITH_HOLES);
+    let is_small = spans().all(|span| span < MOST_WITH_HOLES)
+        && sum.terms.iter().all(|term| term.weight < MOST_WITH_HOLES);
     let can_have_holes = spans().any(|span| span > 1);
-    sum.terms.len() <= 3 && sum.terms.iter().filter(|term| term.weight == 1).count() >= 2 && is_small && can_have_holes
+    sum.terms.len() <= 3
+        && sum.terms.iter().filter(|term| term.weight == 1).count() >= 2
+        && is_small
+        && can_have_holes
 }
 
 pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, strength: Strength) {
-    let term = |place: usize| sum.terms.get(place % 3).copied().unwrap_or(Term { side: Cell::ZERO.side(false), weight: 1 });
+    let term = |place: usize| {
+        sum.terms.get(place % 3).copied().unwrap_or(Term { side: Cell::ZERO.side(false), weight: 1 })
+    };
     let ways = (0..3)
         .filter(|place| term(place + 1).weight == 1 && term(place + 2).weight == 1)
         .map(|place| (term(place), term(place + 1).side, term(place + 2).side))
         .collect();
-    let (cells, most_values) = (sum.cells(), if strength == Strength::Domain { WORD as u64 } else { 1 });
-    poster.add(Triple { sum, ways, most_values }, Cost::Cheap, cells).on_each(|cell| [Trigger::Loss(cell)]);
+    let cells = sum.cells();
+    let mut watching = poster.add(Triple { sum, ways, strength }, Cost::Cheap, cells.clone());
+    if let ([x, y, z], Strength::Usual) = (&cells[..], strength) {
+        watching.on_each(Trigger::ends);
+        for (&own, &one, &other) in [(x, y, z), (y, z, x), (z, x, y)] {
+            watching.on_once_fixed(Trigger::Loss(own), [one, other]);
+        }
+    } else {
+        watching.on_each(|cell| [Trigger::Loss(cell)]);
+    }
 }
 
 /// Which of a side's 64 values from `from` on are left.
 #[inline(always)]
 fn window(store: &Store, side: Side, from: i64) -> u64 {
     let view = side.cell().plus(0);
-    if side.is_negated() { store.window(view, -from - (WORD - 1)).reverse_bits() } else { store.window(view, from) }
+    if side.is_negated() {
+        store.window(view, -from - (WORD - 1)).reverse_bits()
+    } else {
+        store.window(view, from)
+    }
 }
 
 /// The same values of a side, as a window of its cell.
@@ -48,10 +66,14 @@ fn of_cell(side: Side, from: i64, bits: u64) -> (i64, u64) {
 impl Propagator for Triple {
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
         let view = |side: Side| side.cell().plus(0);
-        let size = |&&(term, ..): &&(Term, Side, Side)| store.size(view(term.side));
-        let way = self.ways.iter().min_by_key(size).filter(|way| size(way) <= self.most_values);
+        let way = match self.strength {
+            Strength::Usual => self.ways.iter().find(|(x, ..)| store.is_fixed(view(x.side))),
+            Strength::Domain => self.ways.iter().min_by_key(|(x, ..)| store.size(view(x.side))),
+        };
         let way = way.map(|&(x, y, z)| if store.is_narrow(view(y)) { (x, y, z) } else { (x, z, y) });
-        let Some((x, y, z)) = way.filter(|&(x, y, _)| store.is_narrow(view(x.side)) && store.is_narrow(view(y))) else {
+        let Some((x, y, z)) =
+            way.filter(|&(x, y, _)| store.is_narrow(view(x.side)) && store.is_narrow(view(y)))
+        else {
             return self.sum.narrow::<true>(store, Literal::TRUE);
         };
         // With y as it is stored, the equation is `y + shift = target`, where the shift goes by x.

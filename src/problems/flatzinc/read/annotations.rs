@@ -44,18 +44,22 @@ impl Reader {
             Goal::OptimizeBool(way, objective) => (way, self.scope.bool_value(&objective)?),
             Goal::OptimizeInt(way, objective) => (way, self.scope.int_value(&objective)?),
             Goal::OptimizeFloat(..) | Goal::OptimizeSet(..) => {
-                return Err("the objective is a float or a set, which is not supported; make it an integer".to_owned());
+                return Err("the objective is a float or a set, which is not supported; make it an integer"
+                    .to_owned());
             }
         };
         let objective = self.scope.var(&objective)?;
         self.scope.model.objective(objective);
-        self.goal = Some(Some(if way == OptimizationType::Minimize { Sense::Minimise } else { Sense::Maximise }));
+        self.goal =
+            Some(Some(if way == OptimizationType::Minimize { Sense::Minimise } else { Sense::Maximise }));
         Ok(())
     }
 
     fn follow(&mut self, annotation: &Annotation) -> Result<(), Fault> {
         match (annotation.id.as_str(), &annotation.expressions[..]) {
-            ("seq_search", [AnnExpr::Annotations(phases)]) => phases.iter().try_for_each(|phase| self.follow(phase))?,
+            ("seq_search", [AnnExpr::Annotations(phases)]) => {
+                phases.iter().try_for_each(|phase| self.follow(phase))?
+            }
             ("seq_search", [AnnExpr::Expr(Expr::ArrayOfBool(phases))]) if phases.is_empty() => {}
             ("int_search" | "bool_search", [AnnExpr::Expr(vars), pick, split, ..]) => {
                 let vars = self.scope.vars(&self.scope.value(vars)?)?;
@@ -71,7 +75,11 @@ impl Reader {
     fn choice<T: Copy>(&mut self, named: &AnnExpr, known: &[(&str, T)]) -> T {
         let name = if let AnnExpr::Expr(Expr::VarParIdentifier(name)) = named { name } else { "" };
         let found = known.iter().find(|(own, _)| *own == name).unwrap_or_else(|| {
-            self.warnings.push(format!("`{}` is not supported in a search annotation, so `{}` is used", excerpt(name), known[0].0));
+            self.warnings.push(format!(
+                "`{}` is not supported in a search annotation, so `{}` is used",
+                excerpt(name),
+                known[0].0
+            ));
             &known[0]
         });
         found.1

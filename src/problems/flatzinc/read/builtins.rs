@@ -5,19 +5,26 @@ use flatzinc::ConstraintItem;
 use super::scope::{Scope, Value};
 use super::{Fault, globals};
 use crate::model::Flag;
-use crate::model::constraints::{Arithmetic, Clause, Element, Extremum, Linear, Member, Operation, Parity, Relation, Strength};
+use crate::model::constraints::{
+    Arithmetic, Clause, Element, Extremum, Linear, Member, Operation, Parity, Relation, Strength,
+};
 use crate::text::escape::excerpt;
 
 pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Fault> {
     let name = item.id.as_str();
     let in_context = |fault: Fault| format!("in `{}`, {fault}", excerpt(name));
-    let arguments: Vec<Value> = item.exprs.iter().map(|expr| scope.value(expr)).collect::<Result<_, _>>().map_err(in_context)?;
-    let wants_domains = item.annos.iter().any(|annotation| matches!(annotation.id.as_str(), "domain" | "domain_propagation"));
+    let arguments: Vec<Value> =
+        item.exprs.iter().map(|expr| scope.value(expr)).collect::<Result<_, _>>().map_err(in_context)?;
+    let wants_domains =
+        item.annos.iter().any(|annotation| matches!(annotation.id.as_str(), "domain" | "domain_propagation"));
     let mut call = Call { scope, strength: if wants_domains { Strength::Domain } else { Strength::Usual } };
     if call.post(name, &arguments).map_err(in_context)? {
         Ok(())
     } else if name.contains("float") {
-        Err(format!("`{}` is a constraint on floats, which are not supported; scale them to integers", excerpt(name)))
+        Err(format!(
+            "`{}` is a constraint on floats, which are not supported; scale them to integers",
+            excerpt(name)
+        ))
     } else {
         Err(format!(
             "there is no constraint `{}` with {} arguments; flatten the model with `minizinc --solver backtrail`, which uses only those that there are",
@@ -36,7 +43,10 @@ struct Call<'a> {
 impl Call<'_> {
     fn post(&mut self, name: &str, arguments: &[Value]) -> Result<bool, Fault> {
         // These take their truth as a last argument without saying so.
-        let is_gate = matches!((name, arguments.len()), ("array_bool_and" | "array_bool_or", 2) | ("bool_and" | "bool_or" | "bool_xor", 3));
+        let is_gate = matches!(
+            (name, arguments.len()),
+            ("array_bool_and" | "array_bool_or", 2) | ("bool_and" | "bool_or" | "bool_xor", 3)
+        );
         let reified = name.strip_suffix("_reif").or(is_gate.then_some(name));
         if let Some((name, (truth, arguments))) = reified.zip(arguments.split_last()) {
             let truth = self.scope.flag(truth)?;
@@ -58,9 +68,15 @@ impl Call<'_> {
             ("int_le", [a, b]) => self.linear([(1, a), (-1, b)], AtMost, truth)?,
             ("int_lt", [a, b]) => self.linear([(1, a), (1, &one), (-1, b)], AtMost, truth)?,
             ("int_plus", [a, b, sum]) => self.linear([(1, a), (1, b), (-1, sum)], Equal, truth)?,
-            ("int_lin_eq" | "bool_lin_eq", [weights, items, bound]) => self.linear(terms(weights, items, bound)?, Equal, truth)?,
-            ("int_lin_ne", [weights, items, bound]) => self.linear(terms(weights, items, bound)?, Equal, !truth)?,
-            ("int_lin_le" | "bool_lin_le", [weights, items, bound]) => self.linear(terms(weights, items, bound)?, AtMost, truth)?,
+            ("int_lin_eq" | "bool_lin_eq", [weights, items, bound]) => {
+                self.linear(terms(weights, items, bound)?, Equal, truth)?
+            }
+            ("int_lin_ne", [weights, items, bound]) => {
+                self.linear(terms(weights, items, bound)?, Equal, !truth)?
+            }
+            ("int_lin_le" | "bool_lin_le", [weights, items, bound]) => {
+                self.linear(terms(weights, items, bound)?, AtMost, truth)?
+            }
             ("set_in", [item, set]) => {
                 let member = Member::new(self.scope.var(item)?, set.set()?.clone(), truth);
                 self.scope.model.add(member);
@@ -71,12 +87,20 @@ impl Call<'_> {
     }
 
     /// Whether the sum of the terms stands in this relation to zero.
-    fn linear<'v>(&mut self, terms: impl IntoIterator<Item = (i64, &'v Value)>, relation: Relation, truth: Flag) -> Result<(), Fault> {
+    fn linear<'v>(
+        &mut self,
+        terms: impl IntoIterator<Item = (i64, &'v Value)>,
+        relation: Relation,
+        truth: Flag,
+    ) -> Result<(), Fault> {
         let too_large = || "the sum might overflow; scale its numbers down".to_owned();
         let (mut open, mut bound) = (Vec::new(), 0_i128);
         for (weight, value) in terms {
             match *value {
-                Value::Int(number) => bound = bound.checked_sub(i128::from(weight) * i128::from(number)).ok_or_else(too_large)?,
+                Value::Int(number) => {
+                    bound =
+                        bound.checked_sub(i128::from(weight) * i128::from(number)).ok_or_else(too_large)?
+                }
                 _ => open.push((weight, self.scope.var(value)?)),
             }
         }
@@ -122,7 +146,9 @@ impl Call<'_> {
             ("int_times", [a, b, result]) => arithmetic(scope, Operation::Times, [a, b, result])?,
             ("int_div", [a, b, result]) => arithmetic(scope, Operation::Divide, [a, b, result])?,
             ("int_mod", [a, b, result]) => arithmetic(scope, Operation::Remainder, [a, b, result])?,
-            ("int_pow" | "int_pow_fixed", [a, b, result]) => arithmetic(scope, Operation::Power, [a, b, result])?,
+            ("int_pow" | "int_pow_fixed", [a, b, result]) => {
+                arithmetic(scope, Operation::Power, [a, b, result])?
+            }
             ("int_abs", [a, result]) => arithmetic(scope, Operation::Absolute, [a, &Value::Int(0), result])?,
             ("int_min" | "int_max", [a, b, result]) => {
                 let (items, result) = (vec![scope.var(a)?, scope.var(b)?], scope.var(result)?);
@@ -132,7 +158,13 @@ impl Call<'_> {
                 let (items, result) = (scope.vars(items)?, scope.var(result)?);
                 scope.model.add(Extremum { is_least: name == "array_int_minimum", items, result });
             }
-            ("array_int_element" | "array_var_int_element" | "array_bool_element" | "array_var_bool_element", [index, items, result]) => {
+            (
+                "array_int_element"
+                | "array_var_int_element"
+                | "array_bool_element"
+                | "array_var_bool_element",
+                [index, items, result],
+            ) => {
                 let (index, items, result) = (scope.var(index)?, scope.vars(items)?, scope.var(result)?);
                 scope.model.add(Element { items, first: 1, index, result });
             }
@@ -146,12 +178,25 @@ impl Call<'_> {
 fn terms<'v>(weights: &Value, items: &'v Value, bound: &'v Value) -> Result<Vec<(i64, &'v Value)>, Fault> {
     let (weights, items) = (weights.items()?, items.items()?);
     if weights.len() != items.len() {
-        return Err(format!("there are {} weights for {} variables; give one for each", weights.len(), items.len()));
+        return Err(format!(
+            "there are {} weights for {} variables; give one for each",
+            weights.len(),
+            items.len()
+        ));
     }
-    weights.iter().zip(items).map(|(weight, item)| Ok((weight.int()?, item))).chain([Ok((-1, bound))]).collect()
+    weights
+        .iter()
+        .zip(items)
+        .map(|(weight, item)| Ok((weight.int()?, item)))
+        .chain([Ok((-1, bound))])
+        .collect()
 }
 
-fn arithmetic(scope: &mut Scope, operation: Operation, [left, right, result]: [&Value; 3]) -> Result<(), Fault> {
+fn arithmetic(
+    scope: &mut Scope,
+    operation: Operation,
+    [left, right, result]: [&Value; 3],
+) -> Result<(), Fault> {
     let (left, right, result) = (scope.var(left)?, scope.var(right)?, scope.var(result)?);
     scope.model.add(Arithmetic { operation, left, right, result });
     Ok(())

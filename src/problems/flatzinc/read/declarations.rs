@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use flatzinc::{AnnExpr, Annotation, ArrayOfBoolExpr, ArrayOfIntExpr, IndexSet, ParDeclItem, SetLiteral, VarDeclItem};
+use flatzinc::{
+    AnnExpr, Annotation, ArrayOfBoolExpr, ArrayOfIntExpr, IndexSet, ParDeclItem, SetLiteral, VarDeclItem,
+};
 
 use super::scope::{Set, Value, range, too_large};
 use super::statements::as_written;
@@ -46,7 +48,11 @@ fn set_value(set: &SetLiteral) -> Result<Value, Fault> {
 
 fn sized(array: Value, IndexSet(length): IndexSet) -> Result<Value, Fault> {
     let items = array.items()?.len();
-    if items as i128 == length { Ok(array) } else { Err(format!("the array is declared with {length} items but has {items}; correct one of the two")) }
+    if items as i128 == length {
+        Ok(array)
+    } else {
+        Err(format!("the array is declared with {length} items but has {items}; correct one of the two"))
+    }
 }
 
 impl Reader {
@@ -55,8 +61,12 @@ impl Reader {
             ParDeclItem::Bool { id, bool } => (id, Value::Bool(bool)),
             ParDeclItem::Int { id, int } => (id, Value::number(int)?),
             ParDeclItem::SetOfInt { id, set_literal } => (id, set_value(&set_literal)?),
-            ParDeclItem::ArrayOfBool { ix, id, v } => (id, sized(Value::array(&v, |&truth| Ok(Value::Bool(truth)))?, ix)?),
-            ParDeclItem::ArrayOfInt { ix, id, v } => (id, sized(Value::array(&v, |&number| Value::number(number))?, ix)?),
+            ParDeclItem::ArrayOfBool { ix, id, v } => {
+                (id, sized(Value::array(&v, |&truth| Ok(Value::Bool(truth)))?, ix)?)
+            }
+            ParDeclItem::ArrayOfInt { ix, id, v } => {
+                (id, sized(Value::array(&v, |&number| Value::number(number))?, ix)?)
+            }
             ParDeclItem::ArrayOfSet { ix, id, v } => (id, sized(Value::array(&v, set_value)?, ix)?),
             ParDeclItem::Float { id, .. } | ParDeclItem::ArrayOfFloat { id, .. } => (id, Value::Float),
         };
@@ -69,25 +79,47 @@ impl Reader {
         let int = |expr: Option<_>| expr.map(|expr| scope.int_value(&expr)).transpose();
         let unlisted = || "the array has no items; list them after a `=`".to_owned();
         let ints = |expr: Option<ArrayOfIntExpr>, indices| match expr.ok_or_else(unlisted)? {
-            ArrayOfIntExpr::Array(items) => sized(Value::array(&items, |item| scope.int_value(item))?, indices),
+            ArrayOfIntExpr::Array(items) => {
+                sized(Value::array(&items, |item| scope.int_value(item))?, indices)
+            }
             ArrayOfIntExpr::VarParIdentifier(name) => sized(scope.named(&name)?, indices),
         };
         let bools = |expr: Option<ArrayOfBoolExpr>, indices| match expr.ok_or_else(unlisted)? {
-            ArrayOfBoolExpr::Array(items) => sized(Value::array(&items, |item| scope.bool_value(item))?, indices),
+            ArrayOfBoolExpr::Array(items) => {
+                sized(Value::array(&items, |item| scope.bool_value(item))?, indices)
+            }
             ArrayOfBoolExpr::VarParIdentifier(name) => sized(scope.named(&name)?, indices),
         };
         match item {
-            Bool { id, expr, annos } => self.single(id, &Type::Bool, expr.map(|expr| scope.bool_value(&expr)).transpose()?, &annos),
-            Int { id, expr, annos } => self.single(id, &Type::ANY_INTEGER, int(expr)?, &annos),
-            IntInRange { id, lb, ub, expr, annos } => self.single(id, &Type::between(lb, ub)?, int(expr)?, &annos),
-            IntInSet { id, set, expr, annos } => self.single(id, &Type::Among(set_of(&set)?), int(expr)?, &annos),
-            ArrayOfBool { ix, id, annos, array_expr } => self.array(id, &Type::Bool, bools(array_expr, ix)?, &annos),
-            ArrayOfInt { ix, id, annos, array_expr } => self.array(id, &Type::ANY_INTEGER, ints(array_expr, ix)?, &annos),
-            ArrayOfIntInRange { lb, ub, ix, id, annos, array_expr } => self.array(id, &Type::between(lb, ub)?, ints(array_expr, ix)?, &annos),
-            ArrayOfIntInSet { set, ix, id, annos, array_expr } => self.array(id, &Type::Among(set_of(&set)?), ints(array_expr, ix)?, &annos),
-            Float { id, .. } | BoundedFloat { id, .. } | ArrayOfFloat { id, .. } | ArrayOfBoundedFloat { id, .. } => {
-                Err(format!("`{}` is of type float, which is not supported; scale it to an integer", excerpt(as_written(&id))))
+            Bool { id, expr, annos } => {
+                self.single(id, &Type::Bool, expr.map(|expr| scope.bool_value(&expr)).transpose()?, &annos)
             }
+            Int { id, expr, annos } => self.single(id, &Type::ANY_INTEGER, int(expr)?, &annos),
+            IntInRange { id, lb, ub, expr, annos } => {
+                self.single(id, &Type::between(lb, ub)?, int(expr)?, &annos)
+            }
+            IntInSet { id, set, expr, annos } => {
+                self.single(id, &Type::Among(set_of(&set)?), int(expr)?, &annos)
+            }
+            ArrayOfBool { ix, id, annos, array_expr } => {
+                self.array(id, &Type::Bool, bools(array_expr, ix)?, &annos)
+            }
+            ArrayOfInt { ix, id, annos, array_expr } => {
+                self.array(id, &Type::ANY_INTEGER, ints(array_expr, ix)?, &annos)
+            }
+            ArrayOfIntInRange { lb, ub, ix, id, annos, array_expr } => {
+                self.array(id, &Type::between(lb, ub)?, ints(array_expr, ix)?, &annos)
+            }
+            ArrayOfIntInSet { set, ix, id, annos, array_expr } => {
+                self.array(id, &Type::Among(set_of(&set)?), ints(array_expr, ix)?, &annos)
+            }
+            Float { id, .. }
+            | BoundedFloat { id, .. }
+            | ArrayOfFloat { id, .. }
+            | ArrayOfBoundedFloat { id, .. } => Err(format!(
+                "`{}` is of type float, which is not supported; scale it to an integer",
+                excerpt(as_written(&id))
+            )),
             SetOfInt { id, .. }
             | SubSetOfIntSet { id, .. }
             | SubSetOfIntRange { id, .. }
@@ -100,7 +132,13 @@ impl Reader {
         }
     }
 
-    fn single(&mut self, name: String, kind: &Type, value: Option<Value>, annotations: &[Annotation]) -> Result<(), Fault> {
+    fn single(
+        &mut self,
+        name: String,
+        kind: &Type,
+        value: Option<Value>,
+        annotations: &[Annotation],
+    ) -> Result<(), Fault> {
         let has = |wanted: &str| annotations.iter().any(|annotation| annotation.id == wanted);
         let value = value.unwrap_or_else(|| {
             let var = self.scope.model.new_var(None, has("var_is_introduced") || has("is_defined_var"));
@@ -116,16 +154,30 @@ impl Reader {
         self.scope.bind(name, value)
     }
 
-    fn array(&mut self, name: String, kind: &Type, array: Value, annotations: &[Annotation]) -> Result<(), Fault> {
-        let vars: Vec<Var> = array.items()?.iter().map(|item| self.restrict(item, kind)).collect::<Result<_, _>>()?;
+    fn array(
+        &mut self,
+        name: String,
+        kind: &Type,
+        array: Value,
+        annotations: &[Annotation],
+    ) -> Result<(), Fault> {
+        let vars: Vec<Var> =
+            array.items()?.iter().map(|item| self.restrict(item, kind)).collect::<Result<_, _>>()?;
         if let Some(annotation) = annotations.iter().find(|annotation| annotation.id == "output_array") {
-            let misfit = || "`output_array` does not fit the array; give it a list of ranges with as many indices as there are items".to_owned();
+            let misfit = || {
+                "`output_array` does not fit the array; give it a list of ranges with as many indices as there are items".to_owned()
+            };
             let dimensions = self.dimensions(annotation).ok_or_else(misfit)?;
             let lengths = dimensions.iter().map(|indices| (indices.end() - indices.start() + 1).max(0));
             if dimensions.is_empty() || lengths.fold(1, i64::saturating_mul) != vars.len() as i64 {
                 return Err(misfit());
             }
-            self.outputs.push(Output { name: as_written(&name).to_owned(), vars, is_bool: matches!(kind, Type::Bool), dimensions });
+            self.outputs.push(Output {
+                name: as_written(&name).to_owned(),
+                vars,
+                is_bool: matches!(kind, Type::Bool),
+                dimensions,
+            });
         }
         self.scope.bind(name, array)
     }
@@ -142,7 +194,8 @@ impl Reader {
 
     /// Keeps a value to a type, and returns it as a variable.
     fn restrict(&mut self, value: &Value, kind: &Type) -> Result<Var, Fault> {
-        let var = if matches!(kind, Type::Bool) { self.scope.flag(value)?.var } else { self.scope.var(value)? };
+        let var =
+            if matches!(kind, Type::Bool) { self.scope.flag(value)?.var } else { self.scope.var(value)? };
         let model = &mut self.scope.model;
         match kind {
             Type::Bool => model.narrow(var, Some(0), Some(1)),

@@ -3,10 +3,17 @@
 use super::Fault;
 use super::scope::{Scope, Value, within_limit};
 use crate::model::Var;
-use crate::model::constraints::{AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength, Table};
+use crate::model::constraints::{
+    AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength, Table,
+};
 
 /// Returns whether it knows the constraint.
-pub(super) fn post(scope: &mut Scope, name: &str, arguments: &[Value], strength: Strength) -> Result<bool, Fault> {
+pub(super) fn post(
+    scope: &mut Scope,
+    name: &str,
+    arguments: &[Value],
+    strength: Strength,
+) -> Result<bool, Fault> {
     match (name, arguments) {
         ("fzn_all_different_int" | "all_different_int", [items]) => {
             let vars = scope.vars(items)?;
@@ -25,12 +32,18 @@ pub(super) fn post(scope: &mut Scope, name: &str, arguments: &[Value], strength:
             scope.model.add(Circuit { successors, first: within_limit(first.int()?)?, strength });
         }
         ("backtrail_inverse", [f, f_first, g, g_first]) => {
-            let arrays = [(scope.vars(f)?, within_limit(f_first.int()?)?), (scope.vars(g)?, within_limit(g_first.int()?)?)];
+            let arrays = [
+                (scope.vars(f)?, within_limit(f_first.int()?)?),
+                (scope.vars(g)?, within_limit(g_first.int()?)?),
+            ];
             scope.model.add(Inverse { arrays, strength });
         }
         ("fzn_cumulative", [starts, durations, demands, capacity]) => {
             let (starts, capacity) = (scope.vars(starts)?, scope.var(capacity)?);
-            let (durations, demands) = (one_for_each(&starts, scope.vars(durations)?)?, one_for_each(&starts, scope.vars(demands)?)?);
+            let (durations, demands) = (
+                one_for_each(&starts, scope.vars(durations)?)?,
+                one_for_each(&starts, scope.vars(demands)?)?,
+            );
             scope.model.add(Cumulative::new(&starts, &durations, &demands, capacity));
         }
         ("fzn_disjunctive", [starts, durations]) => {
@@ -38,7 +51,10 @@ pub(super) fn post(scope: &mut Scope, name: &str, arguments: &[Value], strength:
             let durations = one_for_each(&starts, scope.vars(durations)?)?;
             scope.model.add(Disjunctive::new(&starts, &durations));
         }
-        ("fzn_lex_less_int" | "fzn_lex_less_bool" | "fzn_lex_lesseq_int" | "fzn_lex_lesseq_bool", [lesser, greater]) => {
+        (
+            "fzn_lex_less_int" | "fzn_lex_less_bool" | "fzn_lex_lesseq_int" | "fzn_lex_lesseq_bool",
+            [lesser, greater],
+        ) => {
             let (lesser, greater) = (scope.vars(lesser)?, scope.vars(greater)?);
             scope.model.add(Lex { lesser, greater, may_be_equal: name.contains("lesseq") });
         }
@@ -48,12 +64,20 @@ pub(super) fn post(scope: &mut Scope, name: &str, arguments: &[Value], strength:
 }
 
 fn one_for_each(starts: &[Var], vars: Vec<Var>) -> Result<Vec<Var>, Fault> {
-    if vars.len() == starts.len() { Ok(vars) } else { Err("the arrays differ in length; give each an item for every task".to_owned()) }
+    if vars.len() == starts.len() {
+        Ok(vars)
+    } else {
+        Err("the arrays differ in length; give each an item for every task".to_owned())
+    }
 }
 
 fn table(vars: Vec<Var>, cells: &[i64]) -> Result<Table, Fault> {
     if vars.is_empty() || !cells.len().is_multiple_of(vars.len()) {
-        return Err(format!("{} values do not make rows for {} variables; give whole rows", cells.len(), vars.len()));
+        return Err(format!(
+            "{} values do not make rows for {} variables; give whole rows",
+            cells.len(),
+            vars.len()
+        ));
     }
     let rows = cells.chunks(vars.len()).map(<[i64]>::to_vec).collect();
     Ok(Table::new(vars, rows))
@@ -61,12 +85,20 @@ fn table(vars: Vec<Var>, cells: &[i64]) -> Result<Table, Fault> {
 
 /// States and symbols count from 1. `next` has a row for each state, and 0 where a symbol rejects the word.
 fn regular(word: Vec<Var>, symbols: i64, next: &[i64], start: i64, ends: &Value) -> Result<Regular, Fault> {
-    let states = if symbols > 0 && next.len() as i64 % symbols == 0 { next.len() as i64 / symbols } else { 0 };
+    let states =
+        if symbols > 0 && next.len() as i64 % symbols == 0 { next.len() as i64 / symbols } else { 0 };
     if !(1..=states).contains(&start) || next.iter().any(|state| !(0..=states).contains(state)) {
         return Err("the automaton names a state that it has no row for; give each state a row with an entry for each symbol".to_owned());
     }
-    let moves = |row: &[i64]| (1..).zip(row).filter(|&(_, &to)| to != 0).map(|(symbol, &to)| (symbol, to as usize - 1)).collect();
+    let moves = |row: &[i64]| {
+        (1..).zip(row).filter(|&(_, &to)| to != 0).map(|(symbol, &to)| (symbol, to as usize - 1)).collect()
+    };
     let ends = ends.set()?;
     let accepts = (1..=states).map(|state| ends.iter().any(|range| range.contains(&state))).collect();
-    Ok(Regular { word, moves: next.chunks(symbols as usize).map(moves).collect(), start: start as usize - 1, accepts })
+    Ok(Regular {
+        word,
+        moves: next.chunks(symbols as usize).map(moves).collect(),
+        start: start as usize - 1,
+        accepts,
+    })
 }

@@ -50,17 +50,27 @@ pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputErr
         statements.feed(&line, &mut take).map_err(|(line, fault)| InputError::new(&name, line, fault))?;
     }
     if let Some(line) = statements.unfinished() {
-        return Err(lines.error(line, "the statement has no `;` at its end; add one, or check that the file is whole"));
+        return Err(lines
+            .error(line, "the statement has no `;` at its end; add one, or check that the file is whole"));
     }
     let Reader { scope: Scope { model, .. }, outputs, choices, goal: Some(sense), .. } = reader else {
-        return Err(lines.error(None, "there is no `solve` item; end the file with one, such as `solve satisfy;`"));
+        return Err(
+            lines.error(None, "there is no `solve` item; end the file with one, such as `solve satisfy;`")
+        );
     };
-    let shown: std::collections::HashSet<usize> = outputs.iter().flat_map(|output| &output.vars).map(|var| var.index()).collect();
+    let shown: std::collections::HashSet<usize> =
+        outputs.iter().flat_map(|output| &output.vars).map(|var| var.index()).collect();
     let has_hidden_choices = choices.iter().any(|var| !shown.contains(&var.index()));
-    Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, has_hidden_choices }, warnings))
+    Ok((
+        FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, has_hidden_choices },
+        warnings,
+    ))
 }
 
-fn parse<'a, T>(mut parser: impl FnMut(&mut &'a str) -> ModalResult<T, ContextError>, statement: &'a str) -> Result<T, Fault> {
+fn parse<'a, T>(
+    mut parser: impl FnMut(&mut &'a str) -> ModalResult<T, ContextError>,
+    statement: &'a str,
+) -> Result<T, Fault> {
     parser.parse(statement).map_err(|_| {
         format!("`{}` is not FlatZinc; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(statement))
     })

@@ -47,7 +47,11 @@ pub(super) fn range(lo: impl Into<i128>, hi: impl Into<i128>) -> Result<RangeInc
 
 impl Value {
     pub fn number(number: i128) -> Result<Self, Fault> {
-        i64::try_from(number).ok().filter(|&number| number != i64::MIN).map(Self::Int).ok_or_else(|| too_large(number))
+        i64::try_from(number)
+            .ok()
+            .filter(|&number| number != i64::MIN)
+            .map(Self::Int)
+            .ok_or_else(|| too_large(number))
     }
 
     pub fn array<T>(items: &[T], value: impl FnMut(&T) -> Result<Self, Fault>) -> Result<Self, Fault> {
@@ -95,7 +99,8 @@ impl Scope {
     }
 
     pub fn named(&self, name: &str) -> Result<Value, Fault> {
-        let unknown = || format!("`{}` has not been declared; declare it before it is used", excerpt(as_written(name)));
+        let unknown =
+            || format!("`{}` has not been declared; declare it before it is used", excerpt(as_written(name)));
         self.names.get(name).cloned().ok_or_else(unknown)
     }
 
@@ -133,7 +138,9 @@ impl Scope {
         let between = |lo, hi| range(self.int_value(lo)?.int()?, self.int_value(hi)?.int()?);
         Ok(Value::Set(Rc::new(match set {
             SetLiteralExpr::IntInRange(lo, hi) => vec![between(lo, hi)?],
-            SetLiteralExpr::SetInts(members) => members.iter().map(|member| between(member, member)).collect::<Result<_, _>>()?,
+            SetLiteralExpr::SetInts(members) => {
+                members.iter().map(|member| between(member, member)).collect::<Result<_, _>>()?
+            }
             SetLiteralExpr::BoundedFloat(..) | SetLiteralExpr::SetFloats(_) => return Ok(Value::Float),
         })))
     }

@@ -48,7 +48,11 @@ pub(super) fn as_written(name: &str) -> &str {
 
 impl Statements {
     /// Passes each statement that ends on this line to `take`, with the line that it starts on. So does a fault come.
-    pub fn feed(&mut self, line: &Line<'_>, take: &mut impl FnMut(&str, u64) -> Result<(), Fault>) -> Result<(), (u64, Fault)> {
+    pub fn feed(
+        &mut self,
+        line: &Line<'_>,
+        take: &mut impl FnMut(&str, u64) -> Result<(), Fault>,
+    ) -> Result<(), (u64, Fault)> {
         for &byte in line.bytes {
             match (self.within, byte) {
                 (Within::Code, _) => self.code(byte, line.number, take)?,
@@ -73,7 +77,12 @@ impl Statements {
     }
 
     #[inline]
-    fn code(&mut self, byte: u8, line: u64, take: &mut impl FnMut(&str, u64) -> Result<(), Fault>) -> Result<(), (u64, Fault)> {
+    fn code(
+        &mut self,
+        byte: u8,
+        line: u64,
+        take: &mut impl FnMut(&str, u64) -> Result<(), Fault>,
+    ) -> Result<(), (u64, Fault)> {
         if is_in_a_word(byte) {
             self.first_line.get_or_insert(line);
             self.word.push(byte.into());
@@ -87,7 +96,11 @@ impl Statements {
             return Ok(());
         }
         if !byte.is_ascii_graphic() {
-            return Err((line, "a character that FlatZinc does not have is outside any comment or string; remove it".to_owned()));
+            return Err((
+                line,
+                "a character that FlatZinc does not have is outside any comment or string; remove it"
+                    .to_owned(),
+            ));
         }
         let first_line = *self.first_line.get_or_insert(line);
         self.text.push(byte.into());
@@ -97,7 +110,10 @@ impl Statements {
                 self.within = Within::String;
             }
             b'(' | b'[' if self.depth == MOST_NESTING => {
-                return Err((line, format!("brackets are nested more than {MOST_NESTING} deep; flatten them")));
+                return Err((
+                    line,
+                    format!("brackets are nested more than {MOST_NESTING} deep; flatten them"),
+                ));
             }
             b'(' | b'[' => self.depth += 1,
             b')' | b']' => self.depth = self.depth.saturating_sub(1),
@@ -119,7 +135,8 @@ impl Statements {
         if text.bytes().next_back().is_some_and(|last| is_in_a_word(last) || last == b']' || last == b')') {
             text.push(' ');
         }
-        let in_radix = |prefix: &str, radix: u32| u128::from_str_radix(word.strip_prefix(prefix)?, radix).ok();
+        let in_radix =
+            |prefix: &str, radix: u32| u128::from_str_radix(word.strip_prefix(prefix)?, radix).ok();
         if let Some(number) = in_radix("0x", 16).or_else(|| in_radix("0o", 8)) {
             write!(text, "{number}").expect("a string takes any text");
         } else {
