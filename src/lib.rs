@@ -1,7 +1,7 @@
 //! A parallel backtracking search engine, with vector kernels for N-Queens and Sudoku.
 //!
-//! - To solve a problem of your own, state it as a [`model`], or implement [`Problem`] (or the simpler [`State`]) and give it to a
-//!   [`Search`].
+//! - To solve a problem of your own, state it as a [`model`], or implement [`Problem`] (or the simpler [`State`]).
+//!   Then give it to a [`Search`].
 //! - [`problems`] holds the ready-made solvers. A [`Search`] takes them just the same.
 //! - [`jobs`] estimates, checkpoints and shards counts that take long.
 //! - [`files`] writes results so that none is lost or left short.
@@ -53,3 +53,7 @@ struct LearningFromDeadEnds;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/counting.md")]
 struct CountingWithACache;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/models.md")]
+struct ConstraintModels;

@@ -7,6 +7,7 @@ mod encodings;
 mod learning;
 mod long_runs;
 mod many_cores;
+mod models;
 mod page;
 mod problems;
 mod queens;
@@ -23,7 +24,7 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 21] = [
+const SECTIONS: [Section; 22] = [
     ("queens", queens::kernel),
     ("queens-colours", colours::speed),
     ("queens-counts", colours::counts),
@@ -40,6 +41,7 @@ const SECTIONS: [Section; 21] = [
     ("learning-release", learning::against_release),
     ("learning-checks", agreement::checks),
     ("counting", counting::counting),
+    ("models", models::against_gecode),
     ("puzzles", problems::puzzles),
     ("queens-long", queens::long),
     ("magic-long", problems::magic_long),
@@ -55,7 +57,7 @@ struct Setup {
     /// The public data with known answers
     #[arg(long, default_value = "../shared/data")]
     data: PathBuf,
-    /// The larger public sets, in the folders `satlib`, `graphs` and `sudoku`
+    /// The larger public sets, in the folders `satlib`, `graphs`, `sudoku` and `minizinc`
     #[arg(long, default_value = "sets")]
     sets: PathBuf,
     /// A checker of DRAT proofs that takes the arguments of drat-trim

@@ -6,6 +6,7 @@ mod files;
 mod jobs;
 mod lab;
 mod learning;
+mod models;
 mod problems;
 mod queens;
 mod released;

@@ -4,6 +4,7 @@ mod cache;
 mod colouring;
 mod cover;
 mod engine;
+mod flatzinc;
 mod game;
 mod graph;
 mod graph_formats;

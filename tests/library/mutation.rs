@@ -3,6 +3,7 @@
 use backtrail::Input;
 use backtrail::graph::Graph;
 use backtrail::problems::cover::Cover;
+use backtrail::problems::flatzinc::FlatZinc;
 use backtrail::problems::route::Maze;
 use backtrail::problems::sat::{Cnf, Formula};
 use backtrail::problems::sudoku::{ReadOptions, Reader};
@@ -15,7 +16,7 @@ const SUDOKU: Read = |input| {
 const GRAPH: Read = |input| Graph::read(input, None, false).is_ok();
 const MAZE: Read = |input| Maze::read(input).is_ok();
 
-const SAMPLES: [(Read, &str); 13] = [
+const SAMPLES: [(Read, &str); 14] = [
     (SUDOKU, "id,puzzle\n1,1.....2..3.....4\n\"2\",1.....2..3.....4\n"),
     (SUDOKU, "Grid 1\n1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n\n1...\n..2.\n.3..\n...4\n"),
     (SUDOKU, "1,,,\n,,2,\n,3,,\n,,,4\n,,,\n1,,,\n,,2,\n,3,,\n,,,4\n"),
@@ -29,6 +30,12 @@ const SAMPLES: [(Read, &str); 13] = [
     (|input| Formula::read(input).is_ok(), "!(a & b) -> [c ∨ true]\n"),
     (|input| Cover::read(input).is_ok(), "| x\na 1:2|b | c\na c:1\nb\n"),
     (|input| Cover::read(input).is_ok(), ",a,b,|,c\np,1,0,1\nq,0,1,0\n"),
+    (
+        |input| FlatZinc::read(input).is_ok(),
+        "var {1,3}: x; var 0..9: y; array [1..2] of var int: a :: output_array([1..2]) = [x,y];\n\
+         constraint backtrail_regular(a,2,[2,0,2,1],1,1..2); constraint int_lin_le([1,-2],a,3);\n\
+         solve :: int_search(a,smallest,indomain,complete) minimize y;",
+    ),
 ];
 
 #[test]

@@ -21,15 +21,15 @@ use std::ops::ControlFlow;
 pub use self::library::install;
 use self::output::Output;
 use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Sense, Stop};
-use crate::model::{CompiledModel, Model, Solution};
+use crate::model::{CompiledModel, Model, Solution, Var};
 use crate::number::{Count, Digest};
 use crate::text::{Input, InputError};
 
 /// A FlatZinc file, compiled.
 ///
 /// If it has an objective, then a search for one solution finds the best, and a search for all lists each that beats
-/// those before it. Otherwise a list has no two solutions with the same output. A count is always of the assignments to
-/// all variables that meet the constraints.
+/// those before it. Otherwise a list has no two solutions that differ only in hidden variables which the compiler
+/// introduced. A count is always of the assignments to all variables that meet the constraints.
 ///
 /// A search whose answer might be changed by values beyond [`LIMIT`](crate::model::LIMIT) ends with [`Stop::Unbounded`].
 #[derive(Debug)]
@@ -38,8 +38,8 @@ pub struct FlatZinc {
     compiled: CompiledModel,
     sense: Option<Sense>,
     outputs: Vec<Output>,
-    /// Whether some variable is neither output nor defined by others, so that two solutions may look the same.
-    has_hidden_choices: bool,
+    /// The variables that tell solutions apart, if introduced ones could give two that agree on them all.
+    telling: Option<Vec<Var>>,
 }
 
 impl FlatZinc {
@@ -118,9 +118,9 @@ impl Instance for FlatZinc {
         let (limit, run) = (run.solution_limit(), run.with_solution_limit(None));
         let (mut listed, mut seen, mut best) = (0, HashSet::new(), None);
         let mut list = |solution: Solution| {
-            let shown =
-                || self.outputs.iter().flat_map(|output| output.values(&solution)).collect::<Box<[i64]>>();
-            if self.sense.is_none() && self.has_hidden_choices && !seen.insert(shown()) {
+            if self.sense.is_none()
+                && self.telling.as_ref().is_some_and(|vars| !seen.insert(solution.values(vars)))
+            {
                 return ControlFlow::Continue(());
             }
             (listed, best) = (listed + 1, self.objective(&solution));

@@ -17,12 +17,11 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub fn values(&self, solution: &Solution) -> impl Iterator<Item = i64> {
-        self.vars.iter().map(|&var| solution[var])
-    }
-
     fn typed_values(&self, solution: &Solution) -> impl Iterator<Item = Value> {
-        self.values(solution).map(|value| if self.is_bool { (value == 1).into() } else { value.into() })
+        self.vars
+            .iter()
+            .map(|&var| solution[var])
+            .map(|value| if self.is_bool { (value == 1).into() } else { value.into() })
     }
 
     /// Appends its line. MiniZinc before 2.7.8 reads an array only in the form `array2d(1..2, 1..2, [...])`.

@@ -66,7 +66,7 @@ impl Reader {
                 let (pick, split) = (self.choice(pick, PICKS), self.choice(split, SPLITS));
                 self.scope.model.branch(vars, pick, split);
             }
-            (name, _) => self.warnings.push(format!("the search annotation `{}` is ignored", excerpt(name))),
+            (name, _) => self.warnings.push(format!("the search annotation {} is ignored", excerpt(name))),
         }
         Ok(())
     }
@@ -76,7 +76,7 @@ impl Reader {
         let name = if let AnnExpr::Expr(Expr::VarParIdentifier(name)) = named { name } else { "" };
         let found = known.iter().find(|(own, _)| *own == name).unwrap_or_else(|| {
             self.warnings.push(format!(
-                "`{}` is not supported in a search annotation, so `{}` is used",
+                "{} is not supported in a search annotation, so `{}` is used",
                 excerpt(name),
                 known[0].0
             ));

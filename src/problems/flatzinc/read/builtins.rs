@@ -12,7 +12,7 @@ use crate::text::escape::excerpt;
 
 pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Fault> {
     let name = item.id.as_str();
-    let in_context = |fault: Fault| format!("in `{}`, {fault}", excerpt(name));
+    let in_context = |fault: Fault| format!("in {}, {fault}", excerpt(name));
     let arguments: Vec<Value> =
         item.exprs.iter().map(|expr| scope.value(expr)).collect::<Result<_, _>>().map_err(in_context)?;
     let wants_domains =
@@ -22,12 +22,12 @@ pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Fault
         Ok(())
     } else if name.contains("float") {
         Err(format!(
-            "`{}` is a constraint on floats, which are not supported; scale them to integers",
+            "{} is a constraint on floats, which are not supported; scale them to integers",
             excerpt(name)
         ))
     } else {
         Err(format!(
-            "there is no constraint `{}` with {} arguments; flatten the model with `minizinc --solver backtrail`, which uses only those that there are",
+            "there is no constraint {} of arity {}; flatten the model with `minizinc --solver backtrail`, which uses only those that there are",
             excerpt(name),
             arguments.len()
         ))
@@ -179,7 +179,7 @@ fn terms<'v>(weights: &Value, items: &'v Value, bound: &'v Value) -> Result<Vec<
     let (weights, items) = (weights.items()?, items.items()?);
     if weights.len() != items.len() {
         return Err(format!(
-            "there are {} weights for {} variables; give one for each",
+            "the weights and the variables number {} and {}; give a weight for each",
             weights.len(),
             items.len()
         ));

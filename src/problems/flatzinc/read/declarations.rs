@@ -117,7 +117,7 @@ impl Reader {
             | BoundedFloat { id, .. }
             | ArrayOfFloat { id, .. }
             | ArrayOfBoundedFloat { id, .. } => Err(format!(
-                "`{}` is of type float, which is not supported; scale it to an integer",
+                "{} is of type float, which is not supported; scale it to an integer",
                 excerpt(as_written(&id))
             )),
             SetOfInt { id, .. }
@@ -126,7 +126,7 @@ impl Reader {
             | ArrayOfSet { id, .. }
             | ArrayOfSubSetOfIntRange { id, .. }
             | ArrayOfSubSetOfIntSet { id, .. } => Err(format!(
-                "`{}` is a set variable, which is not supported; flatten with `minizinc --solver backtrail`, which turns sets into Booleans",
+                "{} is a set variable, which is not supported; flatten with `minizinc --solver backtrail`, which turns sets into Booleans",
                 excerpt(as_written(&id))
             )),
         }
@@ -143,7 +143,8 @@ impl Reader {
         let value = value.unwrap_or_else(|| {
             let var = self.scope.model.new_var(None, has("var_is_introduced") || has("is_defined_var"));
             self.scope.model.name(var, as_written(&name));
-            self.choices.extend((!has("is_defined_var")).then_some(var));
+            self.originals.extend((!has("var_is_introduced")).then_some(var));
+            self.has_loose_auxiliaries |= has("var_is_introduced") && !has("is_defined_var");
             if matches!(kind, Type::Bool) { Value::BoolVar(var) } else { Value::IntVar(var) }
         });
         let var = self.restrict(&value, kind)?;

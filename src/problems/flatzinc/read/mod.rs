@@ -19,6 +19,7 @@ use self::statements::Statements;
 use super::FlatZinc;
 use super::output::Output;
 use crate::engine::Sense;
+use crate::model::Var;
 use crate::text::escape::excerpt;
 use crate::text::{Input, InputError, Lines};
 
@@ -29,8 +30,10 @@ type Fault = String;
 struct Reader {
     scope: Scope,
     outputs: Vec<Output>,
-    /// The variables that are not said to be defined by others.
-    choices: Vec<crate::model::Var>,
+    /// The variables that the compiler did not introduce.
+    originals: Vec<Var>,
+    /// Whether it introduced one that is not said to be defined by others.
+    has_loose_auxiliaries: bool,
     /// The objective's sense, once the `solve` item has been read.
     goal: Option<Option<Sense>>,
     /// Those of the latest statement.
@@ -53,18 +56,22 @@ pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputErr
         return Err(lines
             .error(line, "the statement has no `;` at its end; add one, or check that the file is whole"));
     }
-    let Reader { scope: Scope { model, .. }, outputs, choices, goal: Some(sense), .. } = reader else {
+    let Reader {
+        scope: Scope { model, .. },
+        outputs,
+        originals,
+        has_loose_auxiliaries,
+        goal: Some(sense),
+        ..
+    } = reader
+    else {
         return Err(
             lines.error(None, "there is no `solve` item; end the file with one, such as `solve satisfy;`")
         );
     };
-    let shown: std::collections::HashSet<usize> =
-        outputs.iter().flat_map(|output| &output.vars).map(|var| var.index()).collect();
-    let has_hidden_choices = choices.iter().any(|var| !shown.contains(&var.index()));
-    Ok((
-        FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, has_hidden_choices },
-        warnings,
-    ))
+    let shown = outputs.iter().flat_map(|output| output.vars.iter().copied());
+    let telling = has_loose_auxiliaries.then(|| shown.chain(originals).collect());
+    Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, telling }, warnings))
 }
 
 fn parse<'a, T>(
@@ -72,7 +79,7 @@ fn parse<'a, T>(
     statement: &'a str,
 ) -> Result<T, Fault> {
     parser.parse(statement).map_err(|_| {
-        format!("`{}` is not FlatZinc; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(statement))
+        format!("{} is not FlatZinc; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(statement))
     })
 }
 

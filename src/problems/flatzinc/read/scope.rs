@@ -92,7 +92,7 @@ impl Value {
 impl Scope {
     pub fn bind(&mut self, name: String, value: Value) -> Result<(), Fault> {
         if self.names.contains_key(&name) {
-            return Err(format!("`{}` is declared twice; rename one of them", excerpt(as_written(&name))));
+            return Err(format!("{} is declared twice; rename one of them", excerpt(as_written(&name))));
         }
         self.names.insert(name, value);
         Ok(())
@@ -100,7 +100,7 @@ impl Scope {
 
     pub fn named(&self, name: &str) -> Result<Value, Fault> {
         let unknown =
-            || format!("`{}` has not been declared; declare it before it is used", excerpt(as_written(name)));
+            || format!("{} has not been declared; declare it before it is used", excerpt(as_written(name)));
         self.names.get(name).cloned().ok_or_else(unknown)
     }
 

@@ -1,0 +1,81 @@
+//! `fzn`, `minizinc install` and `path --longest`.
+
+use std::process::Command;
+
+use crate::support::{feed, run_in};
+
+const PAIR: &str = "var 1..3: x :: output_var; var 1..3: y; constraint int_lt(x, y);\n";
+
+/// Thirty pigeons in twenty-nine holes, stated so that nothing notices.
+fn hopeless() -> String {
+    let declared = (0..30).map(|pigeon| format!("var 1..29: p{pigeon};\n"));
+    let apart =
+        (0..30).flat_map(|one| (0..one).map(move |other| format!("constraint int_ne(p{one}, p{other});\n")));
+    declared.chain(apart).collect::<String>() + "solve satisfy;"
+}
+
+#[test]
+fn the_markers_say_how_far_the_search_went() {
+    let (satisfy, maximise) = (
+        format!("{PAIR}solve satisfy;"),
+        format!("{PAIR}solve :: int_search([x], input_order, indomain_min, complete) maximize x;"),
+    );
+    feed("fzn", satisfy.clone()).is(0, "x = 1;\n----------\n");
+    feed("fzn -a", satisfy.clone()).is(0, "x = 1;\n----------\nx = 2;\n----------\n==========\n");
+    feed("fzn -a -n 1 -r 7 -f", satisfy.clone()).is(0, "x = 1;\n----------\n");
+    feed("fzn --count", satisfy).is(0, "3\n");
+    feed("fzn -p 2", maximise.clone()).is(0, "x = 2;\n----------\n==========\n");
+    feed("fzn -i", maximise.clone()).is(0, "x = 1;\n----------\nx = 2;\n----------\n==========\n");
+    feed("fzn -a", "var 1..1: x :: output_var; solve satisfy;").is(0, "x = 1;\n----------\n==========\n");
+    feed("fzn", "var 1..3: x; constraint int_lt(x, x); solve minimize 4;").is(0, "=====UNSATISFIABLE=====\n");
+    feed("fzn -t 50", hopeless()).is(0, "=====UNKNOWN=====\n").says("time limit");
+    feed("fzn -a -n 2", "var int: x :: output_var; solve satisfy;")
+        .is(0, "x = 0;\n----------\nx = 1;\n----------\n");
+    feed("fzn --count", "var int: x; solve satisfy;").is(3, "").says("for `x`; give it bounds");
+    feed("fzn", "var float: f; solve satisfy;").is(2, "").says("stdin:1");
+    assert_eq!(feed("fzn --json", maximise.clone()).json()[0]["solution"]["x"], 2);
+    let statistics = feed("fzn -s", maximise).out;
+    assert!(statistics.contains("%%%mzn-stat: objective=2\n") && statistics.ends_with("%%%mzn-stat-end\n"));
+}
+
+#[test]
+fn compare_takes_flatzinc() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("pair.fzn"), format!("{PAIR}solve maximize x;")).unwrap();
+    let ran = run_in(&folder, "compare fzn pair.fzn --order mrv,dom-wdeg --repeats 1");
+    assert_eq!((ran.code, ran.out.matches("1/1").count()), (0, 2), "{}", ran.err);
+}
+
+#[test]
+fn the_longest_path_is_found_or_said_to_be_unproved() {
+    feed("path --from a --to d --longest", "a d\na b\nb d\nb c\nc d\n").is(0, "a -> b -> c -> d\n");
+    let petals = (0..40).flat_map(|one| (40..60).map(move |other| format!("v{one} v{other}\n")));
+    let ran =
+        feed("path --from v0 --to v1 --longest --node-limit 5000", petals.collect::<String>() + "v2 v3\n");
+    assert!(ran.code == 3 && ran.out.starts_with("v0 -> "), "{}", ran.err);
+    ran.says("not proved");
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn minizinc_runs_our_solver() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "minizinc install --dir solvers").is(0, "");
+    let minizinc = |arguments: &str| {
+        let mut command = Command::new("minizinc");
+        command.env("MZN_SOLVER_PATH", folder.path().join("solvers")).args(["--solver", "backtrail"]);
+        let output = command.args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let solutions =
+        |output: String| output.ends_with("==========\n").then(|| output.matches("----------").count());
+    assert_eq!(minizinc("tests/minizinc/schedule.mzn"), "end 9\n----------\n==========\n");
+    assert_eq!(solutions(minizinc("-a -p 2 --non-unique -D n=8 benches/models/queens.mzn")), Some(92));
+    assert_eq!(solutions(minizinc("-a -D n=7 benches/models/langford.mzn")), Some(52));
+    assert_eq!(minizinc("-D n=6 benches/models/langford.mzn"), "=====UNSATISFIABLE=====\n");
+    // With the standard library in place of ours, every global is decomposed.
+    let decomposed = solutions(minizinc("-a -G std tests/minizinc/globals.mzn"));
+    assert!(decomposed > Some(100));
+    assert_eq!(solutions(minizinc("-a tests/minizinc/globals.mzn")), decomposed);
+}
