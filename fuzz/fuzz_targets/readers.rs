@@ -4,6 +4,7 @@
 
 use backtrail::graph::{self, Graph, GraphFormat};
 use backtrail::problems::cover::Cover;
+use backtrail::problems::flatzinc::FlatZinc;
 use backtrail::problems::game::Mnk;
 use backtrail::problems::route::Maze;
 use backtrail::problems::sat::{Cnf, Formula};
@@ -16,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     match choice % 8 {
         0 => drop(Graph::read(input, GraphFormat::ALL.get(variant).copied(), false)),
         1 => drop(Cnf::read(input)),
-        2 => drop(Formula::read(input)),
+        2 if variant % 2 == 0 => drop(Formula::read(input)),
+        2 => drop(FlatZinc::read(input)),
         3 => drop(Maze::read(input)),
         4 => drop(Cover::read(input)),
         5 => drop(Mnk::tic_tac_toe().with_position(&String::from_utf8_lossy(bytes))),

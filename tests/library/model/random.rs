@@ -147,7 +147,8 @@ impl Puzzle {
             return (condition.into(), Box::new(move |values| Some(is_true(values).into())));
         }
         let ((x, left), (y, right)) = (self.number(depth - 1), self.number(0));
-        let (expr, apply): (Expr, fn(i64, i64) -> Option<i64>) = match self.rng.u8(..9) {
+        type Apply = fn(i64, i64) -> Option<i64>;
+        let (expr, apply): (Expr, Apply) = match self.rng.u8(..9) {
             0 => (x + y, i64::checked_add),
             1 => (x - y, i64::checked_sub),
             2 => (x * y, i64::checked_mul),
