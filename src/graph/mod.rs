@@ -92,6 +92,11 @@ impl Graph {
         self.successors[vertex].iter().map(|&neighbour| neighbour as usize)
     }
 
+    /// The one at this place among its [`neighbours`](Self::neighbours).
+    pub(crate) fn neighbour(&self, vertex: usize, place: usize) -> Option<usize> {
+        self.successors[vertex].get(place).map(|&neighbour| neighbour as usize)
+    }
+
     /// Whether an edge leads from one vertex to the other.
     pub fn has_edge(&self, from: usize, to: usize) -> bool {
         self.successors.get(from).is_some_and(|list| list.binary_search(&(to as u32)).is_ok())

@@ -79,3 +79,13 @@ fn minizinc_runs_our_solver() {
     assert!(decomposed > Some(100));
     assert_eq!(solutions(minizinc("-a tests/minizinc/globals.mzn")), decomposed);
 }
+
+#[test]
+fn a_time_limit_keeps_the_best_solution_though_propagation_creeps() {
+    let text = "var bool: b :: output_var; var 0..1000000000000: x; var 0..1000000000000: y;
+        constraint int_lt_reif(x, y, b); constraint int_lt_reif(y, x, b);
+        solve :: bool_search([b], input_order, indomain_min, complete) maximize b;";
+    for flags in ["", "-a"] {
+        feed(&format!("fzn -t 300 {flags}"), text).is(0, "b = false;\n----------\n");
+    }
+}

@@ -222,6 +222,7 @@ fn solutions_that_differ_only_in_introduced_variables_are_listed_once() {
     let text = "var 1..2: x :: output_var; var 1..3: hidden :: var_is_introduced; solve satisfy;";
     assert_eq!(printed(text), ["x = 1;\n", "x = 2;\n"]);
     assert_eq!(printed(&text.replace(":: var_is_introduced", "")).len(), 6);
+    assert_eq!(printed(&text.replace("1..3", "1..1000000000000")).len(), 2);
     assert_eq!(Search::new().count(&read(text)).answer().unwrap(), 6);
 }
 
@@ -235,6 +236,7 @@ fn a_variable_without_bounds_never_gives_a_false_proof() {
     let x = |value: i64| Some(format!("x = {value};\n"));
     assert_eq!(best("constraint int_le(3, y); constraint int_lt(y, x);", "minimize x"), (x(4), None));
     assert_eq!(best("constraint int_times(x, y, 35); constraint int_lt(x, y);", "maximize x"), (x(5), None));
+    assert_eq!(best("constraint int_le(x, 9); constraint int_le(x, y);", "maximize x"), (x(9), None));
     assert_eq!(best("constraint int_le(3, x);", "satisfy"), (x(3), None));
     assert_eq!(best("constraint int_eq(y, 0);", "maximize x").1, Some(Stop::Unbounded));
     assert_eq!(

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use backtrail::model::{LIMIT, Solution};
 use backtrail::problems::flatzinc::FlatZinc;
-use backtrail::{Count, Goal, Order, Outcome, Stats, Stop};
+use backtrail::{Count, Goal, Order, Outcome, Scored, Stats, Stop};
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{InputFlags, SolveFlags};
@@ -123,7 +123,18 @@ impl Transcript<'_> {
     }
 
     fn one(&mut self, goal: Goal) -> Result<Outcome<Count>> {
-        let outcome = self.session.find(self.model, goal)?;
+        let (session, model) = (self.session, self.model);
+        let outcome = match model.sense().filter(|_| goal == Goal::First) {
+            None => session.find(model, goal)?,
+            Some(sense) => {
+                session.check(model, Goal::All)?;
+                let keep = |better: Scored<Solution>| {
+                    session.set_last_words(self.record(&better.solution));
+                    ControlFlow::Continue(())
+                };
+                session.search(|search| search.optimise(model, sense, keep)).map(|best| best.map(|best| best.solution))
+            }
+        };
         if let Some(solution) = outcome.so_far() {
             let record = self.record(solution);
             verify(record.is_some())?;
@@ -141,6 +152,7 @@ impl Transcript<'_> {
             limited(search, limit).all(model, |solution| {
                 let record = self.record(&solution);
                 is_right = record.is_some();
+                session.set_last_words(None);
                 record.map_or(ControlFlow::Break(()), &mut *emit)
             })
         })?;

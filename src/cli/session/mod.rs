@@ -42,6 +42,8 @@ pub struct Session<'a> {
     views: Option<Arc<Mutex<Views>>>,
     deadline: Option<Instant>,
     is_cut_short: AtomicBool,
+    /// What the supervisor prints if it has to end the run.
+    last_words: Arc<Mutex<Option<String>>>,
     supervisor: Supervisor,
 }
 
@@ -70,12 +72,13 @@ impl<'a> Session<'a> {
         let trace_file = extras.iter().find(|(flag, _)| *flag == "--trace").map(|(_, file)| file);
         let views = Views::new(&settings.views, &monitor, deadline, &output, trace_file)?;
         start_threads(settings.threads)?;
+        let last_words = Arc::new(Mutex::new(settings.unanswered.text.map(str::to_owned)));
         let supervisor = Supervisor::start(Charge {
             monitor: monitor.clone(),
             output: output.clone(),
             deadline,
             shows_progress: !settings.quiet && settings.views.watch.is_none() && io::stderr().is_terminal(),
-            give_up: give_up(settings, output.clone(), extras.clone()),
+            give_up: give_up(settings, output.clone(), extras.clone(), last_words.clone()),
         })?;
         let views = views.map(|views| Arc::new(Mutex::new(views)));
         Ok(Self {
@@ -86,6 +89,7 @@ impl<'a> Session<'a> {
             views,
             deadline,
             is_cut_short: false.into(),
+            last_words,
             supervisor,
         })
     }
@@ -135,6 +139,11 @@ impl<'a> Session<'a> {
     /// Says that all that is left is to write, which no limit cuts short.
     pub fn stop_searching(&self) {
         self.supervisor.claim_ending();
+    }
+
+    /// Replaces the text that is printed if the search does not heed a stop in time.
+    pub fn set_last_words(&self, text: Option<String>) {
+        *self.last_words.lock().unwrap_or_else(PoisonError::into_inner) = text;
     }
 
     pub fn is_json(&self) -> bool {
@@ -229,9 +238,9 @@ fn give_up(
     settings: &Settings,
     output: Output,
     extras: Vec<(&'static str, Output)>,
+    last_words: Arc<Mutex<Option<String>>>,
 ) -> Box<dyn FnOnce(Stop) -> Exit + Send> {
-    let (is_json, text, fields) =
-        (settings.json, settings.unanswered.text, settings.unanswered.fields.clone());
+    let (is_json, fields) = (settings.json, settings.unanswered.fields.clone());
     let (remedy, exit) = (status::remedy(&settings.files), settings.stopped_exit());
     Box::new(move |stop| {
         progress::clear();
@@ -241,7 +250,7 @@ fn give_up(
         let last_line = if is_json {
             Some(status::object("", Some(stop), &fields).to_string())
         } else {
-            text.map(str::to_owned)
+            last_words.lock().unwrap_or_else(PoisonError::into_inner).take()
         };
         let last_line = last_line.map_or(String::new(), |line| line + "\n");
         let closed = output.release().and_then(|()| output.close_with(&last_line, Closing::CutShort));

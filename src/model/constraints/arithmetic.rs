@@ -74,7 +74,7 @@ impl Constraint for Arithmetic {
         Parts::of("arithmetic").vars(&[self.left, self.right, self.result]).numbers([self.operation as i64])
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         let closed = |var| {
             ranges.closed(var).map(|(lo, hi)| (i128::from(lo), i128::from(hi))).filter(|(lo, hi)| lo <= hi)
         };
@@ -162,7 +162,7 @@ fn least_passing(most: i128, passes: impl Fn(i128) -> bool) -> i128 {
     let (mut failing, mut passing) = (0, most + 1);
     while passing - failing > 1 {
         let middle = (failing + passing) / 2;
-        *(if passes(middle) { &mut passing } else { &mut failing }) = middle;
+        if passes(middle) { passing = middle } else { failing = middle }
     }
     passing
 }

@@ -41,7 +41,7 @@ impl Constraint for Circuit {
         Parts::of("circuit").vars(&self.successors).numbers([self.first, self.strength as i64])
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         let last = self.first + self.successors.len() as i64 - 1;
         self.successors.iter().for_each(|&var| ranges.narrow_to(var, self.first, last));
     }

@@ -36,7 +36,7 @@ impl Constraint for Element {
         Parts::of("element").vars(&self.items).vars(&[self.index, self.result]).numbers([self.first])
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         ranges.narrow_to(self.index, self.first, self.first + self.items.len() as i64 - 1);
         ranges.narrow_to_one_of(self.result, &self.items);
     }

@@ -33,7 +33,7 @@ impl Constraint for Extremum {
         Parts::of("extremum").vars(&self.items).vars(&[self.result]).numbers([self.is_least.into()])
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         ranges.narrow_to_one_of(self.result, &self.items);
         let mut order = |lesser: Var, greater: Var| {
             ranges.narrow(lesser, None, ranges.hi(greater).map(i128::from));

@@ -51,7 +51,7 @@ impl Constraint for Inverse {
         Parts::of("inverse").vars(f).vars(g).numbers([*f_first, *g_first, self.strength as i64])
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         for [(own, _), (other, first)] in self.both_ways() {
             own.iter().for_each(|&var| ranges.narrow_to(var, *first, first + other.len() as i64 - 1));
         }

@@ -56,7 +56,7 @@ impl Constraint for Member {
         Parts::of("member").vars(&[self.var]).flags(&[self.truth]).ranges(&self.set)
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         if ranges.is_true(self.truth) {
             let lo = self.set.first().map_or(1, |range| *range.start());
             ranges.narrow_to(self.var, lo, self.set.last().map_or(0, |range| *range.end()));

@@ -4,8 +4,7 @@ mod all_different;
 mod arithmetic;
 mod circuit;
 mod clause;
-mod cumulative;
-mod disjunctive;
+mod schedule;
 mod element;
 mod extremum;
 mod inverse;
@@ -23,8 +22,8 @@ pub(crate) use self::all_different::AllDifferent;
 pub(crate) use self::arithmetic::{Arithmetic, Operation};
 pub(crate) use self::circuit::Circuit;
 pub(crate) use self::clause::Clause;
-pub(crate) use self::cumulative::Cumulative;
-pub(crate) use self::disjunctive::Disjunctive;
+pub(crate) use self::schedule::cumulative::Cumulative;
+pub(crate) use self::schedule::disjunctive::Disjunctive;
 pub(crate) use self::element::Element;
 pub(crate) use self::extremum::Extremum;
 pub(crate) use self::inverse::Inverse;
@@ -48,7 +47,7 @@ pub(crate) trait Constraint: Send + Sync {
     fn parts(&self) -> Parts;
 
     /// Narrows ranges by what it can prove of them, so that open ends get closed.
-    fn bound(&self, _ranges: &mut Ranges) {}
+    fn close_ranges(&self, _ranges: &mut Ranges) {}
 
     /// `(x, y, gap)`, if all that it says is `x = y + gap`. It is then not posted.
     fn alias(&self, _ranges: &Ranges) -> Option<(Var, Var, i128)> {

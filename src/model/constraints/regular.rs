@@ -37,10 +37,10 @@ impl Constraint for Regular {
         for symbol in poster.views(&self.word) {
             let after = poster.store.add_cell(done as i64).plus(0);
             poster.store.at_most(after, done as i64 - 1)?;
-            Step { edges: edges.clone(), before, symbol, after }.post(poster);
+            Transition { edges: edges.clone(), before, symbol, after }.post(poster);
             before = after;
         }
-        Step { edges: to_done, before, symbol: View::default(), after: View::default().plus(done as i64) }
+        Transition { edges: to_done, before, symbol: View::default(), after: View::default().plus(done as i64) }
             .post(poster);
         Ok(())
     }
@@ -57,7 +57,7 @@ impl Constraint for Regular {
             .numbers(moves)
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         let symbols = || self.moves.iter().flatten().map(|&(symbol, _)| symbol);
         let (lo, hi) = (symbols().min().unwrap_or(0), symbols().max().unwrap_or(0));
         self.word.iter().for_each(|&var| ranges.narrow_to(var, lo, hi));
@@ -86,7 +86,7 @@ fn edges(moves: &[(i64, usize)]) -> Vec<Edge> {
     edges
 }
 
-struct Step {
+struct Transition {
     /// By state.
     edges: Arc<[Vec<Edge>]>,
     before: View,
@@ -94,14 +94,14 @@ struct Step {
     after: View,
 }
 
-impl Step {
+impl Transition {
     fn post(self, poster: &mut Poster<'_>) {
         let scope = [self.before.cell, self.symbol.cell, self.after.cell];
         poster.add(self, Cost::Cheap, scope).on_each(|cell| [Trigger::Loss(cell)]);
     }
 }
 
-impl Propagator for Step {
+impl Propagator for Transition {
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
         let [befores, symbols, afters] = &mut scratch.supports;
         befores.begin(store, self.before);

@@ -62,7 +62,7 @@ impl Constraint for Table {
             .numbers(self.rows.iter().flatten().copied())
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         for (column, &var) in self.vars.iter().enumerate() {
             let values = || self.rows.iter().map(|row| row[column]);
             ranges.narrow_to(var, values().min().unwrap_or(0), values().max().unwrap_or(0));

@@ -6,7 +6,9 @@ use crate::model::store::{Cell, Change, Narrowed, Store};
 
 /// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
 /// some more for each cell, which lets the search look at its limits.
-const STEPS_BEFORE_A_PAUSE: usize = 1 << 17;
+const STEPS_BEFORE_A_PAUSE: usize = 1 << 11;
+/// Each pause takes memory, so they come further apart once there are this many on one path.
+const PAUSES_AT_ONE_PACE: usize = 256;
 const STEPS_A_CELL: usize = 32;
 
 /// The work that was left at a pause.
@@ -79,7 +81,8 @@ impl Propagation {
     /// Propagates until nothing more follows, or until it is time to pause.
     #[inline(always)]
     pub fn run(&mut self, network: &Network) -> Narrowed {
-        for _ in 0..STEPS_BEFORE_A_PAUSE + STEPS_A_CELL * self.store.cells() {
+        let pace = 1 + self.pauses.len() / PAUSES_AT_ONE_PACE;
+        for _ in 0..pace * (STEPS_BEFORE_A_PAUSE + STEPS_A_CELL * self.store.cells()) {
             if let Some((change, changed_at)) = self.store.next_change() {
                 self.latest = (change.cell, None);
                 self.announce(network, &change, changed_at)?;
@@ -122,11 +125,11 @@ impl Propagation {
         // The lists lie side by side, so those for any loss and for being fixed are one run.
         let runs = [
             (starts[2], if now.is_fixed() { starts[4] } else { starts[3] }, 0),
-            (starts[0], if rise > 0 { starts[1] } else { 0 }, rise),
-            (starts[1], if fall > 0 { starts[2] } else { 0 }, fall),
+            (starts[0], if rise > 0 { starts[1] } else { starts[0] }, rise),
+            (starts[1], if fall > 0 { starts[2] } else { starts[1] }, fall),
         ];
         for (start, end, distance) in runs {
-            for reaction in network.reactions.get(start as usize..end as usize).unwrap_or_default() {
+            for reaction in &network.reactions[start as usize..end as usize] {
                 self.react(network, reaction, change, changed_at, distance)?;
             }
         }

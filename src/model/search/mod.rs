@@ -1,6 +1,6 @@
 //! A network as a [`Problem`](crate::Problem): its aspects are cells, and its values are ways to narrow them.
 
-mod moves;
+mod cuts;
 mod plan;
 mod solver;
 mod split;

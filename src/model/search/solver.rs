@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::moves::{Kind, Move, Moves};
+use super::cuts::{Kind, Cut, Cuts};
 use super::{Blueprint, Split};
 use crate::engine::{Goal, Problem, Sense};
 use crate::model::network::Propagation;
@@ -24,11 +24,15 @@ pub struct Solver<'a> {
     sense: Option<Sense>,
     /// Values that are fixed before the search starts.
     pub givens: Vec<(View, i64)>,
+    /// If only these tell solutions apart, then one completion of their values is enough.
+    pub telling: Option<&'a [View]>,
+    /// The number of levels at which those were all fixed, and whether they have been completed since.
+    told: Option<(usize, bool)>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(blueprint: &'a Blueprint) -> Self {
-        let (wanted, conflicts, seed, sense, givens) = Default::default();
+        let (wanted, conflicts, seed, sense, givens, telling, told) = Default::default();
         let state = blueprint.root.clone();
         Self {
             blueprint,
@@ -38,9 +42,7 @@ impl<'a> Solver<'a> {
             conflicts,
             follows_plan: true,
             seed,
-            sense,
-            givens,
-        }
+            sense, givens, telling, told }
     }
 
     /// Makes it try the better half of the objective first.
@@ -69,6 +71,14 @@ impl<'a> Solver<'a> {
         let fixed =
             plan.order[self.cursor()..].iter().take_while(|&&view| is_alive && self.store().is_fixed(view));
         self.cursors.push(self.cursor() + fixed.count());
+        if let Some(telling) = self.telling.filter(|_| is_alive && !self.state.is_paused()) {
+            if self.told.is_none() && telling.iter().rev().all(|&view| self.store().is_fixed(view)) {
+                self.told = Some((self.cursors.len(), false));
+            }
+            if self.cursor() == plan.order.len() {
+                self.told = self.told.map(|(levels, _)| (levels, true));
+            }
+        }
         is_alive
     }
 
@@ -88,7 +98,7 @@ impl<'a> Solver<'a> {
 }
 
 impl Problem for Solver<'_> {
-    type Values = Moves;
+    type Values = Cuts;
     type Solution = Solution;
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
@@ -113,17 +123,20 @@ impl Problem for Solver<'_> {
     }
 
     #[inline]
-    fn values(&self, aspect: usize) -> Moves {
+    fn values(&self, aspect: usize) -> Cuts {
         if aspect == Cell::ZERO.index() {
-            return Moves::GO_ON;
+            return Cuts::GO_ON;
+        }
+        if matches!(self.told, Some((_, true))) {
+            return Cuts::default();
         }
         let (view, split) = self.role(Cell(aspect as u32));
-        split.moves(self.store(), view, self.seed)
+        split.cuts(self.store(), view, self.seed)
     }
 
     #[inline]
     fn assign(&mut self, aspect: usize, value: usize) -> bool {
-        let is_alive = self.descend(|store| Move::from_number(value).make(store, Cell(aspect as u32)));
+        let is_alive = self.descend(|store| Cut::from_number(value).make(store, Cell(aspect as u32)));
         if !is_alive && !self.conflicts.is_empty() {
             for cell in
                 self.state.suspects(&self.blueprint.network).iter().map(|cell| cell.index()).chain([aspect])
@@ -137,6 +150,7 @@ impl Problem for Solver<'_> {
     #[inline]
     fn undo(&mut self, _aspect: usize, _value: usize) {
         self.cursors.pop();
+        self.told.take_if(|&mut (levels, _)| levels > self.cursors.len());
         self.state.ascend();
     }
 
@@ -182,7 +196,7 @@ impl Problem for Solver<'_> {
         let Some((var, _)) = self.blueprint.plan.roles[aspect] else { return "go on propagating".to_owned() };
         let name =
             self.blueprint.names.get(&var.index()).cloned().unwrap_or_else(|| format!("x{}", var.index()));
-        let Move { kind, value } = Move::from_number(value);
+        let Cut { kind, value } = Cut::from_number(value);
         let relation = match kind {
             Kind::Is | Kind::GoOn => "=",
             Kind::IsNot => "≠",
@@ -196,15 +210,15 @@ impl Problem for Solver<'_> {
         let settled = |view: &View| {
             Some((
                 view.cell.index(),
-                Move { kind: Kind::Is, value: self.store().value(view.cell.plus(0))? }.number(),
+                Cut { kind: Kind::Is, value: self.store().value(view.cell.plus(0))? }.number(),
             ))
         };
         Some(self.blueprint.plan.offered(0).iter().filter_map(settled).collect())
     }
 
-    fn values_to_show(&self, aspect: usize) -> Moves {
+    fn values_to_show(&self, aspect: usize) -> Cuts {
         let view = Cell(aspect as u32).plus(0);
         let is_listed = self.store().is_narrow(view) && !view.is_constant();
-        if is_listed { Moves::each(self.store().lo(view), self.store().bits(view)) } else { Moves::default() }
+        if is_listed { Cuts::each(self.store().lo(view), self.store().bits(view)) } else { Cuts::default() }
     }
 }

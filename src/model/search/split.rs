@@ -1,12 +1,12 @@
 //! How a variable's values are divided among the branches of a node.
 
-use super::moves::{Kind, Moves};
+use super::cuts::{Kind, Cuts};
 use crate::model::store::{Store, View};
 use crate::number::Random;
 
 /// Which of a variable's values to try first. Most make two branches: those values, and then the others.
 ///
-/// Where a variable has more than 4096 values, those that pick one from the middle take the lower half instead.
+/// Where a variable's range spans more than 4096 values, those that pick one from the middle take the lower half instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Split {
@@ -42,28 +42,28 @@ impl Split {
     }
 
     #[inline(always)]
-    pub(super) fn moves(self, store: &Store, view: View, seed: u64) -> Moves {
+    pub(super) fn cuts(self, store: &Store, view: View, seed: u64) -> Cuts {
         let (domain, cell) = (store.domain(view.cell), view.cell.plus(0));
         let (lo, hi, middle) = (domain.lo(), domain.hi(), domain.lo() + domain.span() / 2);
         match self {
-            Self::Each if domain.is_narrow() => Moves::each(lo, store.bits(view)),
+            Self::Each if domain.is_narrow() => Cuts::each(lo, store.bits(view)),
             Self::Each if store.lo(view) < 0 && store.hi(view) >= 0 => {
-                Moves::either(Kind::Above, -1 - view.offset)
+                Cuts::either(Kind::Above, -1 - view.offset)
             }
-            Self::Each if store.lo(view) < 0 => Moves::either(Kind::Above, middle),
-            Self::Least => Moves::either(Kind::AtMost, lo),
-            Self::Greatest => Moves::either(Kind::Above, hi - 1),
-            Self::AllButLeast => Moves::either(Kind::Above, lo),
-            Self::AllButGreatest => Moves::either(Kind::AtMost, hi - 1),
-            Self::UpperHalf => Moves::either(Kind::Above, middle),
+            Self::Each if store.lo(view) < 0 => Cuts::either(Kind::Above, middle),
+            Self::Least => Cuts::either(Kind::AtMost, lo),
+            Self::Greatest => Cuts::either(Kind::Above, hi - 1),
+            Self::AllButLeast => Cuts::either(Kind::Above, lo),
+            Self::AllButGreatest => Cuts::either(Kind::AtMost, hi - 1),
+            Self::UpperHalf => Cuts::either(Kind::Above, middle),
             Self::FirstRun if store.may_have_holes(view) => {
                 let gap = (lo..hi).find(|&value| !store.contains(cell, value));
-                Moves::either(Kind::AtMost, gap.unwrap_or(middle))
+                Cuts::either(Kind::AtMost, gap.unwrap_or(middle))
             }
             Self::Middle | Self::Median | Self::Random if store.takes_holes(view) => {
-                Moves::either(Kind::Is, self.inner_value(store, cell, seed))
+                Cuts::either(Kind::Is, self.inner_value(store, cell, seed))
             }
-            _ => Moves::either(Kind::AtMost, middle),
+            _ => Cuts::either(Kind::AtMost, middle),
         }
     }
 

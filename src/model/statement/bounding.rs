@@ -1,6 +1,6 @@
 //! Closing the open ends of ranges with the bounds that the constraints prove.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 
 use super::Model;
 use crate::model::variables::{Ranges, Var};
@@ -11,26 +11,21 @@ impl Model {
         if self.vars.iter().all(|&var| ranges.closed(var).is_some()) {
             return ranges;
         }
-        let mut constraints_of = vec![Vec::new(); self.vars.len()];
-        let (mut queue, mut is_queued) = (VecDeque::new(), vec![false; self.constraints.len()]);
-        let enqueue = |queue: &mut VecDeque<usize>, is_queued: &mut [bool], place: usize| {
-            if !std::mem::replace(&mut is_queued[place], true) {
-                queue.push_back(place);
-            }
-        };
+        let (mut constraints_of, mut sizes) = (vec![Vec::new(); self.vars.len()], Vec::new());
+        // Short constraints go first, so that a long one is not read anew for each of its variables.
+        let mut queue = BTreeSet::new();
         for (place, constraint) in self.constraints.iter().enumerate() {
-            for var in constraint.parts().vars.into_iter().filter(|&var| ranges.closed(var).is_none()) {
+            let vars = constraint.parts().vars;
+            sizes.push(vars.len());
+            for var in vars.into_iter().filter(|&var| ranges.closed(var).is_none()) {
                 constraints_of[var.index()].push(place);
-                enqueue(&mut queue, &mut is_queued, place);
+                queue.insert((sizes[place], place));
             }
         }
-        while let Some(place) = queue.pop_front() {
-            is_queued[place] = false;
-            self.constraints[place].bound(&mut ranges);
+        while let Some((_, place)) = queue.pop_first() {
+            self.constraints[place].close_ranges(&mut ranges);
             for var in ranges.newly_closed.drain(..) {
-                constraints_of[var.index()]
-                    .iter()
-                    .for_each(|&place| enqueue(&mut queue, &mut is_queued, place));
+                queue.extend(constraints_of[var.index()].iter().map(|&place| (sizes[place], place)));
             }
         }
         ranges

@@ -97,6 +97,14 @@ impl CompiledModel {
         optimise(run, root_of(self.solver(run).towards(sense)), sense, Ties::Any, listener)
     }
 
+    /// Lists solutions, and leaves out most of those that agree with an earlier one on all the `telling` variables.
+    pub(crate) fn list_told_by(&self, run: &Run, telling: &[Var], listener: Listener<'_, Solution>) -> Outcome<Count> {
+        let views: Vec<View> = telling.iter().map(|var| self.blueprint.views[var.index()]).collect();
+        let mut solver = self.solver(run);
+        solver.telling = Some(&views);
+        list(run, root_of(solver), listener)
+    }
+
     fn solver(&self, run: &Run) -> Solver<'_> {
         let (mut solver, heuristics) = (Solver::new(&self.blueprint), run.heuristics());
         solver.follows_plan = heuristics.order() == Order::Mrv && heuristics.policy.is_none();
@@ -123,6 +131,7 @@ impl Instance for CompiledModel {
 
     /// Most orders go by the domains, and so by when each thread heard of each bound. Only the values of the plan's steady
     /// start can be relied on. So the solution that is returned is the first with those values and the best objective.
+    /// If a limit ends the search for that, the optimum is proved all the same.
     fn find_best(
         &self,
         run: &Run,

@@ -1,4 +1,4 @@
-//! Expressions and conditions, as lists of steps in postfix order. Nothing recurses, however deep they are.
+//! Expressions and conditions, as lists of tokens in postfix order. Nothing recurses, however deep they are.
 
 use std::iter::Sum;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
@@ -7,7 +7,7 @@ use crate::model::constraints::{Operation, Relation};
 use crate::model::variables::Var;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum Token {
     Constant(i64),
     Var(Var),
     Add,
@@ -31,7 +31,7 @@ pub(super) enum Step {
 /// Division rounds towards zero. A comparison in which something is divided by zero is false.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Expr(pub(super) Vec<Step>);
+pub struct Expr(pub(super) Vec<Token>);
 
 /// Something that is true or false of a solution. It is made by comparing, as in `x.le(y)`, and combined with `&`, `|`,
 /// `^` and `!`.
@@ -42,30 +42,30 @@ pub struct Expr(pub(super) Vec<Step>);
 pub struct Condition(pub(super) Expr);
 
 impl Expr {
-    fn then(mut self, step: Step) -> Self {
-        self.0.push(step);
+    fn then(mut self, token: Token) -> Self {
+        self.0.push(token);
         self
     }
 
-    fn join(mut self, other: impl Into<Self>, step: Step) -> Self {
+    fn join(mut self, other: impl Into<Self>, token: Token) -> Self {
         self.0.extend(other.into().0);
-        self.then(step)
+        self.then(token)
     }
 
     fn compare(self, relation: Relation, is_negated: bool) -> Condition {
-        Condition(self.then(Step::Compare { relation, is_negated }))
+        Condition(self.then(Token::Compare { relation, is_negated }))
     }
 }
 
 impl From<i64> for Expr {
     fn from(constant: i64) -> Self {
-        Self(vec![Step::Constant(constant)])
+        Self(vec![Token::Constant(constant)])
     }
 }
 
 impl From<Var> for Expr {
     fn from(var: Var) -> Self {
-        Self(vec![Step::Var(var)])
+        Self(vec![Token::Var(var)])
     }
 }
 
@@ -135,22 +135,22 @@ macro_rules! numbers {
 
             /// The absolute value.
             pub fn abs(self) -> Expr {
-                Expr::from(self).join(0, Step::Apply(Operation::Absolute))
+                Expr::from(self).join(0, Token::Apply(Operation::Absolute))
             }
 
             /// This to the power of `exponent`.
             pub fn pow(self, exponent: u32) -> Expr {
-                Expr::from(self).join(i64::from(exponent), Step::Apply(Operation::Power))
+                Expr::from(self).join(i64::from(exponent), Token::Apply(Operation::Power))
             }
 
             /// The lesser of the two.
             pub fn min(self, other: impl Into<Expr>) -> Expr {
-                Expr::from(self).join(other, Step::Extremum { is_least: true })
+                Expr::from(self).join(other, Token::Extremum { is_least: true })
             }
 
             /// The greater of the two.
             pub fn max(self, other: impl Into<Expr>) -> Expr {
-                Expr::from(self).join(other, Step::Extremum { is_least: false })
+                Expr::from(self).join(other, Token::Extremum { is_least: false })
             }
         }
 
@@ -158,15 +158,15 @@ macro_rules! numbers {
             type Output = Expr;
 
             fn neg(self) -> Expr {
-                Expr::from(self).then(Step::Negate)
+                Expr::from(self).then(Token::Negate)
             }
         }
 
-        arithmetic!($number, Add, add, |left: Expr, right| left.join(right, Step::Add));
-        arithmetic!($number, Sub, sub, |left: Expr, right: Expr| left.join(right.neg(), Step::Add));
-        arithmetic!($number, Mul, mul, |left: Expr, right| left.join(right, Step::Apply(Operation::Times)));
-        arithmetic!($number, Div, div, |left: Expr, right| left.join(right, Step::Apply(Operation::Divide)));
-        arithmetic!($number, Rem, rem, |left: Expr, right| left.join(right, Step::Apply(Operation::Remainder)));
+        arithmetic!($number, Add, add, |left: Expr, right| left.join(right, Token::Add));
+        arithmetic!($number, Sub, sub, |left: Expr, right: Expr| left.join(right.neg(), Token::Add));
+        arithmetic!($number, Mul, mul, |left: Expr, right| left.join(right, Token::Apply(Operation::Times)));
+        arithmetic!($number, Div, div, |left: Expr, right| left.join(right, Token::Apply(Operation::Divide)));
+        arithmetic!($number, Rem, rem, |left: Expr, right| left.join(right, Token::Apply(Operation::Remainder)));
     )*};
 }
 
@@ -209,7 +209,7 @@ macro_rules! truths {
             type Output = Condition;
 
             fn not(self) -> Condition {
-                Condition(Condition::from(self).0.then(Step::Not))
+                Condition(Condition::from(self).0.then(Token::Not))
             }
         }
 
@@ -217,7 +217,7 @@ macro_rules! truths {
             type Output = Condition;
 
             fn bitand(self, other: T) -> Condition {
-                Condition(Condition::from(self).0.join(other.into(), Step::And))
+                Condition(Condition::from(self).0.join(other.into(), Token::And))
             }
         }
 
@@ -233,7 +233,7 @@ macro_rules! truths {
             type Output = Condition;
 
             fn bitxor(self, other: T) -> Condition {
-                Condition(Condition::from(self).0.join(other.into(), Step::Xor))
+                Condition(Condition::from(self).0.join(other.into(), Token::Xor))
             }
         }
     )*};

@@ -2,13 +2,13 @@
 //!
 //! Sums and conjunctions are gathered for as long as they can be, and get a variable only when something needs one.
 
-use super::expr::Step;
+use super::expr::Token;
 use super::{Condition, Expr, Model, ModelError};
 use crate::model::constraints::{Arithmetic, Clause, Extremum, Linear, Operation, Parity, Relation};
 use crate::model::variables::{Flag, Var};
 
 #[derive(Default)]
-struct Sum {
+struct Total {
     terms: Vec<(i64, Var)>,
     constant: i64,
     /// What must be true for it to have a value: that its divisors are not zero.
@@ -22,11 +22,11 @@ struct Junction {
 }
 
 enum Item {
-    Number(Sum),
+    Number(Total),
     Truth(Junction),
 }
 
-impl Sum {
+impl Total {
     fn of(var: Var, guards: Vec<Flag>) -> Self {
         Self { terms: vec![(1, var)], constant: 0, guards }
     }
@@ -78,39 +78,39 @@ impl Model {
 
     fn lower(&mut self, expr: Expr) -> Result<Item, ModelError> {
         let mut stack = Vec::new();
-        for step in expr.0 {
-            let mut pop = || stack.pop().expect("each step follows its operands");
-            let item = match step {
-                Step::Constant(constant) => Item::Number(Sum { constant, ..Sum::default() }),
-                Step::Var(var) => Item::Number(Sum::of(self.own(var)?, Vec::new())),
-                Step::Negate => Item::Number(self.number(pop()).times(-1)?),
-                Step::Add => Item::Number(self.number(pop()).plus(self.number(pop()))?),
-                Step::Apply(operation) => {
+        for token in expr.0 {
+            let mut pop = || stack.pop().expect("each token follows its operands");
+            let item = match token {
+                Token::Constant(constant) => Item::Number(Total { constant, ..Total::default() }),
+                Token::Var(var) => Item::Number(Total::of(self.own(var)?, Vec::new())),
+                Token::Negate => Item::Number(self.number(pop()).times(-1)?),
+                Token::Add => Item::Number(self.number(pop()).plus(self.number(pop()))?),
+                Token::Apply(operation) => {
                     let (right, left) = (self.number(pop()), self.number(pop()));
                     Item::Number(self.apply(operation, left, right)?)
                 }
-                Step::Extremum { is_least } => {
+                Token::Extremum { is_least } => {
                     let (right, left) = (self.number(pop()), self.number(pop()));
                     let (items, result) =
                         (vec![self.var_for(&left)?, self.var_for(&right)?], self.auxiliary());
                     self.add(Extremum { is_least, items, result });
-                    Item::Number(Sum::of(result, joined(left.guards, right.guards)))
+                    Item::Number(Total::of(result, joined(left.guards, right.guards)))
                 }
-                Step::Compare { relation, is_negated } => {
+                Token::Compare { relation, is_negated } => {
                     let mut sum = self.number(pop());
                     let truth = self.compare(&sum, relation)?;
                     sum.guards.push(if is_negated { !truth } else { truth });
                     Item::Truth(Junction { all_of: sum.guards, is_negated: false })
                 }
-                Step::Not => {
+                Token::Not => {
                     let Item::Truth(junction) = pop() else { unreachable!("only conditions are negated") };
                     Item::Truth(Junction { is_negated: !junction.is_negated, ..junction })
                 }
-                Step::And => {
+                Token::And => {
                     let all_of = joined(self.conjuncts(pop()), self.conjuncts(pop()));
                     Item::Truth(Junction { all_of, is_negated: false })
                 }
-                Step::Xor => {
+                Token::Xor => {
                     let (operands, truth) =
                         ([self.flag_for(pop()), self.flag_for(pop())], self.auxiliary_flag());
                     self.add(Parity(vec![operands[0], operands[1], !truth]));
@@ -119,13 +119,13 @@ impl Model {
             };
             stack.push(item);
         }
-        Ok(stack.pop().expect("an expression has a step"))
+        Ok(stack.pop().expect("an expression has a token"))
     }
 
-    fn apply(&mut self, operation: Operation, left: Sum, mut right: Sum) -> Result<Sum, ModelError> {
+    fn apply(&mut self, operation: Operation, left: Total, mut right: Total) -> Result<Total, ModelError> {
         if operation == Operation::Times && (left.terms.is_empty() || right.terms.is_empty()) {
             let (factor, other) = if left.terms.is_empty() { (left, right) } else { (right, left) };
-            return other.times(factor.constant)?.plus(Sum { guards: factor.guards, ..Sum::default() });
+            return other.times(factor.constant)?.plus(Total { guards: factor.guards, ..Total::default() });
         }
         let may_be_zero = !right.terms.is_empty() || right.constant == 0;
         if matches!(operation, Operation::Divide | Operation::Remainder) && may_be_zero {
@@ -137,11 +137,11 @@ impl Model {
         }
         let (operands, result) = ([self.var_for(&left)?, self.var_for(&right)?], self.auxiliary());
         self.add(Arithmetic { operation, left: operands[0], right: operands[1], result });
-        Ok(Sum::of(result, joined(left.guards, right.guards)))
+        Ok(Total::of(result, joined(left.guards, right.guards)))
     }
 
     /// Whether a sum stands in this relation to zero.
-    fn compare(&mut self, sum: &Sum, relation: Relation) -> Result<Flag, ModelError> {
+    fn compare(&mut self, sum: &Total, relation: Relation) -> Result<Flag, ModelError> {
         if let (&[(1, var)], 0, Relation::Equal) = (&sum.terms[..], sum.constant, relation)
             && self.ranges.closed(var) == Some((0, 1))
         {
@@ -155,7 +155,7 @@ impl Model {
         Ok(truth)
     }
 
-    fn var_for(&mut self, sum: &Sum) -> Result<Var, ModelError> {
+    fn var_for(&mut self, sum: &Total) -> Result<Var, ModelError> {
         match (&sum.terms[..], sum.constant) {
             ([], constant) => self.constant(constant),
             (&[(1, var)], 0) => Ok(var),
@@ -171,12 +171,12 @@ impl Model {
         }
     }
 
-    fn number(&mut self, item: Item) -> Sum {
+    fn number(&mut self, item: Item) -> Total {
         if let Item::Number(sum) = item {
             return sum;
         }
         let Flag { var, is_negated } = self.flag_for(item);
-        Sum {
+        Total {
             terms: vec![(if is_negated { -1 } else { 1 }, var)],
             constant: is_negated.into(),
             guards: Vec::new(),

@@ -21,7 +21,7 @@ impl Domain {
 
     /// The values `from + bit`, of which there must be one.
     #[inline(always)]
-    pub(super) fn narrow(from: i64, bits: u64) -> Self {
+    pub(super) fn of_bits(from: i64, bits: u64) -> Self {
         let (first, last) = (bits.trailing_zeros(), 63 - bits.leading_zeros());
         Self { ends: [from + i64::from(first), -from - i64::from(last)], bits: bits >> first }
     }

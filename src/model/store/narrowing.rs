@@ -34,7 +34,7 @@ impl Store {
     #[inline(always)]
     pub fn make_true(&mut self, literal: Literal) -> Narrowed {
         if !self.domain(literal.cell()).is_fixed() {
-            self.replace(literal.cell(), Domain::narrow(literal.threshold(), 1));
+            self.replace(literal.cell(), Domain::of_bits(literal.threshold(), 1));
         } else if !self.is_true(literal) {
             return Err(Conflict);
         }
@@ -47,7 +47,7 @@ impl Store {
             return Err(Conflict);
         }
         if !self.is_fixed(view) {
-            self.replace(view.cell, Domain::narrow(value - view.offset, 1));
+            self.replace(view.cell, Domain::of_bits(value - view.offset, 1));
         }
         Ok(())
     }
@@ -81,7 +81,7 @@ impl Store {
         if domain.bits & bits == 0 {
             return Err(Conflict);
         }
-        self.replace(cell, Domain::narrow(domain.lo(), domain.bits & bits));
+        self.replace(cell, Domain::of_bits(domain.lo(), domain.bits & bits));
         Ok(())
     }
 
@@ -115,9 +115,9 @@ impl Store {
         let narrowed = if !domain.is_narrow() {
             self.with_end_moved(side, least)
         } else if side.is_negated() {
-            Domain::narrow(domain.lo(), domain.bits & up_to(-least - domain.lo()))
+            Domain::of_bits(domain.lo(), domain.bits & up_to(-least - domain.lo()))
         } else {
-            Domain::narrow(least, domain.bits >> (least - domain.lo()))
+            Domain::of_bits(least, domain.bits >> (least - domain.lo()))
         };
         self.replace(cell, narrowed);
         Ok(())

@@ -20,7 +20,7 @@ use std::ops::ControlFlow;
 
 pub use self::library::install;
 use self::output::Output;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Sense, Stop};
+use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop};
 use crate::model::{CompiledModel, Model, Solution, Var};
 use crate::number::{Count, Digest};
 use crate::text::{Input, InputError};
@@ -79,15 +79,19 @@ impl FlatZinc {
         text
     }
 
-    /// A solution as a JSON object. Each array is a flat list.
+    /// A solution as a JSON object. Each array is a flat list, and any objective is `_objective`.
     pub fn json(&self, solution: &Solution) -> String {
-        serde_json::Value::Object(self.outputs.iter().map(|output| output.json(solution)).collect())
-            .to_string()
+        let objective = self.objective(solution).map(|objective| ("_objective".to_owned(), objective.into()));
+        serde_json::Value::Object(self.outputs.iter().map(|output| output.json(solution)).chain(objective).collect()).to_string()
     }
 
     /// How a search ends that has been through all the values within the limit, given the best objective that it found.
-    fn exhausted(&self, best: Option<i64>) -> Option<Stop> {
-        let (lo, hi) = if self.sense == Some(Sense::Maximise) { (best, None) } else { (None, best) };
+    fn exhausted(&self, best: Option<(Sense, i64)>) -> Option<Stop> {
+        let (lo, hi) = match best {
+            None => (None, None),
+            Some((Sense::Minimise, best)) => (None, Some(best - 1)),
+            Some((Sense::Maximise, best)) => (Some(best + 1), None),
+        };
         self.model.unbounded_between(lo, hi).map(|_| Stop::Unbounded)
     }
 }
@@ -109,7 +113,7 @@ impl Instance for FlatZinc {
             }
         };
         if outcome.is_complete() && (self.sense.is_some() || outcome.found.is_none()) {
-            outcome.stop = self.exhausted(outcome.found.as_ref().and_then(|best| self.objective(best)));
+            outcome.stop = self.exhausted(self.sense.zip(outcome.found.as_ref().and_then(|best| self.objective(best))));
         }
         outcome
     }
@@ -129,15 +133,24 @@ impl Instance for FlatZinc {
         };
         let Outcome { stop, stats, .. } = match self.sense {
             _ if limit == Some(0) => run.finish((), None),
-            None => self.compiled.list_solutions(&run, &mut list).map(drop),
+            None => match &self.telling {
+                Some(telling) => self.compiled.list_told_by(&run, telling, &mut list).map(drop),
+                None => self.compiled.list_solutions(&run, &mut list).map(drop),
+            },
             Some(sense) => self.compiled.improve(&run, sense, &mut |better| list(better.solution)).map(drop),
         };
         let stop = if Some(listed) == limit {
             Some(Stop::SolutionLimit)
         } else {
-            stop.or_else(|| self.exhausted(best))
+            stop.or_else(|| self.exhausted(self.sense.zip(best)))
         };
         Outcome { found: listed.into(), stop, stats }
+    }
+
+    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+        let mut outcome = self.compiled.find_best(run, sense, listener);
+        outcome.stop = outcome.stop.or_else(|| self.exhausted(outcome.found.as_ref().map(|best| (sense, best.objective))));
+        outcome
     }
 
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {

@@ -72,7 +72,7 @@ impl<'a, N: Network> Longest<'a, N> {
         let Some(colours) = &self.colours else { return places.count() - 1 };
         let (mut alike, mut unlike) = (0, 0);
         for place in places {
-            *(if colours[place] == colours[head] { &mut alike } else { &mut unlike }) += 1;
+            if colours[place] == colours[head] { alike += 1 } else { unlike += 1 }
         }
         if colours[self.goal] == colours[head] {
             2 * usize::min(alike - 1, unlike)
@@ -109,7 +109,7 @@ impl Survey {
         while current > 0 {
             let Visit { place, parent, neighbours_tried, reaches_back_to, .. } = visits[current];
             visits[current].neighbours_tried += 1;
-            match graph.neighbours(place).nth(neighbours_tried) {
+            match graph.neighbour(place, neighbours_tried) {
                 Some(next) if numbers[next] == UNSEEN => {
                     numbers[next] = visits.len();
                     visits.push(visit(next, current, numbers[next]));

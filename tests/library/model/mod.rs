@@ -258,3 +258,12 @@ fn a_count_goes_on_from_its_checkpoint_and_knows_its_model() {
     model.predicate(&columns[..1], |first| first[0] > 0);
     assert!(job.count(&model.compile().unwrap(), &Search::new()).is_err());
 }
+
+#[test]
+fn a_removal_that_a_vast_range_ignored_is_not_forgotten_when_it_turns_narrow() {
+    let mut model = Model::new();
+    let x = model.int(0..=10_000);
+    model.require(x.le(64));
+    model.all_different([x.into(), Expr::from(5), Expr::from(64)]);
+    assert_eq!(Search::new().count(&model.compile().unwrap()).answer().unwrap(), 63);
+}

@@ -65,7 +65,18 @@ impl Puzzle {
             if values.is_empty() { vec![lo] } else { values }
         };
         let domains: Vec<Vec<i64>> = (0..rng.usize(2..=5)).map(|_| domain(&mut rng)).collect();
-        let vars = domains.iter().map(|values| model.int_among(values.clone())).collect();
+        let mut declare = |values: &Vec<i64>| {
+            if rng.u8(..4) > 0 {
+                return model.int_among(values.clone());
+            }
+            // This one starts vast, and is cut to about one word before anything else is posted.
+            let (var, lo, hi) = (model.int(-200_000..=200_000), values.iter().min().unwrap(), values.iter().max().unwrap());
+            let (below, span) = (rng.i64(0..=2) * 31, rng.i64(62..=66));
+            model.require(var.ge(lo - below) & var.le((lo - below + span).max(*hi)));
+            model.any_of(values.iter().map(|value| var.eq(value)));
+            var
+        };
+        let vars = domains.iter().map(&mut declare).collect();
         Self { model, vars, domains, tests: Vec::new(), rng }
     }
 

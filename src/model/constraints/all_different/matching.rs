@@ -20,11 +20,11 @@ struct Owners {
 
 impl Owners {
     /// Finds a value for a view, if need be by moving the owners of values that are not yet `visited`.
-    fn settle(&mut self, view: u32, domain: u64, visited: &mut u64) -> bool {
+    fn house(&mut self, view: u32, domain: u64, visited: &mut u64) -> bool {
         let (free, candidates) = (domain & !self.owned, domain & !*visited);
         *visited |= domain;
         let mut can_move =
-            |&value: &i64| self.settle(self.views[value as usize], self.domains[value as usize], visited);
+            |&value: &i64| self.house(self.views[value as usize], self.domains[value as usize], visited);
         let Some(value) = ones(0, free).next().or_else(|| ones(0, candidates).find(&mut can_move)) else {
             return false;
         };
@@ -38,7 +38,7 @@ impl Propagator for Matching {
     fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
         let mut owners = Owners { owned: 0, views: [0; WORD as usize], domains: [0; WORD as usize] };
         for (place, &view) in (0..).zip(&self.views) {
-            if !store.is_fixed(view) && !owners.settle(place, store.window(view, self.from), &mut 0) {
+            if !store.is_fixed(view) && !owners.house(place, store.window(view, self.from), &mut 0) {
                 return Err(Conflict);
             }
         }

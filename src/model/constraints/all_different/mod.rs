@@ -39,10 +39,12 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<View>, strength: Stre
     }
     let store = &mut poster.store;
     let (constants, open) = views.split_at(views.partition_point(|view| view.is_constant()));
+    // A view that ignores one removal may turn narrow by the next, so this is asked first.
+    let all_take_holes = open.iter().all(|&view| store.takes_holes(view));
     for constant in constants {
         open.iter().try_for_each(|&view| store.remove(view, constant.offset))?;
     }
-    if open.iter().all(|&view| store.takes_holes(view)) {
+    if all_take_holes {
         views = open.to_vec();
     }
     let lo = views.iter().map(|&view| store.lo(view)).min().unwrap_or(0);

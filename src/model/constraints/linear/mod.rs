@@ -61,7 +61,7 @@ impl Linear {
     }
 
     /// Closes what ends follow from `sign * sum <= sign * bound`.
-    fn bound_one_way(&self, sign: i64, ranges: &mut Ranges) {
+    fn close_one_way(&self, sign: i64, ranges: &mut Ranges) {
         let terms = || {
             self.terms.iter().filter(|&&(weight, _)| weight != 0).map(|&(weight, var)| (sign * weight, var))
         };
@@ -106,11 +106,11 @@ impl Constraint for Linear {
         Parts::of("linear").vars(&vars).flags(&[self.truth]).numbers(weights).numbers(rest)
     }
 
-    fn bound(&self, ranges: &mut Ranges) {
+    fn close_ranges(&self, ranges: &mut Ranges) {
         if ranges.is_true(self.truth) {
-            self.bound_one_way(1, ranges);
+            self.close_one_way(1, ranges);
             if self.relation == Relation::Equal {
-                self.bound_one_way(-1, ranges);
+                self.close_one_way(-1, ranges);
             }
         }
     }

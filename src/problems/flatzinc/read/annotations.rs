@@ -36,11 +36,9 @@ const SPLITS: &[(&str, Split)] = &[
 impl Reader {
     pub(super) fn solve(&mut self, SolveItem { goal, annotations }: SolveItem) -> Result<(), Fault> {
         annotations.iter().try_for_each(|annotation| self.follow(annotation))?;
+        self.has_solve_item = true;
         let (way, objective) = match goal {
-            Goal::Satisfy => {
-                self.goal = Some(None);
-                return Ok(());
-            }
+            Goal::Satisfy => return Ok(()),
             Goal::OptimizeBool(way, objective) => (way, self.scope.bool_value(&objective)?),
             Goal::OptimizeInt(way, objective) => (way, self.scope.int_value(&objective)?),
             Goal::OptimizeFloat(..) | Goal::OptimizeSet(..) => {
@@ -50,8 +48,7 @@ impl Reader {
         };
         let objective = self.scope.var(&objective)?;
         self.scope.model.objective(objective);
-        self.goal =
-            Some(Some(if way == OptimizationType::Minimize { Sense::Minimise } else { Sense::Maximise }));
+        self.sense = Some(if way == OptimizationType::Minimize { Sense::Minimise } else { Sense::Maximise });
         Ok(())
     }
 

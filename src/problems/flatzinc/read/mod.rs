@@ -34,8 +34,8 @@ struct Reader {
     originals: Vec<Var>,
     /// Whether it introduced one that is not said to be defined by others.
     has_loose_auxiliaries: bool,
-    /// The objective's sense, once the `solve` item has been read.
-    goal: Option<Option<Sense>>,
+    has_solve_item: bool,
+    sense: Option<Sense>,
     /// Those of the latest statement.
     warnings: Vec<Fault>,
 }
@@ -61,7 +61,7 @@ pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputErr
         outputs,
         originals,
         has_loose_auxiliaries,
-        goal: Some(sense),
+        has_solve_item: true, sense,
         ..
     } = reader
     else {
@@ -78,14 +78,15 @@ fn parse<'a, T>(
     mut parser: impl FnMut(&mut &'a str) -> ModalResult<T, ContextError>,
     statement: &'a str,
 ) -> Result<T, Fault> {
-    parser.parse(statement).map_err(|_| {
-        format!("{} is not FlatZinc; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(statement))
+    parser.parse(statement).map_err(|error| {
+        let from_fault = statement.get(error.offset()..).filter(|rest| rest.len() > 1).unwrap_or(statement);
+        format!("the statement is not FlatZinc at {}; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(from_fault))
     })
 }
 
 impl Reader {
     fn statement(&mut self, statement: &str) -> Result<(), Fault> {
-        if self.goal.is_some() {
+        if self.has_solve_item {
             return Err("a statement follows the `solve` item; move that to the end of the file".to_owned());
         }
         match statement.split(' ').next() {

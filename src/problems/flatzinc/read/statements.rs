@@ -47,7 +47,7 @@ pub(super) fn as_written(name: &str) -> &str {
 }
 
 impl Statements {
-    /// Passes each statement that ends on this line to `take`, with the line that it starts on. So does a fault come.
+    /// Passes each statement that ends on this line to `take`, with the line that it starts on. A fault comes with its line.
     pub fn feed(
         &mut self,
         line: &Line<'_>,

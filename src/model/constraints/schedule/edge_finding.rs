@@ -1,59 +1,16 @@
-//! Tasks that never run at the same time.
-//!
-//! Beside a timetable, there is edge finding: if a task and a set of others cannot all be done by the time that the set
-//! must be, then the task comes after all of them.
+//! If a task and a set of others that exclude each other cannot all be done by the time that the set must be, then the
+//! task comes after all of them.
 
-use super::{Constraint, Parts, cumulative};
+use super::tasks::certain;
 use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
 use crate::model::store::{Conflict, Narrowed, Store, View};
-use crate::model::variables::{Ranges, Solution, Var};
 
 /// Edge finding takes time by the square of the tasks, so more than this get only the timetable.
 const MOST_TASKS: usize = 256;
 const LONG_AGO: i64 = i64::MIN / 2;
 
-/// No duration is negative, and a task that takes no time may be anywhere.
-pub(crate) struct Disjunctive {
-    /// Each one's start and duration.
-    tasks: Vec<[Var; 2]>,
-}
-
-impl Disjunctive {
-    pub fn new(starts: &[Var], durations: &[Var]) -> Self {
-        Self { tasks: starts.iter().zip(durations).map(|(&start, &duration)| [start, duration]).collect() }
-    }
-}
-
-impl Constraint for Disjunctive {
-    fn holds(&self, solution: &Solution) -> bool {
-        let mut tasks: Vec<[i64; 2]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
-        tasks.retain(|&[_, duration]| duration != 0);
-        tasks.sort_unstable();
-        tasks.iter().all(|&[_, duration]| duration > 0)
-            && tasks.windows(2).all(|pair| pair[0][0] + pair[0][1] <= pair[1][0])
-    }
-
-    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let one = View::default().plus(1);
-        let tasks = self
-            .tasks
-            .iter()
-            .map(|&[start, duration]| [poster.view(start), poster.view(duration), one])
-            .collect();
-        cumulative::post(poster, tasks, one)
-    }
-
-    fn parts(&self) -> Parts {
-        Parts::of("disjunctive").vars(self.tasks.as_flattened())
-    }
-
-    fn bound(&self, ranges: &mut Ranges) {
-        self.tasks.iter().for_each(|&[_, duration]| ranges.narrow(duration, Some(0), None));
-    }
-}
-
 /// For those tasks of a shared resource that may need more than half of it, and so exclude each other.
-pub(super) fn post_edge_finding(poster: &mut Poster<'_>, tasks: &[[View; 3]], capacity: View) {
+pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[View; 3]], capacity: View) {
     let half = poster.store.hi(capacity) / 2;
     let tasks: Vec<[View; 3]> =
         tasks.iter().copied().filter(|&[.., demand]| poster.store.hi(demand) > half).collect();
@@ -114,7 +71,7 @@ impl Propagator for EdgeFinding {
     fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
         let Scratch { tasks, numbers: ends, .. } = scratch;
         tasks.clear();
-        tasks.extend(cumulative::certain(store, &self.tasks).filter(|task| task.demand > self.half));
+        tasks.extend(certain(store, &self.tasks).filter(|task| task.demand > self.half));
         find_edges(tasks, ends, |task, start| store.at_least(self.tasks[task.index][0], start))?;
         for task in tasks.iter_mut() {
             (task.earliest_start, task.latest_start) =

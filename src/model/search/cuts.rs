@@ -1,6 +1,6 @@
 //! The ways to narrow a cell, as numbers for the engine.
 //!
-//! A move names a value of the cell, and not a place among those that are left. So it means the same when it is made
+//! A cut names a value of the cell, and not a place among those that are left. So it means the same when it is made
 //! again under a tighter bound on the objective. Checkpoints hold these numbers.
 
 use crate::bits::Values;
@@ -22,12 +22,12 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Move {
+pub(super) struct Cut {
     pub kind: Kind,
     pub value: i64,
 }
 
-impl Move {
+impl Cut {
     #[inline(always)]
     pub fn from_number(number: usize) -> Self {
         let kind = match number % (1 << KIND_BITS) {
@@ -58,31 +58,31 @@ impl Move {
     }
 }
 
-/// The moves `first + (bit << spacing)`.
+/// The cuts `first + (bit << spacing)`.
 #[derive(Clone, Copy, Default)]
-pub struct Moves {
+pub struct Cuts {
     first: usize,
     bits: u64,
     spacing: u32,
 }
 
-impl Moves {
+impl Cuts {
     pub(super) const GO_ON: Self = Self { first: Kind::GoOn as usize, bits: 1, spacing: 0 };
 
-    /// A move, and then its opposite.
+    /// A cut, and then its opposite.
     #[inline(always)]
     pub(super) fn either(kind: Kind, value: i64) -> Self {
-        Self { first: Move { kind, value }.number(), bits: 0b11, spacing: 0 }
+        Self { first: Cut { kind, value }.number(), bits: 0b11, spacing: 0 }
     }
 
     /// Each of the values `from + bit`.
     #[inline(always)]
     pub(super) fn each(from: i64, bits: u64) -> Self {
-        Self { first: Move { kind: Kind::Is, value: from }.number(), bits, spacing: KIND_BITS }
+        Self { first: Cut { kind: Kind::Is, value: from }.number(), bits, spacing: KIND_BITS }
     }
 }
 
-impl Values for Moves {
+impl Values for Cuts {
     #[inline(always)]
     fn size(&self) -> usize {
         self.bits.size()

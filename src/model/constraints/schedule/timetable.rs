@@ -1,60 +1,10 @@
-//! Tasks that share a resource, and never use more of it at once than there is.
-//!
 //! A task surely runs from its latest start to its earliest end. Those stretches add up to a profile, and each task is
 //! moved clear of the parts of the profile that leave it no room.
 
-use super::{Constraint, Parts, disjunctive};
+use super::edge_finding;
+use super::tasks::certain;
 use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
 use crate::model::store::{Conflict, Narrowed, Store, View};
-use crate::model::variables::{Ranges, Solution, Var};
-
-/// No duration or demand is negative, nor is the capacity if there is any task.
-pub(crate) struct Cumulative {
-    /// Each one's start, duration and demand.
-    tasks: Vec<[Var; 3]>,
-    capacity: Var,
-}
-
-impl Cumulative {
-    pub fn new(starts: &[Var], durations: &[Var], demands: &[Var], capacity: Var) -> Self {
-        let tasks = starts
-            .iter()
-            .zip(durations)
-            .zip(demands)
-            .map(|((&start, &duration), &demand)| [start, duration, demand]);
-        Self { tasks: tasks.collect(), capacity }
-    }
-}
-
-impl Constraint for Cumulative {
-    fn holds(&self, solution: &Solution) -> bool {
-        let tasks: Vec<[i64; 3]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
-        let used_at = |time: i64| -> i128 {
-            let running =
-                tasks.iter().filter(|&&[start, duration, _]| (start..start + duration).contains(&time));
-            running.map(|&[.., demand]| i128::from(demand)).sum()
-        };
-        let capacity = i128::from(solution[self.capacity]);
-        tasks
-            .iter()
-            .all(|&[start, duration, demand]| duration >= 0 && demand >= 0 && used_at(start) <= capacity)
-    }
-
-    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let tasks = self.tasks.iter().map(|task| task.map(|var| poster.view(var))).collect();
-        post(poster, tasks, poster.view(self.capacity))
-    }
-
-    fn parts(&self) -> Parts {
-        Parts::of("cumulative").vars(self.tasks.as_flattened()).vars(&[self.capacity])
-    }
-
-    fn bound(&self, ranges: &mut Ranges) {
-        for &[_, duration, demand] in &self.tasks {
-            [duration, demand, self.capacity].into_iter().for_each(|var| ranges.narrow(var, Some(0), None));
-        }
-    }
-}
 
 pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity: View) -> Narrowed {
     let store = &mut poster.store;
@@ -63,23 +13,11 @@ pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity:
     }
     tasks.retain(|&[_, duration, demand]| store.hi(duration) > 0 && store.hi(demand) > 0);
     if !tasks.is_empty() {
-        disjunctive::post_edge_finding(poster, &tasks, capacity);
+        edge_finding::post(poster, &tasks, capacity);
         let scope = tasks.clone().into_iter().flatten().chain([capacity]).map(|view| view.cell);
         poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Trigger::ends);
     }
     Ok(())
-}
-
-/// What is certain of the tasks that surely take some time.
-pub(super) fn certain<'a>(store: &'a Store, tasks: &'a [[View; 3]]) -> impl Iterator<Item = Task> + 'a {
-    let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| Task {
-        index,
-        earliest_start: store.lo(start),
-        latest_start: store.hi(start),
-        duration: store.lo(duration),
-        demand: store.lo(demand),
-    });
-    tasks.filter(|task| task.duration > 0)
 }
 
 struct Timetable {
@@ -132,7 +70,7 @@ fn first_gap(mut start: i64, duration: i64, blocked: impl Iterator<Item = (i64, 
 }
 
 impl Timetable {
-    /// Returns the earliest and the latest start that leave room for this `demand`.
+    /// Returns the earliest and the latest start at which the others use at most `most_beside`.
     fn room(task: Task, profile: &[(i64, i64)], most_beside: i64) -> (i64, i64) {
         let blocked = used_by_others(profile, task).filter(|&(.., used)| used > most_beside);
         let earliest =

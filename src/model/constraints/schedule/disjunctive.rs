@@ -1,0 +1,48 @@
+//! Tasks that never run at the same time.
+
+use super::timetable;
+use crate::model::constraints::{Constraint, Parts};
+use crate::model::network::Poster;
+use crate::model::store::{Narrowed, View};
+use crate::model::variables::{Ranges, Solution, Var};
+
+/// No duration is negative, and a task that takes no time may be anywhere.
+pub(crate) struct Disjunctive {
+    /// Each one's start and duration.
+    tasks: Vec<[Var; 2]>,
+}
+
+impl Disjunctive {
+    pub fn new(starts: &[Var], durations: &[Var]) -> Self {
+        Self { tasks: starts.iter().zip(durations).map(|(&start, &duration)| [start, duration]).collect() }
+    }
+}
+
+impl Constraint for Disjunctive {
+    fn holds(&self, solution: &Solution) -> bool {
+        let mut tasks: Vec<[i64; 2]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
+        tasks.retain(|&[_, duration]| duration != 0);
+        tasks.sort_unstable();
+        tasks.iter().all(|&[_, duration]| duration > 0)
+            && tasks.windows(2).all(|pair| pair[0][0] + pair[0][1] <= pair[1][0])
+    }
+
+    fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
+        let one = View::default().plus(1);
+        let tasks = self
+            .tasks
+            .iter()
+            .map(|&[start, duration]| [poster.view(start), poster.view(duration), one])
+            .collect();
+        timetable::post(poster, tasks, one)
+    }
+
+    fn parts(&self) -> Parts {
+        Parts::of("disjunctive").vars(self.tasks.as_flattened())
+    }
+
+    fn close_ranges(&self, ranges: &mut Ranges) {
+        self.tasks.iter().for_each(|&[_, duration]| ranges.narrow(duration, Some(0), None));
+    }
+}
+

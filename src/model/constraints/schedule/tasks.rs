@@ -1,0 +1,17 @@
+//! Reading tasks off the store.
+
+use crate::model::network::Task;
+use crate::model::store::{Store, View};
+
+/// What is certain of the tasks that surely take some time.
+pub(super) fn certain<'a>(store: &'a Store, tasks: &'a [[View; 3]]) -> impl Iterator<Item = Task> + 'a {
+    let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| Task {
+        index,
+        earliest_start: store.lo(start),
+        latest_start: store.hi(start),
+        duration: store.lo(duration),
+        demand: store.lo(demand),
+    });
+    tasks.filter(|task| task.duration > 0)
+}
+
