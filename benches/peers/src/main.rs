@@ -57,6 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let count = match job.as_str() {
         "queens" => queens((1 << argument.parse::<u32>()?) - 1, 0, 0, 0),
         "sudoku-solve" => std::fs::read_to_string(argument)?.lines().filter_map(|line| sudoku::Sudoku::from_str_line(line).ok()?.solution()).count(),
+        "sudoku-canonical" => std::fs::read_to_string(argument)?.lines().filter_map(|line| sudoku::Sudoku::from_str_line(line).ok()?.canonicalized()).count(),
         "sudoku-generate" => (0..argument.parse()?).map(|_: usize| sudoku::Sudoku::generate_with_symmetry(sudoku::Symmetry::None)).filter(|puzzle| puzzle.n_clues() > 0).count(),
         "dlx" | "dlx-rs" | "exact-covers" => cover(job, &std::fs::read_to_string(argument)?),
         _ => return Err(format!("unknown job {job}").into()),

@@ -132,7 +132,9 @@ impl Transcript<'_> {
                     session.set_last_words(self.record(&better.solution));
                     ControlFlow::Continue(())
                 };
-                session.search(|search| search.optimise(model, sense, keep)).map(|best| best.map(|best| best.solution))
+                session
+                    .search(|search| search.optimise(model, sense, keep))
+                    .map(|best| best.map(|best| best.solution))
             }
         };
         if let Some(solution) = outcome.so_far() {

@@ -49,6 +49,11 @@ pub struct JobFlags {
 pub const JOB_FLAGS: [&str; 4] = ["estimate", "unit", "checkpoint", "shard"];
 
 impl ShareFlags {
+    /// For a command that has shards but no checkpoint.
+    pub fn of(shard: Option<Shard>) -> Self {
+        Self { checkpoint: None, checkpoint_every: None, shard }
+    }
+
     pub fn is_set(&self) -> bool {
         self.checkpoint.is_some() || self.shard.is_some()
     }

@@ -3,21 +3,24 @@
 //! The library names a setting by its method, as in "give `.columns(1,2)`". Here that is "give --columns 1,2".
 
 /// Each method, and its flag.
-const FLAGS: [(&str, &str); 15] = [
+const FLAGS: [(&str, &str); 18] = [
     ("any", "--any"),
     ("boxes", "--box"),
     ("clues", "--clues"),
     ("column", "--column"),
     ("columns", "--columns"),
     ("difficulty", "--difficulty"),
+    ("distinct", "--distinct"),
     ("encoding", "--encoding"),
     ("first", "--first"),
     ("first_cell", "--first-cell"),
     ("format", "--input-format"),
+    ("prediction_column", "--prediction-column"),
     ("size", "--size"),
     ("solution_column", "--solution-column"),
     ("symbols", "--symbols"),
     ("symmetry", "--symmetry"),
+    ("techniques", "--technique"),
     ("unit", "--unit"),
 ];
 

@@ -40,8 +40,13 @@ impl Constraint for Regular {
             Transition { edges: edges.clone(), before, symbol, after }.post(poster);
             before = after;
         }
-        Transition { edges: to_done, before, symbol: View::default(), after: View::default().plus(done as i64) }
-            .post(poster);
+        Transition {
+            edges: to_done,
+            before,
+            symbol: View::default(),
+            after: View::default().plus(done as i64),
+        }
+        .post(poster);
         Ok(())
     }
 

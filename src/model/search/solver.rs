@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::cuts::{Kind, Cut, Cuts};
+use super::cuts::{Cut, Cuts, Kind};
 use super::{Blueprint, Split};
 use crate::engine::{Goal, Problem, Sense};
 use crate::model::network::Propagation;
@@ -42,7 +42,11 @@ impl<'a> Solver<'a> {
             conflicts,
             follows_plan: true,
             seed,
-            sense, givens, telling, told }
+            sense,
+            givens,
+            telling,
+            told,
+        }
     }
 
     /// Makes it try the better half of the objective first.

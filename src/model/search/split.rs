@@ -1,6 +1,6 @@
 //! How a variable's values are divided among the branches of a node.
 
-use super::cuts::{Kind, Cuts};
+use super::cuts::{Cuts, Kind};
 use crate::model::store::{Store, View};
 use crate::number::Random;
 

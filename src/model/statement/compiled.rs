@@ -98,7 +98,12 @@ impl CompiledModel {
     }
 
     /// Lists solutions, and leaves out most of those that agree with an earlier one on all the `telling` variables.
-    pub(crate) fn list_told_by(&self, run: &Run, telling: &[Var], listener: Listener<'_, Solution>) -> Outcome<Count> {
+    pub(crate) fn list_told_by(
+        &self,
+        run: &Run,
+        telling: &[Var],
+        listener: Listener<'_, Solution>,
+    ) -> Outcome<Count> {
         let views: Vec<View> = telling.iter().map(|var| self.blueprint.views[var.index()]).collect();
         let mut solver = self.solver(run);
         solver.telling = Some(&views);

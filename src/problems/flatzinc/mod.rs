@@ -82,7 +82,10 @@ impl FlatZinc {
     /// A solution as a JSON object. Each array is a flat list, and any objective is `_objective`.
     pub fn json(&self, solution: &Solution) -> String {
         let objective = self.objective(solution).map(|objective| ("_objective".to_owned(), objective.into()));
-        serde_json::Value::Object(self.outputs.iter().map(|output| output.json(solution)).chain(objective).collect()).to_string()
+        serde_json::Value::Object(
+            self.outputs.iter().map(|output| output.json(solution)).chain(objective).collect(),
+        )
+        .to_string()
     }
 
     /// How a search ends that has been through all the values within the limit, given the best objective that it found.
@@ -113,7 +116,8 @@ impl Instance for FlatZinc {
             }
         };
         if outcome.is_complete() && (self.sense.is_some() || outcome.found.is_none()) {
-            outcome.stop = self.exhausted(self.sense.zip(outcome.found.as_ref().and_then(|best| self.objective(best))));
+            outcome.stop =
+                self.exhausted(self.sense.zip(outcome.found.as_ref().and_then(|best| self.objective(best))));
         }
         outcome
     }
@@ -147,9 +151,16 @@ impl Instance for FlatZinc {
         Outcome { found: listed.into(), stop, stats }
     }
 
-    fn find_best(&self, run: &Run, sense: Sense, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+    fn find_best(
+        &self,
+        run: &Run,
+        sense: Sense,
+        listener: Listener<'_, Scored<Solution>>,
+    ) -> Outcome<Option<Scored<Solution>>> {
         let mut outcome = self.compiled.find_best(run, sense, listener);
-        outcome.stop = outcome.stop.or_else(|| self.exhausted(outcome.found.as_ref().map(|best| (sense, best.objective))));
+        outcome.stop = outcome
+            .stop
+            .or_else(|| self.exhausted(outcome.found.as_ref().map(|best| (sense, best.objective))));
         outcome
     }
 

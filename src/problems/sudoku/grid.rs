@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::variant::Variant;
 use super::{ReadOptions, Reader, Shape, Symbols};
 use crate::text::{Input, InputError};
 
@@ -17,13 +19,20 @@ pub struct Grid {
     pub(super) shape: Shape,
     /// Pencil marks: for each cell, the digits that it may take, as bits from 0.
     pub(super) marks: Option<Box<[u32]>>,
+    /// Its rules beyond those of its shape.
+    pub(super) variant: Option<Arc<Variant>>,
 }
 
 impl Clone for Grid {
     /// The derived clone would copy cell by cell.
     #[inline]
     fn clone(&self) -> Self {
-        Self { cells: SmallVec::from_slice(&self.cells), shape: self.shape, marks: self.marks.clone() }
+        Self {
+            cells: SmallVec::from_slice(&self.cells),
+            shape: self.shape,
+            marks: self.marks.clone(),
+            variant: self.variant.clone(),
+        }
     }
 }
 
@@ -37,16 +46,16 @@ impl Grid {
 
     /// A grid of blanks.
     pub fn empty(shape: Shape) -> Self {
-        Self { cells: SmallVec::from_elem(0, shape.cells()), shape, marks: None }
+        Self { cells: SmallVec::from_elem(0, shape.cells()), shape, marks: None, variant: None }
     }
 
     pub(super) fn from_cells(shape: Shape, cells: &[u8]) -> Self {
-        Self { cells: SmallVec::from_slice(cells), shape, marks: None }
+        Self { cells: SmallVec::from_slice(cells), shape, marks: None, variant: None }
     }
 
     #[inline]
     pub(super) fn classic(cells: [u8; 81]) -> Self {
-        Self { cells: SmallVec::from_buf(cells), shape: Shape::CLASSIC, marks: None }
+        Self { cells: SmallVec::from_buf(cells), shape: Shape::CLASSIC, marks: None, variant: None }
     }
 
     /// The grid's shape.
@@ -97,7 +106,7 @@ impl FromStr for Grid {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut reader = Reader::new(Input::from_bytes("text", text), &ReadOptions::default())?;
+        let mut reader = Reader::new(Input::from_bytes("text", text), &ReadOptions::new().variants(true))?;
         match (reader.next(), reader.next()) {
             (Some(puzzle), None) => puzzle,
             _ => {

@@ -1,4 +1,4 @@
-//! Sudoku: solve, check, count, rate and generate, in sizes from 4x4 to 25x25.
+//! Sudoku: solve, check, count, rate, explain, deduplicate, score and generate, in sizes from 4x4 to 25x25.
 //!
 //! A [`Batch`] runs a [`Task`] over puzzles in memory or streamed from files. Classic 9x9 grids go to a
 //! vector kernel; the rest go to the general engine, as [`Sudoku`] problems.
@@ -15,23 +15,35 @@
 //! ```
 
 mod batch;
+mod equivalence;
 mod generate;
 mod grid;
 mod read;
+mod reasoning;
+mod score;
 mod shape;
+mod sheet;
 mod solve;
 mod symbols;
+mod variant;
 mod verify;
 mod write;
 
 pub use batch::{Batch, Summary};
+pub use equivalence::classes::{Classes, Place};
 pub use generate::{GenerateError, Generator, Symmetry};
 pub use grid::Grid;
 pub use read::{InputFormat, ReadOptions, Reader};
+pub use reasoning::step::Step;
+pub use reasoning::technique::{Rating, Technique};
+pub use score::{Accuracy, Score};
 pub use shape::{Shape, ShapeError};
-pub use solve::answer::{Answer, Status, Task};
+pub use sheet::Sheet;
+pub use solve::answer::Answer;
 pub use solve::difficulty::Difficulty;
 pub use solve::model::{Propagation, Sudoku};
+pub use solve::task::{Status, Task};
 pub use symbols::{Symbols, SymbolsError};
+pub use variant::Rule;
 pub use verify::Clash;
 pub use write::Format;

@@ -72,6 +72,11 @@ impl Shape {
         self.diagonals
     }
 
+    /// A cell's name, such as `r1c2` for the cell 1.
+    pub fn cell_name(self, cell: usize) -> String {
+        format!("r{}c{}", cell / self.size() + 1, cell % self.size() + 1)
+    }
+
     /// The units that contain `cell`.
     pub(super) fn units_of(self, cell: usize) -> impl Iterator<Item = Unit> {
         let (size, (box_rows, box_columns)) = (self.size(), self.boxes());
@@ -99,6 +104,11 @@ pub(super) enum Unit {
 impl Unit {
     /// More than any [`index`](Self::index).
     pub(super) const MAX: usize = 3 * 25 + 2;
+
+    /// The unit with this [`index`](Self::index).
+    pub(super) fn at(index: usize, size: usize) -> Self {
+        [Self::Row, Self::Column, Self::Box, Self::Diagonal][index / size](index % size)
+    }
 
     /// The unit's place among those of a grid of this size.
     pub(super) fn index(self, size: usize) -> usize {

@@ -70,6 +70,13 @@ impl Symbols {
         }
     }
 
+    /// How a digit from 1 is spelled.
+    pub(super) fn name(&self, digit: u8) -> String {
+        let mut name = Vec::new();
+        self.write_cell(digit, &mut name);
+        String::from_utf8_lossy(&name).into_owned()
+    }
+
     /// Appends the cells as one line, without an ending.
     #[inline]
     pub(super) fn write_line(&self, grid: &Grid, out: &mut Vec<u8>) {

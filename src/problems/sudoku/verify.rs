@@ -21,12 +21,25 @@ impl fmt::Display for Clash {
 }
 
 impl Grid {
-    /// The first pair of filled cells that break a rule.
+    /// The first pair of filled cells that have the same digit in a row, a column, a box or a diagonal that counts.
     pub fn clash(&self) -> Option<Clash> {
+        self.clash_by_the_rules_of(self)
+    }
+
+    /// The first rule of `puzzle` that the filled cells break.
+    pub(super) fn broken_rule(&self, puzzle: &Self) -> Option<String> {
+        self.clash_by_the_rules_of(puzzle)
+            .map(|clash| clash.to_string())
+            .or_else(|| puzzle.variant.as_ref()?.fault_in(self))
+    }
+
+    fn clash_by_the_rules_of(&self, puzzle: &Self) -> Option<Clash> {
         let size = self.shape.size();
         let mut seen = [0_u32; Unit::MAX];
         for (cell, &digit) in self.cells.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
-            for unit in self.shape.units_of(cell) {
+            for unit in
+                self.shape.units_of(cell).filter(|unit| puzzle.has_boxes() || !matches!(unit, Unit::Box(_)))
+            {
                 if seen[unit.index(size)] >> digit & 1 == 1 {
                     let is_twin = |&other: &usize| {
                         self.cells[other] == digit && self.shape.units_of(other).any(|its| its == unit)
@@ -59,6 +72,6 @@ impl Grid {
             };
             return Some(format!("r{}c{} {fault}", cell / size + 1, cell % size + 1));
         }
-        self.clash().map(|clash| clash.to_string())
+        self.broken_rule(puzzle)
     }
 }

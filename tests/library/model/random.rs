@@ -70,7 +70,8 @@ impl Puzzle {
                 return model.int_among(values.clone());
             }
             // This one starts vast, and is cut to about one word before anything else is posted.
-            let (var, lo, hi) = (model.int(-200_000..=200_000), values.iter().min().unwrap(), values.iter().max().unwrap());
+            let (var, lo, hi) =
+                (model.int(-200_000..=200_000), values.iter().min().unwrap(), values.iter().max().unwrap());
             let (below, span) = (rng.i64(0..=2) * 31, rng.i64(62..=66));
             model.require(var.ge(lo - below) & var.le((lo - below + span).max(*hi)));
             model.any_of(values.iter().map(|value| var.eq(value)));

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use backtrail::problems::sudoku::{
-    Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Sudoku, Summary, Task,
+    Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Summary, Task,
 };
 use backtrail::{InputError, Outcome, Search, jobs};
 use serde_json::json;
 
-use super::grid_flags::{GridFlags, Variant};
+use super::grid_flags::GridFlags;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, InputFlags, ShareFlags, values};
 use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
@@ -29,7 +29,7 @@ pub struct Args {
     /// The CSV column or JSON field that holds the puzzles, by name or by number from 1
     #[arg(long)]
     column: Option<String>,
-    /// The CSV column or JSON field that holds the solutions to verify, by name or by number from 1
+    /// The CSV column or JSON field that holds the solutions, by name or by number from 1
     #[arg(long, value_name = "COLUMN")]
     solution_column: Option<String>,
     /// The spreadsheet cell, such as B2, in which the first grid starts [default: detected]
@@ -54,6 +54,15 @@ pub struct Args {
     common: CommonFlags,
 }
 
+/// What only one task or another takes.
+#[derive(Default)]
+pub struct Extras<'a> {
+    pub limit: Option<u64>,
+    pub copies: Option<u16>,
+    pub against: &'a [PathBuf],
+    pub prediction_column: Option<&'a str>,
+}
+
 /// The row and the column, from 1, of a spreadsheet cell such as `B2`.
 fn cell(name: &str) -> Result<(usize, usize), &'static str> {
     let name = name.to_ascii_uppercase();
@@ -67,7 +76,10 @@ fn cell(name: &str) -> Result<(usize, usize), &'static str> {
 
 impl Args {
     fn read_options(&self) -> Result<ReadOptions> {
-        let mut options = ReadOptions::new().diagonals(self.grid.variant == Variant::X);
+        let mut options = self
+            .grid
+            .rules()
+            .fold(ReadOptions::new().variants(true).diagonals(self.grid.has_diagonals()), ReadOptions::rule);
         if let Some(shape) = self.grid.shape()? {
             options = options.size(shape.size());
         }
@@ -97,6 +109,7 @@ impl Args {
 
     fn settings(&self) -> Result<(Settings, Format)> {
         let mut settings = self.common.settings_for(&self.share)?;
+        ensure!(!self.grid.is_html(), "only `sudoku generate` writes a page; choose another --format");
         let format = self.grid.resolve_format(&mut settings);
         let files = &mut settings.files;
         files.inputs.clone_from(&self.files);
@@ -109,8 +122,32 @@ impl Args {
         Ok((settings, format))
     }
 
-    pub fn run(&self, task: Task, limit: Option<u64>) -> Result<Exit> {
-        let (mut settings, format) = self.settings()?;
+    pub fn run(&self, task: Task) -> Result<Exit> {
+        self.run_with(task, &Extras::default())
+    }
+
+    pub fn run_with(
+        &self,
+        task: Task,
+        &Extras { limit, copies, against, prediction_column }: &Extras<'_>,
+    ) -> Result<Exit> {
+        let ((mut settings, format), mut options) = (self.settings()?, self.read_options()?);
+        settings.files.inputs.extend_from_slice(against);
+        if let Some(column) = prediction_column {
+            ensure!(
+                self.solution_column.is_none(),
+                "`score` finds the solutions itself; drop --solution-column"
+            );
+            options = options.prediction_column(column);
+        }
+        ensure!(
+            !self.effort
+                || matches!(
+                    task,
+                    Task::Solve | Task::SolveAny | Task::Check | Task::Count | Task::Rate | Task::Verify
+                ),
+            "--effort is not measured here; drop it, or use it with `sudoku check`"
+        );
         settings.can_learn = matches!(task, Task::Solve | Task::SolveAny | Task::Check | Task::Rate)
             || task == Task::Count && limit.is_some_and(|limit| limit <= 2);
         ensure!(
@@ -118,7 +155,8 @@ impl Args {
             "--effort needs a column to go in; add --format csv or --json"
         );
         let mut batch = Batch::new(task)
-            .read_as(self.read_options()?)
+            .read_as(options)
+            .copies(copies.unwrap_or(1))
             .format(format)
             .effort(self.effort)
             .reword_errors(in_command_terms);
@@ -129,6 +167,25 @@ impl Args {
             batch = batch.propagation(level);
         }
         Session::run(&settings, |session| {
+            if !against.is_empty() {
+                let inputs = against.iter().map(|path| self.input.open(path));
+                let known =
+                    batch.classes(inputs, &session.search_settings(), |notice| messages::note(notice));
+                if !known.is_complete() {
+                    return session.conclude(&known, ", before any puzzle was checked", Exit::Stopped);
+                }
+                let (classes, summary) = known.into_so_far();
+                ensure!(
+                    summary.count(Status::Invalid) + summary.failed_inputs() == 0,
+                    "not all of --against could be read, so an equivalent puzzle might be missed; correct it first"
+                );
+                session.summary(format_args!(
+                    "checking against {}, {} different",
+                    counted(summary.puzzles(), "puzzle"),
+                    classes.len()
+                ))?;
+                batch = batch.against(classes);
+            }
             let outcome = session.search(|search| self.stream(&batch, &limited(search, limit), session))?;
             let summary = outcome.so_far();
             if format == Format::Json && !outcome.is_complete() {
@@ -139,6 +196,9 @@ impl Args {
                     session.summary(format_args!("read as {layout}"))?;
                 }
                 session.summary(describe(&outcome))?;
+            }
+            if summary.cells().total > 0 {
+                session.summary(accuracy(summary))?;
             }
             let has = |status| summary.count(status) > 0;
             let exit = if has(Status::Timeout) {
@@ -156,7 +216,7 @@ impl Args {
             let exit = session.conclude(&outcome, detail, exit)?;
             Ok(if has(Status::Invalid) || summary.failed_inputs() > 0 {
                 Exit::BadInput
-            } else if has(Status::Wrong) {
+            } else if has(Status::Wrong) && task == Task::Verify {
                 Exit::Disagreement
             } else {
                 exit
@@ -212,7 +272,7 @@ impl Args {
                     symbols.line(grid)
                 }
             };
-            let problem = Sudoku::new(&puzzle, self.propagate.unwrap_or_default());
+            let problem = puzzle.to_instance(self.propagate.unwrap_or_default());
             session.answer(
                 &problem,
                 &Mode::List { limit },
@@ -239,4 +299,19 @@ fn describe(outcome: &Outcome<Summary>) -> String {
         .collect();
     let rate = summary.puzzles() as f64 / seconds.max(1e-9);
     format!("{} in {seconds:.3} s ({rate:.0}/s): {}", counted(summary.puzzles(), "puzzle"), totals.join(", "))
+}
+
+/// `accuracy: 50.00% of puzzles (1/2), ...`.
+fn accuracy(summary: &Summary) -> String {
+    let (correct, cells, blanks) = (summary.count(Status::Correct), summary.cells(), summary.blanks());
+    let shares = [
+        ("puzzles", correct, correct + summary.count(Status::Wrong)),
+        ("cells", cells.right, cells.total),
+        ("blank cells", blanks.right, blanks.total),
+    ];
+    let shown = shares.into_iter().filter(|&(.., total)| total > 0).map(|(things, right, total)| {
+        // Rounded down, so that 100% means all.
+        format!("{:.2}% of {things} ({right}/{total})", (10_000 * right / total) as f64 / 100.0)
+    });
+    format!("accuracy: {}", shown.collect::<Vec<_>>().join(", "))
 }

@@ -1,14 +1,27 @@
 //! `backtrail sudoku generate`.
 
-use anyhow::{Result, ensure};
-use backtrail::problems::sudoku::{Difficulty, Format, Generator, Grid, Shape, Symbols, Symmetry};
-use serde_json::json;
+use std::collections::HashSet;
+use std::ops::{ControlFlow, RangeInclusive};
 
-use super::grid_flags::{GridFlags, Variant};
+use anyhow::{Result, ensure};
+use backtrail::Search;
+use backtrail::jobs::Shard;
+use backtrail::problems::sudoku::{
+    Batch, Difficulty, Format, Generator, Grid, Shape, Sheet, Symbols, Symmetry, Task, Technique,
+};
+use serde_json::{Value, json};
+
+use super::grid_flags::GridFlags;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, values};
+use crate::cli::flags::{CommonFlags, ShareFlags, values};
 use crate::cli::session::Session;
+use crate::cli::terminal::messages;
 use crate::cli::terminal::text::counted;
+
+const MOST_ON_A_SHEET: u64 = 10_000;
+/// Only grids up to this size repeat by chance. So many of their puzzles are remembered, to warn of it.
+const REPEATING_SIZE: usize = 6;
+const MOST_REMEMBERED: usize = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,14 +30,26 @@ pub struct Args {
     /// A pattern for the clues
     #[arg(long, value_name = "NAME", default_value = "none", value_parser = values::named(Symmetry::ALL, Symmetry::name))]
     symmetry: Symmetry,
-    /// Leave exactly this many clues [default: remove all that can be spared]
-    #[arg(long, value_name = "N")]
-    clues: Option<usize>,
-    /// What it takes to solve them: singles (easy), locked (medium) or guessing (hard)
-    #[arg(long, value_name = "NAME", value_parser = difficulty)]
-    difficulty: Option<Difficulty>,
+    /// Leave exactly this many clues, or a number in a range such as 25..35 [default: remove all that can be spared]
+    #[arg(long, value_name = "N", value_parser = clues)]
+    clues: Option<RangeInclusive<usize>>,
+    /// What it takes to solve them: singles (easy), locked (medium) or guessing (hard), or a list of those
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = difficulty)]
+    difficulty: Vec<Difficulty>,
+    /// The hardest technique that they need, or a list of those
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = values::named(Technique::ALL, Technique::name))]
+    technique: Vec<Technique>,
+    /// Add each puzzle's difficulty, and up to 9x9 its technique and rating
+    #[arg(long)]
+    rated: bool,
+    /// Make no puzzle twice
+    #[arg(long)]
+    distinct: bool,
+    /// Make share I, from 0, of K; `auto` asks Slurm, MPI or Kubernetes. I replaces {shard} in file names
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
     /// Make full grids instead of puzzles
-    #[arg(long, conflicts_with_all = ["clues", "difficulty", "symmetry"])]
+    #[arg(long, conflicts_with_all = ["clues", "difficulty", "technique", "symmetry"])]
     solved: bool,
     #[command(flatten)]
     grid: GridFlags,
@@ -40,10 +65,88 @@ fn difficulty(text: &str) -> Result<Difficulty, &'static str> {
         .ok_or("expected singles, locked or guessing (or easy, medium or hard)")
 }
 
+fn clues(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (least, most) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let range = least.parse().ok().zip(most.parse().ok()).map(|(least, most)| least..=most);
+    range.filter(|range| !range.is_empty()).ok_or("expected a number, or a rising range such as 25..35")
+}
+
+/// The names of what `--rated` adds for this shape.
+fn rating_columns(shape: Shape) -> &'static [&'static str] {
+    if Task::RateByTechnique.refusal(&Grid::empty(shape)).is_some() {
+        &["difficulty"]
+    } else {
+        &["difficulty", "technique", "rating"]
+    }
+}
+
+fn ratings(puzzle: &Grid) -> Vec<Value> {
+    let answer = |task| {
+        Batch::new(task).run(std::slice::from_ref(puzzle), &Search::new().threads(1)).into_so_far().remove(0)
+    };
+    let by_technique =
+        answer(Task::RateByTechnique).rating().map(|rating| [rating.name().into(), rating.number().into()]);
+    [answer(Task::Rate).difficulty.map(Difficulty::name).into()]
+        .into_iter()
+        .chain(by_technique.into_iter().flatten())
+        .collect()
+}
+
+fn joined(values: &[Value], separator: &str) -> String {
+    let word = |value: &Value| {
+        value
+            .as_f64()
+            .map_or_else(|| value.as_str().unwrap_or_default().to_owned(), |number| format!("{number:.2}"))
+    };
+    values.iter().map(|value| format!("{separator}{}", word(value))).collect()
+}
+
 impl Args {
+    fn generator(&self, shape: Shape) -> Generator {
+        let mut generator = Generator::new(shape)
+            .symmetry(self.symmetry)
+            .distinct(self.distinct)
+            .difficulties(&self.difficulty)
+            .techniques(&self.technique);
+        if let Some(clues) =
+            if self.solved { Some(shape.cells()..=shape.cells()) } else { self.clues.clone() }
+        {
+            generator = generator.clues_between(clues);
+        }
+        if let Some(shard) = self.shard {
+            generator = generator.shard(shard);
+        }
+        generator
+    }
+
+    fn text(puzzle: &Grid, solution: &Grid, ratings: Vec<Value>, format: Format, symbols: Symbols) -> String {
+        let (line, clues) = (symbols.line(puzzle), puzzle.clues());
+        match format {
+            Format::Grid if ratings.is_empty() => symbols.picture(puzzle),
+            Format::Grid => format!("#{}\n{}", joined(&ratings, " "), symbols.picture(puzzle)),
+            Format::Csv => format!("{line},{},{clues}{}", symbols.line(solution), joined(&ratings, ",")),
+            Format::Json => {
+                let mut object = json!({ "status": "unique", "complete": true, "puzzle": line, "solution": symbols.line(solution), "clues": clues });
+                rating_columns(puzzle.shape())
+                    .iter()
+                    .zip(ratings)
+                    .for_each(|(&name, value)| object[name] = value);
+                object.to_string()
+            }
+            _ => line + &joined(&ratings, " "),
+        }
+    }
+
     pub fn run(&self) -> Result<Exit> {
-        let shape =
-            self.grid.shape()?.unwrap_or(Shape::CLASSIC).with_diagonals(self.grid.variant == Variant::X);
+        ensure!(
+            self.grid.rules().next().is_none(),
+            "only classic puzzles and those with diagonals can be made; change --variant"
+        );
+        ensure!(
+            !self.grid.is_html() || self.count <= MOST_ON_A_SHEET,
+            "a sheet holds at most {MOST_ON_A_SHEET} puzzles; ask for fewer"
+        );
+        let shape = self.grid.shape()?.unwrap_or(Shape::CLASSIC).with_diagonals(self.grid.has_diagonals());
         let symbols =
             self.grid.symbols.unwrap_or(if shape.size() > 9 { Symbols::NUMBERS } else { Symbols::DIGITS });
         ensure!(
@@ -51,38 +154,42 @@ impl Args {
             "the grid needs {} symbols; give more to --symbols",
             shape.size()
         );
-        let mut generator = Generator::new(shape).symmetry(self.symmetry);
-        if let Some(clues) = if self.solved { Some(shape.cells()) } else { self.clues } {
-            generator = generator.clues(clues);
-        }
-        if let Some(difficulty) = self.difficulty {
-            generator = generator.difficulty(difficulty);
-        }
-
-        let mut settings = self.common.settings()?;
+        let mut settings = self.common.settings_for(&ShareFlags::of(self.shard))?;
         let format = self.grid.resolve_format(&mut settings);
-        let text = |puzzle: &Grid, solution: &Grid| match format {
-            Format::Grid => symbols.picture(puzzle),
-            Format::Csv => format!("{},{},{}", symbols.line(puzzle), symbols.line(solution), puzzle.clues()),
-            Format::Json => {
-                let (clues, puzzle, solution) =
-                    (puzzle.clues(), symbols.line(puzzle), symbols.line(solution));
-                json!({ "status": "unique", "complete": true, "puzzle": puzzle, "solution": solution, "clues": clues }).to_string()
-            }
-            _ => symbols.line(puzzle),
-        };
+        let added = rating_columns(shape).iter().filter(|_| self.rated).map(|name| format!(",{name}"));
+        let mut header =
+            (format == Format::Csv).then(|| format!("puzzle,solution,clues{}\n", added.collect::<String>()));
+        let (mut sheet, mut seen, mut repeats) =
+            (self.grid.is_html().then(|| Sheet::new(symbols)), HashSet::new(), 0);
         Session::run(&settings, |session| {
-            let mut header = if format == Format::Csv { "puzzle,solution,clues\n" } else { "" };
             let outcome = session.stream(|search, emit| {
-                generator.generate(self.count, &search, |puzzle, solution| {
-                    emit(std::mem::take(&mut header).to_owned() + &text(puzzle, solution))
+                self.generator(shape).generate(self.count, &search, |puzzle, solution| {
+                    if shape.size() <= REPEATING_SIZE && seen.len() < MOST_REMEMBERED {
+                        repeats += u64::from(!seen.insert(puzzle.cells().to_vec()));
+                    }
+                    let ratings = if self.rated { ratings(puzzle) } else { Vec::new() };
+                    let Some(sheet) = &mut sheet else {
+                        return emit(
+                            header.take().unwrap_or_default()
+                                + &Self::text(puzzle, solution, ratings, format, symbols),
+                        );
+                    };
+                    sheet.add(puzzle, solution, &joined(&ratings, " "));
+                    ControlFlow::Continue(())
                 })
             })??;
-            if format == Format::Json && !outcome.is_complete() {
+            if let Some(sheet) = &sheet {
+                session.line(sheet)?;
+            } else if format == Format::Json && !outcome.is_complete() {
                 session.json("", &outcome, json!({}))?;
             }
             let seconds = outcome.stats().elapsed.as_secs_f64();
             session.summary(format_args!("{} in {seconds:.3} s", counted(outcome.so_far(), "puzzle")))?;
+            if repeats > 0 && !settings.quiet {
+                messages::warning(format_args!(
+                    "at least {repeats} of them repeat earlier ones; --distinct prevents that"
+                ));
+            }
             session.conclude(&outcome, "", Exit::Answered)
         })
     }

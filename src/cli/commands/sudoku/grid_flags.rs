@@ -1,19 +1,35 @@
 //! The flags that say what puzzles look like.
 
 use anyhow::{Result, ensure};
-use backtrail::problems::sudoku::{Format, Shape, Symbols};
+use backtrail::problems::sudoku::{Format, Rule, Shape, Symbols};
 use clap::ValueEnum;
 
 use crate::cli::flags::values;
 use crate::cli::session::Settings;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Variant {
+enum Variant {
     /// Rows, columns and boxes
     Classic,
     /// Also the two diagonals
     #[value(alias = "X")]
     X,
+    /// Also the windows between the boxes
+    Windoku,
+    /// Cells a knight's move apart differ
+    AntiKnight,
+    /// Cells that touch at a corner differ
+    AntiKing,
+}
+
+/// A format of the library's, or a page to print.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Output {
+    Line,
+    Grid,
+    Csv,
+    Json,
+    Html,
 }
 
 // What puzzles look like, whether they are read or made.
@@ -29,12 +45,12 @@ pub struct GridFlags {
     /// How digits are spelled: digits (1-9, A...), hex (0-9, A...), letters, numbers, or the symbols in order
     #[arg(long)]
     pub symbols: Option<Symbols>,
-    /// The rules
-    #[arg(long, value_enum, default_value = "classic")]
-    pub variant: Variant,
-    /// How to write the output
-    #[arg(long, value_parser = values::named(Format::ALL, Format::name), conflicts_with = "json", help_heading = "Output")]
-    format: Option<Format>,
+    /// The rules; a list such as x,anti-king has them all. Cages, regions and thermometers go in the file
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "classic")]
+    variant: Vec<Variant>,
+    /// How to write the output; html is for `generate`
+    #[arg(long, value_enum, conflicts_with = "json", help_heading = "Output")]
+    format: Option<Output>,
 }
 
 fn size(text: &str) -> Result<Shape> {
@@ -61,9 +77,33 @@ impl GridFlags {
         Ok(self.boxes.or(self.size))
     }
 
+    pub fn has_diagonals(&self) -> bool {
+        self.variant.contains(&Variant::X)
+    }
+
+    /// The rules that no shape can say.
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        self.variant.iter().filter_map(|variant| match variant {
+            Variant::Classic | Variant::X => None,
+            Variant::Windoku => Some(Rule::Windoku),
+            Variant::AntiKnight => Some(Rule::AntiKnight),
+            Variant::AntiKing => Some(Rule::AntiKing),
+        })
+    }
+
+    pub fn is_html(&self) -> bool {
+        self.format == Some(Output::Html)
+    }
+
     /// The format of the output, which `settings` are made to agree with.
     pub fn resolve_format(&self, settings: &mut Settings) -> Format {
-        let format = if settings.json { Format::Json } else { self.format.unwrap_or_default() };
+        let format = match self.format {
+            _ if settings.json => Format::Json,
+            Some(Output::Grid) => Format::Grid,
+            Some(Output::Csv) => Format::Csv,
+            Some(Output::Json) => Format::Json,
+            Some(Output::Line | Output::Html) | None => Format::Line,
+        };
         settings.json = format == Format::Json;
         format
     }

@@ -4,11 +4,20 @@ mod batch;
 mod generate;
 mod grid_flags;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use backtrail::problems::sudoku::Task;
-use clap::{Subcommand, value_parser};
+use clap::{Subcommand, ValueEnum, value_parser};
 
+use self::batch::Extras;
 use crate::cli::exit::Exit;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Scale {
+    Difficulty,
+    Technique,
+}
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -31,7 +40,13 @@ pub enum Command {
         args: batch::Args,
     },
     /// Print `unique`, `multiple`, `none` or `invalid` for each puzzle
-    Check(batch::Args),
+    Check {
+        /// In place of `unique`, print `minimal`, or `redundant` if a clue can be spared
+        #[arg(long)]
+        minimal: bool,
+        #[command(flatten)]
+        args: batch::Args,
+    },
     /// Print each puzzle's number of solutions
     Count {
         /// Stop counting a puzzle at K solutions, and print >=K
@@ -41,7 +56,55 @@ pub enum Command {
         args: batch::Args,
     },
     /// Print what each puzzle takes: `singles`, `locked` (candidates) or `guessing`
-    Rate(batch::Args),
+    Rate {
+        /// With `technique`, print the hardest technique that it needs, and a number
+        #[arg(long, value_enum, default_value = "difficulty")]
+        by: Scale,
+        #[command(flatten)]
+        args: batch::Args,
+    },
+    /// Print the steps by which a person can solve each puzzle
+    Explain {
+        /// Only the next step
+        #[arg(long)]
+        hint: bool,
+        #[command(flatten)]
+        args: batch::Args,
+    },
+    /// Print the digits that each cell has in some solution
+    Candidates(batch::Args),
+    /// Remove the clues that each puzzle can spare; another --seed tries them in another order
+    #[command(visible_alias = "minimize")]
+    Minimise(batch::Args),
+    /// Print the least of all the puzzles that are equivalent to each
+    Canonical(batch::Args),
+    /// Keep only the first of each class of equivalent puzzles
+    Dedupe {
+        /// Also drop the puzzles that are equivalent to one in FILE; may be repeated
+        #[arg(long, value_name = "FILE")]
+        against: Vec<PathBuf>,
+        /// Drop nothing, but print `kept`, `duplicate` or `known`, and where the equivalent puzzle is
+        #[arg(long)]
+        report: bool,
+        #[command(flatten)]
+        args: batch::Args,
+    },
+    /// Print random equivalent puzzles, with their solutions changed alike
+    Shuffle {
+        /// How many for each puzzle
+        #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+        copies: u16,
+        #[command(flatten)]
+        args: batch::Args,
+    },
+    /// Score predicted solutions, by puzzle and by cell
+    Score {
+        /// The CSV column or JSON field that holds the predictions, by name or by number from 1
+        #[arg(long, value_name = "COLUMN")]
+        prediction_column: String,
+        #[command(flatten)]
+        args: batch::Args,
+    },
     /// Check a file's own solutions against its puzzles: `correct` or `wrong`
     Verify(batch::Args),
     /// Make puzzles that have exactly one solution
@@ -52,11 +115,31 @@ impl Command {
     pub fn run(&self) -> Result<Exit> {
         match self {
             Self::Solve { all: true, limit, args, .. } => args.list_solutions(*limit),
-            Self::Solve { any, args, .. } => args.run(if *any { Task::SolveAny } else { Task::Solve }, None),
-            Self::Check(args) => args.run(Task::Check, None),
-            Self::Count { limit, args } => args.run(Task::Count, *limit),
-            Self::Rate(args) => args.run(Task::Rate, None),
-            Self::Verify(args) => args.run(Task::Verify, None),
+            Self::Solve { any, args, .. } => args.run(if *any { Task::SolveAny } else { Task::Solve }),
+            Self::Check { minimal, args } => {
+                args.run(if *minimal { Task::CheckMinimal } else { Task::Check })
+            }
+            Self::Count { limit, args } => {
+                args.run_with(Task::Count, &Extras { limit: *limit, ..Extras::default() })
+            }
+            Self::Rate { by: Scale::Difficulty, args } => args.run(Task::Rate),
+            Self::Rate { by: Scale::Technique, args } => args.run(Task::RateByTechnique),
+            Self::Explain { hint, args } => args.run(if *hint { Task::Hint } else { Task::Explain }),
+            Self::Candidates(args) => args.run(Task::Candidates),
+            Self::Minimise(args) => args.run(Task::Minimise),
+            Self::Canonical(args) => args.run(Task::Canonical),
+            Self::Dedupe { against, report, args } => args.run_with(
+                if *report { Task::MarkDuplicates } else { Task::Dedupe },
+                &Extras { against, ..Extras::default() },
+            ),
+            Self::Shuffle { copies, args } => {
+                args.run_with(Task::Shuffle, &Extras { copies: Some(*copies), ..Extras::default() })
+            }
+            Self::Score { prediction_column, args } => args.run_with(
+                Task::Score,
+                &Extras { prediction_column: Some(prediction_column), ..Extras::default() },
+            ),
+            Self::Verify(args) => args.run(Task::Verify),
             Self::Generate(args) => args.run(),
         }
     }

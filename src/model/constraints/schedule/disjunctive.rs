@@ -45,4 +45,3 @@ impl Constraint for Disjunctive {
         self.tasks.iter().for_each(|&[_, duration]| ranges.narrow(duration, Some(0), None));
     }
 }
-

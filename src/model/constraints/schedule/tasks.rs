@@ -14,4 +14,3 @@ pub(super) fn certain<'a>(store: &'a Store, tasks: &'a [[View; 3]]) -> impl Iter
     });
     tasks.filter(|task| task.duration > 0)
 }
-

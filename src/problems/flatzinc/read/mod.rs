@@ -61,7 +61,8 @@ pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputErr
         outputs,
         originals,
         has_loose_auxiliaries,
-        has_solve_item: true, sense,
+        has_solve_item: true,
+        sense,
         ..
     } = reader
     else {

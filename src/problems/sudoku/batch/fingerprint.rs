@@ -15,7 +15,9 @@ pub(super) fn checksum(chunk: &Chunk, keep: Keep) -> Hasher {
             bytes.extend([grid.shape.boxes().0 as u8, grid.shape.has_diagonals().into()]);
             bytes.extend(puzzle.symbols.glyphs());
             bytes.extend(grid.marks.iter().flatten().flat_map(|marks| marks.to_le_bytes()));
+            bytes.extend(grid.variant.iter().flat_map(|variant| variant.to_bytes()));
         }
+        bytes.extend(record.source().unwrap_or_default());
         match chunk.origin.has_trailing_solution() {
             None if keep.fields || keep.solution => {
                 bytes.extend(record.fields().iter().flat_map(|field| field.bytes()));

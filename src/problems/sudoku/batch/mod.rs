@@ -1,18 +1,21 @@
 //! Running a task over many puzzles.
 
+mod chunk;
+mod collection;
 mod fingerprint;
 mod share;
 mod stream;
 mod summary;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::summary::Summary;
-use super::{Answer, Format, Grid, Propagation, ReadOptions, Task};
-use crate::engine::{Outcome, Run, Search, map_in_order};
-use crate::problems::sudoku::solve::answer::Question;
+use super::{Answer, Classes, Format, Grid, Propagation, ReadOptions, Status, Task};
+use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
 use crate::problems::sudoku::solve::chunking::ChunkSize;
+use crate::problems::sudoku::solve::question::Question;
 use crate::problems::sudoku::solve::solver::Solver;
 
 const CHUNK_MILLIS: u64 = 2;
@@ -25,18 +28,27 @@ pub struct Batch {
     format: Format,
     options: ReadOptions,
     reword: fn(&str) -> String,
+    copies: u16,
+    against: Option<Arc<Classes>>,
 }
 
 impl Batch {
     /// A batch that detects the layout of its input and writes one line for each puzzle.
     pub fn new(task: Task) -> Self {
         let question = Question { task, puzzle_timeout: None, propagation: None, measures_effort: false };
-        Self { question, format: Format::Line, options: ReadOptions::new(), reword: str::to_owned }
+        Self {
+            question,
+            format: Format::Line,
+            options: ReadOptions::new().variants(true),
+            reword: str::to_owned,
+            copies: 1,
+            against: None,
+        }
     }
 
     /// Sets how inputs are read.
     pub fn read_as(self, options: ReadOptions) -> Self {
-        Self { options, ..self }
+        Self { options: options.variants(true), ..self }
     }
 
     /// Sets how answers are written.
@@ -68,9 +80,68 @@ impl Batch {
         self
     }
 
-    /// The answer for each puzzle; for only the first few if the search stops early.
+    /// Sets how many copies [`Task::Shuffle`] makes of each puzzle.
+    pub fn copies(self, copies: u16) -> Self {
+        Self { copies, ..self }
+    }
+
+    /// Makes a task that finds duplicates call a puzzle [`Status::Known`] if it is of one of these `classes`.
+    pub fn against(self, classes: Classes) -> Self {
+        Self { against: Some(Arc::new(classes)), ..self }
+    }
+
+    /// [`classes`](Self::classes) for puzzles in memory. Those that are not classic 9x9 grids are left out.
+    pub fn classes_of(puzzles: &[Grid], search: &Search) -> Outcome<Classes> {
+        Self::new(Task::Canonical).run(puzzles, search).map(|answers| {
+            let mut classes = Classes::default();
+            let canonicals =
+                (0..).zip(&answers).filter_map(|(index, answer)| Some((index, answer.puzzle()?)));
+            canonicals.for_each(|(index, canonical)| drop(classes.find_or_add(canonical, "", index)));
+            classes
+        })
+    }
+
+    /// The answer for each puzzle; for only the first few if the search stops early. A puzzle that has a
+    /// [`refusal`](Task::refusal) is [`Status::Invalid`].
     pub fn run(&self, puzzles: &[Grid], search: &Search) -> Outcome<Vec<Answer>> {
+        self.run_beside(puzzles, &[], search)
+    }
+
+    /// As [`run`](Self::run), with what stands `beside` each puzzle: a solution to verify or to shuffle, or a prediction.
+    pub fn run_beside(
+        &self,
+        puzzles: &[Grid],
+        beside: &[Option<Grid>],
+        search: &Search,
+    ) -> Outcome<Vec<Answer>> {
         let run = Run::start(search);
+        let (mut outcome, mut seen) = (self.answer_all(puzzles, &run), Classes::default());
+        for (index, (answer, puzzle)) in outcome.found.iter_mut().zip(puzzles).enumerate() {
+            if self.needs_claims() {
+                let claim = beside.get(index).cloned().flatten().map(Ok);
+                self.complete(answer, puzzle, claim, index as u64, run.heuristics().seed);
+            } else if self.question.task.finds_duplicates() {
+                self.classify(answer, &mut seen, "", index as u64);
+            }
+        }
+        outcome
+    }
+
+    /// [`Question::answer`] for puzzles of which some may have a refusal.
+    fn answer_any(&self, puzzles: &[Grid], solver: &mut Solver, run: &Run) -> (Vec<Answer>, Option<Stop>) {
+        let is_suited = |puzzle: &&Grid| self.question.refusal(puzzle).is_none();
+        let suited = Vec::from_iter(puzzles.iter().filter(is_suited));
+        let (answers, stop) = self.question.answer(solver, &suited, run);
+        if suited.len() == puzzles.len() {
+            return (answers, stop);
+        }
+        let mut answers = answers.into_iter();
+        let answer =
+            |puzzle| if is_suited(&puzzle) { answers.next() } else { Some(Answer::bare(Status::Invalid)) };
+        (puzzles.iter().map_while(answer).collect(), stop)
+    }
+
+    fn answer_all(&self, puzzles: &[Grid], run: &Run) -> Outcome<Vec<Answer>> {
         let each = if puzzles.len() == 1 { run.clone() } else { run.on_one_thread() };
         let (chunk_size, mut rest) = (ChunkSize::new(CHUNK_MILLIS), puzzles);
         let (mut answers, mut stop) = (Vec::with_capacity(puzzles.len()), None);
@@ -81,8 +152,7 @@ impl Batch {
             || {
                 let mut solver = Solver::new(self.question.propagation);
                 move |chunk: &[Grid]| {
-                    chunk_size
-                        .time(chunk.len(), || self.question.answer(&mut solver, &Vec::from_iter(chunk), each))
+                    chunk_size.time(chunk.len(), || self.answer_any(chunk, &mut solver, each))
                 }
             },
             |(part, part_stop)| {

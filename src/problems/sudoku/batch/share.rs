@@ -15,8 +15,8 @@ use crate::engine::{Monitor, Outcome, Run, Search, Stop, map_numbered};
 use crate::files::{Role, check_paths};
 use crate::jobs::{Error, Job, Shard, Transcript};
 use crate::number::Digest;
-use crate::problems::sudoku::Propagation;
 use crate::problems::sudoku::read::{Chunk, Feed, Keep};
+use crate::problems::sudoku::{Propagation, Task};
 use crate::text::{Input, InputError};
 
 impl Batch {
@@ -40,12 +40,16 @@ impl Batch {
             Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
         };
         let stretch = shard.stretch(items);
+        let mut progress = Progress::default();
+        if let Some(stop) = self.recall(files, stretch.start, &mut progress, &run)? {
+            return Ok(run.finish(progress.summary, Some(stop)));
+        }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), 0);
         let write = |text: &[u8], notices: &[InputError], _: &Progress| {
             notices.iter().try_for_each(check_reading)?;
             out.write_all(text).and_then(|()| out.flush()).map_err(Error::Output)
         };
-        let outcome = self.drain(&feed, Progress::default(), &run, write, notice)?;
+        let outcome = self.drain(&feed, &mut progress, &run, write, notice)?;
         check_length(&outcome, &stretch)?;
         Ok(outcome)
     }
@@ -81,22 +85,57 @@ impl Batch {
             .with_all([items, checksum.into(), run.solution_limit().unwrap_or(0)])
             .with(self.question.measures_effort.into())
             .with_text(self.question.propagation.map_or("", Propagation::name));
+        let digest = match self.question.task {
+            Task::Shuffle | Task::Minimise => digest.with(run.heuristics().seed).with(self.copies.into()),
+            Task::Dedupe | Task::MarkDuplicates => {
+                digest.with_all(self.against.iter().map(|classes| classes.checksum().into()))
+            }
+            _ => digest,
+        };
         let name = format!("sudoku {} --format {}", self.question.task.name(), self.format.name());
         let mut transcript =
             Transcript::open(checkpoint, output, (name, digest), share, run.monitor().clone())?;
 
-        let progress = Progress::from_numbers(transcript.totals());
+        let mut progress = Progress::from_numbers(transcript.totals());
         let stretch = shard.stretch(items);
+        if let Some(stop) =
+            self.recall(files, stretch.start + items_in(&progress.summary), &mut progress, &run)?
+        {
+            return transcript.close(false).map(|()| run.finish(progress.summary, Some(stop)));
+        }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), items_in(&progress.summary));
         let write = |text: &[u8], notices: &[InputError], progress: &Progress| {
             notices.iter().try_for_each(check_reading)?;
             transcript.append(text, progress.to_numbers())
         };
-        let outcome = self.drain(&feed, progress, &run, write, notice)?;
+        let outcome = self.drain(&feed, &mut progress, &run, write, notice)?;
         check_length(&outcome, &stretch)?;
         let has_failed = outcome.found.puzzles() == 0 && outcome.found.failed_inputs() > 0;
         transcript.close(outcome.is_complete() && !has_failed)?;
         Ok(outcome)
+    }
+
+    /// Finds the classes of the first so many `items` anew, if the answers for the later ones hang on them.
+    fn recall(
+        &self,
+        files: &[impl AsRef<Path> + Sync],
+        items: u64,
+        progress: &mut Progress,
+        run: &Run,
+    ) -> Result<Option<Stop>, Error> {
+        if !self.question.task.finds_duplicates() || items == 0 {
+            return Ok(None);
+        }
+        let (feed, mut earlier) = (self.feed(inputs(files), run).only(0..items, 0), Progress::default());
+        let outcome = self.drain(
+            &feed,
+            &mut earlier,
+            run,
+            |_, notices, _| notices.iter().try_for_each(check_reading),
+            |_| (),
+        )?;
+        progress.seen = earlier.seen;
+        Ok(outcome.stop())
     }
 
     /// Counts the items on all threads, and takes the checksum of the records if it is wanted.

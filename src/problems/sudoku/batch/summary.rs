@@ -1,6 +1,9 @@
 //! The totals of a batch.
 
-use crate::problems::sudoku::Status;
+use crate::problems::sudoku::{Accuracy, Answer, Classes, Status};
+
+/// The statuses whose totals a checkpoint has before those of the scores. Any others follow.
+const FIRST_STATUSES: usize = 8;
 
 /// The totals of [`Batch::stream`](super::Batch::stream).
 #[derive(Clone, Debug, Default, Eq)]
@@ -8,12 +11,15 @@ pub struct Summary {
     pub(super) by_status: [u64; Status::ALL.len()],
     pub(super) failed_inputs: u64,
     pub(super) layouts: Vec<String>,
+    pub(super) cells: Accuracy,
+    pub(super) blanks: Accuracy,
 }
 
 /// Summaries are equal if their totals are.
 impl PartialEq for Summary {
     fn eq(&self, other: &Self) -> bool {
-        (self.by_status, self.failed_inputs) == (other.by_status, other.failed_inputs)
+        let totals = |own: &Self| (own.by_status, own.failed_inputs, own.cells, own.blanks);
+        totals(self) == totals(other)
     }
 }
 
@@ -38,7 +44,28 @@ impl Summary {
         &self.layouts
     }
 
+    /// The cells that the scored predictions have right.
+    pub fn cells(&self) -> Accuracy {
+        self.cells
+    }
+
+    /// The same, for only the cells that are blank in the puzzles.
+    pub fn blanks(&self) -> Accuracy {
+        self.blanks
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, answer: &Answer) {
+        self.by_status[answer.status as usize] += 1;
+        if let Some(score) = answer.score() {
+            self.cells += score.cells;
+            self.blanks += score.blanks;
+        }
+    }
+
     pub(super) fn absorb(&mut self, other: &Self) {
+        self.cells += other.cells;
+        self.blanks += other.blanks;
         self.by_status.iter_mut().zip(other.by_status).for_each(|(total, part)| *total += part);
         self.failed_inputs += other.failed_inputs;
     }
@@ -49,21 +76,27 @@ impl Summary {
 pub(super) struct Progress {
     pub summary: Summary,
     pub has_header: bool,
+    /// For a task that finds duplicates. A checkpoint does not hold it.
+    pub seen: Classes,
 }
 
 impl Progress {
     /// As a checkpoint holds it.
     pub(super) fn to_numbers(&self) -> Vec<u64> {
-        [self.has_header.into(), self.summary.failed_inputs]
-            .into_iter()
-            .chain(self.summary.by_status)
-            .collect()
+        let Summary { by_status, failed_inputs, cells, blanks, .. } = self.summary;
+        let (first, others) = by_status.split_at(FIRST_STATUSES);
+        let scores = [cells.right, cells.total, blanks.right, blanks.total];
+        [&[self.has_header.into(), failed_inputs], first, &scores, others].concat()
     }
 
     pub(super) fn from_numbers(numbers: &[u64]) -> Self {
-        let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
-        let by_status = std::array::from_fn(|status| number(2 + status));
-        let summary = Summary { failed_inputs: number(1), by_status, layouts: Vec::new() };
-        Self { summary, has_header: number(0) == 1 }
+        let mut numbers = numbers.iter().copied();
+        let mut next = || numbers.next().unwrap_or(0);
+        let (has_header, mut summary) =
+            (next() == 1, Summary { failed_inputs: next(), ..Summary::default() });
+        summary.by_status[..FIRST_STATUSES].fill_with(&mut next);
+        [summary.cells, summary.blanks] = [(); 2].map(|()| Accuracy { right: next(), total: next() });
+        summary.by_status[FIRST_STATUSES..].fill_with(next);
+        Self { summary, has_header, seen: Classes::default() }
     }
 }

@@ -4,20 +4,20 @@
 //! in a random order for as long as the solution stays unique. The output is the candidates that meet the
 //! request, in order. So it is the same on any number of threads, and a longer run extends a shorter one.
 
+mod candidate;
 mod fill;
 mod symmetry;
 
-use std::ops::{ControlFlow, Range};
+use std::collections::HashSet;
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
-use self::fill::random_solution;
+use self::candidate::Verdict;
 pub use self::symmetry::Symmetry;
 use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
-use crate::number::Random;
+use crate::jobs::Shard;
 use crate::problems::sudoku::solve::chunking::ChunkSize;
-use crate::problems::sudoku::solve::geometry::Geometry;
-use crate::problems::sudoku::solve::query::Query;
 use crate::problems::sudoku::solve::solver::Solver;
-use crate::problems::sudoku::{Difficulty, Grid, Shape};
+use crate::problems::sudoku::{Difficulty, Grid, Shape, Technique, reasoning};
 
 /// A request that cannot be met, or was not met within the generator's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,8 +31,12 @@ pub struct GenerateError(String);
 pub struct Generator {
     shape: Shape,
     symmetry: Symmetry,
-    clues: Option<usize>,
-    difficulty: Option<Difficulty>,
+    clues: Option<RangeInclusive<usize>>,
+    /// A puzzle must have one of each of these, unless there are none.
+    difficulties: Vec<Difficulty>,
+    techniques: Vec<Technique>,
+    is_distinct: bool,
+    shard: Shard,
 }
 
 /// Each step of a chunk is one call to the kernel, with one puzzle from each candidate.
@@ -43,30 +47,18 @@ const PROOF_NODES: u64 = 1_000_000;
 /// The same, on large grids that need not be minimal: the clue stays, and the next is tried.
 const QUICK_PROOF_NODES: u64 = 2000;
 
-/// A puzzle that is losing its clues.
-struct Candidate {
-    puzzle: Grid,
-    solution: Grid,
-    clues: usize,
-    /// The orbits still to be tried, last first.
-    untried: Vec<u16>,
-    /// Whether a proof of uniqueness ran out of nodes.
-    is_too_hard: bool,
-}
-
-/// What became of a candidate.
-#[expect(clippy::large_enum_variant, reason = "most candidates are accepted")]
-enum Verdict {
-    /// The puzzle and its solution.
-    Accepted(Grid, Grid),
-    FellShort,
-    TooHard,
-}
-
 impl Generator {
     /// A generator of minimal puzzles of this shape.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, symmetry: Symmetry::None, clues: None, difficulty: None }
+        Self {
+            shape,
+            symmetry: Symmetry::None,
+            clues: None,
+            difficulties: Vec::new(),
+            techniques: Vec::new(),
+            is_distinct: false,
+            shard: Shard::WHOLE,
+        }
     }
 
     /// Makes the clues follow a pattern.
@@ -76,12 +68,43 @@ impl Generator {
 
     /// Leaves exactly this many clues, minimal or not. As many as there are cells gives full grids.
     pub fn clues(self, clues: usize) -> Self {
+        self.clues_between(clues..=clues)
+    }
+
+    /// Leaves a number of clues that is in this range. Each puzzle aims at one that is drawn from it.
+    pub fn clues_between(self, clues: RangeInclusive<usize>) -> Self {
         Self { clues: Some(clues), ..self }
     }
 
     /// Makes only puzzles of this difficulty.
     pub fn difficulty(self, difficulty: Difficulty) -> Self {
-        Self { difficulty: Some(difficulty), ..self }
+        self.difficulties(&[difficulty])
+    }
+
+    /// Makes only puzzles that have one of these difficulties.
+    pub fn difficulties(self, difficulties: &[Difficulty]) -> Self {
+        Self { difficulties: difficulties.to_vec(), ..self }
+    }
+
+    /// Makes only puzzles whose hardest technique is one of these.
+    pub fn techniques(self, techniques: &[Technique]) -> Self {
+        Self { techniques: techniques.to_vec(), ..self }
+    }
+
+    /// Makes no puzzle twice, or may. It then remembers each.
+    pub fn distinct(self, is_distinct: bool) -> Self {
+        Self { is_distinct, ..self }
+    }
+
+    /// Makes only this share of the puzzles, from tries that no other share makes. If there is no condition to meet, the
+    /// shares in their order are the whole.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// The hardest difficulty that a puzzle may have.
+    fn hardest(&self) -> Difficulty {
+        self.difficulties.iter().copied().max().unwrap_or(Difficulty::Guessing)
     }
 
     /// Passes `count` puzzles to `callback`, each with its solution, and returns how many it passed.
@@ -99,6 +122,8 @@ impl Generator {
         let orbits = self.symmetry.orbits(self.shape.size());
         self.check(&orbits).map_err(GenerateError)?;
         let run = Run::start(search);
+        let share = self.shard.stretch(count);
+        let count = share.end - share.start;
         run.monitor().plan(count);
         let can_keep_clues = self.clues.is_some() && self.shape.size() > 9;
         let each = run.with_solution_limit(None).with_quota(if can_keep_clues {
@@ -107,26 +132,34 @@ impl Generator {
             PROOF_NODES
         });
         let (chunk_size, orbits, each) = (&ChunkSize::new(CHUNK_MILLIS), &orbits, &each);
-        let (mut next, mut made, mut misses) = (0, 0, 0);
+        let (mut next, mut made, mut misses, mut seen) = (0, 0, 0, HashSet::new());
         // Breaks with how the run ends: complete, stopped or failed.
         let mut accept = |verdict| {
             match verdict {
-                Verdict::Accepted(puzzle, solution) => {
+                Verdict::Accepted(puzzle, solution)
+                    if !self.is_distinct || seen.insert(puzzle.cells.to_vec()) =>
+                {
                     (made, misses) = (made + 1, 0);
                     run.monitor().advance(1);
                     if callback(&puzzle, &solution).is_break() || made == count {
                         return ControlFlow::Break(Ok((made < count).then_some(Stop::Cancelled)));
                     }
                 }
-                Verdict::FellShort if misses + 1 < self.patience() => misses += 1,
-                Verdict::FellShort => return ControlFlow::Break(Err(self.failure(false))),
                 Verdict::TooHard => return ControlFlow::Break(Err(self.failure(true))),
+                _ if misses + 1 < self.patience() => misses += 1,
+                _ => return ControlFlow::Break(Err(self.failure(false))),
             }
             ControlFlow::Continue(())
         };
         // With no condition to meet, every candidate is a puzzle, and none beyond `count` is needed.
-        let accepts_all =
-            self.difficulty.is_none() && self.clues.is_none_or(|clues| clues == self.shape.cells());
+        let is_full = |clues: &RangeInclusive<usize>| *clues.start() == self.shape.cells();
+        let accepts_all = self.difficulties.is_empty()
+            && self.techniques.is_empty()
+            && !self.is_distinct
+            && self.clues.as_ref().is_none_or(is_full);
+        let number = |turn: u64| {
+            if accepts_all { share.start + turn } else { self.shard.index() + turn * self.shard.count() }
+        };
         let last = if accepts_all || count == 0 { count } else { u64::MAX };
         let mut end = Ok(None);
         map_in_order(
@@ -139,7 +172,9 @@ impl Generator {
             || {
                 let mut solver = Solver::new(None);
                 move |numbers: Range<u64>| {
-                    chunk_size.time(numbers.clone().count(), || self.make(numbers, orbits, &mut solver, each))
+                    chunk_size.time(numbers.clone().count(), || {
+                        self.make(numbers.map(number), orbits, &mut solver, each)
+                    })
                 }
             },
             |verdicts| {
@@ -156,9 +191,14 @@ impl Generator {
     /// Refuses what is known to be impossible.
     fn check(&self, orbits: &[Vec<usize>]) -> Result<(), String> {
         let (size, cells) = (self.shape.size(), self.shape.cells());
-        let Some(clues) = self.clues else {
-            return if size > 16 && self.difficulty.is_none_or(|difficulty| difficulty == Difficulty::Guessing)
-            {
+        if !self.techniques.is_empty() && size > reasoning::MAX_SIZE {
+            return Err("the techniques are only for grids up to 9x9; drop `.techniques()`".to_owned());
+        }
+        if self.is_distinct && self.shard.count() > 1 {
+            return Err("a shard cannot know the puzzles of the others; drop `.distinct()`, and remove repeats afterwards".to_owned());
+        }
+        let Some(range) = &self.clues else {
+            return if size > 16 && self.hardest() == Difficulty::Guessing {
                 Err("a minimal 25x25 puzzle is out of reach; ask for `.clues(300)` or more, \
                      or for `.difficulty(singles)`"
                     .to_owned())
@@ -179,11 +219,13 @@ impl Generator {
         for orbit in orbits {
             (orbit.len()..=cells).rev().for_each(|sum| is_reachable[sum] |= is_reachable[sum - orbit.len()]);
         }
-        if !(fewest..=cells).contains(&clues) {
+        let (least, most) = (*range.start(), *range.end());
+        let clues = if least == most { least.to_string() } else { format!("{least} to {most}") };
+        if least < fewest || most > cells || least > most {
             Err(format!(
                 "no {size}x{size} puzzle with {clues} clues has exactly one solution; ask for {fewest} to {cells}"
             ))
-        } else if !is_reachable[clues] {
+        } else if !is_reachable[least..=most].contains(&true) {
             Err(format!(
                 "{clues} clues cannot have the symmetry {}; change one of the two",
                 self.symmetry.name()
@@ -213,115 +255,11 @@ impl Generator {
             format!(
                 "gave up: {} tries in a row fell short of the request; relax `.clues()`, `.difficulty()` or `.symmetry()`",
                 self.patience()
-            )
-        })
-    }
-
-    /// Makes candidates side by side, so that their proofs share the kernel's lanes.
-    fn make(
-        &self,
-        numbers: Range<u64>,
-        orbits: &[Vec<usize>],
-        solver: &mut Solver,
-        run: &Run,
-    ) -> Result<Vec<Verdict>, Stop> {
-        let start = |number| {
-            let mut random = Random::new(run.heuristics().seed).fork(number);
-            let solution = random_solution(self.shape, &mut random, run)?;
-            let mut untried: Vec<u16> = (0..orbits.len() as u16).collect();
-            random.shuffle(&mut untried);
-            Ok(Candidate {
-                puzzle: solution.clone(),
-                solution,
-                clues: self.shape.cells(),
-                untried,
-                is_too_hard: false,
-            })
-        };
-        let mut candidates = numbers.map(start).collect::<Result<Vec<_>, Stop>>()?;
-        loop {
-            let mut doubts: Vec<(&mut Candidate, &[usize])> = candidates
-                .iter_mut()
-                .filter_map(|candidate| {
-                    self.remove_until_in_doubt(candidate, orbits).map(|orbit| (candidate, orbit))
-                })
-                .collect();
-            if doubts.is_empty() {
-                break;
-            }
-            // A second solution must differ from the first in a cell that was just removed.
-            let queries: Vec<Query<'_>> = doubts
-                .iter()
-                .flat_map(|(candidate, orbit)| {
-                    orbit.iter().map(|&cell| Query {
-                        grid: &candidate.puzzle,
-                        ban: Some((cell, usize::from(candidate.solution.cells[cell]) - 1)),
-                    })
-                })
-                .collect();
-            let mut verdicts = solver.has_solutions(&queries, run)?.into_iter();
-            for (candidate, orbit) in &mut doubts {
-                for verdict in verdicts.by_ref().take(orbit.len()) {
-                    if verdict != Some(false) {
-                        candidate.restore(orbit);
-                    }
-                    candidate.is_too_hard |= verdict.is_none() && self.clues.is_none();
-                }
-            }
-        }
-        let judge = |candidate: Candidate| {
-            let has_clues = self.clues.is_none_or(|clues| clues == candidate.clues);
-            let is_accepted = has_clues
-                && !candidate.is_too_hard
-                && self.difficulty.is_none_or(|wanted| wanted == Difficulty::of(&candidate.puzzle));
-            if is_accepted {
-                Verdict::Accepted(candidate.puzzle, candidate.solution)
-            } else if candidate.is_too_hard {
-                Verdict::TooHard
+            ) + if self.is_distinct {
+                ", or ask for fewer, since there may be no more that differ"
             } else {
-                Verdict::FellShort
+                ""
             }
-        };
-        Ok(candidates.into_iter().map(judge).collect())
-    }
-
-    /// Removes orbits that the rest plainly implies, up to and including one that takes a search to be sure of.
-    fn remove_until_in_doubt<'a>(
-        &self,
-        candidate: &mut Candidate,
-        orbits: &'a [Vec<usize>],
-    ) -> Option<&'a [usize]> {
-        let geometry = Geometry::of(self.shape);
-        // On large grids, minimal puzzles that need no guessing are too rare to wait for.
-        let ceiling =
-            self.difficulty.filter(|&difficulty| difficulty < Difficulty::Guessing && self.shape.size() > 9);
-        while !candidate.is_too_hard
-            && let Some(orbit) = candidate.untried.pop().map(|index| &orbits[usize::from(index)][..])
-        {
-            if candidate.clues < self.clues.unwrap_or(0) + orbit.len() {
-                continue;
-            }
-            orbit.iter().for_each(|&cell| candidate.puzzle.cells[cell] = 0);
-            candidate.clues -= orbit.len();
-            if orbit.iter().all(|&cell| geometry.free_digits(&candidate.puzzle.cells, cell).is_power_of_two())
-            {
-                continue;
-            }
-            match ceiling {
-                Some(ceiling) if ceiling.is_enough_for(&candidate.puzzle) => {}
-                Some(_) => candidate.restore(orbit),
-                None => return Some(orbit),
-            }
-        }
-        None
-    }
-}
-
-impl Candidate {
-    fn restore(&mut self, orbit: &[usize]) {
-        for &cell in orbit {
-            self.clues += usize::from(self.puzzle.cells[cell] == 0);
-            self.puzzle.cells[cell] = self.solution.cells[cell];
-        }
+        })
     }
 }

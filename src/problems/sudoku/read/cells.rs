@@ -248,6 +248,7 @@ fn decode_marks(text: &[u8], shape: Shape) -> Result<Puzzle, String> {
         }
     }
     let given = |marks: &u32| if marks.is_power_of_two() { marks.ilog2() as u8 + 1 } else { 0 };
-    let grid = Grid { cells: marks.iter().map(given).collect(), shape, marks: Some(marks.into()) };
+    let grid =
+        Grid { cells: marks.iter().map(given).collect(), shape, marks: Some(marks.into()), variant: None };
     Ok(Puzzle { grid, symbols: Symbols::DIGITS })
 }

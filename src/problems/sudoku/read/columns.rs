@@ -94,9 +94,9 @@ pub(super) fn choose(columns: &[Column], notation: &Notation, is_judged: bool) -
             )
         })
     };
-    let ReadOptions { column, solution_column, .. } = &notation.options;
-    let named_solution =
-        solution_column.as_ref().map(|name| find(name, "`.solution_column()`")).transpose()?;
+    let ReadOptions { column, solution_column, has_predictions, .. } = &notation.options;
+    let setting = if *has_predictions { "`.prediction_column()`" } else { "`.solution_column()`" };
+    let named_solution = solution_column.as_ref().map(|name| find(name, setting)).transpose()?;
 
     // Content counts for more than a name, since `puzzle_id` is a name too.
     let merit = |&index: &usize| {
@@ -128,7 +128,7 @@ pub(super) fn choose(columns: &[Column], notation: &Notation, is_judged: bool) -
             "any of {rivals} could be the solution to verify; name it with `.solution_column()`"
         ));
     } else if named_solution == Some(puzzle) {
-        return Err("`.column()` and `.solution_column()` name the same column; change one".to_owned());
+        return Err(format!("`.column()` and {setting} name the same column; change one"));
     }
     let by_name =
         |among: &[usize]| among.iter().copied().find(|&index| names_a_solution(&columns[index].name));

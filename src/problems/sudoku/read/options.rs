@@ -1,6 +1,6 @@
 //! What a user can say about an input, in place of the reader's guesses.
 
-use crate::problems::sudoku::{Shape, Symbols};
+use crate::problems::sudoku::{Rule, Shape, Symbols};
 use crate::text::Encoding;
 
 /// How an input lays its puzzles out.
@@ -40,9 +40,13 @@ pub struct ReadOptions {
     pub(super) size: Option<usize>,
     boxes: Option<Shape>,
     diagonals: bool,
+    pub(super) rules: Vec<Rule>,
+    pub(super) takes_variants: bool,
     pub(super) symbols: Option<Symbols>,
     pub(super) column: Option<String>,
     pub(super) solution_column: Option<String>,
+    /// Whether that column was named as one of predictions.
+    pub(super) has_predictions: bool,
     pub(super) first_cell: Option<(usize, usize)>,
     pub(super) encoding: Option<Encoding>,
 }
@@ -73,6 +77,18 @@ impl ReadOptions {
         Self { diagonals, ..self }
     }
 
+    /// Gives every puzzle one more rule.
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.rules.push(rule);
+        self
+    }
+
+    /// Lets a [`Reader`](super::Reader) take files whose puzzles have rules of their own, such as cages. A
+    /// [`Batch`](crate::problems::sudoku::Batch) always does. `docs/sudoku-variants.md` has the format.
+    pub fn variants(self, takes_variants: bool) -> Self {
+        Self { takes_variants, ..self }
+    }
+
     /// Sets how digits are spelled.
     pub fn symbols(self, symbols: Symbols) -> Self {
         Self { symbols: Some(symbols), ..self }
@@ -86,6 +102,11 @@ impl ReadOptions {
     /// Sets the CSV column or JSON field that holds the solutions, by name or by number from 1.
     pub fn solution_column(self, column: impl Into<String>) -> Self {
         Self { solution_column: Some(column.into()), ..self }
+    }
+
+    /// Sets the column or field of the predictions to score, which are read in place of the solutions.
+    pub fn prediction_column(self, column: impl Into<String>) -> Self {
+        Self { has_predictions: true, ..self.solution_column(column) }
     }
 
     /// Sets the row and the column, each from 1, in which a spreadsheet has the first cell of its first grid.

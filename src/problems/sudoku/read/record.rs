@@ -2,7 +2,7 @@
 
 use super::ReadOptions;
 use super::cells::Notation;
-use crate::problems::sudoku::{Grid, Symbols};
+use crate::problems::sudoku::{Grid, Rule, Symbols};
 
 /// A puzzle, and how its file spells digits.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub(crate) struct Beside {
     pub fields: Vec<String>,
     /// The text of the file's own solution.
     pub solution: Option<Vec<u8>>,
+    /// The whole of a line, or of a record in brackets.
+    pub source: Option<Vec<u8>>,
 }
 
 /// The parts of [`Beside`] that are wanted. Copying them takes longer than solving an easy puzzle.
@@ -35,6 +37,7 @@ pub(crate) struct Beside {
 pub(crate) struct Keep {
     pub fields: bool,
     pub solution: bool,
+    pub source: bool,
     /// Whether the solution is to be judged, so that there must be no doubt about which grid it is.
     pub is_judged: bool,
 }
@@ -46,7 +49,24 @@ impl Record {
     }
 
     pub(super) fn with(self, fields: Vec<String>, solution: Option<&[u8]>) -> Self {
-        Self { beside: Some(Box::new(Beside { fields, solution: solution.map(<[u8]>::to_vec) })), ..self }
+        Self {
+            beside: Some(Box::new(Beside { fields, solution: solution.map(<[u8]>::to_vec), source: None })),
+            ..self
+        }
+    }
+
+    pub(super) fn keep_source(&mut self, source: &[u8]) {
+        self.beside.get_or_insert_default().source = Some(source.to_vec());
+    }
+
+    pub(crate) fn source(&self) -> Option<&[u8]> {
+        self.beside.as_ref()?.source.as_deref()
+    }
+
+    /// Gives its puzzle the rules that the options give to all.
+    pub(super) fn add_rules(&mut self, rules: &[Rule]) {
+        let with_rules = |puzzle: Puzzle| Ok(Puzzle { grid: puzzle.grid.with_rules(rules)?, ..puzzle });
+        self.puzzle = self.puzzle.clone().and_then(with_rules);
     }
 
     pub(crate) fn fields(&self) -> &[String] {

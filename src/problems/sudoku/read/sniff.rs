@@ -5,6 +5,7 @@ use super::layout::grids::{Grids, Measure};
 use super::layout::lines::{self, PuzzleLines};
 use super::layout::lists::Lists;
 use super::layout::table::Table;
+use super::layout::variants::Variants;
 use super::layout::xml::OpenSudoku;
 use super::layout::{Layout, is_comment};
 use super::words::Found;
@@ -81,6 +82,13 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
     let start = brackets::skip_filler(head.rest);
     if start.starts_with(b"<") && memchr::memmem::find(start, b"<opensudoku").is_some() {
         return Some(Ok(boxed((OpenSudoku(Notation::new(9, options)), head))));
+    }
+    if let Some(variants) = Variants::sniff(head, options) {
+        let refusal = || {
+            "its puzzles have rules of their own, which only `sudoku` and readers that ask for variants take"
+                .to_owned()
+        };
+        return Some(options.takes_variants.then(|| boxed(variants)).ok_or_else(refusal));
     }
     let lists = || {
         let lists =

@@ -56,7 +56,12 @@ pub struct Sudoku {
 
 impl Sudoku {
     /// The problem of completing `puzzle`.
+    ///
+    /// # Panics
+    ///
+    /// If it [is a variant](Grid::is_variant). [`Grid::to_instance`] takes those too.
     pub fn new(puzzle: &Grid, propagation: Propagation) -> Self {
+        assert!(!puzzle.is_variant(), "`Sudoku` knows nothing of a variant's rules; use `Grid::to_instance`");
         let geometry = Geometry::of(puzzle.shape);
         let start = |cell| {
             let digits = puzzle.allowed(cell) & geometry.free_digits(&puzzle.cells, cell);
@@ -195,7 +200,12 @@ impl Problem for Sudoku {
     /// Cells that are still open come out blank.
     fn solution(&self) -> Grid {
         let digit = |&digits: &u32| if digits <= PLACED { 0 } else { digits.trailing_zeros() as u8 + 1 };
-        Grid { cells: self.candidates.iter().map(digit).collect(), shape: self.shape, marks: None }
+        Grid {
+            cells: self.candidates.iter().map(digit).collect(),
+            shape: self.shape,
+            marks: None,
+            variant: None,
+        }
     }
 
     fn prepare(&mut self, _goal: Goal) -> bool {

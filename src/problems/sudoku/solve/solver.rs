@@ -6,7 +6,10 @@ use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::query::{Query, SolutionTally};
 use crate::bits::{BitSet, Values};
-use crate::engine::{Goal, Instance, Run, Stop, Switch, count_tree, find, list, root_of, try_to_find};
+use crate::engine::{
+    AnyInstance, Goal, Instance, Run, Stop, Switch, count_tree, evaluate, find, list, root_of, try_to_find,
+};
+use crate::problems::sudoku::variant::model;
 use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
@@ -44,7 +47,7 @@ impl Solver {
             && (limit > 2 || run.learning() != Switch::On)
             && run.heuristics().restarts.is_none()
             && self.propagation.is_none()
-            && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC)
+            && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC && !query.grid.is_variant())
     }
 
     /// Whether each query has a solution; `None` where the general engine ran out of the run's quota.
@@ -65,6 +68,9 @@ impl Solver {
     }
 
     fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<SolutionTally, Stop> {
+        if puzzle.is_variant() {
+            return tally_variant(puzzle, limit, run);
+        }
         let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
         if limit > 2 {
             let count = count_tree(&run.with_solution_limit(Some(limit)), root_of(problem)).up_to_limit()?;
@@ -135,6 +141,39 @@ impl Solver {
     }
 }
 
+fn tally_variant(puzzle: &Grid, limit: u64, run: &Run) -> Result<SolutionTally, Stop> {
+    let (model, run) = (puzzle.to_instance(Propagation::default()), run.with_solution_limit(Some(limit)));
+    let mut solution = None;
+    let outcome = if limit > 2 {
+        evaluate(&run, model.divide_count(&run, None)?)
+    } else {
+        // On one thread, the solution that is kept does not depend on chance.
+        model.list_solutions(&run.on_one_thread(), &mut |found| {
+            solution.get_or_insert(found);
+            ControlFlow::Continue(())
+        })
+    };
+    Ok(SolutionTally { count: outcome.up_to_limit()?.saturating_u64(), solution, ..SolutionTally::NONE })
+}
+
+impl Grid {
+    /// The puzzle as something to search: a [`Sudoku`] with this much `propagation`, or if it is a variant, a constraint
+    /// model.
+    pub fn to_instance(&self, propagation: Propagation) -> AnyInstance<Self> {
+        match &self.variant {
+            Some(variant) => model::compile(self, variant),
+            None => AnyInstance::mapping(Sudoku::new(self, propagation), |solution| solution),
+        }
+    }
+
+    /// The digits, as bits from 0, that a glance at the cell and its peers does not rule out.
+    pub(super) fn plausible(&self, cell: usize) -> u32 {
+        let by_peers =
+            if self.has_boxes() { Geometry::of(self.shape).free_digits(&self.cells, cell) } else { u32::MAX };
+        self.allowed(cell) & by_peers
+    }
+}
+
 /// The walk from any solution to the least: cell by cell, ask whether a smaller digit than the best
 /// solution's can be completed. Each question is an ordinary search, free to guess wherever it likes.
 struct Descent<'a> {
@@ -148,12 +187,10 @@ struct Descent<'a> {
 
 impl Descent<'_> {
     fn next_trial(&mut self) -> Option<Grid> {
-        let geometry = Geometry::of(self.fixed.shape);
         while let Some(&best) = self.best.cells.get(self.cell) {
             let smaller = u32::below(usize::from(best) - 1) & self.fixed.allowed(self.cell) & !self.tried;
             if smaller != 0
-                && let Some(digit) =
-                    (smaller & geometry.free_digits(&self.fixed.cells, self.cell)).pop_first()
+                && let Some(digit) = (smaller & self.fixed.plausible(self.cell)).pop_first()
             {
                 self.tried |= 1 << digit;
                 return Some(self.fixed.with(self.cell, digit));

@@ -17,6 +17,7 @@ pub(crate) use self::source::Origin;
 use self::source::Source;
 use super::{Keep, ReadOptions};
 use crate::engine::Monitor;
+use crate::problems::sudoku::Rule;
 use crate::text::{Block, Input, InputError};
 
 /// A thread that asks for fewer has slow puzzles, so one block has work for many threads.
@@ -29,13 +30,21 @@ pub(crate) struct Feed<I> {
     queue: Mutex<Queue>,
     joined: Condvar,
     monitor: Monitor,
+    /// Those that every puzzle gets.
+    rules: Vec<Rule>,
 }
 
 impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
     /// The `monitor` gets a plan of the bytes to read.
     pub(crate) fn new(inputs: I, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
         let source = Mutex::new(Source::new(inputs, options, keep, monitor.clone()));
-        Self { source, queue: Mutex::new(Queue::new()), joined: Condvar::new(), monitor }
+        Self {
+            source,
+            queue: Mutex::new(Queue::new()),
+            joined: Condvar::new(),
+            monitor,
+            rules: options.rules.clone(),
+        }
     }
 
     /// Says how many threads will take from it. With several, gzipped files inflate ahead of them.
@@ -74,6 +83,9 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
                     records
                         .iter_mut()
                         .for_each(|record| record.line = record.line.wrapping_add(*line_offset));
+                    if !self.rules.is_empty() {
+                        records.iter_mut().for_each(|record| record.add_rules(&self.rules));
+                    }
                 }
                 return Some((number, item));
             } else if is_drained || queue.is_closed || is_stopped() {

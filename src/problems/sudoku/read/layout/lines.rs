@@ -185,7 +185,11 @@ pub(super) fn record(
         _ => (whole.into_owned(), None),
     };
     let note = note.trim_matches([' ', '\t', ',', ';', ':', '|', '"']).to_owned();
-    Record::new(number, puzzle).with(vec![note], solution)
+    let mut record = Record::new(number, puzzle).with(vec![note], solution);
+    if keep.source {
+        record.keep_source(line);
+    }
+    record
 }
 
 /// Whether a line without a puzzle reads as words, a count, a rule or a name for each cell, rather than as the

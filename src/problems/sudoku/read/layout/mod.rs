@@ -4,6 +4,7 @@ pub(super) mod grids;
 pub(super) mod lines;
 pub(super) mod lists;
 pub(super) mod table;
+pub(super) mod variants;
 pub(super) mod xml;
 
 use std::collections::VecDeque;

@@ -169,6 +169,9 @@ impl Lists {
         {
             record.puzzle = Err(columns::RIVAL.to_owned());
         }
+        if let Some(record) = out.back_mut().filter(|_| self.keep.source && self.syntax != Syntax::Code) {
+            record.keep_source(value);
+        }
         if self.keep.solution
             && let Some((path, _)) = &self.solution
             && let Ok(Some(solution)) = self.field(value, path, members)

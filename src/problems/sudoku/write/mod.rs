@@ -1,9 +1,11 @@
 //! Writing answers as lines, grids, CSV or JSON.
 
+mod findings;
+
 use serde::ser::{SerializeMap, Serializer};
 
 use super::read::{Origin, Puzzle, Record};
-use super::{Answer, Grid, Status, Symbols, Task};
+use super::{Answer, Status, Symbols, Task};
 use crate::text::escape;
 
 /// How answers are written.
@@ -51,15 +53,22 @@ impl Writer {
             Task::Solve | Task::SolveAny => Some("solution"),
             Task::Count => Some("count"),
             Task::Rate => Some("difficulty"),
-            Task::Check | Task::Verify => None,
+            _ => None,
         };
-        result.into_iter().chain(["status"]).chain(self.shows_effort.then_some("effort"))
+        let (findings, is_filter) = (findings::columns(self.task), self.only_filters());
+        let effort = (self.shows_effort && findings.is_none()).then_some("effort");
+        result
+            .into_iter()
+            .chain(findings.unwrap_or_default().iter().copied())
+            .chain(["status"])
+            .chain(effort)
+            .filter(move |_| !is_filter)
     }
 
     /// What goes before the first record, if an input has these `columns`: the header of a CSV, or nothing.
     /// An input column that has the name of an added one gets `input_` before it.
     pub(super) fn header(&self, columns: Option<&[String]>) -> String {
-        if self.format != Format::Csv {
+        if self.format != Format::Csv && !(self.only_filters() && columns.is_some()) {
             return String::new();
         }
         let mut names =
@@ -79,6 +88,9 @@ impl Writer {
 
     #[inline]
     pub(super) fn write(&self, origin: &Origin, record: &Record, answer: &Answer, out: &mut Vec<u8>) {
+        if findings::columns(self.task).is_some() {
+            return self.write_findings(origin, record, answer, out);
+        }
         let symbols = record.puzzle.as_ref().map_or(&Symbols::DIGITS, |puzzle| &puzzle.symbols);
         match (self.format, &answer.solution) {
             (Format::Csv, _) => self.write_csv(origin.columns(), record, answer, symbols, out),
@@ -116,24 +128,8 @@ impl Writer {
         symbols: &Symbols,
         out: &mut Vec<u8>,
     ) {
-        let fields = record.fields();
-        let mut put = |text: &str| {
-            out.extend(escape::csv(text).bytes());
-            out.push(b',');
-        };
-        match columns {
-            Some(names) => {
-                // A row with too many fields keeps them all, in its last column.
-                let (own, last) = fields.split_at(fields.len().min(names.len() - 1));
-                (0..names.len() - 1).for_each(|column| put(own.get(column).map_or("", String::as_str)));
-                put(&last[..last.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1)]
-                    .join(","));
-            }
-            None => {
-                put(&record.puzzle.as_ref().map(puzzle_text).unwrap_or_default());
-                put(fields.first().map_or("", String::as_str));
-            }
-        }
+        echo(columns, record, out);
+        let mut put = |text: &str| put_field(text, out);
         for column in self.added_columns() {
             match column {
                 "status" => put(answer.status.name()),
@@ -178,9 +174,36 @@ impl Writer {
     }
 }
 
+fn put_field(text: &str, out: &mut Vec<u8>) {
+    out.extend(escape::csv(text).bytes());
+    out.push(b',');
+}
+
+/// A record's own fields, each with a comma after it.
+fn echo(columns: Option<&[String]>, record: &Record, out: &mut Vec<u8>) {
+    let fields = record.fields();
+    let mut put = |text: &str| put_field(text, out);
+    match columns {
+        Some(names) => {
+            // A row with too many fields keeps them all, in its last column.
+            let (own, last) = fields.split_at(fields.len().min(names.len() - 1));
+            (0..names.len() - 1).for_each(|column| put(own.get(column).map_or("", String::as_str)));
+            put(&last[..last.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1)].join(","));
+        }
+        None => {
+            put(&record.puzzle.as_ref().map(puzzle_text).unwrap_or_default());
+            put(fields.first().map_or("", String::as_str));
+        }
+    }
+}
+
 /// A puzzle as one line that reads back the same, pencil marks included.
 fn puzzle_text(Puzzle { grid, symbols }: &Puzzle) -> String {
-    let Grid { marks: Some(marks), .. } = grid else { return symbols.line(grid) };
+    grid.marks.as_deref().map_or_else(|| symbols.line(grid), pencil_marks)
+}
+
+/// Nine characters for each cell of a 9x9 grid.
+fn pencil_marks(marks: &[u32]) -> String {
     let mark = |marks: u32, digit: u8| if marks >> digit & 1 == 1 { char::from(b'1' + digit) } else { '.' };
     marks.iter().flat_map(|&marks| (0..9).map(move |digit| mark(marks, digit))).collect()
 }

@@ -1,0 +1,129 @@
+//! Answering one chunk of records, and wording the answers.
+
+use std::sync::Arc;
+
+use super::{Batch, Summary};
+use crate::engine::{Run, Stop};
+use crate::problems::sudoku::read::{Chunk, Origin};
+use crate::problems::sudoku::shape::Unit;
+use crate::problems::sudoku::solve::solver::Solver;
+use crate::problems::sudoku::{Answer, Classes, Grid, Shape, Status};
+use crate::text::InputError;
+
+/// A chunk, and the answers for its records that could be read; for only the first few if the run stopped.
+pub(super) struct Answered {
+    chunk: Chunk,
+    answers: Vec<Answer>,
+    stop: Option<Stop>,
+}
+
+/// The text and the totals for a chunk, or for the start of one if the run stopped.
+#[derive(Default)]
+pub(super) struct Written {
+    pub text: Vec<u8>,
+    pub origin: Option<Arc<Origin>>,
+    /// Whether its first record is the first of all, which a header goes with.
+    pub is_first: bool,
+    pub notices: Vec<InputError>,
+    pub summary: Summary,
+    pub stop: Option<Stop>,
+}
+
+impl Batch {
+    pub(super) fn answer(&self, mut chunk: Chunk, solver: &mut Solver, run: &Run) -> Answered {
+        for record in &mut chunk.records {
+            if let Some(refusal) =
+                record.puzzle.as_ref().ok().and_then(|puzzle| self.question.refusal(&puzzle.grid))
+            {
+                record.puzzle = Err(refusal.to_owned());
+            }
+        }
+        let (answers, stop) = if run.is_observed() {
+            self.answer_one_by_one(&chunk, solver, run)
+        } else {
+            let puzzles = chunk.records.iter().flat_map(|record| &record.puzzle).map(|puzzle| &puzzle.grid);
+            self.question.answer(solver, &puzzles.collect::<Vec<_>>(), run)
+        };
+        Answered { chunk, answers, stop }
+    }
+
+    /// Tells the observer which puzzle each search is for.
+    fn answer_one_by_one(
+        &self,
+        chunk: &Chunk,
+        solver: &mut Solver,
+        run: &Run,
+    ) -> (Vec<Answer>, Option<Stop>) {
+        let mut answers = Vec::new();
+        for record in &chunk.records {
+            run.tell(|observer| observer.next_instance(&format!("{}:{}", chunk.origin.name, record.line)));
+            let Ok(puzzle) = &record.puzzle else { continue };
+            let (answer, stop) = self.question.answer(solver, &[&puzzle.grid], run);
+            answers.extend(answer);
+            if stop.is_some() {
+                return (answers, stop);
+            }
+        }
+        (answers, None)
+    }
+
+    /// Marks the repeats in a chunk. The chunks must come in their order.
+    pub(super) fn classify_all(&self, Answered { chunk, answers, .. }: &mut Answered, seen: &mut Classes) {
+        for (record, answer) in chunk.records.iter().filter(|record| record.puzzle.is_ok()).zip(answers) {
+            self.classify(answer, seen, &chunk.origin.name, record.line);
+        }
+    }
+
+    pub(super) fn word(&self, Answered { chunk, mut answers, stop }: Answered, run: &Run) -> Written {
+        let Chunk { origin, records, is_first, progress, .. } = chunk;
+        let mut written =
+            Written { text: Vec::with_capacity(82 * records.len()), is_first, stop, ..Written::default() };
+        let (writer, invalid, mut answers) =
+            (self.writer(), Answer::bare(Status::Invalid), answers.iter_mut());
+        for record in &records {
+            let (answer, remark) = match &record.puzzle {
+                Err(message) => (&invalid, Some(message.clone())),
+                Ok(puzzle) => {
+                    let Some(answer) = answers.next() else { break };
+                    let remark = if answer.status == Status::None {
+                        explain_clash(&puzzle.grid)
+                    } else if self.needs_claims() {
+                        self.complete(
+                            answer,
+                            &puzzle.grid,
+                            record.claimed_solution(puzzle),
+                            record.line,
+                            run.heuristics().seed,
+                        )
+                    } else {
+                        None
+                    };
+                    (&*answer, remark)
+                }
+            };
+            writer.write(&origin, record, answer, &mut written.text);
+            written.summary.add(answer);
+            if let Some(remark) = remark {
+                written.notices.push(InputError::new(&origin.name, record.line, remark));
+            }
+        }
+        run.monitor().advance(progress);
+        Written { origin: Some(origin), ..written }
+    }
+}
+
+/// Names the clash among the givens, if there is one, and points at another box shape that would avoid it.
+fn explain_clash(puzzle: &Grid) -> Option<String> {
+    let Some(clash) = puzzle.clash().filter(|_| !puzzle.is_variant()) else {
+        return puzzle.broken_rule(puzzle);
+    };
+    let (rows, columns) = puzzle.shape.boxes();
+    let turned = Shape::with_boxes(columns, rows).ok().map(|shape| Grid { shape, ..puzzle.clone() });
+    let hint = if matches!(clash.unit, Unit::Box(_)) && turned.is_some_and(|turned| turned.clash().is_none())
+    {
+        format!("; if the boxes have {columns} rows and {rows} columns, say `.boxes({columns}x{rows})`")
+    } else {
+        String::new()
+    };
+    Some(format!("{clash}{hint}"))
+}

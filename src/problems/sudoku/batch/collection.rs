@@ -1,0 +1,87 @@
+//! The tasks that need more than the puzzle itself: what stands beside it, where it stands, or the puzzles before it.
+
+use super::Batch;
+use crate::number::{Digest, Random};
+use crate::problems::sudoku::equivalence::rearrangement::Rearrangement;
+use crate::problems::sudoku::solve::answer::Finding;
+use crate::problems::sudoku::{Answer, Classes, Grid, Score, Status, Task};
+
+/// The solution or prediction beside a puzzle, or why it cannot be read.
+pub(super) type Claim = Option<Result<Grid, String>>;
+
+impl Batch {
+    /// Whether [`complete`](Self::complete) has anything to do.
+    pub(super) fn needs_claims(&self) -> bool {
+        matches!(self.question.task, Task::Verify | Task::Score | Task::Shuffle)
+    }
+
+    /// Finishes the answer for the puzzle on this `line`, and returns any remark on it.
+    pub(super) fn complete(
+        &self,
+        answer: &mut Answer,
+        puzzle: &Grid,
+        claim: Claim,
+        line: u64,
+        seed: u64,
+    ) -> Option<String> {
+        match self.question.task {
+            Task::Verify => verify(answer, puzzle, claim),
+            Task::Score => {
+                let prediction = claim.unwrap_or_else(|| Err("there is no prediction".to_owned()));
+                let prediction = prediction.as_ref().map_err(|fault| fault.replacen("the puzzle", "it", 1));
+                let score = Score::of(puzzle, &answer.solution.take()?, prediction);
+                answer.status = if score.fault.is_none() { Status::Correct } else { Status::Wrong };
+                answer.set(Finding::Score(score));
+                None
+            }
+            _ if answer.status == Status::Invalid => None,
+            _ => {
+                // The same on any thread and in any shard, and yet unlike that of another file's puzzle on this line.
+                let content =
+                    Digest::default().with_all(puzzle.cells().iter().map(|&digit| digit.into())).finish();
+                let random = Random::new(seed).fork(line).fork(content);
+                let solution = claim
+                    .as_ref()
+                    .and_then(|claim| claim.as_ref().ok())
+                    .filter(|grid| grid.shape == puzzle.shape);
+                let copy = |number| {
+                    let rearrangement = Rearrangement::random(random.fork(number));
+                    (rearrangement.apply(puzzle), solution.map(|solution| rearrangement.apply(solution)))
+                };
+                answer.set(Finding::Copies((0..self.copies.into()).map(copy).collect()));
+                claim?.err().map(|fault| {
+                    format!("the solution is left out: {}", fault.replacen("the puzzle", "it", 1))
+                })
+            }
+        }
+    }
+
+    /// Settles whether a puzzle is the first of its class. Its `answer` has its canonical form.
+    pub(super) fn classify(&self, answer: &mut Answer, seen: &mut Classes, input: &str, line: u64) {
+        let Some(canonical) = answer.puzzle() else { return };
+        let known = self
+            .against
+            .as_ref()
+            .and_then(|against| against.find(canonical))
+            .map(|place| (Status::Known, place));
+        match known.or_else(|| Some((Status::Duplicate, seen.find_or_add(canonical, input, line)?))) {
+            Some((status, place)) => {
+                answer.status = status;
+                answer.set(Finding::SameAs(place));
+            }
+            None => answer.status = Status::Kept,
+        }
+    }
+}
+
+fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<String> {
+    let fault = match claim {
+        None => {
+            return Some("there is no solution beside the puzzle; add one, or use `Task::Solve`".to_owned());
+        }
+        Some(Err(message)) => Some(message.replacen("the puzzle", "it", 1)),
+        Some(Ok(solution)) => solution.fault_as_solution_of(puzzle),
+    };
+    answer.status = if fault.is_some() { Status::Wrong } else { Status::Correct };
+    fault.map(|fault| format!("the solution is wrong: {fault}"))
+}

@@ -1,0 +1,128 @@
+//! The candidates of a grid, kept both by digit and by cell.
+
+use std::sync::OnceLock;
+
+use crate::bits::Values;
+use crate::problems::sudoku::solve::geometry::Geometry;
+use crate::problems::sudoku::{Grid, Shape};
+
+pub(super) type Cells = u128;
+/// Bits from 0.
+pub(super) type Digits = u16;
+/// Rows, then columns, then boxes, then any diagonals.
+pub(super) type Units = u32;
+
+#[inline(always)]
+pub(super) fn only(cell: usize) -> Cells {
+    1 << cell
+}
+
+/// The cell, if there is exactly one.
+#[inline(always)]
+pub(super) fn sole(cells: Cells) -> Option<usize> {
+    (cells != 0 && cells & (cells - 1) == 0).then(|| cells.trailing_zeros() as usize)
+}
+
+/// A shape's units and peers as sets of cells.
+pub(super) struct Masks {
+    pub size: usize,
+    pub units: Vec<Cells>,
+    pub units_of: Vec<Units>,
+    pub peers: Vec<Cells>,
+    /// The pairs of units that share more than one cell.
+    pub crossings: Vec<(usize, usize)>,
+}
+
+impl Masks {
+    fn of(shape: Shape) -> &'static Self {
+        static ALL: [[[OnceLock<Masks>; 2]; 5]; 5] =
+            [const { [const { [const { OnceLock::new() }; 2] }; 5] }; 5];
+        let (rows, columns) = shape.boxes();
+        ALL[rows][columns][usize::from(shape.has_diagonals())].get_or_init(|| Self::new(Geometry::of(shape)))
+    }
+
+    fn new(geometry: &Geometry) -> Self {
+        let set = |cells: &Vec<u16>| cells.iter().map(|&cell| only(cell.into())).sum();
+        let units: Vec<Cells> = geometry.units.iter().map(set).collect();
+        let pairs = (0..units.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+        Self {
+            size: geometry.size,
+            crossings: pairs.filter(|&(one, other)| (units[one] & units[other]).size() > 1).collect(),
+            units_of: geometry.unit_sets.iter().map(|&units| units as Units).collect(),
+            peers: geometry.peers.iter().map(set).collect(),
+            units,
+        }
+    }
+}
+
+pub(super) struct Board {
+    pub masks: &'static Masks,
+    /// For each digit, the open cells that can take it.
+    pub places: [Cells; 9],
+    /// For each cell, the digits that it can take; none once it is filled.
+    pub marks: [Digits; 81],
+    pub open: Cells,
+    /// For each digit, the units that still lack it.
+    pub lacking: [Units; 9],
+}
+
+impl Board {
+    /// The givens must not clash.
+    pub fn new(puzzle: &Grid) -> Self {
+        let masks = Masks::of(puzzle.shape);
+        let (mut open, mut seen, mut lacking): (Cells, [Cells; 9], [Units; 9]) = (0, [0; 9], [0; 9]);
+        lacking[..masks.size].fill((1 << masks.units.len()) - 1);
+        for (cell, &given) in puzzle.cells.iter().enumerate() {
+            match usize::from(given).checked_sub(1) {
+                Some(digit) => {
+                    (seen[digit], lacking[digit]) =
+                        (seen[digit] | masks.peers[cell], lacking[digit] & !masks.units_of[cell])
+                }
+                None => open |= only(cell),
+            }
+        }
+        let mut board = Self { masks, places: [0; 9], marks: [0; 81], open, lacking };
+        for digit in board.digits() {
+            board.places[digit] = open & !seen[digit];
+            board.places[digit].members().for_each(|cell| board.marks[cell] |= 1 << digit);
+        }
+        for (cell, &allowed) in puzzle.marks.iter().flatten().enumerate() {
+            (board.marks[cell] & !allowed as Digits)
+                .members()
+                .for_each(|digit| board.remove(digit, only(cell)));
+        }
+        board
+    }
+
+    pub fn digits(&self) -> std::ops::Range<usize> {
+        0..self.masks.size
+    }
+
+    #[inline]
+    pub fn remove(&mut self, digit: usize, cells: Cells) {
+        (self.places[digit] & cells).members().for_each(|cell| self.marks[cell] &= !(1 << digit));
+        self.places[digit] &= !cells;
+    }
+
+    #[inline]
+    pub fn place(&mut self, cell: usize, digit: usize) {
+        let others = !only(cell);
+        self.places.iter_mut().for_each(|places| *places &= others);
+        (self.marks[cell], self.open) = (0, self.open & others);
+        self.remove(digit, self.masks.peers[cell]);
+        self.lacking[digit] &= !self.masks.units_of[cell];
+    }
+
+    /// The open cells that have exactly one candidate, exactly two, and exactly three.
+    #[inline]
+    pub fn by_candidates(&self) -> [Cells; 3] {
+        let mut at_least = [0; 4];
+        for places in self.places {
+            for count in (1..4).rev() {
+                at_least[count] |= at_least[count - 1] & places;
+            }
+            at_least[0] |= places;
+        }
+        [0, 1, 2].map(|count| at_least[count] & !at_least[count + 1])
+    }
+}

@@ -1,0 +1,55 @@
+//! Digits with one place, and cells with one digit.
+
+use super::board::{Board, only, sole};
+use super::step::Deduction;
+use super::technique::Technique;
+use crate::bits::Values;
+
+/// Boxes come first, since people see those singles soonest.
+pub(super) fn hidden(board: &Board) -> Option<Deduction> {
+    let (units, size) = (board.masks.units.len(), board.masks.size);
+    (2 * size..units).chain(0..2 * size).find_map(|unit| {
+        let (cell, digit) = board
+            .digits()
+            .find_map(|digit| Some((sole(board.places[digit] & board.masks.units[unit])?, digit)))?;
+        Some(Deduction {
+            within: 1 << unit,
+            places: Some((cell, digit)),
+            ..Deduction::new(Technique::HiddenSingle, only(cell), 1 << digit)
+        })
+    })
+}
+
+pub(super) fn naked(board: &Board) -> Option<Deduction> {
+    let cell = board.by_candidates()[0].pop_first()?;
+    let places = Some((cell, board.marks[cell].trailing_zeros() as usize));
+    Some(Deduction { places, ..Deduction::new(Technique::NakedSingle, only(cell), board.marks[cell]) })
+}
+
+/// Fills in singles up to the `hardest` kind until there are none, and returns whether there were any.
+pub(super) fn fill(board: &mut Board, hardest: Technique) -> bool {
+    let (at_first, mut examined) = (board.open, [0; 9]);
+    loop {
+        let before = board.open;
+        if hardest == Technique::NakedSingle {
+            for cell in board.by_candidates()[0].members() {
+                board.place(cell, board.marks[cell].trailing_zeros() as usize);
+            }
+            if board.open != before {
+                continue;
+            }
+        }
+        for digit in board.digits() {
+            if std::mem::replace(&mut examined[digit], board.places[digit]) != board.places[digit] {
+                for unit in board.lacking[digit].members() {
+                    if let Some(cell) = sole(board.places[digit] & board.masks.units[unit]) {
+                        board.place(cell, digit);
+                    }
+                }
+            }
+        }
+        if board.open == before {
+            return board.open != at_first;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The techniques, and ratings by them.
+
+use std::fmt;
+
+/// A way of reasoning, from the simplest to the hardest. `docs/sudoku-collections.md` says what each one is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Technique {
+    /// A digit has one place left in a unit.
+    HiddenSingle,
+    /// A cell has one candidate left.
+    NakedSingle,
+    /// A digit's places in one unit all lie in another.
+    LockedCandidates,
+    /// Two cells of a unit have only two candidates between them.
+    NakedPair,
+    /// Two digits have only two places in a unit between them.
+    HiddenPair,
+    /// As a naked pair, with three.
+    NakedTriple,
+    /// As a hidden pair, with three.
+    HiddenTriple,
+    /// As a naked pair, with four.
+    NakedQuad,
+    /// As a hidden pair, with four.
+    HiddenQuad,
+    /// A digit's places in two rows lie in two columns, or the other way round.
+    XWing,
+    /// As an X-wing, with three.
+    Swordfish,
+    /// As an X-wing, with four.
+    Jellyfish,
+    /// A cell `xy` sees the cells `xz` and `yz`, so one of those is `z`.
+    XyWing,
+    /// A cell `xyz` sees the cells `xz` and `yz`, so one of the three is `z`.
+    XyzWing,
+    /// An alternating inference chain of single candidates, of any length.
+    Chain,
+    /// Trial and error.
+    Trial,
+}
+
+impl Technique {
+    /// Every technique, simplest first.
+    pub const ALL: &[Self] = &[
+        Self::HiddenSingle,
+        Self::NakedSingle,
+        Self::LockedCandidates,
+        Self::NakedPair,
+        Self::HiddenPair,
+        Self::NakedTriple,
+        Self::HiddenTriple,
+        Self::NakedQuad,
+        Self::HiddenQuad,
+        Self::XWing,
+        Self::Swordfish,
+        Self::Jellyfish,
+        Self::XyWing,
+        Self::XyzWing,
+        Self::Chain,
+        Self::Trial,
+    ];
+
+    /// The word that output uses and `--technique` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HiddenSingle => "hidden-single",
+            Self::NakedSingle => "naked-single",
+            Self::LockedCandidates => "locked-candidates",
+            Self::NakedPair => "naked-pair",
+            Self::HiddenPair => "hidden-pair",
+            Self::NakedTriple => "naked-triple",
+            Self::HiddenTriple => "hidden-triple",
+            Self::NakedQuad => "naked-quad",
+            Self::HiddenQuad => "hidden-quad",
+            Self::XWing => "x-wing",
+            Self::Swordfish => "swordfish",
+            Self::Jellyfish => "jellyfish",
+            Self::XyWing => "xy-wing",
+            Self::XyzWing => "xyz-wing",
+            Self::Chain => "chain",
+            Self::Trial => "trial-and-error",
+        }
+    }
+}
+
+/// How hard a puzzle is for a person. Equivalent puzzles have the same rating. It displays as its name and number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Rating {
+    /// The hardest technique that is needed; `None` for a grid that is full.
+    pub technique: Option<Technique>,
+    /// The cells that are still open when all the simpler techniques are stuck.
+    pub open_cells: u8,
+}
+
+impl Rating {
+    /// The technique's name, or `full`.
+    pub fn name(self) -> &'static str {
+        self.technique.map_or("full", Technique::name)
+    }
+
+    /// The technique's place from 1, plus a hundredth for each of the open cells.
+    pub fn number(self) -> f64 {
+        f64::from(
+            self.technique.map_or(0, |technique| 100 * (technique as u16 + 1)) + u16::from(self.open_cells),
+        ) / 100.0
+    }
+}
+
+impl fmt::Display for Rating {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {:.2}", self.name(), self.number())
+    }
+}

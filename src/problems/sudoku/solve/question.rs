@@ -1,0 +1,162 @@
+//! Carrying a task out on some puzzles.
+
+use std::time::Duration;
+
+use super::answer::Finding;
+use super::candidates;
+use super::query::Query;
+use super::solver::Solver;
+use crate::engine::{Run, Stop, count_tree, root_of};
+use crate::problems::sudoku::equivalence::canonical::Canoniser;
+use crate::problems::sudoku::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
+
+/// A task, and how to go about it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    pub task: Task,
+    pub puzzle_timeout: Option<Duration>,
+    pub propagation: Option<Propagation>,
+    pub measures_effort: bool,
+}
+
+impl Question {
+    /// Why a puzzle cannot be asked about, if it cannot.
+    #[inline]
+    pub(crate) fn refusal(&self, puzzle: &Grid) -> Option<&'static str> {
+        let has_no_effort = self.measures_effort && puzzle.is_variant();
+        self.task
+            .refusal(puzzle)
+            .or(has_no_effort.then_some("effort is not measured for variants; ask without it"))
+    }
+
+    /// The answers for `puzzles`; for only the first few of them if the run stops. None may have a refusal.
+    pub(crate) fn answer(
+        &self,
+        solver: &mut Solver,
+        puzzles: &[&Grid],
+        run: &Run,
+    ) -> (Vec<Answer>, Option<Stop>) {
+        if let Ok(answers) = self.answer_together(solver, puzzles, &run.within(self.puzzle_timeout)) {
+            return (answers, None);
+        }
+        let mut answers = Vec::new();
+        for &puzzle in puzzles {
+            // Puzzles share lanes, so only a second try, one at a time, can tell which of them was slow.
+            let alone = if puzzles.len() == 1 {
+                None
+            } else {
+                self.answer_together(solver, &[puzzle], &run.within(self.puzzle_timeout)).ok()
+            };
+            match (alone, run.check()) {
+                (Some(answer), _) => answers.extend(answer),
+                (None, Ok(())) => answers.push(Answer::bare(Status::Timeout)),
+                (None, Err(stop)) => return (answers, Some(stop)),
+            }
+        }
+        (answers, None)
+    }
+
+    fn answer_together(
+        &self,
+        solver: &mut Solver,
+        puzzles: &[&Grid],
+        run: &Run,
+    ) -> Result<Vec<Answer>, Stop> {
+        let mut answers = match self.task {
+            // What stands beside a puzzle is dealt with later.
+            Task::Verify => run.check().map(|()| vec![Answer::bare(Status::Invalid); puzzles.len()])?,
+            Task::Shuffle => run.check().map(|()| vec![Answer::bare(Status::Done); puzzles.len()])?,
+            Task::Canonical | Task::Dedupe | Task::MarkDuplicates => canonical_forms(puzzles, run)?,
+            Task::Solve | Task::Score => {
+                solver.solve(puzzles, run)?.into_iter().map(|tally| Answer::of(tally, 2, true)).collect()
+            }
+            Task::SolveAny => tally(solver, puzzles, 1, true, run)?,
+            Task::Count => tally(solver, puzzles, run.solution_limit().unwrap_or(u64::MAX), false, run)?,
+            Task::Check => tally(solver, puzzles, 2, false, run)?,
+            Task::Rate | Task::RateByTechnique | Task::Explain | Task::Hint => {
+                self.reason(solver, puzzles, run)?
+            }
+            Task::Minimise | Task::CheckMinimal => self.weigh_clues(solver, puzzles, run)?,
+            Task::Candidates => find_candidates(solver, puzzles, run)?,
+        };
+        for (answer, puzzle) in answers.iter_mut().zip(puzzles).filter(|_| self.measures_effort) {
+            let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
+            let outcome = count_tree(&run.on_one_thread().with_solution_limit(Some(2)), root_of(problem));
+            answer.effort = Some(outcome.stats.nodes);
+            outcome.up_to_limit()?;
+        }
+        Ok(answers)
+    }
+
+    fn reason(&self, solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+        let mut answers = tally(solver, puzzles, 2, true, run)?;
+        for (answer, puzzle) in answers.iter_mut().zip(puzzles) {
+            let Some(solution) = answer.solution.take().filter(|_| answer.status == Status::Unique) else {
+                continue;
+            };
+            match self.task {
+                Task::Rate => answer.difficulty = Some(Difficulty::of(puzzle)),
+                Task::RateByTechnique => answer.set(Finding::Rating(reasoning::rate(puzzle, &solution))),
+                Task::Hint => answer.set(Finding::Steps(reasoning::explain(puzzle, &solution, 1))),
+                _ => answer.set(Finding::Steps(
+                    run.check().map(|()| reasoning::explain(puzzle, &solution, usize::MAX))?,
+                )),
+            }
+        }
+        Ok(answers)
+    }
+
+    fn weigh_clues(&self, solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+        let mut answers = tally(solver, puzzles, 2, false, run)?;
+        let (unique, puzzles): (Vec<&mut Answer>, Vec<&Grid>) =
+            answers.iter_mut().zip(puzzles).filter(|(answer, _)| answer.status == Status::Unique).unzip();
+        if self.task == Task::Minimise {
+            unique
+                .into_iter()
+                .zip(solver.minimise(&puzzles, run)?)
+                .for_each(|(answer, minimal)| answer.set(Finding::Puzzle(minimal)));
+        } else {
+            for (answer, spare) in unique.into_iter().zip(solver.spare_clues(&puzzles, run)?) {
+                answer.status = if spare.is_empty() { Status::Minimal } else { Status::Redundant };
+                answer.set(Finding::SpareClues(spare));
+            }
+        }
+        Ok(answers)
+    }
+}
+
+fn tally(
+    solver: &mut Solver,
+    puzzles: &[&Grid],
+    limit: u64,
+    keeps_solutions: bool,
+    run: &Run,
+) -> Result<Vec<Answer>, Stop> {
+    let tallies = solver.tally(&Query::each(puzzles.iter().copied()), limit, run)?;
+    Ok(tallies.into_iter().map(|tally| Answer::of(tally, limit, keeps_solutions)).collect())
+}
+
+fn canonical_forms(puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+    let mut canoniser = Canoniser::default();
+    let canonical = |puzzle: &&Grid| {
+        let mut answer = Answer::bare(Status::Done);
+        answer.set(Finding::Puzzle(canoniser.least_image(puzzle)));
+        run.check().map(|()| answer)
+    };
+    puzzles.iter().map(canonical).collect()
+}
+
+fn find_candidates(solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+    let mut answers = tally(solver, puzzles, 2, true, run)?;
+    let mut seen: Vec<Vec<u32>> = puzzles.iter().map(|puzzle| vec![0; puzzle.cells.len()]).collect();
+    let mut ambiguous = Vec::new();
+    for ((answer, &puzzle), seen) in answers.iter_mut().zip(puzzles).zip(&mut seen) {
+        answer.solution.take().inspect(|solution| candidates::note(seen, solution));
+        ambiguous.extend((answer.status == Status::Multiple).then_some((puzzle, seen)));
+    }
+    solver.complete_candidates(&mut ambiguous, run)?;
+    for (answer, seen) in answers.iter_mut().zip(seen).filter(|(answer, _)| answer.status != Status::None) {
+        answer.set(Finding::Candidates(seen));
+    }
+    Ok(answers)
+}
