@@ -12,6 +12,7 @@ mod page;
 mod problems;
 mod queens;
 mod sudoku;
+mod sudoku_collections;
 mod sudoku_files;
 
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 22] = [
+const SECTIONS: [Section; 23] = [
     ("queens", queens::kernel),
     ("queens-colours", colours::speed),
     ("queens-counts", colours::counts),
@@ -35,6 +36,7 @@ const SECTIONS: [Section; 22] = [
     ("sudoku-release", sudoku::against_release),
     ("sudoku-files", sudoku_files::layouts),
     ("sudoku-generate", sudoku::generator),
+    ("sudoku-collections", sudoku_collections::collections),
     ("colouring", problems::colouring),
     ("sat", problems::sat),
     ("learning", learning::against_cadical),

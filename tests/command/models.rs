@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::{feed, run_in};
 
-const PAIR: &str = "var 1..3: x :: output_var; var 1..3: y; constraint int_lt(x, y);\n";
+const PAIR: &str = "var 1..3: x :: output_var; var 1..3: y :: var_is_introduced; constraint int_lt(x, y);\n";
 
 /// Thirty pigeons in twenty-nine holes, stated so that nothing notices.
 fn hopeless() -> String {
@@ -49,6 +49,9 @@ fn compare_takes_flatzinc() {
 #[test]
 fn the_longest_path_is_found_or_said_to_be_unproved() {
     feed("path --from a --to d --longest", "a d\na b\nb d\nb c\nc d\n").is(0, "a -> b -> c -> d\n");
+    for flag in ["--longest", "--shortest"] {
+        feed(&format!("path {flag} --cycle"), "a b\n").is(2, "");
+    }
     let petals = (0..40).flat_map(|one| (40..60).map(move |other| format!("v{one} v{other}\n")));
     let ran =
         feed("path --from v0 --to v1 --longest --node-limit 5000", petals.collect::<String>() + "v2 v3\n");
@@ -85,7 +88,7 @@ fn a_time_limit_keeps_the_best_solution_though_propagation_creeps() {
     let text = "var bool: b :: output_var; var 0..1000000000000: x; var 0..1000000000000: y;
         constraint int_lt_reif(x, y, b); constraint int_lt_reif(y, x, b);
         solve :: bool_search([b], input_order, indomain_min, complete) maximize b;";
-    for flags in ["", "-a"] {
-        feed(&format!("fzn -t 300 {flags}"), text).is(0, "b = false;\n----------\n");
+    for line in ["fzn -t 300", "fzn -t 300 -a"] {
+        feed(line, text).is(0, "b = false;\n----------\n");
     }
 }

@@ -43,7 +43,9 @@ fn random_problems_match_brute_force() {
 #[test]
 fn items_with_many_options_are_counted_too() {
     let text = format!("a b\n{}{}", "a\n".repeat(400), "b\n".repeat(16));
-    let outcome = Search::new().count(&Cover::read(Input::from_bytes("test", text)).unwrap().0);
+    let outcome = Search::new()
+        .cache(backtrail::Switch::Off)
+        .count(&Cover::read(Input::from_bytes("test", text)).unwrap().0);
     assert_eq!((outcome.stats().nodes, outcome.answer().unwrap()), (16 + 6400, 6400.into()));
 }
 

@@ -11,16 +11,21 @@ use backtrail::problems::sudoku::{ReadOptions, Reader};
 type Read = fn(Input) -> bool;
 
 const SUDOKU: Read = |input| {
-    Reader::new(input, &ReadOptions::new()).is_ok_and(|reader| reader.filter(Result::is_err).count() == 0)
+    Reader::new(input, &ReadOptions::new().variants(true))
+        .is_ok_and(|reader| reader.filter(Result::is_err).count() == 0)
 };
 const GRAPH: Read = |input| Graph::read(input, None, false).is_ok();
 const MAZE: Read = |input| Maze::read(input).is_ok();
 
-const SAMPLES: [(Read, &str); 14] = [
+const SAMPLES: [(Read, &str); 15] = [
     (SUDOKU, "id,puzzle\n1,1.....2..3.....4\n\"2\",1.....2..3.....4\n"),
     (SUDOKU, "Grid 1\n1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . 4\n\n1...\n..2.\n.3..\n...4\n"),
     (SUDOKU, "1,,,\n,,2,\n,3,,\n,,,4\n,,,\n1,,,\n,,2,\n,3,,\n,,,4\n"),
     (SUDOKU, "{\"puzzle\": [[1,0,0,0],[0,0,2,0],[0,3,0,0],[0,0,0,4]]}\n"),
+    (
+        SUDOKU,
+        "variant 4x4\ngivens 1... ..2.\n.3.. ...4\nregions aaab acbb ccbd cddd\ncage 7 r2c1 r3c1\nwindoku\n",
+    ),
     (GRAPH, "p edge 3 2\ne 1 2\ne 2 3\n"),
     (GRAPH, "from,to\na,b\n\"c d\",b\n"),
     (GRAPH, ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"),

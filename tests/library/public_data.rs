@@ -9,7 +9,7 @@ use backtrail::problems::colouring::{Colouring, chromatic_number, is_proper};
 use backtrail::problems::queens::{Queens, Variant};
 use backtrail::problems::route::{Journey, Maze, Tour};
 use backtrail::problems::sat::Cnf;
-use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Reader, Task};
+use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Reader, Status, Task};
 use backtrail::{AnyInstance, Input, Search};
 use sha2::{Digest, Sha256};
 
@@ -187,5 +187,50 @@ fn counts_with_a_cache_are_the_published_ones() {
             Search::new().node_limit(100_000_000).count(&instance).answer().expect(&row[0]).to_string(),
             row[2]
         );
+    }
+}
+
+fn sudokus(file: &str) -> Vec<Grid> {
+    Reader::new(open(&format!("sudoku/{file}.txt")), &ReadOptions::new())
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_17_clue_puzzles_are_minimal_and_no_two_are_equivalent() {
+    let puzzles = sudokus("17-clue");
+    for (task, status) in [(Task::Dedupe, Status::Kept), (Task::CheckMinimal, Status::Minimal)] {
+        assert!(
+            Batch::new(task)
+                .run(&puzzles, &Search::new())
+                .answer()
+                .unwrap()
+                .iter()
+                .all(|answer| answer.status == status)
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn no_step_removes_a_digit_of_the_solution() {
+    for file in ["17-clue", "euler96", "top1465", "hardest-1106", "hardest-11plus"] {
+        for puzzles in sudokus(file).chunks(2000) {
+            let [explained, solved] = [Task::Explain, Task::Solve]
+                .map(|task| Batch::new(task).run(puzzles, &Search::new()).answer().unwrap());
+            for ((puzzle, explained), solved) in puzzles.iter().zip(explained).zip(solved) {
+                let solution = solved.solution.unwrap();
+                let is_right = |&(cell, digit): &(usize, u8)| solution.cells()[cell] == digit;
+                assert!(
+                    !explained.steps().iter().flat_map(|step| &step.eliminations).any(is_right),
+                    "{puzzle}"
+                );
+                let right =
+                    explained.steps().iter().filter_map(|step| step.placement).filter(is_right).count();
+                assert_eq!(puzzle.clues() + right, 81, "{puzzle}");
+            }
+        }
     }
 }

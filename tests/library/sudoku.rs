@@ -10,7 +10,7 @@ use backtrail::{Input, Search, Stop};
 use crate::support::{assert_solutions, assert_undo_restores, each_isa};
 
 /// Whether two cells must differ.
-fn sees(shape: Shape, a: usize, b: usize) -> bool {
+pub fn sees(shape: Shape, a: usize, b: usize) -> bool {
     let (size, (rows, columns)) = (shape.size(), shape.boxes());
     let ((ra, ca), (rb, cb)) = ((a / size, a % size), (b / size, b % size));
     let on_a_diagonal = ra == ca && rb == cb || ra + ca == size - 1 && rb + cb == size - 1;
@@ -65,7 +65,7 @@ pub fn brute_force_count(puzzle: &Grid, limit: usize) -> usize {
 }
 
 /// The solutions in lexicographic order, up to `limit`.
-fn brute_force(puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
+pub fn brute_force(puzzle: &Grid, limit: usize) -> Vec<Vec<u8>> {
     let mut solutions = solutions_by(Next::FewestDigits, puzzle, limit);
     if solutions.len() == limit {
         // There may be more, and these need not be the least.

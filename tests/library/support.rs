@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use backtrail::bits::Values;
 use backtrail::jobs::Job;
 use backtrail::problems::cover::Cover;
+use backtrail::problems::sudoku::{Generator, Grid, Shape};
 use backtrail::{Count, Goal, Instance, Isa, Order, Problem, Restarts, Search, Switch, ValueOrder};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tempfile::TempDir;
@@ -142,4 +143,15 @@ pub fn matchings(vertices: usize, edges: &[(usize, usize)]) -> Cover {
     let mut cover = Cover::new((0..vertices).map(|vertex| vertex.to_string()), [""; 0]).unwrap();
     edges.iter().for_each(|(a, b)| cover.add_option([a.to_string(), b.to_string()]).unwrap());
     cover
+}
+
+/// Minimal Sudokus, each with its solution.
+pub fn generated(shape: Shape, count: u64) -> Vec<(Grid, Grid)> {
+    let mut made = Vec::new();
+    let outcome = Generator::new(shape).generate(count, &Search::new(), |puzzle, solution| {
+        made.push((puzzle.clone(), solution.clone()));
+        ControlFlow::Continue(())
+    });
+    assert_eq!(outcome.unwrap().answer(), Ok(count));
+    made
 }

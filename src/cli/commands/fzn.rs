@@ -17,7 +17,7 @@ use crate::cli::terminal::messages;
 #[derive(clap::Args)]
 #[command(
     mut_arg("all", |all| all.short('a').help("Every solution, or with an objective, each that beats those before it")),
-    mut_arg("limit", |limit| limit.short('n')),
+    mut_arg("limit", |limit| limit.short('n').value_parser(clap::value_parser!(u64)).help("Stop after K solutions; 0 is no limit")),
     mut_arg("seed", |seed| seed.short('r')),
     mut_arg("threads", |threads| threads.visible_short_alias('p').default_value("1").help("Threads to use")),
 )]
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(short, long, conflicts_with = "order")]
     free_search: bool,
     /// Print statistics as FlatZinc comments
-    #[arg(short, long, conflicts_with = "json")]
+    #[arg(short, long, conflicts_with_all = ["json", "count"])]
     statistics: bool,
     /// Say on stderr what is being done
     #[arg(short, long)]
@@ -70,6 +70,8 @@ impl Args {
             }
             let mode = match mode {
                 Mode::One(_) if self.intermediate && model.sense().is_some() => Mode::List { limit: None },
+                Mode::List { limit: Some(0) } => Mode::List { limit: None },
+                Mode::Count { limit: Some(0) } => Mode::Count { limit: None },
                 mode => mode,
             };
             let mut transcript = Transcript { session, model: &model, objective: None };
@@ -102,7 +104,8 @@ fn answer_as_usual(session: &Session<'_>, model: &FlatZinc, mode: &Mode) -> Resu
 fn warn_of_unbounded(model: &FlatZinc) {
     if let Some(name) = model.unbounded_variable() {
         messages::warning(format_args!(
-            "only values within ±{LIMIT} are tried for `{name}`; give it bounds to get a complete answer"
+            "only values within ±{LIMIT} are tried for `{name}`; give it bounds within those, or if it stands for a product \
+             or a power in the model, narrow the variables in that"
         ));
     }
 }

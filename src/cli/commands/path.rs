@@ -28,13 +28,13 @@ pub struct Args {
     #[arg(long, conflicts_with = "shortest")]
     hamiltonian: bool,
     /// With --hamiltonian, return to the start
-    #[arg(long, requires = "hamiltonian", conflicts_with = "to")]
+    #[arg(long, requires = "hamiltonian", conflicts_with_all = ["to", "shortest"])]
     cycle: bool,
     /// A path with the fewest edges; weights are ignored
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     shortest: bool,
     /// A path with the most edges; weights are ignored
-    #[arg(long, conflicts_with_all = ["goal", "limit", "shortest", "hamiltonian"], conflicts_with_all = JOB_FLAGS)]
+    #[arg(long, conflicts_with_all = ["goal", "limit", "shortest", "hamiltonian", "cycle"], conflicts_with_all = JOB_FLAGS)]
     longest: bool,
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]

@@ -18,8 +18,8 @@ pub enum Stop {
     /// A [`Monitor`](super::Monitor) or a callback ended it.
     #[error("the search was cancelled")]
     Cancelled,
-    /// A variable of a file has no bounds, and values that are too large to try might change the answer.
-    #[error("a variable has no bounds, so not all of its values could be tried")]
+    /// A variable of a file has no usable bounds, and values that are too large to try might change the answer.
+    #[error("a variable may have values that are too large to try")]
     Unbounded,
 }
 

@@ -278,7 +278,15 @@ impl Instances {
                     Case::new(name, path::journey(&graph, from, to)?).size(graph.vertices().len() as u64),
                 );
             }
-            Problem::Fzn => cases.push(Case::new(name, self.layout.input.read(file, FlatZinc::read)?)),
+            Problem::Fzn => {
+                let model = self.layout.input.read(file, FlatZinc::read)?;
+                if let Some(variable) = model.unbounded_variable() {
+                    messages::warning(format_args!(
+                        "{name}: `{variable}` has no usable bounds, so runs may count as unfinished though they hit no limit"
+                    ));
+                }
+                cases.push(Case::new(name, model));
+            }
             Problem::Cover => {
                 let cover = self.layout.input.read(file, Cover::read)?;
                 let size = cover.options() as u64;

@@ -117,7 +117,7 @@ impl Reader {
             | BoundedFloat { id, .. }
             | ArrayOfFloat { id, .. }
             | ArrayOfBoundedFloat { id, .. } => Err(format!(
-                "{} is of type float, which is not supported; scale it to an integer",
+                "{} is of type float, which is not supported; scale it to an integer, and divide with `div`, not `/`",
                 excerpt(as_written(&id))
             )),
             SetOfInt { id, .. }

@@ -1,5 +1,6 @@
 //! The candidates of a grid, kept both by digit and by cell.
 
+use std::cell::Cell;
 use std::sync::OnceLock;
 
 use crate::bits::Values;
@@ -64,6 +65,10 @@ pub(super) struct Board {
     pub open: Cells,
     /// For each digit, the units that still lack it.
     pub lacking: [Units; 9],
+    /// For each digit, its places when they last held no locked candidates.
+    pub without_locks: [Cell<Cells>; 9],
+    /// The digit that the latest chain refuted. Those before it have just been tried in vain.
+    pub latest_refuted: Cell<usize>,
 }
 
 impl Board {
@@ -81,7 +86,15 @@ impl Board {
                 None => open |= only(cell),
             }
         }
-        let mut board = Self { masks, places: [0; 9], marks: [0; 81], open, lacking };
+        let mut board = Self {
+            masks,
+            places: [0; 9],
+            marks: [0; 81],
+            open,
+            lacking,
+            without_locks: Default::default(),
+            latest_refuted: Cell::new(0),
+        };
         for digit in board.digits() {
             board.places[digit] = open & !seen[digit];
             board.places[digit].members().for_each(|cell| board.marks[cell] |= 1 << digit);

@@ -6,7 +6,7 @@ use super::technique::Technique;
 
 pub(super) fn find(board: &Board) -> Option<Deduction> {
     let units = &board.masks.units;
-    for digit in board.digits().filter(|&digit| board.places[digit] != 0) {
+    for digit in board.digits().filter(|&digit| board.places[digit] != board.without_locks[digit].get()) {
         let places = board.places[digit];
         for &(one, other) in &board.masks.crossings {
             let (in_one, in_other) = (places & units[one], places & units[other]);
@@ -21,6 +21,7 @@ pub(super) fn find(board: &Board) -> Option<Deduction> {
                 });
             }
         }
+        board.without_locks[digit].set(places);
     }
     None
 }

@@ -11,10 +11,17 @@ use crate::bits::Values;
 /// For each of up to nine things, its options as bits.
 type Options = [u16; 9];
 
+/// Quicker than counting, on CPUs that are not known to have an instruction for that.
+#[inline(always)]
+fn has_at_most(options: u16, count: usize) -> bool {
+    (0..count).fold(options, |rest, _| rest & rest.wrapping_sub(1)) == 0
+}
+
 /// `count` things and the `count` options that they use up, if another thing has one of those.
 #[inline]
 fn used_up(options: &Options, count: usize) -> Option<(u16, u16)> {
-    let fits = |(thing, options): (usize, &u16)| u16::from((1..=count).contains(&options.size())) << thing;
+    let fits =
+        |(thing, options): (usize, &u16)| u16::from(*options != 0 && has_at_most(*options, count)) << thing;
     let small: u16 = options.iter().enumerate().map(fits).sum();
     if small.size() < count { None } else { grow(options, count, small, 0, 0) }
 }
@@ -25,7 +32,7 @@ fn grow(options: &Options, count: usize, mut untried: u16, things: u16, union: u
         return removes_some.then_some((things, union));
     }
     while let Some(thing) = untried.pop_first() {
-        if (union | options[thing]).size() <= count
+        if has_at_most(union | options[thing], count)
             && let Some(found) = grow(options, count, untried, things | 1 << thing, union | options[thing])
         {
             return Some(found);
