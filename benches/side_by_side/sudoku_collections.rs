@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use backtrail::Search;
-use backtrail::problems::sudoku::{Batch, Grid, Status, Task};
+use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Status, Task};
 use fastrand::Rng;
 
 use crate::page::{self, Page, ratio, seconds};
@@ -148,7 +148,8 @@ impl Variant {
         rng.shuffle(&mut cells);
         for cell in cells {
             let digit = std::mem::take(&mut self.givens[cell]);
-            let grid: Grid = self.text().parse().expect("it is a variant");
+            let grid =
+                Grid::parse(&self.text(), &ReadOptions::new().variants(true)).expect("it is a variant");
             if Batch::new(Task::Check).run(&[grid], &Search::new()).so_far()[0].status != Status::Unique {
                 self.givens[cell] = digit;
             }

@@ -6,17 +6,20 @@
 mod commands;
 mod exit;
 mod flags;
+mod invocation;
 mod session;
 mod terminal;
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
-use std::process::ExitCode;
 
 use self::commands::Cli;
 use self::exit::Exit;
 use self::terminal::messages;
 
-pub fn main() -> ExitCode {
+/// Runs the command that these words make, of which the first is the program, and returns its exit code.
+pub fn run(words: Vec<OsString>) -> u8 {
+    invocation::set(words);
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
         cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     };
@@ -28,5 +31,5 @@ pub fn main() -> ExitCode {
             Exit::BadInput
         }
     };
-    ExitCode::from(exit as u8)
+    exit as u8
 }

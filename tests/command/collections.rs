@@ -45,6 +45,9 @@ fn dedupe_keeps_the_first_of_each_class_as_it_came() {
     let puzzle = rows[1].split(',').nth(1).unwrap();
     let line = format!("{{\"id\": 7, \"puzzle\": \"{puzzle}\"}}\n");
     feed("sudoku dedupe", line.repeat(2)).is(0, &line);
+    fs::write(folder.path().join("one.jsonl"), &line).unwrap();
+    fs::write(folder.path().join("one.txt"), puzzle).unwrap();
+    assert_eq!(run_in(&folder, "sudoku dedupe one.jsonl one.txt").code, 2);
     feed("sudoku dedupe", SMALL).is(2, "").says("only for classic 9x9");
 }
 
@@ -93,6 +96,11 @@ fn malformed_predictions_score_as_wrong() {
         "puzzle,guess,valid,right,cells_right,fault,status\n{SMALL},{},true,true,16,,correct\n",
         predictions[0]
     )));
+    feed(
+        "sudoku score --prediction-column guess",
+        format!("puzzle,guess\n{SMALL},{0} {0}\n", predictions[0]),
+    )
+    .is(0, "wrong 0/16 it has more than one grid\n");
     feed("sudoku score --prediction-column other", table).is(2, "").says("--prediction-column");
 }
 

@@ -133,7 +133,10 @@ fn variants_agree_with_brute_force() {
     for (size, count) in [(4, 200), (6, 60)] {
         for (_, full) in generated(Shape::new(size).unwrap(), count) {
             let puzzle = Puzzle::random(size, full.cells(), &mut rng);
-            let (grid, expected): (Grid, _) = (puzzle.text.parse().unwrap(), puzzle.solutions(&[]));
+            let (grid, expected): (Grid, _) = (
+                Grid::parse(&puzzle.text, &ReadOptions::new().variants(true)).unwrap(),
+                puzzle.solutions(&[]),
+            );
             let answer = |task| {
                 Batch::new(task)
                     .run(std::slice::from_ref(&grid), &Search::new().threads(1))
@@ -208,6 +211,40 @@ fn a_bad_line_costs_its_own_puzzle_and_names_its_cause() {
     }
     assert!(Reader::new(Input::from_bytes("test", "variant 4x4\nwindoku\n"), &ReadOptions::new()).is_err());
     assert!(
-        "cage 3 r1c1 r1c2\n1... .... .... ....".parse::<Grid>().unwrap_err().message().contains("heading")
+        Grid::parse("cage 3 r1c1 r1c2\n1... .... .... ....", &ReadOptions::new().variants(true))
+            .unwrap_err()
+            .message()
+            .contains("heading")
     );
+}
+
+#[test]
+fn nothing_in_a_variant_file_is_dropped_without_a_word() {
+    let read = |text: String| {
+        Reader::new(Input::from_bytes("test", text), &ReadOptions::new().variants(true))
+            .unwrap()
+            .collect::<Vec<_>>()
+    };
+    let (small, rows) = ("1.....2..3.....4", "1...\n..2.\n.3..\n...4");
+    for (text, cause) in [
+        (format!("variant 4x4\ngivens {small}\nanti king\n"), "is no rule"),
+        (format!("variant 4x4\ngivens\n{rows}\nx\n"), "is no rule"),
+        (format!("variant 4x4\n{rows}\ndiagonal\n"), "is no rule"),
+        (format!("variant 4x4\ngivens {small} x\n"), "17 cells"),
+        ("variant 4x4\ngivens\n. . . . 1\n. . .\n....\n....\n".to_owned(), "5 cells"),
+        (format!("variant 4x4 anti-king\ngivens {small}\n"), "in the title"),
+        (format!("{small}\nvariant 4x4\nwindoku\n"), "before any heading"),
+    ] {
+        assert!(read(text.clone())[0].as_ref().is_err_and(|error| error.message().contains(cause)), "{text}");
+    }
+    // These are classic files, which merely have the words in them.
+    for text in [
+        format!("variant,puzzle\nclassic,{small}\n"),
+        format!("Variant: classic\nGivens: 4\n{rows}\n"),
+        format!("Regions\n{rows}\n"),
+        format!("Variant 4x4\n{rows}\n"),
+        format!("{{\n\"variant\": \"4x4\",\n\"puzzle\": \"{small}\"\n}}\n"),
+    ] {
+        assert_eq!(read(text.clone()), [small.parse()], "{text}");
+    }
 }

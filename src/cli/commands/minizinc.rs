@@ -25,9 +25,10 @@ impl Command {
             .clone()
             .or_else(own_solvers)
             .context("there is no home folder to install into; name one with --dir")?;
-        let configuration = flatzinc::install(&folder, &std::env::current_exe()?).with_context(|| {
-            format!("cannot install into {}; name another folder with --dir", folder.display())
-        })?;
+        let configuration =
+            flatzinc::install(&folder, &crate::cli::invocation::program()?).with_context(|| {
+                format!("cannot install into {}; name another folder with --dir", folder.display())
+            })?;
         messages::note(format_args!(
             "wrote {}; install again if you move or upgrade backtrail",
             configuration.display()

@@ -3,7 +3,8 @@
 //! The library names a setting by its method, as in "give `.columns(1,2)`". Here that is "give --columns 1,2".
 
 /// Each method, and its flag.
-const FLAGS: [(&str, &str); 18] = [
+const FLAGS: [(&str, &str); 19] = [
+    ("against", "--against"),
     ("any", "--any"),
     ("boxes", "--box"),
     ("clues", "--clues"),

@@ -15,12 +15,15 @@ use crate::model::variables::{Aliases, Ranges, Solution, Var};
 use crate::number::{Count, Digest};
 
 /// A [`Model`] as bit sets and propagators. A [`Search`](crate::Search) takes it, and so do long counts and the lab.
+///
+/// A clone shares all of it.
+#[derive(Clone)]
 pub struct CompiledModel {
-    blueprint: Blueprint,
+    blueprint: Arc<Blueprint>,
     /// As they were stated, for the checker.
-    constraints: Vec<Arc<dyn Constraint>>,
-    ranges: Vec<(i64, i64)>,
-    phases: Vec<Phase>,
+    constraints: Arc<[Arc<dyn Constraint>]>,
+    ranges: Arc<[(i64, i64)]>,
+    phases: Arc<[Phase]>,
 }
 
 impl Model {
@@ -74,8 +77,13 @@ impl Model {
             is_refuted,
             views,
         };
-        let (constraints, phases) = (self.constraints.clone(), self.phases.clone());
-        CompiledModel { blueprint, constraints, ranges: self.ranges.clamped(), phases }
+        let (constraints, phases) = (self.constraints[..].into(), self.phases[..].into());
+        CompiledModel {
+            blueprint: Arc::new(blueprint),
+            constraints,
+            ranges: self.ranges.clamped().into(),
+            phases,
+        }
     }
 }
 
@@ -83,7 +91,11 @@ impl CompiledModel {
     /// Whether a solution is this model's and meets every constraint, by plain code that shares nothing with the search.
     pub fn is_solution(&self, solution: &Solution) -> bool {
         (Arc::ptr_eq(&solution.tags, &self.blueprint.tags) || solution.tags == self.blueprint.tags)
-            && solution.values.iter().zip(&self.ranges).all(|(value, (lo, hi))| (lo..=hi).contains(&value))
+            && solution
+                .values
+                .iter()
+                .zip(self.ranges.iter())
+                .all(|(value, (lo, hi))| (lo..=hi).contains(&value))
             && self.constraints.iter().all(|constraint| constraint.holds(solution))
     }
 
@@ -178,7 +190,7 @@ impl Instance for CompiledModel {
             let numbers = parts.numbers.iter().map(|&number| number as u64);
             digest = digest.with_text(parts.name).with_all(indices(&parts.vars)).with_all(numbers);
         }
-        for Phase { vars, pick, split } in &self.phases {
+        for Phase { vars, pick, split } in self.phases.iter() {
             digest = digest.with_all(indices(vars)).with(*pick as u64).with(*split as u64);
         }
         (

@@ -106,7 +106,18 @@ impl FromStr for Grid {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let mut reader = Reader::new(Input::from_bytes("text", text), &ReadOptions::new().variants(true))?;
+        Self::parse(text, &ReadOptions::new())
+    }
+}
+
+impl Grid {
+    /// The one puzzle in `text`. With [`ReadOptions::variants`] it may have rules of its own.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not exactly one puzzle.
+    pub fn parse(text: &str, options: &ReadOptions) -> Result<Self, InputError> {
+        let mut reader = Reader::new(Input::from_bytes("text", text), options)?;
         match (reader.next(), reader.next()) {
             (Some(puzzle), None) => puzzle,
             _ => {

@@ -17,6 +17,7 @@
 mod batch;
 mod equivalence;
 mod generate;
+mod geometry;
 mod grid;
 mod read;
 mod reasoning;

@@ -105,10 +105,11 @@ impl Symbols {
 
     /// The grid as rows, with rules around its boxes.
     pub fn picture(&self, grid: &Grid) -> String {
-        let (size, (box_rows, box_columns)) = (grid.shape.size(), grid.shape.boxes());
+        let size = grid.shape.size();
+        let (box_rows, box_columns) = if grid.has_boxes() { grid.shape.boxes() } else { (size, size) };
         let is_wide = self.needs_spaces(grid);
         let dashes = "-".repeat(box_columns * (2 + usize::from(is_wide)) + 1);
-        let rule = format!("+{dashes}").repeat(box_rows) + "+\n";
+        let rule = format!("+{dashes}").repeat(size / box_columns) + "+\n";
         let mut out = Vec::new();
         for band in grid.cells.chunks(size * box_rows) {
             out.extend(rule.bytes());

@@ -31,7 +31,7 @@ pub fn advice(merged: &Merged) -> String {
         Some(question) => (question, ""),
         None => ("COMMAND".to_owned(), ", with the subcommand, input and flags of the others for COMMAND"),
     };
-    let program = std::env::args_os().next().unwrap_or("backtrail".into());
+    let program = crate::cli::invocation::words().next().unwrap_or("backtrail".into());
     let command = format!(
         "{} {question} {cache}--shard auto/{shards} --checkpoint {}",
         shell_word(&program.to_string_lossy()),

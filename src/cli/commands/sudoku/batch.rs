@@ -1,5 +1,6 @@
 //! The subcommands that read puzzles.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -198,7 +199,8 @@ impl Args {
                 session.summary(describe(&outcome))?;
             }
             if summary.cells().total > 0 {
-                session.summary(accuracy(summary))?;
+                (&session.output).flush()?;
+                messages::note(accuracy(summary));
             }
             let has = |status| summary.count(status) > 0;
             let exit = if has(Status::Timeout) {
@@ -313,5 +315,11 @@ fn accuracy(summary: &Summary) -> String {
         // Rounded down, so that 100% means all.
         format!("{:.2}% of {things} ({right}/{total})", (10_000 * right / total) as f64 / 100.0)
     });
-    format!("accuracy: {}", shown.collect::<Vec<_>>().join(", "))
+    let unscored = summary.puzzles() - correct - summary.count(Status::Wrong);
+    let doubt = if unscored > 0 {
+        format!("; that leaves out {} that could not be scored", counted(unscored, "row"))
+    } else {
+        String::new()
+    };
+    format!("accuracy: {}{doubt}", shown.collect::<Vec<_>>().join(", "))
 }

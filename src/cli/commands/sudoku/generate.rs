@@ -133,6 +133,8 @@ impl Args {
                     .for_each(|(&name, value)| object[name] = value);
                 object.to_string()
             }
+            // Words after a line of numbers would not read back.
+            _ if line.contains(' ') && !ratings.is_empty() => format!("#{}\n{line}", joined(&ratings, " ")),
             _ => line + &joined(&ratings, " "),
         }
     }
@@ -157,8 +159,9 @@ impl Args {
         let mut settings = self.common.settings_for(&ShareFlags::of(self.shard))?;
         let format = self.grid.resolve_format(&mut settings);
         let added = rating_columns(shape).iter().filter(|_| self.rated).map(|name| format!(",{name}"));
-        let mut header =
-            (format == Format::Csv).then(|| format!("puzzle,solution,clues{}\n", added.collect::<String>()));
+        let is_first = self.shard.is_none_or(|shard| shard.index() == 0);
+        let mut header = (format == Format::Csv && is_first)
+            .then(|| format!("puzzle,solution,clues{}\n", added.collect::<String>()));
         let (mut sheet, mut seen, mut repeats) =
             (self.grid.is_html().then(|| Sheet::new(symbols)), HashSet::new(), 0);
         Session::run(&settings, |session| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::collection::claim;
 use super::{Batch, Summary};
 use crate::engine::{Run, Stop};
 use crate::problems::sudoku::read::{Chunk, Origin};
@@ -91,7 +92,7 @@ impl Batch {
                         self.complete(
                             answer,
                             &puzzle.grid,
-                            record.claimed_solution(puzzle),
+                            claim(self.question.task, record, puzzle),
                             record.line,
                             run.heuristics().seed,
                         )

@@ -3,6 +3,7 @@
 use super::Batch;
 use crate::number::{Digest, Random};
 use crate::problems::sudoku::equivalence::rearrangement::Rearrangement;
+use crate::problems::sudoku::read::{Puzzle, Record};
 use crate::problems::sudoku::solve::answer::Finding;
 use crate::problems::sudoku::{Answer, Classes, Grid, Score, Status, Task};
 
@@ -34,8 +35,7 @@ impl Batch {
                 answer.set(Finding::Score(score));
                 None
             }
-            _ if answer.status == Status::Invalid => None,
-            _ => {
+            Task::Shuffle if answer.status == Status::Done => {
                 // The same on any thread and in any shard, and yet unlike that of another file's puzzle on this line.
                 let content =
                     Digest::default().with_all(puzzle.cells().iter().map(|&digit| digit.into())).finish();
@@ -53,6 +53,7 @@ impl Batch {
                     format!("the solution is left out: {}", fault.replacen("the puzzle", "it", 1))
                 })
             }
+            _ => None,
         }
     }
 
@@ -84,4 +85,21 @@ fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<String> {
     };
     answer.status = if fault.is_some() { Status::Wrong } else { Status::Correct };
     fault.map(|fault| format!("the solution is wrong: {fault}"))
+}
+
+/// What stands beside a puzzle. A prediction that has two grids in it must not get the benefit of the doubt.
+pub(super) fn claim(task: Task, record: &Record, puzzle: &Puzzle) -> Claim {
+    let (shape, is_a_cell) = (puzzle.grid.shape, |byte: &&u8| byte.is_ascii_digit() || **byte == b'.');
+    let digits = record.solution_text()?.iter().filter(is_a_cell).count();
+    let has_two = task == Task::Score && shape.size() <= 9 && digits >= 2 * shape.cells();
+    let is_of_floats = || {
+        record
+            .solution_text()
+            .is_some_and(|text| memchr::memmem::find_iter(text, b".0").count() == shape.cells())
+    };
+    if has_two && !is_of_floats() {
+        Some(Err("it has more than one grid".to_owned()))
+    } else {
+        record.claimed_solution(puzzle)
+    }
 }

@@ -128,7 +128,12 @@ impl Batch {
     }
 
     /// [`Question::answer`] for puzzles of which some may have a refusal.
-    fn answer_any(&self, puzzles: &[Grid], solver: &mut Solver, run: &Run) -> (Vec<Answer>, Option<Stop>) {
+    fn answer_or_refuse(
+        &self,
+        puzzles: &[Grid],
+        solver: &mut Solver,
+        run: &Run,
+    ) -> (Vec<Answer>, Option<Stop>) {
         let is_suited = |puzzle: &&Grid| self.question.refusal(puzzle).is_none();
         let suited = Vec::from_iter(puzzles.iter().filter(is_suited));
         let (answers, stop) = self.question.answer(solver, &suited, run);
@@ -152,7 +157,7 @@ impl Batch {
             || {
                 let mut solver = Solver::new(self.question.propagation);
                 move |chunk: &[Grid]| {
-                    chunk_size.time(chunk.len(), || self.answer_any(chunk, &mut solver, each))
+                    chunk_size.time(chunk.len(), || self.answer_or_refuse(chunk, &mut solver, each))
                 }
             },
             |(part, part_stop)| {

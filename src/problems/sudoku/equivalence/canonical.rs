@@ -10,7 +10,7 @@ use crate::problems::sudoku::Grid;
 const BATCH: usize = 16;
 
 /// Four bits for each cell, with the first cell highest, so that rows compare as numbers.
-type Row = u64;
+type PackedRow = u64;
 
 #[derive(Clone, Copy)]
 struct Stack {
@@ -40,7 +40,7 @@ struct Partial {
 pub(crate) struct Canoniser {
     /// The rows of the grid, and those of its transpose.
     sides: [[[u8; 9]; 9]; 2],
-    best: [Row; 9],
+    best: [PackedRow; 9],
     /// For each row, the partial images that end with the best.
     ties: [Vec<Partial>; 9],
 }
@@ -50,7 +50,7 @@ impl Canoniser {
         for (cell, &digit) in grid.cells.iter().enumerate() {
             (self.sides[0][cell / 9][cell % 9], self.sides[1][cell % 9][cell / 9]) = (digit, digit);
         }
-        self.best = [Row::MAX; 9];
+        self.best = [PackedRow::MAX; 9];
         let stacks = [0, 3, 6].map(|first| Stack { columns: [first, first + 1, first + 2], loose: 3 });
         self.extend(
             0,
@@ -77,7 +77,7 @@ impl Canoniser {
                 }
             }
             if contest.best < self.best[place] {
-                self.best[place..].fill(Row::MAX);
+                self.best[place..].fill(PackedRow::MAX);
                 self.best[place] = contest.best;
             }
             if place < 8 {
@@ -100,7 +100,7 @@ impl Partial {
 
 /// The search for the least next row.
 struct Contest {
-    best: Row,
+    best: PackedRow,
     ties: Vec<Partial>,
 }
 
@@ -126,7 +126,7 @@ impl Contest {
     }
 
     /// Goes on from the stack at `slot`. Those from there to `tied` may come in any order.
-    fn place_stack(&mut self, partial: Partial, row: &[u8; 9], slot: usize, tied: usize, start: Row) {
+    fn place_stack(&mut self, partial: Partial, row: &[u8; 9], slot: usize, tied: usize, start: PackedRow) {
         if slot == 3 {
             if start < self.best {
                 self.best = start;
@@ -149,7 +149,7 @@ impl Contest {
                     let is_new = (digit != 0) & (partial.labels[digit] == 0);
                     partial.named += u8::from(is_new);
                     partial.labels[digit] |= u8::from(is_new) * partial.named;
-                    start = start << 4 | Row::from(partial.labels[digit]);
+                    start = start << 4 | PackedRow::from(partial.labels[digit]);
                 }
                 if start <= self.best >> (12 * (2 - slot)) {
                     self.place_stack(partial, row, slot + 1, tied, start);

@@ -4,7 +4,7 @@ use super::Generator;
 use super::fill::random_solution;
 use crate::engine::{Run, Stop};
 use crate::number::Random;
-use crate::problems::sudoku::solve::geometry::Geometry;
+use crate::problems::sudoku::geometry::Geometry;
 use crate::problems::sudoku::solve::query::Query;
 use crate::problems::sudoku::solve::solver::Solver;
 use crate::problems::sudoku::{Difficulty, Grid, reasoning};

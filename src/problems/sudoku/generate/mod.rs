@@ -194,6 +194,15 @@ impl Generator {
         if !self.techniques.is_empty() && size > reasoning::MAX_SIZE {
             return Err("the techniques are only for grids up to 9x9; drop `.techniques()`".to_owned());
         }
+        let difficulty = |technique: &Technique| match technique {
+            Technique::HiddenSingle | Technique::NakedSingle => Difficulty::Singles,
+            Technique::LockedCandidates => Difficulty::Locked,
+            _ => Difficulty::Guessing,
+        };
+        let has_both = !self.techniques.is_empty() && !self.difficulties.is_empty();
+        if has_both && !self.techniques.iter().map(difficulty).any(|own| self.difficulties.contains(&own)) {
+            return Err("no puzzle of that difficulty needs that technique; drop `.difficulty()`".to_owned());
+        }
         if self.is_distinct && self.shard.count() > 1 {
             return Err("a shard cannot know the puzzles of the others; drop `.distinct()`, and remove repeats afterwards".to_owned());
         }
@@ -221,9 +230,12 @@ impl Generator {
         }
         let (least, most) = (*range.start(), *range.end());
         let clues = if least == most { least.to_string() } else { format!("{least} to {most}") };
-        if least < fewest || most > cells || least > most {
+        if least > most {
+            Err("the range of clues is empty; give the least first".to_owned())
+        } else if let Some(impossible) = [least, most].into_iter().find(|end| !(fewest..=cells).contains(end))
+        {
             Err(format!(
-                "no {size}x{size} puzzle with {clues} clues has exactly one solution; ask for {fewest} to {cells}"
+                "no {size}x{size} puzzle with {impossible} clues has exactly one solution; ask for {fewest} to {cells}"
             ))
         } else if !is_reachable[least..=most].contains(&true) {
             Err(format!(
@@ -253,7 +265,7 @@ impl Generator {
             )
         } else {
             format!(
-                "gave up: {} tries in a row fell short of the request; relax `.clues()`, `.difficulty()` or `.symmetry()`",
+                "gave up: {} tries in a row fell short of the request; relax `.clues()`, `.difficulty()`, `.techniques()` or `.symmetry()`",
                 self.patience()
             ) + if self.is_distinct {
                 ", or ask for fewer, since there may be no more that differ"

@@ -83,7 +83,14 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
     if start.starts_with(b"<") && memchr::memmem::find(start, b"<opensudoku").is_some() {
         return Some(Ok(boxed((OpenSudoku(Notation::new(9, options)), head))));
     }
-    if let Some(variants) = Variants::sniff(head, options) {
+    let may_be_variants = options.format.is_none() && !brackets::opens(start);
+    if let Some(variants) = may_be_variants.then(|| Variants::sniff(head, options)).flatten() {
+        if options.names_a_column() {
+            return Some(Err(
+                "a file of variants has no columns; name none, or say its `.format()` if it is a table"
+                    .to_owned(),
+            ));
+        }
         let refusal = || {
             "its puzzles have rules of their own, which only `sudoku` and readers that ask for variants take"
                 .to_owned()

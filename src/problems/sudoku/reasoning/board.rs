@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 
 use crate::bits::Values;
-use crate::problems::sudoku::solve::geometry::Geometry;
+use crate::problems::sudoku::geometry::Geometry;
 use crate::problems::sudoku::{Grid, Shape};
 
 pub(super) type Cells = u128;

@@ -5,19 +5,19 @@
 //! from a candidate to a rival of it, then it is false. Only the candidates that are not in the solution need be tried.
 
 use super::board::{Board, Cells, Units, only, sole};
-use super::step::{Candidate, Deduction};
+use super::step::{Deduction, Mark};
 use super::technique::Technique;
 use crate::bits::Values;
 use crate::problems::sudoku::Grid;
 
 /// By digit.
-type Candidates = [Cells; 9];
+type Marks = [Cells; 9];
 
 /// A candidate that has turned out true, the partner whose falsehood made it so, and the link that made that false.
 #[derive(Clone, Copy)]
 struct Link {
-    truth: Candidate,
-    falsehood: Candidate,
+    truth: Mark,
+    falsehood: Mark,
     before: usize,
 }
 
@@ -28,12 +28,12 @@ struct Walk<'a> {
     pairs: Cells,
     tight_units: [Units; 9],
     /// The candidates that have any partner.
-    linked: Candidates,
+    linked: Marks,
     links: Vec<Link>,
-    truths: Candidates,
+    truths: Marks,
 }
 
-fn rivals(board: &Board, (cell, digit): Candidate) -> Candidates {
+fn rivals(board: &Board, (cell, digit): Mark) -> Marks {
     std::array::from_fn(|own| {
         board.places[own] & if own == digit { board.masks.peers[cell] } else { only(cell) }
     })
@@ -55,7 +55,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether `start` leads to a rival of its own, which is then the last of the links.
-    fn refutes(&mut self, start: Candidate) -> bool {
+    fn refutes(&mut self, start: Mark) -> bool {
         let (board, goals, mut unvisited) = (self.board, rivals(self.board, start), self.linked);
         self.links.clear();
         self.links.push(Link { truth: start, falsehood: start, before: 0 });
@@ -80,12 +80,7 @@ impl<'a> Walk<'a> {
 
     /// Returns whether it has added one of the `goals`.
     #[inline(always)]
-    fn add_partners(
-        &mut self,
-        falsehood @ (cell, digit): Candidate,
-        before: usize,
-        goals: &Candidates,
-    ) -> bool {
+    fn add_partners(&mut self, falsehood @ (cell, digit): Mark, before: usize, goals: &Marks) -> bool {
         let Board { masks, places, marks, .. } = self.board;
         let units = (masks.units_of[cell] & self.tight_units[digit])
             .members()
@@ -106,25 +101,25 @@ impl<'a> Walk<'a> {
     }
 
     /// The chain that has just refuted a candidate.
-    fn chain(&self) -> Vec<Candidate> {
+    fn chain(&self) -> Vec<Mark> {
         let places = std::iter::successors(Some(self.links.len() - 1), |&place| {
             Some(self.links[place].before).filter(|&before| before > 0)
         });
-        let mut chain: Vec<Candidate> =
+        let mut chain: Vec<Mark> =
             places.flat_map(|place| [self.links[place].truth, self.links[place].falsehood]).collect();
         chain.reverse();
         chain
     }
 }
 
-fn wrong_candidates(board: &Board, solution: &Grid) -> Candidates {
+fn wrong_candidates(board: &Board, solution: &Grid) -> Marks {
     let mut wrong = board.places;
     board.open.members().for_each(|cell| wrong[usize::from(solution.cells[cell]) - 1] &= !only(cell));
     wrong
 }
 
 /// One of a chain's two ends is true, so whatever is a rival of both goes.
-fn deduction(board: &Board, chain: Vec<Candidate>) -> Deduction {
+fn deduction(board: &Board, chain: Vec<Mark>) -> Deduction {
     let [first, last] = [chain[0], chain[chain.len() - 1]].map(|end| rivals(board, end));
     let (cells, digits) = chain
         .iter()

@@ -110,7 +110,7 @@ fn trial(board: &Board, solution: &Grid) -> Option<Deduction> {
     let wrong: Digits = board.marks[cell] & !(1 << digit);
     let cells: Cells = only(cell);
     Some(Deduction {
-        places: Some((cell, digit)),
+        fills: Some((cell, digit)),
         ..Deduction::new(Technique::Trial, cells, wrong).removing(wrong, cells, board)
     })
 }

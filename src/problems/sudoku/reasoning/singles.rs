@@ -14,7 +14,7 @@ pub(super) fn hidden(board: &Board) -> Option<Deduction> {
             .find_map(|digit| Some((sole(board.places[digit] & board.masks.units[unit])?, digit)))?;
         Some(Deduction {
             within: 1 << unit,
-            places: Some((cell, digit)),
+            fills: Some((cell, digit)),
             ..Deduction::new(Technique::HiddenSingle, only(cell), 1 << digit)
         })
     })
@@ -22,8 +22,8 @@ pub(super) fn hidden(board: &Board) -> Option<Deduction> {
 
 pub(super) fn naked(board: &Board) -> Option<Deduction> {
     let cell = board.by_candidates()[0].pop_first()?;
-    let places = Some((cell, board.marks[cell].trailing_zeros() as usize));
-    Some(Deduction { places, ..Deduction::new(Technique::NakedSingle, only(cell), board.marks[cell]) })
+    let fills = Some((cell, board.marks[cell].trailing_zeros() as usize));
+    Some(Deduction { fills, ..Deduction::new(Technique::NakedSingle, only(cell), board.marks[cell]) })
 }
 
 /// Fills in singles up to the `hardest` kind until there are none, and returns whether there were any.

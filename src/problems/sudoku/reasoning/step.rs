@@ -7,7 +7,7 @@ use crate::problems::sudoku::shape::Unit;
 use crate::problems::sudoku::{Shape, Symbols};
 
 /// A cell and a digit from 0.
-pub(super) type Candidate = (usize, usize);
+pub(super) type Mark = (usize, usize);
 
 pub(super) struct Deduction {
     pub technique: Technique,
@@ -18,8 +18,8 @@ pub(super) struct Deduction {
     pub within: Units,
     pub clears: Units,
     /// The pattern's candidates in their order, where that matters.
-    pub chain: Vec<Candidate>,
-    pub places: Option<Candidate>,
+    pub chain: Vec<Mark>,
+    pub fills: Option<Mark>,
     /// By digit.
     pub removes: [Cells; 9],
 }
@@ -33,7 +33,7 @@ impl Deduction {
             within: 0,
             clears: 0,
             chain: Vec::new(),
-            places: None,
+            fills: None,
             removes: [0; 9],
         }
     }
@@ -45,13 +45,13 @@ impl Deduction {
 
     pub fn apply(&self, board: &mut Board) {
         board.digits().for_each(|digit| board.remove(digit, self.removes[digit]));
-        if let Some((cell, digit)) = self.places {
+        if let Some((cell, digit)) = self.fills {
             board.place(cell, digit);
         }
     }
 
     pub fn to_step(&self, board: &Board) -> Step {
-        let public = |(cell, digit): Candidate| (cell, digit as u8 + 1);
+        let public = |(cell, digit): Mark| (cell, digit as u8 + 1);
         let removed =
             board.digits().flat_map(|digit| self.removes[digit].members().map(move |cell| (cell, digit)));
         let mut eliminations: Vec<(usize, u8)> = removed.map(public).collect();
@@ -61,7 +61,7 @@ impl Deduction {
             technique: self.technique,
             cells: self.cells.members().collect(),
             digits: self.digits.members().map(|digit| digit as u8 + 1).collect(),
-            placement: self.places.map(public),
+            placement: self.fills.map(public),
             eliminations,
             chain: self.chain.iter().copied().map(public).collect(),
             within: units(self.within),

@@ -5,7 +5,6 @@ mod candidates;
 pub(super) mod chunking;
 mod clues;
 pub(super) mod difficulty;
-pub(super) mod geometry;
 mod kernel;
 pub(super) mod model;
 pub(super) mod query;

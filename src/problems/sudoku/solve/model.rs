@@ -1,9 +1,9 @@
 //! Sudoku of any shape as a [`Problem`]: each cell takes a digit.
 
-use super::geometry::Geometry;
 use super::rules::SudokuRules;
 use crate::bits::{BitSet, Trail, Values};
 use crate::engine::{Diagram, Goal, Problem, Rules, Spot, ValueOrder};
+use crate::problems::sudoku::geometry::Geometry;
 use crate::problems::sudoku::{Grid, Shape, Symbols};
 
 /// How much a [`Sudoku`] deduces after each guess. Each level includes those before it.

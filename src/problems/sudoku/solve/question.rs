@@ -36,7 +36,11 @@ impl Question {
         puzzles: &[&Grid],
         run: &Run,
     ) -> (Vec<Answer>, Option<Stop>) {
-        if let Ok(answers) = self.answer_together(solver, puzzles, &run.within(self.puzzle_timeout)) {
+        let searches =
+            !matches!(self.task, Task::Canonical | Task::Dedupe | Task::MarkDuplicates | Task::Shuffle);
+        if let Ok(answers) =
+            self.answer_together(solver, puzzles, &run.within(self.puzzle_timeout.filter(|_| searches)))
+        {
             return (answers, None);
         }
         let mut answers = Vec::new();
@@ -79,7 +83,9 @@ impl Question {
             Task::Minimise | Task::CheckMinimal => self.weigh_clues(solver, puzzles, run)?,
             Task::Candidates => find_candidates(solver, puzzles, run)?,
         };
-        for (answer, puzzle) in answers.iter_mut().zip(puzzles).filter(|_| self.measures_effort) {
+        for (answer, puzzle) in
+            answers.iter_mut().zip(puzzles).filter(|_| self.measures_effort && self.task != Task::Verify)
+        {
             let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
             let outcome = count_tree(&run.on_one_thread().with_solution_limit(Some(2)), root_of(problem));
             answer.effort = Some(outcome.stats.nodes);

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::geometry::Geometry;
 use crate::bits::{BitSet, Values};
 use crate::engine::{Fact, Facts, Rules};
 use crate::problems::sudoku::Grid;
+use crate::problems::sudoku::geometry::Geometry;
 
 pub(super) struct SudokuRules<'a> {
     geometry: &'a Geometry,

@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use super::geometry::Geometry;
 use super::kernel::Kernel;
 use super::query::{Query, SolutionTally};
 use crate::bits::{BitSet, Values};
 use crate::engine::{
     AnyInstance, Goal, Instance, Run, Stop, Switch, count_tree, evaluate, find, list, root_of, try_to_find,
 };
+use crate::problems::sudoku::geometry::Geometry;
 use crate::problems::sudoku::variant::model;
 use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 

@@ -7,7 +7,7 @@ use crate::bits::Values;
 use crate::engine::AnyInstance;
 use crate::model::{Expr, Model, Pick, Split, Var};
 use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::geometry::Geometry;
+use crate::problems::sudoku::geometry::Geometry;
 
 /// A cage of up to this many cells, in a grid of up to 9x9, is a table of all the ways to fill it.
 const TABLE_CELLS: usize = 4;

@@ -103,6 +103,13 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
             let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
             return Err(InputError::new(input.name(), None, message));
         }
+        let has_brackets = |layout: &dyn Layout| layout.has_trailing_solution().is_some();
+        if self.keep.source
+            && self.first.as_ref().is_some_and(|first| has_brackets(&*first.layout) != has_brackets(&*layout))
+        {
+            let message = "only one of it and the first input is JSON, so they cannot share one output; use `.against()`, or convert one";
+            return Err(InputError::new(input.name(), None, message));
+        }
         self.monitor.plan(input.length.unwrap_or(0));
         let encoding = input.other_encoding().map(|name| format!(", in {name}")).unwrap_or_default();
         let origin = Origin {

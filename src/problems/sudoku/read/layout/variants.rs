@@ -60,29 +60,44 @@ fn coordinates(word: &str) -> Option<(usize, usize)> {
     row.parse().ok().zip(column.parse().ok())
 }
 
+/// The size in a heading such as `variant 9x9`, and the title after it.
+fn heading(rest: &str) -> Option<(usize, &str)> {
+    let (size, title) = rest.split_once(is_separator).unwrap_or((rest, ""));
+    let (rows, _) = size.split_once(['x', 'X', '×']).filter(|(rows, columns)| rows == columns)?;
+    Some((rows.parse().ok()?, title.trim()))
+}
+
+/// How many cells a line of a block has.
+fn cells_in(line: &str, size: usize) -> usize {
+    let are_numbers = size > 9 && words(line).count().is_multiple_of(size);
+    if are_numbers { words(line).count() } else { words(line).map(|word| word.chars().count()).sum() }
+}
+
 impl Variants {
-    /// The layout and its first line below any title, if the head has lines that only such a file would have.
+    /// The layout and its first line below any title, if the head has a heading or a cage or a thermometer.
     pub fn sniff<'a>(head: Scan<'a>, options: &ReadOptions) -> Option<(Self, Scan<'a>)> {
-        let (mut scan, mut body, mut has_heading) = (head, None, false);
+        let (mut scan, mut body) = (head, None);
         loop {
             let (before, (_, line)) = (scan, scan.next()?);
+            // Cells above the first heading are no title, and must be reported.
+            if !is_comment(line)
+                && 2 * line.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count()
+                    > line.len().max(6)
+            {
+                body.get_or_insert(before);
+            }
             // Most files have no word at the start of any line.
             if !line.iter().take(8).any(u8::is_ascii_alphabetic) {
                 continue;
             }
-            let line = String::from_utf8_lossy(line);
-            let Some((keyword, rest)) = keyword(&line) else { continue };
-            let is_telling = match keyword {
-                Keyword::Variant => false,
-                Keyword::Cage | Keyword::Thermometer
-                    if words(rest).any(|word| coordinates(word).is_some()) =>
-                {
-                    true
+            let is_telling = match keyword(&String::from_utf8_lossy(line)) {
+                None => continue,
+                Some((Keyword::Variant, rest)) => heading(rest).is_some(),
+                Some((Keyword::Cage | Keyword::Thermometer, rest)) => {
+                    words(rest).any(|word| coordinates(word).is_some())
                 }
-                Keyword::Regions if rest.is_empty() && line.to_ascii_lowercase().contains("regions") => true,
-                _ => has_heading,
+                Some(_) => false,
             };
-            has_heading |= keyword == Keyword::Variant;
             let body = *body.get_or_insert(before);
             if is_telling {
                 return Some((Self(options.clone()), body));
@@ -114,24 +129,31 @@ struct Draft {
     variant: Variant,
     /// Each block of cells, with its first line.
     blocks: Vec<(Keyword, u64, String)>,
-    /// Whether a line without a keyword goes on with the last of those.
-    is_in_a_block: bool,
+    /// How many cells the last of those still lacks.
+    lacking: usize,
+    /// The line of the heading.
+    first_line: u64,
 }
 
 impl Draft {
     fn read(&mut self, number: u64, line: &str, options: &ReadOptions) -> Result<(), String> {
-        let Some((keyword, rest)) = keyword(line) else { return self.go_on(line) };
-        self.is_in_a_block = matches!(keyword, Keyword::Givens | Keyword::Regions | Keyword::Solution);
-        let shape = match (keyword, self.shape) {
-            (Keyword::Variant, _) => return self.start(rest, options),
-            (_, Some(shape)) => shape,
+        let (keyword, shape) = match (keyword(line), self.shape) {
+            (Some((Keyword::Variant, rest)), _) => return self.start(number, rest, options),
+            (keyword, Some(shape)) => (keyword, shape),
             (_, None) => {
                 return Err(
-                    "rules come before any heading; start each puzzle with a line such as `variant 9x9`"
+                    "this comes before any heading; start each puzzle with a line such as `variant 9x9`"
                         .to_owned(),
                 );
             }
         };
+        let Some((keyword, rest)) = keyword else {
+            if self.blocks.is_empty() && !line.trim_start().starts_with(char::is_alphabetic) {
+                self.open_block(Keyword::Givens, number, shape);
+            }
+            return self.go_on(line, shape);
+        };
+        self.lacking = 0;
         match keyword {
             Keyword::Cage => self.add_cage(rest, shape)?,
             Keyword::Thermometer => self.variant.thermometers.push(cells(words(rest), shape)?),
@@ -147,37 +169,49 @@ impl Draft {
                 return Err("the puzzle has this twice; start each puzzle with a line such as `variant 9x9`"
                     .to_owned());
             }
-            _ => self.blocks.push((keyword, number, rest.to_owned())),
+            _ => {
+                self.open_block(keyword, number, shape);
+                self.go_on(rest, shape)?;
+            }
         }
         Ok(())
     }
 
-    fn start(&mut self, heading: &str, options: &ReadOptions) -> Result<(), String> {
-        let (size, title) = heading.split_once(is_separator).unwrap_or((heading, ""));
-        let side = size
-            .split_once(['x', 'X', '×'])
-            .filter(|(rows, columns)| rows == columns)
-            .and_then(|(rows, _)| rows.parse().ok());
-        let side = side.ok_or("the heading lacks a size; write it as in `variant 9x9`")?;
+    fn open_block(&mut self, keyword: Keyword, number: u64, shape: Shape) {
+        self.blocks.push((keyword, number, String::new()));
+        self.lacking = shape.cells();
+    }
+
+    fn start(&mut self, number: u64, rest: &str, options: &ReadOptions) -> Result<(), String> {
+        let (side, title) = heading(rest).ok_or("the heading lacks a size; write it as in `variant 9x9`")?;
         Shape::new(side).map_err(|error| error.to_string())?;
         if options.size.is_some_and(|size| size != side) {
             return Err("the heading has another size than `.size()`; drop that".to_owned());
         }
-        (self.shape, self.title) = (Some(options.shape(side, None)), title.trim().to_owned());
+        (self.shape, self.title, self.first_line) =
+            (Some(options.shape(side, None)), title.to_owned(), number);
         Ok(())
     }
 
-    fn go_on(&mut self, line: &str) -> Result<(), String> {
-        let (_, _, text) = self.blocks.last_mut().filter(|_| self.is_in_a_block).ok_or_else(|| {
+    /// Adds whole rows to the block that is open.
+    fn go_on(&mut self, line: &str, shape: Shape) -> Result<(), String> {
+        if line.contains("-+") && line.chars().all(|letter| "-+ ".contains(letter)) {
+            return Ok(());
+        }
+        let Some((.., text)) = self.blocks.last_mut().filter(|_| self.lacking > 0) else {
             let known =
                 "givens, regions, cage, thermometer, windoku, anti-knight, anti-king, diagonals or solution";
-            format!("{} is no rule; start the line with {known}", excerpt(line.trim()))
-        })?;
-        let is_a_rule_between_boxes =
-            line.contains("-+") && line.chars().all(|letter| "-+ ".contains(letter));
-        if !is_a_rule_between_boxes {
-            *text += &format!(" {}", line.trim_matches(is_separator).replace('|', " "));
+            return Err(format!("{} is no rule; start the line with {known}", excerpt(line.trim())));
+        };
+        let row = line.replace('|', " ");
+        let (cells, size) = (cells_in(&row, shape.size()), shape.size());
+        if !cells.is_multiple_of(size) || cells > self.lacking {
+            return Err(format!(
+                "the line has {cells} cells; give {size} rows of {size}, with `.` for a blank"
+            ));
         }
+        self.lacking -= cells;
+        *text += &format!(" {}", words(&row).collect::<Vec<_>>().join(" "));
         Ok(())
     }
 
@@ -206,6 +240,22 @@ impl Draft {
 
     fn puzzle(&mut self, options: &ReadOptions) -> Result<Puzzle, Failure> {
         let shape = self.shape.expect("a puzzle that has been read has a heading");
+        let is_missing = |word: &&str| match keyword(word) {
+            Some((Keyword::Rule(rule), _)) => {
+                !self.variant.rules.contains(&rule) && !options.rules.contains(&rule)
+            }
+            Some((Keyword::Diagonals, _)) => !shape.has_diagonals(),
+            _ => false,
+        };
+        if let Some(rule) = words(&self.title).find(is_missing) {
+            return Err((
+                self.first_line,
+                format!(
+                    "{} is in the title, where it would not count; give it a line of its own",
+                    excerpt(rule)
+                ),
+            ));
+        }
         let Puzzle { grid, symbols } = match self.block(Keyword::Givens) {
             Some((line, text)) => {
                 Notation::new(shape.size(), options).parse(text.as_bytes()).map_err(|fault| (line, fault))?
@@ -291,7 +341,7 @@ impl Layout for Variants {
                 *scan = before;
             }
             let Some((number, is_comment, line)) = next else { return Ok(()) };
-            let content = line.split_once(" #").map_or(&*line, |(content, _)| content);
+            let content = line.split_once('#').map_or(&*line, |(content, _)| content);
             if !is_comment && words(content).next().is_some() {
                 lines.push((number, content.to_owned()));
             }

@@ -9,10 +9,10 @@ mod sharing;
 mod stack;
 
 use self::lanes::{Limits, Workspace};
-use super::geometry::Geometry;
 use super::query::{Query, SolutionTally};
 use crate::bits::Values;
 use crate::engine::{Run, Stop};
+use crate::problems::sudoku::geometry::Geometry;
 use crate::problems::sudoku::{Grid, Shape};
 
 /// The guesses after which a puzzle is taken for a trap. The hardest known puzzles need a few hundred.

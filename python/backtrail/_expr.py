@@ -1,0 +1,245 @@
+"""Expressions over the variables of a model. Nothing here recurses, however deep they are."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import NoReturn, TypeAlias
+
+from ._native import LIMIT
+from ._search import listed, whole
+
+Postfix: TypeAlias = list[tuple[str, int]]
+
+# An expression that is used in several places is written out in each.
+_MOST_OPERATIONS = 10_000_000
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)
+
+
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "*": operator.mul,
+    "quotient": _quotient,
+    "remainder": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
+}
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {"==": operator.eq, "!=": operator.ne, "<=": operator.le, "<": operator.lt}
+_LOGIC: dict[str, Callable[[bool, bool], bool]] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
+
+
+class Expr:
+    """An integer that depends on a model's variables. A condition is one too: 1 if it is true, and else 0.
+
+    Numbers take `+`, `-`, `*`, `//`, `%`, `**` and `abs`, with Python's meaning. Comparisons make conditions, which take
+    `&`, `|`, `^` and `~`. Those bind more tightly than comparisons, so write `(x < 3) | (y < 3)`.
+    """
+
+    __slots__ = ("_length", "_number", "_operands", "_operation")
+    # NumPy is to leave `numpy.int64(2) * x` to us.
+    __array_priority__ = 1000
+
+    def __init__(self, operation: str, *operands: Expr, number: int = 0) -> None:
+        self._operation = operation
+        self._operands = operands
+        self._number = number
+        self._length: int = 1 + sum(operand._length for operand in operands)
+
+    def _commute(self, operation: str, other: Term) -> Expr:
+        # The native half copies the second operand onto the first.
+        right = expression(other)
+        return Expr(operation, self, right) if self._length >= right._length else Expr(operation, right, self)
+
+    def _is_condition(self) -> bool:
+        return self._operation in _COMPARISONS or self._operation in _LOGIC or self._operation == "~"
+
+    def _logic(self, operation: str, other: Term) -> Expr:
+        return condition(self)._commute(operation, condition(other))
+
+    def __add__(self, other: Term) -> Expr:
+        return self._commute("+", other)
+
+    def __mul__(self, other: Term) -> Expr:
+        return self._commute("*", other)
+
+    def __neg__(self) -> Expr:
+        return Expr("negative", self)
+
+    def __pos__(self) -> Expr:
+        return self
+
+    def __abs__(self) -> Expr:
+        return Expr("abs", self)
+
+    def __sub__(self, other: Term) -> Expr:
+        return self + -expression(other)
+
+    def __rsub__(self, other: Term) -> Expr:
+        return -self + other
+
+    def __mod__(self, other: Term) -> Expr:
+        # The native remainder has the sign of the dividend, and Python's that of the divisor.
+        divisor = expression(other)
+        return Expr("remainder", Expr("remainder", self, divisor) + divisor, divisor)
+
+    def __rmod__(self, other: Term) -> Expr:
+        return expression(other) % self
+
+    def __floordiv__(self, other: Term) -> Expr:
+        return Expr("quotient", self - self % other, expression(other))
+
+    def __rfloordiv__(self, other: Term) -> Expr:
+        return expression(other) // self
+
+    def __truediv__(self, other: Term) -> NoReturn:
+        raise ValueError("a model has only integers; divide with //, or multiply the other side")
+
+    def __pow__(self, exponent: int) -> Expr:
+        return Expr("power", self, number=whole("an exponent", exponent, most=64))
+
+    def __eq__(self, other: Term) -> Expr:  # type: ignore[override]
+        return Expr("==", self, expression(other))
+
+    def __ne__(self, other: Term) -> Expr:  # type: ignore[override]
+        return Expr("!=", self, expression(other))
+
+    def __le__(self, other: Term) -> Expr:
+        return Expr("<=", self, expression(other))
+
+    def __lt__(self, other: Term) -> Expr:
+        return Expr("<", self, expression(other))
+
+    def __ge__(self, other: Term) -> Expr:
+        return Expr("<=", expression(other), self)
+
+    def __gt__(self, other: Term) -> Expr:
+        return Expr("<", expression(other), self)
+
+    def __and__(self, other: Term) -> Expr:
+        return self._logic("&", other)
+
+    def __or__(self, other: Term) -> Expr:
+        return self._logic("|", other)
+
+    def __xor__(self, other: Term) -> Expr:
+        return self._logic("^", other)
+
+    def __invert__(self) -> Expr:
+        return Expr("~", condition(self))
+
+    def implies(self, other: Term) -> Expr:
+        """Return the condition that if this one is true, so is the `other`."""
+        return ~self | other
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "an expression has no truth value until the model is solved. Write `1 <= x <= 5` as two conditions, "
+            "`and`, `or` and `not` as `&`, `|` and `~`, and `max` as `Model.maximum`"
+        )
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+    __rtruediv__ = __truediv__
+    __rand__ = __and__
+    __ror__ = __or__
+    __rxor__ = __xor__
+    __hash__ = object.__hash__
+
+
+class Var(Expr):
+    """A variable of a `Model`, with the `name` that it was given or a made-up one."""
+
+    __slots__ = ("_is_boolean", "_owner", "name")
+
+    def __init__(self, owner: object, number: int, name: str | None, is_boolean: bool) -> None:
+        super().__init__("variable", number=number)
+        self._owner = owner
+        self._is_boolean = is_boolean
+        self.name = f"x{number}" if name is None else name
+
+    def _is_condition(self) -> bool:
+        return self._is_boolean
+
+    def __repr__(self) -> str:
+        return str(self.name)
+
+
+Term: TypeAlias = Expr | int
+
+
+def integer(number: int) -> int:
+    """Return a number that a model can hold."""
+    return whole("a number in a model", number, -LIMIT, LIMIT)
+
+
+def expression(term: Term) -> Expr:
+    return term if isinstance(term, Expr) else Expr("constant", number=integer(term))
+
+
+def condition(term: Term) -> Expr:
+    """Refuse a number where a condition belongs. It is nearly always a sign of missing brackets."""
+    if type(term).__name__ in ("bool", "bool_"):
+        return expression(int(bool(term))) != 0
+    if not isinstance(term, Expr) or not term._is_condition():
+        raise ValueError("expected a condition, such as `x < 3`; beside & and |, put each comparison in brackets")
+    return term
+
+
+def any_of(conditions: Iterable[Term]) -> Expr:
+    """Return the condition that at least one of these is true."""
+    return functools.reduce(operator.or_, listed("conditions", conditions), condition(False))
+
+
+def all_of(conditions: Iterable[Term]) -> Expr:
+    """Return the condition that all of these are true."""
+    return functools.reduce(operator.and_, listed("conditions", conditions), condition(True))
+
+
+def postfix(term: Term, owner: object) -> Postfix:
+    """Return the operations of a term, whose variables must all be the `owner`'s."""
+    pending = [expression(term)]
+    if pending[0]._length > _MOST_OPERATIONS:
+        raise ValueError(f"the expression has more than {_MOST_OPERATIONS} operations; give its repeated parts variables")
+    operations = []
+    while pending:
+        expr = pending.pop()
+        if isinstance(expr, Var) and expr._owner is not owner:
+            raise ValueError(f"{expr!r} is a variable of another model")
+        operations.append((expr._operation, expr._number))
+        pending += expr._operands
+    return operations[::-1]
+
+
+def evaluate(operations: Postfix, values: Sequence[int]) -> int:
+    """Return the value of an expression. As in the search, a comparison that divides by zero is false."""
+    stack: list[int | None] = []
+    for operation, number in operations:
+        if operation in ("constant", "variable"):
+            stack.append(number if operation == "constant" else values[number])
+        elif operation in ("negative", "abs", "power", "~"):
+            operand = stack.pop()
+            stack.append(None if operand is None else _apply(operation, operand, number))
+        else:
+            right, left = stack.pop(), stack.pop()
+            stack.append(_combine(operation, left, right))
+    if stack[0] is None:
+        raise ZeroDivisionError("the expression divides by zero in this solution")
+    return stack[0]
+
+
+def _apply(operation: str, operand: int, exponent: int) -> int:
+    if operation == "power":
+        return int(operand**exponent)
+    return {"negative": -operand, "abs": abs(operand), "~": int(not operand)}[operation]
+
+
+def _combine(operation: str, left: int | None, right: int | None) -> int | None:
+    if operation in _LOGIC:
+        return int(_LOGIC[operation](bool(left), bool(right)))
+    if operation in _COMPARISONS:
+        return int(left is not None and right is not None and _COMPARISONS[operation](left, right))
+    if left is None or right is None or (right == 0 and operation in ("quotient", "remainder")):
+        return None
+    return _ARITHMETIC[operation](left, right)

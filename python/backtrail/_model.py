@@ -1,0 +1,220 @@
+"""Constraint models."""
+
+from __future__ import annotations
+
+import builtins
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple, Unpack, overload
+
+from . import _native
+from ._expr import Expr, Postfix, Term, Var, condition, evaluate, integer, postfix
+from ._problem import Problem
+from ._search import Settings, answer, listed, whole
+
+
+class Solution:
+    """A value for each variable. `solution[x]` takes a variable, an expression, or a list of them at any depth."""
+
+    __slots__ = ("_model", "_values")
+
+    def __init__(self, model: Model, values: list[int]) -> None:
+        self._model = model
+        self._values = values
+
+    @overload
+    def __getitem__(self, terms: Term) -> int: ...
+    @overload
+    def __getitem__(self, terms: Iterable[Any]) -> list[Any]: ...
+    def __getitem__(self, terms: Term | Iterable[Any]) -> int | list[Any]:
+        if isinstance(terms, Iterable) and not isinstance(terms, str):
+            return [self[term] for term in terms]
+        try:
+            if type(terms) is Var and terms._owner is self._model:
+                return self._values[terms._number]
+            return evaluate(postfix(terms, self._model), self._values)  # type: ignore[arg-type]
+        except IndexError:
+            raise ValueError("the variable was made after this solution was found") from None
+
+    def __iter__(self) -> Iterator[Var]:
+        return iter(self._model._vars[: len(self._values)])
+
+    def __repr__(self) -> str:
+        return f"Solution({', '.join(f'{var!r}={value}' for var, value in zip(self, self._values, strict=True))})"
+
+
+class Optimum(NamedTuple):
+    """A solution and its objective."""
+
+    objective: int
+    solution: Solution
+
+
+class Model:
+    """Integer variables and constraints on them. It can be searched, added to, and searched again.
+
+    Wherever a constraint takes a list, the items may be variables, numbers or expressions. Indices start at 0.
+    """
+
+    def __init__(self) -> None:
+        self._native = _native.Model()
+        self._vars: list[Var] = []
+
+    def _var(self, number: builtins.int | None, name: str | None = None, is_boolean: builtins.bool = False) -> Var:
+        assert number == len(self._vars)
+        self._vars.append(Var(self, len(self._vars), name, is_boolean))
+        return self._vars[-1]
+
+    def _items(self, terms: Iterable[Term]) -> list[Postfix]:
+        return [postfix(term, self) for term in listed("the items", terms)]
+
+    def _post(self, name: str, *lists: Iterable[Term], same_length: builtins.int = 0) -> builtins.int | None:
+        items = [self._items(terms) for terms in lists]
+        if len({len(terms) for terms in items[:same_length]}) > 1:
+            raise ValueError(f"the lists of {name} differ in length")
+        if name in ("minimum", "maximum") and not items[0]:
+            raise ValueError(f"an empty list has no {name}")
+        return self._native.post(name, items)
+
+    def int(self, least: builtins.int, most: builtins.int, name: str | None = None) -> Var:
+        """Return a new variable with the values from `least` to `most`, both included."""
+        least, most = integer(least), integer(most)
+        if least > most:
+            raise ValueError(f"there is no value from {least} to {most}; give the least first")
+        return self._var(self._native.int_between(least, most), name, least >= 0 and most <= 1)
+
+    def ints(self, count: builtins.int, least: builtins.int, most: builtins.int) -> list[Var]:
+        """Return so many new variables, each with the values from `least` to `most`."""
+        return [self.int(least, most) for _ in range(whole("count", count))]
+
+    def int_among(self, values: Iterable[builtins.int], name: str | None = None) -> Var:
+        """Return a new variable with just these values."""
+        return self._var(self._native.int_among([integer(value) for value in listed("values", values)]), name)
+
+    def bool(self, name: str | None = None) -> Var:
+        """Return a new variable that is 1 or 0, and is also a condition."""
+        return self.int(0, 1, name)
+
+    def add(self, *conditions: Term | Iterable[Term]) -> None:
+        """Say that each of these conditions, or lists of conditions, is true of every solution."""
+        flat = [own for given in conditions for own in (given if isinstance(given, Iterable) else [given])]
+        for operations in [postfix(condition(own), self) for own in flat]:
+            self._native.require(operations)
+
+    def predicate(self, function: Callable[..., object], *items: Term) -> None:
+        """Say that `function(*values)` is true for the values of the items. It must not change its mind.
+
+        It is called once all but one of them are fixed. An exception in it ends the search and reaches the caller.
+        """
+        if not callable(function):
+            raise ValueError(f"the first argument must be a function, not {function!r}")
+        self._native.predicate(self._items(items), function)
+
+    def all_different(self, items: Iterable[Term]) -> None:
+        """Say that no two items are equal."""
+        self._post("all_different", items)
+
+    def element(self, items: Iterable[Term], index: Term) -> Var:
+        """Return the item at a variable `index`, which every solution keeps from 0 to the last."""
+        return self._var(self._post("element", items, [index]))
+
+    def minimum(self, items: Iterable[Term]) -> Var:
+        """Return the least of the items."""
+        return self._var(self._post("minimum", items))
+
+    def maximum(self, items: Iterable[Term]) -> Var:
+        """Return the greatest of the items."""
+        return self._var(self._post("maximum", items))
+
+    def table(self, items: Iterable[Term], rows: Iterable[Iterable[builtins.int]]) -> None:
+        """Say that the values of the items are one of the `rows`."""
+        columns = self._items(items)
+        checked = [[integer(value) for value in listed("a row", row)] for row in listed("rows", rows)]
+        if any(len(row) != len(columns) for row in checked):
+            raise ValueError(f"each row must have {len(columns)} values, one for each item")
+        self._native.table(columns, checked)
+
+    def regular(self, items: Iterable[Term], moves: Mapping[tuple[Any, builtins.int], Hashable], start: Hashable, accepting: Iterable[Hashable]) -> None:
+        """Say that the items spell a word that an automaton accepts. `moves` maps a state and a symbol to the next."""
+        if not isinstance(moves, Mapping) or not all(isinstance(key, tuple) and len(key) == 2 for key in moves):
+            raise ValueError("moves must be a dict from (state, symbol) to the next state")
+        numbers = {start: 0}
+
+        def number(state: Hashable) -> builtins.int:
+            return numbers.setdefault(state, len(numbers))
+
+        triples = [(number(state), integer(symbol), number(to)) for (state, symbol), to in moves.items()]
+        self._native.regular(self._items(items), triples, 0, [number(state) for state in listed("accepting", accepting)])
+
+    def circuit(self, successors: Iterable[Term]) -> None:
+        """Say that going from each node to its successor visits them all in one round."""
+        self._post("circuit", successors)
+
+    def inverse(self, f: Iterable[Term], g: Iterable[Term]) -> None:
+        """Say that `f[i] == j` just when `g[j] == i`."""
+        self._post("inverse", f, g, same_length=2)
+
+    def cumulative(self, starts: Iterable[Term], durations: Iterable[Term], demands: Iterable[Term], capacity: Term) -> None:
+        """Say that the tasks that run at any one time never demand more than the `capacity`."""
+        self._post("cumulative", starts, durations, demands, [capacity], same_length=3)
+
+    def disjunctive(self, starts: Iterable[Term], durations: Iterable[Term]) -> None:
+        """Say that no two tasks run at the same time."""
+        self._post("disjunctive", starts, durations, same_length=2)
+
+    def lex_lt(self, lesser: Iterable[Term], greater: Iterable[Term]) -> None:
+        """Say that `lesser < greater`, as Python compares lists."""
+        self._post("lex_lt", lesser, greater)
+
+    def lex_le(self, lesser: Iterable[Term], greater: Iterable[Term]) -> None:
+        """Say that `lesser <= greater`, as Python compares lists."""
+        self._post("lex_le", lesser, greater)
+
+    def branch(
+        self,
+        items: Iterable[Term],
+        pick: Literal["in-order", "fewest-values", "most-values", "smallest", "largest", "most-conflicts"] = "in-order",
+        split: Literal["each", "least", "greatest", "lower-half", "upper-half", "median", "random"] = "least",
+    ) -> None:
+        """Make the search fix these items next, with a rule to `pick` among them and one to `split` their values."""
+        self._native.branch(self._items(items), str(pick), str(split))
+
+    def problem(self) -> Problem[Solution]:
+        """Return the model as it is now, to estimate or to compare."""
+        return Problem(self._native.problem(None), lambda values: Solution(self, values), len(self._vars))
+
+    def solve(self, **settings: Unpack[Settings]) -> Solution | None:
+        """Return a solution, the same on any number of threads, or None if there is none."""
+        return self.problem().first(**settings)
+
+    def count(self, *, limit: builtins.int | None = None, checkpoint: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> builtins.int:
+        """Count the solutions, as `Problem.count` does."""
+        return self.problem().count(limit=limit, checkpoint=checkpoint, **settings)
+
+    def solutions(self, *, limit: builtins.int | None = None, **settings: Unpack[Settings]) -> Iterator[Solution]:
+        """Yield the solutions as they are found. Dropping the iterator stops the search."""
+        return self.problem().solutions(limit=limit, **settings)
+
+    def minimise(self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]) -> Optimum | None:
+        """Return a solution with the least objective, or None if there is no solution.
+
+        `on_better` is called with each that beats all before it. After a stop, `Stopped.found` is the best so far.
+        """
+        return self._optimise(objective, False, on_better, settings)
+
+    def maximise(self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]) -> Optimum | None:
+        """As `minimise`, for the greatest objective."""
+        return self._optimise(objective, True, on_better, settings)
+
+    minimize = minimise
+    maximize = maximise
+
+    def _optimise(self, objective: Expr | builtins.int, maximises: builtins.bool, on_better: Callable[[Optimum], object] | None, settings: Settings) -> Optimum | None:
+        operations = postfix(objective, self)
+
+        def scored(values: list[builtins.int]) -> Optimum:
+            return Optimum(evaluate(operations, values), Solution(self, values))
+
+        tell = None if on_better is None else lambda values: on_better(scored(values))
+        values, stop = self._native.problem(operations).optimise(maximises, tell, settings)
+        return answer(None if values is None else scored(values), stop)

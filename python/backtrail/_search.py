@@ -1,0 +1,74 @@
+"""What every search shares: its settings, how it stops early, and checks of its input."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any, Literal, TypedDict, TypeVar
+
+T = TypeVar("T")
+
+
+class Settings(TypedDict, total=False):
+    """The keyword arguments that every search takes."""
+
+    threads: int | None
+    """How many to use; by default, one for each core."""
+    timeout: float | None
+    """Raise `Stopped` after this many seconds."""
+    node_limit: int | None
+    """Raise `Stopped` after this many nodes."""
+    seed: int | None
+    """The seed of every random choice."""
+    order: str | None
+    """Which aspect to branch on, such as "mrv", "static" or "dom-wdeg"."""
+    values: str | None
+    """The order of its values, such as "ascending" or "random"."""
+    restarts: str | None
+    """ "luby", "geometric" or "lds", for a search for one solution."""
+    learn: Literal["auto", "on", "off"] | None
+    """Whether a search for one solution learns from its dead ends."""
+    cache: Literal["auto", "on", "off"] | None
+    """Whether a count remembers the counts of subproblems."""
+
+
+class Stopped(Exception):
+    """A search ended early, so it has no answer. `found` is what it had found by then."""
+
+    def __init__(self, reason: str, found: object) -> None:
+        super().__init__(reason, found)
+        self.reason = reason
+        self.found: Any = found
+
+    def __str__(self) -> str:
+        return f"the search stopped early: {self.reason}"
+
+
+def answer(found: T, stop: str | None) -> T:
+    """Return what was found, if the search was complete."""
+    if stop is not None:
+        raise Stopped(stop, found)
+    return found
+
+
+def whole(name: str, number: Any, least: int = 0, most: int = 2**63 - 1) -> int:  # noqa: ANN401
+    """Return `number` as an int, if it is a whole number in the range."""
+    try:
+        checked = operator.index(number)
+    except TypeError:
+        raise ValueError(f"{name} must be a whole number, not {number!r}") from None
+    if not least <= checked <= most:
+        raise ValueError(f"{name} must be at {'least' if checked < least else 'most'} {least if checked < least else most}")
+    return checked
+
+
+def listed(name: str, items: Iterable[T]) -> list[T]:
+    """Return the items, if they are a collection."""
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise ValueError(f"{name} must be a list, not {items!r}")
+    return list(items)
+
+
+def names(name: str, one_or_more: str | Iterable[str] | None) -> list[str]:
+    """Return the words of an argument that takes one word, a list of them, or None."""
+    if one_or_more is None:
+        return []
+    return [one_or_more] if isinstance(one_or_more, str) else [str(word) for word in listed(name, one_or_more)]

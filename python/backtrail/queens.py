@@ -1,0 +1,43 @@
+"""N-Queens. A solution lists the column of the queen in each row, counted from 0."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Literal, Unpack
+
+from . import _native
+from ._problem import Estimate, Problem
+from ._search import Settings, listed, whole
+
+_MOST_TO_COUNT = 32
+
+
+def problem(n: int, *, variant: Literal["standard", "toroidal", "super"] = "standard", placed: Iterable[tuple[int, int]] = (), unique: bool = False) -> Problem[list[int]]:
+    """Pose `n` queens, of which some may be `placed` at a row and a column.
+
+    With `unique`, solutions that are rotations or reflections of each other count as one.
+    """
+    squares = [[whole("a row or a column", line) for line in listed("a placed queen", square)] for square in listed("placed", placed)]
+    if any(len(square) != 2 for square in squares):
+        raise ValueError("a placed queen must be a row and a column")
+    native = _native.queens(whole("n", n), str(variant), [(row, column) for row, column in squares], bool(unique))
+    return Problem(native, list, n)
+
+
+def count(n: int, *, checkpoint: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> int:
+    """Count the solutions. With a `checkpoint`, the count is saved as it goes, and the same call goes on from there."""
+    return problem(whole("n", n, most=_MOST_TO_COUNT)).count(checkpoint=checkpoint, **settings)
+
+
+def estimate(n: int, seconds: float = 3, **settings: Unpack[Settings]) -> Estimate:
+    """Sample the count for about this long, and estimate its solutions, nodes and time."""
+    return problem(whole("n", n, most=_MOST_TO_COUNT)).estimate(seconds, **settings)
+
+
+def solve(n: int, **settings: Unpack[Settings]) -> list[int] | None:
+    """Return one solution, or None if there is none."""
+    return problem(n).first(**settings)
+
+
+def solutions(n: int, **settings: Unpack[Settings]) -> Iterator[list[int]]:
+    """Yield the solutions as they are found."""
+    return problem(n).solutions(**settings)

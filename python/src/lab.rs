@@ -1,0 +1,57 @@
+//! Comparing heuristics.
+
+use backtrail::lab::{Case, Comparison, Strategy};
+use backtrail::{Goal, Search};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::problem::Problem;
+use crate::settings::{Settings, named, seconds};
+use crate::watch::{Watch, bad_input};
+
+const GOALS: [(&str, Goal); 4] =
+    [("first", Goal::First), ("any", Goal::Any), ("all", Goal::All), ("count", Goal::Count)];
+
+/// How each strategy is run on each case.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Plan<'py> {
+    goal: String,
+    seeds: Vec<u64>,
+    repeats: usize,
+    timeout: Bound<'py, PyAny>,
+    node_limit: Option<u64>,
+}
+
+/// The runs as JSON Lines, the table, the page, and the disagreements.
+#[pyfunction]
+pub fn compare(
+    py: Python<'_>,
+    cases: Vec<(String, Option<u64>, Py<Problem>)>,
+    strategies: Vec<(String, Bound<'_, PyDict>)>,
+    plan: Plan<'_>,
+) -> PyResult<(String, String, String, Vec<String>)> {
+    let (watch, (_, goal)) = (Watch::default(), named("goal", &plan.goal, &GOALS, |(name, _)| name)?);
+    let mut comparison = Comparison::new(goal)
+        .seeds(plan.seeds)
+        .repeats(plan.repeats)
+        .timeout(seconds("timeout", &plan.timeout)?);
+    if let Some(nodes) = plan.node_limit {
+        comparison = comparison.node_limit(nodes);
+    }
+    for (name, settings) in strategies {
+        let strategy = Strategy::new(name, Settings::from_keywords(&settings)?.search(1));
+        let adapts = ["learn", "cache"].iter().any(|key| {
+            settings.get_item(key).ok().flatten().is_some_and(|value| value.to_string() == "auto")
+        });
+        comparison = comparison.strategy(if adapts { strategy.adaptive() } else { strategy });
+    }
+    watch.run(py, 1, || {
+        for (name, size, problem) in &cases {
+            let case = Case::new(name, problem.get().instance(&Search::new(), goal, &watch)?);
+            comparison = comparison.case(if let Some(size) = size { case.size(*size) } else { case });
+        }
+        let report = comparison.monitor(&watch.monitor).run().map_err(bad_input)?;
+        Ok((report.to_json(), report.table(), report.to_html(&[]), report.disagreements()))
+    })
+}

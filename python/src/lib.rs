@@ -1,0 +1,39 @@
+//! The native half of the Python package. It takes and returns plain data; `python/backtrail` gives that its manners.
+
+#[path = "../../src/cli/mod.rs"]
+mod cli;
+mod lab;
+mod model;
+mod problem;
+mod ready_made;
+mod settings;
+mod solutions;
+mod sudoku;
+mod watch;
+
+use pyo3::prelude::*;
+
+/// Runs the command, and returns its exit code. The first of the `words` is the program.
+#[pyfunction]
+fn command(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| cli::run(words))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        command,
+        lab::compare,
+        model::Model,
+        problem::Problem,
+        ready_made::{Graph, cover, queens, sat},
+        solutions::Solutions,
+        sudoku::{SudokuBatch, generate_sudokus, sudoku_problem, sudoku_statuses},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const LIMIT: i64 = backtrail::model::LIMIT;
+}

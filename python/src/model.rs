@@ -1,0 +1,216 @@
+//! Constraint models. Python sends each expression as a list of operations in postfix order.
+
+use std::sync::Arc;
+
+use backtrail::AnyInstance;
+use backtrail::model::{self, Condition, Expr, Pick, Split, Var};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyTuple;
+
+use crate::problem::Problem;
+use crate::watch::{Watch, bad_input};
+
+/// Each operation with its number, if it has one.
+type Postfix = Vec<(PyBackedStr, i64)>;
+
+const PICKS: [(&str, Pick); 6] = [
+    ("in-order", Pick::InOrder),
+    ("fewest-values", Pick::FewestValues),
+    ("most-values", Pick::MostValues),
+    ("smallest", Pick::Smallest),
+    ("largest", Pick::Largest),
+    ("most-conflicts", Pick::MostConflicts),
+];
+const SPLITS: [(&str, Split); 7] = [
+    ("each", Split::Each),
+    ("least", Split::Least),
+    ("greatest", Split::Greatest),
+    ("lower-half", Split::LowerHalf),
+    ("upper-half", Split::UpperHalf),
+    ("median", Split::Median),
+    ("random", Split::Random),
+];
+
+enum Operand {
+    Number(Expr),
+    Truth(Condition),
+}
+
+impl Operand {
+    fn number(self) -> Expr {
+        match self {
+            Self::Number(number) => number,
+            Self::Truth(truth) => truth.into(),
+        }
+    }
+
+    fn truth(self) -> Condition {
+        match self {
+            Self::Number(number) => number.ne(0),
+            Self::Truth(truth) => truth,
+        }
+    }
+
+    fn combine(self, operation: &str, right: Self) -> Option<Self> {
+        Some(match operation {
+            "+" => Self::Number(self.number() + right.number()),
+            "*" => Self::Number(self.number() * right.number()),
+            "quotient" => Self::Number(self.number() / right.number()),
+            "remainder" => Self::Number(self.number() % right.number()),
+            "==" => Self::Truth(self.number().eq(right.number())),
+            "!=" => Self::Truth(self.number().ne(right.number())),
+            "<=" => Self::Truth(self.number().le(right.number())),
+            "<" => Self::Truth(self.number().lt(right.number())),
+            "&" => Self::Truth(self.truth() & right.truth()),
+            "|" => Self::Truth(self.truth() | right.truth()),
+            "^" => Self::Truth(self.truth() ^ right.truth()),
+            _ => return None,
+        })
+    }
+}
+
+#[pyclass(module = "backtrail._native")]
+#[derive(Default)]
+pub struct Model {
+    model: model::Model,
+    /// The variables that Python knows, by its numbers for them.
+    vars: Vec<Var>,
+    predicates: Vec<(Vec<Var>, Arc<Py<PyAny>>)>,
+}
+
+impl Model {
+    fn operand(&self, postfix: &Postfix) -> PyResult<Operand> {
+        let mut stack = Vec::new();
+        let mut apply = |operation: &str, number: i64| {
+            let operand = match operation {
+                "constant" => Operand::Number(number.into()),
+                "variable" => Operand::Number(self.vars.get(number as usize)?.into()),
+                "negative" => Operand::Number(-Operand::number(stack.pop()?)),
+                "abs" => Operand::Number(Operand::number(stack.pop()?).abs()),
+                "power" => Operand::Number(Operand::number(stack.pop()?).pow(number.try_into().ok()?)),
+                "~" => Operand::Truth(!Operand::truth(stack.pop()?)),
+                _ => {
+                    let (right, left) = (stack.pop()?, stack.pop()?);
+                    Operand::combine(left, operation, right)?
+                }
+            };
+            stack.push(operand);
+            Some(())
+        };
+        let operand = postfix
+            .iter()
+            .try_for_each(|(operation, number)| apply(operation, *number))
+            .and_then(|()| stack.pop());
+        operand.ok_or_else(|| bad_input("the expression is malformed"))
+    }
+
+    fn numbers(&self, items: &[Postfix]) -> PyResult<Vec<Expr>> {
+        items.iter().map(|item| self.operand(item).map(Operand::number)).collect()
+    }
+
+    fn publish(&mut self, var: Var) -> usize {
+        self.vars.push(var);
+        self.vars.len() - 1
+    }
+}
+
+fn ask(function: &Py<PyAny>, values: &[i64], watch: &Watch) -> bool {
+    let answer = || Python::attach(|py| function.call1(py, PyTuple::new(py, values)?)?.is_truthy(py));
+    // What is said after a stop does not count. A yes cannot make it look as if all had been ruled out.
+    watch.monitor.is_cancelled()
+        || answer().unwrap_or_else(|exception| {
+            watch.fail(exception);
+            true
+        })
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn int_between(&mut self, least: i64, most: i64) -> usize {
+        let var = self.model.int(least..=most);
+        self.publish(var)
+    }
+
+    fn int_among(&mut self, values: Vec<i64>) -> usize {
+        let var = self.model.int_among(values);
+        self.publish(var)
+    }
+
+    fn require(&mut self, condition: Postfix) -> PyResult<()> {
+        self.operand(&condition).map(|condition| self.model.require(condition.truth()))
+    }
+
+    /// Adds a constraint that takes only lists of expressions, and returns the variable that it defines, if any.
+    fn post(&mut self, name: &str, lists: Vec<Vec<Postfix>>) -> PyResult<Option<usize>> {
+        let lists: Vec<Vec<Expr>> = lists.iter().map(|items| self.numbers(items)).collect::<PyResult<_>>()?;
+        let (model, mut defined) = (&mut self.model, None);
+        match (name, &lists[..]) {
+            ("all_different", [items]) => model.all_different(items),
+            ("circuit", [successors]) => model.circuit(successors),
+            ("inverse", [f, g]) => model.inverse(f, g),
+            ("lex_lt", [lesser, greater]) => model.lex_lt(lesser, greater),
+            ("lex_le", [lesser, greater]) => model.lex_le(lesser, greater),
+            ("disjunctive", [starts, durations]) => model.disjunctive(starts, durations),
+            ("cumulative", [starts, durations, demands, capacity]) => {
+                model.cumulative(starts, durations, demands, capacity.iter().sum::<Expr>())
+            }
+            ("element", [items, index]) => defined = Some(model.element(items, index.iter().sum::<Expr>())),
+            ("minimum", [items]) => defined = Some(model.minimum(items)),
+            ("maximum", [items]) => defined = Some(model.maximum(items)),
+            _ => return Err(bad_input(format!("there is no constraint {name:?}"))),
+        }
+        Ok(defined.map(|var| self.publish(var)))
+    }
+
+    fn table(&mut self, items: Vec<Postfix>, rows: Vec<Vec<i64>>) -> PyResult<()> {
+        self.numbers(&items).map(|items| self.model.table(items, rows))
+    }
+
+    fn regular(
+        &mut self,
+        items: Vec<Postfix>,
+        moves: Vec<(usize, i64, usize)>,
+        start: usize,
+        accepting: Vec<usize>,
+    ) -> PyResult<()> {
+        self.numbers(&items).map(|items| self.model.regular(items, &moves, start, &accepting))
+    }
+
+    fn predicate(&mut self, items: Vec<Postfix>, function: Py<PyAny>) -> PyResult<()> {
+        let vars = self.numbers(&items)?.into_iter().map(|item| self.model.define(item)).collect();
+        self.predicates.push((vars, Arc::new(function)));
+        Ok(())
+    }
+
+    fn branch(&mut self, items: Vec<Postfix>, pick: &str, split: &str) -> PyResult<()> {
+        let (_, pick) = crate::settings::named("pick", pick, &PICKS, |(name, _)| name)?;
+        let (_, split) = crate::settings::named("split", split, &SPLITS, |(name, _)| name)?;
+        self.numbers(&items).map(|items| self.model.branch(items, pick, split))
+    }
+
+    /// The model as it is now. Its solutions are the values of the variables that Python knows.
+    fn problem(&self, objective: Option<Postfix>) -> PyResult<Problem> {
+        let (mut model, vars, predicates) = (self.model.clone(), self.vars.clone(), self.predicates.clone());
+        if let Some(objective) = objective {
+            model.objective(self.operand(&objective)?.number());
+        }
+        Ok(Problem::new(!predicates.is_empty(), move |watch| {
+            let (mut model, vars) = (model.clone(), vars.clone());
+            for (vars, function) in predicates.iter().cloned() {
+                let watch = watch.clone();
+                model.predicate(vars, move |values| ask(&function, values, &watch));
+            }
+            let model = model.compile().map_err(bad_input)?;
+            let checker = model.clone();
+            Ok(AnyInstance::mapping(model, move |solution| {
+                checker.is_solution(&solution).then(|| solution.values(&vars))
+            }))
+        }))
+    }
+}

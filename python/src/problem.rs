@@ -1,0 +1,152 @@
+//! Any problem, with its solutions as lists of integers.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use backtrail::jobs::{self, Interval, Job};
+use backtrail::{AnyInstance, Count, Goal, Search, Sense};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyInt};
+
+use crate::settings::{Settings, seconds};
+use crate::solutions::Solutions;
+use crate::watch::{Ended, Watch, bad_input, reason};
+
+/// A solution, or `None` if it has failed the check that shares nothing with the solver.
+pub type Checked = Option<Vec<i64>>;
+
+/// Each search makes its own instance, whose callbacks report to that search's watch.
+type Make = dyn Fn(&Watch) -> PyResult<AnyInstance<Checked>> + Send + Sync;
+
+#[pyclass(frozen, skip_from_py_object, module = "backtrail._native")]
+#[derive(Clone)]
+pub struct Problem {
+    make: Arc<Make>,
+    /// Threads would only wait for each other's turn with the GIL.
+    calls_python: bool,
+}
+
+pub fn passed(solution: Checked) -> PyResult<Vec<i64>> {
+    solution.ok_or_else(|| {
+        pyo3::exceptions::PyRuntimeError::new_err(
+            "a solution fails its check; unless a predicate changed its mind, this is a bug in backtrail",
+        )
+    })
+}
+
+impl Problem {
+    pub fn new(
+        calls_python: bool,
+        make: impl Fn(&Watch) -> PyResult<AnyInstance<Checked>> + Send + Sync + 'static,
+    ) -> Self {
+        Self { make: Arc::new(make), calls_python }
+    }
+
+    /// `convert` checks a solution of `instance`, and makes a list of it.
+    pub fn of<I: backtrail::Instance + Clone + Send + 'static>(
+        instance: I,
+        convert: impl Fn(&I, I::Solution) -> Checked + Copy + Send + Sync + 'static,
+    ) -> Self {
+        let shared = Arc::new(instance);
+        Self::new(false, move |_| {
+            let own = shared.clone();
+            Ok(AnyInstance::mapping(I::clone(&shared), move |solution| convert(&own, solution)))
+        })
+    }
+
+    /// The instance, if the search's heuristics suit it.
+    pub fn instance(&self, search: &Search, goal: Goal, watch: &Watch) -> PyResult<AnyInstance<Checked>> {
+        let instance = (self.make)(watch)?;
+        search.check(&instance, goal).map_err(bad_input)?;
+        Ok(instance)
+    }
+
+    fn run<T: Send>(
+        &self,
+        settings: &Bound<'_, PyDict>,
+        (goal, limit): (Goal, Option<u64>),
+        work: impl FnOnce(&Search, &AnyInstance<Checked>) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        let own = Settings::from_keywords(settings)?.limit(limit);
+        let own = if self.calls_python { own.alone_by_default() } else { own };
+        own.run(settings.py(), |search, watch| work(search, &self.instance(search, goal, watch)?))
+    }
+}
+
+/// By way of bytes, since Python refuses to read very long decimals.
+fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
+    py.get_type::<PyInt>()
+        .call_method1("from_bytes", (PyBytes::new(py, &count.to_biguint().to_bytes_le()), "little"))
+}
+
+type Figure = (f64, f64, f64);
+
+#[pymethods]
+impl Problem {
+    fn first(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<Option<Vec<i64>>>> {
+        let outcome =
+            self.run(settings, (Goal::First, None), |search, instance| Ok(search.first(instance)))?;
+        let stop = reason(outcome.stop());
+        Ok((outcome.into_so_far().map(passed).transpose()?, stop))
+    }
+
+    fn count<'py>(
+        &self,
+        limit: Option<u64>,
+        checkpoint: Option<PathBuf>,
+        settings: &Bound<'py, PyDict>,
+    ) -> PyResult<Ended<Bound<'py, PyAny>>> {
+        let outcome = self.run(settings, (Goal::Count, limit), |search, instance| match checkpoint {
+            None => Ok(search.count(instance)),
+            Some(path) => {
+                let outcome = Job::new().checkpoint(path).count(instance, search).map_err(bad_input)?;
+                Ok(outcome.map(|tally| tally.total().unwrap_or(&tally.at_least).clone()))
+            }
+        })?;
+        Ok((integer(settings.py(), outcome.so_far())?, reason(outcome.stop())))
+    }
+
+    /// The solutions, the nodes and the seconds, each with the ends of its interval.
+    fn estimate(
+        &self,
+        duration: &Bound<'_, PyAny>,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<Ended<Option<[Figure; 3]>>> {
+        let duration = seconds("seconds", duration)?;
+        let outcome = self.run(settings, (Goal::Count, None), |search, instance| {
+            Ok(jobs::estimate(instance, search, duration))
+        })?;
+        let figure = |Interval { value, low, high, .. }| (value, low, high);
+        let figures = outcome
+            .so_far()
+            .map(|estimate| [estimate.solutions, estimate.nodes, estimate.seconds].map(figure));
+        Ok((figures, reason(outcome.stop())))
+    }
+
+    /// `on_better` is called with each solution that beats all before it.
+    fn optimise(
+        &self,
+        maximises: bool,
+        on_better: Option<Py<PyAny>>,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<Ended<Option<Vec<i64>>>> {
+        let (sense, mut heard) = (if maximises { Sense::Maximise } else { Sense::Minimise }, Ok(()));
+        let outcome = self.run(settings, (Goal::All, None), |search, instance| {
+            Ok(search.optimise(instance, sense, |better| {
+                if let Some(on_better) = &on_better {
+                    heard = passed(better.solution)
+                        .and_then(|values| Python::attach(|py| on_better.call1(py, (values,)).map(drop)));
+                }
+                if heard.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            }))
+        })?;
+        heard?;
+        let stop = outcome.stop();
+        Ok((outcome.into_so_far().map(|best| passed(best.solution)).transpose()?, reason(stop)))
+    }
+
+    fn solutions(&self, limit: Option<u64>, settings: &Bound<'_, PyDict>) -> PyResult<Solutions> {
+        Solutions::start(self.clone(), &Settings::from_keywords(settings)?.limit(limit).alone_by_default())
+    }
+}

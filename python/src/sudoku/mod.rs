@@ -1,0 +1,188 @@
+//! Sudoku batches. Python hands the rows over a chunk at a time, so that memory stays bounded.
+
+mod part;
+mod rows;
+
+use std::ops::ControlFlow;
+
+use backtrail::AnyInstance;
+use backtrail::problems::sudoku::{
+    Batch, Difficulty, Generator, Propagation, Shape, Status, Symbols, Symmetry, Task, Technique,
+};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+use rayon::prelude::*;
+
+use self::part::{Part, Question};
+use self::rows::{Grids, Rows, Variant};
+use crate::problem::Problem;
+use crate::settings::{Settings, named, seconds};
+use crate::watch::{Ended, bad_input, reason};
+
+/// So few classic puzzles are solved before a thread could be started.
+const FEW: usize = 16;
+/// Reading and writing rows takes as long as solving them, so each thread does that for this many of its own.
+const STRETCH: usize = 2048;
+
+const TASKS: [(&str, Task); 15] = [
+    ("solve", Task::Solve),
+    ("solve-any", Task::SolveAny),
+    ("check", Task::Check),
+    ("check-minimal", Task::CheckMinimal),
+    ("count", Task::Count),
+    ("difficulty", Task::Rate),
+    ("technique", Task::RateByTechnique),
+    ("verify", Task::Verify),
+    ("canonical", Task::Canonical),
+    ("shuffle", Task::Shuffle),
+    ("explain", Task::Explain),
+    ("hint", Task::Hint),
+    ("minimise", Task::Minimise),
+    ("candidates", Task::Candidates),
+    ("score", Task::Score),
+];
+
+/// The names of the statuses, by their numbers.
+#[pyfunction]
+pub fn sudoku_statuses() -> Vec<&'static str> {
+    Status::ALL.iter().map(|status| status.name()).collect()
+}
+
+#[pyclass(frozen, module = "backtrail._native")]
+pub struct SudokuBatch {
+    question: Question,
+    limit: Option<u64>,
+}
+
+/// A [`Part`]: its statuses, two columns of grids, details as JSON, and errors.
+type Columns<'py> =
+    (Bound<'py, PyBytes>, Bound<'py, PyAny>, Bound<'py, PyAny>, Option<String>, Vec<(usize, String)>);
+
+fn columns(
+    py: Python<'_>,
+    Part { statuses, grids: [grids, solutions], details, errors, .. }: Part,
+) -> PyResult<Columns<'_>> {
+    let details = (!details.is_empty()).then(|| serde_json::Value::from(details).to_string());
+    Ok((PyBytes::new(py, &statuses), grids.into_python(py)?, solutions.into_python(py)?, details, errors))
+}
+
+#[pymethods]
+impl SudokuBatch {
+    #[new]
+    fn new(
+        task: &str,
+        variant: Vec<String>,
+        copies: u16,
+        limit: Option<u64>,
+        puzzle_timeout: Option<Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
+        let (_, task) = named("the task", task, &TASKS, |(name, _)| name)?;
+        let mut batch = Batch::new(task).copies(copies);
+        if let Some(timeout) = puzzle_timeout {
+            batch = batch.puzzle_timeout(seconds("puzzle_timeout", &timeout)?);
+        }
+        Ok(Self {
+            question: Question {
+                task,
+                batch,
+                variant: Variant::from_names(&variant)?,
+                copies: copies.into(),
+            },
+            limit,
+        })
+    }
+
+    /// The answers, in consecutive parts.
+    fn run<'py>(
+        &self,
+        rows: &Bound<'py, PyAny>,
+        beside: Option<Bound<'py, PyAny>>,
+        settings: &Bound<'py, PyDict>,
+    ) -> PyResult<Ended<Vec<Columns<'py>>>> {
+        let (py, question, has_settings) = (rows.py(), &self.question, !settings.is_empty());
+        let (rows, beside) = (Rows::from_python(rows)?, beside.as_ref().map(Rows::from_python).transpose()?);
+        let (settings, length) = (Settings::from_keywords(settings)?.limit(self.limit), rows.len());
+        let is_plain =
+            question.variant.rules.is_empty() && !question.variant.has_diagonals && rows.is_classic();
+        let is_quick = is_plain && matches!(question.task, Task::Solve | Task::SolveAny | Task::Check);
+        let parts: Vec<Part> = if is_quick && length <= FEW && !has_settings {
+            vec![py.detach(|| question.answer(&rows, None, 0..length, &settings.search(1)))]
+        } else {
+            settings.run(py, |search, _| {
+                if !is_quick || length < STRETCH * search.thread_count() {
+                    return Ok(vec![question.answer(&rows, beside.as_ref(), 0..length, search)]);
+                }
+                let alone = search.clone().threads(1);
+                let answer =
+                    |start: usize| question.answer(&rows, None, start..length.min(start + STRETCH), &alone);
+                Ok((0..length).into_par_iter().step_by(STRETCH).with_max_len(1).map(answer).collect())
+            })?
+        };
+        let stopped = parts.iter().position(|part| part.stop.is_some());
+        let stop = reason(stopped.and_then(|place| parts[place].stop));
+        let kept = parts.into_iter().take(stopped.map_or(usize::MAX, |place| place + 1));
+        Ok((kept.map(|part| columns(py, part)).collect::<PyResult<_>>()?, stop))
+    }
+}
+
+/// The size of a puzzle, and the problem of completing it.
+#[pyfunction]
+pub fn sudoku_problem(text: &str, variant: Vec<String>) -> PyResult<(usize, Problem)> {
+    let (puzzle, _) = Variant::from_names(&variant)?.parse(text).map_err(bad_input)?;
+    let size = puzzle.shape().size();
+    let make = move |_: &_| {
+        let (instance, puzzle) = (puzzle.to_instance(Propagation::default()), puzzle.clone());
+        Ok(AnyInstance::mapping(instance, move |grid| {
+            grid.solves(&puzzle).then(|| grid.cells().iter().map(|&digit| digit.into()).collect())
+        }))
+    };
+    Ok((size, Problem::new(false, make)))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Request {
+    count: u64,
+    size: usize,
+    diagonals: bool,
+    clues: Option<(usize, usize)>,
+    difficulties: Vec<String>,
+    techniques: Vec<String>,
+    symmetry: String,
+    distinct: bool,
+    as_array: bool,
+}
+
+/// The puzzles and their solutions.
+#[pyfunction]
+pub fn generate_sudokus<'py>(
+    request: Request,
+    settings: &Bound<'py, PyDict>,
+) -> PyResult<Ended<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
+    let (py, shape) =
+        (settings.py(), Shape::new(request.size).map_err(bad_input)?.with_diagonals(request.diagonals));
+    let difficulties =
+        request.difficulties.iter().map(|name| named("difficulty", name, Difficulty::ALL, Difficulty::name));
+    let techniques =
+        request.techniques.iter().map(|name| named("technique", name, Technique::ALL, Technique::name));
+    let mut generator = Generator::new(shape)
+        .symmetry(named("symmetry", &request.symmetry, Symmetry::ALL, Symmetry::name)?)
+        .difficulties(&difficulties.collect::<PyResult<Vec<_>>>()?)
+        .techniques(&techniques.collect::<PyResult<Vec<_>>>()?)
+        .distinct(request.distinct);
+    if let Some((least, most)) = request.clues {
+        generator = generator.clues_between(least..=most);
+    }
+    let symbols = if request.size > 9 { Symbols::NUMBERS } else { Symbols::DIGITS };
+    let [mut puzzles, mut solutions] = [(); 2]
+        .map(|()| if request.as_array { Grids::Cells(Vec::new(), shape) } else { Grids::Texts(Vec::new()) });
+    let outcome = Settings::from_keywords(settings)?.run(py, |search, _| {
+        let keep = |puzzle: &_, solution: &_| {
+            puzzles.push(Some(puzzle), &symbols);
+            solutions.push(Some(solution), &symbols);
+            ControlFlow::Continue(())
+        };
+        generator.generate(request.count, search, keep).map_err(bad_input)
+    })?;
+    Ok(((puzzles.into_python(py)?, solutions.into_python(py)?), reason(outcome.stop())))
+}

@@ -1,0 +1,142 @@
+//! Puzzles as Python hands them over, and grids as it gets them back.
+
+use backtrail::Input;
+use backtrail::problems::sudoku::{Grid, ReadOptions, Reader, Rule, Shape, Symbols};
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::{PyBytes, PyList};
+
+use crate::settings::named;
+use crate::watch::bad_input;
+
+/// A grid and how its digits were spelled, or why a row is none.
+pub type Read = Result<(Grid, Symbols), String>;
+
+/// The rules that all the rows share.
+#[derive(Clone, Default)]
+pub struct Variant {
+    pub has_diagonals: bool,
+    pub rules: Vec<Rule>,
+}
+
+impl Variant {
+    pub fn from_names(names: &[String]) -> PyResult<Self> {
+        let rules = names
+            .iter()
+            .filter(|&name| name != "x")
+            .map(|name| named("a variant other than \"x\"", name, Rule::ALL, Rule::name));
+        Ok(Self {
+            has_diagonals: names.iter().any(|name| name == "x"),
+            rules: rules.collect::<PyResult<_>>()?,
+        })
+    }
+
+    #[inline]
+    fn grid(&self, shape: Shape, cells: &[u8]) -> Read {
+        let grid = Grid::new(shape.with_diagonals(self.has_diagonals), cells);
+        let grid = grid.ok_or_else(|| format!("a cell is not from 0 to {}", shape.size()))?;
+        let grid = self
+            .rules
+            .iter()
+            .try_fold(grid, |grid, &rule| grid.with_rule(rule))
+            .ok_or("windoku needs square boxes")?;
+        Ok((grid, Symbols::DIGITS))
+    }
+
+    pub fn parse(&self, text: &str) -> Read {
+        // Setting a reader up takes longer than solving such a line.
+        if let Ok(line) = <&[u8; 81]>::try_from(text.as_bytes())
+            && let Ok(read) = self.grid(
+                Shape::CLASSIC,
+                &line.map(|cell| if cell == b'.' { 0 } else { cell.wrapping_sub(b'0') }),
+            )
+        {
+            return Ok(read);
+        }
+        let options = self
+            .rules
+            .iter()
+            .copied()
+            .fold(ReadOptions::new().variants(true).diagonals(self.has_diagonals), ReadOptions::rule);
+        let mut reader = Reader::new(Input::from_bytes("text", text), &options)
+            .map_err(|error| error.message().to_owned())?;
+        match (reader.next(), reader.symbols(), reader.next()) {
+            (Some(Ok(grid)), symbols, None) => Ok((grid, symbols)),
+            (Some(Err(error)), ..) => Err(error.message().to_owned()),
+            _ => Err("the text is not exactly one puzzle; put each in a row of its own".to_owned()),
+        }
+    }
+}
+
+pub enum Rows {
+    /// A byte for each cell.
+    Cells(PyBackedBytes, Shape),
+    /// `None` for anything that is not text.
+    Texts(Vec<Option<PyBackedStr>>),
+}
+
+impl Rows {
+    /// From a list, or from bytes and the size of a grid.
+    pub fn from_python(rows: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok(list) = rows.cast::<PyList>() {
+            return Ok(Self::Texts(list.iter().map(|row| row.extract().ok()).collect()));
+        }
+        let (cells, size) = rows.extract()?;
+        Ok(Self::Cells(cells, Shape::new(size).map_err(bad_input)?))
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Cells(cells, shape) => cells.len() / shape.cells(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+
+    /// Whether it has only 9x9 grids with no rules of their own.
+    pub fn is_classic(&self) -> bool {
+        match self {
+            Self::Cells(_, shape) => *shape == Shape::CLASSIC,
+            Self::Texts(texts) => texts.iter().flatten().all(|text| text.len() == 81 && !text.contains('\n')),
+        }
+    }
+
+    #[inline]
+    pub fn read(&self, row: usize, variant: &Variant) -> Read {
+        match self {
+            Self::Cells(cells, shape) => variant.grid(*shape, &cells[row * shape.cells()..][..shape.cells()]),
+            Self::Texts(texts) => variant.parse(texts[row].as_deref().ok_or("the row is not text")?),
+        }
+    }
+
+    /// An empty column of grids in the same form.
+    pub fn column(&self) -> Grids {
+        match self {
+            Self::Cells(_, shape) => Grids::Cells(Vec::new(), *shape),
+            Self::Texts(_) => Grids::Texts(Vec::new()),
+        }
+    }
+}
+
+pub enum Grids {
+    /// All zeros where there is no grid.
+    Cells(Vec<u8>, Shape),
+    Texts(Vec<Option<String>>),
+}
+
+impl Grids {
+    #[inline]
+    pub fn push(&mut self, grid: Option<&Grid>, symbols: &Symbols) {
+        match (self, grid) {
+            (Self::Cells(cells, _), Some(grid)) => cells.extend_from_slice(grid.cells()),
+            (Self::Cells(cells, shape), None) => cells.resize(cells.len() + shape.cells(), 0),
+            (Self::Texts(texts), _) => texts.push(grid.map(|grid| symbols.line(grid))),
+        }
+    }
+
+    pub fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        match self {
+            Self::Cells(cells, _) => Ok(PyBytes::new(py, &cells).into_any()),
+            Self::Texts(texts) => PyList::new(py, texts).map(Bound::into_any),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Running a search without the GIL, while the calling thread listens for Ctrl-C.
+
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use backtrail::{Monitor, Stop};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+const LISTEN_EVERY: Duration = Duration::from_millis(20);
+/// What a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
+
+pub fn bad_input(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+/// What was found, and why the search stopped early, if it did.
+pub type Ended<T> = (T, Option<String>);
+
+/// A limit on the solutions that the caller has set is no early stop.
+pub fn reason(stop: Option<Stop>) -> Option<String> {
+    stop.filter(|&stop| stop != Stop::SolutionLimit).map(|stop| stop.to_string())
+}
+
+/// One search's link to Python.
+#[derive(Clone, Default)]
+pub struct Watch {
+    pub monitor: Monitor,
+    /// The first exception of a callback or a signal handler.
+    exception: Arc<Mutex<Option<PyErr>>>,
+}
+
+impl Watch {
+    /// Ends the search, so that the exception is raised in its place.
+    pub fn fail(&self, exception: PyErr) {
+        self.exception.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(exception);
+        self.monitor.cancel();
+    }
+
+    pub fn raise(&self) -> PyResult<()> {
+        self.exception.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+    }
+
+    /// The next message, or `None` if there will be no more. The GIL must not be held.
+    pub fn receive<T>(&self, receiver: &Receiver<T>) -> Option<T> {
+        loop {
+            match receiver.recv_timeout(LISTEN_EVERY) {
+                Err(RecvTimeoutError::Timeout) => {
+                    Python::attach(|py| py.check_signals()).unwrap_or_else(|signal| self.fail(signal))
+                }
+                received => return received.ok(),
+            }
+        }
+    }
+
+    /// Runs `work` on a pool of so many threads, and waits for it.
+    pub fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        threads: usize,
+        work: impl FnOnce() -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        let result = py.detach(|| {
+            let (sender, receiver) = mpsc::channel();
+            pool(threads)?.in_place_scope(|scope| {
+                scope.spawn(move |_| drop(sender.send(without_panic(work))));
+                self.receive(&receiver).expect("the work always reports")
+            })
+        });
+        self.raise().and(result)
+    }
+}
+
+/// Each search has its own. A shared one would have no threads after a fork, and a paused iterator could hold them all.
+pub fn pool(threads: usize) -> PyResult<ThreadPool> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    builder
+        .build()
+        .map_err(|error| PyRuntimeError::new_err(format!("cannot start {threads} threads: {error}")))
+}
+
+/// A panic on a pool's thread would abort the interpreter.
+pub fn without_panic<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(PyRuntimeError::new_err("the search failed; this is a bug in backtrail, please report it"))
+    })
+}
