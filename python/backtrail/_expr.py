@@ -26,7 +26,12 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "quotient": _quotient,
     "remainder": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
 }
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {"==": operator.eq, "!=": operator.ne, "<=": operator.le, "<": operator.lt}
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<=": operator.le,
+    "<": operator.lt,
+}
 _LOGIC: dict[str, Callable[[bool, bool], bool]] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 
 
@@ -201,7 +206,9 @@ def postfix(term: Term, owner: object) -> Postfix:
     """Return the operations of a term, whose variables must all be the `owner`'s."""
     pending = [expression(term)]
     if pending[0]._length > _MOST_OPERATIONS:
-        raise ValueError(f"the expression has more than {_MOST_OPERATIONS} operations; give its repeated parts variables")
+        raise ValueError(
+            f"the expression has more than {_MOST_OPERATIONS} operations; give its repeated parts variables"
+        )
     operations = []
     while pending:
         expr = pending.pop()

@@ -18,7 +18,10 @@ class NumberedGraph:
             vertices, edges = source.nodes, list(source.edges())
             directed = source.is_directed() if directed is None else directed
         elif isinstance(source, Mapping):
-            vertices, edges = source, [(one, other) for one in source for other in listed("the neighbours", source[one])]
+            vertices, edges = (
+                source,
+                [(one, other) for one in source for other in listed("the neighbours", source[one])],
+            )
         else:
             edges = listed("the graph", source.itertuples(index=False) if hasattr(source, "itertuples") else source)
         self.numbers = {vertex: number for number, vertex in enumerate(vertices)}

@@ -32,7 +32,9 @@ class Report(list[dict[str, Any]]):
 def _row(line: str) -> dict[str, Any]:
     row = json.loads(line)
     del row["run"]
-    return {key: int(value) if key in ("seed", "answer", "nodes", "backtracks") else value for key, value in row.items()}
+    return {
+        key: int(value) if key in ("seed", "answer", "nodes", "backtracks") else value for key, value in row.items()
+    }
 
 
 def compare(
@@ -55,15 +57,19 @@ def compare(
     are their names. `restarts` also takes "none".
     """
     if not isinstance(problems, Mapping):
-        problems = dict(enumerate([problems] if isinstance(problems, Problem | Model) else listed("problems", problems)))
+        problems = dict(
+            enumerate([problems] if isinstance(problems, Problem | Model) else listed("problems", problems))
+        )
     cases = {str(name): case.problem() if isinstance(case, Model) else case for name, case in problems.items()}
     if not cases or not all(isinstance(case, Problem) for case in cases.values()):
         raise ValueError("compare needs models or problems, such as `queens.problem(8)`")
     given = {"order": order, "values": values, "restarts": restarts, "learn": learn, "cache": cache}
-    lists = {key: words for key, value in given.items() if (words := names(key, value))} or {"order": ["static", "mrv", "dom-wdeg"]}
+    lists = {key: words for key, value in given.items() if (words := names(key, value))} or {
+        "order": ["static", "mrv", "dom-wdeg"]
+    }
     strategies = []
-    for words in itertools.product(*lists.values()):
-        chosen = dict(zip(lists, words, strict=True))
+    for combination in itertools.product(*lists.values()):
+        chosen = dict(zip(lists, combination, strict=True))
         name = "/".join(f"{key}-{word}" if key in ("learn", "cache") else word for key, word in chosen.items())
         strategies.append((name, {key: word for key, word in chosen.items() if (key, word) != ("restarts", "none")}))
     plan = {
@@ -73,9 +79,13 @@ def compare(
         "timeout": timeout,
         "node_limit": None if node_limit is None else whole("node_limit", node_limit),
     }
-    rows, table, page, disagreements = _native.compare([(name, case._size, case._native) for name, case in cases.items()], strategies, plan)
+    rows, table, page, disagreements = _native.compare(
+        [(name, case._size, case._native) for name, case in cases.items()], strategies, plan
+    )
     if disagreements:
-        raise RuntimeError(f"the strategies disagree, which is a bug in backtrail or in a predicate: {disagreements[0]}")
+        raise RuntimeError(
+            f"the strategies disagree, which is a bug in backtrail or in a predicate: {disagreements[0]}"
+        )
     report = Report(map(_row, rows.splitlines()))
     report.table, report.html = table, page
     return report

@@ -134,7 +134,13 @@ class Model:
             raise ValueError(f"each row must have {len(columns)} values, one for each item")
         self._native.table(columns, checked)
 
-    def regular(self, items: Iterable[Term], moves: Mapping[tuple[Any, builtins.int], Hashable], start: Hashable, accepting: Iterable[Hashable]) -> None:
+    def regular(
+        self,
+        items: Iterable[Term],
+        moves: Mapping[tuple[Any, builtins.int], Hashable],
+        start: Hashable,
+        accepting: Iterable[Hashable],
+    ) -> None:
         """Say that the items spell a word that an automaton accepts. `moves` maps a state and a symbol to the next."""
         if not isinstance(moves, Mapping) or not all(isinstance(key, tuple) and len(key) == 2 for key in moves):
             raise ValueError("moves must be a dict from (state, symbol) to the next state")
@@ -144,7 +150,9 @@ class Model:
             return numbers.setdefault(state, len(numbers))
 
         triples = [(number(state), integer(symbol), number(to)) for (state, symbol), to in moves.items()]
-        self._native.regular(self._items(items), triples, 0, [number(state) for state in listed("accepting", accepting)])
+        self._native.regular(
+            self._items(items), triples, 0, [number(state) for state in listed("accepting", accepting)]
+        )
 
     def circuit(self, successors: Iterable[Term]) -> None:
         """Say that going from each node to its successor visits them all in one round."""
@@ -154,7 +162,9 @@ class Model:
         """Say that `f[i] == j` just when `g[j] == i`."""
         self._post("inverse", f, g, same_length=2)
 
-    def cumulative(self, starts: Iterable[Term], durations: Iterable[Term], demands: Iterable[Term], capacity: Term) -> None:
+    def cumulative(
+        self, starts: Iterable[Term], durations: Iterable[Term], demands: Iterable[Term], capacity: Term
+    ) -> None:
         """Say that the tasks that run at any one time never demand more than the `capacity`."""
         self._post("cumulative", starts, durations, demands, [capacity], same_length=3)
 
@@ -187,7 +197,13 @@ class Model:
         """Return a solution, the same on any number of threads, or None if there is none."""
         return self.problem().first(**settings)
 
-    def count(self, *, limit: builtins.int | None = None, checkpoint: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> builtins.int:
+    def count(
+        self,
+        *,
+        limit: builtins.int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        **settings: Unpack[Settings],
+    ) -> builtins.int:
         """Count the solutions, as `Problem.count` does."""
         return self.problem().count(limit=limit, checkpoint=checkpoint, **settings)
 
@@ -195,21 +211,31 @@ class Model:
         """Yield the solutions as they are found. Dropping the iterator stops the search."""
         return self.problem().solutions(limit=limit, **settings)
 
-    def minimise(self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]) -> Optimum | None:
+    def minimise(
+        self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]
+    ) -> Optimum | None:
         """Return a solution with the least objective, or None if there is no solution.
 
         `on_better` is called with each that beats all before it. After a stop, `Stopped.found` is the best so far.
         """
         return self._optimise(objective, False, on_better, settings)
 
-    def maximise(self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]) -> Optimum | None:
+    def maximise(
+        self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]
+    ) -> Optimum | None:
         """As `minimise`, for the greatest objective."""
         return self._optimise(objective, True, on_better, settings)
 
     minimize = minimise
     maximize = maximise
 
-    def _optimise(self, objective: Expr | builtins.int, maximises: builtins.bool, on_better: Callable[[Optimum], object] | None, settings: Settings) -> Optimum | None:
+    def _optimise(
+        self,
+        objective: Expr | builtins.int,
+        maximises: builtins.bool,
+        on_better: Callable[[Optimum], object] | None,
+        settings: Settings,
+    ) -> Optimum | None:
         operations = postfix(objective, self)
 
         def scored(values: list[builtins.int]) -> Optimum:

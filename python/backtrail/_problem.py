@@ -39,7 +39,13 @@ class Problem(Generic[S]):
         values, stop = self._native.first(settings)
         return answer(None if values is None else self._decode(values), stop)
 
-    def count(self, *, limit: int | None = None, checkpoint: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> int:
+    def count(
+        self,
+        *,
+        limit: int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        **settings: Unpack[Settings],
+    ) -> int:
         """Count the solutions, up to `limit`. After a stop, `Stopped.found` is a lower bound.
 
         With a `checkpoint`, the count is saved to that file as it goes, and the same call goes on from there.

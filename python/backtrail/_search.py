@@ -56,7 +56,9 @@ def whole(name: str, number: Any, least: int = 0, most: int = 2**63 - 1) -> int:
     except TypeError:
         raise ValueError(f"{name} must be a whole number, not {number!r}") from None
     if not least <= checked <= most:
-        raise ValueError(f"{name} must be at {'least' if checked < least else 'most'} {least if checked < least else most}")
+        raise ValueError(
+            f"{name} must be at {'least' if checked < least else 'most'} {least if checked < least else most}"
+        )
     return checked
 
 

@@ -17,7 +17,9 @@ def _numbered(name: str, things: Iterable[Hashable]) -> dict[Hashable, int]:
         raise ValueError(f"{name} must be hashable, such as strings, numbers or tuples: {error}") from None
 
 
-def problem(options: Options, *, items: Iterable[Hashable] | None = None, secondary: Iterable[Hashable] = ()) -> Problem[list[int]]:
+def problem(
+    options: Options, *, items: Iterable[Hashable] | None = None, secondary: Iterable[Hashable] = ()
+) -> Problem[list[int]]:
     """Pose an exact cover of `items`, which by default are those that the options have.
 
     A `secondary` item may also be left uncovered. An option may be a dict that gives each secondary item a colour, and
@@ -25,7 +27,10 @@ def problem(options: Options, *, items: Iterable[Hashable] | None = None, second
     """
     if isinstance(options, Mapping):
         raise ValueError("options must be a list, not a dict; pass its values")
-    rows = [list(option.items()) if isinstance(option, Mapping) else [(item, None) for item in listed("an option", option)] for option in listed("options", options)]
+    rows = [
+        list(option.items()) if isinstance(option, Mapping) else [(item, None) for item in listed("an option", option)]
+        for option in listed("options", options)
+    ]
     optional = _numbered("secondary", secondary)
     mentioned = _numbered("items", (item for row in rows for item, _ in row))
     required = [item for item in (mentioned if items is None else _numbered("items", items)) if item not in optional]
@@ -39,7 +44,10 @@ def problem(options: Options, *, items: Iterable[Hashable] | None = None, second
                 raise ValueError(f"option {index} has {item!r}, which is not among the items; add it there")
             if colour is not None and item not in optional:
                 raise ValueError(f"option {index} gives {item!r} a colour; only secondary items can have one")
-    spelled = [[f"i{numbers[item]}" + ("" if colour is None else f":c{colours[colour]}") for item, colour in row] for row in rows]
+    spelled = [
+        [f"i{numbers[item]}" + ("" if colour is None else f":c{colours[colour]}") for item, colour in row]
+        for row in rows
+    ]
     primary, others = ([f"i{numbers[item]}" for item in group] for group in (required, optional))
     return Problem(_native.cover(primary, others, spelled), list, len(rows))
 

@@ -11,12 +11,21 @@ from ._search import Settings, listed, whole
 _MOST_TO_COUNT = 32
 
 
-def problem(n: int, *, variant: Literal["standard", "toroidal", "super"] = "standard", placed: Iterable[tuple[int, int]] = (), unique: bool = False) -> Problem[list[int]]:
+def problem(
+    n: int,
+    *,
+    variant: Literal["standard", "toroidal", "super"] = "standard",
+    placed: Iterable[tuple[int, int]] = (),
+    unique: bool = False,
+) -> Problem[list[int]]:
     """Pose `n` queens, of which some may be `placed` at a row and a column.
 
     With `unique`, solutions that are rotations or reflections of each other count as one.
     """
-    squares = [[whole("a row or a column", line) for line in listed("a placed queen", square)] for square in listed("placed", placed)]
+    squares = [
+        [whole("a row or a column", line) for line in listed("a placed queen", square)]
+        for square in listed("placed", placed)
+    ]
     if any(len(square) != 2 for square in squares):
         raise ValueError("a placed queen must be a row and a column")
     native = _native.queens(whole("n", n), str(variant), [(row, column) for row, column in squares], bool(unique))

@@ -20,7 +20,10 @@ def _literals(values: list[int]) -> list[int]:
 
 def problem(clauses: Clauses, *, variables: int | None = None) -> Problem[list[int]]:
     """Pose a formula. By default its `variables` go up to the greatest that a clause has."""
-    checked = [[whole("a literal", literal, -_LARGEST, _LARGEST) for literal in listed("a clause", clause)] for clause in listed("clauses", clauses)]
+    checked = [
+        [whole("a literal", literal, -_LARGEST, _LARGEST) for literal in listed("a clause", clause)]
+        for clause in listed("clauses", clauses)
+    ]
     if any(0 in clause for clause in checked):
         raise ValueError("0 is no literal; count the variables from 1, and end no clause with 0")
     if variables is None:

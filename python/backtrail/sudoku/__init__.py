@@ -13,7 +13,21 @@ from .. import _native
 from .._problem import Problem
 from .._search import Settings, Stopped, answer, names, whole
 from ._forms import as_text
-from ._results import Candidates, Changed, Checked, Counted, Deduplicated, Explained, Generated, Rated, Result, Scored, Shuffled, Solved, Step
+from ._results import (
+    Candidates,
+    Changed,
+    Checked,
+    Counted,
+    Deduplicated,
+    Explained,
+    Generated,
+    Rated,
+    Result,
+    Scored,
+    Shuffled,
+    Solved,
+    Step,
+)
 from ._run import STATUSES, Options, Run
 
 __all__ = [
@@ -69,7 +83,9 @@ def score(puzzles: Any, predictions: Any, **options: Unpack[Options]) -> Scored:
     shares = [(sum(detail[1] is None for detail in scored), len(scored)), (cells_right, cells), (blanks_right, blanks)]
     right = run.column(detail is not None and detail[1] is None for detail in run.details)
     accuracies = [part / total if total else math.nan for part, total in shares]
-    return answer(Scored(run.status(), run.errors, run.field(0), right, run.field(2), run.field(1), *accuracies), run.stop)
+    return answer(
+        Scored(run.status(), run.errors, run.field(0), right, run.field(2), run.field(1), *accuracies), run.stop
+    )
 
 
 def explain(puzzles: Any, *, hint: bool = False, **options: Unpack[Options]) -> Explained:
@@ -109,7 +125,9 @@ def canonical(puzzles: Any, **options: Unpack[Options]) -> Changed:
 def shuffle(puzzles: Any, solutions: Any = None, *, copies: int = 1, **options: Unpack[Options]) -> Shuffled:
     """Make so many random equivalent `copies` of each classic 9x9 puzzle, with any `solutions` changed alike."""
     run = Run("shuffle", puzzles, options, solutions, copies=whole("copies", copies, 1, 2**16 - 1))
-    return answer(Shuffled(run.status(), run.errors, run.grids(), None if solutions is None else run.grids(1)), run.stop)
+    return answer(
+        Shuffled(run.status(), run.errors, run.grids(), None if solutions is None else run.grids(1)), run.stop
+    )
 
 
 def dedupe(puzzles: Any, *, against: Any = None, **options: Unpack[Options]) -> Deduplicated:
@@ -165,7 +183,11 @@ def generate(
 
     They are minimal unless `clues` gives their number, or its least and its most. The same `seed` gives the same puzzles.
     """
-    ends = None if clues is None else [whole("clues", end) for end in (clues if isinstance(clues, tuple | list) else (clues, clues))]
+    ends = (
+        None
+        if clues is None
+        else [whole("clues", end) for end in (clues if isinstance(clues, tuple | list) else (clues, clues))]
+    )
     if ends is not None and len(ends) != 2:
         raise ValueError("clues must be a number, or the least and the most")
     request = {
@@ -183,6 +205,8 @@ def generate(
     if as_array:
         import numpy
 
-        puzzles, solutions = (numpy.frombuffer(cells, dtype=numpy.uint8).reshape(-1, size * size).copy() for cells in columns)
+        puzzles, solutions = (
+            numpy.frombuffer(cells, dtype=numpy.uint8).reshape(-1, size * size).copy() for cells in columns
+        )
         return answer(Generated(puzzles, solutions), stop)
     return answer(Generated(*columns), stop)

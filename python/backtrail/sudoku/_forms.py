@@ -31,7 +31,11 @@ def as_text(row: Any) -> Any:
         return row.decode(errors="replace")
     if not _is_sequence(row):
         return row
-    cells = [str(cell or 0) if not _is_sequence(cell) else "?!" for line in row for cell in (line if _is_sequence(line) else [line])]
+    cells = [
+        str(cell or 0) if not _is_sequence(cell) else "?!"
+        for line in row
+        for cell in (line if _is_sequence(line) else [line])
+    ]
     return ("" if all(len(cell) == 1 for cell in cells) else " ").join(cells)
 
 
@@ -106,7 +110,11 @@ class Arrow(Form):
         is_plain = not any(isinstance(value, list) and value and isinstance(value[0], tuple) for value in values)
         if not is_plain:
             return values
-        return arrow.chunked_array([arrow.array(values)]) if isinstance(self.items, arrow.ChunkedArray) else arrow.array(values)
+        return (
+            arrow.chunked_array([arrow.array(values)])
+            if isinstance(self.items, arrow.ChunkedArray)
+            else arrow.array(values)
+        )
 
 
 class TextArray(Form):
@@ -161,28 +169,40 @@ class SingleArray(CellArray):
 
 
 def _array_form(array: Any) -> Form:
-    if array.dtype.kind in "OSUT" and array.ndim == 1:
+    if array.ndim == 1 and (array.dtype.kind in "OSUT" or array.size == 0):
         return TextArray(array)
     if array.dtype.kind not in "iu":
-        raise ValueError(f"an array of puzzles must hold integers, or one string a row, not {array.dtype} in the shape {array.shape}")
+        raise ValueError(
+            f"an array of puzzles must hold integers, or one string a row, not {array.dtype} in the shape {array.shape}"
+        )
     shapes = {shape: size for size in _SIZES for shape in ((size * size,), (size, size))}
     if array.shape in shapes and array.shape[1:] in shapes:
-        raise ValueError("the shape (16, 16) could be one large grid or 16 small ones; make it (1, 16, 16) or (16, 4, 4)")
+        raise ValueError(
+            "the shape (16, 16) could be one large grid or 16 small ones; make it (1, 16, 16) or (16, 4, 4)"
+        )
     if array.shape[1:] in shapes:
         return CellArray(array, shapes[array.shape[1:]])
     if array.shape in shapes:
         return SingleArray(array[None], shapes[array.shape])
-    raise ValueError(f"an array of puzzles must have the shape (n, 81) or (n, 9, 9), or the like for another size, not {array.shape}")
+    raise ValueError(
+        f"an array of puzzles must have the shape (n, 81) or (n, 9, 9), or the like for another size, not {array.shape}"
+    )
 
 
 def _is_one_grid(items: list[Any]) -> bool:
     """Whether a list is the cells or the rows of one puzzle, rather than several puzzles."""
-    if len(items) in _SIZES and all(_is_sequence(row) and len(row) == len(items) and not _is_sequence(row[0]) for row in items):
+    if len(items) in _SIZES and all(
+        _is_sequence(row) and len(row) == len(items) and not _is_sequence(row[0]) for row in items
+    ):
         if len(items) == 16 and max(max(row) for row in items) <= 4:
             raise ValueError("16 lists of 16 could be one large grid or 16 small ones; nest them one level deeper")
         return True
     size = math.isqrt(len(items))
-    return size in _SIZES and size * size == len(items) and all(isinstance(cell, int) and 0 <= cell <= size for cell in items)
+    return (
+        size in _SIZES
+        and size * size == len(items)
+        and all(isinstance(cell, int) and 0 <= cell <= size for cell in items)
+    )
 
 
 def form_of(puzzles: Any) -> Form:
@@ -197,7 +217,11 @@ def form_of(puzzles: Any) -> Form:
     if _is(puzzles, "pyarrow", "Array", "ChunkedArray"):
         return Arrow(puzzles)
     if hasattr(puzzles, "columns") or isinstance(puzzles, Mapping):
-        raise ValueError("this is a whole table; pass its column of puzzles, or its 81 columns of cells as a NumPy array")
+        raise ValueError(
+            "this is a whole table; pass its column of puzzles, or its 81 columns of cells as a NumPy array"
+        )
     if isinstance(puzzles, Iterable):
         return form_of(list(puzzles))
-    raise ValueError(f"puzzles must be a string, a list, a pandas or Arrow column, or an array, not {type(puzzles).__name__}")
+    raise ValueError(
+        f"puzzles must be a string, a list, a pandas or Arrow column, or an array, not {type(puzzles).__name__}"
+    )

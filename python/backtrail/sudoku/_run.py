@@ -31,9 +31,13 @@ class Options(Settings, total=False):
 class Run:
     """The answers for the first `length` puzzles, which is all of them unless there is a `stop`."""
 
-    def __init__(self, task: str, puzzles: Any, options: Options, beside: Any = None, copies: int = 1, limit: int | None = None) -> None:
+    def __init__(
+        self, task: str, puzzles: Any, options: Options, beside: Any = None, copies: int = 1, limit: int | None = None
+    ) -> None:
         settings: dict[str, Any] = dict(options)
-        batch = _native.SudokuBatch(task, names("variant", settings.pop("variant", None)), copies, limit, settings.pop("puzzle_timeout", None))
+        batch = _native.SudokuBatch(
+            task, names("variant", settings.pop("variant", None)), copies, limit, settings.pop("puzzle_timeout", None)
+        )
         self.form, self.copies = form_of(puzzles), copies
         others = None if beside is None else form_of(beside)
         if others is not None and others.length != self.form.length:
@@ -48,7 +52,9 @@ class Run:
         if self.errors:
             self._warn_of_numbers()
 
-    def _answer_all(self, batch: _native.SudokuBatch, others: Form | None, settings: dict[str, Any], is_random: bool) -> None:
+    def _answer_all(
+        self, batch: _native.SudokuBatch, others: Form | None, settings: dict[str, Any], is_random: bool
+    ) -> None:
         started, timeout, chunk = time.monotonic(), settings.get("timeout"), max(_CHUNK // self.copies, 1)
         for start in range(0, max(self.form.length, 1), chunk):
             beside = None if others is None else others.rows(start, start + chunk)
@@ -73,7 +79,9 @@ class Run:
         first = next(iter(self.errors))
         row = self.form.slice(first, first + 1)[0]
         if isinstance(row, int) or (isinstance(row, float) and not math.isnan(row)):
-            warnings.warn("a puzzle is a number, which has lost its leading zeros; read the file with dtype=str", stacklevel=4)
+            warnings.warn(
+                "a puzzle is a number, which has lost its leading zeros; read the file with dtype=str", stacklevel=4
+            )
 
     def status(self) -> Any:
         return self.form.statuses(bytes(self.numbers), STATUSES)

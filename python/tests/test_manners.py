@@ -1,0 +1,132 @@
+"""Stopping, errors, threads and forks."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import backtrail as bt
+import networkx as nx
+import pytest
+
+
+def pigeons():
+    """Return a model that has no solution, and takes for ever to prove it."""
+    m = bt.Model()
+    holes = m.ints(30, 1, 29)
+    m.add(one != other for place, one in enumerate(holes) for other in holes[:place])
+    return m
+
+
+ENDLESS = {
+    "queens": lambda **settings: bt.queens.count(24, **settings),
+    "model": lambda **settings: pigeons().solve(**settings),
+    "iterator": lambda **settings: next(pigeons().solutions(**settings)),
+    "sudoku": lambda **settings: bt.sudoku.count(["." * 81] * 3, **settings),
+    "generate": lambda **settings: bt.sudoku.generate(10**9, **settings),
+    "colouring": lambda **settings: bt.colouring.chromatic_number(nx.gnp_random_graph(200, 0.5, seed=1), **settings),
+}
+
+
+@pytest.mark.parametrize("search", [*ENDLESS.values(), lambda: bt.compare(pigeons(), timeout=1000)])
+def test_ctrl_c_interrupts(search):
+    # The timer is a Python thread, so it also shows that the GIL is free.
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        search()
+
+
+@pytest.mark.parametrize("search", ENDLESS.values())
+def test_a_search_that_stops_early_raises(search):
+    with pytest.raises(bt.Stopped, match="time limit"):
+        search(timeout=0.05)
+
+
+def test_a_stop_carries_what_was_found():
+    m = bt.Model()
+    items = m.ints(60, 0, 1)
+    m.add(sum((2 * place + 10) * item for place, item in enumerate(items)) <= 1001)
+    with pytest.raises(bt.Stopped) as stopped:
+        m.maximise(sum((2 * place + 11) * item for place, item in enumerate(items)), node_limit=500)
+    assert stopped.value.found.objective > 0
+    assert pickle.loads(pickle.dumps(bt.Stopped("why", 7))).found == 7
+
+
+def test_an_exception_in_a_callback_reaches_the_caller():
+    m = bt.Model()
+    x, y = m.ints(2, 0, 5)
+    with pytest.raises(KeyError):
+        m.maximise(x, on_better=lambda better: {}[better.objective])
+    m.predicate(lambda a, b: a / (b - 3) > 0, x, y)
+    for search in (
+        m.count,
+        lambda: m.count(threads=2),
+        lambda: list(m.solutions()),
+        lambda: bt.compare(m, goal="count"),
+    ):
+        with pytest.raises(ZeroDivisionError):
+            search()
+
+
+def test_dropping_an_iterator_stops_its_search():
+    m, calls = bt.Model(), []
+    x = m.ints(40, 0, 9)
+    m.predicate(lambda *values: calls.append(0) or not any(values), *x)
+    solutions = m.solutions()
+    next(solutions)
+    del solutions
+    for _ in range(200):
+        before = len(calls)
+        time.sleep(0.05)
+        if len(calls) == before:
+            return
+    pytest.fail("the search goes on")
+
+
+def test_the_interpreter_exits_with_a_search_under_way():
+    script = "import backtrail as bt; m = bt.Model(); m.predicate(lambda *v: not any(v), *m.ints(40, 0, 9)); s = m.solutions(); next(s)"
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_it_works_after_a_fork():
+    assert bt.queens.count(13, threads=2) == 73712
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(bt.queens.count, [12, 13]).get(60) == [14200, 73712]
+
+
+def overflowing():
+    m = bt.Model()
+    x = m.int(0, 2**59)
+    return m.maximise(x * x)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: bt.queens.count(-1), "at least 0"),
+        (lambda: bt.queens.count(8.5), "whole number"),
+        (lambda: bt.queens.count(33), "at most 32"),
+        (lambda: bt.queens.count(8, threads=0), "threads"),
+        (lambda: bt.queens.count(8, timeout=-1), "seconds"),
+        (lambda: bt.queens.count(8, order="best"), "choose one of static"),
+        (lambda: bt.queens.count(8, thread=2), "no setting"),
+        (lambda: bt.sat.solve([[1, 0]]), "no literal"),
+        (lambda: bt.sat.solve([1, 2]), "must be a list"),
+        (lambda: bt.colouring.chromatic_number([(1, 1)]), "own neighbour"),
+        (lambda: bt.paths.shortest([(1, 2)], 1, 3), "no vertex 3"),
+        (lambda: bt.cover.solve([["a", "a"]]), "twice"),
+        (lambda: bt.sudoku.generate(1, clues=16), "17"),
+        (lambda: bt.sudoku.solve("." * 81, variant="killer"), "windoku"),
+        (lambda: bt.Model().add(bt.Model().bool()), "another model"),
+        (lambda: bt.Model().int(0, 2**70), "at most"),
+        (overflowing, "outside"),
+    ],
+)
+def test_bad_input_is_a_value_error_with_the_cause(call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call()

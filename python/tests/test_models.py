@@ -1,0 +1,115 @@
+"""Models, against Python's own evaluation of the same expressions."""
+
+import itertools
+import operator
+import random
+
+import backtrail as bt
+import numpy as np
+import pytest
+
+ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.floordiv, operator.mod]
+COMPARISONS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
+
+
+def random_number(rng, depth):
+    """Return a function of three values, which may be variables or numbers."""
+    if depth == 0:
+        place = rng.randrange(3)
+        return lambda values: values[place]
+    left, right, constant = (
+        random_number(rng, depth - 1),
+        random_number(rng, depth - 1),
+        rng.choice([-3, 2, np.int64(3)]),
+    )
+    combine, unary = rng.choice(ARITHMETIC), rng.choice([abs, operator.neg, lambda value: value**2])
+
+    def plain(values, other):
+        return other if isinstance(values[0], bt.Expr) else int(other)
+
+    return rng.choice(
+        [
+            lambda values: combine(left(values), right(values)),
+            lambda values: combine(left(values), plain(values, constant)),
+            lambda values: combine(plain(values, constant), left(values)),
+            lambda values: unary(left(values)),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_operators_mean_what_they_do_in_python(seed):
+    rng, m = random.Random(seed), bt.Model()
+    variables = m.ints(3, -3, 3)
+    left, right, compare = random_number(rng, 2), random_number(rng, 1), rng.choice(COMPARISONS)
+
+    def holds(values):
+        try:
+            return compare(left(values), right(values))
+        except ZeroDivisionError:
+            return False
+
+    m.add(compare(left(variables), right(variables)))
+    expected = list(filter(holds, itertools.product(range(-3, 4), repeat=3)))
+    solutions = list(m.solutions())
+    assert sorted(tuple(solution[variables]) for solution in solutions) == expected
+    assert all(solution[left(variables)] == left(solution[variables]) for solution in solutions[:9])
+    best = m.maximise(left(variables))
+    assert (best and best.objective) == max(map(left, expected), default=None)
+
+
+@pytest.mark.parametrize(
+    ("state", "holds"),
+    [
+        (lambda m, x: m.all_different(x), lambda x: len(set(x)) == 4),
+        (lambda m, x: m.add(m.element([3, x[0], 1], x[1]) == x[2]), lambda x: x[1] < 3 and [3, x[0], 1][x[1]] == x[2]),
+        (lambda m, x: m.add(m.maximum(x) - m.minimum(x) == 1), lambda x: max(x) - min(x) == 1),
+        (lambda m, x: m.table(x[:2], [(0, 1), (2, 2)]), lambda x: x[:2] in [(0, 1), (2, 2)]),
+        (lambda m, x: m.regular(x, {("a", 1): "b", ("b", 2): "a"}, "a", ["a"]), lambda x: x == (1, 2, 1, 2)),
+        (lambda m, x: m.circuit(x), lambda x: {0, x[0], x[x[0]], x[x[x[0]]]} == {0, 1, 2, 3} and x[x[x[x[0]]]] == 0),
+        (lambda m, x: m.inverse(x[:2], x[2:]), lambda x: x in [(0, 1, 0, 1), (1, 0, 1, 0)]),
+        (lambda m, x: m.disjunctive(x[:2], [2, 1]), lambda x: x[0] + 2 <= x[1] or x[1] < x[0]),
+        (lambda m, x: m.cumulative(x, [1] * 4, [1] * 4, 2), lambda x: max(map(x.count, x)) <= 2),
+        (lambda m, x: m.lex_lt(x[:2], x[2:]), lambda x: x[:2] < x[2:]),
+        (lambda m, x: m.lex_le(x[:2], x[2:]), lambda x: x[:2] <= x[2:]),
+        (lambda m, x: m.predicate(lambda a, b: a ^ b == 1, x[0], x[1] + 1), lambda x: x[0] ^ (x[1] + 1) == 1),
+        (
+            lambda m, x: m.add((x[0] < 1).implies(~(x[1] == 2) ^ (x[2] > 1))),
+            lambda x: x[0] >= 1 or (x[1] != 2) ^ (x[2] > 1),
+        ),
+        (lambda m, x: m.add(bt.any_of(own == 3 for own in x), [own > 0 for own in x]), lambda x: 3 in x and 0 not in x),
+    ],
+)
+def test_each_constraint(state, holds):
+    m = bt.Model()
+    variables = m.ints(4, 0, 3)
+    state(m, variables)
+    m.branch(variables)
+    assert [tuple(solution[variables]) for solution in m.solutions()] == list(
+        filter(holds, itertools.product(range(4), repeat=4))
+    )
+
+
+def test_a_condition_is_no_truth_value():
+    m = bt.Model()
+    x = m.int(0, 9)
+    for slip in (lambda: 1 <= x <= 5, lambda: x < 1 or x > 5, lambda: max(x, 3)):
+        with pytest.raises(TypeError, match="no truth value"):
+            slip()
+    with pytest.raises(ValueError, match="brackets"):
+        m.add(x < 1 | x)
+
+
+def test_long_sums_do_not_recurse():
+    m = bt.Model()
+    variables = m.ints(20_000, 0, 1)
+    m.add(sum(variables) == 20_000)
+    assert m.solve()[sum(variables)] == 20_000
+
+
+def test_improvements_are_heard_and_the_model_is_left_as_it_was():
+    m, heard = bt.Model(), []
+    x, y = m.int(0, 50), m.int(0, 50)
+    m.add(x + y <= 20)
+    assert m.maximise(x * y, on_better=heard.append).objective == heard[-1].objective == 100
+    assert m.minimise(x // (y + 1)).objective == 0 and m.count() == 231

@@ -1,0 +1,141 @@
+"""Sudoku batches in every form."""
+
+import io
+
+import backtrail as bt
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+PUZZLES, SOLUTIONS = bt.sudoku.generate(20, seed=3)
+CELLS, SOLVED_CELLS = bt.sudoku.generate(20, seed=3, as_array=True)
+SMALL = "1.....2..3.....4"
+
+
+def test_solutions_keep_the_givens_and_the_rules():
+    grids = bt.sudoku.solve(CELLS).solutions.reshape(-1, 9, 9)
+    boxes = grids.reshape(-1, 3, 3, 3, 3).swapaxes(2, 3).reshape(-1, 9, 9)
+    assert all((np.sort(units) == np.arange(1, 10)).all() for units in (grids, grids.swapaxes(1, 2), boxes))
+    assert ((CELLS == 0) | (CELLS == grids.reshape(-1, 81))).all()
+
+
+def test_a_bad_row_is_invalid_and_moves_nothing():
+    rows = [PUZZLES[0], None, "nonsense", "11" + "." * 79, PUZZLES[1][1:], SMALL, PUZZLES[1]]
+    expected = [SOLUTIONS[0], None, None, None, None, "1243342143122134", SOLUTIONS[1]]
+    statuses = ["unique", "invalid", "invalid", "none", "invalid", "unique", "unique"]
+    result = bt.sudoku.solve(rows)
+    assert (result.solutions, result.status, list(result.errors)) == (expected, statuses, [1, 2, 4])
+    series = bt.sudoku.solve(pd.Series(rows, index=list("abcdefg")))
+    assert (series.solutions["g"], list(series.status)) == (SOLUTIONS[1], statuses)
+    for column in (pa.array(rows), pa.chunked_array([rows[:3], rows[3:]])):
+        solutions = bt.sudoku.solve(column).solutions
+        assert (type(solutions), solutions.to_pylist()) == (type(column), expected)
+    assert bt.sudoku.solve(np.array(rows, dtype=object)).solutions.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "reshape",
+    [
+        lambda cells: cells,
+        lambda cells: cells.astype(">i8")[::-2],
+        lambda cells: np.asfortranarray(cells.astype(np.int8)),
+        lambda cells: cells.reshape(-1, 9, 9).swapaxes(1, 2),
+        lambda cells: cells[:0],
+        lambda cells: cells[0],
+        lambda cells: cells[0].reshape(9, 9),
+    ],
+)
+def test_arrays_come_back_in_their_shape_and_type(reshape):
+    solutions = bt.sudoku.solve(reshape(CELLS)).solutions
+    assert solutions.dtype == reshape(CELLS).dtype and np.array_equal(solutions, reshape(SOLVED_CELLS))
+
+
+def test_numbers_out_of_range_are_not_wrapped():
+    cells = CELLS[:3].astype(np.int64)
+    cells[0] += 256
+    cells[1, 0] = -1
+    result = bt.sudoku.solve(cells)
+    assert result.status.tolist() == ["invalid", "invalid", "unique"] and not result.solutions[:2].any()
+
+
+def test_lists_of_numbers_come_back_as_such():
+    for shape in [(81,), (9, 9), (20, 81), (20, 9, 9)]:
+        puzzles, solutions = (
+            cells.flatten()[: np.prod(shape)].reshape(shape).tolist() for cells in (CELLS, SOLVED_CELLS)
+        )
+        assert bt.sudoku.solve(puzzles).solutions == solutions
+    assert bt.sudoku.solve(pa.array(CELLS.tolist())).solutions.to_pylist() == SOLVED_CELLS.tolist()
+
+
+def test_large_batches_keep_their_order():
+    cells = np.tile(CELLS, (3500, 1))
+    cells[69_999, 0] = 10
+    for puzzles in (cells, PUZZLES * 3499 + PUZZLES[:19] + ["?"]):
+        result = bt.sudoku.solve(puzzles, threads=2)
+        assert list(result.errors) == [69_999] and len(result.status) == 70_000
+    assert result.solutions[:-1] == (SOLUTIONS * 3500)[:-1]
+
+
+@pytest.mark.parametrize(
+    "puzzles", [CELLS.astype(float), CELLS[:, :80], np.zeros((16, 16), int), pd.DataFrame(CELLS), 7]
+)
+def test_what_is_no_column_of_puzzles_is_refused(puzzles):
+    with pytest.raises(ValueError):
+        bt.sudoku.solve(puzzles)
+
+
+def test_puzzles_that_were_read_as_numbers_get_a_warning():
+    frame = pd.read_csv(io.StringIO("puzzle\n0200002003000004\n"))
+    with pytest.warns(UserWarning, match="dtype=str"):
+        assert list(bt.sudoku.solve(frame["puzzle"]).status) == ["invalid"]
+
+
+@pytest.mark.parametrize("form", [list, pd.Series, pa.array, np.array, lambda rows: CELLS[: len(rows)]])
+@pytest.mark.parametrize(
+    "task", ["check", "count", "rate", "explain", "candidates", "minimise", "canonical", "shuffle", "dedupe"]
+)
+def test_every_task_takes_every_form(task, form):
+    for rows in (PUZZLES[:3], []):
+        assert [str(status) for status in getattr(bt.sudoku, task)(form(rows)).status] == getattr(bt.sudoku, task)(
+            rows
+        ).status
+
+
+def test_the_tasks_on_one_puzzle():
+    assert bt.sudoku.count("." * 16).counts == 288
+    assert bt.sudoku.count("." * 16, limit=5).counts == 5
+    assert bt.sudoku.count(SMALL, variant="anti-king").counts == 0
+    assert bt.sudoku.count("variant 4x4\ncage 3 r1c1 r1c2\n").counts == 48
+    assert bt.sudoku.rate(SMALL).names == "singles"
+    assert bt.sudoku.rate(SMALL, by="technique").numbers == 1.12
+    assert bt.sudoku.explain(SMALL, hint=True).steps[0].placement == (1, 2)
+    assert bt.sudoku.candidates("12343412........").digits[8] == [2, 4]
+    assert 1 in bt.sudoku.check("12....2..3.....4", minimal=True).spare
+    assert bt.sudoku.check(bt.sudoku.minimise(SOLUTIONS[0]).puzzles, minimal=True).status == "minimal"
+    assert bt.sudoku.problem("." * 16).count() == 288
+
+
+def test_copies_are_duplicates_and_keep_their_solutions():
+    copies = bt.sudoku.shuffle(CELLS, SOLVED_CELLS, copies=3, seed=1)
+    assert (bt.sudoku.verify(copies.puzzles, copies.solutions).status == "correct").all()
+    result = bt.sudoku.dedupe(copies.puzzles, against=PUZZLES[1:2])
+    assert result.status[:7].tolist() == ["kept", "duplicate", "duplicate", "known", "known", "known", "kept"]
+    assert result.same_as[:7].tolist() == [-1, 0, 0, 0, 0, 0, -1] and result.keep.sum() == 19
+
+
+def test_malformed_predictions_are_wrong():
+    predictions = ["1243342143122134", "1243342143122143", "no idea", None]
+    result = bt.sudoku.score([SMALL] * 4, predictions)
+    assert (result.right, result.cells_right) == ([True, False, False, False], [16, 14, 0, 0])
+    assert (result.puzzle_accuracy, result.cell_accuracy, result.blank_accuracy) == (1 / 4, 30 / 64, 23 / 48)
+    assert bt.sudoku.verify([SMALL] * 4, predictions).status == ["correct", "wrong", "wrong", "wrong"]
+    with pytest.raises(ValueError, match="4 puzzles but 3"):
+        bt.sudoku.score([SMALL] * 4, predictions[:3])
+
+
+def test_a_stopped_batch_has_its_first_answers():
+    with pytest.raises(bt.Stopped) as stopped:
+        bt.sudoku.count(pd.Series([SMALL, "." * 81, SMALL]), timeout=0.3)
+    assert list(stopped.value.found.counts) == [1]
+    assert bt.sudoku.count([SMALL, "." * 81], puzzle_timeout=0.2).status == ["unique", "timeout"]
