@@ -104,6 +104,9 @@ class Expr:
     def __pow__(self, exponent: int) -> Expr:
         return Expr("power", self, number=whole("an exponent", exponent, most=64))
 
+    def __rpow__(self, base: int) -> NoReturn:
+        raise ValueError("an exponent must be a number; look powers up with `Model.element`")
+
     def __eq__(self, other: Term) -> Expr:  # type: ignore[override]
         return Expr("==", self, expression(other))
 
@@ -150,7 +153,8 @@ class Expr:
     __rand__ = __and__
     __ror__ = __or__
     __rxor__ = __xor__
-    __hash__ = object.__hash__
+    # With a hash, `x in {1, 2}` would quietly be false.
+    __hash__ = None  # type: ignore[assignment]
 
 
 class Var(Expr):

@@ -4,6 +4,7 @@ import html
 import itertools
 import json
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from typing import Any, Literal
 
 from . import _native
@@ -32,8 +33,9 @@ class Report(list[dict[str, Any]]):
 def _row(line: str) -> dict[str, Any]:
     row = json.loads(line)
     del row["run"]
-    return {
-        key: int(value) if key in ("seed", "answer", "nodes", "backtracks") else value for key, value in row.items()
+    # `int` alone refuses very long numbers.
+    return row | {
+        key: int(Decimal(row[key])) for key in ("seed", "answer", "nodes", "backtracks") if row[key] is not None
     }
 
 
@@ -63,6 +65,9 @@ def compare(
     cases = {str(name): case.problem() if isinstance(case, Model) else case for name, case in problems.items()}
     if not cases or not all(isinstance(case, Problem) for case in cases.values()):
         raise ValueError("compare needs models or problems, such as `queens.problem(8)`")
+    seeds = listed("seeds", seeds)
+    if len(cases) < len(problems) or not seeds:
+        raise ValueError("compare needs a different name for each problem, and at least one seed")
     given = {"order": order, "values": values, "restarts": restarts, "learn": learn, "cache": cache}
     lists = {key: words for key, value in given.items() if (words := names(key, value))} or {
         "order": ["static", "mrv", "dom-wdeg"]
@@ -74,7 +79,7 @@ def compare(
         strategies.append((name, {key: word for key, word in chosen.items() if (key, word) != ("restarts", "none")}))
     plan = {
         "goal": str(goal),
-        "seeds": [whole("a seed", seed) for seed in listed("seeds", seeds)],
+        "seeds": [whole("a seed", seed) for seed in seeds],
         "repeats": whole("repeats", repeats, 1, 100_000),
         "timeout": timeout,
         "node_limit": None if node_limit is None else whole("node_limit", node_limit),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple, Unpack, overload
+from typing import Any, Literal, NamedTuple, NoReturn, Unpack, overload
 
 from . import _native
 from ._expr import Expr, Postfix, Term, Var, condition, evaluate, integer, postfix
@@ -28,7 +28,7 @@ class Solution:
     def __getitem__(self, terms: Iterable[Any]) -> list[Any]: ...
     def __getitem__(self, terms: Term | Iterable[Any]) -> int | list[Any]:
         if isinstance(terms, Iterable) and not isinstance(terms, str):
-            return [self[term] for term in terms]
+            return [self[term] for term in (terms if type(terms) is list else listed("the variables", terms))]
         try:
             if type(terms) is Var and terms._owner is self._model:
                 return self._values[terms._number]
@@ -59,6 +59,12 @@ class Model:
     def __init__(self) -> None:
         self._native = _native.Model()
         self._vars: list[Var] = []
+        self._predicates: list[Callable[..., object]] = []
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a model and its solutions cannot be copied or pickled; state it anew, and pass on plain values"
+        )
 
     def _var(self, number: builtins.int | None, name: str | None = None, is_boolean: builtins.bool = False) -> Var:
         assert number == len(self._vars)
@@ -89,7 +95,10 @@ class Model:
 
     def int_among(self, values: Iterable[builtins.int], name: str | None = None) -> Var:
         """Return a new variable with just these values."""
-        return self._var(self._native.int_among([integer(value) for value in listed("values", values)]), name)
+        checked = [integer(value) for value in listed("values", values)]
+        if not checked:
+            raise ValueError("a variable needs at least one value")
+        return self._var(self._native.int_among(checked), name, set(checked) <= {0, 1})
 
     def bool(self, name: str | None = None) -> Var:
         """Return a new variable that is 1 or 0, and is also a condition."""
@@ -108,7 +117,8 @@ class Model:
         """
         if not callable(function):
             raise ValueError(f"the first argument must be a function, not {function!r}")
-        self._native.predicate(self._items(items), function)
+        self._native.predicate(self._items(items))
+        self._predicates.append(function)
 
     def all_different(self, items: Iterable[Term]) -> None:
         """Say that no two items are equal."""
@@ -191,7 +201,9 @@ class Model:
 
     def problem(self) -> Problem[Solution]:
         """Return the model as it is now, to estimate or to compare."""
-        return Problem(self._native.problem(None), lambda values: Solution(self, values), len(self._vars))
+        return Problem(
+            self._native.problem(None, self._predicates), lambda values: Solution(self, values), len(self._vars)
+        )
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
         """Return a solution, the same on any number of threads, or None if there is none."""
@@ -236,11 +248,13 @@ class Model:
         on_better: Callable[[Optimum], object] | None,
         settings: Settings,
     ) -> Optimum | None:
+        if on_better is not None and not callable(on_better):
+            raise ValueError(f"on_better must be a function, not {on_better!r}")
         operations = postfix(objective, self)
 
         def scored(values: list[builtins.int]) -> Optimum:
             return Optimum(evaluate(operations, values), Solution(self, values))
 
         tell = None if on_better is None else lambda values: on_better(scored(values))
-        values, stop = self._native.problem(operations).optimise(maximises, tell, settings)
+        values, stop = self._native.problem(operations, self._predicates).optimise(maximises, tell, settings)
         return answer(None if values is None else scored(values), stop)

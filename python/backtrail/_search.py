@@ -1,14 +1,18 @@
 """What every search shares: its settings, how it stops early, and checks of its input."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import Any, Literal, TypedDict, TypeVar
 
 T = TypeVar("T")
 
 
 class Settings(TypedDict, total=False):
-    """The keyword arguments that every search takes."""
+    """The keyword arguments that every search takes.
+
+    `threads` is by default one for each core, `timeout` is in seconds, and `seed` is by default 0. `order`, `values`
+    and `restarts` name heuristics, and `learn` and `cache` are "auto", "on" or "off".
+    """
 
     threads: int | None
     """How many to use; by default, one for each core."""
@@ -64,6 +68,8 @@ def whole(name: str, number: Any, least: int = 0, most: int = 2**63 - 1) -> int:
 
 def listed(name: str, items: Iterable[T]) -> list[T]:
     """Return the items, if they are a collection."""
+    if isinstance(items, Mapping) and not isinstance(items, Set):
+        raise ValueError(f"{name} must be a list, not a dict; pass its values")
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise ValueError(f"{name} must be a list, not {items!r}")
     return list(items)

@@ -25,8 +25,6 @@ def problem(
     A `secondary` item may also be left uncovered. An option may be a dict that gives each secondary item a colour, and
     each other None. Options can then share an item if they give it the same colour.
     """
-    if isinstance(options, Mapping):
-        raise ValueError("options must be a list, not a dict; pass its values")
     rows = [
         list(option.items()) if isinstance(option, Mapping) else [(item, None) for item in listed("an option", option)]
         for option in listed("options", options)

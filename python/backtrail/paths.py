@@ -1,6 +1,6 @@
 """Paths that visit no vertex twice, as lists of vertices. Weights are ignored.
 
-A networkx graph knows whether it is directed. The edges of a list go both ways, unless `directed` is true.
+A networkx graph knows whether it is directed. The edges of a list or a dict go both ways, unless `directed` is true.
 """
 
 from collections.abc import Hashable, Iterator

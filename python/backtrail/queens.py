@@ -23,7 +23,7 @@ def problem(
     With `unique`, solutions that are rotations or reflections of each other count as one.
     """
     squares = [
-        [whole("a row or a column", line) for line in listed("a placed queen", square)]
+        [whole("a row or a column", line, most=whole("n", n) - 1) for line in listed("a placed queen", square)]
         for square in listed("placed", placed)
     ]
     if any(len(square) != 2 for square in squares):

@@ -40,11 +40,9 @@ pub fn compare(
         comparison = comparison.node_limit(nodes);
     }
     for (name, settings) in strategies {
-        let strategy = Strategy::new(name, Settings::from_keywords(&settings)?.search(1));
-        let adapts = ["learn", "cache"].iter().any(|key| {
-            settings.get_item(key).ok().flatten().is_some_and(|value| value.to_string() == "auto")
-        });
-        comparison = comparison.strategy(if adapts { strategy.adaptive() } else { strategy });
+        let settings = Settings::from_keywords(&settings)?.alone_by_default();
+        let strategy = Strategy::new(name, settings.search());
+        comparison = comparison.strategy(if settings.adapts { strategy.adaptive() } else { strategy });
     }
     watch.run(py, 1, || {
         for (name, size, problem) in &cases {

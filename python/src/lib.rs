@@ -2,6 +2,7 @@
 
 #[path = "../../src/cli/mod.rs"]
 mod cli;
+mod graph;
 mod lab;
 mod model;
 mod problem;
@@ -24,12 +25,13 @@ mod _native {
     #[pymodule_export]
     use super::{
         command,
+        graph::Graph,
         lab::compare,
         model::Model,
         problem::Problem,
-        ready_made::{Graph, cover, queens, sat},
+        ready_made::{cover, queens, sat},
         solutions::Solutions,
-        sudoku::{SudokuBatch, generate_sudokus, sudoku_problem, sudoku_statuses},
+        sudoku::{SudokuBatch, generate_sudokus, solve_line, sudoku_problem, sudoku_statuses},
     };
 
     #[pymodule_export]

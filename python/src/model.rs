@@ -76,7 +76,8 @@ pub struct Model {
     model: model::Model,
     /// The variables that Python knows, by its numbers for them.
     vars: Vec<Var>,
-    predicates: Vec<(Vec<Var>, Arc<Py<PyAny>>)>,
+    /// The variables of each predicate. Python keeps the functions, where its collector of cycles can see them.
+    predicates: Vec<Vec<Var>>,
 }
 
 impl Model {
@@ -116,13 +117,9 @@ impl Model {
 }
 
 fn ask(function: &Py<PyAny>, values: &[i64], watch: &Watch) -> bool {
-    let answer = || Python::attach(|py| function.call1(py, PyTuple::new(py, values)?)?.is_truthy(py));
+    let answer = || watch.call(|py| function.call1(py, PyTuple::new(py, values)?)?.is_truthy(py));
     // What is said after a stop does not count. A yes cannot make it look as if all had been ruled out.
-    watch.monitor.is_cancelled()
-        || answer().unwrap_or_else(|exception| {
-            watch.fail(exception);
-            true
-        })
+    watch.monitor.is_cancelled() || answer().unwrap_or(true)
 }
 
 #[pymethods]
@@ -182,9 +179,9 @@ impl Model {
         self.numbers(&items).map(|items| self.model.regular(items, &moves, start, &accepting))
     }
 
-    fn predicate(&mut self, items: Vec<Postfix>, function: Py<PyAny>) -> PyResult<()> {
+    fn predicate(&mut self, items: Vec<Postfix>) -> PyResult<()> {
         let vars = self.numbers(&items)?.into_iter().map(|item| self.model.define(item)).collect();
-        self.predicates.push((vars, Arc::new(function)));
+        self.predicates.push(vars);
         Ok(())
     }
 
@@ -195,8 +192,10 @@ impl Model {
     }
 
     /// The model as it is now. Its solutions are the values of the variables that Python knows.
-    fn problem(&self, objective: Option<Postfix>) -> PyResult<Problem> {
-        let (mut model, vars, predicates) = (self.model.clone(), self.vars.clone(), self.predicates.clone());
+    fn problem(&self, objective: Option<Postfix>, functions: Vec<Py<PyAny>>) -> PyResult<Problem> {
+        let (mut model, vars) = (self.model.clone(), self.vars.clone());
+        let predicates: Vec<_> =
+            self.predicates.iter().cloned().zip(functions.into_iter().map(Arc::new)).collect();
         if let Some(objective) = objective {
             model.objective(self.operand(&objective)?.number());
         }

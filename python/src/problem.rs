@@ -11,7 +11,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt};
 
 use crate::settings::{Settings, seconds};
 use crate::solutions::Solutions;
-use crate::watch::{Ended, Watch, bad_input, reason};
+use crate::watch::{Ended, Watch, bad_input, known_to_python, reason};
 
 /// A solution, or `None` if it has failed the check that shares nothing with the solver.
 pub type Checked = Option<Vec<i64>>;
@@ -24,7 +24,11 @@ type Make = dyn Fn(&Watch) -> PyResult<AnyInstance<Checked>> + Send + Sync;
 pub struct Problem {
     make: Arc<Make>,
     /// Threads would only wait for each other's turn with the GIL.
-    calls_python: bool,
+    pub calls_python: bool,
+}
+
+pub fn checked(is_right: bool, numbers: &[usize]) -> Checked {
+    is_right.then(|| numbers.iter().map(|&number| number as i64).collect())
 }
 
 pub fn passed(solution: Checked) -> PyResult<Vec<i64>> {
@@ -66,11 +70,13 @@ impl Problem {
         &self,
         settings: &Bound<'_, PyDict>,
         (goal, limit): (Goal, Option<u64>),
-        work: impl FnOnce(&Search, &AnyInstance<Checked>) -> PyResult<T> + Send,
+        work: impl FnOnce(&Search, &AnyInstance<Checked>, &Watch) -> PyResult<T> + Send,
     ) -> PyResult<T> {
         let own = Settings::from_keywords(settings)?.limit(limit);
         let own = if self.calls_python { own.alone_by_default() } else { own };
-        own.run(settings.py(), |search, watch| work(search, &self.instance(search, goal, watch)?))
+        own.run(settings.py(), |search, watch| {
+            known_to_python(self.calls_python, || work(search, &self.instance(search, goal, watch)?, watch))
+        })
     }
 }
 
@@ -86,7 +92,7 @@ type Figure = (f64, f64, f64);
 impl Problem {
     fn first(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<Option<Vec<i64>>>> {
         let outcome =
-            self.run(settings, (Goal::First, None), |search, instance| Ok(search.first(instance)))?;
+            self.run(settings, (Goal::First, None), |search, instance, _| Ok(search.first(instance)))?;
         let stop = reason(outcome.stop());
         Ok((outcome.into_so_far().map(passed).transpose()?, stop))
     }
@@ -97,8 +103,11 @@ impl Problem {
         checkpoint: Option<PathBuf>,
         settings: &Bound<'py, PyDict>,
     ) -> PyResult<Ended<Bound<'py, PyAny>>> {
-        let outcome = self.run(settings, (Goal::Count, limit), |search, instance| match checkpoint {
+        let outcome = self.run(settings, (Goal::Count, limit), |search, instance, _| match checkpoint {
             None => Ok(search.count(instance)),
+            Some(_) if self.calls_python => {
+                Err(bad_input("a checkpoint cannot know what a predicate does; drop one of the two"))
+            }
             Some(path) => {
                 let outcome = Job::new().checkpoint(path).count(instance, search).map_err(bad_input)?;
                 Ok(outcome.map(|tally| tally.total().unwrap_or(&tally.at_least).clone()))
@@ -114,7 +123,7 @@ impl Problem {
         settings: &Bound<'_, PyDict>,
     ) -> PyResult<Ended<Option<[Figure; 3]>>> {
         let duration = seconds("seconds", duration)?;
-        let outcome = self.run(settings, (Goal::Count, None), |search, instance| {
+        let outcome = self.run(settings, (Goal::Count, None), |search, instance, _| {
             Ok(jobs::estimate(instance, search, duration))
         })?;
         let figure = |Interval { value, low, high, .. }| (value, low, high);
@@ -131,17 +140,15 @@ impl Problem {
         on_better: Option<Py<PyAny>>,
         settings: &Bound<'_, PyDict>,
     ) -> PyResult<Ended<Option<Vec<i64>>>> {
-        let (sense, mut heard) = (if maximises { Sense::Maximise } else { Sense::Minimise }, Ok(()));
-        let outcome = self.run(settings, (Goal::All, None), |search, instance| {
+        let sense = if maximises { Sense::Maximise } else { Sense::Minimise };
+        let outcome = self.run(settings, (Goal::All, None), |search, instance, watch| {
             Ok(search.optimise(instance, sense, |better| {
-                if let Some(on_better) = &on_better {
-                    heard = passed(better.solution)
-                        .and_then(|values| Python::attach(|py| on_better.call1(py, (values,)).map(drop)));
+                if let Some(on_better) = on_better.as_ref().filter(|_| !watch.monitor.is_cancelled()) {
+                    watch.call(|py| on_better.call1(py, (passed(better.solution)?,)).map(drop));
                 }
-                if heard.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                ControlFlow::Continue(())
             }))
         })?;
-        heard?;
         let stop = outcome.stop();
         Ok((outcome.into_so_far().map(|best| passed(best.solution)).transpose()?, reason(stop)))
     }

@@ -8,7 +8,8 @@ use pyo3::types::PyDict;
 
 use crate::watch::{Watch, bad_input};
 
-const NAMES: &str = "threads, timeout, node_limit, seed, order, values, restarts, learn and cache";
+const NAMES: [&str; 9] =
+    ["threads", "timeout", "node_limit", "seed", "order", "values", "restarts", "learn", "cache"];
 const MOST_THREADS: u64 = 1024;
 
 /// The one of `all` that has this name.
@@ -29,23 +30,34 @@ pub fn seconds(setting: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
 pub struct Settings {
     search: Search,
     threads: Option<usize>,
+    pub timeout: Option<Duration>,
+    pub has_node_limit: bool,
+    /// Whether `learn` or `cache` was set to "auto".
+    pub adapts: bool,
 }
 
 impl Settings {
     pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let (mut search, mut threads) = (Search::new(), None);
-        for (key, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
+        let (mut search, mut threads, mut timeout, mut has_node_limit, mut adapts) =
+            (Search::new(), None, None, false, false);
+        for (key, value) in keywords {
             let key = key.to_string();
+            if value.is_none() && NAMES.contains(&key.as_str()) {
+                continue;
+            }
+            adapts |= matches!(key.as_str(), "learn" | "cache") && value.eq("auto")?;
             let number = || {
                 value
                     .extract::<u64>()
                     .map_err(|_| bad_input(format!("{key} must be a whole number from 0, not {value:?}")))
             };
             match key.as_str() {
-                "threads" if (1..=MOST_THREADS).contains(&number()?) => threads = Some(number()? as usize),
+                "threads" if number().is_ok_and(|threads| (1..=MOST_THREADS).contains(&threads)) => {
+                    threads = Some(number()? as usize)
+                }
                 "threads" => return Err(bad_input(format!("threads must be from 1 to {MOST_THREADS}"))),
-                "timeout" => search = search.timeout(seconds(&key, &value)?),
-                "node_limit" => search = search.node_limit(number()?),
+                "timeout" => timeout = Some(seconds(&key, &value)?),
+                "node_limit" => (search, has_node_limit) = (search.node_limit(number()?), true),
                 "seed" => search = search.seed(number()?),
                 "order" => search = search.order(named(&key, &value.to_string(), Order::ALL, Order::name)?),
                 "values" => {
@@ -57,10 +69,18 @@ impl Settings {
                 }
                 "learn" => search = search.learn(named(&key, &value.to_string(), Switch::ALL, Switch::name)?),
                 "cache" => search = search.cache(named(&key, &value.to_string(), Switch::ALL, Switch::name)?),
-                _ => return Err(bad_input(format!("there is no setting {key:?}; the settings are {NAMES}"))),
+                _ => {
+                    return Err(bad_input(format!(
+                        "there is no setting {key:?}; the settings are {}",
+                        NAMES.join(", ")
+                    )));
+                }
             }
         }
-        Ok(Self { search, threads })
+        if let Some(timeout) = timeout {
+            search = search.timeout(timeout);
+        }
+        Ok(Self { search, threads, timeout, has_node_limit, adapts })
     }
 
     pub fn limit(self, limit: Option<u64>) -> Self {
@@ -75,12 +95,9 @@ impl Settings {
         Self { threads: self.threads.or(Some(1)), ..self }
     }
 
-    pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
-    }
-
-    pub fn search(&self, threads: usize) -> Search {
-        self.search.clone().threads(threads)
+    pub fn search(&self) -> Search {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.search.clone().threads(self.threads.unwrap_or_else(cores))
     }
 
     /// Runs `work` with this search, under watch.
@@ -89,7 +106,8 @@ impl Settings {
         py: Python<'_>,
         work: impl FnOnce(&Search, &Watch) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let (watch, threads) = (Watch::default(), self.threads());
-        watch.run(py, threads, || work(&self.search(threads).monitor(&watch.monitor), &watch))
+        let watch = Watch::default();
+        let search = self.search().monitor(&watch.monitor);
+        watch.run(py, search.thread_count(), || work(&search, &watch))
     }
 }

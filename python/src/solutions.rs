@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::problem::{Checked, Problem, passed};
 use crate::settings::Settings;
-use crate::watch::{Ended, Watch, pool, reason, without_panic};
+use crate::watch::{Ended, Watch, known_to_python, pool, reason, without_panic};
 
 const AHEAD: usize = 256;
 
@@ -20,64 +20,65 @@ enum Message {
     End(PyResult<Option<String>>),
 }
 
+struct Inbox {
+    receiver: Receiver<Message>,
+    /// The end, if it came behind solutions that were still to be taken.
+    end: Option<Message>,
+}
+
 #[pyclass(frozen, module = "backtrail._native")]
 pub struct Solutions {
     watch: Watch,
-    /// With the end, if that came behind solutions that were still to be taken.
-    inbox: Mutex<(Receiver<Message>, Option<Message>)>,
+    inbox: Mutex<Inbox>,
     process: u32,
 }
 
 impl Solutions {
     pub fn start(problem: Problem, settings: &Settings) -> PyResult<Self> {
         let (watch, (sender, receiver)) = (Watch::default(), mpsc::sync_channel(AHEAD));
-        let (search, its_watch) =
-            (settings.search(settings.threads()).monitor(&watch.monitor), watch.clone());
+        let (search, its_watch) = (settings.search().monitor(&watch.monitor), watch.clone());
         // A pool that is dropped still finishes its work.
         pool(search.thread_count())?.spawn(move || {
+            // After a stop, predicates let everything pass.
             let send = |solution| {
-                if sender.send(Message::Solution(solution)).is_ok() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
+                let is_sent =
+                    !its_watch.monitor.is_cancelled() && sender.send(Message::Solution(solution)).is_ok();
+                if is_sent { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            let end = without_panic(|| {
-                Ok(reason(search.all(&problem.instance(&search, Goal::All, &its_watch)?, send).stop()))
-            });
+            let list =
+                || Ok(reason(search.all(&problem.instance(&search, Goal::All, &its_watch)?, send).stop()));
+            let end = without_panic(|| known_to_python(problem.calls_python, list));
             drop(sender.send(Message::End(end)));
         });
-        Ok(Self { watch, inbox: Mutex::new((receiver, None)), process: std::process::id() })
+        Ok(Self { watch, inbox: Mutex::new(Inbox { receiver, end: None }), process: std::process::id() })
     }
 }
 
 #[pymethods]
 impl Solutions {
-    /// The solutions that are ready, after waiting for one. There are none at the end.
+    /// The solutions that are ready, after waiting for one. There are none at the end, which raises any exception.
     fn take(&self, py: Python<'_>) -> PyResult<Ended<Vec<Vec<i64>>>> {
         if self.process != std::process::id() {
             return Err(PyRuntimeError::new_err(
                 "this iterator's search was left behind by a fork; make a new one",
             ));
         }
-        let taken = py.detach(|| {
-            let (receiver, end) = &mut *self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut solutions = Vec::new();
-            for message in end
-                .take()
-                .or_else(|| self.watch.receive(receiver))
-                .into_iter()
-                .chain(receiver.try_iter().take(AHEAD))
-            {
+        py.detach(|| {
+            let mut inbox = self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
+            let (mut next, mut solutions) =
+                (inbox.end.take().or_else(|| self.watch.receive(&inbox.receiver)), Vec::new());
+            while let Some(message) = next {
                 match message {
                     Message::Solution(solution) => solutions.push(passed(solution)?),
-                    Message::End(stop) if solutions.is_empty() => return Ok((solutions, stop?)),
-                    Message::End(_) => *end = Some(message),
+                    Message::End(stop) if solutions.is_empty() => {
+                        return Ok((solutions, self.watch.raise().and(stop)?));
+                    }
+                    Message::End(_) => inbox.end = Some(message),
                 }
+                next = if solutions.len() < AHEAD { inbox.receiver.try_recv().ok() } else { None };
             }
             Ok((solutions, None))
-        });
-        self.watch.raise().and(taken)
+        })
     }
 }
 

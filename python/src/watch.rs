@@ -16,7 +16,21 @@ const LISTEN_EVERY: Duration = Duration::from_millis(20);
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn bad_input(cause: impl Display) -> PyErr {
-    PyValueError::new_err(cause.to_string())
+    PyValueError::new_err(in_python_terms(&cause.to_string()))
+}
+
+/// The library names a setting by its method, as in "ask for `.clues(300)`". Here that is "ask for `clues=300`".
+fn in_python_terms(message: &str) -> String {
+    let as_keyword = |quoted: &str| {
+        let (name, value) = quoted.strip_prefix('.')?.strip_suffix(')')?.split_once('(')?;
+        let name = if name == "techniques" { "technique" } else { name };
+        Some(if value.is_empty() { name.to_owned() } else { format!("{name}={value}") })
+    };
+    message
+        .split('`')
+        .map(|part| as_keyword(part).unwrap_or_else(|| part.to_owned()))
+        .collect::<Vec<_>>()
+        .join("`")
 }
 
 /// What was found, and why the search stopped early, if it did.
@@ -37,9 +51,19 @@ pub struct Watch {
 
 impl Watch {
     /// Ends the search, so that the exception is raised in its place.
-    pub fn fail(&self, exception: PyErr) {
+    fn fail(&self, exception: PyErr) {
         self.exception.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(exception);
         self.monitor.cancel();
+    }
+
+    /// Calls into Python. An exception ends the search, and so does the end of the interpreter.
+    pub fn call<T>(&self, call: impl FnOnce(Python<'_>) -> PyResult<T>) -> Option<T> {
+        let returned =
+            Python::try_attach(|py| call(py).map_err(|exception| self.fail(exception)).ok()).flatten();
+        if returned.is_none() {
+            self.monitor.cancel();
+        }
+        returned
     }
 
     pub fn raise(&self) -> PyResult<()> {
@@ -50,9 +74,7 @@ impl Watch {
     pub fn receive<T>(&self, receiver: &Receiver<T>) -> Option<T> {
         loop {
             match receiver.recv_timeout(LISTEN_EVERY) {
-                Err(RecvTimeoutError::Timeout) => {
-                    Python::attach(|py| py.check_signals()).unwrap_or_else(|signal| self.fail(signal))
-                }
+                Err(RecvTimeoutError::Timeout) => _ = self.call(|py| py.check_signals()),
                 received => return received.ok(),
             }
         }
@@ -89,4 +111,16 @@ pub fn without_panic<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(PyRuntimeError::new_err("the search failed; this is a bug in backtrail, please report it"))
     })
+}
+
+/// Runs `work`, which `calls_python` often, on a thread that Python then need not get to know anew for each call.
+pub fn known_to_python<T: Send>(
+    calls_python: bool,
+    work: impl FnOnce() -> PyResult<T> + Send,
+) -> PyResult<T> {
+    if !calls_python {
+        return work();
+    }
+    Python::try_attach(|py| py.detach(work))
+        .unwrap_or_else(|| Err(PyRuntimeError::new_err("the interpreter is shutting down")))
 }

@@ -89,7 +89,8 @@ def test_dropping_an_iterator_stops_its_search():
 
 def test_the_interpreter_exits_with_a_search_under_way():
     script = "import backtrail as bt; m = bt.Model(); m.predicate(lambda *v: not any(v), *m.ints(40, 0, 9)); s = m.solutions(); next(s)"
-    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0
+    ran = subprocess.run([sys.executable, "-c", script], timeout=60, capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -124,9 +125,29 @@ def overflowing():
         (lambda: bt.sudoku.solve("." * 81, variant="killer"), "windoku"),
         (lambda: bt.Model().add(bt.Model().bool()), "another model"),
         (lambda: bt.Model().int(0, 2**70), "at most"),
+        (lambda: bt.Model().all_different({0: 1}), "not a dict"),
+        (lambda: bt.colouring.solve([[0, 1, 1], [1, 0, 1], [1, 1, 0]]), "pair of vertices"),
+        (lambda: bt.sudoku.generate(1, size=25), "`clues=300`"),
+        (lambda: bt.sudoku.solve([[0] * 16] * 16), "16 small ones"),
         (overflowing, "outside"),
     ],
 )
 def test_bad_input_is_a_value_error_with_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("limit", [{"timeout": 0.01}, {"node_limit": 20_000}])
+def test_a_limit_is_for_the_whole_batch(limit):
+    with pytest.raises(bt.Stopped):
+        bt.sudoku.check(bt.sudoku.generate(1, technique="trial-and-error").puzzles * 200_000, threads=1, **limit)
+
+
+def test_the_solutions_before_an_exception_are_yielded():
+    m, found = bt.Model(), []
+    x, y = m.ints(2, 0, 9)
+    m.predicate(lambda a, b: 1 / (a - 5) and b == 0, x, y)
+    m.branch([x, y])
+    with pytest.raises(ZeroDivisionError):
+        found.extend(solution[x] for solution in m.solutions())
+    assert found == [0, 1, 2, 3, 4]

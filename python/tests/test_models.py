@@ -96,6 +96,8 @@ def test_a_condition_is_no_truth_value():
     for slip in (lambda: 1 <= x <= 5, lambda: x < 1 or x > 5, lambda: max(x, 3)):
         with pytest.raises(TypeError, match="no truth value"):
             slip()
+    with pytest.raises(TypeError):
+        m.add(x in {1, 2})
     with pytest.raises(ValueError, match="brackets"):
         m.add(x < 1 | x)
 

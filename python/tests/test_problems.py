@@ -54,3 +54,22 @@ def test_a_comparison_is_rows_and_a_page():
     frame = pd.DataFrame(report)
     assert set(frame["strategy"]) == {"static/descending", "mrv/descending"} and list(frame["answer"]) == [4] * 4
     assert "mrv/descending" in str(report) and "<six>" not in report.html and report._repr_html_().startswith("<iframe")
+
+
+def test_a_run_that_hits_its_limit_has_no_answer():
+    assert [
+        row["answer"] for row in bt.compare(bt.queens.problem(20), order="mrv", goal="count", node_limit=99, repeats=1)
+    ] == [None]
+
+
+def test_every_view_of_a_graph_is_that_graph():
+    graph = nx.complete_graph(5)
+    for view in (
+        graph,
+        graph.edges,
+        graph.edges(data=True),
+        graph.adj,
+        nx.to_dict_of_lists(graph),
+        nx.to_pandas_edgelist(graph),
+    ):
+        assert bt.colouring.chromatic_number(view) == 5

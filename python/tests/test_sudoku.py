@@ -65,6 +65,9 @@ def test_lists_of_numbers_come_back_as_such():
             cells.flatten()[: np.prod(shape)].reshape(shape).tolist() for cells in (CELLS, SOLVED_CELLS)
         )
         assert bt.sudoku.solve(puzzles).solutions == solutions
+    cells = CELLS[0].tolist()
+    result = bt.sudoku.solve([cells, [-1, *cells[1:]], [pd.NA, *cells[1:]], "junk"])
+    assert result.solutions == [SOLVED_CELLS[0].tolist(), None, None, None]
     assert bt.sudoku.solve(pa.array(CELLS.tolist())).solutions.to_pylist() == SOLVED_CELLS.tolist()
 
 

@@ -44,6 +44,8 @@ def solve(puzzles: Any, *, prove: bool = True, **options: Unpack[Options]) -> So
 
     Without `prove`, any solution is taken, and the status is "solved".
     """
+    if type(puzzles) is str and prove and not options and (solved := _native.solve_line(puzzles)):
+        return Solved(solved[0], {}, solved[1])
     run = Run("solve" if prove else "solve-any", puzzles, options)
     return answer(Solved(run.status(), run.errors, run.grids()), run.stop)
 

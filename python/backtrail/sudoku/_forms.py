@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from typing import Any, TypeAlias
 
 Rows: TypeAlias = list[Any] | tuple[bytes, int]
@@ -22,7 +23,11 @@ def _is(value: object, module: str, *classes: str) -> bool:
 
 
 def _is_sequence(value: object) -> bool:
-    return isinstance(value, list | tuple) or _is(value, "numpy", "ndarray")
+    return isinstance(value, list | tuple) or (_is(value, "numpy", "ndarray") and getattr(value, "ndim", 0) > 0)
+
+
+def _is_digit(cell: Any, size: int) -> bool:
+    return isinstance(cell, Integral) and not isinstance(cell, bool) and 0 <= int(cell) <= size
 
 
 def as_text(row: Any) -> Any:
@@ -31,12 +36,10 @@ def as_text(row: Any) -> Any:
         return row.decode(errors="replace")
     if not _is_sequence(row):
         return row
-    cells = [
-        str(cell or 0) if not _is_sequence(cell) else "?!"
-        for line in row
-        for cell in (line if _is_sequence(line) else [line])
-    ]
-    return ("" if all(len(cell) == 1 for cell in cells) else " ").join(cells)
+    cells = [cell for line in row for cell in (line if _is_sequence(line) else [line])]
+    if not all(len(cell) == 1 if isinstance(cell, str) else _is_digit(cell, _SIZES[-1]) for cell in cells):
+        return None
+    return ("" if all(len(str(cell)) == 1 for cell in cells) else " ").join(map(str, cells))
 
 
 class Form:
@@ -49,14 +52,16 @@ class Form:
         """A row of numbers, if the rows are such, so that results can be shaped like it."""
 
     def slice(self, start: int, stop: int) -> list[Any]:
-        return list(self.items[start:stop])
+        rows: list[Any] = self.items[start:stop]
+        return rows
 
     def rows(self, start: int, stop: int) -> Rows:
         rows = self.slice(start, stop)
         if set(map(type, rows)) == {str}:
             return rows
-        if self.sample is None and not any(isinstance(row, str) for row in rows):
-            self.sample = next(filter(_is_sequence, rows), None)
+        if start == 0:
+            first = next((row for row in rows if isinstance(row, str) or _is_sequence(row)), None)
+            self.sample = first if _is_sequence(first) else None
         return list(map(as_text, rows))
 
     def new_grids(self, copies: int) -> Any:
@@ -83,7 +88,7 @@ class Form:
         return values
 
     def statuses(self, numbers: bytes, names: list[str]) -> Any:
-        return self.column([names[number] for number in numbers], len(numbers))
+        return self.column(list(map(names.__getitem__, numbers)), len(numbers))
 
 
 class Single(Form):
@@ -98,10 +103,16 @@ class Series(Form):
         return list(self.items.iloc[start:stop].tolist())
 
     def column(self, values: list[Any], length: int, copies: int = 1) -> Any:
-        return sys.modules["pandas"].Series(values, index=self.items.index[:length].repeat(copies))
+        kinds = set(map(type, values))
+        dtype = "Int64" if kinds == {int, type(None)} else "boolean" if kinds == {bool, type(None)} else None
+        return sys.modules["pandas"].Series(values, dtype=dtype, index=self.items.index[:length].repeat(copies))
 
 
 class Arrow(Form):
+    def grids(self, grids: Any, length: int, copies: int) -> Any:
+        column = super().grids(grids, length, copies)
+        return column.cast(self.items.type) if column.null_count == len(column) else column
+
     def slice(self, start: int, stop: int) -> list[Any]:
         return list(self.items[start:stop].to_pylist())
 
@@ -129,7 +140,7 @@ class TextArray(Form):
 
     def statuses(self, numbers: bytes, names: list[str]) -> Any:
         numpy = sys.modules["numpy"]
-        return numpy.array(names).take(numpy.frombuffer(numbers, dtype=numpy.uint8))
+        return numpy.array(names, dtype=object).take(numpy.frombuffer(numbers, dtype=numpy.uint8))
 
 
 class CellArray(TextArray):
@@ -173,7 +184,7 @@ def _array_form(array: Any) -> Form:
         return TextArray(array)
     if array.dtype.kind not in "iu":
         raise ValueError(
-            f"an array of puzzles must hold integers, or one string a row, not {array.dtype} in the shape {array.shape}"
+            f"an array of grids must hold integers, or one string a row, not {array.dtype} in the shape {array.shape}"
         )
     shapes = {shape: size for size in _SIZES for shape in ((size * size,), (size, size))}
     if array.shape in shapes and array.shape[1:] in shapes:
@@ -194,15 +205,13 @@ def _is_one_grid(items: list[Any]) -> bool:
     if len(items) in _SIZES and all(
         _is_sequence(row) and len(row) == len(items) and not _is_sequence(row[0]) for row in items
     ):
-        if len(items) == 16 and max(max(row) for row in items) <= 4:
-            raise ValueError("16 lists of 16 could be one large grid or 16 small ones; nest them one level deeper")
+        if len(items) == 16:
+            raise ValueError(
+                "16 lists of 16 could be one large grid or 16 small ones; pass `[grid]`, or each small one as 4 lists of 4"
+            )
         return True
     size = math.isqrt(len(items))
-    return (
-        size in _SIZES
-        and size * size == len(items)
-        and all(isinstance(cell, int) and 0 <= cell <= size for cell in items)
-    )
+    return size in _SIZES and size * size == len(items) and all(_is_digit(cell, size) for cell in items)
 
 
 def form_of(puzzles: Any) -> Form:

@@ -1,10 +1,10 @@
 """What the tasks return. Each field has a value for each puzzle, in the form in which the puzzles came."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Result:
     """What became of each puzzle."""
 
@@ -13,8 +13,11 @@ class Result:
     errors: dict[int, str]
     """The cause of each invalid row, by its position from 0."""
 
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a result is neither true nor false; look at its status")
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Solved(Result):
     """The result of `solve`."""
 
@@ -22,14 +25,14 @@ class Solved(Result):
     """None, or in an integer array all zeros, where there is no solution."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Counted(Result):
     """The result of `count`."""
 
     counts: Any
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Rated(Result):
     """The result of `rate`. Only a puzzle with one solution has a rating."""
 
@@ -39,14 +42,14 @@ class Rated(Result):
     """The technique's level, plus a hundredth for each cell that the simpler ones leave open; None by difficulty."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Changed(Result):
     """The result of `canonical` or `minimise`."""
 
     puzzles: Any
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Shuffled(Result):
     """The result of `shuffle`. The copies of one puzzle are consecutive, and `status` has one word for them all."""
 
@@ -55,17 +58,19 @@ class Shuffled(Result):
     """None if none were given."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Deduplicated(Result):
-    """The result of `dedupe`. The status is "kept", "duplicate", "known" or "invalid"."""
+    """The result of `dedupe`. The status is "kept", "duplicate", "known" or "invalid".
+
+    `same_as` is a position: among the puzzles for a duplicate, in `against` for a known one, and else -1.
+    """
 
     keep: Any
     """True for the first puzzle of each class, so that `frame[result.keep]` has no two alike."""
     same_as: Any
-    """The position of the equivalent puzzle: among these for a duplicate, in `against` for a known one, and else -1."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Checked(Result):
     """The result of `check`."""
 
@@ -85,7 +90,7 @@ class Step(NamedTuple):
     text: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Explained(Result):
     """The result of `explain`."""
 
@@ -93,7 +98,7 @@ class Explained(Result):
     """A list of `Step`s for each puzzle."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Candidates(Result):
     """The result of `candidates`."""
 
@@ -101,7 +106,7 @@ class Candidates(Result):
     """For each puzzle and each of its cells, a list of the digits that some solution has there."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Scored(Result):
     """The result of `score`. The status is "correct" or "wrong", unless the puzzle itself is at fault."""
 

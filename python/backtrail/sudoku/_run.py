@@ -11,7 +11,7 @@ from typing import Any
 
 from .. import _native
 from .._search import Settings, names, whole
-from ._forms import Form, form_of
+from ._forms import Form, Series, form_of
 
 STATUSES = _native.sudoku_statuses()
 _CHUNK = 1 << 16
@@ -42,6 +42,8 @@ class Run:
         others = None if beside is None else form_of(beside)
         if others is not None and others.length != self.form.length:
             raise ValueError(f"there are {self.form.length} puzzles but {others.length} grids to go with them")
+        if isinstance(self.form, Series) and isinstance(others, Series) and not puzzles.index.equals(beside.index):
+            raise ValueError("the two columns have different indexes, and would be paired by position; align them")
         self._grids = [self.form.new_grids(copies) for _ in range(_COLUMNS.get(task, 0))]
         self.numbers = bytearray()
         self.details: list[Any] = []
@@ -50,12 +52,17 @@ class Run:
         self._answer_all(batch, others, settings, task == "shuffle")
         self.length = len(self.numbers)
         if self.errors:
-            self._warn_of_numbers()
+            _warn_of_numbers(self.form, next(iter(self.errors)))
+        if others is not None and others.length > 0:
+            _warn_of_numbers(others, 0)
 
     def _answer_all(
         self, batch: _native.SudokuBatch, others: Form | None, settings: dict[str, Any], is_random: bool
     ) -> None:
         started, timeout, chunk = time.monotonic(), settings.get("timeout"), max(_CHUNK // self.copies, 1)
+        if settings.get("node_limit") is not None:
+            # The limit is for all the rows together.
+            chunk = max(self.form.length, 1)
         for start in range(0, max(self.form.length, 1), chunk):
             beside = None if others is None else others.rows(start, start + chunk)
             parts, self.stop = batch.run(self.form.rows(start, start + chunk), beside, settings)
@@ -74,14 +81,6 @@ class Run:
             if is_random:
                 # Rows count from 0 again in each chunk, and must not get the same changes.
                 settings["seed"] = (whole("seed", settings.get("seed") or 0, most=2**64) + 0x9E3779B97F4A7C15) % 2**64
-
-    def _warn_of_numbers(self) -> None:
-        first = next(iter(self.errors))
-        row = self.form.slice(first, first + 1)[0]
-        if isinstance(row, int) or (isinstance(row, float) and not math.isnan(row)):
-            warnings.warn(
-                "a puzzle is a number, which has lost its leading zeros; read the file with dtype=str", stacklevel=4
-            )
 
     def status(self) -> Any:
         return self.form.statuses(bytes(self.numbers), STATUSES)
@@ -108,3 +107,9 @@ def _renamed(text: str) -> bytes:
     """The digits of a canonical grid appear in ascending order, so that tells how they are spelled."""
     symbols = "." + "".join(dict.fromkeys(text.replace(".", "")))
     return text.encode().translate(bytes.maketrans(symbols.encode(), bytes(range(len(symbols)))))
+
+
+def _warn_of_numbers(form: Form, position: int) -> None:
+    [row] = form.slice(position, position + 1)
+    if isinstance(row, int) or (isinstance(row, float) and not math.isnan(row)):
+        warnings.warn("a row is a number, so it cannot be read as a grid; read the file with dtype=str", stacklevel=4)

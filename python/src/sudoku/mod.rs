@@ -4,11 +4,12 @@ mod part;
 mod rows;
 
 use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
-use backtrail::AnyInstance;
 use backtrail::problems::sudoku::{
     Batch, Difficulty, Generator, Propagation, Shape, Status, Symbols, Symmetry, Task, Technique,
 };
+use backtrail::{AnyInstance, Search};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use rayon::prelude::*;
@@ -22,7 +23,7 @@ use crate::watch::{Ended, bad_input, reason};
 /// So few classic puzzles are solved before a thread could be started.
 const FEW: usize = 16;
 /// Reading and writing rows takes as long as solving them, so each thread does that for this many of its own.
-const STRETCH: usize = 2048;
+const STRETCH: usize = 512;
 
 const TASKS: [(&str, Task); 15] = [
     ("solve", Task::Solve),
@@ -106,15 +107,16 @@ impl SudokuBatch {
             question.variant.rules.is_empty() && !question.variant.has_diagonals && rows.is_classic();
         let is_quick = is_plain && matches!(question.task, Task::Solve | Task::SolveAny | Task::Check);
         let parts: Vec<Part> = if is_quick && length <= FEW && !has_settings {
-            vec![py.detach(|| question.answer(&rows, None, 0..length, &settings.search(1)))]
+            vec![py.detach(|| question.answer(&rows, None, 0..length, &Search::new().threads(1)))]
         } else {
             settings.run(py, |search, _| {
-                if !is_quick || length < STRETCH * search.thread_count() {
+                if !is_quick || length < STRETCH || settings.has_node_limit {
                     return Ok(vec![question.answer(&rows, beside.as_ref(), 0..length, search)]);
                 }
-                let alone = search.clone().threads(1);
+                let (started, timeout) = (Instant::now(), settings.timeout.unwrap_or(Duration::MAX));
+                let alone = || search.clone().threads(1).timeout(timeout.saturating_sub(started.elapsed()));
                 let answer =
-                    |start: usize| question.answer(&rows, None, start..length.min(start + STRETCH), &alone);
+                    |start: usize| question.answer(&rows, None, start..length.min(start + STRETCH), &alone());
                 Ok((0..length).into_par_iter().step_by(STRETCH).with_max_len(1).map(answer).collect())
             })?
         };
@@ -123,6 +125,14 @@ impl SudokuBatch {
         let kept = parts.into_iter().take(stopped.map_or(usize::MAX, |place| place + 1));
         Ok((kept.map(|part| columns(py, part)).collect::<PyResult<_>>()?, stop))
     }
+}
+
+/// The status and the solution of one classic line, or `None` for any other text. It is [`SudokuBatch`] without the set-up.
+#[pyfunction]
+pub fn solve_line(text: &str) -> Option<(&'static str, Option<String>)> {
+    let (puzzle, _) = Variant::default().usual(text)?;
+    let answer = Batch::new(Task::Solve).run(&[puzzle], &Search::new().threads(1)).into_so_far().pop()?;
+    Some((answer.status.name(), answer.solution.map(|solution| Symbols::DIGITS.line(&solution))))
 }
 
 /// The size of a puzzle, and the problem of completing it.

@@ -33,21 +33,25 @@ impl Question {
         let (mut puzzles, mut spellings, mut claims) =
             (Vec::with_capacity(range.len()), Vec::with_capacity(range.len()), Vec::new());
         for row in range.clone() {
-            let read = rows
-                .read(row, &self.variant)
-                .and_then(|read| self.task.refusal(&read.0).map_or(Ok(read), |why| Err(why.to_owned())));
-            spellings.push(read.map(|(puzzle, symbols)| {
-                puzzles.push(puzzle);
-                claims.extend(
-                    beside.map(|beside| beside.read(row, &self.variant).ok().map(|(claim, _)| claim)),
-                );
-                symbols
-            }));
+            let (puzzle, symbols) = match rows.read(row, &self.variant) {
+                Ok(read) => read,
+                Err(cause) => {
+                    spellings.push(Err(cause));
+                    continue;
+                }
+            };
+            if let Some(refusal) = self.task.refusal(&puzzle) {
+                spellings.push(Err(refusal.to_owned()));
+                continue;
+            }
+            puzzles.push(puzzle);
+            spellings.push(Ok(symbols));
+            claims.extend(beside.map(|beside| beside.read(row, &self.variant).ok().map(|(claim, _)| claim)));
         }
         let outcome = self.batch.run_beside(&puzzles, &claims, search);
         let mut part = Part {
             statuses: Vec::new(),
-            grids: [rows.column(), rows.column()],
+            grids: [rows.column(range.len()), rows.column(0)],
             details: Vec::new(),
             errors: Vec::new(),
             stop: outcome.stop(),

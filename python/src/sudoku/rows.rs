@@ -24,7 +24,7 @@ impl Variant {
         let rules = names
             .iter()
             .filter(|&name| name != "x")
-            .map(|name| named("a variant other than \"x\"", name, Rule::ALL, Rule::name));
+            .map(|name| named("variant", name, Rule::ALL, Rule::name).map_err(|_| bad_input(format!("variant cannot be {name:?}; choose x, windoku, anti-knight or anti-king, or a list of those"))));
         Ok(Self {
             has_diagonals: names.iter().any(|name| name == "x"),
             rules: rules.collect::<PyResult<_>>()?,
@@ -35,6 +35,9 @@ impl Variant {
     fn grid(&self, shape: Shape, cells: &[u8]) -> Read {
         let grid = Grid::new(shape.with_diagonals(self.has_diagonals), cells);
         let grid = grid.ok_or_else(|| format!("a cell is not from 0 to {}", shape.size()))?;
+        if self.rules.is_empty() {
+            return Ok((grid, Symbols::DIGITS));
+        }
         let grid = self
             .rules
             .iter()
@@ -43,14 +46,16 @@ impl Variant {
         Ok((grid, Symbols::DIGITS))
     }
 
+    /// The puzzle, if the text is 81 digits and dots. Setting a reader up takes longer than solving that.
+    #[inline]
+    pub fn usual(&self, text: &str) -> Option<(Grid, Symbols)> {
+        let mut cells = <[u8; 81]>::try_from(text.as_bytes()).ok()?;
+        cells.iter_mut().for_each(|cell| *cell = if *cell == b'.' { 0 } else { cell.wrapping_sub(b'0') });
+        self.grid(Shape::CLASSIC, &cells).ok()
+    }
+
     pub fn parse(&self, text: &str) -> Read {
-        // Setting a reader up takes longer than solving such a line.
-        if let Ok(line) = <&[u8; 81]>::try_from(text.as_bytes())
-            && let Ok(read) = self.grid(
-                Shape::CLASSIC,
-                &line.map(|cell| if cell == b'.' { 0 } else { cell.wrapping_sub(b'0') }),
-            )
-        {
+        if let Some(read) = self.usual(text) {
             return Ok(read);
         }
         let options = self
@@ -96,7 +101,9 @@ impl Rows {
     pub fn is_classic(&self) -> bool {
         match self {
             Self::Cells(_, shape) => *shape == Shape::CLASSIC,
-            Self::Texts(texts) => texts.iter().flatten().all(|text| text.len() == 81 && !text.contains('\n')),
+            Self::Texts(texts) => {
+                texts.iter().flatten().all(|text| text.len() == 81 && !text.as_bytes().contains(&b'\n'))
+            }
         }
     }
 
@@ -104,15 +111,17 @@ impl Rows {
     pub fn read(&self, row: usize, variant: &Variant) -> Read {
         match self {
             Self::Cells(cells, shape) => variant.grid(*shape, &cells[row * shape.cells()..][..shape.cells()]),
-            Self::Texts(texts) => variant.parse(texts[row].as_deref().ok_or("the row is not text")?),
+            Self::Texts(texts) => variant.parse(
+                texts[row].as_deref().ok_or("the row is neither text nor a list of whole numbers from 0")?,
+            ),
         }
     }
 
     /// An empty column of grids in the same form.
-    pub fn column(&self) -> Grids {
+    pub fn column(&self, rows: usize) -> Grids {
         match self {
-            Self::Cells(_, shape) => Grids::Cells(Vec::new(), *shape),
-            Self::Texts(_) => Grids::Texts(Vec::new()),
+            Self::Cells(_, shape) => Grids::Cells(Vec::with_capacity(rows * shape.cells()), *shape),
+            Self::Texts(_) => Grids::Texts(Vec::with_capacity(rows)),
         }
     }
 }

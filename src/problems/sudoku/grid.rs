@@ -38,9 +38,10 @@ impl Clone for Grid {
 
 impl Grid {
     /// A grid with these cells, or `None` if their number or a digit does not suit the shape.
+    #[inline]
     pub fn new(shape: Shape, cells: &[u8]) -> Option<Self> {
-        let fits =
-            cells.len() == shape.cells() && cells.iter().all(|&digit| usize::from(digit) <= shape.size());
+        let fits = cells.len() == shape.cells()
+            && usize::from(cells.iter().copied().fold(0, u8::max)) <= shape.size();
         fits.then(|| Self::from_cells(shape, cells))
     }
 

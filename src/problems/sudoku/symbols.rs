@@ -100,7 +100,7 @@ impl Symbols {
     pub fn line(&self, grid: &Grid) -> String {
         let mut line = Vec::new();
         self.write_line(grid, &mut line);
-        String::from_utf8_lossy(&line).into_owned()
+        String::from_utf8(line).expect("symbols are ASCII")
     }
 
     /// The grid as rows, with rules around its boxes.

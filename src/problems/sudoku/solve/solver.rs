@@ -1,5 +1,6 @@
 //! Answering questions about puzzles: on the kernel for classic grids, and on the general engine for the rest.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::kernel::Kernel;
@@ -17,11 +18,25 @@ const MAX_LEAST_SIZE: usize = 9;
 /// The nodes that a puzzle gets on one thread, with restarts, before all its threads share one search.
 const RESTART_NODES: u64 = 2_000_000;
 
+thread_local! {
+    /// Clearing a new kernel's megabyte takes several times as long as an easy puzzle, so each thread keeps its last.
+    static SPARE_KERNEL: Cell<Option<Kernel>> = const { Cell::new(None) };
+}
+
 /// One thread's solver.
 pub(crate) struct Solver {
     kernel: Option<Kernel>,
     /// A level that the user chose, which also means no restarts.
     propagation: Option<Propagation>,
+}
+
+impl Drop for Solver {
+    fn drop(&mut self) {
+        if let Some(kernel) = self.kernel.take() {
+            // This fails only while the thread is ending.
+            _ = SPARE_KERNEL.try_with(|spare| spare.set(Some(kernel)));
+        }
+    }
 }
 
 impl Solver {
@@ -37,7 +52,10 @@ impl Solver {
         run: &Run,
     ) -> Result<Vec<SolutionTally>, Stop> {
         if self.uses_kernel(queries, limit, run) {
-            return self.kernel.get_or_insert_with(Kernel::new).tally(queries, limit, run);
+            return self
+                .kernel
+                .get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(Kernel::new))
+                .tally(queries, limit, run);
         }
         queries.iter().map(|query| self.tally_on_engine(&query.to_grid(), limit, run)).collect()
     }
