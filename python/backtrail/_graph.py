@@ -1,7 +1,8 @@
 """Graphs as edge lists or from networkx, with their vertices numbered for the native half."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -25,7 +26,7 @@ class NumberedGraph:
             if directed and not source.is_directed():
                 raise ValueError("the graph has no directions to follow; make it a DiGraph")
             directed = source.is_directed() if directed is None else directed
-        elif isinstance(source, Mapping) and not isinstance(source, Set):
+        elif isinstance(source, Mapping) and not isinstance(source, AbstractSet):
             vertices, edges = (
                 source,
                 [(one, other) for one in source for other in listed("the neighbours", _keys(source[one]))],

@@ -31,7 +31,7 @@ class Report(list[dict[str, Any]]):
 
 
 def _row(line: str) -> dict[str, Any]:
-    row = json.loads(line)
+    row: dict[str, Any] = json.loads(line)
     del row["run"]
     # `int` alone refuses very long numbers.
     return row | {

@@ -1,7 +1,8 @@
 """What every search shares: its settings, how it stops early, and checks of its input."""
 
 import operator
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Any, Literal, TypedDict, TypeVar
 
 T = TypeVar("T")
@@ -68,7 +69,7 @@ def whole(name: str, number: Any, least: int = 0, most: int = 2**63 - 1) -> int:
 
 def listed(name: str, items: Iterable[T]) -> list[T]:
     """Return the items, if they are a collection."""
-    if isinstance(items, Mapping) and not isinstance(items, Set):
+    if isinstance(items, Mapping) and not isinstance(items, AbstractSet):
         raise ValueError(f"{name} must be a list, not a dict; pass its values")
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise ValueError(f"{name} must be a list, not {items!r}")

@@ -5,6 +5,7 @@ It needs Linux, and `pip install python-constraint2 ortools lib-sudoku py-sudoku
 
 import contextlib
 import io
+import itertools
 import os
 import signal
 import subprocess
@@ -142,7 +143,7 @@ def with_python_constraint(name: str) -> list[Any]:
     problem = constraint.Problem()
     if name == "10-Queens":
         problem.addVariables(range(10), range(10))
-        for row, other in ((row, other) for row in range(10) for other in range(row)):
+        for other, row in itertools.combinations(range(10), 2):
             problem.addConstraint(lambda a, b, gap=row - other: a != b and abs(a - b) != gap, (row, other))
     else:
         problem.addVariables(range(16), range(1, 17))

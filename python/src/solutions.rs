@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 
 use crate::problem::{Checked, Problem, passed};
 use crate::settings::Settings;
-use crate::watch::{Ended, Watch, known_to_python, pool, reason, without_panic};
+use crate::watch::{Ended, Watch, known_to_python, pool, reason, without_gil, without_panic};
 
 const AHEAD: usize = 256;
 
@@ -63,7 +63,7 @@ impl Solutions {
                 "this iterator's search was left behind by a fork; make a new one",
             ));
         }
-        py.detach(|| {
+        without_gil(py, || {
             let mut inbox = self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
             let (mut next, mut solutions) =
                 (inbox.end.take().or_else(|| self.watch.receive(&inbox.receiver)), Vec::new());

@@ -87,7 +87,7 @@ impl Watch {
         threads: usize,
         work: impl FnOnce() -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let result = py.detach(|| {
+        let result = without_gil(py, || {
             let (sender, receiver) = mpsc::channel();
             pool(threads)?.in_place_scope(|scope| {
                 scope.spawn(move |_| drop(sender.send(without_panic(work))));
@@ -96,6 +96,20 @@ impl Watch {
         });
         self.raise().and(result)
     }
+}
+
+/// Releases the GIL for `work`, which may outlast the interpreter. Its thread then sleeps until the process ends, since
+/// Python kills a thread that asks for the GIL so late, and that aborts a Rust program.
+pub fn without_gil<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> T {
+    let is_running = || Python::try_attach(|_| ()).is_some();
+    py.detach(|| {
+        let can_outlast = is_running();
+        let result = work();
+        while can_outlast && !is_running() {
+            std::thread::park();
+        }
+        result
+    })
 }
 
 /// Each search has its own. A shared one would have no threads after a fork, and a paused iterator could hold them all.
@@ -121,6 +135,6 @@ pub fn known_to_python<T: Send>(
     if !calls_python {
         return work();
     }
-    Python::try_attach(|py| py.detach(work))
+    Python::try_attach(|py| without_gil(py, work))
         .unwrap_or_else(|| Err(PyRuntimeError::new_err("the interpreter is shutting down")))
 }

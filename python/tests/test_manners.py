@@ -87,8 +87,26 @@ def test_dropping_an_iterator_stops_its_search():
     pytest.fail("the search goes on")
 
 
-def test_the_interpreter_exits_with_a_search_under_way():
-    script = "import backtrail as bt; m = bt.Model(); m.predicate(lambda *v: not any(v), *m.ints(40, 0, 9)); s = m.solutions(); next(s)"
+@pytest.mark.parametrize(
+    "start",
+    [
+        "s = m.solutions(); next(s)",
+        "threading.Thread(target=m.count, daemon=True).start()",
+        "threading.Thread(target=bt.queens.count, args=[24], daemon=True).start()",
+    ],
+)
+def test_the_interpreter_exits_with_a_search_under_way(start):
+    script = f"""
+import threading, time, backtrail as bt
+class SlowToEnd:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+m = bt.Model()
+m.predicate(lambda *v: not any(v), *m.ints(40, 0, 9))
+time.last_to_go = SlowToEnd()
+{start}
+time.sleep(0.1)
+"""
     ran = subprocess.run([sys.executable, "-c", script], timeout=60, capture_output=True)
     assert (ran.returncode, ran.stderr) == (0, b"")
 

@@ -18,7 +18,7 @@ use self::part::{Part, Question};
 use self::rows::{Grids, Rows, Variant};
 use crate::problem::Problem;
 use crate::settings::{Settings, named, seconds};
-use crate::watch::{Ended, bad_input, reason};
+use crate::watch::{Ended, bad_input, reason, without_gil};
 
 /// So few classic puzzles are solved before a thread could be started.
 const FEW: usize = 16;
@@ -107,7 +107,7 @@ impl SudokuBatch {
             question.variant.rules.is_empty() && !question.variant.has_diagonals && rows.is_classic();
         let is_quick = is_plain && matches!(question.task, Task::Solve | Task::SolveAny | Task::Check);
         let parts: Vec<Part> = if is_quick && length <= FEW && !has_settings {
-            vec![py.detach(|| question.answer(&rows, None, 0..length, &Search::new().threads(1)))]
+            vec![without_gil(py, || question.answer(&rows, None, 0..length, &Search::new().threads(1)))]
         } else {
             settings.run(py, |search, _| {
                 if !is_quick || length < STRETCH || settings.has_node_limit {
