@@ -6,6 +6,7 @@ It needs Linux, and `pip install python-constraint2 ortools lib-sudoku py-sudoku
 import contextlib
 import io
 import itertools
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -28,6 +29,7 @@ from dokusan import boards, solvers
 from ortools.sat.python import cp_model
 
 MILLION = 1_000_000
+PEER_LIMIT = 60.0
 MAGIC_LINES = [
     *(range(start, start + 4) for start in range(0, 16, 4)),
     *(range(start, 16, 4) for start in range(4)),
@@ -54,6 +56,17 @@ def race(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
             best[place] = min(best[place], time.perf_counter() - started)
             del kept
     return best
+
+
+def time_within_limit(job: Callable[[], object]) -> float | None:
+    """Return the time of one run, or None if it was ended at the limit."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=lambda: sender.send(race(job, rounds=1)[0]))
+    child.start()
+    sender.close()
+    seconds = receiver.recv() if receiver.poll(PEER_LIMIT) else None
+    child.kill()
+    return seconds
 
 
 def table(title: str, *columns: str) -> str:
@@ -168,8 +181,9 @@ def models() -> Iterator[str]:
             assert len(solve(name)) == count
 
         for peer, solve in (("python-constraint2", with_python_constraint), ("OR-Tools CP-SAT", with_cp_sat)):
-            [ours], [theirs] = race(partial(check, with_backtrail)), race(partial(check, solve), rounds=1)
-            yield f"| {name} | {ours:.4f} s | {peer} | {theirs:.2f} s | {theirs / ours:.0f}x |"
+            [ours], theirs = race(partial(check, with_backtrail)), time_within_limit(partial(check, solve))
+            over, seconds = ("over ", PEER_LIMIT) if theirs is None else ("", theirs)
+            yield f"| {name} | {ours:.4f} s | {peer} | {over}{seconds:.2f} s | {over}{seconds / ours:.0f}x |"
 
 
 def interruptions() -> Iterator[str]:
