@@ -134,7 +134,7 @@ fn deduction(board: &Board, chain: Vec<Mark>) -> Deduction {
 pub(super) fn shortest(board: &Board, solution: &Grid) -> Option<Deduction> {
     let (mut walk, wrong) = (Walk::new(board), wrong_candidates(board, solution));
     let starts = board.digits().flat_map(|digit| wrong[digit].members().map(move |cell| (cell, digit)));
-    let chains = starts.filter_map(|start| walk.refutes(start).then(|| walk.chain()));
+    let chains = starts.filter_map(|start| if walk.refutes(start) { Some(walk.chain()) } else { None });
     chains.min_by_key(Vec::len).map(|chain| deduction(board, chain))
 }
 
