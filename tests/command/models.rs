@@ -78,7 +78,8 @@ fn minizinc_runs_our_solver() {
     assert_eq!(solutions(minizinc("-a -D n=7 benches/models/langford.mzn")), Some(52));
     assert_eq!(minizinc("-D n=6 benches/models/langford.mzn"), "=====UNSATISFIABLE=====\n");
     // With the standard library in place of ours, every global is decomposed.
-    let decomposed = solutions(minizinc("-a -G std tests/minizinc/globals.mzn"));
+    let decomposed =
+        solutions(minizinc("-a -G std tests/minizinc/sets-as-booleans.mzn tests/minizinc/globals.mzn"));
     assert!(decomposed > Some(100));
     assert_eq!(solutions(minizinc("-a tests/minizinc/globals.mzn")), decomposed);
 }
