@@ -6,7 +6,6 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyList};
 
-use crate::settings::named;
 use crate::watch::bad_input;
 
 /// A grid and how its digits were spelled, or why a row is none.
@@ -21,10 +20,11 @@ pub struct Variant {
 
 impl Variant {
     pub fn from_names(names: &[String]) -> PyResult<Self> {
-        let rules = names
-            .iter()
-            .filter(|&name| name != "x")
-            .map(|name| named("variant", name, Rule::ALL, Rule::name).map_err(|_| bad_input(format!("variant cannot be {name:?}; choose x, windoku, anti-knight or anti-king, or a list of those"))));
+        let rules = names.iter().filter(|&name| name != "x").map(|name| {
+            let choices = "x, windoku, anti-knight or anti-king, or a list of those";
+            let rule = Rule::ALL.iter().copied().find(|rule| rule.name() == name);
+            rule.ok_or_else(|| bad_input(format!("variant cannot be {name:?}; choose {choices}")))
+        });
         Ok(Self {
             has_diagonals: names.iter().any(|name| name == "x"),
             rules: rules.collect::<PyResult<_>>()?,

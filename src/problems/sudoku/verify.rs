@@ -59,7 +59,6 @@ impl Grid {
     }
 
     pub(super) fn fault_as_solution_of(&self, puzzle: &Self) -> Option<String> {
-        let size = self.shape.size();
         if self.shape != puzzle.shape {
             return Some("it has another shape than the puzzle".to_owned());
         }
@@ -70,7 +69,7 @@ impl Grid {
                 _ if given != 0 && given != digit || !is_marked() => "differs from the puzzle",
                 _ => continue,
             };
-            return Some(format!("r{}c{} {fault}", cell / size + 1, cell % size + 1));
+            return Some(format!("{} {fault}", self.shape.cell_name(cell)));
         }
         self.broken_rule(puzzle)
     }

@@ -5,7 +5,7 @@ use crate::number::{Digest, Random};
 use crate::problems::sudoku::equivalence::rearrangement::Rearrangement;
 use crate::problems::sudoku::read::{Puzzle, Record};
 use crate::problems::sudoku::solve::answer::Finding;
-use crate::problems::sudoku::{Answer, Classes, Grid, Score, Status, Task};
+use crate::problems::sudoku::{Answer, Classes, Grid, Score, Shape, Status, Task};
 
 /// The solution or prediction beside a puzzle, or why it cannot be read.
 pub(super) type Claim = Option<Result<Grid, String>>;
@@ -29,7 +29,7 @@ impl Batch {
             Task::Verify => verify(answer, puzzle, claim),
             Task::Score => {
                 let prediction = claim.unwrap_or_else(|| Err("there is no prediction".to_owned()));
-                let prediction = prediction.as_ref().map_err(|fault| fault.replacen("the puzzle", "it", 1));
+                let prediction = prediction.as_ref().map_err(String::clone);
                 let score = Score::of(puzzle, &answer.solution.take()?, prediction);
                 answer.status = if score.fault.is_none() { Status::Correct } else { Status::Wrong };
                 answer.set(Finding::Score(score));
@@ -49,9 +49,7 @@ impl Batch {
                     (rearrangement.apply(puzzle), solution.map(|solution| rearrangement.apply(solution)))
                 };
                 answer.set(Finding::Copies((0..self.copies.into()).map(copy).collect()));
-                claim?.err().map(|fault| {
-                    format!("the solution is left out: {}", fault.replacen("the puzzle", "it", 1))
-                })
+                claim?.err().map(|fault| format!("the solution is left out: {fault}"))
             }
             _ => None,
         }
@@ -80,7 +78,7 @@ fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<String> {
         None => {
             return Some("there is no solution beside the puzzle; add one, or use `Task::Solve`".to_owned());
         }
-        Some(Err(message)) => Some(message.replacen("the puzzle", "it", 1)),
+        Some(Err(message)) => Some(message),
         Some(Ok(solution)) => solution.fault_as_solution_of(puzzle),
     };
     answer.status = if fault.is_some() { Status::Wrong } else { Status::Correct };
@@ -89,17 +87,14 @@ fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<String> {
 
 /// What stands beside a puzzle. A prediction that has two grids in it must not get the benefit of the doubt.
 pub(super) fn claim(task: Task, record: &Record, puzzle: &Puzzle) -> Claim {
-    let (shape, is_a_cell) = (puzzle.grid.shape, |byte: &&u8| byte.is_ascii_digit() || **byte == b'.');
-    let digits = record.solution_text()?.iter().filter(is_a_cell).count();
-    let has_two = task == Task::Score && shape.size() <= 9 && digits >= 2 * shape.cells();
-    let is_of_floats = || {
-        record
-            .solution_text()
-            .is_some_and(|text| memchr::memmem::find_iter(text, b".0").count() == shape.cells())
-    };
-    if has_two && !is_of_floats() {
-        Some(Err("it has more than one grid".to_owned()))
-    } else {
-        record.claimed_solution(puzzle)
+    if task == Task::Score && has_two_grids(record.solution_text()?, puzzle.grid.shape) {
+        return Some(Err("it has more than one grid".to_owned()));
     }
+    Some(record.claimed_solution(puzzle)?.map_err(|fault| fault.replacen("the puzzle", "it", 1)))
+}
+
+fn has_two_grids(text: &[u8], shape: Shape) -> bool {
+    let cells = text.iter().filter(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+    let is_of_floats = || memchr::memmem::find_iter(text, b".0").count() == shape.cells();
+    shape.size() <= 9 && cells >= 2 * shape.cells() && !is_of_floats()
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use self::summary::Summary;
-use super::{Answer, Classes, Format, Grid, Propagation, ReadOptions, Shape, Status, Task};
+use super::{Answer, Classes, Format, Grid, Propagation, ReadOptions, Status, Task};
 use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
 use crate::problems::sudoku::solve::chunking::ChunkSize;
 use crate::problems::sudoku::solve::question::Question;
@@ -149,11 +149,10 @@ impl Batch {
     fn answer_all(&self, puzzles: &[Grid], run: &Run) -> Outcome<Vec<Answer>> {
         let is_quick =
             matches!(self.question.task, Task::Solve | Task::SolveAny | Task::Check) && run.uses_kernels();
-        let is_classic = |puzzle: &Grid| puzzle.shape() == Shape::CLASSIC && !puzzle.is_variant();
         if is_quick
             && run.threads.count() == 1
             && puzzles.len() <= ChunkSize::MAX
-            && puzzles.iter().all(is_classic)
+            && puzzles.iter().all(Grid::is_classic)
         {
             // They are one chunk, so there is nothing to share out or to time.
             let (answers, stop) =

@@ -250,7 +250,7 @@ impl Problem for Sudoku {
     }
 
     fn label(&self, cell: usize, digit: usize) -> String {
-        format!("r{}c{}={}", cell / self.geometry.size + 1, cell % self.geometry.size + 1, digit + 1)
+        format!("{}={}", self.shape.cell_name(cell), digit + 1)
     }
 
     fn picture(&self) -> Option<String> {

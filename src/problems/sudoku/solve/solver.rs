@@ -11,7 +11,7 @@ use crate::engine::{
 };
 use crate::problems::sudoku::geometry::Geometry;
 use crate::problems::sudoku::variant::model;
-use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
+use crate::problems::sudoku::{Grid, Propagation, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
 const MAX_LEAST_SIZE: usize = 9;
@@ -65,7 +65,7 @@ impl Solver {
             && (limit > 2 || run.learning() != Switch::On)
             && run.heuristics().restarts.is_none()
             && self.propagation.is_none()
-            && queries.iter().all(|query| query.grid.shape == Shape::CLASSIC && !query.grid.is_variant())
+            && queries.iter().all(|query| query.grid.is_classic())
     }
 
     /// Whether each query has a solution; `None` where the general engine ran out of the run's quota.

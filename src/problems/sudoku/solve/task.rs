@@ -1,6 +1,6 @@
 //! The questions that can be asked of a puzzle, and what can become of it.
 
-use crate::problems::sudoku::{Grid, Shape, reasoning};
+use crate::problems::sudoku::{Grid, reasoning};
 
 /// What to find out about each puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +78,7 @@ impl Task {
         use Task::*;
         let (is_variant, has_marks) = (puzzle.is_variant(), puzzle.marks.is_some());
         Some(match self {
-            Canonical | Dedupe | MarkDuplicates | Shuffle
-                if puzzle.shape != Shape::CLASSIC || is_variant || has_marks =>
-            {
+            Canonical | Dedupe | MarkDuplicates | Shuffle if !puzzle.is_classic() || has_marks => {
                 "equivalence is only for classic 9x9 grids without pencil marks; leave this one out"
             }
             Explain | Hint | RateByTechnique if puzzle.shape.size() > reasoning::MAX_SIZE => {

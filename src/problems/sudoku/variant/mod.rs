@@ -98,6 +98,11 @@ impl Grid {
         self.variant.is_some()
     }
 
+    /// Whether it is 9x9, with no rules but those of its rows, columns and boxes.
+    pub(super) fn is_classic(&self) -> bool {
+        self.shape == Shape::CLASSIC && !self.is_variant()
+    }
+
     /// Whether its boxes count, which they do unless it is a jigsaw.
     pub(super) fn has_boxes(&self) -> bool {
         self.variant.as_ref().is_none_or(|variant| variant.regions.is_none())
