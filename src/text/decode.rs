@@ -1,22 +1,30 @@
 //! From an input's bytes to UTF-8: gzip first, then the text's encoding.
+//!
+//! Bytes that are not valid stay invalid. They are a fault only where a reader uses their text, so not in a comment.
 
+use std::io::{self, Read};
 use std::str::FromStr;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use super::{Input, InputError, signature};
+use super::{Fault, Input, InputError, fault, signature};
 
-/// How much of an input its encoding and its layout are told from: 1 MiB.
+/// How much of an input its layout is told from: 1 MiB.
 pub(crate) const HEAD: usize = 1 << 20;
-/// Enough to tell gzip, a byte-order mark and UTF-16.
+/// The most text that is held in memory at once: 1 GiB.
+const MAX_TEXT: usize = 1 << 30;
+/// Enough to tell gzip or a byte-order mark.
 const MAGIC: usize = 4;
 
-/// The fault of a line that is not in the encoding that the head of its input had.
-pub(crate) const NOT_UTF8: &str =
-    "this line is not UTF-8, as the text before it was; name the encoding, as in `.encoding(windows-1252)`";
+/// The fault of text that is used, but could not be decoded.
+pub(crate) const GARBLED: &str = "the text here is not valid in the encoding that it is read in; name the right one, as in `.encoding(windows-1252)`";
+
+/// Refuses text from a [`Scan`](super::Scan) or a table in which a byte could not be decoded.
+pub(crate) fn check_decoded(line: u64, text: &str) -> Result<(), Fault> {
+    if text.contains(char::REPLACEMENT_CHARACTER) { Err(fault(line, GARBLED)) } else { Ok(()) }
+}
 
 /// A text encoding. It parses from the names that web pages use, such as `utf-8`, `utf-16le`, `windows-1252`
 /// or `shift_jis`.
@@ -25,7 +33,7 @@ pub struct Encoding(&'static encoding_rs::Encoding);
 
 /// Text that names no [`Encoding`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected an encoding such as utf-8, utf-16le, windows-1252, latin2, macintosh or shift_jis")]
+#[error("expected an encoding such as utf-8, utf-16le, windows-1252, latin1, macintosh or shift_jis")]
 #[non_exhaustive]
 pub struct EncodingError;
 
@@ -33,7 +41,8 @@ impl FromStr for Encoding {
     type Err = EncodingError;
 
     fn from_str(name: &str) -> Result<Self, EncodingError> {
-        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self).ok_or(EncodingError)
+        let label = name.to_lowercase().replace("latin-", "latin");
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or(EncodingError)
     }
 }
 
@@ -50,49 +59,112 @@ impl Input {
         }
     }
 
-    /// The name of the encoding that the text is decoded from, unless that is UTF-8.
-    pub(crate) fn other_encoding(&self) -> Option<&'static str> {
-        self.encoding.filter(|encoding| encoding.0 != UTF_8).map(|encoding| encoding.0.name())
-    }
-
     pub(super) fn is_gzipped(&mut self) -> bool {
         self.look_ahead(MAGIC);
         self.ahead().starts_with(&[0x1f, 0x8b])
     }
 
-    /// From here on, reads give UTF-8. It waits for `evidence` bytes, at most, to tell the encoding from.
-    pub(crate) fn decode(&mut self, evidence: usize) -> Result<(), InputError> {
+    /// From here on, reads give UTF-8. A byte-order mark counts for more than the encoding that was named.
+    pub(crate) fn decode(&mut self) -> Result<(), InputError> {
         self.decompress()?;
-        self.look_ahead(evidence);
-        let head = &self.ahead()[..self.ahead().len().min(HEAD)];
-        if let Some(refusal) = signature::refusal(head) {
+        let marked = encoding_rs::Encoding::for_bom(self.ahead()).map(|(encoding, _)| encoding);
+        let encoding = marked.or(self.encoding.map(|named| named.0)).unwrap_or(UTF_8);
+        if let Some(refusal) = signature::refusal(self.ahead(), encoding.is_ascii_compatible()) {
             return Err(InputError::new(&self.name, None, refusal));
         }
-        let encoding = match (encoding_rs::Encoding::for_bom(head), self.encoding) {
-            (Some((marked, _)), _) => marked,
-            (None, Some(Encoding(named))) => named,
-            (None, None) => guess(head, self.has_no_more() && head.len() < HEAD),
-        };
-        self.encoding = Some(Encoding(encoding));
         if encoding != UTF_8 {
-            self.wrap(|bytes| {
-                Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes))
-            });
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            self.wrap(|bytes| Box::new(KeepInvalid(decoder.encoding(Some(encoding)).build(bytes))));
         }
         Ok(())
     }
+
+    /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through.
+    pub(crate) fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
+        self.decode()?;
+        let stated = self.length.unwrap_or(0);
+        if stated <= MAX_TEXT as u64 {
+            self.look_ahead(MAX_TEXT + 1);
+        }
+        if stated.max(self.ahead().len() as u64) > MAX_TEXT as u64 {
+            let cause = format!("the text is too long: the limit is {} GiB", MAX_TEXT >> 30);
+            return Err(InputError::new(&self.name, None, cause));
+        } else if let Some(failure) = self.coming_failure() {
+            return Err(failure);
+        }
+        let mut text = std::mem::take(&mut self.ahead).into_inner();
+        if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
+            text.push(b'\n');
+        }
+        Ok(text)
+    }
 }
 
-fn guess(head: &[u8], is_all: bool) -> &'static encoding_rs::Encoding {
-    match head {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        // The detector would say the same, but it scores every other encoding too.
-        _ if std::str::from_utf8(head).is_ok() => UTF_8,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(head, is_all);
-            detector.guess(None, Utf8Detection::Allow)
+/// A decoder writes U+FFFD for what it cannot decode. That is valid UTF-8, and would pass for the file's own text.
+struct KeepInvalid<R>(R);
+
+impl<R: Read> Read for KeepInvalid<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        let mut rest = &mut buffer[..length];
+        while let Some(at) = memchr::memmem::find(rest, "\u{fffd}".as_bytes()) {
+            rest = &mut rest[at..];
+            rest[0] = 0xff;
         }
+        Ok(length)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::text::Scan;
+
+    /// Delivers one byte a read, so that every boundary falls between reads.
+    struct Trickle(std::vec::IntoIter<u8>);
+
+    impl Read for Trickle {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
+        }
+    }
+
+    fn lines(mut input: Input) -> Vec<(u64, String)> {
+        Scan::new(&input.read_all().unwrap()).texts().map(|(line, text)| (line, text.into_owned())).collect()
+    }
+
+    #[test]
+    fn every_marked_encoding_gives_the_same_lines() {
+        let text = "one\r\n\nt\u{e9}\u{1f451}\rlast";
+        let expected =
+            [(1, "one"), (2, ""), (3, "t\u{e9}\u{1f451}"), (4, "last")].map(|(n, text)| (n, text.to_owned()));
+        let marked = format!("\u{feff}{text}");
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(marked.as_bytes()).unwrap();
+        let encodings = [
+            text.into(),
+            marked.clone().into_bytes(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            gzip.finish().unwrap(),
+        ];
+        for bytes in encodings {
+            assert_eq!(lines(Input::from_bytes("test", bytes.clone())), expected);
+            assert_eq!(lines(Input::from_reader("test", Trickle(bytes.into_iter()))), expected);
+        }
+    }
+
+    #[test]
+    fn any_other_encoding_has_to_be_named() {
+        let named =
+            |bytes: &[u8], name: &str| Input::from_bytes("test", bytes).encoding(name.parse().unwrap());
+        assert!(check_decoded(1, &lines(Input::from_bytes("test", b"Troms\xf8"))[0].1).is_err());
+        assert_eq!(lines(named(b"Troms\xf8", "Latin-1"))[0].1, "Troms\u{f8}");
+        let unmarked = b"a\0b\0";
+        assert!(Input::from_bytes("test", unmarked).read_all().unwrap_err().message().contains(".encoding("));
+        assert_eq!(lines(named(unmarked, "utf-16le"))[0].1, "ab");
+        assert!(std::str::from_utf8(&named(b"a\x81 b", "shift_jis").read_all().unwrap()).is_err());
     }
 }

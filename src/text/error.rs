@@ -49,3 +49,20 @@ impl fmt::Display for InputError {
 }
 
 impl std::error::Error for InputError {}
+
+/// An [`InputError`] before the name of the file is put to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub line: Option<u64>,
+    pub message: String,
+}
+
+pub(crate) fn fault(line: impl Into<Option<u64>>, message: impl Into<String>) -> Fault {
+    Fault { line: line.into(), message: message.into() }
+}
+
+impl Fault {
+    pub(crate) fn in_file(self, name: &str) -> InputError {
+        InputError::new(name, self.line, self.message)
+    }
+}

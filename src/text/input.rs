@@ -19,7 +19,7 @@ pub struct Input {
     pub(crate) is_live: bool,
     /// The length of the text, if it is known.
     pub(crate) length: Option<u64>,
-    /// The encoding that was named, and after [`decode`](Self::decode) the one that is used.
+    /// The encoding that was named.
     pub(super) encoding: Option<Encoding>,
     /// The plain file that `rest` reads, as long as nothing inflates or transcodes it.
     pub(super) file: Option<Arc<File>>,
@@ -85,7 +85,7 @@ impl Input {
         Self { is_live: false, length, ahead: Cursor::new(bytes), rest: Rest::Ended, ..stream }
     }
 
-    /// Says how the text is encoded. Without this, the encoding is told from its first bytes.
+    /// Says how the text is encoded. Without this it is UTF-8, or UTF-16 if it starts with a byte-order mark.
     #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
         Self { encoding: Some(encoding), ..self }
@@ -124,8 +124,8 @@ impl Input {
             self.ahead.get_mut().clear();
             self.ahead.set_position(0);
         }
-        let missing = if self.has_no_more() { 0 } else { length.saturating_sub(self.ahead().len()) };
-        self.ahead.get_mut().reserve(missing);
+        let expected = self.length.unwrap_or(0).min(length as u64) as usize;
+        self.ahead.get_mut().reserve(expected);
         while self.ahead().len() < length
             && let Rest::Open(rest) = &mut self.rest
         {

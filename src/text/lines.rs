@@ -1,10 +1,8 @@
 //! Cutting an input into numbered lines, in bounded memory.
 
 use super::scan::content;
-use super::{HEAD, Input, InputError, NOT_UTF8};
+use super::{GARBLED, Input, InputError, MAX_LINE};
 
-/// The longest line that is delivered whole: 1 MiB.
-pub(crate) const MAX_LINE: usize = 1 << 20;
 const BLOCK: usize = 1 << 16;
 
 /// A line without its ending, or a piece of one that is longer than [`MAX_LINE`].
@@ -38,7 +36,7 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub(crate) fn new(mut input: Input) -> Result<Self, InputError> {
-        input.decode(HEAD)?;
+        input.decode()?;
         Ok(Self {
             input,
             buffer: vec![0; BLOCK],
@@ -100,7 +98,7 @@ impl Lines {
         }
         match line.text() {
             Some(text) => Ok(Some((number, text.to_owned()))),
-            None => Err(self.error(number, NOT_UTF8)),
+            None => Err(self.error(number, GARBLED)),
         }
     }
 
@@ -138,58 +136,5 @@ impl Lines {
         self.end += length;
         self.at_end = length == 0;
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::{Read, Write};
-
-    use super::*;
-
-    /// Delivers one byte a read, so that every boundary falls between reads.
-    struct Trickle(std::vec::IntoIter<u8>);
-
-    impl Read for Trickle {
-        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
-        }
-    }
-
-    fn read(input: Input) -> Vec<(u64, String)> {
-        let mut lines = Lines::new(input).unwrap();
-        std::iter::from_fn(|| {
-            lines.next().unwrap().map(|line| (line.number, line.text().unwrap().to_owned()))
-        })
-        .collect()
-    }
-
-    #[test]
-    fn every_encoding_gives_the_same_lines() {
-        let text = "one\r\n\nt\u{e9}\u{1f451}\rlast";
-        let expected =
-            [(1, "one"), (2, ""), (3, "t\u{e9}\u{1f451}"), (4, "last")].map(|(n, text)| (n, text.to_owned()));
-        let marked = format!("\u{feff}{text}");
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        gzip.write_all(marked.as_bytes()).unwrap();
-        let encodings = [
-            text.into(),
-            marked.clone().into_bytes(),
-            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            gzip.finish().unwrap(),
-        ];
-        for bytes in encodings {
-            assert_eq!(read(Input::from_bytes("test", bytes.clone())), expected);
-            assert_eq!(read(Input::from_reader("test", Trickle(bytes.into_iter()))), expected);
-        }
-    }
-
-    #[test]
-    fn a_long_line_comes_in_pieces_with_one_number() {
-        let lines = read(Input::from_bytes("test", format!("{}\nend", "a".repeat(2 * MAX_LINE + 5))));
-        let shapes: Vec<_> = lines.iter().map(|(number, text)| (*number, text.len())).collect();
-        assert_eq!(shapes, [(1, MAX_LINE), (1, MAX_LINE), (1, 5), (2, 3)]);
     }
 }

@@ -1,5 +1,10 @@
 //! Walking through text in memory, line by line.
 
+use std::borrow::Cow;
+
+/// The longest line of a layout that has a record on each: 1 MiB.
+pub(crate) const MAX_LINE: usize = 1 << 20;
+
 /// A place in some text. Copy it to look ahead, and assign the copy to move on.
 #[derive(Clone, Copy)]
 pub(crate) struct Scan<'a> {
@@ -9,6 +14,15 @@ pub(crate) struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
+    pub(crate) fn new(text: &'a [u8]) -> Self {
+        Self { rest: text, line: 1 }
+    }
+
+    /// The lines as text. Give any part that is used to [`check_decoded`](super::check_decoded).
+    pub(crate) fn texts(self) -> impl Iterator<Item = (u64, Cow<'a, str>)> + Clone {
+        self.map(|(line, bytes)| (line, String::from_utf8_lossy(bytes)))
+    }
+
     /// Moves on by `length` bytes, which must not end between a CR and its LF.
     pub(crate) fn advance(&mut self, length: usize) {
         let (passed, rest) = self.rest.split_at(length);

@@ -3,7 +3,8 @@
 const SAVE_AS_CSV: &str = "open it in a spreadsheet and save it as CSV";
 
 /// Why a file that starts with `head` cannot be read, and what to do about it; `None` if it may be text.
-pub(super) fn refusal(head: &[u8]) -> Option<String> {
+/// Only text that is not `in_bytes`, as UTF-16 is not, has zeros.
+pub(super) fn refusal(head: &[u8], in_bytes: bool) -> Option<String> {
     let holds = |name: &str| memchr::memmem::find(head, name.as_bytes()).is_some();
     let (kind, remedy) = match head {
         [b'P', b'K', 3, 4, ..] if holds("xl/workbook") || holds("xl/worksheets") => {
@@ -36,6 +37,10 @@ pub(super) fn refusal(head: &[u8]) -> Option<String> {
             ("UTF-32", "convert it with `iconv -f utf-32 -t utf-8 FILE`")
         }
         [0x7f, b'E', b'L', b'F', ..] => ("a binary program", "check the path"),
+        _ if in_bytes && head.iter().take(4).any(|&byte| byte == 0) => (
+            "binary, or UTF-16 with no byte-order mark",
+            "if it is text, give `.encoding(utf-16le)` or `utf-16be`",
+        ),
         _ => return None,
     };
     Some(format!("this is {kind}, which cannot be read; {remedy}"))

@@ -11,9 +11,27 @@ use crate::cli::terminal::messages;
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]
 pub struct InputFlags {
-    /// The input's text encoding, such as utf-8 or windows-1252 [default: detected]
+    /// The input's text encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a byte-order mark]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+}
+
+// For the subcommands that read tables.
+#[derive(clap::Args)]
+pub struct HeaderFlags {
+    /// The table's first row, below any title, names its columns [default: detected]
+    #[arg(long)]
+    header: bool,
+    /// The table's first row, below any title, is data
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
+}
+
+impl HeaderFlags {
+    /// Whether there is a header, if the user has said.
+    pub fn has_header(&self) -> Option<bool> {
+        (self.header || self.no_header).then_some(self.header)
+    }
 }
 
 impl InputFlags {

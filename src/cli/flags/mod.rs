@@ -17,7 +17,7 @@ use serde_json::json;
 
 pub use self::goal::GoalFlags;
 pub use self::graph::GraphFlags;
-pub use self::input::InputFlags;
+pub use self::input::{HeaderFlags, InputFlags};
 pub use self::job::{JOB_FLAGS, JobFlags, PLACEHOLDER, ShareFlags};
 pub use self::search::MAX_THREADS;
 use self::search::SearchFlags;

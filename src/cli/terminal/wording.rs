@@ -3,7 +3,7 @@
 //! The library names a setting by its method, as in "give `.columns(1,2)`". Here that is "give --columns 1,2".
 
 /// Each method, and its flag.
-const FLAGS: [(&str, &str); 19] = [
+const FLAGS: [(&str, &str); 21] = [
     ("against", "--against"),
     ("any", "--any"),
     ("boxes", "--box"),
@@ -16,6 +16,7 @@ const FLAGS: [(&str, &str); 19] = [
     ("first", "--first"),
     ("first_cell", "--first-cell"),
     ("format", "--input-format"),
+    ("ignore", "--ignore"),
     ("prediction_column", "--prediction-column"),
     ("size", "--size"),
     ("solution_column", "--solution-column"),
@@ -23,10 +24,13 @@ const FLAGS: [(&str, &str); 19] = [
     ("symmetry", "--symmetry"),
     ("techniques", "--technique"),
     ("unit", "--unit"),
+    ("weight", "--weight"),
 ];
 
 /// Remedies that take more than a flag.
-const PHRASES: [(&str, &str); 2] = [
+const PHRASES: [(&str, &str); 4] = [
+    ("`.header(true)`", "--header"),
+    ("`.header(false)`", "--no-header"),
     ("give each shard its own file", "give each shard its own file, with {shard} in the name"),
     ("`Task::Solve`", "`sudoku solve`"),
 ];

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Result, fault};
 use crate::text::escape::excerpt;
-use crate::text::{Scan, csv};
+use crate::text::{Scan, table};
 
 /// On a tie the first wins, because names and numbers hold commas more often than they hold the others.
 pub(super) const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
@@ -75,7 +75,7 @@ pub(super) fn cut(line: u64, text: &str, separator: u8) -> Result<Vec<String>> {
         row = row.replace('\t', " ");
     }
     let (mut scan, mut fields) = (Scan { rest: row.as_bytes(), line }, Vec::new());
-    if csv::next_row(&mut scan, separator, &mut fields).is_err() || !scan.rest.is_empty() {
+    if table::next_fields(&mut scan, separator, &mut fields).is_err() || !scan.rest.is_empty() {
         return Err(fault(line, format!("{} has a stray quote or line break; remove it", excerpt(text))));
     }
     let mut cells = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Result, fault};
 use crate::graph::MAX_EDGES;
-use crate::text::{Input, InputError, Lines, NOT_UTF8};
+use crate::text::{GARBLED, Input, InputError, Lines};
 
 /// The most text in a graph file: 1 GiB. DIMACS and Matrix Market files, which are not held in memory, may have more.
 const MAX_BYTES: usize = 1 << 30;
@@ -66,7 +66,7 @@ impl Source {
     pub(super) fn rest(mut self) -> Result<Vec<Line>> {
         self.whole()?;
         match self.garbled {
-            Some(line) => Err(fault(line, NOT_UTF8)),
+            Some(line) => Err(fault(line, GARBLED)),
             None => Ok(self.ahead.into()),
         }
     }

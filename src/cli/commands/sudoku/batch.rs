@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::grid_flags::GridFlags;
 use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, InputFlags, ShareFlags, values};
+use crate::cli::flags::{CommonFlags, HeaderFlags, InputFlags, ShareFlags, values};
 use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
 use crate::cli::terminal::messages;
 use crate::cli::terminal::text::counted;
@@ -36,6 +36,11 @@ pub struct Args {
     /// The spreadsheet cell, such as B2, in which the first grid starts [default: detected]
     #[arg(long, value_name = "CELL", value_parser = cell)]
     first_cell: Option<(usize, usize)>,
+    /// Leave out these columns, fields or rules of the input, though they could change the answer
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    ignore: Vec<String>,
+    #[command(flatten)]
+    header: HeaderFlags,
     #[command(flatten)]
     input: InputFlags,
     /// Give up on a puzzle after this long, print `timeout` and go on
@@ -105,7 +110,10 @@ impl Args {
         if let Some(encoding) = self.input.encoding {
             options = options.encoding(encoding);
         }
-        Ok(options)
+        if let Some(has_header) = self.header.has_header() {
+            options = options.header(has_header);
+        }
+        Ok(self.ignore.iter().fold(options, ReadOptions::ignore))
     }
 
     fn settings(&self) -> Result<(Settings, Format)> {

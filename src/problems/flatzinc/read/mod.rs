@@ -21,7 +21,7 @@ use super::output::Output;
 use crate::engine::Sense;
 use crate::model::Var;
 use crate::text::escape::excerpt;
-use crate::text::{Input, InputError, Lines};
+use crate::text::{Input, InputError, Scan};
 
 /// The cause of an error and its remedy. The statement's line is added to it.
 type Fault = String;
@@ -40,21 +40,21 @@ struct Reader {
     warnings: Vec<Fault>,
 }
 
-pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputError> {
-    let mut lines = Lines::new(input)?;
-    let (name, mut reader, mut warnings) = (lines.name().to_owned(), Reader::default(), Vec::new());
+pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), InputError> {
+    let text = input.read_all()?;
+    let (name, mut reader, mut warnings) = (input.name(), Reader::default(), Vec::new());
     let mut statements = Statements::default();
-    while let Some(line) = lines.next()? {
+    for line in Scan::new(&text) {
         let mut take = |statement: &str, line: u64| {
             reader.statement(statement)?;
-            warnings.extend(reader.warnings.drain(..).map(|warning| InputError::new(&name, line, warning)));
+            warnings.extend(reader.warnings.drain(..).map(|warning| InputError::new(name, line, warning)));
             Ok(())
         };
-        statements.feed(&line, &mut take).map_err(|(line, fault)| InputError::new(&name, line, fault))?;
+        statements.feed(line, &mut take).map_err(|(line, fault)| InputError::new(name, line, fault))?;
     }
     if let Some(line) = statements.unfinished() {
-        return Err(lines
-            .error(line, "the statement has no `;` at its end; add one, or check that the file is whole"));
+        let cause = "the statement has no `;` at its end; add one, or check that the file is whole";
+        return Err(InputError::new(name, line, cause));
     }
     let Reader {
         scope: Scope { model, .. },
@@ -66,9 +66,11 @@ pub(super) fn read(input: Input) -> Result<(FlatZinc, Vec<InputError>), InputErr
         ..
     } = reader
     else {
-        return Err(
-            lines.error(None, "there is no `solve` item; end the file with one, such as `solve satisfy;`")
-        );
+        return Err(InputError::new(
+            name,
+            None,
+            "there is no `solve` item; end the file with one, such as `solve satisfy;`",
+        ));
     };
     let shown = outputs.iter().flat_map(|output| output.vars.iter().copied());
     let telling = has_loose_auxiliaries.then(|| shown.chain(originals).collect());

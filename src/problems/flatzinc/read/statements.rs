@@ -6,7 +6,6 @@
 use std::fmt::Write;
 
 use super::Fault;
-use crate::text::Line;
 
 /// Search annotations are the only brackets that nest.
 const MOST_NESTING: usize = 64;
@@ -50,24 +49,22 @@ impl Statements {
     /// Passes each statement that ends on this line to `take`, with the line that it starts on. A fault comes with its line.
     pub fn feed(
         &mut self,
-        line: &Line<'_>,
+        (line, text): (u64, &[u8]),
         take: &mut impl FnMut(&str, u64) -> Result<(), Fault>,
     ) -> Result<(), (u64, Fault)> {
-        for &byte in line.bytes {
+        for &byte in text {
             match (self.within, byte) {
-                (Within::Code, _) => self.code(byte, line.number, take)?,
+                (Within::Code, _) => self.code(byte, line, take)?,
                 (Within::String, b'"') => self.within = Within::Code,
                 (Within::String, b'\\') => self.within = Within::Escape,
                 (Within::String | Within::Escape, _) => self.within = Within::String,
                 (Within::Comment, _) => break,
             }
         }
-        if !line.is_cut {
-            if matches!(std::mem::take(&mut self.within), Within::String | Within::Escape) {
-                return Err((line.number, "a string is not closed on its line; add a `\"`".to_owned()));
-            }
-            self.end_word();
+        if matches!(std::mem::take(&mut self.within), Within::String | Within::Escape) {
+            return Err((line, "a string is not closed on its line; add a `\"`".to_owned()));
         }
+        self.end_word();
         Ok(())
     }
 

@@ -49,6 +49,8 @@ pub struct ReadOptions {
     pub(super) has_predictions: bool,
     pub(super) first_cell: Option<(usize, usize)>,
     pub(super) encoding: Option<Encoding>,
+    pub(super) has_header: Option<bool>,
+    pub(super) ignored: Vec<String>,
 }
 
 impl ReadOptions {
@@ -117,6 +119,17 @@ impl ReadOptions {
     /// Sets the encoding of every input.
     pub fn encoding(self, encoding: Encoding) -> Self {
         Self { encoding: Some(encoding), ..self }
+    }
+
+    /// Says whether the first row of a table, below any title, names its columns.
+    pub fn header(self, has_header: bool) -> Self {
+        Self { has_header: Some(has_header), ..self }
+    }
+
+    /// Leaves out the column, field or rule of this name, though it could change the answer.
+    pub fn ignore(mut self, name: impl Into<String>) -> Self {
+        self.ignored.push(name.into());
+        self
     }
 
     pub(super) fn allows(&self, format: InputFormat) -> bool {

@@ -32,7 +32,7 @@ pub(super) fn sniff(
         return Err(InputError::new(input.name(), None, conflict));
     }
     // A program that sends one puzzle and waits must get its answer.
-    input.decode(if input.is_live { 0 } else { HEAD })?;
+    input.decode()?;
     let mut length = GLANCE;
     loop {
         input.look_ahead(if input.is_live { 1 } else { length + 1 });

@@ -17,7 +17,7 @@ const MAX_INFLATING: usize = 4;
 pub(crate) struct Origin {
     pub name: String,
     pub(super) layout: Box<dyn Layout>,
-    /// Its layout in words, and its encoding if that is not UTF-8.
+    /// Its layout in words.
     pub description: String,
     /// The number of the line below the heading.
     pub(super) first_line: u64,
@@ -111,10 +111,9 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
             return Err(InputError::new(input.name(), None, message));
         }
         self.monitor.plan(input.length.unwrap_or(0));
-        let encoding = input.other_encoding().map(|name| format!(", in {name}")).unwrap_or_default();
         let origin = Origin {
             name: input.name().to_owned(),
-            description: layout.describe() + &encoding,
+            description: layout.describe(),
             layout,
             first_line,
             has_failed: AtomicBool::new(false),

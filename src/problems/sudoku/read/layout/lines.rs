@@ -6,7 +6,7 @@ use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overl
 use crate::problems::sudoku::read::cells::{self, Notation};
 use crate::problems::sudoku::read::words::{self, Found};
 use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
-use crate::text::{MAX_LINE, NOT_UTF8, Scan};
+use crate::text::{GARBLED, MAX_LINE, Scan};
 
 /// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
 const MAX_COUNT_DIGITS: usize = 7;
@@ -174,7 +174,7 @@ pub(super) fn record(
     if !keep.fields && !keep.solution {
         return Record::new(number, puzzle);
     } else if keep.fields && std::str::from_utf8(line).is_err() {
-        return Record::new(number, Err(NOT_UTF8.to_owned()));
+        return Record::new(number, Err(GARBLED.to_owned()));
     }
     let whole = String::from_utf8_lossy(line);
     let (note, solution) = match found {

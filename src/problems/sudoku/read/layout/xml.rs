@@ -5,7 +5,7 @@ use xmlparser::{ElementEnd, Token, Tokenizer};
 use super::{Entry, Failure, Layout, Stretch};
 use crate::problems::sudoku::read::Record;
 use crate::problems::sudoku::read::cells::Notation;
-use crate::text::{After, NOT_UTF8};
+use crate::text::{After, GARBLED};
 
 pub struct OpenSudoku(pub Notation);
 
@@ -15,7 +15,7 @@ impl Layout for OpenSudoku {
             return Ok(());
         }
         let text = std::str::from_utf8(scan.rest)
-            .map_err(|error| (scan.line_of(&scan.rest[error.valid_up_to()..]), NOT_UTF8.to_owned()))?;
+            .map_err(|error| (scan.line_of(&scan.rest[error.valid_up_to()..]), GARBLED.to_owned()))?;
         let (first_line, mut depth, mut game) = (scan.line, 0, None);
         for token in Tokenizer::from(text) {
             let token = token.map_err(|error| {

@@ -11,7 +11,7 @@ use crate::problems::sudoku::read::brackets::{self, Member};
 #[inline]
 pub(super) fn split<'a>(value: &'a [u8], members: &mut Vec<Member<'a>>) -> Result<(), String> {
     members.clear();
-    let text = std::str::from_utf8(value).map_err(|_| crate::text::NOT_UTF8.to_owned())?;
+    let text = std::str::from_utf8(value).map_err(|_| crate::text::GARBLED.to_owned())?;
     let mut parser = serde_json::Deserializer::from_str(text);
     let Err(error) = parser.deserialize_any(Collect(members)).and_then(|()| parser.end()) else {
         return Ok(());

@@ -10,7 +10,7 @@ use crate::problems::sudoku::read::columns::{self, Column};
 use crate::problems::sudoku::read::layout::is_comment;
 use crate::problems::sudoku::read::layout::lines::may_be_title;
 use crate::problems::sudoku::read::{InputFormat, Keep, ReadOptions, brackets, words};
-use crate::text::{Scan, csv};
+use crate::text::{Scan, table};
 
 /// A header is looked for in this many lines that have text, and tried on this many rows.
 const MAX_HEADING: usize = 16;
@@ -29,7 +29,7 @@ impl<'a> Draft<'a> {
     /// The table whose header is the line at `scan`, or that starts there and has numbered columns.
     fn new(mut scan: Scan<'a>, delimiter: u8, has_header: bool) -> Option<Self> {
         let (top, mut row, mut rows) = (scan, Vec::new(), Vec::new());
-        csv::next_row(&mut scan, delimiter, &mut row).ok()?;
+        table::next_fields(&mut scan, delimiter, &mut row).ok()?;
         let name = |(index, name): (usize, &Cow<'_, [u8]>)| {
             if has_header {
                 String::from_utf8_lossy(name).into_owned()
@@ -41,7 +41,7 @@ impl<'a> Draft<'a> {
         let body = if has_header { scan } else { top };
         scan = body;
         while rows.len() < SAMPLED_ROWS {
-            match csv::next_row(&mut scan, delimiter, &mut row) {
+            match table::next_fields(&mut scan, delimiter, &mut row) {
                 Ok(()) if !is_empty(&row) => rows.push(row.clone()),
                 Err(_) if scan.next().is_none() => break,
                 _ => {}

@@ -9,9 +9,9 @@ use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overl
 use crate::problems::sudoku::read::cells::{self, Notation, Token};
 use crate::problems::sudoku::read::words::{self, Found};
 use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
-use crate::text::csv::{self, NoRow};
 use crate::text::escape::excerpt;
-use crate::text::{After, MAX_LINE, NOT_UTF8};
+use crate::text::table::{self, NoRow};
+use crate::text::{After, GARBLED, MAX_LINE};
 
 type Row<'a> = Vec<Cow<'a, [u8]>>;
 
@@ -83,7 +83,7 @@ impl Table {
         } else {
             Ok(Default::default())
         };
-        let Ok(fields) = kept else { return Record::new(number, Err(NOT_UTF8.to_owned())) };
+        let Ok(fields) = kept else { return Record::new(number, Err(GARBLED.to_owned())) };
         let solution =
             self.solution.as_ref().and_then(|span| text(row, span)).filter(|text| !text.is_empty());
         record.with(fields, solution.as_deref())
@@ -95,7 +95,7 @@ impl Layout for Table {
         let mut row = Vec::new();
         loop {
             let (number, unread) = (scan.line, scan.rest.len());
-            match csv::next_row(scan, self.delimiter, &mut row) {
+            match table::next_fields(scan, self.delimiter, &mut row) {
                 Ok(()) if self.skips(&row) => {}
                 Ok(()) if unread - scan.rest.len() > MAX_LINE => records.push_back(overlong(number)),
                 Ok(()) => records.push_back(self.record(number, &row)),

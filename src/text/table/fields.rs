@@ -1,17 +1,20 @@
-//! The rows of a CSV file that is in memory only in part.
+//! The fields of one row, from text that may be in memory only in part.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::Scan;
+use crate::text::Scan;
+
+/// The fields of a row, as bytes.
+pub(crate) type Fields<'a> = Vec<Cow<'a, [u8]>>;
 
 /// The longest row that may run over several lines: 64 KiB. A quote that is still open by then is a stray.
 const MAX_QUOTED: usize = 1 << 16;
 
 thread_local! {
-    /// The latest delimiter's parser. Building one fills its tables, which is too much to do for each row.
+    /// The latest separator's parser. Building one fills its tables, which is too much to do for each row.
     static PARSER: RefCell<(u8, Reader)> = RefCell::new((b',', Reader::new()));
 }
 
@@ -25,20 +28,24 @@ pub(crate) enum NoRow {
 }
 
 /// Puts the fields of the next row in `fields`, without the spaces and quotes around them, and moves past it.
+///
+/// Fields with nothing to unescape are borrowed from the text. The CSV parser copies each byte, which takes as long as
+/// solving an easy Sudoku, so it gets only the rest. A run of spaces is one separator.
 #[inline]
-pub(crate) fn next_row<'a>(
+pub(crate) fn next_fields<'a>(
     scan: &mut Scan<'a>,
-    delimiter: u8,
-    fields: &mut Vec<Cow<'a, [u8]>>,
+    separator: u8,
+    fields: &mut Fields<'a>,
 ) -> Result<(), NoRow> {
     fields.clear();
     let mut after = *scan;
     let (_, line) = after.next().ok_or(NoRow::Unfinished)?;
     let mut start = 0;
-    for end in memchr::memchr_iter(delimiter, line).chain([line.len()]) {
+    for end in memchr::memchr_iter(separator, line).chain([line.len()]) {
         match line[start..end].trim_ascii() {
             [b'"', inner @ .., b'"'] if memchr::memchr(b'"', inner).is_none() => fields.push(inner.into()),
-            [b'"', ..] => return quoted_fields(scan, &line[start..], delimiter, fields),
+            [b'"', ..] => return quoted_fields(scan, &line[start..], separator, fields),
+            [] if separator == b' ' => {}
             plain => fields.push(plain.into()),
         }
         start = end + 1;
@@ -47,24 +54,25 @@ pub(crate) fn next_row<'a>(
     Ok(())
 }
 
-/// The rest of a row, `from` a field that has delimiters, quotes or line breaks inside its quotes.
+/// The rest of a row, `from` a field that has separators, quotes or line breaks inside its quotes.
 fn quoted_fields<'a>(
     scan: &mut Scan<'a>,
     from: &[u8],
-    delimiter: u8,
-    fields: &mut Vec<Cow<'a, [u8]>>,
+    separator: u8,
+    fields: &mut Fields<'a>,
 ) -> Result<(), NoRow> {
     let mut at = from.as_ptr().addr() - scan.rest.as_ptr().addr();
     let text = &scan.rest[..scan.rest.len().min(at + from.len() + MAX_QUOTED)];
-    PARSER.with_borrow_mut(|(own_delimiter, parser)| {
-        if std::mem::replace(own_delimiter, delimiter) != delimiter {
-            *parser = ReaderBuilder::new().delimiter(delimiter).build();
+    PARSER.with_borrow_mut(|(own_separator, parser)| {
+        if std::mem::replace(own_separator, separator) != separator {
+            *parser = ReaderBuilder::new().delimiter(separator).build();
         }
         parser.reset();
         let (mut field, mut piece, mut start) = (Vec::new(), [0; 256], at);
         loop {
             if at == start {
-                at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
+                let is_padding = |&&byte: &&u8| byte == b' ' || byte == b'\t' && separator != b'\t';
+                at += text[at..].iter().take_while(is_padding).count();
             }
             if at == text.len() {
                 return Err(if at == scan.rest.len() { NoRow::Unfinished } else { NoRow::StrayQuote });
@@ -80,7 +88,9 @@ fn quoted_fields<'a>(
                 return Err(NoRow::StrayQuote);
             }
             let is_quoted = source.starts_with(b"\"");
-            fields.push(if is_quoted { with_plain_breaks(&field).into() } else { source.into() });
+            if separator != b' ' || !source.is_empty() {
+                fields.push(if is_quoted { with_plain_breaks(&field).into() } else { source.into() });
+            }
             field.clear();
             start = at;
             if record_end {
@@ -111,13 +121,13 @@ mod tests {
     use super::*;
 
     fn row(text: &str) -> Result<(Vec<String>, u64), NoRow> {
-        let (mut scan, mut fields) = (Scan { rest: text.as_bytes(), line: 1 }, Vec::new());
-        next_row(&mut scan, b',', &mut fields)?;
+        let (mut scan, mut fields) = (Scan::new(text.as_bytes()), Vec::new());
+        next_fields(&mut scan, b',', &mut fields)?;
         Ok((fields.iter().map(|field| String::from_utf8_lossy(field).into_owned()).collect(), scan.line))
     }
 
     #[test]
-    fn quotes_protect_delimiters_quotes_and_line_breaks() {
+    fn quotes_protect_separators_quotes_and_line_breaks() {
         let (fields, line) = row("a, \"b,\"\"c\"\"\",,5\" disk,\"d\r\ne\",\r\nnext\n").unwrap();
         assert_eq!(fields, ["a", "b,\"c\"", "", "5\" disk", "d\ne", ""]);
         assert_eq!(line, 3);

@@ -1,0 +1,106 @@
+//! Tables: CSV, TSV, Markdown, and words between spaces. Every reader of one follows the same rules.
+//!
+//! - [`separator`] is the one that most rows use.
+//! - [`rows`] leaves out comments, and rows with nothing in them.
+//! - [`heading`] parts the titles and the header from the data.
+
+mod fields;
+mod heading;
+mod separator;
+
+use std::borrow::Cow;
+
+pub(crate) use self::fields::{Fields, NoRow, next_fields};
+pub(crate) use self::heading::{Heading, Role, heading};
+pub(crate) use self::separator::{SEPARATORS, separator};
+use super::{Fault, Scan, fault};
+
+pub(crate) const STRAY_QUOTE: &str = "a quoted field is never closed; add the missing `\"`";
+
+/// The cells of a row, without the spaces and quotes around them.
+#[derive(Clone, Debug)]
+pub(crate) struct Row<'a> {
+    pub line: u64,
+    pub cells: Vec<Cow<'a, str>>,
+    /// Whether it has quotes, which vouch for its text.
+    pub is_quoted: bool,
+}
+
+impl Row<'_> {
+    /// A cell past the end is empty.
+    pub(crate) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell)
+    }
+
+    /// The cells that are not empty.
+    pub(crate) fn filled(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty())
+    }
+
+    /// The number of cells up to the last one that is filled.
+    pub(crate) fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// Its cells in one line, for a message.
+    pub(crate) fn text(&self) -> String {
+        self.filled().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Whether a row has nothing in any field, is a rule such as Markdown's `|---|---|`, or is Excel's `sep=;`.
+#[inline]
+pub(crate) fn is_empty(fields: &[Cow<'_, [u8]>]) -> bool {
+    let is_drawn = |field: &Cow<'_, [u8]>| field.iter().all(|byte| b"-=+: ".contains(byte));
+    let is_rule = |field: &Cow<'_, [u8]>| field.windows(3).any(|part| part == b"---" || part == b"===");
+    fields.iter().all(|field| field.is_empty())
+        || fields.len() > 1 && fields.iter().all(is_drawn) && fields.iter().any(is_rule) && !is_lone(fields)
+        || fields[0].starts_with(b"sep=") && fields[0].len() <= "sep=;".len()
+}
+
+/// One long run of dashes beside empty fields is a value, such as an empty Sudoku, and no rule.
+fn is_lone(fields: &[Cow<'_, [u8]>]) -> bool {
+    fields.iter().filter(|field| !field.is_empty()).count() == 1
+}
+
+/// The rows that are not [empty](is_empty), and do not start on a line that `is_comment`. A stray quote costs only
+/// its own line. Rows that the text ends in are faults, so the last line needs its ending.
+pub(crate) fn rows<'a>(
+    mut scan: Scan<'a>,
+    separator: u8,
+    mut is_comment: impl FnMut(&[u8]) -> bool,
+) -> impl Iterator<Item = Result<Row<'a>, Fault>> {
+    let mut fields = Fields::new();
+    std::iter::from_fn(move || {
+        loop {
+            let mut below = scan;
+            let (line, text) = below.next()?;
+            if is_comment(text) {
+                scan = below;
+            } else if next_fields(&mut scan, separator, &mut fields).is_err() {
+                scan = below;
+                return Some(Err(fault(line, STRAY_QUOTE)));
+            } else if !is_empty(&fields) {
+                let cells = fields.drain(..).map(decoded).collect();
+                return Some(Ok(Row { line, cells, is_quoted: text.contains(&b'"') }));
+            }
+        }
+    })
+}
+
+/// The cells of a piece of text, such as a list of names inside one cell of a table.
+pub(crate) fn split(line: u64, text: &str, separator: u8) -> Result<Vec<String>, Fault> {
+    let (text, mut fields) = (format!("{text}\n"), Fields::new());
+    let mut scan = Scan::new(text.as_bytes());
+    if next_fields(&mut scan, separator, &mut fields).is_err() || !scan.rest.is_empty() {
+        return Err(fault(line, STRAY_QUOTE));
+    }
+    Ok(fields.into_iter().map(|field| decoded(field).into_owned()).collect())
+}
+
+fn decoded(field: Cow<'_, [u8]>) -> Cow<'_, str> {
+    match field {
+        Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+        Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+    }
+}
