@@ -168,7 +168,7 @@ fn free_variables_and_independent_parts_multiply_out() {
 fn a_projected_or_weighted_count_is_not_taken_for_a_plain_one() {
     let overlong = format!("c p show {}2 0", "1 ".repeat(600_000));
     let cases = [
-        (overlong.as_str(), Err("split")),
+        (overlong.as_str(), Ok(3)),
         ("c p show 1 0", Ok(2)),
         ("C IND 1 0", Ok(2)),
         ("c p show 0", Ok(1)),

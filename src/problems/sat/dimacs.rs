@@ -3,7 +3,7 @@
 use super::directives::Directives;
 use super::{Cnf, MAX_LITERALS, MAX_VARIABLES};
 use crate::text::escape::excerpt;
-use crate::text::{Input, InputError, Lines};
+use crate::text::{Input, InputError, Scan};
 
 fn is_separator(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t' | b',' | b';' | 0x0b | 0x0c)
@@ -39,25 +39,16 @@ impl Cnf {
     /// # Errors
     ///
     /// If the input is malformed, or past [`MAX_VARIABLES`] or [`MAX_LITERALS`].
-    pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
-        let mut lines = Lines::new(input)?;
-        let (mut parser, mut text, mut last_line) = (Parser::default(), Vec::new(), 0);
-        while let Some(line) = lines.next()? {
-            let (number, is_cut) = (line.number, line.is_cut);
-            // A piece of a long line may end inside a number, whose start then waits for the next piece.
-            text.extend(line.bytes);
-            let whole =
-                if is_cut { text.iter().rposition(is_separator).unwrap_or(text.len()) } else { text.len() };
+    pub fn read(mut input: Input) -> Result<(Self, Vec<InputError>), InputError> {
+        let (mut parser, mut last_line) = (Parser::default(), 0);
+        for (number, text) in Scan::new(&input.read_all()?) {
             let before = parser.literals.len();
-            let rest = parser.read(number, &text[..whole]).map_err(|message| lines.error(number, message))?;
+            let rest = parser
+                .read(number, text)
+                .map_err(|message| InputError::new(input.name(), number, message))?;
             last_line = if parser.literals.len() > before { number } else { last_line };
-            text.drain(..whole);
             if rest == Rest::EndOfFormula {
                 break;
-            } else if rest == Rest::Skip && is_cut {
-                parser.directives.note_a_long_comment(number);
-                text.clear();
-                lines.skip_rest()?;
             }
         }
 
@@ -65,37 +56,50 @@ impl Cnf {
         let mut warnings = Vec::new();
         let is_unfinished = literals.last().is_some_and(|&last| last != 0);
         if is_unfinished {
-            warnings.push(
-                lines.error(last_line, "the last clause does not end in 0; check that the file is whole"),
-            );
+            warnings.push(InputError::new(
+                input.name(),
+                last_line,
+                "the last clause does not end in 0; check that the file is whole",
+            ));
             literals.push(0);
         }
         let clauses = literals.iter().filter(|&&literal| literal == 0).count();
         let has_all_clauses = header.is_some_and(|(_, _, claimed)| claimed == clauses as u128);
         if is_unfinished && clause_line < last_line && !has_all_clauses {
             let cause = "no line from here on ends in 0, so they could be one clause or several";
-            return Err(lines.error(clause_line, format!("{cause}; end each clause with 0")));
+            return Err(InputError::new(
+                input.name(),
+                clause_line,
+                format!("{cause}; end each clause with 0"),
+            ));
         }
         let variables = header.map_or(highest, |(_, variables, _)| variables.max(highest));
-        let cnf = directives.apply(Self::from_literals(variables, literals), &lines, &mut warnings);
+        let cnf = directives.apply(Self::from_literals(variables, literals), input.name(), &mut warnings);
         let Some((line, variables, claimed)) = header else {
             if clauses == 0 || !titles.is_empty() {
-                return Err(lines.error(titles.first().copied(), "this is not DIMACS CNF; start with `p cnf VARIABLES CLAUSES`, and end each clause with 0"));
+                return Err(InputError::new(
+                    input.name(),
+                    titles.first().copied(),
+                    "this is not DIMACS CNF; start with `p cnf VARIABLES CLAUSES`, and end each clause with 0",
+                ));
             }
-            warnings.push(lines.error(
+            warnings.push(InputError::new(
+                input.name(),
                 None,
                 "there is no `p cnf` header; the variables are taken to end with the highest that is used",
             ));
             return Ok((cnf, warnings));
         };
         if claimed != clauses as u128 {
-            warnings.push(lines.error(
+            warnings.push(InputError::new(
+                input.name(),
                 line,
                 format!("the header says {claimed} clauses, but there are {clauses}; all are used"),
             ));
         }
         if highest > variables {
-            warnings.push(lines.error(
+            warnings.push(InputError::new(
+                input.name(),
                 line,
                 format!("the header says {variables} variables, but variable {highest} is used"),
             ));

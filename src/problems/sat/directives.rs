@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Cnf, MAX_VARIABLES};
-use crate::text::{InputError, Lines};
+use crate::text::InputError;
 
 const TO_IGNORE_THEM: &str = "delete the `c t`, `c p` and `c ind` lines";
 
@@ -13,9 +13,6 @@ pub(super) struct Directives {
     projection: Option<u64>,
     list: Option<u64>,
     weights: Option<u64>,
-    /// The latest line that lists variables, and one such that was too long to read.
-    latest_list: Option<u64>,
-    overlong: Option<u64>,
     /// The variables that the count is projected on.
     shown: BTreeSet<usize>,
     /// The highest of those, and its line. What is not a number counts as too high.
@@ -32,7 +29,6 @@ impl Directives {
                 let has_a_number = variables.first().is_some_and(|word| word.parse::<i128>().is_ok());
                 if words[0] == "p" || has_a_number {
                     self.list.get_or_insert(line);
-                    self.latest_list = Some(line);
                     for variable in
                         numbers.unwrap_or(vec![usize::MAX]).into_iter().filter(|&variable| variable != 0)
                     {
@@ -48,18 +44,10 @@ impl Directives {
         }
     }
 
-    /// Hears that only the start of a comment was passed to [`note`](Self::note).
-    pub(super) fn note_a_long_comment(&mut self, line: u64) {
-        self.overlong = self.overlong.or(self.latest_list.filter(|&latest| latest == line));
-    }
-
     /// Projects the formula's count, or marks it as one that cannot be given.
-    pub(super) fn apply(self, cnf: Cnf, lines: &Lines, warnings: &mut Vec<InputError>) -> Cnf {
+    pub(super) fn apply(self, cnf: Cnf, name: &str, warnings: &mut Vec<InputError>) -> Cnf {
         let (line, cause) = match self {
             Self { weights: Some(line), .. } => (line, "a weighted count is not supported"),
-            Self { overlong: Some(line), .. } => {
-                (line, "this projection is over 1 MiB long, and must be split into several such lines")
-            }
             Self { list: None, projection: Some(line), .. } => {
                 (line, "this asks for a projected count, but no `c p show` line lists the variables")
             }
@@ -70,7 +58,7 @@ impl Directives {
                         "a projection can be counted but not listed; use a count, or to list all models, {TO_IGNORE_THEM}"
                     );
                     return Cnf {
-                        list_refusal: cnf.shown.is_some().then(|| lines.error(line, cause)),
+                        list_refusal: cnf.shown.is_some().then(|| InputError::new(name, line, cause)),
                         ..cnf
                     };
                 }
@@ -79,9 +67,12 @@ impl Directives {
                 }
             },
         };
-        warnings.push(lines.error(line, format!("{cause}; only the clauses are read")));
-        let refusal =
-            Some(lines.error(line, format!("{cause}; to count all models instead, {TO_IGNORE_THEM}")));
+        warnings.push(InputError::new(name, line, format!("{cause}; only the clauses are read")));
+        let refusal = Some(InputError::new(
+            name,
+            line,
+            format!("{cause}; to count all models instead, {TO_IGNORE_THEM}"),
+        ));
         Cnf { count_refusal: refusal.clone(), list_refusal: refusal, ..cnf }
     }
 }

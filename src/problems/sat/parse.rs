@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::formula::{Node, Operator};
 use super::{Formula, MAX_VARIABLES};
 use crate::text::escape::excerpt;
-use crate::text::{Input, InputError, Lines};
+use crate::text::{Input, InputError, Scan, check_decoded};
 
 /// The deepest that brackets may nest.
 pub const MAX_NESTING: usize = 10_000;
@@ -196,19 +196,20 @@ impl Formula {
     /// # Errors
     ///
     /// If the input cannot be read, or at the line and column of a syntax error.
-    pub fn read(input: Input) -> Result<Self, InputError> {
-        let mut lines = Lines::new(input)?;
+    pub fn read(mut input: Input) -> Result<Self, InputError> {
         let mut text = String::new();
-        while let Some((number, line)) = lines.next_whole(b"#")? {
-            text.extend([&line, "\n"]);
-            if text.len() > 64 * MAX_VARIABLES {
-                return Err(lines.error(number, "the formula is too long: the limit is 64 MB"));
+        for (number, line) in Scan::new(&input.read_all()?).texts() {
+            if !line.trim_start().starts_with('#') {
+                check_decoded(number, &line).map_err(|fault| fault.in_file(input.name()))?;
+                text += &line;
             }
+            text.push('\n');
         }
         text.parse().map_err(|error: SyntaxError| {
             let before: String = text.chars().take(error.column - 1).collect();
             let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
-            lines.error(before.matches('\n').count() as u64 + 1, SyntaxError { column, ..error }.to_string())
+            let line = before.matches('\n').count() as u64 + 1;
+            InputError::new(input.name(), line, SyntaxError { column, ..error }.to_string())
         })
     }
 }

@@ -6,7 +6,7 @@ mod matrix;
 use std::collections::VecDeque;
 
 use super::{Cover, Error};
-use crate::text::{Input, InputError, Lines};
+use crate::text::{Input, InputError, Scan, check_decoded};
 
 /// The layout of an exact cover file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,20 +36,13 @@ type Statement = (u64, String);
 
 /// The lines that are not blank or `|` comments. A reader can look ahead in them.
 struct Statements {
-    lines: Lines,
+    name: String,
     ahead: VecDeque<Statement>,
 }
 
 impl Statements {
     /// The statement that comes this many after the next.
     fn peek(&mut self, index: usize) -> Result<Option<&str>, InputError> {
-        while self.ahead.len() <= index
-            && let Some((number, text)) = self.lines.next_whole(b"|")?
-        {
-            if !text.trim().is_empty() {
-                self.ahead.push_back((number, text));
-            }
-        }
         Ok(self.ahead.get(index).map(|(_, text)| text.as_str()))
     }
 
@@ -59,7 +52,7 @@ impl Statements {
     }
 
     fn fault(&self, line: impl Into<Option<u64>>, Error(message): Error) -> InputError {
-        self.lines.error(line, message)
+        InputError::new(&self.name, line, message)
     }
 }
 
@@ -78,16 +71,26 @@ impl Cover {
     /// # Errors
     ///
     /// As for [`read`](Self::read).
-    pub fn read_as(input: Input, format: Option<CoverFormat>) -> Result<(Self, Vec<InputError>), InputError> {
-        let statements = &mut Statements { lines: Lines::new(input)?, ahead: VecDeque::new() };
+    pub fn read_as(
+        mut input: Input,
+        format: Option<CoverFormat>,
+    ) -> Result<(Self, Vec<InputError>), InputError> {
+        let statements = &mut Statements { name: input.name.clone(), ahead: VecDeque::new() };
+        for (line, text) in Scan::new(&input.read_all()?).texts() {
+            if !text.trim().is_empty() && !text.trim_start().starts_with('|') {
+                check_decoded(line, &text).map_err(|fault| fault.in_file(input.name()))?;
+                statements.ahead.push_back((line, text.into_owned()));
+            }
+        }
         let is_matrix = match format {
             Some(format) => format == CoverFormat::Matrix,
             None => matrix::is_one(statements)?,
         };
         let (cover, line_never_chosen) =
             if is_matrix { matrix::read(statements)? } else { dlx::read(statements)? };
-        let warn =
-            |line| statements.lines.error(line, "this option has no primary item, so it is never chosen");
+        let warn = |line| {
+            InputError::new(&statements.name, line, "this option has no primary item, so it is never chosen")
+        };
         Ok((cover, line_never_chosen.map(warn).into_iter().collect()))
     }
 }

@@ -1,7 +1,7 @@
 //! Mazes as text: a character for each cell with `#` for a wall, or micromouse drawings with walls between cells.
 
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
-use crate::text::{Input, InputError, Lines};
+use crate::text::{Input, InputError, Scan};
 
 const ROUTE: char = '*';
 /// In a micromouse drawing, the characters from one cell to the next, across and down.
@@ -51,11 +51,11 @@ struct Drawing {
     lines: Vec<Vec<char>>,
 }
 
-pub(super) fn read(input: Input) -> Result<Maze, InputError> {
-    let mut source = Lines::new(input)?;
-    let mut drawing = Drawing { name: source.name().to_owned(), numbers: Vec::new(), lines: Vec::new() };
+pub(super) fn read(mut input: Input) -> Result<Maze, InputError> {
+    let all = input.read_all()?;
+    let mut drawing = Drawing { name: input.name().to_owned(), numbers: Vec::new(), lines: Vec::new() };
     let (mut widest, mut size_line, mut stated) = (0, None, Vec::new());
-    while let Some((number, text)) = source.next_whole(b"")? {
+    for (number, text) in Scan::new(&all).texts() {
         if drawing.lines.is_empty()
             && stated.len() < 2
             && let Some(sizes) = sizes(&text).filter(|sizes| sizes.len() <= 2)
@@ -75,9 +75,11 @@ pub(super) fn read(input: Input) -> Result<Maze, InputError> {
             drawing.lines.push(line);
         }
         if widest * drawing.lines.len() > MAX_CELLS {
-            return Err(
-                source.error(number, format!("the maze is too large: the limit is {MAX_CELLS} cells"))
-            );
+            return Err(InputError::new(
+                input.name(),
+                number,
+                format!("the maze is too large: the limit is {MAX_CELLS} cells"),
+            ));
         }
     }
     // Spaces at the end of a line are padding, unless they are all the floor that a maze has.
@@ -92,9 +94,11 @@ pub(super) fn read(input: Input) -> Result<Maze, InputError> {
     if size_line.is_some() && !has_size(&maze, &stated) {
         let cause =
             format!("this is not the size of the maze, which is {} by {}", maze.width(), maze.height());
-        return Err(
-            source.error(size_line, format!("{cause}; check that the file is whole, or remove this line"))
-        );
+        return Err(InputError::new(
+            input.name(),
+            size_line,
+            format!("{cause}; check that the file is whole, or remove this line"),
+        ));
     }
     Ok(maze)
 }
