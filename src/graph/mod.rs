@@ -2,6 +2,7 @@
 
 mod order;
 mod read;
+mod weights;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,29 +11,37 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use order::Burden;
 pub use read::{GraphFormat, ReadOptions, Reading};
+use weights::Weights;
+pub use weights::{EdgeError, MAX_WEIGHT};
 
 /// The most vertices that a graph may have.
 pub const MAX_VERTICES: usize = 1_000_000;
 /// The most edges that a file may list.
 pub const MAX_EDGES: usize = 20_000_000;
 
-/// A graph without loops or repeated edges. Vertices are numbered from 0, and have names.
+/// A graph without loops or repeated edges. Vertices are numbered from 0, and have names. Edges may have
+/// [weights](Self::from_weighted_edges).
 ///
 /// Clones share their memory.
-#[derive(Clone, Debug, Eq)]
+#[derive(Clone, Debug)]
 pub struct Graph {
     names: Arc<[String]>,
     /// Each vertex's successors, in ascending order.
     successors: Arc<[Vec<u32>]>,
+    /// The weights of the edges to those successors.
+    weights: Option<Arc<[Vec<Weights>]>>,
     /// Whether every edge is known to go both ways.
     is_undirected: bool,
 }
 
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
-        self.names == other.names && self.successors == other.successors
+        self.names == other.names && self.successors == other.successors && self.weights == other.weights
     }
 }
+
+// No weight is NaN.
+impl Eq for Graph {}
 
 impl Graph {
     /// An undirected graph whose vertices are named from `1`. Loops are dropped.
@@ -64,7 +73,7 @@ impl Graph {
             list.sort_unstable();
             list.dedup();
         }
-        Self { names, successors: successors.into(), is_undirected: false }
+        Self { names, successors: successors.into(), weights: None, is_undirected: false }
     }
 
     /// The vertices' numbers.
@@ -99,7 +108,12 @@ impl Graph {
 
     /// Whether an edge leads from one vertex to the other.
     pub fn has_edge(&self, from: usize, to: usize) -> bool {
-        self.successors.get(from).is_some_and(|list| list.binary_search(&(to as u32)).is_ok())
+        self.place(from, to).is_some()
+    }
+
+    /// The place of `to` among the [`neighbours`](Self::neighbours) of `from`.
+    fn place(&self, from: usize, to: usize) -> Option<usize> {
+        self.successors.get(from)?.binary_search(&u32::try_from(to).ok()?).ok()
     }
 
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
@@ -149,7 +163,12 @@ impl Graph {
             successors.push(inner.map(|index| index as u32).collect());
             names.push(self.names[vertex].clone());
         }
-        Ok(Self { names: names.into(), successors: successors.into(), is_undirected: self.is_undirected })
+        Ok(Self {
+            names: names.into(),
+            successors: successors.into(),
+            weights: None,
+            is_undirected: self.is_undirected,
+        })
     }
 
     /// The connected components among the vertices that are `kept`, each in ascending order.

@@ -166,3 +166,67 @@ fn a_size_line_is_checked_against_the_maze() {
     let error = read(format!("7 4\n{rows}")).unwrap_err();
     assert!(error.line() == Some(1) && error.message().contains("7 by 3"), "{error}");
 }
+
+#[test]
+fn weighted_routes_are_the_best_of_all_routes() {
+    for seed in 0..400 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (size, is_directed, most) = (rng.usize(2..9), rng.bool(), rng.choice([2, 40, 99_999]).unwrap());
+        // Hundredths, so that this test's own sums are exact. Some edges are repeated, and some weigh nothing.
+        let edges = Vec::from_iter(
+            (0..rng.usize(..3 * size)).map(|_| (rng.usize(..size), rng.usize(..size), rng.u32(..most))),
+        );
+        let decimals = edges.iter().map(|&(from, to, weight)| (from, to, f64::from(weight) / 100.0));
+        let graph = if is_directed {
+            Graph::from_weighted_arcs(size, decimals)
+        } else {
+            Graph::from_weighted_edges(size, decimals)
+        };
+        let (graph, goal) = (graph.unwrap(), rng.usize(..size));
+        let weights = |from: usize, to: usize| {
+            let parallel = edges
+                .iter()
+                .filter(move |&&(a, b, _)| (a, b) == (from, to) || !is_directed && (b, a) == (from, to));
+            parallel.map(|edge| edge.2)
+        };
+        let (ends, mut routes) = (Vec::from_iter((0..size).map(|vertex| vertex == goal)), Vec::new());
+        brute_force(&mut vec![0], &|from, to| weights(from, to).next().is_some(), &ends, &mut routes);
+        let light = |route: &Vec<usize>| {
+            route.windows(2).flat_map(|step| weights(step[0], step[1]).min()).sum::<u32>()
+        };
+        let heavy = |route: &Vec<usize>| {
+            route.windows(2).flat_map(|step| weights(step[0], step[1]).max()).sum::<u32>()
+        };
+
+        let journey = Journey::new(&graph, 0, goal).unwrap();
+        let shortest = journey.shortest(&Search::new()).answer().unwrap();
+        let longest = journey.longest(&Search::new().threads(3)).answer().unwrap();
+        assert_eq!(shortest.as_ref().map(light), routes.iter().map(light).min(), "seed {seed}");
+        assert_eq!(longest.as_ref().map(heavy), routes.iter().map(heavy).max(), "seed {seed}");
+        assert_eq!(journey.longest(&Search::new().threads(1)).answer().unwrap(), longest, "seed {seed}");
+        if let (Some(shortest), Some(longest)) = (shortest, longest) {
+            assert!(routes.contains(&shortest) && routes.contains(&longest), "seed {seed}");
+            assert_eq!(graph.lightest_total(&shortest), Some(f64::from(light(&shortest)) / 100.0));
+            assert_eq!(graph.heaviest_total(&longest), Some(f64::from(heavy(&longest)) / 100.0));
+        }
+        let plain = Graph::from_arcs(
+            size,
+            routes.iter().flat_map(|route| route.windows(2).map(|step| (step[0], step[1]))),
+        );
+        let count = |graph| Search::new().count(&Journey::new(graph, 0, goal).unwrap()).answer().unwrap();
+        assert_eq!(count(&graph), count(&plain), "seed {seed}");
+    }
+}
+
+#[test]
+fn weights_of_any_size_are_told_apart_and_bad_ones_are_refused() {
+    for unit in [1e-300, 1e-9, 1.0, 1e20, 1e299] {
+        let edges = [(0, 1, unit), (1, 2, unit), (0, 2, 2.5 * unit), (2, 3, 1e300)];
+        let journey = Journey::new(&Graph::from_weighted_edges(4, edges).unwrap(), 0, 2).unwrap();
+        assert_eq!(journey.shortest(&Search::new()).answer(), Ok(Some(vec![0, 1, 2])));
+        assert_eq!(journey.longest(&Search::new()).answer(), Ok(Some(vec![0, 2])));
+    }
+    for edge in [(0, 1, -1.0), (0, 1, f64::NAN), (0, 1, f64::INFINITY), (0, 2, 1.0)] {
+        assert!(Graph::from_weighted_edges(2, [edge]).is_err(), "{edge:?}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::longest::Longest;
 use super::network::{self, Network};
-use super::search;
+use super::{lightest, search};
 use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
 use crate::graph::Graph;
 use crate::number::{Count, Digest};
@@ -27,15 +27,22 @@ impl Journey {
         })
     }
 
-    /// A route with the fewest edges.
+    /// A route with the least weight, or if the graph has no weights, with the fewest edges.
     pub fn shortest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
-        search::shortest(self, search)
+        if !self.graph.is_weighted() {
+            return search::shortest(self, search);
+        }
+        let run = Run::start(search);
+        run.finish_or_stop(lightest::route(&self.graph, self.from, self.to[0], &run))
     }
 
-    /// A route with the most edges. After a stop, [`Outcome::so_far`] is the longest that was found.
+    /// A route with the greatest weight, or if the graph has no weights, with the most edges.
+    ///
+    /// After a stop, [`Outcome::so_far`] is the longest that was found.
     pub fn longest(&self, search: &Search) -> Outcome<Option<Vec<usize>>> {
         let shadow = self.graph.undirected();
-        search.maximise(&Longest::new(self, &shadow, self.to[0])).map(|best| best.map(|best| best.solution))
+        let problem = Longest::new(self, &shadow, self.to[0]).weighed_by(&self.graph, self.from);
+        search.maximise(&problem).map(|best| best.map(|best| best.solution))
     }
 
     /// Whether `route` leads from the one vertex to the other along edges, and visits none twice.

@@ -2,10 +2,15 @@
 //!
 //! The bound counts the places that the rest of a route could pass. A part of the network that hangs on by a single place
 //! cannot be among them, since a route that entered it could not leave. And if the places can be coloured like a
-//! chessboard, a route takes the two colours in turns.
+//! chessboard, a route takes the two colours in turns. If edges have weights, [`Gains`] turns those places into a bound
+//! on the weight.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
+
+use super::gains::Gains;
 use super::network::Network;
 use super::simple_paths::SimplePaths;
 use crate::engine::{Diagram, Goal, Problem};
@@ -20,9 +25,13 @@ pub(super) struct Longest<'a, N> {
     goal: usize,
     /// Each place's colour, if no edge joins two of the same.
     colours: Option<Vec<usize>>,
-    /// For each place of the route, the most steps that can follow it.
-    bounds: Vec<usize>,
+    /// Without these, each step gains 1.
+    gains: Option<Arc<Gains>>,
+    /// For each place of the route, what it has gained so far, and the most that it can end with.
+    bounds: Vec<(i64, i64)>,
     survey: Survey,
+    /// Scratch for the places that the rest of the route could pass.
+    open: FixedBitSet,
 }
 
 /// Scratch for a depth-first walk from the goal.
@@ -45,10 +54,12 @@ struct Visit {
 
 impl<N> Clone for Longest<'_, N> {
     fn clone(&self) -> Self {
-        let Self { paths, colours, bounds, survey, .. } = self;
+        let Self { paths, colours, gains, bounds, survey, open, .. } = self;
         Self {
             paths: paths.clone(),
             colours: colours.clone(),
+            gains: gains.clone(),
+            open: open.clone(),
             bounds: bounds.clone(),
             survey: survey.clone(),
             ..*self
@@ -60,25 +71,48 @@ impl<'a, N: Network> Longest<'a, N> {
     pub(super) fn new(network: &'a N, shadow: &'a Graph, goal: usize) -> Self {
         let survey = Survey { numbers: vec![UNSEEN; network.places()], visits: Vec::new() };
         let colours = chessboard(shadow, goal);
-        Self { paths: SimplePaths::new(network), shadow, goal, colours, bounds: Vec::new(), survey }
+        let (paths, open) = (SimplePaths::new(network), FixedBitSet::with_capacity(network.places()));
+        Self { paths, shadow, goal, colours, gains: None, bounds: Vec::new(), survey, open }
     }
 
-    fn most_steps_left(&mut self) -> usize {
+    /// Takes the weights of `graph`, if it has any, for routes from `start`.
+    pub(super) fn weighed_by(mut self, graph: &Graph, start: usize) -> Self {
+        if graph.is_weighted() && start != self.goal {
+            self.open.extend(self.survey.places_between(self.shadow, start, self.goal, &[]));
+            self.gains = Some(Arc::new(Gains::new(graph, &self.open)));
+        }
+        self
+    }
+
+    fn most_left(&mut self) -> i64 {
         let Some((&head, behind)) = self.paths.route().split_last().filter(|&(&head, _)| head != self.goal)
         else {
             return 0;
         };
         let places = self.survey.places_between(self.shadow, head, self.goal, behind);
-        let Some(colours) = &self.colours else { return places.count() - 1 };
-        let (mut alike, mut unlike) = (0, 0);
-        for place in places {
-            if colours[place] == colours[head] { alike += 1 } else { unlike += 1 }
-        }
-        if colours[self.goal] == colours[head] {
-            2 * usize::min(alike - 1, unlike)
-        } else {
-            2 * usize::min(alike, unlike) - 1
-        }
+        let (ends, colours) = ([head, self.goal], self.colours.as_deref());
+        let Some(gains) = &self.gains else { return most_steps(ends, places, colours) as i64 };
+        self.open.clear();
+        self.open.extend(places);
+        gains.most(ends, &self.open, most_steps(ends, self.open.ones(), colours))
+    }
+}
+
+/// The most steps from `head` to `goal` through these `places`, which include the two.
+fn most_steps(
+    [head, goal]: [usize; 2],
+    places: impl Iterator<Item = usize>,
+    colours: Option<&[usize]>,
+) -> usize {
+    let Some(colours) = colours else { return places.count() - 1 };
+    let (mut alike, mut unlike) = (0, 0);
+    for place in places {
+        if colours[place] == colours[head] { alike += 1 } else { unlike += 1 }
+    }
+    if colours[goal] == colours[head] {
+        2 * usize::min(alike - 1, unlike)
+    } else {
+        2 * usize::min(alike, unlike) - 1
     }
 }
 
@@ -166,12 +200,13 @@ impl<N: Network> Problem for Longest<'_, N> {
     fn assign(&mut self, step: usize, option: usize) -> bool {
         let is_forced = self.paths.values(step).len() == 1;
         let is_alive = self.paths.assign(step, option);
+        let (route, (before, bound)) = (self.paths.route(), self.bounds[step]);
+        let gained =
+            before + self.gains.as_ref().map_or(1, |gains| gains.of_step(route[step], route[step + 1]));
         // A corridor needs no survey at each step.
-        let bound = match self.bounds.last() {
-            Some(bound) if is_forced && self.open_aspects().next().is_some() => bound - 1,
-            _ => self.most_steps_left(),
-        };
-        self.bounds.push(bound);
+        let is_in_corridor = is_forced && self.open_aspects().next().is_some();
+        let bound = if is_in_corridor { bound } else { gained + self.most_left() };
+        self.bounds.push((gained, bound));
         is_alive
     }
 
@@ -186,13 +221,13 @@ impl<N: Network> Problem for Longest<'_, N> {
 
     fn prepare(&mut self, goal: Goal) -> bool {
         let is_alive = self.paths.prepare(goal);
-        self.bounds = vec![self.most_steps_left()];
+        self.bounds = vec![(0, self.most_left())];
         is_alive
     }
 
     fn objective(&self) -> RangeInclusive<i64> {
-        let steps = self.bounds.len() - 1;
-        steps as i64..=(steps + self.bounds[steps]) as i64
+        let (gained, bound) = self.bounds[self.bounds.len() - 1];
+        gained..=bound
     }
 
     fn diagram(&self) -> Option<Diagram> {

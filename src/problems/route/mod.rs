@@ -1,7 +1,7 @@
 //! Routes through mazes and graphs.
 //!
 //! For both a [`Maze`] and a [`Journey`], [`Search::first`](crate::Search::first) finds one route in linear
-//! time, `shortest` finds a shortest one by breadth-first search, and listing and counting cover every route
+//! time, `shortest` finds a shortest one without backtracking, and listing and counting cover every route
 //! that visits no place twice. A [`Tour`] must also visit every place.
 //!
 //! ```
@@ -17,7 +17,9 @@
 
 mod acyclic;
 mod cached;
+mod gains;
 mod journey;
+mod lightest;
 mod longest;
 mod maze;
 mod network;
