@@ -7,8 +7,8 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import NoReturn, TypeAlias
 
+from ._data import cells_of, scalar, whole
 from ._native import LIMIT
-from ._search import listed, whole
 
 Postfix: TypeAlias = list[tuple[str, int]]
 
@@ -189,8 +189,8 @@ def expression(term: Term) -> Expr:
 
 def condition(term: Term) -> Expr:
     """Refuse a number where a condition belongs. It is nearly always a sign of missing brackets."""
-    if type(term).__name__ in ("bool", "bool_"):
-        return expression(int(bool(term))) != 0
+    if not isinstance(term, Expr) and isinstance(scalar(term), bool):
+        return expression(term) != 0
     if not isinstance(term, Expr) or not term._is_condition():
         raise ValueError("expected a condition, such as `x < 3`; beside & and |, put each comparison in brackets")
     return term
@@ -198,12 +198,12 @@ def condition(term: Term) -> Expr:
 
 def any_of(conditions: Iterable[Term]) -> Expr:
     """Return the condition that at least one of these is true."""
-    return functools.reduce(operator.or_, listed("conditions", conditions), condition(False))
+    return functools.reduce(operator.or_, cells_of("conditions", conditions), condition(False))
 
 
 def all_of(conditions: Iterable[Term]) -> Expr:
     """Return the condition that all of these are true."""
-    return functools.reduce(operator.and_, listed("conditions", conditions), condition(True))
+    return functools.reduce(operator.and_, cells_of("conditions", conditions), condition(True))
 
 
 def postfix(term: Term, owner: object) -> Postfix:

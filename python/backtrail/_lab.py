@@ -8,9 +8,9 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from . import _native
+from ._data import listed, names, whole
 from ._model import Model
 from ._problem import Problem
-from ._search import listed, names, whole
 
 Case = Problem[Any] | Model
 

@@ -8,9 +8,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, NoReturn, Unpack, overload
 
 from . import _native
+from ._data import cells_of, in_order, is_collection, items_of, label, listed, records, shown, whole
 from ._expr import Expr, Postfix, Term, Var, condition, evaluate, integer, postfix
 from ._problem import Problem
-from ._search import Settings, answer, listed, whole
+from ._search import Settings, answer
+
+_MOST_VARIABLES_AT_ONCE = 10_000_000
 
 
 class Solution:
@@ -27,14 +30,16 @@ class Solution:
     @overload
     def __getitem__(self, terms: Iterable[Any]) -> list[Any]: ...
     def __getitem__(self, terms: Term | Iterable[Any]) -> int | list[Any]:
-        if isinstance(terms, Iterable) and not isinstance(terms, str):
-            return [self[term] for term in (terms if type(terms) is list else listed("the variables", terms))]
         try:
             if type(terms) is Var and terms._owner is self._model:
                 return self._values[terms._number]
+            if is_collection(terms):
+                return [self[term] for term in items_of("the variables", terms)]
             return evaluate(postfix(terms, self._model), self._values)  # type: ignore[arg-type]
         except IndexError:
             raise ValueError("the variable was made after this solution was found") from None
+        except RecursionError:
+            raise ValueError("the list of variables holds itself, or is nested too deeply") from None
 
     def __iter__(self) -> Iterator[Var]:
         return iter(self._model._vars[: len(self._values)])
@@ -48,6 +53,10 @@ class Optimum(NamedTuple):
 
     objective: int
     solution: Solution
+
+
+def _conditions(given: Term | Iterable[Term]) -> list[Any]:
+    return cells_of("conditions", given) if is_collection(given) else [given]
 
 
 class Model:
@@ -72,7 +81,7 @@ class Model:
         return self._vars[-1]
 
     def _items(self, terms: Iterable[Term]) -> list[Postfix]:
-        return [postfix(term, self) for term in listed("the items", terms)]
+        return [postfix(term, self) for term in in_order("the items", terms)]
 
     def _post(self, name: str, *lists: Iterable[Term], same_length: builtins.int = 0) -> builtins.int | None:
         items = [self._items(terms) for terms in lists]
@@ -91,7 +100,7 @@ class Model:
 
     def ints(self, count: builtins.int, least: builtins.int, most: builtins.int) -> list[Var]:
         """Return so many new variables, each with the values from `least` to `most`."""
-        return [self.int(least, most) for _ in range(whole("count", count))]
+        return [self.int(least, most) for _ in range(whole("count", count, most=_MOST_VARIABLES_AT_ONCE))]
 
     def int_among(self, values: Iterable[builtins.int], name: str | None = None) -> Var:
         """Return a new variable with just these values."""
@@ -106,7 +115,7 @@ class Model:
 
     def add(self, *conditions: Term | Iterable[Term]) -> None:
         """Say that each of these conditions, or lists of conditions, is true of every solution."""
-        flat = [own for given in conditions for own in (given if isinstance(given, Iterable) else [given])]
+        flat = [own for given in conditions for own in _conditions(given)]
         for operations in [postfix(condition(own), self) for own in flat]:
             self._native.require(operations)
 
@@ -116,13 +125,13 @@ class Model:
         It is called once all but one of them are fixed. An exception in it ends the search and reaches the caller.
         """
         if not callable(function):
-            raise ValueError(f"the first argument must be a function, not {function!r}")
+            raise ValueError(f"the first argument must be a function, not {shown(function)}")
         self._native.predicate(self._items(items))
         self._predicates.append(function)
 
     def all_different(self, items: Iterable[Term]) -> None:
         """Say that no two items are equal."""
-        self._post("all_different", items)
+        self._post("all_different", cells_of("the items", items))
 
     def element(self, items: Iterable[Term], index: Term) -> Var:
         """Return the item at a variable `index`, which every solution keeps from 0 to the last."""
@@ -130,16 +139,17 @@ class Model:
 
     def minimum(self, items: Iterable[Term]) -> Var:
         """Return the least of the items."""
-        return self._var(self._post("minimum", items))
+        return self._var(self._post("minimum", cells_of("the items", items)))
 
     def maximum(self, items: Iterable[Term]) -> Var:
         """Return the greatest of the items."""
-        return self._var(self._post("maximum", items))
+        return self._var(self._post("maximum", cells_of("the items", items)))
 
     def table(self, items: Iterable[Term], rows: Iterable[Iterable[builtins.int]]) -> None:
         """Say that the values of the items are one of the `rows`."""
-        columns = self._items(items)
-        checked = [[integer(value) for value in listed("a row", row)] for row in listed("rows", rows)]
+        terms = in_order("the items", items)
+        columns, fields = self._items(terms), [repr(term) if isinstance(term, Var) else "" for term in terms]
+        checked = [list(map(integer, row)) for row in records("rows", "a row", rows, fields)]
         if any(len(row) != len(columns) for row in checked):
             raise ValueError(f"each row must have {len(columns)} values, one for each item")
         self._native.table(columns, checked)
@@ -154,14 +164,15 @@ class Model:
         """Say that the items spell a word that an automaton accepts. `moves` maps a state and a symbol to the next."""
         if not isinstance(moves, Mapping) or not all(isinstance(key, tuple) and len(key) == 2 for key in moves):
             raise ValueError("moves must be a dict from (state, symbol) to the next state")
-        numbers = {start: 0}
+        numbers: dict[Hashable, builtins.int] = {}
 
         def number(state: Hashable) -> builtins.int:
-            return numbers.setdefault(state, len(numbers))
+            return numbers.setdefault(None if state is None else label("a state", state), len(numbers))
 
+        first = number(start)
         triples = [(number(state), integer(symbol), number(to)) for (state, symbol), to in moves.items()]
         self._native.regular(
-            self._items(items), triples, 0, [number(state) for state in listed("accepting", accepting)]
+            self._items(items), triples, first, [number(state) for state in listed("accepting", accepting)]
         )
 
     def circuit(self, successors: Iterable[Term]) -> None:
@@ -249,7 +260,7 @@ class Model:
         settings: Settings,
     ) -> Optimum | None:
         if on_better is not None and not callable(on_better):
-            raise ValueError(f"on_better must be a function, not {on_better!r}")
+            raise ValueError(f"on_better must be a function, not {shown(on_better)}")
         operations = postfix(objective, self)
 
         def scored(values: list[builtins.int]) -> Optimum:

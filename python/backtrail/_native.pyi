@@ -6,6 +6,8 @@ from typing import Any, TypeAlias, final
 
 VERSION: str
 LIMIT: int
+MAX_VERTICES: int
+MAX_WEIGHT: float
 
 _Settings: TypeAlias = Mapping[str, object]
 _Stop: TypeAlias = str | None
@@ -31,7 +33,9 @@ class Problem:
 
 @final
 class Graph:
-    def __new__(cls, vertices: int, edges: Sequence[tuple[int, int]], is_directed: bool) -> Graph: ...
+    def __new__(
+        cls, vertices: int, edges: Sequence[tuple[int, int]], weights: Sequence[float] | None, is_directed: bool
+    ) -> Graph: ...
     def colouring(self, colours: int) -> Problem: ...
     def chromatic_number(self, settings: _Settings) -> tuple[tuple[int, int, list[int]], _Stop]: ...
     def paths(self, start: int, end: int, /) -> Problem: ...
@@ -57,7 +61,13 @@ class Model:
 @final
 class SudokuBatch:
     def __new__(
-        cls, task: str, variant: Sequence[str], copies: int, limit: int | None, puzzle_timeout: float | None
+        cls,
+        task: str,
+        variant: Sequence[str],
+        layout: _Settings | None,
+        copies: int,
+        limit: int | None,
+        puzzle_timeout: float | None,
     ) -> SudokuBatch: ...
     def run(
         self, rows: _Rows, beside: _Rows | None, settings: _Settings
@@ -74,5 +84,5 @@ def generate_sudokus(request: Mapping[str, object], settings: _Settings) -> tupl
 def queens(size: int, variant: str, placed: Sequence[tuple[int, int]], is_unique: bool) -> Problem: ...
 def sat(variables: int, clauses: Sequence[Sequence[int]]) -> Problem: ...
 def solve_line(text: str) -> tuple[str, str | None] | None: ...
-def sudoku_problem(text: str, variant: Sequence[str]) -> tuple[int, Problem]: ...
+def sudoku_problem(text: str, variant: Sequence[str], layout: _Settings | None) -> tuple[int, Problem]: ...
 def sudoku_statuses() -> list[str]: ...

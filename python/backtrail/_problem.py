@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar, Unpack
 
 from . import _native
-from ._search import Settings, answer, whole
+from ._data import shown, whole
+from ._search import Settings, answer
 
 S = TypeVar("S")
 
@@ -53,7 +54,7 @@ class Problem(Generic[S]):
         if limit is not None and checkpoint is not None:
             raise ValueError("a checkpoint is for a whole count; drop the limit")
         if not isinstance(checkpoint, str | os.PathLike | None):
-            raise ValueError(f"checkpoint must be a path, not {checkpoint!r}")
+            raise ValueError(f"checkpoint must be a path, not {shown(checkpoint)}")
         return answer(*self._native.count(_limit(limit), checkpoint, settings))
 
     def solutions(self, *, limit: int | None = None, **settings: Unpack[Settings]) -> Iterator[S]:

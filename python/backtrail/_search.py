@@ -1,8 +1,5 @@
-"""What every search shares: its settings, how it stops early, and checks of its input."""
+"""What every search shares: its settings, and how it stops early."""
 
-import operator
-from collections.abc import Iterable, Mapping
-from collections.abc import Set as AbstractSet
 from typing import Any, Literal, TypedDict, TypeVar
 
 T = TypeVar("T")
@@ -52,32 +49,3 @@ def answer(found: T, stop: str | None) -> T:
     if stop is not None:
         raise Stopped(stop, found)
     return found
-
-
-def whole(name: str, number: Any, least: int = 0, most: int = 2**63 - 1) -> int:  # noqa: ANN401
-    """Return `number` as an int, if it is a whole number in the range."""
-    try:
-        checked = operator.index(number)
-    except TypeError:
-        raise ValueError(f"{name} must be a whole number, not {number!r}") from None
-    if not least <= checked <= most:
-        raise ValueError(
-            f"{name} must be at {'least' if checked < least else 'most'} {least if checked < least else most}"
-        )
-    return checked
-
-
-def listed(name: str, items: Iterable[T]) -> list[T]:
-    """Return the items, if they are a collection."""
-    if isinstance(items, Mapping) and not isinstance(items, AbstractSet):
-        raise ValueError(f"{name} must be a list, not a dict; pass its values")
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise ValueError(f"{name} must be a list, not {items!r}")
-    return list(items)
-
-
-def names(name: str, one_or_more: str | Iterable[str] | None) -> list[str]:
-    """Return the words of an argument that takes one word, a list of them, or None."""
-    if one_or_more is None:
-        return []
-    return [one_or_more] if isinstance(one_or_more, str) else [str(word) for word in listed(name, one_or_more)]

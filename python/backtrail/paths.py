@@ -1,64 +1,102 @@
-"""Paths that visit no vertex twice, as lists of vertices. Weights are ignored.
+"""Paths that visit no vertex twice, as lists of vertices.
 
-A networkx graph knows whether it is directed. The edges of a list or a dict go both ways, unless `directed` is true.
+A networkx graph knows whether it is directed, and a matrix is if it is not symmetric. The edges of a list, a frame or a
+dict go both ways, unless `directed` is true. Only `shortest` and `longest` depend on weights.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, Unpack
 
-from ._graph import GraphLike, NumberedGraph
+from ._graph import GraphLike, Layout, NumberedGraph, Options, split
+from ._graph.weights import Weighing
 from ._problem import Problem
-from ._search import Settings, answer
+from ._search import answer
 
 
-def problem(graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None) -> Problem[list[Any]]:
+def problem(
+    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **layout: Unpack[Layout]
+) -> Problem[list[Any]]:
     """Pose the paths from `start` to `end`."""
-    numbered = NumberedGraph(graph, directed)
+    numbered = NumberedGraph(graph, directed, layout)
     native = numbered.native.paths(numbered.number(start), numbered.number(end))
     return Problem(native, numbered.route, len(numbered.vertices))
 
 
 def hamiltonian(
-    graph: GraphLike, start: Hashable = None, end: Hashable = None, *, cycle: bool = False, directed: bool | None = None
+    graph: GraphLike,
+    start: Hashable = None,
+    end: Hashable = None,
+    *,
+    cycle: bool = False,
+    directed: bool | None = None,
+    **layout: Unpack[Layout],
 ) -> Problem[list[Any]]:
     """Pose the paths that visit every vertex, or with `cycle`, those that then return to their start."""
     if cycle and (start is not None or end is not None):
         raise ValueError("a cycle has no start or end of its own; drop those")
-    numbered = NumberedGraph(graph, directed)
+    numbered = NumberedGraph(graph, directed, layout)
     first, last = (None if vertex is None else numbered.number(vertex) for vertex in (start, end))
     return Problem(numbered.native.tours(first, last, bool(cycle)), numbered.route, len(numbered.vertices))
 
 
 def _extreme(
-    numbered: NumberedGraph, start: Hashable, end: Hashable, is_longest: bool, settings: Settings
+    graph: GraphLike,
+    ends: tuple[Hashable, Hashable],
+    is_longest: bool,
+    directed: bool | None,
+    weighing: Weighing,
+    options: Options,
 ) -> list[Any] | None:
-    route, stop = numbered.native.extreme_path(numbered.number(start), numbered.number(end), is_longest, settings)
+    layout, settings = split(options)
+    numbered = NumberedGraph(graph, directed, layout, weighing)
+    start, end = map(numbered.number, ends)
+    route, stop = numbered.native.extreme_path(start, end, is_longest, settings)
     return answer(None if route is None else numbered.route(route), stop)
 
 
 def shortest(
-    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **settings: Unpack[Settings]
+    graph: GraphLike,
+    start: Hashable,
+    end: Hashable,
+    *,
+    directed: bool | None = None,
+    weight: Hashable = None,
+    ignore: str | Iterable[Hashable] | None = None,
+    **options: Unpack[Options],
 ) -> list[Any] | None:
-    """Return a path with the fewest edges, or None if there is no path."""
-    return _extreme(NumberedGraph(graph, directed), start, end, False, settings)
+    """Return a path with the least weight, or without weights the fewest edges. It is None if there is no path.
+
+    `weight` names the attribute or the column of the weights. `ignore` names those that are none, and
+    `ignore="weights"` counts steps. Of parallel edges, the lightest is taken.
+    """
+    return _extreme(graph, (start, end), False, directed, Weighing(weight, ignore), options)
 
 
 def longest(
-    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **settings: Unpack[Settings]
+    graph: GraphLike,
+    start: Hashable,
+    end: Hashable,
+    *,
+    directed: bool | None = None,
+    weight: Hashable = None,
+    ignore: str | Iterable[Hashable] | None = None,
+    **options: Unpack[Options],
 ) -> list[Any] | None:
-    """Return a path with the most edges, or None. After a stop, `Stopped.found` is the longest so far."""
-    return _extreme(NumberedGraph(graph, directed), start, end, True, settings)
+    """As `shortest`, for the greatest weight or the most edges. After a stop, `Stopped.found` is the longest so far."""
+    return _extreme(graph, (start, end), True, directed, Weighing(weight, ignore), options)
 
 
 def count(
-    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **settings: Unpack[Settings]
+    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **options: Unpack[Options]
 ) -> int:
-    """Count the paths from `start` to `end`."""
-    return problem(graph, start, end, directed=directed).count(**settings)
+    """Count the paths from `start` to `end`. A path is its vertices, so parallel edges count once."""
+    layout, settings = split(options)
+    return problem(graph, start, end, directed=directed, **layout).count(**settings)
 
 
 def solutions(
-    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **settings: Unpack[Settings]
+    graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **options: Unpack[Options]
 ) -> Iterator[list[Any]]:
     """Yield the paths from `start` to `end` as they are found."""
-    return problem(graph, start, end, directed=directed).solutions(**settings)
+    layout, settings = split(options)
+    return problem(graph, start, end, directed=directed, **layout).solutions(**settings)

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, Unpack
 
 from . import _native
+from ._data import records, whole
 from ._problem import Estimate, Problem
-from ._search import Settings, listed, whole
+from ._search import Settings
 
 _MOST_TO_COUNT = 32
 
@@ -22,13 +23,14 @@ def problem(
 
     With `unique`, solutions that are rotations or reflections of each other count as one.
     """
+    n = whole("n", n)
     squares = [
-        [whole("a row or a column", line, most=whole("n", n) - 1) for line in listed("a placed queen", square)]
-        for square in listed("placed", placed)
+        [whole("a row or a column", line, most=n - 1) for line in square]
+        for square in records("placed", "a placed queen", placed, ("row", "column"))
     ]
     if any(len(square) != 2 for square in squares):
         raise ValueError("a placed queen must be a row and a column")
-    native = _native.queens(whole("n", n), str(variant), [(row, column) for row, column in squares], bool(unique))
+    native = _native.queens(n, str(variant), [(row, column) for row, column in squares], bool(unique))
     return Problem(native, list, n)
 
 

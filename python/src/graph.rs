@@ -16,7 +16,12 @@ pub struct Graph(graph::Graph);
 #[pymethods]
 impl Graph {
     #[new]
-    fn new(vertices: usize, edges: Vec<(usize, usize)>, is_directed: bool) -> PyResult<Self> {
+    fn new(
+        vertices: usize,
+        edges: Vec<(usize, usize)>,
+        weights: Option<Vec<f64>>,
+        is_directed: bool,
+    ) -> PyResult<Self> {
         if vertices > graph::MAX_VERTICES || edges.len() > graph::MAX_EDGES {
             return Err(bad_input(format!(
                 "a graph may have {} vertices and {} edges",
@@ -24,11 +29,15 @@ impl Graph {
                 graph::MAX_EDGES
             )));
         }
-        Ok(Self(if is_directed {
-            graph::Graph::from_arcs(vertices, edges)
-        } else {
-            graph::Graph::from_edges(vertices, edges)
-        }))
+        let weighted =
+            |weights: Vec<f64>| edges.iter().zip(weights).map(|(&(from, to), weight)| (from, to, weight));
+        let graph = match (weights, is_directed) {
+            (None, true) => Ok(graph::Graph::from_arcs(vertices, edges)),
+            (None, false) => Ok(graph::Graph::from_edges(vertices, edges)),
+            (Some(weights), true) => graph::Graph::from_weighted_arcs(vertices, weighted(weights)),
+            (Some(weights), false) => graph::Graph::from_weighted_edges(vertices, weighted(weights)),
+        };
+        graph.map(Self).map_err(bad_input)
     }
 
     fn colouring(&self, colours: usize) -> PyResult<Problem> {

@@ -11,6 +11,7 @@ mod settings;
 mod solutions;
 mod sudoku;
 mod watch;
+mod wording;
 
 use pyo3::prelude::*;
 
@@ -36,6 +37,10 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_VERTICES: usize = backtrail::graph::MAX_VERTICES;
+    #[pymodule_export]
+    const MAX_WEIGHT: f64 = backtrail::graph::MAX_WEIGHT;
     #[pymodule_export]
     const LIMIT: i64 = backtrail::model::LIMIT;
 }

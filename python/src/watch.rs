@@ -11,26 +11,14 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::wording::in_python_terms;
+
 const LISTEN_EVERY: Duration = Duration::from_millis(20);
 /// What a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn bad_input(cause: impl Display) -> PyErr {
     PyValueError::new_err(in_python_terms(&cause.to_string()))
-}
-
-/// The library names a setting by its method, as in "ask for `.clues(300)`". Here that is "ask for `clues=300`".
-fn in_python_terms(message: &str) -> String {
-    let as_keyword = |quoted: &str| {
-        let (name, value) = quoted.strip_prefix('.')?.strip_suffix(')')?.split_once('(')?;
-        let name = if name == "techniques" { "technique" } else { name };
-        Some(if value.is_empty() { name.to_owned() } else { format!("{name}={value}") })
-    };
-    message
-        .split('`')
-        .map(|part| as_keyword(part).unwrap_or_else(|| part.to_owned()))
-        .collect::<Vec<_>>()
-        .join("`")
 }
 
 /// What was found, and why the search stopped early, if it did.

@@ -5,6 +5,7 @@ import io
 import backtrail as bt
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -94,7 +95,7 @@ def test_puzzles_that_were_read_as_numbers_get_a_warning():
         assert list(bt.sudoku.solve(frame["puzzle"]).status) == ["invalid"]
 
 
-@pytest.mark.parametrize("form", [list, pd.Series, pa.array, np.array, lambda rows: CELLS[: len(rows)]])
+@pytest.mark.parametrize("form", [list, pd.Series, pl.Series, pa.array, np.array, lambda rows: CELLS[: len(rows)]])
 @pytest.mark.parametrize(
     "task", ["check", "count", "rate", "explain", "candidates", "minimise", "canonical", "shuffle", "dedupe"]
 )
@@ -142,3 +143,63 @@ def test_a_stopped_batch_has_its_first_answers():
         bt.sudoku.count(pd.Series([SMALL, "." * 81, SMALL]), timeout=0.3)
     assert list(stopped.value.found.counts) == [1]
     assert bt.sudoku.count([SMALL, "." * 81], puzzle_timeout=0.2).status == ["unique", "timeout"]
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_masked_cells_are_blanks_and_subclasses_are_arrays():
+    masked = np.ma.array(np.where(CELLS, CELLS, 7), mask=CELLS == 0)
+    for puzzles in (masked, list(masked), list(map(list, masked)), np.matrix(CELLS), CELLS.astype(object)):
+        assert np.array_equal(bt.sudoku.solve(puzzles).solutions, SOLVED_CELLS)
+    grids = [np.matrix(grid.reshape(9, 9)) for grid in CELLS]
+    assert np.array_equal(bt.sudoku.solve(grids).solutions, SOLVED_CELLS.reshape(-1, 9, 9))
+
+
+@pytest.mark.parametrize("column", [pd.Series, pl.Series, pa.array])
+def test_columns_come_back_as_columns(column):
+    grids = (CELLS.tolist(), SOLVED_CELLS.tolist()), [own.reshape(-1, 9, 9).tolist() for own in (CELLS, SOLVED_CELLS)]
+    for puzzles, solutions in [(PUZZLES, SOLUTIONS), *grids]:
+        found = bt.sudoku.solve(column([None, *puzzles])).solutions
+        assert type(found) is type(column(puzzles))
+        assert (found.to_pylist() if column is pa.array else found.to_list())[1:] == solutions
+
+
+def test_no_puzzles_give_results_of_the_usual_types():
+    for column, kind in [
+        (pd.Series(PUZZLES), lambda found: found.dtype),
+        (pl.Series(PUZZLES), lambda found: found.dtype),
+        (pa.array(PUZZLES), lambda found: found.type),
+        (CELLS, lambda found: found.dtype),
+    ]:
+        for task, field in [("dedupe", "keep"), ("dedupe", "same_as"), ("count", "counts"), ("solve", "solutions")]:
+            none, some = (getattr(getattr(bt.sudoku, task)(column[:length]), field) for length in (0, 2))
+            assert (len(none), kind(none)) == (0, kind(some))
+
+
+def test_rules_beside_a_puzzle_are_never_left_out():
+    record = {"puzzle": SMALL, "regions": "aaabacbbccbdcddd"}
+    for table in (record, pd.DataFrame([record]), pl.DataFrame([record]), pd.DataFrame([record]).to_records()):
+        with pytest.raises(ValueError, match="regions and cages"):
+            bt.sudoku.solve(table)
+    for rows in ([record], pl.Series([record]), [tuple(record.values())]):
+        assert list(bt.sudoku.solve(rows).status) == ["invalid"]
+    assert list(bt.sudoku.solve(pl.DataFrame({"puzzle": [SMALL]})).status) == ["unique"]
+
+
+def test_a_ragged_grid_is_invalid():
+    assert bt.sudoku.solve([[[1, 0, 0], [0] * 5, [0] * 4, [0] * 4]]).status == ["invalid"]
+
+
+def test_solutions_that_were_read_as_numbers_are_refused():
+    with pytest.raises(ValueError, match="dtype=str"):
+        bt.sudoku.verify([SMALL] * 2, ["1243342143122134", 1243342143122134])
+
+
+def test_the_remedy_for_a_text_is_a_keyword():
+    text = f"a,b\n{PUZZLES[0]},{PUZZLES[1]}\n"
+    assert bt.sudoku.solve(text, column="b").solutions == SOLUTIONS[1]
+    unclear = "123456789ABCDEF" + "." * 241
+    assert 'symbols="hex"' in bt.sudoku.check(unclear).errors[0]
+    assert bt.sudoku.check(unclear, symbols="hex").status == "multiple"
+    assert bt.sudoku.solve(PUZZLES[0].encode("utf-16"), encoding="utf-16").solutions == SOLUTIONS[0]
+    with pytest.raises(ValueError, match="that are text"):
+        bt.sudoku.solve(CELLS, symbols="hex")

@@ -1,6 +1,6 @@
 """Sudoku, in sizes from 4x4 to 25x25.
 
-Each task takes a string, a list, a pandas or Arrow column, or an integer array of the shape (n, 81) or (n, 9, 9), and
+Each task takes a string, a list, a pandas, polars or Arrow column, or an integer array of the shape (n, 81) or (n, 9, 9), and
 gives its results in that form. A row that cannot be read has the status "invalid", and moves no other. After a stop,
 `Stopped.found` is the result for the first few puzzles.
 """
@@ -10,9 +10,10 @@ from collections.abc import Iterable
 from typing import Any, Literal, Unpack
 
 from .. import _native
+from .._data import in_order, is_collection, names, whole
 from .._problem import Problem
-from .._search import Settings, Stopped, answer, names, whole
-from ._forms import as_text
+from .._search import Settings, Stopped, answer
+from ._cells import as_text
 from ._results import (
     Candidates,
     Changed,
@@ -28,7 +29,7 @@ from ._results import (
     Solved,
     Step,
 )
-from ._run import STATUSES, Options, Run
+from ._run import STATUSES, Layout, Options, Run, take_layout
 
 __all__ = [
     "Candidates", "Changed", "Checked", "Counted", "Deduplicated", "Explained", "Generated", "Options", "Rated", "Result",
@@ -53,13 +54,13 @@ def solve(puzzles: Any, *, prove: bool = True, **options: Unpack[Options]) -> So
 def check(puzzles: Any, *, minimal: bool = False, **options: Unpack[Options]) -> Checked:
     """Say whether each is "unique", "multiple" or "none". With `minimal`, a unique one is "minimal" or "redundant"."""
     run = Run("check-minimal" if minimal else "check", puzzles, options)
-    return answer(Checked(run.status(), run.errors, run.column(run.details) if minimal else None), run.stop)
+    return answer(Checked(run.status(), run.errors, run.column(run.details, list) if minimal else None), run.stop)
 
 
 def count(puzzles: Any, *, limit: int | None = None, **options: Unpack[Options]) -> Counted:
     """Count each puzzle's solutions. A count that equals the `limit` may be short of the whole."""
     run = Run("count", puzzles, options, limit=None if limit is None else whole("limit", limit, 1))
-    return answer(Counted(run.status(), run.errors, run.column(run.details)), run.stop)
+    return answer(Counted(run.status(), run.errors, run.column(run.details, int)), run.stop)
 
 
 def rate(puzzles: Any, *, by: Literal["difficulty", "technique"] = "difficulty", **options: Unpack[Options]) -> Rated:
@@ -67,7 +68,7 @@ def rate(puzzles: Any, *, by: Literal["difficulty", "technique"] = "difficulty",
     if by not in ("difficulty", "technique"):
         raise ValueError(f'by cannot be {by!r}; choose "difficulty" or "technique"')
     run = Run(by, puzzles, options)
-    fields = (run.field(0), run.field(1)) if by == "technique" else (run.column(run.details), None)
+    fields = (run.field(0, str), run.field(1, float)) if by == "technique" else (run.column(run.details, str), None)
     return answer(Rated(run.status(), run.errors, *fields), run.stop)
 
 
@@ -83,11 +84,10 @@ def score(puzzles: Any, predictions: Any, **options: Unpack[Options]) -> Scored:
     scored = [detail for detail in run.details if detail is not None]
     cells_right, cells, blanks_right, blanks = (sum(detail[place] for detail in scored) for place in range(2, 6))
     shares = [(sum(detail[1] is None for detail in scored), len(scored)), (cells_right, cells), (blanks_right, blanks)]
-    right = run.column(detail is not None and detail[1] is None for detail in run.details)
+    right = run.column((detail is not None and detail[1] is None for detail in run.details), bool)
     accuracies = [part / total if total else math.nan for part, total in shares]
-    return answer(
-        Scored(run.status(), run.errors, run.field(0), right, run.field(2), run.field(1), *accuracies), run.stop
-    )
+    fields = run.field(0, bool), right, run.field(2, int), run.field(1, str)
+    return answer(Scored(run.status(), run.errors, *fields, *accuracies), run.stop)
 
 
 def explain(puzzles: Any, *, hint: bool = False, **options: Unpack[Options]) -> Explained:
@@ -97,7 +97,7 @@ def explain(puzzles: Any, *, hint: bool = False, **options: Unpack[Options]) -> 
         return Step(technique, cells, digits, placement and tuple(placement), list(map(tuple, eliminations)), text)
 
     run = Run("hint" if hint else "explain", puzzles, options)
-    steps = run.column([step(*fields) for fields in detail or ()] for detail in run.details)
+    steps = run.column(([step(*fields) for fields in detail or ()] for detail in run.details), object)
     return answer(Explained(run.status(), run.errors, steps), run.stop)
 
 
@@ -108,7 +108,7 @@ def candidates(puzzles: Any, **options: Unpack[Options]) -> Candidates:
         return [bit + 1 for bit in range(bits.bit_length()) if bits >> bit & 1]
 
     run = Run("candidates", puzzles, options)
-    found = run.column(detail and list(map(digits, detail)) for detail in run.details)
+    found = run.column((detail and list(map(digits, detail)) for detail in run.details), list)
     return answer(Candidates(run.status(), run.errors, found), run.stop)
 
 
@@ -155,16 +155,20 @@ def dedupe(puzzles: Any, *, against: Any = None, **options: Unpack[Options]) -> 
             status, first = ("kept", -1) if first == position else ("duplicate", first)
         run.numbers[position] = STATUSES.index(status)
         same_as.append(first)
-    keep = run.column(STATUSES[number] == "kept" for number in run.numbers)
-    return answer(Deduplicated(run.status(), run.errors, keep, run.column(same_as)), run.stop)
+    keep = run.column((STATUSES[number] == "kept" for number in run.numbers), bool)
+    return answer(Deduplicated(run.status(), run.errors, keep, run.column(same_as, int)), run.stop)
 
 
-def problem(puzzle: Any, *, variant: str | Iterable[str] | None = None) -> Problem[list[int]]:
+def problem(puzzle: Any, *, variant: str | Iterable[str] | None = None, **layout: Unpack[Layout]) -> Problem[list[int]]:
     """Pose one puzzle, to list its solutions or to compare heuristics. A solution lists its cells, row by row."""
-    text = as_text(puzzle)
-    if not isinstance(text, str):
-        raise ValueError(f"a puzzle must be a string or a list of its cells, not {puzzle!r}")
-    size, native = _native.sudoku_problem(text, names("variant", variant))
+    unknown: dict[str, Any] = dict(layout)
+    written, encoding = take_layout(unknown)
+    if unknown:
+        raise TypeError(f"there is no keyword argument {min(unknown)!r} here")
+    text = as_text(puzzle, encoding)
+    if isinstance(text, ValueError):
+        raise text
+    size, native = _native.sudoku_problem(text, names("variant", variant), written)
     return Problem(native, list, size)
 
 
@@ -185,11 +189,8 @@ def generate(
 
     They are minimal unless `clues` gives their number, or its least and its most. The same `seed` gives the same puzzles.
     """
-    ends = (
-        None
-        if clues is None
-        else [whole("clues", end) for end in (clues if isinstance(clues, tuple | list) else (clues, clues))]
-    )
+    given = in_order("clues", clues) if is_collection(clues) else [clues, clues]
+    ends = None if clues is None else [whole("clues", end) for end in given]
     if ends is not None and len(ends) != 2:
         raise ValueError("clues must be a number, or the least and the most")
     request = {
@@ -207,6 +208,7 @@ def generate(
     if as_array:
         import numpy
 
+        size = whole("size", size)
         puzzles, solutions = (
             numpy.frombuffer(cells, dtype=numpy.uint8).reshape(-1, size * size).copy() for cells in columns
         )

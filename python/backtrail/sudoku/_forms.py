@@ -1,45 +1,18 @@
-"""The forms in which puzzles come, and in which their results go back.
-
-NumPy, pandas and Arrow are looked for only among the modules that are loaded, so that importing this stays quick.
-"""
+"""The forms in which puzzles come, and in which their results go back."""
 
 from __future__ import annotations
 
-import math
 import sys
-from collections.abc import Iterable, Mapping
-from numbers import Integral
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
+from .._data import is_collection, is_frame, is_from, items_of, scalar, shown
+from ._cells import HAS_RULES, SIZES, as_numbers, as_text, is_nested, is_one_grid, is_sequence
+
 Rows: TypeAlias = list[Any] | tuple[bytes, int]
-"""What the native half takes: texts, or a byte for each cell and the size of a grid."""
+"""What the native half takes: each row's text or error, or a byte for each cell and the size of a grid."""
 
-_SIZES = (4, 6, 8, 9, 12, 16, 25)
 _NO_DIGIT = 255
-
-
-def _is(value: object, module: str, *classes: str) -> bool:
-    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in classes))
-
-
-def _is_sequence(value: object) -> bool:
-    return isinstance(value, list | tuple) or (_is(value, "numpy", "ndarray") and getattr(value, "ndim", 0) > 0)
-
-
-def _is_digit(cell: Any, size: int) -> bool:
-    return isinstance(cell, Integral) and not isinstance(cell, bool) and 0 <= int(cell) <= size
-
-
-def as_text(row: Any) -> Any:
-    """Spell out a row of numbers, or of rows of numbers. Anything else stays as it is."""
-    if isinstance(row, bytes):
-        return row.decode(errors="replace")
-    if not _is_sequence(row):
-        return row
-    cells = [cell for line in row for cell in (line if _is_sequence(line) else [line])]
-    if not all(len(cell) == 1 if isinstance(cell, str) else _is_digit(cell, _SIZES[-1]) for cell in cells):
-        return None
-    return ("" if all(len(str(cell)) == 1 for cell in cells) else " ").join(map(str, cells))
 
 
 class Form:
@@ -52,17 +25,17 @@ class Form:
         """A row of numbers, if the rows are such, so that results can be shaped like it."""
 
     def slice(self, start: int, stop: int) -> list[Any]:
-        rows: list[Any] = self.items[start:stop]
-        return rows
+        return items_of("puzzles", self.items[start:stop])
 
-    def rows(self, start: int, stop: int) -> Rows:
+    def rows(self, start: int, stop: int, encoding: str) -> Rows:
         rows = self.slice(start, stop)
         if set(map(type, rows)) == {str}:
             return rows
+        texts = [as_text(row, encoding) for row in rows]
         if start == 0:
-            first = next((row for row in rows if isinstance(row, str) or _is_sequence(row)), None)
-            self.sample = first if _is_sequence(first) else None
-        return list(map(as_text, rows))
+            first = next((row for row, text in zip(rows, texts, strict=True) if isinstance(text, str)), None)
+            self.sample = first if is_sequence(first) else None
+        return texts
 
     def new_grids(self, copies: int) -> Any:
         return []
@@ -73,70 +46,75 @@ class Form:
 
     def grids(self, grids: Any, length: int, copies: int) -> Any:
         """Return the grids for the first `length` rows in this form."""
-        return self.column(grids if self.sample is None else list(map(self._as_numbers, grids)), length, copies)
+        if self.sample is None:
+            return self.column(grids, str, length, copies)
+        has_rows = is_nested(self.sample)
+        return self.column([as_numbers(text, has_rows) for text in grids], list, length, copies)
 
-    def _as_numbers(self, text: str | None) -> Any:
-        if text is None:
-            return None
-        cells = [0 if cell == "." else int(cell) for cell in (text.split() if " " in text else text)]
-        size = math.isqrt(len(cells))
-        is_nested = len(self.sample) > 0 and _is_sequence(self.sample[0])
-        return [cells[start : start + size] for start in range(0, len(cells), size)] if is_nested else cells
-
-    def column(self, values: list[Any], length: int, copies: int = 1) -> Any:
-        """Return values in this form. Each of the first `length` rows has so many `copies`."""
+    def column(self, values: list[Any], kind: type, length: int, copies: int = 1) -> Any:
+        """Return values in this form. Each is None or of the `kind`, and each of the first `length` rows has so many."""
         return values
 
     def statuses(self, numbers: bytes, names: list[str]) -> Any:
-        return self.column(list(map(names.__getitem__, numbers)), len(numbers))
+        return self.column(list(map(names.__getitem__, numbers)), str, len(numbers))
 
 
 class Single(Form):
     """One puzzle, whose results are single too."""
 
-    def column(self, values: list[Any], length: int, copies: int = 1) -> Any:
+    def column(self, values: list[Any], kind: type, length: int, copies: int = 1) -> Any:
         return values if copies > 1 else values[0] if values else None
 
 
-class Series(Form):
+class Pandas(Form):
     def slice(self, start: int, stop: int) -> list[Any]:
-        return list(self.items.iloc[start:stop].tolist())
+        return items_of("puzzles", self.items.iloc[start:stop])
 
-    def column(self, values: list[Any], length: int, copies: int = 1) -> Any:
-        kinds = set(map(type, values))
-        dtype = "Int64" if kinds == {int, type(None)} else "boolean" if kinds == {bool, type(None)} else None
+    def column(self, values: list[Any], kind: type, length: int, copies: int = 1) -> Any:
+        dtype: Any = None
+        if not values:
+            dtype = object if kind is list else kind
+        elif kind in (bool, int) and None in values:
+            dtype = "boolean" if kind is bool else "Int64"
         return sys.modules["pandas"].Series(values, dtype=dtype, index=self.items.index[:length].repeat(copies))
 
 
-class Arrow(Form):
-    def grids(self, grids: Any, length: int, copies: int) -> Any:
-        column = super().grids(grids, length, copies)
-        return column.cast(self.items.type) if column.null_count == len(column) else column
-
-    def slice(self, start: int, stop: int) -> list[Any]:
-        return list(self.items[start:stop].to_pylist())
-
-    def column(self, values: list[Any], length: int, copies: int = 1) -> Any:
-        arrow = sys.modules["pyarrow"]
-        is_plain = not any(isinstance(value, list) and value and isinstance(value[0], tuple) for value in values)
-        if not is_plain:
+class Polars(Form):
+    def column(self, values: list[Any], kind: type, length: int, copies: int = 1) -> Any:
+        if kind is object:
             return values
-        return (
-            arrow.chunked_array([arrow.array(values)])
-            if isinstance(self.items, arrow.ChunkedArray)
-            else arrow.array(values)
-        )
+        return sys.modules["polars"].Series(self.items.name, values, dtype=None if kind is list else kind)
+
+    def grids(self, grids: Any, length: int, copies: int) -> Any:
+        if any(grids):
+            return super().grids(grids, length, copies)
+        return self.items.clear(len(grids))
+
+
+class Arrow(Form):
+    def column(self, values: list[Any], kind: type, length: int, copies: int = 1) -> Any:
+        if kind is object:
+            return values
+        arrow = sys.modules["pyarrow"]
+        types = {bool: arrow.bool_(), int: arrow.int64(), float: arrow.float64(), str: arrow.string()}
+        return self._like_items(arrow.array(values, type=types.get(kind)))
+
+    def grids(self, grids: Any, length: int, copies: int) -> Any:
+        if any(grids):
+            return super().grids(grids, length, copies)
+        return self._like_items(sys.modules["pyarrow"].nulls(len(grids), self.items.type))
+
+    def _like_items(self, column: Any) -> Any:
+        arrow = sys.modules["pyarrow"]
+        return arrow.chunked_array([column]) if isinstance(self.items, arrow.ChunkedArray) else column
 
 
 class TextArray(Form):
-    def slice(self, start: int, stop: int) -> list[Any]:
-        return list(self.items[start:stop].tolist())
-
-    def column(self, values: list[Any], length: int, copies: int = 1) -> Any:
+    def column(self, values: list[Any], kind: type, length: int, copies: int = 1) -> Any:
         numpy = sys.modules["numpy"]
-        if values and all(isinstance(value, int | float | str) for value in values):
-            return numpy.array(values)
-        return numpy.fromiter(values, dtype=object, count=len(values))
+        if kind in (list, object) or None in values:
+            return numpy.fromiter(values, dtype=object, count=len(values))
+        return numpy.array(values, dtype=None if values else kind)
 
     def statuses(self, numbers: bytes, names: list[str]) -> Any:
         numpy = sys.modules["numpy"]
@@ -150,7 +128,7 @@ class CellArray(TextArray):
         super().__init__(items)
         self.size = size
 
-    def rows(self, start: int, stop: int) -> Rows:
+    def rows(self, start: int, stop: int, encoding: str) -> Rows:
         numpy, cells = sys.modules["numpy"], self.items[start:stop]
         if cells.dtype != numpy.uint8:
             # A cast alone would make 257 a 1.
@@ -173,20 +151,33 @@ class SingleArray(CellArray):
     """An integer array that is one grid."""
 
     def grids(self, grids: Any, length: int, copies: int) -> Any:
-        return Single.column(self, list(grids[: length * copies]), length, copies)  # type: ignore[arg-type]
+        return Single.column(self, list(grids[: length * copies]), list, length, copies)  # type: ignore[arg-type]
 
     column = Single.column
     statuses = Form.statuses
 
 
+def _integers(array: Any) -> Any:
+    """Return an array of objects as one of integers, if that is what they are."""
+    cells = [scalar(cell) for cell in items_of("puzzles", array.ravel())]
+    if not all(type(cell) is int and abs(cell) < 2**63 for cell in cells):
+        return array
+    return sys.modules["numpy"].array(cells, dtype="int64").reshape(array.shape)
+
+
 def _array_form(array: Any) -> Form:
     if array.ndim == 1 and (array.dtype.kind in "OSUT" or array.size == 0):
-        return TextArray(array)
+        is_grid = array.size <= SIZES[-1] ** 2 and array.size != 16 and is_one_grid(array.tolist())
+        return Single([array]) if is_grid else TextArray(array)
+    # A subclass may index in its own way, as `numpy.matrix` does.
+    array = sys.modules["numpy"].asarray(array.filled(0) if is_from(array, "numpy.ma", "MaskedArray") else array)
+    if array.dtype.kind == "O":
+        array = _integers(array)
     if array.dtype.kind not in "iu":
         raise ValueError(
             f"an array of grids must hold integers, or one string a row, not {array.dtype} in the shape {array.shape}"
         )
-    shapes = {shape: size for size in _SIZES for shape in ((size * size,), (size, size))}
+    shapes = {shape: size for size in SIZES for shape in ((size * size,), (size, size))}
     if array.shape in shapes and array.shape[1:] in shapes:
         raise ValueError(
             "the shape (16, 16) could be one large grid or 16 small ones; make it (1, 16, 16) or (16, 4, 4)"
@@ -200,37 +191,46 @@ def _array_form(array: Any) -> Form:
     )
 
 
-def _is_one_grid(items: list[Any]) -> bool:
-    """Whether a list is the cells or the rows of one puzzle, rather than several puzzles."""
-    if len(items) in _SIZES and all(
-        _is_sequence(row) and len(row) == len(items) and not _is_sequence(row[0]) for row in items
-    ):
-        if len(items) == 16:
-            raise ValueError(
-                "16 lists of 16 could be one large grid or 16 small ones; pass `[grid]`, or each small one as 4 lists of 4"
-            )
-        return True
-    size = math.isqrt(len(items))
-    return size in _SIZES and size * size == len(items) and all(_is_digit(cell, size) for cell in items)
+def _only_column(table: Any) -> Any:
+    """Return the one column of a frame. Any other could hold rules that change the answers."""
+    if is_from(table, "pandas", "DataFrame") and table.shape[1] == 1:
+        return table.iloc[:, 0]
+    if is_from(table, "polars", "DataFrame") and table.shape[1] == 1:
+        return table.to_series()
+    if is_from(table, "pyarrow", "Table", "RecordBatch") and table.shape[1] == 1:
+        return table.column(0)
+    raise ValueError(
+        "this is a whole table; if its puzzles are classic, pass their column, or their 81 columns of cells as a "
+        f"NumPy array: {HAS_RULES}"
+    )
+
+
+def _column_form(form: Form) -> Form:
+    """A column holds many puzzles, unless it is the cells of one."""
+    if form.length <= SIZES[-1] ** 2:
+        items = form.slice(0, form.length)
+        if not any(map(is_sequence, items)) and is_one_grid(items):
+            return Single([items])
+    return form
 
 
 def form_of(puzzles: Any) -> Form:
     if isinstance(puzzles, str | bytes):
         return Single([puzzles])
     if isinstance(puzzles, list):
-        return Single([puzzles]) if _is_one_grid(puzzles) else Form(puzzles)
-    if _is(puzzles, "numpy", "ndarray"):
+        return Single([puzzles]) if is_one_grid(puzzles) else Form(puzzles)
+    if is_frame(puzzles) or isinstance(puzzles, Mapping):
+        return form_of(_only_column(puzzles))
+    if is_from(puzzles, "numpy", "ndarray") and puzzles.ndim > 0:
         return _array_form(puzzles)
-    if _is(puzzles, "pandas", "Series"):
-        return Series(puzzles)
-    if _is(puzzles, "pyarrow", "Array", "ChunkedArray"):
-        return Arrow(puzzles)
-    if hasattr(puzzles, "columns") or isinstance(puzzles, Mapping):
-        raise ValueError(
-            "this is a whole table; pass its column of puzzles, or its 81 columns of cells as a NumPy array"
-        )
-    if isinstance(puzzles, Iterable):
-        return form_of(list(puzzles))
-    raise ValueError(
-        f"puzzles must be a string, a list, a pandas or Arrow column, or an array, not {type(puzzles).__name__}"
-    )
+    if is_from(puzzles, "pandas", "Series"):
+        return _column_form(Pandas(puzzles))
+    if is_from(puzzles, "polars", "Series"):
+        return _column_form(Polars(puzzles))
+    if is_from(puzzles, "pyarrow", "Array", "ChunkedArray"):
+        return _column_form(Arrow(puzzles))
+    if is_collection(puzzles):
+        return form_of(items_of("puzzles", puzzles))
+    if isinstance(text := scalar(puzzles), str | bytes):
+        return Single([text])
+    raise ValueError(f"puzzles must be a string, a list, a column or an array, not {shown(puzzles)}")

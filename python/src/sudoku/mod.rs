@@ -15,7 +15,7 @@ use pyo3::types::{PyBytes, PyDict};
 use rayon::prelude::*;
 
 use self::part::{Part, Question};
-use self::rows::{Grids, Rows, Variant};
+use self::rows::{Grids, Layout, Rows, Variant};
 use crate::problem::Problem;
 use crate::settings::{Settings, named, seconds};
 use crate::watch::{Ended, bad_input, reason, without_gil};
@@ -73,6 +73,7 @@ impl SudokuBatch {
     fn new(
         task: &str,
         variant: Vec<String>,
+        layout: Option<Layout>,
         copies: u16,
         limit: Option<u64>,
         puzzle_timeout: Option<Bound<'_, PyAny>>,
@@ -86,7 +87,7 @@ impl SudokuBatch {
             question: Question {
                 task,
                 batch,
-                variant: Variant::from_names(&variant)?,
+                variant: Variant::new(&variant, layout)?,
                 copies: copies.into(),
             },
             limit,
@@ -137,8 +138,12 @@ pub fn solve_line(text: &str) -> Option<(&'static str, Option<String>)> {
 
 /// The size of a puzzle, and the problem of completing it.
 #[pyfunction]
-pub fn sudoku_problem(text: &str, variant: Vec<String>) -> PyResult<(usize, Problem)> {
-    let (puzzle, _) = Variant::from_names(&variant)?.parse(text).map_err(bad_input)?;
+pub fn sudoku_problem(
+    text: &str,
+    variant: Vec<String>,
+    layout: Option<Layout>,
+) -> PyResult<(usize, Problem)> {
+    let (puzzle, _) = Variant::new(&variant, layout)?.parse(text).map_err(bad_input)?;
     let size = puzzle.shape().size();
     let make = move |_: &_| {
         let (instance, puzzle) = (puzzle.to_instance(Propagation::default()), puzzle.clone());

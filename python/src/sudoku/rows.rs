@@ -4,22 +4,55 @@ use backtrail::Input;
 use backtrail::problems::sudoku::{Grid, ReadOptions, Reader, Rule, Shape, Symbols};
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
-use pyo3::types::{PyBytes, PyList};
+use pyo3::types::{PyBytes, PyList, PyString};
 
 use crate::watch::bad_input;
+use crate::wording::in_python_terms;
 
 /// A grid and how its digits were spelled, or why a row is none.
 pub type Read = Result<(Grid, Symbols), String>;
 
-/// The rules that all the rows share.
+/// What the caller has said about puzzles that are text.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Layout {
+    size: Option<usize>,
+    symbols: Option<String>,
+    column: Option<String>,
+    header: Option<bool>,
+    ignore: Vec<String>,
+}
+
+impl Layout {
+    fn into_options(self) -> PyResult<ReadOptions> {
+        let mut options = self.ignore.into_iter().fold(ReadOptions::new(), ReadOptions::ignore);
+        if let Some(size) = self.size {
+            options = options.size(Shape::new(size).map_err(bad_input)?.size());
+        }
+        if let Some(symbols) = self.symbols {
+            options = options.symbols(symbols.parse().map_err(bad_input)?);
+        }
+        if let Some(column) = self.column {
+            options = options.column(column);
+        }
+        if let Some(has_header) = self.header {
+            options = options.header(has_header);
+        }
+        Ok(options)
+    }
+}
+
+/// The rules that all the rows share, and how they are written.
 #[derive(Clone, Default)]
 pub struct Variant {
     pub has_diagonals: bool,
     pub rules: Vec<Rule>,
+    /// `None` if all is left to the reader.
+    options: Option<ReadOptions>,
 }
 
 impl Variant {
-    pub fn from_names(names: &[String]) -> PyResult<Self> {
+    pub fn new(names: &[String], layout: Option<Layout>) -> PyResult<Self> {
         let rules = names.iter().filter(|&name| name != "x").map(|name| {
             let choices = "x, windoku, anti-knight or anti-king, or a list of those";
             let rule = Rule::ALL.iter().copied().find(|rule| rule.name() == name);
@@ -28,6 +61,7 @@ impl Variant {
         Ok(Self {
             has_diagonals: names.iter().any(|name| name == "x"),
             rules: rules.collect::<PyResult<_>>()?,
+            options: layout.map(Layout::into_options).transpose()?,
         })
     }
 
@@ -55,19 +89,18 @@ impl Variant {
     }
 
     pub fn parse(&self, text: &str) -> Read {
-        if let Some(read) = self.usual(text) {
+        if self.options.is_none()
+            && let Some(read) = self.usual(text)
+        {
             return Ok(read);
         }
-        let options = self
-            .rules
-            .iter()
-            .copied()
-            .fold(ReadOptions::new().variants(true).diagonals(self.has_diagonals), ReadOptions::rule);
+        let options = self.options.clone().unwrap_or_default().variants(true).diagonals(self.has_diagonals);
+        let options = self.rules.iter().copied().fold(options, ReadOptions::rule);
         let mut reader = Reader::new(Input::from_bytes("text", text), &options)
-            .map_err(|error| error.message().to_owned())?;
+            .map_err(|error| in_python_terms(error.message()))?;
         match (reader.next(), reader.symbols(), reader.next()) {
             (Some(Ok(grid)), symbols, None) => Ok((grid, symbols)),
-            (Some(Err(error)), ..) => Err(error.message().to_owned()),
+            (Some(Err(error)), ..) => Err(in_python_terms(error.message())),
             _ => Err("the text is not exactly one puzzle; put each in a row of its own".to_owned()),
         }
     }
@@ -76,15 +109,20 @@ impl Variant {
 pub enum Rows {
     /// A byte for each cell.
     Cells(PyBackedBytes, Shape),
-    /// `None` for anything that is not text.
-    Texts(Vec<Option<PyBackedStr>>),
+    /// Each row's text, or why it has none.
+    Texts(Vec<Result<PyBackedStr, String>>),
 }
 
 impl Rows {
-    /// From a list, or from bytes and the size of a grid.
+    /// From a list of texts and of exceptions for the rows that have none, or from bytes and the size of a grid.
     pub fn from_python(rows: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(list) = rows.cast::<PyList>() {
-            return Ok(Self::Texts(list.iter().map(|row| row.extract().ok()).collect()));
+            let text = |row: Bound<'_, PyAny>| {
+                row.extract().map_err(|error: PyErr| {
+                    if row.is_instance_of::<PyString>() { error.to_string() } else { row.to_string() }
+                })
+            };
+            return Ok(Self::Texts(list.iter().map(text).collect()));
         }
         let (cells, size) = rows.extract()?;
         Ok(Self::Cells(cells, Shape::new(size).map_err(bad_input)?))
@@ -111,9 +149,7 @@ impl Rows {
     pub fn read(&self, row: usize, variant: &Variant) -> Read {
         match self {
             Self::Cells(cells, shape) => variant.grid(*shape, &cells[row * shape.cells()..][..shape.cells()]),
-            Self::Texts(texts) => variant.parse(
-                texts[row].as_deref().ok_or("the row is neither text nor a list of whole numbers from 0")?,
-            ),
+            Self::Texts(texts) => variant.parse(texts[row].as_deref().map_err(String::clone)?),
         }
     }
 
