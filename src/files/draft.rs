@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::target::leads_to;
+use super::unsupported::is_unsupported;
 use super::{Lock, Target};
 
 /// A file that is being written. It takes its name at [`commit`](Self::commit); until then, any older file of
@@ -78,8 +79,7 @@ impl Draft {
     /// Waits until all that was written is on the disk. On NFS, a full quota may show only now.
     pub(crate) fn sync(&self) -> io::Result<()> {
         match self.file.sync_all() {
-            // Some file systems have no way to sync.
-            Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => Ok(()),
+            Err(error) if is_unsupported(&error) => Ok(()),
             synced => synced,
         }
     }

@@ -1,11 +1,12 @@
 //! Keeping a file to one process at a time.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::PathBuf;
 
 use super::Target;
 use super::target::leads_to;
+use super::unsupported::is_unsupported;
 
 /// The right to write a file, until this is dropped or the process ends, however it ends.
 ///
@@ -42,20 +43,7 @@ pub(crate) fn is_locked_by_another(file: &File) -> io::Result<bool> {
     match file.try_lock() {
         Ok(()) => Ok(false),
         Err(TryLockError::WouldBlock) => Ok(true),
-        Err(TryLockError::Error(error)) if means_no_locks(&error) => Ok(false),
+        Err(TryLockError::Error(error)) if is_unsupported(&error) => Ok(false),
         Err(TryLockError::Error(error)) => Err(error),
     }
-}
-
-fn means_no_locks(error: &io::Error) -> bool {
-    #[cfg(unix)]
-    {
-        /// Linux's own `ENOTSUPP`, which some cluster file systems let out of the kernel.
-        const NOT_SUPPORTED: i32 = 524;
-        // NFS answers `ENOLCK` if the server has no lock daemon.
-        if matches!(error.raw_os_error(), Some(nix::libc::ENOLCK | NOT_SUPPORTED)) {
-            return true;
-        }
-    }
-    error.kind() == ErrorKind::Unsupported
 }

@@ -1,9 +1,10 @@
 //! The settings of a long run.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::file::Schedule;
+use super::file::{Record, Schedule};
 use super::{Error, Shard};
 
 /// Which part of a long piece of work to do, and where to save it.
@@ -70,6 +71,12 @@ impl Job {
     /// problems are told apart only by the top of their trees and a few paths to the bottom.
     pub fn name(self, name: &str) -> Self {
         Self { name: Some(name.replace(char::is_control, " ")), ..self }
+    }
+
+    /// What its checkpoint calls the work, if it has one that can be read.
+    pub(crate) fn saved_name(&self) -> Option<String> {
+        let path = self.checkpoint.as_ref().filter(|path| path.is_file())?;
+        Some(Record::read(&File::open(path).ok()?, path).ok()??.header.instance)
     }
 
     /// The shard if there is one, and the checkpoint with the time between saves, for work that is not a count.

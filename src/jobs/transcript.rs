@@ -2,18 +2,20 @@
 //!
 //! Answers go to `FILE.partial`, which becomes `FILE` once they are all there. The checkpoint holds how many
 //! bytes of it are good, and their checksum. Any after those are from a run that was killed, and are cut off.
+//! The partial file is always plain. If the name ends in `.gz`, it is gzipped at the end.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crc32fast::Hasher;
+use flate2::read::MultiGzDecoder;
 
 use super::file::{Decoder, Encoder, Header, Schedule, Store, output};
 use super::{Error, Shard};
 use crate::engine::Monitor;
-use crate::files::{Draft, Lock, Target};
+use crate::files::{Draft, Lock, Packer, Target, names_gzip};
 use crate::number::Digest;
 
 pub(super) const PLAN: &str = "batch-1";
@@ -28,6 +30,8 @@ pub(crate) struct Transcript {
     /// The partial file; `None` if an earlier run finished it.
     draft: Option<Draft>,
     output: Target,
+    /// As the user gave it, which a link may make another than the target's.
+    name: PathBuf,
     bytes: u64,
     checksum: Hasher,
     /// The batch's own totals, which say where it goes on.
@@ -65,6 +69,7 @@ impl Transcript {
             None => (0, Hasher::new().finalize(), Vec::new()),
         };
 
+        let name = output.to_owned();
         let (output, lock) = output::claim(output, shard)?;
         let mut schedule = Schedule::new(save_every);
         let mut transcript = Self {
@@ -75,6 +80,7 @@ impl Transcript {
             schedule,
             draft: None,
             output,
+            name,
             bytes,
             checksum: Hasher::new_with_initial_len(checksum, bytes),
             totals,
@@ -89,9 +95,9 @@ impl Transcript {
         let partial = self.output.partial();
         let draft = if self.bytes == 0 {
             Draft::create(partial.clone(), &self.output).map(Draft::kept)
-        } else if self.length_if_good(&partial).is_some() {
+        } else if File::open(&partial).is_ok_and(|file| self.starts_well(file)) {
             Draft::reopen(partial.clone(), &self.output, self.bytes)
-        } else if self.length_if_good(self.output.path()) == Some(self.bytes) {
+        } else if self.is_finished() {
             return Ok(None);
         } else {
             let reason = format!(
@@ -103,15 +109,22 @@ impl Transcript {
         draft.map(Some).map_err(Error::saving(&partial))
     }
 
-    /// The length of the file at `path`, if it begins with the good bytes.
-    fn length_if_good(&self, path: &Path) -> Option<u64> {
-        let file = File::open(path).ok()?;
-        let (mut good, mut checksum, mut block) = ((&file).take(self.bytes), Hasher::new(), vec![0; 1 << 16]);
-        while let length @ 1.. = good.read(&mut block).ok()? {
+    /// Whether the output holds the good bytes and no more, plain or gzipped.
+    fn is_finished(&self) -> bool {
+        let is_all =
+            |text: &mut dyn Read| self.starts_well(&mut *text) && matches!(text.read(&mut [0]), Ok(0));
+        let open = || File::open(self.output.path());
+        open().is_ok_and(|mut file| is_all(&mut file))
+            || open().is_ok_and(|file| is_all(&mut MultiGzDecoder::new(file)))
+    }
+
+    /// Whether `text` begins with the good bytes.
+    fn starts_well(&self, text: impl Read) -> bool {
+        let (mut good, mut checksum, mut block) = (text.take(self.bytes), Hasher::new(), vec![0; 1 << 16]);
+        while let Ok(length @ 1..) = good.read(&mut block) {
             checksum.update(&block[..length]);
         }
-        (good.limit() == 0 && checksum.finalize() == self.checksum.clone().finalize())
-            .then_some(file.metadata().ok()?.len())
+        good.limit() == 0 && checksum.finalize() == self.checksum.clone().finalize()
     }
 
     /// The totals that came with the latest text; none at first.
@@ -145,9 +158,19 @@ impl Transcript {
         let _saving = self.monitor.saving();
         self.save()?;
         match self.draft.take() {
-            Some(draft) if is_whole => draft.commit().map_err(Error::saving(self.output.path())),
+            Some(draft) if is_whole => self.finish(draft).map_err(Error::saving(self.output.path())),
             _ => Ok(()),
         }
+    }
+
+    fn finish(&self, partial: Draft) -> io::Result<()> {
+        if !names_gzip(&self.name) {
+            return partial.commit();
+        }
+        let mut packer = Packer::new(Draft::new(self.output.path())?, &self.name);
+        io::copy(&mut File::open(self.output.partial())?, &mut packer)?;
+        packer.finish()?.commit()?;
+        fs::remove_file(self.output.partial())
     }
 
     /// The answers reach the disk before the checkpoint that counts them.

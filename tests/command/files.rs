@@ -184,7 +184,13 @@ const WRITERS: [&str; 3] = [
 #[test]
 #[ignore = "needs strace"]
 fn a_file_system_without_locks_or_syncs_will_do() {
-    for fault in ["flock:error=ENOLCK", "flock:error=524", "flock:error=ENOSYS", "fsync:error=EINVAL"] {
+    for fault in [
+        "flock:error=ENOLCK",
+        "flock:error=524",
+        "flock:error=ENOSYS",
+        "fsync:error=524",
+        "fsync:error=EINVAL",
+    ] {
         for line in WRITERS {
             let folder = with_puzzles();
             run_with_fault(&folder, fault, line).is(0, "");

@@ -16,3 +16,4 @@ mod sudoku;
 mod support;
 #[cfg(unix)]
 mod watch;
+mod way_out;

@@ -166,5 +166,5 @@ fn a_cache_shows_in_the_statistics_and_in_long_runs() {
         .is(0, "shard 0/2: subtotal 789360053252\n")
         .says("one unit");
     assert_eq!(feed("maze --count --cache off --node-limit 1000000", room).code, 3);
-    run("queens 6 --cache on").is(0, "4\n").says("--cache on has no effect");
+    run("queens 6 --cache on").is(2, "").says("--cache on has no effect");
 }

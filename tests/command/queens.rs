@@ -11,7 +11,7 @@ fn counts() {
     run("queens 12 --method join --memory 1k").is(0, "14200\n");
     run("queens 12 --method search --memory 1.5GiB").is(0, "14200\n");
     run("queens 1 --unique --method colours").is(0, "1\n");
-    run("queens 9 --method colours-twin --order static").is(0, "352\n").says("--method has no effect");
+    run("queens 9 --method colours-twin --order static").is(2, "").says("--method has no effect");
     run("queens 3").is(0, "0\n");
     run("queens 8 --place 1,1").is(0, "4\n");
     run("queens 40 --limit 3").is(0, ">=3\n");

@@ -66,8 +66,8 @@ fn a_run_that_stops_while_reading_keeps_the_old_file_and_leaves_no_draft() {
     Running::start(&folder, "sat --timeout 20ms -o out --tree tree.svg").finish().is(3, "");
     assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), "old\n");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-    Running::start(&folder, "sat --timeout 20ms -o new").finish().is(3, "");
-    assert_eq!(fs::read_to_string(folder.path().join("new")).unwrap(), "s UNKNOWN\n");
+    Running::start(&folder, "sat --timeout 20ms -o new").finish().is(3, "").says("s UNKNOWN");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]

@@ -185,10 +185,11 @@ fn what_cannot_be_read_is_refused_by_name() {
 }
 
 #[test]
-fn the_encoding_is_detected_or_named() {
+fn an_encoding_other_than_unicode_is_named_and_never_guessed() {
     let input = [b"name;puzzle\nL\x92\x9cuvre de l\x92\xe9t\xe9;", UNIQUE.as_bytes(), b"\n"].concat();
     let output = |name: &str| format!("name,puzzle,status\n{name},{UNIQUE},unique\n");
-    feed("sudoku check --format csv", &*input)
+    assert_eq!(feed("sudoku check --format csv", &*input).says("stdin:2:").says("--encoding").code, 2);
+    feed("sudoku check --format csv --encoding windows-1252", &*input)
         .is(0, &output("L\u{2019}\u{153}uvre de l\u{2019}\u{e9}t\u{e9}"));
     feed("sudoku check --format csv --encoding windows-1250", &*input)
         .is(0, &output("L\u{2019}\u{15b}uvre de l\u{2019}\u{e9}t\u{e9}"));

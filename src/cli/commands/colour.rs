@@ -1,6 +1,8 @@
 //! `backtrail color`.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, ensure};
 use backtrail::Goal;
@@ -12,12 +14,15 @@ use serde_json::{Value, json};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{GraphFlags, SolveFlags, values};
 use crate::cli::session::{Session, Style, verify};
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::messages;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum FormatFlag {
     /// A vertex and its colour on each line
     Lines,
+    /// The same as a table, under a header
+    Csv,
     /// The same as --json
     Json,
     /// Graphviz
@@ -34,9 +39,9 @@ pub struct Args {
     colours: Option<usize>,
     #[command(flatten)]
     layout: GraphFlags,
-    /// How to write a colouring
-    #[arg(long, value_enum, default_value = "lines", conflicts_with = "json")]
-    format: Format,
+    /// How to write a colouring [default: as the name of -o says, or else lines]
+    #[arg(long, value_enum, conflicts_with = "json")]
+    format: Option<FormatFlag>,
     /// How much to deduce after each choice; the graph is then searched as it is
     #[arg(long, value_name = "LEVEL", requires = "colours", value_parser = values::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
@@ -49,7 +54,18 @@ impl Args {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_learn = mode.goal().wants_one();
         settings.can_cache = mode.goal() == Goal::Count;
-        settings.json |= self.format == Format::Json;
+        settings.choose_format(self.format.map(|format| match format {
+            FormatFlag::Lines => Format::Text,
+            FormatFlag::Csv => Format::Csv,
+            FormatFlag::Json => Format::Json,
+            FormatFlag::Dot => Format::Dot,
+        }));
+        settings.offer(Format::Csv);
+        if mode.goal() == Goal::Count {
+            ensure!(self.format != Some(FormatFlag::Dot), "a count has no graph to draw; drop --format dot");
+        } else {
+            settings.offer(Format::Dot);
+        }
         if self.colours.is_none() {
             ensure!(
                 mode.goal().wants_one(),
@@ -59,8 +75,21 @@ impl Args {
         }
         Session::run(&settings.reading(&self.file), |session| {
             let graph = self.layout.read(&self.file, false, session.settings.quiet)?;
-            let write = if self.format == Format::Dot { colouring::to_dot } else { colouring::to_lines };
-            let text = |colours: &Vec<usize>| write(&graph, colours).trim_end().to_owned();
+            let (is_list, listed) = (mode.goal() == Goal::All, AtomicU64::new(0));
+            if session.is_csv() && mode.goal() != Goal::Count {
+                session.heading(if is_list { "solution,vertex,colour" } else { "vertex,colour" })?;
+            }
+            let text = |colours: &Vec<usize>| {
+                let text = match session.settings.format {
+                    Format::Dot => colouring::to_dot(&graph, colours),
+                    Format::Csv => {
+                        let number = is_list.then(|| listed.fetch_add(1, Relaxed) + 1);
+                        colouring::to_csv_rows(&graph, colours, number)
+                    }
+                    _ => colouring::to_lines(&graph, colours),
+                };
+                text.trim_end().to_owned()
+            };
             let json = |colours: &Vec<usize>| {
                 graph.vertices().map(|vertex| (graph.name(vertex), colours[vertex] + 1)).collect::<Value>()
             };
@@ -98,8 +127,11 @@ impl Args {
             session.json("solved", &outcome, fields)?;
         } else {
             match proved {
-                Some(number) if self.format == Format::Dot => {
+                Some(number) if session.settings.format == Format::Dot => {
                     session.line(format_args!("// chromatic number {number}"))?
+                }
+                Some(number) if session.is_csv() => {
+                    session.summary(format_args!("chromatic number {number}"))?
                 }
                 Some(number) => session.line(number)?,
                 None => {}

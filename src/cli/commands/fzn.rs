@@ -4,14 +4,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use backtrail::model::{LIMIT, Solution};
 use backtrail::problems::flatzinc::FlatZinc;
 use backtrail::{Count, Goal, Order, Outcome, Scored, Stats, Stop};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, SolveFlags};
-use crate::cli::session::{Mode, Session, Style, limited, verify};
+use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::cli::session::{LastWords, Mode, Session, Style, limited, verify};
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::messages;
 
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// With an objective, print each solution that beats those before it
-    #[arg(short, long)]
+    #[arg(short, long, conflicts_with = "count", conflicts_with_all = JOB_FLAGS)]
     intermediate: bool,
     /// Ignore the file's search annotations, and branch by --order dom-wdeg
     #[arg(short, long, conflicts_with = "order")]
@@ -54,7 +55,11 @@ impl Args {
         if self.free_search {
             settings.search = settings.search.order(Order::DomWdeg);
         }
-        let speaks_flatzinc = !settings.json && mode.goal() != Goal::Count;
+        let speaks_flatzinc = settings.format == Format::Text && mode.goal() != Goal::Count;
+        ensure!(
+            speaks_flatzinc || !self.statistics,
+            "--statistics writes FlatZinc comments, which this output cannot hold; use --stats"
+        );
         settings.unanswered.text = speaks_flatzinc.then_some("=====UNKNOWN=====");
         // MiniZinc takes any other exit code for a crash.
         settings.stops_with_success = speaks_flatzinc;
@@ -84,7 +89,7 @@ impl Args {
                 transcript.statistics(&outcome, reading_time)?;
             }
             if outcome.stop() == Some(Stop::Unbounded) {
-                warn_of_unbounded(&model);
+                explain_unbounded(&model);
             }
             session.conclude(&outcome, "", Exit::Answered)
         })
@@ -97,13 +102,19 @@ fn answer_as_usual(session: &Session<'_>, model: &FlatZinc, mode: &Mode) -> Resu
         json: &|solution| model.json(solution).parse().expect("it is JSON"),
         is_right: &|solution| model.is_solution(solution),
     };
-    warn_of_unbounded(model);
-    session.answer(model, mode, &style)
+    if let (Mode::Estimate(_), Some(name)) = (mode, model.unbounded_variable()) {
+        bail!("a count cannot be estimated while `{name}` has no bounds within ±{LIMIT}; give it bounds");
+    }
+    let exit = session.answer(model, mode, &style)?;
+    if exit == Exit::Stopped {
+        explain_unbounded(model);
+    }
+    Ok(exit)
 }
 
-fn warn_of_unbounded(model: &FlatZinc) {
+fn explain_unbounded(model: &FlatZinc) {
     if let Some(name) = model.unbounded_variable() {
-        messages::warning(format_args!(
+        messages::note(format_args!(
             "only values within ±{LIMIT} are tried for `{name}`; give it bounds within those, or if it stands for a product \
              or a power in the model, narrow the variables in that"
         ));
@@ -132,7 +143,9 @@ impl Transcript<'_> {
             Some(sense) => {
                 session.check(model, Goal::All)?;
                 let keep = |better: Scored<Solution>| {
-                    session.set_last_words(self.record(&better.solution));
+                    if let Some(record) = self.record(&better.solution) {
+                        session.set_last_words(LastWords::Answer(record));
+                    }
                     ControlFlow::Continue(())
                 };
                 session
@@ -157,7 +170,7 @@ impl Transcript<'_> {
             limited(search, limit).all(model, |solution| {
                 let record = self.record(&solution);
                 is_right = record.is_some();
-                session.set_last_words(None);
+                session.set_last_words(LastWords::Nothing);
                 record.map_or(ControlFlow::Break(()), &mut *emit)
             })
         })?;
@@ -170,7 +183,7 @@ impl Transcript<'_> {
     fn close(&self, outcome: &Outcome<Count>, is_exhaustive: bool) -> std::io::Result<()> {
         match (*outcome.so_far() == 0, outcome.is_complete()) {
             (true, true) => self.session.line("=====UNSATISFIABLE====="),
-            (true, false) => self.session.line("=====UNKNOWN====="),
+            (true, false) => self.session.status("=====UNKNOWN====="),
             (false, true) if is_exhaustive => self.session.line("=========="),
             (false, _) => Ok(()),
         }
@@ -189,8 +202,8 @@ impl Transcript<'_> {
         for (name, figure) in
             figures.into_iter().chain(self.objective.map(|objective| ("objective", objective.to_string())))
         {
-            self.session.line(format_args!("%%%mzn-stat: {name}={figure}"))?;
+            self.session.status(format_args!("%%%mzn-stat: {name}={figure}"))?;
         }
-        self.session.line("%%%mzn-stat-end")
+        self.session.status("%%%mzn-stat-end")
     }
 }

@@ -9,6 +9,8 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::SolveFlags;
 use crate::cli::flags::values::square;
 use crate::cli::session::{Mode, Session, Style};
+use crate::cli::terminal::format::Format;
+use crate::cli::terminal::text::csv_row;
 
 /// Past this order, no count of squares of distinct numbers would finish.
 const MAX_COUNT_ORDER: usize = 5;
@@ -63,7 +65,7 @@ impl Args {
         if self.unique {
             magic = magic.unique()?;
         }
-        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         let is_endless = self.order > MAX_COUNT_ORDER && self.numbers.is_none() && self.place.is_empty();
         ensure!(
             !is_endless
@@ -71,11 +73,19 @@ impl Args {
                 || self.solve.common.search.is_bounded(),
             "a count past order {MAX_COUNT_ORDER} would never finish; give some cells with --place, or set --limit"
         );
+        let is_table = mode.goal() != Goal::Count && settings.format == Format::Csv;
+        settings.offer(Format::Csv);
         let style = Style::<Square> {
-            text: &Square::to_string,
+            text: &|square| if is_table { csv_row(square.cells()) } else { square.to_string() },
             json: &|square| json!(square.cells().chunks(square.order()).collect::<Vec<_>>()),
             is_right: &|square| magic.is_solved_by(square),
         };
-        Session::run(&settings, |session| session.answer(&magic, &mode, &style))
+        Session::run(&settings, |session| {
+            if is_table {
+                let name = |cell| format!("r{}c{}", cell / self.order + 1, cell % self.order + 1);
+                session.heading(csv_row((0..self.order * self.order).map(name)))?;
+            }
+            session.answer(&magic, &mode, &style)
+        })
     }
 }

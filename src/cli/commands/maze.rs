@@ -10,6 +10,7 @@ use backtrail::{Goal, Instance};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
 use crate::cli::session::{Mode, Session, Style};
+use crate::cli::terminal::format::Format;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,10 +39,11 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_cache = mode.goal() == Goal::Count;
-        settings.files.add_extra("--draw", self.draw.as_ref());
+        settings.files.add_extra("--draw", self.draw.as_ref(), &[Format::Text, Format::Png]);
         Session::run(&settings.reading(&self.file), |session| {
             let maze = Maze::read(self.input.open(&self.file)?)?;
             session.summary(format_args!("read a maze: {} by {} cells", maze.width(), maze.height()))?;
+            session.check_extra("--draw", if maze.is_image() { Format::Png } else { Format::Text })?;
             if self.hamiltonian {
                 let tour = if self.cycle { maze.hamiltonian_cycles() } else { maze.hamiltonian_paths() };
                 let tour = tour.with_context(|| {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{InputFlags, SolveFlags, values};
 use crate::cli::session::{Mode, Session, Style, verify};
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::output::Closing;
 use crate::cli::terminal::text::counted;
 
@@ -66,7 +67,7 @@ impl Args {
             );
             settings.learning = Switch::On;
         }
-        settings.files.add_extra(PROOF, self.proof.as_ref());
+        settings.files.add_extra(PROOF, self.proof.as_ref(), &[Format::Text]);
         Session::run(&settings.reading(&self.file), |session| {
             let mut cnf = self.input.read(&self.file, Cnf::read)?;
             if let Some(level) = self.propagate {
@@ -123,6 +124,8 @@ fn announce(
     };
     if session.is_json() {
         session.json(status, outcome, json!({ "solution": model.map(style.json) }))?;
+    } else if exit == Exit::Stopped {
+        session.status("s UNKNOWN")?;
     } else {
         session.line(format_args!("s {}", status.to_uppercase()))?;
         if let Some(model) = model {

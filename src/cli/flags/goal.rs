@@ -21,7 +21,7 @@ pub struct GoalFlags {
     #[arg(long, group = "goal")]
     count: bool,
     /// Stop after K solutions
-    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "K", conflicts_with_all = ["first", "any"], value_parser = value_parser!(u64).range(1..))]
     limit: Option<u64>,
 }
 

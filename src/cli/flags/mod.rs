@@ -8,7 +8,7 @@ mod search;
 pub mod values;
 mod views;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use backtrail::Goal;
@@ -22,7 +22,8 @@ pub use self::job::{JOB_FLAGS, JobFlags, PLACEHOLDER, ShareFlags};
 pub use self::search::MAX_THREADS;
 use self::search::SearchFlags;
 use self::views::ViewFlags;
-use super::session::{Destination, Files, Mode, Settings};
+use super::session::{Destination, Mode, Settings};
+use super::terminal::format::Format;
 
 const NO_VIEWS: &str = "a long run cannot be drawn or watched; drop --tree, --trace and --watch";
 
@@ -38,7 +39,7 @@ struct OutputFlags {
     /// No progress or summary
     #[arg(short, long)]
     quiet: bool,
-    /// Write to FILE instead of stdout
+    /// Write to FILE instead of stdout, in the format that its name says, such as .csv or .jsonl.gz
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -57,10 +58,15 @@ pub struct CommonFlags {
 impl CommonFlags {
     /// The settings of a run that has no shard and no checkpoint.
     pub fn settings(&self) -> Result<Settings> {
+        self.settings_for(&ShareFlags::of(None))
+    }
+
+    /// The settings of a run that may have a shard or a checkpoint.
+    pub fn settings_for(&self, share: &ShareFlags) -> Result<Settings> {
         let OutputFlags { json, stats, quiet, ref output } = self.output;
-        let mut files = Files { output: Destination::new(output.clone(), None), ..Files::default() };
+        let output = if share.is_set() { share.expand(output.as_deref())? } else { output.clone() };
         let search = self.search.to_search()?;
-        Ok(Settings {
+        let mut settings = Settings {
             threads: search.thread_count(),
             search,
             timeout: self.search.timeout,
@@ -68,25 +74,21 @@ impl CommonFlags {
             has_heuristics: self.search.has_heuristics(),
             learning: self.search.learn,
             caching: self.search.cache,
-            json,
             stats,
             quiet,
-            views: self.views.resolve(&mut files)?,
-            files,
             ..Settings::default()
-        })
+        }
+        .writing(Destination::new(output, share.shard));
+        settings.choose_format(json.then_some(Format::Json));
+        settings.views = self.views.resolve(&mut settings.files)?;
+        ensure!(!share.is_set() || !settings.views.is_set(), NO_VIEWS);
+        settings.files.checkpoint = share.checkpoint()?;
+        Ok(settings)
     }
 
-    /// The settings of a run that may have a shard or a checkpoint.
-    pub fn settings_for(&self, share: &ShareFlags) -> Result<Settings> {
-        let mut settings = self.settings()?;
-        if share.is_set() {
-            ensure!(!settings.views.is_set(), NO_VIEWS);
-            settings.files.checkpoint = share.checkpoint()?;
-            settings.files.output =
-                Destination::new(share.expand(self.output.output.as_deref())?, share.shard);
-        }
-        Ok(settings)
+    /// What `-o` names, with any `{shard}` still in it.
+    pub fn output(&self) -> Option<&Path> {
+        self.output.output.as_deref()
     }
 
     /// The mode, which is `plain` unless the flags of a `job` make it a long run, and its settings.
@@ -100,6 +102,9 @@ impl CommonFlags {
             Mode::List { .. } | Mode::Count { .. } | Mode::Job(..) => json!({ "at_least": "0" }),
             Mode::Estimate(_) => json!({}),
         };
+        if mode.goal() == Goal::Count {
+            settings.offer(Format::Csv);
+        }
         Ok((mode, settings))
     }
 }

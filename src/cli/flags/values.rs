@@ -1,7 +1,6 @@
 //! Parsers for the values of flags.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -101,11 +100,6 @@ pub fn decimals(text: &str) -> Result<Decimals, String> {
     })?;
     let mut seen = HashSet::new();
     Ok(Decimals(ranges.into_iter().flatten().filter(|number| seen.insert(number.to_bits())).collect()))
-}
-
-/// The end of a file's name after its last dot, in lower case.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// `ROW,COL` from 1, as a row and a column from 0.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 
-use super::values::extension;
 use crate::cli::session::{Files, TraceFormat, TreeFormat, ViewSettings};
+use crate::cli::terminal::format::Format;
 
 #[derive(Args)]
 #[command(next_help_heading = "See the search (on one thread of the general engine)")]
@@ -15,7 +15,7 @@ pub struct ViewFlags {
     #[arg(long, value_name = "FILE")]
     tree: Option<PathBuf>,
     /// Fold subtrees to draw at most this many nodes
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u16).range(1..=20_000))]
+    #[arg(long, value_name = "N", default_value_t = 300, requires = "tree", value_parser = value_parser!(u16).range(1..=20_000))]
     tree_nodes: u16,
     /// Record the first 5000 steps as FILE.html, a page that replays them, or every step as FILE.jsonl
     #[arg(long, value_name = "FILE")]
@@ -31,34 +31,25 @@ pub struct ViewFlags {
 impl ViewFlags {
     /// The views, whose files are added to `files`.
     pub fn resolve(&self, files: &mut Files) -> Result<ViewSettings> {
-        files.add_extra("--tree", self.tree.as_ref());
-        files.add_extra("--trace", self.trace.as_ref());
+        files.add_extra("--tree", self.tree.as_ref(), &[Format::Svg, Format::Dot]);
+        files.add_extra("--trace", self.trace.as_ref(), &[Format::Html, Format::Json]);
         let format = self.tree.as_deref().map(tree_format).transpose()?;
         Ok(ViewSettings {
             tree: format.map(|format| (format, self.tree_nodes.into())),
-            trace: self.trace.as_deref().map(trace_format).transpose()?,
+            trace: self.trace.as_deref().map(trace_format),
             watch: self.watch.then_some(self.speed),
         })
     }
 }
 
 fn tree_format(path: &Path) -> Result<TreeFormat> {
-    match extension(path).as_str() {
-        "dot" | "gv" => Ok(TreeFormat::Dot),
-        "svg" => Ok(TreeFormat::Svg),
+    match Format::named_by(path) {
+        Some(Format::Dot) => Ok(TreeFormat::Dot),
+        Some(Format::Svg) => Ok(TreeFormat::Svg),
         _ => bail!("--tree writes SVG or DOT; end the name {} in .svg or .dot", path.display()),
     }
 }
 
-fn trace_format(path: &Path) -> Result<TraceFormat> {
-    match extension(path).as_str() {
-        "jsonl" | "ndjson" | "json" => Ok(TraceFormat::JsonLines),
-        "svg" | "png" | "pdf" | "gif" | "mp4" | "csv" | "gz" | "zst" | "parquet" => {
-            bail!(
-                "--trace writes a web page or JSON Lines; end the name {} in .html or .jsonl",
-                path.display()
-            )
-        }
-        _ => Ok(TraceFormat::Html),
-    }
+fn trace_format(path: &Path) -> TraceFormat {
+    if Format::named_by(path) == Some(Format::Json) { TraceFormat::JsonLines } else { TraceFormat::Html }
 }

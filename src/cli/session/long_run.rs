@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Session, Share, status};
 use crate::cli::exit::Exit;
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::text::counted;
 
 /// How a job that is less than the whole count is named, in JSON and in text.
@@ -66,9 +67,13 @@ impl Session<'_> {
             }
             self.json(share.as_ref().map_or("counted", |share| share.status), outcome, fields)?;
         } else if let Some(total) = tally.total() {
-            self.line(total)?;
+            self.figure("count", total)?;
         } else if let Some(ShareLabel { label, .. }) = share.filter(|_| outcome.is_complete()) {
-            self.line(format_args!("{label}: subtotal {subtotal}"))?;
+            if self.is_csv() {
+                self.line(format_args!("share,subtotal\n\"{label}\",{subtotal}"))?;
+            } else {
+                self.line(format_args!("{label}: subtotal {subtotal}"))?;
+            }
         }
         let remedy = status::remedy(&self.settings.files);
         let detail = match units {
@@ -87,10 +92,21 @@ impl Session<'_> {
         match outcome.so_far() {
             None if self.is_json() => self.json("", outcome, json!({}))?,
             None => {}
-            Some(estimate) if self.is_json() => {
-                self.json("estimate", outcome, estimate_fields(estimate, threads))?
+            Some(estimate) => {
+                let text = match self.settings.format {
+                    Format::Json => {
+                        self.object("estimate", outcome, &estimate_fields(estimate, threads)).to_string()
+                    }
+                    Format::Csv if !estimate.is_unknown() => estimate_table(estimate),
+                    _ => estimate_text(estimate, threads),
+                };
+                if estimate.is_unknown() {
+                    self.cut_short();
+                    self.status(text)?;
+                } else {
+                    self.line(text)?;
+                }
             }
-            Some(estimate) => self.line(estimate_text(estimate, threads))?,
         }
         self.conclude(outcome, "", Exit::Answered)
     }
@@ -110,6 +126,18 @@ fn estimate_fields(estimate: &Estimate, threads: usize) -> Value {
         "thread_seconds": interval(estimate.thread_seconds),
         "threads": threads,
     })
+}
+
+fn estimate_table(estimate: &Estimate) -> String {
+    let quantities = [
+        ("solutions", estimate.solutions),
+        ("nodes", estimate.nodes),
+        ("seconds", estimate.seconds),
+        ("thread_seconds", estimate.thread_seconds),
+    ];
+    let rows = quantities
+        .map(|(name, Interval { value, low, high, .. })| format!("{name},{value:e},{low:e},{high:e}"));
+    format!("quantity,estimate,low,high\n{}", rows.join("\n"))
 }
 
 fn estimate_text(estimate: &Estimate, threads: usize) -> String {

@@ -1,5 +1,6 @@
 //! One run of a subcommand: its search, its files and its supervisor.
 
+mod abort;
 mod long_run;
 mod mode;
 mod report;
@@ -21,6 +22,8 @@ use anyhow::Result;
 use backtrail::{Monitor, Outcome, Search, Stats, Stop};
 use serde_json::{Value, json};
 
+use self::abort::Abort;
+pub use self::abort::LastWords;
 pub use self::mode::{Mode, Share};
 pub use self::report::{Style, limited, verify};
 pub use self::settings::{Destination, Files, Settings};
@@ -29,9 +32,10 @@ use self::supervisor::{Charge, Supervisor};
 use self::views::Views;
 pub use self::views::{TraceFormat, TreeFormat, ViewSettings};
 use super::exit::Exit;
+use super::terminal::format::{Format, check_name};
+use super::terminal::messages;
 use super::terminal::output::{Closing, Output};
 use super::terminal::text::printable;
-use super::terminal::{messages, progress, screen};
 
 pub struct Session<'a> {
     pub settings: &'a Settings,
@@ -43,7 +47,7 @@ pub struct Session<'a> {
     deadline: Option<Instant>,
     is_cut_short: AtomicBool,
     /// What the supervisor prints if it has to end the run.
-    last_words: Arc<Mutex<Option<String>>>,
+    last_words: Arc<Mutex<LastWords>>,
     supervisor: Supervisor,
 }
 
@@ -57,28 +61,36 @@ impl<'a> Session<'a> {
 
     fn open(settings: &'a Settings) -> Result<Self> {
         let deadline = settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        settings.files.check()?;
+        settings.check()?;
         let output = match &settings.files.output {
             Destination::Stdout | Destination::Resumable(_) => Output::stdout(),
             Destination::File(path) => Output::open(path, None)?,
             Destination::ShardFile(path, shard) => Output::open(path, Some(*shard))?,
         };
         let mut extras = Vec::new();
-        for (flag, path) in &settings.files.extras {
-            extras.push((*flag, Output::open(path, None)?));
+        for extra in &settings.files.extras {
+            extras.push((extra.flag, Output::open(&extra.path, None)?));
         }
-        settings.idle_flags().for_each(messages::warning);
+        if let Some(flag) = settings.overriding_switch() {
+            messages::warning(format_args!(
+                "{flag} on searches in its own order, and ignores --order, --values and --restarts"
+            ));
+        }
         let monitor = Monitor::new();
         let trace_file = extras.iter().find(|(flag, _)| *flag == "--trace").map(|(_, file)| file);
         let views = Views::new(&settings.views, &monitor, deadline, &output, trace_file)?;
         start_threads(settings.threads)?;
-        let last_words = Arc::new(Mutex::new(settings.unanswered.text.map(str::to_owned)));
+        let abort =
+            Abort::new(settings, output.clone(), extras.iter().map(|(_, file)| file.clone()).collect());
+        let last_words = Arc::clone(&abort.last_words);
         let supervisor = Supervisor::start(Charge {
             monitor: monitor.clone(),
             output: output.clone(),
             deadline,
             shows_progress: !settings.quiet && settings.views.watch.is_none() && io::stderr().is_terminal(),
-            give_up: give_up(settings, output.clone(), extras.clone(), last_words.clone()),
+            needs_output: settings.files.checkpoint.is_none()
+                && (extras.is_empty() || settings.files.output.path().is_some()),
+            abort,
         })?;
         let views = views.map(|views| Arc::new(Mutex::new(views)));
         Ok(Self {
@@ -104,7 +116,8 @@ impl<'a> Session<'a> {
             Ok(_) if self.is_cut_short.load(Relaxed) => Closing::CutShort,
             Ok(_) => Closing::Whole,
         };
-        discard(&self.extras);
+        // This deletes the drafts of those that were not written.
+        self.extras.iter().for_each(|(_, file)| drop(file.close(Closing::Failed)));
         let closed = self.output.close(ending);
         let exit = exit?;
         closed?;
@@ -113,7 +126,8 @@ impl<'a> Session<'a> {
 
     fn close_views(&self, has_failed: bool) -> Result<()> {
         let Some(views) = &self.views else { return Ok(()) };
-        let pages = views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed)?;
+        let is_cut_short = self.is_cut_short.load(Relaxed);
+        let pages = views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed, is_cut_short)?;
         pages.into_iter().try_for_each(|(flag, text)| self.write_extra(flag, text.as_bytes()))
     }
 
@@ -142,17 +156,42 @@ impl<'a> Session<'a> {
     }
 
     /// Replaces the text that is printed if the search does not heed a stop in time.
-    pub fn set_last_words(&self, text: Option<String>) {
+    pub fn set_last_words(&self, text: LastWords) {
         *self.last_words.lock().unwrap_or_else(PoisonError::into_inner) = text;
     }
 
     pub fn is_json(&self) -> bool {
-        self.settings.json
+        self.settings.format == Format::Json
     }
 
-    /// Writes `text` and a newline to the output.
+    pub fn is_csv(&self) -> bool {
+        self.settings.format == Format::Csv
+    }
+
+    /// Writes an answer, or a part of one, and a newline.
     pub fn line(&self, text: impl Display) -> io::Result<()> {
         (&self.output).write_all(printable(&format!("{text}\n")).as_bytes())
+    }
+
+    /// Writes the line above the answers, which alone replaces no file.
+    pub fn heading(&self, text: impl Display) -> io::Result<()> {
+        self.output.write_filler(format!("{text}\n").as_bytes())
+    }
+
+    /// Writes a line that is no answer. In place of a file that has none, it goes to stderr.
+    pub fn status(&self, text: impl Display) -> io::Result<()> {
+        self.output.write_status(&printable(&format!("{text}\n")))
+    }
+
+    /// Says that the output is not the whole answer, so that it replaces a file only if it has a part of one.
+    pub fn cut_short(&self) {
+        self.is_cut_short.store(true, Relaxed);
+    }
+
+    /// Refuses the name of an [`extra`](Self::extra) once it is known which `format` that will have.
+    pub fn check_extra(&self, flag: &str, format: Format) -> Result<()> {
+        let mut named = self.settings.files.extras.iter().filter(|extra| extra.flag == flag);
+        named.try_for_each(|extra| check_name(flag, &extra.path, &[format]))
     }
 
     /// The one of the [`Files::extras`] that `flag` names. Unless it is closed, it is not kept.
@@ -178,7 +217,14 @@ impl<'a> Session<'a> {
 
     /// Writes the closing JSON object: `status` if the search was complete, and else why it was not.
     pub fn json<T>(&self, status: &str, outcome: &Outcome<T>, fields: Value) -> io::Result<()> {
-        let mut object = status::object(status, outcome.stop(), &fields);
+        let object = self.object(status, outcome, &fields);
+        let has_answer =
+            matches!(outcome.stop(), None | Some(Stop::SolutionLimit)) || !fields["solution"].is_null();
+        if has_answer { self.line(object) } else { self.status(object) }
+    }
+
+    fn object<T>(&self, status: &str, outcome: &Outcome<T>, fields: &Value) -> Value {
+        let mut object = status::object(status, outcome.stop(), fields);
         if self.settings.stats {
             let stats = outcome.stats();
             object["stats"] = json!({
@@ -190,7 +236,7 @@ impl<'a> Session<'a> {
                 "seconds": stats.elapsed.as_secs_f64(),
             });
         }
-        self.line(object)
+        object
     }
 
     /// Prints the statistics, and returns `exit` unless the search stopped early; then it says so, with `detail`.
@@ -213,7 +259,7 @@ impl<'a> Session<'a> {
             }
         }
         let Some(stop) = outcome.stop().filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
-        self.is_cut_short.store(true, Relaxed);
+        self.cut_short();
         messages::note(format_args!("stopped early: {stop}{detail}"));
         Ok(self.settings.stopped_exit())
     }
@@ -226,41 +272,4 @@ fn start_threads(threads: usize) -> Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores)).build_global()?;
     }
     Ok(())
-}
-
-/// Deletes the drafts of those `files` that were not written.
-fn discard(files: &[(&'static str, Output)]) {
-    files.iter().for_each(|(_, file)| drop(file.close(Closing::Failed)));
-}
-
-/// How the supervisor ends a run that has no answer.
-fn give_up(
-    settings: &Settings,
-    output: Output,
-    extras: Vec<(&'static str, Output)>,
-    last_words: Arc<Mutex<Option<String>>>,
-) -> Box<dyn FnOnce(Stop) -> Exit + Send> {
-    let (is_json, fields) = (settings.json, settings.unanswered.fields.clone());
-    let (remedy, exit) = (status::remedy(&settings.files), settings.stopped_exit());
-    Box::new(move |stop| {
-        progress::clear();
-        screen::restore();
-        messages::release();
-        discard(&extras);
-        let last_line = if is_json {
-            Some(status::object("", Some(stop), &fields).to_string())
-        } else {
-            last_words.lock().unwrap_or_else(PoisonError::into_inner).take()
-        };
-        let last_line = last_line.map_or(String::new(), |line| line + "\n");
-        let closed = output.release().and_then(|()| output.close_with(&last_line, Closing::CutShort));
-        messages::note(format_args!("stopped early: {stop}{remedy}"));
-        match closed {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                messages::error(error);
-                Exit::BadInput
-            }
-            _ => exit,
-        }
-    })
 }

@@ -1,5 +1,6 @@
 //! Running a mode on any instance and reporting it, in text or JSON, the same way for every problem.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::{Mode, Session};
 use crate::cli::exit::Exit;
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::text::counted;
 
 /// How long a listed solution may wait in the buffer.
@@ -98,7 +100,12 @@ impl Session<'_> {
         } else if let Some(solution) = solution {
             self.line((style.text)(solution).trim_end())?;
         } else if outcome.is_complete() {
-            self.line("none")?;
+            match self.settings.format {
+                // A table says so by having no rows.
+                Format::Csv => self.summary("there is no solution")?,
+                Format::Dot if !self.settings.has_format_flag => self.line("graph none {}")?,
+                _ => self.line("none")?,
+            }
         }
         self.conclude(outcome, detail, if solution.is_some() { Exit::Answered } else { Exit::NoSolution })
     }
@@ -107,11 +114,19 @@ impl Session<'_> {
         let count = outcome.so_far().to_string();
         match outcome.stop() {
             _ if self.is_json() => self.json("counted", outcome, count_field(outcome))?,
-            None => self.line(&count)?,
-            Some(Stop::SolutionLimit) => self.line(format_args!(">={count}"))?,
+            None => self.figure("count", &count)?,
+            Some(Stop::SolutionLimit) => self.figure("count", format_args!(">={count}"))?,
             Some(_) => {}
         }
         self.conclude(outcome, &format!("; there are at least {count} solutions"), Exit::Answered)
+    }
+
+    /// Writes an answer that is one figure, which CSV gives the heading `name`.
+    pub(super) fn figure(&self, name: &str, figure: impl Display) -> io::Result<()> {
+        if self.is_csv() {
+            self.heading(name)?;
+        }
+        self.line(figure)
     }
 
     fn list<I: Instance>(
@@ -127,7 +142,7 @@ impl Session<'_> {
                 return json!({ "status": "solution", "complete": false, "solution": solution }).to_string();
             }
             let text = (style.text)(solution);
-            if text.contains('\n') { text.trim_end().to_owned() + "\n" } else { text }
+            if text.contains('\n') && !self.is_csv() { text.trim_end().to_owned() + "\n" } else { text }
         };
         let outcome = self.stream(|search, emit| {
             limited(search, limit).all(instance, |solution| emit(record(&solution)))
@@ -172,7 +187,7 @@ impl Session<'_> {
 
     fn flush_until(&self, ended: &mpsc::Receiver<()>) {
         while ended.recv_timeout(FLUSH_EVERY) == Err(RecvTimeoutError::Timeout) {
-            // The next write fails in the same way, and reports it.
+            // The supervisor reports it, or else the next write does.
             if (&self.output).flush().is_err() {
                 return;
             }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use backtrail::files::{Role, check_paths};
 use backtrail::jobs::Shard;
 use backtrail::{Isa, Search, Switch};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::views::ViewSettings;
 use crate::cli::exit::Exit;
+use crate::cli::terminal::format::{Format, check_name};
 
 pub struct Settings {
     /// The search, but for its timeout, which counts from the start of the session.
@@ -26,7 +27,12 @@ pub struct Settings {
     pub caching: Switch,
     /// Whether the run counts the solutions of a problem that has a cache.
     pub can_cache: bool,
-    pub json: bool,
+    /// The format of the answers.
+    pub format: Format,
+    /// Whether a flag chose that, and not the name of the output.
+    pub has_format_flag: bool,
+    /// The formats that this run has.
+    pub formats: Vec<Format>,
     pub stats: bool,
     pub quiet: bool,
     pub views: ViewSettings,
@@ -42,11 +48,19 @@ pub struct Files {
     /// `-` is stdin.
     pub inputs: Vec<PathBuf>,
     pub output: Destination,
-    /// The other files to write, each with the flag that names it.
-    pub extras: Vec<(&'static str, PathBuf)>,
+    pub extras: Vec<Extra>,
     pub checkpoint: Option<PathBuf>,
     /// The flag that names the checkpoint, unless that is `--checkpoint`.
     pub checkpoint_flag: Option<&'static str>,
+}
+
+/// A file to write beside the answers.
+pub struct Extra {
+    /// The flag that names it.
+    pub flag: &'static str,
+    pub path: PathBuf,
+    /// What it may hold.
+    pub formats: &'static [Format],
 }
 
 /// Where the answers go.
@@ -79,7 +93,9 @@ impl Default for Settings {
             timeout: None,
             threads: 1,
             isa: Isa::best(),
-            json: false,
+            format: Format::Text,
+            has_format_flag: false,
+            formats: vec![Format::Text, Format::Json],
             stats: false,
             quiet: false,
             views: ViewSettings::default(),
@@ -91,29 +107,62 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A warning for each flag that will not do what it says.
-    pub fn idle_flags(&self) -> impl Iterator<Item = String> {
-        let switches = [
-            ("--learn", self.learning, self.can_learn, "one solution of sat, formula, color or sudoku"),
-            (
-                "--cache",
-                self.caching,
-                self.can_cache && !self.views.is_set(),
-                "counts of color, cover, sat, formula, path or maze, with no --tree, --trace or --watch",
-            ),
-        ];
-        switches.into_iter().filter(|&(_, switch, ..)| switch == Switch::On).filter_map(
-            |(flag, _, applies, uses)| {
-                if !applies {
-                    return Some(format!("{flag} on has no effect here; it is for {uses}"));
-                }
-                self.has_heuristics.then(|| {
-                    format!(
-                        "{flag} on searches in its own order, and ignores --order, --values and --restarts"
-                    )
-                })
-            },
-        )
+    /// Sends the answers to `output`, in the format that its name asks for.
+    pub fn writing(mut self, output: Destination) -> Self {
+        self.format = output.path().and_then(Format::named_by).unwrap_or(Format::Text);
+        self.files.output = output;
+        self
+    }
+
+    /// Adds a format that this run has.
+    pub fn offer(&mut self, format: Format) {
+        if !self.formats.contains(&format) {
+            self.formats.push(format);
+        }
+    }
+
+    /// Sets the format, if a flag has named one.
+    pub fn choose_format(&mut self, chosen: Option<Format>) {
+        if let Some(format) = chosen {
+            (self.format, self.has_format_flag) = (format, true);
+        }
+    }
+
+    /// Refuses flags that cannot act, paths that clash, and names that promise what will not be written.
+    pub fn check(&self) -> Result<()> {
+        ensure!(
+            self.learning != Switch::On || self.can_learn,
+            "--learn on has no effect here; drop it, or ask for one solution of sat, formula, color or sudoku"
+        );
+        ensure!(
+            self.caching != Switch::On || self.can_cache && !self.views.is_set(),
+            "--cache on has no effect here; drop it, or count color, cover, sat, formula, path or maze, \
+             with no --tree, --trace or --watch"
+        );
+        self.files.check()?;
+        self.files.extras.iter().try_for_each(|extra| check_name(extra.flag, &extra.path, extra.formats))?;
+        let Some(path) = self.files.output.path() else { return Ok(()) };
+        // A flag may put one kind of text under the name of another, but no text is a picture.
+        let names_text =
+            Format::named_by(path).is_some_and(|named| !matches!(named, Format::Svg | Format::Png));
+        if self.has_format_flag && names_text {
+            return Ok(());
+        }
+        let checked = check_name("-o", path, &self.formats);
+        let partial = format!("{}.partial", path.display());
+        if matches!(self.files.output, Destination::Resumable(_)) && Path::new(&partial).exists() {
+            return checked.with_context(|| format!("to go on with {partial}, rename it to suit another -o"));
+        }
+        checked
+    }
+
+    /// The switch that is set to search in its own order, though the user has named another.
+    pub fn overriding_switch(&self) -> Option<&'static str> {
+        let switches = [("--learn", self.learning), ("--cache", self.caching)];
+        switches
+            .into_iter()
+            .find(|&(_, switch)| switch == Switch::On && self.has_heuristics)
+            .map(|(flag, _)| flag)
     }
 
     /// How a run ends that is stopped early.
@@ -137,18 +186,25 @@ impl Destination {
             (Some(path), Some(shard)) => Self::ShardFile(path, shard),
         }
     }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Stdout => None,
+            Self::File(path) | Self::ShardFile(path, _) | Self::Resumable(path) => Some(path),
+        }
+    }
 }
 
 impl Files {
     /// Adds a file to write, if its `flag` was given.
-    pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>) {
+    pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>, formats: &'static [Format]) {
         if let Some(path) = path {
-            self.extras.push((flag, path.clone()));
+            self.extras.push(Extra { flag, path: path.clone(), formats });
         }
     }
 
     /// Refuses paths of which one would overwrite another.
-    pub fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         let mut paths: Vec<(Role, &str, &Path)> = Vec::new();
         paths.extend(self.inputs.iter().map(|path| (Role::Input, "an input", path.as_path())));
         if let Some(path) = &self.checkpoint {
@@ -161,7 +217,7 @@ impl Files {
                 (Role::PartialOutput, "-o", path)
             }
         });
-        paths.extend(self.extras.iter().map(|(flag, path)| (Role::Output, *flag, path.as_path())));
+        paths.extend(self.extras.iter().map(|extra| (Role::Output, extra.flag, extra.path.as_path())));
         Ok(check_paths(&paths)?)
     }
 }

@@ -4,6 +4,8 @@
 //! of one long step on a huge instance. If it shows no sign of life for a moment, the supervisor says that there
 //! is no answer, and ends the process. Writing counts as life, however slow the reader is.
 //!
+//! It also ends a run whose answers can no longer be written, however long the next of them would take.
+//!
 //! Only one of the two may write the ending, so each claims it first.
 
 use std::sync::Arc;
@@ -15,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use backtrail::{Monitor, Stop};
 
+use super::abort::{Abort, Cause};
 use super::signals::Signals;
 use crate::cli::exit::Exit;
 use crate::cli::terminal::messages;
@@ -33,8 +36,9 @@ pub struct Charge {
     pub output: Output,
     pub deadline: Option<Instant>,
     pub shows_progress: bool,
-    /// Writes the ending of a run that has no answer.
-    pub give_up: Box<dyn FnOnce(Stop) -> Exit + Send>,
+    /// Whether the run is of no use without its output, as it writes no other file.
+    pub needs_output: bool,
+    pub abort: Abort,
 }
 
 /// Watches until it is dropped.
@@ -84,8 +88,8 @@ impl Drop for Supervisor {
 }
 
 fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, dropped: &Receiver<()>) {
-    let Charge { monitor, output, deadline, shows_progress, give_up } = charge;
-    let (mut give_up, mut progress, mut has_explained) = (Some(give_up), Progress::new(), false);
+    let Charge { monitor, output, deadline, shows_progress, needs_output, abort } = charge;
+    let (mut abort, mut progress, mut has_explained) = (Some(abort), Progress::new(), false);
     let (mut last_sign_of_life, mut written) = (Instant::now(), 0);
     let mut has_warned_of_the_cache = false;
     while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -105,11 +109,14 @@ fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, d
         if stop.is_none() || output.written() != written || output.is_busy() || monitor.is_saving() {
             (last_sign_of_life, written) = (Instant::now(), output.written());
         }
-        if let Some(stop) = stop
-            && last_sign_of_life.elapsed() >= GRACE
-            && let Some(give_up) = give_up.take()
+        let cause = match output.failure().filter(|_| needs_output) {
+            Some(error) => Some(Cause::Output(error)),
+            None => stop.filter(|_| last_sign_of_life.elapsed() >= GRACE).map(Cause::Stop),
+        };
+        if let Some(cause) = cause
+            && let Some(abort) = abort.take()
         {
-            end_the_process(is_ending_claimed, move || give_up(stop));
+            end_the_process(is_ending_claimed, move || abort.end(cause));
         }
         if output.is_terminal() && written > 0 {
             progress::clear();

@@ -73,12 +73,13 @@ impl Views {
     }
 
     /// Ends the animation. Unless the run `has_failed`, it returns the rest of the text for each flag's file.
-    pub fn close(&mut self, has_failed: bool) -> io::Result<Vec<(&'static str, String)>> {
+    /// A run that `is_cut_short` before its first step has none either.
+    pub fn close(&mut self, has_failed: bool, is_cut_short: bool) -> io::Result<Vec<(&'static str, String)>> {
         if let Some(watch) = &mut self.watch {
             watch.close(!has_failed);
         }
         let mut pages = Vec::new();
-        if has_failed {
+        if has_failed || is_cut_short && !self.has_seen_a_search {
             return Ok(pages);
         }
         match &self.tree {
@@ -94,7 +95,7 @@ impl Views {
             pages.push(("--trace", String::new()));
         }
         if !self.has_seen_a_search {
-            messages::warning("the answer took no backtracking search, so there is none to show");
+            messages::note("the answer took no backtracking search, so there is none to show");
         }
         Ok(pages)
     }

@@ -32,6 +32,11 @@ pub fn command_line() -> String {
     "backtrail".to_owned() + &arguments.collect::<String>()
 }
 
+/// A row of numbers or plain words, which need no quotes.
+pub fn csv_row(fields: impl IntoIterator<Item: ToString>) -> String {
+    fields.into_iter().map(|field| field.to_string()).collect::<Vec<_>>().join(",")
+}
+
 /// `1 puzzle`, `2 puzzles`.
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();

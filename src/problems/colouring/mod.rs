@@ -27,7 +27,7 @@ mod write;
 pub use chromatic::{Bounds, chromatic_number, chromatic_number_with};
 
 pub use model::Propagation;
-pub use write::{to_dot, to_lines};
+pub use write::{to_csv_rows, to_dot, to_lines};
 
 use self::attempt::Attempt;
 use self::rules::ColouringRules;

@@ -12,6 +12,13 @@ pub fn to_lines(graph: &Graph, colours: &[usize]) -> String {
         .collect()
 }
 
+/// One CSV row for each vertex, with no header: the colouring's `number` if it is one of a list, the name and the colour.
+pub fn to_csv_rows(graph: &Graph, colours: &[usize], number: Option<u64>) -> String {
+    let start = number.map_or(String::new(), |number| format!("{number},"));
+    let row = |(vertex, colour)| format!("{start}{},{}\n", escape::csv(&graph.name(vertex)), colour + 1);
+    graph.vertices().zip(colours).map(row).collect()
+}
+
 /// The graph in Graphviz's DOT language, with each vertex filled in its colour and labelled with its number.
 pub fn to_dot(graph: &Graph, colours: &[usize]) -> String {
     let mut dot = String::from("graph colouring {\n  node [style=filled];\n");

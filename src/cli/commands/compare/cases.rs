@@ -57,7 +57,7 @@ pub struct Instances {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     instances: Option<u32>,
     /// The seed of the first random instance; the others count on from it
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "random")]
     instance_seed: u32,
     /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]; a list is a sweep
     #[arg(short, value_name = "LIST", value_parser = numbers)]
@@ -166,6 +166,30 @@ impl Instances {
         }
     }
 
+    fn check_that_flags_act(&self) -> Result<()> {
+        let is_random = self.random.is_some();
+        let flags = [
+            (
+                "-k",
+                self.k.is_some(),
+                self.problem == Problem::Color || is_random,
+                "color, and sat with --random",
+            ),
+            ("--from", self.from.is_some(), self.problem == Problem::Path, "path"),
+            ("--to", self.to.is_some(), self.problem == Problem::Path, "path"),
+            (
+                "--instances",
+                self.instances.is_some(),
+                self.problem == Problem::Sudoku || is_random,
+                "sudoku and --random",
+            ),
+        ];
+        for (flag, is_given, acts, uses) in flags {
+            ensure!(acts || !is_given, "{flag} has no effect here, as it is for {uses}; drop it");
+        }
+        Ok(())
+    }
+
     pub fn cases(&self, goal: Goal, quiet: bool) -> Result<Vec<Case>> {
         ensure!(
             !self.layout.is_set() || matches!(self.problem, Problem::Color | Problem::Path),
@@ -175,10 +199,7 @@ impl Instances {
             self.problem != Problem::Color || self.densities().len() == 1 || self.k.is_some(),
             "a sweep of densities needs a fixed number of colours; add -k"
         );
-        ensure!(
-            self.ks().len() == 1 || self.problem == Problem::Color || self.random.is_some(),
-            "a list for -k is for color, or for sat with --random"
-        );
+        self.check_that_flags_act()?;
         let instances = self.instances.unwrap_or(if self.is_sweep() { 20 } else { 5 }) as usize;
         let kinds =
             self.random.as_ref().map_or(0, |sizes| sizes.0.len()) * self.densities().len() * self.ks().len();
@@ -239,8 +260,8 @@ impl Instances {
                     }));
                 }
                 if self.instances.is_none() && puzzles.next().is_some() {
-                    messages::warning(format_args!(
-                        "{name}: only its first {wanted} puzzles are used; set --instances for more"
+                    messages::note(format_args!(
+                        "read the first {wanted} puzzles of {name}; --instances takes another number"
                     ));
                 }
             }
@@ -280,11 +301,6 @@ impl Instances {
             }
             Problem::Fzn => {
                 let model = self.layout.input.read(file, FlatZinc::read)?;
-                if let Some(variable) = model.unbounded_variable() {
-                    messages::warning(format_args!(
-                        "{name}: `{variable}` has no usable bounds, so runs may count as unfinished though they hit no limit"
-                    ));
-                }
                 cases.push(Case::new(name, model));
             }
             Problem::Cover => {

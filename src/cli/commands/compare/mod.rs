@@ -7,11 +7,12 @@ mod strategies;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use backtrail::Goal;
 use backtrail::lab::{Case, Comparison, Measure, Plot, Report, Strategy};
+use backtrail::{Goal, Stop};
 use clap::value_parser;
 
 use self::cases::Instances;
@@ -19,15 +20,13 @@ use self::strategies::Strategies;
 use crate::cli::exit::Exit;
 use crate::cli::flags::values::{self, Numbers, numbers};
 use crate::cli::flags::{GoalFlags, MAX_THREADS};
-use crate::cli::session::{Destination, Files, Session, Settings};
+use crate::cli::session::{Destination, Session, Settings};
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::messages;
 use crate::cli::terminal::text::{command_line, counted};
 
 /// The time limit of each run, if it has no other limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// Writes a report; `None` if that lacks what it takes.
-type Render = fn(&Args, &Report) -> Option<String>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,7 +81,7 @@ pub struct Args {
     /// Which plot [default: phase for a sweep, growth for 3 to 20 sizes, else cactus]
     #[arg(long, value_name = "KIND", requires = "plot", value_parser = values::named(Plot::ALL, Plot::name), help_heading = "Output")]
     plot_kind: Option<Plot>,
-    /// Write to FILE instead of stdout
+    /// Write to FILE instead of stdout, in the format that its name says
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
     /// No progress
@@ -100,36 +99,60 @@ fn cpu() -> String {
 }
 
 impl Args {
-    /// Each report that can be asked for: its flag, the file that this names, and how it is written.
-    fn reports(&self) -> [(&'static str, Option<&PathBuf>, Render); 6] {
+    /// Each report that can be asked for: its flag, the file that this names, and its format.
+    fn reports(&self) -> [(&'static str, Option<&PathBuf>, &'static Format); 6] {
         [
-            ("--csv", self.csv.as_ref(), |_, report| Some(report.to_csv())),
-            ("--json", self.json.as_ref(), |_, report| Some(report.to_json())),
-            ("--markdown", self.markdown.as_ref(), |_, report| Some(report.to_markdown())),
-            ("--latex", self.latex.as_ref(), |_, report| Some(report.to_latex())),
-            ("--html", self.html.as_ref(), |_, report| {
-                Some(report.to_html(&[("Command", &command_line()), ("CPU", &cpu())]))
-            }),
-            ("--plot", self.plot.as_ref(), |args, report| {
-                args.plot_kind.map_or_else(|| Some(report.to_svg()), |kind| report.plot(kind))
-            }),
+            ("--csv", self.csv.as_ref(), &Format::Csv),
+            ("--json", self.json.as_ref(), &Format::Json),
+            ("--markdown", self.markdown.as_ref(), &Format::Markdown),
+            ("--latex", self.latex.as_ref(), &Format::Latex),
+            ("--html", self.html.as_ref(), &Format::Html),
+            ("--plot", self.plot.as_ref(), &Format::Svg),
         ]
     }
 
-    fn check_the_plot(&self) -> Result<()> {
-        const OTHER_IMAGES: [&str; 11] =
-            ["png", "pdf", "eps", "ps", "jpg", "jpeg", "gif", "tif", "tiff", "webp", "svgz"];
-        let extension = self.plot.as_deref().map(values::extension).unwrap_or_default();
-        ensure!(
-            !OTHER_IMAGES.contains(&extension.as_str()),
-            "--plot writes SVG, not {}; end the name in .svg, and convert it, as with `rsvg-convert -f pdf plot.svg -o plot.pdf`",
-            extension.to_uppercase()
-        );
+    /// `None` if the report lacks what the plot takes.
+    fn render(&self, report: &Report, format: Format) -> Option<String> {
+        Some(match format {
+            Format::Csv => report.to_csv(),
+            Format::Json => report.to_json(),
+            Format::Markdown => report.to_markdown(),
+            Format::Latex => report.to_latex(),
+            Format::Html => report.to_html(&[("Command", &command_line()), ("CPU", &cpu())]),
+            Format::Svg => {
+                return self.plot_kind.map_or_else(|| Some(report.to_svg()), |kind| report.plot(kind));
+            }
+            _ => report.table(),
+        })
+    }
+
+    fn check_the_plot(&self, strategies: &[Strategy]) -> Result<()> {
         ensure!(
             self.plot_kind != Some(Plot::Phase) || self.instances.is_sweep(),
             "the phase plot needs a sweep; give --density or -k a list"
         );
+        ensure!(
+            self.plot_kind != Some(Plot::Scatter) || strategies.len() > 1,
+            "the scatter plot needs two strategies; give --order a list"
+        );
         Ok(())
+    }
+
+    fn settings(&self) -> Settings {
+        let mut settings =
+            Settings { threads: self.threads.into(), quiet: self.quiet, ..Settings::default() }
+                .writing(Destination::new(self.output.clone(), None));
+        settings.files.inputs = self.instances.files();
+        (settings.files.checkpoint, settings.files.checkpoint_flag) = (self.resume.clone(), Some("--resume"));
+        for (flag, path, format) in self.reports() {
+            settings.offer(*format);
+            settings.files.add_extra(
+                flag,
+                path.filter(|path| !replaces_table(path)),
+                slice::from_ref(format),
+            );
+        }
+        settings
     }
 
     pub fn run(&self) -> Result<Exit> {
@@ -137,33 +160,34 @@ impl Args {
             !self.goal.has_limit(),
             "a comparison has no solution limit; use --first, --node-limit or --timeout"
         );
-        self.check_the_plot()?;
         let goal = self.goal.mode(self.strategies.goal().unwrap_or(self.instances.default_goal())).goal();
         let strategies = self.strategies.all(&self.instances, goal)?;
-        let output = Destination::new(self.output.clone(), None);
-        let mut files = Files {
-            inputs: self.instances.files(),
-            output,
-            checkpoint: self.resume.clone(),
-            checkpoint_flag: Some("--resume"),
-            ..Files::default()
-        };
-        for (flag, path, _) in self.reports() {
-            files.add_extra(flag, path.filter(|path| !replaces_table(path)));
-        }
-        let settings =
-            Settings { threads: self.threads.into(), quiet: self.quiet, files, ..Settings::default() };
-        Session::run(&settings, |session| {
+        self.check_the_plot(&strategies)?;
+        Session::run(&self.settings(), |session| {
             let comparison = self
                 .comparison(goal, self.instances.cases(goal, self.quiet)?, strategies)
+                .profiles(self.needs_profiles(session.settings.format))
                 .monitor(&session.monitor);
             let report = match &self.resume {
                 Some(path) => saved::go_on(comparison, path, session)?,
                 None => session.search(|_| comparison.run())?,
             };
-            self.write(session, &report)?;
-            Ok(conclude(&report))
+            ensure!(
+                report.rows().iter().all(|row| row.answer != Err(Stop::Unbounded)),
+                "a model has a variable with no usable bounds, so its runs cannot finish; `backtrail fzn` names it"
+            );
+            if report.rows().is_empty() && !report.is_complete() {
+                session.cut_short();
+                return Ok(conclude(&report));
+            }
+            let is_written = self.write(session, &report)?;
+            let exit = conclude(&report);
+            Ok(if is_written || exit != Exit::Answered { exit } else { Exit::BadInput })
         })
+    }
+
+    fn needs_profiles(&self, format: Format) -> bool {
+        self.html.is_some() || format == Format::Html || self.plot_kind == Some(Plot::Depth)
     }
 
     fn comparison(&self, goal: Goal, cases: Vec<Case>, strategies: Vec<Strategy>) -> Comparison {
@@ -171,8 +195,7 @@ impl Args {
             .seeds(self.seeds.0.clone())
             .repeats(self.repeats.map_or(if self.instances.is_sweep() { 1 } else { 3 }, usize::from))
             .rank_by(self.rank_by)
-            .jobs(self.threads.into())
-            .profiles(self.html.is_some() || self.plot_kind == Some(Plot::Depth));
+            .jobs(self.threads.into());
         if let Some(nodes) = self.node_limit {
             comparison = comparison.node_limit(nodes);
         }
@@ -188,14 +211,18 @@ impl Args {
         comparison
     }
 
-    fn write(&self, session: &Session<'_>, report: &Report) -> Result<()> {
-        let (mut output, mut shows_table) = (&session.output, true);
-        for (flag, path, render) in self.reports() {
+    /// Returns whether every report could be made.
+    fn write(&self, session: &Session<'_>, report: &Report) -> Result<bool> {
+        let (mut output, mut shows_table, mut is_written) = (&session.output, true, true);
+        for (flag, path, &format) in self.reports() {
             let Some(path) = path else { continue };
-            match render(self, report) {
-                None => messages::warning(format_args!(
-                    "{flag} was not written: scatter needs two strategies, growth two sizes, and depth a whole comparison of plain searches"
-                )),
+            match self.render(report, format) {
+                None => {
+                    messages::error(format_args!(
+                        "{flag} was not written: growth needs two sizes, and depth a whole comparison of plain searches; choose another --plot-kind"
+                    ));
+                    is_written = false;
+                }
                 Some(text) if replaces_table(path) => {
                     output.write_all(text.as_bytes())?;
                     shows_table = false;
@@ -204,9 +231,10 @@ impl Args {
             }
         }
         if shows_table {
-            output.write_all(report.table().as_bytes())?;
+            output.write_all(self.render(report, session.settings.format).unwrap_or_default().as_bytes())?;
         }
-        Ok(output.flush()?)
+        output.flush()?;
+        Ok(is_written)
     }
 }
 

@@ -5,7 +5,7 @@ mod rerun;
 mod verdict;
 
 use std::fs::DirEntry;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -14,7 +14,8 @@ use backtrail::problems::queens::Method;
 
 use self::verdict::Verdict;
 use crate::cli::exit::Exit;
-use crate::cli::session::{Destination, Files};
+use crate::cli::session::{Destination, Settings};
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::messages;
 use crate::cli::terminal::output::{Closing, Output};
 
@@ -29,17 +30,19 @@ pub struct Args {
     /// No summary
     #[arg(short, long)]
     quiet: bool,
-    /// Write to FILE instead of stdout
+    /// Write to FILE instead of stdout, in the format that its name says
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let output = Destination::new(self.output.clone(), None);
-        let files = Files { inputs: self.list_files()?, output, ..Files::default() };
-        files.check()?;
-        let Verdict { total, object, exit } = match plans::merge_each(&files.inputs) {
+        let mut settings = Settings::default().writing(Destination::new(self.output.clone(), None));
+        settings.choose_format(self.json.then_some(Format::Json));
+        settings.offer(Format::Csv);
+        settings.files.inputs = self.list_files()?;
+        settings.check()?;
+        let Verdict { total, object, exit } = match plans::merge_each(&settings.files.inputs) {
             Ok(counts) if counts.len() == 1 => Verdict::of(&counts[0], self.quiet),
             Ok(counts) => plans::compare(&counts, self.quiet),
             Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
@@ -54,10 +57,18 @@ impl Args {
             }
             Err(error) => return Err(error.into()),
         };
-        let line = if self.json { Some(object.to_string()) } else { total.map(|total| total.to_string()) };
-        if let Some(line) = line {
-            let output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
-            output.close_with(&format!("{line}\n"), Closing::Whole)?;
+        let text = match (settings.format, &total) {
+            (Format::Json, _) => format!("{object}\n"),
+            (Format::Csv, Some(total)) => format!("count\n{total}\n"),
+            (_, Some(total)) => format!("{total}\n"),
+            (_, None) => return Ok(exit),
+        };
+        let output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
+        if total.is_some() {
+            (&output).write_all(text.as_bytes())?;
+            output.close(Closing::Whole)?;
+        } else {
+            output.close_with(&text, Closing::CutShort)?;
         }
         Ok(exit)
     }

@@ -5,13 +5,14 @@ mod table;
 use anyhow::{Result, bail, ensure};
 use backtrail::Goal;
 use backtrail::problems::queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
-use serde_json::Value;
 
 use self::table::Layout;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{SolveFlags, values};
 use crate::cli::session::{Mode, Session, Settings, Style};
+use crate::cli::terminal::format::Format;
 use crate::cli::terminal::messages;
+use crate::cli::terminal::text::csv_row;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,12 +59,15 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let (mode, settings) = self.solve.resolve(Goal::Count)?;
+        let (mode, mut settings) = self.solve.resolve(Goal::Count)?;
+        settings.offer(Format::Csv);
+        settings.choose_format(self.b_file.then_some(Format::Text));
         // A job takes its units from the method, whichever engine counts them.
         let is_on_kernel = self.solve.common.search.uses_kernels() && !settings.views.is_set();
-        if self.method.is_some() && !is_on_kernel && !self.solve.job.is_set() {
-            messages::warning("--method has no effect, since the other flags ask for the general engine");
-        }
+        ensure!(
+            self.method.is_none() || is_on_kernel || self.solve.job.is_set(),
+            "--method has no effect, since the other flags ask for the general engine; drop it or them"
+        );
         match &self.sizes {
             Sizes::One(size) if self.b_file => self.run_table(&[*size], &mode, &settings),
             Sizes::One(size) => self.run_one(*size, &mode, &settings),
@@ -89,15 +93,28 @@ impl Args {
         let queens = self.question(size)?;
         ensure!(mode.goal() == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
         self.check_within_reach(queens.given(), mode)?;
+        let has_boards = mode.goal() != Goal::Count;
+        ensure!(
+            !self.board || !self.place.is_empty() || has_boards && settings.format == Format::Text,
+            "--board has nothing to draw; drop it, or ask for --first or --all in plain text"
+        );
         if self.board && !self.place.is_empty() {
             messages::note(queens.given().picture());
         }
-        let text = |board: &Board| {
-            if self.board { board.picture().trim_end().to_owned() } else { board.to_string() }
+        let columns = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Vec<_>>();
+        let text = |board: &Board| match settings.format {
+            Format::Csv => csv_row(columns(board)),
+            _ if self.board => board.picture().trim_end().to_owned(),
+            _ => board.to_string(),
         };
-        let json = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Value>();
+        let json = |board: &Board| columns(board).into();
         let style = Style { text: &text, json: &json, is_right: &Board::is_solution };
-        Session::run(settings, |session| session.answer(&queens, mode, &style))
+        Session::run(settings, |session| {
+            if has_boards && session.is_csv() {
+                session.heading(csv_row((1..=size).map(|row| format!("row_{row}"))))?;
+            }
+            session.answer(&queens, mode, &style)
+        })
     }
 
     /// Refuses a search that would never end.
@@ -140,7 +157,11 @@ impl Args {
             );
         }
         let questions = sizes.iter().map(|&size| self.question(size)).collect::<Result<Vec<_>>>()?;
-        let layout = if self.b_file { Layout::BFile } else { Layout::Columns };
+        let layout = match settings.format {
+            Format::Csv => Layout::Csv,
+            _ if self.b_file => Layout::BFile,
+            _ => Layout::Columns,
+        };
         let node_limit = self.solve.common.search.node_limit;
         Session::run(settings, |session| table::print(session, &questions, layout, node_limit))
     }

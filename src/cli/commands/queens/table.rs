@@ -17,6 +17,7 @@ pub enum Layout {
     Columns,
     /// `n a(n)` and nothing else, as the OEIS takes it.
     BFile,
+    Csv,
 }
 
 /// Counts each question in turn, until one is cut short. The time and node limits are for all of them together.
@@ -29,8 +30,10 @@ pub fn print(
     for queens in questions {
         session.check(queens, Goal::Count)?;
     }
-    if layout == Layout::Columns && !session.is_json() {
-        session.line(" N  count")?;
+    match layout {
+        Layout::Columns if !session.is_json() => session.heading(" N  count")?,
+        Layout::Csv => session.heading("n,count")?,
+        _ => {}
     }
     let mut nodes = 0;
     for queens in questions {
@@ -62,6 +65,7 @@ fn write_row(session: &Session<'_>, size: usize, outcome: &Outcome<Count>, layou
         match layout {
             Layout::Columns => session.line(format_args!("{size:>2}  {count}"))?,
             Layout::BFile => session.line(format_args!("{size} {count}"))?,
+            Layout::Csv => session.line(format_args!("{size},{count}"))?,
         }
     }
     (&session.output).flush()

@@ -12,9 +12,11 @@ use backtrail::{InputError, Outcome, Search, jobs};
 use serde_json::json;
 
 use super::grid_flags::GridFlags;
+use super::siblings;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, HeaderFlags, InputFlags, ShareFlags, values};
 use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
+use crate::cli::terminal::format::Format as FileFormat;
 use crate::cli::terminal::messages;
 use crate::cli::terminal::text::counted;
 use crate::cli::terminal::wording::in_command_terms;
@@ -118,8 +120,11 @@ impl Args {
 
     fn settings(&self) -> Result<(Settings, Format)> {
         let mut settings = self.common.settings_for(&self.share)?;
-        ensure!(!self.grid.is_html(), "only `sudoku generate` writes a page; choose another --format");
         let format = self.grid.resolve_format(&mut settings);
+        ensure!(
+            settings.format != FileFormat::Html || !settings.has_format_flag,
+            "only `sudoku generate` writes a page; choose another --format"
+        );
         let files = &mut settings.files;
         files.inputs.clone_from(&self.files);
         if files.checkpoint.is_some() {
@@ -129,6 +134,29 @@ impl Args {
             };
         }
         Ok((settings, format))
+    }
+
+    /// The format to write. Unless a flag names it, it is the one that the run began with, whatever the file is called.
+    fn format_to_go_on_in(&self, task: Task, named: Format, settings: &mut Settings) -> Result<Format> {
+        let Some(output) = self.common.output().filter(|_| !settings.has_format_flag) else {
+            return Ok(named);
+        };
+        let shard = self.share.shard.filter(|shard| shard.count() > 1);
+        let saved = Batch::new(task).saved_format(&self.share.to_job()?);
+        if saved == Some(Format::Line) && named != Format::Line {
+            ensure!(
+                shard.is_none(),
+                "the checkpoint was begun in plain lines; add --format line to go on, here and in every other shard"
+            );
+            messages::note("the checkpoint was begun in plain lines, so the output goes on in those");
+            settings.choose_format(Some(FileFormat::Text));
+            return Ok(Format::Line);
+        }
+        // What `dedupe` keeps looks like its input, in any format.
+        if let Some(shard) = shard.filter(|_| task != Task::Dedupe) {
+            siblings::check(output, shard, named)?;
+        }
+        Ok(named)
     }
 
     pub fn run(&self, task: Task) -> Result<Exit> {
@@ -141,6 +169,7 @@ impl Args {
         &Extras { limit, copies, against, prediction_column }: &Extras<'_>,
     ) -> Result<Exit> {
         let ((mut settings, format), mut options) = (self.settings()?, self.read_options()?);
+        let format = self.format_to_go_on_in(task, format, &mut settings)?;
         settings.files.inputs.extend_from_slice(against);
         if let Some(column) = prediction_column {
             ensure!(
@@ -167,6 +196,7 @@ impl Args {
             .read_as(options)
             .copies(copies.unwrap_or(1))
             .format(format)
+            .keep_json_records(!settings.has_format_flag)
             .effort(self.effort)
             .reword_errors(in_command_terms);
         if let Some(timeout) = self.puzzle_timeout {
@@ -195,8 +225,14 @@ impl Args {
                 ))?;
                 batch = batch.against(classes);
             }
-            let outcome = session.search(|search| self.stream(&batch, &limited(search, limit), session))?;
+            let outcome =
+                session.search(|search| self.stream(&batch, task, &limited(search, limit), session))?;
             let summary = outcome.so_far();
+            // A shard's lines keep their places among those of the others, which may have answers.
+            let is_share = self.share.shard.is_some_and(|shard| shard.count() > 1);
+            if summary.answered() == 0 && !is_share {
+                session.cut_short();
+            }
             if format == Format::Json && !outcome.is_complete() {
                 session.json("", &outcome, json!({}))?;
             }
@@ -234,7 +270,13 @@ impl Args {
         })
     }
 
-    fn stream(&self, batch: &Batch, search: &Search, session: &Session<'_>) -> Result<Outcome<Summary>> {
+    fn stream(
+        &self,
+        batch: &Batch,
+        task: Task,
+        search: &Search,
+        session: &Session<'_>,
+    ) -> Result<Outcome<Summary>> {
         let (out, notice) = (&mut &session.output, |notice: &InputError| messages::note(notice));
         let streamed = match (&session.settings.files.output, self.share.shard) {
             (Destination::Resumable(path), _) => {
@@ -243,7 +285,13 @@ impl Args {
             (_, Some(shard)) => batch.stream_shard(&self.files, shard, search, out, notice),
             (_, None) => {
                 let inputs = self.files.iter().map(|path| self.input.open(path));
-                return Ok(batch.stream(inputs, search, out, notice)?);
+                let write = |text: &[u8], totals: &Summary| {
+                    let answers =
+                        if task == Task::Dedupe { totals.count(Status::Kept) } else { totals.answered() };
+                    if answers > 0 { out.write_all(text) } else { out.write_filler(text) }?;
+                    out.flush()
+                };
+                return Ok(batch.stream_pieces(inputs, search, write, notice)?);
             }
         };
         // A closed pipe must stay recognisable.
@@ -259,6 +307,7 @@ impl Args {
         let [file] = &self.files[..] else {
             bail!("--all lists the solutions of one puzzle; give it one file")
         };
+        ensure!(!self.effort, "--effort is not measured here; drop it, or use it with `sudoku check`");
         let (mut settings, format) = self.settings()?;
         if let Some(own) = self.puzzle_timeout {
             settings.timeout = Some(settings.timeout.map_or(own, |whole| whole.min(own)));
@@ -273,7 +322,7 @@ impl Args {
                 );
             };
             if format == Format::Csv {
-                session.line("solution")?;
+                session.heading("solution")?;
             }
             let text = |grid: &Grid| {
                 if format == Format::Grid {

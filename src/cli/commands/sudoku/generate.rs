@@ -12,9 +12,11 @@ use backtrail::problems::sudoku::{
 use serde_json::{Value, json};
 
 use super::grid_flags::GridFlags;
+use super::siblings;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{CommonFlags, ShareFlags, values};
 use crate::cli::session::Session;
+use crate::cli::terminal::format::Format as FileFormat;
 use crate::cli::terminal::messages;
 use crate::cli::terminal::text::counted;
 
@@ -121,16 +123,23 @@ impl Args {
 
     fn text(puzzle: &Grid, solution: &Grid, ratings: Vec<Value>, format: Format, symbols: Symbols) -> String {
         let (line, clues) = (symbols.line(puzzle), puzzle.clues());
+        let rules = Some(puzzle.rules_text()).filter(|rules| !rules.is_empty());
         match format {
             Format::Grid if ratings.is_empty() => symbols.picture(puzzle),
             Format::Grid => format!("#{}\n{}", joined(&ratings, " "), symbols.picture(puzzle)),
-            Format::Csv => format!("{line},{},{clues}{}", symbols.line(solution), joined(&ratings, ",")),
+            Format::Csv => {
+                let rules = rules.map_or(String::new(), |rules| format!(",\"{rules}\""));
+                format!("{line},{},{clues}{}{rules}", symbols.line(solution), joined(&ratings, ","))
+            }
             Format::Json => {
                 let mut object = json!({ "status": "unique", "complete": true, "puzzle": line, "solution": symbols.line(solution), "clues": clues });
                 rating_columns(puzzle.shape())
                     .iter()
                     .zip(ratings)
                     .for_each(|(&name, value)| object[name] = value);
+                if let Some(rules) = rules {
+                    object["rules"] = rules.into();
+                }
                 object.to_string()
             }
             // Words after a line of numbers would not read back.
@@ -144,10 +153,6 @@ impl Args {
             self.grid.rules().next().is_none(),
             "only classic puzzles and those with diagonals can be made; change --variant"
         );
-        ensure!(
-            !self.grid.is_html() || self.count <= MOST_ON_A_SHEET,
-            "a sheet holds at most {MOST_ON_A_SHEET} puzzles; ask for fewer"
-        );
         let shape = self.grid.shape()?.unwrap_or(Shape::CLASSIC).with_diagonals(self.grid.has_diagonals());
         let symbols =
             self.grid.symbols.unwrap_or(if shape.size() > 9 { Symbols::NUMBERS } else { Symbols::DIGITS });
@@ -158,12 +163,23 @@ impl Args {
         );
         let mut settings = self.common.settings_for(&ShareFlags::of(self.shard))?;
         let format = self.grid.resolve_format(&mut settings);
+        settings.offer(FileFormat::Html);
+        let is_page = settings.format == FileFormat::Html;
+        ensure!(
+            !is_page || self.count <= MOST_ON_A_SHEET,
+            "a sheet holds at most {MOST_ON_A_SHEET} puzzles; ask for fewer"
+        );
+        if let (Some(output), Some(shard), false) =
+            (self.common.output(), self.shard, settings.has_format_flag)
+        {
+            siblings::check(output, shard, format)?;
+        }
+        let rules = if Grid::empty(shape).rules_text().is_empty() { "" } else { ",rules" };
         let added = rating_columns(shape).iter().filter(|_| self.rated).map(|name| format!(",{name}"));
         let is_first = self.shard.is_none_or(|shard| shard.index() == 0);
         let mut header = (format == Format::Csv && is_first)
-            .then(|| format!("puzzle,solution,clues{}\n", added.collect::<String>()));
-        let (mut sheet, mut seen, mut repeats) =
-            (self.grid.is_html().then(|| Sheet::new(symbols)), HashSet::new(), 0);
+            .then(|| format!("puzzle,solution,clues{}{rules}\n", added.collect::<String>()));
+        let (mut sheet, mut seen, mut repeats) = (is_page.then(|| Sheet::new(symbols)), HashSet::new(), 0);
         Session::run(&settings, |session| {
             let outcome = session.stream(|search, emit| {
                 self.generator(shape).generate(self.count, &search, |puzzle, solution| {
@@ -181,7 +197,7 @@ impl Args {
                     ControlFlow::Continue(())
                 })
             })??;
-            if let Some(sheet) = &sheet {
+            if let Some(sheet) = sheet.as_ref().filter(|_| outcome.is_complete() || *outcome.so_far() != 0) {
                 session.line(sheet)?;
             } else if format == Format::Json && !outcome.is_complete() {
                 session.json("", &outcome, json!({}))?;

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 
 use crate::cli::flags::values;
 use crate::cli::session::Settings;
+use crate::cli::terminal::format::Format as FileFormat;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Variant {
@@ -48,7 +49,7 @@ pub struct GridFlags {
     /// The rules; a list such as x,anti-king has them all. Cages, regions and thermometers go in the file
     #[arg(long, value_enum, value_delimiter = ',', default_value = "classic")]
     variant: Vec<Variant>,
-    /// How to write the output; html is for `generate`
+    /// How to write the output; html is for `generate` [default: as the name of -o says, or else line]
     #[arg(long, value_enum, conflicts_with = "json", help_heading = "Output")]
     format: Option<Output>,
 }
@@ -91,20 +92,20 @@ impl GridFlags {
         })
     }
 
-    pub fn is_html(&self) -> bool {
-        self.format == Some(Output::Html)
-    }
-
-    /// The format of the output, which `settings` are made to agree with.
+    /// The format of the output, which `settings` are made to agree with. A page has none of the library's.
     pub fn resolve_format(&self, settings: &mut Settings) -> Format {
-        let format = match self.format {
-            _ if settings.json => Format::Json,
-            Some(Output::Grid) => Format::Grid,
-            Some(Output::Csv) => Format::Csv,
-            Some(Output::Json) => Format::Json,
-            Some(Output::Line | Output::Html) | None => Format::Line,
-        };
-        settings.json = format == Format::Json;
-        format
+        settings.offer(FileFormat::Csv);
+        settings.choose_format(self.format.map(|format| match format {
+            Output::Line | Output::Grid => FileFormat::Text,
+            Output::Csv => FileFormat::Csv,
+            Output::Json => FileFormat::Json,
+            Output::Html => FileFormat::Html,
+        }));
+        match settings.format {
+            FileFormat::Json => Format::Json,
+            FileFormat::Csv => Format::Csv,
+            _ if self.format == Some(Output::Grid) => Format::Grid,
+            _ => Format::Line,
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod generate;
 mod grid_flags;
+mod siblings;
 
 use std::path::PathBuf;
 

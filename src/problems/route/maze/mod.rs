@@ -70,6 +70,11 @@ impl Maze {
         route.windows(2).map(letter).collect()
     }
 
+    /// Whether it was read from an image, so that [`draw`](Self::draw) makes one.
+    pub fn is_image(&self) -> bool {
+        !matches!(self.look, Look::Text { .. })
+    }
+
     /// A copy of the maze, in the format that it was read from, with one of its routes drawn in.
     pub fn draw(&self, route: &[usize]) -> Vec<u8> {
         self.picture(route).map_or_else(|| image::draw(self, route), String::into_bytes)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::collection::claim;
 use super::{Batch, Summary};
 use crate::engine::{Run, Stop};
-use crate::problems::sudoku::read::{Chunk, Origin};
+use crate::problems::sudoku::read::{Chunk, Origin, Puzzle};
 use crate::problems::sudoku::shape::Unit;
 use crate::problems::sudoku::solve::solver::Solver;
 use crate::problems::sudoku::{Answer, Classes, Grid, Shape, Status};
@@ -32,9 +32,11 @@ pub(super) struct Written {
 
 impl Batch {
     pub(super) fn answer(&self, mut chunk: Chunk, solver: &mut Solver, run: &Run) -> Answered {
+        let (writer, has_flags) = (self.writer(), self.options.adds_rules());
         for record in &mut chunk.records {
-            if let Some(refusal) =
-                record.puzzle.as_ref().ok().and_then(|puzzle| self.question.refusal(&puzzle.grid))
+            if let Ok(Puzzle { grid, .. }) = &record.puzzle
+                && let Some(refusal) =
+                    self.question.refusal(grid).or_else(|| writer.refusal(&chunk.origin, grid, has_flags))
             {
                 record.puzzle = Err(refusal.to_owned());
             }

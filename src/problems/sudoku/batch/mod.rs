@@ -26,6 +26,9 @@ const CHUNK_MILLIS: u64 = 2;
 pub struct Batch {
     question: Question,
     format: Format,
+    keeps_json: bool,
+    /// False only to go on with a file that was begun without them.
+    shows_rules: bool,
     options: ReadOptions,
     reword: fn(&str) -> String,
     copies: u16,
@@ -39,6 +42,8 @@ impl Batch {
         Self {
             question,
             format: Format::Line,
+            keeps_json: false,
+            shows_rules: true,
             options: ReadOptions::new().variants(true),
             reword: str::to_owned,
             copies: 1,
@@ -54,6 +59,11 @@ impl Batch {
     /// Sets how answers are written.
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
+    }
+
+    /// Makes [`Task::Dedupe`] in [`Format::Json`] write the records that are JSON as they came, with all their keys.
+    pub fn keep_json_records(self, keeps_json: bool) -> Self {
+        Self { keeps_json, ..self }
     }
 
     /// Passes each error through `reword` before it goes into JSON output, so that a program can put its own names for

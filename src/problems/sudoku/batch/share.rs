@@ -16,7 +16,7 @@ use crate::files::{Role, check_paths};
 use crate::jobs::{Error, Job, Shard, Transcript};
 use crate::number::Digest;
 use crate::problems::sudoku::read::{Chunk, Feed, Keep};
-use crate::problems::sudoku::{Propagation, Task};
+use crate::problems::sudoku::{Format, Propagation, Task};
 use crate::text::{Input, InputError};
 
 impl Batch {
@@ -92,7 +92,7 @@ impl Batch {
             }
             _ => digest,
         };
-        let name = format!("sudoku {} --format {}", self.question.task.name(), self.format.name());
+        let name = self.checkpoint_name(self.format);
         let mut transcript =
             Transcript::open(checkpoint, output, (name, digest), share, run.monitor().clone())?;
 
@@ -108,11 +108,24 @@ impl Batch {
             notices.iter().try_for_each(check_reading)?;
             transcript.append(text, progress.to_numbers())
         };
-        let outcome = self.drain(&feed, &mut progress, &run, write, notice)?;
+        let batch = Self { shows_rules: !progress.lacks_rules, ..self.clone() };
+        let outcome = batch.drain(&feed, &mut progress, &run, write, notice)?;
         check_length(&outcome, &stretch)?;
-        let has_failed = outcome.found.puzzles() == 0 && outcome.found.failed_inputs() > 0;
+        // Other shards may have the answers that this one lacks, and its lines keep their places.
+        let kept = if shard.count() > 1 { outcome.found.puzzles() } else { outcome.found.answered() };
+        let has_failed = kept == 0 && items_in(&outcome.found) > 0;
         transcript.close(outcome.is_complete() && !has_failed)?;
         Ok(outcome)
+    }
+
+    /// The format in which the job's checkpoint was begun, if it has one for this task.
+    pub fn saved_format(&self, job: &Job) -> Option<Format> {
+        let name = job.saved_name()?;
+        Format::ALL.iter().copied().find(|&format| self.checkpoint_name(format) == name)
+    }
+
+    fn checkpoint_name(&self, format: Format) -> String {
+        format!("sudoku {} --format {}", self.question.task.name(), format.name())
     }
 
     /// Finds the classes of the first so many `items` anew, if the answers for the later ones hang on them.

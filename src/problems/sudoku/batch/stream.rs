@@ -37,10 +37,24 @@ impl Batch {
         out: &mut (impl Write + Send),
         notice: impl FnMut(&InputError) + Send,
     ) -> io::Result<Outcome<Summary>> {
+        self.stream_pieces(inputs, search, |text, _| out.write_all(text).and_then(|()| out.flush()), notice)
+    }
+
+    /// [`stream`](Self::stream), which gives `write` each piece of text with the totals up to its end.
+    ///
+    /// # Errors
+    ///
+    /// If `write` fails.
+    pub fn stream_pieces(
+        &self,
+        inputs: impl IntoIterator<Item = Result<Input, InputError>, IntoIter: Send>,
+        search: &Search,
+        mut write: impl FnMut(&[u8], &Summary) -> io::Result<()> + Send,
+        notice: impl FnMut(&InputError) + Send,
+    ) -> io::Result<Outcome<Summary>> {
         let run = Run::start(search);
         let feed = self.feed(inputs.into_iter(), &run);
-        let write =
-            |text: &[u8], _: &[InputError], _: &Progress| out.write_all(text).and_then(|()| out.flush());
+        let write = |text: &[u8], _: &[InputError], progress: &Progress| write(text, &progress.summary);
         self.drain(&feed, &mut Progress::default(), &run, write, notice)
     }
 
@@ -68,7 +82,7 @@ impl Batch {
         Keep {
             fields: self.format == Format::Csv || is_filter,
             solution: self.needs_claims(),
-            source: is_filter && self.format == Format::Line,
+            source: is_filter && self.format == Format::Line || self.writer().keeps_json,
             is_judged: matches!(task, Task::Verify | Task::Score),
         }
     }
@@ -86,6 +100,8 @@ impl Batch {
             format: self.format,
             task: self.question.task,
             shows_effort: self.question.measures_effort,
+            shows_rules: self.shows_rules,
+            keeps_json: self.keeps_json && self.question.task == Task::Dedupe && self.format == Format::Json,
             reword: self.reword,
         }
     }
@@ -110,7 +126,7 @@ impl Batch {
             };
             if let Some(origin) = written.origin {
                 if written.is_first && !progress.has_header {
-                    written.text.splice(..0, self.writer().header(origin.columns()).into_bytes());
+                    written.text.splice(..0, self.writer().header(&origin).into_bytes());
                 }
                 progress.has_header = true;
                 if !progress.summary.layouts.contains(&origin.description) {

@@ -29,6 +29,11 @@ impl Summary {
         self.by_status.iter().sum()
     }
 
+    /// The number of records that got an answer: all but the invalid ones, and those that took too long.
+    pub fn answered(&self) -> u64 {
+        self.puzzles() - self.count(Status::Invalid) - self.count(Status::Timeout)
+    }
+
     /// The number of records with this status.
     pub fn count(&self, status: Status) -> u64 {
         self.by_status[status as usize]
@@ -76,6 +81,8 @@ impl Summary {
 pub(super) struct Progress {
     pub summary: Summary,
     pub has_header: bool,
+    /// Whether the output was begun by a version that wrote no rules.
+    pub lacks_rules: bool,
     /// For a task that finds duplicates. A checkpoint does not hold it.
     pub seen: Classes,
 }
@@ -86,7 +93,8 @@ impl Progress {
         let Summary { by_status, failed_inputs, cells, blanks, .. } = self.summary;
         let (first, others) = by_status.split_at(FIRST_STATUSES);
         let scores = [cells.right, cells.total, blanks.right, blanks.total];
-        [&[self.has_header.into(), failed_inputs], first, &scores, others].concat()
+        [&[self.has_header.into(), failed_inputs], first, &scores, others, &[(!self.lacks_rules).into()]]
+            .concat()
     }
 
     pub(super) fn from_numbers(numbers: &[u64]) -> Self {
@@ -96,7 +104,7 @@ impl Progress {
             (next() == 1, Summary { failed_inputs: next(), ..Summary::default() });
         summary.by_status[..FIRST_STATUSES].fill_with(&mut next);
         [summary.cells, summary.blanks] = [(); 2].map(|()| Accuracy { right: next(), total: next() });
-        summary.by_status[FIRST_STATUSES..].fill_with(next);
-        Self { summary, has_header, seen: Classes::default() }
+        summary.by_status[FIRST_STATUSES..].fill_with(&mut next);
+        Self { summary, has_header, lacks_rules: has_header && next() == 0, seen: Classes::default() }
     }
 }

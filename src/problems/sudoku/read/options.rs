@@ -132,6 +132,12 @@ impl ReadOptions {
         self
     }
 
+    /// Whether they give every puzzle a rule, or other boxes than the usual ones.
+    pub(crate) fn adds_rules(&self) -> bool {
+        let has_own_boxes = self.boxes.is_some_and(|shape| Shape::new(shape.size()) != Ok(shape));
+        self.diagonals || has_own_boxes || !self.rules.is_empty()
+    }
+
     pub(super) fn allows(&self, format: InputFormat) -> bool {
         self.format.is_none_or(|own| own == format)
     }

@@ -1,8 +1,9 @@
 //! Writing what the tasks on collections find. Each gives some rows for a puzzle, which every format then spells.
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
-use super::{Format, Writer, echo, put_field, puzzle_text};
+use super::{Format, RULES, Writer, put_field, puzzle_text};
 use crate::bits::Values;
 use crate::problems::sudoku::read::{Origin, Puzzle, Record};
 use crate::problems::sudoku::{Answer, Grid, Status, Step, Symbols, Task};
@@ -49,7 +50,7 @@ impl Writer {
         if self.task == Task::Dedupe && answer.status != Status::Kept {
             return;
         }
-        if self.only_filters() {
+        if self.only_filters() || self.keeps_json && record.source().is_some_and(is_json) {
             return self.write_as_it_came(origin, record, out);
         }
         let names = columns(self.task).unwrap_or_default();
@@ -61,9 +62,10 @@ impl Writer {
         for Row { values, text } in rows {
             match self.format {
                 Format::Csv => {
-                    echo(origin.columns(), record, out);
+                    self.echo(origin, record, out);
                     values.iter().for_each(|value| put_field(&plain(value), out));
-                    out.extend(answer.status.name().bytes());
+                    put_field(answer.status.name(), out);
+                    self.end_row(origin, record, out);
                 }
                 Format::Json => {
                     let mut object = self.json_head(origin, record, answer);
@@ -89,8 +91,8 @@ impl Writer {
     fn write_as_it_came(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
         match (record.source(), &record.puzzle) {
             _ if self.format == Format::Csv || origin.columns().is_some() => {
-                echo(origin.columns(), record, out);
-                out.pop();
+                self.echo(origin, record, out);
+                self.end_row(origin, record, out);
             }
             (Some(source), _) => {
                 out.extend(source.iter().map(|&byte| if b"\r\n".contains(&byte) { b' ' } else { byte }))
@@ -116,7 +118,8 @@ impl Writer {
             ("line", record.line.into()),
             subject,
         ];
-        head.into_iter().map(|(key, value): (&str, Value)| (key.to_owned(), value)).collect()
+        let rules = self.rules_of(record).map(|rules| (RULES, rules.into()));
+        head.into_iter().chain(rules).map(|(key, value): (&str, Value)| (key.to_owned(), value)).collect()
     }
 
     fn rows(&self, Puzzle { grid: puzzle, symbols }: &Puzzle, answer: &Answer) -> Vec<Row> {
@@ -198,6 +201,11 @@ impl Writer {
         });
         one.into_iter().chain(copies).chain(steps).collect()
     }
+}
+
+/// Whether a record is a JSON object or list, and not one that Python or C wrote.
+fn is_json(source: &[u8]) -> bool {
+    matches!(source.first(), Some(b'{' | b'[')) && serde_json::from_slice::<IgnoredAny>(source).is_ok()
 }
 
 fn step_values(number: u32, step: &Step, sentence: &str, puzzle: &Grid) -> Vec<Value> {

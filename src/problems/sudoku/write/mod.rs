@@ -1,12 +1,16 @@
 //! Writing answers as lines, grids, CSV or JSON.
 
 mod findings;
+mod rules;
 
 use serde::ser::{SerializeMap, Serializer};
 
 use super::read::{Origin, Puzzle, Record};
-use super::{Answer, Status, Symbols, Task};
+use super::{Answer, Grid, Status, Symbols, Task};
 use crate::text::escape;
+
+/// The column or key that holds a puzzle's rules.
+const RULES: &str = "rules";
 
 /// How answers are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,7 +47,18 @@ pub(super) struct Writer {
     pub format: Format,
     pub task: Task,
     pub shows_effort: bool,
+    pub shows_rules: bool,
+    /// Whether a filter writes JSON records as they came.
+    pub keeps_json: bool,
     pub reword: fn(&str) -> String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RulesColumn {
+    /// The last of all.
+    Added,
+    /// This one of the input's.
+    Own(usize),
 }
 
 impl Writer {
@@ -65,9 +80,38 @@ impl Writer {
             .filter(move |_| !is_filter)
     }
 
-    /// What goes before the first record, if an input has these `columns`: the header of a CSV, or nothing.
+    /// Where the rules go that a CSV of the answers to this input must add to its columns.
+    fn rules_column(&self, origin: &Origin) -> Option<RulesColumn> {
+        if !self.shows_rules || !origin.has_rules() {
+            return None;
+        }
+        let own =
+            origin.columns().unwrap_or_default().iter().position(|name| name.eq_ignore_ascii_case(RULES));
+        Some(own.map_or(RulesColumn::Added, RulesColumn::Own))
+    }
+
+    /// Why a puzzle cannot be written, if it would read back as another. If the rules came from options, `has_flags`,
+    /// and the same options read it back.
+    pub(super) fn refusal(&self, origin: &Origin, puzzle: &Grid, has_flags: bool) -> Option<&'static str> {
+        if !self.shows_rules || !puzzle.has_rules() {
+            return None;
+        }
+        let is_drawn = self.format == Format::Grid && !puzzle.shape.has_diagonals();
+        match self.format {
+            Format::Csv if origin.columns().is_none() && !origin.has_rules() => Some(
+                "it has rules, but the CSV began with no column for them; put it first, run it separately, or write JSON",
+            ),
+            Format::Line | Format::Grid if self.task == Task::Minimise && !has_flags && !is_drawn => {
+                Some("its diagonals or boxes would be lost in this format; write CSV or JSON")
+            }
+            _ => None,
+        }
+    }
+
+    /// What goes before the first record of an input: the header of a CSV, or nothing.
     /// An input column that has the name of an added one gets `input_` before it.
-    pub(super) fn header(&self, columns: Option<&[String]>) -> String {
+    pub(super) fn header(&self, origin: &Origin) -> String {
+        let columns = origin.columns();
         if self.format != Format::Csv && !(self.only_filters() && columns.is_some()) {
             return String::new();
         }
@@ -83,7 +127,8 @@ impl Writer {
             }
         }
         let names = names.iter().map(String::as_str).chain(self.added_columns().map(|name| name as &str));
-        names.map(escape::csv).collect::<Vec<_>>().join(",") + "\n"
+        let rules = (self.rules_column(origin) == Some(RulesColumn::Added)).then_some(RULES);
+        names.chain(rules).map(escape::csv).collect::<Vec<_>>().join(",") + "\n"
     }
 
     #[inline]
@@ -93,7 +138,7 @@ impl Writer {
         }
         let symbols = record.puzzle.as_ref().map_or(&Symbols::DIGITS, |puzzle| &puzzle.symbols);
         match (self.format, &answer.solution) {
-            (Format::Csv, _) => self.write_csv(origin.columns(), record, answer, symbols, out),
+            (Format::Csv, _) => self.write_csv(origin, record, answer, symbols, out),
             (Format::Json, _) => {
                 self.write_json(&origin.name, record, answer, symbols, out).expect("vectors can grow")
             }
@@ -122,13 +167,13 @@ impl Writer {
 
     fn write_csv(
         &self,
-        columns: Option<&[String]>,
+        origin: &Origin,
         record: &Record,
         answer: &Answer,
         symbols: &Symbols,
         out: &mut Vec<u8>,
     ) {
-        echo(columns, record, out);
+        self.echo(origin, record, out);
         let mut put = |text: &str| put_field(text, out);
         for column in self.added_columns() {
             match column {
@@ -137,7 +182,48 @@ impl Writer {
                 _ => put(&self.result(answer, symbols).unwrap_or_default()),
             }
         }
+        self.end_row(origin, record, out);
+    }
+
+    /// A record's own fields, each with a comma after it.
+    fn echo(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
+        let fields = record.fields();
+        let Some(names) = origin.columns() else {
+            put_field(&record.puzzle.as_ref().map(puzzle_text).unwrap_or_default(), out);
+            return put_field(fields.first().map_or("", String::as_str), out);
+        };
+        let rules_column = self.rules_column(origin);
+        let mut put = |column: usize, text: &str| match &record.puzzle {
+            Ok(puzzle) if rules_column == Some(RulesColumn::Own(column)) => {
+                put_field(&rules::merged(text, &puzzle.grid), out)
+            }
+            _ => put_field(text, out),
+        };
+        // A row with too many fields keeps them all, in its last column.
+        let (own, last) = fields.split_at(fields.len().min(names.len() - 1));
+        (0..names.len() - 1).for_each(|column| put(column, own.get(column).map_or("", String::as_str)));
+        let filled = last.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
+        put(names.len() - 1, &last[..filled].join(","));
+    }
+
+    /// Adds the rules, if they have a column of their own, and takes the last comma away.
+    fn end_row(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
+        if self.rules_column(origin) == Some(RulesColumn::Added) {
+            let rules = match &record.puzzle {
+                // A table keeps any regions and cages in its own columns.
+                Ok(puzzle) if origin.columns().is_some() => rules::merged("", &puzzle.grid),
+                Ok(puzzle) => puzzle.grid.rules_text(),
+                Err(_) => String::new(),
+            };
+            put_field(&rules, out);
+        }
         out.pop();
+    }
+
+    /// The rules for a JSON record, if its puzzle has any.
+    fn rules_of(&self, record: &Record) -> Option<String> {
+        let grid = &record.puzzle.as_ref().ok()?.grid;
+        (self.shows_rules && grid.has_rules()).then(|| grid.rules_text())
     }
 
     fn write_json(
@@ -160,6 +246,9 @@ impl Writer {
             Ok(puzzle) => object.serialize_entry("puzzle", &puzzle_text(puzzle))?,
             Err(message) => object.serialize_entry("error", &(self.reword)(message))?,
         }
+        if let Some(rules) = self.rules_of(record) {
+            object.serialize_entry(RULES, &rules)?;
+        }
         if let (Some(key), Some(result)) = (self.added_columns().next(), self.result(answer, symbols)) {
             object.serialize_entry(key, &if is_capped { answer.count.to_string() } else { result })?;
         }
@@ -177,24 +266,6 @@ impl Writer {
 fn put_field(text: &str, out: &mut Vec<u8>) {
     out.extend(escape::csv(text).bytes());
     out.push(b',');
-}
-
-/// A record's own fields, each with a comma after it.
-fn echo(columns: Option<&[String]>, record: &Record, out: &mut Vec<u8>) {
-    let fields = record.fields();
-    let mut put = |text: &str| put_field(text, out);
-    match columns {
-        Some(names) => {
-            // A row with too many fields keeps them all, in its last column.
-            let (own, last) = fields.split_at(fields.len().min(names.len() - 1));
-            (0..names.len() - 1).for_each(|column| put(own.get(column).map_or("", String::as_str)));
-            put(&last[..last.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1)].join(","));
-        }
-        None => {
-            put(&record.puzzle.as_ref().map(puzzle_text).unwrap_or_default());
-            put(fields.first().map_or("", String::as_str));
-        }
-    }
 }
 
 /// A puzzle as one line that reads back the same, pencil marks included.

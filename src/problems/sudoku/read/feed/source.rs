@@ -23,12 +23,18 @@ pub(crate) struct Origin {
     pub(super) first_line: u64,
     /// Whether a fault has ended it, so that the rest need not be read.
     pub(super) has_failed: AtomicBool,
+    has_rules: bool,
 }
 
 impl Origin {
     /// Its column names, if it is a table.
     pub(crate) fn columns(&self) -> Option<&[String]> {
         self.layout.columns()
+    }
+
+    /// Whether a CSV of its answers needs a column for rules. The first input settles that for all, as they share a header.
+    pub(crate) fn has_rules(&self) -> bool {
+        self.has_rules
     }
 
     /// If it is nested lists, whether a field that is named as a solution follows the puzzle.
@@ -114,6 +120,8 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
         let origin = Origin {
             name: input.name().to_owned(),
             description: layout.describe(),
+            has_rules: (self.first.as_ref())
+                .map_or(layout.has_rules() || self.options.adds_rules(), |first| first.has_rules),
             layout,
             first_line,
             has_failed: AtomicBool::new(false),

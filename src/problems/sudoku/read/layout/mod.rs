@@ -56,6 +56,11 @@ pub(super) trait Layout: Send + Sync {
         None
     }
 
+    /// Whether its puzzles may have rules of their own, other than in the columns of a table.
+    fn has_rules(&self) -> bool {
+        false
+    }
+
     /// For nested lists, whether a field that is named as a solution follows the puzzle.
     /// Only the fingerprint of a `batch-1` checkpoint depends on it.
     fn has_trailing_solution(&self) -> Option<bool> {

@@ -352,6 +352,10 @@ impl Layout for Variants {
         Entry::Within(USUAL_LENGTH)
     }
 
+    fn has_rules(&self) -> bool {
+        true
+    }
+
     fn describe(&self) -> String {
         "variants with their own rules".to_owned()
     }

@@ -23,6 +23,8 @@ pub struct Grids {
     margin: Option<usize>,
     /// Whether it is SadMan's, in which only the sections headed `[Puzzle]` hold puzzles.
     has_sections: bool,
+    /// Whether its bars show other boxes than the usual ones.
+    has_own_boxes: bool,
 }
 
 impl Grids {
@@ -41,7 +43,10 @@ impl Grids {
         });
         let has_sections =
             head.into_iter().any(|(_, line)| line.trim_ascii().eq_ignore_ascii_case(b"[Puzzle]"));
-        Ok(Self { frame, keep, header, margin, has_sections })
+        let shape = |box_width| frame.notation.options.shape(frame.notation.size, box_width);
+        let mut widths = head.take(100).map(|(_, line)| frame.box_width(&cells::to_ascii(line)));
+        let has_own_boxes = widths.any(|width| shape(width) != shape(None));
+        Ok(Self { frame, keep, header, margin, has_sections, has_own_boxes })
     }
 
     /// Whether a row is nine characters, with nothing but decoration between and around them.
@@ -89,6 +94,10 @@ impl Layout for Grids {
     fn entry(&self) -> Entry {
         // Enough for two boxed grids with a title each.
         Entry::Within(10 * self.frame.notation.cells())
+    }
+
+    fn has_rules(&self) -> bool {
+        self.has_own_boxes
     }
 
     fn describe(&self) -> String {

@@ -1,0 +1,54 @@
+//! The outputs of shards are joined, so all of them must have one format.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use backtrail::files::names_gzip;
+use backtrail::jobs::Shard;
+use backtrail::problems::sudoku::Format;
+
+use crate::cli::flags::PLACEHOLDER;
+
+/// Looking for more files than this would slow down the start of every shard.
+const MOST_TRIED: u64 = 1024;
+const HEAD_BYTES: u64 = 1 << 16;
+
+/// Refuses a `format` that only the name of the output asked for, if another shard has written plain lines under
+/// the same `pattern` of names.
+pub fn check(pattern: &Path, shard: Shard, format: Format) -> Result<()> {
+    let Some(pattern) = pattern.to_str().filter(|pattern| pattern.contains(PLACEHOLDER)) else {
+        return Ok(());
+    };
+    let mut others = (0..shard.count().min(MOST_TRIED)).filter(|&index| index != shard.index());
+    let Some((name, head)) = others.find_map(|index| head(pattern.replace(PLACEHOLDER, &index.to_string())))
+    else {
+        return Ok(());
+    };
+    if names_gzip(name.as_ref()) {
+        ensure!(
+            head.starts_with(&[0x1f, 0x8b]),
+            "{name} is not gzipped, so this shard could not be joined with it; run gzip on it and keep its name, or delete it"
+        );
+        return Ok(());
+    }
+    let is_alike = match format {
+        Format::Csv => head.contains(&b','),
+        Format::Json => head.starts_with(b"{"),
+        _ => true,
+    };
+    ensure!(
+        is_alike,
+        "{name} has plain lines, so this shard could not be joined with it; add --format line, or delete it to start over"
+    );
+    Ok(())
+}
+
+/// The first bytes of a plain file that has any.
+fn head(name: String) -> Option<(String, Vec<u8>)> {
+    let mut head = Vec::new();
+    let file = Path::new(&name).is_file().then(|| File::open(&name))?.ok()?;
+    file.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+    (!head.is_empty()).then_some((name, head))
+}

@@ -1,0 +1,94 @@
+//! How the supervisor ends a run that cannot end itself.
+
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use backtrail::Stop;
+use serde_json::Value;
+
+use super::{Settings, status};
+use crate::cli::exit::Exit;
+use crate::cli::terminal::format::Format;
+use crate::cli::terminal::output::{Closing, Output};
+use crate::cli::terminal::{messages, progress, screen};
+
+/// Why the supervisor ends a run.
+pub enum Cause {
+    /// It was told to stop, and has not.
+    Stop(Stop),
+    /// Its answers can no longer be written.
+    Output(io::Error),
+}
+
+/// What is printed, unless the output is JSON, if the search does not heed a stop in time.
+pub enum LastWords {
+    Nothing,
+    Status(&'static str),
+    /// The best solution so far.
+    Answer(String),
+}
+
+/// All that it takes to end a run from another thread.
+pub struct Abort {
+    output: Output,
+    extras: Vec<Output>,
+    /// For JSON, what the last object has beside its status.
+    fields: Option<Value>,
+    pub last_words: Arc<Mutex<LastWords>>,
+    remedy: &'static str,
+    exit: Exit,
+}
+
+impl Abort {
+    pub fn new(settings: &Settings, output: Output, extras: Vec<Output>) -> Self {
+        let last_words = settings.unanswered.text.map_or(LastWords::Nothing, LastWords::Status);
+        Self {
+            output,
+            extras,
+            fields: (settings.format == Format::Json).then(|| settings.unanswered.fields.clone()),
+            last_words: Arc::new(Mutex::new(last_words)),
+            remedy: status::remedy(&settings.files),
+            exit: settings.stopped_exit(),
+        }
+    }
+
+    /// Writes the ending, and returns the exit code.
+    pub fn end(self, cause: Cause) -> Exit {
+        progress::clear();
+        screen::restore();
+        messages::release();
+        self.extras.iter().for_each(|file| drop(file.close(Closing::Failed)));
+        let (closed, exit) = match cause {
+            Cause::Stop(stop) => {
+                messages::note(format_args!("stopped early: {stop}{}", self.remedy));
+                (self.write_last_words(stop), self.exit)
+            }
+            Cause::Output(error) => {
+                drop(self.output.close(Closing::Failed));
+                (Err(error), Exit::Answered)
+            }
+        };
+        match closed {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                messages::error(error);
+                Exit::BadInput
+            }
+            _ => exit,
+        }
+    }
+
+    fn write_last_words(&self, stop: Stop) -> io::Result<()> {
+        self.output.release()?;
+        let last_words = self.last_words.lock().unwrap_or_else(PoisonError::into_inner);
+        let status = match (&self.fields, &*last_words) {
+            (Some(fields), _) => format!("{}\n", status::object("", Some(stop), fields)),
+            (None, LastWords::Status(text)) => format!("{text}\n"),
+            (None, LastWords::Nothing) => String::new(),
+            (None, LastWords::Answer(text)) => {
+                (&self.output).write_all(format!("{text}\n").as_bytes())?;
+                String::new()
+            }
+        };
+        self.output.close_with(&status, Closing::CutShort)
+    }
+}
