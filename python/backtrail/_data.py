@@ -4,6 +4,7 @@ NumPy, pandas, polars, Arrow and SciPy are looked for only among the modules tha
 """
 
 import itertools
+import math
 import operator
 import reprlib
 import sys
@@ -40,17 +41,17 @@ def is_sparse(value: object) -> bool:
 def is_frame(value: Any) -> bool:
     """Whether it is a table whose columns have headings."""
     if is_from(value, "numpy", "ndarray"):
-        return value.dtype.names is not None
+        return value.dtype.names is not None and value.ndim == 1
     return hasattr(type(value), "columns")
 
 
 def is_collection(value: object) -> bool:
-    """Whether it holds items. Text does not, and nor does an array with no dimensions."""
+    """Whether it holds items. Text does not, nor does an array with no dimensions or a list that Arrow lacks."""
     if isinstance(value, list | tuple):
         return True
-    if isinstance(value, str | bytes):
+    if isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0:
         return False
-    return is_frame(value) or (isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0)
+    return is_frame(value) or (isinstance(value, Iterable) and getattr(value, "is_valid", True) is not False)
 
 
 def shown(value: object) -> str:
@@ -60,8 +61,8 @@ def shown(value: object) -> str:
 
 def scalar(value: Any) -> Any:
     """Return Python's own value for one of NumPy's or Arrow's, and None for one that is missing."""
-    if type(value) in (str, int, tuple):
-        return value
+    if type(value) in (str, int, float, bool, tuple):
+        return None if type(value) is float and math.isnan(value) else value
     if is_from(value, "pyarrow", "Scalar"):
         value = value.as_py()
     elif is_from(value, "numpy", "generic", "ndarray") and value.ndim == 0:
@@ -158,7 +159,7 @@ def table_of(name: str, data: Any) -> Table | None:
         _check_size(name, data.shape[0] * max(data.shape[1], 1), _MOST_CELLS)
         return Table(data.toarray().tolist())
     if is_from(data, "numpy", "ndarray"):
-        if data.dtype.names is not None and data.ndim == 1:
+        if is_frame(data):
             return Table(list(map(list, _array_items(name, data))), list(data.dtype.names))
         return Table(list(map(list, _array_items(name, data)))) if data.ndim == 2 else None
     if is_frame(data):
@@ -182,6 +183,7 @@ def items_of(name: str, data: Any) -> list[Any]:
         _check_size(name, len(data[: _MOST_ITEMS + 1]), _MOST_ITEMS)
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(type(data), method):
+            _check_size(name, len(data), _MOST_CELLS)
             return list(getattr(data, method)())
     items = list(itertools.islice(data, _MOST_ITEMS + 1))
     _check_size(name, len(items), _MOST_ITEMS)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, final
 VERSION: str
 LIMIT: int
 MAX_VERTICES: int
+MAX_EDGES: int
 MAX_WEIGHT: float
 
 _Settings: TypeAlias = Mapping[str, object]

@@ -41,9 +41,10 @@ def _bits(table: Table) -> Table | None:
 def _matrix(source: Table | list[Any], format: Format | None) -> Table | None:
     """Return the matrix that the options are, or None if they list their items."""
     is_list = not isinstance(source, Table)
-    if format == "options" or (is_list and any(isinstance(row, Mapping) for row in source) and format is None):
+    if format == "options":
         return None
-    matrix = _bits(source if isinstance(source, Table) else Table(source))
+    has_dicts = is_list and any(isinstance(row, Mapping) for row in source)
+    matrix = None if has_dicts else _bits(source if isinstance(source, Table) else Table(source))
     if format == "matrix":
         if matrix is None:
             raise ValueError("a matrix must have rows of one length, with only 0 and 1 in them")

@@ -40,6 +40,8 @@ mod _native {
     #[pymodule_export]
     const MAX_VERTICES: usize = backtrail::graph::MAX_VERTICES;
     #[pymodule_export]
+    const MAX_EDGES: usize = backtrail::graph::MAX_EDGES;
+    #[pymodule_export]
     const MAX_WEIGHT: f64 = backtrail::graph::MAX_WEIGHT;
     #[pymodule_export]
     const LIMIT: i64 = backtrail::model::LIMIT;

@@ -11,6 +11,8 @@ use crate::watch::{Watch, bad_input};
 const NAMES: [&str; 9] =
     ["threads", "timeout", "node_limit", "seed", "order", "values", "restarts", "learn", "cache"];
 const MOST_THREADS: u64 = 1024;
+/// Thirty years are as good as for ever, and can still be added to a clock.
+const MOST_SECONDS: f64 = 1e9;
 
 /// The one of `all` that has this name.
 pub fn named<T: Copy>(setting: &str, wanted: &str, all: &[T], name: fn(T) -> &'static str) -> PyResult<T> {
@@ -24,7 +26,7 @@ pub fn seconds(setting: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
     let seconds = value.extract::<f64>().ok().filter(|&seconds| seconds >= 0.0);
     let seconds =
         seconds.ok_or_else(|| bad_input(format!("{setting} must be a number of seconds, not {value:?}")))?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    Ok(Duration::from_secs_f64(seconds.min(MOST_SECONDS)))
 }
 
 pub struct Settings {

@@ -38,6 +38,8 @@ def test_a_missing_end_is_refused(gap):
         ([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]], 'format="adjacency"'),
         (ENDS, 'format="adjacency"'),
         ({"nodes": [1, 2], "edges": [(1, 2)]}, 'format="adjacency"'),
+        ({"a": {"a": 0, "b": 0}, "b": {"a": 0, "b": 0}}, "as in a matrix"),
+        (pl.DataFrame(np.eye(4, k=1), schema=["source", "a", "b", "target"]), 'format="matrix"'),
         ({"a": [("b", 3)]}, "dict of dicts"),
         (pd.Series({"a": ["b", "c"]}), 'format="adjacency"'),
         (pd.DataFrame({"id": [1], "home": [2], "away": [3]}), "columns="),
@@ -47,6 +49,7 @@ def test_a_missing_end_is_refused(gap):
         (np.ones((5, 3)), "no square"),
         (np.array([[0.5, 1.5], [2.5, 1], [3, 4]]), "fractions"),
         (sparse.csr_array((3, 2)), "square"),
+        (nx.path_graph(3).degree, "the graph itself"),
         ("edges.csv", "must be a list"),
     ],
 )
@@ -79,6 +82,7 @@ def test_frames_keep_their_labels_and_their_directions():
     assert bt.paths.shortest(backwards, "a", "c", directed=True) == list("abc")
     for form in (nx.to_pandas_adjacency(graph), graph.edges):
         assert bt.paths.shortest(form, "a", "c") == list("abc")
+    assert bt.paths.shortest(pd.DataFrame(nx.to_numpy_array(graph), index=list("abc")), "a", "c") == list("abc")
     states = pl.DataFrame({"state": ["a", "b", "c"], "neighbours": [["b"], ["a"], []]})
     assert bt.colouring.count(states, 2) == 4
 

@@ -118,6 +118,11 @@ def test_it_works_after_a_fork():
         assert pool.map_async(bt.queens.count, [12, 13]).get(60) == [14200, 73712]
 
 
+def test_a_time_may_be_of_any_length():
+    with pytest.raises(bt.Stopped):
+        bt.queens.estimate(20, seconds=1e300, timeout=0.05)
+
+
 def overflowing():
     m = bt.Model()
     x = m.int(0, 2**59)

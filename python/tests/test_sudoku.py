@@ -197,6 +197,7 @@ def test_solutions_that_were_read_as_numbers_are_refused():
 def test_the_remedy_for_a_text_is_a_keyword():
     text = f"a,b\n{PUZZLES[0]},{PUZZLES[1]}\n"
     assert bt.sudoku.solve(text, column="b").solutions == SOLUTIONS[1]
+    assert bt.sudoku.verify(text, SOLUTIONS[1], column="b").status == "correct"
     unclear = "123456789ABCDEF" + "." * 241
     assert 'symbols="hex"' in bt.sudoku.check(unclear).errors[0]
     assert bt.sudoku.check(unclear, symbols="hex").status == "multiple"

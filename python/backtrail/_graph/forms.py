@@ -1,6 +1,7 @@
 """Telling which form a graph has, and reading those that are no tables."""
 
 import sys
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from typing import Any, get_args
@@ -41,23 +42,37 @@ def _parallel(extra: Any) -> list[Mapping[Any, Any]]:
 
 
 def _from_neighbours(graph: Mapping[Any, Any], directed: bool | None) -> Given:
+    lists = (own if isinstance(own, Mapping) else listed("the neighbours", own) for own in graph.values())
     edges = []
-    for one, neighbours in graph.items():
+    for one, neighbours in zip(graph, bounded("the graph", lists), strict=True):
         if isinstance(neighbours, Mapping):
             edges += [Edge(one, other, own) for other, extra in neighbours.items() for own in _parallel(extra)]
         else:
-            edges += [Edge(one, other, {}) for other in listed("the neighbours", neighbours)]
+            edges += [Edge(one, other, {}) for other in neighbours]
     return Given(edges, list(graph), directed, lists_both_ways=True)
+
+
+def _is_zero(edge: Edge) -> bool:
+    weight = scalar(edge.attributes.get("weight"))
+    return is_number(weight) and weight == 0
 
 
 def _check_neighbours(given: Given) -> None:
     """Refuse the dicts that only look like the neighbours of each vertex."""
     keys = [key for key in given.vertices if isinstance(key, str)]
-    are_headings = headings.ends(keys) or ({"nodes", "vertices"} & set(keys) and {"edges", "links"} & set(keys))
+    is_even = len(set(Counter(edge.one for edge in given.edges).values())) < 2
+    are_headings = (is_even and headings.ends(keys)) or (
+        {"nodes", "vertices"} & set(keys) and {"edges", "links"} & set(keys)
+    )
     if are_headings and not any(isinstance(edge.other, str) and edge.other in keys for edge in given.edges):
         raise ValueError(
             f"the keys {shown(keys)} look like headings; pass a frame or a list of the edges, or if they are "
             'vertices, give `format="adjacency"`'
+        )
+    if any(_is_zero(edge) and edge.one == edge.other for edge in given.edges):
+        raise ValueError(
+            "a vertex is its own neighbour with the weight 0, as in a matrix; pass the matrix as a frame, or if each "
+            'entry is an edge, give `format="adjacency"`'
         )
     pairs = [edge.other for edge in given.edges if isinstance(edge.other, tuple) and len(edge.other) == 2]
     if pairs and len(pairs) == len(given.edges) and not any(isinstance(key, tuple) for key in given.vertices):
@@ -123,7 +138,11 @@ def _from_list(
     ):
         return matrix.from_rows(rows, None, directed)
     if format is None:
-        if len(rows) == 3 and matrix.is_square(rows) and matrix.has_empty_diagonal(rows):
+        if (
+            len(rows) == 3
+            and matrix.is_square(rows)
+            and (matrix.has_empty_diagonal(rows) or tables.is_small_matrix(rows))
+        ):
             raise ValueError(f"an edge must be a pair of vertices, perhaps with a weight: {tables.EITHER}")
         tables.check_numbers(rows)
     return Given(list(map(_edge, rows)), (), directed)
@@ -140,7 +159,7 @@ def _is_plain_matrix(graph: Any) -> bool:
 
 def read(graph: Any, format: Format | None, columns: Iterable[Hashable] | None, directed: bool | None) -> Given:
     """Return the vertices and the edges of a graph in any form."""
-    if format is not None and format not in get_args(Format):
+    if format is not None and str(format) not in get_args(Format):
         raise ValueError(f'format cannot be {shown(format)}; choose "edges", "matrix" or "adjacency"')
     if columns is not None and (format not in (None, "edges") or isinstance(graph, Mapping)):
         raise ValueError("columns is for rows that are edges; drop it")
@@ -148,6 +167,8 @@ def read(graph: Any, format: Format | None, columns: Iterable[Hashable] | None, 
         if format is not None or columns is not None:
             raise ValueError("a networkx graph can be read in only one way; drop format and columns")
         return _from_networkx(graph, directed)
+    if _is_view(graph) and "Edge" not in type(graph).__name__:
+        raise ValueError(f"a {type(graph).__name__} has no edges; pass the graph itself")
     if _is_view(graph) and directed is None:
         directed = type(graph).__name__.startswith(("Out", "In"))
     if isinstance(graph, Mapping):

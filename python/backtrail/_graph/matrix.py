@@ -55,6 +55,8 @@ def from_array(array: Any, directed: bool | None) -> Given:
         raise ValueError(f"a matrix must be square, not of the shape {array.shape}")
     if array.shape[0] > _native.MAX_VERTICES:
         raise ValueError(f"a graph may have {_native.MAX_VERTICES} vertices")
+    if (array.nnz if is_sparse(array) else sys.modules["numpy"].count_nonzero(array)) > _native.MAX_EDGES:
+        raise ValueError(f"a graph may have {_native.MAX_EDGES} edges")
     if is_sparse(array):
         stored = array.tocoo(copy=True)
         stored.sum_duplicates()

@@ -85,13 +85,18 @@ def is_small_matrix(rows: list[list[Any]]) -> bool:
 
 
 def _is_matrix(table: Table) -> bool:
-    """Whether a table that has no labels down its side is a matrix."""
-    rows = table.rows
-    if not rows or headings.ends(table.headings or ()) or not matrix.is_square(rows):
+    """Whether a table whose rows are not labelled as its columns is a matrix."""
+    if not table.rows or not matrix.is_square(table.rows):
         return False
-    if len(rows) not in (2, 3):
-        return _is_bare(table) or matrix.has_empty_diagonal(rows)
-    if not is_small_matrix(rows):
+    if not _is_bare(table):
+        names = table.headings or []
+        ends = headings.ends(names)
+        are_edges = any(map(is_weight_name, names)) or (ends and len(names) == 2)
+        if are_edges or not matrix.has_empty_diagonal(table.rows):
+            return False
+        if ends:
+            raise ValueError(EITHER)
+    if len(table.rows) in (2, 3) and not is_small_matrix(table.rows):
         raise ValueError(EITHER)
     return True
 
@@ -126,14 +131,15 @@ def read(table: Table, format: Format | None, columns: Iterable[Hashable] | None
     """Read a table in the `format` that is given, or else in the only one that it can have."""
     if format == "edges" or columns is not None:
         return as_edges(table, columns, directed)
-    square = matrix.labelled(table)
-    # pandas numbers the rows and the columns of every frame, so such labels say nothing.
-    if square is not None and not (_is_bare(table) and len(table.rows) < 4 and format is None):
-        return matrix.from_rows(square.rows, square.labels, directed)
-    _check_index(table)
-    if format == "matrix" or _is_matrix(table):
-        return matrix.from_rows(table.rows, None if _is_bare(table) else table.headings, directed)
-    if _is_bare(table):
+    square, is_bare = matrix.labelled(table), _is_bare(table)
+    if square is None and not (is_bare and matrix.is_square(table.rows)):
+        _check_index(table)
+    # pandas numbers the rows and the columns of every frame, so in a narrow one such labels say nothing.
+    is_labelled = square is not None and (not is_bare or len(table.rows) > 3)
+    if format == "matrix" or is_labelled or _is_matrix(table):
+        rows, names, labels = square or table
+        return matrix.from_rows(rows, labels if is_bare else names, directed)
+    if is_bare:
         check_numbers(table.rows)
         if any(isinstance(end, float) and end % 1 > 0 for row in table.rows for end in row[:2]):
             raise ValueError(

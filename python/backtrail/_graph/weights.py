@@ -5,22 +5,23 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from .. import _native
-from .._data import BOOKKEEPING, is_number, listed, scalar, shown
+from .._data import BOOKKEEPING, is_number, label, listed, scalar, shown
 from .edges import Edge, Given
 from .headings import words
 
 _WEIGHT_WORDS = {
+    "w",
     "weight",
     "length",
     "distance",
     "dist",
     "cost",
-    "km",
-    "miles",
-    "metres",
-    "meters",
-    "minutes",
     "duration",
+    "km",
+    "mile",
+    "metre",
+    "meter",
+    "minute",
 }
 _COUNT_STEPS = 'or give `ignore="weights"` to count steps'
 
@@ -37,7 +38,7 @@ def _as_float(value: Any) -> float | None:
         return plain.total_seconds()
     try:
         return float(plain) if is_number(plain) or isinstance(plain, str) else None
-    except ValueError:
+    except (TypeError, ValueError):
         return None
     except OverflowError:
         return float("inf")
@@ -82,7 +83,7 @@ class Weighing(NamedTuple):
         if self.weight is not None and ("weights" in ignored or self.weight in ignored):
             raise ValueError("the weight is both named and ignored; drop one of the two")
         for name in [self.weight, *ignored]:
-            if edges and name is not None and name != "weights" and name not in names:
+            if edges and name is not None and label("an attribute", name) not in [*names, "weights"]:
                 raise ValueError(f"no edge has {shown(name)}; they have {shown(names)}")
         if self.weight is not None or "weights" in ignored:
             return self.weight

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import time
 import warnings
@@ -46,8 +45,9 @@ def take_layout(options: dict[str, Any]) -> tuple[dict[str, Any] | None, str]:
     if _LAYOUT.isdisjoint(options):
         return None, "utf-8"
     size, symbols, column, header, ignore, encoding = (options.pop(key, None) for key in _LAYOUT)
+    encoding = str(encoding or "utf-8")
     try:
-        encoding = codecs.lookup(str(encoding or "utf-8")).name
+        "".encode(encoding)
     except LookupError:
         raise ValueError(f"there is no encoding {shown(encoding)}") from None
     layout = {
@@ -155,6 +155,6 @@ def _renamed(text: str) -> bytes:
 
 def _without_numbers(grids: Rows) -> Rows:
     """Refuse solutions or predictions that were read as numbers, which would all be called wrong."""
-    if isinstance(grids, list) and any(type(text) is ValueError and str(text) == READ_AS_TEXT for text in grids):
+    if ValueError in map(type, grids) and READ_AS_TEXT in map(str, grids):
         raise ValueError(f"among the grids that go with the puzzles, {READ_AS_TEXT}")
     return grids

@@ -87,7 +87,8 @@ impl SudokuBatch {
             question: Question {
                 task,
                 batch,
-                variant: Variant::new(&variant, layout)?,
+                variant: Variant::new(&variant, layout.clone())?,
+                variant_beside: Variant::new(&variant, layout.map(Layout::only_spelling))?,
                 copies: copies.into(),
             },
             limit,

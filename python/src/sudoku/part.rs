@@ -13,6 +13,8 @@ pub struct Question {
     pub task: Task,
     pub batch: Batch,
     pub variant: Variant,
+    /// The same, for the solutions or the predictions.
+    pub variant_beside: Variant,
     pub copies: usize,
 }
 
@@ -46,7 +48,9 @@ impl Question {
             }
             puzzles.push(puzzle);
             spellings.push(Ok(symbols));
-            claims.extend(beside.map(|beside| beside.read(row, &self.variant).ok().map(|(claim, _)| claim)));
+            claims.extend(
+                beside.map(|beside| beside.read(row, &self.variant_beside).ok().map(|(claim, _)| claim)),
+            );
         }
         let outcome = self.batch.run_beside(&puzzles, &claims, search);
         let mut part = Part {

@@ -13,7 +13,7 @@ use crate::wording::in_python_terms;
 pub type Read = Result<(Grid, Symbols), String>;
 
 /// What the caller has said about puzzles that are text.
-#[derive(FromPyObject)]
+#[derive(Clone, FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Layout {
     size: Option<usize>,
@@ -24,6 +24,11 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// What also holds for the solutions beside the puzzles, which are bare grids.
+    pub fn only_spelling(self) -> Self {
+        Self { column: None, header: None, ignore: Vec::new(), ..self }
+    }
+
     fn into_options(self) -> PyResult<ReadOptions> {
         let mut options = self.ignore.into_iter().fold(ReadOptions::new(), ReadOptions::ignore);
         if let Some(size) = self.size {
