@@ -30,7 +30,10 @@ _ABOUT_A_ROW = BOOKKEEPING | {"name", "label", "option", "clause", "weight", "co
 def is_from(value: object, module: str, *classes: str) -> bool:
     """Whether the value is of one of a library's classes."""
     library = sys.modules.get(module)
-    return library is not None and isinstance(value, tuple(getattr(library, name, ()) for name in classes))
+    for name in classes:
+        if isinstance(value, getattr(library, name, ())):
+            return True
+    return False
 
 
 def is_sparse(value: object) -> bool:

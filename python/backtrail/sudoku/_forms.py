@@ -219,10 +219,10 @@ def form_of(puzzles: Any) -> Form:
         return Single([puzzles])
     if isinstance(puzzles, list):
         return Single([puzzles]) if is_one_grid(puzzles) else Form(puzzles)
+    if is_from(puzzles, "numpy", "ndarray") and puzzles.ndim > 0 and puzzles.dtype.names is None:
+        return _array_form(puzzles)
     if is_frame(puzzles) or isinstance(puzzles, Mapping):
         return form_of(_only_column(puzzles))
-    if is_from(puzzles, "numpy", "ndarray") and puzzles.ndim > 0:
-        return _array_form(puzzles)
     if is_from(puzzles, "pandas", "Series"):
         return _column_form(Pandas(puzzles))
     if is_from(puzzles, "polars", "Series"):
