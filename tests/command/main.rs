@@ -4,6 +4,7 @@ mod collections;
 mod contract;
 mod events;
 mod files;
+mod formats;
 mod jobs;
 mod lab;
 mod learning;

@@ -47,7 +47,8 @@ fn names_stay_text_in_dot() {
 #[test]
 fn sat_answers_as_in_the_competitions() {
     feed("sat", "p cnf 2 2\n1 0\n-1 -2 0\n").is(10, "s SATISFIABLE\nv 1 -2 0\n");
-    feed("sat", "p cnf 1 3\n1 0\n-1 0\n").is(20, "s UNSATISFIABLE\n").says("says 3 clauses");
+    feed("sat", "p cnf 1 3\n1 0\n-1 0\n").is(2, "").says("says 3 clauses");
+    feed("sat --ignore count", "p cnf 1 3\n1 0\n-1 0\n").is(20, "s UNSATISFIABLE\n");
     feed("sat --node-limit 0", "p cnf 2 2\n1 2 0\n-1 -2 0\n").is(3, "s UNKNOWN\n");
     feed("sat --all -j 1", "p cnf 2 1\n1 0\n").is(0, "v 1 -2 0\nv 1 2 0\n");
     feed("sat --count", "p cnf 200 0\n")

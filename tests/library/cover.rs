@@ -63,8 +63,8 @@ fn faults_name_their_line_and_cause() {
         ("a b|c\n1 0 1\n0 1 0\n", Some(1), "neither a row nor a header"),
         (",a,b,c\np,1,x,0\nq,1,0,1\n", Some(2), "not 0 or 1"),
         ("p,1,x,0\nq,1,0,1\n", Some(1), "neither a row nor a header"),
-        ("#N/A,0,1\n1,1,0\n", Some(2), "starts with `#N/A`"),
-        ("a,b,c,name\n1,0,1,p\n", None, "first column"),
+        ("#N/A,1,0\n1,1,0\n", Some(1), "`#N/A` is not 0 or 1"),
+        ("a,b,c,name\n1,0,1,p\n", Some(2), "first column"),
         ("0|a\na\n", Some(1), "upper bound"),
         ("1 0 1\n0 1\n1 1 0\n", Some(2), "2 cells"),
         ("1 0 1\n0 2 0\n1 1 0\n", Some(2), "not 0 or 1"),
@@ -155,6 +155,8 @@ fn a_matrix_is_read_however_it_is_saved() {
         "My matrix\n\n1;0;1\n;;\n0;1;0\n",
         "[[1, 0, 1],\n [0, 1, 0]]\n",
         "1,,1\n,1,\n",
+        "int m[2][3] = {{1, 0, 1}, {0, 1, 0}};\n",
+        "| 1 | 0 | 1 |\n| 0 | 1 | 0 |\n",
         "1.0\t0.0\t1.0\nFALSE\tTRUE\tFALSE\n",
     ];
     let headed = [
@@ -172,6 +174,7 @@ fn a_matrix_is_read_however_it_is_saved() {
         (&bare[..], "1: 1 3; 2: 2"),
         (&headed, "1: a c; 2: b"),
         (&["2 2\n1 1\n0 1\n"], "1: 1 2; 2: 2"),
+        (&["[[0, 1], [1, 0]]"], "1: 2; 2: 1"),
         (&labelled, "p: a c; q: b"),
         (&[",0,1,2\n0,1,0,1\n1,0,1,0\n"], "0: 0 2; 1: 1"),
     ];
@@ -197,6 +200,8 @@ fn what_is_declared_or_used_as_an_item_is_one() {
         ("# a b\n# a\nb\n", 3),
         ("# items\na b\n# options\na\nb\n", 2),
         ("1 2|3\n1 3\n2\n", 3),
+        ("//items\na b # two\n//options\na // one\nb\n", 2),
+        ("(0,0) (0,1)\n(0,0)\n(0,1)\n", 2),
         ("0 1\n1\n0\n", 2),
         ("0,0 0,1 1,1\n0,0 0,1\n1,1\n", 3),
         ("1 2|3\n1 3\n3\n", 2),

@@ -10,6 +10,7 @@ mod graph;
 mod graph_formats;
 mod jobs;
 mod lab;
+mod layouts;
 mod learning;
 mod magic;
 mod model;

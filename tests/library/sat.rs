@@ -133,7 +133,10 @@ fn dimacs_is_read_as_found_in_the_wild() {
     let texts = [
         ("p cnf 3 2\n1\n-2 0 2\nc inside\n3 0 c after\n%\n0\n", 0),
         ("A title\r\nP CNF 3 1\r\n1\t-2 0\r\n+2 3 0", 1),
-        ("1 -2 0\n2 3", 2),
+        ("1 -2 0\n2 3 0", 1),
+        ("p cnf 3 2\n1 -2 0\n2 3\n", 0),
+        ("p cnf 3 2\n1 -2 0\n%\n0\n2 3 0\nThe end\n", 0),
+        ("p cnf 3 2 3\n1 -2 0\n2 3 0\n", 0),
         (&long_comment, 0),
         (&long_line, 0),
     ];
@@ -177,6 +180,8 @@ fn a_projected_or_weighted_count_is_not_taken_for_a_plain_one() {
         ("c t pmc", Err("projected")),
         ("c ind 1 -2 0", Err("not a variable")),
         ("c p weight 1 0.3 0", Err("weighted")),
+        ("vp 1 0", Ok(2)),
+        ("w 1 0.3", Err("weighted")),
         ("c t wmc", Err("weighted")),
     ];
     for (comments, expected) in cases {
@@ -211,10 +216,24 @@ fn clauses_without_zeros_and_maxsat_are_refused() {
     for (text, line, cause) in [
         ("p cnf 3 2\n1 -2\n2 3\n", 2, "end each clause with 0"),
         ("1 0\n1 -2\n2 3\n", 2, "end each clause with 0"),
+        ("1 -2 0\n2 3", 2, ".ignore(count)"),
+        ("p cnf 3 2\n1 -2 0\n2 3", 3, ".ignore(count)"),
+        ("p cnf 3 2\n1 -2 0\n", 1, ".ignore(count)"),
+        ("p cnf 3 1\n1 -2 0\n0\n", 1, "stray 0"),
         ("p wcnf 3 1 9\n9 1 -2 0\n", 1, "MaxSAT"),
+        ("c new\nh 1 -2 0\n3 2 0\n", 2, "MaxSAT"),
+        ("3 2 0\nh 1 -2 0\n", 2, "MaxSAT"),
+        ("5000000 2 0\nh 1 -2 0\n", 1, "MaxSAT"),
+        ("p cnf 2 1\na 1 0\n1 2 0\n", 2, "QDIMACS"),
+        ("p cnf 2 1\nx-1 2 0\n", 2, "XOR"),
+        ("x 1 2 0\np cnf 2 0\n", 1, "XOR"),
+        ("p cnf 2 1\ncr 1 0\n1 2 0\n", 2, "not a literal"),
+        ("p cnf 2 1\n1 c2 0\n2 0\n", 2, "not a literal"),
+        ("p inccnf\n1 2 0\n", 1, "not supported"),
     ] {
         let error = read(text).unwrap_err();
         assert!(error.line() == Some(line) && error.message().contains(cause), "{text:?}: {error}");
     }
+    assert!(read("4 1 2 0\n1 -1 0\n").unwrap_err().message().contains("MaxSAT"));
     assert!(read("p cnf 3 1\n1\n-2\n").unwrap().0.clauses().eq([[1, -2]]));
 }

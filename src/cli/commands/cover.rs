@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use backtrail::Goal;
-use backtrail::problems::cover::{Cover, CoverFormat};
+use backtrail::problems::cover::{CoverFormat, CoverReader};
 use serde_json::{Value, json};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, SolveFlags, values};
+use crate::cli::flags::{HeaderFlags, InputFlags, SolveFlags, values};
 use crate::cli::session::{Session, Style};
 use crate::cli::terminal::text::counted;
 
@@ -20,6 +20,11 @@ pub struct Args {
     /// The layout of the file [default: detected]
     #[arg(long, value_name = "NAME", value_parser = values::named(CoverFormat::ALL, CoverFormat::name))]
     input_format: Option<CoverFormat>,
+    /// Leave out a matrix's columns, by name or number; `count`, its size line; or `secondary-only` options
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    ignore: Vec<String>,
+    #[command(flatten)]
+    header: HeaderFlags,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -30,8 +35,16 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_cache = mode.goal() == Goal::Count;
+        let mut reader = CoverReader::default().format(self.input_format).header(self.header.has_header());
+        for what in &self.ignore {
+            reader = reader.ignore(what);
+        }
         Session::run(&settings.reading(&self.file), |session| {
-            let cover = self.input.read(&self.file, |input| Cover::read_as(input, self.input_format))?;
+            let cover = self.input.read(&self.file, |input| {
+                let (cover, warnings) = reader.read(input)?;
+                cover.check_goal(mode.goal())?;
+                Ok((cover, warnings))
+            })?;
             let (items, options) = (counted(cover.items(), "item"), counted(cover.options(), "option"));
             let layout = if cover.row_label(0).is_some() { "a 0/1 matrix" } else { "DLX" };
             session.summary(format_args!("read {layout}: {items}, {options}"))?;

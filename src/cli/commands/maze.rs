@@ -14,7 +14,7 @@ use crate::cli::terminal::format::Format;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A maze: `#` text with S and G, micromouse text, or a PNG; `-` is stdin
+    /// A maze: `#` text with S and G or A and B, micromouse text, or a PNG; `-` is stdin
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use backtrail::problems::sat::{Cnf, Propagation};
+use backtrail::problems::sat::{Cnf, CnfPart, CnfReader, Propagation};
 use backtrail::{Goal, Outcome, Switch};
 use serde_json::{Value, json};
 
@@ -26,6 +26,9 @@ pub struct Args {
     file: PathBuf,
     #[command(flatten)]
     input: InputFlags,
+    /// Leave out these parts of the file: the header's count, weights, or a projection
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = values::named(CnfPart::ALL, CnfPart::name))]
+    ignore: Vec<CnfPart>,
     /// How much to deduce after each choice [default: look-ahead]
     #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name))]
     propagate: Option<Propagation>,
@@ -68,12 +71,16 @@ impl Args {
             settings.learning = Switch::On;
         }
         settings.files.add_extra(PROOF, self.proof.as_ref(), &[Format::Text]);
+        let reader = self.ignore.iter().copied().fold(CnfReader::default(), CnfReader::ignore);
         Session::run(&settings.reading(&self.file), |session| {
-            let mut cnf = self.input.read(&self.file, Cnf::read)?;
+            let mut cnf = self.input.read(&self.file, |input| {
+                let (cnf, warnings) = reader.read(input)?;
+                cnf.check_goal(mode.goal())?;
+                Ok((cnf, warnings))
+            })?;
             if let Some(level) = self.propagate {
                 cnf = cnf.propagation(level);
             }
-            cnf.check_goal(mode.goal())?;
             let (variables, clauses) =
                 (counted(cnf.variables(), "variable"), counted(cnf.clauses().count(), "clause"));
             let projection = cnf.projection().filter(|_| mode.goal() == Goal::Count);

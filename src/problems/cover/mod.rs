@@ -26,13 +26,14 @@ use std::ops::RangeInclusive;
 
 use self::lists::Lists;
 use self::masks::Masks;
-pub use self::read::CoverFormat;
+pub use self::read::{CoverFormat, CoverReader};
 use self::sparse::SparseBits;
 use crate::bits::{BitSet, Wide};
 use crate::engine::{
     Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find, list, root_of,
 };
 use crate::number::{Count, Digest};
+use crate::text::InputError;
 use crate::text::escape::excerpt;
 
 /// The most items.
@@ -65,6 +66,8 @@ pub struct Cover {
     options: Vec<Vec<u16>>,
     /// One for each option that was read from a matrix.
     row_labels: Vec<String>,
+    /// Why a count or a list of all solutions might not be what the problem's file means.
+    count_refusal: Option<InputError>,
 }
 
 impl Cover {
@@ -87,7 +90,16 @@ impl Cover {
             Default::default();
         match items.iter().zip(0..).find(|&(name, number)| marks.insert(name.clone(), number).is_some()) {
             Some((name, _)) => Err(Error(format!("the item {} is listed twice; remove one", excerpt(name)))),
-            None => Ok(Self { names: items, primary, marks, coloured, multiplicities, options, row_labels }),
+            None => Ok(Self {
+                names: items,
+                primary,
+                marks,
+                coloured,
+                multiplicities,
+                options,
+                row_labels,
+                count_refusal: None,
+            }),
         }
     }
 
@@ -179,6 +191,16 @@ impl Cover {
             }
         };
         Err(Error(fault))
+    }
+
+    /// Whether a search with this goal answers the question that the problem's file asks.
+    ///
+    /// # Errors
+    ///
+    /// If the goal is to count or list solutions, and the file has an option with only secondary items. Such an
+    /// option is never chosen, though adding it to a solution could make another.
+    pub fn check_goal(&self, goal: Goal) -> Result<(), InputError> {
+        self.count_refusal.clone().filter(|_| !goal.wants_one()).map_or(Ok(()), Err)
     }
 
     /// The number of items, primary and secondary.

@@ -75,7 +75,7 @@ impl Cnf {
     /// # Errors
     ///
     /// If the goal is to count models and the file asks for a weighted count, or to list them and it asks for a
-    /// weighted or a projected one.
+    /// weighted or a projected one. Both are also refused if the file leaves open which variables there are.
     pub fn check_goal(&self, goal: Goal) -> Result<(), InputError> {
         let refusal = match goal {
             Goal::Count => &self.count_refusal,

@@ -18,7 +18,6 @@ mod cnf;
 mod count;
 mod decide;
 mod dimacs;
-mod directives;
 mod formula;
 mod index;
 mod model;
@@ -27,6 +26,7 @@ mod proof;
 mod sweep;
 
 pub use cnf::{Cnf, CnfError, MAX_LITERALS, MAX_VARIABLES};
+pub use dimacs::{CnfPart, CnfReader};
 pub use formula::{Class, Formula};
 pub use model::Propagation;
 pub use parse::{MAX_NESTING, SyntaxError};

@@ -1,33 +1,35 @@
 //! Knuth's DLX text format: a line of items, secondary ones after a `|`, then one option a line.
-//!
-//! Lines that start with `# ` are comments, unless `#` is an item.
 
 use std::collections::HashSet;
 
-use super::Statements;
-use crate::problems::cover::{Cover, Error, MAX_OPTIONS};
-use crate::text::InputError;
+use crate::problems::cover::{Cover, Error};
 use crate::text::escape::excerpt;
+use crate::text::{Fault, Scan, check_decoded, fault};
 
-fn is_comment(text: &str) -> bool {
-    text.starts_with("# ")
+/// The words of a line before any comment. The word `#` starts one too, unless it is an item.
+fn words(text: &str, hash_is_item: bool) -> Vec<&str> {
+    let is_no_comment = |&word: &&str| word != "//" && (hash_is_item || word != "#");
+    if text.trim_start().starts_with('|') {
+        return Vec::new();
+    }
+    text.split_whitespace().take_while(is_no_comment).collect()
 }
 
-/// Whether the first line lists the items even though it looks like a comment. It does if the whole file uses only
-/// its words, and uses the `#` again.
-fn starts_with_the_item_hash(statements: &mut Statements) -> Result<bool, InputError> {
-    let Some(first) = statements.peek(0)?.filter(|text| is_comment(text)).map(str::to_owned) else {
-        return Ok(false);
-    };
-    let (items, mut is_used) = (HashSet::<&str>::from_iter(first.split_whitespace()), false);
-    for index in 1..=MAX_OPTIONS {
-        let Some(text) = statements.peek(index)? else { return Ok(is_used) };
-        if !text.split_whitespace().all(|word| items.contains(word)) {
-            break;
+/// Whether the `#` on the line of items is one of them. It is if it stands last, or an option has it. A line that
+/// starts with it is more likely a comment, so then every line `below` must be an option too.
+fn has_the_item_hash(items: &[&str], below: Scan<'_>) -> bool {
+    let Some(place) = items.iter().position(|&word| word == "#") else { return false };
+    let names: HashSet<&str> = items.iter().flat_map(|word| word.split('|')).collect();
+    let mut is_used = place > 0 && place + 1 == items.len();
+    for (_, text) in below.texts() {
+        let words = words(&text, true);
+        if words.iter().all(|word| names.contains(word.split_once(':').map_or(*word, |(item, _)| item))) {
+            is_used |= words.contains(&"#") && (place > 0 || words.len() > 1);
+        } else if place == 0 {
+            return false;
         }
-        is_used |= text.trim() != "#" && text.split_whitespace().any(|word| word == "#");
     }
-    Ok(false)
+    is_used
 }
 
 /// The bounds and the name in a word such as `2|b` or `1:3|b`.
@@ -37,35 +39,24 @@ fn multiplicity(word: &str) -> Option<(&str, &str)> {
 }
 
 /// Whether a word such as `2|3` is two items, with the bar that starts the secondary ones between them. It is if
-/// that is the only bar, and an option shows that `2` is an item.
-fn has_a_bar_between_items(items: &str, statements: &mut Statements) -> Result<bool, InputError> {
-    let Some((number, _)) = items.split_whitespace().find_map(multiplicity) else { return Ok(false) };
-    if items.matches('|').count() > 1 || items.split_whitespace().any(|word| word == number) {
-        return Ok(false);
-    }
-    for index in 0..MAX_OPTIONS {
-        let Some(text) = statements.peek(index)? else { break };
-        if !is_comment(text) && text.split_whitespace().any(|word| word == number) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+/// that is the only bar, and an option `below` shows that `2` is an item.
+fn has_a_bar_between_items(items: &str, below: Scan<'_>) -> bool {
+    let Some((number, _)) = items.split(' ').find_map(multiplicity) else { return false };
+    items.matches('|').count() == 1
+        && items.split(' ').all(|word| word != number)
+        && below.texts().any(|(_, text)| words(&text, false).contains(&number))
 }
 
 fn read_items(text: &str) -> Result<Cover, Error> {
-    let (mut names, mut bounded) = (Vec::new(), Vec::new());
-    for word in text.split_whitespace() {
-        bounded.extend(multiplicity(word));
-        names.push(multiplicity(word).map_or(word, |(_, name)| name));
-    }
-    let names = names.join(" ");
+    let names = text.split_whitespace().map(|word| multiplicity(word).map_or(word, |(_, name)| name));
+    let names = Vec::from_iter(names).join(" ");
     let (primary, secondary) = names.split_once('|').unwrap_or((&names, ""));
     if secondary.contains('|') || primary.contains(':') {
         let form = "the first line lists the items, with one `|` before any secondary ones, and `:` only as in `1:3|name`";
         return Err(Error(format!("{form}; start a title with `|`")));
     }
     let mut cover = Cover::new(primary.split_whitespace(), secondary.split_whitespace())?;
-    for (bounds, name) in bounded {
+    for (bounds, name) in text.split_whitespace().filter_map(multiplicity) {
         let (least, most) = bounds.split_once(':').unwrap_or((bounds, bounds));
         let [least, most] = [least, most].map(|digits| digits.parse().unwrap_or(usize::MAX));
         cover
@@ -75,28 +66,35 @@ fn read_items(text: &str) -> Result<Cover, Error> {
     Ok(cover)
 }
 
-/// The problem, and the line of the first option that can never be chosen.
-pub(super) fn read(statements: &mut Statements) -> Result<(Cover, Option<u64>), InputError> {
-    if !starts_with_the_item_hash(statements)? {
-        while statements.peek(0)?.is_some_and(is_comment) {
-            statements.next()?;
-        }
-    }
-    let Some((line, mut items)) = statements.next()? else {
+/// The problem, and the line of each option.
+pub(super) fn read(mut scan: Scan<'_>) -> Result<(Cover, Vec<u64>), Fault> {
+    let mut is_first = true;
+    let (line, mut items) = loop {
         let remedy = "list the items on one line, then each option on its own";
-        return Err(statements.fault(None, Error(format!("there is no problem in it; {remedy}"))));
+        let (line, text) =
+            scan.next().ok_or_else(|| fault(None, format!("there is no problem in it; {remedy}")))?;
+        let text = String::from_utf8_lossy(text);
+        let all = words(&text, true);
+        let is_comment = all.first().is_none_or(|word| word.starts_with("//") || *word == "#" && !is_first);
+        let items = if is_comment { Vec::new() } else { words(&text, has_the_item_hash(&all, scan)) };
+        if !items.is_empty() {
+            break (line, items.join(" "));
+        }
+        is_first &= is_comment;
     };
-    if has_a_bar_between_items(&items, statements)? {
+    check_decoded(line, &items)?;
+    if has_a_bar_between_items(&items, scan) {
         items = items.replace('|', " | ");
     }
-    let mut cover = read_items(&items).map_err(|error| statements.fault(line, error))?;
-    let (has_comments, mut line_never_chosen) = (!cover.marks.contains_key("#"), None);
-    while let Some((line, text)) = statements.next()? {
-        if !(has_comments && is_comment(&text)) {
-            cover.add_option(text.split_whitespace()).map_err(|error| statements.fault(line, error))?;
-            line_never_chosen =
-                line_never_chosen.or((!cover.can_be_chosen(cover.options() - 1)).then_some(line));
+    let (mut cover, mut lines) = (read_items(&items).map_err(|error| error.at(line))?, Vec::new());
+    let (hash_is_item, slashes_start_an_item) = (cover.marks.contains_key("#"), items.contains(" //"));
+    for (line, text) in scan.texts() {
+        let option = words(&text, hash_is_item);
+        if option.first().is_some_and(|word| slashes_start_an_item || !word.starts_with("//")) {
+            option.iter().try_for_each(|word| check_decoded(line, word))?;
+            cover.add_option(option).map_err(|error| error.at(line))?;
+            lines.push(line);
         }
     }
-    Ok((cover, line_never_chosen))
+    Ok((cover, lines))
 }

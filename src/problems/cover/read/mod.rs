@@ -1,12 +1,15 @@
 //! Reading an exact cover problem: as lists of items, or as a matrix.
 
+mod columns;
 mod dlx;
 mod matrix;
-
-use std::collections::VecDeque;
+mod rows;
 
 use super::{Cover, Error};
-use crate::text::{Input, InputError, Scan, check_decoded};
+use crate::text::{Fault, Input, InputError, MAX_LINE, Scan, fault};
+
+/// The name under which options with no primary item are ignored.
+const SECONDARY_ONLY: &str = "secondary-only";
 
 /// The layout of an exact cover file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,37 +34,104 @@ impl CoverFormat {
     }
 }
 
-/// A line's number and text.
-type Statement = (u64, String);
-
-/// The lines that are not blank or `|` comments. A reader can look ahead in them.
-struct Statements {
-    name: String,
-    ahead: VecDeque<Statement>,
+/// [`Cover::read`] with settings. Where one is `None`, the content decides.
+#[derive(Clone, Debug, Default)]
+pub struct CoverReader {
+    format: Option<CoverFormat>,
+    has_header: Option<bool>,
+    /// What is left out of a matrix: its columns, and `count`.
+    ignored: Vec<String>,
+    ignores_secondary_only: bool,
 }
 
-impl Statements {
-    /// The statement that comes this many after the next.
-    fn peek(&mut self, index: usize) -> Result<Option<&str>, InputError> {
-        Ok(self.ahead.get(index).map(|(_, text)| text.as_str()))
+impl CoverReader {
+    /// Reads this layout.
+    #[must_use]
+    pub fn format(self, format: impl Into<Option<CoverFormat>>) -> Self {
+        Self { format: format.into(), ..self }
     }
 
-    fn next(&mut self) -> Result<Option<Statement>, InputError> {
-        self.peek(0)?;
-        Ok(self.ahead.pop_front())
+    /// Says whether a matrix's first row, below any title, names its columns.
+    #[must_use]
+    pub fn header(self, has_header: impl Into<Option<bool>>) -> Self {
+        Self { has_header: has_header.into(), ..self }
     }
 
-    fn fault(&self, line: impl Into<Option<u64>>, Error(message): Error) -> InputError {
-        InputError::new(&self.name, line, message)
+    /// Leaves out a matrix's column, given by its name or its number from 1; or `count`, the size above a matrix; or
+    /// `secondary-only`, the options that have no primary item.
+    #[must_use]
+    pub fn ignore(mut self, what: &str) -> Self {
+        if what == SECONDARY_ONLY {
+            self.ignores_secondary_only = true;
+        } else {
+            self.ignored.push(what.to_owned());
+        }
+        self
+    }
+
+    /// Reads a problem, and returns it with any warnings.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Cover::read`], and if a setting does not fit the input.
+    pub fn read(&self, mut input: Input) -> Result<(Cover, Vec<InputError>), InputError> {
+        let text = input.read_all()?;
+        let (mut cover, lines) = self.parse(Scan::new(&text)).map_err(|fault| fault.in_file(input.name()))?;
+        let is_left_out = |&option: &usize| !cover.options[option].is_empty() && !cover.can_be_chosen(option);
+        if let Some(option) = (0..cover.options()).find(is_left_out).filter(|_| !self.ignores_secondary_only)
+        {
+            let remedy = format!("give it one, or leave it out with `.ignore({SECONDARY_ONLY})`");
+            let message = format!("this option has no primary item, so it is never chosen; {remedy}");
+            cover.count_refusal = Some(InputError::new(input.name(), lines[option], message));
+        }
+        let warnings = Vec::from_iter(cover.count_refusal.clone());
+        Ok((cover, warnings))
+    }
+
+    /// The problem, and the line of each option.
+    fn parse(&self, scan: Scan<'_>) -> Result<(Cover, Vec<u64>), Fault> {
+        if let Some((line, _)) = scan.clone().find(|(_, text)| text.len() > MAX_LINE) {
+            return Err(fault(line, format!("the line is too long: the limit is {} MiB", MAX_LINE >> 20)));
+        }
+        let is_set_for_a_matrix = self.has_header.is_some() || !self.ignored.is_empty();
+        if self.format.map_or_else(|| !rows::are_mostly_bits(scan), |format| format == CoverFormat::Dlx) {
+            if is_set_for_a_matrix {
+                let cause =
+                    format!("this is DLX, which has no header, and nothing to ignore but `{SECONDARY_ONLY}`");
+                return Err(fault(None, cause));
+            }
+            return dlx::read(scan);
+        }
+        if self.format.is_none()
+            && !is_set_for_a_matrix
+            && let Ok((cover, lines)) = dlx::read(scan)
+            && cover.items() > 1
+            && cover.options() > 0
+        {
+            // The first line of `1 0` above `0 1` could name two items.
+            if cover.items() == 2 && matrix::read(scan, Some(false), &[]).is_ok() {
+                let remedy = "say which with `.format(matrix)` or `.format(dlx)`";
+                return Err(fault(None, format!("this could be a 0/1 matrix or DLX; {remedy}")));
+            }
+            return Ok((cover, lines));
+        }
+        matrix::read(scan, self.has_header, &self.ignored)
+    }
+}
+
+impl Error {
+    fn at(self, line: impl Into<Option<u64>>) -> Fault {
+        fault(line, self.0)
     }
 }
 
 impl Cover {
-    /// Reads the DLX format or a 0/1 matrix, whichever the input is. Returns the problem with any warnings.
+    /// Reads the DLX format or a 0/1 matrix, whichever the input is. Returns the problem with any warnings. Call
+    /// [`check_goal`](Self::check_goal) before counting or listing its solutions.
     ///
     /// # Errors
     ///
-    /// If the input is malformed, or is past the limits.
+    /// If the input is malformed, could be read in two ways, or is past the limits.
     pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
         Self::read_as(input, None)
     }
@@ -71,26 +141,7 @@ impl Cover {
     /// # Errors
     ///
     /// As for [`read`](Self::read).
-    pub fn read_as(
-        mut input: Input,
-        format: Option<CoverFormat>,
-    ) -> Result<(Self, Vec<InputError>), InputError> {
-        let statements = &mut Statements { name: input.name.clone(), ahead: VecDeque::new() };
-        for (line, text) in Scan::new(&input.read_all()?).texts() {
-            if !text.trim().is_empty() && !text.trim_start().starts_with('|') {
-                check_decoded(line, &text).map_err(|fault| fault.in_file(input.name()))?;
-                statements.ahead.push_back((line, text.into_owned()));
-            }
-        }
-        let is_matrix = match format {
-            Some(format) => format == CoverFormat::Matrix,
-            None => matrix::is_one(statements)?,
-        };
-        let (cover, line_never_chosen) =
-            if is_matrix { matrix::read(statements)? } else { dlx::read(statements)? };
-        let warn = |line| {
-            InputError::new(&statements.name, line, "this option has no primary item, so it is never chosen")
-        };
-        Ok((cover, line_never_chosen.map(warn).into_iter().collect()))
+    pub fn read_as(input: Input, format: Option<CoverFormat>) -> Result<(Self, Vec<InputError>), InputError> {
+        CoverReader::default().format(format).read(input)
     }
 }

@@ -12,7 +12,7 @@ use crate::bits::Values;
 use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Spot, Stop, list};
 use crate::graph::{Graph, MAX_VERTICES};
 use crate::number::{Count, Digest};
-use crate::text::{Input, InputError};
+use crate::text::{Input, InputError, Scan};
 
 impl Maze {
     /// Reads `#` text, micromouse text or a PNG image, whichever the input is.
@@ -21,7 +21,10 @@ impl Maze {
     ///
     /// If it is none of them, lacks a start or a goal, or has more than [`MAX_CELLS`].
     pub fn read(mut input: Input) -> Result<Self, InputError> {
-        if input.decompress()?.starts_with(b"\x89PNG") { image::read(input) } else { text::read(input) }
+        if input.decompress()?.starts_with(b"\x89PNG") {
+            return image::read(input);
+        }
+        text::read(Scan::new(&input.read_all()?)).map_err(|fault| fault.in_file(input.name()))
     }
 
     /// A route with the fewest steps.

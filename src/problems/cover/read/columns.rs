@@ -1,0 +1,143 @@
+//! What the top of a matrix says: which row is its header, and what each column holds.
+
+use super::rows::{bit, is_mostly_bits, is_written_bit};
+use crate::text::escape::excerpt;
+use crate::text::table::{Role, Row};
+
+/// A first column under one of these names the rows, even if it starts with a 0 or a 1.
+const LABEL_HEADINGS: [&str; 7] = ["", "id", "index", "row", "option", "#", "unnamed: 0"];
+/// A column under one of these is neither an item nor the rows' names, whatever it holds.
+const COST_HEADINGS: [&str; 4] = ["cost", "costs", "weight", "weights"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Label,
+    Primary,
+    Secondary,
+    Ignored,
+    /// It has no name, and must be empty.
+    Gap,
+}
+
+pub(super) struct Column {
+    pub name: String,
+    pub kind: Kind,
+}
+
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|own| name.eq_ignore_ascii_case(own))
+}
+
+/// Whether there are several `cells`, and they count up from 0 or 1.
+fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let does_from = |start: usize| cells.clone().zip(start..).all(|(cell, own)| cell.parse() == Ok(own));
+    cells.clone().count() > 1 && (does_from(0) || does_from(1))
+}
+
+/// Whether a column names the rows: it has no bits, or it counts up past 1, or its `heading` says so.
+fn has_labels(body: &[Row<'_>], place: usize, heading: Option<&str>) -> bool {
+    let cells = body.iter().map(|row| row.cell(place));
+    let others = cells.clone().filter(|cell| bit(cell).is_none()).count();
+    let is_headed = heading.is_some_and(|heading| is_among(heading, &LABEL_HEADINGS));
+    others == body.len() || body.len() > 2 && counts_up(cells) || is_headed && (others > 0 || body.len() <= 2)
+}
+
+/// The numbers of a line such as `4`, `4 7` or `4x7`.
+pub(super) fn size(row: &Row<'_>) -> Option<Vec<usize>> {
+    let text = row.text().replace('x', " ");
+    let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    (numbers.len() <= 2 && numbers.iter().any(|&number| number > 1)).then_some(numbers)
+}
+
+/// The heading of each column, and the column at which the secondary items start.
+fn headings<'a>(header: &'a Row<'_>, body: &[Row<'_>]) -> (Vec<&'a str>, Option<usize>) {
+    let mut names = Vec::from_iter(header.cells.iter().map(|name| &**name));
+    let bar = names.iter().position(|&name| name == "|");
+    // The bar has a column of its own in a spreadsheet, and none in typed text.
+    match bar {
+        Some(bar) if body.iter().all(|row| row.cells.len() >= names.len() && row.cell(bar).is_empty()) => {
+            names[bar] = ""
+        }
+        Some(bar) => drop(names.remove(bar)),
+        None => {}
+    }
+    if body.first().is_some_and(|first| names.len() + 1 == first.cells.len()) && has_labels(body, 0, None) {
+        names.insert(0, "");
+        return (names, bar.map(|bar| bar + 1));
+    }
+    (names, bar)
+}
+
+/// A header has a name for each column. Too many words between spaces are a title, but too many cells are a fault.
+pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> Role {
+    let body = &below[below.iter().position(is_mostly_bits).unwrap_or(below.len())..];
+    let named = headings(row, body).0.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+    // A lone row may be cut short, so it cannot show that the words above it are too many.
+    let is_like_a_sentence = separator.is_none_or(|own| own == b' ') && body.len() > 1;
+    let fits = body.iter().take(2).all(|own| own.width() <= named)
+        && body.first().is_some_and(|first| named <= first.cells.len() || !is_like_a_sentence);
+    let names = row.filled().skip(usize::from(bit(row.cell(0)).is_none()));
+    if fits && separator.is_some() && counts_up(names.clone()) {
+        // Only `0,1` could also be a row.
+        let is_certain = names.last() != Some("1") || is_among(row.cell(0), &LABEL_HEADINGS);
+        if is_certain { Role::Header } else { Role::HeaderOrData }
+    } else if is_mostly_bits(row) {
+        Role::Data
+    } else if size(row).is_some() || row.filled().count() < 2 {
+        Role::Title
+    } else if fits {
+        if row.filled().any(is_written_bit) { Role::HeaderOrData } else { Role::Header }
+    } else if is_written_bit(row.cell(0)) || row.text().contains('|') {
+        // A damaged row or header is no title, and reading it shows what is wrong.
+        Role::Data
+    } else {
+        Role::Title
+    }
+}
+
+/// The columns above `body`, which is not empty. Items with no header are numbered from 1.
+pub(super) fn columns(
+    header: Option<&Row<'_>>,
+    body: &[Row<'_>],
+    ignored: &[&str],
+) -> Result<Vec<Column>, String> {
+    let (names, bar) = header.map_or((Vec::new(), None), |header| headings(header, body));
+    let width = if header.is_some() { names.len() } else { body[0].cells.len() };
+    let place_of = |what: &&str| {
+        let numbered = what.parse().ok().and_then(|number: usize| number.checked_sub(1));
+        let place = numbered.filter(|&place| place < width).or(names.iter().position(|name| name == what));
+        place.ok_or(format!(
+            "there is no column {} to ignore; give its name, or its number from 1",
+            excerpt(what)
+        ))
+    };
+    let ignored: Vec<usize> = ignored.iter().map(place_of).collect::<Result<_, _>>()?;
+    let is_empty = |place: usize| body.iter().all(|row| row.cell(place).is_empty());
+    let first = (0..width).find(|place| !is_empty(*place) && !ignored.contains(place));
+    let writes_zeros = body.iter().flat_map(Row::filled).any(|cell| bit(cell) == Some(false));
+
+    let (mut columns, mut items) = (Vec::new(), 0);
+    for place in 0..width {
+        let heading = names.get(place).copied();
+        let kind = match heading {
+            _ if ignored.contains(&place) => Kind::Ignored,
+            Some(name) if is_among(name, &COST_HEADINGS) => {
+                let remedy = format!("leave it out with `.ignore({name})`, or rename it if it is an item");
+                return Err(format!(
+                    "the column `{name}` cannot be used, since options have no costs; {remedy}"
+                ));
+            }
+            Some(name) if name.contains('|') => {
+                return Err(format!("give the bar in {} a cell of its own", excerpt(name)));
+            }
+            _ if first == Some(place) && has_labels(body, place, heading) => Kind::Label,
+            Some("") => Kind::Gap,
+            None if writes_zeros && is_empty(place) => Kind::Gap,
+            _ if bar.is_some_and(|bar| place >= bar) => Kind::Secondary,
+            _ => Kind::Primary,
+        };
+        items += usize::from(kind == Kind::Primary);
+        columns.push(Column { name: heading.map_or(items.to_string(), str::to_owned), kind });
+    }
+    Ok(columns)
+}

@@ -1,0 +1,105 @@
+//! The lines with which a DIMACS file asks for a projected or a weighted count.
+
+use std::collections::BTreeSet;
+
+use super::CnfPart;
+use crate::problems::sat::Cnf;
+use crate::text::{Fault, InputError, fault};
+
+/// What matters to a count or a list of models, but not to whether there is one. A lone number is a line's.
+#[derive(Default)]
+pub(super) struct Directives {
+    pub weights: Option<u64>,
+    /// The header's line and its third number, which says how many variables the count is projected on.
+    pub stated: Option<(u64, u128)>,
+    /// Why it is not clear which variables there are.
+    pub unknown_variable: Option<Fault>,
+    pub last_line: u64,
+    /// The line that says that the count is projected, the first that says on what, and the last with no final 0.
+    projection: Option<u64>,
+    list: Option<u64>,
+    open_list: Option<u64>,
+    shown: BTreeSet<usize>,
+}
+
+impl Directives {
+    /// Takes note of a comment, given as the words after its `c`.
+    pub(super) fn note(&mut self, line: u64, words: &[&str]) {
+        // `c ind` and `c weights` could also start a sentence.
+        let has_a_number = words.get(1).is_some_and(|word| word.parse::<f64>().is_ok());
+        match words {
+            ["p", "show", variables @ ..] => self.show(line, variables),
+            ["ind", variables @ ..] if has_a_number => self.show(line, variables),
+            ["t", "pmc"] => self.projection = Some(line),
+            ["t", "pwmc"] => (self.projection, self.weights) = (Some(line), Some(line)),
+            ["t", "wmc"] | ["p", "weight", ..] => self.weights = self.weights.or(Some(line)),
+            ["weights", ..] if has_a_number => self.weights = Some(line),
+            _ => {}
+        }
+    }
+
+    /// Adds to the projection. What is not a number counts as too high for a variable.
+    pub(super) fn show(&mut self, line: u64, variables: &[&str]) {
+        self.list.get_or_insert(line);
+        self.open_list = (variables.last() != Some(&"0")).then_some(line);
+        self.shown
+            .extend(variables.iter().map(|word| word.parse().unwrap_or(usize::MAX)).filter(|&own| own > 0));
+    }
+
+    fn projected(&self, cnf: &Cnf) -> Result<Option<Cnf>, Fault> {
+        let shown = if self.list.is_some() { self.shown.len() } else { cnf.variables() };
+        let (line, cause) = match (self.list, self.stated) {
+            (_, Some((line, stated))) if stated != shown as u128 => {
+                let listed = self.shown.len();
+                let cause = format!(
+                    "the third number says that the projection has size {stated}, but it has {listed}"
+                );
+                (Some(line), cause)
+            }
+            (None, _) if self.projection.is_none() => return Ok(None),
+            (None, _) => (
+                self.projection,
+                "this asks for a projected count, but no `c p show` line lists the variables".into(),
+            ),
+            _ if self.open_list == Some(self.last_line) => {
+                (self.open_list, "the file ends before this projection's final 0".into())
+            }
+            _ => match cnf.clone().projected(self.shown.iter().copied()) {
+                Ok(projected) => return Ok(Some(projected)),
+                Err(_) => (
+                    self.list,
+                    "this projection lists something that is not a variable of the formula".into(),
+                ),
+            },
+        };
+        Err(fault(line, cause + "; correct the file, or give `.ignore(projection)` to take all models"))
+    }
+
+    /// Projects the formula's count, and marks the goals that would not answer what the file asks.
+    pub(super) fn apply(
+        self,
+        mut cnf: Cnf,
+        name: &str,
+        ignored: &[CnfPart],
+        warnings: &mut Vec<InputError>,
+    ) -> Cnf {
+        let projected = if ignored.contains(&CnfPart::Projection) { Ok(None) } else { self.projected(&cnf) };
+        let weights = self.weights.filter(|_| !ignored.contains(&CnfPart::Weights)).map(|line| {
+            fault(
+                line,
+                "a weighted count is not supported; give `.ignore(weights)` to take each model as one",
+            )
+        });
+        let unsupported = weights.or(projected.as_ref().err().cloned());
+        warnings.extend(unsupported.clone().map(|fault| fault.in_file(name)));
+        cnf = projected.ok().flatten().unwrap_or(cnf);
+
+        let is_projected = cnf.shown.is_some();
+        let count = unsupported.or(self.unknown_variable.filter(|_| !is_projected));
+        let cause =
+            "a projection can be counted but not listed; give `.ignore(projection)` to list all models";
+        let list = count.clone().or(is_projected.then(|| fault(self.list, cause)));
+        let [count_refusal, list_refusal] = [count, list].map(|fault| Some(fault?.in_file(name)));
+        Cnf { count_refusal, list_refusal, ..cnf }
+    }
+}
