@@ -207,6 +207,10 @@ fn a_run_that_began_in_plain_lines_never_ends_in_another_format() {
     for shard in ["0/2", "1/2"] {
         run_in(&folder, &format!("{line} {shard}")).is(2, "").says("add --format line");
     }
+    fs::write(folder.path().join("0.gz"), "unique\n").unwrap();
+    run_in(&folder, "sudoku check small small -o {shard}.gz --shard 1/2 --format line")
+        .is(2, "")
+        .says("not gzipped");
 }
 
 #[test]
@@ -245,6 +249,13 @@ fn a_puzzle_is_written_with_its_rules() {
     fs::write(folder.path().join("variant"), variant).unwrap();
     assert_eq!(run_in(&folder, "sudoku check variant small --format csv").code, 0);
     assert_eq!(run_in(&folder, "sudoku check small variant --format csv").says("no column for them").code, 2);
+}
+
+#[test]
+fn a_header_that_looks_like_a_comment_reads_back() {
+    let once = feed("sudoku check --format csv", format!("\"#\",puzzle\n#7,{SMALL}\n")).out;
+    feed("sudoku check --format csv", once)
+        .is(0, &format!("\"#\",puzzle,input_status,status\n#7,{SMALL},unique,unique\n"));
 }
 
 #[test]

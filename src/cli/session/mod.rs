@@ -88,8 +88,7 @@ impl<'a> Session<'a> {
             output: output.clone(),
             deadline,
             shows_progress: !settings.quiet && settings.views.watch.is_none() && io::stderr().is_terminal(),
-            needs_output: settings.files.checkpoint.is_none()
-                && (extras.is_empty() || settings.files.output.path().is_some()),
+            needs_output: settings.needs_output(),
             abort,
         })?;
         let views = views.map(|views| Arc::new(Mutex::new(views)));

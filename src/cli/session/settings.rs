@@ -40,6 +40,9 @@ pub struct Settings {
     pub unanswered: Unanswered,
     /// Whether a run that is stopped early exits with 0, because its output says that it was.
     pub stops_with_success: bool,
+    /// Whether it may have written its last answer and still be waiting for input. A reader that leaves then must
+    /// not change the exit code.
+    pub is_batch: bool,
 }
 
 /// Every path of a run.
@@ -102,6 +105,7 @@ impl Default for Settings {
             files: Files::default(),
             unanswered: Unanswered { text: None, fields: json!({}) },
             stops_with_success: false,
+            is_batch: false,
         }
     }
 }
@@ -163,6 +167,12 @@ impl Settings {
             .into_iter()
             .find(|&(_, switch)| switch == Switch::On && self.has_heuristics)
             .map(|(flag, _)| flag)
+    }
+
+    /// Whether the run is of no use once its output can take no more.
+    pub fn needs_output(&self) -> bool {
+        let Files { output, extras, checkpoint, .. } = &self.files;
+        !self.is_batch && checkpoint.is_none() && (extras.is_empty() || output.path().is_some())
     }
 
     /// How a run ends that is stopped early.

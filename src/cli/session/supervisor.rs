@@ -36,7 +36,7 @@ pub struct Charge {
     pub output: Output,
     pub deadline: Option<Instant>,
     pub shows_progress: bool,
-    /// Whether the run is of no use without its output, as it writes no other file.
+    /// Whether to end the run once its output can take no more.
     pub needs_output: bool,
     pub abort: Abort,
 }

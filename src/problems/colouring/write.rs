@@ -15,7 +15,7 @@ pub fn to_lines(graph: &Graph, colours: &[usize]) -> String {
 /// One CSV row for each vertex, with no header: the colouring's `number` if it is one of a list, the name and the colour.
 pub fn to_csv_rows(graph: &Graph, colours: &[usize], number: Option<u64>) -> String {
     let start = number.map_or(String::new(), |number| format!("{number},"));
-    let row = |(vertex, colour)| format!("{start}{},{}\n", escape::csv(&graph.name(vertex)), colour + 1);
+    let row = |(vertex, colour)| format!("{start}{},{}\n", escape::csv(graph.name(vertex)), colour + 1);
     graph.vertices().zip(colours).map(row).collect()
 }
 

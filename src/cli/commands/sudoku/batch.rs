@@ -138,12 +138,9 @@ impl Args {
 
     /// The format to write. Unless a flag names it, it is the one that the run began with, whatever the file is called.
     fn format_to_go_on_in(&self, task: Task, named: Format, settings: &mut Settings) -> Result<Format> {
-        let Some(output) = self.common.output().filter(|_| !settings.has_format_flag) else {
-            return Ok(named);
-        };
         let shard = self.share.shard.filter(|shard| shard.count() > 1);
         let saved = Batch::new(task).saved_format(&self.share.to_job()?);
-        if saved == Some(Format::Line) && named != Format::Line {
+        if saved == Some(Format::Line) && !settings.has_format_flag && settings.format != FileFormat::Text {
             ensure!(
                 shard.is_none(),
                 "the checkpoint was begun in plain lines; add --format line to go on, here and in every other shard"
@@ -152,9 +149,13 @@ impl Args {
             settings.choose_format(Some(FileFormat::Text));
             return Ok(Format::Line);
         }
-        // What `dedupe` keeps looks like its input, in any format.
-        if let Some(shard) = shard.filter(|_| task != Task::Dedupe) {
-            siblings::check(output, shard, named)?;
+        if let (Some(output), Some(shard)) = (self.common.output(), shard) {
+            // What `dedupe` keeps looks like its input, in any format.
+            siblings::check(
+                output,
+                shard,
+                (!settings.has_format_flag && task != Task::Dedupe).then_some(named),
+            )?;
         }
         Ok(named)
     }
@@ -170,6 +171,7 @@ impl Args {
     ) -> Result<Exit> {
         let ((mut settings, format), mut options) = (self.settings()?, self.read_options()?);
         let format = self.format_to_go_on_in(task, format, &mut settings)?;
+        settings.is_batch = true;
         settings.files.inputs.extend_from_slice(against);
         if let Some(column) = prediction_column {
             ensure!(

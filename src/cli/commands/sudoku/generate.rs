@@ -169,10 +169,8 @@ impl Args {
             !is_page || self.count <= MOST_ON_A_SHEET,
             "a sheet holds at most {MOST_ON_A_SHEET} puzzles; ask for fewer"
         );
-        if let (Some(output), Some(shard), false) =
-            (self.common.output(), self.shard, settings.has_format_flag)
-        {
-            siblings::check(output, shard, format)?;
+        if let (Some(output), Some(shard)) = (self.common.output(), self.shard) {
+            siblings::check(output, shard, (!settings.has_format_flag).then_some(format))?;
         }
         let rules = if Grid::empty(shape).rules_text().is_empty() { "" } else { ",rules" };
         let added = rating_columns(shape).iter().filter(|_| self.rated).map(|name| format!(",{name}"));

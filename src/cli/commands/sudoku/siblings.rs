@@ -10,14 +10,15 @@ use backtrail::jobs::Shard;
 use backtrail::problems::sudoku::Format;
 
 use crate::cli::flags::PLACEHOLDER;
+use crate::cli::terminal::text::shell_word;
 
 /// Looking for more files than this would slow down the start of every shard.
 const MOST_TRIED: u64 = 1024;
 const HEAD_BYTES: u64 = 1 << 16;
 
-/// Refuses a `format` that only the name of the output asked for, if another shard has written plain lines under
-/// the same `pattern` of names.
-pub fn check(pattern: &Path, shard: Shard, format: Format) -> Result<()> {
+/// Refuses a shard that could not be joined with one that is there under the same `pattern` of names: one that is not
+/// gzipped, or that has plain lines in place of the format that the names ask for, if that is `named`.
+pub fn check(pattern: &Path, shard: Shard, named: Option<Format>) -> Result<()> {
     let Some(pattern) = pattern.to_str().filter(|pattern| pattern.contains(PLACEHOLDER)) else {
         return Ok(());
     };
@@ -27,15 +28,16 @@ pub fn check(pattern: &Path, shard: Shard, format: Format) -> Result<()> {
         return Ok(());
     };
     if names_gzip(name.as_ref()) {
+        let word = shell_word(&name);
         ensure!(
             head.starts_with(&[0x1f, 0x8b]),
-            "{name} is not gzipped, so this shard could not be joined with it; run gzip on it and keep its name, or delete it"
+            "{name} is not gzipped, so this shard could not be joined with it; run `gzip -c {word} > {word}.tmp && mv {word}.tmp {word}`"
         );
         return Ok(());
     }
-    let is_alike = match format {
-        Format::Csv => head.contains(&b','),
-        Format::Json => head.starts_with(b"{"),
+    let is_alike = match named {
+        Some(Format::Csv) => head.contains(&b','),
+        Some(Format::Json) => head.starts_with(b"{"),
         _ => true,
     };
     ensure!(

@@ -128,7 +128,12 @@ impl Writer {
         }
         let names = names.iter().map(String::as_str).chain(self.added_columns().map(|name| name as &str));
         let rules = (self.rules_column(origin) == Some(RulesColumn::Added)).then_some(RULES);
-        names.chain(rules).map(escape::csv).collect::<Vec<_>>().join(",") + "\n"
+        let mut fields: Vec<_> = names.chain(rules).map(escape::csv).collect();
+        // Without quotes, a header that starts like this would read back as a comment.
+        if fields[0].trim_start().starts_with(['#', '%', '/']) {
+            fields[0] = format!("\"{}\"", fields[0]).into();
+        }
+        fields.join(",") + "\n"
     }
 
     #[inline]
