@@ -1,15 +1,17 @@
-//! Choosing, once, the CSV columns or JSON fields that hold the puzzles and their solutions.
+//! The columns of a table, or the fields of JSON records: which hold the puzzles and the solutions, and what becomes
+//! of the others.
 
-use super::ReadOptions;
-use super::cells::{self, Notation};
+use super::rules::{Meaning, Rules};
+use super::spelling::cells::{self, Notation};
+use super::{Keep, Puzzle, ReadOptions};
 use crate::text::escape::excerpt;
+use crate::text::lists::Value;
 
-const PUZZLE_NAMES: [&str; 9] =
-    ["puzzle", "quiz", "question", "problem", "unsolved", "board", "grid", "sudoku", "input"];
+const PUZZLE_NAMES: [&str; 10] =
+    ["puzzle", "quiz", "question", "problem", "unsolved", "board", "grid", "sudoku", "input", "given"];
 const SOLUTION_NAMES: [&str; 5] = ["solution", "answer", "solved", "output", "target"];
-
-/// The fault of a record with a rival to its solution, in a field that was empty when the solution was chosen.
-pub(super) const RIVAL: &str = "another field also holds a grid, and could be the solution to verify; name one with `.solution_column()`";
+/// The most names that a message lists.
+const MAX_LISTED: usize = 12;
 
 pub(super) fn names_a_solution(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -21,10 +23,18 @@ pub(super) fn names_a_puzzle(name: &str) -> bool {
     PUZZLE_NAMES.iter().any(|word| name.contains(word)) && !names_a_solution(&name)
 }
 
+/// What a column's name means. That of a nested field, such as `data.cages`, goes by its last part.
+pub(super) fn meaning(name: &str) -> Meaning {
+    match Meaning::of(name.rsplit('.').next().unwrap_or(name)) {
+        Meaning::Unknown if names_a_solution(name) => Meaning::Harmless,
+        meaning => meaning,
+    }
+}
+
 /// A column's name, and its text in the first records.
-pub(super) struct Column {
+pub(super) struct Sample {
     pub name: String,
-    pub samples: Vec<Vec<u8>>,
+    pub texts: Vec<Vec<u8>>,
 }
 
 /// The notation of the size that explains the most cells of these texts, if any is a grid.
@@ -35,109 +45,131 @@ pub(super) fn notation<'a>(
     let explained = |notation: &Notation| {
         let is_grid = |text: &&[u8]| {
             text.len() >= notation.cells()
-                && (notation.is_shown_by(&cells::to_ascii(text)) || notation.parse(text).is_ok())
+                && (notation.is_shown_by(&cells::to_ascii(text))
+                    || notation.parse(text).is_ok_and(|puzzle| !puzzle.is_map()))
         };
         notation.cells() * texts.clone().filter(is_grid).count()
     };
     let scores = Notation::each(options).map(|notation| (explained(&notation), notation));
-    scores
-        .filter(|&(cells, _)| cells > 0)
-        .min_by_key(|&(cells, _)| std::cmp::Reverse(cells))
-        .map(|best| best.1)
+    let best = scores.filter(|&(cells, _)| cells > 0).min_by_key(|&(cells, _)| std::cmp::Reverse(cells));
+    best.map(|(_, notation)| notation)
 }
 
-/// The indices of the columns that are read.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Choice {
+pub(super) struct Columns {
+    pub notation: Notation,
+    pub keep: Keep,
+    pub names: Vec<String>,
+    pub meanings: Vec<Meaning>,
     pub puzzle: usize,
     pub solution: Option<usize>,
 }
 
-/// What a column's samples hold.
-struct Content {
-    /// Grids with blanks.
-    puzzles: usize,
-    /// Grids with or without blanks, and damaged ones.
-    grids: usize,
-}
+impl Columns {
+    /// Chooses by the options, or else by content and name. If the solution is judged, a doubt about it is an error.
+    pub(super) fn choose(samples: &[Sample], notation: Notation, keep: Keep) -> Result<Self, String> {
+        let names: Vec<String> = samples.iter().map(|sample| sample.name.clone()).collect();
+        let meanings: Vec<Meaning> = names.iter().map(|name| meaning(name)).collect();
+        let grids = |index: usize| samples[index].texts.iter().filter(|text| notation.resembles_a_grid(text));
+        let is_open =
+            |text: &&Vec<u8>| notation.parse(text).is_ok_and(|puzzle| puzzle.grid.cells.contains(&0));
+        let ReadOptions { column, solution_column, has_predictions, .. } = &notation.options;
+        let setting = if *has_predictions { "`.prediction_column()`" } else { "`.solution_column()`" };
+        let named_solution = solution_column.as_ref().map(|name| find(&names, name, setting)).transpose()?;
+        let kept = || (0..names.len()).filter(|&index| !notation.options.ignores(&names[index]));
 
-impl Content {
-    fn of(column: &Column, notation: &Notation) -> Self {
-        let mut content = Self { puzzles: 0, grids: 0 };
-        for text in column.samples.iter().filter(|text| notation.resembles_a_grid(text)) {
-            content.grids += 1;
-            content.puzzles +=
-                usize::from(notation.parse(text).is_ok_and(|puzzle| puzzle.grid.cells.contains(&0)));
-        }
-        content
-    }
-}
+        // Content counts for more than a name, since `puzzle_id` is a name too.
+        let merit = |&index: &usize| match (&names[index], grids(index).count()) {
+            (name, _) if names_a_solution(name) || named_solution == Some(index) => 0,
+            (name, all) if 2 * grids(index).filter(is_open).count() > all => {
+                4 + u8::from(names_a_puzzle(name))
+            }
+            (name, all) => 2 * u8::from(names_a_puzzle(name)) + u8::from(all > 0),
+        };
+        let most = kept().map(|index| merit(&index)).max().unwrap_or(0);
+        let puzzle = match (column, &kept().filter(|index| merit(index) == most).collect::<Vec<_>>()[..]) {
+            (Some(name), _) => find(&names, name, "`.column()`")?,
+            (None, &[only]) if most > 0 => only,
+            (None, best) => {
+                let best = listed(best.iter().map(|&index| &names[index]));
+                return Err(format!(
+                    "cannot tell which of {best} holds the puzzles; name it with `.column()`"
+                ));
+            }
+        };
 
-/// Chooses by the options, or else by content and name. If the solution `is_judged`, a doubt about it is an error.
-pub(super) fn choose(columns: &[Column], notation: &Notation, is_judged: bool) -> Result<Choice, String> {
-    let contents: Vec<Content> = columns.iter().map(|column| Content::of(column, notation)).collect();
-    let all: Vec<usize> = (0..columns.len()).collect();
-    let list = |indices: &[usize]| {
-        let names: Vec<String> =
-            indices.iter().take(12).map(|&index| excerpt(&columns[index].name)).collect();
-        names.join(", ") + if indices.len() > names.len() { ", ..." } else { "" }
-    };
-    let find = |wanted: &String, flag: &str| {
-        let by_name = columns.iter().position(|column| column.name.eq_ignore_ascii_case(wanted));
-        let by_number =
-            wanted.parse::<usize>().ok().and_then(|number| all.get(number.checked_sub(1)?).copied());
-        by_name.or(by_number).ok_or_else(|| {
-            format!(
-                "there is no column {}; give {flag} one of {}, or its number",
-                excerpt(wanted),
-                list(&all)
-            )
-        })
-    };
-    let ReadOptions { column, solution_column, has_predictions, .. } = &notation.options;
-    let setting = if *has_predictions { "`.prediction_column()`" } else { "`.solution_column()`" };
-    let named_solution = solution_column.as_ref().map(|name| find(name, setting)).transpose()?;
-
-    // Content counts for more than a name, since `puzzle_id` is a name too.
-    let merit = |&index: &usize| {
-        let (name, Content { puzzles, grids }) = (&columns[index].name, &contents[index]);
-        match 2 * puzzles > *grids {
-            _ if names_a_solution(name) || named_solution == Some(index) => 0,
-            true => 4 + u8::from(names_a_puzzle(name)),
-            false => 2 * u8::from(names_a_puzzle(name)) + u8::from(*grids > 0),
-        }
-    };
-    let most = all.iter().map(merit).max().unwrap_or(0);
-    let best: Vec<usize> = all.iter().copied().filter(|index| merit(index) == most).collect();
-    let puzzle = match (column, &best[..]) {
-        (Some(name), _) => find(name, "`.column()`")?,
-        (None, &[only]) if most > 0 => only,
-        _ => {
+        let others = kept().filter(|&index| index != puzzle);
+        let (rivals, others): (Vec<usize>, Vec<usize>) =
+            others.partition(|&index| grids(index).next().is_some() && meanings[index] != Meaning::Regions);
+        if keep.is_judged && named_solution.is_none() && rivals.len() > 1 {
+            let rivals = listed(rivals.iter().map(|&index| &names[index]));
             return Err(format!(
-                "cannot tell which of {} holds the puzzles; name it with `.column()`",
-                list(&best)
+                "any of {rivals} could be the solution to verify; name it with `.solution_column()`"
             ));
+        } else if named_solution == Some(puzzle) {
+            return Err(format!("`.column()` and {setting} name the same column; change one"));
         }
-    };
-
-    let others = all.iter().copied().filter(|&index| index != puzzle);
-    let (rivals, others): (Vec<usize>, Vec<usize>) = others.partition(|&index| contents[index].grids > 0);
-    if is_judged && named_solution.is_none() && rivals.len() > 1 {
-        let rivals = list(&rivals);
-        return Err(format!(
-            "any of {rivals} could be the solution to verify; name it with `.solution_column()`"
-        ));
-    } else if named_solution == Some(puzzle) {
-        return Err(format!("`.column()` and {setting} name the same column; change one"));
+        let by_name = |among: &[usize]| among.iter().copied().find(|&index| names_a_solution(&names[index]));
+        let solution = named_solution.or(by_name(&rivals)).or(rivals.first().copied()).or(by_name(&others));
+        Ok(Self { notation, keep, names, meanings, puzzle, solution })
     }
-    let by_name =
-        |among: &[usize]| among.iter().copied().find(|&index| names_a_solution(&columns[index].name));
-    let solution = named_solution.or(by_name(&rivals)).or(rivals.first().copied()).or(by_name(&others));
-    Ok(Choice { puzzle, solution })
+
+    /// Gives a puzzle the rules in its own `text` and in the `others` of its record's fields, or refuses it.
+    #[inline]
+    pub(super) fn account<'a>(
+        &self,
+        puzzle: &mut Puzzle,
+        text: &[u8],
+        others: impl Iterator<Item = (&'a str, Meaning, impl AsRef<[u8]>)>,
+    ) -> Result<(), String> {
+        let Self { notation, keep, .. } = self;
+        let mut rules = Rules::new(&mut puzzle.grid, notation);
+        if matches!(text, [b'[' | b'(', ..]) {
+            rules.cells(Value::new(text))?;
+        }
+        for (name, meaning, value) in others {
+            // Such a field was empty in the records that the solution was chosen by.
+            if keep.is_judged
+                && notation.options.solution_column.is_none()
+                && notation.resembles_a_grid(value.as_ref())
+                && !notation.options.ignores(name)
+            {
+                let cause = "another field also holds a grid, and could be the solution to verify";
+                return Err(format!("{cause}; name one with `.solution_column()`"));
+            }
+            rules.field(name, meaning, value.as_ref())?;
+        }
+        rules.finish()
+    }
+
+    /// ``9x9, CSV with puzzles in `a` and solutions in `b` ``. The solutions are named only if they are judged.
+    pub(super) fn describe(&self, layout: &str) -> String {
+        let judged = self.solution.filter(|_| self.keep.is_judged);
+        let solutions = judged.map(|index| format!(" and solutions in {}", excerpt(&self.names[index])));
+        let puzzles = Some(&self.names[self.puzzle]).filter(|name| !name.is_empty());
+        let puzzles = puzzles.map(|name| format!(" with puzzles in {}", excerpt(name)));
+        format!(
+            "{0}x{0}, {layout}{1}{2}",
+            self.notation.size,
+            puzzles.unwrap_or_default(),
+            solutions.unwrap_or_default()
+        )
+    }
 }
 
-/// `puzzles in `a` and solutions in `b``, for the summary. The solutions are named only if they are judged.
-pub(super) fn describe(puzzle: &str, solution: Option<&str>) -> String {
-    let solutions = solution.map(|name| format!(" and solutions in {}", excerpt(name))).unwrap_or_default();
-    format!("puzzles in {}{solutions}", excerpt(puzzle))
+/// The column that a `setting` asks for, by name or by number from 1.
+pub(super) fn find(names: &[String], wanted: &str, setting: &str) -> Result<usize, String> {
+    let by_number = wanted.parse::<usize>().ok().filter(|number| (1..=names.len()).contains(number));
+    let by_name = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+    by_name.or(by_number.map(|number| number - 1)).ok_or_else(|| {
+        format!(
+            "there is no column {}; give {setting} one of {}, or its number",
+            excerpt(wanted),
+            listed(names.iter())
+        )
+    })
+}
+
+fn listed<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let more = if names.len() > MAX_LISTED { ", ..." } else { "" };
+    names.take(MAX_LISTED).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ") + more
 }

@@ -2,18 +2,17 @@
 //!
 //! [`sniff`] names one [`Layout`](layout::Layout) from the head of an input. That layout's parser turns any
 //! stretch of the text into [`Record`]s, one for each puzzle or damaged puzzle, and a [`Feed`] lets many threads
-//! do so at once. All layouts share [`cells`], which knows how a cell is spelled, and [`words`], which finds a
-//! grid in a line or a field.
+//! do so at once. All layouts share [`spelling`], which knows how one grid is written, and [`rules`], which
+//! accounts for whatever stands beside it.
 
-mod brackets;
-mod cells;
 mod columns;
 mod feed;
 mod layout;
 mod options;
 mod record;
+mod rules;
 mod sniff;
-mod words;
+mod spelling;
 
 use std::collections::VecDeque;
 use std::iter::{self, Once};
@@ -44,6 +43,7 @@ pub struct Reader {
     feed: Feed<Once<Result<Input, InputError>>>,
     records: VecDeque<Record>,
     symbols: Symbols,
+    takes_variants: bool,
 }
 
 impl Reader {
@@ -56,7 +56,8 @@ impl Reader {
         let name = input.name().to_owned();
         let feed = Feed::new(iter::once(Ok(input)), options, Keep::default(), Monitor::new());
         feed.open_first()?;
-        Ok(Self { name, feed, records: VecDeque::new(), symbols: Symbols::DIGITS })
+        let takes_variants = options.takes_variants || !options.rules.is_empty();
+        Ok(Self { name, feed, records: VecDeque::new(), symbols: Symbols::DIGITS, takes_variants })
     }
 
     /// How the latest puzzle that the iterator gave spells its digits.
@@ -76,7 +77,12 @@ impl Iterator for Reader {
             }
         }
         let Record { line, puzzle, .. } = self.records.pop_front()?;
-        let puzzle = puzzle.inspect(|puzzle| self.symbols = puzzle.symbols);
+        let puzzle = match puzzle.inspect(|puzzle| self.symbols = puzzle.symbols) {
+            Ok(puzzle) if puzzle.grid.is_variant() && !self.takes_variants => {
+                Err(sniff::NO_VARIANTS.to_owned())
+            }
+            puzzle => puzzle,
+        };
         Some(puzzle.map(|puzzle| puzzle.grid).map_err(|message| InputError::new(&self.name, line, message)))
     }
 }

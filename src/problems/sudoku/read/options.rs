@@ -142,8 +142,16 @@ impl ReadOptions {
         self.format.is_none_or(|own| own == format)
     }
 
-    pub(super) fn names_a_column(&self) -> bool {
-        self.column.is_some() || self.solution_column.is_some()
+    /// Whether the field of this name, or any that it lies in, is left out.
+    pub(super) fn ignores(&self, name: &str) -> bool {
+        let is_named = |own: &String| {
+            [name].into_iter().chain(name.split('.')).any(|part| own.eq_ignore_ascii_case(part))
+        };
+        self.ignored.iter().any(is_named)
+    }
+
+    pub(super) fn speaks_of_columns(&self) -> bool {
+        self.column.is_some() || self.solution_column.is_some() || self.has_header.is_some()
     }
 
     pub(super) fn conflict(&self) -> Option<String> {

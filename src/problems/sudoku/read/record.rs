@@ -1,7 +1,7 @@
 //! What reading gives: a record for each puzzle, readable or not.
 
 use super::ReadOptions;
-use super::cells::Notation;
+use super::spelling::cells::Notation;
 use crate::problems::sudoku::{Grid, Rule, Symbols};
 
 /// A puzzle, and how its file spells digits.
@@ -9,6 +9,15 @@ use crate::problems::sudoku::{Grid, Rule, Symbols};
 pub(crate) struct Puzzle {
     pub grid: Grid,
     pub symbols: Symbols,
+}
+
+impl Puzzle {
+    /// Whether it is really a map of regions, whose names happen to be digits.
+    pub(super) fn is_map(&self) -> bool {
+        let tokens: Vec<u8> =
+            self.grid.cells.iter().map(|&digit| if digit == 0 { b'.' } else { digit }).collect();
+        Notation::new(self.grid.shape.size(), &ReadOptions::new()).is_map(&tokens)
+    }
 }
 
 /// One puzzle's worth of input.

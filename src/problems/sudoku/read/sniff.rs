@@ -1,23 +1,27 @@
 //! Naming the layout of an input from its head.
 
-use super::cells::{self, Notation};
 use super::layout::grids::{Grids, Measure};
 use super::layout::lines::{self, PuzzleLines};
 use super::layout::lists::Lists;
+use super::layout::sections::{Sections, skip_state};
 use super::layout::table::Table;
 use super::layout::variants::Variants;
 use super::layout::xml::OpenSudoku;
-use super::layout::{Layout, is_comment};
-use super::words::Found;
-use super::{InputFormat, Keep, ReadOptions, brackets};
-use crate::text::{HEAD, Input, InputError, Scan};
+use super::layout::{Layout, Stretch, is_comment};
+use super::spelling::cells::{self, Notation};
+use super::spelling::words::Found;
+use super::{InputFormat, Keep, ReadOptions};
+use crate::text::lists::{self, Parser};
+use crate::text::{After, HEAD, Input, InputError, Scan};
 
 /// The first look takes in this many bytes. Only if they show nothing is more of the head looked at.
 const GLANCE: usize = 1 << 13;
 /// Sizes are compared on this many lines that are not comments.
 const MAX_LINES: usize = 256;
 
-pub(super) const NO_PUZZLE: &str = "there is no puzzle in it, outside comments; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank";
+pub(super) const NO_PUZZLE: &str = "there is no puzzle in it, outside comments; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank, or see `.symbols()`";
+pub(super) const NO_VARIANTS: &str =
+    "this has rules of its own, which only `sudoku` and readers that ask for variants take";
 
 /// A layout and the place of its first record, or why the input is refused.
 type Verdict<'a> = Result<(Box<dyn Layout>, Scan<'a>), String>;
@@ -50,6 +54,10 @@ pub(super) fn sniff(
         });
         match verdict {
             Some(Ok((layout, body))) => {
+                // Rules outside the records may come below them, and must be refused before any answer is given.
+                if let Err(fault) = layout.parse(&mut Stretch::new(body.rest, body.line, After::More)) {
+                    return Err(fault.in_file(input.name()));
+                }
                 // The heading's last line may end in a CR whose LF has not come yet.
                 let heading = (head.len() - body.rest.len()).min(input.ahead().len());
                 let keeps_ending = usize::from(heading > 0 && body.rest.is_empty());
@@ -67,49 +75,59 @@ fn boxed<'a>((layout, body): (impl Layout + 'static, Scan<'a>)) -> (Box<dyn Layo
     (Box::new(layout), body)
 }
 
-/// The ASCII form of the first lines, with comments made blank.
-fn sample(head: Scan<'_>) -> Vec<Vec<u8>> {
+/// The ASCII form of the first lines, with comments made blank, and without a player's progress.
+fn sample(mut head: Scan<'_>) -> Vec<Vec<u8>> {
     let text = |(_, line)| match line {
         _ if is_comment(line) => Vec::new(),
         _ if lines::is_library_line(line) => lines::givens_only(line).into_owned(),
         _ => cells::to_ascii(line).into_owned(),
     };
-    head.map(text).skip_while(Vec::is_empty).take(MAX_LINES).collect()
+    let next = move || {
+        while skip_state(&mut head) {}
+        head.next()
+    };
+    std::iter::from_fn(next).map(text).skip_while(Vec::is_empty).take(MAX_LINES).collect()
+}
+
+/// The text from its first word or bracket on, and whether the head ends inside that.
+fn first_value(head: Scan<'_>) -> (&[u8], bool) {
+    let mut parser = Parser::new(head.rest);
+    parser.next_byte();
+    let start = parser.rest;
+    parser.value(&mut Vec::new());
+    (start, parser.is_cut)
 }
 
 /// The layout in which the head has whole puzzles, if there is one.
 fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bool) -> Option<Verdict<'a>> {
-    let start = brackets::skip_filler(head.rest);
+    let (start, is_unfinished) = first_value(head);
     if start.starts_with(b"<") && memchr::memmem::find(start, b"<opensudoku").is_some() {
         return Some(Ok(boxed((OpenSudoku(Notation::new(9, options)), head))));
     }
-    let may_be_variants = options.format.is_none() && !brackets::opens(start);
+    let may_be_variants = options.format.is_none() && !lists::opens(start);
     if let Some(variants) = may_be_variants.then(|| Variants::sniff(head, options)).flatten() {
-        if options.names_a_column() {
+        if options.speaks_of_columns() {
             return Some(Err(
                 "a file of variants has no columns; name none, or say its `.format()` if it is a table"
                     .to_owned(),
             ));
         }
-        let refusal = || {
-            "its puzzles have rules of their own, which only `sudoku` and readers that ask for variants take"
-                .to_owned()
-        };
-        return Some(options.takes_variants.then(|| boxed(variants)).ok_or_else(refusal));
+        return Some(options.takes_variants.then(|| boxed(variants)).ok_or_else(|| NO_VARIANTS.to_owned()));
     }
-    let lists = || {
+    let in_brackets = || {
         let lists =
             options.allows(InputFormat::Lists).then(|| Lists::sniff(head, options, keep, is_last_look))??;
         Some(lists.map(|lists| boxed((lists, head))))
     };
     let table = || {
         let is_allowed = options.allows(InputFormat::Csv)
-            || options.names_a_column() && options.format == Some(InputFormat::Grids);
+            || options.speaks_of_columns() && options.format == Some(InputFormat::Grids);
         Some(is_allowed.then(|| Table::sniff(head, options, keep, false))??.map(boxed))
     };
-    let structured = if brackets::opens(start) { lists().or_else(table) } else { table().or_else(lists) };
+    let structured =
+        if lists::opens(start) { in_brackets().or_else(table) } else { table().or_else(in_brackets) };
     // The rows of a list that has only begun must not pass for a drawn grid.
-    let is_unfinished_list = brackets::opens(start) && brackets::value(start).is_none() && !is_last_look;
+    let is_unfinished_list = lists::opens(start) && is_unfinished && !is_last_look;
     if structured.is_some() || is_unfinished_list {
         return structured;
     }
@@ -131,10 +149,19 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
             best = Some((notation, Some(measure)));
         }
     }
-    Some(match best? {
-        (notation, None) => Ok(boxed(PuzzleLines::sniff(head, notation, keep))),
-        (_, Some(measure)) => Grids::new(head, measure, keep).map(|grids| boxed((grids, head))),
-    })
+    let (notation, measure) = best?;
+    if let Some(name) =
+        options.ignored.iter().find(|name| ![lines::NOTES, "regions"].contains(&name.as_str()))
+    {
+        return Some(Err(format!(
+            "it has no `{name}` to leave out, only perhaps `notes` or `regions`; correct `.ignore()`"
+        )));
+    }
+    let verdict = match measure {
+        None => Ok(boxed(PuzzleLines::sniff(head, notation.clone(), keep))),
+        Some(measure) => Grids::new(head, measure, keep).map(|grids| boxed((grids, head))),
+    };
+    Some(verdict.map(|(layout, body)| (Sections::around(layout, notation, body), body)))
 }
 
 /// Whether a line is within a row of being a 9x9 puzzle.
@@ -143,7 +170,7 @@ fn has_damaged_line(head: Scan<'_>, options: &ReadOptions) -> bool {
     let is_damaged =
         |line: &Vec<u8>| matches!(notation.find(line), Found::Miscounted(cells) if cells.abs_diff(81) <= 9);
     options.sizes().any(|size| size == 9)
-        && !brackets::opens(brackets::skip_filler(head.rest))
+        && !lists::opens(first_value(head).0)
         && sample(head).iter().any(is_damaged)
 }
 

@@ -95,8 +95,8 @@ impl Queue {
             }));
             self.has_had_records = true;
         }
-        if let Some((line, message)) = failure {
-            self.fail(origin, InputError::new(&origin.name, line, message));
+        if let Some(failure) = failure {
+            self.fail(origin, failure.in_file(&origin.name));
         } else if after == After::End && !has_records {
             self.fail(origin, InputError::new(&origin.name, None, NO_PUZZLE));
         }

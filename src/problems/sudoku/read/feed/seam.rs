@@ -14,8 +14,8 @@ use std::collections::VecDeque;
 
 use crate::problems::sudoku::read::Record;
 use crate::problems::sudoku::read::layout::lists::Nesting;
-use crate::problems::sudoku::read::layout::{Entry, Failure, Layout, Stretch};
-use crate::text::{After, MAX_LINE, Scan};
+use crate::problems::sudoku::read::layout::{Entry, Layout, Stretch};
+use crate::text::{After, Fault, MAX_LINE, Scan, fault};
 
 /// The most text that may be one unfinished record, or one XML file: 16 MiB.
 const MAX_CARRY: usize = 16 << 20;
@@ -25,7 +25,7 @@ pub(super) struct Parsed {
     pub records: VecDeque<Record>,
     /// What to add to their line numbers. That is left to be done outside anyone's turn.
     pub line_offset: u64,
-    pub failure: Option<Failure>,
+    pub failure: Option<Fault>,
 }
 
 /// What a thread has parsed of a block before its turn.
@@ -34,10 +34,6 @@ pub(super) struct Ahead<'a> {
     seam: usize,
     evidence: usize,
     stretch: Stretch<'a>,
-}
-
-fn stretch(text: &[u8], line: u64, after: After) -> Stretch<'_> {
-    Stretch { scan: Scan { rest: text, line }, after, nesting: Nesting::new(), records: VecDeque::new() }
 }
 
 /// Parses a block from its seam on, with lines numbered from 0; `None` if it shows no seam.
@@ -54,12 +50,12 @@ pub(super) fn parse_ahead<'a>(
         Entry::Within(length) => {
             let evidence =
                 first_line + length + memchr::memchr(b'\n', block.get(first_line + length..)?)? + 1;
-            let mut trial = stretch(&block[first_line..evidence], 0, After::More);
+            let mut trial = Stretch::new(&block[first_line..evidence], 0, After::More);
             layout.parse(&mut trial).ok().filter(|()| !trial.records.is_empty())?;
             (evidence - trial.scan.rest.len(), evidence)
         }
     };
-    let mut stretch = stretch(&block[seam..], 0, after);
+    let mut stretch = Stretch::new(&block[seam..], 0, after);
     stretch.records.reserve(expected);
     layout.parse(&mut stretch).ok()?;
     Some(Ahead { seam, evidence, stretch })
@@ -95,7 +91,7 @@ impl Carry {
         if let Some(Ahead { seam, evidence, stretch: mut rest }) = ahead {
             text.extend(&block[start..evidence]);
             unread = &block[evidence..];
-            let mut before = stretch(&text, self.line, After::More);
+            let mut before = Stretch::new(&text, self.line, After::More);
             if layout.parse(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
                 let line_offset = before.scan.line;
                 for record in before.records.into_iter().rev() {
@@ -110,7 +106,7 @@ impl Carry {
             text.push(b'\n');
         }
         let mut whole =
-            Stretch { nesting: std::mem::take(&mut self.nesting), ..stretch(&text, self.line, after) };
+            Stretch { nesting: std::mem::take(&mut self.nesting), ..Stretch::new(&text, self.line, after) };
         let mut failure = layout.parse(&mut whole).err();
         self.stop_at(whole.scan, 0, block);
         self.nesting = whole.nesting;
@@ -120,7 +116,7 @@ impl Carry {
         }
         if self.text.len() > MAX_CARRY {
             let cause = format!("no record ends within {} MiB of here", MAX_CARRY >> 20);
-            failure = Some((self.line, cause + "; close what is open, or split the file"));
+            failure = Some(fault(self.line, cause + "; close what is open, or split the file"));
         }
         Parsed { records: whole.records, line_offset: 0, failure }
     }

@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::{Entry, Failure, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
-use crate::problems::sudoku::read::cells::{self, Notation};
-use crate::problems::sudoku::read::words::{self, Found};
+use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
+use crate::problems::sudoku::read::rules::{Meaning, Rules};
+use crate::problems::sudoku::read::spelling::cells::{self, Notation};
+use crate::problems::sudoku::read::spelling::words::{self, Found};
 use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
-use crate::text::{GARBLED, MAX_LINE, Scan};
+use crate::text::{Fault, GARBLED, MAX_LINE, Scan};
 
 /// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
 const MAX_COUNT_DIGITS: usize = 7;
 const MAX_ID_DIGITS: usize = 12;
+
+/// What messages and options call the rest of a puzzle's line.
+pub const NOTES: &str = "notes";
 
 pub struct PuzzleLines {
     notation: Notation,
@@ -71,21 +75,30 @@ impl PuzzleLines {
         (Self { notation, keep, titles, is_library, has_solutions }, body)
     }
 
-    /// The usual 81 characters, if the rest of the line is not wanted and has no long word but a solution.
+    /// The usual 81 characters, if the rest of the line is not wanted, and is at most a solution and a few short words.
     #[inline(always)]
     fn among_short_words(&self, line: &[u8]) -> Option<Puzzle> {
         if self.keep.fields || self.keep.solution || self.is_library || is_comment(line) {
             return None;
         }
-        let mut long = words::words(line).filter(|word| self.notation.is_long(word));
-        let is_full = |word: &[u8]| {
-            self.notation.is_usual(word) && word.iter().fold(u8::MAX, |least, &cell| least.min(cell)) > b'0'
+        // A map of regions has neighbours that are alike.
+        let is_solution = |word: &[u8]| {
+            let is_odd = |(&cell, &next): (&u8, &u8)| (cell <= b'0') | (next <= b'0') | (cell == next);
+            self.notation.is_usual(word)
+                && !word.iter().zip(&word[1..]).fold(false, |any, pair| any | is_odd(pair))
         };
-        match (long.next()?, long.next(), long.next()) {
-            (puzzle, None, _) if !self.has_solutions => self.notation.usual(puzzle),
-            (puzzle, Some(solution), None) if is_full(solution) => self.notation.usual(puzzle),
-            _ => None,
+        let (mut puzzle, mut has_solution, mut short_words) = (None, false, 0);
+        for word in words::words(line) {
+            match (self.notation.is_long(word), puzzle) {
+                (true, None) => puzzle = Some(word),
+                (true, Some(_)) if !has_solution && is_solution(word) => has_solution = true,
+                (false, _) if short_words < self.notation.size - 1 && !may_start_a_rule(word) => {
+                    short_words += 1
+                }
+                _ => return None,
+            }
         }
+        self.notation.usual(puzzle.filter(|_| has_solution || !self.has_solutions)?)
     }
 
     fn read(&self, number: u64, line: &[u8]) -> Option<Record> {
@@ -124,7 +137,7 @@ impl PuzzleLines {
 }
 
 impl Layout for PuzzleLines {
-    fn parse(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Failure> {
+    fn parse(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         loop {
             // The usual line needs no search for its end.
             while let Some((cells, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..])) =
@@ -171,6 +184,9 @@ pub(super) fn record(
         Found::Grid { cells, .. } if keep.is_judged => notation.decode(cells, None).map_err(|fault| fault.1),
         _ => notation.puzzle(&found, text),
     };
+    let puzzle = puzzle.and_then(|puzzle| {
+        if is_library_line(line) { Ok(puzzle) } else { with_notes(puzzle, notation, text, &found) }
+    });
     if !keep.fields && !keep.solution {
         return Record::new(number, puzzle);
     } else if keep.fields && std::str::from_utf8(line).is_err() {
@@ -192,9 +208,42 @@ pub(super) fn record(
     record
 }
 
+/// Gives a puzzle the rules in the rest of its line, or refuses it.
+fn with_notes(
+    mut puzzle: Puzzle,
+    notation: &Notation,
+    text: &[u8],
+    found: &Found<'_>,
+) -> Result<Puzzle, String> {
+    let notes: Vec<&[u8]> = match found {
+        Found::Grid { cells: Cow::Borrowed(word), .. } => {
+            let (before, rest) = text.split_at(word.as_ptr().addr() - text.as_ptr().addr());
+            vec![before, &rest[word.len()..]]
+        }
+        // Cells that are spread over the line pass for a harmless grid.
+        _ if words::words(text)
+            .enumerate()
+            .any(|(index, word)| index == notation.cells() || word.len() > notation.size) =>
+        {
+            text.split(|byte| b",;\t".contains(byte)).chain([text]).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut rules = Rules::new(&mut puzzle.grid, notation);
+    notes.into_iter().try_for_each(|note| rules.field(NOTES, Meaning::Unknown, note))?;
+    Ok(puzzle)
+}
+
+#[inline(always)]
+fn may_start_a_rule(word: &[u8]) -> bool {
+    matches!(word, [b'r' | b'R', b'0'..=b'9', ..])
+        || word[0].is_ascii_alphabetic()
+            && std::str::from_utf8(word).ok().and_then(Meaning::of_keyword).is_some()
+}
+
 /// Whether a line without a puzzle reads as words, a count, a rule or a name for each cell, rather than as the
 /// remains of a puzzle.
-pub fn may_be_title(text: &[u8], notation: &Notation) -> bool {
+fn may_be_title(text: &[u8], notation: &Notation) -> bool {
     let text = text.trim_ascii();
     if is_missing_value(text) {
         return false;

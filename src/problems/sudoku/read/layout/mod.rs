@@ -3,6 +3,7 @@
 pub(super) mod grids;
 pub(super) mod lines;
 pub(super) mod lists;
+pub(super) mod sections;
 pub(super) mod table;
 pub(super) mod variants;
 pub(super) mod xml;
@@ -11,10 +12,7 @@ use std::collections::VecDeque;
 
 use self::lists::Nesting;
 use super::Record;
-use crate::text::{After, MAX_LINE, Scan};
-
-/// A fault that ends an input: its line, and its cause and remedy.
-pub(super) type Failure = (u64, String);
+use crate::text::{After, Fault, MAX_LINE, Scan};
 
 /// A stretch of text on its way through a parser.
 pub(super) struct Stretch<'a> {
@@ -24,6 +22,12 @@ pub(super) struct Stretch<'a> {
     /// The brackets that are open at `scan`.
     pub nesting: Nesting,
     pub records: VecDeque<Record>,
+}
+
+impl<'a> Stretch<'a> {
+    pub(super) fn new(text: &'a [u8], line: u64, after: After) -> Self {
+        Self { scan: Scan { rest: text, line }, after, nesting: Nesting::new(), records: VecDeque::new() }
+    }
 }
 
 /// Where a parser can start without knowing the text before.
@@ -39,7 +43,8 @@ pub(super) enum Entry {
 
 pub(super) trait Layout: Send + Sync {
     /// Turns all the whole records of a stretch into [`Record`]s. The last stretch of an input ends in a newline.
-    fn parse(&self, stretch: &mut Stretch<'_>) -> Result<(), Failure>;
+    /// A fault ends the input.
+    fn parse(&self, stretch: &mut Stretch<'_>) -> Result<(), Fault>;
 
     fn entry(&self) -> Entry;
 

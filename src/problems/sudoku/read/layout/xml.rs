@@ -2,33 +2,47 @@
 
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
-use super::{Entry, Failure, Layout, Stretch};
-use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::cells::Notation;
-use crate::text::{After, GARBLED};
+use super::{Entry, Layout, Stretch};
+use crate::problems::sudoku::read::spelling::cells::Notation;
+use crate::problems::sudoku::read::{Puzzle, Record};
+use crate::text::{After, Fault, Scan, fault};
 
 pub struct OpenSudoku(pub Notation);
 
+impl OpenSudoku {
+    /// The app's own exports start with a version. Each cell is then its digit, some notes, and 1 if it can be edited.
+    fn puzzle(&self, data: &str) -> Result<Puzzle, String> {
+        let Some(versioned) = data.strip_prefix("version:") else { return self.0.parse(data.as_bytes()) };
+        let versioned = versioned.replace("&#10;", " ").replace("&#xA;", " ");
+        let parts: Vec<&str> =
+            versioned.split(['|', ' ', '\r', '\n']).filter(|part| !part.is_empty()).collect();
+        let (per_cell, parts) = match parts.split_first() {
+            Some((&("1" | "2" | "3"), parts)) if parts.len() == 3 * 81 => (3, parts),
+            Some((&"4", parts)) if parts.len() == 4 * 81 => (4, parts),
+            Some((&"5", parts)) if parts.len() == 5 * 81 => (5, parts),
+            _ => return Err("the game is not 81 cells of version 1 to 5; export it as `.sdm`".to_owned()),
+        };
+        let givens = parts.chunks(per_cell).map(|cell| if cell[per_cell - 1] == "1" { "0" } else { cell[0] });
+        self.0.parse(givens.collect::<String>().as_bytes())
+    }
+}
+
 impl Layout for OpenSudoku {
-    fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Failure> {
+    fn parse(&self, Stretch { scan: whole, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         if *after != After::End {
             return Ok(());
         }
-        let text = std::str::from_utf8(scan.rest)
-            .map_err(|error| (scan.line_of(&scan.rest[error.valid_up_to()..]), GARBLED.to_owned()))?;
-        let (first_line, mut depth, mut game) = (scan.line, 0, None);
-        for token in Tokenizer::from(text) {
-            let token = token.map_err(|error| {
-                let line = first_line + u64::from(error.pos().row) - 1;
-                (line, "the XML is damaged here; correct it, or export the file again".to_owned())
-            })?;
-            match (token, &mut game) {
+        let text = String::from_utf8_lossy(std::mem::take(&mut whole.rest));
+        let (mut scan, mut depth, mut game) = (Scan::new(text.as_bytes()), 0, None);
+        for token in Tokenizer::from(&*text) {
+            let cause = "the XML is damaged here; correct it, or export the file again";
+            match (token.map_err(|error| fault(u64::from(error.pos().row), cause))?, &mut game) {
                 (Token::ElementStart { local, span, .. }, _) if local == "game" => {
                     scan.advance(scan.rest.len() + span.start() - text.len());
                     game = Some(Err("the game has no `data`; add its cells".to_owned()));
                 }
-                (Token::Attribute { local, value, .. }, Some(puzzle)) if local == "data" => {
-                    *puzzle = self.0.parse(value.as_bytes());
+                (Token::Attribute { local, value, .. }, Some(puzzle)) if local.ends_with("data") => {
+                    *puzzle = self.puzzle(&value)
                 }
                 (Token::ElementEnd { end, .. }, _) => {
                     depth +=
@@ -39,9 +53,10 @@ impl Layout for OpenSudoku {
             }
         }
         scan.advance(scan.rest.len());
-        match depth {
-            0 => Ok(()),
-            _ => Err((scan.line - 1, "the XML ends too soon; check that the file is whole".to_owned())),
+        if depth == 0 {
+            Ok(())
+        } else {
+            Err(fault(scan.line - 1, "the XML ends too soon; check that the file is whole"))
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::problems::sudoku::read::cells::{self, Notation, Token};
-use crate::problems::sudoku::read::words::Found;
+use crate::problems::sudoku::read::spelling::cells::{self, Notation, Token};
+use crate::problems::sudoku::read::spelling::words::Found;
 
 /// A damaged row may have this many things in it that are not cells. A title has more.
 const MAX_STRAYS: usize = 2;
@@ -15,8 +15,8 @@ pub(super) enum Cut {
     Characters,
     /// Each word is a cell: `12 -1 7`.
     Words,
-    /// Every second character between bars is a cell, space or not: `| 5 3   |`.
-    Spaced,
+    /// The characters in these columns, as bits, are the cells, space or not: `| 5 3   |`.
+    Columns(u128),
     /// Each field between these delimiters is a cell, empty or not: `5,3,,,7`.
     Fields(u8),
     /// Each word lists a cell's candidates: `367 1 2346`. One such as `u6` is a digit that a player has placed.
@@ -51,11 +51,10 @@ fn candidates(word: &[u8]) -> Option<&[u8]> {
 }
 
 impl Cut {
-    /// In order of preference.
-    pub(super) const ALL: [Self; 8] = [
+    /// Those that need no measuring, in order of preference.
+    pub(super) const ALL: [Self; 7] = [
         Self::Characters,
         Self::Words,
-        Self::Spaced,
         Self::Fields(b','),
         Self::Fields(b';'),
         Self::Fields(b'\t'),
@@ -71,12 +70,16 @@ impl Cut {
         match self {
             Self::Characters => tokens.extend(row.iter().filter(|byte| !is_separator(byte))),
             Self::Words => tokens.extend(words(row).map(cells::token)),
-            Self::Spaced => {
-                let is_spaced =
-                    |part: &[u8]| part.len() % 2 == 1 && part.iter().step_by(2).all(|&byte| byte == b' ');
-                if row.contains(&b'|') && between_bars(row).all(is_spaced) {
-                    tokens.extend(between_bars(row).flat_map(|part| part.iter().skip(1).step_by(2)));
-                }
+            Self::Columns(_) if row.trim_ascii().is_empty() => {}
+            // Anything between the columns counts as a cell too many.
+            Self::Columns(columns) => {
+                let padded = row
+                    .iter()
+                    .chain(std::iter::repeat(&b' '))
+                    .take(row.len().max(columns.ilog2() as usize + 1));
+                let is_cell =
+                    |&(at, byte): &(u32, &u8)| columns.unbounded_shr(at) & 1 == 1 || !is_separator(byte);
+                tokens.extend((0..).zip(padded).filter(is_cell).map(|(_, byte)| byte));
             }
             Self::Fields(delimiter) if !row.contains(&delimiter) => {}
             Self::Fields(b'|') => tokens.extend(between_bars(row).map(field)),
@@ -94,7 +97,7 @@ impl Cut {
 
     /// Whether a blank is written as nothing, so that a row can be empty.
     pub(super) fn has_empty_cells(self) -> bool {
-        matches!(self, Self::Spaced | Self::Fields(_))
+        matches!(self, Self::Columns(_) | Self::Fields(_))
     }
 }
 

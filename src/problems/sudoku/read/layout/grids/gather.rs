@@ -11,8 +11,8 @@ use super::frame::{Cut, Kind};
 use super::rows::{MIN_TELLING_SIZE, Row, Rows};
 use super::stencil::Stencil;
 use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::cells::{self, MIN_CELLS, Token};
 use crate::problems::sudoku::read::layout::{is_comment, lines, overlong};
+use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS, Token};
 use crate::text::{MAX_LINE, Scan};
 
 /// Grids with nothing between them are judged about this many at a time.
@@ -38,7 +38,6 @@ pub(super) struct Gatherer<'a, 'b> {
     /// The titles, one after another, that could be the rows of a grid in other symbols, or of a smaller grid.
     row_like_titles: usize,
     title: Option<&'a [u8]>,
-    in_other_section: bool,
     pub is_at_end: bool,
     /// The rows of the latest grid, until there is a stencil or an attempt at one.
     model: Option<Vec<Scan<'a>>>,
@@ -60,7 +59,6 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             previous: Kind::Gap,
             row_like_titles: 0,
             title: None,
-            in_other_section: false,
             is_at_end: false,
             model: (layout.is_plain() && !layout.keep.fields && done.rest.len() > WORTH_A_STENCIL)
                 .then(Vec::new),
@@ -94,12 +92,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             return false;
         };
         let is_bare = cells.iter().fold(true, |all, cell| all & (cell.is_ascii_digit() | (*cell == b'.')));
-        if !is_bare
-            || !self.layout.is_plain()
-            || self.previous != Kind::Row
-            || self.in_other_section
-            || self.rows.is_empty()
-        {
+        if !is_bare || !self.layout.is_plain() || self.previous != Kind::Row || self.rows.is_empty() {
             return false;
         }
         self.tokens.extend(cells);
@@ -121,11 +114,10 @@ impl<'a, 'b> Gatherer<'a, 'b> {
     #[inline]
     pub(super) fn read(&mut self, at: Scan<'a>, line: &'a [u8], after: Scan<'a>) -> Option<Scan<'a>> {
         let Grids { frame, header, keep, .. } = self.layout;
-        let (text, section) = (cells::to_ascii(line), self.layout.starts_other_section(line));
+        let text = cells::to_ascii(line);
         let kind = match frame.classify(&text, &mut self.cells) {
             _ if is_comment(line) => Kind::Gap,
             _ if line.len() > MAX_LINE => Kind::Long,
-            _ if section.is_some() => Kind::Title,
             Kind::Row
                 if header.as_ref() == Some(&self.cells)
                     && (frame.has_labels
@@ -137,13 +129,11 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             Kind::Short if self.rows.len() > self.block && !self.is_whole() => Kind::Row,
             kind => kind,
         };
-        self.in_other_section = section.unwrap_or(self.in_other_section && kind != Kind::Gap);
         let is_row_like =
             kind == Kind::Title && self.cells.len() == frame.width && frame.cut == Cut::Characters
                 || kind == Kind::Short && self.cells.len() >= MIN_CELLS.isqrt();
         self.row_like_titles = if is_row_like { self.row_like_titles + 1 } else { 0 };
         match (kind, std::mem::replace(&mut self.previous, kind)) {
-            _ if self.in_other_section && section.is_none() => {}
             // One rule runs through a grid, but two in a row close one grid and open the next.
             (Kind::Gap, _) | (Kind::Rule, Kind::Rule) => {
                 self.end_block(after);
@@ -217,7 +207,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         }
         self.gap = if added > 0 { 0 } else { self.gap };
         self.block = self.rows.len();
-        let is_between_grids = self.rows.is_empty() && self.title.is_none() && !self.in_other_section;
+        let is_between_grids = self.rows.is_empty() && self.title.is_none();
         if is_between_grids || !self.rows.is_empty() && self.is_whole() {
             self.flush(self.rows.len());
             self.done = next;

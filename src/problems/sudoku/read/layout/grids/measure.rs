@@ -1,9 +1,11 @@
 //! Finding the [`Frame`] of the grids in the head of an input.
 
+use std::collections::HashSet;
+
 use super::frame::{Cut, Frame, Kind};
 use super::rows::{MIN_TELLING_SIZE, unclear_place};
 use crate::problems::sudoku::Shape;
-use crate::problems::sudoku::read::cells::{self, Notation, Token};
+use crate::problems::sudoku::read::spelling::cells::{self, Notation, Token};
 
 /// One way to read the head as grids of one size.
 pub struct Measure {
@@ -19,7 +21,10 @@ pub struct Measure {
 impl Measure {
     /// The reading of these ASCII lines that explains the most rows.
     pub fn best(lines: &[Vec<u8>], notation: &Notation) -> Option<Self> {
-        let measures = Cut::ALL.into_iter().filter_map(|cut| Self::of(lines, notation, cut));
+        let measures = Cut::ALL
+            .into_iter()
+            .chain(columns(lines, notation.size))
+            .filter_map(|cut| Self::of(lines, notation, cut));
         measures.min_by_key(|measure| std::cmp::Reverse(measure.rows))
     }
 
@@ -153,6 +158,43 @@ impl Measure {
         };
         Some(Self { frame, header, rows: explained, doubt })
     }
+}
+
+/// The columns of a picture that has spaces for its blanks. The cells are evenly spaced within a box, and there must be
+/// only one such spacing that has all the digits in cells, and all the bars between boxes.
+fn columns(lines: &[Vec<u8>], size: usize) -> Option<Cut> {
+    let is_row = |line: &&Vec<u8>| {
+        line.len() < 128 && line.iter().all(|byte| b"123456789 |".contains(byte)) && line.len() > size / 2
+    };
+    let rows: Vec<&Vec<u8>> = lines.iter().filter(is_row).collect();
+    let bits = |test: fn(&u8) -> bool| {
+        let places = rows.iter().flat_map(|row| row.iter().enumerate()).filter(|(_, byte)| test(byte));
+        places.fold(0_u128, |bits, (at, _)| bits | 1 << at)
+    };
+    let (digits, bars) = (bits(u8::is_ascii_digit), bits(|&byte| byte == b'|'));
+    let has_spaces = |row: &&&Vec<u8>| {
+        row.iter().filter(|byte| byte.is_ascii_digit()).count() < digits.count_ones() as usize
+    };
+    let highest = rows.iter().flat_map(|row| row.iter()).filter_map(|&byte| cells::number(byte)).max()?;
+    if size > 9 || highest + 1 < size || rows.iter().filter(has_spaces).count() < size / 2 {
+        return None;
+    }
+    let mut fitting = HashSet::new();
+    for width in (2..=size).filter(|&width| size.is_multiple_of(width)) {
+        for (left, pitch, gap) in (0..=digits.trailing_zeros() as usize)
+            .flat_map(|left| (0..16).map(move |way| (left, way / 4 + 1, way % 4)))
+        {
+            let cells = (0..size).fold(0, |bits, cell| {
+                bits | 1_u128.unbounded_shl((left + pitch * cell + cell / width * gap) as u32)
+            });
+            let parts_boxes =
+                |at: u32| cells >> at & 1 == 0 && (cells >> at).count_ones() % width as u32 == 0;
+            if digits & !cells == 0 && (0..128).filter(|at| bars >> at & 1 == 1).all(parts_boxes) {
+                fitting.insert(cells);
+            }
+        }
+    }
+    fitting.iter().next().filter(|_| fitting.len() == 1).map(|&cells| Cut::Columns(cells))
 }
 
 /// Whether these tokens count up from 0, 1 or A.

@@ -9,10 +9,10 @@ mod stencil;
 use self::frame::{Cut, Frame, Kind};
 use self::gather::Gatherer;
 pub use self::measure::Measure;
-use super::{Entry, Failure, Layout, Stretch};
+use super::{Entry, Layout, Stretch};
 use crate::problems::sudoku::read::Keep;
-use crate::problems::sudoku::read::cells::{self, Token};
-use crate::text::{After, Scan};
+use crate::problems::sudoku::read::spelling::cells::Token;
+use crate::text::{After, Fault, Scan};
 
 pub struct Grids {
     frame: Frame,
@@ -21,10 +21,6 @@ pub struct Grids {
     header: Option<Vec<Token>>,
     /// The number of empty rows above a grid, if the user has said.
     margin: Option<usize>,
-    /// Whether it is SadMan's, in which only the sections headed `[Puzzle]` hold puzzles.
-    has_sections: bool,
-    /// Whether its bars show other boxes than the usual ones.
-    has_own_boxes: bool,
 }
 
 impl Grids {
@@ -41,12 +37,7 @@ impl Grids {
                 head.take(row - 1).map(|(_, line)| frame.classify(line, &mut Vec::new())).collect();
             above.iter().rev().take_while(|&&kind| kind == Kind::EmptyRow).count()
         });
-        let has_sections =
-            head.into_iter().any(|(_, line)| line.trim_ascii().eq_ignore_ascii_case(b"[Puzzle]"));
-        let shape = |box_width| frame.notation.options.shape(frame.notation.size, box_width);
-        let mut widths = head.take(100).map(|(_, line)| frame.box_width(&cells::to_ascii(line)));
-        let has_own_boxes = widths.any(|width| shape(width) != shape(None));
-        Ok(Self { frame, keep, header, margin, has_sections, has_own_boxes })
+        Ok(Self { frame, keep, header, margin })
     }
 
     /// Whether a row is nine characters, with nothing but decoration between and around them.
@@ -56,16 +47,10 @@ impl Grids {
             && self.frame.left == 0
             && self.header.is_none()
     }
-
-    fn starts_other_section(&self, line: &[u8]) -> Option<bool> {
-        let name = line.trim_ascii().strip_prefix(b"[")?.strip_suffix(b"]")?;
-        (self.has_sections && name.iter().all(u8::is_ascii_alphabetic))
-            .then(|| !name.eq_ignore_ascii_case(b"Puzzle"))
-    }
 }
 
 impl Layout for Grids {
-    fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Failure> {
+    fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         let mut gatherer = Gatherer::new(self, *scan, records);
         let mut ahead = *scan;
         loop {
@@ -96,14 +81,9 @@ impl Layout for Grids {
         Entry::Within(10 * self.frame.notation.cells())
     }
 
-    fn has_rules(&self) -> bool {
-        self.has_own_boxes
-    }
-
     fn describe(&self) -> String {
         let kind = match self.frame.cut {
             Cut::Candidates => "grids of candidates",
-            _ if self.has_sections => "SadMan sections",
             Cut::Fields(_) => "a spreadsheet of grids",
             _ => "drawn grids",
         };

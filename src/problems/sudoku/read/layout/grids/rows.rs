@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::frame::Frame;
 
 use crate::engine::Search;
-use crate::problems::sudoku::read::cells::Token;
+use crate::problems::sudoku::read::spelling::cells::{self, Token};
 use crate::problems::sudoku::read::{Puzzle, Record};
 use crate::problems::sudoku::{Propagation, Sudoku};
 use crate::text::Scan;
@@ -54,7 +54,7 @@ impl Rows<'_, '_> {
             }
         }
         let first_line = { rows[0].at }.next().filter(|_| notation.size != 9);
-        let box_width = first_line.and_then(|(_, line)| self.frame.box_width(&super::cells::to_ascii(line)));
+        let box_width = first_line.and_then(|(_, line)| self.frame.box_width(&cells::to_ascii(line)));
         let mut tokens = Cow::Borrowed(&self.tokens[cells]);
         if rows.len() < notation.size {
             tokens.to_mut().resize(notation.cells(), b'.');

@@ -1,7 +1,7 @@
 //! A short cut through drawn grids that all look alike.
 
 use crate::problems::sudoku::read::Puzzle;
-use crate::problems::sudoku::read::cells::Notation;
+use crate::problems::sudoku::read::spelling::cells::Notation;
 use crate::text::Scan;
 
 const VECTOR: usize = 32;

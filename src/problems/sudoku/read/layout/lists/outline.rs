@@ -1,59 +1,43 @@
-//! Where the records are in nested lists, and which of their fields hold grids.
+//! Where the records are in nested lists.
 //!
 //! In `{"name": "x", "games": [{"id": 1, "puzzle": "..."}, ...]}` the object and the list are *collections*. The
 //! records are two deep, under the key `games`, and the puzzle is each record's field `puzzle`.
 
-use crate::problems::sudoku::read::ReadOptions;
-use crate::problems::sudoku::read::brackets::{self, Member};
-use crate::problems::sudoku::read::cells::{self, Notation};
-use crate::problems::sudoku::read::columns::{self, Column};
+use crate::problems::sudoku::read::spelling::{cells, list};
+use crate::problems::sudoku::read::{ReadOptions, columns};
+use crate::text::lists::{self, Value};
 
 /// Grids are looked for this deep, and in this many members of a bracket.
 const MAX_DEPTH: usize = 8;
 const MAX_MEMBERS: usize = 128;
 
-/// One step from a record towards a field.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Step {
-    Key(Vec<u8>),
-    Index(usize),
-}
-
 /// A value in the head of an input.
 pub(super) struct Node<'a> {
-    key: Option<String>,
-    pub text: &'a [u8],
+    pub value: Value<'a>,
     /// If it is a grid, whether that has blanks.
     grid: Option<bool>,
     members: Vec<Node<'a>>,
 }
 
-/// The puzzle that a list spells, in whichever size it has.
-pub(super) fn list_size(list: &[u8], options: &ReadOptions) -> Option<Notation> {
-    let length = brackets::members(list).count();
-    Notation::each(options).find(|notation| {
-        (length == notation.size || length == notation.cells()) && notation.list(list).is_ok()
-    })
-}
-
 impl<'a> Node<'a> {
-    pub(super) fn new((key, text): Member<'a>, options: &ReadOptions, depth: usize) -> Self {
-        let key = key.map(brackets::name);
-        let inner = brackets::members(text).take(if depth < MAX_DEPTH { MAX_MEMBERS } else { 0 });
+    pub(super) fn new(value: Value<'a>, options: &ReadOptions, depth: usize) -> Self {
+        let inner = value.members().into_iter().take(if depth < MAX_DEPTH { MAX_MEMBERS } else { 0 });
         let members: Vec<Self> = inner.map(|member| Self::new(member, options, depth + 1)).collect();
-        let grid = if !brackets::opens(text) {
-            let text = brackets::unquote(text);
+        let grid = if !value.is_bracket() {
+            let text = lists::unquote(value.text);
             let notation = columns::notation([&text[..]].into_iter(), options);
             notation.map(|notation| notation.is_open(&cells::to_ascii(&text)))
-        } else if members.iter().any(|member| member.key.is_some())
-            || members.iter().all(|member| member.grid.is_some() && !brackets::opens(member.text))
+        } else if members
+            .iter()
+            .any(|member| member.value.key.is_some() || member.is_object() && member.holds_grids())
+            || members.iter().all(|member| member.grid.is_some() && !member.value.is_bracket())
         {
             None
         } else {
-            let puzzle = list_size(text, options).and_then(|notation| notation.list(text).ok());
+            let puzzle = list::in_any_size(value, options).filter(|puzzle| !puzzle.is_map());
             puzzle.map(|puzzle| puzzle.grid.cells.contains(&0))
         };
-        Self { key, text, grid, members: if grid.is_some() { Vec::new() } else { members } }
+        Self { value, grid, members: if grid.is_some() { Vec::new() } else { members } }
     }
 
     fn holds_grids(&self) -> bool {
@@ -66,7 +50,11 @@ impl<'a> Node<'a> {
     }
 
     fn is_solution(&self) -> bool {
-        self.key.as_deref().is_some_and(columns::names_a_solution)
+        columns::names_a_solution(&self.value.name())
+    }
+
+    fn is_object(&self) -> bool {
+        self.members.iter().any(|member| member.value.key.is_some())
     }
 
     /// Whether it is a group of records rather than one. It `has_peers` if other values stand beside it.
@@ -74,11 +62,11 @@ impl<'a> Node<'a> {
         let holders: Vec<&Self> = self.members.iter().filter(|member| member.holds_grids()).collect();
         let Some(first) = holders.first() else { return false };
         let are_alike = holders.iter().all(|holder| holder.holds_puzzles() == first.holds_puzzles());
-        let is_field_name = |key: &String| {
-            (columns::names_a_puzzle(key) || columns::names_a_solution(key))
-                && !key.ends_with(char::is_numeric)
+        let is_a_field = |holder: &&Self| {
+            let key = holder.value.name();
+            (columns::names_a_puzzle(&key) || holder.is_solution()) && !key.ends_with(char::is_numeric)
         };
-        match &first.key {
+        match first.value.key {
             // A row of a table, such as `[1, puzzle, solution]`, is one record.
             None if first.grid.is_none() => true,
             None if has_peers => are_alike && holders.len() > 1,
@@ -86,90 +74,61 @@ impl<'a> Node<'a> {
             Some(_) => {
                 let are_records = holders.iter().all(|holder| holder.is_object());
                 let is_by_name = !has_peers && holders.len() > 1 && (are_alike || are_records);
-                is_by_name && !holders.iter().flat_map(|holder| &holder.key).any(is_field_name)
-                    || holders.iter().any(|holder| holder.is_collection(has_peers && holder.is_object()))
+                // A list of full grids beside a puzzle is its solutions.
+                let mut lists =
+                    holders.iter().filter(|holder| holder.holds_puzzles() == self.holds_puzzles());
+                is_by_name && !holders.iter().any(is_a_field)
+                    || lists.any(|holder| holder.is_collection(has_peers && holder.is_object()))
             }
-        }
-    }
-
-    fn is_object(&self) -> bool {
-        self.members.iter().any(|member| member.key.is_some())
-    }
-
-    /// Adds the record's fields to those of the records before it.
-    fn add_fields(&self, path: &mut Vec<Step>, fields: &mut Vec<(Vec<Step>, Vec<Vec<u8>>)>) {
-        for (index, member) in self.members.iter().enumerate() {
-            path.push(
-                member.key.as_ref().map_or(Step::Index(index), |key| Step::Key(key.clone().into_bytes())),
-            );
-            if member.is_object() {
-                member.add_fields(path, fields);
-            } else if let Some((_, samples)) = fields.iter_mut().find(|(own, _)| own == path) {
-                samples.push(brackets::unquote(member.text).into_owned());
-            } else {
-                fields.push((path.clone(), vec![brackets::unquote(member.text).into_owned()]));
-            }
-            path.pop();
         }
     }
 }
 
 /// The records in the head of an input.
+#[derive(Default)]
 pub(super) struct Outline<'a> {
     /// The number of brackets around a record.
     pub depth: usize,
     /// The keys of the brackets that lead to them.
     pub keys: Vec<String>,
-    pub records: Vec<&'a Node<'a>>,
+    pub records: Vec<Value<'a>>,
+    /// Whether a record is a grid and nothing else.
+    pub are_bare: bool,
     /// The names in a key `columns` above them, which is how pandas labels rows that are lists.
-    labels: Vec<String>,
+    pub labels: Vec<String>,
 }
 
 impl<'a> Outline<'a> {
     /// `None` if there is no grid among the `top` values.
-    pub(super) fn of(top: &'a [Node<'a>], options: &ReadOptions) -> Option<Self> {
-        let mut outline =
-            Self { depth: 0, keys: Vec::new(), records: top.iter().collect(), labels: Vec::new() };
+    pub(super) fn of(top: &[Value<'a>], options: &ReadOptions) -> Option<Self> {
+        let top = top.iter().filter(|value| value.is_bracket()).take(MAX_MEMBERS);
+        let top: Vec<Node<'a>> = top.map(|&value| Node::new(value, options, 0)).collect();
+        let (mut outline, mut level) = (Self::default(), Vec::from_iter(&top));
         let mut has_peers = top.iter().filter(|node| node.holds_grids()).count() > 1;
+        let is_wanted = |node: &Node<'_>| options.column == Some(node.value.name());
         loop {
-            let is_wanted = |node: &Node<'_>| node.key.is_some() && node.key == options.column;
-            let level = &mut outline.records;
             if level.iter().any(|node| is_wanted(node)) {
                 level.retain(|node| is_wanted(node));
             } else if level.iter().any(|node| node.holds_puzzles()) {
                 level.retain(|node| !node.is_solution());
             }
             level.retain(|node| node.holds_grids());
-            let is_collection = |node: &Node<'_>| {
-                node.is_collection(has_peers)
-                    && !node.members.iter().any(|member| is_wanted(member) && member.grid.is_some())
-            };
-            if !is_collection(level.first()?) {
-                return Some(outline);
+            let first = level.first()?;
+            if !first.is_collection(has_peers)
+                || first.members.iter().any(|own| is_wanted(own) && own.grid.is_some())
+            {
+                let (records, are_bare) =
+                    (level.iter().map(|node| node.value).collect(), first.grid.is_some());
+                return Some(Self { records, are_bare, ..outline });
             }
             let members: Vec<&Node<'_>> = level.iter().flat_map(|node| &node.members).collect();
-            if let Some(labels) = members.iter().find(|member| member.key.as_deref() == Some("columns")) {
-                outline.labels = labels.members.iter().map(|label| brackets::name(label.text)).collect();
+            if let Some(labels) = members.iter().find(|member| member.value.name() == "columns") {
+                outline.labels = labels.members.iter().map(|label| label.value.string()).collect();
             }
-            has_peers = !level[0].is_object()
+            has_peers = !first.is_object()
                 || members.iter().all(|member| member.is_object() && !member.is_collection(false));
-            outline.keys.extend(level.iter().flat_map(|node| node.key.clone()));
-            (outline.depth, outline.records) = (outline.depth + 1, members);
+            outline.keys.extend(level.iter().map(|node| node.value.name()));
+            (outline.depth, level) = (outline.depth + 1, members);
         }
-    }
-
-    /// The path of each field of a record, and its name and samples. A record that is a bare grid has none.
-    pub(super) fn fields(&self) -> (Vec<Vec<Step>>, Vec<Column>) {
-        let mut fields = Vec::new();
-        self.records.iter().for_each(|record| record.add_fields(&mut Vec::new(), &mut fields));
-        let name = |step: &Step| match step {
-            Step::Key(key) => String::from_utf8_lossy(key).into_owned(),
-            Step::Index(index) => self.labels.get(*index).cloned().unwrap_or(format!("column{}", index + 1)),
-        };
-        let column = |(path, samples): (Vec<Step>, _)| {
-            let name = path.iter().map(name).collect::<Vec<_>>().join(".");
-            (path, Column { name, samples })
-        };
-        fields.into_iter().map(column).unzip()
     }
 }

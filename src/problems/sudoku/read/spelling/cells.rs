@@ -4,24 +4,25 @@
 //! from 10 up, or [`UNKNOWN`]. What the tokens mean is decided here, for a whole puzzle at a time.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
-use super::{Puzzle, ReadOptions};
+use crate::problems::sudoku::read::{Puzzle, ReadOptions};
 use crate::problems::sudoku::{Grid, Shape, Symbols};
 
-pub(super) type Token = u8;
+pub type Token = u8;
 
 const NUMBER: Token = 128;
 const LARGEST: Token = NUMBER + 99;
 /// Anything that is neither one ASCII character nor a small number.
-pub(super) const UNKNOWN: Token = 255;
+pub const UNKNOWN: Token = 255;
 
 #[inline]
-pub(super) fn is_blank(token: Token) -> bool {
+pub fn is_blank(token: Token) -> bool {
     matches!(token, b'.' | b'0' | b'_' | b'-' | b'*' | b'x' | b'X' | b'?' | b'+')
 }
 
 #[inline]
-pub(super) const fn is_separator(byte: u8) -> bool {
+pub const fn is_separator(byte: u8) -> bool {
     matches!(
         byte,
         b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | b'\'' | b'[' | b']' | b'(' | b')' | b'{' | b'}'
@@ -29,13 +30,13 @@ pub(super) const fn is_separator(byte: u8) -> bool {
 }
 
 /// Whether the token could stand for a digit above 9.
-pub(super) fn is_large(token: Token) -> bool {
+pub fn is_large(token: Token) -> bool {
     token.is_ascii_alphabetic() && !is_blank(token) || (NUMBER..=LARGEST).contains(&token)
 }
 
 /// The token for the whole text of one cell.
 #[inline]
-pub(super) fn token(text: &[u8]) -> Token {
+pub fn token(text: &[u8]) -> Token {
     match *text {
         [single @ b'!'..=b'~'] => single,
         _ => longer_token(text),
@@ -66,8 +67,18 @@ fn longer_token(text: &[u8]) -> Token {
     }
 }
 
+/// The tokens of some rows. Above 9x9 each word may be a number, and otherwise each character is a cell.
+pub fn of_words(words: &[impl AsRef<str>], size: usize) -> Vec<Token> {
+    let words = words.iter().map(|word| to_ascii(word.as_ref().as_bytes()));
+    if size > 9 && words.len().is_multiple_of(size) && words.clone().all(|word| word.len() <= 2) {
+        words.map(|word| token(&word)).collect()
+    } else {
+        words.flat_map(Cow::into_owned).collect()
+    }
+}
+
 /// The number that a token stands for, if it is one.
-pub(super) fn number(token: Token) -> Option<usize> {
+pub fn number(token: Token) -> Option<usize> {
     match token {
         b'0'..=b'9' => Some(usize::from(token - b'0')),
         NUMBER..=LARGEST => Some(usize::from(token - NUMBER)),
@@ -77,7 +88,7 @@ pub(super) fn number(token: Token) -> Option<usize> {
 
 /// The line with one byte for each character: box drawing becomes `|` and `=`, dots `.`, and the rest [`UNKNOWN`].
 #[inline]
-pub(super) fn to_ascii(line: &[u8]) -> Cow<'_, [u8]> {
+pub fn to_ascii(line: &[u8]) -> Cow<'_, [u8]> {
     if line.is_ascii() { line.into() } else { simplified(line).into() }
 }
 
@@ -101,23 +112,23 @@ fn simplified(line: &[u8]) -> Vec<u8> {
 }
 
 /// A fault, with the index of the cell that it is in if it is in one.
-pub(super) type Misspelling = (Option<usize>, String);
+pub type Misspelling = (Option<usize>, String);
 
 /// Whether these are the usual 81 characters. With no early exit, the test takes a few vector instructions.
 #[inline]
-pub(super) fn is_classic(text: &[u8; 81]) -> bool {
+pub fn is_classic(text: &[u8; 81]) -> bool {
     let is_foreign = |character: u8| (character.wrapping_sub(b'0') > 9) & (character != b'.');
     text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
 }
 
 /// The cells of the smallest grid, 4x4.
-pub(super) const MIN_CELLS: usize = 16;
+pub const MIN_CELLS: usize = 16;
 /// The length of a 9x9 grid as pencil marks: nine characters for each cell, each its digit or a blank.
-pub(super) const PENCIL_MARKS: usize = 729;
+pub const PENCIL_MARKS: usize = 729;
 
 /// How one input spells its grids.
 #[derive(Clone, Debug)]
-pub(super) struct Notation {
+pub struct Notation {
     pub size: usize,
     pub options: ReadOptions,
     /// Whether 81 digits and dots mean what they usually do.
@@ -125,30 +136,36 @@ pub(super) struct Notation {
 }
 
 impl Notation {
-    pub(super) fn new(size: usize, options: &ReadOptions) -> Self {
+    pub fn new(size: usize, options: &ReadOptions) -> Self {
         let has_digits = options.symbols.is_none_or(|symbols| symbols == Symbols::DIGITS);
         let is_classic = has_digits && options.shape(size, None) == Shape::CLASSIC;
         Self { size, options: options.clone(), is_classic }
     }
 
-    /// One for each size that the options allow, likeliest first.
-    pub(super) fn each(options: &ReadOptions) -> impl Iterator<Item = Self> {
-        options.sizes().map(|size| Self::new(size, options))
+    /// One for each size that the options allow, likeliest first. Grids of up to 9x9 may also be in letters.
+    pub fn each(options: &ReadOptions) -> impl Iterator<Item = Self> {
+        let small = options.sizes().filter(|&size| size <= 9 && options.symbols.is_none());
+        let in_letters = small.map(|size| Self::new(size, &options.clone().symbols(Symbols::LETTERS)));
+        options.sizes().map(|size| Self::new(size, options)).chain(in_letters)
     }
 
-    pub(super) fn cells(&self) -> usize {
+    pub fn cells(&self) -> usize {
         self.size * self.size
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.options.shape(self.size, None)
     }
 
     /// Whether these are the usual 81 characters, with their usual meaning.
     #[inline]
-    pub(super) fn is_usual(&self, text: &[u8]) -> bool {
+    pub fn is_usual(&self, text: &[u8]) -> bool {
         self.is_classic && text.try_into().is_ok_and(is_classic)
     }
 
     /// The puzzle for text that [`is_usual`](Self::is_usual); `None` for anything else, valid or not.
     #[inline(always)]
-    pub(super) fn usual(&self, text: &[u8]) -> Option<Puzzle> {
+    pub fn usual(&self, text: &[u8]) -> Option<Puzzle> {
         let mut cells = <[u8; 81]>::try_from(text).ok().filter(|_| self.is_usual(text))?;
         // A dot comes before the digits.
         cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
@@ -157,7 +174,7 @@ impl Notation {
 
     /// Whether nine tenths of these tokens could be cells.
     #[inline]
-    pub(super) fn is_cell_like(&self, tokens: &[Token]) -> bool {
+    pub fn is_cell_like(&self, tokens: &[Token]) -> bool {
         let is_cell = |&&token: &&Token| match &self.options.symbols {
             _ if is_blank(token) => true,
             Some(symbols) if symbols.digit(token, self.size).is_some() => true,
@@ -168,8 +185,20 @@ impl Notation {
         self.is_usual(tokens) || 10 * tokens.iter().filter(is_cell).count() >= 9 * tokens.len()
     }
 
+    /// Whether these tokens, about one for each cell, draw regions or cages. Neighbours in a grid differ, but in such
+    /// a map they are mostly alike.
+    pub fn is_map(&self, tokens: &[Token]) -> bool {
+        let alike = |distance: usize| {
+            let pairs = tokens.iter().zip(&tokens[distance..]);
+            pairs.filter(|&(&one, &other)| one == other && !is_blank(one)).count()
+        };
+        tokens.len().abs_diff(self.cells()) < self.size
+            && matches!((alike(1), alike(self.size)), (across, down) if 2 * (across + down) >= self.cells() && 2 * across.min(down) >= self.size)
+            && tokens.iter().collect::<HashSet<_>>().len() >= self.size
+    }
+
     /// The puzzle that a token for each cell, or [`PENCIL_MARKS`], spell. Its picture may show a `box_width`.
-    pub(super) fn decode(&self, tokens: &[Token], box_width: Option<usize>) -> Result<Puzzle, Misspelling> {
+    pub fn decode(&self, tokens: &[Token], box_width: Option<usize>) -> Result<Puzzle, Misspelling> {
         let (size, shape) = (self.size, self.options.shape(self.size, box_width));
         if let Some(puzzle) = self.usual(tokens) {
             return Ok(puzzle);
@@ -198,7 +227,7 @@ impl Notation {
     }
 
     /// How far `subject` is from having `wanted` cells or rows, in words.
-    pub(super) fn miscount(&self, subject: &str, found: usize, noun: &str, wanted: usize) -> String {
+    pub fn miscount(&self, subject: &str, found: usize, noun: &str, wanted: usize) -> String {
         let remedy = if found < wanted { "add what is missing" } else { "remove what is extra" };
         let (plural, size) = (if found == 1 { "" } else { "s" }, self.size);
         format!("{subject} has {found} {noun}{plural}, but a {size}x{size} grid needs {wanted}; {remedy}")

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use super::cells::{self, Notation, PENCIL_MARKS, Token};
-use super::{Puzzle, brackets};
+use super::list::is_list_of_rows;
+use crate::problems::sudoku::read::Puzzle;
 use crate::text::escape::excerpt;
+use crate::text::lists::Value;
 
 /// For each byte, whether collections use it between the fields of a line.
 const ENDS_A_WORD: [bool; 256] = {
@@ -17,7 +19,7 @@ const ENDS_A_WORD: [bool; 256] = {
 };
 
 #[inline]
-pub(super) fn words(mut line: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(mut line: &[u8]) -> impl Iterator<Item = &[u8]> {
     let ends_a_word = |&byte: &u8| ENDS_A_WORD[usize::from(byte)];
     std::iter::from_fn(move || {
         line = &line[line.iter().position(|byte| !ends_a_word(byte))?..];
@@ -27,12 +29,12 @@ pub(super) fn words(mut line: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-pub(super) fn has_blank(tokens: &[Token]) -> bool {
+pub fn has_blank(tokens: &[Token]) -> bool {
     tokens.iter().any(|&token| cells::is_blank(token))
 }
 
 /// What a line holds.
-pub(super) enum Found<'a> {
+pub enum Found<'a> {
     /// A grid's cells, and the other grids of the line: words that could be its solution.
     Grid {
         cells: Cow<'a, [Token]>,
@@ -47,10 +49,12 @@ impl Notation {
     /// Looks for a grid in text that has been through [`cells::to_ascii`]. Of several, it takes the first that
     /// has blanks. A solution is never taken for the damaged puzzle beside it.
     #[inline]
-    pub(super) fn find<'a>(&self, text: &'a [u8]) -> Found<'a> {
+    pub fn find<'a>(&self, text: &'a [u8]) -> Found<'a> {
         let (mut puzzle, mut near_miss, mut full_near_miss) = (None, None, None);
         let mut others = [None; 2];
-        for word in words(text).filter(|word| self.is_long(word) && self.is_cell_like(word)) {
+        for word in
+            words(text).filter(|word| self.is_long(word) && self.is_cell_like(word) && !self.is_map(word))
+        {
             let is_whole = word.len() == self.cells() || self.size == 9 && word.len() == PENCIL_MARKS;
             match (is_whole, self.is_open(word)) {
                 (true, true) if puzzle.is_none() => puzzle = Some(word),
@@ -75,21 +79,24 @@ impl Notation {
         }
     }
 
-    /// Whether a field holds a grid, whole or damaged.
-    pub(super) fn resembles_a_grid(&self, text: &[u8]) -> bool {
+    /// Whether a field holds a grid, whole or damaged, and no map of regions.
+    pub fn resembles_a_grid(&self, text: &[u8]) -> bool {
         text.len() > self.cells() / 2
-            && (self.parse(text).is_ok() || !matches!(self.find(&cells::to_ascii(text)), Found::Nothing))
+            && match self.parse(text) {
+                Ok(puzzle) => !puzzle.is_map(),
+                Err(_) => !matches!(self.find(&cells::to_ascii(text)), Found::Nothing),
+            }
     }
 
     /// Whether a word is long enough to be a grid, or what is left of one. Shorter ones are numbers and ratings.
     #[inline]
-    pub(super) fn is_long(&self, word: &[u8]) -> bool {
+    pub fn is_long(&self, word: &[u8]) -> bool {
         word.len() > self.cells() / 4 + 2
     }
 
     /// Whether a grid has cells to fill. In hex, 0 is a digit, so a solution has as many as it has rows.
     #[inline]
-    pub(super) fn is_open(&self, tokens: &[Token]) -> bool {
+    pub fn is_open(&self, tokens: &[Token]) -> bool {
         let mut blanks = tokens.iter().filter(|&&token| cells::is_blank(token));
         blanks.nth(if self.size > 9 { self.size } else { 0 }).is_some()
     }
@@ -128,7 +135,7 @@ impl Notation {
 
     /// The puzzle that [`find`](Self::find) found in `text`, or why there is none.
     #[inline]
-    pub(super) fn puzzle(&self, found: &Found<'_>, text: &[u8]) -> Result<Puzzle, String> {
+    pub fn puzzle(&self, found: &Found<'_>, text: &[u8]) -> Result<Puzzle, String> {
         match found {
             Found::Grid { others, .. } if others.iter().flatten().any(|other| self.is_open(other)) => {
                 Err("the line holds two puzzles; give each a line of its own".to_owned())
@@ -165,20 +172,20 @@ impl Notation {
 
     /// The puzzle in one field of a table or one string of a list.
     #[inline]
-    pub(super) fn parse(&self, text: &[u8]) -> Result<Puzzle, String> {
+    pub fn parse(&self, text: &[u8]) -> Result<Puzzle, String> {
         if let Some(puzzle) = self.usual(text) {
             return Ok(puzzle);
         }
         let text = cells::to_ascii(text);
-        if brackets::is_list_of_rows(&text) {
-            self.list(text.trim_ascii()).map_err(|(_, message)| message)
+        if is_list_of_rows(&text) {
+            self.list(Value::new(text.trim_ascii())).map_err(|(_, message)| message)
         } else {
             self.puzzle(&self.find(&text), &text)
         }
     }
 
     /// Whether text holds a grid of this size, rather than something else that is as long, such as a hash.
-    pub(super) fn is_shown_by(&self, text: &[u8]) -> bool {
+    pub fn is_shown_by(&self, text: &[u8]) -> bool {
         match self.find(text) {
             Found::Grid { cells, .. } if self.size == 9 || self.size > 9 && has_blank(&cells) => true,
             Found::Grid { cells, .. } => self.decode(&cells, None).is_ok(),
@@ -188,7 +195,7 @@ impl Notation {
 }
 
 /// Whether a word is a long number in scientific notation, such as `1.2E+79`, or what follows its decimal comma.
-pub(super) fn is_rounded(word: &[u8]) -> bool {
+pub fn is_rounded(word: &[u8]) -> bool {
     let has_long_exponent = matches!(word, [_, .., b'E' | b'e', b'+', b'1'..=b'9', b'0'..=b'9']);
     has_long_exponent && String::from_utf8_lossy(word).parse::<f64>().is_ok()
 }

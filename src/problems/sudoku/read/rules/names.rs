@@ -1,0 +1,107 @@
+//! What the name of a field, or a word in it, says about a puzzle's rules.
+
+use crate::problems::sudoku::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Regions,
+    BoxRows,
+    BoxColumns,
+    Cages,
+    Thermometers,
+    Diagonals,
+    Rule(Rule),
+    /// A rule that backtrail does not have.
+    Foreign,
+    /// A field that lists the rules, so that each must be known.
+    Rules,
+    /// A field that may name a rule, among other things.
+    Description,
+    /// A word for a puzzle with no further rules.
+    Classic,
+    /// A field that has numbers or cells in it, but only about the way to a solution.
+    Harmless,
+    Unknown,
+}
+
+/// A name in lower case and in the singular, without punctuation or filling: `has_Anti-Knights` is `antiknight`.
+pub fn simplified(name: &str) -> String {
+    let mut word: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+    word.make_ascii_lowercase();
+    let mut stem = word.as_str();
+    for start in ["is", "has", "sudoku"] {
+        stem = stem.strip_prefix(start).filter(|rest| !rest.is_empty()).unwrap_or(stem);
+    }
+    for end in ["s", "sudoku", "constraint", "map", "id"] {
+        stem = stem.strip_suffix(end).filter(|rest| rest.len() > 2 || *rest == "x").unwrap_or(stem);
+    }
+    stem.to_owned()
+}
+
+impl Meaning {
+    pub fn of(name: &str) -> Self {
+        match simplified(name).as_str() {
+            "region" | "jigsaw" | "jigsawregion" | "irregular" | "squiggly" | "nonomino" | "box" | "boxe"
+            | "boxshape" | "block" | "area" | "zone" => Self::Regions,
+            "boxrow" | "boxheight" | "blockrow" | "blockheight" => Self::BoxRows,
+            "boxcolumn" | "boxcol" | "boxwidth" | "blockcol" | "blockwidth" => Self::BoxColumns,
+            "cage" | "killer" | "killercage" => Self::Cages,
+            "thermometer" | "thermo" => Self::Thermometers,
+            "diagonal" | "x" => Self::Diagonals,
+            "windoku" | "hyper" => Self::Rule(Rule::Windoku),
+            "antiknight" | "knight" => Self::Rule(Rule::AntiKnight),
+            "antiking" | "king" => Self::Rule(Rule::AntiKing),
+            "arrow" | "kropki" | "sandwich" | "renban" | "whisper" | "palindrome" | "littlekiller" | "xv"
+            | "consecutive" | "nonconsecutive" | "disjoint" | "disjointgroup" | "negative" | "oddeven"
+            | "evenodd" | "parity" | "inequality" | "inequalitie" | "greaterthan" | "skyscraper"
+            | "samurai" | "antiqueen" | "antidiagonal" | "extraregion" | "asterisk" | "girandola"
+            | "centerdot" | "quadruple" | "clone" | "kenken" | "futoshiki" => Self::Foreign,
+            "rule" | "variant" | "constraint" => Self::Rules,
+            "ruleset" | "type" | "puzzletype" | "kind" | "mode" | "category" | "tag" => Self::Description,
+            "classic" | "standard" | "normal" | "regular" | "vanilla" | "plain" | "default" | "none" => {
+                Self::Classic
+            }
+            "step" | "move" | "hint" | "history" | "technique" | "strategie" | "time" | "rating"
+            | "score" | "candidate" | "pencilmark" | "cell" | "digit" | "placement" | "elimination"
+            | "spare" | "fault" | "size" | "shape" | "index" | "author" | "stat" => Self::Harmless,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The meaning of a word that starts a statement, as in `cage 7 r1c1 r1c2`.
+    pub fn of_keyword(word: &str) -> Option<Self> {
+        const KEYWORDS: [&str; 14] = [
+            "regions",
+            "jigsaw",
+            "boxes",
+            "cage",
+            "thermometer",
+            "thermo",
+            "diagonals",
+            "windoku",
+            "anti-knight",
+            "anti-king",
+            "anti_knight",
+            "anti_king",
+            "antiknight",
+            "antiking",
+        ];
+        KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)).then(|| Self::of(word))
+    }
+
+    /// Whether a field of this meaning holds one rule, and so no grid and no further fields.
+    pub fn is_rule(self) -> bool {
+        !matches!(self, Self::Rules | Self::Description | Self::Classic | Self::Harmless | Self::Unknown)
+    }
+
+    pub fn bears_on_rules(self) -> bool {
+        self.is_rule() || self == Self::Rules
+    }
+}
+
+/// Whether a value says that there is no such thing.
+pub fn is_off(value: &[u8]) -> bool {
+    const WORDS: [&str; 13] =
+        ["", "0", "0.0", "false", "no", "null", "none", "nan", "na", "n/a", "-", "[]", "{}"];
+    WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(value))
+}
