@@ -18,7 +18,7 @@ pub(super) fn checksum(chunk: &Chunk, keep: Keep) -> Hasher {
             bytes.extend(grid.variant.iter().flat_map(|variant| variant.to_bytes()));
         }
         bytes.extend(record.source().unwrap_or_default());
-        match chunk.origin.has_trailing_solution() {
+        match chunk.origin.layout.has_trailing_solution {
             None if keep.fields || keep.solution => {
                 bytes.extend(record.fields().iter().flat_map(|field| field.bytes()));
                 bytes.extend(record.solution_text().unwrap_or_default());

@@ -129,8 +129,8 @@ impl Batch {
                     written.text.splice(..0, self.writer().header(&origin).into_bytes());
                 }
                 progress.has_header = true;
-                if !progress.summary.layouts.contains(&origin.description) {
-                    progress.summary.layouts.push(origin.description.clone());
+                if !progress.summary.layouts.contains(&origin.layout.description) {
+                    progress.summary.layouts.push(origin.layout.description.clone());
                 }
             }
             progress.summary.absorb(&written.summary);

@@ -24,14 +24,14 @@ pub(super) const NO_VARIANTS: &str =
     "this has rules of its own, which only `sudoku` and readers that ask for variants take";
 
 /// A layout and the place of its first record, or why the input is refused.
-type Verdict<'a> = Result<(Box<dyn Layout>, Scan<'a>), String>;
+type Verdict<'a> = Result<(Layout, Scan<'a>), String>;
 
 /// The layout of `input`, and the number of the line that it is left at: the first below any heading.
 pub(super) fn sniff(
     input: &mut Input,
     options: &ReadOptions,
     keep: Keep,
-) -> Result<(Box<dyn Layout>, u64), InputError> {
+) -> Result<(Layout, u64), InputError> {
     if let Some(conflict) = options.conflict() {
         return Err(InputError::new(input.name(), None, conflict));
     }
@@ -53,11 +53,18 @@ pub(super) fn sniff(
                 .then(|| last_resort(scan, options, keep, is_all))
         });
         match verdict {
-            Some(Ok((layout, body))) => {
+            Some(Ok((mut layout, body))) => {
                 // Rules outside the records may come below them, and must be refused before any answer is given.
-                if let Err(fault) = layout.parse(&mut Stretch::new(body.rest, body.line, After::More)) {
-                    return Err(fault.in_file(input.name()));
+                let mut trial = Stretch::new(body.rest, body.line, After::More);
+                (layout.parse)(&mut trial).map_err(|fault| fault.in_file(input.name()))?;
+                if is_all {
+                    trial.after = After::End;
+                    // Such a fault is reported in its turn, after the answers.
+                    let _ = (layout.parse)(&mut trial);
                 }
+                let mut puzzles = trial.records.iter().flat_map(|record| &record.puzzle);
+                layout.has_rules |= options.adds_rules()
+                    || layout.columns.is_none() && puzzles.any(|puzzle| puzzle.grid.has_rules());
                 // The heading's last line may end in a CR whose LF has not come yet.
                 let heading = (head.len() - body.rest.len()).min(input.ahead().len());
                 let keeps_ending = usize::from(heading > 0 && body.rest.is_empty());
@@ -69,10 +76,6 @@ pub(super) fn sniff(
             None => length = HEAD.min(8 * length),
         }
     }
-}
-
-fn boxed<'a>((layout, body): (impl Layout + 'static, Scan<'a>)) -> (Box<dyn Layout>, Scan<'a>) {
-    (Box::new(layout), body)
 }
 
 /// The ASCII form of the first lines, with comments made blank, and without a player's progress.
@@ -102,7 +105,7 @@ fn first_value(head: Scan<'_>) -> (&[u8], bool) {
 fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bool) -> Option<Verdict<'a>> {
     let (start, is_unfinished) = first_value(head);
     if start.starts_with(b"<") && memchr::memmem::find(start, b"<opensudoku").is_some() {
-        return Some(Ok(boxed((OpenSudoku(Notation::new(9, options)), head))));
+        return Some(Ok((OpenSudoku::layout(Notation::new(9, options)), head)));
     }
     let may_be_variants = options.format.is_none() && !lists::opens(start);
     if let Some(variants) = may_be_variants.then(|| Variants::sniff(head, options)).flatten() {
@@ -112,17 +115,17 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
                     .to_owned(),
             ));
         }
-        return Some(options.takes_variants.then(|| boxed(variants)).ok_or_else(|| NO_VARIANTS.to_owned()));
+        return Some(options.takes_variants.then_some(variants).ok_or_else(|| NO_VARIANTS.to_owned()));
     }
     let in_brackets = || {
         let lists =
             options.allows(InputFormat::Lists).then(|| Lists::sniff(head, options, keep, is_last_look))??;
-        Some(lists.map(|lists| boxed((lists, head))))
+        Some(lists.map(|lists| (lists, head)))
     };
     let table = || {
         let is_allowed = options.allows(InputFormat::Csv)
             || options.speaks_of_columns() && options.format == Some(InputFormat::Grids);
-        Some(is_allowed.then(|| Table::sniff(head, options, keep, false))??.map(boxed))
+        is_allowed.then(|| Table::sniff(head, options, keep, false))?
     };
     let structured =
         if lists::opens(start) { in_brackets().or_else(table) } else { table().or_else(in_brackets) };
@@ -158,8 +161,8 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
         )));
     }
     let verdict = match measure {
-        None => Ok(boxed(PuzzleLines::sniff(head, notation.clone(), keep))),
-        Some(measure) => Grids::new(head, measure, keep).map(|grids| boxed((grids, head))),
+        None => Ok(PuzzleLines::sniff(head, notation.clone(), keep)),
+        Some(measure) => Grids::layout(head, measure, keep).map(|grids| (grids, head)),
     };
     Some(verdict.map(|(layout, body)| (Sections::around(layout, notation, body), body)))
 }
@@ -184,13 +187,13 @@ fn last_resort<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_all: bo
     if let Some(table) =
         options.allows(InputFormat::Csv).then(|| Table::sniff(head, options, keep, true)).flatten()
     {
-        return table.map(boxed);
+        return table;
     }
     let notation = Notation::each(options).next().ok_or(NO_PUZZLE)?;
     match options.format {
         Some(format @ (InputFormat::Grids | InputFormat::Lists)) => {
             Err(format!("there is no puzzle in it in the layout `{}`; check `.format()`", format.name()))
         }
-        _ => Ok(boxed(PuzzleLines::sniff(head, notation, keep))),
+        _ => Ok(PuzzleLines::sniff(head, notation, keep)),
     }
 }

@@ -82,11 +82,16 @@ impl Writer {
 
     /// Where the rules go that a CSV of the answers to this input must add to its columns.
     fn rules_column(&self, origin: &Origin) -> Option<RulesColumn> {
-        if !self.shows_rules || !origin.has_rules() {
+        if !self.shows_rules || !origin.layout.has_rules {
             return None;
         }
-        let own =
-            origin.columns().unwrap_or_default().iter().position(|name| name.eq_ignore_ascii_case(RULES));
+        let own = origin
+            .layout
+            .columns
+            .as_deref()
+            .unwrap_or_default()
+            .iter()
+            .position(|name| name.eq_ignore_ascii_case(RULES));
         Some(own.map_or(RulesColumn::Added, RulesColumn::Own))
     }
 
@@ -98,7 +103,7 @@ impl Writer {
         }
         let is_drawn = self.format == Format::Grid && !puzzle.shape.has_diagonals();
         match self.format {
-            Format::Csv if origin.columns().is_none() && !origin.has_rules() => Some(
+            Format::Csv if origin.layout.columns.as_deref().is_none() && !origin.layout.has_rules => Some(
                 "it has rules, but the CSV began with no column for them; put it first, run it separately, or write JSON",
             ),
             Format::Line | Format::Grid if self.task == Task::Minimise && !has_flags && !is_drawn => {
@@ -111,7 +116,7 @@ impl Writer {
     /// What goes before the first record of an input: the header of a CSV, or nothing.
     /// An input column that has the name of an added one gets `input_` before it.
     pub(super) fn header(&self, origin: &Origin) -> String {
-        let columns = origin.columns();
+        let columns = origin.layout.columns.as_deref();
         if self.format != Format::Csv && !(self.only_filters() && columns.is_some()) {
             return String::new();
         }
@@ -193,7 +198,7 @@ impl Writer {
     /// A record's own fields, each with a comma after it.
     fn echo(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
         let fields = record.fields();
-        let Some(names) = origin.columns() else {
+        let Some(names) = origin.layout.columns.as_deref() else {
             put_field(&record.puzzle.as_ref().map(puzzle_text).unwrap_or_default(), out);
             return put_field(fields.first().map_or("", String::as_str), out);
         };
@@ -216,7 +221,7 @@ impl Writer {
         if self.rules_column(origin) == Some(RulesColumn::Added) {
             let rules = match &record.puzzle {
                 // A table keeps any regions and cages in its own columns.
-                Ok(puzzle) if origin.columns().is_some() => rules::merged("", &puzzle.grid),
+                Ok(puzzle) if origin.layout.columns.as_deref().is_some() => rules::merged("", &puzzle.grid),
                 Ok(puzzle) => puzzle.grid.rules_text(),
                 Err(_) => String::new(),
             };

@@ -118,7 +118,7 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
     fn join(&self, turn: usize, block: Result<(Arc<Origin>, Block), InputError>) -> MutexGuard<'_, Queue> {
         let loaded = block.map(|(origin, block)| (block.after, block.load(&origin.name), origin));
         let ahead = loaded.as_ref().ok().and_then(|(after, bytes, origin)| {
-            seam::parse_ahead(&*origin.layout, bytes.as_ref().ok()?, *after, ROOM_FOR_RECORDS)
+            seam::parse_ahead(&origin.layout, bytes.as_ref().ok()?, *after, ROOM_FOR_RECORDS)
         });
         let mut queue = self.wait_for_turn(turn);
         match &loaded {

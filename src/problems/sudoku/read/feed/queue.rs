@@ -77,7 +77,7 @@ impl Queue {
             has_had_records: false,
         });
         let Parsed { records, line_offset, failure } =
-            current.carry.join(&*origin.layout, block, after, ahead);
+            current.carry.join(&origin.layout, block, after, ahead);
         current.has_had_records |= !records.is_empty();
         let has_records = current.has_had_records;
         if after == After::More {

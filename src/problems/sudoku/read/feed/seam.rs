@@ -38,26 +38,26 @@ pub(super) struct Ahead<'a> {
 
 /// Parses a block from its seam on, with lines numbered from 0; `None` if it shows no seam.
 pub(super) fn parse_ahead<'a>(
-    layout: &dyn Layout,
+    layout: &Layout,
     block: &'a [u8],
     after: After,
     expected: usize,
 ) -> Option<Ahead<'a>> {
     let first_line = memchr::memchr(b'\n', block).filter(|_| after != After::End)? + 1;
-    let (seam, evidence) = match layout.entry() {
+    let (seam, evidence) = match layout.entry {
         Entry::Top => return None,
         Entry::AnyLine => (first_line, first_line),
         Entry::Within(length) => {
             let evidence =
                 first_line + length + memchr::memchr(b'\n', block.get(first_line + length..)?)? + 1;
             let mut trial = Stretch::new(&block[first_line..evidence], 0, After::More);
-            layout.parse(&mut trial).ok().filter(|()| !trial.records.is_empty())?;
+            (layout.parse)(&mut trial).ok().filter(|()| !trial.records.is_empty())?;
             (evidence - trial.scan.rest.len(), evidence)
         }
     };
     let mut stretch = Stretch::new(&block[seam..], 0, after);
     stretch.records.reserve(expected);
-    layout.parse(&mut stretch).ok()?;
+    (layout.parse)(&mut stretch).ok()?;
     Some(Ahead { seam, evidence, stretch })
 }
 
@@ -80,7 +80,7 @@ impl Carry {
     /// Takes the next block of the input.
     pub(super) fn join(
         &mut self,
-        layout: &dyn Layout,
+        layout: &Layout,
         block: &[u8],
         after: After,
         ahead: Option<Ahead<'_>>,
@@ -92,7 +92,7 @@ impl Carry {
             text.extend(&block[start..evidence]);
             unread = &block[evidence..];
             let mut before = Stretch::new(&text, self.line, After::More);
-            if layout.parse(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
+            if (layout.parse)(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
                 let line_offset = before.scan.line;
                 for record in before.records.into_iter().rev() {
                     rest.records.push_front(Record { line: record.line.wrapping_sub(line_offset), ..record });
@@ -107,10 +107,10 @@ impl Carry {
         }
         let mut whole =
             Stretch { nesting: std::mem::take(&mut self.nesting), ..Stretch::new(&text, self.line, after) };
-        let mut failure = layout.parse(&mut whole).err();
+        let mut failure = (layout.parse)(&mut whole).err();
         self.stop_at(whole.scan, 0, block);
         self.nesting = whole.nesting;
-        if layout.has_line_limit() && self.text.len() > MAX_LINE {
+        if layout.has_line_limit && self.text.len() > MAX_LINE {
             let last_line = memchr::memrchr2(b'\n', b'\r', &self.text).map_or(0, |ending| ending + 1);
             self.text.truncate(last_line + MAX_LINE + 1);
         }

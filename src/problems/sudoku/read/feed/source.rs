@@ -16,31 +16,11 @@ const MAX_INFLATING: usize = 4;
 /// One input, and how it is read.
 pub(crate) struct Origin {
     pub name: String,
-    pub(super) layout: Box<dyn Layout>,
-    /// Its layout in words.
-    pub description: String,
+    pub layout: Layout,
     /// The number of the line below the heading.
     pub(super) first_line: u64,
     /// Whether a fault has ended it, so that the rest need not be read.
     pub(super) has_failed: AtomicBool,
-    has_rules: bool,
-}
-
-impl Origin {
-    /// Its column names, if it is a table.
-    pub(crate) fn columns(&self) -> Option<&[String]> {
-        self.layout.columns()
-    }
-
-    /// Whether a CSV of its answers needs a column for rules. The first input settles that for all, as they share a header.
-    pub(crate) fn has_rules(&self) -> bool {
-        self.has_rules
-    }
-
-    /// If it is nested lists, whether a field that is named as a solution follows the puzzle.
-    pub(crate) fn has_trailing_solution(&self) -> Option<bool> {
-        self.layout.has_trailing_solution()
-    }
 }
 
 pub(super) struct Source<I> {
@@ -103,29 +83,23 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
         if let Some(encoding) = self.options.encoding {
             input = input.encoding(encoding);
         }
-        let (layout, first_line) = sniff::sniff(&mut input, &self.options, self.keep)?;
-
-        if self.keep.fields && self.first.as_ref().is_some_and(|first| first.columns() != layout.columns()) {
-            let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
-            return Err(InputError::new(input.name(), None, message));
-        }
-        let has_brackets = |layout: &dyn Layout| layout.has_trailing_solution().is_some();
-        if self.keep.source
-            && self.first.as_ref().is_some_and(|first| has_brackets(&*first.layout) != has_brackets(&*layout))
-        {
-            let message = "only one of it and the first input is JSON, so they cannot share one output; use `.against()`, or convert one";
-            return Err(InputError::new(input.name(), None, message));
+        let (mut layout, first_line) = sniff::sniff(&mut input, &self.options, self.keep)?;
+        if let Some(first) = self.first.as_ref().map(|first| &first.layout) {
+            // The inputs share one header.
+            layout.has_rules = first.has_rules;
+            if self.keep.fields && first.columns != layout.columns {
+                let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
+                return Err(InputError::new(input.name(), None, message));
+            } else if self.keep.source
+                && first.has_trailing_solution.is_some() != layout.has_trailing_solution.is_some()
+            {
+                let message = "only one of it and the first input is JSON, so they cannot share one output; use `.against()`, or convert one";
+                return Err(InputError::new(input.name(), None, message));
+            }
         }
         self.monitor.plan(input.length.unwrap_or(0));
-        let origin = Origin {
-            name: input.name().to_owned(),
-            description: layout.describe(),
-            has_rules: (self.first.as_ref())
-                .map_or(layout.has_rules() || self.options.adds_rules(), |first| first.has_rules),
-            layout,
-            first_line,
-            has_failed: AtomicBool::new(false),
-        };
+        let origin =
+            Origin { name: input.name().to_owned(), layout, first_line, has_failed: AtomicBool::new(false) };
         let origin = Arc::new(origin);
         self.first.get_or_insert_with(|| Arc::clone(&origin));
         self.current = Some((input, origin));

@@ -37,7 +37,7 @@ enum Titles {
 
 impl PuzzleLines {
     /// The layout, and the place of its first record: below the heading.
-    pub fn sniff(head: Scan<'_>, notation: Notation, keep: Keep) -> (Self, Scan<'_>) {
+    pub fn sniff(head: Scan<'_>, notation: Notation, keep: Keep) -> (Layout, Scan<'_>) {
         let content = |(_, line): (u64, &[u8])| {
             let text = cells::to_ascii(line).into_owned();
             (!is_comment(line)
@@ -72,7 +72,10 @@ impl PuzzleLines {
         let is_pair =
             |text: &Vec<u8>| matches!(notation.find(text), Found::Grid { others: [Some(_), _], .. });
         let has_solutions = 2 * body.filter_map(content).filter(is_pair).count() > puzzles;
-        (Self { notation, keep, titles, is_library, has_solutions }, body)
+        let kind = if is_library { "HoDoKu library lines, givens only" } else { "one a line" };
+        let description = format!("{0}x{0}, {kind}", notation.size);
+        let lines = Self { notation, keep, titles, is_library, has_solutions };
+        (Layout::new(description, Entry::AnyLine, move |text| lines.parse(text)), body)
     }
 
     /// The usual 81 characters, if the rest of the line is not wanted, and is at most a solution and a few short words.
@@ -134,9 +137,7 @@ impl PuzzleLines {
         words::words(text).next().is_none() && !is_missing_value(text)
             || (is_rule || is_expected || is_qqwing_remark(text)) && may_be_title(text, &self.notation)
     }
-}
 
-impl Layout for PuzzleLines {
     fn parse(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         loop {
             // The usual line needs no search for its end.
@@ -154,15 +155,6 @@ impl Layout for PuzzleLines {
                 records.push_back(record);
             }
         }
-    }
-
-    fn entry(&self) -> Entry {
-        Entry::AnyLine
-    }
-
-    fn describe(&self) -> String {
-        let kind = if self.is_library { "HoDoKu library lines, givens only" } else { "one a line" };
-        format!("{0}x{0}, {kind}", self.notation.size)
     }
 }
 

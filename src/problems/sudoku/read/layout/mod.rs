@@ -41,35 +41,42 @@ pub(super) enum Entry {
     Top,
 }
 
-pub(super) trait Layout: Send + Sync {
+type Parse = dyn Fn(&mut Stretch<'_>) -> Result<(), Fault> + Send + Sync;
+
+/// One way to read an input, with all its choices made.
+pub(crate) struct Layout {
     /// Turns all the whole records of a stretch into [`Record`]s. The last stretch of an input ends in a newline.
     /// A fault ends the input.
-    fn parse(&self, stretch: &mut Stretch<'_>) -> Result<(), Fault>;
-
-    fn entry(&self) -> Entry;
-
+    pub(super) parse: Box<Parse>,
+    pub(super) entry: Entry,
     /// Whether a line past [`MAX_LINE`] is a fault, so that the rest of it need not be kept.
-    fn has_line_limit(&self) -> bool {
-        true
-    }
-
+    pub(super) has_line_limit: bool,
     /// What the summary calls it.
-    fn describe(&self) -> String;
-
+    pub description: String,
     /// A table's column names.
-    fn columns(&self) -> Option<&[String]> {
-        None
-    }
-
-    /// Whether its puzzles may have rules of their own, other than in the columns of a table.
-    fn has_rules(&self) -> bool {
-        false
-    }
-
+    pub columns: Option<Vec<String>>,
+    /// Whether a CSV of the answers needs a column for rules.
+    pub has_rules: bool,
     /// For nested lists, whether a field that is named as a solution follows the puzzle.
     /// Only the fingerprint of a `batch-1` checkpoint depends on it.
-    fn has_trailing_solution(&self) -> Option<bool> {
-        None
+    pub has_trailing_solution: Option<bool>,
+}
+
+impl Layout {
+    fn new(
+        description: impl Into<String>,
+        entry: Entry,
+        parse: impl Fn(&mut Stretch<'_>) -> Result<(), Fault> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            parse: Box::new(parse),
+            entry,
+            has_line_limit: true,
+            description: description.into(),
+            columns: None,
+            has_rules: false,
+            has_trailing_solution: None,
+        }
     }
 }
 

@@ -13,7 +13,7 @@ const SAMPLED_LINES: usize = 256;
 
 /// Another layout, which gets the text between the sections.
 pub struct Sections {
-    puzzles: Box<dyn Layout>,
+    puzzles: Layout,
     notation: Notation,
 }
 
@@ -53,7 +53,7 @@ fn words(line: &[u8]) -> Vec<String> {
 
 impl Sections {
     /// The layout of the `puzzles`, with sections if the head has any beside a puzzle with blanks.
-    pub fn around(puzzles: Box<dyn Layout>, notation: Notation, head: Scan<'_>) -> Box<dyn Layout> {
+    pub fn around(puzzles: Layout, notation: Notation, head: Scan<'_>) -> Layout {
         let (sections, mut scan) = (Self { puzzles, notation }, head);
         let has_sections =
             (0..SAMPLED_LINES).any(|_| (sections.section(&mut { scan }), scan.next()).0.is_some());
@@ -62,7 +62,9 @@ impl Sections {
         if has_sections
             && sections.between(head, head.rest.len()).is_ok_and(|records| records.iter().any(is_open))
         {
-            Box::new(sections)
+            Layout::new(format!("{}, in sections", sections.puzzles.description), Entry::Top, move |text| {
+                sections.parse(text)
+            })
         } else {
             sections.puzzles
         }
@@ -71,7 +73,7 @@ impl Sections {
     /// The records in `length` bytes of text that have no section.
     fn between(&self, scan: Scan<'_>, length: usize) -> Result<VecDeque<Record>, Fault> {
         let mut stretch = Stretch::new(&scan.rest[..length], scan.line, After::End);
-        self.puzzles.parse(&mut stretch).map(|()| stretch.records)
+        (self.puzzles.parse)(&mut stretch).map(|()| stretch.records)
     }
 
     /// Takes the section that starts here, if one does. Regions need no label. What has blanks is the next puzzle.
@@ -135,9 +137,7 @@ impl Sections {
             _ => {}
         }
     }
-}
 
-impl Layout for Sections {
     fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         // The records since `scan`, once a section has followed them. They wait until no other section can.
         let (mut ahead, mut waiting) = (*scan, VecDeque::new());
@@ -166,13 +166,5 @@ impl Layout for Sections {
             *scan = ahead;
         }
         Ok(())
-    }
-
-    fn entry(&self) -> Entry {
-        Entry::Top
-    }
-
-    fn describe(&self) -> String {
-        self.puzzles.describe() + ", in sections"
     }
 }

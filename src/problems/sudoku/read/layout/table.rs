@@ -32,7 +32,7 @@ impl Table {
         options: &ReadOptions,
         keep: Keep,
         last_resort: bool,
-    ) -> Option<Result<(Self, Scan<'a>), String>> {
+    ) -> Option<Result<(Layout, Scan<'a>), String>> {
         let is_asked_for = options.format == Some(InputFormat::Csv) || options.speaks_of_columns();
         let separator = match table::separator(head, is_comment) {
             b' ' if !is_asked_for => return None,
@@ -84,8 +84,12 @@ impl Table {
         if header.is_some() {
             table::next_fields(&mut start, separator, &mut Fields::new()).ok()?;
         }
-        let table = |columns| (Self { separator, header: names, spans, columns }, start);
-        Some(Columns::choose(&samples, notation, keep).map(table))
+        Some(Columns::choose(&samples, notation, keep).map(|columns| {
+            let description = columns.describe(if separator == b'\t' { "TSV" } else { "CSV" });
+            let table = Self { separator, header: names.clone(), spans, columns };
+            let layout = Layout::new(description, Entry::AnyLine, move |text| table.parse(text));
+            (Layout { columns: Some(names), ..layout }, start)
+        }))
     }
 
     #[inline]
@@ -146,9 +150,7 @@ impl Table {
             solution.and_then(|index| text(row, &self.spans[index])).filter(|text| !text.is_empty());
         record.with(fields, solution.as_deref())
     }
-}
 
-impl Layout for Table {
     fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         let mut row = Fields::new();
         loop {
@@ -163,18 +165,6 @@ impl Layout for Table {
                 Err(_) => records.push_back(Record::new(line, Err(table::STRAY_QUOTE.to_owned()))),
             }
         }
-    }
-
-    fn entry(&self) -> Entry {
-        Entry::AnyLine
-    }
-
-    fn describe(&self) -> String {
-        self.columns.describe(if self.separator == b'\t' { "TSV" } else { "CSV" })
-    }
-
-    fn columns(&self) -> Option<&[String]> {
-        Some(&self.header)
     }
 }
 

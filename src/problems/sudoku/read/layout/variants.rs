@@ -42,7 +42,7 @@ fn size_and_title(heading: &str) -> Option<(usize, &str)> {
 
 impl Variants {
     /// The layout and its first line below any title, if the head has a heading or a cage or a thermometer.
-    pub fn sniff<'a>(head: Scan<'a>, options: &ReadOptions) -> Option<(Self, Scan<'a>)> {
+    pub fn sniff<'a>(head: Scan<'a>, options: &ReadOptions) -> Option<(Layout, Scan<'a>)> {
         let (mut scan, mut body) = (head, None);
         loop {
             let (before, (_, line)) = (scan, scan.next()?);
@@ -64,7 +64,31 @@ impl Variants {
             let has_cells =
                 keyword.is_some() && words[1..].iter().take(2).any(|word| coordinates(word).is_some());
             if has_cells || heading(&line).and_then(size_and_title).is_some() {
-                return Some((Self(options.clone()), body?));
+                let (variants, description) = (Self(options.clone()), "variants with their own rules");
+                let layout =
+                    Layout::new(description, Entry::Within(USUAL_LENGTH), move |text| variants.parse(text));
+                return Some((Layout { has_rules: true, ..layout }, body?));
+            }
+        }
+    }
+
+    fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
+        let (mut ahead, mut lines) = (*scan, Vec::new());
+        loop {
+            let before = ahead;
+            let next = ahead.next().map(|(line, text)| {
+                (line, String::from_utf8_lossy(if is_comment(text) { b"" } else { text }))
+            });
+            if next.as_ref().map_or(*after == After::End, |(_, text)| heading(text).is_some()) {
+                let invalid = |fault: Fault| Record::new(fault.line.unwrap_or(scan.line), Err(fault.message));
+                records.extend((!lines.is_empty()).then(|| self.record(&lines).unwrap_or_else(invalid)));
+                lines.clear();
+                *scan = before;
+            }
+            let Some((line, text)) = next else { return Ok(()) };
+            let content = text.split_once('#').map_or(&*text, |(content, _)| content);
+            if !content.chars().all(is_separator) {
+                lines.push((line, content.to_owned()));
             }
         }
     }
@@ -160,40 +184,5 @@ impl<'a> Draft<'a> {
             block.extend(words);
         }
         Ok(draft)
-    }
-}
-
-impl Layout for Variants {
-    fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
-        let (mut ahead, mut lines) = (*scan, Vec::new());
-        loop {
-            let before = ahead;
-            let next = ahead.next().map(|(line, text)| {
-                (line, String::from_utf8_lossy(if is_comment(text) { b"" } else { text }))
-            });
-            if next.as_ref().map_or(*after == After::End, |(_, text)| heading(text).is_some()) {
-                let invalid = |fault: Fault| Record::new(fault.line.unwrap_or(scan.line), Err(fault.message));
-                records.extend((!lines.is_empty()).then(|| self.record(&lines).unwrap_or_else(invalid)));
-                lines.clear();
-                *scan = before;
-            }
-            let Some((line, text)) = next else { return Ok(()) };
-            let content = text.split_once('#').map_or(&*text, |(content, _)| content);
-            if !content.chars().all(is_separator) {
-                lines.push((line, content.to_owned()));
-            }
-        }
-    }
-
-    fn entry(&self) -> Entry {
-        Entry::Within(USUAL_LENGTH)
-    }
-
-    fn has_rules(&self) -> bool {
-        true
-    }
-
-    fn describe(&self) -> String {
-        "variants with their own rules".to_owned()
     }
 }

@@ -7,9 +7,17 @@ use crate::problems::sudoku::read::spelling::cells::Notation;
 use crate::problems::sudoku::read::{Puzzle, Record};
 use crate::text::{After, Fault, Scan, fault};
 
-pub struct OpenSudoku(pub Notation);
+pub struct OpenSudoku(Notation);
 
 impl OpenSudoku {
+    pub fn layout(notation: Notation) -> Layout {
+        let xml = Self(notation);
+        Layout {
+            has_line_limit: false,
+            ..Layout::new("OpenSudoku XML", Entry::Top, move |text| xml.parse(text))
+        }
+    }
+
     /// The app's own exports start with a version. Each cell is then its digit, some notes, and 1 if it can be edited.
     fn puzzle(&self, data: &str) -> Result<Puzzle, String> {
         let Some(versioned) = data.strip_prefix("version:") else { return self.0.parse(data.as_bytes()) };
@@ -25,9 +33,7 @@ impl OpenSudoku {
         let givens = parts.chunks(per_cell).map(|cell| if cell[per_cell - 1] == "1" { "0" } else { cell[0] });
         self.0.parse(givens.collect::<String>().as_bytes())
     }
-}
 
-impl Layout for OpenSudoku {
     fn parse(&self, Stretch { scan: whole, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         if *after != After::End {
             return Ok(());
@@ -58,17 +64,5 @@ impl Layout for OpenSudoku {
         } else {
             Err(fault(scan.line - 1, "the XML ends too soon; check that the file is whole"))
         }
-    }
-
-    fn entry(&self) -> Entry {
-        Entry::Top
-    }
-
-    fn has_line_limit(&self) -> bool {
-        false
-    }
-
-    fn describe(&self) -> String {
-        "OpenSudoku XML".to_owned()
     }
 }

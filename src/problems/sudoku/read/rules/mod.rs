@@ -129,7 +129,9 @@ impl<'a> Rules<'a> {
             (Meaning::Rule(rule), _) if words.is_empty() => self.variant().add(rule, shape)?,
             _ => {
                 let extra = excerpt(&words.join(" "));
-                return Err(format!("{extra} follows a rule that takes nothing; state each rule by itself"));
+                return Err(format!(
+                    "{extra} follows a rule that takes nothing; give each rule its own line, or part them with `;`"
+                ));
             }
         }
         Ok(())

@@ -24,11 +24,11 @@ pub struct Grids {
 }
 
 impl Grids {
-    pub fn new(
+    pub fn layout(
         head: Scan<'_>,
         Measure { frame, header, doubt, .. }: Measure,
         keep: Keep,
-    ) -> Result<Self, String> {
+    ) -> Result<Layout, String> {
         if let Some(doubt) = doubt {
             return Err(doubt);
         }
@@ -37,7 +37,17 @@ impl Grids {
                 head.take(row - 1).map(|(_, line)| frame.classify(line, &mut Vec::new())).collect();
             above.iter().rev().take_while(|&&kind| kind == Kind::EmptyRow).count()
         });
-        Ok(Self { frame, keep, header, margin })
+        let kind = match frame.cut {
+            Cut::Candidates => "grids of candidates",
+            Cut::Fields(_) => "a spreadsheet of grids",
+            _ => "drawn grids",
+        };
+        let labels = if frame.has_labels || header.is_some() { " with labels" } else { "" };
+        let description = format!("{0}x{0}, {kind}{labels}", frame.notation.size);
+        // Enough for two boxed grids with a title each.
+        let entry = Entry::Within(10 * frame.notation.cells());
+        let grids = Self { frame, keep, header, margin };
+        Ok(Layout::new(description, entry, move |text| grids.parse(text)))
     }
 
     /// Whether a row is nine characters, with nothing but decoration between and around them.
@@ -47,9 +57,7 @@ impl Grids {
             && self.frame.left == 0
             && self.header.is_none()
     }
-}
 
-impl Layout for Grids {
     fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         let mut gatherer = Gatherer::new(self, *scan, records);
         let mut ahead = *scan;
@@ -74,20 +82,5 @@ impl Layout for Grids {
         }
         *scan = gatherer.done;
         Ok(())
-    }
-
-    fn entry(&self) -> Entry {
-        // Enough for two boxed grids with a title each.
-        Entry::Within(10 * self.frame.notation.cells())
-    }
-
-    fn describe(&self) -> String {
-        let kind = match self.frame.cut {
-            Cut::Candidates => "grids of candidates",
-            Cut::Fields(_) => "a spreadsheet of grids",
-            _ => "drawn grids",
-        };
-        let labels = if self.frame.has_labels || self.header.is_some() { " with labels" } else { "" };
-        format!("{0}x{0}, {kind}{labels}", self.frame.notation.size)
     }
 }

@@ -51,7 +51,7 @@ impl Lists {
         options: &ReadOptions,
         keep: Keep,
         is_last_look: bool,
-    ) -> Option<Result<Self, String>> {
+    ) -> Option<Result<Layout, String>> {
         // Most inputs have no bracket.
         memchr::memchr3(b'[', b'{', b'(', head.rest)?;
         let lines: Vec<&[u8]> =
@@ -104,14 +104,30 @@ impl Lists {
         // Here a column is the key that leads to the records.
         notation.options.column.take_if(|_| outline.are_bare);
         let Outline { depth, keys, labels, are_bare: is_bare, .. } = outline;
-        Some(Columns::choose(&samples, notation, keep).map(|columns| Self {
-            syntax,
-            depth,
-            keys,
-            labels,
-            columns,
-            is_bare,
-        }))
+        Some(
+            Columns::choose(&samples, notation, keep)
+                .map(|columns| Self { syntax, depth, keys, labels, columns, is_bare }.layout()),
+        )
+    }
+
+    fn layout(self) -> Layout {
+        let Columns { names, puzzle, solution, .. } = &self.columns;
+        let is_trailing =
+            solution.is_some_and(|index| index > *puzzle && columns::names_a_solution(&names[index]));
+        let layout = match self.syntax {
+            Syntax::JsonLines => {
+                Layout::new(self.columns.describe("JSON Lines"), Entry::AnyLine, move |text| {
+                    self.parse_lines(text)
+                })
+            }
+            Syntax::Json => {
+                Layout::new(self.columns.describe("JSON"), Entry::Top, move |text| self.walk(text))
+            }
+            Syntax::Code => {
+                Layout::new(self.columns.describe("nested lists"), Entry::Top, move |text| self.walk(text))
+            }
+        };
+        Layout { has_line_limit: false, has_trailing_solution: Some(is_trailing), ..layout }
     }
 
     /// The record in `text`, a slice of the text at `scan`, whose members are in the `scratch` space.
@@ -200,7 +216,7 @@ impl Lists {
         (text, puzzle.and_then(|mut puzzle| self.columns.account(&mut puzzle, text, others).map(|()| puzzle)))
     }
 
-    fn parse_lines(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) {
+    fn parse_lines(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         let mut scratch = Scratch::default();
         for (line, text) in scan.filter(|(_, text)| is_content(text)) {
             let mut parser = Parser::new(text);
@@ -215,37 +231,7 @@ impl Lists {
                 None => self.record(Scan { rest: text, line }, text, &mut scratch),
             });
         }
-    }
-}
-
-impl Layout for Lists {
-    fn parse(&self, stretch: &mut Stretch<'_>) -> Result<(), Fault> {
-        if self.syntax != Syntax::JsonLines {
-            return self.walk(stretch);
-        }
-        self.parse_lines(stretch);
         Ok(())
-    }
-
-    fn entry(&self) -> Entry {
-        if self.syntax == Syntax::JsonLines { Entry::AnyLine } else { Entry::Top }
-    }
-
-    fn has_line_limit(&self) -> bool {
-        false
-    }
-
-    fn describe(&self) -> String {
-        self.columns.describe(match self.syntax {
-            Syntax::JsonLines => "JSON Lines",
-            Syntax::Json => "JSON",
-            Syntax::Code => "nested lists",
-        })
-    }
-
-    fn has_trailing_solution(&self) -> Option<bool> {
-        let Columns { names, puzzle, solution, .. } = &self.columns;
-        Some(solution.is_some_and(|index| index > *puzzle && columns::names_a_solution(&names[index])))
     }
 }
 
