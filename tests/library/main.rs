@@ -23,6 +23,7 @@ mod queens_variants;
 mod route;
 mod sat;
 mod sudoku;
+mod sudoku_beside;
 mod sudoku_collections;
 mod sudoku_files;
 mod sudoku_formats;

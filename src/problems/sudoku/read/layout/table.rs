@@ -98,12 +98,7 @@ impl Table {
         let (width, span) = (self.header.len(), &self.spans[*own]);
         // In a row that lacks a field, a full grid in the puzzle's place is probably the solution.
         let may_have_shifted = |text: &[u8]| row.len() < width && (span.len() > 1 || !words::has_blank(text));
-        let may_lack_rules = || {
-            meanings
-                .iter()
-                .zip(&self.spans)
-                .any(|(meaning, span)| meaning.bears_on_rules() && span.end > row.len())
-        };
+        let may_lack_rules = || row.len() < width && meanings.iter().any(|meaning| meaning.bears_on_rules());
         match text(row, span).as_deref() {
             Some(b"") => {
                 Err(format!("the {} field is empty; fill it in, or remove the row", excerpt(&names[*own])))

@@ -73,6 +73,7 @@ impl<'a> Rules<'a> {
         let (shape, list, text) = (self.grid.shape, Value::new(value), String::from_utf8_lossy(value));
         let words = words(&text);
         let is_switch = ["true", "yes", "1", "1.0"].iter().any(|word| word.eq_ignore_ascii_case(&text));
+        let is_plainly_a_map = name.eq_ignore_ascii_case("regions");
         match meaning {
             Meaning::Harmless | Meaning::Classic => {}
             Meaning::Foreign => return Err(UNKNOWN_RULE.to_owned()),
@@ -85,8 +86,11 @@ impl<'a> Rules<'a> {
             Meaning::Regions | Meaning::Cages | Meaning::Thermometers if is_switch && text != "1" => {
                 self.mentioned.push((meaning, name.to_owned(), name.to_owned()));
             }
-            // A region may be where a puzzle comes from.
-            Meaning::Regions if value.len() < shape.cells() - shape.size() && boxes(&words).is_none() => {}
+            // One `region` may be where a puzzle comes from, and `boxes` may be their number.
+            Meaning::Regions
+                if value.len() < shape.cells() - shape.size()
+                    && boxes(&words).is_none()
+                    && !is_plainly_a_map => {}
             Meaning::Regions
                 if list.is_bracket() && !self.notation.is_map(&cells::of_words(&words, shape.size())) =>
             {

@@ -1,0 +1,344 @@
+//! What stands beside a puzzle is used or refused, and never changes the puzzle into another.
+
+use backtrail::problems::sudoku::{Batch, Format, Grid, ReadOptions, Reader, Task};
+use backtrail::{Input, InputError, Search};
+use fastrand::Rng;
+use serde_json::json;
+
+/// A 6x6 puzzle as plain data.
+#[derive(Clone, Default)]
+struct Case {
+    givens: Vec<u8>,
+    solution: Vec<u8>,
+    regions: Option<Vec<usize>>,
+    cages: Vec<(usize, [usize; 2])>,
+}
+
+const SOLUTION: &str = "231564564231315642426315153426642153";
+const REGIONS: [&str; 2] = ["aaaabbaabbbbcccdddcccdddeeeeffeeffff", "aabbbbaacbbdaacccdeccdddeeefdfeeffff"];
+
+fn random_case(rng: &mut Rng, has_regions: bool, has_cages: bool) -> Case {
+    let solution: Vec<u8> = SOLUTION.bytes().map(|digit| digit - b'0').collect();
+    let givens = solution.iter().map(|&digit| if rng.bool() { digit } else { 0 }).collect();
+    let regions = rng.choice(REGIONS).unwrap().bytes().map(|name| usize::from(name - b'a')).collect();
+    let cages = (0..18).filter(|&pair| has_cages && (pair == 0 || rng.bool()));
+    let cage =
+        |pair: usize| (usize::from(solution[2 * pair] + solution[2 * pair + 1]), [2 * pair, 2 * pair + 1]);
+    Case { givens, regions: has_regions.then_some(regions), cages: cages.map(cage).collect(), solution }
+}
+
+fn name(cell: usize) -> String {
+    format!("r{}c{}", cell / 6 + 1, cell % 6 + 1)
+}
+
+fn digits(cells: &[u8]) -> String {
+    cells.iter().map(|&digit| if digit == 0 { '.' } else { char::from(b'0' + digit) }).collect()
+}
+
+fn rows(cells: &str) -> String {
+    cells.as_bytes().chunks(6).map(|row| format!("{}\n", std::str::from_utf8(row).unwrap())).collect()
+}
+
+impl Case {
+    fn map(&self, first: u8) -> String {
+        self.regions.iter().flatten().map(|&region| char::from(first + region as u8)).collect()
+    }
+
+    fn cage_lines(&self, between: &str) -> String {
+        let cage =
+            |(sum, [one, other]): &(usize, [usize; 2])| format!("cage {sum} {} {}", name(*one), name(*other));
+        self.cages.iter().map(cage).collect::<Vec<_>>().join(between)
+    }
+
+    fn as_variant(&self) -> String {
+        let regions =
+            self.regions.as_ref().map(|_| format!("regions {}\n", self.map(b'a'))).unwrap_or_default();
+        format!("variant 6x6\ngivens {}\n{regions}{}\n", digits(&self.givens), self.cage_lines("\n"))
+    }
+
+    /// The rules in a form that does not depend on how the regions are named.
+    fn summary(&self) -> String {
+        summary(&Grid::parse(&self.as_variant(), &options()).unwrap())
+    }
+}
+
+fn summary(grid: &Grid) -> String {
+    format!("{grid} {}", grid.rules_text())
+}
+
+fn options() -> ReadOptions {
+    ReadOptions::new().variants(true)
+}
+
+fn read_with(text: impl Into<Vec<u8>>, options: &ReadOptions) -> Vec<Result<String, InputError>> {
+    let summaries = |reader: Reader| reader.map(|grid| grid.map(|grid| summary(&grid))).collect();
+    Reader::new(Input::from_bytes("test", text), options).map_or_else(|error| vec![Err(error)], summaries)
+}
+
+fn read(text: impl Into<Vec<u8>>) -> Vec<Result<String, InputError>> {
+    read_with(text, &options())
+}
+
+/// A way to write a file, and whether a record that is cut short always shows it.
+struct Layout {
+    name: &'static str,
+    head: &'static str,
+    record: fn(&Case, &str) -> String,
+    tail: &'static str,
+    takes_cages: bool,
+    shows_cuts: bool,
+}
+
+const fn layout(name: &'static str, head: &'static str, record: fn(&Case, &str) -> String) -> Layout {
+    Layout { name, head, record, tail: "", takes_cages: true, shows_cuts: true }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+fn json_record(case: &Case, note: &str) -> String {
+    let cages: Vec<_> =
+        case.cages.iter().map(|(sum, cells)| json!({ "total": sum, "cells": cells })).collect();
+    let regions = case.regions.as_ref().map(|regions| regions.chunks(6).collect::<Vec<_>>());
+    let (grid, solutions) = (case.givens.chunks(6).collect::<Vec<_>>(), [digits(&case.solution)]);
+    json!({ "by": note, "grid": grid, "solutions": solutions, "extra": { "cages": cages }, "regions": regions }).to_string()
+}
+
+const LAYOUTS: &[Layout] = &[
+    Layout { shows_cuts: false, ..layout("variants", "", |case, _| case.as_variant()) },
+    Layout {
+        shows_cuts: false,
+        ..layout("lines", "", |case, _| {
+            format!("{} {} 1.5 {}\n", digits(&case.givens), case.map(b'A'), case.cage_lines("; "))
+        })
+    },
+    Layout {
+        shows_cuts: false,
+        takes_cages: false,
+        ..layout("lines with digits for regions", "", |case, _| {
+            format!("{},{}\n", case.map(b'0'), digits(&case.givens))
+        })
+    },
+    Layout {
+        shows_cuts: false,
+        takes_cages: false,
+        ..layout("sections", "", |case, _| {
+            let regions = case.regions.as_ref().map(|_| format!("Regions:\n{}", rows(&case.map(b'1'))));
+            let [givens, solution] = [&case.givens, &case.solution].map(|cells| rows(&digits(cells)));
+            format!("Puzzle:\n{givens}{}\nSolution:\n{solution}\n", regions.unwrap_or_default())
+        })
+    },
+    layout("CSV", "Set 1,,,\nby,Cages,puzzle,Regions,id\n", |case, note| {
+        format!("{},{},{},{},7\n", quoted(note), case.cage_lines(" "), digits(&case.givens), case.map(b'1'))
+    }),
+    layout("CSV with odd headings", "a;b;rules;c\r\n", |case, note| {
+        format!(
+            "{};{};{};{}\r\n",
+            case.map(b'a'),
+            digits(&case.givens),
+            quoted(&case.cage_lines("; ")),
+            quoted(note)
+        )
+    }),
+    layout("JSON Lines", "", |case, note| json_record(case, note) + "\n"),
+    Layout {
+        tail: "]}",
+        ..layout("JSON", "{\"name\": \"x\", \"games\": [", |case, note| json_record(case, note) + ",\n")
+    },
+    layout("Python", "", |case, _| {
+        let pair = |&cell: &usize| (cell / 6, cell % 6);
+        let cages: Vec<_> = case.cages.iter().map(|(sum, cells)| (sum, cells.each_ref().map(pair))).collect();
+        format!("{{'board': {:?},\n 'cages': {cages:?}, 'jigsaw': '{}'}}\n", case.givens, case.map(b'a'))
+    }),
+    layout("f-puzzles", "", |case, note| {
+        let cell = |cell: usize| {
+            let mut object = json!({ "value": case.solution[cell], "centerPencilMarks": [1, 2] });
+            object["given"] = (case.givens[cell] > 0).into();
+            case.regions.iter().for_each(|regions| object["region"] = regions[cell].into());
+            object
+        };
+        let grid: Vec<Vec<_>> = (0..6).map(|row| (6 * row..6 * row + 6).map(cell).collect()).collect();
+        let cage = |(sum, cells): &(usize, [usize; 2])| json!({ "cells": cells.map(name), "value": sum.to_string() });
+        let cages: Vec<_> = case.cages.iter().map(cage).collect();
+        let rules = "Normal sudoku rules apply in every row, column and region.";
+        json!({ "size": 6, "title": note, "ruleset": rules, "grid": grid, "killercage": cages, "solution": case.solution })
+            .to_string()
+            + "\n"
+    }),
+];
+
+const NOTES: [&str; 6] = ["", "#1, \"best\"", "Troms\u{f8}; 2.5", "a cage {of} [gold]", "two\nlines", "NA"];
+
+#[test]
+fn every_layout_gives_the_same_puzzles_or_an_error_wherever_it_is_cut() {
+    let mut rng = Rng::with_seed(1);
+    for round in 0..24 {
+        for layout in LAYOUTS {
+            let (has_regions, has_cages) = (round % 2 == 1, round % 4 > 1 && layout.takes_cages);
+            let cases: Vec<Case> =
+                (0..rng.usize(1..4)).map(|_| random_case(&mut rng, has_regions, has_cages)).collect();
+            let records = cases.iter().map(|case| (layout.record)(case, rng.choice(NOTES).unwrap()));
+            let text = [layout.head, &records.collect::<String>(), layout.tail].concat();
+            let expected: Vec<_> = cases.iter().map(|case| Ok(case.summary())).collect();
+            assert_eq!(read(text.clone()), expected, "{}:\n{text}", layout.name);
+
+            let cut = &text.as_bytes()[..rng.usize(..text.len())];
+            let found = read(cut);
+            // Where rules are optional, the last record may be a whole one with fewer of them.
+            let whole = found.len() - usize::from(!layout.shows_cuts);
+            for (index, found) in found.iter().enumerate().take(whole) {
+                let text = String::from_utf8_lossy(cut);
+                assert!(found.is_err() || *found == expected[index], "{}: {found:?} in\n{text}", layout.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn what_is_written_reads_back_with_its_rules() {
+    let mut rng = Rng::with_seed(2);
+    for layout in LAYOUTS {
+        let case = random_case(&mut rng, true, layout.takes_cages);
+        let text = [layout.head, &(layout.record)(&case, "=1"), layout.tail].concat();
+        for format in [Format::Csv, Format::Json] {
+            let (batch, mut out) = (Batch::new(Task::Check).read_as(options()).format(format), Vec::new());
+            batch
+                .stream([Ok(Input::from_bytes("test", text.clone()))], &Search::new(), &mut out, |_| ())
+                .unwrap();
+            assert_eq!(read(out.clone()), [Ok(case.summary())], "{}", String::from_utf8_lossy(&out));
+        }
+    }
+}
+
+const PUZZLE: &str = "1.....2..3.....4";
+
+#[test]
+fn a_rule_that_is_not_known_is_refused_by_name_until_it_is_left_out() {
+    for (text, name) in [
+        (format!(r#"{{"grid": "{PUZZLE}", "arrow": [{{"cells": ["R1C1"]}}]}}"#), "arrow"),
+        (format!(r#"{{"grid": "{PUZZLE}", "nonconsecutive": true}}"#), "nonconsecutive"),
+        (format!(r#"{{"grid": "{PUZZLE}", "diagonal+": true}}"#), "diagonal+"),
+        (format!(r#"{{"grid": "{PUZZLE}", "dots": [[0, 1], [4, 5]]}}"#), "dots"),
+        (
+            format!(
+                r#"{{"grid": "{PUZZLE}", "ruleset": "Normal rules. Each diagonal also has every digit."}}"#
+            ),
+            "ruleset",
+        ),
+        (format!(r#"{{"grid": "{PUZZLE}", "cages": [{{"sum": 3, "cells": [1, 2]}}]}}"#), "cages"),
+        (
+            format!(r#"{{"grid": "{PUZZLE}", "cages": [{{"value": 6, "op": "*", "cells": [0, 1]}}]}}"#),
+            "cages",
+        ),
+        (format!(r#"{{"puzzles": ["{PUZZLE}"], "variant": "diagonal"}}"#), "variant"),
+        (format!(r#"{{"puzzle": {{"0": "{PUZZLE}"}}, "regions": {{"0": "aaabacbbccbdcddd"}}}}"#), "regions"),
+        (
+            format!("board = [[1,0,0,0],[0,0,2,0],[0,3,0,0],[0,0,0,4]]\ncages = [(3, [(0, 0), (0, 1)])]"),
+            "cages",
+        ),
+        (format!("puzzle,type\n{PUZZLE},killer"), "type"),
+        (format!("puzzle,variant\n{PUZZLE},wordoku-plus"), "variant"),
+        (format!("puzzle,more\n{PUZZLE},arrow r1c1 r1c2 r1c3"), "more"),
+        (format!("{PUZZLE} aabbacbbccddeeff"), "notes"),
+    ] {
+        let found = read(text.clone());
+        let remedy = format!("`.ignore({name})`");
+        assert!(found[0].as_ref().is_err_and(|error| error.message().contains(&remedy)), "{text}: {found:?}");
+        assert_eq!(read_with(text.clone(), &options().ignore(name)), [Ok(format!("{PUZZLE} "))], "{text}");
+    }
+    assert!(read_with(format!("id,puzzle\n1,{PUZZLE}"), &options().ignore("cages"))[0].is_err());
+}
+
+#[test]
+fn a_rule_that_is_named_is_used_and_other_fields_are_harmless() {
+    for (fields, rules) in [
+        (r#""variant": "Sudoku X""#, "diagonals"),
+        (r#""diagonal+": true, "diagonal-": true, "antiknight": true"#, "anti-knight; diagonals"),
+        (r#""constraints": {"isAntiKing": true, "windoku": false}"#, "anti-king"),
+        (r#""thermometer": [{"lines": [["R1C1", "R1C2"]]}]"#, "thermometer r1c1 r1c2"),
+        (r#""regions": [[1,2,3,5], [4,7,8,11], [6,9,10,13], [12,14,15,16]]"#, "regions aaabacbbccbdcddd"),
+        (r#""regions": "aabbaabbccddccdd", "variant": "classic", "type": "daily""#, ""),
+        (
+            r#""region": "Europe", "difficulty": "killer", "symmetry": "diagonal", "tags": ["new"], "cages": []"#,
+            "",
+        ),
+        (r#""steps": [[0, 1, 2]], "why": "Only r1c2 can take a 2, and so then r2c1 must take a 3.""#, ""),
+    ] {
+        assert_eq!(read(format!(r#"{{"puzzle": "{PUZZLE}", {fields}}}"#)), [Ok(format!("{PUZZLE} {rules}"))]);
+    }
+}
+
+#[test]
+fn a_solution_or_a_state_is_no_second_puzzle() {
+    let case = random_case(&mut Rng::with_seed(3), false, false);
+    let (puzzle, solution) = (digits(&case.givens), digits(&case.solution));
+    for record in [
+        format!("Puzzle: {puzzle}\nSolution: {solution}\n"),
+        format!("{}\n# Solution to puzzle 1\n{}\n", rows(&puzzle), rows(&solution)),
+        format!(
+            "[Puzzle]\n{}[State]\n{}[PencilMarks]\n,,12,,\n[Solution]\n{}",
+            rows(&puzzle),
+            rows(&puzzle),
+            rows(&solution)
+        ),
+        format!(
+            "{{\"input\": \"{puzzle}\", \"solutions\": [{:?}]}}\n",
+            case.solution.chunks(6).collect::<Vec<_>>()
+        ),
+    ] {
+        // Enough for several blocks.
+        let (input, mut out) = (Input::from_bytes("test", record.repeat(150)), Vec::new());
+        Batch::new(Task::Verify).stream([Ok(input)], &Search::new().threads(3), &mut out, |_| ()).unwrap();
+        assert_eq!(String::from_utf8(out).unwrap(), "correct\n".repeat(150), "{record}");
+    }
+    let found = read(format!("Solution:\n{}\nPuzzle:\n{}", rows(&solution), rows(&puzzle)));
+    assert!(found[0].as_ref().unwrap_err().message().contains("no puzzle above"));
+}
+
+#[test]
+fn spaces_letters_objects_and_exports_spell_the_same_puzzle() {
+    let puzzle = ".9..5...64517..3.......1......1.7..287.....941..6.4......2.......9..87417...1..5.";
+    let drawn = |row: &dyn Fn(Vec<String>) -> String, between: &str| -> String {
+        let cells: Vec<String> = puzzle.replace('.', " ").chars().map(String::from).collect();
+        cells
+            .chunks(9)
+            .map(|cells| row(cells.chunks(3).map(|part| part.join(between)).collect()) + "\n")
+            .collect()
+    };
+    let each = |cell: &dyn Fn(u32) -> String| -> String {
+        puzzle.chars().map(|digit| cell(digit.to_digit(10).unwrap_or(0))).collect()
+    };
+    for text in [
+        drawn(&|boxes| format!("| {} |", boxes.join(" | ")), "   "),
+        drawn(&|boxes| format!("|{}|", boxes.join("|")), ""),
+        drawn(&|boxes| boxes.join(" | ").trim_end().to_owned(), " "),
+        drawn(&|boxes| boxes.concat().trim_end().to_owned(), ""),
+        each(&|digit| char::from(b".abcdefghi"[digit as usize]).to_string()),
+        format!("[{}]", each(&|digit| format!(r#"{{"value": {}, "fixed": {}}},"#, digit.max(1), digit > 0))),
+        format!(
+            "<opensudoku><game data=\"version: 4&#10;{}\"/></opensudoku>",
+            each(&|digit| format!("{}|5|0|{}|", digit.max(1), u8::from(digit == 0)))
+        ),
+    ] {
+        assert_eq!(read(text.clone()), [Ok(format!("{puzzle} "))], "{text}");
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_valid_matters_only_where_it_is_passed_through() {
+    let text = [b"Troms\xf8\nname,puzzle\nTroms\xf8,".as_slice(), PUZZLE.as_bytes()].concat();
+    assert_eq!(read(text.clone()), [Ok(format!("{PUZZLE} "))]);
+    let table = |options: ReadOptions| {
+        let (batch, mut out, mut notices) =
+            (Batch::new(Task::Check).format(Format::Csv), Vec::new(), String::new());
+        let input = Input::from_bytes("test", text.clone());
+        batch
+            .read_as(options)
+            .stream([Ok(input)], &Search::new(), &mut out, |notice| notices += notice.message())
+            .unwrap();
+        String::from_utf8(out).unwrap() + &notices
+    };
+    assert!(table(options()).contains(".encoding("));
+    assert!(table(options().encoding("latin1".parse().unwrap())).contains("Troms\u{f8},"));
+}
