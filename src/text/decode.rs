@@ -79,7 +79,8 @@ impl Input {
         Ok(())
     }
 
-    /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through.
+    /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through. The input's
+    /// `length` is then that of the text as it came.
     pub(crate) fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
         self.decode()?;
         let stated = self.length.unwrap_or(0);
@@ -93,6 +94,7 @@ impl Input {
             return Err(failure);
         }
         let mut text = std::mem::take(&mut self.ahead).into_inner();
+        self.length = Some(text.len() as u64);
         if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
             text.push(b'\n');
         }

@@ -164,7 +164,7 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
         None => Ok(PuzzleLines::sniff(head, notation.clone(), keep)),
         Some(measure) => Grids::layout(head, measure, keep).map(|grids| (grids, head)),
     };
-    Some(verdict.map(|(layout, body)| (Sections::around(layout, notation, body), body)))
+    Some(verdict.and_then(|(layout, body)| Ok((Sections::around(layout, notation, head, body)?, body))))
 }
 
 /// Whether a line is within a row of being a 9x9 puzzle.

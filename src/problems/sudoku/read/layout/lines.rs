@@ -7,6 +7,7 @@ use crate::problems::sudoku::read::rules::{Meaning, Rules};
 use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::problems::sudoku::read::spelling::words::{self, Found};
 use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
+use crate::text::table::STRAY_QUOTE;
 use crate::text::{Fault, GARBLED, MAX_LINE, Scan};
 
 /// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
@@ -207,6 +208,10 @@ fn with_notes(
     text: &[u8],
     found: &Found<'_>,
 ) -> Result<Puzzle, String> {
+    let opens_a_field = |pair: &[u8]| matches!(pair, [b',' | b';' | b'\t', b'"']);
+    if memchr::memchr_iter(b'"', text).count() % 2 == 1 && text.windows(2).any(opens_a_field) {
+        return Err(STRAY_QUOTE.to_owned());
+    }
     let notes: Vec<&[u8]> = match found {
         Found::Grid { cells: Cow::Borrowed(word), .. } => {
             let (before, rest) = text.split_at(word.as_ptr().addr() - text.as_ptr().addr());

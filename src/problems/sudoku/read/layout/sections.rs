@@ -1,7 +1,8 @@
-//! Lines or grids that belong to the puzzle above them: its solution, its regions, or SadMan's `[State]`.
+//! Lines or grids that belong to the puzzle above them: its solution, its rules, or SadMan's `[State]`.
 
 use std::collections::VecDeque;
 
+use super::lines::NOTES;
 use super::{Entry, Layout, Stretch, is_comment};
 use crate::problems::sudoku::read::Record;
 use crate::problems::sudoku::read::rules::{self, Meaning, Rules};
@@ -9,7 +10,8 @@ use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::text::{After, Fault, Scan, fault};
 
 /// A section is looked for in this many lines of the head.
-const SAMPLED_LINES: usize = 256;
+const SAMPLED_LINES: u64 = 256;
+const NO_PUZZLE_ABOVE: &str = "a solution or a rule has no puzzle above it; put each below its puzzle, or below a heading such as `variant 9x9`";
 
 /// Another layout, which gets the text between the sections.
 pub struct Sections {
@@ -19,7 +21,8 @@ pub struct Sections {
 
 enum Section {
     Solution(String),
-    Regions(String),
+    /// A map of regions, or a line such as `cage 7 r1c1 r1c2`, and the name by which it can be left out.
+    Rules(&'static str, String),
     /// A player's progress.
     State,
 }
@@ -52,22 +55,28 @@ fn words(line: &[u8]) -> Vec<String> {
 }
 
 impl Sections {
-    /// The layout of the `puzzles`, with sections if the head has any beside a puzzle with blanks.
-    pub fn around(puzzles: Layout, notation: Notation, head: Scan<'_>) -> Layout {
+    /// The layout of the `puzzles` from `body` on, with sections if the `head` has any beside a puzzle with blanks.
+    pub fn around(
+        puzzles: Layout,
+        notation: Notation,
+        head: Scan<'_>,
+        body: Scan<'_>,
+    ) -> Result<Layout, String> {
         let (sections, mut scan) = (Self { puzzles, notation }, head);
-        let has_sections =
-            (0..SAMPLED_LINES).any(|_| (sections.section(&mut { scan }), scan.next()).0.is_some());
+        while scan.line < SAMPLED_LINES && sections.section(&mut { scan }).is_none() && scan.next().is_some()
+        {
+        }
         let is_open =
             |record: &Record| record.puzzle.as_ref().is_ok_and(|puzzle| puzzle.grid.cells.contains(&0));
-        if has_sections
-            && sections.between(head, head.rest.len()).is_ok_and(|records| records.iter().any(is_open))
+        if sections.section(&mut { scan }).is_none()
+            || !sections.between(body, body.rest.len()).is_ok_and(|records| records.iter().any(is_open))
         {
-            Layout::new(format!("{}, in sections", sections.puzzles.description), Entry::Top, move |text| {
-                sections.parse(text)
-            })
-        } else {
-            sections.puzzles
+            return Ok(sections.puzzles);
+        } else if scan.line < body.line {
+            return Err(NO_PUZZLE_ABOVE.to_owned());
         }
+        let description = format!("{}, in sections", sections.puzzles.description);
+        Ok(Layout::new(description, Entry::Top, move |text| sections.parse(text)))
     }
 
     /// The records in `length` bytes of text that have no section.
@@ -82,8 +91,21 @@ impl Sections {
             return Some(Section::State);
         }
         let (mut ahead, notation) = (*scan, &self.notation);
-        let mut cells = words(ahead.next()?.1);
+        let (_, line) = ahead.next()?;
+        let mut cells = words(line);
         let label = cells.first()?.to_lowercase();
+        let names_cells = cells.iter().filter(|word| rules::coordinates(word).is_some()).count() > 1;
+        let is_statement = match Meaning::of_keyword(&label) {
+            Some(Meaning::Cages | Meaning::Thermometers) => {
+                cells.iter().any(|word| rules::coordinates(word).is_some())
+            }
+            Some(Meaning::Rule(_) | Meaning::Diagonals) => cells.len() == 1,
+            _ => names_cells && !is_comment(line),
+        };
+        if is_statement && cells.iter().all(|word| word.len() < notation.cells()) {
+            *scan = ahead;
+            return Some(Section::Rules(NOTES, cells.join(" ")));
+        }
         let is_solution = ["solution", "solved", "answer"].contains(&label.as_str());
         let is_labelled = is_solution || label == "regions";
         if is_labelled {
@@ -120,7 +142,7 @@ impl Sections {
             return None;
         }
         *scan = ahead;
-        Some(if is_solution { Section::Solution(text) } else { Section::Regions(text) })
+        Some(if is_solution { Section::Solution(text) } else { Section::Rules("regions", text) })
     }
 
     fn attach(&self, section: Section, record: &mut Record) {
@@ -128,10 +150,10 @@ impl Sections {
             (Section::Solution(text), _) => {
                 record.beside.get_or_insert_default().solution = Some(text.into_bytes())
             }
-            (Section::Regions(text), Ok(puzzle)) if !self.notation.options.ignores("regions") => {
+            (Section::Rules(name, text), Ok(puzzle)) => {
                 let mut rules = Rules::new(&mut puzzle.grid, &self.notation);
-                if let Err(cause) = rules.statement(Meaning::Regions, &rules::words(&text)) {
-                    record.puzzle = Err(cause + "; to leave them out, give `.ignore(regions)`");
+                if let Err(cause) = rules.field(name, Meaning::of(name), text.as_bytes()) {
+                    record.puzzle = Err(cause);
                 }
             }
             _ => {}
@@ -147,9 +169,7 @@ impl Sections {
                 if waiting.is_empty() {
                     waiting = self.between(*scan, scan.rest.len() - at.rest.len())?;
                 }
-                let cause =
-                    "this solution or map of regions has no puzzle above it; put each below its puzzle";
-                self.attach(section, waiting.back_mut().ok_or_else(|| fault(at.line, cause))?);
+                self.attach(section, waiting.back_mut().ok_or_else(|| fault(at.line, NO_PUZZLE_ABOVE))?);
                 continue;
             }
             let Some((_, line)) = ahead.next() else { break };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Entry, Layout, Stretch, is_comment};
-use crate::problems::sudoku::read::rules::{self, Meaning, Rules, coordinates};
+use crate::problems::sudoku::read::rules::{self, Meaning, Rules};
 use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::problems::sudoku::read::{Puzzle, ReadOptions, Record};
 use crate::problems::sudoku::{Grid, Shape, Symbols};
@@ -41,7 +41,7 @@ fn size_and_title(heading: &str) -> Option<(usize, &str)> {
 }
 
 impl Variants {
-    /// The layout and its first line below any title, if the head has a heading or a cage or a thermometer.
+    /// The layout and its first line below any title, if the head has a heading.
     pub fn sniff<'a>(head: Scan<'a>, options: &ReadOptions) -> Option<(Layout, Scan<'a>)> {
         let (mut scan, mut body) = (head, None);
         loop {
@@ -56,14 +56,10 @@ impl Variants {
                 continue;
             }
             let line = String::from_utf8_lossy(line);
-            let words = words(&line);
-            let keyword = Meaning::of_keyword(words[0]);
-            if keyword.is_some() || heading(&line).is_some() || words[0].eq_ignore_ascii_case("givens") {
+            if heading(&line).is_some() || Meaning::of_keyword(words(&line)[0]).is_some() {
                 body.get_or_insert(before);
             }
-            let has_cells =
-                keyword.is_some() && words[1..].iter().take(2).any(|word| coordinates(word).is_some());
-            if has_cells || heading(&line).and_then(size_and_title).is_some() {
+            if heading(&line).and_then(size_and_title).is_some() {
                 let (variants, description) = (Self(options.clone()), "variants with their own rules");
                 let layout =
                     Layout::new(description, Entry::Within(USUAL_LENGTH), move |text| variants.parse(text));

@@ -15,6 +15,11 @@ pub fn coordinates(word: &str) -> Option<(usize, usize)> {
     row.parse().ok().zip(column.parse().ok())
 }
 
+/// A small number, which a data frame may write as `7.0`.
+pub fn whole_number(word: &str) -> Option<usize> {
+    word.strip_suffix(".0").unwrap_or(word).parse::<u16>().ok().map(usize::from)
+}
+
 /// The cells with these names, as one cage or thermometer.
 pub fn named(names: &[&str], shape: Shape) -> Result<Vec<usize>, String> {
     let (size, mut cells) = (shape.size(), Vec::new());
@@ -43,7 +48,7 @@ fn member<'a>(object: Value<'a>, keys: &[&str]) -> Option<Value<'a>> {
 fn listed(groups: &[Value<'_>], shape: Shape) -> Result<Vec<Vec<usize>>, String> {
     let size = shape.size();
     let name = |cell: Value<'_>, first: usize| {
-        let number = |value: &Value<'_>| value.string().parse::<usize>().ok()?.checked_sub(first);
+        let number = |value: &Value<'_>| whole_number(&value.string())?.checked_sub(first);
         let place = match &cell.members()[..] {
             [] => number(&cell).map(|index| (index / size, index % size)),
             [row, column] if row.key.is_none() => number(row).zip(number(column)),
@@ -51,8 +56,7 @@ fn listed(groups: &[Value<'_>], shape: Shape) -> Result<Vec<Vec<usize>>, String>
                 .zip(member(cell, &["column", "col", "c", "x"]))
                 .and_then(|(row, column)| number(&row).zip(number(&column))),
         };
-        place
-            .map_or(cell.string(), |(row, column)| format!("r{}c{}", row.min(size) + 1, column.min(size) + 1))
+        place.map_or(cell.string(), |(row, column)| format!("r{}c{}", row + 1, column + 1))
     };
     let counted_from = |first: usize| {
         let read = |group: &Value<'_>| {
@@ -72,13 +76,13 @@ fn listed(groups: &[Value<'_>], shape: Shape) -> Result<Vec<Vec<usize>>, String>
 
 /// Cages as words, such as `10 r1c1 r1c2 7 r2c1 r3c1`. The sums may also follow their cells.
 pub fn cages_in_words(words: &[&str], shape: Shape) -> Result<Vec<Cage>, String> {
-    let sums: Vec<u16> = words.iter().filter_map(|word| word.parse().ok()).collect();
-    let groups = words.split(|word| word.parse::<u16>().is_ok()).filter(|group| !group.is_empty());
+    let sums: Vec<usize> = words.iter().filter_map(|word| whole_number(word)).collect();
+    let groups = words.split(|word| whole_number(word).is_some()).filter(|group| !group.is_empty());
     let groups = groups.map(|names| named(names, shape)).collect::<Result<Vec<_>, _>>()?;
     if sums.len() != groups.len() || sums.is_empty() {
         return Err(NO_SUM.to_owned());
     }
-    Ok(sums.into_iter().zip(groups).map(|(sum, cells)| Cage { sum: sum.into(), cells }).collect())
+    Ok(sums.into_iter().zip(groups).map(|(sum, cells)| Cage { sum, cells }).collect())
 }
 
 /// Cages in brackets, each as `{"sum": 10, "cells": [...]}` or `[10, [...]]`.
@@ -94,7 +98,7 @@ pub fn cages_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<Cage>, Str
                     cells = Some(part);
                 }
                 ("" | "sum" | "total" | "value" | "target", text) if sum.is_none() => {
-                    sum = text.parse::<u16>().ok()
+                    sum = whole_number(text)
                 }
                 ("op" | "operation" | "operator" | "type", "+" | "sum" | "add" | "killer" | "cage")
                 | ("unique", "true")
@@ -108,11 +112,7 @@ pub fn cages_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<Cage>, Str
         sums.push(sum.ok_or(NO_SUM)?);
         groups.push(cells.ok_or(NO_SUM)?);
     }
-    Ok(sums
-        .into_iter()
-        .zip(listed(&groups, shape)?)
-        .map(|(sum, cells)| Cage { sum: sum.into(), cells })
-        .collect())
+    Ok(sums.into_iter().zip(listed(&groups, shape)?).map(|(sum, cells)| Cage { sum, cells }).collect())
 }
 
 /// Thermometers in brackets, each as a list of cells from the bulb on, or as an object with `cells` or `lines`.

@@ -8,6 +8,7 @@ mod names;
 
 use std::sync::Arc;
 
+use self::groups::whole_number;
 pub use self::groups::{coordinates, regions};
 pub use self::names::{Meaning, is_off, simplified};
 use super::spelling::cells::{self, MIN_CELLS, Notation};
@@ -121,7 +122,7 @@ impl<'a> Rules<'a> {
         let shape = self.grid.shape;
         let words: Vec<&str> =
             words.iter().copied().filter(|word| Meaning::of_keyword(word) != Some(keyword)).collect();
-        let side = words.concat().trim_end_matches(".0").parse::<usize>().unwrap_or(0).max(1);
+        let side = whole_number(&words.concat()).unwrap_or(0).max(1);
         match (keyword, boxes(&words)) {
             (Meaning::Regions, Some((rows, columns))) => self.set_boxes(rows, columns)?,
             (Meaning::Regions, None) => self.set_regions(regions(&words, shape)?)?,
@@ -191,7 +192,7 @@ impl<'a> Rules<'a> {
         for part in words.chunk_by(|_, next| Meaning::of_keyword(next).is_none()) {
             let count = |test: fn(&str) -> bool| part.iter().filter(|word| test(word)).count();
             let (names, numbers) =
-                (count(|word| coordinates(word).is_some()), count(|word| word.parse::<u16>().is_ok()));
+                (count(|word| coordinates(word).is_some()), count(|word| whole_number(word).is_some()));
             let has_data = names > 1 && names > count(is_name)
                 || numbers > 0 && lists::opens(value)
                 || numbers >= MIN_CELLS.max(shape.cells() / 2) && numbers > count(is_name);
@@ -227,8 +228,8 @@ impl<'a> Rules<'a> {
             {
                 match CellKey::of(member) {
                     CellKey::Region if objects.len() == names.len() => names[cell] = member.string(),
-                    CellKey::Row => places[cell][0] = member.string().parse::<usize>().ok(),
-                    CellKey::Column => places[cell][1] = member.string().parse::<usize>().ok(),
+                    CellKey::Row => places[cell][0] = whole_number(&member.string()),
+                    CellKey::Column => places[cell][1] = whole_number(&member.string()),
                     CellKey::Unknown | CellKey::Region if !is_off(member.text) => {
                         return Err(in_field(&member.name(), MAY_BE_RULES));
                     }

@@ -114,11 +114,18 @@ fn simplified(line: &[u8]) -> Vec<u8> {
 /// A fault, with the index of the cell that it is in if it is in one.
 pub type Misspelling = (Option<usize>, String);
 
-/// Whether these are the usual 81 characters. With no early exit, the test takes a few vector instructions.
+/// Whether these are the usual 81 characters, with one kind of blank. With no early exit, the test takes a few
+/// vector instructions.
 #[inline]
 pub fn is_classic(text: &[u8; 81]) -> bool {
-    let is_foreign = |character: u8| (character.wrapping_sub(b'0') > 9) & (character != b'.');
-    text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
+    let (is_zero, is_dot, is_foreign) = (1, 2, 3);
+    let kind = |&cell: &u8| match cell {
+        b'1'..=b'9' => 0,
+        b'0' => is_zero,
+        b'.' => is_dot,
+        _ => is_foreign,
+    };
+    text.iter().map(kind).fold(0_u8, |all, kind| all | kind) < is_foreign
 }
 
 /// The cells of the smallest grid, 4x4.
@@ -236,21 +243,14 @@ impl Notation {
 
 fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
     let has = |test: &dyn Fn(Token) -> bool| tokens.iter().any(|&token| test(token));
-    if size <= 9 {
-        return Ok(Symbols::DIGITS);
-    }
     let zeros = tokens.iter().filter(|&&token| token == b'0').count();
     let has_other_blanks = has(&|token| token != b'0' && is_blank(token));
-    if !has(&|token| token.is_ascii_alphabetic() && !is_blank(token)) {
-        let may_count_from_zero =
-            zeros > 0 && has_other_blanks && !has(&|token| usize::from(token) == usize::from(NUMBER) + size);
-        return if may_count_from_zero {
-            Err("`0` and another blank are both used; number the digits from 1, \
-                 or name the symbols with `.symbols()`"
-                .to_owned())
-        } else {
-            Ok(Symbols::NUMBERS)
-        };
+    if size <= 9 || !has(&|token| token.is_ascii_alphabetic() && !is_blank(token)) {
+        if zeros > 0 && has_other_blanks && !has(&|token| number(token) == Some(size)) {
+            return Err("`0` and another blank are both used; number the digits from 1, or see `.symbols()`"
+                .to_owned());
+        }
+        return Ok(if size <= 9 { Symbols::DIGITS } else { Symbols::NUMBERS });
     }
     if !has(&|token| matches!(token, b'1'..=b'9')) {
         Ok(Symbols::LETTERS)
