@@ -5,6 +5,7 @@ mod contract;
 mod events;
 mod files;
 mod formats;
+mod graph_files;
 mod jobs;
 mod lab;
 mod learning;

@@ -69,15 +69,9 @@ fn every_spelling_gives_the_same_graph() {
 }
 
 #[test]
-fn doubtful_readings_get_a_warning() {
-    for (text, doubt) in [
-        ("3 2\n1 2\n2 3\n", "counts the vertices"),
-        ("a>b\nb>c\n", "no edges"),
-        ("York,Hull\nYORK.,Hull\n", "spell them alike"),
-    ] {
-        let (_, warnings) = Graph::read(Input::from_bytes("test", text), None, false).unwrap();
-        assert!(warnings.len() == 1 && warnings[0].message().contains(doubt), "{text:?}: {warnings:?}");
-    }
+fn names_that_are_nearly_alike_get_a_warning() {
+    let [warning] = &warnings("York,Hull\nYORK.,Hull\n")[..] else { panic!() };
+    assert!(warning.message().contains("spell them alike"), "{warning}");
 }
 
 #[test]
@@ -109,6 +103,10 @@ fn files_from_other_programs_give_the_same_graph() {
         "graph = {\n  1: [2],\n  2: (3,),\n}\n",
         "{\"1\": {\"1\": 0, \"2\": 1}, \"2\": {\"3\": 0.5}, \"3\": {\"1\": 0}}",
         "{\"nodes\": [{\"name\": \"1\"}, {\"name\": \"2\"}, {\"name\": \"3\"}], \"links\": [[0, 1], [1, 2]]}",
+        "{\"nodes\": [1, 2, 3], \"adjacency\": {\"1\": [2], \"2\": [3]}}",
+        "{\"nodes\": [{\"id\": 1}, {\"id\": 2}, {\"id\": 3}], \"adjacency\": [[{\"id\": 2}], [{\"id\": 3}], []]}",
+        "p edge 3 4\ne 2 1\ne 3 2\n",
+        "p edge 3 2\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n",
         "[[0, 1, 0], [1, 0, 1], [0, 1, 0]]",
         ",0,1\n0,1,2\n1,2,3\n",
         "source,target\n1,2.0\n2,3.0\n3,\n",
@@ -229,6 +227,23 @@ fn names_are_not_taken_for_headers_counts_or_missing_values() {
         ("Room 1,Room 2\nHall,Room 1\n", "Hall-Room 1,Room 1-Room 2"),
         ("5 2\n1 2\n2 3\n3 4\n1 5\n4\n", "1-2,1-5,2-3,2-5,3-4"),
         ("true,false,true\nfalse,false,true\ntrue,true,false\n", "1-3,2-3"),
+        ("3 2\n1 2\n2 3\n", "1-2,2-3"),
+        ("a b\nc d\n", "a-b,c-d"),
+        ("a b\nc d\nd e\ne c\n", "a-b,c-d,c-e,d-e"),
+        ("Leeds,York\nHull,Selby\nSelby,Bath\n", "Bath-Selby,Hull-Selby,Leeds-York"),
+        (
+            "Leeds,York,4\nHull,Selby,1\nSelby,Bath,2\nBath,Hull,3\n",
+            "Bath-Hull,Bath-Selby,Hull-Selby,Leeds-York",
+        ),
+        ("source,target\n#rust,#go\n#go,c\n#zig,c\n", "#go-#rust,#go-c,#zig-c"),
+        ("#rust: #go, c\nc: #go\n", "#go-#rust,#go-c,#rust-c"),
+        ("#rust #go\nc #rust\n", "#go-#rust,#rust-c"),
+        ("#my roads\n#3 4\n1 2 #first\n", "1-2"),
+        ("#source,target\na,b\n", "a-b"),
+        ("from,to\nZambia,\"NA\"\nNone,a\nb,None\n", "NA-Zambia,None-a,None-b"),
+        ("Oak: Elm, Ash.\nElm: Fir.\nYew: none.\n", "Ash-Oak,Elm-Fir,Elm-Oak,Yew"),
+        ("a: b, Acme Inc.\nAcme Inc.: b.\n", "Acme Inc.-a,Acme Inc.-b,a-b"),
+        ("Line,bus0,bus1\n0,north,east\n1,east,south\n", "east-north,east-south"),
         ("St-Malo St-Lo\nSt-Lo St-Die\n", "St-Die-St-Lo,St-Lo-St-Malo"),
     ];
     for (text, graph) in cases {
@@ -246,13 +261,10 @@ fn sure_headers_need_no_flag_and_get_no_warning() {
 }
 
 #[test]
-fn a_guess_about_a_row_gets_one_warning() {
+fn a_title_or_the_numbering_of_pandas_gets_one_warning() {
     let cases = [
-        ("from,to\na,b\nc,NaN\nd,None\n", "a-b,c,d", 3, "`NaN` is read as no neighbour"),
-        ("hero,villain\nA,B\nB,C\n", "A-B,B-C,hero-villain", 1, "a header"),
+        ("0,1\na,b\n", "a-b", 1, "a header"),
         ("0,1\n1,2\n2,3\n", "0-1,1-2,2-3", 1, "a header"),
-        ("from,to\na,b\n%c,a\n%d,a\n", "a-b", 3, "skipped as a comment"),
-        ("from,to\na,b\n//host/c,a\n", "a-b", 3, "skipped as a comment"),
         ("Map of a\na: b\n", "a-b", 1, "title"),
         ("Map of a\na -- b\n", "a-b", 1, "title"),
         ("Map of a\na,b\n", "a-b", 1, "title"),
@@ -270,11 +282,23 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
     let edges = || (".format(edges)", ReadOptions::new().format(GraphFormat::Edges));
     let lists = || (".format(adjacency)", ReadOptions::new().format(GraphFormat::Adjacency));
     let counted = (".format(counted)", ReadOptions::new().format(GraphFormat::Counted));
+    let header = |has_header| (".header(", ReadOptions::new().header(has_header));
     let columns = |from, to| (".columns(", ReadOptions::new().columns(from, to));
     let cases = [
-        ("Room 1,Room 2\nHall,Attic\n", edges(), "Attic-Hall,Room 1-Room 2"),
-        ("Room 1,Room 2\nHall,Attic\n", columns("Room 1", "Room 2"), "Attic-Hall"),
-        ("State Street,City Hall\na,b\n", edges(), "City Hall-State Street,a-b"),
+        ("Room 1,Room 2\nHall,Attic\n", header(false), "Attic-Hall,Room 1-Room 2"),
+        ("Room 1,Room 2\nHall,Attic\n", header(true), "Attic-Hall"),
+        ("hero,villain\nA,B\nB,C\n", header(true), "A-B,B-C"),
+        ("hero,villain\nA,B\nB,C\n", header(false), "A-B,B-C,hero-villain"),
+        ("Lehrer,Kind\nAnna,Bert\nBert,Carl\nCarl,Dora\n", header(true), "Anna-Bert,Bert-Carl,Carl-Dora"),
+        ("Winner,Loser\nAnna,Bert\n", header(true), "Anna-Bert"),
+        ("source,target\nsource,a\na,target\n", header(true), "a-source,a-target"),
+        ("a>b\nb>c\n", edges(), "a>b,b>c"),
+        (
+            "0,north,east\n1,east,south\n",
+            (".columns(2,3)", ReadOptions::new().columns("2", "3")),
+            "east-north,east-south",
+        ),
+        ("State Street,City Hall\na,b\n", header(false), "City Hall-State Street,a-b"),
         ("ex:a ns:b\nns:b q:c\nq:c ex:a\n", columns("1", "2"), "ex:a-ns:b,ex:a-q:c,ns:b-q:c"),
         ("10.0.0.1:80 10.0.0.2:80\n", columns("1", "2"), "10.0.0.1:80-10.0.0.2:80"),
         ("3\n4\n1 2\n2 1\n2 3\n3 2\n", counted, "1-2,2-3"),
@@ -293,4 +317,77 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
         let (reading, _) = Graph::read_with(Input::from_bytes("test", text), &options).unwrap();
         assert_eq!(describe(&reading.graph), graph, "{text:?}");
     }
+}
+
+#[test]
+fn what_could_change_the_graph_is_left_out_only_on_request() {
+    let cases = [
+        ("from,to\na,b\nc,NaN\nd,None\n", "missing", "a-b,c,d"),
+        ("from,to\nZambia,NA\nZambia,Chad\n", "missing", "Chad-Zambia"),
+        ("from,to\na,b\n%c,a\n%d,a\n", "comments", "a-b"),
+        ("from,to\na,b\n//host/c,a\n", "comments", "a-b"),
+        ("#rust,go\na,b\n", "comments", "a-b"),
+        ("a: b #note\n", "comments", "a-b"),
+        ("p edge 3 3\ne 1 2\ne 2 3\n", "count", "1-2,2-3"),
+        ("p edge 3 4\ne 1 2\ne 2 3\n", "count", "1-2,2-3"),
+        (",x,y,z\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "labels", "a-b,b-c"),
+    ];
+    for (text, what, graph) in cases {
+        let error = read(text, None).unwrap_err();
+        assert!(error.line().is_some() && error.message().contains(&format!(".ignore({what})")), "{error}");
+        let read = Graph::read_with(Input::from_bytes("test", text), &ReadOptions::new().ignore(what));
+        assert_eq!(describe(&read.unwrap().0.graph), graph, "{text:?}");
+    }
+    assert!(Graph::read_with(Input::from_bytes("test", "a b\n"), &ReadOptions::new().ignore("x")).is_err());
+}
+
+#[test]
+fn a_column_may_give_directions() {
+    let text = "Source,Target,Type\na,b,Directed\nb,c,Undirected\n";
+    assert_eq!(read(text, None).as_deref(), Ok("a>b,b-c"));
+    let read = Graph::read_with(Input::from_bytes("test", text), &ReadOptions::new().ignore("directions"));
+    assert_eq!(describe(&read.unwrap().0.graph), "a-b,b-c");
+}
+
+#[test]
+fn weights_are_read_or_refused() {
+    let weight = |text: &str| {
+        let options = ReadOptions::new().needs_weights(true);
+        Graph::read_with(Input::from_bytes("test", text), &options)
+            .map(|(read, _)| read.graph.lightest_total(&[0, 1]))
+    };
+    for text in [
+        "a;b;2,5\n",
+        "{\"a\": {\"b\": 2.5}}",
+        "id,from,to,note,Length (km)\n7,a,b,old,2.5\n",
+        "a b 4\nb a 2.5\n",
+    ] {
+        assert_eq!(weight(text), Ok(Some(2.5)), "{text:?}");
+    }
+    for text in [
+        "from,to,year\na,b,1999\n",
+        "from,to,km\na,b,far\n",
+        "from,to,road\na,b,5 km\n",
+        "from,to,km\na,b,\"1,250\"\n",
+        "a b 2\nb c\n",
+        "a b -2\n",
+        "a b 2\nb c inf\n",
+        "a b {'weight': 2}\nb c {}\n",
+        "a b 2 3\n",
+        "%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 3 4\n",
+    ] {
+        assert!(weight(text).unwrap_err().message().contains(".ignore(weights)"), "{text:?}");
+        let (graph, warnings) = Graph::read(Input::from_bytes("test", text), None, false).unwrap();
+        assert!(!graph.is_weighted() && warnings.len() == 1, "{text:?}");
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_is_a_fault_only_in_a_name() {
+    let read = |bytes: &[u8]| {
+        Graph::read(Input::from_bytes("test", bytes), None, false).map(|read| describe(&read.0))
+    };
+    assert_eq!(read(b"Caf\xe9s of the town\nfrom,to,r\xe9f\na,b,\xe9\n").as_deref(), Ok("a-b"));
+    assert_eq!(read(b"[{\"from\": 1, \"to\": 2, \"note\": \"\xe9\"}]").as_deref(), Ok("1-2"));
+    assert!(read(b"from,to\nTroms\xf8,Oslo\n").unwrap_err().message().contains(".encoding("));
 }

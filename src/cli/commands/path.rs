@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use backtrail::Goal;
 use backtrail::graph::Graph;
 use backtrail::problems::route::{Journey, Tour};
@@ -30,12 +30,15 @@ pub struct Args {
     /// With --hamiltonian, return to the start
     #[arg(long, requires = "hamiltonian", conflicts_with_all = ["to", "shortest"])]
     cycle: bool,
-    /// A path with the fewest edges; weights are ignored
+    /// A path with the least weight, or if the file has no weights, the fewest edges
     #[arg(long, conflicts_with_all = ["goal", "limit"], conflicts_with_all = JOB_FLAGS)]
     shortest: bool,
-    /// A path with the most edges; weights are ignored
+    /// A path with the greatest weight, or if the file has no weights, the most edges
     #[arg(long, conflicts_with_all = ["goal", "limit", "shortest", "hamiltonian", "cycle"], conflicts_with_all = JOB_FLAGS)]
     longest: bool,
+    /// For --shortest and --longest, the column or key with the weights [default: the only one with numbers]
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]
     directed: bool,
@@ -57,8 +60,18 @@ impl Args {
     pub fn run(&self) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         settings.can_cache = mode.goal() == Goal::Count;
+        let uses_weights = self.shortest || self.longest;
+        ensure!(
+            uses_weights || self.weight.is_none(),
+            "--weight is for --shortest and --longest; add one of them"
+        );
         Session::run(&settings.reading(&self.file), |session| {
-            let graph = self.layout.read(&self.file, self.directed, session.settings.quiet)?;
+            let quiet = session.settings.quiet;
+            let graph = if uses_weights {
+                self.layout.read_weighted(&self.file, self.directed, self.weight.as_deref(), quiet)?
+            } else {
+                self.layout.read(&self.file, self.directed, quiet)?
+            };
             let names =
                 |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();
             let (text, json) = (&|route: &_| names(route).join(" -> "), &|route: &_| names(route).into());
@@ -73,14 +86,17 @@ impl Args {
             };
             let journey = journey(&graph, from, to)?;
             let style = Style { text, json, is_right: &|route| journey.is_route(route) };
-            if self.shortest {
-                session.report_one(&session.search(|search| journey.shortest(&search)), &style)
-            } else if self.longest {
-                session.check(&journey, Goal::All)?;
-                session.report_best(&session.search(|search| journey.longest(&search)), &style)
-            } else {
-                session.answer(&journey, &mode, &style)
+            if !uses_weights {
+                return session.answer(&journey, &mode, &style);
             }
+            let (outcome, total): (_, fn(&Graph, &[usize]) -> _) = if self.shortest {
+                (session.search(|search| journey.shortest(&search)), Graph::lightest_total)
+            } else {
+                session.check(&journey, Goal::All)?;
+                (session.search(|search| journey.longest(&search)), Graph::heaviest_total)
+            };
+            let route = outcome.so_far().as_ref().filter(|_| graph.is_weighted());
+            session.report_best(&outcome, &style, route.and_then(|route| total(&graph, route)))
         })
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use backtrail::graph::{Graph, GraphFormat, ReadOptions};
 
-use super::{InputFlags, values};
+use super::{HeaderFlags, InputFlags, values};
 use crate::cli::terminal::messages;
 
 // A doc comment here would replace each subcommand's own help.
@@ -17,6 +17,11 @@ pub struct GraphFlags {
     /// The table's columns with the two ends of each edge, by heading or counted from 1 [default: by the header]
     #[arg(long, value_name = "A,B", value_parser = two_columns, conflicts_with = "input_format")]
     columns: Option<(String, String)>,
+    #[command(flatten)]
+    header: HeaderFlags,
+    /// Leave these parts of the graph's file out, where a message asks
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = ReadOptions::IGNORABLE)]
+    ignore: Vec<String>,
     #[command(flatten)]
     pub input: InputFlags,
 }
@@ -30,12 +35,48 @@ fn two_columns(text: &str) -> Result<(String, String), &'static str> {
 
 impl GraphFlags {
     pub fn is_set(&self) -> bool {
-        self.input_format.is_some() || self.columns.is_some()
+        self.input_format.is_some()
+            || self.columns.is_some()
+            || self.header.has_header().is_some()
+            || !self.ignore.is_empty()
     }
 
-    /// Reads the graph, and unless `quiet` is set, says how its file was understood.
+    fn ignores_weights(&self) -> bool {
+        self.ignore.iter().any(|what| what == "weights")
+    }
+
+    /// Reads the graph without its weights, and unless `quiet` is set, says how its file was understood.
     pub fn read(&self, file: &Path, directed: bool, quiet: bool) -> Result<Graph> {
-        let mut options = ReadOptions::new().directed(directed);
+        ensure!(
+            !self.ignores_weights(),
+            "only path --shortest and --longest use weights; drop --ignore weights"
+        );
+        self.read_with(file, ReadOptions::new().directed(directed).ignore("weights"), quiet)
+    }
+
+    /// As [`read`](Self::read), with the weights in this `column` or in the only one that could hold them.
+    pub fn read_weighted(
+        &self,
+        file: &Path,
+        directed: bool,
+        column: Option<&str>,
+        quiet: bool,
+    ) -> Result<Graph> {
+        let mut options = ReadOptions::new().directed(directed).needs_weights(true);
+        if let Some(column) = column {
+            ensure!(!self.ignores_weights(), "--weight and --ignore weights contradict each other; drop one");
+            options = options.weight(column);
+        }
+        self.read_with(file, options, quiet)
+    }
+
+    fn read_with(&self, file: &Path, mut options: ReadOptions, quiet: bool) -> Result<Graph> {
+        for what in &self.ignore {
+            options = options.ignore(what);
+        }
+        if let Some(has_header) = self.header.has_header() {
+            options = options.header(has_header);
+        }
         if let Some(format) = self.input_format {
             options = options.format(format);
         }

@@ -73,17 +73,22 @@ impl Session<'_> {
     }
 
     pub fn report_one<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
-        self.report_solution(outcome, style, "")
+        self.report_solution(outcome, style, "", None)
     }
 
-    /// Reports the best solution that was found, which after a stop may not be the best there is.
-    pub fn report_best<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
+    /// Reports the best solution that was found, which after a stop may not be the best there is, and any total `weight`.
+    pub fn report_best<S>(
+        &self,
+        outcome: &Outcome<Option<S>>,
+        style: &Style<'_, S>,
+        weight: Option<f64>,
+    ) -> Result<Exit> {
         let doubt = if outcome.so_far().is_some() {
             "; this is the best that was found, and is not proved to be the best"
         } else {
             ""
         };
-        self.report_solution(outcome, style, doubt)
+        self.report_solution(outcome, style, doubt, weight)
     }
 
     fn report_solution<S>(
@@ -91,14 +96,22 @@ impl Session<'_> {
         outcome: &Outcome<Option<S>>,
         style: &Style<'_, S>,
         detail: &str,
+        weight: Option<f64>,
     ) -> Result<Exit> {
         let solution = outcome.so_far().as_ref();
         verify(solution.is_none_or(style.is_right))?;
         if self.is_json() {
             let status = if solution.is_some() { "solved" } else { "none" };
-            self.json(status, outcome, json!({ "solution": solution.map(style.json) }))?;
+            let mut fields = json!({ "solution": solution.map(style.json) });
+            if let Some(weight) = weight {
+                fields["weight"] = json!(weight);
+            }
+            self.json(status, outcome, fields)?;
         } else if let Some(solution) = solution {
             self.line((style.text)(solution).trim_end())?;
+            if let Some(weight) = weight {
+                self.summary(format_args!("total weight {weight}"))?;
+            }
         } else if outcome.is_complete() {
             match self.settings.format {
                 // A table says so by having no rows.

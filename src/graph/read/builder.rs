@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::{Fault, Result, fault};
+use super::weights::Fields;
+use super::{ReadOptions, Reading, Result, names};
 use crate::graph::{Graph, MAX_EDGES, MAX_VERTICES};
 use crate::text::escape::excerpt;
+use crate::text::{Fault, check_decoded, fault};
+
+pub(super) const NO_FIELDS: [(&str, &str); 0] = [];
 
 /// What a file says about the direction of an edge.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,54 +19,53 @@ pub(super) enum Way {
     Both,
 }
 
-#[derive(Default)]
-pub(crate) struct Builder {
-    directed: bool,
+impl Way {
+    /// What a field such as `directed`, `oneway` or Gephi's `Type` says.
+    pub(super) fn of(name: &str, text: &str) -> Option<Self> {
+        let is_any = |names: &[&str]| names.iter().any(|own| name.eq_ignore_ascii_case(own));
+        let is_yes_or_no = is_any(&["directed", "oneway", "one_way", "one way", "one-way"]);
+        match (is_yes_or_no || is_any(&["type", "direction"])).then(|| text.to_lowercase())?.as_str() {
+            "directed" => Some(Self::Forward),
+            "undirected" => Some(Self::Both),
+            "true" | "yes" | "1" if is_yes_or_no => Some(Self::Forward),
+            "false" | "no" | "0" if is_yes_or_no => Some(Self::Both),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Builder<'a> {
+    /// The whole file.
+    pub text: &'a str,
+    pub options: &'a ReadOptions,
     names: Vec<String>,
     numbers: HashMap<String, usize>,
-    arcs: Vec<(u32, u32)>,
-    edges: usize,
-    has_one_way_edges: bool,
+    /// The ends of each edge, and whether it goes both ways.
+    edges: Vec<(u32, u32, bool)>,
+    /// The other fields of those edges, unless weights are ignored.
+    fields: Option<Fields>,
     /// The line of the first loop, and how many there are.
-    loops: (u64, usize),
+    loops: Option<(u64, usize)>,
     warnings: Vec<Fault>,
-    /// The remedies that [`warn_once`](Self::warn_once) has given.
-    remedies: Vec<&'static str>,
 }
 
-/// A word without its case, width, punctuation and spacing; `None` for single letters and for codes with digits.
-fn fold(name: &str) -> Option<String> {
-    let folded: String =
-        name.nfkc().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    (folded.chars().filter(|letter| letter.is_alphabetic()).count() > 1
-        && !folded.contains(|letter: char| letter.is_ascii_digit()))
-    .then_some(folded)
-}
-
-/// Refuses a header that announces a graph past the limits.
+/// Refuses a graph past the limits.
 pub(super) fn check_size(line: u64, vertices: usize, edges: usize) -> Result<()> {
     if vertices > MAX_VERTICES || edges > MAX_EDGES {
-        let limits = format!("the limits are {MAX_VERTICES} vertices and {MAX_EDGES} edges");
-        return Err(fault(line, format!("the graph is too large: {limits}")));
+        refuse!(line, "the graph is too large: the limits are {MAX_VERTICES} vertices and {MAX_EDGES} edges");
     }
     Ok(())
 }
 
-impl Builder {
-    pub(super) fn new(directed: bool) -> Self {
-        Self { directed, ..Self::default() }
+impl<'a> Builder<'a> {
+    pub(super) fn new(text: &'a str, options: &'a ReadOptions) -> Self {
+        let (names, numbers, edges, loops, warnings) = Default::default();
+        let fields = (!options.ignores("weights")).then(Fields::default);
+        Self { text, options, names, numbers, edges, fields, loops, warnings }
     }
 
     pub(super) fn warn(&mut self, line: u64, message: impl Into<String>) {
         self.warnings.push(fault(line, message));
-    }
-
-    /// Warns only of the first of the lines that have this remedy.
-    pub(super) fn warn_once(&mut self, line: u64, text: &str, verdict: &str, remedy: &'static str) {
-        if !self.remedies.contains(&remedy) {
-            self.remedies.push(remedy);
-            self.warn(line, format!("{} {verdict}; {remedy}", excerpt(text)));
-        }
     }
 
     pub(super) fn skip_title(&mut self, line: u64, text: &str) {
@@ -76,14 +77,28 @@ impl Builder {
         self.names = (first..first + count).map(|number| number.to_string()).collect();
     }
 
+    /// Refuses a file that lists more or fewer things than its header says.
+    pub(super) fn check_count(&self, line: u64, claimed: usize, listed: usize, things: &str) -> Result<()> {
+        if claimed != listed && !self.options.ignores("count") {
+            let remedy = "check that the file is whole, or give `.ignore(count)`";
+            refuse!(line, "the header says {claimed} {things}, but {listed} are listed; {remedy}");
+        }
+        Ok(())
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.numbers.get(name).copied()
+    }
+
     /// The number of the vertex with this name, which is added if it is new.
     pub(super) fn vertex(&mut self, line: u64, name: &str) -> Result<usize> {
-        if let Some(&number) = self.numbers.get(name) {
+        if let Some(number) = self.find(name) {
             return Ok(number);
         }
+        check_decoded(line, name)?;
         if name.contains(|letter: char| letter.is_control() && letter != '\t') {
-            let cause = "holds a line break or a control character; remove it, or check the quotes";
-            return Err(fault(line, format!("the name {} {cause}", excerpt(name))));
+            let cause = "holds a line break or a control character";
+            refuse!(line, "the name {} {cause}; remove it, or check the quotes", excerpt(name));
         }
         check_size(line, self.names.len() + 1, 0)?;
         self.numbers.insert(name.to_owned(), self.names.len());
@@ -91,65 +106,71 @@ impl Builder {
         Ok(self.names.len() - 1)
     }
 
-    pub(super) fn edge(&mut self, line: u64, (from, to): (usize, usize), way: Way) -> Result<()> {
-        self.edges += 1;
-        check_size(line, 0, self.edges)?;
-        if from == to {
-            self.loops = (if self.loops.1 == 0 { line } else { self.loops.0 }, self.loops.1 + 1);
-        }
-        self.arcs.push((from as u32, to as u32));
-        if way == Way::Both || way == Way::Unstated && !self.directed {
-            self.arcs.push((to as u32, from as u32));
-        } else {
-            self.has_one_way_edges = true;
-        }
-        Ok(())
-    }
-
-    /// Adds the vertices that are named, and an edge from the first to each of the others.
-    pub(super) fn star<'a>(
+    /// Adds an edge. `fields` has the name and the text of all else that its record holds.
+    pub(super) fn edge(
         &mut self,
         line: u64,
-        names: impl IntoIterator<Item = &'a str>,
+        (from, to): (usize, usize),
         way: Way,
+        fields: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)> + Clone,
     ) -> Result<()> {
-        let mut centre = None;
+        if from == to {
+            self.loops.get_or_insert((line, 0)).1 += 1;
+            return Ok(());
+        }
+        let stated =
+            fields.clone().into_iter().find_map(|(name, text)| Way::of(name.as_ref(), text.as_ref()));
+        let way = stated.unwrap_or(way);
+        let is_stated = way != Way::Unstated && !self.options.ignores("directions");
+        let is_two_way = if is_stated { way == Way::Both } else { !self.options.directed };
+        self.edges.push((from as u32, to as u32, is_two_way));
+        if let Some(all) = &mut self.fields {
+            all.lines.push(line);
+            let others =
+                fields.into_iter().filter(|(name, text)| Way::of(name.as_ref(), text.as_ref()).is_none());
+            others.for_each(|(name, text)| all.add(name.as_ref(), text.as_ref()));
+        }
+        check_size(line, 0, self.edges.len())
+    }
+
+    /// Adds the vertices that are named, and an edge from the first to each other, or in a group, between each two.
+    pub(super) fn join<'b>(&mut self, line: u64, names: impl Iterator<Item = &'b str>) -> Result<()> {
+        let mut earlier = Vec::new();
         for name in names {
             let vertex = self.vertex(line, name)?;
-            match centre {
-                Some(centre) => self.edge(line, (centre, vertex), way)?,
-                None => centre = Some(vertex),
+            earlier.iter().try_for_each(|&from| self.edge(line, (from, vertex), Way::Unstated, NO_FIELDS))?;
+            if earlier.is_empty() || self.options.has_groups() {
+                earlier.push(vertex);
             }
         }
         Ok(())
     }
 
-    /// Adds the vertices that are named, and an edge between each two.
-    pub(super) fn clique<'a>(&mut self, line: u64, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        let mut members = Vec::new();
-        for name in names {
-            let vertex = self.vertex(line, name)?;
-            members.iter().try_for_each(|&member| self.edge(line, (member, vertex), Way::Unstated))?;
-            members.push(vertex);
-        }
-        Ok(())
-    }
-
-    pub(super) fn finish(mut self) -> (Graph, Vec<Fault>) {
-        if let (line, count @ 1..) = self.loops {
+    pub(super) fn finish(mut self, mut layout: String) -> Result<(Reading, Vec<Fault>)> {
+        if let Some((line, count)) = self.loops {
             self.warn(line, format!("dropped an edge from a vertex to itself ({count} in all)"));
         }
-        let mut folded = HashMap::new();
-        let mut words = self.names.iter();
-        if let Some((first, second)) = words.find_map(|name| Some((folded.insert(fold(name)?, name)?, name)))
-        {
-            let names = format!("{} and {}", excerpt(first), excerpt(second));
-            self.warnings
-                .push(fault(None, format!("{names} are two vertices; if they are one, spell them alike")));
+        if let Some([first, second]) = names::alike(&self.names).map(|pair| pair.map(excerpt)) {
+            let cause = format!("{first} and {second} are two vertices; if they are one, spell them alike");
+            self.warnings.push(fault(None, cause));
         }
         let (names, places) = in_numeric_order(self.names);
-        let arcs = self.arcs.into_iter().map(|(from, to)| (places[from as usize], places[to as usize]));
-        (Graph { is_undirected: !self.has_one_way_edges, ..Graph::named(names.into(), arcs) }, self.warnings)
+        let arcs = self.edges.iter().enumerate().flat_map(|(index, &(from, to, is_two_way))| {
+            let (from, to) = (places[from as usize], places[to as usize]);
+            [(from, to, index)].into_iter().chain(is_two_way.then_some((to, from, index)))
+        });
+        let mut graph = Graph::named(names.into(), arcs.clone().map(|(from, to, _)| (from, to)));
+        graph.is_undirected = self.edges.iter().all(|&(.., is_two_way)| is_two_way);
+        match self.fields.map_or(Ok(None), |fields| fields.weights(self.options.weight.as_deref())) {
+            Ok(Some((column, weights))) => {
+                graph = graph.weighed(arcs.map(|(from, to, index)| (from, to, weights[index])));
+                layout += &format!(", with the weights in column {}", excerpt(&column));
+            }
+            Ok(None) => {}
+            Err(doubt) if self.options.needs_weights => return Err(doubt),
+            Err(doubt) => self.warnings.push(doubt),
+        }
+        Ok((Reading { graph, layout }, self.warnings))
     }
 }
 

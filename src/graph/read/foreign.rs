@@ -2,120 +2,97 @@
 
 use std::collections::HashSet;
 
-use super::source::Line;
-use super::{Result, fault};
+use super::{ReadOptions, Result, content, lines};
 
 /// The way to read a SIF file, whose rows are `vertex relation vertex`.
-const TGF_REFUSAL: &str = "TGF is not read; keep only the lines below the `#`, and give `.format(edges)`";
 pub(super) const SIF_REMEDY: &str = "give `.columns(1,3)` if each row has one target";
+const TGF_REFUSAL: &str = "TGF is not read; keep only the lines below the `#`, add a line with the number of each \
+                           vertex that has no edge, and give `.format(edges)`";
+/// JSON may be one line of any length, and every format has shown itself well before this.
+const LONGEST_OPENING: usize = 200;
 
-/// The start of a file's content, in lower case.
-struct Opening {
-    lines: Vec<String>,
-    joined: String,
+/// networkx wants GML in ASCII, with no edge twice unless it is a multigraph, and with labels that differ.
+const READ_GML: &str = "nx.parse_gml(open(f, encoding='utf-8-sig').read().encode('ascii', 'xmlcharrefreplace').decode()\
+                        .replace('[', '[ multigraph 1 ', 1), label=None); L = nx.get_node_attributes(G, 'label'); \
+                        G = nx.relabel_nodes(G, L if len(set(L.values())) == len(G) else {})";
+const DOT_TO_CSV: &str = r#"BEGIN{print("source\ttarget\tdirected\tweight")} N{print($.name, "\t")} E{print($.tail.name, "\t", $.head.name, "\t", isDirect($G), "\t", hasAttr($, "weight") ? $.weight : "")}"#;
+const AS_CSV: &str = "export the edges as CSV, with the header `source,target`";
+
+/// The format that announces itself in these first lines.
+fn announced(lines: &[String]) -> Option<&'static str> {
+    let (first, all) = (lines.first()?, lines.join(" "));
+    let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| all.starts_with(prefix));
+    // `graph g {`, but not Python's `graph = {` or an edge from `graph` with networkx's attributes.
+    let has_brace = all.contains('{') && !["= {", "={", "{}", "{'"].iter().any(|sign| first.contains(sign));
+    // nauty's formats have a mark, and then only the characters into which they pack their bits.
+    let is_packed = first.len() > 1 && first.bytes().skip(1).all(|byte| (b'?'..=b'~').contains(&byte));
+    let formats = [
+        ("DOT", begins(&["/*"]) || begins(&["graph", "digraph", "strict "]) && has_brace),
+        ("GML", begins(&["graph", "creator"]) && (all.contains("graph [") || all.contains("graph["))),
+        ("Pajek", begins(&["*vertices", "*network"])),
+        ("GEXF", begins(&["<"]) && all.contains("<gexf")),
+        ("GraphML or other XML", begins(&["<?xml", "<graphml", "<!"])),
+        ("LEDA", begins(&["leda.graph"])),
+        ("sparse6", begins(&[">>sparse6<<"]) || begins(&[":"]) && is_packed),
+        ("digraph6", begins(&[">>digraph6<<"]) || begins(&["&"]) && is_packed && lines.len() == 1),
+        ("GDF", begins(&["nodedef>"])),
+        ("UCINET's DL", begins(&["dl n=", "dl n ="])),
+        ("Mermaid", begins(&["flowchart ", "graph td", "graph lr"]) && all.contains("--")),
+    ];
+    formats.into_iter().find(|&(_, fits)| fits).map(|(format, _)| format)
 }
 
-impl Opening {
-    fn begins(&self, prefixes: &[&str]) -> bool {
-        prefixes.iter().any(|prefix| self.joined.starts_with(prefix))
-    }
-
-    fn has(&self, text: &str) -> bool {
-        self.joined.contains(text)
-    }
-
-    /// `graph g {`, but not Python's `graph = {` or an edge from `graph` with networkx's attributes.
-    fn is_dot(&self) -> bool {
-        let has_brace = self.lines[0]
-            .split_once('{')
-            .is_some_and(|(name, rest)| !name.contains('=') && !rest.starts_with(['}', '\'']))
-            || self.lines.get(1).is_some_and(|second| second.starts_with('{'));
-        self.begins(&["/*"]) || self.begins(&["graph", "digraph", "strict "]) && has_brace
-    }
-
-    fn is_gml(&self) -> bool {
-        self.begins(&["graph", "creator"]) && (self.has("graph [") || self.has("graph["))
-    }
-
-    fn is_sparse6(&self) -> bool {
-        self.begins(&[">>sparse6<<"]) || self.is_packed_after(':')
-    }
-
-    fn is_digraph6(&self) -> bool {
-        self.begins(&[">>digraph6<<"]) || self.is_packed_after('&') && self.lines.len() == 1
-    }
-
-    /// Whether the first line has this mark, then only the characters into which nauty's formats pack their bits.
-    fn is_packed_after(&self, mark: char) -> bool {
-        let is_packed =
-            |code: &str| !code.is_empty() && code.bytes().all(|byte| (b'?'..=b'~').contains(&byte));
-        self.lines[0].strip_prefix(mark).is_some_and(is_packed)
-    }
-}
-
-/// A format's name, the function of networkx that reads it, and how to know it.
-type Format = (&'static str, Option<&'static str>, fn(&Opening) -> bool);
-
-const FORMATS: [Format; 11] = [
-    ("DOT", Some("nx_pydot.read_dot"), Opening::is_dot),
-    ("GML", Some("read_gml"), Opening::is_gml),
-    ("Pajek", Some("read_pajek"), |file| file.begins(&["*vertices", "*network"])),
-    ("GEXF", Some("read_gexf"), |file| file.begins(&["<"]) && file.has("<gexf")),
-    ("GraphML, like other XML,", Some("read_graphml"), |file| file.begins(&["<?xml", "<graphml", "<!"])),
-    ("LEDA", Some("read_leda"), |file| file.begins(&["leda.graph"])),
-    ("sparse6", Some("read_sparse6"), Opening::is_sparse6),
-    ("digraph6", None, Opening::is_digraph6),
-    ("GDF", None, |file| file.begins(&["nodedef>"])),
-    ("UCINET's DL", None, |file| file.begins(&["dl n=", "dl n ="])),
-    ("Mermaid", None, |file| file.begins(&["flowchart ", "graph td", "graph lr"]) && file.has("--")),
-];
-
-/// Refuses the formats that look just like lists of names, so that only the file's name gives them away.
-pub(super) fn refuse_extension(file: &str) -> Result<()> {
-    let file = file.to_lowercase();
-    match file.trim_end_matches(".gz").rsplit_once('.') {
-        Some((_, "sif")) => Err(fault(None, format!("SIF is not read as such; {SIF_REMEDY}"))),
-        Some((_, "tgf")) => Err(fault(None, TGF_REFUSAL)),
-        _ => Ok(()),
-    }
-}
-
-/// Refuses TGF: a line for each vertex with its number and label, a lone `#`, and then edges between the numbers.
-pub(super) fn refuse_tgf(lines: &[Line]) -> Result<()> {
-    let Some(middle) = lines.iter().position(|line| line.text.trim() == "#") else { return Ok(()) };
-    let [vertices, edges] = [&lines[..middle], &lines[middle + 1..]].map(|half| {
-        let rows = half.iter().filter(|line| !line.is_blank_or_comment());
-        rows.map(|line| line.text.split_whitespace().take(2).collect()).collect::<Vec<Vec<&str>>>()
-    });
-    let ids: HashSet<&str> = vertices.iter().filter_map(|row| row.first().copied()).collect();
-    let has_labels = |row: &Vec<&str>| row.iter().skip(1).all(|label| !ids.contains(label));
-    let joins_ids = |row: &Vec<&str>| row.len() == 2 && row.iter().all(|end| ids.contains(end));
-    if ids.len() == vertices.len()
-        && vertices.iter().all(has_labels)
-        && !edges.is_empty()
-        && edges.iter().all(joins_ids)
-    {
-        return Err(fault(lines[middle].number, TGF_REFUSAL));
-    }
-    Ok(())
-}
-
-/// Refuses the formats that announce themselves in their first lines of `content`.
-pub(super) fn refuse_content(content: &[&Line]) -> Result<()> {
-    // JSON may be one line of any length, and every format has shown itself well before this.
-    const LONGEST_OPENING: usize = 200;
-    let Some(first) = content.first() else { return Ok(()) };
-    let start =
-        |line: &&Line| line.text.trim().chars().take(LONGEST_OPENING).collect::<String>().to_lowercase();
-    let lines: Vec<String> = content.iter().map(start).collect();
-    let opening = Opening { joined: lines.join(" "), lines };
-    let Some((format, reader, _)) = FORMATS.iter().find(|(_, _, fits)| fits(&opening)) else { return Ok(()) };
-    let remedy = match reader {
-        Some(reader) => format!(
-            "convert it to JSON with: python -c \"import json, networkx as nx; \
-             print(json.dumps(nx.node_link_data(nx.{reader}('FILE'))))\""
-        ),
-        None => "export the edges as CSV, with the header `source,target`".to_owned(),
+/// How to convert this text, which is in lower case. networkx is not asked where it would lose edges or directions.
+fn remedy(format: &str, text: &str) -> String {
+    let has = |mark: &str| text.contains(mark);
+    let has_no_labels = content(text).nth(1).is_some_and(|(_, second)| second.starts_with("*edges"));
+    let read = match format {
+        "DOT" if text.matches('{').count() > 1 => {
+            return format!("convert it with Graphviz: gvpr '{DOT_TO_CSV}' FILE");
+        }
+        "DOT" => "nx.nx_pydot.read_dot(f)",
+        "GML" => READ_GML,
+        "Pajek" if has("*edgeslist") || has("*arcslist") || has("*edges") && has("*arcs") => {
+            return AS_CSV.into();
+        }
+        "Pajek" if has_no_labels => {
+            return "delete `*Vertices` and `*Edges`, and give `.format(counted)`".into();
+        }
+        "Pajek" => "nx.read_pajek(f)",
+        "GEXF" => "nx.read_gexf(f)",
+        "GraphML or other XML" => "nx.read_graphml(f)",
+        "LEDA" => "nx.read_leda(f)",
+        "sparse6" => "nx.read_sparse6(f)",
+        _ => return AS_CSV.into(),
     };
-    Err(fault(first.number, format!("{format} is not read; {remedy}")))
+    let graph = "dict(directed=G.is_directed(), nodes=list(G), edges=list(G.edges(data=True)))";
+    let program = format!("import json, networkx as nx; f = 'FILE'; G = {read}; print(json.dumps({graph}))");
+    format!("convert it to JSON with: python -c \"{program}\"")
+}
+
+/// The lone `#` of TGF. Above it is a line for each vertex with its number and label, and below are edges between the numbers.
+fn tgf_mark(text: &str) -> Option<u64> {
+    let (middle, _) = lines(text).find(|(_, text)| text.trim() == "#")?;
+    let pairs = content(text).map(|(line, text)| (line, Vec::from_iter(text.split_whitespace().take(2))));
+    let (vertices, edges): (Vec<_>, Vec<_>) = pairs.partition(|&(line, _)| line < middle);
+    let ids: HashSet<&str> = vertices.iter().map(|(_, row)| row[0]).collect();
+    let has_labels = vertices.iter().all(|(_, row)| row[1..].iter().all(|label| !ids.contains(label)));
+    let joins_ids = edges.iter().all(|(_, row)| row.len() == 2 && row.iter().all(|end| ids.contains(end)));
+    (ids.len() == vertices.len() && has_labels && !edges.is_empty() && joins_ids).then_some(middle)
+}
+
+pub(super) fn refuse(file: &str, text: &str, options: &ReadOptions) -> Result<()> {
+    // These two look so like lists of names that a setting overrules the signs of them.
+    match file.to_lowercase().trim_end_matches(".gz").rsplit('.').next().filter(|_| file.contains('.')) {
+        _ if !options.is_open() => {}
+        Some("sif") => refuse!(None, "SIF is not read as such; {SIF_REMEDY}"),
+        Some("tgf") => refuse!(None, "{TGF_REFUSAL}"),
+        _ if text.contains('#') && tgf_mark(text).is_some() => refuse!(tgf_mark(text), "{TGF_REFUSAL}"),
+        _ => {}
+    }
+    let opening =
+        |(_, text): (_, &str)| String::from_iter(text.trim().chars().take(LONGEST_OPENING)).to_lowercase();
+    let Some(format) = announced(&Vec::from_iter(content(text).take(3).map(opening))) else { return Ok(()) };
+    let line = content(text).next().map(|(line, _)| line);
+    refuse!(line, "{format} is not read; {}", remedy(format, &text.to_lowercase()))
 }

@@ -1,35 +1,38 @@
 //! Reading a graph. One layout is named for the whole file, and that layout's parser accounts for every line.
 //!
-//! - [`sniff`] knows the layouts that announce themselves at the head of the file.
 //! - [`numbered`] has the formats that programs exchange, whose vertices are numbers.
 //! - [`json`] has JSON, and Python's spelling of it.
 //! - [`typed`] has what people type or export: arrows, lists, and rows of cells.
 //! - [`table`] decides what rows of cells mean, whether they came from text or from JSON.
-//! - [`cells`], [`names`] and [`headings`] are what those three share.
+//!
+//! All give their edges to a [`Builder`], with any other fields, among which [`weights`] then chooses.
+
+/// Returns a fault on this line, with a formatted message.
+macro_rules! refuse {
+    ($line:expr, $($message:tt)+) => {
+        return Err($crate::text::fault($line, format!($($message)+)))
+    };
+}
 
 mod builder;
-mod cells;
 mod foreign;
-mod headings;
 mod json;
 mod names;
 mod numbered;
 mod options;
-mod sniff;
-mod source;
 mod table;
 mod typed;
+mod weights;
 
 use std::fmt;
 
 pub use options::{GraphFormat, ReadOptions};
 
-use self::builder::Builder;
+use self::builder::{Builder, NO_FIELDS, Way, check_size};
 use self::numbered::{dimacs, graph6, matrix_market, metis};
-use self::sniff::Layout;
-use self::source::Source;
 use super::Graph;
-use crate::text::{Input, InputError};
+use crate::text::escape::excerpt;
+use crate::text::{Fault, Input, InputError, Scan, fault};
 
 /// A graph, and how its file was understood. It displays as `a matrix: 6 vertices, 10 edges`.
 #[derive(Clone, Debug)]
@@ -52,26 +55,26 @@ impl fmt::Display for Reading {
 
 const EDGES_OR_ADJACENCY: &str = "say which with `.format(edges)` or `.format(adjacency)`";
 
-/// An error or a warning, before the file's name is put to it.
-pub(crate) struct Fault {
-    line: Option<u64>,
-    message: String,
-}
-
-impl From<InputError> for Fault {
-    fn from(error: InputError) -> Self {
-        fault(error.line(), error.message())
-    }
-}
-
 type Result<T, E = Fault> = std::result::Result<T, E>;
-
-fn fault(line: impl Into<Option<u64>>, message: impl Into<String>) -> Fault {
-    Fault { line: line.into(), message: message.into() }
-}
+/// A line's number and its text.
+type Line<'a> = (u64, &'a str);
 
 fn no_graph() -> Fault {
     fault(None, "there is no graph in it; list the edges as `a b` or the neighbours as `a: b, c`, one a line")
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    Scan::new(text.as_bytes()).map(|(line, bytes)| (line, str::from_utf8(bytes).unwrap_or_default()))
+}
+
+/// Whether a line is neither empty nor marked as a comment.
+fn is_content(text: &str) -> bool {
+    let text = text.trim_start();
+    !(text.is_empty() || text.starts_with(['#', '%']) || text.starts_with("//"))
+}
+
+fn content(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    lines(text).filter(|(_, text)| is_content(text))
 }
 
 impl Graph {
@@ -87,7 +90,8 @@ impl Graph {
         format: Option<GraphFormat>,
         directed: bool,
     ) -> Result<(Self, Vec<InputError>), InputError> {
-        let (reading, warnings) = Self::read_with(input, &ReadOptions { format, directed, columns: None })?;
+        let (reading, warnings) =
+            Self::read_with(input, &ReadOptions { format, directed, ..ReadOptions::new() })?;
         Ok((reading.graph, warnings))
     }
 
@@ -107,28 +111,41 @@ impl Graph {
     ///
     /// If the input is malformed, ambiguous or empty, or past [`MAX_VERTICES`](super::MAX_VERTICES),
     /// [`MAX_EDGES`](super::MAX_EDGES) or 1 GiB of text.
-    pub fn read_with(input: Input, options: &ReadOptions) -> Result<(Reading, Vec<InputError>), InputError> {
-        let file = input.name().to_owned();
-        let locate = |fault: Fault| InputError::new(&file, fault.line, fault.message);
-        let mut builder = Builder::new(options.directed);
-        let layout = parse(Source::new(input)?, options, &mut builder).map_err(locate)?;
-        let (graph, warnings) = builder.finish();
-        Ok((Reading { graph, layout }, warnings.into_iter().map(locate).collect()))
+    pub fn read_with(
+        mut input: Input,
+        options: &ReadOptions,
+    ) -> Result<(Reading, Vec<InputError>), InputError> {
+        let bytes = input.read_all()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let locate = |fault: Fault| fault.in_file(input.name());
+        let mut builder = Builder::new(&text, options);
+        let layout = parse(input.name(), &mut builder).map_err(locate)?;
+        let (reading, warnings) = builder.finish(layout).map_err(locate)?;
+        Ok((reading, warnings.into_iter().map(locate).collect()))
     }
 }
 
 /// Gives the graph to `builder`, and returns the layout in words.
-fn parse(mut source: Source, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
-    let layout = sniff::layout(&mut source, options)?;
-    if options.columns.is_some() && !matches!(layout, Layout::Json | Layout::Typed) {
-        return Err(fault(None, "this file is not a table, so it has no columns; drop `.columns()`"));
+fn parse(file: &str, builder: &mut Builder<'_>) -> Result<String> {
+    let (text, options) = (builder.text, builder.options);
+    if let Some(unknown) =
+        options.ignored.iter().find(|what| !ReadOptions::IGNORABLE.contains(&what.as_str()))
+    {
+        refuse!(None, "`.ignore()` takes {}, not {}", ReadOptions::IGNORABLE.join(", "), excerpt(unknown));
     }
-    match layout {
-        Layout::Dimacs => dimacs::read(&mut source, builder),
-        Layout::MatrixMarket => matrix_market::read(&mut source, builder),
-        Layout::Graph6 => graph6::read(&source.rest()?, builder),
-        Layout::Metis => metis::read(&source.rest()?, builder),
-        Layout::Json => json::read(source.rest()?, options, builder),
-        Layout::Typed => typed::read(source.rest()?, options, builder),
+    foreign::refuse(file, text, options)?;
+    let read = match options.format {
+        Some(GraphFormat::Dimacs) => dimacs::read,
+        Some(GraphFormat::Metis) => metis::read,
+        _ if matrix_market::banner(text).is_some() => matrix_market::read,
+        None if graph6::fits(text) => graph6::read,
+        None if dimacs::fits(text) => dimacs::read,
+        _ if json::fits(text) => return json::read(builder),
+        None if options.is_open() && options.header.is_none() && metis::fits(text) => metis::read,
+        _ => return typed::read(builder),
+    };
+    if options.columns.is_some() || options.header.is_some() {
+        refuse!(None, "this file is not a table, so it has no columns or header; drop the setting for them");
     }
+    read(builder).map(str::to_owned)
 }

@@ -6,7 +6,7 @@
 pub enum GraphFormat {
     /// DIMACS: `p edge 3 2`, then `e 1 2` for each edge. Also PACE: `p tw 3 2`, then `1 2`.
     Dimacs,
-    /// Each row is an edge; other fields than its two ends are ignored.
+    /// Each row is an edge; other fields than its two ends are no vertices.
     Edges,
     /// Each row is a vertex and its neighbours.
     Adjacency,
@@ -45,9 +45,16 @@ pub struct ReadOptions {
     pub(super) format: Option<GraphFormat>,
     pub(super) directed: bool,
     pub(super) columns: Option<[String; 2]>,
+    pub(super) header: Option<bool>,
+    pub(super) weight: Option<String>,
+    pub(super) needs_weights: bool,
+    pub(super) ignored: Vec<String>,
 }
 
 impl ReadOptions {
+    /// What [`ignore`](Self::ignore) can leave out.
+    pub const IGNORABLE: [&str; 6] = ["comments", "count", "directions", "labels", "missing", "weights"];
+
     /// Tells the layout and the columns from the content. Edges go both ways unless the file says otherwise.
     pub fn new() -> Self {
         Self::default()
@@ -69,6 +76,44 @@ impl ReadOptions {
     #[must_use]
     pub fn columns(self, from: impl Into<String>, to: impl Into<String>) -> Self {
         Self { columns: Some([from.into(), to.into()]), ..self }
+    }
+
+    /// Whether the first row, below any title, names the columns.
+    #[must_use]
+    pub fn header(self, has_header: bool) -> Self {
+        Self { header: Some(has_header), ..self }
+    }
+
+    /// Whether weights that are unclear, missing or unreadable are an error. Otherwise the graph then has none, with a warning.
+    #[must_use]
+    pub fn needs_weights(self, needs_weights: bool) -> Self {
+        Self { needs_weights, ..self }
+    }
+
+    /// Takes the weights from this column or key: a heading, or a number counted from 1.
+    #[must_use]
+    pub fn weight(self, column: impl Into<String>) -> Self {
+        Self { weight: Some(column.into()), needs_weights: true, ..self }
+    }
+
+    /// Leaves out one of the [`IGNORABLE`](Self::IGNORABLE) parts of a file. Reading fails on any other word.
+    #[must_use]
+    pub fn ignore(mut self, what: impl Into<String>) -> Self {
+        self.ignored.push(what.into());
+        self
+    }
+
+    pub(super) fn ignores(&self, what: &str) -> bool {
+        self.ignored.iter().any(|ignored| ignored == what)
+    }
+
+    pub(super) fn has_groups(&self) -> bool {
+        self.format == Some(GraphFormat::Groups)
+    }
+
+    /// The layout in words, if the rows are lists.
+    pub(super) fn lists(&self) -> &'static str {
+        if self.has_groups() { "groups" } else { "adjacency lists" }
     }
 
     /// Whether the caller has left the layout open.

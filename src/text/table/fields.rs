@@ -84,7 +84,10 @@ fn quoted_fields<'a>(
             let source = text[start..at - 1].trim_ascii();
             // The parser forgives text after a closing quote. Across lines, that is another row's opening quote.
             let is_well_formed = source.ends_with(b"\"") && quotes(source) == 2 + 2 * quotes(&field);
-            if !is_well_formed && memchr::memchr2(b'\n', b'\r', source).is_some() {
+            // So is a quote with a word right after it, as in `"a,b,"c,d"`.
+            let closing = source.iter().skip(1).skip_while(|&&byte| byte != b'"');
+            let runs_on = source.starts_with(b"\"") && closing.skip(1).take(1).any(u8::is_ascii_alphanumeric);
+            if !is_well_formed && (runs_on || memchr::memchr2(b'\n', b'\r', source).is_some()) {
                 return Err(NoRow::StrayQuote);
             }
             let is_quoted = source.starts_with(b"\"");
@@ -136,6 +139,7 @@ mod tests {
     #[test]
     fn an_open_quote_waits_for_more_or_is_a_stray() {
         assert_eq!(row("a,\"b\nc,d\n"), Err(NoRow::Unfinished));
+        assert_eq!(row("\"a,b,\"c,d\"\n"), Err(NoRow::StrayQuote));
         assert_eq!(row("a,\"b\n\"c\",d\n"), Err(NoRow::StrayQuote));
         assert_eq!(row(&format!("a,\"b\n{}", "c,d\n".repeat(MAX_QUOTED))), Err(NoRow::StrayQuote));
     }

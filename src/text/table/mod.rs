@@ -98,9 +98,82 @@ pub(crate) fn split(line: u64, text: &str, separator: u8) -> Result<Vec<String>,
     Ok(fields.into_iter().map(|field| decoded(field).into_owned()).collect())
 }
 
+/// The text with `_` for each byte between two quotes, so that a search for a mark finds only those outside them.
+pub(crate) fn mask_quoted(text: &str) -> Cow<'_, str> {
+    if !text.contains('"') {
+        return text.into();
+    }
+    let parts: Vec<&str> = text.split('"').collect();
+    let mask = |(index, part): (usize, &&str)| {
+        if index % 2 == 1 && index + 1 < parts.len() { "_".repeat(part.len()) } else { (*part).to_owned() }
+    };
+    Vec::from_iter(parts.iter().enumerate().map(mask)).join("\"").into()
+}
+
 fn decoded(field: Cow<'_, [u8]>) -> Cow<'_, str> {
     match field {
         Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
         Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_comment(line: &[u8]) -> bool {
+        line.starts_with(b"# ")
+    }
+
+    /// Each row as `line:cell/cell`.
+    fn outline(text: &str) -> Vec<String> {
+        let scan = Scan::new(text.as_bytes());
+        let spell = |row: Result<Row<'_>, Fault>| match row {
+            Ok(row) => format!("{}:{}", row.line, row.cells.join("/")),
+            Err(fault) => format!("{}!", fault.line.unwrap()),
+        };
+        rows(scan, separator(scan, is_comment), is_comment).map(spell).collect()
+    }
+
+    #[test]
+    fn the_separator_is_that_of_most_rows() {
+        for (text, expected) in [
+            ("a,b\n", b','),
+            ("a b\nc d\n", b' '),
+            ("a;1,5\nb;2,5\n", b';'),
+            ("a,\tb\nc,\td\n", b','),
+            ("\"a,b\" c\n\"d,e\" f\n", b' '),
+            ("# x; y\n# x; y\na|b\n", b'|'),
+            ("Roads; all\na,b\nc,d\n", b','),
+            ("Roads, all\nMay, 2020\na b\nc d\ne f\n", b' '),
+            ("New York,Hull\nIsle\nOld Isle\n", b','),
+        ] {
+            assert_eq!(separator(Scan::new(text.as_bytes()), is_comment), expected, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn rows_keep_their_lines_and_leave_out_what_is_empty() {
+        assert_eq!(outline("sep=;\r\na; \"b;\nc\"\r\n;\r\n\r\n# x\r\nd;\r\n"), ["2:a/b;\nc", "7:d/"]);
+        assert_eq!(outline("| a | b |\n|---|:-:|\n| - | c |\n"), ["1:/a/b/", "3:/-/c/"]);
+        assert_eq!(outline("a,b\n\"c,d\ne,f\n"), ["1:a/b", "2!", "3:e/f"]);
+    }
+
+    #[test]
+    fn the_caller_decides_a_doubtful_header_but_not_a_title() {
+        let all: Vec<Row<'_>> = rows(Scan::new(b"title\nx,y\na,b\n"), b',', is_comment).flatten().collect();
+        let part = |has_header| {
+            let role = |row: &Row<'_>, _: &[Row<'_>]| {
+                if row.width() == 1 { Role::Title } else { Role::HeaderOrData }
+            };
+            heading(&all, has_header, role).map(|parts| (parts.header.map(|row| row.line), parts.body.len()))
+        };
+        assert_eq!((part(Some(true)).unwrap(), part(Some(false)).unwrap()), ((Some(2), 1), (None, 2)));
+        assert_eq!(part(None).unwrap_err().line, Some(2));
+    }
+
+    #[test]
+    fn a_mask_hides_only_what_is_between_two_quotes() {
+        assert_eq!(mask_quoted("\"a:\u{e9}\": \"b\"\"c\" 5\" #"), "\"____\": \"_\"\"_\" 5\" #");
     }
 }

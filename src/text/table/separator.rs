@@ -8,20 +8,16 @@ pub(crate) const SEPARATORS: [u8; 4] = *b"\t;|,";
 /// The rows that the choice is made from.
 const SAMPLED_ROWS: usize = 1000;
 
-/// The one of the [`SEPARATORS`] that divides most rows, or else a space. A title that has a comma does not outvote
-/// the rows below it.
+/// The one of the [`SEPARATORS`] that divides most rows, or else a space. Titles that have commas do not outvote
+/// the rows below them.
 pub(crate) fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u8 {
-    let divided = |separator: u8| {
-        let sample = rows(head, separator, &is_comment).take(SAMPLED_ROWS).flatten();
-        sample.map(|row| is_divided(&row, separator)).collect::<Vec<bool>>()
-    };
-    let count = |divided: &[bool]| divided.iter().filter(|&&is_divided| is_divided).count();
-    let uses = SEPARATORS.into_iter().rev().map(|separator| (separator, divided(separator)));
-    match uses.max_by_key(|(_, divided)| count(divided)) {
-        Some((best, divided)) if divided.iter().skip(1).any(|&is_divided| is_divided) => best,
-        Some((best, first)) if count(&first) == 1 && count(&divided(b' ')) <= 2 => best,
-        _ => b' ',
-    }
+    let sample = |separator: u8| rows(head, separator, &is_comment).take(SAMPLED_ROWS).flatten();
+    let uses = |&separator: &u8| sample(separator).filter(|row| is_divided(row, separator)).count();
+    let best = SEPARATORS.into_iter().rev().max_by_key(uses).unwrap_or(b',');
+    let at_the_top = sample(best).take_while(|row| is_divided(row, best)).count();
+    let spaced_below = sample(best).skip(at_the_top).filter(|row| row.text().contains(' ')).count();
+    let is_only_in_titles = at_the_top == uses(&best) && (at_the_top == 0 || spaced_below > at_the_top);
+    if is_only_in_titles { b' ' } else { best }
 }
 
 /// Whether the separator stands between two things, and not inside quotes or as padding after a comma.

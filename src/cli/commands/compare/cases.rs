@@ -193,7 +193,7 @@ impl Instances {
     pub fn cases(&self, goal: Goal, quiet: bool) -> Result<Vec<Case>> {
         ensure!(
             !self.layout.is_set() || matches!(self.problem, Problem::Color | Problem::Path),
-            "--input-format and --columns are for the graphs of color and path"
+            "--input-format, --columns, --header and --ignore are for the graphs of color and path"
         );
         ensure!(
             self.problem != Problem::Color || self.densities().len() == 1 || self.k.is_some(),

@@ -1,15 +1,12 @@
 //! DIMACS graphs, and those of the PACE challenges, which leave out the `e` before each edge.
 
-use super::{vertex, whole_number, words, wrong_count};
-use crate::graph::read::builder::{Builder, Way, check_size};
-use crate::graph::read::source::{Line, Source};
-use crate::graph::read::{Result, fault};
-use crate::text::escape::excerpt;
+use super::{vertex, whole_number, words};
+use crate::graph::read::{Builder, Line, Result, Way, check_size, content, excerpt};
 
 const DIMACS_KINDS: [&str; 4] = ["edge", "edges", "col", "sp"];
 const PACE_KINDS: [&str; 7] = ["tw", "td", "tdp", "tww", "ds", "vc", "cep"];
+const EXPECTED: &str = "the header must read `p edge VERTICES EDGES`";
 
-#[derive(Clone, Copy)]
 struct Header {
     line: u64,
     vertices: usize,
@@ -17,15 +14,15 @@ struct Header {
     is_pace: bool,
 }
 
-pub(crate) fn is_comment(line: &Line) -> bool {
-    words(&line.text).next().is_none_or(|first| first.starts_with(['c', 'C', '#', '%']))
+fn statements(text: &str) -> impl Iterator<Item = Line<'_>> {
+    content(text).filter(|(_, text)| words(text).next().is_some_and(|first| !first.starts_with(['c', 'C'])))
 }
 
-/// Whether the lines start with an edge, or have a header after at most a title.
-pub(crate) fn is_announced(content: &[&Line]) -> bool {
+/// Whether the lines start with an edge, or have a header after at most a title of two.
+pub(crate) fn fits(text: &str) -> bool {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    content.iter().filter(|line| !is_comment(line)).enumerate().any(|(index, line)| {
-        match words(&line.text).take(5).collect::<Vec<_>>()[..] {
+    statements(text).take(3).enumerate().any(|(index, (_, text))| {
+        match Vec::from_iter(words(text).take(5))[..] {
             ["p" | "P", kind, _, ..] if DIMACS_KINDS.contains(&kind.to_lowercase().as_str()) => true,
             ["p" | "P", kind, vertices, edges, ..] => {
                 kind.len() > 1 && !is_number(kind) && is_number(vertices) && is_number(edges)
@@ -36,75 +33,67 @@ pub(crate) fn is_announced(content: &[&Line]) -> bool {
     })
 }
 
-fn header(line: u64, words: &[&str]) -> Result<Header> {
-    const EXPECTED: &str = "the header must read `p edge VERTICES EDGES`";
-    match *words {
-        [kind, vertices, edges] if DIMACS_KINDS.contains(&kind) || PACE_KINDS.contains(&kind) => {
-            let (vertices, edges) = (whole_number(line, vertices)?, whole_number(line, edges)?);
-            check_size(line, vertices, edges)?;
-            Ok(Header { line, vertices, edges, is_pace: PACE_KINDS.contains(&kind) })
+fn header<'a>(statements: impl Iterator<Item = Line<'a>>, builder: &mut Builder<'_>) -> Result<Header> {
+    for (line, text) in statements {
+        match Vec::from_iter(words(&text.to_ascii_lowercase()))[..] {
+            ["p", kind, vertices, edges] if DIMACS_KINDS.contains(&kind) || PACE_KINDS.contains(&kind) => {
+                let (vertices, edges) = (whole_number(line, vertices)?, whole_number(line, edges)?);
+                check_size(line, vertices, edges)?;
+                return Ok(Header { line, vertices, edges, is_pace: PACE_KINDS.contains(&kind) });
+            }
+            ["p", "cnf", ..] => {
+                refuse!(line, "this is a formula, for `backtrail sat`; for a graph, {EXPECTED}")
+            }
+            ["p", kind, _, _, ..] if !DIMACS_KINDS.contains(&kind) => {
+                let kind = excerpt(&format!("p {kind}"));
+                refuse!(
+                    line,
+                    "{kind} is a kind of DIMACS problem that is not read; to use its edges alone, {EXPECTED}"
+                )
+            }
+            ["p", ..] => refuse!(line, "{EXPECTED}"),
+            ["e" | "a", from, ..] if whole_number(line, from).is_ok() => {
+                refuse!(line, "an edge comes before the header; start with `p edge VERTICES EDGES`")
+            }
+            _ => builder.skip_title(line, text),
         }
-        ["cnf", ..] => {
-            Err(fault(line, format!("this is a formula, for `backtrail sat`; for a graph, {EXPECTED}")))
-        }
-        [kind, _, _, ..] if !DIMACS_KINDS.contains(&kind) => Err(fault(
-            line,
-            format!(
-                "{} is a kind of DIMACS problem that is not read; to use its edges alone, {EXPECTED}",
-                excerpt(&format!("p {kind}"))
-            ),
-        )),
-        _ => Err(fault(line, EXPECTED)),
     }
+    refuse!(None, "there is no header; start with `p edge VERTICES EDGES`")
 }
 
-pub(crate) fn read(source: &mut Source, builder: &mut Builder) -> Result<String> {
-    let (mut known, mut edges) = (None::<Header>, 0);
-    while let Some(current) = source.next()? {
-        if is_comment(&current) {
-            continue;
-        }
-        let (line, text) = (current.number, current.text.to_ascii_lowercase());
-        let words: Vec<&str> = words(&text).collect();
-        let Some(Header { vertices, is_pace, .. }) = known else {
-            match words[..] {
-                ["p", ..] => builder.number_vertices(1, known.insert(header(line, &words[1..])?).vertices),
-                ["e" | "a", from, ..] if whole_number(line, from).is_ok() => {
-                    return Err(fault(
-                        line,
-                        "an edge comes before the header; start with `p edge VERTICES EDGES`",
-                    ));
-                }
-                _ => builder.skip_title(line, &current.text),
+pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
+    let mut statements = statements(builder.text);
+    let Header { line: header_line, vertices, edges, is_pace } = header(&mut statements, builder)?;
+    builder.number_vertices(1, vertices);
+    let (mut listed, mut loops, mut latest, mut is_sorted) = (0, 0, 0, true);
+    for (line, text) in statements {
+        let (from, to, rest, way) = match &Vec::from_iter(words(text))[..] {
+            ["p" | "P", ..] => refuse!(line, "this is a second header; give each graph a file of its own"),
+            &[from, to] if is_pace => (from, to, None, Way::Unstated),
+            &["e" | "E", from, to, ref rest @ ..] if rest.len() < 2 => {
+                (from, to, rest.first().copied(), Way::Unstated)
             }
-            continue;
-        };
-        let (from, to, way) = match words[..] {
-            ["p", ..] => {
-                return Err(fault(line, "this is a second header; give each graph a file of its own"));
+            &["a" | "A", from, to, ref rest @ ..] if rest.len() < 2 => {
+                (from, to, rest.first().copied(), Way::Forward)
             }
-            [from, to] if is_pace => (from, to, Way::Unstated),
-            ["e", from, to] | ["e", from, to, _] => (from, to, Way::Unstated),
-            ["a", from, to] | ["a", from, to, _] => (from, to, Way::Forward),
-            // Vertex weights and geometry mean nothing here.
-            ["n" | "v" | "d" | "x", ..] => continue,
+            // The weights and the places of vertices change no colouring and no route.
+            ["n" | "N" | "v" | "V" | "d" | "D" | "x" | "X", ..] => continue,
             _ => {
                 let form = if is_pace { "FROM TO" } else { "e FROM TO" };
-                let remedy = format!("write `{form}`, or start a comment with `c`");
-                return Err(fault(line, format!("{} is not an edge; {remedy}", excerpt(&current.text))));
+                refuse!(line, "{} is not an edge; write `{form}`, or start a comment with `c`", excerpt(text))
             }
         };
-        builder.edge(line, (vertex(line, from, vertices)?, vertex(line, to, vertices)?), way)?;
-        edges += 1;
+        let (from, to) = (vertex(line, from, vertices)?, vertex(line, to, vertices)?);
+        builder.edge(line, (from, to), way, rest.map(|weight| ("weight", weight)))?;
+        listed += 1;
+        loops += usize::from(from == to);
+        is_sorted &= from >= std::mem::replace(&mut latest, from);
     }
-    let header =
-        known.ok_or_else(|| fault(None, "there is no header; start with `p edge VERTICES EDGES`"))?;
-    if header.is_pace && header.edges != edges {
-        return Err(fault(header.line, wrong_count(header.edges, edges, "edges")));
+    // Published files may leave loops out of the count, or count once what they list both ways. Some count twice what
+    // they list once, and only a list that runs in order up to the last vertex tells those from half a file.
+    let is_counted_twice = edges == 2 * listed && is_sorted && latest + 1 == vertices;
+    if is_pace || !(listed - loops == edges || listed == 2 * edges || is_counted_twice) {
+        builder.check_count(header_line, edges, listed, "edges")?;
     }
-    // Published DIMACS files count an edge that is listed both ways as one, or as two.
-    if ![edges, 2 * edges].contains(&header.edges) && 2 * header.edges != edges {
-        builder.warn(header.line, wrong_count(header.edges, edges, "edges"));
-    }
-    Ok(if header.is_pace { "a PACE graph" } else { "a DIMACS graph" }.to_owned())
+    Ok(if is_pace { "a PACE graph" } else { "a DIMACS graph" })
 }

@@ -1,8 +1,6 @@
 //! graph6: the number of vertices, then a bit for each pair of them, six bits to a character.
 
-use crate::graph::read::builder::{Builder, Way, check_size};
-use crate::graph::read::source::Line;
-use crate::graph::read::{Result, fault, no_graph};
+use crate::graph::read::{Builder, NO_FIELDS, Result, Way, check_size, content, no_graph};
 
 const HEADER: &str = ">>graph6<<";
 /// The character whose six bits are all 0, and the one whose bits are all 1.
@@ -28,40 +26,34 @@ fn characters_for(vertices: usize) -> usize {
 }
 
 /// Whether there is the header, or every line is a code: of the right length, or else like no name.
-pub(crate) fn fits(content: &[&Line]) -> bool {
-    let is_code = |line: &&Line| {
-        split(&line.text).is_some_and(|(vertices, edges)| {
-            edges.len() == characters_for(vertices)
-                || edges.iter().any(|byte| b"?@^~".contains(byte)) && content.len() == 1
-        })
+pub(crate) fn fits(text: &str) -> bool {
+    let head: Vec<&str> = content(text).take(3).map(|(_, text)| text.trim()).collect();
+    let is_odd = |edges: &[u8]| head.len() == 1 && edges.iter().any(|byte| b"?@^~".contains(byte));
+    let is_code = |code: &&str| {
+        split(code).is_some_and(|(size, edges)| edges.len() == characters_for(size) || is_odd(edges))
     };
-    content
-        .first()
-        .is_some_and(|first| first.text.trim_start().starts_with(HEADER) || content.iter().all(is_code))
+    head.first().is_some_and(|first| first.starts_with(HEADER) || head.iter().all(is_code))
 }
 
-pub(crate) fn read(lines: &[Line], builder: &mut Builder) -> Result<String> {
-    let mut codes = lines.iter().filter(|line| !line.is_blank_or_comment() && line.text.trim() != HEADER);
-    let Line { number: line, text } = codes.next().ok_or_else(no_graph)?;
-    if let Some(second) = codes.next() {
-        return Err(fault(second.number, "this is a second graph6 graph; give each graph a file of its own"));
+pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
+    let mut codes = content(builder.text).filter(|(_, text)| text.trim() != HEADER);
+    let (line, text) = codes.next().ok_or_else(no_graph)?;
+    if let Some((line, _)) = codes.next() {
+        refuse!(line, "this is a second graph6 graph; give each graph a file of its own");
     }
-    let (vertices, edges) = split(text)
-        .ok_or_else(|| fault(*line, "graph6 has only the characters from `?` to `~`; copy it again"))?;
-    check_size(*line, vertices, 0)?;
-    if edges.len() != characters_for(vertices) {
-        let lengths =
-            format!("{} characters of edges, but there are {}", characters_for(vertices), edges.len());
-        return Err(fault(
-            *line,
-            format!("graph6 for {vertices} vertices has {lengths}; check that it is whole"),
-        ));
+    let Some((vertices, edges)) = split(text) else {
+        refuse!(line, "graph6 has only the characters from `?` to `~`; copy it again");
+    };
+    check_size(line, vertices, 0)?;
+    let (needed, found) = (characters_for(vertices), edges.len());
+    if found != needed {
+        refuse!(line, "graph6 calls for {needed} characters of edges, not {found}; check that it is whole");
     }
     builder.number_vertices(0, vertices);
     let pairs = (1..vertices).flat_map(|to| (0..to).map(move |from| (from, to)));
     let bits = edges.iter().flat_map(|byte| (0..6).rev().map(move |place| (byte - ZERO) >> place & 1 == 1));
     for (pair, _) in pairs.zip(bits).filter(|&(_, is_edge)| is_edge) {
-        builder.edge(*line, pair, Way::Both)?;
+        builder.edge(line, pair, Way::Both, NO_FIELDS)?;
     }
-    Ok("a graph6 graph".to_owned())
+    Ok("a graph6 graph")
 }

@@ -1,148 +1,76 @@
 //! Matrix Market: a banner, a line of sizes, then the entries, with their places or column by column.
 
-use super::{vertex, whole_number, words, wrong_count};
-use crate::graph::read::builder::{Builder, Way, check_size};
-use crate::graph::read::source::{Line, Source};
-use crate::graph::read::{Result, fault, no_graph};
-use crate::text::escape::excerpt;
+use super::{vertex, whole_number, words};
+use crate::graph::read::{Builder, Line, Result, Way, check_size, content, excerpt, lines, no_graph};
 
-struct Banner {
-    /// Whether each entry gives its row and column.
-    has_places: bool,
-    /// The numbers in an entry's value: none for a pattern, two if it is complex.
-    numbers: usize,
-    /// For a matrix that lists only its lower triangle, how far below the diagonal that starts.
-    triangle: Option<usize>,
+/// The banner, which may have a title above it.
+pub(crate) fn banner(text: &str) -> Option<Line<'_>> {
+    let end = content(text).nth(2).map_or(u64::MAX, |(line, _)| line);
+    let is_banner =
+        |text: &str| text.trim_start_matches(['%', ' ']).to_lowercase().starts_with("matrixmarket");
+    lines(text).take_while(|&(line, _)| line < end).find(|(_, text)| text.starts_with('%') && is_banner(text))
 }
 
-fn is_banner(line: &Line) -> bool {
-    line.text.starts_with('%')
-        && words(line.text.trim_start_matches('%'))
-            .next()
-            .is_some_and(|word| word.eq_ignore_ascii_case("matrixmarket"))
-}
-
-pub(crate) fn is_announced(head: &[Line]) -> bool {
-    head.iter().any(is_banner)
-}
-
-fn banner(text: &str) -> Option<Banner> {
-    let text = text.trim_start_matches('%').to_ascii_lowercase();
+pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
+    const EXPECTED: &str = "expected a banner like `%%MatrixMarket matrix coordinate pattern symmetric`";
+    let (start, banner) = banner(builder.text).ok_or_else(no_graph)?;
+    let banner = banner.trim_start_matches('%').to_lowercase();
     let [_, "matrix", storage @ ("coordinate" | "array"), field, symmetry] =
-        words(&text).collect::<Vec<_>>()[..]
+        Vec::from_iter(words(&banner))[..]
     else {
-        return None;
+        refuse!(start, "{EXPECTED}");
     };
-    let numbers = match field {
-        "pattern" if storage == "coordinate" => 0,
-        "real" | "double" | "integer" | "unsigned-integer" => 1,
-        "complex" => 2,
-        _ => return None,
+    // How many numbers give an entry's place, and how many its value.
+    let places = if storage == "coordinate" { 2 } else { 0 };
+    let width = match field {
+        "pattern" if places > 0 => places,
+        "real" | "double" | "integer" | "unsigned-integer" => places + 1,
+        "complex" => places + 2,
+        _ => refuse!(start, "{EXPECTED}"),
     };
-    let triangle = match symmetry {
-        "general" => None,
-        "symmetric" | "hermitian" => Some(0),
-        "skew-symmetric" => Some(1),
-        _ => return None,
+    // A matrix may list only its lower triangle, which starts this far below the diagonal.
+    let (triangle, way) = match symmetry {
+        "general" => (None, Way::Unstated),
+        "symmetric" | "hermitian" => (Some(0), Way::Both),
+        "skew-symmetric" => (Some(1), Way::Both),
+        _ => refuse!(start, "{EXPECTED}"),
     };
-    Some(Banner { has_places: storage == "coordinate", numbers, triangle })
-}
 
-fn next_content(source: &mut Source) -> Result<Option<Line>> {
-    while let Some(line) = source.next()? {
-        if !line.is_blank_or_comment() && words(&line.text).next().is_some() {
-            return Ok(Some(line));
-        }
+    let mut body = content(builder.text).filter(|&(line, text)| line > start && words(text).next().is_some());
+    let (header, sizes) = body.next().ok_or_else(no_graph)?;
+    let sizes = words(sizes).map(|word| whole_number(header, word)).collect::<Result<Vec<_>>>()?;
+    if sizes.len() != 2 + places / 2 || sizes[0] != sizes[1] {
+        refuse!(
+            header,
+            "expected the sizes of a square: its rows, its columns and, but for an array, its entries"
+        );
     }
-    Ok(None)
-}
-
-fn read_banner(source: &mut Source, builder: &mut Builder) -> Result<Banner> {
-    while let Some(line) = source.next()? {
-        if is_banner(&line) {
-            let example = "`%%MatrixMarket matrix coordinate pattern symmetric`";
-            return banner(&line.text)
-                .ok_or_else(|| fault(line.number, format!("expected a banner like {example}")));
-        } else if !line.is_blank_or_comment() {
-            builder.skip_title(line.number, &line.text);
+    let size = sizes[0];
+    check_size(header, size, 0)?;
+    builder.number_vertices(1, size);
+    let in_an_array = triangle.map_or(size * size, |below| size * (size + 1) / 2 - below * size);
+    let rows = |column| triangle.map_or(0, |below| column + below)..size;
+    let mut array = (0..size).flat_map(|column| rows(column).map(move |row| (row, column)));
+    let mut listed = 0;
+    for (line, text) in body {
+        let words: Vec<&str> = words(text).collect();
+        if words.len() != width || words[places..].iter().any(|word| word.parse().map_or(true, f64::is_nan)) {
+            refuse!(line, "{} is not an entry: the banner calls for {width} numbers", excerpt(text));
         }
-    }
-    Err(no_graph())
-}
-
-/// The number of vertices and of entries.
-fn sizes(line: &Line, banner: &Banner) -> Result<(usize, usize)> {
-    let sizes = words(&line.text).map(|word| whole_number(line.number, word)).collect::<Result<Vec<_>>>()?;
-    let (rows, columns, entries) = match (&sizes[..], banner.has_places) {
-        (&[rows, columns, entries], true) => (rows, columns, Some(entries)),
-        (&[rows, columns], false) => (rows, columns, None),
-        _ => {
-            return Err(fault(
-                line.number,
-                "expected the numbers of rows, of columns and, unless it is an array, of entries",
-            ));
-        }
-    };
-    if rows != columns {
-        return Err(fault(
-            line.number,
-            format!("the matrix is {rows} by {columns}; a graph needs a square one"),
-        ));
-    }
-    check_size(line.number, rows, entries.unwrap_or(0))?;
-    let in_an_array = banner.triangle.map_or(rows * rows, |below| rows * (rows + 1) / 2 - below * rows);
-    Ok((rows, entries.unwrap_or(in_an_array)))
-}
-
-fn is_zero(line: u64, value: &[&str]) -> Result<bool> {
-    let mut is_zero = !value.is_empty();
-    for word in value {
-        let number = word.parse::<f64>().ok().filter(|number| !number.is_nan());
-        is_zero &= number
-            .ok_or_else(|| fault(line, format!("{} is not a number; correct it", excerpt(word))))?
-            == 0.0;
-    }
-    Ok(is_zero)
-}
-
-pub(crate) fn read(source: &mut Source, builder: &mut Builder) -> Result<String> {
-    let banner = read_banner(source, builder)?;
-    let header = next_content(source)?.ok_or_else(no_graph)?;
-    let (vertices, claimed) = sizes(&header, &banner)?;
-    builder.number_vertices(1, vertices);
-
-    let way = if banner.triangle.is_some() { Way::Both } else { Way::Unstated };
-    let width = banner.numbers + if banner.has_places { 2 } else { 0 };
-    let mut array_places = (0..vertices).flat_map(|column| {
-        (banner.triangle.map_or(0, |below| column + below)..vertices).map(move |row| (row, column))
-    });
-    let mut entries = 0;
-    while let Some(Line { number: line, text }) = next_content(source)? {
-        let words: Vec<&str> = words(&text).collect();
-        if words.len() != width {
-            return Err(fault(
-                line,
-                format!("{} is not an entry: the banner calls for {width} numbers", excerpt(&text)),
-            ));
-        }
-        let place = if banner.has_places {
-            Some((vertex(line, words[0], vertices)?, vertex(line, words[1], vertices)?))
-        } else {
-            array_places.next()
+        let place = match words[..places] {
+            [row, column] => Some((vertex(line, row, size)?, vertex(line, column, size)?)),
+            _ => array.next(),
         };
-        entries += 1;
-        let Some(place) = place.filter(|_| entries <= claimed) else {
-            return Err(fault(
-                line,
-                format!("the header says {claimed} entries, but there are more; correct it"),
-            ));
-        };
-        if !is_zero(line, &words[width - banner.numbers..])? {
-            builder.edge(line, place, way)?;
+        listed += 1;
+        let value = &words[places..];
+        let is_edge = value.is_empty() || value.iter().any(|number| number.parse() != Ok(0.0));
+        // A complex number is no weight, and nor is one that changes its sign on the way back.
+        let weight =
+            value.first().map(|&real| if value.len() > 1 || triangle == Some(1) { "+/-" } else { real });
+        if let Some(place) = place.filter(|_| is_edge) {
+            builder.edge(line, place, way, weight.map(|weight| ("weight", weight)))?;
         }
     }
-    if entries < claimed {
-        return Err(fault(header.number, wrong_count(claimed, entries, "entries")));
-    }
-    Ok("a Matrix Market matrix".to_owned())
+    builder.check_count(header, sizes.get(2).copied().unwrap_or(in_an_array), listed, "entries")?;
+    Ok("a Matrix Market matrix")
 }

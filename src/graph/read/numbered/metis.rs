@@ -1,124 +1,102 @@
 //! METIS: `VERTICES EDGES [FORMAT [WEIGHTS]]`, then a line of neighbours for each vertex, empty if it has none.
 
-use super::{vertex, whole_number, words, wrong_count};
-use crate::graph::read::builder::{Builder, Way, check_size};
-use crate::graph::read::source::Line;
-use crate::graph::read::{Result, fault, no_graph};
+use std::collections::HashSet;
 
-struct Header {
-    line: u64,
+use super::{vertex, whole_number, words};
+use crate::graph::read::{
+    Builder, Line, ReadOptions, Result, Way, check_size, content, is_content, lines, no_graph,
+};
+
+const OTHERWISE: &str = "or if this is not METIS, name its layout with `.format()`";
+
+struct File<'a> {
+    header: Line<'a>,
     vertices: usize,
     edges: usize,
     /// The numbers that come before the neighbours on each line: the vertex's size and weights.
     leading: usize,
     /// The numbers for each neighbour: two if edges have weights.
     stride: usize,
+    /// The vertices' lines.
+    body: Vec<Line<'a>>,
 }
 
-impl Header {
-    fn neighbours<'a>(&self, line: &'a Line) -> impl Iterator<Item = &'a str> {
-        words(&line.text).skip(self.leading).step_by(self.stride)
-    }
-}
-
-fn is_blank(line: &Line) -> bool {
-    words(&line.text).next().is_none()
-}
-
-/// The header and the vertices' lines, without comments and the empty lines after the last vertex.
-fn split(lines: &[Line]) -> Result<(Header, Vec<&Line>)> {
-    let mut lines = lines.iter().filter(|line| !line.text.trim_start().starts_with(['%', '#']));
-    let first = lines.find(|line| !is_blank(line)).ok_or_else(no_graph)?;
-    let line = first.number;
-    let numbers =
-        words(&first.text).take(5).map(|word| whole_number(line, word)).collect::<Result<Vec<_>>>()?;
-    let expected =
-        || fault(line, "a METIS header reads `VERTICES EDGES`, then perhaps a format such as `011`");
-    let (vertices, edges, format, weights) = match numbers[..] {
-        [vertices, edges] => (vertices, edges, 0, 1),
-        [vertices, edges, format] => (vertices, edges, format, 1),
-        [vertices, edges, format, weights] => (vertices, edges, format, weights.max(1)),
-        _ => return Err(expected()),
-    };
+fn split(text: &str) -> Result<File<'_>> {
+    let is_blank = |(_, text): &Line<'_>| words(text).next().is_none();
+    let mut lines = lines(text).filter(|line| is_content(line.1) || is_blank(line));
+    let header @ (line, first) = lines.find(|line| !is_blank(line)).ok_or_else(no_graph)?;
+    let numbers = words(first).take(5).map(|word| whole_number(line, word)).collect::<Result<Vec<_>>>()?;
     // The format's digits say whether there are vertex sizes, vertex weights and edge weights.
+    let (format, weights) = (numbers.get(2).unwrap_or(&0), numbers.get(3).map_or(1, |&count| count.max(1)));
     let digits = [format / 100, format / 10 % 10, format % 10];
-    if digits.iter().any(|&digit| digit > 1) {
-        return Err(expected());
+    if !(2..=4).contains(&numbers.len()) || digits.iter().any(|&digit| digit > 1) {
+        refuse!(line, "a METIS header reads `VERTICES EDGES`, then perhaps a format such as `011`");
     }
-    let leading = (digits[1] * weights).saturating_add(digits[0]);
-    let mut body: Vec<&Line> = lines.collect();
+    let (vertices, edges, mut body) = (numbers[0], numbers[1], Vec::from_iter(lines));
     while body.len() > vertices && body.pop_if(|last| is_blank(last)).is_some() {}
-    Ok((Header { line, vertices, edges, leading, stride: 1 + digits[2] }, body))
-}
-
-pub(crate) fn has_header(head: &[Line]) -> bool {
-    split(head)
-        .is_ok_and(|(header, _)| header.vertices > 0 && header.edges / header.vertices <= header.vertices / 2)
+    let leading = (digits[1] * weights).saturating_add(digits[0]);
+    Ok(File { header, vertices, edges, leading, stride: 1 + digits[2], body })
 }
 
 /// Whether the lines bear out their header. A file with one flaw still does, so that it gets an error and not
 /// another reading, unless it looks like an edge list: its rows are all alike, but for names alone.
-pub(crate) fn fits(lines: &[Line]) -> bool {
-    let Ok((header, body)) = split(lines) else { return false };
-    let mut widths =
-        lines.iter().filter(|line| !line.is_blank_or_comment()).map(|line| words(&line.text).count());
-    let first_width = widths.next();
-    if widths.all(|width| width <= 1 || Some(width) == first_width) {
-        return adjacency(&header, &body).is_ok();
+pub(crate) fn fits(text: &str) -> bool {
+    let is_possible = |file: &File<'_>| file.vertices > 0 && file.edges / file.vertices <= file.vertices / 2;
+    let Some(file) = split(text).ok().filter(is_possible) else { return false };
+    let width = words(file.header.1).count();
+    if content(text).all(|(_, text)| [0, 1, width].contains(&words(text).count())) {
+        return file.body.len() == file.vertices
+            && read(&mut Builder::new(text, &ReadOptions::new())).is_ok();
     }
-    let neighbours = || body.iter().flat_map(|line| header.neighbours(line));
+    let mut listed = Vec::new();
+    for (from, (_, text)) in (1..).zip(&file.body) {
+        listed.extend(
+            words(text).skip(file.leading).step_by(file.stride).map(|to| (from, to.parse().unwrap_or(0))),
+        );
+    }
+    let arcs: HashSet<(usize, usize)> = listed.iter().copied().collect();
+    // Of a file that is cut short, the lines that are left still mention one another.
+    let is_whole = |vertex: usize| vertex < file.body.len();
+    let mut inner = arcs.iter().filter(|&&(from, to)| is_whole(from) && is_whole(to)).peekable();
     let signs = [
-        body.len() == header.vertices,
-        neighbours().count() == header.edges.saturating_mul(2),
-        neighbours().all(|word| vertex(header.line, word, header.vertices).is_ok()),
+        file.body.len() == file.vertices,
+        listed.len() == file.edges.saturating_mul(2),
+        arcs.iter().all(|(_, to)| (1..=file.vertices).contains(to)),
+        inner.peek().is_some() && inner.all(|&(from, to)| from != to && arcs.contains(&(to, from))),
     ];
     signs.into_iter().filter(|&holds| holds).count() >= 2
 }
 
-/// Each vertex's neighbours, in ascending order.
-fn adjacency(header: &Header, body: &[&Line]) -> Result<Vec<Vec<usize>>> {
-    check_size(header.line, header.vertices, header.edges)?;
-    if body.len() != header.vertices {
-        return Err(fault(header.line, wrong_count(header.vertices, body.len(), "vertices")));
-    }
-    let mut lists = Vec::new();
-    for line in body {
-        let count =
-            words(&line.text).map(|word| whole_number(line.number, word)).collect::<Result<Vec<_>>>()?.len();
-        if count.checked_sub(header.leading).is_none_or(|rest| rest % header.stride != 0) {
-            return Err(fault(line.number, "a weight that the header calls for is missing; add it"));
-        }
-        let neighbours = header.neighbours(line).map(|word| vertex(line.number, word, header.vertices));
-        let mut list = neighbours.collect::<Result<Vec<_>>>()?;
-        list.sort_unstable();
-        lists.push(list);
-    }
-    for (from, list) in lists.iter().enumerate() {
-        if let Some(to) = list.iter().find(|&&to| lists[to].binary_search(&from).is_err()) {
-            let cause = format!("vertex {} lists {}, but is not on that one's line", from + 1, to + 1);
-            return Err(fault(body[from].number, format!("{cause}; list each edge at both ends")));
+pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
+    let File { header: (line, _), vertices, edges, leading, stride, body } = split(builder.text)?;
+    check_size(line, vertices, edges)?;
+    builder.number_vertices(1, vertices);
+    let mut arcs = Vec::new();
+    for (from, &(line, text)) in body.iter().enumerate().take(vertices) {
+        let words = Vec::from_iter(words(text));
+        let Some(neighbours) = words.get(leading..).filter(|rest| rest.len() % stride == 0) else {
+            refuse!(line, "a weight that the METIS header calls for is missing; add it, {OTHERWISE}");
+        };
+        words.iter().try_for_each(|word| whole_number(line, word).map(drop))?;
+        for neighbour in neighbours.chunks(stride) {
+            arcs.push((from, vertex(line, neighbour[0], vertices)?, neighbour.get(1).copied()));
         }
     }
-    let ends: usize = lists.iter().map(Vec::len).sum();
-    if ends != 2 * header.edges {
-        return Err(fault(header.line, wrong_count(header.edges, ends / 2, "edges")));
+    if body.len() != vertices || arcs.len() != 2 * edges {
+        let listed = format!("{} and {} are listed", body.len(), arcs.len() / 2);
+        refuse!(
+            line,
+            "the header says {vertices} vertices and {edges} edges, but {listed}; check that the file is whole, {OTHERWISE}"
+        );
     }
-    Ok(lists)
-}
-
-pub(crate) fn read(lines: &[Line], builder: &mut Builder) -> Result<String> {
-    let (header, body) = split(lines)?;
-    let lists = adjacency(&header, &body).map_err(|error| {
-        fault(
-            error.line,
-            format!("{}, or if this is not METIS, name its layout with `.format()`", error.message),
-        )
-    })?;
-    builder.number_vertices(1, header.vertices);
-    for (from, list) in lists.iter().enumerate() {
-        for &to in list.iter().filter(|&&to| to >= from) {
-            builder.edge(body[from].number, (from, to), Way::Both)?;
+    arcs.sort_unstable();
+    for &(from, to, weight) in &arcs {
+        if arcs.binary_search(&(to, from, weight)).is_err() {
+            let cause = format!("the edge from {} to {} is not the same at its other end", from + 1, to + 1);
+            refuse!(body[from].0, "{cause}; list it at both, {OTHERWISE}");
+        } else if from <= to {
+            builder.edge(body[from].0, (from, to), Way::Both, weight.map(|weight| ("weight", weight)))?;
         }
     }
-    Ok("a METIS graph".to_owned())
+    Ok("a METIS graph")
 }

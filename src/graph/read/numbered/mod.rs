@@ -7,8 +7,7 @@ pub(super) mod metis;
 
 use std::num::IntErrorKind;
 
-use super::{Result, fault};
-use crate::text::escape::excerpt;
+use super::{Result, excerpt};
 
 /// The words of a line. A spreadsheet that has saved the file leaves commas or semicolons between them.
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -21,7 +20,7 @@ pub(super) fn whole_number(line: u64, word: &str) -> Result<usize> {
     match word.parse::<usize>() {
         Ok(number) => Ok(number),
         Err(error) if *error.kind() == IntErrorKind::PosOverflow => Ok(usize::MAX),
-        Err(_) => Err(fault(line, format!("{} is not a whole number; correct it", excerpt(word)))),
+        Err(_) => refuse!(line, "{} is not a whole number; correct it", excerpt(word)),
     }
 }
 
@@ -29,15 +28,8 @@ pub(super) fn whole_number(line: u64, word: &str) -> Result<usize> {
 fn vertex(line: u64, word: &str, count: usize) -> Result<usize> {
     match whole_number(line, word)? {
         number if (1..=count).contains(&number) => Ok(number - 1),
-        number => Err(fault(
-            line,
-            format!(
-                "there is no vertex {number}: the header numbers them 1 to {count}; correct one of the two"
-            ),
-        )),
+        number => {
+            refuse!(line, "there is no vertex {number}: the header has 1 to {count}; correct one of the two")
+        }
     }
-}
-
-pub(super) fn wrong_count(claimed: usize, listed: usize, things: &str) -> String {
-    format!("the header says {claimed} {things}, but {listed} are listed; check that the file is whole")
 }

@@ -1,127 +1,130 @@
-//! Choosing, once, the columns that hold the ends of the edges.
+//! Choosing, once, the two columns that hold the ends of the edges.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::Row;
-use crate::graph::read::headings::{self, Evidence};
-use crate::graph::read::names::is_number;
-use crate::graph::read::{Fault, Result, fault};
-use crate::text::escape::excerpt;
+use super::headings::{self, Evidence, is_index};
+use super::values;
+use crate::graph::read::names::{is_number, normalised};
+use crate::graph::read::{ReadOptions, Result, excerpt};
+use crate::text::table::Row;
 
 /// The most headings that a message lists, and the most candidates that are compared.
 const MAX_LISTED: usize = 12;
 
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Columns {
-    pub from: usize,
-    /// Several for a header such as `state,neighbour1,neighbour2`.
-    pub to: Vec<usize>,
-}
-
-pub(super) fn values(body: &[Row], column: usize) -> HashSet<&str> {
-    body.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect()
-}
-
-/// The names in a column, whose cells may be lists.
-fn mentions(body: &[Row], column: usize) -> HashSet<&str> {
-    let mut mentions = values(body, column);
-    let parts = body.iter().flat_map(|row| row.cell(column).split([',', ';', '|']));
-    mentions.extend(parts.map(|part| part.trim_matches([' ', '[', ']', '\'', '"'])));
-    mentions.extend(body.iter().flat_map(|row| row.cell(column).split(' ')));
-    mentions
-}
-
-pub(super) fn listed(header: &Row) -> String {
+fn listed(header: &Row<'_>) -> String {
     let headings: Vec<String> = header.filled().take(MAX_LISTED).map(excerpt).collect();
     headings.join(", ") + if header.filled().count() > MAX_LISTED { " ..." } else { "" }
 }
 
-pub(super) fn ask(header: &Row) -> Fault {
-    let remedy = format!("name two of {} with `.columns(A,B)`", listed(header));
-    fault(header.line, format!("it is not clear which columns hold the ends of an edge; {remedy}"))
-}
-
-/// Each column of neighbours, with the column that has a row for most of them.
-fn neighbour_columns(header: &Row, body: &[Row]) -> Vec<Columns> {
-    let (lists, others): (Vec<usize>, Vec<usize>) =
-        (0..header.width()).partition(|&column| headings::names_neighbours(header.cell(column)));
-    let stem = |column: usize| {
-        Vec::from_iter(headings::words(header.cell(column)).into_iter().filter(|word| !is_number(word)))
-    };
-    let mut found = Vec::new();
-    for &list in lists.iter().take(MAX_LISTED) {
-        let to: Vec<usize> = lists.iter().copied().filter(|&other| stem(other) == stem(list)).collect();
-        let named: HashSet<&str> = to.iter().flat_map(|&column| mentions(body, column)).collect();
-        let shared = |column: usize| values(body, column).intersection(&named).count();
-        let others: Vec<usize> =
-            others.iter().copied().filter(|&column| !is_index(header.cell(column))).collect();
-        let best = others
-            .iter()
-            .copied()
-            .rev()
-            .max_by_key(|&column| shared(column))
-            .filter(|&column| shared(column) > 0);
-        let before: Vec<usize> = others.into_iter().filter(|&column| column < to[0]).collect();
-        let only = before.first().copied().filter(|_| before.len() == 1);
-        let columns = only.or(best).map(|from| Columns { from, to });
-        found.extend(columns.filter(|columns| !found.contains(columns)));
+/// The columns, counted from 1, that look like vertices: they share a value with another, and are not numbers beside names.
+pub(super) fn mixing(rows: &[Row<'_>]) -> Vec<usize> {
+    let (mut shared, mut named, mut first_columns) = (HashSet::new(), HashSet::new(), HashMap::new());
+    for (column, cell) in rows.iter().flat_map(|row| (1..).zip(&row.cells)) {
+        let first = *first_columns.entry(cell).or_insert(column);
+        shared.extend([first, column].into_iter().filter(|_| first != column && !cell.is_empty()));
+        named.extend((!cell.is_empty() && !is_number(cell)).then_some(column));
     }
-    found
+    let are_named = rows.iter().all(|row| !row.filled().all(is_number));
+    let widest = rows.iter().map(Row::width).max().unwrap_or(0);
+    (1..=widest).filter(|column| shared.contains(column) && (!are_named || named.contains(column))).collect()
 }
 
-/// Whether a heading is that of the row numbers which pandas, R or a person adds.
-fn is_index(heading: &str) -> bool {
-    let heading = heading.to_lowercase();
-    ["", "#", "index"].contains(&heading.as_str()) || heading.starts_with("unnamed")
+/// The setting that picks the two [`mixing`] columns, or if there are not two, its general form.
+pub(super) fn hint(rows: &[Row<'_>]) -> String {
+    match mixing(rows)[..] {
+        [from, to] => format!("`.columns({from},{to})`"),
+        _ => "`.columns(A,B)`".to_owned(),
+    }
 }
 
-/// Whether each value of one column always goes with the same value of the other, as a code does with a name.
-fn are_synonyms(body: &[Row], a: usize, b: usize) -> bool {
-    let distinct = |column: usize| body.iter().map(|row| row.cell(column)).collect::<HashSet<_>>().len();
-    let pairs = body.iter().map(|row| (row.cell(a), row.cell(b))).collect::<HashSet<_>>().len();
-    pairs == distinct(a) && pairs == distinct(b)
+/// Whose neighbours are in this column: those of the only one before it, or else of the one that has most of them.
+fn owner(header: &Row<'_>, body: &[Row<'_>], list: usize) -> Option<usize> {
+    let is_other = |heading| !is_index(heading) && !headings::names_neighbours(heading);
+    let others = Vec::from_iter((0..header.width()).filter(|&column| is_other(header.cell(column))));
+    let mut named = values(body, list);
+    for cell in values(body, list) {
+        let parts = cell.split([',', ';', '|']).chain(cell.split(' '));
+        named.extend(parts.map(|part| part.trim_matches([' ', '[', ']', '\'', '"'])));
+    }
+    let shared = |column: &usize| values(body, *column).intersection(&named).count();
+    match others.partition_point(|&column| column < list) {
+        1 => Some(others[0]),
+        _ => others.into_iter().rev().max_by_key(shared).filter(|best| shared(best) > 0),
+    }
 }
 
 /// With no pair of headings to go by, the first two columns, unless another could be an end as well.
-fn first_two(header: &Row, body: &[Row]) -> Option<Columns> {
+fn first_two(header: &Row<'_>, body: &[Row<'_>]) -> Option<[usize; 2]> {
     let columns: Vec<usize> = (0..header.width()).filter(|&column| !is_index(header.cell(column))).collect();
     let [from, to, ref others @ ..] = columns[..] else { return None };
-    let (firsts, seconds) = (values(body, from), values(body, to));
+    let is_numeric = |column| values(body, column).into_iter().all(is_number);
+    let mix = |a, b| !values(body, a).is_disjoint(&values(body, b));
+    // One column of numbers beside two that mix is taken for weights.
+    let is_weights = |other| others.len() == 1 && is_numeric(other) && mix(from, to);
     let is_rival = |&other: &usize| {
-        let names = values(body, other);
-        headings::is_usual(header.cell(other))
-            || firsts.is_disjoint(&seconds) && !(names.is_disjoint(&firsts) && names.is_disjoint(&seconds))
+        headings::is_usual(header.cell(other)) || (mix(other, from) || mix(other, to)) && !is_weights(other)
     };
-    let is_numbered = headings::words(header.cell(from)) == ["id"];
-    (others.is_empty() || !is_numbered && !others.iter().any(is_rival))
-        .then(|| Columns { from, to: vec![to] })
+    let is_numbered = header.cell(from).eq_ignore_ascii_case("id") || is_numeric(from) && !mix(from, to);
+    (others.is_empty() || !is_numbered && !others.iter().any(is_rival)).then_some([from, to])
 }
 
-pub(super) fn choose(header: &Row, body: &[Row]) -> Result<Columns> {
-    let pairs = headings::pairs(&header.cells)
-        .into_iter()
-        .map(|pair| (pair.evidence, Columns { from: pair.from, to: vec![pair.to] }));
-    let mut candidates: Vec<(Evidence, Columns)> = pairs.collect();
-    candidates
-        .extend(neighbour_columns(header, body).into_iter().map(|columns| (Evidence::Neighbours, columns)));
-    let Some(best) = candidates.iter().map(|&(evidence, _)| evidence).min() else {
-        return first_two(header, body).ok_or_else(|| ask(header));
-    };
-    let mut rivals: Vec<Columns> = candidates
-        .into_iter()
-        .filter(|&(evidence, _)| evidence == best)
-        .map(|(_, columns)| columns)
-        .take(MAX_LISTED)
-        .collect();
-    if rivals.len() > 1 {
-        // Codes and names give the same graph, unless a name is spelt in two ways, which makes a vertex more.
-        rivals.sort_by_cached_key(|rival| values(body, rival.from).union(&values(body, rival.to[0])).count());
-        let is_same = |other: &Columns| {
-            are_synonyms(body, rivals[0].from, other.from) && are_synonyms(body, rivals[0].to[0], other.to[0])
-        };
-        if !rivals[1..].iter().all(is_same) {
-            return Err(ask(header));
-        }
+/// The columns that the header's words point to.
+fn by_meaning(header: &Row<'_>, body: &[Row<'_>]) -> Option<[usize; 2]> {
+    let mut lists =
+        Vec::from_iter((0..header.width()).filter(|&column| headings::names_neighbours(header.cell(column))));
+    lists.dedup_by_key(|column| headings::stem(header.cell(*column)));
+    let mut rivals = headings::pairs(&header.cells);
+    for &list in lists.iter().take(MAX_LISTED) {
+        rivals.extend(owner(header, body, list).map(|owner| (Evidence::Neighbours, [owner, list])));
     }
-    Ok(rivals.swap_remove(0))
+    let Some(&(best, _)) = rivals.iter().min() else { return first_two(header, body) };
+    rivals.retain(|&(evidence, _)| evidence == best);
+    rivals.truncate(MAX_LISTED);
+    // Codes and names give the same graph, unless a name is spelt in two ways, which makes a vertex more.
+    rivals.sort_by_cached_key(|&(_, [from, to])| values(body, from).union(&values(body, to)).count());
+    let distinct = |a, b| body.iter().map(|row| (row.cell(a), row.cell(b))).collect::<HashSet<_>>().len();
+    let are_synonyms = |a, b| distinct(a, b) == distinct(a, a) && distinct(a, b) == distinct(b, b);
+    let [from, to] = rivals[0].1;
+    rivals[1..].iter().all(|&(_, [a, b])| are_synonyms(from, a) && are_synonyms(to, b)).then_some([from, to])
+}
+
+fn by_heading(header: &Row<'_>, name: &str) -> Option<usize> {
+    let name = normalised(name.trim());
+    let exact = header.cells.iter().position(|cell| *cell == name);
+    exact.or_else(|| header.cells.iter().position(|cell| cell.to_lowercase() == name.to_lowercase()))
+}
+
+/// The columns that the caller has named, if the row has both headings.
+pub(super) fn by_headings(row: &Row<'_>, options: &ReadOptions) -> Option<[usize; 2]> {
+    let [from, to] = options.columns.as_ref().filter(|_| by_numbers(options).is_none())?;
+    Some([by_heading(row, from)?, by_heading(row, to)?])
+}
+
+fn by_numbers(options: &ReadOptions) -> Option<[usize; 2]> {
+    let [from, to] = options.columns.as_ref()?.each_ref().map(|column| column.trim().parse::<usize>().ok());
+    Some([from?.checked_sub(1)?, to?.checked_sub(1)?])
+}
+
+pub(super) fn choose(
+    header: Option<&Row<'_>>,
+    body: &[Row<'_>],
+    options: &ReadOptions,
+) -> Result<[usize; 2]> {
+    let first = header.unwrap_or(&body[0]);
+    let (line, listed) = (first.line, listed(first));
+    let Some([from, to]) = &options.columns else {
+        let Some(columns) = by_meaning(first, body) else {
+            let remedy = format!("pick two of {listed} with {}", hint(body));
+            refuse!(line, "it is not clear which columns hold the ends of an edge; {remedy}");
+        };
+        return Ok(columns);
+    };
+    let missing = excerpt(if header.is_some() && by_heading(first, from).is_some() { to } else { from });
+    let widest = body.iter().chain(header).map(Row::width).max().unwrap_or(0);
+    match by_numbers(options).or_else(|| by_headings(header?, options)) {
+        None => refuse!(line, "there is no column {missing}; give `.columns()` two of {listed}, or numbers"),
+        Some([from, to]) if from == to => refuse!(None, "`.columns()` names one column twice; name two"),
+        Some([from, to]) if from.max(to) < widest => Ok([from, to]),
+        Some(_) => refuse!(line, "there are only {widest} columns; correct `.columns()`"),
+    }
 }

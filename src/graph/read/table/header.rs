@@ -1,133 +1,191 @@
-//! Finding the row that is a table's header.
+//! Telling titles and a header from the first rows of the graph. A name that comes up again is the surest sign of data.
 
 use std::collections::HashSet;
 
-use super::{Row, is_counting};
-use crate::graph::read::builder::Builder;
-use crate::graph::read::headings::{self, Evidence, MAX_COLUMNS, is_suffix, is_usual, pairs, words};
-use crate::graph::read::names::is_number;
-use crate::graph::read::{GraphFormat, ReadOptions, Result, fault};
-use crate::text::escape::excerpt;
+use super::headings::{self, MAX_COLUMNS, is_from_and_to, is_suffix, words};
+use super::{columns, has_attributes, is_counting};
+use crate::graph::read::names::{SEPARATORS, is_missing, is_number};
+use crate::graph::read::{Builder, Result, no_graph};
+use crate::text::table::{Heading, Role, Row, heading};
 
 /// The rows at the top among which a header is looked for.
-pub(super) const HEAD_ROWS: usize = 10;
-/// A title and a subtitle. Below more than that, a row needs `from` and `to` to count as a header.
-const MAX_TITLES: usize = 2;
+const HEAD_ROWS: usize = 10;
 
-/// The cells that make a row look like a header.
-fn telling_cells(row: &Row) -> Vec<&str> {
-    let mut cells: Vec<&str> =
-        pairs(&row.cells).iter().flat_map(|pair| [row.cell(pair.from), row.cell(pair.to)]).collect();
-    let first_two: Vec<&str> = row.filled().take(2).collect();
-    if first_two.len() == 2
-        && (first_two.iter().all(|cell| is_usual(cell))
-            || row.filled().skip(1).any(headings::is_neighbour_heading))
-    {
-        cells.extend(first_two);
+pub(super) fn is_word(cell: &str) -> bool {
+    cell.trim_start_matches(['#', '(', '*', '=', ' ']).starts_with(char::is_alphabetic) && !is_missing(cell)
+}
+
+/// Whether the row is `0,1` or `0,1,2`, which pandas writes above columns that have no headings.
+pub(super) fn is_numbering(row: &Row<'_>) -> bool {
+    row.cell(0) == "0" && row.width() > 1 && is_counting(row.filled())
+}
+
+/// How a cell is spelt: as one letter or not, with a capital first, with small letters, with digits.
+fn style(cell: &str) -> [bool; 4] {
+    let has = |class: fn(char) -> bool| cell.contains(class);
+    let is_letter = cell.chars().count() == 1 && has(char::is_alphabetic);
+    [is_letter, cell.starts_with(char::is_uppercase), has(char::is_lowercase), has(char::is_numeric)]
+}
+
+/// A row at the top, and what it is compared with.
+#[derive(Clone, Copy)]
+struct Top<'a> {
+    row: &'a Row<'a>,
+    below: &'a [Row<'a>],
+    /// Whether its cells are the words of one line, and so may be a sentence.
+    is_spaced: bool,
+}
+
+impl<'a> Top<'a> {
+    /// The cells below. Files that were joined repeat their header.
+    fn others(self) -> impl Iterator<Item = &'a str> {
+        self.below.iter().filter(|other| other.cells != self.row.cells).flat_map(Row::filled)
     }
-    cells.sort_unstable();
-    cells.dedup();
-    cells
+
+    /// Whether no word of the row comes up again.
+    fn is_stranger(self) -> bool {
+        let words: HashSet<&str> = self.row.filled().filter(|cell| !is_number(cell)).collect();
+        words.is_empty() || !self.others().any(|cell| words.contains(cell))
+    }
+
+    fn is_spelt_like_others(self, cell: &str) -> bool {
+        self.others().map(style).any(|other| other == style(cell))
+    }
+
+    /// Whether the row is mostly words that are no names, and has more of them than a name or a row below.
+    fn is_title(self) -> bool {
+        let (text, cells) = (self.row.text(), self.row.filled().count());
+        let parts = Vec::from_iter(text.split([' ', '\t', ',']).filter(|part| !part.is_empty()));
+        let is_name = |part: &str| self.others().any(|name| name == part);
+        let is_phrase = || self.others().all(|name| is_number(name) || name.split(' ').count() < parts.len());
+        let is_sentence = || {
+            self.below.iter().map(Row::width).max().is_some_and(|widest| (2..cells).contains(&widest))
+                && self.row.filled().any(|cell| !self.is_spelt_like_others(cell))
+        };
+        2 * parts.iter().filter(|part| is_word(part)).count() >= parts.len().max(1)
+            && (if cells == 1 { is_phrase() } else { self.is_spaced && is_sentence() })
+            && self.is_stranger()
+            && !parts.iter().take(2).all(|part| is_name(part))
+            && !text.split(SEPARATORS).any(is_name)
+    }
+
+    /// Whether names that never come up again are like those below all the same. They must be spelt alike. Unless they
+    /// are short codes, the other rows must also be too few to tell, or most must bring only new names too.
+    fn is_like_the_rest(self) -> bool {
+        let (mut ends, mut seen) = (self.row.filled().take(2), HashSet::new());
+        let is_code = |cell: &str| cell.is_ascii() && cell.len() <= 3 || cell.contains(char::is_numeric);
+        let repeats = self.others().filter(|&cell| !is_number(cell) && !seen.insert(cell)).count();
+        let is_lone = |row: &Row<'_>| row.filled().count() == 1;
+        let is_usual = if is_lone(self.row) {
+            self.below.iter().any(is_lone)
+        } else {
+            self.below.len() < 3 || 2 * repeats < self.below.len()
+        };
+        ends.clone().all(|cell| self.is_spelt_like_others(cell) && !headings::is_kind(cell))
+            && (is_usual || ends.all(is_code))
+    }
+
+    /// What the row is, whether or not a header follows it.
+    fn own_role(self) -> Role {
+        let Self { row, below, .. } = self;
+        let has_names = |row: &Row<'_>| !is_number(row.cell(0)) && !is_number(row.cell(1));
+        let is_indexed = |other: &Row<'_>| !other.cell(0).is_empty() && other.cells.len() == row.cells.len();
+        let has_index = row.cell(0).is_empty() && row.width() > 2 && below.iter().all(is_indexed);
+        if row.width() > MAX_COLUMNS || has_attributes(row) || !row.text().contains(char::is_alphanumeric) {
+            return Role::Data;
+        } else if below.is_empty() {
+            return if headings::is_sure(&row.cells) { Role::Header } else { Role::Data };
+        } else if self.is_title() {
+            return Role::Title;
+        } else if has_index || is_numbering(row) && below.iter().all(has_names) {
+            return Role::Header;
+        }
+        let is_numeric = |&column: &usize| {
+            let mut cells = below.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+            cells.clone().any(is_number) && cells.all(|cell| is_number(cell) || is_missing(cell))
+        };
+        let above_numbers = || (0..row.width()).filter(is_numeric).map(|column| row.cell(column));
+        let pair = headings::pairs(&row.cells).first().map(|&(_, ends)| ends.map(|column| row.cell(column)));
+        let telling = pair.map_or_else(|| Vec::from_iter(row.filled()), Vec::from);
+        let is_told = |cell| telling.contains(&cell) || telling[0].split(SEPARATORS).any(|part| part == cell);
+        if self.others().any(is_told) {
+            // A network may have a `source` and a `target`, but `u` and `v` are just letters.
+            if is_from_and_to(&telling) && telling[0].len() > 1 { Role::HeaderOrData } else { Role::Data }
+        } else if self.others().take(MAX_COLUMNS).any(|cell| are_siblings(telling[0], cell)) {
+            Role::Data
+        } else if headings::is_sure(&row.cells) {
+            Role::Header
+        } else if pair.is_none() && above_numbers().any(is_number) {
+            Role::Data
+        } else {
+            match (above_numbers().any(is_word), pair.is_none() && self.is_like_the_rest()) {
+                (true, false) => Role::Header,
+                (false, true) => Role::Data,
+                _ => Role::HeaderOrData,
+            }
+        }
+    }
+
+    /// Whatever shares no word with the rows below is a title if a header of another shape follows.
+    fn role(self) -> Role {
+        let (own, cells) = (self.own_role(), self.row.filled().count());
+        let top = |index: usize| Self { row: &self.below[index], below: &self.below[index + 1..], ..self };
+        let stands_out = |next: Self| next.row.filled().count() != cells || is_from_and_to(&next.row.cells);
+        let is_header = |next: Self| stands_out(next) && next.own_role() == Role::Header;
+        let mut following =
+            (0..self.below.len().min(HEAD_ROWS)).map(top).take_while(|next| next.is_stranger());
+        let may_be_title = own != Role::Header && (cells == 1 || self.row.filled().any(is_word));
+        if may_be_title && self.is_stranger() && following.any(is_header) { Role::Title } else { own }
+    }
 }
 
 /// Whether two names are numbered alike, as `exam1` and `exam3` are.
-fn is_sibling(name: &[String], other: &str) -> bool {
-    match (name.split_last(), words(other).split_last()) {
-        (Some((suffix, stem)), Some((other_suffix, other_stem))) => {
-            !stem.is_empty() && stem == other_stem && is_suffix(suffix) && is_suffix(other_suffix)
-        }
-        _ => false,
-    }
+fn are_siblings(name: &str, other: &str) -> bool {
+    let stem = |name| {
+        let mut words = words(name);
+        words.pop().filter(|last| is_suffix(last) && !words.is_empty()).map(|_| words)
+    };
+    stem(name).is_some() && stem(name) == stem(other)
 }
 
-/// Whether a row has a header's words, and the rows below show that they are not the names of vertices.
-fn is_header(row: &Row, below: &[Row], separator: u8) -> bool {
-    if row.cells.len() > MAX_COLUMNS || row.is_edge {
-        return false;
-    }
-    let telling = telling_cells(row);
-    let Some(first) = telling.first().map(|cell| words(cell)) else { return false };
-    // Files that were joined repeat their header.
-    let below = || below.iter().filter(|other| other.cells != row.cells);
-    let is_sentence =
-        separator == b' ' && row.width() > 2 && below().all(|other| other.width() < row.width());
-    let is_data = below().flat_map(Row::filled).any(|cell| telling.contains(&cell))
-        || below().take(HEAD_ROWS).flat_map(Row::filled).any(|cell| is_sibling(&first, cell));
-    !is_sentence && !is_data
+/// The number of titles, and whether a header follows them.
+fn part(
+    rows: &[Row<'_>],
+    builder: &mut Builder<'_>,
+    role: impl Fn(Top<'_>) -> Role,
+) -> Result<(usize, bool)> {
+    let Heading { header, body } = heading(rows, builder.options.header, |row, below| {
+        let is_near = rows.len() - below.len() <= HEAD_ROWS;
+        if is_near { role(Top { row, below, is_spaced: false }) } else { Role::Data }
+    })?;
+    let titles = rows.len() - body.len() - usize::from(header.is_some());
+    rows[..titles].iter().for_each(|title| builder.skip_title(title.line, &title.text()));
+    if body.is_empty() { Err(no_graph()) } else { Ok((titles, header.is_some())) }
 }
 
-/// Whether none of a row's cells comes up again.
-pub(super) fn is_stranger(row: &Row, below: &[Row]) -> bool {
-    let cells: HashSet<&str> = row.filled().collect();
-    below.iter().flat_map(Row::filled).all(|cell| !cells.contains(cell))
-}
-
-/// The place of the header. Only titles can be above it, and they share no cell with the rows below.
-pub(super) fn find(rows: &[Row], separator: u8) -> Option<usize> {
-    for (index, row) in rows.iter().enumerate().take(HEAD_ROWS) {
-        let is_under_titles =
-            rows[..index].iter().all(|title| title.filled().count() != row.filled().count());
-        let may_be_header = index <= MAX_TITLES && is_under_titles || headings::is_from_and_to(&row.cells);
-        if may_be_header && is_header(row, &rows[index + 1..], separator) {
-            return Some(index);
-        }
-        if !is_stranger(row, &rows[index + 1..]) {
-            break;
-        }
-    }
-    None
-}
-
-/// Whether a cell of the row is no number, though all those below it are.
-pub(super) fn heads_numbers(row: &Row, below: &[Row]) -> bool {
-    (0..row.width().min(MAX_COLUMNS)).any(|column| {
-        let mut cells = below.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
-        !is_number(row.cell(column)) && cells.peek().is_some() && cells.all(is_number)
+/// The number of a table's titles, and whether a header follows them. JSON has no `separator`.
+pub(super) fn find(
+    rows: &[Row<'_>],
+    separator: Option<u8>,
+    builder: &mut Builder<'_>,
+) -> Result<(usize, bool)> {
+    let options = builder.options;
+    let named = rows.iter().take(HEAD_ROWS).find(|row| columns::by_headings(row, options).is_some());
+    part(rows, builder, |top| match (named, separator) {
+        (Some(header), _) if header.line == top.row.line => Role::Header,
+        (Some(_), _) => Role::Title,
+        (_, Some(separator)) => Top { is_spaced: separator == b' ', ..top }.role(),
+        _ if top.own_role() == Role::Header => Role::Header,
+        _ => Role::Data,
     })
 }
 
-/// Whether a header could not be an edge, as `Room 1,Room 2` and `State Street,City Hall` could.
-fn is_certain(row: &Row, below: &[Row]) -> bool {
-    row.filled().filter(|cell| headings::is_known(cell)).count() > 1
-        || row.filled().any(headings::is_neighbour_heading)
-        || pairs(&row.cells)
-            .iter()
-            .any(|pair| pair.evidence == Evidence::Compound || is_usual(row.cell(pair.from)))
-        || heads_numbers(row, below)
-}
-
-/// As [`find`], but the options have to decide a header that could be an edge.
-pub(super) fn settle(
-    rows: &[Row],
-    separator: u8,
-    options: &ReadOptions,
-    builder: &mut Builder,
-) -> Result<Option<usize>> {
-    let Some(index) = find(rows, separator) else { return Ok(None) };
-    let (row, below) = (&rows[index], &rows[index + 1..]);
-    if !is_certain(row, below) {
-        let text = excerpt(&row.text());
-        if options.is_open() {
-            let remedy = "name two of its columns with `.columns(A,B)`, or give `.format(edges)`";
-            return Err(fault(row.line, format!("{text} could be a header or an edge; {remedy}")));
-        } else if options.format == Some(GraphFormat::Edges) {
-            return Ok(None);
-        }
-        builder.warn(row.line, format!("skipped {text} as a header"));
-    }
-    Ok(Some(index))
-}
-
-/// The header, with an empty heading in front if the rows are numbered and it has none for that, as R writes it.
-pub(super) fn with_row_names(header: &Row, body: &[Row]) -> Row {
-    let mut header = header.clone();
-    let is_one_longer = |row: &Row| row.cells.len() == header.cells.len() + 1;
-    if body.len() > 1
-        && body.iter().all(is_one_longer)
-        && is_counting(body.iter().map(|row| row.cell(0)))
-        && body.iter().any(|row| !is_number(row.cell(1)))
-    {
-        header.cells.insert(0, String::new());
-    }
-    header
+/// The number of rows above lists or links: titles, and a header such as `state: neighbours` or `from -> to`.
+pub(crate) fn above_records(rows: &[Row<'_>], builder: &mut Builder<'_>) -> Result<usize> {
+    let (titles, has_header) = part(rows, builder, |top| match Vec::from_iter(top.row.filled()) {
+        _ if top.row.cells.len() == 1 && !top.row.is_quoted => top.own_role(),
+        cells if cells.len() == 2 && headings::is_sure(&cells) && top.is_stranger() => Role::Header,
+        _ => Role::Data,
+    })?;
+    Ok(titles + usize::from(has_header))
 }

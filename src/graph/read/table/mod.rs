@@ -3,51 +3,17 @@
 mod bare;
 mod columns;
 mod counted;
-mod header;
+pub(super) mod header;
+pub(super) mod headings;
 mod matrix;
+pub(super) mod members;
 mod records;
 
-use super::builder::Builder;
-use super::{GraphFormat, ReadOptions, Result, headings, names, no_graph};
+use std::collections::HashSet;
 
-#[derive(Clone)]
-pub(super) struct Row {
-    pub line: u64,
-    pub cells: Vec<String>,
-    /// Whether it has quotes, which vouch for its names.
-    pub is_quoted: bool,
-    /// Whether its notation says that it is one edge.
-    pub is_edge: bool,
-}
-
-impl Row {
-    /// A cell past the end is empty.
-    fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", String::as_str)
-    }
-
-    /// The cells that are not empty.
-    fn filled(&self) -> impl Iterator<Item = &str> + Clone {
-        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
-    }
-
-    /// The number of cells up to the last one that is filled.
-    fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-    }
-
-    fn text(&self) -> String {
-        self.filled().collect::<Vec<_>>().join(" ")
-    }
-
-    fn is_title_of(&self, below: &[Self]) -> bool {
-        headings::is_title(&Vec::from_iter(self.filled()), below.iter().flat_map(Self::filled))
-    }
-
-    fn check_name(&self, name: &str) -> Result<()> {
-        if self.is_quoted { Ok(()) } else { names::check(self.line, name) }
-    }
-}
+use self::matrix::Matrix;
+use super::{Builder, GraphFormat, Result, names};
+use crate::text::table::Row;
 
 /// Whether a column numbers the rows, from 0 or from 1.
 fn is_counting<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
@@ -56,8 +22,22 @@ fn is_counting<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
         .any(|first: usize| cells.clone().zip(first..).all(|(cell, number)| cell.parse() == Ok(number)))
 }
 
+fn values<'a>(rows: &'a [Row<'_>], column: usize) -> HashSet<&'a str> {
+    rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect()
+}
+
+/// Whether the row ends in networkx's `{'weight': 3}` or `{}`, and so is one edge.
+fn has_attributes(row: &Row<'_>) -> bool {
+    row.cells.len() > 1 && row.cells.last().is_some_and(|last| last.starts_with('{') && last.ends_with('}'))
+}
+
+/// The cells after the two ends of an edge, each with the number of its column.
+fn fields<'a>(row: &'a Row<'_>) -> impl Iterator<Item = (String, &'a str)> + Clone {
+    (3..=row.width()).map(|column| (column.to_string(), row.cell(column - 1)))
+}
+
 /// Removes the empty columns to the left and to the right of a sheet's content.
-fn trim_margins(rows: &mut [Row]) {
+fn trim_margins(rows: &mut [Row<'_>]) {
     let left =
         rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min().unwrap_or(0);
     let right = rows.iter().map(Row::width).max().unwrap_or(0);
@@ -68,74 +48,71 @@ fn trim_margins(rows: &mut [Row]) {
 }
 
 /// Removes empty cells if the rows then line up, as they do when several tabs align the names.
-fn close_gaps(rows: &mut [Row]) {
+fn close_gaps(rows: &mut [Row<'_>]) {
     let mut counts = rows.iter().map(|row| row.filled().count()).filter(|&count| count > 1);
     let first = counts.next();
-    let has_gap = |row: &Row| !row.cell(0).is_empty() && row.filled().count() < row.width();
+    let has_gap = |row: &Row<'_>| !row.cell(0).is_empty() && row.filled().count() < row.width();
     if counts.all(|count| Some(count) == first) && rows.iter().any(has_gap) {
         rows.iter_mut().for_each(|row| row.cells.retain(|cell| !cell.is_empty()));
     }
 }
 
+/// Reads rows that were parted by this `separator`, or came from JSON.
 pub(super) fn read(
-    mut rows: Vec<Row>,
-    separator: u8,
-    options: &ReadOptions,
-    builder: &mut Builder,
+    mut rows: Vec<Row<'_>>,
+    separator: Option<u8>,
+    builder: &mut Builder<'_>,
 ) -> Result<String> {
+    let options = builder.options;
     rows.retain(|row| row.width() > 0);
-    if rows.is_empty() {
-        return Err(no_graph());
-    }
-    if let Some(wanted) = &options.columns {
-        return records::read_chosen(&rows, separator, wanted, options, builder);
-    }
-    trim_margins(&mut rows);
-    matrix::spread_bits(&mut rows);
-    let shape = match options.format {
-        Some(GraphFormat::Matrix) => Some(matrix::forced_shape(&rows)),
-        None | Some(GraphFormat::Adjacency) if !rows[0].is_edge => matrix::shape(&rows),
-        _ => None,
-    };
-    if let Some(shape) = shape {
-        return matrix::read(&rows, shape, builder);
-    }
-    close_gaps(&mut rows);
-
-    if let Some(index) = header::settle(&rows, separator, options, builder)? {
-        rows[..index].iter().for_each(|title| builder.skip_title(title.line, &title.text()));
-        return read_under_header(&rows[index], &rows[index + 1..], options, builder);
-    }
-    let rows = bare::without_heading(&mut rows, builder)?;
-    match options.format {
-        Some(GraphFormat::Counted) => counted::read(rows, builder),
-        Some(format) => bare::read(rows, format, builder),
-        None => {
-            counted::refuse_doubt(rows, builder)?;
-            let format = bare::format(rows)?;
-            bare::warn_of_doubts(rows, separator, builder);
-            bare::read(rows, format, builder)
+    if options.columns.is_none() && !rows.is_empty() {
+        trim_margins(&mut rows);
+        matrix::spread_bits(&mut rows);
+        if let Some(matrix) = Matrix::find(&rows, builder) {
+            return matrix.read(builder);
+        } else if separator == Some(b'\t') {
+            close_gaps(&mut rows);
         }
     }
+    let (titles, has_header) = header::find(&rows, separator, builder)?;
+    rows.drain(..titles);
+    if options.columns.is_none() && titles > 0 {
+        trim_margins(&mut rows);
+    }
+    let has_no_zero = || rows[1..].iter().all(|row| row.cell(0) != "0" && row.cell(1) != "0");
+    let may_be_from_pandas = separator.is_some_and(|separator| separator != b' ') && options.header.is_none();
+    if may_be_from_pandas && header::is_numbering(&rows[0]) && rows.len() > 1 && has_no_zero() {
+        let verdict =
+            if has_header { "skipped as a header" } else { "an edge; for a header, give `.header(true)`" };
+        builder.warn(rows[0].line, format!("`0,1` is {verdict}"));
+    }
+    if !has_header && options.is_open() && options.header.is_none() && separator.is_some() {
+        counted::refuse_doubt(&rows, builder)?;
+    }
+    let header = has_header.then(|| rows.remove(0)).filter(|header| header.filled().count() > 1);
+    read_body(header, &rows, builder)
 }
 
-/// Reads the rows of a table whose header is known.
-pub(super) fn read_under_header(
-    header: &Row,
-    body: &[Row],
-    options: &ReadOptions,
-    builder: &mut Builder,
+pub(super) fn read_body(
+    mut header: Option<Row<'_>>,
+    body: &[Row<'_>],
+    builder: &mut Builder<'_>,
 ) -> Result<String> {
-    if body.is_empty() {
-        return Err(no_graph());
+    // R gives the column that numbers the rows no heading.
+    if let Some(header) = &mut header
+        && body.len() > 1
+        && body.iter().all(|row| row.cells.len() == header.cells.len() + 1)
+        && is_counting(body.iter().map(|row| row.cell(0)))
+        && body.iter().any(|row| !names::is_number(row.cell(1)))
+    {
+        header.cells.insert(0, "".into());
     }
-    let has_lists = header.filled().any(headings::names_neighbours);
-    match options.format {
-        Some(format @ GraphFormat::Groups) => bare::read(body, format, builder),
-        Some(format @ GraphFormat::Adjacency) if !has_lists => bare::read(body, format, builder),
-        _ => {
-            let header = header::with_row_names(header, body);
-            records::read(Some(&header), body, &columns::choose(&header, body)?, builder)
-        }
+    let has_lists = header.iter().flat_map(Row::filled).any(headings::names_neighbours);
+    match builder.options.format {
+        _ if builder.options.columns.is_some() => records::read(header.as_ref(), body, builder),
+        Some(GraphFormat::Counted) => counted::read(body, builder),
+        None | Some(GraphFormat::Edges) if header.is_some() => records::read(header.as_ref(), body, builder),
+        Some(GraphFormat::Adjacency) if has_lists => records::read(header.as_ref(), body, builder),
+        _ => bare::read(body, builder),
     }
 }

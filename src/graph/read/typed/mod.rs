@@ -1,59 +1,92 @@
 //! Graphs as people type or export them: names, with arrows, colons or separators between them.
 
+mod comments;
 mod links;
 mod lists;
-mod statement;
 
-use self::statement::Statement;
-use super::builder::Builder;
-use super::cells::{self, SEPARATORS, divides};
-use super::source::Line;
-use super::table::{self, Row};
-use super::{ReadOptions, Result};
+use std::borrow::Cow;
+use std::collections::HashSet;
 
-/// The separator that most lines use outside quotes, or a space if there is none.
-fn separator(statements: &[Statement]) -> u8 {
-    // For each separator, the lines that use it, and whether one does outside a title or a comment.
-    let (mut uses, mut is_sure, mut spaced) = ([0; SEPARATORS.len()], [false; SEPARATORS.len()], 0);
-    for (index, statement) in statements.iter().enumerate() {
-        let outline = statement.outline();
-        let before_comment = outline.split(" #").next().unwrap_or_default();
-        for (which, &separator) in SEPARATORS.iter().enumerate() {
-            uses[which] += usize::from(divides(&outline, separator));
-            let could_be_title = index == 0 && outline.contains(&format!("{separator} "));
-            is_sure[which] |= !could_be_title && before_comment.trim_end_matches(';').contains(separator);
-        }
-        spaced += usize::from(outline.contains(' ') && !outline.contains(SEPARATORS));
-    }
-    let is_candidate = |&which: &usize| uses[which] > 0 && (is_sure[which] || uses[which] >= spaced);
-    let best = (0..SEPARATORS.len()).rev().filter(is_candidate).max_by_key(|&which| uses[which]);
-    best.map_or(b' ', |which| SEPARATORS[which] as u8)
+use super::names::{self, SEPARATORS, inside_brackets, is_number};
+use super::{Builder, Line, Result, excerpt, lines, table};
+use crate::text::Scan;
+use crate::text::table::{Row, mask_quoted, rows, separator, split};
+
+/// A name without its quotes.
+fn unquoted(line: u64, name: &str) -> Result<Cow<'_, str>> {
+    Ok(if name.starts_with('"') { split(line, name, b'\0')?.concat().into() } else { name.into() })
 }
 
-pub(super) fn read(lines: Vec<Line>, options: &ReadOptions, builder: &mut Builder) -> Result<String> {
-    if options.is_open() {
-        super::foreign::refuse_tgf(&lines)?;
-    }
-    let mut statements = statement::gather(lines, builder)?;
+/// Parts an edge from networkx's `{'weight': 3}` or `{}` at its end.
+fn split_attributes(text: &str) -> Option<(&str, &str)> {
+    let (before, rest) = text.split_at(mask_quoted(text).find('{')?);
+    let is_apart =
+        (before.ends_with(' ') || before.ends_with(SEPARATORS)) && !before.trim_end().ends_with(':');
+    let attributes = &rest[..=rest.rfind('}')?];
+    let is_last = !super::is_content(&rest[attributes.len()..]);
+    (is_apart && is_last && rest[1..].starts_with(['}', '\'', '"']))
+        .then_some((before.trim_end(), attributes))
+}
 
-    if options.columns.is_none() && lists::fits(&statements) {
-        statement::drop_tight_comments(&mut statements, None, builder)?;
-        return lists::read(&statements, options, builder);
+pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
+    let text = names::normalised(builder.text);
+    let comments = comments::Comments::new(&text, builder.options.ignores("comments"));
+    // The text with only what is said about the graph, line for line.
+    let (mut plain, mut attributes) = (String::with_capacity(text.len()), Vec::new());
+    for (line, text) in lines(&text) {
+        // A rule under a heading, and Excel's `sep=;`, say nothing.
+        let is_drawn = text.chars().all(|letter| "-=+:,;|\t ".contains(letter));
+        let is_idle = is_drawn && (text.contains("---") || text.contains("===")) || text.starts_with("sep=");
+        let text = if is_idle { "" } else { text };
+        let edge = split_attributes(text);
+        let text = comments.strip(line, edge.map_or(text, |(edge, _)| edge))?;
+        attributes.extend(edge.filter(|&(edge, _)| edge == text).map(|(_, attributes)| (line, attributes)));
+        plain.extend([inside_brackets(text).unwrap_or(text), "\n"]);
     }
-    if options.columns.is_none() && links::fits(&statements) {
-        statement::drop_tight_comments(&mut statements, None, builder)?;
-        return links::read(&statements, builder);
+    if builder.options.columns.is_none() && attributes.is_empty() {
+        let is_said = |(_, text): &Line<'_>| !text.trim_matches(SEPARATORS).trim().is_empty();
+        let statements: Vec<Line<'_>> = lines(&plain).filter(is_said).collect();
+        if lists::fits(&statements) {
+            return lists::read(&statements, builder);
+        } else if links::fits(&statements) {
+            return links::read(&statements, builder);
+        }
     }
-    let separator = separator(&statements);
-    statement::drop_tight_comments(&mut statements, Some(separator), builder)?;
-    let end_in_semicolons =
-        statements.len() > 1 && statements.iter().all(|statement| statement.text.ends_with(';'));
-    let terminators: &[char] =
-        if separator == b' ' || separator != b';' && end_in_semicolons { &[';'] } else { &[] };
-    let mut rows = Vec::new();
-    for Statement { line, text, has_attributes } in statements {
-        let cells = cells::cut(line, text.trim_end_matches(terminators), separator)?;
-        rows.push(Row { line, cells, is_quoted: text.contains('"'), is_edge: has_attributes });
+    let scan = Scan::new(plain.as_bytes());
+    let separator = separator(scan, |_| false);
+    let mut rows = rows(scan, separator, |_| false).collect::<Result<Vec<_>>>()?;
+    let endings: &[char] = if separator == b' ' { &[';', ','] } else { &[';'] };
+    for row in &mut rows {
+        if let Some(last) = row.cells.last_mut().filter(|last| !row.is_quoted && last.ends_with(endings)) {
+            *last = last.trim_end_matches(endings).trim_end().to_owned().into();
+        }
+        if let Ok(index) = attributes.binary_search_by_key(&row.line, |&(line, _)| line) {
+            row.cells.pop_if(|last| last.is_empty());
+            row.cells.push(attributes[index].1.into());
+        }
     }
-    table::read(rows, separator, options, builder)
+    table::read(rows, Some(separator), builder)
+}
+
+/// Checks the names of lists or links. In `a -> b 5`, the last would be `b 5`.
+fn check_names(rows: &[Row<'_>]) -> Result<()> {
+    fn stem(name: &str) -> Option<&str> {
+        let (stem, last) = name.rsplit_once([' ', '('])?;
+        is_number(last.trim_matches([')', '[', ']'])).then_some(stem.trim_end())
+    }
+    let edges = || rows.iter().filter(|row| row.filled().count() > 1);
+    let heads: HashSet<&str> = rows.iter().map(|row| row.cell(0)).collect();
+    if edges().all(|row| {
+        !row.is_quoted && stem(row.cell(0)).is_none() && row.filled().skip(1).all(|name| stem(name).is_some())
+    }) && let Some(row) =
+        edges().find(|row| row.filled().filter_map(stem).any(|stem| heads.contains(stem)))
+    {
+        refuse!(
+            row.line,
+            "{} looks like names and weights; write each edge as `a,b,5`",
+            excerpt(&row.text())
+        );
+    }
+    rows.iter().try_for_each(|row| row.filled().try_for_each(|name| names::check(row, name)))?;
+    names::check_lone(rows)
 }
