@@ -11,6 +11,7 @@ mod models;
 mod page;
 mod problems;
 mod queens;
+mod reading;
 mod sudoku;
 mod sudoku_collections;
 mod sudoku_files;
@@ -25,7 +26,7 @@ use self::page::Page;
 
 type Section = (&'static str, fn(&Setup, &mut Page));
 
-const SECTIONS: [Section; 23] = [
+const SECTIONS: [Section; 24] = [
     ("queens", queens::kernel),
     ("queens-colours", colours::speed),
     ("queens-counts", colours::counts),
@@ -35,6 +36,7 @@ const SECTIONS: [Section; 23] = [
     ("sudoku", sudoku::kernel),
     ("sudoku-release", sudoku::against_release),
     ("sudoku-files", sudoku_files::layouts),
+    ("reading", reading::against_previous),
     ("sudoku-generate", sudoku::generator),
     ("sudoku-collections", sudoku_collections::collections),
     ("colouring", problems::colouring),
@@ -80,6 +82,9 @@ struct Setup {
     /// The binary of commit 017a3fd
     #[arg(long, default_value = "backtrail-017a3fd")]
     released: PathBuf,
+    /// The binary of commit ccf50a5
+    #[arg(long, default_value = "backtrail-ccf50a5")]
+    previous: PathBuf,
     /// How often each contender runs; short jobs run more often
     #[arg(long, default_value_t = 3)]
     rounds: usize,

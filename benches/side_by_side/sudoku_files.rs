@@ -9,7 +9,7 @@ const COPIES: usize = 20;
 /// A layout's name, its header, and a record from its number, puzzle and solution.
 type Layout = (&'static str, &'static str, fn(usize, &str, &str) -> String);
 
-const LAYOUTS: [Layout; 8] = [
+const LAYOUTS: [Layout; 13] = [
     ("bare lines", "", |_, puzzle, _| format!("{puzzle}\n")),
     ("`hash puzzle rating` lines", "", |number, puzzle, _| format!("{:012x} {puzzle}  1.2\n", number * 7919)),
     ("CSV", "quizzes,solutions\n", |_, puzzle, solution| {
@@ -25,7 +25,22 @@ const LAYOUTS: [Layout; 8] = [
         let numbers = |row: &&str| row.chars().map(|cell| cell.to_digit(10).unwrap_or(0)).collect::<Vec<_>>();
         format!("{{\"puzzle\": {:?}}}\n", rows(puzzle).iter().map(numbers).collect::<Vec<_>>())
     }),
+    ("`name puzzle` lines", "", |number, puzzle, _| format!("Monday no. {number}\t{puzzle}\n")),
+    ("quoted CSV with other columns", "\"id\",\"puzzle\",\"source\",\"rating\"\n", |number, puzzle, _| {
+        format!("{number},\"{puzzle}\",\"puzzles2_17_clue\",1.5\n")
+    }),
+    ("lines of spaced cells", "", |_, puzzle, _| spaced(puzzle, " ") + "\n"),
+    ("spreadsheet grids", "", |_, puzzle, _| {
+        rows(puzzle).iter().map(|row| spaced(row, ",").replace('.', "") + "\n").collect::<String>() + "\n"
+    }),
+    ("JSON objects of two lines", "", |number, puzzle, _| {
+        format!("{{\"id\": {number},\n \"puzzle\": \"{puzzle}\"}}\n")
+    }),
 ];
+
+fn spaced(cells: &str, between: &str) -> String {
+    cells.chars().map(String::from).collect::<Vec<_>>().join(between)
+}
 
 fn rows(puzzle: &str) -> Vec<&str> {
     (0..9).map(|row| &puzzle[9 * row..][..9]).collect()
@@ -36,14 +51,14 @@ fn boxed(puzzle: &str) -> String {
     backtrail::problems::sudoku::Symbols::DIGITS.picture(&grid) + "\n"
 }
 
-/// A file of a million puzzles in each layout, made with these flags of `sudoku generate`.
-fn write_files(flags: &str) -> Vec<String> {
+/// Each layout's name and a file of a million puzzles in it, made with these flags of `sudoku generate`.
+pub fn write_files(flags: &str) -> Vec<(&'static str, String)> {
     let generate = backtrail(&format!("sudoku generate {DISTINCT} --format csv {flags}"));
     let (.., table) = page::run(&generate).expect("the job runs");
-    let write = |(index, (_, header, record)): (usize, &Layout)| {
+    let write = |(index, (name, header, record)): (usize, &Layout)| {
         let pairs = table.lines().skip(1).enumerate();
         let records: String = pairs.map(|(number, row)| record(number, &row[..81], &row[82..163])).collect();
-        scratch(&format!("layout{index}"), &(header.to_string() + &records.repeat(COPIES)))
+        (*name, scratch(&format!("layout{index}"), &(header.to_string() + &records.repeat(COPIES))))
     };
     LAYOUTS.iter().enumerate().map(write).collect()
 }
@@ -52,15 +67,14 @@ fn solve(files: &str) -> String {
     format!("sudoku solve {files}")
 }
 
-pub fn layouts(setup: &Setup, page: &mut Page) {
-    cpu_time(setup, page, "puzzles of 33 clues", &write_files("--clues 33"));
+pub fn layouts(_: &Setup, page: &mut Page) {
+    cpu_time(page, "puzzles of 33 clues", &write_files("--clues 33"));
     let files = write_files("");
-    cpu_time(setup, page, "minimal puzzles", &files);
+    cpu_time(page, "minimal puzzles", &files);
 
-    let (bare, csv) = (&files[0], &files[2]);
+    let (bare, csv) = (&files[0].1, &files[2].1);
     page::run(&job("gzip", &format!("-kf {bare}"))).expect("gzip runs");
-    let mut commands: Vec<_> =
-        LAYOUTS.iter().zip(&files).map(|(layout, file)| (layout.0, solve(file))).collect();
+    let mut commands: Vec<_> = files.iter().map(|(name, file)| (*name, solve(file))).collect();
     commands.push(("gzipped lines", solve(&format!("{bare}.gz"))));
     page.scaling(&commands);
     writing(bare, page);
@@ -72,7 +86,7 @@ pub fn layouts(setup: &Setup, page: &mut Page) {
     for (name, pipeline) in [
         ("one file of lines", format!("TIMED {program} {}", solve(&joined))),
         ("CSV through a pipe", format!("cat {} | TIMED {program} {}", ten_times(csv), solve(""))),
-        ("ten files of JSON Lines", format!("TIMED {program} {}", solve(&ten_times(&files[6])))),
+        ("ten files of JSON Lines", format!("TIMED {program} {}", solve(&ten_times(&files[6].1)))),
         ("ten gzipped files", format!("TIMED {program} {}", solve(&ten_times(&format!("{bare}.gz"))))),
         (
             "ten gzipped files, 64 threads",
@@ -85,17 +99,15 @@ pub fn layouts(setup: &Setup, page: &mut Page) {
     }
 }
 
-fn cpu_time(setup: &Setup, page: &mut Page, kind: &str, files: &[String]) {
+fn cpu_time(page: &mut Page, kind: &str, files: &[(&str, String)]) {
     page.table(
         &format!("A million {kind}, one thread, CPU time while sharing a core with bare lines"),
-        &["Layout", "Time", "Against bare lines", "Commit 017a3fd, one run"],
+        &["Layout", "Time", "Against bare lines"],
     );
     let ours = |file: &String| backtrail(&format!("{} -j1", solve(file)));
-    for ((name, ..), file) in LAYOUTS.iter().zip(files) {
-        let times = page.share_a_core(&[ours(file), ours(&files[0])]);
-        let released = page::run(&job(&setup.released, &format!("{} -j1 -o /dev/null", solve(file))));
-        let released = seconds(released.map(|(time, ..)| time));
-        page.row(&[name.to_string(), seconds(times[0]), ratio(Some(times[0]), Some(times[1])), released]);
+    for (name, file) in files {
+        let times = page.share_a_core(&[ours(file), ours(&files[0].1)]);
+        page.row(&[name.to_string(), seconds(times[0]), ratio(Some(times[0]), Some(times[1]))]);
     }
 }
 

@@ -37,12 +37,14 @@ fn read_sudokus(bytes: &[u8], variant: usize) {
         4 => ReadOptions::new().column("2"),
         5 => ReadOptions::new().first_cell(2, 2),
         6 => ReadOptions::new().size(4),
+        8 => ReadOptions::new().header(false),
+        9 => ReadOptions::new().header(true).ignore("cages"),
         _ => ReadOptions::new(),
     };
     let text = bytes.repeat(if variant == 7 { 20_000 / (bytes.len() + 1) + 1 } else { 1 });
     let verify = |threads| {
         let (batch, mut out) =
-            (Batch::new(Task::Verify).read_as(options.clone()).format(Format::Json), Vec::new());
+            (Batch::new(Task::Verify).read_as(options.clone().variants(true)).format(Format::Json), Vec::new());
         let inputs = [Ok(Input::from_bytes("fuzz", &text[..]))];
         let outcome = batch.stream(inputs, &Search::new().threads(threads), &mut out, |_| ());
         assert!(outcome.is_ok_and(|outcome| outcome.is_complete()));
