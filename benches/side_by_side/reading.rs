@@ -62,9 +62,9 @@ fn other_files() -> Vec<(String, &'static str, String)> {
         ("graph: adjacency lists".to_owned(), "color -k 2", lists),
         ("graph: JSON".to_owned(), "color -k 2", format!("{pairs:?}")),
         ("graph: matrix".to_owned(), "color -k 2", matrix),
-        ("DIMACS CNF".to_owned(), "sat", format!("p cnf 1000 {}\n0\n{clauses}", 4 * EDGES + 1)),
-        ("exact cover: DLX".to_owned(), "cover", options),
-        ("exact cover: matrix".to_owned(), "cover", bits),
+        ("DIMACS CNF".to_owned(), "sat --count", format!("p cnf 1000 {}\n0\n{clauses}", 4 * EDGES + 1)),
+        ("exact cover: DLX".to_owned(), "cover --count", options),
+        ("exact cover: matrix".to_owned(), "cover --count", bits),
         ("maze".to_owned(), "maze", format!("SG{}", &walls[2..])),
     ]);
     files

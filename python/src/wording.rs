@@ -11,6 +11,7 @@ pub fn in_python_terms(message: &str) -> String {
 fn as_keyword(call: &str) -> Option<String> {
     let (method, value) = call.strip_prefix('.')?.strip_suffix(')')?.split_once('(')?;
     let keyword = match method {
+        "rule" => "variant",
         "techniques" => "technique",
         "boxes" | "first_cell" | "format" | "solution_column" => return Some(as_command(method, value)),
         _ => method,

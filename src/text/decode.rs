@@ -13,8 +13,6 @@ use super::{Fault, Input, InputError, fault, signature};
 
 /// How much of an input its layout is told from: 1 MiB.
 pub(crate) const HEAD: usize = 1 << 20;
-/// The most text that is held in memory at once: 1 GiB.
-const MAX_TEXT: usize = 1 << 30;
 /// Enough to tell gzip or a byte-order mark.
 const MAGIC: usize = 4;
 
@@ -83,17 +81,7 @@ impl Input {
     /// `length` is then that of the text as it came.
     pub(crate) fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
         self.decode()?;
-        let stated = self.length.unwrap_or(0);
-        if stated <= MAX_TEXT as u64 {
-            self.look_ahead(MAX_TEXT + 1);
-        }
-        if stated.max(self.ahead().len() as u64) > MAX_TEXT as u64 {
-            let cause = format!("the text is too long: the limit is {} GiB", MAX_TEXT >> 30);
-            return Err(InputError::new(&self.name, None, cause));
-        } else if let Some(failure) = self.coming_failure() {
-            return Err(failure);
-        }
-        let mut text = std::mem::take(&mut self.ahead).into_inner();
+        let mut text = self.read_bytes()?;
         self.length = Some(text.len() as u64);
         if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
             text.push(b'\n');

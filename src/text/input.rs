@@ -12,6 +12,9 @@ pub(super) type Bytes = Box<dyn Read + Send>;
 /// How much one read asks for: what a pipe holds.
 const READ_SIZE: usize = 1 << 16;
 
+/// The most that is held in memory at once: 1 GiB.
+const MAX_BYTES: usize = 1 << 30;
+
 /// A named stream of bytes for a problem's reader. It may be gzipped, and its text may be in any [`Encoding`].
 pub struct Input {
     pub(crate) name: String,
@@ -143,6 +146,19 @@ impl Input {
         }
     }
 
+    /// All that is unread.
+    pub(crate) fn read_bytes(&mut self) -> Result<Vec<u8>, InputError> {
+        let stated = self.length.unwrap_or(0);
+        if stated <= MAX_BYTES as u64 {
+            self.look_ahead(MAX_BYTES + 1);
+        }
+        if stated.max(self.ahead().len() as u64) > MAX_BYTES as u64 {
+            let cause = format!("it is too long: the limit is {} GiB", MAX_BYTES >> 30);
+            return Err(InputError::new(&self.name, None, cause));
+        }
+        self.coming_failure().map_or_else(|| Ok(std::mem::take(&mut self.ahead).into_inner()), Err)
+    }
+
     /// Passes over this many of the bytes [`ahead`](Self::ahead).
     pub(crate) fn skip(&mut self, length: usize) {
         self.ahead.set_position(self.ahead.position() + length as u64);
@@ -153,11 +169,6 @@ impl Input {
         let (ahead, rest) = (std::mem::take(&mut self.ahead), std::mem::replace(&mut self.rest, Rest::Ended));
         self.rest = Rest::Open(wrapper(Box::new(ahead.chain(rest))));
         (self.length, self.file) = (None, None);
-    }
-
-    pub(crate) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.look_ahead(1);
-        if self.ahead().is_empty() { self.rest.read(buffer) } else { self.ahead.read(buffer) }
     }
 }
 

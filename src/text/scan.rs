@@ -55,7 +55,7 @@ impl<'a> Iterator for Scan<'a> {
 /// A line without what copying adds to it. Files joined with `cat` carry their byte-order marks along, DOS
 /// ended files with Ctrl-Z, and text pasted from Markdown brings its fences.
 #[inline]
-pub(super) fn content(line: &[u8]) -> &[u8] {
+fn content(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let is_language = |name: &[u8]| name.trim_ascii_end().iter().all(u8::is_ascii_alphabetic);
     if line.strip_prefix(b"```").is_some_and(is_language) {

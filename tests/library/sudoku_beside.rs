@@ -241,6 +241,10 @@ fn a_rule_that_is_not_known_is_refused_by_name_until_it_is_left_out() {
         (format!("puzzle,variant\n{PUZZLE},wordoku-plus"), "variant"),
         (format!("puzzle,more\n{PUZZLE},arrow r1c1 r1c2 r1c3"), "more"),
         (format!("{PUZZLE} aabbacbbccddeeff"), "notes"),
+        (format!("{PUZZLE} aaabacbbcc"), "notes"),
+        (format!("{PUZZLE} 3:0,1;7:2,3;9:4,5,6"), "notes"),
+        (format!("Sudoku X\n{PUZZLE}"), "titles"),
+        (format!(r#"{{"windoku": [{{"grid": "{PUZZLE}"}}]}}"#), "windoku"),
     ] {
         let found = read(text.clone());
         let remedy = format!("`.ignore({name})`");

@@ -3,7 +3,7 @@
 //! The library names a setting by its method, as in "give `.columns(1,2)`". Here that is "give --columns 1,2".
 
 /// Each method, and its flag.
-const FLAGS: [(&str, &str); 21] = [
+const FLAGS: [(&str, &str); 22] = [
     ("against", "--against"),
     ("any", "--any"),
     ("boxes", "--box"),
@@ -24,6 +24,7 @@ const FLAGS: [(&str, &str); 21] = [
     ("symmetry", "--symmetry"),
     ("techniques", "--technique"),
     ("unit", "--unit"),
+    ("rule", "--variant"),
     ("weight", "--weight"),
 ];
 

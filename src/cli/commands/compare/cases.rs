@@ -305,6 +305,7 @@ impl Instances {
             }
             Problem::Cover => {
                 let cover = self.layout.input.read(file, Cover::read)?;
+                cover.check_goal(goal)?;
                 let size = cover.options() as u64;
                 cases.push(Case::new(name, cover).size(size));
             }

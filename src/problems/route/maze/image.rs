@@ -7,22 +7,12 @@ use png::{BitDepth, ColorType, Transformations};
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
 use crate::text::{Input, InputError};
 
-const MAX_FILE: usize = 256 << 20;
-
 pub(super) fn read(mut input: Input) -> Result<Maze, InputError> {
     let name = input.name.clone();
     let fault = |message: String| InputError::new(&name, None, message);
     let damaged =
         |error: png::DecodingError| fault(format!("cannot read the image: {error}; save it again as a PNG"));
-    let (mut bytes, mut block) = (Vec::new(), vec![0; 1 << 16]);
-    while let length @ 1.. = input.read(&mut block).map_err(|error| input.failure(&error))? {
-        bytes.extend(&block[..length]);
-        if bytes.len() > MAX_FILE {
-            return Err(fault(format!("the image is too large: the limit is {} MiB", MAX_FILE >> 20)));
-        }
-    }
-
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    let mut decoder = png::Decoder::new(Cursor::new(input.read_bytes()?));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
     if u64::from(width) * u64::from(height) > MAX_CELLS as u64 {

@@ -10,7 +10,7 @@ use super::layout::xml::OpenSudoku;
 use super::layout::{Layout, Stretch, is_comment};
 use super::spelling::cells::{self, Notation};
 use super::spelling::words::Found;
-use super::{InputFormat, Keep, ReadOptions};
+use super::{InputFormat, Keep, ReadOptions, rules};
 use crate::text::lists::{self, Parser};
 use crate::text::{After, HEAD, Input, InputError, Scan};
 
@@ -154,11 +154,14 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
     }
     let (notation, measure) = best?;
     if let Some(name) =
-        options.ignored.iter().find(|name| ![lines::NOTES, "regions"].contains(&name.as_str()))
+        options.ignored.iter().find(|name| ![lines::NOTES, "regions", "titles"].contains(&name.as_str()))
     {
         return Some(Err(format!(
-            "it has no `{name}` to leave out, only perhaps `notes` or `regions`; correct `.ignore()`"
+            "it has no `{name}` to leave out, only perhaps `notes`, `regions` or `titles`; correct `.ignore()`"
         )));
+    }
+    if let Err(refusal) = sample.iter().try_for_each(|line| rules::check_title(line, &notation)) {
+        return Some(Err(refusal));
     }
     let verdict = match measure {
         None => Ok(PuzzleLines::sniff(head, notation.clone(), keep)),

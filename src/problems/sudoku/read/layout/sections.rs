@@ -99,7 +99,6 @@ impl Sections {
             Some(Meaning::Cages | Meaning::Thermometers) => {
                 cells.iter().any(|word| rules::coordinates(word).is_some())
             }
-            Some(Meaning::Rule(_) | Meaning::Diagonals) => cells.len() == 1,
             _ => names_cells && !is_comment(line),
         };
         if is_statement && cells.iter().all(|word| word.len() < notation.cells()) {

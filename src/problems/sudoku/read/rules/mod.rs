@@ -189,13 +189,17 @@ impl<'a> Rules<'a> {
                 return Ok(());
             }
         }
+        // A row of statistics has one separator, but `3:0,1;7:2,3` has a structure.
+        let is_nested = b":=+;|,".iter().filter(|mark| value.contains(mark)).count() > 1;
+        let telling_numbers = if is_nested { MIN_CELLS / 2 } else { MIN_CELLS.max(shape.cells() / 2) };
         for part in words.chunk_by(|_, next| Meaning::of_keyword(next).is_none()) {
             let count = |test: fn(&str) -> bool| part.iter().filter(|word| test(word)).count();
             let (names, numbers) =
                 (count(|word| coordinates(word).is_some()), count(|word| whole_number(word).is_some()));
             let has_data = names > 1 && names > count(is_name)
                 || numbers > 0 && lists::opens(value)
-                || numbers >= MIN_CELLS.max(shape.cells() / 2) && numbers > count(is_name);
+                || numbers >= telling_numbers && numbers > count(is_name)
+                || part.iter().any(|word| is_part_of_a_map(word, shape));
             if let Some(keyword) = Meaning::of_keyword(part[0]) {
                 // Without cells, `cage` is just a word.
                 match self.statement(keyword, part) {
@@ -314,6 +318,28 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// Refuses a title such as `Sudoku X` or `Windoku 3`, unless the options give its rule to every puzzle.
+pub fn check_title(line: &[u8], notation: &Notation) -> Result<(), String> {
+    let title = String::from_utf8_lossy(line);
+    let name = title.trim_matches(|letter: char| !letter.is_alphabetic());
+    let rule = Meaning::of(name);
+    let is_missing = match rule {
+        Meaning::Diagonals | Meaning::Rule(_) => {
+            !Rules::new(&mut Grid::empty(notation.shape()), notation).has(rule)
+        }
+        _ => rule == Meaning::Foreign,
+    };
+    // One `x` may be a blank.
+    if is_missing && name.len() > 1 && !notation.options.ignores("titles") {
+        let remedy = "give the rule with `.rule()`, or leave it out with `.ignore(titles)`";
+        return Err(format!(
+            "{} names a rule that the puzzles would not get; {remedy}",
+            excerpt(title.trim())
+        ));
+    }
+    Ok(())
+}
+
 /// The rows and the columns in `2x3`.
 fn boxes(words: &[&str]) -> Option<(usize, usize)> {
     let [word] = words else { return None };
@@ -329,6 +355,17 @@ fn boxes_of(shape: Shape) -> impl Iterator<Item = u8> {
 /// Whether a word is of the kind that prose is made of.
 fn is_name(word: &str) -> bool {
     word.len() < MIN_CELLS && word.chars().all(|letter| letter.is_alphabetic() || letter == '-')
+}
+
+/// Whether a word is too short for a map, but is made of runs of like symbols, as the start of one is.
+fn is_part_of_a_map(word: &str, shape: Shape) -> bool {
+    let runs = word
+        .as_bytes()
+        .chunk_by(|one, next| one == next)
+        .filter(|run| run.len() > 1 && !cells::is_blank(run[0]));
+    (2 * shape.size()..=shape.cells() - shape.size()).contains(&word.len())
+        && runs.clone().count() > 2
+        && 3 * runs.map(<[u8]>::len).sum::<usize>() >= 2 * word.len()
 }
 
 fn is_filler(word: &str) -> bool {

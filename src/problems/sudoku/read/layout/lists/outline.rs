@@ -3,7 +3,8 @@
 //! In `{"name": "x", "games": [{"id": 1, "puzzle": "..."}, ...]}` the object and the list are *collections*. The
 //! records are two deep, under the key `games`, and the puzzle is each record's field `puzzle`.
 
-use crate::problems::sudoku::read::spelling::{cells, list};
+use crate::problems::sudoku::read::spelling::cells::{self, Notation};
+use crate::problems::sudoku::read::spelling::list;
 use crate::problems::sudoku::read::{ReadOptions, columns};
 use crate::text::lists::{self, Value};
 
@@ -53,6 +54,10 @@ impl<'a> Node<'a> {
         columns::names_a_solution(&self.value.name())
     }
 
+    fn is_map(&self) -> bool {
+        Notation::each(&ReadOptions::new()).any(|notation| notation.is_map(&lists::unquote(self.value.text)))
+    }
+
     fn is_object(&self) -> bool {
         self.members.iter().any(|member| member.value.key.is_some())
     }
@@ -70,7 +75,7 @@ impl<'a> Node<'a> {
             // A row of a table, such as `[1, puzzle, solution]`, is one record.
             None if first.grid.is_none() => true,
             None if has_peers => are_alike && holders.len() > 1,
-            None => are_alike || holders.len() > 2,
+            None => are_alike && !self.members.iter().any(Self::is_map) || holders.len() > 2,
             Some(_) => {
                 let are_records = holders.iter().all(|holder| holder.is_object());
                 let is_by_name = !has_peers && holders.len() > 1 && (are_alike || are_records);
