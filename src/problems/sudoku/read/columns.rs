@@ -26,6 +26,8 @@ pub(super) fn names_a_puzzle(name: &str) -> bool {
 /// What a column's name means. That of a nested field, such as `data.cages`, goes by its last part.
 pub(super) fn meaning(name: &str) -> Meaning {
     match Meaning::of(name.rsplit('.').next().unwrap_or(name)) {
+        // As the name of a column, `x` is the input and `y` the output.
+        Meaning::Diagonals if name.len() == 1 => Meaning::Unknown,
         Meaning::Unknown if names_a_solution(name) => Meaning::Harmless,
         meaning => meaning,
     }

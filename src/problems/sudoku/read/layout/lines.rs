@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
-use crate::problems::sudoku::read::rules::{Meaning, Rules};
+use crate::problems::sudoku::read::rules::{Meaning, Rules, may_start_a_rule};
 use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::problems::sudoku::read::spelling::words::{self, Found};
 use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
@@ -229,13 +229,6 @@ fn with_notes(
     let mut rules = Rules::new(&mut puzzle.grid, notation);
     notes.into_iter().try_for_each(|note| rules.field(NOTES, Meaning::Unknown, note))?;
     Ok(puzzle)
-}
-
-#[inline(always)]
-fn may_start_a_rule(word: &[u8]) -> bool {
-    matches!(word, [b'r' | b'R', b'0'..=b'9', ..])
-        || word[0].is_ascii_alphabetic()
-            && std::str::from_utf8(word).ok().and_then(Meaning::of_keyword).is_some()
 }
 
 /// Whether a line without a puzzle reads as words, a count, a rule or a name for each cell, rather than as the

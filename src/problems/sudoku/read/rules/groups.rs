@@ -1,6 +1,6 @@
 //! Groups of cells, as files spell them: regions, cages and thermometers.
 
-use super::simplified;
+use super::{simplified, words};
 use crate::problems::sudoku::Shape;
 use crate::problems::sudoku::read::spelling::list::is_object;
 use crate::problems::sudoku::variant::Cage;
@@ -115,14 +115,29 @@ pub fn cages_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<Cage>, Str
     Ok(sums.into_iter().zip(listed(&groups, shape)?).map(|(sum, cells)| Cage { sum, cells }).collect())
 }
 
-/// Thermometers in brackets, each as a list of cells from the bulb on, or as an object with `cells` or `lines`.
-pub fn thermometers(list: Value<'_>, shape: Shape) -> Result<Vec<Vec<usize>>, String> {
+/// Thermometers from the bulb on: in brackets, as lists of cells or objects with `cells` or `lines`; or else as words.
+pub fn thermometers(text: &str, shape: Shape) -> Result<Vec<Vec<usize>>, String> {
+    let list = Value::new(text.as_bytes());
     let lines = list.members().into_iter().flat_map(|thermometer| match &thermometer.members()[..] {
         [lines] if lines.name() == "lines" => lines.members(),
         [cells] if is_object(thermometer) => vec![*cells],
         _ => vec![thermometer],
     });
-    listed(&lines.collect::<Vec<_>>(), shape)
+    let thermometers = if list.is_bracket() {
+        listed(&lines.collect::<Vec<_>>(), shape)?
+    } else {
+        text.split_terminator([';', '|']).map(|line| named(&words(line), shape)).collect::<Result<_, _>>()?
+    };
+    let size = shape.size();
+    let is_a_leap = |step: &[usize]| {
+        (step[0] / size).abs_diff(step[1] / size).max((step[0] % size).abs_diff(step[1] % size)) > 1
+    };
+    if thermometers.iter().flat_map(|cells| cells.windows(2)).any(is_a_leap) {
+        return Err(
+            "a thermometer's cells do not touch; list them all, with `;` between thermometers".to_owned()
+        );
+    }
+    Ok(thermometers)
 }
 
 /// The region of each cell, from a list of cells for each region.

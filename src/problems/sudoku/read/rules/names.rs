@@ -42,7 +42,7 @@ impl Meaning {
     pub fn of(name: &str) -> Self {
         match simplified(name).as_str() {
             "region" | "jigsaw" | "jigsawregion" | "irregular" | "squiggly" | "nonomino" | "box" | "boxe"
-            | "boxshape" | "block" | "area" | "zone" => Self::Regions,
+            | "boxshape" | "shape" | "block" | "area" | "zone" => Self::Regions,
             "boxrow" | "boxheight" | "blockrow" | "blockheight" => Self::BoxRows,
             "boxcolumn" | "boxcol" | "boxwidth" | "blockcol" | "blockwidth" => Self::BoxColumns,
             "cage" | "killer" | "killercage" => Self::Cages,
@@ -63,7 +63,7 @@ impl Meaning {
             }
             "step" | "move" | "hint" | "history" | "technique" | "strategie" | "time" | "rating"
             | "score" | "candidate" | "pencilmark" | "cell" | "digit" | "placement" | "elimination"
-            | "spare" | "fault" | "size" | "shape" | "index" | "author" | "stat" => Self::Harmless,
+            | "spare" | "fault" | "size" | "index" | "author" | "stat" => Self::Harmless,
             _ => Self::Unknown,
         }
     }
@@ -92,6 +92,11 @@ impl Meaning {
     /// Whether a field of this meaning holds one rule, and so no grid and no further fields.
     pub fn is_rule(self) -> bool {
         !matches!(self, Self::Rules | Self::Description | Self::Classic | Self::Harmless | Self::Unknown)
+    }
+
+    /// Whether it is a rule that needs no cells to be named, as cages and regions do.
+    pub fn is_for_any_puzzle(self) -> bool {
+        matches!(self, Self::Diagonals | Self::Rule(_) | Self::Foreign)
     }
 
     pub fn bears_on_rules(self) -> bool {

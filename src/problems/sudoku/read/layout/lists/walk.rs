@@ -4,7 +4,7 @@ use super::outline::Node;
 use super::{Lists, Scratch, Syntax};
 use crate::problems::sudoku::Grid;
 use crate::problems::sudoku::read::layout::Stretch;
-use crate::problems::sudoku::read::rules::{Meaning, Rules};
+use crate::problems::sudoku::read::rules::Rules;
 use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS};
 use crate::problems::sudoku::read::{Record, columns};
 use crate::text::escape::excerpt;
@@ -135,11 +135,9 @@ impl Lists {
     fn check_for_rules(&self, value: Value<'_>, is_record: bool, nesting: &Nesting) -> Result<(), String> {
         let notation = &self.columns.notation;
         // Records may bring their own cages or regions.
-        let is_for_all =
-            |name| matches!(Meaning::of(name), Meaning::Diagonals | Meaning::Rule(_) | Meaning::Foreign);
         let (name, text) = match nesting.last() {
             Some(open) if is_record && open.name.is_empty() => return Ok(()),
-            Some(open) if is_record && (self.is_bare || is_for_all(&open.name)) => {
+            Some(open) if is_record && (self.is_bare || columns::meaning(&open.name).is_for_any_puzzle()) => {
                 (open.name.clone(), b"true"[..].into())
             }
             _ if is_record || self.holds(value, nesting) == Holds::Solutions => return Ok(()),
