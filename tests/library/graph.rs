@@ -86,6 +86,7 @@ fn faults_name_their_line_and_cause() {
         ("1 2 3\n2 3 1\n", Some(1), ".format("),
         ("a,b\n\"c,d\n", Some(2), "never closed"),
         ("graph g {\na -- b\n}\n", Some(1), "DOT"),
+        (",a,b,c\na,0,n/a,1\nb,5,0,2\nc,1,2,0\n", Some(2), "not a number"),
         ("# nothing\n", None, "no graph"),
         ("from,to\n", None, "no graph"),
     ];
@@ -174,6 +175,8 @@ fn what_is_not_read_is_refused_by_name() {
         ("graph [\n  node [\n", "GML"),
         ("Creator \"x\"\ngraph\n[\n", "GML"),
         ("*Vertices 2\n1 \"a\"\n", "Pajek"),
+        ("*Vertices 2\n*Edges\n1 2\n", ".format(counted)"),
+        ("graph { subgraph { a -- b } }", "gvpr"),
         ("strict digraph { a -> b }", "DOT"),
         ("<?xml version='1.0'?>\n<graphml>", "GraphML"),
         (">>sparse6<<:Fa@x^", "sparse6"),

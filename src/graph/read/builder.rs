@@ -115,8 +115,9 @@ impl<'a> Builder<'a> {
         fields: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)> + Clone,
     ) -> Result<()> {
         if from == to {
-            self.loops.get_or_insert((line, 0)).1 += 1;
-            return Ok(());
+            let (_, count) = self.loops.get_or_insert((line, 0));
+            *count += 1;
+            return check_size(line, 0, *count);
         }
         let stated =
             fields.clone().into_iter().find_map(|(name, text)| Way::of(name.as_ref(), text.as_ref()));

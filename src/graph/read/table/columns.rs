@@ -18,15 +18,18 @@ fn listed(header: &Row<'_>) -> String {
 
 /// The columns, counted from 1, that look like vertices: they share a value with another, and are not numbers beside names.
 pub(super) fn mixing(rows: &[Row<'_>]) -> Vec<usize> {
-    let (mut shared, mut named, mut first_columns) = (HashSet::new(), HashSet::new(), HashMap::new());
-    for (column, cell) in rows.iter().flat_map(|row| (1..).zip(&row.cells)) {
-        let first = *first_columns.entry(cell).or_insert(column);
-        shared.extend([first, column].into_iter().filter(|_| first != column && !cell.is_empty()));
-        named.extend((!cell.is_empty() && !is_number(cell)).then_some(column));
+    let widest = rows.iter().map(Row::width).max().unwrap_or(0);
+    let (mut is_shared, mut has_names, mut firsts) =
+        (vec![false; widest], vec![false; widest], HashMap::new());
+    let cells = rows.iter().flat_map(|row| row.cells.iter().enumerate());
+    for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
+        let first = *firsts.entry(cell).or_insert(column);
+        is_shared[first] |= first != column;
+        is_shared[column] |= first != column;
+        has_names[column] |= !is_number(cell);
     }
     let are_named = rows.iter().all(|row| !row.filled().all(is_number));
-    let widest = rows.iter().map(Row::width).max().unwrap_or(0);
-    (1..=widest).filter(|column| shared.contains(column) && (!are_named || named.contains(column))).collect()
+    (1..=widest).filter(|column| is_shared[column - 1] && (!are_named || has_names[column - 1])).collect()
 }
 
 /// The setting that picks the two [`mixing`] columns, or if there are not two, its general form.

@@ -184,7 +184,8 @@ pub(super) fn find(
 pub(crate) fn above_records(rows: &[Row<'_>], builder: &mut Builder<'_>) -> Result<usize> {
     let (titles, has_header) = part(rows, builder, |top| match Vec::from_iter(top.row.filled()) {
         _ if top.row.cells.len() == 1 && !top.row.is_quoted => top.own_role(),
-        cells if cells.len() == 2 && headings::is_sure(&cells) && top.is_stranger() => Role::Header,
+        cells if cells.len() != 2 || !headings::is_sure(&cells) || !top.is_stranger() => Role::Data,
+        cells if is_from_and_to(&cells) || headings::names_neighbours(cells[1]) => Role::Header,
         _ => Role::Data,
     })?;
     Ok(titles + usize::from(has_header))

@@ -53,12 +53,14 @@ fn has_both_labels(first: &Row<'_>, body: &[Row<'_>]) -> bool {
     // pandas heads a table of pairs `,0,1`. A matrix with an empty diagonal has the same entries along both edges.
     let is_pairs = top == ["0", "1"] && (body.len() != 2 || entry(body[1].cell(2)) != Some(0.0));
     let are_entries = second.cell(1).is_empty() && entry(top[0]).is_some() && !is_counting(first.filled());
+    let has_numbers =
+        |row: &Row<'_>| row.width() > 2 && row.filled().skip(1).all(|cell| entry(cell).is_some());
     (matches!(corner, "" | "-") || entry(corner).is_none())
         && !(is_pairs || are_entries)
         && side.len() == body.len().min(2)
         && side.iter().all(|label| top.contains(label))
         && second.cells.len() >= MIN_SIZE
-        && second.cells[1..].iter().all(|cell| entry(cell).is_some())
+        && (corner.is_empty() && top.len() == body.len() || body.iter().take(2).any(has_numbers))
 }
 
 impl<'a> Matrix<'a> {

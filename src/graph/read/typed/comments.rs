@@ -67,7 +67,7 @@ impl<'a> Comments<'a> {
             let is_numbered = rest[1..].starts_with(char::is_numeric) && !self.has_only_spaces;
             // A separator starts a cell, unless it is a tab that sets a comment off from `a b`.
             let is_cell = before.ends_with(SEPARATORS)
-                && (!before.contains(' ') || text.matches(SEPARATORS).count() > 1);
+                && (!before.contains(' ') || text.matches(SEPARATORS).nth(1).is_some());
             if rest == "#" || rest[1..].starts_with([' ', '#']) {
                 return Ok(before);
             } else if is_tight(rest) && !(self.has_tags || is_numbered || is_cell) {
