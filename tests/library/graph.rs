@@ -377,6 +377,7 @@ fn weights_are_read_or_refused() {
         "a b 2\nb c inf\n",
         "a b {'weight': 2}\nb c {}\n",
         "a b 2 3\n",
+        "{'a': {'b': {0: {'weight': 2}, 1: {'weight': 3}}}}",
         "%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 3 4\n",
     ] {
         assert!(weight(text).unwrap_err().message().contains(".ignore(weights)"), "{text:?}");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::weights::Fields;
+use super::weights::{DEPTH, Fields};
 use super::{ReadOptions, Reading, Result, names};
 use crate::graph::{Graph, MAX_EDGES, MAX_VERTICES};
 use crate::text::escape::excerpt;
@@ -129,7 +129,7 @@ impl<'a> Builder<'a> {
             all.lines.push(line);
             let others =
                 fields.into_iter().filter(|(name, text)| Way::of(name.as_ref(), text.as_ref()).is_none());
-            others.for_each(|(name, text)| all.add(name.as_ref(), text.as_ref()));
+            others.for_each(|(name, text)| all.add(name.as_ref(), text.as_ref(), DEPTH));
         }
         check_size(line, 0, self.edges.len())
     }

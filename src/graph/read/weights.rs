@@ -14,6 +14,8 @@ const COSTS: &str = "weight weights w length len distance dist cost costs price 
                      m metres meters mi miles time duration hours minutes mins seconds latency delay";
 /// The last words of headings above numbers that only tell records apart.
 const LABELS: [&str; 5] = ["id", "index", "key", "code", "no"];
+/// networkx puts the attributes of a multigraph's edge inside those of its keys.
+pub(super) const DEPTH: usize = 2;
 const MAX_LISTED: usize = 12;
 const OR_STEPS: &str = "or count the steps with `.ignore(weights)`";
 
@@ -39,18 +41,12 @@ fn is_cost(heading: &str) -> bool {
 }
 
 impl Fields {
-    /// Adds a field of the latest edge. The attributes in one such as `{'weight': 3}` are fields too.
-    pub(super) fn add(&mut self, name: &str, text: &str) {
-        if !text.starts_with('{') {
-            return self.add_plain(name, text);
-        }
-        for attribute in Value::new(text.as_bytes()).members() {
-            self.add_plain(&attribute.name(), &attribute.string());
-        }
-    }
-
-    fn add_plain(&mut self, name: &str, text: &str) {
-        if text.is_empty() {
+    /// Adds a field of the latest edge. Attributes such as `{'weight': 3}` are fields too, down to this `depth`.
+    pub(super) fn add(&mut self, name: &str, text: &str, depth: usize) {
+        if text.starts_with('{') && depth > 0 {
+            let attributes = Value::new(text.as_bytes()).members().into_iter();
+            return attributes.for_each(|field| self.add(&field.name(), &field.string(), depth - 1));
+        } else if text.is_empty() {
             return;
         }
         let column = self.columns.entry(name.to_owned()).or_default();
@@ -59,7 +55,11 @@ impl Fields {
         let is_unclear = text.split_once(',').is_some_and(|(whole, part)| part.len() == 3 && whole != "0");
         column.has_numbers = column.has_numbers || is_number(digits);
         match number(text).and_then(|weight| check(weight).ok()) {
-            _ if column.weights.len() + 1 != self.lines.len() => {}
+            _ if column.weights.len() == self.lines.len() => {
+                column.weights.pop();
+                column.unreadable = Some(format!("a second {}", excerpt(name)));
+            }
+            _ if column.unreadable.is_some() || column.weights.len() + 1 != self.lines.len() => {}
             Some(weight) if !is_unclear => column.weights.push(weight),
             _ => column.unreadable = Some(excerpt(text)),
         }

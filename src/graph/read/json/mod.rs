@@ -82,6 +82,11 @@ pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
     let mut scan = Scan::new(builder.text.as_bytes());
     let (first, _) = content(builder.text).next().ok_or_else(no_graph)?;
     while scan.line < first && scan.next().is_some() {}
+    if builder.options.header.is_some()
+        && scan.rest.iter().filter(|byte| b"[{(".contains(byte)).take(2).any(|&byte| byte == b'{')
+    {
+        refuse!(first, "JSON objects have keys, and no header; drop the setting for one");
+    }
     let mut lines = scan;
     let endings = std::iter::from_fn(|| lines.next().map(|_| lines.rest.as_ptr().addr() - 1)).collect();
     let json = Document { scan, endings };

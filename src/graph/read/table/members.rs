@@ -22,23 +22,17 @@ impl<'a> Members<'a> {
         lists: impl Iterator<Item = &'a str> + Clone,
         usual: u8,
     ) -> Self {
-        let lists = lists.filter(|list| !list.is_empty() && !heads.contains(list));
-        let uses = |&separator: &char| {
-            lists
-                .clone()
-                .filter(|list| {
-                    mask_quoted(list).contains(separator) && !(separator == '\t' && list.contains(",\t"))
-                })
-                .count()
-        };
-        let best = SEPARATORS.into_iter().rev().max_by_key(uses).filter(|best| uses(best) > 0);
+        let lists =
+            lists.filter(|list| !list.is_empty() && !heads.contains(list) && !names::is_missing(list));
+        let divides = |list: &str, mark| mask_quoted(list).replace(",\t", ",").contains(mark);
+        let uses =
+            |&mark: &char| lists.clone().filter(|list| list.contains(mark) && divides(list, mark)).count();
         let has_two_heads = |list: &str| list.split(' ').filter(|word| heads.contains(word)).count() > 1;
-        let usual = if lists.clone().any(has_two_heads) && !heads.iter().any(|head| head.contains(' ')) {
-            b' '
-        } else {
-            usual
+        let separator = match SEPARATORS.into_iter().rev().max_by_key(uses) {
+            Some(best) if uses(&best) > 0 => best as u8,
+            _ if lists.clone().any(has_two_heads) && !heads.iter().any(|head| head.contains(' ')) => b' ',
+            _ => usual,
         };
-        let separator = best.map_or(usual, |best| best as u8);
         let pieces =
             lists.clone().flat_map(|list| list.split(char::from(separator))).map(str::trim).collect();
         let end_in_stops = lists.clone().all(|list| list.ends_with('.'));
@@ -91,7 +85,7 @@ impl<'a> Members<'a> {
         let list = inside_brackets(list).unwrap_or(list);
         let mut members = match list {
             _ if self.heads.contains(list) => vec![list.to_owned()],
-            _ if names::is_missing(list) && list != "NA" => Vec::new(),
+            _ if names::is_missing(list) && list != "NA" && !self.pieces.contains(list) => Vec::new(),
             // Where some lists have commas and others only spaces, `b c` is two neighbours if both are vertices.
             _ if list.split_whitespace().all(|word| self.is_vertex(word)) => split(line, list, b' ')?,
             _ => split(line, list, self.separator)?,
