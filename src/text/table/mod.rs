@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 pub(crate) use self::fields::{Fields, NoRow, next_fields};
 pub(crate) use self::heading::{Heading, Role, heading};
-pub(crate) use self::separator::{SEPARATORS, separator};
+pub(crate) use self::separator::separator;
 use super::{Fault, Scan, fault};
 
 pub(crate) const STRAY_QUOTE: &str = "a quoted field is never closed; add the missing `\"`";
