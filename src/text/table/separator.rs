@@ -23,5 +23,9 @@ pub(crate) fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u
 /// Whether the separator stands between two things, and not inside quotes or as padding after a comma.
 fn is_divided(row: &Row<'_>, separator: u8) -> bool {
     let torn_quotes = row.filled().filter(|cell| cell.matches('"').count() % 2 == 1).count();
-    row.filled().count() > 1 && torn_quotes < 2 && !(separator == b'\t' && row.cell(0).ends_with(','))
+    // A sparse matrix may have one thing in each row, as in `,1,`.
+    let is_sparse = row.cells.len() > 2 && !row.text().contains(|letter: char| !letter.is_alphanumeric());
+    (row.filled().count() > 1 || is_sparse)
+        && torn_quotes < 2
+        && !(separator == b'\t' && row.cell(0).ends_with(','))
 }

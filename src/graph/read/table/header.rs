@@ -69,20 +69,16 @@ impl<'a> Top<'a> {
             && !text.split(SEPARATORS).any(is_name)
     }
 
-    /// Whether names that never come up again are like those below all the same. They must be spelt alike. Unless they
-    /// are short codes, the other rows must also be too few to tell, or most must bring only new names too.
+    /// Whether names that never come up again are like those below all the same. Any two words could be a header, so
+    /// these must be short codes that are spelt alike, unless the names below stand alone.
     fn is_like_the_rest(self) -> bool {
-        let (mut ends, mut seen) = (self.row.filled().take(2), HashSet::new());
         let is_code = |cell: &str| cell.is_ascii() && cell.len() <= 3 || cell.contains(char::is_numeric);
-        let repeats = self.others().filter(|&cell| !is_number(cell) && !seen.insert(cell)).count();
         let is_lone = |row: &Row<'_>| row.filled().count() == 1;
-        let is_usual = if is_lone(self.row) {
-            self.below.iter().any(is_lone)
-        } else {
-            self.below.len() < 3 || 2 * repeats < self.below.len()
-        };
+        let mut ends = self.row.filled().take(2);
         ends.clone().all(|cell| self.is_spelt_like_others(cell) && !headings::is_kind(cell))
-            && (is_usual || ends.all(is_code))
+            && (is_lone(self.row) && self.below.iter().any(is_lone)
+                || self.below.iter().all(is_lone)
+                || ends.all(is_code))
     }
 
     /// What the row is, whether or not a header follows it.
