@@ -225,7 +225,6 @@ fn warnings(text: &str) -> Vec<InputError> {
 fn names_are_not_taken_for_headers_counts_or_missing_values() {
     let cases = [
         ("source,target\nPhrae,Nan\nPhayao,Nan\nPhrae,Phayao\n", "Nan-Phayao,Nan-Phrae,Phayao-Phrae"),
-        ("Hall,Borderland\nAttic,Kitchen\n", "Attic-Kitchen,Borderland-Hall"),
         ("Room 1,Room 2\nHall,Room 1\n", "Hall-Room 1,Room 1-Room 2"),
         ("5 2\n1 2\n2 3\n3 4\n1 5\n4\n", "1-2,1-5,2-3,2-5,3-4"),
         ("true,false,true\nfalse,false,true\ntrue,true,false\n", "1-3,2-3"),
@@ -293,6 +292,7 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
         ("Lehrer,Kind\nAnna,Bert\nBert,Carl\nCarl,Dora\n", header(true), "Anna-Bert,Bert-Carl,Carl-Dora"),
         ("Statesville,Cityview\nHall,Kitchen\n", header(false), "Cityview-Statesville,Hall-Kitchen"),
         ("Leeds,York\nHull,Selby\nSelby,Bath\n", header(false), "Bath-Selby,Hull-Selby,Leeds-York"),
+        ("Hall,Borderland\nAttic,Kitchen\n", header(false), "Attic-Kitchen,Borderland-Hall"),
         ("Winner,Loser\nAnna,Bert\n", header(true), "Anna-Bert"),
         ("source,target\nsource,a\na,target\n", header(true), "a-source,a-target"),
         ("a>b\nb>c\n", edges(), "a>b,b>c"),
