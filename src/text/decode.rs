@@ -21,7 +21,11 @@ pub(crate) const GARBLED: &str = "the text here is not valid in the encoding tha
 
 /// Refuses text from a [`Scan`](super::Scan) or a table in which a byte could not be decoded.
 pub(crate) fn check_decoded(line: u64, text: &str) -> Result<(), Fault> {
-    if text.contains(char::REPLACEMENT_CHARACTER) { Err(fault(line, GARBLED)) } else { Ok(()) }
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        Err(fault(line, format!("{GARBLED}, or if the file itself has `\u{fffd}` here, correct that")))
+    } else {
+        Ok(())
+    }
 }
 
 /// A text encoding. It parses from the names that web pages use, such as `utf-8`, `utf-16le`, `windows-1252`

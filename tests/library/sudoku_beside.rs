@@ -244,6 +244,17 @@ fn a_rule_that_is_not_known_is_refused_by_name_until_it_is_left_out() {
         (format!("{PUZZLE} aaabacbbcc"), "notes"),
         (format!("{PUZZLE} 3:0,1;7:2,3;9:4,5,6"), "notes"),
         (format!("Sudoku X\n{PUZZLE}"), "titles"),
+        ("Anti-knight, by Bob\n1...\n..2.\n.3..\n...4".to_owned(), "titles"),
+        (format!("Variant: X\nid,puzzle\n1,{PUZZLE}"), "titles"),
+        (format!("{PUZZLE} cage 3 r1"), "notes"),
+        (format!(r#"{{"grid": "{PUZZLE}", "title": "Killer Sudoku 7"}}"#), "title"),
+        (format!(r#"{{"grid": "{PUZZLE}", "even": [{{"cell": "R1C1"}}]}}"#), "even"),
+        (
+            format!(
+                r#"{{"grid": "{PUZZLE}", "ruleset": "Normal rules apply. Digits that touch may not sum to 5."}}"#
+            ),
+            "ruleset",
+        ),
         (format!(r#"{{"windoku": [{{"grid": "{PUZZLE}"}}]}}"#), "windoku"),
     ] {
         let found = read(text.clone());
@@ -265,6 +276,11 @@ fn a_rule_that_is_named_is_used_and_other_fields_are_harmless() {
         (r#""regions": "aabbaabbccddccdd", "variant": "classic", "type": "daily""#, ""),
         (
             r#""region": "Europe", "difficulty": "killer", "symmetry": "diagonal", "tags": ["new"], "cages": []"#,
+            "",
+        ),
+        (r#""rules": "Normal sudoku rules apply. Have fun!", "name": "Killer", "box_size": [2, 2]"#, ""),
+        (
+            r#""rules": "Fill every row, column and box with the digits 1 to 4.", "source": "sudoku-extreme""#,
             "",
         ),
         (r#""steps": [[0, 1, 2]], "why": "Only r1c2 can take a 2, and so then r2c1 must take a 3.""#, ""),
@@ -297,7 +313,17 @@ fn a_solution_or_a_state_is_no_second_puzzle() {
         assert_eq!(String::from_utf8(out).unwrap(), "correct\n".repeat(150), "{record}");
     }
     let found = read(format!("Solution:\n{}\nPuzzle:\n{}", rows(&solution), rows(&puzzle)));
-    assert!(found[0].as_ref().unwrap_err().message().contains("no puzzle above"));
+    assert!(found[0].as_ref().unwrap_err().message().contains("no puzzle of its own above"));
+}
+
+#[test]
+fn a_rule_far_down_is_never_passed_over_and_one_section_holds_no_puzzle_back() {
+    let grids = "1...\n..2.\n.3..\n...4\n\n".repeat(100);
+    let found = read(grids.clone() + "cage 3 r1c1 r1c2\n");
+    assert_eq!(found.last().unwrap().as_ref().unwrap_err().line(), Some(501));
+    let found = read(format!("1...\n..2.\n.3..\n...4\ncage 3 r1c1 r1c2\n{}", grids.repeat(10)));
+    assert_eq!(found[0], Ok(format!("{PUZZLE} cage 3 r1c1 r1c2")));
+    assert_eq!(found[1..], vec![Ok(format!("{PUZZLE} ")); 1000]);
 }
 
 #[test]

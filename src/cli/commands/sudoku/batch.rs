@@ -323,12 +323,16 @@ impl Args {
                     "--all lists the solutions of one puzzle, but the input has more; use `sudoku count`, or split it"
                 );
             };
+            // Statements have no quote to escape.
+            let rules = Some(puzzle.rules_text()).filter(|rules| format == Format::Csv && !rules.is_empty());
             if format == Format::Csv {
-                session.heading("solution")?;
+                session.heading(if rules.is_some() { "grid,rules" } else { "solution" })?;
             }
             let text = |grid: &Grid| {
                 if format == Format::Grid {
                     symbols.picture(grid).trim_end().to_owned()
+                } else if let Some(rules) = &rules {
+                    format!("{},\"{rules}\"", symbols.line(grid))
                 } else {
                     symbols.line(grid)
                 }

@@ -28,7 +28,12 @@ pub(super) fn meaning(name: &str) -> Meaning {
     match Meaning::of(name.rsplit('.').next().unwrap_or(name)) {
         // As the name of a column, `x` is the input and `y` the output.
         Meaning::Diagonals if name.len() == 1 => Meaning::Unknown,
-        Meaning::Unknown if names_a_solution(name) => Meaning::Harmless,
+        Meaning::Unknown
+            if names_a_solution(name)
+                || name.split('.').any(|part| Meaning::of(part) == Meaning::Harmless) =>
+        {
+            Meaning::Harmless
+        }
         meaning => meaning,
     }
 }

@@ -8,6 +8,7 @@ use super::layout::table::Table;
 use super::layout::variants::Variants;
 use super::layout::xml::OpenSudoku;
 use super::layout::{Layout, Stretch, is_comment};
+use super::rules::{NOTES, TITLES};
 use super::spelling::cells::{self, Notation};
 use super::spelling::words::Found;
 use super::{InputFormat, Keep, ReadOptions, rules};
@@ -35,10 +36,10 @@ pub(super) fn sniff(
     if let Some(conflict) = options.conflict() {
         return Err(InputError::new(input.name(), None, conflict));
     }
-    // A program that sends one puzzle and waits must get its answer.
     input.decode()?;
     let mut length = GLANCE;
     loop {
+        // A program that sends one puzzle and waits must get its answer.
         input.look_ahead(if input.is_live { 1 } else { length + 1 });
         let mut head = input.ahead()[..length.min(input.ahead().len())].to_vec();
         let is_caught_up = head.len() == input.ahead().len();
@@ -153,21 +154,24 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
         }
     }
     let (notation, measure) = best?;
-    if let Some(name) =
-        options.ignored.iter().find(|name| ![lines::NOTES, "regions", "titles"].contains(&name.as_str()))
-    {
+    if let Some(name) = options.ignored.iter().find(|name| ![NOTES, TITLES].contains(&name.as_str())) {
         return Some(Err(format!(
-            "it has no `{name}` to leave out, only perhaps `notes`, `regions` or `titles`; correct `.ignore()`"
+            "it has no `{name}` to leave out, only perhaps `{NOTES}` or `{TITLES}`; correct `.ignore()`"
         )));
     }
-    if let Err(refusal) = sample.iter().try_for_each(|line| rules::check_title(line, &notation)) {
-        return Some(Err(refusal));
-    }
-    let verdict = match measure {
-        None => Ok(PuzzleLines::sniff(head, notation.clone(), keep)),
-        Some(measure) => Grids::layout(head, measure, keep).map(|grids| (grids, head)),
+    Some(in_lines(head, notation, measure, keep))
+}
+
+/// One puzzle on each line, or if there is a `measure` of them, one row.
+fn in_lines(head: Scan<'_>, notation: Notation, measure: Option<Measure>, keep: Keep) -> Verdict<'_> {
+    let (layout, body) = match measure {
+        None => PuzzleLines::sniff(head, notation.clone(), keep),
+        Some(measure) => (Grids::layout(head, measure, keep)?, head),
     };
-    Some(verdict.and_then(|(layout, body)| Ok((Sections::around(layout, notation, head, body)?, body))))
+    let layout = Sections::around(layout, notation.clone(), head, body)?;
+    let mut titles = head.take_while(|&(line, _)| line < body.line).filter(|(_, text)| !is_comment(text));
+    titles.try_for_each(|(_, text)| rules::check_title(text, &notation))?;
+    Ok((layout, body))
 }
 
 /// Whether a line is within a row of being a 9x9 puzzle.

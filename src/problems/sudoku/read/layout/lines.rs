@@ -3,19 +3,15 @@
 use std::borrow::Cow;
 
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
-use crate::problems::sudoku::read::rules::{Meaning, Rules, may_start_a_rule};
+use crate::problems::sudoku::read::rules::{self, Meaning, NOTES, Rules, is_slight};
 use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::problems::sudoku::read::spelling::words::{self, Found};
 use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
-use crate::text::table::STRAY_QUOTE;
-use crate::text::{Fault, GARBLED, MAX_LINE, Scan};
+use crate::text::{Fault, GARBLED, MAX_LINE, Scan, fault};
 
 /// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
 const MAX_COUNT_DIGITS: usize = 7;
 const MAX_ID_DIGITS: usize = 12;
-
-/// What messages and options call the rest of a puzzle's line.
-pub const NOTES: &str = "notes";
 
 pub struct PuzzleLines {
     notation: Notation,
@@ -96,9 +92,7 @@ impl PuzzleLines {
             match (self.notation.is_long(word), puzzle) {
                 (true, None) => puzzle = Some(word),
                 (true, Some(_)) if !has_solution && is_solution(word) => has_solution = true,
-                (false, _) if short_words < self.notation.size - 1 && !may_start_a_rule(word) => {
-                    short_words += 1
-                }
+                (false, _) if short_words < self.notation.size - 1 && is_slight(word) => short_words += 1,
                 _ => return None,
             }
         }
@@ -154,6 +148,8 @@ impl PuzzleLines {
                 records.push_back(Record::new(number, Ok(puzzle)));
             } else if let Some(record) = self.read(number, line) {
                 records.push_back(record);
+            } else if !is_comment(line) && !is_qqwing_remark(line) {
+                rules::check_title(line, &self.notation).map_err(|cause| fault(number, cause))?;
             }
         }
     }
@@ -208,19 +204,16 @@ fn with_notes(
     text: &[u8],
     found: &Found<'_>,
 ) -> Result<Puzzle, String> {
-    let opens_a_field = |pair: &[u8]| matches!(pair, [b',' | b';' | b'\t', b'"']);
-    if memchr::memchr_iter(b'"', text).count() % 2 == 1 && text.windows(2).any(opens_a_field) {
-        return Err(STRAY_QUOTE.to_owned());
-    }
     let notes: Vec<&[u8]> = match found {
         Found::Grid { cells: Cow::Borrowed(word), .. } => {
             let (before, rest) = text.split_at(word.as_ptr().addr() - text.as_ptr().addr());
             vec![before, &rest[word.len()..]]
         }
         // Cells that are spread over the line pass for a harmless grid.
-        _ if words::words(text)
-            .enumerate()
-            .any(|(index, word)| index == notation.cells() || word.len() > notation.size) =>
+        _ if text.len() > 2 * notation.cells()
+            && words::words(text)
+                .enumerate()
+                .any(|(index, word)| index == notation.cells() || word.len() > notation.size) =>
         {
             text.split(|byte| b",;\t".contains(byte)).chain([text]).collect()
         }
@@ -228,7 +221,7 @@ fn with_notes(
     };
     let mut rules = Rules::new(&mut puzzle.grid, notation);
     notes.into_iter().try_for_each(|note| rules.field(NOTES, Meaning::Unknown, note))?;
-    Ok(puzzle)
+    rules.finish().map(|()| puzzle)
 }
 
 /// Whether a line without a puzzle reads as words, a count, a rule or a name for each cell, rather than as the

@@ -57,8 +57,8 @@ pub(crate) struct Layout {
     pub columns: Option<Vec<String>>,
     /// Whether a CSV of the answers needs a column for rules.
     pub has_rules: bool,
-    /// For nested lists, whether a field that is named as a solution follows the puzzle.
-    /// Only the fingerprint of a `batch-1` checkpoint depends on it.
+    /// `None` unless it is nested lists. The fingerprint of a `batch-1` checkpoint then depends on whether a field that is
+    /// named as a solution follows the puzzle.
     pub has_trailing_solution: Option<bool>,
 }
 

@@ -2,16 +2,21 @@
 
 use std::collections::VecDeque;
 
-use super::lines::NOTES;
 use super::{Entry, Layout, Stretch, is_comment};
 use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::rules::{self, Meaning, Rules};
+use crate::problems::sudoku::read::rules::{self, Meaning, NOTES, Rules};
 use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::text::{After, Fault, Scan, fault};
 
 /// A section is looked for in this many lines of the head.
-const SAMPLED_LINES: u64 = 256;
-const NO_PUZZLE_ABOVE: &str = "a solution or a rule has no puzzle above it; put each below its puzzle, or below a heading such as `variant 9x9`";
+const SAMPLED_LINES: usize = 256;
+/// No section takes more bytes than this for each cell, however it is drawn.
+const BYTES_A_CELL: usize = 16;
+/// The words of labels such as `Solution to puzzle 3`.
+const SOLUTION_WORDS: [&str; 5] = ["solution", "solutions", "solved", "answer", "output"];
+const OTHER_WORDS: [&str; 10] =
+    ["regions", "the", "is", "to", "of", "for", "puzzle", "grid", "board", "sudoku"];
+const NO_PUZZLE_ABOVE: &str = "a solution or a rule has no puzzle of its own above it; put each below its puzzle, or below a heading such as `variant 9x9`";
 
 /// Another layout, which gets the text between the sections.
 pub struct Sections {
@@ -21,8 +26,11 @@ pub struct Sections {
 
 enum Section {
     Solution(String),
-    /// A map of regions, or a line such as `cage 7 r1c1 r1c2`, and the name by which it can be left out.
-    Rules(&'static str, String),
+    /// Those of all the puzzles, as at the back of a book.
+    Solutions,
+    Regions(String),
+    /// A line such as `cage 7 r1c1 r1c2`.
+    Statement(String),
     /// A player's progress.
     State,
 }
@@ -62,18 +70,19 @@ impl Sections {
         head: Scan<'_>,
         body: Scan<'_>,
     ) -> Result<Layout, String> {
-        let (sections, mut scan) = (Self { puzzles, notation }, head);
-        while scan.line < SAMPLED_LINES && sections.section(&mut { scan }).is_none() && scan.next().is_some()
-        {
-        }
+        let sections = Self { puzzles, notation };
+        let starts = std::iter::successors(Some(head), |&(mut scan)| scan.next().map(|_| scan));
+        let first = starts.take(SAMPLED_LINES).find(|&(mut scan)| sections.section(&mut scan).is_some());
         let is_open =
             |record: &Record| record.puzzle.as_ref().is_ok_and(|puzzle| puzzle.grid.cells.contains(&0));
-        if sections.section(&mut { scan }).is_none()
-            || !sections.between(body, body.rest.len()).is_ok_and(|records| records.iter().any(is_open))
-        {
-            return Ok(sections.puzzles);
-        } else if scan.line < body.line {
-            return Err(NO_PUZZLE_ABOVE.to_owned());
+        // A file of solutions has labels too.
+        let has_only_solutions =
+            || sections.between(body, body.rest.len()).is_ok_and(|records| !records.iter().any(is_open));
+        match first {
+            None => return Ok(sections.puzzles),
+            Some(_) if has_only_solutions() => return Ok(sections.puzzles),
+            Some(first) if first.line < body.line => return Err(NO_PUZZLE_ABOVE.to_owned()),
+            Some(_) => {}
         }
         let description = format!("{}, in sections", sections.puzzles.description);
         Ok(Layout::new(description, Entry::Top, move |text| sections.parse(text)))
@@ -93,33 +102,26 @@ impl Sections {
         let (mut ahead, notation) = (*scan, &self.notation);
         let (_, line) = ahead.next()?;
         let mut cells = words(line);
-        let label = cells.first()?.to_lowercase();
-        let names_cells = cells.iter().filter(|word| rules::coordinates(word).is_some()).count() > 1;
-        let is_statement = match Meaning::of_keyword(&label) {
-            Some(Meaning::Cages | Meaning::Thermometers) => {
-                cells.iter().any(|word| rules::coordinates(word).is_some())
-            }
-            _ => names_cells && !is_comment(line),
-        };
-        if is_statement && cells.iter().all(|word| word.len() < notation.cells()) {
+        let names = cells.iter().filter_map(|word| rules::coordinates(word)).count();
+        let has_keyword = Meaning::of_keyword(cells.first()?).is_some();
+        if (has_keyword && names > 0 || names > 1 && !is_comment(line))
+            && cells.iter().all(|word| word.len() < notation.cells())
+        {
             *scan = ahead;
-            return Some(Section::Rules(NOTES, cells.join(" ")));
+            return Some(Section::Statement(cells.join(" ")));
         }
-        let is_solution = ["solution", "solved", "answer"].contains(&label.as_str());
-        let is_labelled = is_solution || label == "regions";
+        let lower = cells.iter().map(|word| word.to_lowercase());
+        let label = Vec::from_iter(
+            lower.take_while(|word| SOLUTION_WORDS.contains(&&**word) || OTHER_WORDS.contains(&&**word)),
+        );
+        let is_solution = label.iter().any(|word| SOLUTION_WORDS.contains(&&**word));
+        let is_labelled = is_solution || label == ["regions"];
         if is_labelled {
-            let is_label = |word: &&String| {
-                "solution solved answer regions to of for puzzle grid board sudoku"
-                    .split(' ')
-                    .any(|own| own.eq_ignore_ascii_case(word))
-            };
-            cells.drain(..cells.iter().take_while(is_label).count());
+            cells.drain(..label.len());
             // The puzzle's number.
-            cells.drain(
-                ..usize::from(
-                    cells.len() <= 2 && cells.first().is_some_and(|word| word.len() < notation.size),
-                ),
-            );
+            if cells.len() <= 2 && cells.first().is_some_and(|word| word.len() < notation.size) {
+                cells.remove(0);
+            }
         }
         let top = cells::of_words(&cells, notation.size);
         if !is_labelled && !top.windows(2).any(|pair| pair[0] == pair[1] && !cells::is_blank(pair[0])) {
@@ -137,43 +139,68 @@ impl Sections {
         let (tokens, text) = (cells::of_words(&cells, notation.size), cells.join(" "));
         let is_map =
             notation.is_map(&tokens) && (is_labelled || rules::regions(&cells, notation.shape()).is_ok());
-        if !is_map && (!is_labelled || tokens.len() < notation.size || notation.is_open(&tokens)) {
+        let is_puzzle = tokens.len() == notation.cells() && notation.is_open(&tokens);
+        if !is_map
+            && (!is_labelled
+                || is_puzzle
+                || is_solution && (tokens.len() < notation.size || notation.is_open(&tokens)))
+        {
             return None;
         }
         *scan = ahead;
-        Some(if is_solution { Section::Solution(text) } else { Section::Rules("regions", text) })
+        Some(match label.first() {
+            Some(word) if word == "solutions" => Section::Solutions,
+            _ if is_solution => Section::Solution(text),
+            _ => Section::Regions(text),
+        })
     }
 
-    fn attach(&self, section: Section, record: &mut Record) {
-        match (section, &mut record.puzzle) {
-            (Section::Solution(text), _) => {
-                record.beside.get_or_insert_default().solution = Some(text.into_bytes())
+    /// Gives a section to the latest record, if that can be the one that it belongs to.
+    fn attach(&self, section: Section, record: Option<&mut Record>) -> Option<()> {
+        let record = record?;
+        let (meaning, text) = match section {
+            Section::Solutions => return None,
+            Section::Solution(text) => {
+                let earlier = record.beside.get_or_insert_default().solution.replace(text.into_bytes());
+                return earlier.is_none().then_some(());
             }
-            (Section::Rules(name, text), Ok(puzzle)) => {
-                let mut rules = Rules::new(&mut puzzle.grid, &self.notation);
-                if let Err(cause) = rules.field(name, Meaning::of(name), text.as_bytes()) {
-                    record.puzzle = Err(cause);
-                }
-            }
-            _ => {}
+            Section::Regions(text) if text.is_empty() => return None,
+            Section::Regions(text) => (Meaning::Regions, text),
+            Section::Statement(text) => (Meaning::Unknown, text),
+            Section::State => return Some(()),
+        };
+        if let Ok(puzzle) = &mut record.puzzle
+            && let Err(cause) =
+                Rules::new(&mut puzzle.grid, &self.notation).field(NOTES, meaning, text.as_bytes())
+        {
+            record.puzzle = Err(cause);
         }
+        Some(())
     }
 
     fn parse(&self, Stretch { scan, after, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         // The records since `scan`, once a section has followed them. They wait until no other section can.
-        let (mut ahead, mut waiting) = (*scan, VecDeque::new());
+        let (mut ahead, mut waiting, longest) =
+            (*scan, VecDeque::new(), BYTES_A_CELL * self.notation.cells());
         loop {
             let at = ahead;
             if let Some(section) = self.section(&mut ahead) {
                 if waiting.is_empty() {
                     waiting = self.between(*scan, scan.rest.len() - at.rest.len())?;
                 }
-                self.attach(section, waiting.back_mut().ok_or_else(|| fault(at.line, NO_PUZZLE_ABOVE))?);
+                self.attach(section, waiting.back_mut()).ok_or_else(|| fault(at.line, NO_PUZZLE_ABOVE))?;
                 continue;
             }
             let Some((_, line)) = ahead.next() else { break };
-            let is_all_there = *after == After::End || at.rest.len() > 16 * self.notation.cells();
-            if !is_all_there {
+            if *after != After::End && at.rest.len() < longest {
+                // Puzzles that have had no section for this long get none.
+                let plain = &scan.rest[..(scan.rest.len() - at.rest.len()).saturating_sub(longest)];
+                let length =
+                    memchr::memrchr(b'\n', plain).filter(|_| waiting.is_empty()).map_or(0, |end| end + 1);
+                let mut stretch = Stretch::new(&plain[..length], scan.line, After::More);
+                (self.puzzles.parse)(&mut stretch)?;
+                records.append(&mut stretch.records);
+                scan.advance(length - stretch.scan.rest.len());
                 return Ok(());
             } else if !waiting.is_empty() && !words(line).is_empty() {
                 records.append(&mut waiting);

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::problems::sudoku::read::columns::{self, Columns, Sample};
+use crate::problems::sudoku::read::rules::{self, TITLES};
 use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS, Notation, Token};
 use crate::problems::sudoku::read::spelling::words;
 use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
@@ -44,8 +45,14 @@ impl Table {
             is_top &= is_comment(line) || !line.contains(&separator);
             is_top && is_comment(line)
         };
-        let rows: Vec<Row<'_>> =
-            table::rows(head, separator, is_remark).flatten().take(SAMPLED_ROWS).collect();
+        let rows: Vec<_> = table::rows(head, separator, is_remark).take(SAMPLED_ROWS).collect();
+        if let [Ok(header), Err(stray)] = &rows[..]
+            && header.filled().count() > 1
+            && !is_data(header, options)
+        {
+            return Some(Err(stray.message.clone()));
+        }
+        let rows: Vec<Row<'_>> = rows.into_iter().flatten().collect();
         let Heading { header, body } = heading(&rows, options, is_asked_for)?;
         let names: Vec<String> = match header {
             Some(header) => header.cells.iter().map(|name| name.to_string()).collect(),
@@ -68,13 +75,22 @@ impl Table {
             return None;
         } else if keep.fields && names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
             return Some(Err(GARBLED.to_owned()));
-        } else if let Some(unknown) =
-            options.ignored.iter().find(|own| !names.iter().any(|name| name.eq_ignore_ascii_case(own)))
+        } else if let Some(unknown) = options
+            .ignored
+            .iter()
+            .find(|own| *own != TITLES && !names.iter().any(|name| name.eq_ignore_ascii_case(own)))
         {
             return Some(Err(format!(
                 "there is no column {} to leave out; correct `.ignore()`",
                 excerpt(unknown)
             )));
+        }
+
+        let titles = &rows[..rows.len() - body.len() - usize::from(header.is_some())];
+        if let Err(refusal) =
+            titles.iter().try_for_each(|title| rules::check_title(title.text().as_bytes(), &notation))
+        {
+            return Some(Err(refusal));
         }
 
         let mut start = head;
@@ -167,21 +183,24 @@ fn is_named(row: &Row<'_>) -> bool {
     row.filled().any(|name| columns::names_a_puzzle(name) || columns::names_a_solution(name))
 }
 
+/// Whether a row has a grid, or has cells that cannot be names since they repeat.
+fn is_data(row: &Row<'_>, options: &ReadOptions) -> bool {
+    let cells: Vec<&str> =
+        row.filled().filter(|cell| cells::token(cell.as_bytes()) != cells::UNKNOWN).collect();
+    let has_grid =
+        |cell: &str| Notation::each(options).any(|notation| notation.resembles_a_grid(cell.as_bytes()));
+    row.filled().any(has_grid)
+        || row.cells.len() >= MIN_CELLS && HashSet::<&&str>::from_iter(&cells).len() < cells.len()
+}
+
 /// The header is the row above the data that fits it best, and of equals the lowest. Any above that are titles.
 fn heading<'a, 'b>(
     rows: &'b [Row<'a>],
     options: &ReadOptions,
     is_asked_for: bool,
 ) -> Option<Heading<'a, 'b>> {
-    let is_data = |row: &Row<'_>| {
-        let cells: Vec<&str> =
-            row.filled().filter(|cell| cells::token(cell.as_bytes()) != cells::UNKNOWN).collect();
-        let has_grid =
-            |cell: &str| Notation::each(options).any(|notation| notation.resembles_a_grid(cell.as_bytes()));
-        row.filled().any(has_grid)
-            || row.cells.len() >= MIN_CELLS && HashSet::<&&str>::from_iter(&cells).len() < cells.len()
-    };
-    let (above, data) = rows.split_at(rows.iter().position(is_data).unwrap_or(rows.len().min(1)));
+    let (above, data) =
+        rows.split_at(rows.iter().position(|row| is_data(row, options)).unwrap_or(rows.len().min(1)));
     let fits = |row: &&Row<'_>| {
         let width = row.cells.len();
         let fits = |below: &Row<'_>| {

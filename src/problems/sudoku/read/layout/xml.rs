@@ -4,7 +4,7 @@ use xmlparser::{ElementEnd, Token, Tokenizer};
 
 use super::{Entry, Layout, Stretch};
 use crate::problems::sudoku::read::spelling::cells::Notation;
-use crate::problems::sudoku::read::{Puzzle, Record};
+use crate::problems::sudoku::read::{Puzzle, Record, rules};
 use crate::text::{After, Fault, Scan, fault};
 
 pub struct OpenSudoku(Notation);
@@ -49,6 +49,10 @@ impl OpenSudoku {
                 }
                 (Token::Attribute { local, value, .. }, Some(puzzle)) if local.ends_with("data") => {
                     *puzzle = self.puzzle(&value)
+                }
+                (Token::Text { text }, _) => {
+                    rules::check_title(text.trim().as_bytes(), &self.0)
+                        .map_err(|cause| fault(None, cause))?;
                 }
                 (Token::ElementEnd { end, .. }, _) => {
                     depth +=

@@ -1,6 +1,6 @@
 //! Groups of cells, as files spell them: regions, cages and thermometers.
 
-use super::{simplified, words};
+use super::{stem, words};
 use crate::problems::sudoku::Shape;
 use crate::problems::sudoku::read::spelling::list::is_object;
 use crate::problems::sudoku::variant::Cage;
@@ -40,7 +40,7 @@ pub fn named(names: &[&str], shape: Shape) -> Result<Vec<usize>, String> {
 
 /// The value under one of these keys.
 fn member<'a>(object: Value<'a>, keys: &[&str]) -> Option<Value<'a>> {
-    object.members().into_iter().find(|member| keys.contains(&simplified(&member.name()).as_str()))
+    object.members().into_iter().find(|member| keys.contains(&stem(&member.name()).as_str()))
 }
 
 /// Lists of cells in brackets. A cell is a name, an index, `[row, column]` or `{"row": 0, "col": 1}`. Numbers count
@@ -91,7 +91,7 @@ pub fn cages_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<Cage>, Str
     for cage in list.members() {
         let (mut sum, mut cells) = (None, None);
         for part in cage.members() {
-            match (simplified(&part.name()).as_str(), part.string().to_lowercase().as_str()) {
+            match (stem(&part.name()).as_str(), part.string().to_lowercase().as_str()) {
                 ("" | "cell" | "position" | "coord" | "indice", _)
                     if part.is_bracket() && cells.is_none() =>
                 {

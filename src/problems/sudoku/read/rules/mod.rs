@@ -3,6 +3,7 @@
 //! A field's [name](names) decides where it can, in [`named`]. Otherwise its content does, in [`unnamed`]. Both end in
 //! the statements here, which are those of a file of variants.
 
+mod cell_objects;
 mod groups;
 mod named;
 mod names;
@@ -13,16 +14,19 @@ use std::sync::Arc;
 
 use self::groups::whole_number;
 pub use self::groups::{coordinates, regions};
-pub use self::named::check_title;
-pub use self::names::{Meaning, is_off, simplified};
-pub use self::unnamed::may_start_a_rule;
-use super::spelling::cells::Notation;
+pub use self::names::{Meaning, is_off, stem};
+pub use self::unnamed::is_slight;
+use super::spelling::{self, cells::Notation};
 use crate::problems::sudoku::variant::{Cage, Variant};
 use crate::problems::sudoku::{Grid, Shape};
 use crate::text::escape::excerpt;
 
 const UNKNOWN_RULE: &str = "is a rule that backtrail does not have";
 const MAY_BE_RULES: &str = "this could hold rules, such as regions or cages, in a form that is not known";
+
+/// What messages and options call the rest of a puzzle's line or the lines below it, and the lines above it.
+pub const NOTES: &str = "notes";
+pub const TITLES: &str = "titles";
 
 /// A puzzle that is being given its rules.
 pub struct Rules<'a> {
@@ -140,6 +144,30 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// Refuses text outside any record if it has a rule that the options do not give. Which puzzles that is for is a guess.
+pub fn check_outside(name: &str, meaning: Meaning, text: &[u8], notation: &Notation) -> Result<(), String> {
+    let plain = Grid::empty(notation.shape());
+    let mut grid = plain.clone();
+    let mut rules = Rules::new(&mut grid, notation);
+    rules.field(name, meaning, text).and_then(|()| rules.finish())?;
+    let given = |grid: Grid| grid.with_rules(&notation.options.rules);
+    if grid == plain || given(grid) == given(plain) {
+        return Ok(());
+    }
+    let cause = "a rule such as regions or cages belongs to no puzzle; put it beside its puzzle, or give it with `.rule()`";
+    Err(in_field(name, cause))
+}
+
+/// The same for a title.
+pub fn check_title(line: &[u8], notation: &Notation) -> Result<(), String> {
+    // A heading may name every cell.
+    if spelling::words::words(line).all(is_slight) || spelling::words::words(line).count() >= notation.cells()
+    {
+        return Ok(());
+    }
+    check_outside(TITLES, Meaning::Unknown, line, notation)
+}
+
 fn in_field(name: &str, fault: &str) -> String {
     let last = excerpt(name.rsplit('.').next().unwrap_or(name));
     format!("in {}, {fault}; to leave it out, give `.ignore({})`", excerpt(name), last.trim_matches('`'))
@@ -161,10 +189,13 @@ fn is_prose(word: &str) -> bool {
     word.len() <= LONGEST && word.chars().all(|letter| letter.is_alphabetic() || "-.".contains(letter))
 }
 
-/// The rows and the columns in `2x3`.
+/// The rows and the columns in `2x3` or `[2, 3]`.
 fn boxes(words: &[&str]) -> Option<(usize, usize)> {
-    let [word] = words else { return None };
-    let (rows, columns) = word.split_once(['x', 'X'])?;
+    let (rows, columns) = match *words {
+        [word] => word.split_once(['x', 'X'])?,
+        [rows, columns] => (rows, columns),
+        _ => return None,
+    };
     whole_number(rows).zip(whole_number(columns))
 }
 

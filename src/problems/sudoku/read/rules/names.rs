@@ -17,7 +17,7 @@ pub enum Meaning {
     Rules,
     /// A field that may name a rule, among other things.
     Description,
-    /// A word for a puzzle with no further rules.
+    /// A word for a puzzle with no further rules, or from the statement of the usual ones.
     Classic,
     /// A field that has numbers or cells in it, but only about the way to a solution.
     Harmless,
@@ -25,24 +25,24 @@ pub enum Meaning {
 }
 
 /// A name in lower case and in the singular, without punctuation or filling: `has_Anti-Knights` is `antiknight`.
-pub fn simplified(name: &str) -> String {
+pub fn stem(name: &str) -> String {
     let mut word: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
     word.make_ascii_lowercase();
-    let mut stem = word.as_str();
+    let mut rest = word.as_str();
     for start in ["is", "has", "sudoku"] {
-        stem = stem.strip_prefix(start).filter(|rest| !rest.is_empty()).unwrap_or(stem);
+        rest = rest.strip_prefix(start).filter(|rest| !rest.is_empty()).unwrap_or(rest);
     }
     for end in ["s", "sudoku", "constraint", "map", "id"] {
-        stem = stem.strip_suffix(end).filter(|rest| rest.len() > 2 || *rest == "x").unwrap_or(stem);
+        rest = rest.strip_suffix(end).filter(|rest| rest.len() > 2 || *rest == "x").unwrap_or(rest);
     }
-    stem.to_owned()
+    rest.to_owned()
 }
 
 impl Meaning {
     pub fn of(name: &str) -> Self {
-        match simplified(name).as_str() {
+        match stem(name).as_str() {
             "region" | "jigsaw" | "jigsawregion" | "irregular" | "squiggly" | "nonomino" | "box" | "boxe"
-            | "boxshape" | "shape" | "block" | "area" | "zone" => Self::Regions,
+            | "boxshape" | "boxsize" | "shape" | "block" | "area" | "zone" => Self::Regions,
             "boxrow" | "boxheight" | "blockrow" | "blockheight" => Self::BoxRows,
             "boxcolumn" | "boxcol" | "boxwidth" | "blockcol" | "blockwidth" => Self::BoxColumns,
             "cage" | "killer" | "killercage" => Self::Cages,
@@ -56,37 +56,25 @@ impl Meaning {
             | "evenodd" | "parity" | "inequality" | "inequalitie" | "greaterthan" | "skyscraper"
             | "samurai" | "antiqueen" | "antidiagonal" | "extraregion" | "asterisk" | "girandola"
             | "centerdot" | "quadruple" | "clone" | "kenken" | "futoshiki" => Self::Foreign,
-            "rule" | "variant" | "constraint" => Self::Rules,
+            "rule" | "variant" | "variation" | "constraint" => Self::Rules,
             "ruleset" | "type" | "puzzletype" | "kind" | "mode" | "category" | "tag" => Self::Description,
-            "classic" | "standard" | "normal" | "regular" | "vanilla" | "plain" | "default" | "none" => {
-                Self::Classic
-            }
+            "classic" | "column" | "standard" | "normal" | "regular" | "vanilla" | "plain" | "default"
+            | "none" => Self::Classic,
             "step" | "move" | "hint" | "history" | "technique" | "strategie" | "time" | "rating"
             | "score" | "candidate" | "pencilmark" | "cell" | "digit" | "placement" | "elimination"
-            | "spare" | "fault" | "size" | "index" | "author" | "stat" => Self::Harmless,
+            | "spare" | "fault" | "size" | "index" | "author" | "symmetry" | "mask" | "fixed"
+            | "editable" | "schema" | "feature" | "stat" => Self::Harmless,
             _ => Self::Unknown,
         }
     }
 
     /// The meaning of a word that starts a statement, as in `cage 7 r1c1 r1c2`.
     pub fn of_keyword(word: &str) -> Option<Self> {
-        const KEYWORDS: [&str; 14] = [
-            "regions",
-            "jigsaw",
-            "boxes",
-            "cage",
-            "thermometer",
-            "thermo",
-            "diagonals",
-            "windoku",
-            "anti-knight",
-            "anti-king",
-            "anti_knight",
-            "anti_king",
-            "antiknight",
-            "antiking",
-        ];
-        KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)).then(|| Self::of(word))
+        const KEYWORDS: &str =
+            "regions jigsaw boxes cage thermometer thermo diagonals windoku antiknight antiking";
+        let letters =
+            || word.bytes().filter(|byte| !b"-_".contains(byte)).map(|byte| byte.to_ascii_lowercase());
+        KEYWORDS.split(' ').any(|keyword| letters().eq(keyword.bytes())).then(|| Self::of(word))
     }
 
     /// Whether a field of this meaning holds one rule, and so no grid and no further fields.

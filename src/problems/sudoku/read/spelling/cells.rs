@@ -118,14 +118,12 @@ pub type Misspelling = (Option<usize>, String);
 /// vector instructions.
 #[inline]
 pub fn is_classic(text: &[u8; 81]) -> bool {
-    let (is_zero, is_dot, is_foreign) = (1, 2, 3);
-    let kind = |&cell: &u8| match cell {
-        b'1'..=b'9' => 0,
-        b'0' => is_zero,
-        b'.' => is_dot,
-        _ => is_foreign,
+    // Bit 0 is for a zero and bit 1 for a dot. Anything foreign has both.
+    let kind = |cell: u8| {
+        let is_odd = cell.wrapping_sub(b'1') > 8;
+        u8::from(is_odd & (cell != b'.')) | u8::from(is_odd & (cell != b'0')) << 1
     };
-    text.iter().map(kind).fold(0_u8, |all, kind| all | kind) < is_foreign
+    text.iter().fold(0, |all, &cell| all | kind(cell)) < 3
 }
 
 /// The cells of the smallest grid, 4x4.

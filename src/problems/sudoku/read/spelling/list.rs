@@ -1,7 +1,7 @@
 //! A grid in brackets: a list of cells, or of rows. A cell may be an object, such as `{"value": 5, "given": true}`.
 
 use super::cells::{self, Notation, Token};
-use crate::problems::sudoku::read::rules::{is_off, simplified};
+use crate::problems::sudoku::read::rules::{is_off, stem};
 use crate::problems::sudoku::read::{Puzzle, ReadOptions};
 use crate::text::lists::{self, Value};
 
@@ -16,12 +16,14 @@ pub enum CellKey {
     Region,
     /// A player's notes, the solution, or how the cell looks.
     Harmless,
+    /// A rule that backtrail does not have.
+    Foreign,
     Unknown,
 }
 
 impl CellKey {
     pub fn of(member: Value<'_>) -> Self {
-        match simplified(&member.name()).as_str() {
+        match stem(&member.name()).as_str() {
             "value" | "val" | "v" | "digit" | "number" | "num" => Self::Digit,
             "given" | "fixed" | "locked" | "readonly" | "initial" | "original" | "clue" | "prefilled" => {
                 Self::IsGiven
@@ -34,6 +36,7 @@ impl CellKey {
             | "answer" | "id" | "index" | "c" | "carray" | "highlight" | "selected" | "valid" | "error" => {
                 Self::Harmless
             }
+            "givenpencilmark" | "cage" | "parity" => Self::Foreign,
             _ => Self::Unknown,
         }
     }

@@ -10,10 +10,10 @@ use super::Grids;
 use super::frame::{Cut, Kind};
 use super::rows::{MIN_TELLING_SIZE, Row, Rows};
 use super::stencil::Stencil;
-use crate::problems::sudoku::read::Record;
 use crate::problems::sudoku::read::layout::{is_comment, lines, overlong};
 use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS, Token};
-use crate::text::{MAX_LINE, Scan};
+use crate::problems::sudoku::read::{Record, rules};
+use crate::text::{Fault, MAX_LINE, Scan, fault};
 
 /// Grids with nothing between them are judged about this many at a time.
 const MAX_RUN: usize = 256;
@@ -112,7 +112,12 @@ impl<'a, 'b> Gatherer<'a, 'b> {
 
     /// Takes the line between `at` and `after`. If it reads on by stencil, it returns the place to go on from.
     #[inline]
-    pub(super) fn read(&mut self, at: Scan<'a>, line: &'a [u8], after: Scan<'a>) -> Option<Scan<'a>> {
+    pub(super) fn read(
+        &mut self,
+        at: Scan<'a>,
+        line: &'a [u8],
+        after: Scan<'a>,
+    ) -> Result<Option<Scan<'a>>, Fault> {
         let Grids { frame, header, keep, .. } = self.layout;
         let text = cells::to_ascii(line);
         let kind = match frame.classify(&text, &mut self.cells) {
@@ -144,6 +149,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                 if !self.rows.is_empty() {
                     self.finish(at);
                 }
+                rules::check_title(line, &frame.notation).map_err(|cause| fault(at.line, cause))?;
                 self.title = Some(line);
                 if self.row_like_titles == self.cells.len() && is_row_like {
                     let message =
@@ -164,7 +170,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             }
             (Kind::Row | Kind::EmptyRow, _) => {
                 if let Some(next) = self.read_by_stencil(at) {
-                    return Some(next);
+                    return Ok(Some(next));
                 }
                 let start = self.tokens.len();
                 let cells =
@@ -172,7 +178,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                 self.push(Row { at, cells, is_empty: kind == Kind::EmptyRow });
             }
         }
-        None
+        Ok(None)
     }
 
     /// At the first row of a grid, reads all the grids that look like the first of the stretch.

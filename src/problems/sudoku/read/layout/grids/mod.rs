@@ -67,7 +67,7 @@ impl Grids {
                 continue;
             }
             let Some((_, line)) = ahead.next() else { break };
-            if let Some(next) = gatherer.read(at, line, ahead) {
+            if let Some(next) = gatherer.read(at, line, ahead)? {
                 ahead = next;
             }
         }

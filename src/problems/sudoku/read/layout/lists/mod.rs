@@ -16,6 +16,9 @@ use crate::text::escape::excerpt;
 use crate::text::lists::{self, CUT_SHORT, Parser, Value};
 use crate::text::{Fault, GARBLED, Scan};
 
+/// The puzzle and the solution are looked for among this many fields.
+const MAX_SAMPLED_FIELDS: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Syntax {
     JsonLines,
@@ -92,9 +95,11 @@ impl Lists {
             }
             for (name, text) in fields {
                 let text = lists::unquote(text).into_owned();
+                let has_room = samples.len() < MAX_SAMPLED_FIELDS;
                 match samples.iter_mut().find(|sample| sample.name == name) {
                     Some(sample) => sample.texts.push(text),
-                    None => samples.push(Sample { name: name.into_owned(), texts: vec![text] }),
+                    None if has_room => samples.push(Sample { name: name.into_owned(), texts: vec![text] }),
+                    None => {}
                 }
             }
         }

@@ -55,7 +55,11 @@ impl<'a> Node<'a> {
     }
 
     fn is_map(&self) -> bool {
-        Notation::each(&ReadOptions::new()).any(|notation| notation.is_map(&lists::unquote(self.value.text)))
+        let text = lists::unquote(self.value.text);
+        let is_map = |notation: Notation| {
+            notation.is_map(&text) || notation.list(self.value).is_ok_and(|grid| grid.is_map())
+        };
+        self.grid.is_none() && Notation::each(&ReadOptions::new()).any(is_map)
     }
 
     fn is_object(&self) -> bool {

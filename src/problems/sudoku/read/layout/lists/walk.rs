@@ -2,12 +2,10 @@
 
 use super::outline::Node;
 use super::{Lists, Scratch, Syntax};
-use crate::problems::sudoku::Grid;
 use crate::problems::sudoku::read::layout::Stretch;
-use crate::problems::sudoku::read::rules::Rules;
+use crate::problems::sudoku::read::rules;
 use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS};
 use crate::problems::sudoku::read::{Record, columns};
-use crate::text::escape::excerpt;
 use crate::text::lists::{self, CUT_SHORT, Parser, Value};
 use crate::text::{After, Fault, fault};
 
@@ -60,30 +58,27 @@ impl Lists {
                 continue;
             }
             let value = Value { key, text: parser.value(&mut scratch.members) };
-            // More text could make a key of a word or a string.
-            let may_go_on = !is_end && !value.is_bracket() && { parser }.next_byte().is_none();
+            // More text could lengthen a word, or make a key of it.
+            let rest = if key.is_some() { parser.rest } else { parser.rest.trim_ascii_start() };
+            let may_go_on = !is_end && !value.is_bracket() && rest.is_empty();
             if parser.is_cut || may_go_on {
                 let is_cut_short = is_end && (!nesting.is_empty() || value.is_bracket());
                 let last_line = scan.line_of(&scan.rest[scan.rest.len()..]) - 1;
                 return if is_cut_short { Err(fault(last_line, CUT_SHORT)) } else { Ok(()) };
             }
             let (is_record, is_deep_enough) = (self.is_record(value, nesting), nesting.len() == self.depth);
-            if let Some(list) = nesting
-                .last_mut()
-                .filter(|open| open.holds == Holds::Other && open.closer == b']' && is_deep_enough)
-            {
-                let cause = "a record before this one in its list is no puzzle; correct it";
-                let passed = if is_record { list.passed } else { 0 };
-                records.extend(
-                    std::iter::repeat_with(|| Record::new(scan.line, Err(cause.to_owned()))).take(passed),
-                );
-                (list.passed, list.holds) =
-                    (list.passed + 1, if is_record { Holds::Records } else { Holds::Other });
+            let is_undecided = |open: &&mut Collection| open.holds == Holds::Other && open.closer == b']';
+            match nesting.last_mut().filter(is_undecided).filter(|_| is_deep_enough) {
+                Some(list) if is_record => {
+                    let cause = "a record before this one in its list is no puzzle; correct it";
+                    records.extend((0..list.passed).map(|_| Record::new(scan.line, Err(cause.to_owned()))));
+                    list.holds = Holds::Records;
+                }
+                Some(list) => list.passed += 1,
+                None => {}
             }
-            if !is_record || !nesting.is_empty() {
-                self.check_for_rules(value, is_record, nesting)
-                    .map_err(|cause| fault(scan.line_of(value.text), cause))?;
-            }
+            self.check_for_rules(value, is_record, nesting)
+                .map_err(|cause| fault(scan.line_of(value.text), cause))?;
             match parser.flaw.filter(|_| self.syntax == Syntax::Json) {
                 _ if !is_record => {}
                 Some(flaw) => records.push_back(Record::new(scan.line_of(flaw.place), Err(flaw.message()))),
@@ -116,6 +111,7 @@ impl Lists {
         });
         let is_about_the_rest = value.key.is_some()
             && (innermost.is_some_and(|open| open.closer != b'}')
+                || !self.is_bare && !value.is_bracket() && !value.is_nothing()
                 || columns::meaning(&value.name()).bears_on_rules());
         let is_cell = |&&byte: &&u8| byte.is_ascii_digit() || cells::is_blank(byte);
         match self.holds(value, nesting) {
@@ -131,32 +127,26 @@ impl Lists {
         value.text.len() > MIN_CELLS && Node::new(value, &self.columns.notation.options, 0).holds_puzzles()
     }
 
-    /// Refuses rules that stand outside the records, or name a list of them. Which puzzles they are for is a guess.
+    /// Refuses rules that stand outside the records, or name a list of them.
     fn check_for_rules(&self, value: Value<'_>, is_record: bool, nesting: &Nesting) -> Result<(), String> {
-        let notation = &self.columns.notation;
-        // Records may bring their own cages or regions.
         let (name, text) = match nesting.last() {
-            Some(open) if is_record && open.name.is_empty() => return Ok(()),
-            Some(open) if is_record && (self.is_bare || columns::meaning(&open.name).is_for_any_puzzle()) => {
+            // Records that are more than a grid may bring their own cages or regions.
+            Some(open)
+                if is_record
+                    && !open.name.is_empty()
+                    && (self.is_bare || columns::meaning(&open.name).is_for_any_puzzle()) =>
+            {
                 (open.name.clone(), b"true"[..].into())
             }
             _ if is_record || self.holds(value, nesting) == Holds::Solutions => return Ok(()),
             _ => (name(value, nesting), lists::unquote(value.text)),
         };
-        let plain = Grid::empty(notation.options.shape(notation.size, None));
-        let mut grid = plain.clone();
-        let mut rules = Rules::new(&mut grid, notation);
         let is_code = self.syntax == Syntax::Code && name.is_empty();
-        if !is_code {
-            rules.field(&name, columns::meaning(&name), &text).and_then(|()| rules.finish())?;
+        if is_code {
+            Ok(())
+        } else {
+            rules::check_outside(&name, columns::meaning(&name), &text, &self.columns.notation)
         }
-        let given = |grid: Grid| grid.with_rules(&notation.options.rules);
-        if given(grid) == given(plain) {
-            return Ok(());
-        }
-        let remedy =
-            format!("put them in each puzzle's own record, or to leave them out, give `.ignore({name})`");
-        Err(format!("{} has rules, such as regions or cages, outside the records; {remedy}", excerpt(&name)))
     }
 }
 
