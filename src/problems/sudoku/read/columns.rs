@@ -49,17 +49,22 @@ pub(super) fn notation<'a>(
     texts: impl Iterator<Item = &'a [u8]> + Clone,
     options: &ReadOptions,
 ) -> Option<Notation> {
-    let explained = |notation: &Notation| {
+    let (mut best, mut most) = (None, 0);
+    for notation in Notation::each(options) {
+        let long_enough = texts.clone().filter(|text| text.len() >= notation.cells());
+        if long_enough.clone().count() * notation.cells() <= most {
+            continue;
+        }
         let is_grid = |text: &&[u8]| {
-            text.len() >= notation.cells()
-                && (notation.is_shown_by(&cells::to_ascii(text))
-                    || notation.parse(text).is_ok_and(|puzzle| !puzzle.is_map()))
+            notation.is_shown_by(&cells::to_ascii(text))
+                || notation.parse(text).is_ok_and(|puzzle| !puzzle.is_map())
         };
-        notation.cells() * texts.clone().filter(is_grid).count()
-    };
-    let scores = Notation::each(options).map(|notation| (explained(&notation), notation));
-    let best = scores.filter(|&(cells, _)| cells > 0).min_by_key(|&(cells, _)| std::cmp::Reverse(cells));
-    best.map(|(_, notation)| notation)
+        let explained = long_enough.filter(is_grid).count() * notation.cells();
+        if explained > most {
+            (best, most) = (Some(notation), explained);
+        }
+    }
+    best
 }
 
 pub(super) struct Columns {

@@ -140,7 +140,8 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
     let (sample, mut best, mut most) = (sample(head), None, 0);
     for notation in Notation::each(options) {
         let shows = |line: &&Vec<u8>| line.len() >= notation.cells() && notation.is_shown_by(line);
-        let puzzles = sample.iter().filter(shows).count();
+        let could_win = sample.len() * notation.cells() > most;
+        let puzzles = if could_win { sample.iter().filter(shows).count() } else { 0 };
         if options.allows(InputFormat::Lines) && puzzles * notation.cells() > most {
             (best, most) = (Some((notation.clone(), None)), puzzles * notation.cells());
         }

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
+use crate::problems::sudoku::Shape;
 use crate::problems::sudoku::read::columns::{self, Columns, Sample};
-use crate::problems::sudoku::read::rules::{self, TITLES};
+use crate::problems::sudoku::read::rules::{self, Meaning, TITLES};
 use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS, Notation, Token};
 use crate::problems::sudoku::read::spelling::words;
 use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
@@ -35,6 +36,10 @@ impl Table {
         last_resort: bool,
     ) -> Option<Result<(Layout, Scan<'a>), String>> {
         let is_asked_for = options.format == Some(InputFormat::Csv) || options.speaks_of_columns();
+        // Most inputs have no separator.
+        if !is_asked_for && !head.rest.iter().any(|byte| b",;\t|".contains(byte)) {
+            return None;
+        }
         let separator = match table::separator(head, is_comment) {
             b' ' if !is_asked_for => return None,
             b' ' if head.take(SAMPLED_ROWS).all(|(_, line)| is_comment(line) || line.contains(&b':')) => b':',
@@ -138,6 +143,22 @@ impl Table {
         }
     }
 
+    /// The usual 81 characters, if the rest of the row is not wanted, and is plainly harmless.
+    #[inline(always)]
+    fn usual(&self, row: &Fields<'_>) -> Option<Puzzle> {
+        let Columns { notation, keep, meanings, puzzle, solution, .. } = &self.columns;
+        let is_harmless = |(index, field): (usize, &Cow<'_, [u8]>)| match meanings[index] {
+            _ if index == *puzzle || Some(index) == *solution => true,
+            Meaning::Unknown => rules::is_plain(field, Shape::CLASSIC),
+            meaning => meaning == Meaning::Harmless,
+        };
+        let is_whole = row.len() == self.header.len() && row.len() == self.spans.len();
+        if keep.fields || keep.solution || !is_whole || !row.iter().enumerate().all(is_harmless) {
+            return None;
+        }
+        notation.usual(&row[*puzzle])
+    }
+
     /// Whether a row is no record: empty, the header again, a comment or a remark of qqwing's.
     #[inline]
     fn skips(&self, row: &Fields<'_>) -> bool {
@@ -166,7 +187,14 @@ impl Table {
         let mut row = Fields::new();
         loop {
             let (line, unread) = (scan.line, scan.rest.len());
-            match table::next_fields(scan, self.separator, &mut row) {
+            let read = table::next_fields(scan, self.separator, &mut row);
+            if read.is_ok()
+                && let Some(puzzle) = self.usual(&row)
+            {
+                records.push_back(Record::new(line, Ok(puzzle)));
+                continue;
+            }
+            match read {
                 Ok(()) if self.skips(&row) => {}
                 Ok(()) if unread - scan.rest.len() > MAX_LINE => records.push_back(overlong(line)),
                 Ok(()) => records.push_back(self.record(line, &row)),

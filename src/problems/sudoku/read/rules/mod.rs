@@ -15,7 +15,7 @@ use std::sync::Arc;
 use self::groups::whole_number;
 pub use self::groups::{coordinates, regions};
 pub use self::names::{Meaning, is_off, stem};
-pub use self::unnamed::is_slight;
+pub use self::unnamed::{is_plain, is_slight};
 use super::spelling::{self, cells::Notation};
 use crate::problems::sudoku::variant::{Cage, Variant};
 use crate::problems::sudoku::{Grid, Shape};

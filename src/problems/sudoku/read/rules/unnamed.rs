@@ -19,23 +19,24 @@ const LONGEST_ID: usize = 32;
 /// A quick test for a word that is most likely harmless: it starts no statement, and names no cell and no rule.
 #[inline(always)]
 pub fn is_slight(word: &[u8]) -> bool {
-    const STARTS: [&[u8; 4]; 14] = [
-        b"anti", b"boxe", b"cage", b"diag", b"jigs", b"krop", b"regi", b"rule", b"sudo", b"ther", b"type",
-        b"vari", b"wind", b"x-su",
+    const STARTS: [[u8; 4]; 14] = [
+        *b"anti", *b"boxe", *b"cage", *b"diag", *b"jigs", *b"krop", *b"regi", *b"rule", *b"sudo", *b"ther",
+        *b"type", *b"vari", *b"wind", *b"x-su",
     ];
     let start = word.first_chunk::<4>().map(|start| start.map(|letter| letter | 0x20));
-    start.is_none_or(|start| !matches!(start, [b'r', b'0'..=b'9', ..]) && !STARTS.contains(&&start))
+    start.is_none_or(|start| !matches!(start, [b'r', b'0'..=b'9', ..]) && !STARTS.contains(&start))
 }
 
 /// The same for a whole field.
 #[inline]
-pub(super) fn is_plain(value: &[u8], shape: Shape) -> bool {
+pub fn is_plain(value: &[u8], shape: Shape) -> bool {
     let is_plain = |(index, word): (usize, &[u8])| {
         index + 1 < FEW_WORDS && is_slight(word) && !is_part_of_a_map(word, shape)
     };
     value.len() < shape.cells() - shape.size()
         && !lists::opens(value)
-        && (value.len() < 4 || words::words(value).enumerate().all(is_plain))
+        && (value.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.') && value.len() < LONGEST_ID
+            || words::words(value).enumerate().all(is_plain))
 }
 
 /// Whether a word is too short for a map, but most of it is in runs of like symbols, as at the start of one.

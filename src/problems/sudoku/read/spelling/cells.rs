@@ -114,16 +114,11 @@ fn simplified(line: &[u8]) -> Vec<u8> {
 /// A fault, with the index of the cell that it is in if it is in one.
 pub type Misspelling = (Option<usize>, String);
 
-/// Whether these are the usual 81 characters, with one kind of blank. With no early exit, the test takes a few
-/// vector instructions.
+/// Whether these are the usual 81 characters. With no early exit, the test takes a few vector instructions.
 #[inline]
 pub fn is_classic(text: &[u8; 81]) -> bool {
-    // Bit 0 is for a zero and bit 1 for a dot. Anything foreign has both.
-    let kind = |cell: u8| {
-        let is_odd = cell.wrapping_sub(b'1') > 8;
-        u8::from(is_odd & (cell != b'.')) | u8::from(is_odd & (cell != b'0')) << 1
-    };
-    text.iter().fold(0, |all, &cell| all | kind(cell)) < 3
+    let is_foreign = |character: u8| (character.wrapping_sub(b'0') > 9) & (character != b'.');
+    text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
 }
 
 /// The cells of the smallest grid, 4x4.
@@ -172,6 +167,13 @@ impl Notation {
     #[inline(always)]
     pub fn usual(&self, text: &[u8]) -> Option<Puzzle> {
         let mut cells = <[u8; 81]>::try_from(text).ok().filter(|_| self.is_usual(text))?;
+        // Most puzzles show at once that their digits do not count from 0.
+        if cells.iter().copied().fold(0, u8::max) < b'9'
+            && memchr::memchr(b'0', text).is_some()
+            && text.contains(&b'.')
+        {
+            return None;
+        }
         // A dot comes before the digits.
         cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
         Some(Puzzle { grid: Grid::classic(cells), symbols: Symbols::DIGITS })
