@@ -86,10 +86,14 @@ impl Graph {
         &self.names[vertex]
     }
 
-    /// The vertex with this name, or else the only one whose name differs from it just in case.
+    /// The vertex with this name, or else the only one whose name differs from it just in case, or as `1.0` from `1`.
     pub fn find(&self, name: &str) -> Option<usize> {
         let name: &str = &name.nfc().collect::<String>();
-        let mut similar = self.vertices().filter(|&vertex| self.names[vertex].eq_ignore_ascii_case(name));
+        let number = name.parse::<i32>().map(f64::from);
+        let is_similar = |own: &str| {
+            own.eq_ignore_ascii_case(name) || number.iter().any(|&number| own.parse() == Ok(number))
+        };
+        let mut similar = self.vertices().filter(|&vertex| is_similar(&self.names[vertex]));
         self.names
             .iter()
             .position(|own| own == name)

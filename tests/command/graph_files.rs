@@ -26,6 +26,21 @@ fn unclear_weights_stop_only_what_depends_on_them() {
 }
 
 #[test]
+fn weights_may_stand_before_the_ends() {
+    let (line, roads) =
+        ("path --from 1 --to 3 --shortest --columns 2,3", "9,1.0,3.0\n2,1.0,2.0\n3,2.0,3.0\n");
+    feed(line, roads).is(2, "").says("--weight COLUMN");
+    feed(&format!("{line} --weight 1"), roads).is(0, "1.0 -> 2.0 -> 3.0\n");
+}
+
+#[test]
+fn unclear_directions_stop_a_path_but_no_colouring() {
+    let roads = "from,to,direction\nA,B,north\n";
+    feed("path --from A --to B", roads).is(2, "").says("--ignore directions");
+    feed("color -k 2 --count", roads).is(0, "2\n");
+}
+
+#[test]
 fn a_flag_that_cannot_act_is_an_error() {
     feed("path --from A --to B --weight km", ROADS).is(2, "").says("--shortest");
     feed("path --from A --to B --longest --weight km --ignore weights", ROADS).is(2, "");

@@ -48,7 +48,7 @@ fn every_spelling_gives_the_same_graph() {
     }
     let named = [
         "New Town: Old Town\nOld Town: Port\nIsle:\n",
-        "A small map\n\nOld Town: New Town, Port # the middle one\nIsle\n",
+        "# A small map\n\nOld Town: New Town, Port # the middle one\nIsle\n",
         "From,To,Miles\nNew Town,Old Town,3\n,,\n\"Old Town\", Port,4\nIsle,,\n",
         "My map;\nsource;target\nNew Town;Old Town\nOld Town;Port\nIsle;\n",
         "region\tneighbours\nOld Town\tNew Town, Port\nIsle\t\nPort\tOld Town\n",
@@ -194,6 +194,8 @@ fn what_is_not_read_is_refused_by_name() {
         ("id,from,to\n1,Korea, South,Japan\n", "4 cells"),
         ("Gate #A,Hall\n", "comment or part of a name"),
         ("(0, 0) (0, 1)\n", "bracket"),
+        ("{'edges': [['a', 'b', 'c'], ['b', 'c', 'd']]}", "more than two names"),
+        (",0,1,2\n0,1,3,10\n1,1,2,2\n2,2,3,3\n", ".columns(2,3)"),
         ("a,b\nb;c\n", "other vertices"),
         ("a -> b 3\nb -> c 4\n", "weight"),
         ("a,\u{1b}[2Jb\n", "control character"),
@@ -240,6 +242,10 @@ fn names_are_not_taken_for_headers_counts_or_missing_values() {
         ("#rust #go\nc #rust\n", "#go-#rust,#rust-c"),
         ("#my roads\n#3 4\n1 2 #first\n", "1-2"),
         ("#source,target\na,b\n", "a-b"),
+        ("#node1\tnode2\tscore\na\tb\t0.9\n", "a-b"),
+        ("sep=x,b\nb,c\n", "b-c,b-sep=x"),
+        (" source | target\n--------+-------\n a | b\n b | c\n(2 rows)\n", "a-b,b-c"),
+        ("a,b,,c\n0,1,a,0\n1,0,b,1\n0,1,c,0\n", "a-b,b-c"),
         ("from,to\nZambia,\"NA\"\nNone,a\nb,None\n", "NA-Zambia,None-a,None-b"),
         ("Oak: Elm, Ash.\nElm: Fir.\nYew: none.\n", "Ash-Oak,Elm-Fir,Elm-Oak,Yew"),
         ("a: b, Acme Inc.\nAcme Inc.: b.\n", "Acme Inc.-a,Acme Inc.-b,a-b"),
@@ -265,9 +271,7 @@ fn a_title_or_the_numbering_of_pandas_gets_one_warning() {
     let cases = [
         ("0,1\na,b\n", "a-b", 1, "a header"),
         ("0,1\n1,2\n2,3\n", "0-1,1-2,2-3", 1, "a header"),
-        ("Map of a\na: b\n", "a-b", 1, "title"),
-        ("Map of a\na -- b\n", "a-b", 1, "title"),
-        ("Map of a\na,b\n", "a-b", 1, "title"),
+        ("Map of a\nfrom,to\na,b\n", "a-b", 1, "title"),
         ("Map\n0 1 0\n1 0 1\n0 1 0\n", "1-2,2-3", 1, "title"),
     ];
     for (text, graph, line, doubt) in cases {
@@ -295,6 +299,10 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
         ("Hall,Borderland\nAttic,Kitchen\n", header(false), "Attic-Kitchen,Borderland-Hall"),
         ("Winner,Loser\nAnna,Bert\n", header(true), "Anna-Bert"),
         ("source,target\nsource,a\na,target\n", header(true), "a-source,a-target"),
+        ("hub a b\nd e\n", (".header(false)", lists().1.header(false)), "a-hub,b-hub,d-e"),
+        ("\"Old Isle\"\na,b\n", header(false), "Old Isle,a-b"),
+        ("Old Isle\na,b\nb,c\n", header(true), "a-b,b-c"),
+        ("DEP,ARR\nLHR,JFK\n", header(true), "JFK-LHR"),
         ("a>b\nb>c\n", edges(), "a>b,b>c"),
         (
             "0,north,east\n1,east,south\n",
@@ -331,6 +339,12 @@ fn what_could_change_the_graph_is_left_out_only_on_request() {
         ("from,to\na,b\n//host/c,a\n", "comments", "a-b"),
         ("#rust,go\na,b\n", "comments", "a-b"),
         ("a: b #note\n", "comments", "a-b"),
+        ("A small map\n\nOld Town: Port\nIsle\n", "titles", "Isle,Old Town-Port"),
+        ("Map of a\na: b\n", "titles", "a-b"),
+        ("Map of a\na -- b\n", "titles", "a-b"),
+        ("Map of a\na,b\n", "titles", "a-b"),
+        ("from,to,oneway\na,b,-1\n", "directions", "a-b"),
+        ("from,to,direction\na,b,north\n", "directions", "a-b"),
         ("p edge 3 3\ne 1 2\ne 2 3\n", "count", "1-2,2-3"),
         ("p edge 3 4\ne 1 2\ne 2 3\n", "count", "1-2,2-3"),
         (",x,y,z\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "labels", "a-b,b-c"),
@@ -353,6 +367,29 @@ fn a_column_may_give_directions() {
 }
 
 #[test]
+fn directions_have_many_spellings() {
+    for text in [
+        "from,to,oneway\na,b,Y\nb,c,N\n",
+        "from,to,One way\na,b,t\nb,c,f\n",
+        "from,to,is_directed\na,b,1\nb,c,0\n",
+        "from,to,bidirectional\na,b,false\nb,c,true\n",
+        "from,to,direction\na,b,one-way\nb,c,both\n",
+        "a b {'oneway': True}\nb c {'oneway': False}\n",
+        "{'options': {'type': 'directed'}, 'edges': [['a', 'b'], ['b', 'c'], ['c', 'b']]}",
+        "{'options': {'type': 'mixed'}, 'edges': [['a', 'b'], ['b', 'c', {'undirected': true}]]}",
+    ] {
+        assert_eq!((read(text, None).as_deref(), warnings(text)), (Ok("a>b,b-c"), vec![]), "{text:?}");
+    }
+}
+
+#[test]
+fn a_long_first_line_is_not_compared_with_each_row() {
+    let words = Vec::from_iter((0..30_000).map(|number| format!("w{number}"))).join(";");
+    let rows = String::from_iter((0..30_000).map(|number| format!("a{number},b{number}\n")));
+    assert_eq!(read(&format!("{words} x\n{rows}"), None).unwrap_err().line(), Some(1));
+}
+
+#[test]
 fn weights_are_read_or_refused() {
     let weight = |text: &str| {
         let options = ReadOptions::new().needs_weights(true);
@@ -369,6 +406,12 @@ fn weights_are_read_or_refused() {
     }
     for text in [
         "from,to,year\na,b,1999\n",
+        "from,to,km_per_hour\na,b,30\n",
+        "from,to,departure_time\na,b,600\n",
+        "from;to;km\na;b;1.250\nb;c;2,5\n",
+        "from,to,note\na,b,weight=10\n",
+        "from,to,note\na,b,(10)\n",
+        "{'edges': [['a', 'b']], 'weights': [10]}",
         "from,to,km\na,b,far\n",
         "from,to,road\na,b,5 km\n",
         "from,to,km\na,b,\"1,250\"\n",

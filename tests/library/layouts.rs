@@ -133,7 +133,6 @@ fn check_a_cover(rng: &mut Rng) {
     };
     let read = |input| Ok(options(reader.read(input)?.0));
     // A size line shows a cut, unless it stands alone, as a line of two items.
-    // A size line shows a cut, unless it stands alone, as a line of two items.
     let is_whole_too = |found: &Vec<Vec<String>>| {
         (layout != 2 || found.is_empty())
             && join(expected.concat(), " ").starts_with(&join(found.concat(), " "))
@@ -167,6 +166,13 @@ fn check_a_maze(rng: &mut Rng) {
             && (expected.concat().starts_with(&found.concat()) || separator == " " && found.len() == 1)
     };
     check(rng, &text, &expected, read, is_whole_too);
+}
+
+#[test]
+fn the_row_numbers_of_a_short_frame_are_no_item() {
+    let frame = || Input::from_bytes("test", "   a  b\n0  1  1\n1  1  1\n");
+    assert!(Cover::read(frame()).unwrap_err().message().contains(".header(true)"));
+    assert!(CoverReader::default().header(true).read(frame()).unwrap().0.option(1).eq(["a", "b"]));
 }
 
 #[test]

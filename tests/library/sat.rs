@@ -1,6 +1,6 @@
 //! Clauses and formulas, against truth tables and published answers.
 
-use backtrail::problems::sat::{Class, Cnf, Formula, Propagation};
+use backtrail::problems::sat::{Class, Cnf, CnfPart, CnfReader, Formula, Propagation};
 use backtrail::{Count, Goal, Input, Search};
 
 use crate::support::{assert_solutions, tuples};
@@ -216,6 +216,7 @@ fn clauses_without_zeros_and_maxsat_are_refused() {
     for (text, line, cause) in [
         ("p cnf 3 2\n1 -2\n2 3\n", 2, "end each clause with 0"),
         ("1 0\n1 -2\n2 3\n", 2, "end each clause with 0"),
+        ("2 2\n1 0\n-1 0\n", 1, "write counts as"),
         ("1 -2 0\n2 3", 2, ".ignore(count)"),
         ("p cnf 3 2\n1 -2 0\n2 3", 3, ".ignore(count)"),
         ("p cnf 3 2\n1 -2 0\n", 1, ".ignore(count)"),
@@ -234,6 +235,8 @@ fn clauses_without_zeros_and_maxsat_are_refused() {
         let error = read(text).unwrap_err();
         assert!(error.line() == Some(line) && error.message().contains(cause), "{text:?}: {error}");
     }
+    let lenient = CnfReader::default().ignore(CnfPart::Count);
+    assert_eq!(lenient.read(Input::from_bytes("test", "p cnf 1 2\n1\n-1\n")).unwrap_err().line(), Some(2));
     assert!(read("4 1 2 0\n1 -1 0\n").unwrap_err().message().contains("MaxSAT"));
     assert!(read("p cnf 3 1\n1\n-2\n").unwrap().0.clauses().eq([[1, -2]]));
 }

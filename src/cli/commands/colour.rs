@@ -74,7 +74,7 @@ impl Args {
             settings.unanswered.fields = json!({ "chromatic_number": null, "solution": null });
         }
         Session::run(&settings.reading(&self.file), |session| {
-            let graph = self.layout.read(&self.file, false, session.settings.quiet)?;
+            let graph = self.layout.read(&self.file, None, session.settings.quiet)?;
             let (is_list, listed) = (mode.goal() == Goal::All, AtomicU64::new(0));
             if session.is_csv() && mode.goal() != Goal::Count {
                 session.heading(if is_list { "solution,vertex,colour" } else { "vertex,colour" })?;

@@ -70,7 +70,7 @@ impl Args {
             let graph = if uses_weights {
                 self.layout.read_weighted(&self.file, self.directed, self.weight.as_deref(), quiet)?
             } else {
-                self.layout.read(&self.file, self.directed, quiet)?
+                self.layout.read(&self.file, Some(self.directed), quiet)?
             };
             let names =
                 |route: &Vec<usize>| route.iter().map(|&vertex| graph.name(vertex)).collect::<Vec<_>>();

@@ -45,13 +45,16 @@ impl GraphFlags {
         self.ignore.iter().any(|what| what == "weights")
     }
 
-    /// Reads the graph without its weights, and unless `quiet` is set, says how its file was understood.
-    pub fn read(&self, file: &Path, directed: bool, quiet: bool) -> Result<Graph> {
+    /// Reads the graph without its weights, and unless `quiet` is set, says how its file was understood. `directed` is
+    /// `None` where directions do not matter.
+    pub fn read(&self, file: &Path, directed: Option<bool>, quiet: bool) -> Result<Graph> {
         ensure!(
             !self.ignores_weights(),
             "only path --shortest and --longest use weights; drop --ignore weights"
         );
-        self.read_with(file, ReadOptions::new().directed(directed).ignore("weights"), quiet)
+        let options =
+            directed.map_or(ReadOptions::new().ignore("directions"), |is| ReadOptions::new().directed(is));
+        self.read_with(file, options.ignore("weights"), quiet)
     }
 
     /// As [`read`](Self::read), with the weights in this `column` or in the only one that could hold them.

@@ -22,75 +22,46 @@ pub enum Format {
     Png,
 }
 
-/// Each format's title, and the endings of its files, of which the first is the usual one.
-const FORMATS: [(Format, &str, &[&str]); 9] = [
-    (Format::Text, "text", &["txt"]),
-    (Format::Json, "JSON", &["jsonl", "json", "ndjson"]),
-    (Format::Csv, "CSV", &["csv"]),
-    (Format::Html, "HTML", &["html", "htm"]),
-    (Format::Dot, "DOT", &["dot", "gv"]),
-    (Format::Markdown, "Markdown", &["md", "markdown"]),
-    (Format::Latex, "LaTeX", &["tex"]),
-    (Format::Svg, "SVG", &["svg"]),
-    (Format::Png, "PNG", &["png"]),
-];
+/// The endings that promise something else than one of our formats.
+const FOREIGN: &str = "7z arrow avro bmp br bz2 db doc docx duckdb eps feather gif h5 hdf5 jpeg jpg lz4 lzma mat mp4 \
+                       npy npz ods odt orc parquet pdf pickle pkl pq ps rar rds sqlite svgz tar tgz tif tiff toml \
+                       tsv webp xls xlsx xml xz yaml yml zip zst";
 
-/// Tables that pandas can write, and the call that does it.
-const TABLES: [(&str, &str); 11] = [
-    ("parquet", "to_parquet(OUT)"),
-    ("pq", "to_parquet(OUT)"),
-    ("xlsx", "to_excel(OUT, index=False)"),
-    ("ods", "to_excel(OUT, index=False)"),
-    ("feather", "to_feather(OUT)"),
-    ("arrow", "to_feather(OUT)"),
-    ("pkl", "to_pickle(OUT)"),
-    ("pickle", "to_pickle(OUT)"),
-    ("tsv", "to_csv(OUT, sep=\"\\t\", index=False)"),
-    ("html", "to_html(OUT, index=False)"),
-    ("htm", "to_html(OUT, index=False)"),
-];
-
-/// Ways to pack a file, and the command that does it.
-const PACKERS: [(&str, &str); 7] = [
-    ("xz", "xz IN"),
-    ("bz2", "bzip2 IN"),
-    ("zst", "zstd IN"),
-    ("zip", "zip OUT IN"),
-    ("tar", "tar -caf OUT IN"),
-    ("tgz", "tar -czf OUT IN"),
-    ("7z", "7z a OUT IN"),
-];
-
-/// Pictures that SVG and DOT convert to.
-const PICTURES: [&str; 5] = ["pdf", "png", "ps", "eps", "svg"];
-
-/// The other endings that promise something that we never write.
-const FOREIGN: [&str; 32] = [
-    "avro", "bmp", "br", "db", "doc", "docx", "duckdb", "gif", "h5", "hdf5", "jpeg", "jpg", "lz4", "lzma",
-    "mat", "mp4", "npy", "npz", "odt", "orc", "rar", "rds", "sqlite", "svgz", "tif", "tiff", "toml", "webp",
-    "xls", "xml", "yaml", "yml",
-];
+fn without_gz(path: &Path) -> PathBuf {
+    if names_gzip(path) { path.with_extension("") } else { path.to_owned() }
+}
 
 /// The end of a name after its last dot, but for a `.gz`, in lower case.
 fn ending(path: &Path) -> String {
-    let unpacked = if names_gzip(path) { path.with_extension("") } else { path.to_owned() };
-    unpacked.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    without_gz(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl Format {
     /// The one of ours that a name promises. `.txt` promises no more than text, which nearly all of them are.
     pub fn named_by(path: &Path) -> Option<Self> {
         let ending = ending(path);
-        let named = FORMATS.iter().find(|(.., endings)| endings.contains(&ending.as_str()));
-        named.map(|&(format, ..)| format).filter(|&format| format != Self::Text)
+        let all =
+            [Self::Json, Self::Csv, Self::Html, Self::Dot, Self::Markdown, Self::Latex, Self::Svg, Self::Png];
+        all.into_iter().find(|format| format.names().1.contains(&ending.as_str()))
     }
 
-    fn title(self) -> &'static str {
-        FORMATS[self as usize].1
+    /// Its title, and the endings of its files, of which the first is the usual one.
+    fn names(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Text => ("text", &["txt"]),
+            Self::Json => ("JSON", &["jsonl", "json", "ndjson"]),
+            Self::Csv => ("CSV", &["csv"]),
+            Self::Html => ("HTML", &["html", "htm"]),
+            Self::Dot => ("DOT", &["dot", "gv"]),
+            Self::Markdown => ("Markdown", &["md", "markdown"]),
+            Self::Latex => ("LaTeX", &["tex"]),
+            Self::Svg => ("SVG", &["svg"]),
+            Self::Png => ("PNG", &["png"]),
+        }
     }
 
     fn ending(self) -> &'static str {
-        FORMATS[self as usize].2[0]
+        self.names().1[0]
     }
 }
 
@@ -100,15 +71,12 @@ pub fn check_name(flag: &str, path: &Path, writes: &[Format]) -> Result<()> {
     let is_kept = match Format::named_by(path) {
         Some(format) => writes.contains(&format),
         None if ending == "txt" => writes != [Format::Png],
-        None => {
-            let convertible = TABLES.iter().chain(&PACKERS).map(|&(ending, _)| ending);
-            !convertible.chain(PICTURES).chain(FOREIGN).any(|foreign| foreign == ending)
-        }
+        None => FOREIGN.split(' ').all(|foreign| foreign != ending),
     };
     if is_kept {
         return Ok(());
     }
-    let titles = either(writes.iter().map(|format| format.title().to_owned()));
+    let titles = either(writes.iter().map(|format| format.names().0.to_owned()));
     let remedy = conversion(path, &ending, writes).unwrap_or_else(|| {
         format!("end the name in {}", either(writes.iter().map(|format| format!(".{}", format.ending()))))
     });
@@ -117,42 +85,40 @@ pub fn check_name(flag: &str, path: &Path, writes: &[Format]) -> Result<()> {
 
 /// How to get the file at `path` by way of one of the formats that can be written.
 fn conversion(path: &Path, ending: &str, writes: &[Format]) -> Option<String> {
-    let stem = if names_gzip(path) { path.with_extension("") } else { path.to_owned() };
-    let by_way_of = |format: Format| writes.contains(&format).then(|| stem.with_extension(format.ending()));
-    let in_the_shell = |command: &str, source: PathBuf| {
-        let [source, path] = [&source, path].map(|name| shell_word(&name.to_string_lossy()).into_owned());
-        let words = command.split(' ').map(|word| match word {
-            "IN" => &source,
-            "OUT" => &path,
-            _ => word,
-        });
-        format!("write {source}, and then run `{}`", words.collect::<Vec<_>>().join(" "))
+    let word = |name: &Path| shell_word(&name.to_string_lossy()).into_owned();
+    let by_way_of =
+        |format: Format| writes.contains(&format).then(|| without_gz(path).with_extension(format.ending()));
+    let (plain, out) = (word(&without_gz(path).with_extension("")), word(path));
+    let pack = |command: &str| {
+        Some(format!("end the name in .gz, or write {plain}, and then run `{command} {plain}`"))
     };
-    if let Some((_, command)) = PACKERS.iter().find(|(own, _)| *own == ending) {
-        let packed = in_the_shell(command, stem.with_extension(""));
-        return Some(format!("end the name in .gz, or {packed}"));
-    }
-    if let Some((_, call)) = TABLES.iter().find(|(own, _)| *own == ending) {
+    let draw = |format, command: &str| {
+        let source = word(&by_way_of(format)?);
+        Some(format!("write {source}, and then run `{command}{ending} {source} -o {out}`"))
+    };
+    let with_pandas = |method: &str, arguments: &str| {
         // Read as numbers, puzzles and large counts would lose digits.
-        let (source, read) = match by_way_of(Format::Csv) {
-            Some(csv) => (csv.clone(), format!("read_csv({csv:?}, dtype=str, keep_default_na=False)")),
-            None => by_way_of(Format::Json)
-                .map(|json| (json.clone(), format!("read_json({json:?}, lines=True, dtype=False)")))?,
-        };
-        let call = call.replace("OUT", &format!("{path:?}"));
-        return Some(format!("write {}, and convert it with `pandas.{read}.{call}`", source.display()));
+        let csv = by_way_of(Format::Csv).map(|csv| (csv, "csv", "dtype=str, keep_default_na=False"));
+        let (source, kind, as_text) =
+            csv.or(by_way_of(Format::Json).map(|json| (json, "json", "lines=True, dtype=False")))?;
+        let call = format!("pandas.read_{kind}({source:?}, {as_text}).to_{method}({path:?}{arguments})");
+        Some(format!("write {}, and convert it with `{call}`", source.display()))
+    };
+    match ending {
+        "xz" => pack("xz"),
+        "bz2" => pack("bzip2"),
+        "zst" => pack("zstd"),
+        "zip" => pack(&format!("zip {out}")),
+        "parquet" | "feather" => with_pandas(ending, ""),
+        "xlsx" => with_pandas("excel", ", index=False"),
+        "html" => with_pandas("html", ", index=False"),
+        "tsv" => with_pandas("csv", ", sep=\"\\t\", index=False"),
+        "pdf" if writes == [Format::Html] => Some("write HTML, and print it from a browser".to_owned()),
+        "pdf" | "png" | "svg" => {
+            draw(Format::Svg, "rsvg-convert -f ").or_else(|| draw(Format::Dot, "dot -T"))
+        }
+        _ => None,
     }
-    if !PICTURES.contains(&ending) {
-        return None;
-    }
-    if let Some(svg) = by_way_of(Format::Svg) {
-        return Some(in_the_shell(&format!("rsvg-convert -f {ending} IN -o OUT"), svg));
-    }
-    if let Some(dot) = by_way_of(Format::Dot) {
-        return Some(in_the_shell(&format!("dot -T{ending} IN -o OUT"), dot));
-    }
-    let page = by_way_of(Format::Html).filter(|_| ending == "pdf")?;
-    Some(format!("write {}, and print it from a browser", page.display()))
 }
 
 /// `a, b or c`.

@@ -1,14 +1,15 @@
 //! Gathering a graph as it is read, within the limits.
 
-use std::collections::HashMap;
-
-use super::weights::{DEPTH, Fields};
-use super::{ReadOptions, Reading, Result, names};
+use super::weights::Candidates;
+use super::{HashMap, ReadOptions, Reading, Result, names};
 use crate::graph::{Graph, MAX_EDGES, MAX_VERTICES};
 use crate::text::escape::excerpt;
+use crate::text::lists::Value;
 use crate::text::{Fault, check_decoded, fault};
 
 pub(super) const NO_FIELDS: [(&str, &str); 0] = [];
+/// networkx puts the attributes of a multigraph's edge inside those of its keys.
+const DEPTH: usize = 2;
 
 /// What a file says about the direction of an edge.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,19 +18,33 @@ pub(super) enum Way {
     Unstated,
     Forward,
     Both,
+    /// Something that is not understood.
+    Unclear,
 }
 
 impl Way {
     /// What a field such as `directed`, `oneway` or Gephi's `Type` says.
     pub(super) fn of(name: &str, text: &str) -> Option<Self> {
-        let is_any = |names: &[&str]| names.iter().any(|own| name.eq_ignore_ascii_case(own));
-        let is_yes_or_no = is_any(&["directed", "oneway", "one_way", "one way", "one-way"]);
-        match (is_yes_or_no || is_any(&["type", "direction"])).then(|| text.to_lowercase())?.as_str() {
-            "directed" => Some(Self::Forward),
-            "undirected" => Some(Self::Both),
-            "true" | "yes" | "1" if is_yes_or_no => Some(Self::Forward),
-            "false" | "no" | "0" if is_yes_or_no => Some(Self::Both),
-            _ => None,
+        const HEADINGS: [&str; 8] =
+            ["directed", "oneway", "undirected", "twoway", "bidirectional", "direction", "dir", "type"];
+        let letters = name.trim_start_matches("is").bytes().filter(u8::is_ascii_alphabetic);
+        let is = |own: &str| letters.clone().map(|letter| letter.to_ascii_lowercase()).eq(own.bytes());
+        let (yes, no) = match HEADINGS.into_iter().find(|own| is(own))? {
+            "directed" | "oneway" => (Self::Forward, Self::Both),
+            "undirected" | "twoway" | "bidirectional" => (Self::Both, Self::Forward),
+            _ => (Self::Unclear, Self::Unclear),
+        };
+        match text.to_lowercase().replace(['-', '_', ' '], "").as_str() {
+            "directed" | "oneway" => Some(Self::Forward),
+            "undirected" | "twoway" | "bidirectional" => Some(Self::Both),
+            _ if text.is_empty() || is("type") => None,
+            // `-1` is one way, but backwards.
+            _ if text.starts_with('-') => Some(Self::Unclear),
+            "forward" => Some(Self::Forward),
+            "both" => Some(Self::Both),
+            "true" | "t" | "yes" | "y" | "1" | "1.0" => Some(yes),
+            "false" | "f" | "no" | "n" | "0" | "0.0" => Some(no),
+            _ => Some(Self::Unclear),
         }
     }
 }
@@ -43,7 +58,7 @@ pub(super) struct Builder<'a> {
     /// The ends of each edge, and whether it goes both ways.
     edges: Vec<(u32, u32, bool)>,
     /// The other fields of those edges, unless weights are ignored.
-    fields: Option<Fields>,
+    pub candidates: Option<Candidates>,
     /// The line of the first loop, and how many there are.
     loops: Option<(u64, usize)>,
     warnings: Vec<Fault>,
@@ -60,8 +75,8 @@ pub(super) fn check_size(line: u64, vertices: usize, edges: usize) -> Result<()>
 impl<'a> Builder<'a> {
     pub(super) fn new(text: &'a str, options: &'a ReadOptions) -> Self {
         let (names, numbers, edges, loops, warnings) = Default::default();
-        let fields = (!options.ignores("weights")).then(Fields::default);
-        Self { text, options, names, numbers, edges, fields, loops, warnings }
+        let candidates = (!options.ignores("weights")).then(Candidates::default);
+        Self { text, options, names, numbers, edges, candidates, loops, warnings }
     }
 
     pub(super) fn warn(&mut self, line: u64, message: impl Into<String>) {
@@ -111,27 +126,38 @@ impl<'a> Builder<'a> {
         &mut self,
         line: u64,
         (from, to): (usize, usize),
-        way: Way,
-        fields: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)> + Clone,
+        mut way: Way,
+        fields: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<()> {
         if from == to {
             let (_, count) = self.loops.get_or_insert((line, 0));
             *count += 1;
             return check_size(line, 0, *count);
         }
-        let stated =
-            fields.clone().into_iter().find_map(|(name, text)| Way::of(name.as_ref(), text.as_ref()));
-        let way = stated.unwrap_or(way);
+        self.candidates.iter_mut().for_each(|all| all.lines.push(line));
+        fields.into_iter().for_each(|(name, text)| self.field(name.as_ref(), text.as_ref(), DEPTH, &mut way));
         let is_stated = way != Way::Unstated && !self.options.ignores("directions");
+        if is_stated && way == Way::Unclear {
+            let remedy = "write `directed` or `undirected`, or give `.ignore(directions)`";
+            refuse!(line, "what the file says about this edge's direction is not clear; {remedy}");
+        }
         let is_two_way = if is_stated { way == Way::Both } else { !self.options.directed };
         self.edges.push((from as u32, to as u32, is_two_way));
-        if let Some(all) = &mut self.fields {
-            all.lines.push(line);
-            let others =
-                fields.into_iter().filter(|(name, text)| Way::of(name.as_ref(), text.as_ref()).is_none());
-            others.for_each(|(name, text)| all.add(name.as_ref(), text.as_ref(), DEPTH));
-        }
         check_size(line, 0, self.edges.len())
+    }
+
+    /// Takes note of a field of the latest edge. Attributes such as `{'weight': 3}` are fields too, down to this `depth`.
+    fn field(&mut self, name: &str, text: &str, depth: usize, way: &mut Way) {
+        if text.starts_with('{') && depth > 0 {
+            if self.candidates.is_some() || !self.options.ignores("directions") {
+                let attributes = Value::new(text.as_bytes()).members().into_iter();
+                attributes.for_each(|field| self.field(&field.name(), &field.string(), depth - 1, way));
+            }
+        } else if let Some(stated) = Way::of(name, text) {
+            *way = stated;
+        } else if let Some(all) = self.candidates.as_mut().filter(|_| !text.is_empty()) {
+            all.add(name, text);
+        }
     }
 
     /// Adds the vertices that are named, and an edge from the first to each other, or in a group, between each two.
@@ -162,7 +188,7 @@ impl<'a> Builder<'a> {
         });
         let mut graph = Graph::named(names.into(), arcs.clone().map(|(from, to, _)| (from, to)));
         graph.is_undirected = self.edges.iter().all(|&(.., is_two_way)| is_two_way);
-        match self.fields.map_or(Ok(None), |fields| fields.weights(self.options.weight.as_deref())) {
+        match self.candidates.map_or(Ok(None), |all| all.weights(self.options.weight.as_deref())) {
             Ok(Some((column, weights))) => {
                 graph = graph.weighed(arcs.map(|(from, to, index)| (from, to, weights[index])));
                 layout += &format!(", with the weights in column {}", excerpt(&column));

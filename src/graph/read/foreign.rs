@@ -1,8 +1,6 @@
 //! The graph formats that are not read, and how to convert each.
 
-use std::collections::HashSet;
-
-use super::{ReadOptions, Result, content, lines};
+use super::{HashSet, ReadOptions, Result, content, lines};
 
 /// The way to read a SIF file, whose rows are `vertex relation vertex`.
 pub(super) const SIF_REMEDY: &str = "give `.columns(1,3)` if each row has one target";
@@ -15,59 +13,49 @@ const LONGEST_OPENING: usize = 200;
 const READ_GML: &str = "nx.parse_gml(open(f, encoding='utf-8-sig').read().encode('ascii', 'xmlcharrefreplace').decode()\
                         .replace('[', '[ multigraph 1 ', 1), label=None); L = nx.get_node_attributes(G, 'label'); \
                         G = nx.relabel_nodes(G, L if len(set(L.values())) == len(G) else {})";
-const DOT_TO_CSV: &str = r#"BEGIN{print("source\ttarget\tdirected\tweight")} N{print($.name, "\t")} E{print($.tail.name, "\t", $.head.name, "\t", isDirect($G), "\t", hasAttr($, "weight") ? $.weight : "")}"#;
+const WITH_GRAPHVIZ: &str = r#"convert it with Graphviz: gvpr 'BEGIN{print("source\ttarget\tdirected\tweight")} N{print($.name, "\t")} E{print($.tail.name, "\t", $.head.name, "\t", isDirect($G), "\t", hasAttr($, "weight") ? $.weight : "")}' FILE"#;
 const AS_CSV: &str = "export the edges as CSV, with the header `source,target`";
+const AS_COUNTED: &str = "delete `*Vertices` and `*Edges`, and give `.format(counted)`";
 
-/// The format that announces itself in these first lines.
-fn announced(lines: &[String]) -> Option<&'static str> {
+fn with_networkx(read: &str) -> String {
+    let graph = "dict(directed=G.is_directed(), nodes=list(G), edges=list(G.edges(data=True)))";
+    let program = format!("import json, networkx as nx; f = 'FILE'; G = {read}; print(json.dumps({graph}))");
+    format!("convert it to JSON with: python -c \"{program}\"")
+}
+
+/// The format that announces itself in the first `lines` of the `text`, and how to convert it. networkx is not asked
+/// where it would lose edges or directions.
+fn announced(lines: &[String], text: &str) -> Option<(&'static str, String)> {
     let (first, all) = (lines.first()?, lines.join(" "));
     let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| all.starts_with(prefix));
+    let has = |mark: &str| text.to_lowercase().contains(mark);
     // `graph g {`, but not Python's `graph = {` or an edge from `graph` with networkx's attributes.
     let has_brace = all.contains('{') && !["= {", "={", "{}", "{'"].iter().any(|sign| first.contains(sign));
     // nauty's formats have a mark, and then only the characters into which they pack their bits.
     let is_packed = first.len() > 1 && first.bytes().skip(1).all(|byte| (b'?'..=b'~').contains(&byte));
+    let is_dot = begins(&["/*"]) || begins(&["graph", "digraph", "strict "]) && has_brace;
+    let is_gml = begins(&["graph", "creator"]) && (all.contains("graph [") || all.contains("graph["));
+    let is_pajek = begins(&["*vertices", "*network"]);
+    let is_mixed = || has("*edgeslist") || has("*arcslist") || has("*edges") && has("*arcs");
+    let is_sparse6 = begins(&[">>sparse6<<"]) || begins(&[":"]) && is_packed;
+    let is_digraph6 = begins(&[">>digraph6<<"]) || begins(&["&"]) && is_packed && lines.len() == 1;
     let formats = [
-        ("DOT", begins(&["/*"]) || begins(&["graph", "digraph", "strict "]) && has_brace),
-        ("GML", begins(&["graph", "creator"]) && (all.contains("graph [") || all.contains("graph["))),
-        ("Pajek", begins(&["*vertices", "*network"])),
-        ("GEXF", begins(&["<"]) && all.contains("<gexf")),
-        ("GraphML or other XML", begins(&["<?xml", "<graphml", "<!"])),
-        ("LEDA", begins(&["leda.graph"])),
-        ("sparse6", begins(&[">>sparse6<<"]) || begins(&[":"]) && is_packed),
-        ("digraph6", begins(&[">>digraph6<<"]) || begins(&["&"]) && is_packed && lines.len() == 1),
-        ("GDF", begins(&["nodedef>"])),
-        ("UCINET's DL", begins(&["dl n=", "dl n ="])),
-        ("Mermaid", begins(&["flowchart ", "graph td", "graph lr"]) && all.contains("--")),
+        ("DOT", is_dot && text.matches('{').count() > 1, WITH_GRAPHVIZ.into()),
+        ("DOT", is_dot, with_networkx("nx.nx_pydot.read_dot(f)")),
+        ("GML", is_gml, with_networkx(READ_GML)),
+        ("Pajek", is_pajek && is_mixed(), AS_CSV.into()),
+        ("Pajek", is_pajek && lines.get(1).is_some_and(|own| own.starts_with("*edges")), AS_COUNTED.into()),
+        ("Pajek", is_pajek, with_networkx("nx.read_pajek(f)")),
+        ("GEXF", begins(&["<"]) && all.contains("<gexf"), with_networkx("nx.read_gexf(f)")),
+        ("GraphML or other XML", begins(&["<?xml", "<graphml", "<!"]), with_networkx("nx.read_graphml(f)")),
+        ("LEDA", begins(&["leda.graph"]), with_networkx("nx.read_leda(f)")),
+        ("sparse6", is_sparse6, with_networkx("nx.read_sparse6(f)")),
+        ("digraph6", is_digraph6, AS_CSV.into()),
+        ("GDF", begins(&["nodedef>"]), AS_CSV.into()),
+        ("UCINET's DL", begins(&["dl n=", "dl n ="]), AS_CSV.into()),
+        ("Mermaid", begins(&["flowchart ", "graph td", "graph lr"]) && all.contains("--"), AS_CSV.into()),
     ];
-    formats.into_iter().find(|&(_, fits)| fits).map(|(format, _)| format)
-}
-
-/// How to convert this text, which is in lower case. networkx is not asked where it would lose edges or directions.
-fn remedy(format: &str, text: &str) -> String {
-    let has = |mark: &str| text.contains(mark);
-    let has_no_labels = content(text).nth(1).is_some_and(|(_, second)| second.starts_with("*edges"));
-    let read = match format {
-        "DOT" if text.matches('{').count() > 1 => {
-            return format!("convert it with Graphviz: gvpr '{DOT_TO_CSV}' FILE");
-        }
-        "DOT" => "nx.nx_pydot.read_dot(f)",
-        "GML" => READ_GML,
-        "Pajek" if has("*edgeslist") || has("*arcslist") || has("*edges") && has("*arcs") => {
-            return AS_CSV.into();
-        }
-        "Pajek" if has_no_labels => {
-            return "delete `*Vertices` and `*Edges`, and give `.format(counted)`".into();
-        }
-        "Pajek" => "nx.read_pajek(f)",
-        "GEXF" => "nx.read_gexf(f)",
-        "GraphML or other XML" => "nx.read_graphml(f)",
-        "LEDA" => "nx.read_leda(f)",
-        "sparse6" => "nx.read_sparse6(f)",
-        _ => return AS_CSV.into(),
-    };
-    let graph = "dict(directed=G.is_directed(), nodes=list(G), edges=list(G.edges(data=True)))";
-    let program = format!("import json, networkx as nx; f = 'FILE'; G = {read}; print(json.dumps({graph}))");
-    format!("convert it to JSON with: python -c \"{program}\"")
+    formats.into_iter().find(|&(_, fits, _)| fits).map(|(format, _, remedy)| (format, remedy))
 }
 
 /// The lone `#` of TGF. Above it is a line for each vertex with its number and label, and below are edges between the numbers.
@@ -92,7 +80,7 @@ pub(super) fn refuse(file: &str, text: &str, options: &ReadOptions) -> Result<()
     }
     let opening =
         |(_, text): (_, &str)| String::from_iter(text.trim().chars().take(LONGEST_OPENING)).to_lowercase();
-    let Some(format) = announced(&Vec::from_iter(content(text).take(3).map(opening))) else { return Ok(()) };
-    let line = content(text).next().map(|(line, _)| line);
-    refuse!(line, "{format} is not read; {}", remedy(format, &text.to_lowercase()))
+    let first_lines = Vec::from_iter(content(text).take(3).map(opening));
+    let Some((format, remedy)) = announced(&first_lines, text) else { return Ok(()) };
+    refuse!(content(text).next().map(|(line, _)| line), "{format} is not read; {remedy}")
 }

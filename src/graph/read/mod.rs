@@ -16,7 +16,9 @@ macro_rules! refuse {
 
 mod builder;
 mod foreign;
+mod headings;
 mod json;
+mod members;
 mod names;
 mod numbered;
 mod options;
@@ -56,6 +58,8 @@ impl fmt::Display for Reading {
 const EDGES_OR_ADJACENCY: &str = "say which with `.format(edges)` or `.format(adjacency)`";
 
 type Result<T, E = Fault> = std::result::Result<T, E>;
+type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
+type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 /// A line's number and its text.
 type Line<'a> = (u64, &'a str);
 
@@ -64,7 +68,8 @@ fn no_graph() -> Fault {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    Scan::new(text.as_bytes()).map(|(line, bytes)| (line, str::from_utf8(bytes).unwrap_or_default()))
+    Scan::new(text.as_bytes())
+        .map(|(line, bytes)| (line, str::from_utf8(bytes).expect("cut between characters")))
 }
 
 /// Whether a line is neither empty nor marked as a comment.

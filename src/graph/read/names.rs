@@ -1,15 +1,14 @@
 //! What may be the name of a vertex.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-
 use unicode_normalization::UnicodeNormalization;
 
-use super::Result;
+use super::{HashMap, HashSet, Result};
 use crate::text::escape::excerpt;
+use crate::text::table::cells::number;
 use crate::text::table::{Row, mask_quoted};
 
-pub(super) const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+pub(super) const DIVIDERS: [char; 4] = ['\t', ';', '|', ','];
 /// What stands for a missing value, and could hardly be a name.
 pub(super) const NOTHING: [&str; 7] = ["-", "–", "—", "N/A", "n/a", "#N/A", "\\N"];
 /// What stands for a missing value, or is a name. Case matters: `Nan` is a province.
@@ -20,12 +19,6 @@ const ARROWS: [&str; 7] = ["->", "<-", "=>", "<=", "→", "←", "↔"];
 /// The text with one spelling for each accented letter, and ordinary spaces.
 pub(super) fn normalised(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.replace('\u{a0}', " ").nfc().collect() }
-}
-
-/// The value of a weight or a matrix entry, which may have a decimal comma.
-pub(super) fn number(cell: &str) -> Option<f64> {
-    let value = if cell.contains(',') { cell.replace(',', ".").parse() } else { cell.parse::<f64>() };
-    value.ok().filter(|value| value.is_finite())
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
@@ -45,7 +38,7 @@ pub(super) fn inside_brackets(text: &str) -> Option<&str> {
 
 /// Two words that differ only in case, width, punctuation or spacing. Single letters and codes with digits may.
 pub(super) fn alike(names: &[String]) -> Option<[&str; 2]> {
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     names.iter().filter(|name| !name.contains(|letter: char| letter.is_ascii_digit())).find_map(|name| {
         let letters = name.nfkc().filter(|letter| letter.is_alphanumeric());
         let folded = Vec::from_iter(letters.flat_map(char::to_lowercase));
@@ -84,13 +77,13 @@ pub(super) fn check(row: &Row<'_>, name: &str) -> Result<()> {
 
 /// Refuses a name alone on its line that is really an edge, written in another way than the others are.
 pub(super) fn check_lone(rows: &[Row<'_>]) -> Result<()> {
-    let mut joined = HashSet::new();
+    let mut joined = HashSet::default();
     for row in rows.iter().filter(|row| row.cells.len() == 1 && !row.is_quoted) {
         if joined.is_empty() {
             joined.extend(rows.iter().filter(|row| row.cells.len() > 1).flat_map(Row::filled).chain([""]));
         }
         let (name, is_vertex) = (row.cell(0), |name: &str| !name.is_empty() && joined.contains(name));
-        let has_separator = name.split(SEPARATORS).any(|part| is_vertex(part.trim()));
+        let has_separator = name.split(DIVIDERS).any(|part| is_vertex(part.trim()));
         let words = name.split([' ', '-', ':']).filter(|word| !word.is_empty());
         if !is_vertex(name) && (has_separator || words.take(2).filter(|word| is_vertex(word)).count() == 2) {
             let remedy = "write it as the other lines are written, or quote it if it is one name";

@@ -53,7 +53,8 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// What [`ignore`](Self::ignore) can leave out.
-    pub const IGNORABLE: [&str; 6] = ["comments", "count", "directions", "labels", "missing", "weights"];
+    pub const IGNORABLE: [&str; 7] =
+        ["comments", "count", "directions", "labels", "missing", "titles", "weights"];
 
     /// Tells the layout and the columns from the content. Edges go both ways unless the file says otherwise.
     pub fn new() -> Self {

@@ -3,20 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::Result;
-use super::names::{is_number, number};
-use super::table::headings::words;
+use super::headings::words;
+use super::names::is_number;
 use crate::graph::weights::check;
 use crate::text::escape::excerpt;
-use crate::text::lists::Value;
+use crate::text::table::cells::{column_named, listed, number};
 
 /// The words that head what adds up along a route.
 const COSTS: &str = "weight weights w length len distance dist cost costs price fare value km kilometres kilometers \
                      m metres meters mi miles time duration hours minutes mins seconds latency delay";
 /// The last words of headings above numbers that only tell records apart.
 const LABELS: [&str; 5] = ["id", "index", "key", "code", "no"];
-/// networkx puts the attributes of a multigraph's edge inside those of its keys.
-pub(super) const DEPTH: usize = 2;
-const MAX_LISTED: usize = 12;
+/// The words that may join those, without making a speed, a limit or a time of day of them.
+const QUALIFIERS: &str = "in of total edge link road route travel trip min sec ms usd eur gbp";
 const OR_STEPS: &str = "or count the steps with `.ignore(weights)`";
 
 /// The fields of one name.
@@ -27,32 +26,38 @@ struct Column {
     /// What that one has in place of a weight.
     unreadable: Option<String>,
     has_numbers: bool,
+    /// Together these leave it open whether `1.250` has a decimal point.
+    has_commas: bool,
+    may_have_thousands: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Fields {
+pub(super) struct Candidates {
     /// The line of each edge.
     pub lines: Vec<u64>,
+    /// The line of a list of numbers that stands apart from the edges.
+    pub list_apart: Option<u64>,
     columns: BTreeMap<String, Column>,
 }
 
 fn is_cost(heading: &str) -> bool {
-    words(heading).iter().any(|word| COSTS.split(' ').any(|cost| cost == word))
+    let (words, is_in) = (words(heading), |list: &str, word: &String| list.split(' ').any(|own| own == word));
+    words.iter().any(|word| is_in(COSTS, word))
+        && words.iter().all(|word| is_in(COSTS, word) || is_in(QUALIFIERS, word))
+        && !heading.contains('/')
 }
 
-impl Fields {
-    /// Adds a field of the latest edge. Attributes such as `{'weight': 3}` are fields too, down to this `depth`.
-    pub(super) fn add(&mut self, name: &str, text: &str, depth: usize) {
-        if text.starts_with('{') && depth > 0 {
-            let attributes = Value::new(text.as_bytes()).members().into_iter();
-            return attributes.for_each(|field| self.add(&field.name(), &field.string(), depth - 1));
-        } else if text.is_empty() {
-            return;
-        }
+impl Candidates {
+    /// Adds a field of the latest edge.
+    pub(super) fn add(&mut self, name: &str, text: &str) {
         let column = self.columns.entry(name.to_owned()).or_default();
-        // `$5` and `5 km` cannot be read, but must not be passed over. Nor can `1,250`, which has two meanings.
-        let digits = text.trim_start_matches(['$', '£', '€']).trim_end_matches(|end: char| !end.is_numeric());
-        let is_unclear = text.split_once(',').is_some_and(|(whole, part)| part.len() == 3 && whole != "0");
+        // `$5`, `w=5` and `5 km` cannot be read, but must not be passed over. Nor can `1,250`, which has two meanings.
+        let value = text.rsplit_once(['$', '£', '€', '=', '(', '[']).map_or(text, |(_, value)| value);
+        let digits = value.trim_end_matches(|end: char| !end.is_numeric()).trim_start();
+        let is_grouped =
+            |mark| text.split_once(mark).is_some_and(|(whole, part)| part.len() == 3 && whole != "0");
+        column.has_commas |= text.contains(',');
+        column.may_have_thousands |= is_grouped('.');
         column.has_numbers = column.has_numbers || is_number(digits);
         match number(text).and_then(|weight| check(weight).ok()) {
             _ if column.weights.len() == self.lines.len() => {
@@ -60,7 +65,10 @@ impl Fields {
                 column.unreadable = Some(format!("a second {}", excerpt(name)));
             }
             _ if column.unreadable.is_some() || column.weights.len() + 1 != self.lines.len() => {}
-            Some(weight) if !is_unclear => column.weights.push(weight),
+            Some(_) if column.has_commas && column.may_have_thousands => {
+                column.unreadable = Some(format!("{}, in a column with both `.` and `,`,", excerpt(text)))
+            }
+            Some(weight) if !is_grouped(',') => column.weights.push(weight),
             _ => column.unreadable = Some(excerpt(text)),
         }
     }
@@ -70,17 +78,20 @@ impl Fields {
         let is_label = |name: &str| words(name).last().is_none_or(|last| LABELS.contains(&last.as_str()));
         let may_weigh =
             |name: &&String| (self.columns[*name].has_numbers || is_cost(name)) && !is_label(name);
-        let candidates: Vec<&String> = self.columns.keys().filter(may_weigh).take(MAX_LISTED).collect();
-        let listed = Vec::from_iter(candidates.iter().map(|name| excerpt(name))).join(" or ");
-        let found =
-            self.columns.keys().find(|name| Some(name.to_lowercase()) == chosen.map(str::to_lowercase));
+        let all = Vec::from_iter(self.columns.keys());
+        let candidates = Vec::from_iter(all.iter().copied().filter(may_weigh));
+        let listed = listed(candidates.iter().map(|name| name.as_str()), " or ");
+        let found = chosen.and_then(|chosen| column_named(&all, chosen)).map(|place| all[place]);
         match (chosen.map(excerpt), &candidates[..]) {
             _ if found.is_some() => Ok(found.cloned()),
+            _ if self.list_apart.is_some() => {
+                refuse!(self.list_apart, "these could be weights; give each edge its own, {OR_STEPS}")
+            }
             (Some(chosen), []) => refuse!(None, "no edge has a field {chosen}; drop `.weight()`"),
             (Some(chosen), _) => refuse!(None, "no edge has a field {chosen}; give `.weight()` {listed}"),
             (None, []) => Ok(None),
-            // A column with no heading is known by its number.
-            (None, &[only]) if is_cost(only) || is_number(only) => Ok(Some(only.clone())),
+            // A column with no heading is known by its number. The first may as well number the rows.
+            (None, &[only]) if is_cost(only) || is_number(only) && only != "1" => Ok(Some(only.clone())),
             _ => refuse!(
                 None,
                 "the weights could be in {listed}; name them with `.weight(COLUMN)`, {OR_STEPS}"

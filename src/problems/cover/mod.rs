@@ -57,7 +57,7 @@ pub struct Cover {
     /// The name of each *mark*: the primary items, the secondary ones, and then each item with a colour, as in `x:red`.
     names: Vec<String>,
     primary: usize,
-    marks: HashMap<String, u16>,
+    marks: HashMap<String, u16, foldhash::fast::RandomState>,
     /// The item of each mark that has a colour.
     coloured: Vec<u16>,
     /// The primary items that are not to be covered exactly once.
@@ -86,7 +86,7 @@ impl Cover {
         if items.len() > MAX_ITEMS {
             return Err(Error(format!("{} items are too many: the limit is {MAX_ITEMS}", items.len())));
         }
-        let (mut marks, coloured, multiplicities, options, row_labels): (HashMap<_, _>, _, _, _, _) =
+        let (mut marks, coloured, multiplicities, options, row_labels): (HashMap<_, _, _>, _, _, _, _) =
             Default::default();
         match items.iter().zip(0..).find(|&(name, number)| marks.insert(name.clone(), number).is_some()) {
             Some((name, _)) => Err(Error(format!("the item {} is listed twice; remove one", excerpt(name)))),

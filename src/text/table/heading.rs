@@ -15,6 +15,7 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct Heading<'a, 'b> {
+    pub titles: &'b [Row<'a>],
     pub header: Option<&'b Row<'a>>,
     pub body: &'b [Row<'a>],
 }
@@ -26,17 +27,18 @@ pub(crate) fn heading<'a, 'b>(
     has_header: Option<bool>,
     mut role: impl FnMut(&Row<'a>, &[Row<'a>]) -> Role,
 ) -> Result<Heading<'a, 'b>, Fault> {
-    let mut body = rows;
-    while let [row, below @ ..] = body {
-        match (role(row, below), has_header) {
-            (Role::Title, _) => body = below,
-            (_, Some(true)) | (Role::Header, None) => return Ok(Heading { header: Some(row), body: below }),
-            (_, Some(false)) | (Role::Data, None) => break,
+    for (index, row) in rows.iter().enumerate() {
+        let (titles, body) = (&rows[..index], &rows[index..]);
+        let header = match (role(row, &body[1..]), has_header) {
+            (Role::Title, _) => continue,
+            (_, Some(true)) | (Role::Header, None) => Some(row),
+            (_, Some(false)) | (Role::Data, None) => None,
             (Role::HeaderOrData, None) => {
                 let cause = format!("{} could be a header or data", excerpt(&row.text()));
                 return Err(fault(row.line, cause + "; say which with `.header(true)` or `.header(false)`"));
             }
-        }
+        };
+        return Ok(Heading { titles, header, body: &body[usize::from(header.is_some())..] });
     }
-    Ok(Heading { header: None, body })
+    Ok(Heading { titles: rows, header: None, body: &[] })
 }

@@ -4,6 +4,7 @@
 //! - [`rows`] leaves out comments, and rows with nothing in them.
 //! - [`heading`] parts the titles and the header from the data.
 
+pub(crate) mod cells;
 mod fields;
 mod heading;
 mod separator;
@@ -42,6 +43,16 @@ impl Row<'_> {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// Whether it is bits with no separators, such as `0110`.
+    pub(crate) fn is_packed(&self) -> bool {
+        self.width() == 1 && self.cell(0).bytes().all(|bit| b"01".contains(&bit))
+    }
+
+    /// Gives each bit of a [packed](Self::is_packed) row a cell.
+    pub(crate) fn spread_bits(&mut self) {
+        self.cells = self.cell(0).bytes().map(|bit| if bit == b'1' { "1" } else { "0" }.into()).collect();
+    }
+
     /// Its cells in one line, for a message.
     pub(crate) fn text(&self) -> String {
         self.filled().collect::<Vec<_>>().join(" ")
@@ -55,7 +66,7 @@ pub(crate) fn is_empty(fields: &[Cow<'_, [u8]>]) -> bool {
     let is_rule = |field: &Cow<'_, [u8]>| field.windows(3).any(|part| part == b"---" || part == b"===");
     fields.iter().all(|field| field.is_empty())
         || fields.len() > 1 && fields.iter().all(is_drawn) && fields.iter().any(is_rule) && !is_lone(fields)
-        || fields[0].starts_with(b"sep=") && fields[0].len() <= "sep=;".len()
+        || fields[0].starts_with(b"sep=") && fields.concat().len() <= "sep=;".len()
 }
 
 /// One long run of dashes beside empty fields is a value, such as an empty Sudoku, and no rule.

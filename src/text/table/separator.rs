@@ -13,7 +13,9 @@ const SAMPLED_ROWS: usize = 1000;
 pub(crate) fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u8 {
     let sample = |separator: u8| rows(head, separator, &is_comment).take(SAMPLED_ROWS).flatten();
     let uses = |&separator: &u8| sample(separator).filter(|row| is_divided(row, separator)).count();
-    let best = SEPARATORS.into_iter().rev().max_by_key(uses).unwrap_or(b',');
+    let mut ranked = SEPARATORS;
+    ranked.sort_by_cached_key(|separator| std::cmp::Reverse(uses(separator)));
+    let best = ranked[0];
     let at_the_top = sample(best).take_while(|row| is_divided(row, best)).count();
     let spaced_below = sample(best).skip(at_the_top).filter(|row| row.text().contains(' ')).count();
     let is_only_in_titles = at_the_top == uses(&best) && (at_the_top == 0 || spaced_below > at_the_top);

@@ -231,7 +231,7 @@ impl Instances {
 
     fn add_cases(&self, argument: &str, goal: Goal, quiet: bool, cases: &mut Vec<Case>) -> Result<()> {
         let (file, name) = (Path::new(argument), argument.to_owned());
-        let graph = || self.layout.read(file, false, quiet);
+        let graph = |directed| self.layout.read(file, directed, quiet);
         match self.problem {
             Problem::Queens | Problem::Magic => {
                 for size in numbers(argument).map_err(anyhow::Error::msg)?.0 {
@@ -266,7 +266,7 @@ impl Instances {
                 }
             }
             Problem::Color => {
-                let graph = graph()?;
+                let graph = graph(None)?;
                 for k in self.ks() {
                     cases.push(self.swept(graph_case(&name, &graph, k)?, None, k));
                 }
@@ -292,7 +292,7 @@ impl Instances {
             }
             Problem::Path => {
                 let (graph, (from, to)) = (
-                    graph()?,
+                    graph(Some(false))?,
                     self.from.as_ref().zip(self.to.as_ref()).context("path needs --from and --to")?,
                 );
                 cases.push(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Document, cell, is_object};
-use crate::graph::read::table::headings::{MAX_COLUMNS, is_usual};
+use crate::graph::read::headings::{MAX_COLUMNS, is_usual};
 use crate::graph::read::{
     Builder, EDGES_OR_ADJACENCY, GraphFormat, NO_FIELDS, Result, Way, check_size, excerpt, no_graph, table,
 };

@@ -81,7 +81,9 @@ pub(super) fn names_in(line: u64, list: &str) -> Result<Vec<String>> {
 pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
     let mut scan = Scan::new(builder.text.as_bytes());
     let (first, _) = content(builder.text).next().ok_or_else(no_graph)?;
-    while scan.line < first && scan.next().is_some() {}
+    for _ in 1..first {
+        scan.next();
+    }
     if builder.options.header.is_some()
         && scan.rest.iter().filter(|byte| b"[{(".contains(byte)).take(2).any(|&byte| byte == b'{')
     {
@@ -92,9 +94,12 @@ pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
     let json = Document { scan, endings };
     let layout = match document(scan)?[..] {
         [only] if is_object(only) => objects::read(&json, only, builder)?,
-        [only] if only.members().first().is_none_or(|first| first.is_bracket()) => {
-            arrays::read(&json, &only.members(), builder)?
-        }
+        [only] => match only.members() {
+            items if items.first().is_none_or(|first| first.is_bracket()) => {
+                arrays::read(&json, &items, builder)?
+            }
+            _ => arrays::read(&json, &[only], builder)?,
+        },
         ref records => arrays::read(&json, records, builder)?,
     };
     Ok(format!("JSON with {layout}"))

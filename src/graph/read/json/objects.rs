@@ -2,9 +2,9 @@
 
 use super::{Document, arrays, cell, is_object, member};
 use crate::graph::read::names::is_number;
-use crate::graph::read::table::headings;
-use crate::graph::read::{Builder, GraphFormat, Result, Way, excerpt, no_graph};
+use crate::graph::read::{Builder, GraphFormat, Result, Way, excerpt, headings, no_graph};
 use crate::text::lists::Value;
+use crate::text::table::cells::column_numbered;
 
 const FORMS: &str = "write `[[\"a\", \"b\"], ...]` or `{\"a\": [\"b\", ...], ...}`, \
                      or use pandas' `orient='records'` or networkx's `node_link_data`";
@@ -23,6 +23,15 @@ struct Reader<'a, 'b> {
 /// The key of a member, as a value.
 fn key(member: Value<'_>) -> Value<'_> {
     Value::new(member.key.unwrap_or(&member.text[..0]))
+}
+
+/// What a graph's own members, or graphology's `options`, say of its edges. In a `mixed` one they are directed unless marked.
+fn way(members: &[Value<'_>]) -> Way {
+    let options = member(members, &["options"]).map_or(Vec::new(), Value::members);
+    let is_mixed = member(&options, &["type"]).is_some_and(|kind| cell(kind) == "mixed");
+    let usual = if is_mixed { Way::Forward } else { Way::Unstated };
+    let mut said = members.iter().chain(&options).filter(|own| !own.is_bracket());
+    said.find_map(|own| Way::of(&own.name(), &cell(*own))).unwrap_or(usual)
 }
 
 pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder<'_>) -> Result<String> {
@@ -44,10 +53,16 @@ pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder
         }
         [] => reader.read_neighbours(object),
         [edges] if edges.is_bracket() && members.iter().all(|member| member.key.is_some()) => {
-            reader.way = members
-                .iter()
-                .find_map(|member| Way::of(&member.name(), &cell(*member)))
-                .unwrap_or(Way::Unstated);
+            reader.way = way(&members);
+            let has_numbers = |list: &&Value<'_>| {
+                (!is_object(**list) || list.name().to_lowercase().contains("weight"))
+                    && list.key != nodes.and_then(|nodes| nodes.key)
+                    && list.key != edges.key
+                    && list.members().first().is_some_and(|&first| is_number(&cell(first)))
+            };
+            if let Some(all) = &mut reader.builder.candidates {
+                all.list_apart = members.iter().find(has_numbers).map(|&list| json.line(list));
+            }
             nodes.map_or(Ok(()), |nodes| reader.read_nodes(nodes))?;
             if reader.nodes.unwrap_or(0) == 0 && edges.members().is_empty() {
                 Err(no_graph())
@@ -109,9 +124,16 @@ impl Reader<'_, '_> {
 
     fn read_link(&mut self, link: Value<'_>) -> Result<()> {
         let members = link.members();
-        let ends = match &self.builder.options.columns {
-            _ if !is_object(link) => members.first().copied().zip(members.get(1).copied()),
-            Some([from, to]) => member(&members, &[from]).zip(member(&members, &[to])),
+        let (options, at) = (self.builder.options, |place: usize| members.get(place).copied());
+        let find = |column: &str| member(&members, &[column]).or_else(|| at(column_numbered(column)?));
+        let is_name = |&extra: &Value<'_>| extra.text.starts_with(b"\"") || extra.text.starts_with(b"'");
+        let may_be_group = !is_object(link) && members.iter().skip(2).any(is_name);
+        let ends = match &options.columns {
+            Some([from, to]) => find(from).zip(find(to)),
+            None if may_be_group && options.format != Some(GraphFormat::Edges) => {
+                refuse!(self.json.line(link), "more than two names; pick the ends with `.columns(1,2)`")
+            }
+            None if !is_object(link) => at(0).zip(at(1)),
             None => member(&members, &["source", "from"]).zip(member(&members, &["target", "to"])),
         };
         let Some((from, to)) = ends else {

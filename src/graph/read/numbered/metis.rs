@@ -1,10 +1,8 @@
 //! METIS: `VERTICES EDGES [FORMAT [WEIGHTS]]`, then a line of neighbours for each vertex, empty if it has none.
 
-use std::collections::HashSet;
-
 use super::{vertex, whole_number, words};
 use crate::graph::read::{
-    Builder, Line, ReadOptions, Result, Way, check_size, content, is_content, lines, no_graph,
+    Builder, HashSet, Line, ReadOptions, Result, Way, check_size, content, is_content, lines, no_graph,
 };
 
 const OTHERWISE: &str = "or if this is not METIS, name its layout with `.format()`";
@@ -58,13 +56,14 @@ pub(crate) fn fits(text: &str) -> bool {
     // Of a file that is cut short, the lines that are left still mention one another.
     let is_whole = |vertex: usize| vertex < file.body.len();
     let mut inner = arcs.iter().filter(|&&(from, to)| is_whole(from) && is_whole(to)).peekable();
-    let signs = [
-        file.body.len() == file.vertices,
-        listed.len() == file.edges.saturating_mul(2),
-        arcs.iter().all(|(_, to)| (1..=file.vertices).contains(to)),
-        inner.peek().is_some() && inner.all(|&(from, to)| from != to && arcs.contains(&(to, from))),
-    ];
-    signs.into_iter().filter(|&holds| holds).count() >= 2
+    let are_mutual =
+        inner.peek().is_some() && inner.all(|&(from, to)| from != to && arcs.contains(&(to, from)));
+    let are_vertices = arcs.iter().all(|(_, to)| (1..=file.vertices).contains(to));
+    if file.body.len() == file.vertices {
+        are_vertices || listed.len() == file.edges.saturating_mul(2)
+    } else {
+        are_vertices && are_mutual
+    }
 }
 
 pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {

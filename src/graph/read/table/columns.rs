@@ -1,26 +1,17 @@
 //! Choosing, once, the two columns that hold the ends of the edges.
 
-use std::collections::{HashMap, HashSet};
-
-use super::headings::{self, Evidence, is_index};
 use super::values;
+use crate::graph::read::headings::{self, Evidence, is_index};
 use crate::graph::read::names::{is_number, normalised};
-use crate::graph::read::{ReadOptions, Result, excerpt};
+use crate::graph::read::{HashMap, HashSet, ReadOptions, Result, excerpt};
 use crate::text::table::Row;
-
-/// The most headings that a message lists, and the most candidates that are compared.
-const MAX_LISTED: usize = 12;
-
-fn listed(header: &Row<'_>) -> String {
-    let headings: Vec<String> = header.filled().take(MAX_LISTED).map(excerpt).collect();
-    headings.join(", ") + if header.filled().count() > MAX_LISTED { " ..." } else { "" }
-}
+use crate::text::table::cells::{MAX_LISTED, column_named, column_numbered, listed};
 
 /// The columns, counted from 1, that look like vertices: they share a value with another, and are not numbers beside names.
 pub(super) fn mixing(rows: &[Row<'_>]) -> Vec<usize> {
     let widest = rows.iter().map(Row::width).max().unwrap_or(0);
     let (mut is_shared, mut has_names, mut firsts) =
-        (vec![false; widest], vec![false; widest], HashMap::new());
+        (vec![false; widest], vec![false; widest], HashMap::default());
     let cells = rows.iter().flat_map(|row| row.cells.iter().enumerate());
     for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
         let first = *firsts.entry(cell).or_insert(column);
@@ -92,9 +83,7 @@ fn by_meaning(header: &Row<'_>, body: &[Row<'_>]) -> Option<[usize; 2]> {
 }
 
 fn by_heading(header: &Row<'_>, name: &str) -> Option<usize> {
-    let name = normalised(name.trim());
-    let exact = header.cells.iter().position(|cell| *cell == name);
-    exact.or_else(|| header.cells.iter().position(|cell| cell.to_lowercase() == name.to_lowercase()))
+    column_named(&header.cells, &normalised(name.trim()))
 }
 
 /// The columns that the caller has named, if the row has both headings.
@@ -104,8 +93,8 @@ pub(super) fn by_headings(row: &Row<'_>, options: &ReadOptions) -> Option<[usize
 }
 
 fn by_numbers(options: &ReadOptions) -> Option<[usize; 2]> {
-    let [from, to] = options.columns.as_ref()?.each_ref().map(|column| column.trim().parse::<usize>().ok());
-    Some([from?.checked_sub(1)?, to?.checked_sub(1)?])
+    let [from, to] = options.columns.as_ref()?;
+    Some([column_numbered(from)?, column_numbered(to)?])
 }
 
 pub(super) fn choose(
@@ -114,7 +103,7 @@ pub(super) fn choose(
     options: &ReadOptions,
 ) -> Result<[usize; 2]> {
     let first = header.unwrap_or(&body[0]);
-    let (line, listed) = (first.line, listed(first));
+    let (line, listed) = (first.line, listed(first.filled(), ", "));
     let Some([from, to]) = &options.columns else {
         let Some(columns) = by_meaning(first, body) else {
             let remedy = format!("pick two of {listed} with {}", hint(body));

@@ -34,19 +34,16 @@ pub(super) fn refuse_doubt(rows: &[Row<'_>], builder: &Builder<'_>) -> Result<()
     };
     let Ok(pairs) = body.iter().map(ends).collect::<Result<Vec<_>>>() else { return Ok(()) };
     let used: BTreeSet<usize> = pairs.iter().flatten().copied().collect();
-    let are_counts = used.last().is_some_and(|&highest| highest <= vertices)
+    let last = if used.contains(&0) { vertices.saturating_sub(1) } else { vertices };
+    let are_counts = used.last().is_some_and(|&highest| highest <= last)
         || edges.is_none() && vertices == body.len() && !used.contains(&vertices);
-    let adds_nothing = match edges {
-        None => used.contains(&vertices) && (used.contains(&0) || used.len() == vertices),
-        Some(edges) => {
-            let is_listed = pairs.contains(&[vertices, edges])
-                || !builder.options.directed && pairs.contains(&[edges, vertices]);
-            used.iter().copied().eq(1..=vertices)
-                && (rows[0].width() == 1 && edges <= vertices || edges == vertices || is_listed)
-        }
-    };
+    // As part of the graph, the counts are one or two vertices, and if they share a row, an edge.
+    let (from, to) = (vertices, edges.unwrap_or(vertices));
+    let is_listed = pairs.contains(&[from, to]) || !builder.options.directed && pairs.contains(&[to, from]);
+    let adds_an_edge = rows[0].width() > 1 && from != to && !is_listed;
+    let has_same_vertices = used.iter().copied().eq(1..=vertices) && used.contains(&to);
     // Under a row of two, rows of three would pass for adjacency lists.
-    if are_counts && (!adds_nothing || body.iter().all(|row| row.width() > 2)) {
+    if are_counts && (adds_an_edge || !has_same_vertices || body.iter().all(|row| row.width() > 2)) {
         let remedy = "say which with `.format(counted)` or `.format(edges)`";
         refuse!(
             rows[0].line,

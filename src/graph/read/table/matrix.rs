@@ -1,12 +1,10 @@
 //! Adjacency matrices: a square of numbers, perhaps with labels along its top, its side or both.
 
-use std::collections::HashSet;
-
-use super::header::is_word;
-use super::headings::is_from_and_to;
 use super::is_counting;
-use crate::graph::read::{Builder, GraphFormat, Result, Way, excerpt, names};
-use crate::text::table::Row;
+use super::top::is_word;
+use crate::graph::read::headings::is_from_and_to;
+use crate::graph::read::{Builder, GraphFormat, HashSet, Result, Way, excerpt, names};
+use crate::text::table::{Row, cells};
 
 /// Two rows of two numbers are two edges.
 const MIN_SIZE: usize = 3;
@@ -23,25 +21,24 @@ pub(super) struct Matrix<'a> {
 }
 
 fn entry(cell: &str) -> Option<f64> {
-    match cell {
-        "" | "-" | "False" | "FALSE" | "false" => Some(0.0),
-        "True" | "TRUE" | "true" => Some(1.0),
-        _ => names::number(cell),
-    }
+    if cell == "-" { Some(0.0) } else { cells::entry(cell) }
 }
 
 /// The first number of a row that could give the size, such as `6` or `6 6`.
 fn size(row: &Row<'_>) -> Option<usize> {
-    row.cell(0).parse().ok().filter(|_| row.width() <= 2)
+    Some(cells::sizes(&row.text())?[0])
 }
 
-/// Gives each digit a cell, if the rows are 0 and 1 with no separators.
-pub(super) fn spread_bits(rows: &mut [Row<'_>]) {
-    let is_packed = |row: &Row<'_>| row.width() == 1 && row.cell(0).chars().all(|bit| "01".contains(bit));
-    if rows.iter().all(is_packed) && rows[0].cell(0).len() >= MIN_SIZE {
-        for row in rows {
-            row.cells = row.cell(0).chars().map(|bit| bit.to_string().into()).collect();
-        }
+/// Spreads out rows that are 0 and 1 with no separators, and moves a square's labels to its first column.
+pub(super) fn tidy(rows: &mut [Row<'_>]) {
+    let is_square = rows.len() > MIN_SIZE && rows.iter().all(|row| row.cells.len() == rows.len());
+    if rows.iter().all(Row::is_packed) && rows[0].cell(0).len() >= MIN_SIZE {
+        rows.iter_mut().for_each(Row::spread_bits);
+    } else if is_square
+        && let Some(side) = rows[1].cells.iter().position(|cell| entry(cell).is_none())
+        && rows[1..].iter().all(|row| rows[0].cells.contains(&row.cells[side]))
+    {
+        rows.iter_mut().for_each(|row| row.cells[..=side].rotate_right(1));
     }
 }
 
@@ -115,6 +112,11 @@ impl<'a> Matrix<'a> {
     }
 
     pub(super) fn read(self, builder: &mut Builder<'_>) -> Result<String> {
+        let is_from_pandas = self.top.starts_with(&["0", "1", "2"]) && builder.options.format.is_none();
+        if is_from_pandas && !self.has_entries() {
+            let remedy = "say which with `.format(matrix)` or `.columns(2,3)`";
+            refuse!(self.body[0].line, "this could be a matrix, or edges after their row numbers; {remedy}");
+        }
         let Self { preamble, top, side, body } = self;
         let (rows, line) = (body.len(), body[0].line);
         let odd =

@@ -3,24 +3,14 @@
 mod bare;
 mod columns;
 mod counted;
-pub(super) mod header;
-pub(super) mod headings;
 mod matrix;
-pub(super) mod members;
 mod records;
-
-use std::collections::HashSet;
+pub(super) mod top;
 
 use self::matrix::Matrix;
-use super::{Builder, GraphFormat, Result, names};
+use super::{Builder, GraphFormat, HashSet, Result, headings, names};
 use crate::text::table::Row;
-
-/// Whether a column numbers the rows, from 0 or from 1.
-fn is_counting<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
-    [0, 1]
-        .into_iter()
-        .any(|first: usize| cells.clone().zip(first..).all(|(cell, number)| cell.parse() == Ok(number)))
-}
+use crate::text::table::cells::is_counting;
 
 fn values<'a>(rows: &'a [Row<'_>], column: usize) -> HashSet<&'a str> {
     rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect()
@@ -67,21 +57,21 @@ pub(super) fn read(
     rows.retain(|row| row.width() > 0);
     if options.columns.is_none() && !rows.is_empty() {
         trim_margins(&mut rows);
-        matrix::spread_bits(&mut rows);
+        matrix::tidy(&mut rows);
         if let Some(matrix) = Matrix::find(&rows, builder) {
             return matrix.read(builder);
         } else if separator == Some(b'\t') {
             close_gaps(&mut rows);
         }
     }
-    let (titles, has_header) = header::find(&rows, separator, builder)?;
+    let (titles, has_header) = top::find(&rows, separator, builder)?;
     rows.drain(..titles);
     if options.columns.is_none() && titles > 0 {
         trim_margins(&mut rows);
     }
     let has_no_zero = || rows[1..].iter().all(|row| row.cell(0) != "0" && row.cell(1) != "0");
     let may_be_from_pandas = separator.is_some_and(|separator| separator != b' ') && options.header.is_none();
-    if may_be_from_pandas && header::is_numbering(&rows[0]) && rows.len() > 1 && has_no_zero() {
+    if may_be_from_pandas && top::is_numbering(&rows[0]) && rows.len() > 1 && has_no_zero() {
         let verdict =
             if has_header { "skipped as a header" } else { "an edge; for a header, give `.header(true)`" };
         builder.warn(rows[0].line, format!("`0,1` is {verdict}"));

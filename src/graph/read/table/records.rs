@@ -1,8 +1,8 @@
 //! Reading the edges of a table from its chosen columns.
 
-use super::headings::{self, is_index, stem};
-use super::members::Members;
 use super::{columns, has_attributes, is_counting, values};
+use crate::graph::read::headings::{self, is_index, stem};
+use crate::graph::read::members::Members;
 use crate::graph::read::names::{self, NOTHING, PERHAPS_NOTHING, is_number};
 use crate::graph::read::{Builder, GraphFormat, Result, Way, excerpt};
 use crate::text::table::Row;
@@ -74,7 +74,7 @@ pub(super) fn read(header: Option<&Row<'_>>, body: &[Row<'_>], builder: &mut Bui
     let is_list =
         |column: usize| has_lists && stem(heading(column.min(first.width() - 1))) == stem(heading(to));
     let (ends, others): (Vec<usize>, Vec<usize>) = (0..widest.width())
-        .filter(|&column| column != from && !(column < from && is_index(heading(column))))
+        .filter(|&column| column != from && !(column < from && header.is_some() && is_index(heading(column))))
         .partition(|&column| column == to || is_list(column));
     // With no header, a name alone is a vertex.
     let full = body.iter().filter(|row| header.is_some() || from > 0 || row.cells.len() > 1);

@@ -1,12 +1,10 @@
 //! A vertex and its neighbours after a colon: `a: b, c`.
 
-use std::collections::HashSet;
-
 use super::unquoted;
-use crate::graph::read::names::{self, SEPARATORS};
-use crate::graph::read::table::members::Members;
-use crate::graph::read::table::{header, headings};
-use crate::graph::read::{Builder, GraphFormat, Line, Result};
+use crate::graph::read::members::Members;
+use crate::graph::read::names::{self, DIVIDERS};
+use crate::graph::read::table::top;
+use crate::graph::read::{Builder, GraphFormat, HashSet, Line, Result, headings};
 use crate::text::table::{Row, mask_quoted};
 
 /// The text before and after the colon that ends a list's head.
@@ -25,7 +23,7 @@ pub(super) fn fits(lines: &[Line<'_>]) -> bool {
     let lists = lines.iter().filter(|(_, text)| halves(text).is_some()).count();
     let divided = || lines.iter().filter(|(_, text)| text.contains([' ', ',', ';', '\t', '|', ':'])).count();
     lists > 0
-        && !headings::is_from_and_to(&Vec::from_iter(lines[0].1.split(SEPARATORS)))
+        && !headings::is_from_and_to(&Vec::from_iter(lines[0].1.split(DIVIDERS)))
         && 2 * lists >= divided()
 }
 
@@ -42,7 +40,7 @@ fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>> {
                     refuse!(line, "expected one vertex and its neighbours, as in `a: b, c`; {remedy}")
                 }
                 Some((head, rest)) => vec![unquoted(line, names::without_apostrophes(head))?, rest.into()],
-                None => vec![unquoted(line, entry.trim().trim_end_matches(SEPARATORS))?],
+                None => vec![unquoted(line, entry.trim().trim_end_matches(DIVIDERS))?],
             };
             rows.push(Row { line, cells, is_quoted: text.contains('"') });
         }
@@ -74,7 +72,7 @@ pub(super) fn read(lines: &[Line<'_>], builder: &mut Builder<'_>) -> Result<Stri
         row.cells[1] = "".into();
         row.cells.extend(members.into_iter().map(Into::into));
     }
-    let rows = &rows[header::above_records(&rows, builder)?..];
+    let rows = &rows[top::above_records(&rows, builder)?..];
     super::check_names(rows)?;
     for row in rows.iter().filter(|row| row.cells.len() > 1 && !are_groups) {
         builder.vertex(row.line, row.cell(0))?;

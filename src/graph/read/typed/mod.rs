@@ -4,13 +4,11 @@ mod comments;
 mod links;
 mod lists;
 
-use std::borrow::Cow;
-use std::collections::HashSet;
-
-use super::names::{self, SEPARATORS, inside_brackets, is_number};
-use super::{Builder, Line, Result, excerpt, lines, table};
+use super::names::{self, DIVIDERS, inside_brackets, is_number};
+use super::{Builder, HashSet, Line, Result, excerpt, lines, table};
 use crate::text::Scan;
 use crate::text::table::{Row, mask_quoted, rows, separator, split};
+use std::borrow::Cow;
 
 /// A name without its quotes.
 fn unquoted(line: u64, name: &str) -> Result<Cow<'_, str>> {
@@ -20,12 +18,20 @@ fn unquoted(line: u64, name: &str) -> Result<Cow<'_, str>> {
 /// Parts an edge from networkx's `{'weight': 3}` or `{}` at its end.
 fn split_attributes(text: &str) -> Option<(&str, &str)> {
     let (before, rest) = text.split_at(mask_quoted(text).find('{')?);
-    let is_apart =
-        (before.ends_with(' ') || before.ends_with(SEPARATORS)) && !before.trim_end().ends_with(':');
+    let is_apart = (before.ends_with(' ') || before.ends_with(DIVIDERS)) && !before.trim_end().ends_with(':');
     let attributes = &rest[..=rest.rfind('}')?];
     let is_last = !super::is_content(&rest[attributes.len()..]);
     (is_apart && is_last && rest[1..].starts_with(['}', '\'', '"']))
         .then_some((before.trim_end(), attributes))
+}
+
+/// A rule under a heading, Excel's `sep=;` and psql's `(2 rows)` say nothing.
+fn is_idle(text: &str) -> bool {
+    let is_drawn = text.chars().all(|letter| "-=+:,;|\t ".contains(letter));
+    is_drawn && (text.contains("---") || text.contains("==="))
+        || text.trim_end().trim_end_matches(DIVIDERS) == "sep="
+        || text == "(1 row)"
+        || text.starts_with('(') && text[1..].strip_suffix(" rows)").is_some_and(is_number)
 }
 
 pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
@@ -34,17 +40,14 @@ pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
     // The text with only what is said about the graph, line for line.
     let (mut plain, mut attributes) = (String::with_capacity(text.len()), Vec::new());
     for (line, text) in lines(&text) {
-        // A rule under a heading, and Excel's `sep=;`, say nothing.
-        let is_drawn = text.chars().all(|letter| "-=+:,;|\t ".contains(letter));
-        let is_idle = is_drawn && (text.contains("---") || text.contains("===")) || text.starts_with("sep=");
-        let text = if is_idle { "" } else { text };
+        let text = if is_idle(text) { "" } else { text };
         let edge = split_attributes(text);
         let text = comments.strip(line, edge.map_or(text, |(edge, _)| edge))?;
         attributes.extend(edge.filter(|&(edge, _)| edge == text).map(|(_, attributes)| (line, attributes)));
         plain.extend([inside_brackets(text).unwrap_or(text), "\n"]);
     }
     if builder.options.columns.is_none() && attributes.is_empty() {
-        let is_said = |(_, text): &Line<'_>| !text.trim_matches(SEPARATORS).trim().is_empty();
+        let is_said = |(_, text): &Line<'_>| !text.trim_matches(DIVIDERS).trim().is_empty();
         let statements: Vec<Line<'_>> = lines(&plain).filter(is_said).collect();
         if lists::fits(&statements) {
             return lists::read(&statements, builder);

@@ -2,6 +2,7 @@
 
 use super::rows::{bit, is_mostly_bits, is_written_bit};
 use crate::text::escape::excerpt;
+use crate::text::table::cells::{column_named, column_numbered, is_counting, sizes};
 use crate::text::table::{Role, Row};
 
 /// A first column under one of these names the rows, even if it starts with a 0 or a 1.
@@ -28,25 +29,19 @@ fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|own| name.eq_ignore_ascii_case(own))
 }
 
-/// Whether there are several `cells`, and they count up from 0 or 1.
-fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let does_from = |start: usize| cells.clone().zip(start..).all(|(cell, own)| cell.parse() == Ok(own));
-    cells.clone().count() > 1 && (does_from(0) || does_from(1))
-}
-
 /// Whether a column names the rows: it has no bits, or it counts up past 1, or its `heading` says so.
 fn has_labels(body: &[Row<'_>], place: usize, heading: Option<&str>) -> bool {
     let cells = body.iter().map(|row| row.cell(place));
     let others = cells.clone().filter(|cell| bit(cell).is_none()).count();
     let is_headed = heading.is_some_and(|heading| is_among(heading, &LABEL_HEADINGS));
-    others == body.len() || body.len() > 2 && counts_up(cells) || is_headed && (others > 0 || body.len() <= 2)
+    others == body.len()
+        || body.len() > 2 && is_counting(cells)
+        || is_headed && (others > 0 || body.len() <= 2)
 }
 
 /// The numbers of a line such as `4`, `4 7` or `4x7`.
 pub(super) fn size(row: &Row<'_>) -> Option<Vec<usize>> {
-    let text = row.text().replace('x', " ");
-    let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().ok()).collect::<Option<_>>()?;
-    (numbers.len() <= 2 && numbers.iter().any(|&number| number > 1)).then_some(numbers)
+    sizes(&row.text()).filter(|sizes| sizes.iter().any(|&size| size > 1))
 }
 
 /// The heading of each column, and the column at which the secondary items start.
@@ -61,7 +56,8 @@ fn headings<'a>(header: &'a Row<'_>, body: &[Row<'_>]) -> (Vec<&'a str>, Option<
         Some(bar) => drop(names.remove(bar)),
         None => {}
     }
-    if body.first().is_some_and(|first| names.len() + 1 == first.cells.len()) && has_labels(body, 0, None) {
+    let has_index = || has_labels(body, 0, None) || is_counting(body.iter().map(|row| row.cell(0)));
+    if body.first().is_some_and(|first| names.len() + 1 == first.cells.len()) && has_index() {
         names.insert(0, "");
         return (names, bar.map(|bar| bar + 1));
     }
@@ -77,7 +73,7 @@ pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> R
     let fits = body.iter().take(2).all(|own| own.width() <= named)
         && body.first().is_some_and(|first| named <= first.cells.len() || !is_like_a_sentence);
     let names = row.filled().skip(usize::from(bit(row.cell(0)).is_none()));
-    if fits && separator.is_some() && counts_up(names.clone()) {
+    if fits && separator.is_some() && names.clone().count() > 1 && is_counting(names.clone()) {
         // Only `0,1` could also be a row.
         let is_certain = names.last() != Some("1") || is_among(row.cell(0), &LABEL_HEADINGS);
         if is_certain { Role::Header } else { Role::HeaderOrData }
@@ -86,7 +82,9 @@ pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> R
     } else if size(row).is_some() || row.filled().count() < 2 {
         Role::Title
     } else if fits {
-        if row.filled().any(is_written_bit) { Role::HeaderOrData } else { Role::Header }
+        // pandas prints no heading above its row numbers, which in two rows look like an item's 0 and 1.
+        let may_have_index = named > row.cells.len() && !has_labels(body, 0, None);
+        if may_have_index || row.filled().any(is_written_bit) { Role::HeaderOrData } else { Role::Header }
     } else if is_written_bit(row.cell(0)) || row.text().contains('|') {
         // A damaged row or header is no title, and reading it shows what is wrong.
         Role::Data
@@ -104,8 +102,7 @@ pub(super) fn columns(
     let (names, bar) = header.map_or((Vec::new(), None), |header| headings(header, body));
     let width = if header.is_some() { names.len() } else { body[0].cells.len() };
     let place_of = |what: &&str| {
-        let numbered = what.parse().ok().and_then(|number: usize| number.checked_sub(1));
-        let place = numbered.filter(|&place| place < width).or(names.iter().position(|name| name == what));
+        let place = column_numbered(what).filter(|&place| place < width).or(column_named(&names, what));
         place.ok_or(format!(
             "there is no column {} to ignore; give its name, or its number from 1",
             excerpt(what)

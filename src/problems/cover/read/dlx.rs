@@ -7,12 +7,9 @@ use crate::text::escape::excerpt;
 use crate::text::{Fault, Scan, check_decoded, fault};
 
 /// The words of a line before any comment. The word `#` starts one too, unless it is an item.
-fn words(text: &str, hash_is_item: bool) -> Vec<&str> {
-    let is_no_comment = |&word: &&str| word != "//" && (hash_is_item || word != "#");
-    if text.trim_start().starts_with('|') {
-        return Vec::new();
-    }
-    text.split_whitespace().take_while(is_no_comment).collect()
+fn words(text: &str, hash_is_item: bool) -> impl Iterator<Item = &str> {
+    let text = if text.trim_start().starts_with('|') { "" } else { text };
+    text.split_whitespace().take_while(move |&word| word != "//" && (hash_is_item || word != "#"))
 }
 
 /// Whether the `#` on the line of items is one of them. It is if it stands last, or an option has it. A line that
@@ -22,7 +19,7 @@ fn has_the_item_hash(items: &[&str], below: Scan<'_>) -> bool {
     let names: HashSet<&str> = items.iter().flat_map(|word| word.split('|')).collect();
     let mut is_used = place > 0 && place + 1 == items.len();
     for (_, text) in below.texts() {
-        let words = words(&text, true);
+        let words = Vec::from_iter(words(&text, true));
         if words.iter().all(|word| names.contains(word.split_once(':').map_or(*word, |(item, _)| item))) {
             is_used |= words.contains(&"#") && (place > 0 || words.len() > 1);
         } else if place == 0 {
@@ -44,7 +41,7 @@ fn has_a_bar_between_items(items: &str, below: Scan<'_>) -> bool {
     let Some((number, _)) = items.split(' ').find_map(multiplicity) else { return false };
     items.matches('|').count() == 1
         && items.split(' ').all(|word| word != number)
-        && below.texts().any(|(_, text)| words(&text, false).contains(&number))
+        && below.texts().any(|(_, text)| words(&text, false).any(|word| word == number))
 }
 
 fn read_items(text: &str) -> Result<Cover, Error> {
@@ -74,9 +71,10 @@ pub(super) fn read(mut scan: Scan<'_>) -> Result<(Cover, Vec<u64>), Fault> {
         let (line, text) =
             scan.next().ok_or_else(|| fault(None, format!("there is no problem in it; {remedy}")))?;
         let text = String::from_utf8_lossy(text);
-        let all = words(&text, true);
+        let all = Vec::from_iter(words(&text, true));
         let is_comment = all.first().is_none_or(|word| word.starts_with("//") || *word == "#" && !is_first);
-        let items = if is_comment { Vec::new() } else { words(&text, has_the_item_hash(&all, scan)) };
+        let items =
+            if is_comment { Vec::new() } else { words(&text, has_the_item_hash(&all, scan)).collect() };
         if !items.is_empty() {
             break (line, items.join(" "));
         }
@@ -89,9 +87,11 @@ pub(super) fn read(mut scan: Scan<'_>) -> Result<(Cover, Vec<u64>), Fault> {
     let (mut cover, mut lines) = (read_items(&items).map_err(|error| error.at(line))?, Vec::new());
     let (hash_is_item, slashes_start_an_item) = (cover.marks.contains_key("#"), items.contains(" //"));
     for (line, text) in scan.texts() {
-        let option = words(&text, hash_is_item);
-        if option.first().is_some_and(|word| slashes_start_an_item || !word.starts_with("//")) {
-            option.iter().try_for_each(|word| check_decoded(line, word))?;
+        let mut option = words(&text, hash_is_item).peekable();
+        if option.peek().is_some_and(|word| slashes_start_an_item || !word.starts_with("//")) {
+            if !text.is_ascii() {
+                words(&text, hash_is_item).try_for_each(|word| check_decoded(line, word))?;
+            }
             cover.add_option(option).map_err(|error| error.at(line))?;
             lines.push(line);
         }

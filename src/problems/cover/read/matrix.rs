@@ -1,7 +1,7 @@
 //! A 0/1 matrix, with a row for each option and a column for each item.
 
 use super::columns::{Column, Kind, columns, role, size};
-use super::rows::{self, HEAD, bit};
+use super::rows::{self, HEAD_ROWS, bit};
 use crate::problems::cover::Cover;
 use crate::text::escape::excerpt;
 use crate::text::table::{self, Heading, Row};
@@ -14,16 +14,16 @@ pub(super) fn read(
     ignored: &[String],
 ) -> Result<(Cover, Vec<u64>), Fault> {
     let (separator, mut rows) = rows::all(scan)?;
-    let head = rows.by_ref().take(HEAD).collect::<Result<Vec<_>, _>>()?;
-    let Heading { header, body } =
+    let head = rows.by_ref().take(HEAD_ROWS).collect::<Result<Vec<_>, _>>()?;
+    let Heading { titles, header, body } =
         table::heading(&head, has_header, |row, below| role(row, below, separator))?;
     if body.is_empty() {
         return Err(fault(None, "there is no row of two or more 0s and 1s; write one for each option"));
     }
-    let titles = &head[..head.len() - body.len() - usize::from(header.is_some())];
-    let mut stated = titles.iter().find_map(|row| Some((row.line, size(row)?)));
-    let mut ignored = Vec::from_iter(ignored.iter().map(String::as_str));
-    ignored.retain(|&what| what != "count" || stated.take().is_none());
+    let stated = titles.iter().find_map(|row| Some((row.line, size(row)?)));
+    // With no size above the matrix, `count` can only be a column.
+    let (counts, ignored): (Vec<&str>, Vec<&str>) =
+        ignored.iter().map(String::as_str).partition(|&what| what == "count" && stated.is_some());
 
     let line = header.map(|header| header.line);
     let columns = columns(header, body, &ignored).map_err(|cause| fault(line, cause))?;
@@ -49,7 +49,7 @@ pub(super) fn read(
         return Err(fault(None, format!("column {number} is empty; {remedy}")));
     }
     let (options, items) = (cover.options(), cover.items());
-    if let Some((line, size)) = stated
+    if let Some((line, size)) = stated.filter(|_| counts.is_empty())
         && ![&[options, items][..], &[items, options], &[options], &[items]].contains(&&size[..])
     {
         let cause =

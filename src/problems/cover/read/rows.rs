@@ -1,29 +1,16 @@
 //! The rows of a 0/1 matrix, from a table or from lists in brackets.
 
-use std::borrow::Cow;
-
 use crate::problems::cover::MAX_ITEMS;
 use crate::text::lists::{self, Parser};
-use crate::text::table::{self, Row};
+use crate::text::table::{self, Row, cells};
 use crate::text::{Fault, Scan, fault};
 
 /// The rows from which the layout is told.
-pub(super) const HEAD: usize = 100;
+pub(super) const HEAD_ROWS: usize = 100;
 
 /// An empty cell is a 0.
 pub(super) fn bit(cell: &str) -> Option<bool> {
-    match cell {
-        "" | "0" => Some(false),
-        "1" => Some(true),
-        _ if cell.eq_ignore_ascii_case("false") => Some(false),
-        _ if cell.eq_ignore_ascii_case("true") => Some(true),
-        _ => cell
-            .replace(',', ".")
-            .parse::<f64>()
-            .ok()
-            .filter(|own| [0.0, 1.0].contains(own))
-            .map(|own| own == 1.0),
-    }
+    cells::entry(cell).filter(|own| [0.0, 1.0].contains(own)).map(|own| own == 1.0)
 }
 
 pub(super) fn is_written_bit(cell: &str) -> bool {
@@ -40,7 +27,7 @@ pub(super) fn is_mostly_bits(row: &Row<'_>) -> bool {
 /// Whether the text is more like a matrix than like DLX.
 pub(super) fn are_mostly_bits(scan: Scan<'_>) -> bool {
     let head = from_table(scan, table::separator(scan, is_comment))
-        .take(HEAD)
+        .take(HEAD_ROWS)
         .flatten()
         .map(|row| is_mostly_bits(&row));
     let body = Vec::from_iter(head.skip_while(|&is_row| !is_row));
@@ -77,11 +64,8 @@ fn from_table(scan: Scan<'_>, separator: u8) -> impl Iterator<Item = Result<Row<
     };
     let rows = table::rows(scan, separator, is_comment).map(|row| {
         let mut row = row?;
-        if let [digits] = &row.cells[..]
-            && digits.bytes().all(|digit| b"01".contains(&digit))
-        {
-            row.cells =
-                digits.bytes().map(|digit| Cow::from(if digit == b'1' { "1" } else { "0" })).collect();
+        if row.cells.len() == 1 && row.is_packed() {
+            row.spread_bits();
         }
         if row.cells.len() > 2 * MAX_ITEMS {
             return Err(fault(
@@ -106,7 +90,7 @@ fn opens_a_list(text: &[u8]) -> bool {
 
 /// The text from the first list on, without any `name =` before it.
 fn start_of_lists(scan: Scan<'_>) -> Option<Scan<'_>> {
-    let (line, part) = scan.take(HEAD).find_map(|(line, text)| {
+    let (line, part) = scan.take(HEAD_ROWS).find_map(|(line, text)| {
         let value = text.splitn(2, |&byte| byte == b'=').last()?;
         Some((line, [text, value].into_iter().find(|part| opens_a_list(part))?))
     })?;

@@ -41,10 +41,12 @@ impl Maze {
         look: Look,
     ) -> Self {
         for cell in 0..cells.len() {
+            if cells[cell] & OPEN == 0 {
+                continue;
+            }
             let east = ((cell + 1) % width != 0).then_some((cell + 1, EAST, WEST));
             for (next, there, back) in east.into_iter().chain([(cell + width, SOUTH, NORTH)]) {
-                if cells.get(next).is_some_and(|next| next & cells[cell] & OPEN != 0) && !is_wall(cell, next)
-                {
+                if cells.get(next).is_some_and(|next| next & OPEN != 0) && !is_wall(cell, next) {
                     cells[cell] |= there;
                     cells[next] |= back;
                 }

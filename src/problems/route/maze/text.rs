@@ -1,6 +1,7 @@
 //! Mazes as text: a character for each cell with `#` for a wall, or micromouse drawings with walls between cells.
 
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
+use crate::text::table::cells::sizes;
 use crate::text::{Fault, Scan, check_decoded, fault};
 
 const ROUTE: char = '*';
@@ -40,15 +41,6 @@ fn is_title(text: &str, below: &str) -> bool {
     text.chars().zip(text.chars().skip(1)).any(is_word) && !is_drawn
 }
 
-/// The numbers of a line such as `5`, `5 7` or `5x7`.
-fn sizes(text: &str) -> Option<Vec<usize>> {
-    let words = text.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty());
-    words
-        .map(|word| word.parse().ok())
-        .collect::<Option<Vec<_>>>()
-        .filter(|sizes| (1..=2).contains(&sizes.len()))
-}
-
 /// Whether a size line describes the maze. It may give either side first, and may count rooms instead of
 /// characters: a row of 2 rooms and their walls, `# # #`, is 5 wide.
 fn has_size(maze: &Maze, sizes: &[usize]) -> bool {
@@ -60,10 +52,10 @@ fn has_size(maze: &Maze, sizes: &[usize]) -> bool {
 }
 
 /// A line's number, and its characters.
-type Row = (u64, Vec<char>);
+type Strip = (u64, Vec<char>);
 
 pub(super) fn read(scan: Scan<'_>) -> Result<Maze, Fault> {
-    let (mut rows, mut widest, mut size_line, mut stated) = (Vec::<Row>::new(), 0, None, Vec::new());
+    let (mut rows, mut widest, mut size_line, mut stated) = (Vec::<Strip>::new(), 0, None, Vec::new());
     let (mut lines, mut is_above) = (scan.texts().peekable(), true);
     while let Some((line, text)) = lines.next() {
         if is_above && let Some(sizes) = sizes(&text).filter(|_| stated.len() < 2) {
@@ -96,7 +88,7 @@ fn is_blank(row: &[char]) -> bool {
 }
 
 /// For drawings in which white space around the maze is no floor.
-fn without_padding(mut rows: Vec<Row>) -> Vec<Row> {
+fn without_padding(mut rows: Vec<Strip>) -> Vec<Strip> {
     rows.retain(|(_, row)| !is_blank(row));
     let indent = rows.iter().filter_map(|(_, row)| row.iter().position(|own| !own.is_whitespace())).min();
     for (_, row) in &mut rows {
@@ -107,13 +99,13 @@ fn without_padding(mut rows: Vec<Row>) -> Vec<Row> {
 }
 
 /// Whether a separator stands between all cells, as in `# S . #` or a CSV file.
-fn is_spaced_out(rows: &[Row]) -> bool {
-    let is_spaced = |(_, row): &Row| row.iter().skip(1).step_by(2).all(|&gap| " \t,;".contains(gap));
+fn is_spaced_out(rows: &[Strip]) -> bool {
+    let is_spaced = |(_, row): &Strip| row.iter().skip(1).step_by(2).all(|&gap| " \t,;".contains(gap));
     rows.len() > 1 && rows.iter().any(|(_, row)| row.len() > 3) && rows.iter().all(is_spaced)
 }
 
 /// Where spaces are the floor, an editor may have trimmed them, so a short row is filled up with floor.
-fn with_trimmed_floor(mut rows: Vec<Row>) -> Result<Vec<Row>, Fault> {
+fn with_trimmed_floor(mut rows: Vec<Strip>) -> Result<Vec<Strip>, Fault> {
     const REMEDY: &str = "write `.` for floor, with one character for each cell";
     let length = |row: &[char]| match row.iter().rposition(|own| !own.is_whitespace()) {
         Some(last) if !is_wall(row[last]) => row.len(),
@@ -177,7 +169,7 @@ fn ends(cells: impl Iterator<Item = (u64, char)>) -> Result<(usize, Vec<usize>),
     }
 }
 
-fn blocks(rows: Vec<Row>) -> Result<Maze, Fault> {
+fn blocks(rows: Vec<Strip>) -> Result<Maze, Fault> {
     let has_dots = rows.iter().any(|(_, row)| row.contains(&'.'));
     let mut rows = if has_dots { without_padding(rows) } else { with_trimmed_floor(rows)? };
     if has_dots && is_spaced_out(&rows) {
@@ -206,7 +198,7 @@ fn blocks(rows: Vec<Row>) -> Result<Maze, Fault> {
     Ok(Maze::new(width, cells, |_, _| false, ends, Look::Text { lines, pitch: (1, 1) }))
 }
 
-fn micromouse(rows: Vec<Row>) -> Result<Maze, Fault> {
+fn micromouse(rows: Vec<Strip>) -> Result<Maze, Fault> {
     let (across, down) = MOUSE_PITCH;
     let (numbers, mut lines): (Vec<u64>, Vec<Vec<char>>) = rows.into_iter().unzip();
     let length = lines[0].len();

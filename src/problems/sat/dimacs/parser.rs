@@ -15,8 +15,16 @@ fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| byte.is_ascii_whitespace() || b",;\x0b".contains(byte)).filter(|word| !word.is_empty())
 }
 
-fn number(word: &[u8]) -> Option<i128> {
-    std::str::from_utf8(word).ok()?.parse().ok()
+/// A number too large to hold counts as the largest, which is past every limit.
+fn number(word: &[u8]) -> Option<i64> {
+    let (sign, digits) = match word {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let add = |sum: i64, digit: &u8| {
+        digit.is_ascii_digit().then(|| sum.saturating_mul(10).saturating_add(i64::from(digit - b'0')))
+    };
+    digits.iter().try_fold(0, add).filter(|_| !digits.is_empty()).map(|size| sign * size)
 }
 
 #[derive(Default)]
@@ -28,6 +36,8 @@ pub(super) struct Parser<'a> {
     literals: Vec<i32>,
     /// The line on which the latest clause starts.
     clause_line: u64,
+    /// The line of the first clause that goes on in another.
+    first_wrapped: Option<u64>,
     first_title: Option<u64>,
     /// Whether a lone `%` has come. SATLIB's files end in one, and a `0` that is no clause.
     is_after_percent: bool,
@@ -71,11 +81,11 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn push(&mut self, line: u64, literal: i128) -> Result<(), String> {
+    fn push(&mut self, line: u64, literal: i64) -> Result<(), String> {
         let variable = literal.unsigned_abs();
-        if variable > MAX_VARIABLES as u128 && self.header.is_none() && self.is_between_clauses() {
+        if variable > MAX_VARIABLES as u64 && self.header.is_none() && self.is_between_clauses() {
             return Err(format!("{variable} is too high for a variable, so this looks like {MAXSAT}"));
-        } else if variable > MAX_VARIABLES as u128 {
+        } else if variable > MAX_VARIABLES as u64 {
             return Err(format!("variable {variable} is too high: the limit is {MAX_VARIABLES}"));
         } else if self.literals.len() == MAX_LITERALS {
             return Err(format!("the formula is too long: the limit is {MAX_LITERALS} literals"));
@@ -84,6 +94,8 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
             self.clause_line = line;
+        } else if line != self.clause_line {
+            self.first_wrapped.get_or_insert(self.clause_line);
         }
         self.literals.push(literal as i32);
         Ok(())
@@ -98,18 +110,22 @@ impl<'a> Parser<'a> {
             matches!(&words[..], [_, rest @ .., "0"] if rest.iter().all(|word| word.parse::<i128>().is_ok()));
         let is_outside = self.is_after_percent || self.header.is_none() && self.literals.is_empty();
         let tag = words[0].trim_end_matches(|letter: char| letter == '-' || letter.is_ascii_digit());
-        match (tag, &words[1..]) {
-            ("c", rest) if words[0] == "c" => self.directives.note(line, rest),
-            ("vp", variables) => self.directives.show(line, variables),
-            ("w", _) if self.header.is_some() => self.directives.weights = Some(line),
-            ("p", rest) if words[0] == "p" => self.read_header(line, rest)?,
-            ("%", []) if words[0] == "%" => self.is_after_percent = !self.literals.is_empty() || !is_outside,
-            ("c", _) => {}
-            _ if tag.starts_with(['#', '%']) || tag.starts_with("//") => {}
-            _ if is_like_a_clause => return Err(other_dialect(tag, words[0])),
-            _ if tag.starts_with('c') => {}
-            _ if is_outside && !tag.starts_with('-') => self.first_title = self.first_title.or(Some(line)),
-            _ => return Err(not_a_literal(words[0])),
+        // `comment` starts a comment, but `cr 1 0` is a damaged clause.
+        let is_comment = tag == "c"
+            || tag.starts_with(['#', '%'])
+            || tag.starts_with("//")
+            || tag.starts_with('c') && !is_like_a_clause;
+        let is_title = is_outside && !tag.starts_with('-');
+        match (words[0], &words[1..]) {
+            ("c", rest) => self.directives.note(line, rest),
+            ("p", rest) => self.read_header(line, rest)?,
+            ("%", []) => self.is_after_percent = self.header.is_some() || !self.literals.is_empty(),
+            (_, variables) if tag == "vp" => self.directives.show(line, variables),
+            _ if tag == "w" && self.header.is_some() => self.directives.weights = Some(line),
+            _ if is_comment => {}
+            (word, _) if is_like_a_clause => return Err(other_dialect(tag, word)),
+            _ if is_title => self.first_title = self.first_title.or(Some(line)),
+            (word, _) => return Err(not_a_literal(word)),
         }
         Ok(())
     }
@@ -159,6 +175,12 @@ impl<'a> Parser<'a> {
                 None,
                 format!("with no header, the first numbers could be weights of {MAXSAT}"),
             ));
+        } else if self.first_wrapped.is_some()
+            && (line.is_none() || clauses < claimed || is_unfinished && clauses > claimed)
+        {
+            let remedy =
+                format!("check that the file is whole, end each clause with 0, and write counts as {HEADER}");
+            return Err(fault(self.first_wrapped, format!("this line has no final 0; {remedy}")));
         } else if self.ignored.contains(&CnfPart::Count) {
             return Ok(cnf);
         } else if is_unfinished && !(ends_a_line && clauses == claimed) {

@@ -58,7 +58,7 @@ impl Table {
             return Some(Err(stray.message.clone()));
         }
         let rows: Vec<Row<'_>> = rows.into_iter().flatten().collect();
-        let Heading { header, body } = heading(&rows, options, is_asked_for)?;
+        let Heading { header, body, .. } = heading(&rows, options, is_asked_for)?;
         let names: Vec<String> = match header {
             Some(header) => header.cells.iter().map(|name| name.to_string()).collect(),
             None if is_asked_for => {

@@ -1,11 +1,9 @@
 //! Telling titles and a header from the first rows of the graph. A name that comes up again is the surest sign of data.
 
-use std::collections::HashSet;
-
-use super::headings::{self, MAX_COLUMNS, is_from_and_to, is_suffix, words};
 use super::{columns, has_attributes, is_counting};
-use crate::graph::read::names::{SEPARATORS, is_missing, is_number};
-use crate::graph::read::{Builder, Result, no_graph};
+use crate::graph::read::headings::{self, MAX_COLUMNS, is_from_and_to, is_suffix, words};
+use crate::graph::read::names::{DIVIDERS, is_missing, is_number};
+use crate::graph::read::{Builder, HashSet, Result, excerpt, no_graph};
 use crate::text::table::{Heading, Role, Row, heading};
 
 /// The rows at the top among which a header is looked for.
@@ -42,21 +40,26 @@ impl<'a> Top<'a> {
         self.below.iter().filter(|other| other.cells != self.row.cells).flat_map(Row::filled)
     }
 
+    /// Whether any of the `names` comes up below.
+    fn recurs<'b>(self, names: impl IntoIterator<Item = &'b str>) -> bool {
+        let names = HashSet::from_iter(names);
+        !names.is_empty() && self.others().any(|cell| names.contains(cell))
+    }
+
     /// Whether no word of the row comes up again.
     fn is_stranger(self) -> bool {
-        let words: HashSet<&str> = self.row.filled().filter(|cell| !is_number(cell)).collect();
-        words.is_empty() || !self.others().any(|cell| words.contains(cell))
+        !self.recurs(self.row.filled().filter(|cell| !is_number(cell)))
     }
 
     fn is_spelt_like_others(self, cell: &str) -> bool {
-        self.others().map(style).any(|other| other == style(cell))
+        let own = style(cell);
+        self.others().any(|other| style(other) == own)
     }
 
     /// Whether the row is mostly words that are no names, and has more of them than a name or a row below.
     fn is_title(self) -> bool {
         let (text, cells) = (self.row.text(), self.row.filled().count());
         let parts = Vec::from_iter(text.split([' ', '\t', ',']).filter(|part| !part.is_empty()));
-        let is_name = |part: &str| self.others().any(|name| name == part);
         let is_phrase = || self.others().all(|name| is_number(name) || name.split(' ').count() < parts.len());
         let is_sentence = || {
             self.below.iter().map(Row::width).max().is_some_and(|widest| (2..cells).contains(&widest))
@@ -65,14 +68,14 @@ impl<'a> Top<'a> {
         2 * parts.iter().filter(|part| is_word(part)).count() >= parts.len().max(1)
             && (if cells == 1 { is_phrase() } else { self.is_spaced && is_sentence() })
             && self.is_stranger()
-            && !parts.iter().take(2).all(|part| is_name(part))
-            && !text.split(SEPARATORS).any(is_name)
+            && !parts.iter().take(2).all(|&part| self.recurs([part]))
+            && !self.recurs(text.split(DIVIDERS))
     }
 
     /// Whether names that never come up again are like those below all the same. Any two words could be a header, so
     /// these must be short codes that are spelt alike, unless the names below stand alone.
     fn is_like_the_rest(self) -> bool {
-        let is_code = |cell: &str| cell.is_ascii() && cell.len() <= 3 || cell.contains(char::is_numeric);
+        let is_code = |cell: &str| cell.is_ascii() && cell.len() <= 2 || cell.contains(char::is_numeric);
         let is_lone = |row: &Row<'_>| row.filled().count() == 1;
         let mut ends = self.row.filled().take(2);
         ends.clone().all(|cell| self.is_spelt_like_others(cell) && !headings::is_kind(cell))
@@ -103,8 +106,7 @@ impl<'a> Top<'a> {
         let above_numbers = || (0..row.width()).filter(is_numeric).map(|column| row.cell(column));
         let pair = headings::pairs(&row.cells).first().map(|&(_, ends)| ends.map(|column| row.cell(column)));
         let telling = pair.map_or_else(|| Vec::from_iter(row.filled()), Vec::from);
-        let is_told = |cell| telling.contains(&cell) || telling[0].split(SEPARATORS).any(|part| part == cell);
-        if self.others().any(is_told) {
+        if self.recurs(telling[0].split(DIVIDERS).chain(telling.iter().copied())) {
             // A network may have a `source` and a `target`, but `u` and `v` are just letters.
             if is_from_and_to(&telling) && telling[0].len() > 1 { Role::HeaderOrData } else { Role::Data }
         } else if self.others().take(MAX_COLUMNS).any(|cell| are_siblings(telling[0], cell)) {
@@ -150,12 +152,29 @@ fn part(
     builder: &mut Builder<'_>,
     role: impl Fn(Top<'_>) -> Role,
 ) -> Result<(usize, bool)> {
-    let Heading { header, body } = heading(rows, builder.options.header, |row, below| {
-        let is_near = rows.len() - below.len() <= HEAD_ROWS;
-        if is_near { role(Top { row, below, is_spaced: false }) } else { Role::Data }
-    })?;
-    let titles = rows.len() - body.len() - usize::from(header.is_some());
+    let role_at = |index: usize| match rows.get(index..).filter(|_| index < HEAD_ROWS) {
+        Some([row, below @ ..]) => role(Top { row, below, is_spaced: false }),
+        _ => Role::Data,
+    };
+    let titles = (0..HEAD_ROWS).take_while(|&index| role_at(index) == Role::Title).count();
+    let next = role_at(titles);
+    // Words cannot be a row where the vertices are numbers. Anywhere else, only a header below shows a title.
+    let are_sure = titles == 0
+        || builder.options.ignores("titles")
+        || rows[titles..].iter().all(|row| is_number(row.cell(0)));
+    let titles = match (builder.options.header, next) {
+        _ if are_sure => titles,
+        (Some(false), _) => 0,
+        (Some(true), Role::Data) => titles - 1,
+        (Some(true), _) | (None, Role::Header) => titles,
+        (None, _) => {
+            let remedy = "keep it with `.header(false)`, or leave it out with `.ignore(titles)`";
+            let (line, text) = (rows[0].line, excerpt(&rows[0].text()));
+            refuse!(line, "{text} could be a title or part of the graph; {remedy}")
+        }
+    };
     rows[..titles].iter().for_each(|title| builder.skip_title(title.line, &title.text()));
+    let Heading { header, body, .. } = heading(&rows[titles..], builder.options.header, |_, _| next)?;
     if body.is_empty() { Err(no_graph()) } else { Ok((titles, header.is_some())) }
 }
 
