@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         4 => drop(Cover::read(input)),
         5 => drop(Mnk::tic_tac_toe().with_position(&String::from_utf8_lossy(bytes))),
         6 => {
-            let options = graph::ReadOptions::new().directed(variant % 2 == 1);
+            let options = graph::ReadOptions::new().directed(variant % 2 == 1).needs_weights(variant % 4 > 1);
+            let options = if variant % 8 > 3 { options.header(variant % 16 > 7) } else { options };
             drop(Graph::read_with(input, &if variant < 16 { options } else { options.columns("1", "3") }));
         }
         _ => read_sudokus(bytes, variant),

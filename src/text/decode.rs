@@ -81,16 +81,18 @@ impl Input {
         Ok(())
     }
 
-    /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through. The input's
-    /// `length` is then that of the text as it came.
+    /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through.
     pub(crate) fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
+        self.read_all_and_ending().map(|(text, _)| text)
+    }
+
+    /// The same, and whether the last line had its own ending, which a file that is cut short may lack.
+    pub(crate) fn read_all_and_ending(&mut self) -> Result<(Vec<u8>, bool), InputError> {
         self.decode()?;
         let mut text = self.read_bytes()?;
-        self.length = Some(text.len() as u64);
-        if text.last().is_some_and(|last| !b"\r\n".contains(last)) {
-            text.push(b'\n');
-        }
-        Ok(text)
+        let has_ending = text.last().is_none_or(|last| b"\r\n".contains(last));
+        text.extend((!has_ending).then_some(b'\n'));
+        Ok((text, has_ending))
     }
 }
 

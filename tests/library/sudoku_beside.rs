@@ -79,6 +79,15 @@ fn read(text: impl Into<Vec<u8>>) -> Vec<Result<String, InputError>> {
     read_with(text, &options())
 }
 
+/// The output of a batch on three threads, and then its notices.
+fn stream(batch: &Batch, text: impl Into<Vec<u8>>) -> (String, String) {
+    let (inputs, mut out, mut notices) = ([Ok(Input::from_bytes("test", text))], Vec::new(), String::new());
+    let outcome =
+        batch.stream(inputs, &Search::new().threads(3), &mut out, |notice| notices += notice.message());
+    assert!(outcome.unwrap().is_complete());
+    (String::from_utf8(out).unwrap(), notices)
+}
+
 /// A way to write a file, and whether a record that is cut short always shows it.
 struct Layout {
     name: &'static str,
@@ -202,11 +211,8 @@ fn what_is_written_reads_back_with_its_rules() {
         let case = random_case(&mut rng, true, layout.takes_cages);
         let text = [layout.head, &(layout.record)(&case, "=1"), layout.tail].concat();
         for format in [Format::Csv, Format::Json] {
-            let (batch, mut out) = (Batch::new(Task::Check).read_as(options()).format(format), Vec::new());
-            batch
-                .stream([Ok(Input::from_bytes("test", text.clone()))], &Search::new(), &mut out, |_| ())
-                .unwrap();
-            assert_eq!(read(out.clone()), [Ok(case.summary())], "{}", String::from_utf8_lossy(&out));
+            let (out, _) = stream(&Batch::new(Task::Check).read_as(options()).format(format), text.clone());
+            assert_eq!(read(out.clone()), [Ok(case.summary())], "{out}");
         }
     }
 }
@@ -234,7 +240,7 @@ fn a_rule_that_is_not_known_is_refused_by_name_until_it_is_left_out() {
         (format!(r#"{{"puzzles": ["{PUZZLE}"], "variant": "diagonal"}}"#), "variant"),
         (format!(r#"{{"puzzle": {{"0": "{PUZZLE}"}}, "regions": {{"0": "aaabacbbccbdcddd"}}}}"#), "regions"),
         (
-            format!("board = [[1,0,0,0],[0,0,2,0],[0,3,0,0],[0,0,0,4]]\ncages = [(3, [(0, 0), (0, 1)])]"),
+            "board = [[1,0,0,0],[0,0,2,0],[0,3,0,0],[0,0,0,4]]\ncages = [(3, [(0, 0), (0, 1)])]".to_owned(),
             "cages",
         ),
         (format!("puzzle,type\n{PUZZLE},killer"), "type"),
@@ -308,9 +314,11 @@ fn a_solution_or_a_state_is_no_second_puzzle() {
         ),
     ] {
         // Enough for several blocks.
-        let (input, mut out) = (Input::from_bytes("test", record.repeat(150)), Vec::new());
-        Batch::new(Task::Verify).stream([Ok(input)], &Search::new().threads(3), &mut out, |_| ()).unwrap();
-        assert_eq!(String::from_utf8(out).unwrap(), "correct\n".repeat(150), "{record}");
+        assert_eq!(
+            stream(&Batch::new(Task::Verify), record.repeat(150)).0,
+            "correct\n".repeat(150),
+            "{record}"
+        );
     }
     let found = read(format!("Solution:\n{}\nPuzzle:\n{}", rows(&solution), rows(&puzzle)));
     assert!(found[0].as_ref().unwrap_err().message().contains("no puzzle of its own above"));
@@ -359,16 +367,7 @@ fn spaces_letters_objects_and_exports_spell_the_same_puzzle() {
 fn a_byte_that_is_not_valid_matters_only_where_it_is_passed_through() {
     let text = [b"Troms\xf8\nname,puzzle\nTroms\xf8,".as_slice(), PUZZLE.as_bytes()].concat();
     assert_eq!(read(text.clone()), [Ok(format!("{PUZZLE} "))]);
-    let table = |options: ReadOptions| {
-        let (batch, mut out, mut notices) =
-            (Batch::new(Task::Check).format(Format::Csv), Vec::new(), String::new());
-        let input = Input::from_bytes("test", text.clone());
-        batch
-            .read_as(options)
-            .stream([Ok(input)], &Search::new(), &mut out, |notice| notices += notice.message())
-            .unwrap();
-        String::from_utf8(out).unwrap() + &notices
-    };
-    assert!(table(options()).contains(".encoding("));
-    assert!(table(options().encoding("latin1".parse().unwrap())).contains("Troms\u{f8},"));
+    let table = |options| stream(&Batch::new(Task::Check).format(Format::Csv).read_as(options), text.clone());
+    assert!(table(options()).1.contains(".encoding("));
+    assert!(table(options().encoding("latin1".parse().unwrap())).0.contains("Troms\u{f8},"));
 }

@@ -53,9 +53,7 @@ impl CnfReader {
     ///
     /// As for [`Cnf::read`].
     pub fn read(&self, mut input: Input) -> Result<(Cnf, Vec<InputError>), InputError> {
-        let text = input.read_all()?;
-        // `read_all` lengthens only a text that stops in the middle of a line.
-        let ends_a_line = input.length == Some(text.len() as u64);
+        let (text, ends_a_line) = input.read_all_and_ending()?;
         Parser::new(input.name(), &self.ignored).parse(Scan::new(&text), ends_a_line)
     }
 }

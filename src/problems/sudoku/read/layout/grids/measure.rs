@@ -188,7 +188,7 @@ fn columns(lines: &[Vec<u8>], size: usize) -> Option<Cut> {
                 bits | 1_u128.unbounded_shl((left + pitch * cell + cell / width * gap) as u32)
             });
             let parts_boxes =
-                |at: u32| cells >> at & 1 == 0 && (cells >> at).count_ones() % width as u32 == 0;
+                |at: u32| cells >> at & 1 == 0 && (cells >> at).count_ones().is_multiple_of(width as u32);
             if digits & !cells == 0 && (0..128).filter(|at| bars >> at & 1 == 1).all(parts_boxes) {
                 fitting.insert(cells);
             }
