@@ -129,6 +129,8 @@ class Table(NamedTuple):
     """None for an array."""
     labels: list[Any] | None = None
     """The labels that pandas gives the rows."""
+    named_index: Any = None
+    """A pandas index that `set_index` made of columns."""
 
 
 def _check_size(name: str, size: int, most: int) -> None:
@@ -150,7 +152,9 @@ def table_of(name: str, data: Any) -> Table | None:
         return None
     if is_from(data, "pandas", "DataFrame"):
         _check_size(name, data.size, _MOST_CELLS)
-        return Table(list(map(list, data.itertuples(index=False, name=None))), list(data.columns), list(data.index))
+        rows = list(map(list, data.itertuples(index=False, name=None)))
+        is_named = None not in data.index.names and set(data.index.names).isdisjoint(data.columns)
+        return Table(rows, list(data.columns), list(data.index), data.index if is_named else None)
     if is_from(data, "polars", "DataFrame"):
         _check_size(name, data.height * data.width, _MOST_CELLS)
         return Table(list(map(list, data.iter_rows())), data.columns)

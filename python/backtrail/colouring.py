@@ -19,7 +19,7 @@ class Bounds(NamedTuple):
 
 def _without_loops(graph: GraphLike, layout: Layout) -> NumberedGraph:
     numbered = NumberedGraph(graph, False, layout)
-    for one, other in numbered.edges:
+    for one, other, _ in numbered.edges:
         if one == other:
             raise ValueError(
                 f"{shown(numbered.vertices[one])} is its own neighbour, so it has no colour; remove that edge"

@@ -4,7 +4,20 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, Literal, TypeAlias, Unpack
 
 from . import _native
-from ._data import Table, bounded, is_number, is_sparse, label, listed, scalar, shown, table_or_items, unpadded
+from ._data import (
+    BOOKKEEPING,
+    Table,
+    bounded,
+    is_number,
+    is_sparse,
+    is_whole,
+    label,
+    listed,
+    scalar,
+    shown,
+    table_or_items,
+    unpadded,
+)
 from ._problem import Problem
 from ._search import Settings
 
@@ -25,17 +38,29 @@ def _option(option: Any) -> _Option:
     ]
 
 
+def _items_in(headings: list[Any], rows: list[list[Any]]) -> int:
+    """Ask the reader of cover files how many columns are items. The first may name the rows, and none may be costs."""
+    names = [
+        own if str(own).isidentifier() or str(own).lower() in BOOKKEEPING else f"i{place}"
+        for place, own in enumerate(headings)
+    ]
+    cells = [["name" if isinstance(cell, str) else int(cell) for cell in row] for row in rows]
+    return _native.items_in_matrix("".join(",".join(map(str, row)) + "\n" for row in [names, *cells]))
+
+
+def _are_bits(cells: Iterable[Any]) -> bool:
+    return all(is_number(cell) and cell in (0, 1) for cell in cells)
+
+
 def _bits(table: Table) -> Table | None:
     """Return the table as a matrix of 0 and 1, if it is one. A frame's first column may name its rows."""
-    has_names = len(table.headings or ()) > 1 and all(isinstance(row[0], str) for row in table.rows)
-    skipped = 1 if has_names and table.rows else 0
-    rows = []
-    for row in table.rows:
-        bits = list(map(scalar, row[skipped:]))
-        if len(row) != len(table.rows[0]) or not all(is_number(bit) and bit in (0, 1) for bit in bits):
-            return None
-        rows.append(bits)
-    return Table(rows, table.headings and table.headings[skipped:])
+    rows, headings = [list(map(scalar, row)) for row in table.rows], table.headings
+    if headings and len(headings) > 1 and rows and all(_are_bits(row[1:]) for row in rows):
+        is_numbered = str(headings[0]).lower() in BOOKKEEPING and all(is_whole(row[0]) for row in rows)
+        if is_numbered or _are_bits(row[0] for row in rows) or all(isinstance(row[0], str) for row in rows):
+            skipped = len(headings) - _items_in(headings, rows)
+            rows, headings = [row[skipped:] for row in rows], headings[skipped:]
+    return Table(rows, headings) if all(len(row) == len(rows[0]) and _are_bits(row) for row in rows) else None
 
 
 def _matrix(source: Table | list[Any], format: Format | None) -> Table | None:

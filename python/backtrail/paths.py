@@ -1,14 +1,14 @@
 """Paths that visit no vertex twice, as lists of vertices.
 
 A networkx graph knows whether it is directed, and a matrix is if it is not symmetric. The edges of a list, a frame or a
-dict go both ways, unless `directed` is true. Only `shortest` and `longest` depend on weights.
+dict go both ways, unless `directed` is true or a column such as `oneway` says otherwise.
+Only `shortest` and `longest` depend on weights.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, Unpack
 
 from ._graph import GraphLike, Layout, NumberedGraph, Options, split
-from ._graph.weights import Weighing
 from ._problem import Problem
 from ._search import answer
 
@@ -44,11 +44,11 @@ def _extreme(
     ends: tuple[Hashable, Hashable],
     is_longest: bool,
     directed: bool | None,
-    weighing: Weighing,
+    weight: Hashable,
     options: Options,
 ) -> list[Any] | None:
     layout, settings = split(options)
-    numbered = NumberedGraph(graph, directed, layout, weighing)
+    numbered = NumberedGraph(graph, directed, layout, needs_weights=True, weight=weight)
     start, end = map(numbered.number, ends)
     route, stop = numbered.native.extreme_path(start, end, is_longest, settings)
     return answer(None if route is None else numbered.route(route), stop)
@@ -61,7 +61,6 @@ def shortest(
     *,
     directed: bool | None = None,
     weight: Hashable = None,
-    ignore: str | Iterable[Hashable] | None = None,
     **options: Unpack[Options],
 ) -> list[Any] | None:
     """Return a path with the least weight, or without weights the fewest edges. It is None if there is no path.
@@ -69,7 +68,7 @@ def shortest(
     `weight` names the attribute or the column of the weights. `ignore` names those that are none, and
     `ignore="weights"` counts steps. Of parallel edges, the lightest is taken.
     """
-    return _extreme(graph, (start, end), False, directed, Weighing(weight, ignore), options)
+    return _extreme(graph, (start, end), False, directed, weight, options)
 
 
 def longest(
@@ -79,11 +78,10 @@ def longest(
     *,
     directed: bool | None = None,
     weight: Hashable = None,
-    ignore: str | Iterable[Hashable] | None = None,
     **options: Unpack[Options],
 ) -> list[Any] | None:
     """As `shortest`, for the greatest weight or the most edges. After a stop, `Stopped.found` is the longest so far."""
-    return _extreme(graph, (start, end), True, directed, Weighing(weight, ignore), options)
+    return _extreme(graph, (start, end), True, directed, weight, options)
 
 
 def count(

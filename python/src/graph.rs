@@ -1,8 +1,11 @@
-//! Colourings and paths of a graph whose vertices Python has numbered.
+//! Colourings and paths of a graph that Python has written as the text of a file.
 
+use std::collections::HashMap;
+
+use backtrail::graph::{self, ReadOptions};
 use backtrail::problems::colouring::{Colouring, chromatic_number, is_proper};
 use backtrail::problems::route::{Journey, Tour};
-use backtrail::{AnyInstance, Goal, graph};
+use backtrail::{AnyInstance, Goal, Input};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -11,37 +14,58 @@ use crate::settings::Settings;
 use crate::watch::{Ended, bad_input, reason};
 
 #[pyclass(frozen, module = "backtrail._native")]
-pub struct Graph(graph::Graph);
+pub struct Graph {
+    graph: graph::Graph,
+    #[pyo3(get)]
+    layout: String,
+}
 
 #[pymethods]
 impl Graph {
+    /// With no `text`, the graph is empty. `place` tells a message what is on a line of the text.
     #[new]
+    #[pyo3(signature = (text, *, directed = false, columns = None, weight = None, ignored = Vec::new(), place = None))]
     fn new(
-        vertices: usize,
-        edges: Vec<(usize, usize)>,
-        weights: Option<Vec<f64>>,
-        is_directed: bool,
+        text: Option<String>,
+        directed: bool,
+        columns: Option<(String, String)>,
+        weight: Option<String>,
+        ignored: Vec<String>,
+        place: Option<Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        if vertices > graph::MAX_VERTICES || edges.len() > graph::MAX_EDGES {
-            return Err(bad_input(format!(
-                "a graph may have {} vertices and {} edges",
-                graph::MAX_VERTICES,
-                graph::MAX_EDGES
-            )));
-        }
-        let weighted =
-            |weights: Vec<f64>| edges.iter().zip(weights).map(|(&(from, to), weight)| (from, to, weight));
-        let graph = match (weights, is_directed) {
-            (None, true) => Ok(graph::Graph::from_arcs(vertices, edges)),
-            (None, false) => Ok(graph::Graph::from_edges(vertices, edges)),
-            (Some(weights), true) => graph::Graph::from_weighted_arcs(vertices, weighted(weights)),
-            (Some(weights), false) => graph::Graph::from_weighted_edges(vertices, weighted(weights)),
+        let Some(text) = text else {
+            return Ok(Self { graph: graph::Graph::from_edges(0, []), layout: String::new() });
         };
-        graph.map(Self).map_err(bad_input)
+        let options = ReadOptions::new().directed(directed).needs_weights(true);
+        let mut options = ignored.into_iter().fold(options, ReadOptions::ignore);
+        if let Some((from, to)) = columns {
+            options = options.columns(from, to);
+        }
+        if let Some(weight) = weight {
+            options = options.weight(weight);
+        }
+        match graph::Graph::read_with(Input::from_bytes("graph", text), &options) {
+            Ok((reading, _)) => Ok(Self { graph: reading.graph, layout: reading.layout }),
+            Err(error) => Err(match place.zip(error.line().filter(|&line| line > 1)) {
+                Some((place, line)) => bad_input(format!("{}: {}", place.call1((line,))?, error.message())),
+                None => bad_input(error.message()),
+            }),
+        }
+    }
+
+    /// The name of each vertex, with those of its neighbours.
+    fn neighbours(&self) -> HashMap<&str, Vec<&str>> {
+        let names = |vertex| self.graph.neighbours(vertex).map(|own| self.graph.name(own)).collect();
+        self.graph.vertices().map(|vertex| (self.graph.name(vertex), names(vertex))).collect()
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.graph.is_weighted()
     }
 
     fn colouring(&self, colours: usize) -> PyResult<Problem> {
-        let (colouring, graph) = (Colouring::new(&self.0, colours).map_err(bad_input)?, self.0.clone());
+        let (colouring, graph) =
+            (Colouring::new(&self.graph, colours).map_err(bad_input)?, self.graph.clone());
         Ok(Problem::new(false, move |_| {
             let graph = graph.clone();
             Ok(AnyInstance::mapping(colouring.clone(), move |found| {
@@ -53,10 +77,10 @@ impl Graph {
     /// The bounds, and the best colouring.
     fn chromatic_number(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<(usize, usize, Vec<i64>)>> {
         let outcome = Settings::from_keywords(settings)?
-            .run(settings.py(), |search, _| chromatic_number(&self.0, search).map_err(bad_input))?;
+            .run(settings.py(), |search, _| chromatic_number(&self.graph, search).map_err(bad_input))?;
         let bounds = outcome.so_far();
         let colours =
-            passed(checked(is_proper(&self.0, &bounds.colouring, bounds.at_most), &bounds.colouring))?;
+            passed(checked(is_proper(&self.graph, &bounds.colouring, bounds.at_most), &bounds.colouring))?;
         Ok(((bounds.at_least, bounds.at_most, colours), reason(outcome.stop())))
     }
 
@@ -82,7 +106,7 @@ impl Graph {
     }
 
     fn tours(&self, from: Option<usize>, to: Option<usize>, is_cycle: bool) -> PyResult<Problem> {
-        let tour = if is_cycle { Some(Tour::cycle(&self.0)) } else { Tour::path(&self.0, from, to) };
+        let tour = if is_cycle { Some(Tour::cycle(&self.graph)) } else { Tour::path(&self.graph, from, to) };
         Ok(Problem::of(tour.ok_or_else(no_such_vertex)?, |tour, route| {
             checked(tour.is_route(&route), &route)
         }))
@@ -91,7 +115,7 @@ impl Graph {
 
 impl Graph {
     fn journey(&self, from: usize, to: usize) -> PyResult<Journey> {
-        Journey::new(&self.0, from, to).ok_or_else(no_such_vertex)
+        Journey::new(&self.graph, from, to).ok_or_else(no_such_vertex)
     }
 }
 

@@ -30,7 +30,7 @@ mod _native {
         lab::compare,
         model::Model,
         problem::Problem,
-        ready_made::{cover, queens, sat},
+        ready_made::{cover, items_in_matrix, queens, sat},
         solutions::Solutions,
         sudoku::{SudokuBatch, generate_sudokus, solve_line, sudoku_problem, sudoku_statuses},
     };
@@ -41,8 +41,6 @@ mod _native {
     const MAX_VERTICES: usize = backtrail::graph::MAX_VERTICES;
     #[pymodule_export]
     const MAX_EDGES: usize = backtrail::graph::MAX_EDGES;
-    #[pymodule_export]
-    const MAX_WEIGHT: f64 = backtrail::graph::MAX_WEIGHT;
     #[pymodule_export]
     const LIMIT: i64 = backtrail::model::LIMIT;
 }

@@ -1,6 +1,7 @@
 //! Queens, formulas and exact covers.
 
-use backtrail::problems::cover::Cover;
+use backtrail::Input;
+use backtrail::problems::cover::{Cover, CoverFormat, CoverReader};
 use backtrail::problems::queens::{Board, Queens, Variant};
 use backtrail::problems::sat::Cnf;
 use pyo3::prelude::*;
@@ -28,6 +29,17 @@ pub fn sat(variables: usize, clauses: Vec<Vec<i32>>) -> PyResult<Problem> {
     Ok(Problem::of(cnf, |cnf, model| {
         cnf.is_satisfied_by(&model).then(|| model.into_iter().map(i64::from).collect())
     }))
+}
+
+/// The number of items in a matrix that has a header.
+#[pyfunction]
+pub fn items_in_matrix(text: String) -> PyResult<usize> {
+    let reader = CoverReader::default().format(CoverFormat::Matrix).header(true);
+    let (cover, _) = reader.read(Input::from_bytes("options", text)).map_err(|error| {
+        // A frame's own methods leave a column out.
+        bad_input(error.message().replace("`.ignore(", "`drop(columns=\"").replace(")`", "\")`"))
+    })?;
+    Ok(cover.items())
 }
 
 #[pyfunction]

@@ -13,6 +13,8 @@ fn as_keyword(call: &str) -> Option<String> {
     let keyword = match method {
         "rule" => "variant",
         "techniques" => "technique",
+        "columns" => return Some("columns=(one, other)".to_owned()),
+        "format" if ["edges", "adjacency", "matrix"].contains(&value) => method,
         "boxes" | "first_cell" | "format" | "solution_column" => return Some(as_command(method, value)),
         _ => method,
     };

@@ -224,6 +224,7 @@ def table(rows):
         (lambda: bt.sat.count(pd.DataFrame([[1, 2], [None, None]])), "only missing"),
         (lambda: bt.sat.count(pl.LazyFrame({"a": [1]})), "collect"),
         (lambda: bt.cover.count([["a", None]]), "missing"),
+        (lambda: bt.cover.count(pd.DataFrame({"a": [1, 0], "b": [0, 1], "cost": [1, 1]})), "no costs.*drop"),
         (lambda: bt.cover.count(np.eye(2)), "format="),
         (lambda: bt.cover.count([[1, 2]], format="matrix"), "only 0 and 1"),
         (lambda: bt.cover.problem([["a"]], secondary="a"), "must be a list"),
@@ -232,6 +233,12 @@ def table(rows):
 def test_what_could_be_misread_is_refused(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("heading", ["id", "index", "Unnamed: 0"])
+@pytest.mark.parametrize("rows", [2, 3])
+def test_the_numbers_of_a_covers_rows_are_no_item(heading, rows):
+    assert bt.cover.count(pd.DataFrame({heading: range(rows), "a": 1, "b": 1})) == rows
 
 
 def test_format_says_what_rows_of_bits_are():

@@ -1,5 +1,6 @@
 """Graphs that could be read in two ways, missing ends, directions and weights."""
 
+import io
 from datetime import timedelta
 from decimal import Decimal
 
@@ -12,6 +13,10 @@ import pytest
 from scipy import sparse
 
 ENDS = {"source": ["a", "a", "c"], "target": ["b", "c", "b"]}
+
+
+def csv(text):
+    return pd.read_csv(io.StringIO(text))
 
 
 def roads(**attributes):
@@ -36,6 +41,14 @@ def test_a_missing_end_is_refused(gap):
         (np.array([[0, 1, 5], [1, 2, 5], [2, 0, 5]]), 'format="matrix"'),
         (pd.DataFrame([[0, 2], [2, 0]]), 'format="matrix"'),
         ([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]], 'format="adjacency"'),
+        ([[1, 3], [0, 2], [1, 3], [0, 2]], 'format="adjacency"'),
+        ([("source", "target"), ("a", "b")], "looks like a header"),
+        (np.array([("from", "to"), ("a", "b")]), "looks like a header"),
+        ({"a": {"b": 0}}, 'format="adjacency"'),
+        (csv("source,target\n1,2\n2,3\n3,1\n1,x"), "one type"),
+        (csv("source,target\na, b\nb, c"), "one type and spelling"),
+        (pd.DataFrame({"source": ["2.0", "3"], "target": ["3", "2"]}), "one type and spelling"),
+        (pd.DataFrame({"source": ["a", "b"], "target": ["b", ""]}), "missing"),
         (ENDS, 'format="adjacency"'),
         ({"nodes": [1, 2], "edges": [(1, 2)]}, 'format="adjacency"'),
         ({"a": {"a": 0, "b": 0}, "b": {"a": 0, "b": 0}}, "as in a matrix"),
@@ -87,6 +100,44 @@ def test_frames_keep_their_labels_and_their_directions():
     assert bt.colouring.count(states, 2) == 4
 
 
+@pytest.mark.parametrize("cells", ["{},{}", "{} {}", "{}; {}", "['{}', '{}']"])
+def test_neighbours_may_be_listed_in_text(cells):
+    for names in (["DE", "BE", "NL", "IS"], [1, 2, 3, 4]):
+        lists = [cells.format(*(other for other in names[:3] if other != own)) for own in names[:3]]
+        for frame in (pd.DataFrame, pl.DataFrame):
+            colours = bt.colouring.solve(frame({"state": names, "neighbours": [*lists, None]}))
+            assert list(colours) == names and len(set(colours.values())) == 3
+
+
+@pytest.mark.parametrize(
+    "column", [{"oneway": [True, False, False]}, {"directed": ["yes", "no", "no"]}, {"Type": ["Directed"] * 3}]
+)
+def test_a_column_may_give_directions(column):
+    frame = pd.DataFrame({"source": list("cab"), "target": list("abc")} | column)
+    assert bt.paths.shortest(frame, "a", "c") == list("abc")
+    graph = nx.from_pandas_edgelist(frame, edge_attr=True)
+    for form in (graph, graph.edges, graph.edges(data=True)):
+        with pytest.raises(ValueError, match='ignore="directions"'):
+            bt.paths.count(form, "a", "c")
+    for form in (frame, graph):
+        assert (
+            bt.paths.count(form, "a", "c", ignore="directions") == 2 == bt.paths.count(form, "a", "c", directed=False)
+        )
+        assert bt.colouring.count(form, 3) == 6
+
+
+def test_ignoring_weights_that_are_not_used_is_an_error():
+    with pytest.raises(ValueError, match="only shortest and longest"):
+        bt.paths.count(roads(km=[9, 1, 1]), "a", "b", ignore="weights")
+
+
+def test_a_street_network_has_an_edge_for_each_way():
+    graph = nx.MultiDiGraph(
+        [("a", "b", {"oneway": True}), ("b", "c", {"oneway": False}), ("c", "b", {"oneway": False})]
+    )
+    assert [bt.paths.count(graph, *ends) for ends in ("ac", "cb", "ca")] == [1, 1, 0]
+
+
 def test_half_a_matrix_needs_its_direction():
     half = np.eye(4, k=1)
     with pytest.raises(ValueError, match="directed=True"):
@@ -99,6 +150,11 @@ def test_half_a_matrix_needs_its_direction():
     ("graph", "keywords", "route"),
     [
         (roads(km=[9, 1, 1], name=list("xyz"), toll=[True, False, False]), {}, "acb"),
+        (roads(price=[9, 1, 1], to=list("xyz")), {}, "acb"),
+        (pd.DataFrame(ENDS | {"km": [9, 1, 1]}).set_index("km"), {}, "acb"),
+        (pd.DataFrame(ENDS | {"km": [9, 1, 1]}).set_index(["source", "target"]), {}, "acb"),
+        ([("a", "b", 1), ("a", "b", 0), ("a", "c", 0), ("c", "b", 0)], {"ignore": "weights"}, "ab"),
+        ({"a": {"b": 1, "c": 0}, "c": {"b": 0}}, {"format": "adjacency"}, "acb"),
         (roads(length=["9", "1.5", "1"]), {}, "acb"),
         (roads(duration=[timedelta(hours=own) for own in (9, 1, 1)]), {}, "acb"),
         (roads(weight=[9, 0, 0]), {"ignore": "weights"}, "ab"),
@@ -115,15 +171,20 @@ def test_which_weights_are_used(graph, keywords, route):
 @pytest.mark.parametrize(
     ("graph", "keywords", "cause"),
     [
-        (roads(year=[9, 1, 1]), {}, "weight='year'"),
+        (roads(year=[9, 1, 1]), {}, "`year`; name them with `weight="),
+        (roads(fare=["$9", "$1", "$1"]), {}, "from 'a' to 'b'.*is no weight"),
+        (pd.DataFrame(ENDS | {"travel_time": ["1:30", "0:20", "0:30"]}), {}, "1:30"),
+        (pd.DataFrame(ENDS | {"weight": [9, 1, 1], "km": [1, 2, 3]}), {}, "`km` or `weight`"),
+        (list(nx.MultiGraph(["ab", "ac", "cb"]).edges), {}, "its key"),
+        (list(nx.MultiGraph(["ab", "ab", "cb"]).edges), {}, "its key"),
         (roads(km=[9, 1, 1], minutes=[1, 1, 1]), {}, 'ignore="weights"'),
         (roads(km=[9, 1, 1]), {"weight": "miles"}, "no edge has 'miles'"),
         (roads(km=[9, 1, 1]), {"ignore": "miles"}, "no edge has 'miles'"),
         (roads(km=[9, 1, 1]), {"weight": "km", "ignore": "weights"}, "both"),
         (roads(weight=[9, None, 1]), {}, "from 'a' to 'c'"),
-        (roads(weight=[9, -1, 1]), {}, "from 0"),
-        ([("a", "b", 10**400)], {}, "from 0"),
-        ([("a", "b", 2), ("b", "c")], {}, "is None"),
+        (roads(weight=[9, -1, 1]), {}, "is no weight"),
+        ([("a", "b", 10**400)], {}, "is no weight"),
+        ([("a", "b", 2), ("b", "c")], {}, "has no weight"),
         ({"a": {"b": 9}, "b": {"a": 1}}, {}, "directed=True"),
     ],
 )

@@ -204,3 +204,26 @@ def test_the_remedy_for_a_text_is_a_keyword():
     assert bt.sudoku.solve(PUZZLES[0].encode("utf-16"), encoding="utf-16").solutions == SOLUTIONS[0]
     with pytest.raises(ValueError, match="that are text"):
         bt.sudoku.solve(CELLS, symbols="hex")
+
+
+@pytest.mark.parametrize("text", ["puzzle,arrows\n{},r1c1 r1c2\n", '{{"puzzle": "{}", "arrows": [[1, 2]]}}'])
+def test_a_rule_in_a_text_is_left_out_only_by_name(text):
+    text = text.format(PUZZLES[0])
+    assert '`ignore="arrows"`' in bt.sudoku.solve(text).errors[0]
+    assert "correct `ignore`" in bt.sudoku.solve(text, ignore=["arrows", "nothing"]).errors[0]
+    for ignore in ("arrows", ["arrows"]):
+        assert bt.sudoku.solve(text, ignore=ignore).solutions == SOLUTIONS[0]
+
+
+def test_a_title_that_names_a_rule_asks_for_keywords():
+    text = f"Anti-knight Sudoku\n{PUZZLES[0]}\n"
+    assert 'with `variant`, or leave it out with `ignore="titles"`' in bt.sudoku.solve(text).errors[0]
+    assert bt.sudoku.solve(text, ignore="titles").solutions == SOLUTIONS[0]
+
+
+def test_header_says_what_the_first_row_of_a_text_is():
+    assert bt.sudoku.solve(f"puzzle,id\n{PUZZLES[0]},7\n", header=True).solutions == SOLUTIONS[0]
+    assert bt.sudoku.solve(f"puzzle,id\n{PUZZLES[0]},7\n", header=False).status == "invalid"
+    assert bt.sudoku.solve(f"7,{PUZZLES[0]}\n", header=False).solutions == SOLUTIONS[0]
+    with pytest.raises(ValueError, match="True or False"):
+        bt.sudoku.solve(PUZZLES[0], header="no")

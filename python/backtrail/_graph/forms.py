@@ -19,12 +19,18 @@ from .._data import (
     shown,
     table_or_items,
 )
-from . import headings, matrix, tables
-from .edges import Edge, Format, Given, as_attributes
+from . import frames, matrix, tables
+from .edges import Edge, Format, Given, as_attributes, as_edge
+from .reader import are_headings
 
 
 def _is_view(graph: Any) -> bool:
     return type(graph).__module__ == "networkx.classes.reportviews"
+
+
+def is_networkx(graph: Any) -> bool:
+    """Whether it is a networkx graph of any class, or a view of one."""
+    return _is_view(graph) or (hasattr(type(graph), "is_directed") and hasattr(type(graph), "edges"))
 
 
 def _from_networkx(graph: Any, directed: bool | None) -> Given:
@@ -52,27 +58,23 @@ def _from_neighbours(graph: Mapping[Any, Any], directed: bool | None) -> Given:
     return Given(edges, list(graph), directed, lists_both_ways=True)
 
 
-def _is_zero(edge: Edge) -> bool:
-    weight = scalar(edge.attributes.get("weight"))
-    return is_number(weight) and weight == 0
-
-
-def _check_neighbours(given: Given) -> None:
+def _check_neighbours(graph: Mapping[Any, Any], given: Given) -> None:
     """Refuse the dicts that only look like the neighbours of each vertex."""
-    keys = [key for key in given.vertices if isinstance(key, str)]
-    is_even = len(set(Counter(edge.one for edge in given.edges).values())) < 2
-    are_headings = (is_even and headings.ends(keys)) or (
-        {"nodes", "vertices"} & set(keys) and {"edges", "links"} & set(keys)
-    )
-    if are_headings and not any(isinstance(edge.other, str) and edge.other in keys for edge in given.edges):
+    keys = dict.fromkeys(key for key in given.vertices if isinstance(key, str))
+    is_even = len(set(Counter(edge.one for edge in given.edges).values())) == 1
+    if not any(isinstance(edge.other, str) and edge.other in keys for edge in given.edges) and (
+        (is_even and are_headings(list(keys)))
+        or (keys.keys() & {"nodes", "vertices"} and keys.keys() & {"edges", "links"})
+    ):
         raise ValueError(
-            f"the keys {shown(keys)} look like headings; pass a frame or a list of the edges, or if they are "
+            f"the keys {shown(list(keys))} look like headings; pass a frame or a list of the edges, or if they are "
             'vertices, give `format="adjacency"`'
         )
-    if any(_is_zero(edge) and edge.one == edge.other for edge in given.edges):
+    entries = (scalar(entry) for own in graph.values() if isinstance(own, Mapping) for entry in own.values())
+    if any(is_number(entry) and entry == 0 for entry in entries):
         raise ValueError(
-            "a vertex is its own neighbour with the weight 0, as in a matrix; pass the matrix as a frame, or if each "
-            'entry is an edge, give `format="adjacency"`'
+            "a neighbour has 0, which could be its weight, or mean no edge as in a matrix; pass the matrix as a frame, "
+            'or if each entry is an edge, give `format="adjacency"`'
         )
     pairs = [edge.other for edge in given.edges if isinstance(edge.other, tuple) and len(edge.other) == 2]
     if pairs and len(pairs) == len(given.edges) and not any(isinstance(key, tuple) for key in given.vertices):
@@ -86,30 +88,14 @@ def _from_dict(graph: Mapping[Any, Any], format: Format | None, directed: bool |
     # networkx's views of edges are both sets and dicts.
     has_weights = all(isinstance(key, tuple) and is_number(scalar(value)) for key, value in graph.items())
     if isinstance(graph, AbstractSet) or has_weights:
-        return Given(
-            [_edge([*key[:2], extra] if _is_view(graph) else [*key, extra]) for key, extra in graph.items()],
-            (),
-            directed,
-        )
+        rows = ([*key[:2], extra] if _is_view(graph) else [*key, extra] for key, extra in graph.items())
+        return Given(list(map(as_edge, rows)), (), directed)
     if format not in (None, "adjacency"):
         raise ValueError(f"a dict holds the neighbours of each vertex, so its format cannot be {format!r}")
     given = _from_neighbours(graph, directed)
     if format is None:
-        _check_neighbours(given)
+        _check_neighbours(graph, given)
     return given
-
-
-def _edge(parts: list[Any]) -> Edge:
-    if len(parts) == 2:
-        return Edge(parts[0], parts[1], {})
-    # A multigraph's edge may have its key before its attributes.
-    has_attributes = len(parts) in (3, 4) and isinstance(parts[-1], Mapping)
-    if has_attributes or (len(parts) == 3 and (scalar(parts[2]) is None or is_number(scalar(parts[2])))):
-        return Edge(parts[0], parts[1], as_attributes(parts[-1]))
-    raise ValueError(
-        f"an edge must be a pair of vertices, perhaps with a weight, not {shown(parts)}; name the places of its ends "
-        'with `columns=(0, 1)`, or give `format="adjacency"` or `format="matrix"`'
-    )
 
 
 def _records(items: list[Any]) -> Table | None:
@@ -132,20 +118,13 @@ def _from_list(
     if columns is not None:
         if len(set(map(len, rows))) > 1:
             raise ValueError("rows that have columns must all be of one length")
-        return tables.as_edges(Table(rows), columns, directed)
-    if format == "matrix" or (
-        format is None and len(rows) > 3 and matrix.is_square(rows) and matrix.has_empty_diagonal(rows)
-    ):
+        return frames.read(Table(rows), columns, directed)
+    is_square = format is None and len(rows) > 2 and matrix.is_square(rows)
+    if format == "matrix" or (is_square and len(rows) > 3 and matrix.has_empty_diagonal(rows)):
         return matrix.from_rows(rows, None, directed)
-    if format is None:
-        if (
-            len(rows) == 3
-            and matrix.is_square(rows)
-            and (matrix.has_empty_diagonal(rows) or tables.is_small_matrix(rows))
-        ):
-            raise ValueError(f"an edge must be a pair of vertices, perhaps with a weight: {tables.EITHER}")
-        tables.check_numbers(rows)
-    return Given(list(map(_edge, rows)), (), directed)
+    if is_square and len(rows) == 3 and (matrix.has_empty_diagonal(rows) or tables.is_small_matrix(rows)):
+        raise ValueError(f"an edge must be a pair of vertices, perhaps with a weight: {tables.EITHER}")
+    return tables.bare_edges(rows, format, directed)
 
 
 def _is_plain_matrix(graph: Any) -> bool:
@@ -163,7 +142,7 @@ def read(graph: Any, format: Format | None, columns: Iterable[Hashable] | None, 
         raise ValueError(f'format cannot be {shown(format)}; choose "edges", "matrix" or "adjacency"')
     if columns is not None and (format not in (None, "edges") or isinstance(graph, Mapping)):
         raise ValueError("columns is for rows that are edges; drop it")
-    if hasattr(type(graph), "is_directed") and hasattr(type(graph), "edges"):
+    if is_networkx(graph) and not _is_view(graph):
         if format is not None or columns is not None:
             raise ValueError("a networkx graph can be read in only one way; drop format and columns")
         return _from_networkx(graph, directed)
@@ -174,10 +153,8 @@ def read(graph: Any, format: Format | None, columns: Iterable[Hashable] | None, 
     if isinstance(graph, Mapping):
         return _from_dict(graph, format, directed)
     if format == "adjacency":
-        rows = items_of("the graph", graph)
-        return _from_neighbours(
-            graph.to_dict() if is_from(graph, "pandas", "Series") else dict(enumerate(rows)), directed
-        )
+        lists = graph.to_dict() if is_from(graph, "pandas", "Series") else dict(enumerate(items_of("the graph", graph)))
+        return _from_neighbours(lists, directed)
     if format != "edges" and columns is None and (is_sparse(graph) or _is_plain_matrix(graph)):
         return matrix.from_array(graph, directed)
     if is_from(graph, "pandas", "Series") and format is None and any(isinstance(own, str) for own in graph.index):

@@ -19,7 +19,8 @@ def _graph(entries: dict[tuple[int, int], Any], vertices: Sequence[Any], directe
                 "`directed=False`"
             )
         directed = True
-    edges = [Edge(vertices[start], vertices[to], {"weight": entry}) for (start, to), entry in entries.items()]
+    # Adding 0 makes a number of True.
+    edges = [Edge(vertices[start], vertices[to], {"weight": entry + 0}) for (start, to), entry in entries.items()]
     return Given(edges, vertices, directed)
 
 
@@ -73,7 +74,7 @@ def from_array(array: Any, directed: bool | None) -> Given:
 
 def labelled(table: Table) -> Table | None:
     """Return a frame whose rows have the labels of its columns, in its index or its first column, as a square."""
-    rows, headings, index = table
+    rows, headings, index = table.rows, table.headings, table.labels
     if headings and len(headings) == len(rows) + 1:
         rows, headings, index = [row[1:] for row in rows], headings[1:], [row[0] for row in rows]
     if not headings or index is None or len(index) != len(headings):

@@ -1,69 +1,21 @@
 """Frames and two-dimensional arrays, whose rows are edges or make a matrix."""
 
+import re
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from .._data import BOOKKEEPING, Table, in_order, is_number, is_whole, listed, scalar, shown
-from . import headings, matrix
-from .edges import Edge, Format, Given
-from .weights import is_weight_name
+from .._data import Table, is_number, is_whole, scalar, shown
+from . import frames, matrix
+from .edges import Format, Given, as_edge, as_end
+from .reader import are_headings
 
 EITHER = 'the rows could be edges or a matrix, and those differ; give `format="edges"` or `format="matrix"`'
-_NAME_THE_ENDS = "name the two that hold the ends of an edge with `columns=(one, other)`"
-
-
-def _named_ends(names: list[Any], columns: Iterable[Hashable]) -> tuple[int, int]:
-    wanted = in_order("columns", columns)
-    if len(wanted) != 2 or any(names.count(name) != 1 for name in wanted) or wanted[0] == wanted[1]:
-        raise ValueError(f"columns must be two of {shown(names)}, not {shown(wanted)}")
-    return names.index(wanted[0]), names.index(wanted[1])
 
 
 def _is_bare(table: Table) -> bool:
-    return table.headings is None or headings.are_made_up(table.headings)
-
-
-def _starts_with_ends(table: Table, names: list[Any]) -> bool:
-    """Whether no other columns than the first two could hold the ends."""
-    if len(names) != 3:
-        return len(names) == 2
-    one, other, third = (set(map(type, column)) for column in zip(*table.rows, strict=True))
-    if _is_bare(table) or is_weight_name(names[2]):
-        return all(row[2] is None or is_number(scalar(row[2])) for row in table.rows)
-    return one == other != third and third <= {int, float} and str(names[0]).lower() not in BOOKKEEPING
-
-
-def _ends(table: Table, names: list[Any]) -> tuple[int, int]:
-    pairs = headings.ends(names)
-    if len(pairs) == 1:
-        return pairs[0]
-    if pairs or not _starts_with_ends(table, names):
-        raise ValueError(f"an edge must be a pair of vertices, but the columns are {shown(names)}; {_NAME_THE_ENDS}")
-    return 0, 1
-
-
-def _vertex(end: Any) -> Any:
-    """A column with fractions or gaps beside it holds even the numbers of vertices as floats."""
-    return int(end) if isinstance(end, float) and is_whole(end) else end
-
-
-def as_edges(table: Table, columns: Iterable[Hashable] | None, directed: bool | None) -> Given:
-    """Read an edge from each row. A list at its second end holds the neighbours of its first."""
-    if not table.rows:
-        return Given([], (), directed)
-    names = table.headings or list(range(len(table.rows[0])))
-    one, other = _ends(table, names) if columns is None else _named_ends(names, columns)
-    extras = [(place, name) for place, name in enumerate(names) if place not in (one, other)]
-    if len(extras) == 1 and _is_bare(table) and columns is None:
-        extras = [(2, "weight")]
-    edges, vertices = [], []
-    for row in table.rows:
-        attributes, neighbours = {name: row[place] for place, name in extras}, [row[other]]
-        if isinstance(row[other], list | set) or getattr(row[other], "ndim", 0) == 1:
-            neighbours = listed("the neighbours", row[other])
-            vertices.append(row[one])
-        edges += [Edge(_vertex(row[one]), _vertex(neighbour), attributes) for neighbour in neighbours]
-    return Given(edges, vertices, directed)
+    """Whether the columns have no headings, or a library has only numbered them, as in `0`, `column_0` and `f0`."""
+    return all(re.fullmatch(rf"(column_|f)?{place}", str(own)) for place, own in enumerate(table.headings or ()))
 
 
 def is_small_matrix(rows: list[list[Any]]) -> bool:
@@ -90,26 +42,39 @@ def _is_matrix(table: Table) -> bool:
         return False
     if not _is_bare(table):
         names = table.headings or []
-        ends = headings.ends(names)
-        are_edges = any(map(is_weight_name, names)) or (ends and len(names) == 2)
-        if are_edges or not matrix.has_empty_diagonal(table.rows):
+        if not matrix.has_empty_diagonal(table.rows) or (len(names) == 2 and are_headings(names)):
             return False
-        if ends:
+        if are_headings(names):
             raise ValueError(EITHER)
     if len(table.rows) in (2, 3) and not is_small_matrix(table.rows):
         raise ValueError(EITHER)
     return True
 
 
-def check_numbers(rows: list[list[Any]]) -> None:
-    """Refuse rows of numbers that only look like edges."""
+def _may_have_keys(rows: list[list[Any]]) -> bool:
+    """Whether each row's third cell is 0, or counts the edges between its ends from 0, as networkx's keys do."""
+    if not rows or not all(len(row) == 3 and is_whole(scalar(row[2])) for row in rows):
+        return False
+    keys = Counter(scalar(row[2]) for row in rows)
+    parallel = Counter((as_end(one), as_end(other)) for one, other, _ in rows)
+    return set(keys) == {0} or keys == Counter(key for count in parallel.values() for key in range(count))
+
+
+def _check_bare(rows: list[list[Any]]) -> None:
+    """Refuse rows with no headings that only look like edges."""
+    if len(rows) > 1 and all(isinstance(cell, str) for cell in rows[0]) and len(rows[0]) == len(rows[1]):
+        comes_again = any(isinstance(cell, str) and cell in rows[0] for row in rows[1:] for cell in row)
+        if not comes_again and are_headings(rows[0], rows[1]):
+            raise ValueError(
+                f'{shown(rows[0])} looks like a header; drop it, or if it is an edge, give `format="edges"`'
+            )
     if not rows or not all(is_number(cell) for row in rows for cell in row):
         return
-    triples = {(vertex, cell) for vertex, row in enumerate(rows) if len(row) == 3 for cell in row if cell != vertex}
-    if len(triples) == 3 * len(rows) and all((cell, vertex) in triples for vertex, cell in triples):
+    arcs = {(vertex, cell) for vertex, row in enumerate(rows) for cell in row if cell != vertex}
+    are_lists = len(arcs) == sum(map(len, rows)) and all((cell, vertex) in arcs for vertex, cell in arcs)
+    if are_lists and set(map(frozenset, arcs)) != set(map(frozenset, rows)):
         raise ValueError(
-            'the rows could be weighted edges, or the neighbours of each vertex; give `format="edges"` or '
-            '`format="adjacency"`'
+            'the rows could be edges, or the neighbours of each vertex; give `format="edges"` or `format="adjacency"`'
         )
     if len(rows) > 2 and all(len(row) == 3 and set(row) <= {0, 1} for row in rows):
         raise ValueError(
@@ -117,10 +82,17 @@ def check_numbers(rows: list[list[Any]]) -> None:
         )
 
 
+def bare_edges(rows: list[list[Any]], format: Format | None, directed: bool | None) -> Given:
+    """Read an edge from each of the rows, which have no headings."""
+    if format is None:
+        _check_bare(rows)
+    return Given(list(map(as_edge, rows)), (), directed, may_have_keys=format is None and _may_have_keys(rows))
+
+
 def _check_index(table: Table) -> None:
     """Refuse a frame of numbers whose rows have names, since those would be left out."""
     has_names = any(isinstance(own, str) for own in table.labels or ())
-    if has_names and not headings.ends(table.headings or ()) and all(is_number(row[0]) for row in table.rows if row):
+    if has_names and all(is_number(row[0]) for row in table.rows if row) and not are_headings(table.headings or ()):
         raise ValueError(
             "the rows are not labelled as the columns are, so this is no adjacency matrix; give both the same "
             'labels, or if each row is an edge, give `format="edges"`'
@@ -129,20 +101,18 @@ def _check_index(table: Table) -> None:
 
 def read(table: Table, format: Format | None, columns: Iterable[Hashable] | None, directed: bool | None) -> Given:
     """Read a table in the `format` that is given, or else in the only one that it can have."""
-    if format == "edges" or columns is not None:
-        return as_edges(table, columns, directed)
-    square, is_bare = matrix.labelled(table), _is_bare(table)
-    if square is None and not (is_bare and matrix.is_square(table.rows)):
-        _check_index(table)
-    # pandas numbers the rows and the columns of every frame, so in a narrow one such labels say nothing.
-    is_labelled = square is not None and (not is_bare or len(table.rows) > 3)
-    if format == "matrix" or is_labelled or _is_matrix(table):
-        rows, names, labels = square or table
-        return matrix.from_rows(rows, labels if is_bare else names, directed)
-    if is_bare:
-        check_numbers(table.rows)
-        if any(isinstance(end, float) and end % 1 > 0 for row in table.rows for end in row[:2]):
-            raise ValueError(
-                'the rows start with fractions, as points do; if those are vertices, give `format="edges"`'
-            )
-    return as_edges(table, None, directed)
+    is_bare = _is_bare(table)
+    if format != "edges" and columns is None:
+        square = matrix.labelled(table)
+        if square is None and not (is_bare and matrix.is_square(table.rows)):
+            _check_index(table)
+        # pandas numbers the rows and the columns of every frame, so in a narrow one such labels say nothing.
+        is_labelled = square is not None and (not is_bare or len(table.rows) > 3)
+        if format == "matrix" or is_labelled or _is_matrix(table):
+            rows, names, labels, _ = square or table
+            return matrix.from_rows(rows, labels if is_bare else names, directed)
+    if columns is not None or not is_bare or table.named_index is not None:
+        return frames.read(table, columns, directed)
+    if format is None and any(isinstance(end, float) and end % 1 > 0 for row in table.rows for end in row[:2]):
+        raise ValueError('the rows start with fractions, as points do; if those are vertices, give `format="edges"`')
+    return bare_edges([[*map(as_end, row[:2]), *row[2:]] for row in table.rows], format, directed)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from .. import _native
-from .._data import names, shown, whole
+from .._data import names, scalar, shown, whole
 from .._search import Settings
 from ._cells import READ_AS_TEXT
 from ._forms import CellArray, Form, Pandas, Rows, form_of
@@ -50,11 +50,13 @@ def take_layout(options: dict[str, Any]) -> tuple[dict[str, Any] | None, str]:
         "".encode(encoding)
     except LookupError:
         raise ValueError(f"there is no encoding {shown(encoding)}") from None
+    if not isinstance(scalar(header), bool | None):
+        raise ValueError(f"header must be True or False, not {shown(header)}")
     layout = {
         "size": None if size is None else whole("size", size),
         "symbols": None if symbols is None else str(symbols),
         "column": None if column is None else str(column),
-        "header": None if header is None else bool(header),
+        "header": scalar(header),
         "ignore": [name for listed in names("ignore", ignore) for name in listed.split(",")],
     }
     return (None if all(value in (None, []) for value in layout.values()) else layout), encoding
