@@ -39,13 +39,11 @@ def _option(option: Any) -> _Option:
 
 
 def _items_in(headings: list[Any], rows: list[list[Any]]) -> int:
-    """Ask the reader of cover files how many columns are items. The first may name the rows, and none may be costs."""
-    names = [
-        own if str(own).isidentifier() or str(own).lower() in BOOKKEEPING else f"i{place}"
-        for place, own in enumerate(headings)
-    ]
-    cells = [["name" if isinstance(cell, str) else int(cell) for cell in row] for row in rows]
-    return _native.items_in_matrix("".join(",".join(map(str, row)) + "\n" for row in [names, *cells]))
+    """Ask the reader of cover files how many columns are items. The first may number the rows, and none may be costs."""
+    is_plain = [str(own).isidentifier() or str(own).lower() in BOOKKEEPING for own in headings]
+    names = [str(own) if is_plain[place] else f"item-{place}" for place, own in enumerate(headings)]
+    lines = [",".join(names), *(",".join(str(int(cell)) for cell in row) for row in rows)]
+    return _native.items_in_matrix("\n".join(lines))
 
 
 def _are_bits(cells: Iterable[Any]) -> bool:
@@ -55,9 +53,11 @@ def _are_bits(cells: Iterable[Any]) -> bool:
 def _bits(table: Table) -> Table | None:
     """Return the table as a matrix of 0 and 1, if it is one. A frame's first column may name its rows."""
     rows, headings = [list(map(scalar, row)) for row in table.rows], table.headings
-    if headings and len(headings) > 1 and rows and all(_are_bits(row[1:]) for row in rows):
-        is_numbered = str(headings[0]).lower() in BOOKKEEPING and all(is_whole(row[0]) for row in rows)
-        if is_numbered or _are_bits(row[0] for row in rows) or all(isinstance(row[0], str) for row in rows):
+    if headings and len(headings) > 1 and rows and all(isinstance(row[0], str) for row in rows):
+        rows, headings = [row[1:] for row in rows], headings[1:]
+    if headings and len(headings) > 1 and rows and all(is_whole(row[0]) and _are_bits(row[1:]) for row in rows):
+        is_numbered = str(headings[0]).lower() in BOOKKEEPING
+        if is_numbered or _are_bits(row[0] for row in rows):
             skipped = len(headings) - _items_in(headings, rows)
             rows, headings = [row[skipped:] for row in rows], headings[skipped:]
     return Table(rows, headings) if all(len(row) == len(rows[0]) and _are_bits(row) for row in rows) else None
@@ -76,8 +76,9 @@ def _matrix(source: Table | list[Any], format: Format | None) -> Table | None:
         return matrix
     if matrix is None or not any(matrix.rows):
         return None
-    # No option lists an item twice, or has True for an item.
-    if any(len(set(row)) < len(row) or isinstance(row[0], bool) for row in matrix.rows):
+    # No option has a name, lists an item twice, or has True for an item.
+    has_names = isinstance(source, Table) and matrix.headings != source.headings
+    if has_names or any(len(set(row)) < len(row) or isinstance(row[0], bool) for row in matrix.rows):
         return matrix
     if is_list:
         return None

@@ -239,6 +239,8 @@ def test_what_could_be_misread_is_refused(call, cause):
 @pytest.mark.parametrize("rows", [2, 3])
 def test_the_numbers_of_a_covers_rows_are_no_item(heading, rows):
     assert bt.cover.count(pd.DataFrame({heading: range(rows), "a": 1, "b": 1})) == rows
+    assert bt.cover.count(pd.DataFrame({heading: [0, 1], "a b": [1, 0], "i1": [0, 1]})) == 1
+    assert bt.cover.count(pd.DataFrame({heading: ["x", "y"], "a": 1})) == 2
 
 
 def test_format_says_what_rows_of_bits_are():

@@ -98,6 +98,8 @@ def test_frames_keep_their_labels_and_their_directions():
     assert bt.paths.shortest(pd.DataFrame(nx.to_numpy_array(graph), index=list("abc")), "a", "c") == list("abc")
     states = pl.DataFrame({"state": ["a", "b", "c"], "neighbours": [["b"], ["a"], []]})
     assert bt.colouring.count(states, 2) == 4
+    assert bt.colouring.count(states.insert_column(1, pl.Series("area", [5, 6, 7])), 2) == 4
+    assert bt.paths.shortest(pd.DataFrame({"state": [1, 2], "neighbours": ["2,7", "1"]}), 2, 7) == [2, 1, 7]
 
 
 @pytest.mark.parametrize("cells", ["{},{}", "{} {}", "{}; {}", "['{}', '{}']"])

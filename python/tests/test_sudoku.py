@@ -210,14 +210,15 @@ def test_the_remedy_for_a_text_is_a_keyword():
 def test_a_rule_in_a_text_is_left_out_only_by_name(text):
     text = text.format(PUZZLES[0])
     assert '`ignore="arrows"`' in bt.sudoku.solve(text).errors[0]
-    assert "correct `ignore`" in bt.sudoku.solve(text, ignore=["arrows", "nothing"]).errors[0]
     for ignore in ("arrows", ["arrows"]):
         assert bt.sudoku.solve(text, ignore=ignore).solutions == SOLUTIONS[0]
 
 
 def test_a_title_that_names_a_rule_asks_for_keywords():
     text = f"Anti-knight Sudoku\n{PUZZLES[0]}\n"
-    assert 'with `variant`, or leave it out with `ignore="titles"`' in bt.sudoku.solve(text).errors[0]
+    error = bt.sudoku.solve(text).errors[0]
+    assert "`variant`" in error and '`ignore="titles"`' in error and "`." not in error
+    assert "correct `ignore`" in bt.sudoku.solve(PUZZLES[0], ignore="nothing").errors[0]
     assert bt.sudoku.solve(text, ignore="titles").solutions == SOLUTIONS[0]
 
 

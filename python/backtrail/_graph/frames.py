@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from .._data import Table, in_order, is_collection, listed, shown
+from .._data import Table, in_order, listed, shown
 from .edges import Edge, Given, as_end
 from .reader import are_headings, ends_of, read_table, spelled
 
 
 def _is_list(cell: Any) -> bool:
-    return not isinstance(cell, str | int | float | tuple | frozenset) and is_collection(cell)
+    return isinstance(cell, list | set) or getattr(cell, "ndim", 0) == 1
 
 
 def _check_spelling(edges: list[Edge]) -> None:
@@ -48,7 +48,8 @@ def read(table: Table, columns: Iterable[Hashable] | None, directed: bool | None
         names = [*index.names, *names]
         rows = [[*own, *row] for own, row in zip(index.to_frame().itertuples(index=False), rows, strict=True)]
     ends = None if columns is None else _named_ends(names, columns)
-    texts = [["" if _is_list(cell) else spelled(cell) for cell in row] for row in rows]
+    # A list's first member shows the reader which column it belongs to.
+    texts = [[spelled(next(iter(cell), None) if _is_list(cell) else cell) for cell in row] for row in rows]
     reading = read_table(names, texts, ends)
     one, other = ends or _clear_ends(ends_of(reading, names), names, rows[0])
 
@@ -59,6 +60,8 @@ def read(table: Table, columns: Iterable[Hashable] | None, directed: bool | None
         further.get(text[one], {}).pop(text[other], None)
     has_lists = any(further.values()) or any(_is_list(row[other]) for row in rows)
     heads = {text[one]: as_end(row[one]) for text, row in zip(texts, rows, strict=True)}
+    if all(type(head) is int for head in heads.values()):
+        heads |= {name: int(name) for name in known if name.isdecimal()}
 
     edges = []
     for text, row in zip(texts, rows, strict=True):
