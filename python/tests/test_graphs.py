@@ -43,6 +43,7 @@ def test_a_missing_end_is_refused(gap):
         ([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]], 'format="adjacency"'),
         ([[1, 3], [0, 2], [1, 3], [0, 2]], 'format="adjacency"'),
         ([("source", "target"), ("a", "b")], "looks like a header"),
+        ([("source", "target", "km"), ("a", "b", -1)], "looks like a header"),
         (np.array([("from", "to"), ("a", "b")]), "looks like a header"),
         ({"a": {"b": 0}}, 'format="adjacency"'),
         (csv("source,target\n1,2\n2,3\n3,1\n1,x"), "one type"),

@@ -34,7 +34,8 @@ def are_headings(row: Sequence[Any], below: Sequence[Any] = ()) -> bool:
     names, cells = list(map(spelled, row)), [spelled(cell) or "?" for cell in below or "?" * len(row)]
     if len(names) < 2 or not all(names):
         return False
-    return names[0] not in _native.Graph(json.dumps([names, cells]), columns=("1", "2")).neighbours()
+    graph = _native.Graph(json.dumps([names, cells]), columns=("1", "2"), ignored=["weights", "directions"])
+    return names[0] not in graph.neighbours()
 
 
 def read_table(headings: Sequence[Any], rows: Iterable[Sequence[str]], ends: Sequence[int] | None) -> _native.Graph:
