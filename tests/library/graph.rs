@@ -297,6 +297,7 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
         ("Statesville,Cityview\nHall,Kitchen\n", header(false), "Cityview-Statesville,Hall-Kitchen"),
         ("Leeds,York\nHull,Selby\nSelby,Bath\n", header(false), "Bath-Selby,Hull-Selby,Leeds-York"),
         ("Hall,Borderland\nAttic,Kitchen\n", header(false), "Attic-Kitchen,Borderland-Hall"),
+        ("home,away,score1,score2\nA,B,1,2\nB,C,0,1\n", columns("home", "away"), "A-B,B-C"),
         ("Winner,Loser\nAnna,Bert\n", header(true), "Anna-Bert"),
         ("source,target\nsource,a\na,target\n", header(true), "a-source,a-target"),
         ("hub a b\nd e\n", (".header(false)", lists().1.header(false)), "a-hub,b-hub,d-e"),

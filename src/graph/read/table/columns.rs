@@ -79,7 +79,14 @@ fn by_meaning(header: &Row<'_>, body: &[Row<'_>]) -> Option<[usize; 2]> {
     let distinct = |a, b| body.iter().map(|row| (row.cell(a), row.cell(b))).collect::<HashSet<_>>().len();
     let are_synonyms = |a, b| distinct(a, b) == distinct(a, a) && distinct(a, b) == distinct(b, b);
     let [from, to] = rivals[0].1;
-    rivals[1..].iter().all(|&(_, [a, b])| are_synonyms(from, a) && are_synonyms(to, b)).then_some([from, to])
+    // `score1` and `score2` make a series too, and may stand beside the names.
+    let has_names = |&column: &usize| !values(body, column).into_iter().all(is_number);
+    let may_be_scores = best == Evidence::Series
+        && !has_names(&from)
+        && !headings::is_usual(header.cell(from))
+        && (0..header.width()).filter(has_names).count() > 1;
+    let are_same = rivals[1..].iter().all(|&(_, [a, b])| are_synonyms(from, a) && are_synonyms(to, b));
+    (are_same && !may_be_scores).then_some([from, to])
 }
 
 fn by_heading(header: &Row<'_>, name: &str) -> Option<usize> {
