@@ -217,6 +217,17 @@ fn what_is_written_reads_back_with_its_rules() {
     }
 }
 
+#[test]
+fn variants_of_several_sizes_read_back() {
+    let text =
+        std::fs::read_to_string("samples/variants.txt").unwrap() + "variant 6x6\nboxes 3x2\ndiagonals\n";
+    for format in [Format::Csv, Format::Json] {
+        let (out, _) = stream(&Batch::new(Task::SolveAny).read_as(options()).format(format), text.clone());
+        assert_eq!(read(out.clone()), read(text.clone()), "{out}");
+        assert!(read(out).iter().all(Result::is_ok));
+    }
+}
+
 const PUZZLE: &str = "1.....2..3.....4";
 
 #[test]

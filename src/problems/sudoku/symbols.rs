@@ -84,7 +84,10 @@ impl Symbols {
             let glyph = |&digit: &u8| if digit == 0 { b'.' } else { b'0' + digit };
             // A known length lets the usual grid go by in whole vectors.
             return match <&[u8; 81]>::try_from(grid.cells()) {
-                Ok(cells) => out.extend(cells.iter().map(glyph)),
+                Ok(&(mut line)) => {
+                    line.iter_mut().for_each(|cell| *cell = glyph(cell));
+                    out.extend_from_slice(&line);
+                }
                 Err(_) => out.extend(grid.cells().iter().map(glyph)),
             };
         }

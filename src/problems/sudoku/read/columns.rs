@@ -6,12 +6,11 @@ use super::spelling::cells::{self, Notation};
 use super::{Keep, Puzzle, ReadOptions};
 use crate::text::escape::excerpt;
 use crate::text::lists::Value;
+use crate::text::table::cells::{column_named, column_numbered, listed};
 
 const PUZZLE_NAMES: [&str; 10] =
     ["puzzle", "quiz", "question", "problem", "unsolved", "board", "grid", "sudoku", "input", "given"];
 const SOLUTION_NAMES: [&str; 5] = ["solution", "answer", "solved", "output", "target"];
-/// The most names that a message lists.
-const MAX_LISTED: usize = 12;
 
 pub(super) fn names_a_solution(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -102,7 +101,7 @@ impl Columns {
             (Some(name), _) => find(&names, name, "`.column()`")?,
             (None, &[only]) if most > 0 => only,
             (None, best) => {
-                let best = listed(best.iter().map(|&index| &names[index]));
+                let best = listed(best.iter().map(|&index| &*names[index]), ", ");
                 return Err(format!(
                     "cannot tell which of {best} holds the puzzles; name it with `.column()`"
                 ));
@@ -113,7 +112,7 @@ impl Columns {
         let (rivals, others): (Vec<usize>, Vec<usize>) =
             others.partition(|&index| grids(index).next().is_some() && meanings[index] != Meaning::Regions);
         if keep.is_judged && named_solution.is_none() && rivals.len() > 1 {
-            let rivals = listed(rivals.iter().map(|&index| &names[index]));
+            let rivals = listed(rivals.iter().map(|&index| &*names[index]), ", ");
             return Err(format!(
                 "any of {rivals} could be the solution to verify; name it with `.solution_column()`"
             ));
@@ -125,6 +124,19 @@ impl Columns {
         Ok(Self { notation, keep, names, meanings, puzzle, solution })
     }
 
+    /// The puzzle in a field. Beside a field of `rules` it may have a size of its own, as in a file of variants.
+    #[inline]
+    pub(super) fn parse(&self, text: &[u8]) -> Result<Puzzle, String> {
+        self.notation.parse(text).or_else(|fault| {
+            let sizes = Notation::each(&self.notation.options)
+                .filter(|_| self.names.iter().any(|name| name == "rules"));
+            sizes
+                .filter(|other| other.size != self.notation.size)
+                .find_map(|other| other.parse(text).ok())
+                .ok_or(fault)
+        })
+    }
+
     /// Gives a puzzle the rules in its own `text` and in the `others` of its record's fields, or refuses it.
     #[inline]
     pub(super) fn account<'a>(
@@ -133,7 +145,9 @@ impl Columns {
         text: &[u8],
         others: impl Iterator<Item = (&'a str, Meaning, impl AsRef<[u8]>)>,
     ) -> Result<(), String> {
-        let Self { notation, keep, .. } = self;
+        let (size, keep) = (puzzle.grid.shape.size(), self.keep);
+        let own = (size != self.notation.size).then(|| Notation::new(size, &self.notation.options));
+        let notation = own.as_ref().unwrap_or(&self.notation);
         let mut rules = Rules::new(&mut puzzle.grid, notation);
         if matches!(text, [b'[' | b'(', ..]) {
             rules.cells(Value::new(text))?;
@@ -169,19 +183,11 @@ impl Columns {
 }
 
 /// The column that a `setting` asks for, by name or by number from 1.
-pub(super) fn find(names: &[String], wanted: &str, setting: &str) -> Result<usize, String> {
-    let by_number = wanted.parse::<usize>().ok().filter(|number| (1..=names.len()).contains(number));
-    let by_name = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
-    by_name.or(by_number.map(|number| number - 1)).ok_or_else(|| {
-        format!(
-            "there is no column {}; give {setting} one of {}, or its number",
-            excerpt(wanted),
-            listed(names.iter())
-        )
-    })
-}
-
-fn listed<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
-    let more = if names.len() > MAX_LISTED { ", ..." } else { "" };
-    names.take(MAX_LISTED).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ") + more
+fn find(names: &[String], wanted: &str, setting: &str) -> Result<usize, String> {
+    column_named(names, wanted).or(column_numbered(wanted).filter(|&index| index < names.len())).ok_or_else(
+        || {
+            let names = listed(names.iter().map(String::as_str), ", ");
+            format!("there is no column {}; give {setting} one of {names}, or its number", excerpt(wanted))
+        },
+    )
 }

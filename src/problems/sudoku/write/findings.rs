@@ -90,7 +90,7 @@ impl Writer {
 
     fn write_as_it_came(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
         match (record.source(), &record.puzzle) {
-            _ if self.format == Format::Csv || origin.layout.columns.as_deref().is_some() => {
+            _ if self.format == Format::Csv || origin.layout.columns.is_some() => {
                 self.echo(origin, record, out);
                 self.end_row(origin, record, out);
             }

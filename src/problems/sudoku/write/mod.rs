@@ -97,13 +97,14 @@ impl Writer {
 
     /// Why a puzzle cannot be written, if it would read back as another. If the rules came from options, `has_flags`,
     /// and the same options read it back.
+    #[inline]
     pub(super) fn refusal(&self, origin: &Origin, puzzle: &Grid, has_flags: bool) -> Option<&'static str> {
         if !self.shows_rules || !puzzle.has_rules() {
             return None;
         }
         let is_drawn = self.format == Format::Grid && !puzzle.shape.has_diagonals();
         match self.format {
-            Format::Csv if origin.layout.columns.as_deref().is_none() && !origin.layout.has_rules => Some(
+            Format::Csv if origin.layout.columns.is_none() && !origin.layout.has_rules => Some(
                 "it has rules, but the CSV began with no column for them; put it first, run it separately, or write JSON",
             ),
             Format::Line | Format::Grid if self.task == Task::Minimise && !has_flags && !is_drawn => {
@@ -221,7 +222,7 @@ impl Writer {
         if self.rules_column(origin) == Some(RulesColumn::Added) {
             let rules = match &record.puzzle {
                 // A table keeps any regions and cages in its own columns.
-                Ok(puzzle) if origin.layout.columns.as_deref().is_some() => rules::merged("", &puzzle.grid),
+                Ok(puzzle) if origin.layout.columns.is_some() => rules::merged("", &puzzle.grid),
                 Ok(puzzle) => puzzle.grid.rules_text(),
                 Err(_) => String::new(),
             };

@@ -115,7 +115,7 @@ impl Table {
 
     #[inline]
     fn puzzle(&self, row: &Fields<'_>) -> Result<Puzzle, String> {
-        let Columns { notation, names, meanings, puzzle: own, solution, .. } = &self.columns;
+        let Columns { names, meanings, puzzle: own, solution, .. } = &self.columns;
         let (width, span) = (self.header.len(), &self.spans[*own]);
         // In a row that lacks a field, a full grid in the puzzle's place is probably the solution.
         let may_have_shifted = |text: &[u8]| row.len() < width && (span.len() > 1 || !words::has_blank(text));
@@ -129,7 +129,7 @@ impl Table {
                     && !may_have_shifted(cells)
                     && !may_lack_rules() =>
             {
-                let mut puzzle = notation.parse(cells)?;
+                let mut puzzle = self.columns.parse(cells)?;
                 let others = (0..names.len()).filter(|index| index != own && Some(*index) != *solution);
                 let field =
                     |index: usize| Some((&*names[index], meanings[index], text(row, &self.spans[index])?));

@@ -28,7 +28,7 @@ pub fn is_slight(word: &[u8]) -> bool {
 }
 
 /// The same for a whole field.
-#[inline]
+#[inline(always)]
 pub fn is_plain(value: &[u8], shape: Shape) -> bool {
     let is_plain = |(index, word): (usize, &[u8])| {
         index + 1 < FEW_WORDS && is_slight(word) && !is_part_of_a_map(word, shape)

@@ -210,7 +210,7 @@ impl Lists {
                     _ => (part, Err(fault)),
                 },
             },
-            (Some(value), _) => (value.text, notation.parse(&lists::unquote(value.text))),
+            (Some(value), _) => (value.text, self.columns.parse(&lists::unquote(value.text))),
         };
         let others =
             fields.iter().filter_map(|(name, text)| match names.iter().position(|own| own == name) {
