@@ -418,6 +418,26 @@ fn a_json_record_without_a_puzzle_is_invalid_and_a_cut_file_is_an_error() {
 }
 
 #[test]
+fn gzip_that_is_cut_short_gives_its_whole_records_and_then_an_error() {
+    let pairs = pairs(3);
+    for layout in layouts() {
+        let records =
+            pairs.iter().enumerate().map(|(index, (p, s))| (layout.record)(p, s, index) + layout.between);
+        let text = layout.head.clone() + &records.collect::<String>();
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+        gzip.write_all(text.as_bytes()).unwrap();
+        let mut bytes = gzip.finish().unwrap();
+        bytes.truncate(bytes.len() - 40);
+        let found: Vec<_> = Reader::new(Input::from_bytes("test", bytes), &ReadOptions::new())
+            .map_or_else(|error| vec![Err(error)], Iterator::collect);
+        assert!(found.last().unwrap().is_err(), "{}", layout.name);
+        for (found, (puzzle, _)) in found.iter().zip(&pairs) {
+            assert!(found.as_ref().map_or(true, |grid| grid.to_string() == *puzzle), "{}", layout.name);
+        }
+    }
+}
+
+#[test]
 fn no_record_vanishes() {
     let (puzzle, solution) = &pairs(1)[0];
     let easy = format!("\"{puzzle}\",").repeat(120);

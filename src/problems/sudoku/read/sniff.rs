@@ -58,7 +58,7 @@ pub(super) fn sniff(
                 // Rules outside the records may come below them, and must be refused before any answer is given.
                 let mut trial = Stretch::new(body.rest, body.line, After::More);
                 (layout.parse)(&mut trial).map_err(|fault| fault.in_file(input.name()))?;
-                if is_all {
+                if is_all && input.coming_failure().is_none() {
                     trial.after = After::End;
                     // Such a fault is reported in its turn, after the answers.
                     let _ = (layout.parse)(&mut trial);
