@@ -34,6 +34,8 @@ ENDLESS = {
 
 @pytest.mark.parametrize("search", [*ENDLESS.values(), lambda: bt.compare(pigeons(), timeout=1000)])
 def test_ctrl_c_interrupts(search):
+    # A shell's background job inherits an ignored Ctrl-C, and the search would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is a Python thread, so it also shows that the GIL is free.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
