@@ -336,6 +336,28 @@ fn a_solution_or_a_state_is_no_second_puzzle() {
 }
 
 #[test]
+fn a_solution_far_down_is_never_a_puzzle() {
+    let puzzle = digits(&random_case(&mut Rng::with_seed(3), false, false).givens);
+    let (line, grid) = (format!("{puzzle}\n"), rows(&puzzle) + "\n");
+    for (above, solution) in [
+        (&line, format!("Solution: {SOLUTION}\n")),
+        (&line, format!("Solutions\n{SOLUTION}\n")),
+        (&grid, format!("Answer 7\n{}\n", rows(SOLUTION))),
+        (&grid, format!("Solutions\n\n{}\n", rows(SOLUTION))),
+    ] {
+        for count in [300, 9000] {
+            let found = read(above.repeat(count) + &solution + above);
+            assert_eq!(found.len(), count + 1, "{solution}");
+            let error = found[count].as_ref().unwrap_err();
+            assert!(error.message().contains("a solution is labelled here"), "{error}");
+            assert_eq!(error.line(), Some((count * above.lines().count() + 1) as u64));
+        }
+    }
+    // Without a label, a full grid is a puzzle like any other.
+    assert!(read(line.repeat(300) + "last " + SOLUTION).iter().all(Result::is_ok));
+}
+
+#[test]
 fn a_rule_far_down_is_never_passed_over_and_one_section_holds_no_puzzle_back() {
     let grids = "1...\n..2.\n.3..\n...4\n\n".repeat(100);
     let found = read(grids.clone() + "cage 3 r1c1 r1c2\n");

@@ -17,6 +17,7 @@ const SOLUTION_WORDS: [&str; 5] = ["solution", "solutions", "solved", "answer", 
 const OTHER_WORDS: [&str; 10] =
     ["regions", "the", "is", "to", "of", "for", "puzzle", "grid", "board", "sudoku"];
 const NO_PUZZLE_ABOVE: &str = "a solution or a rule has no puzzle of its own above it; put each below its puzzle, or below a heading such as `variant 9x9`";
+const LATE_SOLUTION: &str = "a solution is labelled here, though none is near the top of the file; remove the solutions, or start with a puzzle that has its own below it";
 
 /// Another layout, which gets the text between the sections.
 pub struct Sections {
@@ -62,6 +63,20 @@ fn words(line: &[u8]) -> Vec<String> {
     words.filter(|word| !word.chars().all(|letter| "-+=".contains(letter))).map(str::to_owned).collect()
 }
 
+fn line_starts(text: Scan<'_>) -> impl Iterator<Item = Scan<'_>> {
+    std::iter::successors(Some(text), |&(mut scan)| scan.next().map(|_| scan))
+}
+
+#[inline]
+fn is_full(record: &Record) -> bool {
+    // Without a branch, the first cells settle this for nearly every puzzle in one vector comparison.
+    let has_no_blank = |cells: &[u8]| cells.iter().fold(true, |all, &cell| all & (cell != 0));
+    let cells = record.puzzle.as_ref().map(|puzzle| &puzzle.grid.cells);
+    cells.is_ok_and(|cells| {
+        cells.first_chunk::<16>().is_none_or(|first| has_no_blank(first)) && has_no_blank(cells)
+    })
+}
+
 impl Sections {
     /// The layout of the `puzzles` from `body` on, with sections if the `head` has any beside a puzzle with blanks.
     pub fn around(
@@ -71,21 +86,42 @@ impl Sections {
         body: Scan<'_>,
     ) -> Result<Layout, String> {
         let sections = Self { puzzles, notation };
-        let starts = std::iter::successors(Some(head), |&(mut scan)| scan.next().map(|_| scan));
-        let first = starts.take(SAMPLED_LINES).find(|&(mut scan)| sections.section(&mut scan).is_some());
-        let is_open =
-            |record: &Record| record.puzzle.as_ref().is_ok_and(|puzzle| puzzle.grid.cells.contains(&0));
+        let is_open = |record: &Record| record.puzzle.is_ok() && !is_full(record);
         // A file of solutions has labels too.
-        let has_only_solutions =
-            || sections.between(body, body.rest.len()).is_ok_and(|records| !records.iter().any(is_open));
-        match first {
-            None => return Ok(sections.puzzles),
-            Some(_) if has_only_solutions() => return Ok(sections.puzzles),
-            Some(first) if first.line < body.line => return Err(NO_PUZZLE_ABOVE.to_owned()),
-            Some(_) => {}
+        if sections.between(body, body.rest.len()).is_ok_and(|records| !records.iter().any(is_open)) {
+            return Ok(sections.puzzles);
         }
-        let description = format!("{}, in sections", sections.puzzles.description);
-        Ok(Layout::new(description, Entry::Top, move |text| sections.parse(text)))
+        let (description, entry) = (sections.puzzles.description.clone(), sections.puzzles.entry);
+        match line_starts(head).take(SAMPLED_LINES).find(|&(mut scan)| sections.section(&mut scan).is_some())
+        {
+            None => Ok(Layout::new(description, entry, move |text| sections.parse_plain(text))),
+            Some(first) if first.line < body.line => Err(NO_PUZZLE_ABOVE.to_owned()),
+            Some(_) => {
+                Ok(Layout::new(description + ", in sections", Entry::Top, move |text| sections.parse(text)))
+            }
+        }
+    }
+
+    /// Parses text that is split among workers because its head has no section. A labelled solution is then a fault,
+    /// since another worker may have its puzzle.
+    fn parse_plain(&self, stretch: &mut Stretch<'_>) -> Result<(), Fault> {
+        let (text, earlier) = (stretch.scan, stretch.records.len());
+        let outcome = (self.puzzles.parse)(stretch);
+        if !stretch.records.range(earlier..).any(is_full) {
+            return outcome;
+        }
+        let is_label = |&(mut scan): &Scan<'_>| {
+            scan.rest.iter().find(|byte| byte.is_ascii_alphanumeric()).is_some_and(u8::is_ascii_alphabetic)
+                && matches!(self.section(&mut scan), Some(Section::Solution(_) | Section::Solutions))
+        };
+        let Some(label) = line_starts(text).take_while(|scan| scan.line < stretch.scan.line).find(is_label)
+        else {
+            return outcome;
+        };
+        let kept =
+            earlier + stretch.records.range(earlier..).take_while(|record| record.line < label.line).count();
+        stretch.records.truncate(kept);
+        Err(fault(label.line, LATE_SOLUTION))
     }
 
     /// The records in `length` bytes of text that have no section.
