@@ -358,6 +358,14 @@ fn a_solution_far_down_is_never_a_puzzle() {
 }
 
 #[test]
+fn the_candidates_of_a_grid_of_letters_read_back() {
+    let puzzle = ".I..E...FDEAG..C.......A......A.G..BHG.....IDA..F.D......B.......I..HGDAG...A..E.\n";
+    let table = stream(&Batch::new(Task::Candidates).format(Format::Csv), puzzle.to_owned()).0;
+    let solve = |text: String| stream(&Batch::new(Task::Solve), text).0;
+    assert_eq!(solve(table), solve(puzzle.to_owned()));
+}
+
+#[test]
 fn a_rule_far_down_is_never_passed_over_and_one_section_holds_no_puzzle_back() {
     let grids = "1...\n..2.\n.3..\n...4\n\n".repeat(100);
     let found = read(grids.clone() + "cage 3 r1c1 r1c2\n");

@@ -43,11 +43,12 @@ pub(super) struct Sample {
     pub texts: Vec<Vec<u8>>,
 }
 
-/// The notation of the size that explains the most cells of these texts, if any is a grid.
-pub(super) fn notation<'a>(
-    texts: impl Iterator<Item = &'a [u8]> + Clone,
-    options: &ReadOptions,
-) -> Option<Notation> {
+/// The notation of the size that explains the most cells of these columns, if any has a grid.
+pub(super) fn notation(samples: &[Sample], options: &ReadOptions) -> Option<Notation> {
+    // We write the `candidates` of a `puzzle` in digits, whatever its own symbols are.
+    let has_puzzle = samples.iter().any(|sample| sample.name == "puzzle");
+    let telling = samples.iter().filter(|sample| !has_puzzle || sample.name != "candidates");
+    let texts = telling.flat_map(|sample| &sample.texts).map(Vec::as_slice);
     let (mut best, mut most) = (None, 0);
     for notation in Notation::each(options) {
         let long_enough = texts.clone().filter(|text| text.len() >= notation.cells());

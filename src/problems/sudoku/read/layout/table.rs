@@ -70,8 +70,7 @@ impl Table {
         let samples: Vec<Sample> = spans.iter().map(|span| sample(&names, body, span)).collect();
         let is_enough = is_asked_for || last_resort && header.is_some_and(is_named) && !body.is_empty();
         let notation =
-            columns::notation(samples.iter().flat_map(|sample| &sample.texts).map(Vec::as_slice), options)
-                .or(Notation::each(options).next().filter(|_| is_enough))?;
+            columns::notation(&samples, options).or(Notation::each(options).next().filter(|_| is_enough))?;
         if notation.size <= 9 && !spans.iter().all(|span| is_in_order(&names[span.clone()])) {
             let cause = "the columns of the cells are not in the order of their numbers; put them row by row";
             return Some(Err(cause.to_owned()));

@@ -103,8 +103,7 @@ impl Lists {
                 }
             }
         }
-        let notation =
-            columns::notation(samples.iter().flat_map(|sample| &sample.texts).map(Vec::as_slice), options);
+        let notation = columns::notation(&samples, options);
         let mut notation = notation.or(Notation::each(options).next())?;
         // Here a column is the key that leads to the records.
         notation.options.column.take_if(|_| outline.are_bare);

@@ -3,9 +3,10 @@
 //! In `{"name": "x", "games": [{"id": 1, "puzzle": "..."}, ...]}` the object and the list are *collections*. The
 //! records are two deep, under the key `games`, and the puzzle is each record's field `puzzle`.
 
+use crate::problems::sudoku::read::ReadOptions;
+use crate::problems::sudoku::read::columns::{self, Sample};
 use crate::problems::sudoku::read::spelling::cells::{self, Notation};
 use crate::problems::sudoku::read::spelling::list;
-use crate::problems::sudoku::read::{ReadOptions, columns};
 use crate::text::lists::{self, Value};
 
 /// Grids are looked for this deep, and in this many members of a bracket.
@@ -26,7 +27,8 @@ impl<'a> Node<'a> {
         let members: Vec<Self> = inner.map(|member| Self::new(member, options, depth + 1)).collect();
         let grid = if !value.is_bracket() {
             let text = lists::unquote(value.text);
-            let notation = columns::notation([&text[..]].into_iter(), options);
+            let notation =
+                columns::notation(&[Sample { name: String::new(), texts: vec![text.to_vec()] }], options);
             notation.map(|notation| notation.is_open(&cells::to_ascii(&text)))
         } else if members
             .iter()
