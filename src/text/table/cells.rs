@@ -33,6 +33,11 @@ pub(crate) fn sizes(text: &str) -> Option<Vec<usize>> {
     (1..=2).contains(&sizes.len()).then_some(sizes)
 }
 
+/// Whether such `sizes` are both sides of a rectangle, in either order, or one of them.
+pub(crate) fn are_sides(sizes: &[usize], (one, other): (usize, usize)) -> bool {
+    [&[one, other][..], &[other, one], &[one], &[other]].contains(&sizes)
+}
+
 /// The place of the column that a user has given by its number, counted from 1.
 pub(crate) fn column_numbered(number: &str) -> Option<usize> {
     number.trim().parse::<usize>().ok()?.checked_sub(1)

@@ -4,21 +4,21 @@ use super::{Row, rows};
 use crate::text::Scan;
 
 /// On a tie the first wins, because names and numbers hold commas more often than they hold the others.
-pub(crate) const SEPARATORS: [u8; 4] = *b"\t;|,";
+const SEPARATORS: [u8; 4] = *b"\t;|,";
 /// The rows that the choice is made from.
 const SAMPLED_ROWS: usize = 1000;
 
-/// The one of the [`SEPARATORS`] that divides most rows, or else a space. Titles that have commas do not outvote
+/// The one of the `SEPARATORS` that divides most rows, or else a space. Titles that have commas do not outvote
 /// the rows below them.
 pub(crate) fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u8 {
     let sample = |separator: u8| rows(head, separator, &is_comment).take(SAMPLED_ROWS).flatten();
-    let uses = |&separator: &u8| sample(separator).filter(|row| is_divided(row, separator)).count();
-    let mut ranked = SEPARATORS;
-    ranked.sort_by_cached_key(|separator| std::cmp::Reverse(uses(separator)));
-    let best = ranked[0];
+    let uses = |separator: u8| sample(separator).filter(|row| is_divided(row, separator)).count();
+    let mut ranked = SEPARATORS.map(|separator| (separator, uses(separator)));
+    ranked.sort_by_key(|&(_, divided)| std::cmp::Reverse(divided));
+    let (best, divided) = ranked[0];
     let at_the_top = sample(best).take_while(|row| is_divided(row, best)).count();
     let spaced_below = sample(best).skip(at_the_top).filter(|row| row.text().contains(' ')).count();
-    let is_only_in_titles = at_the_top == uses(&best) && (at_the_top == 0 || spaced_below > at_the_top);
+    let is_only_in_titles = at_the_top == divided && (at_the_top == 0 || spaced_below > at_the_top);
     if is_only_in_titles { b' ' } else { best }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn read(
     }
     let (options, items) = (cover.options(), cover.items());
     if let Some((line, size)) = stated.filter(|_| counts.is_empty())
-        && ![&[options, items][..], &[items, options], &[options], &[items]].contains(&&size[..])
+        && !table::cells::are_sides(&size, (options, items))
     {
         let cause =
             format!("this is not the size of the matrix, which has {options} rows and {items} columns");

@@ -1,7 +1,7 @@
 //! Mazes as text: a character for each cell with `#` for a wall, or micromouse drawings with walls between cells.
 
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
-use crate::text::table::cells::sizes;
+use crate::text::table::cells::{are_sides, sizes};
 use crate::text::{Fault, Scan, check_decoded, fault};
 
 const ROUTE: char = '*';
@@ -46,9 +46,7 @@ fn is_title(text: &str, below: &str) -> bool {
 fn has_size(maze: &Maze, sizes: &[usize]) -> bool {
     let (width, height) = (maze.width(), maze.height());
     let rooms = (width % 2 == 1 && height % 2 == 1).then_some((width / 2, height / 2));
-    let fits =
-        |(width, height)| [&[width, height][..], &[height, width], &[width], &[height]].contains(&sizes);
-    [(width, height)].into_iter().chain(rooms).any(fits)
+    [(width, height)].into_iter().chain(rooms).any(|sides| are_sides(sizes, sides))
 }
 
 /// A line's number, and its characters.

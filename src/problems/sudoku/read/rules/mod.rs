@@ -118,7 +118,8 @@ impl<'a> Rules<'a> {
 
     /// Whether the puzzle has a rule, or the options give it to all.
     pub fn has(&self, rule: Meaning) -> bool {
-        let variant = self.grid.variant.as_deref().cloned().unwrap_or_default();
+        let classic = Variant::default();
+        let variant = self.grid.variant.as_deref().unwrap_or(&classic);
         match rule {
             Meaning::Regions => variant.regions.is_some(),
             Meaning::Cages => !variant.cages.is_empty(),
