@@ -18,28 +18,39 @@
 //!
 //! The default `cli` feature only builds the command. Turn it off to drop clap and the terminal crates.
 
-pub mod bits;
-mod engine;
-pub mod files;
-pub mod graph;
-pub mod jobs;
-pub mod lab;
-mod machine;
-pub mod model;
-mod number;
-pub mod problems;
-mod simd;
-mod text;
-
-pub use engine::{
-    AnyInstance, Causes, Diagram, Fact, Facts, Goal, Instance, Key, Monitor, Observer, Order, Outcome,
-    Policy, Problem, Remark, Restarts, Rules, Scored, Search, Sense, Spot, State, StateSpace, Stats, Step,
-    Stop, Switch, Unsupported, ValueOrder, View,
+pub use backtrail_engine::{
+    AnyInstance, BigUint, Causes, Count, Diagram, Fact, Facts, Goal, Instance, Isa, IsaError, Key, Monitor,
+    Observer, Order, Outcome, Policy, Problem, Remark, Restarts, Rules, Scored, Search, Sense, Spot, State,
+    StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder, View,
 };
-pub use num_bigint::BigUint;
-pub use number::Count;
-pub use simd::{Isa, IsaError};
-pub use text::{Encoding, EncodingError, Input, InputError};
+pub use backtrail_io::text::{Encoding, EncodingError, Input, InputError};
+#[doc(inline)]
+pub use backtrail_jobs as jobs;
+#[doc(inline)]
+pub use backtrail_lab as lab;
+pub use backtrail_message::{Advice, Message, Remedy};
+pub use backtrail_problems::graph;
+
+/// Bit sets and the trail: what a problem's state is made of.
+pub mod bits {
+    pub use backtrail_engine::bits::{BitSet, Trail, Values, Wide};
+}
+
+/// Writing files so that none is lost or left short.
+pub mod files {
+    pub use backtrail_io::files::{Draft, Packer, PathClash, Role, check_paths, is_closed_pipe, names_gzip};
+}
+
+#[doc(inline)]
+pub use backtrail_model as model;
+
+/// Ready-made solvers. Each has its own model, reader, writer and verifier, and knows no other.
+pub mod problems {
+    pub use backtrail_model::flatzinc;
+    pub use backtrail_problems::{colouring, cover, game, magic, route, sat};
+    #[doc(inline)]
+    pub use {backtrail_queens as queens, backtrail_sudoku as sudoku};
+}
 
 /// The manual's programs are tests.
 #[cfg(doctest)]

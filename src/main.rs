@@ -1,7 +1,5 @@
 //! The `backtrail` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run(std::env::args_os().collect()).into()
+    backtrail_command::run(std::env::args_os().collect()).into()
 }

@@ -1,7 +1,5 @@
 //! The native half of the Python package. It takes and returns plain data; `python/backtrail` gives that its manners.
 
-#[path = "../../src/cli/mod.rs"]
-mod cli;
 mod graph;
 mod lab;
 mod model;
@@ -18,7 +16,7 @@ use pyo3::prelude::*;
 /// Runs the command, and returns its exit code. The first of the `words` is the program.
 #[pyfunction]
 fn command(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
-    py.detach(|| cli::run(words))
+    py.detach(|| backtrail_command::run(words))
 }
 
 #[pymodule]

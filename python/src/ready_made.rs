@@ -37,7 +37,7 @@ pub fn items_in_matrix(text: String) -> PyResult<usize> {
     let reader = CoverReader::default().format(CoverFormat::Matrix).header(true);
     let (cover, _) = reader.read(Input::from_bytes("options", text)).map_err(|error| {
         // A frame's own methods leave a column out.
-        bad_input(error.message().replace("`.ignore(", "`drop(columns=\"").replace(")`", "\")`"))
+        bad_input(error.message().to_string().replace("`.ignore(", "`drop(columns=\"").replace(")`", "\")`"))
     })?;
     Ok(cover.items())
 }

@@ -1,34 +1,4 @@
-//! Tests of the library through its public API. Each answer is checked against code that shares nothing with it.
+//! Tests that span the crates: every reader on damaged files, and public data with known answers.
 
-mod cache;
-mod colouring;
-mod cover;
-mod engine;
-mod flatzinc;
-mod game;
-mod graph;
-mod graph_formats;
-mod jobs;
-mod lab;
-mod layouts;
-mod learning;
-mod magic;
-mod model;
 mod mutation;
-mod optimise;
-mod proofs;
 mod public_data;
-mod queens;
-mod queens_variants;
-mod route;
-mod sat;
-mod sudoku;
-mod sudoku_beside;
-mod sudoku_collections;
-mod sudoku_files;
-mod sudoku_formats;
-mod sudoku_generator;
-mod sudoku_reasoning;
-mod sudoku_variants;
-mod support;
-mod tours;

@@ -11,9 +11,8 @@ use backtrail::problems::route::{Journey, Maze, Tour};
 use backtrail::problems::sat::Cnf;
 use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Reader, Status, Task};
 use backtrail::{AnyInstance, Input, Search};
+use backtrail_testing::{each_isa, matchings, shuffled_grid};
 use sha2::{Digest, Sha256};
-
-use crate::support::{each_isa, matchings, shuffled_grid};
 
 /// How many of the SAT files one thread decides within the test's node limit. A change may only raise it.
 const LEAST_SAT_FILES_DECIDED: usize = 28;

@@ -13,34 +13,42 @@
 //! - `count`: a count that is made of several trees or of a kernel's pieces, and choosing whether to cache it.
 //! - `instance`: what a search can be asked about, and asking it.
 
+pub mod bits;
 mod cache;
 mod contract;
 mod count;
 mod facts;
 mod instance;
 mod learn;
+mod machine;
+mod number;
 mod race;
 mod run;
 mod schedule;
+pub mod simd;
 mod tree;
 
-pub(crate) use cache::{
-    Frontier, Heirs, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep, sweep,
+pub use cache::{
+    Burden, Frontier, Heirs, Links, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep, sweep,
 };
-pub(crate) use contract::{Arrangement, Heuristics};
 pub use contract::{
-    Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot,
-    State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
+    Arrangement, Diagram, Goal, Heuristics, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules,
+    Scored, Sense, Spot, State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
 };
-pub(crate) use count::{
+pub use count::{
     CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,
     Recipe, Term, children, count_if_small, evaluate, probe, times,
 };
 pub use facts::{Causes, Fact, Facts};
 pub use instance::{AnyInstance, Instance};
-pub(crate) use learn::{Fate, Journal};
-pub(crate) use race::{Contender, Lanes, Learning, Race, TreeCost};
-pub(crate) use run::{Meter, Pulse, Run, Standing, Ticker, deal, map_in_order, map_numbered};
-pub use run::{Monitor, Outcome, Search, Stats, Stop};
-pub(crate) use schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find};
-pub(crate) use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};
+pub use learn::{Fate, Journal};
+pub use num_bigint::BigUint;
+pub use number::{Count, Digest, Random, Shuffle, student_95};
+pub use race::{Contender, Lanes, Learning, Race, TreeCost};
+pub use run::{
+    Meter, Monitor, Outcome, Pulse, Run, Search, Standing, Stats, Stop, Ticker, deal, map_in_order,
+    map_numbered,
+};
+pub use schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find};
+pub use simd::{Isa, IsaError};
+pub use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::number::Count;
+use backtrail_engine::Count;
+use backtrail_message::{Message, Remedy, message};
 
 /// Why a job cannot start or go on. A file that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -52,10 +53,7 @@ pub enum Error {
         reason: String,
     },
     /// Two files have different counts for one unit.
-    #[error(
-        "unit {unit} has {} solutions in {} but {} in {}; recount it with `.unit({unit})` to see which is wrong",
-        counts[0], paths[0].display(), counts[1], paths[1].display()
-    )]
+    #[error("{}", self.to_message())]
     #[non_exhaustive]
     Disagreement {
         /// The unit.
@@ -76,6 +74,18 @@ pub enum Error {
 }
 
 impl Error {
+    /// What it displays, with the remedies as data.
+    pub fn to_message(&self) -> Message {
+        let Self::Disagreement { unit, paths, counts, .. } = self else { return self.to_string().into() };
+        let [one, other] = [0, 1].map(|side| paths[side].display());
+        message![
+            format!("unit {unit} has {} solutions in {one} but {} in {other}; ", counts[0], counts[1]),
+            "recount it with ",
+            Remedy::number("unit", *unit),
+            " to see which is wrong"
+        ]
+    }
+
     /// Makes a failure of the system into one to save `path`.
     pub(super) fn saving(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Save { path: path.to_owned(), cause }

@@ -42,7 +42,7 @@ impl Job {
         Self { share: Share::Shard(shard), ..self }
     }
 
-    /// Counts only this unit. Without [`kernels`](crate::Search::kernels), that checks a kernel by independent code.
+    /// Counts only this unit. Without [`kernels`](backtrail_engine::Search::kernels), that checks a kernel by independent code.
     pub fn unit(self, unit: u64) -> Self {
         Self { share: Share::Unit(unit), ..self }
     }
@@ -67,20 +67,20 @@ impl Job {
 
     /// Names the instance in checkpoints; a file with another name is refused.
     ///
-    /// Give a [`Problem`](crate::Problem) of your own a name that holds all its parameters. Without one,
+    /// Give a [`Problem`](backtrail_engine::Problem) of your own a name that holds all its parameters. Without one,
     /// problems are told apart only by the top of their trees and a few paths to the bottom.
     pub fn name(self, name: &str) -> Self {
         Self { name: Some(name.replace(char::is_control, " ")), ..self }
     }
 
     /// What its checkpoint calls the work, if it has one that can be read.
-    pub(crate) fn saved_name(&self) -> Option<String> {
+    pub fn saved_name(&self) -> Option<String> {
         let path = self.checkpoint.as_ref().filter(|path| path.is_file())?;
         Some(Record::read(&File::open(path).ok()?, path).ok()??.header.instance)
     }
 
     /// The shard if there is one, and the checkpoint with the time between saves, for work that is not a count.
-    pub(crate) fn batch_settings(&self) -> Result<(Option<Shard>, (&Path, Duration)), Error> {
+    pub fn batch_settings(&self) -> Result<(Option<Shard>, (&Path, Duration)), Error> {
         match (self.share, &self.checkpoint) {
             (Share::Whole, Some(checkpoint)) => Ok((None, (checkpoint, self.save_every))),
             (Share::Shard(shard), Some(checkpoint)) => Ok((Some(shard), (checkpoint, self.save_every))),

@@ -2,7 +2,7 @@
 //!
 //! A count is cut into numbered *units* that depend only on the instance. A [`Job`] counts all of them or one
 //! [`Shard`], and can keep what it has done in a checkpoint. [`merge`] adds up the checkpoints of shards.
-//! All of it works for any [`Instance`](crate::Instance), your own [`Problem`](crate::Problem) included.
+//! All of it works for any [`Instance`](backtrail_engine::Instance), your own [`Problem`](backtrail_engine::Problem) included.
 //! `docs/large-runs.md` has the file format.
 //!
 //! ```
@@ -37,4 +37,4 @@ pub use estimate::{Estimate, Interval, estimate};
 pub use job::Job;
 pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
-pub(crate) use transcript::Transcript;
+pub use transcript::Transcript;

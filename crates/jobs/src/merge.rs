@@ -6,10 +6,11 @@ use std::fs::File;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use backtrail_engine::Count;
+
 use super::count::{Ledger, UnitMap};
 use super::file::{Header, Record};
 use super::{Error, Shard, transcript};
-use crate::number::Count;
 
 /// What some checkpoints of one count hold together.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -60,7 +60,7 @@ impl Shard {
     }
 
     /// Its share of `items` that must stay in order.
-    pub(crate) fn stretch(self, items: u64) -> Range<u64> {
+    pub fn stretch(self, items: u64) -> Range<u64> {
         let edge = |index: u64| (u128::from(items) * u128::from(index)).div_ceil(self.count.into()) as u64;
         edge(self.index)..edge(self.index + 1)
     }

@@ -9,18 +9,17 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use backtrail_engine::{Digest, Monitor};
+use backtrail_io::files::{Draft, Lock, Packer, Target, names_gzip};
 use crc32fast::Hasher;
 use flate2::read::MultiGzDecoder;
 
 use super::file::{Decoder, Encoder, Header, Schedule, Store, output};
 use super::{Error, Shard};
-use crate::engine::Monitor;
-use crate::files::{Draft, Lock, Packer, Target, names_gzip};
-use crate::number::Digest;
 
 pub(super) const PLAN: &str = "batch-1";
 
-pub(crate) struct Transcript {
+pub struct Transcript {
     store: Store,
     header: Header,
     schedule: Schedule,
@@ -42,7 +41,7 @@ pub(crate) struct Transcript {
 
 impl Transcript {
     /// Opens `output` where `checkpoint` says that the batch with this `identity` left off.
-    pub(crate) fn open(
+    pub fn open(
         (checkpoint, save_every): (&Path, Duration),
         output: &Path,
         identity: (String, Digest),
@@ -128,12 +127,12 @@ impl Transcript {
     }
 
     /// The totals that came with the latest text; none at first.
-    pub(crate) fn totals(&self) -> &[u64] {
+    pub fn totals(&self) -> &[u64] {
         &self.totals
     }
 
     /// Adds `text`, after which the batch has these `totals`, and saves if it is time.
-    pub(crate) fn append(&mut self, text: &[u8], totals: Vec<u64>) -> Result<(), Error> {
+    pub fn append(&mut self, text: &[u8], totals: Vec<u64>) -> Result<(), Error> {
         let _saving = self.monitor.saving();
         self.write(text).map_err(|cause| Error::Save { path: self.output.partial(), cause })?;
         self.checksum.update(text);
@@ -154,7 +153,7 @@ impl Transcript {
     }
 
     /// Saves, and gives the output its name if it `is_whole`.
-    pub(crate) fn close(mut self, is_whole: bool) -> Result<(), Error> {
+    pub fn close(mut self, is_whole: bool) -> Result<(), Error> {
         let _saving = self.monitor.saving();
         self.save()?;
         match self.draft.take() {

@@ -12,8 +12,7 @@ use backtrail::problems::magic::Magic;
 use backtrail::problems::queens::{Method, Queens, Variant};
 use backtrail::problems::sat::Cnf;
 use backtrail::{Count, Instance, Order, Problem, Search};
-
-use crate::support::{each_isa, quick_folder};
+use backtrail_testing::{each_isa, quick_folder};
 
 /// A handle of `teeth` forks, each with one solution to the side, and then all the words of `letters` in base 3.
 #[derive(Clone)]

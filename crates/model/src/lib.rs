@@ -25,6 +25,7 @@
 // - `search`: the network as a problem of the engine's.
 // - `statement`: what a user writes, and compiling it.
 pub(crate) mod constraints;
+pub mod flatzinc;
 mod network;
 mod search;
 mod statement;

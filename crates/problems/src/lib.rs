@@ -2,15 +2,8 @@
 
 pub mod colouring;
 pub mod cover;
-pub mod flatzinc;
 pub mod game;
+pub mod graph;
 pub mod magic;
-pub mod queens;
 pub mod route;
 pub mod sat;
-pub mod sudoku;
-
-#[cfg(test)]
-mod cache_tests;
-#[cfg(test)]
-mod undo_tests;

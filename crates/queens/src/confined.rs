@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::bits::Values;
+use backtrail_engine::{Count, Problem};
+
 use super::lines::{SafeSquares, VariantLines};
 use super::{Board, MAX_COUNT_SIZE, Variant};
-use crate::bits::Values;
-use crate::engine::Problem;
-use crate::number::Count;
 
 /// How much a solution counts, given the column of each row.
 type Weigh<'a> = dyn Fn(&[usize]) -> u64 + Send + Sync + 'a;

@@ -25,17 +25,14 @@ mod symmetry;
 mod torus;
 mod variant;
 
-pub use board::{Board, MAX_COUNT_SIZE, MAX_SIZE};
-
-pub use method::Method;
-
-pub use variant::Variant;
-
-use crate::bits::Wide;
-use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, Term, find, list,
+use backtrail_engine::bits::Wide;
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, Term, find,
+    list,
 };
-use crate::number::{Count, Digest};
+pub use board::{Board, MAX_COUNT_SIZE, MAX_SIZE};
+pub use method::Method;
+pub use variant::Variant;
 
 /// Why an N-Queens question cannot be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

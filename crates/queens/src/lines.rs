@@ -1,7 +1,8 @@
 //! Which squares are still safe, as the solvers keep track of it.
 
+use backtrail_engine::bits::BitSet;
+
 use super::Variant;
-use crate::bits::BitSet;
 
 /// The safe squares of a board, as queens come and go.
 pub(super) trait SafeSquares: Clone + Send + Sync {

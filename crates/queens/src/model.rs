@@ -1,9 +1,10 @@
 //! N-Queens as a [`Problem`]: each row takes a column.
 
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::{Diagram, Goal, Problem, Solvable, Spot, ValueOrder, root_of};
+
 use super::lines::{Lines, SafeSquares, VariantLines};
 use super::{Board, Variant, symmetry, torus};
-use crate::bits::{BitSet, Values};
-use crate::engine::{Diagram, Goal, Problem, Solvable, Spot, ValueOrder, root_of};
 
 /// The completions of `given`. `S` holds the board's diagonals.
 pub(super) fn root<S: BitSet + 'static>(given: &Board, unique: bool) -> Box<dyn Solvable<Board>> {
@@ -124,8 +125,9 @@ impl<L: SafeSquares> Problem for Model<L> {
 
 #[cfg(test)]
 mod tests {
+    use backtrail_engine::bits::Wide;
+
     use super::*;
-    use crate::bits::Wide;
 
     fn descend_and_return<L: SafeSquares + PartialEq + std::fmt::Debug>(
         model: &mut Model<L>,

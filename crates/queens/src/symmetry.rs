@@ -1,10 +1,10 @@
 //! Solutions up to rotation and reflection.
 
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::{Count, Division, Problem, Term, root_of};
+
 use super::Board;
 use super::lines::{SafeSquares, VariantLines};
-use crate::bits::{BitSet, Values};
-use crate::engine::{Division, Problem, Term, root_of};
-use crate::number::Count;
 
 /// The number of symmetries of a square.
 pub(super) const IMAGES: usize = 8;

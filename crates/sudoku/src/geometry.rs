@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use crate::problems::sudoku::Shape;
+use crate::Shape;
 
 #[derive(Debug)]
 pub(crate) struct Geometry {

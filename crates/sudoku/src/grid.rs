@@ -4,11 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use backtrail_io::text::{Input, InputError};
 use smallvec::SmallVec;
 
 use super::variant::Variant;
 use super::{ReadOptions, Reader, Shape, Symbols};
-use crate::text::{Input, InputError};
 
 /// A puzzle or a solution: a [`Shape`], and its cells row by row, each a digit from 1 or 0 for a blank.
 ///

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Write};
 
+use backtrail_io::text::escape::markup;
+
 use super::{Grid, Symbols};
-use crate::text::escape::markup;
 
 const STYLE: &str = "\
 @page { margin: 12mm }

@@ -102,10 +102,10 @@ impl Variant {
         let options = self.options.clone().unwrap_or_default().variants(true).diagonals(self.has_diagonals);
         let options = self.rules.iter().copied().fold(options, ReadOptions::rule);
         let mut reader = Reader::new(Input::from_bytes("text", text), &options)
-            .map_err(|error| in_python_terms(error.message()))?;
+            .map_err(|error| in_python_terms(&error.message().to_string()))?;
         match (reader.next(), reader.symbols(), reader.next()) {
             (Some(Ok(grid)), symbols, None) => Ok((grid, symbols)),
-            (Some(Err(error)), ..) => Err(in_python_terms(error.message())),
+            (Some(Err(error)), ..) => Err(in_python_terms(&error.message().to_string())),
             _ => Err("the text is not exactly one puzzle; put each in a row of its own".to_owned()),
         }
     }

@@ -5,17 +5,17 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, ensure};
-use backtrail::Goal;
-use backtrail::graph::Graph;
-use backtrail::problems::colouring::{self, Bounds, Colouring, Propagation};
+use backtrail_engine::Goal;
+use backtrail_problems::colouring::{self, Bounds, Colouring, Propagation};
+use backtrail_problems::graph::Graph;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{GraphFlags, SolveFlags, values};
-use crate::cli::session::{Session, Style, verify};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::messages;
+use crate::exit::Exit;
+use crate::flags::{GraphFlags, SolveFlags, values};
+use crate::session::{Session, Style, verify};
+use crate::terminal::format::Format;
+use crate::terminal::messages;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum FormatFlag {

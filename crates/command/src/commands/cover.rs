@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use backtrail::Goal;
-use backtrail::problems::cover::{CoverFormat, CoverReader};
+use backtrail_engine::Goal;
+use backtrail_problems::cover::{CoverFormat, CoverReader};
 use serde_json::{Value, json};
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{HeaderFlags, InputFlags, SolveFlags, values};
-use crate::cli::session::{Session, Style};
-use crate::cli::terminal::text::counted;
+use crate::exit::Exit;
+use crate::flags::{HeaderFlags, InputFlags, SolveFlags, values};
+use crate::session::{Session, Style};
+use crate::terminal::text::counted;
 
 #[derive(clap::Args)]
 pub struct Args {

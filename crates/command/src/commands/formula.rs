@@ -1,13 +1,13 @@
 //! `backtrail formula`.
 
 use anyhow::{Result, anyhow};
-use backtrail::Goal;
-use backtrail::problems::sat::{Class, Formula, SyntaxError};
+use backtrail_engine::Goal;
+use backtrail_problems::sat::{Class, Formula, SyntaxError};
 use serde_json::{Value, json};
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
-use crate::cli::session::{Session, Style};
+use crate::exit::Exit;
+use crate::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::session::{Session, Style};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use backtrail::model::{LIMIT, Solution};
-use backtrail::problems::flatzinc::FlatZinc;
-use backtrail::{Count, Goal, Order, Outcome, Scored, Stats, Stop};
+use backtrail_engine::{Count, Goal, Order, Outcome, Scored, Stats, Stop};
+use backtrail_model::flatzinc::FlatZinc;
+use backtrail_model::{LIMIT, Solution};
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
-use crate::cli::session::{LastWords, Mode, Session, Style, limited, verify};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::messages;
+use crate::exit::Exit;
+use crate::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::session::{LastWords, Mode, Session, Style, limited, verify};
+use crate::terminal::format::Format;
+use crate::terminal::messages;
 
 #[derive(clap::Args)]
 #[command(

@@ -1,13 +1,13 @@
 //! `backtrail game`.
 
 use anyhow::Result;
-use backtrail::problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
+use backtrail_problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, JOB_FLAGS, JobFlags};
-use crate::cli::session::{Mode, Session};
+use crate::exit::Exit;
+use crate::flags::{CommonFlags, JOB_FLAGS, JobFlags};
+use crate::session::{Mode, Session};
 
 #[derive(Subcommand)]
 pub enum Command {

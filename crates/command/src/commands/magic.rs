@@ -1,16 +1,16 @@
 //! `backtrail magic`.
 
 use anyhow::{Result, ensure};
-use backtrail::Goal;
-use backtrail::problems::magic::{Magic, Square};
+use backtrail_engine::Goal;
+use backtrail_problems::magic::{Magic, Square};
 use serde_json::json;
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::SolveFlags;
-use crate::cli::flags::values::square;
-use crate::cli::session::{Mode, Session, Style};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::text::csv_row;
+use crate::exit::Exit;
+use crate::flags::SolveFlags;
+use crate::flags::values::square;
+use crate::session::{Mode, Session, Style};
+use crate::terminal::format::Format;
+use crate::terminal::text::csv_row;
 
 /// Past this order, no count of squares of distinct numbers would finish.
 const MAX_COUNT_ORDER: usize = 5;

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use backtrail::graph::MAX_VERTICES;
-use backtrail::problems::route::Maze;
-use backtrail::{Goal, Instance};
+use backtrail_engine::{Goal, Instance};
+use backtrail_problems::graph::MAX_VERTICES;
+use backtrail_problems::route::Maze;
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, JOB_FLAGS, SolveFlags};
-use crate::cli::session::{Mode, Session, Style};
-use crate::cli::terminal::format::Format;
+use crate::exit::Exit;
+use crate::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::session::{Mode, Session, Style};
+use crate::terminal::format::Format;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use backtrail::problems::flatzinc;
+use backtrail_model::flatzinc;
 
-use crate::cli::exit::Exit;
-use crate::cli::terminal::messages;
+use crate::exit::Exit;
+use crate::terminal::messages;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -26,7 +26,7 @@ impl Command {
             .or_else(own_solvers)
             .context("there is no home folder to install into; name one with --dir")?;
         let configuration =
-            flatzinc::install(&folder, &crate::cli::invocation::program()?).with_context(|| {
+            flatzinc::install(&folder, &crate::invocation::program()?).with_context(|| {
                 format!("cannot install into {}; name another folder with --dir", folder.display())
             })?;
         messages::note(format_args!(

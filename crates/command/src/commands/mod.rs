@@ -73,7 +73,7 @@ enum Command {
 impl Cli {
     /// Parses the process's arguments, or exits with a message.
     pub fn from_arguments() -> Self {
-        let mut words: Vec<OsString> = crate::cli::invocation::words().collect();
+        let mut words: Vec<OsString> = crate::invocation::words().collect();
         // A formula or a game's position may start with `-`, so clap would take `-j2` for one.
         if words.get(1).is_some_and(|command| command == "game" || command == "formula") {
             let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());

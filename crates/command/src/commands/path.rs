@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use backtrail::Goal;
-use backtrail::graph::Graph;
-use backtrail::problems::route::{Journey, Tour};
+use backtrail_engine::Goal;
+use backtrail_problems::graph::Graph;
+use backtrail_problems::route::{Journey, Tour};
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{GraphFlags, JOB_FLAGS, SolveFlags};
-use crate::cli::session::{Session, Style};
+use crate::exit::Exit;
+use crate::flags::{GraphFlags, JOB_FLAGS, SolveFlags};
+use crate::session::{Session, Style};
 
 const NO_SUCH_VERTEX: &str = "the graph lacks one of the two vertices";
 

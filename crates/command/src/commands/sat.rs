@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use backtrail::problems::sat::{Cnf, CnfPart, CnfReader, Propagation};
-use backtrail::{Goal, Outcome, Switch};
+use backtrail_engine::{Goal, Outcome, Switch};
+use backtrail_problems::sat::{Cnf, CnfPart, CnfReader, Propagation};
 use serde_json::{Value, json};
 
-use crate::cli::exit::Exit;
-use crate::cli::flags::{InputFlags, SolveFlags, values};
-use crate::cli::session::{Mode, Session, Style, verify};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::output::Closing;
-use crate::cli::terminal::text::counted;
+use crate::exit::Exit;
+use crate::flags::{InputFlags, SolveFlags, values};
+use crate::session::{Mode, Session, Style, verify};
+use crate::terminal::format::Format;
+use crate::terminal::output::Closing;
+use crate::terminal::text::counted;
 
 const PROOF: &str = "--proof";
 

@@ -1,9 +1,9 @@
 //! The flags that say what to find.
 
-use backtrail::Goal;
+use backtrail_engine::Goal;
 use clap::{Args, value_parser};
 
-use crate::cli::session::Mode;
+use crate::session::Mode;
 
 #[derive(Args)]
 #[command(next_help_heading = "What to find")]

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use backtrail::graph::{Graph, GraphFormat, ReadOptions};
+use backtrail_problems::graph::{Graph, GraphFormat, ReadOptions};
 
 use super::{HeaderFlags, InputFlags, values};
-use crate::cli::terminal::messages;
+use crate::terminal::messages;
 
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]

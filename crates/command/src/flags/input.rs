@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::Result;
-use backtrail::{Encoding, Input, InputError};
+use backtrail_io::text::{Encoding, Input, InputError};
 
-use crate::cli::terminal::messages;
+use crate::terminal::messages;
 
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]

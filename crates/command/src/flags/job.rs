@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use backtrail::jobs::{Job, Shard};
+use backtrail_jobs::{Job, Shard};
 use clap::Args;
 
 use super::values;
-use crate::cli::session::{Mode, Share};
+use crate::session::{Mode, Share};
 
 /// What stands for the shard's number in a file name.
 pub const PLACEHOLDER: &str = "{shard}";

@@ -11,7 +11,7 @@ mod views;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use backtrail::Goal;
+use backtrail_engine::Goal;
 use clap::Args;
 use serde_json::json;
 

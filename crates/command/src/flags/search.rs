@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use backtrail::{Isa, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail_engine::{Isa, Order, Restarts, Search, Switch, ValueOrder};
 use clap::{Args, ValueEnum, value_parser};
 
 use super::values::{duration, memory, named};

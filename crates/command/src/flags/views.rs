@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 
-use crate::cli::session::{Files, TraceFormat, TreeFormat, ViewSettings};
-use crate::cli::terminal::format::Format;
+use crate::session::{Files, TraceFormat, TreeFormat, ViewSettings};
+use crate::terminal::format::Format;
 
 #[derive(Args)]
 #[command(next_help_heading = "See the search (on one thread of the general engine)")]

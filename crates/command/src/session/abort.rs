@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use backtrail::Stop;
+use backtrail_engine::Stop;
 use serde_json::Value;
 
 use super::{Settings, status};
-use crate::cli::exit::Exit;
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::output::{Closing, Output};
-use crate::cli::terminal::{messages, progress, screen};
+use crate::exit::Exit;
+use crate::terminal::format::Format;
+use crate::terminal::output::{Closing, Output};
+use crate::terminal::{messages, progress, screen};
 
 /// Why the supervisor ends a run.
 pub enum Cause {

@@ -1,14 +1,14 @@
 //! Reporting a count that was run as an estimate, a shard or a unit.
 
 use anyhow::Result;
-use backtrail::Outcome;
-use backtrail::jobs::{Estimate, Interval, Tally};
+use backtrail_engine::Outcome;
+use backtrail_jobs::{Estimate, Interval, Tally};
 use serde_json::{Value, json};
 
 use super::{Session, Share, status};
-use crate::cli::exit::Exit;
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::text::counted;
+use crate::exit::Exit;
+use crate::terminal::format::Format;
+use crate::terminal::text::counted;
 
 /// How a job that is less than the whole count is named, in JSON and in text.
 struct ShareLabel {

@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail::{Monitor, Outcome, Search, Stats, Stop};
+use backtrail_engine::{Monitor, Outcome, Search, Stats, Stop};
 use serde_json::{Value, json};
 
 use self::abort::Abort;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use backtrail::Goal;
-use backtrail::jobs::{Job, Shard};
+use backtrail_engine::Goal;
+use backtrail_jobs::{Job, Shard};
 
 pub enum Mode {
     /// One solution, by [`Goal::First`] or [`Goal::Any`].

@@ -8,14 +8,14 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use backtrail::jobs;
-use backtrail::{Count, Goal, Instance, Outcome, Search, Stop};
+use backtrail_engine::{Count, Goal, Instance, Outcome, Search, Stop};
+use backtrail_jobs as jobs;
 use serde_json::{Value, json};
 
 use super::{Mode, Session};
-use crate::cli::exit::Exit;
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::text::counted;
+use crate::exit::Exit;
+use crate::terminal::format::Format;
+use crate::terminal::text::counted;
 
 /// How long a listed solution may wait in the buffer.
 const FLUSH_EVERY: Duration = Duration::from_millis(50);

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use backtrail::files::{Role, check_paths};
-use backtrail::jobs::Shard;
-use backtrail::{Isa, Search, Switch};
+use backtrail_engine::{Isa, Search, Switch};
+use backtrail_io::files::{Role, check_paths};
+use backtrail_jobs::Shard;
 use serde_json::{Value, json};
 
 use super::views::ViewSettings;
-use crate::cli::exit::Exit;
-use crate::cli::terminal::format::{Format, check_name};
+use crate::exit::Exit;
+use crate::terminal::format::{Format, check_name};
 
 pub struct Settings {
     /// The search, but for its timeout, which counts from the start of the session.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::cli::exit::Exit;
+use crate::exit::Exit;
 
 /// `timeout`, Slurm and wrapper scripts deliver one request as two signals, closer together than this.
 const ECHO: Duration = Duration::from_millis(50);

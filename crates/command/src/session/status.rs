@@ -1,6 +1,6 @@
 //! Saying how a run ended.
 
-use backtrail::Stop;
+use backtrail_engine::Stop;
 use serde_json::{Value, json};
 
 use super::Files;

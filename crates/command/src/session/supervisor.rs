@@ -15,14 +15,14 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use backtrail::{Monitor, Stop};
+use backtrail_engine::{Monitor, Stop};
 
 use super::abort::{Abort, Cause};
 use super::signals::Signals;
-use crate::cli::exit::Exit;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::output::Output;
-use crate::cli::terminal::progress::{self, Progress};
+use crate::exit::Exit;
+use crate::terminal::messages;
+use crate::terminal::output::Output;
+use crate::terminal::progress::{self, Progress};
 
 const TICK: Duration = Duration::from_millis(10);
 /// How long a run that was told to stop may show no sign of life.

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail::lab::{Events, Trace, Tree};
-use backtrail::{Monitor, Observer, Remark, Step, View};
+use backtrail_engine::{Monitor, Observer, Remark, Step, View};
+use backtrail_lab::{Events, Trace, Tree};
 
 use super::watch::Watch;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::output::Output;
-use crate::cli::terminal::text::command_line;
+use crate::terminal::messages;
+use crate::terminal::output::Output;
+use crate::terminal::text::command_line;
 
 #[derive(Default)]
 pub struct ViewSettings {

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
-use backtrail::lab::{Role, Scene};
-use backtrail::{Monitor, Observer, Remark, Step, View};
+use backtrail_engine::{Monitor, Observer, Remark, Step, View};
+use backtrail_lab::{Role, Scene};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, queue};
 
-use crate::cli::terminal::messages;
-use crate::cli::terminal::output::Output;
-use crate::cli::terminal::screen::{self, Screen};
-use crate::cli::terminal::text::printable;
+use crate::terminal::messages;
+use crate::terminal::output::Output;
+use crate::terminal::screen::{self, Screen};
+use crate::terminal::text::printable;
 
 const KEYS: &str = "space pause   n step   + - speed   f finish   q quit";
 /// The screen is redrawn, and the limits are checked, about this often.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use backtrail::files::names_gzip;
+use backtrail_io::files::names_gzip;
 
 use super::text::shell_word;
 

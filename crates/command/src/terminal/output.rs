@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
-use backtrail::files::{Draft, Packer, is_closed_pipe};
-use backtrail::jobs::Shard;
+use backtrail_io::files::{Draft, Packer, is_closed_pipe};
+use backtrail_jobs::Shard;
 
 use super::text::printable;
 use super::{messages, progress};

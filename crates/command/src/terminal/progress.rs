@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use backtrail::Monitor;
+use backtrail_engine::Monitor;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 /// A shorter run shows no progress.

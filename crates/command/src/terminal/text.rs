@@ -26,9 +26,8 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 
 /// The command as a shell would take it, for pages that record how they were made.
 pub fn command_line() -> String {
-    let arguments = crate::cli::invocation::words()
-        .skip(1)
-        .map(|word| format!(" {}", shell_word(&word.to_string_lossy())));
+    let arguments =
+        crate::invocation::words().skip(1).map(|word| format!(" {}", shell_word(&word.to_string_lossy())));
     "backtrail".to_owned() + &arguments.collect::<String>()
 }
 

@@ -5,7 +5,7 @@ mod set;
 mod trail;
 mod wide;
 
-pub(crate) use field::Field;
+pub use field::Field;
 pub use set::{BitSet, Values};
 pub use trail::Trail;
 pub use wide::Wide;

@@ -4,8 +4,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
-use super::Graph;
+use crate::run::{Pulse, Stop};
 
 /// A narrow order is tried from several starts, as long as they have no more than this many edges between them.
 const EFFORT: usize = 8000;
@@ -14,7 +15,7 @@ const MAX_STARTS: usize = 8;
 const MAX_ELIMINATION_WIDTH: usize = 500;
 const MAX_ELIMINATION_EFFORT: usize = 50_000_000;
 
-pub(crate) struct VertexOrder {
+pub struct VertexOrder {
     pub vertices: Vec<usize>,
     /// The most vertices that are on a border.
     pub width: usize,
@@ -22,7 +23,7 @@ pub(crate) struct VertexOrder {
 
 impl VertexOrder {
     /// Each vertex's place in the order.
-    pub(crate) fn places(&self) -> Vec<usize> {
+    pub fn places(&self) -> Vec<usize> {
         let mut places = vec![0; self.vertices.len()];
         self.vertices.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
         places
@@ -31,7 +32,7 @@ impl VertexOrder {
 
 /// What makes a border costly.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Burden {
+pub enum Burden {
     /// Each vertex on it. The best border of a grid is then a diagonal.
     Vertices,
     /// Each vertex, and more so if several edges cross to it. The best border of a grid is then a row.
@@ -55,18 +56,40 @@ impl Preference {
     const ALL: [Self; 4] = [Self::FewestThenOldest, Self::FewestThenNewest, Self::FewestEdges, Self::Oldest];
 }
 
-impl Graph {
-    /// An order of an undirected graph in which, at each place, few later vertices have an earlier neighbour.
-    ///
-    /// `beat` is as for [`induced`](Self::induced).
-    pub(crate) fn narrow_order<E>(
-        &self,
-        burden: Burden,
-        mut beat: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<VertexOrder, E> {
+/// An undirected graph of what is tied to what, such as the variables that share a clause.
+pub struct Links {
+    /// Each vertex's neighbours, in ascending order.
+    neighbours: Vec<Vec<u32>>,
+}
+
+impl Links {
+    /// The most vertices that are worth ordering.
+    pub(super) const MAX_VERTICES: usize = 1_000_000;
+
+    /// The graph of these edges, without loops or repeats.
+    pub fn new(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut neighbours = vec![Vec::new(); vertices];
+        for (a, b) in edges.into_iter().filter(|(a, b)| a != b) {
+            neighbours[a].push(b as u32);
+            neighbours[b].push(a as u32);
+        }
+        for list in &mut neighbours {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Self { neighbours }
+    }
+
+    fn vertices(&self) -> Range<usize> {
+        0..self.neighbours.len()
+    }
+
+    /// An order in which, at each place, few later vertices have an earlier neighbour.
+    pub fn narrow_order(&self, burden: Burden, pulse: &mut Pulse<'_>) -> Result<VertexOrder, Stop> {
         let mut by_degree = Vec::from_iter(self.vertices());
-        by_degree.sort_by_key(|&vertex| self.neighbours(vertex).len());
-        let starts = (EFFORT / (1 + by_degree.len() + self.arcs().count())).clamp(1, MAX_STARTS);
+        by_degree.sort_by_key(|&vertex| self.neighbours[vertex].len());
+        let arcs: usize = self.neighbours.iter().map(Vec::len).sum();
+        let starts = (EFFORT / (1 + by_degree.len() + arcs)).clamp(1, MAX_STARTS);
         let mut best = (f64::INFINITY, VertexOrder { vertices: Vec::new(), width: 0 });
         // Good starts lie at the rim: vertices of low degree, and those at which another try has ended.
         for &low in by_degree.iter().take(starts) {
@@ -76,7 +99,7 @@ impl Graph {
                 let mut start = low;
                 for _ in 0..2 {
                     let (cost, order) = Growth::new(self, preference, is_mirrored)
-                        .finish(start, &by_degree, burden, &mut beat)?;
+                        .finish(start, &by_degree, burden, pulse)?;
                     start = order.vertices[by_degree.len() - 1];
                     best = if cost < best.0 { (cost, order) } else { best };
                 }
@@ -85,13 +108,10 @@ impl Graph {
         Ok(best.1)
     }
 
-    /// An order of an undirected graph in which each vertex has few later neighbours, even though the later
+    /// An order in which each vertex has few later neighbours, even though the later
     /// neighbours of each vertex are joined to each other. Taken from the end, it cuts the graph into pieces.
-    pub(crate) fn elimination_order<E>(
-        &self,
-        mut beat: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<VertexOrder, E> {
-        let mut neighbours = self.successors.to_vec();
+    pub fn elimination_order(&self, pulse: &mut Pulse<'_>) -> Result<VertexOrder, Stop> {
+        let mut neighbours = self.neighbours.clone();
         let mut queue =
             BinaryHeap::from_iter(self.vertices().map(|vertex| Reverse((neighbours[vertex].len(), vertex))));
         let (mut is_gone, mut effort) = (vec![false; neighbours.len()], 0);
@@ -113,7 +133,7 @@ impl Graph {
                     list.dedup();
                     list.retain(|&member| member != other && member as usize != vertex);
                     effort += list.len();
-                    beat(list.len())?;
+                    pulse.beat(list.len())?;
                     queue.push(Reverse((list.len(), other as usize)));
                 }
             }
@@ -126,7 +146,7 @@ impl Graph {
 
 /// One try at a narrow order.
 struct Growth<'a> {
-    graph: &'a Graph,
+    graph: &'a Links,
     preference: Preference,
     /// Whether neighbours arrive in descending order. That decides along which side of a grid the rows run.
     is_mirrored: bool,
@@ -148,24 +168,24 @@ struct Vertex {
 }
 
 impl<'a> Growth<'a> {
-    fn new(graph: &'a Graph, preference: Preference, is_mirrored: bool) -> Self {
+    fn new(graph: &'a Links, preference: Preference, is_mirrored: bool) -> Self {
         let vertices = vec![Vertex::default(); graph.vertices().len()];
         Self { graph, preference, is_mirrored, vertices, reached: 0, crowded: 0, queue: BinaryHeap::new() }
     }
 
     /// The order, and its cost if each vertex on a border doubles the work. Further components start from `others`.
-    fn finish<E>(
+    fn finish(
         mut self,
         start: usize,
         others: &[usize],
         burden: Burden,
-        beat: &mut impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<(f64, VertexOrder), E> {
+        pulse: &mut Pulse<'_>,
+    ) -> Result<(f64, VertexOrder), Stop> {
         let (mut order, mut cost) = (VertexOrder { vertices: Vec::new(), width: 0 }, 0.0);
         for &first in [start].iter().chain(others) {
             self.reach(first);
             while let Some(Reverse((_, vertex))) = self.queue.pop() {
-                beat(1)?;
+                pulse.beat(1)?;
                 if !self.vertices[vertex].is_taken {
                     self.take(vertex);
                     order.vertices.push(vertex);
@@ -182,7 +202,7 @@ impl<'a> Growth<'a> {
     fn take(&mut self, vertex: usize) {
         self.vertices[vertex].is_taken = true;
         self.crowded -= usize::from(self.vertices[vertex].taken_neighbours > 1);
-        let neighbours = &self.graph.successors[vertex];
+        let neighbours = &self.graph.neighbours[vertex];
         for place in 0..neighbours.len() {
             let other =
                 neighbours[if self.is_mirrored { neighbours.len() - 1 - place } else { place }] as usize;
@@ -200,7 +220,7 @@ impl<'a> Growth<'a> {
             self.vertices[vertex].arrival = Some(self.reached as isize);
             self.reached += 1;
             self.queue_up(vertex);
-            for other in self.graph.neighbours(vertex) {
+            for other in self.graph.neighbours[vertex].iter().map(|&other| other as usize) {
                 self.vertices[other].reached_neighbours += 1;
                 self.queue_up(other);
             }
@@ -213,7 +233,7 @@ impl<'a> Growth<'a> {
         else {
             return;
         };
-        let degree = self.graph.neighbours(vertex).len() as isize;
+        let degree = self.graph.neighbours[vertex].len() as isize;
         let rank = match self.preference {
             Preference::FewestThenOldest => (degree - reached_neighbours, arrival),
             Preference::FewestThenNewest => (degree - reached_neighbours, -arrival),
@@ -227,22 +247,23 @@ impl<'a> Growth<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::run::{Run, Search};
 
-    fn shuffled(vertices: usize, edges: impl Iterator<Item = (usize, usize)>, seed: u64) -> Graph {
+    fn shuffled(vertices: usize, edges: impl Iterator<Item = (usize, usize)>, seed: u64) -> Links {
         let mut names = Vec::from_iter(0..vertices);
         fastrand::Rng::with_seed(seed).shuffle(&mut names);
-        Graph::from_edges(vertices, edges.map(|(a, b)| (names[a], names[b])))
+        Links::new(vertices, edges.map(|(a, b)| (names[a], names[b])))
     }
 
-    fn widths(graph: &Graph) -> [usize; 2] {
-        [graph.narrow_order(Burden::Edges, |_| Ok::<_, ()>(())), graph.elimination_order(|_| Ok(()))].map(
-            |order| {
-                let VertexOrder { mut vertices, width } = order.unwrap();
-                vertices.sort_unstable();
-                assert!(vertices.into_iter().eq(graph.vertices()));
-                width
-            },
-        )
+    fn widths(graph: &Links) -> [usize; 2] {
+        let run = Run::start(&Search::new());
+        let pulse = &mut Pulse::new(&run);
+        [graph.narrow_order(Burden::Edges, pulse), graph.elimination_order(pulse)].map(|order| {
+            let VertexOrder { mut vertices, width } = order.unwrap();
+            vertices.sort_unstable();
+            assert!(vertices.into_iter().eq(graph.vertices()));
+            width
+        })
     }
 
     #[test]
@@ -261,6 +282,6 @@ mod tests {
         let [narrow, eliminated] =
             widths(&shuffled(1023, (1..1023).map(|child| ((child - 1) / 2, child)), 0));
         assert!(narrow <= 12 && eliminated == 1, "{narrow}, {eliminated}");
-        assert_eq!(widths(&Graph::from_edges(3, [])), [0, 0]);
+        assert_eq!(widths(&Links::new(3, [])), [0, 0]);
     }
 }

@@ -4,6 +4,7 @@
 //! the faster where a problem is long and narrow. `parts` goes depth first with a table of counts, so that it can
 //! also multiply parts that have come apart.
 
+mod links;
 mod parts;
 mod sweep;
 
@@ -11,13 +12,14 @@ use std::hash::{BuildHasher, Hasher};
 
 use foldhash::quality::FixedState;
 
-pub(crate) use self::parts::{by_keys, by_nogoods, has_keys};
-pub(crate) use self::sweep::{Frontier, Heirs, Slots, suits_a_sweep, sweep};
+pub use self::links::{Burden, Links};
+pub use self::parts::{by_keys, by_nogoods, has_keys};
+pub use self::sweep::{Frontier, Heirs, Slots, suits_a_sweep, sweep};
 use super::run::{Run, Stop};
 use crate::number::Count;
 
 /// A count under way, which can pause. Its work is in the *steps* of a [`race`](super::race).
-pub(crate) trait CachedCount {
+pub trait CachedCount {
     /// Goes on for about this many `steps`, and returns the count if that finishes it.
     fn advance(&mut self, run: &Run, steps: u64) -> Result<Option<Count>, Stop>;
 
@@ -44,7 +46,7 @@ pub(crate) trait CachedCount {
 
 /// What a cache may use.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub struct Room {
     pub bytes: usize,
     /// For tests: all keys hash alike, and the threads share any count.
     pub is_stressed: bool,
@@ -78,12 +80,12 @@ fn table_of(hash: u64, tables: usize) -> usize {
 }
 
 /// A count that has been set up, or `None` if the problem turns out to be too large or too wide for a cache.
-pub(crate) type Started<'a> = Result<Option<Box<dyn CachedCount + 'a>>, Stop>;
+pub type Started<'a> = Result<Option<Box<dyn CachedCount + 'a>>, Stop>;
 
 type Starter<'a> = dyn Fn(&Run, Room) -> Started<'a> + Sync + 'a;
 
 /// How to count something with a cache. Nothing is set up until a count has taken long enough to need it.
-pub(crate) struct Shortcut<'a> {
+pub struct Shortcut<'a> {
     /// The steps of one node of the plain search for the same count.
     pub node_steps: u64,
     /// About the steps that setting it up takes.

@@ -27,7 +27,7 @@ pub enum Spot {
 
 /// How the spots lie.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Arrangement {
+pub enum Arrangement {
     Board { columns: usize, boxes: Option<(usize, usize)> },
     Graph { names: Vec<String>, edges: Vec<(usize, usize)> },
 }
@@ -43,9 +43,9 @@ pub(crate) enum Arrangement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Diagram {
-    pub(crate) arrangement: Arrangement,
-    pub(crate) spots: Vec<Spot>,
-    pub(crate) value_names: Vec<String>,
+    pub arrangement: Arrangement,
+    pub spots: Vec<Spot>,
+    pub value_names: Vec<String>,
 }
 
 impl Diagram {
@@ -83,12 +83,12 @@ impl Diagram {
         Self { value_names: names.into_iter().map(|name| name.to_string()).collect(), ..self }
     }
 
-    pub(crate) fn is_drawable(&self) -> bool {
+    pub fn is_drawable(&self) -> bool {
         let is_board = matches!(self.arrangement, Arrangement::Board { .. });
         (1..=if is_board { Self::MAX_SQUARES } else { Self::MAX_VERTICES }).contains(&self.spots.len())
     }
 
-    pub(crate) fn value_name(&self, value: usize) -> String {
+    pub fn value_name(&self, value: usize) -> String {
         self.value_names.get(value).cloned().unwrap_or_else(|| (value + 1).to_string())
     }
 }

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use backtrail_message::Message;
+
 use super::View;
 
 /// How a search is to branch. What is `None` is left to the engine and the problem.
 #[derive(Clone, Default)]
-pub(crate) struct Heuristics {
+pub struct Heuristics {
     pub order: Option<Order>,
     pub values: Option<ValueOrder>,
     pub restarts: Option<Restarts>,
@@ -28,12 +30,12 @@ impl fmt::Debug for Heuristics {
 }
 
 impl Heuristics {
-    pub(crate) fn order(&self) -> Order {
+    pub fn order(&self) -> Order {
         self.order.unwrap_or_default()
     }
 
     /// Whether they leave a ready-made problem free to use its own tricks.
-    pub(crate) fn are_default(&self) -> bool {
+    pub fn are_default(&self) -> bool {
         self.order() == Order::Mrv
             && self.values.is_none()
             && self.restarts.is_none()
@@ -126,11 +128,11 @@ impl Order {
     }
 
     /// Whether its choice hangs on the nodes that were visited before.
-    pub(in crate::engine) fn remembers(self) -> bool {
+    pub(crate) fn remembers(self) -> bool {
         matches!(self, Self::DomWdeg | Self::LastConflict | Self::Activity)
     }
 
-    pub(in crate::engine) fn needs_degrees(self) -> bool {
+    pub(crate) fn needs_degrees(self) -> bool {
         matches!(self, Self::MrvDegree | Self::MaxDegree | Self::MinDegree)
     }
 }
@@ -151,7 +153,19 @@ pub trait Policy: Send + Sync {
 /// A heuristic that does not suit a problem or a goal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Unsupported(pub(crate) String);
+pub struct Unsupported(Message);
+
+impl Unsupported {
+    /// A refusal with this cause and remedy.
+    pub fn new(message: impl Into<Message>) -> Self {
+        Self(message.into())
+    }
+
+    /// What it displays, with the remedies as data.
+    pub fn to_message(&self) -> Message {
+        self.0.clone()
+    }
+}
 
 /// The order in which an aspect's values are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -216,7 +230,7 @@ impl Restarts {
     }
 
     /// The dead ends allowed to each attempt.
-    pub(in crate::engine) fn cutoffs(self) -> impl Iterator<Item = u64> {
+    pub(crate) fn cutoffs(self) -> impl Iterator<Item = u64> {
         const FIRST: u64 = 100;
         let (mut round, mut cutoff) = (1_u64, FIRST);
         std::iter::repeat_with(move || {

@@ -5,9 +5,9 @@
 /// Keys are compared in full. Small numbers take less room than large ones.
 #[derive(Debug, Default)]
 pub struct Key {
-    pub(in crate::engine) bytes: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
     /// Whether the problem has said that it has no keys.
-    pub(in crate::engine) is_declined: bool,
+    pub(crate) is_declined: bool,
 }
 
 impl Key {
@@ -22,7 +22,7 @@ impl Key {
     }
 
     /// Adds a list, so that its end can be told. Numbers that follow each other take no room.
-    pub(in crate::engine) fn push_list(&mut self, numbers: &[usize]) {
+    pub(crate) fn push_list(&mut self, numbers: &[usize]) {
         let mut last = 0;
         for run in numbers.chunk_by(|&a, &b| a.wrapping_add(1) == b) {
             self.push(run.len() as u64);

@@ -9,10 +9,8 @@ mod problem;
 mod rules;
 mod successors;
 
-pub(crate) use diagram::Arrangement;
-pub use diagram::{Diagram, Spot};
-pub(crate) use heuristics::Heuristics;
-pub use heuristics::{Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
+pub use diagram::{Arrangement, Diagram, Spot};
+pub use heuristics::{Heuristics, Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
 pub use key::Key;
 pub use objective::{Scored, Sense};
 pub use observer::{Observer, Remark, Step, View};

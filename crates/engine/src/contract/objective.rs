@@ -20,7 +20,7 @@ impl Sense {
         }
     }
 
-    pub(in crate::engine) fn prefers(self, objective: i64, other: i64) -> bool {
+    pub(crate) fn prefers(self, objective: i64, other: i64) -> bool {
         match self {
             Self::Minimise => objective < other,
             Self::Maximise => objective > other,

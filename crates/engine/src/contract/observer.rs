@@ -4,7 +4,6 @@ use super::Diagram;
 
 /// One step of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Step {
     /// A search begins at its root. One job, such as a batch or a chromatic number, can be many searches.
     Started,

@@ -8,7 +8,6 @@ use crate::number::Count;
 
 /// What a search is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Goal {
     /// The solution that one thread would find first.
     First,

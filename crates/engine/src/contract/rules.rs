@@ -1,6 +1,6 @@
 //! The trait through which a problem explains itself.
 
-use crate::engine::facts::{Causes, Fact, Facts};
+use crate::facts::{Causes, Fact, Facts};
 
 /// A problem's constraints, stated so that a search can learn from its dead ends. See
 /// [`Problem::rules`](super::Problem::rules).

@@ -4,12 +4,12 @@
 //! work. Once it is in sight, the cache keeps a fair share only if it shows that it pays.
 
 use super::forecast::Forecast;
-use crate::engine::cache::{CachedCount, Room, Shortcut};
-use crate::engine::contract::Switch;
-use crate::engine::run::{Run, Stop};
-use crate::engine::schedule::PausingCount;
-use crate::engine::tree::Root;
+use crate::cache::{CachedCount, Room, Shortcut};
+use crate::contract::Switch;
 use crate::number::Count;
+use crate::run::{Run, Stop};
+use crate::schedule::PausingCount;
+use crate::tree::Root;
 
 /// The steps for which the tree is searched alone, so that an easy count sets up nothing else.
 const OPENING: u64 = 100_000;
@@ -45,7 +45,7 @@ enum Cache<'a> {
     Unsuited,
 }
 
-pub(crate) struct Contest<'s, 'a> {
+pub struct Contest<'s, 'a> {
     /// `None` if the cache is the only way.
     tree: Option<&'s dyn Root>,
     plain: PausingCount,
@@ -57,13 +57,13 @@ pub(crate) struct Contest<'s, 'a> {
 
 impl<'s, 'a> Contest<'s, 'a> {
     /// The `tree` must have been prepared for a count.
-    pub(crate) fn new(tree: Option<&'s dyn Root>, shortcut: &'s Shortcut<'a>) -> Self {
+    pub fn new(tree: Option<&'s dyn Root>, shortcut: &'s Shortcut<'a>) -> Self {
         let (plain, forecast) = (PausingCount::new(), Forecast::new(shortcut.node_steps));
         Self { tree, plain, forecast, shortcut, cache: Cache::Waiting, granted: Shares::default() }
     }
 
     /// Takes turns until the count is known. One that reaches the run's solution limit stops there.
-    pub(crate) fn finish(&mut self, run: &Run) -> Result<Count, Stop> {
+    pub fn finish(&mut self, run: &Run) -> Result<Count, Stop> {
         loop {
             run.check()?;
             let counted = self.round(run);
@@ -79,7 +79,7 @@ impl<'s, 'a> Contest<'s, 'a> {
         }
     }
 
-    pub(crate) fn at_least(&self) -> Count {
+    pub fn at_least(&self) -> Count {
         self.cache().map(CachedCount::at_least).unwrap_or_default().max(self.plain.found.clone())
     }
 
@@ -88,12 +88,12 @@ impl<'s, 'a> Contest<'s, 'a> {
     }
 
     /// The cache, if it is the one that is expected to finish.
-    pub(crate) fn likely_winner(&self, run: &Run) -> Option<&dyn CachedCount> {
+    pub fn likely_winner(&self, run: &Run) -> Option<&dyn CachedCount> {
         self.cache().filter(|cache| self.is_forced(run) || cache.pays(self.tree_steps_left()))
     }
 
     /// Whether it was stopped before the cache had had a fair try.
-    pub(crate) fn is_undecided(&self) -> bool {
+    pub fn is_undecided(&self) -> bool {
         match &self.cache {
             Cache::Waiting => true,
             Cache::Counting(cache) => cache.steps() < OPENING,

@@ -1,27 +1,27 @@
 //! A count taken apart, so that its terms can be counted at different times and in different places.
 
 use super::Pieces;
-use crate::engine::cache::Shortcut;
-use crate::engine::contract::Goal;
-use crate::engine::tree::Root;
+use crate::cache::Shortcut;
+use crate::contract::Goal;
 use crate::number::Count;
+use crate::tree::Root;
 
 /// What an instance's count is made of.
 pub struct Division<'a> {
-    pub(crate) recipe: Recipe,
-    pub(crate) terms: Vec<Term<'a>>,
+    pub recipe: Recipe,
+    pub terms: Vec<Term<'a>>,
 }
 
 /// How the counts of the terms make the total: their sum or product, times `factor`, over `divisor`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Recipe {
+pub struct Recipe {
     pub is_product: bool,
     pub factor: Count,
     pub divisor: u64,
 }
 
 /// Something to count.
-pub(crate) enum Term<'a> {
+pub enum Term<'a> {
     Tree(Box<dyn Root + 'a>),
     Pieces(Box<dyn Pieces + 'a>),
     /// A tree whose count a cache can find as well.
@@ -31,7 +31,7 @@ pub(crate) enum Term<'a> {
 }
 
 impl<'a> Term<'a> {
-    pub(crate) fn new(tree: Box<dyn Root + 'a>, shortcut: Option<Shortcut<'a>>) -> Self {
+    pub fn new(tree: Box<dyn Root + 'a>, shortcut: Option<Shortcut<'a>>) -> Self {
         match shortcut {
             Some(shortcut) => Self::Either(tree, shortcut),
             None => Self::Tree(tree),
@@ -41,26 +41,26 @@ impl<'a> Term<'a> {
 
 impl<'a> Division<'a> {
     /// The solutions of one tree.
-    pub(crate) fn of_tree(root: Box<dyn Root + 'a>) -> Self {
+    pub fn of_tree(root: Box<dyn Root + 'a>) -> Self {
         Self::of(Term::Tree(root))
     }
 
-    pub(crate) fn of(term: Term<'a>) -> Self {
+    pub fn of(term: Term<'a>) -> Self {
         Self::product(vec![term], Count::ONE)
     }
 
     /// Independent `terms`, each of whose combinations stands for `factor` solutions.
-    pub(crate) fn product(terms: Vec<Term<'a>>, factor: Count) -> Self {
+    pub fn product(terms: Vec<Term<'a>>, factor: Count) -> Self {
         Self { recipe: Recipe { is_product: true, factor, divisor: 1 }, terms }
     }
 
     /// `terms` that between them count each solution `divisor` times. Their trees must need no preparing.
-    pub(crate) fn sum(terms: Vec<Term<'a>>, divisor: u64) -> Self {
+    pub fn sum(terms: Vec<Term<'a>>, divisor: u64) -> Self {
         Self { recipe: Recipe { is_product: false, factor: Count::ONE, divisor }, terms }
     }
 
     /// The same count, with every tree ready to be explored.
-    pub(crate) fn prepared(mut self) -> Self {
+    pub fn prepared(mut self) -> Self {
         let may_have_solutions = |term: &mut Term<'_>| match term {
             Term::Tree(root) | Term::Either(root, _) => root.prepare(Goal::Count),
             Term::Pieces(_) | Term::Cached(_) => true,
@@ -74,7 +74,7 @@ impl<'a> Division<'a> {
 
 impl Recipe {
     /// Lower bounds on the terms give a lower bound on the total.
-    pub(crate) fn apply(&self, terms: &[Count]) -> Count {
+    pub fn apply(&self, terms: &[Count]) -> Count {
         let terms = terms.iter().cloned();
         let combined: Count = if self.is_product { terms.product() } else { terms.sum() };
         (combined * self.factor.clone()).divided_by(self.divisor)

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Contest, Division, Driver, Pieces, Recipe, Term};
-use crate::engine::contract::{Goal, Switch};
-use crate::engine::run::{Outcome, Run, Stop, deal};
-use crate::engine::schedule::{count_tree, has_solution};
+use crate::contract::{Goal, Switch};
 use crate::number::{Count, Shuffle};
+use crate::run::{Outcome, Run, Stop, deal};
+use crate::schedule::{count_tree, has_solution};
 
 /// The nodes in which a part that has a cache must show a solution, or else is counted without that.
 const GLANCE: u64 = 2000;
@@ -15,7 +15,7 @@ const GLANCE: u64 = 2000;
 /// A count, or a lower bound on it and the reason why that is all.
 type Counted = (Count, Option<Stop>);
 
-pub(crate) fn evaluate(run: &Run, Division { recipe, terms }: Division<'_>) -> Outcome<Count> {
+pub fn evaluate(run: &Run, Division { recipe, terms }: Division<'_>) -> Outcome<Count> {
     let (total, stop) =
         if recipe.is_product { multiply(run, recipe, terms) } else { add(run, &recipe, terms) };
     run.capped(run.finish(total, stop))

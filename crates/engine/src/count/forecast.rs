@@ -1,9 +1,9 @@
 //! How long a plain count would take, from a few random paths.
 
 use super::probe::{Children, children};
-use crate::engine::run::{Run, Stop};
-use crate::engine::tree::{Branch, Root, Tactics};
 use crate::number::Random;
+use crate::run::{Run, Stop};
+use crate::tree::{Branch, Root, Tactics};
 
 /// No machine could take this many steps, so a probe that has found them goes no deeper.
 pub(super) const HOPELESS: f64 = 1e19;

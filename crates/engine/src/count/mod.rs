@@ -11,9 +11,9 @@ mod pieces;
 mod probe;
 mod trial;
 
-pub(crate) use contest::Contest;
-pub(crate) use division::{Division, Recipe, Term};
-pub(crate) use evaluate::evaluate;
-pub(crate) use pieces::{CheckIn, Driver, PieceCounter, PieceSampler, Pieces};
-pub(crate) use probe::{Children, Probe, children, count_if_small, probe, times};
-pub(crate) use trial::CacheChoice;
+pub use contest::Contest;
+pub use division::{Division, Recipe, Term};
+pub use evaluate::evaluate;
+pub use pieces::{CheckIn, Driver, PieceCounter, PieceSampler, Pieces};
+pub use probe::{Children, Probe, children, count_if_small, probe, times};
+pub use trial::CacheChoice;

@@ -1,19 +1,19 @@
 //! A count that a kernel cuts into numbered pieces, and driving the kernel through one.
 
-use crate::engine::run::{Run, Stop};
-use crate::engine::tree::Root;
+use crate::run::{Run, Stop};
+use crate::tree::Root;
 
 /// Takes the solutions and the nodes since a kernel last checked in, and says whether it may go on.
-pub(crate) type CheckIn<'a> = &'a mut dyn FnMut(u64, u64) -> Result<(), Stop>;
+pub type CheckIn<'a> = &'a mut dyn FnMut(u64, u64) -> Result<(), Stop>;
 
 /// One thread's kernel: it counts the piece with this number, and checks in about every millisecond.
-pub(crate) type PieceCounter<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<(), Stop> + 'a>;
+pub type PieceCounter<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<(), Stop> + 'a>;
 
 /// Like a [`PieceCounter`], but it only does a random share of the piece's work, and returns the number of shares.
 /// It checks in with nodes, but no solutions.
-pub(crate) type PieceSampler<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<u64, Stop> + 'a>;
+pub type PieceSampler<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<u64, Stop> + 'a>;
 
-pub(crate) trait Pieces: Sync {
+pub trait Pieces: Sync {
     /// The name of this way of cutting. Stored files hold it, so any change to the pieces needs a new one.
     fn plan(&self) -> &'static str;
 
@@ -44,25 +44,25 @@ pub(crate) trait Pieces: Sync {
 }
 
 /// One thread's kernel, kept within the limits of a run.
-pub(crate) struct Driver<'a> {
+pub struct Driver<'a> {
     kernel: PieceSampler<'a>,
     run: &'a Run,
 }
 
 impl<'a> Driver<'a> {
-    pub(crate) fn new(pieces: &'a dyn Pieces, run: &'a Run) -> Self {
+    pub fn new(pieces: &'a dyn Pieces, run: &'a Run) -> Self {
         let mut counter = pieces.counter(run);
         Self { kernel: Box::new(move |piece, check_in| counter(piece, check_in).map(|()| 1)), run }
     }
 
     /// A driver that does only a share of each piece, if the kernel has such a way.
-    pub(crate) fn sampling(pieces: &'a dyn Pieces, run: &'a Run) -> Option<Self> {
+    pub fn sampling(pieces: &'a dyn Pieces, run: &'a Run) -> Option<Self> {
         Some(Self { kernel: pieces.sampler(run)?, run })
     }
 
     /// Counts a piece, and passes its solutions and nodes to `take` as they come. Returns how many such calls
     /// the whole piece is worth, which is 1 unless the driver is [`sampling`](Self::sampling).
-    pub(crate) fn count(&mut self, piece: u64, take: CheckIn<'_>) -> Result<u64, Stop> {
+    pub fn count(&mut self, piece: u64, take: CheckIn<'_>) -> Result<u64, Stop> {
         (self.kernel)(piece, &mut |solutions, nodes| {
             self.run.budget.add_nodes(nodes);
             take(solutions, nodes)?;

@@ -5,13 +5,13 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::run::{Run, Stop, Stride};
-use crate::engine::tree::{Branch, Explorer, Move};
 use crate::number::{Count, Random};
+use crate::run::{Run, Stop, Stride};
+use crate::tree::{Branch, Explorer, Move};
 
 /// An unbiased guess, and what it cost.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Probe {
+pub struct Probe {
     pub nodes: f64,
     pub solutions: f64,
     /// Whether the whole tree was small enough to count.
@@ -23,14 +23,14 @@ pub(crate) struct Probe {
 }
 
 /// What follows a node.
-pub(crate) enum Children {
+pub enum Children {
     /// Nothing: it is a solution with this weight.
     Solved(Count),
     /// The moves that are not dead ends, and how many there are with those.
     Live(Vec<Move>, usize),
 }
 
-pub(crate) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
+pub fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
     let Some(moves) = explorer.moves() else { return Ok(Children::Solved(explorer.weight())) };
     let mut live = Vec::new();
     for &step in &moves {
@@ -44,7 +44,7 @@ pub(crate) fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Childre
 }
 
 /// The solutions and the nodes under the end of `path`, unless those are more than `quota`.
-pub(crate) fn count_if_small(
+pub fn count_if_small(
     explorer: &mut dyn Explorer,
     path: &[Move],
     quota: u64,
@@ -63,12 +63,7 @@ pub(crate) fn count_if_small(
 }
 
 /// Follows a random path, and counts subtrees of up to `quota` nodes exactly.
-pub(crate) fn probe(
-    explorer: &mut dyn Explorer,
-    mut random: Random,
-    quota: u64,
-    run: &Run,
-) -> Result<Probe, Stop> {
+pub fn probe(explorer: &mut dyn Explorer, mut random: Random, quota: u64, run: &Run) -> Result<Probe, Stop> {
     let mut probe = Probe::default();
     // For the root and each node that the path chose among several: its depth, its scale and the nodes above.
     let mut forks = vec![(0, 1.0, 0.0)];
@@ -105,6 +100,6 @@ pub(crate) fn probe(
 }
 
 /// A product in which nothing times infinitely many is nothing.
-pub(crate) fn times(a: f64, b: f64) -> f64 {
+pub fn times(a: f64, b: f64) -> f64 {
     if a == 0.0 || b == 0.0 { 0.0 } else { a * b }
 }

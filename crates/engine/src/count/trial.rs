@@ -4,12 +4,12 @@
 
 use super::forecast::{Forecast, HOPELESS};
 use super::{Division, Term};
-use crate::engine::cache::{Room, Shortcut};
-use crate::engine::contract::{Goal, Switch};
-use crate::engine::run::{Run, Stop};
-use crate::engine::schedule::PausingCount;
-use crate::engine::tree::Root;
+use crate::cache::{Room, Shortcut};
+use crate::contract::{Goal, Switch};
 use crate::number::Count;
+use crate::run::{Run, Stop};
+use crate::schedule::PausingCount;
+use crate::tree::Root;
 
 /// A tree of this many steps is quick without a cache. Its forecast gets a tenth of them.
 const QUICK: u64 = 5_000_000;
@@ -21,7 +21,7 @@ const THREADS_TO_BEAT: f64 = 1000.0;
 
 /// A long run's choice to use a cache.
 #[derive(Default)]
-pub(crate) struct CacheChoice {
+pub struct CacheChoice {
     /// A term that the trial has counted already.
     counted: Option<(usize, Count)>,
 }
@@ -29,7 +29,7 @@ pub(crate) struct CacheChoice {
 impl Division<'_> {
     /// The choice of a cache, if that would count it far sooner than any number of machines could without one. The
     /// trial's nodes do not count towards the run's limit, or a run with a low one would never get past it.
-    pub(crate) fn try_a_cache(&self, run: &Run) -> Result<Option<CacheChoice>, Stop> {
+    pub fn try_a_cache(&self, run: &Run) -> Result<Option<CacheChoice>, Stop> {
         let (caching, run) = (run.caching(), &run.on_one_thread().without_node_limit());
         let mut largest: Option<(f64, usize, &Shortcut<'_>)> = None;
         for (number, term) in self.terms.iter().enumerate() {
@@ -49,7 +49,7 @@ impl Division<'_> {
     }
 
     /// The same product, without the work that the trial has done.
-    pub(crate) fn after(mut self, choice: CacheChoice) -> Self {
+    pub fn after(mut self, choice: CacheChoice) -> Self {
         if let Some((number, count)) = choice.counted {
             self.terms.remove(number);
             self.recipe.factor *= count;

@@ -6,10 +6,10 @@ use super::{Fact, Facts, Literal};
 ///
 /// The search has moved on by then, so this shows the facts as they were when the deduction was made.
 pub struct Causes<'a> {
-    pub(in crate::engine) facts: &'a Facts,
+    pub(crate) facts: &'a Facts,
     /// The length that the trail had.
-    pub(in crate::engine) before: u32,
-    pub(in crate::engine) list: &'a mut Vec<Literal>,
+    pub(crate) before: u32,
+    pub(crate) list: &'a mut Vec<Literal>,
 }
 
 impl Causes<'_> {

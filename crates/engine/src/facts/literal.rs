@@ -6,7 +6,7 @@ use super::Fact;
 
 /// A [`Fact`] as a number. It shares an *atom* with its opposite, and differs from that in the lowest bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::engine) struct Literal(pub u32);
+pub(crate) struct Literal(pub u32);
 
 impl Literal {
     /// The literal that says "is" if `is_positive`, and else "is not".
@@ -43,7 +43,7 @@ impl Not for Literal {
 /// Which literal stands for which fact.
 ///
 /// Each value has an atom, but an aspect with two values has just one, since "is 0" means "is not 1".
-pub(in crate::engine) struct Numbering {
+pub(crate) struct Numbering {
     aspects: Vec<Span>,
     /// Each atom's aspect.
     owners: Vec<u32>,

@@ -1,11 +1,11 @@
 //! Instances of different types behind one type.
 
 use super::Instance;
-use crate::engine::contract::{Goal, Scored, Sense};
-use crate::engine::count::Division;
-use crate::engine::run::{Outcome, Run, Stop};
-use crate::engine::schedule::Listener;
+use crate::contract::{Goal, Scored, Sense};
+use crate::count::Division;
 use crate::number::{Count, Digest};
+use crate::run::{Outcome, Run, Stop};
+use crate::schedule::Listener;
 
 /// Any [`Instance`], with its solutions turned into an `S`. It is searched just as fast as the one that it holds,
 /// and shares its checkpoints.

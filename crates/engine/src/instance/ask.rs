@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use backtrail_message::{Remedy, message};
+
 use super::Instance;
-use crate::engine::contract::{Goal, Order, Scored, Sense, Unsupported};
-use crate::engine::count::evaluate;
-use crate::engine::run::{Outcome, Run, Search};
+use crate::contract::{Goal, Order, Scored, Sense, Unsupported};
+use crate::count::evaluate;
 use crate::number::Count;
+use crate::run::{Outcome, Run, Search};
 
 impl Search {
     /// Finds the solution that one thread would find first, however many threads there are.
@@ -79,15 +81,15 @@ impl Search {
     /// With the names of those that do suit it.
     pub fn check(&self, instance: &impl Instance, goal: Goal) -> Result<(), Unsupported> {
         if self.heuristics.restarts.is_some() && !goal.wants_one() {
-            let message =
-                "restarts only suit a search for one solution; use `.first()` or `.any()`, or drop them";
-            return Err(Unsupported(message.to_owned()));
+            let [first, any] = ["first", "any"].map(Remedy::setting);
+            let cause = "restarts only suit a search for one solution";
+            return Err(Unsupported::new(message![cause, "; use ", first, " or ", any, ", or drop them"]));
         }
         let order = self.heuristics.order();
         if order.needs_degrees() && instance.lacks_degrees() {
             let others: Vec<&str> =
                 Order::ALL.iter().filter(|order| !order.needs_degrees()).map(|order| order.name()).collect();
-            return Err(Unsupported(format!(
+            return Err(Unsupported::new(format!(
                 "this problem has no degrees for the order {}; it supports {}",
                 order.name(),
                 others.join(", ")

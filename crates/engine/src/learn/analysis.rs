@@ -6,8 +6,8 @@
 use super::deducer::Deducer;
 use super::nogoods::Address;
 use super::shortening::Shortening;
-use crate::engine::contract::Rules;
-use crate::engine::facts::{Clash, Facts, Literal, Reason};
+use crate::contract::Rules;
+use crate::facts::{Clash, Facts, Literal, Reason};
 
 /// The lesson of the latest dead end, and the room to work it out in.
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! The costly check that explanations are enough.
 
 use super::deducer::Deducer;
-use crate::engine::contract::Rules;
-use crate::engine::facts::{Literal, Reason};
+use crate::contract::Rules;
+use crate::facts::{Literal, Reason};
 
 /// A second deducer, which learns nothing, on which each deduction is tried again from its causes alone.
 pub(super) struct Audit {

@@ -1,8 +1,8 @@
 //! Drawing every conclusion from the facts, and tracing each back to its causes.
 
 use super::nogoods::{Nogoods, Worth};
-use crate::engine::contract::Rules;
-use crate::engine::facts::{Causes, Clash, Fact, Facts, Literal, Numbering, Reason};
+use crate::contract::Rules;
+use crate::facts::{Causes, Clash, Fact, Facts, Literal, Numbering, Reason};
 
 /// The facts, with the three things that add to them: nogoods, "one value an aspect", and the problem's rules.
 pub(super) struct Deducer {

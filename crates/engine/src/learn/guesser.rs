@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 use super::activity::Activity;
 use super::pace::Mood;
-use crate::engine::facts::{Facts, Literal};
+use crate::facts::{Facts, Literal};
 use crate::number::Random;
 
 pub(super) struct Guesser {

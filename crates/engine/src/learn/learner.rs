@@ -7,10 +7,10 @@ use super::forgetting::{Forgetting, LOW_GLUE, first_worth, renew};
 use super::guesser::Guesser;
 use super::log::{Fate, Log};
 use super::pace::{Mood, Pace};
-use crate::engine::contract::Rules;
-use crate::engine::facts::{Clash, Facts, Literal, Numbering, Reason};
-use crate::engine::run::{Standing, Stats, Stop, Ticker};
+use crate::contract::Rules;
+use crate::facts::{Clash, Facts, Literal, Numbering, Reason};
 use crate::number::Random;
+use crate::run::{Standing, Stats, Stop, Ticker};
 
 /// How one learner differs from another.
 pub(super) struct Settings {

@@ -1,10 +1,10 @@
 //! A list of nogoods, each with what happened to it.
 
-use crate::engine::facts::Literal;
+use crate::facts::Literal;
 
 /// What happened to a nogood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub enum Fate {
     Learned,
     /// It was learned, and is good enough for the other learners to have.
     Shared,

@@ -20,6 +20,6 @@ mod shortening;
 mod shown;
 mod team;
 
-pub(crate) use log::Fate;
+pub use log::Fate;
 pub(super) use oracle::Oracle;
-pub(crate) use team::{Journal, Team};
+pub use team::{Journal, Team};

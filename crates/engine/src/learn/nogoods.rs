@@ -3,7 +3,7 @@
 //! A nogood says nothing while two of its members do not hold. So it *watches* just two, its first two, and
 //! is looked at only when one of those comes to hold. Going back never has to touch it.
 
-use crate::engine::facts::{Facts, Literal, Reason};
+use crate::facts::{Facts, Literal, Reason};
 
 /// Where a nogood's header starts.
 pub(super) type Address = u32;

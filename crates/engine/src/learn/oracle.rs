@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::deducer::Deducer;
 use super::learner::{Learner, Settings};
 use super::pace::Mood;
-use crate::engine::contract::Rules;
-use crate::engine::facts::{Facts, Literal};
-use crate::engine::run::{Standing, Stop, Ticker};
+use crate::contract::Rules;
+use crate::facts::{Facts, Literal};
+use crate::run::{Standing, Stop, Ticker};
 
 /// Assumptions come and go like a stack. Each must be made where a solution is known to be left.
-pub(in crate::engine) struct Oracle<'a> {
+pub(crate) struct Oracle<'a> {
     rules: Arc<dyn Rules + Send + 'a>,
     learner: Learner,
     /// For each atom, whether it is positive in the latest solution.

@@ -3,8 +3,8 @@
 use std::collections::BinaryHeap;
 
 use super::deducer::Deducer;
-use crate::engine::contract::Rules;
-use crate::engine::facts::Literal;
+use crate::contract::Rules;
+use crate::facts::Literal;
 
 /// How far back the causes of a member are followed, to show that it is not needed.
 const MAX_DEPTH: usize = 100;

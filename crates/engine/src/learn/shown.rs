@@ -1,9 +1,9 @@
 //! A learner's search, with each step shown to an observer.
 
 use super::learner::Learner;
-use crate::engine::contract::{Diagram, Observer, Remark, Rules, Step, View};
-use crate::engine::facts::{Fact, Facts};
-use crate::engine::run::{Standing, Stop, Ticker};
+use crate::contract::{Diagram, Observer, Remark, Rules, Step, View};
+use crate::facts::{Fact, Facts};
+use crate::run::{Standing, Stop, Ticker};
 
 /// The learner's facts, in the words of the `problem` as it was posed.
 struct FactsView<'a> {

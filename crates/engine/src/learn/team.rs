@@ -11,10 +11,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::learner::{Learner, Settings};
 use super::log::{Fate, Log};
 use super::pace::Mood;
-use crate::engine::contract::{Goal, Observer, Remark, Rules, View};
-use crate::engine::facts::{Fact, Numbering};
-use crate::engine::run::{Run, SetOnDrop, Standing, Stop, Ticker};
+use crate::contract::{Goal, Observer, Remark, Rules, View};
+use crate::facts::{Fact, Numbering};
 use crate::number::Random;
+use crate::run::{Run, SetOnDrop, Standing, Stop, Ticker};
 
 /// The most atoms that a learner takes on. Its tables are then about a gigabyte.
 const MAX_ATOMS: usize = 1 << 23;
@@ -26,11 +26,11 @@ const HEAD_START: u64 = 1_000_000;
 const MAILBOX_SIZE: usize = 1 << 16;
 
 /// Hears what happens to each nogood, in an order in which each follows from those before it that are not forgotten.
-pub(crate) type Journal<'a> = &'a mut (dyn FnMut(Fate, &[Fact]) + Send);
+pub type Journal<'a> = &'a mut (dyn FnMut(Fate, &[Fact]) + Send);
 
 type Ending = Result<Standing<Vec<usize>>, Stop>;
 
-pub(crate) struct Team<'a> {
+pub struct Team<'a> {
     rules: Box<dyn Rules + 'a>,
     atoms: usize,
     /// The leader first. A learner is made when it first has a turn.
@@ -62,17 +62,17 @@ impl<'a> Team<'a> {
     }
 
     /// About the steps that it takes to make a learner.
-    pub(in crate::engine) fn setup_steps(&self) -> u64 {
+    pub(crate) fn setup_steps(&self) -> u64 {
         4 * self.atoms as u64
     }
 
     /// The leader's work so far.
-    pub(in crate::engine) fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.learners[0].as_ref().map_or(0, |leader| self.setup_steps() + leader.steps())
     }
 
     /// Searches on until the leader has taken about this many `steps`. A solution is each aspect's value.
-    pub(in crate::engine) fn search(&mut self, run: &Run, goal: Goal, steps: u64) -> Ending {
+    pub(crate) fn search(&mut self, run: &Run, goal: Goal, steps: u64) -> Ending {
         let memory = || run.threads.share_of_machine().saturating_mul(run.threads.count());
         let wanted = match &self.learners[0] {
             Some(leader) if self.steps() >= HEAD_START && !self.is_solvable.load(Relaxed) => {
@@ -105,7 +105,7 @@ impl<'a> Team<'a> {
     }
 
     /// Has one learner search to the end, in view of an `observer`, who sees its facts in the words of the `problem`.
-    pub(in crate::engine) fn search_in_view(
+    pub(crate) fn search_in_view(
         &self,
         run: &Run,
         problem: &dyn View,

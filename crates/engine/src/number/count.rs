@@ -50,7 +50,7 @@ impl Count {
         small.map_or_else(|| Self::from_big(self.to_biguint().pow(exponent)), Self::new)
     }
 
-    pub(crate) fn saturating_u64(&self) -> u64 {
+    pub fn saturating_u64(&self) -> u64 {
         self.to_u128().and_then(|number| number.try_into().ok()).unwrap_or(u64::MAX)
     }
 
@@ -63,13 +63,13 @@ impl Count {
     }
 
     /// The nearest float, or infinity.
-    pub(crate) fn to_f64(&self) -> f64 {
+    pub fn to_f64(&self) -> f64 {
         self.to_u128()
             .map_or_else(|| self.to_string().parse().unwrap_or(f64::INFINITY), |number| number as f64)
     }
 
     /// The count with these digits, least significant first; `None` if one is too large for the base.
-    pub(crate) fn from_digits(digits: &[u8], base: u32) -> Option<Self> {
+    pub fn from_digits(digits: &[u8], base: u32) -> Option<Self> {
         BigUint::from_radix_le(digits, base).map(Self::from_big)
     }
 
@@ -93,7 +93,7 @@ impl Count {
     }
 
     /// The inverse of [`from_digits`](Self::from_digits).
-    pub(crate) fn to_digits(&self, base: u32) -> Vec<u8> {
+    pub fn to_digits(&self, base: u32) -> Vec<u8> {
         self.to_biguint().to_radix_le(base)
     }
 
@@ -105,7 +105,7 @@ impl Count {
         }
     }
 
-    pub(crate) fn from_big(number: BigUint) -> Self {
+    pub fn from_big(number: BigUint) -> Self {
         u128::try_from(&number).map_or(Self(Size::Large(number)), Self::new)
     }
 }

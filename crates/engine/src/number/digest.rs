@@ -9,29 +9,29 @@ pub struct Digest(Random);
 
 impl Digest {
     #[must_use]
-    pub(crate) fn with(self, word: u64) -> Self {
+    pub fn with(self, word: u64) -> Self {
         Self(self.0.fork(word))
     }
 
     /// Adds a list, and where it ends.
     #[must_use]
-    pub(crate) fn with_all(self, words: impl IntoIterator<Item = u64>) -> Self {
+    pub fn with_all(self, words: impl IntoIterator<Item = u64>) -> Self {
         let (digest, len) =
             words.into_iter().fold((self, 0), |(digest, len), word| (digest.with(word), len + 1));
         digest.with(len)
     }
 
     #[must_use]
-    pub(crate) fn with_text(self, text: &str) -> Self {
+    pub fn with_text(self, text: &str) -> Self {
         self.with_all(text.bytes().map(u64::from))
     }
 
     /// Whether nothing has been added to it.
-    pub(crate) fn is_blank(self) -> bool {
+    pub fn is_blank(self) -> bool {
         self.finish() == Self::default().finish()
     }
 
-    pub(crate) fn finish(mut self) -> u64 {
+    pub fn finish(mut self) -> u64 {
         self.0.next()
     }
 }

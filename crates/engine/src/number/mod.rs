@@ -6,6 +6,6 @@ mod random;
 mod student;
 
 pub use count::Count;
-pub(crate) use digest::Digest;
-pub(crate) use random::{Random, Shuffle};
-pub(crate) use student::student_95;
+pub use digest::Digest;
+pub use random::{Random, Shuffle};
+pub use student::student_95;

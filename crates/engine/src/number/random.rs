@@ -2,19 +2,19 @@
 
 /// SplitMix64. It is cheap enough to seed at every node, and no dependency update can change its output.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Random(u64);
+pub struct Random(u64);
 
 impl Random {
-    pub(crate) fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         Self(seed)
     }
 
     /// An unrelated stream for each `label`.
-    pub(crate) fn fork(mut self, label: u64) -> Self {
+    pub fn fork(mut self, label: u64) -> Self {
         Self(Self(self.next() ^ label).next())
     }
 
-    pub(crate) fn next(&mut self) -> u64 {
+    pub fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -22,11 +22,11 @@ impl Random {
     }
 
     /// A number in `0..end`; 0 if `end` is 0.
-    pub(crate) fn below(&mut self, end: usize) -> usize {
+    pub fn below(&mut self, end: usize) -> usize {
         ((u128::from(self.next()) * end as u128) >> 64) as usize
     }
 
-    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
         }
@@ -35,19 +35,19 @@ impl Random {
 
 /// A fixed random order of `0..len` that takes no memory. Stored files depend on it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shuffle {
+pub struct Shuffle {
     len: u64,
     /// Half the bits of a power of four that is at least `len`.
     half_bits: u32,
 }
 
 impl Shuffle {
-    pub(crate) fn new(len: u64) -> Self {
+    pub fn new(len: u64) -> Self {
         Self { len, half_bits: len.next_power_of_two().ilog2().div_ceil(2) }
     }
 
     /// A Feistel network permutes the power of four; a number that lands too high goes through it again.
-    pub(crate) fn at(self, place: u64) -> u64 {
+    pub fn at(self, place: u64) -> u64 {
         let mask = (1 << self.half_bits) - 1;
         let mut number = place;
         loop {

@@ -1,11 +1,11 @@
 //! What a race needs of those who run in it.
 
-use crate::engine::contract::Goal;
-use crate::engine::run::{Run, Standing, Stop};
+use crate::contract::Goal;
+use crate::run::{Run, Standing, Stop};
 
 /// How far a contender thinks it is from an answer.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Outlook {
+pub enum Outlook {
     /// The estimate of a tree, which is infinite until it has one.
     StepsLeft(f64),
     /// It is of a kind that cannot tell.
@@ -14,7 +14,7 @@ pub(crate) enum Outlook {
 
 /// A search for one solution that can pause. By [`Goal::First`], nothing that it returns may hang on the threads,
 /// but for how soon it refutes.
-pub(crate) trait Contender<S> {
+pub trait Contender<S> {
     /// Searches on for about this many `steps`.
     fn take_turn(
         &mut self,

@@ -12,10 +12,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Contender, Outlook};
-use crate::engine::contract::Goal;
-use crate::engine::run::{Meter, Run, Standing, Stats, Stop};
-use crate::engine::schedule::tactics;
-use crate::engine::tree::{Branch, Event, Finder, Solvable};
+use crate::contract::Goal;
+use crate::run::{Meter, Run, Standing, Stats, Stop};
+use crate::schedule::tactics;
+use crate::tree::{Branch, Event, Finder, Solvable};
 
 /// The steps of a lane in one heat, at first.
 const HEAT: u64 = 50_000;
@@ -28,7 +28,7 @@ const MAX_BYTES: usize = 256 << 20;
 
 /// Roughly what it takes to search a tree.
 #[derive(Clone, Copy)]
-pub(crate) struct TreeCost {
+pub struct TreeCost {
     /// The steps of one node.
     pub node_steps: u64,
     /// The bytes of one copy of the problem.
@@ -37,7 +37,7 @@ pub(crate) struct TreeCost {
 
 type Prepared<'a, S> = Option<Box<dyn Solvable<S> + 'a>>;
 
-pub(crate) struct Lanes<'a, S> {
+pub struct Lanes<'a, S> {
     /// `None` if it plainly has no solution.
     root: LazyCell<Prepared<'a, S>, Box<dyn FnOnce() -> Prepared<'a, S> + 'a>>,
     cost: TreeCost,
@@ -69,11 +69,7 @@ struct Lane<'a, S> {
 
 impl<'a, S: Send + 'a> Lanes<'a, S> {
     /// The `root` is made at the first turn, if there is one.
-    pub(crate) fn new(
-        root: impl FnOnce() -> Box<dyn Solvable<S> + 'a> + 'a,
-        goal: Goal,
-        cost: TreeCost,
-    ) -> Self {
+    pub fn new(root: impl FnOnce() -> Box<dyn Solvable<S> + 'a> + 'a, goal: Goal, cost: TreeCost) -> Self {
         let prepare = move || {
             let mut root = root();
             root.prepare(goal).then_some(root)
@@ -98,7 +94,7 @@ impl<'a, S: Send + 'a> Lanes<'a, S> {
     }
 
     /// Has it count as this many times nearer to its end than it is, for a kind of tree that seldom loses if it ends at all.
-    pub(crate) fn trusted(self, trust: f64) -> Self {
+    pub fn trusted(self, trust: f64) -> Self {
         Self { trust, ..self }
     }
 

@@ -2,13 +2,13 @@
 
 use super::{Contender, Lanes, Race, TreeCost};
 use crate::bits::Values;
-use crate::engine::contract::{Goal, Problem, Rules};
-use crate::engine::learn::{Journal, Team};
-use crate::engine::run::{Outcome, Run, Standing, Stop};
-use crate::engine::schedule::find;
-use crate::engine::tree::{Root, root_of};
+use crate::contract::{Goal, Problem, Rules};
+use crate::learn::{Journal, Team};
+use crate::run::{Outcome, Run, Standing, Stop};
+use crate::schedule::find;
+use crate::tree::{Root, root_of};
 
-pub(crate) struct Learning<'a, S> {
+pub struct Learning<'a, S> {
     team: Team<'a>,
     /// Makes a solution of each aspect's value.
     read: Box<dyn Fn(Vec<usize>) -> S + 'a>,
@@ -16,7 +16,7 @@ pub(crate) struct Learning<'a, S> {
 
 impl<'a, S> Learning<'a, S> {
     /// `None` if the rules have too many values to learn about.
-    pub(crate) fn new(
+    pub fn new(
         rules: Box<dyn Rules + 'a>,
         journal: Option<Journal<'a>>,
         read: impl Fn(Vec<usize>) -> S + 'a,
@@ -27,7 +27,7 @@ impl<'a, S> Learning<'a, S> {
 
 impl<S> Learning<'_, S> {
     /// The outcome of learning alone, if the run has an observer to show it to. The `root` lends its labels and its diagram.
-    pub(crate) fn in_view(&self, run: &Run, root: &dyn Root) -> Option<Outcome<Option<S>>> {
+    pub fn in_view(&self, run: &Run, root: &dyn Root) -> Option<Outcome<Option<S>>> {
         let standing = run.tell(|observer| self.team.search_in_view(run, &*root.view(), observer))?;
         Some(run.finish_or_stop(standing.map(|standing| standing.map(&self.read).solution())))
     }
@@ -56,7 +56,7 @@ impl<S> Contender<S> for Learning<'_, S> {
 }
 
 /// One solution: by a race if the problem has rules and the run may learn, and else by plain search.
-pub(crate) fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> Outcome<Option<P::Solution>> {
+pub fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> Outcome<Option<P::Solution>> {
     let mut prepared = problem.clone();
     if !run.may_learn(false) || problem.rules().is_none() {
         return find(run, root_of(prepared), goal);

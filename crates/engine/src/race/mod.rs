@@ -11,9 +11,9 @@ mod contender;
 mod lanes;
 mod learning;
 
-pub(crate) use self::contender::{Contender, Outlook};
-pub(crate) use self::lanes::{Lanes, TreeCost};
-pub(crate) use self::learning::{Learning, find_or_learn};
+pub use self::contender::{Contender, Outlook};
+pub use self::lanes::{Lanes, TreeCost};
+pub use self::learning::{Learning, find_or_learn};
 use super::contract::{Goal, Switch};
 use super::run::{Run, Standing, Stop};
 
@@ -27,7 +27,7 @@ const HORIZON: f64 = 10.0;
 /// The favourite gets this many times the steps of each of the others, and a tree in sight twice as many.
 const ODDS: u64 = 32;
 
-pub(crate) struct Race<'a, S> {
+pub struct Race<'a, S> {
     goal: Goal,
     /// Each contender, with the steps that it has been granted.
     contenders: Vec<(Box<dyn Contender<S> + 'a>, u64)>,
@@ -37,12 +37,12 @@ pub(crate) struct Race<'a, S> {
 
 impl<'a, S: 'a> Race<'a, S> {
     /// A race of these contenders, of which there must be at least one.
-    pub(crate) fn of(contenders: Vec<Box<dyn Contender<S> + 'a>>, goal: Goal) -> Self {
+    pub fn of(contenders: Vec<Box<dyn Contender<S> + 'a>>, goal: Goal) -> Self {
         Self { goal, contenders: contenders.into_iter().map(|contender| (contender, 0)).collect(), length: 0 }
     }
 
     /// A race of the `others` and `learning`, or of just one of the two if the run says so.
-    pub(crate) fn with_learning(
+    pub fn with_learning(
         mut others: Vec<Box<dyn Contender<S> + 'a>>,
         learning: Option<Learning<'a, S>>,
         goal: Goal,
@@ -57,17 +57,17 @@ impl<'a, S: 'a> Race<'a, S> {
     }
 
     /// Runs rounds until there is an answer.
-    pub(crate) fn finish(mut self, run: &Run) -> Result<Option<S>, Stop> {
+    pub fn finish(mut self, run: &Run) -> Result<Option<S>, Stop> {
         Standing::wait_for(|| self.round(run))
     }
 
     /// The work so far.
-    pub(crate) fn steps(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         self.contenders.iter().map(|(contender, _)| contender.steps()).sum()
     }
 
     /// Gives each contender its share of some more steps.
-    pub(crate) fn round(&mut self, run: &Run) -> Result<Standing<S>, Stop> {
+    pub fn round(&mut self, run: &Run) -> Result<Standing<S>, Stop> {
         let length = (self.length / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         self.length += length;
         let favourite = if self.length <= OPENING { Some(0) } else { self.tree_in_sight() };

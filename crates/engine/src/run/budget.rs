@@ -9,7 +9,7 @@ use super::{Monitor, Stats, Stop};
 
 /// A run's clock, nodes and cancellation. Clones share the totals, but can have tighter limits.
 #[derive(Clone)]
-pub(crate) struct Budget {
+pub struct Budget {
     deadline: Option<Instant>,
     /// The most nodes that one worker may visit in one search.
     pub(super) quota: u64,
@@ -73,18 +73,18 @@ impl Budget {
     }
 
     /// Ends all work under way, because nobody wants its results any more.
-    pub(crate) fn abandon(&self) {
+    pub fn abandon(&self) {
         self.shared.is_abandoned.store(true, Relaxed);
     }
 
     /// Books work. This writes to shared memory, so call it at most every few dozen microseconds.
-    pub(crate) fn add_nodes(&self, nodes: u64) {
+    pub fn add_nodes(&self, nodes: u64) {
         self.shared.nodes.fetch_add(nodes, Relaxed);
         self.shared.monitor.add_nodes(nodes);
     }
 
     /// Books all that one search did but its nodes, which were booked as it went.
-    pub(in crate::engine) fn add_stats(&self, stats: &Stats) {
+    pub(crate) fn add_stats(&self, stats: &Stats) {
         self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(stats);
     }
 

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::{Run, Stop};
 
 /// The nodes from one look at the clock to the next: as many as take a few dozen microseconds.
-pub(crate) struct Stride {
+pub struct Stride {
     nodes: u64,
     began: Instant,
 }
@@ -35,7 +35,7 @@ impl Stride {
 /// Paces one thread's checks of the limits, so that they cost little however long a node takes.
 ///
 /// Its methods take the number of nodes that the thread has visited in all.
-pub(crate) struct Meter<'a> {
+pub struct Meter<'a> {
     budget: &'a Budget,
     stride: Stride,
     next_check: u64,
@@ -46,7 +46,7 @@ pub(crate) struct Meter<'a> {
 impl<'a> Meter<'a> {
     const REPORT_EVERY: Duration = Duration::from_millis(1);
 
-    pub(crate) fn new(run: &'a Run) -> Self {
+    pub fn new(run: &'a Run) -> Self {
         Self {
             budget: &run.budget,
             stride: Stride::new(),
@@ -58,12 +58,12 @@ impl<'a> Meter<'a> {
 
     /// The nodes that may be visited before the next [`refuel`](Self::refuel).
     #[inline]
-    pub(crate) fn fuel(&self, nodes: u64) -> u64 {
+    pub fn fuel(&self, nodes: u64) -> u64 {
         self.next_check.saturating_sub(nodes)
     }
 
     /// Checks the limits, and grants at least one more node.
-    pub(crate) fn refuel(&mut self, nodes: u64) -> Result<(), Stop> {
+    pub fn refuel(&mut self, nodes: u64) -> Result<(), Stop> {
         let now = Instant::now();
         if self.budget.has_node_limit() || now - self.reported_at >= Self::REPORT_EVERY {
             self.report(nodes);
@@ -76,25 +76,25 @@ impl<'a> Meter<'a> {
     }
 
     /// Books the nodes that the run has not heard of yet.
-    pub(crate) fn report(&mut self, nodes: u64) {
+    pub fn report(&mut self, nodes: u64) {
         self.budget.add_nodes(nodes - std::mem::replace(&mut self.reported, nodes));
     }
 }
 
 /// The limits and the node count, for a search that has a loop of its own.
-pub(crate) struct Ticker<'a> {
+pub struct Ticker<'a> {
     meter: Meter<'a>,
     nodes: u64,
 }
 
 impl<'a> Ticker<'a> {
-    pub(crate) fn new(run: &'a Run) -> Self {
+    pub fn new(run: &'a Run) -> Self {
         Self { meter: Meter::new(run), nodes: 0 }
     }
 
     /// Counts one node, unless a limit forbids it.
     #[inline]
-    pub(crate) fn tick(&mut self) -> Result<(), Stop> {
+    pub fn tick(&mut self) -> Result<(), Stop> {
         if self.meter.fuel(self.nodes) == 0 {
             self.meter.refuel(self.nodes)?;
         }
@@ -110,7 +110,7 @@ impl Drop for Ticker<'_> {
 }
 
 /// The clock and cancellation, for long work that is not a search, such as taking a large graph apart.
-pub(crate) struct Pulse<'a> {
+pub struct Pulse<'a> {
     budget: &'a Budget,
     steps: usize,
 }
@@ -119,13 +119,13 @@ impl<'a> Pulse<'a> {
     /// Even if each step misses the cache, so many take only a few milliseconds. Smaller jobs always finish.
     const STEPS_PER_CHECK: usize = 1 << 15;
 
-    pub(crate) fn new(run: &'a Run) -> Self {
+    pub fn new(run: &'a Run) -> Self {
         Self { budget: &run.budget, steps: 0 }
     }
 
     /// Books work that is about as long as looking at one vertex and this many edges.
     #[inline]
-    pub(crate) fn beat(&mut self, edges: usize) -> Result<(), Stop> {
+    pub fn beat(&mut self, edges: usize) -> Result<(), Stop> {
         self.steps += 1 + edges;
         if self.steps < Self::STEPS_PER_CHECK {
             return Ok(());

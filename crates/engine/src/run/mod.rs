@@ -12,11 +12,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use self::budget::Budget;
-pub(crate) use self::meter::{Meter, Pulse, Stride, Ticker};
+pub use self::meter::{Meter, Pulse, Stride, Ticker};
 pub use self::monitor::Monitor;
-pub(crate) use self::outcome::Standing;
-pub use self::outcome::{Outcome, Stats, Stop};
-pub(crate) use self::pipeline::{deal, map_in_order, map_numbered};
+pub use self::outcome::{Outcome, Standing, Stats, Stop};
+pub use self::pipeline::{deal, map_in_order, map_numbered};
 pub use self::search::Search;
 pub(super) use self::threads::SetOnDrop;
 use self::threads::Threads;
@@ -29,8 +28,8 @@ use crate::simd::Isa;
 /// The methods that return a run give a view of the same one: the budget and the totals stay shared.
 #[derive(Clone)]
 pub struct Run {
-    pub(crate) budget: Budget,
-    pub(crate) threads: Threads,
+    pub budget: Budget,
+    pub threads: Threads,
     heuristics: Heuristics,
     observer: Option<Arc<Mutex<dyn Observer>>>,
     solution_limit: Option<u64>,
@@ -41,7 +40,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub(crate) fn start(search: &Search) -> Self {
+    pub fn start(search: &Search) -> Self {
         Self {
             budget: Budget::start(search.timeout, search.node_limit, search.monitor.clone()),
             threads: Threads::start(search.thread_count(), search.memory),
@@ -56,14 +55,14 @@ impl Run {
     }
 
     /// A view that keeps to the calling thread.
-    pub(crate) fn on_one_thread(&self) -> Self {
+    pub fn on_one_thread(&self) -> Self {
         let mut run = self.clone();
         run.threads.narrow();
         run
     }
 
     /// A view whose searches are plain and run on one thread, and each stop at exactly `quota` nodes with [`Stop::NodeLimit`].
-    pub(crate) fn with_quota(&self, quota: u64) -> Self {
+    pub fn with_quota(&self, quota: u64) -> Self {
         let mut run = self.on_one_thread();
         run.budget.quota = quota;
         run.heuristics.learning = Switch::Off;
@@ -71,7 +70,7 @@ impl Run {
     }
 
     /// A view that times out after `timeout` from now, unless the run does so first.
-    pub(crate) fn within(&self, timeout: Option<Duration>) -> Self {
+    pub fn within(&self, timeout: Option<Duration>) -> Self {
         let mut run = self.clone();
         if let Some(timeout) = timeout {
             run.budget.shorten(timeout);
@@ -84,22 +83,22 @@ impl Run {
         Self { budget: self.budget.without_node_limit(), ..self.clone() }
     }
 
-    pub(crate) fn with_solution_limit(&self, solution_limit: Option<u64>) -> Self {
+    pub fn with_solution_limit(&self, solution_limit: Option<u64>) -> Self {
         Self { solution_limit, ..self.clone() }
     }
 
-    pub(crate) fn with_heuristics(&self, change: impl FnOnce(&mut Heuristics)) -> Self {
+    pub fn with_heuristics(&self, change: impl FnOnce(&mut Heuristics)) -> Self {
         let mut run = self.clone();
         change(&mut run.heuristics);
         run
     }
 
     /// A view in which a ready-made problem picks its kernel, even if the user has asked for the general engine.
-    pub(crate) fn with_kernels(&self) -> Self {
+    pub fn with_kernels(&self) -> Self {
         Self { uses_kernels: true, ..self.clone() }
     }
 
-    pub(crate) fn heuristics(&self) -> &Heuristics {
+    pub fn heuristics(&self) -> &Heuristics {
         &self.heuristics
     }
 
@@ -107,35 +106,35 @@ impl Run {
         self.observer.as_deref()
     }
 
-    pub(crate) fn is_observed(&self) -> bool {
+    pub fn is_observed(&self) -> bool {
         self.observer.is_some()
     }
 
     /// Lets the observer, if there is one, `hear` something.
-    pub(crate) fn tell<T>(&self, hear: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
+    pub fn tell<T>(&self, hear: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
         Some(hear(&mut *self.observer()?.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
-    pub(crate) fn solution_limit(&self) -> Option<u64> {
+    pub fn solution_limit(&self) -> Option<u64> {
         self.solution_limit
     }
 
-    pub(crate) fn uses_kernels(&self) -> bool {
+    pub fn uses_kernels(&self) -> bool {
         self.uses_kernels
     }
 
     /// Whether a ready-made problem may be reduced, or have its symmetry broken, instead of being searched as it is.
-    pub(crate) fn simplifies(&self) -> bool {
+    pub fn simplifies(&self) -> bool {
         self.uses_kernels && self.heuristics.are_default()
     }
 
     /// Whether a search for one solution is to learn.
-    pub(crate) fn learning(&self) -> Switch {
+    pub fn learning(&self) -> Switch {
         self.resolve(self.heuristics.learning)
     }
 
     /// Whether a count is to use a cache.
-    pub(crate) fn caching(&self) -> Switch {
+    pub fn caching(&self) -> Switch {
         if self.is_observed() { Switch::Off } else { self.resolve(self.heuristics.caching) }
     }
 
@@ -153,7 +152,7 @@ impl Run {
     }
 
     /// Whether it learns at all. A user who `has_chosen` how the problem propagates has said how to search.
-    pub(crate) fn may_learn(&self, has_chosen: bool) -> bool {
+    pub fn may_learn(&self, has_chosen: bool) -> bool {
         self.learning() == Switch::On || self.learning() == Switch::Auto && !has_chosen
     }
 
@@ -161,26 +160,26 @@ impl Run {
         self.checks_explanations
     }
 
-    pub(crate) fn isa(&self) -> Isa {
+    pub fn isa(&self) -> Isa {
         self.isa
     }
 
-    pub(crate) fn monitor(&self) -> &Monitor {
+    pub fn monitor(&self) -> &Monitor {
         self.budget.monitor()
     }
 
     /// Whether the run may go on. Once it fails, it always does.
-    pub(crate) fn check(&self) -> Result<(), Stop> {
+    pub fn check(&self) -> Result<(), Stop> {
         self.budget.check()
     }
 
     /// The outcome of the whole run, with the work of all its parts.
-    pub(crate) fn finish<T>(&self, found: T, stop: Option<Stop>) -> Outcome<T> {
+    pub fn finish<T>(&self, found: T, stop: Option<Stop>) -> Outcome<T> {
         Outcome { found, stop, stats: self.budget.stats() }
     }
 
     /// [`finish`](Self::finish) for a search that has nothing to show if it stops early.
-    pub(crate) fn finish_or_stop<T>(&self, result: Result<Option<T>, Stop>) -> Outcome<Option<T>> {
+    pub fn finish_or_stop<T>(&self, result: Result<Option<T>, Stop>) -> Outcome<Option<T>> {
         match result {
             Ok(found) => self.finish(found, None),
             Err(stop) => self.finish(None, Some(stop)),

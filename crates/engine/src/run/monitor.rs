@@ -50,7 +50,7 @@ impl Monitor {
         self.0.cache_is_full.load(Relaxed)
     }
 
-    pub(in crate::engine) fn note_a_full_cache(&self) {
+    pub(crate) fn note_a_full_cache(&self) {
         self.0.cache_is_full.store(true, Relaxed);
     }
 
@@ -60,7 +60,7 @@ impl Monitor {
     }
 
     /// Announces a save, until the result is dropped.
-    pub(crate) fn saving(&self) -> Saving {
+    pub fn saving(&self) -> Saving {
         self.0.saves_under_way.fetch_add(1, Relaxed);
         Saving(self.clone())
     }
@@ -70,17 +70,17 @@ impl Monitor {
     }
 
     /// Announces work that consists of this many similar steps.
-    pub(crate) fn plan(&self, steps: u64) {
+    pub fn plan(&self, steps: u64) {
         self.0.steps_done.store(0, Relaxed);
         self.0.steps.store(steps, Relaxed);
     }
 
-    pub(crate) fn advance(&self, steps: u64) {
+    pub fn advance(&self, steps: u64) {
         self.0.steps_done.fetch_add(steps, Relaxed);
     }
 }
 
-pub(crate) struct Saving(Monitor);
+pub struct Saving(Monitor);
 
 impl Drop for Saving {
     fn drop(&mut self) {

@@ -24,7 +24,7 @@ pub enum Stop {
 }
 
 /// Where a search for one solution stands when it pauses.
-pub(crate) enum Standing<S> {
+pub enum Standing<S> {
     Solved(S),
     /// There is no solution.
     Refuted,
@@ -33,7 +33,7 @@ pub(crate) enum Standing<S> {
 
 impl<S> Standing<S> {
     /// Lets a search `go_on` until it has a solution, or knows that there is none.
-    pub(crate) fn wait_for(mut go_on: impl FnMut() -> Result<Self, Stop>) -> Result<Option<S>, Stop> {
+    pub fn wait_for(mut go_on: impl FnMut() -> Result<Self, Stop>) -> Result<Option<S>, Stop> {
         loop {
             match go_on()? {
                 Self::Solved(solution) => return Ok(Some(solution)),
@@ -94,9 +94,9 @@ impl Stats {
 #[derive(Clone, Debug)]
 #[must_use = "a search may have stopped early"]
 pub struct Outcome<T> {
-    pub(crate) found: T,
-    pub(crate) stop: Option<Stop>,
-    pub(crate) stats: Stats,
+    pub found: T,
+    pub stop: Option<Stop>,
+    pub stats: Stats,
 }
 
 impl<T> Outcome<T> {
@@ -110,7 +110,7 @@ impl<T> Outcome<T> {
     }
 
     /// [`answer`](Self::answer), for a search that is content with reaching its solution limit.
-    pub(crate) fn up_to_limit(self) -> Result<T, Stop> {
+    pub fn up_to_limit(self) -> Result<T, Stop> {
         Self { stop: self.stop.filter(|&stop| stop != Stop::SolutionLimit), ..self }.answer()
     }
 

@@ -13,11 +13,7 @@ const BACKLOG: usize = 16;
 
 /// Deals the numbers below `len` to the run's threads, each to whichever is free. A thread makes its own `taker`,
 /// and gets no more numbers once that breaks.
-pub(crate) fn deal<Take: FnMut(u64) -> ControlFlow<()>>(
-    run: &Run,
-    len: u64,
-    taker: impl Fn() -> Take + Sync,
-) {
+pub fn deal<Take: FnMut(u64) -> ControlFlow<()>>(run: &Run, len: u64, taker: impl Fn() -> Take + Sync) {
     let next = AtomicU64::new(0);
     run.threads.on_each_thread(&|| {
         let mut take = taker();
@@ -32,7 +28,7 @@ pub(crate) fn deal<Take: FnMut(u64) -> ControlFlow<()>>(
 
 /// Takes chunks from `source` until it ends, converts them on the run's threads, and passes them to `sink`
 /// in order until it breaks, which ends the run. Each thread makes its own converter with `converter`.
-pub(crate) fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
+pub fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
     run: &Run,
     source: impl FnMut() -> Option<Chunk> + Send,
     converter: impl Fn() -> Convert + Sync,
@@ -43,7 +39,7 @@ pub(crate) fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
 }
 
 /// [`map_in_order`] for a `source` that many threads can call at once. It numbers its chunks from 0.
-pub(crate) fn map_numbered<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
+pub fn map_numbered<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
     run: &Run,
     source: impl Fn() -> Option<(usize, Chunk)> + Sync,
     converter: impl Fn() -> Convert + Sync,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Monitor;
 use super::threads::Threads;
-use crate::engine::contract::{Heuristics, Observer, Order, Policy, Restarts, Switch, ValueOrder};
+use crate::contract::{Heuristics, Observer, Order, Policy, Restarts, Switch, ValueOrder};
 use crate::simd::{Isa, IsaError};
 
 /// How to search: threads, limits and heuristics. One value can start any number of searches.
@@ -28,7 +28,7 @@ pub struct Search {
     pub(super) limit: Option<u64>,
     pub(super) node_limit: Option<u64>,
     pub(super) timeout: Option<Duration>,
-    pub(in crate::engine) heuristics: Heuristics,
+    pub(crate) heuristics: Heuristics,
     pub(super) observer: Option<SharedObserver>,
     kernels: bool,
     pub(super) checks_explanations: bool,
@@ -138,9 +138,9 @@ impl Search {
         self
     }
 
-    /// Makes all the keys of a cache collide, and has the threads share even the smallest count.
-    #[cfg(test)]
-    pub(crate) fn stress_caches(self) -> Self {
+    /// Makes all the keys of a cache collide, and has the threads share even the smallest count. It is for tests.
+    #[doc(hidden)]
+    pub fn stress_caches(self) -> Self {
         Self { stresses_caches: true, ..self }
     }
 
@@ -195,7 +195,7 @@ impl Search {
     }
 
     /// The same settings with no solution limit, for work whose count is not the answer.
-    pub(crate) fn unlimited(self) -> Self {
+    pub fn unlimited(self) -> Self {
         Self { limit: None, ..self }
     }
 }

@@ -11,7 +11,7 @@ use crate::machine;
 const DEFAULT_MEMORY: usize = 256 << 20;
 
 #[derive(Clone)]
-pub(crate) struct Threads {
+pub struct Threads {
     count: usize,
     shared: Arc<Shared>,
 }
@@ -51,12 +51,12 @@ impl Threads {
         self.count = 1;
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.count
     }
 
     /// The bytes that each thread may keep.
-    pub(crate) fn memory(&self) -> usize {
+    pub fn memory(&self) -> usize {
         self.shared.chosen_memory.unwrap_or_else(|| self.share_of_machine().min(DEFAULT_MEMORY))
     }
 
@@ -73,7 +73,7 @@ impl Threads {
     }
 
     /// Runs `body` on the calling thread, with a scope that spawns into the pool.
-    pub(in crate::engine) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
+    pub(crate) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
         match &self.shared.own {
             Some(pool) => pool.in_place_scope(body),
             None => rayon::in_place_scope(body),
@@ -81,7 +81,7 @@ impl Threads {
     }
 
     /// Runs `work` once for each thread, one of which is the calling thread.
-    pub(crate) fn on_each_thread(&self, work: &(dyn Fn() + Sync)) {
+    pub fn on_each_thread(&self, work: &(dyn Fn() + Sync)) {
         if self.count == 1 {
             return work();
         }
@@ -95,7 +95,7 @@ impl Threads {
 }
 
 /// Raises a flag when a thread is done, also if it panics, so that no other thread waits for it.
-pub(in crate::engine) struct SetOnDrop<'a>(pub &'a AtomicBool);
+pub(crate) struct SetOnDrop<'a>(pub &'a AtomicBool);
 
 impl Drop for SetOnDrop<'_> {
     fn drop(&mut self) {

@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 
-use crate::engine::run::Stop;
-use crate::engine::tree::{Explorer, Finder};
 use crate::number::Count;
+use crate::run::Stop;
+use crate::tree::{Explorer, Finder};
 
 /// A callback that takes each solution, and may end the search.
 pub type Listener<'a, S> = &'a mut (dyn FnMut(S) -> ControlFlow<()> + Send);

@@ -7,14 +7,14 @@ use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
 use super::collector::{Collector, Listener, Next, Place};
-use crate::engine::contract::{Scored, Sense};
-use crate::engine::run::Stop;
-use crate::engine::tree::Finder;
+use crate::contract::{Scored, Sense};
 use crate::number::Count;
+use crate::run::Stop;
+use crate::tree::Finder;
 
 /// Which of several equally good solutions to keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ties {
+pub enum Ties {
     Earliest,
     Any,
 }

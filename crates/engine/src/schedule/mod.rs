@@ -8,10 +8,10 @@ mod worker;
 
 use std::sync::PoisonError;
 
-pub(crate) use self::collector::Listener;
+pub use self::collector::Listener;
 use self::collector::{Collector, Counter, Keeper, Stream, Witness};
 use self::incumbent::Incumbent;
-pub(crate) use self::incumbent::Ties;
+pub use self::incumbent::Ties;
 pub(super) use self::pausing::PausingCount;
 use self::worker::Worker;
 use super::contract::{Goal, Remark, Restarts, Scored, Sense};
@@ -22,11 +22,7 @@ use crate::number::Count;
 /// One solution, by [`Goal::First`] or [`Goal::Any`].
 ///
 /// As for every function here, the statistics in the outcome are those of this tree alone.
-pub(crate) fn find<S: Send>(
-    run: &Run,
-    mut root: Box<dyn Solvable<S> + '_>,
-    goal: Goal,
-) -> Outcome<Option<S>> {
+pub fn find<S: Send>(run: &Run, mut root: Box<dyn Solvable<S> + '_>, goal: Goal) -> Outcome<Option<S>> {
     let Some(tactics) = prepare(run, &mut *root, goal) else { return nothing().map(|_| None) };
     let keeper = Keeper::new(goal == Goal::First);
     let mut outcome = explore(run, goal, &|| root.finder(&tactics), &keeper).map(|_| keeper.into_solution());
@@ -37,7 +33,7 @@ pub(crate) fn find<S: Send>(
 }
 
 /// [`find`] for at most `nodes` nodes, with restarts.
-pub(crate) fn try_to_find<S: Send>(
+pub fn try_to_find<S: Send>(
     run: &Run,
     root: Box<dyn Solvable<S> + '_>,
     goal: Goal,
@@ -53,7 +49,7 @@ pub(super) fn has_solution(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<b
 }
 
 /// Passes each solution to `listener`, and returns how many it passed.
-pub(crate) fn list<S: Send>(
+pub fn list<S: Send>(
     run: &Run,
     mut root: Box<dyn Solvable<S> + '_>,
     listener: Listener<'_, S>,
@@ -63,7 +59,7 @@ pub(crate) fn list<S: Send>(
 }
 
 /// The best solution, by branch and bound. The `listener` hears of each that beats all before it.
-pub(crate) fn optimise<S: Send>(
+pub fn optimise<S: Send>(
     run: &Run,
     mut root: Box<dyn Solvable<S> + '_>,
     sense: Sense,
@@ -78,7 +74,7 @@ pub(crate) fn optimise<S: Send>(
     explore(run, Goal::All, &|| root.finder(&tactics), &incumbent).map(|_| incumbent.into_best())
 }
 
-pub(crate) fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {
+pub fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {
     let Some(tactics) = prepare(run, &mut *root, Goal::Count) else { return nothing() };
     run.capped(explore(run, Goal::Count, &|| root.explorer(&tactics), &Counter::new(run.solution_limit())))
 }

@@ -2,11 +2,11 @@
 
 use super::collector::Counter;
 use super::scheduler;
-use crate::engine::run::{Run, Stop};
-use crate::engine::tree::{Branch, Root, Tactics};
 use crate::number::Count;
+use crate::run::{Run, Stop};
+use crate::tree::{Branch, Root, Tactics};
 
-pub(in crate::engine) struct PausingCount {
+pub(crate) struct PausingCount {
     /// The solutions and the nodes so far.
     pub found: Count,
     pub nodes: u64,

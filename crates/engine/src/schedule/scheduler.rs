@@ -23,9 +23,9 @@ use rayon::Scope;
 
 use super::collector::Collector;
 use super::worker::{Halt, Worker};
-use crate::engine::run::{Outcome, Run, Stats};
-use crate::engine::tree::{Branch, Explorer};
 use crate::number::Count;
+use crate::run::{Outcome, Run, Stats};
+use crate::tree::{Branch, Explorer};
 
 type Deque = crossbeam_deque::Worker<Branch>;
 

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::collector::{Collector, Next};
-use crate::engine::contract::{Restarts, Step};
-use crate::engine::run::{Meter, Outcome, Run, Stop};
-use crate::engine::tree::{Branch, Event, Explorer, Watcher};
+use crate::contract::{Restarts, Step};
 use crate::number::Count;
+use crate::run::{Meter, Outcome, Run, Stop};
+use crate::tree::{Branch, Event, Explorer, Watcher};
 
 /// The end of the whole search: with its answer, or early for this reason.
 pub(super) type Halt = Option<Stop>;

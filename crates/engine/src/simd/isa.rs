@@ -26,7 +26,7 @@ pub enum Isa {
 pub struct IsaError(pub(crate) Isa);
 
 /// A computation that is generic over the instruction set.
-pub(crate) trait Kernel {
+pub trait Kernel {
     type Output;
 
     /// Implementations must be `#[inline(always)]`.
@@ -70,7 +70,7 @@ impl Isa {
 
     /// Runs `body`, which must be `#[inline(always)]`, with the bit instructions (`popcnt`, BMI) that come with this instruction set.
     #[inline(always)]
-    pub(crate) fn with_bit_instructions<R>(self, body: impl FnOnce() -> R) -> R {
+    pub fn with_bit_instructions<R>(self, body: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if let (Self::Avx2 | Self::Avx512, Some(simd)) = (self, Level::new().as_avx2()) {
             return fearless_simd::Simd::vectorize(simd, body);
@@ -79,7 +79,7 @@ impl Isa {
     }
 
     /// Runs `kernel` on this instruction set, or portably if the CPU lacks it.
-    pub(crate) fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {
         #[cfg(target_arch = "x86_64")]
         if let (Self::Avx512, Some(simd)) = (self, Level::new().as_avx512()) {
             return enter(simd, kernel);

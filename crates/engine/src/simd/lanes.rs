@@ -5,40 +5,40 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512};
 
 /// The most lanes that any instruction set has: the slack that a buffer needs for a whole-vector store.
-pub(crate) const MAX_LANES: usize = 16;
+pub const MAX_LANES: usize = 16;
 
 /// The widest vector of `u32` that the instruction set has.
-pub(crate) type Vector<S> = <S as Simd>::u32s;
+pub type Vector<S> = <S as Simd>::u32s;
 /// One truth value for each lane of a [`Vector`].
-pub(crate) type Mask<S> = <S as Simd>::mask32s;
+pub type Mask<S> = <S as Simd>::mask32s;
 
 /// A shift by a distance that is known only at run time, ready for use in a loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Shift<S: Lanes> {
+pub struct Shift<S: Lanes> {
     bits: u32,
     each_lane: Vector<S>,
 }
 
 impl<S: Lanes> Shift<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S, bits: u32) -> Self {
+    pub fn new(simd: S, bits: u32) -> Self {
         // Seeing that all lanes are equal, the compiler would pick a shift that also takes up the shuffle unit.
         Self { bits, each_lane: std::hint::black_box(simd.splat(bits)) }
     }
 
     #[inline(always)]
-    pub(crate) fn left(self, vector: Vector<S>) -> Vector<S> {
+    pub fn left(self, vector: Vector<S>) -> Vector<S> {
         if S::SHIFTS_EACH_LANE { vector << self.each_lane } else { vector << self.bits }
     }
 
     #[inline(always)]
-    pub(crate) fn right(self, vector: Vector<S>) -> Vector<S> {
+    pub fn right(self, vector: Vector<S>) -> Vector<S> {
         if S::SHIFTS_EACH_LANE { vector >> self.each_lane } else { vector >> self.bits }
     }
 }
 
 /// Moving lanes between vectors and buffers.
-pub(crate) trait Lanes: Simd {
+pub trait Lanes: Simd {
     /// The number of lanes in a [`Vector`].
     const LANES: usize = Vector::<Self>::LEN;
     /// Whether one instruction shifts each lane by its own distance.

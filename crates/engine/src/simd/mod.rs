@@ -6,13 +6,12 @@
 mod isa;
 mod lanes;
 
-pub(crate) use isa::Kernel;
-pub use isa::{Isa, IsaError};
-pub(crate) use lanes::{Lanes, MAX_LANES, Mask, Shift, Vector};
+pub use isa::{Isa, IsaError, Kernel};
+pub use lanes::{Lanes, MAX_LANES, Mask, Shift, Vector};
 
 /// What a kernel needs in scope.
-pub(crate) mod prelude {
-    pub(crate) use fearless_simd::prelude::*;
+pub mod prelude {
+    pub use fearless_simd::prelude::*;
 
-    pub(crate) use super::{Kernel, Lanes, MAX_LANES, Mask, Shift, Vector};
+    pub use super::{Kernel, Lanes, MAX_LANES, Mask, Shift, Vector};
 }

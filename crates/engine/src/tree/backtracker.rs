@@ -7,9 +7,9 @@ use super::branching::Branching;
 use super::view::Viewed;
 use super::{Branch, Event, Explorer, Finder, Move, Siblings, Watcher};
 use crate::bits::Values;
-use crate::engine::contract::{Observer, Problem, Remark, Step};
-use crate::engine::run::Stats;
+use crate::contract::{Observer, Problem, Remark, Step};
 use crate::number::Count;
+use crate::run::Stats;
 use crate::simd::Isa;
 
 /// What is known of the node that the problem is at.

@@ -12,7 +12,7 @@ pub struct Move {
 
 impl Move {
     /// A move whose rank does not matter.
-    pub(crate) fn new(aspect: usize, value: usize) -> Self {
+    pub fn new(aspect: usize, value: usize) -> Self {
         Self { aspect, value, rank: 0 }
     }
 
@@ -35,7 +35,7 @@ pub struct Branch {
 
 impl Branch {
     /// Just the subtree at the end of `path`.
-    pub(crate) fn under(path: Vec<Move>) -> Self {
+    pub fn under(path: Vec<Move>) -> Self {
         Self { fixed: path.len(), path }
     }
 }
@@ -55,7 +55,7 @@ impl Siblings {
     }
 
     /// One branch for them all, which is shorter to store. Their values must ascend.
-    pub(crate) fn together(mut self) -> Branch {
+    pub fn together(mut self) -> Branch {
         let fixed = self.trunk.len();
         self.trunk.push(self.moves[0]);
         Branch { path: self.trunk, fixed }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Move;
 use crate::bits::Values;
-use crate::engine::contract::Problem;
+use crate::contract::Problem;
 
 /// The backtracker's policy: it picks each node's aspect, and deals out that aspect's values.
 pub(super) trait Branching<P: Problem>: Send {

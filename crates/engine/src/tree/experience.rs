@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::contract::Problem;
+use crate::contract::Problem;
 
 /// The share of its activity that an aspect keeps at each node.
 const PERSISTENCE: f64 = 0.99;

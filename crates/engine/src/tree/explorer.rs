@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::{Branch, Move, Siblings};
-use crate::engine::contract::{Observer, Step};
-use crate::engine::run::Stats;
+use crate::contract::{Observer, Step};
 use crate::number::Count;
+use crate::run::Stats;
 
 /// Who is shown each step, if anyone is.
 pub type Watcher<'a> = Option<&'a mut (dyn Observer + 'static)>;

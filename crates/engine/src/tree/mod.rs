@@ -14,8 +14,8 @@ mod sorted;
 mod view;
 
 use branch::Siblings;
-pub(crate) use branch::{Branch, Move};
-pub(crate) use explorer::Explorer;
+pub use branch::{Branch, Move};
+pub use explorer::Explorer;
 pub(super) use explorer::{Event, Finder, Watcher};
 pub(super) use root::prepared_root_of;
-pub(crate) use root::{Root, Solvable, Tactics, root_of};
+pub use root::{Root, Solvable, Tactics, root_of};

@@ -5,25 +5,25 @@ use super::branching::Direct;
 use super::sorted::Sorted;
 use super::view::Viewed;
 use super::{Explorer, Finder};
-use crate::engine::contract::{Goal, Heuristics, Order, Problem, ValueOrder, View};
-use crate::engine::run::Run;
+use crate::contract::{Goal, Heuristics, Order, Problem, ValueOrder, View};
+use crate::run::Run;
 use crate::simd::Isa;
 
 /// How an explorer is to branch.
 pub struct Tactics<'a> {
-    pub(in crate::engine) heuristics: &'a Heuristics,
-    pub(in crate::engine) values: ValueOrder,
+    pub(crate) heuristics: &'a Heuristics,
+    pub(crate) values: ValueOrder,
     /// Whether a policy's own order of values goes before `values`.
-    pub(in crate::engine) asks_policy_for_values: bool,
+    pub(crate) asks_policy_for_values: bool,
     /// Whether it is to restart, to optimise, or to show its steps.
-    pub(in crate::engine) is_guided: bool,
-    pub(in crate::engine) limits_discrepancies: bool,
-    pub(in crate::engine) isa: Isa,
+    pub(crate) is_guided: bool,
+    pub(crate) limits_discrepancies: bool,
+    pub(crate) isa: Isa,
 }
 
 impl<'a> Tactics<'a> {
     /// Aspects as the run says, and values in ascending order, which is what a stored branch assumes.
-    pub(crate) fn ascending(run: &'a Run) -> Self {
+    pub fn ascending(run: &'a Run) -> Self {
         Self {
             heuristics: run.heuristics(),
             values: ValueOrder::Ascending,
@@ -67,14 +67,12 @@ pub trait Solvable<S>: Root {
         Self: 'a;
 }
 
-pub(crate) fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
+pub fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
     Box::new(Erased { problem, is_prepared: false })
 }
 
 /// [`root_of`] a problem that has been prepared already, with success.
-pub(in crate::engine) fn prepared_root_of<'a, P: Problem + 'a>(
-    problem: P,
-) -> Box<dyn Solvable<P::Solution> + 'a> {
+pub(crate) fn prepared_root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
     Box::new(Erased { problem, is_prepared: true })
 }
 

@@ -9,7 +9,7 @@ use super::experience::Experience;
 use super::view::Viewed;
 use super::{Move, Tactics};
 use crate::bits::Values;
-use crate::engine::contract::{Order, Policy, Problem, ValueOrder};
+use crate::contract::{Order, Policy, Problem, ValueOrder};
 use crate::number::Random;
 
 /// After a restart, one node in this many tries a random value first.

@@ -1,7 +1,7 @@
 //! A problem as observers and policies see it.
 
 use crate::bits::Values;
-use crate::engine::contract::{Diagram, Problem, View};
+use crate::contract::{Diagram, Problem, View};
 
 /// Keeps [`View`]'s methods off the problem itself, where they would clash with its own.
 pub(super) struct Viewed<'a, P>(pub &'a P);

@@ -9,8 +9,7 @@ use backtrail::problems::colouring::Colouring;
 use backtrail::problems::route::{Journey, Tour};
 use backtrail::problems::sat::{Cnf, Formula};
 use backtrail::{AnyInstance, Count, Key, Monitor, Problem, Search, Stop, Switch};
-
-use crate::support::{assert_solutions, matchings, shuffled_grid, threshold_formula, tuples};
+use backtrail_testing::{assert_solutions, matchings, shuffled_grid, threshold_formula, tuples};
 
 /// Sets of vertices of which no two are neighbours.
 #[derive(Clone)]

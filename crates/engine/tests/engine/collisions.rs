@@ -1,12 +1,12 @@
 //! A cache compares keys in full, so its counts stay right if every key has the same hash. Here the threads also
 //! share counts that they would otherwise leave to one.
 
-use super::colouring::Colouring;
-use super::cover::Cover;
-use super::route::{Journey, Tour};
-use super::sat::Cnf;
-use crate::engine::{AnyInstance, Key, Problem, Search, Switch};
-use crate::graph::Graph;
+use backtrail::graph::Graph;
+use backtrail::problems::colouring::Colouring;
+use backtrail::problems::cover::Cover;
+use backtrail::problems::route::{Journey, Tour};
+use backtrail::problems::sat::Cnf;
+use backtrail_engine::{AnyInstance, Key, Problem, Search, Switch};
 
 /// Five dice that add up to a number.
 #[derive(Clone)]

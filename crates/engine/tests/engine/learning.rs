@@ -6,8 +6,7 @@ use backtrail::problems::colouring::{Colouring, is_proper};
 use backtrail::problems::sat::Cnf;
 use backtrail::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 use backtrail::{Causes, Fact, Facts, Instance, Problem, Rules, Search, Stop, Switch};
-
-use crate::support::{assert_solutions, threshold_formula, tuples};
+use backtrail_testing::{assert_solutions, threshold_formula, tuples};
 
 fn learning() -> Search {
     Search::new().learn(Switch::On).check_explanations(true)

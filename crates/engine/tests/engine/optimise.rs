@@ -55,7 +55,7 @@ impl Problem for Assignment {
 fn the_earliest_best_solution_is_returned_on_any_number_of_threads() {
     for seed in 0..12 {
         let problem = Assignment::random(8, seed);
-        let all = crate::support::list(&Search::new().threads(1), &problem);
+        let all = backtrail_testing::list(&Search::new().threads(1), &problem);
         let least = all.iter().min_by_key(|jobs| problem.cost(jobs)).unwrap();
         let greatest = all.iter().min_by_key(|jobs| -problem.cost(jobs)).unwrap();
         for (threads, order) in [(1, Order::Mrv), (2, Order::Static), (7, Order::Mrv), (2, Order::DomWdeg)] {

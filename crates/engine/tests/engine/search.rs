@@ -9,9 +9,8 @@ use backtrail::{
     Count, Monitor, Observer, Order, Problem, Restarts, Search, State, StateSpace, Step, Stop, ValueOrder,
     View,
 };
+use backtrail_testing::{assert_undo_restores, list};
 use rayon::prelude::*;
-
-use crate::support::{assert_undo_restores, list};
 
 /// A random lopsided tree: each node deals its budget of leaves out very unevenly.
 #[derive(Clone, Debug, PartialEq)]

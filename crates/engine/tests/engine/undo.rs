@@ -1,16 +1,16 @@
 //! On every model, a move that is taken back leaves no trace.
 
-use super::colouring::{self, Colouring};
-use super::cover::Cover;
-use super::game::{GameTree, Mnk};
-use super::magic::Magic;
-use super::queens::{Method, Queens, Variant};
-use super::route::{Journey, Maze};
-use super::sat::{self, Cnf, Formula};
-use super::sudoku::{self, Grid, Shape, Sudoku};
-use crate::engine::{Explorer, Move, Root, Run, Tactics, Term};
-use crate::graph::Graph;
-use crate::{Count, Input, Instance, Observer, Order, Search, Step, View};
+use backtrail::graph::Graph;
+use backtrail::problems::colouring::{self, Colouring};
+use backtrail::problems::cover::Cover;
+use backtrail::problems::game::{GameTree, Mnk};
+use backtrail::problems::magic::Magic;
+use backtrail::problems::queens::{Method, Queens, Variant};
+use backtrail::problems::route::{Journey, Maze};
+use backtrail::problems::sat::{self, Cnf, Formula};
+use backtrail::problems::sudoku::{self, Grid, Shape, Sudoku};
+use backtrail::{Count, Input, Instance, Observer, Order, Search, Step, View};
+use backtrail_engine::{Explorer, Move, Root, Run, Tactics, Term};
 
 const PATHS: usize = 3;
 const MAX_DEPTH: usize = 24;

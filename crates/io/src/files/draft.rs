@@ -42,7 +42,7 @@ impl Draft {
     }
 
     /// Starts a draft at `path`, in place of any that is there.
-    pub(crate) fn create(path: PathBuf, target: &Target) -> io::Result<Self> {
+    pub fn create(path: PathBuf, target: &Target) -> io::Result<Self> {
         let permissions = fs::metadata(target.path()).map(|old| old.permissions());
         if permissions.as_ref().is_ok_and(|permissions| permissions.readonly()) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
@@ -58,7 +58,7 @@ impl Draft {
     }
 
     /// Goes on after the first `length` bytes of a draft that an earlier run left at `path`.
-    pub(crate) fn reopen(path: PathBuf, target: &Target, length: u64) -> io::Result<Self> {
+    pub fn reopen(path: PathBuf, target: &Target, length: u64) -> io::Result<Self> {
         let mut file = File::options().write(true).open(&path)?;
         file.set_len(length)?;
         file.seek(SeekFrom::End(0))?;
@@ -66,18 +66,18 @@ impl Draft {
     }
 
     /// Makes the draft outlast a run that stops.
-    pub(crate) fn kept(mut self) -> Self {
+    pub fn kept(mut self) -> Self {
         self.name.keeps_file = true;
         self
     }
 
     /// Holds `lock` for as long as the draft is open.
-    pub(crate) fn holding(self, lock: Lock) -> Self {
+    pub fn holding(self, lock: Lock) -> Self {
         Self { _lock: Some(lock), ..self }
     }
 
     /// Waits until all that was written is on the disk. On NFS, a full quota may show only now.
-    pub(crate) fn sync(&self) -> io::Result<()> {
+    pub fn sync(&self) -> io::Result<()> {
         match self.file.sync_all() {
             Err(error) if is_unsupported(&error) => Ok(()),
             synced => synced,

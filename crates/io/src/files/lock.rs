@@ -13,14 +13,14 @@ use super::unsupported::is_unsupported;
 /// The lock is on an empty file beside it. The file itself cannot be kept open, since on NFS a rename over an
 /// open file is two steps, and in between there is no file.
 #[derive(Debug)]
-pub(crate) struct Lock {
+pub struct Lock {
     path: PathBuf,
     _file: File,
 }
 
 impl Lock {
     /// `None` if another process has it.
-    pub(crate) fn acquire(target: &Target) -> io::Result<Option<Self>> {
+    pub fn acquire(target: &Target) -> io::Result<Option<Self>> {
         let path = target.lock();
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
         // If the name has gone, another process held the lock a moment ago, and a third may hold a new one.
@@ -39,7 +39,7 @@ impl Drop for Lock {
 }
 
 /// Tries to lock `file` until it is closed. On a file system that has no locks, we go without.
-pub(crate) fn is_locked_by_another(file: &File) -> io::Result<bool> {
+pub fn is_locked_by_another(file: &File) -> io::Result<bool> {
     match file.try_lock() {
         Ok(()) => Ok(false),
         Err(TryLockError::WouldBlock) => Ok(true),

@@ -13,30 +13,30 @@ const MAX_LINKS: usize = 40;
 
 /// Where a file is, or will be, with no links or detours on the way.
 #[derive(Clone, Debug)]
-pub(crate) struct Target(PathBuf);
+pub struct Target(PathBuf);
 
 impl Target {
     /// Neither the file nor its folder need exist yet.
-    pub(crate) fn new(path: &Path) -> Self {
+    pub fn new(path: &Path) -> Self {
         let mut links_left = MAX_LINKS;
         Self(resolve(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()), &mut links_left))
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.0
     }
 
-    pub(crate) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         self.0.parent().unwrap_or(&self.0)
     }
 
     /// The output of a shard or a resumable batch, until it is whole.
-    pub(crate) fn partial(&self) -> PathBuf {
+    pub fn partial(&self) -> PathBuf {
         self.beside("", ".partial")
     }
 
     /// The next save of a checkpoint.
-    pub(crate) fn next_save(&self) -> PathBuf {
+    pub fn next_save(&self) -> PathBuf {
         self.beside(".", ".draft")
     }
 
@@ -46,7 +46,7 @@ impl Target {
     }
 
     /// The file that says which shard this one belongs to.
-    pub(crate) fn label(&self) -> PathBuf {
+    pub fn label(&self) -> PathBuf {
         self.beside(".", ".shard")
     }
 

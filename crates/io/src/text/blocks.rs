@@ -8,7 +8,7 @@ use super::{Input, InputError};
 
 /// What follows a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum After {
+pub enum After {
     More,
     /// Another program is writing the input, and may send no more until it has had its answers.
     Pause,
@@ -16,7 +16,7 @@ pub(crate) enum After {
 }
 
 /// The next bytes of an input. It may start and end anywhere in a line.
-pub(crate) struct Block {
+pub struct Block {
     content: Content,
     pub after: After,
 }
@@ -28,7 +28,7 @@ enum Content {
 
 impl Input {
     /// Up to `size` bytes. Those of a plain file are only set aside here, so that this takes no time.
-    pub(crate) fn next_block(&mut self, size: usize) -> Result<Block, InputError> {
+    pub fn next_block(&mut self, size: usize) -> Result<Block, InputError> {
         if let Some(content) = self.set_aside(size).map_err(|error| self.failure(&error))? {
             return Ok(Block { content, after: After::More });
         }
@@ -77,7 +77,7 @@ impl Input {
 
 impl Block {
     /// The bytes. Many threads can load blocks of one file at once.
-    pub(crate) fn load(self, name: &str) -> Result<Vec<u8>, InputError> {
+    pub fn load(self, name: &str) -> Result<Vec<u8>, InputError> {
         match self.content {
             Content::Loaded(bytes) => Ok(bytes),
             Content::InFile { file, offset, length } => {

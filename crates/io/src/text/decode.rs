@@ -12,15 +12,15 @@ use flate2::read::MultiGzDecoder;
 use super::{Fault, Input, InputError, fault, signature};
 
 /// How much of an input its layout is told from: 1 MiB.
-pub(crate) const HEAD: usize = 1 << 20;
+pub const HEAD: usize = 1 << 20;
 /// Enough to tell gzip or a byte-order mark.
 const MAGIC: usize = 4;
 
 /// The fault of text that is used, but could not be decoded.
-pub(crate) const GARBLED: &str = "the text here is not valid in the encoding that it is read in; name the right one, as in `.encoding(windows-1252)`";
+pub const GARBLED: &str = "the text here is not valid in the encoding that it is read in; name the right one, as in `.encoding(windows-1252)`";
 
 /// Refuses text from a [`Scan`](super::Scan) or a table in which a byte could not be decoded.
-pub(crate) fn check_decoded(line: u64, text: &str) -> Result<(), Fault> {
+pub fn check_decoded(line: u64, text: &str) -> Result<(), Fault> {
     if text.contains(char::REPLACEMENT_CHARACTER) {
         Err(fault(line, format!("{GARBLED}, or if the file itself has `\u{fffd}` here, correct that")))
     } else {
@@ -50,7 +50,7 @@ impl FromStr for Encoding {
 
 impl Input {
     /// Removes gzip, and returns the first bytes of what is left without consuming them.
-    pub(crate) fn decompress(&mut self) -> Result<&[u8], InputError> {
+    pub fn decompress(&mut self) -> Result<&[u8], InputError> {
         if self.is_gzipped() {
             self.wrap(|bytes| Box::new(MultiGzDecoder::new(bytes)));
             self.look_ahead(MAGIC);
@@ -67,7 +67,7 @@ impl Input {
     }
 
     /// From here on, reads give UTF-8. A byte-order mark counts for more than the encoding that was named.
-    pub(crate) fn decode(&mut self) -> Result<(), InputError> {
+    pub fn decode(&mut self) -> Result<(), InputError> {
         self.decompress()?;
         let marked = encoding_rs::Encoding::for_bom(self.ahead()).map(|(encoding, _)| encoding);
         let encoding = marked.or(self.encoding.map(|named| named.0)).unwrap_or(UTF_8);
@@ -82,12 +82,12 @@ impl Input {
     }
 
     /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through.
-    pub(crate) fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
+    pub fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
         self.read_all_and_ending().map(|(text, _)| text)
     }
 
     /// The same, and whether the last line had its own ending, which a file that is cut short may lack.
-    pub(crate) fn read_all_and_ending(&mut self) -> Result<(Vec<u8>, bool), InputError> {
+    pub fn read_all_and_ending(&mut self) -> Result<(Vec<u8>, bool), InputError> {
         self.decode()?;
         let mut text = self.read_bytes()?;
         let has_ending = text.last().is_none_or(|last| b"\r\n".contains(last));
@@ -159,7 +159,14 @@ mod tests {
         assert!(check_decoded(1, &lines(Input::from_bytes("test", b"Troms\xf8"))[0].1).is_err());
         assert_eq!(lines(named(b"Troms\xf8", "Latin-1"))[0].1, "Troms\u{f8}");
         let unmarked = b"a\0b\0";
-        assert!(Input::from_bytes("test", unmarked).read_all().unwrap_err().message().contains(".encoding("));
+        assert!(
+            Input::from_bytes("test", unmarked)
+                .read_all()
+                .unwrap_err()
+                .message()
+                .to_string()
+                .contains(".encoding(")
+        );
         assert_eq!(lines(named(unmarked, "utf-16le"))[0].1, "ab");
         assert!(std::str::from_utf8(&named(b"a\x81 b", "shift_jis").read_all().unwrap()).is_err());
     }

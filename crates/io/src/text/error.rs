@@ -2,20 +2,20 @@
 
 use std::fmt;
 
+use backtrail_message::{Message, message};
+
 /// A fault in an input, or a warning about one: the file, the line, the cause and the remedy.
-///
-/// A remedy names a setting by the method that sets it, as in "give `.columns(1,2)`".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     name: String,
     line: Option<u64>,
-    message: String,
+    message: Message,
     /// Whether the system failed, and not the content, so that another try might go differently.
-    pub(crate) may_pass: bool,
+    pub may_pass: bool,
 }
 
 impl InputError {
-    pub(crate) fn new(name: &str, line: impl Into<Option<u64>>, message: impl Into<String>) -> Self {
+    pub fn new(name: &str, line: impl Into<Option<u64>>, message: impl Into<Message>) -> Self {
         Self { name: name.to_owned(), line: line.into(), message: message.into(), may_pass: false }
     }
 
@@ -34,17 +34,20 @@ impl InputError {
     }
 
     /// The cause and the remedy, without the place.
-    pub fn message(&self) -> &str {
+    pub fn message(&self) -> &Message {
         &self.message
+    }
+
+    /// What it displays, with the remedies as data.
+    pub fn to_message(&self) -> Message {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        message![format!("{}{line}: ", self.name), self.message.clone()]
     }
 }
 
 impl fmt::Display for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(formatter, "{}:{line}: {}", self.name, self.message),
-            None => write!(formatter, "{}: {}", self.name, self.message),
-        }
+        self.to_message().fmt(formatter)
     }
 }
 
@@ -52,17 +55,17 @@ impl std::error::Error for InputError {}
 
 /// An [`InputError`] before the name of the file is put to it.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub struct Fault {
     pub line: Option<u64>,
-    pub message: String,
+    pub message: Message,
 }
 
-pub(crate) fn fault(line: impl Into<Option<u64>>, message: impl Into<String>) -> Fault {
+pub fn fault(line: impl Into<Option<u64>>, message: impl Into<Message>) -> Fault {
     Fault { line: line.into(), message: message.into() }
 }
 
 impl Fault {
-    pub(crate) fn in_file(self, name: &str) -> InputError {
+    pub fn in_file(self, name: &str) -> InputError {
         InputError::new(name, self.line, self.message)
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// A CSV field. Text that a spreadsheet would run as a formula gets a leading apostrophe; numbers do not.
-pub(crate) fn csv(text: &str) -> Cow<'_, str> {
+pub fn csv(text: &str) -> Cow<'_, str> {
     let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
     let is_formula =
         text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number();
@@ -16,12 +16,12 @@ pub(crate) fn csv(text: &str) -> Cow<'_, str> {
 }
 
 /// A JSON string, with its quotes. With `<` escaped, it is safe inside a `<script>` too.
-pub(crate) fn json(text: &str) -> String {
+pub fn json(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('<', "\\u003c")
 }
 
 /// A Graphviz string, with its quotes.
-pub(crate) fn dot(text: &str) -> String {
+pub fn dot(text: &str) -> String {
     format!(
         "\"{}\"",
         text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
@@ -29,7 +29,7 @@ pub(crate) fn dot(text: &str) -> String {
 }
 
 /// Text for an HTML or SVG element or attribute.
-pub(crate) fn markup(text: &str) -> String {
+pub fn markup(text: &str) -> String {
     let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
     let printable = text.replace(
         |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
@@ -39,7 +39,7 @@ pub(crate) fn markup(text: &str) -> String {
 }
 
 /// A short, printable quotation for an error message.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     let mut characters = text.chars();
     let start: String =
         characters.by_ref().take(24).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();

@@ -17,11 +17,11 @@ const MAX_BYTES: usize = 1 << 30;
 
 /// A named stream of bytes for a problem's reader. It may be gzipped, and its text may be in any [`Encoding`].
 pub struct Input {
-    pub(crate) name: String,
+    pub name: String,
     /// Whether a read may wait for another program, which may in turn be waiting for an answer.
-    pub(crate) is_live: bool,
+    pub is_live: bool,
     /// The length of the text, if it is known.
-    pub(crate) length: Option<u64>,
+    pub length: Option<u64>,
     /// The encoding that was named.
     pub(super) encoding: Option<Encoding>,
     /// The plain file that `rest` reads, as long as nothing inflates or transcodes it.
@@ -104,17 +104,17 @@ impl Input {
     }
 
     /// The bytes that have been looked at but not read.
-    pub(crate) fn ahead(&self) -> &[u8] {
+    pub fn ahead(&self) -> &[u8] {
         &self.ahead.get_ref()[self.ahead.position() as usize..]
     }
 
     /// Whether [`ahead`](Self::ahead) holds all that can be read.
-    pub(crate) fn has_no_more(&self) -> bool {
+    pub fn has_no_more(&self) -> bool {
         !matches!(self.rest, Rest::Open(_))
     }
 
     /// The error that cuts the input short after [`ahead`](Self::ahead), if there is one.
-    pub(crate) fn coming_failure(&self) -> Option<InputError> {
+    pub fn coming_failure(&self) -> Option<InputError> {
         match &self.rest {
             Rest::Failed(error) => Some(self.failure(error)),
             _ => None,
@@ -122,7 +122,7 @@ impl Input {
     }
 
     /// Makes [`ahead`](Self::ahead) at least this long, if the input is.
-    pub(crate) fn look_ahead(&mut self, length: usize) {
+    pub fn look_ahead(&mut self, length: usize) {
         if self.ahead().is_empty() {
             self.ahead.get_mut().clear();
             self.ahead.set_position(0);
@@ -147,7 +147,7 @@ impl Input {
     }
 
     /// All that is unread.
-    pub(crate) fn read_bytes(&mut self) -> Result<Vec<u8>, InputError> {
+    pub fn read_bytes(&mut self) -> Result<Vec<u8>, InputError> {
         let stated = self.length.unwrap_or(0);
         if stated <= MAX_BYTES as u64 {
             self.look_ahead(MAX_BYTES + 1);
@@ -160,7 +160,7 @@ impl Input {
     }
 
     /// Passes over this many of the bytes [`ahead`](Self::ahead).
-    pub(crate) fn skip(&mut self, length: usize) {
+    pub fn skip(&mut self, length: usize) {
         self.ahead.set_position(self.ahead.position() + length as u64);
     }
 

@@ -9,27 +9,26 @@ use super::escape::excerpt;
 use super::{Fault, Scan, fault};
 
 const MAX_DEPTH: usize = 100;
-pub(crate) const CUT_SHORT: &str =
-    "the input ends inside a bracket or a string; check that the file is whole";
+pub const CUT_SHORT: &str = "the input ends inside a bracket or a string; check that the file is whole";
 
 /// A word, a string or a whole bracket, and the key or the variable that names it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Value<'a> {
+pub struct Value<'a> {
     pub key: Option<&'a [u8]>,
     pub text: &'a [u8],
 }
 
 impl<'a> Value<'a> {
-    pub(crate) fn new(text: &'a [u8]) -> Self {
+    pub fn new(text: &'a [u8]) -> Self {
         Self { key: None, text }
     }
 
-    pub(crate) fn is_bracket(self) -> bool {
+    pub fn is_bracket(self) -> bool {
         opens(self.text)
     }
 
     /// What a bracket holds, in order. A word or a string holds nothing.
-    pub(crate) fn members(self) -> Vec<Self> {
+    pub fn members(self) -> Vec<Self> {
         let mut members = Vec::new();
         if self.is_bracket() {
             Parser::new(self.text).value(&mut members);
@@ -38,23 +37,23 @@ impl<'a> Value<'a> {
     }
 
     /// What its key spells; nothing if it has none.
-    pub(crate) fn name(self) -> String {
+    pub fn name(self) -> String {
         String::from_utf8_lossy(&unquote(self.key.unwrap_or_default())).into_owned()
     }
 
     /// What a string spells, or else the text as it is.
-    pub(crate) fn string(self) -> String {
+    pub fn string(self) -> String {
         String::from_utf8_lossy(&unquote(self.text)).into_owned()
     }
 
     /// Whether it stands for a missing value.
-    pub(crate) fn is_nothing(self) -> bool {
+    pub fn is_nothing(self) -> bool {
         matches!(self.text, b"null" | b"None" | b"NaN" | b"nan" | b"\"\"" | b"''")
     }
 }
 
 /// The values at the top of a whole text, which may have no flaw: one, or one for each record of JSON Lines.
-pub(crate) fn document(scan: Scan<'_>) -> Result<Vec<Value<'_>>, Fault> {
+pub fn document(scan: Scan<'_>) -> Result<Vec<Value<'_>>, Fault> {
     let (mut parser, mut values) = (Parser::new(scan.rest), Vec::new());
     while parser.next_byte().is_some() && parser.flaw.is_none() {
         values.push(parser.member(0));
@@ -67,7 +66,7 @@ pub(crate) fn document(scan: Scan<'_>) -> Result<Vec<Value<'_>>, Fault> {
     }
 }
 
-pub(crate) fn opens(text: &[u8]) -> bool {
+pub fn opens(text: &[u8]) -> bool {
     text.first().copied().and_then(closer).is_some()
 }
 
@@ -82,7 +81,7 @@ fn closer(opener: u8) -> Option<u8> {
 
 /// The text that a string stands for, or a word as it is.
 #[inline]
-pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
+pub fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
     let [quote @ (b'"' | b'\''), inner @ .., b'"' | b'\''] = text else { return text.into() };
     let Some(escaped) = inner.contains(&b'\\').then(|| std::str::from_utf8(inner).ok()).flatten() else {
         return inner.into();
@@ -95,20 +94,20 @@ pub(crate) fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
 
 /// A mistake in the syntax, and the text from there on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Flaw<'a> {
+pub struct Flaw<'a> {
     pub place: &'a [u8],
     cause: &'static str,
 }
 
 impl Flaw<'_> {
-    pub(crate) fn message(self) -> String {
+    pub fn message(self) -> String {
         let line = self.place.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
         format!("{} at {}; correct it", self.cause, excerpt(&String::from_utf8_lossy(line)))
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Parser<'a> {
+pub struct Parser<'a> {
     pub rest: &'a [u8],
     /// Whether the text has ended inside a bracket, a string or a comment.
     pub is_cut: bool,
@@ -117,13 +116,13 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(text: &'a [u8]) -> Self {
+    pub fn new(text: &'a [u8]) -> Self {
         Self { rest: text, is_cut: false, flaw: None }
     }
 
     /// Passes over spaces, semicolons, comments and Markdown's fences, and returns the byte that follows them.
     #[inline(always)]
-    pub(crate) fn next_byte(&mut self) -> Option<u8> {
+    pub fn next_byte(&mut self) -> Option<u8> {
         loop {
             match self.rest {
                 [0..=b' ' | b';', rest @ ..] | [0xef, 0xbb, 0xbf, rest @ ..] => self.rest = rest,
@@ -150,19 +149,19 @@ impl<'a> Parser<'a> {
 
     /// Takes the next byte, if it is one of `these`.
     #[inline(always)]
-    pub(crate) fn take(&mut self, these: &[u8]) -> Option<u8> {
+    pub fn take(&mut self, these: &[u8]) -> Option<u8> {
         let byte = self.next_byte().filter(|byte| these.iter().any(|own| own == byte))?;
         self.rest = &self.rest[1..];
         Some(byte)
     }
 
     /// Takes an opening bracket, and returns the one that will close it.
-    pub(crate) fn open(&mut self) -> Option<u8> {
+    pub fn open(&mut self) -> Option<u8> {
         self.take(b"[{(").and_then(closer)
     }
 
     /// Takes the start of a call, such as `array(`, if one comes next.
-    pub(crate) fn open_call(&mut self) -> bool {
+    pub fn open_call(&mut self) -> bool {
         self.next_byte();
         let length = word_length(self.rest);
         let is_call = length > 0 && self.rest.get(length) == Some(&b'(');
@@ -171,7 +170,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `"key":` or `name =`, if that comes next.
-    pub(crate) fn key(&mut self) -> Option<&'a [u8]> {
+    pub fn key(&mut self) -> Option<&'a [u8]> {
         let mut ahead = *self;
         ahead.next_byte().filter(|_| !opens(ahead.rest))?;
         let key = ahead.scalar();
@@ -182,7 +181,7 @@ impl<'a> Parser<'a> {
 
     /// Takes the next value. If it is a bracket, `members` gets what that holds, in place of what it had.
     #[inline]
-    pub(crate) fn value(&mut self, members: &mut Vec<Value<'a>>) -> &'a [u8] {
+    pub fn value(&mut self, members: &mut Vec<Value<'a>>) -> &'a [u8] {
         members.clear();
         self.nested(0, Some(members))
     }
@@ -321,7 +320,7 @@ mod tests {
     fn read(text: &str) -> Result<String, (Option<u64>, String)> {
         let text = format!("{text}\n");
         let values = document(Scan::new(text.as_bytes()));
-        values.map(|values| outline(&values)).map_err(|fault| (fault.line, fault.message))
+        values.map(|values| outline(&values)).map_err(|fault| (fault.line, fault.message.to_string()))
     }
 
     #[test]

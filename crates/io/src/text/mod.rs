@@ -6,18 +6,16 @@
 mod blocks;
 mod decode;
 mod error;
-pub(crate) mod escape;
+pub mod escape;
 mod input;
-pub(crate) mod lists;
+pub mod lists;
 mod read_ahead;
 mod scan;
 mod signature;
-pub(crate) mod table;
+pub mod table;
 
-pub(crate) use blocks::{After, Block};
-pub use decode::{Encoding, EncodingError};
-pub(crate) use decode::{GARBLED, HEAD, check_decoded};
-pub use error::InputError;
-pub(crate) use error::{Fault, fault};
+pub use blocks::{After, Block};
+pub use decode::{Encoding, EncodingError, GARBLED, HEAD, check_decoded};
+pub use error::{Fault, InputError, fault};
 pub use input::Input;
-pub(crate) use scan::{MAX_LINE, Scan};
+pub use scan::{MAX_LINE, Scan};

@@ -13,7 +13,7 @@ const PIECES_AHEAD: usize = 64;
 
 impl Input {
     /// Starts to inflate a gzipped file in the background, and says whether this is one.
-    pub(crate) fn inflate_ahead(&mut self) -> bool {
+    pub fn inflate_ahead(&mut self) -> bool {
         if self.is_live || !self.is_gzipped() {
             return false;
         }

@@ -3,28 +3,28 @@
 use std::borrow::Cow;
 
 /// The longest line of a layout that has a record on each: 1 MiB.
-pub(crate) const MAX_LINE: usize = 1 << 20;
+pub const MAX_LINE: usize = 1 << 20;
 
 /// A place in some text. Copy it to look ahead, and assign the copy to move on.
 #[derive(Clone, Copy)]
-pub(crate) struct Scan<'a> {
+pub struct Scan<'a> {
     pub rest: &'a [u8],
     /// The number of the line that `rest` starts in.
     pub line: u64,
 }
 
 impl<'a> Scan<'a> {
-    pub(crate) fn new(text: &'a [u8]) -> Self {
+    pub fn new(text: &'a [u8]) -> Self {
         Self { rest: text, line: 1 }
     }
 
     /// The lines as text. Give any part that is used to [`check_decoded`](super::check_decoded).
-    pub(crate) fn texts(self) -> impl Iterator<Item = (u64, Cow<'a, str>)> + Clone {
+    pub fn texts(self) -> impl Iterator<Item = (u64, Cow<'a, str>)> + Clone {
         self.map(|(line, bytes)| (line, String::from_utf8_lossy(bytes)))
     }
 
     /// Moves on by `length` bytes, which must not end between a CR and its LF.
-    pub(crate) fn advance(&mut self, length: usize) {
+    pub fn advance(&mut self, length: usize) {
         let (passed, rest) = self.rest.split_at(length);
         let is_ending = |&at: &usize| passed[at] == b'\n' || passed.get(at + 1) != Some(&b'\n');
         self.line += memchr::memchr2_iter(b'\n', b'\r', passed).filter(is_ending).count() as u64;
@@ -32,7 +32,7 @@ impl<'a> Scan<'a> {
     }
 
     /// The number of the line that `part`, a slice of `rest`, starts in.
-    pub(crate) fn line_of(mut self, part: &[u8]) -> u64 {
+    pub fn line_of(mut self, part: &[u8]) -> u64 {
         self.advance(part.as_ptr().addr() - self.rest.as_ptr().addr());
         self.line
     }

@@ -3,13 +3,14 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use backtrail_engine::Run;
+
 use super::Ledger;
 use super::dispatcher::Dispatcher;
 use super::ledger::OpenUnit;
 use super::plan::Plan;
-use crate::engine::Run;
-use crate::jobs::Error;
-use crate::jobs::file::{Header, Schedule, Store};
+use crate::Error;
+use crate::file::{Header, Schedule, Store};
 
 /// How often the thread that saves looks whether the run has been told to stop.
 const CHECK_EVERY: Duration = Duration::from_millis(25);

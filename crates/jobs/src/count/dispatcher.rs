@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use backtrail_engine::{Count, Run};
+
 use super::Ledger;
 use super::ledger::{OpenUnit, UnitTask};
 use super::plan::Plan;
-use crate::engine::Run;
-use crate::jobs::Shard;
-use crate::number::Count;
+use crate::Shard;
 
 /// The ledger, as the threads of a job share it.
 pub(super) struct Dispatcher<'a> {

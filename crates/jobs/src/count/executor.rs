@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use backtrail_engine::{Branch, Count, Division, Driver, Explorer, Meter, Run, Tactics, evaluate};
+
 use super::dispatcher::Dispatcher;
 use super::ledger::UnitTask;
 use super::plan::{Plan, Source};
-use crate::engine::{Branch, Division, Driver, Explorer, Meter, Run, Tactics, evaluate};
-use crate::number::Count;
 
 /// Entering a branch replays its path, so a slice must have this many nodes for each move to pay for that.
 const NODES_A_MOVE: u64 = 8;

@@ -3,35 +3,35 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::engine::{Branch, Move, Recipe};
-use crate::jobs::Shard;
-use crate::jobs::file::{Decoder, Encoder};
-use crate::number::Count;
+use backtrail_engine::{Branch, Count, Move, Recipe};
+
+use crate::Shard;
+use crate::file::{Decoder, Encoder};
 
 /// No plan has more units than this.
 const MAX_UNITS: u64 = 1 << 28;
 
 /// Which units belong to which term, and how the terms make the total.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::jobs) struct UnitMap {
+pub(crate) struct UnitMap {
     pub recipe: Recipe,
     /// For each term, the first unit of the next.
     pub ends: Vec<u64>,
 }
 
 impl UnitMap {
-    pub(in crate::jobs) fn units(&self) -> u64 {
+    pub(crate) fn units(&self) -> u64 {
         self.ends.last().copied().unwrap_or(0)
     }
 
     /// The term that has `unit`, and all its units.
-    pub(in crate::jobs) fn term_of(&self, unit: u64) -> (usize, Range<u64>) {
+    pub(crate) fn term_of(&self, unit: u64) -> (usize, Range<u64>) {
         let term = self.ends.partition_point(|&end| end <= unit);
         (term, term.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[term])
     }
 
     /// Each term's share of these counts of units.
-    pub(in crate::jobs) fn sums(&self, counts: impl Iterator<Item = (u64, Count)>) -> Vec<Count> {
+    pub(crate) fn sums(&self, counts: impl Iterator<Item = (u64, Count)>) -> Vec<Count> {
         let mut sums = vec![Count::ZERO; self.ends.len()];
         counts.for_each(|(unit, count)| sums[self.term_of(unit).0] += count);
         sums
@@ -57,7 +57,7 @@ pub(super) struct OpenUnit {
 }
 
 /// The first `begun` units of the shard are each either open or finished.
-pub(in crate::jobs) struct Ledger {
+pub(crate) struct Ledger {
     pub map: UnitMap,
     pub(super) begun: u64,
     pub(super) open: BTreeMap<u64, OpenUnit>,
@@ -78,7 +78,7 @@ impl Ledger {
         }
     }
 
-    pub(in crate::jobs) fn finished(&self) -> impl Iterator<Item = (u64, Count)> {
+    pub(crate) fn finished(&self) -> impl Iterator<Item = (u64, Count)> {
         let mut decoder = Decoder(&self.finished.0);
         std::iter::from_fn(move || decoder.number().zip(decoder.count()))
     }
@@ -113,7 +113,7 @@ impl Ledger {
         out.0
     }
 
-    pub(in crate::jobs) fn decode(body: &[u8], shard: Shard) -> Option<Self> {
+    pub(crate) fn decode(body: &[u8], shard: Shard) -> Option<Self> {
         let input = &mut Decoder(body);
         let recipe = Recipe {
             is_product: input.number::<u8>()? == 1,

@@ -9,6 +9,10 @@ mod part;
 mod plan;
 mod stems;
 
+use backtrail_engine::{
+    CacheChoice, Count, Digest, Division, Instance, Outcome, Run, Search, Stop, Switch, Term,
+};
+
 use self::dispatcher::Dispatcher;
 use self::executor::Executor;
 pub(super) use self::ledger::{Ledger, UnitMap};
@@ -16,8 +20,6 @@ use self::plan::{CACHE_PLAN, Plan};
 use super::file::{Header, Store};
 use super::job::Share;
 use super::{Error, Job, Shard};
-use crate::engine::{CacheChoice, Division, Instance, Outcome, Run, Search, Stop, Switch, Term};
-use crate::number::{Count, Digest};
 
 /// How far a [`Job`] has got, with the work of earlier runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Finding one small part of a unit, so that the general engine can check a kernel on any board.
 
+use backtrail_engine::Pieces;
+
 use super::plan::{Plan, Source};
-use crate::engine::Pieces;
-use crate::jobs::Error;
+use crate::Error;
 
 /// Part number `part` of `unit` as a count of its own, and how many parts the unit has.
 ///

@@ -1,11 +1,12 @@
 //! Which pieces make up each unit. Stored files depend on every choice here.
 
+use backtrail_engine::{
+    Branch, Count, Digest, Division, Heuristics, Order, Pieces, Recipe, Root, Run, Shuffle, Stop, Tactics,
+    Term, count_if_small,
+};
+
 use super::UnitMap;
 use super::stems::Stems;
-use crate::engine::{
-    Branch, Division, Heuristics, Order, Pieces, Recipe, Root, Run, Stop, Tactics, Term, count_if_small,
-};
-use crate::number::{Count, Digest, Shuffle};
 
 /// The most units of one term. Beyond that, units have several pieces, so that a file can list them all.
 const MAX_UNITS: u64 = 1 << 20;

@@ -1,7 +1,6 @@
 //! Cutting a tree into pieces: its top is opened level by level, and each loose end is one.
 
-use crate::engine::{Branch, Children, Explorer, Move, Run, Stop, children, probe};
-use crate::number::{Digest, Random};
+use backtrail_engine::{Branch, Children, Digest, Explorer, Move, Random, Run, Stop, children, probe};
 
 /// The size that a piece should have: a millisecond or more.
 const NODES_EACH: f64 = 16_384.0;

@@ -2,8 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use crate::engine::times;
-use crate::number::student_95;
+use backtrail_engine::{student_95, times};
 
 /// An estimated number, and a range that should hold the true one 19 times in 20.
 #[derive(Clone, Copy, Debug, PartialEq)]

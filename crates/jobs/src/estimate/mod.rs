@@ -4,14 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use backtrail_engine::{
+    Contest, Division, Driver, Instance, Outcome, Pieces, Probe, Random, Root, Run, Search, Shortcut,
+    Shuffle, Stop, Switch, Tactics, Term, deal, probe,
+};
+
 use self::guess::Guess;
 pub use self::guess::Interval;
-
-use crate::engine::{
-    Contest, Division, Driver, Instance, Outcome, Pieces, Probe, Root, Run, Search, Shortcut, Stop, Switch,
-    Tactics, Term, deal, probe,
-};
-use crate::number::{Random, Shuffle};
 
 mod guess;
 

@@ -1,15 +1,15 @@
 //! Numbers of any size as bytes: LEB128, which is base 128 from the lowest digit, with the top bit set on
 //! all but the last.
 
-use crate::number::Count;
+use backtrail_engine::Count;
 
 const MORE: u8 = 128;
 
 #[derive(Clone, Default)]
-pub(in crate::jobs) struct Encoder(pub Vec<u8>);
+pub(crate) struct Encoder(pub Vec<u8>);
 
 impl Encoder {
-    pub(in crate::jobs) fn number(&mut self, number: impl Into<u128>) {
+    pub(crate) fn number(&mut self, number: impl Into<u128>) {
         let mut rest = number.into();
         while rest >= MORE.into() {
             self.0.push(rest as u8 | MORE);
@@ -18,11 +18,11 @@ impl Encoder {
         self.0.push(rest as u8);
     }
 
-    pub(in crate::jobs) fn size(&mut self, size: usize) {
+    pub(crate) fn size(&mut self, size: usize) {
         self.number(size as u64);
     }
 
-    pub(in crate::jobs) fn count(&mut self, count: &Count) {
+    pub(crate) fn count(&mut self, count: &Count) {
         if let Some(number) = count.to_u128() {
             return self.number(number);
         }
@@ -37,10 +37,10 @@ impl Encoder {
 }
 
 /// The bytes that are left. Its methods give `None` for anything that an [`Encoder`] would not write.
-pub(in crate::jobs) struct Decoder<'a>(pub &'a [u8]);
+pub(crate) struct Decoder<'a>(pub &'a [u8]);
 
 impl Decoder<'_> {
-    pub(in crate::jobs) fn count(&mut self) -> Option<Count> {
+    pub(crate) fn count(&mut self) -> Option<Count> {
         let bytes = self.0.split_off(..=self.0.iter().position(|&byte| byte < MORE)?)?;
         let digits = bytes.iter().map(|byte| byte % MORE);
         match bytes.len() {
@@ -49,15 +49,12 @@ impl Decoder<'_> {
         }
     }
 
-    pub(in crate::jobs) fn number<T: TryFrom<u128>>(&mut self) -> Option<T> {
+    pub(crate) fn number<T: TryFrom<u128>>(&mut self) -> Option<T> {
         self.count()?.to_u128()?.try_into().ok()
     }
 
     /// A length, and then as many items.
-    pub(in crate::jobs) fn list<T>(
-        &mut self,
-        mut item: impl FnMut(&mut Self) -> Option<T>,
-    ) -> Option<Vec<T>> {
+    pub(crate) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         (0..self.number::<u64>()?).map(|_| item(self)).collect()
     }
 }

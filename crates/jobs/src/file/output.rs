@@ -6,8 +6,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::files::{Draft, Lock, Target};
-use crate::jobs::{Error, Shard};
+use backtrail_io::files::{Draft, Lock, Target};
+
+use crate::{Error, Shard};
 
 /// The first line of a label, with the version of its format. The second is the shard.
 const HEADING: &str = "backtrail shard 1\n";
@@ -30,7 +31,7 @@ impl Shard {
 }
 
 /// Locks the output at `path`, and labels it as that of `shard`, if the batch has shards.
-pub(in crate::jobs) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock), Error> {
+pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock), Error> {
     let refusal = |reason: String| Error::Mismatch { path: path.to_owned(), reason };
     let target = Target::new(path);
     fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;

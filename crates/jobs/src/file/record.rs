@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::jobs::{Error, Shard};
+use crate::{Error, Shard};
 
 const MAGIC: &str = "backtrail checkpoint ";
 const VERSION: u32 = 1;
@@ -12,7 +12,7 @@ const KEYS: [&str; 4] = ["instance", "plan", "fingerprint", "shard"];
 
 /// Which job a file belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::jobs) struct Header {
+pub(crate) struct Header {
     pub instance: String,
     /// The way that the work was cut up, which also decides what the body holds.
     pub plan: String,
@@ -22,7 +22,7 @@ pub(in crate::jobs) struct Header {
 
 impl Header {
     /// Refuses the file at `path`, which has this header, unless it is of the same instance and plan as `wanted`.
-    pub(in crate::jobs) fn check_job(&self, wanted: &Self, path: &Path, remedy: &str) -> Result<(), Error> {
+    pub(crate) fn check_job(&self, wanted: &Self, path: &Path, remedy: &str) -> Result<(), Error> {
         let reason = if self.instance != wanted.instance {
             format!("it belongs to {}, not to {}", self.instance, wanted.instance)
         } else if self.plan != wanted.plan {
@@ -37,7 +37,7 @@ impl Header {
 }
 
 /// The content of a file.
-pub(in crate::jobs) struct Record {
+pub(crate) struct Record {
     pub header: Header,
     pub body: Vec<u8>,
 }
@@ -53,7 +53,7 @@ impl Record {
     }
 
     /// Reads the file that is open at `path`. An empty one is of a job that ended before its first save.
-    pub(in crate::jobs) fn read(mut file: &File, path: &Path) -> Result<Option<Self>, Error> {
+    pub(crate) fn read(mut file: &File, path: &Path) -> Result<Option<Self>, Error> {
         let failure = |cause: io::Error| Error::Read { path: path.to_owned(), cause };
         let damaged = || Error::Damaged(path.to_owned());
         // A large file of some other kind is refused without being read.

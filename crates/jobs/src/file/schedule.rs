@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 /// The waits between saves. They start short, so that a job that is killed often still gets somewhere.
-pub(in crate::jobs) struct Schedule {
+pub(crate) struct Schedule {
     next: Duration,
     longest: Duration,
 }
 
 impl Schedule {
-    pub(in crate::jobs) const DEFAULT_WAIT: Duration = Duration::from_secs(3);
+    pub(crate) const DEFAULT_WAIT: Duration = Duration::from_secs(3);
 
-    pub(in crate::jobs) fn new(longest: Duration) -> Self {
+    pub(crate) fn new(longest: Duration) -> Self {
         Self { next: longest / 8, longest }
     }
 
     /// The wait after a save of this many bytes. Each megabyte adds a third, to keep writing cheap.
-    pub(in crate::jobs) fn wait_after(&mut self, bytes: usize) -> Duration {
+    pub(crate) fn wait_after(&mut self, bytes: usize) -> Duration {
         let wait = self.next;
         self.next = wait.saturating_mul(2).min(self.longest);
         wait.saturating_add((wait / 3).saturating_mul((bytes >> 20) as u32))

@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use backtrail_io::files::{Draft, Lock, Target, is_locked_by_another};
+
 use super::{Header, Record};
-use crate::files::{Draft, Lock, Target, is_locked_by_another};
-use crate::jobs::Error;
+use crate::Error;
 
 /// A checkpoint that this process has locked.
-pub(in crate::jobs) struct Store {
+pub(crate) struct Store {
     /// As the user gave it.
     pub path: PathBuf,
     target: Target,
@@ -21,7 +22,7 @@ pub(in crate::jobs) struct Store {
 
 impl Store {
     /// Locks and reads the file. If there is none, it is made, with its folder.
-    pub(in crate::jobs) fn open(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             let reason = "a checkpoint must be a plain file; name one";
             return Err(Error::Invalid(format!("{}: {reason}", path.display())));
@@ -35,12 +36,12 @@ impl Store {
     }
 
     /// The plan of what was saved before, if anything was.
-    pub(in crate::jobs) fn saved_plan(&self) -> Option<&str> {
+    pub(crate) fn saved_plan(&self) -> Option<&str> {
         self.saved.as_ref().map(|record| record.header.plan.as_str())
     }
 
     /// The body that was saved before, if any, unless it is another job's.
-    pub(in crate::jobs) fn take_saved(&mut self, wanted: &Header) -> Result<Option<Vec<u8>>, Error> {
+    pub(crate) fn take_saved(&mut self, wanted: &Header) -> Result<Option<Vec<u8>>, Error> {
         let Some(Record { header, body }) = self.saved.take() else { return Ok(None) };
         header.check_job(
             wanted,
@@ -54,7 +55,7 @@ impl Store {
         Ok(Some(body))
     }
 
-    pub(in crate::jobs) fn save(&self, header: &Header, body: &[u8]) -> Result<(), Error> {
+    pub(crate) fn save(&self, header: &Header, body: &[u8]) -> Result<(), Error> {
         let saved = Draft::create(self.target.next_save(), &self.target).and_then(|mut draft| {
             draft.write_all(&Record::to_bytes(header, body))?;
             draft.commit()

@@ -1,8 +1,8 @@
 //! What is compared: strategies, on cases.
 
+use backtrail_engine::{AnyInstance, Digest, Instance, Search, Unsupported};
+
 use super::report::{COLUMNS, ID_KEY};
-use crate::engine::{AnyInstance, Instance, Search, Unsupported};
-use crate::number::Digest;
 
 /// One way to search: heuristics, and perhaps a variant of the problem, such as a level of propagation.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ impl Strategy {
         Self { name: name.into(), search, variant: None, is_adaptive: false }
     }
 
-    /// Lets it use kernels, reductions and [`Switch::Auto`](crate::Switch::Auto), as a search outside a comparison would.
+    /// Lets it use kernels, reductions and [`Switch::Auto`](backtrail_engine::Switch::Auto), as a search outside a comparison would.
     pub fn adaptive(self) -> Self {
         Self { is_adaptive: true, ..self }
     }
@@ -85,7 +85,7 @@ impl Case {
         self
     }
 
-    /// Adds text that tells it from other instances of the same name, for [`resume`](super::Comparison::resume). A [`Problem`](crate::Problem) has
+    /// Adds text that tells it from other instances of the same name, for [`resume`](super::Comparison::resume). A [`Problem`](backtrail_engine::Problem) has
     /// nothing else to go by.
     pub fn content(self, content: &str) -> Self {
         Self { digest: self.digest.with_text(content), ..self }
@@ -116,7 +116,7 @@ impl Case {
             } else {
                 format!("it supports {}", names.join(", "))
             };
-            Unsupported(format!(
+            Unsupported::new(format!(
                 "{} has no level `{}`; {offer}",
                 self.facts.name,
                 strategy.variant.as_deref().unwrap_or_default()

@@ -1,7 +1,8 @@
 //! Line and scatter charts as SVG. Series differ in marker and dashes as well as in colour.
 
-use crate::lab::ink::{self, EDGE, RULE, SOFT_TEXT};
-use crate::text::escape::markup;
+use backtrail_io::text::escape::markup;
+
+use crate::ink::{self, EDGE, RULE, SOFT_TEXT};
 
 const WIDTH: f64 = 600.0;
 const PLOT_HEIGHT: f64 = 350.0;

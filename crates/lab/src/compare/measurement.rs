@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::engine::{AnyInstance, Goal, Observer, Outcome, Search, Step, View};
-use crate::number::Count;
+use backtrail_engine::{AnyInstance, Count, Goal, Observer, Outcome, Search, Step, View};
 
 /// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
 pub(super) const PROFILE_NODES: u64 = 1_000_000;

@@ -14,13 +14,14 @@ mod tables;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use backtrail_engine::{AnyInstance, Goal, Monitor, Run, Search, Stop, Switch, Unsupported, map_in_order};
+
 use self::case::CaseFacts;
 pub use self::case::{Case, Strategy};
 use self::measurement::{PROFILE_NODES, timed_run};
 pub use self::plots::Plot;
 pub use self::report::{Report, Row};
 use self::resume::Finished;
-use crate::engine::{AnyInstance, Goal, Monitor, Run, Search, Stop, Switch, Unsupported, map_in_order};
 
 /// What strategies are ranked by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -254,7 +255,7 @@ impl Comparison {
             .fingerprint()
             .with_text(name)
             .with_text(variant.as_deref().unwrap_or_default())
-            .with_text(env!("CARGO_PKG_VERSION"))
+            .with_text(resume::SEARCH_VERSION)
             .with_all([u64::from(*is_adaptive), self.goal as u64, seed, repeat as u64])
             .with_all(self.timeout.map(|timeout| timeout.as_micros() as u64))
             .with_all(self.node_limit);

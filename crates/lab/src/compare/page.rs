@@ -1,8 +1,9 @@
 //! A comparison as one web page.
 
+use backtrail_io::text::escape::markup;
+
 use super::{Plot, Report};
-use crate::lab::THEME;
-use crate::text::escape::markup;
+use crate::THEME;
 
 const STYLE: &str = "table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin-bottom: 16px; } \
 td, th { border-bottom: 1px solid var(--faint); padding: 3px 12px; text-align: right; white-space: nowrap; } \

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use backtrail_engine::{Count, Stats, Stop};
+use backtrail_io::text::escape;
+
 use super::{CaseFacts, Measure};
-use crate::engine::{Stats, Stop};
-use crate::number::Count;
-use crate::text::escape;
 
 /// One run.
 #[derive(Clone, Debug)]

@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use backtrail_engine::{Count, Digest, Stats, Stop, Unsupported};
 use serde_json::Value;
 
 use super::report::ID_KEY;
-use crate::engine::{Stats, Stop, Unsupported};
-use crate::number::{Count, Digest};
 
 /// Goes before each run's digest. It is raised if rows change their meaning, so that old ones no longer match.
 const FORMAT: u32 = 1;
+
+/// The last release that changed which nodes a search visits. It is in each run's digest, so that rows are reused
+/// only while they are what a new run would give.
+pub(super) const SEARCH_VERSION: &str = "0.1.0";
 
 /// The name of a run, by a `digest` of all that decides it.
 pub(super) fn run_id(digest: Digest) -> String {
@@ -31,7 +34,7 @@ pub(super) fn read(json: &str) -> Result<Finished, Unsupported> {
             Some((id, answer, stats)) => finished.insert(id, (answer, stats)),
             None if is_torn => continue,
             None => {
-                return Err(Unsupported(format!(
+                return Err(Unsupported::new(format!(
                     "line {number} is not a JSON row of a comparison; name a file of such rows, or a new one"
                 )));
             }
@@ -51,13 +54,11 @@ fn row(object: &Value) -> Option<(String, Result<Count, Stop>, Stats)> {
         "timeout" => Err(Stop::Timeout),
         _ => return None,
     };
-    let stats = Stats {
-        nodes: text("nodes")?.parse().ok()?,
-        backtracks: text("backtracks")?.parse().ok()?,
-        depth: object["depth"].as_u64()?.try_into().ok()?,
-        elapsed: Duration::try_from_secs_f64(object["seconds"].as_f64()?).ok()?,
-        ..Stats::default()
-    };
+    let mut stats = Stats::default();
+    stats.nodes = text("nodes")?.parse().ok()?;
+    stats.backtracks = text("backtracks")?.parse().ok()?;
+    stats.depth = object["depth"].as_u64()?.try_into().ok()?;
+    stats.elapsed = Duration::try_from_secs_f64(object["seconds"].as_f64()?).ok()?;
     // The rows of 0.1.0 have no id, and match no run.
     Some((text(ID_KEY).unwrap_or_default().to_owned(), answer, stats))
 }

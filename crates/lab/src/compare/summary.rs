@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use backtrail_engine::student_95;
+
 use super::{Report, Row};
-use crate::number::student_95;
 
 pub(super) struct Summary {
     pub strategy: usize,
@@ -101,16 +102,16 @@ pub(super) fn summarise(report: &Report) -> Vec<Summary> {
 mod tests {
     use std::time::Duration;
 
+    use backtrail_engine::{Count, Stats, Stop};
+
     use super::*;
-    use crate::engine::{Stats, Stop};
-    use crate::lab::compare::{CaseFacts, Measure};
-    use crate::number::Count;
+    use crate::compare::{CaseFacts, Measure};
 
     /// Each strategy's seconds on each case; `None` is a run that hit the limit of 10 seconds.
     fn report(times: &[[Option<u64>; 3]]) -> Report {
         let row = |strategy: usize, (case, &time): (usize, &Option<u64>)| {
-            let stats =
-                Stats { nodes: 5, elapsed: Duration::from_secs(time.unwrap_or(10)), ..Stats::default() };
+            let mut stats = Stats::default();
+            (stats.nodes, stats.elapsed) = (5, Duration::from_secs(time.unwrap_or(10)));
             Row {
                 case,
                 strategy,

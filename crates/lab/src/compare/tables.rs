@@ -1,8 +1,9 @@
 //! A comparison's summary as tables: for a terminal, a web page, Markdown or LaTeX.
 
+use backtrail_io::text::escape::markup;
+
 use super::summary::{Summary, summarise};
 use super::{Measure, Report};
-use crate::text::escape::markup;
 
 /// The letters of the longest bar.
 const BAR: f64 = 24.0;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use backtrail_engine::{Monitor, Observer, Remark, Step, View};
 use serde_json::{Value, json};
 
 use super::knowledge::{Knowledge, Known};
-use crate::engine::{Monitor, Observer, Remark, Step, View};
 
 /// Raised when a change to the events would break a reader.
 const FORMAT: u32 = 1;
@@ -125,6 +125,7 @@ impl<W: Write + Send> Observer for Events<W> {
             }
             Remark::Jumped { guesses } => self.write("backjump", &json!({ "guesses": guesses })),
             Remark::Restarted => self.write("restart", &json!({})),
+            _ => {}
         }
         self.write_deductions(state);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Remark, Step, View};
+use backtrail_engine::{Remark, Step, View};
 
 /// How an aspect came by its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Known {
     Open(Vec<usize>),
 }
 
-/// It is empty for a problem that does not say what is [`settled`](crate::Problem::settled).
+/// It is empty for a problem that does not say what is [`settled`](backtrail_engine::Problem::settled).
 #[derive(Clone, Debug, Default)]
 pub(super) struct Knowledge {
     pub aspects: BTreeMap<usize, Known>,
@@ -69,7 +69,7 @@ impl Knowledge {
                 self.forget_the_news();
             }
             Remark::Refuted | Remark::Jumped { .. } => self.learn(None, Cause::Deduction, state),
-            Remark::Restarted => {}
+            _ => {}
         }
     }
 

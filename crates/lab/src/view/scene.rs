@@ -1,8 +1,9 @@
 //! The search at one moment.
 
+use backtrail_engine::{Diagram, Observer, Remark, Step, View};
+
 use super::knowledge::Knowledge;
 use super::tiles::{self, Role, Tile};
-use crate::engine::{Diagram, Observer, Remark, Step, View};
 
 /// The most assignments that stand in for a problem's picture.
 const LISTED: usize = 20;
@@ -32,7 +33,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The problem's [`diagram`](crate::Problem::diagram) as lines of text, each in pieces that a terminal can colour.
+    /// The problem's [`diagram`](backtrail_engine::Problem::diagram) as lines of text, each in pieces that a terminal can colour.
     pub fn coloured_picture(&self) -> Option<Vec<Vec<(String, Role)>>> {
         Some(tiles::as_lines(self.diagram.as_ref()?, &self.tiles()))
     }
@@ -99,8 +100,6 @@ impl Observer for Scene {
     fn remark(&mut self, remark: Remark, state: &dyn View) {
         self.knowledge.remark(remark, state);
         self.caption = match remark {
-            // The problem may have nothing to show before it is prepared.
-            Remark::Posed => return,
             Remark::Refuted => {
                 self.path.clear();
                 self.caption = "no solution, before any guess".to_owned();
@@ -114,6 +113,8 @@ impl Observer for Scene {
                 )
             }
             Remark::Restarted => "start over".to_owned(),
+            // A problem that is only posed may have nothing to show.
+            _ => return,
         };
         self.look(state);
     }

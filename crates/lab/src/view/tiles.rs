@@ -1,7 +1,8 @@
 //! A diagram's spots, filled in with what the search knows.
 
+use backtrail_engine::{Arrangement, Diagram, Spot};
+
 use super::knowledge::{Cause, Knowledge, Known};
-use crate::engine::{Arrangement, Diagram, Spot};
 
 /// What a part of a picture stands for, by which a terminal or a page colours it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +57,7 @@ impl Tile {
             Spot::Wall => return plain(Role::Wall, ""),
             Spot::Floor(text) => return plain(Role::Open, text),
             Spot::Route(text) => return plain(Role::Route, text),
+            _ => return plain(Role::Open, ""),
         };
         let is_new = knowledge.guessed == Some(aspect) || knowledge.forced.contains_key(&aspect);
         let lost = knowledge.excluded.get(&aspect).cloned().unwrap_or_default();

@@ -1,12 +1,12 @@
 //! Recording a search step by step, to replay in a browser.
 
+use backtrail_engine::{Arrangement, Diagram, Observer, Remark, Step, View};
+use backtrail_io::text::escape::markup;
 use serde_json::{Value, json};
 
 use super::Scene;
 use super::tiles::{Role, Tile};
-use crate::engine::{Arrangement, Diagram, Observer, Remark, Step, View};
-use crate::lab::THEME;
-use crate::text::escape::markup;
+use crate::THEME;
 
 /// An [`Observer`] that records the first steps of a search as a self-contained web page.
 #[derive(Clone, Debug, Default)]
@@ -114,9 +114,9 @@ impl Observer for Trace {
 
     fn remark(&mut self, remark: Remark, state: &dyn View) {
         let kind = match remark {
-            Remark::Posed | Remark::Refuted => None,
             Remark::Jumped { .. } => Some("jump"),
             Remark::Restarted => Some("restart"),
+            _ => None,
         };
         self.seen += u64::from(kind.is_some());
         if self.has_room() {

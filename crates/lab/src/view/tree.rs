@@ -1,6 +1,6 @@
 //! Recording a search tree of any size in bounded memory.
 
-use crate::engine::{Observer, Step, View};
+use backtrail_engine::{Observer, Step, View};
 
 /// When this many nodes are stored, the deepest levels are forgotten. Their ancestors still count them.
 const MAX_STORED: usize = 100_000;

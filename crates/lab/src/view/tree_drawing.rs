@@ -1,10 +1,11 @@
 //! Drawing a recorded tree.
 
+use backtrail_engine::Step;
+use backtrail_io::text::escape::{dot, markup};
+
 use super::Tree;
 use super::tree::{Node, parents};
-use crate::engine::Step;
-use crate::lab::ink::{self, BAD_TEXT, EDGE, GOOD_TEXT, SOFT_TEXT};
-use crate::text::escape::{dot, markup};
+use crate::ink::{self, BAD_TEXT, EDGE, GOOD_TEXT, SOFT_TEXT};
 
 const ROW_HEIGHT: usize = 22;
 const LETTER_WIDTH: usize = 7;

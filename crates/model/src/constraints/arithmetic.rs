@@ -4,9 +4,9 @@
 //! by bisection: a stretch at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Conflict, Narrowed, Store, View};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Conflict, Narrowed, Store, View};
+use crate::variables::{Ranges, Solution, Var};
 
 /// Stands for any power that is greater.
 const HUGE: i128 = 1 << 100;

@@ -1,9 +1,9 @@
 //! Successors that lead through every node in one round.
 
 use super::{Constraint, Parts, Strength, all_different, item_at};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Conflict, Narrowed, Store, View, WORD, ones, up_to};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Conflict, Narrowed, Store, View, WORD, ones, up_to};
+use crate::variables::{Ranges, Solution, Var};
 
 /// The nodes are numbered from `first`, and none is its own successor.
 pub(crate) struct Circuit {

@@ -1,9 +1,9 @@
 //! Whether any of some Booleans is true. With everything negated, whether all are.
 
 use super::{Constraint, Linear, Parts, Relation};
-use crate::model::network::{Poster, Rule, Trigger};
-use crate::model::store::{Conflict, Literal, Narrowed};
-use crate::model::variables::{Flag, Solution};
+use crate::network::{Poster, Rule, Trigger};
+use crate::store::{Conflict, Literal, Narrowed};
+use crate::variables::{Flag, Solution};
 
 /// A longer clause counts its false literals, so that it need not look through them.
 const SHORT: usize = 16;

@@ -1,9 +1,9 @@
 //! The item of an array that a variable picks.
 
 use super::{Constraint, Parts, item_at};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Narrowed, Store, Support, View};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Narrowed, Store, Support, View};
+use crate::variables::{Ranges, Solution, Var};
 
 /// `result = items[index - first]`.
 pub(crate) struct Element {

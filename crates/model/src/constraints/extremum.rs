@@ -1,9 +1,9 @@
 //! The least or the greatest of some variables.
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Conflict, Narrowed, Side, Store};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Conflict, Narrowed, Side, Store};
+use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Extremum {
     pub is_least: bool,

@@ -1,9 +1,9 @@
 //! Two arrays that are each other's inverse permutations.
 
 use super::{Constraint, Parts, Strength, all_different, item_at};
-use crate::model::network::{Poster, Reflex, Trigger};
-use crate::model::store::{Change, Conflict, Narrowed, Store, View, ones};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Poster, Reflex, Trigger};
+use crate::store::{Change, Conflict, Narrowed, Store, View, ones};
+use crate::variables::{Ranges, Solution, Var};
 
 /// `f[i] = j` just when `g[j] = i`. Each array comes with its first index.
 pub(crate) struct Inverse {

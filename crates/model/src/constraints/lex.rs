@@ -1,9 +1,9 @@
 //! One array comes before another in a dictionary.
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Conflict, Narrowed, Slot, Store, View};
-use crate::model::variables::{Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Conflict, Narrowed, Slot, Store, View};
+use crate::variables::{Solution, Var};
 
 pub(crate) struct Lex {
     pub lesser: Vec<Var>,

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Conflict, Literal, Narrowed, Store, View, up_to, windows};
-use crate::model::variables::{Flag, LIMIT, Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Conflict, Literal, Narrowed, Store, View, up_to, windows};
+use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
 pub(crate) struct Member {
     var: Var,

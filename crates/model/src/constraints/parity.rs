@@ -1,9 +1,9 @@
 //! An odd number of some Booleans are true.
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Literal, Narrowed, Store};
-use crate::model::variables::{Flag, Solution};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Literal, Narrowed, Store};
+use crate::variables::{Flag, Solution};
 
 pub(crate) struct Parity(pub Vec<Flag>);
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Narrowed, Store, View};
-use crate::model::variables::{Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Narrowed, Store, View};
+use crate::variables::{Solution, Var};
 
 type Test = Arc<dyn Fn(&[i64]) -> bool + Send + Sync>;
 

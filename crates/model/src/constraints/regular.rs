@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Narrowed, Store, View, WORD};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Narrowed, Store, View, WORD};
+use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Regular {
     pub word: Vec<Var>,

@@ -5,9 +5,9 @@
 //! whatever the domains, and time by the blocks that are left.
 
 use super::{Constraint, Parts};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Conflict, Narrowed, Slot, Store, Support, View, WORD, up_to};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Conflict, Narrowed, Slot, Store, Support, View, WORD, up_to};
+use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Table {
     vars: Vec<Var>,

@@ -18,12 +18,14 @@ mod read;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop,
+};
+use backtrail_io::text::{Input, InputError};
+
 pub use self::library::install;
 use self::output::Output;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop};
-use crate::model::{CompiledModel, Model, Solution, Var};
-use crate::number::{Count, Digest};
-use crate::text::{Input, InputError};
+use crate::{CompiledModel, Model, Solution, Var};
 
 /// A FlatZinc file, compiled.
 ///
@@ -31,7 +33,7 @@ use crate::text::{Input, InputError};
 /// those before it. Otherwise a list has no two solutions that differ only in hidden variables which the compiler
 /// introduced. A count is always of the assignments to all variables that meet the constraints.
 ///
-/// A search whose answer might be changed by values beyond [`LIMIT`](crate::model::LIMIT) ends with [`Stop::Unbounded`].
+/// A search whose answer might be changed by values beyond [`LIMIT`](crate::LIMIT) ends with [`Stop::Unbounded`].
 #[derive(Debug)]
 pub struct FlatZinc {
     model: Model,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use crate::model::{Solution, Var};
+use crate::{Solution, Var};
 
 #[derive(Debug)]
 pub(super) struct Output {

@@ -1,7 +1,7 @@
 //! The literals that say which value a cell has.
 
 use super::Reflex;
-use crate::model::store::{Change, Literal, Narrowed, Store, ones};
+use crate::store::{Change, Literal, Narrowed, Store, ones};
 
 /// Values this close together, on average, are looked up in a table.
 const DENSE: i64 = 8;

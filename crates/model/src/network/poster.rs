@@ -2,8 +2,8 @@
 
 use super::equalities::Equalities;
 use super::{Cost, Network, Posted, Propagation, Propagator, Reaction, Reflex, Rule, Trigger};
-use crate::model::store::{Cell, Literal, Narrowed, Side, Slot, Store, View};
-use crate::model::variables::{Flag, Var};
+use crate::store::{Cell, Literal, Narrowed, Side, Slot, Store, View};
+use crate::variables::{Flag, Var};
 
 /// Constraints may narrow the store as they are posted. Those changes wait until the network is whole, so each
 /// constraint hears of all that has happened since the cells were new.

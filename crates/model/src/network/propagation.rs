@@ -2,7 +2,7 @@
 
 use super::agenda::Agenda;
 use super::{Network, Reaction, Rest, Scratch};
-use crate::model::store::{Cell, Change, Narrowed, Store};
+use crate::store::{Cell, Change, Narrowed, Store};
 
 /// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
 /// some more for each cell, which lets the search look at its limits.

@@ -1,6 +1,6 @@
 //! The code that enforces a constraint.
 
-use crate::model::store::{Change, Conflict, Narrowed, Store, Support};
+use crate::store::{Change, Conflict, Narrowed, Store, Support};
 
 /// Removes values that a constraint rules out. Once its cells are fixed, it must fail unless the constraint holds.
 ///

@@ -1,6 +1,6 @@
 //! What a change sets off.
 
-use crate::model::store::{Cell, Conflict, Literal, Narrowed, Side, Slot, Store};
+use crate::store::{Cell, Conflict, Literal, Narrowed, Side, Slot, Store};
 
 /// A kind of change.
 #[derive(Clone, Copy)]

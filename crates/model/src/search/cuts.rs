@@ -3,8 +3,9 @@
 //! A cut names a value of the cell, and not a place among those that are left. So it means the same when it is made
 //! again under a tighter bound on the objective. Checkpoints hold these numbers.
 
-use crate::bits::Values;
-use crate::model::store::{Cell, Narrowed, Store};
+use backtrail_engine::bits::Values;
+
+use crate::store::{Cell, Narrowed, Store};
 
 const KIND_BITS: u32 = 3;
 

@@ -1,4 +1,4 @@
-//! A network as a [`Problem`](crate::Problem): its aspects are cells, and its values are ways to narrow them.
+//! A network as a [`Problem`](backtrail_engine::Problem): its aspects are cells, and its values are ways to narrow them.
 
 mod cuts;
 mod plan;

@@ -1,9 +1,9 @@
 //! The order in which a model's variables are branched on.
 
 use super::split::Split;
-use crate::model::network::Network;
-use crate::model::store::{Cell, Store, View};
-use crate::model::variables::Var;
+use crate::network::Network;
+use crate::store::{Cell, Store, View};
+use crate::variables::Var;
 
 /// The variables that no phase names are taken in groups of this many, so that a node of a large model stays cheap.
 const GROUP: usize = 8192;

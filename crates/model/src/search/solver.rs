@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use backtrail_engine::{Goal, Problem, Sense};
+
 use super::cuts::{Cut, Cuts, Kind};
 use super::{Blueprint, Split};
-use crate::engine::{Goal, Problem, Sense};
-use crate::model::network::Propagation;
-use crate::model::store::{Cell, Narrowed, Store, View};
-use crate::model::variables::{LIMIT, Solution};
+use crate::network::Propagation;
+use crate::store::{Cell, Narrowed, Store, View};
+use crate::variables::{LIMIT, Solution};
 
 #[derive(Clone)]
 pub struct Solver<'a> {

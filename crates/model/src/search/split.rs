@@ -1,8 +1,9 @@
 //! How a variable's values are divided among the branches of a node.
 
+use backtrail_engine::Random;
+
 use super::cuts::{Cuts, Kind};
-use crate::model::store::{Store, View};
-use crate::number::Random;
+use crate::store::{Store, View};
 
 /// Which of a variable's values to try first. Most make two branches: those values, and then the others.
 ///

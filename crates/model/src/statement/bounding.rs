@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Model;
-use crate::model::variables::{Ranges, Var};
+use crate::variables::{Ranges, Var};
 
 impl Model {
     /// The ranges, with as many ends closed as can be.

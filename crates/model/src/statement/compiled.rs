@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Model, ModelError};
-use crate::engine::{
-    Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop, Ties, find, list, optimise,
-    root_of,
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop, Ties, find,
+    list, optimise, root_of,
 };
-use crate::model::constraints::Constraint;
-use crate::model::network::Poster;
-use crate::model::search::{Blueprint, Phase, Plan, Solver};
-use crate::model::store::{Store, View};
-use crate::model::variables::{Aliases, Ranges, Solution, Var};
-use crate::number::{Count, Digest};
 
-/// A [`Model`] as bit sets and propagators. A [`Search`](crate::Search) takes it, and so do long counts and the lab.
+use super::{Model, ModelError};
+use crate::constraints::Constraint;
+use crate::network::Poster;
+use crate::search::{Blueprint, Phase, Plan, Solver};
+use crate::store::{Store, View};
+use crate::variables::{Aliases, Ranges, Solution, Var};
+
+/// A [`Model`] as bit sets and propagators. A [`Search`](backtrail_engine::Search) takes it, and so do long counts and the lab.
 ///
 /// A clone shares all of it.
 #[derive(Clone)]

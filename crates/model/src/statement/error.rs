@@ -1,6 +1,6 @@
 //! Why a model cannot be searched.
 
-use crate::model::variables::LIMIT;
+use crate::variables::LIMIT;
 
 /// The first mistake that was made in stating a [`Model`](super::Model).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,8 +3,8 @@
 use std::iter::Sum;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
-use crate::model::constraints::{Operation, Relation};
-use crate::model::variables::Var;
+use crate::constraints::{Operation, Relation};
+use crate::variables::Var;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::model::within_limit;
 use super::{Condition, Expr, Model, ModelError};
-use crate::model::constraints::{
+use crate::constraints::{
     AllDifferent, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate, Regular,
     Strength, Table,
 };
-use crate::model::variables::Var;
+use crate::variables::Var;
 
 fn ensure(is_right: bool, message: impl FnOnce() -> String) -> Result<(), ModelError> {
     if is_right { Ok(()) } else { Err(ModelError::Arguments(message())) }

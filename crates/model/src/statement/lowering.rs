@@ -4,8 +4,8 @@
 
 use super::expr::Token;
 use super::{Condition, Expr, Model, ModelError};
-use crate::model::constraints::{Arithmetic, Clause, Extremum, Linear, Operation, Parity, Relation};
-use crate::model::variables::{Flag, Var};
+use crate::constraints::{Arithmetic, Clause, Extremum, Linear, Operation, Parity, Relation};
+use crate::variables::{Flag, Var};
 
 #[derive(Default)]
 struct Total {

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Condition, Expr, ModelError};
-use crate::model::constraints::{Constraint, Member};
-use crate::model::search::{Phase, Pick, Split};
-use crate::model::variables::{Flag, LIMIT, Ranges, Var};
+use crate::constraints::{Constraint, Member};
+use crate::search::{Phase, Pick, Split};
+use crate::variables::{Flag, LIMIT, Ranges, Var};
 
 /// Variables, and constraints on them. [`compile`](Self::compile) makes it ready to search, and reports the first
 /// mistake that was made in stating it.
@@ -78,7 +78,7 @@ impl Model {
         self.attempt_var(|model| model.try_to_define(expr.into()))
     }
 
-    /// Sets what [`Search::minimise`](crate::Search::minimise) and [`maximise`](crate::Search::maximise) go by.
+    /// Sets what [`Search::minimise`](backtrail_engine::Search::minimise) and [`maximise`](backtrail_engine::Search::maximise) go by.
     pub fn objective(&mut self, expr: impl Into<Expr>) {
         self.objective = Some(self.define(expr));
     }
@@ -86,7 +86,7 @@ impl Model {
     /// Makes the search fix these variables next, after those of any earlier call.
     ///
     /// The variables that no call names come last, by [`Pick::FewestValues`] and [`Split::Each`]. A search with an
-    /// [`Order`](crate::Order) other than the default, or with a [`Policy`](crate::Policy), ignores picks and splits.
+    /// [`Order`](backtrail_engine::Order) other than the default, or with a [`Policy`](backtrail_engine::Policy), ignores picks and splits.
     pub fn branch(&mut self, vars: impl IntoIterator<Item: Into<Expr>>, pick: Pick, split: Split) {
         let vars = self.define_all(vars);
         self.phases.push(Phase { vars, pick, split });

@@ -1,7 +1,7 @@
 //! Variables that differ by a constant, and so share a cell.
 
 use super::Var;
-use crate::model::store::{Cell, Store, View};
+use crate::store::{Cell, Store, View};
 
 /// A forest in which each variable is its parent plus an offset.
 pub struct Aliases {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 /// The greatest size of any variable's value: 2⁶⁰ − 1 on a 64-bit machine. Sums may be greater.
 pub const LIMIT: i64 = (1 << (usize::BITS - 4)) - 1;
 
-/// An integer variable of one [`Model`](crate::model::Model). A Boolean one is 0 or 1.
+/// An integer variable of one [`Model`](crate::Model). A Boolean one is 0 or 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Var {
-    pub(in crate::model) number: u32,
+    pub(crate) number: u32,
     /// Tells it from the variable with the same number in another model.
-    pub(in crate::model) tag: u32,
+    pub(crate) tag: u32,
 }
 
 impl Var {
@@ -43,8 +43,8 @@ impl Not for Flag {
 /// A value for every variable of a model. `solution[x]` is that of `x`, and panics if `x` is of another model.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Solution {
-    pub(in crate::model) values: Vec<i64>,
-    pub(in crate::model) tags: Arc<[u32]>,
+    pub(crate) values: Vec<i64>,
+    pub(crate) tags: Arc<[u32]>,
 }
 
 impl Solution {
@@ -53,7 +53,7 @@ impl Solution {
         vars.iter().map(|&var| self[var]).collect()
     }
 
-    pub(in crate::model) fn is_true(&self, flag: Flag) -> bool {
+    pub(crate) fn is_true(&self, flag: Flag) -> bool {
         self[flag.var] == i64::from(!flag.is_negated)
     }
 }

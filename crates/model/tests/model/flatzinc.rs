@@ -5,9 +5,8 @@ use std::process::{Command, Stdio};
 
 use backtrail::problems::flatzinc::FlatZinc;
 use backtrail::{Input, Search, Stop};
+use backtrail_testing::{list, tuples};
 use fastrand::Rng;
-
-use crate::support::{list, tuples};
 
 fn read(text: &str) -> FlatZinc {
     FlatZinc::read(Input::from_bytes("test.fzn", text)).unwrap_or_else(|error| panic!("{error}\n{text}")).0
@@ -268,7 +267,13 @@ fn bad_files_are_refused_with_the_line_and_the_cause() {
     ] {
         let error =
             FlatZinc::read(Input::from_bytes("test", format!("var 1..3: x;\n\n{rest}\n"))).unwrap_err();
-        assert!(error.line() == Some(3) && error.message().contains(cause), "{error}");
+        assert!(error.line() == Some(3) && error.message().to_string().contains(cause), "{error}");
     }
-    assert!(FlatZinc::read(Input::from_bytes("test", "")).unwrap_err().message().contains("no `solve` item"));
+    assert!(
+        FlatZinc::read(Input::from_bytes("test", ""))
+            .unwrap_err()
+            .message()
+            .to_string()
+            .contains("no `solve` item")
+    );
 }

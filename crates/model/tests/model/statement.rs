@@ -1,15 +1,13 @@
 //! Constraint models, against brute force.
 
-mod random;
-
 use std::time::Duration;
 
 use backtrail::jobs::Job;
 use backtrail::model::{CompiledModel, Expr, LIMIT, Model, ModelError, Pick, Split, Var};
 use backtrail::{Order, Search, Stop, ValueOrder};
+use backtrail_testing::{list, quick_folder};
 
-use self::random::{KINDS, Puzzle};
-use crate::support::{list, quick_folder};
+use crate::random::{KINDS, Puzzle};
 
 const PICKS: [Pick; 9] = [
     Pick::InOrder,

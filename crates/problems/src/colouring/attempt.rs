@@ -1,11 +1,12 @@
 //! The search for one colouring with `k` colours, a component at a time. It can pause.
 
+use backtrail_engine::{Contender, Goal, Lanes, Learning, Pulse, Race, Run, Standing, Stop};
+
 use super::greedy::{self, UNCOLOURED};
 use super::model::{self, Propagation};
 use super::reduce::{Peeled, peel};
 use super::rules::ColouringRules;
 use super::tabu::Tabu;
-use crate::engine::{Contender, Goal, Lanes, Learning, Pulse, Race, Run, Standing, Stop};
 use crate::graph::Graph;
 
 pub(super) struct Attempt {

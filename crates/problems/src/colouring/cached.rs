@@ -3,12 +3,13 @@
 //! A sweep colours a vertex at each level. The colours are all alike, so a state only says which of the vertices
 //! that still have an uncoloured neighbour share one.
 
-use crate::bits::{BitSet, Field};
-use crate::engine::{
-    Fact, Frontier, Heirs, Pulse, Room, Rules, Run, Shortcut, Slots, Started, by_nogoods, suits_a_sweep,
-    sweep,
+use backtrail_engine::bits::{BitSet, Field};
+use backtrail_engine::{
+    Burden, Fact, Frontier, Heirs, Pulse, Room, Rules, Run, Shortcut, Slots, Started, by_nogoods,
+    suits_a_sweep, sweep,
 };
-use crate::graph::{Burden, Graph};
+
+use crate::graph::Graph;
 
 /// The most vertices in a state.
 const MAX_WIDTH: usize = 120;
@@ -19,8 +20,9 @@ pub(super) fn shortcut<'a>(graph: Graph, colours: usize) -> Shortcut<'a> {
     let (node_steps, arcs) = (super::model::cost(&graph, colours).node_steps, graph.arcs().count());
     let start = move |run: &Run, room: Room| -> Started<'a> {
         let pulse = &mut Pulse::new(run);
-        let mut order = graph.narrow_order(Burden::Edges, |edges| pulse.beat(edges))?;
-        let elimination_width = graph.elimination_order(|edges| pulse.beat(edges))?.width;
+        let links = graph.links();
+        let mut order = links.narrow_order(Burden::Edges, pulse)?;
+        let elimination_width = links.elimination_order(pulse)?.width;
         if order.width < MAX_WIDTH && suits_a_sweep(order.width, elimination_width) {
             // Backwards, it is the earlier vertices that are few.
             order.vertices.reverse();

@@ -1,9 +1,10 @@
 //! The chromatic number, by closing in on it from both sides.
 
+use backtrail_engine::{Goal, Instance, Outcome, Pulse, Run, Search, Standing, Stop};
+
 use super::attempt::Attempt;
 use super::clique_search::CliqueSearch;
 use super::{Colouring, MAX_COLOURS, TooManyColours, greedy};
-use crate::engine::{Goal, Instance, Outcome, Pulse, Run, Search, Standing, Stop};
 use crate::graph::Graph;
 
 /// The steps that the search for a clique gets before any colouring is tried.

@@ -7,9 +7,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::{Problem, Pulse, Stop, TreeCost};
 use fixedbitset::FixedBitSet;
 
-use crate::engine::{Problem, Pulse, Stop, TreeCost};
 use crate::graph::Graph;
 
 /// A graph's vertices, each with its neighbours of later rank.
@@ -181,8 +181,9 @@ impl Problem for Clique {
 
 #[cfg(test)]
 mod tests {
+    use backtrail_engine::{Run, Search};
+
     use super::*;
-    use crate::engine::{Run, Search};
 
     #[test]
     fn every_clique_is_found_once() {

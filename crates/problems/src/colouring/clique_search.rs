@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::{Goal, Lanes, Pulse, Race, Run, Standing, Stop, root_of};
+
 use super::clique::{Clique, Ranked};
-use crate::engine::{Goal, Lanes, Pulse, Race, Run, Standing, Stop, root_of};
 use crate::graph::Graph;
 
 pub(super) struct CliqueSearch {

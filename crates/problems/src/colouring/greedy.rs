@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 use std::convert::Infallible;
 use std::ops::Range;
 
-use crate::engine::{Pulse, Stop};
+use backtrail_engine::{Pulse, Stop};
+
 use crate::graph::Graph;
 
 /// The neighbours that the search for a clique may look at: a fraction of a second's worth.

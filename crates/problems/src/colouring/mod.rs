@@ -24,18 +24,17 @@ mod tabu;
 mod tournament;
 mod write;
 
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Learning, Listener, Outcome, Run, Solvable, Stop, Switch, Term,
+    find, list,
+};
 pub use chromatic::{Bounds, chromatic_number, chromatic_number_with};
-
 pub use model::Propagation;
 pub use write::{to_csv_rows, to_dot, to_lines};
 
 use self::attempt::Attempt;
 use self::rules::ColouringRules;
-use crate::engine::{
-    Division, Goal, Instance, Learning, Listener, Outcome, Run, Solvable, Stop, Switch, Term, find, list,
-};
 use crate::graph::Graph;
-use crate::number::{Count, Digest};
 
 /// The most colours that a search can use.
 pub const MAX_COLOURS: usize = 1024;

@@ -1,10 +1,10 @@
 //! Colouring as a [`Problem`]: each vertex takes a colour.
 
+use backtrail_engine::bits::{BitSet, Trail, Wide};
+use backtrail_engine::{Count, Diagram, Goal, Problem, Solvable, Spot, TreeCost, root_of};
+
 use super::tournament::Tournament;
-use crate::bits::{BitSet, Trail, Wide};
-use crate::engine::{Diagram, Goal, Problem, Solvable, Spot, TreeCost, root_of};
 use crate::graph::Graph;
-use crate::number::Count;
 
 /// From this many vertices on, a search for one colouring does not look at them all to choose the next.
 const MANY_VERTICES: usize = 2000;

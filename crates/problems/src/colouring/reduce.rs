@@ -1,10 +1,10 @@
 //! Taking a graph apart before searching it: peeling easy vertices, and splitting the rest into components.
 
+use backtrail_engine::{Count, Division, Pulse, Run, Stop, Term};
+
 use super::model::{self, Propagation};
 use super::{cached, greedy};
-use crate::engine::{Division, Pulse, Run, Stop, Term};
 use crate::graph::Graph;
-use crate::number::Count;
 
 /// When counting, only neighbourhoods up to this size are checked for being cliques.
 const MAX_PEELED_DEGREE: usize = 16;

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use backtrail_engine::{Fact, Facts, Rules};
+
 use super::greedy;
-use crate::engine::{Fact, Facts, Rules};
 use crate::graph::Graph;
 
 /// The colours that the clique leaves must first appear in order, among this many vertices.

@@ -3,10 +3,10 @@
 //! It keeps a proper colouring of some of the vertices. A move gives one more vertex the colour that evicts the
 //! fewest neighbours. For a while, those may not take that colour back. This is Blöchliger and Zufferey's PartialCol.
 
+use backtrail_engine::{Contender, Goal, Random, Run, Standing, Stop, Ticker};
+
 use super::greedy::UNCOLOURED;
-use crate::engine::{Contender, Goal, Run, Standing, Stop, Ticker};
 use crate::graph::Graph;
-use crate::number::Random;
 
 /// The most pairs of a vertex and a colour that it keeps tables for.
 const MAX_PAIRS: usize = 1 << 25;

@@ -1,6 +1,7 @@
 //! The most constrained vertex of a large graph, without a look at all of them.
 
-use crate::bits::Trail;
+use backtrail_engine::bits::Trail;
+
 use crate::graph::Graph;
 
 /// The key of a vertex that has its colour.

@@ -1,7 +1,8 @@
 //! Writing a colouring. Text counts colours from 1.
 
+use backtrail_io::text::escape;
+
 use crate::graph::Graph;
-use crate::text::escape;
 
 /// One line for each vertex: its name, a space and its colour.
 pub fn to_lines(graph: &Graph, colours: &[usize]) -> String {

@@ -3,13 +3,13 @@
 //! A sweep takes the items in a narrow order, and decides each option when it comes to the first of its items.
 //! A state says what the options so far have done to the items that later options have too.
 
-use super::Cover;
-use crate::bits::Field;
-use crate::engine::{
-    Fact, Frontier, Heirs, Pulse, Room, Rules, Run, Shortcut, Slots, Started, Stop, by_nogoods,
-    suits_a_sweep, sweep,
+use backtrail_engine::bits::Field;
+use backtrail_engine::{
+    Burden, Fact, Frontier, Heirs, Links, Pulse, Room, Rules, Run, Shortcut, Slots, Started, Stop,
+    by_nogoods, suits_a_sweep, sweep,
 };
-use crate::graph::{Burden, Graph};
+
+use super::Cover;
 
 /// The most pairs of an option's items, or of an item's options, that are listed.
 const MAX_PAIRS: usize = 10_000_000;
@@ -22,10 +22,9 @@ pub(super) fn shortcut(cover: &Cover) -> Option<Shortcut<'_>> {
     let pairs: usize = cover.options.iter().map(|option| option.len().pow(2)).sum();
     let start = move |run: &Run, room: Room| -> Started<'_> {
         let (links, pulse) = (links(cover, &mut Pulse::new(run))?, &mut Pulse::new(run));
-        let order = links.narrow_order(Burden::Vertices, |edges| pulse.beat(edges))?;
+        let order = links.narrow_order(Burden::Vertices, pulse)?;
         let clashes = cover.users().iter().map(|options| options.len().pow(2) / 2).sum::<usize>();
-        let branches_like_a_tree =
-            !suits_a_sweep(order.width, links.elimination_order(|edges| pulse.beat(edges))?.width);
+        let branches_like_a_tree = !suits_a_sweep(order.width, links.elimination_order(pulse)?.width);
         if branches_like_a_tree
             && clashes <= MAX_PAIRS
             && cover.multiplicities.values().all(|times| *times.end() == 1)
@@ -46,7 +45,7 @@ pub(super) fn shortcut(cover: &Cover) -> Option<Shortcut<'_>> {
 }
 
 /// The items that share an option.
-fn links(cover: &Cover, pulse: &mut Pulse<'_>) -> Result<Graph, Stop> {
+fn links(cover: &Cover, pulse: &mut Pulse<'_>) -> Result<Links, Stop> {
     let mut edges = Vec::new();
     for (item, options) in cover.users().iter().enumerate() {
         pulse.beat(8 * options.len())?;
@@ -55,7 +54,7 @@ fn links(cover: &Cover, pulse: &mut Pulse<'_>) -> Result<Graph, Stop> {
         others.dedup();
         edges.extend(others.into_iter().map(|other| (item, other)));
     }
-    Ok(Graph::from_edges(cover.items(), edges))
+    Ok(Links::new(cover.items(), edges))
 }
 
 /// What an option does to the field of one of its items.

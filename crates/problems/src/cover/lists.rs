@@ -6,9 +6,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::bits::BitSet;
+use backtrail_engine::{Goal, Problem};
+
 use super::Cover;
-use crate::bits::BitSet;
-use crate::engine::{Goal, Problem};
 
 /// Options are counted for all items at once, in this many binary places.
 const PLACES: usize = 4;

@@ -4,9 +4,10 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::Problem;
+use backtrail_engine::bits::{BitSet, Values, Wide};
+
 use super::Cover;
-use crate::bits::{BitSet, Values, Wide};
-use crate::engine::Problem;
 
 type Options = Wide<4>;
 

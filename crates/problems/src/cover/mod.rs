@@ -24,17 +24,18 @@ mod sparse;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
+use backtrail_engine::bits::{BitSet, Wide};
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find, list,
+    root_of,
+};
+use backtrail_io::text::InputError;
+use backtrail_io::text::escape::excerpt;
+
 use self::lists::Lists;
 use self::masks::Masks;
 pub use self::read::{CoverFormat, CoverReader};
 use self::sparse::SparseBits;
-use crate::bits::{BitSet, Wide};
-use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find, list, root_of,
-};
-use crate::number::{Count, Digest};
-use crate::text::InputError;
-use crate::text::escape::excerpt;
 
 /// The most items.
 pub const MAX_ITEMS: usize = 4096;

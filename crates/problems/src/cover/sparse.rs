@@ -7,9 +7,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::bits::{Trail, Values};
+use backtrail_engine::{Goal, Problem};
+
 use super::Cover;
-use crate::bits::{Trail, Values};
-use crate::engine::{Goal, Problem};
 
 /// Sets of options, each of `words` words.
 #[derive(Debug)]

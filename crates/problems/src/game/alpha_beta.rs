@@ -1,7 +1,8 @@
 //! Alpha-beta search, with remembered positions and killer moves. It runs on one thread.
 
+use backtrail_engine::{Outcome, Run, Search, Stop, Ticker};
+
 use super::{Ending, Game};
-use crate::engine::{Outcome, Run, Search, Stop, Ticker};
 
 /// The deepest that a search looks, in moves by either player.
 pub const MAX_PLIES: u32 = 1000;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::bits::{BitSet, Values};
+
 use super::{Ending, Game};
-use crate::bits::{BitSet, Values};
 
 /// A board or a position that cannot be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use backtrail_engine::Problem;
+
 use super::Game;
-use crate::engine::Problem;
 
 /// The complete games from a position. A solution is the moves of one.
 #[derive(Clone)]

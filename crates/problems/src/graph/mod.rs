@@ -1,16 +1,14 @@
 //! Graphs with named vertices, and reading them: what colouring and path finding share.
 
-mod order;
 mod read;
 mod weights;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
-
-pub(crate) use order::Burden;
+use backtrail_engine::Links;
 pub use read::{GraphFormat, ReadOptions, Reading};
+use unicode_normalization::UnicodeNormalization;
 use weights::Weights;
 pub use weights::{EdgeError, MAX_WEIGHT};
 
@@ -122,6 +120,11 @@ impl Graph {
 
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
         self.vertices().flat_map(|from| self.neighbours(from).map(move |to| (from, to)))
+    }
+
+    /// The graph without names, weights or directions.
+    pub(crate) fn links(&self) -> Links {
+        Links::new(self.names.len(), self.arcs())
     }
 
     /// The number of pairs of vertices that are joined, one way or both.

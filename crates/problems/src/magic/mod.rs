@@ -16,15 +16,15 @@ mod model;
 mod pool;
 mod square;
 
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, ValueOrder,
+    find, list, root_of,
+};
+
 use self::layout::Layout;
 use self::model::Model;
 use self::pool::{Consecutive, Listed};
 pub use self::square::Square;
-use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, ValueOrder, find, list,
-    root_of,
-};
-use crate::number::{Count, Digest};
 
 /// The largest order.
 pub const MAX_ORDER: usize = 11;

@@ -1,12 +1,12 @@
 //! A magic square as a [`Problem`]: each cell takes one of the numbers that are left.
 
+use backtrail_engine::bits::BitSet;
+use backtrail_engine::{Count, Diagram, Goal, Problem, Spot};
+
 use super::Magic;
 use super::layout::Layout;
 use super::pool::Pool;
 use super::square::{Square, align, images};
-use crate::bits::BitSet;
-use crate::engine::{Diagram, Goal, Problem, Spot};
-use crate::number::Count;
 
 /// Powers of two, so that a masked index needs no bounds check.
 const MAX_LINES: usize = 32;

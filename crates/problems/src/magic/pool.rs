@@ -1,6 +1,6 @@
 //! The numbers that are still to be placed, and which of them can go in a line.
 
-use crate::bits::{BitSet, Values};
+use backtrail_engine::bits::{BitSet, Values};
 
 /// A multiset of numbers. A *value* is a number's rank among the distinct ones.
 pub(super) trait Pool: Clone + Send + Sync {

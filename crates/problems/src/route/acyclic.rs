@@ -4,8 +4,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::{Key, Problem};
+
 use super::wiring::Wiring;
-use crate::engine::{Key, Problem};
 
 /// The one open aspect is the vertex that the route has reached, and takes one of its edges.
 #[derive(Clone)]

@@ -3,10 +3,10 @@
 //! The edges taken so far form *fragments* of the route. A state says, for each vertex that has both earlier and later
 //! edges, whether it is untouched, inside a fragment, or at the end of one; and if so, where the other end is.
 
+use backtrail_engine::bits::Field;
+use backtrail_engine::{Burden, Frontier, Heirs, Links, Pulse, Room, Run, Slots, Started, sweep};
+
 use super::wiring::Wiring;
-use crate::bits::Field;
-use crate::engine::{Frontier, Heirs, Pulse, Room, Run, Slots, Started, sweep};
-use crate::graph::{Burden, Graph};
 
 /// A vertex's byte is one of these, or else that of an [`end`].
 const UNTOUCHED: u64 = 0;
@@ -26,8 +26,8 @@ fn byte(slot: usize) -> Field {
 
 pub(super) fn start<'a>(wiring: &Wiring, run: &Run, room: Room) -> Started<'a> {
     let pulse = &mut Pulse::new(run);
-    let graph = Graph::from_edges(wiring.vertices, wiring.edges.iter().map(|&[a, b]| (a, b)));
-    let places = graph.narrow_order(Burden::Edges, |edges| pulse.beat(edges))?.places();
+    let graph = Links::new(wiring.vertices, wiring.edges.iter().map(|&[a, b]| (a, b)));
+    let places = graph.narrow_order(Burden::Edges, pulse)?.places();
     let mut edges = wiring.edges.clone();
     edges.sort_by_key(|&[a, b]| (places[a].min(places[b]), places[a].max(places[b])));
     let slots = Slots::new(wiring.vertices, edges.iter().copied());

@@ -1,11 +1,13 @@
 //! Routes through a graph.
 
+use backtrail_engine::{
+    Count, Diagram, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list,
+};
+
 use super::longest::Longest;
 use super::network::{self, Network};
 use super::{lightest, search};
-use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list};
 use crate::graph::Graph;
-use crate::number::{Count, Digest};
 
 /// The question of getting from one vertex of a graph to another. A solution is the vertices on the way, ends included.
 #[derive(Clone, Debug)]

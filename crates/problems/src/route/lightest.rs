@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::engine::{Run, Stop, Ticker};
+use backtrail_engine::{Run, Stop, Ticker};
+
 use crate::graph::Graph;
 
 pub(super) fn route(graph: &Graph, start: usize, goal: usize, run: &Run) -> Result<Option<Vec<usize>>, Stop> {

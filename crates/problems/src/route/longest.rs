@@ -8,12 +8,12 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use backtrail_engine::{Diagram, Goal, Problem};
 use fixedbitset::FixedBitSet;
 
 use super::gains::Gains;
 use super::network::Network;
 use super::simple_paths::SimplePaths;
-use crate::engine::{Diagram, Goal, Problem};
 use crate::graph::Graph;
 
 const UNSEEN: usize = usize::MAX;

@@ -1,6 +1,6 @@
 //! Routes through mazes and graphs.
 //!
-//! For both a [`Maze`] and a [`Journey`], [`Search::first`](crate::Search::first) finds one route in linear
+//! For both a [`Maze`] and a [`Journey`], [`Search::first`](backtrail_engine::Search::first) finds one route in linear
 //! time, `shortest` finds a shortest one without backtracking, and listing and counting cover every route
 //! that visits no place twice. A [`Tour`] must also visit every place.
 //!

@@ -1,9 +1,7 @@
 //! What mazes and graphs have in common.
 
+use backtrail_engine::{Diagram, Digest, Spot};
 use fixedbitset::FixedBitSet;
-
-use crate::engine::{Diagram, Spot};
-use crate::number::Digest;
 
 /// Places, the steps between them, a start, and goals. A route ends at the first goal that it reaches.
 pub(super) trait Network: Sync {

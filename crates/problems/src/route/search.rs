@@ -2,6 +2,10 @@
 
 use std::collections::VecDeque;
 
+use backtrail_engine::{
+    Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, by_keys, find,
+    root_of,
+};
 use fixedbitset::FixedBitSet;
 
 use super::acyclic::Descent;
@@ -9,10 +13,6 @@ use super::cached;
 use super::network::Network;
 use super::simple_paths::SimplePaths;
 use super::wiring::Wiring;
-use crate::engine::{
-    Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, by_keys, find,
-    root_of,
-};
 
 /// Every route, for the general engine.
 pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_> {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use backtrail_engine::{Diagram, Goal, Problem};
 use fixedbitset::FixedBitSet;
 
 use super::network::Network;
-use crate::engine::{Diagram, Goal, Problem};
 
 /// Only steps after which a goal can still be reached are offered, so the search meets no dead ends.
 pub(super) struct SimplePaths<'a, N> {

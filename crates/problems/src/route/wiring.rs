@@ -1,7 +1,8 @@
 //! A question about routes, reduced to choosing edges.
 
+use backtrail_engine::{Pulse, Stop};
+
 use super::network::Network;
-use crate::engine::{Pulse, Stop};
 use crate::graph::MAX_VERTICES;
 
 /// A graph whose chosen edges are to form one path between two ends, or one cycle. Edges may be parallel.

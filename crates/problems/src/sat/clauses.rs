@@ -2,8 +2,9 @@
 
 use std::borrow::Borrow;
 
+use backtrail_engine::{Fact, Rules};
+
 use super::Cnf;
-use crate::engine::{Fact, Rules};
 
 /// Each variable is an aspect, and each clause forbids its literals to be false together.
 pub(super) struct Clauses<C>(pub C);

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, list, root_of,
+};
+use backtrail_io::text::InputError;
+
 use super::Propagation;
 use super::index::Index;
 use super::model::Model;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, list, root_of};
-use crate::number::{Count, Digest};
-use crate::text::InputError;
 
 /// The most variables in a formula.
 pub const MAX_VARIABLES: usize = 1_000_000;

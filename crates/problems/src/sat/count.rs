@@ -1,11 +1,11 @@
 //! What the count of a formula is made of.
 
+use backtrail_engine::{Count, Division, Pulse, Run, Shortcut, Stop, Switch, Term, by_nogoods, sweep};
+
 use super::Cnf;
 use super::clauses::Clauses;
 use super::sweep::OpenClauses;
-use crate::engine::{Division, Pulse, Run, Shortcut, Stop, Switch, Term, by_nogoods, sweep};
 use crate::graph::Graph;
-use crate::number::Count;
 
 impl Cnf {
     /// The count of its models. The `names` are as for [`root`](Self::root).

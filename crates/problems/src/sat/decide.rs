@@ -3,11 +3,14 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
+use backtrail_engine::{
+    Contender, Goal, Journal, Lanes, Learning, Outcome, Race, Run, TreeCost, find, root_of,
+};
+
 use super::clauses::Clauses;
 use super::index::Index;
 use super::model::Model;
 use super::{Cnf, Propagation};
-use crate::engine::{Contender, Goal, Journal, Lanes, Learning, Outcome, Race, Run, TreeCost, find, root_of};
 
 /// Where look-ahead can finish at all, it mostly does so first. So its end counts as this many times nearer.
 const LOOK_AHEAD_TRUST: f64 = 50.0;

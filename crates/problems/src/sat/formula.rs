@@ -1,8 +1,10 @@
 //! Formulas with named variables.
 
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, list,
+};
+
 use super::Cnf;
-use crate::engine::{Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, list};
-use crate::number::{Count, Digest};
 
 /// An operation whose operands are the indices of earlier nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::bits::Trail;
+use backtrail_engine::{Count, Goal, Problem, ValueOrder};
+
 use super::assignment::Assignment;
 use super::index::{Index, Literal};
-use crate::bits::Trail;
-use crate::engine::{Goal, Problem, ValueOrder};
-use crate::number::Count;
 
 /// How much the SAT search deduces after each choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

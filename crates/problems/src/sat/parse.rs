@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::str::FromStr;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{Input, InputError, Scan, check_decoded};
+
 use super::formula::{Node, Operator};
 use super::{Formula, MAX_VARIABLES};
-use crate::text::escape::excerpt;
-use crate::text::{Input, InputError, Scan, check_decoded};
 
 /// The deepest that brackets may nest.
 pub const MAX_NESTING: usize = 10_000;

@@ -2,8 +2,9 @@
 
 use std::io::{self, BufWriter, Write};
 
+use backtrail_engine::{Fact, Fate, Goal, Outcome, Race, Run, Search};
+
 use super::Cnf;
-use crate::engine::{Fact, Fate, Goal, Outcome, Race, Run, Search};
 
 impl Cnf {
     /// Finds a model as [`Search::first`] does, or as [`Search::any`] does if the `goal` is [`Goal::Any`]. If it

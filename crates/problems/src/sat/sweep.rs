@@ -1,10 +1,10 @@
 //! Counting the models of a narrow formula by a sweep, which sets a variable at each level. A state has a bit for each
 //! clause that has both earlier and later variables, which says whether it is true yet.
 
+use backtrail_engine::bits::Field;
+use backtrail_engine::{Burden, Frontier, Heirs, Links, Pulse, Slots, Stop};
+
 use super::Cnf;
-use crate::bits::Field;
-use crate::engine::{Frontier, Heirs, Pulse, Slots, Stop};
-use crate::graph::{Burden, Graph};
 
 /// A sweep deduces nothing, so with more variables than this on its border, counting by parts is the safer way.
 const MAX_WIDTH: usize = 20;
@@ -31,8 +31,7 @@ impl OpenClauses {
         let links = cnf.clauses().flat_map(|clause| {
             clause.iter().flat_map(move |&a| clause.iter().map(move |&b| (variable(a), variable(b))))
         });
-        let mut order = Graph::from_edges(cnf.variables(), links)
-            .narrow_order(Burden::Edges, |edges| pulse.beat(edges))?;
+        let mut order = Links::new(cnf.variables(), links).narrow_order(Burden::Edges, pulse)?;
         if order.width > MAX_WIDTH {
             return Ok(None);
         }

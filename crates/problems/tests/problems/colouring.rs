@@ -5,8 +5,7 @@ use backtrail::problems::colouring::{
     Colouring, Propagation, chromatic_number, chromatic_number_with, is_proper,
 };
 use backtrail::{Count, Order, Search, Switch};
-
-use crate::support::{assert_solutions, tuples};
+use backtrail_testing::{assert_solutions, tuples};
 
 fn complete(size: usize) -> Graph {
     Graph::from_edges(size, (0..size).flat_map(|a| (0..a).map(move |b| (a, b))))

@@ -2,8 +2,7 @@
 
 use backtrail::problems::cover::Cover;
 use backtrail::{Input, Search};
-
-use crate::support::assert_solutions;
+use backtrail_testing::assert_solutions;
 
 #[test]
 fn random_problems_match_brute_force() {
@@ -75,7 +74,7 @@ fn faults_name_their_line_and_cause() {
     ];
     for (text, line, cause) in cases {
         let error = Cover::read(Input::from_bytes("test", text)).unwrap_err();
-        assert!(error.line() == line && error.message().contains(cause), "{error}");
+        assert!(error.line() == line && error.message().to_string().contains(cause), "{error}");
     }
 }
 
@@ -218,8 +217,8 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     let padding = "| padding\n".repeat(1 << 17);
     let read = |tail: &[u8]| Cover::read(Input::from_bytes("test", [padding.as_bytes(), tail].concat()));
     let (cover, _) = read(b"| Jos\xe9\na\na\n").unwrap();
-    assert_eq!(crate::support::list(&Search::new(), &cover).len(), 1);
-    assert!(read(b"Jos\xe9\nJos\xe8\n").unwrap_err().message().contains(".encoding("));
+    assert_eq!(backtrail_testing::list(&Search::new(), &cover).len(), 1);
+    assert!(read(b"Jos\xe9\nJos\xe8\n").unwrap_err().message().to_string().contains(".encoding("));
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn every_spelling_gives_the_same_graph() {
 #[test]
 fn names_that_are_nearly_alike_get_a_warning() {
     let [warning] = &warnings("York,Hull\nYORK.,Hull\n")[..] else { panic!() };
-    assert!(warning.message().contains("spell them alike"), "{warning}");
+    assert!(warning.message().to_string().contains("spell them alike"), "{warning}");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn faults_name_their_line_and_cause() {
     ];
     for (text, line, cause) in cases {
         let error = read(text, None).unwrap_err();
-        assert!(error.line() == line && error.message().contains(cause), "{text:?}: {error}");
+        assert!(error.line() == line && error.message().to_string().contains(cause), "{text:?}: {error}");
     }
 }
 
@@ -164,7 +164,7 @@ fn two_readings_that_differ_are_decided_by_a_flag() {
     ];
     for (text, flag, format, graph) in cases {
         let error = read(text, None).unwrap_err();
-        assert!(error.message().contains(flag), "{text:?}: {error}");
+        assert!(error.message().to_string().contains(flag), "{text:?}: {error}");
         assert_eq!(read(text, Some(format)).as_deref(), Ok(graph), "{text:?}");
     }
 }
@@ -202,7 +202,7 @@ fn what_is_not_read_is_refused_by_name() {
     ];
     for (text, cause) in cases {
         let error = read(text, None).unwrap_err();
-        assert!(error.line().is_some() && error.message().contains(cause), "{text:?}: {error}");
+        assert!(error.line().is_some() && error.message().to_string().contains(cause), "{text:?}: {error}");
     }
 }
 
@@ -216,7 +216,10 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     assert_eq!(read("p edge 3 2\ne 1 2\n", b"c Jos\xe9\ne 2 3\n"), path);
     assert_eq!(read("1 2\n", b"# Jos\xe9\n2 3\n"), path);
     let error = read("a b\n", b"c Jos\xe9\n").unwrap_err();
-    assert!(error.line() == Some((1 << 17) + 2) && error.message().contains(".encoding("), "{error}");
+    assert!(
+        error.line() == Some((1 << 17) + 2) && error.message().to_string().contains(".encoding("),
+        "{error}"
+    );
 }
 
 fn warnings(text: &str) -> Vec<InputError> {
@@ -277,7 +280,10 @@ fn a_title_or_the_numbering_of_pandas_gets_one_warning() {
     for (text, graph, line, doubt) in cases {
         assert_eq!(read(text, None).as_deref(), Ok(graph), "{text:?}");
         let [warning] = &warnings(text)[..] else { panic!("{text:?}: {:?}", warnings(text)) };
-        assert!(warning.line() == Some(line) && warning.message().contains(doubt), "{text:?}: {warning}");
+        assert!(
+            warning.line() == Some(line) && warning.message().to_string().contains(doubt),
+            "{text:?}: {warning}"
+        );
     }
 }
 
@@ -325,7 +331,7 @@ fn the_flag_that_a_refusal_names_gives_the_graph() {
     ];
     for (text, (flag, options), graph) in cases {
         let error = read(text, None).unwrap_err();
-        assert!(error.line() == Some(1) && error.message().contains(flag), "{text:?}: {error}");
+        assert!(error.line() == Some(1) && error.message().to_string().contains(flag), "{text:?}: {error}");
         let (reading, _) = Graph::read_with(Input::from_bytes("test", text), &options).unwrap();
         assert_eq!(describe(&reading.graph), graph, "{text:?}");
     }
@@ -352,7 +358,10 @@ fn what_could_change_the_graph_is_left_out_only_on_request() {
     ];
     for (text, what, graph) in cases {
         let error = read(text, None).unwrap_err();
-        assert!(error.line().is_some() && error.message().contains(&format!(".ignore({what})")), "{error}");
+        assert!(
+            error.line().is_some() && error.message().to_string().contains(&format!(".ignore({what})")),
+            "{error}"
+        );
         let read = Graph::read_with(Input::from_bytes("test", text), &ReadOptions::new().ignore(what));
         assert_eq!(describe(&read.unwrap().0.graph), graph, "{text:?}");
     }
@@ -424,7 +433,7 @@ fn weights_are_read_or_refused() {
         "{'a': {'b': {0: {'weight': 2}, 1: {'weight': 3}}}}",
         "%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 3 4\n",
     ] {
-        assert!(weight(text).unwrap_err().message().contains(".ignore(weights)"), "{text:?}");
+        assert!(weight(text).unwrap_err().message().to_string().contains(".ignore(weights)"), "{text:?}");
         let (graph, warnings) = Graph::read(Input::from_bytes("test", text), None, false).unwrap();
         assert!(!graph.is_weighted() && warnings.len() == 1, "{text:?}");
     }
@@ -437,5 +446,5 @@ fn a_byte_that_is_not_utf8_is_a_fault_only_in_a_name() {
     };
     assert_eq!(read(b"Caf\xe9s of the town\nfrom,to,r\xe9f\na,b,\xe9\n").as_deref(), Ok("a-b"));
     assert_eq!(read(b"[{\"from\": 1, \"to\": 2, \"note\": \"\xe9\"}]").as_deref(), Ok("1-2"));
-    assert!(read(b"from,to\nTroms\xf8,Oslo\n").unwrap_err().message().contains(".encoding("));
+    assert!(read(b"from,to\nTroms\xf8,Oslo\n").unwrap_err().message().to_string().contains(".encoding("));
 }

@@ -171,7 +171,7 @@ fn check_a_maze(rng: &mut Rng) {
 #[test]
 fn the_row_numbers_of_a_short_frame_are_no_item() {
     let frame = || Input::from_bytes("test", "   a  b\n0  1  1\n1  1  1\n");
-    assert!(Cover::read(frame()).unwrap_err().message().contains(".header(true)"));
+    assert!(Cover::read(frame()).unwrap_err().message().to_string().contains(".header(true)"));
     assert!(CoverReader::default().header(true).read(frame()).unwrap().0.option(1).eq(["a", "b"]));
 }
 

@@ -2,8 +2,7 @@
 
 use backtrail::Search;
 use backtrail::problems::magic::Magic;
-
-use crate::support::{assert_solutions, list};
+use backtrail_testing::{assert_solutions, list};
 
 /// Every arrangement of the numbers, cut short only where a finished row has the wrong sum.
 fn brute_force(left: &mut Vec<i64>, cells: &mut Vec<i64>, squares: &mut Vec<Vec<i64>>) {

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 
 use backtrail::problems::sat::Cnf;
 use backtrail::{Goal, Search};
-
-use crate::support::threshold_formula;
+use backtrail_testing::threshold_formula;
 
 /// Whether unit propagation alone shows that the `clauses` imply `lemma`.
 fn follows<'a>(lemma: &[i32], clauses: impl Iterator<Item = &'a Vec<i32>> + Clone, variables: usize) -> bool {

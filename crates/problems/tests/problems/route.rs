@@ -3,8 +3,7 @@
 use backtrail::graph::Graph;
 use backtrail::problems::route::{Journey, Maze};
 use backtrail::{Input, InputError, Instance, Search};
-
-use crate::support::{assert_solutions, list};
+use backtrail_testing::{assert_solutions, list};
 
 fn brute_force(
     route: &mut Vec<usize>,
@@ -152,7 +151,7 @@ fn faults_name_their_line_and_cause() {
     ];
     for (input, line, cause) in cases {
         let error = read(input).unwrap_err();
-        assert!(error.line() == line && error.message().contains(cause), "{error}");
+        assert!(error.line() == line && error.message().to_string().contains(cause), "{error}");
     }
 }
 
@@ -164,7 +163,7 @@ fn a_size_line_is_checked_against_the_maze() {
         assert_eq!((maze.width(), maze.height()), (7, 3), "{size}");
     }
     let error = read(format!("7 4\n{rows}")).unwrap_err();
-    assert!(error.line() == Some(1) && error.message().contains("7 by 3"), "{error}");
+    assert!(error.line() == Some(1) && error.message().to_string().contains("7 by 3"), "{error}");
 }
 
 #[test]

@@ -2,8 +2,7 @@
 
 use backtrail::problems::sat::{Class, Cnf, CnfPart, CnfReader, Formula, Propagation};
 use backtrail::{Count, Goal, Input, Search};
-
-use crate::support::{assert_solutions, tuples};
+use backtrail_testing::{assert_solutions, tuples};
 
 fn assignments(variables: usize) -> impl Iterator<Item = Vec<bool>> {
     tuples(2, variables).map(|bits| bits.into_iter().map(|bit| bit == 1).collect())
@@ -191,7 +190,7 @@ fn a_projected_or_weighted_count_is_not_taken_for_a_plain_one() {
         assert_eq!(cnf.check_goal(Goal::All).is_ok(), expected == Ok(3), "{comments}");
         match (cnf.check_goal(Goal::Count), expected) {
             (Err(error), Err(kind)) => {
-                assert!(error.line() == Some(2) && error.message().contains(kind), "{error}")
+                assert!(error.line() == Some(2) && error.message().to_string().contains(kind), "{error}")
             }
             (Ok(()), Ok(count)) => {
                 assert_eq!(Search::new().count(&cnf).answer().unwrap(), count, "{comments}")
@@ -207,7 +206,7 @@ fn a_late_comment_need_not_be_utf8() {
     let bytes = [b"p cnf 2 1\n", padding.as_bytes(), b"c Jos\xe9\n1 2 0\n"].concat();
     let (cnf, warnings) = Cnf::read(Input::from_bytes("test", bytes)).unwrap();
     assert!(warnings.is_empty());
-    assert_eq!(crate::support::list(&Search::new(), &cnf).len(), 3);
+    assert_eq!(backtrail_testing::list(&Search::new(), &cnf).len(), 3);
 }
 
 #[test]
@@ -233,10 +232,13 @@ fn clauses_without_zeros_and_maxsat_are_refused() {
         ("p inccnf\n1 2 0\n", 1, "not supported"),
     ] {
         let error = read(text).unwrap_err();
-        assert!(error.line() == Some(line) && error.message().contains(cause), "{text:?}: {error}");
+        assert!(
+            error.line() == Some(line) && error.message().to_string().contains(cause),
+            "{text:?}: {error}"
+        );
     }
     let lenient = CnfReader::default().ignore(CnfPart::Count);
     assert_eq!(lenient.read(Input::from_bytes("test", "p cnf 1 2\n1\n-1\n")).unwrap_err().line(), Some(2));
-    assert!(read("4 1 2 0\n1 -1 0\n").unwrap_err().message().contains("MaxSAT"));
+    assert!(read("4 1 2 0\n1 -1 0\n").unwrap_err().message().to_string().contains("MaxSAT"));
     assert!(read("p cnf 3 1\n1\n-2\n").unwrap().0.clauses().eq([[1, -2]]));
 }

@@ -3,8 +3,7 @@
 use backtrail::graph::Graph;
 use backtrail::problems::route::{Maze, Tour};
 use backtrail::{Input, Search};
-
-use crate::support::{assert_solutions, list, shuffled_grid};
+use backtrail_testing::{assert_solutions, list, shuffled_grid};
 
 /// Every order of the vertices in which each has an edge to the next.
 fn paths(graph: &Graph) -> Vec<Vec<usize>> {

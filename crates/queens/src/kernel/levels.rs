@@ -4,7 +4,7 @@
 //! and one branch-free pass gives every state its next queen: live children are packed into the buffer
 //! below, and parents with candidates left are packed back. The search descends when a buffer fills.
 
-use crate::simd::prelude::*;
+use backtrail_engine::simd::prelude::*;
 
 /// The most states in one pass. The buffers that are busy at one time should fit in the L1 cache.
 pub(super) const BATCH: usize = 256;

@@ -5,8 +5,9 @@ mod join;
 mod levels;
 mod search;
 
+use backtrail_engine::{Pieces, Run};
+
 use super::{Board, MAX_COUNT_SIZE, Method, Variant, torus};
-use crate::engine::{Pieces, Run};
 
 /// From this size on, counting by colours is fastest.
 const COLOURS_FROM: usize = 17;

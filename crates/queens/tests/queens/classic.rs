@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use backtrail::problems::queens::{Board, Error, Method, Queens};
 use backtrail::{Count, Order, Search, Stop, ValueOrder};
-
-use crate::support::{assert_solutions, each_isa, list};
+use backtrail_testing::{assert_solutions, each_isa, list};
 
 /// OEIS A000170 and A002562, from N = 1.
 const TOTALS: [u64; 15] = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596, 2_279_184];

@@ -6,8 +6,7 @@ use std::time::Duration;
 use backtrail::jobs::{self, Job, Shard};
 use backtrail::problems::queens::{Board, Error, Method, Queens, Variant};
 use backtrail::{Count, Search, ValueOrder};
-
-use crate::support::{assert_solutions, each_isa, list};
+use backtrail_testing::{assert_solutions, each_isa, list};
 
 const VARIANTS: [Variant; 2] = [Variant::Toroidal, Variant::Super];
 /// OEIS A051906 and A051223, from N = 1.

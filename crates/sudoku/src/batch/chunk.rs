@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::{Run, Stop};
+use backtrail_io::text::InputError;
+
 use super::collection::claim;
 use super::{Batch, Summary};
-use crate::engine::{Run, Stop};
-use crate::problems::sudoku::read::{Chunk, Origin, Puzzle};
-use crate::problems::sudoku::shape::Unit;
-use crate::problems::sudoku::solve::solver::Solver;
-use crate::problems::sudoku::{Answer, Classes, Grid, Shape, Status};
-use crate::text::InputError;
+use crate::read::{Chunk, Origin, Puzzle};
+use crate::shape::Unit;
+use crate::solve::solver::Solver;
+use crate::{Answer, Classes, Grid, Shape, Status};
 
 /// A chunk, and the answers for its records that could be read; for only the first few if the run stopped.
 pub(super) struct Answered {

@@ -1,11 +1,12 @@
 //! The tasks that need more than the puzzle itself: what stands beside it, where it stands, or the puzzles before it.
 
+use backtrail_engine::{Digest, Random};
+
 use super::Batch;
-use crate::number::{Digest, Random};
-use crate::problems::sudoku::equivalence::rearrangement::Rearrangement;
-use crate::problems::sudoku::read::{Puzzle, Record};
-use crate::problems::sudoku::solve::answer::Finding;
-use crate::problems::sudoku::{Answer, Classes, Grid, Score, Shape, Status, Task};
+use crate::equivalence::rearrangement::Rearrangement;
+use crate::read::{Puzzle, Record};
+use crate::solve::answer::Finding;
+use crate::{Answer, Classes, Grid, Score, Shape, Status, Task};
 
 /// The solution or prediction beside a puzzle, or why it cannot be read.
 pub(super) type Claim = Option<Result<Grid, String>>;

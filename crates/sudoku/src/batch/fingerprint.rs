@@ -2,7 +2,7 @@
 
 use crc32fast::Hasher;
 
-use crate::problems::sudoku::read::{Chunk, Keep};
+use crate::read::{Chunk, Keep};
 
 /// The checksum of whatever can show in the answers to a chunk, in a batch that would `keep` this much of it.
 pub(super) fn checksum(chunk: &Chunk, keep: Keep) -> Hasher {

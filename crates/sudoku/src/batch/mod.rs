@@ -11,12 +11,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use backtrail_engine::{Outcome, Run, Search, Stop, map_in_order};
+
 pub use self::summary::Summary;
 use super::{Answer, Classes, Format, Grid, Propagation, ReadOptions, Status, Task};
-use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
-use crate::problems::sudoku::solve::chunking::ChunkSize;
-use crate::problems::sudoku::solve::question::Question;
-use crate::problems::sudoku::solve::solver::Solver;
+use crate::solve::chunking::ChunkSize;
+use crate::solve::question::Question;
+use crate::solve::solver::Solver;
 
 const CHUNK_MILLIS: u64 = 2;
 

@@ -7,17 +7,16 @@ use std::io::Write;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
+use backtrail_engine::{Digest, Monitor, Outcome, Run, Search, Stop, map_numbered};
+use backtrail_io::files::{Role, check_paths};
+use backtrail_io::text::{Input, InputError};
+use backtrail_jobs::{Error, Job, Shard, Transcript};
 use crc32fast::Hasher;
 
 use super::summary::Progress;
 use super::{Batch, Summary, fingerprint};
-use crate::engine::{Monitor, Outcome, Run, Search, Stop, map_numbered};
-use crate::files::{Role, check_paths};
-use crate::jobs::{Error, Job, Shard, Transcript};
-use crate::number::Digest;
-use crate::problems::sudoku::read::{Chunk, Feed, Keep};
-use crate::problems::sudoku::{Format, Propagation, Task};
-use crate::text::{Input, InputError};
+use crate::read::{Chunk, Feed, Keep};
+use crate::{Format, Propagation, Task};
 
 impl Batch {
     /// [`stream`](Self::stream) for one shard of the puzzles in `files`. The outputs of all the shards, joined

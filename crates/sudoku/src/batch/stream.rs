@@ -4,16 +4,17 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
+use backtrail_engine::{Outcome, Run, Search, map_numbered};
+use backtrail_io::text::{Input, InputError};
+
 use super::chunk::{Answered, Written};
 use super::summary::Progress;
 use super::{Batch, CHUNK_MILLIS, Summary};
-use crate::engine::{Outcome, Run, Search, map_numbered};
-use crate::problems::sudoku::read::{Chunk, Feed, Keep};
-use crate::problems::sudoku::solve::chunking::ChunkSize;
-use crate::problems::sudoku::solve::solver::Solver;
-use crate::problems::sudoku::write::Writer;
-use crate::problems::sudoku::{Classes, Format, Task};
-use crate::text::{Input, InputError};
+use crate::read::{Chunk, Feed, Keep};
+use crate::solve::chunking::ChunkSize;
+use crate::solve::solver::Solver;
+use crate::write::Writer;
+use crate::{Classes, Format, Task};
 
 /// What a thread makes of a chunk.
 enum Worked {

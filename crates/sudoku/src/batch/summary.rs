@@ -1,6 +1,6 @@
 //! The totals of a batch.
 
-use crate::problems::sudoku::{Accuracy, Answer, Classes, Status};
+use crate::{Accuracy, Answer, Classes, Status};
 
 /// The statuses whose totals a checkpoint has before those of the scores. Any others follow.
 const FIRST_STATUSES: usize = 8;

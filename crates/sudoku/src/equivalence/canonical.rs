@@ -4,7 +4,7 @@
 //! the partial images that tie for the least are kept. Columns, and stacks of three, that have been blank so far are not
 //! put in any order until a digit tells them apart. Blanks go first, so those are always the leftmost.
 
-use crate::problems::sudoku::Grid;
+use crate::Grid;
 
 /// Partial images are extended this many at a time, which bounds the memory that ties can take.
 const BATCH: usize = 16;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::problems::sudoku::Grid;
+use crate::Grid;
 
 /// A canonical grid, at ten bits for each three cells. Keys are compared in full, so no two classes can be confused.
 type Key = [u8; 34];
@@ -21,7 +21,7 @@ pub struct Place {
     pub line: u64,
 }
 
-/// Puzzles up to equivalence, for [`Batch::against`](crate::problems::sudoku::Batch::against). Each class takes 40 bytes,
+/// Puzzles up to equivalence, for [`Batch::against`](crate::Batch::against). Each class takes 40 bytes,
 /// and 6 to 17 more in an index.
 #[derive(Clone, Default)]
 pub struct Classes {

@@ -1,7 +1,8 @@
 //! Random changes that turn a grid into an equivalent one.
 
-use crate::number::Random;
-use crate::problems::sudoku::Grid;
+use backtrail_engine::Random;
+
+use crate::Grid;
 
 /// One of the 3,359,232 ways to move the cells, and one of the 362,880 ways to rename the digits.
 pub(crate) struct Rearrangement {

@@ -1,13 +1,13 @@
 //! Taking clues from full grids for as long as their solutions stay unique.
 
+use backtrail_engine::{Random, Run, Stop};
+
 use super::Generator;
 use super::fill::random_solution;
-use crate::engine::{Run, Stop};
-use crate::number::Random;
-use crate::problems::sudoku::geometry::Geometry;
-use crate::problems::sudoku::solve::query::Query;
-use crate::problems::sudoku::solve::solver::Solver;
-use crate::problems::sudoku::{Difficulty, Grid, reasoning};
+use crate::geometry::Geometry;
+use crate::solve::query::Query;
+use crate::solve::solver::Solver;
+use crate::{Difficulty, Grid, reasoning};
 
 /// A puzzle that is losing its clues.
 struct Candidate {

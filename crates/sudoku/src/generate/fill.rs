@@ -1,9 +1,11 @@
 //! Random full grids, by randomised backtracking.
 
-use crate::bits::BitSet;
-use crate::engine::{Goal, Instance, Order, Problem, Restarts, Run, Stop, ValueOrder, find, root_of};
-use crate::number::Random;
-use crate::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
+use backtrail_engine::bits::BitSet;
+use backtrail_engine::{
+    Goal, Instance, Order, Problem, Random, Restarts, Run, Stop, ValueOrder, find, root_of,
+};
+
+use crate::{Grid, Propagation, Shape, Sudoku};
 
 /// A 9x9 grid that takes more nodes than this to fill is begun again.
 const CLASSIC_NODES: u64 = 1000;

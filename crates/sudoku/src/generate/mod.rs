@@ -11,13 +11,14 @@ mod symmetry;
 use std::collections::HashSet;
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
+use backtrail_engine::{Outcome, Run, Search, Stop, map_in_order};
+use backtrail_jobs::Shard;
+
 use self::candidate::Verdict;
 pub use self::symmetry::Symmetry;
-use crate::engine::{Outcome, Run, Search, Stop, map_in_order};
-use crate::jobs::Shard;
-use crate::problems::sudoku::solve::chunking::ChunkSize;
-use crate::problems::sudoku::solve::solver::Solver;
-use crate::problems::sudoku::{Difficulty, Grid, Shape, Technique, reasoning};
+use crate::solve::chunking::ChunkSize;
+use crate::solve::solver::Solver;
+use crate::{Difficulty, Grid, Shape, Technique, reasoning};
 
 /// A request that cannot be met, or was not met within the generator's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,12 +1,13 @@
 //! The columns of a table, or the fields of JSON records: which hold the puzzles and the solutions, and what becomes
 //! of the others.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::lists::Value;
+use backtrail_io::text::table::cells::{column_named, column_numbered, listed};
+
 use super::rules::{Meaning, Rules};
 use super::spelling::cells::{self, Notation};
 use super::{Keep, Puzzle, ReadOptions};
-use crate::text::escape::excerpt;
-use crate::text::lists::Value;
-use crate::text::table::cells::{column_named, column_numbered, listed};
 
 const PUZZLE_NAMES: [&str; 10] =
     ["puzzle", "quiz", "question", "problem", "unsolved", "board", "grid", "sudoku", "input", "given"];

@@ -17,12 +17,13 @@ mod spelling;
 use std::collections::VecDeque;
 use std::iter::{self, Once};
 
+use backtrail_engine::Monitor;
+use backtrail_io::text::{Input, InputError};
+
 pub(super) use self::feed::{Chunk, Feed, Origin};
 pub use self::options::{InputFormat, ReadOptions};
 pub(super) use self::record::{Keep, Puzzle, Record};
 use super::{Grid, Symbols};
-use crate::engine::Monitor;
-use crate::text::{Input, InputError};
 
 /// The puzzles of one input, whose layout it detects: one a line, drawn grids, CSV, nested lists or XML.
 ///

@@ -1,7 +1,8 @@
 //! What a user can say about an input, in place of the reader's guesses.
 
-use crate::problems::sudoku::{Rule, Shape, Symbols};
-use crate::text::Encoding;
+use backtrail_io::text::Encoding;
+
+use crate::{Rule, Shape, Symbols};
 
 /// How an input lays its puzzles out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +87,7 @@ impl ReadOptions {
     }
 
     /// Lets a [`Reader`](super::Reader) take files whose puzzles have rules of their own, such as cages. A
-    /// [`Batch`](crate::problems::sudoku::Batch) always does. `docs/sudoku-variants.md` has the format.
+    /// [`Batch`](crate::Batch) always does. `docs/sudoku-variants.md` has the format.
     pub fn variants(self, takes_variants: bool) -> Self {
         Self { takes_variants, ..self }
     }

@@ -2,7 +2,7 @@
 
 use super::ReadOptions;
 use super::spelling::cells::Notation;
-use crate::problems::sudoku::{Grid, Rule, Symbols};
+use crate::{Grid, Rule, Symbols};
 
 /// A puzzle, and how its file spells digits.
 #[derive(Clone, Debug)]

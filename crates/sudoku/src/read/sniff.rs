@@ -1,5 +1,8 @@
 //! Naming the layout of an input from its head.
 
+use backtrail_io::text::lists::{self, Parser};
+use backtrail_io::text::{After, HEAD, Input, InputError, Scan};
+
 use super::layout::grids::{Grids, Measure};
 use super::layout::lines::{self, PuzzleLines};
 use super::layout::lists::Lists;
@@ -12,8 +15,6 @@ use super::rules::{NOTES, TITLES};
 use super::spelling::cells::{self, Notation};
 use super::spelling::words::Found;
 use super::{InputFormat, Keep, ReadOptions, rules};
-use crate::text::lists::{self, Parser};
-use crate::text::{After, HEAD, Input, InputError, Scan};
 
 /// The first look takes in this many bytes. Only if they show nothing is more of the head looked at.
 const GLANCE: usize = 1 << 13;

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::sync::OnceLock;
 
-use crate::bits::Values;
-use crate::problems::sudoku::geometry::Geometry;
-use crate::problems::sudoku::{Grid, Shape};
+use backtrail_engine::bits::Values;
+
+use crate::geometry::Geometry;
+use crate::{Grid, Shape};
 
 pub(super) type Cells = u128;
 /// Bits from 0.

@@ -4,11 +4,12 @@
 //! its *partners* true: the only other candidate of its cell, or the only other place for its digit in a unit. If that leads
 //! from a candidate to a rival of it, then it is false. Only the candidates that are not in the solution need be tried.
 
+use backtrail_engine::bits::Values;
+
 use super::board::{Board, Cells, Units, only, sole};
 use super::step::{Deduction, Mark};
 use super::technique::Technique;
-use crate::bits::Values;
-use crate::problems::sudoku::Grid;
+use crate::Grid;
 
 /// By digit.
 type Marks = [Cells; 9];

@@ -13,11 +13,12 @@ mod subsets;
 pub(super) mod technique;
 mod wings;
 
+use backtrail_engine::bits::Values;
+
 use self::board::{Board, Cells, Digits, only};
 use self::step::{Deduction, Step};
 use self::technique::{Rating, Technique};
 use super::Grid;
-use crate::bits::Values;
 
 /// The cells must fit in 128 bits.
 pub(super) const MAX_SIZE: usize = 9;

@@ -1,9 +1,10 @@
 //! Digits with one place, and cells with one digit.
 
+use backtrail_engine::bits::Values;
+
 use super::board::{Board, only, sole};
 use super::step::Deduction;
 use super::technique::Technique;
-use crate::bits::Values;
 
 /// Boxes come first, since people see those singles soonest.
 pub(super) fn hidden(board: &Board) -> Option<Deduction> {

@@ -1,10 +1,11 @@
 //! One use of a technique, as it is found and as it is told.
 
+use backtrail_engine::bits::Values;
+
 use super::board::{Board, Cells, Digits, Units};
 use super::technique::Technique;
-use crate::bits::Values;
-use crate::problems::sudoku::shape::Unit;
-use crate::problems::sudoku::{Shape, Symbols};
+use crate::shape::Unit;
+use crate::{Shape, Symbols};
 
 /// A cell and a digit from 0.
 pub(super) type Mark = (usize, usize);

@@ -3,10 +3,11 @@
 //!
 //! The rest of the things and options then form a subset of the opposite kind. So only the smaller half is looked for.
 
+use backtrail_engine::bits::Values;
+
 use super::board::{Board, Cells, Digits, only};
 use super::step::Deduction;
 use super::technique::Technique;
-use crate::bits::Values;
 
 /// For each of up to nine things, its options as bits.
 type Options = [u16; 9];

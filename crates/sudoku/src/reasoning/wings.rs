@@ -1,9 +1,10 @@
 //! A pivot cell and two pincers that it sees, each with two candidates, of which they share one.
 
+use backtrail_engine::bits::Values;
+
 use super::board::{Board, only};
 use super::step::Deduction;
 use super::technique::Technique;
-use crate::bits::Values;
 
 /// The pivot has this many `candidates`: two for an XY-wing, and for an XYZ-wing also the shared one.
 pub(super) fn find(board: &Board, candidates: usize, technique: Technique) -> Option<Deduction> {

@@ -1,9 +1,9 @@
 //! What was found out about one puzzle.
 
 use super::query::SolutionTally;
-use crate::problems::sudoku::{Difficulty, Grid, Place, Rating, Score, Status, Step};
+use crate::{Difficulty, Grid, Place, Rating, Score, Status, Step};
 
-/// What a [`Task`](crate::problems::sudoku::Task) found out about one puzzle.
+/// What a [`Task`](crate::Task) found out about one puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer {

@@ -1,10 +1,11 @@
 //! The digits that each cell has in some solution.
 
+use backtrail_engine::bits::Values;
+use backtrail_engine::{Run, Stop};
+
 use super::query::Query;
 use super::solver::Solver;
-use crate::bits::Values;
-use crate::engine::{Run, Stop};
-use crate::problems::sudoku::Grid;
+use crate::Grid;
 
 /// Adds a solution's digits, as bits from 0, to those that each cell has been seen with.
 pub(super) fn note(seen: &mut [u32], solution: &Grid) {

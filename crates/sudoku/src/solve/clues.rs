@@ -1,10 +1,10 @@
 //! Which clues a puzzle with one solution can spare. Many puzzles go side by side, to share the kernel's lanes.
 
+use backtrail_engine::{Random, Run, Stop};
+
 use super::query::Query;
 use super::solver::Solver;
-use crate::engine::{Run, Stop};
-use crate::number::Random;
-use crate::problems::sudoku::Grid;
+use crate::Grid;
 
 impl Solver {
     /// For each puzzle and one of its clues, whether the solution stays the only one without that clue.

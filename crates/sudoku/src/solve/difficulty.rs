@@ -1,7 +1,8 @@
 //! How hard a puzzle is.
 
-use crate::engine::{Goal, Problem};
-use crate::problems::sudoku::{Grid, Propagation, Sudoku};
+use backtrail_engine::{Goal, Problem};
+
+use crate::{Grid, Propagation, Sudoku};
 
 /// The simplest kind of reasoning that solves a puzzle from start to finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,10 +1,11 @@
 //! Sudoku of any shape as a [`Problem`]: each cell takes a digit.
 
+use backtrail_engine::bits::{BitSet, Trail, Values};
+use backtrail_engine::{Diagram, Goal, Problem, Rules, Spot, ValueOrder};
+
 use super::rules::SudokuRules;
-use crate::bits::{BitSet, Trail, Values};
-use crate::engine::{Diagram, Goal, Problem, Rules, Spot, ValueOrder};
-use crate::problems::sudoku::geometry::Geometry;
-use crate::problems::sudoku::{Grid, Shape, Symbols};
+use crate::geometry::Geometry;
+use crate::{Grid, Shape, Symbols};
 
 /// How much a [`Sudoku`] deduces after each guess. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,8 @@
 //! The one question that everything else is built from: how many solutions has this grid, up to a limit?
 
-use crate::bits::Values;
-use crate::problems::sudoku::Grid;
+use backtrail_engine::bits::Values;
+
+use crate::Grid;
 
 /// A puzzle, perhaps with one more candidate ruled out.
 #[derive(Clone, Copy)]

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use backtrail_engine::{Run, Stop, count_tree, root_of};
+
 use super::answer::Finding;
 use super::candidates;
 use super::query::Query;
 use super::solver::Solver;
-use crate::engine::{Run, Stop, count_tree, root_of};
-use crate::problems::sudoku::equivalence::canonical::Canoniser;
-use crate::problems::sudoku::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
+use crate::equivalence::canonical::Canoniser;
+use crate::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
 
 /// A task, and how to go about it.
 #[derive(Clone, Copy, Debug)]

@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
-use crate::bits::{BitSet, Values};
-use crate::engine::{Fact, Facts, Rules};
-use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::geometry::Geometry;
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::{Fact, Facts, Rules};
+
+use crate::Grid;
+use crate::geometry::Geometry;
 
 pub(super) struct SudokuRules<'a> {
     geometry: &'a Geometry,

@@ -3,15 +3,16 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use super::kernel::Kernel;
-use super::query::{Query, SolutionTally};
-use crate::bits::{BitSet, Values};
-use crate::engine::{
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::{
     AnyInstance, Goal, Instance, Run, Stop, Switch, count_tree, evaluate, find, list, root_of, try_to_find,
 };
-use crate::problems::sudoku::geometry::Geometry;
-use crate::problems::sudoku::variant::model;
-use crate::problems::sudoku::{Grid, Propagation, Sudoku};
+
+use super::kernel::Kernel;
+use super::query::{Query, SolutionTally};
+use crate::geometry::Geometry;
+use crate::variant::model;
+use crate::{Grid, Propagation, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
 const MAX_LEAST_SIZE: usize = 9;

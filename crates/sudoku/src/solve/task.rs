@@ -1,6 +1,6 @@
 //! The questions that can be asked of a puzzle, and what can become of it.
 
-use crate::problems::sudoku::{Grid, reasoning};
+use crate::{Grid, reasoning};
 
 /// What to find out about each puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,12 +12,12 @@ pub enum Task {
     SolveAny,
     /// Whether there are no, one or several solutions.
     Check,
-    /// The number of solutions, up to the [`Search::limit`](crate::Search::limit).
+    /// The number of solutions, up to the [`Search::limit`](backtrail_engine::Search::limit).
     Count,
-    /// The [`Difficulty`](crate::problems::sudoku::Difficulty) of a puzzle that has one solution.
+    /// The [`Difficulty`](crate::Difficulty) of a puzzle that has one solution.
     Rate,
     /// Whether the solution that a file gives beside the puzzle is right. In memory, see
-    /// [`Batch::run_beside`](crate::problems::sudoku::Batch::run_beside).
+    /// [`Batch::run_beside`](crate::Batch::run_beside).
     Verify,
     /// The least of all the grids that are equivalent to it. This and the next three are for classic 9x9 grids.
     Canonical,
@@ -128,7 +128,7 @@ pub enum Status {
     Kept,
     /// An earlier puzzle is equivalent to it.
     Duplicate,
-    /// A puzzle that it was checked [against](crate::problems::sudoku::Batch::against) is equivalent to it.
+    /// A puzzle that it was checked [against](crate::Batch::against) is equivalent to it.
     Known,
 }
 

@@ -1,7 +1,7 @@
 //! A plain check of a variant's rules, which shares no logic with its model.
 
 use super::{Rule, Variant};
-use crate::problems::sudoku::Grid;
+use crate::Grid;
 
 impl Variant {
     /// The first of these rules that the filled cells break.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Grid, Shape};
 
 /// A rule that is the same for every puzzle. Regions, cages and thermometers are read from
-/// [a file](crate::problems::sudoku::ReadOptions::variants).
+/// [a file](crate::ReadOptions::variants).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Rule {

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use backtrail_engine::AnyInstance;
+use backtrail_engine::bits::Values;
+use backtrail_model::{Expr, Model, Pick, Split, Var};
+
 use super::{Cage, Rule, Variant};
-use crate::bits::Values;
-use crate::engine::AnyInstance;
-use crate::model::{Expr, Model, Pick, Split, Var};
-use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::geometry::Geometry;
+use crate::Grid;
+use crate::geometry::Geometry;
 
 /// A cage of up to this many cells, in a grid of up to 9x9, is a table of all the ways to fill it.
 const TABLE_CELLS: usize = 4;

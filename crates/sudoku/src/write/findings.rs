@@ -1,12 +1,12 @@
 //! Writing what the tasks on collections find. Each gives some rows for a puzzle, which every format then spells.
 
+use backtrail_engine::bits::Values;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
 use super::{Format, RULES, Writer, put_field, puzzle_text};
-use crate::bits::Values;
-use crate::problems::sudoku::read::{Origin, Puzzle, Record};
-use crate::problems::sudoku::{Answer, Grid, Status, Step, Symbols, Task};
+use crate::read::{Origin, Puzzle, Record};
+use crate::{Answer, Grid, Status, Step, Symbols, Task};
 
 /// One line of output.
 struct Row {
@@ -36,7 +36,7 @@ pub(super) fn columns(task: Task) -> Option<&'static [&'static str]> {
 
 impl Writer {
     /// Whether it writes the records that it keeps as they came, with nothing added.
-    pub(in crate::problems::sudoku) fn only_filters(&self) -> bool {
+    pub(crate) fn only_filters(&self) -> bool {
         self.task == Task::Dedupe && matches!(self.format, Format::Line | Format::Csv)
     }
 

@@ -3,11 +3,11 @@
 mod findings;
 mod rules;
 
+use backtrail_io::text::escape;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::read::{Origin, Puzzle, Record};
 use super::{Answer, Grid, Status, Symbols, Task};
-use crate::text::escape;
 
 /// The column or key that holds a puzzle's rules.
 const RULES: &str = "rules";

@@ -1,6 +1,6 @@
 //! A puzzle's rules as text, which the `rules` column of CSV and JSON holds.
 
-use crate::problems::sudoku::{Grid, Shape};
+use crate::{Grid, Shape};
 
 /// What stands between two statements.
 const SEPARATOR: &str = "; ";
@@ -22,7 +22,7 @@ impl Grid {
 
     /// Whether [`rules_text`](Self::rules_text) has anything to say.
     #[inline]
-    pub(in crate::problems::sudoku) fn has_rules(&self) -> bool {
+    pub(crate) fn has_rules(&self) -> bool {
         !self.is_classic() && (self.is_variant() || Shape::new(self.shape.size()) != Ok(self.shape))
     }
 

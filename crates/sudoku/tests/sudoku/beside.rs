@@ -82,8 +82,9 @@ fn read(text: impl Into<Vec<u8>>) -> Vec<Result<String, InputError>> {
 /// The output of a batch on three threads, and then its notices.
 fn stream(batch: &Batch, text: impl Into<Vec<u8>>) -> (String, String) {
     let (inputs, mut out, mut notices) = ([Ok(Input::from_bytes("test", text))], Vec::new(), String::new());
-    let outcome =
-        batch.stream(inputs, &Search::new().threads(3), &mut out, |notice| notices += notice.message());
+    let outcome = batch.stream(inputs, &Search::new().threads(3), &mut out, |notice| {
+        notices += &notice.message().to_string()
+    });
     assert!(outcome.unwrap().is_complete());
     (String::from_utf8(out).unwrap(), notices)
 }
@@ -219,8 +220,8 @@ fn what_is_written_reads_back_with_its_rules() {
 
 #[test]
 fn variants_of_several_sizes_read_back() {
-    let text =
-        std::fs::read_to_string("samples/variants.txt").unwrap() + "variant 6x6\nboxes 3x2\ndiagonals\n";
+    let text = std::fs::read_to_string("../../samples/variants.txt").unwrap()
+        + "variant 6x6\nboxes 3x2\ndiagonals\n";
     for format in [Format::Csv, Format::Json] {
         let (out, _) = stream(&Batch::new(Task::SolveAny).read_as(options()).format(format), text.clone());
         assert_eq!(read(out.clone()), read(text.clone()), "{out}");
@@ -276,7 +277,10 @@ fn a_rule_that_is_not_known_is_refused_by_name_until_it_is_left_out() {
     ] {
         let found = read(text.clone());
         let remedy = format!("`.ignore({name})`");
-        assert!(found[0].as_ref().is_err_and(|error| error.message().contains(&remedy)), "{text}: {found:?}");
+        assert!(
+            found[0].as_ref().is_err_and(|error| error.message().to_string().contains(&remedy)),
+            "{text}: {found:?}"
+        );
         assert_eq!(read_with(text.clone(), &options().ignore(name)), [Ok(format!("{PUZZLE} "))], "{text}");
     }
     assert!(read_with(format!("id,puzzle\n1,{PUZZLE}"), &options().ignore("cages"))[0].is_err());
@@ -332,7 +336,7 @@ fn a_solution_or_a_state_is_no_second_puzzle() {
         );
     }
     let found = read(format!("Solution:\n{}\nPuzzle:\n{}", rows(&solution), rows(&puzzle)));
-    assert!(found[0].as_ref().unwrap_err().message().contains("no puzzle of its own above"));
+    assert!(found[0].as_ref().unwrap_err().message().to_string().contains("no puzzle of its own above"));
 }
 
 #[test]
@@ -349,7 +353,7 @@ fn a_solution_far_down_is_never_a_puzzle() {
             let found = read(above.repeat(count) + &solution + above);
             assert_eq!(found.len(), count + 1, "{solution}");
             let error = found[count].as_ref().unwrap_err();
-            assert!(error.message().contains("a solution is labelled here"), "{error}");
+            assert!(error.message().to_string().contains("a solution is labelled here"), "{error}");
             assert_eq!(error.line(), Some((count * above.lines().count() + 1) as u64));
         }
     }

@@ -2,9 +2,9 @@
 
 use backtrail::Search;
 use backtrail::problems::sudoku::{Answer, Batch, Grid, Shape, Status, Task};
+use backtrail_testing::{generated, tuples};
 
-use crate::sudoku::brute_force;
-use crate::support::{generated, tuples};
+use crate::solving::brute_force;
 
 fn answers(task: Task, puzzles: &[Grid]) -> Vec<Answer> {
     Batch::new(task).run(puzzles, &Search::new()).answer().unwrap()

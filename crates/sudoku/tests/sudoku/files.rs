@@ -7,7 +7,7 @@ use backtrail::{Input, InputError, Search};
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::sudoku::generate;
+use crate::solving::generate;
 
 /// Puzzles with their solutions, as lines with `.` for a blank.
 fn pairs(count: u64) -> Vec<(String, String)> {
@@ -352,7 +352,7 @@ fn a_sheet_with_margins_gives_its_puzzles_or_asks_for_the_first_cell() {
         let found = read(&text, &ReadOptions::new());
         if found != expected {
             let asks = |found: &Result<_, InputError>| {
-                found.as_ref().is_err_and(|error| error.message().contains(".first_cell("))
+                found.as_ref().is_err_and(|error| error.message().to_string().contains(".first_cell("))
             };
             assert!(found.iter().all(asks), "case {case}:\n{text}{found:?}");
             let found = read(&text, &ReadOptions::new().first_cell(1 + top + usize::from(title), 1 + left));
@@ -413,7 +413,7 @@ fn a_json_record_without_a_puzzle_is_invalid_and_a_cut_file_is_an_error() {
     for cut in ["", ",", ", \"1..", ", {\"a\": ["] {
         let found = read(&format!("[\"{puzzle}\", \"{puzzle}\"{cut}"), &ReadOptions::new());
         assert_eq!(found[..2], [Ok(puzzle.clone()), Ok(puzzle.clone())]);
-        assert!(found[2].as_ref().unwrap_err().message().contains("is whole"), "{cut}");
+        assert!(found[2].as_ref().unwrap_err().message().to_string().contains("is whole"), "{cut}");
     }
 }
 
@@ -486,7 +486,7 @@ fn a_sheet_saved_without_its_empty_last_row_or_column_needs_the_first_cell() {
     for (text, puzzle, (row, column)) in [(below_margin, no_row, (2, 1)), (beside_margin, no_column, (1, 2))]
     {
         let error = read(&text, &ReadOptions::new()).remove(0).unwrap_err();
-        assert!(error.message().contains(".first_cell("), "{error}");
+        assert!(error.message().to_string().contains(".first_cell("), "{error}");
         assert_eq!(read(&text, &ReadOptions::new().first_cell(row, column)), [Ok(puzzle)]);
     }
 }

@@ -3,7 +3,7 @@
 use backtrail::problems::sudoku::{Batch, Format, Grid, ReadOptions, Reader, Shape, Task};
 use backtrail::{Input, InputError, Search};
 
-use crate::sudoku::random_puzzles;
+use crate::solving::random_puzzles;
 
 /// A puzzle as the text of each cell of each row.
 type Rows = Vec<Vec<String>>;
@@ -261,7 +261,7 @@ fn faults_name_their_line() {
     let lines: Vec<_> =
         read(&text).iter().map(|read| read.as_ref().err().and_then(InputError::line)).collect();
     assert_eq!(lines, [None, Some(5), Some(6), Some(7), Some(8), None]);
-    assert!(read(&line[..80])[0].as_ref().unwrap_err().message().contains("80 cells"));
+    assert!(read(&line[..80])[0].as_ref().unwrap_err().message().to_string().contains("80 cells"));
 }
 
 #[test]
@@ -290,7 +290,7 @@ fn symbols_are_guessed_only_where_that_is_safe() {
         assert_eq!(read(&spell(glyphs, puzzle.cells())), [Ok(puzzle.clone())], "{glyphs}");
     }
     let doubtful = spell(".123456789ABCDEF.", puzzle.cells());
-    assert!(read(&doubtful)[0].as_ref().unwrap_err().message().contains(".symbols("));
+    assert!(read(&doubtful)[0].as_ref().unwrap_err().message().to_string().contains(".symbols("));
     assert!(read_with(&doubtful, &ReadOptions::new().symbols("hex".parse().unwrap()))[0].is_ok());
 
     let puzzle = &samples(9, 1, 0)[0];
@@ -312,7 +312,7 @@ fn bars_or_a_flag_set_the_box_shape() {
 fn the_puzzle_column_is_never_guessed_between_two() {
     let [a, b] = &samples(9, 2, 0)[..] else { unreachable!() };
     let text = format!("left,right\n{a},{b}\n");
-    assert!(read(&text)[0].as_ref().unwrap_err().message().contains(".column("));
+    assert!(read(&text)[0].as_ref().unwrap_err().message().to_string().contains(".column("));
     for column in ["RIGHT", "2"] {
         assert_eq!(read_with(&text, &ReadOptions::new().column(column)), [Ok(b.clone())]);
     }

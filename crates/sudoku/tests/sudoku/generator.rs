@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use backtrail::Search;
 use backtrail::problems::sudoku::{Batch, Difficulty, Generator, Grid, Shape, Status, Symmetry, Task};
+use backtrail_testing::each_isa;
 
-use crate::sudoku::{brute_force_count, generate};
-use crate::support::each_isa;
+use crate::solving::{brute_force_count, generate};
 
 #[test]
 fn puzzles_are_unique_and_minimal() {

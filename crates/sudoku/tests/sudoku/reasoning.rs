@@ -2,8 +2,7 @@
 
 use backtrail::Search;
 use backtrail::problems::sudoku::{Answer, Batch, Difficulty, Grid, Shape, Status, Step, Task, Technique};
-
-use crate::support::generated;
+use backtrail_testing::generated;
 
 /// For each technique, one of our own puzzles whose hardest step it is.
 const NEEDING: [(&str, &str); 16] = [
@@ -36,7 +35,7 @@ fn answers(task: Task, puzzles: &[Grid]) -> Vec<Answer> {
 type Marks = Vec<Vec<u8>>;
 
 fn fill_in(marks: &mut Marks, shape: Shape, cell: usize, digit: u8) {
-    for peer in (0..marks.len()).filter(|&peer| crate::sudoku::sees(shape, cell, peer)) {
+    for peer in (0..marks.len()).filter(|&peer| crate::solving::sees(shape, cell, peer)) {
         marks[peer].retain(|&own| own != digit);
     }
     marks[cell] = vec![digit];
@@ -47,7 +46,11 @@ fn allows(marks: &Marks, shape: Shape, pattern: &[usize], chosen: &mut Vec<(usiz
     let Some((&cell, rest)) = pattern.split_first() else { return true };
     marks[cell].iter().any(|&digit| {
         let clashes = |&(other, its): &(usize, u8)| {
-            if other == cell { its != digit } else { its == digit && crate::sudoku::sees(shape, cell, other) }
+            if other == cell {
+                its != digit
+            } else {
+                its == digit && crate::solving::sees(shape, cell, other)
+            }
         };
         if chosen.iter().any(clashes) {
             return false;

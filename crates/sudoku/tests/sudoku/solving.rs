@@ -6,8 +6,7 @@ use backtrail::problems::sudoku::{
     Answer, Batch, Difficulty, Generator, Grid, Propagation, Shape, Status, Sudoku, Task,
 };
 use backtrail::{Input, Search, Stop};
-
-use crate::support::{assert_solutions, assert_undo_restores, each_isa};
+use backtrail_testing::{assert_solutions, assert_undo_restores, each_isa};
 
 /// Whether two cells must differ.
 pub fn sees(shape: Shape, a: usize, b: usize) -> bool {

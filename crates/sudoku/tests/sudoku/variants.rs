@@ -2,9 +2,8 @@
 
 use backtrail::problems::sudoku::{Batch, Grid, Propagation, ReadOptions, Reader, Rule, Shape, Status, Task};
 use backtrail::{Input, Search};
+use backtrail_testing::{generated, list};
 use fastrand::Rng;
-
-use crate::support::{generated, list};
 
 /// A random puzzle, as a file and as plain rules.
 struct Puzzle {
@@ -207,13 +206,17 @@ fn a_bad_line_costs_its_own_puzzle_and_names_its_cause() {
                 .unwrap()
                 .collect();
         let [Err(error), Ok(second)] = &records[..] else { panic!("{line}: {records:?}") };
-        assert!(error.line() == Some(4) && error.message().contains(cause) && second.is_variant(), "{error}");
+        assert!(
+            error.line() == Some(4) && error.message().to_string().contains(cause) && second.is_variant(),
+            "{error}"
+        );
     }
     assert!(Reader::new(Input::from_bytes("test", "variant 4x4\nwindoku\n"), &ReadOptions::new()).is_err());
     assert!(
         Grid::parse("cage 3 r1c1 r1c2\n1... .... .... ....", &ReadOptions::new().variants(true))
             .unwrap_err()
             .message()
+            .to_string()
             .contains("heading")
     );
 }
@@ -235,7 +238,10 @@ fn nothing_in_a_variant_file_is_dropped_without_a_word() {
         (format!("variant 4x4 anti-king\ngivens {small}\n"), "in the title"),
         (format!("{small}\nvariant 4x4\nwindoku\n"), "before any heading"),
     ] {
-        assert!(read(text.clone())[0].as_ref().is_err_and(|error| error.message().contains(cause)), "{text}");
+        assert!(
+            read(text.clone())[0].as_ref().is_err_and(|error| error.message().to_string().contains(cause)),
+            "{text}"
+        );
     }
     // These are classic files, which merely have the words in them.
     for text in [

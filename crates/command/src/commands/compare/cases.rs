@@ -3,24 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use backtrail::graph::Graph;
-use backtrail::lab::Case;
-use backtrail::problems::colouring::{self, Colouring};
-use backtrail::problems::cover::Cover;
-use backtrail::problems::flatzinc::FlatZinc;
-use backtrail::problems::magic::Magic;
-use backtrail::problems::queens::Queens;
-use backtrail::problems::route::Maze;
-use backtrail::problems::sat::{self, Cnf};
-use backtrail::problems::sudoku::{self, ReadOptions, Reader, Sudoku};
-use backtrail::{Goal, InputError, Instance, Order, Search, ValueOrder};
+use backtrail_engine::{Goal, Instance, Order, Search, ValueOrder};
+use backtrail_io::text::InputError;
+use backtrail_lab::Case;
+use backtrail_model::flatzinc::FlatZinc;
+use backtrail_problems::colouring::{self, Colouring};
+use backtrail_problems::cover::Cover;
+use backtrail_problems::graph::Graph;
+use backtrail_problems::magic::Magic;
+use backtrail_problems::route::Maze;
+use backtrail_problems::sat::{self, Cnf};
+use backtrail_queens::Queens;
+use backtrail_sudoku::{self as sudoku, ReadOptions, Reader, Sudoku};
 use clap::{ValueEnum, value_parser};
 
 use super::random;
-use crate::cli::commands::{formula, path};
-use crate::cli::flags::GraphFlags;
-use crate::cli::flags::values::{Decimals, Numbers, decimals, numbers};
-use crate::cli::terminal::messages;
+use crate::commands::{formula, path};
+use crate::flags::GraphFlags;
+use crate::flags::values::{Decimals, Numbers, decimals, numbers};
+use crate::terminal::messages;
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
 const COLOUR_NODES: u64 = 1_000_000;

@@ -11,19 +11,19 @@ use std::slice;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use backtrail::lab::{Case, Comparison, Measure, Plot, Report, Strategy};
-use backtrail::{Goal, Stop};
+use backtrail_engine::{Goal, Stop};
+use backtrail_lab::{Case, Comparison, Measure, Plot, Report, Strategy};
 use clap::value_parser;
 
 use self::cases::Instances;
 use self::strategies::Strategies;
-use crate::cli::exit::Exit;
-use crate::cli::flags::values::{self, Numbers, numbers};
-use crate::cli::flags::{GoalFlags, MAX_THREADS};
-use crate::cli::session::{Destination, Session, Settings};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::text::{command_line, counted};
+use crate::exit::Exit;
+use crate::flags::values::{self, Numbers, numbers};
+use crate::flags::{GoalFlags, MAX_THREADS};
+use crate::session::{Destination, Session, Settings};
+use crate::terminal::format::Format;
+use crate::terminal::messages;
+use crate::terminal::text::{command_line, counted};
 
 /// The time limit of each run, if it has no other limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -95,7 +95,7 @@ fn cpu() -> String {
         .lines()
         .find_map(|line| line.strip_prefix("model name")?.split_once(": "))
         .map(|(_, model)| model);
-    format!("{} ({})", model.unwrap_or(std::env::consts::ARCH), backtrail::Isa::best())
+    format!("{} ({})", model.unwrap_or(std::env::consts::ARCH), backtrail_engine::Isa::best())
 }
 
 impl Args {

@@ -1,8 +1,8 @@
 //! Seeded random instances.
 
 use anyhow::{Result, ensure};
-use backtrail::graph::Graph;
-use backtrail::problems::sat::Cnf;
+use backtrail_problems::graph::Graph;
+use backtrail_problems::sat::Cnf;
 use chacha20::ChaCha8Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 

@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use backtrail::lab::{Comparison, Report};
+use backtrail_lab::{Comparison, Report};
 
-use crate::cli::session::Session;
-use crate::cli::terminal::text::counted;
+use crate::session::Session;
+use crate::terminal::text::counted;
 
 /// Makes the runs that the file lacks, and adds each to it.
 pub fn go_on(comparison: Comparison, path: &Path, session: &Session<'_>) -> Result<Report> {

@@ -1,11 +1,11 @@
 //! The strategies of a comparison.
 
 use anyhow::{Result, ensure};
-use backtrail::lab::Strategy;
-use backtrail::{Goal, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail_engine::{Goal, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail_lab::Strategy;
 
 use super::cases::Instances;
-use crate::cli::flags::values;
+use crate::flags::values;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Strategies")]

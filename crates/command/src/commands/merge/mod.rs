@@ -9,15 +9,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use backtrail::jobs::Error;
-use backtrail::problems::queens::Method;
+use backtrail_jobs::Error;
+use backtrail_queens::Method;
 
 use self::verdict::Verdict;
-use crate::cli::exit::Exit;
-use crate::cli::session::{Destination, Settings};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::output::{Closing, Output};
+use crate::exit::Exit;
+use crate::session::{Destination, Settings};
+use crate::terminal::format::Format;
+use crate::terminal::messages;
+use crate::terminal::output::{Closing, Output};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use backtrail::jobs::{self, Error, Merged};
-use backtrail::problems::queens::Method;
+use backtrail_jobs::{self as jobs, Error, Merged};
+use backtrail_queens::Method;
 
 use super::rerun::array_spec;
 use super::verdict::{Verdict, to_json};
-use crate::cli::exit::Exit;
-use crate::cli::terminal::messages;
+use crate::exit::Exit;
+use crate::terminal::messages;
 
 /// The files of one plan that a message names.
 const NAMED_FILES: usize = 5;

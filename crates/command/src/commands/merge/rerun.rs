@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use backtrail::jobs::Merged;
-use backtrail::problems::queens::Method;
+use backtrail_jobs::Merged;
+use backtrail_queens::Method;
 
-use crate::cli::flags::PLACEHOLDER;
-use crate::cli::terminal::text::shell_word;
+use crate::flags::PLACEHOLDER;
+use crate::terminal::text::shell_word;
 
 /// The missing shards as `sbatch --array` takes them: `2,5-9`.
 pub fn array_spec(merged: &Merged) -> String {
@@ -31,7 +31,7 @@ pub fn advice(merged: &Merged) -> String {
         Some(question) => (question, ""),
         None => ("COMMAND".to_owned(), ", with the subcommand, input and flags of the others for COMMAND"),
     };
-    let program = crate::cli::invocation::words().next().unwrap_or("backtrail".into());
+    let program = crate::invocation::words().next().unwrap_or("backtrail".into());
     let command = format!(
         "{} {question} {cache}--shard auto/{shards} --checkpoint {}",
         shell_word(&program.to_string_lossy()),

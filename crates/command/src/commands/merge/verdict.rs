@@ -1,14 +1,13 @@
 //! What the checkpoints of one plan come to.
 
-use backtrail::Count;
-use backtrail::jobs::Merged;
-
+use backtrail_engine::Count;
+use backtrail_jobs::Merged;
 use serde_json::{Value, json};
 
 use super::rerun::{self, array_spec};
-use crate::cli::exit::Exit;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::text::counted;
+use crate::exit::Exit;
+use crate::terminal::messages;
+use crate::terminal::text::counted;
 
 /// The output of a merge, in text and in JSON.
 pub struct Verdict {

@@ -3,16 +3,16 @@
 mod table;
 
 use anyhow::{Result, bail, ensure};
-use backtrail::Goal;
-use backtrail::problems::queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
+use backtrail_engine::Goal;
+use backtrail_queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
 
 use self::table::Layout;
-use crate::cli::exit::Exit;
-use crate::cli::flags::{SolveFlags, values};
-use crate::cli::session::{Mode, Session, Settings, Style};
-use crate::cli::terminal::format::Format;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::text::csv_row;
+use crate::exit::Exit;
+use crate::flags::{SolveFlags, values};
+use crate::session::{Mode, Session, Settings, Style};
+use crate::terminal::format::Format;
+use crate::terminal::messages;
+use crate::terminal::text::csv_row;
 
 #[derive(clap::Args)]
 pub struct Args {

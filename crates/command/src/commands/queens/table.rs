@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use backtrail::problems::queens::Queens;
-use backtrail::{Count, Goal, Outcome};
+use backtrail_engine::{Count, Goal, Outcome};
+use backtrail_queens::Queens;
 use serde_json::json;
 
-use crate::cli::exit::Exit;
-use crate::cli::session::Session;
+use crate::exit::Exit;
+use crate::session::Session;
 
 /// How rows are written, unless they are JSON.
 #[derive(Clone, Copy, PartialEq, Eq)]

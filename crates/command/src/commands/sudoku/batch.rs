@@ -5,21 +5,23 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use backtrail::problems::sudoku::{
+use backtrail_engine::{Outcome, Search};
+use backtrail_io::text::InputError;
+use backtrail_jobs as jobs;
+use backtrail_sudoku::{
     Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Summary, Task,
 };
-use backtrail::{InputError, Outcome, Search, jobs};
 use serde_json::json;
 
 use super::grid_flags::GridFlags;
 use super::siblings;
-use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, HeaderFlags, InputFlags, ShareFlags, values};
-use crate::cli::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
-use crate::cli::terminal::format::Format as FileFormat;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::text::counted;
-use crate::cli::terminal::wording::in_command_terms;
+use crate::exit::Exit;
+use crate::flags::{CommonFlags, HeaderFlags, InputFlags, ShareFlags, values};
+use crate::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
+use crate::terminal::format::Format as FileFormat;
+use crate::terminal::messages;
+use crate::terminal::text::counted;
+use crate::terminal::wording::in_command_terms;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,21 +4,21 @@ use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use anyhow::{Result, ensure};
-use backtrail::Search;
-use backtrail::jobs::Shard;
-use backtrail::problems::sudoku::{
+use backtrail_engine::Search;
+use backtrail_jobs::Shard;
+use backtrail_sudoku::{
     Batch, Difficulty, Format, Generator, Grid, Shape, Sheet, Symbols, Symmetry, Task, Technique,
 };
 use serde_json::{Value, json};
 
 use super::grid_flags::GridFlags;
 use super::siblings;
-use crate::cli::exit::Exit;
-use crate::cli::flags::{CommonFlags, ShareFlags, values};
-use crate::cli::session::Session;
-use crate::cli::terminal::format::Format as FileFormat;
-use crate::cli::terminal::messages;
-use crate::cli::terminal::text::counted;
+use crate::exit::Exit;
+use crate::flags::{CommonFlags, ShareFlags, values};
+use crate::session::Session;
+use crate::terminal::format::Format as FileFormat;
+use crate::terminal::messages;
+use crate::terminal::text::counted;
 
 const MOST_ON_A_SHEET: u64 = 10_000;
 /// Only grids up to this size repeat by chance. So many of their puzzles are remembered, to warn of it.

@@ -1,12 +1,12 @@
 //! The flags that say what puzzles look like.
 
 use anyhow::{Result, ensure};
-use backtrail::problems::sudoku::{Format, Rule, Shape, Symbols};
+use backtrail_sudoku::{Format, Rule, Shape, Symbols};
 use clap::ValueEnum;
 
-use crate::cli::flags::values;
-use crate::cli::session::Settings;
-use crate::cli::terminal::format::Format as FileFormat;
+use crate::flags::values;
+use crate::session::Settings;
+use crate::terminal::format::Format as FileFormat;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Variant {

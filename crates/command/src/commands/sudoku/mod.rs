@@ -8,11 +8,11 @@ mod siblings;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use backtrail::problems::sudoku::Task;
+use backtrail_sudoku::Task;
 use clap::{Subcommand, ValueEnum, value_parser};
 
 use self::batch::Extras;
-use crate::cli::exit::Exit;
+use crate::exit::Exit;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Scale {

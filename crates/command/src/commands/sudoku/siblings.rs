@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use backtrail::files::names_gzip;
-use backtrail::jobs::Shard;
-use backtrail::problems::sudoku::Format;
+use backtrail_io::files::names_gzip;
+use backtrail_jobs::Shard;
+use backtrail_sudoku::Format;
 
-use crate::cli::flags::PLACEHOLDER;
-use crate::cli::terminal::text::shell_word;
+use crate::flags::PLACEHOLDER;
+use crate::terminal::text::shell_word;
 
 /// Looking for more files than this would slow down the start of every shard.
 const MOST_TRIED: u64 = 1024;

@@ -6,13 +6,12 @@ use fixedbitset::FixedBitSet;
 
 use super::{ByParts, Divisible, Finding, urgencies};
 use crate::bits::Values;
-use crate::engine::cache::Shortcut;
-use crate::engine::contract::{Key, Problem};
-use crate::engine::run::{Run, Standing, Stop, Ticker};
-use crate::graph::{Graph, MAX_VERTICES};
+use crate::cache::{Links, Shortcut};
+use crate::contract::{Key, Problem};
+use crate::run::{Run, Standing, Stop, Ticker};
 
 /// Whether a problem that has been prepared has anything to count, and writes keys.
-pub(crate) fn has_keys(problem: &impl Problem) -> bool {
+pub fn has_keys(problem: &impl Problem) -> bool {
     let (open, mut key) = (Vec::from_iter(problem.open_aspects()), Key::default());
     !open.is_empty() && {
         problem.cache_key(&open, &mut key);
@@ -21,7 +20,7 @@ pub(crate) fn has_keys(problem: &impl Problem) -> bool {
 }
 
 /// The count of a problem that has been prepared, and [`has_keys`].
-pub(crate) fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
+pub fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
     let aspects = problem.open_aspects().count() as u64;
     let start = move |run: &Run, room| {
         let (problem, urgencies) = (problem.clone(), urgencies_by_links(&problem, run)?);
@@ -56,13 +55,13 @@ fn urgencies_by_links(problem: &impl Problem, run: &Run) -> Result<Option<Arc<[u
         edges.extend(links.map(|other| (aspect, other)));
     }
     let highest = problem.open_aspects().chain(edges.iter().map(|&(_, other)| other)).max().unwrap_or(0);
-    if highest >= MAX_VERTICES {
+    if highest >= Links::MAX_VERTICES {
         return Ok(None);
     }
     let mut is_open = vec![false; highest + 1];
     problem.open_aspects().for_each(|aspect| is_open[aspect] = true);
     edges.retain(|&(_, other)| is_open[other]);
-    Ok(Some(urgencies(&Graph::from_edges(highest + 1, edges), run)?.0.into()))
+    Ok(Some(urgencies(&Links::new(highest + 1, edges), run)?.0.into()))
 }
 
 fn standing(is_alive: bool) -> Standing<()> {

@@ -12,15 +12,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) use self::keyed::{by_keys, has_keys};
-pub(crate) use self::nogoods::by_nogoods;
+pub use self::keyed::{by_keys, has_keys};
+pub use self::nogoods::by_nogoods;
 use self::table::Table;
 use self::walker::Walker;
 use super::{CachedCount, Room};
-use crate::engine::contract::Key;
-use crate::engine::run::{Pulse, Run, SetOnDrop, Standing, Stats, Stop, Ticker};
-use crate::graph::{Burden, Graph};
+use crate::cache::{Burden, Links};
+use crate::contract::Key;
 use crate::number::Count;
+use crate::run::{Pulse, Run, SetOnDrop, Standing, Stats, Stop, Ticker};
 
 /// The steps between two looks at the other threads: about a millisecond.
 const STRETCH: u64 = 100_000;
@@ -86,11 +86,11 @@ enum Finding {
 type Copier<'a> = Box<dyn Fn() -> Option<Box<dyn Divisible + 'a>> + Sync + 'a>;
 
 /// For each vertex of a graph of links, how early to branch on it so that the graph comes apart; and the width of that order.
-fn urgencies(links: &Graph, run: &Run) -> Result<(Vec<usize>, usize), Stop> {
+fn urgencies(links: &Links, run: &Run) -> Result<(Vec<usize>, usize), Stop> {
     let pulse = &mut Pulse::new(run);
-    let mut narrow = links.narrow_order(Burden::Vertices, |edges| pulse.beat(edges))?;
+    let mut narrow = links.narrow_order(Burden::Vertices, pulse)?;
     narrow.vertices.reverse();
-    let eliminated = links.elimination_order(|edges| pulse.beat(edges))?;
+    let eliminated = links.elimination_order(pulse)?;
     let best = if narrow.width < eliminated.width { narrow } else { eliminated };
     Ok((best.places(), best.width))
 }

@@ -7,13 +7,12 @@
 use std::sync::Arc;
 
 use super::{ByParts, Divisible, Finding, urgencies};
-use crate::engine::cache::{Room, Started};
-use crate::engine::contract::{Key, Rules};
-use crate::engine::facts::{Facts, Literal, Numbering};
-use crate::engine::learn::Oracle;
-use crate::engine::run::{Pulse, Run, Standing, Stop, Ticker};
-use crate::graph::Graph;
+use crate::cache::{Links, Room, Started};
+use crate::contract::{Key, Rules};
+use crate::facts::{Facts, Literal, Numbering};
+use crate::learn::Oracle;
 use crate::number::Count;
+use crate::run::{Pulse, Run, Standing, Stop, Ticker};
 
 /// The atoms of a nogood are each linked to this many of the next, for finding an order.
 const MAX_LINKS: usize = 64;
@@ -26,7 +25,7 @@ const URGENCY_WEIGHT: f64 = 30.0;
 const SURE_NARROWNESS: f64 = 20.0;
 
 /// The count of `rules` that are all nogoods. Solutions that agree on the aspects for which `is_counted` holds count as one.
-pub(crate) fn by_nogoods<'a>(
+pub fn by_nogoods<'a>(
     rules: impl Rules + Send + 'a,
     is_counted: impl Fn(usize) -> bool,
     run: &Run,
@@ -129,7 +128,7 @@ impl Web {
         }
     }
 
-    fn links(&self) -> Graph {
+    fn links(&self) -> Links {
         let all_links: usize =
             self.long.iter().map(|nogood| nogood.len() * nogood.len().min(MAX_LINKS) / 2).sum();
         let reach = if all_links > MAX_ALL_LINKS { 1 } else { MAX_LINKS };
@@ -144,7 +143,7 @@ impl Web {
                 );
             }
         }
-        Graph::from_edges(self.atoms.len(), edges)
+        Links::new(self.atoms.len(), edges)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 
-use crate::engine::cache::{Room, table_of};
+use crate::cache::{Room, table_of};
 use crate::number::Count;
 
 const MAX_SHELVES: usize = 256;

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::table::Table;
 use super::{Divisible, Finding};
-use crate::engine::contract::Key;
-use crate::engine::run::{Standing, Stats, Stop, Ticker};
+use crate::contract::Key;
 use crate::number::{Count, Random};
+use crate::run::{Standing, Stats, Stop, Ticker};
 
 /// The steps of a node, beside those of the problem.
 const NODE_STEPS: u64 = 25;

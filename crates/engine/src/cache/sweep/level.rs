@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use crate::engine::cache::Room;
+use crate::cache::Room;
 use crate::number::Count;
 
 /// An *entry* is a state and then its count, whose lowest word comes first.

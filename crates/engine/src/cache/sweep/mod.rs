@@ -12,12 +12,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use self::level::Level;
-pub(crate) use self::slots::Slots;
-pub(crate) use self::stage::Heirs;
+pub use self::slots::Slots;
+pub use self::stage::Heirs;
 use self::stage::{Stage, Workbench};
 use super::{CachedCount, Room};
-use crate::engine::run::{Run, SetOnDrop, Stats, Stop};
 use crate::number::Count;
+use crate::run::{Run, SetOnDrop, Stats, Stop};
 
 /// While the levels still grow, a guess at the work left is too low. So it must be this many times below a rival's.
 const MARGIN: f64 = 10.0;
@@ -29,7 +29,7 @@ const MIN_SHARED_STATES: usize = 4096;
 /// A problem as a series of levels, each of which makes some decisions. A state is a few words that hold all that
 /// the later levels need to know of the earlier ones. The first is all zeros, and each that is left after the last
 /// level is a solution.
-pub(crate) trait Frontier: Sync {
+pub trait Frontier: Sync {
     /// Where the things that a state is about are kept, at each level.
     fn slots(&self) -> &Slots;
 
@@ -45,13 +45,13 @@ pub(crate) trait Frontier: Sync {
 
 /// Whether to sweep a problem that has these widths by a narrow order and by elimination. Going part by part is
 /// several times slower, but suits a problem that branches like a tree.
-pub(crate) fn suits_a_sweep(narrow_width: usize, elimination_width: usize) -> bool {
+pub fn suits_a_sweep(narrow_width: usize, elimination_width: usize) -> bool {
     /// A border of this width has too few states to matter.
     const ALWAYS_NARROW: usize = 8;
     narrow_width <= ALWAYS_NARROW.max(elimination_width + elimination_width / 2)
 }
 
-pub(crate) fn sweep<'a>(frontier: impl Frontier + 'a, room: Room) -> Box<dyn CachedCount + 'a> {
+pub fn sweep<'a>(frontier: impl Frontier + 'a, room: Room) -> Box<dyn CachedCount + 'a> {
     let course = Course {
         stage: Some(Stage::new(Level::first(frontier.words()), &frontier, room, 1)),
         put_aside: Vec::new(),

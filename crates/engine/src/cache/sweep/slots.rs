@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-pub(crate) struct Slots {
+pub struct Slots {
     /// Each thing's slot, if any level is about it.
     slots: Vec<Option<usize>>,
     /// For each level, the things that no later one is about.
@@ -15,7 +15,7 @@ pub(crate) struct Slots {
 
 impl Slots {
     /// For this many `things`, given those that each of the `levels` is about.
-    pub(crate) fn new<L: IntoIterator<Item = usize>>(
+    pub fn new<L: IntoIterator<Item = usize>>(
         things: usize,
         levels: impl Iterator<Item = L> + Clone,
     ) -> Self {
@@ -44,19 +44,19 @@ impl Slots {
     }
 
     /// The number of slots.
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.len
     }
 
     /// The slot of a thing that some level is about.
     #[inline]
-    pub(crate) fn of(&self, thing: usize) -> usize {
+    pub fn of(&self, thing: usize) -> usize {
         self.slots[thing].expect("some level is about it")
     }
 
     /// The things that leave after a level. Their slots must then be cleared.
     #[inline]
-    pub(crate) fn leavers(&self, level: usize) -> &[usize] {
+    pub fn leavers(&self, level: usize) -> &[usize] {
         &self.leavers[level]
     }
 

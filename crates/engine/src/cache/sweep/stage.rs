@@ -9,9 +9,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Frontier;
 use super::level::{Layout, Level, Merger, Pile, multiply};
-use crate::engine::cache::{Room, table_of};
-use crate::engine::run::{Run, Stop, Ticker};
+use crate::cache::{Room, table_of};
 use crate::number::Count;
+use crate::run::{Run, Stop, Ticker};
 
 /// The most states that a thread expands between two looks at the others.
 const BLOCK: usize = 512;
@@ -183,7 +183,7 @@ impl Stage {
 }
 
 /// Takes what one state leads to.
-pub(crate) struct Heirs<'a> {
+pub struct Heirs<'a> {
     stage: &'a Stage,
     /// The entry that is being expanded, and an heir in the making. Both have the new layout.
     parent: Vec<u64>,
@@ -200,7 +200,7 @@ impl Heirs<'_> {
     /// Adds a state that can be reached in this many `ways`. `change` makes it of a copy of the one that is being
     /// expanded, or returns `false` if there is no such state after all.
     #[inline]
-    pub(crate) fn add(&mut self, ways: u64, change: impl FnOnce(&mut [u64]) -> bool) {
+    pub fn add(&mut self, ways: u64, change: impl FnOnce(&mut [u64]) -> bool) {
         self.draft.copy_from_slice(&self.parent);
         if change(&mut self.draft[..self.stage.layout.state_words]) {
             self.keep_the_draft(ways);
@@ -209,12 +209,12 @@ impl Heirs<'_> {
 
     /// Books `steps` of work beyond those of the heirs.
     #[inline]
-    pub(crate) fn book(&mut self, steps: u64) {
+    pub fn book(&mut self, steps: u64) {
         self.steps += steps;
     }
 
     /// Adds one way to a whole solution.
-    pub(crate) fn add_solution(&mut self) {
+    pub fn add_solution(&mut self) {
         self.solutions += Count::from_words(&self.parent[self.stage.layout.state_words..]);
     }
 

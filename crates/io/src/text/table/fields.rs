@@ -8,7 +8,7 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use crate::text::Scan;
 
 /// The fields of a row, as bytes.
-pub(crate) type Fields<'a> = Vec<Cow<'a, [u8]>>;
+pub type Fields<'a> = Vec<Cow<'a, [u8]>>;
 
 /// The longest row that may run over several lines: 64 KiB. A quote that is still open by then is a stray.
 const MAX_QUOTED: usize = 1 << 16;
@@ -20,7 +20,7 @@ thread_local! {
 
 /// Why there is no row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NoRow {
+pub enum NoRow {
     /// The text ends before the row does.
     Unfinished,
     /// A quote opens a field that is not properly closed.
@@ -32,11 +32,7 @@ pub(crate) enum NoRow {
 /// Fields with nothing to unescape are borrowed from the text. The CSV parser copies each byte, which takes as long as
 /// solving an easy Sudoku, so it gets only the rest. A run of spaces is one separator.
 #[inline]
-pub(crate) fn next_fields<'a>(
-    scan: &mut Scan<'a>,
-    separator: u8,
-    fields: &mut Fields<'a>,
-) -> Result<(), NoRow> {
+pub fn next_fields<'a>(scan: &mut Scan<'a>, separator: u8, fields: &mut Fields<'a>) -> Result<(), NoRow> {
     fields.clear();
     let mut after = *scan;
     let (_, line) = after.next().ok_or(NoRow::Unfinished)?;

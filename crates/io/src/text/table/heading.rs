@@ -6,7 +6,7 @@ use crate::text::{Fault, fault};
 
 /// What a row at the top of a table is, for all that its reader can tell from the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
     Title,
     Header,
     Data,
@@ -14,7 +14,7 @@ pub(crate) enum Role {
     HeaderOrData,
 }
 
-pub(crate) struct Heading<'a, 'b> {
+pub struct Heading<'a, 'b> {
     pub titles: &'b [Row<'a>],
     pub header: Option<&'b Row<'a>>,
     pub body: &'b [Row<'a>],
@@ -22,7 +22,7 @@ pub(crate) struct Heading<'a, 'b> {
 
 /// The first row that is no title is the header or the start of the data. What the user has said in `has_header`
 /// decides which, or else the row's `role`, which is judged from the row and those below it.
-pub(crate) fn heading<'a, 'b>(
+pub fn heading<'a, 'b>(
     rows: &'b [Row<'a>],
     has_header: Option<bool>,
     mut role: impl FnMut(&Row<'a>, &[Row<'a>]) -> Role,

@@ -4,23 +4,23 @@
 //! - [`rows`] leaves out comments, and rows with nothing in them.
 //! - [`heading`] parts the titles and the header from the data.
 
-pub(crate) mod cells;
+pub mod cells;
 mod fields;
 mod heading;
 mod separator;
 
 use std::borrow::Cow;
 
-pub(crate) use self::fields::{Fields, NoRow, next_fields};
-pub(crate) use self::heading::{Heading, Role, heading};
-pub(crate) use self::separator::separator;
+pub use self::fields::{Fields, NoRow, next_fields};
+pub use self::heading::{Heading, Role, heading};
+pub use self::separator::separator;
 use super::{Fault, Scan, fault};
 
-pub(crate) const STRAY_QUOTE: &str = "a quoted field is never closed; add the missing `\"`";
+pub const STRAY_QUOTE: &str = "a quoted field is never closed; add the missing `\"`";
 
 /// The cells of a row, without the spaces and quotes around them.
 #[derive(Clone, Debug)]
-pub(crate) struct Row<'a> {
+pub struct Row<'a> {
     pub line: u64,
     pub cells: Vec<Cow<'a, str>>,
     /// Whether it has quotes, which vouch for its text.
@@ -29,39 +29,39 @@ pub(crate) struct Row<'a> {
 
 impl Row<'_> {
     /// A cell past the end is empty.
-    pub(crate) fn cell(&self, column: usize) -> &str {
+    pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
     }
 
     /// The cells that are not empty.
-    pub(crate) fn filled(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
         self.cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty())
     }
 
     /// The number of cells up to the last one that is filled.
-    pub(crate) fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// Whether it is bits with no separators, such as `0110`.
-    pub(crate) fn is_packed(&self) -> bool {
+    pub fn is_packed(&self) -> bool {
         self.width() == 1 && self.cell(0).bytes().all(|bit| b"01".contains(&bit))
     }
 
     /// Gives each bit of a [packed](Self::is_packed) row a cell.
-    pub(crate) fn spread_bits(&mut self) {
+    pub fn spread_bits(&mut self) {
         self.cells = self.cell(0).bytes().map(|bit| if bit == b'1' { "1" } else { "0" }.into()).collect();
     }
 
     /// Its cells in one line, for a message.
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         self.filled().collect::<Vec<_>>().join(" ")
     }
 }
 
 /// Whether a row has nothing in any field, is a rule such as Markdown's `|---|---|`, or is Excel's `sep=;`.
 #[inline]
-pub(crate) fn is_empty(fields: &[Cow<'_, [u8]>]) -> bool {
+pub fn is_empty(fields: &[Cow<'_, [u8]>]) -> bool {
     let is_drawn = |field: &Cow<'_, [u8]>| field.iter().all(|byte| b"-=+: ".contains(byte));
     let is_rule = |field: &Cow<'_, [u8]>| field.windows(3).any(|part| part == b"---" || part == b"===");
     fields.iter().all(|field| field.is_empty())
@@ -76,7 +76,7 @@ fn is_lone(fields: &[Cow<'_, [u8]>]) -> bool {
 
 /// The rows that are not [empty](is_empty), and do not start on a line that `is_comment`. A stray quote costs only
 /// its own line. Rows that the text ends in are faults, so the last line needs its ending.
-pub(crate) fn rows<'a>(
+pub fn rows<'a>(
     mut scan: Scan<'a>,
     separator: u8,
     mut is_comment: impl FnMut(&[u8]) -> bool,
@@ -100,7 +100,7 @@ pub(crate) fn rows<'a>(
 }
 
 /// The cells of a piece of text, such as a list of names inside one cell of a table.
-pub(crate) fn split(line: u64, text: &str, separator: u8) -> Result<Vec<String>, Fault> {
+pub fn split(line: u64, text: &str, separator: u8) -> Result<Vec<String>, Fault> {
     let (text, mut fields) = (format!("{text}\n"), Fields::new());
     let mut scan = Scan::new(text.as_bytes());
     if next_fields(&mut scan, separator, &mut fields).is_err() || !scan.rest.is_empty() {
@@ -110,7 +110,7 @@ pub(crate) fn split(line: u64, text: &str, separator: u8) -> Result<Vec<String>,
 }
 
 /// The text with `_` for each byte between two quotes, so that a search for a mark finds only those outside them.
-pub(crate) fn mask_quoted(text: &str) -> Cow<'_, str> {
+pub fn mask_quoted(text: &str) -> Cow<'_, str> {
     if !text.contains('"') {
         return text.into();
     }

@@ -10,7 +10,7 @@ const SAMPLED_ROWS: usize = 1000;
 
 /// The one of the `SEPARATORS` that divides most rows, or else a space. Titles that have commas do not outvote
 /// the rows below them.
-pub(crate) fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u8 {
+pub fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u8 {
     let sample = |separator: u8| rows(head, separator, &is_comment).take(SAMPLED_ROWS).flatten();
     let uses = |separator: u8| sample(separator).filter(|row| is_divided(row, separator)).count();
     let mut ranked = SEPARATORS.map(|separator| (separator, uses(separator)));

@@ -3,8 +3,8 @@
 //! Each view is matched with a value of its own. It can take another one if that one's owner can move on in turn, until
 //! someone takes a free value or the one that was given up.
 
-use crate::model::network::{Propagated, Propagator, Rest, Scratch};
-use crate::model::store::{Conflict, Store, View, WORD, ones};
+use crate::network::{Propagated, Propagator, Rest, Scratch};
+use crate::store::{Conflict, Store, View, WORD, ones};
 
 pub(super) struct Matching {
     pub views: Vec<View>,

@@ -4,9 +4,9 @@ mod matching;
 
 use self::matching::Matching;
 use super::{Constraint, Parts, Strength};
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
-use crate::model::store::{Change, Conflict, Narrowed, Store, View, WORD, ones, shifted, windows};
-use crate::model::variables::{Solution, Var};
+use crate::network::{Cost, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
+use crate::store::{Change, Conflict, Narrowed, Store, View, WORD, ones, shifted, windows};
+use crate::variables::{Solution, Var};
 
 /// With more values than this, looking for those that only one variable can take costs more than it saves.
 const MOST_TO_COVER: i64 = 4 * WORD;

@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 
 use super::sum::Term;
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Literal, Slot, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Literal, Slot, Store};
 
 struct Budget {
     /// With the most that each could take at the start, greatest first.

@@ -1,8 +1,8 @@
 //! Whether a sum differs from its bound. Nothing follows until at most one term is open.
 
 use super::sum::Sum;
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Literal, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Literal, Store};
 
 struct Differs {
     sum: Sum,

@@ -11,9 +11,9 @@ mod triple;
 
 use self::sum::{Sum, Term};
 use super::{Constraint, Parts, Strength};
-use crate::model::network::{Poster, Rule, Trigger};
-use crate::model::store::{Literal, Narrowed, Store};
-use crate::model::variables::{Flag, Ranges, Solution, Var};
+use crate::network::{Poster, Rule, Trigger};
+use crate::store::{Literal, Narrowed, Store};
+use crate::variables::{Flag, Ranges, Solution, Var};
 
 /// With weights up to this in all, and a bound up to its square, no sum can overflow 128 bits.
 const MOST_WEIGHT: u128 = 1 << 62;

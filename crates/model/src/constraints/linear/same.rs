@@ -1,7 +1,7 @@
 //! Whether two views are equal, by their whole domains.
 
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Rule, Scratch, Trigger};
-use crate::model::store::{Literal, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Rule, Scratch, Trigger};
+use crate::store::{Literal, Store, View};
 
 struct Same {
     x: View,

@@ -1,7 +1,7 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Cell, Literal, Side, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Cell, Literal, Side, Store};
 
 /// A side times a positive weight.
 #[derive(Clone, Copy)]

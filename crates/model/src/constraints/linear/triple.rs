@@ -3,9 +3,9 @@
 //! For each value of the third term, one of the two is a shifted copy of the other, or of its mirror image.
 
 use super::sum::{Sum, Term};
-use crate::model::constraints::Strength;
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::model::store::{Cell, Literal, MOST_WITH_HOLES, Side, Store, WORD, ones};
+use crate::constraints::Strength;
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::store::{Cell, Literal, MOST_WITH_HOLES, Side, Store, WORD, ones};
 
 struct Triple {
     sum: Sum,

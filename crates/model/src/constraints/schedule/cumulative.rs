@@ -1,10 +1,10 @@
 //! Tasks that share a resource, and never use more of it at once than there is.
 
 use super::timetable;
-use crate::model::constraints::{Constraint, Parts};
-use crate::model::network::Poster;
-use crate::model::store::Narrowed;
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::constraints::{Constraint, Parts};
+use crate::network::Poster;
+use crate::store::Narrowed;
+use crate::variables::{Ranges, Solution, Var};
 
 /// No duration or demand is negative, nor is the capacity if there is any task.
 pub(crate) struct Cumulative {

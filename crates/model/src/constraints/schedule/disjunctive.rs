@@ -1,10 +1,10 @@
 //! Tasks that never run at the same time.
 
 use super::timetable;
-use crate::model::constraints::{Constraint, Parts};
-use crate::model::network::Poster;
-use crate::model::store::{Narrowed, View};
-use crate::model::variables::{Ranges, Solution, Var};
+use crate::constraints::{Constraint, Parts};
+use crate::network::Poster;
+use crate::store::{Narrowed, View};
+use crate::variables::{Ranges, Solution, Var};
 
 /// No duration is negative, and a task that takes no time may be anywhere.
 pub(crate) struct Disjunctive {

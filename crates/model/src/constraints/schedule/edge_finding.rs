@@ -2,8 +2,8 @@
 //! task comes after all of them.
 
 use super::tasks::certain;
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
-use crate::model::store::{Conflict, Narrowed, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
+use crate::store::{Conflict, Narrowed, Store, View};
 
 /// Edge finding takes time by the square of the tasks, so more than this get only the timetable.
 const MOST_TASKS: usize = 256;

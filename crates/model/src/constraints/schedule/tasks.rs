@@ -1,7 +1,7 @@
 //! Reading tasks off the store.
 
-use crate::model::network::Task;
-use crate::model::store::{Store, View};
+use crate::network::Task;
+use crate::store::{Store, View};
 
 /// What is certain of the tasks that surely take some time.
 pub(super) fn certain<'a>(store: &'a Store, tasks: &'a [[View; 3]]) -> impl Iterator<Item = Task> + 'a {

@@ -3,8 +3,8 @@
 
 use super::edge_finding;
 use super::tasks::certain;
-use crate::model::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
-use crate::model::store::{Conflict, Narrowed, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
+use crate::store::{Conflict, Narrowed, Store, View};
 
 pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity: View) -> Narrowed {
     let store = &mut poster.store;

@@ -1,11 +1,11 @@
 //! The `solve` item: the objective, and the annotations that say how to search.
 
+use backtrail_engine::Sense;
+use backtrail_io::text::escape::excerpt;
 use flatzinc::{AnnExpr, Annotation, Expr, Goal, OptimizationType, SolveItem};
 
 use super::{Fault, Reader};
-use crate::engine::Sense;
-use crate::model::{Pick, Split};
-use crate::text::escape::excerpt;
+use crate::{Pick, Split};
 
 const PICKS: &[(&str, Pick)] = &[
     ("input_order", Pick::InOrder),

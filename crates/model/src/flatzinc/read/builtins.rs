@@ -1,14 +1,14 @@
 //! FlatZinc's constraints on integers and Booleans.
 
+use backtrail_io::text::escape::excerpt;
 use flatzinc::ConstraintItem;
 
 use super::scope::{Scope, Value};
 use super::{Fault, globals};
-use crate::model::Flag;
-use crate::model::constraints::{
+use crate::Flag;
+use crate::constraints::{
     Arithmetic, Clause, Element, Extremum, Linear, Member, Operation, Parity, Relation, Strength,
 };
-use crate::text::escape::excerpt;
 
 pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Fault> {
     let name = item.id.as_str();

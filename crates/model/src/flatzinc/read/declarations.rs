@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use backtrail_io::text::escape::excerpt;
 use flatzinc::{
     AnnExpr, Annotation, ArrayOfBoolExpr, ArrayOfIntExpr, IndexSet, ParDeclItem, SetLiteral, VarDeclItem,
 };
@@ -9,10 +10,9 @@ use flatzinc::{
 use super::scope::{Set, Value, range, too_large};
 use super::statements::as_written;
 use super::{Fault, Reader};
-use crate::model::constraints::Member;
-use crate::model::{LIMIT, Var};
-use crate::problems::flatzinc::output::Output;
-use crate::text::escape::excerpt;
+use crate::constraints::Member;
+use crate::flatzinc::output::Output;
+use crate::{LIMIT, Var};
 
 /// The values that a declaration allows.
 enum Type {

@@ -2,8 +2,8 @@
 
 use super::Fault;
 use super::scope::{Scope, Value, within_limit};
-use crate::model::Var;
-use crate::model::constraints::{
+use crate::Var;
+use crate::constraints::{
     AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength, Table,
 };
 

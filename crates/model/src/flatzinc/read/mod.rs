@@ -7,6 +7,9 @@ mod globals;
 mod scope;
 mod statements;
 
+use backtrail_engine::Sense;
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{Input, InputError, Scan};
 use flatzinc::constraints::constraint_item;
 use flatzinc::parameters::declarations::par_decl_item;
 use flatzinc::solve_items::solve_item;
@@ -18,10 +21,7 @@ use self::scope::Scope;
 use self::statements::Statements;
 use super::FlatZinc;
 use super::output::Output;
-use crate::engine::Sense;
-use crate::model::Var;
-use crate::text::escape::excerpt;
-use crate::text::{Input, InputError, Scan};
+use crate::Var;
 
 /// The cause of an error and its remedy. The statement's line is added to it.
 type Fault = String;

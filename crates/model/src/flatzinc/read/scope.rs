@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use backtrail_io::text::escape::excerpt;
 use flatzinc::{BoolExpr, Expr, IntExpr, SetExpr, SetLiteralExpr};
 use hashbrown::HashMap;
 
 use super::Fault;
 use super::statements::as_written;
-use crate::model::{Flag, LIMIT, Model, Var};
-use crate::text::escape::excerpt;
+use crate::{Flag, LIMIT, Model, Var};
 
 pub(super) type Set = Vec<RangeInclusive<i64>>;
 

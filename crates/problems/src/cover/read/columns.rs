@@ -1,9 +1,10 @@
 //! What the top of a matrix says: which row is its header, and what each column holds.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::table::cells::{column_named, column_numbered, is_counting, sizes};
+use backtrail_io::text::table::{Role, Row};
+
 use super::rows::{bit, is_mostly_bits, is_written_bit};
-use crate::text::escape::excerpt;
-use crate::text::table::cells::{column_named, column_numbered, is_counting, sizes};
-use crate::text::table::{Role, Row};
 
 /// A first column under one of these names the rows, even if it starts with a 0 or a 1.
 const LABEL_HEADINGS: [&str; 7] = ["", "id", "index", "row", "option", "#", "unnamed: 0"];

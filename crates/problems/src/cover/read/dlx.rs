@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::problems::cover::{Cover, Error};
-use crate::text::escape::excerpt;
-use crate::text::{Fault, Scan, check_decoded, fault};
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{Fault, Scan, check_decoded, fault};
+
+use crate::cover::{Cover, Error};
 
 /// The words of a line before any comment. The word `#` starts one too, unless it is an item.
 fn words(text: &str, hash_is_item: bool) -> impl Iterator<Item = &str> {

@@ -1,11 +1,12 @@
 //! A 0/1 matrix, with a row for each option and a column for each item.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::table::{self, Heading, Row};
+use backtrail_io::text::{Fault, Scan, check_decoded, fault};
+
 use super::columns::{Column, Kind, columns, role, size};
 use super::rows::{self, HEAD_ROWS, bit};
-use crate::problems::cover::Cover;
-use crate::text::escape::excerpt;
-use crate::text::table::{self, Heading, Row};
-use crate::text::{Fault, Scan, check_decoded, fault};
+use crate::cover::Cover;
 
 /// The problem, and the line of each option.
 pub(super) fn read(

@@ -5,8 +5,9 @@ mod dlx;
 mod matrix;
 mod rows;
 
+use backtrail_io::text::{Fault, Input, InputError, MAX_LINE, Scan, fault};
+
 use super::{Cover, Error};
-use crate::text::{Fault, Input, InputError, MAX_LINE, Scan, fault};
 
 /// The name under which options with no primary item are ignored.
 const SECONDARY_ONLY: &str = "secondary-only";

@@ -1,9 +1,10 @@
 //! The rows of a 0/1 matrix, from a table or from lists in brackets.
 
-use crate::problems::cover::MAX_ITEMS;
-use crate::text::lists::{self, Parser};
-use crate::text::table::{self, Row, cells};
-use crate::text::{Fault, Scan, fault};
+use backtrail_io::text::lists::{self, Parser};
+use backtrail_io::text::table::{self, Row, cells};
+use backtrail_io::text::{Fault, Scan, fault};
+
+use crate::cover::MAX_ITEMS;
 
 /// The rows from which the layout is told.
 pub(super) const HEAD_ROWS: usize = 100;

@@ -1,11 +1,12 @@
 //! Gathering a graph as it is read, within the limits.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::lists::Value;
+use backtrail_io::text::{Fault, check_decoded, fault};
+
 use super::weights::Candidates;
 use super::{HashMap, ReadOptions, Reading, Result, names};
 use crate::graph::{Graph, MAX_EDGES, MAX_VERTICES};
-use crate::text::escape::excerpt;
-use crate::text::lists::Value;
-use crate::text::{Fault, check_decoded, fault};
 
 pub(super) const NO_FIELDS: [(&str, &str); 0] = [];
 /// networkx puts the attributes of a multigraph's edge inside those of its keys.
@@ -79,7 +80,7 @@ impl<'a> Builder<'a> {
         Self { text, options, names, numbers, edges, candidates, loops, warnings }
     }
 
-    pub(super) fn warn(&mut self, line: u64, message: impl Into<String>) {
+    pub(super) fn warn(&mut self, line: u64, message: impl Into<backtrail_message::Message>) {
         self.warnings.push(fault(line, message));
     }
 

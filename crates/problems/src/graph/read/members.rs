@@ -1,8 +1,9 @@
 //! A list of neighbours in one piece of text: `b, c`, `b c.`, `['b', 'c']` or `none`.
 
+use backtrail_io::text::table::{Row, mask_quoted, split};
+
 use crate::graph::read::names::{self, DIVIDERS, inside_brackets, is_number};
 use crate::graph::read::{HashSet, Result, json};
-use crate::text::table::{Row, mask_quoted, split};
 
 pub(crate) struct Members<'a> {
     /// The vertices that have a list.

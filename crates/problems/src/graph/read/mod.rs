@@ -10,7 +10,7 @@
 /// Returns a fault on this line, with a formatted message.
 macro_rules! refuse {
     ($line:expr, $($message:tt)+) => {
-        return Err($crate::text::fault($line, format!($($message)+)))
+        return Err(backtrail_io::text::fault($line, format!($($message)+)))
     };
 }
 
@@ -28,13 +28,13 @@ mod weights;
 
 use std::fmt;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{Fault, Input, InputError, Scan, fault};
 pub use options::{GraphFormat, ReadOptions};
 
 use self::builder::{Builder, NO_FIELDS, Way, check_size};
 use self::numbered::{dimacs, graph6, matrix_market, metis};
 use super::Graph;
-use crate::text::escape::excerpt;
-use crate::text::{Fault, Input, InputError, Scan, fault};
 
 /// A graph, and how its file was understood. It displays as `a matrix: 6 vertices, 10 edges`.
 #[derive(Clone, Debug)]

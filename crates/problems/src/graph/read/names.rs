@@ -1,12 +1,13 @@
 //! What may be the name of a vertex.
 
 use std::borrow::Cow;
+
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::table::cells::number;
+use backtrail_io::text::table::{Row, mask_quoted};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{HashMap, HashSet, Result};
-use crate::text::escape::excerpt;
-use crate::text::table::cells::number;
-use crate::text::table::{Row, mask_quoted};
 
 pub(super) const DIVIDERS: [char; 4] = ['\t', ';', '|', ','];
 /// What stands for a missing value, and could hardly be a name.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::table::cells::{column_named, listed, number};
+
 use super::Result;
 use super::headings::words;
 use super::names::is_number;
 use crate::graph::weights::check;
-use crate::text::escape::excerpt;
-use crate::text::table::cells::{column_named, listed, number};
 
 /// The words that head what adds up along a route.
 const COSTS: &str = "weight weights w length len distance dist cost costs price fare value km kilometres kilometers \

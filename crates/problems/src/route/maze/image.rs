@@ -2,10 +2,10 @@
 
 use std::io::Cursor;
 
+use backtrail_io::text::{Input, InputError};
 use png::{BitDepth, ColorType, Transformations};
 
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
-use crate::text::{Input, InputError};
 
 pub(super) fn read(mut input: Input) -> Result<Maze, InputError> {
     let name = input.name.clone();

@@ -4,15 +4,17 @@ mod grid;
 mod image;
 mod text;
 
+use backtrail_engine::bits::Values;
+use backtrail_engine::{
+    Count, Diagram, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Spot, Stop, list,
+};
+use backtrail_io::text::{Input, InputError, Scan};
+
 use self::grid::{Look, OPEN};
 pub use self::grid::{MAX_CELLS, Maze};
 use super::network::{self, Network};
 use super::{Tour, search};
-use crate::bits::Values;
-use crate::engine::{Diagram, Division, Goal, Instance, Listener, Outcome, Run, Search, Spot, Stop, list};
 use crate::graph::{Graph, MAX_VERTICES};
-use crate::number::{Count, Digest};
-use crate::text::{Input, InputError, Scan};
 
 impl Maze {
     /// Reads `#` text, micromouse text or a PNG image, whichever the input is.

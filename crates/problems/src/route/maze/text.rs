@@ -1,8 +1,9 @@
 //! Mazes as text: a character for each cell with `#` for a wall, or micromouse drawings with walls between cells.
 
+use backtrail_io::text::table::cells::{are_sides, sizes};
+use backtrail_io::text::{Fault, Scan, check_decoded, fault};
+
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
-use crate::text::table::cells::{are_sides, sizes};
-use crate::text::{Fault, Scan, check_decoded, fault};
 
 const ROUTE: char = '*';
 /// In a micromouse drawing, the characters from one cell to the next, across and down.

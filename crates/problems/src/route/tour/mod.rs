@@ -2,15 +2,15 @@
 
 mod model;
 
+use backtrail_engine::{
+    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Shortcut, Solvable, Stop, Term, find,
+    list, root_of, try_to_find,
+};
+
 use self::model::Circuit;
 use super::cached;
 use super::wiring::Wiring;
-use crate::engine::{
-    Division, Goal, Instance, Listener, Outcome, Run, Shortcut, Solvable, Stop, Term, find, list, root_of,
-    try_to_find,
-};
 use crate::graph::Graph;
-use crate::number::{Count, Digest};
 
 /// The nodes that a search for one tour gets on one thread, with restarts, before all its threads share one search.
 const RESTART_NODES: u64 = 200_000;

@@ -10,10 +10,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::bits::Trail;
+use backtrail_engine::{Goal, Problem};
+
 use super::Tour;
-use crate::bits::Trail;
-use crate::engine::{Goal, Problem};
-use crate::problems::route::wiring::Wiring;
+use crate::route::wiring::Wiring;
 
 #[derive(Clone, Copy)]
 struct Node {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_io::text::{Fault, InputError, fault};
+
 use super::CnfPart;
-use crate::problems::sat::Cnf;
-use crate::text::{Fault, InputError, fault};
+use crate::sat::Cnf;
 
 /// What matters to a count or a list of models, but not to whether there is one. A lone number is a line's.
 #[derive(Default)]

@@ -3,9 +3,10 @@
 mod directives;
 mod parser;
 
+use backtrail_io::text::{Input, InputError, Scan};
+
 use self::parser::Parser;
 use super::Cnf;
-use crate::text::{Input, InputError, Scan};
 
 /// Something in a DIMACS file that a [`CnfReader`] can leave out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

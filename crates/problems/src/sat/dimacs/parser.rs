@@ -1,10 +1,11 @@
 //! The header and the clauses, and whether they agree.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{Fault, InputError, Scan, fault};
+
 use super::CnfPart;
 use super::directives::Directives;
-use crate::problems::sat::{Cnf, MAX_LITERALS, MAX_VARIABLES};
-use crate::text::escape::excerpt;
-use crate::text::{Fault, InputError, Scan, fault};
+use crate::sat::{Cnf, MAX_LITERALS, MAX_VARIABLES};
 
 const HEADER: &str = "`p cnf VARIABLES CLAUSES`";
 const MAXSAT: &str = "MaxSAT, which is not supported; to satisfy every clause, remove any weights and start \

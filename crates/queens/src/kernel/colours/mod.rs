@@ -10,13 +10,13 @@ mod count;
 mod plain;
 mod plan;
 
+use backtrail_engine::{PieceCounter, PieceSampler, Pieces, Random, Root, Run, root_of};
+
 use self::count::Counter;
 use self::plain::Plain;
 use self::plan::{Numbering, Piece};
-use crate::engine::{PieceCounter, PieceSampler, Pieces, Root, Run, root_of};
-use crate::number::Random;
-use crate::problems::queens::confined::Confined;
-use crate::problems::queens::{Board, Method};
+use crate::confined::Confined;
+use crate::{Board, Method};
 
 /// `--unique` divides a kernel's count by eight, which is wrong for a board of one square.
 pub(super) const MIN_SIZE: usize = 2;

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::{Count, Problem};
+
 use super::plan::Piece;
-use crate::bits::{BitSet, Values};
-use crate::engine::Problem;
-use crate::number::Count;
-use crate::problems::queens::MAX_COUNT_SIZE;
-use crate::problems::queens::lines::{Lines, SafeSquares};
+use crate::MAX_COUNT_SIZE;
+use crate::lines::{Lines, SafeSquares};
 
 /// The aspects after the rows: which of the piece's near rows, far rows and far columns hold the dark queens.
 const SETS: Range<usize> = MAX_COUNT_SIZE..MAX_COUNT_SIZE + 3;

@@ -5,8 +5,9 @@
 //! AND of those vectors for every subset of each chunk. The partners of another half are then the AND of one
 //! table entry for each chunk.
 
+use backtrail_engine::simd::prelude::*;
+
 use super::list::{Diagonals, View, for_each_vector};
-use crate::simd::prelude::*;
 
 /// The widest chunk. The entries in use should fit in the L1 cache.
 const CHUNK_BITS: u32 = 7;

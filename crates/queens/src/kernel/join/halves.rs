@@ -5,11 +5,12 @@
 //! It also drops halves whose pattern is below the split's. A state that is still level with that pattern
 //! carries its *home*: the columns on the side of its first queen. A state that is above it has no home.
 
+use backtrail_engine::simd::prelude::*;
+use backtrail_engine::{CheckIn, Stop};
+
 use super::list::Buffer;
 use super::split::Half;
-use crate::engine::{CheckIn, Stop};
-use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
-use crate::simd::prelude::*;
+use crate::kernel::levels::{BATCH, Level, Levels};
 
 /// Nodes between check-ins: about a millisecond.
 pub(super) const CHECK_IN_EVERY: u64 = 1 << 19;

@@ -1,6 +1,6 @@
 //! Lists of half boards, each reduced to the diagonals that leave it.
 
-use crate::simd::prelude::*;
+use backtrail_engine::simd::prelude::*;
 
 /// A set of diagonals: one word for each of the two directions.
 pub(super) type Diagonals = [u32; 2];

@@ -12,16 +12,16 @@ mod split;
 
 use std::mem::take;
 
+use backtrail_engine::bits::Values;
+use backtrail_engine::simd::prelude::*;
+use backtrail_engine::{CheckIn, Isa, PieceCounter, Pieces, Root, Run, Stop, root_of};
+
 use self::halves::{CHECK_IN_EVERY, Lister};
 pub(super) use self::numbering::Splits;
 use self::pairs::Matcher;
 use self::split::Split;
-use crate::bits::Values;
-use crate::engine::{CheckIn, PieceCounter, Pieces, Root, Run, Stop, root_of};
-use crate::problems::queens::Method;
-use crate::problems::queens::confined::Confined;
-use crate::simd::Isa;
-use crate::simd::prelude::*;
+use crate::Method;
+use crate::confined::Confined;
 
 /// A half needs two rows.
 pub(super) const MIN_SIZE: usize = 4;
@@ -125,9 +125,9 @@ impl Kernel for Join<'_> {
 
 #[cfg(test)]
 mod tests {
+    use backtrail_engine::{Branch, Count, Explorer, Search, Tactics};
+
     use super::*;
-    use crate::engine::{Branch, Explorer, Search, Tactics};
-    use crate::number::Count;
 
     fn count_all(mut explorer: Box<dyn Explorer + '_>) -> Count {
         let mut solutions = Count::ZERO;

@@ -3,13 +3,13 @@
 //! Mirroring the board and turning it upside down map splits to splits, so only one of each such family gets
 //! a number, with the family's size as its weight.
 
+use backtrail_engine::bits::{BitSet, Values};
 use smallvec::SmallVec;
 
 use super::split::Split;
-use crate::bits::{BitSet, Values};
 
 /// The splits of one size of board.
-pub(in crate::problems::queens::kernel) struct Splits {
+pub(in crate::kernel) struct Splits {
     pub(super) size: usize,
     series: Vec<Series>,
     /// Each split is cut further, by the columns of this many queens by the middle.
@@ -27,7 +27,7 @@ enum Series {
 
 impl Splits {
     /// `size` must be from 4 to 32.
-    pub(in crate::problems::queens::kernel) fn new(size: usize) -> Self {
+    pub(in crate::kernel) fn new(size: usize) -> Self {
         // As many as keep a piece to a few seconds.
         Self::with_inner_queens(size, (size as u32 / 2).saturating_sub(12))
     }

@@ -3,12 +3,12 @@
 //! Most pairs are never looked at. One list is split by a much-used diagonal, and the part that has it only
 //! meets those of the other list that lack it. Splitting goes on until the lists suit the [`Tables`].
 
+use backtrail_engine::simd::prelude::*;
+use backtrail_engine::{CheckIn, Stop};
 use fearless_simd::{mask8x64, u8x64};
 
 use super::block::{Tables, block_len};
 use super::list::{Buffer, Diagonals, List, View, for_each_vector};
-use crate::engine::{CheckIn, Stop};
-use crate::simd::prelude::*;
 
 /// The entries of a list that estimate how much each diagonal is used.
 const SAMPLE: usize = 64;
@@ -193,8 +193,9 @@ fn without<'a, S: Lanes>(simd: S, list: &mut List<'_>, diagonal: Diagonals, mut 
 
 #[cfg(test)]
 mod tests {
+    use backtrail_engine::Isa;
+
     use super::*;
-    use crate::simd::Isa;
 
     struct Count<'a>(u32, [&'a [Diagonals]; 2]);
 

@@ -11,9 +11,8 @@
 
 use std::cmp::Ordering;
 
+use backtrail_engine::bits::BitSet;
 use smallvec::SmallVec;
-
-use crate::bits::BitSet;
 
 /// The columns of each half, and of the queen in the middle row if there is one.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! Counting the ways to fill some rows, in batches.
 
+use backtrail_engine::simd::prelude::*;
+use backtrail_engine::{CheckIn, Isa, Stop};
+
 use super::step::{QUEEN_WORDS, QueenStep, Rotation, Row, SUPERQUEEN_WORDS, Step, SuperqueenStep};
-use crate::engine::{CheckIn, Stop};
-use crate::problems::queens::kernel::levels::{BATCH, Level, Levels};
-use crate::problems::queens::{Board, Variant};
-use crate::simd::Isa;
-use crate::simd::prelude::*;
+use crate::kernel::levels::{BATCH, Level, Levels};
+use crate::{Board, Variant};
 
 /// Nodes between reports: a few milliseconds.
 const CHECK_IN_EVERY: u64 = 1 << 21;

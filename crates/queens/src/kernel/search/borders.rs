@@ -6,11 +6,12 @@
 //!
 //! A torus has no edge, and more symmetry, so there the first four rows stand in for the border.
 
+use backtrail_engine::bits::{BitSet, Values};
+
 use super::step::Row;
-use crate::bits::{BitSet, Values};
-use crate::problems::queens::lines::{SafeSquares, VariantLines};
-use crate::problems::queens::symmetry::{IMAGES, transform};
-use crate::problems::queens::{Board, Variant};
+use crate::lines::{SafeSquares, VariantLines};
+use crate::symmetry::{IMAGES, transform};
+use crate::{Board, Variant};
 
 type Square = (usize, usize);
 

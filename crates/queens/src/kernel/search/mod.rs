@@ -4,13 +4,14 @@ mod batch;
 mod borders;
 mod step;
 
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::{PieceCounter, Pieces, Root, Run, root_of};
+
 use self::batch::Batches;
 use self::borders::Border;
 use self::step::Row;
-use crate::bits::{BitSet, Values};
-use crate::engine::{PieceCounter, Pieces, Root, Run, root_of};
-use crate::problems::queens::confined::Confined;
-use crate::problems::queens::{Board, Method, Variant};
+use crate::confined::Confined;
+use crate::{Board, Method, Variant};
 
 /// Below this many open rows, a border leaves too few to batch.
 pub(super) const MIN_OPEN_ROWS: usize = 8;

@@ -1,6 +1,6 @@
 //! What a new queen does to a vector of search states, in each variant.
 
-use crate::simd::prelude::*;
+use backtrail_engine::simd::prelude::*;
 
 /// A child is kept only if this many rows after its next one still have a safe square.
 const LOOKAHEAD: usize = 2;

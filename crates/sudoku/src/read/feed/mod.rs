@@ -11,14 +11,15 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use backtrail_engine::Monitor;
+use backtrail_io::text::{Block, Input, InputError};
+
 pub(crate) use self::queue::Chunk;
 use self::queue::{Queue, RECORDS_IN_A_BLOCK};
 pub(crate) use self::source::Origin;
 use self::source::Source;
 use super::{Keep, ReadOptions};
-use crate::engine::Monitor;
-use crate::problems::sudoku::Rule;
-use crate::text::{Block, Input, InputError};
+use crate::Rule;
 
 /// A thread that asks for fewer has slow puzzles, so one block has work for many threads.
 const FEW_RECORDS: usize = RECORDS_IN_A_BLOCK / 8;

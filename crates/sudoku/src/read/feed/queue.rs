@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use backtrail_io::text::{After, InputError};
+
 use super::Origin;
 use super::seam::{Ahead, Carry, Parsed};
-use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::sniff::NO_PUZZLE;
-use crate::text::{After, InputError};
+use crate::read::Record;
+use crate::read::sniff::NO_PUZZLE;
 
 /// A block should hold about this many records, so that they and their answers fit the L2 cache.
 pub(super) const RECORDS_IN_A_BLOCK: usize = 512;

@@ -12,10 +12,11 @@
 
 use std::collections::VecDeque;
 
-use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::layout::lists::Nesting;
-use crate::problems::sudoku::read::layout::{Entry, Layout, Stretch};
-use crate::text::{After, Fault, MAX_LINE, Scan, fault};
+use backtrail_io::text::{After, Fault, MAX_LINE, Scan, fault};
+
+use crate::read::Record;
+use crate::read::layout::lists::Nesting;
+use crate::read::layout::{Entry, Layout, Stretch};
 
 /// The most text that may be one unfinished record, or one XML file: 16 MiB.
 const MAX_CARRY: usize = 16 << 20;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::engine::Monitor;
-use crate::problems::sudoku::read::layout::Layout;
-use crate::problems::sudoku::read::{Keep, ReadOptions, sniff};
-use crate::text::{After, Block, Input, InputError};
+use backtrail_engine::Monitor;
+use backtrail_io::text::{After, Block, Input, InputError};
+
+use crate::read::layout::Layout;
+use crate::read::{Keep, ReadOptions, sniff};
 
 /// The most gzipped files that inflate at once.
 const MAX_INFLATING: usize = 4;

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use backtrail_io::text::{Fault, GARBLED, MAX_LINE, Scan, fault};
+
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
-use crate::problems::sudoku::read::rules::{self, Meaning, NOTES, Rules, is_slight};
-use crate::problems::sudoku::read::spelling::cells::{self, Notation};
-use crate::problems::sudoku::read::spelling::words::{self, Found};
-use crate::problems::sudoku::read::{Keep, Puzzle, Record, columns};
-use crate::text::{Fault, GARBLED, MAX_LINE, Scan, fault};
+use crate::read::rules::{self, Meaning, NOTES, Rules, is_slight};
+use crate::read::spelling::cells::{self, Notation};
+use crate::read::spelling::words::{self, Found};
+use crate::read::{Keep, Puzzle, Record, columns};
 
 /// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
 const MAX_COUNT_DIGITS: usize = 7;

@@ -10,9 +10,10 @@ pub(super) mod xml;
 
 use std::collections::VecDeque;
 
+use backtrail_io::text::{After, Fault, MAX_LINE, Scan};
+
 use self::lists::Nesting;
 use super::Record;
-use crate::text::{After, Fault, MAX_LINE, Scan};
 
 /// A stretch of text on its way through a parser.
 pub(super) struct Stretch<'a> {

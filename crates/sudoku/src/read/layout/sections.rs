@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use backtrail_io::text::{After, Fault, Scan, fault};
+
 use super::{Entry, Layout, Stretch, is_comment};
-use crate::problems::sudoku::read::Record;
-use crate::problems::sudoku::read::rules::{self, Meaning, NOTES, Rules};
-use crate::problems::sudoku::read::spelling::cells::{self, Notation};
-use crate::text::{After, Fault, Scan, fault};
+use crate::read::Record;
+use crate::read::rules::{self, Meaning, NOTES, Rules};
+use crate::read::spelling::cells::{self, Notation};
 
 /// A section is looked for in this many lines of the head.
 const SAMPLED_LINES: usize = 256;

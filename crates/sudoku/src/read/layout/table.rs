@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::table::{self, Fields, Heading, NoRow, Role, Row};
+use backtrail_io::text::{After, Fault, GARBLED, MAX_LINE, Scan};
+
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
-use crate::problems::sudoku::Shape;
-use crate::problems::sudoku::read::columns::{self, Columns, Sample};
-use crate::problems::sudoku::read::rules::{self, Meaning, TITLES};
-use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS, Notation, Token};
-use crate::problems::sudoku::read::spelling::words;
-use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
-use crate::text::escape::excerpt;
-use crate::text::table::{self, Fields, Heading, NoRow, Role, Row};
-use crate::text::{After, Fault, GARBLED, MAX_LINE, Scan};
+use crate::Shape;
+use crate::read::columns::{self, Columns, Sample};
+use crate::read::rules::{self, Meaning, TITLES};
+use crate::read::spelling::cells::{self, MIN_CELLS, Notation, Token};
+use crate::read::spelling::words;
+use crate::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
 
 /// The rows at the top in which the header is looked for, and the columns are chosen by.
 const SAMPLED_ROWS: usize = 48;
@@ -55,7 +56,7 @@ impl Table {
             && header.filled().count() > 1
             && !is_data(header, options)
         {
-            return Some(Err(stray.message.clone()));
+            return Some(Err(stray.message.to_string()));
         }
         let rows: Vec<Row<'_>> = rows.into_iter().flatten().collect();
         let Heading { header, body, .. } = heading(&rows, options, is_asked_for)?;

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{After, Fault, Scan, fault};
+
 use super::{Entry, Layout, Stretch, is_comment};
-use crate::problems::sudoku::read::rules::{self, Meaning, Rules};
-use crate::problems::sudoku::read::spelling::cells::{self, Notation};
-use crate::problems::sudoku::read::{Puzzle, ReadOptions, Record};
-use crate::problems::sudoku::{Grid, Shape, Symbols};
-use crate::text::escape::excerpt;
-use crate::text::{After, Fault, Scan, fault};
+use crate::read::rules::{self, Meaning, Rules};
+use crate::read::spelling::cells::{self, Notation};
+use crate::read::{Puzzle, ReadOptions, Record};
+use crate::{Grid, Shape, Symbols};
 
 /// A puzzle rarely takes more bytes than this.
 const USUAL_LENGTH: usize = 2048;
@@ -76,7 +77,9 @@ impl Variants {
                 (line, String::from_utf8_lossy(if is_comment(text) { b"" } else { text }))
             });
             if next.as_ref().map_or(*after == After::End, |(_, text)| heading(text).is_some()) {
-                let invalid = |fault: Fault| Record::new(fault.line.unwrap_or(scan.line), Err(fault.message));
+                let invalid = |fault: Fault| {
+                    Record::new(fault.line.unwrap_or(scan.line), Err(fault.message.to_string()))
+                };
                 records.extend((!lines.is_empty()).then(|| self.record(&lines).unwrap_or_else(invalid)));
                 lines.clear();
                 *scan = before;

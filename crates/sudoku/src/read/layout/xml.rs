@@ -1,11 +1,11 @@
 //! OpenSudoku's XML, which has a `<game data="..."/>` for each puzzle. A file is read whole.
 
+use backtrail_io::text::{After, Fault, Scan, fault};
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
 use super::{Entry, Layout, Stretch};
-use crate::problems::sudoku::read::spelling::cells::Notation;
-use crate::problems::sudoku::read::{Puzzle, Record, rules};
-use crate::text::{After, Fault, Scan, fault};
+use crate::read::spelling::cells::Notation;
+use crate::read::{Puzzle, Record, rules};
 
 pub struct OpenSudoku(Notation);
 

@@ -1,9 +1,10 @@
 //! The keys of a puzzle's cells, where those are objects.
 
+use backtrail_io::text::lists::Value;
+
 use super::groups::{self, whole_number};
 use super::{MAY_BE_RULES, Rules, boxes_of, in_field, is_off};
-use crate::problems::sudoku::read::spelling::list::{CellKey, cell_objects};
-use crate::text::lists::Value;
+use crate::read::spelling::list::{CellKey, cell_objects};
 
 impl Rules<'_> {
     /// Accounts for the keys of a puzzle's cells, if they are objects.

@@ -1,11 +1,12 @@
 //! Groups of cells, as files spell them: regions, cages and thermometers.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::lists::Value;
+
 use super::{stem, words};
-use crate::problems::sudoku::Shape;
-use crate::problems::sudoku::read::spelling::list::is_object;
-use crate::problems::sudoku::variant::Cage;
-use crate::text::escape::excerpt;
-use crate::text::lists::Value;
+use crate::Shape;
+use crate::read::spelling::list::is_object;
+use crate::variant::Cage;
 
 const NO_SUM: &str = "a cage lacks a sum or its cells; write it as in `cage 10 r1c1 r1c2`";
 

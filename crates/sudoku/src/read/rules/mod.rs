@@ -12,14 +12,16 @@ mod unnamed;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use backtrail_io::text::escape::excerpt;
+
 use self::groups::whole_number;
 pub use self::groups::{coordinates, regions};
 pub use self::names::{Meaning, is_off, stem};
 pub use self::unnamed::{is_plain, is_slight};
-use super::spelling::{self, cells::Notation};
-use crate::problems::sudoku::variant::{Cage, Variant};
-use crate::problems::sudoku::{Grid, Shape};
-use crate::text::escape::excerpt;
+use super::spelling::cells::Notation;
+use super::spelling::{self};
+use crate::variant::{Cage, Variant};
+use crate::{Grid, Shape};
 
 const UNKNOWN_RULE: &str = "is a rule that backtrail does not have";
 const MAY_BE_RULES: &str = "this could hold rules, such as regions or cages, in a form that is not known";

@@ -1,12 +1,13 @@
 //! Fields whose names say that they hold rules.
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::lists::Value;
+
 use super::groups::{self, coordinates, whole_number};
 use super::{
     MAY_BE_RULES, Meaning, NOTES, Rules, UNKNOWN_RULE, boxes, in_field, is_prose, statements, stem, words,
 };
-use crate::problems::sudoku::read::spelling::cells;
-use crate::text::escape::excerpt;
-use crate::text::lists::Value;
+use crate::read::spelling::cells;
 
 /// More words than these, with no keyword at their start, are sentences and no list of rules.
 const MAX_NAMES: usize = 4;

@@ -1,6 +1,6 @@
 //! What the name of a field, or a word in it, says about a puzzle's rules.
 
-use crate::problems::sudoku::Rule;
+use crate::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {

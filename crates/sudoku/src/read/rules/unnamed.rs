@@ -3,13 +3,14 @@
 //! Text, a few numbers and other grids are harmless. What could describe cells, as a map, a list of numbers or names
 //! such as `r1c2` could, is used or refused. So is a title that names a rule.
 
+use backtrail_io::text::lists;
+
 use super::groups::{self, coordinates, whole_number};
 use super::{MAY_BE_RULES, Meaning, Rules, is_prose, statements};
-use crate::problems::sudoku::Shape;
-use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS};
-use crate::problems::sudoku::read::spelling::words;
-use crate::problems::sudoku::variant::Cage;
-use crate::text::lists;
+use crate::Shape;
+use crate::read::spelling::cells::{self, MIN_CELLS};
+use crate::read::spelling::words;
+use crate::variant::Cage;
 
 /// A title, a date or a rating has fewer words than these.
 const FEW_WORDS: usize = 8;

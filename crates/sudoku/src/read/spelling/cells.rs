@@ -6,8 +6,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::problems::sudoku::read::{Puzzle, ReadOptions};
-use crate::problems::sudoku::{Grid, Shape, Symbols};
+use crate::read::{Puzzle, ReadOptions};
+use crate::{Grid, Shape, Symbols};
 
 pub type Token = u8;
 

@@ -1,9 +1,10 @@
 //! A grid in brackets: a list of cells, or of rows. A cell may be an object, such as `{"value": 5, "given": true}`.
 
+use backtrail_io::text::lists::{self, Value};
+
 use super::cells::{self, Notation, Token};
-use crate::problems::sudoku::read::rules::{is_off, stem};
-use crate::problems::sudoku::read::{Puzzle, ReadOptions};
-use crate::text::lists::{self, Value};
+use crate::read::rules::{is_off, stem};
+use crate::read::{Puzzle, ReadOptions};
 
 /// What a key of a cell's object says.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::lists::Value;
+
 use super::cells::{self, Notation, PENCIL_MARKS, Token};
 use super::list::is_list_of_rows;
-use crate::problems::sudoku::read::Puzzle;
-use crate::text::escape::excerpt;
-use crate::text::lists::Value;
+use crate::read::Puzzle;
 
 /// For each byte, whether collections use it between the fields of a line.
 const ENDS_A_WORD: [bool; 256] = {

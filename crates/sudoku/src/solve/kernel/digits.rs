@@ -2,8 +2,9 @@
 //!
 //! The three cells of a triad cross between a puzzle and its lane together; the rest is vector work.
 
+use backtrail_engine::simd::prelude::*;
+
 use super::layout::{FIELD, FULL, ONES, States};
-use crate::simd::prelude::*;
 
 /// The cells of a puzzle for each lane: digits from 1, or 0 for a blank. A word has a row's triad in its low bytes.
 #[derive(Default)]

@@ -7,8 +7,9 @@
 //! its column too, and so reaches beyond the band. Digits that are loose in two of the three boxes are preferred,
 //! and then those with the fewest patterns.
 
+use backtrail_engine::simd::prelude::*;
+
 use super::layout::*;
-use crate::simd::prelude::*;
 
 /// A guess for each lane, as the one bit that it has among the triads.
 pub(super) struct Guesses<S: Lanes> {

@@ -4,16 +4,17 @@
 //! are solved or stall; if stalled, onto the *stalled* stack; and once a whole vector of those has gathered,
 //! back to the ready stack as two halves each. Guessing by the vectorful makes a careful guess affordable.
 
+use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::simd::prelude::*;
+use backtrail_engine::{Run, Stop};
+
 use super::digits::Digits;
 use super::guess::Guesses;
 use super::layout::States;
 use super::round::Rounds;
 use super::stack::Stack;
-use crate::bits::{BitSet, Values};
-use crate::engine::{Run, Stop};
-use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::query::{Query, SolutionTally};
-use crate::simd::prelude::*;
+use crate::Grid;
+use crate::solve::query::{Query, SolutionTally};
 
 /// Turns of the loop between checks of the limits: under a fifth of a millisecond.
 const CHECK_EVERY: u64 = 512;

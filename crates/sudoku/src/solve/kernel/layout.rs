@@ -6,8 +6,9 @@
 //! clear, so that a subtraction can work on all three at once. A state is 27 words, each the candidates of
 //! the same cell in all three bands. So all nine digits and all three bands are worked on side by side.
 
-use crate::problems::sudoku::Grid;
-use crate::simd::prelude::*;
+use backtrail_engine::simd::prelude::*;
+
+use crate::Grid;
 
 /// The lowest bit of each field.
 pub(super) const ONES: u32 = 1 | 1 << 10 | 1 << 20;

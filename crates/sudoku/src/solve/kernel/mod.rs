@@ -8,12 +8,13 @@ mod round;
 mod sharing;
 mod stack;
 
+use backtrail_engine::bits::Values;
+use backtrail_engine::{Run, Stop};
+
 use self::lanes::{Limits, Workspace};
 use super::query::{Query, SolutionTally};
-use crate::bits::Values;
-use crate::engine::{Run, Stop};
-use crate::problems::sudoku::geometry::Geometry;
-use crate::problems::sudoku::{Grid, Shape};
+use crate::geometry::Geometry;
+use crate::{Grid, Shape};
 
 /// The guesses after which a puzzle is taken for a trap. The hardest known puzzles need a few hundred.
 const PATIENCE: u64 = 2048;

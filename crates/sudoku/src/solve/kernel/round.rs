@@ -2,8 +2,9 @@
 //!
 //! Each round is a loop over the three stacks, and should stay one: written out in full, the rounds are slower.
 
+use backtrail_engine::simd::prelude::*;
+
 use super::layout::*;
-use crate::simd::prelude::*;
 
 /// What deduction found out about each lane. A lane that is neither needs more of it.
 pub(super) struct Verdicts<S: Lanes> {

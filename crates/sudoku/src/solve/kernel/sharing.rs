@@ -6,11 +6,12 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use backtrail_engine::{Run, Stop};
+
 use super::lanes::Limits;
 use super::{Kernel, PATIENCE};
-use crate::engine::{Run, Stop};
-use crate::problems::sudoku::Grid;
-use crate::problems::sudoku::solve::query::{Query, SolutionTally};
+use crate::Grid;
+use crate::solve::query::{Query, SolutionTally};
 
 /// In solutions: about a millisecond of work. The calling thread does one such stint before it wakes the others.
 pub(super) const SHORTEST_STINT: u64 = 1 << 13;

@@ -1,7 +1,8 @@
 //! A stack of states, stored word by word so that any lanes can be pushed or popped together.
 
+use backtrail_engine::simd::prelude::*;
+
 use super::layout::{States, locate};
-use crate::simd::prelude::*;
 
 /// The 27 words of a state, and its puzzle.
 const WORDS: usize = 28;

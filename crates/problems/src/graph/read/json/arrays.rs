@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_io::text::lists::Value;
+use backtrail_io::text::table::Row;
+
 use super::{Document, cell, is_object};
 use crate::graph::read::headings::{MAX_COLUMNS, is_usual};
 use crate::graph::read::{
     Builder, EDGES_OR_ADJACENCY, GraphFormat, NO_FIELDS, Result, Way, check_size, excerpt, no_graph, table,
 };
-use crate::text::lists::Value;
-use crate::text::table::Row;
 
 fn row(line: u64, cells: Vec<String>) -> Row<'static> {
     Row { line, cells: cells.into_iter().map(Into::into).collect(), is_quoted: true }

@@ -3,10 +3,11 @@
 mod arrays;
 mod objects;
 
+use backtrail_io::text::Scan;
+use backtrail_io::text::lists::{Value, document};
+
 use super::names::{inside_brackets, is_number, normalised};
 use super::{Builder, Result, content, excerpt, no_graph};
-use crate::text::Scan;
-use crate::text::lists::{Value, document};
 
 /// Whether the first line opens a nested value. One like `[a, b]` is just a row in brackets.
 pub(super) fn fits(text: &str) -> bool {

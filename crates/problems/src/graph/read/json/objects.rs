@@ -1,10 +1,11 @@
 //! A graph in one object: each vertex's neighbours, or the `nodes` with their `links` or `adjacency` of networkx and D3.
 
+use backtrail_io::text::lists::Value;
+use backtrail_io::text::table::cells::column_numbered;
+
 use super::{Document, arrays, cell, is_object, member};
 use crate::graph::read::names::is_number;
 use crate::graph::read::{Builder, GraphFormat, Result, Way, excerpt, headings, no_graph};
-use crate::text::lists::Value;
-use crate::text::table::cells::column_numbered;
 
 const FORMS: &str = "write `[[\"a\", \"b\"], ...]` or `{\"a\": [\"b\", ...], ...}`, \
                      or use pandas' `orient='records'` or networkx's `node_link_data`";

@@ -1,10 +1,11 @@
 //! Rows with no header to explain them: edges, adjacency lists or groups.
 
+use backtrail_io::text::table::Row;
+
 use super::{columns, fields, has_attributes, values};
 use crate::graph::read::foreign::SIF_REMEDY;
 use crate::graph::read::names::{self, is_number};
 use crate::graph::read::{Builder, EDGES_OR_ADJACENCY, GraphFormat, HashSet, Result, Way, excerpt};
-use crate::text::table::Row;
 
 /// Whether all that follows the first two cells is numbers that cannot be vertices, or gaps among such numbers.
 fn has_weights(rows: &[Row<'_>]) -> bool {

@@ -1,11 +1,12 @@
 //! Choosing, once, the two columns that hold the ends of the edges.
 
+use backtrail_io::text::table::Row;
+use backtrail_io::text::table::cells::{MAX_LISTED, column_named, column_numbered, listed};
+
 use super::values;
 use crate::graph::read::headings::{self, Evidence, is_index};
 use crate::graph::read::names::{is_number, normalised};
 use crate::graph::read::{HashMap, HashSet, ReadOptions, Result, excerpt};
-use crate::text::table::Row;
-use crate::text::table::cells::{MAX_LISTED, column_named, column_numbered, listed};
 
 /// The columns, counted from 1, that look like vertices: they share a value with another, and are not numbers beside names.
 pub(super) fn mixing(rows: &[Row<'_>]) -> Vec<usize> {

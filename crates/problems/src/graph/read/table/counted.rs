@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use backtrail_io::text::table::Row;
+
 use crate::graph::read::numbered::whole_number;
 use crate::graph::read::{Builder, Result, Way, check_size};
-use crate::text::table::Row;
 
 /// The vertices and the edges that `7 6`, `7 7 6`, `7` above `6`, or `7` alone counts, and the rows below.
 fn counts<'a, 'b>(rows: &'b [Row<'a>]) -> Option<(usize, Option<usize>, &'b [Row<'a>])> {

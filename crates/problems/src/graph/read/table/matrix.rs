@@ -1,10 +1,11 @@
 //! Adjacency matrices: a square of numbers, perhaps with labels along its top, its side or both.
 
+use backtrail_io::text::table::{Row, cells};
+
 use super::is_counting;
 use super::top::is_word;
 use crate::graph::read::headings::is_from_and_to;
 use crate::graph::read::{Builder, GraphFormat, HashSet, Result, Way, excerpt, names};
-use crate::text::table::{Row, cells};
 
 /// Two rows of two numbers are two edges.
 const MIN_SIZE: usize = 3;

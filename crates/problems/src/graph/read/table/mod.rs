@@ -7,10 +7,11 @@ mod matrix;
 mod records;
 pub(super) mod top;
 
+use backtrail_io::text::table::Row;
+use backtrail_io::text::table::cells::is_counting;
+
 use self::matrix::Matrix;
 use super::{Builder, GraphFormat, HashSet, Result, headings, names};
-use crate::text::table::Row;
-use crate::text::table::cells::is_counting;
 
 fn values<'a>(rows: &'a [Row<'_>], column: usize) -> HashSet<&'a str> {
     rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect()

@@ -1,11 +1,12 @@
 //! Reading the edges of a table from its chosen columns.
 
+use backtrail_io::text::table::Row;
+
 use super::{columns, has_attributes, is_counting, values};
 use crate::graph::read::headings::{self, is_index, stem};
 use crate::graph::read::members::Members;
 use crate::graph::read::names::{self, NOTHING, PERHAPS_NOTHING, is_number};
 use crate::graph::read::{Builder, GraphFormat, Result, Way, excerpt};
-use crate::text::table::Row;
 
 /// The words such as `NA` that stand for no neighbour in this table, and are no names.
 fn missing_words(

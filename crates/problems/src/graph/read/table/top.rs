@@ -1,10 +1,11 @@
 //! Telling titles and a header from the first rows of the graph. A name that comes up again is the surest sign of data.
 
+use backtrail_io::text::table::{Heading, Role, Row, heading};
+
 use super::{columns, has_attributes, is_counting};
 use crate::graph::read::headings::{self, MAX_COLUMNS, is_from_and_to, is_suffix, words};
 use crate::graph::read::names::{DIVIDERS, is_missing, is_number};
 use crate::graph::read::{Builder, HashSet, Result, excerpt, no_graph};
-use crate::text::table::{Heading, Role, Row, heading};
 
 /// The rows at the top among which a header is looked for.
 const HEAD_ROWS: usize = 10;

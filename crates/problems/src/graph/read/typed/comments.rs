@@ -1,9 +1,10 @@
 //! Telling comments from names that start with the same marks, such as `#rust` and `Gate #1`.
 
+use backtrail_io::text::table::mask_quoted;
+
 use crate::graph::read::headings::{pairs, stem};
 use crate::graph::read::names::{DIVIDERS, is_number};
 use crate::graph::read::{HashSet, Line, Result, content, excerpt, is_content, lines};
-use crate::text::table::mask_quoted;
 
 /// What may stand between two names, but for a space.
 const JOINTS: [char; 7] = ['\t', ';', '|', ',', ':', '>', '-'];

@@ -1,10 +1,11 @@
 //! Edges drawn between names: `a -> b`, `a <- b`, `a -- b -- c` or `a-b`.
 
+use backtrail_io::text::table::{Row, mask_quoted};
+
 use super::unquoted;
 use crate::graph::read::names::DIVIDERS;
 use crate::graph::read::table::top;
 use crate::graph::read::{Builder, Line, NO_FIELDS, Result, Way, excerpt};
-use crate::text::table::{Row, mask_quoted};
 
 /// Each spelling comes before those that it starts with.
 const ARROWS: [&str; 12] = ["<-->", "<->", "↔", "-->", "->", "=>", "→", "<--", "<-", "←", "---", "--"];

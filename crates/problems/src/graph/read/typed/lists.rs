@@ -1,11 +1,12 @@
 //! A vertex and its neighbours after a colon: `a: b, c`.
 
+use backtrail_io::text::table::{Row, mask_quoted};
+
 use super::unquoted;
 use crate::graph::read::members::Members;
 use crate::graph::read::names::{self, DIVIDERS};
 use crate::graph::read::table::top;
 use crate::graph::read::{Builder, GraphFormat, HashSet, Line, Result, headings};
-use crate::text::table::{Row, mask_quoted};
 
 /// The text before and after the colon that ends a list's head.
 fn halves(text: &str) -> Option<(&str, &str)> {

@@ -4,11 +4,13 @@ mod comments;
 mod links;
 mod lists;
 
+use std::borrow::Cow;
+
+use backtrail_io::text::Scan;
+use backtrail_io::text::table::{Row, mask_quoted, rows, separator, split};
+
 use super::names::{self, DIVIDERS, inside_brackets, is_number};
 use super::{Builder, HashSet, Line, Result, excerpt, lines, table};
-use crate::text::Scan;
-use crate::text::table::{Row, mask_quoted, rows, separator, split};
-use std::borrow::Cow;
 
 /// A name without its quotes.
 fn unquoted(line: u64, name: &str) -> Result<Cow<'_, str>> {

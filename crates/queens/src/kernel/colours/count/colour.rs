@@ -1,7 +1,8 @@
 //! What a piece asks of each colour.
 
+use backtrail_engine::bits::{BitSet, Values};
+
 use super::super::plan::{Piece, off_centre, open_lines};
-use crate::bits::{BitSet, Values};
 
 /// A quarter of the squares: those in the rows of one parity and the columns of one parity.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use backtrail_engine::simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
 
 use super::colour::Block;
 use super::lists::{CAPACITY, List, RowShifts};
 use super::row_tree::LastRow;
 use super::tables::{Counts, ENTRY, STEP, Table, Tables};
-use crate::simd::prelude::*;
 
 /// The placements that are added between two checks for full bytes.
 const RUN: usize = MAX_LANES;

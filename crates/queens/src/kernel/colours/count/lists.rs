@@ -1,6 +1,6 @@
 //! Lists of placements, and giving each placement a queen in one more row.
 
-use crate::simd::prelude::*;
+use backtrail_engine::simd::prelude::*;
 
 /// The most placements in a list. Long lists keep each table of counts in the cache for longer.
 pub(super) const CAPACITY: usize = 8192;

@@ -10,12 +10,11 @@ mod row_tree;
 mod tables;
 mod walk;
 
+use backtrail_engine::{CheckIn, Isa, Random, Stop};
+
 use self::colour::Colour;
 use self::walk::Walker;
 use super::plan::Piece;
-use crate::engine::{CheckIn, Stop};
-use crate::number::Random;
-use crate::simd::Isa;
 
 /// The most counts of the first colour that are kept at once: 6 MiB, which is a whole piece up to N = 28.
 const MAX_KEPT: usize = 3 << 19;

@@ -4,8 +4,9 @@
 
 use std::ops::Range;
 
+use backtrail_engine::bits::{BitSet, Values};
+
 use super::colour::Block;
-use crate::bits::{BitSet, Values};
 
 /// Some rows that are filled, and what comes next.
 pub(super) struct Stem {

@@ -11,9 +11,10 @@
 //! square   a[i]   a[i+8]   b[i]   b[i+8]
 //! ```
 
+use backtrail_engine::bits::{BitSet, Values};
+
 use super::colour::Colour;
 use super::row_tree::LastRow;
-use crate::bits::{BitSet, Values};
 
 /// The bytes in an entry.
 pub(super) const ENTRY: usize = 32;

@@ -1,10 +1,10 @@
 //! The kernel against a plain count, on boards too large to count whole.
 
+use backtrail_engine::{Isa, Stop};
+
 use super::super::plan::{Numbering, Piece};
 use super::Counter;
-use crate::engine::Stop;
-use crate::problems::queens::{Board, Variant};
-use crate::simd::Isa;
+use crate::{Board, Variant};
 
 /// The ways to give each of `rows` a queen of one colour, in the `columns` and on diagonals that are not used.
 fn placements(rows: &[usize], colour: usize, columns: u64, rising: u64, falling: u64) -> u64 {

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use backtrail_engine::bits::BitSet;
+use backtrail_engine::{CheckIn, Isa, Stop};
+
 use super::colour::{Block, Colour};
 use super::last_queen::{LastQueen, Scratch};
 use super::lists::{AddRow, List, Waiting};
 use super::row_tree::{RowTree, Stem, added_row};
 use super::tables::Tables;
-use crate::bits::BitSet;
-use crate::engine::{CheckIn, Stop};
-use crate::simd::Isa;
 
 /// Nodes between reports: about a millisecond.
 const CHECK_IN_EVERY: u64 = 1 << 19;

@@ -5,8 +5,9 @@
 
 use std::cmp::{Ordering, Reverse};
 
+use backtrail_engine::bits::{BitSet, Values};
+
 use super::piece::off_centre;
-use crate::bits::{BitSet, Values};
 
 /// The sets of a group differ in this many lines at most. So the largest group has 6 choose 3, or 20.
 const EDGE_LINES: usize = 6;

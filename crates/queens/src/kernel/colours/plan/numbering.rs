@@ -12,7 +12,7 @@
 
 use super::groups::{Group, OpenLines, Rank, images};
 use super::piece::{FarColumns, Piece, open_lines};
-use crate::problems::queens::Board;
+use crate::Board;
 
 /// The pieces of one count.
 pub(in super::super) struct Numbering {
@@ -173,7 +173,7 @@ fn one_by_one(groups: &[Group]) -> Vec<Columns> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problems::queens::Variant;
+    use crate::Variant;
 
     fn numbering(size: usize, is_twin: bool) -> Numbering {
         Numbering::new(&Board::empty(size, Variant::Standard), is_twin)

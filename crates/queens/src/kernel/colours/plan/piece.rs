@@ -1,6 +1,6 @@
 //! A piece, and the lines that it chooses from.
 
-use crate::problems::queens::Board;
+use crate::Board;
 
 /// Some choices: every combination of one set from each field.
 #[derive(Clone)]

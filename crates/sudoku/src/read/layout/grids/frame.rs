@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::problems::sudoku::read::spelling::cells::{self, Notation, Token};
-use crate::problems::sudoku::read::spelling::words::Found;
+use crate::read::spelling::cells::{self, Notation, Token};
+use crate::read::spelling::words::Found;
 
 /// A damaged row may have this many things in it that are not cells. A title has more.
 const MAX_STRAYS: usize = 2;

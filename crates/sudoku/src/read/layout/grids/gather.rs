@@ -6,14 +6,15 @@
 
 use std::collections::VecDeque;
 
+use backtrail_io::text::{Fault, MAX_LINE, Scan, fault};
+
 use super::Grids;
 use super::frame::{Cut, Kind};
 use super::rows::{MIN_TELLING_SIZE, Row, Rows};
 use super::stencil::Stencil;
-use crate::problems::sudoku::read::layout::{is_comment, lines, overlong};
-use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS, Token};
-use crate::problems::sudoku::read::{Record, rules};
-use crate::text::{Fault, MAX_LINE, Scan, fault};
+use crate::read::layout::{is_comment, lines, overlong};
+use crate::read::spelling::cells::{self, MIN_CELLS, Token};
+use crate::read::{Record, rules};
 
 /// Grids with nothing between them are judged about this many at a time.
 const MAX_RUN: usize = 256;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::frame::{Cut, Frame, Kind};
 use super::rows::{MIN_TELLING_SIZE, unclear_place};
-use crate::problems::sudoku::Shape;
-use crate::problems::sudoku::read::spelling::cells::{self, Notation, Token};
+use crate::Shape;
+use crate::read::spelling::cells::{self, Notation, Token};
 
 /// One way to read the head as grids of one size.
 pub struct Measure {

@@ -6,13 +6,14 @@ mod measure;
 mod rows;
 mod stencil;
 
+use backtrail_io::text::{After, Fault, Scan};
+
 use self::frame::{Cut, Frame, Kind};
 use self::gather::Gatherer;
 pub use self::measure::Measure;
 use super::{Entry, Layout, Stretch};
-use crate::problems::sudoku::read::Keep;
-use crate::problems::sudoku::read::spelling::cells::Token;
-use crate::text::{After, Fault, Scan};
+use crate::read::Keep;
+use crate::read::spelling::cells::Token;
 
 pub struct Grids {
     frame: Frame,

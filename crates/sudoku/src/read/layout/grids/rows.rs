@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::frame::Frame;
+use backtrail_engine::Search;
+use backtrail_io::text::Scan;
 
-use crate::engine::Search;
-use crate::problems::sudoku::read::spelling::cells::{self, Token};
-use crate::problems::sudoku::read::{Puzzle, Record};
-use crate::problems::sudoku::{Propagation, Sudoku};
-use crate::text::Scan;
+use super::frame::Frame;
+use crate::read::spelling::cells::{self, Token};
+use crate::read::{Puzzle, Record};
+use crate::{Propagation, Sudoku};
 
 /// This many grids in a row without a clash show that they are cut at the right rows.
 const PROOF: usize = 8;

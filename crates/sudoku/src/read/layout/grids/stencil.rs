@@ -1,8 +1,9 @@
 //! A short cut through drawn grids that all look alike.
 
-use crate::problems::sudoku::read::Puzzle;
-use crate::problems::sudoku::read::spelling::cells::Notation;
-use crate::text::Scan;
+use backtrail_io::text::Scan;
+
+use crate::read::Puzzle;
+use crate::read::spelling::cells::Notation;
 
 const VECTOR: usize = 32;
 

@@ -5,16 +5,17 @@ mod walk;
 
 use std::borrow::Cow;
 
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::lists::{self, CUT_SHORT, Parser, Value};
+use backtrail_io::text::{Fault, GARBLED, Scan};
+
 use self::outline::Outline;
 pub use self::walk::Nesting;
 use super::{Entry, Layout, Stretch, is_comment};
-use crate::problems::sudoku::read::columns::{self, Columns, Sample};
-use crate::problems::sudoku::read::spelling::cells::Notation;
-use crate::problems::sudoku::read::spelling::list::{self, is_list_of_rows, is_object};
-use crate::problems::sudoku::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
-use crate::text::escape::excerpt;
-use crate::text::lists::{self, CUT_SHORT, Parser, Value};
-use crate::text::{Fault, GARBLED, Scan};
+use crate::read::columns::{self, Columns, Sample};
+use crate::read::spelling::cells::Notation;
+use crate::read::spelling::list::{self, is_list_of_rows, is_object};
+use crate::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
 
 /// The puzzle and the solution are looked for among this many fields.
 const MAX_SAMPLED_FIELDS: usize = 256;

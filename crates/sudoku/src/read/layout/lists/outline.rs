@@ -3,11 +3,12 @@
 //! In `{"name": "x", "games": [{"id": 1, "puzzle": "..."}, ...]}` the object and the list are *collections*. The
 //! records are two deep, under the key `games`, and the puzzle is each record's field `puzzle`.
 
-use crate::problems::sudoku::read::ReadOptions;
-use crate::problems::sudoku::read::columns::{self, Sample};
-use crate::problems::sudoku::read::spelling::cells::{self, Notation};
-use crate::problems::sudoku::read::spelling::list;
-use crate::text::lists::{self, Value};
+use backtrail_io::text::lists::{self, Value};
+
+use crate::read::ReadOptions;
+use crate::read::columns::{self, Sample};
+use crate::read::spelling::cells::{self, Notation};
+use crate::read::spelling::list;
 
 /// Grids are looked for this deep, and in this many members of a bracket.
 const MAX_DEPTH: usize = 8;

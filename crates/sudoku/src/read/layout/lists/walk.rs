@@ -1,13 +1,13 @@
 //! Going through one long document, in bounded memory: collections are opened and closed, and records read whole.
 
+use backtrail_io::text::lists::{self, CUT_SHORT, Parser, Value};
+use backtrail_io::text::{After, Fault, fault};
+
 use super::outline::Node;
 use super::{Lists, Scratch, Syntax};
-use crate::problems::sudoku::read::layout::Stretch;
-use crate::problems::sudoku::read::rules;
-use crate::problems::sudoku::read::spelling::cells::{self, MIN_CELLS};
-use crate::problems::sudoku::read::{Record, columns};
-use crate::text::lists::{self, CUT_SHORT, Parser, Value};
-use crate::text::{After, Fault, fault};
+use crate::read::layout::Stretch;
+use crate::read::spelling::cells::{self, MIN_CELLS};
+use crate::read::{Record, columns, rules};
 
 /// The collections that are open, outermost first.
 pub type Nesting = Vec<Collection>;

@@ -1,0 +1,5 @@
+//! Models and FlatZinc. Each answer is checked against code that shares nothing with the solver.
+
+mod flatzinc;
+mod random;
+mod statement;
