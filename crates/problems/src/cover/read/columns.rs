@@ -3,6 +3,7 @@
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::table::cells::{column_named, column_numbered, is_counting, sizes};
 use backtrail_io::text::table::{Role, Row};
+use backtrail_message::{Message, Remedy, message};
 
 use super::rows::{bit, is_mostly_bits, is_written_bit};
 
@@ -99,7 +100,7 @@ pub(super) fn columns(
     header: Option<&Row<'_>>,
     body: &[Row<'_>],
     ignored: &[&str],
-) -> Result<Vec<Column>, String> {
+) -> Result<Vec<Column>, Message> {
     let (names, bar) = header.map_or((Vec::new(), None), |header| headings(header, body));
     let width = if header.is_some() { names.len() } else { body[0].cells.len() };
     let place_of = |what: &&str| {
@@ -120,13 +121,12 @@ pub(super) fn columns(
         let kind = match heading {
             _ if ignored.contains(&place) => Kind::Ignored,
             Some(name) if is_among(name, &COST_HEADINGS) => {
-                let remedy = format!("leave it out with `.ignore({name})`, or rename it if it is an item");
-                return Err(format!(
-                    "the column `{name}` cannot be used, since options have no costs; {remedy}"
-                ));
+                let cause = format!("the column `{name}` cannot be used, since options have no costs");
+                let remedy = message![Remedy::word("ignore", name), ", or rename it if it is an item"];
+                return Err(message![cause, "; leave it out with ", remedy]);
             }
             Some(name) if name.contains('|') => {
-                return Err(format!("give the bar in {} a cell of its own", excerpt(name)));
+                return Err(format!("give the bar in {} a cell of its own", excerpt(name)).into());
             }
             _ if first == Some(place) && has_labels(body, place, heading) => Kind::Label,
             Some("") => Kind::Gap,

@@ -3,6 +3,7 @@
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::table::{self, Heading, Row};
 use backtrail_io::text::{Fault, Scan, check_decoded, fault};
+use backtrail_message::{Remedy, message};
 
 use super::columns::{Column, Kind, columns, role, size};
 use super::rows::{self, HEAD_ROWS, bit};
@@ -38,16 +39,16 @@ pub(super) fn read(
         let row = row?;
         let doubt =
             if header.is_none() && lines.is_empty() { "this is neither a row nor a header: " } else { "" };
-        add_row(&mut cover, &row, &columns)
-            .map_err(|own| fault(own.line, format!("{doubt}{}", own.message)))?;
+        add_row(&mut cover, &row, &columns).map_err(|own| fault(own.line, message![doubt, own.message]))?;
         is_filled.iter_mut().zip(&row.cells).for_each(|(is_filled, cell)| *is_filled |= !cell.is_empty());
         lines.push(row.line);
     }
 
     let is_unused = |&number: &usize| columns[number - 1].kind == Kind::Primary && !is_filled[number - 1];
     if let Some(number) = (1..=columns.len()).find(is_unused).filter(|_| header.is_none()) {
-        let remedy = format!("write 0s in it if it is an item, or leave it out with `.ignore({number})`");
-        return Err(fault(None, format!("column {number} is empty; {remedy}")));
+        let cause =
+            format!("column {number} is empty; write 0s in it if it is an item, or leave it out with ");
+        return Err(fault(None, message![cause, Remedy::word("ignore", number)]));
     }
     let (options, items) = (cover.options(), cover.items());
     if let Some((line, size)) = stated.filter(|_| counts.is_empty())
@@ -55,7 +56,8 @@ pub(super) fn read(
     {
         let cause =
             format!("this is not the size of the matrix, which has {options} rows and {items} columns");
-        return Err(fault(line, cause + "; check that the file is whole, or give `.ignore(count)`"));
+        let remedy = Remedy::word("ignore", "count");
+        return Err(fault(line, message![cause, "; check that the file is whole, or give ", remedy]));
     }
     Ok((cover, lines))
 }
@@ -79,10 +81,9 @@ fn add_row(cover: &mut Cover, row: &Row<'_>, columns: &[Column]) -> Result<(), F
                 let is_plain = column.name.starts_with(char::is_alphabetic)
                     && column.name.chars().all(char::is_alphanumeric);
                 let what = if is_plain { column.name.clone() } else { number.to_string() };
-                let remedy = format!(
-                    "put any names in the first column, or leave this one out with `.ignore({what})`"
-                );
-                return Err(fault(row.line, format!("{} {cause}; correct it, {remedy}", excerpt(cell))));
+                let remedy = "correct it, put any names in the first column, or leave this one out with";
+                let text = format!("{} {cause}; {remedy} ", excerpt(cell));
+                return Err(fault(row.line, message![text, Remedy::word("ignore", what)]));
             }
         }
     }

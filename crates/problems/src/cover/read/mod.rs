@@ -6,6 +6,7 @@ mod matrix;
 mod rows;
 
 use backtrail_io::text::{Fault, Input, InputError, MAX_LINE, Scan, fault};
+use backtrail_message::{Remedy, message};
 
 use super::{Cover, Error};
 
@@ -81,8 +82,9 @@ impl CoverReader {
         let is_left_out = |&option: &usize| !cover.options[option].is_empty() && !cover.can_be_chosen(option);
         if let Some(option) = (0..cover.options()).find(is_left_out).filter(|_| !self.ignores_secondary_only)
         {
-            let remedy = format!("give it one, or leave it out with `.ignore({SECONDARY_ONLY})`");
-            let message = format!("this option has no primary item, so it is never chosen; {remedy}");
+            let remedy =
+                message!["give it one, or leave it out with ", Remedy::word("ignore", SECONDARY_ONLY)];
+            let message = message!["this option has no primary item, so it is never chosen; ", remedy];
             cover.count_refusal = Some(InputError::new(input.name(), lines[option], message));
         }
         let warnings = Vec::from_iter(cover.count_refusal.clone());
@@ -111,8 +113,12 @@ impl CoverReader {
         {
             // The first line of `1 0` above `0 1` could name two items.
             if cover.items() == 2 && matrix::read(scan, Some(false), &[]).is_ok() {
-                let remedy = "say which with `.format(matrix)` or `.format(dlx)`";
-                return Err(fault(None, format!("this could be a 0/1 matrix or DLX; {remedy}")));
+                let remedy =
+                    message![Remedy::word("format", "matrix"), " or ", Remedy::word("format", "dlx")];
+                return Err(fault(
+                    None,
+                    message!["this could be a 0/1 matrix or DLX; say which with ", remedy],
+                ));
             }
             return Ok((cover, lines));
         }

@@ -3,6 +3,7 @@
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::lists::Value;
 use backtrail_io::text::{Fault, check_decoded, fault};
+use backtrail_message::{Message, Remedy, message};
 
 use super::weights::Candidates;
 use super::{HashMap, ReadOptions, Reading, Result, names};
@@ -60,6 +61,8 @@ pub(super) struct Builder<'a> {
     edges: Vec<(u32, u32, bool)>,
     /// The other fields of those edges, unless weights are ignored.
     pub candidates: Option<Candidates>,
+    /// The columns that hold the ends of the edges, if the file is a table.
+    pub columns: Option<[String; 2]>,
     /// The line of the first loop, and how many there are.
     loops: Option<(u64, usize)>,
     warnings: Vec<Fault>,
@@ -77,10 +80,10 @@ impl<'a> Builder<'a> {
     pub(super) fn new(text: &'a str, options: &'a ReadOptions) -> Self {
         let (names, numbers, edges, loops, warnings) = Default::default();
         let candidates = (!options.ignores("weights")).then(Candidates::default);
-        Self { text, options, names, numbers, edges, candidates, loops, warnings }
+        Self { text, options, names, numbers, edges, candidates, columns: None, loops, warnings }
     }
 
-    pub(super) fn warn(&mut self, line: u64, message: impl Into<backtrail_message::Message>) {
+    pub(super) fn warn(&mut self, line: u64, message: impl Into<Message>) {
         self.warnings.push(fault(line, message));
     }
 
@@ -96,8 +99,8 @@ impl<'a> Builder<'a> {
     /// Refuses a file that lists more or fewer things than its header says.
     pub(super) fn check_count(&self, line: u64, claimed: usize, listed: usize, things: &str) -> Result<()> {
         if claimed != listed && !self.options.ignores("count") {
-            let remedy = "check that the file is whole, or give `.ignore(count)`";
-            refuse!(line, "the header says {claimed} {things}, but {listed} are listed; {remedy}");
+            let remedy = message!["check that the file is whole, or give ", Remedy::word("ignore", "count")];
+            refuse!(line, "the header says {claimed} {things}, but {listed} are listed; "; remedy);
         }
         Ok(())
     }
@@ -139,8 +142,9 @@ impl<'a> Builder<'a> {
         fields.into_iter().for_each(|(name, text)| self.field(name.as_ref(), text.as_ref(), DEPTH, &mut way));
         let is_stated = way != Way::Unstated && !self.options.ignores("directions");
         if is_stated && way == Way::Unclear {
-            let remedy = "write `directed` or `undirected`, or give `.ignore(directions)`";
-            refuse!(line, "what the file says about this edge's direction is not clear; {remedy}");
+            let remedy =
+                message!["write `directed` or `undirected`, or give ", Remedy::word("ignore", "directions")];
+            refuse!(line, "what the file says about this edge's direction is not clear; "; remedy);
         }
         let is_two_way = if is_stated { way == Way::Both } else { !self.options.directed };
         self.edges.push((from as u32, to as u32, is_two_way));
@@ -198,7 +202,7 @@ impl<'a> Builder<'a> {
             Err(doubt) if self.options.needs_weights => return Err(doubt),
             Err(doubt) => self.warnings.push(doubt),
         }
-        Ok((Reading { graph, layout }, self.warnings))
+        Ok((Reading { graph, layout, columns: self.columns }, self.warnings))
     }
 }
 

@@ -7,11 +7,12 @@
 //!
 //! All give their edges to a [`Builder`], with any other fields, among which [`weights`] then chooses.
 
-/// Returns a fault on this line, with a formatted message.
+/// Returns a fault on this line. The message is formatted, and may go on after a `;` with a remedy, which stays data.
 macro_rules! refuse {
-    ($line:expr, $($message:tt)+) => {
-        return Err(backtrail_io::text::fault($line, format!($($message)+)))
-    };
+    ($line:expr, $text:literal $(, $argument:expr)* $(; $remedy:expr)?) => {{
+        let message = backtrail_message::message![format!($text $(, $argument)*) $(, $remedy)?];
+        return Err(backtrail_io::text::fault($line, message));
+    }};
 }
 
 mod builder;
@@ -30,6 +31,7 @@ use std::fmt;
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{Fault, Input, InputError, Scan, fault};
+use backtrail_message::{Message, Remedy, message};
 pub use options::{GraphFormat, ReadOptions};
 
 use self::builder::{Builder, NO_FIELDS, Way, check_size};
@@ -44,6 +46,8 @@ pub struct Reading {
     pub graph: Graph,
     /// The layout in words, with the columns that were used if it is a table.
     pub layout: String,
+    /// If it is a table, the two columns that hold the ends of the edges: their headings, or else their numbers from 1.
+    pub columns: Option<[String; 2]>,
 }
 
 impl fmt::Display for Reading {
@@ -55,7 +59,10 @@ impl fmt::Display for Reading {
     }
 }
 
-const EDGES_OR_ADJACENCY: &str = "say which with `.format(edges)` or `.format(adjacency)`";
+/// The remedy for a file that could be in either of two formats.
+fn say_which(one: &str, other: &str) -> Message {
+    message!["say which with ", Remedy::word("format", one), " or ", Remedy::word("format", other)]
+}
 
 type Result<T, E = Fault> = std::result::Result<T, E>;
 type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
@@ -136,7 +143,8 @@ fn parse(file: &str, builder: &mut Builder<'_>) -> Result<String> {
     if let Some(unknown) =
         options.ignored.iter().find(|what| !ReadOptions::IGNORABLE.contains(&what.as_str()))
     {
-        refuse!(None, "`.ignore()` takes {}, not {}", ReadOptions::IGNORABLE.join(", "), excerpt(unknown));
+        let takes = format!(" takes {}, not {}", ReadOptions::IGNORABLE.join(", "), excerpt(unknown));
+        return Err(fault(None, message![Remedy::setting("ignore"), takes]));
     }
     foreign::refuse(file, text, options)?;
     let read = match options.format {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::table::cells::{column_named, listed, number};
+use backtrail_io::text::{Fault, fault};
+use backtrail_message::{Message, Remedy, message};
 
 use super::Result;
 use super::headings::words;
@@ -17,7 +19,11 @@ const COSTS: &str = "weight weights w length len distance dist cost costs price 
 const LABELS: [&str; 5] = ["id", "index", "key", "code", "no"];
 /// The words that may join those, without making a speed, a limit or a time of day of them.
 const QUALIFIERS: &str = "in of total edge link road route travel trip min sec ms usd eur gbp";
-const OR_STEPS: &str = "or count the steps with `.ignore(weights)`";
+
+/// A fault in the weights. Any such can also be got round by leaving them out.
+fn unusable(line: Option<u64>, cause: impl Into<Message>) -> Fault {
+    fault(line, message![cause.into(), ", or count the steps with ", Remedy::word("ignore", "weights")])
+}
 
 /// The fields of one name.
 #[derive(Default)]
@@ -86,17 +92,22 @@ impl Candidates {
         match (chosen.map(excerpt), &candidates[..]) {
             _ if found.is_some() => Ok(found.cloned()),
             _ if self.list_apart.is_some() => {
-                refuse!(self.list_apart, "these could be weights; give each edge its own, {OR_STEPS}")
+                Err(unusable(self.list_apart, "these could be weights; give each edge its own"))
             }
-            (Some(chosen), []) => refuse!(None, "no edge has a field {chosen}; drop `.weight()`"),
-            (Some(chosen), _) => refuse!(None, "no edge has a field {chosen}; give `.weight()` {listed}"),
+            (Some(chosen), []) => {
+                refuse!(None, "no edge has a field {chosen}; drop "; Remedy::setting("weight"))
+            }
+            (Some(chosen), _) => {
+                let remedy = message![Remedy::setting("weight"), " ", listed];
+                refuse!(None, "no edge has a field {chosen}; give "; remedy)
+            }
             (None, []) => Ok(None),
             // A column with no heading is known by its number. The first may as well number the rows.
             (None, &[only]) if is_cost(only) || is_number(only) && only != "1" => Ok(Some(only.clone())),
-            _ => refuse!(
-                None,
-                "the weights could be in {listed}; name them with `.weight(COLUMN)`, {OR_STEPS}"
-            ),
+            _ => {
+                let cause = format!("the weights could be in {listed}; name them with ");
+                Err(unusable(None, message![cause, Remedy::word("weight", "COLUMN")]))
+            }
         }
     }
 
@@ -107,10 +118,10 @@ impl Candidates {
         match (self.lines.get(weights.len()).copied(), unreadable) {
             (None, _) => Ok(weights.iter().any(|&weight| weight != 1.0).then_some((name, weights))),
             (line, None) => {
-                refuse!(line, "this edge has no weight in {}; add it, {OR_STEPS}", excerpt(&name))
+                Err(unusable(line, format!("this edge has no weight in {}; add it", excerpt(&name))))
             }
             (line, Some(text)) => {
-                refuse!(line, "{text} is no weight; write one like 0, 2.5 or 1250, {OR_STEPS}")
+                Err(unusable(line, format!("{text} is no weight; write one like 0, 2.5 or 1250")))
             }
         }
     }

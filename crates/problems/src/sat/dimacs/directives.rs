@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use backtrail_io::text::{Fault, InputError, fault};
+use backtrail_message::message;
 
 use super::CnfPart;
 use crate::sat::Cnf;
@@ -73,7 +74,9 @@ impl Directives {
                 ),
             },
         };
-        Err(fault(line, cause + "; correct the file, or give `.ignore(projection)` to take all models"))
+        let remedy =
+            message!["correct the file, or give ", CnfPart::Projection.ignored(), " to take all models"];
+        Err(fault(line, message![cause, "; ", remedy]))
     }
 
     /// Projects the formula's count, and marks the goals that would not answer what the file asks.
@@ -86,10 +89,8 @@ impl Directives {
     ) -> Cnf {
         let projected = if ignored.contains(&CnfPart::Projection) { Ok(None) } else { self.projected(&cnf) };
         let weights = self.weights.filter(|_| !ignored.contains(&CnfPart::Weights)).map(|line| {
-            fault(
-                line,
-                "a weighted count is not supported; give `.ignore(weights)` to take each model as one",
-            )
+            let remedy = message!["give ", CnfPart::Weights.ignored(), " to take each model as one"];
+            fault(line, message!["a weighted count is not supported; ", remedy])
         });
         let unsupported = weights.or(projected.as_ref().err().cloned());
         warnings.extend(unsupported.clone().map(|fault| fault.in_file(name)));
@@ -97,8 +98,8 @@ impl Directives {
 
         let is_projected = cnf.shown.is_some();
         let count = unsupported.or(self.unknown_variable.filter(|_| !is_projected));
-        let cause =
-            "a projection can be counted but not listed; give `.ignore(projection)` to list all models";
+        let remedy = message!["give ", CnfPart::Projection.ignored(), " to list all models"];
+        let cause = message!["a projection can be counted but not listed; ", remedy];
         let list = count.clone().or(is_projected.then(|| fault(self.list, cause)));
         let [count_refusal, list_refusal] = [count, list].map(|fault| Some(fault?.in_file(name)));
         Cnf { count_refusal, list_refusal, ..cnf }

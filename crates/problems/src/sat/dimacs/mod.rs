@@ -4,6 +4,7 @@ mod directives;
 mod parser;
 
 use backtrail_io::text::{Input, InputError, Scan};
+use backtrail_message::Remedy;
 
 use self::parser::Parser;
 use super::Cnf;
@@ -31,6 +32,11 @@ impl CnfPart {
             Self::Weights => "weights",
             Self::Projection => "projection",
         }
+    }
+
+    /// The remedy of leaving it out.
+    fn ignored(self) -> Remedy {
+        Remedy::word("ignore", self.name())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{Fault, InputError, Scan, fault};
+use backtrail_message::message;
 
 use super::CnfPart;
 use super::directives::Directives;
@@ -10,7 +11,6 @@ use crate::sat::{Cnf, MAX_LITERALS, MAX_VARIABLES};
 const HEADER: &str = "`p cnf VARIABLES CLAUSES`";
 const MAXSAT: &str = "MaxSAT, which is not supported; to satisfy every clause, remove any weights and start \
                       with `p cnf VARIABLES CLAUSES`";
-const AS_IT_IS: &str = "or give `.ignore(count)` to take the clauses as they are";
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|byte| byte.is_ascii_whitespace() || b",;\x0b".contains(byte)).filter(|word| !word.is_empty())
@@ -167,6 +167,7 @@ impl<'a> Parser<'a> {
         let cnf = Cnf::from_literals(variables.max(highest), std::mem::take(&mut self.literals));
         let clauses = cnf.clauses().count() as u128;
         let counts = format!("the header says {claimed} clauses, but there are {clauses}");
+        let as_it_is = message![", or give ", CnfPart::Count.ignored(), " to take the clauses as they are"];
 
         if line.is_none() && (clauses == 0 || self.first_title.is_some()) {
             let remedy = format!("start with {HEADER}, and end each clause with 0");
@@ -185,12 +186,12 @@ impl<'a> Parser<'a> {
         } else if self.ignored.contains(&CnfPart::Count) {
             return Ok(cnf);
         } else if is_unfinished && !(ends_a_line && clauses == claimed) {
-            let remedy = format!("check that the file is whole and end each clause with 0, {AS_IT_IS}");
-            return Err(fault(self.clause_line, format!("no 0 follows from here on; {remedy}")));
+            let remedy = message!["check that the file is whole and end each clause with 0", as_it_is];
+            return Err(fault(self.clause_line, message!["no 0 follows from here on; ", remedy]));
         } else if clauses < claimed {
-            return Err(fault(line, format!("{counts}; check that the file is whole, {AS_IT_IS}")));
+            return Err(fault(line, message![counts, "; check that the file is whole", as_it_is]));
         } else if line.is_some() && clauses > claimed && cnf.clauses().any(<[i32]>::is_empty) {
-            return Err(fault(line, format!("{counts}, and one is empty; remove the stray 0, {AS_IT_IS}")));
+            return Err(fault(line, message![counts, ", and one is empty; remove the stray 0", as_it_is]));
         } else if line.is_some() && clauses > claimed {
             warnings.push(InputError::new(self.name, line, format!("{counts}; all are used")));
         }
@@ -201,14 +202,13 @@ impl<'a> Parser<'a> {
             };
             let mut is_used = vec![false; highest + 1];
             cnf.literals.iter().for_each(|literal| is_used[literal.unsigned_abs() as usize] = true);
-            self.directives.unknown_variable =
-                (variables + 1..highest).find(|&own| !is_used[own]).map(|own| {
-                    let remedy = "state the variables in the header, or give `.ignore(count)` to count it in";
-                    fault(
-                        line,
-                        format!("{cause}, so {own}, which is in no clause, may be no variable; {remedy}"),
-                    )
-                });
+            if let Some(unused) = (variables + 1..highest).find(|&own| !is_used[own]) {
+                let doubt = format!("{cause}, so {unused}, which is in no clause, may be no variable; ");
+                let remedy =
+                    message!["state the variables in the header, or give ", CnfPart::Count.ignored()];
+                self.directives.unknown_variable =
+                    Some(fault(line, message![doubt, remedy, " to count it in"]));
+            }
             warnings.push(InputError::new(self.name, line, cause));
         }
         Ok(cnf)

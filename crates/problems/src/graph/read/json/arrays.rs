@@ -8,7 +8,7 @@ use backtrail_io::text::table::Row;
 use super::{Document, cell, is_object};
 use crate::graph::read::headings::{MAX_COLUMNS, is_usual};
 use crate::graph::read::{
-    Builder, EDGES_OR_ADJACENCY, GraphFormat, NO_FIELDS, Result, Way, check_size, excerpt, no_graph, table,
+    Builder, GraphFormat, NO_FIELDS, Result, Way, check_size, excerpt, no_graph, say_which, table,
 };
 
 fn row(line: u64, cells: Vec<String>) -> Row<'static> {
@@ -92,10 +92,8 @@ fn read_rows(json: &Document<'_>, items: &[Value<'_>], builder: &mut Builder<'_>
     }
     match (as_neighbour_lists(&rows), builder.options.format) {
         (Some(_), None) if builder.options.is_open() => {
-            refuse!(
-                rows[0].line,
-                "these could be edges, or the neighbours of vertex 0, 1, 2 and so on; {EDGES_OR_ADJACENCY}"
-            )
+            let cause = "these could be edges, or the neighbours of vertex 0, 1, 2 and so on";
+            refuse!(rows[0].line, "{cause}; "; say_which("edges", "adjacency"))
         }
         (Some(arcs), Some(GraphFormat::Adjacency)) => {
             check_size(rows[0].line, rows.len(), 0)?;

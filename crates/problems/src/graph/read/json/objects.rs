@@ -2,6 +2,7 @@
 
 use backtrail_io::text::lists::Value;
 use backtrail_io::text::table::cells::column_numbered;
+use backtrail_message::Remedy;
 
 use super::{Document, arrays, cell, is_object, member};
 use crate::graph::read::names::is_number;
@@ -132,14 +133,16 @@ impl Reader<'_, '_> {
         let ends = match &options.columns {
             Some([from, to]) => find(from).zip(find(to)),
             None if may_be_group && options.format != Some(GraphFormat::Edges) => {
-                refuse!(self.json.line(link), "more than two names; pick the ends with `.columns(1,2)`")
+                let remedy = Remedy::pair("columns", 1, 2);
+                refuse!(self.json.line(link), "more than two names; pick the ends with "; remedy)
             }
             None if !is_object(link) => at(0).zip(at(1)),
             None => member(&members, &["source", "from"]).zip(member(&members, &["target", "to"])),
         };
         let Some((from, to)) = ends else {
-            let remedy = "give it a `source` and a `target`, or name their keys with `.columns(A,B)`";
-            refuse!(self.json.line(link), "{} is not an edge; {remedy}", excerpt(&cell(link)));
+            let cause = "is not an edge; give it a `source` and a `target`, or name their keys with";
+            let remedy = Remedy::pair("columns", "A", "B");
+            refuse!(self.json.line(link), "{} {cause} ", excerpt(&cell(link)); remedy);
         };
         let start = self.vertex(from)?;
         self.edge(start, &[from, to], &members)
@@ -176,10 +179,8 @@ impl Reader<'_, '_> {
             && keys.peek().is_some()
             && keys.all(|key| self.builder.find(&key.name()).is_none())
         {
-            refuse!(
-                self.json.line(all),
-                "the inner keys could be fields; for neighbours, give `.format(adjacency)`"
-            );
+            let remedy = Remedy::word("format", "adjacency");
+            refuse!(self.json.line(all), "the inner keys could be fields; for neighbours, give "; remedy);
         }
         for (list, head) in lists.iter().zip(heads) {
             list.members().into_iter().try_for_each(|neighbour| self.read_neighbour(head, neighbour))?;

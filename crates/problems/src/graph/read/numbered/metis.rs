@@ -1,11 +1,15 @@
 //! METIS: `VERTICES EDGES [FORMAT [WEIGHTS]]`, then a line of neighbours for each vertex, empty if it has none.
 
+use backtrail_message::{Message, Remedy, message};
+
 use super::{vertex, whole_number, words};
 use crate::graph::read::{
     Builder, HashSet, Line, ReadOptions, Result, Way, check_size, content, is_content, lines, no_graph,
 };
 
-const OTHERWISE: &str = "or if this is not METIS, name its layout with `.format()`";
+fn otherwise() -> Message {
+    message!["or if this is not METIS, name its layout with ", Remedy::setting("format")]
+}
 
 struct File<'a> {
     header: Line<'a>,
@@ -74,7 +78,7 @@ pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
     for (from, &(line, text)) in body.iter().enumerate().take(vertices) {
         let words = Vec::from_iter(words(text));
         let Some(neighbours) = words.get(leading..).filter(|rest| rest.len() % stride == 0) else {
-            refuse!(line, "a weight that the METIS header calls for is missing; add it, {OTHERWISE}");
+            refuse!(line, "a weight that the METIS header calls for is missing; add it, "; otherwise());
         };
         words.iter().try_for_each(|word| whole_number(line, word).map(drop))?;
         for neighbour in neighbours.chunks(stride) {
@@ -83,16 +87,14 @@ pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
     }
     if body.len() != vertices || arcs.len() != 2 * edges {
         let listed = format!("{} and {} are listed", body.len(), arcs.len() / 2);
-        refuse!(
-            line,
-            "the header says {vertices} vertices and {edges} edges, but {listed}; check that the file is whole, {OTHERWISE}"
-        );
+        let cause = format!("the header says {vertices} vertices and {edges} edges, but {listed}");
+        refuse!(line, "{cause}; check that the file is whole, "; otherwise());
     }
     arcs.sort_unstable();
     for &(from, to, weight) in &arcs {
         if arcs.binary_search(&(to, from, weight)).is_err() {
             let cause = format!("the edge from {} to {} is not the same at its other end", from + 1, to + 1);
-            refuse!(body[from].0, "{cause}; list it at both, {OTHERWISE}");
+            refuse!(body[from].0, "{cause}; list it at both, "; otherwise());
         } else if from <= to {
             builder.edge(body[from].0, (from, to), Way::Both, weight.map(|weight| ("weight", weight)))?;
         }

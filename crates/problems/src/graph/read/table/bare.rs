@@ -1,11 +1,13 @@
 //! Rows with no header to explain them: edges, adjacency lists or groups.
 
+use backtrail_io::text::fault;
 use backtrail_io::text::table::Row;
+use backtrail_message::{Message, message};
 
 use super::{columns, fields, has_attributes, values};
-use crate::graph::read::foreign::SIF_REMEDY;
+use crate::graph::read::foreign::sif_remedy;
 use crate::graph::read::names::{self, is_number};
-use crate::graph::read::{Builder, EDGES_OR_ADJACENCY, GraphFormat, HashSet, Result, Way, excerpt};
+use crate::graph::read::{Builder, GraphFormat, HashSet, Result, Way, excerpt, say_which};
 
 /// Whether all that follows the first two cells is numbers that cannot be vertices, or gaps among such numbers.
 fn has_weights(rows: &[Row<'_>]) -> bool {
@@ -30,7 +32,7 @@ fn may_be_links(rows: &[Row<'_>]) -> bool {
 }
 
 /// Why rows that are not all as short as an edge may be no adjacency lists, if they may not.
-fn doubt(rows: &[Row<'_>], wide: &[&Row<'_>]) -> Option<String> {
+fn doubt(rows: &[Row<'_>], wide: &[&Row<'_>]) -> Option<Message> {
     let heads: HashSet<&str> = rows.iter().filter_map(|row| row.filled().next()).collect();
     let (first, mixing, has_one_row_each) = (wide[0], columns::mixing(rows), heads.len() == rows.len());
     let is_closed = has_one_row_each && rows.iter().flat_map(Row::filled).all(|name| heads.contains(name));
@@ -45,29 +47,29 @@ fn doubt(rows: &[Row<'_>], wide: &[&Row<'_>]) -> Option<String> {
     if is_closed && wide.len() < rows.len() {
         None
     } else if is_number(first.cell(0)) && wide.iter().all(|row| row.width() == 3 && is_number(row.cell(2))) {
-        Some("the third number could be a weight or a second neighbour".to_owned())
+        Some("the third number could be a weight or a second neighbour".into())
     } else if !mixing.contains(&2) && values(rows, 1).len() < wide.len() {
-        Some(format!("the second column could name neighbours, or relations as in SIF ({SIF_REMEDY})"))
+        Some(message!["the second column could name neighbours, or relations as in SIF (", sif_remedy(), ")"])
     } else if can_compare
         && mixing.len() < first.width()
         && wide.iter().all(|row| row.width() == first.width())
     {
-        Some("one column is unlike the others, so it may not hold vertices".to_owned())
+        Some("one column is unlike the others, so it may not hold vertices".into())
     } else {
         let cause =
             "this could be an edge with other fields, a vertex and its neighbours, or part of a matrix";
-        (!has_one_row_each || wide.iter().any(has_fields)).then(|| cause.to_owned())
+        (!has_one_row_each || wide.iter().any(has_fields)).then(|| cause.into())
     }
 }
 
 /// Whether the rows are edges or adjacency lists. It is an error if two readings are possible, and differ.
 fn format(rows: &[Row<'_>], builder: &Builder<'_>) -> Result<GraphFormat> {
     let wide: Vec<&Row<'_>> = rows.iter().filter(|row| row.filled().count() > 2).collect();
+    let either = say_which("edges", "adjacency");
     let has_marks = |row: &Row<'_>| !row.text().chars().all(char::is_alphanumeric);
     if rows.iter().all(|row| row.filled().count() == 1) && rows.iter().any(has_marks) || may_be_links(rows) {
-        let remedy =
-            format!("put each edge alone on a line, as in `a,b`, or for names, {EDGES_OR_ADJACENCY}");
-        refuse!(rows[0].line, "{} could be a name or an edge; {remedy}", excerpt(rows[0].cell(0)));
+        let remedy = message!["put each edge alone on a line, as in `a,b`, or for names, ", either];
+        refuse!(rows[0].line, "{} could be a name or an edge; ", excerpt(rows[0].cell(0)); remedy);
     } else if wide.is_empty()
         || builder.options.weight.is_some()
         || rows.iter().any(has_attributes)
@@ -77,11 +79,10 @@ fn format(rows: &[Row<'_>], builder: &Builder<'_>) -> Result<GraphFormat> {
     }
     wide.iter().try_for_each(|row| row.filled().try_for_each(|name| names::check(row, name)))?;
     match doubt(rows, &wide) {
-        Some(cause) => refuse!(
-            wide[0].line,
-            "{cause}; pick two columns with {}, or {EDGES_OR_ADJACENCY}",
-            columns::hint(rows)
-        ),
+        Some(cause) => {
+            let remedy = message!["pick two columns with ", columns::hint(rows), ", or ", either];
+            Err(fault(wide[0].line, message![cause, "; ", remedy]))
+        }
         None => Ok(GraphFormat::Adjacency),
     }
 }

@@ -1,7 +1,9 @@
 //! Choosing, once, the two columns that hold the ends of the edges.
 
+use backtrail_io::text::fault;
 use backtrail_io::text::table::Row;
 use backtrail_io::text::table::cells::{MAX_LISTED, column_named, column_numbered, listed};
+use backtrail_message::{Remedy, message};
 
 use super::values;
 use crate::graph::read::headings::{self, Evidence, is_index};
@@ -25,10 +27,10 @@ pub(super) fn mixing(rows: &[Row<'_>]) -> Vec<usize> {
 }
 
 /// The setting that picks the two [`mixing`] columns, or if there are not two, its general form.
-pub(super) fn hint(rows: &[Row<'_>]) -> String {
+pub(super) fn hint(rows: &[Row<'_>]) -> Remedy {
     match mixing(rows)[..] {
-        [from, to] => format!("`.columns({from},{to})`"),
-        _ => "`.columns(A,B)`".to_owned(),
+        [from, to] => Remedy::pair("columns", from, to),
+        _ => Remedy::pair("columns", "A", "B"),
     }
 }
 
@@ -114,17 +116,23 @@ pub(super) fn choose(
     let (line, listed) = (first.line, listed(first.filled(), ", "));
     let Some([from, to]) = &options.columns else {
         let Some(columns) = by_meaning(first, body) else {
-            let remedy = format!("pick two of {listed} with {}", hint(body));
-            refuse!(line, "it is not clear which columns hold the ends of an edge; {remedy}");
+            let remedy = message!["pick two of ", listed, " with ", hint(body)];
+            refuse!(line, "it is not clear which columns hold the ends of an edge; "; remedy);
         };
         return Ok(columns);
     };
     let missing = excerpt(if header.is_some() && by_heading(first, from).is_some() { to } else { from });
     let widest = body.iter().chain(header).map(Row::width).max().unwrap_or(0);
+    let setting = Remedy::setting("columns");
     match by_numbers(options).or_else(|| by_headings(header?, options)) {
-        None => refuse!(line, "there is no column {missing}; give `.columns()` two of {listed}, or numbers"),
-        Some([from, to]) if from == to => refuse!(None, "`.columns()` names one column twice; name two"),
+        None => {
+            let remedy = message!["give ", setting, " two of ", listed, ", or numbers"];
+            refuse!(line, "there is no column {missing}; "; remedy)
+        }
+        Some([from, to]) if from == to => {
+            Err(fault(None, message![setting, " names one column twice; name two"]))
+        }
         Some([from, to]) if from.max(to) < widest => Ok([from, to]),
-        Some(_) => refuse!(line, "there are only {widest} columns; correct `.columns()`"),
+        Some(_) => refuse!(line, "there are only {widest} columns; correct "; setting),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use backtrail_io::text::table::Row;
 
 use crate::graph::read::numbered::whole_number;
-use crate::graph::read::{Builder, Result, Way, check_size};
+use crate::graph::read::{Builder, Result, Way, check_size, say_which};
 
 /// The vertices and the edges that `7 6`, `7 7 6`, `7` above `6`, or `7` alone counts, and the rows below.
 fn counts<'a, 'b>(rows: &'b [Row<'a>]) -> Option<(usize, Option<usize>, &'b [Row<'a>])> {
@@ -45,11 +45,8 @@ pub(super) fn refuse_doubt(rows: &[Row<'_>], builder: &Builder<'_>) -> Result<()
     let has_same_vertices = used.iter().copied().eq(1..=vertices) && used.contains(&to);
     // Under a row of two, rows of three would pass for adjacency lists.
     if are_counts && (adds_an_edge || !has_same_vertices || body.iter().all(|row| row.width() > 2)) {
-        let remedy = "say which with `.format(counted)` or `.format(edges)`";
-        refuse!(
-            rows[0].line,
-            "this row could count the vertices and edges, or be part of the graph; {remedy}"
-        );
+        let remedy = say_which("counted", "edges");
+        refuse!(rows[0].line, "this row could count the vertices and edges, or be part of the graph; "; remedy);
     }
     Ok(())
 }

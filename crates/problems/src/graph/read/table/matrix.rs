@@ -1,6 +1,7 @@
 //! Adjacency matrices: a square of numbers, perhaps with labels along its top, its side or both.
 
 use backtrail_io::text::table::{Row, cells};
+use backtrail_message::{Remedy, message};
 
 use super::is_counting;
 use super::top::is_word;
@@ -9,7 +10,6 @@ use crate::graph::read::{Builder, GraphFormat, HashSet, Result, Way, excerpt, na
 
 /// Two rows of two numbers are two edges.
 const MIN_SIZE: usize = 3;
-const OTHERWISE: &str = "or if it is no matrix, give `.format()` or `.columns()`";
 
 pub(super) struct Matrix<'a> {
     /// Titles and sizes.
@@ -115,8 +115,9 @@ impl<'a> Matrix<'a> {
     pub(super) fn read(self, builder: &mut Builder<'_>) -> Result<String> {
         let is_from_pandas = self.top.starts_with(&["0", "1", "2"]) && builder.options.format.is_none();
         if is_from_pandas && !self.has_entries() {
-            let remedy = "say which with `.format(matrix)` or `.columns(2,3)`";
-            refuse!(self.body[0].line, "this could be a matrix, or edges after their row numbers; {remedy}");
+            let remedy = message![Remedy::word("format", "matrix"), " or ", Remedy::pair("columns", 2, 3)];
+            let cause = "this could be a matrix, or edges after their row numbers";
+            refuse!(self.body[0].line, "{cause}; say which with "; remedy);
         }
         let Self { preamble, top, side, body } = self;
         let (rows, line) = (body.len(), body[0].line);
@@ -125,7 +126,9 @@ impl<'a> Matrix<'a> {
         if let Some(Row { line, cells, .. }) = odd {
             let cause =
                 format!("the matrix has {rows} rows, but this one has {} entries", cells.len() - side);
-            refuse!(*line, "{cause}; make it square, with a label for each column or for none, {OTHERWISE}");
+            let remedy = "make it square, with a label for each column or for none";
+            let settings = message![Remedy::setting("format"), " or ", Remedy::setting("columns")];
+            refuse!(*line, "{cause}; {remedy}, or if it is no matrix, give "; settings);
         }
         for row in preamble {
             match size(row) {
@@ -147,8 +150,8 @@ impl<'a> Matrix<'a> {
             let only_count = is_counting(top.iter().map(|label| label.trim_start_matches(['V', 'X'])))
                 || is_counting(body.iter().map(|row| row.cell(0)));
             if !(columns.is_empty() && only_count || builder.options.ignores("labels")) {
-                let remedy = "label them alike, or give `.ignore(labels)` if they are in the same order";
-                refuse!(line, "the columns are not labelled as the rows are; {remedy}");
+                let remedy = message![Remedy::word("ignore", "labels"), " if they are in the same order"];
+                refuse!(line, "the columns are not labelled as the rows are; label them alike, or give "; remedy);
             }
             columns = (0..rows).collect();
         }

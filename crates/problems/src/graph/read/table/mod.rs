@@ -9,6 +9,7 @@ pub(super) mod top;
 
 use backtrail_io::text::table::Row;
 use backtrail_io::text::table::cells::is_counting;
+use backtrail_message::{Remedy, message};
 
 use self::matrix::Matrix;
 use super::{Builder, GraphFormat, HashSet, Result, headings, names};
@@ -73,9 +74,12 @@ pub(super) fn read(
     let has_no_zero = || rows[1..].iter().all(|row| row.cell(0) != "0" && row.cell(1) != "0");
     let may_be_from_pandas = separator.is_some_and(|separator| separator != b' ') && options.header.is_none();
     if may_be_from_pandas && top::is_numbering(&rows[0]) && rows.len() > 1 && has_no_zero() {
-        let verdict =
-            if has_header { "skipped as a header" } else { "an edge; for a header, give `.header(true)`" };
-        builder.warn(rows[0].line, format!("`0,1` is {verdict}"));
+        let verdict = if has_header {
+            "`0,1` is skipped as a header".into()
+        } else {
+            message!["`0,1` is an edge; for a header, give ", Remedy::switch("header", true)]
+        };
+        builder.warn(rows[0].line, verdict);
     }
     if !has_header && options.is_open() && options.header.is_none() && separator.is_some() {
         counted::refuse_doubt(&rows, builder)?;

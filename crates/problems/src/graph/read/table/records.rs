@@ -1,6 +1,7 @@
 //! Reading the edges of a table from its chosen columns.
 
 use backtrail_io::text::table::Row;
+use backtrail_message::{Remedy, message};
 
 use super::{columns, has_attributes, is_counting, values};
 use crate::graph::read::headings::{self, is_index, stem};
@@ -28,8 +29,9 @@ fn missing_words(
         if options.ignores("missing") || stands_out && !is_name {
             missing.push(word);
         } else if !is_name {
-            let remedy = "for a name, quote it or give `.format(edges)`, and else give `.ignore(missing)`";
-            refuse!(row.line, "`{word}` could be a vertex or a missing value; {remedy}");
+            let (as_name, as_missing) = (Remedy::word("format", "edges"), Remedy::word("ignore", "missing"));
+            let remedy = message!["for a name, quote it or give ", as_name, ", and else give ", as_missing];
+            refuse!(row.line, "`{word}` could be a vertex or a missing value; "; remedy);
         }
     }
     Ok(missing)
@@ -87,6 +89,7 @@ pub(super) fn read(header: Option<&Row<'_>>, body: &[Row<'_>], builder: &mut Bui
         _ => heading(column).to_owned(),
     };
     let layout = format!("a table, columns {} and {}", excerpt(&name(from)), excerpt(&name(to)));
+    let end_columns = [name(from), name(to)];
     let others = Vec::from_iter(others.into_iter().map(|column| (name(column), column)));
 
     let heads = values(body, from);
@@ -123,5 +126,6 @@ pub(super) fn read(header: Option<&Row<'_>>, body: &[Row<'_>], builder: &mut Bui
             builder.edge(line, (head, neighbour), Way::Unstated, fields.clone())?;
         }
     }
+    builder.columns = Some(end_columns);
     Ok(layout)
 }

@@ -1,6 +1,7 @@
 //! Telling titles and a header from the first rows of the graph. A name that comes up again is the surest sign of data.
 
 use backtrail_io::text::table::{Heading, Role, Row, heading};
+use backtrail_message::{Remedy, message};
 
 use super::{columns, has_attributes, is_counting};
 use crate::graph::read::headings::{self, MAX_COLUMNS, is_from_and_to, is_suffix, words};
@@ -169,9 +170,10 @@ fn part(
         (Some(true), Role::Data) => titles - 1,
         (Some(true), _) | (None, Role::Header) => titles,
         (None, _) => {
-            let remedy = "keep it with `.header(false)`, or leave it out with `.ignore(titles)`";
+            let (keep, leave) = (Remedy::switch("header", false), Remedy::word("ignore", "titles"));
+            let remedy = message!["keep it with ", keep, ", or leave it out with ", leave];
             let (line, text) = (rows[0].line, excerpt(&rows[0].text()));
-            refuse!(line, "{text} could be a title or part of the graph; {remedy}")
+            refuse!(line, "{text} could be a title or part of the graph; "; remedy)
         }
     };
     rows[..titles].iter().for_each(|title| builder.skip_title(title.line, &title.text()));

@@ -1,6 +1,7 @@
 //! Telling comments from names that start with the same marks, such as `#rust` and `Gate #1`.
 
 use backtrail_io::text::table::mask_quoted;
+use backtrail_message::{Remedy, message};
 
 use crate::graph::read::headings::{pairs, stem};
 use crate::graph::read::names::{DIVIDERS, is_number};
@@ -98,6 +99,7 @@ impl<'a> Comments<'a> {
 }
 
 fn doubt<T>(line: u64, text: &str) -> Result<T> {
-    let remedy = "quote the name, or leave the comment out with `.ignore(comments)`";
-    refuse!(line, "{} could be a comment or part of a name; {remedy}", excerpt(text))
+    let remedy =
+        message!["quote the name, or leave the comment out with ", Remedy::word("ignore", "comments")];
+    refuse!(line, "{} could be a comment or part of a name; ", excerpt(text); remedy)
 }

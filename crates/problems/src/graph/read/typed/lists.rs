@@ -1,6 +1,7 @@
 //! A vertex and its neighbours after a colon: `a: b, c`.
 
 use backtrail_io::text::table::{Row, mask_quoted};
+use backtrail_message::{Remedy, message};
 
 use super::unquoted;
 use crate::graph::read::members::Members;
@@ -37,8 +38,10 @@ fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>> {
         for entry in if is_packed { text.split_whitespace().collect() } else { vec![text] } {
             let cells = match halves(entry) {
                 Some((head, rest)) if head.is_empty() || mask_quoted(rest).contains(':') => {
-                    let remedy = "give each a line of its own, or give `.columns(1,2)` for edges whose names hold colons";
-                    refuse!(line, "expected one vertex and its neighbours, as in `a: b, c`; {remedy}")
+                    let cause = "expected one vertex and its neighbours, as in `a: b, c`";
+                    let remedy =
+                        message![Remedy::pair("columns", 1, 2), " for edges whose names hold colons"];
+                    refuse!(line, "{cause}; give each a line of its own, or give "; remedy)
                 }
                 Some((head, rest)) => vec![unquoted(line, names::without_apostrophes(head))?, rest.into()],
                 None => vec![unquoted(line, entry.trim().trim_end_matches(DIVIDERS))?],
@@ -65,8 +68,9 @@ pub(super) fn read(lines: &[Line<'_>], builder: &mut Builder<'_>) -> Result<Stri
         && !(are_groups || builder.options.format == Some(GraphFormat::Adjacency))
         && !(heads.len() == rows.len() && members.iter().flatten().any(|member| heads.contains(&**member)))
     {
-        let remedy = "give `.columns(1,2)` for edges, or `.format(adjacency)` for lists";
-        refuse!(packed[0].line, "the colons could be part of the names, or start lists; {remedy}");
+        let (as_edges, as_lists) = (Remedy::pair("columns", 1, 2), Remedy::word("format", "adjacency"));
+        let remedy = message!["give ", as_edges, " for edges, or ", as_lists, " for lists"];
+        refuse!(packed[0].line, "the colons could be part of the names, or start lists; "; remedy);
     }
     for (row, members) in rows.iter_mut().zip(members).filter(|(row, _)| row.cells.len() > 1) {
         // The empty cell shows that there was a colon.
