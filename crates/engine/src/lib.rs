@@ -40,7 +40,7 @@ pub use count::{
     Recipe, Term, children, count_if_small, evaluate, probe, times,
 };
 pub use facts::{Causes, Fact, Facts};
-pub use instance::{AnyInstance, Instance};
+pub use instance::{Ability, AnyInstance, Instance};
 pub use learn::{Fate, Journal};
 pub use num_bigint::BigUint;
 pub use number::{Count, Digest, Random, Shuffle, student_95};

@@ -27,8 +27,8 @@ mod variant;
 
 use backtrail_engine::bits::Wide;
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, Term, find,
-    list,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, Term,
+    find, list,
 };
 pub use board::{Board, MAX_COUNT_SIZE, MAX_SIZE};
 pub use method::Method;
@@ -87,6 +87,15 @@ pub struct Queens {
 }
 
 impl Queens {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[
+        Ability::Backtrack,
+        Ability::Degrees,
+        Ability::CountByKernel,
+        Ability::KeepLists,
+        Ability::RandomStart,
+    ];
+
     /// An empty board.
     ///
     /// # Errors
@@ -245,8 +254,9 @@ impl Instance for Queens {
         })
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root(self.unique).lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
+            && (ability != Ability::RandomStart || self.given.size() > MAX_COUNT_SIZE)
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -1,6 +1,6 @@
 //! Instances of different types behind one type.
 
-use super::Instance;
+use super::{Ability, Instance};
 use crate::contract::{Goal, Scored, Sense};
 use crate::count::Division;
 use crate::number::{Count, Digest};
@@ -67,8 +67,8 @@ impl<S: Send> Instance for AnyInstance<S> {
         self.0.divide_count(run, saved_plan)
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.0.lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        self.0.can(ability)
     }
 
     fn identity(&self) -> (String, Digest) {
@@ -106,8 +106,8 @@ impl<I: Instance, S: Send, F: Fn(I::Solution) -> S + Sync> Instance for Mapped<I
         self.instance.divide_count(run, saved_plan)
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.instance.lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        self.instance.can(ability)
     }
 
     fn identity(&self) -> (String, Digest) {

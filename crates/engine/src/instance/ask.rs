@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use backtrail_message::{Remedy, message};
 
-use super::Instance;
+use super::{Ability, Instance};
 use crate::contract::{Goal, Order, Scored, Sense, Unsupported};
 use crate::count::evaluate;
 use crate::number::Count;
@@ -86,7 +86,7 @@ impl Search {
             return Err(Unsupported::new(message![cause, "; use ", first, " or ", any, ", or drop them"]));
         }
         let order = self.heuristics.order();
-        if order.needs_degrees() && instance.lacks_degrees() {
+        if order.needs_degrees() && !instance.can(Ability::Degrees) {
             let others: Vec<&str> =
                 Order::ALL.iter().filter(|order| !order.needs_degrees()).map(|order| order.name()).collect();
             return Err(Unsupported::new(format!(

@@ -1,8 +1,10 @@
 //! What a [`Search`](super::Search) can be asked about, and asking it.
 
+mod ability;
 mod any;
 mod ask;
 
+pub use self::ability::Ability;
 pub use self::any::AnyInstance;
 use super::cache::{by_keys, has_keys};
 use super::contract::{Goal, Problem, Scored, Sense, Switch};
@@ -45,9 +47,9 @@ pub trait Instance: Sync {
     #[doc(hidden)]
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop>;
 
-    /// Whether it has open aspects without a [`Problem::degree`].
+    /// Whether it has this ability.
     #[doc(hidden)]
-    fn lacks_degrees(&self) -> bool;
+    fn can(&self, ability: Ability) -> bool;
 
     /// A short description, and a digest of whatever else decides the count. Stored files hold both.
     #[doc(hidden)]
@@ -83,8 +85,14 @@ impl<P: Problem> Instance for P {
         Ok(Division::of(Term::new(prepared_root_of(problem), shortcut)))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        root_of(self.clone()).lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        match ability {
+            Ability::Backtrack => true,
+            Ability::Degrees => !root_of(self.clone()).lacks_degrees(),
+            Ability::Learn => self.rules().is_some(),
+            Ability::Cache => has_keys(self),
+            _ => false,
+        }
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -19,7 +19,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop,
 };
 use backtrail_io::text::{Input, InputError};
 
@@ -45,6 +45,9 @@ pub struct FlatZinc {
 }
 
 impl FlatZinc {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = CompiledModel::ABILITIES;
+
     /// Reads a file, and returns it with warnings of the search annotations that will not be followed.
     ///
     /// # Errors
@@ -170,8 +173,8 @@ impl Instance for FlatZinc {
         self.exhausted(None).map_or_else(|| self.compiled.divide_count(run, saved_plan), Err)
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.compiled.lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop, Ties, find,
-    list, optimise, root_of,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Order, Outcome, Run, Scored, Sense, Stop,
+    Ties, find, list, optimise, root_of,
 };
 
 use super::{Model, ModelError};
@@ -88,6 +88,9 @@ impl Model {
 }
 
 impl CompiledModel {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Degrees, Ability::Random];
+
     /// Whether a solution is this model's and meets every constraint, by plain code that shares nothing with the search.
     pub fn is_solution(&self, solution: &Solution) -> bool {
         (Arc::ptr_eq(&solution.tags, &self.blueprint.tags) || solution.tags == self.blueprint.tags)
@@ -178,8 +181,8 @@ impl Instance for CompiledModel {
         Ok(Division::of_tree(root_of(self.solver(run))))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        false
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

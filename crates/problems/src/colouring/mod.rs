@@ -25,8 +25,8 @@ mod tournament;
 mod write;
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Learning, Listener, Outcome, Run, Solvable, Stop, Switch, Term,
-    find, list,
+    Ability, Count, Digest, Division, Goal, Instance, Learning, Listener, Outcome, Run, Solvable, Stop,
+    Switch, Term, find, list,
 };
 pub use chromatic::{Bounds, chromatic_number, chromatic_number_with};
 pub use model::Propagation;
@@ -53,6 +53,16 @@ pub struct Colouring {
 }
 
 impl Colouring {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[
+        Ability::Backtrack,
+        Ability::Degrees,
+        Ability::Learn,
+        Ability::Cache,
+        Ability::Reduce,
+        Ability::RandomStart,
+    ];
+
     /// The question for this graph, whose edges count in both directions.
     ///
     /// # Errors
@@ -115,8 +125,8 @@ impl Instance for Colouring {
         }
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root().lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

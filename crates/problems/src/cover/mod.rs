@@ -26,8 +26,8 @@ use std::ops::RangeInclusive;
 
 use backtrail_engine::bits::{BitSet, Wide};
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find, list,
-    root_of,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, Term, find,
+    list, root_of,
 };
 use backtrail_io::text::InputError;
 use backtrail_io::text::escape::excerpt;
@@ -72,6 +72,9 @@ pub struct Cover {
 }
 
 impl Cover {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Degrees, Ability::Cache];
+
     /// A problem with these items and no options yet.
     ///
     /// # Errors
@@ -311,8 +314,9 @@ impl Instance for Cover {
         Ok(Division::of(Term::new(self.root(), cached::shortcut(self))))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root().lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        let is_plain = self.coloured.is_empty() && self.multiplicities.is_empty();
+        Self::ABILITIES.contains(&ability) && (ability != Ability::Degrees || is_plain)
     }
 
     fn identity(&self) -> (String, Digest) {

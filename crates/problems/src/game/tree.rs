@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use backtrail_engine::Problem;
+use backtrail_engine::{Ability, Problem};
 
 use super::Game;
 
@@ -17,6 +17,9 @@ pub struct GameTree<G: Game> {
 }
 
 impl<G: Game> GameTree<G> {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[Ability::Backtrack];
+
     /// The tree below a position.
     pub fn new(game: G) -> Self {
         let mut tree = Self { game, played: Vec::new(), moves: Vec::new(), starts: Vec::new() };

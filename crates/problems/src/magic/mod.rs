@@ -17,8 +17,8 @@ mod pool;
 mod square;
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop, ValueOrder,
-    find, list, root_of,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Restarts, Run, Solvable, Stop,
+    ValueOrder, find, list, root_of,
 };
 
 use self::layout::Layout;
@@ -51,6 +51,10 @@ pub struct Magic {
 }
 
 impl Magic {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] =
+        &[Ability::Backtrack, Ability::Degrees, Ability::Reduce, Ability::RandomStart];
+
     /// Squares of the numbers from 1 to `order` squared.
     ///
     /// # Errors
@@ -175,8 +179,8 @@ impl Instance for Magic {
         Ok(Division::of_tree(self.root(Layout::new(self.order, &self.given, breaks_symmetry), self.unique)))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root(self.plain_layout(), self.unique).lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability) && (ability != Ability::RandomStart || self.order >= RESTARTS_FROM)
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -1,7 +1,7 @@
 //! Routes through a graph.
 
 use backtrail_engine::{
-    Count, Diagram, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list,
+    Ability, Count, Diagram, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Stop, list,
 };
 
 use super::longest::Longest;
@@ -19,6 +19,9 @@ pub struct Journey {
 }
 
 impl Journey {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Cache, Ability::Reduce];
+
     /// The question for two vertices of `graph`, or `None` if it lacks one of them.
     pub fn new(graph: &Graph, from: usize, to: usize) -> Option<Self> {
         graph.vertices().contains(&from.max(to)).then(|| Self {
@@ -106,8 +109,8 @@ impl Instance for Journey {
         Ok(search::divide(self))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        search::root(self).lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

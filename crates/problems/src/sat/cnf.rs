@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, list, root_of,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Solvable, Stop, list, root_of,
 };
 use backtrail_io::text::InputError;
 
@@ -36,6 +36,10 @@ pub struct Cnf {
 }
 
 impl Cnf {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] =
+        &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Cache, Ability::Reduce];
+
     /// A formula whose clauses list `v` for variable `v` and `-v` for its negation, counting from 1.
     ///
     /// # Errors
@@ -150,8 +154,8 @@ impl Instance for Cnf {
         self.divide(None, run)
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root(None).lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

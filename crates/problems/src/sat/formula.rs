@@ -1,7 +1,7 @@
 //! Formulas with named variables.
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, list,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Solvable, Stop, list,
 };
 
 use super::Cnf;
@@ -56,6 +56,9 @@ pub struct Formula {
 }
 
 impl Formula {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = Cnf::ABILITIES;
+
     /// The variables' names, in order of first appearance.
     pub fn variables(&self) -> &[String] {
         &self.names
@@ -146,8 +149,8 @@ impl Instance for Formula {
         self.to_cnf(true).divide(Some(&self.names), run)
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root().lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -1,5 +1,7 @@
 //! The questions that can be asked of a puzzle, and what can become of it.
 
+use backtrail_engine::Ability;
+
 use crate::{Grid, reasoning};
 
 /// What to find out about each puzzle.
@@ -65,6 +67,24 @@ impl Task {
             Self::Candidates => "candidates",
             Self::Score => "score",
         }
+    }
+
+    /// The techniques that go into it.
+    #[doc(hidden)]
+    pub fn abilities(self) -> &'static [Ability] {
+        use Ability::*;
+        match self {
+            Self::Verify | Self::Canonical | Self::Dedupe | Self::MarkDuplicates => &[],
+            Self::Shuffle => &[Random],
+            Self::Minimise => &[Backtrack, Degrees, Learn, SolveByKernel, Random],
+            _ => &[Backtrack, Degrees, Learn, SolveByKernel, CountByKernel, RandomStart],
+        }
+    }
+
+    /// Whether its answers have a place for the [effort](crate::Batch::effort).
+    #[doc(hidden)]
+    pub fn reports_effort(self) -> bool {
+        matches!(self, Self::Solve | Self::SolveAny | Self::Check | Self::Count | Self::Rate)
     }
 
     /// Whether each answer hangs on the puzzles before it.

@@ -6,7 +6,8 @@ mod text;
 
 use backtrail_engine::bits::Values;
 use backtrail_engine::{
-    Count, Diagram, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Spot, Stop, list,
+    Ability, Count, Diagram, Digest, Division, Goal, Instance, Listener, Outcome, Run, Search, Spot, Stop,
+    list,
 };
 use backtrail_io::text::{Input, InputError, Scan};
 
@@ -17,6 +18,9 @@ use super::{Tour, search};
 use crate::graph::{Graph, MAX_VERTICES};
 
 impl Maze {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Cache, Ability::Reduce];
+
     /// Reads `#` text, micromouse text or a PNG image, whichever the input is.
     ///
     /// # Errors
@@ -162,8 +166,8 @@ impl Instance for Maze {
         Ok(search::divide(self))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        search::root(self).lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -3,8 +3,8 @@
 mod model;
 
 use backtrail_engine::{
-    Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Shortcut, Solvable, Stop, Term, find,
-    list, root_of, try_to_find,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Shortcut, Solvable, Stop, Term,
+    find, list, root_of, try_to_find,
 };
 
 use self::model::Circuit;
@@ -44,6 +44,10 @@ pub struct Tour {
 }
 
 impl Tour {
+    #[doc(hidden)]
+    pub const ABILITIES: &[Ability] =
+        &[Ability::Backtrack, Ability::Degrees, Ability::Cache, Ability::Reduce, Ability::RandomStart];
+
     /// Paths from one vertex to another, where `None` is any vertex. If the two are the same, and there are others,
     /// these are the cycles. `None` if the graph lacks one of them.
     pub fn path(graph: &Graph, from: Option<usize>, to: Option<usize>) -> Option<Self> {
@@ -163,8 +167,8 @@ impl Instance for Tour {
         Ok(Division::of(Term::Either(self.root(), Shortcut { node_steps, setup_steps, start })))
     }
 
-    fn lacks_degrees(&self) -> bool {
-        self.root().lacks_degrees()
+    fn can(&self, ability: Ability) -> bool {
+        Self::ABILITIES.contains(&ability)
     }
 
     fn identity(&self) -> (String, Digest) {
