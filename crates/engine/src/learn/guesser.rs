@@ -1,9 +1,8 @@
 //! What to guess next: the most active atom, the way that it was before.
 
-use fixedbitset::FixedBitSet;
-
 use super::activity::Activity;
 use super::pace::Mood;
+use crate::bits::{Bitmap, Words};
 use crate::facts::{Facts, Literal};
 use crate::number::Random;
 
@@ -16,7 +15,7 @@ pub(super) struct Guesser {
     /// How many atoms that was.
     best_length: usize,
     /// The atoms that may be guessed.
-    scope: FixedBitSet,
+    scope: Bitmap,
 }
 
 impl Guesser {
@@ -30,15 +29,16 @@ impl Guesser {
         let has_many_values =
             |atom| facts.numbering.size(facts.numbering.aspect(Literal::of(atom, true))) != 2;
         let saved: Vec<bool> = (0..atoms).map(has_many_values).collect();
-        let mut scope = FixedBitSet::with_capacity(atoms);
-        scope.insert_range(..);
+        let mut scope = Bitmap::new(atoms);
+        scope.fill_below(atoms);
         Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0, scope }
     }
 
     pub fn confine_to(&mut self, atoms: &[usize]) {
-        self.scope.clear();
+        let scope = &mut *self.scope;
+        scope.fill(0);
         for &atom in atoms {
-            self.scope.insert(atom);
+            scope.insert(atom);
             self.activity.queue(atom);
         }
     }
@@ -64,7 +64,7 @@ impl Guesser {
     fn most_active(&mut self, facts: &Facts) -> Option<usize> {
         loop {
             let atom = self.activity.first()?;
-            if !facts.is_set(Literal::of(atom, true)) && self.scope.contains(atom) {
+            if !facts.is_set(Literal::of(atom, true)) && self.scope.has(atom) {
                 return Some(atom);
             }
             self.activity.drop_first();

@@ -7,8 +7,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use backtrail_engine::bits::{Bitmap, Values, Words};
 use backtrail_engine::{Problem, Pulse, Stop, TreeCost};
-use fixedbitset::FixedBitSet;
 
 use crate::graph::Graph;
 
@@ -57,9 +57,9 @@ impl Ranked {
 }
 
 /// The vertices that could join the members so far, by their places among the first member's later neighbours.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Level {
-    candidates: FixedBitSet,
+    candidates: Bitmap,
     /// Those to try as the next member, the last coloured first.
     branches: Vec<usize>,
 }
@@ -69,23 +69,26 @@ pub(super) struct Clique {
     graph: Arc<Ranked>,
     size: usize,
     members: Vec<usize>,
-    /// The edges among the first member's later neighbours.
-    matrix: Vec<FixedBitSet>,
+    /// The edges among the first member's later neighbours: a row for each of at most `width`, in whole words.
+    matrix: Bitmap,
+    width: usize,
     /// One for each member, and spare ones.
     levels: Vec<Level>,
     /// Scratch: each vertex's place in the matrix, and the candidates with no colour yet and fit for this one.
     places: Vec<Option<u32>>,
-    uncoloured: FixedBitSet,
-    fitting: FixedBitSet,
+    uncoloured: Bitmap,
+    fitting: Bitmap,
 }
 
 impl Clique {
     pub(super) fn new(graph: Arc<Ranked>, size: usize) -> Self {
-        let empty = FixedBitSet::with_capacity(graph.width());
+        let width = graph.width();
+        let empty = Bitmap::new(width);
         Self {
             size,
             members: Vec::new(),
-            matrix: vec![empty.clone(); graph.width()],
+            matrix: Bitmap::new(width * width.next_multiple_of(64)),
+            width,
             levels: vec![Level { candidates: empty.clone(), branches: Vec::new() }; size],
             places: vec![None; graph.order.len()],
             uncoloured: empty.clone(),
@@ -95,7 +98,7 @@ impl Clique {
     }
 
     pub(super) fn cost(&self) -> TreeCost {
-        let width = self.matrix.len();
+        let width = self.width;
         TreeCost {
             node_steps: 10 + (width * (1 + width / 128)) as u64 / 2,
             bytes: 8 * self.places.len() + width * (width / 4 + 64),
@@ -104,34 +107,39 @@ impl Clique {
 
     fn start_from(&mut self, first: usize) {
         let later = &self.graph.later;
-        self.matrix[..later[first].len()].iter_mut().for_each(FixedBitSet::clear);
+        let (matrix, words) = (&mut *self.matrix, self.width.div_ceil(64));
+        matrix[..later[first].len() * words].fill(0);
         later[first].iter().zip(0..).for_each(|(&vertex, place)| self.places[vertex as usize] = Some(place));
         for (place, &vertex) in later[first].iter().enumerate() {
             for other in later[vertex as usize].iter().filter_map(|&other| self.places[other as usize]) {
-                self.matrix[place].insert(other as usize);
-                self.matrix[other as usize].insert(place);
+                matrix[place * words..].insert(other as usize);
+                matrix[other as usize * words..].insert(place);
             }
         }
         later[first].iter().for_each(|&vertex| self.places[vertex as usize] = None);
-        self.levels[0].candidates.clear();
-        self.levels[0].candidates.insert_range(..later[first].len());
+        self.levels[0].candidates.fill_below(later[first].len());
     }
 
     /// Fills one colour too few for the members that are missing. The candidates left over are the branches.
     fn find_branches(&mut self) {
         let level = &mut self.levels[self.members.len() - 1];
-        self.uncoloured.clone_from(&level.candidates);
+        let (matrix, uncoloured, fitting) = (&*self.matrix, &mut *self.uncoloured, &mut *self.fitting);
+        let words = uncoloured.len();
+        uncoloured.copy_from_slice(&level.candidates);
         level.branches.clear();
         let mut colour = 0;
-        while !self.uncoloured.is_clear() {
+        while uncoloured.iter().any(|&word| word != 0) {
             colour += 1;
-            self.fitting.clone_from(&self.uncoloured);
-            while let Some(place) = self.fitting.minimum() {
-                self.fitting.remove(place);
-                self.fitting.difference_with(&self.matrix[place]);
-                self.uncoloured.remove(place);
-                if self.members.len() + colour >= self.size {
-                    level.branches.push(place);
+            fitting.copy_from_slice(uncoloured);
+            for index in 0..words {
+                while let Some(bit) = fitting[index].pop_first() {
+                    let place = 64 * index + bit;
+                    let neighbours = &matrix[place * words..][..words];
+                    fitting.iter_mut().zip(neighbours).for_each(|(word, neighbours)| *word &= !neighbours);
+                    uncoloured.remove(place);
+                    if self.members.len() + colour >= self.size {
+                        level.branches.push(place);
+                    }
                 }
             }
         }
@@ -155,9 +163,14 @@ impl Problem for Clique {
         if let [.., before, level] = &mut self.levels[..=member] {
             let place = before.branches[branch];
             self.members.push(self.graph.later[self.members[0]][place] as usize);
-            level.candidates.clone_from(&before.candidates);
-            level.candidates.intersect_with(&self.matrix[place]);
-            before.branches[..branch].iter().for_each(|&tried| level.candidates.remove(tried));
+            let candidates = &mut *level.candidates;
+            let neighbours = &self.matrix[place * candidates.len()..];
+            for ((word, earlier), neighbours) in
+                candidates.iter_mut().zip(&*before.candidates).zip(neighbours)
+            {
+                *word = earlier & neighbours;
+            }
+            before.branches[..branch].iter().for_each(|&tried| candidates.remove(tried));
         } else {
             let first = self.graph.order[branch];
             self.members.push(first);

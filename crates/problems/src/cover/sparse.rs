@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use backtrail_engine::bits::{Trail, Values};
+use backtrail_engine::bits::{Trail, Values, Words};
 use backtrail_engine::{Goal, Problem};
 
 use super::Cover;
@@ -28,7 +28,7 @@ impl Tables {
         let mut clashes = vec![0_u64; cover.names.len() * words];
         for (option, marks) in cover.options.iter().enumerate() {
             for row in marks.iter().flat_map(|&mark| [cover.item_of(mark), mark.into()]) {
-                clashes[row * words + option / 64] |= 1 << (option % 64);
+                clashes[row * words..].insert(option);
             }
         }
         for (mark, &item) in (cover.items()..).zip(&cover.coloured) {

@@ -2,7 +2,7 @@
 //!
 //! Weights become whole numbers of a decimal unit, so that sums are exact and routes of equal weight are known to be equal.
 
-use fixedbitset::FixedBitSet;
+use backtrail_engine::bits::Words;
 
 use crate::graph::Graph;
 
@@ -20,9 +20,10 @@ pub(super) struct Gains {
 
 impl Gains {
     /// The gains of the edges among the `useful` vertices. A huge weight elsewhere would only cost digits.
-    pub(super) fn new(graph: &Graph, useful: &FixedBitSet) -> Self {
+    pub(super) fn new(graph: &Graph, useful: &[u64]) -> Self {
         let weights = |from: usize| {
-            let edges = graph.neighbours(from).enumerate().filter(move |&(_, to)| useful[from] && useful[to]);
+            let edges =
+                graph.neighbours(from).enumerate().filter(move |&(_, to)| useful.has(from) && useful.has(to));
             edges.map(move |(place, to)| (graph.weights(from, place).heaviest, to))
         };
         let heaviest_from = |from| weights(from).map(|(weight, _)| weight).fold(0.0, f64::max);
@@ -49,17 +50,18 @@ impl Gains {
 
     /// The most that a route from `head` to `goal` can gain, if it keeps to the `open` vertices and has at most
     /// this many `steps`.
-    pub(super) fn most(&self, [head, goal]: [usize; 2], open: &FixedBitSet, steps: usize) -> i64 {
+    pub(super) fn most(&self, [head, goal]: [usize; 2], open: &[u64], steps: usize) -> i64 {
         let best = |from: usize, count: usize| -> i64 {
-            let usable =
-                self.edges[from].iter().filter(|&&(_, to)| open[to] && (self.is_undirected || to != head));
+            let usable = self.edges[from]
+                .iter()
+                .filter(|&&(_, to)| open.has(to) && (self.is_undirected || to != head));
             usable.take(count).map(|&(gain, _)| gain).sum()
         };
         let by_vertices = if self.is_undirected {
             // A route has two edges at each vertex but its ends, and so each edge is counted twice.
-            open.ones().map(|at| best(at, if at == head || at == goal { 1 } else { 2 })).sum::<i64>() / 2
+            open.members().map(|at| best(at, if at == head || at == goal { 1 } else { 2 })).sum::<i64>() / 2
         } else {
-            open.ones().filter(|&at| at != goal).map(|at| best(at, 1)).sum()
+            open.members().filter(|&at| at != goal).map(|at| best(at, 1)).sum()
         };
         by_vertices.min(self.greatest.saturating_mul(steps as i64))
     }

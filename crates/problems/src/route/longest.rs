@@ -8,9 +8,10 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use backtrail_engine::bits::{Bitmap, Words};
 use backtrail_engine::{Diagram, Goal, Problem};
-use fixedbitset::FixedBitSet;
 
+use super::Journey;
 use super::gains::Gains;
 use super::network::Network;
 use super::simple_paths::SimplePaths;
@@ -18,8 +19,9 @@ use crate::graph::Graph;
 
 const UNSEEN: usize = usize::MAX;
 
-pub(super) struct Longest<'a, N> {
-    paths: SimplePaths<'a, N>,
+#[derive(Clone)]
+pub(super) struct Longest<'a> {
+    paths: SimplePaths<'a, Journey>,
     /// The network, without its directions.
     shadow: &'a Graph,
     goal: usize,
@@ -31,7 +33,7 @@ pub(super) struct Longest<'a, N> {
     bounds: Vec<(i64, i64)>,
     survey: Survey,
     /// Scratch for the places that the rest of the route could pass.
-    open: FixedBitSet,
+    open: Bitmap,
 }
 
 /// Scratch for a depth-first walk from the goal.
@@ -52,33 +54,20 @@ struct Visit {
     is_on_some_route: bool,
 }
 
-impl<N> Clone for Longest<'_, N> {
-    fn clone(&self) -> Self {
-        let Self { paths, colours, gains, bounds, survey, open, .. } = self;
-        Self {
-            paths: paths.clone(),
-            colours: colours.clone(),
-            gains: gains.clone(),
-            open: open.clone(),
-            bounds: bounds.clone(),
-            survey: survey.clone(),
-            ..*self
-        }
-    }
-}
-
-impl<'a, N: Network> Longest<'a, N> {
-    pub(super) fn new(network: &'a N, shadow: &'a Graph, goal: usize) -> Self {
+impl<'a> Longest<'a> {
+    pub(super) fn new(network: &'a Journey, shadow: &'a Graph, goal: usize) -> Self {
         let survey = Survey { numbers: vec![UNSEEN; network.places()], visits: Vec::new() };
         let colours = chessboard(shadow, goal);
-        let (paths, open) = (SimplePaths::new(network), FixedBitSet::with_capacity(network.places()));
+        let (paths, open) = (SimplePaths::new(network), Bitmap::new(network.places()));
         Self { paths, shadow, goal, colours, gains: None, bounds: Vec::new(), survey, open }
     }
 
     /// Takes the weights of `graph`, if it has any, for routes from `start`.
     pub(super) fn weighed_by(mut self, graph: &Graph, start: usize) -> Self {
         if graph.is_weighted() && start != self.goal {
-            self.open.extend(self.survey.places_between(self.shadow, start, self.goal, &[]));
+            for place in self.survey.places_between(self.shadow, start, self.goal, &[]) {
+                self.open.insert(place);
+            }
             self.gains = Some(Arc::new(Gains::new(graph, &self.open)));
         }
         self
@@ -92,9 +81,12 @@ impl<'a, N: Network> Longest<'a, N> {
         let places = self.survey.places_between(self.shadow, head, self.goal, behind);
         let (ends, colours) = ([head, self.goal], self.colours.as_deref());
         let Some(gains) = &self.gains else { return most_steps(ends, places, colours) as i64 };
-        self.open.clear();
-        self.open.extend(places);
-        gains.most(ends, &self.open, most_steps(ends, self.open.ones(), colours))
+        let open = &mut *self.open;
+        open.fill(0);
+        for place in places {
+            open.insert(place);
+        }
+        gains.most(ends, open, most_steps(ends, open.members(), colours))
     }
 }
 
@@ -185,7 +177,7 @@ fn chessboard(graph: &Graph, start: usize) -> Option<Vec<usize>> {
     Some(colours)
 }
 
-impl<N: Network> Problem for Longest<'_, N> {
+impl Problem for Longest<'_> {
     type Values = Range<usize>;
     type Solution = Vec<usize>;
 

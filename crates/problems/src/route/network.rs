@@ -1,10 +1,10 @@
 //! What mazes and graphs have in common.
 
+use backtrail_engine::bits::{Bitmap, Words};
 use backtrail_engine::{Diagram, Digest, Spot};
-use fixedbitset::FixedBitSet;
 
 /// Places, the steps between them, a start, and goals. A route ends at the first goal that it reaches.
-pub(super) trait Network: Sync {
+pub(super) trait Network: Clone + Sync {
     fn places(&self) -> usize;
     fn start(&self) -> usize;
     /// In ascending order.
@@ -23,24 +23,27 @@ pub(super) trait Network: Sync {
     }
 
     /// The places that touch at most one other, and then those that only led to them. No route passes them.
-    fn blind_alleys(&self) -> FixedBitSet {
-        let mut is_blind = FixedBitSet::with_capacity(self.places());
+    fn blind_alleys(&self) -> Bitmap {
+        let mut alleys = Bitmap::new(self.places());
+        let is_blind = &mut *alleys;
         for first in 0..self.places() {
             let mut next = Some(first);
             while let Some(place) =
-                next.filter(|&place| !is_blind[place] && place != self.start() && !self.is_goal(place))
+                next.filter(|&place| !is_blind.has(place) && place != self.start() && !self.is_goal(place))
             {
-                let mut touching =
-                    self.successors(place).chain(self.predecessors(place)).filter(|&other| !is_blind[other]);
+                let mut touching = self
+                    .successors(place)
+                    .chain(self.predecessors(place))
+                    .filter(|&other| !is_blind.has(other));
                 next = touching.next();
                 if touching.any(|other| Some(other) != next) {
                     break;
                 }
                 drop(touching);
-                is_blind.set(place, true);
+                is_blind.insert(place);
             }
         }
-        is_blind
+        alleys
     }
 }
 

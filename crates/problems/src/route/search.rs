@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
+use backtrail_engine::bits::{Bitmap, Words};
 use backtrail_engine::{
     Division, Goal, Outcome, Pulse, Run, Search, Shortcut, Solvable, Stop, Term, Ticker, by_keys, find,
     root_of,
 };
-use fixedbitset::FixedBitSet;
 
 use super::acyclic::Descent;
 use super::cached;
@@ -49,7 +49,7 @@ pub(super) fn one_route(network: &impl Network, run: &Run, goal: Goal) -> Outcom
 /// The route that backtracking would find first. A place that once led nowhere never will, so none is entered twice.
 fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
     let mut ticker = Ticker::new(run);
-    let mut is_seen = FixedBitSet::with_capacity(network.places());
+    let is_seen = &mut *Bitmap::new(network.places());
     is_seen.insert(network.start());
     // Each place on the route, and how many of its successors have been looked at.
     let mut route = vec![(network.start() as u32, 0_u32)];
@@ -59,7 +59,7 @@ fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, 
             return Ok(Some(route.into_iter().map(|(place, _)| place as usize).collect()));
         }
         let untried = network.successors(*place as usize).skip(*tried as usize);
-        match untried.enumerate().find(|&(_, next)| !is_seen.put(next)) {
+        match untried.enumerate().find(|&(_, next)| is_seen.insert(next)) {
             Some((skipped, next)) => {
                 *tried += skipped as u32 + 1;
                 route.push((next as u32, 0));

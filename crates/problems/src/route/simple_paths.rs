@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
+use backtrail_engine::bits::{Bitmap, Words};
 use backtrail_engine::{Diagram, Goal, Problem};
-use fixedbitset::FixedBitSet;
 
 use super::network::Network;
 
 /// Only steps after which a goal can still be reached are offered, so the search meets no dead ends.
+#[derive(Clone)]
 pub(super) struct SimplePaths<'a, N> {
     network: &'a N,
     route: Vec<usize>,
     /// Places on the route, and those that no route can pass.
-    is_blocked: FixedBitSet,
+    is_blocked: Bitmap,
     /// The places that can follow each place of the route, one list after another.
     options: Vec<usize>,
     /// Where each of those lists starts.
@@ -21,31 +22,10 @@ pub(super) struct SimplePaths<'a, N> {
     flooded: Vec<usize>,
 }
 
-impl<N> Clone for SimplePaths<'_, N> {
-    fn clone(&self) -> Self {
-        let Self { network, route, is_blocked, options, starts, .. } = self;
-        Self {
-            network,
-            route: route.clone(),
-            is_blocked: is_blocked.clone(),
-            options: options.clone(),
-            starts: starts.clone(),
-            flooded: Vec::new(),
-        }
-    }
-}
-
 impl<'a, N: Network> SimplePaths<'a, N> {
     pub(super) fn new(network: &'a N) -> Self {
         let (route, options, starts, flooded) = Default::default();
-        Self {
-            network,
-            route,
-            is_blocked: FixedBitSet::with_capacity(network.places()),
-            options,
-            starts,
-            flooded,
-        }
+        Self { network, route, is_blocked: Bitmap::new(network.places()), options, starts, flooded }
     }
 
     pub(super) fn route(&self) -> &[usize] {
@@ -57,9 +37,10 @@ impl<'a, N: Network> SimplePaths<'a, N> {
         let start = self.options.len();
         self.route.push(place);
         self.starts.push(start);
-        self.is_blocked.set(place, true);
+        let is_blocked = &mut *self.is_blocked;
+        is_blocked.insert(place);
         if !self.network.is_goal(place) {
-            self.options.extend(self.network.successors(place).filter(|&next| !self.is_blocked[next]));
+            self.options.extend(self.network.successors(place).filter(|&next| !is_blocked.has(next)));
             if self.options.len() - start > usize::from(can_reach_a_goal) {
                 self.drop_hopeless_options(start);
             }
@@ -68,24 +49,25 @@ impl<'a, N: Network> SimplePaths<'a, N> {
 
     /// Floods backwards from the goals, blocking as it goes, until every option is reached or nothing more can be.
     fn drop_hopeless_options(&mut self, start: usize) {
-        let Self { network, is_blocked, options, flooded, .. } = self;
-        flooded.extend(network.goals().iter().filter(|&&goal| !is_blocked.put(goal)));
+        let Self { network, options, flooded, .. } = self;
+        let is_blocked = &mut *self.is_blocked;
+        flooded.extend(network.goals().iter().filter(|&&goal| is_blocked.insert(goal)));
         let (mut next, mut reached) = (0, start);
         while let Some(&place) = flooded.get(next) {
-            reached += options[reached..].iter().take_while(|&&option| is_blocked[option]).count();
+            reached += options[reached..].iter().take_while(|&&option| is_blocked.has(option)).count();
             if reached == options.len() {
                 break;
             }
-            flooded.extend(network.predecessors(place).filter(|&before| !is_blocked.put(before)));
+            flooded.extend(network.predecessors(place).filter(|&before| is_blocked.insert(before)));
             next += 1;
         }
         let mut kept = start;
         for index in start..options.len() {
             options[kept] = options[index];
-            kept += usize::from(is_blocked[options[index]]);
+            kept += usize::from(is_blocked.has(options[index]));
         }
         options.truncate(kept);
-        flooded.drain(..).for_each(|place| is_blocked.set(place, false));
+        flooded.drain(..).for_each(|place| is_blocked.remove(place));
     }
 }
 
@@ -112,7 +94,7 @@ impl<N: Network> Problem for SimplePaths<'_, N> {
 
     fn undo(&mut self, _step: usize, _option: usize) {
         if let (Some(place), Some(start)) = (self.route.pop(), self.starts.pop()) {
-            self.is_blocked.set(place, false);
+            self.is_blocked.remove(place);
             self.options.truncate(start);
         }
     }

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
-
 use super::{ByParts, Divisible, Finding, urgencies};
-use crate::bits::Values;
+use crate::bits::{Bitmap, Values, Words};
 use crate::cache::{Links, Shortcut};
 use crate::contract::{Key, Problem};
 use crate::run::{Run, Standing, Stop, Ticker};
@@ -28,9 +26,11 @@ pub fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
             let (problem, is_alive, steps) = (problem.clone(), true, 0);
             Some(match urgencies.clone() {
                 Some(urgencies) => {
-                    let mut was_open = FixedBitSet::with_capacity(urgencies.len());
+                    let mut was_open = Bitmap::new(urgencies.len());
                     let (is_open, is_gathered) = (was_open.clone(), was_open.clone());
-                    was_open.extend(problem.open_aspects());
+                    for aspect in problem.open_aspects() {
+                        was_open.insert(aspect);
+                    }
                     Box::new(Linked { problem, is_alive, urgencies, was_open, is_open, is_gathered, steps })
                 }
                 None => Box::new(Unlinked { problem, is_alive, open: Vec::new(), steps }),
@@ -133,9 +133,9 @@ struct Linked<P> {
     is_alive: bool,
     urgencies: Arc<[usize]>,
     /// At the start.
-    was_open: FixedBitSet,
-    is_open: FixedBitSet,
-    is_gathered: FixedBitSet,
+    was_open: Bitmap,
+    is_open: Bitmap,
+    is_gathered: Bitmap,
     steps: u64,
 }
 
@@ -162,23 +162,26 @@ impl<P: Problem> Divisible for Linked<P> {
     }
 
     fn start_dividing(&mut self, _members: &[usize]) {
-        self.is_open.clear();
-        self.is_gathered.clear();
+        let (was_open, is_open, mut open) = (&*self.was_open, &mut *self.is_open, 0);
+        is_open.fill(0);
+        self.is_gathered.fill(0);
         for aspect in self.problem.open_aspects() {
-            let was_open = self.was_open.contains(aspect);
-            assert!(was_open, "a problem that has `links` must list aspect {aspect} as open from the start");
-            self.is_open.insert(aspect);
+            assert!(
+                was_open.has(aspect),
+                "a problem that has `links` must list aspect {aspect} as open from the start"
+            );
+            open += usize::from(is_open.insert(aspect));
         }
-        let open = self.is_open.count_ones(..);
         assert!(open > 0 || self.problem.weight() == 1, "a problem that has `links` cannot have a `weight`");
         self.steps += node_steps(open);
     }
 
     fn gather(&mut self, member: usize, part: &mut Vec<usize>) {
-        let Self { problem, is_open, is_gathered, steps, .. } = self;
+        let (problem, steps) = (&self.problem, &mut self.steps);
+        let (is_open, is_gathered) = (&*self.is_open, &mut *self.is_gathered);
         let mut is_new = |aspect: usize| {
             *steps += 1;
-            is_open.contains(aspect) && !is_gathered.put(aspect)
+            is_open.has(aspect) && is_gathered.insert(aspect)
         };
         if is_new(member) {
             part.push(member);
@@ -191,7 +194,7 @@ impl<P: Problem> Divisible for Linked<P> {
     }
 
     fn is_gathered(&self, member: usize) -> bool {
-        self.is_gathered.contains(member)
+        self.is_gathered.has(member)
     }
 
     fn examine(&mut self, part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding {
