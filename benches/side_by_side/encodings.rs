@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::scratch;
+use crate::inputs::scratch;
 
 type Clause = Vec<i64>;
 
@@ -33,6 +33,12 @@ pub fn threshold_formula(variables: usize, rng: &mut fastrand::Rng) -> String {
     let clauses: Vec<Clause> =
         (0..variables * 43 / 10).map(|_| vec![literal(), literal(), literal()]).collect();
     dimacs(variables, &clauses)
+}
+
+/// A file with the first such formula of this size.
+pub fn random_formula(variables: usize) -> String {
+    let text = threshold_formula(variables, &mut fastrand::Rng::with_seed(0));
+    scratch(&format!("{variables}-variables.cnf"), &text)
 }
 
 /// The direct encoding of a 25x25 grid of numbers: exactly one digit in a cell, and one cell for a digit in a unit.

@@ -1,9 +1,8 @@
-//! Every reader on a large file, against the same reader at commit ccf50a5.
+//! A large file for each reader but Sudoku's.
 
 use std::fmt::Write;
 
-use crate::page::{self, Page, ratio, seconds};
-use crate::{Setup, backtrail, job, scratch, sudoku_files};
+use crate::inputs::scratch;
 
 const EDGES: usize = 500_000;
 const VERTICES: usize = EDGES / 5;
@@ -35,8 +34,8 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
 
-/// Each file's name, the subcommand that reads it and has little else to do, and its text.
-fn other_files() -> Vec<(String, &'static str, String)> {
+/// Each layout's name, and a command that reads a file in it and has little else to do.
+pub fn commands() -> Vec<(String, String)> {
     let graph = |&(name, head, record): &GraphLayout| {
         let text = lines(EDGES, |edge| record(ends(edge).0, ends(edge).1));
         (format!("graph: {name}"), "color -k 2", head.to_owned() + &text)
@@ -67,30 +66,8 @@ fn other_files() -> Vec<(String, &'static str, String)> {
         ("exact cover: matrix".to_owned(), "cover --count", bits),
         ("maze".to_owned(), "maze", format!("SG{}", &walls[2..])),
     ]);
-    files
-}
-
-pub fn against_previous(setup: &Setup, page: &mut Page) {
-    let sudokus = sudoku_files::write_files("--clues 33").into_iter();
-    let sudokus = sudokus.map(|(name, file)| (format!("Sudoku: {name}"), format!("sudoku solve {file}")));
-    let others = other_files().into_iter().enumerate().map(|(index, (name, command, text))| {
+    let write = |(index, (name, command, text)): (usize, (String, &str, String))| {
         (name, format!("{command} {}", scratch(&format!("reading{index}"), &text)))
-    });
-    page.table(
-        "Whole jobs that are mostly reading, one thread, CPU time while sharing a core",
-        &["Layout", "Time", "Commit ccf50a5", "Speed-up"],
-    );
-    for (name, arguments) in sudokus.chain(others) {
-        let arguments = arguments + " -j1";
-        let jobs = [backtrail(&arguments), job(&setup.previous, &arguments)];
-        let [ours, theirs] =
-            jobs.each_ref().map(|job| page::run(job).map(|(_, code, output)| (code, output)));
-        if theirs.is_none() {
-            page.row(&[name, page::NOT_MEASURED.to_owned(), String::new(), String::new()]);
-            continue;
-        }
-        assert!(ours == theirs && ours.is_some_and(|(code, _)| code != 2), "{name} must get the same answer");
-        let times = page.share_a_core(&jobs);
-        page.row(&[name, seconds(times[0]), seconds(times[1]), ratio(Some(times[1]), Some(times[0]))]);
-    }
+    };
+    files.into_iter().enumerate().map(write).collect()
 }

@@ -5,14 +5,15 @@ use std::time::{Duration, Instant};
 use backtrail::problems::queens::Queens;
 use backtrail::{Monitor, Search};
 
-use crate::Setup;
-use crate::page::{Page, seconds};
+use crate::page::{Page, excess, seconds};
 
-/// The seconds of each piece that one thread counts within `limit`, in the order in which threads take them,
+const RECORDING: Duration = Duration::from_secs(20);
+
+/// The seconds of each piece that one thread counts within `RECORDING`, in the order in which threads take them,
 /// and the number of pieces in the whole count.
-fn record(size: usize, limit: Duration) -> (Vec<f64>, usize) {
+fn record(size: usize) -> (Vec<f64>, usize) {
     let (queens, monitor) = (Queens::new(size).expect("the size is valid"), Monitor::new());
-    let search = Search::new().threads(1).timeout(limit).monitor(&monitor);
+    let search = Search::new().threads(1).timeout(RECORDING).monitor(&monitor);
     // The share that is done, each time that it changes.
     let mut marks: Vec<(f64, Instant)> = Vec::new();
     std::thread::scope(|scope| {
@@ -47,36 +48,26 @@ fn busy_share(times: &[f64], threads: usize) -> f64 {
     ends.iter().sum::<f64>() / ends.into_iter().fold(0.0, f64::max) / threads as f64
 }
 
-pub fn simulate(_: &Setup, page: &mut Page) {
+pub fn simulate(page: &mut Page) {
     page.table(
         "Simulated: the share of the time that threads are busy, with no cost for locks or shared caches",
         &["N", "Pieces", "Recorded and replayed", "Longest", "64 threads", "256 threads"],
     );
-    for (size, limit) in [(20, 120), (21, 30), (22, 60)] {
-        let (times, pieces) = record(size, Duration::from_secs(limit));
-        let [few, many] = [64, 256].map(|threads| format!("{:.1}%", 100.0 * busy_share(&times, threads)));
-        let longest = times.iter().copied().fold(0.0, f64::max);
-        page.row(&[
-            size.to_string(),
-            pieces.to_string(),
-            times.len().to_string(),
-            seconds(longest),
-            few,
-            many,
-        ]);
-    }
+    let (times, pieces) = record(20);
+    let [few, many] = [64, 256].map(|threads| format!("{:.1}%", 100.0 * busy_share(&times, threads)));
+    let longest = seconds(times.iter().copied().fold(0.0, f64::max));
+    page.row(&["20", &pieces.to_string(), &times.len().to_string(), &longest, &few, &many]);
 
     // A shard's pieces are a random sample of all, so they are drawn at random from the recorded ones.
     const SHARDS: usize = 1000;
     page.table(
         "Simulated: 1,000 shards, each drawing its pieces from the recorded ones",
-        &["N", "Pieces", "Recorded", "Slowest, above the mean", "Slowest, above the fastest"],
+        &["N", "Pieces", "Recorded", "Slowest, above the mean"],
     );
-    let ((times, pieces), mut rng) = (record(28, Duration::from_secs(120)), fastrand::Rng::with_seed(1));
-    let mut shards: Vec<f64> =
+    let ((times, pieces), mut rng) = (record(28), fastrand::Rng::with_seed(1));
+    let shards: Vec<f64> =
         (0..SHARDS).map(|_| (0..pieces / SHARDS).map(|_| times[rng.usize(..times.len())]).sum()).collect();
-    shards.sort_by(f64::total_cmp);
-    let above = |base: f64| format!("{:.2}%", 100.0 * (shards[SHARDS - 1] / base - 1.0));
-    let mean = shards.iter().sum::<f64>() / SHARDS as f64;
-    page.row(&["28".to_owned(), pieces.to_string(), times.len().to_string(), above(mean), above(shards[0])]);
+    let (slowest, mean) =
+        (shards.iter().copied().fold(0.0, f64::max), shards.iter().sum::<f64>() / SHARDS as f64);
+    page.row(&["28", &pieces.to_string(), &times.len().to_string(), &excess(slowest, mean)]);
 }

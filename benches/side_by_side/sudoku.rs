@@ -1,195 +1,113 @@
-//! Sudoku: the kernel and the generator.
+//! Sudoku: solving, generating and rating against other programs, and each layout of a file.
 
-use backtrail::Isa;
+use crate::inputs::{self, scratch};
+use crate::page::{NOT_MEASURED, Page, ratio, seconds};
+use crate::setup::Setup;
+use crate::timing::{self, backtrail, job, peer, shell};
+use crate::{sudoku_layouts, sudoku_variants};
 
-use crate::page::{self, Page, ratio, seconds};
-use crate::{Setup, backtrail, job, peer, scratch};
+pub fn measure(setup: &Setup, page: &mut Page) {
+    solving(setup, page);
+    other_tasks(page);
+    sudoku_variants::against_gecode(page);
+    let layouts = sudoku_layouts::files();
+    reading(&layouts, page);
 
-/// The puzzles of a public collection, with nothing around them, as the probes need.
-fn puzzles(setup: &Setup, name: &str) -> Vec<String> {
-    setup
-        .text(&format!("sudoku/{name}.txt"))
-        .lines()
-        .filter(|line| line.len() == 81 && !line.starts_with('#'))
-        .map(str::to_owned)
-        .collect()
-}
-
-/// The same puzzle to a solver, but not to a fixed order of search: rows, columns and digits are shuffled.
-fn shuffled(puzzle: &str, rng: &mut fastrand::Rng) -> String {
-    let mut order = |len: usize| {
-        let mut order: Vec<usize> = (0..len).collect();
-        rng.shuffle(&mut order);
-        order
-    };
-    let [rows, columns] = [(); 2].map(|()| {
-        order(3)
-            .into_iter()
-            .flat_map(|band| order(3).into_iter().map(move |line| 3 * band + line))
-            .collect::<Vec<_>>()
-    });
-    let (digits, strides) = (order(9), order(2));
-    let cells = rows.iter().flat_map(|row| columns.iter().map(move |column| [row, column]));
-    cells
-        .map(|lines| match puzzle.as_bytes()[9 * lines[strides[0]] + lines[strides[1]]] {
-            digit @ b'1'..=b'9' => char::from(b'1' + digits[usize::from(digit - b'1')] as u8),
-            _ => '.',
-        })
-        .collect()
-}
-
-pub fn kernel(setup: &Setup, page: &mut Page) {
-    let isas: Vec<Isa> = Isa::available().collect();
-    let columns = [
-        "Puzzles",
-        "Path",
-        "Microseconds each",
-        "Cycles each",
-        "Against the probe",
-        "Against tdoku",
-        "Against the `sudoku` crate",
-    ];
-    page.table("`sudoku solve`, uniqueness proved, one thread, whole process", &columns);
-    for name in ["17-clue", "top1465", "hardest-11plus", "hardest-1106"] {
-        let puzzles = puzzles(setup, name);
-        let file = scratch(name, &(puzzles.join("\n") + "\n"));
-        let mut jobs = vec![job(&setup.tdoku, &file), peer(&format!("sudoku-solve {file}"))];
-        for isa in &isas {
-            jobs.extend([
-                backtrail(&format!("sudoku solve {file} -j1 --isa {isa}")),
-                job(setup.probes.join(format!("sudoku_{isa}")), &file),
-            ]);
-        }
-        let times = page.race(&jobs);
-        for (isa, pair) in isas.iter().zip(times[2..].chunks(2)) {
-            let each = pair[0].map_or(page::NOT_MEASURED.to_owned(), |time| {
-                format!("{:.2}", 1e6 * time / puzzles.len() as f64)
-            });
-            page.row(&[
-                name.to_owned(),
-                isa.to_string(),
-                each,
-                page::cycles(pair[0], puzzles.len() as f64),
-                ratio(pair[1], pair[0]),
-                ratio(times[0], pair[0]),
-                ratio(times[1], pair[0]),
-            ]);
-        }
-    }
-    shuffles(setup, page);
-    let (hard, easy) = (
-        setup.path("sudoku/hardest-11plus.txt"),
-        scratch("easy", &(puzzles(setup, "17-clue").join("\n") + "\n").repeat(20)),
-    );
-    page.scaling(&[
-        ("hardest-11plus", format!("sudoku solve {hard}")),
-        ("17-clue, 20 times over", format!("sudoku solve {easy}")),
-    ]);
-
-    page.table(
-        "Each puzzle of `traps.txt`, the slowest of `solve` and `check`, whole process",
-        &["Path", "Slowest"],
-    );
-    for isa in isas {
-        let files = puzzles(setup, "traps")
-            .into_iter()
-            .enumerate()
-            .map(|(index, puzzle)| scratch(&format!("trap{index}"), &puzzle));
-        let jobs: Vec<_> = files
-            .flat_map(|file| {
-                ["solve", "check"].map(|task| backtrail(&format!("sudoku {task} {file} -j1 --isa {isa}")))
-            })
-            .collect();
-        let slowest = page.race(&jobs).into_iter().flatten().reduce(f64::max);
-        page.row(&[isa.to_string(), seconds(slowest)]);
-    }
-}
-
-/// The kernel against the released one, and one grid's count on two threads.
-pub fn against_release(setup: &Setup, page: &mut Page) {
-    page.table(
-        "`sudoku solve` on shuffled puzzles, one thread, whole process, CPU time while sharing a core",
-        &["Puzzles", "Shuffles", "Microseconds each", "Commit 017a3fd", "Speed-up"],
-    );
-    let mut rng = fastrand::Rng::with_seed(1);
-    for (name, count) in
-        [("17-clue", 1_000_000), ("top1465", 300_000), ("hardest-11plus", 100_000), ("hardest-1106", 60_000)]
-    {
-        let puzzles = puzzles(setup, name);
-        let lines: String =
-            puzzles.iter().cycle().take(count).map(|puzzle| shuffled(puzzle, &mut rng) + "\n").collect();
-        let solve = format!("sudoku solve {} -j1", scratch("shuffled", &lines));
-        let times = page.share_a_core(&[backtrail(&solve), job(&setup.released, &solve)]);
-        let each = |time: f64| format!("{:.2}", 1e6 * time / count as f64);
-        page.row(&[
-            name.to_owned(),
-            count.to_string(),
-            each(times[0]),
-            each(times[1]),
-            ratio(Some(times[1]), Some(times[0])),
-        ]);
-    }
-    let (.., full) = page::run(&backtrail("sudoku generate 1 --solved")).expect("the job runs");
-    let sparse: String =
-        full.trim().char_indices().map(|(cell, digit)| if cell % 5 == 0 { digit } else { '.' }).collect();
-    page.scaling(&[(
-        "counting one grid of 17 clues",
-        format!("sudoku count --limit 20000000 {}", scratch("sparse", &sparse)),
-    )]);
-}
-
-fn shuffles(setup: &Setup, page: &mut Page) {
-    page.table("The same, with rows, columns and digits shuffled", &["Puzzles", "Path", "Against tdoku"]);
-    let mut rng = fastrand::Rng::with_seed(1);
-    for name in ["17-clue", "hardest-11plus", "hardest-1106"] {
-        let lines: String =
-            puzzles(setup, name).iter().map(|puzzle| shuffled(puzzle, &mut rng) + "\n").collect();
-        let file = scratch("shuffled", &lines);
-        let ours = Isa::available().map(|isa| backtrail(&format!("sudoku solve {file} -j1 --isa {isa}")));
-        let times = page.race(&[job(&setup.tdoku, &file)].into_iter().chain(ours).collect::<Vec<_>>());
-        for (isa, &time) in Isa::available().zip(&times[1..]) {
-            page.row(&[name.to_owned(), isa.to_string(), ratio(times[0], time)]);
-        }
-    }
-}
-
-pub fn generator(setup: &Setup, page: &mut Page) {
-    let generate = |count: usize, flags: &str| backtrail(&format!("sudoku generate {count} {flags}"));
-    let (.., lines) = page::run(&generate(1000, "")).expect("the job runs");
-    let bare = scratch("generated", &lines);
-    let solve = |file: &str| backtrail(&format!("sudoku solve {file} -j1"));
-    page.duels(
-        "One thread",
+    let large = std::fs::read_dir(setup.path("sudoku/large")).into_iter().flatten().flatten();
+    let large = Vec::from_iter(large.map(|file| file.path().display().to_string()));
+    let million = generated("million.txt", "1000000 --clues 40");
+    page.single_runs(
+        "Other jobs, one thread, one run each",
         &[
             (
-                "generating 500 minimal puzzles",
-                generate(500, "-j1"),
-                "qqwing",
-                job("qqwing", "--generate 500 --one-line"),
+                "solving the 12 puzzles of `samples/puzzles.txt`",
+                "sudoku solve samples/puzzles.txt".to_owned(),
             ),
             (
-                "generating 10,000 minimal puzzles",
-                generate(10_000, "-j1"),
-                "the `sudoku` crate",
-                peer("sudoku-generate 10000"),
+                "checking 5 grids that trap simple solvers",
+                format!("sudoku check {}", setup.path("sudoku/traps.txt")),
             ),
+            (
+                &format!("solving {} grids of 16x16 and 25x25", large.len()),
+                format!("sudoku solve {}", large.join(" ")),
+            ),
+            (
+                "solving ten million puzzles of 40 clues",
+                format!("sudoku solve {}", [&*million; 10].join(" ")),
+            ),
+            ("`dedupe` on a million, with no two alike", format!("sudoku dedupe {million}")),
         ],
     );
-    let (.., verdicts) = page::run(
-        &job("sh", "-c")
-            .into_iter()
-            .chain([format!("qqwing --solve --count-solutions --one-line < {bare}")])
-            .collect(),
-    )
-    .unwrap_or_default();
+}
+
+fn generated(name: &str, arguments: &str) -> String {
+    scratch(name, &timing::run_ours(&format!("sudoku generate {arguments}")).output)
+}
+
+fn solving(setup: &Setup, page: &mut Page) {
+    page.table(
+        "Solving shuffled puzzles, uniqueness proved, one thread",
+        &["Set", "Shuffles", "Path", "Puzzles a second", "Against tdoku", "Against the `sudoku` crate"],
+    );
+    let isas = timing::isas();
+    for (set, count) in
+        [("17-clue", 100_000), ("top1465", 30_000), ("hardest-11plus", 8000), ("hardest-1106", 5000)]
+    {
+        let file = inputs::sudokus(setup, set, count);
+        let mut jobs = vec![job(&setup.tdoku, &file), peer(&format!("sudoku-solve {file}"))];
+        jobs.extend(isas.iter().map(|isa| backtrail(&format!("sudoku solve {file} -j1 --isa {isa}"))));
+        let times = page.race(&jobs);
+        for (isa, &time) in isas.iter().zip(&times[2..]) {
+            let rate = time.map_or(NOT_MEASURED.to_owned(), |time| format!("{:.0}", count as f64 / time));
+            page.row(&[set, &count.to_string(), isa, &rate, &ratio(times[0], time), &ratio(times[1], time)]);
+        }
+    }
+}
+
+fn other_tasks(page: &mut Page) {
+    const CRATE: &str = "the `sudoku` crate";
+    let (minimal, full) = (generated("minimal.txt", "5000"), generated("full.txt", "200 --solved"));
+    let verdicts = timing::run(&shell(&format!("qqwing --solve --count-solutions --one-line < {minimal}")));
     assert!(
-        verdicts.is_empty() || verdicts.matches("is unique").count() == 1000,
+        verdicts.is_none_or(|ran| ran.output.matches("is unique").count() == 5000),
         "qqwing finds a puzzle that is not unique"
     );
 
-    let large = std::fs::read_dir(setup.data.join("sudoku/large")).into_iter().flatten().flatten();
-    let jobs: Vec<_> = large.map(|file| solve(&file.path().display().to_string())).collect();
-    let slowest = page.race(&jobs).into_iter().flatten().reduce(f64::max);
-    page.table("16x16 and 25x25 puzzles, one thread", &["Files", "Slowest"]);
-    page.row(&[jobs.len().to_string(), seconds(slowest)]);
+    page.duels("Other tasks, one thread");
+    let mut duel = |name: &str, task: &str, peer: &str, theirs| {
+        page.duel(name, peer, &[[backtrail(&format!("sudoku {task} -j1")), theirs]]);
+    };
+    duel("generating 5,000 minimal puzzles", "generate 5000", CRATE, peer("sudoku-generate 5000"));
+    duel(
+        "generating 200 minimal puzzles",
+        "generate 200",
+        "qqwing",
+        job("qqwing", "--generate 200 --one-line"),
+    );
+    for (name, file) in
+        [("`canonical`, 5,000 minimal puzzles", &minimal), ("`canonical`, 200 full grids", &full)]
+    {
+        duel(name, &format!("canonical {file}"), CRATE, peer(&format!("sudoku-canonical {file}")));
+    }
+    duel(
+        "`rate --by technique`, 5,000 minimal puzzles",
+        &format!("rate --by technique {minimal}"),
+        "`qqwing --solve --stats`",
+        shell(&format!("qqwing --solve --stats < {minimal}")),
+    );
+}
+
+fn reading(layouts: &[(&str, String)], page: &mut Page) {
+    page.table(
+        &format!(
+            "Solving {} minimal puzzles in each layout, one thread, sharing a core with bare lines",
+            sudoku_layouts::PUZZLES
+        ),
+        &["Layout", "CPU time", "Against bare lines"],
+    );
+    let solve = |file: &String| backtrail(&format!("sudoku solve {file} -j1"));
+    for (name, file) in layouts {
+        let times = timing::together(&[solve(file), solve(&layouts[0].1)]);
+        page.row(&[name, &seconds(times[0]), &ratio(Some(times[0]), Some(times[1]))]);
+    }
 }

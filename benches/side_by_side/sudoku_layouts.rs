@@ -1,10 +1,10 @@
-//! Sudoku batches in each layout: CPU time, threads, writing and memory.
+//! The same Sudokus in each layout.
 
-use crate::page::{self, Page, ratio, seconds};
-use crate::{Setup, backtrail, job, scratch};
+use crate::inputs::scratch;
+use crate::timing;
 
-const DISTINCT: usize = 50_000;
-const COPIES: usize = 20;
+pub const PUZZLES: usize = 500_000;
+const DISTINCT: usize = 20_000;
 
 /// A layout's name, its header, and a record from its number, puzzle and solution.
 type Layout = (&'static str, &'static str, fn(usize, &str, &str) -> String);
@@ -47,82 +47,25 @@ fn rows(puzzle: &str) -> Vec<&str> {
 }
 
 fn boxed(puzzle: &str) -> String {
-    let grid = puzzle.parse().expect("the puzzle is whole");
-    backtrail::problems::sudoku::Symbols::DIGITS.picture(&grid) + "\n"
+    const RULE: &str = "+-------+-------+-------+\n";
+    let row = |row: &&str| {
+        let boxes = [0, 3, 6].map(|start| spaced(&row[start..start + 3], " "));
+        format!("| {} |\n", boxes.join(" | "))
+    };
+    let band = |band: &[&str]| band.iter().map(row).collect::<String>() + RULE;
+    format!("{RULE}{}\n", rows(puzzle).chunks(3).map(band).collect::<String>())
 }
 
-/// Each layout's name and a file of a million puzzles in it, made with these flags of `sudoku generate`.
-pub fn write_files(flags: &str) -> Vec<(&'static str, String)> {
-    let generate = backtrail(&format!("sudoku generate {DISTINCT} --format csv {flags}"));
-    let (.., table) = page::run(&generate).expect("the job runs");
+/// Each layout's name, and a file with the same minimal puzzles in it. Bare lines come first.
+pub fn files() -> Vec<(&'static str, String)> {
+    let table = timing::run_ours(&format!("sudoku generate {DISTINCT} --format csv")).output;
     let write = |(index, (name, header, record)): (usize, &Layout)| {
         let pairs = table.lines().skip(1).enumerate();
         let records: String = pairs.map(|(number, row)| record(number, &row[..81], &row[82..163])).collect();
-        (*name, scratch(&format!("layout{index}"), &(header.to_string() + &records.repeat(COPIES))))
+        (
+            *name,
+            scratch(&format!("layout{index}"), &(header.to_string() + &records.repeat(PUZZLES / DISTINCT))),
+        )
     };
     LAYOUTS.iter().enumerate().map(write).collect()
-}
-
-fn solve(files: &str) -> String {
-    format!("sudoku solve {files}")
-}
-
-pub fn layouts(_: &Setup, page: &mut Page) {
-    cpu_time(page, "puzzles of 33 clues", &write_files("--clues 33"));
-    let files = write_files("");
-    cpu_time(page, "minimal puzzles", &files);
-
-    let (bare, csv) = (&files[0].1, &files[2].1);
-    page::run(&job("gzip", &format!("-kf {bare}"))).expect("gzip runs");
-    let mut commands: Vec<_> = files.iter().map(|(name, file)| (*name, solve(file))).collect();
-    commands.push(("gzipped lines", solve(&format!("{bare}.gz"))));
-    page.scaling(&commands);
-    writing(bare, page);
-
-    page.table("Ten million records, all cores, one run each", &["Input", "Time", "Peak memory"]);
-    let (program, ten_times) = (&backtrail("")[0], |file: &str| format!("{file} ").repeat(10));
-    let joined = scratch("ten-million", "");
-    page::run(&vec!["sh".into(), "-c".into(), format!("cat {} > {joined}", ten_times(bare))]);
-    for (name, pipeline) in [
-        ("one file of lines", format!("TIMED {program} {}", solve(&joined))),
-        ("CSV through a pipe", format!("cat {} | TIMED {program} {}", ten_times(csv), solve(""))),
-        ("ten files of JSON Lines", format!("TIMED {program} {}", solve(&ten_times(&files[6].1)))),
-        ("ten gzipped files", format!("TIMED {program} {}", solve(&ten_times(&format!("{bare}.gz"))))),
-        (
-            "ten gzipped files, 64 threads",
-            format!("TIMED {program} {} -j64", solve(&ten_times(&format!("{bare}.gz")))),
-        ),
-    ] {
-        let (time, memory, answers) = page::memory(&format!("{pipeline} | wc -l"));
-        assert_eq!(answers, (10 * DISTINCT * COPIES).to_string());
-        page.row(&[name.to_owned(), seconds(time), memory]);
-    }
-}
-
-fn cpu_time(page: &mut Page, kind: &str, files: &[(&str, String)]) {
-    page.table(
-        &format!("A million {kind}, one thread, CPU time while sharing a core with bare lines"),
-        &["Layout", "Time", "Against bare lines"],
-    );
-    let ours = |file: &String| backtrail(&format!("{} -j1", solve(file)));
-    for (name, file) in files {
-        let times = page.share_a_core(&[ours(file), ours(&files[0].1)]);
-        page.row(&[name.to_string(), seconds(times[0]), ratio(Some(times[0]), Some(times[1]))]);
-    }
-}
-
-/// The system lets one thread at a time write to a file. `dd` writes as much as the answers take, in like pieces.
-fn writing(file: &str, page: &mut Page) {
-    let (answers, piece) = (scratch("answers", ""), 82 * 512);
-    let pieces = DISTINCT * COPIES / 512;
-    let times = page.race(&[
-        backtrail(&format!("{} -j1 -o {answers}", solve(file))),
-        job("dd", &format!("if=/dev/zero of={answers}.dd bs={piece} count={pieces} conv=notrunc")),
-    ]);
-    page.table(
-        "Writing a million answers to one file",
-        &["The whole job, one thread", "Writing alone", "Share"],
-    );
-    let share = times[0].zip(times[1]).map(|(whole, writing)| format!("{:.1}%", 100.0 * writing / whole));
-    page.row(&[seconds(times[0]), seconds(times[1]), share.unwrap_or(page::NOT_MEASURED.to_owned())]);
 }

@@ -1,76 +1,29 @@
-//! Sudoku: equivalence, ratings and variants.
+//! Killers and jigsaws, against Gecode.
 
 use std::fmt::Write;
 
-use backtrail::Search;
-use backtrail::problems::sudoku::{Batch, Grid, ReadOptions, Status, Task};
 use fastrand::Rng;
 
-use crate::page::{self, Page, ratio, seconds};
-use crate::{Setup, backtrail, job, peer, scratch};
+use crate::inputs::scratch;
+use crate::page::{Page, ratio, seconds};
+use crate::timing::{self, backtrail, job};
 
-const VARIANTS: usize = 50;
+const PUZZLES: usize = 30;
 
-fn generated(name: &str, flags: &str) -> String {
-    let file = scratch(name, "");
-    page::run(&backtrail(&format!("sudoku generate {flags} -o {file}")));
-    file
-}
-
-pub fn collections(_: &Setup, page: &mut Page) {
-    let (minimal, full) = (generated("minimal.txt", "30000"), generated("full.txt", "500 --solved"));
-    let ours = |task: &str, file: &str| backtrail(&format!("sudoku {task} {file} -j1"));
-    let qqwing = vec!["sh".to_owned(), "-c".to_owned(), format!("qqwing --solve --stats < {minimal}")];
-    let krate = |file: &str| peer(&format!("sudoku-canonical {file}"));
-    page.duels(
-        "One thread",
-        &[
-            (
-                "`canonical`, 30,000 minimal puzzles",
-                ours("canonical", &minimal),
-                "the `sudoku` crate",
-                krate(&minimal),
-            ),
-            ("`canonical`, 500 full grids", ours("canonical", &full), "the `sudoku` crate", krate(&full)),
-            (
-                "`rate --by technique`, 30,000 minimal puzzles",
-                ours("rate --by technique", &minimal),
-                "`qqwing --solve --stats`",
-                qqwing,
-            ),
-        ],
-    );
-
+pub fn against_gecode(page: &mut Page) {
     page.table(
-        "`dedupe` on one thread, with no two alike, one run each",
-        &["Puzzles", "Time", "Peak memory"],
-    );
-    for count in [1_000_000, 10_000_000] {
-        let file = generated("many.txt", &format!("{count} --clues 40"));
-        let (time, memory, kept) =
-            page::memory(&format!("TIMED {} | wc -l", ours("dedupe", &file).join(" ")));
-        assert_eq!(kept, count.to_string());
-        page.row(&[kept, seconds(time), memory]);
-    }
-    scratch("many.txt", "");
-
-    page.table(
-        &format!("Proving {VARIANTS} variants unique, on one thread. Gecode's time is what it reports of its searches alone"),
+        &format!("Proving {PUZZLES} variants unique, one thread; Gecode's time is what it reports of its searches alone"),
         &["Kind", "Time", "Gecode's time", "Speed-up", "Its best search"],
     );
-    let solutions = std::fs::read_to_string(full).unwrap_or_default();
+    let solutions = timing::run_ours(&format!("sudoku generate {PUZZLES} --solved")).output;
     for (kind, make) in
         [("killer", Variant::killer as fn(&[u8], &mut Rng) -> Variant), ("jigsaw", Variant::jigsaw)]
     {
         let mut rng = Rng::with_seed(1);
         let digits = |line: &str| line.bytes().map(|digit| digit - b'0').collect::<Vec<u8>>();
-        let puzzles: Vec<Variant> = solutions
-            .lines()
-            .take(VARIANTS)
-            .map(|line| make(&digits(line), &mut rng).minimised(&mut rng))
-            .collect();
-        let file = scratch(&format!("{kind}.txt"), &puzzles.iter().map(Variant::text).collect::<String>());
-        let time = page.race(&[ours("check", &file)])[0];
+        let mut puzzles: Vec<Variant> = solutions.lines().map(|line| make(&digits(line), &mut rng)).collect();
+        minimise(&mut puzzles, &mut rng);
+        let time = page.race(&[backtrail(&check_command(&puzzles))])[0];
         let searches =
             [("first_fail", ""), ("dom_w_deg", ""), ("first_fail", ":: domain"), ("dom_w_deg", ":: domain")];
         let total = |(pick, strength)| {
@@ -82,12 +35,35 @@ pub fn collections(_: &Setup, page: &mut Page) {
         let (theirs, search) =
             searches.into_iter().filter_map(total).min_by(|one, other| one.0.total_cmp(&other.0)).unzip();
         page.row(&[
-            kind.to_owned(),
-            seconds(time),
-            seconds(theirs),
-            ratio(theirs, time),
-            search.unwrap_or_default(),
+            kind,
+            &seconds(time),
+            &seconds(theirs),
+            &ratio(theirs, time),
+            search.unwrap_or_default().trim(),
         ]);
+    }
+}
+
+fn check_command(puzzles: &[Variant]) -> String {
+    format!(
+        "sudoku check {} -j1",
+        scratch("variants.txt", &puzzles.iter().map(Variant::text).collect::<String>())
+    )
+}
+
+/// Takes away every given that a puzzle can spare and still have one solution.
+fn minimise(puzzles: &mut [Variant], rng: &mut Rng) {
+    let mut cells = Vec::from_iter(0..81);
+    rng.shuffle(&mut cells);
+    for cell in cells {
+        let digits: Vec<u8> =
+            puzzles.iter_mut().map(|puzzle| std::mem::take(&mut puzzle.givens[cell])).collect();
+        let verdicts = timing::run_ours(&check_command(puzzles)).output;
+        for ((puzzle, digit), verdict) in puzzles.iter_mut().zip(digits).zip(verdicts.lines()) {
+            if verdict != "unique" {
+                puzzle.givens[cell] = digit;
+            }
+        }
     }
 }
 
@@ -143,20 +119,6 @@ impl Variant {
         puzzle
     }
 
-    fn minimised(mut self, rng: &mut Rng) -> Self {
-        let mut cells = Vec::from_iter(0..81);
-        rng.shuffle(&mut cells);
-        for cell in cells {
-            let digit = std::mem::take(&mut self.givens[cell]);
-            let grid =
-                Grid::parse(&self.text(), &ReadOptions::new().variants(true)).expect("it is a variant");
-            if Batch::new(Task::Check).run(&[grid], &Search::new()).so_far()[0].status != Status::Unique {
-                self.givens[cell] = digit;
-            }
-        }
-        self
-    }
-
     fn text(&self) -> String {
         let givens: String = self.givens.iter().map(u8::to_string).collect();
         let regions: String = self.regions.iter().map(usize::to_string).collect();
@@ -195,8 +157,8 @@ impl Variant {
             list(&those(&|_| true))
         )
         .ok()?;
-        let (.., output) =
-            page::run(&job("fzn-gecode", &format!("-n 2 -s -t 2000 {}", scratch("variant.fzn", &text))))?;
+        let flags = format!("-n 2 -s -t 2000 {}", scratch("variant.fzn", &text));
+        let output = timing::run(&job("fzn-gecode", &flags))?.output;
         assert!(output.matches("----------").count() <= 1, "Gecode finds two solutions");
         output.lines().find_map(|line| line.strip_prefix("%%%mzn-stat: solveTime=")?.parse().ok())
     }

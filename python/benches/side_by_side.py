@@ -29,7 +29,7 @@ from dokusan import boards, solvers
 from ortools.sat.python import cp_model
 
 MILLION = 1_000_000
-PEER_LIMIT = 60.0
+PEER_LIMIT = 15.0
 MAGIC_LINES = [
     *(range(start, start + 4) for start in range(0, 16, 4)),
     *(range(start, 16, 4) for start in range(4)),
@@ -203,11 +203,12 @@ def interruptions() -> Iterator[str]:
 
 
 def main() -> None:
-    cpu = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name"))
     page = [
-        "# python",
+        "# Results: Python",
         "",
-        f"Written by `python/benches/side_by_side.py` on: {cpu.split(': ')[1]}, Python {sys.version.split()[0]}.",
+        "Written by `python python/benches/side_by_side.py target/release/backtrail`; see",
+        f"[the method](../docs/performance.md#method). Python is version {sys.version.split()[0]}.",
+        subprocess.check_output(["benches/stamp"], text=True).strip(),
     ]
     with tempfile.TemporaryDirectory() as folder:
         for section in (batches(sys.argv[1], Path(folder)), single_puzzles(), interruptions(), models()):
