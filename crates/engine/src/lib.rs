@@ -1,6 +1,7 @@
-//! The search engine. It knows no problem and does no I/O.
+//! The search engine of `backtrail`. It knows no problem and no file format.
 //!
-//! Each folder uses only those before it in this list.
+//! Start at [`Problem`], which is what a user implements, and then at `tree/backtracker.rs`, which searches one.
+//! `bits`, `number` and `simd` are tools for all the rest. Of the other folders, each uses only those before it:
 //!
 //! - `facts`: what a learning search knows, such as that an aspect does not take a value.
 //! - `contract`: what a user implements or chooses, such as a [`Problem`] or an [`Order`].
@@ -28,27 +29,36 @@ mod schedule;
 pub mod simd;
 mod tree;
 
-pub use cache::{
-    Burden, Frontier, Heirs, Links, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep, sweep,
+// For users. The package `backtrail` re-exports these, and all of `bits` but `Field`.
+pub use self::{
+    contract::{
+        Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot,
+        State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
+    },
+    facts::{Causes, Fact, Facts},
+    instance::{AnyInstance, Instance},
+    number::{BigUint, Count},
+    run::{Monitor, Outcome, Search, Stats, Stop},
+    simd::{Isa, IsaError},
 };
-pub use contract::{
-    Arrangement, Diagram, Goal, Heuristics, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules,
-    Scored, Sense, Spot, State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
+
+// For the other crates of the workspace: the ready-made problems, the jobs and the lab. So is `simd`, and so are
+// the members that are `#[doc(hidden)]` on the types above. They may change in any release.
+pub use self::{
+    cache::{
+        Burden, Frontier, Heirs, Links, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep,
+        sweep,
+    },
+    contract::{Arrangement, Heuristics},
+    count::{
+        CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,
+        Recipe, Term, children, count_if_small, evaluate, probe, times,
+    },
+    instance::Ability,
+    learn::{Fate, Journal},
+    number::{Digest, Random, Shuffle, student_95},
+    race::{Contender, Learning, Race, TreeCost, TreeSearch},
+    run::{Meter, Pulse, Run, Standing, Ticker, deal, map_in_order, map_numbered},
+    schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find},
+    tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of},
 };
-pub use count::{
-    CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,
-    Recipe, Term, children, count_if_small, evaluate, probe, times,
-};
-pub use facts::{Causes, Fact, Facts};
-pub use instance::{Ability, AnyInstance, Instance};
-pub use learn::{Fate, Journal};
-pub use num_bigint::BigUint;
-pub use number::{Count, Digest, Random, Shuffle, student_95};
-pub use race::{Contender, Lanes, Learning, Race, TreeCost};
-pub use run::{
-    Meter, Monitor, Outcome, Pulse, Run, Search, Standing, Stats, Stop, Ticker, deal, map_in_order,
-    map_numbered,
-};
-pub use schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find};
-pub use simd::{Isa, IsaError};
-pub use tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of};

@@ -52,6 +52,15 @@ pub enum Error {
         /// The difference, and the remedy.
         reason: String,
     },
+    /// Two shards were given one file.
+    #[error("{}: {cause} give each shard its own file", path.display())]
+    #[non_exhaustive]
+    SharedFile {
+        /// The file.
+        path: PathBuf,
+        /// Who has it, and any other remedy.
+        cause: String,
+    },
     /// Two files have different counts for one unit.
     #[error("{}", self.to_message())]
     #[non_exhaustive]

@@ -74,12 +74,14 @@ impl Job {
     }
 
     /// What its checkpoint calls the work, if it has one that can be read.
+    #[doc(hidden)]
     pub fn saved_name(&self) -> Option<String> {
         let path = self.checkpoint.as_ref().filter(|path| path.is_file())?;
         Some(Record::read(&File::open(path).ok()?, path).ok()??.header.instance)
     }
 
     /// The shard if there is one, and the checkpoint with the time between saves, for work that is not a count.
+    #[doc(hidden)]
     pub fn batch_settings(&self) -> Result<(Option<Shard>, (&Path, Duration)), Error> {
         match (self.share, &self.checkpoint) {
             (Share::Whole, Some(checkpoint)) => Ok((None, (checkpoint, self.save_every))),

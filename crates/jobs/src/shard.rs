@@ -60,19 +60,17 @@ impl Shard {
     }
 
     /// Its share of `items` that must stay in order.
+    #[doc(hidden)]
     pub fn stretch(self, items: u64) -> Range<u64> {
         let edge = |index: u64| (u128::from(items) * u128::from(index)).div_ceil(self.count.into()) as u64;
         edge(self.index)..edge(self.index + 1)
     }
 
-    /// The fault and the remedy, where this shard was given a file of `owner`.
-    pub(super) fn mistaken_for(self, owner: Self) -> String {
-        let remedy = if owner.count == self.count {
-            "give each shard its own file".to_owned()
-        } else {
+    /// The remedy if this shard is given a file of `owner` because their numbers of shards differ.
+    pub(super) fn remedy_for_count(self, owner: Self) -> Option<String> {
+        (owner.count != self.count).then(|| {
             format!("to run some shards again, keep their number, as in I/{0} or auto/{0}", owner.count)
-        };
-        format!("shard {owner}, not {self}; {remedy}")
+        })
     }
 
     /// Reads `I/K` and nothing else.

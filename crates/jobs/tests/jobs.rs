@@ -11,7 +11,7 @@ use backtrail::problems::colouring::Colouring;
 use backtrail::problems::magic::Magic;
 use backtrail::problems::queens::{Method, Queens, Variant};
 use backtrail::problems::sat::Cnf;
-use backtrail::{Count, Instance, Order, Problem, Search};
+use backtrail::{Count, Instance, Order, Problem, Search, Stop, Switch};
 use backtrail_testing::{each_isa, quick_folder};
 
 /// A handle of `teeth` forks, each with one solution to the side, and then all the words of `letters` in base 3.
@@ -297,8 +297,11 @@ fn another_jobs_checkpoint_is_refused_and_left_alone() {
     );
     assert!(refusal(shard(1, 2), &queens(9, Method::Search), &first).contains("plan join-1, not search-1"));
     assert!(refusal(shard(1, 3), &queens(9, Method::Join), &first).contains("shard 1/2, not 1/3"));
+    let sibling = shard(0, 2).checkpoint(&first).count(&queens(9, Method::Join), &Search::new()).unwrap_err();
+    assert!(matches!(sibling, Error::SharedFile { .. }));
+    assert!(sibling.to_string().ends_with("it holds shard 1/2, not 0/2; give each shard its own file"));
 
-    let holder = fs::File::open(&first).unwrap();
+    let holder = fs::File::create(folder.path().join(".first.lock")).unwrap();
     holder.lock().unwrap();
     assert!(refusal(shard(1, 2), &queens(9, Method::Join), &first).contains("another process"));
     holder.unlock().unwrap();
@@ -396,6 +399,21 @@ fn estimate(instance: &impl Instance, search: &Search) -> jobs::Estimate {
         }
     }
     panic!("the intervals never became narrow");
+}
+
+#[test]
+fn an_estimate_takes_any_duration() {
+    let search = Search::new().timeout(Duration::from_millis(50));
+    let exact = jobs::estimate(&Brush::new(0, 3), &Search::new(), Duration::MAX).answer().unwrap().unwrap();
+    assert_eq!([exact.solutions.low, exact.solutions.high], [27.0, 27.0]);
+    // A kernel and a cache each split the time in a way of their own.
+    assert_eq!(
+        jobs::estimate(&queens(24, Method::Search), &search, Duration::MAX).stop(),
+        Some(Stop::Timeout)
+    );
+    let cached =
+        jobs::estimate(&Cnf::new(2, [[1, 2]]).unwrap(), &Search::new().cache(Switch::On), Duration::MAX);
+    assert_eq!(cached.answer().unwrap().unwrap().solutions.value, 3.0);
 }
 
 #[test]

@@ -15,6 +15,7 @@ impl Field {
         Self { word: index * bits / 64, shift: (index * bits % 64) as u32, mask: (1 << bits) - 1 }
     }
 
+    /// Reads it.
     #[inline]
     pub fn get(self, words: &[u64]) -> u64 {
         words[self.word] >> self.shift & self.mask

@@ -45,6 +45,7 @@ impl<T: Copy> Trail<T> {
     }
 
     /// The cells that were set since the latest save.
+    #[doc(hidden)]
     pub fn changed(&self) -> impl Iterator<Item = usize> {
         self.log[self.marks.last().copied().unwrap_or(0)..].iter().map(|&(index, _)| index)
     }

@@ -47,6 +47,7 @@ pub trait CachedCount {
 /// What a cache may use.
 #[derive(Clone, Copy)]
 pub struct Room {
+    /// The most memory, for all threads together.
     pub bytes: usize,
     /// For tests: all keys hash alike, and the threads share any count.
     pub is_stressed: bool,
@@ -90,5 +91,6 @@ pub struct Shortcut<'a> {
     pub node_steps: u64,
     /// About the steps that setting it up takes.
     pub setup_steps: u64,
+    /// Sets it up.
     pub start: Box<Starter<'a>>,
 }

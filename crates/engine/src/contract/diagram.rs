@@ -28,8 +28,20 @@ pub enum Spot {
 /// How the spots lie.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Arrangement {
-    Board { columns: usize, boxes: Option<(usize, usize)> },
-    Graph { names: Vec<String>, edges: Vec<(usize, usize)> },
+    /// In rows.
+    Board {
+        /// The length of a row.
+        columns: usize,
+        /// The rows and columns of a box, if it has boxes.
+        boxes: Option<(usize, usize)>,
+    },
+    /// One at each vertex.
+    Graph {
+        /// Each vertex's name.
+        names: Vec<String>,
+        /// The ends of each edge.
+        edges: Vec<(usize, usize)>,
+    },
 }
 
 /// A board or a graph of [`Spot`]s. See [`Problem::diagram`](super::Problem::diagram).
@@ -43,8 +55,11 @@ pub enum Arrangement {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Diagram {
+    #[doc(hidden)]
     pub arrangement: Arrangement,
+    #[doc(hidden)]
     pub spots: Vec<Spot>,
+    #[doc(hidden)]
     pub value_names: Vec<String>,
 }
 
@@ -83,11 +98,15 @@ impl Diagram {
         Self { value_names: names.into_iter().map(|name| name.to_string()).collect(), ..self }
     }
 
+    /// Whether it has spots, and no more than the lab draws.
+    #[doc(hidden)]
     pub fn is_drawable(&self) -> bool {
         let is_board = matches!(self.arrangement, Arrangement::Board { .. });
         (1..=if is_board { Self::MAX_SQUARES } else { Self::MAX_VERTICES }).contains(&self.spots.len())
     }
 
+    /// What `value` is written as.
+    #[doc(hidden)]
     pub fn value_name(&self, value: usize) -> String {
         self.value_names.get(value).cloned().unwrap_or_else(|| (value + 1).to_string())
     }

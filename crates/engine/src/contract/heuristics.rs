@@ -10,12 +10,19 @@ use super::View;
 /// How a search is to branch. What is `None` is left to the engine and the problem.
 #[derive(Clone, Default)]
 pub struct Heuristics {
+    /// Which aspect to branch on.
     pub order: Option<Order>,
+    /// Which of its values to try first.
     pub values: Option<ValueOrder>,
+    /// When to start again.
     pub restarts: Option<Restarts>,
+    /// The user's own heuristic, which goes before `order` and `values`.
     pub policy: Option<Arc<dyn Policy>>,
+    /// Whether a search for one solution learns.
     pub learning: Switch,
+    /// Whether a count has a cache.
     pub caching: Switch,
+    /// Decides every random choice.
     pub seed: u64,
 }
 
@@ -30,6 +37,7 @@ impl fmt::Debug for Heuristics {
 }
 
 impl Heuristics {
+    /// The order that was chosen, or else the default.
     pub fn order(&self) -> Order {
         self.order.unwrap_or_default()
     }

@@ -45,6 +45,7 @@ enum Cache<'a> {
     Unsuited,
 }
 
+/// One count, by a tree and by a cache in turns.
 pub struct Contest<'s, 'a> {
     /// `None` if the cache is the only way.
     tree: Option<&'s dyn Root>,
@@ -79,6 +80,7 @@ impl<'s, 'a> Contest<'s, 'a> {
         }
     }
 
+    /// A lower bound on the count.
     pub fn at_least(&self) -> Count {
         self.cache().map(CachedCount::at_least).unwrap_or_default().max(self.plain.found.clone())
     }

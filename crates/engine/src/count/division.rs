@@ -8,21 +8,28 @@ use crate::tree::Root;
 
 /// What an instance's count is made of.
 pub struct Division<'a> {
+    /// How the terms make the total.
     pub recipe: Recipe,
+    /// What is to be counted.
     pub terms: Vec<Term<'a>>,
 }
 
 /// How the counts of the terms make the total: their sum or product, times `factor`, over `divisor`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipe {
+    /// Whether the terms are multiplied, not added.
     pub is_product: bool,
+    /// The solutions that each one counted stands for.
     pub factor: Count,
+    /// How many times each solution is counted.
     pub divisor: u64,
 }
 
 /// Something to count.
 pub enum Term<'a> {
+    /// The solutions of a tree.
     Tree(Box<dyn Root + 'a>),
+    /// The solutions of a kernel's pieces.
     Pieces(Box<dyn Pieces + 'a>),
     /// A tree whose count a cache can find as well.
     Either(Box<dyn Root + 'a>, Shortcut<'a>),
@@ -31,6 +38,7 @@ pub enum Term<'a> {
 }
 
 impl<'a> Term<'a> {
+    /// A tree, and the cache that can count it too, if there is one.
     pub fn new(tree: Box<dyn Root + 'a>, shortcut: Option<Shortcut<'a>>) -> Self {
         match shortcut {
             Some(shortcut) => Self::Either(tree, shortcut),
@@ -45,6 +53,7 @@ impl<'a> Division<'a> {
         Self::of(Term::Tree(root))
     }
 
+    /// A count of one term.
     pub fn of(term: Term<'a>) -> Self {
         Self::product(vec![term], Count::ONE)
     }

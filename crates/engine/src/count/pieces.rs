@@ -13,12 +13,15 @@ pub type PieceCounter<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<(), Stop> 
 /// It checks in with nodes, but no solutions.
 pub type PieceSampler<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<u64, Stop> + 'a>;
 
+/// A count that a kernel cuts into pieces, which are numbered from 0.
 pub trait Pieces: Sync {
     /// The name of this way of cutting. Stored files hold it, so any change to the pieces needs a new one.
     fn plan(&self) -> &'static str;
 
+    /// The number of pieces.
     fn len(&self) -> u64;
 
+    /// A kernel for one thread.
     fn counter(&self, run: &Run) -> PieceCounter<'_>;
 
     /// For estimates, if whole pieces take too long.
@@ -50,6 +53,7 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
+    /// A driver that counts whole pieces.
     pub fn new(pieces: &'a dyn Pieces, run: &'a Run) -> Self {
         let mut counter = pieces.counter(run);
         Self { kernel: Box::new(move |piece, check_in| counter(piece, check_in).map(|()| 1)), run }

@@ -12,13 +12,17 @@ use crate::tree::{Branch, Explorer, Move};
 /// An unbiased guess, and what it cost.
 #[derive(Clone, Debug, Default)]
 pub struct Probe {
+    /// The guess at the nodes of the whole tree.
     pub nodes: f64,
+    /// The guess at its solutions.
     pub solutions: f64,
     /// Whether the whole tree was small enough to count.
     pub is_exact: bool,
+    /// The random path.
     pub path: Vec<Move>,
-    /// The nodes that were really searched, and how long they took.
+    /// The nodes that were really searched.
     pub searched: u64,
+    /// How long those took.
     pub search_time: Duration,
 }
 
@@ -30,6 +34,7 @@ pub enum Children {
     Live(Vec<Move>, usize),
 }
 
+/// Tries each move from where the `explorer` is, and leaves it there.
 pub fn children(explorer: &mut dyn Explorer, run: &Run) -> Result<Children, Stop> {
     let Some(moves) = explorer.moves() else { return Ok(Children::Solved(explorer.weight())) };
     let mut live = Vec::new();

@@ -5,6 +5,7 @@ use crate::facts::Literal;
 /// What happened to a nogood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
+    /// One learner has it now.
     Learned,
     /// It was learned, and is good enough for the other learners to have.
     Shared,

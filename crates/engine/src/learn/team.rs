@@ -35,13 +35,13 @@ pub struct Team<'a> {
     atoms: usize,
     /// The leader first. A learner is made when it first has a turn.
     learners: Vec<Option<Learner>>,
-    shared: Mutex<Shared<'a>>,
+    post_office: Mutex<PostOffice<'a>>,
     /// Whether a helper has found a solution that does not count, so that there is nothing to help with.
     is_solvable: AtomicBool,
 }
 
 /// What the learners share.
-struct Shared<'a> {
+struct PostOffice<'a> {
     /// One for each learner.
     mailboxes: Vec<Log>,
     journal: Option<Journal<'a>>,
@@ -51,12 +51,12 @@ impl<'a> Team<'a> {
     /// `None` if the rules have too many values.
     pub(crate) fn new(rules: Box<dyn Rules + 'a>, journal: Option<Journal<'a>>) -> Option<Self> {
         let atoms = rules.sizes().into_iter().map(Numbering::atoms_for).fold(0, usize::saturating_add);
-        let shared = Mutex::new(Shared { mailboxes: vec![Log::default()], journal });
+        let post_office = Mutex::new(PostOffice { mailboxes: vec![Log::default()], journal });
         (atoms <= MAX_ATOMS).then(|| Self {
             rules,
             atoms,
             learners: vec![None],
-            shared,
+            post_office,
             is_solvable: false.into(),
         })
     }
@@ -82,7 +82,7 @@ impl<'a> Team<'a> {
         };
         let (has_helpers, size) = (wanted > 1, wanted.max(self.learners.len()));
         self.learners.resize_with(size, || None);
-        self.shared().mailboxes.resize_with(size, Log::default);
+        self.post_office().mailboxes.resize_with(size, Log::default);
 
         let mut learners = std::mem::take(&mut self.learners);
         let turn =
@@ -121,8 +121,8 @@ impl<'a> Team<'a> {
         Ok(standing?.map(|()| learner.facts().values()))
     }
 
-    fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    fn post_office(&self) -> MutexGuard<'_, PostOffice<'a>> {
+        self.post_office.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -147,9 +147,9 @@ impl Turn<'_, '_> {
         };
         self.is_over.store(true, Relaxed);
 
-        let mut shared = self.ending.lock().unwrap_or_else(PoisonError::into_inner);
-        if matches!(*shared, Ok(Standing::Open) | Err(_)) {
-            *shared = ending;
+        let mut known = self.ending.lock().unwrap_or_else(PoisonError::into_inner);
+        if matches!(*known, Ok(Standing::Open) | Err(_)) {
+            *known = ending;
         }
     }
 
@@ -175,7 +175,7 @@ impl Turn<'_, '_> {
 
     /// Hands in a learner's log, and fetches its mail.
     fn exchange(&self, number: usize, learner: &mut Learner) {
-        let Shared { mailboxes, journal } = &mut *self.team.shared();
+        let PostOffice { mailboxes, journal } = &mut *self.team.post_office();
         if let Some(journal) = journal {
             let mut facts = Vec::new();
             for (fate, members) in learner.log.iter() {

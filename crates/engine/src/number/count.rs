@@ -31,11 +31,13 @@ impl Count {
     pub const ONE: Self = Self::new(1);
 
     /// A count of `number`.
+    #[inline]
     pub const fn new(number: u128) -> Self {
         Self(Size::Small(number))
     }
 
     /// The count as a machine number, if it fits.
+    #[inline]
     pub fn to_u128(&self) -> Option<u128> {
         match self.0 {
             Size::Small(number) => Some(number),
@@ -50,6 +52,9 @@ impl Count {
         small.map_or_else(|| Self::from_big(self.to_biguint().pow(exponent)), Self::new)
     }
 
+    /// The count, or `u64::MAX` if it is larger.
+    #[doc(hidden)]
+    #[inline]
     pub fn saturating_u64(&self) -> u64 {
         self.to_u128().and_then(|number| number.try_into().ok()).unwrap_or(u64::MAX)
     }
@@ -63,14 +68,10 @@ impl Count {
     }
 
     /// The nearest float, or infinity.
+    #[doc(hidden)]
     pub fn to_f64(&self) -> f64 {
         self.to_u128()
             .map_or_else(|| self.to_string().parse().unwrap_or(f64::INFINITY), |number| number as f64)
-    }
-
-    /// The count with these digits, least significant first; `None` if one is too large for the base.
-    pub fn from_digits(digits: &[u8], base: u32) -> Option<Self> {
-        BigUint::from_radix_le(digits, base).map(Self::from_big)
     }
 
     /// The count with these words, least significant first.
@@ -92,9 +93,10 @@ impl Count {
         }
     }
 
-    /// The inverse of [`from_digits`](Self::from_digits).
-    pub fn to_digits(&self, base: u32) -> Vec<u8> {
-        self.to_biguint().to_radix_le(base)
+    /// The slow way to add or multiply, which is kept out of the search loops.
+    #[cold]
+    fn combine_as_big(&self, other: &Self, operation: fn(BigUint, BigUint) -> BigUint) -> Self {
+        Self::from_big(operation(self.to_biguint(), other.to_biguint()))
     }
 
     /// The count as a big integer.
@@ -105,24 +107,29 @@ impl Count {
         }
     }
 
+    /// The inverse of [`to_biguint`](Self::to_biguint).
+    #[doc(hidden)]
     pub fn from_big(number: BigUint) -> Self {
         u128::try_from(&number).map_or(Self(Size::Large(number)), Self::new)
     }
 }
 
 impl Default for Count {
+    #[inline]
     fn default() -> Self {
         Self::ZERO
     }
 }
 
 impl From<u64> for Count {
+    #[inline]
     fn from(number: u64) -> Self {
         Self::new(number.into())
     }
 }
 
 impl PartialEq<u64> for Count {
+    #[inline]
     fn eq(&self, other: &u64) -> bool {
         self.to_u128() == Some((*other).into())
     }
@@ -138,7 +145,7 @@ macro_rules! arithmetic {
                 {
                     *left = result;
                 } else {
-                    *self = Self::from_big(self.to_biguint().$op(other.to_biguint()));
+                    *self = self.combine_as_big(&other, $Op::$op);
                 }
             }
         }

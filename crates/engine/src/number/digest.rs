@@ -8,7 +8,9 @@ use super::Random;
 pub struct Digest(Random);
 
 impl Digest {
+    /// Adds a word.
     #[must_use]
+    #[inline]
     pub fn with(self, word: u64) -> Self {
         Self(self.0.fork(word))
     }
@@ -21,6 +23,7 @@ impl Digest {
         digest.with(len)
     }
 
+    /// Adds a text, and where it ends.
     #[must_use]
     pub fn with_text(self, text: &str) -> Self {
         self.with_all(text.bytes().map(u64::from))
@@ -31,6 +34,7 @@ impl Digest {
         self.finish() == Self::default().finish()
     }
 
+    /// The hash of all that was added.
     pub fn finish(mut self) -> u64 {
         self.0.next()
     }

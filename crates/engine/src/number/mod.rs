@@ -7,5 +7,6 @@ mod student;
 
 pub use count::Count;
 pub use digest::Digest;
+pub use num_bigint::BigUint;
 pub use random::{Random, Shuffle};
 pub use student::student_95;

@@ -5,15 +5,21 @@
 pub struct Random(u64);
 
 impl Random {
+    /// The stream of this `seed`.
+    #[inline]
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
 
     /// An unrelated stream for each `label`.
+    #[inline]
     pub fn fork(mut self, label: u64) -> Self {
         Self(Self(self.next() ^ label).next())
     }
 
+    /// The next 64 bits.
+    #[expect(clippy::should_implement_trait, reason = "the stream has no end, so an `Option` would be noise")]
+    #[inline]
     pub fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -22,10 +28,12 @@ impl Random {
     }
 
     /// A number in `0..end`; 0 if `end` is 0.
+    #[inline]
     pub fn below(&mut self, end: usize) -> usize {
         ((u128::from(self.next()) * end as u128) >> 64) as usize
     }
 
+    /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
@@ -42,6 +50,7 @@ pub struct Shuffle {
 }
 
 impl Shuffle {
+    /// The one order that `0..len` has.
     pub fn new(len: u64) -> Self {
         Self { len, half_bits: len.next_power_of_two().ilog2().div_ceil(2) }
     }

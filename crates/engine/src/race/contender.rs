@@ -30,6 +30,7 @@ pub trait Contender<S> {
     /// The fewest steps in which it can do anything, such as setting itself up. At least 1.
     fn shortest_turn(&self) -> u64;
 
+    /// How far it is from an answer.
     fn outlook(&self) -> Outlook {
         Outlook::Unknowable
     }

@@ -37,7 +37,8 @@ pub struct TreeCost {
 
 type Prepared<'a, S> = Option<Box<dyn Solvable<S> + 'a>>;
 
-pub struct Lanes<'a, S> {
+/// The contender that searches a tree, with no learning.
+pub struct TreeSearch<'a, S> {
     /// `None` if it plainly has no solution.
     root: LazyCell<Prepared<'a, S>, Box<dyn FnOnce() -> Prepared<'a, S> + 'a>>,
     cost: TreeCost,
@@ -67,7 +68,7 @@ struct Lane<'a, S> {
     booked: Stats,
 }
 
-impl<'a, S: Send + 'a> Lanes<'a, S> {
+impl<'a, S: Send + 'a> TreeSearch<'a, S> {
     /// The `root` is made at the first turn, if there is one.
     pub fn new(root: impl FnOnce() -> Box<dyn Solvable<S> + 'a> + 'a, goal: Goal, cost: TreeCost) -> Self {
         let prepare = move || {
@@ -216,7 +217,7 @@ impl<S> Lane<'_, S> {
     }
 }
 
-impl<'a, S: Send + 'a> Contender<S> for Lanes<'a, S> {
+impl<'a, S: Send + 'a> Contender<S> for TreeSearch<'a, S> {
     fn take_turn(
         &mut self,
         run: &Run,

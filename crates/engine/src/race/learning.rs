@@ -1,6 +1,6 @@
 //! Learning as a contender, and the race that any problem with rules gets.
 
-use super::{Contender, Lanes, Race, TreeCost};
+use super::{Contender, Race, TreeCost, TreeSearch};
 use crate::bits::Values;
 use crate::contract::{Goal, Problem, Rules};
 use crate::learn::{Journal, Team};
@@ -8,6 +8,7 @@ use crate::run::{Outcome, Run, Standing, Stop};
 use crate::schedule::find;
 use crate::tree::{Root, root_of};
 
+/// The contender that learns from its dead ends.
 pub struct Learning<'a, S> {
     team: Team<'a>,
     /// Makes a solution of each aspect's value.
@@ -72,7 +73,7 @@ pub fn find_or_learn<P: Problem>(run: &Run, problem: &P, goal: Goal) -> Outcome<
     let rules = prepared.rules();
     let aspects = rules.as_ref().map_or(0, |rules| rules.sizes().len());
     let cost = TreeCost { node_steps: 10 + 8 * aspects as u64, bytes: 256 * aspects };
-    let tree = Lanes::prepared(Box::new(|| Some(root_of(prepared.clone()))), cost);
+    let tree = TreeSearch::prepared(Box::new(|| Some(root_of(prepared.clone()))), cost);
     let learning = rules.and_then(|rules| Learning::new(rules, None, |values| replay(&prepared, &values)));
     if run.is_observed() {
         let root = root_of(problem.clone());

@@ -12,7 +12,7 @@ mod lanes;
 mod learning;
 
 pub use self::contender::{Contender, Outlook};
-pub use self::lanes::{Lanes, TreeCost};
+pub use self::lanes::{TreeCost, TreeSearch};
 pub use self::learning::{Learning, find_or_learn};
 use super::contract::{Goal, Switch};
 use super::run::{Run, Standing, Stop};
@@ -27,6 +27,7 @@ const HORIZON: f64 = 10.0;
 /// The favourite gets this many times the steps of each of the others, and a tree in sight twice as many.
 const ODDS: u64 = 32;
 
+/// Contenders that take turns at one problem, whose solutions are of type `S`.
 pub struct Race<'a, S> {
     goal: Goal,
     /// Each contender, with the steps that it has been granted.

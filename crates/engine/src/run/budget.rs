@@ -13,10 +13,11 @@ pub struct Budget {
     deadline: Option<Instant>,
     /// The most nodes that one worker may visit in one search.
     pub(super) quota: u64,
-    shared: Arc<Shared>,
+    account: Arc<Account>,
 }
 
-struct Shared {
+/// What the clones of a budget share.
+struct Account {
     started: Instant,
     node_limit: Option<u64>,
     monitor: Monitor,
@@ -33,7 +34,7 @@ impl Budget {
         Self {
             deadline: timeout.and_then(|timeout| started.checked_add(timeout)),
             quota: u64::MAX,
-            shared: Arc::new(Shared { started, node_limit, monitor, nodes, is_abandoned, stats }),
+            account: Arc::new(Account { started, node_limit, monitor, nodes, is_abandoned, stats }),
         }
     }
 
@@ -50,7 +51,7 @@ impl Budget {
     }
 
     pub(super) fn monitor(&self) -> &Monitor {
-        &self.shared.monitor
+        &self.account.monitor
     }
 
     pub(super) fn check(&self) -> Result<(), Stop> {
@@ -69,36 +70,38 @@ impl Budget {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.shared.monitor.is_cancelled() || self.shared.is_abandoned.load(Relaxed)
+        self.account.monitor.is_cancelled() || self.account.is_abandoned.load(Relaxed)
     }
 
     /// Ends all work under way, because nobody wants its results any more.
     pub fn abandon(&self) {
-        self.shared.is_abandoned.store(true, Relaxed);
+        self.account.is_abandoned.store(true, Relaxed);
     }
 
     /// Books work. This writes to shared memory, so call it at most every few dozen microseconds.
     pub fn add_nodes(&self, nodes: u64) {
-        self.shared.nodes.fetch_add(nodes, Relaxed);
-        self.shared.monitor.add_nodes(nodes);
+        self.account.nodes.fetch_add(nodes, Relaxed);
+        self.account.monitor.add_nodes(nodes);
     }
 
     /// Books all that one search did but its nodes, which were booked as it went.
     pub(crate) fn add_stats(&self, stats: &Stats) {
-        self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(stats);
+        self.account.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(stats);
     }
 
     pub(super) fn has_node_limit(&self) -> bool {
-        self.shared.node_limit.is_some()
+        self.account.node_limit.is_some()
     }
 
     pub(super) fn nodes_left(&self) -> u64 {
-        self.shared.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(self.shared.nodes.load(Relaxed)))
+        self.account
+            .node_limit
+            .map_or(u64::MAX, |limit| limit.saturating_sub(self.account.nodes.load(Relaxed)))
     }
 
     /// All the work so far.
     pub(super) fn stats(&self) -> Stats {
-        let totals = *self.shared.stats.lock().unwrap_or_else(PoisonError::into_inner);
-        Stats { nodes: self.shared.nodes.load(Relaxed), elapsed: self.shared.started.elapsed(), ..totals }
+        let totals = *self.account.stats.lock().unwrap_or_else(PoisonError::into_inner);
+        Stats { nodes: self.account.nodes.load(Relaxed), elapsed: self.account.started.elapsed(), ..totals }
     }
 }

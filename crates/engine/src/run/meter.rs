@@ -46,6 +46,7 @@ pub struct Meter<'a> {
 impl<'a> Meter<'a> {
     const REPORT_EVERY: Duration = Duration::from_millis(1);
 
+    /// A meter with no fuel yet.
     pub fn new(run: &'a Run) -> Self {
         Self {
             budget: &run.budget,
@@ -88,6 +89,7 @@ pub struct Ticker<'a> {
 }
 
 impl<'a> Ticker<'a> {
+    /// A ticker for one thread. It books its last nodes when it is dropped.
     pub fn new(run: &'a Run) -> Self {
         Self { meter: Meter::new(run), nodes: 0 }
     }
@@ -119,6 +121,7 @@ impl<'a> Pulse<'a> {
     /// Even if each step misses the cache, so many take only a few milliseconds. Smaller jobs always finish.
     const STEPS_PER_CHECK: usize = 1 << 15;
 
+    /// A pulse for one thread.
     pub fn new(run: &'a Run) -> Self {
         Self { budget: &run.budget, steps: 0 }
     }

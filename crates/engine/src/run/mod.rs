@@ -28,7 +28,9 @@ use crate::simd::Isa;
 /// The methods that return a run give a view of the same one: the budget and the totals stay shared.
 #[derive(Clone)]
 pub struct Run {
+    /// Its limits, and the work so far.
     pub budget: Budget,
+    /// Its threads, and the memory that each may take.
     pub threads: Threads,
     heuristics: Heuristics,
     observer: Option<Arc<Mutex<dyn Observer>>>,
@@ -40,6 +42,7 @@ pub struct Run {
 }
 
 impl Run {
+    /// Starts the clock, and any threads that the `search` needs.
     pub fn start(search: &Search) -> Self {
         Self {
             budget: Budget::start(search.timeout, search.node_limit, search.monitor.clone()),
@@ -83,10 +86,12 @@ impl Run {
         Self { budget: self.budget.without_node_limit(), ..self.clone() }
     }
 
+    /// A view with another limit on the solutions.
     pub fn with_solution_limit(&self, solution_limit: Option<u64>) -> Self {
         Self { solution_limit, ..self.clone() }
     }
 
+    /// A view whose heuristics have this `change`.
     pub fn with_heuristics(&self, change: impl FnOnce(&mut Heuristics)) -> Self {
         let mut run = self.clone();
         change(&mut run.heuristics);
@@ -98,6 +103,7 @@ impl Run {
         Self { uses_kernels: true, ..self.clone() }
     }
 
+    /// How it is to branch.
     pub fn heuristics(&self) -> &Heuristics {
         &self.heuristics
     }
@@ -106,6 +112,7 @@ impl Run {
         self.observer.as_deref()
     }
 
+    /// Whether an observer is to see each step.
     pub fn is_observed(&self) -> bool {
         self.observer.is_some()
     }
@@ -115,10 +122,12 @@ impl Run {
         Some(hear(&mut *self.observer()?.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
+    /// The solutions at which listing and counting stop.
     pub fn solution_limit(&self) -> Option<u64> {
         self.solution_limit
     }
 
+    /// Whether a ready-made problem may use its kernel.
     pub fn uses_kernels(&self) -> bool {
         self.uses_kernels
     }
@@ -160,10 +169,12 @@ impl Run {
         self.checks_explanations
     }
 
+    /// The instruction set for kernels.
     pub fn isa(&self) -> Isa {
         self.isa
     }
 
+    /// Where its progress goes.
     pub fn monitor(&self) -> &Monitor {
         self.budget.monitor()
     }

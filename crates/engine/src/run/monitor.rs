@@ -30,6 +30,7 @@ impl Monitor {
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
+    #[inline]
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
     }
@@ -60,6 +61,7 @@ impl Monitor {
     }
 
     /// Announces a save, until the result is dropped.
+    #[doc(hidden)]
     pub fn saving(&self) -> Saving {
         self.0.saves_under_way.fetch_add(1, Relaxed);
         Saving(self.clone())
@@ -70,11 +72,14 @@ impl Monitor {
     }
 
     /// Announces work that consists of this many similar steps.
+    #[doc(hidden)]
     pub fn plan(&self, steps: u64) {
         self.0.steps_done.store(0, Relaxed);
         self.0.steps.store(steps, Relaxed);
     }
 
+    /// Books some of the planned steps as done.
+    #[doc(hidden)]
     pub fn advance(&self, steps: u64) {
         self.0.steps_done.fetch_add(steps, Relaxed);
     }

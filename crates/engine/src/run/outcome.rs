@@ -25,9 +25,11 @@ pub enum Stop {
 
 /// Where a search for one solution stands when it pauses.
 pub enum Standing<S> {
+    /// It has this solution.
     Solved(S),
     /// There is no solution.
     Refuted,
+    /// It does not know yet.
     Open,
 }
 
@@ -94,8 +96,11 @@ impl Stats {
 #[derive(Clone, Debug)]
 #[must_use = "a search may have stopped early"]
 pub struct Outcome<T> {
+    #[doc(hidden)]
     pub found: T,
+    #[doc(hidden)]
     pub stop: Option<Stop>,
+    #[doc(hidden)]
     pub stats: Stats,
 }
 
@@ -110,6 +115,7 @@ impl<T> Outcome<T> {
     }
 
     /// [`answer`](Self::answer), for a search that is content with reaching its solution limit.
+    #[doc(hidden)]
     pub fn up_to_limit(self) -> Result<T, Stop> {
         Self { stop: self.stop.filter(|&stop| stop != Stop::SolutionLimit), ..self }.answer()
     }

@@ -195,6 +195,7 @@ impl Search {
     }
 
     /// The same settings with no solution limit, for work whose count is not the answer.
+    #[doc(hidden)]
     pub fn unlimited(self) -> Self {
         Self { limit: None, ..self }
     }

@@ -13,10 +13,11 @@ const DEFAULT_MEMORY: usize = 256 << 20;
 #[derive(Clone)]
 pub struct Threads {
     count: usize,
-    shared: Arc<Shared>,
+    pool: Arc<Pool>,
 }
 
-struct Shared {
+/// What the views of a run share.
+struct Pool {
     /// The run's own threads, if the caller's rayon pool is too small.
     own: Option<ThreadPool>,
     threads: usize,
@@ -42,8 +43,8 @@ impl Threads {
         let fits = threads == 1 || threads <= rayon::current_num_threads();
         // If the system refuses more threads, the workers take turns in the pool that exists.
         let own = if fits { None } else { ThreadPoolBuilder::new().num_threads(threads).build().ok() };
-        let shared = Shared { own, threads, chosen_memory: memory, share_of_machine: OnceLock::new() };
-        Self { count: threads, shared: Arc::new(shared) }
+        let pool = Pool { own, threads, chosen_memory: memory, share_of_machine: OnceLock::new() };
+        Self { count: threads, pool: Arc::new(pool) }
     }
 
     /// Keeps to the calling thread from now on.
@@ -57,24 +58,23 @@ impl Threads {
 
     /// The bytes that each thread may keep.
     pub fn memory(&self) -> usize {
-        self.shared.chosen_memory.unwrap_or_else(|| self.share_of_machine().min(DEFAULT_MEMORY))
+        self.pool.chosen_memory.unwrap_or_else(|| self.share_of_machine().min(DEFAULT_MEMORY))
     }
 
     /// The bytes for each thread, if they are to take half of the memory that the process can get.
     pub(crate) fn share_of_machine(&self) -> usize {
-        let share =
-            |bytes: u64| usize::try_from(bytes / 2 / self.shared.threads as u64).unwrap_or(usize::MAX);
-        *self.shared.share_of_machine.get_or_init(|| machine::memory().map_or(DEFAULT_MEMORY, share))
+        let share = |bytes: u64| usize::try_from(bytes / 2 / self.pool.threads as u64).unwrap_or(usize::MAX);
+        *self.pool.share_of_machine.get_or_init(|| machine::memory().map_or(DEFAULT_MEMORY, share))
     }
 
     /// [`memory`](Self::memory) with no regard for the machine or the number of threads.
     pub(crate) fn fixed_memory(&self) -> usize {
-        self.shared.chosen_memory.unwrap_or(DEFAULT_MEMORY)
+        self.pool.chosen_memory.unwrap_or(DEFAULT_MEMORY)
     }
 
     /// Runs `body` on the calling thread, with a scope that spawns into the pool.
     pub(crate) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
-        match &self.shared.own {
+        match &self.pool.own {
             Some(pool) => pool.in_place_scope(body),
             None => rayon::in_place_scope(body),
         }

@@ -15,7 +15,9 @@ use crate::tree::Finder;
 /// Which of several equally good solutions to keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ties {
+    /// The one that a single thread would find first.
     Earliest,
+    /// Whichever is found first.
     Any,
 }
 

@@ -74,6 +74,7 @@ pub fn optimise<S: Send>(
     explore(run, Goal::All, &|| root.finder(&tactics), &incumbent).map(|_| incumbent.into_best())
 }
 
+/// The number of solutions, by their weights.
 pub fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {
     let Some(tactics) = prepare(run, &mut *root, Goal::Count) else { return nothing() };
     run.capped(explore(run, Goal::Count, &|| root.explorer(&tactics), &Counter::new(run.solution_limit())))

@@ -27,6 +27,7 @@ pub struct IsaError(pub(crate) Isa);
 
 /// A computation that is generic over the instruction set.
 pub trait Kernel {
+    /// What it computes.
     type Output;
 
     /// Implementations must be `#[inline(always)]`.
@@ -70,6 +71,7 @@ impl Isa {
 
     /// Runs `body`, which must be `#[inline(always)]`, with the bit instructions (`popcnt`, BMI) that come with this instruction set.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn with_bit_instructions<R>(self, body: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if let (Self::Avx2 | Self::Avx512, Some(simd)) = (self, Level::new().as_avx2()) {
@@ -79,6 +81,7 @@ impl Isa {
     }
 
     /// Runs `kernel` on this instruction set, or portably if the CPU lacks it.
+    #[doc(hidden)]
     pub fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {
         #[cfg(target_arch = "x86_64")]
         if let (Self::Avx512, Some(simd)) = (self, Level::new().as_avx512()) {

@@ -20,17 +20,20 @@ pub struct Shift<S: Lanes> {
 }
 
 impl<S: Lanes> Shift<S> {
+    /// A shift by this many `bits`.
     #[inline(always)]
     pub fn new(simd: S, bits: u32) -> Self {
         // Seeing that all lanes are equal, the compiler would pick a shift that also takes up the shuffle unit.
         Self { bits, each_lane: std::hint::black_box(simd.splat(bits)) }
     }
 
+    /// Shifts each lane towards its high bits.
     #[inline(always)]
     pub fn left(self, vector: Vector<S>) -> Vector<S> {
         if S::SHIFTS_EACH_LANE { vector << self.each_lane } else { vector << self.bits }
     }
 
+    /// Shifts each lane towards its low bits.
     #[inline(always)]
     pub fn right(self, vector: Vector<S>) -> Vector<S> {
         if S::SHIFTS_EACH_LANE { vector >> self.each_lane } else { vector >> self.bits }
@@ -44,6 +47,7 @@ pub trait Lanes: Simd {
     /// Whether one instruction shifts each lane by its own distance.
     const SHIFTS_EACH_LANE: bool = true;
 
+    /// A vector with `word` in every lane.
     #[inline(always)]
     fn splat(self, word: u32) -> Vector<Self> {
         Vector::<Self>::splat(self, word)
@@ -55,6 +59,7 @@ pub trait Lanes: Simd {
         self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
     }
 
+    /// The words of `buffer` from `at` on.
     #[inline(always)]
     fn load(self, buffer: &[u32], at: usize) -> Vector<Self> {
         Vector::<Self>::from_slice(self, &buffer[at..at + Self::LANES])
@@ -72,6 +77,7 @@ pub trait Lanes: Simd {
         self.load(buffer, at).expand_merge(chosen, vector)
     }
 
+    /// The number of lanes that `mask` chooses.
     #[inline(always)]
     fn count(self, mask: Mask<Self>) -> usize {
         mask.to_bitmask().count_ones() as usize

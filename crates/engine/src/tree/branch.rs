@@ -3,7 +3,9 @@
 /// One edge of the search tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Move {
+    /// The aspect that it assigns.
     pub aspect: usize,
+    /// The value that it gives.
     pub value: usize,
     /// How many siblings come before it. Paths compare by their ranks as one thread would visit them.
     /// A count needs no such order, so its moves may all have rank 0.
@@ -12,6 +14,7 @@ pub struct Move {
 
 impl Move {
     /// A move whose rank does not matter.
+    #[inline]
     pub fn new(aspect: usize, value: usize) -> Self {
         Self { aspect, value, rank: 0 }
     }
@@ -29,7 +32,9 @@ impl Move {
 /// that are not fixed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Branch {
+    /// The moves from the root.
     pub path: Vec<Move>,
+    /// How many of those have no siblings in this branch.
     pub fixed: usize,
 }
 

@@ -53,20 +53,25 @@ pub trait Root: Sync {
     /// Whether some open aspect has no [`Problem::degree`]. This prepares the root.
     fn lacks_degrees(&mut self) -> bool;
 
+    /// The problem as an observer sees it.
     fn view(&self) -> Box<dyn View + '_>;
 
+    /// A copy, which can be prepared on its own.
     fn duplicate(&self) -> Box<dyn Root + '_>;
 
+    /// An explorer for one thread, on its own copy of the problem.
     fn explorer(&self, tactics: &Tactics<'_>) -> Box<dyn Explorer + '_>;
 }
 
 /// A root whose solutions are of type `S`.
 pub trait Solvable<S>: Root {
+    /// As [`Root::explorer`], with the solutions.
     fn finder<'a>(&self, tactics: &Tactics<'_>) -> Box<dyn Finder<S> + 'a>
     where
         Self: 'a;
 }
 
+/// A problem behind a type that the schedulers take.
 pub fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
     Box::new(Erased { problem, is_prepared: false })
 }

@@ -21,6 +21,8 @@ const MAX_SAMPLES: u64 = 1 << 20;
 /// How much a machine's speed is taken to drift between a sample and the real run.
 const DRIFT: f64 = 0.1;
 
+/// A longer time to sample is cut to this, so that no arithmetic on it overflows.
+const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
 /// However short the sampling is, a sample that is under way gets this long to finish.
 const MIN_OVERTIME: Duration = Duration::from_millis(500);
 
@@ -56,10 +58,18 @@ impl Estimate {
 /// The intervals assume that the samples are typical. On a tree whose size hangs on a few rare branches,
 /// they are not, and the estimate is usually too low.
 pub fn estimate(instance: &impl Instance, search: &Search, duration: Duration) -> Outcome<Option<Estimate>> {
-    let run = Run::start(&search.clone().unlimited());
-    let patient = run.within(Some(duration.saturating_add(duration.max(MIN_OVERTIME))));
-    let division = instance.divide_count(&patient, None);
-    let estimate = division.and_then(|division| estimate_all(&division.prepared(), duration, &patient));
+    estimate_with(&|run| instance.divide_count(run, None), search, duration)
+}
+
+fn estimate_with<'a>(
+    divide: &dyn Fn(&Run) -> Result<Division<'a>, Stop>,
+    search: &Search,
+    duration: Duration,
+) -> Outcome<Option<Estimate>> {
+    let (run, duration) = (Run::start(&search.clone().unlimited()), duration.min(MAX_DURATION));
+    let patient = run.within(Some(duration + duration.max(MIN_OVERTIME)));
+    let estimate =
+        divide(&patient).and_then(|division| estimate_all(&division.prepared(), duration, &patient));
     run.finish_or_stop(run.check().map(|()| Some(estimate.unwrap_or(Estimate::UNKNOWN))))
 }
 
@@ -177,8 +187,7 @@ fn estimate_cached(
 
 /// Probes tell the solutions best. Only the kernel itself can tell its nodes and time.
 fn estimate_pieces(pieces: &dyn Pieces, duration: Duration, run: &Run) -> Result<Guesses, Stop> {
-    let (order, patient) =
-        (Shuffle::new(pieces.len()), &run.within(duration.checked_mul(3).map(|thrice| thrice / 2)));
+    let (order, patient) = (Shuffle::new(pieces.len()), &run.within(Some(duration * 3 / 2)));
     let samples = sample(run, duration * 3 / 4, pieces.len(), || {
         let mut driver = Driver::sampling(pieces, run).unwrap_or_else(|| Driver::new(pieces, run));
         move |place| {

@@ -1,7 +1,7 @@
 //! Numbers of any size as bytes: LEB128, which is base 128 from the lowest digit, with the top bit set on
 //! all but the last.
 
-use backtrail_engine::Count;
+use backtrail_engine::{BigUint, Count};
 
 const MORE: u8 = 128;
 
@@ -26,13 +26,10 @@ impl Encoder {
         if let Some(number) = count.to_u128() {
             return self.number(number);
         }
-        let digits = count.to_digits(MORE.into());
-        self.0.extend(
-            digits
-                .iter()
-                .enumerate()
-                .map(|(at, digit)| if at + 1 < digits.len() { digit | MORE } else { *digit }),
-        );
+        let digits = count.to_biguint().to_radix_le(MORE.into());
+        let (highest, lower) = digits.split_last().expect("a number has a digit");
+        self.0.extend(lower.iter().map(|digit| digit | MORE));
+        self.0.push(*highest);
     }
 }
 
@@ -45,7 +42,7 @@ impl Decoder<'_> {
         let digits = bytes.iter().map(|byte| byte % MORE);
         match bytes.len() {
             ..=18 => Some(Count::new(digits.rev().fold(0, |number, digit| number << 7 | u128::from(digit)))),
-            _ => Count::from_digits(&digits.collect::<Vec<_>>(), MORE.into()),
+            _ => BigUint::from_radix_le(&Vec::from_iter(digits), MORE.into()).map(Count::from_big),
         }
     }
 

@@ -32,12 +32,11 @@ impl Shard {
 
 /// Locks the output at `path`, and labels it as that of `shard`, if the batch has shards.
 pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock), Error> {
-    let refusal = |reason: String| Error::Mismatch { path: path.to_owned(), reason };
     let target = Target::new(path);
     fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;
     let Some(lock) = Lock::acquire(&target).map_err(Error::saving(path))? else {
-        let reason = "another process is writing it; wait for that one, or give each shard its own file";
-        return Err(refusal(reason.to_owned()));
+        let cause = "another process is writing it; wait for that one, or".to_owned();
+        return Err(Error::SharedFile { path: path.to_owned(), cause });
     };
 
     let own = shard.unwrap_or(Shard::WHOLE);
@@ -46,11 +45,7 @@ pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock),
         Ok(old) if old == label => return Ok((target, lock)),
         Ok(old) if target.path().exists() || target.partial().exists() => {
             let owner = old.strip_prefix(HEADING).and_then(|rest| Shard::parse_plain(rest).ok());
-            let cause = match owner {
-                Some(owner) => format!("it belongs to {}", own.mistaken_for(owner)),
-                None => "it belongs to another shard".to_owned(),
-            };
-            return Err(refusal(format!("{cause}. To start over, delete it and any .partial file of it")));
+            return Err(refusal(path, own, owner));
         }
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             return Err(Error::Read { path: target.label(), cause: error });
@@ -60,6 +55,20 @@ pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock),
     let relabelled = if shard.is_some() { write(&target.label(), &label) } else { remove(&target.label()) };
     relabelled.map_err(Error::saving(path))?;
     Ok((target, lock))
+}
+
+/// Why `shard` cannot have the output at `path`, given the `owner` that its label names.
+fn refusal(path: &Path, shard: Shard, owner: Option<Shard>) -> Error {
+    const START_OVER: &str = "To start over, delete it and any .partial file of it";
+    let path = path.to_owned();
+    let Some(owner) = owner else {
+        return Error::Mismatch { path, reason: format!("it belongs to another shard. {START_OVER}") };
+    };
+    let cause = format!("it belongs to shard {owner}, not {shard}");
+    match shard.remedy_for_count(owner) {
+        Some(remedy) => Error::Mismatch { path, reason: format!("{cause}; {remedy}. {START_OVER}") },
+        None => Error::SharedFile { path, cause: format!("{cause}. {START_OVER}; otherwise") },
+    }
 }
 
 fn write(path: &Path, text: &str) -> io::Result<()> {

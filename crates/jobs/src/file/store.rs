@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use backtrail_io::files::{Draft, Lock, Target, is_locked_by_another};
+use backtrail_io::files::{Draft, Lock, Target};
 
 use super::{Header, Record};
 use crate::Error;
@@ -49,8 +49,12 @@ impl Store {
             "run the command that made it, move it away to start afresh, or name another file",
         )?;
         if header.shard != wanted.shard {
-            let reason = format!("it holds {}", wanted.shard.mistaken_for(header.shard));
-            return Err(Error::Mismatch { path: self.path.clone(), reason });
+            let (path, cause) =
+                (self.path.clone(), format!("it holds shard {}, not {};", header.shard, wanted.shard));
+            return Err(match wanted.shard.remedy_for_count(header.shard) {
+                Some(remedy) => Error::Mismatch { path, reason: format!("{cause} {remedy}") },
+                None => Error::SharedFile { path, cause },
+            });
         }
         Ok(Some(body))
     }
@@ -67,12 +71,7 @@ impl Store {
 /// Reads the checkpoint, and closes it again so that it can be replaced in one step.
 fn read(path: &Path) -> Result<Option<Record>, Error> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    let file = file.map_err(Error::saving(path))?;
-    // Version 0.1.0 locks the checkpoint itself.
-    if is_locked_by_another(&file).map_err(Error::saving(path))? {
-        return Err(Error::InUse(path.to_owned()));
-    }
-    Record::read(&file, path)
+    Record::read(&file.map_err(Error::saving(path))?, path)
 }
 
 /// Finishes a save that was written whole but never got its name. On NFS it may be the only copy.

@@ -1,6 +1,6 @@
 //! The search for one colouring with `k` colours, a component at a time. It can pause.
 
-use backtrail_engine::{Contender, Goal, Lanes, Learning, Pulse, Race, Run, Standing, Stop};
+use backtrail_engine::{Contender, Goal, Learning, Pulse, Race, Run, Standing, Stop, TreeSearch};
 
 use super::greedy::{self, UNCOLOURED};
 use super::model::{self, Propagation};
@@ -100,7 +100,7 @@ impl Attempt {
         let cost = model::cost(&part, k);
         let root = move || model::root(part, k, Propagation::default(), clique);
         let mut others: Vec<Box<dyn Contender<Vec<usize>>>> =
-            vec![Box::new(Lanes::new(root, self.goal, cost))];
+            vec![Box::new(TreeSearch::new(root, self.goal, cost))];
         others.extend(tabu.map(|tabu| Box::new(tabu) as _));
         let learning = Learning::new(Box::new(rules), None, |colours| colours);
         self.race = Some(Race::with_learning(others, learning, self.goal, run));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use backtrail_engine::{Goal, Lanes, Pulse, Race, Run, Standing, Stop, root_of};
+use backtrail_engine::{Goal, Pulse, Race, Run, Standing, Stop, TreeSearch, root_of};
 
 use super::clique::{Clique, Ranked};
 use crate::graph::Graph;
@@ -46,5 +46,5 @@ impl CliqueSearch {
 fn race_for(size: usize, ranked: &Arc<Ranked>) -> Race<'static, Vec<usize>> {
     let problem = Clique::new(Arc::clone(ranked), size);
     let cost = problem.cost();
-    Race::of(vec![Box::new(Lanes::new(move || root_of(problem), Goal::First, cost))], Goal::First)
+    Race::of(vec![Box::new(TreeSearch::new(move || root_of(problem), Goal::First, cost))], Goal::First)
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use backtrail_engine::{
-    Contender, Goal, Journal, Lanes, Learning, Outcome, Race, Run, TreeCost, find, root_of,
+    Contender, Goal, Journal, Learning, Outcome, Race, Run, TreeCost, TreeSearch, find, root_of,
 };
 
 use super::clauses::Clauses;
@@ -29,7 +29,7 @@ impl Cnf {
         let index = &LazyCell::new(|| Arc::new(Index::new(self)));
         let tree = |propagation| {
             let root = move || root_of(Model::new(Arc::clone(index), names, propagation));
-            Lanes::new(root, goal, self.cost(propagation))
+            TreeSearch::new(root, goal, self.cost(propagation))
         };
         let trees: Vec<Box<dyn Contender<Vec<bool>>>> = vec![
             Box::new(tree(Propagation::LookAhead).trusted(LOOK_AHEAD_TRUST)),

@@ -31,7 +31,7 @@ enum Phase {
 }
 
 /// A part that is being counted.
-struct Frame {
+struct OpenPart {
     part: Part,
     phase: Phase,
     /// The value in force.
@@ -56,7 +56,7 @@ pub(super) struct Walker<'a> {
     number: usize,
     random: Random,
     /// The first stands for the whole problem, and has no value.
-    frames: Vec<Frame>,
+    frames: Vec<OpenPart>,
     parts: Vec<Part>,
     /// Each part lies within the part that it came from.
     members: Vec<usize>,
@@ -143,13 +143,13 @@ impl<'a> Walker<'a> {
         Ok(None)
     }
 
-    fn top(&mut self) -> &mut Frame {
+    fn top(&mut self) -> &mut OpenPart {
         self.frames.last_mut().expect("the first frame stays")
     }
 
     fn open(&mut self, part: Part, phase: Phase) {
         let (first_part, marks) = (self.parts.len(), (self.keys.bytes.len(), self.values.len()));
-        self.frames.push(Frame {
+        self.frames.push(OpenPart {
             part,
             phase,
             value: 0,
@@ -161,7 +161,7 @@ impl<'a> Walker<'a> {
     }
 
     fn close(&mut self, table: &Table) {
-        let Frame { part, sum, .. } = self.frames.pop().expect("a part is being counted");
+        let OpenPart { part, sum, .. } = self.frames.pop().expect("a part is being counted");
         if !part.key.is_empty() {
             table.insert(&self.keys.bytes[part.key], sum.clone());
         }

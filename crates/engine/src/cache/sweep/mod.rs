@@ -51,6 +51,7 @@ pub fn suits_a_sweep(narrow_width: usize, elimination_width: usize) -> bool {
     narrow_width <= ALWAYS_NARROW.max(elimination_width + elimination_width / 2)
 }
 
+/// The count of a `frontier`, level by level.
 pub fn sweep<'a>(frontier: impl Frontier + 'a, room: Room) -> Box<dyn CachedCount + 'a> {
     let course = Course {
         stage: Some(Stage::new(Level::first(frontier.words()), &frontier, room, 1)),

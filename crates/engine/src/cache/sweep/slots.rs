@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// The slot of each thing, and when it leaves the frontier.
 pub struct Slots {
     /// Each thing's slot, if any level is about it.
     slots: Vec<Option<usize>>,
@@ -44,6 +45,7 @@ impl Slots {
     }
 
     /// The number of slots.
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
