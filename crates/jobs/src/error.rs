@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use backtrail_engine::Count;
+use backtrail_io::text::InputError;
 use backtrail_message::{Message, Remedy, message};
 
 /// Why a job cannot start or go on. A file that is refused is left as it was.
@@ -77,6 +78,9 @@ pub enum Error {
     /// What was asked for does not exist, such as shard 4 of 4.
     #[error("{0}")]
     Invalid(String),
+    /// An input of a batch cannot be read.
+    #[error(transparent)]
+    Input(InputError),
     /// Writing answers failed.
     #[error(transparent)]
     Output(io::Error),
@@ -85,6 +89,9 @@ pub enum Error {
 impl Error {
     /// What it displays, with the remedies as data.
     pub fn to_message(&self) -> Message {
+        if let Self::Input(error) = self {
+            return error.to_message();
+        }
         let Self::Disagreement { unit, paths, counts, .. } = self else { return self.to_string().into() };
         let [one, other] = [0, 1].map(|side| paths[side].display());
         message![

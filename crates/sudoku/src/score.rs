@@ -1,5 +1,7 @@
 //! Judging a predicted solution.
 
+use backtrail_message::Message;
+
 use super::Grid;
 
 /// How close a prediction is to a puzzle's solution.
@@ -9,7 +11,7 @@ pub struct Score {
     /// Whether it is a full grid that breaks no rule, though it may not keep the givens.
     pub is_valid: bool,
     /// The first thing that keeps it from being a solution; `None` if it is one.
-    pub fault: Option<String>,
+    pub fault: Option<Message>,
     /// The cells that have the solution's digit, out of all cells.
     pub cells: Accuracy,
     /// The same, for only the cells that are blank in the puzzle.
@@ -34,8 +36,11 @@ impl std::ops::AddAssign for Accuracy {
 
 impl Score {
     /// A `prediction` that could not be read has no cell right. One that is another solution has them all right.
-    pub(super) fn of(puzzle: &Grid, solution: &Grid, prediction: Result<&Grid, String>) -> Self {
-        let fault = prediction.clone().map_or_else(Some, |grid| grid.fault_as_solution_of(puzzle));
+    pub(super) fn of(puzzle: &Grid, solution: &Grid, prediction: Result<&Grid, Message>) -> Self {
+        let fault = match &prediction {
+            Ok(grid) => grid.fault_as_solution_of(puzzle).map(Message::from),
+            Err(fault) => Some(fault.clone()),
+        };
         let prediction = prediction.ok().filter(|grid| grid.shape == puzzle.shape);
         let is_right = |cell: &usize| {
             fault.is_none() || prediction.is_some_and(|grid| grid.cells[*cell] == solution.cells[*cell])

@@ -119,7 +119,7 @@ impl Question {
             _ => answer.score().map(|score| {
                 json!([
                     score.is_valid,
-                    score.fault,
+                    score.fault.as_ref().map(ToString::to_string),
                     score.cells.right,
                     score.cells.total,
                     score.blanks.right,

@@ -33,7 +33,7 @@ const PHRASES: [(&str, &str); 4] = [
     ("`.header(true)`", "--header"),
     ("`.header(false)`", "--no-header"),
     ("give each shard its own file", "give each shard its own file, with {shard} in the name"),
-    ("`Task::Solve`", "`sudoku solve`"),
+    ("`.new(Task::Solve)`", "`sudoku solve`"),
 ];
 
 pub fn in_command_terms(message: &str) -> String {

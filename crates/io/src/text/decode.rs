@@ -5,6 +5,7 @@
 use std::io::{self, Read};
 use std::str::FromStr;
 
+use backtrail_message::{Message, Remedy, message};
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
@@ -17,12 +18,15 @@ pub const HEAD: usize = 1 << 20;
 const MAGIC: usize = 4;
 
 /// The fault of text that is used, but could not be decoded.
-pub const GARBLED: &str = "the text here is not valid in the encoding that it is read in; name the right one, as in `.encoding(windows-1252)`";
+pub fn garbled() -> Message {
+    let cause = "the text here is not valid in the encoding that it is read in";
+    message![cause, "; name the right one, as in ", Remedy::word("encoding", "windows-1252")]
+}
 
 /// Refuses text from a [`Scan`](super::Scan) or a table in which a byte could not be decoded.
 pub fn check_decoded(line: u64, text: &str) -> Result<(), Fault> {
     if text.contains(char::REPLACEMENT_CHARACTER) {
-        Err(fault(line, format!("{GARBLED}, or if the file itself has `\u{fffd}` here, correct that")))
+        Err(fault(line, message![garbled(), ", or if the file itself has `\u{fffd}` here, correct that"]))
     } else {
         Ok(())
     }

@@ -9,7 +9,6 @@ use super::escape::excerpt;
 use super::{Fault, Scan, fault};
 
 const MAX_DEPTH: usize = 100;
-pub const CUT_SHORT: &str = "the input ends inside a bracket or a string; check that the file is whole";
 
 /// A word, a string or a whole bracket, and the key or the variable that names it.
 #[derive(Clone, Copy, Debug)]
@@ -61,9 +60,14 @@ pub fn document(scan: Scan<'_>) -> Result<Vec<Value<'_>>, Fault> {
     }
     match parser.flaw {
         Some(flaw) => Err(fault(scan.line_of(flaw.place), flaw.message())),
-        None if parser.is_cut => Err(fault(scan.line_of(parser.rest) - 1, CUT_SHORT)),
+        None if parser.is_cut => Err(fault(scan.line_of(parser.rest) - 1, cut_short("input"))),
         None => Ok(values),
     }
+}
+
+/// The fault of an input or a line, as `what` says, that a parser has found to be [cut](Parser::is_cut).
+pub fn cut_short(what: &str) -> String {
+    format!("the {what} ends inside a bracket or a string; check that the file is whole")
 }
 
 pub fn opens(text: &[u8]) -> bool {

@@ -15,7 +15,7 @@ mod signature;
 pub mod table;
 
 pub use blocks::{After, Block};
-pub use decode::{Encoding, EncodingError, GARBLED, HEAD, check_decoded};
+pub use decode::{Encoding, EncodingError, HEAD, check_decoded, garbled};
 pub use error::{Fault, InputError, fault};
 pub use input::Input;
 pub use scan::{MAX_LINE, Scan};

@@ -1,10 +1,12 @@
 //! Kinds of file that are not text, known by their first bytes, and the step that makes text of each.
 
+use backtrail_message::{Message, Remedy, message};
+
 const SAVE_AS_CSV: &str = "open it in a spreadsheet and save it as CSV";
 
 /// Why a file that starts with `head` cannot be read, and what to do about it; `None` if it may be text.
 /// Only text that is not `in_bytes`, as UTF-16 is not, has zeros.
-pub(super) fn refusal(head: &[u8], in_bytes: bool) -> Option<String> {
+pub(super) fn refusal(head: &[u8], in_bytes: bool) -> Option<Message> {
     let holds = |name: &str| memchr::memmem::find(head, name.as_bytes()).is_some();
     let (kind, remedy) = match head {
         [b'P', b'K', 3, 4, ..] if holds("xl/workbook") || holds("xl/worksheets") => {
@@ -37,11 +39,12 @@ pub(super) fn refusal(head: &[u8], in_bytes: bool) -> Option<String> {
             ("UTF-32", "convert it with `iconv -f utf-32 -t utf-8 FILE`")
         }
         [0x7f, b'E', b'L', b'F', ..] => ("a binary program", "check the path"),
-        _ if in_bytes && head.iter().take(4).any(|&byte| byte == 0) => (
-            "binary, or UTF-16 with no byte-order mark",
-            "if it is text, give `.encoding(utf-16le)` or `utf-16be`",
-        ),
+        _ if in_bytes && head.iter().take(4).any(|&byte| byte == 0) => {
+            let cause = "this is binary, or UTF-16 with no byte-order mark, which cannot be read";
+            let encoding = Remedy::word("encoding", "utf-16le");
+            return Some(message![cause, "; if it is text, give ", encoding, " or `utf-16be`"]);
+        }
         _ => return None,
     };
-    Some(format!("this is {kind}, which cannot be read; {remedy}"))
+    Some(format!("this is {kind}, which cannot be read; {remedy}").into())
 }

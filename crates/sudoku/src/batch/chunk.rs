@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use backtrail_engine::{Run, Stop};
 use backtrail_io::text::InputError;
+use backtrail_message::{Message, Remedy, message};
 
 use super::collection::claim;
 use super::{Batch, Summary};
@@ -39,7 +40,7 @@ impl Batch {
                 && let Some(refusal) =
                     self.question.refusal(grid).or_else(|| writer.refusal(&chunk.origin, grid, has_flags))
             {
-                record.puzzle = Err(refusal.to_owned());
+                record.puzzle = Err(refusal.into());
             }
         }
         let (answers, stop) = if run.is_observed() {
@@ -117,17 +118,15 @@ impl Batch {
 }
 
 /// Names the clash among the givens, if there is one, and points at another box shape that would avoid it.
-fn explain_clash(puzzle: &Grid) -> Option<String> {
+fn explain_clash(puzzle: &Grid) -> Option<Message> {
     let Some(clash) = puzzle.clash().filter(|_| !puzzle.is_variant()) else {
-        return puzzle.broken_rule(puzzle);
+        return puzzle.broken_rule(puzzle).map(Message::from);
     };
     let (rows, columns) = puzzle.shape.boxes();
     let turned = Shape::with_boxes(columns, rows).ok().map(|shape| Grid { shape, ..puzzle.clone() });
-    let hint = if matches!(clash.unit, Unit::Box(_)) && turned.is_some_and(|turned| turned.clash().is_none())
-    {
-        format!("; if the boxes have {columns} rows and {rows} columns, say `.boxes({columns}x{rows})`")
-    } else {
-        String::new()
-    };
-    Some(format!("{clash}{hint}"))
+    if matches!(clash.unit, Unit::Box(_)) && turned.is_some_and(|turned| turned.clash().is_none()) {
+        let hint = format!("{clash}; if the boxes have {columns} rows and {rows} columns, say ");
+        return Some(message![hint, Remedy::word("boxes", format!("{columns}x{rows}"))]);
+    }
+    Some(clash.to_string().into())
 }

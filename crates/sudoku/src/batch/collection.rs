@@ -1,6 +1,7 @@
 //! The tasks that need more than the puzzle itself: what stands beside it, where it stands, or the puzzles before it.
 
 use backtrail_engine::{Digest, Random};
+use backtrail_message::{Message, Remedy, message};
 
 use super::Batch;
 use crate::equivalence::rearrangement::Rearrangement;
@@ -9,7 +10,7 @@ use crate::solve::answer::Finding;
 use crate::{Answer, Classes, Grid, Score, Shape, Status, Task};
 
 /// The solution or prediction beside a puzzle, or why it cannot be read.
-pub(super) type Claim = Option<Result<Grid, String>>;
+pub(super) type Claim = Option<Result<Grid, Message>>;
 
 impl Batch {
     /// Whether [`complete`](Self::complete) has anything to do.
@@ -25,12 +26,12 @@ impl Batch {
         claim: Claim,
         line: u64,
         seed: u64,
-    ) -> Option<String> {
+    ) -> Option<Message> {
         match self.question.task {
             Task::Verify => verify(answer, puzzle, claim),
             Task::Score => {
-                let prediction = claim.unwrap_or_else(|| Err("there is no prediction".to_owned()));
-                let prediction = prediction.as_ref().map_err(String::clone);
+                let prediction = claim.unwrap_or_else(|| Err("there is no prediction".into()));
+                let prediction = prediction.as_ref().map_err(Message::clone);
                 let score = Score::of(puzzle, &answer.solution.take()?, prediction);
                 answer.status = if score.fault.is_none() { Status::Correct } else { Status::Wrong };
                 answer.set(Finding::Score(score));
@@ -50,7 +51,7 @@ impl Batch {
                     (rearrangement.apply(puzzle), solution.map(|solution| rearrangement.apply(solution)))
                 };
                 answer.set(Finding::Copies((0..self.copies.into()).map(copy).collect()));
-                claim?.err().map(|fault| format!("the solution is left out: {fault}"))
+                claim?.err().map(|fault| message!["the solution is left out: ", fault])
             }
             _ => None,
         }
@@ -74,24 +75,25 @@ impl Batch {
     }
 }
 
-fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<String> {
+fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<Message> {
     let fault = match claim {
         None => {
-            return Some("there is no solution beside the puzzle; add one, or use `Task::Solve`".to_owned());
+            let cause = "there is no solution beside the puzzle";
+            return Some(message![cause, "; add one, or use ", Remedy::word("new", "Task::Solve")]);
         }
         Some(Err(message)) => Some(message),
-        Some(Ok(solution)) => solution.fault_as_solution_of(puzzle),
+        Some(Ok(solution)) => solution.fault_as_solution_of(puzzle).map(Message::from),
     };
     answer.status = if fault.is_some() { Status::Wrong } else { Status::Correct };
-    fault.map(|fault| format!("the solution is wrong: {fault}"))
+    fault.map(|fault| message!["the solution is wrong: ", fault])
 }
 
 /// What stands beside a puzzle. A prediction that has two grids in it must not get the benefit of the doubt.
 pub(super) fn claim(task: Task, record: &Record, puzzle: &Puzzle) -> Claim {
     if task == Task::Score && has_two_grids(record.solution_text()?, puzzle.grid.shape) {
-        return Some(Err("it has more than one grid".to_owned()));
+        return Some(Err("it has more than one grid".into()));
     }
-    Some(record.claimed_solution(puzzle)?.map_err(|fault| fault.replacen("the puzzle", "it", 1)))
+    record.claimed_solution(puzzle)
 }
 
 fn has_two_grids(text: &[u8], shape: Shape) -> bool {

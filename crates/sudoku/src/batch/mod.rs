@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backtrail_engine::{Outcome, Run, Search, Stop, map_in_order};
+use backtrail_message::Remedy;
 
 pub use self::summary::Summary;
 use super::{Answer, Classes, Format, Grid, Propagation, ReadOptions, Status, Task};
@@ -31,7 +32,7 @@ pub struct Batch {
     /// False only to go on with a file that was begun without them.
     shows_rules: bool,
     options: ReadOptions,
-    reword: fn(&str) -> String,
+    word_remedy: fn(&Remedy) -> String,
     copies: u16,
     against: Option<Arc<Classes>>,
 }
@@ -46,7 +47,7 @@ impl Batch {
             keeps_json: false,
             shows_rules: true,
             options: ReadOptions::new().variants(true),
-            reword: str::to_owned,
+            word_remedy: Remedy::to_string,
             copies: 1,
             against: None,
         }
@@ -67,10 +68,10 @@ impl Batch {
         Self { keeps_json, ..self }
     }
 
-    /// Passes each error through `reword` before it goes into JSON output, so that a program can put its own names for
-    /// the [`ReadOptions`] in the remedy.
-    pub fn reword_errors(self, reword: fn(&str) -> String) -> Self {
-        Self { reword, ..self }
+    /// Sets how the remedies are worded in the errors that go into the output, for a program that has its own names for
+    /// the [`ReadOptions`].
+    pub fn word_remedies(self, word_remedy: fn(&Remedy) -> String) -> Self {
+        Self { word_remedy, ..self }
     }
 
     /// Gives up on a puzzle after this long, with [`Status::Timeout`](super::Status::Timeout), and goes on.

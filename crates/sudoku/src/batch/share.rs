@@ -163,7 +163,7 @@ impl Batch {
                 let reason = "shards and checkpoints read their input twice, so it must be a plain file; save it to one";
                 return Err(Error::Invalid(format!("{}: {reason}", path.display())));
             }
-            Input::open(path).map_err(|error| Error::Invalid(error.to_string()))?;
+            Input::open(path).map_err(Error::Input)?;
         }
         let keep = Keep { solution: wants_checksum, ..self.keep() };
         let feed =
@@ -202,7 +202,7 @@ fn items_in(summary: &Summary) -> u64 {
 }
 
 fn check_reading(fault: &InputError) -> Result<(), Error> {
-    if fault.may_pass { Err(Error::Invalid(fault.to_string())) } else { Ok(()) }
+    if fault.may_pass { Err(Error::Input(fault.clone())) } else { Ok(()) }
 }
 
 /// Refuses to call a share complete if the second pass found fewer items than the first.

@@ -103,7 +103,7 @@ impl Batch {
             shows_effort: self.question.measures_effort,
             shows_rules: self.shows_rules,
             keeps_json: self.keeps_json && self.question.task == Task::Dedupe && self.format == Format::Json,
-            reword: self.reword,
+            word_remedy: self.word_remedy,
         }
     }
 

@@ -13,6 +13,7 @@ use std::ops::{ControlFlow, Range, RangeInclusive};
 
 use backtrail_engine::{Outcome, Run, Search, Stop, map_in_order};
 use backtrail_jobs::Shard;
+use backtrail_message::{Message, Remedy, message};
 
 use self::candidate::Verdict;
 pub use self::symmetry::Symmetry;
@@ -23,7 +24,14 @@ use crate::{Difficulty, Grid, Shape, Technique, reasoning};
 /// A request that cannot be met, or was not met within the generator's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct GenerateError(String);
+pub struct GenerateError(Message);
+
+impl GenerateError {
+    /// What it displays, with the remedies as data.
+    pub fn to_message(&self) -> Message {
+        self.0.clone()
+    }
+}
 
 /// Makes puzzles that have exactly one solution. By default they are minimal: no clue, or with a symmetry no
 /// group of clues, can be spared.
@@ -146,9 +154,9 @@ impl Generator {
                         return ControlFlow::Break(Ok((made < count).then_some(Stop::Cancelled)));
                     }
                 }
-                Verdict::TooHard => return ControlFlow::Break(Err(self.failure(true))),
+                Verdict::TooHard => return ControlFlow::Break(Err(too_hard())),
                 _ if misses + 1 < self.patience() => misses += 1,
-                _ => return ControlFlow::Break(Err(self.failure(false))),
+                _ => return ControlFlow::Break(Err(self.out_of_patience())),
             }
             ControlFlow::Continue(())
         };
@@ -190,10 +198,13 @@ impl Generator {
     }
 
     /// Refuses what is known to be impossible.
-    fn check(&self, orbits: &[Vec<usize>]) -> Result<(), String> {
+    fn check(&self, orbits: &[Vec<usize>]) -> Result<(), Message> {
         let (size, cells) = (self.shape.size(), self.shape.cells());
         if !self.techniques.is_empty() && size > reasoning::MAX_SIZE {
-            return Err("the techniques are only for grids up to 9x9; drop `.techniques()`".to_owned());
+            return Err(message![
+                "the techniques are only for grids up to 9x9; drop ",
+                Remedy::setting("techniques")
+            ]);
         }
         let difficulty = |technique: &Technique| match technique {
             Technique::HiddenSingle | Technique::NakedSingle => Difficulty::Singles,
@@ -202,16 +213,22 @@ impl Generator {
         };
         let has_both = !self.techniques.is_empty() && !self.difficulties.is_empty();
         if has_both && !self.techniques.iter().map(difficulty).any(|own| self.difficulties.contains(&own)) {
-            return Err("no puzzle of that difficulty needs that technique; drop `.difficulty()`".to_owned());
+            let cause = "no puzzle of that difficulty needs that technique";
+            return Err(message![cause, "; drop ", Remedy::setting("difficulty")]);
         }
         if self.is_distinct && self.shard.count() > 1 {
-            return Err("a shard cannot know the puzzles of the others; drop `.distinct()`, and remove repeats afterwards".to_owned());
+            let cause = "a shard cannot know the puzzles of the others; drop ";
+            return Err(message![cause, Remedy::setting("distinct"), ", and remove repeats afterwards"]);
         }
         let Some(range) = &self.clues else {
             return if size > 16 && self.hardest() == Difficulty::Guessing {
-                Err("a minimal 25x25 puzzle is out of reach; ask for `.clues(300)` or more, \
-                     or for `.difficulty(singles)`"
-                    .to_owned())
+                let (clues, singles) = (Remedy::number("clues", 300), Remedy::word("difficulty", "singles"));
+                Err(message![
+                    "a minimal 25x25 puzzle is out of reach; ask for ",
+                    clues,
+                    " or more, or for ",
+                    singles
+                ])
             } else {
                 Ok(())
             };
@@ -232,17 +249,17 @@ impl Generator {
         let (least, most) = (*range.start(), *range.end());
         let clues = if least == most { least.to_string() } else { format!("{least} to {most}") };
         if least > most {
-            Err("the range of clues is empty; give the least first".to_owned())
+            Err("the range of clues is empty; give the least first".into())
         } else if let Some(impossible) = [least, most].into_iter().find(|end| !(fewest..=cells).contains(end))
         {
             Err(format!(
-                "no {size}x{size} puzzle with {impossible} clues has exactly one solution; ask for {fewest} to {cells}"
-            ))
+                "no {size}x{size} puzzle with {impossible} clues has exactly one solution; ask for {fewest} to {cells}").into())
         } else if !is_reachable[least..=most].contains(&true) {
             Err(format!(
                 "{clues} clues cannot have the symmetry {}; change one of the two",
                 self.symmetry.name()
-            ))
+            )
+            .into())
         } else {
             Ok(())
         }
@@ -259,20 +276,17 @@ impl Generator {
         }
     }
 
-    fn failure(&self, is_too_hard: bool) -> GenerateError {
-        GenerateError(if is_too_hard {
-            format!(
-                "gave up: proving a puzzle unique took more than {PROOF_NODES} guesses; ask for more `.clues()`"
-            )
-        } else {
-            format!(
-                "gave up: {} tries in a row fell short of the request; relax `.clues()`, `.difficulty()`, `.techniques()` or `.symmetry()`",
-                self.patience()
-            ) + if self.is_distinct {
-                ", or ask for fewer, since there may be no more that differ"
-            } else {
-                ""
-            }
-        })
+    fn out_of_patience(&self) -> GenerateError {
+        let cause = format!("gave up: {} tries in a row fell short of the request; relax ", self.patience());
+        let [clues, difficulty, techniques, symmetry] =
+            ["clues", "difficulty", "techniques", "symmetry"].map(Remedy::setting);
+        let fewer =
+            if self.is_distinct { ", or ask for fewer, since there may be no more that differ" } else { "" };
+        GenerateError(message![cause, clues, ", ", difficulty, ", ", techniques, " or ", symmetry, fewer])
     }
+}
+
+fn too_hard() -> GenerateError {
+    let cause = format!("gave up: proving a puzzle unique took more than {PROOF_NODES} guesses");
+    GenerateError(message![cause, "; ask for more ", Remedy::setting("clues")])
 }

@@ -4,6 +4,7 @@
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::lists::Value;
 use backtrail_io::text::table::cells::{column_named, column_numbered, listed};
+use backtrail_message::{Message, Remedy, message};
 
 use super::rules::{Meaning, Rules};
 use super::spelling::cells::{self, Notation};
@@ -79,14 +80,14 @@ pub(super) struct Columns {
 
 impl Columns {
     /// Chooses by the options, or else by content and name. If the solution is judged, a doubt about it is an error.
-    pub(super) fn choose(samples: &[Sample], notation: Notation, keep: Keep) -> Result<Self, String> {
+    pub(super) fn choose(samples: &[Sample], notation: Notation, keep: Keep) -> Result<Self, Message> {
         let names: Vec<String> = samples.iter().map(|sample| sample.name.clone()).collect();
         let meanings: Vec<Meaning> = names.iter().map(|name| meaning(name)).collect();
         let grids = |index: usize| samples[index].texts.iter().filter(|text| notation.resembles_a_grid(text));
         let is_open =
             |text: &&Vec<u8>| notation.parse(text).is_ok_and(|puzzle| puzzle.grid.cells.contains(&0));
         let ReadOptions { column, solution_column, has_predictions, .. } = &notation.options;
-        let setting = if *has_predictions { "`.prediction_column()`" } else { "`.solution_column()`" };
+        let setting = if *has_predictions { "prediction_column" } else { "solution_column" };
         let named_solution = solution_column.as_ref().map(|name| find(&names, name, setting)).transpose()?;
         let kept = || (0..names.len()).filter(|&index| !notation.options.ignores(&names[index]));
 
@@ -100,13 +101,12 @@ impl Columns {
         };
         let most = kept().map(|index| merit(&index)).max().unwrap_or(0);
         let puzzle = match (column, &kept().filter(|index| merit(index) == most).collect::<Vec<_>>()[..]) {
-            (Some(name), _) => find(&names, name, "`.column()`")?,
+            (Some(name), _) => find(&names, name, "column")?,
             (None, &[only]) if most > 0 => only,
             (None, best) => {
                 let best = listed(best.iter().map(|&index| &*names[index]), ", ");
-                return Err(format!(
-                    "cannot tell which of {best} holds the puzzles; name it with `.column()`"
-                ));
+                let cause = format!("cannot tell which of {best} holds the puzzles");
+                return Err(message![cause, "; name it with ", Remedy::setting("column")]);
             }
         };
 
@@ -115,11 +115,11 @@ impl Columns {
             others.partition(|&index| grids(index).next().is_some() && meanings[index] != Meaning::Regions);
         if keep.is_judged && named_solution.is_none() && rivals.len() > 1 {
             let rivals = listed(rivals.iter().map(|&index| &*names[index]), ", ");
-            return Err(format!(
-                "any of {rivals} could be the solution to verify; name it with `.solution_column()`"
-            ));
+            let cause = format!("any of {rivals} could be the solution to verify");
+            return Err(message![cause, "; name it with ", Remedy::setting("solution_column")]);
         } else if named_solution == Some(puzzle) {
-            return Err(format!("`.column()` and {setting} name the same column; change one"));
+            let [one, other] = ["column", setting].map(Remedy::setting);
+            return Err(message![one, " and ", other, " name the same column; change one"]);
         }
         let by_name = |among: &[usize]| among.iter().copied().find(|&index| names_a_solution(&names[index]));
         let solution = named_solution.or(by_name(&rivals)).or(rivals.first().copied()).or(by_name(&others));
@@ -128,7 +128,7 @@ impl Columns {
 
     /// The puzzle in a field. Beside a field of `rules` it may have a size of its own, as in a file of variants.
     #[inline]
-    pub(super) fn parse(&self, text: &[u8]) -> Result<Puzzle, String> {
+    pub(super) fn parse(&self, text: &[u8]) -> Result<Puzzle, Message> {
         self.notation.parse(text).or_else(|fault| {
             let sizes = Notation::each(&self.notation.options)
                 .filter(|_| self.names.iter().any(|name| name == "rules"));
@@ -146,7 +146,7 @@ impl Columns {
         puzzle: &mut Puzzle,
         text: &[u8],
         others: impl Iterator<Item = (&'a str, Meaning, impl AsRef<[u8]>)>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Message> {
         let (size, keep) = (puzzle.grid.shape.size(), self.keep);
         let own = (size != self.notation.size).then(|| Notation::new(size, &self.notation.options));
         let notation = own.as_ref().unwrap_or(&self.notation);
@@ -162,7 +162,7 @@ impl Columns {
                 && !notation.options.ignores(name)
             {
                 let cause = "another field also holds a grid, and could be the solution to verify";
-                return Err(format!("{cause}; name one with `.solution_column()`"));
+                return Err(message![cause, "; name one with ", Remedy::setting("solution_column")]);
             }
             rules.field(name, meaning, value.as_ref())?;
         }
@@ -185,11 +185,11 @@ impl Columns {
 }
 
 /// The column that a `setting` asks for, by name or by number from 1.
-fn find(names: &[String], wanted: &str, setting: &str) -> Result<usize, String> {
-    column_named(names, wanted).or(column_numbered(wanted).filter(|&index| index < names.len())).ok_or_else(
-        || {
-            let names = listed(names.iter().map(String::as_str), ", ");
-            format!("there is no column {}; give {setting} one of {names}, or its number", excerpt(wanted))
-        },
-    )
+fn find(names: &[String], wanted: &str, setting: &'static str) -> Result<usize, Message> {
+    let numbered = column_numbered(wanted).filter(|&index| index < names.len());
+    column_named(names, wanted).or(numbered).ok_or_else(|| {
+        let cause = format!("there is no column {}; give ", excerpt(wanted));
+        let names = listed(names.iter().map(String::as_str), ", ");
+        message![cause, Remedy::setting(setting), " one of ", names, ", or its number"]
+    })
 }

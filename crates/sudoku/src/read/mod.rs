@@ -79,9 +79,7 @@ impl Iterator for Reader {
         }
         let Record { line, puzzle, .. } = self.records.pop_front()?;
         let puzzle = match puzzle.inspect(|puzzle| self.symbols = puzzle.symbols) {
-            Ok(puzzle) if puzzle.grid.is_variant() && !self.takes_variants => {
-                Err(sniff::NO_VARIANTS.to_owned())
-            }
+            Ok(puzzle) if puzzle.grid.is_variant() && !self.takes_variants => Err(sniff::NO_VARIANTS.into()),
             puzzle => puzzle,
         };
         Some(puzzle.map(|puzzle| puzzle.grid).map_err(|message| InputError::new(&self.name, line, message)))

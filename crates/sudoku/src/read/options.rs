@@ -1,6 +1,7 @@
 //! What a user can say about an input, in place of the reader's guesses.
 
 use backtrail_io::text::Encoding;
+use backtrail_message::{Message, Remedy, message};
 
 use crate::{Rule, Shape, Symbols};
 
@@ -155,17 +156,19 @@ impl ReadOptions {
         self.column.is_some() || self.solution_column.is_some() || self.has_header.is_some()
     }
 
-    pub(super) fn conflict(&self) -> Option<String> {
+    /// Why they cannot all hold, if they cannot.
+    pub(super) fn conflict(&self) -> Option<Message> {
         let size = self.size?;
         if let Err(error) = Shape::new(size) {
-            Some(error.to_string())
+            Some(error.to_string().into())
         } else if self.boxes.is_some_and(|shape| shape.size() != size) {
-            Some(format!("the boxes do not hold {size} cells; drop `.size()` or change `.boxes()`"))
+            let cause = format!("the boxes do not hold {size} cells");
+            Some(message![cause, "; drop ", Remedy::setting("size"), " or change ", Remedy::setting("boxes")])
+        } else if self.sizes().next().is_none() {
+            let cause = format!("a {size}x{size} grid needs {size} symbols");
+            Some(message![cause, "; give more to ", Remedy::setting("symbols")])
         } else {
-            self.sizes()
-                .next()
-                .is_none()
-                .then(|| format!("a {size}x{size} grid needs {size} symbols; give more to `.symbols()`"))
+            None
         }
     }
 

@@ -1,5 +1,7 @@
 //! What reading gives: a record for each puzzle, readable or not.
 
+use backtrail_message::Message;
+
 use super::ReadOptions;
 use super::spelling::cells::Notation;
 use crate::{Grid, Rule, Symbols};
@@ -25,7 +27,7 @@ impl Puzzle {
 pub(crate) struct Record {
     pub line: u64,
     /// The puzzle, or the cause of the fault and its remedy.
-    pub puzzle: Result<Puzzle, String>,
+    pub puzzle: Result<Puzzle, Message>,
     /// What stands beside the puzzle, if [`Keep`] asks for any of it.
     pub beside: Option<Box<Beside>>,
 }
@@ -53,7 +55,7 @@ pub(crate) struct Keep {
 
 impl Record {
     #[inline]
-    pub(super) fn new(line: u64, puzzle: Result<Puzzle, String>) -> Self {
+    pub(super) fn new(line: u64, puzzle: Result<Puzzle, Message>) -> Self {
         Self { line, puzzle, beside: None }
     }
 
@@ -87,9 +89,10 @@ impl Record {
     }
 
     /// The solution that the file gives for `puzzle`, if it gives one.
-    pub(crate) fn claimed_solution(&self, puzzle: &Puzzle) -> Option<Result<Grid, String>> {
+    pub(crate) fn claimed_solution(&self, puzzle: &Puzzle) -> Option<Result<Grid, Message>> {
         let shape = puzzle.grid.shape;
-        let notation = Notation::new(shape.size(), &ReadOptions::new().symbols(puzzle.symbols));
+        let mut notation = Notation::new(shape.size(), &ReadOptions::new().symbols(puzzle.symbols));
+        notation.subject = "it";
         Some(notation.parse(self.solution_text()?).map(|solution| Grid { shape, ..solution.grid }))
     }
 }

@@ -2,6 +2,7 @@
 
 use backtrail_io::text::lists::{self, Parser};
 use backtrail_io::text::{After, HEAD, Input, InputError, Scan};
+use backtrail_message::{Message, Remedy, message};
 
 use super::layout::grids::{Grids, Measure};
 use super::layout::lines::{self, PuzzleLines};
@@ -21,12 +22,17 @@ const GLANCE: usize = 1 << 13;
 /// Sizes are compared on this many lines that are not comments.
 const MAX_LINES: usize = 256;
 
-pub(super) const NO_PUZZLE: &str = "there is no puzzle in it, outside comments; write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank, or see `.symbols()`";
 pub(super) const NO_VARIANTS: &str =
     "this has rules of its own, which only `sudoku` and readers that ask for variants take";
 
 /// A layout and the place of its first record, or why the input is refused.
-type Verdict<'a> = Result<(Layout, Scan<'a>), String>;
+type Verdict<'a> = Result<(Layout, Scan<'a>), Message>;
+
+/// The fault of an input that has no puzzle in this `part` of it.
+pub(super) fn no_puzzle(part: &str) -> Message {
+    let remedy = "write each as a line of 81 cells, or as 9 rows of 9, with `.` or `0` for a blank, or see ";
+    message![format!("there is no puzzle in {part}, outside comments; "), remedy, Remedy::setting("symbols")]
+}
 
 /// The layout of `input`, and the number of the line that it is left at: the first below any heading.
 pub(super) fn sniff(
@@ -112,12 +118,10 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
     let may_be_variants = options.format.is_none() && !lists::opens(start);
     if let Some(variants) = may_be_variants.then(|| Variants::sniff(head, options)).flatten() {
         if options.speaks_of_columns() {
-            return Some(Err(
-                "a file of variants has no columns; name none, or say its `.format()` if it is a table"
-                    .to_owned(),
-            ));
+            let cause = "a file of variants has no columns; name none, or say its ";
+            return Some(Err(message![cause, Remedy::setting("format"), " if it is a table"]));
         }
-        return Some(options.takes_variants.then_some(variants).ok_or_else(|| NO_VARIANTS.to_owned()));
+        return Some(options.takes_variants.then_some(variants).ok_or_else(|| NO_VARIANTS.into()));
     }
     let in_brackets = || {
         let lists =
@@ -157,9 +161,8 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
     }
     let (notation, measure) = best?;
     if let Some(name) = options.ignored.iter().find(|name| ![NOTES, TITLES].contains(&name.as_str())) {
-        return Some(Err(format!(
-            "it has no `{name}` to leave out, only perhaps `{NOTES}` or `{TITLES}`; correct `.ignore()`"
-        )));
+        let cause = format!("it has no `{name}` to leave out, only perhaps `{NOTES}` or `{TITLES}`");
+        return Some(Err(message![cause, "; correct ", Remedy::setting("ignore")]));
     }
     Some(in_lines(head, notation, measure, keep))
 }
@@ -191,17 +194,18 @@ fn last_resort<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_all: bo
     let is_only_comments =
         head.into_iter().next().is_some() && sample(head).is_empty() || is_comment(head.rest);
     if head.rest.len() >= HEAD && !is_all && !is_only_comments && !has_damaged_line(head, options) {
-        return Err(NO_PUZZLE.replacen("in it", &format!("in its first {} MiB", HEAD >> 20), 1));
+        return Err(no_puzzle(&format!("its first {} MiB", HEAD >> 20)));
     }
     if let Some(table) =
         options.allows(InputFormat::Csv).then(|| Table::sniff(head, options, keep, true)).flatten()
     {
         return table;
     }
-    let notation = Notation::each(options).next().ok_or(NO_PUZZLE)?;
+    let notation = Notation::each(options).next().ok_or_else(|| no_puzzle("it"))?;
     match options.format {
         Some(format @ (InputFormat::Grids | InputFormat::Lists)) => {
-            Err(format!("there is no puzzle in it in the layout `{}`; check `.format()`", format.name()))
+            let cause = format!("there is no puzzle in it in the layout `{}`", format.name());
+            Err(message![cause, "; check ", Remedy::setting("format")])
         }
         _ => Ok(PuzzleLines::sniff(head, notation, keep)),
     }

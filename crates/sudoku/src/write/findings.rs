@@ -108,7 +108,7 @@ impl Writer {
     fn json_head(&self, origin: &Origin, record: &Record, answer: &Answer) -> Map<String, Value> {
         let subject = match &record.puzzle {
             Ok(puzzle) => ("puzzle", puzzle_text(puzzle).into()),
-            Err(message) => ("error", (self.reword)(message).into()),
+            Err(message) => ("error", message.render(&self.word_remedy).into()),
         };
         let is_complete = !matches!(answer.status, Status::Invalid | Status::Timeout);
         let head = [
@@ -160,7 +160,7 @@ impl Writer {
                 )
             }),
             Task::Score => answer.score().map(|score| {
-                let fault = score.fault.as_deref().map(self.reword);
+                let fault = score.fault.as_ref().map(|fault| fault.render(&self.word_remedy));
                 let text = format!(
                     "{status} {}/{} {}",
                     score.cells.right,

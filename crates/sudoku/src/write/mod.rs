@@ -4,6 +4,7 @@ mod findings;
 mod rules;
 
 use backtrail_io::text::escape;
+use backtrail_message::Remedy;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::read::{Origin, Puzzle, Record};
@@ -50,7 +51,7 @@ pub(super) struct Writer {
     pub shows_rules: bool,
     /// Whether a filter writes JSON records as they came.
     pub keeps_json: bool,
-    pub reword: fn(&str) -> String,
+    pub word_remedy: fn(&Remedy) -> String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -255,7 +256,7 @@ impl Writer {
         object.serialize_entry("line", &record.line)?;
         match &record.puzzle {
             Ok(puzzle) => object.serialize_entry("puzzle", &puzzle_text(puzzle))?,
-            Err(message) => object.serialize_entry("error", &(self.reword)(message))?,
+            Err(message) => object.serialize_entry("error", &message.render(&self.word_remedy))?,
         }
         if let Some(rules) = self.rules_of(record) {
             object.serialize_entry(RULES, &rules)?;

@@ -202,7 +202,7 @@ impl Args {
             .format(format)
             .keep_json_records(!settings.has_format_flag)
             .effort(self.effort)
-            .reword_errors(in_command_terms);
+            .word_remedies(|remedy| in_command_terms(&remedy.to_string()));
         if let Some(timeout) = self.puzzle_timeout {
             batch = batch.puzzle_timeout(timeout);
         }

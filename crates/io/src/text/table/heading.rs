@@ -1,12 +1,14 @@
 //! Parting a table's titles and header from its data.
 
+use backtrail_message::{Remedy, message};
+
 use super::Row;
 use crate::text::escape::excerpt;
 use crate::text::{Fault, fault};
 
 /// What a row at the top of a table is, for all that its reader can tell from the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum RowRole {
     Title,
     Header,
     Data,
@@ -25,17 +27,18 @@ pub struct Heading<'a, 'b> {
 pub fn heading<'a, 'b>(
     rows: &'b [Row<'a>],
     has_header: Option<bool>,
-    mut role: impl FnMut(&Row<'a>, &[Row<'a>]) -> Role,
+    mut role: impl FnMut(&Row<'a>, &[Row<'a>]) -> RowRole,
 ) -> Result<Heading<'a, 'b>, Fault> {
     for (index, row) in rows.iter().enumerate() {
         let (titles, body) = (&rows[..index], &rows[index..]);
         let header = match (role(row, &body[1..]), has_header) {
-            (Role::Title, _) => continue,
-            (_, Some(true)) | (Role::Header, None) => Some(row),
-            (_, Some(false)) | (Role::Data, None) => None,
-            (Role::HeaderOrData, None) => {
+            (RowRole::Title, _) => continue,
+            (_, Some(true)) | (RowRole::Header, None) => Some(row),
+            (_, Some(false)) | (RowRole::Data, None) => None,
+            (RowRole::HeaderOrData, None) => {
                 let cause = format!("{} could be a header or data", excerpt(&row.text()));
-                return Err(fault(row.line, cause + "; say which with `.header(true)` or `.header(false)`"));
+                let [yes, no] = [true, false].map(|is_on| Remedy::switch("header", is_on));
+                return Err(fault(row.line, message![cause, "; say which with ", yes, " or ", no]));
             }
         };
         return Ok(Heading { titles, header, body: &body[usize::from(header.is_some())..] });

@@ -12,7 +12,7 @@ mod separator;
 use std::borrow::Cow;
 
 pub use self::fields::{Fields, NoRow, next_fields};
-pub use self::heading::{Heading, Role, heading};
+pub use self::heading::{Heading, RowRole, heading};
 pub use self::separator::separator;
 use super::{Fault, Scan, fault};
 
@@ -175,7 +175,7 @@ mod tests {
         let all: Vec<Row<'_>> = rows(Scan::new(b"title\nx,y\na,b\n"), b',', is_comment).flatten().collect();
         let part = |has_header| {
             let role = |row: &Row<'_>, _: &[Row<'_>]| {
-                if row.width() == 1 { Role::Title } else { Role::HeaderOrData }
+                if row.width() == 1 { RowRole::Title } else { RowRole::HeaderOrData }
             };
             heading(&all, has_header, role).map(|parts| (parts.header.map(|row| row.line), parts.body.len()))
         };

@@ -2,7 +2,7 @@
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::table::cells::{column_named, column_numbered, is_counting, sizes};
-use backtrail_io::text::table::{Role, Row};
+use backtrail_io::text::table::{Row, RowRole};
 use backtrail_message::{Message, Remedy, message};
 
 use super::rows::{bit, is_mostly_bits, is_written_bit};
@@ -67,7 +67,7 @@ fn headings<'a>(header: &'a Row<'_>, body: &[Row<'_>]) -> (Vec<&'a str>, Option<
 }
 
 /// A header has a name for each column. Too many words between spaces are a title, but too many cells are a fault.
-pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> Role {
+pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> RowRole {
     let body = &below[below.iter().position(is_mostly_bits).unwrap_or(below.len())..];
     let named = headings(row, body).0.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
     // A lone row may be cut short, so it cannot show that the words above it are too many.
@@ -78,20 +78,24 @@ pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> R
     if fits && separator.is_some() && names.clone().count() > 1 && is_counting(names.clone()) {
         // Only `0,1` could also be a row.
         let is_certain = names.last() != Some("1") || is_among(row.cell(0), &LABEL_HEADINGS);
-        if is_certain { Role::Header } else { Role::HeaderOrData }
+        if is_certain { RowRole::Header } else { RowRole::HeaderOrData }
     } else if is_mostly_bits(row) {
-        Role::Data
+        RowRole::Data
     } else if size(row).is_some() || row.filled().count() < 2 {
-        Role::Title
+        RowRole::Title
     } else if fits {
         // pandas prints no heading above its row numbers, which in two rows look like an item's 0 and 1.
         let may_have_index = named > row.cells.len() && !has_labels(body, 0, None);
-        if may_have_index || row.filled().any(is_written_bit) { Role::HeaderOrData } else { Role::Header }
+        if may_have_index || row.filled().any(is_written_bit) {
+            RowRole::HeaderOrData
+        } else {
+            RowRole::Header
+        }
     } else if is_written_bit(row.cell(0)) || row.text().contains('|') {
         // A damaged row or header is no title, and reading it shows what is wrong.
-        Role::Data
+        RowRole::Data
     } else {
-        Role::Title
+        RowRole::Title
     }
 }
 

@@ -10,7 +10,7 @@ use backtrail_io::text::{After, InputError};
 use super::Origin;
 use super::seam::{Ahead, Carry, Parsed};
 use crate::read::Record;
-use crate::read::sniff::NO_PUZZLE;
+use crate::read::sniff::no_puzzle;
 
 /// A block should hold about this many records, so that they and their answers fit the L2 cache.
 pub(super) const RECORDS_IN_A_BLOCK: usize = 512;
@@ -99,7 +99,7 @@ impl Queue {
         if let Some(failure) = failure {
             self.fail(origin, failure.in_file(&origin.name));
         } else if after == After::End && !has_records {
-            self.fail(origin, InputError::new(&origin.name, None, NO_PUZZLE));
+            self.fail(origin, InputError::new(&origin.name, None, no_puzzle("it")));
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use backtrail_engine::Monitor;
 use backtrail_io::text::{After, Block, Input, InputError};
+use backtrail_message::{Remedy, message};
 
 use crate::read::layout::Layout;
 use crate::read::{Keep, ReadOptions, sniff};
@@ -94,7 +95,8 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
             } else if self.keep.source
                 && first.has_trailing_solution.is_some() != layout.has_trailing_solution.is_some()
             {
-                let message = "only one of it and the first input is JSON, so they cannot share one output; use `.against()`, or convert one";
+                let cause = "only one of it and the first input is JSON, so they cannot share one output";
+                let message = message![cause, "; use ", Remedy::setting("against"), ", or convert one"];
                 return Err(InputError::new(input.name(), None, message));
             }
         }

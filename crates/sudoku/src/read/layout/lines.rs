@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use backtrail_io::text::{Fault, GARBLED, MAX_LINE, Scan, fault};
+use backtrail_io::text::{Fault, MAX_LINE, Scan, fault, garbled};
+use backtrail_message::{Message, Remedy, message};
 
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::read::rules::{self, Meaning, NOTES, Rules, is_slight};
@@ -114,7 +115,7 @@ impl PuzzleLines {
         {
             return Some(Record::new(
                 number,
-                Err("the line has a solution but no puzzle; add it, or remove the line".to_owned()),
+                Err("the line has a solution but no puzzle; add it, or remove the line".into()),
             ));
         }
         let is_record = matches!(found, Found::Grid { .. }) || !self.is_title(text.trim_ascii());
@@ -167,8 +168,8 @@ pub(super) fn record(
 ) -> Record {
     let puzzle = match &found {
         Found::Grid { others: [_, Some(_)], .. } if keep.is_judged => {
-            Err("two grids could be the solution to verify; give its field's number to `.solution_column()`"
-                .to_owned())
+            let cause = "two grids could be the solution to verify";
+            Err(message![cause, "; give its field's number to ", Remedy::setting("solution_column")])
         }
         // A solution with blanks in it is wrong, and no second puzzle.
         Found::Grid { cells, .. } if keep.is_judged => notation.decode(cells, None).map_err(|fault| fault.1),
@@ -180,7 +181,7 @@ pub(super) fn record(
     if !keep.fields && !keep.solution {
         return Record::new(number, puzzle);
     } else if keep.fields && std::str::from_utf8(line).is_err() {
-        return Record::new(number, Err(GARBLED.to_owned()));
+        return Record::new(number, Err(garbled()));
     }
     let whole = String::from_utf8_lossy(line);
     let (note, solution) = match found {
@@ -204,7 +205,7 @@ fn with_notes(
     notation: &Notation,
     text: &[u8],
     found: &Found<'_>,
-) -> Result<Puzzle, String> {
+) -> Result<Puzzle, Message> {
     let notes: Vec<&[u8]> = match found {
         Found::Grid { cells: Cow::Borrowed(word), .. } => {
             let (before, rest) = text.split_at(word.as_ptr().addr() - text.as_ptr().addr());

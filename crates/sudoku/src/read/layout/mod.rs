@@ -111,5 +111,5 @@ pub(super) fn is_qqwing_remark(line: &[u8]) -> bool {
 pub(super) fn overlong(line: u64) -> Record {
     let message =
         format!("the line is longer than {} MiB; give each puzzle a line of its own", MAX_LINE >> 20);
-    Record::new(line, Err(message))
+    Record::new(line, Err(message.into()))
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use backtrail_io::text::{After, Fault, Scan, fault};
+use backtrail_message::Message;
 
 use super::{Entry, Layout, Stretch, is_comment};
 use crate::read::Record;
@@ -85,7 +86,7 @@ impl Sections {
         notation: Notation,
         head: Scan<'_>,
         body: Scan<'_>,
-    ) -> Result<Layout, String> {
+    ) -> Result<Layout, Message> {
         let sections = Self { puzzles, notation };
         let is_open = |record: &Record| record.puzzle.is_ok() && !is_full(record);
         // A file of solutions has labels too.
@@ -96,7 +97,7 @@ impl Sections {
         match line_starts(head).take(SAMPLED_LINES).find(|&(mut scan)| sections.section(&mut scan).is_some())
         {
             None => Ok(Layout::new(description, entry, move |text| sections.parse_plain(text))),
-            Some(first) if first.line < body.line => Err(NO_PUZZLE_ABOVE.to_owned()),
+            Some(first) if first.line < body.line => Err(NO_PUZZLE_ABOVE.into()),
             Some(_) => {
                 Ok(Layout::new(description + ", in sections", Entry::Top, move |text| sections.parse(text)))
             }

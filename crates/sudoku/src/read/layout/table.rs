@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::table::{self, Fields, Heading, NoRow, Role, Row};
-use backtrail_io::text::{After, Fault, GARBLED, MAX_LINE, Scan};
+use backtrail_io::text::table::{self, Fields, Heading, NoRow, Row, RowRole};
+use backtrail_io::text::{After, Fault, MAX_LINE, Scan, garbled};
+use backtrail_message::{Message, Remedy, message};
 
 use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::Shape;
@@ -35,7 +36,7 @@ impl Table {
         options: &ReadOptions,
         keep: Keep,
         last_resort: bool,
-    ) -> Option<Result<(Layout, Scan<'a>), String>> {
+    ) -> Option<Result<(Layout, Scan<'a>), Message>> {
         let is_asked_for = options.format == Some(InputFormat::Csv) || options.speaks_of_columns();
         // Most inputs have no separator.
         if !is_asked_for && !head.rest.iter().any(|byte| b",;\t|".contains(byte)) {
@@ -56,7 +57,7 @@ impl Table {
             && header.filled().count() > 1
             && !is_data(header, options)
         {
-            return Some(Err(stray.message.to_string()));
+            return Some(Err(stray.message.clone()));
         }
         let rows: Vec<Row<'_>> = rows.into_iter().flatten().collect();
         let Heading { header, body, .. } = heading(&rows, options, is_asked_for)?;
@@ -74,21 +75,19 @@ impl Table {
             columns::notation(&samples, options).or(Notation::each(options).next().filter(|_| is_enough))?;
         if notation.size <= 9 && !spans.iter().all(|span| is_in_order(&names[span.clone()])) {
             let cause = "the columns of the cells are not in the order of their numbers; put them row by row";
-            return Some(Err(cause.to_owned()));
+            return Some(Err(cause.into()));
         } else if spans.len() == 1 && !is_asked_for {
             // With nothing but cells in them, the rows are puzzles on a line each, below a title.
             return None;
         } else if keep.fields && names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
-            return Some(Err(GARBLED.to_owned()));
+            return Some(Err(garbled()));
         } else if let Some(unknown) = options
             .ignored
             .iter()
             .find(|own| *own != TITLES && !names.iter().any(|name| name.eq_ignore_ascii_case(own)))
         {
-            return Some(Err(format!(
-                "there is no column {} to leave out; correct `.ignore()`",
-                excerpt(unknown)
-            )));
+            let cause = format!("there is no column {} to leave out", excerpt(unknown));
+            return Some(Err(message![cause, "; correct ", Remedy::setting("ignore")]));
         }
 
         let titles = &rows[..rows.len() - body.len() - usize::from(header.is_some())];
@@ -114,7 +113,7 @@ impl Table {
     }
 
     #[inline]
-    fn puzzle(&self, row: &Fields<'_>) -> Result<Puzzle, String> {
+    fn puzzle(&self, row: &Fields<'_>) -> Result<Puzzle, Message> {
         let Columns { names, meanings, puzzle: own, solution, .. } = &self.columns;
         let (width, span) = (self.header.len(), &self.spans[*own]);
         // In a row that lacks a field, a full grid in the puzzle's place is probably the solution.
@@ -122,7 +121,8 @@ impl Table {
         let may_lack_rules = || row.len() < width && meanings.iter().any(|meaning| meaning.bears_on_rules());
         match text(row, span).as_deref() {
             Some(b"") => {
-                Err(format!("the {} field is empty; fill it in, or remove the row", excerpt(&names[*own])))
+                Err(format!("the {} field is empty; fill it in, or remove the row", excerpt(&names[*own]))
+                    .into())
             }
             Some(cells)
                 if row.iter().skip(width).all(|field| field.is_empty())
@@ -139,7 +139,8 @@ impl Table {
             _ => Err(format!(
                 "the row has {} fields, but the header has {width}; check its separators and quotes",
                 row.len()
-            )),
+            )
+            .into()),
         }
     }
 
@@ -177,7 +178,7 @@ impl Table {
             return record;
         }
         let kept = row.iter().filter(|_| keep.fields).map(|field| String::from_utf8(field.to_vec()));
-        let Ok(fields) = kept.collect() else { return Record::new(line, Err(GARBLED.to_owned())) };
+        let Ok(fields) = kept.collect() else { return Record::new(line, Err(garbled())) };
         let solution =
             solution.and_then(|index| text(row, &self.spans[index])).filter(|text| !text.is_empty());
         record.with(fields, solution.as_deref())
@@ -201,7 +202,7 @@ impl Table {
                 Err(NoRow::Unfinished) if *after != After::End || scan.rest.is_empty() => return Ok(()),
                 // A stray quote costs its own line, and does not swallow the rows after it.
                 Err(_) if scan.next().is_some_and(|(_, text)| is_comment(text)) => {}
-                Err(_) => records.push_back(Record::new(line, Err(table::STRAY_QUOTE.to_owned()))),
+                Err(_) => records.push_back(Record::new(line, Err(table::STRAY_QUOTE.into()))),
             }
         }
     }
@@ -239,9 +240,9 @@ fn heading<'a, 'b>(
     let has_all_names = |row: &Row<'_>| row.filled().count() + 1 >= row.cells.len();
     let header = above.iter().filter(fits).max_by_key(|row| (has_all_names(row), is_named(row)));
     let role = |row: &Row<'_>, below: &[Row<'_>]| match header {
-        Some(header) if header.line == row.line => Role::Header,
-        _ if below.len() < data.len() => Role::Data,
-        _ => Role::Title,
+        Some(header) if header.line == row.line => RowRole::Header,
+        _ if below.len() < data.len() => RowRole::Data,
+        _ => RowRole::Title,
     };
     table::heading(rows, options.has_header, role).ok()
 }

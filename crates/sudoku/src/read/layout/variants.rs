@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{After, Fault, Scan, fault};
+use backtrail_message::{Remedy, message};
 
 use super::{Entry, Layout, Stretch, is_comment};
 use crate::read::rules::{self, Meaning, Rules};
@@ -77,9 +78,7 @@ impl Variants {
                 (line, String::from_utf8_lossy(if is_comment(text) { b"" } else { text }))
             });
             if next.as_ref().map_or(*after == After::End, |(_, text)| heading(text).is_some()) {
-                let invalid = |fault: Fault| {
-                    Record::new(fault.line.unwrap_or(scan.line), Err(fault.message.to_string()))
-                };
+                let invalid = |fault: Fault| Record::new(fault.line.unwrap_or(scan.line), Err(fault.message));
                 records.extend((!lines.is_empty()).then(|| self.record(&lines).unwrap_or_else(invalid)));
                 lines.clear();
                 *scan = before;
@@ -101,7 +100,9 @@ impl Variants {
             .ok_or_else(|| fault(first, format!("the heading lacks a size; {HEADING}")))?;
         Shape::new(size).map_err(|error| fault(first, error.to_string()))?;
         if options.size.is_some_and(|own| own != size) {
-            return Err(fault(first, "the heading has another size than `.size()`; drop that"));
+            let cause =
+                message!["the heading has another size than ", Remedy::setting("size"), "; drop that"];
+            return Err(fault(first, cause));
         }
         let (notation, draft) = (Notation::new(size, options), Draft::of(&lines[1..], size)?);
         let [givens, regions, solution] = &draft.blocks;

@@ -1,6 +1,7 @@
 //! OpenSudoku's XML, which has a `<game data="..."/>` for each puzzle. A file is read whole.
 
 use backtrail_io::text::{After, Fault, Scan, fault};
+use backtrail_message::Message;
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
 use super::{Entry, Layout, Stretch};
@@ -19,7 +20,7 @@ impl OpenSudoku {
     }
 
     /// The app's own exports start with a version. Each cell is then its digit, some notes, and 1 if it can be edited.
-    fn puzzle(&self, data: &str) -> Result<Puzzle, String> {
+    fn puzzle(&self, data: &str) -> Result<Puzzle, Message> {
         let Some(versioned) = data.strip_prefix("version:") else { return self.0.parse(data.as_bytes()) };
         let versioned = versioned.replace("&#10;", " ").replace("&#xA;", " ");
         let parts: Vec<&str> =
@@ -28,7 +29,7 @@ impl OpenSudoku {
             Some((&("1" | "2" | "3"), parts)) if parts.len() == 3 * 81 => (3, parts),
             Some((&"4", parts)) if parts.len() == 4 * 81 => (4, parts),
             Some((&"5", parts)) if parts.len() == 5 * 81 => (5, parts),
-            _ => return Err("the game is not 81 cells of version 1 to 5; export it as `.sdm`".to_owned()),
+            _ => return Err("the game is not 81 cells of version 1 to 5; export it as `.sdm`".into()),
         };
         let givens = parts.chunks(per_cell).map(|cell| if cell[per_cell - 1] == "1" { "0" } else { cell[0] });
         self.0.parse(givens.collect::<String>().as_bytes())
@@ -45,7 +46,7 @@ impl OpenSudoku {
             match (token.map_err(|error| fault(u64::from(error.pos().row), cause))?, &mut game) {
                 (Token::ElementStart { local, span, .. }, _) if local == "game" => {
                     scan.advance(scan.rest.len() + span.start() - text.len());
-                    game = Some(Err("the game has no `data`; add its cells".to_owned()));
+                    game = Some(Err("the game has no `data`; add its cells".into()));
                 }
                 (Token::Attribute { local, value, .. }, Some(puzzle)) if local.ends_with("data") => {
                     *puzzle = self.puzzle(&value)

@@ -1,6 +1,7 @@
 //! The keys of a puzzle's cells, where those are objects.
 
 use backtrail_io::text::lists::Value;
+use backtrail_message::Message;
 
 use super::groups::{self, whole_number};
 use super::{MAY_BE_RULES, Rules, boxes_of, in_field, is_off};
@@ -8,7 +9,7 @@ use crate::read::spelling::list::{CellKey, cell_objects};
 
 impl Rules<'_> {
     /// Accounts for the keys of a puzzle's cells, if they are objects.
-    pub fn cells(&mut self, list: Value<'_>) -> Result<(), String> {
+    pub fn cells(&mut self, list: Value<'_>) -> Result<(), Message> {
         let (objects, shape) = (cell_objects(list), self.grid.shape);
         if objects.is_empty() {
             return Ok(());
@@ -30,8 +31,8 @@ impl Rules<'_> {
             }
         }
         if places.iter().all(|place| place[0].is_some()) && !places.is_sorted() {
-            return Err("the cells are not in the order of their rows; list them row by row".to_owned());
+            return Err("the cells are not in the order of their rows; list them row by row".into());
         }
-        self.set_regions(groups::regions(&names, shape).map_err(|fault| in_field("region", &fault))?)
+        Ok(self.set_regions(groups::regions(&names, shape).map_err(|fault| in_field("region", fault))?)?)
     }
 }

@@ -13,6 +13,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use backtrail_io::text::escape::excerpt;
+use backtrail_message::{Message, Remedy, message};
 
 use self::groups::whole_number;
 pub use self::groups::{coordinates, regions};
@@ -35,7 +36,7 @@ pub struct Rules<'a> {
     grid: &'a mut Grid,
     notation: &'a Notation,
     /// The rules that fields have named without stating them, each with the fault if no other field states it.
-    mentioned: Vec<(Meaning, String)>,
+    mentioned: Vec<(Meaning, Message)>,
     /// f-puzzles has a field for each diagonal. This is the name of one whose partner has not come.
     lone_diagonal: Option<String>,
 }
@@ -48,7 +49,7 @@ impl<'a> Rules<'a> {
 
     /// Accounts for one field, whose `name` has this `meaning`.
     #[inline]
-    pub fn field(&mut self, name: &str, meaning: Meaning, value: &[u8]) -> Result<(), String> {
+    pub fn field(&mut self, name: &str, meaning: Meaning, value: &[u8]) -> Result<(), Message> {
         let is_harmless = match meaning {
             Meaning::Harmless | Meaning::Classic => true,
             Meaning::Unknown => unnamed::is_plain(value, self.grid.shape),
@@ -57,7 +58,7 @@ impl<'a> Rules<'a> {
         if is_harmless || self.notation.options.ignores(name) {
             return Ok(());
         }
-        self.by_name(name, meaning, &String::from_utf8_lossy(value)).map_err(|fault| in_field(name, &fault))
+        self.by_name(name, meaning, &String::from_utf8_lossy(value)).map_err(|fault| in_field(name, fault))
     }
 
     /// Adds the rule that a keyword and the words after it state.
@@ -136,9 +137,9 @@ impl<'a> Rules<'a> {
 
     /// Refuses a puzzle that lacks a rule which its fields speak of.
     #[inline]
-    pub fn finish(self) -> Result<(), String> {
+    pub fn finish(self) -> Result<(), Message> {
         if let Some(name) = &self.lone_diagonal {
-            return Err(in_field(name, &format!("one diagonal without the other {UNKNOWN_RULE}")));
+            return Err(in_field(name, format!("one diagonal without the other {UNKNOWN_RULE}")));
         }
         self.mentioned
             .iter()
@@ -148,7 +149,7 @@ impl<'a> Rules<'a> {
 }
 
 /// Refuses text outside any record if it has a rule that the options do not give. Which puzzles that is for is a guess.
-pub fn check_outside(name: &str, meaning: Meaning, text: &[u8], notation: &Notation) -> Result<(), String> {
+pub fn check_outside(name: &str, meaning: Meaning, text: &[u8], notation: &Notation) -> Result<(), Message> {
     let plain = Grid::empty(notation.shape());
     let mut grid = plain.clone();
     let mut rules = Rules::new(&mut grid, notation);
@@ -157,12 +158,15 @@ pub fn check_outside(name: &str, meaning: Meaning, text: &[u8], notation: &Notat
     if grid == plain || given(grid) == given(plain) {
         return Ok(());
     }
-    let cause = "a rule such as regions or cages belongs to no puzzle; put it beside its puzzle, or give it with `.rule()`";
-    Err(in_field(name, cause))
+    let cause = "a rule such as regions or cages belongs to no puzzle";
+    Err(in_field(
+        name,
+        message![cause, "; put it beside its puzzle, or give it with ", Remedy::setting("rule")],
+    ))
 }
 
 /// The same for a title.
-pub fn check_title(line: &[u8], notation: &Notation) -> Result<(), String> {
+pub fn check_title(line: &[u8], notation: &Notation) -> Result<(), Message> {
     // A heading may name every cell.
     if spelling::words::words(line).all(is_slight) || spelling::words::words(line).count() >= notation.cells()
     {
@@ -171,9 +175,10 @@ pub fn check_title(line: &[u8], notation: &Notation) -> Result<(), String> {
     check_outside(TITLES, Meaning::Unknown, line, notation)
 }
 
-fn in_field(name: &str, fault: &str) -> String {
+fn in_field(name: &str, fault: impl Into<Message>) -> Message {
     let last = excerpt(name.rsplit('.').next().unwrap_or(name));
-    format!("in {}, {fault}; to leave it out, give `.ignore({})`", excerpt(name), last.trim_matches('`'))
+    let ignore = Remedy::word("ignore", last.trim_matches('`'));
+    message![format!("in {}, ", excerpt(name)), fault.into(), "; to leave it out, give ", ignore]
 }
 
 fn words(text: &str) -> Vec<&str> {

@@ -2,6 +2,7 @@
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::lists::Value;
+use backtrail_message::{Remedy, message};
 
 use super::groups::{self, coordinates, whole_number};
 use super::{
@@ -113,7 +114,8 @@ impl Rules<'_> {
     }
 
     pub(super) fn mention(&mut self, rule: Meaning, name: &str, word: &str) {
-        let cause = "speaks of a rule that neither the record nor `.rule()` gives the puzzle";
-        self.mentioned.push((rule, in_field(name, &format!("{} {cause}", excerpt(word)))));
+        let cause = format!("{} speaks of a rule that neither the record nor ", excerpt(word));
+        let fault = message![cause, Remedy::setting("rule"), " gives the puzzle"];
+        self.mentioned.push((rule, in_field(name, fault)));
     }
 }

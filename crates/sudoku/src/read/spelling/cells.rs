@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use backtrail_message::{Message, Remedy, message};
+
 use crate::read::{Puzzle, ReadOptions};
 use crate::{Grid, Shape, Symbols};
 
@@ -112,7 +114,7 @@ fn simplified(line: &[u8]) -> Vec<u8> {
 }
 
 /// A fault, with the index of the cell that it is in if it is in one.
-pub type Misspelling = (Option<usize>, String);
+pub type Misspelling = (Option<usize>, Message);
 
 /// Whether these are the usual 81 characters. With no early exit, the test takes a few vector instructions.
 #[inline]
@@ -131,6 +133,8 @@ pub const PENCIL_MARKS: usize = 729;
 pub struct Notation {
     pub size: usize,
     pub options: ReadOptions,
+    /// What messages call a grid.
+    pub subject: &'static str,
     /// Whether 81 digits and dots mean what they usually do.
     is_classic: bool,
 }
@@ -139,7 +143,7 @@ impl Notation {
     pub fn new(size: usize, options: &ReadOptions) -> Self {
         let has_digits = options.symbols.is_none_or(|symbols| symbols == Symbols::DIGITS);
         let is_classic = has_digits && options.shape(size, None) == Shape::CLASSIC;
-        Self { size, options: options.clone(), is_classic }
+        Self { size, options: options.clone(), subject: "the puzzle", is_classic }
     }
 
     /// One for each size that the options allow, likeliest first. Grids of up to 9x9 may also be in letters.
@@ -227,28 +231,30 @@ impl Notation {
                 let (row, column, known) = (index / size + 1, index % size + 1, symbols.describe(size));
                 let cause =
                     format!("r{row}c{column} holds {found}, not one of {known} or a blank (`.` or `0`)");
-                (Some(index), cause + "; correct it, or see `.symbols()` and `.size()`")
+                let [symbols, size] = ["symbols", "size"].map(Remedy::setting);
+                (Some(index), message![cause, "; correct it, or see ", symbols, " and ", size])
             })?;
         }
         Ok(Puzzle { grid, symbols })
     }
 
     /// How far `subject` is from having `wanted` cells or rows, in words.
-    pub fn miscount(&self, subject: &str, found: usize, noun: &str, wanted: usize) -> String {
+    pub fn miscount(&self, subject: &str, found: usize, noun: &str, wanted: usize) -> Message {
         let remedy = if found < wanted { "add what is missing" } else { "remove what is extra" };
         let (plural, size) = (if found == 1 { "" } else { "s" }, self.size);
         format!("{subject} has {found} {noun}{plural}, but a {size}x{size} grid needs {wanted}; {remedy}")
+            .into()
     }
 }
 
-fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
+fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, Message> {
     let has = |test: &dyn Fn(Token) -> bool| tokens.iter().any(|&token| test(token));
     let zeros = tokens.iter().filter(|&&token| token == b'0').count();
     let has_other_blanks = has(&|token| token != b'0' && is_blank(token));
     if size <= 9 || !has(&|token| token.is_ascii_alphabetic() && !is_blank(token)) {
         if zeros > 0 && has_other_blanks && !has(&|token| number(token) == Some(size)) {
-            return Err("`0` and another blank are both used; number the digits from 1, or see `.symbols()`"
-                .to_owned());
+            let cause = "`0` and another blank are both used";
+            return Err(message![cause, "; number the digits from 1, or see ", Remedy::setting("symbols")]);
         }
         return Ok(if size <= 9 { Symbols::DIGITS } else { Symbols::NUMBERS });
     }
@@ -260,20 +266,21 @@ fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, String> {
         Ok(Symbols::HEX)
     } else {
         let [digits, hex] = [Symbols::DIGITS, Symbols::HEX].map(|symbols| symbols.describe(size));
-        Err(format!(
-            "the symbols could be {digits} or {hex}; say which with `.symbols(digits)` or `.symbols(hex)`"
-        ))
+        let [one, other] = ["digits", "hex"].map(|name| Remedy::word("symbols", name));
+        Err(message![format!("the symbols could be {digits} or {hex}; say which with "), one, " or ", other])
     }
 }
 
-fn decode_marks(text: &[u8], shape: Shape) -> Result<Puzzle, String> {
+fn decode_marks(text: &[u8], shape: Shape) -> Result<Puzzle, Message> {
     let mut marks = vec![0_u32; 81];
     for (index, &character) in text.iter().enumerate() {
         let (cell, digit) = (index / 9, index % 9);
         if usize::from(character) == usize::from(b'1') + digit {
             marks[cell] |= 1 << digit;
         } else if !is_blank(character) {
-            return Err(format!("pencil mark {} must be `{}` or `.`; correct it", index + 1, digit + 1));
+            return Err(
+                format!("pencil mark {} must be `{}` or `.`; correct it", index + 1, digit + 1).into()
+            );
         }
     }
     let given = |marks: &u32| if marks.is_power_of_two() { marks.ilog2() as u8 + 1 } else { 0 };

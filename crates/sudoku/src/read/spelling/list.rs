@@ -1,6 +1,7 @@
 //! A grid in brackets: a list of cells, or of rows. A cell may be an object, such as `{"value": 5, "given": true}`.
 
 use backtrail_io::text::lists::{self, Value};
+use backtrail_message::Message;
 
 use super::cells::{self, Notation, Token};
 use crate::read::rules::{is_off, stem};
@@ -102,7 +103,7 @@ pub fn in_any_size(list: Value<'_>, options: &ReadOptions) -> Option<Puzzle> {
 
 impl Notation {
     /// The puzzle in a list of cells, or of rows that are lists or strings. A fault comes with the part at fault.
-    pub fn list<'a>(&self, list: Value<'a>) -> Result<Puzzle, (&'a [u8], String)> {
+    pub fn list<'a>(&self, list: Value<'a>) -> Result<Puzzle, (&'a [u8], Message)> {
         if let Some(puzzle) = digits_of_rows(list.text).and_then(|digits| self.usual(&digits)) {
             return Ok(puzzle);
         }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::lists::Value;
+use backtrail_message::{Message, message};
 
 use super::cells::{self, Notation, PENCIL_MARKS, Token};
 use super::list::is_list_of_rows;
@@ -136,44 +137,41 @@ impl Notation {
 
     /// The puzzle that [`find`](Self::find) found in `text`, or why there is none.
     #[inline]
-    pub fn puzzle(&self, found: &Found<'_>, text: &[u8]) -> Result<Puzzle, String> {
+    pub fn puzzle(&self, found: &Found<'_>, text: &[u8]) -> Result<Puzzle, Message> {
         match found {
             Found::Grid { others, .. } if others.iter().flatten().any(|other| self.is_open(other)) => {
-                Err("the line holds two puzzles; give each a line of its own".to_owned())
+                Err("the line holds two puzzles; give each a line of its own".into())
             }
             Found::Grid { cells, .. } => self.decode(cells, None).map_err(|fault| fault.1),
             _ => Err(self.explain(found, text.trim_ascii())),
         }
     }
 
-    fn explain(&self, found: &Found<'_>, text: &[u8]) -> String {
-        let miscount = |found| self.miscount("the puzzle", found, "cell", self.cells());
+    fn explain(&self, found: &Found<'_>, text: &[u8]) -> Message {
+        let miscount = |found| self.miscount(self.subject, found, "cell", self.cells());
+        let quoted = || excerpt(&String::from_utf8_lossy(text));
         let misspelled = words(text).find(|word| word.len() == self.cells());
         match (found, misspelled.and_then(|word| self.decode(word, None).err())) {
             _ if words(text).any(is_rounded) => format!(
-                "a spreadsheet has rounded the puzzle to a number ({}), and its cells are lost; \
+                "a spreadsheet has rounded {} to a number ({}), and its cells are lost; \
                  go back to the original file, or import that with the column's type set to Text",
-                excerpt(&String::from_utf8_lossy(text))
-            ),
+                self.subject,
+                quoted()
+            )
+            .into(),
             (&Found::Miscounted(found), _) if found < self.cells() && has_lost_zeros(text) => {
-                miscount(found) + ": if it was saved as a number, its leading zeros"
+                message![miscount(found), ": if it was saved as a number, its leading zeros"]
             }
             (&Found::Miscounted(found), _) => miscount(found),
             (_, Some((_, message))) => message,
             _ if !text.is_empty() && self.is_cell_like(text) => miscount(text.len()),
-            _ => {
-                format!(
-                    "{} is not a puzzle of {} cells; correct it",
-                    excerpt(&String::from_utf8_lossy(text)),
-                    self.cells()
-                )
-            }
+            _ => format!("{} is not a puzzle of {} cells; correct it", quoted(), self.cells()).into(),
         }
     }
 
     /// The puzzle in one field of a table or one string of a list.
     #[inline]
-    pub fn parse(&self, text: &[u8]) -> Result<Puzzle, String> {
+    pub fn parse(&self, text: &[u8]) -> Result<Puzzle, Message> {
         if let Some(puzzle) = self.usual(text) {
             return Ok(puzzle);
         }

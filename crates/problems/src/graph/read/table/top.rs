@@ -1,6 +1,6 @@
 //! Telling titles and a header from the first rows of the graph. A name that comes up again is the surest sign of data.
 
-use backtrail_io::text::table::{Heading, Role, Row, heading};
+use backtrail_io::text::table::{Heading, Row, RowRole, heading};
 use backtrail_message::{Remedy, message};
 
 use super::{columns, has_attributes, is_counting};
@@ -87,19 +87,19 @@ impl<'a> Top<'a> {
     }
 
     /// What the row is, whether or not a header follows it.
-    fn own_role(self) -> Role {
+    fn own_role(self) -> RowRole {
         let Self { row, below, .. } = self;
         let has_names = |row: &Row<'_>| !is_number(row.cell(0)) && !is_number(row.cell(1));
         let is_indexed = |other: &Row<'_>| !other.cell(0).is_empty() && other.cells.len() == row.cells.len();
         let has_index = row.cell(0).is_empty() && row.width() > 2 && below.iter().all(is_indexed);
         if row.width() > MAX_COLUMNS || has_attributes(row) || !row.text().contains(char::is_alphanumeric) {
-            return Role::Data;
+            return RowRole::Data;
         } else if below.is_empty() {
-            return if headings::is_sure(&row.cells) { Role::Header } else { Role::Data };
+            return if headings::is_sure(&row.cells) { RowRole::Header } else { RowRole::Data };
         } else if self.is_title() {
-            return Role::Title;
+            return RowRole::Title;
         } else if has_index || is_numbering(row) && below.iter().all(has_names) {
-            return Role::Header;
+            return RowRole::Header;
         }
         let is_numeric = |&column: &usize| {
             let mut cells = below.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
@@ -110,32 +110,36 @@ impl<'a> Top<'a> {
         let telling = pair.map_or_else(|| Vec::from_iter(row.filled()), Vec::from);
         if self.recurs(telling[0].split(DIVIDERS).chain(telling.iter().copied())) {
             // A network may have a `source` and a `target`, but `u` and `v` are just letters.
-            if is_from_and_to(&telling) && telling[0].len() > 1 { Role::HeaderOrData } else { Role::Data }
+            if is_from_and_to(&telling) && telling[0].len() > 1 {
+                RowRole::HeaderOrData
+            } else {
+                RowRole::Data
+            }
         } else if self.others().take(MAX_COLUMNS).any(|cell| are_siblings(telling[0], cell)) {
-            Role::Data
+            RowRole::Data
         } else if headings::is_sure(&row.cells) {
-            Role::Header
+            RowRole::Header
         } else if pair.is_none() && above_numbers().any(is_number) {
-            Role::Data
+            RowRole::Data
         } else {
             match (above_numbers().any(is_word), pair.is_none() && self.is_like_the_rest()) {
-                (true, false) => Role::Header,
-                (false, true) => Role::Data,
-                _ => Role::HeaderOrData,
+                (true, false) => RowRole::Header,
+                (false, true) => RowRole::Data,
+                _ => RowRole::HeaderOrData,
             }
         }
     }
 
     /// Whatever shares no word with the rows below is a title if a header of another shape follows.
-    fn role(self) -> Role {
+    fn role(self) -> RowRole {
         let (own, cells) = (self.own_role(), self.row.filled().count());
         let top = |index: usize| Self { row: &self.below[index], below: &self.below[index + 1..], ..self };
         let stands_out = |next: Self| next.row.filled().count() != cells || is_from_and_to(&next.row.cells);
-        let is_header = |next: Self| stands_out(next) && next.own_role() == Role::Header;
+        let is_header = |next: Self| stands_out(next) && next.own_role() == RowRole::Header;
         let mut following =
             (0..self.below.len().min(HEAD_ROWS)).map(top).take_while(|next| next.is_stranger());
-        let may_be_title = own != Role::Header && (cells == 1 || self.row.filled().any(is_word));
-        if may_be_title && self.is_stranger() && following.any(is_header) { Role::Title } else { own }
+        let may_be_title = own != RowRole::Header && (cells == 1 || self.row.filled().any(is_word));
+        if may_be_title && self.is_stranger() && following.any(is_header) { RowRole::Title } else { own }
     }
 }
 
@@ -152,13 +156,13 @@ fn are_siblings(name: &str, other: &str) -> bool {
 fn part(
     rows: &[Row<'_>],
     builder: &mut Builder<'_>,
-    role: impl Fn(Top<'_>) -> Role,
+    role: impl Fn(Top<'_>) -> RowRole,
 ) -> Result<(usize, bool)> {
     let role_at = |index: usize| match rows.get(index..).filter(|_| index < HEAD_ROWS) {
         Some([row, below @ ..]) => role(Top { row, below, is_spaced: false }),
-        _ => Role::Data,
+        _ => RowRole::Data,
     };
-    let titles = (0..HEAD_ROWS).take_while(|&index| role_at(index) == Role::Title).count();
+    let titles = (0..HEAD_ROWS).take_while(|&index| role_at(index) == RowRole::Title).count();
     let next = role_at(titles);
     // Words cannot be a row where the vertices are numbers. Anywhere else, only a header below shows a title.
     let are_sure = titles == 0
@@ -167,8 +171,8 @@ fn part(
     let titles = match (builder.options.header, next) {
         _ if are_sure => titles,
         (Some(false), _) => 0,
-        (Some(true), Role::Data) => titles - 1,
-        (Some(true), _) | (None, Role::Header) => titles,
+        (Some(true), RowRole::Data) => titles - 1,
+        (Some(true), _) | (None, RowRole::Header) => titles,
         (None, _) => {
             let (keep, leave) = (Remedy::switch("header", false), Remedy::word("ignore", "titles"));
             let remedy = message!["keep it with ", keep, ", or leave it out with ", leave];
@@ -190,11 +194,11 @@ pub(super) fn find(
     let options = builder.options;
     let named = rows.iter().take(HEAD_ROWS).find(|row| columns::by_headings(row, options).is_some());
     part(rows, builder, |top| match (named, separator) {
-        (Some(header), _) if header.line == top.row.line => Role::Header,
-        (Some(_), _) => Role::Title,
+        (Some(header), _) if header.line == top.row.line => RowRole::Header,
+        (Some(_), _) => RowRole::Title,
         (_, Some(separator)) => Top { is_spaced: separator == b' ', ..top }.role(),
-        _ if top.own_role() == Role::Header => Role::Header,
-        _ => Role::Data,
+        _ if top.own_role() == RowRole::Header => RowRole::Header,
+        _ => RowRole::Data,
     })
 }
 
@@ -202,9 +206,9 @@ pub(super) fn find(
 pub(crate) fn above_records(rows: &[Row<'_>], builder: &mut Builder<'_>) -> Result<usize> {
     let (titles, has_header) = part(rows, builder, |top| match Vec::from_iter(top.row.filled()) {
         _ if top.row.cells.len() == 1 && !top.row.is_quoted => top.own_role(),
-        cells if cells.len() != 2 || !headings::is_sure(&cells) || !top.is_stranger() => Role::Data,
-        cells if is_from_and_to(&cells) || headings::names_neighbours(cells[1]) => Role::Header,
-        _ => Role::Data,
+        cells if cells.len() != 2 || !headings::is_sure(&cells) || !top.is_stranger() => RowRole::Data,
+        cells if is_from_and_to(&cells) || headings::names_neighbours(cells[1]) => RowRole::Header,
+        _ => RowRole::Data,
     })?;
     Ok(titles + usize::from(has_header))
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use backtrail_message::{Message, Remedy, message};
+
 use crate::read::spelling::cells::{self, Notation, Token};
 use crate::read::spelling::words::Found;
 
@@ -204,7 +206,12 @@ impl Frame {
 
     /// Appends the cells of a row of the grid, or says what is wrong with it.
     #[inline]
-    pub(super) fn add_row(&self, text: &[u8], tokens: &[Token], grid: &mut Vec<Token>) -> Result<(), String> {
+    pub(super) fn add_row(
+        &self,
+        text: &[u8],
+        tokens: &[Token],
+        grid: &mut Vec<Token>,
+    ) -> Result<(), Message> {
         let size = self.notation.size;
         if tokens.len() != self.width {
             let found = (tokens.len() + size).saturating_sub(self.width);
@@ -214,8 +221,8 @@ impl Frame {
             .iter()
             .chain(tokens.iter().skip(self.left + size));
         if outside.any(|&token| token != b' ') {
-            return Err("the row has something beside the grid's columns; remove it, or see `.first_cell()`"
-                .to_owned());
+            let cause = "the row has something beside the grid's columns";
+            return Err(message![cause, "; remove it, or see ", Remedy::setting("first_cell")]);
         }
         if self.cut != Cut::Candidates {
             let cells = tokens[self.left..].iter().chain(std::iter::repeat(&b' ')).take(size);

@@ -154,9 +154,9 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                 self.title = Some(line);
                 if self.row_like_titles == self.cells.len() && is_row_like {
                     let message =
-                        "the grid has other symbols or another size than the rest; give it a file of its own"
-                            .to_owned();
-                    self.out.push_back(Record::new(after.line - self.cells.len() as u64, Err(message)));
+                        "the grid has other symbols or another size than the rest; give it a file of its own";
+                    self.out
+                        .push_back(Record::new(after.line - self.cells.len() as u64, Err(message.into())));
                     (self.done, self.title, self.row_like_titles) = (after, None, 0);
                 }
             }

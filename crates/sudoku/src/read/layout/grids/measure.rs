@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use backtrail_message::{Message, Remedy, message};
+
 use super::frame::{Cut, Frame, Kind};
 use super::rows::{MIN_TELLING_SIZE, unclear_place};
 use crate::Shape;
@@ -15,7 +17,7 @@ pub struct Measure {
     /// How many rows it explains.
     pub rows: usize,
     /// Why the reading, if it is the best, must still be refused.
-    pub(super) doubt: Option<String>,
+    pub(super) doubt: Option<Message>,
 }
 
 impl Measure {
@@ -141,8 +143,7 @@ impl Measure {
             (last_used + 1 - first_used, grids().flatten().filter_map(|&token| cells::number(token)).max());
         let doubt = if span > size && labels.is_none() && !is_named {
             Some(format!(
-                "the sheet uses {span} columns, but a grid has {size}; remove what is beside the grid, and put several grids one below another"
-            ))
+                "the sheet uses {span} columns, but a grid has {size}; remove what is beside the grid, and put several grids one below another").into())
         } else if lefts.count() > 1 + usize::from(frame.may_be_further_right) || width < size && !is_named {
             Some(unclear_place("column"))
         } else if span < size
@@ -150,9 +151,8 @@ impl Measure {
             && Shape::SIZES.contains(&span)
             && notation.options.size.is_none()
         {
-            Some(format!(
-                "the grid could be {span}x{span} with a margin, or {size}x{size}; say which with `.size()`"
-            ))
+            let cause = format!("the grid could be {span}x{span} with a margin, or {size}x{size}");
+            Some(message![cause, "; say which with ", Remedy::setting("size")])
         } else {
             None
         };

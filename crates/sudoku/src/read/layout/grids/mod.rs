@@ -7,6 +7,7 @@ mod rows;
 mod stencil;
 
 use backtrail_io::text::{After, Fault, Scan};
+use backtrail_message::Message;
 
 use self::frame::{Cut, Frame, Kind};
 use self::gather::Gatherer;
@@ -29,7 +30,7 @@ impl Grids {
         head: Scan<'_>,
         Measure { frame, header, doubt, .. }: Measure,
         keep: Keep,
-    ) -> Result<Layout, String> {
+    ) -> Result<Layout, Message> {
         if let Some(doubt) = doubt {
             return Err(doubt);
         }

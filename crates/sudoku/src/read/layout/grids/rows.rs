@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use backtrail_engine::Search;
 use backtrail_io::text::Scan;
+use backtrail_message::{Message, Remedy, message};
 
 use super::frame::Frame;
 use crate::read::spelling::cells::{self, Token};
@@ -18,17 +19,16 @@ const PROOF: usize = 8;
 pub(super) const MIN_TELLING_SIZE: usize = 9;
 
 /// The fault of a grid that could lie in two places, because of an empty `edge`: a row or a column.
-pub(super) fn unclear_place(edge: &str) -> String {
-    format!(
-        "a {edge} at the edge of the grid is empty or missing, so its place is unclear; name the top left cell of the first grid, as in `.first_cell(B2)`"
-    )
+pub(super) fn unclear_place(edge: &str) -> Message {
+    let cause = format!("a {edge} at the edge of the grid is empty or missing, so its place is unclear");
+    message![cause, "; name the top left cell of the first grid, as in ", Remedy::word("first_cell", "B2")]
 }
 
 pub(super) struct Row<'a> {
     /// The place of its line.
     pub at: Scan<'a>,
     /// Its cells among the run's tokens, or what is wrong with it.
-    pub cells: Result<Range<usize>, String>,
+    pub cells: Result<Range<usize>, Message>,
     pub is_empty: bool,
 }
 
@@ -76,7 +76,7 @@ impl Rows<'_, '_> {
     }
 
     /// Chooses between a puzzle whose first column is empty, and the one that starts a column further right.
-    fn settle_column(&self, puzzle: Puzzle) -> Result<Puzzle, String> {
+    fn settle_column(&self, puzzle: Puzzle) -> Result<Puzzle, Message> {
         let Frame { notation, left, width, .. } = self.frame;
         let mut moved = puzzle.clone();
         moved.grid.cells.chunks_mut(notation.size).for_each(|row| row.rotate_left(1));
@@ -194,8 +194,7 @@ impl Rows<'_, '_> {
             1 => notation.miscount("the grid", found, "row", size),
             several => format!(
                 "{several} grids from about here have {found} rows in all, not {}; put a title or a blank line before each grid",
-                several * size
-            ),
+                several * size).into(),
         };
         out.extend(top);
         out.extend(doubtful.map(|grid| Record::new(self.rows[grid * size].at.line, Err(message.clone()))));

@@ -6,8 +6,9 @@ mod walk;
 use std::borrow::Cow;
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::{self, CUT_SHORT, Parser, Value};
-use backtrail_io::text::{Fault, GARBLED, Scan};
+use backtrail_io::text::lists::{self, Parser, Value};
+use backtrail_io::text::{Fault, Scan, garbled};
+use backtrail_message::Message;
 
 use self::outline::Outline;
 pub use self::walk::Nesting;
@@ -55,7 +56,7 @@ impl Lists {
         options: &ReadOptions,
         keep: Keep,
         is_last_look: bool,
-    ) -> Option<Result<Layout, String>> {
+    ) -> Option<Result<Layout, Message>> {
         // Most inputs have no bracket.
         memchr::memchr3(b'[', b'{', b'(', head.rest)?;
         let lines: Vec<&[u8]> =
@@ -153,7 +154,7 @@ impl Lists {
         if keep.source && self.syntax != Syntax::Code {
             record.keep_source(text);
             if std::str::from_utf8(text).is_err() {
-                record.puzzle = Err(GARBLED.to_owned());
+                record.puzzle = Err(garbled());
             }
         }
         let wanted = self.columns.solution.filter(|_| keep.solution);
@@ -167,7 +168,7 @@ impl Lists {
                         Some(lists::unquote(only.text).into_owned())
                 }
                 _ if keep.is_judged => {
-                    record.puzzle = Err("it lists several solutions; keep the one to judge".to_owned())
+                    record.puzzle = Err("it lists several solutions; keep the one to judge".into())
                 }
                 _ => {}
             }
@@ -189,18 +190,19 @@ impl Lists {
 
     /// The puzzle of a record with its rules, and the part of the record that a message should point at.
     #[inline(always)]
-    fn puzzle<'a>(&self, record: &'a [u8], fields: &[Field<'a>]) -> (&'a [u8], Result<Puzzle, String>) {
+    fn puzzle<'a>(&self, record: &'a [u8], fields: &[Field<'a>]) -> (&'a [u8], Result<Puzzle, Message>) {
         let Columns { notation, names, meanings, puzzle: own, solution, .. } = &self.columns;
         let mut found =
             fields.iter().filter(|(name, _)| *name == names[*own]).map(|(_, text)| Value::new(text));
         let (text, puzzle) = match (found.next(), found.next()) {
             (None, _) => (
                 record,
-                Err(format!("the record has no {}; add it, or remove the record", excerpt(&names[*own]))),
+                Err(format!("the record has no {}; add it, or remove the record", excerpt(&names[*own]))
+                    .into()),
             ),
-            (_, Some(_)) => (record, Err("the record has the same key twice; remove one".to_owned())),
+            (_, Some(_)) => (record, Err("the record has the same key twice; remove one".into())),
             (Some(empty), _) if empty.is_nothing() => {
-                (empty.text, Err("the puzzle is empty; fill it in, or remove the record".to_owned()))
+                (empty.text, Err("the puzzle is empty; fill it in, or remove the record".into()))
             }
             (Some(value), _) if value.is_bracket() => match notation.list(value) {
                 Ok(puzzle) => (value.text, Ok(puzzle)),
@@ -228,10 +230,10 @@ impl Lists {
             let text = parser.value(&mut scratch.members);
             let has_more = parser.next_byte().is_some();
             records.push_back(match parser.flaw {
-                Some(flaw) => Record::new(line, Err(flaw.message())),
-                None if parser.is_cut => Record::new(line, Err(CUT_SHORT.replacen("input", "line", 1))),
+                Some(flaw) => Record::new(line, Err(flaw.message().into())),
+                None if parser.is_cut => Record::new(line, Err(lists::cut_short("line").into())),
                 None if has_more => {
-                    Record::new(line, Err("the line is not one record in brackets; correct it".to_owned()))
+                    Record::new(line, Err("the line is not one record in brackets; correct it".into()))
                 }
                 None => self.record(Scan { rest: text, line }, text, &mut scratch),
             });

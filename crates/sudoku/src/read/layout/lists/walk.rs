@@ -1,7 +1,8 @@
 //! Going through one long document, in bounded memory: collections are opened and closed, and records read whole.
 
-use backtrail_io::text::lists::{self, CUT_SHORT, Parser, Value};
+use backtrail_io::text::lists::{self, Parser, Value};
 use backtrail_io::text::{After, Fault, fault};
+use backtrail_message::Message;
 
 use super::outline::Node;
 use super::{Lists, Scratch, Syntax};
@@ -64,14 +65,14 @@ impl Lists {
             if parser.is_cut || may_go_on {
                 let is_cut_short = is_end && (!nesting.is_empty() || value.is_bracket());
                 let last_line = scan.line_of(&scan.rest[scan.rest.len()..]) - 1;
-                return if is_cut_short { Err(fault(last_line, CUT_SHORT)) } else { Ok(()) };
+                return if is_cut_short { Err(fault(last_line, lists::cut_short("input"))) } else { Ok(()) };
             }
             let (is_record, is_deep_enough) = (self.is_record(value, nesting), nesting.len() == self.depth);
             let is_undecided = |open: &&mut Collection| open.holds == Holds::Other && open.closer == b']';
             match nesting.last_mut().filter(is_undecided).filter(|_| is_deep_enough) {
                 Some(list) if is_record => {
                     let cause = "a record before this one in its list is no puzzle; correct it";
-                    records.extend((0..list.passed).map(|_| Record::new(scan.line, Err(cause.to_owned()))));
+                    records.extend((0..list.passed).map(|_| Record::new(scan.line, Err(cause.into()))));
                     list.holds = Holds::Records;
                 }
                 Some(list) => list.passed += 1,
@@ -81,7 +82,9 @@ impl Lists {
                 .map_err(|cause| fault(scan.line_of(value.text), cause))?;
             match parser.flaw.filter(|_| self.syntax == Syntax::Json) {
                 _ if !is_record => {}
-                Some(flaw) => records.push_back(Record::new(scan.line_of(flaw.place), Err(flaw.message()))),
+                Some(flaw) => {
+                    records.push_back(Record::new(scan.line_of(flaw.place), Err(flaw.message().into())))
+                }
                 None => records.push_back(self.record(*scan, value.text, &mut scratch)),
             }
             scan.advance(scan.rest.len() - parser.rest.len());
@@ -128,7 +131,7 @@ impl Lists {
     }
 
     /// Refuses rules that stand outside the records, or name a list of them.
-    fn check_for_rules(&self, value: Value<'_>, is_record: bool, nesting: &Nesting) -> Result<(), String> {
+    fn check_for_rules(&self, value: Value<'_>, is_record: bool, nesting: &Nesting) -> Result<(), Message> {
         let (name, text) = match nesting.last() {
             // Records that are more than a grid may bring their own cages or regions.
             Some(open)
