@@ -29,7 +29,7 @@ impl<'a, S> Learning<'a, S> {
 impl<S> Learning<'_, S> {
     /// The outcome of learning alone, if the run has an observer to show it to. The `root` lends its labels and its diagram.
     pub fn in_view(&self, run: &Run, root: &dyn Root) -> Option<Outcome<Option<S>>> {
-        let standing = run.tell(|observer| self.team.search_in_view(run, &*root.view(), observer))?;
+        let standing = run.tell(|observer| self.team.search_in_view(run, root.view(), observer))?;
         Some(run.finish_or_stop(standing.map(|standing| standing.map(&self.read).solution())))
     }
 }

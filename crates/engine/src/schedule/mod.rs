@@ -82,9 +82,9 @@ pub fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {
 
 /// Prepares `root`, and says how to branch on it; `None` if it plainly has no solution.
 fn prepare<'a>(run: &'a Run, root: &mut dyn Root, goal: Goal) -> Option<Tactics<'a>> {
-    run.tell(|observer| observer.remark(Remark::Posed, &*root.view()));
+    run.tell(|observer| observer.remark(Remark::Posed, root.view()));
     if !root.prepare(goal) {
-        run.tell(|observer| observer.remark(Remark::Refuted, &*root.view()));
+        run.tell(|observer| observer.remark(Remark::Refuted, root.view()));
         return None;
     }
     Some(tactics(run, root, goal))

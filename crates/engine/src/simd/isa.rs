@@ -80,6 +80,19 @@ impl Isa {
         body()
     }
 
+    /// As [`with_bit_instructions`](Self::with_bit_instructions), but `None` where an x86-64 CPU lacks them, which saves
+    /// compiling `body` twice.
+    #[inline(always)]
+    pub(crate) fn only_with_bit_instructions<R>(self, body: impl FnOnce() -> R) -> Option<R> {
+        #[cfg(target_arch = "x86_64")]
+        return match (self, Level::new().as_avx2()) {
+            (Self::Avx2 | Self::Avx512, Some(simd)) => Some(fearless_simd::Simd::vectorize(simd, body)),
+            _ => None,
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        Some(body())
+    }
+
     /// Runs `kernel` on this instruction set, or portably if the CPU lacks it.
     #[doc(hidden)]
     pub fn dispatch<K: Kernel>(self, kernel: K) -> K::Output {

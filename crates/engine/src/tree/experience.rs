@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::contract::Problem;
+use super::position::Position;
 
 /// The share of its activity that an aspect keeps at each node.
 const PERSISTENCE: f64 = 0.99;
@@ -36,9 +36,9 @@ impl Experience {
     }
 
     /// Rewards the aspects that have lost values since the `parent` node. Returns where this node's sizes are.
-    pub fn note_losses(&mut self, problem: &impl Problem, parent: Range<usize>) -> Range<usize> {
+    pub fn note_losses(&mut self, problem: &dyn Position, parent: Range<usize>) -> Range<usize> {
         self.sizes.truncate(parent.end);
-        self.sizes.extend(problem.open_aspects().map(|aspect| (aspect, problem.breadth(aspect))));
+        problem.list_sizes(&mut self.sizes);
         self.sizes[parent.end..].sort_unstable();
         for place in parent.end..self.sizes.len() {
             let ((aspect, size), before) = (self.sizes[place], &self.sizes[parent.clone()]);

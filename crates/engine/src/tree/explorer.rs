@@ -69,6 +69,9 @@ pub trait Explorer: Send {
     /// How many solutions the solved state stands for.
     fn weight(&self) -> Count;
 
+    /// The objective of the solved state.
+    fn objective(&self) -> i64;
+
     /// For a walk by hand after an [`enter`](Self::enter): the moves from here, in ascending order of value.
     /// `None` at a solution.
     fn moves(&mut self) -> Option<Vec<Move>>;
@@ -86,7 +89,4 @@ pub trait Explorer: Send {
 /// An explorer that can also read off solutions of type `S`.
 pub trait Finder<S>: Explorer {
     fn solution(&self) -> S;
-
-    /// The objective of the solved state.
-    fn objective(&self) -> i64;
 }

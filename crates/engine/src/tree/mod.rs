@@ -1,17 +1,19 @@
 //! One thread's walk through a problem's tree.
 //!
-//! The search loop is compiled for each problem, since its speed comes from inlining the problem's methods.
-//! Everything else sees a problem only as a [`Root`] and an [`Explorer`], and so is compiled once, or once
-//! for each type of solution.
+//! Start at the loop in `stack.rs`. A plain search runs it as `direct.rs` says: compiled for each problem, since its
+//! speed comes from inlining the problem's methods. Any other search runs it as `guided.rs` says, on a problem behind
+//! `dyn`. The rest of the engine sees only a [`Root`] and an [`Explorer`].
 
 mod backtracker;
 mod branch;
-mod branching;
+mod direct;
 mod experience;
 mod explorer;
+mod guided;
+mod position;
 mod root;
-mod sorted;
-mod view;
+mod sorter;
+mod stack;
 
 use branch::Siblings;
 pub use branch::{Branch, Move};

@@ -1,9 +1,10 @@
 //! A problem at the root of its tree, for code that does not know its type.
 
 use super::backtracker::Backtracker;
-use super::branching::Direct;
-use super::sorted::Sorted;
-use super::view::Viewed;
+use super::direct::Direct;
+use super::guided::Guided;
+use super::position::{Readable, Wrapped};
+use super::sorter::Sorter;
 use super::{Explorer, Finder};
 use crate::contract::{Goal, Heuristics, Order, Problem, ValueOrder, View};
 use crate::run::Run;
@@ -54,7 +55,7 @@ pub trait Root: Sync {
     fn lacks_degrees(&mut self) -> bool;
 
     /// The problem as an observer sees it.
-    fn view(&self) -> Box<dyn View + '_>;
+    fn view(&self) -> &dyn View;
 
     /// A copy, which can be prepared on its own.
     fn duplicate(&self) -> Box<dyn Root + '_>;
@@ -73,36 +74,36 @@ pub trait Solvable<S>: Root {
 
 /// A problem behind a type that the schedulers take.
 pub fn root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
-    Box::new(Erased { problem, is_prepared: false })
+    Box::new(Erased { problem: Wrapped(problem), is_prepared: false })
 }
 
 /// [`root_of`] a problem that has been prepared already, with success.
 pub(crate) fn prepared_root_of<'a, P: Problem + 'a>(problem: P) -> Box<dyn Solvable<P::Solution> + 'a> {
-    Box::new(Erased { problem, is_prepared: true })
+    Box::new(Erased { problem: Wrapped(problem), is_prepared: true })
 }
 
 #[derive(Clone)]
 struct Erased<P> {
-    problem: P,
+    problem: Wrapped<P>,
     is_prepared: bool,
 }
 
 impl<P: Problem> Root for Erased<P> {
     fn prepare(&mut self, goal: Goal) -> bool {
-        self.is_prepared || self.problem.prepare(goal)
+        self.is_prepared || self.problem.0.prepare(goal)
     }
 
     fn value_order(&self) -> ValueOrder {
-        self.problem.value_order()
+        self.problem.0.value_order()
     }
 
     fn lacks_degrees(&mut self) -> bool {
-        let problem = &mut self.problem;
+        let problem = &mut self.problem.0;
         problem.prepare(Goal::All) && problem.open_aspects().any(|aspect| problem.degree(aspect).is_none())
     }
 
-    fn view(&self) -> Box<dyn View + '_> {
-        Box::new(Viewed(&self.problem))
+    fn view(&self) -> &dyn View {
+        &self.problem
     }
 
     fn duplicate(&self) -> Box<dyn Root + '_> {
@@ -121,12 +122,15 @@ impl<P: Problem> Solvable<P::Solution> for Erased<P> {
     {
         let (problem, isa) = (self.problem.clone(), tactics.isa);
         match tactics.direct_order() {
-            Some(Order::Mrv) => Box::new(Backtracker::new(problem, Direct::<true>, isa)),
-            Some(Order::Static) => Box::new(Backtracker::new(problem, Direct::<false>, isa)),
-            _ => {
-                let sorted = Sorted::new(tactics);
-                Box::new(Backtracker::new(problem, sorted, isa))
+            Some(order @ (Order::Mrv | Order::Static)) => {
+                Box::new(Backtracker::new(Direct { problem, is_most_constrained: order == Order::Mrv, isa }))
             }
+            _ => guided(Box::new(problem), tactics),
         }
     }
+}
+
+#[inline(never)]
+fn guided<'a, S: 'a>(problem: Box<dyn Readable<S> + 'a>, tactics: &Tactics<'_>) -> Box<dyn Finder<S> + 'a> {
+    Box::new(Backtracker::new(Guided { problem, sorter: Sorter::new(tactics) }))
 }

@@ -1,21 +1,21 @@
 //! Branching in any order: each node sorts its values onto a stack that it shares with its ancestors.
 
 use std::cmp::Reverse;
+use std::iter::Copied;
 use std::ops::{Range, RangeInclusive};
+use std::slice::Iter;
 use std::sync::Arc;
 
-use super::branching::Branching;
 use super::experience::Experience;
-use super::view::Viewed;
+use super::position::Position;
 use super::{Move, Tactics};
-use crate::bits::Values;
-use crate::contract::{Order, Policy, Problem, ValueOrder};
+use crate::contract::{Order, Policy, ValueOrder};
 use crate::number::Random;
 
 /// After a restart, one node in this many tries a random value first.
 const DETOUR_ODDS: usize = 16;
 
-pub(super) struct Sorted {
+pub(super) struct Sorter {
     order: Order,
     values: ValueOrder,
     policy: Option<Arc<dyn Policy>>,
@@ -24,18 +24,21 @@ pub(super) struct Sorted {
     experience: Experience,
     /// The most nodes of a path that may take another value than their first, and whether that has cut any off.
     most_discrepancies: Option<usize>,
-    has_skipped: bool,
+    pub has_skipped: bool,
     seed: Random,
     has_restarted: bool,
     /// The objectives that would improve on the best solution so far.
-    wanted: Option<RangeInclusive<i64>>,
-    /// Sort keys and values.
-    stack: Vec<(u64, usize)>,
+    pub wanted: Option<RangeInclusive<i64>>,
+    stack: Vec<usize>,
+    /// Room for one node's open aspects, for those with their sizes, and for its values with their sort keys.
+    open: Vec<usize>,
+    sizes: Vec<(usize, usize)>,
+    keyed: Vec<(u64, usize)>,
 }
 
-/// A node's part of [`Sorted`]'s stack.
+/// A node's part of [`Sorter`]'s stack.
 pub(super) struct Listed {
-    untried: Range<usize>,
+    pub untried: Range<usize>,
     /// A function of the seed and of the path to the node, so that no random choice depends on the threads.
     random: Random,
     /// The nodes above it that have not taken their first value.
@@ -52,8 +55,8 @@ impl Listed {
     }
 }
 
-impl Sorted {
-    pub(super) fn new(tactics: &Tactics<'_>) -> Self {
+impl Sorter {
+    pub fn new(tactics: &Tactics<'_>) -> Self {
         let &Tactics { heuristics, values, asks_policy_for_values, .. } = tactics;
         Self {
             order: heuristics.order(),
@@ -67,10 +70,13 @@ impl Sorted {
             has_restarted: false,
             wanted: None,
             stack: Vec::new(),
+            open: Vec::new(),
+            sizes: Vec::new(),
+            keyed: Vec::new(),
         }
     }
 
-    fn is_outdone(&self, problem: &impl Problem) -> bool {
+    fn is_outdone(&self, problem: &dyn Position) -> bool {
         self.wanted.as_ref().is_some_and(|wanted| {
             let possible = problem.objective();
             possible.start() > wanted.end() || possible.end() < wanted.start()
@@ -78,85 +84,93 @@ impl Sorted {
     }
 
     /// Ties go to the aspect that the problem lists first.
-    fn choose<P: Problem>(&self, problem: &P, draws: &mut Random) -> Option<usize> {
-        let size = |aspect| problem.breadth(aspect);
+    fn choose(&mut self, problem: &dyn Position, draws: &mut Random) -> Option<usize> {
         let degree = |aspect| problem.degree(aspect).unwrap_or(0) as u64;
-        let mut open = problem.open_aspects();
+        let Self { open, sizes, experience, .. } = self;
         if let Some(policy) = &self.policy {
-            return open.min_by_key(|&aspect| policy.aspect_cost(&Viewed(problem), aspect));
+            return open_aspects(problem, open).min_by_key(|&aspect| policy.aspect_cost(problem, aspect));
         }
-        match self.order {
-            Order::Static => open.next(),
-            Order::Mrv => problem.most_constrained(),
-            Order::MrvDegree => {
-                let fewest = problem.open_aspects().map(size).min()?;
-                open.filter(|&aspect| size(aspect) == fewest).min_by_key(|&aspect| Reverse(degree(aspect)))
+        let chosen = match self.order {
+            Order::Static => return problem.first_open(),
+            Order::Mrv => return problem.most_constrained(),
+            Order::MaxDegree => {
+                return open_aspects(problem, open).min_by_key(|&aspect| Reverse(degree(aspect)));
             }
-            Order::MaxDegree => open.min_by_key(|&aspect| Reverse(degree(aspect))),
-            Order::MinDegree => open.min_by_key(|&aspect| degree(aspect)),
+            Order::MinDegree => return open_aspects(problem, open).min_by_key(|&aspect| degree(aspect)),
+            Order::Random => {
+                let mut open = open_aspects(problem, open);
+                return open.nth(draws.below(open.len()));
+            }
+            Order::MrvDegree => {
+                let sizes = open_sizes(problem, sizes);
+                let fewest = sizes.clone().map(|(_, size)| size).min()?;
+                sizes.filter(|&(_, size)| size == fewest).min_by_key(|&(aspect, _)| Reverse(degree(aspect)))
+            }
             Order::DomWdeg | Order::Activity => {
                 let start = |aspect: usize| if self.order == Order::DomWdeg { 1 + degree(aspect) } else { 1 };
-                let weight = |aspect: usize| start(aspect) as f64 + self.experience.score(aspect);
+                let weight = |aspect: usize| start(aspect) as f64 + experience.score(aspect);
                 // The bits of floats that are not negative are in the order of their values.
-                open.min_by_key(|&aspect| (size(aspect) as f64 / weight(aspect)).to_bits())
+                open_sizes(problem, sizes)
+                    .min_by_key(|&(aspect, size)| (size as f64 / weight(aspect)).to_bits())
             }
             // A problem's own `most_constrained` may count on having made every choice of the path.
-            Order::LastConflict => {
-                open.min_by_key(|&aspect| (self.experience.last_conflict != Some(aspect), size(aspect)))
-            }
-            Order::Random => open.nth(draws.below(problem.open_aspects().count())),
-        }
+            Order::LastConflict => open_sizes(problem, sizes)
+                .min_by_key(|&(aspect, size)| (experience.last_conflict != Some(aspect), size)),
+        };
+        chosen.map(|(aspect, _)| aspect)
     }
 
     /// Puts the values of `aspect` on the stack from `start` on, in the order in which to try them.
-    fn list<P: Problem>(
+    fn list(
         &mut self,
-        problem: &mut P,
+        problem: &mut dyn Position,
         aspect: usize,
         start: usize,
         mut draws: Random,
     ) -> Range<usize> {
-        let values = problem.values(aspect);
-        let size = values.size();
         self.stack.truncate(start);
-        for (place, value) in values.members().enumerate() {
-            let own = match &self.policy {
-                Some(policy) if self.asks_policy_for_values => {
-                    policy.value_cost(&Viewed(problem), aspect, value)
-                }
-                _ => None,
-            };
-            let key = own.unwrap_or_else(|| match self.values {
-                ValueOrder::Ascending => place as u64,
-                ValueOrder::Descending => (size - place) as u64,
-                ValueOrder::MiddleOut => (2 * place + 1).abs_diff(size) as u64,
-                ValueOrder::LeastConstraining if size == 1 => 0,
-                ValueOrder::LeastConstraining => problem.value_cost(aspect, value),
-                ValueOrder::Random => draws.next(),
-            });
-            self.stack.push((key, value));
+        problem.list_values(aspect, &mut self.stack);
+        let values = &mut self.stack[start..];
+        let size = values.len();
+        let policy = self.policy.as_ref().filter(|_| self.asks_policy_for_values);
+        if size > 1 && (policy.is_some() || self.values != ValueOrder::Ascending) {
+            self.keyed.clear();
+            for (place, &value) in values.iter().enumerate() {
+                let own = policy.and_then(|policy| policy.value_cost(problem, aspect, value));
+                let key = own.unwrap_or_else(|| match self.values {
+                    ValueOrder::Ascending => place as u64,
+                    ValueOrder::Descending => (size - place) as u64,
+                    ValueOrder::MiddleOut => (2 * place + 1).abs_diff(size) as u64,
+                    ValueOrder::LeastConstraining => problem.value_cost(aspect, value),
+                    ValueOrder::Random => draws.next(),
+                });
+                self.keyed.push((key, value));
+            }
+            self.keyed.sort_unstable();
+            for (place, &(_, value)) in values.iter_mut().zip(&self.keyed) {
+                *place = value;
+            }
         }
-        self.stack[start..].sort_unstable();
         if self.has_restarted && size > 1 && (start == 0 || draws.below(DETOUR_ODDS) == 0) {
-            self.stack[start..=start + draws.below(size)].rotate_right(1);
+            values[..=draws.below(size)].rotate_right(1);
         }
-        start..self.stack.len()
+        start..start + size
     }
-}
 
-impl<P: Problem> Branching<P> for Sorted {
-    type Untried = Listed;
-
-    const SHOWS_STEPS: bool = true;
-
-    fn start(&mut self, path: &[Move]) -> Listed {
+    /// Stands in for the parent of the node at the end of `path`.
+    pub fn start(&mut self, path: &[Move]) -> Listed {
         // The root counts as the child, of rank 0, of a node that holds the seed.
         let ranks = std::iter::once(0).chain(path.iter().map(|step| step.rank));
         let random = ranks.take(path.len()).fold(self.seed, |random, rank| random.fork(rank as u64));
         Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }
     }
 
-    fn open(&mut self, problem: &mut P, parent: &Listed, step: Move) -> Option<(usize, Listed)> {
+    pub fn open(
+        &mut self,
+        problem: &mut dyn Position,
+        parent: &Listed,
+        step: Move,
+    ) -> Option<(usize, Listed)> {
         let (random, mut draws) = parent.for_child(step);
         if self.is_outdone(problem) {
             return Some((step.aspect, Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }));
@@ -175,7 +189,13 @@ impl<P: Problem> Branching<P> for Sorted {
         Some((aspect, Listed { untried, random, discrepancies, sizes }))
     }
 
-    fn reopen(&mut self, problem: &mut P, parent: &Listed, step: Move, aspect: usize) -> Listed {
+    pub fn reopen(
+        &mut self,
+        problem: &mut dyn Position,
+        parent: &Listed,
+        step: Move,
+        aspect: usize,
+    ) -> Listed {
         let (random, draws) = parent.for_child(step);
         Listed {
             untried: self.list(problem, aspect, parent.untried.end, draws),
@@ -185,30 +205,20 @@ impl<P: Problem> Branching<P> for Sorted {
         }
     }
 
-    fn next(&mut self, listed: &mut Listed) -> Option<usize> {
-        listed.untried.next().map(|index| self.stack[index].1)
+    #[inline]
+    pub fn next(&mut self, listed: &mut Listed) -> Option<usize> {
+        listed.untried.next().map(|index| self.stack[index])
     }
 
-    fn count(listed: &Listed) -> usize {
-        listed.untried.len()
-    }
-
-    fn blame(&mut self, guess: usize, culprit: impl FnOnce() -> usize) {
+    /// Hears of a dead end at the aspect of this `guess`, and may ask which aspect is to blame.
+    pub fn blame(&mut self, guess: usize, culprit: impl FnOnce() -> usize) {
         self.experience.last_conflict = Some(guess);
         if matches!(self.order, Order::DomWdeg | Order::Activity) {
             self.experience.reward(culprit());
         }
     }
 
-    fn demand(&mut self, wanted: RangeInclusive<i64>) {
-        self.wanted = Some(wanted);
-    }
-
-    fn has_skipped(&self) -> bool {
-        self.has_skipped
-    }
-
-    fn restart(&mut self) {
+    pub fn restart(&mut self) {
         if let Some(most) = &mut self.most_discrepancies {
             (*most, self.has_skipped) = (*most + 1, false);
         } else {
@@ -216,4 +226,19 @@ impl<P: Problem> Branching<P> for Sorted {
             self.seed = self.seed.fork(1);
         }
     }
+}
+
+fn open_aspects<'a>(problem: &dyn Position, room: &'a mut Vec<usize>) -> Copied<Iter<'a, usize>> {
+    room.clear();
+    problem.list_open(room);
+    room.iter().copied()
+}
+
+fn open_sizes<'a>(
+    problem: &dyn Position,
+    room: &'a mut Vec<(usize, usize)>,
+) -> Copied<Iter<'a, (usize, usize)>> {
+    room.clear();
+    problem.list_sizes(room);
+    room.iter().copied()
 }

@@ -1,0 +1,140 @@
+//! A problem behind `dyn`, for all the code that is not worth compiling again for each problem.
+
+use std::ops::RangeInclusive;
+
+use super::Move;
+use crate::bits::Values;
+use crate::contract::{Diagram, Problem, View};
+use crate::number::Count;
+
+/// A [`Problem`] at some node of its tree. The methods that list things add them to a buffer of the caller's.
+pub(super) trait Position: View + Send {
+    fn assign(&mut self, step: Move) -> bool;
+    fn undo(&mut self, step: Move);
+    fn first_open(&self) -> Option<usize>;
+    fn most_constrained(&self) -> Option<usize>;
+    fn list_open(&self, aspects: &mut Vec<usize>);
+    /// Lists each open aspect with its number of values.
+    fn list_sizes(&self, sizes: &mut Vec<(usize, usize)>);
+    /// Lists an aspect's values in ascending order.
+    fn list_values(&self, aspect: usize, values: &mut Vec<usize>);
+    fn value_cost(&mut self, aspect: usize, value: usize) -> u64;
+    fn culprit(&self) -> Option<usize>;
+    fn weight(&self) -> Count;
+    fn objective(&self) -> RangeInclusive<i64>;
+    fn demand(&mut self, wanted: RangeInclusive<i64>);
+}
+
+/// A position whose solutions are of type `S`.
+pub(super) trait Readable<S>: Position {
+    fn solution(&self) -> S;
+}
+
+/// Keeps these traits' methods off the problem itself, where they would clash with its own.
+#[derive(Clone)]
+pub(super) struct Wrapped<P>(pub P);
+
+impl<P: Problem> Position for Wrapped<P> {
+    // Outside the fast loops, speed is not worth another inlined copy of the problem's code.
+    #[inline(never)]
+    fn assign(&mut self, step: Move) -> bool {
+        self.0.assign(step.aspect, step.value)
+    }
+
+    #[inline(never)]
+    fn undo(&mut self, step: Move) {
+        self.0.undo(step.aspect, step.value);
+    }
+
+    fn first_open(&self) -> Option<usize> {
+        self.0.open_aspects().next()
+    }
+
+    #[inline(never)]
+    fn most_constrained(&self) -> Option<usize> {
+        self.0.most_constrained()
+    }
+
+    #[inline(never)]
+    fn list_open(&self, aspects: &mut Vec<usize>) {
+        for aspect in self.0.open_aspects() {
+            aspects.push(aspect);
+        }
+    }
+
+    fn list_sizes(&self, sizes: &mut Vec<(usize, usize)>) {
+        for aspect in self.0.open_aspects() {
+            sizes.push((aspect, self.0.breadth(aspect)));
+        }
+    }
+
+    #[inline(never)]
+    fn list_values(&self, aspect: usize, values: &mut Vec<usize>) {
+        for value in self.0.values(aspect).members() {
+            values.push(value);
+        }
+    }
+
+    fn value_cost(&mut self, aspect: usize, value: usize) -> u64 {
+        self.0.value_cost(aspect, value)
+    }
+
+    fn culprit(&self) -> Option<usize> {
+        self.0.culprit()
+    }
+
+    fn weight(&self) -> Count {
+        self.0.weight()
+    }
+
+    fn objective(&self) -> RangeInclusive<i64> {
+        self.0.objective()
+    }
+
+    fn demand(&mut self, wanted: RangeInclusive<i64>) {
+        self.0.demand(wanted);
+    }
+}
+
+impl<P: Problem> Readable<P::Solution> for Wrapped<P> {
+    #[inline(never)]
+    fn solution(&self) -> P::Solution {
+        self.0.solution()
+    }
+}
+
+impl<P: Problem> View for Wrapped<P> {
+    fn size(&self, aspect: usize) -> usize {
+        self.0.breadth(aspect)
+    }
+
+    fn degree(&self, aspect: usize) -> Option<usize> {
+        self.0.degree(aspect)
+    }
+
+    fn label(&self, aspect: usize, value: usize) -> String {
+        self.0.label(aspect, value)
+    }
+
+    fn picture(&self) -> Option<String> {
+        self.0.picture()
+    }
+
+    fn open_aspects(&self) -> Vec<usize> {
+        let mut aspects = Vec::new();
+        self.list_open(&mut aspects);
+        aspects
+    }
+
+    fn values(&self, aspect: usize) -> Vec<usize> {
+        self.0.values_to_show(aspect).members().collect()
+    }
+
+    fn settled(&self) -> Option<Vec<(usize, usize)>> {
+        self.0.settled()
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        self.0.diagram()
+    }
+}
