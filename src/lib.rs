@@ -41,8 +41,12 @@ pub mod files {
     pub use backtrail_io::files::{Draft, Packer, PathClash, Role, check_paths, is_closed_pipe, names_gzip};
 }
 
-#[doc(inline)]
-pub use backtrail_model as model;
+/// State a problem as variables and constraints, and search it like any other. Start at [`Model`](model::Model).
+pub mod model {
+    pub use backtrail_model::{
+        CompiledModel, Condition, Expr, LIMIT, Model, ModelError, Pick, Solution, Split, Var,
+    };
+}
 
 /// Ready-made solvers. Each has its own model, reader, writer and verifier, and knows no other.
 pub mod problems {

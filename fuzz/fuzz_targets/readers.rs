@@ -15,7 +15,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&choice, bytes)) = data.split_first() else { return };
     let (input, variant) = (Input::from_bytes("fuzz", bytes), usize::from(choice / 8));
     match choice % 8 {
-        0 => drop(Graph::read(input, GraphFormat::ALL.get(variant).copied(), false)),
+        0 => match GraphFormat::ALL.get(variant) {
+            Some(&format) => drop(Graph::read_with(input, &graph::ReadOptions::new().format(format))),
+            None => drop(Graph::read_with(input, &graph::ReadOptions::new())),
+        },
         1 => drop(Cnf::read(input)),
         2 if variant % 2 == 0 => drop(Formula::read(input)),
         2 => drop(FlatZinc::read(input)),

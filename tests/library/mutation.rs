@@ -14,7 +14,7 @@ const SUDOKU: Read = |input| {
     Reader::new(input, &ReadOptions::new().variants(true))
         .is_ok_and(|reader| reader.filter(Result::is_err).count() == 0)
 };
-const GRAPH: Read = |input| Graph::read(input, None, false).is_ok();
+const GRAPH: Read = |input| Graph::read_with(input, &Default::default()).is_ok();
 const MAZE: Read = |input| Maze::read(input).is_ok();
 
 const SAMPLES: [(Read, &str); 15] = [

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use backtrail::graph::Graph;
+use backtrail::graph::{Graph, Reading};
 use backtrail::problems::colouring::{Colouring, chromatic_number, is_proper};
 use backtrail::problems::queens::{Queens, Variant};
 use backtrail::problems::route::{Journey, Maze, Tour};
@@ -43,7 +43,8 @@ fn table(name: &str) -> Vec<Vec<String>> {
 #[ignore = "needs ../shared/data"]
 fn the_bounds_on_graphs_hold_their_published_optima() {
     for row in table("colouring/expected.tsv") {
-        let (graph, warnings) = Graph::read(open(&format!("colouring/{}", row[0])), None, false).unwrap();
+        let (Reading { graph, .. }, warnings) =
+            Graph::read_with(open(&format!("colouring/{}", row[0])), &Default::default()).unwrap();
         assert_eq!(warnings.len(), usize::from(row[0] == "homer.col"), "{warnings:?}");
         let outcome = chromatic_number(&graph, &Search::new().node_limit(10_000)).unwrap();
         let bounds = outcome.so_far();
@@ -153,7 +154,7 @@ fn inputs_that_plain_search_thrashes_on_are_answered() {
     for row in table("hard/expected.tsv") {
         let (name, input) = (&row[0], open(&format!("hard/{}", row[0])));
         if name.ends_with(".col") {
-            let (graph, _) = Graph::read(input, None, false).unwrap();
+            let graph = Graph::read_with(input, &Default::default()).unwrap().0.graph;
             let bounds = chromatic_number(&graph, &search).unwrap().answer().expect(name);
             assert_eq!(bounds.at_most.to_string(), row[1], "{name}");
             assert!(is_proper(&graph, &bounds.colouring, bounds.at_most));

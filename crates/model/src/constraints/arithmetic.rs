@@ -4,7 +4,7 @@
 //! by bisection: a stretch at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Conflict, Narrowed, Store, View};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -60,13 +60,10 @@ impl Constraint for Arithmetic {
         if operation == Operation::Times && left == right {
             (operation, right) = (Operation::Power, View::default().plus(2));
         }
+        let scope = [left.cell, right.cell, result.cell];
         poster
-            .add(
-                Bounds { operation, operands: [left, right], result },
-                Cost::Cheap,
-                [left.cell, right.cell, result.cell],
-            )
-            .on_each(Trigger::ends);
+            .add(Bounds { operation, operands: [left, right], result }, Cost::Cheap, scope)
+            .on_each(Event::Ends);
         Ok(())
     }
 

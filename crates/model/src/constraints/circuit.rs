@@ -1,7 +1,7 @@
 //! Successors that lead through every node in one round.
 
 use super::{Constraint, Parts, Strength, all_different, item_at};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Conflict, Narrowed, Store, View, WORD, ones, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -28,11 +28,9 @@ impl Constraint for Circuit {
             poster.store.remove(successor, node)?;
         }
         let scope = || successors.iter().map(|view| view.cell);
-        poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(|cell| [Trigger::Fix(cell)]);
+        poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(Event::Fix);
         if (1..=WORD as usize).contains(&successors.len()) {
-            poster
-                .add(Connected(successors.clone()), Cost::Dear, scope())
-                .on_each(|cell| [Trigger::Loss(cell)]);
+            poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(Event::Loss);
         }
         all_different::post(poster, successors, self.strength)
     }

@@ -1,7 +1,7 @@
 //! The least or the greatest of some variables.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Conflict, Narrowed, Side, Store};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -25,7 +25,7 @@ impl Constraint for Extremum {
         let greatest = Greatest { items: items.collect(), result: result.cell.side(self.is_least) };
         poster
             .add(greatest, Cost::Cheap, views.iter().chain([&result]).map(|view| view.cell))
-            .on_each(Trigger::ends);
+            .on_each(Event::Ends);
         Ok(())
     }
 

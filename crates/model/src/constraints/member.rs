@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Conflict, Literal, Narrowed, Store, View, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
@@ -45,9 +45,7 @@ impl Constraint for Member {
         let (view, truth) = (poster.view(self.var), poster.literal(self.truth));
         let membership = Membership { view, inside: self.set.clone(), outside: self.complement(), truth };
         if membership.propagate(&mut poster.store, &mut Scratch::default())? != Rest::Retired {
-            poster
-                .add(membership, Cost::Cheap, [view.cell, truth.cell()])
-                .on_each(|cell| [Trigger::Loss(cell)]);
+            poster.add(membership, Cost::Cheap, [view.cell, truth.cell()]).on_each(Event::Loss);
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! An odd number of some Booleans are true.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Literal, Narrowed, Store};
 use crate::variables::{Flag, Solution};
 
@@ -15,7 +15,7 @@ impl Constraint for Parity {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let literals: Vec<Literal> = self.0.iter().map(|&flag| poster.literal(flag)).collect();
         let scope = literals.clone().into_iter().map(Literal::cell);
-        poster.add(Odd(literals), Cost::Cheap, scope).on_each(|cell| [Trigger::Fix(cell)]);
+        poster.add(Odd(literals), Cost::Cheap, scope).on_each(Event::Fix);
         Ok(())
     }
 

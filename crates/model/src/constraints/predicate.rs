@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Narrowed, Store, View};
 use crate::variables::{Solution, Var};
 
@@ -22,9 +22,7 @@ impl Constraint for Predicate {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let views = poster.views(&self.vars);
         let scope = views.clone().into_iter().map(|view| view.cell);
-        poster
-            .add(Trial { views, test: self.test.clone() }, Cost::Dear, scope)
-            .on_each(|cell| [Trigger::Fix(cell)]);
+        poster.add(Trial { views, test: self.test.clone() }, Cost::Dear, scope).on_each(Event::Fix);
         Ok(())
     }
 

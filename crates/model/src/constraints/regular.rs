@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Narrowed, Store, View, WORD};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -40,13 +40,8 @@ impl Constraint for Regular {
             Transition { edges: edges.clone(), before, symbol, after }.post(poster);
             before = after;
         }
-        Transition {
-            edges: to_done,
-            before,
-            symbol: View::default(),
-            after: View::default().plus(done as i64),
-        }
-        .post(poster);
+        let zero = View::default();
+        Transition { edges: to_done, before, symbol: zero, after: zero.plus(done as i64) }.post(poster);
         Ok(())
     }
 
@@ -102,7 +97,7 @@ struct Transition {
 impl Transition {
     fn post(self, poster: &mut Poster<'_>) {
         let scope = [self.before.cell, self.symbol.cell, self.after.cell];
-        poster.add(self, Cost::Cheap, scope).on_each(|cell| [Trigger::Loss(cell)]);
+        poster.add(self, Cost::Cheap, scope).on_each(Event::Loss);
     }
 }
 

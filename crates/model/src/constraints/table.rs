@@ -5,7 +5,7 @@
 //! whatever the domains, and time by the blocks that are left.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
 use crate::store::{Conflict, Narrowed, Slot, Store, Support, View, WORD, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -37,21 +37,16 @@ impl Constraint for Table {
         let blocks = || rows.chunks(WORD as usize);
         let entries =
             (0..columns.len()).map(|column| blocks().map(|block| entries(block, column)).collect()).collect();
+        let all_rows = blocks().map(|block| up_to(block.len() as i64 - 1) as i64);
         let memory = &mut poster.store.memory;
         let living = Living {
             entries,
             sizes: memory.reserve(columns.iter().map(|_| 0)),
             count: memory.reserve([blocks().len() as i64]),
-            blocks: memory.reserve(
-                (0..)
-                    .zip(blocks())
-                    .flat_map(|(number, block)| [number, up_to(block.len() as i64 - 1) as i64]),
-            ),
+            blocks: memory.reserve((0..).zip(all_rows).flat_map(|(number, rows)| [number, rows])),
             columns: columns.clone(),
         };
-        poster
-            .add(living, Cost::Dear, columns.iter().map(|view| view.cell))
-            .on_each(|cell| [Trigger::Loss(cell)]);
+        poster.add(living, Cost::Dear, columns.iter().map(|view| view.cell)).on_each(Event::Loss);
         Ok(())
     }
 

@@ -42,7 +42,7 @@ pub fn install(folder: &Path, executable: &Path) -> io::Result<PathBuf> {
     let configuration = json!({
         "id": "rs.backtrail",
         "name": "backtrail",
-        "description": env!("CARGO_PKG_DESCRIPTION"),
+        "description": "A parallel backtracking search engine",
         "version": env!("CARGO_PKG_VERSION"),
         "executable": [executable, "fzn"],
         "mznlib": "backtrail",

@@ -23,6 +23,7 @@ use backtrail_engine::{
 };
 use backtrail_io::text::{Input, InputError};
 
+#[doc(hidden)]
 pub use self::library::install;
 use self::output::Output;
 use crate::{CompiledModel, Model, Solution, Var};
@@ -64,12 +65,13 @@ impl FlatZinc {
 
     /// The objective of a solution, if the file has one.
     pub fn objective(&self, solution: &Solution) -> Option<i64> {
-        self.model.objective_var().map(|objective| solution[objective])
+        self.model.objective.map(|objective| solution[objective])
     }
 
     /// The name of a variable that neither its declaration nor the constraints keep within the limit, if there is one.
     pub fn unbounded_variable(&self) -> Option<&str> {
-        self.model.unbounded_between(None, None).map(|var| self.model.name_of(var).unwrap_or_default())
+        let var = self.model.unbounded_between(None, None)?;
+        Some(self.model.names.get(&var.index()).map_or("", String::as_str))
     }
 
     /// Whether a solution meets every constraint, by plain code that shares nothing with the search.
@@ -87,10 +89,8 @@ impl FlatZinc {
     /// A solution as a JSON object. Each array is a flat list, and any objective is `_objective`.
     pub fn json(&self, solution: &Solution) -> String {
         let objective = self.objective(solution).map(|objective| ("_objective".to_owned(), objective.into()));
-        serde_json::Value::Object(
-            self.outputs.iter().map(|output| output.json(solution)).chain(objective).collect(),
-        )
-        .to_string()
+        let members = self.outputs.iter().map(|output| output.json(solution)).chain(objective);
+        serde_json::Value::Object(members.collect()).to_string()
     }
 
     /// How a search ends that has been through all the values within the limit, given the best objective that it found.

@@ -14,7 +14,7 @@ mod propagation;
 mod propagator;
 mod reaction;
 
-pub use self::poster::Poster;
+pub use self::poster::{Event, Poster};
 pub use self::propagation::Propagation;
 pub use self::propagator::{Cost, Propagated, Propagator, Reflex, Rest, Scratch, Task};
 use self::reaction::Reaction;

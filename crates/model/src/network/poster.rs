@@ -21,6 +21,14 @@ pub struct Watching<'p, 'a> {
     propagator: u32,
 }
 
+/// A kind of change to any of a propagator's cells: an end has moved, a value is lost, or only one is left.
+#[derive(Clone, Copy)]
+pub enum Event {
+    Ends,
+    Loss,
+    Fix,
+}
+
 impl<'a> Poster<'a> {
     pub fn new(store: Store, views: &'a [View]) -> Self {
         Self { store, views, network: Network::default(), reactions: Vec::new(), equalities: Vec::new() }
@@ -78,16 +86,20 @@ impl<'a> Poster<'a> {
         cost: Cost,
         scope: impl IntoIterator<Item = Cell>,
     ) -> Watching<'_, 'a> {
-        let mut scope: Vec<Cell> = scope.into_iter().filter(|&cell| cell != Cell::ZERO).collect();
+        self.add_boxed(Box::new(propagator), cost, scope.into_iter().collect())
+    }
+
+    fn add_boxed(
+        &mut self,
+        propagator: Box<dyn Propagator>,
+        cost: Cost,
+        mut scope: Vec<Cell>,
+    ) -> Watching<'_, 'a> {
+        scope.retain(|&cell| cell != Cell::ZERO);
         scope.sort_unstable();
         let has_repeats = scope.windows(2).any(|pair| pair[0] == pair[1]);
         scope.dedup();
-        self.network.propagators.push(Posted {
-            propagator: Box::new(propagator),
-            cost,
-            scope: scope.into(),
-            has_repeats,
-        });
+        self.network.propagators.push(Posted { propagator, cost, scope: scope.into(), has_repeats });
         Watching { propagator: self.network.propagators.len() as u32 - 1, poster: self }
     }
 
@@ -144,17 +156,21 @@ impl<'a> Poster<'a> {
 }
 
 impl Watching<'_, '_> {
-    pub fn on(&mut self, triggers: impl IntoIterator<Item = Trigger>) -> &mut Self {
+    pub fn on(&mut self, triggers: impl IntoIterator<Item = Trigger>) {
         for trigger in triggers {
             self.poster.react(trigger, Reaction::Wake { propagator: self.propagator });
         }
-        self
     }
 
-    /// Wakes it by these triggers of each cell of its scope.
-    pub fn on_each<T: IntoIterator<Item = Trigger>>(&mut self, triggers: impl Fn(Cell) -> T) {
-        let scope = self.poster.network.propagators[self.propagator as usize].scope.clone();
-        self.on(scope.into_iter().flat_map(triggers));
+    /// Wakes it when a cell of its scope changes in this way.
+    pub fn on_each(&mut self, event: Event) {
+        for cell in self.poster.network.propagators[self.propagator as usize].scope.clone() {
+            match event {
+                Event::Ends => self.on(Trigger::ends(cell)),
+                Event::Loss => self.on([Trigger::Loss(cell)]),
+                Event::Fix => self.on([Trigger::Fix(cell)]),
+            }
+        }
     }
 
     /// Wakes it by a trigger only while `view` has `value`.

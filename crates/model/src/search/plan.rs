@@ -42,6 +42,7 @@ pub struct Phase {
     pub split: Split,
 }
 
+#[derive(Default)]
 pub struct Plan {
     /// Each open cell once, seen as the first variable that has it.
     pub(super) order: Vec<View>,
@@ -64,13 +65,7 @@ impl Plan {
         views: &[View],
         store: &Store,
     ) -> Self {
-        let mut plan = Self {
-            order: Vec::new(),
-            phases: Vec::new(),
-            auxiliaries: 0,
-            steady: Vec::new(),
-            roles: vec![None; store.cells()],
-        };
+        let mut plan = Self { roles: vec![None; store.cells()], ..Self::default() };
         for Phase { vars, pick, split } in phases {
             let is_steady_so_far = plan.steady.len() == plan.order.len();
             plan.add_phase(vars, *pick, *split, views, store);
@@ -80,13 +75,13 @@ impl Plan {
                 plan.steady.extend(added.map(|(var, _)| var));
             }
         }
-        declared
-            .chunks(GROUP)
-            .for_each(|vars| plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store));
+        for vars in declared.chunks(GROUP) {
+            plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store);
+        }
         plan.auxiliaries = plan.order.len();
-        auxiliaries
-            .chunks(GROUP)
-            .for_each(|vars| plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store));
+        for vars in auxiliaries.chunks(GROUP) {
+            plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store);
+        }
         plan
     }
 

@@ -213,10 +213,8 @@ impl Problem for Solver<'_> {
 
     fn settled(&self) -> Option<Vec<(usize, usize)>> {
         let settled = |view: &View| {
-            Some((
-                view.cell.index(),
-                Cut { kind: Kind::Is, value: self.store().value(view.cell.plus(0))? }.number(),
-            ))
+            let value = self.store().value(view.cell.plus(0))?;
+            Some((view.cell.index(), Cut { kind: Kind::Is, value }.number()))
         };
         Some(self.blueprint.plan.offered(0).iter().filter_map(settled).collect())
     }

@@ -74,12 +74,9 @@ impl Model {
         let rows: Vec<Vec<i64>> = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
         self.attempt(|model| {
             for (place, row) in rows.iter().enumerate() {
+                let (values, items) = (row.len(), vars.len());
                 let message = || {
-                    format!(
-                        "row {place} of a table has {} values for {} items; give one for each",
-                        row.len(),
-                        vars.len()
-                    )
+                    format!("row {place} of a table has {values} values for {items} items; give one for each")
                 };
                 ensure(row.len() == vars.len(), message)?;
                 row.iter().try_for_each(|&value| within_limit(value).map(drop))?;

@@ -148,10 +148,8 @@ impl Model {
             return Ok(!var.flag());
         }
         let truth = self.auxiliary_flag();
-        self.add(
-            Linear::new(sum.terms.clone(), relation, -i128::from(sum.constant), truth)
-                .ok_or(ModelError::Overflow)?,
-        );
+        let linear = Linear::new(sum.terms.clone(), relation, -i128::from(sum.constant), truth);
+        self.add(linear.ok_or(ModelError::Overflow)?);
         Ok(truth)
     }
 
@@ -162,10 +160,8 @@ impl Model {
             (terms, constant) => {
                 let (var, truth) = (self.auxiliary(), self.constant_flag(true));
                 let terms = terms.iter().copied().chain([(-1, var)]).collect();
-                self.add(
-                    Linear::new(terms, Relation::Equal, -i128::from(constant), truth)
-                        .ok_or(ModelError::Overflow)?,
-                );
+                let linear = Linear::new(terms, Relation::Equal, -i128::from(constant), truth);
+                self.add(linear.ok_or(ModelError::Overflow)?);
                 Ok(var)
             }
         }
@@ -176,11 +172,8 @@ impl Model {
             return sum;
         }
         let Flag { var, is_negated } = self.flag_for(item);
-        Total {
-            terms: vec![(if is_negated { -1 } else { 1 }, var)],
-            constant: is_negated.into(),
-            guards: Vec::new(),
-        }
+        let (weight, constant) = if is_negated { (-1, 1) } else { (1, 0) };
+        Total { terms: vec![(weight, var)], constant, guards: Vec::new() }
     }
 
     fn conjuncts(&mut self, truth: Item) -> Vec<Flag> {

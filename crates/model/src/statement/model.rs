@@ -15,17 +15,32 @@ use crate::variables::{Flag, LIMIT, Ranges, Var};
 /// mistake that was made in stating it.
 ///
 /// Wherever a constraint takes a list, the items may be variables, `i64`s or expressions. Indices start at 0.
+///
+/// ```
+/// use backtrail::Search;
+/// use backtrail::model::Model;
+///
+/// let mut model = Model::new();
+/// let letters @ [s, e, n, d, m, o, r, y] = std::array::from_fn(|_| model.int(0..=9));
+/// model.all_different(letters);
+/// model.require(s.ne(0) & m.ne(0));
+/// let (send, more) = (1000 * s + 100 * e + 10 * n + d, 1000 * m + 100 * o + 10 * r + e);
+/// model.require((send + more).eq(10000 * m + 1000 * o + 100 * n + 10 * e + y));
+/// let solution = Search::new().first(&model.compile()?).answer()?.expect("it has a solution");
+/// assert_eq!(solution.values(&[m, o, n, e, y]), [1, 0, 6, 5, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Model {
     pub(super) vars: Vec<Var>,
     pub(super) ranges: Ranges,
     /// For each variable, whether it only stands for an expression.
     pub(super) is_auxiliary: Vec<bool>,
-    pub(super) names: HashMap<usize, String>,
-    constants: hashbrown::HashMap<i64, Var, foldhash::fast::FixedState>,
+    pub(crate) names: HashMap<usize, String>,
+    constants: HashMap<i64, Var, foldhash::fast::FixedState>,
     pub(super) constraints: Vec<Arc<dyn Constraint>>,
     pub(super) phases: Vec<Phase>,
-    pub(super) objective: Option<Var>,
+    pub(crate) objective: Option<Var>,
     pub(super) mistake: Option<ModelError>,
 }
 
@@ -107,11 +122,8 @@ impl Model {
     }
 
     pub(super) fn own(&self, var: Var) -> Result<Var, ModelError> {
-        self.vars
-            .get(var.index())
-            .copied()
-            .filter(|own| own.tag == var.tag)
-            .ok_or(ModelError::ForeignVariable)
+        let is_own = self.vars.get(var.index()).is_some_and(|own| own.tag == var.tag);
+        if is_own { Ok(var) } else { Err(ModelError::ForeignVariable) }
     }
 
     /// A variable with this range, which must be within the limit, or with open ends.
@@ -144,14 +156,6 @@ impl Model {
 
     pub(crate) fn constant_flag(&mut self, is_true: bool) -> Flag {
         self.constant(is_true.into()).expect("0 and 1 are within the limit").flag()
-    }
-
-    pub(crate) fn objective_var(&self) -> Option<Var> {
-        self.objective
-    }
-
-    pub(crate) fn name_of(&self, var: Var) -> Option<&str> {
-        self.names.get(&var.index()).map(String::as_str)
     }
 
     /// Keeps a variable between ends that are within the limit.

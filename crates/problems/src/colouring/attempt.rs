@@ -32,7 +32,7 @@ impl Attempt {
         clique: &[usize],
         run: &Run,
     ) -> Result<Self, Stop> {
-        let mut rest = peel(graph, &mut Pulse::new(run), |_, degree, _| degree < k)?;
+        let mut rest = peel(graph, &mut Pulse::new(run), &|_, degree, _| degree < k)?;
         rest.components.reverse();
         let colours = vec![UNCOLOURED; graph.vertices().len()];
         Ok(Self {
@@ -68,10 +68,8 @@ impl Attempt {
             let vertices = self.rest.components.pop().expect("the loop has a component");
             vertices.into_iter().zip(found).for_each(|(vertex, colour)| self.colours[vertex] = colour);
         }
-        for &(vertex, _) in self.rest.removed.iter().rev() {
-            pulse.beat(self.graph.neighbours(vertex).len())?;
-            greedy::colour_least(&self.graph, &mut self.colours, vertex);
-        }
+        let peeled = self.rest.removed.iter().rev().map(|&(vertex, _)| vertex);
+        greedy::colour_in_turn(&self.graph, &mut self.colours, peeled, pulse)?;
         Ok(Standing::Solved(std::mem::take(&mut self.colours)))
     }
 
@@ -79,9 +77,8 @@ impl Attempt {
     fn start_component(&mut self, run: &Run, pulse: &mut Pulse<'_>) -> Result<Standing<Vec<usize>>, Stop> {
         run.check()?;
         let (vertices, k) = (&self.rest.components[self.rest.components.len() - 1], self.k);
-        let part = self.graph.induced(vertices, |edges| pulse.beat(edges))?;
-        self.steps +=
-            part.vertices().map(|vertex| 10 + 2 * part.neighbours(vertex).len() as u64).sum::<u64>();
+        let part = self.graph.induced(vertices, pulse)?;
+        self.steps += part.vertices().map(|vertex| 10 + 2 * part.degree(vertex) as u64).sum::<u64>();
         let first_try = greedy::colouring(&part, pulse)?;
         if first_try.iter().all(|&colour| colour < k) {
             return Ok(Standing::Solved(first_try));

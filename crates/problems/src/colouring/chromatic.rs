@@ -28,7 +28,7 @@ pub struct Bounds {
 ///
 /// # Errors
 ///
-/// If that takes a search with more than [`MAX_COLOURS`].
+/// If that takes a search with more than 1024 colours.
 pub fn chromatic_number(graph: &Graph, search: &Search) -> Result<Outcome<Bounds>, TooManyColours> {
     chromatic_number_with(graph, search, |_| {})
 }
@@ -43,18 +43,11 @@ pub fn chromatic_number_with(
     search: &Search,
     mut report: impl FnMut(&Bounds),
 ) -> Result<Outcome<Bounds>, TooManyColours> {
-    narrow(graph.undirected(), &Run::start(search), &mut report)
-}
-
-fn narrow(
-    graph: Graph,
-    run: &Run,
-    report: &mut dyn FnMut(&Bounds),
-) -> Result<Outcome<Bounds>, TooManyColours> {
+    let (graph, run) = (graph.undirected(), &Run::start(search));
     let vertices = graph.vertices();
     let at_least = vertices.len().min(1) + usize::from(graph.arcs().next().is_some());
     let bounds = Bounds { at_least, at_most: vertices.len(), colouring: vertices.collect() };
-    let mut search = BoundSearch { graph, run, bounds, clique: Vec::new(), report };
+    let mut search = BoundSearch { graph, run, bounds, clique: Vec::new(), report: &mut report };
     if let Err(stop) = search.guess() {
         return Ok(run.finish(search.bounds, Some(stop)));
     }
@@ -91,7 +84,9 @@ impl BoundSearch<'_> {
     /// Sets both bounds without a search. The quickest way comes first, in case the run is stopped.
     fn guess(&mut self) -> Result<(), Stop> {
         let pulse = &mut Pulse::new(self.run);
-        self.bounds.keep(greedy::hasty_colouring(&self.graph, pulse)?);
+        let mut hasty = vec![greedy::UNCOLOURED; self.graph.vertices().len()];
+        greedy::colour_in_turn(&self.graph, &mut hasty, self.graph.vertices(), pulse)?;
+        self.bounds.keep(hasty);
         self.bounds.keep(greedy::colouring(&self.graph, pulse)?);
         self.clique = greedy::clique(&self.graph, pulse)?;
         self.bounds.at_least = self.clique.len();
@@ -124,7 +119,8 @@ impl BoundSearch<'_> {
         let mut is_by_luck = false;
         while self.is_open() {
             let Bounds { at_least, at_most, .. } = self.bounds;
-            if at_least + 1 == at_most && below.is_at(at_least) {
+            if at_least + 1 == at_most && below.attempt.as_ref().is_some_and(|attempt| attempt.k == at_least)
+            {
                 above.attempt = below.attempt.take();
             }
             if !cliques.is_over() && cliques.steps * CLIQUE_HANDICAP < above.steps {
@@ -195,12 +191,6 @@ impl BoundSearch<'_> {
             }
         }
         Ok(())
-    }
-}
-
-impl Side {
-    fn is_at(&self, k: usize) -> bool {
-        self.attempt.as_ref().is_some_and(|attempt| attempt.k == k)
     }
 }
 

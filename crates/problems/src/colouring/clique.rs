@@ -22,7 +22,7 @@ pub(super) struct Ranked {
 impl Ranked {
     /// Ranks first a vertex of least degree, takes it away, and so on.
     pub(super) fn new(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Self, Stop> {
-        let mut degrees: Vec<usize> = graph.vertices().map(|vertex| graph.neighbours(vertex).len()).collect();
+        let mut degrees: Vec<usize> = graph.vertices().map(|vertex| graph.degree(vertex)).collect();
         let mut by_degree = vec![Vec::new(); degrees.iter().max().map_or(0, |most| most + 1)];
         graph.vertices().for_each(|vertex| by_degree[degrees[vertex]].push(vertex as u32));
         let (mut order, mut later) = (Vec::new(), vec![Vec::new(); degrees.len()]);
@@ -33,7 +33,7 @@ impl Ranked {
                 continue;
             };
             if !std::mem::replace(&mut is_ranked[vertex], true) {
-                pulse.beat(graph.neighbours(vertex).len())?;
+                pulse.beat(graph.degree(vertex))?;
                 for other in graph.neighbours(vertex).filter(|&other| !is_ranked[other]) {
                     later[vertex].push(other as u32);
                     degrees[other] -= 1;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
-use std::convert::Infallible;
+
 use std::ops::Range;
 
 use backtrail_engine::{Pulse, Stop};
@@ -15,8 +15,8 @@ const CLIQUE_STEPS: usize = 60_000_000;
 pub(super) const UNCOLOURED: usize = usize::MAX;
 
 /// Gives a vertex the least colour that none of its neighbours has.
-pub(super) fn colour_least(graph: &Graph, colours: &mut [usize], vertex: usize) {
-    let mut is_taken = vec![false; graph.neighbours(vertex).len() + 1];
+fn colour_least(graph: &Graph, colours: &mut [usize], vertex: usize) {
+    let mut is_taken = vec![false; graph.degree(vertex) + 1];
     for neighbour in graph.neighbours(vertex) {
         if let Some(is_taken) = is_taken.get_mut(colours[neighbour]) {
             *is_taken = true;
@@ -25,25 +25,28 @@ pub(super) fn colour_least(graph: &Graph, colours: &mut [usize], vertex: usize) 
     colours[vertex] = is_taken.iter().take_while(|&&is_taken| is_taken).count();
 }
 
-/// Colours the vertices in their own order, which takes far less time than [`colouring`], and more colours.
-pub(super) fn hasty_colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
-    let mut colours = vec![UNCOLOURED; graph.vertices().len()];
-    for vertex in graph.vertices() {
-        pulse.beat(graph.neighbours(vertex).len())?;
-        colour_least(graph, &mut colours, vertex);
+/// Gives each of the `vertices` in turn its least colour. That takes far less time than [`colouring`], and more colours.
+pub(super) fn colour_in_turn(
+    graph: &Graph,
+    colours: &mut [usize],
+    vertices: impl Iterator<Item = usize>,
+    pulse: &mut Pulse<'_>,
+) -> Result<(), Stop> {
+    for vertex in vertices {
+        pulse.beat(graph.degree(vertex))?;
+        colour_least(graph, colours, vertex);
     }
-    Ok(colours)
+    Ok(())
 }
 
 /// Colours the vertex with the most distinct colours around it, again and again, and never goes back.
 pub(super) fn colouring(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
     let mut colours = vec![UNCOLOURED; graph.vertices().len()];
     let mut around = ColoursAround::new(graph);
-    let entry =
-        |vertex: usize, saturation: usize| (saturation, graph.neighbours(vertex).len(), Reverse(vertex));
+    let entry = |vertex: usize, saturation: usize| (saturation, graph.degree(vertex), Reverse(vertex));
     let mut queue: BinaryHeap<_> = graph.vertices().map(|vertex| entry(vertex, 0)).collect();
     while let Some((.., Reverse(vertex))) = queue.pop() {
-        pulse.beat(graph.neighbours(vertex).len())?;
+        pulse.beat(graph.degree(vertex))?;
         if colours[vertex] == UNCOLOURED {
             colour_least(graph, &mut colours, vertex);
             for neighbour in graph.neighbours(vertex).filter(|&neighbour| colours[neighbour] == UNCOLOURED) {
@@ -69,7 +72,7 @@ impl ColoursAround {
         let (mut parts, mut end) = (Vec::new(), 0);
         for vertex in graph.vertices() {
             parts.push(end..end);
-            end += graph.neighbours(vertex).len();
+            end += graph.degree(vertex);
         }
         Self { colours: vec![0; end], parts }
     }
@@ -89,10 +92,10 @@ impl ColoursAround {
 pub(super) fn clique(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>, Stop> {
     let (mut grower, mut best) = (Grower::new(graph), Vec::new());
     for start in by_degree(graph) {
-        if graph.neighbours(start).len() < best.len() || grower.steps > CLIQUE_STEPS {
+        if graph.degree(start) < best.len() || grower.steps > CLIQUE_STEPS {
             break;
         }
-        best = std::cmp::max_by_key(grower.grow(start, |edges| pulse.beat(edges))?, best, Vec::len);
+        best = std::cmp::max_by_key(grower.grow(start, Some(pulse))?, best, Vec::len);
     }
     Ok(best)
 }
@@ -104,7 +107,7 @@ pub(super) fn cliques_of_size(graph: &Graph, size: usize) -> BTreeSet<Vec<usize>
         if grower.steps > CLIQUE_STEPS / 4 {
             break;
         }
-        let Ok(mut clique) = grower.grow(start, |_| Ok::<(), Infallible>(()));
+        let mut clique = grower.grow(start, None).expect("only a pulse can stop it");
         if clique.len() == size {
             clique.sort_unstable();
             cliques.insert(clique);
@@ -116,7 +119,7 @@ pub(super) fn cliques_of_size(graph: &Graph, size: usize) -> BTreeSet<Vec<usize>
 /// The vertices, those with the most neighbours first.
 fn by_degree(graph: &Graph) -> Vec<usize> {
     let mut vertices: Vec<usize> = graph.vertices().collect();
-    vertices.sort_by_key(|&vertex| Reverse(graph.neighbours(vertex).len()));
+    vertices.sort_by_key(|&vertex| Reverse(graph.degree(vertex)));
     vertices
 }
 
@@ -134,22 +137,18 @@ impl<'a> Grower<'a> {
         Self { graph, inside: vec![0; graph.vertices().len()], steps: 0 }
     }
 
-    /// `beat` hears of the work, and may end it.
-    fn grow<E>(
-        &mut self,
-        start: usize,
-        mut beat: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<Vec<usize>, E> {
+    fn grow(&mut self, start: usize, mut pulse: Option<&mut Pulse<'_>>) -> Result<Vec<usize>, Stop> {
+        let mut beat = |edges| pulse.as_mut().map_or(Ok(()), |pulse| pulse.beat(edges));
         let Self { graph, inside, steps } = self;
-        let degree = |vertex: usize| graph.neighbours(vertex).len();
+
         let (mut clique, mut candidates) = (vec![start], Vec::from_iter(graph.neighbours(start)));
         for &candidate in &candidates {
             graph.neighbours(candidate).for_each(|other| inside[other] += 1);
-            *steps += 2 * degree(candidate);
-            beat(2 * degree(candidate))?;
+            *steps += 2 * graph.degree(candidate);
+            beat(2 * graph.degree(candidate))?;
         }
         while let Some(&chosen) =
-            candidates.iter().max_by_key(|&&candidate| (inside[candidate], degree(candidate)))
+            candidates.iter().max_by_key(|&&candidate| (inside[candidate], graph.degree(candidate)))
         {
             beat(candidates.len())?;
             clique.push(chosen);

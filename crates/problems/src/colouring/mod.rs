@@ -30,6 +30,7 @@ use backtrail_engine::{
 };
 pub use chromatic::{Bounds, chromatic_number, chromatic_number_with};
 pub use model::Propagation;
+#[doc(hidden)]
 pub use write::{to_csv_rows, to_dot, to_lines};
 
 use self::attempt::Attempt;
@@ -37,9 +38,9 @@ use self::rules::ColouringRules;
 use crate::graph::Graph;
 
 /// The most colours that a search can use.
-pub const MAX_COLOURS: usize = 1024;
+const MAX_COLOURS: usize = 1024;
 
-/// More colours were asked for, or needed, than [`MAX_COLOURS`].
+/// More colours were asked for, or needed, than 1024.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0} colours are too many to search: the limit is {MAX_COLOURS}")]
 pub struct TooManyColours(usize);
@@ -67,7 +68,7 @@ impl Colouring {
     ///
     /// # Errors
     ///
-    /// If `colours` is past [`MAX_COLOURS`].
+    /// If `colours` is past 1024.
     pub fn new(graph: &Graph, colours: usize) -> Result<Self, TooManyColours> {
         if colours > MAX_COLOURS {
             return Err(TooManyColours(colours));
@@ -96,19 +97,19 @@ impl Instance for Colouring {
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
         if run.is_observed() {
-            let rules =
-                || ColouringRules { graph: self.graph.clone(), colours: self.colours, clique: Vec::new() };
-            (run.learning() == Switch::On)
-                .then(rules)
-                .and_then(|rules| Learning::new(Box::new(rules), None, |colours| colours))
-                .and_then(|learning| learning.in_view(run, &*self.root()))
-                .unwrap_or_else(|| find(run, self.root(), goal))
+            if run.learning() == Switch::On {
+                let rules =
+                    ColouringRules { graph: self.graph.clone(), colours: self.colours, clique: Vec::new() };
+                let learning = Learning::new(Box::new(rules), None, |colours| colours);
+                if let Some(outcome) = learning.and_then(|learning| learning.in_view(run, &*self.root())) {
+                    return outcome;
+                }
+            }
         } else if self.simplifies(run) || run.may_learn(self.propagation.is_some()) {
             let attempt = Attempt::new(&self.graph, self.colours, goal, &[], run);
-            run.finish_or_stop(attempt.and_then(|attempt| attempt.finish(run)))
-        } else {
-            find(run, self.root(), goal)
+            return run.finish_or_stop(attempt.and_then(|attempt| attempt.finish(run)));
         }
+        find(run, self.root(), goal)
     }
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Vec<usize>>) -> Outcome<Count> {

@@ -77,8 +77,7 @@ pub(super) fn root(
 /// What it takes to look for one colouring. A node looks at the neighbours of a few vertices, and perhaps at all.
 pub(super) fn cost(graph: &Graph, colours: usize) -> TreeCost {
     let vertices = graph.vertices().len();
-    let degree =
-        graph.vertices().map(|vertex| graph.neighbours(vertex).len()).sum::<usize>() / vertices.max(1);
+    let degree = graph.vertices().map(|vertex| graph.degree(vertex)).sum::<usize>() / vertices.max(1);
     let looks = if vertices < MANY_VERTICES { vertices / 2 + 3 * degree } else { 20 * degree };
     TreeCost {
         node_steps: (10 + looks * (1 + colours / 64)) as u64,

@@ -22,9 +22,9 @@ pub(super) struct Peeled {
 pub(super) fn peel(
     graph: &Graph,
     pulse: &mut Pulse<'_>,
-    can_go: impl Fn(usize, usize, &[bool]) -> bool,
+    can_go: &dyn Fn(usize, usize, &[bool]) -> bool,
 ) -> Result<Peeled, Stop> {
-    let mut degrees: Vec<usize> = graph.vertices().map(|vertex| graph.neighbours(vertex).len()).collect();
+    let mut degrees: Vec<usize> = graph.vertices().map(|vertex| graph.degree(vertex)).collect();
     let mut is_left = vec![true; degrees.len()];
     let (mut removed, mut to_check) = (Vec::new(), Vec::from_iter(graph.vertices()));
     while let Some(vertex) = to_check.pop() {
@@ -36,7 +36,7 @@ pub(super) fn peel(
             to_check.extend(graph.neighbours(vertex));
         }
     }
-    Ok(Peeled { removed, components: graph.components(&is_left, |edges| pulse.beat(edges))? })
+    Ok(Peeled { removed, components: graph.components(&is_left, pulse)? })
 }
 
 /// The count of all colourings, as a product over the components.
@@ -44,7 +44,7 @@ pub(super) fn peel(
 /// A vertex whose `d` neighbours form a clique has `k - d` colours, however the rest is done.
 pub(super) fn divide<'a>(graph: &Graph, k: usize, run: &Run) -> Result<Division<'a>, Stop> {
     let pulse = &mut Pulse::new(run);
-    let Peeled { removed, components } = peel(graph, pulse, |vertex, degree, is_left| {
+    let Peeled { removed, components } = peel(graph, pulse, &|vertex, degree, is_left| {
         degree <= MAX_PEELED_DEGREE && {
             let left: Vec<usize> = graph.neighbours(vertex).filter(|&other| is_left[other]).collect();
             left.iter().all(|&a| left.iter().all(|&b| a == b || graph.has_edge(a, b)))
@@ -56,7 +56,7 @@ pub(super) fn divide<'a>(graph: &Graph, k: usize, run: &Run) -> Result<Division<
         .product();
     let mut parts = Vec::new();
     for vertices in &components {
-        let part = graph.induced(vertices, |edges| pulse.beat(edges))?;
+        let part = graph.induced(vertices, pulse)?;
         let clique = greedy::clique(&part, pulse)?;
         let shortcut = cached::shortcut(part.clone(), k);
         parts.push(Term::Either(model::root(part, k, Propagation::default(), clique), shortcut));

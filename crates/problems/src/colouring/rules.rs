@@ -33,7 +33,7 @@ impl ColouringRules {
                 for other in graph.neighbours(vertex) {
                     if let Some(count) = &mut links[other] {
                         *count += 1;
-                        queue.push((*count, graph.neighbours(other).len(), Reverse(other)));
+                        queue.push((*count, graph.degree(other), Reverse(other)));
                     }
                 }
             }

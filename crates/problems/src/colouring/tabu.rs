@@ -62,7 +62,7 @@ impl Tabu {
     fn paint(&mut self, vertex: usize, colour: usize) {
         self.colours[vertex] = colour;
         self.graph.neighbours(vertex).for_each(|other| self.rivals[other * self.k + colour] += 1);
-        self.steps += self.graph.neighbours(vertex).len() as u64 / 4;
+        self.steps += self.graph.degree(vertex) as u64 / 4;
     }
 
     /// A place among the waiting vertices, and a colour. Of the moves that are equally good, each is as likely.
@@ -106,7 +106,7 @@ impl Tabu {
             if self.colours[evicted] == colour {
                 self.colours[evicted] = UNCOLOURED;
                 self.graph.neighbours(evicted).for_each(|other| self.rivals[other * self.k + colour] -= 1);
-                self.steps += self.graph.neighbours(evicted).len() as u64 / 4;
+                self.steps += self.graph.degree(evicted) as u64 / 4;
                 self.barred_until[evicted * self.k + colour] =
                     self.moves + (tenure + self.random.below(10)) as u32;
                 self.waiting.push(evicted);

@@ -39,7 +39,7 @@ impl Tournament {
 }
 
 fn key(graph: &Graph, vertex: usize, left: Option<usize>) -> u64 {
-    let inverse_degree = u16::MAX - graph.neighbours(vertex).len().try_into().unwrap_or(u16::MAX);
+    let inverse_degree = u16::MAX - graph.degree(vertex).try_into().unwrap_or(u16::MAX);
     left.map_or(OUT, |left| (left as u64) << 48 | u64::from(inverse_degree) << 32 | vertex as u64)
 }
 
@@ -64,7 +64,7 @@ mod tests {
                 left[vertex] = rng.bool().then(|| rng.usize(..5));
                 tournament.update(&graph, vertex, left[vertex]);
                 let open = graph.vertices().filter(|&vertex| left[vertex].is_some());
-                let best = open.min_by_key(|&vertex| (left[vertex], Reverse(graph.neighbours(vertex).len())));
+                let best = open.min_by_key(|&vertex| (left[vertex], Reverse(graph.degree(vertex))));
                 assert_eq!(tournament.winner(), best);
             }
         }

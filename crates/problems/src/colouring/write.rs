@@ -6,11 +6,8 @@ use crate::graph::Graph;
 
 /// One line for each vertex: its name, a space and its colour.
 pub fn to_lines(graph: &Graph, colours: &[usize]) -> String {
-    graph
-        .vertices()
-        .zip(colours)
-        .map(|(vertex, colour)| format!("{} {}\n", graph.name(vertex), colour + 1))
-        .collect()
+    let line = |(vertex, colour)| format!("{} {}\n", graph.name(vertex), colour + 1);
+    graph.vertices().zip(colours).map(line).collect()
 }
 
 /// One CSV row for each vertex, with no header: the colouring's `number` if it is one of a list, the name and the colour.

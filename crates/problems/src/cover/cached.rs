@@ -91,11 +91,8 @@ impl Coverage {
         // Each level's item, and its options. Those of an item that can take several get a level each.
         let mut groups: Vec<(usize, Vec<usize>)> = Vec::new();
         for &item in order {
-            let own: Vec<usize> = users[item]
-                .iter()
-                .copied()
-                .filter(|&option| !std::mem::replace(&mut is_decided[option], true))
-                .collect();
+            let mut own = users[item].clone();
+            own.retain(|&option| !std::mem::replace(&mut is_decided[option], true));
             let size =
                 if is_coloured[item] || *cover.multiplicity(item).end() > 1 { 1 } else { own.len().max(1) };
             groups.extend(own.chunks(size).map(|options| (item, options.to_vec())));
@@ -197,19 +194,18 @@ impl Rules for Choices<'_> {
 
     fn nogoods(&self, forbid: &mut dyn FnMut(&[Fact])) {
         let cover = self.0;
-        (0..cover.options.len())
-            .filter(|&option| !cover.can_be_chosen(option))
-            .for_each(|option| forbid(&[Fact::Is(option, 1)]));
+        for option in (0..cover.options.len()).filter(|&option| !cover.can_be_chosen(option)) {
+            forbid(&[Fact::Is(option, 1)]);
+        }
         for (item, options) in cover.users().iter().enumerate() {
             let mark = |option: usize| {
                 cover.options[option].iter().copied().find(|&mark| cover.item_of(mark) == item)
             };
             for (place, &a) in options.iter().enumerate() {
                 let clashes = |&&b: &&usize| mark(a) != mark(b) || mark(a) == Some(item as u16);
-                options[..place]
-                    .iter()
-                    .filter(clashes)
-                    .for_each(|&b| forbid(&[Fact::Is(a, 1), Fact::Is(b, 1)]));
+                for &b in options[..place].iter().filter(clashes) {
+                    forbid(&[Fact::Is(a, 1), Fact::Is(b, 1)]);
+                }
             }
             if *cover.multiplicity(item).start() > 0 {
                 forbid(&options.iter().map(|&option| Fact::Is(option, 0)).collect::<Vec<_>>());

@@ -76,11 +76,8 @@ impl Problem for Masks<'_> {
     }
 
     fn solution(&self) -> Vec<usize> {
-        self.history
-            .iter()
-            .fold(Options::EMPTY, |chosen, &(option, ..)| chosen.with(option))
-            .members()
-            .collect()
+        let chosen = self.history.iter().fold(Options::EMPTY, |chosen, &(option, ..)| chosen.with(option));
+        chosen.members().collect()
     }
 
     /// Size and item share one number, so that finding the least takes no branch.

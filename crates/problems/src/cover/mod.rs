@@ -38,9 +38,9 @@ pub use self::read::{CoverFormat, CoverReader};
 use self::sparse::SparseBits;
 
 /// The most items.
-pub const MAX_ITEMS: usize = 4096;
+const MAX_ITEMS: usize = 4096;
 /// The most that the number of items times the number of options may be.
-pub const MAX_MATRIX: usize = 1 << 28;
+const MAX_MATRIX: usize = 1 << 28;
 /// However few the items are, an option takes a word of 64 bits in the matrix.
 const MAX_OPTIONS: usize = MAX_MATRIX / 64;
 /// The most items and pairs of an item and a colour, and the most that their number times that of the options may be.
@@ -79,7 +79,7 @@ impl Cover {
     ///
     /// # Errors
     ///
-    /// If a name is repeated, or there are more than [`MAX_ITEMS`].
+    /// If a name is repeated, or there are more than 4096.
     pub fn new(
         primary: impl IntoIterator<Item: Into<String>>,
         secondary: impl IntoIterator<Item: Into<String>>,
@@ -90,21 +90,23 @@ impl Cover {
         if items.len() > MAX_ITEMS {
             return Err(Error(format!("{} items are too many: the limit is {MAX_ITEMS}", items.len())));
         }
-        let (mut marks, coloured, multiplicities, options, row_labels): (HashMap<_, _, _>, _, _, _, _) =
-            Default::default();
-        match items.iter().zip(0..).find(|&(name, number)| marks.insert(name.clone(), number).is_some()) {
-            Some((name, _)) => Err(Error(format!("the item {} is listed twice; remove one", excerpt(name)))),
-            None => Ok(Self {
-                names: items,
-                primary,
-                marks,
-                coloured,
-                multiplicities,
-                options,
-                row_labels,
-                count_refusal: None,
-            }),
+        let mut marks = HashMap::default();
+        for (name, mark) in items.iter().zip(0..) {
+            if marks.insert(name.clone(), mark).is_some() {
+                return Err(Error(format!("the item {} is listed twice; remove one", excerpt(name))));
+            }
         }
+        let (coloured, multiplicities, options, row_labels, count_refusal) = Default::default();
+        Ok(Self {
+            names: items,
+            primary,
+            marks,
+            coloured,
+            multiplicities,
+            options,
+            row_labels,
+            count_refusal,
+        })
     }
 
     /// Asks that a primary `item` be in this many of the chosen options, instead of in one.
@@ -113,13 +115,10 @@ impl Cover {
     ///
     /// If there is no such primary item, or the range is empty, ends at 0 or ends past 4,194,304.
     pub fn set_multiplicity(&mut self, item: &str, times: RangeInclusive<usize>) -> Result<(), Error> {
-        let Some(item) =
-            self.marks.get(item).map(|&mark| usize::from(mark)).filter(|&mark| mark < self.primary)
-        else {
-            return Err(Error(format!(
-                "{} is not a primary item, and only those have multiplicities",
-                excerpt(item)
-            )));
+        let mark = self.marks.get(item).map(|&mark| usize::from(mark));
+        let Some(item) = mark.filter(|&mark| mark < self.primary) else {
+            let name = excerpt(item);
+            return Err(Error(format!("{name} is not a primary item, and only those have multiplicities")));
         };
         if times.is_empty() || !(1..=MAX_OPTIONS).contains(times.end()) {
             return Err(Error(format!(
@@ -140,7 +139,7 @@ impl Cover {
     ///
     /// # Errors
     ///
-    /// If an item is unknown or repeated, or the problem would grow past [`MAX_MATRIX`].
+    /// If an item is unknown or repeated, or the number of items times that of the options would pass 2²⁸.
     pub fn add_option(&mut self, items: impl IntoIterator<Item: AsRef<str>>) -> Result<(), Error> {
         let options = self.options.len() + 1;
         if options > MAX_OPTIONS
@@ -156,10 +155,8 @@ impl Cover {
         for name in items {
             let mark = self.mark(name.as_ref())?;
             if option.iter().any(|&earlier| self.item_of(earlier) == self.item_of(mark)) {
-                return Err(Error(format!(
-                    "the option has {} twice; remove one",
-                    excerpt(&self.names[self.item_of(mark)])
-                )));
+                let item = excerpt(&self.names[self.item_of(mark)]);
+                return Err(Error(format!("the option has {item} twice; remove one")));
             }
             option.push(mark);
         }
@@ -273,13 +270,11 @@ impl Cover {
 
     /// The items of each option.
     fn item_sets<S: BitSet>(&self) -> Vec<S> {
-        self.options
-            .iter()
-            .map(|option| option.iter().fold(S::EMPTY, |set, &item| set.with(item.into())))
-            .collect()
+        let set = |option: &Vec<u16>| option.iter().fold(S::EMPTY, |set, &item| set.with(item.into()));
+        self.options.iter().map(set).collect()
     }
 
-    /// The problem with the narrowest sets that hold it.
+    /// The problem with the narrowest sets that hold it. Each step to wider ones takes half as long again, or more.
     fn root(&self) -> Box<dyn Solvable<Vec<usize>> + '_> {
         if !self.coloured.is_empty() || !self.multiplicities.is_empty() {
             return root_of(SparseBits::new(self));
@@ -320,14 +315,16 @@ impl Instance for Cover {
     }
 
     fn identity(&self) -> (String, Digest) {
-        let add = |digest: Digest, option: &Vec<u16>| digest.with_all(option.iter().map(|&item| item.into()));
-        let digest = self.options.iter().fold(Digest::default().with(self.primary as u64), add);
-        let digest = self.coloured.iter().fold(digest, |digest, &item| digest.with(item.into()));
-        let bounds = self
-            .multiplicities
-            .iter()
-            .map(|(&item, times)| [item, *times.start(), *times.end()].map(|word| word as u64));
-        let digest = bounds.fold(digest, Digest::with_all);
+        let mut digest = Digest::default().with(self.primary as u64);
+        for option in &self.options {
+            digest = digest.with_all(option.iter().map(|&item| item.into()));
+        }
+        for &item in &self.coloured {
+            digest = digest.with(item.into());
+        }
+        for (&item, times) in &self.multiplicities {
+            digest = digest.with_all([item, *times.start(), *times.end()].map(|word| word as u64));
+        }
         (format!("an exact cover of {} items", self.items()), digest)
     }
 }

@@ -51,6 +51,12 @@ pub fn analyse<G: Game>(game: &G, depth: Option<u32>, search: &Search) -> Outcom
     run.finish_or_stop(analysis.map(Some))
 }
 
+/// Where a position is remembered. The multiplication lets every bit of its key have a say.
+fn slot_of(key: u128) -> usize {
+    let folded = (key >> 64) as u64 ^ (key as u64).rotate_left(29);
+    (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % TABLE_SLOTS
+}
+
 /// Bounds on the score of a position.
 #[derive(Clone, Copy)]
 struct Entry<M> {
@@ -127,11 +133,7 @@ impl<G: Game> Searcher<'_, G> {
             return Ok(self.game.evaluate().max(-i16::MAX).into());
         }
         let key = self.game.key().filter(|_| !self.table.is_empty());
-        let slot = key.map(|key| {
-            (((key >> 64) as u64 ^ (key as u64).rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40)
-                as usize
-                % TABLE_SLOTS
-        });
+        let slot = key.map(slot_of);
         let soonest = WIN - ply as i32 - 1;
         let known =
             slot.and_then(|slot| self.table[slot]).filter(|entry| Some(entry.key) == key && entry.ply == ply);

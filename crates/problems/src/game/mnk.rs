@@ -54,28 +54,21 @@ impl Mnk {
         let cells = 0..rows * columns;
         let line = |start: usize, (down, across): (usize, isize)| {
             (0..k).try_fold(0_u128, |line, step| {
-                let (row, column) = (
-                    start / columns + step * down,
-                    (start % columns).checked_add_signed(step as isize * across)?,
-                );
+                let row = start / columns + step * down;
+                let column = (start % columns).checked_add_signed(step as isize * across)?;
                 (row < rows && column < columns).then(|| line.with(row * columns + column))
             })
         };
-        let lines: Vec<u128> = cells
-            .clone()
-            .flat_map(|start| [(0, 1), (1, 0), (1, 1), (1, -1)].map(|way| line(start, way)))
-            .flatten()
-            .collect();
+        let mut lines = Vec::new();
+        for start in cells.clone() {
+            lines.extend([(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().filter_map(|way| line(start, way)));
+        }
         let lines_through: Vec<Vec<u128>> =
             cells.clone().map(|cell| lines.iter().copied().filter(|line| line.has(cell)).collect()).collect();
         let mut by_promise: Vec<usize> = cells.collect();
         by_promise.sort_by_key(|&cell| std::cmp::Reverse(lines_through[cell].len()));
-        Self {
-            board: Arc::new(Board { columns, lines, lines_through, by_promise }),
-            own: 0,
-            other: 0,
-            is_lost: false,
-        }
+        let board = Arc::new(Board { columns, lines, lines_through, by_promise });
+        Self { board, own: 0, other: 0, is_lost: false }
     }
 
     /// This board with a position on it: `X`, `O` or `.` for each cell, row by row, with `/` between rows if wanted.
@@ -104,17 +97,13 @@ impl Mnk {
         let [x, o] = ['x', 'o'].map(|player| {
             (0..cells).filter(|&cell| marks[cell].eq_ignore_ascii_case(&player)).fold(0_u128, BitSet::with)
         });
-        let (own, other) = match x.size().checked_sub(o.size()) {
-            Some(0) => (x, o),
-            Some(1) => (o, x),
-            _ => {
-                return fault(format!(
-                    "X has {} marks and O has {}; X moves first, so it must have as many or one more",
-                    x.size(),
-                    o.size()
-                ));
-            }
-        };
+        let (xs, os) = (x.size(), o.size());
+        if xs != os && xs != os + 1 {
+            return fault(format!(
+                "X has {xs} marks and O has {os}; X moves first, so it must have as many or one more"
+            ));
+        }
+        let (own, other) = if xs == os { (x, o) } else { (o, x) };
         let wins = |player: u128| self.board.lines.iter().copied().filter(move |line| line & player == *line);
         if wins(own).next().is_some() || wins(other).reduce(|shared, line| shared & line) == Some(0) {
             return fault("play went on after the game was won; remove the later marks".to_owned());
@@ -169,13 +158,9 @@ impl Game for Mnk {
     /// Each line that a player can still complete counts the square of its marks.
     fn evaluate(&self) -> i16 {
         let promise = |player: u128, rival: u128| {
-            self.board
-                .lines
-                .iter()
-                .filter(|&line| line & rival == 0)
-                .map(|line| (line & player).size().pow(2))
-                .sum::<usize>()
-                .min(i16::MAX as usize) as i16
+            let open = self.board.lines.iter().filter(|&line| line & rival == 0);
+            let total: usize = open.map(|line| (line & player).size().pow(2)).sum();
+            total.min(i16::MAX as usize) as i16
         };
         promise(self.own, self.other) - promise(self.other, self.own)
     }

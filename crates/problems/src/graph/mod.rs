@@ -6,15 +6,17 @@ mod weights;
 use std::ops::Range;
 use std::sync::Arc;
 
-use backtrail_engine::Links;
+use backtrail_engine::{Links, Pulse, Stop};
 pub use read::{GraphFormat, ReadOptions, Reading};
 use unicode_normalization::UnicodeNormalization;
+pub use weights::EdgeError;
 use weights::Weights;
-pub use weights::{EdgeError, MAX_WEIGHT};
 
 /// The most vertices that a graph may have.
+#[doc(hidden)]
 pub const MAX_VERTICES: usize = 1_000_000;
 /// The most edges that a file may list.
+#[doc(hidden)]
 pub const MAX_EDGES: usize = 20_000_000;
 
 /// A graph without loops or repeated edges. Vertices are numbered from 0, and have names. Edges may have
@@ -103,6 +105,12 @@ impl Graph {
         self.successors[vertex].iter().map(|&neighbour| neighbour as usize)
     }
 
+    /// The number of its [`neighbours`](Self::neighbours).
+    #[inline]
+    pub(crate) fn degree(&self, vertex: usize) -> usize {
+        self.successors[vertex].len()
+    }
+
     /// The one at this place among its [`neighbours`](Self::neighbours).
     pub(crate) fn neighbour(&self, vertex: usize, place: usize) -> Option<usize> {
         self.successors[vertex].get(place).map(|&neighbour| neighbour as usize)
@@ -153,39 +161,22 @@ impl Graph {
     }
 
     /// The graph on these vertices, which must be in ascending order, renumbered from 0.
-    ///
-    /// `beat` hears of the edges of each vertex, and may end the work.
-    pub(crate) fn induced<E>(
-        &self,
-        vertices: &[usize],
-        mut beat: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<Self, E> {
+    pub(crate) fn induced(&self, vertices: &[usize], pulse: &mut Pulse<'_>) -> Result<Self, Stop> {
         if vertices.len() == self.names.len() {
             return Ok(self.clone());
         }
         let (mut names, mut successors) = (Vec::new(), Vec::new());
         for &vertex in vertices {
-            beat(self.neighbours(vertex).len())?;
+            pulse.beat(self.degree(vertex))?;
             let inner = self.neighbours(vertex).filter_map(|other| vertices.binary_search(&other).ok());
             successors.push(inner.map(|index| index as u32).collect());
             names.push(self.names[vertex].clone());
         }
-        Ok(Self {
-            names: names.into(),
-            successors: successors.into(),
-            weights: None,
-            is_undirected: self.is_undirected,
-        })
+        Ok(Self { names: names.into(), successors: successors.into(), weights: None, ..*self })
     }
 
     /// The connected components among the vertices that are `kept`, each in ascending order.
-    ///
-    /// `beat` is as for [`induced`](Self::induced).
-    pub(crate) fn components<E>(
-        &self,
-        kept: &[bool],
-        mut beat: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<Vec<Vec<usize>>, E> {
+    pub(crate) fn components(&self, kept: &[bool], pulse: &mut Pulse<'_>) -> Result<Vec<Vec<usize>>, Stop> {
         let mut unseen = kept.to_vec();
         let mut components = Vec::new();
         for start in self.vertices() {
@@ -194,7 +185,7 @@ impl Graph {
             }
             let (mut members, mut next) = (vec![start], 0);
             while let Some(&vertex) = members.get(next) {
-                beat(self.neighbours(vertex).len())?;
+                pulse.beat(self.degree(vertex))?;
                 members.extend(self.neighbours(vertex).filter(|&other| std::mem::take(&mut unseen[other])));
                 next += 1;
             }

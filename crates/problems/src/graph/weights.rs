@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Graph;
 
 /// The greatest weight of an edge. No route's total can then overflow.
-pub const MAX_WEIGHT: f64 = 1e300;
+const MAX_WEIGHT: f64 = 1e300;
 
 /// The weights of the edges that lead from one vertex to another. They differ only if the edge is repeated.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub enum EdgeError {
     /// One of its ends is not below the number of vertices.
     #[error("vertex {0} is not in the graph")]
     NoSuchVertex(usize),
-    /// Its weight is negative, above [`MAX_WEIGHT`] or not a number.
+    /// Its weight is negative, above 10³⁰⁰ or not a number.
     #[error("the weight {0:?} cannot be used: a weight is a number from 0 to {MAX_WEIGHT:e}")]
     BadWeight(f64),
 }
@@ -49,7 +49,7 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// If an end is not below `vertices`, or a weight is not from 0 to [`MAX_WEIGHT`].
+    /// If an end is not below `vertices`, or a weight is not from 0 to 10³⁰⁰.
     pub fn from_weighted_edges(
         vertices: usize,
         edges: impl IntoIterator<Item = (usize, usize, f64)>,
@@ -62,7 +62,7 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// If an end is not below `vertices`, or a weight is not from 0 to [`MAX_WEIGHT`].
+    /// If an end is not below `vertices`, or a weight is not from 0 to 10³⁰⁰.
     pub fn from_weighted_arcs(
         vertices: usize,
         arcs: impl IntoIterator<Item = (usize, usize, f64)>,

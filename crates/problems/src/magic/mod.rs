@@ -27,9 +27,9 @@ use self::pool::{Consecutive, Listed};
 pub use self::square::Square;
 
 /// The largest order.
-pub const MAX_ORDER: usize = 11;
+const MAX_ORDER: usize = 11;
 /// The largest size of a number, which keeps every sum exact.
-pub const MAX_NUMBER: i64 = 1_000_000_000_000_000;
+const MAX_NUMBER: i64 = 1_000_000_000_000_000;
 
 /// From this order on, one square is looked for with random values and restarts.
 const RESTARTS_FROM: usize = 5;
@@ -59,7 +59,7 @@ impl Magic {
     ///
     /// # Errors
     ///
-    /// Unless `order` is from 1 to [`MAX_ORDER`].
+    /// Unless `order` is from 1 to 11.
     pub fn new(order: usize) -> Result<Self, Error> {
         Self::with_numbers(order, &Vec::from_iter(1..=order.min(MAX_ORDER).pow(2) as i64))
     }
@@ -68,16 +68,13 @@ impl Magic {
     ///
     /// # Errors
     ///
-    /// Unless `order` is from 1 to [`MAX_ORDER`] and there is a number for each cell, within [`MAX_NUMBER`] of 0.
+    /// Unless `order` is from 1 to 11 and there is a number for each cell, within 10¹⁵ of 0.
     pub fn with_numbers(order: usize, numbers: &[i64]) -> Result<Self, Error> {
         if !(1..=MAX_ORDER).contains(&order) {
             return Err(Error(format!("order {order} is not supported; choose one from 1 to {MAX_ORDER}")));
         } else if numbers.len() != order * order {
-            return Err(Error(format!(
-                "order {order} needs {} numbers, but {} were given",
-                order * order,
-                numbers.len()
-            )));
+            let (cells, given) = (order * order, numbers.len());
+            return Err(Error(format!("order {order} needs {cells} numbers, but {given} were given")));
         } else if numbers.iter().any(|number| number.unsigned_abs() > MAX_NUMBER.unsigned_abs()) {
             return Err(Error(format!("the numbers must be from -{MAX_NUMBER} to {MAX_NUMBER}")));
         }
@@ -95,9 +92,9 @@ impl Magic {
     pub fn place(mut self, row: usize, column: usize, number: i64) -> Result<Self, Error> {
         let name = format!("cell {},{}", row.saturating_add(1), column.saturating_add(1));
         if row.max(column) >= self.order {
+            let last = self.order;
             return Err(Error(format!(
-                "{name} is outside the square; rows and columns run from 1 to {}",
-                self.order
+                "{name} is outside the square; rows and columns run from 1 to {last}"
             )));
         }
         if self.given[row * self.order + column].replace(number).is_some_and(|old| old != number) {
@@ -130,17 +127,10 @@ impl Magic {
     pub fn is_solved_by(&self, square: &Square) -> bool {
         let mut numbers = square.cells().to_vec();
         numbers.sort_unstable();
-        numbers == self.numbers
-            && square.is_magic()
-            && self
-                .given
-                .iter()
-                .zip(square.cells())
-                .all(|(given, &own)| given.is_none_or(|given| given == own))
+        let keeps = |(given, &own): (&Option<i64>, &i64)| given.is_none_or(|given| given == own);
+        numbers == self.numbers && square.is_magic() && self.given.iter().zip(square.cells()).all(keeps)
     }
-}
 
-impl Magic {
     fn root(&self, layout: Layout, unique: bool) -> Box<dyn Solvable<Square> + '_> {
         match Consecutive::new(&self.numbers) {
             Some(pool) => root_of(Model::new(self, layout, pool, unique)),

@@ -33,24 +33,20 @@ pub(super) struct Model<'a, P> {
 
 impl<'a, P: Pool> Model<'a, P> {
     pub(super) fn new(question: &'a Magic, layout: Layout, pool: P, unique: bool) -> Self {
-        let (values, open) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES]);
-        let mut model = Self {
-            question,
-            layout,
-            pool,
-            unique,
-            values,
-            lacking: [0; MAX_LINES],
-            open,
-            filled: 0,
-            keeps_least: false,
-        };
+        let (values, open, lacking) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES], [0; MAX_LINES]);
+        let mut model =
+            Self { question, layout, pool, unique, values, lacking, open, filled: 0, keeps_least: false };
         model.lacking = [model.total() / question.order as i64; MAX_LINES];
         model
     }
 
     fn total(&self) -> i64 {
         self.question.numbers.iter().map(|&number| self.pool.amount(self.value_of(number))).sum()
+    }
+
+    /// The value of each cell of the square.
+    fn cells(&self) -> &[u8] {
+        &self.values[..self.layout.cells.len()]
     }
 
     fn value_of(&self, number: i64) -> usize {
@@ -65,8 +61,7 @@ impl<'a, P: Pool> Model<'a, P> {
 
     #[cold]
     fn is_least_image(&self) -> bool {
-        let own = &self.values[..self.layout.cells.len()];
-        images(own, self.layout.order).all(|image| own.iter().copied().le(image))
+        images(self.cells(), self.layout.order).all(|image| self.cells().iter().copied().le(image))
     }
 }
 
@@ -121,12 +116,7 @@ impl<P: Pool> Problem for Model<'_, P> {
     }
 
     fn solution(&self) -> Square {
-        Square(
-            self.values[..self.layout.cells.len()]
-                .iter()
-                .map(|&value| self.pool.number(value.into()))
-                .collect(),
-        )
+        Square(self.cells().iter().map(|&value| self.pool.number(value.into())).collect())
     }
 
     fn prepare(&mut self, _goal: Goal) -> bool {
@@ -161,7 +151,7 @@ impl<P: Pool> Problem for Model<'_, P> {
     }
 
     fn settled(&self) -> Option<Vec<(usize, usize)>> {
-        let cells = self.values[..self.layout.cells.len()].iter().enumerate();
+        let cells = self.cells().iter().enumerate();
         Some(cells.filter(|&(_, &value)| value != OPEN).map(|(cell, &value)| (cell, value.into())).collect())
     }
 
@@ -171,37 +161,24 @@ impl<P: Pool> Problem for Model<'_, P> {
         let sum = |arrow: &str, first: usize, step: usize| {
             let values =
                 (0..order).map(|place| self.values[first + place * step]).filter(|&value| value != OPEN);
-            Spot::Note(format!(
-                "{arrow}{}",
-                values.map(|value| i128::from(self.pool.number(value.into()))).sum::<i128>()
-            ))
+            let total: i128 = values.map(|value| i128::from(self.pool.number(value.into()))).sum();
+            Spot::Note(format!("{arrow}{total}"))
         };
-        let blank = || Spot::Note(String::new());
         let mut spots = Vec::new();
         for row in 0..order {
-            spots.extend(
-                (0..order)
-                    .map(|column| Spot::Aspect(row * order + column))
-                    .chain([sum("", row * order, 1), blank()]),
-            );
+            spots.extend((0..order).map(|column| Spot::Aspect(row * order + column)));
+            spots.extend([sum("", row * order, 1), Spot::Note(String::new())]);
         }
-        spots.extend(
-            (0..order)
-                .map(|column| sum("", column, order))
-                .chain([sum("↘", 0, order + 1), sum("↙", order - 1, order - 1)]),
-        );
+        spots.extend((0..order).map(|column| sum("", column, order)));
+        spots.extend([sum("↘", 0, order + 1), sum("↙", order - 1, order - 1)]);
         let numbers = self.question.numbers.iter().map(|&number| self.value_of(number));
         let names = (0..=numbers.max()?).map(|value| self.pool.number(value));
         Some(Diagram::board(order + 2, spots).boxes(order, order).value_names(names))
     }
 
     fn label(&self, cell: usize, value: usize) -> String {
-        format!(
-            "r{}c{}={}",
-            cell / self.layout.order + 1,
-            cell % self.layout.order + 1,
-            self.pool.number(value)
-        )
+        let (row, column) = (cell / self.layout.order + 1, cell % self.layout.order + 1);
+        format!("r{row}c{column}={}", self.pool.number(value))
     }
 
     fn picture(&self) -> Option<String> {
@@ -213,6 +190,6 @@ impl<P: Pool> Problem for Model<'_, P> {
                 self.pool.number(value.into()).to_string()
             }
         };
-        Some(align(&self.values[..self.layout.cells.len()].iter().map(text).collect::<Vec<_>>()))
+        Some(align(&self.cells().iter().map(text).collect::<Vec<_>>()))
     }
 }

@@ -32,12 +32,8 @@ impl Consecutive {
         let (first, step) = (numbers[0], numbers.get(1)? - numbers[0]);
         let fits =
             numbers.len() <= 64 && step > 0 && numbers.windows(2).all(|pair| pair[1] - pair[0] == step);
-        fits.then(|| u64::below(numbers.len())).map(|free| Self {
-            first,
-            step,
-            free,
-            mirrored: free.reverse_bits(),
-        })
+        let free = fits.then(|| u64::below(numbers.len()))?;
+        Some(Self { first, step, free, mirrored: free.reverse_bits() })
     }
 }
 

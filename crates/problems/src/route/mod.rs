@@ -29,5 +29,5 @@ mod tour;
 mod wiring;
 
 pub use journey::Journey;
-pub use maze::{MAX_CELLS, Maze};
+pub use maze::Maze;
 pub use tour::Tour;

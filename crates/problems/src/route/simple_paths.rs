@@ -76,11 +76,8 @@ impl<N: Network> Problem for SimplePaths<'_, N> {
     type Solution = Vec<usize>;
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
-        self.route
-            .last()
-            .filter(|&&place| !self.network.is_goal(place))
-            .map(|_| self.route.len() - 1)
-            .into_iter()
+        let goes_on = self.route.last().is_some_and(|&place| !self.network.is_goal(place));
+        goes_on.then(|| self.route.len() - 1).into_iter()
     }
 
     fn values(&self, step: usize) -> Range<usize> {

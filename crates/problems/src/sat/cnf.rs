@@ -12,14 +12,19 @@ use super::index::Index;
 use super::model::Model;
 
 /// The most variables in a formula.
-pub const MAX_VARIABLES: usize = 1_000_000;
+pub(super) const MAX_VARIABLES: usize = 1_000_000;
 /// The most literals and clauses in a formula, taken together.
-pub const MAX_LITERALS: usize = 50_000_000;
+pub(super) const MAX_LITERALS: usize = 50_000_000;
 
 /// Clauses that do not fit their number of variables, or the limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct CnfError(&'static str);
+
+/// The index from 0 of a literal's variable.
+pub(super) fn variable(literal: i32) -> usize {
+    literal.unsigned_abs() as usize - 1
+}
 
 /// A conjunction of clauses. A solution is the truth value of each variable, variable 1 first.
 #[derive(Clone, Debug)]
@@ -50,12 +55,9 @@ impl Cnf {
         clauses: impl IntoIterator<Item = impl AsRef<[i32]>>,
     ) -> Result<Self, CnfError> {
         let mut literals = Vec::new();
+        let is_known = |&literal: &i32| literal != 0 && variable(literal) < variables;
         for clause in clauses {
-            if clause
-                .as_ref()
-                .iter()
-                .any(|literal| !(1..=variables).contains(&(literal.unsigned_abs() as usize)))
-            {
+            if !clause.as_ref().iter().all(is_known) {
                 return Err(CnfError("a literal is 0, or names a variable that the formula does not have"));
             }
             literals.extend(clause.as_ref().iter().chain(&[0]));
@@ -108,13 +110,8 @@ impl Cnf {
 
     /// The variables that the count is [`projected`](Self::projected) on, unless that is all of them.
     pub fn projection(&self) -> Option<Vec<usize>> {
-        Some(
-            (1..)
-                .zip(self.shown.as_ref()?)
-                .filter(|&(_, &is_shown)| is_shown)
-                .map(|(variable, _)| variable)
-                .collect(),
-        )
+        let shown = self.shown.as_ref()?;
+        Some((1..=self.variables).filter(|variable| shown[variable - 1]).collect())
     }
 
     /// The number of variables.
@@ -129,7 +126,7 @@ impl Cnf {
 
     /// Whether `model` gives each variable a value and makes every clause true.
     pub fn is_satisfied_by(&self, model: &[bool]) -> bool {
-        let is_true = |&literal: &i32| model[literal.unsigned_abs() as usize - 1] == (literal > 0);
+        let is_true = |&literal: &i32| model[variable(literal)] == (literal > 0);
         model.len() == self.variables && self.clauses().all(|clause| clause.iter().any(is_true))
     }
 
@@ -159,14 +156,11 @@ impl Instance for Cnf {
     }
 
     fn identity(&self) -> (String, Digest) {
-        let digest = Digest::default().with_all(self.literals.iter().map(|&literal| literal as u64));
-        let digest = self
-            .shown
-            .iter()
-            .fold(digest, |digest, shown| digest.with_all(shown.iter().map(|&is_shown| is_shown.into())));
-        (
-            format!("a formula of {} variables", self.variables),
-            digest.with_text(self.propagation.map_or("", Propagation::name)),
-        )
+        let mut digest = Digest::default().with_all(self.literals.iter().map(|&literal| literal as u64));
+        if let Some(shown) = &self.shown {
+            digest = digest.with_all(shown.iter().map(|&is_shown| is_shown.into()));
+        }
+        let digest = digest.with_text(self.propagation.map_or("", Propagation::name));
+        (format!("a formula of {} variables", self.variables), digest)
     }
 }

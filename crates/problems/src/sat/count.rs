@@ -1,10 +1,12 @@
 //! What the count of a formula is made of.
 
+use std::borrow::Cow;
+
 use backtrail_engine::{Count, Division, Pulse, Run, Shortcut, Stop, Switch, Term, by_nogoods, sweep};
 
-use super::Cnf;
 use super::clauses::Clauses;
 use super::sweep::OpenClauses;
+use super::{Cnf, variable};
 use crate::graph::Graph;
 
 impl Cnf {
@@ -32,22 +34,18 @@ impl Cnf {
                 return Ok(Some(sweep(clauses, room)));
             }
             let is_shown = |variable: usize| self.shown.as_ref().is_none_or(|shown| shown[variable]);
-            by_nogoods(Clauses(self.clone()), is_shown, run, room)
+            by_nogoods(Clauses(Cow::Owned(self.clone())), is_shown, run, room)
         };
         Shortcut { node_steps, setup_steps, start: Box::new(start) }
     }
 
     /// The groups of clauses that share no variable, each renumbered, and the number of variables in no clause.
     fn independent_parts(&self, pulse: &mut Pulse<'_>) -> Result<(Vec<Self>, u32), Stop> {
-        let variable = |literal: &i32| literal.unsigned_abs() as usize - 1;
-        let links = self
-            .clauses()
-            .flat_map(|clause| clause.windows(2))
-            .map(|pair| (variable(&pair[0]), variable(&pair[1])));
+        let pairs = self.clauses().flat_map(|clause| clause.windows(2));
+        let links = pairs.map(|pair| (variable(pair[0]), variable(pair[1])));
         let mut is_used = vec![false; self.variables()];
-        self.clauses().flatten().for_each(|literal| is_used[variable(literal)] = true);
-        let components =
-            Graph::from_edges(self.variables(), links).components(&is_used, |edges| pulse.beat(edges))?;
+        self.clauses().flatten().for_each(|&literal| is_used[variable(literal)] = true);
+        let components = Graph::from_edges(self.variables(), links).components(&is_used, pulse)?;
 
         // Each variable's part, and its number there.
         let mut places = vec![(0, 0); self.variables()];
@@ -57,9 +55,9 @@ impl Cnf {
         let mut parts: Vec<Self> =
             components.iter().map(|members| Self::from_literals(members.len(), Vec::new())).collect();
         for clause in self.clauses() {
-            let Some(first) = clause.first() else { return Ok((vec![Self::from_literals(0, vec![0])], 0)) };
+            let Some(&first) = clause.first() else { return Ok((vec![Self::from_literals(0, vec![0])], 0)) };
             pulse.beat(clause.len())?;
-            let renumbered = clause.iter().map(|literal| literal.signum() * places[variable(literal)].1);
+            let renumbered = clause.iter().map(|&literal| literal.signum() * places[variable(literal)].1);
             parts[places[variable(first)].0].literals.extend(renumbered.chain([0]));
         }
         Ok((parts, is_used.iter().filter(|&&is_used| !is_used).count() as u32))

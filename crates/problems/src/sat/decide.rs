@@ -1,5 +1,6 @@
 //! Finding one model, or that there is none: look-ahead, plain search and learning take turns.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::sync::Arc;
 
@@ -52,7 +53,7 @@ impl Cnf {
         journal: Option<Journal<'a>>,
     ) -> Option<Learning<'a, Vec<bool>>> {
         let read = move |values: Vec<usize>| values[..reported].iter().map(|&value| value == 1).collect();
-        Learning::new(Box::new(Clauses(self)), journal, read)
+        Learning::new(Box::new(Clauses(Cow::Borrowed(self))), journal, read)
     }
 
     /// Each node surveys the clauses. Look-ahead also tries a share of the variables, and each can reach far.

@@ -1,6 +1,6 @@
 //! The clauses, arranged for propagation. Nothing here changes during a search.
 
-use super::Cnf;
+use super::{Cnf, variable};
 
 /// Twice a variable's index from 0, plus 1 if the literal is the variable itself and not its negation.
 pub(super) type Literal = u32;
@@ -32,10 +32,9 @@ impl Index {
         let mut index =
             Self { variables, occurrences: vec![Occurrences::default(); 2 * variables], ..Self::default() };
         for clause in cnf.clauses() {
-            let mut clause: Vec<Literal> = clause
-                .iter()
-                .map(|&literal| 2 * (literal.unsigned_abs() - 1) + u32::from(literal > 0))
-                .collect();
+            let mut clause = Vec::from_iter(
+                clause.iter().map(|&own| 2 * variable(own) as Literal + Literal::from(own > 0)),
+            );
             clause.sort_unstable();
             clause.dedup();
             if !clause.windows(2).any(|pair| pair[0] ^ 1 == pair[1]) {
@@ -49,18 +48,19 @@ impl Index {
         match clause[..] {
             [] => self.has_empty_clause = true,
             [only] => self.units.push(only),
-            [a, b] => [(a, b), (b, a)]
-                .into_iter()
-                .for_each(|(own, other)| self.occurrences[own as usize].binary.push(other)),
+            [a, b] => {
+                self.occurrences[a as usize].binary.push(b);
+                self.occurrences[b as usize].binary.push(a);
+            }
             [a, b, c] => {
                 for (own, others) in [(a, [b, c]), (b, [a, c]), (c, [a, b])] {
                     self.occurrences[own as usize].ternary.push(others);
                 }
             }
             _ => {
-                clause
-                    .iter()
-                    .for_each(|&own| self.occurrences[own as usize].long.push(self.long.len() as u32));
+                for &own in &clause {
+                    self.occurrences[own as usize].long.push(self.long.len() as u32);
+                }
                 self.long.push(clause);
             }
         }

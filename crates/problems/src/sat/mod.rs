@@ -25,8 +25,9 @@ mod parse;
 mod proof;
 mod sweep;
 
-pub use cnf::{Cnf, CnfError, MAX_LITERALS, MAX_VARIABLES};
+pub use cnf::{Cnf, CnfError};
+use cnf::{MAX_LITERALS, MAX_VARIABLES, variable};
 pub use dimacs::{CnfPart, CnfReader};
 pub use formula::{Class, Formula};
 pub use model::Propagation;
-pub use parse::{MAX_NESTING, SyntaxError};
+pub use parse::SyntaxError;

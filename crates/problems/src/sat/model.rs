@@ -144,10 +144,8 @@ impl<'a> Model<'a> {
 
     fn most_demanded(&self) -> Option<Literal> {
         let (_, variable) = *self.candidates.iter().min_by(|a, b| more_promising(a, b))?;
-        Some(
-            2 * variable
-                + Literal::from(self.demand[2 * variable as usize + 1] > self.demand[2 * variable as usize]),
-        )
+        let negative = 2 * variable as usize;
+        Some(2 * variable + Literal::from(self.demand[negative + 1] > self.demand[negative]))
     }
 
     /// Tries the most promising variables both ways. Returns the gentler literal of the one that tightens most.
@@ -170,23 +168,22 @@ impl<'a> Model<'a> {
                 continue;
             }
             let negative = self.try_out(2 * variable);
-            match negative.and_then(|negative| Some((negative, self.try_out(2 * variable + 1)?))) {
-                Some((negative, positive))
-                    if best.is_none_or(|(score, _)| balance(negative, positive) > score) =>
-                {
-                    best = Some((
-                        balance(negative, positive),
-                        2 * variable + Literal::from(positive < negative),
-                    ));
+            let positive = negative.and_then(|_| self.try_out(2 * variable + 1));
+            if let (Some(negative), Some(positive)) = (negative, positive) {
+                let score = balance(negative, positive);
+                if best.is_none_or(|(best, _)| score > best) {
+                    best = Some((score, 2 * variable + Literal::from(positive < negative)));
                 }
-                Some(_) => {}
-                None => {
-                    self.imply(2 * variable + Literal::from(negative.is_none()))?;
-                    (best, since_failure) = (None, 1);
-                }
+            } else {
+                self.imply(2 * variable + Literal::from(negative.is_none()))?;
+                (best, since_failure) = (None, 1);
             }
         }
         Ok(best.map(|(_, literal)| literal))
+    }
+
+    fn is_true(&self, variable: usize) -> bool {
+        self.assignment.is_true(2 * variable as Literal + 1)
     }
 
     fn best(&self) -> Option<Literal> {
@@ -231,9 +228,8 @@ impl Problem for Model<'_> {
 
     /// Free variables come out false.
     fn solution(&self) -> Vec<bool> {
-        (0..self.names.map_or(self.index.variables, <[_]>::len))
-            .map(|variable| self.assignment.is_true(2 * variable as Literal + 1))
-            .collect()
+        let reported = self.names.map_or(self.index.variables, <[_]>::len);
+        (0..reported).map(|variable| self.is_true(variable)).collect()
     }
 
     fn prepare(&mut self, goal: Goal) -> bool {
@@ -266,12 +262,8 @@ impl Problem for Model<'_> {
 
     /// The number of clauses that the variable is in.
     fn degree(&self, variable: usize) -> Option<usize> {
-        Some(
-            self.index.occurrences[2 * variable..][..2]
-                .iter()
-                .map(|own| own.binary.len() + own.ternary.len() + own.long.len())
-                .sum(),
-        )
+        let both_ways = &self.index.occurrences[2 * variable..][..2];
+        Some(both_ways.iter().map(|own| own.binary.len() + own.ternary.len() + own.long.len()).sum())
     }
 
     fn culprit(&self) -> Option<usize> {
@@ -280,10 +272,7 @@ impl Problem for Model<'_> {
 
     fn settled(&self) -> Option<Vec<(usize, usize)>> {
         let set = (0..self.index.variables).filter(|&variable| self.assignment.is_set(variable));
-        Some(
-            set.map(|variable| (variable, usize::from(self.assignment.is_true(2 * variable as Literal + 1))))
-                .collect(),
-        )
+        Some(set.map(|variable| (variable, usize::from(self.is_true(variable)))).collect())
     }
 
     fn label(&self, variable: usize, value: usize) -> String {

@@ -10,7 +10,7 @@ use super::formula::{Node, Operator};
 use super::{Formula, MAX_VARIABLES};
 
 /// The deepest that brackets may nest.
-pub const MAX_NESTING: usize = 10_000;
+const MAX_NESTING: usize = 10_000;
 
 /// A fault in the text of a formula.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -4,7 +4,7 @@
 use backtrail_engine::bits::Field;
 use backtrail_engine::{Burden, Frontier, Heirs, Links, Pulse, Slots, Stop};
 
-use super::Cnf;
+use super::{Cnf, variable};
 
 /// A sweep deduces nothing, so with more variables than this on its border, counting by parts is the safer way.
 const MAX_WIDTH: usize = 20;
@@ -15,10 +15,6 @@ pub(super) struct OpenClauses {
     /// For each level, the clauses that its variable is in, each with whether it is there as itself.
     occurrences: Vec<Vec<(usize, bool)>>,
     slots: Slots,
-}
-
-fn variable(literal: i32) -> usize {
-    literal.unsigned_abs() as usize - 1
 }
 
 impl OpenClauses {
@@ -39,9 +35,9 @@ impl OpenClauses {
         order.vertices.reverse();
         let (levels, mut occurrences) = (order.places(), vec![Vec::new(); cnf.variables()]);
         for (number, clause) in cnf.clauses().enumerate() {
-            clause
-                .iter()
-                .for_each(|&literal| occurrences[levels[variable(literal)]].push((number, literal > 0)));
+            for &literal in clause {
+                occurrences[levels[variable(literal)]].push((number, literal > 0));
+            }
         }
         let slots = Slots::new(
             cnf.clauses().count(),

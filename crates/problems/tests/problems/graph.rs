@@ -3,8 +3,13 @@
 use backtrail::graph::{Graph, GraphFormat, ReadOptions};
 use backtrail::{Input, InputError};
 
+fn read_graph(input: Input, format: Option<GraphFormat>) -> Result<(Graph, Vec<InputError>), InputError> {
+    let options = format.map_or(ReadOptions::new(), |format| ReadOptions::new().format(format));
+    Graph::read_with(input, &options).map(|(reading, warnings)| (reading.graph, warnings))
+}
+
 fn read(text: &str, format: Option<GraphFormat>) -> Result<String, InputError> {
-    Ok(describe(&Graph::read(Input::from_bytes("test", text), format, false)?.0))
+    Ok(describe(&read_graph(Input::from_bytes("test", text), format)?.0))
 }
 
 /// The edges as `a-b`, or `a>b` if they go one way, then any lone vertices.
@@ -148,7 +153,7 @@ fn json_and_graph6_may_have_very_long_lines() {
     assert_eq!(read(&json, None).as_deref(), Ok("1-2,2-3"));
     // 4096 vertices, of which only the first two are joined.
     let code = format!("~@??_{}", "?".repeat(4096 * 4095 / 2 / 6 - 1));
-    let (graph, _) = Graph::read(Input::from_bytes("test", code), None, false).unwrap();
+    let (graph, _) = read_graph(Input::from_bytes("test", code), None).unwrap();
     assert!(graph.vertices().len() == 4096 && graph.neighbours(0).eq([1]));
 }
 
@@ -210,7 +215,7 @@ fn what_is_not_read_is_refused_by_name() {
 fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
     let read = |head: &str, tail: &[u8]| {
         let bytes = [head.as_bytes(), "# padding\n".repeat(1 << 17).as_bytes(), tail].concat();
-        Graph::read(Input::from_bytes("test", bytes), None, false).map(|(graph, _)| graph)
+        read_graph(Input::from_bytes("test", bytes), None).map(|(graph, _)| graph)
     };
     let path = Ok(Graph::from_edges(3, [(0, 1), (1, 2)]));
     assert_eq!(read("p edge 3 2\ne 1 2\n", b"c Jos\xe9\ne 2 3\n"), path);
@@ -223,7 +228,7 @@ fn a_late_byte_that_is_not_utf8_is_a_fault_except_in_a_comment() {
 }
 
 fn warnings(text: &str) -> Vec<InputError> {
-    Graph::read(Input::from_bytes("test", text), None, false).unwrap().1
+    read_graph(Input::from_bytes("test", text), None).unwrap().1
 }
 
 #[test]
@@ -434,16 +439,15 @@ fn weights_are_read_or_refused() {
         "%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 3 4\n",
     ] {
         assert!(weight(text).unwrap_err().message().to_string().contains(".ignore(weights)"), "{text:?}");
-        let (graph, warnings) = Graph::read(Input::from_bytes("test", text), None, false).unwrap();
+        let (graph, warnings) = read_graph(Input::from_bytes("test", text), None).unwrap();
         assert!(!graph.is_weighted() && warnings.len() == 1, "{text:?}");
     }
 }
 
 #[test]
 fn a_byte_that_is_not_utf8_is_a_fault_only_in_a_name() {
-    let read = |bytes: &[u8]| {
-        Graph::read(Input::from_bytes("test", bytes), None, false).map(|read| describe(&read.0))
-    };
+    let read =
+        |bytes: &[u8]| read_graph(Input::from_bytes("test", bytes), None).map(|read| describe(&read.0));
     assert_eq!(read(b"Caf\xe9s of the town\nfrom,to,r\xe9f\na,b,\xe9\n").as_deref(), Ok("a-b"));
     assert_eq!(read(b"[{\"from\": 1, \"to\": 2, \"note\": \"\xe9\"}]").as_deref(), Ok("1-2"));
     assert!(read(b"from,to\nTroms\xf8,Oslo\n").unwrap_err().message().to_string().contains(".encoding("));

@@ -4,7 +4,7 @@ mod matching;
 
 use self::matching::Matching;
 use super::{Constraint, Parts, Strength};
-use crate::network::{Cost, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
 use crate::store::{Change, Conflict, Narrowed, Store, View, WORD, ones, shifted, windows};
 use crate::variables::{Solution, Var};
 
@@ -52,11 +52,13 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<View>, strength: Stre
     let union = |from: i64| views.iter().fold(0, |union, &view| union | store.window(view, from));
     let values = || windows(lo, hi).map(|from| union(from).count_ones() as usize).sum::<usize>();
     let is_tight = hi - lo < MOST_TO_COVER && values() <= views.len();
-    let (scope, any_loss) = (views.iter().map(|view| view.cell), |cell| [Trigger::Loss(cell)]);
+    let scope = views.iter().map(|view| view.cell);
     if strength == Strength::Domain && hi - lo < WORD && views.iter().all(|&view| store.is_narrow(view)) {
-        poster.add(Matching { views: views.clone(), from: lo }, Cost::Dear, scope.clone()).on_each(any_loss);
+        poster
+            .add(Matching { views: views.clone(), from: lo }, Cost::Dear, scope.clone())
+            .on_each(Event::Loss);
     } else if is_tight {
-        poster.add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone()).on_each(any_loss);
+        poster.add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone()).on_each(Event::Loss);
     }
     poster.add_reflex(Taken(views.clone()), scope.map(Trigger::Fix));
     Ok(())

@@ -1,6 +1,6 @@
 //! Whether two views are equal, by their whole domains.
 
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Rule, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Rule, Scratch, Trigger};
 use crate::store::{Literal, Store, View};
 
 struct Same {
@@ -16,9 +16,7 @@ pub(super) fn post(poster: &mut Poster<'_>, x: View, y: View, truth: Literal) {
             poster.on(Trigger::Fix(fixed.cell), rule);
         }
     } else {
-        poster
-            .add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()])
-            .on_each(|cell| [Trigger::Loss(cell)]);
+        poster.add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()]).on_each(Event::Loss);
     }
 }
 

@@ -60,12 +60,9 @@ impl Sum {
 
     pub fn post_equal(self, poster: &mut Poster<'_>, guard: Literal) {
         let cells = self.cells();
+        let scope = cells.iter().copied().chain([guard.cell()]);
         poster
-            .add(
-                Guarded::<true> { sum: self, guard },
-                Cost::Cheap,
-                cells.iter().copied().chain([guard.cell()]),
-            )
+            .add(Guarded::<true> { sum: self, guard }, Cost::Cheap, scope)
             .on(cells.into_iter().flat_map(Trigger::ends).chain([Trigger::Rise(guard.0)]));
     }
 

@@ -4,7 +4,7 @@
 
 use super::sum::{Sum, Term};
 use crate::constraints::Strength;
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
 use crate::store::{Cell, Literal, MOST_WITH_HOLES, Side, Store, WORD, ones};
 
 struct Triple {
@@ -37,12 +37,12 @@ pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, strength: Strength) {
     let cells = sum.cells();
     let mut watching = poster.add(Triple { sum, ways, strength }, Cost::Cheap, cells.clone());
     if let ([x, y, z], Strength::Usual) = (&cells[..], strength) {
-        watching.on_each(Trigger::ends);
+        watching.on_each(Event::Ends);
         for (&own, &one, &other) in [(x, y, z), (y, z, x), (z, x, y)] {
             watching.on_once_fixed(Trigger::Loss(own), [one, other]);
         }
     } else {
-        watching.on_each(|cell| [Trigger::Loss(cell)]);
+        watching.on_each(Event::Loss);
     }
 }
 

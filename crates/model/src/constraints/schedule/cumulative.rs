@@ -27,12 +27,10 @@ impl Cumulative {
 impl Constraint for Cumulative {
     fn holds(&self, solution: &Solution) -> bool {
         let tasks: Vec<[i64; 3]> = self.tasks.iter().map(|task| task.map(|var| solution[var])).collect();
-        let mut changes: Vec<(i64, i128)> = tasks
-            .iter()
-            .flat_map(|&[start, duration, demand]| {
-                [(start, demand.into()), (start + duration, (-demand).into())]
-            })
-            .collect();
+        let mut changes: Vec<(i64, i128)> = Vec::new();
+        for &[start, duration, demand] in &tasks {
+            changes.extend([(start, demand.into()), (start + duration, (-demand).into())]);
+        }
         changes.sort_unstable();
         let mut used = 0;
         tasks.iter().all(|&[_, duration, demand]| duration >= 0 && demand >= 0)

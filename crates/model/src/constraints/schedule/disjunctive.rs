@@ -29,12 +29,9 @@ impl Constraint for Disjunctive {
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let one = View::default().plus(1);
-        let tasks = self
-            .tasks
-            .iter()
-            .map(|&[start, duration]| [poster.view(start), poster.view(duration), one])
-            .collect();
-        timetable::post(poster, tasks, one)
+        let tasks =
+            self.tasks.iter().map(|&[start, duration]| [poster.view(start), poster.view(duration), one]);
+        timetable::post(poster, tasks.collect(), one)
     }
 
     fn parts(&self) -> Parts {

@@ -2,7 +2,7 @@
 //! task comes after all of them.
 
 use super::tasks::certain;
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch, Task};
 use crate::store::{Conflict, Narrowed, Store, View};
 
 /// Edge finding takes time by the square of the tasks, so more than this get only the timetable.
@@ -16,7 +16,7 @@ pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[View; 3]], capacity: View)
         tasks.iter().copied().filter(|&[.., demand]| poster.store.hi(demand) > half).collect();
     if (2..=MOST_TASKS).contains(&tasks.len()) {
         let scope = tasks.clone().into_iter().flatten().map(|view| view.cell);
-        poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Trigger::ends);
+        poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Event::Ends);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::edge_finding;
 use super::tasks::certain;
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Task, Trigger};
+use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch, Task};
 use crate::store::{Conflict, Narrowed, Store, View};
 
 pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity: View) -> Narrowed {
@@ -15,7 +15,7 @@ pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity:
     if !tasks.is_empty() {
         edge_finding::post(poster, &tasks, capacity);
         let scope = tasks.clone().into_iter().flatten().chain([capacity]).map(|view| view.cell);
-        poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Trigger::ends);
+        poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Event::Ends);
     }
     Ok(())
 }

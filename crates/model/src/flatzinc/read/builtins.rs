@@ -19,19 +19,16 @@ pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Fault
         item.annos.iter().any(|annotation| matches!(annotation.id.as_str(), "domain" | "domain_propagation"));
     let mut call = Call { scope, strength: if wants_domains { Strength::Domain } else { Strength::Usual } };
     if call.post(name, &arguments).map_err(in_context)? {
-        Ok(())
-    } else if name.contains("float") {
-        Err(format!(
-            "{} is a constraint on floats, which are not supported; scale them to integers",
-            excerpt(name)
-        ))
-    } else {
-        Err(format!(
-            "there is no constraint {} of arity {}; flatten the model with `minizinc --solver backtrail`, which uses only those that there are",
-            excerpt(name),
-            arguments.len()
-        ))
+        return Ok(());
     }
+    let (shown, arity) = (excerpt(name), arguments.len());
+    if name.contains("float") {
+        return Err(format!(
+            "{shown} is a constraint on floats, which are not supported; scale them to integers"
+        ));
+    }
+    let remedy = "flatten the model with `minizinc --solver backtrail`, which uses only those that there are";
+    Err(format!("there is no constraint {shown} of arity {arity}; {remedy}"))
 }
 
 /// Each method returns whether it knows the constraint.
@@ -63,19 +60,19 @@ impl Call<'_> {
         use Relation::{AtMost, Equal};
         let one = Value::Int(1);
         match (name, arguments) {
-            ("int_eq" | "bool2int", [a, b]) => self.linear([(1, a), (-1, b)], Equal, truth)?,
-            ("int_ne", [a, b]) => self.linear([(1, a), (-1, b)], Equal, !truth)?,
-            ("int_le", [a, b]) => self.linear([(1, a), (-1, b)], AtMost, truth)?,
-            ("int_lt", [a, b]) => self.linear([(1, a), (1, &one), (-1, b)], AtMost, truth)?,
-            ("int_plus", [a, b, sum]) => self.linear([(1, a), (1, b), (-1, sum)], Equal, truth)?,
+            ("int_eq" | "bool2int", [a, b]) => self.linear(&[(1, a), (-1, b)], Equal, truth)?,
+            ("int_ne", [a, b]) => self.linear(&[(1, a), (-1, b)], Equal, !truth)?,
+            ("int_le", [a, b]) => self.linear(&[(1, a), (-1, b)], AtMost, truth)?,
+            ("int_lt", [a, b]) => self.linear(&[(1, a), (1, &one), (-1, b)], AtMost, truth)?,
+            ("int_plus", [a, b, sum]) => self.linear(&[(1, a), (1, b), (-1, sum)], Equal, truth)?,
             ("int_lin_eq" | "bool_lin_eq", [weights, items, bound]) => {
-                self.linear(terms(weights, items, bound)?, Equal, truth)?
+                self.linear(&terms(weights, items, bound)?, Equal, truth)?
             }
             ("int_lin_ne", [weights, items, bound]) => {
-                self.linear(terms(weights, items, bound)?, Equal, !truth)?
+                self.linear(&terms(weights, items, bound)?, Equal, !truth)?
             }
             ("int_lin_le" | "bool_lin_le", [weights, items, bound]) => {
-                self.linear(terms(weights, items, bound)?, AtMost, truth)?
+                self.linear(&terms(weights, items, bound)?, AtMost, truth)?
             }
             ("set_in", [item, set]) => {
                 let member = Member::new(self.scope.var(item)?, set.set()?.clone(), truth);
@@ -87,15 +84,10 @@ impl Call<'_> {
     }
 
     /// Whether the sum of the terms stands in this relation to zero.
-    fn linear<'v>(
-        &mut self,
-        terms: impl IntoIterator<Item = (i64, &'v Value)>,
-        relation: Relation,
-        truth: Flag,
-    ) -> Result<(), Fault> {
+    fn linear(&mut self, terms: &[(i64, &Value)], relation: Relation, truth: Flag) -> Result<(), Fault> {
         let too_large = || "the sum might overflow; scale its numbers down".to_owned();
         let (mut open, mut bound) = (Vec::new(), 0_i128);
-        for (weight, value) in terms {
+        for &(weight, value) in terms {
             match *value {
                 Value::Int(number) => {
                     bound =
@@ -178,18 +170,13 @@ impl Call<'_> {
 fn terms<'v>(weights: &Value, items: &'v Value, bound: &'v Value) -> Result<Vec<(i64, &'v Value)>, Fault> {
     let (weights, items) = (weights.items()?, items.items()?);
     if weights.len() != items.len() {
+        let (weights, items) = (weights.len(), items.len());
         return Err(format!(
-            "the weights and the variables number {} and {}; give a weight for each",
-            weights.len(),
-            items.len()
+            "the weights and the variables number {weights} and {items}; give a weight for each"
         ));
     }
-    weights
-        .iter()
-        .zip(items)
-        .map(|(weight, item)| Ok((weight.int()?, item)))
-        .chain([Ok((-1, bound))])
-        .collect()
+    let terms = weights.iter().zip(items).map(|(weight, item)| Ok((weight.int()?, item)));
+    terms.chain([Ok((-1, bound))]).collect()
 }
 
 fn arithmetic(

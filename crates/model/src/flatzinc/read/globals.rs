@@ -40,10 +40,8 @@ pub(super) fn post(
         }
         ("fzn_cumulative", [starts, durations, demands, capacity]) => {
             let (starts, capacity) = (scope.vars(starts)?, scope.var(capacity)?);
-            let (durations, demands) = (
-                one_for_each(&starts, scope.vars(durations)?)?,
-                one_for_each(&starts, scope.vars(demands)?)?,
-            );
+            let durations = one_for_each(&starts, scope.vars(durations)?)?;
+            let demands = one_for_each(&starts, scope.vars(demands)?)?;
             scope.model.add(Cumulative::new(&starts, &durations, &demands, capacity));
         }
         ("fzn_disjunctive", [starts, durations]) => {
@@ -73,11 +71,8 @@ fn one_for_each(starts: &[Var], vars: Vec<Var>) -> Result<Vec<Var>, Fault> {
 
 fn table(vars: Vec<Var>, cells: &[i64]) -> Result<Table, Fault> {
     if vars.is_empty() || !cells.len().is_multiple_of(vars.len()) {
-        return Err(format!(
-            "{} values do not make rows for {} variables; give whole rows",
-            cells.len(),
-            vars.len()
-        ));
+        let (values, columns) = (cells.len(), vars.len());
+        return Err(format!("{values} values do not make rows for {columns} variables; give whole rows"));
     }
     let rows = cells.chunks(vars.len()).map(<[i64]>::to_vec).collect();
     Ok(Table::new(vars, rows))

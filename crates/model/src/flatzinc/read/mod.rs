@@ -56,22 +56,11 @@ pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), Inpu
         let cause = "the statement has no `;` at its end; add one, or check that the file is whole";
         return Err(InputError::new(name, line, cause));
     }
-    let Reader {
-        scope: Scope { model, .. },
-        outputs,
-        originals,
-        has_loose_auxiliaries,
-        has_solve_item: true,
-        sense,
-        ..
-    } = reader
-    else {
-        return Err(InputError::new(
-            name,
-            None,
-            "there is no `solve` item; end the file with one, such as `solve satisfy;`",
-        ));
-    };
+    if !reader.has_solve_item {
+        let cause = "there is no `solve` item; end the file with one, such as `solve satisfy;`";
+        return Err(InputError::new(name, None, cause));
+    }
+    let Reader { scope: Scope { model, .. }, outputs, originals, has_loose_auxiliaries, sense, .. } = reader;
     let shown = outputs.iter().flat_map(|output| output.vars.iter().copied());
     let telling = has_loose_auxiliaries.then(|| shown.chain(originals).collect());
     Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, telling }, warnings))
@@ -83,7 +72,8 @@ fn parse<'a, T>(
 ) -> Result<T, Fault> {
     parser.parse(statement).map_err(|error| {
         let from_fault = statement.get(error.offset()..).filter(|rest| rest.len() > 1).unwrap_or(statement);
-        format!("the statement is not FlatZinc at {}; correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`", excerpt(from_fault))
+        let remedy = "correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`";
+        format!("the statement is not FlatZinc at {}; {remedy}", excerpt(from_fault))
     })
 }
 

@@ -1,11 +1,11 @@
 //! What the names of a file stand for, and the values of its expressions.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use backtrail_io::text::escape::excerpt;
 use flatzinc::{BoolExpr, Expr, IntExpr, SetExpr, SetLiteralExpr};
-use hashbrown::HashMap;
 
 use super::Fault;
 use super::statements::as_written;
@@ -47,11 +47,11 @@ pub(super) fn range(lo: impl Into<i128>, hi: impl Into<i128>) -> Result<RangeInc
 
 impl Value {
     pub fn number(number: i128) -> Result<Self, Fault> {
-        i64::try_from(number)
-            .ok()
-            .filter(|&number| number != i64::MIN)
-            .map(Self::Int)
-            .ok_or_else(|| too_large(number))
+        if number.unsigned_abs() <= i64::MAX as u128 {
+            Ok(Self::Int(number as i64))
+        } else {
+            Err(too_large(number))
+        }
     }
 
     pub fn array<T>(items: &[T], value: impl FnMut(&T) -> Result<Self, Fault>) -> Result<Self, Fault> {

@@ -50,7 +50,7 @@ impl Statements {
     pub fn feed(
         &mut self,
         (line, text): (u64, &[u8]),
-        take: &mut impl FnMut(&str, u64) -> Result<(), Fault>,
+        take: &mut dyn FnMut(&str, u64) -> Result<(), Fault>,
     ) -> Result<(), (u64, Fault)> {
         for &byte in text {
             match (self.within, byte) {
@@ -78,7 +78,7 @@ impl Statements {
         &mut self,
         byte: u8,
         line: u64,
-        take: &mut impl FnMut(&str, u64) -> Result<(), Fault>,
+        take: &mut dyn FnMut(&str, u64) -> Result<(), Fault>,
     ) -> Result<(), (u64, Fault)> {
         if is_in_a_word(byte) {
             self.first_line.get_or_insert(line);
@@ -93,11 +93,8 @@ impl Statements {
             return Ok(());
         }
         if !byte.is_ascii_graphic() {
-            return Err((
-                line,
-                "a character that FlatZinc does not have is outside any comment or string; remove it"
-                    .to_owned(),
-            ));
+            let cause = "a character that FlatZinc does not have is outside any comment or string";
+            return Err((line, format!("{cause}; remove it")));
         }
         let first_line = *self.first_line.get_or_insert(line);
         self.text.push(byte.into());

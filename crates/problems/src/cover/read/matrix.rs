@@ -20,7 +20,7 @@ pub(super) fn read(
     let Heading { titles, header, body } =
         table::heading(&head, has_header, |row, below| role(row, below, separator))?;
     if body.is_empty() {
-        return Err(fault(None, "there is no row of two or more 0s and 1s; write one for each option"));
+        refuse!(None, "there is no row of two or more 0s and 1s; write one for each option");
     }
     let stated = titles.iter().find_map(|row| Some((row.line, size(row)?)));
     // With no size above the matrix, `count` can only be a column.

@@ -94,7 +94,7 @@ impl CoverReader {
     /// The problem, and the line of each option.
     fn parse(&self, scan: Scan<'_>) -> Result<(Cover, Vec<u64>), Fault> {
         if let Some((line, _)) = scan.clone().find(|(_, text)| text.len() > MAX_LINE) {
-            return Err(fault(line, format!("the line is too long: the limit is {} MiB", MAX_LINE >> 20)));
+            refuse!(line, "the line is too long: the limit is {} MiB", MAX_LINE >> 20);
         }
         let is_set_for_a_matrix = self.has_header.is_some() || !self.ignored.is_empty();
         if self.format.map_or_else(|| !rows::are_mostly_bits(scan), |format| format == CoverFormat::Dlx) {
@@ -140,15 +140,6 @@ impl Cover {
     ///
     /// If the input is malformed, could be read in two ways, or is past the limits.
     pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
-        Self::read_as(input, None)
-    }
-
-    /// [`read`](Self::read), in this `format` if there is one.
-    ///
-    /// # Errors
-    ///
-    /// As for [`read`](Self::read).
-    pub fn read_as(input: Input, format: Option<CoverFormat>) -> Result<(Self, Vec<InputError>), InputError> {
-        CoverReader::default().format(format).read(input)
+        CoverReader::default().read(input)
     }
 }

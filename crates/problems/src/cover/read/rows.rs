@@ -2,7 +2,7 @@
 
 use backtrail_io::text::lists::{self, Parser};
 use backtrail_io::text::table::{self, Row, cells};
-use backtrail_io::text::{Fault, Scan, fault};
+use backtrail_io::text::{Fault, Scan};
 
 use crate::cover::MAX_ITEMS;
 
@@ -69,10 +69,7 @@ fn from_table(scan: Scan<'_>, separator: u8) -> impl Iterator<Item = Result<Row<
             row.spread_bits();
         }
         if row.cells.len() > 2 * MAX_ITEMS {
-            return Err(fault(
-                row.line,
-                format!("there are too many columns: the limit is {MAX_ITEMS} items"),
-            ));
+            refuse!(row.line, "there are too many columns: the limit is {MAX_ITEMS} items");
         }
         Ok(row)
     });
@@ -109,7 +106,7 @@ fn from_lists<'a>(mut scan: Scan<'a>) -> Result<impl Iterator<Item = Result<Row<
         scan.advance(row.text.as_ptr().addr() - scan.rest.as_ptr().addr());
         let cells = row.members();
         if !row.is_bracket() || row.key.is_some() || cells.iter().any(|cell| cell.key.is_some()) {
-            return Err(fault(scan.line, "this is not a row; write only lists such as `[1, 0, 1]`"));
+            refuse!(scan.line, "this is not a row; write only lists such as `[1, 0, 1]`");
         }
         let cells = cells.into_iter().map(|cell| cell.string().into()).collect();
         Ok(Row { line: scan.line, cells, is_quoted: false })

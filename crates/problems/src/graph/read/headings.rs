@@ -139,8 +139,15 @@ fn evidence(from: &[String], to: &[String]) -> Option<Evidence> {
 
 /// The pairs of columns whose headings name the two ends of an edge.
 pub(crate) fn pairs(headings: &[impl AsRef<str>]) -> Vec<(Evidence, [usize; 2])> {
-    let headings = Vec::from_iter(headings.iter().take(MAX_COLUMNS).map(|heading| words(heading.as_ref())));
-    let columns = || 0..headings.len();
-    let pair = |from: usize, to: usize| Some((evidence(&headings[from], &headings[to])?, [from, to]));
-    columns().flat_map(|from| columns().filter_map(move |to| pair(from, to))).collect()
+    pairs_by_words(&Vec::from_iter(headings.iter().take(MAX_COLUMNS).map(|heading| words(heading.as_ref()))))
+}
+
+fn pairs_by_words(headings: &[Vec<String>]) -> Vec<(Evidence, [usize; 2])> {
+    let mut pairs = Vec::new();
+    for (from, one) in headings.iter().enumerate() {
+        for (to, other) in headings.iter().enumerate() {
+            pairs.extend(evidence(one, other).map(|evidence| (evidence, [from, to])));
+        }
+    }
+    pairs
 }

@@ -7,14 +7,6 @@
 //!
 //! All give their edges to a [`Builder`], with any other fields, among which [`weights`] then chooses.
 
-/// Returns a fault on this line. The message is formatted, and may go on after a `;` with a remedy, which stays data.
-macro_rules! refuse {
-    ($line:expr, $text:literal $(, $argument:expr)* $(; $remedy:expr)?) => {{
-        let message = backtrail_message::message![format!($text $(, $argument)*) $(, $remedy)?];
-        return Err(backtrail_io::text::fault($line, message));
-    }};
-}
-
 mod builder;
 mod foreign;
 mod headings;
@@ -90,23 +82,6 @@ fn content(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 }
 
 impl Graph {
-    /// Reads a graph, and returns it with any warnings. With no `format`, it is told from the content.
-    ///
-    /// Edges go both ways unless `directed` is set, or the file says that they have a direction.
-    ///
-    /// # Errors
-    ///
-    /// As [`read_with`](Self::read_with).
-    pub fn read(
-        input: Input,
-        format: Option<GraphFormat>,
-        directed: bool,
-    ) -> Result<(Self, Vec<InputError>), InputError> {
-        let (reading, warnings) =
-            Self::read_with(input, &ReadOptions { format, directed, ..ReadOptions::new() })?;
-        Ok((reading.graph, warnings))
-    }
-
     /// Reads a graph, and returns it with a description of its layout and any warnings.
     ///
     /// ```
@@ -121,8 +96,7 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// If the input is malformed, ambiguous or empty, or past [`MAX_VERTICES`](super::MAX_VERTICES),
-    /// [`MAX_EDGES`](super::MAX_EDGES) or 1 GiB of text.
+    /// If the input is malformed, ambiguous or empty, or past a million vertices, 20 million edges or 1 GiB of text.
     pub fn read_with(
         mut input: Input,
         options: &ReadOptions,

@@ -1,7 +1,7 @@
 //! A maze as its cells, and the ways between them.
 
 /// The most cells, or pixels, in a maze.
-pub const MAX_CELLS: usize = 1 << 26;
+pub(super) const MAX_CELLS: usize = 1 << 26;
 
 /// A cell's bits: the ways out of it, in the order in which they are tried, and whether it is not a wall.
 const NORTH: u8 = 1;

@@ -11,8 +11,8 @@ use backtrail_engine::{
 };
 use backtrail_io::text::{Input, InputError, Scan};
 
+pub use self::grid::Maze;
 use self::grid::{Look, OPEN};
-pub use self::grid::{MAX_CELLS, Maze};
 use super::network::{self, Network};
 use super::{Tour, search};
 use crate::graph::{Graph, MAX_VERTICES};
@@ -25,7 +25,7 @@ impl Maze {
     ///
     /// # Errors
     ///
-    /// If it is none of them, lacks a start or a goal, or has more than [`MAX_CELLS`].
+    /// If it is none of them, lacks a start or a goal, or has more than 2²⁶ cells.
     pub fn read(mut input: Input) -> Result<Self, InputError> {
         if input.decompress()?.starts_with(b"\x89PNG") {
             return image::read(input);
@@ -44,7 +44,7 @@ impl Maze {
     }
 
     /// The routes from the start to a goal that visit every cell of the floor. `None` if there are more such cells
-    /// than [`MAX_VERTICES`].
+    /// than a million.
     pub fn hamiltonian_paths(&self) -> Option<Tour> {
         self.tour(Some(&self.goals))
     }
@@ -55,10 +55,15 @@ impl Maze {
         self.tour(None)
     }
 
+    fn floor(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(|&cell| self.cells[cell] & OPEN != 0)
+    }
+
     fn tour(&self, goals: Option<&[usize]>) -> Option<Tour> {
-        let floor = (0..self.cells.len()).filter(|&cell| self.cells[cell] & OPEN != 0);
-        let floor =
-            Some(Vec::from_iter(floor.take(MAX_VERTICES + 1))).filter(|floor| floor.len() <= MAX_VERTICES)?;
+        let floor = Vec::from_iter(self.floor().take(MAX_VERTICES + 1));
+        if floor.len() > MAX_VERTICES {
+            return None;
+        }
         let vertex = |cell: usize| floor.partition_point(|&other| other < cell);
         let steps = floor
             .iter()
@@ -124,11 +129,8 @@ impl Network for Maze {
         let square = |cell: usize| {
             (cell / self.width * (1 + gap) + gap) * columns + cell % self.width * (1 + gap) + gap
         };
-        let (mut spots, floor) = (
-            vec![Spot::Wall; columns * rows],
-            (0..self.cells.len()).filter(|&cell| self.cells[cell] & OPEN != 0),
-        );
-        for cell in floor {
+        let mut spots = vec![Spot::Wall; columns * rows];
+        for cell in self.floor() {
             spots[square(cell)] = network::spot(self, cell, false);
             for next in self.successors(cell).filter(|_| gap > 0) {
                 spots[square(cell).midpoint(square(next))] = Spot::Floor(String::new());

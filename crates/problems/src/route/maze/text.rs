@@ -66,7 +66,7 @@ pub(super) fn read(scan: Scan<'_>) -> Result<Maze, Fault> {
             check_decoded(line, &text)?;
             widest = widest.max(text.chars().count());
             if widest * (rows.len() + 1) > MAX_CELLS {
-                return Err(fault(line, format!("the maze is too large: the limit is {MAX_CELLS} cells")));
+                refuse!(line, "the maze is too large: the limit is {MAX_CELLS} cells");
             }
             is_above &= text.trim().is_empty();
             rows.push((line, text.chars().collect()));
@@ -121,19 +121,13 @@ fn with_trimmed_floor(mut rows: Vec<Strip>) -> Result<Vec<Strip>, Fault> {
     let is_open = rows.iter().any(|(_, row)| !is_wall(row[0]));
     let whole = rows.iter().filter(|(_, row)| row.len() >= width).count();
     if let Some(pair) = rows.windows(2).find(|pair| is_open && pair[0].0 + 1 < pair[1].0) {
-        return Err(fault(pair[0].0 + 1, format!("this blank line could be floor; remove it, or {REMEDY}")));
+        refuse!(pair[0].0 + 1, "this blank line could be floor; remove it, or {REMEDY}");
     } else if let Some((line, _)) =
         rows.last().filter(|(_, last)| last.len() < width && 2 * whole >= rows.len())
     {
-        return Err(fault(
-            *line,
-            format!("the last row is short; check that the file is whole, and {REMEDY}"),
-        ));
+        refuse!(*line, "the last row is short; check that the file is whole, and {REMEDY}");
     } else if is_spaced_out(&rows) && !is_open {
-        return Err(fault(
-            rows[0].0,
-            format!("every other column is empty, and could be floor or spacing; {REMEDY}"),
-        ));
+        refuse!(rows[0].0, "every other column is empty, and could be floor or spacing; {REMEDY}");
     }
     rows.iter_mut().for_each(|(_, row)| row.resize(width, ' '));
     Ok(rows)
@@ -149,16 +143,12 @@ fn ends(cells: impl Iterator<Item = (u64, char)>) -> Result<(usize, Vec<usize>),
     let (mut start, mut goals) = (None, Vec::new());
     for &(cell, line, letter) in &marks {
         if letter == start_letter && start.replace(cell).is_some() {
-            return Err(fault(line, format!("this is a second start; keep one `{letter}`")));
+            refuse!(line, "this is a second start; keep one `{letter}`");
         } else if goal_letters.contains(letter) && (goals.is_empty() || goal_letters == MARKS[0].1) {
             goals.push(cell);
         } else if letter != start_letter {
-            return Err(fault(
-                line,
-                format!(
-                    "it is not clear what this `{letter}` marks; use `S` for the start and `G` for each goal"
-                ),
-            ));
+            let remedy = "use `S` for the start and `G` for each goal";
+            refuse!(line, "it is not clear what this `{letter}` marks; {remedy}");
         }
     }
     match start {
@@ -179,15 +169,9 @@ fn blocks(rows: Vec<Strip>) -> Result<Maze, Fault> {
         if let Some(column) = row.iter().position(|&own| !is_wall(own) && !is_floor(own) && !is_mark(own)) {
             let remedy =
                 "use `#` for a wall, a space or `.` for floor, `S` and `G`, and a blank line below a title";
-            return Err(fault(
-                *line,
-                format!("column {} holds `{}`; {remedy}", column + 1, row[column].escape_debug()),
-            ));
+            refuse!(*line, "column {} holds `{}`; {remedy}", column + 1, row[column].escape_debug());
         } else if row.len() < width {
-            return Err(fault(
-                *line,
-                format!("the row has {} cells, but the widest has {width}; make them equal", row.len()),
-            ));
+            refuse!(*line, "the row has {} cells, but the widest has {width}; make them equal", row.len());
         }
     }
     let characters = || rows.iter().flat_map(|(line, row)| row.iter().map(|&character| (*line, character)));
@@ -213,10 +197,8 @@ fn micromouse(rows: Vec<Strip>) -> Result<Maze, Fault> {
             line.len() <= length && line.chunks(across).all(is_cell) && row + 1 < lines.len()
         };
         if !fits || length % across != 1 {
-            return Err(fault(
-                numbers[row],
-                "rows of a micromouse maze alternate like `o---o   o` and `| S     |`, from wall to wall; correct this one",
-            ));
+            let form = "alternate like `o---o   o` and `| S     |`, from wall to wall";
+            refuse!(numbers[row], "rows of a micromouse maze {form}; correct this one");
         }
     }
     lines.iter_mut().for_each(|line| line.resize(length, ' '));
@@ -224,10 +206,8 @@ fn micromouse(rows: Vec<Strip>) -> Result<Maze, Fault> {
     // The row and column of the middle of a cell.
     let middle = |cell: usize| (cell / width * down + 1, cell % width * across + 2);
     let mark = |(row, column): (usize, usize)| {
-        (
-            numbers[row],
-            lines[row][column - 1..=column + 1].iter().copied().find(|&own| is_mark(own)).unwrap_or(' '),
-        )
+        let inside = &lines[row][column - 1..=column + 1];
+        (numbers[row], inside.iter().copied().find(|&own| is_mark(own)).unwrap_or(' '))
     };
     let ends = ends((0..width * height).map(middle).map(mark))?;
     let is_wall =

@@ -49,34 +49,24 @@ impl Directives {
     }
 
     fn projected(&self, cnf: &Cnf) -> Result<Option<Cnf>, Fault> {
-        let shown = if self.list.is_some() { self.shown.len() } else { cnf.variables() };
-        let (line, cause) = match (self.list, self.stated) {
-            (_, Some((line, stated))) if stated != shown as u128 => {
-                let listed = self.shown.len();
-                let cause = format!(
-                    "the third number says that the projection has size {stated}, but it has {listed}"
-                );
-                (Some(line), cause)
-            }
-            (None, _) if self.projection.is_none() => return Ok(None),
-            (None, _) => (
-                self.projection,
-                "this asks for a projected count, but no `c p show` line lists the variables".into(),
-            ),
-            _ if self.open_list == Some(self.last_line) => {
-                (self.open_list, "the file ends before this projection's final 0".into())
-            }
-            _ => match cnf.clone().projected(self.shown.iter().copied()) {
-                Ok(projected) => return Ok(Some(projected)),
-                Err(_) => (
-                    self.list,
-                    "this projection lists something that is not a variable of the formula".into(),
-                ),
-            },
+        let refusal = |line: Option<u64>, cause: &str| {
+            let remedy = message!["correct the file, or give ", CnfPart::Projection.ignored()];
+            fault(line, message![cause, "; ", remedy, " to take all models"])
         };
-        let remedy =
-            message!["correct the file, or give ", CnfPart::Projection.ignored(), " to take all models"];
-        Err(fault(line, message![cause, "; ", remedy]))
+        let listed = self.shown.len();
+        let shown = if self.list.is_some() { listed } else { cnf.variables() };
+        if let Some((line, stated)) = self.stated.filter(|&(_, stated)| stated != shown as u128) {
+            let cause =
+                format!("the third number says that the projection has size {stated}, but it has {listed}");
+            return Err(refusal(Some(line), &cause));
+        } else if self.list.is_none() {
+            let cause = "this asks for a projected count, but no `c p show` line lists the variables";
+            return if self.projection.is_some() { Err(refusal(self.projection, cause)) } else { Ok(None) };
+        } else if self.open_list == Some(self.last_line) {
+            return Err(refusal(self.open_list, "the file ends before this projection's final 0"));
+        }
+        let cause = "this projection lists something that is not a variable of the formula";
+        cnf.clone().projected(self.shown.iter().copied()).map(Some).map_err(|_| refusal(self.list, cause))
     }
 
     /// Projects the formula's count, and marks the goals that would not answer what the file asks.

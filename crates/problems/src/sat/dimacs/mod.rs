@@ -73,8 +73,7 @@ impl Cnf {
     ///
     /// # Errors
     ///
-    /// If the input is malformed, cut short, or past [`MAX_VARIABLES`](super::MAX_VARIABLES) or
-    /// [`MAX_LITERALS`](super::MAX_LITERALS).
+    /// If the input is malformed, cut short, or past a million variables or 50 million literals.
     pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
         CnfReader::default().read(input)
     }

@@ -171,18 +171,15 @@ impl<'a> Parser<'a> {
 
         if line.is_none() && (clauses == 0 || self.first_title.is_some()) {
             let remedy = format!("start with {HEADER}, and end each clause with 0");
-            return Err(fault(self.first_title, format!("this is not DIMACS CNF; {remedy}")));
+            refuse!(self.first_title, "this is not DIMACS CNF; {remedy}");
         } else if line.is_none() && may_have_weights(&cnf) {
-            return Err(fault(
-                None,
-                format!("with no header, the first numbers could be weights of {MAXSAT}"),
-            ));
+            refuse!(None, "with no header, the first numbers could be weights of {MAXSAT}");
         } else if self.first_wrapped.is_some()
             && (line.is_none() || clauses < claimed || is_unfinished && clauses > claimed)
         {
             let remedy =
                 format!("check that the file is whole, end each clause with 0, and write counts as {HEADER}");
-            return Err(fault(self.first_wrapped, format!("this line has no final 0; {remedy}")));
+            refuse!(self.first_wrapped, "this line has no final 0; {remedy}");
         } else if self.ignored.contains(&CnfPart::Count) {
             return Ok(cnf);
         } else if is_unfinished && !(ends_a_line && clauses == claimed) {

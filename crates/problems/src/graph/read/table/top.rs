@@ -156,7 +156,7 @@ fn are_siblings(name: &str, other: &str) -> bool {
 fn part(
     rows: &[Row<'_>],
     builder: &mut Builder<'_>,
-    role: impl Fn(Top<'_>) -> RowRole,
+    role: &dyn Fn(Top<'_>) -> RowRole,
 ) -> Result<(usize, bool)> {
     let role_at = |index: usize| match rows.get(index..).filter(|_| index < HEAD_ROWS) {
         Some([row, below @ ..]) => role(Top { row, below, is_spaced: false }),
@@ -193,7 +193,7 @@ pub(super) fn find(
 ) -> Result<(usize, bool)> {
     let options = builder.options;
     let named = rows.iter().take(HEAD_ROWS).find(|row| columns::by_headings(row, options).is_some());
-    part(rows, builder, |top| match (named, separator) {
+    part(rows, builder, &|top| match (named, separator) {
         (Some(header), _) if header.line == top.row.line => RowRole::Header,
         (Some(_), _) => RowRole::Title,
         (_, Some(separator)) => Top { is_spaced: separator == b' ', ..top }.role(),
@@ -204,7 +204,7 @@ pub(super) fn find(
 
 /// The number of rows above lists or links: titles, and a header such as `state: neighbours` or `from -> to`.
 pub(crate) fn above_records(rows: &[Row<'_>], builder: &mut Builder<'_>) -> Result<usize> {
-    let (titles, has_header) = part(rows, builder, |top| match Vec::from_iter(top.row.filled()) {
+    let (titles, has_header) = part(rows, builder, &|top| match Vec::from_iter(top.row.filled()) {
         _ if top.row.cells.len() == 1 && !top.row.is_quoted => top.own_role(),
         cells if cells.len() != 2 || !headings::is_sure(&cells) || !top.is_stranger() => RowRole::Data,
         cells if is_from_and_to(&cells) || headings::names_neighbours(cells[1]) => RowRole::Header,
