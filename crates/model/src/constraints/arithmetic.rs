@@ -4,15 +4,15 @@
 //! by bisection: a stretch at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Conflict, Narrowed, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 
 /// Stands for any power that is greater.
 const HUGE: i128 = 1 << 100;
 
 /// The least and the greatest value.
-type Interval = (i128, i128);
+type Stretch = (i128, i128);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operation {
@@ -58,12 +58,12 @@ impl Constraint for Arithmetic {
         let [left, mut right, result] = [self.left, self.right, self.result].map(|var| poster.view(var));
         let mut operation = self.operation;
         if operation == Operation::Times && left == right {
-            (operation, right) = (Operation::Power, View::default().plus(2));
+            (operation, right) = (Operation::Power, CellView::default().plus(2));
         }
         let scope = [left.cell, right.cell, result.cell];
         poster
-            .add(Bounds { operation, operands: [left, right], result }, Cost::Cheap, scope)
-            .on_each(Event::Ends);
+            .add(Bisection { operation, operands: [left, right], result }, Cost::Cheap, scope)
+            .on_each(Wakeup::Ends);
         Ok(())
     }
 
@@ -93,11 +93,11 @@ impl Constraint for Arithmetic {
     }
 }
 
-fn size((lo, hi): Interval) -> i128 {
+fn size((lo, hi): Stretch) -> i128 {
     hi.max(-lo)
 }
 
-fn hull(values: impl IntoIterator<Item = i128>) -> Option<Interval> {
+fn hull(values: impl IntoIterator<Item = i128>) -> Option<Stretch> {
     values
         .into_iter()
         .map(|value| (value, value))
@@ -112,7 +112,7 @@ fn power(base: i128, exponent: i128) -> i128 {
 impl Operation {
     /// A range that holds every result, if there is any. For single values it is exact.
     #[inline(always)]
-    fn image(self, x: Interval, y: Interval) -> Option<Interval> {
+    fn image(self, x: Stretch, y: Stretch) -> Option<Stretch> {
         match self {
             Self::Times => hull([x.0 * y.0, x.0 * y.1, x.1 * y.0, x.1 * y.1]),
             Self::Absolute => Some((x.0.max(-x.1).max(0), size(x))),
@@ -130,8 +130,8 @@ impl Operation {
 }
 
 /// The extremes are at the ends, or at small bases, for the two exponents at either end and those around zero.
-fn power_image(x: Interval, y: Interval) -> Option<Interval> {
-    let within = |(lo, hi): Interval| move |value: &i128| (lo..=hi).contains(value);
+fn power_image(x: Stretch, y: Stretch) -> Option<Stretch> {
+    let within = |(lo, hi): Stretch| move |value: &i128| (lo..=hi).contains(value);
     let bases = [x.0, x.1, -1, 0, 1].into_iter().filter(within(x));
     let exponents = [y.0, y.0 + 1, y.1 - 1, y.1, -1, 0, 1].into_iter().filter(within(y));
     let result = |base: i128, exponent: i128| match exponent {
@@ -141,13 +141,13 @@ fn power_image(x: Interval, y: Interval) -> Option<Interval> {
     hull(bases.flat_map(|base| exponents.clone().filter_map(move |exponent| result(base, exponent))))
 }
 
-struct Bounds {
+struct Bisection {
     operation: Operation,
-    operands: [View; 2],
-    result: View,
+    operands: [CellView; 2],
+    result: CellView,
 }
 
-fn interval(store: &Store, view: View) -> Interval {
+fn interval(store: &Domains, view: CellView) -> Stretch {
     (store.lo(view).into(), store.hi(view).into())
 }
 
@@ -164,15 +164,15 @@ fn least_passing(most: i128, passes: impl Fn(i128) -> bool) -> i128 {
     passing
 }
 
-impl Propagator for Bounds {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+impl Propagator for Bisection {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let operands = self.operands.map(|view| interval(store, view));
         let (lo, hi) = self.operation.image(operands[0], operands[1]).ok_or(Conflict)?;
         let clamped = |end: i128| end.clamp((i64::MIN / 2).into(), (i64::MAX / 2).into()) as i64;
         store.within(self.result, clamped(lo), clamped(hi))?;
         let result = interval(store, self.result);
         for (place, (lo, hi)) in operands.into_iter().enumerate().filter(|(_, (lo, hi))| lo < hi) {
-            let can_yield = |stretch: Interval| {
+            let can_yield = |stretch: Stretch| {
                 let (x, y) = if place == 0 { (stretch, operands[1]) } else { (operands[0], stretch) };
                 self.operation.image(x, y).is_some_and(|(lo, hi)| lo <= result.1 && result.0 <= hi)
             };
@@ -180,6 +180,6 @@ impl Propagator for Bounds {
             let most = hi - least_passing(hi - lo, |length| can_yield((hi - length, hi)));
             store.within(self.operands[place], least as i64, most as i64)?;
         }
-        Ok(Rest::settled_if(operands == self.operands.map(|view| interval(store, view))))
+        Ok(Sleep::settled_if(operands == self.operands.map(|view| interval(store, view))))
     }
 }

@@ -1,8 +1,8 @@
 //! Successors that lead through every node in one round.
 
 use super::{Constraint, Parts, Strength, all_different, item_at};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Conflict, Narrowed, Store, View, WORD, ones, up_to};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Conflict, Domains, Narrowed, WORD, ones, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
 /// The nodes are numbered from `first`, and none is its own successor.
@@ -21,16 +21,16 @@ impl Constraint for Circuit {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let successors: Vec<View> =
+        let successors: Vec<CellView> =
             self.successors.iter().map(|&var| poster.view(var).plus(-self.first)).collect();
         for (node, &successor) in (0..).zip(&successors) {
             poster.store.within(successor, 0, successors.len() as i64 - 1)?;
             poster.store.remove(successor, node)?;
         }
         let scope = || successors.iter().map(|view| view.cell);
-        poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(Event::Fix);
+        poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(Wakeup::Fix);
         if (1..=WORD as usize).contains(&successors.len()) {
-            poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(Event::Loss);
+            poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(Wakeup::Loss);
         }
         all_different::post(poster, successors, self.strength)
     }
@@ -46,10 +46,10 @@ impl Constraint for Circuit {
 }
 
 /// Keeps each chain of fixed successors from closing before it has every node.
-struct Chains(Vec<View>);
+struct Chains(Vec<CellView>);
 
 impl Propagator for Chains {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let (nodes, Scratch { numbers: predecessors, pairs: chains, .. }) = (self.0.len(), scratch);
         let next = |node: i64| store.value(self.0[node as usize]);
         predecessors.clear();
@@ -76,15 +76,15 @@ impl Propagator for Chains {
         if chains.len() > 1 {
             chains.iter().try_for_each(|&(start, end)| store.remove(self.0[end as usize], start))?;
         }
-        Ok(Rest::Lightly)
+        Ok(Sleep::Lightly)
     }
 }
 
 /// The first node must reach all the others, and they it.
-struct Connected(Vec<View>);
+struct Connected(Vec<CellView>);
 
 impl Propagator for Connected {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let (all, next) =
             (up_to(self.0.len() as i64 - 1), |node: i64| store.window(self.0[node as usize], 0));
         let (mut reached, mut new) = (1, 1);
@@ -99,6 +99,6 @@ impl Propagator for Connected {
                 returning |= u64::from(next(node) & returning != 0) << node;
             }
         }
-        if reached & returning == all { Ok(Rest::Settled) } else { Err(Conflict) }
+        if reached & returning == all { Ok(Sleep::Settled) } else { Err(Conflict) }
     }
 }

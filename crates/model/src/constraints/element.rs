@@ -1,8 +1,8 @@
 //! The item of an array that a variable picks.
 
 use super::{Constraint, Parts, item_at};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::store::{Narrowed, Store, Support, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::store::{CellView, Domains, Narrowed, Support};
 use crate::variables::{Ranges, Solution, Var};
 
 /// `result = items[index - first]`.
@@ -23,7 +23,7 @@ impl Constraint for Element {
         let (items, result) = (poster.views(&self.items), poster.view(self.result));
         let index = poster.view(self.index).plus(-self.first);
         poster.store.within(index, 0, items.len() as i64 - 1)?;
-        let reachable: Vec<(i64, View)> =
+        let reachable: Vec<(i64, CellView)> =
             poster.store.values(index).map(|place| (place, items[place as usize])).collect();
         let scope = reachable.iter().map(|(_, item)| item.cell).chain([index.cell, result.cell]);
         let mut watching = poster.add(Lookup { items, index, result }, Cost::Cheap, scope);
@@ -43,13 +43,13 @@ impl Constraint for Element {
 }
 
 struct Lookup {
-    items: Vec<View>,
-    index: View,
-    result: View,
+    items: Vec<CellView>,
+    index: CellView,
+    result: CellView,
 }
 
 impl Lookup {
-    fn narrow_by_words(&self, store: &mut Store, places: &mut Support) -> Propagated {
+    fn narrow_by_words(&self, store: &mut Domains, places: &mut Support) -> Propagated {
         let (from, wanted, mut found) = (store.lo(self.result), store.bits(self.result), 0);
         for place in store.values(self.index) {
             let common = wanted & store.window(self.items[place as usize], from);
@@ -59,11 +59,11 @@ impl Lookup {
             }
         }
         store.keep_bits(self.result.cell, found)?;
-        Ok(Rest::Settled)
+        Ok(Sleep::Settled)
     }
 
     /// Where the items that are left are fixed, the result keeps only their values, and else only their hull.
-    fn narrow_wide(&self, store: &mut Store, places: &mut Support, results: &mut Support) -> Propagated {
+    fn narrow_wide(&self, store: &mut Domains, places: &mut Support, results: &mut Support) -> Propagated {
         let (mut lo, mut hi, mut are_fixed) = (i64::MAX / 2, i64::MIN / 2, true);
         results.begin(store, self.result);
         for place in store.values(self.index) {
@@ -77,12 +77,12 @@ impl Lookup {
             places.add(place);
         }
         if are_fixed { results.apply(store) } else { store.within(self.result, lo, hi) }?;
-        Ok(Rest::settled_if(are_fixed))
+        Ok(Sleep::settled_if(are_fixed))
     }
 }
 
 impl Propagator for Lookup {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let [places, results, _] = &mut scratch.supports;
         if !store.is_fixed(self.index) {
             places.begin(store, self.index);
@@ -99,8 +99,8 @@ impl Propagator for Lookup {
         let item = self.items[store.lo(self.index) as usize];
         store.equate(item, self.result)?;
         Ok(match store.value(item) {
-            Some(value) if store.value(self.result) == Some(value) => Rest::Retired,
-            _ => Rest::settled_if(
+            Some(value) if store.value(self.result) == Some(value) => Sleep::Retired,
+            _ => Sleep::settled_if(
                 store.is_narrow(item) && store.bits(item) == store.window(self.result, store.lo(item)),
             ),
         })

@@ -1,8 +1,8 @@
 //! The least or the greatest of some variables.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Conflict, Narrowed, Side, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{Conflict, Domains, Narrowed, Side};
 use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Extremum {
@@ -25,7 +25,7 @@ impl Constraint for Extremum {
         let greatest = Greatest { items: items.collect(), result: result.cell.side(self.is_least) };
         poster
             .add(greatest, Cost::Cheap, views.iter().chain([&result]).map(|view| view.cell))
-            .on_each(Event::Ends);
+            .on_each(Wakeup::Ends);
         Ok(())
     }
 
@@ -52,7 +52,7 @@ struct Greatest {
 }
 
 impl Propagator for Greatest {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let (floor, ceiling) = (store.least(self.result), store.most(self.result));
         let (mut least, mut most) = (floor, i64::MIN);
         let (mut able, mut last_able) = (0, None);
@@ -71,6 +71,6 @@ impl Propagator for Greatest {
             store.raise(side, least - offset)?;
         }
         let has_landed = (store.least(self.result), store.most(self.result)) == (least, most);
-        Ok(Rest::settled_if(has_landed && (able > 1 || store.least(side) + offset == least)))
+        Ok(Sleep::settled_if(has_landed && (able > 1 || store.least(side) + offset == least)))
     }
 }

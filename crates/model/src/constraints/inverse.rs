@@ -2,7 +2,7 @@
 
 use super::{Constraint, Parts, Strength, all_different, item_at};
 use crate::network::{Poster, Reflex, Trigger};
-use crate::store::{Change, Conflict, Narrowed, Store, View, ones};
+use crate::store::{CellView, Change, Conflict, Domains, Narrowed, ones};
 use crate::variables::{Ranges, Solution, Var};
 
 /// `f[i] = j` just when `g[j] = i`. Each array comes with its first index.
@@ -29,7 +29,7 @@ impl Constraint for Inverse {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let [f, g] = self.both_ways().map(|[(own, _), (_, other_first)]| -> Vec<View> {
+        let [f, g] = self.both_ways().map(|[(own, _), (_, other_first)]| -> Vec<CellView> {
             own.iter().map(|&var| poster.view(var).plus(-other_first)).collect()
         });
         if f.len() != g.len() {
@@ -60,13 +60,13 @@ impl Constraint for Inverse {
 
 /// Passes on to the other array what happens in its own.
 struct Mirror {
-    own: Vec<View>,
-    other: Vec<View>,
+    own: Vec<CellView>,
+    other: Vec<CellView>,
 }
 
 impl Mirror {
     /// Looks whether the view at `place` is fixed, and whether it has lost any of these values.
-    fn reflect(&self, store: &mut Store, place: usize, values: impl Iterator<Item = i64>) -> Narrowed {
+    fn reflect(&self, store: &mut Domains, place: usize, values: impl Iterator<Item = i64>) -> Narrowed {
         if let Some(value) = store.value(self.own[place]) {
             store.fix(self.other[value as usize], place as i64)?;
         }
@@ -82,7 +82,7 @@ impl Mirror {
 }
 
 impl Reflex for Mirror {
-    fn notice(&self, store: &mut Store, place: usize, &Change { cell, old }: &Change) -> Narrowed {
+    fn notice(&self, store: &mut Domains, place: usize, &Change { cell, old }: &Change) -> Narrowed {
         let (now, offset) = (store.domain(cell), self.own[place].offset);
         if old.is_narrow() {
             return self.reflect(store, place, ones(old.lo() + offset, old.lost_bits(&now)));

@@ -1,8 +1,8 @@
 //! One array comes before another in a dictionary.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::store::{Conflict, Narrowed, Slot, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::store::{CellView, Conflict, Domains, Narrowed, Slot};
 use crate::variables::{Solution, Var};
 
 pub(crate) struct Lex {
@@ -18,7 +18,7 @@ impl Constraint for Lex {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let pairs: Vec<(View, View)> =
+        let pairs: Vec<(CellView, CellView)> =
             poster.views(&self.lesser).into_iter().zip(poster.views(&self.greater)).collect();
         let sides: Vec<_> = pairs.iter().flat_map(|(x, y)| [x.cell.side(false), y.cell.side(true)]).collect();
         let allows_a_tie = self.lesser.len() < self.greater.len() + usize::from(self.may_be_equal);
@@ -35,7 +35,7 @@ impl Constraint for Lex {
 }
 
 struct Before {
-    pairs: Vec<(View, View)>,
+    pairs: Vec<(CellView, CellView)>,
     /// Whether all the pairs may be equal.
     allows_a_tie: bool,
     /// How many pairs at the front are fixed and equal.
@@ -43,11 +43,11 @@ struct Before {
 }
 
 impl Propagator for Before {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         for place in store.memory.get(self.tied) as usize..self.pairs.len() {
             let (x, y) = self.pairs[place];
             if store.hi(x) < store.lo(y) {
-                return Ok(Rest::Retired);
+                return Ok(Sleep::Retired);
             }
             let mut best_orders = self.pairs[place + 1..].iter().map(|&(x, y)| store.lo(x).cmp(&store.hi(y)));
             let must_differ = store.lo(x) < store.hi(y)
@@ -57,9 +57,9 @@ impl Propagator for Before {
             store.at_least(y, store.lo(x) + gap)?;
             if !store.is_fixed(x) || store.value(x) != store.value(y) {
                 store.memory.set(self.tied, place as i64);
-                return Ok(Rest::Settled);
+                return Ok(Sleep::Settled);
             }
         }
-        if self.allows_a_tie { Ok(Rest::Retired) } else { Err(Conflict) }
+        if self.allows_a_tie { Ok(Sleep::Retired) } else { Err(Conflict) }
     }
 }

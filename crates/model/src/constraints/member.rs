@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Conflict, Literal, Narrowed, Store, View, up_to, windows};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Conflict, Domains, Literal, Narrowed, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
 pub(crate) struct Member {
@@ -44,8 +44,8 @@ impl Constraint for Member {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let (view, truth) = (poster.view(self.var), poster.literal(self.truth));
         let membership = Membership { view, inside: self.set.clone(), outside: self.complement(), truth };
-        if membership.propagate(&mut poster.store, &mut Scratch::default())? != Rest::Retired {
-            poster.add(membership, Cost::Cheap, [view.cell, truth.cell()]).on_each(Event::Loss);
+        if membership.propagate(&mut poster.store, &mut Scratch::default())? != Sleep::Retired {
+            poster.add(membership, Cost::Cheap, [view.cell, truth.cell()]).on_each(Wakeup::Loss);
         }
         Ok(())
     }
@@ -63,7 +63,7 @@ impl Constraint for Member {
 }
 
 struct Membership {
-    view: View,
+    view: CellView,
     inside: Vec<RangeInclusive<i64>>,
     outside: Vec<RangeInclusive<i64>>,
     truth: Literal,
@@ -73,7 +73,7 @@ impl Membership {
     /// The parts of `set` that lie between the view's ends.
     fn clipped<'a>(
         &self,
-        store: &Store,
+        store: &Domains,
         set: &'a [RangeInclusive<i64>],
     ) -> impl DoubleEndedIterator<Item = (i64, i64)> + use<'a> {
         let (lo, hi) = (store.lo(self.view), store.hi(self.view));
@@ -82,7 +82,7 @@ impl Membership {
         set[near].iter().map(move |range| (lo.max(*range.start()), hi.min(*range.end())))
     }
 
-    fn meets(&self, store: &Store, set: &[RangeInclusive<i64>]) -> bool {
+    fn meets(&self, store: &Domains, set: &[RangeInclusive<i64>]) -> bool {
         let has_any = |(lo, hi): (i64, i64)| {
             windows(lo, hi).any(|from| store.window(self.view, from) & up_to(hi - from) != 0)
         };
@@ -91,7 +91,7 @@ impl Membership {
 
     fn restrict(
         &self,
-        store: &mut Store,
+        store: &mut Domains,
         to: &[RangeInclusive<i64>],
         gaps: &[RangeInclusive<i64>],
     ) -> Propagated {
@@ -99,17 +99,17 @@ impl Membership {
         let (_, hi) = self.clipped(store, to).next_back().ok_or(Conflict)?;
         store.within(self.view, lo, hi)?;
         if !store.takes_holes(self.view) {
-            return Ok(Rest::Lightly);
+            return Ok(Sleep::Lightly);
         }
         for (lo, hi) in self.clipped(store, gaps) {
             windows(lo, hi).try_for_each(|from| store.remove_window(self.view, from, up_to(hi - from)))?;
         }
-        Ok(Rest::Retired)
+        Ok(Sleep::Retired)
     }
 }
 
 impl Propagator for Membership {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         if store.is_true(self.truth) {
             return self.restrict(store, &self.inside, &self.outside);
         }
@@ -117,9 +117,9 @@ impl Propagator for Membership {
             return self.restrict(store, &self.outside, &self.inside);
         }
         match (self.meets(store, &self.inside), self.meets(store, &self.outside)) {
-            (true, true) => return Ok(Rest::Settled),
+            (true, true) => return Ok(Sleep::Settled),
             (is_inside, _) => store.make_true(if is_inside { self.truth } else { !self.truth })?,
         }
-        Ok(Rest::Retired)
+        Ok(Sleep::Retired)
     }
 }

@@ -33,7 +33,7 @@ pub(crate) use self::predicate::Predicate;
 pub(crate) use self::regular::Regular;
 pub(crate) use self::schedule::cumulative::Cumulative;
 pub(crate) use self::schedule::disjunctive::Disjunctive;
-pub(crate) use self::table::Table;
+pub(crate) use self::table::AllowedRows;
 use super::network::Poster;
 use super::store::Narrowed;
 use super::variables::{Flag, Ranges, Solution, Var};

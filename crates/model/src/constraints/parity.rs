@@ -1,8 +1,8 @@
 //! An odd number of some Booleans are true.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Literal, Narrowed, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{Domains, Literal, Narrowed};
 use crate::variables::{Flag, Solution};
 
 pub(crate) struct Parity(pub Vec<Flag>);
@@ -15,7 +15,7 @@ impl Constraint for Parity {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let literals: Vec<Literal> = self.0.iter().map(|&flag| poster.literal(flag)).collect();
         let scope = literals.clone().into_iter().map(Literal::cell);
-        poster.add(Odd(literals), Cost::Cheap, scope).on_each(Event::Fix);
+        poster.add(Odd(literals), Cost::Cheap, scope).on_each(Wakeup::Fix);
         Ok(())
     }
 
@@ -27,17 +27,17 @@ impl Constraint for Parity {
 struct Odd(Vec<Literal>);
 
 impl Propagator for Odd {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let (mut is_odd, mut open) = (false, None);
         for &literal in &self.0 {
             if store.is_true(literal) {
                 is_odd = !is_odd;
             } else if !store.is_false(literal) && open.replace(literal).is_some() {
-                return Ok(Rest::Settled);
+                return Ok(Sleep::Settled);
             }
         }
         let last = open.unwrap_or(Literal::FALSE);
         store.make_true(if is_odd { !last } else { last })?;
-        Ok(Rest::Retired)
+        Ok(Sleep::Retired)
     }
 }

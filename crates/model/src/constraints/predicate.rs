@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Narrowed, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
 type Test = Arc<dyn Fn(&[i64]) -> bool + Send + Sync>;
@@ -22,7 +22,7 @@ impl Constraint for Predicate {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let views = poster.views(&self.vars);
         let scope = views.clone().into_iter().map(|view| view.cell);
-        poster.add(Trial { views, test: self.test.clone() }, Cost::Dear, scope).on_each(Event::Fix);
+        poster.add(Trial { views, test: self.test.clone() }, Cost::Dear, scope).on_each(Wakeup::Fix);
         Ok(())
     }
 
@@ -33,16 +33,16 @@ impl Constraint for Predicate {
 
 /// Once only one cell is open, tries each of its values.
 struct Trial {
-    views: Vec<View>,
+    views: Vec<CellView>,
     test: Test,
 }
 
 impl Propagator for Trial {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let mut open = self.views.iter().filter(|&&view| !store.is_fixed(view)).map(|view| view.cell);
         let last = open.next().unwrap_or_default().plus(0);
         if open.any(|cell| cell != last.cell) || !store.takes_holes(last) {
-            return Ok(Rest::Settled);
+            return Ok(Sleep::Settled);
         }
         let Scratch { supports: [passing, ..], numbers: arguments, .. } = scratch;
         passing.begin(store, last);
@@ -54,6 +54,6 @@ impl Propagator for Trial {
             }
         }
         passing.apply(store)?;
-        Ok(Rest::Retired)
+        Ok(Sleep::Retired)
     }
 }

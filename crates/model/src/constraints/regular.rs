@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Narrowed, Store, View, WORD};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Domains, Narrowed, WORD};
 use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Regular {
@@ -33,14 +33,14 @@ impl Constraint for Regular {
         let to_done =
             self.accepts.iter().map(|&accepts| edges(&[(0, done)][..usize::from(accepts)])).collect();
         let edges: Arc<[Vec<Edge>]> = self.moves.iter().map(|moves| edges(moves)).collect();
-        let mut before = View::default().plus(self.start as i64);
+        let mut before = CellView::default().plus(self.start as i64);
         for symbol in poster.views(&self.word) {
             let after = poster.store.add_cell(done as i64).plus(0);
             poster.store.at_most(after, done as i64 - 1)?;
             Transition { edges: edges.clone(), before, symbol, after }.post(poster);
             before = after;
         }
-        let zero = View::default();
+        let zero = CellView::default();
         Transition { edges: to_done, before, symbol: zero, after: zero.plus(done as i64) }.post(poster);
         Ok(())
     }
@@ -89,20 +89,20 @@ fn edges(moves: &[(i64, usize)]) -> Vec<Edge> {
 struct Transition {
     /// By state.
     edges: Arc<[Vec<Edge>]>,
-    before: View,
-    symbol: View,
-    after: View,
+    before: CellView,
+    symbol: CellView,
+    after: CellView,
 }
 
 impl Transition {
     fn post(self, poster: &mut Poster<'_>) {
         let scope = [self.before.cell, self.symbol.cell, self.after.cell];
-        poster.add(self, Cost::Cheap, scope).on_each(Event::Loss);
+        poster.add(self, Cost::Cheap, scope).on_each(Wakeup::Loss);
     }
 }
 
 impl Propagator for Transition {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let [befores, symbols, afters] = &mut scratch.supports;
         befores.begin(store, self.before);
         symbols.begin(store, self.symbol);
@@ -118,6 +118,6 @@ impl Propagator for Transition {
             }
         }
         scratch.supports.iter().try_for_each(|support| support.apply(store))?;
-        Ok(Rest::Settled)
+        Ok(Sleep::Settled)
     }
 }

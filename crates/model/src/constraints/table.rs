@@ -5,17 +5,17 @@
 //! whatever the domains, and time by the blocks that are left.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch};
-use crate::store::{Conflict, Narrowed, Slot, Store, Support, View, WORD, up_to};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Conflict, Domains, Narrowed, Slot, Support, WORD, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
-pub(crate) struct Table {
+pub(crate) struct AllowedRows {
     vars: Vec<Var>,
     /// In ascending order.
     rows: Vec<Vec<i64>>,
 }
 
-impl Table {
+impl AllowedRows {
     /// Each row must have a value for each variable, within the limit.
     pub fn new(vars: Vec<Var>, mut rows: Vec<Vec<i64>>) -> Self {
         rows.sort_unstable();
@@ -23,7 +23,7 @@ impl Table {
     }
 }
 
-impl Constraint for Table {
+impl Constraint for AllowedRows {
     fn holds(&self, solution: &Solution) -> bool {
         self.rows.binary_search(&solution.values(&self.vars)).is_ok()
     }
@@ -46,7 +46,7 @@ impl Constraint for Table {
             blocks: memory.reserve((0..).zip(all_rows).flat_map(|(number, rows)| [number, rows])),
             columns: columns.clone(),
         };
-        poster.add(living, Cost::Dear, columns.iter().map(|view| view.cell)).on_each(Event::Loss);
+        poster.add(living, Cost::Dear, columns.iter().map(|view| view.cell)).on_each(Wakeup::Loss);
         Ok(())
     }
 
@@ -76,7 +76,7 @@ fn entries(block: &[&Vec<i64>], column: usize) -> Entries {
 }
 
 struct Living {
-    columns: Vec<View>,
+    columns: Vec<CellView>,
     /// By column, then by block.
     entries: Vec<Vec<Entries>>,
     /// For each column, the size of its domain when the rows were last checked against it.
@@ -88,13 +88,13 @@ struct Living {
 }
 
 impl Living {
-    fn block(&self, store: &Store, place: usize) -> (usize, u64) {
+    fn block(&self, store: &Domains, place: usize) -> (usize, u64) {
         let slot = self.blocks.after(2 * place);
         (store.memory.get(slot) as usize, store.memory.get(slot.after(1)) as u64)
     }
 
     /// Drops the rows whose value in this column is gone.
-    fn drop_rows(&self, store: &mut Store, column: usize) {
+    fn drop_rows(&self, store: &mut Domains, column: usize) {
         let (view, mut count) = (self.columns[column], store.memory.get(self.count) as usize);
         for place in (0..count).rev() {
             let (block, alive) = self.block(store, place);
@@ -116,7 +116,7 @@ impl Living {
     }
 
     /// Removes the values of a column that no living row has.
-    fn drop_values(&self, store: &mut Store, column: usize, support: &mut Support) -> Narrowed {
+    fn drop_values(&self, store: &mut Domains, column: usize, support: &mut Support) -> Narrowed {
         let view = self.columns[column];
         support.begin(store, view);
         for place in 0..store.memory.get(self.count) as usize {
@@ -133,7 +133,7 @@ impl Living {
 }
 
 impl Propagator for Living {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         for (column, &view) in self.columns.iter().enumerate() {
             let size = store.size(view) as i64;
             if size != store.memory.get(self.sizes.after(column)) {
@@ -149,6 +149,6 @@ impl Propagator for Living {
                 self.drop_values(store, column, &mut scratch.supports[0])?;
             }
         }
-        Ok(Rest::Settled)
+        Ok(Sleep::Settled)
     }
 }

@@ -1,7 +1,7 @@
 //! The literals that say which value a cell has.
 
 use super::Reflex;
-use crate::store::{Change, Literal, Narrowed, Store, ones};
+use crate::store::{Change, Domains, Literal, Narrowed, ones};
 
 /// Values this close together, on average, are looked up in a table.
 const DENSE: i64 = 8;
@@ -37,7 +37,7 @@ impl Equalities {
 }
 
 impl Reflex for Equalities {
-    fn notice(&self, store: &mut Store, _place: usize, &Change { cell, old }: &Change) -> Narrowed {
+    fn notice(&self, store: &mut Domains, _place: usize, &Change { cell, old }: &Change) -> Narrowed {
         let now = store.domain(cell);
         if now.is_fixed() {
             self.between(now.lo(), now.lo()).try_for_each(|(_, literal)| store.make_true(literal))?;

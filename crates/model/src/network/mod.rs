@@ -5,7 +5,7 @@
 //! [`Propagator`]s, which wait in a queue until no change is left. Each rule and each propagator stands for one
 //! constraint, and so could name the bounds that made it act.
 //!
-//! A [`Network`] never changes, and all threads share it. Each has its own [`Propagation`].
+//! A [`Network`] never changes, and all threads share it. Each has its own [`NetworkState`].
 
 mod agenda;
 mod equalities;
@@ -14,9 +14,9 @@ mod propagation;
 mod propagator;
 mod reaction;
 
-pub use self::poster::{Event, Poster};
-pub use self::propagation::Propagation;
-pub use self::propagator::{Cost, Propagated, Propagator, Reflex, Rest, Scratch, Task};
+pub use self::poster::{Poster, Wakeup};
+pub use self::propagation::NetworkState;
+pub use self::propagator::{Cost, Propagated, Propagator, Reflex, Scratch, Sleep, Task};
 use self::reaction::Reaction;
 pub use self::reaction::{Rule, Trigger};
 use super::store::{Cell, Literal};

@@ -1,15 +1,15 @@
 //! Building a network, one constraint at a time.
 
 use super::equalities::Equalities;
-use super::{Cost, Network, Posted, Propagation, Propagator, Reaction, Reflex, Rule, Trigger};
-use crate::store::{Cell, Literal, Narrowed, Side, Slot, Store, View};
+use super::{Cost, Network, NetworkState, Posted, Propagator, Reaction, Reflex, Rule, Trigger};
+use crate::store::{Cell, CellView, Domains, Literal, Narrowed, Side, Slot};
 use crate::variables::{Flag, Var};
 
 /// Constraints may narrow the store as they are posted. Those changes wait until the network is whole, so each
 /// constraint hears of all that has happened since the cells were new.
 pub struct Poster<'a> {
-    pub store: Store,
-    views: &'a [View],
+    pub store: Domains,
+    views: &'a [CellView],
     network: Network,
     reactions: Vec<(Trigger, Reaction)>,
     equalities: Vec<(Cell, i64, Literal)>,
@@ -23,22 +23,22 @@ pub struct Watching<'p, 'a> {
 
 /// A kind of change to any of a propagator's cells: an end has moved, a value is lost, or only one is left.
 #[derive(Clone, Copy)]
-pub enum Event {
+pub enum Wakeup {
     Ends,
     Loss,
     Fix,
 }
 
 impl<'a> Poster<'a> {
-    pub fn new(store: Store, views: &'a [View]) -> Self {
+    pub fn new(store: Domains, views: &'a [CellView]) -> Self {
         Self { store, views, network: Network::default(), reactions: Vec::new(), equalities: Vec::new() }
     }
 
-    pub fn view(&self, var: Var) -> View {
+    pub fn view(&self, var: Var) -> CellView {
         self.views[var.index()]
     }
 
-    pub fn views(&self, vars: &[Var]) -> Vec<View> {
+    pub fn views(&self, vars: &[Var]) -> Vec<CellView> {
         vars.iter().map(|&var| self.view(var)).collect()
     }
 
@@ -119,7 +119,7 @@ impl<'a> Poster<'a> {
     }
 
     /// The network, and its store with nothing propagated yet.
-    pub fn finish(mut self) -> (Network, Propagation) {
+    pub fn finish(mut self) -> (Network, NetworkState) {
         let mut equalities = std::mem::take(&mut self.equalities);
         equalities.sort_unstable();
         for group in equalities.chunk_by(|one, other| one.0 == other.0) {
@@ -127,7 +127,7 @@ impl<'a> Poster<'a> {
             self.add_reflex(Equalities::new(literals), [Trigger::Loss(group[0].0)]);
         }
         self.sort_reactions();
-        let propagation = Propagation::new(self.store, &self.network);
+        let propagation = NetworkState::new(self.store, &self.network);
         (self.network, propagation)
     }
 
@@ -163,18 +163,18 @@ impl Watching<'_, '_> {
     }
 
     /// Wakes it when a cell of its scope changes in this way.
-    pub fn on_each(&mut self, event: Event) {
+    pub fn on_each(&mut self, event: Wakeup) {
         for cell in self.poster.network.propagators[self.propagator as usize].scope.clone() {
             match event {
-                Event::Ends => self.on(Trigger::ends(cell)),
-                Event::Loss => self.on([Trigger::Loss(cell)]),
-                Event::Fix => self.on([Trigger::Fix(cell)]),
+                Wakeup::Ends => self.on(Trigger::ends(cell)),
+                Wakeup::Loss => self.on([Trigger::Loss(cell)]),
+                Wakeup::Fix => self.on([Trigger::Fix(cell)]),
             }
         }
     }
 
     /// Wakes it by a trigger only while `view` has `value`.
-    pub fn on_while(&mut self, trigger: Trigger, view: View, value: i64) {
+    pub fn on_while(&mut self, trigger: Trigger, view: CellView, value: i64) {
         let Self { poster, propagator } = self;
         poster.react(
             trigger,

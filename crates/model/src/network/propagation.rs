@@ -1,8 +1,8 @@
 //! One thread's domains, and the loop that draws what follows from a change to them.
 
 use super::agenda::Agenda;
-use super::{Network, Reaction, Rest, Scratch};
-use crate::store::{Cell, Change, Narrowed, Store};
+use super::{Network, Reaction, Scratch, Sleep};
+use crate::store::{Cell, Change, Domains, Narrowed};
 
 /// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
 /// some more for each cell, which lets the search look at its limits.
@@ -21,8 +21,8 @@ struct Unfinished {
 }
 
 #[derive(Clone)]
-pub struct Propagation {
-    pub store: Store,
+pub struct NetworkState {
+    pub store: Domains,
     agenda: Agenda,
     scratch: Scratch,
     /// For each level, how many propagators had retired before it.
@@ -32,8 +32,8 @@ pub struct Propagation {
     latest: (Cell, Option<u32>),
 }
 
-impl Propagation {
-    pub(super) fn new(store: Store, network: &Network) -> Self {
+impl NetworkState {
+    pub(super) fn new(store: Domains, network: &Network) -> Self {
         let (scratch, levels, pauses, latest) = Default::default();
         Self { store, agenda: Agenda::new(network), scratch, levels, pauses, latest }
     }
@@ -108,9 +108,9 @@ impl Propagation {
     fn propagate(&mut self, network: &Network, propagator: u32) -> Narrowed {
         let posted = &network.propagators[propagator as usize];
         match posted.propagator.propagate(&mut self.store, &mut self.scratch)? {
-            Rest::Retired => self.agenda.retire(propagator),
-            Rest::Settled if !posted.has_repeats => self.agenda.settle(propagator, self.store.clock),
-            Rest::Settled | Rest::Lightly => {}
+            Sleep::Retired => self.agenda.retire(propagator),
+            Sleep::Settled if !posted.has_repeats => self.agenda.settle(propagator, self.store.clock),
+            Sleep::Settled | Sleep::Lightly => {}
         }
         self.store.clock += 1;
         Ok(())

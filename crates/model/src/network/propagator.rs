@@ -1,19 +1,19 @@
 //! The code that enforces a constraint.
 
-use crate::store::{Change, Conflict, Narrowed, Store, Support};
+use crate::store::{Change, Conflict, Domains, Narrowed, Support};
 
 /// Removes values that a constraint rules out. Once its cells are fixed, it must fail unless the constraint holds.
 ///
 /// What it needs to remember goes in the store's memory.
 pub trait Propagator: Send + Sync {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated;
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated;
 }
 
-pub type Propagated = Result<Rest, Conflict>;
+pub type Propagated = Result<Sleep, Conflict>;
 
 /// When a propagator is to run again.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rest {
+pub enum Sleep {
     /// After any change that it watches, its own included.
     Lightly,
     /// After a change by another, since it has drawn all that follows from its own.
@@ -22,7 +22,7 @@ pub enum Rest {
     Retired,
 }
 
-impl Rest {
+impl Sleep {
     pub fn settled_if(is_settled: bool) -> Self {
         if is_settled { Self::Settled } else { Self::Lightly }
     }
@@ -38,7 +38,7 @@ pub enum Cost {
 /// Like a propagator, but it is told what has changed, and acts on that at once.
 pub trait Reflex: Send + Sync {
     /// The `place` is the one that it gave when it asked to hear of this cell.
-    fn notice(&self, store: &mut Store, place: usize, change: &Change) -> Narrowed;
+    fn notice(&self, store: &mut Domains, place: usize, change: &Change) -> Narrowed;
 }
 
 /// What is certain of a task of a schedule.

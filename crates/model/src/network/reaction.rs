@@ -1,6 +1,6 @@
 //! What a change sets off.
 
-use crate::store::{Cell, Conflict, Literal, Narrowed, Side, Slot, Store};
+use crate::store::{Cell, Conflict, Domains, Literal, Narrowed, Side, Slot};
 
 /// A kind of change.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ pub enum Rule {
 
 impl Rule {
     #[inline(always)]
-    pub(super) fn apply(self, store: &mut Store, literals: &[Literal]) -> Narrowed {
+    pub(super) fn apply(self, store: &mut Domains, literals: &[Literal]) -> Narrowed {
         match self {
             Self::MakeTrue(literal) => store.make_true(literal),
             Self::Raise { side, least } => store.raise(side, least),
@@ -100,7 +100,7 @@ impl Rule {
 }
 
 #[inline(always)]
-fn satisfy(store: &mut Store, clause: &[Literal]) -> Narrowed {
+fn satisfy(store: &mut Domains, clause: &[Literal]) -> Narrowed {
     let mut open = None;
     for &literal in clause {
         if !store.is_false(literal) {

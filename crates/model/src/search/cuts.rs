@@ -5,7 +5,7 @@
 
 use backtrail_engine::bits::Values;
 
-use crate::store::{Cell, Narrowed, Store};
+use crate::store::{Cell, Domains, Narrowed};
 
 const KIND_BITS: u32 = 3;
 
@@ -48,7 +48,7 @@ impl Cut {
     }
 
     #[inline(always)]
-    pub fn make(self, store: &mut Store, cell: Cell) -> Narrowed {
+    pub fn make(self, store: &mut Domains, cell: Cell) -> Narrowed {
         match self.kind {
             Kind::Is => store.fix(cell.plus(0), self.value),
             Kind::IsNot => store.remove(cell.plus(0), self.value),

@@ -8,23 +8,23 @@ mod split;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use self::plan::{Phase, Pick, Plan};
+pub use self::plan::{BranchOrder, Branching, Pick};
 pub use self::solver::Solver;
 pub use self::split::Split;
-use super::network::{Network, Propagation};
-use super::store::View;
+use super::network::{Network, NetworkState};
+use super::store::CellView;
 
 /// All that the threads of a search share.
 pub struct Blueprint {
     pub network: Network,
     /// Propagated as far as it goes without a pause.
-    pub root: Propagation,
+    pub root: NetworkState,
     pub is_refuted: bool,
-    pub plan: Plan,
+    pub plan: BranchOrder,
     /// For each variable.
-    pub views: Vec<View>,
+    pub views: Vec<CellView>,
     pub tags: Arc<[u32]>,
     /// By the variable's index.
     pub names: HashMap<usize, String>,
-    pub objective: View,
+    pub objective: CellView,
 }

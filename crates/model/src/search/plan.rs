@@ -2,7 +2,7 @@
 
 use super::split::Split;
 use crate::network::Network;
-use crate::store::{Cell, Store, View};
+use crate::store::{Cell, CellView, Domains};
 use crate::variables::Var;
 
 /// The variables that no phase names are taken in groups of this many, so that a node of a large model stays cheap.
@@ -36,16 +36,16 @@ pub enum Pick {
 
 /// Variables that are all fixed before the search goes on to others.
 #[derive(Clone)]
-pub struct Phase {
+pub struct Branching {
     pub vars: Vec<Var>,
     pub pick: Pick,
     pub split: Split,
 }
 
 #[derive(Default)]
-pub struct Plan {
+pub struct BranchOrder {
     /// Each open cell once, seen as the first variable that has it.
-    pub(super) order: Vec<View>,
+    pub(super) order: Vec<CellView>,
     /// Where each phase ends in that order.
     phases: Vec<(usize, Pick)>,
     /// Where the variables start that only stand for expressions.
@@ -56,17 +56,17 @@ pub struct Plan {
     pub(super) roles: Vec<Option<(Var, Split)>>,
 }
 
-impl Plan {
+impl BranchOrder {
     /// The `phases` come first, then the rest of the `declared` variables, and then the `auxiliaries`.
     pub fn new(
-        phases: &[Phase],
+        phases: &[Branching],
         declared: &[Var],
         auxiliaries: &[Var],
-        views: &[View],
-        store: &Store,
+        views: &[CellView],
+        store: &Domains,
     ) -> Self {
         let mut plan = Self { roles: vec![None; store.cells()], ..Self::default() };
-        for Phase { vars, pick, split } in phases {
+        for Branching { vars, pick, split } in phases {
             let is_steady_so_far = plan.steady.len() == plan.order.len();
             plan.add_phase(vars, *pick, *split, views, store);
             if is_steady_so_far && *pick == Pick::InOrder && split.is_steady() {
@@ -85,7 +85,7 @@ impl Plan {
         plan
     }
 
-    fn add_phase(&mut self, vars: &[Var], pick: Pick, split: Split, views: &[View], store: &Store) {
+    fn add_phase(&mut self, vars: &[Var], pick: Pick, split: Split, views: &[CellView], store: &Domains) {
         for &var in vars {
             let view = views[var.index()];
             if !store.is_fixed(view) && self.roles[view.cell.index()].is_none() {
@@ -110,7 +110,7 @@ impl Plan {
     }
 
     /// What is offered to the engine's own orders from `start` on: auxiliaries only once nothing else is left.
-    pub(super) fn offered(&self, start: usize) -> &[View] {
+    pub(super) fn offered(&self, start: usize) -> &[CellView] {
         &self.order[start..if start < self.auxiliaries { self.auxiliaries } else { self.order.len() }]
     }
 
@@ -119,13 +119,13 @@ impl Plan {
     pub(super) fn pick(
         &self,
         start: usize,
-        store: &Store,
+        store: &Domains,
         network: &Network,
         conflicts: &[u32],
     ) -> Option<Cell> {
         let &(end, pick) = self.phases.get(self.phases.partition_point(|&(end, _)| end <= start))?;
         let mut open = self.order[start..end].iter().copied().filter(|&view| !store.is_fixed(view));
-        let degree = |view: View| network.degree(view.cell) as i64;
+        let degree = |view: CellView| network.degree(view.cell) as i64;
         let view = match pick {
             Pick::InOrder => open.next(),
             Pick::FewestValues => fewest_values(open, store),
@@ -149,7 +149,7 @@ impl Plan {
 }
 
 #[inline(always)]
-fn fewest_values(open: impl Iterator<Item = View>, store: &Store) -> Option<View> {
+fn fewest_values(open: impl Iterator<Item = CellView>, store: &Domains) -> Option<CellView> {
     let (mut best, mut fewest) = (None, u64::MAX);
     for view in open {
         let size = store.size(view);

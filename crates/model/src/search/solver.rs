@@ -6,14 +6,14 @@ use backtrail_engine::{Goal, Problem, Sense};
 
 use super::cuts::{Cut, Cuts, Kind};
 use super::{Blueprint, Split};
-use crate::network::Propagation;
-use crate::store::{Cell, Narrowed, Store, View};
+use crate::network::NetworkState;
+use crate::store::{Cell, CellView, Domains, Narrowed};
 use crate::variables::{LIMIT, Solution};
 
 #[derive(Clone)]
 pub struct Solver<'a> {
     blueprint: &'a Blueprint,
-    state: Propagation,
+    state: NetworkState,
     /// For the root and each level, where the first open cell is in the plan's order.
     cursors: Vec<usize>,
     wanted: Option<(i64, i64)>,
@@ -24,9 +24,9 @@ pub struct Solver<'a> {
     pub seed: u64,
     sense: Option<Sense>,
     /// Values that are fixed before the search starts.
-    pub givens: Vec<(View, i64)>,
+    pub givens: Vec<(CellView, i64)>,
     /// If only these tell solutions apart, then one completion of their values is enough.
-    pub telling: Option<&'a [View]>,
+    pub telling: Option<&'a [CellView]>,
     /// The number of levels at which those were all fixed, and whether they have been completed since.
     told: Option<(usize, bool)>,
 }
@@ -56,7 +56,7 @@ impl<'a> Solver<'a> {
     }
 
     #[inline(always)]
-    fn store(&self) -> &Store {
+    fn store(&self) -> &Domains {
         &self.state.store
     }
 
@@ -67,7 +67,7 @@ impl<'a> Solver<'a> {
 
     /// Opens a level, narrows the store and propagates. Returns `false` at a dead end.
     #[inline(always)]
-    fn descend(&mut self, narrow: impl FnOnce(&mut Store) -> Narrowed) -> bool {
+    fn descend(&mut self, narrow: impl FnOnce(&mut Domains) -> Narrowed) -> bool {
         let Blueprint { network, plan, objective, .. } = self.blueprint;
         self.state.descend();
         let is_alive = self.wanted.is_none_or(|(lo, hi)| self.state.store.within(*objective, lo, hi).is_ok())
@@ -89,7 +89,7 @@ impl<'a> Solver<'a> {
 
     /// The variable that a cell is seen as, and how it is split.
     #[inline(always)]
-    fn role(&self, cell: Cell) -> (View, Split) {
+    fn role(&self, cell: Cell) -> (CellView, Split) {
         let Some((var, split)) = self.blueprint.plan.roles[cell.index()] else {
             return (cell.plus(0), Split::Each);
         };
@@ -212,7 +212,7 @@ impl Problem for Solver<'_> {
     }
 
     fn settled(&self) -> Option<Vec<(usize, usize)>> {
-        let settled = |view: &View| {
+        let settled = |view: &CellView| {
             let value = self.store().value(view.cell.plus(0))?;
             Some((view.cell.index(), Cut { kind: Kind::Is, value }.number()))
         };

@@ -3,7 +3,7 @@
 use backtrail_engine::Random;
 
 use super::cuts::{Cuts, Kind};
-use crate::store::{Store, View};
+use crate::store::{CellView, Domains};
 
 /// Which of a variable's values to try first. Most make two branches: those values, and then the others.
 ///
@@ -43,7 +43,7 @@ impl Split {
     }
 
     #[inline(always)]
-    pub(super) fn cuts(self, store: &Store, view: View, seed: u64) -> Cuts {
+    pub(super) fn cuts(self, store: &Domains, view: CellView, seed: u64) -> Cuts {
         let (domain, cell) = (store.domain(view.cell), view.cell.plus(0));
         let (lo, hi, middle) = (domain.lo(), domain.hi(), domain.lo() + domain.span() / 2);
         match self {
@@ -68,7 +68,7 @@ impl Split {
         }
     }
 
-    fn inner_value(self, store: &Store, view: View, seed: u64) -> i64 {
+    fn inner_value(self, store: &Domains, view: CellView, seed: u64) -> i64 {
         let (mut values, size, ends) =
             (store.values(view), store.size(view) as usize, store.lo(view) + store.hi(view));
         let value = match self {

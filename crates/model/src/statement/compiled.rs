@@ -10,8 +10,8 @@ use backtrail_engine::{
 use super::{Model, ModelError};
 use crate::constraints::Constraint;
 use crate::network::Poster;
-use crate::search::{Blueprint, Phase, Plan, Solver};
-use crate::store::{Store, View};
+use crate::search::{Blueprint, BranchOrder, Branching, Solver};
+use crate::store::{CellView, Domains};
 use crate::variables::{Aliases, Ranges, Solution, Var};
 
 /// A [`Model`] as bit sets and propagators. A [`Search`](backtrail_engine::Search) takes it, and so do long counts and the lab.
@@ -23,7 +23,7 @@ pub struct CompiledModel {
     /// As they were stated, for the checker.
     constraints: Arc<[Arc<dyn Constraint>]>,
     ranges: Arc<[(i64, i64)]>,
-    phases: Arc<[Phase]>,
+    phases: Arc<[Branching]>,
 }
 
 impl Model {
@@ -57,7 +57,7 @@ impl Model {
                 None => others.push(constraint),
             }
         }
-        let mut store = Store::new();
+        let mut store = Domains::new();
         let views = aliases.place_in(&mut store);
         let mut poster = Poster::new(store, &views);
         let is_posted =
@@ -68,8 +68,8 @@ impl Model {
         let (auxiliaries, declared): (Vec<Var>, Vec<Var>) =
             self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);
         let blueprint = Blueprint {
-            plan: Plan::new(&self.phases, &declared, &auxiliaries, &views, &root.store),
-            objective: self.objective.map_or(View::default(), |var| views[var.index()]),
+            plan: BranchOrder::new(&self.phases, &declared, &auxiliaries, &views, &root.store),
+            objective: self.objective.map_or(CellView::default(), |var| views[var.index()]),
             tags: self.vars.iter().map(|var| var.tag).collect(),
             names: self.names.clone(),
             network,
@@ -119,7 +119,7 @@ impl CompiledModel {
         telling: &[Var],
         listener: Listener<'_, Solution>,
     ) -> Outcome<Count> {
-        let views: Vec<View> = telling.iter().map(|var| self.blueprint.views[var.index()]).collect();
+        let views: Vec<CellView> = telling.iter().map(|var| self.blueprint.views[var.index()]).collect();
         let mut solver = self.solver(run);
         solver.telling = Some(&views);
         list(run, root_of(solver), listener)
@@ -193,7 +193,7 @@ impl Instance for CompiledModel {
             let numbers = parts.numbers.iter().map(|&number| number as u64);
             digest = digest.with_text(parts.name).with_all(indices(&parts.vars)).with_all(numbers);
         }
-        for Phase { vars, pick, split } in self.phases.iter() {
+        for Branching { vars, pick, split } in self.phases.iter() {
             digest = digest.with_all(indices(vars)).with(*pick as u64).with(*split as u64);
         }
         (

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::model::within_limit;
 use super::{Condition, Expr, Model, ModelError};
 use crate::constraints::{
-    AllDifferent, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate, Regular,
-    Strength, Table,
+    AllDifferent, AllowedRows, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate,
+    Regular, Strength,
 };
 use crate::variables::Var;
 
@@ -81,7 +81,7 @@ impl Model {
                 ensure(row.len() == vars.len(), message)?;
                 row.iter().try_for_each(|&value| within_limit(value).map(drop))?;
             }
-            model.add(Table::new(vars, rows));
+            model.add(AllowedRows::new(vars, rows));
             Ok(())
         });
     }

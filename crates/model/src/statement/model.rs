@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Condition, Expr, ModelError};
 use crate::constraints::{Constraint, Member};
-use crate::search::{Phase, Pick, Split};
+use crate::search::{Branching, Pick, Split};
 use crate::variables::{Flag, LIMIT, Ranges, Var};
 
 /// Variables, and constraints on them. [`compile`](Self::compile) makes it ready to search, and reports the first
@@ -39,7 +39,7 @@ pub struct Model {
     pub(crate) names: HashMap<usize, String>,
     constants: HashMap<i64, Var, foldhash::fast::FixedState>,
     pub(super) constraints: Vec<Arc<dyn Constraint>>,
-    pub(super) phases: Vec<Phase>,
+    pub(super) phases: Vec<Branching>,
     pub(crate) objective: Option<Var>,
     pub(super) mistake: Option<ModelError>,
 }
@@ -104,7 +104,7 @@ impl Model {
     /// [`Order`](backtrail_engine::Order) other than the default, or with a [`Policy`](backtrail_engine::Policy), ignores picks and splits.
     pub fn branch(&mut self, vars: impl IntoIterator<Item: Into<Expr>>, pick: Pick, split: Split) {
         let vars = self.define_all(vars);
-        self.phases.push(Phase { vars, pick, split });
+        self.phases.push(Branching { vars, pick, split });
     }
 
     pub(super) fn define_all(&mut self, exprs: impl IntoIterator<Item: Into<Expr>>) -> Vec<Var> {

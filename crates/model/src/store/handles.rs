@@ -14,8 +14,8 @@ impl Cell {
         self.0 as usize
     }
 
-    pub fn plus(self, offset: i64) -> View {
-        View { cell: self, offset }
+    pub fn plus(self, offset: i64) -> CellView {
+        CellView { cell: self, offset }
     }
 
     /// The cell's value, or its negative.
@@ -26,12 +26,12 @@ impl Cell {
 
 /// A cell's value plus a constant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct View {
+pub struct CellView {
     pub cell: Cell,
     pub offset: i64,
 }
 
-impl View {
+impl CellView {
     pub fn plus(self, offset: i64) -> Self {
         self.cell.plus(self.offset + offset)
     }

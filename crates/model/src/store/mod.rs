@@ -15,7 +15,7 @@ mod wide;
 use std::collections::VecDeque;
 
 pub use self::domain::{Domain, WORD, ones, shifted, up_to, windows};
-pub use self::handles::{Cell, Literal, Side, View};
+pub use self::handles::{Cell, CellView, Literal, Side};
 pub use self::memory::{Memory, Slot};
 pub use self::support::Support;
 
@@ -35,7 +35,7 @@ pub struct Change {
 }
 
 #[derive(Clone, Copy)]
-struct Record {
+struct CellState {
     domain: Domain,
     /// The clock at its latest change, or 0 if that has been taken from the queue.
     changed_at: u64,
@@ -51,8 +51,8 @@ struct Saved {
 }
 
 #[derive(Clone)]
-pub struct Store {
-    records: Vec<Record>,
+pub struct Domains {
+    records: Vec<CellState>,
     /// The greatest value that each cell started with.
     spans: Vec<i64>,
     /// The words of each wide cell that has ever had a hole.
@@ -66,7 +66,7 @@ pub struct Store {
     pub clock: u64,
 }
 
-impl Store {
+impl Domains {
     /// A store of only [`Cell::ZERO`].
     pub fn new() -> Self {
         let (records, spans, holes, memory, trail, levels, changes) = Default::default();
@@ -77,7 +77,7 @@ impl Store {
 
     /// A cell with the values `0..=span`.
     pub fn add_cell(&mut self, span: i64) -> Cell {
-        self.records.push(Record { domain: Domain::full(span), changed_at: 0, saved_at: 0 });
+        self.records.push(CellState { domain: Domain::full(span), changed_at: 0, saved_at: 0 });
         self.spans.push(span);
         self.holes.push(None);
         Cell(self.records.len() as u32 - 1)
@@ -100,7 +100,7 @@ impl Store {
     pub fn ascend(&mut self) {
         let start = self.levels.pop().expect("a level is open");
         for Saved { cell, saved_at, domain } in self.trail.drain(start..) {
-            self.records[cell.index()] = Record { domain, changed_at: 0, saved_at };
+            self.records[cell.index()] = CellState { domain, changed_at: 0, saved_at };
         }
         self.changes.clear();
         self.memory.ascend();
@@ -128,6 +128,6 @@ impl Store {
             }
             self.changes.push_back(Change { cell, old: record.domain });
         }
-        *record = Record { domain, changed_at: self.clock, saved_at: depth };
+        *record = CellState { domain, changed_at: self.clock, saved_at: depth };
     }
 }

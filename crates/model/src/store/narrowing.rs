@@ -1,10 +1,10 @@
 //! Taking values away.
 
 use super::{
-    Cell, Conflict, Domain, Literal, Narrowed, Side, Store, View, WORD, ones, shifted, up_to, windows,
+    Cell, CellView, Conflict, Domain, Domains, Literal, Narrowed, Side, WORD, ones, shifted, up_to, windows,
 };
 
-impl Store {
+impl Domains {
     #[inline(always)]
     pub fn raise(&mut self, side: Side, least: i64) -> Narrowed {
         if least <= self.least(side) { Ok(()) } else { self.move_end(side, least) }
@@ -16,17 +16,17 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn at_least(&mut self, view: View, least: i64) -> Narrowed {
+    pub fn at_least(&mut self, view: CellView, least: i64) -> Narrowed {
         self.raise(view.cell.side(false), least - view.offset)
     }
 
     #[inline(always)]
-    pub fn at_most(&mut self, view: View, most: i64) -> Narrowed {
+    pub fn at_most(&mut self, view: CellView, most: i64) -> Narrowed {
         self.cap(view.cell.side(false), most - view.offset)
     }
 
     #[inline(always)]
-    pub fn within(&mut self, view: View, least: i64, most: i64) -> Narrowed {
+    pub fn within(&mut self, view: CellView, least: i64, most: i64) -> Narrowed {
         self.at_least(view, least)?;
         self.at_most(view, most)
     }
@@ -42,7 +42,7 @@ impl Store {
     }
 
     #[inline]
-    pub fn fix(&mut self, view: View, value: i64) -> Narrowed {
+    pub fn fix(&mut self, view: CellView, value: i64) -> Narrowed {
         if !self.contains(view, value) {
             return Err(Conflict);
         }
@@ -53,7 +53,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, view: View, value: i64) -> Narrowed {
+    pub fn remove(&mut self, view: CellView, value: i64) -> Narrowed {
         let domain = self.domain(view.cell);
         if !domain.is_narrow() {
             return self.remove_from_wide(view.cell, value - view.offset);
@@ -64,7 +64,7 @@ impl Store {
 
     /// Removes the values `from + bit`.
     #[inline]
-    pub fn remove_window(&mut self, view: View, from: i64, bits: u64) -> Narrowed {
+    pub fn remove_window(&mut self, view: CellView, from: i64, bits: u64) -> Narrowed {
         if self.is_narrow(view) {
             return self.keep_bits(view.cell, !shifted(bits, from - self.lo(view)));
         }
@@ -87,13 +87,13 @@ impl Store {
 
     /// Removes from each what the other lacks.
     #[inline]
-    pub fn equate(&mut self, x: View, y: View) -> Narrowed {
+    pub fn equate(&mut self, x: CellView, y: CellView) -> Narrowed {
         self.confine(x, y)?;
         self.confine(y, x)
     }
 
     #[inline]
-    fn confine(&mut self, view: View, to: View) -> Narrowed {
+    fn confine(&mut self, view: CellView, to: CellView) -> Narrowed {
         if self.is_narrow(view) {
             return self.keep_bits(view.cell, self.window(to, self.lo(view)));
         }

@@ -1,8 +1,8 @@
 //! Asking what values are left.
 
-use super::{Cell, Domain, Literal, MOST_WITH_HOLES, Side, Store, View, WORD, shifted, up_to, windows};
+use super::{Cell, CellView, Domain, Domains, Literal, MOST_WITH_HOLES, Side, WORD, shifted, up_to, windows};
 
-impl Store {
+impl Domains {
     #[inline(always)]
     pub fn domain(&self, cell: Cell) -> Domain {
         self.records[cell.index()].domain
@@ -29,52 +29,52 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn lo(&self, view: View) -> i64 {
+    pub fn lo(&self, view: CellView) -> i64 {
         self.domain(view.cell).lo() + view.offset
     }
 
     #[inline(always)]
-    pub fn hi(&self, view: View) -> i64 {
+    pub fn hi(&self, view: CellView) -> i64 {
         self.domain(view.cell).hi() + view.offset
     }
 
     #[inline(always)]
-    pub fn is_fixed(&self, view: View) -> bool {
+    pub fn is_fixed(&self, view: CellView) -> bool {
         self.domain(view.cell).is_fixed()
     }
 
     #[inline(always)]
-    pub fn is_narrow(&self, view: View) -> bool {
+    pub fn is_narrow(&self, view: CellView) -> bool {
         self.domain(view.cell).is_narrow()
     }
 
     /// The only value, if only one is left.
     #[inline(always)]
-    pub fn value(&self, view: View) -> Option<i64> {
+    pub fn value(&self, view: CellView) -> Option<i64> {
         self.is_fixed(view).then(|| self.lo(view))
     }
 
     /// Whether a value between its ends can be removed.
     #[inline]
-    pub fn takes_holes(&self, view: View) -> bool {
+    pub fn takes_holes(&self, view: CellView) -> bool {
         self.is_narrow(view) || self.initial_span(view.cell) < MOST_WITH_HOLES
     }
 
     /// Whether values between its ends may be missing.
     #[inline]
-    pub fn may_have_holes(&self, view: View) -> bool {
+    pub fn may_have_holes(&self, view: CellView) -> bool {
         let domain = self.domain(view.cell);
         domain.bits != if domain.is_narrow() { up_to(domain.span()) } else { 0 }
     }
 
     #[inline(always)]
-    pub fn size(&self, view: View) -> u64 {
+    pub fn size(&self, view: CellView) -> u64 {
         let domain = self.domain(view.cell);
         if domain.is_narrow() { domain.bits.count_ones().into() } else { self.wide_size(view.cell) }
     }
 
     #[inline(always)]
-    pub fn contains(&self, view: View, value: i64) -> bool {
+    pub fn contains(&self, view: CellView, value: i64) -> bool {
         let domain = self.domain(view.cell);
         let place = value - view.offset - domain.lo();
         if domain.is_narrow() {
@@ -86,7 +86,7 @@ impl Store {
 
     /// Like [`contains`](Self::contains), but without a branch, and for a wide view it looks only at the ends.
     #[inline(always)]
-    pub fn may_contain(&self, view: View, value: i64) -> bool {
+    pub fn may_contain(&self, view: CellView, value: i64) -> bool {
         let domain = self.domain(view.cell);
         let place = (value - view.offset - domain.lo()) as u64;
         (place <= domain.span() as u64)
@@ -95,13 +95,13 @@ impl Store {
 
     /// The values of a narrow view, as bits from its least on.
     #[inline(always)]
-    pub fn bits(&self, view: View) -> u64 {
+    pub fn bits(&self, view: CellView) -> u64 {
         self.domain(view.cell).bits
     }
 
     /// Which of the 64 values from `from` on are left.
     #[inline(always)]
-    pub fn window(&self, view: View, from: i64) -> u64 {
+    pub fn window(&self, view: CellView, from: i64) -> u64 {
         let (domain, from) = (self.domain(view.cell), from - view.offset);
         if domain.is_narrow() {
             shifted(domain.bits, domain.lo() - from)
@@ -111,7 +111,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn values(&self, view: View) -> impl Iterator<Item = i64> {
+    pub fn values(&self, view: CellView) -> impl Iterator<Item = i64> {
         let (mut from, hi) = (self.lo(view), self.hi(view));
         let mut bits = self.window(view, from);
         // `flat_map` would say the same, at several times the cost.
@@ -128,7 +128,7 @@ impl Store {
 
     /// Whether some value is left to both.
     #[inline]
-    pub fn overlap(&self, x: View, y: View) -> bool {
+    pub fn overlap(&self, x: CellView, y: CellView) -> bool {
         let (lo, hi) = (self.lo(x).max(self.lo(y)), self.hi(x).min(self.hi(y)));
         // Neither of two so wide has any holes.
         hi - lo >= MOST_WITH_HOLES

@@ -1,10 +1,10 @@
 //! Gathering the values of a view that a constraint can still use, to remove the others.
 
-use super::{Conflict, MOST_WITH_HOLES, Narrowed, Store, View, WORD, ones, shifted};
+use super::{CellView, Conflict, Domains, MOST_WITH_HOLES, Narrowed, WORD, ones, shifted};
 
 #[derive(Clone, Default)]
 pub struct Support {
-    view: View,
+    view: CellView,
     /// The view's least value, and which of the 64 from there on are supported.
     from: i64,
     near: u64,
@@ -17,7 +17,7 @@ pub struct Support {
 impl Support {
     /// Starts with no value supported.
     #[inline(always)]
-    pub fn begin(&mut self, store: &Store, view: View) {
+    pub fn begin(&mut self, store: &Domains, view: CellView) {
         (self.view, self.from, self.near, self.far_ends) = (view, store.lo(view), 0, None);
         self.far.clear();
         let span = store.hi(view) - self.from;
@@ -52,7 +52,7 @@ impl Support {
 
     /// Removes the values that are not supported.
     #[inline(always)]
-    pub fn apply(&self, store: &mut Store) -> Narrowed {
+    pub fn apply(&self, store: &mut Domains) -> Narrowed {
         if self.far_ends.is_none() && store.is_narrow(self.view) {
             store.keep_bits(self.view.cell, shifted(self.near, self.from - store.lo(self.view)))
         } else {
@@ -60,7 +60,7 @@ impl Support {
         }
     }
 
-    fn apply_to_wide(&self, store: &mut Store) -> Narrowed {
+    fn apply_to_wide(&self, store: &mut Domains) -> Narrowed {
         let near = || ones(self.from, self.near);
         let lo = near().next().or(self.far_ends.map(|(lo, _)| lo)).ok_or(Conflict)?;
         let hi = self.far_ends.map(|(_, hi)| hi).or_else(|| near().last()).ok_or(Conflict)?;

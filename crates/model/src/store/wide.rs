@@ -1,8 +1,8 @@
 //! Domains of more than one word. The bit `value` of a cell's holes is set once that value has been removed.
 
-use super::{Cell, Domain, MOST_WITH_HOLES, Narrowed, Side, Store, WORD, shifted, up_to, windows};
+use super::{Cell, Domain, Domains, MOST_WITH_HOLES, Narrowed, Side, WORD, shifted, up_to, windows};
 
-impl Store {
+impl Domains {
     /// The holes among the values `64 * word..`.
     #[inline]
     fn hole_word(&self, cell: Cell, word: i64) -> u64 {

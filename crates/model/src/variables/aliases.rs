@@ -1,7 +1,7 @@
 //! Variables that differ by a constant, and so share a cell.
 
 use super::Var;
-use crate::store::{Cell, Store, View};
+use crate::store::{Cell, CellView, Domains};
 
 /// A forest in which each variable is its parent plus an offset.
 pub struct Aliases {
@@ -47,7 +47,7 @@ impl Aliases {
     }
 
     /// Each variable's view, of a new cell unless it is a constant.
-    pub fn place_in(&self, store: &mut Store) -> Vec<View> {
+    pub fn place_in(&self, store: &mut Domains) -> Vec<CellView> {
         let mut cells = vec![None; self.parents.len()];
         let view = |index| {
             let (root, offset) = self.root(index);

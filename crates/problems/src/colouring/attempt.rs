@@ -9,7 +9,7 @@ use super::rules::ColouringRules;
 use super::tabu::Tabu;
 use crate::graph::Graph;
 
-pub(super) struct Attempt {
+pub(super) struct ColouringAttempt {
     graph: Graph,
     pub k: usize,
     goal: Goal,
@@ -24,7 +24,7 @@ pub(super) struct Attempt {
     pub steps: u64,
 }
 
-impl Attempt {
+impl ColouringAttempt {
     pub(super) fn new(
         graph: &Graph,
         k: usize,

@@ -2,7 +2,7 @@
 
 use backtrail_engine::{Goal, Instance, Outcome, Pulse, Run, Search, Standing, Stop};
 
-use super::attempt::Attempt;
+use super::attempt::ColouringAttempt;
 use super::clique_search::CliqueSearch;
 use super::{Colouring, MAX_COLOURS, TooManyColours, greedy};
 use crate::graph::Graph;
@@ -71,8 +71,8 @@ struct BoundSearch<'a> {
 
 /// The attempts on one of the bounds.
 #[derive(Default)]
-struct Side {
-    attempt: Option<Attempt>,
+struct Attempts {
+    attempt: Option<ColouringAttempt>,
     steps: u64,
 }
 
@@ -115,7 +115,7 @@ impl BoundSearch<'_> {
             return Ok(());
         }
         let mut cliques = self.start_clique_search()?;
-        let [mut above, mut below] = [Side::default(), Side::default()];
+        let [mut above, mut below] = [Attempts::default(), Attempts::default()];
         let mut is_by_luck = false;
         while self.is_open() {
             let Bounds { at_least, at_most, .. } = self.bounds;
@@ -162,12 +162,12 @@ impl BoundSearch<'_> {
         Ok(cliques)
     }
 
-    fn attempt(&self, k: usize) -> Result<Attempt, Stop> {
-        Attempt::new(&self.graph, k, Goal::First, &self.clique, self.run)
+    fn attempt(&self, k: usize) -> Result<ColouringAttempt, Stop> {
+        ColouringAttempt::new(&self.graph, k, Goal::First, &self.clique, self.run)
     }
 
     /// Gives a side's attempt on `k` colours one more round.
-    fn push(&self, side: &mut Side, k: usize) -> Result<Standing<Vec<usize>>, Stop> {
+    fn push(&self, side: &mut Attempts, k: usize) -> Result<Standing<Vec<usize>>, Stop> {
         let mut attempt =
             side.attempt.take().filter(|attempt| attempt.k == k).map_or_else(|| self.attempt(k), Ok)?;
         let (before, standing) = (attempt.steps, attempt.round(self.run)?);

@@ -58,7 +58,7 @@ impl Ranked {
 
 /// The vertices that could join the members so far, by their places among the first member's later neighbours.
 #[derive(Clone)]
-struct Level {
+struct SearchLevel {
     candidates: Bitmap,
     /// Those to try as the next member, the last coloured first.
     branches: Vec<usize>,
@@ -73,7 +73,7 @@ pub(super) struct Clique {
     matrix: Bitmap,
     width: usize,
     /// One for each member, and spare ones.
-    levels: Vec<Level>,
+    levels: Vec<SearchLevel>,
     /// Scratch: each vertex's place in the matrix, and the candidates with no colour yet and fit for this one.
     places: Vec<Option<u32>>,
     uncoloured: Bitmap,
@@ -89,7 +89,7 @@ impl Clique {
             members: Vec::new(),
             matrix: Bitmap::new(width * width.next_multiple_of(64)),
             width,
-            levels: vec![Level { candidates: empty.clone(), branches: Vec::new() }; size],
+            levels: vec![SearchLevel { candidates: empty.clone(), branches: Vec::new() }; size],
             places: vec![None; graph.order.len()],
             uncoloured: empty.clone(),
             fitting: empty,

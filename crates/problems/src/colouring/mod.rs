@@ -33,7 +33,7 @@ pub use model::Propagation;
 #[doc(hidden)]
 pub use write::{to_csv_rows, to_dot, to_lines};
 
-use self::attempt::Attempt;
+use self::attempt::ColouringAttempt;
 use self::rules::ColouringRules;
 use crate::graph::Graph;
 
@@ -106,7 +106,7 @@ impl Instance for Colouring {
                 }
             }
         } else if self.simplifies(run) || run.may_learn(self.propagation.is_some()) {
-            let attempt = Attempt::new(&self.graph, self.colours, goal, &[], run);
+            let attempt = ColouringAttempt::new(&self.graph, self.colours, goal, &[], run);
             return run.finish_or_stop(attempt.and_then(|attempt| attempt.finish(run)));
         }
         find(run, self.root(), goal)

@@ -38,17 +38,17 @@ impl Propagation {
 
 /// A vertex's state: its colour, or the colours that it has left.
 #[derive(Clone, Copy, Debug)]
-struct Vertex<D> {
+struct VertexState<D> {
     domain: D,
     is_coloured: bool,
 }
 
 #[derive(Clone, Debug)]
-struct Model<D> {
+struct ColouringModel<D> {
     graph: Graph,
     colours: usize,
     propagation: Propagation,
-    vertices: Trail<Vertex<D>>,
+    vertices: Trail<VertexState<D>>,
     /// Colours `0..used` are in use, and the rest are interchangeable; one entry for each level.
     used: Vec<usize>,
     breaks_symmetry: bool,
@@ -68,9 +68,9 @@ pub(super) fn root(
 ) -> Box<dyn Solvable<Vec<usize>>> {
     // The narrowest set that holds the colours.
     match colours {
-        ..=16 => root_of(Model::<u16>::new(graph, colours, propagation, clique)),
-        17..=128 => root_of(Model::<u128>::new(graph, colours, propagation, clique)),
-        _ => root_of(Model::<Wide<16>>::new(graph, colours, propagation, clique)),
+        ..=16 => root_of(ColouringModel::<u16>::new(graph, colours, propagation, clique)),
+        17..=128 => root_of(ColouringModel::<u128>::new(graph, colours, propagation, clique)),
+        _ => root_of(ColouringModel::<Wide<16>>::new(graph, colours, propagation, clique)),
     }
 }
 
@@ -85,16 +85,16 @@ pub(super) fn cost(graph: &Graph, colours: usize) -> TreeCost {
     }
 }
 
-impl<D: BitSet> Vertex<D> {
+impl<D: BitSet> VertexState<D> {
     /// How many colours it has left; `None` if it is coloured.
     fn left(self) -> Option<usize> {
         (!self.is_coloured).then(|| self.domain.size())
     }
 }
 
-impl<D: BitSet> Model<D> {
+impl<D: BitSet> ColouringModel<D> {
     fn new(graph: Graph, colours: usize, propagation: Propagation, clique: Vec<usize>) -> Self {
-        let uncoloured = Vertex { domain: D::below(colours), is_coloured: false };
+        let uncoloured = VertexState { domain: D::below(colours), is_coloured: false };
         Self {
             vertices: Trail::new(vec![uncoloured; graph.vertices().len()]),
             graph,
@@ -123,13 +123,13 @@ impl<D: BitSet> Model<D> {
             if !self.vertices[vertex].domain.has(colour) {
                 return false;
             }
-            self.vertices.set(vertex, Vertex { domain: D::single(colour), is_coloured: true });
+            self.vertices.set(vertex, VertexState { domain: D::single(colour), is_coloured: true });
             let level = self.used.len() - 1;
             self.used[level] = self.used[level].max(colour + 1);
             for neighbour in self.graph.neighbours(vertex) {
                 if self.vertices[neighbour].domain.has(colour) {
                     let domain = self.vertices[neighbour].domain.without(colour);
-                    self.vertices.set(neighbour, Vertex { domain, is_coloured: false });
+                    self.vertices.set(neighbour, VertexState { domain, is_coloured: false });
                     match domain.size() {
                         0 if self.propagation > Propagation::None => {
                             self.wiped_out = Some(neighbour);
@@ -166,7 +166,7 @@ impl<D: BitSet> Model<D> {
     }
 }
 
-impl<D: BitSet> Problem for Model<D> {
+impl<D: BitSet> Problem for ColouringModel<D> {
     type Values = D;
     type Solution = Vec<usize>;
 
@@ -227,7 +227,8 @@ impl<D: BitSet> Problem for Model<D> {
         if let Some(tournament) = &self.tournament {
             return tournament.winner();
         }
-        let size = |vertex: &Vertex<D>| if vertex.is_coloured { usize::MAX } else { vertex.domain.size() };
+        let size =
+            |vertex: &VertexState<D>| if vertex.is_coloured { usize::MAX } else { vertex.domain.size() };
         let fewest = self.vertices.iter().map(size).min().filter(|&fewest| fewest < usize::MAX)?;
         let mut best = (0, None);
         for (index, vertex) in self.vertices.iter().enumerate() {

@@ -17,7 +17,7 @@ const PLACES: usize = 4;
 const MAX_DENSE_ITEMS: usize = 512;
 
 #[derive(Clone, Copy, Debug)]
-struct Level<S> {
+struct SearchLevel<S> {
     /// The primary items that are not covered yet.
     open: S,
     /// The option that led here.
@@ -37,8 +37,8 @@ pub(super) struct Lists<'a, S> {
     sets: Arc<[S]>,
     /// Lists of options. What lies past the top level's `end` is scratch.
     stack: Vec<u32>,
-    top: Level<S>,
-    below: Vec<Level<S>>,
+    top: SearchLevel<S>,
+    below: Vec<SearchLevel<S>>,
     /// Scratch: the live options of each item.
     counts: Vec<u32>,
 }
@@ -47,8 +47,14 @@ impl<'a, S: BitSet> Lists<'a, S> {
     pub(super) fn new(cover: &'a Cover) -> Self {
         let sets: Arc<[S]> = cover.item_sets().into();
         let end = sets.len();
-        let top =
-            Level { open: S::below(cover.primary), chosen: 0, live: 0, best_options: end, end, best: None };
+        let top = SearchLevel {
+            open: S::below(cover.primary),
+            chosen: 0,
+            live: 0,
+            best_options: end,
+            end,
+            best: None,
+        };
         Self {
             cover,
             sets,
@@ -90,7 +96,7 @@ impl<'a, S: BitSet> Lists<'a, S> {
     /// Finds the top level's best item and lists its options. Returns `false` if it has none.
     #[inline(always)]
     fn survey(&mut self) -> bool {
-        let Level { live, best_options, .. } = self.top;
+        let SearchLevel { live, best_options, .. } = self.top;
         let rare = if S::CAPACITY > MAX_DENSE_ITEMS { None } else { self.rarest_by_sets() };
         let Some((best, has_options)) = rare.or_else(|| self.rarest_by_items()) else { return true };
         self.top.best = Some(best);
@@ -104,7 +110,7 @@ impl<'a, S: BitSet> Lists<'a, S> {
     /// for [`PLACES`].
     #[inline(always)]
     fn rarest_by_sets(&self) -> Option<(usize, bool)> {
-        let Level { open, live, best_options, .. } = self.top;
+        let SearchLevel { open, live, best_options, .. } = self.top;
         let (mut places, mut overflowed) = ([S::EMPTY; PLACES], S::EMPTY);
         for &option in &self.stack[live..best_options] {
             let mut carry = self.sets[option as usize];
@@ -124,7 +130,7 @@ impl<'a, S: BitSet> Lists<'a, S> {
 
     /// The same, for any number of options. `None` if no item is open.
     fn rarest_by_items(&mut self) -> Option<(usize, bool)> {
-        let Level { open, live, best_options, .. } = self.top;
+        let SearchLevel { open, live, best_options, .. } = self.top;
         if open.is_empty() {
             return None;
         }
@@ -167,7 +173,7 @@ impl<S: BitSet> Problem for Lists<'_, S> {
         let covered = self.sets[chosen as usize];
         let end = self.filter(parent.live..parent.best_options, parent.end, covered, false);
         self.below.push(parent);
-        self.top = Level {
+        self.top = SearchLevel {
             open: parent.open & !covered,
             chosen,
             live: parent.end,

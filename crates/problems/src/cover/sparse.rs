@@ -56,7 +56,7 @@ struct Need {
 }
 
 #[derive(Clone, Debug)]
-struct Level {
+struct SearchLevel {
     /// Its words on the stack.
     live: Range<usize>,
     /// The option that led here, if one did.
@@ -72,7 +72,7 @@ pub(super) struct SparseBits<'a> {
     needs: Trail<Need>,
     /// Each word's number, and its live options. What lies past the top level's is scratch.
     stack: Vec<(u32, u64)>,
-    levels: Vec<Level>,
+    levels: Vec<SearchLevel>,
     /// Scratch: the live options of each primary item.
     counts: Vec<u32>,
 }
@@ -89,14 +89,14 @@ impl<'a> SparseBits<'a> {
             cover,
             tables: Arc::new(tables),
             needs: Trail::new(needs.collect()),
-            levels: vec![Level { live: 0..stack.len(), chosen: None, best: None }],
+            levels: vec![SearchLevel { live: 0..stack.len(), chosen: None, best: None }],
             stack,
             counts: vec![0; cover.primary],
         }
     }
 
     #[inline]
-    fn top(&self) -> &Level {
+    fn top(&self) -> &SearchLevel {
         &self.levels[self.levels.len() - 1]
     }
 
@@ -201,7 +201,7 @@ impl Problem for SparseBits<'_> {
             live[kept] = live[place];
             kept += usize::from(live[kept].1 != 0);
         }
-        self.levels.push(Level { live: parent.end..parent.end + kept, chosen, best: None });
+        self.levels.push(SearchLevel { live: parent.end..parent.end + kept, chosen, best: None });
         self.survey()
     }
 

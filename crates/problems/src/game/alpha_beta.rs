@@ -27,7 +27,7 @@ pub enum Value {
 /// The value of a position, and every move that achieves it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Analysis<M> {
+pub struct GameAnalysis<M> {
     /// The value.
     pub value: Value,
     /// The moves that win soonest, draw, or lose latest; none if the game is over.
@@ -35,7 +35,11 @@ pub struct Analysis<M> {
 }
 
 /// Analyses a position, at most `depth` moves ahead (at least 1). The result is `None` only if the search stopped early.
-pub fn analyse<G: Game>(game: &G, depth: Option<u32>, search: &Search) -> Outcome<Option<Analysis<G::Move>>> {
+pub fn analyse<G: Game>(
+    game: &G,
+    depth: Option<u32>,
+    search: &Search,
+) -> Outcome<Option<GameAnalysis<G::Move>>> {
     let run = Run::start(search);
     let mut searcher = Searcher {
         game: game.clone(),
@@ -59,7 +63,7 @@ fn slot_of(key: u128) -> usize {
 
 /// Bounds on the score of a position.
 #[derive(Clone, Copy)]
-struct Entry<M> {
+struct ScoreBounds<M> {
     key: u128,
     /// Scores count plies from the root, so they only carry over to the same ply.
     ply: u32,
@@ -76,12 +80,12 @@ struct Searcher<'a, G: Game> {
     moves: Vec<G::Move>,
     /// For each ply, the move that last refuted a position there.
     killers: Vec<Option<G::Move>>,
-    table: Vec<Option<Entry<G::Move>>>,
+    table: Vec<Option<ScoreBounds<G::Move>>>,
     has_estimated: bool,
 }
 
 impl<G: Game> Searcher<'_, G> {
-    fn root(&mut self) -> Result<Analysis<G::Move>, Stop> {
+    fn root(&mut self) -> Result<GameAnalysis<G::Move>, Stop> {
         let (mut moves, mut best_moves) = (Vec::new(), Vec::new());
         let mut best = self.final_score(0).unwrap_or_else(|| {
             self.game.moves(&mut moves);
@@ -104,7 +108,7 @@ impl<G: Game> Searcher<'_, G> {
             Err(_) if best > 0 => Value::Win(best.abs_diff(WIN)),
             Err(_) => Value::Loss(best.abs_diff(-WIN)),
         };
-        Ok(Analysis { value, best_moves })
+        Ok(GameAnalysis { value, best_moves })
     }
 
     fn final_score(&self, ply: u32) -> Option<i32> {
@@ -137,7 +141,7 @@ impl<G: Game> Searcher<'_, G> {
         let soonest = WIN - ply as i32 - 1;
         let known =
             slot.and_then(|slot| self.table[slot]).filter(|entry| Some(entry.key) == key && entry.ply == ply);
-        let mut entry = known.unwrap_or(Entry {
+        let mut entry = known.unwrap_or(ScoreBounds {
             key: key.unwrap_or(0),
             ply,
             at_least: -soonest,

@@ -15,7 +15,7 @@ mod alpha_beta;
 mod mnk;
 mod tree;
 
-pub use alpha_beta::{Analysis, MAX_PLIES, Value, analyse};
+pub use alpha_beta::{GameAnalysis, MAX_PLIES, Value, analyse};
 pub use mnk::{Mnk, MnkError};
 pub use tree::GameTree;
 

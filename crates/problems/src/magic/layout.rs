@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct SquareLayout {
     pub order: usize,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<CellLines>,
     /// The cells that are not given, in the order in which to fill them.
     pub plan: Vec<usize>,
     /// How many squares each one that respects the cells' `floor`s stands for.
@@ -13,7 +13,7 @@ pub(super) struct Layout {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cell {
+pub(super) struct CellLines {
     /// The indices of its row and its column among the lines.
     pub straight: [u8; 2],
     /// Bit 0 if it is on the main diagonal, and bit 1 if it is on the other.
@@ -25,7 +25,7 @@ pub(super) struct Cell {
 /// The diagonals are lines 0 and 1; the rows and columns follow.
 pub(super) const DIAGONALS: usize = 2;
 
-impl Cell {
+impl CellLines {
     #[inline(always)]
     pub(super) fn for_each_line(self, mut visit: impl FnMut(usize)) {
         visit(self.straight[0].into());
@@ -36,12 +36,12 @@ impl Cell {
     }
 }
 
-impl Layout {
+impl SquareLayout {
     pub(super) fn new(order: usize, given: &[Option<i64>], breaks_symmetry: bool) -> Self {
         let cell = |index: usize| {
             let (row, column) = (index / order, index % order);
             let diagonals = u8::from(row == column) | u8::from(row + column == order - 1) << 1;
-            Cell {
+            CellLines {
                 straight: [DIAGONALS + row, DIAGONALS + order + column].map(|line| line as u8),
                 diagonals,
                 floor: None,
@@ -64,7 +64,7 @@ impl Layout {
             let mut open_in = vec![0; DIAGONALS + 2 * self.order];
             open.iter().for_each(|&cell| self.cells[cell].for_each_line(|line| open_in[line] += 1));
             let urgency = |&place: &usize| {
-                let Cell { straight, diagonals, .. } = self.cells[open[place]];
+                let CellLines { straight, diagonals, .. } = self.cells[open[place]];
                 let [row, column] = straight.map(|line| open_in[usize::from(line)]);
                 match diagonals {
                     0 => (Reverse(0), row.min(column), row.max(column)),

@@ -21,9 +21,9 @@ use backtrail_engine::{
     ValueOrder, find, list, root_of,
 };
 
-use self::layout::Layout;
-use self::model::Model;
-use self::pool::{Consecutive, Listed};
+use self::layout::SquareLayout;
+use self::model::MagicModel;
+use self::pool::{AnyNumbers, Consecutive};
 pub use self::square::Square;
 
 /// The largest order.
@@ -131,16 +131,16 @@ impl Magic {
         numbers == self.numbers && square.is_magic() && self.given.iter().zip(square.cells()).all(keeps)
     }
 
-    fn root(&self, layout: Layout, unique: bool) -> Box<dyn Solvable<Square> + '_> {
+    fn root(&self, layout: SquareLayout, unique: bool) -> Box<dyn Solvable<Square> + '_> {
         match Consecutive::new(&self.numbers) {
-            Some(pool) => root_of(Model::new(self, layout, pool, unique)),
-            None => root_of(Model::new(self, layout, Listed::new(&self.numbers), unique)),
+            Some(pool) => root_of(MagicModel::new(self, layout, pool, unique)),
+            None => root_of(MagicModel::new(self, layout, AnyNumbers::new(&self.numbers), unique)),
         }
     }
 
     /// A layout with every square in it.
-    fn plain_layout(&self) -> Layout {
-        Layout::new(self.order, &self.given, false)
+    fn plain_layout(&self) -> SquareLayout {
+        SquareLayout::new(self.order, &self.given, false)
     }
 }
 
@@ -166,7 +166,9 @@ impl Instance for Magic {
         let is_distinct = self.numbers.windows(2).all(|pair| pair[0] < pair[1]);
         let is_blank = self.given.iter().all(Option::is_none);
         let breaks_symmetry = run.simplifies() && is_distinct && is_blank && self.order > 2;
-        Ok(Division::of_tree(self.root(Layout::new(self.order, &self.given, breaks_symmetry), self.unique)))
+        Ok(Division::of_tree(
+            self.root(SquareLayout::new(self.order, &self.given, breaks_symmetry), self.unique),
+        ))
     }
 
     fn can(&self, ability: Ability) -> bool {

@@ -4,8 +4,8 @@ use backtrail_engine::bits::BitSet;
 use backtrail_engine::{Count, Diagram, Goal, Problem, Spot};
 
 use super::Magic;
-use super::layout::Layout;
-use super::pool::Pool;
+use super::layout::SquareLayout;
+use super::pool::NumberPool;
 use super::square::{Square, align, images};
 
 /// Powers of two, so that a masked index needs no bounds check.
@@ -14,9 +14,9 @@ const MAX_CELLS: usize = 128;
 const OPEN: u8 = u8::MAX;
 
 #[derive(Clone, Debug)]
-pub(super) struct Model<'a, P> {
+pub(super) struct MagicModel<'a, P> {
     question: &'a Magic,
-    layout: Layout,
+    layout: SquareLayout,
     pool: P,
     /// Whether to keep only one square of each class of rotations and reflections.
     unique: bool,
@@ -31,8 +31,8 @@ pub(super) struct Model<'a, P> {
     keeps_least: bool,
 }
 
-impl<'a, P: Pool> Model<'a, P> {
-    pub(super) fn new(question: &'a Magic, layout: Layout, pool: P, unique: bool) -> Self {
+impl<'a, P: NumberPool> MagicModel<'a, P> {
+    pub(super) fn new(question: &'a Magic, layout: SquareLayout, pool: P, unique: bool) -> Self {
         let (values, open, lacking) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES], [0; MAX_LINES]);
         let mut model =
             Self { question, layout, pool, unique, values, lacking, open, filled: 0, keeps_least: false };
@@ -65,7 +65,7 @@ impl<'a, P: Pool> Model<'a, P> {
     }
 }
 
-impl<P: Pool> Problem for Model<'_, P> {
+impl<P: NumberPool> Problem for MagicModel<'_, P> {
     type Values = P::Set;
     type Solution = Square;
 

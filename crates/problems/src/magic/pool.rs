@@ -3,7 +3,7 @@
 use backtrail_engine::bits::{BitSet, Values};
 
 /// A multiset of numbers. A *value* is a number's rank among the distinct ones.
-pub(super) trait Pool: Clone + Send + Sync {
+pub(super) trait NumberPool: Clone + Send + Sync {
     type Set: BitSet;
     /// Whether turning every number into its opposite in rank maps magic squares to magic squares.
     const IS_SYMMETRIC: bool;
@@ -37,7 +37,7 @@ impl Consecutive {
     }
 }
 
-impl Pool for Consecutive {
+impl NumberPool for Consecutive {
     type Set = u64;
     const IS_SYMMETRIC: bool = true;
 
@@ -85,13 +85,13 @@ impl Pool for Consecutive {
 
 /// Any numbers, at most 128 of them distinct.
 #[derive(Clone, Debug)]
-pub(super) struct Listed {
+pub(super) struct AnyNumbers {
     distinct: Vec<i64>,
     left: Vec<u8>,
     free: u128,
 }
 
-impl Listed {
+impl AnyNumbers {
     pub(super) fn new(numbers: &[i64]) -> Self {
         let (distinct, left): (Vec<i64>, Vec<u8>) =
             numbers.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len() as u8)).unzip();
@@ -107,7 +107,7 @@ impl Listed {
     }
 }
 
-impl Pool for Listed {
+impl NumberPool for AnyNumbers {
     type Set = u128;
     const IS_SYMMETRIC: bool = false;
 

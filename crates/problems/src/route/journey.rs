@@ -5,7 +5,7 @@ use backtrail_engine::{
 };
 
 use super::longest::Longest;
-use super::network::{self, Network};
+use super::network::{self, RouteNetwork};
 use super::{lightest, search};
 use crate::graph::Graph;
 
@@ -56,7 +56,7 @@ impl Journey {
     }
 }
 
-impl Network for Journey {
+impl RouteNetwork for Journey {
     fn places(&self) -> usize {
         self.graph.vertices().len()
     }

@@ -13,7 +13,7 @@ use backtrail_engine::{Diagram, Goal, Problem};
 
 use super::Journey;
 use super::gains::Gains;
-use super::network::Network;
+use super::network::RouteNetwork;
 use super::simple_paths::SimplePaths;
 use crate::graph::Graph;
 

@@ -4,7 +4,7 @@ use backtrail_engine::bits::{Bitmap, Words};
 use backtrail_engine::{Diagram, Digest, Spot};
 
 /// Places, the steps between them, a start, and goals. A route ends at the first goal that it reaches.
-pub(super) trait Network: Clone + Sync {
+pub(super) trait RouteNetwork: Clone + Sync {
     fn places(&self) -> usize;
     fn start(&self) -> usize;
     /// In ascending order.
@@ -48,7 +48,7 @@ pub(super) trait Network: Clone + Sync {
 }
 
 /// A place as the start, a goal or neither, and on the route or not.
-pub(super) fn spot(network: &impl Network, place: usize, is_on_the_route: bool) -> Spot {
+pub(super) fn spot(network: &impl RouteNetwork, place: usize, is_on_the_route: bool) -> Spot {
     let text = if place == network.start() {
         "S"
     } else if network.is_goal(place) {
@@ -59,14 +59,14 @@ pub(super) fn spot(network: &impl Network, place: usize, is_on_the_route: bool) 
     if is_on_the_route { Spot::Route(text.to_owned()) } else { Spot::Floor(text.to_owned()) }
 }
 
-pub(super) fn digest(network: &impl Network) -> Digest {
+pub(super) fn digest(network: &impl RouteNetwork) -> Digest {
     let ends = network.goals().iter().copied().chain([network.start()]);
     let add = |digest: Digest, place| digest.with_all(network.successors(place).map(|next| next as u64));
     (0..network.places()).fold(Digest::default().with_all(ends.map(|place| place as u64)), add)
 }
 
 /// Whether `route` leads from the start to a goal by real steps, and visits no place twice.
-pub(super) fn is_route(network: &impl Network, route: &[usize]) -> bool {
+pub(super) fn is_route(network: &impl RouteNetwork, route: &[usize]) -> bool {
     let mut seen = std::collections::HashSet::new();
     route.first() == Some(&network.start())
         && route.iter().all(|&place| place < network.places() && seen.insert(place))

@@ -10,17 +10,17 @@ use backtrail_engine::{
 
 use super::acyclic::Descent;
 use super::cached;
-use super::network::Network;
+use super::network::RouteNetwork;
 use super::simple_paths::SimplePaths;
 use super::wiring::Wiring;
 
 /// Every route, for the general engine.
-pub(super) fn root(network: &impl Network) -> Box<dyn Solvable<Vec<usize>> + '_> {
+pub(super) fn root(network: &impl RouteNetwork) -> Box<dyn Solvable<Vec<usize>> + '_> {
     root_of(SimplePaths::new(network))
 }
 
 /// The count of all routes.
-pub(super) fn divide(network: &impl Network) -> Division<'_> {
+pub(super) fn divide(network: &impl RouteNetwork) -> Division<'_> {
     let start = move |run: &Run, room| match Wiring::of_routes(network, &mut Pulse::new(run))? {
         Some(wiring) => match Descent::new(&wiring) {
             Some(descent) => (by_keys(descent).start)(run, room),
@@ -38,7 +38,7 @@ pub(super) fn divide(network: &impl Network) -> Division<'_> {
     Division::of(Term::Either(root(network), shortcut))
 }
 
-pub(super) fn one_route(network: &impl Network, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
+pub(super) fn one_route(network: &impl RouteNetwork, run: &Run, goal: Goal) -> Outcome<Option<Vec<usize>>> {
     if run.simplifies() {
         run.finish_or_stop(depth_first(network, run))
     } else {
@@ -47,7 +47,7 @@ pub(super) fn one_route(network: &impl Network, run: &Run, goal: Goal) -> Outcom
 }
 
 /// The route that backtracking would find first. A place that once led nowhere never will, so none is entered twice.
-fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
+fn depth_first(network: &impl RouteNetwork, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
     let mut ticker = Ticker::new(run);
     let is_seen = &mut *Bitmap::new(network.places());
     is_seen.insert(network.start());
@@ -72,12 +72,12 @@ fn depth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, 
     Ok(None)
 }
 
-pub(super) fn shortest(network: &impl Network, search: &Search) -> Outcome<Option<Vec<usize>>> {
+pub(super) fn shortest(network: &impl RouteNetwork, search: &Search) -> Outcome<Option<Vec<usize>>> {
     let run = Run::start(search);
     run.finish_or_stop(breadth_first(network, &run))
 }
 
-fn breadth_first(network: &impl Network, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
+fn breadth_first(network: &impl RouteNetwork, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
     const UNSEEN: u32 = u32::MAX;
     let (mut ticker, start) = (Ticker::new(run), network.start());
     let mut came_from = vec![UNSEEN; network.places()];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use backtrail_engine::bits::{Bitmap, Words};
 use backtrail_engine::{Diagram, Goal, Problem};
 
-use super::network::Network;
+use super::network::RouteNetwork;
 
 /// Only steps after which a goal can still be reached are offered, so the search meets no dead ends.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub(super) struct SimplePaths<'a, N> {
     flooded: Vec<usize>,
 }
 
-impl<'a, N: Network> SimplePaths<'a, N> {
+impl<'a, N: RouteNetwork> SimplePaths<'a, N> {
     pub(super) fn new(network: &'a N) -> Self {
         let (route, options, starts, flooded) = Default::default();
         Self { network, route, is_blocked: Bitmap::new(network.places()), options, starts, flooded }
@@ -71,7 +71,7 @@ impl<'a, N: Network> SimplePaths<'a, N> {
     }
 }
 
-impl<N: Network> Problem for SimplePaths<'_, N> {
+impl<N: RouteNetwork> Problem for SimplePaths<'_, N> {
     type Values = Range<usize>;
     type Solution = Vec<usize>;
 

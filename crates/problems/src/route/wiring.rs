@@ -3,7 +3,7 @@
 use backtrail_engine::bits::Words;
 use backtrail_engine::{Pulse, Stop};
 
-use super::network::Network;
+use super::network::RouteNetwork;
 use crate::graph::MAX_VERTICES;
 
 /// A graph whose chosen edges are to form one path between two ends, or one cycle. Edges may be parallel.
@@ -23,7 +23,7 @@ impl Wiring {
     /// The routes through a network, without the places that none can pass. Its goals become one vertex.
     ///
     /// `None` if the start is a goal, or there are too many places.
-    pub fn of_routes(network: &impl Network, pulse: &mut Pulse<'_>) -> Result<Option<Self>, Stop> {
+    pub fn of_routes(network: &impl RouteNetwork, pulse: &mut Pulse<'_>) -> Result<Option<Self>, Stop> {
         const GOAL: usize = 0;
         if network.is_goal(network.start()) {
             return Ok(None);

@@ -9,7 +9,7 @@ use backtrail_io::text::InputError;
 
 use super::Propagation;
 use super::index::Index;
-use super::model::Model;
+use super::model::Dpll;
 
 /// The most variables in a formula.
 pub(super) const MAX_VARIABLES: usize = 1_000_000;
@@ -132,7 +132,7 @@ impl Cnf {
 
     /// The search for the values of the first variables, which have these `names`; for all if there are none.
     pub(super) fn root<'a>(&self, names: Option<&'a [String]>) -> Box<dyn Solvable<Vec<bool>> + 'a> {
-        root_of(Model::new(Arc::new(Index::new(self)), names, self.propagation.unwrap_or_default()))
+        root_of(Dpll::new(Arc::new(Index::new(self)), names, self.propagation.unwrap_or_default()))
     }
 }
 

@@ -10,7 +10,7 @@ use backtrail_engine::{
 
 use super::clauses::Clauses;
 use super::index::Index;
-use super::model::Model;
+use super::model::Dpll;
 use super::{Cnf, Propagation};
 
 /// Where look-ahead can finish at all, it mostly does so first. So its end counts as this many times nearer.
@@ -29,7 +29,7 @@ impl Cnf {
         }
         let index = &LazyCell::new(|| Arc::new(Index::new(self)));
         let tree = |propagation| {
-            let root = move || root_of(Model::new(Arc::clone(index), names, propagation));
+            let root = move || root_of(Dpll::new(Arc::clone(index), names, propagation));
             TreeSearch::new(root, goal, self.cost(propagation))
         };
         let trees: Vec<Box<dyn Contender<Vec<bool>>>> = vec![

@@ -8,7 +8,7 @@ use super::Cnf;
 
 /// An operation whose operands are the indices of earlier nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Node {
+pub(super) enum Subformula {
     Constant(bool),
     Variable(usize),
     Not(usize),
@@ -52,7 +52,7 @@ impl Class {
 pub struct Formula {
     pub(super) names: Vec<String>,
     /// The last node is the whole formula.
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<Subformula>,
 }
 
 impl Formula {
@@ -72,14 +72,14 @@ impl Formula {
         let mut values: Vec<bool> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             values.push(match *node {
-                Node::Constant(value) => value,
-                Node::Variable(variable) => model[variable],
-                Node::Not(operand) => !values[operand],
-                Node::Binary(Operator::And, a, b) => values[a] && values[b],
-                Node::Binary(Operator::Or, a, b) => values[a] || values[b],
-                Node::Binary(Operator::Xor, a, b) => values[a] != values[b],
-                Node::Binary(Operator::Implies, a, b) => !values[a] || values[b],
-                Node::Binary(Operator::Iff, a, b) => values[a] == values[b],
+                Subformula::Constant(value) => value,
+                Subformula::Variable(variable) => model[variable],
+                Subformula::Not(operand) => !values[operand],
+                Subformula::Binary(Operator::And, a, b) => values[a] && values[b],
+                Subformula::Binary(Operator::Or, a, b) => values[a] || values[b],
+                Subformula::Binary(Operator::Xor, a, b) => values[a] != values[b],
+                Subformula::Binary(Operator::Implies, a, b) => !values[a] || values[b],
+                Subformula::Binary(Operator::Iff, a, b) => values[a] == values[b],
             });
         }
         values.last() == Some(&true)
@@ -114,14 +114,14 @@ impl Formula {
             let and = |a: i32, b: i32| vec![-gate, a, 0, -gate, b, 0, gate, -a, -b, 0];
             let xor = |a: i32, b: i32| vec![-gate, a, b, 0, -gate, -a, -b, 0, gate, -a, b, 0, gate, a, -b, 0];
             let (literal, definition) = match *node {
-                Node::Constant(value) => (if value { gate } else { -gate }, vec![gate, 0]),
-                Node::Variable(variable) => (variable as i32 + 1, Vec::new()),
-                Node::Not(operand) => (-literals[operand], Vec::new()),
-                Node::Binary(Operator::And, a, b) => (gate, and(literals[a], literals[b])),
-                Node::Binary(Operator::Or, a, b) => (-gate, and(-literals[a], -literals[b])),
-                Node::Binary(Operator::Implies, a, b) => (-gate, and(literals[a], -literals[b])),
-                Node::Binary(Operator::Xor, a, b) => (gate, xor(literals[a], literals[b])),
-                Node::Binary(Operator::Iff, a, b) => (-gate, xor(literals[a], literals[b])),
+                Subformula::Constant(value) => (if value { gate } else { -gate }, vec![gate, 0]),
+                Subformula::Variable(variable) => (variable as i32 + 1, Vec::new()),
+                Subformula::Not(operand) => (-literals[operand], Vec::new()),
+                Subformula::Binary(Operator::And, a, b) => (gate, and(literals[a], literals[b])),
+                Subformula::Binary(Operator::Or, a, b) => (-gate, and(-literals[a], -literals[b])),
+                Subformula::Binary(Operator::Implies, a, b) => (-gate, and(literals[a], -literals[b])),
+                Subformula::Binary(Operator::Xor, a, b) => (gate, xor(literals[a], literals[b])),
+                Subformula::Binary(Operator::Iff, a, b) => (-gate, xor(literals[a], literals[b])),
             };
             variables += i32::from(!definition.is_empty());
             clauses.extend(definition);

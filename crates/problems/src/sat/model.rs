@@ -38,7 +38,7 @@ const MIN_CANDIDATES: usize = 12;
 
 /// What a node's look-ahead concluded.
 #[derive(Clone, Copy, Debug, Default)]
-struct Level {
+struct SearchLevel {
     /// The number of variables that were set before the node's choice.
     set_before: usize,
     /// The literal to try first.
@@ -46,7 +46,7 @@ struct Level {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Model<'a> {
+pub(super) struct Dpll<'a> {
     index: Arc<Index>,
     /// The variables that a solution reports, if they are not all of them.
     names: Option<&'a [String]>,
@@ -55,14 +55,14 @@ pub(super) struct Model<'a> {
     assignment: Assignment,
     /// Variables whose clauses are all true. Unless every model is to be listed, they need no branch.
     is_free: Trail<bool>,
-    levels: Vec<Level>,
+    levels: Vec<SearchLevel>,
     culprit: Option<usize>,
     /// Scratch: each unset literal's [`Assignment::demand`], and the open variables with their promise.
     demand: Vec<f32>,
     candidates: Vec<(f32, u32)>,
 }
 
-impl<'a> Model<'a> {
+impl<'a> Dpll<'a> {
     pub(super) fn new(index: Arc<Index>, names: Option<&'a [String]>, propagation: Propagation) -> Self {
         let variables = index.variables;
         Self {
@@ -72,7 +72,7 @@ impl<'a> Model<'a> {
             goal: Goal::All,
             assignment: Assignment::new(variables),
             is_free: Trail::new(vec![false; variables]),
-            levels: vec![Level::default()],
+            levels: vec![SearchLevel::default()],
             culprit: None,
             demand: vec![0.0; 2 * variables],
             candidates: Vec::new(),
@@ -200,7 +200,7 @@ fn more_promising(a: &(f32, u32), b: &(f32, u32)) -> std::cmp::Ordering {
     b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
 }
 
-impl Problem for Model<'_> {
+impl Problem for Dpll<'_> {
     type Values = u8;
     type Solution = Vec<bool>;
 
@@ -215,7 +215,7 @@ impl Problem for Model<'_> {
     }
 
     fn assign(&mut self, variable: usize, value: usize) -> bool {
-        self.levels.push(Level { set_before: self.assignment.len(), best: None });
+        self.levels.push(SearchLevel { set_before: self.assignment.len(), best: None });
         self.is_free.save();
         self.culprit = self.imply((2 * variable + value) as Literal).and_then(|_| self.settle()).err();
         self.culprit.is_none()

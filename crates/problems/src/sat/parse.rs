@@ -6,7 +6,7 @@ use std::str::FromStr;
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{Input, InputError, Scan, check_decoded};
 
-use super::formula::{Node, Operator};
+use super::formula::{Operator, Subformula};
 use super::{Formula, MAX_VARIABLES};
 
 /// The deepest that brackets may nest.
@@ -28,7 +28,7 @@ impl SyntaxError {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Token<'a> {
+enum Lexeme<'a> {
     Name(&'a str),
     Constant(bool),
     Not,
@@ -37,19 +37,19 @@ enum Token<'a> {
     Close(char),
 }
 
-const SYMBOLS: [(Token<'static>, &[&str]); 8] = [
-    (Token::Binary(Operator::Iff), &["<->", "<=>", "==", "=", "↔", "⇔", "≡"]),
-    (Token::Binary(Operator::Implies), &["->", "=>", "→", "⇒"]),
-    (Token::Binary(Operator::Xor), &["!=", "^", "⊕", "⊻"]),
-    (Token::Binary(Operator::And), &["&&", "&", "/\\", "∧", "*", "·"]),
-    (Token::Binary(Operator::Or), &["||", "|", "\\/", "∨", "+"]),
-    (Token::Not, &["!", "~", "¬", "-"]),
-    (Token::Constant(true), &["⊤"]),
-    (Token::Constant(false), &["⊥"]),
+const SYMBOLS: [(Lexeme<'static>, &[&str]); 8] = [
+    (Lexeme::Binary(Operator::Iff), &["<->", "<=>", "==", "=", "↔", "⇔", "≡"]),
+    (Lexeme::Binary(Operator::Implies), &["->", "=>", "→", "⇒"]),
+    (Lexeme::Binary(Operator::Xor), &["!=", "^", "⊕", "⊻"]),
+    (Lexeme::Binary(Operator::And), &["&&", "&", "/\\", "∧", "*", "·"]),
+    (Lexeme::Binary(Operator::Or), &["||", "|", "\\/", "∨", "+"]),
+    (Lexeme::Not, &["!", "~", "¬", "-"]),
+    (Lexeme::Constant(true), &["⊤"]),
+    (Lexeme::Constant(false), &["⊥"]),
 ];
 
 /// The token that `text` starts with, and its length in bytes.
-fn token(text: &str) -> Option<(Token<'_>, usize)> {
+fn token(text: &str) -> Option<(Lexeme<'_>, usize)> {
     // `=>` must not be read as `=`, nor `->` as `-`: the longest spelling wins.
     let spellings = SYMBOLS
         .iter()
@@ -62,101 +62,101 @@ fn token(text: &str) -> Option<(Token<'_>, usize)> {
     }
     let word = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()?;
     let token = match (text.chars().next()?, word.to_lowercase().as_str()) {
-        (bracket @ ('(' | '[' | '{'), _) => return Some((Token::Open(bracket), 1)),
-        (')', _) => return Some((Token::Close('('), 1)),
-        (']', _) => return Some((Token::Close('['), 1)),
-        ('}', _) => return Some((Token::Close('{'), 1)),
+        (bracket @ ('(' | '[' | '{'), _) => return Some((Lexeme::Open(bracket), 1)),
+        (')', _) => return Some((Lexeme::Close('('), 1)),
+        (']', _) => return Some((Lexeme::Close('['), 1)),
+        ('}', _) => return Some((Lexeme::Close('{'), 1)),
         (_, "") => return None,
-        (_, "true" | "1") => Token::Constant(true),
-        (_, "false" | "0") => Token::Constant(false),
-        (_, "not") => Token::Not,
-        (_, "and") => Token::Binary(Operator::And),
-        (_, "or") => Token::Binary(Operator::Or),
-        (_, "xor") => Token::Binary(Operator::Xor),
-        (_, "implies") => Token::Binary(Operator::Implies),
-        (_, "iff" | "equiv") => Token::Binary(Operator::Iff),
+        (_, "true" | "1") => Lexeme::Constant(true),
+        (_, "false" | "0") => Lexeme::Constant(false),
+        (_, "not") => Lexeme::Not,
+        (_, "and") => Lexeme::Binary(Operator::And),
+        (_, "or") => Lexeme::Binary(Operator::Or),
+        (_, "xor") => Lexeme::Binary(Operator::Xor),
+        (_, "implies") => Lexeme::Binary(Operator::Implies),
+        (_, "iff" | "equiv") => Lexeme::Binary(Operator::Iff),
         (first, _) if first.is_ascii_digit() => return None,
-        _ => Token::Name(word),
+        _ => Lexeme::Name(word),
     };
     Some((token, word.len()))
 }
 
 #[derive(Default)]
-struct Parser<'a> {
+struct FormulaParser<'a> {
     names: Vec<String>,
     numbers: HashMap<&'a str, usize>,
-    nodes: Vec<Node>,
+    nodes: Vec<Subformula>,
     operands: Vec<usize>,
     /// Operators and open brackets that still wait for their right side, with their offsets.
-    pending: Vec<(Token<'a>, usize)>,
+    pending: Vec<(Lexeme<'a>, usize)>,
     nesting: usize,
     has_operand: bool,
 }
 
-impl<'a> Parser<'a> {
-    fn push(&mut self, node: Node) {
+impl<'a> FormulaParser<'a> {
+    fn push(&mut self, node: Subformula) {
         self.operands.push(self.nodes.len());
         self.nodes.push(node);
     }
 
     /// Applies the pending operators that bind tighter than `next`, back to the latest open bracket.
     fn reduce(&mut self, next: Option<Operator>) {
-        let binds = |(token, _): &mut (Token<'_>, usize)| match *token {
+        let binds = |(token, _): &mut (Lexeme<'_>, usize)| match *token {
             // Only implication groups to the right.
-            Token::Binary(own) => {
+            Lexeme::Binary(own) => {
                 next.is_none_or(|next| own > next || own == next && own != Operator::Implies)
             }
-            other => other == Token::Not,
+            other => other == Lexeme::Not,
         };
         while let Some((token, _)) = self.pending.pop_if(binds) {
             let mut operand =
                 || self.operands.pop().expect("an operator is only applied once it has its operands");
             let right = operand();
-            let node = if let Token::Binary(operator) = token {
-                Node::Binary(operator, operand(), right)
+            let node = if let Lexeme::Binary(operator) = token {
+                Subformula::Binary(operator, operand(), right)
             } else {
-                Node::Not(right)
+                Subformula::Not(right)
             };
             self.push(node);
         }
     }
 
-    fn accept(&mut self, token: Token<'a>, offset: usize) -> Result<(), String> {
+    fn accept(&mut self, token: Lexeme<'a>, offset: usize) -> Result<(), String> {
         if self.nodes.len() + self.pending.len() >= MAX_VARIABLES {
             return Err(format!("the formula is too long: the limit is {MAX_VARIABLES} symbols"));
         }
         match (token, self.has_operand) {
-            (Token::Name(name), false) => {
+            (Lexeme::Name(name), false) => {
                 let variable = *self.numbers.entry(name).or_insert(self.names.len());
                 if variable == self.names.len() {
                     self.names.push(name.to_owned());
                 }
-                self.push(Node::Variable(variable));
+                self.push(Subformula::Variable(variable));
             }
-            (Token::Constant(value), false) => self.push(Node::Constant(value)),
-            (Token::Open(_), false) if self.nesting == MAX_NESTING => {
+            (Lexeme::Constant(value), false) => self.push(Subformula::Constant(value)),
+            (Lexeme::Open(_), false) if self.nesting == MAX_NESTING => {
                 return Err(format!("brackets nest too deeply: the limit is {MAX_NESTING}"));
             }
-            (Token::Open(_) | Token::Not, false) => {
-                self.nesting += usize::from(token != Token::Not);
+            (Lexeme::Open(_) | Lexeme::Not, false) => {
+                self.nesting += usize::from(token != Lexeme::Not);
                 self.pending.push((token, offset));
             }
-            (Token::Binary(operator), true) => {
+            (Lexeme::Binary(operator), true) => {
                 self.reduce(Some(operator));
                 self.pending.push((token, offset));
             }
-            (Token::Close(kind), true) => {
+            (Lexeme::Close(kind), true) => {
                 self.reduce(None);
                 self.pending
                     .pop()
-                    .filter(|&(open, _)| open == Token::Open(kind))
+                    .filter(|&(open, _)| open == Lexeme::Open(kind))
                     .ok_or(format!("this bracket closes no `{kind}`; remove it or add one"))?;
                 self.nesting -= 1;
             }
             (_, true) => return Err("expected an operator such as `and` or `or` here".to_owned()),
             (_, false) => return Err("expected a variable, `not` or an opening bracket here".to_owned()),
         }
-        self.has_operand = matches!(token, Token::Name(_) | Token::Constant(_) | Token::Close(_));
+        self.has_operand = matches!(token, Lexeme::Name(_) | Lexeme::Constant(_) | Lexeme::Close(_));
         Ok(())
     }
 }
@@ -169,7 +169,7 @@ impl FromStr for Formula {
             column: text[..offset].chars().count() + 1,
             message,
         };
-        let (mut parser, mut rest) = (Parser::default(), text.trim_start());
+        let (mut parser, mut rest) = (FormulaParser::default(), text.trim_start());
         while !rest.is_empty() {
             let offset = text.len() - rest.len();
             let (token, length) = token(rest).ok_or_else(|| {

@@ -3,11 +3,11 @@
 //! Each view is matched with a value of its own. It can take another one if that one's owner can move on in turn, until
 //! someone takes a free value or the one that was given up.
 
-use crate::network::{Propagated, Propagator, Rest, Scratch};
-use crate::store::{Conflict, Store, View, WORD, ones};
+use crate::network::{Propagated, Propagator, Scratch, Sleep};
+use crate::store::{CellView, Conflict, Domains, WORD, ones};
 
 pub(super) struct Matching {
-    pub views: Vec<View>,
+    pub views: Vec<CellView>,
     pub from: i64,
 }
 
@@ -35,7 +35,7 @@ impl Owners {
 }
 
 impl Propagator for Matching {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let mut owners = Owners { owned: 0, views: [0; WORD as usize], domains: [0; WORD as usize] };
         for (place, &view) in (0..).zip(&self.views) {
             if !store.is_fixed(view) && !owners.house(place, store.window(view, self.from), &mut 0) {
@@ -57,6 +57,6 @@ impl Propagator for Matching {
             let trapped = trapped.fold(0, |all, other| all | 1 << other);
             store.remove_window(self.views[owners.views[own] as usize], self.from, trapped)?;
         }
-        Ok(Rest::Settled)
+        Ok(Sleep::Settled)
     }
 }

@@ -4,8 +4,8 @@ mod matching;
 
 use self::matching::Matching;
 use super::{Constraint, Parts, Strength};
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Reflex, Rest, Scratch, Trigger};
-use crate::store::{Change, Conflict, Narrowed, Store, View, WORD, ones, shifted, windows};
+use crate::network::{Cost, Poster, Propagated, Propagator, Reflex, Scratch, Sleep, Trigger, Wakeup};
+use crate::store::{CellView, Change, Conflict, Domains, Narrowed, WORD, ones, shifted, windows};
 use crate::variables::{Solution, Var};
 
 /// With more values than this, looking for those that only one variable can take costs more than it saves.
@@ -32,7 +32,7 @@ impl Constraint for AllDifferent {
     }
 }
 
-pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<View>, strength: Strength) -> Narrowed {
+pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: Strength) -> Narrowed {
     views.sort_unstable();
     if views.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err(Conflict);
@@ -56,19 +56,21 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<View>, strength: Stre
     if strength == Strength::Domain && hi - lo < WORD && views.iter().all(|&view| store.is_narrow(view)) {
         poster
             .add(Matching { views: views.clone(), from: lo }, Cost::Dear, scope.clone())
-            .on_each(Event::Loss);
+            .on_each(Wakeup::Loss);
     } else if is_tight {
-        poster.add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone()).on_each(Event::Loss);
+        poster
+            .add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone())
+            .on_each(Wakeup::Loss);
     }
     poster.add_reflex(Taken(views.clone()), scope.map(Trigger::Fix));
     Ok(())
 }
 
 /// Takes a fixed view's value from the others.
-struct Taken(Vec<View>);
+struct Taken(Vec<CellView>);
 
 impl Reflex for Taken {
-    fn notice(&self, store: &mut Store, place: usize, _: &Change) -> Narrowed {
+    fn notice(&self, store: &mut Domains, place: usize, _: &Change) -> Narrowed {
         let value = store.lo(self.0[place]);
         for (first, views) in (0..).step_by(WORD as usize).zip(self.0.chunks(WORD as usize)) {
             // Which views have the value is hard to foresee, so they are found without a branch.
@@ -85,14 +87,14 @@ impl Reflex for Taken {
 
 /// There are no more values than views, so each value must be used, and one that only one view has goes to that.
 struct Covering {
-    views: Vec<View>,
+    views: Vec<CellView>,
     lo: i64,
     hi: i64,
 }
 
 impl Propagator for Covering {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
-        let (mut values, mut rest) = (0, Rest::Settled);
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
+        let (mut values, mut rest) = (0, Sleep::Settled);
         for from in windows(self.lo, self.hi) {
             let (mut once, mut twice) = (0, 0);
             for &view in &self.views {
@@ -103,7 +105,7 @@ impl Propagator for Covering {
             }
             values += once.count_ones() as usize;
             if once != twice {
-                rest = Rest::Lightly;
+                rest = Sleep::Lightly;
                 for &view in &self.views {
                     let its_own = store.window(view, from) & !twice;
                     if its_own != 0 {

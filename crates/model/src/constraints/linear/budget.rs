@@ -3,13 +3,13 @@
 
 use std::cmp::Reverse;
 
-use super::sum::Term;
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::store::{Literal, Slot, Store};
+use super::sum::Addend;
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::store::{Domains, Literal, Slot};
 
-struct Budget {
+struct RunningSum {
     /// With the most that each could take at the start, greatest first.
-    terms: Vec<(Term, i64)>,
+    terms: Vec<(Addend, i64)>,
     guard: Literal,
     /// The slack, then at least the most that any term can still take, then how many terms at the front are fixed.
     slots: Slot,
@@ -21,29 +21,29 @@ pub(super) fn fits(width: i128) -> bool {
 }
 
 /// The `slack` is what the cells' first domains leave.
-pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Term>, slack: i64, guard: Literal) {
-    let with_width = |&term: &Term| (term, term.weight * poster.store.initial_span(term.side.cell()));
-    let mut by_width: Vec<(Term, i64)> = terms.iter().map(with_width).collect();
+pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Addend>, slack: i64, guard: Literal) {
+    let with_width = |&term: &Addend| (term, term.weight * poster.store.initial_span(term.side.cell()));
+    let mut by_width: Vec<(Addend, i64)> = terms.iter().map(with_width).collect();
     by_width.sort_by_key(|&(_, width)| Reverse(width));
     let slots = poster.store.memory.reserve([slack, by_width[0].1, 0]);
     let scope = terms.iter().map(|term| term.side.cell()).chain([guard.cell()]);
-    let mut watching = poster.add(Budget { terms: by_width, guard, slots }, Cost::Cheap, scope);
+    let mut watching = poster.add(RunningSum { terms: by_width, guard, slots }, Cost::Cheap, scope);
     watching.on([Trigger::Rise(guard.0)]);
     terms.iter().for_each(|term| watching.on_spending(term.side, term.weight, slots));
 }
 
-impl Propagator for Budget {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+impl Propagator for RunningSum {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let slack = store.memory.get(self.slots);
         if slack < 0 || store.is_false(self.guard) {
             store.make_true(!self.guard)?;
-            return Ok(Rest::Retired);
+            return Ok(Sleep::Retired);
         }
         if !store.is_true(self.guard) {
-            return Ok(Rest::Settled);
+            return Ok(Sleep::Settled);
         }
         let (mut widest, mut fixed) = (0, store.memory.get(self.slots.after(2)));
-        for &(Term { side, weight }, first_width) in &self.terms[fixed as usize..] {
+        for &(Addend { side, weight }, first_width) in &self.terms[fixed as usize..] {
             if first_width <= slack {
                 widest = widest.max(first_width);
                 break;
@@ -57,6 +57,6 @@ impl Propagator for Budget {
         }
         store.memory.set(self.slots.after(1), widest);
         store.memory.set(self.slots.after(2), fixed);
-        Ok(Rest::Settled)
+        Ok(Sleep::Settled)
     }
 }

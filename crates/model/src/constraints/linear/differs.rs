@@ -1,8 +1,8 @@
 //! Whether a sum differs from its bound. Nothing follows until at most one term is open.
 
 use super::sum::Sum;
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::store::{Literal, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::store::{Domains, Literal};
 
 struct Differs {
     sum: Sum,
@@ -17,18 +17,18 @@ pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, truth: Literal) {
 }
 
 impl Propagator for Differs {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let (mut rest, mut open) = (self.sum.bound, None);
         for &term in &self.sum.terms {
             if store.domain(term.side.cell()).is_fixed() {
                 rest -= term.times(store.least(term.side));
             } else if open.replace(term).is_some() {
-                return Ok(Rest::Settled);
+                return Ok(Sleep::Settled);
             }
         }
         let Some(term) = open else {
             store.make_true(if rest == 0 { !self.truth } else { self.truth })?;
-            return Ok(Rest::Retired);
+            return Ok(Sleep::Retired);
         };
         let is_in_range =
             (term.times(store.least(term.side))..=term.times(store.most(term.side))).contains(&rest);
@@ -38,10 +38,10 @@ impl Propagator for Differs {
                 store.remove(view, value)?;
             }
             if store.contains(view, value) {
-                return Ok(Rest::Settled);
+                return Ok(Sleep::Settled);
             }
         }
         store.make_true(self.truth)?;
-        Ok(Rest::Retired)
+        Ok(Sleep::Retired)
     }
 }

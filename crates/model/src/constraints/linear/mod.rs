@@ -1,7 +1,7 @@
 //! A weighted sum compared with a constant.
 //!
 //! What is posted goes by the number of terms: rules for one or two, a [`Sum`] that adds up afresh for a few, and a
-//! [`Budget`](budget) that keeps a running total for many.
+//! [`RunningSum`](budget) that keeps a running total for many.
 
 mod budget;
 mod differs;
@@ -9,10 +9,10 @@ mod same;
 mod sum;
 mod triple;
 
-use self::sum::{Sum, Term};
+use self::sum::{Addend, Sum};
 use super::{Constraint, Parts, Strength};
 use crate::network::{Poster, Rule, Trigger};
-use crate::store::{Literal, Narrowed, Store};
+use crate::store::{Domains, Literal, Narrowed};
 use crate::variables::{Flag, Ranges, Solution, Var};
 
 /// With weights up to this in all, and a bound up to its square, no sum can overflow 128 bits.
@@ -55,7 +55,7 @@ impl Linear {
         weights.sort_unstable();
         let terms = weights.chunk_by(|one, other| one.0 == other.0).filter_map(|same_cell| {
             let weight: i64 = same_cell.iter().map(|&(_, weight)| weight).sum();
-            (weight != 0).then(|| Term { side: same_cell[0].0.side(weight < 0), weight: weight.abs() })
+            (weight != 0).then(|| Addend { side: same_cell[0].0.side(weight < 0), weight: weight.abs() })
         });
         Sum { terms: terms.collect(), bound }
     }
@@ -130,7 +130,7 @@ impl Constraint for Linear {
 }
 
 /// The least and the greatest that the sum can be, by what the cells started with.
-fn initial_range(sum: &Sum, store: &Store) -> (i128, i128) {
+fn initial_range(sum: &Sum, store: &Domains) -> (i128, i128) {
     let total = |is_negated: bool| -> i128 {
         let terms = sum.terms.iter().filter(|term| term.side.is_negated() == is_negated);
         terms.map(|term| i128::from(term.weight) * i128::from(store.initial_span(term.side.cell()))).sum()
@@ -148,14 +148,14 @@ fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: Literal) -> Narrowed {
         return poster.store.make_true(!guard);
     }
     match sum.terms[..] {
-        [Term { side, weight: 1 }] => {
+        [Addend { side, weight: 1 }] => {
             let bound = sum.bound as i64;
             if guard != Literal::TRUE {
                 poster.on(Trigger::Rise(side), Rule::Imply { side, threshold: bound + 1, then: !guard });
             }
             poster.when(guard, Rule::Raise { side: side.opposite(), least: -bound })
         }
-        [Term { side: x, weight: 1 }, Term { side: y, weight: 1 }] => {
+        [Addend { side: x, weight: 1 }, Addend { side: y, weight: 1 }] => {
             [(x, y), (y, x)].into_iter().try_for_each(|(from, other)| {
                 let push = Rule::Push { from, gap: -sum.bound as i64, to: other.opposite(), guard };
                 poster.on(Trigger::Rise(guard.0), push);
@@ -181,8 +181,10 @@ fn post_equal(poster: &mut Poster<'_>, sum: Sum, truth: Literal, strength: Stren
     }
     match sum.terms[..] {
         [] => return poster.store.make_true(truth),
-        [Term { side, .. }] => return poster.equality(side.cell(), sum.bound.abs() as i64, truth),
-        [Term { side: x, weight: 1 }, Term { side: y, weight: 1 }] if x.is_negated() != y.is_negated() => {
+        [Addend { side, .. }] => return poster.equality(side.cell(), sum.bound.abs() as i64, truth),
+        [Addend { side: x, weight: 1 }, Addend { side: y, weight: 1 }]
+            if x.is_negated() != y.is_negated() =>
+        {
             let (x, y) = if y.is_negated() { (x, y) } else { (y, x) };
             same::post(poster, x.cell().plus(0), y.cell().plus(sum.bound as i64), truth);
             return Ok(());

@@ -1,31 +1,33 @@
 //! Whether two views are equal, by their whole domains.
 
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Rule, Scratch, Trigger};
-use crate::store::{Literal, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Rule, Scratch, Sleep, Trigger, Wakeup};
+use crate::store::{CellView, Domains, Literal};
 
 struct Same {
-    x: View,
-    y: View,
+    x: CellView,
+    y: CellView,
     truth: Literal,
 }
 
-pub(super) fn post(poster: &mut Poster<'_>, x: View, y: View, truth: Literal) {
+pub(super) fn post(poster: &mut Poster<'_>, x: CellView, y: CellView, truth: Literal) {
     if truth == Literal::FALSE {
         for (fixed, other) in [(x, y), (y, x)] {
             let rule = Rule::Avoid { fixed: fixed.cell, gap: fixed.offset - other.offset, other: other.cell };
             poster.on(Trigger::Fix(fixed.cell), rule);
         }
     } else {
-        poster.add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()]).on_each(Event::Loss);
+        poster.add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()]).on_each(Wakeup::Loss);
     }
 }
 
 impl Propagator for Same {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let Self { x, y, truth } = *self;
         if store.is_true(truth) {
             store.equate(x, y)?;
-            return Ok(Rest::settled_if(store.is_narrow(x) && store.bits(x) == store.window(y, store.lo(x))));
+            return Ok(Sleep::settled_if(
+                store.is_narrow(x) && store.bits(x) == store.window(y, store.lo(x)),
+            ));
         }
         if store.is_false(truth) {
             if let Some(value) = store.value(x) {
@@ -39,8 +41,8 @@ impl Propagator for Same {
         } else if store.is_fixed(x) && store.is_fixed(y) {
             store.make_true(truth)?;
         } else {
-            return Ok(Rest::Settled);
+            return Ok(Sleep::Settled);
         }
-        Ok(Rest::Retired)
+        Ok(Sleep::Retired)
     }
 }

@@ -1,16 +1,16 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
-use crate::network::{Cost, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::store::{Cell, Literal, Side, Store};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::store::{Cell, Domains, Literal, Side};
 
 /// A side times a positive weight.
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct Addend {
     pub side: Side,
     pub weight: i64,
 }
 
-impl Term {
+impl Addend {
     #[inline(always)]
     pub fn times(self, value: i64) -> i128 {
         i128::from(self.weight) * i128::from(value)
@@ -26,7 +26,7 @@ impl Term {
 /// Terms of different cells, and what their sum is compared with.
 #[derive(Clone)]
 pub(super) struct Sum {
-    pub terms: Vec<Term>,
+    pub terms: Vec<Addend>,
     pub bound: i128,
 }
 
@@ -42,7 +42,7 @@ impl Sum {
 
     /// The negative of both sides, with `extra` added to the bound.
     pub fn negated(&self, extra: i128) -> Self {
-        let terms = self.terms.iter().map(|&term| Term { side: term.side.opposite(), ..term });
+        let terms = self.terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
         Self { terms: terms.collect(), bound: extra - self.bound }
     }
 
@@ -68,7 +68,7 @@ impl Sum {
 
     /// Enforces that the `guard` implies that the sum is at most the bound, or equal to it.
     #[inline(always)]
-    pub fn narrow<const IS_EQUATION: bool>(&self, store: &mut Store, guard: Literal) -> Propagated {
+    pub fn narrow<const IS_EQUATION: bool>(&self, store: &mut Domains, guard: Literal) -> Propagated {
         let (mut slack, mut surplus) = (self.bound, -self.bound);
         for &term in &self.terms {
             slack -= term.times(store.least(term.side));
@@ -76,13 +76,13 @@ impl Sum {
         }
         if slack < 0 || (IS_EQUATION && surplus < 0) {
             store.make_true(!guard)?;
-            return Ok(Rest::Retired);
+            return Ok(Sleep::Retired);
         }
         if store.is_false(guard) || (surplus <= 0 && (!IS_EQUATION || slack == 0)) {
-            return Ok(Rest::Retired);
+            return Ok(Sleep::Retired);
         }
         if !store.is_true(guard) {
-            return Ok(Rest::Settled);
+            return Ok(Sleep::Settled);
         }
         // An end that is rounded, or that skips a hole, goes further than the other terms have been told.
         let mut has_overshot = false;
@@ -100,7 +100,7 @@ impl Sum {
                 has_overshot |= term.weight != 1 || store.least(term.side) != least;
             }
         }
-        Ok(Rest::settled_if(!IS_EQUATION || !has_overshot))
+        Ok(Sleep::settled_if(!IS_EQUATION || !has_overshot))
     }
 }
 
@@ -114,7 +114,7 @@ struct Guarded<const IS_EQUATION: bool> {
 }
 
 impl<const IS_EQUATION: bool> Propagator for Guarded<IS_EQUATION> {
-    fn propagate(&self, store: &mut Store, _: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         self.sum.narrow::<IS_EQUATION>(store, self.guard)
     }
 }

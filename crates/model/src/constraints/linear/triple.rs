@@ -2,20 +2,20 @@
 //!
 //! For each value of the third term, one of the two is a shifted copy of the other, or of its mirror image.
 
-use super::sum::{Sum, Term};
+use super::sum::{Addend, Sum};
 use crate::constraints::Strength;
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch, Trigger};
-use crate::store::{Cell, Literal, MOST_WITH_HOLES, Side, Store, WORD, ones};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
+use crate::store::{Cell, Domains, Literal, MOST_WITH_HOLES, Side, WORD, ones};
 
 struct Triple {
     sum: Sum,
     /// The ways to see the sum as a term that is taken value by value, and two sides that are words.
-    ways: Vec<(Term, Side, Side)>,
+    ways: Vec<(Addend, Side, Side)>,
     /// At the usual strength, only a term that is fixed is taken so.
     strength: Strength,
 }
 
-pub(super) fn suits(sum: &Sum, store: &Store) -> bool {
+pub(super) fn suits(sum: &Sum, store: &Domains) -> bool {
     let spans = || sum.terms.iter().map(|term| store.initial_span(term.side.cell()));
     let is_small = spans().all(|span| span < MOST_WITH_HOLES)
         && sum.terms.iter().all(|term| term.weight < MOST_WITH_HOLES);
@@ -28,7 +28,7 @@ pub(super) fn suits(sum: &Sum, store: &Store) -> bool {
 
 pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, strength: Strength) {
     let term = |place: usize| {
-        sum.terms.get(place % 3).copied().unwrap_or(Term { side: Cell::ZERO.side(false), weight: 1 })
+        sum.terms.get(place % 3).copied().unwrap_or(Addend { side: Cell::ZERO.side(false), weight: 1 })
     };
     let ways = (0..3)
         .filter(|place| term(place + 1).weight == 1 && term(place + 2).weight == 1)
@@ -37,18 +37,18 @@ pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, strength: Strength) {
     let cells = sum.cells();
     let mut watching = poster.add(Triple { sum, ways, strength }, Cost::Cheap, cells.clone());
     if let ([x, y, z], Strength::Usual) = (&cells[..], strength) {
-        watching.on_each(Event::Ends);
+        watching.on_each(Wakeup::Ends);
         for (&own, &one, &other) in [(x, y, z), (y, z, x), (z, x, y)] {
             watching.on_once_fixed(Trigger::Loss(own), [one, other]);
         }
     } else {
-        watching.on_each(Event::Loss);
+        watching.on_each(Wakeup::Loss);
     }
 }
 
 /// Which of a side's 64 values from `from` on are left.
 #[inline(always)]
-fn window(store: &Store, side: Side, from: i64) -> u64 {
+fn window(store: &Domains, side: Side, from: i64) -> u64 {
     let view = side.cell().plus(0);
     if side.is_negated() {
         store.window(view, -from - (WORD - 1)).reverse_bits()
@@ -64,7 +64,7 @@ fn of_cell(side: Side, from: i64, bits: u64) -> (i64, u64) {
 }
 
 impl Propagator for Triple {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let view = |side: Side| side.cell().plus(0);
         let way = match self.strength {
             Strength::Usual => self.ways.iter().find(|(x, ..)| store.is_fixed(view(x.side))),
@@ -95,6 +95,6 @@ impl Propagator for Triple {
         store.keep_bits(x.cell, x_bits)?;
         store.keep_bits(y.cell, y_bits)?;
         z_support.apply(store)?;
-        Ok(if store.is_fixed(x) && store.is_fixed(y) { Rest::Retired } else { Rest::Settled })
+        Ok(if store.is_fixed(x) && store.is_fixed(y) { Sleep::Retired } else { Sleep::Settled })
     }
 }

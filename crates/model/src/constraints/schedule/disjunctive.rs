@@ -3,7 +3,7 @@
 use super::timetable;
 use crate::constraints::{Constraint, Parts};
 use crate::network::Poster;
-use crate::store::{Narrowed, View};
+use crate::store::{CellView, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 
 /// No duration is negative, and a task that takes no time may be anywhere.
@@ -28,7 +28,7 @@ impl Constraint for Disjunctive {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let one = View::default().plus(1);
+        let one = CellView::default().plus(1);
         let tasks =
             self.tasks.iter().map(|&[start, duration]| [poster.view(start), poster.view(duration), one]);
         timetable::post(poster, tasks.collect(), one)

@@ -2,27 +2,27 @@
 //! task comes after all of them.
 
 use super::tasks::certain;
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch, Task};
-use crate::store::{Conflict, Narrowed, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Task, Wakeup};
+use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 /// Edge finding takes time by the square of the tasks, so more than this get only the timetable.
 const MOST_TASKS: usize = 256;
 const LONG_AGO: i64 = i64::MIN / 2;
 
 /// For those tasks of a shared resource that may need more than half of it, and so exclude each other.
-pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[View; 3]], capacity: View) {
+pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[CellView; 3]], capacity: CellView) {
     let half = poster.store.hi(capacity) / 2;
-    let tasks: Vec<[View; 3]> =
+    let tasks: Vec<[CellView; 3]> =
         tasks.iter().copied().filter(|&[.., demand]| poster.store.hi(demand) > half).collect();
     if (2..=MOST_TASKS).contains(&tasks.len()) {
         let scope = tasks.clone().into_iter().flatten().map(|view| view.cell);
-        poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Event::Ends);
+        poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Wakeup::Ends);
     }
 }
 
 struct EdgeFinding {
     /// Each one's start, duration and demand.
-    tasks: Vec<[View; 3]>,
+    tasks: Vec<[CellView; 3]>,
     /// Only the tasks that surely demand more than this count.
     half: i64,
 }
@@ -68,7 +68,7 @@ fn find_edges(
 }
 
 impl Propagator for EdgeFinding {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let Scratch { tasks, numbers: ends, .. } = scratch;
         tasks.clear();
         tasks.extend(certain(store, &self.tasks).filter(|task| task.demand > self.half));
@@ -80,6 +80,6 @@ impl Propagator for EdgeFinding {
         find_edges(tasks, ends, |task, start| {
             store.at_most(self.tasks[task.index][0], -start - task.duration)
         })?;
-        Ok(Rest::Lightly)
+        Ok(Sleep::Lightly)
     }
 }

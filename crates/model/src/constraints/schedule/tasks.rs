@@ -1,10 +1,10 @@
 //! Reading tasks off the store.
 
 use crate::network::Task;
-use crate::store::{Store, View};
+use crate::store::{CellView, Domains};
 
 /// What is certain of the tasks that surely take some time.
-pub(super) fn certain<'a>(store: &'a Store, tasks: &'a [[View; 3]]) -> impl Iterator<Item = Task> + 'a {
+pub(super) fn certain<'a>(store: &'a Domains, tasks: &'a [[CellView; 3]]) -> impl Iterator<Item = Task> + 'a {
     let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| Task {
         index,
         earliest_start: store.lo(start),

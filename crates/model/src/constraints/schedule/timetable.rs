@@ -3,10 +3,10 @@
 
 use super::edge_finding;
 use super::tasks::certain;
-use crate::network::{Cost, Event, Poster, Propagated, Propagator, Rest, Scratch, Task};
-use crate::store::{Conflict, Narrowed, Store, View};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Task, Wakeup};
+use crate::store::{CellView, Conflict, Domains, Narrowed};
 
-pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity: View) -> Narrowed {
+pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[CellView; 3]>, capacity: CellView) -> Narrowed {
     let store = &mut poster.store;
     for &[_, duration, demand] in &tasks {
         [duration, demand, capacity].into_iter().try_for_each(|view| store.at_least(view, 0))?;
@@ -15,14 +15,14 @@ pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[View; 3]>, capacity:
     if !tasks.is_empty() {
         edge_finding::post(poster, &tasks, capacity);
         let scope = tasks.clone().into_iter().flatten().chain([capacity]).map(|view| view.cell);
-        poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Event::Ends);
+        poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Wakeup::Ends);
     }
     Ok(())
 }
 
 struct Timetable {
-    tasks: Vec<[View; 3]>,
-    capacity: View,
+    tasks: Vec<[CellView; 3]>,
+    capacity: CellView,
 }
 
 /// The times at which the sure use changes, each with the use from then on. Returns the peak.
@@ -81,7 +81,7 @@ impl Timetable {
 }
 
 impl Propagator for Timetable {
-    fn propagate(&self, store: &mut Store, scratch: &mut Scratch) -> Propagated {
+    fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let (capacity, Scratch { tasks, pairs: profile, .. }) = (store.hi(self.capacity), scratch);
         tasks.clear();
         tasks.extend(certain(store, &self.tasks));
@@ -104,6 +104,6 @@ impl Propagator for Timetable {
                 store.at_most(demand, most - 1)?;
             }
         }
-        Ok(Rest::Lightly)
+        Ok(Sleep::Lightly)
     }
 }

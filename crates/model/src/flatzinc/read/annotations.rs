@@ -4,7 +4,7 @@ use backtrail_engine::Sense;
 use backtrail_io::text::escape::excerpt;
 use flatzinc::{AnnExpr, Annotation, Expr, Goal, OptimizationType, SolveItem};
 
-use super::{Fault, Reader};
+use super::{Complaint, Reader};
 use crate::{Pick, Split};
 
 const PICKS: &[(&str, Pick)] = &[
@@ -34,7 +34,7 @@ const SPLITS: &[(&str, Split)] = &[
 ];
 
 impl Reader {
-    pub(super) fn solve(&mut self, SolveItem { goal, annotations }: SolveItem) -> Result<(), Fault> {
+    pub(super) fn solve(&mut self, SolveItem { goal, annotations }: SolveItem) -> Result<(), Complaint> {
         annotations.iter().try_for_each(|annotation| self.follow(annotation))?;
         self.has_solve_item = true;
         let (way, objective) = match goal {
@@ -52,7 +52,7 @@ impl Reader {
         Ok(())
     }
 
-    fn follow(&mut self, annotation: &Annotation) -> Result<(), Fault> {
+    fn follow(&mut self, annotation: &Annotation) -> Result<(), Complaint> {
         match (annotation.id.as_str(), &annotation.expressions[..]) {
             ("seq_search", [AnnExpr::Annotations(phases)]) => {
                 phases.iter().try_for_each(|phase| self.follow(phase))?

@@ -3,17 +3,17 @@
 use backtrail_io::text::escape::excerpt;
 use flatzinc::ConstraintItem;
 
-use super::scope::{Scope, Value};
-use super::{Fault, globals};
+use super::scope::{FznValue, Scope};
+use super::{Complaint, globals};
 use crate::Flag;
 use crate::constraints::{
     Arithmetic, Clause, Element, Extremum, Linear, Member, Operation, Parity, Relation, Strength,
 };
 
-pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Fault> {
+pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Complaint> {
     let name = item.id.as_str();
-    let in_context = |fault: Fault| format!("in {}, {fault}", excerpt(name));
-    let arguments: Vec<Value> =
+    let in_context = |fault: Complaint| format!("in {}, {fault}", excerpt(name));
+    let arguments: Vec<FznValue> =
         item.exprs.iter().map(|expr| scope.value(expr)).collect::<Result<_, _>>().map_err(in_context)?;
     let wants_domains =
         item.annos.iter().any(|annotation| matches!(annotation.id.as_str(), "domain" | "domain_propagation"));
@@ -38,7 +38,7 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    fn post(&mut self, name: &str, arguments: &[Value]) -> Result<bool, Fault> {
+    fn post(&mut self, name: &str, arguments: &[FznValue]) -> Result<bool, Complaint> {
         // These take their truth as a last argument without saying so.
         let is_gate = matches!(
             (name, arguments.len()),
@@ -56,9 +56,9 @@ impl Call<'_> {
             || globals::post(self.scope, name, arguments, self.strength)?)
     }
 
-    fn comparison(&mut self, name: &str, arguments: &[Value], truth: Flag) -> Result<bool, Fault> {
+    fn comparison(&mut self, name: &str, arguments: &[FznValue], truth: Flag) -> Result<bool, Complaint> {
         use Relation::{AtMost, Equal};
-        let one = Value::Int(1);
+        let one = FznValue::Int(1);
         match (name, arguments) {
             ("int_eq" | "bool2int", [a, b]) => self.linear(&[(1, a), (-1, b)], Equal, truth)?,
             ("int_ne", [a, b]) => self.linear(&[(1, a), (-1, b)], Equal, !truth)?,
@@ -84,12 +84,17 @@ impl Call<'_> {
     }
 
     /// Whether the sum of the terms stands in this relation to zero.
-    fn linear(&mut self, terms: &[(i64, &Value)], relation: Relation, truth: Flag) -> Result<(), Fault> {
+    fn linear(
+        &mut self,
+        terms: &[(i64, &FznValue)],
+        relation: Relation,
+        truth: Flag,
+    ) -> Result<(), Complaint> {
         let too_large = || "the sum might overflow; scale its numbers down".to_owned();
         let (mut open, mut bound) = (Vec::new(), 0_i128);
         for &(weight, value) in terms {
             match *value {
-                Value::Int(number) => {
+                FznValue::Int(number) => {
                     bound =
                         bound.checked_sub(i128::from(weight) * i128::from(number)).ok_or_else(too_large)?
                 }
@@ -102,7 +107,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn logic(&mut self, name: &str, arguments: &[Value], truth: Flag) -> Result<bool, Fault> {
+    fn logic(&mut self, name: &str, arguments: &[FznValue], truth: Flag) -> Result<bool, Complaint> {
         let scope = &mut *self.scope;
         let negated = |flags: Vec<Flag>| flags.into_iter().map(|flag| !flag).collect::<Vec<_>>();
         let (any_of, truth) = match (name, arguments) {
@@ -119,7 +124,7 @@ impl Call<'_> {
         Ok(true)
     }
 
-    fn parity(&mut self, name: &str, arguments: &[Value], truth: Flag) -> Result<bool, Fault> {
+    fn parity(&mut self, name: &str, arguments: &[FznValue], truth: Flag) -> Result<bool, Complaint> {
         let scope = &mut *self.scope;
         let mut flags = match (name, arguments) {
             ("array_bool_xor", [items]) => scope.flags(items)?,
@@ -132,7 +137,7 @@ impl Call<'_> {
         Ok(true)
     }
 
-    fn function(&mut self, name: &str, arguments: &[Value]) -> Result<bool, Fault> {
+    fn function(&mut self, name: &str, arguments: &[FznValue]) -> Result<bool, Complaint> {
         let scope = &mut *self.scope;
         match (name.strip_suffix("_nonshifted").unwrap_or(name), arguments) {
             ("int_times", [a, b, result]) => arithmetic(scope, Operation::Times, [a, b, result])?,
@@ -141,7 +146,9 @@ impl Call<'_> {
             ("int_pow" | "int_pow_fixed", [a, b, result]) => {
                 arithmetic(scope, Operation::Power, [a, b, result])?
             }
-            ("int_abs", [a, result]) => arithmetic(scope, Operation::Absolute, [a, &Value::Int(0), result])?,
+            ("int_abs", [a, result]) => {
+                arithmetic(scope, Operation::Absolute, [a, &FznValue::Int(0), result])?
+            }
             ("int_min" | "int_max", [a, b, result]) => {
                 let (items, result) = (vec![scope.var(a)?, scope.var(b)?], scope.var(result)?);
                 scope.model.add(Extremum { is_least: name == "int_min", items, result });
@@ -167,7 +174,11 @@ impl Call<'_> {
 }
 
 /// The weighted items, less the bound.
-fn terms<'v>(weights: &Value, items: &'v Value, bound: &'v Value) -> Result<Vec<(i64, &'v Value)>, Fault> {
+fn terms<'v>(
+    weights: &FznValue,
+    items: &'v FznValue,
+    bound: &'v FznValue,
+) -> Result<Vec<(i64, &'v FznValue)>, Complaint> {
     let (weights, items) = (weights.items()?, items.items()?);
     if weights.len() != items.len() {
         let (weights, items) = (weights.len(), items.len());
@@ -182,8 +193,8 @@ fn terms<'v>(weights: &Value, items: &'v Value, bound: &'v Value) -> Result<Vec<
 fn arithmetic(
     scope: &mut Scope,
     operation: Operation,
-    [left, right, result]: [&Value; 3],
-) -> Result<(), Fault> {
+    [left, right, result]: [&FznValue; 3],
+) -> Result<(), Complaint> {
     let (left, right, result) = (scope.var(left)?, scope.var(right)?, scope.var(result)?);
     scope.model.add(Arithmetic { operation, left, right, result });
     Ok(())

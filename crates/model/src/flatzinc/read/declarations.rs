@@ -7,9 +7,9 @@ use flatzinc::{
     AnnExpr, Annotation, ArrayOfBoolExpr, ArrayOfIntExpr, IndexSet, ParDeclItem, SetLiteral, VarDeclItem,
 };
 
-use super::scope::{Set, Value, range, too_large};
+use super::scope::{FznValue, Set, range, too_large};
 use super::statements::as_written;
-use super::{Fault, Reader};
+use super::{Complaint, Reader};
 use crate::constraints::Member;
 use crate::flatzinc::output::Output;
 use crate::{LIMIT, Var};
@@ -25,7 +25,7 @@ enum Type {
 impl Type {
     const ANY_INTEGER: Self = Self::Between(None, None);
 
-    fn between(lo: i128, hi: i128) -> Result<Self, Fault> {
+    fn between(lo: i128, hi: i128) -> Result<Self, Complaint> {
         let limit = i128::from(LIMIT);
         if lo > limit || hi < -limit {
             return Err(too_large(if lo > limit { lo } else { hi }));
@@ -34,19 +34,19 @@ impl Type {
     }
 }
 
-fn set_of(members: &[i128]) -> Result<Set, Fault> {
+fn set_of(members: &[i128]) -> Result<Set, Complaint> {
     members.iter().map(|&member| range(member, member)).collect()
 }
 
-fn set_value(set: &SetLiteral) -> Result<Value, Fault> {
+fn set_value(set: &SetLiteral) -> Result<FznValue, Complaint> {
     match set {
-        &SetLiteral::IntRange(lo, hi) => Ok(Value::Set(Rc::new(vec![range(lo, hi)?]))),
-        SetLiteral::SetInts(members) => Ok(Value::Set(Rc::new(set_of(members)?))),
-        SetLiteral::BoundedFloat(..) | SetLiteral::SetFloats(_) => Ok(Value::Float),
+        &SetLiteral::IntRange(lo, hi) => Ok(FznValue::Set(Rc::new(vec![range(lo, hi)?]))),
+        SetLiteral::SetInts(members) => Ok(FznValue::Set(Rc::new(set_of(members)?))),
+        SetLiteral::BoundedFloat(..) | SetLiteral::SetFloats(_) => Ok(FznValue::Float),
     }
 }
 
-fn sized(array: Value, IndexSet(length): IndexSet) -> Result<Value, Fault> {
+fn sized(array: FznValue, IndexSet(length): IndexSet) -> Result<FznValue, Complaint> {
     let items = array.items()?.len();
     if items as i128 == length {
         Ok(array)
@@ -56,37 +56,37 @@ fn sized(array: Value, IndexSet(length): IndexSet) -> Result<Value, Fault> {
 }
 
 impl Reader {
-    pub(super) fn define_parameter(&mut self, item: ParDeclItem) -> Result<(), Fault> {
+    pub(super) fn define_parameter(&mut self, item: ParDeclItem) -> Result<(), Complaint> {
         let (name, value) = match item {
-            ParDeclItem::Bool { id, bool } => (id, Value::Bool(bool)),
-            ParDeclItem::Int { id, int } => (id, Value::number(int)?),
+            ParDeclItem::Bool { id, bool } => (id, FznValue::Bool(bool)),
+            ParDeclItem::Int { id, int } => (id, FznValue::number(int)?),
             ParDeclItem::SetOfInt { id, set_literal } => (id, set_value(&set_literal)?),
             ParDeclItem::ArrayOfBool { ix, id, v } => {
-                (id, sized(Value::array(&v, |&truth| Ok(Value::Bool(truth)))?, ix)?)
+                (id, sized(FznValue::array(&v, |&truth| Ok(FznValue::Bool(truth)))?, ix)?)
             }
             ParDeclItem::ArrayOfInt { ix, id, v } => {
-                (id, sized(Value::array(&v, |&number| Value::number(number))?, ix)?)
+                (id, sized(FznValue::array(&v, |&number| FznValue::number(number))?, ix)?)
             }
-            ParDeclItem::ArrayOfSet { ix, id, v } => (id, sized(Value::array(&v, set_value)?, ix)?),
-            ParDeclItem::Float { id, .. } | ParDeclItem::ArrayOfFloat { id, .. } => (id, Value::Float),
+            ParDeclItem::ArrayOfSet { ix, id, v } => (id, sized(FznValue::array(&v, set_value)?, ix)?),
+            ParDeclItem::Float { id, .. } | ParDeclItem::ArrayOfFloat { id, .. } => (id, FznValue::Float),
         };
         self.scope.bind(name, value)
     }
 
-    pub(super) fn declare(&mut self, item: VarDeclItem) -> Result<(), Fault> {
+    pub(super) fn declare(&mut self, item: VarDeclItem) -> Result<(), Complaint> {
         use VarDeclItem::*;
         let scope = &self.scope;
         let int = |expr: Option<_>| expr.map(|expr| scope.int_value(&expr)).transpose();
         let unlisted = || "the array has no items; list them after a `=`".to_owned();
         let ints = |expr: Option<ArrayOfIntExpr>, indices| match expr.ok_or_else(unlisted)? {
             ArrayOfIntExpr::Array(items) => {
-                sized(Value::array(&items, |item| scope.int_value(item))?, indices)
+                sized(FznValue::array(&items, |item| scope.int_value(item))?, indices)
             }
             ArrayOfIntExpr::VarParIdentifier(name) => sized(scope.named(&name)?, indices),
         };
         let bools = |expr: Option<ArrayOfBoolExpr>, indices| match expr.ok_or_else(unlisted)? {
             ArrayOfBoolExpr::Array(items) => {
-                sized(Value::array(&items, |item| scope.bool_value(item))?, indices)
+                sized(FznValue::array(&items, |item| scope.bool_value(item))?, indices)
             }
             ArrayOfBoolExpr::VarParIdentifier(name) => sized(scope.named(&name)?, indices),
         };
@@ -136,16 +136,16 @@ impl Reader {
         &mut self,
         name: String,
         kind: &Type,
-        value: Option<Value>,
+        value: Option<FznValue>,
         annotations: &[Annotation],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Complaint> {
         let has = |wanted: &str| annotations.iter().any(|annotation| annotation.id == wanted);
         let value = value.unwrap_or_else(|| {
             let var = self.scope.model.new_var(None, has("var_is_introduced") || has("is_defined_var"));
             self.scope.model.name(var, as_written(&name));
             self.originals.extend((!has("var_is_introduced")).then_some(var));
             self.has_loose_auxiliaries |= has("var_is_introduced") && !has("is_defined_var");
-            if matches!(kind, Type::Bool) { Value::BoolVar(var) } else { Value::IntVar(var) }
+            if matches!(kind, Type::Bool) { FznValue::BoolVar(var) } else { FznValue::IntVar(var) }
         });
         let var = self.restrict(&value, kind)?;
         if has("output_var") {
@@ -159,9 +159,9 @@ impl Reader {
         &mut self,
         name: String,
         kind: &Type,
-        array: Value,
+        array: FznValue,
         annotations: &[Annotation],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Complaint> {
         let vars: Vec<Var> =
             array.items()?.iter().map(|item| self.restrict(item, kind)).collect::<Result<_, _>>()?;
         if let Some(annotation) = annotations.iter().find(|annotation| annotation.id == "output_array") {
@@ -185,7 +185,7 @@ impl Reader {
 
     fn dimensions(&self, output_array: &Annotation) -> Option<Set> {
         let [AnnExpr::Expr(sets)] = &output_array.expressions[..] else { return None };
-        let indices = |set: &Value| match &set.set().ok()?[..] {
+        let indices = |set: &FznValue| match &set.set().ok()?[..] {
             [] => range(1, 0).ok(),
             [indices] => Some(indices.clone()),
             _ => None,
@@ -194,7 +194,7 @@ impl Reader {
     }
 
     /// Keeps a value to a type, and returns it as a variable.
-    fn restrict(&mut self, value: &Value, kind: &Type) -> Result<Var, Fault> {
+    fn restrict(&mut self, value: &FznValue, kind: &Type) -> Result<Var, Complaint> {
         let var =
             if matches!(kind, Type::Bool) { self.scope.flag(value)?.var } else { self.scope.var(value)? };
         let model = &mut self.scope.model;

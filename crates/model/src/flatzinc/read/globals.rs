@@ -1,19 +1,19 @@
 //! The global constraints that our MiniZinc library passes on whole.
 
-use super::Fault;
-use super::scope::{Scope, Value, within_limit};
+use super::Complaint;
+use super::scope::{FznValue, Scope, within_limit};
 use crate::Var;
 use crate::constraints::{
-    AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength, Table,
+    AllDifferent, AllowedRows, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength,
 };
 
 /// Returns whether it knows the constraint.
 pub(super) fn post(
     scope: &mut Scope,
     name: &str,
-    arguments: &[Value],
+    arguments: &[FznValue],
     strength: Strength,
-) -> Result<bool, Fault> {
+) -> Result<bool, Complaint> {
     match (name, arguments) {
         ("fzn_all_different_int" | "all_different_int", [items]) => {
             let vars = scope.vars(items)?;
@@ -61,7 +61,7 @@ pub(super) fn post(
     Ok(true)
 }
 
-fn one_for_each(starts: &[Var], vars: Vec<Var>) -> Result<Vec<Var>, Fault> {
+fn one_for_each(starts: &[Var], vars: Vec<Var>) -> Result<Vec<Var>, Complaint> {
     if vars.len() == starts.len() {
         Ok(vars)
     } else {
@@ -69,17 +69,23 @@ fn one_for_each(starts: &[Var], vars: Vec<Var>) -> Result<Vec<Var>, Fault> {
     }
 }
 
-fn table(vars: Vec<Var>, cells: &[i64]) -> Result<Table, Fault> {
+fn table(vars: Vec<Var>, cells: &[i64]) -> Result<AllowedRows, Complaint> {
     if vars.is_empty() || !cells.len().is_multiple_of(vars.len()) {
         let (values, columns) = (cells.len(), vars.len());
         return Err(format!("{values} values do not make rows for {columns} variables; give whole rows"));
     }
     let rows = cells.chunks(vars.len()).map(<[i64]>::to_vec).collect();
-    Ok(Table::new(vars, rows))
+    Ok(AllowedRows::new(vars, rows))
 }
 
 /// States and symbols count from 1. `next` has a row for each state, and 0 where a symbol rejects the word.
-fn regular(word: Vec<Var>, symbols: i64, next: &[i64], start: i64, ends: &Value) -> Result<Regular, Fault> {
+fn regular(
+    word: Vec<Var>,
+    symbols: i64,
+    next: &[i64],
+    start: i64,
+    ends: &FznValue,
+) -> Result<Regular, Complaint> {
     let states =
         if symbols > 0 && next.len() as i64 % symbols == 0 { next.len() as i64 / symbols } else { 0 };
     if !(1..=states).contains(&start) || next.iter().any(|state| !(0..=states).contains(state)) {

@@ -24,7 +24,7 @@ use super::output::Output;
 use crate::Var;
 
 /// The cause of an error and its remedy. The statement's line is added to it.
-type Fault = String;
+type Complaint = String;
 
 #[derive(Default)]
 struct Reader {
@@ -37,7 +37,7 @@ struct Reader {
     has_solve_item: bool,
     sense: Option<Sense>,
     /// Those of the latest statement.
-    warnings: Vec<Fault>,
+    warnings: Vec<Complaint>,
 }
 
 pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), InputError> {
@@ -69,7 +69,7 @@ pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), Inpu
 fn parse<'a, T>(
     mut parser: impl FnMut(&mut &'a str) -> ModalResult<T, ContextError>,
     statement: &'a str,
-) -> Result<T, Fault> {
+) -> Result<T, Complaint> {
     parser.parse(statement).map_err(|error| {
         let from_fault = statement.get(error.offset()..).filter(|rest| rest.len() > 1).unwrap_or(statement);
         let remedy = "correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`";
@@ -78,7 +78,7 @@ fn parse<'a, T>(
 }
 
 impl Reader {
-    fn statement(&mut self, statement: &str) -> Result<(), Fault> {
+    fn statement(&mut self, statement: &str) -> Result<(), Complaint> {
         if self.has_solve_item {
             return Err("a statement follows the `solve` item; move that to the end of the file".to_owned());
         }

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use super::Fault;
+use super::Complaint;
 
 /// Search annotations are the only brackets that nest.
 const MOST_NESTING: usize = 64;
@@ -50,8 +50,8 @@ impl Statements {
     pub fn feed(
         &mut self,
         (line, text): (u64, &[u8]),
-        take: &mut dyn FnMut(&str, u64) -> Result<(), Fault>,
-    ) -> Result<(), (u64, Fault)> {
+        take: &mut dyn FnMut(&str, u64) -> Result<(), Complaint>,
+    ) -> Result<(), (u64, Complaint)> {
         for &byte in text {
             match (self.within, byte) {
                 (Within::Code, _) => self.code(byte, line, take)?,
@@ -78,8 +78,8 @@ impl Statements {
         &mut self,
         byte: u8,
         line: u64,
-        take: &mut dyn FnMut(&str, u64) -> Result<(), Fault>,
-    ) -> Result<(), (u64, Fault)> {
+        take: &mut dyn FnMut(&str, u64) -> Result<(), Complaint>,
+    ) -> Result<(), (u64, Complaint)> {
         if is_in_a_word(byte) {
             self.first_line.get_or_insert(line);
             self.word.push(byte.into());

@@ -13,7 +13,7 @@ const LABEL_HEADINGS: [&str; 7] = ["", "id", "index", "row", "option", "#", "unn
 const COST_HEADINGS: [&str; 4] = ["cost", "costs", "weight", "weights"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ColumnKind {
     Label,
     Primary,
     Secondary,
@@ -24,7 +24,7 @@ pub(super) enum Kind {
 
 pub(super) struct Column {
     pub name: String,
-    pub kind: Kind,
+    pub kind: ColumnKind,
 }
 
 fn is_among(name: &str, names: &[&str]) -> bool {
@@ -123,7 +123,7 @@ pub(super) fn columns(
     for place in 0..width {
         let heading = names.get(place).copied();
         let kind = match heading {
-            _ if ignored.contains(&place) => Kind::Ignored,
+            _ if ignored.contains(&place) => ColumnKind::Ignored,
             Some(name) if is_among(name, &COST_HEADINGS) => {
                 let cause = format!("the column `{name}` cannot be used, since options have no costs");
                 let remedy = message![Remedy::word("ignore", name), ", or rename it if it is an item"];
@@ -132,13 +132,13 @@ pub(super) fn columns(
             Some(name) if name.contains('|') => {
                 return Err(format!("give the bar in {} a cell of its own", excerpt(name)).into());
             }
-            _ if first == Some(place) && has_labels(body, place, heading) => Kind::Label,
-            Some("") => Kind::Gap,
-            None if writes_zeros && is_empty(place) => Kind::Gap,
-            _ if bar.is_some_and(|bar| place >= bar) => Kind::Secondary,
-            _ => Kind::Primary,
+            _ if first == Some(place) && has_labels(body, place, heading) => ColumnKind::Label,
+            Some("") => ColumnKind::Gap,
+            None if writes_zeros && is_empty(place) => ColumnKind::Gap,
+            _ if bar.is_some_and(|bar| place >= bar) => ColumnKind::Secondary,
+            _ => ColumnKind::Primary,
         };
-        items += usize::from(kind == Kind::Primary);
+        items += usize::from(kind == ColumnKind::Primary);
         columns.push(Column { name: heading.map_or(items.to_string(), str::to_owned), kind });
     }
     Ok(columns)

@@ -27,7 +27,7 @@ fn unusable(line: Option<u64>, cause: impl Into<Message>) -> Fault {
 
 /// The fields of one name.
 #[derive(Default)]
-struct Column {
+struct WeightColumn {
     /// The weight of each edge, up to the first that has none.
     weights: Vec<f64>,
     /// What that one has in place of a weight.
@@ -44,7 +44,7 @@ pub(super) struct Candidates {
     pub lines: Vec<u64>,
     /// The line of a list of numbers that stands apart from the edges.
     pub list_apart: Option<u64>,
-    columns: BTreeMap<String, Column>,
+    columns: BTreeMap<String, WeightColumn>,
 }
 
 fn is_cost(heading: &str) -> bool {
@@ -114,7 +114,7 @@ impl Candidates {
     /// The name of their column, and the weight of each edge. Weights that are all 1 are as good as none.
     pub(super) fn weights(mut self, chosen: Option<&str>) -> Result<Option<(String, Vec<f64>)>> {
         let Some(name) = self.choose(chosen)? else { return Ok(None) };
-        let Column { weights, unreadable, .. } = self.columns.remove(&name).unwrap_or_default();
+        let WeightColumn { weights, unreadable, .. } = self.columns.remove(&name).unwrap_or_default();
         match (self.lines.get(weights.len()).copied(), unreadable) {
             (None, _) => Ok(weights.iter().any(|&weight| weight != 1.0).then_some((name, weights))),
             (line, None) => {

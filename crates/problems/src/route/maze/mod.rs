@@ -13,7 +13,7 @@ use backtrail_io::text::{Input, InputError, Scan};
 
 pub use self::grid::Maze;
 use self::grid::{Look, OPEN};
-use super::network::{self, Network};
+use super::network::{self, RouteNetwork};
 use super::{Tour, search};
 use crate::graph::{Graph, MAX_VERTICES};
 
@@ -95,7 +95,7 @@ impl Maze {
     }
 }
 
-impl Network for Maze {
+impl RouteNetwork for Maze {
     fn places(&self) -> usize {
         self.cells.len()
     }

@@ -7,7 +7,7 @@ use backtrail_engine::{
     find, list, root_of, try_to_find,
 };
 
-use self::model::Circuit;
+use self::model::TourModel;
 use super::cached;
 use super::wiring::Wiring;
 use crate::graph::Graph;
@@ -120,7 +120,7 @@ impl Tour {
     }
 
     fn root(&self) -> Box<dyn Solvable<Vec<usize>> + '_> {
-        root_of(Circuit::new(self, self.wiring()))
+        root_of(TourModel::new(self, self.wiring()))
     }
 
     /// The route that these edges of the `wiring` make.

@@ -17,7 +17,7 @@ use super::Tour;
 use crate::route::wiring::Wiring;
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TourNode {
     /// The edges that it must still take, and those that it could.
     needs: u32,
     open: u32,
@@ -25,7 +25,7 @@ struct Node {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Edge {
+enum EdgeFate {
     Open,
     Taken,
     Dropped,
@@ -40,11 +40,11 @@ struct Incidence {
 }
 
 #[derive(Clone)]
-pub(super) struct Circuit<'a> {
+pub(super) struct TourModel<'a> {
     tour: &'a Tour,
     incidence: Arc<Incidence>,
-    nodes: Trail<Node>,
-    edges: Trail<Edge>,
+    nodes: Trail<TourNode>,
+    edges: Trail<EdgeFate>,
     /// The edges that are still to be taken, now and before each assignment.
     missing: usize,
     history: Vec<usize>,
@@ -54,7 +54,7 @@ pub(super) struct Circuit<'a> {
     sides: Vec<i8>,
 }
 
-impl<'a> Circuit<'a> {
+impl<'a> TourModel<'a> {
     pub(super) fn new(tour: &'a Tour, wiring: Wiring) -> Self {
         let per_vertex = 1 + usize::from(wiring.is_directed);
         let (exit, entry) =
@@ -69,12 +69,12 @@ impl<'a> Circuit<'a> {
         let degrees: Vec<usize> = around.iter().map(Vec::len).collect();
         around.iter_mut().for_each(|edges| edges.sort_by_key(|&(_, other)| degrees[other]));
 
-        let node = |node: usize| Node {
+        let node = |node: usize| TourNode {
             needs: 2 / per_vertex as u32,
             open: degrees[node] as u32,
             mate: (node ^ (per_vertex - 1)) as u32,
         };
-        let mut nodes: Vec<Node> = (0..around.len()).map(node).collect();
+        let mut nodes: Vec<TourNode> = (0..around.len()).map(node).collect();
         if let Some([start, goal]) = wiring.ends {
             nodes[entry(start)].needs -= 1;
             nodes[exit(goal)].needs -= 1;
@@ -86,7 +86,7 @@ impl<'a> Circuit<'a> {
             missing: wiring.vertices - usize::from(wiring.ends.is_some()),
             sides: vec![0; nodes.len()],
             nodes: Trail::new(nodes),
-            edges: Trail::new(vec![Edge::Open; ends.len()]),
+            edges: Trail::new(vec![EdgeFate::Open; ends.len()]),
             incidence: Arc::new(Incidence { wiring, ends, around }),
             history,
             pending,
@@ -97,15 +97,17 @@ impl<'a> Circuit<'a> {
     /// The next of a node's open edges from this `place` in its list on, with its place.
     fn next_open(&self, node: usize, place: usize) -> Option<(usize, usize)> {
         let later = self.incidence.around[node].iter().enumerate().skip(place);
-        later.map(|(place, &(edge, _))| (place, edge)).find(|&(_, edge)| self.edges[edge] == Edge::Open)
+        later.map(|(place, &(edge, _))| (place, edge)).find(|&(_, edge)| self.edges[edge] == EdgeFate::Open)
     }
 
-    fn settle_edge(&mut self, edge: usize, fate: Edge) {
+    fn settle_edge(&mut self, edge: usize, fate: EdgeFate) {
         self.edges.set(edge, fate);
         for node in self.incidence.ends[edge] {
-            let Node { needs, open, mate } = self.nodes[node];
-            self.nodes
-                .set(node, Node { needs: needs - u32::from(fate == Edge::Taken), open: open - 1, mate });
+            let TourNode { needs, open, mate } = self.nodes[node];
+            self.nodes.set(
+                node,
+                TourNode { needs: needs - u32::from(fate == EdgeFate::Taken), open: open - 1, mate },
+            );
             self.pending.push(node);
         }
     }
@@ -116,11 +118,11 @@ impl<'a> Circuit<'a> {
         if ends.iter().any(|end| end.needs == 0) {
             return false;
         }
-        self.settle_edge(edge, Edge::Taken);
+        self.settle_edge(edge, EdgeFate::Taken);
         self.missing -= 1;
         let [a, b] = ends.map(|end| end.mate as usize);
-        self.nodes.set(a, Node { mate: b as u32, ..self.nodes[a] });
-        self.nodes.set(b, Node { mate: a as u32, ..self.nodes[b] });
+        self.nodes.set(a, TourNode { mate: b as u32, ..self.nodes[a] });
+        self.nodes.set(b, TourNode { mate: a as u32, ..self.nodes[b] });
         self.keep_open(if self.incidence.around[a].len() < self.incidence.around[b].len() { a } else { b });
         true
     }
@@ -129,8 +131,11 @@ impl<'a> Circuit<'a> {
     fn keep_open(&mut self, node: usize) {
         for place in 0..self.incidence.around[node].len() {
             let (edge, other) = self.incidence.around[node][place];
-            if other == self.nodes[node].mate as usize && self.edges[edge] == Edge::Open && self.missing > 1 {
-                self.settle_edge(edge, Edge::Dropped);
+            if other == self.nodes[node].mate as usize
+                && self.edges[edge] == EdgeFate::Open
+                && self.missing > 1
+            {
+                self.settle_edge(edge, EdgeFate::Dropped);
             }
         }
     }
@@ -138,12 +143,12 @@ impl<'a> Circuit<'a> {
     fn propagate(&mut self) -> bool {
         while let Some(node) = self.pending.pop() {
             let mut from = 0;
-            while let Node { needs, open, .. } = self.nodes[node]
+            while let TourNode { needs, open, .. } = self.nodes[node]
                 && (needs == 0 && open > 0 || needs > 0 && needs >= open)
             {
                 match self.next_open(node, from) {
                     Some((place, edge)) if needs == 0 => {
-                        self.settle_edge(edge, Edge::Dropped);
+                        self.settle_edge(edge, EdgeFate::Dropped);
                         from = place;
                     }
                     Some((_, edge)) if needs == open && self.take(edge) => {}
@@ -170,12 +175,12 @@ impl<'a> Circuit<'a> {
             sides[first] = 1;
             pending.push(first);
             while let Some(node) = pending.pop() {
-                let Node { needs, mate, .. } = nodes[node];
+                let TourNode { needs, mate, .. } = nodes[node];
                 (reached_needs, balance) =
                     (reached_needs + needs as usize, balance + i64::from(sides[node]) * i64::from(needs));
                 later.push(mate as usize);
                 for &(_, other) in
-                    incidence.around[node].iter().filter(|&&(edge, _)| edges[edge] == Edge::Open)
+                    incidence.around[node].iter().filter(|&&(edge, _)| edges[edge] == EdgeFate::Open)
                 {
                     has_sides &= sides[other] != sides[node];
                     if sides[other] == 0 {
@@ -197,7 +202,7 @@ impl<'a> Circuit<'a> {
     }
 }
 
-impl Problem for Circuit<'_> {
+impl Problem for TourModel<'_> {
     type Values = Range<usize>;
     type Solution = Vec<usize>;
 
@@ -219,7 +224,7 @@ impl Problem for Circuit<'_> {
             let (place, edge) = self.next_open(node, from).expect("the rank is one of the node's values");
             from = place;
             if earlier > 0 {
-                self.settle_edge(edge, Edge::Dropped);
+                self.settle_edge(edge, EdgeFate::Dropped);
             } else {
                 self.take(edge);
             }
@@ -235,7 +240,7 @@ impl Problem for Circuit<'_> {
 
     fn solution(&self) -> Vec<usize> {
         let wiring = &self.incidence.wiring;
-        let taken = wiring.edges.iter().zip(self.edges.iter()).filter(|&(_, &fate)| fate == Edge::Taken);
+        let taken = wiring.edges.iter().zip(self.edges.iter()).filter(|&(_, &fate)| fate == EdgeFate::Taken);
         self.tour.follow(wiring, taken.map(|(&edge, _)| edge))
     }
 
@@ -255,7 +260,7 @@ impl Problem for Circuit<'_> {
     }
 
     fn label(&self, node: usize, _rank: usize) -> String {
-        let taken = self.edges.changed().find(|&edge| self.edges[edge] == Edge::Taken);
+        let taken = self.edges.changed().find(|&edge| self.edges[edge] == EdgeFate::Taken);
         let other = taken.and_then(|edge| self.incidence.ends[edge].into_iter().find(|&end| end != node));
         format!("{}={}", self.name(node), other.map_or("", |other| self.name(other)))
     }

@@ -6,7 +6,7 @@ mod parser;
 use backtrail_io::text::{Input, InputError, Scan};
 use backtrail_message::Remedy;
 
-use self::parser::Parser;
+use self::parser::DimacsParser;
 use super::Cnf;
 
 /// Something in a DIMACS file that a [`CnfReader`] can leave out.
@@ -61,7 +61,7 @@ impl CnfReader {
     /// As for [`Cnf::read`].
     pub fn read(&self, mut input: Input) -> Result<(Cnf, Vec<InputError>), InputError> {
         let (text, ends_a_line) = input.read_all_and_ending()?;
-        Parser::new(input.name(), &self.ignored).parse(Scan::new(&text), ends_a_line)
+        DimacsParser::new(input.name(), &self.ignored).parse(Scan::new(&text), ends_a_line)
     }
 }
 

@@ -29,7 +29,7 @@ fn number(word: &[u8]) -> Option<i64> {
 }
 
 #[derive(Default)]
-pub(super) struct Parser<'a> {
+pub(super) struct DimacsParser<'a> {
     name: &'a str,
     ignored: &'a [CnfPart],
     /// The header's line, variables and clauses.
@@ -45,7 +45,7 @@ pub(super) struct Parser<'a> {
     directives: Directives,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> DimacsParser<'a> {
     pub(super) fn new(name: &'a str, ignored: &'a [CnfPart]) -> Self {
         Self { name, ignored, ..Self::default() }
     }

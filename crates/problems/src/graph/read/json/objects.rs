@@ -12,7 +12,7 @@ const FORMS: &str = "write `[[\"a\", \"b\"], ...]` or `{\"a\": [\"b\", ...], ...
                      or use pandas' `orient='records'` or networkx's `node_link_data`";
 const EDGES: [&str; 3] = ["edges", "links", "adjacency"];
 
-struct Reader<'a, 'b> {
+struct ObjectReader<'a, 'b> {
     json: &'a Document<'a>,
     builder: &'a mut Builder<'b>,
     way: Way,
@@ -41,7 +41,7 @@ pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder
     let (keys, nodes) =
         (Vec::from_iter(members.iter().map(|member| member.name())), member(&members, &nodes));
     let lists = members.iter().filter(|list| EDGES.contains(&list.name().to_lowercase().as_str()));
-    let mut reader = Reader { json, builder, way: Way::Unstated, nodes: None, are_labels: false };
+    let mut reader = ObjectReader { json, builder, way: Way::Unstated, nodes: None, are_labels: false };
     match Vec::from_iter(lists.copied())[..] {
         [] if members.is_empty() => Err(no_graph()),
         [] if headings::is_from_and_to(&keys) && !members.iter().any(|value| value.is_bracket()) => {
@@ -79,7 +79,7 @@ pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder
     }
 }
 
-impl Reader<'_, '_> {
+impl ObjectReader<'_, '_> {
     fn read_nodes(&mut self, list: Value<'_>) -> Result<()> {
         let nodes = list.members();
         if !list.is_bracket() || is_object(list) {

@@ -7,7 +7,7 @@ const DIMACS_KINDS: [&str; 4] = ["edge", "edges", "col", "sp"];
 const PACE_KINDS: [&str; 7] = ["tw", "td", "tdp", "tww", "ds", "vc", "cep"];
 const EXPECTED: &str = "the header must read `p edge VERTICES EDGES`";
 
-struct Header {
+struct DimacsHeader {
     line: u64,
     vertices: usize,
     edges: usize,
@@ -33,13 +33,13 @@ pub(crate) fn fits(text: &str) -> bool {
     })
 }
 
-fn header<'a>(statements: impl Iterator<Item = Line<'a>>, builder: &mut Builder<'_>) -> Result<Header> {
+fn header<'a>(statements: impl Iterator<Item = Line<'a>>, builder: &mut Builder<'_>) -> Result<DimacsHeader> {
     for (line, text) in statements {
         match Vec::from_iter(words(&text.to_ascii_lowercase()))[..] {
             ["p", kind, vertices, edges] if DIMACS_KINDS.contains(&kind) || PACE_KINDS.contains(&kind) => {
                 let (vertices, edges) = (whole_number(line, vertices)?, whole_number(line, edges)?);
                 check_size(line, vertices, edges)?;
-                return Ok(Header { line, vertices, edges, is_pace: PACE_KINDS.contains(&kind) });
+                return Ok(DimacsHeader { line, vertices, edges, is_pace: PACE_KINDS.contains(&kind) });
             }
             ["p", "cnf", ..] => {
                 refuse!(line, "this is a formula, for `backtrail sat`; for a graph, {EXPECTED}")
@@ -63,7 +63,7 @@ fn header<'a>(statements: impl Iterator<Item = Line<'a>>, builder: &mut Builder<
 
 pub(crate) fn read(builder: &mut Builder<'_>) -> Result<&'static str> {
     let mut statements = statements(builder.text);
-    let Header { line: header_line, vertices, edges, is_pace } = header(&mut statements, builder)?;
+    let DimacsHeader { line: header_line, vertices, edges, is_pace } = header(&mut statements, builder)?;
     builder.number_vertices(1, vertices);
     let (mut listed, mut loops, mut latest, mut is_sorted) = (0, 0, 0, true);
     for (line, text) in statements {
