@@ -51,10 +51,12 @@ fn busy_share(times: &[f64], threads: usize) -> f64 {
 pub fn simulate(page: &mut Page) {
     page.table(
         "Simulated: the share of the time that threads are busy, with no cost for locks or shared caches",
-        &["N", "Pieces", "Recorded and replayed", "Longest", "64 threads", "256 threads"],
+        &["N", "Pieces", "Recorded", "Longest", "64 threads", "256 threads"],
     );
     let (times, pieces) = record(20);
-    let [few, many] = [64, 256].map(|threads| format!("{:.1}%", 100.0 * busy_share(&times, threads)));
+    // If the time was too short for all the pieces, the recorded ones stand in for the rest.
+    let replayed = Vec::from_iter(times.iter().copied().cycle().take(pieces));
+    let [few, many] = [64, 256].map(|threads| format!("{:.1}%", 100.0 * busy_share(&replayed, threads)));
     let longest = seconds(times.iter().copied().fold(0.0, f64::max));
     page.row(&["20", &pieces.to_string(), &times.len().to_string(), &longest, &few, &many]);
 
