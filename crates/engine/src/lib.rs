@@ -58,7 +58,7 @@ pub use self::{
     learn::{Fate, Journal},
     number::{Digest, Random, Shuffle, student_95},
     race::{Contender, Learning, Race, TreeCost, TreeSearch},
-    run::{Meter, Pulse, Run, Standing, Ticker, deal, map_in_order, map_numbered},
+    run::{Meter, OnPanic, Pulse, Run, Standing, Ticker, deal, lock, map_in_order, map_numbered, unlocked},
     schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find},
     tree::{Branch, Explorer, Move, Root, Solvable, Tactics, root_of},
 };

@@ -68,8 +68,12 @@ impl Links {
 
     /// The graph of these edges, without loops or repeats.
     pub fn new(vertices: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        Self::of_edges(vertices, &mut edges.into_iter())
+    }
+
+    fn of_edges(vertices: usize, edges: &mut dyn Iterator<Item = (usize, usize)>) -> Self {
         let mut neighbours = vec![Vec::new(); vertices];
-        for (a, b) in edges.into_iter().filter(|(a, b)| a != b) {
+        for (a, b) in edges.filter(|(a, b)| a != b) {
             neighbours[a].push(b as u32);
             neighbours[b].push(a as u32);
         }

@@ -8,7 +8,7 @@ use backtrail_message::Message;
 use super::View;
 
 /// How a search is to branch. What is `None` is left to the engine and the problem.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Heuristics {
     /// Which aspect to branch on.
     pub order: Option<Order>,
@@ -24,16 +24,6 @@ pub struct Heuristics {
     pub caching: Switch,
     /// Decides every random choice.
     pub seed: u64,
-}
-
-impl fmt::Debug for Heuristics {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { order, values, restarts, policy, learning, caching, seed } = self;
-        formatter
-            .debug_tuple("Heuristics")
-            .field(&(order, values, restarts, policy.is_some(), learning, caching, seed))
-            .finish()
-    }
 }
 
 impl Heuristics {
@@ -155,6 +145,12 @@ pub trait Policy: Send + Sync {
     /// Values with lower costs are tried first. `None`, for every value, leaves them to the [`ValueOrder`].
     fn value_cost(&self, _state: &dyn View, _aspect: usize, _value: usize) -> Option<u64> {
         None
+    }
+}
+
+impl fmt::Debug for dyn Policy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Policy")
     }
 }
 

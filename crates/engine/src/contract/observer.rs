@@ -1,5 +1,7 @@
 //! Seeing each step of a search.
 
+use std::fmt;
+
 use super::Diagram;
 
 /// One step of a search.
@@ -51,21 +53,13 @@ pub trait View {
     /// As [`Problem::picture`](super::Problem::picture).
     fn picture(&self) -> Option<String>;
     /// As [`Problem::open_aspects`](super::Problem::open_aspects).
-    fn open_aspects(&self) -> Vec<usize> {
-        Vec::new()
-    }
+    fn open_aspects(&self) -> Vec<usize>;
     /// As [`Problem::values_to_show`](super::Problem::values_to_show).
-    fn values(&self, _aspect: usize) -> Vec<usize> {
-        Vec::new()
-    }
+    fn values(&self, aspect: usize) -> Vec<usize>;
     /// As [`Problem::settled`](super::Problem::settled).
-    fn settled(&self) -> Option<Vec<(usize, usize)>> {
-        None
-    }
+    fn settled(&self) -> Option<Vec<(usize, usize)>>;
     /// As [`Problem::diagram`](super::Problem::diagram).
-    fn diagram(&self) -> Option<Diagram> {
-        None
-    }
+    fn diagram(&self) -> Option<Diagram>;
 }
 
 /// Sees every step of the searches that it is attached to by [`Search::observer`](crate::Search::observer).
@@ -78,4 +72,10 @@ pub trait Observer: Send {
 
     /// Hears that the searches to come are for the next instance of a batch, which is from this `source`.
     fn next_instance(&mut self, _source: &str) {}
+}
+
+impl fmt::Debug for dyn Observer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Observer")
+    }
 }

@@ -1,12 +1,12 @@
 //! Counting all of a division, here and now.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Contest, Division, Driver, Pieces, Recipe, Term};
 use crate::contract::{Goal, Switch};
 use crate::number::{Count, Shuffle};
-use crate::run::{Outcome, Run, Stop, deal};
+use crate::run::{Outcome, Run, Stop, deal, lock};
 use crate::schedule::{count_tree, has_solution};
 
 /// The nodes in which a part that has a cache must show a solution, or else is counted without that.
@@ -107,8 +107,7 @@ fn count_pieces(run: &Run, pieces: &dyn Pieces) -> Counted {
     // In a random order, the share of pieces done is a fair measure of the share of time.
     let order = Shuffle::new(pieces.len());
     run.monitor().plan(pieces.len());
-    let total = Mutex::new((0_u128, None));
-    let lock = || total.lock().unwrap_or_else(PoisonError::into_inner);
+    let total = &Mutex::new((0_u128, None));
     deal(run, pieces.len(), || {
         let mut driver = Driver::new(pieces, run);
         move |place| {
@@ -117,11 +116,11 @@ fn count_pieces(run: &Run, pieces: &dyn Pieces) -> Counted {
             let counted = driver.count(order.at(place), &mut |solutions, _| {
                 unbooked += u128::from(solutions);
                 let Some(limit) = run.solution_limit() else { return Ok(()) };
-                let (total, _) = &mut *lock();
+                let (total, _) = &mut *lock(total);
                 *total += std::mem::take(&mut unbooked);
                 if *total >= limit.into() { Err(Stop::SolutionLimit) } else { Ok(()) }
             });
-            let (total, stop) = &mut *lock();
+            let (total, stop) = &mut *lock(total);
             *total += unbooked;
             *stop = stop.or(counted.err());
             if counted.is_err() {
@@ -131,6 +130,6 @@ fn count_pieces(run: &Run, pieces: &dyn Pieces) -> Counted {
             ControlFlow::Continue(())
         }
     });
-    let (total, stop) = *lock();
+    let (total, stop) = *lock(total);
     (Count::new(total), stop)
 }

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::learner::{Learner, Settings};
 use super::log::{Fate, Log};
@@ -14,7 +14,7 @@ use super::pace::Mood;
 use crate::contract::{Goal, Observer, Remark, Rules, View};
 use crate::facts::{Fact, Numbering};
 use crate::number::Random;
-use crate::run::{Run, SetOnDrop, Standing, Stop, Ticker};
+use crate::run::{Run, SetOnDrop, Standing, Stop, Ticker, lock, unlocked};
 
 /// The most atoms that a learner takes on. Its tables are then about a gigabyte.
 const MAX_ATOMS: usize = 1 << 23;
@@ -99,7 +99,7 @@ impl<'a> Team<'a> {
         } else {
             turn.work(0, leader, steps);
         }
-        let ending = turn.ending.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let ending = unlocked(turn.ending);
         self.learners = learners;
         ending
     }
@@ -122,7 +122,7 @@ impl<'a> Team<'a> {
     }
 
     fn post_office(&self) -> MutexGuard<'_, PostOffice<'a>> {
-        self.post_office.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.post_office)
     }
 }
 
@@ -147,7 +147,7 @@ impl Turn<'_, '_> {
         };
         self.is_over.store(true, Relaxed);
 
-        let mut known = self.ending.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.ending);
         if matches!(*known, Ok(Standing::Open) | Err(_)) {
             *known = ending;
         }

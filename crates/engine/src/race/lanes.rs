@@ -1,21 +1,18 @@
-//! Plain search as a contender: one tree, walked in many places at once.
+//! One tree, walked in many places at once, so that it can pause.
 //!
 //! Work stealing shares a tree by the clock, so it cannot pause at the same nodes on any number of threads. Here
 //! the tree is dealt out to *lanes* instead. In each *heat*, every lane goes on for the same number of nodes,
 //! on whichever thread is free. Between heats, a lane that has run out gets a branch from the one with the most
 //! left. None of that hangs on the threads, and a refutation takes just the nodes that one walk would.
 
-use std::cell::LazyCell;
 use std::collections::VecDeque;
-use std::sync::atomic::AtomicUsize;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
-use super::{Contender, Outlook};
 use crate::contract::Goal;
-use crate::run::{Meter, Run, Standing, Stats, Stop};
-use crate::schedule::tactics;
-use crate::tree::{Branch, Event, Finder, Solvable};
+use crate::run::{Meter, Run, Standing, Stats, Stop, lock, unlocked};
+use crate::tree::{Branch, Event, Explorer};
 
 /// The steps of a lane in one heat, at first.
 const HEAT: u64 = 50_000;
@@ -35,16 +32,18 @@ pub struct TreeCost {
     pub bytes: usize,
 }
 
-type Prepared<'a, S> = Option<Box<dyn Solvable<S> + 'a>>;
+/// The explorer of one lane. It hides the type of solutions, so that all of this file is compiled only once.
+pub(super) trait Runner: Send {
+    fn explorer(&mut self) -> &mut dyn Explorer;
 
-/// The contender that searches a tree, with no learning.
-pub struct TreeSearch<'a, S> {
-    /// `None` if it plainly has no solution.
-    root: LazyCell<Prepared<'a, S>, Box<dyn FnOnce() -> Prepared<'a, S> + 'a>>,
+    /// Reads off the solution that it has reached, and leaves it with the tree's contender.
+    fn hand_in(&self);
+}
+
+/// The lanes of one tree.
+pub(super) struct Track<'a> {
     cost: TreeCost,
-    /// What its estimates are divided by.
-    trust: f64,
-    lanes: Vec<Lane<'a, S>>,
+    lanes: Vec<Lane<'a>>,
     /// Branches that no lane has yet, each with its share of the tree, as if all siblings were equally large.
     waiting: VecDeque<(Branch, f64)>,
     /// The share of the tree that has been searched.
@@ -56,8 +55,8 @@ pub struct TreeSearch<'a, S> {
     last_heat: u64,
 }
 
-struct Lane<'a, S> {
-    finder: Box<dyn Finder<S> + 'a>,
+struct Lane<'a> {
+    runner: Box<dyn Runner + 'a>,
     /// A branch to enter at the start of the next heat.
     next: Option<Branch>,
     is_busy: bool,
@@ -68,25 +67,12 @@ struct Lane<'a, S> {
     booked: Stats,
 }
 
-impl<'a, S: Send + 'a> TreeSearch<'a, S> {
-    /// The `root` is made at the first turn, if there is one.
-    pub fn new(root: impl FnOnce() -> Box<dyn Solvable<S> + 'a> + 'a, goal: Goal, cost: TreeCost) -> Self {
-        let prepare = move || {
-            let mut root = root();
-            root.prepare(goal).then_some(root)
-        };
-        Self::prepared(Box::new(prepare), cost)
-    }
-
-    /// [`new`](Self::new) for a root that comes prepared.
-    pub(super) fn prepared(root: Box<dyn FnOnce() -> Prepared<'a, S> + 'a>, cost: TreeCost) -> Self {
-        let waiting = VecDeque::from([(Branch::default(), 1.0)]);
+impl<'a> Track<'a> {
+    pub fn new(cost: TreeCost) -> Self {
         Self {
-            root: LazyCell::new(root),
             cost,
-            trust: 1.0,
             lanes: Vec::new(),
-            waiting,
+            waiting: VecDeque::from([(Branch::default(), 1.0)]),
             share_done: 0.0,
             milestones: [(0, 0.0); 2],
             nodes: 1,
@@ -94,22 +80,64 @@ impl<'a, S: Send + 'a> TreeSearch<'a, S> {
         }
     }
 
-    /// Has it count as this many times nearer to its end than it is, for a kind of tree that seldom loses if it ends at all.
-    pub fn trusted(self, trust: f64) -> Self {
-        Self { trust, ..self }
+    /// Searches on for about this many `steps`, with a runner from `start` for each new lane. Only a tree that
+    /// `is_favourite` gets several: where it is hopeless, the others would only slow the first.
+    pub fn search(
+        &mut self,
+        run: &Run,
+        goal: Goal,
+        steps: u64,
+        is_favourite: bool,
+        start: &dyn Fn() -> Box<dyn Runner + 'a>,
+    ) -> Result<Standing<()>, Stop> {
+        let end = self.steps() + steps;
+        if self.lanes.is_empty() {
+            self.lanes.push(Lane::new(start()));
+        }
+        let most_lanes = (MAX_BYTES / self.cost.bytes.max(1)).min(MAX_LANES) as u64;
+        let alone = &run.on_one_thread();
+        while self.steps() < end {
+            let wanted = if is_favourite { (self.steps() / HEAT).isqrt().min(most_lanes) } else { 0 };
+            while (self.lanes.len() as u64) < wanted {
+                self.lanes.push(Lane::new(start()));
+            }
+            let lanes = self.lanes.len() as u64;
+            self.deal();
+            let heat = HEAT.max(self.steps() / HEATS / lanes).min((end - self.steps()) / lanes);
+            let nodes = heat.div_ceil(self.cost.node_steps).max(1);
+            let before = self.nodes;
+            // Where the branches are tiny, waking the threads would take longer than the heat.
+            let is_brief = lanes == 1 || self.last_heat * self.cost.node_steps < HEAT / 8;
+            let winner = self.heat(if is_brief { alone } else { run }, goal, nodes)?;
+            self.last_heat = self.nodes - before;
+            if let Some(winner) = winner {
+                // How far the other lanes got by then hangs on the threads.
+                self.nodes = before + nodes;
+                self.lanes[winner].runner.hand_in();
+                return Ok(Standing::Solved(()));
+            }
+            if self.waiting.is_empty() && !self.lanes.iter().any(|lane| lane.is_busy) {
+                return Ok(Standing::Refuted);
+            }
+        }
+        Ok(Standing::Open)
     }
 
-    fn add_lane(&mut self, run: &Run, goal: Goal) {
-        let Some(root) = &*self.root else { return };
-        let finder = root.finder(&tactics(run, &**root, goal));
-        self.lanes.push(Lane {
-            finder,
-            next: None,
-            is_busy: false,
-            share: 0.0,
-            done: 0.0,
-            booked: Stats::default(),
-        });
+    pub fn steps(&self) -> u64 {
+        if self.lanes.is_empty() { 0 } else { self.nodes.saturating_mul(self.cost.node_steps) }
+    }
+
+    pub fn shortest_turn(&self) -> u64 {
+        // Preparing and the first few nodes are slower than the rest, and tell nothing.
+        self.cost.node_steps * if self.lanes.is_empty() { 8 } else { 1 }
+    }
+
+    /// It goes by the latest progress, since a tree may do half of its branches at once and then stick for good.
+    pub fn steps_left(&self) -> f64 {
+        let (nodes, share) = self.milestones[0];
+        let steps = (self.nodes - nodes) as f64 * self.cost.node_steps as f64;
+        let progress = self.share_done - share;
+        if progress > 0.0 { steps * (1.0 - self.share_done) / progress } else { f64::INFINITY }
     }
 
     /// Gives each idle lane a branch, as far as there are any to give.
@@ -128,46 +156,47 @@ impl<'a, S: Send + 'a> TreeSearch<'a, S> {
         let under_way =
             self.lanes.iter_mut().filter(|lane| lane.is_busy && lane.next.is_none() && lane.done < 1.0);
         let lane = under_way.max_by(|a, b| a.share_left().total_cmp(&b.share_left()))?;
-        let branches: Vec<Branch> = lane.finder.split()?.one_by_one().collect();
-        let done = lane.finder.share_done();
+        let branches: Vec<Branch> = lane.runner.explorer().split()?.one_by_one().collect();
+        let done = lane.runner.explorer().share_done();
         (lane.share, lane.done) = (lane.share_left() / (branches.len() as f64 + 1.0 - done), done);
         self.waiting.extend(branches.into_iter().map(|branch| (branch, lane.share)));
         self.waiting.pop_front()
     }
 
-    /// Runs each busy lane for this many `nodes`. Returns the solution of the first lane that has one.
-    fn heat(&mut self, run: &Run, goal: Goal, nodes: u64) -> Result<Option<S>, Stop> {
-        let queue = Mutex::new(self.lanes.iter_mut().filter(|lane| lane.is_busy).enumerate());
-        let (endings, first_to_end) = (Mutex::new(Vec::new()), AtomicUsize::new(usize::MAX));
+    /// Runs each busy lane for this many `nodes`. Returns the first lane that has reached a solution.
+    fn heat(&mut self, run: &Run, goal: Goal, nodes: u64) -> Result<Option<usize>, Stop> {
+        let queue = Mutex::new(self.lanes.iter_mut().enumerate().filter(|(_, lane)| lane.is_busy));
+        let (endings, has_ended) = (Mutex::new(Vec::new()), AtomicBool::new(false));
         run.threads.on_each_thread(&|| {
             // Lanes start in order, so all before one that ends the search have started, and will finish.
-            while first_to_end.load(Relaxed) == usize::MAX {
-                let Some((place, lane)) = queue.lock().unwrap_or_else(PoisonError::into_inner).next() else {
+            while !has_ended.load(Relaxed) {
+                let Some((place, lane)) = lock(&queue).next() else {
                     break;
                 };
-                if let Some(ending) = lane.advance(run, nodes).transpose() {
-                    first_to_end.fetch_min(place, Relaxed);
-                    endings.lock().unwrap_or_else(PoisonError::into_inner).push((place, ending));
+                let ending = lane.advance(run, nodes);
+                if ending != Ok(false) {
+                    has_ended.store(true, Relaxed);
+                    lock(&endings).push((place, ending));
                 }
             }
         });
         self.take_stock(run);
-        let endings = endings.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter();
+        let endings = unlocked(endings).into_iter();
         let best = endings.min_by_key(|(place, ending)| (goal == Goal::Any && ending.is_err(), *place));
-        best.map(|(_, ending)| ending).transpose()
+        best.map(|(place, ending)| ending.map(|_| place)).transpose()
     }
 
     fn take_stock(&mut self, run: &Run) {
         let mut news = Stats::default();
         for lane in &mut self.lanes {
-            let stats = *lane.finder.stats();
+            let stats = *lane.runner.explorer().stats();
             let before = std::mem::replace(&mut lane.booked, stats);
             news.absorb(&Stats {
                 nodes: stats.nodes - before.nodes,
                 backtracks: stats.backtracks - before.backtracks,
                 ..stats
             });
-            let done = if lane.is_busy { lane.finder.share_done() } else { 1.0 };
+            let done = if lane.is_busy { lane.runner.explorer().share_done() } else { 1.0 };
             self.share_done += lane.share * (done - std::mem::replace(&mut lane.done, done));
         }
         self.nodes += news.nodes;
@@ -178,17 +207,23 @@ impl<'a, S: Send + 'a> TreeSearch<'a, S> {
     }
 }
 
-impl<S> Lane<'_, S> {
+impl<'a> Lane<'a> {
+    fn new(runner: Box<dyn Runner + 'a>) -> Self {
+        Self { runner, next: None, is_busy: false, share: 0.0, done: 0.0, booked: Stats::default() }
+    }
+
     fn share_left(&self) -> f64 {
         self.share * (1.0 - self.done)
     }
 
-    fn advance(&mut self, run: &Run, nodes: u64) -> Result<Option<S>, Stop> {
-        let (mut meter, start) = (Meter::new(run), self.finder.stats().nodes);
+    /// Goes on for this many `nodes`, and says whether it has reached a solution.
+    fn advance(&mut self, run: &Run, nodes: u64) -> Result<bool, Stop> {
+        let explorer = self.runner.explorer();
+        let (mut meter, start) = (Meter::new(run), explorer.stats().nodes);
         let mut visited = 0;
         let ending = loop {
             if visited >= nodes {
-                break Ok(None);
+                break Ok(false);
             }
             if meter.fuel(visited) == 0
                 && let Err(stop) = meter.refuel(visited)
@@ -197,86 +232,22 @@ impl<S> Lane<'_, S> {
             }
             let event = match self.next.take() {
                 Some(branch) => {
-                    self.finder.enter(&branch);
+                    explorer.enter(&branch);
                     Event::OutOfFuel
                 }
-                None => self.finder.advance(meter.fuel(visited).min(nodes - visited), None),
+                None => explorer.advance(meter.fuel(visited).min(nodes - visited), None),
             };
-            visited = self.finder.stats().nodes - start;
+            visited = explorer.stats().nodes - start;
             match event {
                 Event::OutOfFuel => {}
-                Event::Solution => break Ok(Some(self.finder.solution())),
+                Event::Solution => break Ok(true),
                 Event::Exhausted => {
                     self.is_busy = false;
-                    break Ok(None);
+                    break Ok(false);
                 }
             }
         };
         meter.report(visited);
         ending
-    }
-}
-
-impl<'a, S: Send + 'a> Contender<S> for TreeSearch<'a, S> {
-    fn take_turn(
-        &mut self,
-        run: &Run,
-        goal: Goal,
-        steps: u64,
-        is_favourite: bool,
-    ) -> Result<Standing<S>, Stop> {
-        let end = self.steps() + steps;
-        if self.lanes.is_empty() {
-            if self.root.is_none() {
-                return Ok(Standing::Refuted);
-            }
-            self.add_lane(run, goal);
-        }
-        let most_lanes = (MAX_BYTES / self.cost.bytes.max(1)).min(MAX_LANES) as u64;
-        let alone = &run.on_one_thread();
-        while self.steps() < end {
-            // Lanes are for sharing a long search. Where the tree is hopeless, they would only slow the first.
-            let wanted = if is_favourite { (self.steps() / HEAT).isqrt().min(most_lanes) } else { 0 };
-            (self.lanes.len() as u64..wanted).for_each(|_| self.add_lane(run, goal));
-            let lanes = self.lanes.len() as u64;
-            self.deal();
-            let heat = HEAT.max(self.steps() / HEATS / lanes).min((end - self.steps()) / lanes);
-            let nodes = heat.div_ceil(self.cost.node_steps).max(1);
-            let before = self.nodes;
-            // Where the branches are tiny, waking the threads would take longer than the heat.
-            let is_brief = lanes == 1 || self.last_heat * self.cost.node_steps < HEAT / 8;
-            let solution = self.heat(if is_brief { alone } else { run }, goal, nodes)?;
-            self.last_heat = self.nodes - before;
-            if let Some(solution) = solution {
-                // How far the other lanes got by then hangs on the threads.
-                self.nodes = before + nodes;
-                return Ok(Standing::Solved(solution));
-            }
-            if self.waiting.is_empty() && !self.lanes.iter().any(|lane| lane.is_busy) {
-                return Ok(Standing::Refuted);
-            }
-        }
-        Ok(Standing::Open)
-    }
-
-    fn steps(&self) -> u64 {
-        if self.lanes.is_empty() { 0 } else { self.nodes.saturating_mul(self.cost.node_steps) }
-    }
-
-    fn shortest_turn(&self) -> u64 {
-        // Preparing and the first few nodes are slower than the rest, and tell nothing.
-        self.cost.node_steps * if self.lanes.is_empty() { 8 } else { 1 }
-    }
-
-    /// It goes by the latest progress, since a tree may do half of its branches at once and then stick for good.
-    fn outlook(&self) -> Outlook {
-        let (nodes, share) = self.milestones[0];
-        let (steps, progress) =
-            ((self.nodes - nodes) as f64 * self.cost.node_steps as f64, self.share_done - share);
-        Outlook::StepsLeft(if progress > 0.0 {
-            steps * (1.0 - self.share_done) / progress / self.trust
-        } else {
-            f64::INFINITY
-        })
     }
 }

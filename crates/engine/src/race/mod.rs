@@ -10,10 +10,12 @@
 mod contender;
 mod lanes;
 mod learning;
+mod tree_search;
 
 pub use self::contender::{Contender, Outlook};
-pub use self::lanes::{TreeCost, TreeSearch};
+pub use self::lanes::TreeCost;
 pub use self::learning::{Learning, find_or_learn};
+pub use self::tree_search::TreeSearch;
 use super::contract::{Goal, Switch};
 use super::run::{Run, Standing, Stop};
 
@@ -90,14 +92,17 @@ impl<'a, S: 'a> Race<'a, S> {
 
     /// The tree that is nearest to its end, unless that is out of sight and there is something else to try.
     fn tree_in_sight(&self) -> Option<usize> {
-        let trees = self.contenders.iter().enumerate().filter_map(|(place, (contender, _))| match contender
-            .outlook()
-        {
-            Outlook::StepsLeft(steps) => Some((place, steps)),
-            Outlook::Unknowable => None,
-        });
-        let has_only_trees = trees.clone().count() == self.contenders.len();
-        let (place, steps) = trees.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (mut nearest, mut has_only_trees) = (None::<(usize, f64)>, true);
+        for (place, (contender, _)) in self.contenders.iter().enumerate() {
+            match contender.outlook() {
+                Outlook::StepsLeft(steps) if nearest.is_none_or(|(_, least)| steps < least) => {
+                    nearest = Some((place, steps))
+                }
+                Outlook::StepsLeft(_) => {}
+                Outlook::Unknowable => has_only_trees = false,
+            }
+        }
+        let (place, steps) = nearest?;
         (has_only_trees || steps <= HORIZON * self.length as f64).then_some(place)
     }
 }

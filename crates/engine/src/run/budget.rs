@@ -2,10 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::{Monitor, Stats, Stop};
+use super::{Monitor, Stats, Stop, lock};
 
 /// A run's clock, nodes and cancellation. Clones share the totals, but can have tighter limits.
 #[derive(Clone)]
@@ -86,7 +86,7 @@ impl Budget {
 
     /// Books all that one search did but its nodes, which were booked as it went.
     pub(crate) fn add_stats(&self, stats: &Stats) {
-        self.account.stats.lock().unwrap_or_else(PoisonError::into_inner).absorb(stats);
+        lock(&self.account.stats).absorb(stats);
     }
 
     pub(super) fn has_node_limit(&self) -> bool {
@@ -101,7 +101,7 @@ impl Budget {
 
     /// All the work so far.
     pub(super) fn stats(&self) -> Stats {
-        let totals = *self.account.stats.lock().unwrap_or_else(PoisonError::into_inner);
+        let totals = *lock(&self.account.stats);
         Stats { nodes: self.account.nodes.load(Relaxed), elapsed: self.account.started.elapsed(), ..totals }
     }
 }

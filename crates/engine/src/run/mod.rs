@@ -6,9 +6,10 @@ mod monitor;
 mod outcome;
 mod pipeline;
 mod search;
+mod sync;
 mod threads;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use self::budget::Budget;
@@ -17,7 +18,8 @@ pub use self::monitor::Monitor;
 pub use self::outcome::{Outcome, Standing, Stats, Stop};
 pub use self::pipeline::{deal, map_in_order, map_numbered};
 pub use self::search::Search;
-pub(super) use self::threads::SetOnDrop;
+pub(super) use self::sync::SetOnDrop;
+pub use self::sync::{OnPanic, lock, unlocked};
 use self::threads::Threads;
 use super::contract::{Heuristics, Observer, Switch};
 use crate::number::Count;
@@ -48,7 +50,7 @@ impl Run {
             budget: Budget::start(search.timeout, search.node_limit, search.monitor.clone()),
             threads: Threads::start(search.thread_count(), search.memory),
             heuristics: search.heuristics.clone(),
-            observer: search.observer.as_ref().map(|observer| Arc::clone(&observer.0)),
+            observer: search.observer.clone(),
             solution_limit: search.limit,
             uses_kernels: search.allows_kernels(),
             checks_explanations: search.checks_explanations,
@@ -119,7 +121,7 @@ impl Run {
 
     /// Lets the observer, if there is one, `hear` something.
     pub fn tell<T>(&self, hear: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
-        Some(hear(&mut *self.observer()?.lock().unwrap_or_else(PoisonError::into_inner)))
+        Some(hear(&mut *lock(self.observer()?)))
     }
 
     /// The solutions at which listing and counting stop.

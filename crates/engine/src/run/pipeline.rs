@@ -1,12 +1,12 @@
 //! Parallel work on a stream, with results in the stream's order and memory bounded.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 
-use super::Run;
+use super::{OnPanic, Run, lock};
 
 /// How many chunks for each thread may wait for an earlier, slower one.
 const BACKLOG: usize = 16;
@@ -45,71 +45,71 @@ pub fn map_numbered<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
     converter: impl Fn() -> Convert + Sync,
     sink: impl FnMut(Done) -> ControlFlow<()> + Send,
 ) {
-    let sink = Mutex::new(sink);
-    let queue = Queue {
-        state: Mutex::new(QueueState { waiting: BTreeMap::new(), next: 0, closed: false }),
-        moved: Condvar::new(),
-    };
+    let (sink, queue) = (Mutex::new(sink), Queue::new());
     run.threads.on_each_thread(&|| {
-        let _guard = CloseOnPanic(&queue);
+        let _guard = OnPanic(&|| queue.move_on(false));
         let mut convert = converter();
         while queue.wait_for_room(BACKLOG * run.threads.count()) {
             let Some((number, chunk)) = source() else { return };
-            let done = convert(chunk);
-            queue.lock().waiting.insert(number, done);
-            // `next` moves on only after the sink returns, so one thread at a time gets past `take_next`.
+            queue.put(number, convert(chunk));
+            // The queue moves on only after the sink returns, so one thread at a time gets past `take_next`.
             while let Some(done) = queue.take_next() {
-                let flow = sink.lock().unwrap_or_else(PoisonError::into_inner)(done);
+                let flow = lock(&sink)(done);
                 if flow.is_break() {
                     run.budget.abandon();
                 }
-                let mut state = queue.lock();
-                state.next += 1;
-                state.closed |= flow.is_break();
-                queue.moved.notify_all();
+                queue.move_on(flow.is_continue());
             }
         }
     });
 }
 
+/// The results that wait for their turn at the sink.
 struct Queue<Done> {
     state: Mutex<QueueState<Done>>,
     moved: Condvar,
 }
 
 struct QueueState<Done> {
-    waiting: BTreeMap<usize, Done>,
+    /// A place for each chunk from `next` on, which is empty while a thread has that chunk.
+    waiting: VecDeque<Option<Done>>,
     /// The number of the chunk that the sink needs next, or is busy with.
     next: usize,
-    closed: bool,
+    is_open: bool,
 }
 
 impl<Done> Queue<Done> {
-    fn lock(&self) -> MutexGuard<'_, QueueState<Done>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    fn new() -> Self {
+        let state = QueueState { waiting: VecDeque::new(), next: 0, is_open: true };
+        Self { state: Mutex::new(state), moved: Condvar::new() }
     }
 
-    /// Waits until fewer than `backlog` results are waiting. Returns `false` if no more are wanted.
+    /// Waits until the latest result is fewer than `backlog` chunks ahead. Returns `false` if no more are wanted.
     fn wait_for_room(&self, backlog: usize) -> bool {
         let state =
-            self.moved.wait_while(self.lock(), |state| !state.closed && state.waiting.len() >= backlog);
-        state.is_ok_and(|state| !state.closed)
+            self.moved.wait_while(lock(&self.state), |state| state.is_open && state.waiting.len() >= backlog);
+        state.is_ok_and(|state| state.is_open)
+    }
+
+    fn put(&self, number: usize, done: Done) {
+        let QueueState { waiting, next, is_open: true } = &mut *lock(&self.state) else { return };
+        while *next + waiting.len() <= number {
+            waiting.push_back(None);
+        }
+        waiting[number - *next] = Some(done);
     }
 
     fn take_next(&self) -> Option<Done> {
-        let state = &mut *self.lock();
-        if state.closed { None } else { state.waiting.remove(&state.next) }
+        let mut state = lock(&self.state);
+        if state.is_open { state.waiting.front_mut()?.take() } else { None }
     }
-}
 
-/// Releases the threads that would otherwise wait for the chunk of one that panicked.
-struct CloseOnPanic<'a, Done>(&'a Queue<Done>);
-
-impl<Done> Drop for CloseOnPanic<'_, Done> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.lock().closed = true;
-            self.0.moved.notify_all();
-        }
+    /// Leaves the next chunk behind, and closes the queue unless it `stays_open`.
+    fn move_on(&self, stays_open: bool) {
+        let mut state = lock(&self.state);
+        state.waiting.pop_front();
+        state.next += 1;
+        state.is_open &= stays_open;
+        self.moved.notify_all();
     }
 }

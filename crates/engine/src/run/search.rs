@@ -1,6 +1,5 @@
 //! The settings of a search.
 
-use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -29,7 +28,7 @@ pub struct Search {
     pub(super) node_limit: Option<u64>,
     pub(super) timeout: Option<Duration>,
     pub(crate) heuristics: Heuristics,
-    pub(super) observer: Option<SharedObserver>,
+    pub(super) observer: Option<Arc<Mutex<dyn Observer>>>,
     kernels: bool,
     pub(super) checks_explanations: bool,
     pub(super) stresses_caches: bool,
@@ -146,7 +145,7 @@ impl Search {
 
     /// Shows `observer` every step. The search then runs on the calling thread, on the general engine.
     pub fn observer(self, observer: Arc<Mutex<dyn Observer>>) -> Self {
-        Self { observer: Some(SharedObserver(observer)), ..self }
+        Self { observer: Some(observer), ..self }
     }
 
     /// Seeds every random choice. The default is 0.
@@ -198,15 +197,5 @@ impl Search {
     #[doc(hidden)]
     pub fn unlimited(self) -> Self {
         Self { limit: None, ..self }
-    }
-}
-
-/// A user's observer, which need not be `Debug`.
-#[derive(Clone)]
-pub(super) struct SharedObserver(pub Arc<Mutex<dyn Observer>>);
-
-impl fmt::Debug for SharedObserver {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("..")
     }
 }

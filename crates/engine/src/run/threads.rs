@@ -1,6 +1,5 @@
 //! The threads of a run, and the memory that each may take.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
@@ -91,14 +90,5 @@ impl Threads {
             }
             work();
         });
-    }
-}
-
-/// Raises a flag when a thread is done, also if it panics, so that no other thread waits for it.
-pub(crate) struct SetOnDrop<'a>(pub &'a AtomicBool);
-
-impl Drop for SetOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 use std::ops::{ControlFlow, RangeInclusive};
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, PoisonError};
 
 use crate::number::Count;
-use crate::run::Stop;
+use crate::run::{Stop, lock, unlocked};
 use crate::tree::{Explorer, Finder};
 
 /// A callback that takes each solution, and may end the search.
@@ -25,12 +25,9 @@ pub(super) enum Next {
     Halt(Option<Stop>),
 }
 
-/// Receives the solutions of all workers, whose explorers are of type `E`.
-pub(super) trait Collector<E: ?Sized>: Sync {
-    /// Takes a solved state, and adds it to the worker's own `solutions`.
-    fn collect(&self, explorer: &E, solutions: &mut Count) -> Next;
-
-    /// Whether [`collect`](Self::collect) does nothing but add the weight, so that an explorer can do that itself.
+/// What a goal tells its workers between solutions.
+pub(super) trait Collector: Sync {
+    /// Whether it does nothing with a solution but add its weight, so that an explorer can do that itself.
     fn only_adds_up(&self) -> bool {
         false
     }
@@ -46,47 +43,56 @@ pub(super) trait Collector<E: ?Sized>: Sync {
     }
 }
 
-/// Counts solutions by their weight.
-pub(super) struct Counter {
-    limit: Option<u64>,
-    /// Shared, so only kept when there is a limit.
-    total: AtomicU64,
+/// A collector that reads the solutions, which are of type `S`.
+pub(super) trait Reader<S>: Collector {
+    /// Takes a solved state, and adds it to the worker's own `solutions`.
+    fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next;
+}
+
+/// A collector that never reads a solution.
+pub(super) enum Counter {
+    /// Adds up the weights.
+    All,
+    /// The same, until the `total` of all the workers reaches the `limit`.
+    UpTo { limit: u64, total: AtomicU64 },
+    /// Ends the search at any solution, without asking for its weight.
+    Witness,
 }
 
 impl Counter {
     pub(super) fn new(limit: Option<u64>) -> Self {
-        Self { limit, total: AtomicU64::new(0) }
+        limit.map_or(Self::All, |limit| Self::UpTo { limit, total: AtomicU64::new(0) })
     }
-}
 
-impl<E: Explorer + ?Sized> Collector<E> for Counter {
-    fn collect(&self, explorer: &E, solutions: &mut Count) -> Next {
+    /// As [`Reader::collect`].
+    pub(super) fn collect(&self, explorer: &dyn Explorer, solutions: &mut Count) -> Next {
+        if let Self::Witness = self {
+            *solutions += Count::ONE;
+            return Next::Halt(None);
+        }
         let weight = explorer.weight();
         let added = weight.saturating_u64();
         *solutions += weight;
-        let Some(limit) = self.limit else { return Next::Continue };
+        let Self::UpTo { limit, total } = self else { return Next::Continue };
         let (Ok(before) | Err(before)) =
-            self.total.fetch_update(Relaxed, Relaxed, |total| Some(total.saturating_add(added)));
-        if before.saturating_add(added) >= limit {
+            total.fetch_update(Relaxed, Relaxed, |total| Some(total.saturating_add(added)));
+        if before.saturating_add(added) >= *limit {
             Next::Halt(Some(Stop::SolutionLimit))
         } else {
             Next::Continue
         }
     }
+}
 
+impl Collector for Counter {
     fn only_adds_up(&self) -> bool {
-        self.limit.is_none()
+        matches!(self, Self::All)
     }
 }
 
-/// Ends the search at any solution, without reading it.
-pub(super) struct Witness;
-
-impl<E: ?Sized> Collector<E> for Witness {
-    fn collect(&self, _explorer: &E, solutions: &mut Count) -> Next {
-        *solutions += Count::ONE;
-        Next::Halt(None)
-    }
+/// The ranks of the path that `explorer` is on, by which solutions compare.
+pub(super) fn ranks_of(explorer: &dyn Explorer) -> Vec<usize> {
+    explorer.path().into_iter().map(|step| step.rank).collect()
 }
 
 /// Keeps one solution: the earliest in search order, or else whichever arrives.
@@ -104,15 +110,14 @@ impl<S> Keeper<S> {
     }
 
     pub(super) fn into_solution(self) -> Option<S> {
-        self.best.into_inner().unwrap_or_else(PoisonError::into_inner).map(|(_, solution)| solution)
+        unlocked(self.best).map(|(_, solution)| solution)
     }
 }
 
-impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Keeper<S> {
-    fn collect(&self, explorer: &E, solutions: &mut Count) -> Next {
-        let ranks: Vec<usize> = explorer.path().into_iter().map(|step| step.rank).collect();
-        let solution = explorer.solution();
-        let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
+impl<S: Send> Reader<S> for Keeper<S> {
+    fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
+        let (ranks, solution) = (ranks_of(finder), finder.solution());
+        let mut best = lock(&self.best);
         if best.as_ref().is_none_or(|(best, _)| ranks < *best) {
             *best = Some((ranks, solution));
         }
@@ -120,12 +125,12 @@ impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Keeper<S> {
         *solutions += Count::ONE;
         if self.earliest { Next::LeaveBranch } else { Next::Halt(None) }
     }
+}
 
+impl<S: Send> Collector for Keeper<S> {
     fn is_past_the_answer(&self, place: Place<'_>) -> bool {
-        self.occupied.load(Relaxed) && {
-            let best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
-            best.as_ref().is_some_and(|(ranks, _)| place(ranks).is_gt())
-        }
+        self.occupied.load(Relaxed)
+            && lock(&self.best).as_ref().is_some_and(|(ranks, _)| place(ranks).is_gt())
     }
 }
 
@@ -145,9 +150,11 @@ impl<'a, S> Stream<'a, S> {
     }
 }
 
-impl<S, E: Finder<S> + ?Sized> Collector<E> for Stream<'_, S> {
-    fn collect(&self, explorer: &E, solutions: &mut Count) -> Next {
-        let solution = explorer.solution();
+impl<S> Collector for Stream<'_, S> {}
+
+impl<S> Reader<S> for Stream<'_, S> {
+    fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
+        let solution = finder.solution();
         // A poisoned lock means that the listener panicked, and that panic is on its way to the caller.
         let Ok(mut outlet) = self.0.lock() else { return Next::Halt(Some(Stop::Cancelled)) };
         if outlet.closed.is_none() {

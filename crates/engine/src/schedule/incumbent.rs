@@ -4,12 +4,12 @@
 //! worker whose place is before the best so far also accepts an equal.
 
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use super::collector::{Collector, Listener, Next, Place};
+use super::collector::{Collector, Listener, Next, Place, Reader, ranks_of};
 use crate::contract::{Scored, Sense};
 use crate::number::Count;
-use crate::run::Stop;
+use crate::run::{Stop, lock, unlocked};
 use crate::tree::Finder;
 
 /// Which of several equally good solutions to keep.
@@ -40,14 +40,14 @@ impl<'a, S> Incumbent<'a, S> {
     }
 
     pub(super) fn into_best(self) -> Option<Scored<S>> {
-        self.record.into_inner().unwrap_or_else(PoisonError::into_inner).best.map(|(_, best)| best)
+        unlocked(self.record).best.map(|(_, best)| best)
     }
 }
 
-impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Incumbent<'_, S> {
-    fn collect(&self, explorer: &E, solutions: &mut Count) -> Next {
-        let objective = explorer.objective();
-        let scored = || Scored { objective, solution: explorer.solution() };
+impl<S: Send> Reader<S> for Incumbent<'_, S> {
+    fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
+        let objective = finder.objective();
+        let scored = || Scored { objective, solution: finder.solution() };
         // A poisoned lock means that the listener panicked, and that panic is on its way to the caller.
         let Ok(mut record) = self.record.lock() else { return Next::Halt(Some(Stop::Cancelled)) };
         let Record { best, listener } = &mut *record;
@@ -55,9 +55,9 @@ impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Incumbent<'_, S> {
         let is_better = best.as_ref().is_none_or(|(_, best)| self.sense.prefers(objective, best.objective));
         let is_earlier_equal = best
             .as_ref()
-            .is_some_and(|(ranks, best)| objective == best.objective && explorer.compare_with(ranks).is_lt());
+            .is_some_and(|(ranks, best)| objective == best.objective && finder.compare_with(ranks).is_lt());
         if is_better || is_earlier_equal {
-            *best = Some((explorer.path().into_iter().map(|step| step.rank).collect(), scored()));
+            *best = Some((ranks_of(finder), scored()));
         }
         *solutions += Count::ONE;
         if is_better && hear(scored()).is_break() {
@@ -66,9 +66,11 @@ impl<S: Send, E: Finder<S> + ?Sized> Collector<E> for Incumbent<'_, S> {
         }
         Next::Continue
     }
+}
 
+impl<S: Send> Collector for Incumbent<'_, S> {
     fn demand(&self, place: Place<'_>) -> Option<RangeInclusive<i64>> {
-        let record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
+        let record = lock(&self.record);
         let (ranks, best) = record.best.as_ref()?;
         let accepts_an_equal = self.ties == Ties::Earliest && place(ranks).is_lt();
         Some(self.sense.better_by(if accepts_an_equal { 0 } else { 1 }, best.objective))

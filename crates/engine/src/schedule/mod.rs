@@ -4,19 +4,19 @@ mod collector;
 mod incumbent;
 mod pausing;
 mod scheduler;
+mod scout;
 mod worker;
 
-use std::sync::PoisonError;
-
 pub use self::collector::Listener;
-use self::collector::{Collector, Counter, Keeper, Stream, Witness};
+use self::collector::{Collector, Counter, Keeper, Reader, Stream};
 use self::incumbent::Incumbent;
 pub use self::incumbent::Ties;
 pub(super) use self::pausing::PausingCount;
+use self::scout::{Counting, Reading, Scouts};
 use self::worker::Worker;
 use super::contract::{Goal, Remark, Restarts, Scored, Sense};
-use super::run::{Outcome, Run, Stats};
-use super::tree::{Branch, Explorer, Root, Solvable, Tactics};
+use super::run::{Outcome, Run, Stats, lock};
+use super::tree::{Branch, Root, Solvable, Tactics};
 use crate::number::Count;
 
 /// One solution, by [`Goal::First`] or [`Goal::Any`].
@@ -25,7 +25,7 @@ use crate::number::Count;
 pub fn find<S: Send>(run: &Run, mut root: Box<dyn Solvable<S> + '_>, goal: Goal) -> Outcome<Option<S>> {
     let Some(tactics) = prepare(run, &mut *root, goal) else { return nothing().map(|_| None) };
     let keeper = Keeper::new(goal == Goal::First);
-    let mut outcome = explore(run, goal, &|| root.finder(&tactics), &keeper).map(|_| keeper.into_solution());
+    let mut outcome = read(run, goal, &*root, &tactics, &keeper).map(|_| keeper.into_solution());
     if goal == Goal::Any && outcome.found.is_some() {
         outcome.stop = None;
     }
@@ -43,9 +43,8 @@ pub fn try_to_find<S: Send>(
 }
 
 /// Whether there is a solution.
-pub(super) fn has_solution(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<bool> {
-    let Some(tactics) = prepare(run, &mut *root, Goal::Any) else { return nothing().map(|_| false) };
-    explore(run, Goal::Any, &|| root.explorer(&tactics), &Witness).map(|count| count != 0)
+pub(super) fn has_solution(run: &Run, root: Box<dyn Root + '_>) -> Outcome<bool> {
+    count(run, root, Goal::Any, &Counter::Witness).map(|count| count != 0)
 }
 
 /// Passes each solution to `listener`, and returns how many it passed.
@@ -55,7 +54,7 @@ pub fn list<S: Send>(
     listener: Listener<'_, S>,
 ) -> Outcome<Count> {
     let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing() };
-    explore(run, Goal::All, &|| root.finder(&tactics), &Stream::new(listener, run.solution_limit()))
+    read(run, Goal::All, &*root, &tactics, &Stream::new(listener, run.solution_limit()))
 }
 
 /// The best solution, by branch and bound. The `listener` hears of each that beats all before it.
@@ -71,13 +70,27 @@ pub fn optimise<S: Send>(
     let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing().map(|_| None) };
     let (tactics, incumbent) =
         (Tactics { is_guided: true, ..tactics }, Incumbent::new(sense, ties, listener));
-    explore(run, Goal::All, &|| root.finder(&tactics), &incumbent).map(|_| incumbent.into_best())
+    read(run, Goal::All, &*root, &tactics, &incumbent).map(|_| incumbent.into_best())
 }
 
 /// The number of solutions, by their weights.
-pub fn count_tree(run: &Run, mut root: Box<dyn Root + '_>) -> Outcome<Count> {
-    let Some(tactics) = prepare(run, &mut *root, Goal::Count) else { return nothing() };
-    run.capped(explore(run, Goal::Count, &|| root.explorer(&tactics), &Counter::new(run.solution_limit())))
+pub fn count_tree(run: &Run, root: Box<dyn Root + '_>) -> Outcome<Count> {
+    run.capped(count(run, root, Goal::Count, &Counter::new(run.solution_limit())))
+}
+
+fn count(run: &Run, mut root: Box<dyn Root + '_>, goal: Goal, counter: &Counter) -> Outcome<Count> {
+    let Some(tactics) = prepare(run, &mut *root, goal) else { return nothing() };
+    explore(run, goal, &|| Box::new(Counting(root.explorer(&tactics), counter)), counter)
+}
+
+fn read<S>(
+    run: &Run,
+    goal: Goal,
+    root: &dyn Solvable<S>,
+    tactics: &Tactics<'_>,
+    reader: &dyn Reader<S>,
+) -> Outcome<Count> {
+    explore(run, goal, &|| Box::new(Reading(root.finder(tactics), reader)), reader)
 }
 
 /// Prepares `root`, and says how to branch on it; `None` if it plainly has no solution.
@@ -116,16 +129,10 @@ fn nothing() -> Outcome<Count> {
     Outcome { found: Count::ZERO, stop: None, stats: Stats::default() }
 }
 
-/// Searches a whole tree, with an explorer from `start` for each thread.
-fn explore<E: Explorer + ?Sized>(
-    run: &Run,
-    goal: Goal,
-    start: &(dyn Fn() -> Box<E> + Sync),
-    collector: &dyn Collector<E>,
-) -> Outcome<Count> {
+/// Searches a whole tree, with a scout from `start` for each thread.
+fn explore<'a>(run: &'a Run, goal: Goal, start: Scouts<'a>, collector: &'a dyn Collector) -> Outcome<Count> {
     let outcome = if run.threads.count() == 1 || is_guided(run, goal) {
-        let mut observer =
-            run.observer().map(|observer| observer.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut observer = run.observer().map(lock);
         Worker::new(start(), collector, run, observer.as_deref_mut()).search_alone(restarts(run, goal))
     } else {
         scheduler::search(start, collector, run, vec![Branch::default()], u64::MAX).0

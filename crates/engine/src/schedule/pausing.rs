@@ -2,6 +2,7 @@
 
 use super::collector::Counter;
 use super::scheduler;
+use super::scout::Counting;
 use crate::number::Count;
 use crate::run::{Run, Stop};
 use crate::tree::{Branch, Root, Tactics};
@@ -24,8 +25,14 @@ impl PausingCount {
         let limit = run.solution_limit().map(|limit| limit.saturating_sub(self.found.saturating_u64()));
         let (tactics, branches) = (Tactics::ascending(run), std::mem::take(&mut self.left));
         let nodes_each = nodes.div_ceil(run.threads.count() as u64);
-        let (outcome, left) =
-            scheduler::search(&|| tree.explorer(&tactics), &Counter::new(limit), run, branches, nodes_each);
+        let counter = &Counter::new(limit);
+        let (outcome, left) = scheduler::search(
+            &|| Box::new(Counting(tree.explorer(&tactics), counter)),
+            counter,
+            run,
+            branches,
+            nodes_each,
+        );
         run.budget.add_stats(&outcome.stats);
         self.found += outcome.found;
         (self.nodes, self.left) = (self.nodes + outcome.stats.nodes, left);

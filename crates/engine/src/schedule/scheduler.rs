@@ -14,27 +14,28 @@
 //! - Between pauses a worker touches no shared memory.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
 
 use crossbeam_deque::{Steal, Stealer};
 use rayon::Scope;
 
 use super::collector::Collector;
+use super::scout::Scouts;
 use super::worker::{Halt, Worker};
 use crate::number::Count;
-use crate::run::{Outcome, Run, Stats};
+use crate::run::{OnPanic, Outcome, Run, Stats, lock, unlocked};
 use crate::tree::{Branch, Explorer};
 
 type Deque = crossbeam_deque::Worker<Branch>;
 
-/// Searches some `branches` on the run's threads, with an explorer from `start` for each. Soon after one has visited
+/// Searches some `branches` on the run's threads, with a scout from `start` for each. Soon after one has visited
 /// `nodes_each`, all pause, and the branches that are left are returned. That needs values that ascend.
-pub(super) fn search<E: Explorer + ?Sized>(
-    start: &(dyn Fn() -> Box<E> + Sync),
-    collector: &dyn Collector<E>,
-    run: &Run,
+pub(super) fn search<'a>(
+    start: Scouts<'a>,
+    collector: &'a dyn Collector,
+    run: &'a Run,
     branches: Vec<Branch>,
     nodes_each: u64,
 ) -> (Outcome<Count>, Vec<Branch>) {
@@ -58,13 +59,13 @@ pub(super) fn search<E: Explorer + ?Sized>(
         run.threads.scope(|scope| crew.work(Some(scope), first));
     }
     let left = std::iter::from_fn(|| crew.steal()).collect();
-    (crew.total.into_inner().unwrap_or_else(PoisonError::into_inner), left)
+    (unlocked(crew.total), left)
 }
 
 /// What the workers of one search share.
-struct Crew<'a, E: ?Sized> {
-    start: &'a (dyn Fn() -> Box<E> + Sync),
-    collector: &'a dyn Collector<E>,
+struct Crew<'a> {
+    start: Scouts<'a>,
+    collector: &'a dyn Collector,
     run: &'a Run,
     nodes_each: u64,
     stealers: Vec<Stealer<Branch>>,
@@ -76,13 +77,13 @@ struct Crew<'a, E: ?Sized> {
     total: Mutex<Outcome<Count>>,
 }
 
-impl<E: Explorer + ?Sized> Crew<'_, E> {
+impl Crew<'_> {
     /// A worker with no `scope` has no others.
     fn work<'scope>(&'scope self, scope: Option<&Scope<'scope>>, deque: Deque) {
-        let _guard = HaltOnPanic(&self.halted);
+        let _guard = OnPanic(&|| self.halted.store(true, Relaxed));
         let mut worker = Worker::new((self.start)(), self.collector, self.run, None);
         let (mut steals, mut stop, mut next_split) = (0, None, 0);
-        let mut at_pause = |explorer: &mut E| -> ControlFlow<Halt> {
+        let mut at_pause = |explorer: &mut dyn Explorer| -> ControlFlow<Halt> {
             let nodes = explorer.stats().nodes;
             // Entering a branch is a node too, and must not be all that a worker does.
             if self.halted.load(Relaxed) || nodes > self.nodes_each {
@@ -115,19 +116,19 @@ impl<E: Explorer + ?Sized> Crew<'_, E> {
 
         let mut part = worker.finish(stop);
         part.stats.steals = steals;
-        let mut total = self.total.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut total = lock(&self.total);
         total.found += part.found;
         total.stop = total.stop.or(part.stop);
         total.stats.absorb(&part.stats);
 
-        let mut vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut vacant = lock(&self.vacant);
         vacant.push(deque);
         self.vacancies.store(vacant.len(), Relaxed);
     }
 
     /// Fills up to `wanted` vacant seats.
     fn hire<'scope>(&'scope self, scope: &Scope<'scope>, wanted: usize) {
-        let mut vacant = self.vacant.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut vacant = lock(&self.vacant);
         let left = vacant.len().saturating_sub(wanted);
         for deque in vacant.drain(left..) {
             scope.spawn(move |scope| self.work(Some(scope), deque));
@@ -136,19 +137,12 @@ impl<E: Explorer + ?Sized> Crew<'_, E> {
     }
 
     fn steal(&self) -> Option<Branch> {
-        let mut attempts =
-            std::iter::repeat_with(|| self.stealers.iter().map(Stealer::steal).collect::<Steal<Branch>>());
-        attempts.find(|attempt| !attempt.is_retry())?.success()
-    }
-}
-
-/// Stops the other workers when a problem panics; rayon then carries the panic to the caller.
-struct HaltOnPanic<'a>(&'a AtomicBool);
-
-impl Drop for HaltOnPanic<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.store(true, Relaxed);
+        loop {
+            match self.stealers.iter().map(Stealer::steal).collect() {
+                Steal::Success(branch) => return Some(branch),
+                Steal::Empty => return None,
+                Steal::Retry => {}
+            }
         }
     }
 }

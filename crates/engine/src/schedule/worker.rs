@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::collector::{Collector, Next};
+use super::scout::Scout;
 use crate::contract::{Restarts, Step};
 use crate::number::Count;
 use crate::run::{Meter, Outcome, Run, Stop};
@@ -18,9 +19,9 @@ pub(super) enum Attempt {
     CutOff,
 }
 
-pub(super) struct Worker<'a, E: ?Sized> {
-    explorer: Box<E>,
-    collector: &'a dyn Collector<E>,
+pub(super) struct Worker<'a> {
+    scout: Box<dyn Scout + 'a>,
+    collector: &'a dyn Collector,
     watcher: Watcher<'a>,
     meter: Meter<'a>,
     solutions: Count,
@@ -28,42 +29,36 @@ pub(super) struct Worker<'a, E: ?Sized> {
     cutoff: u64,
 }
 
-impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
+impl<'a> Worker<'a> {
     pub(super) fn new(
-        explorer: Box<E>,
-        collector: &'a dyn Collector<E>,
+        scout: Box<dyn Scout + 'a>,
+        collector: &'a dyn Collector,
         run: &'a Run,
         watcher: Watcher<'a>,
     ) -> Self {
-        Self {
-            explorer,
-            collector,
-            watcher,
-            meter: Meter::new(run),
-            solutions: Count::ZERO,
-            cutoff: u64::MAX,
-        }
+        Self { scout, collector, watcher, meter: Meter::new(run), solutions: Count::ZERO, cutoff: u64::MAX }
     }
 
     /// Searches `branch`, calling `at_pause` every few dozen microseconds, and breaks if the search is over.
     pub(super) fn search(
         &mut self,
         branch: &Branch,
-        at_pause: &mut dyn FnMut(&mut E) -> ControlFlow<Halt>,
+        at_pause: &mut dyn FnMut(&mut dyn Explorer) -> ControlFlow<Halt>,
     ) -> ControlFlow<Halt, Attempt> {
-        let Self { explorer, collector, watcher, meter, solutions, cutoff } = self;
+        let Self { scout, collector, watcher, meter, solutions, cutoff } = self;
         let start = |ranks: &[usize]| branch.path.iter().map(|step| step.rank).cmp(ranks.iter().copied());
         if collector.is_past_the_answer(&start) {
             return Continue(Attempt::Finished);
         }
         if let Some(wanted) = collector.demand(&start) {
-            explorer.demand(wanted);
+            scout.explorer().demand(wanted);
         }
-        let renew_demand = |explorer: &mut E| {
+        let renew_demand = |explorer: &mut dyn Explorer| {
             if let Some(wanted) = collector.demand(&|ranks| explorer.compare_with(ranks)) {
                 explorer.demand(wanted);
             }
         };
+        let mut explorer = scout.explorer();
         explorer.enter(branch);
         let only_adds_up = collector.only_adds_up() && watcher.is_none();
         loop {
@@ -91,7 +86,8 @@ impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
                     Event::OutOfFuel => Next::Continue,
                     Event::Exhausted => Next::LeaveBranch,
                     Event::Solution => {
-                        let next = collector.collect(explorer, solutions);
+                        let next = scout.collect(solutions);
+                        explorer = scout.explorer();
                         renew_demand(explorer);
                         next
                     }
@@ -108,17 +104,19 @@ impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
     /// Searches the whole tree, starting over on the schedule of `restarts`.
     pub(super) fn search_alone(mut self, restarts: Option<Restarts>) -> Outcome<Count> {
         if let Some(observer) = self.watcher.as_deref_mut() {
-            self.explorer.show(Step::Started, observer);
+            self.scout.explorer().show(Step::Started, observer);
         }
         let mut cutoffs = restarts.map(Restarts::cutoffs);
         loop {
             let dead_ends = cutoffs.as_mut().and_then(Iterator::next).unwrap_or(u64::MAX);
-            self.cutoff = self.explorer.stats().backtracks.saturating_add(dead_ends);
+            self.cutoff = self.scout.explorer().stats().backtracks.saturating_add(dead_ends);
             match self.search(&Branch::default(), &mut |_| Continue(())) {
-                Continue(Attempt::Finished) if self.solutions != 0 || !self.explorer.has_skipped() => {
+                Continue(Attempt::Finished)
+                    if self.solutions != 0 || !self.scout.explorer().has_skipped() =>
+                {
                     return self.finish(None);
                 }
-                Continue(_) => self.explorer.restart(self.watcher.as_deref_mut()),
+                Continue(_) => self.scout.explorer().restart(self.watcher.as_deref_mut()),
                 Break(halt) => return self.finish(halt),
             }
         }
@@ -126,7 +124,7 @@ impl<'a, E: Explorer + ?Sized> Worker<'a, E> {
 
     /// What this worker found, and the work that it did.
     pub(super) fn finish(mut self, stop: Halt) -> Outcome<Count> {
-        let stats = *self.explorer.stats();
+        let stats = *self.scout.explorer().stats();
         self.meter.report(stats.nodes);
         Outcome { found: self.solutions, stop, stats }
     }

@@ -47,7 +47,7 @@ impl Isa {
     }
 
     /// Whether this CPU can run the instruction set.
-    pub fn is_available(self) -> bool {
+    pub(crate) fn is_available(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => Level::new().as_avx512().is_some(),

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use backtrail_engine::{Count, Run};
+use backtrail_engine::{Count, Run, lock};
 
 use super::Ledger;
 use super::ledger::{OpenUnit, UnitTask};
@@ -41,7 +41,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 
     pub(super) fn has_idle_threads(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use backtrail_engine::{Branch, Count, Division, Driver, Explorer, Meter, Run, Tactics, evaluate};
+use backtrail_engine::{Branch, Count, Division, Driver, Explorer, Meter, OnPanic, Run, Tactics, evaluate};
 
 use super::dispatcher::Dispatcher;
 use super::ledger::UnitTask;
@@ -29,7 +29,7 @@ pub(super) struct Executor<'a> {
 impl Executor<'_> {
     /// Counts tasks until there are none or the run stops.
     pub(super) fn work(&self) {
-        let _guard = AbandonOnPanic(self.dispatcher);
+        let _guard = OnPanic(&|| self.dispatcher.abandon());
         let tactics = Tactics::ascending(self.run);
         let mut kept: Option<(usize, Tool<'_>)> = None;
         while let Some((unit, task)) = self.dispatcher.take() {
@@ -107,15 +107,4 @@ fn count_whole(driver: &mut Driver<'_>, piece: u64, task: &UnitTask) -> (Count, 
         Ok(())
     });
     if counted.is_ok() { (Count::new(total), Vec::new()) } else { (Count::ZERO, vec![task.clone()]) }
-}
-
-/// Releases the threads that would otherwise wait for the task of one that panicked.
-struct AbandonOnPanic<'a>(&'a Dispatcher<'a>);
-
-impl Drop for AbandonOnPanic<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.abandon();
-        }
-    }
 }

@@ -1,12 +1,12 @@
 //! What a count would find and cost, from a few seconds of samples.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use backtrail_engine::{
     Contest, Division, Driver, Instance, Outcome, Pieces, Probe, Random, Root, Run, Search, Shortcut,
-    Shuffle, Stop, Switch, Tactics, Term, deal, probe,
+    Shuffle, Stop, Switch, Tactics, Term, deal, lock, probe, unlocked,
 };
 
 use self::guess::Guess;
@@ -123,11 +123,11 @@ fn sample<T: Send, Sampler: FnMut(u64) -> Result<T, Stop>>(
                 return ControlFlow::Break(());
             }
             let Ok(sample) = take_sample(number) else { return ControlFlow::Break(()) };
-            all.lock().unwrap_or_else(PoisonError::into_inner).push(sample);
+            lock(all).push(sample);
             ControlFlow::Continue(())
         }
     });
-    all.into_inner().unwrap_or_else(PoisonError::into_inner)
+    unlocked(all)
 }
 
 fn estimate_tree(tree: &dyn Root, duration: Duration, run: &Run) -> Result<Guesses, Stop> {

@@ -8,9 +8,9 @@ mod nogoods;
 mod table;
 mod walker;
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
 pub use self::keyed::{by_keys, has_keys};
 pub use self::nogoods::by_nogoods;
@@ -20,7 +20,7 @@ use super::{CachedCount, Room};
 use crate::cache::{Burden, Links};
 use crate::contract::Key;
 use crate::number::Count;
-use crate::run::{Pulse, Run, SetOnDrop, Standing, Stats, Stop, Ticker};
+use crate::run::{Pulse, Run, SetOnDrop, Standing, Stats, Stop, Ticker, lock, unlocked};
 
 /// The steps between two looks at the other threads: about a millisecond.
 const STRETCH: u64 = 100_000;
@@ -148,18 +148,18 @@ impl CachedCount for ByParts<'_> {
             walked
         };
         run.threads.on_each_thread(&|| {
-            let Some((number, walker)) = queue.lock().unwrap_or_else(PoisonError::into_inner).next() else {
+            let Some((number, walker)) = lock(&queue).next() else {
                 return;
             };
             let _guard = SetOnDrop(&is_over);
             let walked = walk(number, walker);
-            let ending = &mut *ending.lock().unwrap_or_else(PoisonError::into_inner);
+            let ending = &mut *lock(&ending);
             if walked != Ok(None) && !matches!(ending, Ok(Some(_))) {
                 *ending = walked;
             }
         });
         run.budget.add_stats(&Stats { cache_bytes: table.bytes(), ..Stats::default() });
-        ending.into_inner().unwrap_or_else(PoisonError::into_inner)
+        unlocked(ending)
     }
 
     fn steps(&self) -> u64 {

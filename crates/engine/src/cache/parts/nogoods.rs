@@ -31,23 +31,29 @@ pub fn by_nogoods<'a>(
     run: &Run,
     room: Room,
 ) -> Started<'a> {
+    start(Arc::new(rules), &is_counted, run, room)
+}
+
+fn start<'a>(
+    rules: Arc<dyn Rules + Send + 'a>,
+    is_counted: &dyn Fn(usize) -> bool,
+    run: &Run,
+    room: Room,
+) -> Started<'a> {
     // The oracles keep what they learn beside the table.
     let (learning_bytes, room) =
         (room.bytes / 8 / run.threads.count(), Room { bytes: room.bytes - room.bytes / 8, ..room });
-    let rules: Arc<dyn Rules + Send + 'a> = Arc::new(rules);
     let web = Arc::new(Web::new(&*rules, is_counted, run)?);
     let copy = move || -> Option<Box<dyn Divisible + 'a>> {
         let oracle = Oracle::new(Arc::clone(&rules), learning_bytes)?;
-        let (atoms, nogoods) = (vec![0; web.atoms.len()], vec![0; web.long.len()]);
-        let (web, shortened, scores) = (Arc::clone(&web), Vec::new(), vec![0; atoms.len()]);
         Some(Box::new(Residue {
-            web,
+            web: Arc::clone(&web),
             oracle,
             round: 0,
-            atom_rounds: atoms,
-            nogood_rounds: nogoods,
-            shortened,
-            scores,
+            atom_rounds: vec![0; web.atoms.len()],
+            nogood_rounds: vec![0; web.long.len()],
+            shortened: Vec::new(),
+            scores: vec![0; web.atoms.len()],
             steps: 0,
         }))
     };
@@ -74,7 +80,7 @@ struct Atom {
 }
 
 impl Web {
-    fn new(rules: &dyn Rules, is_counted: impl Fn(usize) -> bool, run: &Run) -> Result<Self, Stop> {
+    fn new(rules: &dyn Rules, is_counted: &dyn Fn(usize) -> bool, run: &Run) -> Result<Self, Stop> {
         let numbering = Numbering::new(&rules.sizes());
         let mut nogoods: Vec<Vec<Literal>> = Vec::new();
         rules.nogoods(&mut |nogood| {

@@ -6,12 +6,13 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use hashbrown::HashTable;
 
 use crate::cache::{Room, table_of};
 use crate::number::Count;
+use crate::run::lock;
 
 const MAX_SHELVES: usize = 256;
 const MIN_SHELF_BYTES: usize = 1 << 20;
@@ -54,7 +55,7 @@ impl Table {
     }
 
     fn shelf(&self, number: usize) -> MutexGuard<'_, Shelf> {
-        self.shelves[number].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.shelves[number])
     }
 
     pub fn get(&self, key: &[u8]) -> Option<Count> {

@@ -17,7 +17,7 @@ pub use self::stage::Heirs;
 use self::stage::{Stage, Workbench};
 use super::{CachedCount, Room};
 use crate::number::Count;
-use crate::run::{Run, SetOnDrop, Stats, Stop};
+use crate::run::{Run, SetOnDrop, Stats, Stop, lock, unlocked};
 
 /// While the levels still grow, a guess at the work left is too low. So it must be this many times below a rival's.
 const MARGIN: f64 = 10.0;
@@ -53,14 +53,18 @@ pub fn suits_a_sweep(narrow_width: usize, elimination_width: usize) -> bool {
 
 /// The count of a `frontier`, level by level.
 pub fn sweep<'a>(frontier: impl Frontier + 'a, room: Room) -> Box<dyn CachedCount + 'a> {
+    start(Box::new(frontier), room)
+}
+
+fn start<'a>(frontier: Box<dyn Frontier + 'a>, room: Room) -> Box<dyn CachedCount + 'a> {
     let course = Course {
-        stage: Some(Stage::new(Level::first(frontier.words()), &frontier, room, 1)),
+        stage: Some(Stage::new(Level::first(frontier.words()), &*frontier, room, 1)),
         put_aside: Vec::new(),
         total: Count::ZERO,
         expanded: 0,
         has_overflowed: false,
     };
-    Box::new(Sweep { frontier: Box::new(frontier), room, course, steps: 0 })
+    Box::new(Sweep { frontier, room, course, steps: 0 })
 }
 
 struct Sweep<'a> {
@@ -149,7 +153,7 @@ impl Gang<'_> {
             match stage.work(self.frontier, &mut bench, goes_on) {
                 Ok(true) => drop(course),
                 ending => {
-                    let stop = &mut *self.stop.lock().unwrap_or_else(PoisonError::into_inner);
+                    let stop = &mut *lock(&self.stop);
                     *stop = stop.or(ending.err());
                     break;
                 }
@@ -201,7 +205,7 @@ impl CachedCount for Sweep<'_> {
         };
         run.threads.on_each_thread(&|| gang.work());
         self.steps += gang.steps.into_inner();
-        let stop = gang.stop.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let stop = unlocked(gang.stop);
         stop.map_or_else(|| Ok(self.course.stage.is_none().then(|| self.course.total.clone())), Err)
     }
 

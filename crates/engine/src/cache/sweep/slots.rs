@@ -16,19 +16,19 @@ pub struct Slots {
 
 impl Slots {
     /// For this many `things`, given those that each of the `levels` is about.
-    pub fn new<L: IntoIterator<Item = usize>>(
-        things: usize,
-        levels: impl Iterator<Item = L> + Clone,
-    ) -> Self {
+    pub fn new<L: IntoIterator<Item = usize>>(things: usize, levels: impl Iterator<Item = L>) -> Self {
+        Self::of_lists(things, levels.map(Vec::from_iter).collect())
+    }
+
+    fn of_lists(things: usize, levels: Vec<Vec<usize>>) -> Self {
         let mut last_levels = vec![0; things];
-        for (level, about) in levels.clone().enumerate() {
-            about.into_iter().for_each(|thing| last_levels[thing] = level);
+        for (level, about) in levels.iter().enumerate() {
+            about.iter().for_each(|&thing| last_levels[thing] = level);
         }
         let mut plan = Self { slots: vec![None; things], leavers: Vec::new(), widths: Vec::new(), len: 0 };
         let mut free = BinaryHeap::new();
-        for (level, about) in levels.enumerate() {
+        for (level, mut about) in levels.into_iter().enumerate() {
             plan.widths.push(plan.len - free.len());
-            let mut about = Vec::from_iter(about);
             about.sort_unstable();
             about.dedup();
             for &thing in &about {
@@ -45,6 +45,7 @@ impl Slots {
     }
 
     /// The number of slots.
+    #[expect(clippy::len_without_is_empty, reason = "it is a width, not a collection")]
     #[inline]
     pub fn len(&self) -> usize {
         self.len

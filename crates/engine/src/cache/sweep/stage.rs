@@ -3,15 +3,15 @@
 //! A thread takes a pile, merges it within its core's cache, and expands each state. It sorts the heirs by their
 //! hashes into lists of its own, which become the piles of the next level. So no two threads write to one place.
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Frontier;
 use super::level::{Layout, Level, Merger, Pile, multiply};
 use crate::cache::{Room, table_of};
 use crate::number::Count;
-use crate::run::{Run, Stop, Ticker};
+use crate::run::{Run, Stop, Ticker, lock, unlocked};
 
 /// The most states that a thread expands between two looks at the others.
 const BLOCK: usize = 512;
@@ -50,10 +50,6 @@ impl<'a> Workbench<'a> {
     pub fn new(run: &'a Run) -> Self {
         Self { ticker: Ticker::new(run), merger: Merger::default(), merges: 0 }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Stage {
@@ -176,8 +172,8 @@ impl Stage {
 
     /// What there was no room to expand, the new level, and the solutions that needed no more levels.
     pub fn finish(self) -> (Option<Level>, Level, Count) {
-        let piles = self.waiting.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let (next, solutions) = self.made.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let piles = unlocked(self.waiting);
+        let (next, solutions) = unlocked(self.made);
         (Some(Level { piles, ..self.source }).filter(|rest| rest.entries() > 0), next, solutions)
     }
 }
