@@ -36,7 +36,25 @@ pub mod bits {
     pub use backtrail_engine::bits::{BitSet, Trail, Values, Wide};
 }
 
-/// Writing files so that none is lost or left short.
+/// Writing files so that none is lost or left short, on a cluster's file system too.
+///
+/// A [`Draft`](files::Draft) takes the place of the old file only once it is whole. [`check_paths`](files::check_paths) makes sure, before any
+/// file is opened, that a run will not write over its own files.
+///
+/// ```
+/// use std::io::Write;
+///
+/// use backtrail::files::Draft;
+///
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("count.txt");
+/// let mut draft = Draft::new(&path)?;
+/// writeln!(draft, "92")?;
+/// assert!(!path.exists());
+/// draft.commit()?;
+/// assert_eq!(std::fs::read_to_string(&path)?, "92\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub mod files {
     pub use backtrail_io::files::{Draft, Packer, PathClash, Role, check_paths, is_closed_pipe, names_gzip};
 }

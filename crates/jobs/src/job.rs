@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::file::{Record, Schedule};
+use super::file::{SavedFile, Schedule};
 use super::{Error, Shard};
 
 /// Which part of a long piece of work to do, and where to save it.
@@ -77,7 +77,7 @@ impl Job {
     #[doc(hidden)]
     pub fn saved_name(&self) -> Option<String> {
         let path = self.checkpoint.as_ref().filter(|path| path.is_file())?;
-        Some(Record::read(&File::open(path).ok()?, path).ok()??.header.instance)
+        Some(SavedFile::read(&File::open(path).ok()?, path).ok()??.header.instance)
     }
 
     /// The shard if there is one, and the checkpoint with the time between saves, for work that is not a count.

@@ -21,6 +21,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Start reading at `job.rs`, and then at `count/mod.rs`. `file` has the stored formats, and `transcript` resumes
+// the output of a batch.
+
 mod count;
 mod error;
 mod estimate;

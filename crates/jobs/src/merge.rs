@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use backtrail_engine::Count;
 
 use super::count::{Ledger, UnitMap};
-use super::file::{Header, Record};
+use super::file::{Header, SavedFile};
 use super::{Error, Shard, transcript};
 
 /// What some checkpoints of one count hold together.
@@ -20,10 +20,8 @@ pub struct Merged {
     pub instance: String,
     /// The name of the way in which the count was cut into units.
     pub plan: String,
-    /// The files that hold a save.
-    pub files: Vec<PathBuf>,
-    /// The shard that each of those files holds.
-    pub file_shards: Vec<Shard>,
+    /// The files that hold a save, each with its shard.
+    pub files: Vec<(PathBuf, Shard)>,
     /// The units of the whole count.
     pub units: u64,
     /// How many of them are finished in some file.
@@ -51,7 +49,7 @@ impl Merged {
 ///
 /// If a file cannot be read or is of another count than the first, or if two disagree about a unit.
 pub fn merge(paths: &[impl AsRef<Path>]) -> Result<Merged, Error> {
-    Ok(merge_where(paths, |_, _| true)?.remove(0))
+    Ok(merge_where(&mut paths.iter().map(AsRef::as_ref), |_, _| true)?.remove(0))
 }
 
 /// [`merge`] for checkpoints that may follow several plans. The files of each plan are merged on their own, since
@@ -60,32 +58,36 @@ pub fn merge(paths: &[impl AsRef<Path>]) -> Result<Merged, Error> {
 /// # Errors
 ///
 /// As for [`merge`], among the files of any one plan.
-pub fn merge_each_plan(paths: &[impl AsRef<Path>]) -> Result<Vec<Merged>, Error> {
-    merge_where(paths, |first, other| first.plan == other.plan)
+#[doc(hidden)]
+pub fn merge_each_plan(paths: &[PathBuf]) -> Result<Vec<Merged>, Error> {
+    merge_where(&mut paths.iter().map(PathBuf::as_path), |first, other| first.plan == other.plan)
 }
 
-/// Adds each file to the first pile whose header it `belongs` with. There is at least one pile.
+/// Adds each file to the first gathering whose header it `belongs` with. There is at least one gathering.
 fn merge_where(
-    paths: &[impl AsRef<Path>],
+    paths: &mut dyn Iterator<Item = &Path>,
     belongs: fn(&Header, &Header) -> bool,
 ) -> Result<Vec<Merged>, Error> {
-    let mut piles: Vec<Pile<'_>> = Vec::new();
-    for path in paths.iter().map(AsRef::as_ref) {
+    let mut gatherings: Vec<Gathering<'_>> = Vec::new();
+    for path in paths {
         let Some((header, ledger)) = read(path)? else { continue };
-        let index = piles.iter().position(|pile| belongs(&pile.header, &header)).unwrap_or_else(|| {
-            piles.push(Pile::new(header.clone(), ledger.map.clone()));
-            piles.len() - 1
-        });
-        piles[index].add(path, &header, &ledger)?;
+        let index = gatherings
+            .iter()
+            .position(|gathering| belongs(&gathering.header, &header))
+            .unwrap_or_else(|| {
+                gatherings.push(Gathering::new(header.clone(), ledger.map.clone()));
+                gatherings.len() - 1
+            });
+        gatherings[index].add(path, &header, &ledger)?;
     }
-    if piles.is_empty() {
+    if gatherings.is_empty() {
         return Err(Error::Invalid("no file holds a save yet; run the shards first".to_owned()));
     }
-    Ok(piles.into_iter().map(Pile::finish).collect())
+    Ok(gatherings.into_iter().map(Gathering::finish).collect())
 }
 
 /// The files of one count that have been read so far.
-struct Pile<'a> {
+struct Gathering<'a> {
     header: Header,
     map: UnitMap,
     files: Vec<(PathBuf, Shard)>,
@@ -95,7 +97,7 @@ struct Pile<'a> {
     work: BTreeMap<u64, u64>,
 }
 
-impl<'a> Pile<'a> {
+impl<'a> Gathering<'a> {
     fn new(header: Header, map: UnitMap) -> Self {
         Self { header, map, files: Vec::new(), units: HashMap::new(), work: BTreeMap::new() }
     }
@@ -117,13 +119,8 @@ impl<'a> Pile<'a> {
                 Entry::Occupied(entry) => {
                     let (earlier, earlier_path, _) = entry.remove();
                     let paths = Box::new([earlier_path, path].map(Path::to_owned));
-                    let plan = header.plan.as_str().into();
-                    return Err(Error::Disagreement {
-                        unit,
-                        plan,
-                        paths,
-                        counts: Box::new([earlier, count]),
-                    });
+                    let (plan, counts) = (header.plan.as_str().into(), Box::new([earlier, count]));
+                    return Err(Error::Disagreement { unit, plan, paths, counts });
                 }
             }
         }
@@ -134,12 +131,10 @@ impl<'a> Pile<'a> {
         let Self { header, map, files, units, work } = self;
         let shards = work.into_iter().rev().max_by_key(|&(_, units)| units).map_or(1, |(shards, _)| shards);
         let missing = (0..map.units()).filter(|unit| !units.contains_key(unit)).map(|unit| unit % shards);
-        let (files, file_shards) = files.into_iter().unzip();
         Merged {
             instance: header.instance,
             plan: header.plan,
             files,
-            file_shards,
             units: map.units(),
             finished_units: units.len() as u64,
             repeated_units: units.values().filter(|(.., is_repeated)| *is_repeated).count() as u64,
@@ -152,7 +147,7 @@ impl<'a> Pile<'a> {
 
 fn read(path: &Path) -> Result<Option<(Header, Ledger)>, Error> {
     let file = File::open(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
-    let Some(Record { header, body }) = Record::read(&file, path)? else { return Ok(None) };
+    let Some(SavedFile { header, body }) = SavedFile::read(&file, path)? else { return Ok(None) };
     if header.plan == transcript::PLAN {
         let reason = "it belongs to a batch, which has no total; join the shards' outputs in order instead";
         return Err(Error::Mismatch { path: path.to_owned(), reason: reason.to_owned() });

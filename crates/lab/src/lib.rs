@@ -26,12 +26,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Start reading at `compare/mod.rs` for comparisons, and at `view/scene.rs` for pictures of a search.
+
 mod compare;
 mod ink;
 mod view;
 
-pub use compare::{Case, Comparison, Measure, Plot, Report, Row, Strategy};
-pub use view::{Events, Role, Scene, Trace, Tree};
+pub use compare::{Case, Comparison, Measure, Measurement, Plot, Report, Strategy};
+pub use view::{Events, Scene, SpotRole, Trace, Tree};
 
 /// The colours of the pages, for light and dark.
 const THEME: &str = include_str!("theme.css");

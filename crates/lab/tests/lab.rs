@@ -1,12 +1,14 @@
 //! Comparing strategies, and drawing searches.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use backtrail::graph::Graph;
-use backtrail::lab::{Case, Comparison, Measure, Plot, Role, Scene, Strategy, Trace, Tree};
+use backtrail::lab::{Case, Comparison, Measure, Plot, Scene, SpotRole, Strategy, Trace, Tree};
 use backtrail::problems::colouring::Colouring;
 use backtrail::problems::magic::Magic;
 use backtrail::problems::queens::Queens;
+use backtrail::problems::sat::{self, Cnf};
 use backtrail::problems::sudoku::{Grid, Propagation, Shape, Sudoku};
 use backtrail::{
     Goal, Instance, Monitor, Observer, Order, Policy, Restarts, Search, Step, Stop, ValueOrder, View,
@@ -98,6 +100,36 @@ fn a_cancelled_comparison_says_so() {
             .run()
             .unwrap();
     assert!(!report.is_complete() && report.rows().is_empty() && report.to_html(&[]).contains("interrupted"));
+}
+
+/// Commit ccf50a5 wrote the fixture, by `compare ... --order static,mrv --repeats 1 --count --resume`.
+#[test]
+fn stored_rows_are_reused_and_are_what_a_new_run_gives() {
+    let rows = include_str!("fixtures/rows-1.jsonl");
+    let orders = [Order::Static, Order::Mrv];
+    let start = || Comparison::new(Goal::Count).repeats(1).timeout(Duration::from_secs(10));
+    let mut boards = start()
+        .case(Case::new("queens 6", Queens::new(6).unwrap()).size(6))
+        .case(Case::new("queens 7", Queens::new(7).unwrap()).size(7))
+        .case(Case::new("magic 3", Magic::new(3).unwrap()).size(3));
+    let cnf = Cnf::new(4, [vec![1, 2], vec![-1, 3], vec![2, -3, 4]]).unwrap();
+    let by_units = cnf.clone().propagation(sat::Propagation::Units);
+    let mut clauses = start().case(Case::new("small.cnf", cnf).size(4).variant("units", by_units));
+    for order in orders {
+        let search = Search::new().order(order);
+        boards = boards.strategy(Strategy::new(order.name(), search.clone()));
+        clauses =
+            clauses.strategy(Strategy::new(format!("{}/units", order.name()), search).on_variant("units"));
+    }
+    for (comparison, runs) in [(boards, 6), (clauses, 2)] {
+        let fresh = comparison.run().unwrap();
+        let resumed = comparison.resume(rows).unwrap().run().unwrap();
+        assert_eq!((fresh.resumed(), resumed.resumed()), (0, runs));
+        assert!(resumed.to_json().lines().all(|line| rows.contains(line)), "{}", resumed.to_json());
+        for (new, old) in fresh.rows().iter().zip(resumed.rows()) {
+            assert_eq!((&new.answer, new.stats.nodes), (&old.answer, old.stats.nodes));
+        }
+    }
 }
 
 #[test]
@@ -241,11 +273,11 @@ fn limited_discrepancy_search_strays_from_its_first_choices_ever_more() {
 fn the_orders_that_remember_escape_a_trap_that_a_static_order_falls_into() {
     // A triangle cannot have two colours, but nothing shows that until one of its vertices is tried.
     let pairs = (0..12).map(|pair| (2 * pair, 2 * pair + 1));
-    let cnf = backtrail::problems::sat::Cnf::new(
+    let cnf = Cnf::new(
         27,
         pairs.chain([(24, 25), (25, 26), (24, 26)]).flat_map(|(a, b)| [[a + 1, b + 1], [-a - 1, -b - 1]]),
     );
-    let cnf = cnf.unwrap().propagation(backtrail::problems::sat::Propagation::Units);
+    let cnf = cnf.unwrap().propagation(sat::Propagation::Units);
     let nodes = |order| Search::new().order(order).threads(1).first(&cnf).stats().nodes;
     assert!(nodes(Order::Static) > 4000, "{}", nodes(Order::Static));
     assert!(nodes(Order::LastConflict) < 100 && nodes(Order::Activity) < 100);
@@ -261,9 +293,14 @@ fn a_scene_shows_what_a_guess_forced() {
     let roles = Vec::from_iter(
         scene.coloured_picture().unwrap().iter().map(|line| (line[0].1, line.last().unwrap().1)),
     );
-    let [first, second] = [0, 1].map(Role::Colour);
+    let [first, second] = [0, 1].map(SpotRole::Colour);
     assert_eq!(
         roles,
-        [(Role::Guess, first), (Role::Forced, second), (Role::Forced, first), (Role::Open, second)]
+        [
+            (SpotRole::Guess, first),
+            (SpotRole::Forced, second),
+            (SpotRole::Forced, first),
+            (SpotRole::Open, second)
+        ]
     );
 }

@@ -37,7 +37,7 @@ pub enum TraceFormat {
 pub struct Views {
     tree: Option<(Tree, TreeFormat, usize)>,
     trace: Option<Trace>,
-    events: Option<Events<Stream>>,
+    events: Option<Events>,
     watch: Option<Watch>,
     has_seen_a_search: bool,
 }

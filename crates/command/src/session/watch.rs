@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use backtrail_engine::{Monitor, Observer, Remark, Step, View};
-use backtrail_lab::{Role, Scene};
+use backtrail_lab::{Scene, SpotRole};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, queue};
@@ -84,7 +84,7 @@ impl Watch {
         let Scene { picture, caption, consequences, path, nodes, solutions, .. } = &self.scene;
         let pace = if self.is_paused { "paused".to_owned() } else { format!("{} steps/s", self.speed) };
         let status = format!("nodes {nodes}   depth {}   solutions {solutions}   {pace}", path.len());
-        let plain = |line: &str| vec![(line.to_owned(), Role::Given)];
+        let plain = |line: &str| vec![(line.to_owned(), SpotRole::Given)];
         let picture = self.scene.coloured_picture().unwrap_or_else(|| picture.lines().map(plain).collect());
         let mut frame = Vec::new();
         for (row, line) in
@@ -153,15 +153,15 @@ impl Watch {
     }
 }
 
-fn style_of(role: Role) -> Style {
+fn style_of(role: SpotRole) -> Style {
     use AnsiColor::{Blue, Cyan, Green, Magenta, Red, Yellow};
     const COLOURS: [AnsiColor; 6] = [Cyan, Yellow, Green, Magenta, Blue, Red];
     match role {
-        Role::Guess | Role::Route => Cyan.on_default().bold(),
-        Role::Forced => Green.on_default(),
-        Role::Failed => Red.on_default().bold(),
-        Role::Out | Role::Wall => Style::new().dimmed(),
-        Role::Colour(value) => COLOURS[value % COLOURS.len()].on_default().bold(),
+        SpotRole::Guess | SpotRole::Route => Cyan.on_default().bold(),
+        SpotRole::Forced => Green.on_default(),
+        SpotRole::Failed => Red.on_default().bold(),
+        SpotRole::Out | SpotRole::Wall => Style::new().dimmed(),
+        SpotRole::Colour(value) => COLOURS[value % COLOURS.len()].on_default().bold(),
         _ => Style::new(),
     }
 }

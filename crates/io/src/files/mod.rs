@@ -2,21 +2,6 @@
 //!
 //! A [`Draft`] takes the place of the old file only once it is whole. [`check_paths`] makes sure, before any
 //! file is opened, that a run will not write over its own files.
-//!
-//! ```
-//! use std::io::Write;
-//!
-//! use backtrail::files::Draft;
-//!
-//! let folder = tempfile::tempdir()?;
-//! let path = folder.path().join("count.txt");
-//! let mut draft = Draft::new(&path)?;
-//! writeln!(draft, "92")?;
-//! assert!(!path.exists());
-//! draft.commit()?;
-//! assert_eq!(std::fs::read_to_string(&path)?, "92\n");
-//! # Ok::<(), std::io::Error>(())
-//! ```
 
 mod clash;
 mod draft;

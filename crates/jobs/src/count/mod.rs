@@ -51,6 +51,9 @@ impl Tally {
     }
 }
 
+/// An instance's `divide_count`.
+type Divide<'f, 'a> = &'f dyn Fn(&Run, Option<&str>) -> Result<Division<'a>, Stop>;
+
 impl Job {
     /// Counts the job's units. Of the settings of `search`, only the heuristics and the cache can change those, and only
     /// where no kernel cuts them. Its solution limit and its observer are ignored.
@@ -59,31 +62,37 @@ impl Job {
     ///
     /// If the checkpoint is refused or cannot be saved, or there is no such unit or part.
     pub fn count(&self, instance: &impl Instance, search: &Search) -> Result<Outcome<Tally>, Error> {
+        self.count_any(&|run, saved_plan| instance.divide_count(run, saved_plan), instance.identity(), search)
+    }
+
+    /// [`count`](Self::count), which is compiled only once.
+    fn count_any(
+        &self,
+        divide: Divide<'_, '_>,
+        (name, digest): (String, Digest),
+        search: &Search,
+    ) -> Result<Outcome<Tally>, Error> {
         if matches!(self.share, Share::Part { .. }) && self.checkpoint.is_some() {
             return Err(Error::Invalid("a part of a unit cannot be saved; drop the checkpoint".to_owned()));
         }
         let store = self.checkpoint.as_deref().map(Store::open).transpose()?;
         let run = Run::start(&search.clone().unlimited());
         let saved_plan = store.as_ref().and_then(Store::saved_plan);
-        let (planning, identity) = (self.planning(&run, saved_plan), instance.identity());
-        let plan = || -> Result<(Plan<'_>, Option<Division<'_>>), Stop> {
-            let division = instance.divide_count(&planning, saved_plan)?;
-            let choice = if saved_plan == Some(CACHE_PLAN) {
-                Some(CacheChoice::default())
-            } else {
-                division.try_a_cache(&planning)?
-            };
-            Ok(match choice {
-                Some(choice) => {
-                    (Plan::for_a_cache(&division, identity.1, &run)?, Some(division.after(choice)))
-                }
-                None => (Plan::new(division.prepared(), &run)?, None),
-            })
+        let planning = self.planning(&run, saved_plan);
+        let (plan, whole) = match make_plan(divide, digest, saved_plan, &planning, &run) {
+            Ok(planned) => planned,
+            Err(stop) => return Ok(run.finish(Tally::default(), Some(stop))),
         };
-        match plan() {
-            Ok((plan, None)) => self.count_by(&plan, None, identity, store, &run),
-            Ok((plan, whole)) => self.count_by(&plan, whole, identity, store, &planning),
-            Err(stop) => Ok(run.finish(Tally::default(), Some(stop))),
+        let header = Header {
+            instance: self.name.clone().unwrap_or(name),
+            plan: plan.name.clone(),
+            fingerprint: digest.with(plan.digest.finish()).finish(),
+            shard: self.shard_of(plan.map.units())?,
+        };
+        let run = if whole.is_some() { &planning } else { &run };
+        match self.share {
+            Share::Part { unit, part } => self.follow_part(&plan, header, (unit, part), run),
+            _ => self.follow(&plan, whole, &header, store, run),
         }
     }
 
@@ -101,27 +110,6 @@ impl Job {
             None => wanted,
         };
         run.with_kernels().with_heuristics(|own| own.caching = caching)
-    }
-
-    /// A count with a cache comes as a `whole`.
-    fn count_by(
-        &self,
-        plan: &Plan<'_>,
-        whole: Option<Division<'_>>,
-        (name, digest): (String, Digest),
-        store: Option<Store>,
-        run: &Run,
-    ) -> Result<Outcome<Tally>, Error> {
-        let header = Header {
-            instance: self.name.clone().unwrap_or(name),
-            plan: plan.name.clone(),
-            fingerprint: digest.with(plan.digest.finish()).finish(),
-            shard: self.shard_of(plan.map.units())?,
-        };
-        match self.share {
-            Share::Part { unit, part } => self.follow_part(plan, header, (unit, part), run),
-            _ => self.follow(plan, whole, &header, store, run),
-        }
     }
 
     /// A unit is a shard, of as many as there are units.
@@ -153,6 +141,7 @@ impl Job {
         Ok(outcome.map(|tally| Tally { units: plan.map.units(), parts: Some(parts), ..tally }))
     }
 
+    /// A count with a cache comes as a `whole`.
     fn follow(
         &self,
         plan: &Plan<'_>,
@@ -193,4 +182,24 @@ impl Job {
         };
         Ok(run.finish(tally, run.check().err().filter(|_| !is_finished)))
     }
+}
+
+/// The units of the instance with this `digest`. If a cache is to count it, all that is left to count comes too.
+fn make_plan<'a>(
+    divide: Divide<'_, 'a>,
+    digest: Digest,
+    saved_plan: Option<&str>,
+    planning: &Run,
+    run: &Run,
+) -> Result<(Plan<'a>, Option<Division<'a>>), Stop> {
+    let division = divide(planning, saved_plan)?;
+    let choice = if saved_plan == Some(CACHE_PLAN) {
+        Some(CacheChoice::default())
+    } else {
+        division.try_a_cache(planning)?
+    };
+    Ok(match choice {
+        Some(choice) => (Plan::for_a_cache(&division, digest, run)?, Some(division.after(choice))),
+        None => (Plan::new(division.prepared(), run)?, None),
+    })
 }

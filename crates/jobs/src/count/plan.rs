@@ -96,12 +96,8 @@ impl<'a> Plan<'a> {
         let mut digest = Digest::default();
         for term in division.terms.iter().filter(|_| identity.is_blank()) {
             if let Term::Tree(tree) | Term::Either(tree, _) = term {
-                let stems = Stems::new(
-                    &mut *tree.explorer(&Tactics::ascending(run)),
-                    TREE_PIECES.0,
-                    TREE_PIECES.0,
-                    run,
-                )?;
+                let (explorer, pieces) = (&mut *tree.explorer(&Tactics::ascending(run)), TREE_PIECES.0);
+                let stems = Stems::new(explorer, pieces, pieces, run)?;
                 digest = digest.with(stems.digest.finish());
             }
         }
@@ -120,10 +116,8 @@ impl<'a> Plan<'a> {
     /// set of units is a fair sample.
     pub(super) fn piece(&self, unit: u64, step: u64) -> (usize, u64) {
         let (term, units) = self.map.term_of(unit);
-        (
-            term,
-            Shuffle::new(self.sources[term].len()).at(unit - units.start + step * (units.end - units.start)),
-        )
+        let place = unit - units.start + step * (units.end - units.start);
+        (term, Shuffle::new(self.sources[term].len()).at(place))
     }
 
     /// Whether a saved `branch` lies in the tree of its piece.

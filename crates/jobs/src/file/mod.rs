@@ -7,6 +7,6 @@ mod schedule;
 mod store;
 
 pub(super) use numbers::{Decoder, Encoder};
-pub(super) use record::{Header, Record};
+pub(super) use record::{Header, SavedFile};
 pub(super) use schedule::Schedule;
 pub(super) use store::Store;

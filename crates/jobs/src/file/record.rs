@@ -37,12 +37,12 @@ impl Header {
 }
 
 /// The content of a file.
-pub(crate) struct Record {
+pub(crate) struct SavedFile {
     pub header: Header,
     pub body: Vec<u8>,
 }
 
-impl Record {
+impl SavedFile {
     pub(super) fn to_bytes(header: &Header, body: &[u8]) -> Vec<u8> {
         let Header { instance, plan, fingerprint, shard } = header;
         let values = [instance, plan, &format!("{fingerprint:016x}"), &shard.to_string()];

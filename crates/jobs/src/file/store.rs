@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use backtrail_io::files::{Draft, Lock, Target};
 
-use super::{Header, Record};
+use super::{Header, SavedFile};
 use crate::Error;
 
 /// A checkpoint that this process has locked.
@@ -14,7 +14,7 @@ pub(crate) struct Store {
     /// As the user gave it.
     pub path: PathBuf,
     target: Target,
-    saved: Option<Record>,
+    saved: Option<SavedFile>,
     /// Whether it held nothing when it was opened.
     pub is_new: bool,
     _lock: Lock,
@@ -42,7 +42,7 @@ impl Store {
 
     /// The body that was saved before, if any, unless it is another job's.
     pub(crate) fn take_saved(&mut self, wanted: &Header) -> Result<Option<Vec<u8>>, Error> {
-        let Some(Record { header, body }) = self.saved.take() else { return Ok(None) };
+        let Some(SavedFile { header, body }) = self.saved.take() else { return Ok(None) };
         header.check_job(
             wanted,
             &self.path,
@@ -61,7 +61,7 @@ impl Store {
 
     pub(crate) fn save(&self, header: &Header, body: &[u8]) -> Result<(), Error> {
         let saved = Draft::create(self.target.next_save(), &self.target).and_then(|mut draft| {
-            draft.write_all(&Record::to_bytes(header, body))?;
+            draft.write_all(&SavedFile::to_bytes(header, body))?;
             draft.commit()
         });
         saved.map_err(Error::saving(&self.path))
@@ -69,15 +69,15 @@ impl Store {
 }
 
 /// Reads the checkpoint, and closes it again so that it can be replaced in one step.
-fn read(path: &Path) -> Result<Option<Record>, Error> {
+fn read(path: &Path) -> Result<Option<SavedFile>, Error> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-    Record::read(&file.map_err(Error::saving(path))?, path)
+    SavedFile::read(&file.map_err(Error::saving(path))?, path)
 }
 
 /// Finishes a save that was written whole but never got its name. On NFS it may be the only copy.
-fn recover(saved: Option<Record>, target: &Target) -> std::io::Result<Option<Record>> {
+fn recover(saved: Option<SavedFile>, target: &Target) -> std::io::Result<Option<SavedFile>> {
     let path = target.next_save();
-    let unnamed = File::open(&path).ok().and_then(|file| Record::read(&file, &path).ok()?);
+    let unnamed = File::open(&path).ok().and_then(|file| SavedFile::read(&file, &path).ok()?);
     match unnamed {
         Some(later) if saved.as_ref().is_none_or(|saved| saved.header == later.header) => {
             let length = fs::metadata(&path)?.len();

@@ -59,12 +59,16 @@ pub struct Case {
 impl Case {
     /// A named instance.
     pub fn new(name: impl Into<String>, instance: impl Instance + Send + 'static) -> Self {
+        Self::of(name.into(), AnyInstance::new(instance))
+    }
+
+    fn of(name: String, instance: AnyInstance) -> Self {
         let (kind, digest) = instance.identity();
         Self {
-            facts: CaseFacts { name: name.into(), ..CaseFacts::default() },
+            facts: CaseFacts { name, ..CaseFacts::default() },
             kind,
             digest,
-            variants: vec![(None, AnyInstance::new(instance))],
+            variants: vec![(None, instance)],
         }
     }
 

@@ -58,19 +58,16 @@ struct Scale {
 }
 
 impl Scale {
-    fn new(axis: &Axis, values: impl Iterator<Item = f64>, pixels: (f64, f64)) -> Self {
-        let values: Vec<f64> = values
-            .chain(axis.spans.iter().copied())
-            .map(|value| if axis.logarithmic.is_some() { value.log10() } else { value })
-            .collect();
+    fn new(axis: &Axis, mut values: Vec<f64>, pixels: (f64, f64)) -> Self {
+        values.extend(&axis.spans);
+        if axis.logarithmic.is_some() {
+            values.iter_mut().for_each(|value| *value = value.log10());
+        }
         let low = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
         let high = values.iter().copied().fold(low, f64::max);
         let high = if high > low { high } else { low + 1.0 };
-        let least_power = if axis.logarithmic.is_some() || values.iter().all(|value| value.fract() == 0.0) {
-            0
-        } else {
-            -6
-        };
+        let has_whole_ticks = axis.logarithmic.is_some() || values.iter().all(|value| value.fract() == 0.0);
+        let least_power = if has_whole_ticks { 0 } else { -6 };
         let steps =
             (least_power..19).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
         let step = steps.into_iter().find(|step| (high - low) / step <= 8.0).unwrap_or(high - low);
@@ -106,10 +103,10 @@ impl Scale {
 
 impl Series {
     /// A path through `line`, with a marker at each of `marked`.
-    fn draw(&self, line: &[(f64, f64)], marked: impl Iterator<Item = (f64, f64)>) -> String {
+    fn draw(&self, line: &[(f64, f64)], marked: &[(f64, f64)]) -> String {
         let points: Vec<String> = line.iter().map(|(x, y)| format!("{x},{y}")).collect();
         let markers: String =
-            marked.map(|(x, y)| format!("M{x} {y}{}", MARKERS[self.style % MARKERS.len()])).collect();
+            marked.iter().map(|(x, y)| format!("M{x} {y}{}", MARKERS[self.style % MARKERS.len()])).collect();
         format!(
             "<g {} stroke-width=\"1.6\"><polyline stroke-dasharray=\"{}\" points=\"{}\"/><path d=\"{markers}\"/></g>\n",
             ink::series(self.style),
@@ -134,13 +131,14 @@ impl Chart {
     /// Its elements, and its height.
     fn draw(&self) -> (String, f64) {
         let [left, right, top, bottom] = AREA;
-        let points = || self.series.iter().flat_map(|series| series.points.iter().copied());
+        let (mut xs, mut ys): (Vec<f64>, Vec<f64>) =
+            self.series.iter().flat_map(|series| &series.points).copied().unzip();
         // A scatter has one range for both axes, so that its diagonal means equal.
-        let also = |other: f64| self.is_scatter.then_some(other);
-        let x =
-            Scale::new(&self.x, points().flat_map(|(x, y)| also(y).into_iter().chain([x])), (left, right));
-        let y =
-            Scale::new(&self.y, points().flat_map(|(x, y)| also(x).into_iter().chain([y])), (bottom, top));
+        if self.is_scatter {
+            xs.append(&mut ys);
+            ys.clone_from(&xs);
+        }
+        let (x, y) = (Scale::new(&self.x, xs, (left, right)), Scale::new(&self.y, ys, (bottom, top)));
         let text = |x: f64, y: f64, attributes: &str, text: &str| {
             format!("<text x=\"{x}\" y=\"{y}\" {attributes}>{}</text>\n", markup(text))
         };
@@ -154,19 +152,13 @@ impl Chart {
             body += &format!("<path {RULE} d=\"M{left} {}H{right}\"/>", y.pixel(*value));
             body += &text(left - 8.0, y.pixel(*value) + 4.0, "text-anchor=\"end\"", label);
         }
-        body += &text(
-            left.midpoint(right),
-            bottom + 36.0,
-            &format!("{SOFT_TEXT} text-anchor=\"middle\""),
-            &self.x.title,
-        );
-        body += &text(
-            -top.midpoint(bottom),
-            16.0,
-            &format!("{SOFT_TEXT} text-anchor=\"middle\" transform=\"rotate(-90)\""),
-            &self.y.title,
-        );
-        body.extend(self.is_scatter.then(|| format!("<path {EDGE} d=\"M{left} {bottom}L{right} {top}\"/>")));
+        let soft = format!("{SOFT_TEXT} text-anchor=\"middle\"");
+        body += &text(left.midpoint(right), bottom + 36.0, &soft, &self.x.title);
+        body +=
+            &text(-top.midpoint(bottom), 16.0, &format!("{soft} transform=\"rotate(-90)\""), &self.y.title);
+        if self.is_scatter {
+            body += &format!("<path {EDGE} d=\"M{left} {bottom}L{right} {top}\"/>");
+        }
 
         let legend_columns = if self.series.iter().all(|series| series.name.len() < 36) { 2 } else { 1 };
         for (index, series) in self.series.iter().enumerate() {
@@ -179,8 +171,8 @@ impl Chart {
             let stride = if self.is_scatter { 1 } else { pixels.len().div_ceil(MAX_MARKERS).max(1) };
             let key = [(key_x, key_y), (key_x + 44.0, key_y)];
             let [line, key_line] = if self.is_scatter { [&[][..]; 2] } else { [&pixels[..], &key] };
-            body += &series.draw(line, pixels.iter().copied().step_by(stride));
-            body += &series.draw(key_line, [(key_x + 22.0, key_y)].into_iter());
+            body += &series.draw(line, &Vec::from_iter(pixels.iter().copied().step_by(stride)));
+            body += &series.draw(key_line, &[(key_x + 22.0, key_y)]);
             body += &text(key_x + 52.0, key_y + 4.0, "", &series.name);
         }
         let height = PLOT_HEIGHT + 10.0 + LEGEND_ROW * self.series.len().div_ceil(legend_columns) as f64;

@@ -1,10 +1,10 @@
 //! Measuring one strategy on one case.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use backtrail_engine::{AnyInstance, Count, Goal, Observer, Outcome, Search, Step, View};
+use backtrail_engine::{AnyInstance, Count, Goal, Observer, Outcome, Search, Stats, Step, Stop, View, lock};
 
 /// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
 pub(super) const PROFILE_NODES: u64 = 1_000_000;
@@ -23,24 +23,25 @@ fn run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
 }
 
 /// [`run`], with the median time of as many runs as it takes to time it.
-pub(super) fn timed_run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
-    let mut outcome = run(instance, search, goal);
-    let mut times = vec![outcome.stats.elapsed];
-    let mut total = outcome.stats.elapsed;
+pub(super) fn timed_run(instance: &AnyInstance, search: &Search, goal: Goal) -> (Result<Count, Stop>, Stats) {
+    let outcome = run(instance, search, goal);
+    let mut stats = outcome.stats();
+    let (mut times, mut total) = (vec![stats.elapsed], stats.elapsed);
     while total < TIMEABLE && outcome.is_complete() {
-        times.push(run(instance, search, goal).stats.elapsed);
-        total += times[times.len() - 1].max(Duration::from_micros(1));
+        let time = run(instance, search, goal).stats().elapsed;
+        times.push(time);
+        total += time.max(Duration::from_micros(1));
     }
     times.sort_unstable();
-    outcome.stats.elapsed = times[times.len() / 2];
-    outcome
+    stats.elapsed = times[times.len() / 2];
+    (outcome.answer(), stats)
 }
 
 /// The nodes at each depth, from 1.
 pub(super) fn profile(instance: &AnyInstance, search: Search, goal: Goal) -> Vec<u64> {
     let profile = Arc::new(Mutex::new(Profile::default()));
     drop(run(instance, &search.observer(profile.clone()), goal));
-    std::mem::take(&mut profile.lock().unwrap_or_else(PoisonError::into_inner).nodes)
+    std::mem::take(&mut lock(&profile).nodes)
 }
 
 #[derive(Default)]

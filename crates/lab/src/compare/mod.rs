@@ -20,7 +20,7 @@ use self::case::CaseFacts;
 pub use self::case::{Case, Strategy};
 use self::measurement::{PROFILE_NODES, timed_run};
 pub use self::plots::Plot;
-pub use self::report::{Report, Row};
+pub use self::report::{Measurement, Report};
 use self::resume::Finished;
 
 /// What strategies are ranked by.
@@ -136,7 +136,7 @@ impl Comparison {
     }
 
     /// Takes the runs that these `rows` of [`Report::to_json`] have, instead of making them again. A row counts only for
-    /// the same instance, strategy name, seed, goal and limits, and the same version of this crate.
+    /// the same instance, strategy name, seed, goal and limits, and only while this crate searches as it did then.
     ///
     /// # Errors
     ///
@@ -151,14 +151,8 @@ impl Comparison {
     }
 
     fn search(&self, strategy: &Strategy, seed: u64) -> Search {
-        let mut search = strategy
-            .search
-            .clone()
-            .threads(1)
-            .kernels(strategy.is_adaptive)
-            .unlimited()
-            .seed(seed)
-            .monitor(&self.monitor);
+        let search = strategy.search.clone().unlimited().threads(1).kernels(strategy.is_adaptive);
+        let mut search = search.seed(seed).monitor(&self.monitor);
         if let Some(timeout) = self.timeout {
             search = search.timeout(timeout);
         }
@@ -174,7 +168,7 @@ impl Comparison {
     ///
     /// Before any run, if a strategy does not suit a case or the goal.
     pub fn run(&self) -> Result<Report, Unsupported> {
-        self.run_saving(|_| ControlFlow::Continue(()))
+        self.run_saving(&mut |_| ControlFlow::Continue(()))
     }
 
     /// [`run`](Self::run), which passes each new run to `save` at once, as a line for [`resume`](Self::resume). `Break` ends it.
@@ -184,17 +178,9 @@ impl Comparison {
     /// As for [`run`](Self::run).
     pub fn run_saving(
         &self,
-        mut save: impl FnMut(&str) -> ControlFlow<()> + Send,
+        save: &mut (dyn FnMut(&str) -> ControlFlow<()> + Send),
     ) -> Result<Report, Unsupported> {
-        let subjects = self
-            .cases
-            .iter()
-            .map(|case| self.strategies.iter().map(|strategy| case.subject(strategy)).collect());
-        let subjects: Vec<Vec<&AnyInstance>> = subjects.collect::<Result<_, _>>()?;
-        for (subject, strategy) in subjects.iter().flat_map(|row| row.iter().zip(&self.strategies)) {
-            strategy.search.check(*subject, self.goal)?;
-        }
-
+        let subjects = self.subjects()?;
         let (strategies, seeds) = (self.strategies.len(), self.seeds.len());
         let planned = self.repeats.saturating_mul(self.cases.len() * seeds * strategies);
         let make_run = |number: usize| {
@@ -202,15 +188,15 @@ impl Comparison {
             let (strategy, case) = ((number + block) % strategies, block / seeds % self.cases.len());
             let (seed, repeat) = (self.seeds[block % seeds], block / seeds / self.cases.len());
             let id = self.run_id(case, strategy, seed, repeat);
-            let (answer, stats) = self.finished.get(&id).cloned().unwrap_or_else(|| {
-                let outcome = timed_run(
+            let (answer, stats) = match self.finished.get(&id) {
+                Some(earlier) => earlier.clone(),
+                None => timed_run(
                     subjects[case][strategy],
                     &self.search(&self.strategies[strategy], seed),
                     self.goal,
-                );
-                (outcome.clone().answer(), outcome.stats)
-            });
-            Row { case, strategy, seed, repeat, answer, stats, id }
+                ),
+            };
+            Measurement { case, strategy, seed, repeat, answer, stats, id }
         };
         let mut report = Report {
             cases: self.cases.iter().map(|case| case.facts.clone()).collect(),
@@ -225,7 +211,7 @@ impl Comparison {
         };
         self.monitor.plan(planned as u64);
         let mut numbers = 0..planned;
-        let take = |row: Row| {
+        let take = |row: Measurement| {
             if row.answer == Err(Stop::Cancelled) || self.monitor.is_cancelled() {
                 return ControlFlow::Break(());
             }
@@ -247,6 +233,19 @@ impl Comparison {
             (case, strategies.map(|(strategy, &subject)| self.profile(strategy, subject)).collect())
         });
         Ok(report)
+    }
+
+    /// For each case, the instance that each strategy searches, once it is known to suit it.
+    fn subjects(&self) -> Result<Vec<Vec<&AnyInstance>>, Unsupported> {
+        let mut subjects = vec![Vec::new(); self.cases.len()];
+        for (case, own) in self.cases.iter().zip(&mut subjects) {
+            for strategy in &self.strategies {
+                let subject = case.subject(strategy)?;
+                strategy.search.check(subject, self.goal)?;
+                own.push(subject);
+            }
+        }
+        Ok(subjects)
     }
 
     fn run_id(&self, case: usize, strategy: usize, seed: u64, repeat: usize) -> String {

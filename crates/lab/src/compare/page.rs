@@ -14,12 +14,8 @@ impl Report {
     /// A self-contained page with the summary and the plots. It records the version, and the `facts` that
     /// the caller adds, such as the command and the CPU.
     pub fn to_html(&self, facts: &[(&str, &str)]) -> String {
-        let runs = format!(
-            "{} of {}{}",
-            self.rows.len(),
-            self.planned,
-            if self.is_complete() { "" } else { " (interrupted)" }
-        );
+        let remark = if self.is_complete() { "" } else { " (interrupted)" };
+        let runs = format!("{} of {}{remark}", self.rows.len(), self.planned);
         let own = [("Version", concat!("backtrail ", env!("CARGO_PKG_VERSION"))), ("Runs", &runs)];
         let fact =
             |(name, value): &(&str, &str)| format!("{}: <code>{}</code><br>\n", markup(name), markup(value));

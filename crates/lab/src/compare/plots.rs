@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::chart::{self, Axis, Chart, ROUNDING, Series};
 use super::summary::{quantile, summarise, trials};
-use super::{Measure, PROFILE_NODES, Report, Row};
+use super::{Measure, Measurement, PROFILE_NODES, Report};
 
 /// A kind of plot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,10 +55,12 @@ fn round_time(seconds: f64) -> String {
 
 fn nodes_axis(title: &str) -> Axis {
     let write = |nodes: f64| {
-        let (scale, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
-            .into_iter()
-            .find(|&(scale, _)| nodes.round() >= scale)
-            .unwrap_or((1.0, ""));
+        let (scale, suffix) = match nodes.round() {
+            1e9.. => (1e9, "G"),
+            1e6.. => (1e6, "M"),
+            1e3.. => (1e3, "k"),
+            _ => (1.0, ""),
+        };
         format!("{:.0}{suffix}", nodes / scale)
     };
     Axis { title: title.to_owned(), logarithmic: Some(write), spans: Vec::new() }
@@ -78,7 +80,7 @@ impl Report {
     }
 
     /// One line for each strategy.
-    fn lines(&self, title: String, (x, y): (Axis, Axis), points: impl Fn(usize) -> Vec<(f64, f64)>) -> Chart {
+    fn lines(&self, title: String, (x, y): (Axis, Axis), points: &dyn Fn(usize) -> Vec<(f64, f64)>) -> Chart {
         let series = self.strategies.iter().enumerate().map(|(style, name)| Series {
             style,
             name: name.clone(),
@@ -91,8 +93,8 @@ impl Report {
     fn medians<K: Ord>(
         &self,
         strategy: usize,
-        key: impl Fn(&Row) -> K,
-        measure: impl Fn(&Row) -> f64,
+        key: impl Fn(&Measurement) -> K,
+        measure: impl Fn(&Measurement) -> f64,
     ) -> impl Iterator<Item = (K, f64)> {
         let mut groups = BTreeMap::<K, Vec<f64>>::new();
         for row in self.rows.iter().filter(|row| row.strategy == strategy) {
@@ -105,21 +107,19 @@ impl Report {
     }
 
     fn cactus(&self) -> Chart {
-        self.lines(
-            "Cactus plot: lower and further right is better".to_owned(),
-            (linear_axis("instances solved, over all seeds"), self.cost_axis("", " for each")),
-            |strategy| {
-                let medians = self.medians(strategy, |row| (row.case, row.seed), |row| self.cost(row));
-                let mut times: Vec<f64> = medians.map(|(_, time)| time).collect();
-                times.sort_by(f64::total_cmp);
-                (1..).map(f64::from).zip(times).collect()
-            },
-        )
+        let axes = (linear_axis("instances solved, over all seeds"), self.cost_axis("", " for each"));
+        self.lines("Cactus plot: lower and further right is better".to_owned(), axes, &|strategy| {
+            let medians = self.medians(strategy, |row| (row.case, row.seed), |row| self.cost(row));
+            let mut times: Vec<f64> = medians.map(|(_, time)| time).collect();
+            times.sort_by(f64::total_cmp);
+            (1..).map(f64::from).zip(times).collect()
+        })
     }
 
     fn scatter(&self) -> Chart {
         let (ranking, trials) = (summarise(self), trials(self));
         let best = ranking.first().map_or(0, |summary| summary.strategy);
+        let name = self.strategies.get(best).map_or("", String::as_str);
         let against_best = |style: usize| Series {
             style,
             name: self.strategies[style].clone(),
@@ -127,10 +127,7 @@ impl Report {
         };
         Chart {
             title: "Each strategy against the best: above the line is worse".to_owned(),
-            x: self.cost_axis(
-                "PAR-2 ",
-                &format!(" of {}", self.strategies.get(best).map_or("", String::as_str)),
-            ),
+            x: self.cost_axis("PAR-2 ", &format!(" of {name}")),
             y: self.cost_axis("PAR-2 ", " of the other"),
             series: ranking.iter().skip(1).map(|summary| against_best(summary.strategy)).collect(),
             is_scatter: true,
@@ -138,18 +135,12 @@ impl Report {
     }
 
     fn growth(&self) -> Chart {
-        self.lines(
-            "Growth with size, where most runs finished".to_owned(),
-            (linear_axis("size"), nodes_axis("median nodes")),
-            |strategy| {
-                let medians = self.medians(
-                    strategy,
-                    |row| self.cases[row.case].size,
-                    |row| row.stats.nodes.max(1) as f64,
-                );
-                medians.filter_map(|(size, nodes)| Some((size? as f64, nodes))).collect()
-            },
-        )
+        let axes = (linear_axis("size"), nodes_axis("median nodes"));
+        self.lines("Growth with size, where most runs finished".to_owned(), axes, &|strategy| {
+            let nodes = |row: &Measurement| row.stats.nodes.max(1) as f64;
+            let medians = self.medians(strategy, |row| self.cases[row.case].size, nodes);
+            medians.filter_map(|(size, nodes)| Some((size? as f64, nodes))).collect()
+        })
     }
 
     fn depths(&self) -> Option<Chart> {
@@ -160,7 +151,7 @@ impl Report {
         let points = |strategy: usize| {
             (1..).map(f64::from).zip(profiles[strategy].iter().map(|&nodes| nodes as f64)).collect()
         };
-        let mut chart = self.lines(format!("Nodes by depth on {}", self.cases[*case].name), axes, points);
+        let mut chart = self.lines(format!("Nodes by depth on {}", self.cases[*case].name), axes, &points);
         chart.series.retain(|series| !series.points.is_empty());
         (!chart.series.is_empty()).then_some(chart)
     }
@@ -214,10 +205,14 @@ impl Report {
 
     /// The plot that suits the cases: the phases if they have a parameter, growth if they have 3 to 20 sizes, and
     /// else the cactus plot.
-    pub fn to_svg(&self) -> String {
-        let has_sizes = (3..=20).contains(&self.sizes());
-        self.plot(Plot::Phase)
-            .unwrap_or_else(|| chart::to_svg(&[if has_sizes { self.growth() } else { self.cactus() }]))
+    pub fn default_plot(&self) -> Plot {
+        if !self.parameters().is_empty() {
+            Plot::Phase
+        } else if (3..=20).contains(&self.sizes()) {
+            Plot::Growth
+        } else {
+            Plot::Cactus
+        }
     }
 
     fn sizes(&self) -> usize {

@@ -10,7 +10,7 @@ use super::{CaseFacts, Measure};
 /// One run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Row {
+pub struct Measurement {
     /// The case's index, in the order in which they were added.
     pub case: usize,
     /// The strategy's index, likewise.
@@ -27,7 +27,7 @@ pub struct Row {
     pub(super) id: String,
 }
 
-impl Row {
+impl Measurement {
     /// An `amount` of its work, which is infinite if it hit a limit.
     pub(super) fn if_finished(&self, amount: f64) -> f64 {
         if self.answer.is_ok() { amount } else { f64::INFINITY }
@@ -39,7 +39,7 @@ impl Row {
 pub struct Report {
     pub(super) cases: Vec<CaseFacts>,
     pub(super) strategies: Vec<String>,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<Measurement>,
     pub(super) planned: usize,
     pub(super) resumed: usize,
     /// Of any one run.
@@ -71,7 +71,7 @@ pub(super) const COLUMNS: [&str; 13] = [
 
 impl Report {
     /// The runs, in the order in which they were made.
-    pub fn rows(&self) -> &[Row] {
+    pub fn rows(&self) -> &[Measurement] {
         &self.rows
     }
 
@@ -105,7 +105,7 @@ impl Report {
     }
 
     /// A run's time, or twice its limit if it hit one. For a node limit, that is twice the time that it took.
-    pub(super) fn penalised_seconds(&self, row: &Row) -> f64 {
+    pub(super) fn penalised_seconds(&self, row: &Measurement) -> f64 {
         match (&row.answer, self.timeout) {
             (Ok(_), _) => row.stats.elapsed.as_secs_f64(),
             (Err(_), Some(timeout)) => 2.0 * timeout.as_secs_f64(),
@@ -114,7 +114,7 @@ impl Report {
     }
 
     /// What a run is ranked by, which is never 0.
-    pub(super) fn cost(&self, row: &Row) -> f64 {
+    pub(super) fn cost(&self, row: &Measurement) -> f64 {
         match self.measure {
             Measure::Time => self.penalised_seconds(row).max(1e-9),
             Measure::Nodes if row.answer.is_ok() => row.stats.nodes.max(1) as f64,
@@ -124,7 +124,7 @@ impl Report {
     }
 
     /// A run's fields, each with whether JSON quotes it. An empty one is absent.
-    fn fields(&self, row: &Row) -> [(String, bool); COLUMNS.len()] {
+    fn fields(&self, row: &Measurement) -> [(String, bool); COLUMNS.len()] {
         let CaseFacts { name, size, .. } = &self.cases[row.case];
         let status = match row.answer {
             Ok(_) => "solved",
@@ -152,16 +152,17 @@ impl Report {
     /// A header, and one row for each run. The cases' parameters come last.
     pub fn to_csv(&self) -> String {
         let parameters = self.parameters();
-        let line =
-            |cells: Vec<String>| Vec::from_iter(cells.iter().map(|cell| escape::csv(cell))).join(",") + "\n";
-        let cells = |row: &Row| {
-            let value = |name: &&str| {
-                self.cases[row.case].parameter(name).map_or(String::new(), |value| value.to_string())
-            };
-            self.fields(row).into_iter().map(|(text, _)| text).chain(parameters.iter().map(value)).collect()
-        };
-        let header = COLUMNS.iter().chain(&parameters).map(|&name| name.to_owned()).collect();
-        [header].into_iter().chain(self.rows.iter().map(cells)).map(line).collect()
+        let mut text = csv_line(COLUMNS.iter().chain(&parameters).map(|&name| name.to_owned()).collect());
+        for row in &self.rows {
+            let mut cells = self.fields(row).map(|(text, _)| text).to_vec();
+            for name in &parameters {
+                cells.push(
+                    self.cases[row.case].parameter(name).map_or(String::new(), |value| value.to_string()),
+                );
+            }
+            text += &csv_line(cells);
+        }
+        text
     }
 
     /// One JSON object a line, for each run.
@@ -169,20 +170,23 @@ impl Report {
         self.rows.iter().map(|row| self.json_line(row)).collect()
     }
 
-    pub(super) fn json_line(&self, row: &Row) -> String {
-        let member = |(key, (text, is_quoted)): (&str, (String, bool))| match text.as_str() {
-            "" => format!("{}:null", escape::json(key)),
-            _ => format!("{}:{}", escape::json(key), if is_quoted { escape::json(&text) } else { text }),
-        };
-        let parameters = self.cases[row.case]
-            .parameters
-            .iter()
-            .map(|(name, value)| (name.as_str(), (value.to_string(), false)));
-        let members = COLUMNS
-            .into_iter()
-            .zip(self.fields(row))
-            .chain(parameters)
-            .chain([(ID_KEY, (row.id.clone(), true))]);
-        format!("{{{}}}\n", Vec::from_iter(members.map(member)).join(","))
+    pub(super) fn json_line(&self, row: &Measurement) -> String {
+        let mut line = "{".to_owned();
+        for (key, (text, is_quoted)) in COLUMNS.into_iter().zip(self.fields(row)) {
+            let value = match text.as_str() {
+                "" => "null".to_owned(),
+                _ if is_quoted => escape::json(&text),
+                _ => text,
+            };
+            line += &format!("\"{key}\":{value},");
+        }
+        for (name, value) in &self.cases[row.case].parameters {
+            line += &format!("{}:{value},", escape::json(name));
+        }
+        line + &format!("\"{ID_KEY}\":\"{}\"}}\n", row.id)
     }
+}
+
+fn csv_line(cells: Vec<String>) -> String {
+    Vec::from_iter(cells.iter().map(|cell| escape::csv(cell))).join(",") + "\n"
 }

@@ -59,6 +59,6 @@ fn row(object: &Value) -> Option<(String, Result<Count, Stop>, Stats)> {
     stats.backtracks = text("backtracks")?.parse().ok()?;
     stats.depth = object["depth"].as_u64()?.try_into().ok()?;
     stats.elapsed = Duration::try_from_secs_f64(object["seconds"].as_f64()?).ok()?;
-    // The rows of 0.1.0 have no id, and match no run.
+    // A row with no id is still a row, but matches no run.
     Some((text(ID_KEY).unwrap_or_default().to_owned(), answer, stats))
 }

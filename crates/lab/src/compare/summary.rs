@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use backtrail_engine::student_95;
 
-use super::{Report, Row};
+use super::{Measurement, Report};
 
 pub(super) struct Summary {
     pub strategy: usize,
@@ -40,12 +40,10 @@ pub(super) fn trials(report: &Report) -> Vec<Vec<f64>> {
     let has_one_seed = report.rows.iter().all(|row| row.seed == report.rows[0].seed);
     let mut trials = BTreeMap::new();
     for row in &report.rows {
+        let (seed, repeat) =
+            (has_one_case.then_some(row.seed), (has_one_case && has_one_seed).then_some(row.repeat));
         let times = trials
-            .entry((
-                row.case,
-                has_one_case.then_some(row.seed),
-                (has_one_case && has_one_seed).then_some(row.repeat),
-            ))
+            .entry((row.case, seed, repeat))
             .or_insert_with(|| vec![Vec::new(); report.strategies.len()]);
         times[row.strategy].push(report.cost(row));
     }
@@ -79,8 +77,9 @@ pub(super) fn summarise(report: &Report) -> Vec<Summary> {
     ranking.sort_by(|&a, &b| score(a).total_cmp(&score(b)));
     let summary = |&strategy: &usize| {
         let rows = || fair.iter().filter(|row| row.strategy == strategy);
-        let median =
-            |measure: fn(&Row) -> u64| quantile(rows().map(|row| row.if_finished(measure(row) as f64)), 0.5);
+        let median = |measure: fn(&Measurement) -> u64| {
+            quantile(rows().map(|row| row.if_finished(measure(row) as f64)), 0.5)
+        };
         let logs: Vec<f64> = trials.iter().map(|times| (times[strategy] / times[ranking[0]]).ln()).collect();
         Summary {
             strategy,
@@ -112,7 +111,7 @@ mod tests {
         let row = |strategy: usize, (case, &time): (usize, &Option<u64>)| {
             let mut stats = Stats::default();
             (stats.nodes, stats.elapsed) = (5, Duration::from_secs(time.unwrap_or(10)));
-            Row {
+            Measurement {
                 case,
                 strategy,
                 seed: 0,
@@ -122,7 +121,7 @@ mod tests {
                 id: String::new(),
             }
         };
-        let rows: Vec<Row> = times
+        let rows: Vec<Measurement> = times
             .iter()
             .enumerate()
             .flat_map(|(strategy, own)| own.iter().enumerate().map(move |run| row(strategy, run)))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::summary::quantile;
-use super::{Report, Row};
+use super::{Measurement, Report};
 
 /// The runs on the cases that differ only in the swept parameter.
 pub(super) struct Curve {
@@ -46,30 +46,31 @@ impl Report {
     pub(super) fn sweep(&self) -> Option<(&str, Vec<Curve>)> {
         let swept = *self.parameters().first()?;
         let has_sizes = self.cases.iter().any(|case| case.size != self.cases[0].size);
-        let mut groups = BTreeMap::<(Option<u64>, String), Vec<(f64, &Row)>>::new();
+        let mut groups = BTreeMap::<(Option<u64>, String), Vec<(f64, &Measurement)>>::new();
         for row in &self.rows {
             let case = &self.cases[row.case];
-            let size = case.size.filter(|_| has_sizes).map(|size| format!("size {size}"));
-            let others = case
-                .parameters
-                .iter()
-                .filter(|(name, _)| name != swept)
-                .map(|(name, value)| format!("{name}={value}"));
-            let name = Vec::from_iter(size.into_iter().chain(others)).join(", ");
+            let mut traits = Vec::new();
+            if let Some(size) = case.size.filter(|_| has_sizes) {
+                traits.push(format!("size {size}"));
+            }
+            for (name, value) in case.parameters.iter().filter(|(name, _)| name != swept) {
+                traits.push(format!("{name}={value}"));
+            }
+            let name = traits.join(", ");
             groups.entry((case.size, name)).or_default().extend(case.parameter(swept).map(|at| (at, row)));
         }
-        let curve = |((_, name), mut runs): (_, Vec<(f64, &Row)>)| {
+        let curve = |((_, name), mut runs): (_, Vec<(f64, &Measurement)>)| {
             runs.sort_by(|a, b| a.0.total_cmp(&b.0));
             Curve { name, points: runs.chunk_by(|a, b| a.0 == b.0).map(|runs| self.point(runs)).collect() }
         };
         Some((swept, groups.into_iter().map(curve).collect()))
     }
 
-    fn point(&self, runs: &[(f64, &Row)]) -> Point {
+    fn point(&self, runs: &[(f64, &Measurement)]) -> Point {
         let rows = || runs.iter().map(|&(_, row)| row);
         let verdicts =
             BTreeMap::from_iter(rows().filter_map(|row| Some((row.case, *row.answer.as_ref().ok()? != 0))));
-        let nodes = |row: &Row| row.if_finished(row.stats.nodes as f64);
+        let nodes = |row: &Measurement| row.if_finished(row.stats.nodes as f64);
         let median =
             |strategy: usize| quantile(rows().filter(|row| row.strategy == strategy).map(nodes), 0.5);
         let cases = BTreeSet::from_iter(rows().map(|row| row.case)).len();

@@ -2,42 +2,38 @@
 
 use backtrail_io::text::escape::markup;
 
-use super::summary::{Summary, summarise};
+use super::summary::summarise;
 use super::{Measure, Report};
 
 /// The letters of the longest bar.
-const BAR: f64 = 24.0;
+const BAR: usize = 24;
 
 /// A header, and then the other rows. The first column is text, and the others are figures.
-pub(super) struct Table(Vec<Vec<String>>);
+pub(super) struct TextTable(Vec<Vec<String>>);
 
-impl Table {
+impl TextTable {
     fn to_text(&self) -> String {
         let width = |column: usize| self.0.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let cell = |(column, text): (usize, &String)| {
             if column == 0 { format!("{text:<0$}", width(0)) } else { format!("  {text:>0$}", width(column)) }
         };
-        self.0.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>() + "\n").collect()
+        let line = |row: &Vec<String>| row.iter().enumerate().map(cell).collect::<String>();
+        self.0.iter().map(|row| format!("{}\n", line(row).trim_end())).collect()
     }
 
     pub fn to_html(&self) -> String {
-        let row = |(index, cells): (usize, &Vec<String>)| {
+        let mut html = "<div><table>\n".to_owned();
+        for (index, cells) in self.0.iter().enumerate() {
             let tag = if index == 0 { "th" } else { "td" };
-            format!(
-                "<tr>{}</tr>\n",
-                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", markup(cell))).collect::<String>()
-            )
-        };
-        format!("<div><table>\n{}</table></div>\n", self.0.iter().enumerate().map(row).collect::<String>())
+            let cells: String = cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", markup(cell))).collect();
+            html += &format!("<tr>{cells}</tr>\n");
+        }
+        html + "</table></div>\n"
     }
 
     fn lines(&self, escape: fn(char) -> String, separator: &str) -> Vec<String> {
-        let text = |cell: &String| {
-            cell.chars()
-                .map(|letter| if letter.is_control() { ' ' } else { letter })
-                .map(escape)
-                .collect::<String>()
-        };
+        let text =
+            |cell: &String| cell.replace(char::is_control, " ").chars().map(escape).collect::<String>();
         self.0.iter().map(|row| Vec::from_iter(row.iter().map(text)).join(separator)).collect()
     }
 
@@ -82,20 +78,31 @@ fn whole(median: f64) -> String {
     }
 }
 
+/// A bar with this `share` of the full length, which is infinite at a limit.
+fn bar(share: f64) -> String {
+    let bar =
+        if share.is_infinite() { ">".repeat(BAR) } else { "#".repeat((BAR as f64 * share).round() as usize) };
+    format!("{bar:BAR$}")
+}
+
 /// A time with three digits or so, and its unit.
 fn seconds(seconds: f64) -> String {
-    let (value, unit) = [(1.0, "s"), (1e-3, "ms")]
-        .into_iter()
-        .find(|&(scale, _)| seconds >= scale)
-        .map_or((seconds * 1e6, "µs"), |(scale, unit)| (seconds / scale, unit));
+    let (value, unit) = match seconds {
+        1.0.. => (seconds, "s"),
+        1e-3.. => (seconds / 1e-3, "ms"),
+        _ => (seconds * 1e6, "µs"),
+    };
     format!("{value:.*} {unit}", usize::from(value < 100.0) + usize::from(value < 10.0))
 }
 
 impl Report {
     /// One row for each strategy, best first.
-    fn ranking(&self) -> Table {
+    fn ranking(&self) -> TextTable {
         let has_no_answer = self.rows.iter().all(|row| row.answer.is_err());
-        let cells = |(rank, summary): (usize, Summary)| {
+        let header =
+            ["strategy", "solved", "nodes", "backtracks", "depth", "time", "quartiles", "ratio to best"];
+        let mut rows = vec![header.map(str::to_owned).to_vec()];
+        for (rank, summary) in summarise(self).into_iter().enumerate() {
             let [low, median, high] = summary.seconds.map(seconds);
             let ratio = match summary.interval {
                 _ if has_no_answer => "none finished".to_owned(),
@@ -103,76 +110,56 @@ impl Report {
                 Some((low, high)) => format!("{:.2}x ({low:.2} to {high:.2})", summary.ratio),
                 None => format!("{:.2}x", summary.ratio),
             };
-            let (name, solved) =
-                (self.strategies[summary.strategy].clone(), format!("{}/{}", summary.solved, summary.runs));
-            let (nodes, backtracks) = (whole(summary.nodes), whole(summary.backtracks));
-            vec![
+            let name = self.strategies[summary.strategy].clone();
+            let (solved, depth) = (format!("{}/{}", summary.solved, summary.runs), summary.depth.to_string());
+            let [nodes, backtracks] = [summary.nodes, summary.backtracks].map(whole);
+            rows.push(vec![
                 name,
                 solved,
                 nodes,
                 backtracks,
-                summary.depth.to_string(),
+                depth,
                 median,
                 format!("{low} to {high}"),
                 ratio,
-            ]
-        };
-        let header =
-            ["strategy", "solved", "nodes", "backtracks", "depth", "time", "quartiles", "ratio to best"];
-        Table(
-            [header.map(str::to_owned).to_vec()]
-                .into_iter()
-                .chain(summarise(self).into_iter().enumerate().map(cells))
-                .collect(),
-        )
+            ]);
+        }
+        TextTable(rows)
     }
 
     /// For each curve of a sweep, a row for each point. With `has_bars`, the first strategy's nodes are drawn too.
-    fn curves(&self, has_bars: bool) -> Vec<Table> {
+    fn curves(&self, has_bars: bool) -> Vec<TextTable> {
         let Some((swept, curves)) = self.sweep() else { return Vec::new() };
         let mut tables = Vec::new();
         for curve in curves {
             let title =
                 if curve.name.is_empty() { swept.to_owned() } else { format!("{swept} ({})", curve.name) };
-            let nodes = self.strategies.iter().map(|name| format!("nodes of {name}"));
-            let mut rows = vec![
-                [title, "solvable".to_owned()]
-                    .into_iter()
-                    .chain(nodes)
-                    .chain(has_bars.then(String::new))
-                    .collect(),
-            ];
-            let most = curve
-                .points
-                .iter()
-                .map(|point| point.nodes[0])
-                .filter(|nodes| nodes.is_finite())
-                .fold(1.0, f64::max);
+            let mut header = vec![title, "solvable".to_owned()];
+            header.extend(self.strategies.iter().map(|name| format!("nodes of {name}")));
+            if has_bars {
+                header.push(String::new());
+            }
+            let mut rows = vec![header];
+            let first_nodes = curve.points.iter().map(|point| point.nodes[0]);
+            let most = first_nodes.filter(|nodes| nodes.is_finite()).fold(1.0, f64::max);
             for point in &curve.points {
-                let bar = match point.nodes[0] {
-                    f64::INFINITY => ">".repeat(BAR as usize),
-                    nodes => "#".repeat((BAR * nodes / most).round() as usize),
-                };
-                let bar = format!("{bar:0$}", BAR as usize);
                 let mut solvable = format!("{}/{}", point.solvable, point.cases);
                 if point.undecided > 0 {
                     solvable = format!("({} undecided) {solvable}", point.undecided);
                 }
-                let cells = [point.at.to_string(), solvable];
-                rows.push(
-                    cells
-                        .into_iter()
-                        .chain(point.nodes.iter().copied().map(whole))
-                        .chain(has_bars.then_some(bar))
-                        .collect(),
-                );
+                let mut cells = vec![point.at.to_string(), solvable];
+                cells.extend(point.nodes.iter().copied().map(whole));
+                if has_bars {
+                    cells.push(bar(point.nodes[0] / most));
+                }
+                rows.push(cells);
             }
-            tables.push(Table(rows));
+            tables.push(TextTable(rows));
         }
         tables
     }
 
-    pub(super) fn tables(&self) -> Vec<Table> {
+    pub(super) fn tables(&self) -> Vec<TextTable> {
         [self.ranking()].into_iter().chain(self.curves(false)).collect()
     }
 
@@ -193,26 +180,22 @@ impl Report {
 
     /// The summary for a terminal: one line for each strategy, best first; and one for each point of a sweep.
     pub fn table(&self) -> String {
-        let tables: String =
-            [self.ranking()].iter().chain(&self.curves(true)).map(|table| table.to_text() + "\n").collect();
-        tables
-            .lines()
-            .map(str::trim_end)
-            .chain(self.legend().iter().map(String::as_str))
-            .map(|line| format!("{line}\n"))
-            .collect()
+        let mut text = self.ranking().to_text() + "\n";
+        for curve in self.curves(true) {
+            text += &(curve.to_text() + "\n");
+        }
+        text + &self.legend().join("\n") + "\n"
     }
 
     /// The same in Markdown.
     pub fn to_markdown(&self) -> String {
-        self.tables().iter().map(|table| table.to_markdown() + "\n").collect::<String>()
-            + &self.legend().join("\n")
-            + "\n"
+        let tables: String = self.tables().iter().map(|table| table.to_markdown() + "\n").collect();
+        tables + &self.legend().join("\n") + "\n"
     }
 
     /// The same as LaTeX `tabular`s, which need no package. The legend is a comment.
     pub fn to_latex(&self) -> String {
         let legend = self.legend().map(|sentence| format!("% {sentence}\n")).concat();
-        legend + &Vec::from_iter(self.tables().iter().map(Table::to_latex)).join("\n")
+        legend + &Vec::from_iter(self.tables().iter().map(TextTable::to_latex)).join("\n")
     }
 }

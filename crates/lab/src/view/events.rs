@@ -12,8 +12,8 @@ const FORMAT: u32 = 1;
 
 /// An [`Observer`] that writes every guess, deduction, dead end and undo as a line of JSON. It keeps only the path
 /// to the current node. The manual's page on the lab lists the events.
-pub struct Events<W> {
-    writer: W,
+pub struct Events {
+    writer: Box<dyn Write + Send>,
     /// The first error. Nothing is written after one.
     written: io::Result<()>,
     monitor: Monitor,
@@ -24,16 +24,15 @@ pub struct Events<W> {
     search: u64,
 }
 
-impl<W: Write> Events<W> {
+impl Events {
     /// Writes to `writer`, which should be buffered. If that fails, it cancels the search's `monitor`.
-    pub fn new(writer: W, monitor: &Monitor) -> Self {
-        let (knowledge, guesses) = Default::default();
+    pub fn new(writer: impl Write + Send + 'static, monitor: &Monitor) -> Self {
         Self {
-            writer,
+            writer: Box::new(writer),
             written: Ok(()),
             monitor: monitor.clone(),
-            knowledge,
-            guesses,
+            knowledge: Knowledge::default(),
+            guesses: Vec::new(),
             instance: 0,
             source: None,
             search: 0,
@@ -96,7 +95,7 @@ impl<W: Write> Events<W> {
     }
 }
 
-impl<W: Write + Send> Observer for Events<W> {
+impl Observer for Events {
     fn step(&mut self, step: Step, state: &dyn View) {
         self.knowledge.step(step, state);
         match step {

@@ -10,6 +10,6 @@ mod tree_drawing;
 
 pub use events::Events;
 pub use scene::Scene;
-pub use tiles::Role;
+pub use tiles::SpotRole;
 pub use trace::Trace;
 pub use tree::Tree;

@@ -3,7 +3,7 @@
 use backtrail_engine::{Diagram, Observer, Remark, Step, View};
 
 use super::knowledge::Knowledge;
-use super::tiles::{self, Role, Tile};
+use super::tiles::{self, SpotRole, Tile};
 
 /// The most assignments that stand in for a problem's picture.
 const LISTED: usize = 20;
@@ -34,7 +34,7 @@ pub struct Scene {
 
 impl Scene {
     /// The problem's [`diagram`](backtrail_engine::Problem::diagram) as lines of text, each in pieces that a terminal can colour.
-    pub fn coloured_picture(&self) -> Option<Vec<Vec<(String, Role)>>> {
+    pub fn coloured_picture(&self) -> Option<Vec<Vec<(String, SpotRole)>>> {
         Some(tiles::as_lines(self.diagram.as_ref()?, &self.tiles()))
     }
 
@@ -107,10 +107,8 @@ impl Observer for Scene {
             }
             Remark::Jumped { guesses } => {
                 let place = self.path.last().map_or("the start", String::as_str);
-                format!(
-                    "jump back over {guesses} {} to {place}",
-                    if guesses == 1 { "guess" } else { "guesses" }
-                )
+                let noun = if guesses == 1 { "guess" } else { "guesses" };
+                format!("jump back over {guesses} {noun} to {place}")
             }
             Remark::Restarted => "start over".to_owned(),
             // A problem that is only posed may have nothing to show.

@@ -5,7 +5,7 @@ use backtrail_io::text::escape::markup;
 use serde_json::{Value, json};
 
 use super::Scene;
-use super::tiles::{Role, Tile};
+use super::tiles::{SpotRole, Tile};
 use crate::THEME;
 
 /// An [`Observer`] that records the first steps of a search as a self-contained web page.
@@ -25,7 +25,7 @@ impl Trace {
     /// The most steps that are recorded.
     pub const MAX_STEPS: u64 = 5000;
     /// Recording also ends once the steps take this much room.
-    pub const MAX_BYTES: usize = 16 << 20;
+    const MAX_BYTES: usize = 16 << 20;
 
     /// A recorder that has seen nothing yet.
     pub fn new() -> Self {
@@ -85,14 +85,14 @@ fn layout_of(diagram: &Diagram) -> Value {
 
 fn describe((spot, tile): (usize, &Tile)) -> Value {
     let role = match tile.role {
-        Role::Given => "given",
-        Role::Guess => "guess",
-        Role::Forced => "forced",
-        Role::Open | Role::Colour(_) => "open",
-        Role::Out => "out",
-        Role::Failed => "failed",
-        Role::Wall => "wall",
-        Role::Route => "route",
+        SpotRole::Given => "given",
+        SpotRole::Guess => "guess",
+        SpotRole::Forced => "forced",
+        SpotRole::Open | SpotRole::Colour(_) => "open",
+        SpotRole::Out => "out",
+        SpotRole::Failed => "failed",
+        SpotRole::Wall => "wall",
+        SpotRole::Route => "route",
     };
     json!([spot, role, tile.text, tile.value, tile.left, tile.lost, u8::from(tile.is_new)])
 }
@@ -121,7 +121,9 @@ impl Observer for Trace {
         self.seen += u64::from(kind.is_some());
         if self.has_room() {
             self.scene.remark(remark, state);
-            kind.into_iter().for_each(|kind| self.record(kind));
+            if let Some(kind) = kind {
+                self.record(kind);
+            }
         }
     }
 

@@ -5,8 +5,8 @@ use backtrail_engine::{Observer, Step, View};
 /// When this many nodes are stored, the deepest levels are forgotten. Their ancestors still count them.
 const MAX_STORED: usize = 100_000;
 
-#[derive(Clone, Debug)]
-pub(super) struct Node {
+#[derive(Clone, Debug, Default)]
+pub(super) struct RecordedNode {
     pub depth: usize,
     pub label: String,
     /// The step that ended the search at this node, if one did.
@@ -35,7 +35,7 @@ pub(super) struct Node {
 #[derive(Clone, Debug)]
 pub struct Tree {
     /// In the order of search. Depth 0 is a root above all the searches, whose own roots are at depth 1.
-    nodes: Vec<Node>,
+    nodes: Vec<RecordedNode>,
     /// The indices of the stored nodes on the current path.
     path: Vec<usize>,
     depth: usize,
@@ -54,10 +54,8 @@ impl Default for Tree {
 impl Tree {
     /// A recorder that has seen nothing yet.
     pub fn new() -> Self {
-        let root =
-            Node { depth: 0, label: String::new(), end: None, below: 0, solutions: 0, is_folded: false };
         Self {
-            nodes: vec![root],
+            nodes: vec![RecordedNode::default()],
             path: vec![0],
             depth: 0,
             max_depth: usize::MAX,
@@ -71,25 +69,19 @@ impl Tree {
             self.max_depth = depth_within(&self.nodes, MAX_STORED / 2);
             self.nodes.retain(|node| node.depth <= self.max_depth);
             self.path.truncate(self.max_depth + 1);
-            let open = self.path.len();
-            self.nodes
-                .iter()
-                .enumerate()
-                .filter(|(_, node)| node.depth < open)
-                .for_each(|(index, node)| self.path[node.depth] = index);
+            // The path is the last node at each of its depths.
+            for (index, node) in self.nodes.iter().enumerate() {
+                if let Some(on_path) = self.path.get_mut(node.depth) {
+                    *on_path = index;
+                }
+            }
         }
         self.depth += 1;
         if self.depth <= self.max_depth {
             self.path.push(self.nodes.len());
             let (below, solutions) = self.totals;
-            self.nodes.push(Node {
-                depth: self.depth,
-                label: label(),
-                end: None,
-                below,
-                solutions,
-                is_folded: false,
-            });
+            let (depth, label) = (self.depth, label());
+            self.nodes.push(RecordedNode { depth, label, below, solutions, ..RecordedNode::default() });
         }
     }
 
@@ -104,7 +96,7 @@ impl Tree {
 
     /// At most `cap` nodes, and the root: whole levels from the top, then as many more families as fit, those
     /// with solutions first.
-    pub(super) fn folded(&self, cap: usize) -> Vec<Node> {
+    pub(super) fn folded(&self, cap: usize) -> Vec<RecordedNode> {
         let mut tree = self.clone();
         tree.climb_to(0);
         let mut nodes = tree.nodes;
@@ -134,13 +126,13 @@ impl Tree {
 }
 
 /// The greatest depth down to which there are at most `room` nodes.
-fn depth_within(nodes: &[Node], room: usize) -> usize {
+fn depth_within(nodes: &[RecordedNode], room: usize) -> usize {
     let mut depths: Vec<usize> = nodes.iter().map(|node| node.depth).collect();
     depths.select_nth_unstable(room).1.saturating_sub(1)
 }
 
 /// The index of each node's parent; the root is its own.
-pub(super) fn parents(nodes: &[Node]) -> impl Iterator<Item = usize> {
+pub(super) fn parents(nodes: &[RecordedNode]) -> impl Iterator<Item = usize> {
     let mut path = Vec::new();
     nodes.iter().enumerate().map(move |(index, node)| {
         path.truncate(node.depth);

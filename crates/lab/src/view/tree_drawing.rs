@@ -4,7 +4,7 @@ use backtrail_engine::Step;
 use backtrail_io::text::escape::{dot, markup};
 
 use super::Tree;
-use super::tree::{Node, parents};
+use super::tree::{RecordedNode, parents};
 use crate::ink::{self, BAD_TEXT, EDGE, GOOD_TEXT, SOFT_TEXT};
 
 const ROW_HEIGHT: usize = 22;
@@ -12,7 +12,7 @@ const LETTER_WIDTH: usize = 7;
 const MAX_LABEL: usize = 28;
 
 /// What is written at a node, and its style. Each kind has its own sign, so none depends on colour.
-fn mark(node: &Node) -> (String, &'static str) {
+fn mark(node: &RecordedNode) -> (String, &'static str) {
     match (node.is_folded, node.solutions, node.end) {
         (true, 0, _) => (format!("▸ {} more", node.below), SOFT_TEXT),
         (true, solutions, _) => (format!("▸ {} more, ✓ {solutions}", node.below), GOOD_TEXT),
@@ -22,7 +22,7 @@ fn mark(node: &Node) -> (String, &'static str) {
     }
 }
 
-fn caption(nodes: &[Node], cap: usize) -> String {
+fn caption(nodes: &[RecordedNode], cap: usize) -> String {
     let folding = if nodes.iter().any(|node| node.is_folded) {
         format!("; ▸ subtree folded to draw at most {cap}")
     } else {
@@ -46,9 +46,9 @@ impl Tree {
                 "plain"
             };
             text += &format!("  n{index} [shape={shape}, label={}];\n", dot(&mark));
-            text.extend(
-                (index > 0).then(|| format!("  n{parent} -> n{index} [label={}];\n", dot(&node.label))),
-            );
+            if index > 0 {
+                text += &format!("  n{parent} -> n{index} [label={}];\n", dot(&node.label));
+            }
         }
         text + "}\n"
     }
@@ -84,12 +84,8 @@ impl Tree {
             );
         }
         let caption = caption(&nodes, cap);
-        let width = places
-            .iter()
-            .map(|&(x, _)| x + 200)
-            .max()
-            .unwrap_or(0)
-            .max(LETTER_WIDTH * caption.chars().count() + 20);
+        let rightmost = places.iter().map(|&(x, _)| x).max().unwrap_or(0);
+        let width = (rightmost + 200).max(LETTER_WIDTH * caption.chars().count() + 20);
         let height = ROW_HEIGHT * (row + 1) + 8;
         let body = format!("<text {SOFT_TEXT} x=\"12\" y=\"20\">{caption}</text>\n{body}");
         ink::svg(width as f64, height as f64, "Search tree", &body)

@@ -120,7 +120,7 @@ impl Args {
             Format::Latex => report.to_latex(),
             Format::Html => report.to_html(&[("Command", &command_line()), ("CPU", &cpu())]),
             Format::Svg => {
-                return self.plot_kind.map_or_else(|| Some(report.to_svg()), |kind| report.plot(kind));
+                return report.plot(self.plot_kind.unwrap_or_else(|| report.default_plot()));
             }
             _ => report.table(),
         })

@@ -27,11 +27,11 @@ pub fn go_on(comparison: Comparison, path: &Path, session: &Session<'_>) -> Resu
 
     // A process that was killed may have left half a line.
     let (mut start, mut written) = (if rows.is_empty() || rows.ends_with('\n') { "" } else { "\n" }, Ok(()));
-    let save = |line: &str| {
+    let mut save = |line: &str| {
         written = file.write_all(format!("{}{line}", std::mem::take(&mut start)).as_bytes());
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let report = session.search(|_| comparison.run_saving(save))?;
+    let report = session.search(|_| comparison.run_saving(&mut save))?;
     written.with_context(|| format!("cannot write {name}"))?;
     if !rows.trim().is_empty() {
         let reason = if report.resumed() == 0 {

@@ -56,7 +56,7 @@ pub fn compare(counts: &[Merged], is_quiet: bool) -> Verdict {
 fn describe(merged: &Merged) -> String {
     let Merged { plan, files, units, finished_units, shards, .. } = merged;
     let mut names: Vec<String> =
-        files.iter().take(NAMED_FILES).map(|file| file.display().to_string()).collect();
+        files.iter().take(NAMED_FILES).map(|(file, _)| file.display().to_string()).collect();
     if files.len() > NAMED_FILES {
         names.push(format!("{} more with the line `plan: {plan}`", files.len() - NAMED_FILES));
     }

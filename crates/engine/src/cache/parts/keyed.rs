@@ -54,12 +54,21 @@ fn urgencies_by_links(problem: &impl Problem, run: &Run) -> Result<Option<Arc<[u
         let Some(links) = problem.links(aspect) else { return Ok(None) };
         edges.extend(links.map(|other| (aspect, other)));
     }
-    let highest = problem.open_aspects().chain(edges.iter().map(|&(_, other)| other)).max().unwrap_or(0);
+    urgencies_of_open(&Vec::from_iter(problem.open_aspects()), edges, run)
+}
+
+/// The part of [`urgencies_by_links`] that need not be compiled for each problem.
+fn urgencies_of_open(
+    open: &[usize],
+    mut edges: Vec<(usize, usize)>,
+    run: &Run,
+) -> Result<Option<Arc<[usize]>>, Stop> {
+    let highest = open.iter().chain(edges.iter().map(|(_, other)| other)).max().copied().unwrap_or(0);
     if highest >= Links::MAX_VERTICES {
         return Ok(None);
     }
     let mut is_open = vec![false; highest + 1];
-    problem.open_aspects().for_each(|aspect| is_open[aspect] = true);
+    open.iter().for_each(|&aspect| is_open[aspect] = true);
     edges.retain(|&(_, other)| is_open[other]);
     Ok(Some(urgencies(&Links::new(highest + 1, edges), run)?.0.into()))
 }
