@@ -63,7 +63,7 @@ class Problem(Generic[S]):
         It uses one thread unless it is told otherwise, since on several the order varies. After a stop,
         `Stopped.found` is the number that were yielded.
         """
-        return self._take_all(self._native.solutions(_limit(limit), settings))
+        return self._take_all(_native.Solutions(self._native, _limit(limit), settings))
 
     def _take_all(self, search: _native.Solutions) -> Iterator[S]:
         yielded = 0

@@ -10,14 +10,16 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::problem::{Problem, checked, passed};
+use crate::remedies::in_python_terms;
 use crate::settings::Settings;
-use crate::watch::{Ended, bad_input, reason};
+use crate::watch::{Ended, bad_input, reason, refusal};
 
 #[pyclass(frozen, module = "backtrail._native")]
 pub struct Graph {
     graph: graph::Graph,
+    /// If it was a table, the two columns with the ends: their headings, or else their numbers from 1.
     #[pyo3(get)]
-    layout: String,
+    columns: Option<[String; 2]>,
 }
 
 #[pymethods]
@@ -34,7 +36,7 @@ impl Graph {
         place: Option<Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
         let Some(text) = text else {
-            return Ok(Self { graph: graph::Graph::from_edges(0, []), layout: String::new() });
+            return Ok(Self { graph: graph::Graph::from_edges(0, []), columns: None });
         };
         let options = ReadOptions::new().directed(directed).needs_weights(true);
         let mut options = ignored.into_iter().fold(options, ReadOptions::ignore);
@@ -45,10 +47,12 @@ impl Graph {
             options = options.weight(weight);
         }
         match graph::Graph::read_with(Input::from_bytes("graph", text), &options) {
-            Ok((reading, _)) => Ok(Self { graph: reading.graph, layout: reading.layout }),
+            Ok((reading, _)) => Ok(Self { graph: reading.graph, columns: reading.columns }),
             Err(error) => Err(match place.zip(error.line().filter(|&line| line > 1)) {
-                Some((place, line)) => bad_input(format!("{}: {}", place.call1((line,))?, error.message())),
-                None => bad_input(error.message()),
+                Some((place, line)) => {
+                    bad_input(format!("{}: {}", place.call1((line,))?, in_python_terms(error.message())))
+                }
+                None => refusal(error.message()),
             }),
         }
     }
@@ -76,8 +80,10 @@ impl Graph {
 
     /// The bounds, and the best colouring.
     fn chromatic_number(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<(usize, usize, Vec<i64>)>> {
-        let outcome = Settings::from_keywords(settings)?
-            .run(settings.py(), |search, _| chromatic_number(&self.graph, search).map_err(bad_input))?;
+        let own = Settings::from_keywords(settings)?;
+        own.check(&|ability| Colouring::ABILITIES.contains(&ability), Goal::First)?;
+        let outcome =
+            own.run(settings.py(), |search, _| chromatic_number(&self.graph, search).map_err(bad_input))?;
         let bounds = outcome.so_far();
         let colours =
             passed(checked(is_proper(&self.graph, &bounds.colouring, bounds.at_most), &bounds.colouring))?;
@@ -97,8 +103,9 @@ impl Graph {
         settings: &Bound<'_, PyDict>,
     ) -> PyResult<Ended<Option<Vec<i64>>>> {
         let journey = self.journey(from, to)?;
-        let outcome = Settings::from_keywords(settings)?.run(settings.py(), |search, _| {
-            search.check(&journey, Goal::All).map_err(bad_input)?;
+        let own = Settings::from_keywords(settings)?;
+        own.check_instance(&journey, Goal::All)?;
+        let outcome = own.run(settings.py(), |search, _| {
             Ok(if is_longest { journey.longest(search) } else { journey.shortest(search) })
         })?;
         let route = outcome.so_far().as_ref().map(|route| passed(checked(journey.is_route(route), route)));

@@ -1,13 +1,13 @@
 //! Comparing heuristics.
 
+use backtrail::Goal;
 use backtrail::lab::{Case, Comparison, Strategy};
-use backtrail::{Goal, Search};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::problem::Problem;
 use crate::settings::{Settings, named, seconds};
-use crate::watch::{Watch, bad_input};
+use crate::watch::{Watch, refusal};
 
 const GOALS: [(&str, Goal); 4] =
     [("first", Goal::First), ("any", Goal::Any), ("all", Goal::All), ("count", Goal::Count)];
@@ -42,14 +42,15 @@ pub fn compare(
     for (name, settings) in strategies {
         let settings = Settings::from_keywords(&settings)?.alone_by_default();
         let strategy = Strategy::new(name, settings.search());
-        comparison = comparison.strategy(if settings.adapts { strategy.adaptive() } else { strategy });
+        comparison = comparison.strategy(if settings.adapts() { strategy.adaptive() } else { strategy });
     }
     watch.run(py, 1, || {
         for (name, size, problem) in &cases {
-            let case = Case::new(name, problem.get().instance(&Search::new(), goal, &watch)?);
+            let case = Case::new(name, problem.get().instance(&Settings::default(), goal, &watch)?);
             comparison = comparison.case(if let Some(size) = size { case.size(*size) } else { case });
         }
-        let report = comparison.monitor(&watch.monitor).run().map_err(bad_input)?;
+        let report =
+            comparison.monitor(&watch.monitor).run().map_err(|error| refusal(&error.to_message()))?;
         Ok((report.to_json(), report.table(), report.to_html(&[]), report.disagreements()))
     })
 }

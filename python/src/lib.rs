@@ -5,11 +5,11 @@ mod lab;
 mod model;
 mod problem;
 mod ready_made;
+mod remedies;
 mod settings;
 mod solutions;
 mod sudoku;
 mod watch;
-mod wording;
 
 use pyo3::prelude::*;
 

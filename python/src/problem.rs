@@ -10,8 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt};
 
 use crate::settings::{Settings, seconds};
-use crate::solutions::Solutions;
-use crate::watch::{Ended, Watch, bad_input, known_to_python, reason};
+use crate::watch::{Ended, Watch, bad_input, known_to_python, reason, refusal};
 
 /// A solution, or `None` if it has failed the check that shares nothing with the solver.
 pub type Checked = Option<Vec<i64>>;
@@ -59,10 +58,10 @@ impl Problem {
         })
     }
 
-    /// The instance, if the search's heuristics suit it.
-    pub fn instance(&self, search: &Search, goal: Goal, watch: &Watch) -> PyResult<AnyInstance<Checked>> {
+    /// The instance, if the settings suit it.
+    pub fn instance(&self, settings: &Settings, goal: Goal, watch: &Watch) -> PyResult<AnyInstance<Checked>> {
         let instance = (self.make)(watch)?;
-        search.check(&instance, goal).map_err(bad_input)?;
+        settings.check_instance(&instance, goal)?;
         Ok(instance)
     }
 
@@ -75,7 +74,7 @@ impl Problem {
         let own = Settings::from_keywords(settings)?.limit(limit);
         let own = if self.calls_python { own.alone_by_default() } else { own };
         own.run(settings.py(), |search, watch| {
-            known_to_python(self.calls_python, || work(search, &self.instance(search, goal, watch)?, watch))
+            known_to_python(self.calls_python, || work(search, &self.instance(&own, goal, watch)?, watch))
         })
     }
 }
@@ -109,7 +108,10 @@ impl Problem {
                 Err(bad_input("a checkpoint cannot know what a predicate does; drop one of the two"))
             }
             Some(path) => {
-                let outcome = Job::new().checkpoint(path).count(instance, search).map_err(bad_input)?;
+                let outcome = Job::new()
+                    .checkpoint(path)
+                    .count(instance, search)
+                    .map_err(|error| refusal(&error.to_message()))?;
                 Ok(outcome.map(|tally| tally.total().unwrap_or(&tally.at_least).clone()))
             }
         })?;
@@ -151,9 +153,5 @@ impl Problem {
         })?;
         let stop = outcome.stop();
         Ok((outcome.into_so_far().map(|best| passed(best.solution)).transpose()?, reason(stop)))
-    }
-
-    fn solutions(&self, limit: Option<u64>, settings: &Bound<'_, PyDict>) -> PyResult<Solutions> {
-        Solutions::start(self.clone(), &Settings::from_keywords(settings)?.limit(limit).alone_by_default())
     }
 }

@@ -7,6 +7,7 @@ use backtrail::problems::sat::Cnf;
 use pyo3::prelude::*;
 
 use crate::problem::{Problem, checked};
+use crate::remedies::in_python_terms;
 use crate::settings::named;
 use crate::watch::bad_input;
 
@@ -37,7 +38,10 @@ pub fn items_in_matrix(text: String) -> PyResult<usize> {
     let reader = CoverReader::default().format(CoverFormat::Matrix).header(true);
     let (cover, _) = reader.read(Input::from_bytes("options", text)).map_err(|error| {
         // A frame's own methods leave a column out.
-        bad_input(error.message().to_string().replace("`.ignore(", "`drop(columns=\"").replace(")`", "\")`"))
+        bad_input(error.message().render(&|remedy| match remedy.setting {
+            "ignore" => format!("`drop(columns={:?})`", remedy.advice.to_string()),
+            _ => in_python_terms(&remedy.clone().into()),
+        }))
     })?;
     Ok(cover.items())
 }

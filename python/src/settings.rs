@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use backtrail::{Order, Restarts, Search, Switch, ValueOrder};
+use backtrail::{Goal, Instance, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail_engine::Ability;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::watch::{Watch, bad_input};
+use crate::watch::{Watch, bad_input, refusal};
 
 const NAMES: [&str; 9] =
     ["threads", "timeout", "node_limit", "seed", "order", "values", "restarts", "learn", "cache"];
@@ -29,25 +30,25 @@ pub fn seconds(setting: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
     Ok(Duration::from_secs_f64(seconds.min(MOST_SECONDS)))
 }
 
+#[derive(Default)]
 pub struct Settings {
     search: Search,
     threads: Option<usize>,
     pub timeout: Option<Duration>,
     pub has_node_limit: bool,
-    /// Whether `learn` or `cache` was set to "auto".
-    pub adapts: bool,
+    learn: Option<Switch>,
+    cache: Option<Switch>,
 }
 
 impl Settings {
     pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let (mut search, mut threads, mut timeout, mut has_node_limit, mut adapts) =
-            (Search::new(), None, None, false, false);
+        let Self { mut search, mut threads, mut timeout, mut has_node_limit, mut learn, mut cache } =
+            Self::default();
         for (key, value) in keywords {
             let key = key.to_string();
             if value.is_none() && NAMES.contains(&key.as_str()) {
                 continue;
             }
-            adapts |= matches!(key.as_str(), "learn" | "cache") && value.eq("auto")?;
             let number = || {
                 value
                     .extract::<u64>()
@@ -69,8 +70,8 @@ impl Settings {
                 "restarts" => {
                     search = search.restarts(named(&key, &value.to_string(), Restarts::ALL, Restarts::name)?)
                 }
-                "learn" => search = search.learn(named(&key, &value.to_string(), Switch::ALL, Switch::name)?),
-                "cache" => search = search.cache(named(&key, &value.to_string(), Switch::ALL, Switch::name)?),
+                "learn" => learn = Some(named(&key, &value.to_string(), Switch::ALL, Switch::name)?),
+                "cache" => cache = Some(named(&key, &value.to_string(), Switch::ALL, Switch::name)?),
                 _ => {
                     return Err(bad_input(format!(
                         "there is no setting {key:?}; the settings are {}",
@@ -82,7 +83,36 @@ impl Settings {
         if let Some(timeout) = timeout {
             search = search.timeout(timeout);
         }
-        Ok(Self { search, threads, timeout, has_node_limit, adapts })
+        search = search.learn(learn.unwrap_or_default()).cache(cache.unwrap_or_default());
+        Ok(Self { search, threads, timeout, has_node_limit, learn, cache })
+    }
+
+    /// Whether `learn` or `cache` was set to "auto".
+    pub fn adapts(&self) -> bool {
+        [self.learn, self.cache].contains(&Some(Switch::Auto))
+    }
+
+    /// Refuses to force a technique that the problem lacks, or that is of no use for the goal.
+    pub fn check(&self, can: &dyn Fn(Ability) -> bool, goal: Goal) -> PyResult<()> {
+        let (learns, caches) = (self.learn == Some(Switch::On), self.cache == Some(Switch::On));
+        let (keyword, reason) = if learns && !goal.wants_one() {
+            ("learn", "it is for a search for one solution")
+        } else if learns && !can(Ability::Learn) {
+            ("learn", "this problem does not learn from its dead ends")
+        } else if caches && goal != Goal::Count {
+            ("cache", "only a count uses a cache")
+        } else if caches && !can(Ability::Cache) {
+            ("cache", "this problem has no cache")
+        } else {
+            return Ok(());
+        };
+        Err(bad_input(format!("`{keyword}=\"on\"` has no effect here, since {reason}; drop it")))
+    }
+
+    /// As [`check`](Self::check), and also refuses heuristics that do not suit the instance.
+    pub fn check_instance(&self, instance: &impl Instance, goal: Goal) -> PyResult<()> {
+        self.check(&|ability| instance.can(ability), goal)?;
+        self.search.check(instance, goal).map_err(|error| refusal(&error.to_message()))
     }
 
     pub fn limit(self, limit: Option<u64>) -> Self {

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use backtrail::Goal;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::problem::{Checked, Problem, passed};
 use crate::settings::Settings;
@@ -33,8 +34,13 @@ pub struct Solutions {
     process: u32,
 }
 
+#[pymethods]
 impl Solutions {
-    pub fn start(problem: Problem, settings: &Settings) -> PyResult<Self> {
+    /// Starts the search.
+    #[new]
+    fn new(problem: &Problem, limit: Option<u64>, settings: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let settings = Settings::from_keywords(settings)?.limit(limit).alone_by_default();
+        let problem = problem.clone();
         let (watch, (sender, receiver)) = (Watch::default(), mpsc::sync_channel(AHEAD));
         let (search, its_watch) = (settings.search().monitor(&watch.monitor), watch.clone());
         // A pool that is dropped still finishes its work.
@@ -46,16 +52,13 @@ impl Solutions {
                 if is_sent { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             let list =
-                || Ok(reason(search.all(&problem.instance(&search, Goal::All, &its_watch)?, send).stop()));
+                || Ok(reason(search.all(&problem.instance(&settings, Goal::All, &its_watch)?, send).stop()));
             let end = without_panic(|| known_to_python(problem.calls_python, list));
             drop(sender.send(Message::End(end)));
         });
         Ok(Self { watch, inbox: Mutex::new(Inbox { receiver, end: None }), process: std::process::id() })
     }
-}
 
-#[pymethods]
-impl Solutions {
     /// The solutions that are ready, after waiting for one. There are none at the end, which raises any exception.
     fn take(&self, py: Python<'_>) -> PyResult<Ended<Vec<Vec<i64>>>> {
         if self.process != std::process::id() {

@@ -6,19 +6,25 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use backtrail::{Monitor, Stop};
+use backtrail::{Message, Monitor, Stop};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::wording::in_python_terms;
+use crate::remedies::in_python_terms;
 
 const LISTEN_EVERY: Duration = Duration::from_millis(20);
 /// What a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
+/// For an error that holds no remedies.
 pub fn bad_input(cause: impl Display) -> PyErr {
-    PyValueError::new_err(in_python_terms(&cause.to_string()))
+    PyValueError::new_err(cause.to_string())
+}
+
+/// For an error of the library's that may hold remedies.
+pub fn refusal(message: &Message) -> PyErr {
+    bad_input(in_python_terms(message))
 }
 
 /// What was found, and why the search stopped early, if it did.

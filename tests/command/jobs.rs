@@ -17,7 +17,8 @@ fn kill_often(folder: &Path, line: &str, kills: usize, check: impl Fn(&str)) {
     let (mut rng, mut killed, mut patience) = (fastrand::Rng::with_seed(kills as u64), 0, 20_000);
     loop {
         let (isa, threads) = (rng.choice(Isa::available().collect::<Vec<_>>()).unwrap(), rng.usize(1..5));
-        let line = format!("{line} --checkpoint saved --checkpoint-every 2ms -j{threads} --isa {isa}");
+        let kernel = if line.starts_with("game") { String::new() } else { format!(" --isa {isa}") };
+        let line = format!("{line} --checkpoint saved --checkpoint-every 2ms -j{threads}{kernel}");
         let mut running = Running::start(folder, &line);
         if killed < kills {
             sleep(Duration::from_micros(rng.u64(..patience)));

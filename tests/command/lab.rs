@@ -110,7 +110,7 @@ fn learning_and_caching_are_strategies() {
         Vec::from_iter(searches.iter().map(|(name, _)| name.as_str())),
         ["static", "mrv", "learn-on", "learn-auto"]
     );
-    run("compare queens 5 --learn on").is(2, "").says("--learn is for");
+    run("compare queens 5 --learn on").is(2, "").says("--learn on has no effect");
 }
 
 #[test]

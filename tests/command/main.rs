@@ -4,6 +4,7 @@ mod collections;
 mod contract;
 mod events;
 mod files;
+mod flags;
 mod formats;
 mod graph_files;
 mod jobs;

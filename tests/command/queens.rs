@@ -9,7 +9,7 @@ fn counts() {
     run("queens 12").is(0, "14200\n");
     run("queens 12 --unique").is(0, "1787\n");
     run("queens 12 --method join --memory 1k").is(0, "14200\n");
-    run("queens 12 --method search --memory 1.5GiB").is(0, "14200\n");
+    run("queens 12 --method join --memory 1.5GiB").is(0, "14200\n");
     run("queens 1 --unique --method colours").is(0, "1\n");
     run("queens 9 --method colours-twin --order static").is(2, "").says("--method has no effect");
     run("queens 3").is(0, "0\n");

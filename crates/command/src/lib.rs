@@ -1,7 +1,8 @@
-//! The command. It sees only the library's public API.
+//! The command `backtrail`, as a library: the binary and the Python package both call [`run`].
 //!
-//! A subcommand in `commands` resolves its `flags` into a mode and settings, and does its work in a `session`,
-//! which watches for signals and reports in the same way for all. `terminal` is where text leaves the process.
+//! Start reading at `commands/mod.rs`, and then at a small subcommand such as `commands/cover.rs`. A subcommand resolves
+//! its `flags` into a mode and settings, and does its work in a `session`, which watches for signals and reports in the
+//! same way for all. `terminal` is where text leaves the process.
 
 mod commands;
 mod exit;
@@ -13,21 +14,21 @@ mod terminal;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 
-use self::commands::Cli;
 use self::exit::Exit;
-use self::terminal::messages;
+pub use self::terminal::remedies::as_flag;
+use self::terminal::{messages, remedies};
 
 /// Runs the command that these words make, of which the first is the program, and returns its exit code.
 pub fn run(words: Vec<OsString>) -> u8 {
-    invocation::set(words);
+    invocation::set(words.clone());
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
         cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     };
-    let exit = match Cli::from_arguments().run() {
+    let exit = match commands::run(words) {
         Ok(exit) => exit,
         Err(error) if error.chain().any(is_closed_pipe) => Exit::Answered,
         Err(error) => {
-            messages::error(format_args!("{error:#}"));
+            messages::error(remedies::describe(&*error));
             Exit::BadInput
         }
     };

@@ -1,7 +1,6 @@
 """Asking the reader of graph files what headings, weights and directions mean, so that Python agrees with the command."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -49,16 +48,16 @@ def read_table(headings: Sequence[Any], rows: Iterable[Sequence[str]], ends: Seq
 
 
 def ends_of(table: _native.Graph, headings: Sequence[Any]) -> list[int]:
-    """Return the places of the columns that the table's layout names. It cuts a long heading short with dots."""
-    patterns = [re.escape(name).replace(r"\.\.\.", ".*") for name in re.findall("`(.*?)`", table.layout)]
-    return [place for own in patterns for place, heading in enumerate(headings) if re.fullmatch(own, spelled(heading))]
+    """Return the places of the columns in which the reader found the ends, if it read a table."""
+    keys = [spelled(heading) or str(number) for number, heading in enumerate(headings, 1)]
+    return [keys.index(column) for column in table.columns or () if column in keys]
 
 
 def read_edges(vertices: Sequence[Any], edges: Sequence[Edge], **settings: Any) -> _native.Graph:
     """Read edges whose ends are places among the `vertices`, and whose attributes are text."""
     records = [{_ENDS[0]: one, _ENDS[1]: other, **attributes} for one, other, attributes in edges]
     # Each link has a line of its own, so that a message can say which is meant.
-    links = json.dumps(records).replace(f'{{"{_ENDS[0]}"', f'\n{{"{_ENDS[0]}"')
+    links = "[\n" + ",\n".join(map(json.dumps, records)) + "]"
     text = f'{{"nodes": {list(range(len(vertices)))}, "links": {links}}}' if vertices else None
 
     def place(line: int) -> str:

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use backtrail::problems::sudoku::{
     Batch, Difficulty, Generator, Propagation, Shape, Status, Symbols, Symmetry, Task, Technique,
 };
-use backtrail::{AnyInstance, Search};
+use backtrail::{AnyInstance, Goal, Search};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use rayon::prelude::*;
@@ -18,7 +18,7 @@ use self::part::{Part, Question};
 use self::rows::{Grids, Layout, Rows, Variant};
 use crate::problem::Problem;
 use crate::settings::{Settings, named, seconds};
-use crate::watch::{Ended, bad_input, reason, without_gil};
+use crate::watch::{Ended, bad_input, reason, refusal, without_gil};
 
 /// So few classic puzzles are solved before a thread could be started.
 const FEW: usize = 16;
@@ -105,6 +105,8 @@ impl SudokuBatch {
         let (py, question, has_settings) = (rows.py(), &self.question, !settings.is_empty());
         let (rows, beside) = (Rows::from_python(rows)?, beside.as_ref().map(Rows::from_python).transpose()?);
         let (settings, length) = (Settings::from_keywords(settings)?.limit(self.limit), rows.len());
+        settings
+            .check(&|ability| question.task.abilities().contains(&ability), question.task.goal(self.limit))?;
         let is_plain =
             question.variant.rules.is_empty() && !question.variant.has_diagonals && rows.is_classic();
         let is_quick = is_plain && matches!(question.task, Task::Solve | Task::SolveAny | Task::Check);
@@ -192,13 +194,15 @@ pub fn generate_sudokus<'py>(
     let symbols = if request.size > 9 { Symbols::NUMBERS } else { Symbols::DIGITS };
     let [mut puzzles, mut solutions] = [(); 2]
         .map(|()| if request.as_array { Grids::Cells(Vec::new(), shape) } else { Grids::Texts(Vec::new()) });
-    let outcome = Settings::from_keywords(settings)?.run(py, |search, _| {
+    let settings = Settings::from_keywords(settings)?;
+    settings.check(&|ability| Task::Minimise.abilities().contains(&ability), Goal::First)?;
+    let outcome = settings.run(py, |search, _| {
         let keep = |puzzle: &_, solution: &_| {
             puzzles.push(Some(puzzle), &symbols);
             solutions.push(Some(solution), &symbols);
             ControlFlow::Continue(())
         };
-        generator.generate(request.count, search, keep).map_err(bad_input)
+        generator.generate(request.count, search, keep).map_err(|error| refusal(&error.to_message()))
     })?;
     Ok(((puzzles.into_python(py)?, solutions.into_python(py)?), reason(outcome.stop())))
 }

@@ -7,6 +7,7 @@ use backtrail::{Search, Stop};
 use serde_json::{Value, json};
 
 use super::rows::{Grids, Rows, Variant};
+use crate::remedies::in_python_terms;
 
 /// What is asked of each row.
 pub struct Question {
@@ -119,7 +120,7 @@ impl Question {
             _ => answer.score().map(|score| {
                 json!([
                     score.is_valid,
-                    score.fault.as_ref().map(ToString::to_string),
+                    score.fault.as_ref().map(in_python_terms),
                     score.cells.right,
                     score.cells.total,
                     score.blanks.right,

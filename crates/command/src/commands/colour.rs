@@ -12,7 +12,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{GraphFlags, SolveFlags, values};
+use crate::flags::{GivenFlags, GraphFlags, SolveFlags, needs, values};
 use crate::session::{Session, Style, verify};
 use crate::terminal::format::Format;
 use crate::terminal::messages;
@@ -43,17 +43,16 @@ pub struct Args {
     #[arg(long, value_enum, conflicts_with = "json")]
     format: Option<FormatFlag>,
     /// How much to deduce after each choice; the graph is then searched as it is
-    #[arg(long, value_name = "LEVEL", requires = "colours", value_parser = values::named(Propagation::ALL, Propagation::name))]
+    #[arg(long, value_name = "LEVEL", requires = "colours", value_parser = values::named(Propagation::ALL, Propagation::name), hide_short_help = true)]
     propagate: Option<Propagation>,
     #[command(flatten)]
     solve: SolveFlags,
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.can_learn = mode.goal().wants_one();
-        settings.can_cache = mode.goal() == Goal::Count;
+        needs::check(given, Colouring::ABILITIES, mode.goal())?;
         settings.choose_format(self.format.map(|format| match format {
             FormatFlag::Lines => Format::Text,
             FormatFlag::Csv => Format::Csv,

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use backtrail_engine::Goal;
-use backtrail_problems::cover::{CoverFormat, CoverReader};
+use backtrail_problems::cover::{Cover, CoverFormat, CoverReader};
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{HeaderFlags, InputFlags, SolveFlags, values};
+use crate::flags::{GivenFlags, HeaderFlags, InputFlags, SolveFlags, needs, values};
 use crate::session::{Session, Style};
 use crate::terminal::text::counted;
 
@@ -18,10 +18,10 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The layout of the file [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = values::named(CoverFormat::ALL, CoverFormat::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(CoverFormat::ALL, CoverFormat::name), hide_short_help = true)]
     input_format: Option<CoverFormat>,
     /// Leave out a matrix's columns, by name or number; `count`, its size line; or `secondary-only` options
-    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', hide_short_help = true)]
     ignore: Vec<String>,
     #[command(flatten)]
     header: HeaderFlags,
@@ -32,9 +32,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
-        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.can_cache = mode.goal() == Goal::Count;
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
+        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        needs::check(given, Cover::ABILITIES, mode.goal())?;
         let mut reader = CoverReader::default().format(self.input_format).header(self.header.has_header());
         for what in &self.ignore {
             reader = reader.ignore(what);

@@ -6,7 +6,7 @@ use backtrail_problems::sat::{Class, Formula, SyntaxError};
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
 use crate::session::{Session, Style};
 
 #[derive(clap::Args)]
@@ -41,12 +41,13 @@ pub fn parse(text: &str, input: &InputFlags) -> Result<Formula> {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.can_learn = mode.goal().wants_one();
-        settings.can_cache = mode.goal() == Goal::Count;
+        needs::check(given, Formula::ABILITIES, mode.goal())?;
         if self.text == "-" {
             settings = settings.reading("-");
+        } else {
+            given.refuse(&["--encoding"], "the formula is not read from stdin; drop it")?;
         }
         if self.classify {
             settings.unanswered.fields = json!({ "class": null });

@@ -10,7 +10,7 @@ use backtrail_model::flatzinc::FlatZinc;
 use backtrail_model::{LIMIT, Solution};
 
 use crate::exit::Exit;
-use crate::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
 use crate::session::{LastWords, Mode, Session, Style, limited, verify};
 use crate::terminal::format::Format;
 use crate::terminal::messages;
@@ -30,16 +30,16 @@ pub struct Args {
     #[arg(short, long, conflicts_with = "count", conflicts_with_all = JOB_FLAGS)]
     intermediate: bool,
     /// Ignore the file's search annotations, and branch by --order dom-wdeg
-    #[arg(short, long, conflicts_with = "order")]
+    #[arg(short, long, conflicts_with = "order", hide_short_help = true)]
     free_search: bool,
     /// Print statistics as FlatZinc comments
-    #[arg(short, long, conflicts_with_all = ["json", "count"])]
+    #[arg(short, long, conflicts_with_all = ["json", "count"], hide_short_help = true)]
     statistics: bool,
     /// Say on stderr what is being done
-    #[arg(short, long)]
+    #[arg(short, long, hide_short_help = true)]
     verbose: bool,
     /// Stop after this many milliseconds; 0 is no limit
-    #[arg(short, long, value_name = "MS", conflicts_with = "timeout")]
+    #[arg(short, long, value_name = "MS", conflicts_with = "timeout", hide_short_help = true)]
     time_limit: Option<u64>,
     #[command(flatten)]
     input: InputFlags,
@@ -48,8 +48,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        needs::check(given, FlatZinc::ABILITIES, mode.goal())?;
         settings.timeout =
             settings.timeout.or(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis));
         if self.free_search {

@@ -1,12 +1,13 @@
 //! `backtrail game`.
 
 use anyhow::Result;
+use backtrail_engine::Goal;
 use backtrail_problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, JOB_FLAGS, JobFlags};
+use crate::flags::{CommonFlags, GivenFlags, JOB_FLAGS, JobFlags, needs};
 use crate::session::{Mode, Session};
 
 #[derive(Subcommand)]
@@ -44,7 +45,7 @@ pub struct Args {
 }
 
 impl Command {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let ((m, n, k), args) = match self {
             Self::Tictactoe(args) => ((3, 3, 3), args),
             Self::Mnk { m, n, k, args } => ((*m, *n, *k), args),
@@ -53,7 +54,12 @@ impl Command {
         if let Some(text) = &args.position {
             position = position.with_position(text)?;
         }
-        if !args.count && !args.job.is_set() {
+        let is_count = args.count || args.job.is_set();
+        if !is_count {
+            needs::check_without_backtracker(given, "without --count a position is analysed by alpha-beta")?;
+        }
+        needs::check(given, GameTree::<Mnk>::ABILITIES, Goal::Count)?;
+        if !is_count {
             return Session::run(&args.common.settings()?, |session| analyse(session, &position, args.depth));
         }
         let (mut mode, settings) = args.common.resolve(&args.job, Mode::Count { limit: None })?;

@@ -6,8 +6,8 @@ use backtrail_problems::magic::{Magic, Square};
 use serde_json::json;
 
 use crate::exit::Exit;
-use crate::flags::SolveFlags;
 use crate::flags::values::square;
+use crate::flags::{GivenFlags, SolveFlags, needs};
 use crate::session::{Mode, Session, Style};
 use crate::terminal::format::Format;
 use crate::terminal::text::csv_row;
@@ -18,13 +18,13 @@ const MAX_COUNT_ORDER: usize = 5;
 #[derive(clap::Args)]
 pub struct Args {
     /// The number of rows and of columns, up to 11
-    #[arg(value_name = "N", id = "size")]
+    #[arg(value_name = "N", id = "size", hide_short_help = true)]
     order: usize,
     /// The numbers to use, separated by commas or spaces; they may repeat or be negative [default: 1 to N*N]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, value_parser = numbers)]
-    numbers: Option<Numbers>,
+    numbers: Option<SignedNumbers>,
     /// A given cell, counted from 1; repeat it for more
-    #[arg(long, visible_alias = "given", value_name = "ROW,COL=NUMBER", value_parser = given)]
+    #[arg(long, visible_alias = "given", value_name = "ROW,COL=NUMBER", value_parser = placed_number)]
     place: Vec<((usize, usize), i64)>,
     /// Count or list squares up to rotation and reflection
     #[arg(long)]
@@ -34,19 +34,19 @@ pub struct Args {
 }
 
 #[derive(Clone)]
-struct Numbers(Vec<i64>);
+struct SignedNumbers(Vec<i64>);
 
-fn numbers(text: &str) -> Result<Numbers, String> {
+fn numbers(text: &str) -> Result<SignedNumbers, String> {
     let words = text
         .split(|letter: char| letter.is_whitespace() || ",;".contains(letter))
         .filter(|word| !word.is_empty());
     words
         .map(|word| word.parse().map_err(|_| format!("`{word}` is not a whole number")))
         .collect::<Result<_, _>>()
-        .map(Numbers)
+        .map(SignedNumbers)
 }
 
-fn given(text: &str) -> Result<((usize, usize), i64), &'static str> {
+fn placed_number(text: &str) -> Result<((usize, usize), i64), &'static str> {
     let parsed = text
         .rsplit_once(['=', ','])
         .and_then(|(cell, number)| Some((square(cell).ok()?, number.trim().parse().ok()?)));
@@ -54,9 +54,9 @@ fn given(text: &str) -> Result<((usize, usize), i64), &'static str> {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let mut magic = match &self.numbers {
-            Some(Numbers(numbers)) => Magic::with_numbers(self.order, numbers)?,
+            Some(SignedNumbers(numbers)) => Magic::with_numbers(self.order, numbers)?,
             None => Magic::new(self.order)?,
         };
         for &((row, column), number) in &self.place {
@@ -66,6 +66,7 @@ impl Args {
             magic = magic.unique()?;
         }
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
+        needs::check(given, &needs::abilities_of(&magic, Magic::ABILITIES), mode.goal())?;
         let is_endless = self.order > MAX_COUNT_ORDER && self.numbers.is_none() && self.place.is_empty();
         ensure!(
             !is_endless

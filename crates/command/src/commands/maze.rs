@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use backtrail_engine::{Goal, Instance};
 use backtrail_problems::graph::MAX_VERTICES;
-use backtrail_problems::route::Maze;
+use backtrail_problems::route::{Maze, Tour};
 
 use crate::exit::Exit;
-use crate::flags::{InputFlags, JOB_FLAGS, SolveFlags};
+use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
 use crate::session::{Mode, Session, Style};
 use crate::terminal::format::Format;
 
@@ -36,9 +36,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.can_cache = mode.goal() == Goal::Count;
+        if self.shortest {
+            needs::check_without_backtracker(given, "--shortest is found by a breadth-first search")?;
+        }
+        needs::check(given, if self.hamiltonian { Tour::ABILITIES } else { Maze::ABILITIES }, mode.goal())?;
         settings.files.add_extra("--draw", self.draw.as_ref(), &[Format::Text, Format::Png]);
         Session::run(&settings.reading(&self.file), |session| {
             let maze = Maze::read(self.input.open(&self.file)?)?;

@@ -6,6 +6,7 @@ mod cover;
 mod formula;
 mod fzn;
 mod game;
+mod help;
 mod magic;
 mod maze;
 mod merge;
@@ -19,14 +20,18 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use backtrail_jobs as jobs;
+use backtrail_message::message;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::exit::{self, Exit};
+use crate::exit::Exit;
+use crate::flags::{GivenFlags, PLACEHOLDER};
 
 /// A parallel backtracking search engine: N-Queens, Sudoku and more.
 #[derive(Parser)]
-#[command(name = "backtrail", version, propagate_version = true, max_term_width = 110, after_help = exit::HELP)]
-pub struct Cli {
+#[command(name = "backtrail", version, propagate_version = true, max_term_width = 110)]
+struct Cli {
     #[command(subcommand)]
     command: Command,
 }
@@ -70,21 +75,34 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-impl Cli {
-    /// Parses the process's arguments, or exits with a message.
-    pub fn from_arguments() -> Self {
-        let mut words: Vec<OsString> = crate::invocation::words().collect();
-        // A formula or a game's position may start with `-`, so clap would take `-j2` for one.
-        if words.get(1).is_some_and(|command| command == "game" || command == "formula") {
-            let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-            let operands = words.split_off(flags_end);
-            words = words.into_iter().flat_map(detach_threads).chain(operands).collect();
-        }
-        Self::parse_from(words)
+/// Runs the subcommand that the words name. If they cannot be parsed or ask for help, it prints that and exits.
+pub fn run(mut words: Vec<OsString>) -> Result<Exit> {
+    // A formula or a game's position may start with `-`, so clap would take `-j2` for one.
+    if words.get(1).is_some_and(|command| command == "game" || command == "formula") {
+        let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+        let operands = words.split_off(flags_end);
+        words = words.into_iter().flat_map(detach_threads).chain(operands).collect();
     }
+    let matches = Cli::command().try_get_matches_from(&words).unwrap_or_else(|error| match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            let is_whole = words.iter().any(|word| word == "--help" || word == "help");
+            help::fitted(Cli::command(), is_whole).get_matches_from(&words)
+        }
+        _ => error.exit(),
+    });
+    let given = GivenFlags::of(&matches);
+    Cli::from_arg_matches(&matches)?.command.run(&given).map_err(|error| suggest_placeholder(error, &given))
+}
 
-    pub fn run(&self) -> Result<Exit> {
-        self.command.run()
+/// Shards that were all told to write one file are best told apart by their numbers.
+fn suggest_placeholder(error: anyhow::Error, given: &GivenFlags) -> anyhow::Error {
+    let is_one_name = |flag| given.value(flag).is_some_and(|name| !name.contains(PLACEHOLDER));
+    let could_help = given.has("--shard") && (is_one_name("--checkpoint") || is_one_name("--output"));
+    match error.downcast_ref() {
+        Some(shared @ jobs::Error::SharedFile { .. }) if could_help => {
+            message![shared.to_message(), format!(", with {PLACEHOLDER} in the name")].into()
+        }
+        _ => error,
     }
 }
 
@@ -98,25 +116,30 @@ fn detach_threads(word: OsString) -> Vec<OsString> {
 }
 
 impl Command {
-    fn run(&self) -> Result<Exit> {
+    fn run(&self, given: &GivenFlags) -> Result<Exit> {
         match self {
-            Self::Queens(args) => args.run(),
-            Self::Sudoku(command) => command.run(),
-            Self::Color(args) => args.run(),
-            Self::Sat(args) => args.run(),
-            Self::Formula(args) => args.run(),
-            Self::Magic(args) => args.run(),
-            Self::Maze(args) => args.run(),
-            Self::Path(args) => args.run(),
-            Self::Cover(args) => args.run(),
-            Self::Fzn(args) => args.run(),
+            Self::Queens(args) => args.run(given),
+            Self::Sudoku(command) => command.run(given),
+            Self::Color(args) => args.run(given),
+            Self::Sat(args) => args.run(given),
+            Self::Formula(args) => args.run(given),
+            Self::Magic(args) => args.run(given),
+            Self::Maze(args) => args.run(given),
+            Self::Path(args) => args.run(given),
+            Self::Cover(args) => args.run(given),
+            Self::Fzn(args) => args.run(given),
             Self::Minizinc(command) => command.run(),
-            Self::Game(args) => args.run(),
-            Self::Compare(args) => args.run(),
+            Self::Game(args) => args.run(given),
+            Self::Compare(args) => args.run(given),
             Self::Merge(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut Cli::command(), "backtrail", &mut script);
+                clap_complete::generate(
+                    *shell,
+                    &mut help::fitted(Cli::command(), false),
+                    "backtrail",
+                    &mut script,
+                );
                 std::io::stdout().write_all(&script)?;
                 Ok(Exit::Answered)
             }

@@ -8,7 +8,7 @@ use backtrail_problems::graph::Graph;
 use backtrail_problems::route::{Journey, Tour};
 
 use crate::exit::Exit;
-use crate::flags::{GraphFlags, JOB_FLAGS, SolveFlags};
+use crate::flags::{GivenFlags, GraphFlags, JOB_FLAGS, SolveFlags, needs};
 use crate::session::{Session, Style};
 
 const NO_SUCH_VERTEX: &str = "the graph lacks one of the two vertices";
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["goal", "limit", "shortest", "hamiltonian", "cycle"], conflicts_with_all = JOB_FLAGS)]
     longest: bool,
     /// For --shortest and --longest, the column or key with the weights [default: the only one with numbers]
-    #[arg(long, value_name = "COLUMN")]
+    #[arg(long, value_name = "COLUMN", hide_short_help = true)]
     weight: Option<String>,
     /// Follow each edge only from its first vertex; edges written as `a -> b` always are
     #[arg(long)]
@@ -57,9 +57,14 @@ pub fn journey(graph: &Graph, from: &str, to: &str) -> Result<Journey> {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
-        let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.can_cache = mode.goal() == Goal::Count;
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
+        let (mode, settings) = self.solve.resolve(Goal::First)?;
+        if self.shortest {
+            needs::check_without_backtracker(given, "--shortest is found by going outwards from the start")?;
+        }
+        let abilities = if self.hamiltonian { Tour::ABILITIES } else { Journey::ABILITIES };
+        // The longest path takes a search of the whole tree.
+        needs::check(given, abilities, if self.longest { Goal::All } else { mode.goal() })?;
         let uses_weights = self.shortest || self.longest;
         ensure!(
             uses_weights || self.weight.is_none(),

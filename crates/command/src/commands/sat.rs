@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use backtrail_engine::{Goal, Outcome, Switch};
+use backtrail_engine::{Goal, Outcome};
 use backtrail_problems::sat::{Cnf, CnfPart, CnfReader, Propagation};
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{InputFlags, SolveFlags, values};
+use crate::flags::{GivenFlags, InputFlags, SolveFlags, needs, values};
 use crate::session::{Mode, Session, Style, verify};
 use crate::terminal::format::Format;
 use crate::terminal::output::Closing;
@@ -27,10 +27,10 @@ pub struct Args {
     #[command(flatten)]
     input: InputFlags,
     /// Leave out these parts of the file: the header's count, weights, or a projection
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = values::named(CnfPart::ALL, CnfPart::name))]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = values::named(CnfPart::ALL, CnfPart::name), hide_short_help = true)]
     ignore: Vec<CnfPart>,
     /// How much to deduce after each choice [default: look-ahead]
-    #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name))]
+    #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name), hide_short_help = true)]
     propagate: Option<Propagation>,
     /// If there is no model, write a proof of that to FILE, in the DRAT format; implies --learn on
     #[arg(long, value_name = "FILE", conflicts_with_all = ["propagate", "tree", "trace", "watch"])]
@@ -50,10 +50,9 @@ fn value_lines(model: &[bool], width: usize) -> String {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        settings.can_learn = mode.goal().wants_one();
-        settings.can_cache = mode.goal() == Goal::Count;
+        needs::check(given, Cnf::ABILITIES, mode.goal())?;
         settings.unanswered.text = mode.goal().wants_one().then_some("s UNKNOWN");
         if self.proof.is_some() {
             ensure!(
@@ -65,10 +64,9 @@ impl Args {
                 "a proof cannot go to stdout, since it is kept only if the formula is refuted; name a file"
             );
             ensure!(
-                settings.learning != Switch::Off,
+                given.value("--learn") != Some("off"),
                 "a proof comes from learning; drop --learn off or --proof"
             );
-            settings.learning = Switch::On;
         }
         settings.files.add_extra(PROOF, self.proof.as_ref(), &[Format::Text]);
         let reader = self.ignore.iter().copied().fold(CnfReader::default(), CnfReader::ignore);
@@ -84,6 +82,13 @@ impl Args {
             let (variables, clauses) =
                 (counted(cnf.variables(), "variable"), counted(cnf.clauses().count(), "clause"));
             let projection = cnf.projection().filter(|_| mode.goal() == Goal::Count);
+            if projection.is_some() {
+                let reason = "a projected count always has a cache, and searches in its own way; drop it";
+                given.refuse(&[needs::HEURISTICS, needs::VIEWS].concat(), reason)?;
+                if given.value("--cache") == Some("off") {
+                    given.refuse(&["--cache"], reason)?;
+                }
+            }
             let projection = projection.map_or(String::new(), |shown| {
                 format!(", projected on {}", counted(shown.len(), "variable"))
             });

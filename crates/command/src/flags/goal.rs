@@ -12,7 +12,7 @@ pub struct GoalFlags {
     #[arg(long, group = "goal")]
     first: bool,
     /// Whichever solution turns up first
-    #[arg(long, group = "goal")]
+    #[arg(long, group = "goal", hide_short_help = true)]
     any: bool,
     /// Every solution
     #[arg(long, group = "goal")]
@@ -35,10 +35,6 @@ impl GoalFlags {
             goal if goal.wants_one() && (self.named().is_some() || limit.is_none()) => Mode::One(goal),
             _ => Mode::List { limit },
         }
-    }
-
-    pub fn has_limit(&self) -> bool {
-        self.limit.is_some()
     }
 
     fn named(&self) -> Option<Goal> {

@@ -12,15 +12,15 @@ use crate::terminal::messages;
 #[derive(clap::Args)]
 pub struct GraphFlags {
     /// The layout of the graph [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = values::named(GraphFormat::ALL, GraphFormat::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(GraphFormat::ALL, GraphFormat::name), hide_short_help = true)]
     input_format: Option<GraphFormat>,
     /// The table's columns with the two ends of each edge, by heading or counted from 1 [default: by the header]
-    #[arg(long, value_name = "A,B", value_parser = two_columns, conflicts_with = "input_format")]
+    #[arg(long, value_name = "A,B", value_parser = two_columns, conflicts_with = "input_format", hide_short_help = true)]
     columns: Option<(String, String)>,
     #[command(flatten)]
     header: HeaderFlags,
     /// Leave these parts of the graph's file out, where a message asks
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = ReadOptions::IGNORABLE)]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = ReadOptions::IGNORABLE, hide_short_help = true)]
     ignore: Vec<String>,
     #[command(flatten)]
     pub input: InputFlags,
@@ -34,13 +34,6 @@ fn two_columns(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl GraphFlags {
-    pub fn is_set(&self) -> bool {
-        self.input_format.is_some()
-            || self.columns.is_some()
-            || self.header.has_header().is_some()
-            || !self.ignore.is_empty()
-    }
-
     fn ignores_weights(&self) -> bool {
         self.ignore.iter().any(|what| what == "weights")
     }

@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::Result;
 use backtrail_io::text::{Encoding, Input, InputError};
 
-use crate::terminal::messages;
+use crate::terminal::{messages, remedies};
 
 // A doc comment here would replace each subcommand's own help.
 #[derive(clap::Args)]
 pub struct InputFlags {
     /// The input's text encoding, such as windows-1252 [default: UTF-8, or UTF-16 with a byte-order mark]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
     pub encoding: Option<Encoding>,
 }
 
@@ -20,10 +20,10 @@ pub struct InputFlags {
 #[derive(clap::Args)]
 pub struct HeaderFlags {
     /// The table's first row, below any title, names its columns [default: detected]
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     header: bool,
     /// The table's first row, below any title, is data
-    #[arg(long, conflicts_with = "header")]
+    #[arg(long, conflicts_with = "header", hide_short_help = true)]
     no_header: bool,
 }
 
@@ -51,7 +51,9 @@ impl InputFlags {
         reader: impl FnOnce(Input) -> Result<(T, Vec<InputError>), InputError>,
     ) -> Result<T> {
         let (content, warnings) = reader(self.open(path)?)?;
-        warnings.iter().for_each(messages::warning);
+        for warning in &warnings {
+            messages::warning(remedies::describe(warning));
+        }
         Ok(content)
     }
 }

@@ -21,10 +21,10 @@ pub struct ShareFlags {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The time between saves [default: 3s]
-    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration, hide_short_help = true)]
     checkpoint_every: Option<Duration>,
     /// Do share I, from 0, of K; `auto` or `auto/K` asks Slurm, MPI or Kubernetes. I replaces {shard} in file names
-    #[arg(long, value_name = "I/K")]
+    #[arg(long, value_name = "I/K", hide_short_help = true)]
     pub shard: Option<Shard>,
 }
 
@@ -33,13 +33,13 @@ pub struct ShareFlags {
 pub struct JobFlags {
     /// Do not count, but sample for a few seconds, or for TIME, and estimate solutions, nodes and time
     #[arg(long, value_name = "TIME", num_args = 0..=1, require_equals = true, default_missing_value = "3s")]
-    #[arg(value_parser = values::duration, conflicts_with_all = ["checkpoint", "shard", "unit"])]
+    #[arg(value_parser = values::duration, conflicts_with_all = ["checkpoint", "shard", "unit"], hide_short_help = true)]
     estimate: Option<Duration>,
     /// Count only this unit; with --engine generic, by independent code
-    #[arg(long, value_name = "ID", conflicts_with = "shard")]
+    #[arg(long, value_name = "ID", conflicts_with = "shard", hide_short_help = true)]
     unit: Option<u64>,
     /// Count only this small part of the unit, which --engine generic can check even on the largest boards
-    #[arg(long, value_name = "ID", requires = "unit", conflicts_with_all = ["checkpoint", "shard", "estimate"])]
+    #[arg(long, value_name = "ID", requires = "unit", conflicts_with_all = ["checkpoint", "shard", "estimate"], hide_short_help = true)]
     part: Option<u64>,
     #[command(flatten)]
     pub share: ShareFlags,
@@ -89,18 +89,7 @@ impl ShareFlags {
 
 impl JobFlags {
     pub fn is_set(&self) -> bool {
-        self.first_given().is_some()
-    }
-
-    /// The name of one of the flags that were given, if any was.
-    pub fn first_given(&self) -> Option<&'static str> {
-        let flags = [
-            (self.estimate.is_some(), "--estimate"),
-            (self.unit.is_some(), "--unit"),
-            (self.share.checkpoint.is_some(), "--checkpoint"),
-            (self.share.shard.is_some(), "--shard"),
-        ];
-        flags.into_iter().find(|&(is_given, _)| is_given).map(|(_, name)| name)
+        self.estimate.is_some() || self.unit.is_some() || self.share.is_set()
     }
 
     /// The long run that the flags ask for, if they ask for one.

@@ -1,9 +1,11 @@
 //! The flags that subcommands share, and how they are resolved into a [`Mode`] and [`Settings`].
 
+mod given;
 mod goal;
 mod graph;
 mod input;
 mod job;
+pub mod needs;
 mod search;
 pub mod values;
 mod views;
@@ -15,6 +17,7 @@ use backtrail_engine::Goal;
 use clap::Args;
 use serde_json::json;
 
+pub use self::given::GivenFlags;
 pub use self::goal::GoalFlags;
 pub use self::graph::GraphFlags;
 pub use self::input::{HeaderFlags, InputFlags};
@@ -34,10 +37,10 @@ struct OutputFlags {
     #[arg(long)]
     json: bool,
     /// Print statistics on stderr
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     stats: bool,
     /// No progress or summary
-    #[arg(short, long)]
+    #[arg(short, long, hide_short_help = true)]
     quiet: bool,
     /// Write to FILE instead of stdout, in the format that its name says, such as .csv or .jsonl.gz
     #[arg(short, long, value_name = "FILE")]
@@ -71,9 +74,6 @@ impl CommonFlags {
             search,
             timeout: self.search.timeout,
             isa: self.search.isa(),
-            has_heuristics: self.search.has_heuristics(),
-            learning: self.search.learn,
-            caching: self.search.cache,
             stats,
             quiet,
             ..Settings::default()

@@ -37,34 +37,34 @@ pub struct SearchFlags {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub timeout: Option<Duration>,
     /// Stop after this many nodes
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     pub node_limit: Option<u64>,
     /// Which aspect to branch on [default: mrv]; implies --engine generic
-    #[arg(long, value_name = "NAME", value_parser = named(Order::ALL, Order::name))]
+    #[arg(long, value_name = "NAME", value_parser = named(Order::ALL, Order::name), hide_short_help = true)]
     order: Option<Order>,
     /// The order of values [default: the problem's own]; implies --engine generic
-    #[arg(long, value_name = "NAME", value_parser = named(ValueOrder::ALL, ValueOrder::name))]
+    #[arg(long, value_name = "NAME", value_parser = named(ValueOrder::ALL, ValueOrder::name), hide_short_help = true)]
     values: Option<ValueOrder>,
     /// Start over on this schedule when looking for one solution; uses one thread
-    #[arg(long, value_name = "NAME", value_parser = named(Restarts::ALL, Restarts::name))]
+    #[arg(long, value_name = "NAME", value_parser = named(Restarts::ALL, Restarts::name), hide_short_help = true)]
     restarts: Option<Restarts>,
     /// Whether a search for one solution learns from its dead ends; auto takes turns with plain search
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name))]
-    pub learn: Switch,
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name), hide_short_help = true)]
+    learn: Switch,
     /// Whether a count remembers the counts of subproblems; auto takes turns with a plain count
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name))]
-    pub cache: Switch,
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = named(Switch::ALL, Switch::name), hide_short_help = true)]
+    cache: Switch,
     /// The most that each thread keeps of what it has learned, cached or listed, such as 64M or 2G; a bare number is MiB [default: 256M, or less if memory is short]
-    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    #[arg(long, value_name = "SIZE", value_parser = memory, hide_short_help = true)]
     memory: Option<usize>,
     /// The seed of every random choice
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, hide_short_help = true)]
     seed: u64,
     /// Whether to use the vector kernels, reductions, and the `auto` of --learn and --cache
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, default_value = "auto", hide_short_help = true)]
     engine: Engine,
     /// The kernels' instruction set
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, default_value = "auto", hide_short_help = true)]
     isa: IsaChoice,
 }
 
@@ -88,12 +88,11 @@ impl SearchFlags {
         }
     }
 
-    pub fn has_heuristics(&self) -> bool {
-        self.order.is_some() || self.values.is_some() || self.restarts.is_some()
-    }
-
     pub fn uses_kernels(&self) -> bool {
-        self.engine == Engine::Auto && !self.has_heuristics()
+        self.engine == Engine::Auto
+            && self.order.is_none()
+            && self.values.is_none()
+            && self.restarts.is_none()
     }
 
     /// The search that these flags describe, but for its timeout.

@@ -12,19 +12,19 @@ use crate::terminal::format::Format;
 #[command(next_help_heading = "See the search (on one thread of the general engine)")]
 pub struct ViewFlags {
     /// Draw the search tree to FILE.svg or FILE.dot
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     tree: Option<PathBuf>,
     /// Fold subtrees to draw at most this many nodes
-    #[arg(long, value_name = "N", default_value_t = 300, requires = "tree", value_parser = value_parser!(u16).range(1..=20_000))]
+    #[arg(long, value_name = "N", default_value_t = 300, requires = "tree", value_parser = value_parser!(u16).range(1..=20_000), hide_short_help = true)]
     tree_nodes: u16,
     /// Record the first 5000 steps as FILE.html, a page that replays them, or every step as FILE.jsonl
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     trace: Option<PathBuf>,
     /// Animate the search in the terminal
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     watch: bool,
     /// The steps a second that --watch starts at
-    #[arg(long, value_name = "N", default_value_t = 8, requires = "watch")]
+    #[arg(long, value_name = "N", default_value_t = 8, requires = "watch", hide_short_help = true)]
     speed: u32,
 }
 

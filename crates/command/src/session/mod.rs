@@ -71,11 +71,6 @@ impl<'a> Session<'a> {
         for extra in &settings.files.extras {
             extras.push((extra.flag, Output::open(&extra.path, None)?));
         }
-        if let Some(flag) = settings.overriding_switch() {
-            messages::warning(format_args!(
-                "{flag} on searches in its own order, and ignores --order, --values and --restarts"
-            ));
-        }
         let monitor = Monitor::new();
         let trace_file = extras.iter().find(|(flag, _)| *flag == "--trace").map(|(_, file)| file);
         let views = Views::new(&settings.views, &monitor, deadline, &output, trace_file)?;

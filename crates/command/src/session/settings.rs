@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use backtrail_engine::{Isa, Search, Switch};
+use anyhow::{Context, Result};
+use backtrail_engine::{Isa, Search};
 use backtrail_io::files::{Role, check_paths};
 use backtrail_jobs::Shard;
 use serde_json::{Value, json};
@@ -19,14 +19,6 @@ pub struct Settings {
     pub timeout: Option<Duration>,
     pub threads: usize,
     pub isa: Isa,
-    /// Whether the user has named an order, an order of values or restarts.
-    pub has_heuristics: bool,
-    pub learning: Switch,
-    /// Whether the run looks for one solution of a problem that has rules to learn from.
-    pub can_learn: bool,
-    pub caching: Switch,
-    /// Whether the run counts the solutions of a problem that has a cache.
-    pub can_cache: bool,
     /// The format of the answers.
     pub format: Format,
     /// Whether a flag chose that, and not the name of the output.
@@ -88,11 +80,6 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             search: Search::new(),
-            has_heuristics: false,
-            learning: Switch::Auto,
-            can_learn: false,
-            caching: Switch::Auto,
-            can_cache: false,
             timeout: None,
             threads: 1,
             isa: Isa::best(),
@@ -132,17 +119,8 @@ impl Settings {
         }
     }
 
-    /// Refuses flags that cannot act, paths that clash, and names that promise what will not be written.
+    /// Refuses paths that clash, and names that promise what will not be written.
     pub fn check(&self) -> Result<()> {
-        ensure!(
-            self.learning != Switch::On || self.can_learn,
-            "--learn on has no effect here; drop it, or ask for one solution of sat, formula, color or sudoku"
-        );
-        ensure!(
-            self.caching != Switch::On || self.can_cache && !self.views.is_set(),
-            "--cache on has no effect here; drop it, or count color, cover, sat, formula, path or maze, \
-             with no --tree, --trace or --watch"
-        );
         self.files.check()?;
         self.files.extras.iter().try_for_each(|extra| check_name(extra.flag, &extra.path, extra.formats))?;
         let Some(path) = self.files.output.path() else { return Ok(()) };
@@ -158,15 +136,6 @@ impl Settings {
             return checked.with_context(|| format!("to go on with {partial}, rename it to suit another -o"));
         }
         checked
-    }
-
-    /// The switch that is set to search in its own order, though the user has named another.
-    pub fn overriding_switch(&self) -> Option<&'static str> {
-        let switches = [("--learn", self.learning), ("--cache", self.caching)];
-        switches
-            .into_iter()
-            .find(|&(_, switch)| switch == Switch::On && self.has_heuristics)
-            .map(|(flag, _)| flag)
     }
 
     /// Whether the run is of no use once its output can take no more.

@@ -99,9 +99,7 @@ impl Views {
         }
         Ok(pages)
     }
-}
 
-impl Views {
     fn observers(&mut self) -> impl Iterator<Item = &mut dyn Observer> {
         fn erased(observer: Option<&mut impl Observer>) -> Option<&mut dyn Observer> {
             observer.map(|observer| observer as _)

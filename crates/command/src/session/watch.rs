@@ -151,6 +151,13 @@ impl Watch {
         }
         self.wait()
     }
+
+    /// If the terminal fails, the search goes on without it.
+    fn show_or_close(&mut self) {
+        if !self.show().unwrap_or(false) {
+            self.close(false);
+        }
+    }
 }
 
 fn style_of(role: SpotRole) -> Style {
@@ -163,15 +170,6 @@ fn style_of(role: SpotRole) -> Style {
         SpotRole::Out | SpotRole::Wall => Style::new().dimmed(),
         SpotRole::Colour(value) => COLOURS[value % COLOURS.len()].on_default().bold(),
         _ => Style::new(),
-    }
-}
-
-impl Watch {
-    /// If the terminal fails, the search goes on without it.
-    fn show_or_close(&mut self) {
-        if !self.show().unwrap_or(false) {
-            self.close(false);
-        }
     }
 }
 

@@ -8,7 +8,6 @@ use anstyle::{AnsiColor, Style};
 
 use super::progress;
 use super::text::printable;
-use super::wording::in_command_terms;
 
 /// Messages that wait for [`release`].
 static HELD: Mutex<Option<String>> = Mutex::new(None);
@@ -33,16 +32,12 @@ pub fn warning(message: impl Display) {
 }
 
 pub fn note(message: impl Display) {
-    write(&format!("{}\n", worded(message)));
+    write(&format!("{}\n", printable(&message.to_string())));
 }
 
 fn labelled(colour: AnsiColor, label: &str, message: impl Display) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    write(&format!("{style}{label}:{style:#} {}\n", worded(message)));
-}
-
-fn worded(message: impl Display) -> String {
-    printable(&in_command_terms(&message.to_string())).into_owned()
+    write(&format!("{style}{label}:{style:#} {}\n", printable(&message.to_string())));
 }
 
 fn write(lines: &str) {

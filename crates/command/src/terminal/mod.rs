@@ -4,6 +4,6 @@ pub mod format;
 pub mod messages;
 pub mod output;
 pub mod progress;
+pub mod remedies;
 pub mod screen;
 pub mod text;
-pub mod wording;

@@ -1,6 +1,6 @@
 //! The questions that can be asked of a puzzle, and what can become of it.
 
-use backtrail_engine::Ability;
+use backtrail_engine::{Ability, Goal};
 
 use crate::{Grid, reasoning};
 
@@ -79,6 +79,12 @@ impl Task {
             Self::Minimise => &[Backtrack, Degrees, Learn, SolveByKernel, Random],
             _ => &[Backtrack, Degrees, Learn, SolveByKernel, CountByKernel, RandomStart],
         }
+    }
+
+    /// What its searches look for, given a limit on the solutions. Up to two are sought one at a time.
+    #[doc(hidden)]
+    pub fn goal(self, limit: Option<u64>) -> Goal {
+        if self == Self::Count && limit.is_none_or(|limit| limit > 2) { Goal::Count } else { Goal::First }
     }
 
     /// Whether its answers have a place for the [effort](crate::Batch::effort).

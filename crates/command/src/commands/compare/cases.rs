@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use backtrail_engine::{Goal, Instance, Order, Search, ValueOrder};
+use anyhow::{Context, Result, ensure};
+use backtrail_engine::{Ability, Goal, Instance, Order, Search, ValueOrder};
 use backtrail_io::text::InputError;
 use backtrail_lab::Case;
+use backtrail_message::message;
 use backtrail_model::flatzinc::FlatZinc;
 use backtrail_problems::colouring::{self, Colouring};
 use backtrail_problems::cover::Cover;
 use backtrail_problems::graph::Graph;
 use backtrail_problems::magic::Magic;
-use backtrail_problems::route::Maze;
+use backtrail_problems::route::{Journey, Maze};
 use backtrail_problems::sat::{self, Cnf};
 use backtrail_queens::Queens;
 use backtrail_sudoku::{self as sudoku, ReadOptions, Reader, Sudoku};
@@ -19,8 +20,8 @@ use clap::{ValueEnum, value_parser};
 
 use super::random;
 use crate::commands::{formula, path};
-use crate::flags::GraphFlags;
 use crate::flags::values::{Decimals, Numbers, decimals, numbers};
+use crate::flags::{GivenFlags, GraphFlags};
 use crate::terminal::messages;
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
@@ -28,7 +29,7 @@ const COLOUR_NODES: u64 = 1_000_000;
 const MAX_RANDOM_CASES: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Problem {
+enum ProblemName {
     Queens,
     Sudoku,
     #[value(alias = "colour")]
@@ -44,7 +45,7 @@ enum Problem {
 
 #[derive(clap::Args)]
 pub struct Instances {
-    problem: Problem,
+    problem: ProblemName,
     /// Files; for queens and magic, sizes such as 8..14; for formula, the formulas
     #[arg(value_name = "ARGS", required_unless_present = "random")]
     arguments: Vec<String>,
@@ -52,22 +53,22 @@ pub struct Instances {
     #[arg(long, value_name = "SIZES", value_parser = numbers)]
     random: Option<Numbers>,
     /// The chance of each edge [default: 0.5], or the clauses for each variable [default: 4.26]; a list such as 3..6:0.25 is a sweep
-    #[arg(long, value_name = "LIST", requires = "random", value_parser = decimals)]
+    #[arg(long, value_name = "LIST", requires = "random", value_parser = decimals, hide_short_help = true)]
     density: Option<Decimals>,
     /// How many random instances of each kind [default: 5, or 20 in a sweep], or puzzles from each Sudoku file [default: 100]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), hide_short_help = true)]
     instances: Option<u32>,
     /// The seed of the first random instance; the others count on from it
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "random")]
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "random", hide_short_help = true)]
     instance_seed: u32,
     /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]; a list is a sweep
-    #[arg(short, value_name = "LIST", value_parser = numbers)]
+    #[arg(short, value_name = "LIST", value_parser = numbers, hide_short_help = true)]
     k: Option<Numbers>,
     /// For path, the vertex to start at
-    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"))]
+    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"), hide_short_help = true)]
     from: Option<String>,
     /// For path, the vertex to reach
-    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"))]
+    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"), hide_short_help = true)]
     to: Option<String>,
     #[command(flatten)]
     layout: GraphFlags,
@@ -85,9 +86,9 @@ fn with_levels<L: Copy, I: Instance + Send + 'static>(
 
 /// A Sudoku file's remedy may be a flag that only `sudoku` has.
 fn without_flags(error: InputError) -> anyhow::Error {
-    anyhow!(
-        "{error}\n`compare` has none of the flags of `sudoku`; if the file needs one, save one puzzle on each line"
-    )
+    let caveat =
+        "\n`compare` has none of the flags of `sudoku`; if the file needs one, save one puzzle on each line";
+    message![error.to_message(), caveat].into()
 }
 
 fn cnf_case(name: String, cnf: &Cnf) -> Case {
@@ -106,7 +107,7 @@ impl Instances {
     }
 
     pub fn default_goal(&self) -> Goal {
-        if self.problem == Problem::Queens { Goal::Count } else { Goal::First }
+        if self.problem == ProblemName::Queens { Goal::Count } else { Goal::First }
     }
 
     fn densities(&self) -> Vec<Option<f64>> {
@@ -122,12 +123,19 @@ impl Instances {
         self.densities().len() * self.ks().len() > 1
     }
 
-    pub fn can_learn(&self) -> bool {
-        matches!(self.problem, Problem::Sudoku | Problem::Color | Problem::Sat | Problem::Formula)
-    }
-
-    pub fn can_cache(&self) -> bool {
-        !matches!(self.problem, Problem::Queens | Problem::Sudoku | Problem::Magic | Problem::Fzn)
+    pub fn abilities(&self) -> &'static [Ability] {
+        match self.problem {
+            ProblemName::Queens => Queens::ABILITIES,
+            ProblemName::Sudoku => sudoku::Task::Solve.abilities(),
+            ProblemName::Color => Colouring::ABILITIES,
+            ProblemName::Sat => Cnf::ABILITIES,
+            ProblemName::Formula => sat::Formula::ABILITIES,
+            ProblemName::Magic => Magic::ABILITIES,
+            ProblemName::Maze => Maze::ABILITIES,
+            ProblemName::Path => Journey::ABILITIES,
+            ProblemName::Cover => Cover::ABILITIES,
+            ProblemName::Fzn => FlatZinc::ABILITIES,
+        }
     }
 
     /// Gives a case those of its parameters that vary.
@@ -146,7 +154,7 @@ impl Instances {
         if let Some(density) = density.filter(|_| self.densities().len() > 1) {
             name += &format!(" density={density}");
         }
-        let case = if self.problem == Problem::Color {
+        let case = if self.problem == ProblemName::Color {
             graph_case(&name, &random::graph(size, density.unwrap_or(0.5), seed)?, k)?
         } else {
             name.extend(k.filter(|_| self.ks().len() > 1).map(|k| format!(" k={k}")));
@@ -159,48 +167,48 @@ impl Instances {
     pub fn default_heuristics(&self) -> (&'static [Order], &'static [ValueOrder]) {
         match self.problem {
             _ if self.is_sweep() => (&[Order::Mrv], &[]),
-            Problem::Maze | Problem::Path => {
+            ProblemName::Maze | ProblemName::Path => {
                 (&[], &[ValueOrder::Ascending, ValueOrder::Descending, ValueOrder::Random])
             }
-            Problem::Queens => (&[Order::Static, Order::Mrv, Order::DomWdeg, Order::Random], &[]),
+            ProblemName::Queens => (&[Order::Static, Order::Mrv, Order::DomWdeg, Order::Random], &[]),
             _ => (&[Order::Static, Order::Mrv, Order::MrvDegree, Order::MaxDegree, Order::DomWdeg], &[]),
         }
     }
 
-    fn check_that_flags_act(&self) -> Result<()> {
-        let is_random = self.random.is_some();
-        let flags = [
+    /// Refuses the flags that describe another kind of instance.
+    pub fn check_flags(&self, given: &GivenFlags) -> Result<()> {
+        let (problem, is_random) = (self.problem, self.random.is_some());
+        let reads = |argument: &String| match problem {
+            ProblemName::Queens | ProblemName::Magic => false,
+            ProblemName::Formula => argument == "-",
+            _ => true,
+        };
+        let reads_graphs =
+            matches!(problem, ProblemName::Color | ProblemName::Path) && !self.arguments.is_empty();
+        let uses: [(&[&str], bool, &str); 5] = [
+            (&["-k"], problem == ProblemName::Color || is_random, "color, and sat with --random"),
+            (&["--from", "--to"], problem == ProblemName::Path, "path"),
+            (&["--instances"], problem == ProblemName::Sudoku || is_random, "sudoku and --random"),
+            (&["--encoding"], self.arguments.iter().any(reads), "instances that are read from files"),
             (
-                "-k",
-                self.k.is_some(),
-                self.problem == Problem::Color || is_random,
-                "color, and sat with --random",
-            ),
-            ("--from", self.from.is_some(), self.problem == Problem::Path, "path"),
-            ("--to", self.to.is_some(), self.problem == Problem::Path, "path"),
-            (
-                "--instances",
-                self.instances.is_some(),
-                self.problem == Problem::Sudoku || is_random,
-                "sudoku and --random",
+                &["--input-format", "--columns", "--header", "--no-header", "--ignore"],
+                reads_graphs,
+                "the graphs of color and path",
             ),
         ];
-        for (flag, is_given, acts, uses) in flags {
-            ensure!(acts || !is_given, "{flag} has no effect here, as it is for {uses}; drop it");
+        for (flags, acts, uses) in uses {
+            if !acts {
+                given.refuse(flags, &format!("it is for {uses}; drop it"))?;
+            }
         }
         Ok(())
     }
 
     pub fn cases(&self, goal: Goal, quiet: bool) -> Result<Vec<Case>> {
         ensure!(
-            !self.layout.is_set() || matches!(self.problem, Problem::Color | Problem::Path),
-            "--input-format, --columns, --header and --ignore are for the graphs of color and path"
-        );
-        ensure!(
-            self.problem != Problem::Color || self.densities().len() == 1 || self.k.is_some(),
+            self.problem != ProblemName::Color || self.densities().len() == 1 || self.k.is_some(),
             "a sweep of densities needs a fixed number of colours; add -k"
         );
-        self.check_that_flags_act()?;
         let instances = self.instances.unwrap_or(if self.is_sweep() { 20 } else { 5 }) as usize;
         let kinds =
             self.random.as_ref().map_or(0, |sizes| sizes.0.len()) * self.densities().len() * self.ks().len();
@@ -214,7 +222,7 @@ impl Instances {
         }
         for &size in self.random.iter().flat_map(|sizes| &sizes.0) {
             ensure!(
-                matches!(self.problem, Problem::Color | Problem::Sat),
+                matches!(self.problem, ProblemName::Color | ProblemName::Sat),
                 "only color and sat have random instances"
             );
             for (density, k) in self
@@ -234,16 +242,18 @@ impl Instances {
         let (file, name) = (Path::new(argument), argument.to_owned());
         let graph = |directed| self.layout.read(file, directed, quiet);
         match self.problem {
-            Problem::Queens | Problem::Magic => {
+            ProblemName::Queens | ProblemName::Magic => {
                 for size in numbers(argument).map_err(anyhow::Error::msg)?.0 {
                     let case = match self.problem {
-                        Problem::Queens => Case::new(format!("queens {size}"), Queens::new(size as usize)?),
+                        ProblemName::Queens => {
+                            Case::new(format!("queens {size}"), Queens::new(size as usize)?)
+                        }
                         _ => Case::new(format!("magic {size}"), Magic::new(size as usize)?),
                     };
                     cases.push(case.size(size));
                 }
             }
-            Problem::Sudoku => {
+            ProblemName::Sudoku => {
                 let (mut puzzles, wanted) = (
                     Reader::new(self.layout.input.open(file)?, &ReadOptions::new()).map_err(without_flags)?,
                     self.instances.unwrap_or(100),
@@ -266,13 +276,13 @@ impl Instances {
                     ));
                 }
             }
-            Problem::Color => {
+            ProblemName::Color => {
                 let graph = graph(None)?;
                 for k in self.ks() {
                     cases.push(self.swept(graph_case(&name, &graph, k)?, None, k));
                 }
             }
-            Problem::Sat => {
+            ProblemName::Sat => {
                 let cnf = self.layout.input.read(file, Cnf::read)?;
                 cnf.check_goal(goal)?;
                 ensure!(
@@ -281,17 +291,17 @@ impl Instances {
                 );
                 cases.push(cnf_case(name, &cnf));
             }
-            Problem::Formula => {
+            ProblemName::Formula => {
                 let formula = formula::parse(argument, &self.layout.input)?;
                 let size = formula.variables().len() as u64;
                 cases.push(Case::new(name, formula).size(size));
             }
-            Problem::Maze => {
+            ProblemName::Maze => {
                 let maze = Maze::read(self.layout.input.open(file)?)?;
                 let size = maze.width() as u64;
                 cases.push(Case::new(name, maze).size(size));
             }
-            Problem::Path => {
+            ProblemName::Path => {
                 let (graph, (from, to)) = (
                     graph(Some(false))?,
                     self.from.as_ref().zip(self.to.as_ref()).context("path needs --from and --to")?,
@@ -300,11 +310,11 @@ impl Instances {
                     Case::new(name, path::journey(&graph, from, to)?).size(graph.vertices().len() as u64),
                 );
             }
-            Problem::Fzn => {
+            ProblemName::Fzn => {
                 let model = self.layout.input.read(file, FlatZinc::read)?;
                 cases.push(Case::new(name, model));
             }
-            Problem::Cover => {
+            ProblemName::Cover => {
                 let cover = self.layout.input.read(file, Cover::read)?;
                 cover.check_goal(goal)?;
                 let size = cover.options() as u64;

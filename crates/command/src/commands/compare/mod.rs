@@ -19,7 +19,7 @@ use self::cases::Instances;
 use self::strategies::Strategies;
 use crate::exit::Exit;
 use crate::flags::values::{self, Numbers, numbers};
-use crate::flags::{GoalFlags, MAX_THREADS};
+use crate::flags::{GivenFlags, GoalFlags, MAX_THREADS, needs};
 use crate::session::{Destination, Session, Settings};
 use crate::terminal::format::Format;
 use crate::terminal::messages;
@@ -39,53 +39,59 @@ pub struct Args {
     strategies: Strategies,
 
     /// Seeds for the random heuristics, such as 1,2,3 or 1..10
-    #[arg(long, visible_alias = "seed", value_name = "LIST", default_value = "0", value_parser = numbers, help_heading = "Runs")]
+    #[arg(long, visible_alias = "seed", value_name = "LIST", default_value = "0", value_parser = numbers, help_heading = "Runs", hide_short_help = true)]
     seeds: Numbers,
     /// How often each run is timed [default: 3, or 1 in a sweep]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Runs")]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Runs", hide_short_help = true)]
     repeats: Option<u16>,
     /// The time limit of each run [default: 10s, unless there is a node limit]
     #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Runs")]
     timeout: Option<Duration>,
     /// The node limit of each run
-    #[arg(long, value_name = "N", help_heading = "Runs")]
+    #[arg(long, value_name = "N", help_heading = "Runs", hide_short_help = true)]
     node_limit: Option<u64>,
     /// Make this many runs at once; they then disturb each other's times
-    #[arg(short = 'j', long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MAX_THREADS), help_heading = "Runs")]
+    #[arg(short = 'j', long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MAX_THREADS), help_heading = "Runs", hide_short_help = true)]
     threads: u16,
     /// Add each run to FILE as JSON at once, and do not make those again that it has
-    #[arg(long, visible_alias = "checkpoint", value_name = "FILE", help_heading = "Runs")]
+    #[arg(
+        long,
+        visible_alias = "checkpoint",
+        value_name = "FILE",
+        help_heading = "Runs",
+        hide_short_help = true
+    )]
     resume: Option<PathBuf>,
 
     /// What the strategies are ranked by
-    #[arg(long, value_name = "WHAT", default_value = "time", value_parser = values::named(Measure::ALL, Measure::name), help_heading = "Output")]
+    #[arg(long, value_name = "WHAT", default_value = "time", value_parser = values::named(Measure::ALL, Measure::name), help_heading = "Output", hide_short_help = true)]
     rank_by: Measure,
     /// Write the table in Markdown, to FILE or in place of the plain one
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output", hide_short_help = true)]
     markdown: Option<PathBuf>,
     /// Write the table in LaTeX, to FILE or in place of the plain one
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output", hide_short_help = true)]
     latex: Option<PathBuf>,
     /// Write one CSV row for each run, to FILE or in place of the table
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output", hide_short_help = true)]
     csv: Option<PathBuf>,
     /// Write one JSON object for each run, to FILE or in place of the table
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", help_heading = "Output", hide_short_help = true)]
     json: Option<PathBuf>,
     /// Write a self-contained page with the tables and the plots
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
     /// Write one plot as SVG
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "Output", hide_short_help = true)]
     plot: Option<PathBuf>,
     /// Which plot [default: phase for a sweep, growth for 3 to 20 sizes, else cactus]
-    #[arg(long, value_name = "KIND", requires = "plot", value_parser = values::named(Plot::ALL, Plot::name), help_heading = "Output")]
+    #[arg(long, value_name = "KIND", requires = "plot", value_parser = values::named(Plot::ALL, Plot::name), help_heading = "Output", hide_short_help = true)]
     plot_kind: Option<Plot>,
     /// Write to FILE instead of stdout, in the format that its name says
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
     /// No progress
-    #[arg(short, long, help_heading = "Output")]
+    #[arg(short, long, help_heading = "Output", hide_short_help = true)]
     quiet: bool,
 }
 
@@ -155,13 +161,15 @@ impl Args {
         settings
     }
 
-    pub fn run(&self) -> Result<Exit> {
-        ensure!(
-            !self.goal.has_limit(),
-            "a comparison has no solution limit; use --first, --node-limit or --timeout"
-        );
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
+        given.refuse(
+            &["--limit"],
+            "a comparison has no solution limit; use --first, --node-limit or --timeout",
+        )?;
+        self.instances.check_flags(given)?;
         let goal = self.goal.mode(self.strategies.goal().unwrap_or(self.instances.default_goal())).goal();
-        let strategies = self.strategies.all(&self.instances, goal)?;
+        needs::check_techniques(given, self.instances.abilities(), goal)?;
+        let strategies = self.strategies.all(&self.instances);
         self.check_the_plot(&strategies)?;
         Session::run(&self.settings(), |session| {
             let comparison = self

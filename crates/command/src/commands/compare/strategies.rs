@@ -1,6 +1,5 @@
 //! The strategies of a comparison.
 
-use anyhow::{Result, ensure};
 use backtrail_engine::{Goal, Order, Restarts, Search, Switch, ValueOrder};
 use backtrail_lab::Strategy;
 
@@ -17,10 +16,10 @@ pub struct Strategies {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(ValueOrder::ALL, ValueOrder::name))]
     values: Vec<ValueOrder>,
     /// Levels of propagation [default: the strongest]
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_short_help = true)]
     propagate: Vec<String>,
     /// Restart schedules; lds is limited discrepancy search
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["none", "luby", "geometric", "lds"])]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = ["none", "luby", "geometric", "lds"], hide_short_help = true)]
     restarts: Vec<String>,
     /// Whether to learn; on and auto each add one strategy, and off is the other lists
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(Switch::ALL, Switch::name))]
@@ -59,15 +58,7 @@ impl Strategies {
         }
     }
 
-    pub fn all(&self, instances: &Instances, goal: Goal) -> Result<Vec<Strategy>> {
-        ensure!(
-            self.learn.is_empty() || instances.can_learn() && goal.wants_one(),
-            "--learn is for one solution of sat, formula, color or sudoku"
-        );
-        ensure!(
-            self.cache.is_empty() || instances.can_cache() && goal == Goal::Count,
-            "--cache is for counts of color, cover, sat, formula, path or maze"
-        );
+    pub fn all(&self, instances: &Instances) -> Vec<Strategy> {
         let (technique, switches) =
             if self.learn.is_empty() { ("cache", &self.cache) } else { ("learn", &self.learn) };
         let mut all = Vec::new();
@@ -85,7 +76,7 @@ impl Strategies {
             );
             all.push(if switch == Switch::Auto { strategy.adaptive() } else { strategy });
         }
-        Ok(all)
+        all
     }
 
     fn has_plain_lists(&self) -> bool {

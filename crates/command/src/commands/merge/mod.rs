@@ -16,8 +16,8 @@ use self::verdict::Verdict;
 use crate::exit::Exit;
 use crate::session::{Destination, Settings};
 use crate::terminal::format::Format;
-use crate::terminal::messages;
 use crate::terminal::output::{Closing, Output};
+use crate::terminal::{messages, remedies};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// No summary
-    #[arg(short, long)]
+    #[arg(short, long, hide_short_help = true)]
     quiet: bool,
     /// Write to FILE instead of stdout, in the format that its name says
     #[arg(short, long, value_name = "FILE")]
@@ -46,7 +46,7 @@ impl Args {
             Ok(counts) if counts.len() == 1 => Verdict::of(&counts[0], self.quiet),
             Ok(counts) => plans::compare(&counts, self.quiet),
             Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
-                messages::error(error);
+                messages::error(remedies::describe(error));
                 // A command that has no checkpoint to go by follows the default method, which may be another.
                 if let Some(method) = Method::of_plan(plan) {
                     messages::note(format_args!("recount it with --method {}", method.name()));

@@ -8,11 +8,25 @@ use backtrail_queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
 
 use self::table::Layout;
 use crate::exit::Exit;
-use crate::flags::{SolveFlags, values};
+use crate::flags::{GivenFlags, SolveFlags, needs, values};
 use crate::session::{Mode, Session, Settings, Style};
 use crate::terminal::format::Format;
 use crate::terminal::messages;
 use crate::terminal::text::csv_row;
+
+/// These make no sense in a table.
+const FLAGS_FOR_ONE_SIZE: &[&str] = &[
+    "--first",
+    "--any",
+    "--all",
+    "--limit",
+    "--place",
+    "--board",
+    "--estimate",
+    "--unit",
+    "--checkpoint",
+    "--shard",
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "standard", value_parser = values::named(Variant::ALL, Variant::name))]
     variant: Variant,
     /// Print the counts as an OEIS b-file: a line `n a(n)` for each size
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, conflicts_with = "json", hide_short_help = true)]
     b_file: bool,
     /// Count or list solutions up to rotation and reflection
     #[arg(long)]
@@ -36,7 +50,7 @@ pub struct Args {
     #[arg(long, visible_alias = "draw")]
     board: bool,
     /// How the kernel counts; each can check the others [default: colours from N=17 on, but search with a --variant or many placed queens]
-    #[arg(long, value_name = "NAME", value_parser = values::named(Method::ALL, Method::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(Method::ALL, Method::name), hide_short_help = true)]
     method: Option<Method>,
     #[command(flatten)]
     solve: SolveFlags,
@@ -58,7 +72,7 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::Count)?;
         settings.offer(Format::Csv);
         settings.choose_format(self.b_file.then_some(Format::Text));
@@ -68,10 +82,14 @@ impl Args {
             self.method.is_none() || is_on_kernel || self.solve.job.is_set(),
             "--method has no effect, since the other flags ask for the general engine; drop it or them"
         );
+        // A checkpoint may have been begun by the join.
+        if self.method.map_or(!given.has("--checkpoint"), |method| method != Method::Join) {
+            given.refuse(&["--memory"], "only a count by --method join keeps lists; add that, or drop it")?;
+        }
         match &self.sizes {
-            Sizes::One(size) if self.b_file => self.run_table(&[*size], &mode, &settings),
-            Sizes::One(size) => self.run_one(*size, &mode, &settings),
-            Sizes::Range(sizes) => self.run_table(sizes, &mode, &settings),
+            Sizes::One(size) if self.b_file => self.run_table(&[*size], given, &mode, &settings),
+            Sizes::One(size) => self.run_one(*size, given, &mode, &settings),
+            Sizes::Range(sizes) => self.run_table(sizes, given, &mode, &settings),
         }
     }
 
@@ -89,8 +107,9 @@ impl Args {
         Ok(queens)
     }
 
-    fn run_one(&self, size: usize, mode: &Mode, settings: &Settings) -> Result<Exit> {
+    fn run_one(&self, size: usize, given: &GivenFlags, mode: &Mode, settings: &Settings) -> Result<Exit> {
         let queens = self.question(size)?;
+        needs::check(given, &needs::abilities_of(&queens, Queens::ABILITIES), mode.goal())?;
         ensure!(mode.goal() == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
         self.check_within_reach(queens.given(), mode)?;
         let has_boards = mode.goal() != Goal::Count;
@@ -141,12 +160,19 @@ impl Args {
         Ok(())
     }
 
-    fn run_table(&self, sizes: &[usize], mode: &Mode, settings: &Settings) -> Result<Exit> {
-        if let Some(flags) = self.flags_for_one_size(mode, settings) {
+    fn run_table(
+        &self,
+        sizes: &[usize],
+        given: &GivenFlags,
+        mode: &Mode,
+        settings: &Settings,
+    ) -> Result<Exit> {
+        if let Some(flag) = given.first_of(FLAGS_FOR_ONE_SIZE).or(given.first_of(needs::VIEWS)) {
             bail!(
-                "a range or a b-file is a table of whole counts, which cannot go with {flags}; drop that, or ask about one N"
+                "a range or a b-file is a table of whole counts, which cannot go with {flag}; drop that, or ask about one N"
             );
         }
+        needs::check(given, Queens::ABILITIES, mode.goal())?;
         ensure!(
             !self.b_file || sizes.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])),
             "a b-file lists sizes in order and without gaps; give one range, such as 1..16"
@@ -164,18 +190,5 @@ impl Args {
         };
         let node_limit = self.solve.common.search.node_limit;
         Session::run(settings, |session| table::print(session, &questions, layout, node_limit))
-    }
-
-    /// The first of the flags given that make no sense in a table.
-    fn flags_for_one_size(&self, mode: &Mode, settings: &Settings) -> Option<&'static str> {
-        let flags = [
-            (mode.goal() != Goal::Count, "--first, --any or --all"),
-            (self.solve.goal.has_limit(), "--limit"),
-            (!self.place.is_empty(), "--place"),
-            (self.board, "--board"),
-            (settings.views.is_set(), "--tree, --trace or --watch"),
-        ];
-        let own = flags.into_iter().find(|&(is_set, _)| is_set).map(|(_, name)| name);
-        own.or(self.solve.job.first_given())
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use backtrail_engine::{Outcome, Search};
+use backtrail_engine::{Goal, Outcome, Search};
 use backtrail_io::text::InputError;
 use backtrail_jobs as jobs;
 use backtrail_sudoku::{
@@ -16,12 +16,13 @@ use serde_json::json;
 use super::grid_flags::GridFlags;
 use super::siblings;
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, HeaderFlags, InputFlags, ShareFlags, values};
+use crate::flags::{CommonFlags, GivenFlags, HeaderFlags, InputFlags, ShareFlags, needs, values};
 use crate::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
 use crate::terminal::format::Format as FileFormat;
-use crate::terminal::messages;
 use crate::terminal::text::counted;
-use crate::terminal::wording::in_command_terms;
+use crate::terminal::{messages, remedies};
+
+const NO_EFFORT: &str = "that is not measured here; drop it, or use it with `sudoku check`";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,32 +30,32 @@ pub struct Args {
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     /// The layout of the input [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = values::named(InputFormat::ALL, InputFormat::name))]
+    #[arg(long, value_name = "NAME", value_parser = values::named(InputFormat::ALL, InputFormat::name), hide_short_help = true)]
     input_format: Option<InputFormat>,
     /// The CSV column or JSON field that holds the puzzles, by name or by number from 1
     #[arg(long)]
     column: Option<String>,
     /// The CSV column or JSON field that holds the solutions, by name or by number from 1
-    #[arg(long, value_name = "COLUMN")]
+    #[arg(long, value_name = "COLUMN", hide_short_help = true)]
     solution_column: Option<String>,
     /// The spreadsheet cell, such as B2, in which the first grid starts [default: detected]
-    #[arg(long, value_name = "CELL", value_parser = cell)]
+    #[arg(long, value_name = "CELL", value_parser = cell, hide_short_help = true)]
     first_cell: Option<(usize, usize)>,
     /// Leave out these columns, fields or rules of the input, though they could change the answer
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
     ignore: Vec<String>,
     #[command(flatten)]
     header: HeaderFlags,
     #[command(flatten)]
     input: InputFlags,
     /// Give up on a puzzle after this long, print `timeout` and go on
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", value_parser = values::duration, hide_short_help = true)]
     puzzle_timeout: Option<Duration>,
     /// How much the general engine deduces after each guess; implies --engine generic
-    #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name))]
+    #[arg(long, value_name = "LEVEL", value_parser = values::named(Propagation::ALL, Propagation::name), hide_short_help = true)]
     propagate: Option<Propagation>,
     /// Add the guesses that each puzzle takes the general engine to CSV or JSON output
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     effort: bool,
     #[command(flatten)]
     grid: GridFlags,
@@ -71,6 +72,18 @@ pub struct Extras<'a> {
     pub copies: Option<u16>,
     pub against: &'a [PathBuf],
     pub prediction_column: Option<&'a str>,
+}
+
+/// The flags of a batch that do not act on this task, each with the reason and the remedy.
+pub fn idle_flags(task: Task) -> Vec<(&'static str, &'static str)> {
+    let mut idle = Vec::new();
+    if !task.reports_effort() {
+        idle.push(("--effort", NO_EFFORT));
+    }
+    if task == Task::Score {
+        idle.push(("--solution-column", "`score` finds the solutions itself; drop it"));
+    }
+    idle
 }
 
 /// The row and the column, from 1, of a spreadsheet cell such as `B2`.
@@ -162,36 +175,27 @@ impl Args {
         Ok(named)
     }
 
-    pub fn run(&self, task: Task) -> Result<Exit> {
-        self.run_with(task, &Extras::default())
+    pub fn run(&self, given: &GivenFlags, task: Task) -> Result<Exit> {
+        self.run_with(given, task, &Extras::default())
     }
 
     pub fn run_with(
         &self,
+        given: &GivenFlags,
         task: Task,
         &Extras { limit, copies, against, prediction_column }: &Extras<'_>,
     ) -> Result<Exit> {
+        needs::check(given, task.abilities(), task.goal(limit))?;
+        for (flag, reason) in idle_flags(task) {
+            given.refuse(&[flag], reason)?;
+        }
         let ((mut settings, format), mut options) = (self.settings()?, self.read_options()?);
         let format = self.format_to_go_on_in(task, format, &mut settings)?;
         settings.is_batch = true;
         settings.files.inputs.extend_from_slice(against);
         if let Some(column) = prediction_column {
-            ensure!(
-                self.solution_column.is_none(),
-                "`score` finds the solutions itself; drop --solution-column"
-            );
             options = options.prediction_column(column);
         }
-        ensure!(
-            !self.effort
-                || matches!(
-                    task,
-                    Task::Solve | Task::SolveAny | Task::Check | Task::Count | Task::Rate | Task::Verify
-                ),
-            "--effort is not measured here; drop it, or use it with `sudoku check`"
-        );
-        settings.can_learn = matches!(task, Task::Solve | Task::SolveAny | Task::Check | Task::Rate)
-            || task == Task::Count && limit.is_some_and(|limit| limit <= 2);
         ensure!(
             !self.effort || matches!(format, Format::Csv | Format::Json),
             "--effort needs a column to go in; add --format csv or --json"
@@ -202,7 +206,7 @@ impl Args {
             .format(format)
             .keep_json_records(!settings.has_format_flag)
             .effort(self.effort)
-            .word_remedies(|remedy| in_command_terms(&remedy.to_string()));
+            .word_remedies(remedies::as_flag);
         if let Some(timeout) = self.puzzle_timeout {
             batch = batch.puzzle_timeout(timeout);
         }
@@ -212,8 +216,7 @@ impl Args {
         Session::run(&settings, |session| {
             if !against.is_empty() {
                 let inputs = against.iter().map(|path| self.input.open(path));
-                let known =
-                    batch.classes(inputs, &session.search_settings(), |notice| messages::note(notice));
+                let known = batch.classes(inputs, &session.search_settings(), note);
                 if !known.is_complete() {
                     return session.conclude(&known, ", before any puzzle was checked", Exit::Stopped);
                 }
@@ -281,12 +284,12 @@ impl Args {
         search: &Search,
         session: &Session<'_>,
     ) -> Result<Outcome<Summary>> {
-        let (out, notice) = (&mut &session.output, |notice: &InputError| messages::note(notice));
+        let out = &mut &session.output;
         let streamed = match (&session.settings.files.output, self.share.shard) {
             (Destination::Resumable(path), _) => {
-                batch.stream_resumably(&self.files, &self.share.to_job()?, search, path, notice)
+                batch.stream_resumably(&self.files, &self.share.to_job()?, search, path, note)
             }
-            (_, Some(shard)) => batch.stream_shard(&self.files, shard, search, out, notice),
+            (_, Some(shard)) => batch.stream_shard(&self.files, shard, search, out, note),
             (_, None) => {
                 let inputs = self.files.iter().map(|path| self.input.open(path));
                 let write = |text: &[u8], totals: &Summary| {
@@ -295,7 +298,7 @@ impl Args {
                     if answers > 0 { out.write_all(text) } else { out.write_filler(text) }?;
                     out.flush()
                 };
-                return Ok(batch.stream_pieces(inputs, search, write, notice)?);
+                return Ok(batch.stream_pieces(inputs, search, write, note)?);
             }
         };
         // A closed pipe must stay recognisable.
@@ -303,7 +306,9 @@ impl Args {
             .map_err(|error| if let jobs::Error::Output(cause) = error { cause.into() } else { error.into() })
     }
 
-    pub fn list_solutions(&self, limit: Option<u64>) -> Result<Exit> {
+    pub fn list_solutions(&self, given: &GivenFlags, limit: Option<u64>) -> Result<Exit> {
+        needs::check(given, Task::Solve.abilities(), Goal::All)?;
+        given.refuse(&["--effort"], NO_EFFORT)?;
         ensure!(
             !self.share.is_set(),
             "--all lists the solutions of one puzzle, which has no shards or checkpoints; drop those"
@@ -311,7 +316,6 @@ impl Args {
         let [file] = &self.files[..] else {
             bail!("--all lists the solutions of one puzzle; give it one file")
         };
-        ensure!(!self.effort, "--effort is not measured here; drop it, or use it with `sudoku check`");
         let (mut settings, format) = self.settings()?;
         if let Some(own) = self.puzzle_timeout {
             settings.timeout = Some(settings.timeout.map_or(own, |whole| whole.min(own)));
@@ -351,6 +355,10 @@ impl Args {
             )
         })
     }
+}
+
+fn note(notice: &InputError) {
+    messages::note(remedies::describe(notice));
 }
 
 /// `3 puzzles in 0.002 s (1500/s): 2 unique, 1 multiple`.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use anyhow::{Result, ensure};
-use backtrail_engine::Search;
+use backtrail_engine::{Goal, Search};
 use backtrail_jobs::Shard;
 use backtrail_sudoku::{
     Batch, Difficulty, Format, Generator, Grid, Shape, Sheet, Symbols, Symmetry, Task, Technique,
@@ -14,11 +14,14 @@ use serde_json::{Value, json};
 use super::grid_flags::GridFlags;
 use super::siblings;
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, ShareFlags, values};
+use crate::flags::{CommonFlags, GivenFlags, ShareFlags, needs, values};
 use crate::session::Session;
 use crate::terminal::format::Format as FileFormat;
 use crate::terminal::messages;
 use crate::terminal::text::counted;
+
+/// A puzzle is made by minimising a full grid, so the same flags act on both.
+pub const TASK: Task = Task::Minimise;
 
 const MOST_ON_A_SHEET: u64 = 10_000;
 /// Only grids up to this size repeat by chance. So many of their puzzles are remembered, to warn of it.
@@ -39,19 +42,19 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = difficulty)]
     difficulty: Vec<Difficulty>,
     /// The hardest technique that they need, or a list of those
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = values::named(Technique::ALL, Technique::name))]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = values::named(Technique::ALL, Technique::name), hide_short_help = true)]
     technique: Vec<Technique>,
     /// Add each puzzle's difficulty, and up to 9x9 its technique and rating
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     rated: bool,
     /// Make no puzzle twice
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     distinct: bool,
     /// Make share I, from 0, of K; `auto` asks Slurm, MPI or Kubernetes. I replaces {shard} in file names
-    #[arg(long, value_name = "I/K")]
+    #[arg(long, value_name = "I/K", hide_short_help = true)]
     shard: Option<Shard>,
     /// Make full grids instead of puzzles
-    #[arg(long, conflicts_with_all = ["clues", "difficulty", "technique", "symmetry"])]
+    #[arg(long, conflicts_with_all = ["clues", "difficulty", "technique", "symmetry"], hide_short_help = true)]
     solved: bool,
     #[command(flatten)]
     grid: GridFlags,
@@ -148,7 +151,8 @@ impl Args {
         }
     }
 
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
+        needs::check(given, TASK.abilities(), Goal::First)?;
         ensure!(
             self.grid.rules().next().is_none(),
             "only classic puzzles and those with diagonals can be made; change --variant"

@@ -41,10 +41,10 @@ pub struct GridFlags {
     #[arg(long, value_name = "N", value_parser = size)]
     size: Option<Shape>,
     /// The rows and columns of a box, such as 3x2
-    #[arg(long = "box", value_name = "RxC", value_parser = boxes)]
+    #[arg(long = "box", value_name = "RxC", value_parser = boxes, hide_short_help = true)]
     pub boxes: Option<Shape>,
     /// How digits are spelled: digits (1-9, A...), hex (0-9, A...), letters, numbers, or the symbols in order
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub symbols: Option<Symbols>,
     /// The rules; a list such as x,anti-king has them all. Cages, regions and thermometers go in the file
     #[arg(long, value_enum, value_delimiter = ',', default_value = "classic")]

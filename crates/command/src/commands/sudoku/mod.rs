@@ -13,9 +13,10 @@ use clap::{Subcommand, ValueEnum, value_parser};
 
 use self::batch::Extras;
 use crate::exit::Exit;
+use crate::flags::{GivenFlags, needs};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Scale {
+pub enum RatingScale {
     Difficulty,
     Technique,
 }
@@ -60,7 +61,7 @@ pub enum Command {
     Rate {
         /// With `technique`, print the hardest technique that it needs, and a number
         #[arg(long, value_enum, default_value = "difficulty")]
-        by: Scale,
+        by: RatingScale,
         #[command(flatten)]
         args: batch::Args,
     },
@@ -113,35 +114,59 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         match self {
-            Self::Solve { all: true, limit, args, .. } => args.list_solutions(*limit),
-            Self::Solve { any, args, .. } => args.run(if *any { Task::SolveAny } else { Task::Solve }),
+            Self::Solve { all: true, limit, args, .. } => args.list_solutions(given, *limit),
+            Self::Solve { any, args, .. } => args.run(given, if *any { Task::SolveAny } else { Task::Solve }),
             Self::Check { minimal, args } => {
-                args.run(if *minimal { Task::CheckMinimal } else { Task::Check })
+                args.run(given, if *minimal { Task::CheckMinimal } else { Task::Check })
             }
             Self::Count { limit, args } => {
-                args.run_with(Task::Count, &Extras { limit: *limit, ..Extras::default() })
+                args.run_with(given, Task::Count, &Extras { limit: *limit, ..Extras::default() })
             }
-            Self::Rate { by: Scale::Difficulty, args } => args.run(Task::Rate),
-            Self::Rate { by: Scale::Technique, args } => args.run(Task::RateByTechnique),
-            Self::Explain { hint, args } => args.run(if *hint { Task::Hint } else { Task::Explain }),
-            Self::Candidates(args) => args.run(Task::Candidates),
-            Self::Minimise(args) => args.run(Task::Minimise),
-            Self::Canonical(args) => args.run(Task::Canonical),
+            Self::Rate { by: RatingScale::Difficulty, args } => args.run(given, Task::Rate),
+            Self::Rate { by: RatingScale::Technique, args } => args.run(given, Task::RateByTechnique),
+            Self::Explain { hint, args } => args.run(given, if *hint { Task::Hint } else { Task::Explain }),
+            Self::Candidates(args) => args.run(given, Task::Candidates),
+            Self::Minimise(args) => args.run(given, Task::Minimise),
+            Self::Canonical(args) => args.run(given, Task::Canonical),
             Self::Dedupe { against, report, args } => args.run_with(
+                given,
                 if *report { Task::MarkDuplicates } else { Task::Dedupe },
                 &Extras { against, ..Extras::default() },
             ),
             Self::Shuffle { copies, args } => {
-                args.run_with(Task::Shuffle, &Extras { copies: Some(*copies), ..Extras::default() })
+                args.run_with(given, Task::Shuffle, &Extras { copies: Some(*copies), ..Extras::default() })
             }
             Self::Score { prediction_column, args } => args.run_with(
+                given,
                 Task::Score,
                 &Extras { prediction_column: Some(prediction_column), ..Extras::default() },
             ),
-            Self::Verify(args) => args.run(Task::Verify),
-            Self::Generate(args) => args.run(),
+            Self::Verify(args) => args.run(given, Task::Verify),
+            Self::Generate(args) => args.run(given),
         }
     }
+}
+
+/// The flags that the subcommand of this name takes only to say why they cannot act.
+pub fn idle_flags(subcommand: &str) -> Vec<&'static str> {
+    let task = match subcommand {
+        "solve" => Task::Solve,
+        "check" => Task::Check,
+        "count" => Task::Count,
+        "rate" => Task::Rate,
+        "explain" => Task::Explain,
+        "candidates" => Task::Candidates,
+        "minimise" => Task::Minimise,
+        "canonical" => Task::Canonical,
+        "dedupe" => Task::Dedupe,
+        "shuffle" => Task::Shuffle,
+        "score" => Task::Score,
+        "verify" => Task::Verify,
+        "generate" => generate::TASK,
+        _ => return Vec::new(),
+    };
+    let idle = [needs::idle_flags(task.abilities()), batch::idle_flags(task)].concat();
+    idle.into_iter().map(|(flag, _)| flag).collect()
 }

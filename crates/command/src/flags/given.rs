@@ -1,0 +1,53 @@
+//! The flags that the user typed, as opposed to those that only have their defaults.
+
+use anyhow::{Result, bail};
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+/// Each flag that was typed, by the name of its field, with its value.
+pub struct GivenFlags(Vec<(String, String)>);
+
+impl GivenFlags {
+    /// Those of the innermost subcommand.
+    pub fn of(mut matches: &ArgMatches) -> Self {
+        while let Some((_, inner)) = matches.subcommand() {
+            matches = inner;
+        }
+        let mut flags = Vec::new();
+        for id in matches.ids().map(clap::Id::as_str) {
+            if matches.value_source(id) == Some(ValueSource::CommandLine) {
+                let values = matches.get_raw(id).into_iter().flatten().map(|value| value.to_string_lossy());
+                flags.push((flag_named(id), values.collect::<Vec<_>>().join(",")));
+            }
+        }
+        Self(flags)
+    }
+
+    /// The value of a flag that was typed. For one that takes no value, it is `true`.
+    pub fn value(&self, flag: &str) -> Option<&str> {
+        self.0.iter().find(|(own, _)| own == flag).map(|(_, value)| value.as_str())
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.value(flag).is_some()
+    }
+
+    /// The first of these `flags` that was typed.
+    pub fn first_of<'a>(&self, flags: &[&'a str]) -> Option<&'a str> {
+        flags.iter().copied().find(|flag| self.has(flag))
+    }
+
+    /// Fails if any of these `flags` was typed. The `reason` says why it cannot act, and what to do.
+    pub fn refuse(&self, flags: &[&str], reason: &str) -> Result<()> {
+        let Some(flag) = self.first_of(flags) else { return Ok(()) };
+        match self.value(flag).filter(|&value| value != "true") {
+            Some(value) => bail!("{flag} {value} has no effect here, since {reason}"),
+            None => bail!("{flag} has no effect here, since {reason}"),
+        }
+    }
+}
+
+/// The flag for the name of a field or a method: `--node-limit` for `node_limit`, and `-k` for `k`.
+pub fn flag_named(name: &str) -> String {
+    format!("{}{}", if name.len() == 1 { "-" } else { "--" }, name.replace('_', "-"))
+}
