@@ -2,28 +2,28 @@
 
 use std::collections::HashMap;
 
-use backtrail::graph::{self, ReadOptions};
+use backtrail::graph::{Graph, ReadOptions};
 use backtrail::problems::colouring::{Colouring, chromatic_number, is_proper};
 use backtrail::problems::route::{Journey, Tour};
 use backtrail::{AnyInstance, Goal, Input};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::problem::{Problem, checked, passed};
+use crate::problem::{PyProblem, checked, passed};
 use crate::remedies::in_python_terms;
-use crate::settings::Settings;
+use crate::settings::Keywords;
 use crate::watch::{Ended, bad_input, reason, refusal};
 
-#[pyclass(frozen, module = "backtrail._native")]
-pub struct Graph {
-    graph: graph::Graph,
+#[pyclass(frozen, name = "Graph", module = "backtrail._native")]
+pub struct PyGraph {
+    graph: Graph,
     /// If it was a table, the two columns with the ends: their headings, or else their numbers from 1.
     #[pyo3(get)]
     columns: Option<[String; 2]>,
 }
 
 #[pymethods]
-impl Graph {
+impl PyGraph {
     /// With no `text`, the graph is empty. `place` tells a message what is on a line of the text.
     #[new]
     #[pyo3(signature = (text, *, directed = false, columns = None, weight = None, ignored = Vec::new(), place = None))]
@@ -36,7 +36,7 @@ impl Graph {
         place: Option<Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
         let Some(text) = text else {
-            return Ok(Self { graph: graph::Graph::from_edges(0, []), columns: None });
+            return Ok(Self { graph: Graph::from_edges(0, []), columns: None });
         };
         let options = ReadOptions::new().directed(directed).needs_weights(true);
         let mut options = ignored.into_iter().fold(options, ReadOptions::ignore);
@@ -46,7 +46,7 @@ impl Graph {
         if let Some(weight) = weight {
             options = options.weight(weight);
         }
-        match graph::Graph::read_with(Input::from_bytes("graph", text), &options) {
+        match Graph::read_with(Input::from_bytes("graph", text), &options) {
             Ok((reading, _)) => Ok(Self { graph: reading.graph, columns: reading.columns }),
             Err(error) => Err(match place.zip(error.line().filter(|&line| line > 1)) {
                 Some((place, line)) => {
@@ -67,10 +67,10 @@ impl Graph {
         self.graph.is_weighted()
     }
 
-    fn colouring(&self, colours: usize) -> PyResult<Problem> {
+    fn colouring(&self, colours: usize) -> PyResult<PyProblem> {
         let (colouring, graph) =
             (Colouring::new(&self.graph, colours).map_err(bad_input)?, self.graph.clone());
-        Ok(Problem::new(false, move |_| {
+        Ok(PyProblem::new(false, move |_| {
             let graph = graph.clone();
             Ok(AnyInstance::mapping(colouring.clone(), move |found| {
                 checked(is_proper(&graph, &found, colours), &found)
@@ -80,7 +80,7 @@ impl Graph {
 
     /// The bounds, and the best colouring.
     fn chromatic_number(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<(usize, usize, Vec<i64>)>> {
-        let own = Settings::from_keywords(settings)?;
+        let own = Keywords::from_keywords(settings)?;
         own.check(&|ability| Colouring::ABILITIES.contains(&ability), Goal::First)?;
         let outcome =
             own.run(settings.py(), |search, _| chromatic_number(&self.graph, search).map_err(bad_input))?;
@@ -90,8 +90,8 @@ impl Graph {
         Ok(((bounds.at_least, bounds.at_most, colours), reason(outcome.stop())))
     }
 
-    fn paths(&self, from: usize, to: usize) -> PyResult<Problem> {
-        Ok(Problem::of(self.journey(from, to)?, |journey, route| checked(journey.is_route(&route), &route)))
+    fn paths(&self, from: usize, to: usize) -> PyResult<PyProblem> {
+        Ok(PyProblem::of(self.journey(from, to)?, |journey, route| checked(journey.is_route(&route), &route)))
     }
 
     /// The shortest path, or the longest.
@@ -103,7 +103,7 @@ impl Graph {
         settings: &Bound<'_, PyDict>,
     ) -> PyResult<Ended<Option<Vec<i64>>>> {
         let journey = self.journey(from, to)?;
-        let own = Settings::from_keywords(settings)?;
+        let own = Keywords::from_keywords(settings)?;
         own.check_instance(&journey, Goal::All)?;
         let outcome = own.run(settings.py(), |search, _| {
             Ok(if is_longest { journey.longest(search) } else { journey.shortest(search) })
@@ -112,15 +112,15 @@ impl Graph {
         Ok((route.transpose()?, reason(outcome.stop())))
     }
 
-    fn tours(&self, from: Option<usize>, to: Option<usize>, is_cycle: bool) -> PyResult<Problem> {
+    fn tours(&self, from: Option<usize>, to: Option<usize>, is_cycle: bool) -> PyResult<PyProblem> {
         let tour = if is_cycle { Some(Tour::cycle(&self.graph)) } else { Tour::path(&self.graph, from, to) };
-        Ok(Problem::of(tour.ok_or_else(no_such_vertex)?, |tour, route| {
+        Ok(PyProblem::of(tour.ok_or_else(no_such_vertex)?, |tour, route| {
             checked(tour.is_route(&route), &route)
         }))
     }
 }
 
-impl Graph {
+impl PyGraph {
     fn journey(&self, from: usize, to: usize) -> PyResult<Journey> {
         Journey::new(&self.graph, from, to).ok_or_else(no_such_vertex)
     }

@@ -5,9 +5,9 @@ use backtrail::lab::{Case, Comparison, Strategy};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::problem::Problem;
-use crate::settings::{Settings, named, seconds};
-use crate::watch::{Watch, refusal};
+use crate::problem::PyProblem;
+use crate::settings::{Keywords, named, seconds};
+use crate::watch::{PythonLink, refusal};
 
 const GOALS: [(&str, Goal); 4] =
     [("first", Goal::First), ("any", Goal::Any), ("all", Goal::All), ("count", Goal::Count)];
@@ -15,7 +15,7 @@ const GOALS: [(&str, Goal); 4] =
 /// How each strategy is run on each case.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Plan<'py> {
+pub struct RunPlan<'py> {
     goal: String,
     seeds: Vec<u64>,
     repeats: usize,
@@ -27,11 +27,11 @@ pub struct Plan<'py> {
 #[pyfunction]
 pub fn compare(
     py: Python<'_>,
-    cases: Vec<(String, Option<u64>, Py<Problem>)>,
+    cases: Vec<(String, Option<u64>, Py<PyProblem>)>,
     strategies: Vec<(String, Bound<'_, PyDict>)>,
-    plan: Plan<'_>,
+    plan: RunPlan<'_>,
 ) -> PyResult<(String, String, String, Vec<String>)> {
-    let (watch, (_, goal)) = (Watch::default(), named("goal", &plan.goal, &GOALS, |(name, _)| name)?);
+    let (watch, (_, goal)) = (PythonLink::default(), named("goal", &plan.goal, &GOALS, |(name, _)| name)?);
     let mut comparison = Comparison::new(goal)
         .seeds(plan.seeds)
         .repeats(plan.repeats)
@@ -40,13 +40,13 @@ pub fn compare(
         comparison = comparison.node_limit(nodes);
     }
     for (name, settings) in strategies {
-        let settings = Settings::from_keywords(&settings)?.alone_by_default();
+        let settings = Keywords::from_keywords(&settings)?.alone_by_default();
         let strategy = Strategy::new(name, settings.search());
         comparison = comparison.strategy(if settings.adapts() { strategy.adaptive() } else { strategy });
     }
     watch.run(py, 1, || {
         for (name, size, problem) in &cases {
-            let case = Case::new(name, problem.get().instance(&Settings::default(), goal, &watch)?);
+            let case = Case::new(name, problem.get().instance(&Keywords::default(), goal, &watch)?);
             comparison = comparison.case(if let Some(size) = size { case.size(*size) } else { case });
         }
         let report =

@@ -24,10 +24,10 @@ mod _native {
     #[pymodule_export]
     use super::{
         command,
-        graph::Graph,
+        graph::PyGraph,
         lab::compare,
-        model::Model,
-        problem::Problem,
+        model::PyModel,
+        problem::PyProblem,
         ready_made::{cover, items_in_matrix, queens, sat},
         solutions::Solutions,
         sudoku::{SudokuBatch, generate_sudokus, solve_line, sudoku_problem, sudoku_statuses},

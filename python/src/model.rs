@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyTuple;
 
-use crate::problem::Problem;
-use crate::watch::{Watch, bad_input};
+use crate::problem::PyProblem;
+use crate::watch::{PythonLink, bad_input};
 
 /// Each operation with its number, if it has one.
 type Postfix = Vec<(PyBackedStr, i64)>;
@@ -70,9 +70,9 @@ impl Operand {
     }
 }
 
-#[pyclass(module = "backtrail._native")]
+#[pyclass(name = "Model", module = "backtrail._native")]
 #[derive(Default)]
-pub struct Model {
+pub struct PyModel {
     model: model::Model,
     /// The variables that Python knows, by its numbers for them.
     vars: Vec<Var>,
@@ -80,7 +80,7 @@ pub struct Model {
     predicates: Vec<Vec<Var>>,
 }
 
-impl Model {
+impl PyModel {
     fn operand(&self, postfix: &Postfix) -> PyResult<Operand> {
         let mut stack = Vec::new();
         let mut apply = |operation: &str, number: i64| {
@@ -116,14 +116,14 @@ impl Model {
     }
 }
 
-fn ask(function: &Py<PyAny>, values: &[i64], watch: &Watch) -> bool {
+fn ask(function: &Py<PyAny>, values: &[i64], watch: &PythonLink) -> bool {
     let answer = || watch.call(|py| function.call1(py, PyTuple::new(py, values)?)?.is_truthy(py));
     // What is said after a stop does not count. A yes cannot make it look as if all had been ruled out.
     watch.monitor.is_cancelled() || answer().unwrap_or(true)
 }
 
 #[pymethods]
-impl Model {
+impl PyModel {
     #[new]
     fn new() -> Self {
         Self::default()
@@ -192,14 +192,14 @@ impl Model {
     }
 
     /// The model as it is now. Its solutions are the values of the variables that Python knows.
-    fn problem(&self, objective: Option<Postfix>, functions: Vec<Py<PyAny>>) -> PyResult<Problem> {
+    fn problem(&self, objective: Option<Postfix>, functions: Vec<Py<PyAny>>) -> PyResult<PyProblem> {
         let (mut model, vars) = (self.model.clone(), self.vars.clone());
         let predicates: Vec<_> =
             self.predicates.iter().cloned().zip(functions.into_iter().map(Arc::new)).collect();
         if let Some(objective) = objective {
             model.objective(self.operand(&objective)?.number());
         }
-        Ok(Problem::new(!predicates.is_empty(), move |watch| {
+        Ok(PyProblem::new(!predicates.is_empty(), move |watch| {
             let (mut model, vars) = (model.clone(), vars.clone());
             for (vars, function) in predicates.iter().cloned() {
                 let watch = watch.clone();

@@ -9,18 +9,18 @@ use backtrail::{AnyInstance, Count, Goal, Search, Sense};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt};
 
-use crate::settings::{Settings, seconds};
-use crate::watch::{Ended, Watch, bad_input, known_to_python, reason, refusal};
+use crate::settings::{Keywords, seconds};
+use crate::watch::{Ended, PythonLink, bad_input, known_to_python, reason, refusal};
 
 /// A solution, or `None` if it has failed the check that shares nothing with the solver.
 pub type Checked = Option<Vec<i64>>;
 
 /// Each search makes its own instance, whose callbacks report to that search's watch.
-type Make = dyn Fn(&Watch) -> PyResult<AnyInstance<Checked>> + Send + Sync;
+type Make = dyn Fn(&PythonLink) -> PyResult<AnyInstance<Checked>> + Send + Sync;
 
-#[pyclass(frozen, skip_from_py_object, module = "backtrail._native")]
+#[pyclass(frozen, skip_from_py_object, name = "Problem", module = "backtrail._native")]
 #[derive(Clone)]
-pub struct Problem {
+pub struct PyProblem {
     make: Arc<Make>,
     /// Threads would only wait for each other's turn with the GIL.
     pub calls_python: bool,
@@ -38,10 +38,10 @@ pub fn passed(solution: Checked) -> PyResult<Vec<i64>> {
     })
 }
 
-impl Problem {
+impl PyProblem {
     pub fn new(
         calls_python: bool,
-        make: impl Fn(&Watch) -> PyResult<AnyInstance<Checked>> + Send + Sync + 'static,
+        make: impl Fn(&PythonLink) -> PyResult<AnyInstance<Checked>> + Send + Sync + 'static,
     ) -> Self {
         Self { make: Arc::new(make), calls_python }
     }
@@ -59,7 +59,12 @@ impl Problem {
     }
 
     /// The instance, if the settings suit it.
-    pub fn instance(&self, settings: &Settings, goal: Goal, watch: &Watch) -> PyResult<AnyInstance<Checked>> {
+    pub fn instance(
+        &self,
+        settings: &Keywords,
+        goal: Goal,
+        watch: &PythonLink,
+    ) -> PyResult<AnyInstance<Checked>> {
         let instance = (self.make)(watch)?;
         settings.check_instance(&instance, goal)?;
         Ok(instance)
@@ -69,9 +74,9 @@ impl Problem {
         &self,
         settings: &Bound<'_, PyDict>,
         (goal, limit): (Goal, Option<u64>),
-        work: impl FnOnce(&Search, &AnyInstance<Checked>, &Watch) -> PyResult<T> + Send,
+        work: impl FnOnce(&Search, &AnyInstance<Checked>, &PythonLink) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let own = Settings::from_keywords(settings)?.limit(limit);
+        let own = Keywords::from_keywords(settings)?.limit(limit);
         let own = if self.calls_python { own.alone_by_default() } else { own };
         own.run(settings.py(), |search, watch| {
             known_to_python(self.calls_python, || work(search, &self.instance(&own, goal, watch)?, watch))
@@ -88,7 +93,7 @@ fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
 type Figure = (f64, f64, f64);
 
 #[pymethods]
-impl Problem {
+impl PyProblem {
     fn first(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<Option<Vec<i64>>>> {
         let outcome =
             self.run(settings, (Goal::First, None), |search, instance, _| Ok(search.first(instance)))?;

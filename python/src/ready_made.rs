@@ -6,13 +6,18 @@ use backtrail::problems::queens::{Board, Queens, Variant};
 use backtrail::problems::sat::Cnf;
 use pyo3::prelude::*;
 
-use crate::problem::{Problem, checked};
+use crate::problem::{PyProblem, checked};
 use crate::remedies::in_python_terms;
 use crate::settings::named;
 use crate::watch::bad_input;
 
 #[pyfunction]
-pub fn queens(size: usize, variant: &str, placed: Vec<(usize, usize)>, is_unique: bool) -> PyResult<Problem> {
+pub fn queens(
+    size: usize,
+    variant: &str,
+    placed: Vec<(usize, usize)>,
+    is_unique: bool,
+) -> PyResult<PyProblem> {
     let variant = named("variant", variant, Variant::ALL, Variant::name)?;
     let queens = Queens::new(size).and_then(|queens| queens.variant(variant)).and_then(|queens| {
         let queens = placed.iter().try_fold(queens, |queens, &(row, column)| queens.place(row, column))?;
@@ -21,13 +26,13 @@ pub fn queens(size: usize, variant: &str, placed: Vec<(usize, usize)>, is_unique
     let columns = |_: &Queens, board: Board| {
         checked(board.is_solution(), &Vec::from_iter(board.queens().map(|(_, column)| column)))
     };
-    Ok(Problem::of(queens.map_err(bad_input)?, columns))
+    Ok(PyProblem::of(queens.map_err(bad_input)?, columns))
 }
 
 #[pyfunction]
-pub fn sat(variables: usize, clauses: Vec<Vec<i32>>) -> PyResult<Problem> {
+pub fn sat(variables: usize, clauses: Vec<Vec<i32>>) -> PyResult<PyProblem> {
     let cnf = Cnf::new(variables, clauses).map_err(bad_input)?;
-    Ok(Problem::of(cnf, |cnf, model| {
+    Ok(PyProblem::of(cnf, |cnf, model| {
         cnf.is_satisfied_by(&model).then(|| model.into_iter().map(i64::from).collect())
     }))
 }
@@ -47,8 +52,8 @@ pub fn items_in_matrix(text: String) -> PyResult<usize> {
 }
 
 #[pyfunction]
-pub fn cover(primary: Vec<String>, secondary: Vec<String>, options: Vec<Vec<String>>) -> PyResult<Problem> {
+pub fn cover(primary: Vec<String>, secondary: Vec<String>, options: Vec<Vec<String>>) -> PyResult<PyProblem> {
     let mut cover = Cover::new(primary, secondary).map_err(bad_input)?;
     options.iter().try_for_each(|option| cover.add_option(option)).map_err(bad_input)?;
-    Ok(Problem::of(cover, |cover, chosen| checked(cover.is_solved_by(&chosen), &chosen)))
+    Ok(PyProblem::of(cover, |cover, chosen| checked(cover.is_solved_by(&chosen), &chosen)))
 }

@@ -7,7 +7,7 @@ use backtrail_engine::Ability;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::watch::{Watch, bad_input, refusal};
+use crate::watch::{PythonLink, bad_input, refusal};
 
 const NAMES: [&str; 9] =
     ["threads", "timeout", "node_limit", "seed", "order", "values", "restarts", "learn", "cache"];
@@ -31,7 +31,7 @@ pub fn seconds(setting: &str, value: &Bound<'_, PyAny>) -> PyResult<Duration> {
 }
 
 #[derive(Default)]
-pub struct Settings {
+pub struct Keywords {
     search: Search,
     threads: Option<usize>,
     pub timeout: Option<Duration>,
@@ -40,7 +40,7 @@ pub struct Settings {
     cache: Option<Switch>,
 }
 
-impl Settings {
+impl Keywords {
     pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
         let Self { mut search, mut threads, mut timeout, mut has_node_limit, mut learn, mut cache } =
             Self::default();
@@ -136,9 +136,9 @@ impl Settings {
     pub fn run<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Search, &Watch) -> PyResult<T> + Send,
+        work: impl FnOnce(&Search, &PythonLink) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let watch = Watch::default();
+        let watch = PythonLink::default();
         let search = self.search().monitor(&watch.monitor);
         watch.run(py, search.thread_count(), || work(&search, &watch))
     }

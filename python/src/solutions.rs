@@ -9,27 +9,27 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::problem::{Checked, Problem, passed};
-use crate::settings::Settings;
-use crate::watch::{Ended, Watch, known_to_python, pool, reason, without_gil, without_panic};
+use crate::problem::{Checked, PyProblem, passed};
+use crate::settings::Keywords;
+use crate::watch::{Ended, PythonLink, known_to_python, pool, reason, without_gil, without_panic};
 
 const AHEAD: usize = 256;
 
-enum Message {
+enum Delivery {
     Solution(Checked),
     /// With the reason, if it stopped early.
     End(PyResult<Option<String>>),
 }
 
 struct Inbox {
-    receiver: Receiver<Message>,
+    receiver: Receiver<Delivery>,
     /// The end, if it came behind solutions that were still to be taken.
-    end: Option<Message>,
+    end: Option<Delivery>,
 }
 
 #[pyclass(frozen, module = "backtrail._native")]
 pub struct Solutions {
-    watch: Watch,
+    watch: PythonLink,
     inbox: Mutex<Inbox>,
     process: u32,
 }
@@ -38,23 +38,23 @@ pub struct Solutions {
 impl Solutions {
     /// Starts the search.
     #[new]
-    fn new(problem: &Problem, limit: Option<u64>, settings: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let settings = Settings::from_keywords(settings)?.limit(limit).alone_by_default();
+    fn new(problem: &PyProblem, limit: Option<u64>, settings: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let settings = Keywords::from_keywords(settings)?.limit(limit).alone_by_default();
         let problem = problem.clone();
-        let (watch, (sender, receiver)) = (Watch::default(), mpsc::sync_channel(AHEAD));
+        let (watch, (sender, receiver)) = (PythonLink::default(), mpsc::sync_channel(AHEAD));
         let (search, its_watch) = (settings.search().monitor(&watch.monitor), watch.clone());
         // A pool that is dropped still finishes its work.
         pool(search.thread_count())?.spawn(move || {
             // After a stop, predicates let everything pass.
             let send = |solution| {
                 let is_sent =
-                    !its_watch.monitor.is_cancelled() && sender.send(Message::Solution(solution)).is_ok();
+                    !its_watch.monitor.is_cancelled() && sender.send(Delivery::Solution(solution)).is_ok();
                 if is_sent { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             let list =
                 || Ok(reason(search.all(&problem.instance(&settings, Goal::All, &its_watch)?, send).stop()));
             let end = without_panic(|| known_to_python(problem.calls_python, list));
-            drop(sender.send(Message::End(end)));
+            drop(sender.send(Delivery::End(end)));
         });
         Ok(Self { watch, inbox: Mutex::new(Inbox { receiver, end: None }), process: std::process::id() })
     }
@@ -72,11 +72,11 @@ impl Solutions {
                 (inbox.end.take().or_else(|| self.watch.receive(&inbox.receiver)), Vec::new());
             while let Some(message) = next {
                 match message {
-                    Message::Solution(solution) => solutions.push(passed(solution)?),
-                    Message::End(stop) if solutions.is_empty() => {
+                    Delivery::Solution(solution) => solutions.push(passed(solution)?),
+                    Delivery::End(stop) if solutions.is_empty() => {
                         return Ok((solutions, self.watch.raise().and(stop)?));
                     }
-                    Message::End(_) => inbox.end = Some(message),
+                    Delivery::End(_) => inbox.end = Some(message),
                 }
                 next = if solutions.len() < AHEAD { inbox.receiver.try_recv().ok() } else { None };
             }

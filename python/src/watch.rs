@@ -37,13 +37,13 @@ pub fn reason(stop: Option<Stop>) -> Option<String> {
 
 /// One search's link to Python.
 #[derive(Clone, Default)]
-pub struct Watch {
+pub struct PythonLink {
     pub monitor: Monitor,
     /// The first exception of a callback or a signal handler.
     exception: Arc<Mutex<Option<PyErr>>>,
 }
 
-impl Watch {
+impl PythonLink {
     /// Ends the search, so that the exception is raised in its place.
     fn fail(&self, exception: PyErr) {
         self.exception.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(exception);

@@ -14,10 +14,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use rayon::prelude::*;
 
-use self::part::{Part, Question};
-use self::rows::{Grids, Layout, Rows, Variant};
-use crate::problem::Problem;
-use crate::settings::{Settings, named, seconds};
+use self::part::{AnsweredRows, RowQuestion};
+use self::rows::{GivenRows, GridColumn, SharedRules, TextLayout};
+use crate::problem::PyProblem;
+use crate::settings::{Keywords, named, seconds};
 use crate::watch::{Ended, bad_input, reason, refusal, without_gil};
 
 /// So few classic puzzles are solved before a thread could be started.
@@ -51,18 +51,18 @@ pub fn sudoku_statuses() -> Vec<&'static str> {
 
 #[pyclass(frozen, module = "backtrail._native")]
 pub struct SudokuBatch {
-    question: Question,
+    question: RowQuestion,
     limit: Option<u64>,
 }
 
-/// A [`Part`]: its statuses, two columns of grids, details as JSON, and errors.
-type Columns<'py> =
+/// A [`AnsweredRows`]: its statuses, two columns of grids, details as JSON, and errors.
+type AnswerColumns<'py> =
     (Bound<'py, PyBytes>, Bound<'py, PyAny>, Bound<'py, PyAny>, Option<String>, Vec<(usize, String)>);
 
 fn columns(
     py: Python<'_>,
-    Part { statuses, grids: [grids, solutions], details, errors, .. }: Part,
-) -> PyResult<Columns<'_>> {
+    AnsweredRows { statuses, grids: [grids, solutions], details, errors, .. }: AnsweredRows,
+) -> PyResult<AnswerColumns<'_>> {
     let details = (!details.is_empty()).then(|| serde_json::Value::from(details).to_string());
     Ok((PyBytes::new(py, &statuses), grids.into_python(py)?, solutions.into_python(py)?, details, errors))
 }
@@ -73,7 +73,7 @@ impl SudokuBatch {
     fn new(
         task: &str,
         variant: Vec<String>,
-        layout: Option<Layout>,
+        layout: Option<TextLayout>,
         copies: u16,
         limit: Option<u64>,
         puzzle_timeout: Option<Bound<'_, PyAny>>,
@@ -84,11 +84,11 @@ impl SudokuBatch {
             batch = batch.puzzle_timeout(seconds("puzzle_timeout", &timeout)?);
         }
         Ok(Self {
-            question: Question {
+            question: RowQuestion {
                 task,
                 batch,
-                variant: Variant::new(&variant, layout.clone())?,
-                variant_beside: Variant::new(&variant, layout.map(Layout::only_spelling))?,
+                variant: SharedRules::new(&variant, layout.clone())?,
+                variant_beside: SharedRules::new(&variant, layout.map(TextLayout::only_spelling))?,
                 copies: copies.into(),
             },
             limit,
@@ -101,16 +101,17 @@ impl SudokuBatch {
         rows: &Bound<'py, PyAny>,
         beside: Option<Bound<'py, PyAny>>,
         settings: &Bound<'py, PyDict>,
-    ) -> PyResult<Ended<Vec<Columns<'py>>>> {
+    ) -> PyResult<Ended<Vec<AnswerColumns<'py>>>> {
         let (py, question, has_settings) = (rows.py(), &self.question, !settings.is_empty());
-        let (rows, beside) = (Rows::from_python(rows)?, beside.as_ref().map(Rows::from_python).transpose()?);
-        let (settings, length) = (Settings::from_keywords(settings)?.limit(self.limit), rows.len());
+        let (rows, beside) =
+            (GivenRows::from_python(rows)?, beside.as_ref().map(GivenRows::from_python).transpose()?);
+        let (settings, length) = (Keywords::from_keywords(settings)?.limit(self.limit), rows.len());
         settings
             .check(&|ability| question.task.abilities().contains(&ability), question.task.goal(self.limit))?;
         let is_plain =
             question.variant.rules.is_empty() && !question.variant.has_diagonals && rows.is_classic();
         let is_quick = is_plain && matches!(question.task, Task::Solve | Task::SolveAny | Task::Check);
-        let parts: Vec<Part> = if is_quick && length <= FEW && !has_settings {
+        let parts: Vec<AnsweredRows> = if is_quick && length <= FEW && !has_settings {
             vec![without_gil(py, || question.answer(&rows, None, 0..length, &Search::new().threads(1)))]
         } else {
             settings.run(py, |search, _| {
@@ -134,7 +135,7 @@ impl SudokuBatch {
 /// The status and the solution of one classic line, or `None` for any other text. It is [`SudokuBatch`] without the set-up.
 #[pyfunction]
 pub fn solve_line(text: &str) -> Option<(&'static str, Option<String>)> {
-    let (puzzle, _) = Variant::default().usual(text)?;
+    let (puzzle, _) = SharedRules::default().usual(text)?;
     let answer = Batch::new(Task::Solve).run(&[puzzle], &Search::new().threads(1)).into_so_far().pop()?;
     Some((answer.status.name(), answer.solution.map(|solution| Symbols::DIGITS.line(&solution))))
 }
@@ -144,9 +145,9 @@ pub fn solve_line(text: &str) -> Option<(&'static str, Option<String>)> {
 pub fn sudoku_problem(
     text: &str,
     variant: Vec<String>,
-    layout: Option<Layout>,
-) -> PyResult<(usize, Problem)> {
-    let (puzzle, _) = Variant::new(&variant, layout)?.parse(text).map_err(bad_input)?;
+    layout: Option<TextLayout>,
+) -> PyResult<(usize, PyProblem)> {
+    let (puzzle, _) = SharedRules::new(&variant, layout)?.parse(text).map_err(bad_input)?;
     let size = puzzle.shape().size();
     let make = move |_: &_| {
         let (instance, puzzle) = (puzzle.to_instance(Propagation::default()), puzzle.clone());
@@ -154,12 +155,12 @@ pub fn sudoku_problem(
             grid.solves(&puzzle).then(|| grid.cells().iter().map(|&digit| digit.into()).collect())
         }))
     };
-    Ok((size, Problem::new(false, make)))
+    Ok((size, PyProblem::new(false, make)))
 }
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Request {
+pub struct PuzzleOrder {
     count: u64,
     size: usize,
     diagonals: bool,
@@ -174,7 +175,7 @@ pub struct Request {
 /// The puzzles and their solutions.
 #[pyfunction]
 pub fn generate_sudokus<'py>(
-    request: Request,
+    request: PuzzleOrder,
     settings: &Bound<'py, PyDict>,
 ) -> PyResult<Ended<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
     let (py, shape) =
@@ -192,9 +193,10 @@ pub fn generate_sudokus<'py>(
         generator = generator.clues_between(least..=most);
     }
     let symbols = if request.size > 9 { Symbols::NUMBERS } else { Symbols::DIGITS };
-    let [mut puzzles, mut solutions] = [(); 2]
-        .map(|()| if request.as_array { Grids::Cells(Vec::new(), shape) } else { Grids::Texts(Vec::new()) });
-    let settings = Settings::from_keywords(settings)?;
+    let [mut puzzles, mut solutions] = [(); 2].map(|()| {
+        if request.as_array { GridColumn::Cells(Vec::new(), shape) } else { GridColumn::Texts(Vec::new()) }
+    });
+    let settings = Keywords::from_keywords(settings)?;
     settings.check(&|ability| Task::Minimise.abilities().contains(&ability), Goal::First)?;
     let outcome = settings.run(py, |search, _| {
         let keep = |puzzle: &_, solution: &_| {

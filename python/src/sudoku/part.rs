@@ -6,24 +6,24 @@ use backtrail::problems::sudoku::{Answer, Batch, Grid, Status, Step, Symbols, Ta
 use backtrail::{Search, Stop};
 use serde_json::{Value, json};
 
-use super::rows::{Grids, Rows, Variant};
+use super::rows::{GivenRows, GridColumn, SharedRules};
 use crate::remedies::in_python_terms;
 
 /// What is asked of each row.
-pub struct Question {
+pub struct RowQuestion {
     pub task: Task,
     pub batch: Batch,
-    pub variant: Variant,
+    pub variant: SharedRules,
     /// The same, for the solutions or the predictions.
-    pub variant_beside: Variant,
+    pub variant_beside: SharedRules,
     pub copies: usize,
 }
 
 /// It has only the first few rows if the search stopped.
-pub struct Part {
+pub struct AnsweredRows {
     pub statuses: Vec<u8>,
     /// The solutions, or the puzzles that the task makes, and then the solutions of those.
-    pub grids: [Grids; 2],
+    pub grids: [GridColumn; 2],
     /// For each row, whatever else the task finds.
     pub details: Vec<Value>,
     /// The invalid rows, each with its cause.
@@ -31,8 +31,14 @@ pub struct Part {
     pub stop: Option<Stop>,
 }
 
-impl Question {
-    pub fn answer(&self, rows: &Rows, beside: Option<&Rows>, range: Range<usize>, search: &Search) -> Part {
+impl RowQuestion {
+    pub fn answer(
+        &self,
+        rows: &GivenRows,
+        beside: Option<&GivenRows>,
+        range: Range<usize>,
+        search: &Search,
+    ) -> AnsweredRows {
         let (mut puzzles, mut spellings, mut claims) =
             (Vec::with_capacity(range.len()), Vec::with_capacity(range.len()), Vec::new());
         for row in range.clone() {
@@ -54,7 +60,7 @@ impl Question {
             );
         }
         let outcome = self.batch.run_beside(&puzzles, &claims, search);
-        let mut part = Part {
+        let mut part = AnsweredRows {
             statuses: Vec::new(),
             grids: [rows.column(range.len()), rows.column(0)],
             details: Vec::new(),
@@ -78,7 +84,7 @@ impl Question {
     }
 
     #[inline]
-    fn add(&self, part: &mut Part, answered: Option<(&Answer, &Grid)>, symbols: &Symbols) {
+    fn add(&self, part: &mut AnsweredRows, answered: Option<(&Answer, &Grid)>, symbols: &Symbols) {
         let answer = answered.map(|(answer, _)| answer);
         part.statuses.push(match answer.map(|answer| answer.status) {
             // Here a row always has a solution beside it, so that could not be read.

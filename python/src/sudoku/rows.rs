@@ -15,7 +15,7 @@ pub type Read = Result<(Grid, Symbols), String>;
 /// What the caller has said about puzzles that are text.
 #[derive(Clone, FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Layout {
+pub struct TextLayout {
     size: Option<usize>,
     symbols: Option<String>,
     column: Option<String>,
@@ -23,7 +23,7 @@ pub struct Layout {
     ignore: Vec<String>,
 }
 
-impl Layout {
+impl TextLayout {
     /// What also holds for the solutions beside the puzzles, which are bare grids.
     pub fn only_spelling(self) -> Self {
         Self { column: None, header: None, ignore: Vec::new(), ..self }
@@ -49,15 +49,15 @@ impl Layout {
 
 /// The rules that all the rows share, and how they are written.
 #[derive(Clone, Default)]
-pub struct Variant {
+pub struct SharedRules {
     pub has_diagonals: bool,
     pub rules: Vec<Rule>,
     /// `None` if all is left to the reader.
     options: Option<ReadOptions>,
 }
 
-impl Variant {
-    pub fn new(names: &[String], layout: Option<Layout>) -> PyResult<Self> {
+impl SharedRules {
+    pub fn new(names: &[String], layout: Option<TextLayout>) -> PyResult<Self> {
         let rules = names.iter().filter(|&name| name != "x").map(|name| {
             let choices = "x, windoku, anti-knight or anti-king, or a list of those";
             let rule = Rule::ALL.iter().copied().find(|rule| rule.name() == name);
@@ -66,7 +66,7 @@ impl Variant {
         Ok(Self {
             has_diagonals: names.iter().any(|name| name == "x"),
             rules: rules.collect::<PyResult<_>>()?,
-            options: layout.map(Layout::into_options).transpose()?,
+            options: layout.map(TextLayout::into_options).transpose()?,
         })
     }
 
@@ -111,14 +111,14 @@ impl Variant {
     }
 }
 
-pub enum Rows {
+pub enum GivenRows {
     /// A byte for each cell.
     Cells(PyBackedBytes, Shape),
     /// Each row's text, or why it has none.
     Texts(Vec<Result<PyBackedStr, String>>),
 }
 
-impl Rows {
+impl GivenRows {
     /// From a list of texts and of exceptions for the rows that have none, or from bytes and the size of a grid.
     pub fn from_python(rows: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(list) = rows.cast::<PyList>() {
@@ -151,7 +151,7 @@ impl Rows {
     }
 
     #[inline]
-    pub fn read(&self, row: usize, variant: &Variant) -> Read {
+    pub fn read(&self, row: usize, variant: &SharedRules) -> Read {
         match self {
             Self::Cells(cells, shape) => variant.grid(*shape, &cells[row * shape.cells()..][..shape.cells()]),
             Self::Texts(texts) => variant.parse(texts[row].as_deref().map_err(String::clone)?),
@@ -159,21 +159,21 @@ impl Rows {
     }
 
     /// An empty column of grids in the same form.
-    pub fn column(&self, rows: usize) -> Grids {
+    pub fn column(&self, rows: usize) -> GridColumn {
         match self {
-            Self::Cells(_, shape) => Grids::Cells(Vec::with_capacity(rows * shape.cells()), *shape),
-            Self::Texts(_) => Grids::Texts(Vec::with_capacity(rows)),
+            Self::Cells(_, shape) => GridColumn::Cells(Vec::with_capacity(rows * shape.cells()), *shape),
+            Self::Texts(_) => GridColumn::Texts(Vec::with_capacity(rows)),
         }
     }
 }
 
-pub enum Grids {
+pub enum GridColumn {
     /// All zeros where there is no grid.
     Cells(Vec<u8>, Shape),
     Texts(Vec<Option<String>>),
 }
 
-impl Grids {
+impl GridColumn {
     #[inline]
     pub fn push(&mut self, grid: Option<&Grid>, symbols: &Symbols) {
         match (self, grid) {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, GraphFlags, SolveFlags, needs, values};
 use crate::session::{Session, Style, verify};
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -54,16 +54,16 @@ impl Args {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
         needs::check(given, Colouring::ABILITIES, mode.goal())?;
         settings.choose_format(self.format.map(|format| match format {
-            FormatFlag::Lines => Format::Text,
-            FormatFlag::Csv => Format::Csv,
-            FormatFlag::Json => Format::Json,
-            FormatFlag::Dot => Format::Dot,
+            FormatFlag::Lines => FileFormat::Text,
+            FormatFlag::Csv => FileFormat::Csv,
+            FormatFlag::Json => FileFormat::Json,
+            FormatFlag::Dot => FileFormat::Dot,
         }));
-        settings.offer(Format::Csv);
+        settings.offer(FileFormat::Csv);
         if mode.goal() == Goal::Count {
             ensure!(self.format != Some(FormatFlag::Dot), "a count has no graph to draw; drop --format dot");
         } else {
-            settings.offer(Format::Dot);
+            settings.offer(FileFormat::Dot);
         }
         if self.colours.is_none() {
             ensure!(
@@ -80,8 +80,8 @@ impl Args {
             }
             let text = |colours: &Vec<usize>| {
                 let text = match session.settings.format {
-                    Format::Dot => colouring::to_dot(&graph, colours),
-                    Format::Csv => {
+                    FileFormat::Dot => colouring::to_dot(&graph, colours),
+                    FileFormat::Csv => {
                         let number = is_list.then(|| listed.fetch_add(1, Relaxed) + 1);
                         colouring::to_csv_rows(&graph, colours, number)
                     }
@@ -126,7 +126,7 @@ impl Args {
             session.json("solved", &outcome, fields)?;
         } else {
             match proved {
-                Some(number) if session.settings.format == Format::Dot => {
+                Some(number) if session.settings.format == FileFormat::Dot => {
                     session.line(format_args!("// chromatic number {number}"))?
                 }
                 Some(number) if session.is_csv() => {

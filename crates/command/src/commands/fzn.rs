@@ -12,7 +12,7 @@ use backtrail_model::{LIMIT, Solution};
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
 use crate::session::{LastWords, Mode, Session, Style, limited, verify};
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
 
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ impl Args {
         if self.free_search {
             settings.search = settings.search.order(Order::DomWdeg);
         }
-        let speaks_flatzinc = settings.format == Format::Text && mode.goal() != Goal::Count;
+        let speaks_flatzinc = settings.format == FileFormat::Text && mode.goal() != Goal::Count;
         ensure!(
             speaks_flatzinc || !self.statistics,
             "--statistics writes FlatZinc comments, which this output cannot hold; use --stats"
@@ -80,7 +80,7 @@ impl Args {
                 Mode::Count { limit: Some(0) } => Mode::Count { limit: None },
                 mode => mode,
             };
-            let mut transcript = Transcript { session, model: &model, objective: None };
+            let mut transcript = FlatZincWriter { session, model: &model, objective: None };
             let outcome = match mode {
                 Mode::One(goal) if speaks_flatzinc => transcript.one(goal)?,
                 Mode::List { limit } if speaks_flatzinc => transcript.list(limit)?,
@@ -123,14 +123,14 @@ fn explain_unbounded(model: &FlatZinc) {
 }
 
 /// Writes a search in FlatZinc's own format.
-struct Transcript<'a> {
+struct FlatZincWriter<'a> {
     session: &'a Session<'a>,
     model: &'a FlatZinc,
     /// That of the latest solution.
     objective: Option<i64>,
 }
 
-impl Transcript<'_> {
+impl FlatZincWriter<'_> {
     /// `None` if the solution fails its check.
     fn record(&mut self, solution: &Solution) -> Option<String> {
         self.objective = self.model.objective(solution);

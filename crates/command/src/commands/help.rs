@@ -50,7 +50,9 @@ fn with_meanings(flag: Arg) -> Arg {
     for value in flag.get_possible_values() {
         meanings.extend(value.get_help().map(|help| format!("\n{}: {help}", value.get_name())));
     }
-    match flag.get_help().filter(|_| !meanings.is_empty()).map(|help| format!("{help}{meanings}")) {
+    // The default follows, and would seem to belong to the last value.
+    let gap = if flag.get_default_values().is_empty() { "" } else { "\n" };
+    match flag.get_help().filter(|_| !meanings.is_empty()).map(|help| format!("{help}{meanings}{gap}")) {
         Some(help) => flag.help(help).hide_possible_values(true),
         None => flag,
     }
@@ -106,10 +108,10 @@ fn examples(subcommand: &str) -> Option<[&'static str; 2]> {
         "dedupe" => ["sudoku dedupe puzzles.txt", "sudoku dedupe puzzles.txt --against puzzles.csv"],
         "shuffle" => ["sudoku shuffle puzzles.txt", "sudoku shuffle puzzles.csv --copies 10 --seed 1"],
         "score" => [
-            "sudoku score puzzles.csv --prediction-column guess",
-            "sudoku score puzzles.csv --prediction-column 3 -o scores.csv",
+            "sudoku score guesses.csv --prediction-column guess",
+            "sudoku score guesses.csv --prediction-column 2 -o scores.csv",
         ],
-        "verify" => ["sudoku verify puzzles.csv", "sudoku verify puzzles.csv --solution-column guess"],
+        "verify" => ["sudoku verify puzzles.csv", "sudoku verify guesses.csv --solution-column guess"],
         "generate" => ["sudoku generate 10 --difficulty hard", "sudoku generate 6 --size 6 -o sheet.html"],
         _ => return None,
     })

@@ -9,7 +9,7 @@ use crate::exit::Exit;
 use crate::flags::values::square;
 use crate::flags::{GivenFlags, SolveFlags, needs};
 use crate::session::{Mode, Session, Style};
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 use crate::terminal::text::csv_row;
 
 /// Past this order, no count of squares of distinct numbers would finish.
@@ -74,8 +74,8 @@ impl Args {
                 || self.solve.common.search.is_bounded(),
             "a count past order {MAX_COUNT_ORDER} would never finish; give some cells with --place, or set --limit"
         );
-        let is_table = mode.goal() != Goal::Count && settings.format == Format::Csv;
-        settings.offer(Format::Csv);
+        let is_table = mode.goal() != Goal::Count && settings.format == FileFormat::Csv;
+        settings.offer(FileFormat::Csv);
         let style = Style::<Square> {
             text: &|square| if is_table { csv_row(square.cells()) } else { square.to_string() },
             json: &|square| json!(square.cells().chunks(square.order()).collect::<Vec<_>>()),

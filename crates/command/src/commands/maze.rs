@@ -10,7 +10,7 @@ use backtrail_problems::route::{Maze, Tour};
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
 use crate::session::{Mode, Session, Style};
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,11 +42,12 @@ impl Args {
             needs::check_without_backtracker(given, "--shortest is found by a breadth-first search")?;
         }
         needs::check(given, if self.hamiltonian { Tour::ABILITIES } else { Maze::ABILITIES }, mode.goal())?;
-        settings.files.add_extra("--draw", self.draw.as_ref(), &[Format::Text, Format::Png]);
+        settings.files.add_extra("--draw", self.draw.as_ref(), &[FileFormat::Text, FileFormat::Png]);
         Session::run(&settings.reading(&self.file), |session| {
             let maze = Maze::read(self.input.open(&self.file)?)?;
             session.summary(format_args!("read a maze: {} by {} cells", maze.width(), maze.height()))?;
-            session.check_extra("--draw", if maze.is_image() { Format::Png } else { Format::Text })?;
+            session
+                .check_extra("--draw", if maze.is_image() { FileFormat::Png } else { FileFormat::Text })?;
             if self.hamiltonian {
                 let tour = if self.cycle { maze.hamiltonian_cycles() } else { maze.hamiltonian_paths() };
                 let tour = tour.with_context(|| {

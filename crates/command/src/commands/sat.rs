@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, InputFlags, SolveFlags, needs, values};
 use crate::session::{Mode, Session, Style, verify};
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 use crate::terminal::output::Closing;
 use crate::terminal::text::counted;
 
@@ -68,7 +68,7 @@ impl Args {
                 "a proof comes from learning; drop --learn off or --proof"
             );
         }
-        settings.files.add_extra(PROOF, self.proof.as_ref(), &[Format::Text]);
+        settings.files.add_extra(PROOF, self.proof.as_ref(), &[FileFormat::Text]);
         let reader = self.ignore.iter().copied().fold(CnfReader::default(), CnfReader::ignore);
         Session::run(&settings.reading(&self.file), |session| {
             let mut cnf = self.input.read(&self.file, |input| {

@@ -8,7 +8,7 @@ use backtrail_jobs::{Job, Shard};
 use clap::Args;
 
 use super::values;
-use crate::session::{Mode, Share};
+use crate::session::{Mode, Portion};
 
 /// What stands for the shard's number in a file name.
 pub const PLACEHOLDER: &str = "{shard}";
@@ -102,10 +102,10 @@ impl JobFlags {
         }
         let job = self.share.to_job()?;
         Ok(Some(match (self.unit, self.part, self.share.shard) {
-            (Some(unit), Some(part), _) => Mode::Job(job.part(unit, part), Share::Part { unit, part }),
-            (Some(unit), None, _) => Mode::Job(job.unit(unit), Share::Unit(unit)),
-            (None, _, Some(shard)) if shard.count() > 1 => Mode::Job(job, Share::Shard(shard)),
-            (None, ..) => Mode::Job(job, Share::Whole),
+            (Some(unit), Some(part), _) => Mode::Job(job.part(unit, part), Portion::Part { unit, part }),
+            (Some(unit), None, _) => Mode::Job(job.unit(unit), Portion::Unit(unit)),
+            (None, _, Some(shard)) if shard.count() > 1 => Mode::Job(job, Portion::Shard(shard)),
+            (None, ..) => Mode::Job(job, Portion::Whole),
         }))
     }
 }

@@ -1,4 +1,4 @@
-//! The flags that subcommands share, and how they are resolved into a [`Mode`] and [`Settings`].
+//! The flags that subcommands share, and how they are resolved into a [`Mode`] and [`SessionSettings`].
 
 mod given;
 mod goal;
@@ -25,8 +25,8 @@ pub use self::job::{JOB_FLAGS, JobFlags, PLACEHOLDER, ShareFlags};
 pub use self::search::MAX_THREADS;
 use self::search::SearchFlags;
 use self::views::ViewFlags;
-use super::session::{Destination, Mode, Settings};
-use super::terminal::format::Format;
+use super::session::{Destination, Mode, SessionSettings};
+use super::terminal::format::FileFormat;
 
 const NO_VIEWS: &str = "a long run cannot be drawn or watched; drop --tree, --trace and --watch";
 
@@ -60,26 +60,26 @@ pub struct CommonFlags {
 
 impl CommonFlags {
     /// The settings of a run that has no shard and no checkpoint.
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<SessionSettings> {
         self.settings_for(&ShareFlags::of(None))
     }
 
     /// The settings of a run that may have a shard or a checkpoint.
-    pub fn settings_for(&self, share: &ShareFlags) -> Result<Settings> {
+    pub fn settings_for(&self, share: &ShareFlags) -> Result<SessionSettings> {
         let OutputFlags { json, stats, quiet, ref output } = self.output;
         let output = if share.is_set() { share.expand(output.as_deref())? } else { output.clone() };
         let search = self.search.to_search()?;
-        let mut settings = Settings {
+        let mut settings = SessionSettings {
             threads: search.thread_count(),
             search,
             timeout: self.search.timeout,
             isa: self.search.isa(),
             stats,
             quiet,
-            ..Settings::default()
+            ..SessionSettings::default()
         }
         .writing(Destination::new(output, share.shard));
-        settings.choose_format(json.then_some(Format::Json));
+        settings.choose_format(json.then_some(FileFormat::Json));
         settings.views = self.views.resolve(&mut settings.files)?;
         ensure!(!share.is_set() || !settings.views.is_set(), NO_VIEWS);
         settings.files.checkpoint = share.checkpoint()?;
@@ -92,7 +92,7 @@ impl CommonFlags {
     }
 
     /// The mode, which is `plain` unless the flags of a `job` make it a long run, and its settings.
-    pub fn resolve(&self, job: &JobFlags, plain: Mode) -> Result<(Mode, Settings)> {
+    pub fn resolve(&self, job: &JobFlags, plain: Mode) -> Result<(Mode, SessionSettings)> {
         let mut settings = self.settings_for(&job.share)?;
         let long_run = job.mode()?;
         ensure!(long_run.is_none() || !settings.views.is_set(), NO_VIEWS);
@@ -103,7 +103,7 @@ impl CommonFlags {
             Mode::Estimate(_) => json!({}),
         };
         if mode.goal() == Goal::Count {
-            settings.offer(Format::Csv);
+            settings.offer(FileFormat::Csv);
         }
         Ok((mode, settings))
     }
@@ -122,7 +122,7 @@ pub struct SolveFlags {
 
 impl SolveFlags {
     /// The mode and its settings, where without any flag the goal is `usual`.
-    pub fn resolve(&self, usual: Goal) -> Result<(Mode, Settings)> {
+    pub fn resolve(&self, usual: Goal) -> Result<(Mode, SessionSettings)> {
         ensure!(
             !self.job.is_set() || self.goal.mode(Goal::Count).is_whole_count(),
             "--estimate, --unit, --checkpoint and --shard are for whole counts; drop --first, --any, --all and --limit"

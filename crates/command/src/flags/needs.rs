@@ -57,7 +57,7 @@ pub fn check(given: &GivenFlags, abilities: &[Ability], goal: Goal) -> Result<()
     if !goal.wants_one() {
         given.refuse(&["--restarts"], FOR_ONE_SOLUTION)?;
     }
-    Request { given, abilities, goal }.check()
+    SearchRequest { given, abilities, goal }.check()
 }
 
 /// The part of [`check`] that also holds where the flags list several searches, as those of `compare` do.
@@ -85,13 +85,13 @@ pub fn check_without_backtracker(given: &GivenFlags, method: &str) -> Result<()>
 }
 
 /// One run, as its flags describe it.
-struct Request<'a> {
+struct SearchRequest<'a> {
     given: &'a GivenFlags,
     abilities: &'a [Ability],
     goal: Goal,
 }
 
-impl Request<'_> {
+impl SearchRequest<'_> {
     fn check(&self) -> Result<()> {
         let given = self.given;
         if let Some(view) = given.first_of(VIEWS).filter(|_| given.value("--cache") != Some("off")) {

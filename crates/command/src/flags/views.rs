@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::{Args, value_parser};
 
-use crate::session::{Files, TraceFormat, TreeFormat, ViewSettings};
-use crate::terminal::format::Format;
+use crate::session::{Files, ViewSettings};
+use crate::terminal::format::FileFormat;
 
 #[derive(Args)]
 #[command(next_help_heading = "See the search (on one thread of the general engine)")]
@@ -31,8 +31,8 @@ pub struct ViewFlags {
 impl ViewFlags {
     /// The views, whose files are added to `files`.
     pub fn resolve(&self, files: &mut Files) -> Result<ViewSettings> {
-        files.add_extra("--tree", self.tree.as_ref(), &[Format::Svg, Format::Dot]);
-        files.add_extra("--trace", self.trace.as_ref(), &[Format::Html, Format::Json]);
+        files.add_extra("--tree", self.tree.as_ref(), &[FileFormat::Svg, FileFormat::Dot]);
+        files.add_extra("--trace", self.trace.as_ref(), &[FileFormat::Html, FileFormat::Json]);
         let format = self.tree.as_deref().map(tree_format).transpose()?;
         Ok(ViewSettings {
             tree: format.map(|format| (format, self.tree_nodes.into())),
@@ -42,14 +42,13 @@ impl ViewFlags {
     }
 }
 
-fn tree_format(path: &Path) -> Result<TreeFormat> {
-    match Format::named_by(path) {
-        Some(Format::Dot) => Ok(TreeFormat::Dot),
-        Some(Format::Svg) => Ok(TreeFormat::Svg),
+fn tree_format(path: &Path) -> Result<FileFormat> {
+    match FileFormat::named_by(path) {
+        Some(format @ (FileFormat::Dot | FileFormat::Svg)) => Ok(format),
         _ => bail!("--tree writes SVG or DOT; end the name {} in .svg or .dot", path.display()),
     }
 }
 
-fn trace_format(path: &Path) -> TraceFormat {
-    if Format::named_by(path) == Some(Format::Json) { TraceFormat::JsonLines } else { TraceFormat::Html }
+fn trace_format(path: &Path) -> FileFormat {
+    if FileFormat::named_by(path) == Some(FileFormat::Json) { FileFormat::Json } else { FileFormat::Html }
 }

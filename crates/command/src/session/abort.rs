@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use backtrail_engine::Stop;
 use serde_json::Value;
 
-use super::{Settings, status};
+use super::{SessionSettings, status};
 use crate::exit::Exit;
-use crate::terminal::format::Format;
-use crate::terminal::output::{Closing, Output};
+use crate::terminal::format::FileFormat;
+use crate::terminal::output::{Closing, Outlet};
 use crate::terminal::{messages, progress, screen};
 
 /// Why the supervisor ends a run.
-pub enum Cause {
+pub enum AbortCause {
     /// It was told to stop, and has not.
     Stop(Stop),
     /// Its answers can no longer be written.
@@ -30,8 +30,8 @@ pub enum LastWords {
 
 /// All that it takes to end a run from another thread.
 pub struct Abort {
-    output: Output,
-    extras: Vec<Output>,
+    output: Outlet,
+    extras: Vec<Outlet>,
     /// For JSON, what the last object has beside its status.
     fields: Option<Value>,
     pub last_words: Arc<Mutex<LastWords>>,
@@ -40,12 +40,12 @@ pub struct Abort {
 }
 
 impl Abort {
-    pub fn new(settings: &Settings, output: Output, extras: Vec<Output>) -> Self {
+    pub fn new(settings: &SessionSettings, output: Outlet, extras: Vec<Outlet>) -> Self {
         let last_words = settings.unanswered.text.map_or(LastWords::Nothing, LastWords::Status);
         Self {
             output,
             extras,
-            fields: (settings.format == Format::Json).then(|| settings.unanswered.fields.clone()),
+            fields: (settings.format == FileFormat::Json).then(|| settings.unanswered.fields.clone()),
             last_words: Arc::new(Mutex::new(last_words)),
             remedy: status::remedy(&settings.files),
             exit: settings.stopped_exit(),
@@ -53,17 +53,17 @@ impl Abort {
     }
 
     /// Writes the ending, and returns the exit code.
-    pub fn end(self, cause: Cause) -> Exit {
+    pub fn end(self, cause: AbortCause) -> Exit {
         progress::clear();
         screen::restore();
         messages::release();
         self.extras.iter().for_each(|file| drop(file.close(Closing::Failed)));
         let (closed, exit) = match cause {
-            Cause::Stop(stop) => {
+            AbortCause::Stop(stop) => {
                 messages::note(format_args!("stopped early: {stop}{}", self.remedy));
                 (self.write_last_words(stop), self.exit)
             }
-            Cause::Output(error) => {
+            AbortCause::Output(error) => {
                 drop(self.output.close(Closing::Failed));
                 (Err(error), Exit::Answered)
             }

@@ -5,9 +5,9 @@ use backtrail_engine::Outcome;
 use backtrail_jobs::{Estimate, Interval, Tally};
 use serde_json::{Value, json};
 
-use super::{Session, Share, status};
+use super::{Portion, Session, status};
 use crate::exit::Exit;
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
 
 /// How a job that is less than the whole count is named, in JSON and in text.
@@ -19,12 +19,14 @@ struct ShareLabel {
 
 impl ShareLabel {
     /// `None` if the job is the whole count.
-    fn new(share: Share, Tally { units, parts, .. }: &Tally) -> Option<Self> {
+    fn new(share: Portion, Tally { units, parts, .. }: &Tally) -> Option<Self> {
         let (status, fields, label) = match share {
-            Share::Whole => return None,
-            Share::Shard(shard) => ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}")),
-            Share::Unit(unit) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
-            Share::Part { unit, part } => (
+            Portion::Whole => return None,
+            Portion::Shard(shard) => {
+                ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}"))
+            }
+            Portion::Unit(unit) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
+            Portion::Part { unit, part } => (
                 "part",
                 json!({ "unit": unit, "part": part, "parts": parts }),
                 format!("unit {unit} of {units}, part {part} of {}", (*parts)?),
@@ -35,7 +37,7 @@ impl ShareLabel {
 }
 
 impl Session<'_> {
-    pub(super) fn report_tally(&self, outcome: &Outcome<Tally>, share: Share) -> Result<Exit> {
+    pub(super) fn report_tally(&self, outcome: &Outcome<Tally>, share: Portion) -> Result<Exit> {
         let tally = outcome.so_far();
         let Tally { units, own_units, finished_units, resumed_units, subtotal, at_least, .. } = tally;
         if *resumed_units > 0 {
@@ -47,7 +49,7 @@ impl Session<'_> {
         if tally.is_cached {
             self.summary("this count uses a cache, so it is one unit: one shard does all of it, and only its end is saved")?;
         }
-        let is_part = matches!(share, Share::Part { .. });
+        let is_part = matches!(share, Portion::Part { .. });
         let share = ShareLabel::new(share, tally);
         if self.is_json() {
             let mut fields = match (tally.total(), &share) {
@@ -94,10 +96,10 @@ impl Session<'_> {
             None => {}
             Some(estimate) => {
                 let text = match self.settings.format {
-                    Format::Json => {
+                    FileFormat::Json => {
                         self.object("estimate", outcome, &estimate_fields(estimate, threads)).to_string()
                     }
-                    Format::Csv if !estimate.is_unknown() => estimate_table(estimate),
+                    FileFormat::Csv if !estimate.is_unknown() => estimate_table(estimate),
                     _ => estimate_text(estimate, threads),
                 };
                 if estimate.is_unknown() {

@@ -20,29 +20,29 @@ use std::time::Instant;
 
 use anyhow::Result;
 use backtrail_engine::{Monitor, Outcome, Search, Stats, Stop};
+use backtrail_io::text::printable;
 use serde_json::{Value, json};
 
 use self::abort::Abort;
 pub use self::abort::LastWords;
-pub use self::mode::{Mode, Share};
+pub use self::mode::{Mode, Portion};
 pub use self::report::{Style, limited, verify};
-pub use self::settings::{Destination, Files, Settings};
+pub use self::settings::{Destination, Files, SessionSettings};
 pub use self::status::GO_ON;
 use self::supervisor::{Charge, Supervisor};
+pub use self::views::ViewSettings;
 use self::views::Views;
-pub use self::views::{TraceFormat, TreeFormat, ViewSettings};
 use super::exit::Exit;
-use super::terminal::format::{Format, check_name};
+use super::terminal::format::{FileFormat, check_name};
 use super::terminal::messages;
-use super::terminal::output::{Closing, Output};
-use super::terminal::text::printable;
+use super::terminal::output::{Closing, Outlet};
 
 pub struct Session<'a> {
-    pub settings: &'a Settings,
-    pub output: Output,
+    pub settings: &'a SessionSettings,
+    pub output: Outlet,
     pub monitor: Monitor,
     /// The open [`Files::extras`].
-    extras: Vec<(&'static str, Output)>,
+    extras: Vec<(&'static str, Outlet)>,
     views: Option<Arc<Mutex<Views>>>,
     deadline: Option<Instant>,
     is_cut_short: AtomicBool,
@@ -53,23 +53,23 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// Runs `work` under supervision, and keeps its output unless it fails outright.
-    pub fn run(settings: &'a Settings, work: impl FnOnce(&Self) -> Result<Exit>) -> Result<Exit> {
+    pub fn run(settings: &'a SessionSettings, work: impl FnOnce(&Self) -> Result<Exit>) -> Result<Exit> {
         let session = Self::open(settings)?;
         let exit = work(&session);
         session.close(exit)
     }
 
-    fn open(settings: &'a Settings) -> Result<Self> {
+    fn open(settings: &'a SessionSettings) -> Result<Self> {
         let deadline = settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         settings.check()?;
         let output = match &settings.files.output {
-            Destination::Stdout | Destination::Resumable(_) => Output::stdout(),
-            Destination::File(path) => Output::open(path, None)?,
-            Destination::ShardFile(path, shard) => Output::open(path, Some(*shard))?,
+            Destination::Stdout | Destination::Resumable(_) => Outlet::stdout(),
+            Destination::File(path) => Outlet::open(path, None)?,
+            Destination::ShardFile(path, shard) => Outlet::open(path, Some(*shard))?,
         };
         let mut extras = Vec::new();
         for extra in &settings.files.extras {
-            extras.push((extra.flag, Output::open(&extra.path, None)?));
+            extras.push((extra.flag, Outlet::open(&extra.path, None)?));
         }
         let monitor = Monitor::new();
         let trace_file = extras.iter().find(|(flag, _)| *flag == "--trace").map(|(_, file)| file);
@@ -155,11 +155,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn is_json(&self) -> bool {
-        self.settings.format == Format::Json
+        self.settings.format == FileFormat::Json
     }
 
     pub fn is_csv(&self) -> bool {
-        self.settings.format == Format::Csv
+        self.settings.format == FileFormat::Csv
     }
 
     /// Writes an answer, or a part of one, and a newline.
@@ -183,13 +183,13 @@ impl<'a> Session<'a> {
     }
 
     /// Refuses the name of an [`extra`](Self::extra) once it is known which `format` that will have.
-    pub fn check_extra(&self, flag: &str, format: Format) -> Result<()> {
+    pub fn check_extra(&self, flag: &str, format: FileFormat) -> Result<()> {
         let mut named = self.settings.files.extras.iter().filter(|extra| extra.flag == flag);
         named.try_for_each(|extra| check_name(flag, &extra.path, &[format]))
     }
 
     /// The one of the [`Files::extras`] that `flag` names. Unless it is closed, it is not kept.
-    pub fn extra(&self, flag: &str) -> &Output {
+    pub fn extra(&self, flag: &str) -> &Outlet {
         &self.extras.iter().find(|(own, _)| *own == flag).expect("the flag was given").1
     }
 
@@ -238,7 +238,7 @@ impl<'a> Session<'a> {
         (&self.output).flush()?;
         if self.settings.stats {
             let Stats { nodes, backtracks, depth, steals, elapsed, .. } = outcome.stats();
-            let (seconds, Settings { threads, isa, .. }) = (elapsed.as_secs_f64(), self.settings);
+            let (seconds, SessionSettings { threads, isa, .. }) = (elapsed.as_secs_f64(), self.settings);
             messages::note(format_args!(
                 "nodes       {nodes}\nbacktracks  {backtracks}\ndepth       {depth}\nsteals      {steals}\n\
                  seconds     {seconds:.6}\nnodes/s     {:.0}\nthreads     {threads}\nisa         {isa}",

@@ -17,12 +17,12 @@ pub enum Mode {
     /// Samples of the count, for about this long.
     Estimate(Duration),
     /// A count in units, which may be saved or be only a share of the whole.
-    Job(Job, Share),
+    Job(Job, Portion),
 }
 
 /// How much of a count a job does.
 #[derive(Clone, Copy)]
-pub enum Share {
+pub enum Portion {
     Whole,
     Shard(Shard),
     Unit(u64),

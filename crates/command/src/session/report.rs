@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::{Mode, Session};
 use crate::exit::Exit;
-use crate::terminal::format::Format;
+use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
 
 /// How long a listed solution may wait in the buffer.
@@ -115,8 +115,8 @@ impl Session<'_> {
         } else if outcome.is_complete() {
             match self.settings.format {
                 // A table says so by having no rows.
-                Format::Csv => self.summary("there is no solution")?,
-                Format::Dot if !self.settings.has_format_flag => self.line("graph none {}")?,
+                FileFormat::Csv => self.summary("there is no solution")?,
+                FileFormat::Dot if !self.settings.has_format_flag => self.line("graph none {}")?,
                 _ => self.line("none")?,
             }
         }

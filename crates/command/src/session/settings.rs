@@ -11,20 +11,20 @@ use serde_json::{Value, json};
 
 use super::views::ViewSettings;
 use crate::exit::Exit;
-use crate::terminal::format::{Format, check_name};
+use crate::terminal::format::{FileFormat, check_name};
 
-pub struct Settings {
+pub struct SessionSettings {
     /// The search, but for its timeout, which counts from the start of the session.
     pub search: Search,
     pub timeout: Option<Duration>,
     pub threads: usize,
     pub isa: Isa,
     /// The format of the answers.
-    pub format: Format,
+    pub format: FileFormat,
     /// Whether a flag chose that, and not the name of the output.
     pub has_format_flag: bool,
     /// The formats that this run has.
-    pub formats: Vec<Format>,
+    pub formats: Vec<FileFormat>,
     pub stats: bool,
     pub quiet: bool,
     pub views: ViewSettings,
@@ -55,7 +55,7 @@ pub struct Extra {
     pub flag: &'static str,
     pub path: PathBuf,
     /// What it may hold.
-    pub formats: &'static [Format],
+    pub formats: &'static [FileFormat],
 }
 
 /// Where the answers go.
@@ -76,16 +76,16 @@ pub struct Unanswered {
     pub fields: Value,
 }
 
-impl Default for Settings {
+impl Default for SessionSettings {
     fn default() -> Self {
         Self {
             search: Search::new(),
             timeout: None,
             threads: 1,
             isa: Isa::best(),
-            format: Format::Text,
+            format: FileFormat::Text,
             has_format_flag: false,
-            formats: vec![Format::Text, Format::Json],
+            formats: vec![FileFormat::Text, FileFormat::Json],
             stats: false,
             quiet: false,
             views: ViewSettings::default(),
@@ -97,23 +97,23 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
+impl SessionSettings {
     /// Sends the answers to `output`, in the format that its name asks for.
     pub fn writing(mut self, output: Destination) -> Self {
-        self.format = output.path().and_then(Format::named_by).unwrap_or(Format::Text);
+        self.format = output.path().and_then(FileFormat::named_by).unwrap_or(FileFormat::Text);
         self.files.output = output;
         self
     }
 
     /// Adds a format that this run has.
-    pub fn offer(&mut self, format: Format) {
+    pub fn offer(&mut self, format: FileFormat) {
         if !self.formats.contains(&format) {
             self.formats.push(format);
         }
     }
 
     /// Sets the format, if a flag has named one.
-    pub fn choose_format(&mut self, chosen: Option<Format>) {
+    pub fn choose_format(&mut self, chosen: Option<FileFormat>) {
         if let Some(format) = chosen {
             (self.format, self.has_format_flag) = (format, true);
         }
@@ -125,8 +125,8 @@ impl Settings {
         self.files.extras.iter().try_for_each(|extra| check_name(extra.flag, &extra.path, extra.formats))?;
         let Some(path) = self.files.output.path() else { return Ok(()) };
         // A flag may put one kind of text under the name of another, but no text is a picture.
-        let names_text =
-            Format::named_by(path).is_some_and(|named| !matches!(named, Format::Svg | Format::Png));
+        let names_text = FileFormat::named_by(path)
+            .is_some_and(|named| !matches!(named, FileFormat::Svg | FileFormat::Png));
         if self.has_format_flag && names_text {
             return Ok(());
         }
@@ -176,7 +176,7 @@ impl Destination {
 
 impl Files {
     /// Adds a file to write, if its `flag` was given.
-    pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>, formats: &'static [Format]) {
+    pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>, formats: &'static [FileFormat]) {
         if let Some(path) = path {
             self.extras.push(Extra { flag, path: path.clone(), formats });
         }

@@ -17,12 +17,12 @@ use std::time::{Duration, Instant};
 
 use backtrail_engine::{Monitor, Stop};
 
-use super::abort::{Abort, Cause};
+use super::abort::{Abort, AbortCause};
 use super::signals::Signals;
 use crate::exit::Exit;
 use crate::terminal::messages;
-use crate::terminal::output::Output;
-use crate::terminal::progress::{self, Progress};
+use crate::terminal::output::Outlet;
+use crate::terminal::progress::{self, ProgressDisplay};
 
 const TICK: Duration = Duration::from_millis(10);
 /// How long a run that was told to stop may show no sign of life.
@@ -33,7 +33,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// What the supervisor watches.
 pub struct Charge {
     pub monitor: Monitor,
-    pub output: Output,
+    pub output: Outlet,
     pub deadline: Option<Instant>,
     pub shows_progress: bool,
     /// Whether to end the run once its output can take no more.
@@ -89,7 +89,7 @@ impl Drop for Supervisor {
 
 fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, dropped: &Receiver<()>) {
     let Charge { monitor, output, deadline, shows_progress, needs_output, abort } = charge;
-    let (mut abort, mut progress, mut has_explained) = (Some(abort), Progress::new(), false);
+    let (mut abort, mut progress, mut has_explained) = (Some(abort), ProgressDisplay::new(), false);
     let (mut last_sign_of_life, mut written) = (Instant::now(), 0);
     let mut has_warned_of_the_cache = false;
     while dropped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
@@ -110,8 +110,8 @@ fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, d
             (last_sign_of_life, written) = (Instant::now(), output.written());
         }
         let cause = match output.failure().filter(|_| needs_output) {
-            Some(error) => Some(Cause::Output(error)),
-            None => stop.filter(|_| last_sign_of_life.elapsed() >= GRACE).map(Cause::Stop),
+            Some(error) => Some(AbortCause::Output(error)),
+            None => stop.filter(|_| last_sign_of_life.elapsed() >= GRACE).map(AbortCause::Stop),
         };
         if let Some(cause) = cause
             && let Some(abort) = abort.take()

@@ -7,38 +7,28 @@ use anyhow::Result;
 use backtrail_engine::{Monitor, Observer, Remark, Step, View};
 use backtrail_lab::{Events, Trace, Tree};
 
-use super::watch::Watch;
+use super::watch::Animation;
+use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
-use crate::terminal::output::Output;
+use crate::terminal::output::Outlet;
 use crate::terminal::text::command_line;
 
 #[derive(Default)]
 pub struct ViewSettings {
-    /// The format of the tree, and the most nodes to draw.
-    pub tree: Option<(TreeFormat, usize)>,
-    pub trace: Option<TraceFormat>,
+    /// The format of the tree, SVG or DOT, and the most nodes to draw.
+    pub tree: Option<(FileFormat, usize)>,
+    /// HTML or JSON.
+    pub trace: Option<FileFormat>,
     /// The steps a second that the animation starts at.
     pub watch: Option<u32>,
 }
 
-#[derive(Clone, Copy)]
-pub enum TreeFormat {
-    Svg,
-    Dot,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TraceFormat {
-    Html,
-    JsonLines,
-}
-
 /// The observers that were asked for.
 pub struct Views {
-    tree: Option<(Tree, TreeFormat, usize)>,
+    tree: Option<(Tree, FileFormat, usize)>,
     trace: Option<Trace>,
     events: Option<Events>,
-    watch: Option<Watch>,
+    watch: Option<Animation>,
     has_seen_a_search: bool,
 }
 
@@ -54,19 +44,20 @@ impl Views {
         settings: &ViewSettings,
         monitor: &Monitor,
         deadline: Option<Instant>,
-        output: &Output,
-        trace_file: Option<&Output>,
+        output: &Outlet,
+        trace_file: Option<&Outlet>,
     ) -> Result<Option<Self>> {
         if !settings.is_set() {
             return Ok(None);
         }
-        let watch = settings.watch.map(|speed| Watch::new(speed, monitor.clone(), deadline, output.clone()));
+        let watch =
+            settings.watch.map(|speed| Animation::new(speed, monitor.clone(), deadline, output.clone()));
         Ok(Some(Self {
             tree: settings.tree.map(|(format, most_nodes)| (Tree::new(), format, most_nodes)),
-            trace: (settings.trace == Some(TraceFormat::Html)).then(Trace::new),
+            trace: (settings.trace == Some(FileFormat::Html)).then(Trace::new),
             events: trace_file
-                .filter(|_| settings.trace == Some(TraceFormat::JsonLines))
-                .map(|file| Events::new(Stream(file.clone()), monitor)),
+                .filter(|_| settings.trace == Some(FileFormat::Json))
+                .map(|file| Events::new(OwnedOutlet(file.clone()), monitor)),
             watch: watch.transpose()?,
             has_seen_a_search: false,
         }))
@@ -83,8 +74,8 @@ impl Views {
             return Ok(pages);
         }
         match &self.tree {
-            Some((tree, TreeFormat::Svg, most_nodes)) => pages.push(("--tree", tree.to_svg(*most_nodes))),
-            Some((tree, TreeFormat::Dot, most_nodes)) => pages.push(("--tree", tree.to_dot(*most_nodes))),
+            Some((tree, FileFormat::Dot, most_nodes)) => pages.push(("--tree", tree.to_dot(*most_nodes))),
+            Some((tree, _, most_nodes)) => pages.push(("--tree", tree.to_svg(*most_nodes))),
             None => {}
         }
         if let Some(trace) = &self.trace {
@@ -128,9 +119,9 @@ impl Observer for Views {
 }
 
 /// An output that a writer can own.
-struct Stream(Output);
+struct OwnedOutlet(Outlet);
 
-impl Write for Stream {
+impl Write for OwnedOutlet {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         (&self.0).write(bytes)
     }

@@ -6,22 +6,22 @@ use std::time::{Duration, Instant};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
 use backtrail_engine::{Monitor, Observer, Remark, Step, View};
+use backtrail_io::text::printable;
 use backtrail_lab::{Scene, SpotRole};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, queue};
 
 use crate::terminal::messages;
-use crate::terminal::output::Output;
+use crate::terminal::output::Outlet;
 use crate::terminal::screen::{self, Screen};
-use crate::terminal::text::printable;
 
 const KEYS: &str = "space pause   n step   + - speed   f finish   q quit";
 /// The screen is redrawn, and the limits are checked, about this often.
 const FRAME: Duration = Duration::from_millis(20);
 const MAX_SPEED: u32 = 1 << 16;
 
-pub struct Watch {
+pub struct Animation {
     /// Opened at the first step.
     screen: Option<Screen>,
     is_over: bool,
@@ -34,11 +34,11 @@ pub struct Watch {
     drawn: Instant,
     monitor: Monitor,
     deadline: Option<Instant>,
-    output: Output,
+    output: Outlet,
 }
 
-impl Watch {
-    pub fn new(speed: u32, monitor: Monitor, deadline: Option<Instant>, output: Output) -> Result<Self> {
+impl Animation {
+    pub fn new(speed: u32, monitor: Monitor, deadline: Option<Instant>, output: Outlet) -> Result<Self> {
         ensure!(
             io::stderr().is_terminal(),
             "--watch needs a terminal on stderr; use --trace FILE.html instead"
@@ -173,7 +173,7 @@ fn style_of(role: SpotRole) -> Style {
     }
 }
 
-impl Observer for Watch {
+impl Observer for Animation {
     fn step(&mut self, step: Step, state: &dyn View) {
         if !self.is_over {
             self.scene.step(step, state);

@@ -9,7 +9,7 @@ use super::text::shell_word;
 
 /// A format that some subcommand writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum FileFormat {
     /// What a subcommand prints unless it is told otherwise.
     Text,
     Json,
@@ -36,7 +36,7 @@ fn ending(path: &Path) -> String {
     without_gz(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-impl Format {
+impl FileFormat {
     /// The one of ours that a name promises. `.txt` promises no more than text, which nearly all of them are.
     pub fn named_by(path: &Path) -> Option<Self> {
         let ending = ending(path);
@@ -66,11 +66,11 @@ impl Format {
 }
 
 /// Refuses a name that promises another format than those that its `flag` `writes`.
-pub fn check_name(flag: &str, path: &Path, writes: &[Format]) -> Result<()> {
+pub fn check_name(flag: &str, path: &Path, writes: &[FileFormat]) -> Result<()> {
     let ending = ending(path);
-    let is_kept = match Format::named_by(path) {
+    let is_kept = match FileFormat::named_by(path) {
         Some(format) => writes.contains(&format),
-        None if ending == "txt" => writes != [Format::Png],
+        None if ending == "txt" => writes != [FileFormat::Png],
         None => FOREIGN.split(' ').all(|foreign| foreign != ending),
     };
     if is_kept {
@@ -84,10 +84,11 @@ pub fn check_name(flag: &str, path: &Path, writes: &[Format]) -> Result<()> {
 }
 
 /// How to get the file at `path` by way of one of the formats that can be written.
-fn conversion(path: &Path, ending: &str, writes: &[Format]) -> Option<String> {
+fn conversion(path: &Path, ending: &str, writes: &[FileFormat]) -> Option<String> {
     let word = |name: &Path| shell_word(&name.to_string_lossy()).into_owned();
-    let by_way_of =
-        |format: Format| writes.contains(&format).then(|| without_gz(path).with_extension(format.ending()));
+    let by_way_of = |format: FileFormat| {
+        writes.contains(&format).then(|| without_gz(path).with_extension(format.ending()))
+    };
     let (plain, out) = (word(&without_gz(path).with_extension("")), word(path));
     let pack = |command: &str| {
         Some(format!("end the name in .gz, or write {plain}, and then run `{command} {plain}`"))
@@ -98,9 +99,9 @@ fn conversion(path: &Path, ending: &str, writes: &[Format]) -> Option<String> {
     };
     let with_pandas = |method: &str, arguments: &str| {
         // Read as numbers, puzzles and large counts would lose digits.
-        let csv = by_way_of(Format::Csv).map(|csv| (csv, "csv", "dtype=str, keep_default_na=False"));
+        let csv = by_way_of(FileFormat::Csv).map(|csv| (csv, "csv", "dtype=str, keep_default_na=False"));
         let (source, kind, as_text) =
-            csv.or(by_way_of(Format::Json).map(|json| (json, "json", "lines=True, dtype=False")))?;
+            csv.or(by_way_of(FileFormat::Json).map(|json| (json, "json", "lines=True, dtype=False")))?;
         let call = format!("pandas.read_{kind}({source:?}, {as_text}).to_{method}({path:?}{arguments})");
         Some(format!("write {}, and convert it with `{call}`", source.display()))
     };
@@ -113,9 +114,9 @@ fn conversion(path: &Path, ending: &str, writes: &[Format]) -> Option<String> {
         "xlsx" => with_pandas("excel", ", index=False"),
         "html" => with_pandas("html", ", index=False"),
         "tsv" => with_pandas("csv", ", sep=\"\\t\", index=False"),
-        "pdf" if writes == [Format::Html] => Some("write HTML, and print it from a browser".to_owned()),
+        "pdf" if writes == [FileFormat::Html] => Some("write HTML, and print it from a browser".to_owned()),
         "pdf" | "png" | "svg" => {
-            draw(Format::Svg, "rsvg-convert -f ").or_else(|| draw(Format::Dot, "dot -T"))
+            draw(FileFormat::Svg, "rsvg-convert -f ").or_else(|| draw(FileFormat::Dot, "dot -T"))
         }
         _ => None,
     }

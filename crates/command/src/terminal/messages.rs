@@ -5,9 +5,9 @@ use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
+use backtrail_io::text::printable;
 
 use super::progress;
-use super::text::printable;
 
 /// Messages that wait for [`release`].
 static HELD: Mutex<Option<String>> = Mutex::new(None);

@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Context, Result};
 use backtrail_io::files::{Draft, Packer, is_closed_pipe};
+use backtrail_io::text::printable;
 use backtrail_jobs::Shard;
 
-use super::text::printable;
 use super::{messages, progress};
 
 const BUFFER_BYTES: usize = 1 << 14;
@@ -21,9 +21,9 @@ const BUFFER_BYTES: usize = 1 << 14;
 /// What goes through [`Write`] counts as an answer. Headings and statuses have methods of their own, since they
 /// are no reason to replace a file.
 #[derive(Clone)]
-pub struct Output(Arc<Shared>);
+pub struct Outlet(Arc<SharedOutlet>);
 
-struct Shared {
+struct SharedOutlet {
     name: String,
     is_file: bool,
     is_terminal: bool,
@@ -33,13 +33,13 @@ struct Shared {
     has_answers: AtomicBool,
     /// The first write that failed.
     failure: OnceLock<io::Error>,
-    state: Mutex<State>,
+    state: Mutex<OutletState>,
 }
 
-struct State {
+struct OutletState {
     /// `None` once it is closed.
     writer: Option<BufWriter<Packer<Sink>>>,
-    /// Text for the terminal that waits for [`Output::release`].
+    /// Text for the terminal that waits for [`Outlet::release`].
     held: Option<Vec<u8>>,
 }
 
@@ -62,7 +62,7 @@ pub enum Closing {
     Failed,
 }
 
-impl Output {
+impl Outlet {
     pub fn stdout() -> Self {
         Self::new("standard output".to_owned(), Sink::Stdout(io::stdout()))
     }
@@ -95,7 +95,7 @@ impl Output {
         };
         let is_file = matches!(sink, Sink::File(_) | Sink::ShardFile(_));
         let writer = BufWriter::with_capacity(BUFFER_BYTES, Packer::new(sink, Path::new(&name)));
-        Self(Arc::new(Shared {
+        Self(Arc::new(SharedOutlet {
             name,
             is_file,
             is_terminal,
@@ -103,7 +103,7 @@ impl Output {
             written: AtomicU64::new(0),
             has_answers: AtomicBool::new(false),
             failure: OnceLock::new(),
-            state: Mutex::new(State { writer: Some(writer), held: None }),
+            state: Mutex::new(OutletState { writer: Some(writer), held: None }),
         }))
     }
 
@@ -172,7 +172,7 @@ impl Output {
         closed.map_err(|error| self.explain(&error))
     }
 
-    fn write_status_to(&self, state: &mut State, text: &str) -> io::Result<()> {
+    fn write_status_to(&self, state: &mut OutletState, text: &str) -> io::Result<()> {
         if text.is_empty() {
             Ok(())
         } else if self.0.is_file && !self.0.has_answers.load(Relaxed) {
@@ -183,7 +183,7 @@ impl Output {
         }
     }
 
-    fn write_to(&self, state: &mut State, bytes: &[u8]) -> io::Result<()> {
+    fn write_to(&self, state: &mut OutletState, bytes: &[u8]) -> io::Result<()> {
         if self.is_terminal() {
             // Answers that are scrolling past are progress enough.
             progress::clear();
@@ -195,7 +195,7 @@ impl Output {
         Ok(())
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, OutletState> {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -218,7 +218,7 @@ fn stdout_as_a_file() -> Option<File> {
     None
 }
 
-impl Write for &Output {
+impl Write for &Outlet {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut state = self.state();
         self.write_to(&mut state, bytes).map_err(|error| self.note_failure(error))?;
@@ -233,7 +233,7 @@ impl Write for &Output {
     }
 }
 
-impl State {
+impl OutletState {
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         match (&mut self.held, &mut self.writer) {
             (Some(held), _) => held.write_all(bytes),

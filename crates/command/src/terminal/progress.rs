@@ -14,13 +14,13 @@ const STEPS: f64 = 10_000.0;
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
 /// Follows a run, and draws how far it has got.
-pub struct Progress {
+pub struct ProgressDisplay {
     started: Instant,
     /// When progress was first seen, and how much. A run that goes on from a checkpoint did not earn that part.
     first_seen: Option<(Instant, f64)>,
 }
 
-impl Progress {
+impl ProgressDisplay {
     pub fn new() -> Self {
         Self { started: Instant::now(), first_seen: None }
     }

@@ -1,18 +1,6 @@
-//! Users' text, written so that neither a terminal nor a shell acts on it.
+//! Small pieces of text: words for a shell, rows, and counts with their nouns.
 
 use std::borrow::Cow;
-
-/// `text` with its control characters spelled out, but for tabs and line feeds. JSON means the same after it.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |letter: char| letter.is_control() && !matches!(letter, '\t' | '\n');
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let spell = |letter: char| {
-        if is_unsafe(letter) { format!("\\u{:04x}", u32::from(letter)) } else { letter.to_string() }
-    };
-    text.chars().map(spell).collect::<String>().into()
-}
 
 /// One word of a shell command, quoted if it needs to be.
 pub fn shell_word(word: &str) -> Cow<'_, str> {

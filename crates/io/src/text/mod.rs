@@ -13,9 +13,11 @@ mod read_ahead;
 mod scan;
 mod signature;
 pub mod table;
+mod terminal;
 
 pub use blocks::{After, Block};
 pub use decode::{Encoding, EncodingError, HEAD, check_decoded, garbled};
 pub use error::{Fault, InputError, fault};
 pub use input::Input;
 pub use scan::{MAX_LINE, Scan};
+pub use terminal::printable;

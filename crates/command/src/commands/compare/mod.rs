@@ -20,8 +20,8 @@ use self::strategies::Strategies;
 use crate::exit::Exit;
 use crate::flags::values::{self, Numbers, numbers};
 use crate::flags::{GivenFlags, GoalFlags, MAX_THREADS, needs};
-use crate::session::{Destination, Session, Settings};
-use crate::terminal::format::Format;
+use crate::session::{Destination, Session, SessionSettings};
+use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
 use crate::terminal::text::{command_line, counted};
 
@@ -106,26 +106,26 @@ fn cpu() -> String {
 
 impl Args {
     /// Each report that can be asked for: its flag, the file that this names, and its format.
-    fn reports(&self) -> [(&'static str, Option<&PathBuf>, &'static Format); 6] {
+    fn reports(&self) -> [(&'static str, Option<&PathBuf>, &'static FileFormat); 6] {
         [
-            ("--csv", self.csv.as_ref(), &Format::Csv),
-            ("--json", self.json.as_ref(), &Format::Json),
-            ("--markdown", self.markdown.as_ref(), &Format::Markdown),
-            ("--latex", self.latex.as_ref(), &Format::Latex),
-            ("--html", self.html.as_ref(), &Format::Html),
-            ("--plot", self.plot.as_ref(), &Format::Svg),
+            ("--csv", self.csv.as_ref(), &FileFormat::Csv),
+            ("--json", self.json.as_ref(), &FileFormat::Json),
+            ("--markdown", self.markdown.as_ref(), &FileFormat::Markdown),
+            ("--latex", self.latex.as_ref(), &FileFormat::Latex),
+            ("--html", self.html.as_ref(), &FileFormat::Html),
+            ("--plot", self.plot.as_ref(), &FileFormat::Svg),
         ]
     }
 
     /// `None` if the report lacks what the plot takes.
-    fn render(&self, report: &Report, format: Format) -> Option<String> {
+    fn render(&self, report: &Report, format: FileFormat) -> Option<String> {
         Some(match format {
-            Format::Csv => report.to_csv(),
-            Format::Json => report.to_json(),
-            Format::Markdown => report.to_markdown(),
-            Format::Latex => report.to_latex(),
-            Format::Html => report.to_html(&[("Command", &command_line()), ("CPU", &cpu())]),
-            Format::Svg => {
+            FileFormat::Csv => report.to_csv(),
+            FileFormat::Json => report.to_json(),
+            FileFormat::Markdown => report.to_markdown(),
+            FileFormat::Latex => report.to_latex(),
+            FileFormat::Html => report.to_html(&[("Command", &command_line()), ("CPU", &cpu())]),
+            FileFormat::Svg => {
                 return report.plot(self.plot_kind.unwrap_or_else(|| report.default_plot()));
             }
             _ => report.table(),
@@ -144,9 +144,9 @@ impl Args {
         Ok(())
     }
 
-    fn settings(&self) -> Settings {
+    fn settings(&self) -> SessionSettings {
         let mut settings =
-            Settings { threads: self.threads.into(), quiet: self.quiet, ..Settings::default() }
+            SessionSettings { threads: self.threads.into(), quiet: self.quiet, ..SessionSettings::default() }
                 .writing(Destination::new(self.output.clone(), None));
         settings.files.inputs = self.instances.files();
         (settings.files.checkpoint, settings.files.checkpoint_flag) = (self.resume.clone(), Some("--resume"));
@@ -194,8 +194,8 @@ impl Args {
         })
     }
 
-    fn needs_profiles(&self, format: Format) -> bool {
-        self.html.is_some() || format == Format::Html || self.plot_kind == Some(Plot::Depth)
+    fn needs_profiles(&self, format: FileFormat) -> bool {
+        self.html.is_some() || format == FileFormat::Html || self.plot_kind == Some(Plot::Depth)
     }
 
     fn comparison(&self, goal: Goal, cases: Vec<Case>, strategies: Vec<Strategy>) -> Comparison {

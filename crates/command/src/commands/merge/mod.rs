@@ -12,11 +12,11 @@ use anyhow::{Context, Result};
 use backtrail_jobs::Error;
 use backtrail_queens::Method;
 
-use self::verdict::Verdict;
+use self::verdict::MergeReport;
 use crate::exit::Exit;
-use crate::session::{Destination, Settings};
-use crate::terminal::format::Format;
-use crate::terminal::output::{Closing, Output};
+use crate::session::{Destination, SessionSettings};
+use crate::terminal::format::FileFormat;
+use crate::terminal::output::{Closing, Outlet};
 use crate::terminal::{messages, remedies};
 
 #[derive(clap::Args)]
@@ -37,13 +37,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> Result<Exit> {
-        let mut settings = Settings::default().writing(Destination::new(self.output.clone(), None));
-        settings.choose_format(self.json.then_some(Format::Json));
-        settings.offer(Format::Csv);
+        let mut settings = SessionSettings::default().writing(Destination::new(self.output.clone(), None));
+        settings.choose_format(self.json.then_some(FileFormat::Json));
+        settings.offer(FileFormat::Csv);
         settings.files.inputs = self.list_files()?;
         settings.check()?;
-        let Verdict { total, object, exit } = match plans::merge_each(&settings.files.inputs) {
-            Ok(counts) if counts.len() == 1 => Verdict::of(&counts[0], self.quiet),
+        let MergeReport { total, object, exit } = match plans::merge_each(&settings.files.inputs) {
+            Ok(counts) if counts.len() == 1 => MergeReport::of(&counts[0], self.quiet),
             Ok(counts) => plans::compare(&counts, self.quiet),
             Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
                 messages::error(remedies::describe(error));
@@ -51,19 +51,19 @@ impl Args {
                 if let Some(method) = Method::of_plan(plan) {
                     messages::note(format_args!("recount it with --method {}", method.name()));
                 }
-                let mut verdict = Verdict::without_total("disagreement", Exit::Disagreement);
+                let mut verdict = MergeReport::without_total("disagreement", Exit::Disagreement);
                 verdict.object["unit"] = unit.into();
                 verdict
             }
             Err(error) => return Err(error.into()),
         };
         let text = match (settings.format, &total) {
-            (Format::Json, _) => format!("{object}\n"),
-            (Format::Csv, Some(total)) => format!("count\n{total}\n"),
+            (FileFormat::Json, _) => format!("{object}\n"),
+            (FileFormat::Csv, Some(total)) => format!("count\n{total}\n"),
             (_, Some(total)) => format!("{total}\n"),
             (_, None) => return Ok(exit),
         };
-        let output = Output::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
+        let output = Outlet::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
         if total.is_some() {
             (&output).write_all(text.as_bytes())?;
             output.close(Closing::Whole)?;

@@ -6,7 +6,7 @@ use backtrail_jobs::{self as jobs, Error, Merged};
 use backtrail_queens::Method;
 
 use super::rerun::array_spec;
-use super::verdict::{Verdict, to_json};
+use super::verdict::{MergeReport, to_json};
 use crate::exit::Exit;
 use crate::terminal::messages;
 
@@ -27,7 +27,7 @@ pub fn merge_each(files: &[PathBuf]) -> Result<Vec<Merged>, Error> {
 }
 
 /// Sets the totals side by side, and says on stderr how far each plan has got.
-pub fn compare(counts: &[Merged], is_quiet: bool) -> Verdict {
+pub fn compare(counts: &[Merged], is_quiet: bool) -> MergeReport {
     let finished: Vec<&Merged> = counts.iter().filter(|merged| merged.total().is_some()).collect();
     let states: String = counts.iter().map(|merged| format!("\n  {}", describe(merged))).collect();
     // An unfinished count disagrees too, if it has already found more than a finished one.
@@ -37,16 +37,16 @@ pub fn compare(counts: &[Merged], is_quiet: bool) -> Verdict {
             "these files follow different plans, whose units cannot be added together:{states}\n\
              to finish, pick one plan, move the other files away, and run its missing shards with its --method"
         ));
-        Verdict::without_total("mixed", Exit::BadInput)
+        MergeReport::without_total("mixed", Exit::BadInput)
     } else if disagree {
         messages::error(format_args!("the totals disagree; recount units of each plan with --unit:{states}"));
-        Verdict::without_total("disagreement", Exit::Disagreement)
+        MergeReport::without_total("disagreement", Exit::Disagreement)
     } else {
         if !is_quiet {
             let finding = if finished.len() > 1 { "whose totals agree" } else { "and only one is finished" };
             messages::note(format_args!("these files follow different plans, {finding}:{states}"));
         }
-        Verdict::of(finished[0], true)
+        MergeReport::of(finished[0], true)
     };
     verdict.object["plans"] = counts.iter().map(to_json).collect();
     verdict

@@ -10,13 +10,13 @@ use crate::terminal::messages;
 use crate::terminal::text::counted;
 
 /// The output of a merge, in text and in JSON.
-pub struct Verdict {
+pub struct MergeReport {
     pub total: Option<Count>,
     pub object: Value,
     pub exit: Exit,
 }
 
-impl Verdict {
+impl MergeReport {
     /// Also says on stderr how things stand.
     pub fn of(merged: &Merged, is_quiet: bool) -> Self {
         let Merged { instance, units, finished_units, repeated_units, at_least, shards, .. } = merged;

@@ -6,11 +6,11 @@ use anyhow::{Result, bail, ensure};
 use backtrail_engine::Goal;
 use backtrail_queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
 
-use self::table::Layout;
+use self::table::TableLayout;
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, SolveFlags, needs, values};
-use crate::session::{Mode, Session, Settings, Style};
-use crate::terminal::format::Format;
+use crate::session::{Mode, Session, SessionSettings, Style};
+use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
 use crate::terminal::text::csv_row;
 
@@ -74,8 +74,8 @@ fn sizes(text: &str) -> Result<Sizes, String> {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::Count)?;
-        settings.offer(Format::Csv);
-        settings.choose_format(self.b_file.then_some(Format::Text));
+        settings.offer(FileFormat::Csv);
+        settings.choose_format(self.b_file.then_some(FileFormat::Text));
         // A job takes its units from the method, whichever engine counts them.
         let is_on_kernel = self.solve.common.search.uses_kernels() && !settings.views.is_set();
         ensure!(
@@ -107,14 +107,20 @@ impl Args {
         Ok(queens)
     }
 
-    fn run_one(&self, size: usize, given: &GivenFlags, mode: &Mode, settings: &Settings) -> Result<Exit> {
+    fn run_one(
+        &self,
+        size: usize,
+        given: &GivenFlags,
+        mode: &Mode,
+        settings: &SessionSettings,
+    ) -> Result<Exit> {
         let queens = self.question(size)?;
         needs::check(given, &needs::abilities_of(&queens, Queens::ABILITIES), mode.goal())?;
         ensure!(mode.goal() == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
         self.check_within_reach(queens.given(), mode)?;
         let has_boards = mode.goal() != Goal::Count;
         ensure!(
-            !self.board || !self.place.is_empty() || has_boards && settings.format == Format::Text,
+            !self.board || !self.place.is_empty() || has_boards && settings.format == FileFormat::Text,
             "--board has nothing to draw; drop it, or ask for --first or --all in plain text"
         );
         if self.board && !self.place.is_empty() {
@@ -122,7 +128,7 @@ impl Args {
         }
         let columns = |board: &Board| board.queens().map(|(_, column)| column + 1).collect::<Vec<_>>();
         let text = |board: &Board| match settings.format {
-            Format::Csv => csv_row(columns(board)),
+            FileFormat::Csv => csv_row(columns(board)),
             _ if self.board => board.picture().trim_end().to_owned(),
             _ => board.to_string(),
         };
@@ -165,7 +171,7 @@ impl Args {
         sizes: &[usize],
         given: &GivenFlags,
         mode: &Mode,
-        settings: &Settings,
+        settings: &SessionSettings,
     ) -> Result<Exit> {
         if let Some(flag) = given.first_of(FLAGS_FOR_ONE_SIZE).or(given.first_of(needs::VIEWS)) {
             bail!(
@@ -184,9 +190,9 @@ impl Args {
         }
         let questions = sizes.iter().map(|&size| self.question(size)).collect::<Result<Vec<_>>>()?;
         let layout = match settings.format {
-            Format::Csv => Layout::Csv,
-            _ if self.b_file => Layout::BFile,
-            _ => Layout::Columns,
+            FileFormat::Csv => TableLayout::Csv,
+            _ if self.b_file => TableLayout::BFile,
+            _ => TableLayout::Columns,
         };
         let node_limit = self.solve.common.search.node_limit;
         Session::run(settings, |session| table::print(session, &questions, layout, node_limit))

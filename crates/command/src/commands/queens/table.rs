@@ -12,7 +12,7 @@ use crate::session::Session;
 
 /// How rows are written, unless they are JSON.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum TableLayout {
     /// Aligned, under a heading.
     Columns,
     /// `n a(n)` and nothing else, as the OEIS takes it.
@@ -24,15 +24,15 @@ pub enum Layout {
 pub fn print(
     session: &Session<'_>,
     questions: &[Queens],
-    layout: Layout,
+    layout: TableLayout,
     node_limit: Option<u64>,
 ) -> Result<Exit> {
     for queens in questions {
         session.check(queens, Goal::Count)?;
     }
     match layout {
-        Layout::Columns if !session.is_json() => session.heading(" N  count")?,
-        Layout::Csv => session.heading("n,count")?,
+        TableLayout::Columns if !session.is_json() => session.heading(" N  count")?,
+        TableLayout::Csv => session.heading("n,count")?,
         _ => {}
     }
     let mut nodes = 0;
@@ -56,16 +56,21 @@ pub fn print(
 }
 
 /// A count that was cut short only gets a row in JSON, which can say so.
-fn write_row(session: &Session<'_>, size: usize, outcome: &Outcome<Count>, layout: Layout) -> io::Result<()> {
+fn write_row(
+    session: &Session<'_>,
+    size: usize,
+    outcome: &Outcome<Count>,
+    layout: TableLayout,
+) -> io::Result<()> {
     let count = outcome.so_far();
     if session.is_json() {
         let key = if outcome.is_complete() { "count" } else { "at_least" };
         session.json("counted", outcome, json!({ "n": size, key: count.to_string() }))?;
     } else if outcome.is_complete() {
         match layout {
-            Layout::Columns => session.line(format_args!("{size:>2}  {count}"))?,
-            Layout::BFile => session.line(format_args!("{size} {count}"))?,
-            Layout::Csv => session.line(format_args!("{size},{count}"))?,
+            TableLayout::Columns => session.line(format_args!("{size:>2}  {count}"))?,
+            TableLayout::BFile => session.line(format_args!("{size} {count}"))?,
+            TableLayout::Csv => session.line(format_args!("{size},{count}"))?,
         }
     }
     (&session.output).flush()

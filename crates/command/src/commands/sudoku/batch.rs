@@ -17,8 +17,8 @@ use super::grid_flags::GridFlags;
 use super::siblings;
 use crate::exit::Exit;
 use crate::flags::{CommonFlags, GivenFlags, HeaderFlags, InputFlags, ShareFlags, needs, values};
-use crate::session::{Destination, GO_ON, Mode, Session, Settings, Style, limited};
-use crate::terminal::format::Format as FileFormat;
+use crate::session::{Destination, GO_ON, Mode, Session, SessionSettings, Style, limited};
+use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
 use crate::terminal::{messages, remedies};
 
@@ -133,7 +133,7 @@ impl Args {
         Ok(self.ignore.iter().fold(options, ReadOptions::ignore))
     }
 
-    fn settings(&self) -> Result<(Settings, Format)> {
+    fn settings(&self) -> Result<(SessionSettings, Format)> {
         let mut settings = self.common.settings_for(&self.share)?;
         let format = self.grid.resolve_format(&mut settings);
         ensure!(
@@ -152,7 +152,12 @@ impl Args {
     }
 
     /// The format to write. Unless a flag names it, it is the one that the run began with, whatever the file is called.
-    fn format_to_go_on_in(&self, task: Task, named: Format, settings: &mut Settings) -> Result<Format> {
+    fn format_to_go_on_in(
+        &self,
+        task: Task,
+        named: Format,
+        settings: &mut SessionSettings,
+    ) -> Result<Format> {
         let shard = self.share.shard.filter(|shard| shard.count() > 1);
         let saved = Batch::new(task).saved_format(&self.share.to_job()?);
         if saved == Some(Format::Line) && !settings.has_format_flag && settings.format != FileFormat::Text {

@@ -16,7 +16,7 @@ use super::siblings;
 use crate::exit::Exit;
 use crate::flags::{CommonFlags, GivenFlags, ShareFlags, needs, values};
 use crate::session::Session;
-use crate::terminal::format::Format as FileFormat;
+use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
 use crate::terminal::text::counted;
 

@@ -5,11 +5,11 @@ use backtrail_sudoku::{Format, Rule, Shape, Symbols};
 use clap::ValueEnum;
 
 use crate::flags::values;
-use crate::session::Settings;
-use crate::terminal::format::Format as FileFormat;
+use crate::session::SessionSettings;
+use crate::terminal::format::FileFormat;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Variant {
+enum VariantFlag {
     /// Rows, columns and boxes
     Classic,
     /// Also the two diagonals
@@ -25,7 +25,7 @@ enum Variant {
 
 /// A format of the library's, or a page to print.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Output {
+enum FormatFlag {
     Line,
     Grid,
     Csv,
@@ -48,10 +48,10 @@ pub struct GridFlags {
     pub symbols: Option<Symbols>,
     /// The rules; a list such as x,anti-king has them all. Cages, regions and thermometers go in the file
     #[arg(long, value_enum, value_delimiter = ',', default_value = "classic")]
-    variant: Vec<Variant>,
+    variant: Vec<VariantFlag>,
     /// How to write the output; html is for `generate` [default: as the name of -o says, or else line]
     #[arg(long, value_enum, conflicts_with = "json", help_heading = "Output")]
-    format: Option<Output>,
+    format: Option<FormatFlag>,
 }
 
 fn size(text: &str) -> Result<Shape> {
@@ -79,32 +79,32 @@ impl GridFlags {
     }
 
     pub fn has_diagonals(&self) -> bool {
-        self.variant.contains(&Variant::X)
+        self.variant.contains(&VariantFlag::X)
     }
 
     /// The rules that no shape can say.
     pub fn rules(&self) -> impl Iterator<Item = Rule> {
         self.variant.iter().filter_map(|variant| match variant {
-            Variant::Classic | Variant::X => None,
-            Variant::Windoku => Some(Rule::Windoku),
-            Variant::AntiKnight => Some(Rule::AntiKnight),
-            Variant::AntiKing => Some(Rule::AntiKing),
+            VariantFlag::Classic | VariantFlag::X => None,
+            VariantFlag::Windoku => Some(Rule::Windoku),
+            VariantFlag::AntiKnight => Some(Rule::AntiKnight),
+            VariantFlag::AntiKing => Some(Rule::AntiKing),
         })
     }
 
     /// The format of the output, which `settings` are made to agree with. A page has none of the library's.
-    pub fn resolve_format(&self, settings: &mut Settings) -> Format {
+    pub fn resolve_format(&self, settings: &mut SessionSettings) -> Format {
         settings.offer(FileFormat::Csv);
         settings.choose_format(self.format.map(|format| match format {
-            Output::Line | Output::Grid => FileFormat::Text,
-            Output::Csv => FileFormat::Csv,
-            Output::Json => FileFormat::Json,
-            Output::Html => FileFormat::Html,
+            FormatFlag::Line | FormatFlag::Grid => FileFormat::Text,
+            FormatFlag::Csv => FileFormat::Csv,
+            FormatFlag::Json => FileFormat::Json,
+            FormatFlag::Html => FileFormat::Html,
         }));
         match settings.format {
             FileFormat::Json => Format::Json,
             FileFormat::Csv => Format::Csv,
-            _ if self.format == Some(Output::Grid) => Format::Grid,
+            _ if self.format == Some(FormatFlag::Grid) => Format::Grid,
             _ => Format::Line,
         }
     }
