@@ -56,7 +56,7 @@ pub mod bits {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub mod files {
-    pub use backtrail_io::files::{Draft, Packer, PathClash, Role, check_paths, is_closed_pipe, names_gzip};
+    pub use backtrail_io::files::Draft;
 }
 
 /// State a problem as variables and constraints, and search it like any other. Start at [`Model`](model::Model).

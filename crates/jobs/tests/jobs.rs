@@ -445,7 +445,13 @@ fn a_batch_never_takes_its_input_for_its_partial_file() {
     let [input, output, checkpoint] = ["in.partial", "in", "saved"].map(|name| folder.path().join(name));
     std::fs::write(&input, "1.....2..3.....4\n").unwrap();
     let job = Job::new().checkpoint(checkpoint);
-    let refused = Batch::new(Task::Solve).stream_resumably(&[&input], &job, &Search::new(), &output, |_| {});
+    let refused = Batch::new(Task::Solve).stream_resumably(
+        std::slice::from_ref(&input),
+        &job,
+        &Search::new(),
+        &output,
+        |_| {},
+    );
     assert!(refused.unwrap_err().to_string().contains("also an input"));
     assert_eq!(std::fs::read_to_string(&input).unwrap(), "1.....2..3.....4\n");
 }

@@ -1,5 +1,8 @@
 //! N-Queens: place N queens on an N x N board so that none attacks another.
 //!
+//! Start at [`Queens`], the question. It gives a count to one of the vector kernels in `kernel`, which each [`Method`]
+//! names, and any other search to the general engine, as the problem in `model`.
+//!
 //! Rows and columns count from 0 here, and from 1 in text.
 //!
 //! ```

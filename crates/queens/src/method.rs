@@ -28,7 +28,7 @@ impl Method {
         }
     }
 
-    /// The method that cuts a count of standard queens by this [plan](backtrail_jobs::Merged::plan).
+    /// The method that cuts a count of standard queens by the plan of this name, as a checkpoint has it.
     pub fn of_plan(plan: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|method| method.plan() == plan)
     }

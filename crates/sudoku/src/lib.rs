@@ -3,6 +3,9 @@
 //! A [`Batch`] runs a [`Task`] over puzzles in memory or streamed from files. Classic 9x9 grids go to a
 //! vector kernel; the rest go to the general engine, as [`Sudoku`] problems.
 //!
+//! Start at `batch`. Each thread takes puzzles from `read`, has `solve` answer them, and words the answers with `write`.
+//! `reasoning` solves as a person does, `equivalence` finds duplicates, `variant` adds rules, and `generate` makes puzzles.
+//!
 //! ```
 //! use backtrail::Search;
 //! use backtrail::problems::sudoku::{Batch, Grid, Status, Task};

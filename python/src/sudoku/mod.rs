@@ -186,11 +186,11 @@ pub fn generate_sudokus<'py>(
         request.techniques.iter().map(|name| named("technique", name, Technique::ALL, Technique::name));
     let mut generator = Generator::new(shape)
         .symmetry(named("symmetry", &request.symmetry, Symmetry::ALL, Symmetry::name)?)
-        .difficulties(&difficulties.collect::<PyResult<Vec<_>>>()?)
+        .difficulty(&difficulties.collect::<PyResult<Vec<_>>>()?)
         .techniques(&techniques.collect::<PyResult<Vec<_>>>()?)
         .distinct(request.distinct);
     if let Some((least, most)) = request.clues {
-        generator = generator.clues_between(least..=most);
+        generator = generator.clues(least..=most);
     }
     let symbols = if request.size > 9 { Symbols::NUMBERS } else { Symbols::DIGITS };
     let [mut puzzles, mut solutions] = [(); 2].map(|()| {

@@ -42,6 +42,7 @@ impl Draft {
     }
 
     /// Starts a draft at `path`, in place of any that is there.
+    #[doc(hidden)]
     pub fn create(path: PathBuf, target: &Target) -> io::Result<Self> {
         let permissions = fs::metadata(target.path()).map(|old| old.permissions());
         if permissions.as_ref().is_ok_and(|permissions| permissions.readonly()) {
@@ -58,6 +59,7 @@ impl Draft {
     }
 
     /// Goes on after the first `length` bytes of a draft that an earlier run left at `path`.
+    #[doc(hidden)]
     pub fn reopen(path: PathBuf, target: &Target, length: u64) -> io::Result<Self> {
         let mut file = File::options().write(true).open(&path)?;
         file.set_len(length)?;
@@ -66,17 +68,20 @@ impl Draft {
     }
 
     /// Makes the draft outlast a run that stops.
+    #[doc(hidden)]
     pub fn kept(mut self) -> Self {
         self.name.keeps_file = true;
         self
     }
 
     /// Holds `lock` for as long as the draft is open.
+    #[doc(hidden)]
     pub fn holding(self, lock: Lock) -> Self {
         Self { _lock: Some(lock), ..self }
     }
 
     /// Waits until all that was written is on the disk. On NFS, a full quota may show only now.
+    #[doc(hidden)]
     pub fn sync(&self) -> io::Result<()> {
         match self.file.sync_all() {
             Err(error) if is_unsupported(&error) => Ok(()),

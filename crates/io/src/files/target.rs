@@ -22,10 +22,12 @@ impl Target {
         Self(resolve(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()), &mut links_left))
     }
 
+    /// The absolute path.
     pub fn path(&self) -> &Path {
         &self.0
     }
 
+    /// The folder that it is in.
     pub fn folder(&self) -> &Path {
         self.0.parent().unwrap_or(&self.0)
     }

@@ -9,15 +9,18 @@ use super::{Input, InputError};
 /// What follows a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum After {
+    /// More bytes, which a read need not wait for.
     More,
     /// Another program is writing the input, and may send no more until it has had its answers.
     Pause,
+    /// Nothing.
     End,
 }
 
 /// The next bytes of an input. It may start and end anywhere in a line.
 pub struct Block {
     content: Content,
+    /// What follows it.
     pub after: After,
 }
 
@@ -28,6 +31,7 @@ enum Content {
 
 impl Input {
     /// Up to `size` bytes. Those of a plain file are only set aside here, so that this takes no time.
+    #[doc(hidden)]
     pub fn next_block(&mut self, size: usize) -> Result<Block, InputError> {
         if let Some(content) = self.set_aside(size).map_err(|error| self.failure(&error))? {
             return Ok(Block { content, after: After::More });

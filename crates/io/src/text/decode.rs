@@ -54,6 +54,7 @@ impl FromStr for Encoding {
 
 impl Input {
     /// Removes gzip, and returns the first bytes of what is left without consuming them.
+    #[doc(hidden)]
     pub fn decompress(&mut self) -> Result<&[u8], InputError> {
         if self.is_gzipped() {
             self.wrap(|bytes| Box::new(MultiGzDecoder::new(bytes)));
@@ -71,6 +72,7 @@ impl Input {
     }
 
     /// From here on, reads give UTF-8. A byte-order mark counts for more than the encoding that was named.
+    #[doc(hidden)]
     pub fn decode(&mut self) -> Result<(), InputError> {
         self.decompress()?;
         let marked = encoding_rs::Encoding::for_bom(self.ahead()).map(|(encoding, _)| encoding);
@@ -86,16 +88,20 @@ impl Input {
     }
 
     /// All the text, with an ending on its last line, for a [`Scan`](super::Scan) to go through.
+    #[doc(hidden)]
     pub fn read_all(&mut self) -> Result<Vec<u8>, InputError> {
         self.read_all_and_ending().map(|(text, _)| text)
     }
 
     /// The same, and whether the last line had its own ending, which a file that is cut short may lack.
+    #[doc(hidden)]
     pub fn read_all_and_ending(&mut self) -> Result<(Vec<u8>, bool), InputError> {
         self.decode()?;
         let mut text = self.read_bytes()?;
         let has_ending = text.last().is_none_or(|last| b"\r\n".contains(last));
-        text.extend((!has_ending).then_some(b'\n'));
+        if !has_ending {
+            text.push(b'\n');
+        }
         Ok((text, has_ending))
     }
 }

@@ -11,10 +11,12 @@ pub struct InputError {
     line: Option<u64>,
     message: Message,
     /// Whether the system failed, and not the content, so that another try might go differently.
+    #[doc(hidden)]
     pub may_pass: bool,
 }
 
 impl InputError {
+    /// An error in the input of this `name`, and on this `line` unless it is in the input as a whole.
     pub fn new(name: &str, line: impl Into<Option<u64>>, message: impl Into<Message>) -> Self {
         Self { name: name.to_owned(), line: line.into(), message: message.into(), may_pass: false }
     }
@@ -56,15 +58,19 @@ impl std::error::Error for InputError {}
 /// An [`InputError`] before the name of the file is put to it.
 #[derive(Clone, Debug)]
 pub struct Fault {
+    /// The line at fault, counted from 1, if one is.
     pub line: Option<u64>,
+    /// The cause and the remedy.
     pub message: Message,
 }
 
+/// A [`Fault`] on this `line`, which may be `None`.
 pub fn fault(line: impl Into<Option<u64>>, message: impl Into<Message>) -> Fault {
     Fault { line: line.into(), message: message.into() }
 }
 
 impl Fault {
+    /// The error for the input of this `name`.
     pub fn in_file(self, name: &str) -> InputError {
         InputError::new(name, self.line, self.message)
     }

@@ -30,12 +30,15 @@ pub fn dot(text: &str) -> String {
 
 /// Text for an HTML or SVG element or attribute.
 pub fn markup(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    let printable = text.replace(
+    text.replace(
         |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'),
         " ",
-    );
-    entities.into_iter().fold(printable, |text, (character, entity)| text.replace(character, entity))
+    )
+    .replace('&', "&amp;")
+    .replace('<', "&lt;")
+    .replace('>', "&gt;")
+    .replace('"', "&quot;")
+    .replace('\'', "&#39;")
 }
 
 /// A short, printable quotation for an error message.

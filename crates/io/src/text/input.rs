@@ -17,10 +17,12 @@ const MAX_BYTES: usize = 1 << 30;
 
 /// A named stream of bytes for a problem's reader. It may be gzipped, and its text may be in any [`Encoding`].
 pub struct Input {
-    pub name: String,
+    pub(super) name: String,
     /// Whether a read may wait for another program, which may in turn be waiting for an answer.
+    #[doc(hidden)]
     pub is_live: bool,
     /// The length of the text, if it is known.
+    #[doc(hidden)]
     pub length: Option<u64>,
     /// The encoding that was named.
     pub(super) encoding: Option<Encoding>,
@@ -99,21 +101,24 @@ impl Input {
         &self.name
     }
 
-    pub(crate) fn failure(&self, error: &io::Error) -> InputError {
+    pub(super) fn failure(&self, error: &io::Error) -> InputError {
         InputError::unreadable(&self.name, error)
     }
 
     /// The bytes that have been looked at but not read.
+    #[doc(hidden)]
     pub fn ahead(&self) -> &[u8] {
         &self.ahead.get_ref()[self.ahead.position() as usize..]
     }
 
     /// Whether [`ahead`](Self::ahead) holds all that can be read.
+    #[doc(hidden)]
     pub fn has_no_more(&self) -> bool {
         !matches!(self.rest, Rest::Open(_))
     }
 
     /// The error that cuts the input short after [`ahead`](Self::ahead), if there is one.
+    #[doc(hidden)]
     pub fn coming_failure(&self) -> Option<InputError> {
         match &self.rest {
             Rest::Failed(error) => Some(self.failure(error)),
@@ -122,6 +127,7 @@ impl Input {
     }
 
     /// Makes [`ahead`](Self::ahead) at least this long, if the input is.
+    #[doc(hidden)]
     pub fn look_ahead(&mut self, length: usize) {
         if self.ahead().is_empty() {
             self.ahead.get_mut().clear();
@@ -147,6 +153,7 @@ impl Input {
     }
 
     /// All that is unread.
+    #[doc(hidden)]
     pub fn read_bytes(&mut self) -> Result<Vec<u8>, InputError> {
         let stated = self.length.unwrap_or(0);
         if stated <= MAX_BYTES as u64 {
@@ -156,10 +163,14 @@ impl Input {
             let cause = format!("it is too long: the limit is {} GiB", MAX_BYTES >> 30);
             return Err(InputError::new(&self.name, None, cause));
         }
-        self.coming_failure().map_or_else(|| Ok(std::mem::take(&mut self.ahead).into_inner()), Err)
+        match self.coming_failure() {
+            Some(failure) => Err(failure),
+            None => Ok(std::mem::take(&mut self.ahead).into_inner()),
+        }
     }
 
     /// Passes over this many of the bytes [`ahead`](Self::ahead).
+    #[doc(hidden)]
     pub fn skip(&mut self, length: usize) {
         self.ahead.set_position(self.ahead.position() + length as u64);
     }

@@ -13,15 +13,19 @@ const MAX_DEPTH: usize = 100;
 /// A word, a string or a whole bracket, and the key or the variable that names it.
 #[derive(Clone, Copy, Debug)]
 pub struct Value<'a> {
+    /// Its key or variable as it is written, quotes and all.
     pub key: Option<&'a [u8]>,
+    /// The value as it is written.
     pub text: &'a [u8],
 }
 
 impl<'a> Value<'a> {
+    /// A value with no key.
     pub fn new(text: &'a [u8]) -> Self {
         Self { key: None, text }
     }
 
+    /// Whether it is a list, a tuple or an object.
     pub fn is_bracket(self) -> bool {
         opens(self.text)
     }
@@ -46,6 +50,7 @@ impl<'a> Value<'a> {
     }
 
     /// Whether it stands for a missing value.
+    #[inline]
     pub fn is_nothing(self) -> bool {
         matches!(self.text, b"null" | b"None" | b"NaN" | b"nan" | b"\"\"" | b"''")
     }
@@ -70,10 +75,13 @@ pub fn cut_short(what: &str) -> String {
     format!("the {what} ends inside a bracket or a string; check that the file is whole")
 }
 
+/// Whether text starts with an opening bracket.
+#[inline]
 pub fn opens(text: &[u8]) -> bool {
     text.first().copied().and_then(closer).is_some()
 }
 
+#[inline]
 fn closer(opener: u8) -> Option<u8> {
     match opener {
         b'[' => Some(b']'),
@@ -96,22 +104,26 @@ pub fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
         .map_or(inner.into(), |text| text.into_bytes().into())
 }
 
-/// A mistake in the syntax, and the text from there on.
+/// A mistake in the syntax.
 #[derive(Clone, Copy, Debug)]
 pub struct Flaw<'a> {
+    /// The text from the mistake on.
     pub place: &'a [u8],
     cause: &'static str,
 }
 
 impl Flaw<'_> {
+    /// The cause and the remedy.
     pub fn message(self) -> String {
         let line = self.place.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
         format!("{} at {}; correct it", self.cause, excerpt(&String::from_utf8_lossy(line)))
     }
 }
 
+/// A place in some text, from which values are taken one by one. Copy it to look ahead.
 #[derive(Clone, Copy)]
 pub struct Parser<'a> {
+    /// The text that is still to be read.
     pub rest: &'a [u8],
     /// Whether the text has ended inside a bracket, a string or a comment.
     pub is_cut: bool,
@@ -120,6 +132,7 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// A parser at the start of `text`.
     pub fn new(text: &'a [u8]) -> Self {
         Self { rest: text, is_cut: false, flaw: None }
     }
@@ -160,6 +173,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes an opening bracket, and returns the one that will close it.
+    #[inline]
     pub fn open(&mut self) -> Option<u8> {
         self.take(b"[{(").and_then(closer)
     }

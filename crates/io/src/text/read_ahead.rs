@@ -1,7 +1,7 @@
 //! Inflating a gzipped file on a thread of its own, ahead of its reader.
 
 use std::io::{self, Cursor, Read};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use flate2::read::MultiGzDecoder;
 
@@ -13,29 +13,31 @@ const PIECES_AHEAD: usize = 64;
 
 impl Input {
     /// Starts to inflate a gzipped file in the background, and says whether this is one.
+    #[doc(hidden)]
     pub fn inflate_ahead(&mut self) -> bool {
         if self.is_live || !self.is_gzipped() {
             return false;
         }
         self.wrap(|bytes| {
             let (sender, pieces) = mpsc::sync_channel(PIECES_AHEAD);
-            // The thread ends with the file, or when its reader is dropped.
-            std::thread::spawn(move || {
-                let mut text = MultiGzDecoder::new(bytes);
-                loop {
-                    let mut piece = Vec::with_capacity(PIECE as usize);
-                    let read = text.by_ref().take(PIECE).read_to_end(&mut piece);
-                    let is_heard = piece.is_empty() || sender.send(Ok(piece)).is_ok();
-                    match read {
-                        Ok(1..) if is_heard => {}
-                        Ok(_) => return drop(sender.send(Ok(Vec::new()))),
-                        Err(error) => return drop(sender.send(Err(error))),
-                    }
-                }
-            });
+            std::thread::spawn(move || send_pieces(MultiGzDecoder::new(bytes), &sender));
             Box::new(Inflated { pieces, piece: Cursor::default() })
         });
         true
+    }
+}
+
+/// Sends the text up to its end or its first error, or until no one listens.
+fn send_pieces(mut text: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) -> Option<()> {
+    loop {
+        let mut piece = Vec::with_capacity(PIECE as usize);
+        let read = text.by_ref().take(PIECE).read_to_end(&mut piece);
+        if !piece.is_empty() {
+            sender.send(Ok(piece)).ok()?;
+        }
+        if !matches!(read, Ok(1..)) {
+            return sender.send(read.map(|_| Vec::new())).ok();
+        }
     }
 }
 

@@ -8,12 +8,14 @@ pub const MAX_LINE: usize = 1 << 20;
 /// A place in some text. Copy it to look ahead, and assign the copy to move on.
 #[derive(Clone, Copy)]
 pub struct Scan<'a> {
+    /// The text that is still to be read.
     pub rest: &'a [u8],
     /// The number of the line that `rest` starts in.
     pub line: u64,
 }
 
 impl<'a> Scan<'a> {
+    /// The start of `text`, on line 1.
     pub fn new(text: &'a [u8]) -> Self {
         Self { rest: text, line: 1 }
     }
@@ -39,7 +41,7 @@ impl<'a> Scan<'a> {
 }
 
 impl<'a> Iterator for Scan<'a> {
-    /// A line's number, and its [`content`].
+    /// A line's number, and its text without its ending.
     type Item = (u64, &'a [u8]);
 
     /// The next line, if its ending (LF, CRLF or CR) has come.

@@ -18,21 +18,18 @@ pub(super) fn checksum(chunk: &Chunk, keep: Keep) -> Hasher {
             bytes.extend(grid.variant.iter().flat_map(|variant| variant.to_bytes()));
         }
         bytes.extend(record.source().unwrap_or_default());
-        match chunk.origin.layout.has_trailing_solution {
-            None if keep.fields || keep.solution => {
-                bytes.extend(record.fields().iter().flat_map(|field| field.bytes()));
-                bytes.extend(record.solution_text().unwrap_or_default());
-            }
+        let layout = &chunk.origin.layout;
+        if !layout.is_lists && (keep.fields || keep.solution) {
+            bytes.extend(record.fields().iter().flat_map(|field| field.bytes()));
+            bytes.extend(record.solution_text().unwrap_or_default());
+        } else if layout.is_lists && (layout.has_trailing_solution || keep.solution) {
             // A solution in nested lists counts as one line of cells; if it follows its puzzle, whatever the task.
-            Some(is_trailing) if is_trailing || keep.solution => {
-                let Ok(puzzle) = &record.puzzle else { continue };
-                match record.claimed_solution(puzzle) {
-                    Some(Ok(solution)) => bytes.extend(puzzle.symbols.line(&solution).bytes()),
-                    Some(Err(_)) => bytes.push(b'?'),
-                    None => {}
-                }
+            let Ok(puzzle) = &record.puzzle else { continue };
+            match record.claimed_solution(puzzle) {
+                Some(Ok(solution)) => bytes.extend(puzzle.symbols.line(&solution).bytes()),
+                Some(Err(_)) => bytes.push(b'?'),
+                None => {}
             }
-            _ => {}
         }
     }
     let mut checksum = Hasher::new();

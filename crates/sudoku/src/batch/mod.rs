@@ -64,6 +64,7 @@ impl Batch {
     }
 
     /// Makes [`Task::Dedupe`] in [`Format::Json`] write the records that are JSON as they came, with all their keys.
+    #[doc(hidden)]
     pub fn keep_json_records(self, keeps_json: bool) -> Self {
         Self { keeps_json, ..self }
     }
@@ -100,17 +101,6 @@ impl Batch {
     /// Makes a task that finds duplicates call a puzzle [`Status::Known`] if it is of one of these `classes`.
     pub fn against(self, classes: Classes) -> Self {
         Self { against: Some(Arc::new(classes)), ..self }
-    }
-
-    /// [`classes`](Self::classes) for puzzles in memory. Those that are not classic 9x9 grids are left out.
-    pub fn classes_of(puzzles: &[Grid], search: &Search) -> Outcome<Classes> {
-        Self::new(Task::Canonical).run(puzzles, search).map(|answers| {
-            let mut classes = Classes::default();
-            let canonicals =
-                (0..).zip(&answers).filter_map(|(index, answer)| Some((index, answer.puzzle()?)));
-            canonicals.for_each(|(index, canonical)| drop(classes.find_or_add(canonical, "", index)));
-            classes
-        })
     }
 
     /// The answer for each puzzle; for only the first few if the search stops early. A puzzle that has a

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 use std::ops::{ControlFlow, Range};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use backtrail_engine::{Digest, Monitor, Outcome, Run, Search, Stop, map_numbered};
 use backtrail_io::files::{Role, check_paths};
@@ -15,7 +15,7 @@ use crc32fast::Hasher;
 
 use super::summary::Progress;
 use super::{Batch, Summary, fingerprint};
-use crate::read::{Chunk, Feed, Keep};
+use crate::read::{Chunk, Feed, Inputs, Keep};
 use crate::{Format, Propagation, Task};
 
 impl Batch {
@@ -27,11 +27,11 @@ impl Batch {
     /// If one of the files cannot be opened or is not a plain file, or writing fails.
     pub fn stream_shard(
         &self,
-        files: &[impl AsRef<Path> + Sync],
+        files: &[PathBuf],
         shard: Shard,
         search: &Search,
         out: &mut (impl Write + Send),
-        notice: impl FnMut(&InputError) + Send,
+        mut notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, Error> {
         let run = Run::start(search);
         let items = match self.survey(files, &run, false)? {
@@ -44,11 +44,11 @@ impl Batch {
             return Ok(run.finish(progress.summary, Some(stop)));
         }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), 0);
-        let write = |text: &[u8], notices: &[InputError], _: &Progress| {
+        let mut write = |text: &[u8], notices: &[InputError], _: &Progress| {
             notices.iter().try_for_each(check_reading)?;
             out.write_all(text).and_then(|()| out.flush()).map_err(Error::Output)
         };
-        let outcome = self.drain(&feed, &mut progress, &run, write, notice)?;
+        let outcome = self.drain(&feed, &mut progress, &run, &mut write, &mut notice)?;
         check_length(&outcome, &stretch)?;
         Ok(outcome)
     }
@@ -64,15 +64,15 @@ impl Batch {
     /// file, the output clashes with another of the paths or is another shard's, or saving fails.
     pub fn stream_resumably(
         &self,
-        files: &[impl AsRef<Path> + Sync],
+        files: &[PathBuf],
         job: &Job,
         search: &Search,
         output: &Path,
-        notice: impl FnMut(&InputError) + Send,
+        mut notice: impl FnMut(&InputError) + Send,
     ) -> Result<Outcome<Summary>, Error> {
         let (run, (share, checkpoint)) = (Run::start(search), job.batch_settings()?);
         let shard = share.unwrap_or(Shard::WHOLE);
-        let mut paths: Vec<_> = files.iter().map(|file| (Role::Input, "the input", file.as_ref())).collect();
+        let mut paths: Vec<_> = files.iter().map(|file| (Role::Input, "the input", file.as_path())).collect();
         paths.push((Role::Checkpoint, "the checkpoint", checkpoint.0));
         paths.push((Role::PartialOutput, "the output", output));
         check_paths(&paths).map_err(|clash| Error::Invalid(clash.to_string()))?;
@@ -103,12 +103,12 @@ impl Batch {
             return transcript.close(false).map(|()| run.finish(progress.summary, Some(stop)));
         }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), items_in(&progress.summary));
-        let write = |text: &[u8], notices: &[InputError], progress: &Progress| {
+        let mut write = |text: &[u8], notices: &[InputError], progress: &Progress| {
             notices.iter().try_for_each(check_reading)?;
             transcript.append(text, progress.to_numbers())
         };
         let batch = Self { shows_rules: !progress.lacks_rules, ..self.clone() };
-        let outcome = batch.drain(&feed, &mut progress, &run, write, notice)?;
+        let outcome = batch.drain(&feed, &mut progress, &run, &mut write, &mut notice)?;
         check_length(&outcome, &stretch)?;
         // Other shards may have the answers that this one lacks, and its lines keep their places.
         let kept = if shard.count() > 1 { outcome.found.puzzles() } else { outcome.found.answered() };
@@ -118,6 +118,7 @@ impl Batch {
     }
 
     /// The format in which the job's checkpoint was begun, if it has one for this task.
+    #[doc(hidden)]
     pub fn saved_format(&self, job: &Job) -> Option<Format> {
         let name = job.saved_name()?;
         Format::ALL.iter().copied().find(|&format| self.checkpoint_name(format) == name)
@@ -130,7 +131,7 @@ impl Batch {
     /// Finds the classes of the first so many `items` anew, if the answers for the later ones hang on them.
     fn recall(
         &self,
-        files: &[impl AsRef<Path> + Sync],
+        files: &[PathBuf],
         items: u64,
         progress: &mut Progress,
         run: &Run,
@@ -139,13 +140,9 @@ impl Batch {
             return Ok(None);
         }
         let (feed, mut earlier) = (self.feed(inputs(files), run).only(0..items, 0), Progress::default());
-        let outcome = self.drain(
-            &feed,
-            &mut earlier,
-            run,
-            |_, notices, _| notices.iter().try_for_each(check_reading),
-            |_| (),
-        )?;
+        let mut check =
+            |_: &[u8], notices: &[InputError], _: &Progress| notices.iter().try_for_each(check_reading);
+        let outcome = self.drain(&feed, &mut earlier, run, &mut check, &mut |_| ())?;
         progress.seen = earlier.seen;
         Ok(outcome.stop())
     }
@@ -153,12 +150,12 @@ impl Batch {
     /// Counts the items on all threads, and takes the checksum of the records if it is wanted.
     fn survey(
         &self,
-        files: &[impl AsRef<Path> + Sync],
+        files: &[PathBuf],
         run: &Run,
         wants_checksum: bool,
     ) -> Result<Result<(u64, u32), Stop>, Error> {
         // A file that one machine lacks would shift the edges of that machine's shard.
-        for path in files.iter().map(AsRef::as_ref) {
+        for path in files {
             if path == Path::new("-") || path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 let reason = "shards and checkpoints read their input twice, so it must be a plain file; save it to one";
                 return Err(Error::Invalid(format!("{}: {reason}", path.display())));
@@ -213,6 +210,6 @@ fn check_length(outcome: &Outcome<Summary>, stretch: &Range<u64>) -> Result<(), 
     Ok(())
 }
 
-fn inputs(files: &[impl AsRef<Path> + Sync]) -> impl Iterator<Item = Result<Input, InputError>> + Send {
-    files.iter().map(Input::open)
+fn inputs(files: &[PathBuf]) -> Inputs<'_> {
+    Box::new(files.iter().map(Input::open))
 }

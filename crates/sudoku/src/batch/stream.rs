@@ -6,15 +6,19 @@ use std::sync::OnceLock;
 
 use backtrail_engine::{Outcome, Run, Search, map_numbered};
 use backtrail_io::text::{Input, InputError};
+use backtrail_jobs::Error;
 
 use super::chunk::{Answered, Written};
 use super::summary::Progress;
 use super::{Batch, CHUNK_MILLIS, Summary};
-use crate::read::{Chunk, Feed, Keep};
+use crate::read::{Chunk, Feed, Inputs, Keep};
 use crate::solve::chunking::ChunkSize;
 use crate::solve::solver::Solver;
 use crate::write::Writer;
 use crate::{Classes, Format, Task};
+
+/// Takes a piece of text, its notices, and the progress up to its end.
+type Sink<'a> = dyn FnMut(&[u8], &[InputError], &Progress) -> Result<(), Error> + Send + 'a;
 
 /// What a thread makes of a chunk.
 enum Worked {
@@ -42,21 +46,20 @@ impl Batch {
     }
 
     /// [`stream`](Self::stream), which gives `write` each piece of text with the totals up to its end.
-    ///
-    /// # Errors
-    ///
-    /// If `write` fails.
+    #[doc(hidden)]
     pub fn stream_pieces(
         &self,
         inputs: impl IntoIterator<Item = Result<Input, InputError>, IntoIter: Send>,
         search: &Search,
         mut write: impl FnMut(&[u8], &Summary) -> io::Result<()> + Send,
-        notice: impl FnMut(&InputError) + Send,
+        mut notice: impl FnMut(&InputError) + Send,
     ) -> io::Result<Outcome<Summary>> {
         let run = Run::start(search);
-        let feed = self.feed(inputs.into_iter(), &run);
-        let write = |text: &[u8], _: &[InputError], progress: &Progress| write(text, &progress.summary);
-        self.drain(&feed, &mut Progress::default(), &run, write, notice)
+        let feed = self.feed(Box::new(inputs.into_iter()), &run);
+        let sink: &mut Sink<'_> =
+            &mut |text, _, progress| write(text, &progress.summary).map_err(Error::Output);
+        self.drain(&feed, &mut Progress::default(), &run, sink, &mut notice)
+            .map_err(|error| if let Error::Output(cause) = error { cause } else { io::Error::other(error) })
     }
 
     /// The classes of the puzzles in `inputs`, for [`against`](Self::against). `notice` hears of each that cannot be read,
@@ -65,17 +68,13 @@ impl Batch {
         &self,
         inputs: impl IntoIterator<Item = Result<Input, InputError>, IntoIter: Send>,
         search: &Search,
-        notice: impl FnMut(&InputError) + Send,
+        mut notice: impl FnMut(&InputError) + Send,
     ) -> Outcome<(Classes, Summary)> {
-        let (run, batch, mut progress) = (
-            Run::start(search),
-            Self::new(Task::MarkDuplicates).read_as(self.options.clone()),
-            Progress::default(),
-        );
-        let feed = batch.feed(inputs.into_iter(), &run);
-        let Ok(outcome) =
-            batch.drain(&feed, &mut progress, &run, |_, _, _| Ok::<(), std::convert::Infallible>(()), notice);
-        outcome.map(|summary| (progress.seen, summary))
+        let (run, mut progress) = (Run::start(search), Progress::default());
+        let batch = Self::new(Task::MarkDuplicates).read_as(self.options.clone());
+        let feed = batch.feed(Box::new(inputs.into_iter()), &run);
+        let outcome = batch.drain(&feed, &mut progress, &run, &mut |_, _, _| Ok(()), &mut notice);
+        outcome.expect("only writing can fail").map(|summary| (progress.seen, summary))
     }
 
     pub(super) fn keep(&self) -> Keep {
@@ -88,11 +87,7 @@ impl Batch {
         }
     }
 
-    pub(super) fn feed<I: Iterator<Item = Result<Input, InputError>>>(
-        &self,
-        inputs: I,
-        run: &Run,
-    ) -> Feed<I> {
+    pub(super) fn feed<'a>(&self, inputs: Inputs<'a>, run: &Run) -> Feed<'a> {
         Feed::new(inputs, &self.options, self.keep(), run.monitor().clone()).for_threads(run.threads.count())
     }
 
@@ -107,15 +102,15 @@ impl Batch {
         }
     }
 
-    /// Answers all of `feed`, and gives `write` each piece of text with its notices and the progress that it makes.
-    pub(super) fn drain<E: Send>(
+    /// Answers all of `feed`. It is not generic, so that it is built once, and with this crate's optimisation.
+    pub(super) fn drain(
         &self,
-        feed: &Feed<impl Iterator<Item = Result<Input, InputError>> + Send>,
+        feed: &Feed<'_>,
         progress: &mut Progress,
         run: &Run,
-        mut write: impl FnMut(&[u8], &[InputError], &Progress) -> Result<(), E> + Send,
-        mut notice: impl FnMut(&InputError) + Send,
-    ) -> Result<Outcome<Summary>, E> {
+        write: &mut Sink<'_>,
+        notice: &mut (dyn FnMut(&InputError) + Send),
+    ) -> Result<Outcome<Summary>, Error> {
         let (mut stop, mut result) = (None, Ok(()));
         let mut sink = |worked: Worked| {
             let mut written = match worked {
@@ -137,7 +132,7 @@ impl Batch {
             progress.summary.absorb(&written.summary);
             result = write(&written.text, &written.notices, progress);
             if result.is_ok() {
-                written.notices.iter().for_each(&mut notice);
+                written.notices.iter().for_each(&mut *notice);
             }
             stop = written.stop;
             if stop.is_some() || result.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

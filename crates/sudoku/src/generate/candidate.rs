@@ -97,10 +97,10 @@ impl Generator {
             }
         }
         let judge = |candidate: Candidate| {
-            if !candidate.is_too_hard && self.accepts(&candidate) {
-                Verdict::Accepted(candidate.puzzle, candidate.solution)
-            } else if candidate.is_too_hard {
+            if candidate.is_too_hard {
                 Verdict::TooHard
+            } else if self.accepts(&candidate) {
+                Verdict::Accepted(candidate.puzzle, candidate.solution)
             } else {
                 Verdict::FellShort
             }

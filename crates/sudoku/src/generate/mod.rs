@@ -48,6 +48,8 @@ pub struct Generator {
     shard: Shard,
 }
 
+type Callback<'a> = dyn FnMut(&Grid, &Grid) -> ControlFlow<()> + Send + 'a;
+
 /// Each step of a chunk is one call to the kernel, with one puzzle from each candidate.
 const CHUNK_MILLIS: u64 = 20;
 /// The general engine gives up on one proof of uniqueness after this many nodes.
@@ -75,23 +77,14 @@ impl Generator {
         Self { symmetry, ..self }
     }
 
-    /// Leaves exactly this many clues, minimal or not. As many as there are cells gives full grids.
-    pub fn clues(self, clues: usize) -> Self {
-        self.clues_between(clues..=clues)
-    }
-
-    /// Leaves a number of clues that is in this range. Each puzzle aims at one that is drawn from it.
-    pub fn clues_between(self, clues: RangeInclusive<usize>) -> Self {
+    /// Leaves a number of clues that is in this range. Each puzzle aims at one that is drawn from it, minimal or not.
+    /// As many as there are cells gives full grids.
+    pub fn clues(self, clues: RangeInclusive<usize>) -> Self {
         Self { clues: Some(clues), ..self }
     }
 
-    /// Makes only puzzles of this difficulty.
-    pub fn difficulty(self, difficulty: Difficulty) -> Self {
-        self.difficulties(&[difficulty])
-    }
-
     /// Makes only puzzles that have one of these difficulties.
-    pub fn difficulties(self, difficulties: &[Difficulty]) -> Self {
+    pub fn difficulty(self, difficulties: &[Difficulty]) -> Self {
         Self { difficulties: difficulties.to_vec(), ..self }
     }
 
@@ -128,6 +121,16 @@ impl Generator {
         search: &Search,
         mut callback: impl FnMut(&Grid, &Grid) -> ControlFlow<()> + Send,
     ) -> Result<Outcome<u64>, GenerateError> {
+        self.run(count, search, &mut callback)
+    }
+
+    /// It is not generic, so that it is built once, and with this crate's optimisation.
+    fn run(
+        &self,
+        count: u64,
+        search: &Search,
+        callback: &mut Callback<'_>,
+    ) -> Result<Outcome<u64>, GenerateError> {
         let orbits = self.symmetry.orbits(self.shape.size());
         self.check(&orbits).map_err(GenerateError)?;
         let run = Run::start(search);
@@ -135,11 +138,8 @@ impl Generator {
         let count = share.end - share.start;
         run.monitor().plan(count);
         let can_keep_clues = self.clues.is_some() && self.shape.size() > 9;
-        let each = run.with_solution_limit(None).with_quota(if can_keep_clues {
-            QUICK_PROOF_NODES
-        } else {
-            PROOF_NODES
-        });
+        let quota = if can_keep_clues { QUICK_PROOF_NODES } else { PROOF_NODES };
+        let each = run.with_solution_limit(None).with_quota(quota);
         let (chunk_size, orbits, each) = (&ChunkSize::new(CHUNK_MILLIS), &orbits, &each);
         let (mut next, mut made, mut misses, mut seen) = (0, 0, 0, HashSet::new());
         // Breaks with how the run ends: complete, stopped or failed.

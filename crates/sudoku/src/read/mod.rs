@@ -1,6 +1,6 @@
 //! Reading puzzles in whatever form a file has them. `docs/sudoku.md` states the rules.
 //!
-//! [`sniff`] names one [`Layout`](layout::Layout) from the head of an input. That layout's parser turns any
+//! [`sniff`] names one [`Layout`](layout::InputLayout) from the head of an input. That layout's parser turns any
 //! stretch of the text into [`Record`]s, one for each puzzle or damaged puzzle, and a [`Feed`] lets many threads
 //! do so at once. All layouts share [`spelling`], which knows how one grid is written, and [`rules`], which
 //! accounts for whatever stands beside it.
@@ -15,12 +15,12 @@ mod sniff;
 mod spelling;
 
 use std::collections::VecDeque;
-use std::iter::{self, Once};
+use std::iter;
 
 use backtrail_engine::Monitor;
 use backtrail_io::text::{Input, InputError};
 
-pub(super) use self::feed::{Chunk, Feed, Origin};
+pub(super) use self::feed::{Chunk, Feed, Inputs, Origin};
 pub use self::options::{InputFormat, ReadOptions};
 pub(super) use self::record::{Keep, Puzzle, Record};
 use super::{Grid, Symbols};
@@ -41,7 +41,7 @@ use super::{Grid, Symbols};
 /// ```
 pub struct Reader {
     name: String,
-    feed: Feed<Once<Result<Input, InputError>>>,
+    feed: Feed<'static>,
     records: VecDeque<Record>,
     symbols: Symbols,
     takes_variants: bool,
@@ -55,7 +55,7 @@ impl Reader {
     /// If the input cannot be read or is not text, or it is unclear which column holds the puzzles.
     pub fn new(input: Input, options: &ReadOptions) -> Result<Self, InputError> {
         let name = input.name().to_owned();
-        let feed = Feed::new(iter::once(Ok(input)), options, Keep::default(), Monitor::new());
+        let feed = Feed::new(Box::new(iter::once(Ok(input))), options, Keep::default(), Monitor::new());
         feed.open_first()?;
         let takes_variants = options.takes_variants || !options.rules.is_empty();
         Ok(Self { name, feed, records: VecDeque::new(), symbols: Symbols::DIGITS, takes_variants })

@@ -62,6 +62,9 @@ pub(super) fn sniff(
         });
         match verdict {
             Some(Ok((mut layout, body))) => {
+                if layout.columns.is_none() && !layout.is_lists {
+                    check_ignored(options).map_err(|cause| InputError::new(input.name(), None, cause))?;
+                }
                 // Rules outside the records may come below them, and must be refused before any answer is given.
                 let mut trial = Stretch::new(body.rest, body.line, After::More);
                 (layout.parse)(&mut trial).map_err(|fault| fault.in_file(input.name()))?;
@@ -84,6 +87,15 @@ pub(super) fn sniff(
             None => length = HEAD.min(8 * length),
         }
     }
+}
+
+/// Refuses to leave out a field of an input that has no fields.
+fn check_ignored(options: &ReadOptions) -> Result<(), Message> {
+    let Some(name) = options.ignored.iter().find(|name| ![NOTES, TITLES].contains(&name.as_str())) else {
+        return Ok(());
+    };
+    let cause = format!("it has no `{name}` to leave out, only perhaps `{NOTES}` or `{TITLES}`");
+    Err(message![cause, "; correct ", Remedy::setting("ignore")])
 }
 
 /// The ASCII form of the first lines, with comments made blank, and without a player's progress.
@@ -160,10 +172,6 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
         }
     }
     let (notation, measure) = best?;
-    if let Some(name) = options.ignored.iter().find(|name| ![NOTES, TITLES].contains(&name.as_str())) {
-        let cause = format!("it has no `{name}` to leave out, only perhaps `{NOTES}` or `{TITLES}`");
-        return Some(Err(message![cause, "; correct ", Remedy::setting("ignore")]));
-    }
     Some(in_lines(head, notation, measure, keep))
 }
 

@@ -158,8 +158,12 @@ fn find_candidates(solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<
     let mut seen: Vec<Vec<u32>> = puzzles.iter().map(|puzzle| vec![0; puzzle.cells.len()]).collect();
     let mut ambiguous = Vec::new();
     for ((answer, &puzzle), seen) in answers.iter_mut().zip(puzzles).zip(&mut seen) {
-        answer.solution.take().inspect(|solution| candidates::note(seen, solution));
-        ambiguous.extend((answer.status == Status::Multiple).then_some((puzzle, seen)));
+        if let Some(solution) = answer.solution.take() {
+            candidates::note(seen, &solution);
+        }
+        if answer.status == Status::Multiple {
+            ambiguous.push((puzzle, seen));
+        }
     }
     solver.complete_candidates(&mut ambiguous, run)?;
     for (answer, seen) in answers.iter_mut().zip(seen).filter(|(answer, _)| answer.status != Status::None) {

@@ -2,11 +2,11 @@
 
 use backtrail_engine::bits::Values;
 use serde::de::IgnoredAny;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Format, RULES, Writer, put_field, puzzle_text};
+use super::{Format, Writer, put_field, puzzle_text};
 use crate::read::{Origin, Puzzle, Record};
-use crate::{Answer, Grid, Status, Step, Symbols, Task};
+use crate::{Accuracy, Answer, Grid, Status, Step, Symbols, Task};
 
 /// One line of output.
 struct Row {
@@ -68,24 +68,16 @@ impl Writer {
                     self.end_row(origin, record, out);
                 }
                 Format::Json => {
-                    let mut object = self.json_head(origin, record, answer);
-                    object.extend(
-                        names
-                            .iter()
-                            .map(|&name| name.to_owned())
-                            .zip(values)
-                            .filter(|(_, value)| !value.is_null()),
-                    );
-                    serde_json::to_writer(&mut *out, &object).expect("vectors can grow");
+                    let results: Vec<_> = names.iter().copied().zip(values).collect();
+                    self.write_json(origin, record, answer, &results, out);
                 }
                 Format::Line | Format::Grid => out.extend(text.bytes()),
             }
             out.push(b'\n');
         }
-        out.extend(
-            (self.task == Task::Explain && matches!(self.format, Format::Line | Format::Grid))
-                .then_some(b'\n'),
-        );
+        if self.task == Task::Explain && matches!(self.format, Format::Line | Format::Grid) {
+            out.push(b'\n');
+        }
     }
 
     fn write_as_it_came(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
@@ -103,23 +95,6 @@ impl Writer {
             }
         }
         out.push(b'\n');
-    }
-
-    fn json_head(&self, origin: &Origin, record: &Record, answer: &Answer) -> Map<String, Value> {
-        let subject = match &record.puzzle {
-            Ok(puzzle) => ("puzzle", puzzle_text(puzzle).into()),
-            Err(message) => ("error", message.render(&self.word_remedy).into()),
-        };
-        let is_complete = !matches!(answer.status, Status::Invalid | Status::Timeout);
-        let head = [
-            ("status", answer.status.name().into()),
-            ("complete", is_complete.into()),
-            ("file", origin.name.as_str().into()),
-            ("line", record.line.into()),
-            subject,
-        ];
-        let rules = self.rules_of(record).map(|rules| (RULES, rules.into()));
-        head.into_iter().chain(rules).map(|(key, value): (&str, Value)| (key.to_owned(), value)).collect()
     }
 
     fn rows(&self, Puzzle { grid: puzzle, symbols }: &Puzzle, answer: &Answer) -> Vec<Row> {
@@ -150,34 +125,17 @@ impl Writer {
             }),
             Task::Candidates => answer.candidates().map(|digits| {
                 let line = marks(digits, shape.size(), symbols);
-                row(
-                    &|| vec![line.as_str().into()],
-                    if self.format == Format::Grid {
-                        marks_in_rows(digits, shape.size(), symbols)
-                    } else {
-                        line.clone()
-                    },
-                )
+                let is_grid = self.format == Format::Grid;
+                let text = if is_grid { marks_in_rows(digits, shape.size(), symbols) } else { line.clone() };
+                row(&|| vec![line.as_str().into()], text)
             }),
             Task::Score => answer.score().map(|score| {
                 let fault = score.fault.as_ref().map(|fault| fault.render(&self.word_remedy));
-                let text = format!(
-                    "{status} {}/{} {}",
-                    score.cells.right,
-                    score.cells.total,
-                    fault.as_deref().unwrap_or_default()
-                );
-                row(
-                    &|| {
-                        vec![
-                            score.is_valid.into(),
-                            fault.is_none().into(),
-                            score.cells.right.into(),
-                            fault.clone().into(),
-                        ]
-                    },
-                    text.trim_end().to_owned(),
-                )
+                let Accuracy { right, total } = score.cells;
+                let text = format!("{status} {right}/{total} {}", fault.as_deref().unwrap_or_default());
+                let values =
+                    || vec![json!(score.is_valid), json!(fault.is_none()), json!(right), json!(fault)];
+                row(&values, text.trim_end().to_owned())
             }),
             _ => None,
         };
@@ -234,11 +192,8 @@ fn plain(value: &Value) -> String {
 }
 
 fn cell_marks(digits: u32, size: usize, symbols: &Symbols) -> String {
-    digits.members().map(|digit| symbols.name(digit as u8 + 1)).collect::<Vec<_>>().join(if size > 9 {
-        "/"
-    } else {
-        ""
-    })
+    let names: Vec<String> = digits.members().map(|digit| symbols.name(digit as u8 + 1)).collect();
+    names.join(if size > 9 { "/" } else { "" })
 }
 
 /// A 9x9 grid is 729 pencil marks, which read back. In any other, spaces set the cells apart.

@@ -6,6 +6,7 @@ mod rules;
 use backtrail_io::text::escape;
 use backtrail_message::Remedy;
 use serde::ser::{SerializeMap, Serializer};
+use serde_json::Value;
 
 use super::read::{Origin, Puzzle, Record};
 use super::{Answer, Grid, Status, Symbols, Task};
@@ -152,16 +153,15 @@ impl Writer {
         match (self.format, &answer.solution) {
             (Format::Csv, _) => self.write_csv(origin, record, answer, symbols, out),
             (Format::Json, _) => {
-                self.write_json(&origin.name, record, answer, symbols, out).expect("vectors can grow")
+                self.write_json(origin, record, answer, &self.json_result(answer, symbols), out)
             }
             (Format::Grid, Some(solution)) => out.extend(symbols.picture(solution).bytes()),
             (Format::Line, Some(solution)) => symbols.write_line(solution, out),
             (_, None) => {
                 out.extend(self.result(answer, symbols).as_deref().unwrap_or(answer.status.name()).bytes());
-                out.extend(
-                    (self.format == Format::Grid && matches!(self.task, Task::Solve | Task::SolveAny))
-                        .then_some(b'\n'),
-                );
+                if self.format == Format::Grid && matches!(self.task, Task::Solve | Task::SolveAny) {
+                    out.push(b'\n');
+                }
             }
         }
         out.push(b'\n');
@@ -170,7 +170,7 @@ impl Writer {
     /// The solution, count or difficulty, where the answer has one.
     fn result(&self, answer: &Answer, symbols: &Symbols) -> Option<String> {
         match self.task {
-            _ if matches!(answer.status, Status::Invalid | Status::Timeout) => None,
+            _ if !is_answered(answer) => None,
             Task::Count => Some(format!("{}{}", if answer.is_lower_bound { ">=" } else { "" }, answer.count)),
             Task::Rate => answer.difficulty.map(|difficulty| difficulty.name().to_owned()),
             _ => answer.solution.as_ref().map(|solution| symbols.line(solution)),
@@ -232,47 +232,58 @@ impl Writer {
         out.pop();
     }
 
-    /// The rules for a JSON record, if its puzzle has any.
-    fn rules_of(&self, record: &Record) -> Option<String> {
-        let grid = &record.puzzle.as_ref().ok()?.grid;
-        (self.shows_rules && grid.has_rules()).then(|| grid.rules_text())
+    /// Whether a count has stopped at its limit.
+    fn is_capped(&self, answer: &Answer) -> bool {
+        self.task == Task::Count && answer.is_lower_bound && is_answered(answer)
     }
 
+    fn json_result(&self, answer: &Answer, symbols: &Symbols) -> [(&'static str, Value); 3] {
+        // Every other count that was cut short has this key.
+        let at_least = self.is_capped(answer).then(|| answer.count.to_string());
+        let result = at_least.clone().or_else(|| self.result(answer, symbols));
+        [
+            (self.added_columns().next().unwrap_or_default(), result.into()),
+            ("at_least", at_least.into()),
+            ("effort", answer.effort.map(|effort| effort.to_string()).into()),
+        ]
+    }
+
+    /// One object: the keys that every task has, and then those of its `results` that are not null.
     fn write_json(
         &self,
-        file: &str,
+        origin: &Origin,
         record: &Record,
         answer: &Answer,
-        symbols: &Symbols,
+        results: &[(&str, Value)],
         out: &mut Vec<u8>,
-    ) -> serde_json::Result<()> {
-        let is_answered = !matches!(answer.status, Status::Invalid | Status::Timeout);
-        let is_capped = is_answered && self.task == Task::Count && answer.is_lower_bound;
+    ) {
         let mut serializer = serde_json::Serializer::new(out);
-        let mut object = serializer.serialize_map(None)?;
-        object.serialize_entry("status", answer.status.name())?;
-        object.serialize_entry("complete", &(is_answered && !is_capped))?;
-        object.serialize_entry("file", file)?;
-        object.serialize_entry("line", &record.line)?;
-        match &record.puzzle {
-            Ok(puzzle) => object.serialize_entry("puzzle", &puzzle_text(puzzle))?,
-            Err(message) => object.serialize_entry("error", &message.render(&self.word_remedy))?,
-        }
-        if let Some(rules) = self.rules_of(record) {
-            object.serialize_entry(RULES, &rules)?;
-        }
-        if let (Some(key), Some(result)) = (self.added_columns().next(), self.result(answer, symbols)) {
-            object.serialize_entry(key, &if is_capped { answer.count.to_string() } else { result })?;
-        }
-        // Every other count that was cut short has this key.
-        if is_capped {
-            object.serialize_entry("at_least", &answer.count.to_string())?;
-        }
-        if let Some(effort) = answer.effort {
-            object.serialize_entry("effort", &effort.to_string())?;
-        }
-        object.end()
+        let mut write = || {
+            let mut object = serializer.serialize_map(None)?;
+            object.serialize_entry("status", answer.status.name())?;
+            object.serialize_entry("complete", &(is_answered(answer) && !self.is_capped(answer)))?;
+            object.serialize_entry("file", &origin.name)?;
+            object.serialize_entry("line", &record.line)?;
+            match &record.puzzle {
+                Ok(puzzle) => {
+                    object.serialize_entry("puzzle", &puzzle_text(puzzle))?;
+                    if self.shows_rules && puzzle.grid.has_rules() {
+                        object.serialize_entry(RULES, &puzzle.grid.rules_text())?;
+                    }
+                }
+                Err(message) => object.serialize_entry("error", &message.render(&self.word_remedy))?,
+            }
+            for (key, value) in results.iter().filter(|(_, value)| !value.is_null()) {
+                object.serialize_entry(key, value)?;
+            }
+            object.end()
+        };
+        write().expect("vectors can grow");
     }
+}
+
+fn is_answered(answer: &Answer) -> bool {
+    !matches!(answer.status, Status::Invalid | Status::Timeout)
 }
 
 fn put_field(text: &str, out: &mut Vec<u8>) {

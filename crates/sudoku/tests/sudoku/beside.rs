@@ -362,6 +362,45 @@ fn a_solution_far_down_is_never_a_puzzle() {
 }
 
 #[test]
+fn a_label_at_the_end_of_a_block_stays_with_its_solution() {
+    let (line, grid) = (format!("{PUZZLE}\n"), "1...\n..2.\n.3..\n...4\n\n".to_owned());
+    for (above, solution) in [
+        (&line, "Solution:\n\n1243342143122134\n"),
+        (&line, "# Solution\n1243342143122134\n"),
+        (&grid, "# Solution\n1243\n3421\n4312\n2134\n\n"),
+    ] {
+        // The first block ends after 8 KiB. A comment moves the label past that place, byte by byte.
+        let count = 8100 / above.len();
+        for padding in 50..110 {
+            let found = read(format!("#{}\n{}{solution}{above}", " ".repeat(padding), above.repeat(count)));
+            let (last, before) = found.split_last().unwrap();
+            let is_refused = last.as_ref().is_err_and(|error| error.to_string().contains("is labelled here"));
+            assert!(is_refused && before.len() <= count, "{solution} at {padding}: {last:?}");
+        }
+    }
+}
+
+#[test]
+fn a_rule_that_a_line_below_the_puzzle_only_speaks_of_is_refused() {
+    let text = format!("{PUZZLE}\nKropki dots: r1c1 r1c2\n");
+    let found = read(text.clone());
+    assert!(
+        found[0].as_ref().is_err_and(|error| error.to_string().contains("`Kropki` speaks of")),
+        "{found:?}"
+    );
+    assert_eq!(read_with(text, &options().ignore("notes")), [Ok(format!("{PUZZLE} "))]);
+}
+
+#[test]
+fn a_key_to_leave_out_must_be_somewhere_in_the_json() {
+    let plain = format!("{{\"grid\": \"{PUZZLE}\"}}\n").repeat(2000);
+    let text = format!("{plain}{{\"grid\": \"{PUZZLE}\", \"arrows\": [[0, 1]]}}\n{plain}");
+    assert_eq!(read_with(text.clone(), &options().ignore("Arrows")), vec![Ok(format!("{PUZZLE} ")); 4001]);
+    let error = read_with(text, &options().ignore("arrow")).pop().unwrap().unwrap_err();
+    assert!(error.to_string().contains("there is no key `arrow` to leave out"), "{error}");
+}
+
+#[test]
 fn the_candidates_of_a_grid_of_letters_read_back() {
     let puzzle = ".I..E...FDEAG..C.......A......A.G..BHG.....IDA..F.D......B.......I..HGDAG...A..E.\n";
     let table = stream(&Batch::new(Task::Candidates).format(Format::Csv), puzzle.to_owned()).0;

@@ -1,7 +1,7 @@
 //! Equivalence, spare clues, candidates and scores, against plain enumeration.
 
-use backtrail::Search;
 use backtrail::problems::sudoku::{Answer, Batch, Grid, Shape, Status, Task};
+use backtrail::{Input, Search};
 use backtrail_testing::{generated, tuples};
 
 use crate::solving::brute_force;
@@ -98,7 +98,9 @@ fn duplicates_and_known_puzzles_point_at_the_first_of_their_class() {
     let originals: Vec<Grid> = generated(Shape::CLASSIC, 300).into_iter().map(|(puzzle, _)| puzzle).collect();
     let copies: Vec<Grid> =
         answers(Task::Shuffle, &originals).iter().map(|answer| answer.copies()[0].0.clone()).collect();
-    let known = Batch::classes_of(&copies[..100], &Search::new()).answer().unwrap();
+    let lines: String = copies[..100].iter().map(|copy| format!("{copy}\n")).collect();
+    let inputs = [Ok(Input::from_bytes("known", lines))];
+    let (known, _) = Batch::new(Task::Dedupe).classes(inputs, &Search::new(), |_| ()).answer().unwrap();
     let marked = Batch::new(Task::Dedupe)
         .against(known)
         .run(&[originals, copies].concat(), &Search::new())
@@ -106,7 +108,7 @@ fn duplicates_and_known_puzzles_point_at_the_first_of_their_class() {
         .unwrap();
     for (place, answer) in (0..).zip(&marked) {
         let expected = match (place % 300 < 100, place < 300) {
-            (true, _) => (Status::Known, Some(place % 300)),
+            (true, _) => (Status::Known, Some(place % 300 + 1)),
             (false, true) => (Status::Kept, None),
             (false, false) => (Status::Duplicate, Some(place - 300)),
         };

@@ -36,7 +36,7 @@ fn puzzles_are_unique_and_minimal() {
 fn a_seed_gives_the_same_puzzles_everywhere() {
     for generator in [
         Generator::new(Shape::CLASSIC),
-        Generator::new(Shape::CLASSIC).clues(24).symmetry(Symmetry::Diagonal),
+        Generator::new(Shape::CLASSIC).clues(24..=24).symmetry(Symmetry::Diagonal),
     ] {
         let expected = generate(&generator, 12, &Search::new().seed(9).threads(1));
         for search in each_isa().chain([Search::new().threads(5), Search::new().kernels(false)]) {
@@ -59,7 +59,7 @@ fn clues_follow_the_symmetry_and_the_count() {
     ];
     for (&symmetry, image) in Symmetry::ALL.iter().zip(images) {
         for puzzle in
-            generate(&Generator::new(Shape::CLASSIC).symmetry(symmetry).clues(32), 5, &Search::new())
+            generate(&Generator::new(Shape::CLASSIC).symmetry(symmetry).clues(32..=32), 5, &Search::new())
         {
             assert_eq!((puzzle.clues(), brute_force_count(&puzzle, 2)), (32, 1));
             let is_clue = |(row, column): (usize, usize)| puzzle.cells()[9 * row + column] != 0;
@@ -73,7 +73,7 @@ fn puzzles_have_the_difficulty_asked_for() {
     for size in [9, 12] {
         for &difficulty in Difficulty::ALL {
             let puzzles = generate(
-                &Generator::new(Shape::new(size).unwrap()).difficulty(difficulty),
+                &Generator::new(Shape::new(size).unwrap()).difficulty(&[difficulty]),
                 2,
                 &Search::new(),
             );
@@ -89,14 +89,15 @@ fn requests_that_cannot_be_met_end() {
     let refusal = |generator: Generator| {
         generator.generate(1, &Search::new(), |_, _| ControlFlow::Continue(())).unwrap_err().to_string()
     };
-    assert!(refusal(Generator::new(Shape::CLASSIC).clues(16)).contains("17 to 81"));
-    assert!(refusal(Generator::new(Shape::CLASSIC).clues(82)).contains("17 to 81"));
+    assert!(refusal(Generator::new(Shape::CLASSIC).clues(16..=16)).contains("17 to 81"));
+    assert!(refusal(Generator::new(Shape::CLASSIC).clues(82..=82)).contains("17 to 81"));
     assert!(
-        refusal(Generator::new(Shape::CLASSIC).clues(30).symmetry(Symmetry::Rotate90)).contains("symmetry")
+        refusal(Generator::new(Shape::CLASSIC).clues(30..=30).symmetry(Symmetry::Rotate90))
+            .contains("symmetry")
     );
     assert!(refusal(Generator::new(Shape::new(25).unwrap())).contains(".clues("));
     assert!(
-        refusal(Generator::new(Shape::new(4).unwrap()).clues(15).difficulty(Difficulty::Guessing))
+        refusal(Generator::new(Shape::new(4).unwrap()).clues(15..=15).difficulty(&[Difficulty::Guessing]))
             .contains("gave up")
     );
 }

@@ -111,12 +111,12 @@ impl Args {
         let mut generator = Generator::new(shape)
             .symmetry(self.symmetry)
             .distinct(self.distinct)
-            .difficulties(&self.difficulty)
+            .difficulty(&self.difficulty)
             .techniques(&self.technique);
         if let Some(clues) =
             if self.solved { Some(shape.cells()..=shape.cells()) } else { self.clues.clone() }
         {
-            generator = generator.clues_between(clues);
+            generator = generator.clues(clues);
         }
         if let Some(shard) = self.shard {
             generator = generator.shard(shard);

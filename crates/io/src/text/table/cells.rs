@@ -12,6 +12,7 @@ pub fn number(cell: &str) -> Option<f64> {
 }
 
 /// The value of an entry of a matrix, where an empty cell is a 0.
+#[inline]
 pub fn entry(cell: &str) -> Option<f64> {
     match cell {
         "" | "0" | "false" | "False" | "FALSE" => Some(0.0),

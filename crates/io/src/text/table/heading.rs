@@ -9,16 +9,23 @@ use crate::text::{Fault, fault};
 /// What a row at the top of a table is, for all that its reader can tell from the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowRole {
+    /// Words above the table.
     Title,
+    /// The names of the columns.
     Header,
+    /// The first record.
     Data,
     /// Either, and the answer depends on which.
     HeaderOrData,
 }
 
+/// The parts of a table.
 pub struct Heading<'a, 'b> {
+    /// The rows above the header or the data.
     pub titles: &'b [Row<'a>],
+    /// The names of the columns.
     pub header: Option<&'b Row<'a>>,
+    /// The data.
     pub body: &'b [Row<'a>],
 }
 

@@ -1,8 +1,8 @@
 //! Tables: CSV, TSV, Markdown, and words between spaces. Every reader of one follows the same rules.
 //!
-//! - [`separator`] is the one that most rows use.
+//! - [`separator()`] is the one that most rows use.
 //! - [`rows`] leaves out comments, and rows with nothing in them.
-//! - [`heading`] parts the titles and the header from the data.
+//! - [`heading()`] parts the titles and the header from the data.
 
 pub mod cells;
 mod fields;
@@ -13,15 +13,18 @@ use std::borrow::Cow;
 
 pub use self::fields::{Fields, NoRow, next_fields};
 pub use self::heading::{Heading, RowRole, heading};
-pub use self::separator::separator;
+pub use self::separator::{SEPARATORS, separator};
 use super::{Fault, Scan, fault};
 
+/// The fault of a [`NoRow::StrayQuote`].
 pub const STRAY_QUOTE: &str = "a quoted field is never closed; add the missing `\"`";
 
 /// The cells of a row, without the spaces and quotes around them.
 #[derive(Clone, Debug)]
 pub struct Row<'a> {
+    /// The line that it starts on.
     pub line: u64,
+    /// Its cells, empty ones included.
     pub cells: Vec<Cow<'a, str>>,
     /// Whether it has quotes, which vouch for its text.
     pub is_quoted: bool,
@@ -29,16 +32,19 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     /// A cell past the end is empty.
+    #[inline]
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
     }
 
     /// The cells that are not empty.
+    #[inline]
     pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
         self.cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty())
     }
 
     /// The number of cells up to the last one that is filled.
+    #[inline]
     pub fn width(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
@@ -121,6 +127,7 @@ pub fn mask_quoted(text: &str) -> Cow<'_, str> {
     Vec::from_iter(parts.iter().enumerate().map(mask)).join("\"").into()
 }
 
+#[inline]
 fn decoded(field: Cow<'_, [u8]>) -> Cow<'_, str> {
     match field {
         Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),

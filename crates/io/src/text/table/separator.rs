@@ -3,17 +3,17 @@
 use super::{Row, rows};
 use crate::text::Scan;
 
-/// On a tie the first wins, because names and numbers hold commas more often than they hold the others.
-const SEPARATORS: [u8; 4] = *b"\t;|,";
+/// What may part cells, other than spaces. On a tie the first wins, since names and numbers often hold commas.
+pub const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 /// The rows that the choice is made from.
 const SAMPLED_ROWS: usize = 1000;
 
-/// The one of the `SEPARATORS` that divides most rows, or else a space. Titles that have commas do not outvote
+/// The one of the [`SEPARATORS`] that divides most rows, or else a space. Titles that have commas do not outvote
 /// the rows below them.
 pub fn separator(head: Scan<'_>, is_comment: impl Fn(&[u8]) -> bool) -> u8 {
     let sample = |separator: u8| rows(head, separator, &is_comment).take(SAMPLED_ROWS).flatten();
     let uses = |separator: u8| sample(separator).filter(|row| is_divided(row, separator)).count();
-    let mut ranked = SEPARATORS.map(|separator| (separator, uses(separator)));
+    let mut ranked = SEPARATORS.map(|separator| (separator as u8, uses(separator as u8)));
     ranked.sort_by_key(|&(_, divided)| std::cmp::Reverse(divided));
     let (best, divided) = ranked[0];
     let at_the_top = sample(best).take_while(|row| is_divided(row, best)).count();

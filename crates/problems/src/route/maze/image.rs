@@ -8,7 +8,7 @@ use png::{BitDepth, ColorType, Transformations};
 use super::grid::{Look, MAX_CELLS, Maze, OPEN};
 
 pub(super) fn read(mut input: Input) -> Result<Maze, InputError> {
-    let name = input.name.clone();
+    let name = input.name().to_owned();
     let fault = |message: String| InputError::new(&name, None, message);
     let damaged =
         |error: png::DecodingError| fault(format!("cannot read the image: {error}; save it again as a PNG"));

@@ -12,12 +12,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use backtrail_engine::Monitor;
-use backtrail_io::text::{Block, Input, InputError};
+use backtrail_io::text::{Block, InputError};
 
 pub(crate) use self::queue::Chunk;
 use self::queue::{Queue, RECORDS_IN_A_BLOCK};
-pub(crate) use self::source::Origin;
 use self::source::Source;
+pub(crate) use self::source::{Inputs, Origin};
 use super::{Keep, ReadOptions};
 use crate::Rule;
 
@@ -26,8 +26,8 @@ const FEW_RECORDS: usize = RECORDS_IN_A_BLOCK / 8;
 /// A block's size is an estimate, and a list that had to grow would be copied.
 const ROOM_FOR_RECORDS: usize = RECORDS_IN_A_BLOCK * 9 / 8;
 
-pub(crate) struct Feed<I> {
-    source: Mutex<Source<I>>,
+pub(crate) struct Feed<'a> {
+    source: Mutex<Source<'a>>,
     queue: Mutex<Queue>,
     joined: Condvar,
     monitor: Monitor,
@@ -35,9 +35,9 @@ pub(crate) struct Feed<I> {
     rules: Vec<Rule>,
 }
 
-impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
+impl<'a> Feed<'a> {
     /// The `monitor` gets a plan of the bytes to read.
-    pub(crate) fn new(inputs: I, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
+    pub(crate) fn new(inputs: Inputs<'a>, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
         let source = Mutex::new(Source::new(inputs, options, keep, monitor.clone()));
         Self {
             source,
@@ -81,11 +81,11 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
             if let Some((number, mut item)) = queue.deal(most) {
                 drop(queue);
                 if let Ok(Chunk { records, line_offset, .. }) = &mut item {
-                    records
-                        .iter_mut()
-                        .for_each(|record| record.line = record.line.wrapping_add(*line_offset));
-                    if !self.rules.is_empty() {
-                        records.iter_mut().for_each(|record| record.add_rules(&self.rules));
+                    for record in records {
+                        record.line = record.line.wrapping_add(*line_offset);
+                        if !self.rules.is_empty() {
+                            record.add_rules(&self.rules);
+                        }
                     }
                 }
                 return Some((number, item));
@@ -124,9 +124,7 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
         let mut queue = self.wait_for_turn(turn);
         match &loaded {
             Ok((.., origin)) if origin.has_failed.load(Relaxed) => {}
-            Ok((after, Ok(bytes), origin)) => {
-                queue.join(origin, bytes, *after, ahead);
-            }
+            Ok((after, Ok(bytes), origin)) => queue.join(origin, bytes, *after, ahead),
             Ok((_, Err(failure), origin)) => queue.fail(origin, failure.clone()),
             Err(failure) => queue.ready.push_back(Err(failure.clone())),
         }
@@ -140,7 +138,7 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Feed<I> {
         queue.unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn source(&self) -> MutexGuard<'_, Source<I>> {
+    fn source(&self) -> MutexGuard<'_, Source<'a>> {
         self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -25,8 +25,11 @@ pub(crate) struct Origin {
     pub(super) has_failed: AtomicBool,
 }
 
-pub(super) struct Source<I> {
-    inputs: I,
+/// A series of inputs, each opened when its turn is near.
+pub(crate) type Inputs<'a> = Box<dyn Iterator<Item = Result<Input, InputError>> + Send + 'a>;
+
+pub(super) struct Source<'a> {
+    inputs: Inputs<'a>,
     /// Inputs that were taken early, to see whether they can start to inflate.
     upcoming: VecDeque<(Result<Input, InputError>, bool)>,
     current: Option<(Input, Arc<Origin>)>,
@@ -40,8 +43,8 @@ pub(super) struct Source<I> {
     pub blocks_given: usize,
 }
 
-impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
-    pub(super) fn new(inputs: I, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
+impl<'a> Source<'a> {
+    pub(super) fn new(inputs: Inputs<'a>, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
         let (upcoming, options) = (VecDeque::new(), options.clone());
         Self {
             inputs,
@@ -92,9 +95,7 @@ impl<I: Iterator<Item = Result<Input, InputError>>> Source<I> {
             if self.keep.fields && first.columns != layout.columns {
                 let message = "its columns differ from those of the first input, so they cannot share one CSV; run it separately";
                 return Err(InputError::new(input.name(), None, message));
-            } else if self.keep.source
-                && first.has_trailing_solution.is_some() != layout.has_trailing_solution.is_some()
-            {
+            } else if self.keep.source && first.is_lists != layout.is_lists {
                 let cause = "only one of it and the first input is JSON, so they cannot share one output";
                 let message = message![cause, "; use ", Remedy::setting("against"), ", or convert one"];
                 return Err(InputError::new(input.name(), None, message));

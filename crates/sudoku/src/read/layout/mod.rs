@@ -58,9 +58,10 @@ pub(crate) struct Layout {
     pub columns: Option<Vec<String>>,
     /// Whether a CSV of the answers needs a column for rules.
     pub has_rules: bool,
-    /// `None` unless it is nested lists. The fingerprint of a `batch-1` checkpoint then depends on whether a field that is
-    /// named as a solution follows the puzzle.
-    pub has_trailing_solution: Option<bool>,
+    /// Whether it is JSON or other nested lists.
+    pub is_lists: bool,
+    /// Whether a field there that is named as a solution follows the puzzle. A checkpoint's fingerprint depends on it.
+    pub has_trailing_solution: bool,
 }
 
 impl Layout {
@@ -76,7 +77,8 @@ impl Layout {
             description: description.into(),
             columns: None,
             has_rules: false,
-            has_trailing_solution: None,
+            is_lists: false,
+            has_trailing_solution: false,
         }
     }
 }

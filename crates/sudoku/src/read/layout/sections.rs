@@ -65,6 +65,31 @@ fn words(line: &[u8]) -> Vec<String> {
     words.filter(|word| !word.chars().all(|letter| "-+=".contains(letter))).map(str::to_owned).collect()
 }
 
+/// How many of the first `words` of a line are a label such as `Solution to puzzle`, and whether that is a solution's.
+fn label(words: &[String]) -> (usize, bool) {
+    let is_among = |known: &[&str], word: &str| known.iter().any(|own| own.eq_ignore_ascii_case(word));
+    let length = words
+        .iter()
+        .take_while(|word| is_among(&SOLUTION_WORDS, word) || is_among(&OTHER_WORDS, word))
+        .count();
+    (length, words[..length].iter().any(|word| is_among(&SOLUTION_WORDS, word)))
+}
+
+/// Where the label starts, if `text` ends in that of a solution which is still to come.
+fn last_label(text: &[u8]) -> Option<usize> {
+    for line in text.rsplit(|byte| b"\r\n".contains(byte)) {
+        let words = words(line);
+        let (length, is_solution) = label(&words);
+        // The puzzle's number may follow.
+        if is_solution && words.len() <= length + 1 {
+            return Some(line.as_ptr().addr() - text.as_ptr().addr());
+        } else if !words.is_empty() && !is_comment(line) {
+            break;
+        }
+    }
+    None
+}
+
 fn line_starts(text: Scan<'_>) -> impl Iterator<Item = Scan<'_>> {
     std::iter::successors(Some(text), |&(mut scan)| scan.next().map(|_| scan))
 }
@@ -109,21 +134,26 @@ impl Sections {
     fn parse_plain(&self, stretch: &mut Stretch<'_>) -> Result<(), Fault> {
         let (text, earlier) = (stretch.scan, stretch.records.len());
         let outcome = (self.puzzles.parse)(stretch);
-        if !stretch.records.range(earlier..).any(is_full) {
-            return outcome;
-        }
+        let has_full_grid = stretch.records.range(earlier..).any(is_full);
         let is_label = |&(mut scan): &Scan<'_>| {
             scan.rest.iter().find(|byte| byte.is_ascii_alphanumeric()).is_some_and(u8::is_ascii_alphabetic)
                 && matches!(self.section(&mut scan), Some(Section::Solution(_) | Section::Solutions))
         };
-        let Some(label) = line_starts(text).take_while(|scan| scan.line < stretch.scan.line).find(is_label)
-        else {
-            return outcome;
-        };
-        let kept =
-            earlier + stretch.records.range(earlier..).take_while(|record| record.line < label.line).count();
-        stretch.records.truncate(kept);
-        Err(fault(label.line, LATE_SOLUTION))
+        let mut lines = line_starts(text).take_while(|scan| scan.line < stretch.scan.line);
+        if has_full_grid && let Some(label) = lines.find(is_label) {
+            stretch.records.retain(|record| record.line < label.line);
+            return Err(fault(label.line, LATE_SOLUTION));
+        }
+        // A label at the very end is left for the next stretch, which has the grid below it.
+        let parsed = &text.rest[..text.rest.len() - stretch.scan.rest.len()];
+        if stretch.after != After::End
+            && let Some(start) = last_label(parsed)
+        {
+            stretch.scan = text;
+            stretch.scan.advance(start);
+            stretch.records.retain(|record| record.line < stretch.scan.line);
+        }
+        outcome
     }
 
     /// The records in `length` bytes of text that have no section.
@@ -148,14 +178,10 @@ impl Sections {
             *scan = ahead;
             return Some(Section::Statement(cells.join(" ")));
         }
-        let lower = cells.iter().map(|word| word.to_lowercase());
-        let label = Vec::from_iter(
-            lower.take_while(|word| SOLUTION_WORDS.contains(&&**word) || OTHER_WORDS.contains(&&**word)),
-        );
-        let is_solution = label.iter().any(|word| SOLUTION_WORDS.contains(&&**word));
-        let is_labelled = is_solution || label == ["regions"];
+        let ((length, is_solution), first) = (label(&cells), cells[0].to_lowercase());
+        let is_labelled = is_solution || length == 1 && first == "regions";
         if is_labelled {
-            cells.drain(..label.len());
+            cells.drain(..length);
             // The puzzle's number.
             if cells.len() <= 2 && cells.first().is_some_and(|word| word.len() < notation.size) {
                 cells.remove(0);
@@ -186,8 +212,8 @@ impl Sections {
             return None;
         }
         *scan = ahead;
-        Some(match label.first() {
-            Some(word) if word == "solutions" => Section::Solutions,
+        Some(match first.as_str() {
+            "solutions" => Section::Solutions,
             _ if is_solution => Section::Solution(text),
             _ => Section::Regions(text),
         })
@@ -207,11 +233,11 @@ impl Sections {
             Section::Statement(text) => (Meaning::Unknown, text),
             Section::State => return Some(()),
         };
-        if let Ok(puzzle) = &mut record.puzzle
-            && let Err(cause) =
-                Rules::new(&mut puzzle.grid, &self.notation).field(NOTES, meaning, text.as_bytes())
-        {
-            record.puzzle = Err(cause);
+        if let Ok(puzzle) = &mut record.puzzle {
+            let mut rules = Rules::new(&mut puzzle.grid, &self.notation);
+            if let Err(cause) = rules.field(NOTES, meaning, text.as_bytes()).and_then(|()| rules.finish()) {
+                record.puzzle = Err(cause);
+            }
         }
         Some(())
     }

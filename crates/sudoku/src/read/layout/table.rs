@@ -39,7 +39,7 @@ impl Table {
     ) -> Option<Result<(Layout, Scan<'a>), Message>> {
         let is_asked_for = options.format == Some(InputFormat::Csv) || options.speaks_of_columns();
         // Most inputs have no separator.
-        if !is_asked_for && !head.rest.iter().any(|byte| b",;\t|".contains(byte)) {
+        if !is_asked_for && !head.rest.iter().any(|byte| table::SEPARATORS.contains(&char::from(*byte))) {
             return None;
         }
         let separator = match table::separator(head, is_comment) {

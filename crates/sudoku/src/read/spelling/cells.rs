@@ -203,8 +203,12 @@ impl Notation {
             let pairs = tokens.iter().zip(&tokens[distance..]);
             pairs.filter(|&(&one, &other)| one == other && !is_blank(one)).count()
         };
-        tokens.len().abs_diff(self.cells()) < self.size
-            && matches!((alike(1), alike(self.size)), (across, down) if 2 * (across + down) >= self.cells() && 2 * across.min(down) >= self.size)
+        if tokens.len().abs_diff(self.cells()) >= self.size {
+            return false;
+        }
+        let (across, down) = (alike(1), alike(self.size));
+        2 * (across + down) >= self.cells()
+            && 2 * across.min(down) >= self.size
             && tokens.iter().collect::<HashSet<_>>().len() >= self.size
     }
 

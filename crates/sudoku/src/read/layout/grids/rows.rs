@@ -53,7 +53,8 @@ impl Rows<'_, '_> {
                 Err(message) => return Record::new(row.at.line, Err(message.clone())),
             }
         }
-        let first_line = { rows[0].at }.next().filter(|_| notation.size != 9);
+        let mut at = rows[0].at;
+        let first_line = at.next().filter(|_| notation.size != 9);
         let box_width = first_line.and_then(|(_, line)| self.frame.box_width(&cells::to_ascii(line)));
         let mut tokens = Cow::Borrowed(&self.tokens[cells]);
         if rows.len() < notation.size {
@@ -209,8 +210,7 @@ impl Rows<'_, '_> {
         let is_proved = |&start: &usize| {
             self.sound((0..PROOF).map(|grid| start + grid * spacing - PROOF / 2 * spacing)).len() == PROOF
         };
-        let further_back = (0..=2 * PROOF * size).map(|back| even - back);
-        { further_back }.find(is_proved).unwrap_or(even)
+        (0..=2 * PROOF * size).map(|back| even - back).find(is_proved).unwrap_or(even)
     }
 
     /// The rows from one grid's top to the next in a long run: one more than a grid has, if each has a spacer.

@@ -1,5 +1,6 @@
 //! JSON, JSON Lines, and nested lists as in Python, NumPy and C.
 
+mod ignored;
 mod outline;
 mod walk;
 
@@ -7,9 +8,10 @@ use std::borrow::Cow;
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::lists::{self, Parser, Value};
-use backtrail_io::text::{Fault, Scan, garbled};
+use backtrail_io::text::{After, Fault, Scan, garbled};
 use backtrail_message::Message;
 
+use self::ignored::IgnoredKeys;
 use self::outline::Outline;
 pub use self::walk::Nesting;
 use super::{Entry, Layout, Stretch, is_comment};
@@ -118,22 +120,20 @@ impl Lists {
 
     fn layout(self) -> Layout {
         let Columns { names, puzzle, solution, .. } = &self.columns;
-        let is_trailing =
+        let has_trailing_solution =
             solution.is_some_and(|index| index > *puzzle && columns::names_a_solution(&names[index]));
-        let layout = match self.syntax {
-            Syntax::JsonLines => {
-                Layout::new(self.columns.describe("JSON Lines"), Entry::AnyLine, move |text| {
-                    self.parse_lines(text)
-                })
-            }
-            Syntax::Json => {
-                Layout::new(self.columns.describe("JSON"), Entry::Top, move |text| self.walk(text))
-            }
-            Syntax::Code => {
-                Layout::new(self.columns.describe("nested lists"), Entry::Top, move |text| self.walk(text))
-            }
+        let (name, entry) = match self.syntax {
+            Syntax::JsonLines => ("JSON Lines", Entry::AnyLine),
+            Syntax::Json => ("JSON", Entry::Top),
+            Syntax::Code => ("nested lists", Entry::Top),
         };
-        Layout { has_line_limit: false, has_trailing_solution: Some(is_trailing), ..layout }
+        let ignored = IgnoredKeys::new(&self.columns.notation.options, names);
+        let layout = Layout::new(self.columns.describe(name), entry, move |text| {
+            ignored.look_in(text.scan.rest);
+            if self.syntax == Syntax::JsonLines { self.parse_lines(text) } else { self.walk(text) }?;
+            if text.after == After::End { ignored.check() } else { Ok(()) }
+        });
+        Layout { has_line_limit: false, is_lists: true, has_trailing_solution, ..layout }
     }
 
     /// The record in `text`, a slice of the text at `scan`, whose members are in the `scratch` space.
