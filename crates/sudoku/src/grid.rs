@@ -7,7 +7,7 @@ use std::sync::Arc;
 use backtrail_io::text::{Input, InputError};
 use smallvec::SmallVec;
 
-use super::variant::Variant;
+use super::variant::VariantRules;
 use super::{ReadOptions, Reader, Shape, Symbols};
 
 /// A puzzle or a solution: a [`Shape`], and its cells row by row, each a digit from 1 or 0 for a blank.
@@ -20,7 +20,7 @@ pub struct Grid {
     /// Pencil marks: for each cell, the digits that it may take, as bits from 0.
     pub(super) marks: Option<Box<[u32]>>,
     /// Its rules beyond those of its shape.
-    pub(super) variant: Option<Arc<Variant>>,
+    pub(super) variant: Option<Arc<VariantRules>>,
 }
 
 impl Clone for Grid {

@@ -7,13 +7,13 @@ use super::shape::Unit;
 
 /// Two cells that hold the same digit where they must not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clash {
+pub struct DigitClash {
     pub(super) unit: Unit,
     /// Each cell's row and column.
     cells: [(usize, usize); 2],
 }
 
-impl fmt::Display for Clash {
+impl fmt::Display for DigitClash {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, second] = self.cells.map(|(row, column)| format!("r{}c{}", row + 1, column + 1));
         write!(formatter, "{first} and {second} clash: the same digit twice in {}", self.unit)
@@ -22,7 +22,7 @@ impl fmt::Display for Clash {
 
 impl Grid {
     /// The first pair of filled cells that have the same digit in a row, a column, a box or a diagonal that counts.
-    pub fn clash(&self) -> Option<Clash> {
+    pub fn clash(&self) -> Option<DigitClash> {
         self.clash_by_the_rules_of(self)
     }
 
@@ -33,7 +33,7 @@ impl Grid {
             .or_else(|| puzzle.variant.as_ref()?.fault_in(self))
     }
 
-    fn clash_by_the_rules_of(&self, puzzle: &Self) -> Option<Clash> {
+    fn clash_by_the_rules_of(&self, puzzle: &Self) -> Option<DigitClash> {
         let size = self.shape.size();
         let mut seen = [0_u32; Unit::MAX];
         for (cell, &digit) in self.cells.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
@@ -45,7 +45,10 @@ impl Grid {
                         self.cells[other] == digit && self.shape.units_of(other).any(|its| its == unit)
                     };
                     let twin = (0..cell).find(is_twin)?;
-                    return Some(Clash { unit, cells: [twin, cell].map(|cell| (cell / size, cell % size)) });
+                    return Some(DigitClash {
+                        unit,
+                        cells: [twin, cell].map(|cell| (cell / size, cell % size)),
+                    });
                 }
                 seen[unit.index(size)] |= 1 << digit;
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use backtrail::problems::sudoku::{Answer, Batch, Grid, Status, Step, Symbols, Task};
+use backtrail::problems::sudoku::{Answer, Batch, Grid, ReasoningStep, Status, Symbols, Task};
 use backtrail::{Search, Stop};
 use serde_json::{Value, json};
 
@@ -112,7 +112,7 @@ impl RowQuestion {
     }
 
     fn detail(&self, answer: &Answer, puzzle: &Grid, symbols: &Symbols) -> Option<Value> {
-        let step = |step: &Step| {
+        let step = |step: &ReasoningStep| {
             let (technique, text) = (step.technique.name(), step.sentence(puzzle.shape(), symbols));
             json!([technique, step.cells, step.digits, step.placement, step.eliminations, text])
         };

@@ -1,7 +1,7 @@
 //! Puzzles as Python hands them over, and grids as it gets them back.
 
 use backtrail::Input;
-use backtrail::problems::sudoku::{Grid, ReadOptions, Reader, Rule, Shape, Symbols};
+use backtrail::problems::sudoku::{GlobalRule, Grid, ReadOptions, Reader, Shape, Symbols};
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyList, PyString};
@@ -51,7 +51,7 @@ impl TextLayout {
 #[derive(Clone, Default)]
 pub struct SharedRules {
     pub has_diagonals: bool,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<GlobalRule>,
     /// `None` if all is left to the reader.
     options: Option<ReadOptions>,
 }
@@ -60,7 +60,7 @@ impl SharedRules {
     pub fn new(names: &[String], layout: Option<TextLayout>) -> PyResult<Self> {
         let rules = names.iter().filter(|&name| name != "x").map(|name| {
             let choices = "x, windoku, anti-knight or anti-king, or a list of those";
-            let rule = Rule::ALL.iter().copied().find(|rule| rule.name() == name);
+            let rule = GlobalRule::ALL.iter().copied().find(|rule| rule.name() == name);
             rule.ok_or_else(|| bad_input(format!("variant cannot be {name:?}; choose {choices}")))
         });
         Ok(Self {

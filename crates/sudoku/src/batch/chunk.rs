@@ -7,11 +7,11 @@ use backtrail_io::text::InputError;
 use backtrail_message::{Message, Remedy, message};
 
 use super::collection::claim;
-use super::{Batch, Summary};
-use crate::read::{Chunk, Origin, Puzzle};
+use super::{Batch, BatchSummary};
+use crate::read::{Chunk, InputOrigin, Puzzle};
 use crate::shape::Unit;
-use crate::solve::solver::Solver;
-use crate::{Answer, Classes, Grid, Shape, Status};
+use crate::solve::solver::GridSolver;
+use crate::{Answer, Grid, PuzzleClasses, Shape, Status};
 
 /// A chunk, and the answers for its records that could be read; for only the first few if the run stopped.
 pub(super) struct Answered {
@@ -24,16 +24,16 @@ pub(super) struct Answered {
 #[derive(Default)]
 pub(super) struct Written {
     pub text: Vec<u8>,
-    pub origin: Option<Arc<Origin>>,
+    pub origin: Option<Arc<InputOrigin>>,
     /// Whether its first record is the first of all, which a header goes with.
     pub is_first: bool,
     pub notices: Vec<InputError>,
-    pub summary: Summary,
+    pub summary: BatchSummary,
     pub stop: Option<Stop>,
 }
 
 impl Batch {
-    pub(super) fn answer(&self, mut chunk: Chunk, solver: &mut Solver, run: &Run) -> Answered {
+    pub(super) fn answer(&self, mut chunk: Chunk, solver: &mut GridSolver, run: &Run) -> Answered {
         let (writer, has_flags) = (self.writer(), self.options.adds_rules());
         for record in &mut chunk.records {
             if let Ok(Puzzle { grid, .. }) = &record.puzzle
@@ -56,7 +56,7 @@ impl Batch {
     fn answer_one_by_one(
         &self,
         chunk: &Chunk,
-        solver: &mut Solver,
+        solver: &mut GridSolver,
         run: &Run,
     ) -> (Vec<Answer>, Option<Stop>) {
         let mut answers = Vec::new();
@@ -73,7 +73,11 @@ impl Batch {
     }
 
     /// Marks the repeats in a chunk. The chunks must come in their order.
-    pub(super) fn classify_all(&self, Answered { chunk, answers, .. }: &mut Answered, seen: &mut Classes) {
+    pub(super) fn classify_all(
+        &self,
+        Answered { chunk, answers, .. }: &mut Answered,
+        seen: &mut PuzzleClasses,
+    ) {
         for (record, answer) in chunk.records.iter().filter(|record| record.puzzle.is_ok()).zip(answers) {
             self.classify(answer, seen, &chunk.origin.name, record.line);
         }

@@ -5,12 +5,12 @@ use backtrail_message::{Message, Remedy, message};
 
 use super::Batch;
 use crate::equivalence::rearrangement::Rearrangement;
-use crate::read::{Puzzle, Record};
-use crate::solve::answer::Finding;
-use crate::{Answer, Classes, Grid, Score, Shape, Status, Task};
+use crate::read::{Puzzle, PuzzleRecord};
+use crate::solve::answer::TaskFinding;
+use crate::{Answer, Grid, PuzzleClasses, Score, Shape, Status, Task};
 
 /// The solution or prediction beside a puzzle, or why it cannot be read.
-pub(super) type Claim = Option<Result<Grid, Message>>;
+pub(super) type ClaimedSolution = Option<Result<Grid, Message>>;
 
 impl Batch {
     /// Whether [`complete`](Self::complete) has anything to do.
@@ -23,7 +23,7 @@ impl Batch {
         &self,
         answer: &mut Answer,
         puzzle: &Grid,
-        claim: Claim,
+        claim: ClaimedSolution,
         line: u64,
         seed: u64,
     ) -> Option<Message> {
@@ -34,7 +34,7 @@ impl Batch {
                 let prediction = prediction.as_ref().map_err(Message::clone);
                 let score = Score::of(puzzle, &answer.solution.take()?, prediction);
                 answer.status = if score.fault.is_none() { Status::Correct } else { Status::Wrong };
-                answer.set(Finding::Score(score));
+                answer.set(TaskFinding::Score(score));
                 None
             }
             Task::Shuffle if answer.status == Status::Done => {
@@ -50,7 +50,7 @@ impl Batch {
                     let rearrangement = Rearrangement::random(random.fork(number));
                     (rearrangement.apply(puzzle), solution.map(|solution| rearrangement.apply(solution)))
                 };
-                answer.set(Finding::Copies((0..self.copies.into()).map(copy).collect()));
+                answer.set(TaskFinding::Copies((0..self.copies.into()).map(copy).collect()));
                 claim?.err().map(|fault| message!["the solution is left out: ", fault])
             }
             _ => None,
@@ -58,7 +58,7 @@ impl Batch {
     }
 
     /// Settles whether a puzzle is the first of its class. Its `answer` has its canonical form.
-    pub(super) fn classify(&self, answer: &mut Answer, seen: &mut Classes, input: &str, line: u64) {
+    pub(super) fn classify(&self, answer: &mut Answer, seen: &mut PuzzleClasses, input: &str, line: u64) {
         let Some(canonical) = answer.puzzle() else { return };
         let known = self
             .against
@@ -68,14 +68,14 @@ impl Batch {
         match known.or_else(|| Some((Status::Duplicate, seen.find_or_add(canonical, input, line)?))) {
             Some((status, place)) => {
                 answer.status = status;
-                answer.set(Finding::SameAs(place));
+                answer.set(TaskFinding::SameAs(place));
             }
             None => answer.status = Status::Kept,
         }
     }
 }
 
-fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<Message> {
+fn verify(answer: &mut Answer, puzzle: &Grid, claim: ClaimedSolution) -> Option<Message> {
     let fault = match claim {
         None => {
             let cause = "there is no solution beside the puzzle";
@@ -89,7 +89,7 @@ fn verify(answer: &mut Answer, puzzle: &Grid, claim: Claim) -> Option<Message> {
 }
 
 /// What stands beside a puzzle. A prediction that has two grids in it must not get the benefit of the doubt.
-pub(super) fn claim(task: Task, record: &Record, puzzle: &Puzzle) -> Claim {
+pub(super) fn claim(task: Task, record: &PuzzleRecord, puzzle: &Puzzle) -> ClaimedSolution {
     if task == Task::Score && has_two_grids(record.solution_text()?, puzzle.grid.shape) {
         return Some(Err("it has more than one grid".into()));
     }

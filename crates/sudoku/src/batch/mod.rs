@@ -14,11 +14,11 @@ use std::time::Duration;
 use backtrail_engine::{Outcome, Run, Search, Stop, map_in_order};
 use backtrail_message::Remedy;
 
-pub use self::summary::Summary;
-use super::{Answer, Classes, Format, Grid, Propagation, ReadOptions, Status, Task};
+pub use self::summary::BatchSummary;
+use super::{Answer, Format, Grid, Propagation, PuzzleClasses, ReadOptions, Status, Task};
 use crate::solve::chunking::ChunkSize;
-use crate::solve::question::Question;
-use crate::solve::solver::Solver;
+use crate::solve::question::TaskSettings;
+use crate::solve::solver::GridSolver;
 
 const CHUNK_MILLIS: u64 = 2;
 
@@ -26,7 +26,7 @@ const CHUNK_MILLIS: u64 = 2;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Batch {
-    question: Question,
+    question: TaskSettings,
     format: Format,
     keeps_json: bool,
     /// False only to go on with a file that was begun without them.
@@ -34,13 +34,13 @@ pub struct Batch {
     options: ReadOptions,
     word_remedy: fn(&Remedy) -> String,
     copies: u16,
-    against: Option<Arc<Classes>>,
+    against: Option<Arc<PuzzleClasses>>,
 }
 
 impl Batch {
     /// A batch that detects the layout of its input and writes one line for each puzzle.
     pub fn new(task: Task) -> Self {
-        let question = Question { task, puzzle_timeout: None, propagation: None, measures_effort: false };
+        let question = TaskSettings { task, puzzle_timeout: None, propagation: None, measures_effort: false };
         Self {
             question,
             format: Format::Line,
@@ -99,7 +99,7 @@ impl Batch {
     }
 
     /// Makes a task that finds duplicates call a puzzle [`Status::Known`] if it is of one of these `classes`.
-    pub fn against(self, classes: Classes) -> Self {
+    pub fn against(self, classes: PuzzleClasses) -> Self {
         Self { against: Some(Arc::new(classes)), ..self }
     }
 
@@ -117,7 +117,7 @@ impl Batch {
         search: &Search,
     ) -> Outcome<Vec<Answer>> {
         let run = Run::start(search);
-        let (mut outcome, mut seen) = (self.answer_all(puzzles, &run), Classes::default());
+        let (mut outcome, mut seen) = (self.answer_all(puzzles, &run), PuzzleClasses::default());
         for (index, (answer, puzzle)) in outcome.found.iter_mut().zip(puzzles).enumerate() {
             if self.needs_claims() {
                 let claim = beside.get(index).cloned().flatten().map(Ok);
@@ -129,11 +129,11 @@ impl Batch {
         outcome
     }
 
-    /// [`Question::answer`] for puzzles of which some may have a refusal.
+    /// [`TaskSettings::answer`] for puzzles of which some may have a refusal.
     fn answer_or_refuse(
         &self,
         puzzles: &[Grid],
-        solver: &mut Solver,
+        solver: &mut GridSolver,
         run: &Run,
     ) -> (Vec<Answer>, Option<Stop>) {
         let is_suited = |puzzle: &&Grid| self.question.refusal(puzzle).is_none();
@@ -158,7 +158,7 @@ impl Batch {
         {
             // They are one chunk, so there is nothing to share out or to time.
             let (answers, stop) =
-                self.answer_or_refuse(puzzles, &mut Solver::new(self.question.propagation), run);
+                self.answer_or_refuse(puzzles, &mut GridSolver::new(self.question.propagation), run);
             return run.finish(answers, stop);
         }
         let each = if puzzles.len() == 1 { run.clone() } else { run.on_one_thread() };
@@ -169,7 +169,7 @@ impl Batch {
             &if puzzles.len() == 1 { run.on_one_thread() } else { run.clone() },
             || rest.split_off(..chunk_size.get().min(rest.len())).filter(|chunk| !chunk.is_empty()),
             || {
-                let mut solver = Solver::new(self.question.propagation);
+                let mut solver = GridSolver::new(self.question.propagation);
                 move |chunk: &[Grid]| {
                     chunk_size.time(chunk.len(), || self.answer_or_refuse(chunk, &mut solver, each))
                 }

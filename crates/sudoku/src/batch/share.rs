@@ -13,8 +13,8 @@ use backtrail_io::text::{Input, InputError};
 use backtrail_jobs::{Error, Job, Shard, Transcript};
 use crc32fast::Hasher;
 
-use super::summary::Progress;
-use super::{Batch, Summary, fingerprint};
+use super::summary::BatchProgress;
+use super::{Batch, BatchSummary, fingerprint};
 use crate::read::{Chunk, Feed, Inputs, Keep};
 use crate::{Format, Propagation, Task};
 
@@ -32,19 +32,19 @@ impl Batch {
         search: &Search,
         out: &mut (impl Write + Send),
         mut notice: impl FnMut(&InputError) + Send,
-    ) -> Result<Outcome<Summary>, Error> {
+    ) -> Result<Outcome<BatchSummary>, Error> {
         let run = Run::start(search);
         let items = match self.survey(files, &run, false)? {
             Ok((items, _)) => items,
-            Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
+            Err(stop) => return Ok(run.finish(BatchSummary::default(), Some(stop))),
         };
         let stretch = shard.stretch(items);
-        let mut progress = Progress::default();
+        let mut progress = BatchProgress::default();
         if let Some(stop) = self.recall(files, stretch.start, &mut progress, &run)? {
             return Ok(run.finish(progress.summary, Some(stop)));
         }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), 0);
-        let mut write = |text: &[u8], notices: &[InputError], _: &Progress| {
+        let mut write = |text: &[u8], notices: &[InputError], _: &BatchProgress| {
             notices.iter().try_for_each(check_reading)?;
             out.write_all(text).and_then(|()| out.flush()).map_err(Error::Output)
         };
@@ -69,7 +69,7 @@ impl Batch {
         search: &Search,
         output: &Path,
         mut notice: impl FnMut(&InputError) + Send,
-    ) -> Result<Outcome<Summary>, Error> {
+    ) -> Result<Outcome<BatchSummary>, Error> {
         let (run, (share, checkpoint)) = (Run::start(search), job.batch_settings()?);
         let shard = share.unwrap_or(Shard::WHOLE);
         let mut paths: Vec<_> = files.iter().map(|file| (Role::Input, "the input", file.as_path())).collect();
@@ -78,7 +78,7 @@ impl Batch {
         check_paths(&paths).map_err(|clash| Error::Invalid(clash.to_string()))?;
         let (items, checksum) = match self.survey(files, &run, true)? {
             Ok(found) => found,
-            Err(stop) => return Ok(run.finish(Summary::default(), Some(stop))),
+            Err(stop) => return Ok(run.finish(BatchSummary::default(), Some(stop))),
         };
         let digest = Digest::default()
             .with_all([items, checksum.into(), run.solution_limit().unwrap_or(0)])
@@ -95,7 +95,7 @@ impl Batch {
         let mut transcript =
             Transcript::open(checkpoint, output, (name, digest), share, run.monitor().clone())?;
 
-        let mut progress = Progress::from_numbers(transcript.totals());
+        let mut progress = BatchProgress::from_numbers(transcript.totals());
         let stretch = shard.stretch(items);
         if let Some(stop) =
             self.recall(files, stretch.start + items_in(&progress.summary), &mut progress, &run)?
@@ -103,7 +103,7 @@ impl Batch {
             return transcript.close(false).map(|()| run.finish(progress.summary, Some(stop)));
         }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), items_in(&progress.summary));
-        let mut write = |text: &[u8], notices: &[InputError], progress: &Progress| {
+        let mut write = |text: &[u8], notices: &[InputError], progress: &BatchProgress| {
             notices.iter().try_for_each(check_reading)?;
             transcript.append(text, progress.to_numbers())
         };
@@ -133,15 +133,15 @@ impl Batch {
         &self,
         files: &[PathBuf],
         items: u64,
-        progress: &mut Progress,
+        progress: &mut BatchProgress,
         run: &Run,
     ) -> Result<Option<Stop>, Error> {
         if !self.question.task.finds_duplicates() || items == 0 {
             return Ok(None);
         }
-        let (feed, mut earlier) = (self.feed(inputs(files), run).only(0..items, 0), Progress::default());
+        let (feed, mut earlier) = (self.feed(inputs(files), run).only(0..items, 0), BatchProgress::default());
         let mut check =
-            |_: &[u8], notices: &[InputError], _: &Progress| notices.iter().try_for_each(check_reading);
+            |_: &[u8], notices: &[InputError], _: &BatchProgress| notices.iter().try_for_each(check_reading);
         let outcome = self.drain(&feed, &mut earlier, run, &mut check, &mut |_| ())?;
         progress.seen = earlier.seen;
         Ok(outcome.stop())
@@ -194,7 +194,7 @@ impl Batch {
     }
 }
 
-fn items_in(summary: &Summary) -> u64 {
+fn items_in(summary: &BatchSummary) -> u64 {
     summary.puzzles() + summary.failed_inputs()
 }
 
@@ -203,7 +203,7 @@ fn check_reading(fault: &InputError) -> Result<(), Error> {
 }
 
 /// Refuses to call a share complete if the second pass found fewer items than the first.
-fn check_length(outcome: &Outcome<Summary>, stretch: &Range<u64>) -> Result<(), Error> {
+fn check_length(outcome: &Outcome<BatchSummary>, stretch: &Range<u64>) -> Result<(), Error> {
     if outcome.is_complete() && items_in(outcome.so_far()) != stretch.end - stretch.start {
         return Err(Error::Invalid("the input changed while it was being read; run this again".to_owned()));
     }

@@ -9,16 +9,16 @@ use backtrail_io::text::{Input, InputError};
 use backtrail_jobs::Error;
 
 use super::chunk::{Answered, Written};
-use super::summary::Progress;
-use super::{Batch, CHUNK_MILLIS, Summary};
+use super::summary::BatchProgress;
+use super::{Batch, BatchSummary, CHUNK_MILLIS};
 use crate::read::{Chunk, Feed, Inputs, Keep};
 use crate::solve::chunking::ChunkSize;
-use crate::solve::solver::Solver;
+use crate::solve::solver::GridSolver;
 use crate::write::Writer;
-use crate::{Classes, Format, Task};
+use crate::{Format, PuzzleClasses, Task};
 
 /// Takes a piece of text, its notices, and the progress up to its end.
-type Sink<'a> = dyn FnMut(&[u8], &[InputError], &Progress) -> Result<(), Error> + Send + 'a;
+type TextSink<'a> = dyn FnMut(&[u8], &[InputError], &BatchProgress) -> Result<(), Error> + Send + 'a;
 
 /// What a thread makes of a chunk.
 enum Worked {
@@ -41,7 +41,7 @@ impl Batch {
         search: &Search,
         out: &mut (impl Write + Send),
         notice: impl FnMut(&InputError) + Send,
-    ) -> io::Result<Outcome<Summary>> {
+    ) -> io::Result<Outcome<BatchSummary>> {
         self.stream_pieces(inputs, search, |text, _| out.write_all(text).and_then(|()| out.flush()), notice)
     }
 
@@ -51,14 +51,14 @@ impl Batch {
         &self,
         inputs: impl IntoIterator<Item = Result<Input, InputError>, IntoIter: Send>,
         search: &Search,
-        mut write: impl FnMut(&[u8], &Summary) -> io::Result<()> + Send,
+        mut write: impl FnMut(&[u8], &BatchSummary) -> io::Result<()> + Send,
         mut notice: impl FnMut(&InputError) + Send,
-    ) -> io::Result<Outcome<Summary>> {
+    ) -> io::Result<Outcome<BatchSummary>> {
         let run = Run::start(search);
         let feed = self.feed(Box::new(inputs.into_iter()), &run);
-        let sink: &mut Sink<'_> =
+        let sink: &mut TextSink<'_> =
             &mut |text, _, progress| write(text, &progress.summary).map_err(Error::Output);
-        self.drain(&feed, &mut Progress::default(), &run, sink, &mut notice)
+        self.drain(&feed, &mut BatchProgress::default(), &run, sink, &mut notice)
             .map_err(|error| if let Error::Output(cause) = error { cause } else { io::Error::other(error) })
     }
 
@@ -69,8 +69,8 @@ impl Batch {
         inputs: impl IntoIterator<Item = Result<Input, InputError>, IntoIter: Send>,
         search: &Search,
         mut notice: impl FnMut(&InputError) + Send,
-    ) -> Outcome<(Classes, Summary)> {
-        let (run, mut progress) = (Run::start(search), Progress::default());
+    ) -> Outcome<(PuzzleClasses, BatchSummary)> {
+        let (run, mut progress) = (Run::start(search), BatchProgress::default());
         let batch = Self::new(Task::MarkDuplicates).read_as(self.options.clone());
         let feed = batch.feed(Box::new(inputs.into_iter()), &run);
         let outcome = batch.drain(&feed, &mut progress, &run, &mut |_, _, _| Ok(()), &mut notice);
@@ -106,11 +106,11 @@ impl Batch {
     pub(super) fn drain(
         &self,
         feed: &Feed<'_>,
-        progress: &mut Progress,
+        progress: &mut BatchProgress,
         run: &Run,
-        write: &mut Sink<'_>,
+        write: &mut TextSink<'_>,
         notice: &mut (dyn FnMut(&InputError) + Send),
-    ) -> Result<Outcome<Summary>, Error> {
+    ) -> Result<Outcome<BatchSummary>, Error> {
         let (mut stop, mut result) = (None, Ok(()));
         let mut sink = |worked: Worked| {
             let mut written = match worked {
@@ -147,7 +147,7 @@ impl Batch {
         };
         let next = |most| feed.next(most, is_stopped);
         let converter = |run: Run| {
-            let (mut solver, chunk_size) = (Solver::new(self.question.propagation), &chunk_size);
+            let (mut solver, chunk_size) = (GridSolver::new(self.question.propagation), &chunk_size);
             move |chunk: Result<Chunk, InputError>| match chunk {
                 Ok(chunk) => chunk_size.time(chunk.records.len(), || {
                     let answered = self.answer(chunk, &mut solver, &run);
@@ -159,7 +159,7 @@ impl Batch {
                 }),
                 Err(failure) => Worked::Written(Written {
                     notices: vec![failure],
-                    summary: Summary { failed_inputs: 1, ..Summary::default() },
+                    summary: BatchSummary { failed_inputs: 1, ..BatchSummary::default() },
                     ..Written::default()
                 }),
             }

@@ -1,13 +1,13 @@
 //! The totals of a batch.
 
-use crate::{Accuracy, Answer, Classes, Status};
+use crate::{Accuracy, Answer, PuzzleClasses, Status};
 
 /// The statuses whose totals a checkpoint has before those of the scores. Any others follow.
 const FIRST_STATUSES: usize = 8;
 
 /// The totals of [`Batch::stream`](super::Batch::stream).
 #[derive(Clone, Debug, Default, Eq)]
-pub struct Summary {
+pub struct BatchSummary {
     pub(super) by_status: [u64; Status::ALL.len()],
     pub(super) failed_inputs: u64,
     pub(super) layouts: Vec<String>,
@@ -16,14 +16,14 @@ pub struct Summary {
 }
 
 /// Summaries are equal if their totals are.
-impl PartialEq for Summary {
+impl PartialEq for BatchSummary {
     fn eq(&self, other: &Self) -> bool {
         let totals = |own: &Self| (own.by_status, own.failed_inputs, own.cells, own.blanks);
         totals(self) == totals(other)
     }
 }
 
-impl Summary {
+impl BatchSummary {
     /// The number of records that were answered, invalid ones included.
     pub fn puzzles(&self) -> u64 {
         self.by_status.iter().sum()
@@ -78,19 +78,19 @@ impl Summary {
 
 /// What has been written so far.
 #[derive(Default)]
-pub(super) struct Progress {
-    pub summary: Summary,
+pub(super) struct BatchProgress {
+    pub summary: BatchSummary,
     pub has_header: bool,
     /// Whether the output was begun by a version that wrote no rules.
     pub lacks_rules: bool,
     /// For a task that finds duplicates. A checkpoint does not hold it.
-    pub seen: Classes,
+    pub seen: PuzzleClasses,
 }
 
-impl Progress {
+impl BatchProgress {
     /// As a checkpoint holds it.
     pub(super) fn to_numbers(&self) -> Vec<u64> {
-        let Summary { by_status, failed_inputs, cells, blanks, .. } = self.summary;
+        let BatchSummary { by_status, failed_inputs, cells, blanks, .. } = self.summary;
         let (first, others) = by_status.split_at(FIRST_STATUSES);
         let scores = [cells.right, cells.total, blanks.right, blanks.total];
         [&[self.has_header.into(), failed_inputs], first, &scores, others, &[(!self.lacks_rules).into()]]
@@ -101,10 +101,10 @@ impl Progress {
         let mut numbers = numbers.iter().copied();
         let mut next = || numbers.next().unwrap_or(0);
         let (has_header, mut summary) =
-            (next() == 1, Summary { failed_inputs: next(), ..Summary::default() });
+            (next() == 1, BatchSummary { failed_inputs: next(), ..BatchSummary::default() });
         summary.by_status[..FIRST_STATUSES].fill_with(&mut next);
         [summary.cells, summary.blanks] = [(); 2].map(|()| Accuracy { right: next(), total: next() });
         summary.by_status[FIRST_STATUSES..].fill_with(&mut next);
-        Self { summary, has_header, lacks_rules: has_header && next() == 0, seen: Classes::default() }
+        Self { summary, has_header, lacks_rules: has_header && next() == 0, seen: PuzzleClasses::default() }
     }
 }

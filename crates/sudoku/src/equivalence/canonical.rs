@@ -13,7 +13,7 @@ const BATCH: usize = 16;
 type PackedRow = u64;
 
 #[derive(Clone, Copy)]
-struct Stack {
+struct ColumnStack {
     columns: [u8; 3],
     /// How many columns at the left are still in no order.
     loose: u8,
@@ -22,7 +22,7 @@ struct Stack {
 /// An image of which some rows have been chosen.
 #[derive(Clone, Copy)]
 struct Partial {
-    stacks: [Stack; 3],
+    stacks: [ColumnStack; 3],
     /// How many stacks at the left are still in no order.
     loose: u8,
     /// By digit; 0 if it has not appeared.
@@ -51,7 +51,7 @@ impl Canoniser {
             (self.sides[0][cell / 9][cell % 9], self.sides[1][cell % 9][cell / 9]) = (digit, digit);
         }
         self.best = [PackedRow::MAX; 9];
-        let stacks = [0, 3, 6].map(|first| Stack { columns: [first, first + 1, first + 2], loose: 3 });
+        let stacks = [0, 3, 6].map(|first| ColumnStack { columns: [first, first + 1, first + 2], loose: 3 });
         self.extend(
             0,
             &[0, 1].map(|side| Partial {
@@ -69,7 +69,8 @@ impl Canoniser {
 
     fn extend(&mut self, place: usize, partials: &[Partial]) {
         for batch in partials.chunks(BATCH) {
-            let mut contest = Contest { best: self.best[place], ties: std::mem::take(&mut self.ties[place]) };
+            let mut contest =
+                RowContest { best: self.best[place], ties: std::mem::take(&mut self.ties[place]) };
             contest.ties.clear();
             for partial in batch {
                 for row in (0..9).filter(|row| partial.next >> row & 1 == 1) {
@@ -99,7 +100,7 @@ impl Partial {
 }
 
 /// The search for the least next row.
-struct Contest {
+struct RowContest {
     best: PackedRow,
     ties: Vec<Partial>,
 }
@@ -116,11 +117,11 @@ fn blanks_first<T: Copy>(items: &mut [T], is_blank: impl Fn(T) -> bool) -> u8 {
     blanks as u8
 }
 
-impl Contest {
+impl RowContest {
     #[inline]
     fn enter(&mut self, mut partial: Partial, row: &[u8; 9]) {
         let was_loose = partial.loose;
-        let is_blank = |stack: Stack| stack.columns.iter().all(|&column| row[usize::from(column)] == 0);
+        let is_blank = |stack: ColumnStack| stack.columns.iter().all(|&column| row[usize::from(column)] == 0);
         partial.loose = blanks_first(&mut partial.stacks[..was_loose.into()], is_blank);
         self.place_stack(partial, row, partial.loose.into(), was_loose.into(), 0);
     }
@@ -138,12 +139,12 @@ impl Contest {
         for chosen in slot..tied.max(slot + 1) {
             let mut partial = partial;
             partial.stacks.swap(slot, chosen);
-            let Stack { mut columns, loose: was_loose } = partial.stacks[slot];
+            let ColumnStack { mut columns, loose: was_loose } = partial.stacks[slot];
             let loose =
                 blanks_first(&mut columns[..was_loose.into()], |column| row[usize::from(column)] == 0);
             for order in orders(loose, was_loose) {
                 let (mut partial, mut start) = (partial, start);
-                partial.stacks[slot] = Stack { columns: order.map(|place| columns[place]), loose };
+                partial.stacks[slot] = ColumnStack { columns: order.map(|place| columns[place]), loose };
                 for column in partial.stacks[slot].columns {
                     let digit = usize::from(row[usize::from(column)]);
                     let is_new = (digit != 0) & (partial.labels[digit] == 0);

@@ -9,12 +9,12 @@ use hashbrown::HashTable;
 use crate::Grid;
 
 /// A canonical grid, at ten bits for each three cells. Keys are compared in full, so no two classes can be confused.
-type Key = [u8; 34];
+type ClassKey = [u8; 34];
 
 /// Where a puzzle stands: the name of its input, and its line there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct PuzzlePlace {
     /// The input's name; empty for puzzles in memory.
     pub input: Arc<str>,
     /// The line from 1, or for puzzles in memory, the index from 0.
@@ -24,16 +24,16 @@ pub struct Place {
 /// Puzzles up to equivalence, for [`Batch::against`](crate::Batch::against). Each class takes 40 bytes,
 /// and 6 to 17 more in an index.
 #[derive(Clone, Default)]
-pub struct Classes {
+pub struct PuzzleClasses {
     /// Each key, and the low bytes of its line.
-    members: Vec<(Key, [u8; 6])>,
+    members: Vec<(ClassKey, [u8; 6])>,
     index: HashTable<u32>,
     hasher: RandomState,
     /// Each input's first member, and its name.
     inputs: Vec<(usize, Arc<str>)>,
 }
 
-fn key(canonical: &Grid) -> Key {
+fn key(canonical: &Grid) -> ClassKey {
     let mut key = [0; 34];
     for (triple, cells) in canonical.cells.chunks(3).enumerate() {
         let bits = cells.iter().fold(0, |number, &digit| 10 * number + u16::from(digit)) << (10 * triple % 8);
@@ -43,7 +43,7 @@ fn key(canonical: &Grid) -> Key {
     key
 }
 
-impl Classes {
+impl PuzzleClasses {
     /// How many classes there are.
     pub fn len(&self) -> usize {
         self.members.len()
@@ -55,21 +55,21 @@ impl Classes {
     }
 
     /// Where the first puzzle of this one's class stands, if there is one.
-    pub(crate) fn find(&self, canonical: &Grid) -> Option<Place> {
+    pub(crate) fn find(&self, canonical: &Grid) -> Option<PuzzlePlace> {
         self.find_key(&key(canonical))
     }
 
-    fn find_key(&self, key: &Key) -> Option<Place> {
+    fn find_key(&self, key: &ClassKey) -> Option<PuzzlePlace> {
         let member =
             *self.index.find(self.hasher.hash_one(key), |&member| self.members[member as usize].0 == *key)?
                 as usize;
         let (_, input) = &self.inputs[self.inputs.partition_point(|&(first, _)| first <= member) - 1];
         let line = self.members[member].1.iter().rfold(0, |line, &byte| line << 8 | u64::from(byte));
-        Some(Place { input: input.clone(), line })
+        Some(PuzzlePlace { input: input.clone(), line })
     }
 
     /// As [`find`](Self::find), but a class that is new is added.
-    pub(crate) fn find_or_add(&mut self, canonical: &Grid, input: &str, line: u64) -> Option<Place> {
+    pub(crate) fn find_or_add(&mut self, canonical: &Grid, input: &str, line: u64) -> Option<PuzzlePlace> {
         let key = key(canonical);
         if let Some(first) = self.find_key(&key) {
             return Some(first);
@@ -101,7 +101,7 @@ impl Classes {
     }
 }
 
-impl std::fmt::Debug for Classes {
+impl std::fmt::Debug for PuzzleClasses {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Classes").field("len", &self.len()).finish_non_exhaustive()
     }

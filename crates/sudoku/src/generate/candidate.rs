@@ -6,7 +6,7 @@ use super::Generator;
 use super::fill::random_solution;
 use crate::geometry::Geometry;
 use crate::solve::query::Query;
-use crate::solve::solver::Solver;
+use crate::solve::solver::GridSolver;
 use crate::{Difficulty, Grid, reasoning};
 
 /// A puzzle that is losing its clues.
@@ -44,7 +44,7 @@ impl Generator {
         &self,
         numbers: impl Iterator<Item = u64>,
         orbits: &[Vec<usize>],
-        solver: &mut Solver,
+        solver: &mut GridSolver,
         run: &Run,
     ) -> Result<Vec<Verdict>, Stop> {
         let start = |number| {

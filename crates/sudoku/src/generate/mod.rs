@@ -18,7 +18,7 @@ use backtrail_message::{Message, Remedy, message};
 use self::candidate::Verdict;
 pub use self::symmetry::Symmetry;
 use crate::solve::chunking::ChunkSize;
-use crate::solve::solver::Solver;
+use crate::solve::solver::GridSolver;
 use crate::{Difficulty, Grid, Shape, Technique, reasoning};
 
 /// A request that cannot be met, or was not met within the generator's limits.
@@ -179,7 +179,7 @@ impl Generator {
                 (!numbers.is_empty()).then_some(numbers)
             },
             || {
-                let mut solver = Solver::new(None);
+                let mut solver = GridSolver::new(None);
                 move |numbers: Range<u64>| {
                     chunk_size.time(numbers.clone().count(), || {
                         self.make(numbers.map(number), orbits, &mut solver, each)

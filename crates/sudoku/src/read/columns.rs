@@ -6,7 +6,7 @@ use backtrail_io::text::lists::Value;
 use backtrail_io::text::table::cells::{column_named, column_numbered, listed};
 use backtrail_message::{Message, Remedy, message};
 
-use super::rules::{Meaning, Rules};
+use super::rules::{Meaning, RuleCollector};
 use super::spelling::cells::{self, Notation};
 use super::{Keep, Puzzle, ReadOptions};
 
@@ -69,7 +69,7 @@ pub(super) fn notation(samples: &[Sample], options: &ReadOptions) -> Option<Nota
     best
 }
 
-pub(super) struct Columns {
+pub(super) struct ColumnChoice {
     pub notation: Notation,
     pub keep: Keep,
     pub names: Vec<String>,
@@ -78,7 +78,7 @@ pub(super) struct Columns {
     pub solution: Option<usize>,
 }
 
-impl Columns {
+impl ColumnChoice {
     /// Chooses by the options, or else by content and name. If the solution is judged, a doubt about it is an error.
     pub(super) fn choose(samples: &[Sample], notation: Notation, keep: Keep) -> Result<Self, Message> {
         let names: Vec<String> = samples.iter().map(|sample| sample.name.clone()).collect();
@@ -150,7 +150,7 @@ impl Columns {
         let (size, keep) = (puzzle.grid.shape.size(), self.keep);
         let own = (size != self.notation.size).then(|| Notation::new(size, &self.notation.options));
         let notation = own.as_ref().unwrap_or(&self.notation);
-        let mut rules = Rules::new(&mut puzzle.grid, notation);
+        let mut rules = RuleCollector::new(&mut puzzle.grid, notation);
         if matches!(text, [b'[' | b'(', ..]) {
             rules.cells(Value::new(text))?;
         }

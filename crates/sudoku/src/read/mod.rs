@@ -1,7 +1,7 @@
 //! Reading puzzles in whatever form a file has them. `docs/sudoku.md` states the rules.
 //!
-//! [`sniff`] names one [`Layout`](layout::InputLayout) from the head of an input. That layout's parser turns any
-//! stretch of the text into [`Record`]s, one for each puzzle or damaged puzzle, and a [`Feed`] lets many threads
+//! [`sniff`] names one [`InputLayout`](layout::InputLayout) from the head of an input. That layout's parser turns any
+//! stretch of the text into [`PuzzleRecord`]s, one for each puzzle or damaged puzzle, and a [`Feed`] lets many threads
 //! do so at once. All layouts share [`spelling`], which knows how one grid is written, and [`rules`], which
 //! accounts for whatever stands beside it.
 
@@ -20,9 +20,9 @@ use std::iter;
 use backtrail_engine::Monitor;
 use backtrail_io::text::{Input, InputError};
 
-pub(super) use self::feed::{Chunk, Feed, Inputs, Origin};
+pub(super) use self::feed::{Chunk, Feed, InputOrigin, Inputs};
 pub use self::options::{InputFormat, ReadOptions};
-pub(super) use self::record::{Keep, Puzzle, Record};
+pub(super) use self::record::{Keep, Puzzle, PuzzleRecord};
 use super::{Grid, Symbols};
 
 /// The puzzles of one input, whose layout it detects: one a line, drawn grids, CSV, nested lists or XML.
@@ -42,7 +42,7 @@ use super::{Grid, Symbols};
 pub struct Reader {
     name: String,
     feed: Feed<'static>,
-    records: VecDeque<Record>,
+    records: VecDeque<PuzzleRecord>,
     symbols: Symbols,
     takes_variants: bool,
 }
@@ -77,7 +77,7 @@ impl Iterator for Reader {
                 Err(failure) => return Some(Err(failure)),
             }
         }
-        let Record { line, puzzle, .. } = self.records.pop_front()?;
+        let PuzzleRecord { line, puzzle, .. } = self.records.pop_front()?;
         let puzzle = match puzzle.inspect(|puzzle| self.symbols = puzzle.symbols) {
             Ok(puzzle) if puzzle.grid.is_variant() && !self.takes_variants => Err(sniff::NO_VARIANTS.into()),
             puzzle => puzzle,

@@ -3,7 +3,7 @@
 use backtrail_io::text::Encoding;
 use backtrail_message::{Message, Remedy, message};
 
-use crate::{Rule, Shape, Symbols};
+use crate::{GlobalRule, Shape, Symbols};
 
 /// How an input lays its puzzles out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct ReadOptions {
     pub(super) size: Option<usize>,
     boxes: Option<Shape>,
     diagonals: bool,
-    pub(super) rules: Vec<Rule>,
+    pub(super) rules: Vec<GlobalRule>,
     pub(super) takes_variants: bool,
     pub(super) symbols: Option<Symbols>,
     pub(super) column: Option<String>,
@@ -82,7 +82,7 @@ impl ReadOptions {
     }
 
     /// Gives every puzzle one more rule.
-    pub fn rule(mut self, rule: Rule) -> Self {
+    pub fn rule(mut self, rule: GlobalRule) -> Self {
         self.rules.push(rule);
         self
     }

@@ -4,7 +4,7 @@ use backtrail_message::Message;
 
 use super::ReadOptions;
 use super::spelling::cells::Notation;
-use crate::{Grid, Rule, Symbols};
+use crate::{GlobalRule, Grid, Symbols};
 
 /// A puzzle, and how its file spells digits.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ impl Puzzle {
 
 /// One puzzle's worth of input.
 #[derive(Debug)]
-pub(crate) struct Record {
+pub(crate) struct PuzzleRecord {
     pub line: u64,
     /// The puzzle, or the cause of the fault and its remedy.
     pub puzzle: Result<Puzzle, Message>,
@@ -53,7 +53,7 @@ pub(crate) struct Keep {
     pub is_judged: bool,
 }
 
-impl Record {
+impl PuzzleRecord {
     #[inline]
     pub(super) fn new(line: u64, puzzle: Result<Puzzle, Message>) -> Self {
         Self { line, puzzle, beside: None }
@@ -75,7 +75,7 @@ impl Record {
     }
 
     /// Gives its puzzle the rules that the options give to all.
-    pub(super) fn add_rules(&mut self, rules: &[Rule]) {
+    pub(super) fn add_rules(&mut self, rules: &[GlobalRule]) {
         let with_rules = |puzzle: Puzzle| Ok(Puzzle { grid: puzzle.grid.with_rules(rules)?, ..puzzle });
         self.puzzle = self.puzzle.clone().and_then(with_rules);
     }

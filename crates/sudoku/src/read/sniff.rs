@@ -4,14 +4,14 @@ use backtrail_io::text::lists::{self, Parser};
 use backtrail_io::text::{After, HEAD, Input, InputError, Scan};
 use backtrail_message::{Message, Remedy, message};
 
-use super::layout::grids::{Grids, Measure};
+use super::layout::grids::{GridMeasure, Grids};
 use super::layout::lines::{self, PuzzleLines};
-use super::layout::lists::Lists;
+use super::layout::lists::NestedLists;
 use super::layout::sections::{Sections, skip_state};
-use super::layout::table::Table;
+use super::layout::table::PuzzleTable;
 use super::layout::variants::Variants;
 use super::layout::xml::OpenSudoku;
-use super::layout::{Layout, Stretch, is_comment};
+use super::layout::{InputLayout, Stretch, is_comment};
 use super::rules::{NOTES, TITLES};
 use super::spelling::cells::{self, Notation};
 use super::spelling::words::Found;
@@ -26,7 +26,7 @@ pub(super) const NO_VARIANTS: &str =
     "this has rules of its own, which only `sudoku` and readers that ask for variants take";
 
 /// A layout and the place of its first record, or why the input is refused.
-type Verdict<'a> = Result<(Layout, Scan<'a>), Message>;
+type Sniffed<'a> = Result<(InputLayout, Scan<'a>), Message>;
 
 /// The fault of an input that has no puzzle in this `part` of it.
 pub(super) fn no_puzzle(part: &str) -> Message {
@@ -39,7 +39,7 @@ pub(super) fn sniff(
     input: &mut Input,
     options: &ReadOptions,
     keep: Keep,
-) -> Result<(Layout, u64), InputError> {
+) -> Result<(InputLayout, u64), InputError> {
     if let Some(conflict) = options.conflict() {
         return Err(InputError::new(input.name(), None, conflict));
     }
@@ -122,7 +122,7 @@ fn first_value(head: Scan<'_>) -> (&[u8], bool) {
 }
 
 /// The layout in which the head has whole puzzles, if there is one.
-fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bool) -> Option<Verdict<'a>> {
+fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bool) -> Option<Sniffed<'a>> {
     let (start, is_unfinished) = first_value(head);
     if start.starts_with(b"<") && memchr::memmem::find(start, b"<opensudoku").is_some() {
         return Some(Ok((OpenSudoku::layout(Notation::new(9, options)), head)));
@@ -136,14 +136,15 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
         return Some(options.takes_variants.then_some(variants).ok_or_else(|| NO_VARIANTS.into()));
     }
     let in_brackets = || {
-        let lists =
-            options.allows(InputFormat::Lists).then(|| Lists::sniff(head, options, keep, is_last_look))??;
+        let lists = options
+            .allows(InputFormat::Lists)
+            .then(|| NestedLists::sniff(head, options, keep, is_last_look))??;
         Some(lists.map(|lists| (lists, head)))
     };
     let table = || {
         let is_allowed = options.allows(InputFormat::Csv)
             || options.speaks_of_columns() && options.format == Some(InputFormat::Grids);
-        is_allowed.then(|| Table::sniff(head, options, keep, false))?
+        is_allowed.then(|| PuzzleTable::sniff(head, options, keep, false))?
     };
     let structured =
         if lists::opens(start) { in_brackets().or_else(table) } else { table().or_else(in_brackets) };
@@ -163,7 +164,7 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
             (best, most) = (Some((notation.clone(), None)), puzzles * notation.cells());
         }
         let could_win = options.allows(InputFormat::Grids) && sample.len() * notation.size > most;
-        if let Some(measure) = could_win.then(|| Measure::best(&sample, &notation)).flatten()
+        if let Some(measure) = could_win.then(|| GridMeasure::best(&sample, &notation)).flatten()
             && measure.rows >= if is_last_look { 2 } else { notation.size }
             && measure.rows * notation.size > most
         {
@@ -176,7 +177,7 @@ fn shown<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_last_look: bo
 }
 
 /// One puzzle on each line, or if there is a `measure` of them, one row.
-fn in_lines(head: Scan<'_>, notation: Notation, measure: Option<Measure>, keep: Keep) -> Verdict<'_> {
+fn in_lines(head: Scan<'_>, notation: Notation, measure: Option<GridMeasure>, keep: Keep) -> Sniffed<'_> {
     let (layout, body) = match measure {
         None => PuzzleLines::sniff(head, notation.clone(), keep),
         Some(measure) => (Grids::layout(head, measure, keep)?, head),
@@ -198,14 +199,14 @@ fn has_damaged_line(head: Scan<'_>, options: &ReadOptions) -> bool {
 }
 
 /// Nothing in the head is whole, so this only decides how its faults are reported.
-fn last_resort<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_all: bool) -> Verdict<'a> {
+fn last_resort<'a>(head: Scan<'a>, options: &ReadOptions, keep: Keep, is_all: bool) -> Sniffed<'a> {
     let is_only_comments =
         head.into_iter().next().is_some() && sample(head).is_empty() || is_comment(head.rest);
     if head.rest.len() >= HEAD && !is_all && !is_only_comments && !has_damaged_line(head, options) {
         return Err(no_puzzle(&format!("its first {} MiB", HEAD >> 20)));
     }
     if let Some(table) =
-        options.allows(InputFormat::Csv).then(|| Table::sniff(head, options, keep, true)).flatten()
+        options.allows(InputFormat::Csv).then(|| PuzzleTable::sniff(head, options, keep, true)).flatten()
     {
         return table;
     }

@@ -8,36 +8,36 @@ use backtrail_engine::bits::Values;
 use crate::geometry::Geometry;
 use crate::{Grid, Shape};
 
-pub(super) type Cells = u128;
+pub(super) type CellSet = u128;
 /// Bits from 0.
-pub(super) type Digits = u16;
+pub(super) type DigitSet = u16;
 /// Rows, then columns, then boxes, then any diagonals.
 pub(super) type Units = u32;
 
 #[inline(always)]
-pub(super) fn only(cell: usize) -> Cells {
+pub(super) fn only(cell: usize) -> CellSet {
     1 << cell
 }
 
 /// The cell, if there is exactly one.
 #[inline(always)]
-pub(super) fn sole(cells: Cells) -> Option<usize> {
+pub(super) fn sole(cells: CellSet) -> Option<usize> {
     (cells != 0 && cells & (cells - 1) == 0).then(|| cells.trailing_zeros() as usize)
 }
 
 /// A shape's units and peers as sets of cells.
-pub(super) struct Masks {
+pub(super) struct UnitMasks {
     pub size: usize,
-    pub units: Vec<Cells>,
+    pub units: Vec<CellSet>,
     pub units_of: Vec<Units>,
-    pub peers: Vec<Cells>,
+    pub peers: Vec<CellSet>,
     /// The pairs of units that share more than one cell.
     pub crossings: Vec<(usize, usize)>,
 }
 
-impl Masks {
+impl UnitMasks {
     fn of(shape: Shape) -> &'static Self {
-        static ALL: [[[OnceLock<Masks>; 2]; 5]; 5] =
+        static ALL: [[[OnceLock<UnitMasks>; 2]; 5]; 5] =
             [const { [const { [const { OnceLock::new() }; 2] }; 5] }; 5];
         let (rows, columns) = shape.boxes();
         ALL[rows][columns][usize::from(shape.has_diagonals())].get_or_init(|| Self::new(Geometry::of(shape)))
@@ -45,7 +45,7 @@ impl Masks {
 
     fn new(geometry: &Geometry) -> Self {
         let set = |cells: &Vec<u16>| cells.iter().map(|&cell| only(cell.into())).sum();
-        let units: Vec<Cells> = geometry.units.iter().map(set).collect();
+        let units: Vec<CellSet> = geometry.units.iter().map(set).collect();
         let pairs = (0..units.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
         Self {
             size: geometry.size,
@@ -57,26 +57,26 @@ impl Masks {
     }
 }
 
-pub(super) struct Board {
-    pub masks: &'static Masks,
+pub(super) struct MarkedGrid {
+    pub masks: &'static UnitMasks,
     /// For each digit, the open cells that can take it.
-    pub places: [Cells; 9],
+    pub places: [CellSet; 9],
     /// For each cell, the digits that it can take; none once it is filled.
-    pub marks: [Digits; 81],
-    pub open: Cells,
+    pub marks: [DigitSet; 81],
+    pub open: CellSet,
     /// For each digit, the units that still lack it.
     pub lacking: [Units; 9],
     /// For each digit, its places when they last held no locked candidates.
-    pub without_locks: [Cell<Cells>; 9],
+    pub without_locks: [Cell<CellSet>; 9],
     /// The digit that the latest chain refuted. Those before it have just been tried in vain.
     pub latest_refuted: Cell<usize>,
 }
 
-impl Board {
+impl MarkedGrid {
     /// The givens must not clash.
     pub fn new(puzzle: &Grid) -> Self {
-        let masks = Masks::of(puzzle.shape);
-        let (mut open, mut seen, mut lacking): (Cells, [Cells; 9], [Units; 9]) = (0, [0; 9], [0; 9]);
+        let masks = UnitMasks::of(puzzle.shape);
+        let (mut open, mut seen, mut lacking): (CellSet, [CellSet; 9], [Units; 9]) = (0, [0; 9], [0; 9]);
         lacking[..masks.size].fill((1 << masks.units.len()) - 1);
         for (cell, &given) in puzzle.cells.iter().enumerate() {
             match usize::from(given).checked_sub(1) {
@@ -101,7 +101,7 @@ impl Board {
             board.places[digit].members().for_each(|cell| board.marks[cell] |= 1 << digit);
         }
         for (cell, &allowed) in puzzle.marks.iter().flatten().enumerate() {
-            (board.marks[cell] & !allowed as Digits)
+            (board.marks[cell] & !allowed as DigitSet)
                 .members()
                 .for_each(|digit| board.remove(digit, only(cell)));
         }
@@ -113,7 +113,7 @@ impl Board {
     }
 
     #[inline]
-    pub fn remove(&mut self, digit: usize, cells: Cells) {
+    pub fn remove(&mut self, digit: usize, cells: CellSet) {
         (self.places[digit] & cells).members().for_each(|cell| self.marks[cell] &= !(1 << digit));
         self.places[digit] &= !cells;
     }
@@ -129,7 +129,7 @@ impl Board {
 
     /// The open cells that have exactly one candidate, exactly two, and exactly three.
     #[inline]
-    pub fn by_candidates(&self) -> [Cells; 3] {
+    pub fn by_candidates(&self) -> [CellSet; 3] {
         let mut at_least = [0; 4];
         for places in self.places {
             for count in (1..4).rev() {

@@ -6,13 +6,13 @@
 
 use backtrail_engine::bits::Values;
 
-use super::board::{Board, Cells, Units, only, sole};
+use super::board::{CellSet, MarkedGrid, Units, only, sole};
 use super::step::{Deduction, Mark};
 use super::technique::Technique;
 use crate::Grid;
 
 /// By digit.
-type Marks = [Cells; 9];
+type Marks = [CellSet; 9];
 
 /// A candidate that has turned out true, the partner whose falsehood made it so, and the link that made that false.
 #[derive(Clone, Copy)]
@@ -24,9 +24,9 @@ struct Link {
 
 /// A breadth-first search through what one candidate leads to.
 struct Walk<'a> {
-    board: &'a Board,
+    board: &'a MarkedGrid,
     /// The cells with two candidates, and for each digit, the units with two places.
-    pairs: Cells,
+    pairs: CellSet,
     tight_units: [Units; 9],
     /// The candidates that have any partner.
     linked: Marks,
@@ -34,14 +34,14 @@ struct Walk<'a> {
     truths: Marks,
 }
 
-fn rivals(board: &Board, (cell, digit): Mark) -> Marks {
+fn rivals(board: &MarkedGrid, (cell, digit): Mark) -> Marks {
     std::array::from_fn(|own| {
         board.places[own] & if own == digit { board.masks.peers[cell] } else { only(cell) }
     })
 }
 
 impl<'a> Walk<'a> {
-    fn new(board: &'a Board) -> Self {
+    fn new(board: &'a MarkedGrid) -> Self {
         let pairs = board.by_candidates()[1];
         let (mut tight_units, mut linked) = ([0; 9], board.places.map(|places| places & pairs));
         for digit in board.digits() {
@@ -82,7 +82,7 @@ impl<'a> Walk<'a> {
     /// Returns whether it has added one of the `goals`.
     #[inline(always)]
     fn add_partners(&mut self, falsehood @ (cell, digit): Mark, before: usize, goals: &Marks) -> bool {
-        let Board { masks, places, marks, .. } = self.board;
+        let MarkedGrid { masks, places, marks, .. } = self.board;
         let units = (masks.units_of[cell] & self.tight_units[digit])
             .members()
             .fold(0, |all, unit| all | masks.units[unit]);
@@ -113,14 +113,14 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn wrong_candidates(board: &Board, solution: &Grid) -> Marks {
+fn wrong_candidates(board: &MarkedGrid, solution: &Grid) -> Marks {
     let mut wrong = board.places;
     board.open.members().for_each(|cell| wrong[usize::from(solution.cells[cell]) - 1] &= !only(cell));
     wrong
 }
 
 /// One of a chain's two ends is true, so whatever is a rival of both goes.
-fn deduction(board: &Board, chain: Vec<Mark>) -> Deduction {
+fn deduction(board: &MarkedGrid, chain: Vec<Mark>) -> Deduction {
     let [first, last] = [chain[0], chain[chain.len() - 1]].map(|end| rivals(board, end));
     let (cells, digits) = chain
         .iter()
@@ -132,7 +132,7 @@ fn deduction(board: &Board, chain: Vec<Mark>) -> Deduction {
     }
 }
 
-pub(super) fn shortest(board: &Board, solution: &Grid) -> Option<Deduction> {
+pub(super) fn shortest(board: &MarkedGrid, solution: &Grid) -> Option<Deduction> {
     let (mut walk, wrong) = (Walk::new(board), wrong_candidates(board, solution));
     let starts = board.digits().flat_map(|digit| wrong[digit].members().map(move |cell| (cell, digit)));
     let chains = starts.filter_map(|start| if walk.refutes(start) { Some(walk.chain()) } else { None });
@@ -140,7 +140,7 @@ pub(super) fn shortest(board: &Board, solution: &Grid) -> Option<Deduction> {
 }
 
 /// The candidates that have a partner are tried first, since removing one fills a cell.
-pub(super) fn any(board: &Board, solution: &Grid) -> Option<Deduction> {
+pub(super) fn any(board: &MarkedGrid, solution: &Grid) -> Option<Deduction> {
     let (mut walk, mut untried) = (Walk::new(board), wrong_candidates(board, solution));
     for among in [walk.linked, board.places] {
         for digit in board.digits().cycle().skip(board.latest_refuted.get()).take(board.masks.size) {

@@ -1,10 +1,10 @@
 //! A digit whose places in one unit all lie in another, and so leaves the rest of that.
 
-use super::board::Board;
+use super::board::MarkedGrid;
 use super::step::Deduction;
 use super::technique::Technique;
 
-pub(super) fn find(board: &Board) -> Option<Deduction> {
+pub(super) fn find(board: &MarkedGrid) -> Option<Deduction> {
     let units = &board.masks.units;
     for digit in board.digits().filter(|&digit| board.places[digit] != board.without_locks[digit].get()) {
         let places = board.places[digit];

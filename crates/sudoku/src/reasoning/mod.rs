@@ -15,8 +15,8 @@ mod wings;
 
 use backtrail_engine::bits::Values;
 
-use self::board::{Board, Cells, Digits, only};
-use self::step::{Deduction, Step};
+use self::board::{CellSet, DigitSet, MarkedGrid, only};
+use self::step::{Deduction, ReasoningStep};
 use self::technique::{Rating, Technique};
 use super::Grid;
 
@@ -24,8 +24,8 @@ use super::Grid;
 pub(super) const MAX_SIZE: usize = 9;
 
 /// The path to the `solution`, which must be the only one, simplest step first.
-pub(super) fn explain(puzzle: &Grid, solution: &Grid, most_steps: usize) -> Vec<Step> {
-    let (mut board, mut steps) = (Board::new(puzzle), Vec::new());
+pub(super) fn explain(puzzle: &Grid, solution: &Grid, most_steps: usize) -> Vec<ReasoningStep> {
+    let (mut board, mut steps) = (MarkedGrid::new(puzzle), Vec::new());
     while board.open != 0 && steps.len() < most_steps {
         let find = |&technique: &Technique| match technique {
             Technique::Chain => chains::shortest(&board, solution),
@@ -40,7 +40,7 @@ pub(super) fn explain(puzzle: &Grid, solution: &Grid, most_steps: usize) -> Vec<
 
 /// The rating of a puzzle whose only solution is `solution`.
 pub(super) fn rate(puzzle: &Grid, solution: &Grid) -> Rating {
-    let mut board = Board::new(puzzle);
+    let mut board = MarkedGrid::new(puzzle);
     let mut rating = Rating { technique: None, open_cells: 0 };
     for &hardest in Technique::ALL {
         let before = Rating { technique: Some(hardest), open_cells: board.open.size() as u8 };
@@ -57,7 +57,7 @@ pub(super) fn rate(puzzle: &Grid, solution: &Grid) -> Rating {
 
 /// Uses the techniques up to the `hardest` until they are stuck, which the simpler ones are at the start. Returns whether
 /// that changed anything.
-fn go_as_far_as(board: &mut Board, hardest: Technique, solution: &Grid) -> bool {
+fn go_as_far_as(board: &mut MarkedGrid, hardest: Technique, solution: &Grid) -> bool {
     if hardest <= Technique::NakedSingle {
         return singles::fill(board, hardest);
     }
@@ -82,7 +82,7 @@ fn go_as_far_as(board: &mut Board, hardest: Technique, solution: &Grid) -> bool 
 }
 
 /// A use of this technique, given that no simpler one applies.
-fn find(board: &Board, technique: Technique, solution: &Grid) -> Option<Deduction> {
+fn find(board: &MarkedGrid, technique: Technique, solution: &Grid) -> Option<Deduction> {
     use Technique::*;
     match technique {
         HiddenSingle => singles::hidden(board),
@@ -105,11 +105,11 @@ fn find(board: &Board, technique: Technique, solution: &Grid) -> Option<Deductio
 }
 
 /// Fills in the cell with the fewest candidates. All but one of them fail, since there is only one solution.
-fn trial(board: &Board, solution: &Grid) -> Option<Deduction> {
+fn trial(board: &MarkedGrid, solution: &Grid) -> Option<Deduction> {
     let cell = board.open.members().min_by_key(|&cell| board.marks[cell].size())?;
     let digit = usize::from(solution.cells[cell]) - 1;
-    let wrong: Digits = board.marks[cell] & !(1 << digit);
-    let cells: Cells = only(cell);
+    let wrong: DigitSet = board.marks[cell] & !(1 << digit);
+    let cells: CellSet = only(cell);
     Some(Deduction {
         fills: Some((cell, digit)),
         ..Deduction::new(Technique::Trial, cells, wrong).removing(wrong, cells, board)

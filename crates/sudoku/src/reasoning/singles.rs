@@ -2,12 +2,12 @@
 
 use backtrail_engine::bits::Values;
 
-use super::board::{Board, only, sole};
+use super::board::{MarkedGrid, only, sole};
 use super::step::Deduction;
 use super::technique::Technique;
 
 /// Boxes come first, since people see those singles soonest.
-pub(super) fn hidden(board: &Board) -> Option<Deduction> {
+pub(super) fn hidden(board: &MarkedGrid) -> Option<Deduction> {
     let (units, size) = (board.masks.units.len(), board.masks.size);
     (2 * size..units).chain(0..2 * size).find_map(|unit| {
         let (cell, digit) = board
@@ -21,14 +21,14 @@ pub(super) fn hidden(board: &Board) -> Option<Deduction> {
     })
 }
 
-pub(super) fn naked(board: &Board) -> Option<Deduction> {
+pub(super) fn naked(board: &MarkedGrid) -> Option<Deduction> {
     let cell = board.by_candidates()[0].pop_first()?;
     let fills = Some((cell, board.marks[cell].trailing_zeros() as usize));
     Some(Deduction { fills, ..Deduction::new(Technique::NakedSingle, only(cell), board.marks[cell]) })
 }
 
 /// Fills in singles up to the `hardest` kind until there are none, and returns whether there were any.
-pub(super) fn fill(board: &mut Board, hardest: Technique) -> bool {
+pub(super) fn fill(board: &mut MarkedGrid, hardest: Technique) -> bool {
     let (at_first, mut examined) = (board.open, [0; 9]);
     loop {
         let before = board.open;

@@ -2,7 +2,7 @@
 
 use backtrail_engine::bits::Values;
 
-use super::board::{Board, Cells, Digits, Units};
+use super::board::{CellSet, DigitSet, MarkedGrid, Units};
 use super::technique::Technique;
 use crate::shape::Unit;
 use crate::{Shape, Symbols};
@@ -13,8 +13,8 @@ pub(super) type Mark = (usize, usize);
 pub(super) struct Deduction {
     pub technique: Technique,
     /// The cells and the digits of the pattern.
-    pub cells: Cells,
-    pub digits: Digits,
+    pub cells: CellSet,
+    pub digits: DigitSet,
     /// The units that the pattern lies in, and those that it clears.
     pub within: Units,
     pub clears: Units,
@@ -22,11 +22,11 @@ pub(super) struct Deduction {
     pub chain: Vec<Mark>,
     pub fills: Option<Mark>,
     /// By digit.
-    pub removes: [Cells; 9],
+    pub removes: [CellSet; 9],
 }
 
 impl Deduction {
-    pub fn new(technique: Technique, cells: Cells, digits: Digits) -> Self {
+    pub fn new(technique: Technique, cells: CellSet, digits: DigitSet) -> Self {
         Self {
             technique,
             cells,
@@ -39,26 +39,26 @@ impl Deduction {
         }
     }
 
-    pub fn removing(mut self, digits: Digits, cells: Cells, board: &Board) -> Self {
+    pub fn removing(mut self, digits: DigitSet, cells: CellSet, board: &MarkedGrid) -> Self {
         digits.members().for_each(|digit| self.removes[digit] |= cells & board.places[digit]);
         self
     }
 
-    pub fn apply(&self, board: &mut Board) {
+    pub fn apply(&self, board: &mut MarkedGrid) {
         board.digits().for_each(|digit| board.remove(digit, self.removes[digit]));
         if let Some((cell, digit)) = self.fills {
             board.place(cell, digit);
         }
     }
 
-    pub fn to_step(&self, board: &Board) -> Step {
+    pub fn to_step(&self, board: &MarkedGrid) -> ReasoningStep {
         let public = |(cell, digit): Mark| (cell, digit as u8 + 1);
         let removed =
             board.digits().flat_map(|digit| self.removes[digit].members().map(move |cell| (cell, digit)));
         let mut eliminations: Vec<(usize, u8)> = removed.map(public).collect();
         eliminations.sort_unstable();
         let units = |units: Units| units.members().map(|index| Unit::at(index, board.masks.size)).collect();
-        Step {
+        ReasoningStep {
             technique: self.technique,
             cells: self.cells.members().collect(),
             digits: self.digits.members().map(|digit| digit as u8 + 1).collect(),
@@ -74,7 +74,7 @@ impl Deduction {
 /// A step on the way to a solution. Cells are numbered row by row from 0, and digits from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Step {
+pub struct ReasoningStep {
     /// How it reasons.
     pub technique: Technique,
     /// The cells of the pattern.
@@ -97,7 +97,7 @@ fn listed(items: impl IntoIterator<Item: ToString>, conjunction: &str) -> String
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
-impl Step {
+impl ReasoningStep {
     /// The step in words, for a grid of this shape.
     pub fn sentence(&self, shape: Shape, symbols: &Symbols) -> String {
         let (cell, digit) = (|cell: usize| shape.cell_name(cell), |digit: u8| symbols.name(digit));

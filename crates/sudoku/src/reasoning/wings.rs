@@ -2,12 +2,12 @@
 
 use backtrail_engine::bits::Values;
 
-use super::board::{Board, only};
+use super::board::{MarkedGrid, only};
 use super::step::Deduction;
 use super::technique::Technique;
 
 /// The pivot has this many `candidates`: two for an XY-wing, and for an XYZ-wing also the shared one.
-pub(super) fn find(board: &Board, candidates: usize, technique: Technique) -> Option<Deduction> {
+pub(super) fn find(board: &MarkedGrid, candidates: usize, technique: Technique) -> Option<Deduction> {
     let (by_candidates, peers) = (board.by_candidates(), &board.masks.peers);
     for pivot in by_candidates[candidates - 1].members() {
         let mut pincers = peers[pivot] & by_candidates[1];

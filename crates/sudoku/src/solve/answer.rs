@@ -1,7 +1,7 @@
 //! What was found out about one puzzle.
 
 use super::query::SolutionTally;
-use crate::{Difficulty, Grid, Place, Rating, Score, Status, Step};
+use crate::{Difficulty, Grid, PuzzlePlace, Rating, ReasoningStep, Score, Status};
 
 /// What a [`Task`](crate::Task) found out about one puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,16 +19,16 @@ pub struct Answer {
     pub difficulty: Option<Difficulty>,
     /// The guesses that the general engine needs to find two solutions or prove that it cannot, if asked for.
     pub effort: Option<u64>,
-    finding: Option<Box<Finding>>,
+    finding: Option<Box<TaskFinding>>,
 }
 
 /// What only some tasks find. It is kept apart, so that the answers of the quick ones stay small.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Finding {
+pub(crate) enum TaskFinding {
     Puzzle(Grid),
-    SameAs(Place),
+    SameAs(PuzzlePlace),
     Copies(Vec<(Grid, Option<Grid>)>),
-    Steps(Vec<Step>),
+    Steps(Vec<ReasoningStep>),
     Rating(Rating),
     SpareClues(Vec<usize>),
     Candidates(Vec<u32>),
@@ -38,45 +38,45 @@ pub(crate) enum Finding {
 impl Answer {
     /// The canonical or the minimised puzzle.
     pub fn puzzle(&self) -> Option<&Grid> {
-        if let Some(Finding::Puzzle(found)) = self.finding.as_deref() { Some(found) } else { None }
+        if let Some(TaskFinding::Puzzle(found)) = self.finding.as_deref() { Some(found) } else { None }
     }
 
     /// Where the first equivalent puzzle stands, if this one is a duplicate or is known.
-    pub fn same_as(&self) -> Option<&Place> {
-        if let Some(Finding::SameAs(found)) = self.finding.as_deref() { Some(found) } else { None }
+    pub fn same_as(&self) -> Option<&PuzzlePlace> {
+        if let Some(TaskFinding::SameAs(found)) = self.finding.as_deref() { Some(found) } else { None }
     }
 
     /// The shuffled puzzles, each with its solution if one stood beside the puzzle.
     pub fn copies(&self) -> &[(Grid, Option<Grid>)] {
-        if let Some(Finding::Copies(found)) = self.finding.as_deref() { found } else { &[] }
+        if let Some(TaskFinding::Copies(found)) = self.finding.as_deref() { found } else { &[] }
     }
 
     /// The steps of an explanation, or the one of a hint.
-    pub fn steps(&self) -> &[Step] {
-        if let Some(Finding::Steps(found)) = self.finding.as_deref() { found } else { &[] }
+    pub fn steps(&self) -> &[ReasoningStep] {
+        if let Some(TaskFinding::Steps(found)) = self.finding.as_deref() { found } else { &[] }
     }
 
     /// The rating by technique.
     pub fn rating(&self) -> Option<Rating> {
-        if let Some(Finding::Rating(found)) = self.finding.as_deref() { Some(*found) } else { None }
+        if let Some(TaskFinding::Rating(found)) = self.finding.as_deref() { Some(*found) } else { None }
     }
 
     /// The cells, from 0, of the clues that could each be spared.
     pub fn spare_clues(&self) -> &[usize] {
-        if let Some(Finding::SpareClues(found)) = self.finding.as_deref() { found } else { &[] }
+        if let Some(TaskFinding::SpareClues(found)) = self.finding.as_deref() { found } else { &[] }
     }
 
     /// For each cell, the digits that some solution has there. The lowest bit stands for 1.
     pub fn candidates(&self) -> Option<&[u32]> {
-        if let Some(Finding::Candidates(found)) = self.finding.as_deref() { Some(found) } else { None }
+        if let Some(TaskFinding::Candidates(found)) = self.finding.as_deref() { Some(found) } else { None }
     }
 
     /// How close the prediction is.
     pub fn score(&self) -> Option<&Score> {
-        if let Some(Finding::Score(found)) = self.finding.as_deref() { Some(found) } else { None }
+        if let Some(TaskFinding::Score(found)) = self.finding.as_deref() { Some(found) } else { None }
     }
 
-    pub(crate) fn set(&mut self, finding: Finding) {
+    pub(crate) fn set(&mut self, finding: TaskFinding) {
         self.finding = Some(Box::new(finding));
     }
 

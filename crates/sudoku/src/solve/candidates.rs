@@ -4,7 +4,7 @@ use backtrail_engine::bits::Values;
 use backtrail_engine::{Run, Stop};
 
 use super::query::Query;
-use super::solver::Solver;
+use super::solver::GridSolver;
 use crate::Grid;
 
 /// Adds a solution's digits, as bits from 0, to those that each cell has been seen with.
@@ -12,7 +12,7 @@ pub(super) fn note(seen: &mut [u32], solution: &Grid) {
     seen.iter_mut().zip(&solution.cells).for_each(|(seen, digit)| *seen |= 1 << (digit - 1));
 }
 
-impl Solver {
+impl GridSolver {
     /// Completes what has been `seen` of each puzzle, cell by cell. One solution shows a digit for every cell, so most
     /// are never asked about.
     pub(super) fn complete_candidates(

@@ -3,10 +3,10 @@
 use backtrail_engine::{Random, Run, Stop};
 
 use super::query::Query;
-use super::solver::Solver;
+use super::solver::GridSolver;
 use crate::Grid;
 
-impl Solver {
+impl GridSolver {
     /// For each puzzle and one of its clues, whether the solution stays the only one without that clue.
     fn can_spare<'a>(
         &mut self,

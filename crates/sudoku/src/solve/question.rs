@@ -4,23 +4,23 @@ use std::time::Duration;
 
 use backtrail_engine::{Run, Stop, count_tree, root_of};
 
-use super::answer::Finding;
+use super::answer::TaskFinding;
 use super::candidates;
 use super::query::Query;
-use super::solver::Solver;
+use super::solver::GridSolver;
 use crate::equivalence::canonical::Canoniser;
 use crate::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
 
 /// A task, and how to go about it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Question {
+pub(crate) struct TaskSettings {
     pub task: Task,
     pub puzzle_timeout: Option<Duration>,
     pub propagation: Option<Propagation>,
     pub measures_effort: bool,
 }
 
-impl Question {
+impl TaskSettings {
     /// Why a puzzle cannot be asked about, if it cannot.
     #[inline]
     pub(crate) fn refusal(&self, puzzle: &Grid) -> Option<&'static str> {
@@ -33,7 +33,7 @@ impl Question {
     /// The answers for `puzzles`; for only the first few of them if the run stops. None may have a refusal.
     pub(crate) fn answer(
         &self,
-        solver: &mut Solver,
+        solver: &mut GridSolver,
         puzzles: &[&Grid],
         run: &Run,
     ) -> (Vec<Answer>, Option<Stop>) {
@@ -63,7 +63,7 @@ impl Question {
 
     fn answer_together(
         &self,
-        solver: &mut Solver,
+        solver: &mut GridSolver,
         puzzles: &[&Grid],
         run: &Run,
     ) -> Result<Vec<Answer>, Stop> {
@@ -95,7 +95,7 @@ impl Question {
         Ok(answers)
     }
 
-    fn reason(&self, solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+    fn reason(&self, solver: &mut GridSolver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
         let mut answers = tally(solver, puzzles, 2, true, run)?;
         for (answer, puzzle) in answers.iter_mut().zip(puzzles) {
             let Some(solution) = answer.solution.take().filter(|_| answer.status == Status::Unique) else {
@@ -103,9 +103,9 @@ impl Question {
             };
             match self.task {
                 Task::Rate => answer.difficulty = Some(Difficulty::of(puzzle)),
-                Task::RateByTechnique => answer.set(Finding::Rating(reasoning::rate(puzzle, &solution))),
-                Task::Hint => answer.set(Finding::Steps(reasoning::explain(puzzle, &solution, 1))),
-                _ => answer.set(Finding::Steps(
+                Task::RateByTechnique => answer.set(TaskFinding::Rating(reasoning::rate(puzzle, &solution))),
+                Task::Hint => answer.set(TaskFinding::Steps(reasoning::explain(puzzle, &solution, 1))),
+                _ => answer.set(TaskFinding::Steps(
                     run.check().map(|()| reasoning::explain(puzzle, &solution, usize::MAX))?,
                 )),
             }
@@ -113,7 +113,12 @@ impl Question {
         Ok(answers)
     }
 
-    fn weigh_clues(&self, solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+    fn weigh_clues(
+        &self,
+        solver: &mut GridSolver,
+        puzzles: &[&Grid],
+        run: &Run,
+    ) -> Result<Vec<Answer>, Stop> {
         let mut answers = tally(solver, puzzles, 2, false, run)?;
         let (unique, puzzles): (Vec<&mut Answer>, Vec<&Grid>) =
             answers.iter_mut().zip(puzzles).filter(|(answer, _)| answer.status == Status::Unique).unzip();
@@ -121,11 +126,11 @@ impl Question {
             unique
                 .into_iter()
                 .zip(solver.minimise(&puzzles, run)?)
-                .for_each(|(answer, minimal)| answer.set(Finding::Puzzle(minimal)));
+                .for_each(|(answer, minimal)| answer.set(TaskFinding::Puzzle(minimal)));
         } else {
             for (answer, spare) in unique.into_iter().zip(solver.spare_clues(&puzzles, run)?) {
                 answer.status = if spare.is_empty() { Status::Minimal } else { Status::Redundant };
-                answer.set(Finding::SpareClues(spare));
+                answer.set(TaskFinding::SpareClues(spare));
             }
         }
         Ok(answers)
@@ -133,7 +138,7 @@ impl Question {
 }
 
 fn tally(
-    solver: &mut Solver,
+    solver: &mut GridSolver,
     puzzles: &[&Grid],
     limit: u64,
     keeps_solutions: bool,
@@ -147,13 +152,13 @@ fn canonical_forms(puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
     let mut canoniser = Canoniser::default();
     let canonical = |puzzle: &&Grid| {
         let mut answer = Answer::bare(Status::Done);
-        answer.set(Finding::Puzzle(canoniser.least_image(puzzle)));
+        answer.set(TaskFinding::Puzzle(canoniser.least_image(puzzle)));
         run.check().map(|()| answer)
     };
     puzzles.iter().map(canonical).collect()
 }
 
-fn find_candidates(solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
+fn find_candidates(solver: &mut GridSolver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
     let mut answers = tally(solver, puzzles, 2, true, run)?;
     let mut seen: Vec<Vec<u32>> = puzzles.iter().map(|puzzle| vec![0; puzzle.cells.len()]).collect();
     let mut ambiguous = Vec::new();
@@ -167,7 +172,7 @@ fn find_candidates(solver: &mut Solver, puzzles: &[&Grid], run: &Run) -> Result<
     }
     solver.complete_candidates(&mut ambiguous, run)?;
     for (answer, seen) in answers.iter_mut().zip(seen).filter(|(answer, _)| answer.status != Status::None) {
-        answer.set(Finding::Candidates(seen));
+        answer.set(TaskFinding::Candidates(seen));
     }
     Ok(answers)
 }

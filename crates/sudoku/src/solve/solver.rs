@@ -8,7 +8,7 @@ use backtrail_engine::{
     AnyInstance, Goal, Instance, Run, Stop, Switch, count_tree, evaluate, find, list, root_of, try_to_find,
 };
 
-use super::kernel::Kernel;
+use super::kernel::ClassicKernel;
 use super::query::{Query, SolutionTally};
 use crate::geometry::Geometry;
 use crate::variant::model;
@@ -21,17 +21,17 @@ const RESTART_NODES: u64 = 2_000_000;
 
 thread_local! {
     /// Clearing a new kernel's megabyte takes several times as long as an easy puzzle, so each thread keeps its last.
-    static SPARE_KERNEL: Cell<Option<Kernel>> = const { Cell::new(None) };
+    static SPARE_KERNEL: Cell<Option<ClassicKernel>> = const { Cell::new(None) };
 }
 
 /// One thread's solver.
-pub(crate) struct Solver {
-    kernel: Option<Kernel>,
+pub(crate) struct GridSolver {
+    kernel: Option<ClassicKernel>,
     /// A level that the user chose, which also means no restarts.
     propagation: Option<Propagation>,
 }
 
-impl Drop for Solver {
+impl Drop for GridSolver {
     fn drop(&mut self) {
         if let Some(kernel) = self.kernel.take() {
             // This fails only while the thread is ending.
@@ -40,7 +40,7 @@ impl Drop for Solver {
     }
 }
 
-impl Solver {
+impl GridSolver {
     pub(crate) fn new(propagation: Option<Propagation>) -> Self {
         Self { kernel: None, propagation }
     }
@@ -55,7 +55,7 @@ impl Solver {
         if self.uses_kernel(queries, limit, run) {
             return self
                 .kernel
-                .get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(Kernel::new))
+                .get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(ClassicKernel::new))
                 .tally(queries, limit, run);
         }
         queries.iter().map(|query| self.tally_on_engine(&query.to_grid(), limit, run)).collect()
@@ -140,9 +140,14 @@ impl Solver {
             .iter()
             .zip(&mut tallies)
             .filter(|(puzzle, tally)| tally.count > 1 && puzzle.shape.size() <= MAX_LEAST_SIZE);
-        let mut descents: Vec<Descent<'_>> = ambiguous
+        let mut descents: Vec<LeastDescent<'_>> = ambiguous
             .filter_map(|(&puzzle, tally)| {
-                Some(Descent { fixed: puzzle.clone(), best: tally.solution.as_mut()?, cell: 0, tried: 0 })
+                Some(LeastDescent {
+                    fixed: puzzle.clone(),
+                    best: tally.solution.as_mut()?,
+                    cell: 0,
+                    tried: 0,
+                })
             })
             .collect();
         loop {
@@ -195,7 +200,7 @@ impl Grid {
 
 /// The walk from any solution to the least: cell by cell, ask whether a smaller digit than the best
 /// solution's can be completed. Each question is an ordinary search, free to guess wherever it likes.
-struct Descent<'a> {
+struct LeastDescent<'a> {
     /// The puzzle, with the cells before `cell` filled as in the least solution.
     fixed: Grid,
     best: &'a mut Grid,
@@ -204,7 +209,7 @@ struct Descent<'a> {
     tried: u32,
 }
 
-impl Descent<'_> {
+impl LeastDescent<'_> {
     fn next_trial(&mut self) -> Option<Grid> {
         while let Some(&best) = self.best.cells.get(self.cell) {
             let smaller = u32::below(usize::from(best) - 1) & self.fixed.allowed(self.cell) & !self.tried;

@@ -1,9 +1,9 @@
 //! A plain check of a variant's rules, which shares no logic with its model.
 
-use super::{Rule, Variant};
+use super::{GlobalRule, VariantRules};
 use crate::Grid;
 
-impl Variant {
+impl VariantRules {
     /// The first of these rules that the filled cells break.
     pub fn fault_in(&self, grid: &Grid) -> Option<String> {
         let (name, digit) = (|cell| grid.shape.cell_name(cell), |cell: usize| usize::from(grid.cells[cell]));
@@ -41,11 +41,11 @@ impl Variant {
             Some("twice in a region")
         } else if self.cages.iter().any(|cage| cage.cells.contains(&one) && cage.cells.contains(&other)) {
             Some("twice in a cage")
-        } else if has(Rule::Windoku) && window(one).is_some() && window(one) == window(other) {
+        } else if has(GlobalRule::Windoku) && window(one).is_some() && window(one) == window(other) {
             Some("twice in a window")
-        } else if has(Rule::AntiKnight) && down * across == 2 {
+        } else if has(GlobalRule::AntiKnight) && down * across == 2 {
             Some("a knight's move apart")
-        } else if has(Rule::AntiKing) && down.max(across) == 1 {
+        } else if has(GlobalRule::AntiKing) && down.max(across) == 1 {
             Some("a king's move apart")
         } else {
             None

@@ -11,7 +11,7 @@ use super::{Grid, Shape};
 /// [a file](crate::ReadOptions::variants).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Rule {
+pub enum GlobalRule {
     /// Box-sized windows, one cell from the edges and from each other, also hold each digit once.
     Windoku,
     /// Cells that are a knight's move apart differ.
@@ -20,7 +20,7 @@ pub enum Rule {
     AntiKing,
 }
 
-impl Rule {
+impl GlobalRule {
     /// Every one of them.
     pub const ALL: &[Self] = &[Self::Windoku, Self::AntiKnight, Self::AntiKing];
 
@@ -42,7 +42,7 @@ pub(super) struct Cage {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
+pub(super) struct VariantRules {
     /// For each cell, the number of the region that it has in place of a box.
     pub regions: Option<Vec<u8>>,
     /// No two share a cell.
@@ -50,12 +50,12 @@ pub(super) struct Variant {
     /// Each one's cells, along which the digits rise.
     pub thermometers: Vec<Vec<usize>>,
     /// In ascending order.
-    pub rules: Vec<Rule>,
+    pub rules: Vec<GlobalRule>,
 }
 
-impl Variant {
-    pub fn add(&mut self, rule: Rule, shape: Shape) -> Result<(), String> {
-        if rule == Rule::Windoku && shape.boxes().0 != shape.boxes().1 {
+impl VariantRules {
+    pub fn add(&mut self, rule: GlobalRule, shape: Shape) -> Result<(), String> {
+        if rule == GlobalRule::Windoku && shape.boxes().0 != shape.boxes().1 {
             return Err("windoku needs square boxes; use a grid of 4x4, 9x9, 16x16 or 25x25".to_owned());
         }
         if let Err(place) = self.rules.binary_search(&rule) {
@@ -83,11 +83,11 @@ impl Variant {
 
 impl Grid {
     /// The same puzzle with one more rule, or `None` for windoku if its boxes are not square.
-    pub fn with_rule(self, rule: Rule) -> Option<Self> {
+    pub fn with_rule(self, rule: GlobalRule) -> Option<Self> {
         self.with_rules(&[rule]).ok()
     }
 
-    pub(super) fn with_rules(mut self, rules: &[Rule]) -> Result<Self, String> {
+    pub(super) fn with_rules(mut self, rules: &[GlobalRule]) -> Result<Self, String> {
         let variant = Arc::make_mut(self.variant.get_or_insert_default());
         rules.iter().try_for_each(|&rule| variant.add(rule, self.shape))?;
         Ok(self)

@@ -6,7 +6,7 @@ use backtrail_engine::AnyInstance;
 use backtrail_engine::bits::Values;
 use backtrail_model::{Expr, Model, Pick, Split, Var};
 
-use super::{Cage, Rule, Variant};
+use super::{Cage, GlobalRule, VariantRules};
 use crate::Grid;
 use crate::geometry::Geometry;
 
@@ -14,7 +14,7 @@ use crate::geometry::Geometry;
 const TABLE_CELLS: usize = 4;
 
 /// The puzzle as something to search.
-pub(crate) fn compile(puzzle: &Grid, variant: &Variant) -> AnyInstance<Grid> {
+pub(crate) fn compile(puzzle: &Grid, variant: &VariantRules) -> AnyInstance<Grid> {
     let (size, mut model) = (puzzle.shape.size(), Model::new());
     let mut cells = Vec::new();
     for cell in 0..puzzle.cells.len() {
@@ -54,7 +54,7 @@ pub(crate) fn compile(puzzle: &Grid, variant: &Variant) -> AnyInstance<Grid> {
 }
 
 /// The groups of cells that hold each digit once: rows, columns, boxes or regions, and then any others.
-fn units(puzzle: &Grid, variant: &Variant) -> Vec<Vec<usize>> {
+fn units(puzzle: &Grid, variant: &VariantRules) -> Vec<Vec<usize>> {
     let (size, side) = (puzzle.shape.size(), puzzle.shape.boxes().0);
     let mut units: Vec<Vec<usize>> = Geometry::of(puzzle.shape)
         .units
@@ -68,7 +68,7 @@ fn units(puzzle: &Grid, variant: &Variant) -> Vec<Vec<usize>> {
             .enumerate()
             .for_each(|(cell, &region)| units[2 * size + usize::from(region)].push(cell));
     }
-    if variant.rules.contains(&Rule::Windoku) {
+    if variant.rules.contains(&GlobalRule::Windoku) {
         let starts = || (1..size).step_by(side + 1);
         let window =
             |(top, left)| (0..size).map(|place| (top + place / side) * size + left + place % side).collect();
@@ -78,11 +78,11 @@ fn units(puzzle: &Grid, variant: &Variant) -> Vec<Vec<usize>> {
 }
 
 /// The pairs of cells that a chess piece keeps apart.
-fn moves(variant: &Variant, size: usize) -> Vec<(usize, usize)> {
+fn moves(variant: &VariantRules, size: usize) -> Vec<(usize, usize)> {
     let steps = variant.rules.iter().flat_map(|rule| match rule {
-        Rule::AntiKnight => &[(1, -2), (1, 2), (2, -1), (2, 1)][..],
-        Rule::AntiKing => &[(1, -1), (1, 1)],
-        Rule::Windoku => &[],
+        GlobalRule::AntiKnight => &[(1, -2), (1, 2), (2, -1), (2, 1)][..],
+        GlobalRule::AntiKing => &[(1, -1), (1, 1)],
+        GlobalRule::Windoku => &[],
     });
     let from = |&(down, across): &(usize, isize)| {
         (0..size * (size - down)).filter_map(move |cell| {

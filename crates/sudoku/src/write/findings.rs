@@ -5,11 +5,11 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::{Format, Writer, put_field, puzzle_text};
-use crate::read::{Origin, Puzzle, Record};
-use crate::{Accuracy, Answer, Grid, Status, Step, Symbols, Task};
+use crate::read::{InputOrigin, Puzzle, PuzzleRecord};
+use crate::{Accuracy, Answer, Grid, ReasoningStep, Status, Symbols, Task};
 
 /// One line of output.
-struct Row {
+struct OutputRow {
     /// One for each of the task's columns.
     values: Vec<Value>,
     /// What the plain formats show.
@@ -42,8 +42,8 @@ impl Writer {
 
     pub(super) fn write_findings(
         &self,
-        origin: &Origin,
-        record: &Record,
+        origin: &InputOrigin,
+        record: &PuzzleRecord,
         answer: &Answer,
         out: &mut Vec<u8>,
     ) {
@@ -57,9 +57,9 @@ impl Writer {
         let mut rows = record.puzzle.as_ref().map_or(Vec::new(), |puzzle| self.rows(puzzle, answer));
         if rows.is_empty() {
             let text = if answer.status == Status::Unique { "full" } else { answer.status.name() };
-            rows.push(Row { values: vec![Value::Null; names.len()], text: text.to_owned() });
+            rows.push(OutputRow { values: vec![Value::Null; names.len()], text: text.to_owned() });
         }
-        for Row { values, text } in rows {
+        for OutputRow { values, text } in rows {
             match self.format {
                 Format::Csv => {
                     self.echo(origin, record, out);
@@ -80,7 +80,7 @@ impl Writer {
         }
     }
 
-    fn write_as_it_came(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
+    fn write_as_it_came(&self, origin: &InputOrigin, record: &PuzzleRecord, out: &mut Vec<u8>) {
         match (record.source(), &record.puzzle) {
             _ if self.format == Format::Csv || origin.layout.columns.is_some() => {
                 self.echo(origin, record, out);
@@ -97,13 +97,13 @@ impl Writer {
         out.push(b'\n');
     }
 
-    fn rows(&self, Puzzle { grid: puzzle, symbols }: &Puzzle, answer: &Answer) -> Vec<Row> {
+    fn rows(&self, Puzzle { grid: puzzle, symbols }: &Puzzle, answer: &Answer) -> Vec<OutputRow> {
         let (status, shape) = (answer.status.name(), puzzle.shape());
         let shown = |grid: &Grid| {
             if self.format == Format::Grid { symbols.picture(grid) } else { symbols.line(grid) }
         };
         // The plain formats need no values, and these are dear.
-        let row = |values: &dyn Fn() -> Vec<Value>, text: String| Row {
+        let row = |values: &dyn Fn() -> Vec<Value>, text: String| OutputRow {
             values: if matches!(self.format, Format::Csv | Format::Json) { values() } else { Vec::new() },
             text,
         };
@@ -166,7 +166,7 @@ fn is_json(source: &[u8]) -> bool {
     matches!(source.first(), Some(b'{' | b'[')) && serde_json::from_slice::<IgnoredAny>(source).is_ok()
 }
 
-fn step_values(number: u32, step: &Step, sentence: &str, puzzle: &Grid) -> Vec<Value> {
+fn step_values(number: u32, step: &ReasoningStep, sentence: &str, puzzle: &Grid) -> Vec<Value> {
     let name = |&cell: &usize| puzzle.shape().cell_name(cell);
     let candidate = |(cell, digit): &(usize, u8)| json!({ "cell": name(cell), "digit": digit });
     vec![

@@ -8,7 +8,7 @@ use backtrail_message::Remedy;
 use serde::ser::{SerializeMap, Serializer};
 use serde_json::Value;
 
-use super::read::{Origin, Puzzle, Record};
+use super::read::{InputOrigin, Puzzle, PuzzleRecord};
 use super::{Answer, Grid, Status, Symbols, Task};
 
 /// The column or key that holds a puzzle's rules.
@@ -83,7 +83,7 @@ impl Writer {
     }
 
     /// Where the rules go that a CSV of the answers to this input must add to its columns.
-    fn rules_column(&self, origin: &Origin) -> Option<RulesColumn> {
+    fn rules_column(&self, origin: &InputOrigin) -> Option<RulesColumn> {
         if !self.shows_rules || !origin.layout.has_rules {
             return None;
         }
@@ -100,7 +100,12 @@ impl Writer {
     /// Why a puzzle cannot be written, if it would read back as another. If the rules came from options, `has_flags`,
     /// and the same options read it back.
     #[inline]
-    pub(super) fn refusal(&self, origin: &Origin, puzzle: &Grid, has_flags: bool) -> Option<&'static str> {
+    pub(super) fn refusal(
+        &self,
+        origin: &InputOrigin,
+        puzzle: &Grid,
+        has_flags: bool,
+    ) -> Option<&'static str> {
         if !self.shows_rules || !puzzle.has_rules() {
             return None;
         }
@@ -118,7 +123,7 @@ impl Writer {
 
     /// What goes before the first record of an input: the header of a CSV, or nothing.
     /// An input column that has the name of an added one gets `input_` before it.
-    pub(super) fn header(&self, origin: &Origin) -> String {
+    pub(super) fn header(&self, origin: &InputOrigin) -> String {
         let columns = origin.layout.columns.as_deref();
         if self.format != Format::Csv && !(self.only_filters() && columns.is_some()) {
             return String::new();
@@ -145,7 +150,13 @@ impl Writer {
     }
 
     #[inline]
-    pub(super) fn write(&self, origin: &Origin, record: &Record, answer: &Answer, out: &mut Vec<u8>) {
+    pub(super) fn write(
+        &self,
+        origin: &InputOrigin,
+        record: &PuzzleRecord,
+        answer: &Answer,
+        out: &mut Vec<u8>,
+    ) {
         if findings::columns(self.task).is_some() {
             return self.write_findings(origin, record, answer, out);
         }
@@ -179,8 +190,8 @@ impl Writer {
 
     fn write_csv(
         &self,
-        origin: &Origin,
-        record: &Record,
+        origin: &InputOrigin,
+        record: &PuzzleRecord,
         answer: &Answer,
         symbols: &Symbols,
         out: &mut Vec<u8>,
@@ -198,7 +209,7 @@ impl Writer {
     }
 
     /// A record's own fields, each with a comma after it.
-    fn echo(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
+    fn echo(&self, origin: &InputOrigin, record: &PuzzleRecord, out: &mut Vec<u8>) {
         let fields = record.fields();
         let Some(names) = origin.layout.columns.as_deref() else {
             put_field(&record.puzzle.as_ref().map(puzzle_text).unwrap_or_default(), out);
@@ -219,7 +230,7 @@ impl Writer {
     }
 
     /// Adds the rules, if they have a column of their own, and takes the last comma away.
-    fn end_row(&self, origin: &Origin, record: &Record, out: &mut Vec<u8>) {
+    fn end_row(&self, origin: &InputOrigin, record: &PuzzleRecord, out: &mut Vec<u8>) {
         if self.rules_column(origin) == Some(RulesColumn::Added) {
             let rules = match &record.puzzle {
                 // A table keeps any regions and cages in its own columns.
@@ -251,8 +262,8 @@ impl Writer {
     /// One object: the keys that every task has, and then those of its `results` that are not null.
     fn write_json(
         &self,
-        origin: &Origin,
-        record: &Record,
+        origin: &InputOrigin,
+        record: &PuzzleRecord,
         answer: &Answer,
         results: &[(&str, Value)],
         out: &mut Vec<u8>,

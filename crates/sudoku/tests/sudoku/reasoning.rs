@@ -1,7 +1,9 @@
 //! Explanations and ratings, replayed on plain pencil marks.
 
 use backtrail::Search;
-use backtrail::problems::sudoku::{Answer, Batch, Difficulty, Grid, Shape, Status, Step, Task, Technique};
+use backtrail::problems::sudoku::{
+    Answer, Batch, Difficulty, Grid, ReasoningStep, Shape, Status, Task, Technique,
+};
 use backtrail_testing::generated;
 
 /// For each technique, one of our own puzzles whose hardest step it is.
@@ -63,7 +65,7 @@ fn allows(marks: &Marks, shape: Shape, pattern: &[usize], chosen: &mut Vec<(usiz
 }
 
 /// Each step must change something, keep the solution, and together they must fill the grid.
-pub fn assert_leads_to(puzzle: &Grid, steps: &[Step], solution: &Grid) {
+pub fn assert_leads_to(puzzle: &Grid, steps: &[ReasoningStep], solution: &Grid) {
     let (shape, mut filled) = (puzzle.shape(), puzzle.cells().to_vec());
     let mut marks: Marks = vec![(1..=shape.size() as u8).collect(); shape.cells()];
     (0..filled.len())

@@ -96,7 +96,7 @@ pub fn random_puzzles(shape: Shape, keep: f32, count: u64, seed: u64) -> Vec<Gri
         }
         Grid::new(shape, &cells).unwrap()
     };
-    generate(&Generator::new(shape).clues(shape.cells()), count, &Search::new().seed(seed))
+    generate(&Generator::new(shape).clues(shape.cells()..=shape.cells()), count, &Search::new().seed(seed))
         .into_iter()
         .map(&mut thin_out)
         .collect()

@@ -1,6 +1,8 @@
 //! Sudoku variants, against brute force on small grids.
 
-use backtrail::problems::sudoku::{Batch, Grid, Propagation, ReadOptions, Reader, Rule, Shape, Status, Task};
+use backtrail::problems::sudoku::{
+    Batch, GlobalRule, Grid, Propagation, ReadOptions, Reader, Shape, Status, Task,
+};
 use backtrail::{Input, Search};
 use backtrail_testing::{generated, list};
 use fastrand::Rng;
@@ -170,7 +172,7 @@ fn variants_agree_with_brute_force() {
 #[test]
 fn the_kernel_is_not_given_a_puzzle_with_other_rules() {
     let (puzzles, solutions): (Vec<Grid>, Vec<Grid>) = generated(Shape::CLASSIC, 3).into_iter().unzip();
-    for &rule in Rule::ALL {
+    for &rule in GlobalRule::ALL {
         let mixed = [puzzles[0].clone(), puzzles[1].clone().with_rule(rule).unwrap(), puzzles[2].clone()];
         let answers = Batch::new(Task::Solve).run(&mixed, &Search::new()).answer().unwrap();
         assert!(answers.iter().map(|answer| answer.status).eq([

@@ -9,7 +9,7 @@ use backtrail_engine::{Goal, Outcome, Search};
 use backtrail_io::text::InputError;
 use backtrail_jobs as jobs;
 use backtrail_sudoku::{
-    Batch, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Summary, Task,
+    Batch, BatchSummary, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Task,
 };
 use serde_json::json;
 
@@ -288,7 +288,7 @@ impl Args {
         task: Task,
         search: &Search,
         session: &Session<'_>,
-    ) -> Result<Outcome<Summary>> {
+    ) -> Result<Outcome<BatchSummary>> {
         let out = &mut &session.output;
         let streamed = match (&session.settings.files.output, self.share.shard) {
             (Destination::Resumable(path), _) => {
@@ -297,7 +297,7 @@ impl Args {
             (_, Some(shard)) => batch.stream_shard(&self.files, shard, search, out, note),
             (_, None) => {
                 let inputs = self.files.iter().map(|path| self.input.open(path));
-                let write = |text: &[u8], totals: &Summary| {
+                let write = |text: &[u8], totals: &BatchSummary| {
                     let answers =
                         if task == Task::Dedupe { totals.count(Status::Kept) } else { totals.answered() };
                     if answers > 0 { out.write_all(text) } else { out.write_filler(text) }?;
@@ -367,7 +367,7 @@ fn note(notice: &InputError) {
 }
 
 /// `3 puzzles in 0.002 s (1500/s): 2 unique, 1 multiple`.
-fn describe(outcome: &Outcome<Summary>) -> String {
+fn describe(outcome: &Outcome<BatchSummary>) -> String {
     let (summary, seconds) = (outcome.so_far(), outcome.stats().elapsed.as_secs_f64());
     let is_shown = |&&status: &&Status| {
         summary.count(status) > 0 || status == Status::Multiple && summary.count(Status::Unique) > 0
@@ -382,7 +382,7 @@ fn describe(outcome: &Outcome<Summary>) -> String {
 }
 
 /// `accuracy: 50.00% of puzzles (1/2), ...`.
-fn accuracy(summary: &Summary) -> String {
+fn accuracy(summary: &BatchSummary) -> String {
     let (correct, cells, blanks) = (summary.count(Status::Correct), summary.cells(), summary.blanks());
     let shares = [
         ("puzzles", correct, correct + summary.count(Status::Wrong)),

@@ -1,7 +1,7 @@
 //! The flags that say what puzzles look like.
 
 use anyhow::{Result, ensure};
-use backtrail_sudoku::{Format, Rule, Shape, Symbols};
+use backtrail_sudoku::{Format, GlobalRule, Shape, Symbols};
 use clap::ValueEnum;
 
 use crate::flags::values;
@@ -83,12 +83,12 @@ impl GridFlags {
     }
 
     /// The rules that no shape can say.
-    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+    pub fn rules(&self) -> impl Iterator<Item = GlobalRule> {
         self.variant.iter().filter_map(|variant| match variant {
             VariantFlag::Classic | VariantFlag::X => None,
-            VariantFlag::Windoku => Some(Rule::Windoku),
-            VariantFlag::AntiKnight => Some(Rule::AntiKnight),
-            VariantFlag::AntiKing => Some(Rule::AntiKing),
+            VariantFlag::Windoku => Some(GlobalRule::Windoku),
+            VariantFlag::AntiKnight => Some(GlobalRule::AntiKnight),
+            VariantFlag::AntiKing => Some(GlobalRule::AntiKing),
         })
     }
 

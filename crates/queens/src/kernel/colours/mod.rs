@@ -12,9 +12,9 @@ mod plan;
 
 use backtrail_engine::{PieceCounter, PieceSampler, Pieces, Random, Root, Run, root_of};
 
-use self::count::Counter;
+use self::count::ColourCounter;
 use self::plain::Plain;
-use self::plan::{Numbering, Piece};
+use self::plan::{Piece, PieceNumbering};
 use crate::confined::Confined;
 use crate::{Board, Method};
 
@@ -26,13 +26,13 @@ const LONG_PIECES_FROM: usize = 27;
 /// The pieces of a count by colours.
 pub(super) struct Colours {
     given: Board,
-    numbering: Numbering,
+    numbering: PieceNumbering,
     is_twin: bool,
 }
 
 impl Colours {
     pub(super) fn new(given: &Board, is_twin: bool) -> Self {
-        Self { given: given.clone(), numbering: Numbering::new(given, is_twin), is_twin }
+        Self { given: given.clone(), numbering: PieceNumbering::new(given, is_twin), is_twin }
     }
 }
 
@@ -46,7 +46,7 @@ impl Pieces for Colours {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let mut counter = Counter::new(run.isa());
+        let mut counter = ColourCounter::new(run.isa());
         Box::new(move |piece, check_in| counter.count(&self.numbering.get(piece), check_in))
     }
 
@@ -54,7 +54,7 @@ impl Pieces for Colours {
         if self.given.size() - self.given.queens().count() < LONG_PIECES_FROM {
             return None;
         }
-        let mut counter = Counter::new(run.isa());
+        let mut counter = ColourCounter::new(run.isa());
         Some(Box::new(move |piece, check_in| {
             counter.sample(&self.numbering.get(piece), &mut Random::new(piece), check_in)
         }))
@@ -76,17 +76,17 @@ impl Pieces for Colours {
     fn part(&self, piece: u64, part: u64) -> Option<Box<dyn Pieces + '_>> {
         let whole = self.numbering.get(piece);
         let piece = Piece { far_columns: vec![*whole.far_columns.get(part as usize)?], ..whole };
-        Some(Box::new(Part { plan: self.plan(), piece }))
+        Some(Box::new(PiecePart { plan: self.plan(), piece }))
     }
 }
 
 /// A piece that has been narrowed to one part, as a count of its own.
-struct Part<'a> {
+struct PiecePart<'a> {
     plan: &'static str,
     piece: Piece<'a>,
 }
 
-impl Pieces for Part<'_> {
+impl Pieces for PiecePart<'_> {
     fn plan(&self) -> &'static str {
         self.plan
     }
@@ -96,7 +96,7 @@ impl Pieces for Part<'_> {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let mut counter = Counter::new(run.isa());
+        let mut counter = ColourCounter::new(run.isa());
         Box::new(move |_, check_in| counter.count(&self.piece, check_in))
     }
 

@@ -3,7 +3,7 @@
 use backtrail_engine::simd::prelude::*;
 use backtrail_engine::{CheckIn, Isa, Stop};
 
-use super::step::{QUEEN_WORDS, QueenStep, Rotation, Row, SUPERQUEEN_WORDS, Step, SuperqueenStep};
+use super::step::{OpenRow, QUEEN_WORDS, QueenStep, Rotation, RowStep, SUPERQUEEN_WORDS, SuperqueenStep};
 use crate::kernel::levels::{BATCH, Level, Levels};
 use crate::{Board, Variant};
 
@@ -29,18 +29,18 @@ impl Batches {
     }
 
     /// Counts the ways to fill `rows`, of which there are at least two, and passes the count to `check_in` in parts.
-    pub(super) fn count(&mut self, rows: &[Row], isa: Isa, check_in: CheckIn<'_>) -> Result<(), Stop> {
-        isa.dispatch(Sweep { batches: self, rows, check_in })
+    pub(super) fn count(&mut self, rows: &[OpenRow], isa: Isa, check_in: CheckIn<'_>) -> Result<(), Stop> {
+        isa.dispatch(BatchSweep { batches: self, rows, check_in })
     }
 }
 
-struct Sweep<'a> {
+struct BatchSweep<'a> {
     batches: &'a mut Batches,
-    rows: &'a [Row],
+    rows: &'a [OpenRow],
     check_in: CheckIn<'a>,
 }
 
-impl Kernel for Sweep<'_> {
+impl Kernel for BatchSweep<'_> {
     type Output = Result<(), Stop>;
 
     #[inline(always)]
@@ -57,11 +57,11 @@ impl Kernel for Sweep<'_> {
 }
 
 #[inline(always)]
-fn sweep<S: Lanes, T: Step<S, WORDS>, const WORDS: usize>(
+fn sweep<S: Lanes, T: RowStep<S, WORDS>, const WORDS: usize>(
     simd: S,
     levels: &mut Levels<WORDS>,
     size: u32,
-    rows: &[Row],
+    rows: &[OpenRow],
     check_in: CheckIn<'_>,
 ) -> Result<(), Stop> {
     let mut root = [0; WORDS];
@@ -88,7 +88,7 @@ fn sweep<S: Lanes, T: Step<S, WORDS>, const WORDS: usize>(
 #[inline(always)]
 fn pass<S: Lanes, const WORDS: usize, const LAST: bool>(
     simd: S,
-    step: impl Step<S, WORDS>,
+    step: impl RowStep<S, WORDS>,
     level: &mut Level<WORDS>,
     below: &mut Level<WORDS>,
 ) -> u64 {

@@ -8,17 +8,17 @@
 
 use backtrail_engine::bits::{BitSet, Values};
 
-use super::step::Row;
+use super::step::OpenRow;
 use crate::lines::{SafeSquares, VariantLines};
 use crate::symmetry::{IMAGES, transform};
 use crate::{Board, Variant};
 
-type Square = (usize, usize);
+type BoardSquare = (usize, usize);
 
 /// Queens to add to the given ones, and how many solutions each completion stands for.
 pub(super) struct Border {
     /// A queen may be listed more than once.
-    pub queens: [Square; 4],
+    pub queens: [BoardSquare; 4],
     pub weight: u64,
 }
 
@@ -34,7 +34,7 @@ pub(super) fn of(given: &Board) -> Vec<Border> {
 }
 
 /// Whether queens on two squares attack each other. [`Board`] has its own test, to check the solvers by.
-fn clash(board: &Board, a: Square, b: Square) -> bool {
+fn clash(board: &Board, a: BoardSquare, b: BoardSquare) -> bool {
     let (rows, columns) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
     let by_variant = match board.variant() {
         Variant::Standard => false,
@@ -46,7 +46,7 @@ fn clash(board: &Board, a: Square, b: Square) -> bool {
 
 fn least_borders(empty: &Board) -> Vec<Border> {
     let last = empty.size() - 1;
-    let fits = |queen: Square, others: &[Square]| {
+    let fits = |queen: BoardSquare, others: &[BoardSquare]| {
         others.iter().all(|&other| other == queen || !clash(empty, other, queen))
     };
     let mut borders = Vec::new();
@@ -68,7 +68,7 @@ fn least_borders(empty: &Board) -> Vec<Border> {
 }
 
 /// The number of distinct images of a border, or `None` if it is not the least of them.
-fn family_size(queens: [Square; 4], last: usize) -> Option<u64> {
+fn family_size(queens: [BoardSquare; 4], last: usize) -> Option<u64> {
     let key = |image| {
         let mut key = [0; 4];
         for (row, column) in queens.map(|queen| transform(image, last, queen)) {
@@ -99,7 +99,7 @@ fn family_size(queens: [Square; 4], last: usize) -> Option<u64> {
 /// columns. Mirroring in that column then takes the second queen to the left half.
 fn first_rows(empty: &Board) -> Vec<Border> {
     let size = empty.size();
-    let safe = |row: usize, above: &[Square]| {
+    let safe = |row: usize, above: &[BoardSquare]| {
         free_lines(empty, above).safe_columns(row).members().map(move |column| (row, column))
     };
     let (mut borders, top) = (Vec::new(), (0, 0));
@@ -131,7 +131,7 @@ fn outer_pairs(given: &Board) -> Vec<Border> {
         .collect()
 }
 
-fn free_lines(given: &Board, more: &[Square]) -> VariantLines<u64> {
+fn free_lines(given: &Board, more: &[BoardSquare]) -> VariantLines<u64> {
     let mut lines = VariantLines::<u64>::new(given.size(), given.variant());
     for (row, column) in given.queens().chain(more.iter().copied()) {
         if lines.open_rows().has(row) {
@@ -143,10 +143,10 @@ fn free_lines(given: &Board, more: &[Square]) -> VariantLines<u64> {
 
 impl Border {
     /// The open rows from the bottom up: the least border constrains that end more, which saves 40% of the nodes.
-    pub(super) fn rows(&self, given: &Board) -> Vec<Row> {
+    pub(super) fn rows(&self, given: &Board) -> Vec<OpenRow> {
         let (lines, size) = (free_lines(given, &self.queens), given.size());
         let open = (0..size).rev().filter(|&row| lines.open_rows().has(row));
-        open.map(|row| Row { height: (size - 1 - row) as u32, safe: lines.safe_columns(row) as u32 })
+        open.map(|row| OpenRow { height: (size - 1 - row) as u32, safe: lines.safe_columns(row) as u32 })
             .collect()
     }
 }

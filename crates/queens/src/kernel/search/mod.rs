@@ -9,7 +9,7 @@ use backtrail_engine::{PieceCounter, Pieces, Root, Run, root_of};
 
 use self::batch::Batches;
 use self::borders::Border;
-use self::step::Row;
+use self::step::OpenRow;
 use crate::confined::Confined;
 use crate::{Board, Method, Variant};
 
@@ -44,7 +44,7 @@ impl Strips {
     }
 
     /// The border of a piece, and its open rows in the order of search.
-    fn get(&self, piece: u64) -> (&Border, Vec<Row>) {
+    fn get(&self, piece: u64) -> (&Border, Vec<OpenRow>) {
         let border = &self.borders[(piece % self.borders.len() as u64) as usize];
         let (mut rows, mut stripes) = (border.rows(&self.given), piece / self.borders.len() as u64);
         for row in &mut rows[..self.striped_rows as usize] {

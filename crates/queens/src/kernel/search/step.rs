@@ -12,7 +12,7 @@ pub(super) const SUPERQUEEN_WORDS: usize = 5;
 
 /// A row that still needs a queen.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct OpenRow {
     /// Its distance from the edge where the search starts.
     pub height: u32,
     /// The columns that no fixed queen attacks.
@@ -20,9 +20,9 @@ pub(super) struct Row {
 }
 
 /// The move from one open row to the next. A state's first word holds its untried columns.
-pub(super) trait Step<S: Lanes, const WORDS: usize> {
+pub(super) trait RowStep<S: Lanes, const WORDS: usize> {
     /// The step from `rows[depth]`, on a board with `size` columns.
-    fn new(simd: S, size: u32, rows: &[Row], depth: usize) -> Self;
+    fn new(simd: S, size: u32, rows: &[OpenRow], depth: usize) -> Self;
 
     /// The state in the next row, once `parent` has put `queen` in this one.
     fn child(&self, parent: [Vector<S>; WORDS], queen: Vector<S>) -> [Vector<S>; WORDS];
@@ -95,9 +95,9 @@ pub(super) struct QueenStep<S: Lanes, D> {
     ahead: [(D, Vector<S>); LOOKAHEAD],
 }
 
-impl<S: Lanes, D: Slide<S>> Step<S, QUEEN_WORDS> for QueenStep<S, D> {
+impl<S: Lanes, D: Slide<S>> RowStep<S, QUEEN_WORDS> for QueenStep<S, D> {
     #[inline(always)]
-    fn new(simd: S, size: u32, rows: &[Row], depth: usize) -> Self {
+    fn new(simd: S, size: u32, rows: &[OpenRow], depth: usize) -> Self {
         let rows = &rows[depth..];
         let gap = D::over(simd, size, rows[1].height - rows[0].height);
         let safe = simd.splat(rows[1].safe);
@@ -138,7 +138,7 @@ struct Leap<S: Lanes> {
 
 impl<S: Lanes> Leap<S> {
     #[inline(always)]
-    fn between(simd: S, from: Row, to: Row) -> Self {
+    fn between(simd: S, from: OpenRow, to: OpenRow) -> Self {
         let (columns, reach) = match to.height - from.height {
             1 => (2, u32::MAX),
             2 => (1, u32::MAX),
@@ -160,9 +160,9 @@ pub(super) struct SuperqueenStep<S: Lanes> {
     from_row_before: Leap<S>,
 }
 
-impl<S: Lanes> Step<S, SUPERQUEEN_WORDS> for SuperqueenStep<S> {
+impl<S: Lanes> RowStep<S, SUPERQUEEN_WORDS> for SuperqueenStep<S> {
     #[inline(always)]
-    fn new(simd: S, size: u32, rows: &[Row], depth: usize) -> Self {
+    fn new(simd: S, size: u32, rows: &[OpenRow], depth: usize) -> Self {
         Self {
             lines: QueenStep::new(simd, size, rows, depth),
             from_this_row: Leap::between(simd, rows[depth], rows[depth + 1]),

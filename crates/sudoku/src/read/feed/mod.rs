@@ -1,6 +1,6 @@
 //! The records of a series of inputs, for any number of threads to take in order.
 //!
-//! A thread that finds no record ready takes the next block from the [`Source`], loads and parses it on its own,
+//! A thread that finds no record ready takes the next block from the [`BlockSource`], loads and parses it on its own,
 //! and waits for its turn to [join](seam) it to the block before. Only taking, joining and dealing hold a lock.
 
 mod queue;
@@ -15,11 +15,11 @@ use backtrail_engine::Monitor;
 use backtrail_io::text::{Block, InputError};
 
 pub(crate) use self::queue::Chunk;
-use self::queue::{Queue, RECORDS_IN_A_BLOCK};
-use self::source::Source;
-pub(crate) use self::source::{Inputs, Origin};
+use self::queue::{ChunkQueue, RECORDS_IN_A_BLOCK};
+use self::source::BlockSource;
+pub(crate) use self::source::{InputOrigin, Inputs};
 use super::{Keep, ReadOptions};
-use crate::Rule;
+use crate::GlobalRule;
 
 /// A thread that asks for fewer has slow puzzles, so one block has work for many threads.
 const FEW_RECORDS: usize = RECORDS_IN_A_BLOCK / 8;
@@ -27,21 +27,21 @@ const FEW_RECORDS: usize = RECORDS_IN_A_BLOCK / 8;
 const ROOM_FOR_RECORDS: usize = RECORDS_IN_A_BLOCK * 9 / 8;
 
 pub(crate) struct Feed<'a> {
-    source: Mutex<Source<'a>>,
-    queue: Mutex<Queue>,
+    source: Mutex<BlockSource<'a>>,
+    queue: Mutex<ChunkQueue>,
     joined: Condvar,
     monitor: Monitor,
     /// Those that every puzzle gets.
-    rules: Vec<Rule>,
+    rules: Vec<GlobalRule>,
 }
 
 impl<'a> Feed<'a> {
     /// The `monitor` gets a plan of the bytes to read.
     pub(crate) fn new(inputs: Inputs<'a>, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
-        let source = Mutex::new(Source::new(inputs, options, keep, monitor.clone()));
+        let source = Mutex::new(BlockSource::new(inputs, options, keep, monitor.clone()));
         Self {
             source,
-            queue: Mutex::new(Queue::new()),
+            queue: Mutex::new(ChunkQueue::new()),
             joined: Condvar::new(),
             monitor,
             rules: options.rules.clone(),
@@ -116,7 +116,11 @@ impl<'a> Feed<'a> {
     }
 
     /// Loads and parses a block, and then adds its records to the queue in its `turn`.
-    fn join(&self, turn: usize, block: Result<(Arc<Origin>, Block), InputError>) -> MutexGuard<'_, Queue> {
+    fn join(
+        &self,
+        turn: usize,
+        block: Result<(Arc<InputOrigin>, Block), InputError>,
+    ) -> MutexGuard<'_, ChunkQueue> {
         let loaded = block.map(|(origin, block)| (block.after, block.load(&origin.name), origin));
         let ahead = loaded.as_ref().ok().and_then(|(after, bytes, origin)| {
             seam::parse_ahead(&origin.layout, bytes.as_ref().ok()?, *after, ROOM_FOR_RECORDS)
@@ -133,22 +137,22 @@ impl<'a> Feed<'a> {
         queue
     }
 
-    fn wait_for_turn(&self, turn: usize) -> MutexGuard<'_, Queue> {
+    fn wait_for_turn(&self, turn: usize) -> MutexGuard<'_, ChunkQueue> {
         let queue = self.joined.wait_while(self.queue(), |queue| queue.joined < turn && !queue.is_closed);
         queue.unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn source(&self) -> MutexGuard<'_, Source<'a>> {
+    fn source(&self) -> MutexGuard<'_, BlockSource<'a>> {
         self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn queue(&self) -> MutexGuard<'_, Queue> {
+    fn queue(&self) -> MutexGuard<'_, ChunkQueue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// Releases the threads that would otherwise wait for the turn of one that panicked.
-struct CloseOnPanic<'a>(&'a Mutex<Queue>, &'a Condvar);
+struct CloseOnPanic<'a>(&'a Mutex<ChunkQueue>, &'a Condvar);
 
 impl Drop for CloseOnPanic<'_> {
     fn drop(&mut self) {

@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use backtrail_io::text::{After, InputError};
 
-use super::Origin;
+use super::InputOrigin;
 use super::seam::{Ahead, Carry, Parsed};
-use crate::read::Record;
+use crate::read::PuzzleRecord;
 use crate::read::sniff::no_puzzle;
 
 /// A block should hold about this many records, so that they and their answers fit the L2 cache.
@@ -18,8 +18,8 @@ const BLOCK_SIZES: Range<usize> = 1 << 13..1 << 18;
 
 /// Consecutive records of one input.
 pub(crate) struct Chunk {
-    pub origin: Arc<Origin>,
-    pub records: VecDeque<Record>,
+    pub origin: Arc<InputOrigin>,
+    pub records: VecDeque<PuzzleRecord>,
     /// Whether no record of any input comes before them.
     pub is_first: bool,
     /// The parts of the monitor's plan that they stand for.
@@ -30,13 +30,13 @@ pub(crate) struct Chunk {
 
 /// The input of the latest block.
 struct Current {
-    origin: Arc<Origin>,
+    origin: Arc<InputOrigin>,
     carry: Carry,
     has_had_records: bool,
 }
 
 /// An *item* is a record, or the fault that ends an input.
-pub(super) struct Queue {
+pub(super) struct ChunkQueue {
     /// The number of blocks that have been joined, and of chunks that have been dealt.
     pub joined: usize,
     dealt: usize,
@@ -49,7 +49,7 @@ pub(super) struct Queue {
     pub is_closed: bool,
 }
 
-impl Queue {
+impl ChunkQueue {
     pub(super) fn new() -> Self {
         Self {
             joined: 0,
@@ -66,7 +66,7 @@ impl Queue {
     /// Joins a block to the one before, and adds its records.
     pub(super) fn join(
         &mut self,
-        origin: &Arc<Origin>,
+        origin: &Arc<InputOrigin>,
         block: &[u8],
         after: After,
         ahead: Option<Ahead<'_>>,
@@ -103,7 +103,7 @@ impl Queue {
         }
     }
 
-    pub(super) fn fail(&mut self, origin: &Origin, failure: InputError) {
+    pub(super) fn fail(&mut self, origin: &InputOrigin, failure: InputError) {
         origin.has_failed.store(true, Relaxed);
         self.ready.push_back(Err(failure));
     }

@@ -14,16 +14,16 @@ use std::collections::VecDeque;
 
 use backtrail_io::text::{After, Fault, MAX_LINE, Scan, fault};
 
-use crate::read::Record;
+use crate::read::PuzzleRecord;
 use crate::read::layout::lists::Nesting;
-use crate::read::layout::{Entry, Layout, Stretch};
+use crate::read::layout::{InputLayout, ParserStart, Stretch};
 
 /// The most text that may be one unfinished record, or one XML file: 16 MiB.
 const MAX_CARRY: usize = 16 << 20;
 
 /// The records of one block.
 pub(super) struct Parsed {
-    pub records: VecDeque<Record>,
+    pub records: VecDeque<PuzzleRecord>,
     /// What to add to their line numbers. That is left to be done outside anyone's turn.
     pub line_offset: u64,
     pub failure: Option<Fault>,
@@ -39,16 +39,16 @@ pub(super) struct Ahead<'a> {
 
 /// Parses a block from its seam on, with lines numbered from 0; `None` if it shows no seam.
 pub(super) fn parse_ahead<'a>(
-    layout: &Layout,
+    layout: &InputLayout,
     block: &'a [u8],
     after: After,
     expected: usize,
 ) -> Option<Ahead<'a>> {
     let first_line = memchr::memchr(b'\n', block).filter(|_| after != After::End)? + 1;
     let (seam, evidence) = match layout.entry {
-        Entry::Top => return None,
-        Entry::AnyLine => (first_line, first_line),
-        Entry::Within(length) => {
+        ParserStart::Top => return None,
+        ParserStart::AnyLine => (first_line, first_line),
+        ParserStart::Within(length) => {
             let evidence =
                 first_line + length + memchr::memchr(b'\n', block.get(first_line + length..)?)? + 1;
             let mut trial = Stretch::new(&block[first_line..evidence], 0, After::More);
@@ -81,7 +81,7 @@ impl Carry {
     /// Takes the next block of the input.
     pub(super) fn join(
         &mut self,
-        layout: &Layout,
+        layout: &InputLayout,
         block: &[u8],
         after: After,
         ahead: Option<Ahead<'_>>,
@@ -96,7 +96,8 @@ impl Carry {
             if (layout.parse)(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
                 let line_offset = before.scan.line;
                 for record in before.records.into_iter().rev() {
-                    rest.records.push_front(Record { line: record.line.wrapping_sub(line_offset), ..record });
+                    rest.records
+                        .push_front(PuzzleRecord { line: record.line.wrapping_sub(line_offset), ..record });
                 }
                 self.stop_at(rest.scan, line_offset, block);
                 return Parsed { records: rest.records, line_offset, failure: None };

@@ -9,16 +9,16 @@ use backtrail_engine::Monitor;
 use backtrail_io::text::{After, Block, Input, InputError};
 use backtrail_message::{Remedy, message};
 
-use crate::read::layout::Layout;
+use crate::read::layout::InputLayout;
 use crate::read::{Keep, ReadOptions, sniff};
 
 /// The most gzipped files that inflate at once.
 const MAX_INFLATING: usize = 4;
 
 /// One input, and how it is read.
-pub(crate) struct Origin {
+pub(crate) struct InputOrigin {
     pub name: String,
-    pub layout: Layout,
+    pub layout: InputLayout,
     /// The number of the line below the heading.
     pub(super) first_line: u64,
     /// Whether a fault has ended it, so that the rest need not be read.
@@ -28,22 +28,22 @@ pub(crate) struct Origin {
 /// A series of inputs, each opened when its turn is near.
 pub(crate) type Inputs<'a> = Box<dyn Iterator<Item = Result<Input, InputError>> + Send + 'a>;
 
-pub(super) struct Source<'a> {
+pub(super) struct BlockSource<'a> {
     inputs: Inputs<'a>,
     /// Inputs that were taken early, to see whether they can start to inflate.
     upcoming: VecDeque<(Result<Input, InputError>, bool)>,
-    current: Option<(Input, Arc<Origin>)>,
+    current: Option<(Input, Arc<InputOrigin>)>,
     options: ReadOptions,
     keep: Keep,
     /// The first input, whose columns all must share if their fields are kept.
-    first: Option<Arc<Origin>>,
+    first: Option<Arc<InputOrigin>>,
     /// It is told the length of each input.
     pub monitor: Monitor,
     pub threads: usize,
     pub blocks_given: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> BlockSource<'a> {
     pub(super) fn new(inputs: Inputs<'a>, options: &ReadOptions, keep: Keep, monitor: Monitor) -> Self {
         let (upcoming, options) = (VecDeque::new(), options.clone());
         Self {
@@ -60,7 +60,7 @@ impl<'a> Source<'a> {
     }
 
     /// The next block, of up to `size` bytes, or the fault that ends an input.
-    pub(super) fn next(&mut self, size: usize) -> Option<Result<(Arc<Origin>, Block), InputError>> {
+    pub(super) fn next(&mut self, size: usize) -> Option<Result<(Arc<InputOrigin>, Block), InputError>> {
         self.current.take_if(|(_, origin)| origin.has_failed.load(Relaxed));
         if self.current.is_none()
             && let Err(failure) = self.open_next()?
@@ -102,8 +102,12 @@ impl<'a> Source<'a> {
             }
         }
         self.monitor.plan(input.length.unwrap_or(0));
-        let origin =
-            Origin { name: input.name().to_owned(), layout, first_line, has_failed: AtomicBool::new(false) };
+        let origin = InputOrigin {
+            name: input.name().to_owned(),
+            layout,
+            first_line,
+            has_failed: AtomicBool::new(false),
+        };
         let origin = Arc::new(origin);
         self.first.get_or_insert_with(|| Arc::clone(&origin));
         self.current = Some((input, origin));

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use backtrail_io::text::{Fault, MAX_LINE, Scan, fault, garbled};
 use backtrail_message::{Message, Remedy, message};
 
-use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
-use crate::read::rules::{self, Meaning, NOTES, Rules, is_slight};
+use super::{InputLayout, ParserStart, Stretch, is_comment, is_qqwing_remark, overlong};
+use crate::read::rules::{self, Meaning, NOTES, RuleCollector, is_slight};
 use crate::read::spelling::cells::{self, Notation};
 use crate::read::spelling::words::{self, Found};
-use crate::read::{Keep, Puzzle, Record, columns};
+use crate::read::{Keep, Puzzle, PuzzleRecord, columns};
 
 /// In a title, more digits than these are the remains of a puzzle: alone, as a count, or among words.
 const MAX_COUNT_DIGITS: usize = 7;
@@ -36,7 +36,7 @@ enum Titles {
 
 impl PuzzleLines {
     /// The layout, and the place of its first record: below the heading.
-    pub fn sniff(head: Scan<'_>, notation: Notation, keep: Keep) -> (Layout, Scan<'_>) {
+    pub fn sniff(head: Scan<'_>, notation: Notation, keep: Keep) -> (InputLayout, Scan<'_>) {
         let content = |(_, line): (u64, &[u8])| {
             let text = cells::to_ascii(line).into_owned();
             (!is_comment(line)
@@ -74,7 +74,7 @@ impl PuzzleLines {
         let kind = if is_library { "HoDoKu library lines, givens only" } else { "one a line" };
         let description = format!("{0}x{0}, {kind}", notation.size);
         let lines = Self { notation, keep, titles, is_library, has_solutions };
-        (Layout::new(description, Entry::AnyLine, move |text| lines.parse(text)), body)
+        (InputLayout::new(description, ParserStart::AnyLine, move |text| lines.parse(text)), body)
     }
 
     /// The usual 81 characters, if the rest of the line is not wanted, and is at most a solution and a few short words.
@@ -101,7 +101,7 @@ impl PuzzleLines {
         self.notation.usual(puzzle.filter(|_| has_solution || !self.has_solutions)?)
     }
 
-    fn read(&self, number: u64, line: &[u8]) -> Option<Record> {
+    fn read(&self, number: u64, line: &[u8]) -> Option<PuzzleRecord> {
         if is_comment(line) {
             return None;
         } else if line.len() > MAX_LINE {
@@ -113,7 +113,7 @@ impl PuzzleLines {
             && self.has_solutions
             && !self.notation.is_open(cells)
         {
-            return Some(Record::new(
+            return Some(PuzzleRecord::new(
                 number,
                 Err("the line has a solution but no puzzle; add it, or remove the line".into()),
             ));
@@ -142,12 +142,12 @@ impl PuzzleLines {
                 scan.rest.split_at_checked(81)
                 && let Some(puzzle) = self.notation.usual(cells)
             {
-                records.push_back(Record::new(scan.line, Ok(puzzle)));
+                records.push_back(PuzzleRecord::new(scan.line, Ok(puzzle)));
                 *scan = Scan { rest, line: scan.line + 1 };
             }
             let Some((number, line)) = scan.next() else { return Ok(()) };
             if let Some(puzzle) = self.among_short_words(line) {
-                records.push_back(Record::new(number, Ok(puzzle)));
+                records.push_back(PuzzleRecord::new(number, Ok(puzzle)));
             } else if let Some(record) = self.read(number, line) {
                 records.push_back(record);
             } else if !is_comment(line) && !is_qqwing_remark(line) {
@@ -165,7 +165,7 @@ pub(super) fn record(
     (number, line): (u64, &[u8]),
     text: &[u8],
     found: Found<'_>,
-) -> Record {
+) -> PuzzleRecord {
     let puzzle = match &found {
         Found::Grid { others: [_, Some(_)], .. } if keep.is_judged => {
             let cause = "two grids could be the solution to verify";
@@ -179,9 +179,9 @@ pub(super) fn record(
         if is_library_line(line) { Ok(puzzle) } else { with_notes(puzzle, notation, text, &found) }
     });
     if !keep.fields && !keep.solution {
-        return Record::new(number, puzzle);
+        return PuzzleRecord::new(number, puzzle);
     } else if keep.fields && std::str::from_utf8(line).is_err() {
-        return Record::new(number, Err(garbled()));
+        return PuzzleRecord::new(number, Err(garbled()));
     }
     let whole = String::from_utf8_lossy(line);
     let (note, solution) = match found {
@@ -192,7 +192,7 @@ pub(super) fn record(
         _ => (whole.into_owned(), None),
     };
     let note = note.trim_matches([' ', '\t', ',', ';', ':', '|', '"']).to_owned();
-    let mut record = Record::new(number, puzzle).with(vec![note], solution);
+    let mut record = PuzzleRecord::new(number, puzzle).with(vec![note], solution);
     if keep.source {
         record.keep_source(line);
     }
@@ -221,7 +221,7 @@ fn with_notes(
         }
         _ => Vec::new(),
     };
-    let mut rules = Rules::new(&mut puzzle.grid, notation);
+    let mut rules = RuleCollector::new(&mut puzzle.grid, notation);
     notes.into_iter().try_for_each(|note| rules.field(NOTES, Meaning::Unknown, note))?;
     rules.finish().map(|()| puzzle)
 }

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use backtrail_io::text::{After, Fault, MAX_LINE, Scan};
 
 use self::lists::Nesting;
-use super::Record;
+use super::PuzzleRecord;
 
 /// A stretch of text on its way through a parser.
 pub(super) struct Stretch<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Stretch<'a> {
     pub after: After,
     /// The brackets that are open at `scan`.
     pub nesting: Nesting,
-    pub records: VecDeque<Record>,
+    pub records: VecDeque<PuzzleRecord>,
 }
 
 impl<'a> Stretch<'a> {
@@ -33,7 +33,7 @@ impl<'a> Stretch<'a> {
 
 /// Where a parser can start without knowing the text before.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entry {
+pub(super) enum ParserStart {
     /// Nearly any line starts a record.
     AnyLine,
     /// It finds the start of a record within this many bytes.
@@ -45,11 +45,11 @@ pub(super) enum Entry {
 type Parse = dyn Fn(&mut Stretch<'_>) -> Result<(), Fault> + Send + Sync;
 
 /// One way to read an input, with all its choices made.
-pub(crate) struct Layout {
-    /// Turns all the whole records of a stretch into [`Record`]s. The last stretch of an input ends in a newline.
+pub(crate) struct InputLayout {
+    /// Turns all the whole records of a stretch into [`PuzzleRecord`]s. The last stretch of an input ends in a newline.
     /// A fault ends the input.
     pub(super) parse: Box<Parse>,
-    pub(super) entry: Entry,
+    pub(super) entry: ParserStart,
     /// Whether a line past [`MAX_LINE`] is a fault, so that the rest of it need not be kept.
     pub(super) has_line_limit: bool,
     /// What the summary calls it.
@@ -64,10 +64,10 @@ pub(crate) struct Layout {
     pub has_trailing_solution: bool,
 }
 
-impl Layout {
+impl InputLayout {
     fn new(
         description: impl Into<String>,
-        entry: Entry,
+        entry: ParserStart,
         parse: impl Fn(&mut Stretch<'_>) -> Result<(), Fault> + Send + Sync + 'static,
     ) -> Self {
         Self {
@@ -110,8 +110,8 @@ pub(super) fn is_qqwing_remark(line: &[u8]) -> bool {
 }
 
 /// The record for a line past the limit.
-pub(super) fn overlong(line: u64) -> Record {
+pub(super) fn overlong(line: u64) -> PuzzleRecord {
     let message =
         format!("the line is longer than {} MiB; give each puzzle a line of its own", MAX_LINE >> 20);
-    Record::new(line, Err(message.into()))
+    PuzzleRecord::new(line, Err(message.into()))
 }

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use backtrail_io::text::{After, Fault, Scan, fault};
 use backtrail_message::Message;
 
-use super::{Entry, Layout, Stretch, is_comment};
-use crate::read::Record;
-use crate::read::rules::{self, Meaning, NOTES, Rules};
+use super::{InputLayout, ParserStart, Stretch, is_comment};
+use crate::read::PuzzleRecord;
+use crate::read::rules::{self, Meaning, NOTES, RuleCollector};
 use crate::read::spelling::cells::{self, Notation};
 
 /// A section is looked for in this many lines of the head.
@@ -23,7 +23,7 @@ const LATE_SOLUTION: &str = "a solution is labelled here, though none is near th
 
 /// Another layout, which gets the text between the sections.
 pub struct Sections {
-    puzzles: Layout,
+    puzzles: InputLayout,
     notation: Notation,
 }
 
@@ -95,7 +95,7 @@ fn line_starts(text: Scan<'_>) -> impl Iterator<Item = Scan<'_>> {
 }
 
 #[inline]
-fn is_full(record: &Record) -> bool {
+fn is_full(record: &PuzzleRecord) -> bool {
     // Without a branch, the first cells settle this for nearly every puzzle in one vector comparison.
     let has_no_blank = |cells: &[u8]| cells.iter().fold(true, |all, &cell| all & (cell != 0));
     let cells = record.puzzle.as_ref().map(|puzzle| &puzzle.grid.cells);
@@ -107,13 +107,13 @@ fn is_full(record: &Record) -> bool {
 impl Sections {
     /// The layout of the `puzzles` from `body` on, with sections if the `head` has any beside a puzzle with blanks.
     pub fn around(
-        puzzles: Layout,
+        puzzles: InputLayout,
         notation: Notation,
         head: Scan<'_>,
         body: Scan<'_>,
-    ) -> Result<Layout, Message> {
+    ) -> Result<InputLayout, Message> {
         let sections = Self { puzzles, notation };
-        let is_open = |record: &Record| record.puzzle.is_ok() && !is_full(record);
+        let is_open = |record: &PuzzleRecord| record.puzzle.is_ok() && !is_full(record);
         // A file of solutions has labels too.
         if sections.between(body, body.rest.len()).is_ok_and(|records| !records.iter().any(is_open)) {
             return Ok(sections.puzzles);
@@ -121,11 +121,11 @@ impl Sections {
         let (description, entry) = (sections.puzzles.description.clone(), sections.puzzles.entry);
         match line_starts(head).take(SAMPLED_LINES).find(|&(mut scan)| sections.section(&mut scan).is_some())
         {
-            None => Ok(Layout::new(description, entry, move |text| sections.parse_plain(text))),
+            None => Ok(InputLayout::new(description, entry, move |text| sections.parse_plain(text))),
             Some(first) if first.line < body.line => Err(NO_PUZZLE_ABOVE.into()),
-            Some(_) => {
-                Ok(Layout::new(description + ", in sections", Entry::Top, move |text| sections.parse(text)))
-            }
+            Some(_) => Ok(InputLayout::new(description + ", in sections", ParserStart::Top, move |text| {
+                sections.parse(text)
+            })),
         }
     }
 
@@ -157,7 +157,7 @@ impl Sections {
     }
 
     /// The records in `length` bytes of text that have no section.
-    fn between(&self, scan: Scan<'_>, length: usize) -> Result<VecDeque<Record>, Fault> {
+    fn between(&self, scan: Scan<'_>, length: usize) -> Result<VecDeque<PuzzleRecord>, Fault> {
         let mut stretch = Stretch::new(&scan.rest[..length], scan.line, After::End);
         (self.puzzles.parse)(&mut stretch).map(|()| stretch.records)
     }
@@ -220,7 +220,7 @@ impl Sections {
     }
 
     /// Gives a section to the latest record, if that can be the one that it belongs to.
-    fn attach(&self, section: Section, record: Option<&mut Record>) -> Option<()> {
+    fn attach(&self, section: Section, record: Option<&mut PuzzleRecord>) -> Option<()> {
         let record = record?;
         let (meaning, text) = match section {
             Section::Solutions => return None,
@@ -234,7 +234,7 @@ impl Sections {
             Section::State => return Some(()),
         };
         if let Ok(puzzle) = &mut record.puzzle {
-            let mut rules = Rules::new(&mut puzzle.grid, &self.notation);
+            let mut rules = RuleCollector::new(&mut puzzle.grid, &self.notation);
             if let Err(cause) = rules.field(NOTES, meaning, text.as_bytes()).and_then(|()| rules.finish()) {
                 record.puzzle = Err(cause);
             }

@@ -9,26 +9,26 @@ use backtrail_io::text::table::{self, Fields, Heading, NoRow, Row, RowRole};
 use backtrail_io::text::{After, Fault, MAX_LINE, Scan, garbled};
 use backtrail_message::{Message, Remedy, message};
 
-use super::{Entry, Layout, Stretch, is_comment, is_qqwing_remark, overlong};
+use super::{InputLayout, ParserStart, Stretch, is_comment, is_qqwing_remark, overlong};
 use crate::Shape;
-use crate::read::columns::{self, Columns, Sample};
+use crate::read::columns::{self, ColumnChoice, Sample};
 use crate::read::rules::{self, Meaning, TITLES};
-use crate::read::spelling::cells::{self, MIN_CELLS, Notation, Token};
+use crate::read::spelling::cells::{self, CellToken, MIN_CELLS, Notation};
 use crate::read::spelling::words;
-use crate::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
+use crate::read::{InputFormat, Keep, Puzzle, PuzzleRecord, ReadOptions};
 
 /// The rows at the top in which the header is looked for, and the columns are chosen by.
 const SAMPLED_ROWS: usize = 48;
 
-pub struct Table {
+pub struct PuzzleTable {
     separator: u8,
     header: Vec<String>,
     /// What could hold a grid: one column, or a run with a column for each cell. `columns` counts these.
     spans: Vec<Range<usize>>,
-    columns: Columns,
+    columns: ColumnChoice,
 }
 
-impl Table {
+impl PuzzleTable {
     /// The table that the head shows or the options insist on, and the place of its first row. As a
     /// `last_resort`, a header that names the puzzles is enough, though no row holds one.
     pub fn sniff<'a>(
@@ -36,7 +36,7 @@ impl Table {
         options: &ReadOptions,
         keep: Keep,
         last_resort: bool,
-    ) -> Option<Result<(Layout, Scan<'a>), Message>> {
+    ) -> Option<Result<(InputLayout, Scan<'a>), Message>> {
         let is_asked_for = options.format == Some(InputFormat::Csv) || options.speaks_of_columns();
         // Most inputs have no separator.
         if !is_asked_for && !head.rest.iter().any(|byte| table::SEPARATORS.contains(&char::from(*byte))) {
@@ -104,17 +104,17 @@ impl Table {
         if header.is_some() {
             table::next_fields(&mut start, separator, &mut Fields::new()).ok()?;
         }
-        Some(Columns::choose(&samples, notation, keep).map(|columns| {
+        Some(ColumnChoice::choose(&samples, notation, keep).map(|columns| {
             let description = columns.describe(if separator == b'\t' { "TSV" } else { "CSV" });
             let table = Self { separator, header: names.clone(), spans, columns };
-            let layout = Layout::new(description, Entry::AnyLine, move |text| table.parse(text));
-            (Layout { columns: Some(names), ..layout }, start)
+            let layout = InputLayout::new(description, ParserStart::AnyLine, move |text| table.parse(text));
+            (InputLayout { columns: Some(names), ..layout }, start)
         }))
     }
 
     #[inline]
     fn puzzle(&self, row: &Fields<'_>) -> Result<Puzzle, Message> {
-        let Columns { names, meanings, puzzle: own, solution, .. } = &self.columns;
+        let ColumnChoice { names, meanings, puzzle: own, solution, .. } = &self.columns;
         let (width, span) = (self.header.len(), &self.spans[*own]);
         // In a row that lacks a field, a full grid in the puzzle's place is probably the solution.
         let may_have_shifted = |text: &[u8]| row.len() < width && (span.len() > 1 || !words::has_blank(text));
@@ -147,7 +147,7 @@ impl Table {
     /// The usual 81 characters, if the rest of the row is not wanted, and is plainly harmless.
     #[inline(always)]
     fn usual(&self, row: &Fields<'_>) -> Option<Puzzle> {
-        let Columns { notation, keep, meanings, puzzle, solution, .. } = &self.columns;
+        let ColumnChoice { notation, keep, meanings, puzzle, solution, .. } = &self.columns;
         let is_harmless = |(index, field): (usize, &Cow<'_, [u8]>)| match meanings[index] {
             _ if index == *puzzle || Some(index) == *solution => true,
             Meaning::Unknown => rules::is_plain(field, Shape::CLASSIC),
@@ -172,13 +172,14 @@ impl Table {
     }
 
     #[inline]
-    fn record(&self, line: u64, row: &Fields<'_>) -> Record {
-        let (record, Columns { keep, solution, .. }) = (Record::new(line, self.puzzle(row)), &self.columns);
+    fn record(&self, line: u64, row: &Fields<'_>) -> PuzzleRecord {
+        let (record, ColumnChoice { keep, solution, .. }) =
+            (PuzzleRecord::new(line, self.puzzle(row)), &self.columns);
         if !keep.fields && !keep.solution {
             return record;
         }
         let kept = row.iter().filter(|_| keep.fields).map(|field| String::from_utf8(field.to_vec()));
-        let Ok(fields) = kept.collect() else { return Record::new(line, Err(garbled())) };
+        let Ok(fields) = kept.collect() else { return PuzzleRecord::new(line, Err(garbled())) };
         let solution =
             solution.and_then(|index| text(row, &self.spans[index])).filter(|text| !text.is_empty());
         record.with(fields, solution.as_deref())
@@ -192,7 +193,7 @@ impl Table {
             if read.is_ok()
                 && let Some(puzzle) = self.usual(&row)
             {
-                records.push_back(Record::new(line, Ok(puzzle)));
+                records.push_back(PuzzleRecord::new(line, Ok(puzzle)));
                 continue;
             }
             match read {
@@ -202,7 +203,7 @@ impl Table {
                 Err(NoRow::Unfinished) if *after != After::End || scan.rest.is_empty() => return Ok(()),
                 // A stray quote costs its own line, and does not swallow the rows after it.
                 Err(_) if scan.next().is_some_and(|(_, text)| is_comment(text)) => {}
-                Err(_) => records.push_back(Record::new(line, Err(table::STRAY_QUOTE.into()))),
+                Err(_) => records.push_back(PuzzleRecord::new(line, Err(table::STRAY_QUOTE.into()))),
             }
         }
     }
@@ -299,7 +300,7 @@ fn text<'a>(row: &'a Fields<'_>, span: &Range<usize>) -> Option<Cow<'a, [u8]>> {
         // A leading apostrophe is how a spreadsheet is told to keep digits as text.
         [field] => Some(field.strip_prefix(b"'").unwrap_or(field).into()),
         cells => {
-            let tokens: Vec<Token> = cells.iter().map(|cell| cells::token(cell)).collect();
+            let tokens: Vec<CellToken> = cells.iter().map(|cell| cells::token(cell)).collect();
             Some(if tokens.is_ascii() { tokens } else { cells.join(&b',') }.into())
         }
     }

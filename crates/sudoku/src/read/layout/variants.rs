@@ -6,10 +6,10 @@ use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{After, Fault, Scan, fault};
 use backtrail_message::{Remedy, message};
 
-use super::{Entry, Layout, Stretch, is_comment};
-use crate::read::rules::{self, Meaning, Rules};
+use super::{InputLayout, ParserStart, Stretch, is_comment};
+use crate::read::rules::{self, Meaning, RuleCollector};
 use crate::read::spelling::cells::{self, Notation};
-use crate::read::{Puzzle, ReadOptions, Record};
+use crate::read::{Puzzle, PuzzleRecord, ReadOptions};
 use crate::{Grid, Shape, Symbols};
 
 /// A puzzle rarely takes more bytes than this.
@@ -44,7 +44,7 @@ fn size_and_title(heading: &str) -> Option<(usize, &str)> {
 
 impl Variants {
     /// The layout and its first line below any title, if the head has a heading.
-    pub fn sniff<'a>(head: Scan<'a>, options: &ReadOptions) -> Option<(Layout, Scan<'a>)> {
+    pub fn sniff<'a>(head: Scan<'a>, options: &ReadOptions) -> Option<(InputLayout, Scan<'a>)> {
         let (mut scan, mut body) = (head, None);
         loop {
             let (before, (_, line)) = (scan, scan.next()?);
@@ -63,9 +63,10 @@ impl Variants {
             }
             if heading(&line).and_then(size_and_title).is_some() {
                 let (variants, description) = (Self(options.clone()), "variants with their own rules");
-                let layout =
-                    Layout::new(description, Entry::Within(USUAL_LENGTH), move |text| variants.parse(text));
-                return Some((Layout { has_rules: true, ..layout }, body?));
+                let layout = InputLayout::new(description, ParserStart::Within(USUAL_LENGTH), move |text| {
+                    variants.parse(text)
+                });
+                return Some((InputLayout { has_rules: true, ..layout }, body?));
             }
         }
     }
@@ -78,7 +79,8 @@ impl Variants {
                 (line, String::from_utf8_lossy(if is_comment(text) { b"" } else { text }))
             });
             if next.as_ref().map_or(*after == After::End, |(_, text)| heading(text).is_some()) {
-                let invalid = |fault: Fault| Record::new(fault.line.unwrap_or(scan.line), Err(fault.message));
+                let invalid =
+                    |fault: Fault| PuzzleRecord::new(fault.line.unwrap_or(scan.line), Err(fault.message));
                 records.extend((!lines.is_empty()).then(|| self.record(&lines).unwrap_or_else(invalid)));
                 lines.clear();
                 *scan = before;
@@ -92,7 +94,7 @@ impl Variants {
     }
 
     /// The record for the lines of one puzzle.
-    fn record(&self, lines: &[(u64, String)]) -> Result<Record, Fault> {
+    fn record(&self, lines: &[(u64, String)]) -> Result<PuzzleRecord, Fault> {
         let (first, options) = (lines[0].0, &self.0);
         let heading = heading(&lines[0].1)
             .ok_or_else(|| fault(first, format!("this comes before any heading; {HEADING}")))?;
@@ -104,7 +106,7 @@ impl Variants {
                 message!["the heading has another size than ", Remedy::setting("size"), "; drop that"];
             return Err(fault(first, cause));
         }
-        let (notation, draft) = (Notation::new(size, options), Draft::of(&lines[1..], size)?);
+        let (notation, draft) = (Notation::new(size, options), PuzzleParts::of(&lines[1..], size)?);
         let [givens, regions, solution] = &draft.blocks;
         let symbols = options.symbols.unwrap_or(if size > 9 { Symbols::NUMBERS } else { Symbols::DIGITS });
         let mut puzzle = match givens {
@@ -117,7 +119,7 @@ impl Variants {
             let regions = rules::regions(words, notation.shape()).map_err(|cause| fault(*line, cause))?;
             Arc::make_mut(puzzle.grid.variant.get_or_insert_default()).regions = Some(regions);
         }
-        let mut rules = Rules::new(&mut puzzle.grid, &notation);
+        let mut rules = RuleCollector::new(&mut puzzle.grid, &notation);
         for (line, keyword, words) in &draft.statements {
             rules.statement(*keyword, words).map_err(|cause| fault(*line, cause))?;
         }
@@ -130,19 +132,19 @@ impl Variants {
             return Err(fault(first, format!("{} {cause}", excerpt(rule))));
         }
         let solution = solution.as_ref().map(|(_, words)| words.join(" "));
-        Ok(Record::new(first, Ok(puzzle))
+        Ok(PuzzleRecord::new(first, Ok(puzzle))
             .with(vec![title.to_owned()], solution.as_ref().map(String::as_bytes)))
     }
 }
 
 /// The lines of one puzzle, sorted by what they say. Each part has its first line and its words.
 #[derive(Default)]
-struct Draft<'a> {
+struct PuzzleParts<'a> {
     blocks: [Option<(u64, Vec<&'a str>)>; BLOCKS.len()],
     statements: Vec<(u64, Meaning, Vec<&'a str>)>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PuzzleParts<'a> {
     fn of(lines: &'a [(u64, String)], size: usize) -> Result<Self, Fault> {
         // The latest block, and how many cells it still lacks.
         let (mut draft, mut open, mut lacking) = (Self::default(), 0, 0);

@@ -4,18 +4,18 @@ use backtrail_io::text::{After, Fault, Scan, fault};
 use backtrail_message::Message;
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
-use super::{Entry, Layout, Stretch};
+use super::{InputLayout, ParserStart, Stretch};
 use crate::read::spelling::cells::Notation;
-use crate::read::{Puzzle, Record, rules};
+use crate::read::{Puzzle, PuzzleRecord, rules};
 
 pub struct OpenSudoku(Notation);
 
 impl OpenSudoku {
-    pub fn layout(notation: Notation) -> Layout {
+    pub fn layout(notation: Notation) -> InputLayout {
         let xml = Self(notation);
-        Layout {
+        InputLayout {
             has_line_limit: false,
-            ..Layout::new("OpenSudoku XML", Entry::Top, move |text| xml.parse(text))
+            ..InputLayout::new("OpenSudoku XML", ParserStart::Top, move |text| xml.parse(text))
         }
     }
 
@@ -58,7 +58,7 @@ impl OpenSudoku {
                 (Token::ElementEnd { end, .. }, _) => {
                     depth +=
                         i64::from(end == ElementEnd::Open) - i64::from(matches!(end, ElementEnd::Close(..)));
-                    records.extend(game.take().map(|puzzle| Record::new(scan.line, puzzle)));
+                    records.extend(game.take().map(|puzzle| PuzzleRecord::new(scan.line, puzzle)));
                 }
                 _ => {}
             }

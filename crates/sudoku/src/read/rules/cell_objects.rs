@@ -4,10 +4,10 @@ use backtrail_io::text::lists::Value;
 use backtrail_message::Message;
 
 use super::groups::{self, whole_number};
-use super::{MAY_BE_RULES, Rules, boxes_of, in_field, is_off};
+use super::{MAY_BE_RULES, RuleCollector, boxes_of, in_field, is_off};
 use crate::read::spelling::list::{CellKey, cell_objects};
 
-impl Rules<'_> {
+impl RuleCollector<'_> {
     /// Accounts for the keys of a puzzle's cells, if they are objects.
     pub fn cells(&mut self, list: Value<'_>) -> Result<(), Message> {
         let (objects, shape) = (cell_objects(list), self.grid.shape);

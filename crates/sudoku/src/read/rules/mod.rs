@@ -21,7 +21,7 @@ pub use self::names::{Meaning, is_off, stem};
 pub use self::unnamed::{is_plain, is_slight};
 use super::spelling::cells::Notation;
 use super::spelling::{self};
-use crate::variant::{Cage, Variant};
+use crate::variant::{Cage, VariantRules};
 use crate::{Grid, Shape};
 
 const UNKNOWN_RULE: &str = "is a rule that backtrail does not have";
@@ -32,7 +32,7 @@ pub const NOTES: &str = "notes";
 pub const TITLES: &str = "titles";
 
 /// A puzzle that is being given its rules.
-pub struct Rules<'a> {
+pub struct RuleCollector<'a> {
     grid: &'a mut Grid,
     notation: &'a Notation,
     /// The rules that fields have named without stating them, each with the fault if no other field states it.
@@ -41,7 +41,7 @@ pub struct Rules<'a> {
     lone_diagonal: Option<String>,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> RuleCollector<'a> {
     #[inline]
     pub fn new(grid: &'a mut Grid, notation: &'a Notation) -> Self {
         Self { grid, notation, mentioned: Vec::new(), lone_diagonal: None }
@@ -84,7 +84,7 @@ impl<'a> Rules<'a> {
         Ok(())
     }
 
-    fn variant(&mut self) -> &mut Variant {
+    fn variant(&mut self) -> &mut VariantRules {
         Arc::make_mut(self.grid.variant.get_or_insert_default())
     }
 
@@ -121,7 +121,7 @@ impl<'a> Rules<'a> {
 
     /// Whether the puzzle has a rule, or the options give it to all.
     pub fn has(&self, rule: Meaning) -> bool {
-        let classic = Variant::default();
+        let classic = VariantRules::default();
         let variant = self.grid.variant.as_deref().unwrap_or(&classic);
         match rule {
             Meaning::Regions => variant.regions.is_some(),
@@ -152,7 +152,7 @@ impl<'a> Rules<'a> {
 pub fn check_outside(name: &str, meaning: Meaning, text: &[u8], notation: &Notation) -> Result<(), Message> {
     let plain = Grid::empty(notation.shape());
     let mut grid = plain.clone();
-    let mut rules = Rules::new(&mut grid, notation);
+    let mut rules = RuleCollector::new(&mut grid, notation);
     rules.field(name, meaning, text).and_then(|()| rules.finish())?;
     let given = |grid: Grid| grid.with_rules(&notation.options.rules);
     if grid == plain || given(grid) == given(plain) {

@@ -6,14 +6,15 @@ use backtrail_message::{Remedy, message};
 
 use super::groups::{self, coordinates, whole_number};
 use super::{
-    MAY_BE_RULES, Meaning, NOTES, Rules, UNKNOWN_RULE, boxes, in_field, is_prose, statements, stem, words,
+    MAY_BE_RULES, Meaning, NOTES, RuleCollector, UNKNOWN_RULE, boxes, in_field, is_prose, statements, stem,
+    words,
 };
 use crate::read::spelling::cells;
 
 /// More words than these, with no keyword at their start, are sentences and no list of rules.
 const MAX_NAMES: usize = 4;
 
-impl Rules<'_> {
+impl RuleCollector<'_> {
     pub(super) fn by_name(&mut self, name: &str, meaning: Meaning, text: &str) -> Result<(), String> {
         let (shape, list, words) = (self.grid.shape, Value::new(text.as_bytes()), words(text));
         let is_true = ["true", "yes"].iter().any(|word| word.eq_ignore_ascii_case(text));

@@ -1,6 +1,6 @@
 //! What the name of a field, or a word in it, says about a puzzle's rules.
 
-use crate::Rule;
+use crate::GlobalRule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -10,7 +10,7 @@ pub enum Meaning {
     Cages,
     Thermometers,
     Diagonals,
-    Rule(Rule),
+    Rule(GlobalRule),
     /// A rule that backtrail does not have.
     Foreign,
     /// A field that lists the rules, so that each must be known.
@@ -48,9 +48,9 @@ impl Meaning {
             "cage" | "killer" | "killercage" => Self::Cages,
             "thermometer" | "thermo" => Self::Thermometers,
             "diagonal" | "x" => Self::Diagonals,
-            "windoku" | "hyper" => Self::Rule(Rule::Windoku),
-            "antiknight" | "knight" => Self::Rule(Rule::AntiKnight),
-            "antiking" | "king" => Self::Rule(Rule::AntiKing),
+            "windoku" | "hyper" => Self::Rule(GlobalRule::Windoku),
+            "antiknight" | "knight" => Self::Rule(GlobalRule::AntiKnight),
+            "antiking" | "king" => Self::Rule(GlobalRule::AntiKing),
             "arrow" | "kropki" | "sandwich" | "renban" | "whisper" | "palindrome" | "littlekiller" | "xv"
             | "consecutive" | "nonconsecutive" | "disjoint" | "disjointgroup" | "negative" | "oddeven"
             | "evenodd" | "parity" | "inequality" | "inequalitie" | "greaterthan" | "skyscraper"

@@ -6,7 +6,7 @@
 use backtrail_io::text::lists;
 
 use super::groups::{self, coordinates, whole_number};
-use super::{MAY_BE_RULES, Meaning, Rules, is_prose, statements};
+use super::{MAY_BE_RULES, Meaning, RuleCollector, is_prose, statements};
 use crate::Shape;
 use crate::read::spelling::cells::{self, MIN_CELLS};
 use crate::read::spelling::words;
@@ -65,7 +65,7 @@ fn named_rule<'a>(words: &[&'a str]) -> Option<(Meaning, &'a str)> {
     telling.filter(|_| words.len() < FEW_WORDS).find(|(rule, _)| rule.is_rule())
 }
 
-impl Rules<'_> {
+impl RuleCollector<'_> {
     pub(super) fn by_content(&mut self, name: &str, text: &str, words: &[&str]) -> Result<(), String> {
         let (shape, notation) = (self.grid.shape, self.notation);
         if let Some((rule, word)) = named_rule(words) {

@@ -11,15 +11,15 @@ use backtrail_message::{Message, Remedy, message};
 use crate::read::{Puzzle, ReadOptions};
 use crate::{Grid, Shape, Symbols};
 
-pub type Token = u8;
+pub type CellToken = u8;
 
-const NUMBER: Token = 128;
-const LARGEST: Token = NUMBER + 99;
+const NUMBER: CellToken = 128;
+const LARGEST: CellToken = NUMBER + 99;
 /// Anything that is neither one ASCII character nor a small number.
-pub const UNKNOWN: Token = 255;
+pub const UNKNOWN: CellToken = 255;
 
 #[inline]
-pub fn is_blank(token: Token) -> bool {
+pub fn is_blank(token: CellToken) -> bool {
     matches!(token, b'.' | b'0' | b'_' | b'-' | b'*' | b'x' | b'X' | b'?' | b'+')
 }
 
@@ -32,20 +32,20 @@ pub const fn is_separator(byte: u8) -> bool {
 }
 
 /// Whether the token could stand for a digit above 9.
-pub fn is_large(token: Token) -> bool {
+pub fn is_large(token: CellToken) -> bool {
     token.is_ascii_alphabetic() && !is_blank(token) || (NUMBER..=LARGEST).contains(&token)
 }
 
 /// The token for the whole text of one cell.
 #[inline]
-pub fn token(text: &[u8]) -> Token {
+pub fn token(text: &[u8]) -> CellToken {
     match *text {
         [single @ b'!'..=b'~'] => single,
         _ => longer_token(text),
     }
 }
 
-fn longer_token(text: &[u8]) -> Token {
+fn longer_token(text: &[u8]) -> CellToken {
     const NOTHING: [&[u8]; 10] = [b"", b"-1", b"--", b"..", b"__", b"null", b"none", b"nan", b"na", b"<na>"];
     let text = match text.trim_ascii() {
         [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
@@ -70,7 +70,7 @@ fn longer_token(text: &[u8]) -> Token {
 }
 
 /// The tokens of some rows. Above 9x9 each word may be a number, and otherwise each character is a cell.
-pub fn of_words(words: &[impl AsRef<str>], size: usize) -> Vec<Token> {
+pub fn of_words(words: &[impl AsRef<str>], size: usize) -> Vec<CellToken> {
     let words = words.iter().map(|word| to_ascii(word.as_ref().as_bytes()));
     if size > 9 && words.len().is_multiple_of(size) && words.clone().all(|word| word.len() <= 2) {
         words.map(|word| token(&word)).collect()
@@ -80,7 +80,7 @@ pub fn of_words(words: &[impl AsRef<str>], size: usize) -> Vec<Token> {
 }
 
 /// The number that a token stands for, if it is one.
-pub fn number(token: Token) -> Option<usize> {
+pub fn number(token: CellToken) -> Option<usize> {
     match token {
         b'0'..=b'9' => Some(usize::from(token - b'0')),
         NUMBER..=LARGEST => Some(usize::from(token - NUMBER)),
@@ -185,8 +185,8 @@ impl Notation {
 
     /// Whether nine tenths of these tokens could be cells.
     #[inline]
-    pub fn is_cell_like(&self, tokens: &[Token]) -> bool {
-        let is_cell = |&&token: &&Token| match &self.options.symbols {
+    pub fn is_cell_like(&self, tokens: &[CellToken]) -> bool {
+        let is_cell = |&&token: &&CellToken| match &self.options.symbols {
             _ if is_blank(token) => true,
             Some(symbols) if symbols.digit(token, self.size).is_some() => true,
             Some(_) if self.size <= 9 => false,
@@ -198,7 +198,7 @@ impl Notation {
 
     /// Whether these tokens, about one for each cell, draw regions or cages. Neighbours in a grid differ, but in such
     /// a map they are mostly alike.
-    pub fn is_map(&self, tokens: &[Token]) -> bool {
+    pub fn is_map(&self, tokens: &[CellToken]) -> bool {
         let alike = |distance: usize| {
             let pairs = tokens.iter().zip(&tokens[distance..]);
             pairs.filter(|&(&one, &other)| one == other && !is_blank(one)).count()
@@ -213,7 +213,7 @@ impl Notation {
     }
 
     /// The puzzle that a token for each cell, or [`PENCIL_MARKS`], spell. Its picture may show a `box_width`.
-    pub fn decode(&self, tokens: &[Token], box_width: Option<usize>) -> Result<Puzzle, Misspelling> {
+    pub fn decode(&self, tokens: &[CellToken], box_width: Option<usize>) -> Result<Puzzle, Misspelling> {
         let (size, shape) = (self.size, self.options.shape(self.size, box_width));
         if let Some(puzzle) = self.usual(tokens) {
             return Ok(puzzle);
@@ -251,8 +251,8 @@ impl Notation {
     }
 }
 
-fn guess_symbols(tokens: &[Token], size: usize) -> Result<Symbols, Message> {
-    let has = |test: &dyn Fn(Token) -> bool| tokens.iter().any(|&token| test(token));
+fn guess_symbols(tokens: &[CellToken], size: usize) -> Result<Symbols, Message> {
+    let has = |test: &dyn Fn(CellToken) -> bool| tokens.iter().any(|&token| test(token));
     let zeros = tokens.iter().filter(|&&token| token == b'0').count();
     let has_other_blanks = has(&|token| token != b'0' && is_blank(token));
     if size <= 9 || !has(&|token| token.is_ascii_alphabetic() && !is_blank(token)) {

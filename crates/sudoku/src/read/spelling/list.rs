@@ -3,7 +3,7 @@
 use backtrail_io::text::lists::{self, Value};
 use backtrail_message::Message;
 
-use super::cells::{self, Notation, Token};
+use super::cells::{self, CellToken, Notation};
 use crate::read::rules::{is_off, stem};
 use crate::read::{Puzzle, ReadOptions};
 
@@ -55,7 +55,7 @@ pub fn is_object(value: Value<'_>) -> bool {
 }
 
 /// The token of a cell. If the grid `marks_givens`, any other digit in it is a player's.
-fn token(cell: Value<'_>, marks_givens: bool) -> Token {
+fn token(cell: Value<'_>, marks_givens: bool) -> CellToken {
     if !is_object(cell) {
         return cells::token(&cells::to_ascii(cell.text));
     }
@@ -115,7 +115,7 @@ impl Notation {
             if parts.len() != self.cells() {
                 return Err((list.text, self.miscount("the list", parts.len(), "cell", self.cells())));
             }
-            let tokens: Vec<Token> = parts.iter().map(token).collect();
+            let tokens: Vec<CellToken> = parts.iter().map(token).collect();
             return self.decode(&tokens, None).map_err(|(_, message)| (list.text, message));
         }
         let mut tokens = Vec::with_capacity(self.cells());

@@ -6,7 +6,7 @@ use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::lists::Value;
 use backtrail_message::{Message, message};
 
-use super::cells::{self, Notation, PENCIL_MARKS, Token};
+use super::cells::{self, CellToken, Notation, PENCIL_MARKS};
 use super::list::is_list_of_rows;
 use crate::read::Puzzle;
 
@@ -31,7 +31,7 @@ pub fn words(mut line: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-pub fn has_blank(tokens: &[Token]) -> bool {
+pub fn has_blank(tokens: &[CellToken]) -> bool {
     tokens.iter().any(|&token| cells::is_blank(token))
 }
 
@@ -39,7 +39,7 @@ pub fn has_blank(tokens: &[Token]) -> bool {
 pub enum Found<'a> {
     /// A grid's cells, and the other grids of the line: words that could be its solution.
     Grid {
-        cells: Cow<'a, [Token]>,
+        cells: Cow<'a, [CellToken]>,
         others: [Option<&'a [u8]>; 2],
     },
     /// Something that looks like a puzzle, with this many cells.
@@ -98,13 +98,13 @@ impl Notation {
 
     /// Whether a grid has cells to fill. In hex, 0 is a digit, so a solution has as many as it has rows.
     #[inline]
-    pub fn is_open(&self, tokens: &[Token]) -> bool {
+    pub fn is_open(&self, tokens: &[CellToken]) -> bool {
         let mut blanks = tokens.iter().filter(|&&token| cells::is_blank(token));
         blanks.nth(if self.size > 9 { self.size } else { 0 }).is_some()
     }
 
     /// The cells of a line that separates every cell, or groups of equally many. A name may come before or after.
-    fn spread(&self, line: &[u8]) -> Option<Vec<Token>> {
+    fn spread(&self, line: &[u8]) -> Option<Vec<CellToken>> {
         let (wanted, line) = (self.cells(), line.trim_ascii_end());
         let inner = line.strip_prefix(b"[").and_then(|rest| rest.strip_suffix(b"]")).unwrap_or(line);
         let is_frequent = |&&delimiter: &&u8| memchr::memchr_iter(delimiter, inner).count() > wanted / 2;
@@ -123,7 +123,7 @@ impl Notation {
         parts.pop_if(|part| is_name(part));
         let parts = &parts[parts.iter().take_while(|part| is_name(part)).count()..];
         // A spreadsheet pads a title with empty fields.
-        let tokens: Vec<Token> = if parts.iter().all(|part| part.is_empty()) {
+        let tokens: Vec<CellToken> = if parts.iter().all(|part| part.is_empty()) {
             return None;
         } else if parts.len() > wanted / 2 {
             parts.iter().map(|part| cells::token(part)).collect()

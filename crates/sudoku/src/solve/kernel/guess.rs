@@ -12,7 +12,7 @@ use backtrail_engine::simd::prelude::*;
 use super::layout::*;
 
 /// A guess for each lane, as the one bit that it has among the triads.
-pub(super) struct Guesses<S: Lanes> {
+pub(super) struct LaneGuesses<S: Lanes> {
     /// By stack and row, with a field for each band.
     in_rows: Triads<S>,
     /// By stack and column, likewise.
@@ -21,7 +21,7 @@ pub(super) struct Guesses<S: Lanes> {
     pub solved: Mask<S>,
 }
 
-impl<S: Lanes> Guesses<S> {
+impl<S: Lanes> LaneGuesses<S> {
     #[inline(always)]
     pub(super) fn of(simd: S, states: &States<S>) -> Self {
         let (zero, cells) = (simd.splat(0), &states.cells);

@@ -9,7 +9,7 @@ use backtrail_engine::simd::prelude::*;
 use backtrail_engine::{Run, Stop};
 
 use super::digits::Digits;
-use super::guess::Guesses;
+use super::guess::LaneGuesses;
 use super::layout::States;
 use super::round::Rounds;
 use super::stack::Stack;
@@ -191,7 +191,7 @@ impl LaneSearch<'_> {
     fn guess<S: Lanes>(&mut self, simd: S, [states, others]: &mut [States<S>; 2]) {
         let count = self.space.stalled.len.min(S::LANES);
         self.space.stalled.pop_all(simd, states, count);
-        let guesses = Guesses::of(simd, states);
+        let guesses = LaneGuesses::of(simd, states);
         let solved = guesses.solved.to_bitmask() & u64::below(count);
         if solved != 0 {
             self.record_solutions(simd, states, solved);

@@ -23,9 +23,9 @@ const PATIENCE: u64 = 2048;
 const TRIAL_PATIENCE: u64 = 4;
 
 /// One thread's kernel.
-pub(super) struct Kernel(Workspace);
+pub(super) struct ClassicKernel(Workspace);
 
-impl Kernel {
+impl ClassicKernel {
     pub(super) fn new() -> Self {
         Self(Workspace::new())
     }

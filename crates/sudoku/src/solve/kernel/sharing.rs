@@ -9,7 +9,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use backtrail_engine::{Run, Stop};
 
 use super::lanes::Limits;
-use super::{Kernel, PATIENCE};
+use super::{ClassicKernel, PATIENCE};
 use crate::Grid;
 use crate::solve::query::{Query, SolutionTally};
 
@@ -21,12 +21,12 @@ const LONGEST_STINT: u64 = 1 << 17;
 const PIECES_PER_STINT: usize = 32;
 
 /// What a stint has counted, and the pieces that it leaves, the smallest last.
-struct Progress {
+struct StintResult {
     tally: SolutionTally,
     pieces: Vec<Grid>,
 }
 
-impl Kernel {
+impl ClassicKernel {
     /// Counts up to `limit` solutions on all of the run's threads.
     pub(super) fn count_on_each_thread(
         &mut self,
@@ -51,7 +51,7 @@ impl Kernel {
                 }
             });
         }
-        let PoolState { progress: Progress { tally, .. }, stop, .. } =
+        let PoolState { progress: StintResult { tally, .. }, stop, .. } =
             bank.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         match stop {
             Some(stop) if tally.count < limit => Err(stop),
@@ -60,10 +60,10 @@ impl Kernel {
     }
 
     /// Searches `pieces` until they are finished or have given about this many `solutions`.
-    fn stint(&mut self, pieces: &[Grid], solutions: u64, run: &Run) -> Result<Progress, Stop> {
+    fn stint(&mut self, pieces: &[Grid], solutions: u64, run: &Run) -> Result<StintResult, Stop> {
         let limits = Limits { stint: solutions, ..Limits::new(u64::MAX, PATIENCE) };
         let tallies = self.0.search(&Query::each(pieces), limits, run)?;
-        let mut progress = Progress { tally: SolutionTally::NONE, pieces: self.0.take_unfinished() };
+        let mut progress = StintResult { tally: SolutionTally::NONE, pieces: self.0.take_unfinished() };
         // The states that were deepest in the search came back first.
         progress.pieces.reverse();
         for (piece, tally) in pieces.iter().zip(tallies) {
@@ -85,7 +85,7 @@ struct Bank {
 }
 
 struct PoolState {
-    progress: Progress,
+    progress: StintResult,
     stints_under_way: usize,
     stop: Option<Stop>,
 }
@@ -96,9 +96,9 @@ impl PoolState {
         is_finished || self.progress.tally.count >= limit || self.stop.is_some()
     }
 
-    fn absorb(&mut self, stint: Result<Progress, Stop>) {
+    fn absorb(&mut self, stint: Result<StintResult, Stop>) {
         match stint {
-            Ok(Progress { tally, pieces }) => {
+            Ok(StintResult { tally, pieces }) => {
                 self.progress.tally.absorb(tally);
                 self.progress.pieces.extend(pieces);
             }
@@ -122,7 +122,7 @@ impl Bank {
             return None;
         }
         state.stints_under_way += 1;
-        let Progress { tally, pieces } = &mut state.progress;
+        let StintResult { tally, pieces } = &mut state.progress;
         let share = pieces.len().div_ceil(self.threads).min(PIECES_PER_STINT);
         // Threads may have to wait for the last stint, so it must be a small part of the count, and of what is missing.
         let solutions = tally.count.min(self.limit - tally.count) / (8 * self.threads as u64);

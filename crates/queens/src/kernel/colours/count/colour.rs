@@ -6,13 +6,13 @@ use super::super::plan::{Piece, off_centre, open_lines};
 
 /// A quarter of the squares: those in the rows of one parity and the columns of one parity.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Block {
+pub(super) struct Quarter {
     size: usize,
     row_parity: usize,
     column_parity: usize,
 }
 
-impl Block {
+impl Quarter {
     /// The rising and the falling diagonal through the first square of a row. Each further column adds one to both.
     /// A colour has every second diagonal, so they are numbered by halves, and fit in 32 bits.
     #[inline(always)]
@@ -39,10 +39,10 @@ impl Block {
 pub(super) struct Colour {
     /// The rising and the falling diagonals that the given queens leave free.
     pub diagonals: [u32; 2],
-    pub outer: Block,
+    pub outer: Quarter,
     pub outer_rows: Vec<u16>,
     pub outer_columns: u16,
-    pub inner: Block,
+    pub inner: Quarter,
     pub inner_rows: Vec<u16>,
     /// All the far columns that are open.
     pub inner_columns: u16,
@@ -54,7 +54,7 @@ impl Colour {
     /// The dark queens, and the light ones.
     pub(super) fn both(piece: &Piece<'_>) -> (Self, Self) {
         let (size, near, far) = (piece.given.size(), piece.near, 1 - piece.near);
-        let block = |row_parity, column_parity| Block { size, row_parity, column_parity };
+        let block = |row_parity, column_parity| Quarter { size, row_parity, column_parity };
         let mut diagonals = [[u32::MAX; 2]; 2];
         for (row, column) in piece.given.queens() {
             let firsts = block(row % 2, column % 2).diagonals(row / 2);

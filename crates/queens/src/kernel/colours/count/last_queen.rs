@@ -5,10 +5,10 @@ use std::ops::Range;
 use backtrail_engine::simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
 
-use super::colour::Block;
-use super::lists::{CAPACITY, List, RowShifts};
+use super::colour::Quarter;
+use super::lists::{CAPACITY, PlacementList, RowShifts};
 use super::row_tree::LastRow;
-use super::tables::{Counts, ENTRY, STEP, Table, Tables};
+use super::tables::{CountTable, CountTables, Counts, ENTRY, STEP};
 
 /// The placements that are added between two checks for full bytes.
 const RUN: usize = MAX_LANES;
@@ -20,13 +20,13 @@ const WARM_FROM: usize = 2048;
 
 /// What is worked out for each placement before it is added.
 #[repr(C, align(64))]
-pub(super) struct Scratch {
+pub(super) struct LastQueenScratch {
     /// The safe columns of one row, and in the high half those of another.
     safe: [u32; CAPACITY],
     addresses: [u16; CAPACITY],
 }
 
-impl Scratch {
+impl LastQueenScratch {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self { safe: [0; _], addresses: [0; _] })
     }
@@ -34,14 +34,14 @@ impl Scratch {
 
 /// Adds to the tables the safe squares that each placement of a list leaves in each of some last rows.
 pub(super) struct LastQueen<'a> {
-    pub list: &'a List,
-    pub block: Block,
+    pub list: &'a PlacementList,
+    pub block: Quarter,
     /// Those of every table.
     pub last_rows: &'a [Vec<LastRow>],
     /// The tables to add to.
     pub indices: Range<usize>,
-    pub tables: &'a mut Tables,
-    pub scratch: &'a mut Scratch,
+    pub tables: &'a mut CountTables,
+    pub scratch: &'a mut LastQueenScratch,
 }
 
 impl Kernel for LastQueen<'_> {
@@ -95,7 +95,7 @@ fn warm(bytes: &[u8]) {
 
 /// Adds each word of `safe` squares to its entry, a bit to a byte. Returns whether some byte is now full.
 #[inline(always)]
-fn add_run<S: Lanes>(simd: S, table: &mut Table, addresses: &[u16; RUN], safe: &[u32; RUN]) -> bool {
+fn add_run<S: Lanes>(simd: S, table: &mut CountTable, addresses: &[u16; RUN], safe: &[u32; RUN]) -> bool {
     let own_bit: u8x32<S> = u32x8::from_fn(simd, |lane| 0x0101_0101 << lane).bitcast();
     let mut most = u8x32::splat(simd, 0);
     for (&address, &safe) in addresses.iter().zip(safe) {
@@ -112,7 +112,7 @@ fn add_run<S: Lanes>(simd: S, table: &mut Table, addresses: &[u16; RUN], safe: &
 #[inline(always)]
 fn drain_full<S: Lanes>(
     simd: S,
-    table: &mut Table,
+    table: &mut CountTable,
     addresses: &[u16],
     free: &[u32],
     last_rows: &[LastRow],
@@ -127,6 +127,6 @@ fn drain_full<S: Lanes>(
 }
 
 #[inline(always)]
-fn entry(table: &mut Table, address: u16) -> &mut [u8] {
+fn entry(table: &mut CountTable, address: u16) -> &mut [u8] {
     &mut table[usize::from(address) * STEP..][..ENTRY]
 }

@@ -11,7 +11,7 @@ const MAX_WAITING: usize = 2 * BATCH;
 
 /// Placements, word by word. Each is its free columns, and its free diagonals of both directions.
 #[repr(C, align(64))]
-pub(super) struct Buffer<const LEN: usize> {
+pub(super) struct PlacementBuffer<const LEN: usize> {
     pub columns: [u32; LEN],
     rising: [u32; LEN],
     falling: [u32; LEN],
@@ -19,13 +19,13 @@ pub(super) struct Buffer<const LEN: usize> {
 }
 
 /// The placements that have the same rows. A whole vector may be read or written at the end.
-pub(super) type List = Buffer<{ CAPACITY + MAX_LANES }>;
+pub(super) type PlacementList = PlacementBuffer<{ CAPACITY + MAX_LANES }>;
 
 /// The parents that have more children to come. Their free columns move to the high half of the word, and the low
 /// half holds the safe columns that are yet to be tried.
-pub(super) type Waiting = Buffer<{ MAX_WAITING + MAX_LANES }>;
+pub(super) type Waiting = PlacementBuffer<{ MAX_WAITING + MAX_LANES }>;
 
-impl<const LEN: usize> Buffer<LEN> {
+impl<const LEN: usize> PlacementBuffer<LEN> {
     pub(super) fn new() -> Box<Self> {
         Box::new(Self { columns: [0; LEN], rising: [0; LEN], falling: [0; LEN], len: 0 })
     }
@@ -93,11 +93,11 @@ impl<S: Lanes> RowShifts<S> {
 ///
 /// It has finished once all parents are taken up and none is waiting.
 pub(super) struct AddRow<'a> {
-    pub parents: &'a List,
+    pub parents: &'a PlacementList,
     /// How many parents have been taken up.
     pub taken: &'a mut usize,
     pub waiting: &'a mut Waiting,
-    pub children: &'a mut List,
+    pub children: &'a mut PlacementList,
     /// Those of the row's first square.
     pub diagonals: [u32; 2],
 }

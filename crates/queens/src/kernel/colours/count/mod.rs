@@ -1,7 +1,7 @@
 //! Counting a piece: each colour's placements are tallied for every choice, and the tallies are multiplied.
 //!
-//! A `Walker` counts one `Colour`. It lists placements a row at a time (`lists`), in an order that many sets of rows
-//! share (`row_tree`), up to the last queen. That one is never placed: its safe squares go straight into `Tables`.
+//! A `ColourWalker` counts one `Colour`. It lists placements a row at a time (`lists`), in an order that many sets of rows
+//! share (`row_tree`), up to the last queen. That one is never placed: its safe squares go straight into `CountTables`.
 
 mod colour;
 mod last_queen;
@@ -13,24 +13,24 @@ mod walk;
 use backtrail_engine::{CheckIn, Isa, Random, Stop};
 
 use self::colour::Colour;
-use self::walk::Walker;
+use self::walk::ColourWalker;
 use super::plan::Piece;
 
 /// The most counts of the first colour that are kept at once: 6 MiB, which is a whole piece up to N = 28.
 const MAX_KEPT: usize = 3 << 19;
 
 /// One thread's memory.
-pub(super) struct Counter {
+pub(super) struct ColourCounter {
     isa: Isa,
-    walker: Walker,
+    walker: ColourWalker,
     /// The first colour's counts: by its outer rows, then its inner rows, then the far columns.
     kept: Vec<u32>,
     most_kept: usize,
 }
 
-impl Counter {
+impl ColourCounter {
     pub(super) fn new(isa: Isa) -> Self {
-        Self { isa, walker: Walker::new(isa), kept: Vec::new(), most_kept: MAX_KEPT }
+        Self { isa, walker: ColourWalker::new(isa), kept: Vec::new(), most_kept: MAX_KEPT }
     }
 
     pub(super) fn count(&mut self, piece: &Piece<'_>, check_in: CheckIn<'_>) -> Result<(), Stop> {

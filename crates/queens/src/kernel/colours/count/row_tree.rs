@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use backtrail_engine::bits::{BitSet, Values};
 
-use super::colour::Block;
+use super::colour::Quarter;
 
 /// Some rows that are filled, and what comes next.
 pub(super) struct Stem {
@@ -34,7 +34,7 @@ pub(super) struct RowTree {
 
 impl RowTree {
     /// The `sets` must all have the same number of rows, at least one.
-    pub(super) fn new(sets: &[u16], block: Block) -> Self {
+    pub(super) fn new(sets: &[u16], block: Quarter) -> Self {
         let (mut stems, mut last_rows) = (Vec::new(), Vec::new());
         let mut left: Vec<(usize, u16)> = sets.iter().copied().enumerate().collect();
         for rows in StemSearch::cheapest(sets, block) {
@@ -69,7 +69,7 @@ fn contains(set: u16, rows: u16) -> bool {
 /// A search for stems that are one row short of some sets, such that each set contains one.
 struct StemSearch<'a> {
     sets: &'a [u16],
-    block: Block,
+    block: Quarter,
     chosen: Vec<u16>,
     best: Vec<u16>,
     best_cost: f64,
@@ -77,7 +77,7 @@ struct StemSearch<'a> {
 
 impl<'a> StemSearch<'a> {
     /// The cover whose stems can expect the fewest placements in all.
-    fn cheapest(sets: &'a [u16], block: Block) -> Vec<u16> {
+    fn cheapest(sets: &'a [u16], block: Quarter) -> Vec<u16> {
         let mut cover = Self { sets, block, chosen: Vec::new(), best: Vec::new(), best_cost: f64::INFINITY };
         cover.complete(0.0);
         cover.best

@@ -22,7 +22,7 @@ pub(super) const ENTRY: usize = 32;
 /// at most 16 choose 8, or 12,870, sets.
 pub(super) const STEP: usize = 8;
 /// Any `u16` is a valid address, which spares the additions their bounds checks. Only the start is ever touched.
-pub(super) type Table = [u8; (STEP << u16::BITS) + 2 * ENTRY];
+pub(super) type CountTable = [u8; (STEP << u16::BITS) + 2 * ENTRY];
 
 /// Each of a group's 20 sets might need a table of its own.
 const MAX_TABLES: usize = 20;
@@ -85,11 +85,11 @@ fn byte_of(column: usize) -> usize {
 }
 
 /// The tables, and the counts that they go into.
-pub(super) struct Tables {
+pub(super) struct CountTables {
     pub counts: Counts,
     /// The entry of each set of free columns. Those that lead to no leftover of the colour share the first.
     pub addresses: BySet,
-    pub memory: Memory,
+    pub memory: TableMemory,
     /// How many each table has.
     pub entries: usize,
     /// For each leftover and each column that it lacks, the byte that counts the last queens in that column.
@@ -98,12 +98,12 @@ pub(super) struct Tables {
     sums: Vec<[u32; AT_ONCE]>,
 }
 
-impl Tables {
+impl CountTables {
     pub(super) fn new() -> Self {
         Self {
             counts: Counts { all: Vec::new(), slots: BySet::new(), leftovers: 0 },
             addresses: BySet::new(),
-            memory: Memory(vec![0; MAX_TABLES * size_of::<Table>() + ENTRY]),
+            memory: TableMemory(vec![0; MAX_TABLES * size_of::<CountTable>() + ENTRY]),
             entries: 0,
             sources: Vec::new(),
             sums: Vec::new(),
@@ -159,7 +159,7 @@ impl Tables {
 
 /// For each table, the sum of its bytes at `sources`, and in the high half of the word that of the second row's.
 #[inline(always)]
-fn sum_bytes(tables: &[Table; AT_ONCE], sources: &[u32]) -> [u32; AT_ONCE] {
+fn sum_bytes(tables: &[CountTable; AT_ONCE], sources: &[u32]) -> [u32; AT_ONCE] {
     let mut sums = [0; AT_ONCE];
     for &source in sources {
         let at = source as usize % (STEP << u16::BITS);
@@ -171,12 +171,12 @@ fn sum_bytes(tables: &[Table; AT_ONCE], sources: &[u32]) -> [u32; AT_ONCE] {
 }
 
 /// The memory of the tables.
-pub(super) struct Memory(Vec<u8>);
+pub(super) struct TableMemory(Vec<u8>);
 
-impl Memory {
+impl TableMemory {
     /// They start where no entry straddles two cache lines.
     #[inline(always)]
-    pub(super) fn tables(&mut self) -> &mut [Table] {
+    pub(super) fn tables(&mut self) -> &mut [CountTable] {
         let start = self.0.as_ptr().align_offset(ENTRY);
         self.0[start..].as_chunks_mut().0
     }

@@ -2,8 +2,8 @@
 
 use backtrail_engine::{Isa, Stop};
 
-use super::super::plan::{Numbering, Piece};
-use super::Counter;
+use super::super::plan::{Piece, PieceNumbering};
+use super::ColourCounter;
 use crate::{Board, Variant};
 
 /// The ways to give each of `rows` a queen of one colour, in the `columns` and on diagonals that are not used.
@@ -46,7 +46,7 @@ fn plain_count(piece: &Piece<'_>) -> u64 {
     total
 }
 
-fn kernel_count(counter: &mut Counter, piece: &Piece<'_>) -> u64 {
+fn kernel_count(counter: &mut ColourCounter, piece: &Piece<'_>) -> u64 {
     let mut total = 0;
     let mut check_in = |solutions, _| {
         total += solutions;
@@ -63,7 +63,7 @@ fn some<'a, T>(items: &'a [T], most: usize, rng: &mut fastrand::Rng) -> &'a [T] 
 }
 
 /// A random piece that has solutions, cut down to a few choices, and its plain count.
-fn sample<'a>(numbering: &'a Numbering, rng: &mut fastrand::Rng) -> (Piece<'a>, u64) {
+fn sample<'a>(numbering: &'a PieceNumbering, rng: &mut fastrand::Rng) -> (Piece<'a>, u64) {
     loop {
         let piece = numbering.get(rng.u64(..numbering.len()));
         let (near, far) = if piece.given.size() <= 22 { (4, 4) } else { (1, 2) };
@@ -83,12 +83,12 @@ fn sample<'a>(numbering: &'a Numbering, rng: &mut fastrand::Rng) -> (Piece<'a>, 
 #[test]
 fn samples_match_a_plain_count_on_every_board_and_instruction_set() {
     let mut rng = fastrand::Rng::with_seed(11);
-    let mut counters: Vec<Counter> = Isa::available().map(Counter::new).collect();
+    let mut counters: Vec<ColourCounter> = Isa::available().map(ColourCounter::new).collect();
     for size in 4..=32 {
         // The largest boards take seconds, so there the plans take turns.
         let plans: &[bool] = if size <= 26 { &[false, true] } else { &[size % 4 > 1] };
         for &is_twin in plans {
-            let numbering = Numbering::new(&Board::empty(size, Variant::Standard), is_twin);
+            let numbering = PieceNumbering::new(&Board::empty(size, Variant::Standard), is_twin);
             let (piece, expected) = sample(&numbering, &mut rng);
             for counter in &mut counters {
                 assert_eq!(kernel_count(counter, &piece), expected, "{size}, {is_twin}, {}", counter.isa);
@@ -100,9 +100,9 @@ fn samples_match_a_plain_count_on_every_board_and_instruction_set() {
 /// Only from N = 29 on is a real piece that large.
 #[test]
 fn a_piece_too_large_to_keep_is_counted_in_rounds() {
-    let numbering = Numbering::new(&Board::empty(16, Variant::Standard), false);
+    let numbering = PieceNumbering::new(&Board::empty(16, Variant::Standard), false);
     let piece = (0..).map(|number| numbering.get(number)).find(|piece| piece.near_rows.len() == 20).unwrap();
-    let mut counter = Counter::new(Isa::best());
+    let mut counter = ColourCounter::new(Isa::best());
     let whole = kernel_count(&mut counter, &piece);
     assert!(whole > 0 && whole == plain_count(&piece));
     for most_kept in [5000, 1] {
@@ -113,9 +113,9 @@ fn a_piece_too_large_to_keep_is_counted_in_rounds() {
 
 #[test]
 fn a_stopped_count_leaves_nothing_behind() {
-    let numbering = Numbering::new(&Board::empty(28, Variant::Standard), false);
+    let numbering = PieceNumbering::new(&Board::empty(28, Variant::Standard), false);
     let (piece, expected) = sample(&numbering, &mut fastrand::Rng::with_seed(12));
-    let mut counter = Counter::new(Isa::best());
+    let mut counter = ColourCounter::new(Isa::best());
     assert_eq!(counter.count(&piece, &mut |_, _| Err(Stop::Cancelled)), Err(Stop::Cancelled));
     assert_eq!(kernel_count(&mut counter, &piece), expected);
 }
@@ -132,9 +132,9 @@ fn samples_scale_up_to_within_one_percent_of_the_known_counts() {
         234_907_967_154_122_528,
     ];
     const SAMPLES: u64 = 200_000;
-    let (mut counter, mut rng) = (Counter::new(Isa::best()), fastrand::Rng::with_seed(13));
+    let (mut counter, mut rng) = (ColourCounter::new(Isa::best()), fastrand::Rng::with_seed(13));
     for (size, known) in (23..).zip(known) {
-        let (numbering, mut sum) = (Numbering::new(&Board::empty(size, Variant::Standard), false), 0.0);
+        let (numbering, mut sum) = (PieceNumbering::new(&Board::empty(size, Variant::Standard), false), 0.0);
         for sample in 0..SAMPLES {
             let stretch = |sample: u64| sample * numbering.len() / SAMPLES;
             let piece = numbering.get(rng.u64(stretch(sample)..stretch(sample + 1)));

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use backtrail_engine::bits::BitSet;
 use backtrail_engine::{CheckIn, Isa, Stop};
 
-use super::colour::{Block, Colour};
-use super::last_queen::{LastQueen, Scratch};
-use super::lists::{AddRow, List, Waiting};
+use super::colour::{Colour, Quarter};
+use super::last_queen::{LastQueen, LastQueenScratch};
+use super::lists::{AddRow, PlacementList, Waiting};
 use super::row_tree::{RowTree, Stem, added_row};
-use super::tables::Tables;
+use super::tables::CountTables;
 
 /// Nodes between reports: about a millisecond.
 const CHECK_IN_EVERY: u64 = 1 << 19;
@@ -19,22 +19,22 @@ const CHECK_IN_EVERY: u64 = 1 << 19;
 pub(super) type TakeCounts<'a> = &'a mut dyn FnMut(usize, &[u32]) -> u64;
 
 /// One thread's buffers.
-pub(super) struct Walker {
+pub(super) struct ColourWalker {
     isa: Isa,
-    spare_buffers: Vec<(Box<List>, Box<Waiting>)>,
-    scratch: Box<Scratch>,
-    tables: Box<Tables>,
+    spare_buffers: Vec<(Box<PlacementList>, Box<Waiting>)>,
+    scratch: Box<LastQueenScratch>,
+    tables: Box<CountTables>,
     /// Finding a tree takes longer than counting a small piece. Without their common rows, few groups differ.
-    known_trees: HashMap<(Block, Vec<u16>), Rc<RowTree>>,
+    known_trees: HashMap<(Quarter, Vec<u16>), Rc<RowTree>>,
 }
 
-impl Walker {
+impl ColourWalker {
     pub(super) fn new(isa: Isa) -> Self {
         Self {
             isa,
             spare_buffers: Vec::new(),
-            scratch: Scratch::new(),
-            tables: Box::new(Tables::new()),
+            scratch: LastQueenScratch::new(),
+            tables: Box::new(CountTables::new()),
             known_trees: HashMap::new(),
         }
     }
@@ -53,7 +53,7 @@ impl Walker {
         let mut count =
             ColourCount { walker: self, colour, common: &common, tree: tree.as_deref(), nodes: 0, check_in };
         // A count that is stopped leaves bytes in the tables.
-        count.count_each(take).inspect_err(|_| *self.tables = Tables::new())
+        count.count_each(take).inspect_err(|_| *self.tables = CountTables::new())
     }
 
     fn tree(&mut self, colour: &Colour, common: u16) -> Rc<RowTree> {
@@ -62,8 +62,8 @@ impl Walker {
         known.or_insert_with_key(|(block, sets)| Rc::new(RowTree::new(sets, *block))).clone()
     }
 
-    fn buffers(&mut self) -> (Box<List>, Box<Waiting>) {
-        self.spare_buffers.pop().unwrap_or_else(|| (List::new(), Waiting::new()))
+    fn buffers(&mut self) -> (Box<PlacementList>, Box<Waiting>) {
+        self.spare_buffers.pop().unwrap_or_else(|| (PlacementList::new(), Waiting::new()))
     }
 }
 
@@ -77,7 +77,7 @@ fn common_rows(colour: &Colour) -> u16 {
 
 /// The count of one colour: its outer rows are filled first, then the common inner rows, and then those of the tree.
 struct ColourCount<'a> {
-    walker: &'a mut Walker,
+    walker: &'a mut ColourWalker,
     colour: &'a Colour,
     common: &'a [usize],
     /// `None` if the inner block has no queens.
@@ -88,7 +88,7 @@ struct ColourCount<'a> {
 }
 
 /// What to do with each list of placements.
-type Next<'a, 'w> = &'a dyn Fn(&mut ColourCount<'w>, &mut List) -> Result<(), Stop>;
+type NextStage<'a, 'w> = &'a dyn Fn(&mut ColourCount<'w>, &mut PlacementList) -> Result<(), Stop>;
 
 impl<'w> ColourCount<'w> {
     fn count_each(&mut self, take: TakeCounts<'_>) -> Result<(), Stop> {
@@ -98,7 +98,7 @@ impl<'w> ColourCount<'w> {
         for (index, &rows) in outer_rows.iter().enumerate() {
             root.start(*outer_columns, *diagonals);
             self.fill(&mut root, *outer, &outer.in_order(rows), &Self::fill_inner)?;
-            let Walker { isa, tables, .. } = self.walker;
+            let ColourWalker { isa, tables, .. } = self.walker;
             if let Some(tree) = self.tree {
                 isa.with_bit_instructions(
                     #[inline(always)]
@@ -113,7 +113,7 @@ impl<'w> ColourCount<'w> {
     }
 
     /// Goes on from placements that have all their outer queens.
-    fn fill_inner(&mut self, list: &mut List) -> Result<(), Stop> {
+    fn fill_inner(&mut self, list: &mut PlacementList) -> Result<(), Stop> {
         let Some(tree) = self.tree else {
             self.walker.tables.counts.all[0] += list.len as u32;
             return Ok(());
@@ -125,24 +125,24 @@ impl<'w> ColourCount<'w> {
     /// Passes `next` the ways to add a queen in each of `rows`.
     fn fill(
         &mut self,
-        list: &mut List,
-        block: Block,
+        list: &mut PlacementList,
+        block: Quarter,
         rows: &[usize],
-        next: Next<'_, 'w>,
+        next: NextStage<'_, 'w>,
     ) -> Result<(), Stop> {
         let [row, rest @ ..] = rows else { return next(self, list) };
         self.extend(list, block.diagonals(*row), &|count, children| count.fill(children, block, rest, next))
     }
 
     /// Goes on from placements that have the rows of `stem`.
-    fn follow(&mut self, list: &List, tree: &RowTree, stem: &Stem) -> Result<(), Stop> {
+    fn follow(&mut self, list: &PlacementList, tree: &RowTree, stem: &Stem) -> Result<(), Stop> {
         let block = self.colour.inner;
         for longer in &stem.longer {
             let diagonals = block.diagonals(added_row(stem.rows, longer.rows));
             self.extend(list, diagonals, &|count, children| count.follow(children, tree, longer))?;
         }
         if !stem.last_rows.is_empty() {
-            let Walker { isa, tables, scratch, .. } = self.walker;
+            let ColourWalker { isa, tables, scratch, .. } = self.walker;
             let (last_rows, indices) = (&tree.last_rows, stem.last_rows.clone());
             isa.dispatch(LastQueen { list, block, last_rows, indices, tables, scratch });
         }
@@ -150,7 +150,12 @@ impl<'w> ColourCount<'w> {
     }
 
     /// Passes `next` the ways to add a queen in one row to `parents`: in several lists, if they are many.
-    fn extend(&mut self, parents: &List, diagonals: [u32; 2], next: Next<'_, 'w>) -> Result<(), Stop> {
+    fn extend(
+        &mut self,
+        parents: &PlacementList,
+        diagonals: [u32; 2],
+        next: NextStage<'_, 'w>,
+    ) -> Result<(), Stop> {
         let (mut children, mut waiting) = self.walker.buffers();
         let mut taken = 0;
         while taken < parents.len || waiting.len > 0 {

@@ -10,5 +10,5 @@ mod groups;
 mod numbering;
 mod piece;
 
-pub(super) use self::numbering::Numbering;
+pub(super) use self::numbering::PieceNumbering;
 pub(super) use self::piece::{Piece, off_centre, open_lines};

@@ -15,11 +15,11 @@ use super::piece::{FarColumns, Piece, open_lines};
 use crate::Board;
 
 /// The pieces of one count.
-pub(in super::super) struct Numbering {
+pub(in super::super) struct PieceNumbering {
     given: Board,
     near: usize,
     layers: Vec<Layer>,
-    series: Vec<Series>,
+    series: Vec<PieceSeries>,
     len: u64,
 }
 
@@ -27,32 +27,32 @@ pub(in super::super) struct Numbering {
 struct Layer {
     near_rows: Vec<Group>,
     far_rows: Vec<Group>,
-    near_columns: Vec<Columns>,
-    far_columns: Vec<Columns>,
+    near_columns: Vec<ColumnSet>,
+    far_columns: Vec<ColumnSet>,
 }
 
 /// One set of columns, with the rank and the weight of its group.
 #[derive(Clone, Copy)]
-struct Columns {
+struct ColumnSet {
     set: u16,
     rank: Option<Rank>,
     weight: u64,
 }
 
 /// The pieces that have the same near rows, in the order of their far rows and then their near columns.
-struct Series {
+struct PieceSeries {
     first_piece: u64,
     layer: usize,
     near_rows: usize,
 }
 
-impl Numbering {
+impl PieceNumbering {
     pub(in super::super) fn new(given: &Board, is_twin: bool) -> Self {
         let layers = layers(given, is_twin);
         let (mut series, mut len) = (Vec::new(), 0);
         for (index, layer) in layers.iter().enumerate() {
             for (near_rows, group) in layer.near_rows.iter().enumerate() {
-                series.push(Series { first_piece: len, layer: index, near_rows });
+                series.push(PieceSeries { first_piece: len, layer: index, near_rows });
                 len += layer.partners(group).map(|(_, columns)| columns.len() as u64).sum::<u64>();
             }
         }
@@ -91,7 +91,7 @@ impl Numbering {
 
 impl Layer {
     /// The far rows that go with `near_rows`, each with the near columns that go with both.
-    fn partners<'a>(&'a self, near_rows: &Group) -> impl Iterator<Item = (&'a Group, &'a [Columns])> {
+    fn partners<'a>(&'a self, near_rows: &Group) -> impl Iterator<Item = (&'a Group, &'a [ColumnSet])> {
         self.far_rows.iter().filter(move |far_rows| by_rows(near_rows, far_rows) > 0).map(move |far_rows| {
             let rows = near_rows.rank.max(far_rows.rank);
             let first = self.near_columns.partition_point(|columns| by_rank(rows, columns.rank) == 0);
@@ -99,7 +99,7 @@ impl Layer {
         })
     }
 
-    fn nth_partner(&self, near_rows: &Group, mut place: usize) -> (&Group, Columns) {
+    fn nth_partner(&self, near_rows: &Group, mut place: usize) -> (&Group, ColumnSet) {
         for (far_rows, near_columns) in self.partners(near_rows) {
             match near_columns.get(place) {
                 Some(&columns) => return (far_rows, columns),
@@ -162,10 +162,10 @@ fn layers(given: &Board, is_twin: bool) -> Vec<Layer> {
     layers
 }
 
-fn one_by_one(groups: &[Group]) -> Vec<Columns> {
+fn one_by_one(groups: &[Group]) -> Vec<ColumnSet> {
     let mut all = Vec::new();
     for group in groups {
-        all.extend(group.sets.iter().map(|&set| Columns { set, rank: group.rank, weight: group.weight }));
+        all.extend(group.sets.iter().map(|&set| ColumnSet { set, rank: group.rank, weight: group.weight }));
     }
     all
 }
@@ -175,8 +175,8 @@ mod tests {
     use super::*;
     use crate::Variant;
 
-    fn numbering(size: usize, is_twin: bool) -> Numbering {
-        Numbering::new(&Board::empty(size, Variant::Standard), is_twin)
+    fn numbering(size: usize, is_twin: bool) -> PieceNumbering {
+        PieceNumbering::new(&Board::empty(size, Variant::Standard), is_twin)
     }
 
     fn binomial(from: usize, chosen: usize) -> u64 {

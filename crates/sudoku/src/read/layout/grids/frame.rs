@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use backtrail_message::{Message, Remedy, message};
 
-use crate::read::spelling::cells::{self, Notation, Token};
+use crate::read::spelling::cells::{self, CellToken, Notation};
 use crate::read::spelling::words::Found;
 
 /// A damaged row may have this many things in it that are not cells. A title has more.
@@ -12,7 +12,7 @@ const MAX_STRAYS: usize = 2;
 
 /// One way to cut a row into cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cut {
+pub(super) enum RowCut {
     /// Each character is a cell: `53. .7. ...`.
     Characters,
     /// Each word is a cell: `12 -1 7`.
@@ -38,7 +38,7 @@ fn between_bars(row: &[u8]) -> impl Iterator<Item = &[u8]> {
     row.trim_ascii().split(|&byte| byte == b'|').filter(|part| !part.is_empty())
 }
 
-fn is_date(marks: &[Token]) -> bool {
+fn is_date(marks: &[CellToken]) -> bool {
     matches!(marks, [_, _, _, _, b'-', _, _, b'-', _, _])
         && marks.iter().filter(|mark| mark.is_ascii_digit()).count() == 8
 }
@@ -52,7 +52,7 @@ fn candidates(word: &[u8]) -> Option<&[u8]> {
     }
 }
 
-impl Cut {
+impl RowCut {
     /// Those that need no measuring, in order of preference.
     pub(super) const ALL: [Self; 7] = [
         Self::Characters,
@@ -66,7 +66,7 @@ impl Cut {
 
     /// Appends a token for each cell of `row`. An empty field is a space, and a list of candidates its first digit.
     #[inline]
-    pub(super) fn read(self, row: &[u8], tokens: &mut Vec<Token>) {
+    pub(super) fn read(self, row: &[u8], tokens: &mut Vec<CellToken>) {
         let field =
             |text: &[u8]| if matches!(text.trim_ascii(), b"" | b"\"\"") { b' ' } else { cells::token(text) };
         match self {
@@ -91,7 +91,7 @@ impl Cut {
         }
     }
 
-    pub(super) fn cells(self, row: &[u8]) -> Vec<Token> {
+    pub(super) fn cells(self, row: &[u8]) -> Vec<CellToken> {
         let mut tokens = Vec::new();
         self.read(row, &mut tokens);
         tokens
@@ -105,7 +105,7 @@ impl Cut {
 
 /// What a line among grids is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LineKind {
     Gap,
     Rule,
     Title,
@@ -120,9 +120,9 @@ pub(super) enum Kind {
 
 /// Everything that the rows of one input have in common.
 #[derive(Clone, Debug)]
-pub(super) struct Frame {
+pub(super) struct RowFrame {
     pub notation: Notation,
-    pub cut: Cut,
+    pub cut: RowCut,
     /// The number of cells that a row is cut into, margins and label included.
     pub width: usize,
     /// How many of them come before the grid.
@@ -137,50 +137,53 @@ pub(super) struct Frame {
     pub blanks: Vec<u8>,
 }
 
-impl Frame {
+impl RowFrame {
     /// What a line is. `tokens` gets its cells.
     #[inline]
-    pub(super) fn classify(&self, text: &[u8], tokens: &mut Vec<Token>) -> Kind {
+    pub(super) fn classify(&self, text: &[u8], tokens: &mut Vec<CellToken>) -> LineKind {
         let Self { notation, width, .. } = self;
         tokens.clear();
         self.cut.read(text, tokens);
         if tokens.len() == *width && tokens.iter().all(|&token| token.is_ascii_digit() || token == b'.') {
-            return Kind::Row;
+            return LineKind::Row;
         }
-        let marks: Cow<'_, [Token]> =
-            if self.cut == Cut::Characters { tokens[..].into() } else { Cut::Characters.cells(text).into() };
+        let marks: Cow<'_, [CellToken]> = if self.cut == RowCut::Characters {
+            tokens[..].into()
+        } else {
+            RowCut::Characters.cells(text).into()
+        };
         let is_near = tokens.len().abs_diff(*width) <= 1;
         let is_own = |mark: &u8| *mark == b'.' || self.blanks.contains(mark);
         if marks.is_empty() {
-            if self.cut.has_empty_cells() && is_near { Kind::EmptyRow } else { Kind::Gap }
+            if self.cut.has_empty_cells() && is_near { LineKind::EmptyRow } else { LineKind::Gap }
         } else if marks.iter().all(|mark| b"-+=_*~.".contains(mark))
             && !(is_near && marks.iter().all(is_own))
             && !marks.iter().all(|&mark| mark == b'.')
         {
-            Kind::Rule
+            LineKind::Rule
         } else if tokens.len() == *width && text.trim_ascii().iter().all(|&byte| byte == b'-') {
-            Kind::EmptyRow
+            LineKind::EmptyRow
         } else if tokens.len() != *width && matches!(notation.find(text), Found::Grid { .. }) {
-            Kind::Long
+            LineKind::Long
         } else if self.is_title(text, tokens, &marks) || is_date(&marks) && !self.blanks.contains(&b'-') {
-            Kind::Title
+            LineKind::Title
         } else if tokens.len() > 3 * width {
-            Kind::Long
+            LineKind::Long
         } else if marks.len() <= notation.size / 2 && !is_near && words(text).count() <= 2 {
-            Kind::Short
+            LineKind::Short
         } else {
-            Kind::Row
+            LineKind::Row
         }
     }
 
     /// Whether a line with these cells and these characters reads as words.
-    fn is_title(&self, text: &[u8], tokens: &[Token], marks: &[Token]) -> bool {
+    fn is_title(&self, text: &[u8], tokens: &[CellToken], marks: &[CellToken]) -> bool {
         let Notation { size, options, .. } = &self.notation;
         let is_symbol = |letter: u8| match options.symbols {
             Some(symbols) => symbols.digit(letter, *size).is_some(),
             None => *size > 9 && usize::from(letter - b'A') < *size,
         };
-        let words = if self.cut == Cut::Characters { &Cut::Words.cells(text) } else { tokens };
+        let words = if self.cut == RowCut::Characters { &RowCut::Words.cells(text) } else { tokens };
         let cells = &words[words.len().min(self.left)..];
         let used = cells.iter().filter(|&&token| token != b' ').count();
         let unknown = cells.iter().filter(|&&token| token == cells::UNKNOWN).count();
@@ -188,13 +191,13 @@ impl Frame {
         let is_spelled_out =
             words.len().abs_diff(self.width) <= 1 && 2 * unknown < used + usize::from(self.labels_are_words);
         let mut is_seen = [false; 26];
-        let is_stray = |token: &Token| match token.to_ascii_uppercase() {
+        let is_stray = |token: &CellToken| match token.to_ascii_uppercase() {
             letter @ b'A'..=b'Z' if !cells::is_blank(letter) => {
                 std::mem::replace(&mut is_seen[usize::from(letter - b'A')], true) || !is_symbol(letter)
             }
             other => other == cells::UNKNOWN,
         };
-        let strays: Vec<Token> =
+        let strays: Vec<CellToken> =
             if is_spelled_out { cells } else { marks }.iter().copied().filter(is_stray).collect();
         // A row that has one wrong sign for every blank is damaged, and no title.
         let has_one_stray = tokens.len() == self.width
@@ -209,8 +212,8 @@ impl Frame {
     pub(super) fn add_row(
         &self,
         text: &[u8],
-        tokens: &[Token],
-        grid: &mut Vec<Token>,
+        tokens: &[CellToken],
+        grid: &mut Vec<CellToken>,
     ) -> Result<(), Message> {
         let size = self.notation.size;
         if tokens.len() != self.width {
@@ -224,7 +227,7 @@ impl Frame {
             let cause = "the row has something beside the grid's columns";
             return Err(message![cause, "; remove it, or see ", Remedy::setting("first_cell")]);
         }
-        if self.cut != Cut::Candidates {
+        if self.cut != RowCut::Candidates {
             let cells = tokens[self.left..].iter().chain(std::iter::repeat(&b' ')).take(size);
             grid.extend(cells.map(|&token| if token == b' ' { b'.' } else { token }));
             return Ok(());
@@ -240,8 +243,9 @@ impl Frame {
     /// The width of a box, if bars in a row mark the boxes off.
     pub(super) fn box_width(&self, row: &[u8]) -> Option<usize> {
         let (size, boxes) = (self.notation.size, between_bars(row).count().saturating_sub(self.left));
-        let has_boxes =
-            !matches!(self.cut, Cut::Fields(_)) && (2..size).contains(&boxes) && size.is_multiple_of(boxes);
+        let has_boxes = !matches!(self.cut, RowCut::Fields(_))
+            && (2..size).contains(&boxes)
+            && size.is_multiple_of(boxes);
         has_boxes.then(|| size / boxes)
     }
 }

@@ -9,12 +9,12 @@ use std::collections::VecDeque;
 use backtrail_io::text::{Fault, MAX_LINE, Scan, fault};
 
 use super::Grids;
-use super::frame::{Cut, Kind};
-use super::rows::{MIN_TELLING_SIZE, Row, Rows};
+use super::frame::{LineKind, RowCut};
+use super::rows::{GridRow, MIN_TELLING_SIZE, Rows};
 use super::stencil::Stencil;
 use crate::read::layout::{is_comment, lines, overlong};
-use crate::read::spelling::cells::{self, MIN_CELLS, Token};
-use crate::read::{Record, rules};
+use crate::read::spelling::cells::{self, CellToken, MIN_CELLS};
+use crate::read::{PuzzleRecord, rules};
 
 /// Grids with nothing between them are judged about this many at a time.
 const MAX_RUN: usize = 256;
@@ -25,17 +25,17 @@ const WORTH_A_STENCIL: usize = 4096;
 /// The rows that are not records yet, and what is known about the lines before them.
 pub(super) struct Gatherer<'a, 'b> {
     layout: &'b Grids,
-    out: &'b mut VecDeque<Record>,
+    out: &'b mut VecDeque<PuzzleRecord>,
     /// Parsing could start afresh here.
     pub done: Scan<'a>,
-    rows: Vec<Row<'a>>,
-    tokens: Vec<Token>,
+    rows: Vec<GridRow<'a>>,
+    tokens: Vec<CellToken>,
     /// The index of the first row since the last gap.
     block: usize,
     /// The blank lines before the block, and the most between any two blocks before it.
     gap: usize,
     inner_gap: usize,
-    previous: Kind,
+    previous: LineKind,
     /// The titles, one after another, that could be the rows of a grid in other symbols, or of a smaller grid.
     row_like_titles: usize,
     title: Option<&'a [u8]>,
@@ -43,11 +43,11 @@ pub(super) struct Gatherer<'a, 'b> {
     /// The rows of the latest grid, until there is a stencil or an attempt at one.
     model: Option<Vec<Scan<'a>>>,
     stencil: Option<Stencil>,
-    cells: Vec<Token>,
+    cells: Vec<CellToken>,
 }
 
 impl<'a, 'b> Gatherer<'a, 'b> {
-    pub(super) fn new(layout: &'b Grids, done: Scan<'a>, out: &'b mut VecDeque<Record>) -> Self {
+    pub(super) fn new(layout: &'b Grids, done: Scan<'a>, out: &'b mut VecDeque<PuzzleRecord>) -> Self {
         Self {
             layout,
             out,
@@ -57,7 +57,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             block: 0,
             gap: 0,
             inner_gap: 0,
-            previous: Kind::Gap,
+            previous: LineKind::Gap,
             row_like_titles: 0,
             title: None,
             is_at_end: false,
@@ -93,17 +93,21 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             return false;
         };
         let is_bare = cells.iter().fold(true, |all, cell| all & (cell.is_ascii_digit() | (*cell == b'.')));
-        if !is_bare || !self.layout.is_plain() || self.previous != Kind::Row || self.rows.is_empty() {
+        if !is_bare || !self.layout.is_plain() || self.previous != LineKind::Row || self.rows.is_empty() {
             return false;
         }
         self.tokens.extend(cells);
-        self.push(Row { at: *scan, cells: Ok(self.tokens.len() - 9..self.tokens.len()), is_empty: false });
+        self.push(GridRow {
+            at: *scan,
+            cells: Ok(self.tokens.len() - 9..self.tokens.len()),
+            is_empty: false,
+        });
         *scan = Scan { rest, line: scan.line + 1 };
         true
     }
 
     #[inline(always)]
-    fn push(&mut self, row: Row<'a>) {
+    fn push(&mut self, row: GridRow<'a>) {
         self.rows.push(row);
         if self.rows.len() >= MAX_RUN * self.size() {
             self.flush(self.view(self.rows.len()).late_start());
@@ -122,31 +126,31 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         let Grids { frame, header, keep, .. } = self.layout;
         let text = cells::to_ascii(line);
         let kind = match frame.classify(&text, &mut self.cells) {
-            _ if is_comment(line) => Kind::Gap,
-            _ if line.len() > MAX_LINE => Kind::Long,
-            Kind::Row
+            _ if is_comment(line) => LineKind::Gap,
+            _ if line.len() > MAX_LINE => LineKind::Long,
+            LineKind::Row
                 if header.as_ref() == Some(&self.cells)
                     && (frame.has_labels
                         || self.is_whole()
                         || self.rows.last().is_some_and(|row| row.is_empty)) =>
             {
-                Kind::Title
+                LineKind::Title
             }
-            Kind::Short if self.rows.len() > self.block && !self.is_whole() => Kind::Row,
+            LineKind::Short if self.rows.len() > self.block && !self.is_whole() => LineKind::Row,
             kind => kind,
         };
         let is_row_like =
-            kind == Kind::Title && self.cells.len() == frame.width && frame.cut == Cut::Characters
-                || kind == Kind::Short && self.cells.len() >= MIN_CELLS.isqrt();
+            kind == LineKind::Title && self.cells.len() == frame.width && frame.cut == RowCut::Characters
+                || kind == LineKind::Short && self.cells.len() >= MIN_CELLS.isqrt();
         self.row_like_titles = if is_row_like { self.row_like_titles + 1 } else { 0 };
         match (kind, std::mem::replace(&mut self.previous, kind)) {
             // One rule runs through a grid, but two in a row close one grid and open the next.
-            (Kind::Gap, _) | (Kind::Rule, Kind::Rule) => {
+            (LineKind::Gap, _) | (LineKind::Rule, LineKind::Rule) => {
                 self.end_block(after);
                 self.gap += 1;
             }
-            (Kind::Rule, _) => {}
-            (Kind::Title | Kind::Short, _) => {
+            (LineKind::Rule, _) => {}
+            (LineKind::Title | LineKind::Short, _) => {
                 if !self.rows.is_empty() {
                     self.finish(at);
                 }
@@ -155,12 +159,14 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                 if self.row_like_titles == self.cells.len() && is_row_like {
                     let message =
                         "the grid has other symbols or another size than the rest; give it a file of its own";
-                    self.out
-                        .push_back(Record::new(after.line - self.cells.len() as u64, Err(message.into())));
+                    self.out.push_back(PuzzleRecord::new(
+                        after.line - self.cells.len() as u64,
+                        Err(message.into()),
+                    ));
                     (self.done, self.title, self.row_like_titles) = (after, None, 0);
                 }
             }
-            (Kind::Long, _) => {
+            (LineKind::Long, _) => {
                 self.finish(after);
                 self.model = None;
                 self.out.push_back(if line.len() > MAX_LINE {
@@ -169,14 +175,14 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                     lines::record(&frame.notation, *keep, (at.line, line), &text, frame.notation.find(&text))
                 });
             }
-            (Kind::Row | Kind::EmptyRow, _) => {
+            (LineKind::Row | LineKind::EmptyRow, _) => {
                 if let Some(next) = self.read_by_stencil(at) {
                     return Ok(Some(next));
                 }
                 let start = self.tokens.len();
                 let cells =
                     frame.add_row(&text, &self.cells, &mut self.tokens).map(|()| start..self.tokens.len());
-                self.push(Row { at, cells, is_empty: kind == Kind::EmptyRow });
+                self.push(GridRow { at, cells, is_empty: kind == LineKind::EmptyRow });
             }
         }
         Ok(None)
@@ -193,7 +199,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         }
         let (stencil, before) = (self.stencil.as_ref()?, self.out.len());
         while let (line, Some(puzzle)) = (at.line, stencil.read(&mut at, &self.layout.frame.notation)) {
-            self.out.push_back(Record::new(line, Ok(puzzle)));
+            self.out.push_back(PuzzleRecord::new(line, Ok(puzzle)));
             self.done = at;
         }
         (self.out.len() > before).then_some(at)
@@ -243,7 +249,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         let frame = &self.layout.frame;
         let may_be_trimmed = self.is_at_end
             && count == self.rows.len()
-            && matches!(frame.cut, Cut::Fields(b',' | b';' | b'\t'))
+            && matches!(frame.cut, RowCut::Fields(b',' | b';' | b'\t'))
             && (size >= MIN_TELLING_SIZE || self.layout.margin.is_some());
         let rows = Rows { frame, rows: &self.rows[..count], tokens: &self.tokens, may_be_trimmed };
         rows.emit(self.layout.margin, self.out);

@@ -1,60 +1,60 @@
-//! Finding the [`Frame`] of the grids in the head of an input.
+//! Finding the [`RowFrame`] of the grids in the head of an input.
 
 use std::collections::HashSet;
 
 use backtrail_message::{Message, Remedy, message};
 
-use super::frame::{Cut, Frame, Kind};
+use super::frame::{LineKind, RowCut, RowFrame};
 use super::rows::{MIN_TELLING_SIZE, unclear_place};
 use crate::Shape;
-use crate::read::spelling::cells::{self, Notation, Token};
+use crate::read::spelling::cells::{self, CellToken, Notation};
 
 /// One way to read the head as grids of one size.
-pub struct Measure {
-    pub(super) frame: Frame,
+pub struct GridMeasure {
+    pub(super) frame: RowFrame,
     /// The cells of the line of column labels, if there is one.
-    pub(super) header: Option<Vec<Token>>,
+    pub(super) header: Option<Vec<CellToken>>,
     /// How many rows it explains.
     pub rows: usize,
     /// Why the reading, if it is the best, must still be refused.
     pub(super) doubt: Option<Message>,
 }
 
-impl Measure {
+impl GridMeasure {
     /// The reading of these ASCII lines that explains the most rows.
     pub fn best(lines: &[Vec<u8>], notation: &Notation) -> Option<Self> {
-        let measures = Cut::ALL
+        let measures = RowCut::ALL
             .into_iter()
             .chain(columns(lines, notation.size))
             .filter_map(|cut| Self::of(lines, notation, cut));
         measures.min_by_key(|measure| std::cmp::Reverse(measure.rows))
     }
 
-    fn of(lines: &[Vec<u8>], notation: &Notation, cut: Cut) -> Option<Self> {
+    fn of(lines: &[Vec<u8>], notation: &Notation, cut: RowCut) -> Option<Self> {
         let size = notation.size;
         // `-1` is one blank, never two cells.
         let splits_a_cell = |line: &[u8]| {
-            cut == Cut::Characters
-                && Cut::Words.cells(line).len() > size / 2
+            cut == RowCut::Characters
+                && RowCut::Words.cells(line).len() > size / 2
                 && memchr::memmem::find(line, b"-1").is_some()
         };
-        let cells: Vec<Vec<Token>> =
+        let cells: Vec<Vec<CellToken>> =
             lines.iter().map(|line| if splits_a_cell(line) { Vec::new() } else { cut.cells(line) }).collect();
-        let has_digits = |row: &&Vec<Token>| {
+        let has_digits = |row: &&Vec<CellToken>| {
             row.iter().any(|&token| {
                 token.is_ascii_alphanumeric() || cells::number(token).is_some() || b".?".contains(&token)
             })
         };
         // A spreadsheet does not save a last column that is empty.
         let has_largest = cells.iter().flatten().any(|&token| cells::number(token) == Some(size));
-        let is_sheet = matches!(cut, Cut::Fields(_));
+        let is_sheet = matches!(cut, RowCut::Fields(_));
         let possible = if is_sheet { size - usize::from(has_largest)..=usize::MAX } else { size..=size + 1 };
         let mut widths: Vec<usize> =
             cells.iter().filter(has_digits).map(Vec::len).filter(|width| possible.contains(width)).collect();
         widths.sort_unstable();
         let width = widths.chunk_by(|a, b| a == b).min_by_key(|equal| std::cmp::Reverse(equal.len()))?[0];
         // For now, a first cell that is spare may be a label.
-        let mut frame = Frame {
+        let mut frame = RowFrame {
             notation: notation.clone(),
             cut,
             width,
@@ -71,17 +71,18 @@ impl Measure {
         frame.blanks.sort_unstable();
         frame.blanks.dedup();
 
-        let kinds: Vec<Kind> = lines.iter().map(|line| frame.classify(line, &mut Vec::new())).collect();
-        let mut rows: Vec<&[Token]> = cells
+        let kinds: Vec<LineKind> = lines.iter().map(|line| frame.classify(line, &mut Vec::new())).collect();
+        let mut rows: Vec<&[CellToken]> = cells
             .iter()
             .zip(&kinds)
-            .filter(|&(_, &kind)| kind == Kind::Row)
+            .filter(|&(_, &kind)| kind == LineKind::Row)
             .map(|(row, _)| &row[..])
             .collect();
-        let top = kinds.iter().position(|&kind| kind == Kind::Row)?;
-        let in_run =
-            kinds[top..].iter().take_while(|kind| matches!(kind, Kind::Row | Kind::EmptyRow | Kind::Rule));
-        let run = in_run.filter(|&&kind| kind != Kind::Rule).count();
+        let top = kinds.iter().position(|&kind| kind == LineKind::Row)?;
+        let in_run = kinds[top..]
+            .iter()
+            .take_while(|kind| matches!(kind, LineKind::Row | LineKind::EmptyRow | LineKind::Rule));
+        let run = in_run.filter(|&&kind| kind != LineKind::Rule).count();
 
         let has_header = is_header(rows[0], size);
         let labels = label_column(&rows[usize::from(has_header)..], size).filter(|_| width > size);
@@ -112,11 +113,15 @@ impl Measure {
             is_sheet && !is_named && first_used > frame.left && size >= MIN_TELLING_SIZE;
 
         let grids = || rows.iter().map(|row| &row[frame.left..width.min(frame.left + size)]);
-        let filled = |row: &[Token]| row.iter().copied().filter(|&token| token != b' ').collect::<Vec<_>>();
+        let filled =
+            |row: &[CellToken]| row.iter().copied().filter(|&token| token != b' ').collect::<Vec<_>>();
         let mut explained = grids().filter(|row| notation.is_cell_like(&filled(row))).count();
         if cut.has_empty_cells() && grids().any(|row| row.contains(&b' ')) {
-            explained +=
-                kinds.iter().filter(|&&kind| kind == Kind::EmptyRow).count().min(size - explained.min(size));
+            explained += kinds
+                .iter()
+                .filter(|&&kind| kind == LineKind::EmptyRow)
+                .count()
+                .min(size - explained.min(size));
         }
         // Without a digit above 9, sixteen cells in a line are a 4x4 puzzle.
         let is_plausible = size <= 9
@@ -126,7 +131,7 @@ impl Measure {
             lines
                 .iter()
                 .filter(|line| {
-                    cut.cells(line).len() == width && Cut::Characters.cells(line).len() > width + 1
+                    cut.cells(line).len() == width && RowCut::Characters.cells(line).len() > width + 1
                 })
                 .count()
                 > 1
@@ -135,7 +140,7 @@ impl Measure {
         let spells_blanks = grids().flatten().any(|&token| cells::is_blank(token));
         if !is_plausible
             || spells_blanks && last_used + 1 - first_used < size
-            || cut == Cut::Candidates && (size != 9 || !lists_candidates())
+            || cut == RowCut::Candidates && (size != 9 || !lists_candidates())
         {
             return None;
         }
@@ -162,7 +167,7 @@ impl Measure {
 
 /// The columns of a picture that has spaces for its blanks. The cells are evenly spaced within a box, and there must be
 /// only one such spacing that has all the digits in cells, and all the bars between boxes.
-fn columns(lines: &[Vec<u8>], size: usize) -> Option<Cut> {
+fn columns(lines: &[Vec<u8>], size: usize) -> Option<RowCut> {
     let is_row = |line: &&Vec<u8>| {
         line.len() < 128 && line.iter().all(|byte| b"123456789 |".contains(byte)) && line.len() > size / 2
     };
@@ -194,12 +199,12 @@ fn columns(lines: &[Vec<u8>], size: usize) -> Option<Cut> {
             }
         }
     }
-    fitting.iter().next().filter(|_| fitting.len() == 1).map(|&cells| Cut::Columns(cells))
+    fitting.iter().next().filter(|_| fitting.len() == 1).map(|&cells| RowCut::Columns(cells))
 }
 
 /// Whether these tokens count up from 0, 1 or A.
-fn is_count(tokens: impl Iterator<Item = Token>) -> bool {
-    let place = |token: Token| {
+fn is_count(tokens: impl Iterator<Item = CellToken>) -> bool {
+    let place = |token: CellToken| {
         cells::number(token).or(token.is_ascii_alphabetic().then(|| usize::from(token & 0x1f)))
     };
     let places: Option<Vec<usize>> = tokens.map(place).collect();
@@ -207,13 +212,13 @@ fn is_count(tokens: impl Iterator<Item = Token>) -> bool {
 }
 
 /// Whether a row could be the labels of a grid's columns.
-fn is_header(row: &[Token], size: usize) -> bool {
-    let used: Vec<Token> = row.iter().copied().filter(|&token| token != b' ').collect();
+fn is_header(row: &[CellToken], size: usize) -> bool {
+    let used: Vec<CellToken> = row.iter().copied().filter(|&token| token != b' ').collect();
     (size..=size + 1).contains(&used.len()) && is_count(used[used.len() - size..].iter().copied())
 }
 
 /// The column that counts the first grid's rows, or names each with a word.
-fn label_column(rows: &[&[Token]], size: usize) -> Option<usize> {
+fn label_column(rows: &[&[CellToken]], size: usize) -> Option<usize> {
     let rows = rows.get(..size)?;
     let column = rows[0].iter().position(|&token| token != b' ')?;
     let labels = || rows.iter().map(|row| row.get(column).copied().unwrap_or(b' '));

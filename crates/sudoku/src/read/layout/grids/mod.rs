@@ -9,18 +9,18 @@ mod stencil;
 use backtrail_io::text::{After, Fault, Scan};
 use backtrail_message::Message;
 
-use self::frame::{Cut, Frame, Kind};
+use self::frame::{LineKind, RowCut, RowFrame};
 use self::gather::Gatherer;
-pub use self::measure::Measure;
-use super::{Entry, Layout, Stretch};
+pub use self::measure::GridMeasure;
+use super::{InputLayout, ParserStart, Stretch};
 use crate::read::Keep;
-use crate::read::spelling::cells::Token;
+use crate::read::spelling::cells::CellToken;
 
 pub struct Grids {
-    frame: Frame,
+    frame: RowFrame,
     keep: Keep,
     /// The cells of the line of column labels.
-    header: Option<Vec<Token>>,
+    header: Option<Vec<CellToken>>,
     /// The number of empty rows above a grid, if the user has said.
     margin: Option<usize>,
 }
@@ -28,33 +28,33 @@ pub struct Grids {
 impl Grids {
     pub fn layout(
         head: Scan<'_>,
-        Measure { frame, header, doubt, .. }: Measure,
+        GridMeasure { frame, header, doubt, .. }: GridMeasure,
         keep: Keep,
-    ) -> Result<Layout, Message> {
+    ) -> Result<InputLayout, Message> {
         if let Some(doubt) = doubt {
             return Err(doubt);
         }
         let margin = frame.notation.options.first_cell.map(|(row, _)| {
-            let above: Vec<Kind> =
+            let above: Vec<LineKind> =
                 head.take(row - 1).map(|(_, line)| frame.classify(line, &mut Vec::new())).collect();
-            above.iter().rev().take_while(|&&kind| kind == Kind::EmptyRow).count()
+            above.iter().rev().take_while(|&&kind| kind == LineKind::EmptyRow).count()
         });
         let kind = match frame.cut {
-            Cut::Candidates => "grids of candidates",
-            Cut::Fields(_) => "a spreadsheet of grids",
+            RowCut::Candidates => "grids of candidates",
+            RowCut::Fields(_) => "a spreadsheet of grids",
             _ => "drawn grids",
         };
         let labels = if frame.has_labels || header.is_some() { " with labels" } else { "" };
         let description = format!("{0}x{0}, {kind}{labels}", frame.notation.size);
         // Enough for two boxed grids with a title each.
-        let entry = Entry::Within(10 * frame.notation.cells());
+        let entry = ParserStart::Within(10 * frame.notation.cells());
         let grids = Self { frame, keep, header, margin };
-        Ok(Layout::new(description, entry, move |text| grids.parse(text)))
+        Ok(InputLayout::new(description, entry, move |text| grids.parse(text)))
     }
 
     /// Whether a row is nine characters, with nothing but decoration between and around them.
     fn is_plain(&self) -> bool {
-        self.frame.cut == Cut::Characters
+        self.frame.cut == RowCut::Characters
             && self.frame.width == 9
             && self.frame.left == 0
             && self.header.is_none()

@@ -8,9 +8,9 @@ use backtrail_engine::Search;
 use backtrail_io::text::Scan;
 use backtrail_message::{Message, Remedy, message};
 
-use super::frame::Frame;
-use crate::read::spelling::cells::{self, Token};
-use crate::read::{Puzzle, Record};
+use super::frame::RowFrame;
+use crate::read::spelling::cells::{self, CellToken};
+use crate::read::{Puzzle, PuzzleRecord};
 use crate::{Propagation, Sudoku};
 
 /// This many grids in a row without a clash show that they are cut at the right rows.
@@ -24,7 +24,7 @@ pub(super) fn unclear_place(edge: &str) -> Message {
     message![cause, "; name the top left cell of the first grid, as in ", Remedy::word("first_cell", "B2")]
 }
 
-pub(super) struct Row<'a> {
+pub(super) struct GridRow<'a> {
     /// The place of its line.
     pub at: Scan<'a>,
     /// Its cells among the run's tokens, or what is wrong with it.
@@ -34,23 +34,23 @@ pub(super) struct Row<'a> {
 
 /// Rows with no title between them.
 pub(super) struct Rows<'a, 'b> {
-    pub frame: &'b Frame,
-    pub rows: &'b [Row<'a>],
-    pub tokens: &'b [Token],
+    pub frame: &'b RowFrame,
+    pub rows: &'b [GridRow<'a>],
+    pub tokens: &'b [CellToken],
     /// Whether they end a spreadsheet, which does not save empty rows below its last used one.
     pub may_be_trimmed: bool,
 }
 
 impl Rows<'_, '_> {
     /// The record for the grid whose first row has this index.
-    pub(super) fn grid(&self, top: usize) -> Record {
-        let Frame { notation, .. } = self.frame;
+    pub(super) fn grid(&self, top: usize) -> PuzzleRecord {
+        let RowFrame { notation, .. } = self.frame;
         let rows = &self.rows[top..self.rows.len().min(top + notation.size)];
         let mut cells = rows[0].cells.clone().unwrap_or_default();
         for row in rows {
             match &row.cells {
                 Ok(own) => cells.end = own.end,
-                Err(message) => return Record::new(row.at.line, Err(message.clone())),
+                Err(message) => return PuzzleRecord::new(row.at.line, Err(message.clone())),
             }
         }
         let mut at = rows[0].at;
@@ -62,11 +62,11 @@ impl Rows<'_, '_> {
         }
         match notation.decode(&tokens, box_width) {
             Ok(puzzle) if self.frame.may_be_further_right => {
-                Record::new(rows[0].at.line, self.settle_column(puzzle))
+                PuzzleRecord::new(rows[0].at.line, self.settle_column(puzzle))
             }
-            Ok(puzzle) => Record::new(rows[0].at.line, Ok(puzzle)),
+            Ok(puzzle) => PuzzleRecord::new(rows[0].at.line, Ok(puzzle)),
             Err((cell, message)) => {
-                Record::new(rows[cell.unwrap_or(0) / notation.size].at.line, Err(message))
+                PuzzleRecord::new(rows[cell.unwrap_or(0) / notation.size].at.line, Err(message))
             }
         }
     }
@@ -78,7 +78,7 @@ impl Rows<'_, '_> {
 
     /// Chooses between a puzzle whose first column is empty, and the one that starts a column further right.
     fn settle_column(&self, puzzle: Puzzle) -> Result<Puzzle, Message> {
-        let Frame { notation, left, width, .. } = self.frame;
+        let RowFrame { notation, left, width, .. } = self.frame;
         let mut moved = puzzle.clone();
         moved.grid.cells.chunks_mut(notation.size).for_each(|row| row.rotate_left(1));
         let has_room = left + notation.size < *width;
@@ -92,7 +92,7 @@ impl Rows<'_, '_> {
     }
 
     /// Makes a record for each grid. `margin` is the number of empty rows above the first, if the user has said.
-    pub(super) fn emit(&self, margin: Option<usize>, out: &mut VecDeque<Record>) {
+    pub(super) fn emit(&self, margin: Option<usize>, out: &mut VecDeque<PuzzleRecord>) {
         let (size, count) = (self.frame.notation.size, self.rows.len());
         if !self.rows.iter().any(|row| row.is_empty) && count.is_multiple_of(size) {
             return out.extend((0..count).step_by(size).map(|top| self.grid(top)));
@@ -118,7 +118,8 @@ impl Rows<'_, '_> {
             [] => self.emit_damaged(out),
             [tops, ..] => {
                 out.extend(
-                    tops.iter().map(|&top| Record::new(self.rows[top].at.line, Err(unclear_place("row")))),
+                    tops.iter()
+                        .map(|&top| PuzzleRecord::new(self.rows[top].at.line, Err(unclear_place("row")))),
                 );
             }
         }
@@ -169,16 +170,16 @@ impl Rows<'_, '_> {
     }
 
     /// The grids that start at these rows, up to the first that is damaged or has a clash.
-    fn sound(&self, tops: impl Iterator<Item = usize>) -> Vec<Record> {
+    fn sound(&self, tops: impl Iterator<Item = usize>) -> Vec<PuzzleRecord> {
         let is_sound =
-            |record: &Record| record.puzzle.as_ref().is_ok_and(|puzzle| puzzle.grid.clash().is_none());
+            |record: &PuzzleRecord| record.puzzle.as_ref().is_ok_and(|puzzle| puzzle.grid.clash().is_none());
         tops.map(|top| self.grid(top)).take_while(is_sound).collect()
     }
 
     /// A row is missing or extra, and nothing marks where. Grids that are cut at the wrong rows nearly always
     /// clash, so the fault is no later than the first clash counting from the top, and no earlier than the first
     /// counting from the bottom. Grids outside that stretch are sound.
-    fn emit_damaged(&self, out: &mut VecDeque<Record>) {
+    fn emit_damaged(&self, out: &mut VecDeque<PuzzleRecord>) {
         let (notation, count) = (&self.frame.notation, self.rows.len());
         let (size, has_empty_rows) = (notation.size, self.rows.iter().any(|row| row.is_empty));
         let grids = ((count + size / 2) / size).max(1);
@@ -198,7 +199,9 @@ impl Rows<'_, '_> {
                 several * size).into(),
         };
         out.extend(top);
-        out.extend(doubtful.map(|grid| Record::new(self.rows[grid * size].at.line, Err(message.clone()))));
+        out.extend(
+            doubtful.map(|grid| PuzzleRecord::new(self.rows[grid * size].at.line, Err(message.clone()))),
+        );
         out.extend(bottom.into_iter().rev());
     }
 

@@ -14,11 +14,11 @@ use backtrail_message::Message;
 use self::ignored::IgnoredKeys;
 use self::outline::Outline;
 pub use self::walk::Nesting;
-use super::{Entry, Layout, Stretch, is_comment};
-use crate::read::columns::{self, Columns, Sample};
+use super::{InputLayout, ParserStart, Stretch, is_comment};
+use crate::read::columns::{self, ColumnChoice, Sample};
 use crate::read::spelling::cells::Notation;
 use crate::read::spelling::list::{self, is_list_of_rows, is_object};
-use crate::read::{InputFormat, Keep, Puzzle, ReadOptions, Record};
+use crate::read::{InputFormat, Keep, Puzzle, PuzzleRecord, ReadOptions};
 
 /// The puzzle and the solution are looked for among this many fields.
 const MAX_SAMPLED_FIELDS: usize = 256;
@@ -32,33 +32,33 @@ enum Syntax {
 }
 
 /// A record's name for a value, such as `data.puzzle`, and its text.
-type Field<'a> = (Cow<'a, str>, &'a [u8]);
+type NamedText<'a> = (Cow<'a, str>, &'a [u8]);
 
-pub struct Lists {
+pub struct NestedLists {
     syntax: Syntax,
     depth: usize,
     keys: Vec<String>,
     labels: Vec<String>,
     /// A record that is a bare grid has one field, with no name.
-    columns: Columns,
+    columns: ColumnChoice,
     is_bare: bool,
 }
 
 /// Space that reading a record needs, kept from one to the next.
 #[derive(Default)]
-struct Scratch<'a> {
+struct RecordScratch<'a> {
     members: Vec<Value<'a>>,
-    fields: Vec<Field<'a>>,
+    fields: Vec<NamedText<'a>>,
 }
 
-impl Lists {
+impl NestedLists {
     /// The layout, if the head has brackets with grids in them.
     pub fn sniff(
         head: Scan<'_>,
         options: &ReadOptions,
         keep: Keep,
         is_last_look: bool,
-    ) -> Option<Result<Layout, Message>> {
+    ) -> Option<Result<InputLayout, Message>> {
         // Most inputs have no bracket.
         memchr::memchr3(b'[', b'{', b'(', head.rest)?;
         let lines: Vec<&[u8]> =
@@ -113,33 +113,33 @@ impl Lists {
         notation.options.column.take_if(|_| outline.are_bare);
         let Outline { depth, keys, labels, are_bare: is_bare, .. } = outline;
         Some(
-            Columns::choose(&samples, notation, keep)
+            ColumnChoice::choose(&samples, notation, keep)
                 .map(|columns| Self { syntax, depth, keys, labels, columns, is_bare }.layout()),
         )
     }
 
-    fn layout(self) -> Layout {
-        let Columns { names, puzzle, solution, .. } = &self.columns;
+    fn layout(self) -> InputLayout {
+        let ColumnChoice { names, puzzle, solution, .. } = &self.columns;
         let has_trailing_solution =
             solution.is_some_and(|index| index > *puzzle && columns::names_a_solution(&names[index]));
         let (name, entry) = match self.syntax {
-            Syntax::JsonLines => ("JSON Lines", Entry::AnyLine),
-            Syntax::Json => ("JSON", Entry::Top),
-            Syntax::Code => ("nested lists", Entry::Top),
+            Syntax::JsonLines => ("JSON Lines", ParserStart::AnyLine),
+            Syntax::Json => ("JSON", ParserStart::Top),
+            Syntax::Code => ("nested lists", ParserStart::Top),
         };
         let ignored = IgnoredKeys::new(&self.columns.notation.options, names);
-        let layout = Layout::new(self.columns.describe(name), entry, move |text| {
+        let layout = InputLayout::new(self.columns.describe(name), entry, move |text| {
             ignored.look_in(text.scan.rest);
             if self.syntax == Syntax::JsonLines { self.parse_lines(text) } else { self.walk(text) }?;
             if text.after == After::End { ignored.check() } else { Ok(()) }
         });
-        Layout { has_line_limit: false, is_lists: true, has_trailing_solution, ..layout }
+        InputLayout { has_line_limit: false, is_lists: true, has_trailing_solution, ..layout }
     }
 
     /// The record in `text`, a slice of the text at `scan`, whose members are in the `scratch` space.
     #[inline(always)]
-    fn record<'a>(&self, scan: Scan<'a>, text: &'a [u8], scratch: &mut Scratch<'a>) -> Record {
-        let (Scratch { members, fields }, Columns { keep, names, .. }) = (scratch, &self.columns);
+    fn record<'a>(&self, scan: Scan<'a>, text: &'a [u8], scratch: &mut RecordScratch<'a>) -> PuzzleRecord {
+        let (RecordScratch { members, fields }, ColumnChoice { keep, names, .. }) = (scratch, &self.columns);
         fields.clear();
         if self.is_bare {
             fields.push(("".into(), text));
@@ -147,7 +147,7 @@ impl Lists {
             flatten(members, "", &self.labels, fields);
         }
         let (part, puzzle) = self.puzzle(text, fields);
-        let mut record = Record::new(
+        let mut record = PuzzleRecord::new(
             if self.syntax == Syntax::JsonLines { scan.line } else { scan.line_of(part) },
             puzzle,
         );
@@ -190,8 +190,8 @@ impl Lists {
 
     /// The puzzle of a record with its rules, and the part of the record that a message should point at.
     #[inline(always)]
-    fn puzzle<'a>(&self, record: &'a [u8], fields: &[Field<'a>]) -> (&'a [u8], Result<Puzzle, Message>) {
-        let Columns { notation, names, meanings, puzzle: own, solution, .. } = &self.columns;
+    fn puzzle<'a>(&self, record: &'a [u8], fields: &[NamedText<'a>]) -> (&'a [u8], Result<Puzzle, Message>) {
+        let ColumnChoice { notation, names, meanings, puzzle: own, solution, .. } = &self.columns;
         let mut found =
             fields.iter().filter(|(name, _)| *name == names[*own]).map(|(_, text)| Value::new(text));
         let (text, puzzle) = match (found.next(), found.next()) {
@@ -224,16 +224,16 @@ impl Lists {
     }
 
     fn parse_lines(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
-        let mut scratch = Scratch::default();
+        let mut scratch = RecordScratch::default();
         for (line, text) in scan.filter(|(_, text)| is_content(text)) {
             let mut parser = Parser::new(text);
             let text = parser.value(&mut scratch.members);
             let has_more = parser.next_byte().is_some();
             records.push_back(match parser.flaw {
-                Some(flaw) => Record::new(line, Err(flaw.message().into())),
-                None if parser.is_cut => Record::new(line, Err(lists::cut_short("line").into())),
+                Some(flaw) => PuzzleRecord::new(line, Err(flaw.message().into())),
+                None if parser.is_cut => PuzzleRecord::new(line, Err(lists::cut_short("line").into())),
                 None if has_more => {
-                    Record::new(line, Err("the line is not one record in brackets; correct it".into()))
+                    PuzzleRecord::new(line, Err("the line is not one record in brackets; correct it".into()))
                 }
                 None => self.record(Scan { rest: text, line }, text, &mut scratch),
             });
@@ -244,7 +244,7 @@ impl Lists {
 
 /// Adds the fields of a record that has these members. Those of an inner object have its name as a `prefix`.
 #[inline]
-fn flatten<'a>(members: &[Value<'a>], prefix: &str, labels: &[String], fields: &mut Vec<Field<'a>>) {
+fn flatten<'a>(members: &[Value<'a>], prefix: &str, labels: &[String], fields: &mut Vec<NamedText<'a>>) {
     for (index, member) in members.iter().enumerate() {
         let name: Cow<'a, str> = match member.key.map(lists::unquote) {
             Some(Cow::Borrowed(key)) if prefix.is_empty() => String::from_utf8_lossy(key),

@@ -15,14 +15,14 @@ const MAX_DEPTH: usize = 8;
 const MAX_MEMBERS: usize = 128;
 
 /// A value in the head of an input.
-pub(super) struct Node<'a> {
+pub(super) struct ValueNode<'a> {
     pub value: Value<'a>,
     /// If it is a grid, whether that has blanks.
     grid: Option<bool>,
-    members: Vec<Node<'a>>,
+    members: Vec<ValueNode<'a>>,
 }
 
-impl<'a> Node<'a> {
+impl<'a> ValueNode<'a> {
     pub(super) fn new(value: Value<'a>, options: &ReadOptions, depth: usize) -> Self {
         let inner = value.members().into_iter().take(if depth < MAX_DEPTH { MAX_MEMBERS } else { 0 });
         let members: Vec<Self> = inner.map(|member| Self::new(member, options, depth + 1)).collect();
@@ -114,10 +114,10 @@ impl<'a> Outline<'a> {
     /// `None` if there is no grid among the `top` values.
     pub(super) fn of(top: &[Value<'a>], options: &ReadOptions) -> Option<Self> {
         let top = top.iter().filter(|value| value.is_bracket()).take(MAX_MEMBERS);
-        let top: Vec<Node<'a>> = top.map(|&value| Node::new(value, options, 0)).collect();
+        let top: Vec<ValueNode<'a>> = top.map(|&value| ValueNode::new(value, options, 0)).collect();
         let (mut outline, mut level) = (Self::default(), Vec::from_iter(&top));
         let mut has_peers = top.iter().filter(|node| node.holds_grids()).count() > 1;
-        let is_wanted = |node: &Node<'_>| options.column == Some(node.value.name());
+        let is_wanted = |node: &ValueNode<'_>| options.column == Some(node.value.name());
         loop {
             if level.iter().any(|node| is_wanted(node)) {
                 level.retain(|node| is_wanted(node));
@@ -133,7 +133,7 @@ impl<'a> Outline<'a> {
                     (level.iter().map(|node| node.value).collect(), first.grid.is_some());
                 return Some(Self { records, are_bare, ..outline });
             }
-            let members: Vec<&Node<'_>> = level.iter().flat_map(|node| &node.members).collect();
+            let members: Vec<&ValueNode<'_>> = level.iter().flat_map(|node| &node.members).collect();
             if let Some(labels) = members.iter().find(|member| member.value.name() == "columns") {
                 outline.labels = labels.members.iter().map(|label| label.value.string()).collect();
             }

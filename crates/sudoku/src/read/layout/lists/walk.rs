@@ -4,11 +4,11 @@ use backtrail_io::text::lists::{self, Parser, Value};
 use backtrail_io::text::{After, Fault, fault};
 use backtrail_message::Message;
 
-use super::outline::Node;
-use super::{Lists, Scratch, Syntax};
+use super::outline::ValueNode;
+use super::{NestedLists, RecordScratch, Syntax};
 use crate::read::layout::Stretch;
 use crate::read::spelling::cells::{self, MIN_CELLS};
-use crate::read::{Record, columns, rules};
+use crate::read::{PuzzleRecord, columns, rules};
 
 /// The collections that are open, outermost first.
 pub type Nesting = Vec<Collection>;
@@ -31,13 +31,13 @@ enum Holds {
     Solutions,
 }
 
-impl Lists {
+impl NestedLists {
     /// Reads as far as the text has whole values.
     pub(super) fn walk(
         &self,
         Stretch { scan, after, nesting, records }: &mut Stretch<'_>,
     ) -> Result<(), Fault> {
-        let (mut scratch, is_end) = (Scratch::default(), *after == After::End);
+        let (mut scratch, is_end) = (RecordScratch::default(), *after == After::End);
         loop {
             let mut parser = Parser::new(scan.rest);
             if let Some(mark) = parser.take(b",]})") {
@@ -72,7 +72,7 @@ impl Lists {
             match nesting.last_mut().filter(is_undecided).filter(|_| is_deep_enough) {
                 Some(list) if is_record => {
                     let cause = "a record before this one in its list is no puzzle; correct it";
-                    records.extend((0..list.passed).map(|_| Record::new(scan.line, Err(cause.into()))));
+                    records.extend((0..list.passed).map(|_| PuzzleRecord::new(scan.line, Err(cause.into()))));
                     list.holds = Holds::Records;
                 }
                 Some(list) => list.passed += 1,
@@ -83,7 +83,7 @@ impl Lists {
             match parser.flaw.filter(|_| self.syntax == Syntax::Json) {
                 _ if !is_record => {}
                 Some(flaw) => {
-                    records.push_back(Record::new(scan.line_of(flaw.place), Err(flaw.message().into())))
+                    records.push_back(PuzzleRecord::new(scan.line_of(flaw.place), Err(flaw.message().into())))
                 }
                 None => records.push_back(self.record(*scan, value.text, &mut scratch)),
             }
@@ -127,7 +127,8 @@ impl Lists {
     }
 
     fn holds_puzzles(&self, value: Value<'_>) -> bool {
-        value.text.len() > MIN_CELLS && Node::new(value, &self.columns.notation.options, 0).holds_puzzles()
+        value.text.len() > MIN_CELLS
+            && ValueNode::new(value, &self.columns.notation.options, 0).holds_puzzles()
     }
 
     /// Refuses rules that stand outside the records, or name a list of them.
