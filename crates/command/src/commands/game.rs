@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use backtrail_engine::Goal;
-use backtrail_problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
+use backtrail_problems::game::{GameTree, MAX_PLIES, Mnk, Value};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
@@ -67,12 +67,12 @@ impl Command {
             let name = format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default());
             mode = Mode::Job(job.name(name.trim_end()), share);
         }
-        Session::run(&settings, |session| session.count(&GameTree::new(position), &mode))
+        Session::run(&settings, |session| session.count(&position.games(), &mode))
     }
 }
 
 fn analyse(session: &Session<'_>, position: &Mnk, depth: Option<u32>) -> Result<Exit> {
-    let outcome = session.search(|search| game::analyse(position, depth, &search));
+    let outcome = session.search(|search| position.analyse(depth, &search));
     let Some(analysis) = outcome.so_far() else {
         if session.is_json() {
             session.json("", &outcome, json!({}))?;

@@ -12,6 +12,7 @@
 //! ```
 
 mod alpha_beta;
+mod compiled;
 mod mnk;
 mod tree;
 

@@ -452,3 +452,23 @@ fn a_byte_that_is_not_utf8_is_a_fault_only_in_a_name() {
     assert_eq!(read(b"[{\"from\": 1, \"to\": 2, \"note\": \"\xe9\"}]").as_deref(), Ok("1-2"));
     assert!(read(b"from,to\nTroms\xf8,Oslo\n").unwrap_err().message().to_string().contains(".encoding("));
 }
+
+#[test]
+fn a_table_names_the_columns_of_its_ends_whole() {
+    let columns = |text: &str, options: ReadOptions| {
+        Graph::read_with(Input::from_bytes("test", text), &options).unwrap().0.columns
+    };
+    let long = "the place `where` ".repeat(10) + "it starts";
+    let table = format!("week,{long},away\n1,Leeds,York\n2,York,Hull\n");
+    assert_eq!(columns(&table, ReadOptions::new().columns("3", "2")), Some(["away".to_owned(), long]));
+    let numbers = Some(["2".to_owned(), "3".to_owned()]);
+    assert_eq!(columns("1,a,b\n2,b,c\n", ReadOptions::new().columns("2", "3")), numbers);
+    assert_eq!(columns("a: b, c\n", ReadOptions::new()), None);
+}
+
+#[test]
+fn remedies_are_data() {
+    let error = read("3 2\n1 2\n1 3\n", None).unwrap_err();
+    let rendered = error.to_message().render(&|remedy| format!("{}={}", remedy.setting, remedy.advice));
+    assert!(rendered.ends_with("say which with format=counted or format=edges"), "{rendered}");
+}
