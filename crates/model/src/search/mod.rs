@@ -8,7 +8,7 @@ mod split;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use self::plan::{BranchOrder, Branching, Pick};
+pub use self::plan::{BranchOrder, BranchPhase, Pick};
 pub use self::solver::Solver;
 pub use self::split::Split;
 use super::network::{Network, NetworkState};

@@ -36,7 +36,7 @@ pub enum Pick {
 
 /// Variables that are all fixed before the search goes on to others.
 #[derive(Clone)]
-pub struct Branching {
+pub struct BranchPhase {
     pub vars: Vec<Var>,
     pub pick: Pick,
     pub split: Split,
@@ -59,14 +59,14 @@ pub struct BranchOrder {
 impl BranchOrder {
     /// The `phases` come first, then the rest of the `declared` variables, and then the `auxiliaries`.
     pub fn new(
-        phases: &[Branching],
+        phases: &[BranchPhase],
         declared: &[Var],
         auxiliaries: &[Var],
         views: &[CellView],
         store: &Domains,
     ) -> Self {
         let mut plan = Self { roles: vec![None; store.cells()], ..Self::default() };
-        for Branching { vars, pick, split } in phases {
+        for BranchPhase { vars, pick, split } in phases {
             let is_steady_so_far = plan.steady.len() == plan.order.len();
             plan.add_phase(vars, *pick, *split, views, store);
             if is_steady_so_far && *pick == Pick::InOrder && split.is_steady() {

@@ -10,11 +10,12 @@ use backtrail_engine::{
 use super::{Model, ModelError};
 use crate::constraints::Constraint;
 use crate::network::Poster;
-use crate::search::{Blueprint, BranchOrder, Branching, Solver};
+use crate::search::{Blueprint, BranchOrder, BranchPhase, Solver};
 use crate::store::{CellView, Domains};
 use crate::variables::{Aliases, Ranges, Solution, Var};
 
-/// A [`Model`] as bit sets and propagators. A [`Search`](backtrail_engine::Search) takes it, and so do long counts and the lab.
+/// A [`Model`] as bit sets and propagators. A [`Search`](backtrail_engine::Search) takes it, and so do
+/// long counts and the lab.
 ///
 /// A clone shares all of it.
 #[derive(Clone)]
@@ -23,7 +24,7 @@ pub struct CompiledModel {
     /// As they were stated, for the checker.
     constraints: Arc<[Arc<dyn Constraint>]>,
     ranges: Arc<[(i64, i64)]>,
-    phases: Arc<[Branching]>,
+    phases: Arc<[BranchPhase]>,
 }
 
 impl Model {
@@ -193,7 +194,7 @@ impl Instance for CompiledModel {
             let numbers = parts.numbers.iter().map(|&number| number as u64);
             digest = digest.with_text(parts.name).with_all(indices(&parts.vars)).with_all(numbers);
         }
-        for Branching { vars, pick, split } in self.phases.iter() {
+        for BranchPhase { vars, pick, split } in self.phases.iter() {
             digest = digest.with_all(indices(vars)).with(*pick as u64).with(*split as u64);
         }
         (

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Condition, Expr, ModelError};
 use crate::constraints::{Constraint, Member};
-use crate::search::{Branching, Pick, Split};
+use crate::search::{BranchPhase, Pick, Split};
 use crate::variables::{Flag, LIMIT, Ranges, Var};
 
 /// Variables, and constraints on them. [`compile`](Self::compile) makes it ready to search, and reports the first
@@ -39,7 +39,7 @@ pub struct Model {
     pub(crate) names: HashMap<usize, String>,
     constants: HashMap<i64, Var, foldhash::fast::FixedState>,
     pub(super) constraints: Vec<Arc<dyn Constraint>>,
-    pub(super) phases: Vec<Branching>,
+    pub(super) phases: Vec<BranchPhase>,
     pub(crate) objective: Option<Var>,
     pub(super) mistake: Option<ModelError>,
 }
@@ -93,7 +93,8 @@ impl Model {
         self.attempt_var(|model| model.try_to_define(expr.into()))
     }
 
-    /// Sets what [`Search::minimise`](backtrail_engine::Search::minimise) and [`maximise`](backtrail_engine::Search::maximise) go by.
+    /// Sets what [`Search::minimise`](backtrail_engine::Search::minimise) and
+    /// [`maximise`](backtrail_engine::Search::maximise) go by.
     pub fn objective(&mut self, expr: impl Into<Expr>) {
         self.objective = Some(self.define(expr));
     }
@@ -101,10 +102,11 @@ impl Model {
     /// Makes the search fix these variables next, after those of any earlier call.
     ///
     /// The variables that no call names come last, by [`Pick::FewestValues`] and [`Split::Each`]. A search with an
-    /// [`Order`](backtrail_engine::Order) other than the default, or with a [`Policy`](backtrail_engine::Policy), ignores picks and splits.
+    /// [`Order`](backtrail_engine::Order) other than the default, or with a [`Policy`](backtrail_engine::Policy),
+    /// ignores picks and splits.
     pub fn branch(&mut self, vars: impl IntoIterator<Item: Into<Expr>>, pick: Pick, split: Split) {
         let vars = self.define_all(vars);
-        self.phases.push(Branching { vars, pick, split });
+        self.phases.push(BranchPhase { vars, pick, split });
     }
 
     pub(super) fn define_all(&mut self, exprs: impl IntoIterator<Item: Into<Expr>>) -> Vec<Var> {

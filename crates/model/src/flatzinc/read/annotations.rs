@@ -4,7 +4,7 @@ use backtrail_engine::Sense;
 use backtrail_io::text::escape::excerpt;
 use flatzinc::{AnnExpr, Annotation, Expr, Goal, OptimizationType, SolveItem};
 
-use super::{Complaint, Reader};
+use super::{Complaint, FznReader};
 use crate::{Pick, Split};
 
 const PICKS: &[(&str, Pick)] = &[
@@ -33,7 +33,7 @@ const SPLITS: &[(&str, Split)] = &[
     ("outdomain_max", Split::AllButGreatest),
 ];
 
-impl Reader {
+impl FznReader {
     pub(super) fn solve(&mut self, SolveItem { goal, annotations }: SolveItem) -> Result<(), Complaint> {
         annotations.iter().try_for_each(|annotation| self.follow(annotation))?;
         self.has_solve_item = true;

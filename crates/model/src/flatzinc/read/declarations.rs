@@ -9,7 +9,7 @@ use flatzinc::{
 
 use super::scope::{FznValue, Set, range, too_large};
 use super::statements::as_written;
-use super::{Complaint, Reader};
+use super::{Complaint, FznReader};
 use crate::constraints::Member;
 use crate::flatzinc::output::Output;
 use crate::{LIMIT, Var};
@@ -55,7 +55,7 @@ fn sized(array: FznValue, IndexSet(length): IndexSet) -> Result<FznValue, Compla
     }
 }
 
-impl Reader {
+impl FznReader {
     pub(super) fn define_parameter(&mut self, item: ParDeclItem) -> Result<(), Complaint> {
         let (name, value) = match item {
             ParDeclItem::Bool { id, bool } => (id, FznValue::Bool(bool)),
@@ -126,7 +126,8 @@ impl Reader {
             | ArrayOfSet { id, .. }
             | ArrayOfSubSetOfIntRange { id, .. }
             | ArrayOfSubSetOfIntSet { id, .. } => Err(format!(
-                "{} is a set variable, which is not supported; flatten with `minizinc --solver backtrail`, which turns sets into Booleans",
+                "{} is a set variable, which is not supported; flatten with \
+                 `minizinc --solver backtrail`, which turns sets into Booleans",
                 excerpt(as_written(&id))
             )),
         }
@@ -165,9 +166,8 @@ impl Reader {
         let vars: Vec<Var> =
             array.items()?.iter().map(|item| self.restrict(item, kind)).collect::<Result<_, _>>()?;
         if let Some(annotation) = annotations.iter().find(|annotation| annotation.id == "output_array") {
-            let misfit = || {
-                "`output_array` does not fit the array; give it a list of ranges with as many indices as there are items".to_owned()
-            };
+            let remedy = "give it a list of ranges with as many indices as there are items";
+            let misfit = || format!("`output_array` does not fit the array; {remedy}");
             let dimensions = self.dimensions(annotation).ok_or_else(misfit)?;
             let lengths = dimensions.iter().map(|indices| (indices.end() - indices.start() + 1).max(0));
             if dimensions.is_empty() || lengths.fold(1, i64::saturating_mul) != vars.len() as i64 {

@@ -89,7 +89,8 @@ fn regular(
     let states =
         if symbols > 0 && next.len() as i64 % symbols == 0 { next.len() as i64 / symbols } else { 0 };
     if !(1..=states).contains(&start) || next.iter().any(|state| !(0..=states).contains(state)) {
-        return Err("the automaton names a state that it has no row for; give each state a row with an entry for each symbol".to_owned());
+        let remedy = "give each state a row with an entry for each symbol";
+        return Err(format!("the automaton names a state that it has no row for; {remedy}"));
     }
     let moves = |row: &[i64]| {
         (1..).zip(row).filter(|&(_, &to)| to != 0).map(|(symbol, &to)| (symbol, to as usize - 1)).collect()

@@ -27,7 +27,7 @@ use crate::Var;
 type Complaint = String;
 
 #[derive(Default)]
-struct Reader {
+struct FznReader {
     scope: Scope,
     outputs: Vec<Output>,
     /// The variables that the compiler did not introduce.
@@ -42,7 +42,7 @@ struct Reader {
 
 pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), InputError> {
     let text = input.read_all()?;
-    let (name, mut reader, mut warnings) = (input.name(), Reader::default(), Vec::new());
+    let (name, mut reader, mut warnings) = (input.name(), FznReader::default(), Vec::new());
     let mut statements = Statements::default();
     for line in Scan::new(&text) {
         let mut take = |statement: &str, line: u64| {
@@ -60,7 +60,8 @@ pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), Inpu
         let cause = "there is no `solve` item; end the file with one, such as `solve satisfy;`";
         return Err(InputError::new(name, None, cause));
     }
-    let Reader { scope: Scope { model, .. }, outputs, originals, has_loose_auxiliaries, sense, .. } = reader;
+    let FznReader { scope: Scope { model, .. }, outputs, originals, has_loose_auxiliaries, sense, .. } =
+        reader;
     let shown = outputs.iter().flat_map(|output| output.vars.iter().copied());
     let telling = has_loose_auxiliaries.then(|| shown.chain(originals).collect());
     Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, telling }, warnings))
@@ -77,7 +78,7 @@ fn parse<'a, T>(
     })
 }
 
-impl Reader {
+impl FznReader {
     fn statement(&mut self, statement: &str) -> Result<(), Complaint> {
         if self.has_solve_item {
             return Err("a statement follows the `solve` item; move that to the end of the file".to_owned());

@@ -85,7 +85,8 @@ impl ReadOptions {
         Self { header: Some(has_header), ..self }
     }
 
-    /// Whether weights that are unclear, missing or unreadable are an error. Otherwise the graph then has none, with a warning.
+    /// Whether weights that are unclear, missing or unreadable are an error. Otherwise the graph then has none,
+    /// with a warning.
     #[must_use]
     pub fn needs_weights(self, needs_weights: bool) -> Self {
         Self { needs_weights, ..self }
