@@ -372,7 +372,7 @@ fn a_label_at_the_end_of_a_block_stays_with_its_solution() {
         // The first block ends after 8 KiB. A comment moves the label past that place, byte by byte.
         let count = 8100 / above.len();
         for padding in 50..110 {
-            let found = read(format!("#{}\n{}{solution}{above}", " ".repeat(padding), above.repeat(count)));
+            let found = read(format!("{}#{}\n{solution}{above}", above.repeat(count), " ".repeat(padding)));
             let (last, before) = found.split_last().unwrap();
             let is_refused = last.as_ref().is_err_and(|error| error.to_string().contains("is labelled here"));
             assert!(is_refused && before.len() <= count, "{solution} at {padding}: {last:?}");
