@@ -40,5 +40,4 @@ pub use estimate::{Estimate, Interval, estimate};
 pub use job::Job;
 pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
-#[doc(hidden)]
 pub use transcript::Transcript;

@@ -20,6 +20,7 @@ use super::{Error, Shard};
 pub(super) const PLAN: &str = "batch-1";
 
 /// A batch's output, and the checkpoint that says how much of it is good.
+#[doc(hidden)]
 pub struct Transcript {
     store: Store,
     header: Header,

@@ -14,6 +14,7 @@ pub type PieceCounter<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<(), Stop> 
 pub type PieceSampler<'a> = Box<dyn FnMut(u64, CheckIn<'_>) -> Result<u64, Stop> + 'a>;
 
 /// A count that a kernel cuts into pieces, which are numbered from 0.
+#[expect(clippy::len_without_is_empty, reason = "nothing asks whether there are no pieces")]
 pub trait Pieces: Sync {
     /// The name of this way of cutting. Stored files hold it, so any change to the pieces needs a new one.
     fn plan(&self) -> &'static str;

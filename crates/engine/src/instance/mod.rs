@@ -16,7 +16,7 @@ use super::tree::{prepared_root_of, root_of};
 use crate::number::{Count, Digest};
 
 /// Something to search: any [`Problem`], or a ready-made question such as
-/// [`Queens`](backtrail_queens::Queens), which picks its own model, symmetry breaking or kernel.
+/// `Queens`, which picks its own model, symmetry breaking or kernel.
 ///
 /// To search something of your own, implement [`Problem`]; this trait cannot be implemented directly.
 pub trait Instance: Sync {

@@ -17,7 +17,7 @@ pub fn has_keys(problem: &impl Problem) -> bool {
     }
 }
 
-/// The count of a problem that has been prepared, and [`has_keys`].
+/// The count of a problem that has been prepared, has open aspects and writes keys.
 pub fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
     let aspects = problem.open_aspects().count() as u64;
     let start = move |run: &Run, room| {
