@@ -59,7 +59,10 @@ pub mod files {
     pub use backtrail_io::files::Draft;
 }
 
-/// State a problem as variables and constraints, and search it like any other. Start at [`Model`](model::Model).
+/// State a problem as variables and constraints, and search it like any other.
+///
+/// [`Model`](model::Model) has an example and lists the constraints. [`Expr`](model::Expr) and
+/// [`Condition`](model::Condition) have the operators.
 pub mod model {
     pub use backtrail_model::{
         CompiledModel, Condition, Expr, LIMIT, Model, ModelError, Pick, Solution, Split, Var,
