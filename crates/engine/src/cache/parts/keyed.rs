@@ -23,18 +23,15 @@ pub fn by_keys<'a, P: Problem + 'a>(problem: P) -> Shortcut<'a> {
     let start = move |run: &Run, room| {
         let (problem, urgencies) = (problem.clone(), urgencies_by_links(&problem, run)?);
         let copy = move || -> Option<Box<dyn Divisible + 'a>> {
-            let (problem, is_alive, steps) = (problem.clone(), true, 0);
-            Some(match urgencies.clone() {
-                Some(urgencies) => {
-                    let mut was_open = Bitmap::new(urgencies.len());
-                    let (is_open, is_gathered) = (was_open.clone(), was_open.clone());
-                    for aspect in problem.open_aspects() {
-                        was_open.insert(aspect);
-                    }
-                    Box::new(Linked { problem, is_alive, urgencies, was_open, is_open, is_gathered, steps })
-                }
-                None => Box::new(Unlinked { problem, is_alive, open: Vec::new(), steps }),
-            })
+            let linkage =
+                urgencies.clone().map(|urgencies| Linkage::new(urgencies, &mut problem.open_aspects()));
+            Some(Box::new(Keyed {
+                problem: problem.clone(),
+                is_alive: true,
+                linkage,
+                open: Vec::new(),
+                steps: 0,
+            }))
         };
         Ok(Some(ByParts::start(Box::new(copy), room)))
     };
@@ -73,97 +70,48 @@ fn urgencies_of_open(
     Ok(Some(urgencies(&Links::new(highest + 1, edges), run)?.0.into()))
 }
 
-fn standing(is_alive: bool) -> Standing<()> {
-    if is_alive { Standing::Solved(()) } else { Standing::Refuted }
-}
-
-/// A problem that never comes apart. It is one part, with one member that stands for whatever is open.
-struct Unlinked<P> {
+/// A problem with keys. If it has links, its members are its aspects. Otherwise it never comes apart: it is one
+/// part, with one member that stands for whatever is open.
+struct Keyed<P> {
     problem: P,
     is_alive: bool,
+    linkage: Option<Linkage>,
     /// Room to work in.
     open: Vec<usize>,
     steps: u64,
 }
 
-impl<P: Problem> Divisible for Unlinked<P> {
-    fn members(&self) -> Vec<usize> {
-        vec![0]
-    }
-
-    fn assign(&mut self, aspect: usize, value: usize) {
-        self.is_alive = self.problem.assign(aspect, value);
-    }
-
-    fn settle(
-        &mut self,
-        _members: &[usize],
-        _steps: u64,
-        _ticker: &mut Ticker<'_>,
-    ) -> Result<Standing<()>, Stop> {
-        Ok(standing(self.is_alive))
-    }
-
-    fn undo(&mut self, aspect: usize, value: usize) {
-        self.problem.undo(aspect, value);
-    }
-
-    fn start_dividing(&mut self, _members: &[usize]) {}
-
-    fn gather(&mut self, member: usize, part: &mut Vec<usize>) {
-        part.push(member);
-    }
-
-    fn is_gathered(&self, _member: usize) -> bool {
-        true
-    }
-
-    fn examine(&mut self, _part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding {
-        let Some(aspect) = self.problem.most_constrained() else {
-            return Finding::Count(self.problem.weight());
-        };
-        self.open.clear();
-        self.open.extend(self.problem.open_aspects());
-        self.steps += node_steps(self.open.len());
-        key.push_list(&self.open);
-        self.problem.cache_key(&self.open, key);
-        values.extend(self.problem.values(aspect).members());
-        Finding::BranchOn(aspect)
-    }
-
-    fn steps(&self) -> u64 {
-        self.steps
-    }
-}
-
-/// A problem with links. Its members are its aspects.
-struct Linked<P> {
-    problem: P,
-    is_alive: bool,
+/// What it takes to divide a problem by its links.
+struct Linkage {
     urgencies: Arc<[usize]>,
     /// At the start.
     was_open: Bitmap,
     is_open: Bitmap,
     is_gathered: Bitmap,
-    steps: u64,
 }
 
-impl<P: Problem> Divisible for Linked<P> {
+impl Linkage {
+    fn new(urgencies: Arc<[usize]>, open: &mut dyn Iterator<Item = usize>) -> Self {
+        let mut was_open = Bitmap::new(urgencies.len());
+        let (is_open, is_gathered) = (was_open.clone(), was_open.clone());
+        for aspect in open {
+            was_open.insert(aspect);
+        }
+        Self { urgencies, was_open, is_open, is_gathered }
+    }
+}
+
+impl<P: Problem> Divisible for Keyed<P> {
     fn members(&self) -> Vec<usize> {
-        self.problem.open_aspects().collect()
+        if self.linkage.is_some() { self.problem.open_aspects().collect() } else { vec![0] }
     }
 
     fn assign(&mut self, aspect: usize, value: usize) {
         self.is_alive = self.problem.assign(aspect, value);
     }
 
-    fn settle(
-        &mut self,
-        _members: &[usize],
-        _steps: u64,
-        _ticker: &mut Ticker<'_>,
-    ) -> Result<Standing<()>, Stop> {
-        Ok(standing(self.is_alive))
+    fn settle(&mut self, _: &[usize], _: u64, _: &mut Ticker<'_>) -> Result<Standing<()>, Stop> {
+        Ok(if self.is_alive { Standing::Solved(()) } else { Standing::Refuted })
     }
 
     fn undo(&mut self, aspect: usize, value: usize) {
@@ -171,9 +119,10 @@ impl<P: Problem> Divisible for Linked<P> {
     }
 
     fn start_dividing(&mut self, _members: &[usize]) {
-        let (was_open, is_open, mut open) = (&*self.was_open, &mut *self.is_open, 0);
+        let Some(linkage) = &mut self.linkage else { return };
+        let (was_open, is_open, mut open) = (&*linkage.was_open, &mut *linkage.is_open, 0);
         is_open.fill(0);
-        self.is_gathered.fill(0);
+        linkage.is_gathered.fill(0);
         for aspect in self.problem.open_aspects() {
             assert!(
                 was_open.has(aspect),
@@ -186,8 +135,8 @@ impl<P: Problem> Divisible for Linked<P> {
     }
 
     fn gather(&mut self, member: usize, part: &mut Vec<usize>) {
-        let (problem, steps) = (&self.problem, &mut self.steps);
-        let (is_open, is_gathered) = (&*self.is_open, &mut *self.is_gathered);
+        let Self { problem, linkage: Some(linkage), steps, .. } = self else { return part.push(member) };
+        let (is_open, is_gathered) = (&*linkage.is_open, &mut *linkage.is_gathered);
         let mut is_new = |aspect: usize| {
             *steps += 1;
             is_open.has(aspect) && is_gathered.insert(aspect)
@@ -203,14 +152,24 @@ impl<P: Problem> Divisible for Linked<P> {
     }
 
     fn is_gathered(&self, member: usize) -> bool {
-        self.is_gathered.has(member)
+        self.linkage.as_ref().is_none_or(|linkage| linkage.is_gathered.has(member))
     }
 
     fn examine(&mut self, part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding {
-        let priority = |&aspect: &usize| (self.problem.values(aspect).size() <= 1, self.urgencies[aspect]);
-        let aspect = part.iter().copied().max_by_key(priority).expect("a part has a member");
-        self.problem.cache_key(part, key);
-        values.extend(self.problem.values(aspect).members());
+        let Self { problem, linkage, open, steps, .. } = self;
+        let (aspect, aspects) = if let Some(Linkage { urgencies, .. }) = linkage {
+            let priority = |&aspect: &usize| (problem.values(aspect).size() <= 1, urgencies[aspect]);
+            (part.iter().copied().max_by_key(priority).expect("a part has a member"), part)
+        } else {
+            let Some(aspect) = problem.most_constrained() else { return Finding::Count(problem.weight()) };
+            open.clear();
+            open.extend(problem.open_aspects());
+            *steps += node_steps(open.len());
+            key.push_list(open);
+            (aspect, &open[..])
+        };
+        problem.cache_key(aspects, key);
+        values.extend(problem.values(aspect).members());
         Finding::BranchOn(aspect)
     }
 
