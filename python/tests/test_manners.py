@@ -176,3 +176,21 @@ def test_the_solutions_before_an_exception_are_yielded():
     with pytest.raises(ZeroDivisionError):
         found.extend(solution[x] for solution in m.solutions())
     assert found == [0, 1, 2, 3, 4]
+
+
+def test_forcing_a_technique_that_cannot_act_is_an_error():
+    with pytest.raises(ValueError, match='`learn="on"` has no effect here, since this problem does not learn'):
+        bt.queens.solve(6, learn="on")
+    with pytest.raises(ValueError, match="only a count uses a cache"):
+        bt.sat.solve([[1, 2]], cache="on")
+    with pytest.raises(ValueError, match="has no cache"):
+        bt.sudoku.count(["." * 16], cache="on")
+    assert bt.sat.count([[1, 2]], cache="on") == 3
+    assert bt.sat.solve([[1]], learn="on") is not None
+
+
+def test_a_remedy_is_a_keyword_and_users_text_that_looks_like_one_is_left_alone():
+    with pytest.raises(ValueError, match="ask for `clues=300` or more"):
+        bt.sudoku.generate(1, size=25)
+    with pytest.raises(ValueError, match=r"`\.size\(3\)`"):
+        bt.sudoku.solve("puzzle\n1.3..4.2.1.34.2.\n", column=".size(3)")
