@@ -193,4 +193,4 @@ def test_a_remedy_is_a_keyword_and_users_text_that_looks_like_one_is_left_alone(
     with pytest.raises(ValueError, match="ask for `clues=300` or more"):
         bt.sudoku.generate(1, size=25)
     with pytest.raises(ValueError, match=r"`\.size\(3\)`"):
-        bt.sudoku.solve("puzzle\n1.3..4.2.1.34.2.\n", column=".size(3)")
+        bt.sudoku.problem("puzzle\n1.3..4.2.1.34.2.\n", column=".size(3)")

@@ -120,7 +120,8 @@ fn a_flag_that_cannot_act_is_refused_with_the_reason() {
     for (command, flags, reason) in REFUSED {
         for flag in *flags {
             let ran = run_in(&folder, &format!("{command} {flag}"));
-            ran.is(2, "").says(&format!("{flag} has no effect here, since")).says(reason);
+            let name = flag.split(' ').next().unwrap();
+            ran.is(2, "").says(&format!("error: {name} ")).says("has no effect here, since").says(reason);
         }
     }
 }

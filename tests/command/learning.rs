@@ -21,7 +21,7 @@ fn every_choice_of_learning_gives_the_verdict() {
 
 #[test]
 fn asking_to_learn_where_nothing_can_is_an_error() {
-    feed("sat --learn on --order static", CONTRADICTION).is(2, "").says("--order static has no effect");
+    feed("sat --learn on --order static", CONTRADICTION).is(2, "").says("--order has no effect");
     run("queens 6 --learn on").is(2, "").says("--learn on has no effect");
     feed("sat --count --learn on", CONTRADICTION).is(2, "").says("--learn on has no effect");
 }

@@ -1,7 +1,7 @@
 //! What version 0.1.0 (commit 017a3fd) promised: its checkpoints, flags, JSON keys and exit codes.
 //!
 //! The checkpoints and `answers.txt` in `tests/fixtures/released` were written by that version. Never write them
-//! again with a later one.
+//! again with a later one; where the changelog renames a key, rename it by hand.
 
 use std::fs;
 use std::path::Path;

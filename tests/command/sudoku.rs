@@ -162,9 +162,9 @@ fn verify_asks_which_of_two_columns_is_the_solution() {
 }
 
 #[test]
-fn a_capped_count_has_both_keys() {
+fn a_capped_count_is_only_a_lower_bound() {
     let object = &feed("sudoku count --json --limit 5", EMPTY).json()[0];
-    assert_eq!((&object["count"], &object["at_least"]), (&json!("5"), &json!("5")));
+    assert_eq!((object.get("count"), &object["at_least"]), (None, &json!("5")));
 }
 
 #[test]

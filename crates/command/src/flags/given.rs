@@ -40,7 +40,8 @@ impl GivenFlags {
     /// Fails if any of these `flags` was typed. The `reason` says why it cannot act, and what to do.
     pub fn refuse(&self, flags: &[&str], reason: &str) -> Result<()> {
         let Some(flag) = self.first_of(flags) else { return Ok(()) };
-        match self.value(flag).filter(|&value| value != "true") {
+        // A switch is named with its setting, since another setting of it may be welcome.
+        match self.value(flag).filter(|_| matches!(flag, "--learn" | "--cache")) {
             Some(value) => bail!("{flag} {value} has no effect here, since {reason}"),
             None => bail!("{flag} has no effect here, since {reason}"),
         }

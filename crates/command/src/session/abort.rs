@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{SessionSettings, status};
 use crate::exit::Exit;
 use crate::terminal::format::FileFormat;
-use crate::terminal::output::{Closing, Outlet};
+use crate::terminal::output::{Closing, OutputHandle};
 use crate::terminal::{messages, progress, screen};
 
 /// Why the supervisor ends a run.
@@ -30,8 +30,8 @@ pub enum LastWords {
 
 /// All that it takes to end a run from another thread.
 pub struct Abort {
-    output: Outlet,
-    extras: Vec<Outlet>,
+    output: OutputHandle,
+    extras: Vec<OutputHandle>,
     /// For JSON, what the last object has beside its status.
     fields: Option<Value>,
     pub last_words: Arc<Mutex<LastWords>>,
@@ -40,7 +40,7 @@ pub struct Abort {
 }
 
 impl Abort {
-    pub fn new(settings: &SessionSettings, output: Outlet, extras: Vec<Outlet>) -> Self {
+    pub fn new(settings: &SessionSettings, output: OutputHandle, extras: Vec<OutputHandle>) -> Self {
         let last_words = settings.unanswered.text.map_or(LastWords::Nothing, LastWords::Status);
         Self {
             output,

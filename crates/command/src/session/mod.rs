@@ -35,14 +35,14 @@ use self::views::Views;
 use super::exit::Exit;
 use super::terminal::format::{FileFormat, check_name};
 use super::terminal::messages;
-use super::terminal::output::{Closing, Outlet};
+use super::terminal::output::{Closing, OutputHandle};
 
 pub struct Session<'a> {
     pub settings: &'a SessionSettings,
-    pub output: Outlet,
+    pub output: OutputHandle,
     pub monitor: Monitor,
     /// The open [`Files::extras`].
-    extras: Vec<(&'static str, Outlet)>,
+    extras: Vec<(&'static str, OutputHandle)>,
     views: Option<Arc<Mutex<Views>>>,
     deadline: Option<Instant>,
     is_cut_short: AtomicBool,
@@ -63,13 +63,13 @@ impl<'a> Session<'a> {
         let deadline = settings.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         settings.check()?;
         let output = match &settings.files.output {
-            Destination::Stdout | Destination::Resumable(_) => Outlet::stdout(),
-            Destination::File(path) => Outlet::open(path, None)?,
-            Destination::ShardFile(path, shard) => Outlet::open(path, Some(*shard))?,
+            Destination::Stdout | Destination::Resumable(_) => OutputHandle::stdout(),
+            Destination::File(path) => OutputHandle::open(path, None)?,
+            Destination::ShardFile(path, shard) => OutputHandle::open(path, Some(*shard))?,
         };
         let mut extras = Vec::new();
         for extra in &settings.files.extras {
-            extras.push((extra.flag, Outlet::open(&extra.path, None)?));
+            extras.push((extra.flag, OutputHandle::open(&extra.path, None)?));
         }
         let monitor = Monitor::new();
         let trace_file = extras.iter().find(|(flag, _)| *flag == "--trace").map(|(_, file)| file);
@@ -189,7 +189,7 @@ impl<'a> Session<'a> {
     }
 
     /// The one of the [`Files::extras`] that `flag` names. Unless it is closed, it is not kept.
-    pub fn extra(&self, flag: &str) -> &Outlet {
+    pub fn extra(&self, flag: &str) -> &OutputHandle {
         &self.extras.iter().find(|(own, _)| *own == flag).expect("the flag was given").1
     }
 

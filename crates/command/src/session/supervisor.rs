@@ -21,7 +21,7 @@ use super::abort::{Abort, AbortCause};
 use super::signals::Signals;
 use crate::exit::Exit;
 use crate::terminal::messages;
-use crate::terminal::output::Outlet;
+use crate::terminal::output::OutputHandle;
 use crate::terminal::progress::{self, ProgressDisplay};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -33,7 +33,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 /// What the supervisor watches.
 pub struct Charge {
     pub monitor: Monitor,
-    pub output: Outlet,
+    pub output: OutputHandle,
     pub deadline: Option<Instant>,
     pub shows_progress: bool,
     /// Whether to end the run once its output can take no more.

@@ -10,7 +10,7 @@ use backtrail_lab::{Events, Trace, Tree};
 use super::watch::Animation;
 use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
-use crate::terminal::output::Outlet;
+use crate::terminal::output::OutputHandle;
 use crate::terminal::text::command_line;
 
 #[derive(Default)]
@@ -44,8 +44,8 @@ impl Views {
         settings: &ViewSettings,
         monitor: &Monitor,
         deadline: Option<Instant>,
-        output: &Outlet,
-        trace_file: Option<&Outlet>,
+        output: &OutputHandle,
+        trace_file: Option<&OutputHandle>,
     ) -> Result<Option<Self>> {
         if !settings.is_set() {
             return Ok(None);
@@ -57,7 +57,7 @@ impl Views {
             trace: (settings.trace == Some(FileFormat::Html)).then(Trace::new),
             events: trace_file
                 .filter(|_| settings.trace == Some(FileFormat::Json))
-                .map(|file| Events::new(OwnedOutlet(file.clone()), monitor)),
+                .map(|file| Events::new(OwnedOutput(file.clone()), monitor)),
             watch: watch.transpose()?,
             has_seen_a_search: false,
         }))
@@ -119,9 +119,9 @@ impl Observer for Views {
 }
 
 /// An output that a writer can own.
-struct OwnedOutlet(Outlet);
+struct OwnedOutput(OutputHandle);
 
-impl Write for OwnedOutlet {
+impl Write for OwnedOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         (&self.0).write(bytes)
     }

@@ -13,7 +13,7 @@ use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, queue};
 
 use crate::terminal::messages;
-use crate::terminal::output::Outlet;
+use crate::terminal::output::OutputHandle;
 use crate::terminal::screen::{self, Screen};
 
 const KEYS: &str = "space pause   n step   + - speed   f finish   q quit";
@@ -34,11 +34,16 @@ pub struct Animation {
     drawn: Instant,
     monitor: Monitor,
     deadline: Option<Instant>,
-    output: Outlet,
+    output: OutputHandle,
 }
 
 impl Animation {
-    pub fn new(speed: u32, monitor: Monitor, deadline: Option<Instant>, output: Outlet) -> Result<Self> {
+    pub fn new(
+        speed: u32,
+        monitor: Monitor,
+        deadline: Option<Instant>,
+        output: OutputHandle,
+    ) -> Result<Self> {
         ensure!(
             io::stderr().is_terminal(),
             "--watch needs a terminal on stderr; use --trace FILE.html instead"

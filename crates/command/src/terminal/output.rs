@@ -21,9 +21,9 @@ const BUFFER_BYTES: usize = 1 << 14;
 /// What goes through [`Write`] counts as an answer. Headings and statuses have methods of their own, since they
 /// are no reason to replace a file.
 #[derive(Clone)]
-pub struct Outlet(Arc<SharedOutlet>);
+pub struct OutputHandle(Arc<SharedOutput>);
 
-struct SharedOutlet {
+struct SharedOutput {
     name: String,
     is_file: bool,
     is_terminal: bool,
@@ -33,13 +33,13 @@ struct SharedOutlet {
     has_answers: AtomicBool,
     /// The first write that failed.
     failure: OnceLock<io::Error>,
-    state: Mutex<OutletState>,
+    state: Mutex<OutputState>,
 }
 
-struct OutletState {
+struct OutputState {
     /// `None` once it is closed.
     writer: Option<BufWriter<Packer<Sink>>>,
-    /// Text for the terminal that waits for [`Outlet::release`].
+    /// Text for the terminal that waits for [`OutputHandle::release`].
     held: Option<Vec<u8>>,
 }
 
@@ -62,7 +62,7 @@ pub enum Closing {
     Failed,
 }
 
-impl Outlet {
+impl OutputHandle {
     pub fn stdout() -> Self {
         Self::new("standard output".to_owned(), Sink::Stdout(io::stdout()))
     }
@@ -95,7 +95,7 @@ impl Outlet {
         };
         let is_file = matches!(sink, Sink::File(_) | Sink::ShardFile(_));
         let writer = BufWriter::with_capacity(BUFFER_BYTES, Packer::new(sink, Path::new(&name)));
-        Self(Arc::new(SharedOutlet {
+        Self(Arc::new(SharedOutput {
             name,
             is_file,
             is_terminal,
@@ -103,7 +103,7 @@ impl Outlet {
             written: AtomicU64::new(0),
             has_answers: AtomicBool::new(false),
             failure: OnceLock::new(),
-            state: Mutex::new(OutletState { writer: Some(writer), held: None }),
+            state: Mutex::new(OutputState { writer: Some(writer), held: None }),
         }))
     }
 
@@ -172,7 +172,7 @@ impl Outlet {
         closed.map_err(|error| self.explain(&error))
     }
 
-    fn write_status_to(&self, state: &mut OutletState, text: &str) -> io::Result<()> {
+    fn write_status_to(&self, state: &mut OutputState, text: &str) -> io::Result<()> {
         if text.is_empty() {
             Ok(())
         } else if self.0.is_file && !self.0.has_answers.load(Relaxed) {
@@ -183,7 +183,7 @@ impl Outlet {
         }
     }
 
-    fn write_to(&self, state: &mut OutletState, bytes: &[u8]) -> io::Result<()> {
+    fn write_to(&self, state: &mut OutputState, bytes: &[u8]) -> io::Result<()> {
         if self.is_terminal() {
             // Answers that are scrolling past are progress enough.
             progress::clear();
@@ -195,7 +195,7 @@ impl Outlet {
         Ok(())
     }
 
-    fn state(&self) -> MutexGuard<'_, OutletState> {
+    fn state(&self) -> MutexGuard<'_, OutputState> {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -218,7 +218,7 @@ fn stdout_as_a_file() -> Option<File> {
     None
 }
 
-impl Write for &Outlet {
+impl Write for &OutputHandle {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut state = self.state();
         self.write_to(&mut state, bytes).map_err(|error| self.note_failure(error))?;
@@ -233,7 +233,7 @@ impl Write for &Outlet {
     }
 }
 
-impl OutletState {
+impl OutputState {
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         match (&mut self.held, &mut self.writer) {
             (Some(held), _) => held.write_all(bytes),

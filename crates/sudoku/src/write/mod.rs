@@ -249,9 +249,9 @@ impl Writer {
     }
 
     fn json_result(&self, answer: &Answer, symbols: &Symbols) -> [(&'static str, Value); 3] {
-        // Every other count that was cut short has this key.
+        // As everywhere, only a complete count is called `count`.
         let at_least = self.is_capped(answer).then(|| answer.count.to_string());
-        let result = at_least.clone().or_else(|| self.result(answer, symbols));
+        let result = if at_least.is_some() { None } else { self.result(answer, symbols) };
         [
             (self.added_columns().next().unwrap_or_default(), result.into()),
             ("at_least", at_least.into()),

@@ -16,7 +16,7 @@ use self::verdict::MergeReport;
 use crate::exit::Exit;
 use crate::session::{Destination, SessionSettings};
 use crate::terminal::format::FileFormat;
-use crate::terminal::output::{Closing, Outlet};
+use crate::terminal::output::{Closing, OutputHandle};
 use crate::terminal::{messages, remedies};
 
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ impl Args {
             (_, Some(total)) => format!("{total}\n"),
             (_, None) => return Ok(exit),
         };
-        let output = Outlet::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
+        let output = OutputHandle::open(self.output.as_deref().unwrap_or(Path::new("-")), None)?;
         if total.is_some() {
             (&output).write_all(text.as_bytes())?;
             output.close(Closing::Whole)?;
