@@ -14,9 +14,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-        with:
-          # .ci/run reads the tests and examples of the last release from the history.
-          fetch-depth: 0
       # .ci/run would install this itself, but only root can.
       - run: sudo apt-get update && sudo apt-get install -y strace
       - run: .ci/run

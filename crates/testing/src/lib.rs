@@ -1,4 +1,4 @@
-//! What the tests share.
+//! What the tests of all crates share. Start at [`assert_solutions`], which checks an instance in every mode.
 
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -22,6 +22,7 @@ pub fn each_isa() -> impl Iterator<Item = Search> {
     Isa::available().map(|isa| Search::new().isa(isa).unwrap())
 }
 
+/// Every solution, in the order in which the search passed them.
 pub fn list<I: Instance>(search: &Search, instance: &I) -> Vec<I::Solution> {
     let mut solutions = Vec::new();
     let outcome = search.all(instance, |solution| {
