@@ -56,7 +56,7 @@ pub use self::{
     },
     instance::Ability,
     learn::{Fate, Journal},
-    number::{Digest, Random, Shuffle, student_95},
+    number::{Digest, Random, Shuffle, sort_by_number, student_95},
     race::{Contender, Learning, Race, TreeCost, TreeSearch},
     run::{Meter, OnPanic, Pulse, Run, Standing, Ticker, deal, lock, map_in_order, map_numbered, unlocked},
     schedule::{Listener, Ties, count_tree, find, list, optimise, try_to_find},

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use crate::number::sort_by_number;
 use crate::run::{Pulse, Stop};
 
 /// A narrow order is tried from several starts, as long as they have no more than this many edges between them.
@@ -91,7 +92,7 @@ impl Links {
     /// An order in which, at each place, few later vertices have an earlier neighbour.
     pub fn narrow_order(&self, burden: Burden, pulse: &mut Pulse<'_>) -> Result<VertexOrder, Stop> {
         let mut by_degree = Vec::from_iter(self.vertices());
-        by_degree.sort_by_key(|&vertex| self.neighbours[vertex].len());
+        sort_by_number(&mut by_degree, |&vertex| self.neighbours[vertex].len() as i64);
         let arcs: usize = self.neighbours.iter().map(Vec::len).sum();
         let starts = (EFFORT / (1 + by_degree.len() + arcs)).clamp(1, MAX_STARTS);
         let mut best = (f64::INFINITY, VertexOrder { vertices: Vec::new(), width: 0 });

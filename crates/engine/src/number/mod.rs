@@ -3,10 +3,12 @@
 mod count;
 mod digest;
 mod random;
+mod sort;
 mod student;
 
 pub use count::Count;
 pub use digest::Digest;
 pub use num_bigint::BigUint;
 pub use random::{Random, Shuffle};
+pub use sort::sort_by_number;
 pub use student::student_95;

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use backtrail_engine::sort_by_number;
+
 use super::{Constraint, Parts};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Literal, Narrowed, up_to, windows};
@@ -18,7 +20,7 @@ impl Member {
     /// The set is the union of the `ranges`, which must be within the limit.
     pub fn new(var: Var, mut ranges: Vec<RangeInclusive<i64>>, truth: Flag) -> Self {
         ranges.retain(|range| !range.is_empty());
-        ranges.sort_unstable_by_key(|range| *range.start());
+        sort_by_number(&mut ranges, |range| *range.start());
         ranges.dedup_by(|next, kept| {
             let touches = *next.start() <= kept.end() + 1;
             if touches {

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use backtrail_engine::sort_by_number;
+
 use super::{Constraint, Parts};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed, WORD};
@@ -73,7 +75,7 @@ struct Edge {
 
 fn edges(moves: &[(i64, usize)]) -> Vec<Edge> {
     let mut moves = moves.to_vec();
-    moves.sort_by_key(|&(_, next)| next);
+    sort_by_number(&mut moves, |&(_, next)| next as i64);
     let mut edges: Vec<Edge> = Vec::new();
     for (symbol, next) in moves {
         match edges.last_mut() {

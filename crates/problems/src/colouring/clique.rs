@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use backtrail_engine::bits::{Bitmap, Values, Words};
-use backtrail_engine::{Problem, Pulse, Stop, TreeCost};
+use backtrail_engine::{Problem, Pulse, Stop, TreeCost, sort_by_number};
 
 use crate::graph::Graph;
 
@@ -46,7 +46,7 @@ impl Ranked {
         order.reverse();
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
-        later.iter_mut().for_each(|list| list.sort_unstable_by_key(|&other| places[other as usize]));
+        later.iter_mut().for_each(|list| sort_by_number(list, |&other| places[other as usize] as i64));
         Ok(Self { order, later })
     }
 

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
-
 use std::ops::Range;
 
-use backtrail_engine::{Pulse, Stop};
+use backtrail_engine::{Pulse, Stop, sort_by_number};
 
 use crate::graph::Graph;
 
@@ -119,7 +118,7 @@ pub(super) fn cliques_of_size(graph: &Graph, size: usize) -> BTreeSet<Vec<usize>
 /// The vertices, those with the most neighbours first.
 fn by_degree(graph: &Graph) -> Vec<usize> {
     let mut vertices: Vec<usize> = graph.vertices().collect();
-    vertices.sort_by_key(|&vertex| Reverse(graph.degree(vertex)));
+    sort_by_number(&mut vertices, |&vertex| -(graph.degree(vertex) as i64));
     vertices
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use backtrail_engine::bits::{BitSet, Values};
+use backtrail_engine::sort_by_number;
 
 use super::{Ending, Game};
 
@@ -66,7 +67,7 @@ impl Mnk {
         let lines_through: Vec<Vec<u128>> =
             cells.clone().map(|cell| lines.iter().copied().filter(|line| line.has(cell)).collect()).collect();
         let mut by_promise: Vec<usize> = cells.collect();
-        by_promise.sort_by_key(|&cell| std::cmp::Reverse(lines_through[cell].len()));
+        sort_by_number(&mut by_promise, |&cell| -(lines_through[cell].len() as i64));
         let board = Arc::new(Board { columns, lines, lines_through, by_promise });
         Self { board, own: 0, other: 0, is_lost: false }
     }

@@ -4,7 +4,9 @@
 //! edges, whether it is untouched, inside a fragment, or at the end of one; and if so, where the other end is.
 
 use backtrail_engine::bits::Field;
-use backtrail_engine::{Burden, Frontier, Heirs, Links, Pulse, Room, Run, Slots, Started, sweep};
+use backtrail_engine::{
+    Burden, Frontier, Heirs, Links, Pulse, Room, Run, Slots, Started, sort_by_number, sweep,
+};
 
 use super::wiring::Wiring;
 
@@ -29,7 +31,9 @@ pub(super) fn start<'a>(wiring: &Wiring, run: &Run, room: Room) -> Started<'a> {
     let graph = Links::new(wiring.vertices, wiring.edges.iter().map(|&[a, b]| (a, b)));
     let places = graph.narrow_order(Burden::Edges, pulse)?.places();
     let mut edges = wiring.edges.clone();
-    edges.sort_by_key(|&[a, b]| (places[a].min(places[b]), places[a].max(places[b])));
+    // The sort is stable, so this orders them by their earlier end, and then by the later.
+    sort_by_number(&mut edges, |&[a, b]| places[a].max(places[b]) as i64);
+    sort_by_number(&mut edges, |&[a, b]| places[a].min(places[b]) as i64);
     let slots = Slots::new(wiring.vertices, edges.iter().copied());
     Ok((!edges.is_empty() && slots.len() <= START)
         .then(|| sweep(Fragments::new(wiring, &edges, slots), room)))

@@ -1,7 +1,7 @@
 //! A long sum that is at most a bound. Each rise of a term is taken from a running slack, and the propagator wakes
 //! only when the slack is less than some term could still take.
 
-use std::cmp::Reverse;
+use backtrail_engine::sort_by_number;
 
 use super::sum::Addend;
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
@@ -24,7 +24,7 @@ pub(super) fn fits(width: i128) -> bool {
 pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Addend>, slack: i64, guard: Literal) {
     let with_width = |&term: &Addend| (term, term.weight * poster.store.initial_span(term.side.cell()));
     let mut by_width: Vec<(Addend, i64)> = terms.iter().map(with_width).collect();
-    by_width.sort_by_key(|&(_, width)| Reverse(width));
+    sort_by_number(&mut by_width, |&(_, width)| -width);
     let slots = poster.store.memory.reserve([slack, by_width[0].1, 0]);
     let scope = terms.iter().map(|term| term.side.cell()).chain([guard.cell()]);
     let mut watching = poster.add(RunningSum { terms: by_width, guard, slots }, Cost::Cheap, scope);

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use backtrail_engine::bits::Trail;
-use backtrail_engine::{Goal, Problem};
+use backtrail_engine::{Goal, Problem, sort_by_number};
 
 use super::Tour;
 use crate::route::wiring::Wiring;
@@ -67,7 +67,7 @@ impl<'a> TourModel<'a> {
         }
         // A neighbour with few edges is the likeliest to need this one.
         let degrees: Vec<usize> = around.iter().map(Vec::len).collect();
-        around.iter_mut().for_each(|edges| edges.sort_by_key(|&(_, other)| degrees[other]));
+        around.iter_mut().for_each(|edges| sort_by_number(edges, |&(_, other)| degrees[other] as i64));
 
         let node = |node: usize| TourNode {
             needs: 2 / per_vertex as u32,

@@ -1,5 +1,6 @@
 //! Choosing, once, the two columns that hold the ends of the edges.
 
+use backtrail_engine::sort_by_number;
 use backtrail_io::text::fault;
 use backtrail_io::text::table::Row;
 use backtrail_io::text::table::cells::{MAX_LISTED, column_named, column_numbered, listed};
@@ -78,7 +79,9 @@ fn by_meaning(header: &Row<'_>, body: &[Row<'_>]) -> Option<[usize; 2]> {
     rivals.retain(|&(evidence, _)| evidence == best);
     rivals.truncate(MAX_LISTED);
     // Codes and names give the same graph, unless a name is spelt in two ways, which makes a vertex more.
-    rivals.sort_by_cached_key(|&(_, [from, to])| values(body, from).union(&values(body, to)).count());
+    sort_by_number(&mut rivals, |&(_, [from, to])| {
+        values(body, from).union(&values(body, to)).count() as i64
+    });
     let distinct = |a, b| body.iter().map(|row| (row.cell(a), row.cell(b))).collect::<HashSet<_>>().len();
     let are_synonyms = |a, b| distinct(a, b) == distinct(a, a) && distinct(a, b) == distinct(b, b);
     let [from, to] = rivals[0].1;
