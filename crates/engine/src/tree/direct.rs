@@ -25,8 +25,11 @@ impl<P: Problem> Stepper for Direct<P> {
     #[inline(never)]
     fn open(&mut self, _parent: &P::Values, _step: Move) -> Option<(usize, P::Values)> {
         let problem = &self.problem;
-        let aspect =
-            if self.is_most_constrained { problem.most_constrained() } else { problem.first_open() }?;
+        let aspect = if self.is_most_constrained {
+            problem.most_constrained()
+        } else {
+            problem.0.open_aspects().next()
+        }?;
         Some((aspect, problem.0.values(aspect)))
     }
 

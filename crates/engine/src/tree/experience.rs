@@ -26,6 +26,7 @@ impl Experience {
     }
 
     /// In units of the present reward.
+    #[inline]
     pub fn score(&self, aspect: usize) -> f64 {
         self.scores.get(aspect).map_or(0.0, |score| score / self.reward)
     }

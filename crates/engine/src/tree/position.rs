@@ -1,18 +1,20 @@
 //! A problem behind `dyn`, for all the code that is not worth compiling again for each problem.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::Move;
+use super::experience::Experience;
 use crate::bits::Values;
-use crate::contract::{Diagram, Problem, View};
-use crate::number::Count;
+use crate::contract::{Diagram, Order, Problem, View};
+use crate::number::{Count, Random};
 
 /// A [`Problem`] at some node of its tree. The methods that list things add them to a buffer of the caller's.
 pub(super) trait Position: View + Send {
     fn assign(&mut self, step: Move) -> bool;
     fn undo(&mut self, step: Move);
-    fn first_open(&self) -> Option<usize>;
-    fn most_constrained(&self) -> Option<usize>;
+    /// The aspect that comes first in an `order`. Ties go to the one that the problem lists first.
+    fn choose(&self, order: Order, experience: &Experience, draws: &mut Random) -> Option<usize>;
     fn list_open(&self, aspects: &mut Vec<usize>);
     /// Lists each open aspect with its number of values.
     fn list_sizes(&self, sizes: &mut Vec<(usize, usize)>);
@@ -34,6 +36,13 @@ pub(super) trait Readable<S>: Position {
 #[derive(Clone)]
 pub(super) struct Wrapped<P>(pub P);
 
+impl<P: Problem> Wrapped<P> {
+    #[inline(never)]
+    pub fn most_constrained(&self) -> Option<usize> {
+        self.0.most_constrained()
+    }
+}
+
 impl<P: Problem> Position for Wrapped<P> {
     // Outside the fast loops, speed is not worth another inlined copy of the problem's code.
     #[inline(never)]
@@ -46,13 +55,31 @@ impl<P: Problem> Position for Wrapped<P> {
         self.0.undo(step.aspect, step.value);
     }
 
-    fn first_open(&self) -> Option<usize> {
-        self.0.open_aspects().next()
-    }
-
-    #[inline(never)]
-    fn most_constrained(&self) -> Option<usize> {
-        self.0.most_constrained()
+    fn choose(&self, order: Order, experience: &Experience, draws: &mut Random) -> Option<usize> {
+        let size = |aspect| self.0.breadth(aspect);
+        let degree = |aspect| self.0.degree(aspect).unwrap_or(0) as u64;
+        let mut open = self.0.open_aspects();
+        match order {
+            Order::Static => open.next(),
+            Order::Mrv => self.most_constrained(),
+            Order::MrvDegree => {
+                let fewest = self.0.open_aspects().map(size).min()?;
+                open.filter(|&aspect| size(aspect) == fewest).min_by_key(|&aspect| Reverse(degree(aspect)))
+            }
+            Order::MaxDegree => open.min_by_key(|&aspect| Reverse(degree(aspect))),
+            Order::MinDegree => open.min_by_key(|&aspect| degree(aspect)),
+            Order::DomWdeg | Order::Activity => {
+                let start = |aspect: usize| if order == Order::DomWdeg { 1 + degree(aspect) } else { 1 };
+                let weight = |aspect: usize| start(aspect) as f64 + experience.score(aspect);
+                // The bits of floats that are not negative are in the order of their values.
+                open.min_by_key(|&aspect| (size(aspect) as f64 / weight(aspect)).to_bits())
+            }
+            // A problem's own `most_constrained` may count on having made every choice of the path.
+            Order::LastConflict => {
+                open.min_by_key(|&aspect| (experience.last_conflict != Some(aspect), size(aspect)))
+            }
+            Order::Random => open.nth(draws.below(self.0.open_aspects().count())),
+        }
     }
 
     #[inline(never)]

@@ -1,9 +1,6 @@
 //! Branching in any order: each node sorts its values onto a stack that it shares with its ancestors.
 
-use std::cmp::Reverse;
-use std::iter::Copied;
 use std::ops::{Range, RangeInclusive};
-use std::slice::Iter;
 use std::sync::Arc;
 
 use super::experience::Experience;
@@ -30,9 +27,8 @@ pub(super) struct Sorter {
     /// The objectives that would improve on the best solution so far.
     pub wanted: Option<RangeInclusive<i64>>,
     stack: Vec<usize>,
-    /// Room for one node's open aspects, for those with their sizes, and for its values with their sort keys.
+    /// Room for one node's open aspects, and for its values with their sort keys.
     open: Vec<usize>,
-    sizes: Vec<(usize, usize)>,
     keyed: Vec<(u64, usize)>,
 }
 
@@ -71,7 +67,6 @@ impl Sorter {
             wanted: None,
             stack: Vec::new(),
             open: Vec::new(),
-            sizes: Vec::new(),
             keyed: Vec::new(),
         }
     }
@@ -83,41 +78,11 @@ impl Sorter {
         })
     }
 
-    /// Ties go to the aspect that the problem lists first.
     fn choose(&mut self, problem: &dyn Position, draws: &mut Random) -> Option<usize> {
-        let degree = |aspect| problem.degree(aspect).unwrap_or(0) as u64;
-        let Self { open, sizes, experience, .. } = self;
-        if let Some(policy) = &self.policy {
-            return open_aspects(problem, open).min_by_key(|&aspect| policy.aspect_cost(problem, aspect));
-        }
-        let chosen = match self.order {
-            Order::Static => return problem.first_open(),
-            Order::Mrv => return problem.most_constrained(),
-            Order::MaxDegree => {
-                return open_aspects(problem, open).min_by_key(|&aspect| Reverse(degree(aspect)));
-            }
-            Order::MinDegree => return open_aspects(problem, open).min_by_key(|&aspect| degree(aspect)),
-            Order::Random => {
-                let mut open = open_aspects(problem, open);
-                return open.nth(draws.below(open.len()));
-            }
-            Order::MrvDegree => {
-                let sizes = open_sizes(problem, sizes);
-                let fewest = sizes.clone().map(|(_, size)| size).min()?;
-                sizes.filter(|&(_, size)| size == fewest).min_by_key(|&(aspect, _)| Reverse(degree(aspect)))
-            }
-            Order::DomWdeg | Order::Activity => {
-                let start = |aspect: usize| if self.order == Order::DomWdeg { 1 + degree(aspect) } else { 1 };
-                let weight = |aspect: usize| start(aspect) as f64 + experience.score(aspect);
-                // The bits of floats that are not negative are in the order of their values.
-                open_sizes(problem, sizes)
-                    .min_by_key(|&(aspect, size)| (size as f64 / weight(aspect)).to_bits())
-            }
-            // A problem's own `most_constrained` may count on having made every choice of the path.
-            Order::LastConflict => open_sizes(problem, sizes)
-                .min_by_key(|&(aspect, size)| (experience.last_conflict != Some(aspect), size)),
-        };
-        chosen.map(|(aspect, _)| aspect)
+        let Some(policy) = &self.policy else { return problem.choose(self.order, &self.experience, draws) };
+        self.open.clear();
+        problem.list_open(&mut self.open);
+        self.open.iter().copied().min_by_key(|&aspect| policy.aspect_cost(problem, aspect))
     }
 
     /// Puts the values of `aspect` on the stack from `start` on, in the order in which to try them.
@@ -226,19 +191,4 @@ impl Sorter {
             self.seed = self.seed.fork(1);
         }
     }
-}
-
-fn open_aspects<'a>(problem: &dyn Position, room: &'a mut Vec<usize>) -> Copied<Iter<'a, usize>> {
-    room.clear();
-    problem.list_open(room);
-    room.iter().copied()
-}
-
-fn open_sizes<'a>(
-    problem: &dyn Position,
-    room: &'a mut Vec<(usize, usize)>,
-) -> Copied<Iter<'a, (usize, usize)>> {
-    room.clear();
-    problem.list_sizes(room);
-    room.iter().copied()
 }
