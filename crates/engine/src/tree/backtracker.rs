@@ -11,11 +11,11 @@ use crate::number::Count;
 use crate::run::Stats;
 
 /// A problem, and how its nodes branch.
-pub(super) trait Branching: Stepper<Untried: Send> + Send {
+pub(super) trait Branching: Stepper<Untried: Send> + Send + Sized {
     fn position(&self) -> &dyn Position;
 
     /// Runs [`Stack::search`].
-    fn advance(&mut self, stack: &mut Stack<Self::Untried>, fuel: u64, watcher: Watcher<'_>) -> Event;
+    fn advance(backtracker: &mut Backtracker<Self>, fuel: u64, watcher: Watcher<'_>) -> Event;
 
     /// Stands in for the parent of the node at the end of `path`. It has no values.
     fn start(&mut self, path: &[Move]) -> Self::Untried;
@@ -40,7 +40,7 @@ pub(super) trait Branching: Stepper<Untried: Send> + Send {
 /// Searches one branch at a time on its own copy of the problem.
 pub(super) struct Backtracker<B: Branching> {
     pub branching: B,
-    stack: Stack<B::Untried>,
+    pub stack: Stack<B::Untried>,
     /// Whether moves hang on a demand, so that they may turn out differently when they are made again.
     has_demand: bool,
 }
@@ -112,7 +112,7 @@ impl<B: Branching> Explorer for Backtracker<B> {
 
     #[inline(never)]
     fn advance(&mut self, fuel: u64, watcher: Watcher<'_>) -> Event {
-        self.branching.advance(&mut self.stack, fuel, watcher)
+        B::advance(self, fuel, watcher)
     }
 
     fn count(&mut self, fuel: u64, solutions: &mut Count) -> bool {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::backtracker::{Backtracker, Branching};
 use super::position::{Position, Readable, Wrapped};
-use super::stack::{Stack, Stepper};
+use super::stack::Stepper;
 use super::{Event, Finder, Move, Watcher};
 use crate::bits::Values;
 use crate::contract::Problem;
@@ -51,20 +51,13 @@ impl<P: Problem> Branching for Direct<P> {
         &self.problem
     }
 
-    fn advance(&mut self, stack: &mut Stack<P::Values>, fuel: u64, _watcher: Watcher<'_>) -> Event {
-        let problem = &mut self.problem.0;
-        let event = if self.is_most_constrained {
-            self.isa.only_with_bit_instructions(
-                #[inline(always)]
-                || stack.search(&mut Inlined::<P, true>(problem), fuel, None),
-            )
+    fn advance(backtracker: &mut Backtracker<Self>, fuel: u64, _watcher: Watcher<'_>) -> Event {
+        let event = if backtracker.branching.is_most_constrained {
+            backtracker.search_inlined::<true>(fuel)
         } else {
-            self.isa.only_with_bit_instructions(
-                #[inline(always)]
-                || stack.search(&mut Inlined::<P, false>(problem), fuel, None),
-            )
+            backtracker.search_inlined::<false>(fuel)
         };
-        event.unwrap_or_else(|| stack.search(self, fuel, None))
+        event.unwrap_or_else(|| backtracker.stack.search(&mut backtracker.branching, fuel, None))
     }
 
     fn start(&mut self, _path: &[Move]) -> P::Values {
@@ -81,6 +74,19 @@ impl<P: Problem> Branching for Direct<P> {
 
     fn demand(&mut self, wanted: RangeInclusive<i64>) {
         self.problem.demand(wanted);
+    }
+}
+
+impl<P: Problem> Backtracker<Direct<P>> {
+    /// The loop reaches the stack and the problem through one pointer, so the compiler knows that they do not overlap.
+    fn search_inlined<const MOST_CONSTRAINED: bool>(&mut self, fuel: u64) -> Option<Event> {
+        self.branching.isa.only_with_bit_instructions(
+            #[inline(always)]
+            || {
+                let Self { stack, branching, .. } = &mut *self;
+                stack.search(&mut Inlined::<P, MOST_CONSTRAINED>(&mut branching.problem.0), fuel, None)
+            },
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::backtracker::{Backtracker, Branching};
 use super::position::{Position, Readable};
 use super::sorter::{Listed, Sorter};
-use super::stack::{Stack, Stepper};
+use super::stack::Stepper;
 use super::{Event, Finder, Move, Watcher};
 use crate::contract::Step;
 
@@ -53,8 +53,8 @@ impl<S> Branching for Guided<'_, S> {
         &*self.problem
     }
 
-    fn advance(&mut self, stack: &mut Stack<Listed>, fuel: u64, watcher: Watcher<'_>) -> Event {
-        stack.search(self, fuel, watcher)
+    fn advance(backtracker: &mut Backtracker<Self>, fuel: u64, watcher: Watcher<'_>) -> Event {
+        backtracker.stack.search(&mut backtracker.branching, fuel, watcher)
     }
 
     fn start(&mut self, path: &[Move]) -> Listed {
