@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::position::Position;
-use super::stack::{Frame, Node, Stack, Stepper};
+use super::stack::{Frame, MoveStack, Node, Stepper};
 use super::{Branch, Event, Explorer, Move, Siblings, Watcher};
 use crate::contract::{Observer, Remark, Step};
 use crate::number::Count;
@@ -14,7 +14,7 @@ use crate::run::Stats;
 pub(super) trait Branching: Stepper<Untried: Send> + Send + Sized {
     fn position(&self) -> &dyn Position;
 
-    /// Runs [`Stack::search`].
+    /// Runs [`MoveStack::search`].
     fn advance(backtracker: &mut Backtracker<Self>, fuel: u64, watcher: Watcher<'_>) -> Event;
 
     /// Stands in for the parent of the node at the end of `path`. It has no values.
@@ -40,14 +40,14 @@ pub(super) trait Branching: Stepper<Untried: Send> + Send + Sized {
 /// Searches one branch at a time on its own copy of the problem.
 pub(super) struct Backtracker<B: Branching> {
     pub branching: B,
-    pub stack: Stack<B::Untried>,
+    pub stack: MoveStack<B::Untried>,
     /// Whether moves hang on a demand, so that they may turn out differently when they are made again.
     has_demand: bool,
 }
 
 impl<B: Branching> Backtracker<B> {
     pub(super) fn new(branching: B) -> Self {
-        Self { branching, stack: Stack::new(), has_demand: false }
+        Self { branching, stack: MoveStack::new(), has_demand: false }
     }
 
     fn moves_in_force(&self) -> impl Iterator<Item = Move> {

@@ -17,6 +17,7 @@ pub(super) struct Guided<'a, S> {
 impl<S> Stepper for Guided<'_, S> {
     type Untried = Listed;
 
+    #[inline(always)]
     fn open(&mut self, parent: &Listed, step: Move) -> Option<(usize, Listed)> {
         self.sorter.open(&mut *self.problem, parent, step)
     }

@@ -45,6 +45,7 @@ pub(super) struct Listed {
 
 impl Listed {
     /// The `random` of the child that `step` leads to, and the numbers that this child draws.
+    #[inline]
     fn for_child(&self, step: Move) -> (Random, Random) {
         let random = self.random.fork(step.rank as u64);
         (random, random.fork(u64::MAX))
@@ -71,6 +72,7 @@ impl Sorter {
         }
     }
 
+    #[inline]
     fn is_outdone(&self, problem: &dyn Position) -> bool {
         self.wanted.as_ref().is_some_and(|wanted| {
             let possible = problem.objective();
@@ -78,6 +80,7 @@ impl Sorter {
         })
     }
 
+    #[inline]
     fn choose(&mut self, problem: &dyn Position, draws: &mut Random) -> Option<usize> {
         let Some(policy) = &self.policy else { return problem.choose(self.order, &self.experience, draws) };
         self.open.clear();
@@ -130,6 +133,7 @@ impl Sorter {
         Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }
     }
 
+    #[inline(always)]
     pub fn open(
         &mut self,
         problem: &mut dyn Position,

@@ -48,14 +48,14 @@ pub(super) struct Frame<U> {
 ///
 /// Between calls, the problem holds exactly the moves of `fixed` and then those of `frames[1..]`.
 /// `frames[0]` stands for the last of the fixed moves, whose siblings are not this branch's to try.
-pub(super) struct Stack<U> {
+pub(super) struct MoveStack<U> {
     pub fixed: Vec<Move>,
     pub frames: Vec<Frame<U>>,
     pub node: Node,
     pub stats: Stats,
 }
 
-impl<U> Stack<U> {
+impl<U> MoveStack<U> {
     pub fn new() -> Self {
         Self { fixed: Vec::new(), frames: Vec::new(), node: Node::Finished, stats: Stats::default() }
     }
