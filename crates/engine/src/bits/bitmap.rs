@@ -2,14 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 
+use bitvec::slice::BitSlice;
 use bitvec::vec::BitVec;
 
 use super::{BitSet, Values};
 
-/// A set of numbers below a size of any length. It dereferences to its words, which have the methods of [`Words`].
+/// A set of numbers below a size of any length. It dereferences to a [`BitSlice`], so it has the methods of `bitvec`.
 ///
-/// `bitvec` takes several instructions to find a vector's words, and more to reach one bit. So a hot loop borrows the
-/// words once, as in `let seen = &mut *self.seen`, and works on those.
+/// Those take several instructions to find a vector's words, and more to reach one bit. So a hot loop borrows the
+/// [`words`](Self::words) once, and uses the methods of [`Words`].
 #[derive(Clone, Debug)]
 pub struct Bitmap(BitVec<u64>);
 
@@ -19,21 +20,33 @@ impl Bitmap {
         // It has only whole words, since `bitvec` promises nothing about the bits past a vector's end.
         Self(BitVec::from_vec(vec![0; size.div_ceil(64)]))
     }
+
+    /// Its words, for a hot loop.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        self.0.as_raw_slice()
+    }
+
+    /// Its words, for a hot loop that changes them.
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        self.0.as_raw_mut_slice()
+    }
 }
 
 impl Deref for Bitmap {
-    type Target = [u64];
+    type Target = BitSlice<u64>;
 
     #[inline]
-    fn deref(&self) -> &[u64] {
-        self.0.as_raw_slice()
+    fn deref(&self) -> &BitSlice<u64> {
+        &self.0
     }
 }
 
 impl DerefMut for Bitmap {
     #[inline]
-    fn deref_mut(&mut self) -> &mut [u64] {
-        self.0.as_raw_mut_slice()
+    fn deref_mut(&mut self) -> &mut BitSlice<u64> {
+        &mut self.0
     }
 }
 
@@ -50,9 +63,6 @@ pub trait Words {
 
     /// The members in ascending order.
     fn members(&self) -> impl Iterator<Item = usize>;
-
-    /// Makes it the set `0..end`.
-    fn fill_below(&mut self, end: usize);
 }
 
 impl Words for [u64] {
@@ -78,13 +88,6 @@ impl Words for [u64] {
     fn members(&self) -> impl Iterator<Item = usize> {
         self.iter().enumerate().flat_map(|(index, word)| word.members().map(move |bit| 64 * index + bit))
     }
-
-    #[inline]
-    fn fill_below(&mut self, end: usize) {
-        for (index, word) in self.iter_mut().enumerate() {
-            *word = u64::below(end.saturating_sub(64 * index).min(64));
-        }
-    }
 }
 
 #[cfg(test)]
@@ -99,14 +102,15 @@ mod tests {
         for size in [1, 63, 64, 65, 200] {
             let start = rng.usize(..=size);
             let (mut bitmap, mut set) = (Bitmap::new(size), BTreeSet::from_iter(0..start));
-            bitmap.fill_below(start);
+            bitmap[..start].fill(true);
             for _ in 0..500 {
                 let (added, removed, asked) = (rng.usize(..size), rng.usize(..size), rng.usize(..size + 100));
-                assert_eq!(bitmap.insert(added), set.insert(added));
-                bitmap.remove(removed);
+                assert_eq!(bitmap.words_mut().insert(added), set.insert(added));
+                bitmap.words_mut().remove(removed);
                 set.remove(&removed);
-                assert_eq!(bitmap.has(asked), set.contains(&asked));
-                assert!(bitmap.clone().members().eq(set.iter().copied()));
+                assert_eq!(bitmap.words().has(asked), set.contains(&asked));
+                assert!(bitmap.clone().words().members().eq(set.iter().copied()));
+                assert!(bitmap.iter_ones().eq(set.iter().copied()));
             }
         }
     }

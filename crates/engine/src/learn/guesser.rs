@@ -30,12 +30,12 @@ impl Guesser {
             |atom| facts.numbering.size(facts.numbering.aspect(Literal::of(atom, true))) != 2;
         let saved: Vec<bool> = (0..atoms).map(has_many_values).collect();
         let mut scope = Bitmap::new(atoms);
-        scope.fill_below(atoms);
+        scope[..atoms].fill(true);
         Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0, scope }
     }
 
     pub fn confine_to(&mut self, atoms: &[usize]) {
-        let scope = &mut *self.scope;
+        let scope = self.scope.words_mut();
         scope.fill(0);
         for &atom in atoms {
             scope.insert(atom);
@@ -64,7 +64,7 @@ impl Guesser {
     fn most_active(&mut self, facts: &Facts) -> Option<usize> {
         loop {
             let atom = self.activity.first()?;
-            if !facts.is_set(Literal::of(atom, true)) && self.scope.has(atom) {
+            if !facts.is_set(Literal::of(atom, true)) && self.scope.words().has(atom) {
                 return Some(atom);
             }
             self.activity.drop_first();

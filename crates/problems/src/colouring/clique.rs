@@ -107,7 +107,7 @@ impl Clique {
 
     fn start_from(&mut self, first: usize) {
         let later = &self.graph.later;
-        let (matrix, words) = (&mut *self.matrix, self.width.div_ceil(64));
+        let (matrix, words) = (self.matrix.words_mut(), self.width.div_ceil(64));
         matrix[..later[first].len() * words].fill(0);
         later[first].iter().zip(0..).for_each(|(&vertex, place)| self.places[vertex as usize] = Some(place));
         for (place, &vertex) in later[first].iter().enumerate() {
@@ -117,15 +117,16 @@ impl Clique {
             }
         }
         later[first].iter().for_each(|&vertex| self.places[vertex as usize] = None);
-        self.levels[0].candidates.fill_below(later[first].len());
+        self.levels[0].candidates.fill(false);
+        self.levels[0].candidates[..later[first].len()].fill(true);
     }
 
     /// Fills one colour too few for the members that are missing. The candidates left over are the branches.
     fn find_branches(&mut self) {
         let level = &mut self.levels[self.members.len() - 1];
-        let (matrix, uncoloured, fitting) = (&*self.matrix, &mut *self.uncoloured, &mut *self.fitting);
-        let words = uncoloured.len();
-        uncoloured.copy_from_slice(&level.candidates);
+        let (uncoloured, fitting) = (self.uncoloured.words_mut(), self.fitting.words_mut());
+        let (matrix, words) = (self.matrix.words(), uncoloured.len());
+        uncoloured.copy_from_slice(level.candidates.words());
         level.branches.clear();
         let mut colour = 0;
         while uncoloured.iter().any(|&word| word != 0) {
@@ -163,10 +164,10 @@ impl Problem for Clique {
         if let [.., before, level] = &mut self.levels[..=member] {
             let place = before.branches[branch];
             self.members.push(self.graph.later[self.members[0]][place] as usize);
-            let candidates = &mut *level.candidates;
-            let neighbours = &self.matrix[place * candidates.len()..];
+            let candidates = level.candidates.words_mut();
+            let neighbours = &self.matrix.words()[place * candidates.len()..];
             for ((word, earlier), neighbours) in
-                candidates.iter_mut().zip(&*before.candidates).zip(neighbours)
+                candidates.iter_mut().zip(before.candidates.words()).zip(neighbours)
             {
                 *word = earlier & neighbours;
             }

@@ -2,7 +2,7 @@
 //!
 //! Weights become whole numbers of a decimal unit, so that sums are exact and routes of equal weight are known to be equal.
 
-use backtrail_engine::bits::Words;
+use backtrail_engine::bits::{Bitmap, Words};
 
 use crate::graph::Graph;
 
@@ -20,10 +20,9 @@ pub(super) struct Gains {
 
 impl Gains {
     /// The gains of the edges among the `useful` vertices. A huge weight elsewhere would only cost digits.
-    pub(super) fn new(graph: &Graph, useful: &[u64]) -> Self {
+    pub(super) fn new(graph: &Graph, useful: &Bitmap) -> Self {
         let weights = |from: usize| {
-            let edges =
-                graph.neighbours(from).enumerate().filter(move |&(_, to)| useful.has(from) && useful.has(to));
+            let edges = graph.neighbours(from).enumerate().filter(move |&(_, to)| useful[from] && useful[to]);
             edges.map(move |(place, to)| (graph.weights(from, place).heaviest, to))
         };
         let heaviest_from = |from| weights(from).map(|(weight, _)| weight).fold(0.0, f64::max);

@@ -66,7 +66,7 @@ impl<'a> Longest<'a> {
     pub(super) fn weighed_by(mut self, graph: &Graph, start: usize) -> Self {
         if graph.is_weighted() && start != self.goal {
             for place in self.survey.places_between(self.shadow, start, self.goal, &[]) {
-                self.open.insert(place);
+                self.open.set(place, true);
             }
             self.gains = Some(Arc::new(Gains::new(graph, &self.open)));
         }
@@ -81,7 +81,7 @@ impl<'a> Longest<'a> {
         let places = self.survey.places_between(self.shadow, head, self.goal, behind);
         let (ends, colours) = ([head, self.goal], self.colours.as_deref());
         let Some(gains) = &self.gains else { return most_steps(ends, places, colours) as i64 };
-        let open = &mut *self.open;
+        let open = self.open.words_mut();
         open.fill(0);
         for place in places {
             open.insert(place);

@@ -25,7 +25,7 @@ pub(super) trait RouteNetwork: Clone + Sync {
     /// The places that touch at most one other, and then those that only led to them. No route passes them.
     fn blind_alleys(&self) -> Bitmap {
         let mut alleys = Bitmap::new(self.places());
-        let is_blind = &mut *alleys;
+        let is_blind = alleys.words_mut();
         for first in 0..self.places() {
             let mut next = Some(first);
             while let Some(place) =

@@ -49,7 +49,8 @@ pub(super) fn one_route(network: &impl RouteNetwork, run: &Run, goal: Goal) -> O
 /// The route that backtracking would find first. A place that once led nowhere never will, so none is entered twice.
 fn depth_first(network: &impl RouteNetwork, run: &Run) -> Result<Option<Vec<usize>>, Stop> {
     let mut ticker = Ticker::new(run);
-    let is_seen = &mut *Bitmap::new(network.places());
+    let mut seen = Bitmap::new(network.places());
+    let is_seen = seen.words_mut();
     is_seen.insert(network.start());
     // Each place on the route, and how many of its successors have been looked at.
     let mut route = vec![(network.start() as u32, 0_u32)];

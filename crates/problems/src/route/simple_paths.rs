@@ -37,7 +37,7 @@ impl<'a, N: RouteNetwork> SimplePaths<'a, N> {
         let start = self.options.len();
         self.route.push(place);
         self.starts.push(start);
-        let is_blocked = &mut *self.is_blocked;
+        let is_blocked = self.is_blocked.words_mut();
         is_blocked.insert(place);
         if !self.network.is_goal(place) {
             self.options.extend(self.network.successors(place).filter(|&next| !is_blocked.has(next)));
@@ -50,7 +50,7 @@ impl<'a, N: RouteNetwork> SimplePaths<'a, N> {
     /// Floods backwards from the goals, blocking as it goes, until every option is reached or nothing more can be.
     fn drop_hopeless_options(&mut self, start: usize) {
         let Self { network, options, flooded, .. } = self;
-        let is_blocked = &mut *self.is_blocked;
+        let is_blocked = self.is_blocked.words_mut();
         flooded.extend(network.goals().iter().filter(|&&goal| is_blocked.insert(goal)));
         let (mut next, mut reached) = (0, start);
         while let Some(&place) = flooded.get(next) {
@@ -91,7 +91,7 @@ impl<N: RouteNetwork> Problem for SimplePaths<'_, N> {
 
     fn undo(&mut self, _step: usize, _option: usize) {
         if let (Some(place), Some(start)) = (self.route.pop(), self.starts.pop()) {
-            self.is_blocked.remove(place);
+            self.is_blocked.words_mut().remove(place);
             self.options.truncate(start);
         }
     }

@@ -1,6 +1,5 @@
 //! A question about routes, reduced to choosing edges.
 
-use backtrail_engine::bits::Words;
 use backtrail_engine::{Pulse, Stop};
 
 use super::network::RouteNetwork;
@@ -28,7 +27,7 @@ impl Wiring {
         if network.is_goal(network.start()) {
             return Ok(None);
         }
-        let is_blind = &*network.blind_alleys();
+        let is_blind = network.blind_alleys();
         let mut numbers = vec![None; network.places()];
         network.goals().iter().for_each(|&goal| numbers[goal] = Some(GOAL as u32));
         numbers[network.start()] = Some(1);
@@ -38,7 +37,7 @@ impl Wiring {
             if reached.len() >= MAX_VERTICES {
                 return Ok(None);
             }
-            for next in network.successors(place).filter(|&next| !is_blind.has(next)) {
+            for next in network.successors(place).filter(|&next| !is_blind[next]) {
                 pulse.beat(8)?;
                 let to = *numbers[next].get_or_insert_with(|| {
                     reached.push(next);

@@ -95,7 +95,7 @@ impl Linkage {
         let mut was_open = Bitmap::new(urgencies.len());
         let (is_open, is_gathered) = (was_open.clone(), was_open.clone());
         for aspect in open {
-            was_open.insert(aspect);
+            was_open.set(aspect, true);
         }
         Self { urgencies, was_open, is_open, is_gathered }
     }
@@ -120,9 +120,9 @@ impl<P: Problem> Divisible for Keyed<P> {
 
     fn start_dividing(&mut self, _members: &[usize]) {
         let Some(linkage) = &mut self.linkage else { return };
-        let (was_open, is_open, mut open) = (&*linkage.was_open, &mut *linkage.is_open, 0);
+        let (was_open, is_open, mut open) = (linkage.was_open.words(), linkage.is_open.words_mut(), 0);
         is_open.fill(0);
-        linkage.is_gathered.fill(0);
+        linkage.is_gathered.words_mut().fill(0);
         for aspect in self.problem.open_aspects() {
             assert!(
                 was_open.has(aspect),
@@ -136,7 +136,7 @@ impl<P: Problem> Divisible for Keyed<P> {
 
     fn gather(&mut self, member: usize, part: &mut Vec<usize>) {
         let Self { problem, linkage: Some(linkage), steps, .. } = self else { return part.push(member) };
-        let (is_open, is_gathered) = (&*linkage.is_open, &mut *linkage.is_gathered);
+        let (is_open, is_gathered) = (linkage.is_open.words(), linkage.is_gathered.words_mut());
         let mut is_new = |aspect: usize| {
             *steps += 1;
             is_open.has(aspect) && is_gathered.insert(aspect)
@@ -152,7 +152,7 @@ impl<P: Problem> Divisible for Keyed<P> {
     }
 
     fn is_gathered(&self, member: usize) -> bool {
-        self.linkage.as_ref().is_none_or(|linkage| linkage.is_gathered.has(member))
+        self.linkage.as_ref().is_none_or(|linkage| linkage.is_gathered.words().has(member))
     }
 
     fn examine(&mut self, part: &[usize], key: &mut Key, values: &mut Vec<usize>) -> Finding {
