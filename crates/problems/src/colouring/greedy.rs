@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::convert::Infallible;
 use std::ops::Range;
 
 use backtrail_engine::{Pulse, Stop, sort_by_number};
@@ -94,7 +95,7 @@ pub(super) fn clique(graph: &Graph, pulse: &mut Pulse<'_>) -> Result<Vec<usize>,
         if graph.degree(start) < best.len() || grower.steps > CLIQUE_STEPS {
             break;
         }
-        best = std::cmp::max_by_key(grower.grow(start, Some(pulse))?, best, Vec::len);
+        best = std::cmp::max_by_key(grower.grow(start, |edges| pulse.beat(edges))?, best, Vec::len);
     }
     Ok(best)
 }
@@ -106,7 +107,7 @@ pub(super) fn cliques_of_size(graph: &Graph, size: usize) -> BTreeSet<Vec<usize>
         if grower.steps > CLIQUE_STEPS / 4 {
             break;
         }
-        let mut clique = grower.grow(start, None).expect("only a pulse can stop it");
+        let Ok(mut clique) = grower.grow::<Infallible>(start, |_| Ok(()));
         if clique.len() == size {
             clique.sort_unstable();
             cliques.insert(clique);
@@ -136,10 +137,13 @@ impl<'a> Grower<'a> {
         Self { graph, inside: vec![0; graph.vertices().len()], steps: 0 }
     }
 
-    fn grow(&mut self, start: usize, mut pulse: Option<&mut Pulse<'_>>) -> Result<Vec<usize>, Stop> {
-        let mut beat = |edges| pulse.as_mut().map_or(Ok(()), |pulse| pulse.beat(edges));
+    /// `beat` hears of the edges that are looked at, and may stop it.
+    fn grow<E>(
+        &mut self,
+        start: usize,
+        mut beat: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Vec<usize>, E> {
         let Self { graph, inside, steps } = self;
-
         let (mut clique, mut candidates) = (vec![start], Vec::from_iter(graph.neighbours(start)));
         for &candidate in &candidates {
             graph.neighbours(candidate).for_each(|other| inside[other] += 1);

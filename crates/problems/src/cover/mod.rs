@@ -96,16 +96,15 @@ impl Cover {
                 return Err(Error(format!("the item {} is listed twice; remove one", excerpt(name))));
             }
         }
-        let (coloured, multiplicities, options, row_labels, count_refusal) = Default::default();
         Ok(Self {
             names: items,
             primary,
             marks,
-            coloured,
-            multiplicities,
-            options,
-            row_labels,
-            count_refusal,
+            coloured: Vec::new(),
+            multiplicities: BTreeMap::new(),
+            options: Vec::new(),
+            row_labels: Vec::new(),
+            count_refusal: None,
         })
     }
 
