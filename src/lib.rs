@@ -38,8 +38,7 @@ pub mod bits {
 
 /// Writing files so that none is lost or left short, on a cluster's file system too.
 ///
-/// A [`Draft`](files::Draft) takes the place of the old file only once it is whole. [`check_paths`](files::check_paths) makes sure, before any
-/// file is opened, that a run will not write over its own files.
+/// A [`Draft`](files::Draft) takes the place of the old file only once it is whole.
 ///
 /// ```
 /// use std::io::Write;

@@ -29,7 +29,7 @@ mod schedule;
 pub mod simd;
 mod tree;
 
-// For users. The package `backtrail` re-exports these, and all of `bits` but `Field`.
+// For users. The package `backtrail` re-exports these, and `BitSet`, `Trail`, `Values` and `Wide` of `bits`.
 pub use self::{
     contract::{
         Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot,

@@ -1,5 +1,7 @@
 //! The heuristics lab: compare strategies fairly, and see a search. It knows no problem.
 //!
+//! Start reading at `compare/mod.rs` for comparisons, and at `view/scene.rs` for pictures of a search.
+//!
 //! ```
 //! use backtrail::lab::{Case, Comparison, Strategy};
 //! use backtrail::problems::queens::Queens;
@@ -25,8 +27,6 @@
 //! println!("{}", report.table());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-
-// Start reading at `compare/mod.rs` for comparisons, and at `view/scene.rs` for pictures of a search.
 
 mod compare;
 mod ink;
