@@ -9,13 +9,13 @@ use super::{Board, Variant, symmetry, torus};
 /// The completions of `given`. `S` holds the board's diagonals.
 pub(super) fn root<S: BitSet + 'static>(given: &Board, unique: bool) -> Box<dyn Solvable<Board>> {
     match given.variant() {
-        Variant::Standard => root_of(Model::new(Lines::<S>::new(given.size()), given, unique)),
-        variant => root_of(Model::new(VariantLines::<S>::new(given.size(), variant), given, unique)),
+        Variant::Standard => root_of(RowModel::new(Lines::<S>::new(given.size()), given, unique)),
+        variant => root_of(RowModel::new(VariantLines::<S>::new(given.size(), variant), given, unique)),
     }
 }
 
 #[derive(Clone, Debug)]
-struct Model<L> {
+struct RowModel<L> {
     lines: L,
     /// The column of each row that is not open.
     columns: Vec<u16>,
@@ -26,7 +26,7 @@ struct Model<L> {
     is_ruled_out: bool,
 }
 
-impl<L: SafeSquares> Model<L> {
+impl<L: SafeSquares> RowModel<L> {
     /// `lines` are those of an empty board like `given`.
     fn new(lines: L, given: &Board, unique: bool) -> Self {
         let mut model = Self {
@@ -43,7 +43,7 @@ impl<L: SafeSquares> Model<L> {
     }
 }
 
-impl<L: SafeSquares> Problem for Model<L> {
+impl<L: SafeSquares> Problem for RowModel<L> {
     type Values = L::Set;
     type Solution = Board;
 
@@ -130,7 +130,7 @@ mod tests {
     use super::*;
 
     fn descend_and_return<L: SafeSquares + PartialEq + std::fmt::Debug>(
-        model: &mut Model<L>,
+        model: &mut RowModel<L>,
         rng: &mut fastrand::Rng,
     ) {
         let before = model.lines.clone();
@@ -147,12 +147,13 @@ mod tests {
     fn undo_restores_the_masks_exactly() {
         let mut rng = fastrand::Rng::with_seed(1);
         for size in 1..=32 {
-            let model =
-                |size| Model::new(Lines::<Wide<4>>::new(size), &Board::empty(size, Variant::Standard), false);
+            let model = |size| {
+                RowModel::new(Lines::<Wide<4>>::new(size), &Board::empty(size, Variant::Standard), false)
+            };
             descend_and_return(&mut model(4 * size), &mut rng);
             for &variant in Variant::ALL {
                 let lines = VariantLines::<u64>::new(size, variant);
-                descend_and_return(&mut Model::new(lines, &Board::empty(size, variant), false), &mut rng);
+                descend_and_return(&mut RowModel::new(lines, &Board::empty(size, variant), false), &mut rng);
             }
         }
     }

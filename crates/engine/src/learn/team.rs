@@ -28,7 +28,7 @@ const MAILBOX_SIZE: usize = 1 << 16;
 /// Hears what happens to each nogood, in an order in which each follows from those before it that are not forgotten.
 pub type Journal<'a> = &'a mut (dyn FnMut(Fate, &[Fact]) + Send);
 
-type Ending = Result<Standing<Vec<usize>>, Stop>;
+type TurnEnding = Result<Standing<Vec<usize>>, Stop>;
 
 pub struct Team<'a> {
     rules: Box<dyn Rules + 'a>,
@@ -72,7 +72,7 @@ impl<'a> Team<'a> {
     }
 
     /// Searches on until the leader has taken about this many `steps`. A solution is each aspect's value.
-    pub(crate) fn search(&mut self, run: &Run, goal: Goal, steps: u64) -> Ending {
+    pub(crate) fn search(&mut self, run: &Run, goal: Goal, steps: u64) -> TurnEnding {
         let memory = || run.threads.share_of_machine().saturating_mul(run.threads.count());
         let wanted = match &self.learners[0] {
             Some(leader) if self.steps() >= HEAD_START && !self.is_solvable.load(Relaxed) => {
@@ -110,7 +110,7 @@ impl<'a> Team<'a> {
         run: &Run,
         problem: &dyn View,
         observer: &mut dyn Observer,
-    ) -> Ending {
+    ) -> TurnEnding {
         observer.remark(Remark::Posed, problem);
         let Some(mut learner) = Learner::new(&*self.rules, &settings(run, 0)) else {
             observer.remark(Remark::Refuted, problem);
@@ -131,7 +131,7 @@ struct Turn<'t, 'a> {
     run: &'t Run,
     goal: Goal,
     is_over: AtomicBool,
-    ending: Mutex<Ending>,
+    ending: Mutex<TurnEnding>,
 }
 
 impl Turn<'_, '_> {
@@ -153,7 +153,7 @@ impl Turn<'_, '_> {
         }
     }
 
-    fn search(&self, number: usize, seat: &mut Option<Learner>, steps: u64) -> Ending {
+    fn search(&self, number: usize, seat: &mut Option<Learner>, steps: u64) -> TurnEnding {
         let rules = &*self.team.rules;
         if seat.is_none() && !self.is_over.load(Relaxed) {
             let Some(learner) = Learner::new(rules, &settings(self.run, number)) else {

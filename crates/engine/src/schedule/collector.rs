@@ -44,7 +44,7 @@ pub(super) trait Collector: Sync {
 }
 
 /// A collector that reads the solutions, which are of type `S`.
-pub(super) trait Reader<S>: Collector {
+pub(super) trait SolutionReader<S>: Collector {
     /// Takes a solved state, and adds it to the worker's own `solutions`.
     fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next;
 }
@@ -64,7 +64,7 @@ impl Counter {
         limit.map_or(Self::All, |limit| Self::UpTo { limit, total: AtomicU64::new(0) })
     }
 
-    /// As [`Reader::collect`].
+    /// As [`SolutionReader::collect`].
     pub(super) fn collect(&self, explorer: &dyn Explorer, solutions: &mut Count) -> Next {
         if let Self::Witness = self {
             *solutions += Count::ONE;
@@ -114,7 +114,7 @@ impl<S> Keeper<S> {
     }
 }
 
-impl<S: Send> Reader<S> for Keeper<S> {
+impl<S: Send> SolutionReader<S> for Keeper<S> {
     fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
         let (ranks, solution) = (ranks_of(finder), finder.solution());
         let mut best = lock(&self.best);
@@ -152,7 +152,7 @@ impl<'a, S> Stream<'a, S> {
 
 impl<S> Collector for Stream<'_, S> {}
 
-impl<S> Reader<S> for Stream<'_, S> {
+impl<S> SolutionReader<S> for Stream<'_, S> {
     fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
         let solution = finder.solution();
         // A poisoned lock means that the listener panicked, and that panic is on its way to the caller.

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-use super::collector::{Collector, Listener, Next, Place, Reader, ranks_of};
+use super::collector::{Collector, Listener, Next, Place, SolutionReader, ranks_of};
 use crate::contract::{Scored, Sense};
 use crate::number::Count;
 use crate::run::{Stop, lock, unlocked};
@@ -44,7 +44,7 @@ impl<'a, S> Incumbent<'a, S> {
     }
 }
 
-impl<S: Send> Reader<S> for Incumbent<'_, S> {
+impl<S: Send> SolutionReader<S> for Incumbent<'_, S> {
     fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
         let objective = finder.objective();
         let scored = || Scored { objective, solution: finder.solution() };

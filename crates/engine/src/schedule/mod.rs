@@ -8,11 +8,11 @@ mod scout;
 mod worker;
 
 pub use self::collector::Listener;
-use self::collector::{Collector, Counter, Keeper, Reader, Stream};
+use self::collector::{Collector, Counter, Keeper, SolutionReader, Stream};
 use self::incumbent::Incumbent;
 pub use self::incumbent::Ties;
 pub(super) use self::pausing::PausingCount;
-use self::scout::{Counting, Reading, Scouts};
+use self::scout::{CountingScout, ReadingScout, Scouts};
 use self::worker::Worker;
 use super::contract::{Goal, Remark, Restarts, Scored, Sense};
 use super::run::{Outcome, Run, Stats, lock};
@@ -80,7 +80,7 @@ pub fn count_tree(run: &Run, root: Box<dyn Root + '_>) -> Outcome<Count> {
 
 fn count(run: &Run, mut root: Box<dyn Root + '_>, goal: Goal, counter: &Counter) -> Outcome<Count> {
     let Some(tactics) = prepare(run, &mut *root, goal) else { return nothing() };
-    explore(run, goal, &|| Box::new(Counting(root.explorer(&tactics), counter)), counter)
+    explore(run, goal, &|| Box::new(CountingScout(root.explorer(&tactics), counter)), counter)
 }
 
 fn read<S>(
@@ -88,9 +88,9 @@ fn read<S>(
     goal: Goal,
     root: &dyn Solvable<S>,
     tactics: &Tactics<'_>,
-    reader: &dyn Reader<S>,
+    reader: &dyn SolutionReader<S>,
 ) -> Outcome<Count> {
-    explore(run, goal, &|| Box::new(Reading(root.finder(tactics), reader)), reader)
+    explore(run, goal, &|| Box::new(ReadingScout(root.finder(tactics), reader)), reader)
 }
 
 /// Prepares `root`, and says how to branch on it; `None` if it plainly has no solution.

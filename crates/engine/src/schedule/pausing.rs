@@ -2,7 +2,7 @@
 
 use super::collector::Counter;
 use super::scheduler;
-use super::scout::Counting;
+use super::scout::CountingScout;
 use crate::number::Count;
 use crate::run::{Run, Stop};
 use crate::tree::{Branch, Root, Tactics};
@@ -27,7 +27,7 @@ impl PausingCount {
         let nodes_each = nodes.div_ceil(run.threads.count() as u64);
         let counter = &Counter::new(limit);
         let (outcome, left) = scheduler::search(
-            &|| Box::new(Counting(tree.explorer(&tactics), counter)),
+            &|| Box::new(CountingScout(tree.explorer(&tactics), counter)),
             counter,
             run,
             branches,

@@ -1,6 +1,6 @@
 //! Hiding the type of solutions, so that the workers and the scheduler are compiled only once.
 
-use super::collector::{Counter, Next, Reader};
+use super::collector::{Counter, Next, SolutionReader};
 use crate::number::Count;
 use crate::tree::{Explorer, Finder};
 
@@ -15,9 +15,9 @@ pub(super) trait Scout {
 /// Makes the scout of one thread.
 pub(super) type Scouts<'a> = &'a (dyn Fn() -> Box<dyn Scout + 'a> + Sync);
 
-pub(super) struct Counting<'a>(pub Box<dyn Explorer + 'a>, pub &'a Counter);
+pub(super) struct CountingScout<'a>(pub Box<dyn Explorer + 'a>, pub &'a Counter);
 
-impl Scout for Counting<'_> {
+impl Scout for CountingScout<'_> {
     fn explorer(&mut self) -> &mut dyn Explorer {
         &mut *self.0
     }
@@ -27,9 +27,9 @@ impl Scout for Counting<'_> {
     }
 }
 
-pub(super) struct Reading<'a, S>(pub Box<dyn Finder<S> + 'a>, pub &'a dyn Reader<S>);
+pub(super) struct ReadingScout<'a, S>(pub Box<dyn Finder<S> + 'a>, pub &'a dyn SolutionReader<S>);
 
-impl<S> Scout for Reading<'_, S> {
+impl<S> Scout for ReadingScout<'_, S> {
     fn explorer(&mut self) -> &mut dyn Explorer {
         &mut *self.0
     }

@@ -33,7 +33,7 @@ pub(super) struct Axis {
     pub spans: Vec<f64>,
 }
 
-pub(super) struct Series {
+pub(super) struct ChartSeries {
     /// The strategy's index, which gives it the same look in every chart.
     pub style: usize,
     pub name: String,
@@ -44,7 +44,7 @@ pub(super) struct Chart {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
-    pub series: Vec<Series>,
+    pub series: Vec<ChartSeries>,
     /// Whether this is a scatter of points around a diagonal, rather than lines.
     pub is_scatter: bool,
 }
@@ -101,7 +101,7 @@ impl Scale {
     }
 }
 
-impl Series {
+impl ChartSeries {
     /// A path through `line`, with a marker at each of `marked`.
     fn draw(&self, line: &[(f64, f64)], marked: &[(f64, f64)]) -> String {
         let points: Vec<String> = line.iter().map(|(x, y)| format!("{x},{y}")).collect();

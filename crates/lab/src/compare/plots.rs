@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chart::{self, Axis, Chart, ROUNDING, Series};
+use super::chart::{self, Axis, Chart, ChartSeries, ROUNDING};
 use super::summary::{quantile, summarise, trials};
 use super::{Measure, Measurement, PROFILE_NODES, Report};
 
@@ -81,7 +81,7 @@ impl Report {
 
     /// One line for each strategy.
     fn lines(&self, title: String, (x, y): (Axis, Axis), points: &dyn Fn(usize) -> Vec<(f64, f64)>) -> Chart {
-        let series = self.strategies.iter().enumerate().map(|(style, name)| Series {
+        let series = self.strategies.iter().enumerate().map(|(style, name)| ChartSeries {
             style,
             name: name.clone(),
             points: points(style),
@@ -120,7 +120,7 @@ impl Report {
         let (ranking, trials) = (summarise(self), trials(self));
         let best = ranking.first().map_or(0, |summary| summary.strategy);
         let name = self.strategies.get(best).map_or("", String::as_str);
-        let against_best = |style: usize| Series {
+        let against_best = |style: usize| ChartSeries {
             style,
             name: self.strategies[style].clone(),
             points: trials.iter().map(|times| (times[best], times[style])).collect(),
@@ -163,13 +163,13 @@ impl Report {
             let points =
                 curve.points.iter().filter_map(|point| Some((point.at, point.percentage()?))).collect();
             let name = if curve.name.is_empty() { "all instances".to_owned() } else { curve.name.clone() };
-            shares.push(Series { style: nodes.len(), name, points });
+            shares.push(ChartSeries { style: nodes.len(), name, points });
             for (strategy, name) in self.strategies.iter().enumerate() {
                 let finished = curve.points.iter().filter(|point| point.nodes[strategy].is_finite());
                 let points = finished.map(|point| (point.at, point.nodes[strategy].max(1.0))).collect();
                 let name =
                     if curve.name.is_empty() { name.clone() } else { format!("{name}, {}", curve.name) };
-                nodes.push(Series { style: nodes.len(), name, points });
+                nodes.push(ChartSeries { style: nodes.len(), name, points });
             }
         }
         let places = Vec::from_iter(curves.iter().flat_map(|curve| &curve.points).map(|point| point.at));

@@ -1,7 +1,7 @@
 //! Products, quotients, remainders, powers and absolute values.
 //!
 //! Each operation only says what range its result can have for ranges of its operands. An operand's ends are then found
-//! by bisection: a stretch at one end goes if all that it can yield misses the result.
+//! by bisection: a part at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
@@ -12,7 +12,7 @@ use crate::variables::{Ranges, Solution, Var};
 const HUGE: i128 = 1 << 100;
 
 /// The least and the greatest value.
-type Stretch = (i128, i128);
+type WideRange = (i128, i128);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operation {
@@ -93,11 +93,11 @@ impl Constraint for Arithmetic {
     }
 }
 
-fn size((lo, hi): Stretch) -> i128 {
+fn size((lo, hi): WideRange) -> i128 {
     hi.max(-lo)
 }
 
-fn hull(values: impl IntoIterator<Item = i128>) -> Option<Stretch> {
+fn hull(values: impl IntoIterator<Item = i128>) -> Option<WideRange> {
     values
         .into_iter()
         .map(|value| (value, value))
@@ -112,7 +112,7 @@ fn power(base: i128, exponent: i128) -> i128 {
 impl Operation {
     /// A range that holds every result, if there is any. For single values it is exact.
     #[inline(always)]
-    fn image(self, x: Stretch, y: Stretch) -> Option<Stretch> {
+    fn image(self, x: WideRange, y: WideRange) -> Option<WideRange> {
         match self {
             Self::Times => hull([x.0 * y.0, x.0 * y.1, x.1 * y.0, x.1 * y.1]),
             Self::Absolute => Some((x.0.max(-x.1).max(0), size(x))),
@@ -130,8 +130,8 @@ impl Operation {
 }
 
 /// The extremes are at the ends, or at small bases, for the two exponents at either end and those around zero.
-fn power_image(x: Stretch, y: Stretch) -> Option<Stretch> {
-    let within = |(lo, hi): Stretch| move |value: &i128| (lo..=hi).contains(value);
+fn power_image(x: WideRange, y: WideRange) -> Option<WideRange> {
+    let within = |(lo, hi): WideRange| move |value: &i128| (lo..=hi).contains(value);
     let bases = [x.0, x.1, -1, 0, 1].into_iter().filter(within(x));
     let exponents = [y.0, y.0 + 1, y.1 - 1, y.1, -1, 0, 1].into_iter().filter(within(y));
     let result = |base: i128, exponent: i128| match exponent {
@@ -147,7 +147,7 @@ struct Bisection {
     result: CellView,
 }
 
-fn interval(store: &Domains, view: CellView) -> Stretch {
+fn interval(store: &Domains, view: CellView) -> WideRange {
     (store.lo(view).into(), store.hi(view).into())
 }
 
@@ -172,8 +172,8 @@ impl Propagator for Bisection {
         store.within(self.result, clamped(lo), clamped(hi))?;
         let result = interval(store, self.result);
         for (place, (lo, hi)) in operands.into_iter().enumerate().filter(|(_, (lo, hi))| lo < hi) {
-            let can_yield = |stretch: Stretch| {
-                let (x, y) = if place == 0 { (stretch, operands[1]) } else { (operands[0], stretch) };
+            let can_yield = |part: WideRange| {
+                let (x, y) = if place == 0 { (part, operands[1]) } else { (operands[0], part) };
                 self.operation.image(x, y).is_some_and(|(lo, hi)| lo <= result.1 && result.0 <= hi)
             };
             let least = lo + least_passing(hi - lo, |length| can_yield((lo, lo + length)));

@@ -1,8 +1,8 @@
 //! Whether any of some Booleans is true. With everything negated, whether all are.
 
 use super::{Constraint, Linear, Parts, Relation};
-use crate::network::{Poster, Rule, Trigger};
-use crate::store::{Conflict, Literal, Narrowed};
+use crate::network::{CellRule, Poster, Trigger};
+use crate::store::{CellLiteral, Conflict, Narrowed};
 use crate::variables::{Flag, Solution};
 
 /// A longer clause counts its false literals, so that it need not look through them.
@@ -32,7 +32,7 @@ impl Constraint for Clause {
             return self.as_sum().post(poster);
         }
         let truth = poster.literal(self.truth);
-        let mut literals: Vec<Literal> = self.any_of.iter().map(|&flag| poster.literal(flag)).collect();
+        let mut literals: Vec<CellLiteral> = self.any_of.iter().map(|&flag| poster.literal(flag)).collect();
         for &literal in &literals {
             post_clause(poster, vec![!literal, truth])?;
         }
@@ -45,22 +45,22 @@ impl Constraint for Clause {
     }
 }
 
-fn post_clause(poster: &mut Poster<'_>, mut literals: Vec<Literal>) -> Narrowed {
-    literals.retain(|&literal| literal != Literal::FALSE);
+fn post_clause(poster: &mut Poster<'_>, mut literals: Vec<CellLiteral>) -> Narrowed {
+    literals.retain(|&literal| literal != CellLiteral::FALSE);
     literals.sort_unstable();
     literals.dedup();
     match literals[..] {
         [] => Err(Conflict),
-        [Literal::TRUE, ..] => Ok(()),
+        [CellLiteral::TRUE, ..] => Ok(()),
         [only] => poster.store.make_true(only),
         [first, second] => {
-            poster.when(!first, Rule::MakeTrue(second))?;
-            poster.when(!second, Rule::MakeTrue(first))
+            poster.when(!first, CellRule::MakeTrue(second))?;
+            poster.when(!second, CellRule::MakeTrue(first))
         }
         [first, second, third] => {
-            poster.when(!first, Rule::Either(second, third))?;
-            poster.when(!second, Rule::Either(first, third))?;
-            poster.when(!third, Rule::Either(first, second))
+            poster.when(!first, CellRule::Either(second, third))?;
+            poster.when(!second, CellRule::Either(first, third))?;
+            poster.when(!third, CellRule::Either(first, second))
         }
         _ => {
             let rule = poster.clause_rule(&literals);

@@ -6,7 +6,7 @@ use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
-use crate::store::{CellView, Conflict, Domains, Literal, Narrowed, up_to, windows};
+use crate::store::{CellLiteral, CellView, Conflict, Domains, Narrowed, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
 pub(crate) struct Member {
@@ -68,7 +68,7 @@ struct Membership {
     view: CellView,
     inside: Vec<RangeInclusive<i64>>,
     outside: Vec<RangeInclusive<i64>>,
-    truth: Literal,
+    truth: CellLiteral,
 }
 
 impl Membership {

@@ -2,7 +2,7 @@
 
 use super::{Constraint, Parts};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
-use crate::store::{Domains, Literal, Narrowed};
+use crate::store::{CellLiteral, Domains, Narrowed};
 use crate::variables::{Flag, Solution};
 
 pub(crate) struct Parity(pub Vec<Flag>);
@@ -13,8 +13,8 @@ impl Constraint for Parity {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let literals: Vec<Literal> = self.0.iter().map(|&flag| poster.literal(flag)).collect();
-        let scope = literals.clone().into_iter().map(Literal::cell);
+        let literals: Vec<CellLiteral> = self.0.iter().map(|&flag| poster.literal(flag)).collect();
+        let scope = literals.clone().into_iter().map(CellLiteral::cell);
         poster.add(Odd(literals), Cost::Cheap, scope).on_each(Wakeup::Fix);
         Ok(())
     }
@@ -24,7 +24,7 @@ impl Constraint for Parity {
     }
 }
 
-struct Odd(Vec<Literal>);
+struct Odd(Vec<CellLiteral>);
 
 impl Propagator for Odd {
     fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
@@ -36,7 +36,7 @@ impl Propagator for Odd {
                 return Ok(Sleep::Settled);
             }
         }
-        let last = open.unwrap_or(Literal::FALSE);
+        let last = open.unwrap_or(CellLiteral::FALSE);
         store.make_true(if is_odd { !last } else { last })?;
         Ok(Sleep::Retired)
     }

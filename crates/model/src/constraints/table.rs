@@ -66,10 +66,10 @@ impl Constraint for AllowedRows {
 }
 
 /// Values, each with the rows of one block that have it.
-type Entries = Vec<(i64, u64)>;
+type ValueRows = Vec<(i64, u64)>;
 
-fn entries(block: &[&Vec<i64>], column: usize) -> Entries {
-    let mut entries: Entries = block.iter().enumerate().map(|(bit, row)| (row[column], 1 << bit)).collect();
+fn entries(block: &[&Vec<i64>], column: usize) -> ValueRows {
+    let mut entries: ValueRows = block.iter().enumerate().map(|(bit, row)| (row[column], 1 << bit)).collect();
     entries.sort_unstable();
     let same_values = entries.chunk_by(|one, other| one.0 == other.0);
     same_values.map(|same| (same[0].0, same.iter().map(|(_, row)| row).sum())).collect()
@@ -78,7 +78,7 @@ fn entries(block: &[&Vec<i64>], column: usize) -> Entries {
 struct Living {
     columns: Vec<CellView>,
     /// By column, then by block.
-    entries: Vec<Vec<Entries>>,
+    entries: Vec<Vec<ValueRows>>,
     /// For each column, the size of its domain when the rows were last checked against it.
     sizes: Slot,
     /// The number of blocks that are alive.

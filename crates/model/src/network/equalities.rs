@@ -1,7 +1,7 @@
 //! The literals that say which value a cell has.
 
 use super::Reflex;
-use crate::store::{Change, Domains, Literal, Narrowed, ones};
+use crate::store::{CellLiteral, Change, Domains, Narrowed, ones};
 
 /// Values this close together, on average, are looked up in a table.
 const DENSE: i64 = 8;
@@ -9,13 +9,13 @@ const DENSE: i64 = 8;
 /// Makes a value's literals false when the cell loses it, and true when it has no other.
 pub(super) struct Equalities {
     /// In the order of their values.
-    literals: Vec<(i64, Literal)>,
+    literals: Vec<(i64, CellLiteral)>,
     /// For each value from 0 on, its place among the literals; empty if they are sparse.
     places: Vec<u32>,
 }
 
 impl Equalities {
-    pub fn new(literals: Vec<(i64, Literal)>) -> Self {
+    pub fn new(literals: Vec<(i64, CellLiteral)>) -> Self {
         let greatest = literals.last().map_or(0, |&(value, _)| value);
         let mut equalities = Self { literals, places: Vec::new() };
         if greatest <= DENSE * equalities.literals.len() as i64 {
@@ -31,7 +31,7 @@ impl Equalities {
     }
 
     #[inline(always)]
-    fn between(&self, lo: i64, hi: i64) -> impl Iterator<Item = (i64, Literal)> {
+    fn between(&self, lo: i64, hi: i64) -> impl Iterator<Item = (i64, CellLiteral)> {
         self.literals[self.place(lo)..].iter().copied().take_while(move |&(value, _)| value <= hi)
     }
 }

@@ -1,8 +1,8 @@
 //! Building a network, one constraint at a time.
 
 use super::equalities::Equalities;
-use super::{Cost, Network, NetworkState, Posted, Propagator, Reaction, Reflex, Rule, Trigger};
-use crate::store::{Cell, CellView, Domains, Literal, Narrowed, Side, Slot};
+use super::{CellRule, Cost, Network, NetworkState, Posted, Propagator, Reaction, Reflex, Trigger};
+use crate::store::{Cell, CellLiteral, CellView, Domains, Narrowed, Side, Slot};
 use crate::variables::{Flag, Var};
 
 /// Constraints may narrow the store as they are posted. Those changes wait until the network is whole, so each
@@ -12,7 +12,7 @@ pub struct Poster<'a> {
     views: &'a [CellView],
     network: Network,
     reactions: Vec<(Trigger, Reaction)>,
-    equalities: Vec<(Cell, i64, Literal)>,
+    equalities: Vec<(Cell, i64, CellLiteral)>,
 }
 
 /// A propagator that has been added, and is being told what to watch.
@@ -42,41 +42,45 @@ impl<'a> Poster<'a> {
         vars.iter().map(|&var| self.view(var)).collect()
     }
 
-    pub fn literal(&self, flag: Flag) -> Literal {
+    pub fn literal(&self, flag: Flag) -> CellLiteral {
         // A Boolean has no offset, unless it is the constant 1.
         let view = self.view(flag.var);
-        Literal(view.cell.side(flag.is_negated != (view.offset == 1)))
+        CellLiteral(view.cell.side(flag.is_negated != (view.offset == 1)))
     }
 
     /// Applies a rule whenever the trigger comes.
-    pub fn on(&mut self, trigger: Trigger, rule: Rule) {
+    pub fn on(&mut self, trigger: Trigger, rule: CellRule) {
         self.react(trigger, Reaction::Apply(rule));
     }
 
     /// Applies a rule once a literal is true.
-    pub fn when(&mut self, literal: Literal, rule: Rule) -> Narrowed {
+    pub fn when(&mut self, literal: CellLiteral, rule: CellRule) -> Narrowed {
         self.on(Trigger::Rise(literal.0), rule);
-        if literal == Literal::TRUE { rule.apply(&mut self.store, &self.network.literals) } else { Ok(()) }
+        if literal == CellLiteral::TRUE {
+            rule.apply(&mut self.store, &self.network.literals)
+        } else {
+            Ok(())
+        }
     }
 
     /// Applies a rule now, and whenever a side rises.
-    pub fn now_and_on(&mut self, side: Side, rule: Rule) -> Narrowed {
+    pub fn now_and_on(&mut self, side: Side, rule: CellRule) -> Narrowed {
         self.on(Trigger::Rise(side), rule);
         rule.apply(&mut self.store, &self.network.literals)
     }
 
     /// The rule that one of these literals is true.
-    pub fn clause_rule(&mut self, literals: &[Literal]) -> Rule {
+    pub fn clause_rule(&mut self, literals: &[CellLiteral]) -> CellRule {
         let start = self.network.literals.len() as u32;
         self.network.literals.extend(literals);
-        Rule::Clause { start, end: self.network.literals.len() as u32 }
+        CellRule::Clause { start, end: self.network.literals.len() as u32 }
     }
 
     /// Makes `truth` say whether a cell has one of the values that it started with.
-    pub fn equality(&mut self, cell: Cell, value: i64, truth: Literal) -> Narrowed {
+    pub fn equality(&mut self, cell: Cell, value: i64, truth: CellLiteral) -> Narrowed {
         self.equalities.push((cell, value, truth));
-        self.when(truth, Rule::Fix { cell, value })?;
-        self.when(!truth, Rule::Remove { cell, value })
+        self.when(truth, CellRule::Fix { cell, value })?;
+        self.when(!truth, CellRule::Remove { cell, value })
     }
 
     /// Adds a propagator over the cells of `scope`. It runs once at the start.

@@ -43,7 +43,7 @@ pub trait Reflex: Send + Sync {
 
 /// What is certain of a task of a schedule.
 #[derive(Clone, Copy)]
-pub struct Task {
+pub struct TaskBounds {
     pub index: usize,
     pub earliest_start: i64,
     pub latest_start: i64,
@@ -57,5 +57,5 @@ pub struct Scratch {
     pub supports: [Support; 3],
     pub numbers: Vec<i64>,
     pub pairs: Vec<(i64, i64)>,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<TaskBounds>,
 }

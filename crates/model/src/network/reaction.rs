@@ -1,6 +1,6 @@
 //! What a change sets off.
 
-use crate::store::{Cell, Conflict, Domains, Literal, Narrowed, Side, Slot};
+use crate::store::{Cell, CellLiteral, Conflict, Domains, Narrowed, Side, Slot};
 
 /// A kind of change.
 #[derive(Clone, Copy)]
@@ -28,8 +28,8 @@ impl Trigger {
 
 /// A deduction that needs no state and no queue.
 #[derive(Clone, Copy)]
-pub enum Rule {
-    MakeTrue(Literal),
+pub enum CellRule {
+    MakeTrue(CellLiteral),
     Raise {
         side: Side,
         least: i64,
@@ -46,14 +46,14 @@ pub enum Rule {
     Imply {
         side: Side,
         threshold: i64,
-        then: Literal,
+        then: CellLiteral,
     },
     /// The `guard` implies `to >= from + gap`. This raises `to`, or refutes the guard.
     Push {
         from: Side,
         gap: i64,
         to: Side,
-        guard: Literal,
+        guard: CellLiteral,
     },
     /// `other != fixed + gap`, where `fixed` has one value.
     Avoid {
@@ -62,7 +62,7 @@ pub enum Rule {
         other: Cell,
     },
     /// One of two literals is true.
-    Either(Literal, Literal),
+    Either(CellLiteral, CellLiteral),
     /// One of these of the network's literals is true.
     Clause {
         start: u32,
@@ -70,9 +70,9 @@ pub enum Rule {
     },
 }
 
-impl Rule {
+impl CellRule {
     #[inline(always)]
-    pub(super) fn apply(self, store: &mut Domains, literals: &[Literal]) -> Narrowed {
+    pub(super) fn apply(self, store: &mut Domains, literals: &[CellLiteral]) -> Narrowed {
         match self {
             Self::MakeTrue(literal) => store.make_true(literal),
             Self::Raise { side, least } => store.raise(side, least),
@@ -100,7 +100,7 @@ impl Rule {
 }
 
 #[inline(always)]
-fn satisfy(store: &mut Domains, clause: &[Literal]) -> Narrowed {
+fn satisfy(store: &mut Domains, clause: &[CellLiteral]) -> Narrowed {
     let mut open = None;
     for &literal in clause {
         if !store.is_false(literal) {
@@ -115,7 +115,7 @@ fn satisfy(store: &mut Domains, clause: &[Literal]) -> Narrowed {
 
 #[derive(Clone, Copy)]
 pub(super) enum Reaction {
-    Apply(Rule),
+    Apply(CellRule),
     Wake {
         propagator: u32,
     },

@@ -61,9 +61,9 @@ impl Side {
 
 /// That a cell of 0 and 1 is 1, or on its negated side, that it is 0. So it turns true when its side rises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Literal(pub Side);
+pub struct CellLiteral(pub Side);
 
-impl Literal {
+impl CellLiteral {
     pub const FALSE: Self = Self(Side(0));
     pub const TRUE: Self = Self(Side(1));
 
@@ -77,7 +77,7 @@ impl Literal {
     }
 }
 
-impl Not for Literal {
+impl Not for CellLiteral {
     type Output = Self;
 
     fn not(self) -> Self {

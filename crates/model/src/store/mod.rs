@@ -15,7 +15,7 @@ mod wide;
 use std::collections::VecDeque;
 
 pub use self::domain::{Domain, WORD, ones, shifted, up_to, windows};
-pub use self::handles::{Cell, CellView, Literal, Side};
+pub use self::handles::{Cell, CellLiteral, CellView, Side};
 pub use self::memory::{Memory, Slot};
 pub use self::support::Support;
 

@@ -1,7 +1,8 @@
 //! Taking values away.
 
 use super::{
-    Cell, CellView, Conflict, Domain, Domains, Literal, Narrowed, Side, WORD, ones, shifted, up_to, windows,
+    Cell, CellLiteral, CellView, Conflict, Domain, Domains, Narrowed, Side, WORD, ones, shifted, up_to,
+    windows,
 };
 
 impl Domains {
@@ -32,7 +33,7 @@ impl Domains {
     }
 
     #[inline(always)]
-    pub fn make_true(&mut self, literal: Literal) -> Narrowed {
+    pub fn make_true(&mut self, literal: CellLiteral) -> Narrowed {
         if !self.domain(literal.cell()).is_fixed() {
             self.replace(literal.cell(), Domain::of_bits(literal.threshold(), 1));
         } else if !self.is_true(literal) {

@@ -1,6 +1,8 @@
 //! Asking what values are left.
 
-use super::{Cell, CellView, Domain, Domains, Literal, MOST_WITH_HOLES, Side, WORD, shifted, up_to, windows};
+use super::{
+    Cell, CellLiteral, CellView, Domain, Domains, MOST_WITH_HOLES, Side, WORD, shifted, up_to, windows,
+};
 
 impl Domains {
     #[inline(always)]
@@ -19,12 +21,12 @@ impl Domains {
     }
 
     #[inline(always)]
-    pub fn is_true(&self, literal: Literal) -> bool {
+    pub fn is_true(&self, literal: CellLiteral) -> bool {
         self.least(literal.0) >= literal.threshold()
     }
 
     #[inline(always)]
-    pub fn is_false(&self, literal: Literal) -> bool {
+    pub fn is_false(&self, literal: CellLiteral) -> bool {
         self.is_true(!literal)
     }
 

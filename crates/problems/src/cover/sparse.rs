@@ -14,7 +14,7 @@ use super::Cover;
 
 /// Sets of options, each of `words` words.
 #[derive(Debug)]
-struct Tables {
+struct OptionTables {
     words: usize,
     /// For each mark, the options that it cannot go with. For an item, those are all that have it.
     clashes: Vec<u64>,
@@ -22,7 +22,7 @@ struct Tables {
     touched: Vec<Vec<(u32, u64)>>,
 }
 
-impl Tables {
+impl OptionTables {
     fn new(cover: &Cover) -> Self {
         let words = cover.options.len().div_ceil(64);
         let mut clashes = vec![0_u64; cover.names.len() * words];
@@ -68,7 +68,7 @@ struct SearchLevel {
 #[derive(Clone, Debug)]
 pub(super) struct SparseBits<'a> {
     cover: &'a Cover,
-    tables: Arc<Tables>,
+    tables: Arc<OptionTables>,
     needs: Trail<Need>,
     /// Each word's number, and its live options. What lies past the top level's is scratch.
     stack: Vec<(u32, u64)>,
@@ -79,7 +79,7 @@ pub(super) struct SparseBits<'a> {
 
 impl<'a> SparseBits<'a> {
     pub(super) fn new(cover: &'a Cover) -> Self {
-        let tables = Tables::new(cover);
+        let tables = OptionTables::new(cover);
         let all_of = |touched: &Vec<(u32, u64)>| touched.iter().fold(0, |all, (_, options)| all | options);
         let stack: Vec<(u32, u64)> = (0..).zip(tables.touched.iter().map(all_of)).collect();
         let need = |item| cover.multiplicity(item).into_inner();

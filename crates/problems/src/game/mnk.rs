@@ -15,7 +15,7 @@ pub struct MnkError(String);
 /// A position of an m,n,k game. X moves first, and a move is a cell, numbered row by row from 0.
 #[derive(Clone, Debug)]
 pub struct Mnk {
-    board: Arc<Board>,
+    board: Arc<MnkBoard>,
     /// The cells of the player to move, and of the other.
     own: u128,
     other: u128,
@@ -24,7 +24,7 @@ pub struct Mnk {
 }
 
 #[derive(Debug)]
-struct Board {
+struct MnkBoard {
     columns: usize,
     lines: Vec<u128>,
     lines_through: Vec<Vec<u128>>,
@@ -68,7 +68,7 @@ impl Mnk {
             cells.clone().map(|cell| lines.iter().copied().filter(|line| line.has(cell)).collect()).collect();
         let mut by_promise: Vec<usize> = cells.collect();
         sort_by_number(&mut by_promise, |&cell| -(lines_through[cell].len() as i64));
-        let board = Arc::new(Board { columns, lines, lines_through, by_promise });
+        let board = Arc::new(MnkBoard { columns, lines, lines_through, by_promise });
         Self { board, own: 0, other: 0, is_lost: false }
     }
 

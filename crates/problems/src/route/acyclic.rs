@@ -10,13 +10,13 @@ use super::wiring::Wiring;
 
 /// The one open aspect is the vertex that the route has reached, and takes one of its edges.
 #[derive(Clone)]
-pub(super) struct Descent {
+pub(super) struct AcyclicRoutes {
     successors: Arc<[Vec<usize>]>,
     route: Vec<usize>,
     goal: usize,
 }
 
-impl Descent {
+impl AcyclicRoutes {
     /// `None` unless the `wiring` is such a graph.
     pub(super) fn new(wiring: &Wiring) -> Option<Self> {
         let [start, goal] = wiring.ends.filter(|_| wiring.is_directed)?;
@@ -44,7 +44,7 @@ impl Descent {
     }
 }
 
-impl Problem for Descent {
+impl Problem for AcyclicRoutes {
     type Values = Range<usize>;
     type Solution = ();
 

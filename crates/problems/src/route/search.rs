@@ -8,7 +8,7 @@ use backtrail_engine::{
     root_of,
 };
 
-use super::acyclic::Descent;
+use super::acyclic::AcyclicRoutes;
 use super::cached;
 use super::network::RouteNetwork;
 use super::simple_paths::SimplePaths;
@@ -22,8 +22,8 @@ pub(super) fn root(network: &impl RouteNetwork) -> Box<dyn Solvable<Vec<usize>> 
 /// The count of all routes.
 pub(super) fn divide(network: &impl RouteNetwork) -> Division<'_> {
     let start = move |run: &Run, room| match Wiring::of_routes(network, &mut Pulse::new(run))? {
-        Some(wiring) => match Descent::new(&wiring) {
-            Some(descent) => (by_keys(descent).start)(run, room),
+        Some(wiring) => match AcyclicRoutes::new(&wiring) {
+            Some(routes) => (by_keys(routes).start)(run, room),
             None => cached::start(&wiring, run, room),
         },
         None => Ok(None),

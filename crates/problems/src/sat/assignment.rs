@@ -1,6 +1,6 @@
 //! A partial assignment, and unit propagation on it.
 
-use super::index::{Index, Literal};
+use super::index::{Index, SatLiteral};
 
 /// Truth values, chosen so that the sum of two tells what is left of a clause.
 const UNSET: u8 = 0;
@@ -15,7 +15,7 @@ pub(super) struct Assignment {
     /// The truth of each literal.
     truth: Vec<u8>,
     /// The true literals, oldest first.
-    trail: Vec<Literal>,
+    trail: Vec<SatLiteral>,
 }
 
 impl Assignment {
@@ -34,7 +34,7 @@ impl Assignment {
     }
 
     #[inline]
-    pub(super) fn is_true(&self, literal: Literal) -> bool {
+    pub(super) fn is_true(&self, literal: SatLiteral) -> bool {
         self.truth[literal as usize] == TRUE
     }
 
@@ -47,7 +47,7 @@ impl Assignment {
     }
 
     #[inline(always)]
-    fn set(&mut self, literal: Literal) {
+    fn set(&mut self, literal: SatLiteral) {
         self.truth[literal as usize] = TRUE;
         self.truth[literal as usize ^ 1] = FALSE;
         self.trail.push(literal);
@@ -58,7 +58,7 @@ impl Assignment {
     /// Returns how much that tightened the clauses that it shortened, as judged by each literal's `demand`,
     /// or else a variable of a clause that became false.
     #[inline]
-    pub(super) fn imply(&mut self, index: &Index, literal: Literal, demand: &[f32]) -> Result<f32, usize> {
+    pub(super) fn imply(&mut self, index: &Index, literal: SatLiteral, demand: &[f32]) -> Result<f32, usize> {
         let mut next = self.trail.len();
         match self.truth[literal as usize] {
             UNSET => self.set(literal),
@@ -102,7 +102,7 @@ impl Assignment {
 
     /// The number of a clause's unset literals and the last of them; `None` if the clause is true.
     #[inline]
-    fn open_literals(&self, clause: &[Literal]) -> Option<(u32, Literal)> {
+    fn open_literals(&self, clause: &[SatLiteral]) -> Option<(u32, SatLiteral)> {
         let (mut open, mut last) = (0, 0);
         for &literal in clause {
             match self.truth[literal as usize] {
@@ -116,7 +116,7 @@ impl Assignment {
 
     /// How much the clauses that are not yet true want an unset literal to be: 0 just if it is in none of them.
     #[inline]
-    pub(super) fn demand(&self, index: &Index, literal: Literal) -> f32 {
+    pub(super) fn demand(&self, index: &Index, literal: SatLiteral) -> f32 {
         let own = &index.occurrences[literal as usize];
         let (mut pairs, mut triples) =
             (own.binary.iter().filter(|&&other| !self.is_true(other)).count() as u32, 0);

@@ -3,15 +3,15 @@
 use super::{Cnf, variable};
 
 /// Twice a variable's index from 0, plus 1 if the literal is the variable itself and not its negation.
-pub(super) type Literal = u32;
+pub(super) type SatLiteral = u32;
 
 #[derive(Debug, Default)]
 pub(super) struct Index {
     pub variables: usize,
     pub has_empty_clause: bool,
-    pub units: Vec<Literal>,
+    pub units: Vec<SatLiteral>,
     /// The clauses of four literals or more.
-    pub long: Vec<Vec<Literal>>,
+    pub long: Vec<Vec<SatLiteral>>,
     /// For each literal, the clauses that it is in.
     pub occurrences: Vec<Occurrences>,
 }
@@ -19,8 +19,8 @@ pub(super) struct Index {
 /// Short clauses are stored as just their other literals, right where propagation needs them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Occurrences {
-    pub binary: Vec<Literal>,
-    pub ternary: Vec<[Literal; 2]>,
+    pub binary: Vec<SatLiteral>,
+    pub ternary: Vec<[SatLiteral; 2]>,
     /// Indices into [`Index::long`].
     pub long: Vec<u32>,
 }
@@ -33,7 +33,7 @@ impl Index {
             Self { variables, occurrences: vec![Occurrences::default(); 2 * variables], ..Self::default() };
         for clause in cnf.clauses() {
             let mut clause = Vec::from_iter(
-                clause.iter().map(|&own| 2 * variable(own) as Literal + Literal::from(own > 0)),
+                clause.iter().map(|&own| 2 * variable(own) as SatLiteral + SatLiteral::from(own > 0)),
             );
             clause.sort_unstable();
             clause.dedup();
@@ -44,7 +44,7 @@ impl Index {
         index
     }
 
-    fn add(&mut self, clause: Vec<Literal>) {
+    fn add(&mut self, clause: Vec<SatLiteral>) {
         match clause[..] {
             [] => self.has_empty_clause = true,
             [only] => self.units.push(only),

@@ -6,7 +6,7 @@ use backtrail_engine::bits::Trail;
 use backtrail_engine::{Count, Goal, Problem, ValueOrder};
 
 use super::assignment::Assignment;
-use super::index::{Index, Literal};
+use super::index::{Index, SatLiteral};
 
 /// How much the SAT search deduces after each choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ struct SearchLevel {
     /// The number of variables that were set before the node's choice.
     set_before: usize,
     /// The literal to try first.
-    best: Option<Literal>,
+    best: Option<SatLiteral>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,12 +79,12 @@ impl<'a> Dpll<'a> {
         }
     }
 
-    fn imply(&mut self, literal: Literal) -> Result<f32, usize> {
+    fn imply(&mut self, literal: SatLiteral) -> Result<f32, usize> {
         self.assignment.imply(&self.index, literal, &self.demand)
     }
 
     /// What a literal would lead to, without keeping it.
-    fn try_out(&mut self, literal: Literal) -> Option<f32> {
+    fn try_out(&mut self, literal: SatLiteral) -> Option<f32> {
         let before = self.assignment.len();
         let tightening = self.imply(literal).ok();
         let implied = self.assignment.len() - before;
@@ -112,7 +112,7 @@ impl<'a> Dpll<'a> {
         Ok(())
     }
 
-    fn is_still_open(&self, literal: Literal) -> bool {
+    fn is_still_open(&self, literal: SatLiteral) -> bool {
         !self.assignment.is_set(literal as usize / 2) && self.assignment.demand(&self.index, literal) > 0.0
     }
 
@@ -123,7 +123,7 @@ impl<'a> Dpll<'a> {
             if self.assignment.is_set(variable) || self.is_free[variable] {
                 continue;
             }
-            let literal = 2 * variable as Literal;
+            let literal = 2 * variable as SatLiteral;
             let [negative, positive] =
                 [literal, literal + 1].map(|literal| self.assignment.demand(&self.index, literal));
             self.demand[2 * variable..][..2].copy_from_slice(&[negative, positive]);
@@ -134,7 +134,7 @@ impl<'a> Dpll<'a> {
                 && self.propagation == Propagation::LookAhead
             {
                 // A pure literal loses models, but never the last one.
-                self.imply(literal + Literal::from(positive > 0.0))?;
+                self.imply(literal + SatLiteral::from(positive > 0.0))?;
             } else {
                 self.candidates.push((balance(negative, positive), variable as u32));
             }
@@ -142,14 +142,14 @@ impl<'a> Dpll<'a> {
         Ok(())
     }
 
-    fn most_demanded(&self) -> Option<Literal> {
+    fn most_demanded(&self) -> Option<SatLiteral> {
         let (_, variable) = *self.candidates.iter().min_by(|a, b| more_promising(a, b))?;
         let negative = 2 * variable as usize;
-        Some(2 * variable + Literal::from(self.demand[negative + 1] > self.demand[negative]))
+        Some(2 * variable + SatLiteral::from(self.demand[negative + 1] > self.demand[negative]))
     }
 
     /// Tries the most promising variables both ways. Returns the gentler literal of the one that tightens most.
-    fn look_ahead(&mut self) -> Result<Option<Literal>, usize> {
+    fn look_ahead(&mut self) -> Result<Option<SatLiteral>, usize> {
         let wanted = (self.candidates.len() / CANDIDATE_SHARE).max(MIN_CANDIDATES);
         if wanted < self.candidates.len() {
             self.candidates.select_nth_unstable_by(wanted, more_promising);
@@ -157,7 +157,7 @@ impl<'a> Dpll<'a> {
         }
         self.candidates.sort_unstable_by(more_promising);
         // Go round until every candidate has been tried since the last failure.
-        let (mut best, mut since_failure) = (None::<(f32, Literal)>, 0);
+        let (mut best, mut since_failure) = (None::<(f32, SatLiteral)>, 0);
         for place in (0..self.candidates.len()).cycle() {
             if since_failure == self.candidates.len() {
                 break;
@@ -172,10 +172,10 @@ impl<'a> Dpll<'a> {
             if let (Some(negative), Some(positive)) = (negative, positive) {
                 let score = balance(negative, positive);
                 if best.is_none_or(|(best, _)| score > best) {
-                    best = Some((score, 2 * variable + Literal::from(positive < negative)));
+                    best = Some((score, 2 * variable + SatLiteral::from(positive < negative)));
                 }
             } else {
-                self.imply(2 * variable + Literal::from(negative.is_none()))?;
+                self.imply(2 * variable + SatLiteral::from(negative.is_none()))?;
                 (best, since_failure) = (None, 1);
             }
         }
@@ -183,10 +183,10 @@ impl<'a> Dpll<'a> {
     }
 
     fn is_true(&self, variable: usize) -> bool {
-        self.assignment.is_true(2 * variable as Literal + 1)
+        self.assignment.is_true(2 * variable as SatLiteral + 1)
     }
 
-    fn best(&self) -> Option<Literal> {
+    fn best(&self) -> Option<SatLiteral> {
         self.levels[self.levels.len() - 1].best
     }
 }
@@ -217,7 +217,7 @@ impl Problem for Dpll<'_> {
     fn assign(&mut self, variable: usize, value: usize) -> bool {
         self.levels.push(SearchLevel { set_before: self.assignment.len(), best: None });
         self.is_free.save();
-        self.culprit = self.imply((2 * variable + value) as Literal).and_then(|_| self.settle()).err();
+        self.culprit = self.imply((2 * variable + value) as SatLiteral).and_then(|_| self.settle()).err();
         self.culprit.is_none()
     }
 
@@ -249,7 +249,7 @@ impl Problem for Dpll<'_> {
     }
 
     fn value_cost(&mut self, variable: usize, value: usize) -> u64 {
-        let literal = (2 * variable + value) as Literal;
+        let literal = (2 * variable + value) as SatLiteral;
         match self.best() {
             Some(best) if best / 2 == literal / 2 => u64::from(best != literal),
             _ => (1000.0 * self.assignment.demand(&self.index, literal ^ 1)) as u64,

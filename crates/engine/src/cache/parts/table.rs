@@ -25,12 +25,12 @@ pub(super) struct Table {
 
 #[derive(Default)]
 struct Shelf {
-    newer: Half,
-    older: Half,
+    newer: ShelfHalf,
+    older: ShelfHalf,
 }
 
 #[derive(Default)]
-struct Half {
+struct ShelfHalf {
     /// Where each key is among the `keys`, and its count.
     counts: HashTable<(Range<usize>, Count)>,
     keys: Vec<u8>,
@@ -38,7 +38,7 @@ struct Half {
     large_bytes: usize,
 }
 
-impl Half {
+impl ShelfHalf {
     fn get(&self, hash: u64, key: &[u8]) -> Option<Count> {
         self.counts.find(hash, |(place, _)| self.keys[place.clone()] == *key).map(|(_, count)| count.clone())
     }
@@ -79,7 +79,7 @@ impl Table {
             self.has_forgotten.fetch_or(!shelf.older.counts.is_empty(), Relaxed);
             shelf.older = std::mem::take(&mut shelf.newer);
         }
-        let Half { counts, keys, large_bytes } = &mut shelf.newer;
+        let ShelfHalf { counts, keys, large_bytes } = &mut shelf.newer;
         *large_bytes += count.heap_bytes();
         keys.extend(key);
         let rehash = |(place, _): &(Range<usize>, Count)| self.room.hash(&keys[place.clone()]);

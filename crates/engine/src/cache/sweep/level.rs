@@ -22,7 +22,7 @@ impl Layout {
 /// Lists of entries. All the entries of one state are in one pile, so each pile can be merged by itself.
 pub(super) type Pile = Vec<Vec<u64>>;
 
-pub(super) struct Level {
+pub(super) struct SweepLevel {
     /// How many levels have been decided.
     pub number: usize,
     pub layout: Layout,
@@ -31,7 +31,7 @@ pub(super) struct Level {
     pub bound: f64,
 }
 
-impl Level {
+impl SweepLevel {
     pub fn first(state_words: usize) -> Self {
         let entry = [vec![0; state_words], vec![1]].concat();
         Self {

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use self::level::Level;
+use self::level::SweepLevel;
 pub use self::slots::Slots;
 pub use self::stage::Heirs;
 use self::stage::{Stage, Workbench};
@@ -58,7 +58,7 @@ pub fn sweep<'a>(frontier: impl Frontier + 'a, room: Room) -> Box<dyn CachedCoun
 
 fn start<'a>(frontier: Box<dyn Frontier + 'a>, room: Room) -> Box<dyn CachedCount + 'a> {
     let course = Course {
-        stage: Some(Stage::new(Level::first(frontier.words()), &*frontier, room, 1)),
+        stage: Some(Stage::new(SweepLevel::first(frontier.words()), &*frontier, room, 1)),
         put_aside: Vec::new(),
         total: Count::ZERO,
         expanded: 0,
@@ -78,7 +78,7 @@ struct Sweep<'a> {
 struct Course {
     /// `None` at the end.
     stage: Option<Stage>,
-    put_aside: Vec<Level>,
+    put_aside: Vec<SweepLevel>,
     total: Count,
     /// The entries of the finished stages.
     expanded: usize,
@@ -89,7 +89,7 @@ impl Course {
     /// Makes room in the stage or goes on to the next, once no thread works on it. Returns the bytes that this one took.
     fn turn_over(&mut self, frontier: &dyn Frontier, room: Room, threads: usize) -> usize {
         let Some(mut stage) = self.stage.take() else { return 0 };
-        let held = |levels: &[Level]| levels.iter().map(Level::bytes).sum::<usize>();
+        let held = |levels: &[SweepLevel]| levels.iter().map(SweepLevel::bytes).sum::<usize>();
         let bytes = held(&self.put_aside) + stage.bytes();
         if stage.make_room() {
             self.stage = Some(stage);

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicIsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Frontier;
-use super::level::{Layout, Level, Merger, Pile, multiply};
+use super::level::{Layout, Merger, Pile, SweepLevel, multiply};
 use crate::cache::{Room, table_of};
 use crate::number::Count;
 use crate::run::{Run, Stop, Ticker, lock, unlocked};
@@ -23,7 +23,7 @@ const WORTHWHILE_SHARE: usize = 16;
 
 pub(super) struct Stage {
     /// The level that is being expanded, without its piles; and how many entries and bytes it had.
-    pub source: Level,
+    pub source: SweepLevel,
     pub entries: usize,
     bytes: usize,
     /// The piles that no thread has taken.
@@ -35,7 +35,7 @@ pub(super) struct Stage {
     room: Room,
     growth: AtomicIsize,
     /// The new level, and the solutions that needed no more levels.
-    made: Mutex<(Level, Count)>,
+    made: Mutex<(SweepLevel, Count)>,
 }
 
 /// What a thread keeps from one stage to the next.
@@ -54,7 +54,7 @@ impl<'a> Workbench<'a> {
 
 impl Stage {
     /// The two levels together may take the bytes of `room` more than the `source` does.
-    pub fn new(mut source: Level, frontier: &dyn Frontier, room: Room, threads: usize) -> Self {
+    pub fn new(mut source: SweepLevel, frontier: &dyn Frontier, room: Room, threads: usize) -> Self {
         let needs_a_word = source.bound * frontier.most_ways() as f64 >= 63_f64.exp2();
         let layout =
             Layout { count_words: source.layout.count_words + usize::from(needs_a_word), ..source.layout };
@@ -63,7 +63,8 @@ impl Stage {
         let piles = wanted.next_power_of_two().min(MAX_PILES);
         // The blocks that are under way must not overshoot a small room by much.
         let block = (room.bytes / 8 / layout.words() / (16 * threads)).clamp(1, BLOCK);
-        let next = Level { number: source.number + 1, layout, piles: vec![Pile::new(); piles], bound: 0.0 };
+        let next =
+            SweepLevel { number: source.number + 1, layout, piles: vec![Pile::new(); piles], bound: 0.0 };
         Self {
             waiting: Mutex::new(std::mem::take(&mut source.piles)),
             block_words: block * source.layout.words(),
@@ -171,10 +172,10 @@ impl Stage {
     }
 
     /// What there was no room to expand, the new level, and the solutions that needed no more levels.
-    pub fn finish(self) -> (Option<Level>, Level, Count) {
+    pub fn finish(self) -> (Option<SweepLevel>, SweepLevel, Count) {
         let piles = unlocked(self.waiting);
         let (next, solutions) = unlocked(self.made);
-        (Some(Level { piles, ..self.source }).filter(|rest| rest.entries() > 0), next, solutions)
+        (Some(SweepLevel { piles, ..self.source }).filter(|rest| rest.entries() > 0), next, solutions)
     }
 }
 

@@ -5,12 +5,12 @@ use backtrail_engine::sort_by_number;
 
 use super::sum::Addend;
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
-use crate::store::{Domains, Literal, Slot};
+use crate::store::{CellLiteral, Domains, Slot};
 
 struct RunningSum {
     /// With the most that each could take at the start, greatest first.
     terms: Vec<(Addend, i64)>,
-    guard: Literal,
+    guard: CellLiteral,
     /// The slack, then at least the most that any term can still take, then how many terms at the front are fixed.
     slots: Slot,
 }
@@ -21,7 +21,7 @@ pub(super) fn fits(width: i128) -> bool {
 }
 
 /// The `slack` is what the cells' first domains leave.
-pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Addend>, slack: i64, guard: Literal) {
+pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Addend>, slack: i64, guard: CellLiteral) {
     let with_width = |&term: &Addend| (term, term.weight * poster.store.initial_span(term.side.cell()));
     let mut by_width: Vec<(Addend, i64)> = terms.iter().map(with_width).collect();
     sort_by_number(&mut by_width, |&(_, width)| -width);

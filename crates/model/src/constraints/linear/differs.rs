@@ -2,14 +2,14 @@
 
 use super::sum::Sum;
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
-use crate::store::{Domains, Literal};
+use crate::store::{CellLiteral, Domains};
 
 struct Differs {
     sum: Sum,
-    truth: Literal,
+    truth: CellLiteral,
 }
 
-pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, truth: Literal) {
+pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, truth: CellLiteral) {
     let cells = sum.cells();
     poster
         .add(Differs { sum, truth }, Cost::Cheap, cells.iter().copied().chain([truth.cell()]))

@@ -11,8 +11,8 @@ mod triple;
 
 use self::sum::{Addend, Sum};
 use super::{Constraint, Parts, Strength};
-use crate::network::{Poster, Rule, Trigger};
-use crate::store::{Domains, Literal, Narrowed};
+use crate::network::{CellRule, Poster, Trigger};
+use crate::store::{CellLiteral, Domains, Narrowed};
 use crate::variables::{Flag, Ranges, Solution, Var};
 
 /// With weights up to this in all, and a bound up to its square, no sum can overflow 128 bits.
@@ -139,9 +139,9 @@ fn initial_range(sum: &Sum, store: &Domains) -> (i128, i128) {
 }
 
 /// The `guard` implies that the sum is at most its bound.
-fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: Literal) -> Narrowed {
+fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: CellLiteral) -> Narrowed {
     let (least, most) = initial_range(&sum, &poster.store);
-    if guard == Literal::FALSE || most <= sum.bound {
+    if guard == CellLiteral::FALSE || most <= sum.bound {
         return Ok(());
     }
     if least > sum.bound {
@@ -150,14 +150,14 @@ fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: Literal) -> Narrowed {
     match sum.terms[..] {
         [Addend { side, weight: 1 }] => {
             let bound = sum.bound as i64;
-            if guard != Literal::TRUE {
-                poster.on(Trigger::Rise(side), Rule::Imply { side, threshold: bound + 1, then: !guard });
+            if guard != CellLiteral::TRUE {
+                poster.on(Trigger::Rise(side), CellRule::Imply { side, threshold: bound + 1, then: !guard });
             }
-            poster.when(guard, Rule::Raise { side: side.opposite(), least: -bound })
+            poster.when(guard, CellRule::Raise { side: side.opposite(), least: -bound })
         }
         [Addend { side: x, weight: 1 }, Addend { side: y, weight: 1 }] => {
             [(x, y), (y, x)].into_iter().try_for_each(|(from, other)| {
-                let push = Rule::Push { from, gap: -sum.bound as i64, to: other.opposite(), guard };
+                let push = CellRule::Push { from, gap: -sum.bound as i64, to: other.opposite(), guard };
                 poster.on(Trigger::Rise(guard.0), push);
                 poster.now_and_on(from, push)
             })
@@ -174,7 +174,7 @@ fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: Literal) -> Narrowed {
 }
 
 /// The `truth` says whether the sum equals its bound.
-fn post_equal(poster: &mut Poster<'_>, sum: Sum, truth: Literal, strength: Strength) -> Narrowed {
+fn post_equal(poster: &mut Poster<'_>, sum: Sum, truth: CellLiteral, strength: Strength) -> Narrowed {
     let (least, most) = initial_range(&sum, &poster.store);
     if !(least..=most).contains(&sum.bound) {
         return poster.store.make_true(!truth);
@@ -191,15 +191,15 @@ fn post_equal(poster: &mut Poster<'_>, sum: Sum, truth: Literal, strength: Stren
         }
         _ => {}
     }
-    if truth != Literal::TRUE {
+    if truth != CellLiteral::TRUE {
         differs::post(poster, sum.clone(), !truth);
     }
     if sum.terms.len() > FEW {
         post_at_most(poster, sum.negated(0), truth)?;
         post_at_most(poster, sum, truth)?;
-    } else if truth == Literal::TRUE && triple::suits(&sum, &poster.store) {
+    } else if truth == CellLiteral::TRUE && triple::suits(&sum, &poster.store) {
         triple::post(poster, sum, strength);
-    } else if truth != Literal::FALSE {
+    } else if truth != CellLiteral::FALSE {
         sum.post_equal(poster, truth);
     }
     Ok(())

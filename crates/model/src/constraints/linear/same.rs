@@ -1,18 +1,19 @@
 //! Whether two views are equal, by their whole domains.
 
-use crate::network::{Cost, Poster, Propagated, Propagator, Rule, Scratch, Sleep, Trigger, Wakeup};
-use crate::store::{CellView, Domains, Literal};
+use crate::network::{CellRule, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
+use crate::store::{CellLiteral, CellView, Domains};
 
 struct Same {
     x: CellView,
     y: CellView,
-    truth: Literal,
+    truth: CellLiteral,
 }
 
-pub(super) fn post(poster: &mut Poster<'_>, x: CellView, y: CellView, truth: Literal) {
-    if truth == Literal::FALSE {
+pub(super) fn post(poster: &mut Poster<'_>, x: CellView, y: CellView, truth: CellLiteral) {
+    if truth == CellLiteral::FALSE {
         for (fixed, other) in [(x, y), (y, x)] {
-            let rule = Rule::Avoid { fixed: fixed.cell, gap: fixed.offset - other.offset, other: other.cell };
+            let rule =
+                CellRule::Avoid { fixed: fixed.cell, gap: fixed.offset - other.offset, other: other.cell };
             poster.on(Trigger::Fix(fixed.cell), rule);
         }
     } else {

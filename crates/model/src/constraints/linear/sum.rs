@@ -1,7 +1,7 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
-use crate::store::{Cell, Domains, Literal, Side};
+use crate::store::{Cell, CellLiteral, Domains, Side};
 
 /// A side times a positive weight.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Sum {
         self.terms.iter().map(|term| term.side.cell()).collect()
     }
 
-    pub fn post_at_most(self, poster: &mut Poster<'_>, guard: Literal) {
+    pub fn post_at_most(self, poster: &mut Poster<'_>, guard: CellLiteral) {
         let sides: Vec<Side> = self.terms.iter().map(|term| term.side).chain([guard.0]).collect();
         let scope = sides.iter().map(|side| side.cell());
         poster
@@ -58,7 +58,7 @@ impl Sum {
             .on(sides.into_iter().map(Trigger::Rise));
     }
 
-    pub fn post_equal(self, poster: &mut Poster<'_>, guard: Literal) {
+    pub fn post_equal(self, poster: &mut Poster<'_>, guard: CellLiteral) {
         let cells = self.cells();
         let scope = cells.iter().copied().chain([guard.cell()]);
         poster
@@ -68,7 +68,7 @@ impl Sum {
 
     /// Enforces that the `guard` implies that the sum is at most the bound, or equal to it.
     #[inline(always)]
-    pub fn narrow<const IS_EQUATION: bool>(&self, store: &mut Domains, guard: Literal) -> Propagated {
+    pub fn narrow<const IS_EQUATION: bool>(&self, store: &mut Domains, guard: CellLiteral) -> Propagated {
         let (mut slack, mut surplus) = (self.bound, -self.bound);
         for &term in &self.terms {
             slack -= term.times(store.least(term.side));
@@ -110,7 +110,7 @@ fn gcd(one: i64, other: i64) -> i64 {
 
 struct Guarded<const IS_EQUATION: bool> {
     sum: Sum,
-    guard: Literal,
+    guard: CellLiteral,
 }
 
 impl<const IS_EQUATION: bool> Propagator for Guarded<IS_EQUATION> {

@@ -5,7 +5,7 @@
 use super::sum::{Addend, Sum};
 use crate::constraints::Strength;
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
-use crate::store::{Cell, Domains, Literal, MOST_WITH_HOLES, Side, WORD, ones};
+use crate::store::{Cell, CellLiteral, Domains, MOST_WITH_HOLES, Side, WORD, ones};
 
 struct Triple {
     sum: Sum,
@@ -74,7 +74,7 @@ impl Propagator for Triple {
         let Some((x, y, z)) =
             way.filter(|&(x, y, _)| store.is_narrow(view(x.side)) && store.is_narrow(view(y)))
         else {
-            return self.sum.narrow::<true>(store, Literal::TRUE);
+            return self.sum.narrow::<true>(store, CellLiteral::TRUE);
         };
         // With y as it is stored, the equation is `y + shift = target`, where the shift goes by x.
         let (sign, target) = if y.is_negated() { (-1, z) } else { (1, z.opposite()) };

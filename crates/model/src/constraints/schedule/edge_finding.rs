@@ -2,7 +2,7 @@
 //! task comes after all of them.
 
 use super::tasks::certain;
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Task, Wakeup};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 /// Edge finding takes time by the square of the tasks, so more than this get only the timetable.
@@ -27,15 +27,15 @@ struct EdgeFinding {
     half: i64,
 }
 
-fn latest_end(task: &Task) -> i64 {
+fn latest_end(task: &TaskBounds) -> i64 {
     task.latest_start + task.duration
 }
 
 /// Tells `delay` of each later start that it finds for one of the tasks.
 fn find_edges(
-    tasks: &mut [Task],
+    tasks: &mut [TaskBounds],
     ends: &mut Vec<i64>,
-    mut delay: impl FnMut(&Task, i64) -> Narrowed,
+    mut delay: impl FnMut(&TaskBounds, i64) -> Narrowed,
 ) -> Narrowed {
     tasks.sort_unstable_by_key(|task| task.earliest_start);
     ends.resize(tasks.len(), 0);

@@ -1,11 +1,14 @@
 //! Reading tasks off the store.
 
-use crate::network::Task;
+use crate::network::TaskBounds;
 use crate::store::{CellView, Domains};
 
 /// What is certain of the tasks that surely take some time.
-pub(super) fn certain<'a>(store: &'a Domains, tasks: &'a [[CellView; 3]]) -> impl Iterator<Item = Task> + 'a {
-    let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| Task {
+pub(super) fn certain<'a>(
+    store: &'a Domains,
+    tasks: &'a [[CellView; 3]],
+) -> impl Iterator<Item = TaskBounds> + 'a {
+    let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| TaskBounds {
         index,
         earliest_start: store.lo(start),
         latest_start: store.hi(start),

@@ -3,7 +3,7 @@
 
 use super::edge_finding;
 use super::tasks::certain;
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Task, Wakeup};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[CellView; 3]>, capacity: CellView) -> Narrowed {
@@ -26,7 +26,7 @@ struct Timetable {
 }
 
 /// The times at which the sure use changes, each with the use from then on. Returns the peak.
-fn draw_profile(tasks: &[Task], capacity: i64, profile: &mut Vec<(i64, i64)>) -> Result<i64, Conflict> {
+fn draw_profile(tasks: &[TaskBounds], capacity: i64, profile: &mut Vec<(i64, i64)>) -> Result<i64, Conflict> {
     profile.clear();
     for task in
         tasks.iter().filter(|task| task.demand > 0 && task.latest_start < task.earliest_start + task.duration)
@@ -49,7 +49,7 @@ fn draw_profile(tasks: &[Task], capacity: i64, profile: &mut Vec<(i64, i64)>) ->
 /// The stretches of the profile, each with its start, its end, and what the other tasks use of it.
 fn used_by_others(
     profile: &[(i64, i64)],
-    task: Task,
+    task: TaskBounds,
 ) -> impl DoubleEndedIterator<Item = (i64, i64, i64)> + Clone {
     profile.windows(2).filter(|pair| pair[0].0 < pair[1].0).map(move |pair| {
         let ((from, used), (to, _)) = (pair[0], pair[1]);
@@ -71,7 +71,7 @@ fn first_gap(mut start: i64, duration: i64, blocked: impl Iterator<Item = (i64, 
 
 impl Timetable {
     /// Returns the earliest and the latest start at which the others use at most `most_beside`.
-    fn room(task: Task, profile: &[(i64, i64)], most_beside: i64) -> (i64, i64) {
+    fn room(task: TaskBounds, profile: &[(i64, i64)], most_beside: i64) -> (i64, i64) {
         let blocked = used_by_others(profile, task).filter(|&(.., used)| used > most_beside);
         let earliest =
             first_gap(task.earliest_start, task.duration, blocked.clone().map(|(from, to, _)| (from, to)));

@@ -1,8 +1,9 @@
 //! What the top of a matrix says: which row is its header, and what each column holds.
 
 use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::table::Row;
+use backtrail_io::text::table::RowRole::{self, Data, Header, HeaderOrData, Title};
 use backtrail_io::text::table::cells::{column_named, column_numbered, is_counting, sizes};
-use backtrail_io::text::table::{Row, RowRole};
 use backtrail_message::{Message, Remedy, message};
 
 use super::rows::{bit, is_mostly_bits, is_written_bit};
@@ -78,24 +79,20 @@ pub(super) fn role(row: &Row<'_>, below: &[Row<'_>], separator: Option<u8>) -> R
     if fits && separator.is_some() && names.clone().count() > 1 && is_counting(names.clone()) {
         // Only `0,1` could also be a row.
         let is_certain = names.last() != Some("1") || is_among(row.cell(0), &LABEL_HEADINGS);
-        if is_certain { RowRole::Header } else { RowRole::HeaderOrData }
+        if is_certain { Header } else { HeaderOrData }
     } else if is_mostly_bits(row) {
-        RowRole::Data
+        Data
     } else if size(row).is_some() || row.filled().count() < 2 {
-        RowRole::Title
+        Title
     } else if fits {
         // pandas prints no heading above its row numbers, which in two rows look like an item's 0 and 1.
         let may_have_index = named > row.cells.len() && !has_labels(body, 0, None);
-        if may_have_index || row.filled().any(is_written_bit) {
-            RowRole::HeaderOrData
-        } else {
-            RowRole::Header
-        }
+        if may_have_index || row.filled().any(is_written_bit) { HeaderOrData } else { Header }
     } else if is_written_bit(row.cell(0)) || row.text().contains('|') {
         // A damaged row or header is no title, and reading it shows what is wrong.
-        RowRole::Data
+        Data
     } else {
-        RowRole::Title
+        Title
     }
 }
 

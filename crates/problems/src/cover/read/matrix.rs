@@ -5,7 +5,8 @@ use backtrail_io::text::table::{self, Heading, Row};
 use backtrail_io::text::{Fault, Scan, check_decoded, fault};
 use backtrail_message::{Remedy, message};
 
-use super::columns::{Column, ColumnKind, columns, role, size};
+use super::columns::ColumnKind::{Gap, Ignored, Label, Primary, Secondary};
+use super::columns::{Column, columns, role, size};
 use super::rows::{self, HEAD_ROWS, bit};
 use crate::cover::Cover;
 
@@ -30,8 +31,7 @@ pub(super) fn read(
     let line = header.map(|header| header.line);
     let columns = columns(header, body, &ignored).map_err(|cause| fault(line, cause))?;
     let names = |kind| columns.iter().filter(move |column| column.kind == kind).map(|column| &column.name);
-    let mut cover = Cover::new(names(ColumnKind::Primary), names(ColumnKind::Secondary))
-        .map_err(|error| error.at(line))?;
+    let mut cover = Cover::new(names(Primary), names(Secondary)).map_err(|error| error.at(line))?;
     cover.names.iter().try_for_each(|name| check_decoded(line.unwrap_or(1), name))?;
 
     let (mut lines, mut is_filled) = (Vec::new(), vec![false; columns.len()]);
@@ -44,8 +44,7 @@ pub(super) fn read(
         lines.push(row.line);
     }
 
-    let is_unused =
-        |&number: &usize| columns[number - 1].kind == ColumnKind::Primary && !is_filled[number - 1];
+    let is_unused = |&number: &usize| columns[number - 1].kind == Primary && !is_filled[number - 1];
     if let Some(number) = (1..=columns.len()).find(is_unused).filter(|_| header.is_none()) {
         let cause =
             format!("column {number} is empty; write 0s in it if it is an item, or leave it out with ");
@@ -64,7 +63,7 @@ pub(super) fn read(
 }
 
 fn add_row(cover: &mut Cover, row: &Row<'_>, columns: &[Column]) -> Result<(), Fault> {
-    let needed = columns.iter().rposition(|column| column.kind != ColumnKind::Gap).map_or(0, |last| last + 1);
+    let needed = columns.iter().rposition(|column| column.kind != Gap).map_or(0, |last| last + 1);
     if row.cells.len() < needed || row.width() > columns.len() {
         let cause = format!("it has {} cells, but the matrix has {} columns", row.cells.len(), columns.len());
         return Err(fault(row.line, cause + "; give each row a cell for each, and start a title with `# `"));
@@ -72,15 +71,12 @@ fn add_row(cover: &mut Cover, row: &Row<'_>, columns: &[Column]) -> Result<(), F
     let (mut items, mut label) = (Vec::new(), (cover.options() + 1).to_string());
     for ((cell, column), number) in row.cells.iter().zip(columns).zip(1_usize..) {
         match (column.kind, bit(cell)) {
-            (ColumnKind::Primary | ColumnKind::Secondary, Some(is_one)) => {
-                items.extend(is_one.then_some(&column.name))
-            }
-            (ColumnKind::Label, _) => label = cell.to_string(),
-            (ColumnKind::Ignored, _) => {}
-            (ColumnKind::Gap, _) if cell.is_empty() => {}
+            (Primary | Secondary, Some(is_one)) => items.extend(is_one.then_some(&column.name)),
+            (Label, _) => label = cell.to_string(),
+            (Ignored, _) => {}
+            (Gap, _) if cell.is_empty() => {}
             (kind, _) => {
-                let cause =
-                    if kind == ColumnKind::Gap { "is in a column that has no name" } else { "is not 0 or 1" };
+                let cause = if kind == Gap { "is in a column that has no name" } else { "is not 0 or 1" };
                 let is_plain = column.name.starts_with(char::is_alphabetic)
                     && column.name.chars().all(char::is_alphanumeric);
                 let what = if is_plain { column.name.clone() } else { number.to_string() };

@@ -1,8 +1,8 @@
 //! A list of neighbours in one piece of text: `b, c`, `b c.`, `['b', 'c']` or `none`.
 
-use backtrail_io::text::table::{Row, mask_quoted, split};
+use backtrail_io::text::table::{Row, SEPARATORS, mask_quoted, split};
 
-use crate::graph::read::names::{self, DIVIDERS, inside_brackets, is_number};
+use crate::graph::read::names::{self, inside_brackets, is_number};
 use crate::graph::read::{HashSet, Result, json};
 
 pub(crate) struct Members<'a> {
@@ -27,7 +27,7 @@ impl<'a> Members<'a> {
         let uses =
             |&mark: &char| lists.clone().filter(|list| list.contains(mark) && divides(list, mark)).count();
         let has_two_heads = |list: &str| list.split(' ').filter(|word| heads.contains(word)).count() > 1;
-        let separator = match DIVIDERS.into_iter().rev().max_by_key(uses) {
+        let separator = match SEPARATORS.into_iter().rev().max_by_key(uses) {
             Some(best) if uses(&best) > 0 => best as u8,
             _ if lists.clone().any(has_two_heads) && !heads.iter().any(|head| head.contains(' ')) => b' ',
             _ => usual,
@@ -47,9 +47,9 @@ impl<'a> Members<'a> {
     ) -> Option<Self> {
         let cells = body.iter().map(move |row| row.cell(column));
         let is_list = |cell: &str| {
-            cell.contains(DIVIDERS)
+            cell.contains(SEPARATORS)
                 && !heads.contains(cell)
-                && cell.split(DIVIDERS).all(|part| heads.contains(part.trim()))
+                && cell.split(SEPARATORS).all(|part| heads.contains(part.trim()))
                 || has_neighbours && inside_brackets(cell).is_some()
         };
         (has_neighbours && heads.len() == body.len() || cells.clone().any(is_list))

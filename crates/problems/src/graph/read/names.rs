@@ -4,12 +4,11 @@ use std::borrow::Cow;
 
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::table::cells::number;
-use backtrail_io::text::table::{Row, mask_quoted};
+use backtrail_io::text::table::{Row, SEPARATORS, mask_quoted};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{HashMap, HashSet, Result};
 
-pub(super) const DIVIDERS: [char; 4] = ['\t', ';', '|', ','];
 /// What stands for a missing value, and could hardly be a name.
 pub(super) const NOTHING: [&str; 7] = ["-", "–", "—", "N/A", "n/a", "#N/A", "\\N"];
 /// What stands for a missing value, or is a name. Case matters: `Nan` is a province.
@@ -84,7 +83,7 @@ pub(super) fn check_lone(rows: &[Row<'_>]) -> Result<()> {
             joined.extend(rows.iter().filter(|row| row.cells.len() > 1).flat_map(Row::filled).chain([""]));
         }
         let (name, is_vertex) = (row.cell(0), |name: &str| !name.is_empty() && joined.contains(name));
-        let has_separator = name.split(DIVIDERS).any(|part| is_vertex(part.trim()));
+        let has_separator = name.split(SEPARATORS).any(|part| is_vertex(part.trim()));
         let words = name.split([' ', '-', ':']).filter(|word| !word.is_empty());
         if !is_vertex(name) && (has_separator || words.take(2).filter(|word| is_vertex(word)).count() == 2) {
             let remedy = "write it as the other lines are written, or quote it if it is one name";

@@ -1,11 +1,12 @@
 //! Telling titles and a header from the first rows of the graph. A name that comes up again is the surest sign of data.
 
-use backtrail_io::text::table::{Heading, Row, RowRole, heading};
+use backtrail_io::text::table::RowRole::{self, Data, Header, HeaderOrData, Title};
+use backtrail_io::text::table::{Heading, Row, SEPARATORS, heading};
 use backtrail_message::{Remedy, message};
 
 use super::{columns, has_attributes, is_counting};
 use crate::graph::read::headings::{self, MAX_COLUMNS, is_from_and_to, is_suffix, words};
-use crate::graph::read::names::{DIVIDERS, is_missing, is_number};
+use crate::graph::read::names::{is_missing, is_number};
 use crate::graph::read::{Builder, HashSet, Result, excerpt, no_graph};
 
 /// The rows at the top among which a header is looked for.
@@ -71,7 +72,7 @@ impl<'a> Top<'a> {
             && (if cells == 1 { is_phrase() } else { self.is_spaced && is_sentence() })
             && self.is_stranger()
             && !parts.iter().take(2).all(|&part| self.recurs([part]))
-            && !self.recurs(text.split(DIVIDERS))
+            && !self.recurs(text.split(SEPARATORS))
     }
 
     /// Whether names that never come up again are like those below all the same. Any two words could be a header, so
@@ -93,13 +94,13 @@ impl<'a> Top<'a> {
         let is_indexed = |other: &Row<'_>| !other.cell(0).is_empty() && other.cells.len() == row.cells.len();
         let has_index = row.cell(0).is_empty() && row.width() > 2 && below.iter().all(is_indexed);
         if row.width() > MAX_COLUMNS || has_attributes(row) || !row.text().contains(char::is_alphanumeric) {
-            return RowRole::Data;
+            return Data;
         } else if below.is_empty() {
-            return if headings::is_sure(&row.cells) { RowRole::Header } else { RowRole::Data };
+            return if headings::is_sure(&row.cells) { Header } else { Data };
         } else if self.is_title() {
-            return RowRole::Title;
+            return Title;
         } else if has_index || is_numbering(row) && below.iter().all(has_names) {
-            return RowRole::Header;
+            return Header;
         }
         let is_numeric = |&column: &usize| {
             let mut cells = below.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
@@ -108,24 +109,20 @@ impl<'a> Top<'a> {
         let above_numbers = || (0..row.width()).filter(is_numeric).map(|column| row.cell(column));
         let pair = headings::pairs(&row.cells).first().map(|&(_, ends)| ends.map(|column| row.cell(column)));
         let telling = pair.map_or_else(|| Vec::from_iter(row.filled()), Vec::from);
-        if self.recurs(telling[0].split(DIVIDERS).chain(telling.iter().copied())) {
+        if self.recurs(telling[0].split(SEPARATORS).chain(telling.iter().copied())) {
             // A network may have a `source` and a `target`, but `u` and `v` are just letters.
-            if is_from_and_to(&telling) && telling[0].len() > 1 {
-                RowRole::HeaderOrData
-            } else {
-                RowRole::Data
-            }
+            if is_from_and_to(&telling) && telling[0].len() > 1 { HeaderOrData } else { Data }
         } else if self.others().take(MAX_COLUMNS).any(|cell| are_siblings(telling[0], cell)) {
-            RowRole::Data
+            Data
         } else if headings::is_sure(&row.cells) {
-            RowRole::Header
+            Header
         } else if pair.is_none() && above_numbers().any(is_number) {
-            RowRole::Data
+            Data
         } else {
             match (above_numbers().any(is_word), pair.is_none() && self.is_like_the_rest()) {
-                (true, false) => RowRole::Header,
-                (false, true) => RowRole::Data,
-                _ => RowRole::HeaderOrData,
+                (true, false) => Header,
+                (false, true) => Data,
+                _ => HeaderOrData,
             }
         }
     }
@@ -135,11 +132,11 @@ impl<'a> Top<'a> {
         let (own, cells) = (self.own_role(), self.row.filled().count());
         let top = |index: usize| Self { row: &self.below[index], below: &self.below[index + 1..], ..self };
         let stands_out = |next: Self| next.row.filled().count() != cells || is_from_and_to(&next.row.cells);
-        let is_header = |next: Self| stands_out(next) && next.own_role() == RowRole::Header;
+        let is_header = |next: Self| stands_out(next) && next.own_role() == Header;
         let mut following =
             (0..self.below.len().min(HEAD_ROWS)).map(top).take_while(|next| next.is_stranger());
-        let may_be_title = own != RowRole::Header && (cells == 1 || self.row.filled().any(is_word));
-        if may_be_title && self.is_stranger() && following.any(is_header) { RowRole::Title } else { own }
+        let may_be_title = own != Header && (cells == 1 || self.row.filled().any(is_word));
+        if may_be_title && self.is_stranger() && following.any(is_header) { Title } else { own }
     }
 }
 
@@ -160,9 +157,9 @@ fn part(
 ) -> Result<(usize, bool)> {
     let role_at = |index: usize| match rows.get(index..).filter(|_| index < HEAD_ROWS) {
         Some([row, below @ ..]) => role(Top { row, below, is_spaced: false }),
-        _ => RowRole::Data,
+        _ => Data,
     };
-    let titles = (0..HEAD_ROWS).take_while(|&index| role_at(index) == RowRole::Title).count();
+    let titles = (0..HEAD_ROWS).take_while(|&index| role_at(index) == Title).count();
     let next = role_at(titles);
     // Words cannot be a row where the vertices are numbers. Anywhere else, only a header below shows a title.
     let are_sure = titles == 0
@@ -171,8 +168,8 @@ fn part(
     let titles = match (builder.options.header, next) {
         _ if are_sure => titles,
         (Some(false), _) => 0,
-        (Some(true), RowRole::Data) => titles - 1,
-        (Some(true), _) | (None, RowRole::Header) => titles,
+        (Some(true), Data) => titles - 1,
+        (Some(true), _) | (None, Header) => titles,
         (None, _) => {
             let (keep, leave) = (Remedy::switch("header", false), Remedy::word("ignore", "titles"));
             let remedy = message!["keep it with ", keep, ", or leave it out with ", leave];
@@ -194,11 +191,11 @@ pub(super) fn find(
     let options = builder.options;
     let named = rows.iter().take(HEAD_ROWS).find(|row| columns::by_headings(row, options).is_some());
     part(rows, builder, &|top| match (named, separator) {
-        (Some(header), _) if header.line == top.row.line => RowRole::Header,
-        (Some(_), _) => RowRole::Title,
+        (Some(header), _) if header.line == top.row.line => Header,
+        (Some(_), _) => Title,
         (_, Some(separator)) => Top { is_spaced: separator == b' ', ..top }.role(),
-        _ if top.own_role() == RowRole::Header => RowRole::Header,
-        _ => RowRole::Data,
+        _ if top.own_role() == Header => Header,
+        _ => Data,
     })
 }
 
@@ -206,9 +203,9 @@ pub(super) fn find(
 pub(crate) fn above_records(rows: &[Row<'_>], builder: &mut Builder<'_>) -> Result<usize> {
     let (titles, has_header) = part(rows, builder, &|top| match Vec::from_iter(top.row.filled()) {
         _ if top.row.cells.len() == 1 && !top.row.is_quoted => top.own_role(),
-        cells if cells.len() != 2 || !headings::is_sure(&cells) || !top.is_stranger() => RowRole::Data,
-        cells if is_from_and_to(&cells) || headings::names_neighbours(cells[1]) => RowRole::Header,
-        _ => RowRole::Data,
+        cells if cells.len() != 2 || !headings::is_sure(&cells) || !top.is_stranger() => Data,
+        cells if is_from_and_to(&cells) || headings::names_neighbours(cells[1]) => Header,
+        _ => Data,
     })?;
     Ok(titles + usize::from(has_header))
 }

@@ -1,10 +1,10 @@
 //! Telling comments from names that start with the same marks, such as `#rust` and `Gate #1`.
 
-use backtrail_io::text::table::mask_quoted;
+use backtrail_io::text::table::{SEPARATORS, mask_quoted};
 use backtrail_message::{Remedy, message};
 
 use crate::graph::read::headings::{pairs, stem};
-use crate::graph::read::names::{DIVIDERS, is_number};
+use crate::graph::read::names::is_number;
 use crate::graph::read::{HashSet, Line, Result, content, excerpt, is_content, lines};
 
 /// What may stand between two names, but for a space.
@@ -66,8 +66,8 @@ impl<'a> Comments<'a> {
             let (before, rest) = (text[..at].trim_end_matches(' '), &text[at..]);
             let is_numbered = rest[1..].starts_with(char::is_numeric) && !self.has_only_spaces;
             // A separator starts a cell, unless it is a tab that sets a comment off from `a b`.
-            let is_cell = before.ends_with(DIVIDERS)
-                && (!before.contains(' ') || text.matches(DIVIDERS).nth(1).is_some());
+            let is_cell = before.ends_with(SEPARATORS)
+                && (!before.contains(' ') || text.matches(SEPARATORS).nth(1).is_some());
             if rest == "#" || rest[1..].starts_with([' ', '#']) {
                 return Ok(before);
             } else if is_tight(rest) && !(self.has_tags || is_numbered || is_cell) {
@@ -80,7 +80,7 @@ impl<'a> Comments<'a> {
 
     /// Whether a line that starts with a comment's mark is a row all the same, or a header such as `#,from,to`.
     fn starts_with_name(&self, line: u64, text: &str) -> Result<bool> {
-        let cells = Vec::from_iter(text.split(DIVIDERS));
+        let cells = Vec::from_iter(text.split(SEPARATORS));
         let is_new = |heading| self.words.iter().all(|word| stem(word) != stem(heading));
         let has_ends =
             || is_tight(text) && pairs(&cells).first().is_some_and(|&(_, [_, to])| is_new(cells[to]));

@@ -1,9 +1,8 @@
 //! Edges drawn between names: `a -> b`, `a <- b`, `a -- b -- c` or `a-b`.
 
-use backtrail_io::text::table::{Row, mask_quoted};
+use backtrail_io::text::table::{Row, SEPARATORS, mask_quoted};
 
 use super::unquoted;
-use crate::graph::read::names::DIVIDERS;
 use crate::graph::read::table::top;
 use crate::graph::read::{Builder, Line, NO_FIELDS, Result, Way, excerpt};
 
@@ -27,9 +26,9 @@ fn has_only_hyphens(lines: &[Line<'_>]) -> bool {
 pub(super) fn fits(lines: &[Line<'_>]) -> bool {
     let (mut linked, mut others) = (0, 0);
     for (index, (_, text)) in lines.iter().enumerate() {
-        let masked = mask_quoted(text.trim().trim_matches(DIVIDERS));
+        let masked = mask_quoted(text.trim().trim_matches(SEPARATORS));
         // A line with an odd quote may be part of a table's cell.
-        let is_divided = masked.contains(DIVIDERS) || masked.matches('"').count() % 2 == 1;
+        let is_divided = masked.contains(SEPARATORS) || masked.matches('"').count() % 2 == 1;
         if !is_divided && index > 0 && has_any(&masked, &ARROWS) {
             return true;
         } else if !is_divided && (has_any(&masked, &ARROWS) || has_any(&masked, &DASHES)) {
@@ -43,7 +42,7 @@ pub(super) fn fits(lines: &[Line<'_>]) -> bool {
 
 /// A line's names, and the link after each but the last.
 fn chain<'a>((line, text): Line<'a>, hyphens_link: bool) -> Result<(Row<'a>, Vec<&'static str>)> {
-    let text = text.trim().trim_matches(DIVIDERS);
+    let text = text.trim().trim_matches(SEPARATORS);
     let masked = mask_quoted(text);
     let spellings: &[&str] = if has_any(&masked, &ARROWS) {
         &ARROWS
@@ -62,7 +61,7 @@ fn chain<'a>((line, text): Line<'a>, hyphens_link: bool) -> Result<(Row<'a>, Vec
     }
     spans.push(start..text.len());
     let is_odd = |name: &str| {
-        name.is_empty() || name.contains(DIVIDERS) || name.contains(['=', '<', '>']) || name.contains(": ")
+        name.is_empty() || name.contains(SEPARATORS) || name.contains(['=', '<', '>']) || name.contains(": ")
     };
     if !links.is_empty() && spans.iter().any(|span| is_odd(masked[span.clone()].trim())) {
         let remedy =

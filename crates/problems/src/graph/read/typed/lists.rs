@@ -1,11 +1,11 @@
 //! A vertex and its neighbours after a colon: `a: b, c`.
 
-use backtrail_io::text::table::{Row, mask_quoted};
+use backtrail_io::text::table::{Row, SEPARATORS, mask_quoted};
 use backtrail_message::{Remedy, message};
 
 use super::unquoted;
 use crate::graph::read::members::Members;
-use crate::graph::read::names::{self, DIVIDERS};
+use crate::graph::read::names::{self};
 use crate::graph::read::table::top;
 use crate::graph::read::{Builder, GraphFormat, HashSet, Line, Result, headings};
 
@@ -25,7 +25,7 @@ pub(super) fn fits(lines: &[Line<'_>]) -> bool {
     let lists = lines.iter().filter(|(_, text)| halves(text).is_some()).count();
     let divided = || lines.iter().filter(|(_, text)| text.contains([' ', ',', ';', '\t', '|', ':'])).count();
     lists > 0
-        && !headings::is_from_and_to(&Vec::from_iter(lines[0].1.split(DIVIDERS)))
+        && !headings::is_from_and_to(&Vec::from_iter(lines[0].1.split(SEPARATORS)))
         && 2 * lists >= divided()
 }
 
@@ -44,7 +44,7 @@ fn rows<'a>(lines: &[Line<'a>]) -> Result<Vec<Row<'a>>> {
                     refuse!(line, "{cause}; give each a line of its own, or give "; remedy)
                 }
                 Some((head, rest)) => vec![unquoted(line, names::without_apostrophes(head))?, rest.into()],
-                None => vec![unquoted(line, entry.trim().trim_end_matches(DIVIDERS))?],
+                None => vec![unquoted(line, entry.trim().trim_end_matches(SEPARATORS))?],
             };
             rows.push(Row { line, cells, is_quoted: text.contains('"') });
         }

@@ -7,9 +7,9 @@ mod lists;
 use std::borrow::Cow;
 
 use backtrail_io::text::Scan;
-use backtrail_io::text::table::{Row, mask_quoted, rows, separator, split};
+use backtrail_io::text::table::{Row, SEPARATORS, mask_quoted, rows, separator, split};
 
-use super::names::{self, DIVIDERS, inside_brackets, is_number};
+use super::names::{self, inside_brackets, is_number};
 use super::{Builder, HashSet, Line, Result, excerpt, lines, table};
 
 /// A name without its quotes.
@@ -20,7 +20,8 @@ fn unquoted(line: u64, name: &str) -> Result<Cow<'_, str>> {
 /// Parts an edge from networkx's `{'weight': 3}` or `{}` at its end.
 fn split_attributes(text: &str) -> Option<(&str, &str)> {
     let (before, rest) = text.split_at(mask_quoted(text).find('{')?);
-    let is_apart = (before.ends_with(' ') || before.ends_with(DIVIDERS)) && !before.trim_end().ends_with(':');
+    let is_apart =
+        (before.ends_with(' ') || before.ends_with(SEPARATORS)) && !before.trim_end().ends_with(':');
     let attributes = &rest[..=rest.rfind('}')?];
     let is_last = !super::is_content(&rest[attributes.len()..]);
     (is_apart && is_last && rest[1..].starts_with(['}', '\'', '"']))
@@ -31,7 +32,7 @@ fn split_attributes(text: &str) -> Option<(&str, &str)> {
 fn is_idle(text: &str) -> bool {
     let is_drawn = text.chars().all(|letter| "-=+:,;|\t ".contains(letter));
     is_drawn && (text.contains("---") || text.contains("==="))
-        || text.trim_end().trim_end_matches(DIVIDERS) == "sep="
+        || text.trim_end().trim_end_matches(SEPARATORS) == "sep="
         || text == "(1 row)"
         || text.starts_with('(') && text[1..].strip_suffix(" rows)").is_some_and(is_number)
 }
@@ -49,7 +50,7 @@ pub(super) fn read(builder: &mut Builder<'_>) -> Result<String> {
         plain.extend([inside_brackets(text).unwrap_or(text), "\n"]);
     }
     if builder.options.columns.is_none() && attributes.is_empty() {
-        let is_said = |(_, text): &Line<'_>| !text.trim_matches(DIVIDERS).trim().is_empty();
+        let is_said = |(_, text): &Line<'_>| !text.trim_matches(SEPARATORS).trim().is_empty();
         let statements: Vec<Line<'_>> = lines(&plain).filter(is_said).collect();
         if lists::fits(&statements) {
             return lists::read(&statements, builder);

@@ -34,7 +34,7 @@ impl Quarter {
     }
 }
 
-/// The queens of one colour in a piece. Its *outer* block is in the near columns, and its *inner* block in the far.
+/// The queens of one colour in a piece. Its *outer* quarter is in the near columns, and its *inner* quarter in the far.
 #[derive(Clone)]
 pub(super) struct Colour {
     /// The rising and the falling diagonals that the given queens leave free.
@@ -54,10 +54,10 @@ impl Colour {
     /// The dark queens, and the light ones.
     pub(super) fn both(piece: &Piece<'_>) -> (Self, Self) {
         let (size, near, far) = (piece.given.size(), piece.near, 1 - piece.near);
-        let block = |row_parity, column_parity| Quarter { size, row_parity, column_parity };
+        let quarter = |row_parity, column_parity| Quarter { size, row_parity, column_parity };
         let mut diagonals = [[u32::MAX; 2]; 2];
         for (row, column) in piece.given.queens() {
-            let firsts = block(row % 2, column % 2).diagonals(row / 2);
+            let firsts = quarter(row % 2, column % 2).diagonals(row / 2);
             for (free, first) in diagonals[(row + column) % 2].iter_mut().zip(firsts) {
                 *free = free.without(first as usize + column / 2);
             }
@@ -68,20 +68,20 @@ impl Colour {
         let far_columns: Vec<u16> = piece.far_columns.iter().map(|columns| columns.set).collect();
         let dark = Self {
             diagonals: diagonals[0],
-            outer: block(near, near),
+            outer: quarter(near, near),
             outer_rows: piece.near_rows.to_vec(),
             outer_columns: piece.near_columns,
-            inner: block(far, far),
+            inner: quarter(far, far),
             inner_rows: piece.far_rows.to_vec(),
             inner_columns: columns[far],
             leftovers: complements(&far_columns, columns[far]),
         };
         let light = Self {
             diagonals: diagonals[1],
-            outer: block(far, near),
+            outer: quarter(far, near),
             outer_rows: complements(piece.far_rows, rows[far]),
             outer_columns: columns[near] ^ piece.near_columns,
-            inner: block(near, far),
+            inner: quarter(near, far),
             inner_rows: complements(piece.near_rows, rows[near]),
             inner_columns: columns[far],
             leftovers: far_columns,

@@ -35,7 +35,7 @@ impl LastQueenScratch {
 /// Adds to the tables the safe squares that each placement of a list leaves in each of some last rows.
 pub(super) struct LastQueen<'a> {
     pub list: &'a PlacementList,
-    pub block: Quarter,
+    pub quarter: Quarter,
     /// Those of every table.
     pub last_rows: &'a [Vec<LastRow>],
     /// The tables to add to.
@@ -49,7 +49,7 @@ impl Kernel for LastQueen<'_> {
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) {
-        let Self { list, block, last_rows, indices, tables, scratch } = self;
+        let Self { list, quarter, last_rows, indices, tables, scratch } = self;
         let free = &list.columns[..list.len.min(CAPACITY)];
         let padded = free.len().next_multiple_of(RUN);
         for (address, &free) in scratch.addresses.iter_mut().zip(free) {
@@ -60,8 +60,8 @@ impl Kernel for LastQueen<'_> {
         for index in indices {
             // A lone row is counted twice, and read once.
             let last_rows = &last_rows[index][..];
-            let first = RowShifts::new(simd, block.diagonals(last_rows[0].row));
-            let second = RowShifts::new(simd, block.diagonals(last_rows[last_rows.len() - 1].row));
+            let first = RowShifts::new(simd, quarter.diagonals(last_rows[0].row));
+            let second = RowShifts::new(simd, quarter.diagonals(last_rows[last_rows.len() - 1].row));
             for at in (0..padded).step_by(S::LANES) {
                 let placements = list.load(simd, at);
                 let safe = first.safe_columns(placements) | second.safe_columns(placements) << 16;

@@ -34,10 +34,10 @@ pub(super) struct RowTree {
 
 impl RowTree {
     /// The `sets` must all have the same number of rows, at least one.
-    pub(super) fn new(sets: &[u16], block: Quarter) -> Self {
+    pub(super) fn new(sets: &[u16], quarter: Quarter) -> Self {
         let (mut stems, mut last_rows) = (Vec::new(), Vec::new());
         let mut left: Vec<(usize, u16)> = sets.iter().copied().enumerate().collect();
-        for rows in StemSearch::cheapest(sets, block) {
+        for rows in StemSearch::cheapest(sets, quarter) {
             let own = left.extract_if(.., |(_, whole)| contains(*whole, rows));
             let own: Vec<LastRow> =
                 own.map(|(set, whole)| LastRow { row: added_row(rows, whole), set }).collect();
@@ -48,7 +48,7 @@ impl RowTree {
         while stems[0].rows != 0 {
             let mut left = std::mem::take(&mut stems);
             let sets: Vec<u16> = left.iter().map(|stem| stem.rows).collect();
-            for rows in StemSearch::cheapest(&sets, block) {
+            for rows in StemSearch::cheapest(&sets, quarter) {
                 let longer = left.extract_if(.., |stem| contains(stem.rows, rows)).collect();
                 stems.push(Stem { rows, longer, last_rows: 0..0 });
             }
@@ -69,7 +69,7 @@ fn contains(set: u16, rows: u16) -> bool {
 /// A search for stems that are one row short of some sets, such that each set contains one.
 struct StemSearch<'a> {
     sets: &'a [u16],
-    block: Quarter,
+    quarter: Quarter,
     chosen: Vec<u16>,
     best: Vec<u16>,
     best_cost: f64,
@@ -77,8 +77,9 @@ struct StemSearch<'a> {
 
 impl<'a> StemSearch<'a> {
     /// The cover whose stems can expect the fewest placements in all.
-    fn cheapest(sets: &'a [u16], block: Quarter) -> Vec<u16> {
-        let mut cover = Self { sets, block, chosen: Vec::new(), best: Vec::new(), best_cost: f64::INFINITY };
+    fn cheapest(sets: &'a [u16], quarter: Quarter) -> Vec<u16> {
+        let mut cover =
+            Self { sets, quarter, chosen: Vec::new(), best: Vec::new(), best_cost: f64::INFINITY };
         cover.complete(0.0);
         cover.best
     }
@@ -91,7 +92,7 @@ impl<'a> StemSearch<'a> {
             return;
         };
         for stem in set.members().map(|row| set.without(row)) {
-            let cost = cost + stem.members().map(|row| self.block.room(row)).product::<f64>();
+            let cost = cost + stem.members().map(|row| self.quarter.room(row)).product::<f64>();
             if cost < self.best_cost {
                 self.chosen.push(stem);
                 self.complete(cost);

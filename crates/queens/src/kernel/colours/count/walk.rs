@@ -59,7 +59,7 @@ impl ColourWalker {
     fn tree(&mut self, colour: &Colour, common: u16) -> Rc<RowTree> {
         let sets = colour.inner_rows.iter().map(|set| set ^ common).collect();
         let known = self.known_trees.entry((colour.inner, sets));
-        known.or_insert_with_key(|(block, sets)| Rc::new(RowTree::new(sets, *block))).clone()
+        known.or_insert_with_key(|(quarter, sets)| Rc::new(RowTree::new(sets, *quarter))).clone()
     }
 
     fn buffers(&mut self) -> (Box<PlacementList>, Box<Waiting>) {
@@ -80,7 +80,7 @@ struct ColourCount<'a> {
     walker: &'a mut ColourWalker,
     colour: &'a Colour,
     common: &'a [usize],
-    /// `None` if the inner block has no queens.
+    /// `None` if the inner quarter has no queens.
     tree: Option<&'a RowTree>,
     /// Those not yet reported.
     nodes: u64,
@@ -126,25 +126,27 @@ impl<'w> ColourCount<'w> {
     fn fill(
         &mut self,
         list: &mut PlacementList,
-        block: Quarter,
+        quarter: Quarter,
         rows: &[usize],
         next: NextStage<'_, 'w>,
     ) -> Result<(), Stop> {
         let [row, rest @ ..] = rows else { return next(self, list) };
-        self.extend(list, block.diagonals(*row), &|count, children| count.fill(children, block, rest, next))
+        self.extend(list, quarter.diagonals(*row), &|count, children| {
+            count.fill(children, quarter, rest, next)
+        })
     }
 
     /// Goes on from placements that have the rows of `stem`.
     fn follow(&mut self, list: &PlacementList, tree: &RowTree, stem: &Stem) -> Result<(), Stop> {
-        let block = self.colour.inner;
+        let quarter = self.colour.inner;
         for longer in &stem.longer {
-            let diagonals = block.diagonals(added_row(stem.rows, longer.rows));
+            let diagonals = quarter.diagonals(added_row(stem.rows, longer.rows));
             self.extend(list, diagonals, &|count, children| count.follow(children, tree, longer))?;
         }
         if !stem.last_rows.is_empty() {
             let ColourWalker { isa, tables, scratch, .. } = self.walker;
             let (last_rows, indices) = (&tree.last_rows, stem.last_rows.clone());
-            isa.dispatch(LastQueen { list, block, last_rows, indices, tables, scratch });
+            isa.dispatch(LastQueen { list, quarter, last_rows, indices, tables, scratch });
         }
         Ok(())
     }
