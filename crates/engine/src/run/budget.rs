@@ -30,11 +30,17 @@ struct Account {
 impl Budget {
     pub(super) fn start(timeout: Option<Duration>, node_limit: Option<u64>, monitor: Monitor) -> Self {
         let started = Instant::now();
-        let (nodes, is_abandoned, stats) = Default::default();
         Self {
             deadline: timeout.and_then(|timeout| started.checked_add(timeout)),
             quota: u64::MAX,
-            account: Arc::new(Account { started, node_limit, monitor, nodes, is_abandoned, stats }),
+            account: Arc::new(Account {
+                started,
+                node_limit,
+                monitor,
+                nodes: AtomicU64::new(0),
+                is_abandoned: AtomicBool::new(false),
+                stats: Mutex::default(),
+            }),
         }
     }
 

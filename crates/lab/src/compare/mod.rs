@@ -71,11 +71,10 @@ pub struct Comparison {
 impl Comparison {
     /// A comparison with seed 0, three repeats and no limits, that makes one run at a time.
     pub fn new(goal: Goal) -> Self {
-        let (cases, strategies, monitor) = Default::default();
         Self {
             goal,
-            cases,
-            strategies,
+            cases: Vec::new(),
+            strategies: Vec::new(),
             seeds: vec![0],
             repeats: 3,
             timeout: None,
@@ -84,7 +83,7 @@ impl Comparison {
             profiles: false,
             measure: Measure::Time,
             finished: Finished::new(),
-            monitor,
+            monitor: Monitor::default(),
         }
     }
 

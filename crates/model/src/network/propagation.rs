@@ -34,8 +34,14 @@ pub struct NetworkState {
 
 impl NetworkState {
     pub(super) fn new(store: Domains, network: &Network) -> Self {
-        let (scratch, levels, pauses, latest) = Default::default();
-        Self { store, agenda: Agenda::new(network), scratch, levels, pauses, latest }
+        Self {
+            store,
+            agenda: Agenda::new(network),
+            scratch: Scratch::default(),
+            levels: Vec::new(),
+            pauses: Vec::new(),
+            latest: (Cell::default(), None),
+        }
     }
 
     /// Whether the latest [`run`](Self::run) on this level left work for the next level.

@@ -33,20 +33,18 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(blueprint: &'a Blueprint) -> Self {
-        let (wanted, conflicts, seed, sense, givens, telling, told) = Default::default();
-        let state = blueprint.root.clone();
         Self {
             blueprint,
-            state,
+            state: blueprint.root.clone(),
             cursors: vec![0],
-            wanted,
-            conflicts,
+            wanted: None,
+            conflicts: Vec::new(),
             follows_plan: true,
-            seed,
-            sense,
-            givens,
-            telling,
-            told,
+            seed: 0,
+            sense: None,
+            givens: Vec::new(),
+            telling: None,
+            told: None,
         }
     }
 

@@ -80,7 +80,9 @@ impl Model {
 
     /// What search trees and traces call a variable.
     pub fn name(&mut self, var: Var, name: impl Into<String>) {
-        self.attempt(|model| model.own(var).map(|var| drop(model.names.insert(var.index(), name.into()))));
+        if let Some(var) = self.attempt(|model| model.own(var)) {
+            self.names.insert(var.index(), name.into());
+        }
     }
 
     /// Says that a condition is true of every solution.

@@ -69,8 +69,16 @@ pub struct Domains {
 impl Domains {
     /// A store of only [`Cell::ZERO`].
     pub fn new() -> Self {
-        let (records, spans, holes, memory, trail, levels, changes) = Default::default();
-        let mut store = Self { records, spans, holes, memory, trail, levels, changes, clock: 1 };
+        let mut store = Self {
+            records: Vec::new(),
+            spans: Vec::new(),
+            holes: Vec::new(),
+            memory: Memory::default(),
+            trail: Vec::new(),
+            levels: Vec::new(),
+            changes: VecDeque::new(),
+            clock: 1,
+        };
         store.add_cell(0);
         store
     }

@@ -24,8 +24,14 @@ pub(super) struct SimplePaths<'a, N> {
 
 impl<'a, N: RouteNetwork> SimplePaths<'a, N> {
     pub(super) fn new(network: &'a N) -> Self {
-        let (route, options, starts, flooded) = Default::default();
-        Self { network, route, is_blocked: Bitmap::new(network.places()), options, starts, flooded }
+        Self {
+            network,
+            route: Vec::new(),
+            is_blocked: Bitmap::new(network.places()),
+            options: Vec::new(),
+            starts: Vec::new(),
+            flooded: Vec::new(),
+        }
     }
 
     pub(super) fn route(&self) -> &[usize] {

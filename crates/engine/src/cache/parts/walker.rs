@@ -71,23 +71,21 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(problem: Box<dyn Divisible + 'a>, number: usize, most_key_bytes: usize) -> Self {
-        let (stats, parts, keys, values, gathered, undivided) = Default::default();
-        let (members, random, frames) = (problem.members(), Random::new(number as u64), Vec::new());
         let mut walker = Self {
-            stats,
+            stats: Stats::default(),
             nodes: 0,
             savings: 0,
+            members: problem.members(),
             problem,
             number,
-            random,
-            frames,
-            parts,
-            members,
-            keys,
+            random: Random::new(number as u64),
+            frames: Vec::new(),
+            parts: Vec::new(),
+            keys: Key::default(),
             most_key_bytes,
-            values,
-            gathered,
-            undivided,
+            values: Vec::new(),
+            gathered: Vec::new(),
+            undivided: Vec::new(),
         };
         walker.open(Part { members: 0..walker.members.len(), ..Part::default() }, Phase::Settle);
         walker

@@ -56,7 +56,9 @@ fn headings<'a>(header: &'a Row<'_>, body: &[Row<'_>]) -> (Vec<&'a str>, Option<
         Some(bar) if body.iter().all(|row| row.cells.len() >= names.len() && row.cell(bar).is_empty()) => {
             names[bar] = ""
         }
-        Some(bar) => drop(names.remove(bar)),
+        Some(bar) => {
+            names.remove(bar);
+        }
         None => {}
     }
     let has_index = || has_labels(body, 0, None) || is_counting(body.iter().map(|row| row.cell(0)));

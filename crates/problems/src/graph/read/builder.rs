@@ -78,9 +78,17 @@ pub(super) fn check_size(line: u64, vertices: usize, edges: usize) -> Result<()>
 
 impl<'a> Builder<'a> {
     pub(super) fn new(text: &'a str, options: &'a ReadOptions) -> Self {
-        let (names, numbers, edges, loops, warnings) = Default::default();
-        let candidates = (!options.ignores("weights")).then(Candidates::default);
-        Self { text, options, names, numbers, edges, candidates, columns: None, loops, warnings }
+        Self {
+            text,
+            options,
+            names: Vec::new(),
+            numbers: HashMap::default(),
+            edges: Vec::new(),
+            candidates: (!options.ignores("weights")).then(Candidates::default),
+            columns: None,
+            loops: None,
+            warnings: Vec::new(),
+        }
     }
 
     pub(super) fn warn(&mut self, line: u64, message: impl Into<Message>) {

@@ -80,7 +80,6 @@ impl<'a> TourModel<'a> {
             nodes[exit(goal)].needs -= 1;
             (nodes[exit(start)].mate, nodes[entry(goal)].mate) = (entry(goal) as u32, exit(start) as u32);
         }
-        let (history, pending, later) = Default::default();
         Self {
             tour,
             missing: wiring.vertices - usize::from(wiring.ends.is_some()),
@@ -88,9 +87,9 @@ impl<'a> TourModel<'a> {
             nodes: Trail::new(nodes),
             edges: Trail::new(vec![EdgeFate::Open; ends.len()]),
             incidence: Arc::new(Incidence { wiring, ends, around }),
-            history,
-            pending,
-            later,
+            history: Vec::new(),
+            pending: Vec::new(),
+            later: Vec::new(),
         }
     }
 
