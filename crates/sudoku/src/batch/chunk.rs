@@ -16,7 +16,7 @@ use crate::{Answer, Grid, PuzzleClasses, Shape, Status};
 /// A chunk, and the answers for its records that could be read; for only the first few if the run stopped.
 pub(super) struct Answered {
     chunk: Chunk,
-    answers: Vec<Answer>,
+    pub answers: Vec<Answer>,
     stop: Option<Stop>,
 }
 
@@ -83,13 +83,17 @@ impl Batch {
         }
     }
 
-    pub(super) fn word(&self, Answered { chunk, mut answers, stop }: Answered, run: &Run) -> Written {
-        let Chunk { origin, records, is_first, progress, .. } = chunk;
-        let mut written =
-            Written { text: Vec::with_capacity(82 * records.len()), is_first, stop, ..Written::default() };
+    pub(super) fn word(&self, Answered { chunk, answers, stop }: &mut Answered, run: &Run) -> Written {
+        let Chunk { ref origin, ref records, is_first, progress, .. } = *chunk;
+        let mut written = Written {
+            text: Vec::with_capacity(82 * records.len()),
+            is_first,
+            stop: *stop,
+            ..Written::default()
+        };
         let (writer, invalid, mut answers) =
             (self.writer(), Answer::bare(Status::Invalid), answers.iter_mut());
-        for record in &records {
+        for record in records {
             let (answer, remark) = match &record.puzzle {
                 Err(message) => (&invalid, Some(message.clone())),
                 Ok(puzzle) => {
@@ -110,14 +114,14 @@ impl Batch {
                     (&*answer, remark)
                 }
             };
-            writer.write(&origin, record, answer, &mut written.text);
+            writer.write(origin, record, answer, &mut written.text);
             written.summary.add(answer);
             if let Some(remark) = remark {
                 written.notices.push(InputError::new(&origin.name, record.line, remark));
             }
         }
         run.monitor().advance(progress);
-        Written { origin: Some(origin), ..written }
+        Written { origin: Some(Arc::clone(origin)), ..written }
     }
 }
 

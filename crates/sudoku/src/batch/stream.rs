@@ -117,7 +117,7 @@ impl Batch {
                 Worked::Written(written) => written,
                 Worked::Waiting(mut answered) => {
                     self.classify_all(&mut answered, &mut progress.seen);
-                    self.word(answered, run)
+                    self.word(&mut answered, run)
                 }
             };
             if let Some(origin) = written.origin {
@@ -150,12 +150,13 @@ impl Batch {
             let (mut solver, chunk_size) = (GridSolver::new(self.question.propagation), &chunk_size);
             move |chunk: Result<Chunk, InputError>| match chunk {
                 Ok(chunk) => chunk_size.time(chunk.records.len(), || {
-                    let answered = self.answer(chunk, &mut solver, &run);
+                    let mut answered = self.answer(chunk, &mut solver, &run);
                     if self.question.task.finds_duplicates() {
-                        Worked::Waiting(answered)
-                    } else {
-                        Worked::Written(self.word(answered, &run))
+                        return Worked::Waiting(answered);
                     }
+                    let written = self.word(&mut answered, &run);
+                    solver.spent_answers = answered.answers;
+                    Worked::Written(written)
                 }),
                 Err(failure) => Worked::Written(Written {
                     notices: vec![failure],

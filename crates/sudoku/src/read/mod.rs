@@ -73,7 +73,7 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Self::Item> {
         if self.records.is_empty() {
             match self.feed.next(usize::MAX, || false)?.1 {
-                Ok(chunk) => self.records = chunk.records,
+                Ok(mut chunk) => std::mem::swap(&mut self.records, &mut chunk.records),
                 Err(failure) => return Some(Err(failure)),
             }
         }

@@ -73,7 +73,8 @@ impl TaskSettings {
             Task::Shuffle => run.check().map(|()| vec![Answer::bare(Status::Done); puzzles.len()])?,
             Task::Canonical | Task::Dedupe | Task::MarkDuplicates => canonical_forms(puzzles, run)?,
             Task::Solve | Task::Score => {
-                solver.solve(puzzles, run)?.into_iter().map(|tally| Answer::of(tally, 2, true)).collect()
+                let tallies = solver.solve(puzzles, run)?;
+                solver.answers(tallies, 2, true)
             }
             Task::SolveAny => tally(solver, puzzles, 1, true, run)?,
             Task::Count => tally(solver, puzzles, run.solution_limit().unwrap_or(u64::MAX), false, run)?,
@@ -145,7 +146,7 @@ fn tally(
     run: &Run,
 ) -> Result<Vec<Answer>, Stop> {
     let tallies = solver.tally(&Query::each(puzzles.iter().copied()), limit, run)?;
-    Ok(tallies.into_iter().map(|tally| Answer::of(tally, limit, keeps_solutions)).collect())
+    Ok(solver.answers(tallies, limit, keeps_solutions))
 }
 
 fn canonical_forms(puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {

@@ -12,7 +12,7 @@ use super::kernel::ClassicKernel;
 use super::query::{Query, SolutionTally};
 use crate::geometry::Geometry;
 use crate::variant::model;
-use crate::{Grid, Propagation, Sudoku};
+use crate::{Answer, Grid, Propagation, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
 const MAX_LEAST_SIZE: usize = 9;
@@ -29,6 +29,8 @@ pub(crate) struct GridSolver {
     kernel: Option<ClassicKernel>,
     /// A level that the user chose, which also means no restarts.
     propagation: Option<Propagation>,
+    /// Answers that have been written, whose memory the next ones take.
+    pub spent_answers: Vec<Answer>,
 }
 
 impl Drop for GridSolver {
@@ -42,7 +44,20 @@ impl Drop for GridSolver {
 
 impl GridSolver {
     pub(crate) fn new(propagation: Option<Propagation>) -> Self {
-        Self { kernel: None, propagation }
+        Self { kernel: None, propagation, spent_answers: Vec::new() }
+    }
+
+    /// The answers for `tallies` that were counted up to `limit`.
+    pub(super) fn answers(
+        &mut self,
+        tallies: Vec<SolutionTally>,
+        limit: u64,
+        keeps_solutions: bool,
+    ) -> Vec<Answer> {
+        let mut answers = std::mem::take(&mut self.spent_answers);
+        answers.clear();
+        answers.extend(tallies.into_iter().map(|tally| Answer::of(tally, limit, keeps_solutions)));
+        answers
     }
 
     /// Counts each query's solutions up to `limit`. Up to a limit of 2 it also keeps one.

@@ -15,7 +15,7 @@ use backtrail_engine::Monitor;
 use backtrail_io::text::{Block, InputError};
 
 pub(crate) use self::queue::Chunk;
-use self::queue::{ChunkQueue, RECORDS_IN_A_BLOCK};
+use self::queue::{ChunkQueue, RECORDS_IN_A_BLOCK, room_for_records};
 use self::source::BlockSource;
 pub(crate) use self::source::{InputOrigin, Inputs};
 use super::{Keep, ReadOptions};
@@ -23,8 +23,6 @@ use crate::GlobalRule;
 
 /// A thread that asks for fewer has slow puzzles, so one block has work for many threads.
 const FEW_RECORDS: usize = RECORDS_IN_A_BLOCK / 8;
-/// A block's size is an estimate, and a list that had to grow would be copied.
-const ROOM_FOR_RECORDS: usize = RECORDS_IN_A_BLOCK * 9 / 8;
 
 pub(crate) struct Feed<'a> {
     source: Mutex<BlockSource<'a>>,
@@ -123,7 +121,7 @@ impl<'a> Feed<'a> {
     ) -> MutexGuard<'_, ChunkQueue> {
         let loaded = block.map(|(origin, block)| (block.after, block.load(&origin.name), origin));
         let ahead = loaded.as_ref().ok().and_then(|(after, bytes, origin)| {
-            seam::parse_ahead(&origin.layout, bytes.as_ref().ok()?, *after, ROOM_FOR_RECORDS)
+            seam::parse_ahead(&origin.layout, bytes.as_ref().ok()?, *after, room_for_records())
         });
         let mut queue = self.wait_for_turn(turn);
         match &loaded {

@@ -1,5 +1,6 @@
 //! The records that have been parsed, and dealing them out in chunks.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,7 +15,21 @@ use crate::read::sniff::no_puzzle;
 
 /// A block should hold about this many records, so that they and their answers fit the L2 cache.
 pub(super) const RECORDS_IN_A_BLOCK: usize = 512;
+/// A block's size is an estimate, and a list that had to grow would be copied.
+const ROOM_FOR_RECORDS: usize = RECORDS_IN_A_BLOCK * 9 / 8;
 const BLOCK_SIZES: Range<usize> = 1 << 13..1 << 18;
+
+thread_local! {
+    /// The emptied list of the thread's last block. A freed one may go back to the system, and new pages are slow.
+    static SPARE_RECORDS: Cell<VecDeque<PuzzleRecord>> = const { Cell::new(VecDeque::new()) };
+}
+
+/// An empty list that is long enough for a block.
+pub(super) fn room_for_records() -> VecDeque<PuzzleRecord> {
+    let mut records = SPARE_RECORDS.take();
+    records.reserve_exact(ROOM_FOR_RECORDS);
+    records
+}
 
 /// Consecutive records of one input.
 pub(crate) struct Chunk {
@@ -26,6 +41,16 @@ pub(crate) struct Chunk {
     pub progress: u64,
     /// What is still to be added to their line numbers.
     pub(super) line_offset: u64,
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        if self.records.capacity() == ROOM_FOR_RECORDS {
+            self.records.clear();
+            // This fails only while the thread is ending.
+            _ = SPARE_RECORDS.try_with(|spare| spare.set(std::mem::take(&mut self.records)));
+        }
+    }
 }
 
 /// The input of the latest block.

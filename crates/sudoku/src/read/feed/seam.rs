@@ -37,12 +37,12 @@ pub(super) struct Ahead<'a> {
     stretch: Stretch<'a>,
 }
 
-/// Parses a block from its seam on, with lines numbered from 0; `None` if it shows no seam.
+/// Parses a block from its seam on into the empty `records`, with lines numbered from 0; `None` if it shows no seam.
 pub(super) fn parse_ahead<'a>(
     layout: &InputLayout,
     block: &'a [u8],
     after: After,
-    expected: usize,
+    records: VecDeque<PuzzleRecord>,
 ) -> Option<Ahead<'a>> {
     let first_line = memchr::memchr(b'\n', block).filter(|_| after != After::End)? + 1;
     let (seam, evidence) = match layout.entry {
@@ -56,8 +56,7 @@ pub(super) fn parse_ahead<'a>(
             (evidence - trial.scan.rest.len(), evidence)
         }
     };
-    let mut stretch = Stretch::new(&block[seam..], 0, after);
-    stretch.records.reserve(expected);
+    let mut stretch = Stretch { records, ..Stretch::new(&block[seam..], 0, after) };
     (layout.parse)(&mut stretch).ok()?;
     Some(Ahead { seam, evidence, stretch })
 }
