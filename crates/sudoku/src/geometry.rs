@@ -10,6 +10,8 @@ pub(crate) struct Geometry {
     pub size: usize,
     /// The cells of each unit.
     pub units: Vec<Vec<u16>>,
+    /// For each cell, its units. Repeats fill the places of the diagonals that it is not on.
+    pub units_of: Vec<[u8; 5]>,
     /// For each cell, its units as a bit set.
     pub unit_sets: Vec<u128>,
     /// For each cell, the other cells of its units.
@@ -50,6 +52,8 @@ impl Geometry {
                 .collect::<Vec<_>>()
         };
 
+        let units_of = units_of.iter().map(|own| std::array::from_fn(|at| own[at % own.len()])).collect();
+
         let unit_count = 3 * size + if shape.has_diagonals() { 2 } else { 0 };
         let units: Vec<Vec<u16>> = (0..unit_count).map(|unit| cells_in(1 << unit)).collect();
         let mut peers: Vec<Vec<u16>> = unit_sets.iter().map(|&units| cells_in(units)).collect();
@@ -68,7 +72,7 @@ impl Geometry {
         let crossings = (0..unit_count)
             .map(|here| (0..unit_count).filter_map(|there| crossing(here, there)).collect())
             .collect();
-        Self { size, units, unit_sets, peers, crossings }
+        Self { size, units, units_of, unit_sets, peers, crossings }
     }
 
     /// The digits, as bits from 0, that the filled cells around `cell` do not rule out.

@@ -14,6 +14,9 @@ struct Candidate {
     puzzle: Grid,
     solution: Grid,
     clues: usize,
+    geometry: &'static Geometry,
+    /// For each unit, the digits that it has lost, as bits from 1.
+    lost: Vec<u32>,
     /// It stops at this many clues.
     fewest_clues: usize,
     /// The orbits still to be tried, last first.
@@ -47,6 +50,7 @@ impl Generator {
         solver: &mut GridSolver,
         run: &Run,
     ) -> Result<Vec<Verdict>, Stop> {
+        let geometry = Geometry::of(self.shape);
         let start = |number| {
             let mut random = Random::new(run.heuristics().seed).fork(number);
             let solution = random_solution(self.shape, &mut random, run)?;
@@ -61,31 +65,31 @@ impl Generator {
                 puzzle: solution.clone(),
                 solution,
                 clues: self.shape.cells(),
+                geometry,
+                lost: vec![0; geometry.units.len()],
                 untried,
                 is_too_hard: false,
             })
         };
         let mut candidates = numbers.map(start).collect::<Result<Vec<_>, Stop>>()?;
         loop {
-            let mut doubts: Vec<(&mut Candidate, &[usize])> = candidates
-                .iter_mut()
-                .filter_map(|candidate| {
-                    self.remove_until_in_doubt(candidate, orbits).map(|orbit| (candidate, orbit))
-                })
-                .collect();
+            let mut doubts = Vec::with_capacity(candidates.len());
+            for candidate in &mut candidates {
+                if let Some(orbit) = self.remove_until_in_doubt(candidate, orbits) {
+                    doubts.push((candidate, orbit));
+                }
+            }
             if doubts.is_empty() {
                 break;
             }
             // A second solution must differ from the first in a cell that was just removed.
-            let queries: Vec<Query<'_>> = doubts
-                .iter()
-                .flat_map(|(candidate, orbit)| {
-                    orbit.iter().map(|&cell| Query {
-                        grid: &candidate.puzzle,
-                        ban: Some((cell, usize::from(candidate.solution.cells[cell]) - 1)),
-                    })
-                })
-                .collect();
+            let mut queries = Vec::with_capacity(doubts.len());
+            for (candidate, orbit) in &doubts {
+                for &cell in *orbit {
+                    let digit = usize::from(candidate.solution.cells[cell]) - 1;
+                    queries.push(Query { grid: &candidate.puzzle, ban: Some((cell, digit)) });
+                }
+            }
             let mut verdicts = solver.has_solutions(&queries, run)?.into_iter();
             for (candidate, orbit) in &mut doubts {
                 for verdict in verdicts.by_ref().take(orbit.len()) {
@@ -114,7 +118,6 @@ impl Generator {
         candidate: &mut Candidate,
         orbits: &'a [Vec<usize>],
     ) -> Option<&'a [usize]> {
-        let geometry = Geometry::of(self.shape);
         // On large grids, minimal puzzles that need no guessing are too rare to wait for.
         let ceiling = Some(self.hardest())
             .filter(|&difficulty| difficulty < Difficulty::Guessing && self.shape.size() > 9);
@@ -124,10 +127,8 @@ impl Generator {
             if candidate.clues < candidate.fewest_clues + orbit.len() {
                 continue;
             }
-            orbit.iter().for_each(|&cell| candidate.puzzle.cells[cell] = 0);
-            candidate.clues -= orbit.len();
-            if orbit.iter().all(|&cell| geometry.free_digits(&candidate.puzzle.cells, cell).is_power_of_two())
-            {
+            candidate.remove(orbit);
+            if orbit.iter().all(|&cell| candidate.has_one_option(cell)) {
                 continue;
             }
             match ceiling {
@@ -141,10 +142,30 @@ impl Generator {
 }
 
 impl Candidate {
+    fn remove(&mut self, orbit: &[usize]) {
+        for &cell in orbit {
+            let digit = std::mem::take(&mut self.puzzle.cells[cell]);
+            self.clues -= 1;
+            for &unit in &self.geometry.units_of[cell] {
+                self.lost[usize::from(unit)] |= 1 << digit;
+            }
+        }
+    }
+
     fn restore(&mut self, orbit: &[usize]) {
         for &cell in orbit {
+            let digit = self.solution.cells[cell];
             self.clues += usize::from(self.puzzle.cells[cell] == 0);
-            self.puzzle.cells[cell] = self.solution.cells[cell];
+            self.puzzle.cells[cell] = digit;
+            for &unit in &self.geometry.units_of[cell] {
+                self.lost[usize::from(unit)] &= !(1 << digit);
+            }
         }
+    }
+
+    /// Whether only one digit is missing from all the units of a blank cell.
+    fn has_one_option(&self, cell: usize) -> bool {
+        let units = self.geometry.units_of[cell].iter();
+        units.fold(u32::MAX, |options, &unit| options & self.lost[usize::from(unit)]).is_power_of_two()
     }
 }

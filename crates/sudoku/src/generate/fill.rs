@@ -50,12 +50,18 @@ impl Default for Classic {
 }
 
 impl Classic {
-    fn units(cell: usize) -> [usize; 3] {
-        [cell / 9, cell % 9, cell / 27 * 3 + cell % 9 / 3]
-    }
+    /// The row, column and box of each cell.
+    const UNITS: [[usize; 3]; 81] = {
+        let (mut units, mut cell) = ([[0; 3]; 81], 0);
+        while cell < 81 {
+            units[cell] = [cell / 9, cell % 9, cell / 27 * 3 + cell % 9 / 3];
+            cell += 1;
+        }
+        units
+    };
 
     fn toggle(&mut self, cell: usize, digit: usize) {
-        for (used, unit) in self.used.iter_mut().zip(Self::units(cell)) {
+        for (used, unit) in self.used.iter_mut().zip(Self::UNITS[cell]) {
             used[unit] ^= u16::single(digit);
         }
     }
@@ -70,7 +76,7 @@ impl Problem for Classic {
     }
 
     fn values(&self, cell: usize) -> u16 {
-        self.used.iter().zip(Self::units(cell)).fold(u16::below(9), |free, (used, unit)| free & !used[unit])
+        self.used.iter().zip(Self::UNITS[cell]).fold(u16::below(9), |free, (used, unit)| free & !used[unit])
     }
 
     fn assign(&mut self, cell: usize, digit: usize) -> bool {
