@@ -14,7 +14,7 @@ const NODE_STEPS: u64 = 25;
 
 /// A part that needs a search. Its ranges are in the walker's lists of those names.
 #[derive(Clone, Default)]
-struct Part {
+struct Subproblem {
     members: Range<usize>,
     /// Empty if there was no room for it.
     key: Range<usize>,
@@ -32,7 +32,7 @@ enum Phase {
 
 /// A part that is being counted.
 struct OpenPart {
-    part: Part,
+    part: Subproblem,
     phase: Phase,
     /// The value in force.
     value: usize,
@@ -57,7 +57,7 @@ pub(super) struct Walker<'a> {
     random: Random,
     /// The first stands for the whole problem, and has no value.
     frames: Vec<OpenPart>,
-    parts: Vec<Part>,
+    parts: Vec<Subproblem>,
     /// Each part lies within the part that it came from.
     members: Vec<usize>,
     keys: Key,
@@ -87,7 +87,7 @@ impl<'a> Walker<'a> {
             gathered: Vec::new(),
             undivided: Vec::new(),
         };
-        walker.open(Part { members: 0..walker.members.len(), ..Part::default() }, Phase::Settle);
+        walker.open(Subproblem { members: 0..walker.members.len(), ..Subproblem::default() }, Phase::Settle);
         walker
     }
 
@@ -145,7 +145,7 @@ impl<'a> Walker<'a> {
         self.frames.last_mut().expect("the first frame stays")
     }
 
-    fn open(&mut self, part: Part, phase: Phase) {
+    fn open(&mut self, part: Subproblem, phase: Phase) {
         let (first_part, marks) = (self.parts.len(), (self.keys.bytes.len(), self.values.len()));
         self.frames.push(OpenPart {
             part,
@@ -223,7 +223,7 @@ impl<'a> Walker<'a> {
             match finding {
                 Finding::Count(count) => product *= count,
                 Finding::BranchOn(member) => {
-                    parts.push(Part {
+                    parts.push(Subproblem {
                         members: place,
                         key: key_start..keys.bytes.len(),
                         member,
