@@ -1,7 +1,7 @@
 //! Comparing heuristics.
 
-use backtrail::Goal;
 use backtrail::lab::{Case, Comparison, Strategy};
+use backtrail::{Goal, Instance};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -39,14 +39,18 @@ pub fn compare(
     if let Some(nodes) = plan.node_limit {
         comparison = comparison.node_limit(nodes);
     }
+    let mut keywords = Vec::new();
     for (name, settings) in strategies {
         let settings = Keywords::from_keywords(&settings)?.alone_by_default();
         let strategy = Strategy::new(name, settings.search());
         comparison = comparison.strategy(if settings.adapts() { strategy.adaptive() } else { strategy });
+        keywords.push(settings);
     }
     watch.run(py, 1, || {
         for (name, size, problem) in &cases {
-            let case = Case::new(name, problem.get().instance(&Keywords::default(), goal, &watch)?);
+            let instance = problem.get().instance(&Keywords::default(), goal, &watch)?;
+            keywords.iter().try_for_each(|own| own.check(&|ability| instance.can(ability), goal))?;
+            let case = Case::new(name, instance);
             comparison = comparison.case(if let Some(size) = size { case.size(*size) } else { case });
         }
         let report =

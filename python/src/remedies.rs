@@ -6,17 +6,22 @@ pub fn in_python_terms(message: &Message) -> String {
     message.render(&|remedy| format!("`{}`", as_keyword(remedy)))
 }
 
+/// [`in_python_terms`] for Sudoku, whose settings for whole files have no keyword, and are left to the command.
+pub fn in_sudoku_terms(message: &Message) -> String {
+    message.render(&|remedy| match remedy.setting {
+        "boxes" | "first_cell" | "format" | "solution_column" => {
+            format!("`backtrail sudoku solve FILE {}`", backtrail_command::as_flag(remedy))
+        }
+        _ => format!("`{}`", as_keyword(remedy)),
+    })
+}
+
 fn as_keyword(remedy: &Remedy) -> String {
-    let is_graph_format = matches!(&remedy.advice, Advice::Word(word) if ["edges", "adjacency", "matrix"].contains(&word.as_str()));
     let keyword = match remedy.setting {
         // The library's task is our function, and it only ever suggests this one.
-        "new" => return "sudoku.solve".to_owned(),
+        "task" => return "sudoku.solve".to_owned(),
+        // The library suggests columns of the text that it was given, which need not be those of the user's table.
         "columns" => return "columns=(one, other)".to_owned(),
-        "format" if is_graph_format => "format",
-        // The settings for whole files of Sudokus have no keyword, and are left to the command.
-        "boxes" | "first_cell" | "format" | "solution_column" => {
-            return format!("backtrail sudoku solve FILE {}", backtrail_command::as_flag(remedy));
-        }
         "rule" => "variant",
         "techniques" => "technique",
         setting => setting,

@@ -94,19 +94,21 @@ impl Keywords {
 
     /// Refuses to force a technique that the problem lacks, or that is of no use for the goal.
     pub fn check(&self, can: &dyn Fn(Ability) -> bool, goal: Goal) -> PyResult<()> {
-        let (learns, caches) = (self.learn == Some(Switch::On), self.cache == Some(Switch::On));
-        let (keyword, reason) = if learns && !goal.wants_one() {
-            ("learn", "it is for a search for one solution")
-        } else if learns && !can(Ability::Learn) {
-            ("learn", "this problem does not learn from its dead ends")
-        } else if caches && goal != Goal::Count {
-            ("cache", "only a count uses a cache")
-        } else if caches && !can(Ability::Cache) {
-            ("cache", "this problem has no cache")
-        } else {
-            return Ok(());
-        };
-        Err(bad_input(format!("`{keyword}=\"on\"` has no effect here, since {reason}; drop it")))
+        for (keyword, switch, ability) in
+            [("learn", self.learn, Ability::Learn), ("cache", self.cache, Ability::Cache)]
+        {
+            if switch != Some(Switch::On) {
+                continue;
+            }
+            if let Some(reason) =
+                ability.misses(goal).or_else(|| (!can(ability)).then(|| ability.if_lacking()))
+            {
+                return Err(bad_input(format!(
+                    "`{keyword}=\"on\"` has no effect here, since {reason}; drop it"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// As [`check`](Self::check), and also refuses heuristics that do not suit the instance.

@@ -1,10 +1,11 @@
 //! A search that runs a little ahead of whoever takes its solutions, and waits for them.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, PoisonError};
 
 use backtrail::Goal;
+use backtrail_engine::lock;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -67,7 +68,7 @@ impl Solutions {
             ));
         }
         without_gil(py, || {
-            let mut inbox = self.inbox.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut inbox = lock(&self.inbox);
             let (mut next, mut solutions) =
                 (inbox.end.take().or_else(|| self.watch.receive(&inbox.receiver)), Vec::new());
             while let Some(message) = next {

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use backtrail::{Message, Monitor, Stop};
+use backtrail_engine::lock;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -46,7 +47,7 @@ pub struct PythonLink {
 impl PythonLink {
     /// Ends the search, so that the exception is raised in its place.
     fn fail(&self, exception: PyErr) {
-        self.exception.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(exception);
+        lock(&self.exception).get_or_insert(exception);
         self.monitor.cancel();
     }
 
@@ -61,7 +62,7 @@ impl PythonLink {
     }
 
     pub fn raise(&self) -> PyResult<()> {
-        self.exception.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+        lock(&self.exception).take().map_or(Ok(()), Err)
     }
 
     /// The next message, or `None` if there will be no more. The GIL must not be held.

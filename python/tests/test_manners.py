@@ -185,6 +185,8 @@ def test_forcing_a_technique_that_cannot_act_is_an_error():
         bt.sat.solve([[1, 2]], cache="on")
     with pytest.raises(ValueError, match="has no cache"):
         bt.sudoku.count(["." * 16], cache="on")
+    with pytest.raises(ValueError, match="does not learn"):
+        bt.compare(bt.queens.problem(6), learn="on")
     assert bt.sat.count([[1, 2]], cache="on") == 3
     assert bt.sat.solve([[1]], learn="on") is not None
 

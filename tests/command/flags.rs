@@ -22,6 +22,7 @@ fn inputs() -> TempDir {
         ("problem.dlx", "a b\na\nb\n"),
         ("maze.txt", "S..\n...\n..G\n"),
         ("model.fzn", "var 1..2: x :: output_var;\nsolve satisfy;\n"),
+        ("best.fzn", "var 1..2: x :: output_var;\nsolve minimize x;\n"),
         ("puzzles.txt", &format!("{PUZZLE}\n")),
         ("puzzles.csv", &format!("puzzle,solution\n{PUZZLE},{SOLUTION}\n")),
         ("guesses.csv", &format!("puzzle,guess\n{PUZZLE},{SOLUTION}\n")),
@@ -45,6 +46,14 @@ const REFUSED: &[(&str, &[&str], &str)] = &[
     ("queens 6 --first --restarts lds", &["--seed 1"], "nothing is chosen at random"),
     ("queens 6 --engine generic", &["--isa portable"], "general engine"),
     ("queens 6 --order static", &["--isa portable"], "general engine"),
+    ("queens 6 --first", &["--engine generic"], "only one engine"),
+    ("queens 6", &["--tree-nodes 9"], "no tree"),
+    ("queens 6 --shard 0/2 --checkpoint new", &["--seed 1"], "as an empty file"),
+    ("cover problem.dlx", &["--engine generic"], "only one engine"),
+    ("sat problem.cnf --learn on", &["--order static"], "drop --order to keep that search"),
+    ("sat shown.cnf --count --memory 1M", &["--engine generic"], "projected"),
+    ("fzn model.fzn --count", &["--intermediate"], "no solutions"),
+    ("fzn best.fzn", &["--restarts luby"], "objective"),
     ("magic 3", &["--learn auto"], "does not learn"),
     ("magic 3", &["--memory 1M"], "nothing is learned"),
     ("magic 3", &["--isa portable"], "no vector kernel"),
@@ -227,6 +236,9 @@ fn help_lists_only_the_flags_that_can_act() {
         assert!(listed.split(' ').all(|flag| flags.contains(flag)), "{subcommand}: {flags:?}");
         assert!(!left_out.split(' ').any(|flag| flags.contains(flag)), "{subcommand}: {flags:?}");
     }
+    let says = |subcommand, words| help(&shell_words(subcommand), "-h", None).contains(words);
+    assert!(says("sudoku generate", "html") && !says("sudoku verify", "html"));
+    assert!(says("magic", "The number of rows"));
 }
 
 /// Adds the setting of each `Remedy::word("setting", ..)` or the like in the sources under `path`.
@@ -236,7 +248,12 @@ fn add_settings(path: &Path, settings: &mut BTreeSet<String>) {
             add_settings(&entry.unwrap().path(), settings);
         }
     } else if path.extension().is_some_and(|ending| ending == "rs") {
-        for after in fs::read_to_string(path).unwrap().split("Remedy::").skip(1) {
+        let source = fs::read_to_string(path).unwrap();
+        for (end, _) in source.match_indices("].map(Remedy::setting)") {
+            let list = source[..end].rsplit('[').next().unwrap();
+            settings.extend(list.split('"').skip(1).step_by(2).map(str::to_owned));
+        }
+        for after in source.split("Remedy::").skip(1) {
             let arguments = after.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
             let quoted = arguments.strip_prefix('(').and_then(|rest| rest.trim_start().strip_prefix('"'));
             settings.extend(quoted.and_then(|rest| rest.split('"').next()).map(str::to_owned));
@@ -267,5 +284,8 @@ fn a_remedy_is_a_flag_and_users_text_that_looks_like_one_is_left_alone() {
     ran.is(2, "").says("`.size(3)`");
     assert!(!ran.err.contains("--size"), "{ran:?}");
 
+    run_with(Path::new("."), &["cover"], "a,b,my cost\n1,0,2.5\n0,1,3.5\n")
+        .is(2, "")
+        .says("--ignore 'my cost'");
     run("sudoku generate 1 --size 25").is(2, "").says("ask for --clues 300");
 }

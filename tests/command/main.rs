@@ -1,5 +1,6 @@
 //! Tests of the real binary: its output, its exit codes and its files.
 
+mod abilities;
 mod collections;
 mod contract;
 mod events;

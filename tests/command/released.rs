@@ -1,6 +1,6 @@
 //! What version 0.1.0 (commit 017a3fd) promised: its checkpoints, flags, JSON keys and exit codes.
 //!
-//! The checkpoints and `answers.txt` in `tests/fixtures/released` were written by that version. Never write them
+//! The checkpoints and `answers.txt` in `tests/fixtures/released` were written by that version, unless a test names another. Never write them
 //! again with a later one; where the changelog renames a key, rename it by hand.
 
 use std::fs;
@@ -64,6 +64,42 @@ fn unfinished_checkpoints_resume_to_the_exact_count() {
         ran.is(0, &format!("{count}\n")).says("came from the checkpoint");
         run_in(&folder, &merge).is(0, &ran.out);
     }
+}
+
+/// Commit ccf50a5 wrote these checkpoints, with flags that it ignored but put into their fingerprints.
+#[test]
+fn a_run_that_has_begun_keeps_its_idle_flags() {
+    let folder = fixtures();
+    for (name, line, code, out) in [
+        ("sat-cached", "sat clauses.cnf --count --cache on --propagate units", 0, "597606\n"),
+        ("colour-cached", "color graph.col -k 4 --count --cache on --propagate none", 0, "4896480\n"),
+        ("sat-projected", "sat shown.cnf --count --propagate units", 0, "6\n"),
+        (
+            "queens-idle",
+            "queens 11 --engine generic --memory 1M --isa portable --seed 3 --learn off",
+            0,
+            "2680\n",
+        ),
+        ("effort", "sudoku verify solved.csv --effort --json -o effort.jsonl", 4, ""),
+        ("verified", "sudoku verify solved.csv --propagate none -o verified.txt", 4, ""),
+    ] {
+        run_in(&folder, &format!("{line} --checkpoint {name}.checkpoint")).is(code, out);
+        run_in(&folder, &format!("{line} --checkpoint new")).is(2, "").says("has no effect here");
+    }
+}
+
+/// Commit ccf50a5 ran shard 1.
+#[test]
+fn a_late_shard_can_have_the_idle_flags_of_the_others() {
+    let folder = fixtures();
+    let line = "sat clauses.cnf --count --cache on --propagate units --shard 0/2 --checkpoint";
+    run_in(&folder, &format!("{line} share-{{shard}}.checkpoint")).is(0, "shard 0/2: subtotal 597606\n");
+    run_in(&folder, "merge share-0.checkpoint share-1.checkpoint").is(0, "597606\n");
+
+    run_in(&folder, &format!("{line} late")).is(2, "").says("as an empty file");
+    fs::write(folder.path().join("late"), "").unwrap();
+    run_in(&folder, &format!("{line} late")).is(0, "shard 0/2: subtotal 597606\n");
+    run_in(&folder, "merge late share-1.checkpoint").is(0, "597606\n");
 }
 
 // Each entry is a flag and perhaps its value. A bar separates the spellings of the one, and the choices for the other.

@@ -54,12 +54,12 @@ pub enum Error {
         reason: String,
     },
     /// Two shards were given one file.
-    #[error("{}: {cause} give each shard its own file", path.display())]
+    #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     SharedFile {
         /// The file.
         path: PathBuf,
-        /// Who has it, and any other remedy.
+        /// Who has it, and the remedies.
         cause: String,
     },
     /// Two files have different counts for one unit.

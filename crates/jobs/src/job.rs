@@ -17,8 +17,10 @@ pub struct Job {
     pub(super) save_every: Duration,
 }
 
+/// How much of the work a job does.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Share {
+#[allow(missing_docs)]
+pub enum Share {
     Whole,
     Shard(Shard),
     Unit(u64),
@@ -71,6 +73,12 @@ impl Job {
     /// problems are told apart only by the top of their trees and a few paths to the bottom.
     pub fn name(self, name: &str) -> Self {
         Self { name: Some(name.replace(char::is_control, " ")), ..self }
+    }
+
+    /// How much of the work it does.
+    #[doc(hidden)]
+    pub fn share(&self) -> Share {
+        self.share
     }
 
     /// What its checkpoint calls the work, if it has one that can be read.

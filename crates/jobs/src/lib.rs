@@ -5,6 +5,9 @@
 //! All of it works for any [`Instance`](backtrail_engine::Instance), your own [`Problem`](backtrail_engine::Problem) included.
 //! `docs/large-runs.md` has the file format.
 //!
+//! Start reading at `job.rs`, and then at `count/mod.rs`. `file` has the stored formats, and `transcript` resumes
+//! the output of a batch.
+//!
 //! ```
 //! use backtrail::Search;
 //! use backtrail::jobs::{self, Job, Shard};
@@ -21,9 +24,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Start reading at `job.rs`, and then at `count/mod.rs`. `file` has the stored formats, and `transcript` resumes
-// the output of a batch.
-
 mod count;
 mod error;
 mod estimate;
@@ -38,6 +38,8 @@ pub use count::Tally;
 pub use error::Error;
 pub use estimate::{Estimate, Interval, estimate};
 pub use job::Job;
+#[doc(hidden)]
+pub use job::Share;
 pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
 pub use transcript::Transcript;

@@ -7,7 +7,7 @@ use backtrail::{Search, Stop};
 use serde_json::{Value, json};
 
 use super::rows::{GivenRows, GridColumn, SharedRules};
-use crate::remedies::in_python_terms;
+use crate::remedies::in_sudoku_terms;
 
 /// What is asked of each row.
 pub struct RowQuestion {
@@ -126,7 +126,7 @@ impl RowQuestion {
             _ => answer.score().map(|score| {
                 json!([
                     score.is_valid,
-                    score.fault.as_ref().map(in_python_terms),
+                    score.fault.as_ref().map(in_sudoku_terms),
                     score.cells.right,
                     score.cells.total,
                     score.blanks.right,

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use crate::remedies::in_python_terms;
+use crate::remedies::in_sudoku_terms;
 use crate::watch::bad_input;
 
 /// A grid and how its digits were spelled, or why a row is none.
@@ -102,10 +102,10 @@ impl SharedRules {
         let options = self.options.clone().unwrap_or_default().variants(true).diagonals(self.has_diagonals);
         let options = self.rules.iter().copied().fold(options, ReadOptions::rule);
         let mut reader = Reader::new(Input::from_bytes("text", text), &options)
-            .map_err(|error| in_python_terms(error.message()))?;
+            .map_err(|error| in_sudoku_terms(error.message()))?;
         match (reader.next(), reader.symbols(), reader.next()) {
             (Some(Ok(grid)), symbols, None) => Ok((grid, symbols)),
-            (Some(Err(error)), ..) => Err(in_python_terms(error.message())),
+            (Some(Err(error)), ..) => Err(in_sudoku_terms(error.message())),
             _ => Err("the text is not exactly one puzzle; put each in a row of its own".to_owned()),
         }
     }

@@ -12,7 +12,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{GivenFlags, GraphFlags, SolveFlags, needs, values};
+use crate::flags::{GivenFlags, GraphFlags, SolveFlags, values};
 use crate::session::{Session, Style, verify};
 use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
@@ -52,7 +52,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        needs::check(given, Colouring::ABILITIES, mode.goal())?;
+        self.solve.common.check(given, Colouring::ABILITIES, mode.goal())?;
         settings.choose_format(self.format.map(|format| match format {
             FormatFlag::Lines => FileFormat::Text,
             FormatFlag::Csv => FileFormat::Csv,

@@ -8,7 +8,7 @@ use backtrail_problems::cover::{Cover, CoverFormat, CoverReader};
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{GivenFlags, HeaderFlags, InputFlags, SolveFlags, needs, values};
+use crate::flags::{GivenFlags, HeaderFlags, InputFlags, SolveFlags, values};
 use crate::session::{Session, Style};
 use crate::terminal::text::counted;
 
@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, settings) = self.solve.resolve(Goal::First)?;
-        needs::check(given, Cover::ABILITIES, mode.goal())?;
+        self.solve.common.check(given, Cover::ABILITIES, mode.goal())?;
         let mut reader = CoverReader::default().format(self.input_format).header(self.header.has_header());
         for what in &self.ignore {
             reader = reader.ignore(what);

@@ -6,7 +6,7 @@ use backtrail_problems::sat::{Class, Formula, SyntaxError};
 use serde_json::{Value, json};
 
 use crate::exit::Exit;
-use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
+use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags};
 use crate::session::{Session, Style};
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub fn parse(text: &str, input: &InputFlags) -> Result<Formula> {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        needs::check(given, Formula::ABILITIES, mode.goal())?;
+        self.solve.common.check(given, Formula::ABILITIES, mode.goal())?;
         if self.text == "-" {
             settings = settings.reading("-");
         } else {

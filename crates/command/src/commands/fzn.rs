@@ -10,7 +10,7 @@ use backtrail_model::flatzinc::FlatZinc;
 use backtrail_model::{LIMIT, Solution};
 
 use crate::exit::Exit;
-use crate::flags::{GivenFlags, InputFlags, JOB_FLAGS, SolveFlags, needs};
+use crate::flags::{GivenFlags, InputFlags, SolveFlags};
 use crate::session::{LastWords, Mode, Session, Style, limited, verify};
 use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// With an objective, print each solution that beats those before it
-    #[arg(short, long, conflicts_with = "count", conflicts_with_all = JOB_FLAGS)]
+    #[arg(short, long)]
     intermediate: bool,
     /// Ignore the file's search annotations, and branch by --order dom-wdeg
     #[arg(short, long, conflicts_with = "order", hide_short_help = true)]
@@ -50,7 +50,10 @@ pub struct Args {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        needs::check(given, FlatZinc::ABILITIES, mode.goal())?;
+        self.solve.common.check(given, FlatZinc::ABILITIES, mode.goal())?;
+        if mode.goal() == Goal::Count {
+            given.refuse(&["--intermediate"], "a count prints no solutions; drop it")?;
+        }
         settings.timeout =
             settings.timeout.or(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis));
         if self.free_search {
@@ -58,7 +61,7 @@ impl Args {
         }
         let speaks_flatzinc = settings.format == FileFormat::Text && mode.goal() != Goal::Count;
         ensure!(
-            speaks_flatzinc || !self.statistics,
+            speaks_flatzinc || !self.statistics || given.resumes(),
             "--statistics writes FlatZinc comments, which this output cannot hold; use --stats"
         );
         settings.unanswered.text = speaks_flatzinc.then_some("=====UNKNOWN=====");
@@ -80,6 +83,12 @@ impl Args {
                 Mode::Count { limit: Some(0) } => Mode::Count { limit: None },
                 mode => mode,
             };
+            if model.sense().is_some() && mode.goal() != Goal::Any {
+                given.refuse(
+                    &["--restarts"],
+                    "it is for a search for one solution, and the model has an objective; drop it",
+                )?;
+            }
             let mut transcript = FlatZincWriter { session, model: &model, objective: None };
             let outcome = match mode {
                 Mode::One(goal) if speaks_flatzinc => transcript.one(goal)?,

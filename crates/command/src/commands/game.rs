@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use backtrail_engine::Goal;
-use backtrail_problems::game::{GameTree, MAX_PLIES, Mnk, Value};
+use backtrail_problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
 use clap::{Subcommand, value_parser};
 use serde_json::json;
 
@@ -58,21 +58,21 @@ impl Command {
         if !is_count {
             needs::check_without_backtracker(given, "without --count a position is analysed by alpha-beta")?;
         }
-        needs::check(given, GameTree::<Mnk>::ABILITIES, Goal::Count)?;
+        args.common.check(given, GameTree::<Mnk>::ABILITIES, Goal::Count)?;
         if !is_count {
             return Session::run(&args.common.settings()?, |session| analyse(session, &position, args.depth));
         }
         let (mut mode, settings) = args.common.resolve(&args.job, Mode::Count { limit: None })?;
-        if let Mode::Job(job, share) = mode {
+        if let Mode::Job(job) = mode {
             let name = format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default());
-            mode = Mode::Job(job.name(name.trim_end()), share);
+            mode = Mode::Job(job.name(name.trim_end()));
         }
-        Session::run(&settings, |session| session.count(&position.games(), &mode))
+        Session::run(&settings, |session| session.count(&GameTree::new(position), &mode))
     }
 }
 
 fn analyse(session: &Session<'_>, position: &Mnk, depth: Option<u32>) -> Result<Exit> {
-    let outcome = session.search(|search| position.analyse(depth, &search));
+    let outcome = session.search(|search| game::analyse(position, depth, &search));
     let Some(analysis) = outcome.so_far() else {
         if session.is_json() {
             session.json("", &outcome, json!({}))?;

@@ -18,7 +18,7 @@ const MAX_COUNT_ORDER: usize = 5;
 #[derive(clap::Args)]
 pub struct Args {
     /// The number of rows and of columns, up to 11
-    #[arg(value_name = "N", id = "size", hide_short_help = true)]
+    #[arg(value_name = "N", id = "size")]
     order: usize,
     /// The numbers to use, separated by commas or spaces; they may repeat or be negative [default: 1 to N*N]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true, value_parser = numbers)]
@@ -66,7 +66,7 @@ impl Args {
             magic = magic.unique()?;
         }
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        needs::check(given, &needs::abilities_of(&magic, Magic::ABILITIES), mode.goal())?;
+        self.solve.common.check(given, &needs::abilities_of(&magic, Magic::ABILITIES), mode.goal())?;
         let is_endless = self.order > MAX_COUNT_ORDER && self.numbers.is_none() && self.place.is_empty();
         ensure!(
             !is_endless

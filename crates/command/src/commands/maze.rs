@@ -41,7 +41,11 @@ impl Args {
         if self.shortest {
             needs::check_without_backtracker(given, "--shortest is found by a breadth-first search")?;
         }
-        needs::check(given, if self.hamiltonian { Tour::ABILITIES } else { Maze::ABILITIES }, mode.goal())?;
+        self.solve.common.check(
+            given,
+            if self.hamiltonian { Tour::ABILITIES } else { Maze::ABILITIES },
+            mode.goal(),
+        )?;
         settings.files.add_extra("--draw", self.draw.as_ref(), &[FileFormat::Text, FileFormat::Png]);
         Session::run(&settings.reading(&self.file), |session| {
             let maze = Maze::read(self.input.open(&self.file)?)?;
@@ -67,7 +71,7 @@ impl Args {
         session: &Session<'_>,
         mode: &Mode,
         maze: &Maze,
-        question: &impl Instance<Solution = Vec<usize>>,
+        question: &dyn Instance<Solution = Vec<usize>>,
         is_right: &(dyn Fn(&Vec<usize>) -> bool + Sync),
     ) -> Result<Exit> {
         let style = Style::<Vec<usize>> {

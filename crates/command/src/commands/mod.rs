@@ -1,5 +1,6 @@
 //! The subcommands: each turns its flags into a library call and its answer into text.
 
+mod catalogue;
 mod colour;
 mod compare;
 mod cover;
@@ -85,7 +86,10 @@ pub fn run(mut words: Vec<OsString>) -> Result<Exit> {
     }
     let matches = Cli::command().try_get_matches_from(&words).unwrap_or_else(|error| match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            let is_whole = words.iter().any(|word| word == "--help" || word == "help");
+            // Only the subcommands, which come first, can be `help`.
+            let mut subcommands = words.iter().skip(1).take(2);
+            let is_whole =
+                words.iter().any(|word| word == "--help") || subcommands.any(|word| word == "help");
             help::fitted(Cli::command(), is_whole).get_matches_from(&words)
         }
         _ => error.exit(),
@@ -100,7 +104,8 @@ fn suggest_placeholder(error: anyhow::Error, given: &GivenFlags) -> anyhow::Erro
     let could_help = given.has("--shard") && (is_one_name("--checkpoint") || is_one_name("--output"));
     match error.downcast_ref() {
         Some(shared @ jobs::Error::SharedFile { .. }) if could_help => {
-            message![shared.to_message(), format!(", with {PLACEHOLDER} in the name")].into()
+            message![shared.to_message(), format!(". In a name, {PLACEHOLDER} becomes the shard's number")]
+                .into()
         }
         _ => error,
     }

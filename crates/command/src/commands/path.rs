@@ -64,7 +64,7 @@ impl Args {
         }
         let abilities = if self.hamiltonian { Tour::ABILITIES } else { Journey::ABILITIES };
         // The longest path takes a search of the whole tree.
-        needs::check(given, abilities, if self.longest { Goal::All } else { mode.goal() })?;
+        self.solve.common.check(given, abilities, if self.longest { Goal::All } else { mode.goal() })?;
         let uses_weights = self.shortest || self.longest;
         ensure!(
             uses_weights || self.weight.is_none(),

@@ -52,7 +52,6 @@ fn value_lines(model: &[bool], width: usize) -> String {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        needs::check(given, Cnf::ABILITIES, mode.goal())?;
         settings.unanswered.text = mode.goal().wants_one().then_some("s UNKNOWN");
         if self.proof.is_some() {
             ensure!(
@@ -84,11 +83,12 @@ impl Args {
             let projection = cnf.projection().filter(|_| mode.goal() == Goal::Count);
             if projection.is_some() {
                 let reason = "a projected count always has a cache, and searches in its own way; drop it";
-                given.refuse(&[needs::HEURISTICS, needs::VIEWS].concat(), reason)?;
+                given.refuse(&[needs::HEURISTICS, needs::VIEWS, &["--engine"]].concat(), reason)?;
                 if given.value("--cache") == Some("off") {
                     given.refuse(&["--cache"], reason)?;
                 }
             }
+            self.solve.common.check(given, Cnf::ABILITIES, mode.goal())?;
             let projection = projection.map_or(String::new(), |shown| {
                 format!(", projected on {}", counted(shown.len(), "variable"))
             });

@@ -1,8 +1,16 @@
 //! The flags that the user typed, as opposed to those that only have their defaults.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
+use backtrail_jobs::Shard;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
+
+use super::PLACEHOLDER;
+
+/// Looking for the files of more shards than this would slow down the start of each.
+pub const MOST_SHARDS_TRIED: u64 = 1024;
 
 /// Each flag that was typed, by the name of its field, with its value.
 pub struct GivenFlags(Vec<(String, String)>);
@@ -37,13 +45,30 @@ impl GivenFlags {
         flags.iter().copied().find(|flag| self.has(flag))
     }
 
+    /// Whether the run has begun already: its checkpoint exists, or that of another of its shards.
+    pub fn resumes(&self) -> bool {
+        let Some(name) = self.value("--checkpoint").or(self.value("--resume")) else { return false };
+        let is_saved = |index: u64| Path::new(&name.replace(PLACEHOLDER, &index.to_string())).is_file();
+        match self.value("--shard").and_then(|shard| shard.parse::<Shard>().ok()) {
+            Some(shard) => is_saved(shard.index()) || (0..shard.count().min(MOST_SHARDS_TRIED)).any(is_saved),
+            None => Path::new(name).is_file(),
+        }
+    }
+
     /// Fails if any of these `flags` was typed. The `reason` says why it cannot act, and what to do.
+    ///
+    /// A run that [`resumes`](Self::resumes) keeps its flags, since even an idle one may be in its checkpoint's fingerprint.
     pub fn refuse(&self, flags: &[&str], reason: &str) -> Result<()> {
-        let Some(flag) = self.first_of(flags) else { return Ok(()) };
+        let Some(flag) = self.first_of(flags).filter(|_| !self.resumes()) else { return Ok(()) };
+        let late_shard = if self.has("--shard") && self.has("--checkpoint") {
+            ". If other shards have begun with it, keep it, and first make this shard's checkpoint as an empty file"
+        } else {
+            ""
+        };
         // A switch is named with its setting, since another setting of it may be welcome.
         match self.value(flag).filter(|_| matches!(flag, "--learn" | "--cache")) {
-            Some(value) => bail!("{flag} {value} has no effect here, since {reason}"),
-            None => bail!("{flag} has no effect here, since {reason}"),
+            Some(value) => bail!("{flag} {value} has no effect here, since {reason}{late_shard}"),
+            None => bail!("{flag} has no effect here, since {reason}{late_shard}"),
         }
     }
 }

@@ -8,7 +8,7 @@ use backtrail_jobs::{Job, Shard};
 use clap::Args;
 
 use super::values;
-use crate::session::{Mode, Portion};
+use crate::session::Mode;
 
 /// What stands for the shard's number in a file name.
 pub const PLACEHOLDER: &str = "{shard}";
@@ -101,11 +101,10 @@ impl JobFlags {
             return Ok(None);
         }
         let job = self.share.to_job()?;
-        Ok(Some(match (self.unit, self.part, self.share.shard) {
-            (Some(unit), Some(part), _) => Mode::Job(job.part(unit, part), Portion::Part { unit, part }),
-            (Some(unit), None, _) => Mode::Job(job.unit(unit), Portion::Unit(unit)),
-            (None, _, Some(shard)) if shard.count() > 1 => Mode::Job(job, Portion::Shard(shard)),
-            (None, ..) => Mode::Job(job, Portion::Whole),
-        }))
+        Ok(Some(Mode::Job(match (self.unit, self.part) {
+            (Some(unit), Some(part)) => job.part(unit, part),
+            (Some(unit), None) => job.unit(unit),
+            (None, _) => job,
+        })))
     }
 }

@@ -13,11 +13,11 @@ mod views;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use backtrail_engine::Goal;
+use backtrail_engine::{Ability, Goal, Run};
 use clap::Args;
 use serde_json::json;
 
-pub use self::given::GivenFlags;
+pub use self::given::{GivenFlags, MOST_SHARDS_TRIED};
 pub use self::goal::GoalFlags;
 pub use self::graph::GraphFlags;
 pub use self::input::{HeaderFlags, InputFlags};
@@ -86,6 +86,17 @@ impl CommonFlags {
         Ok(settings)
     }
 
+    /// A run that searches nothing, and only tells which techniques the engine would use with these flags.
+    pub fn preview(&self) -> Result<Run> {
+        let search = self.search.to_search()?.threads(1);
+        Ok(Run::start(&if self.views.is_set() { search.kernels(false) } else { search }))
+    }
+
+    /// Refuses a flag that cannot act on a problem with these `abilities`, in a search for this `goal`.
+    pub fn check(&self, given: &GivenFlags, abilities: &[Ability], goal: Goal) -> Result<()> {
+        needs::SearchRequest { given, abilities, goal, run: self.preview()? }.check()
+    }
+
     /// What `-o` names, with any `{shard}` still in it.
     pub fn output(&self) -> Option<&Path> {
         self.output.output.as_deref()
@@ -99,7 +110,7 @@ impl CommonFlags {
         let mode = long_run.unwrap_or(plain);
         settings.unanswered.fields = match mode {
             Mode::One(_) => json!({ "solution": null }),
-            Mode::List { .. } | Mode::Count { .. } | Mode::Job(..) => json!({ "at_least": "0" }),
+            Mode::List { .. } | Mode::Count { .. } | Mode::Job(_) => json!({ "at_least": "0" }),
             Mode::Estimate(_) => json!({}),
         };
         if mode.goal() == Goal::Count {

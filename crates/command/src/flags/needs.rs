@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 use backtrail_engine::Ability::{self, *};
-use backtrail_engine::{Goal, Instance};
+use backtrail_engine::{Goal, Instance, Order, Restarts, Run, Switch, ValueOrder};
 
 use super::GivenFlags;
 
@@ -14,33 +14,27 @@ pub const HEURISTICS: &[&str] = &["--order", "--values", "--restarts", "--propag
 /// The flags that show its search.
 pub const VIEWS: &[&str] = &["--tree", "--trace", "--watch", "--tree-nodes", "--speed"];
 
-const NO_SEARCH: &str = "this takes no search";
-const FOR_ONE_SOLUTION: &str =
-    "it is for a search for one solution, as with --first; ask for that, or drop it";
+const SPECIAL_ENGINES: &[Ability] = &[Reduce, SolveByKernel, CountByKernel, Learn, Cache];
 
-/// Flags, the abilities of which they need one, and what is so if there is none.
-const NEEDS: [(&[&str], &[Ability], &str); 9] = [
-    (HEURISTICS, &[Backtrack], NO_SEARCH),
-    (VIEWS, &[Backtrack], NO_SEARCH),
-    (&["--node-limit", "--puzzle-timeout"], &[Backtrack], NO_SEARCH),
-    (&["--seed"], &[Backtrack, Random], "nothing is chosen at random"),
-    (&["--learn"], &[Learn], "this problem does not learn from its dead ends"),
-    (&["--cache"], &[Cache], "this problem has no cache"),
-    (&["--memory"], &[Learn, Cache, KeepLists], "nothing is learned, cached or listed"),
-    (&["--isa"], &[SolveByKernel, CountByKernel], "no vector kernel runs"),
-    (
-        &["--engine"],
-        &[SolveByKernel, CountByKernel, Reduce, Learn, Cache],
-        "there is only one engine for this",
-    ),
+/// Flags, and the abilities of which they need one. The first of those words the refusal.
+const NEEDS: [(&[&str], &[Ability]); 9] = [
+    (HEURISTICS, &[Backtrack]),
+    (VIEWS, &[Backtrack]),
+    (&["--node-limit", "--puzzle-timeout"], &[Backtrack]),
+    (&["--seed"], &[Random, Backtrack]),
+    (&["--learn"], &[Learn]),
+    (&["--cache"], &[Cache]),
+    (&["--memory"], &[KeepLists, Learn, Cache]),
+    (&["--isa"], &[SolveByKernel, CountByKernel]),
+    (&["--engine"], SPECIAL_ENGINES),
 ];
 
 /// The flags that never act on a problem with these `abilities`, each with the reason.
 pub fn idle_flags(abilities: &[Ability]) -> Vec<(&'static str, &'static str)> {
     let mut idle = Vec::new();
-    for (flags, needed, reason) in NEEDS {
+    for (flags, needed) in NEEDS {
         if !needed.iter().any(|ability| abilities.contains(ability)) {
-            idle.extend(flags.iter().map(|&flag| (flag, reason)));
+            idle.extend(flags.iter().map(|&flag| (flag, needed[0].if_lacking())));
         }
     }
     idle
@@ -51,16 +45,7 @@ pub fn abilities_of(instance: &impl Instance, abilities: &[Ability]) -> Vec<Abil
     abilities.iter().copied().filter(|&ability| instance.can(ability)).collect()
 }
 
-/// Refuses a flag that cannot act on a problem with these `abilities`, in a search for this `goal`.
-pub fn check(given: &GivenFlags, abilities: &[Ability], goal: Goal) -> Result<()> {
-    check_techniques(given, abilities, goal)?;
-    if !goal.wants_one() {
-        given.refuse(&["--restarts"], FOR_ONE_SOLUTION)?;
-    }
-    SearchRequest { given, abilities, goal }.check()
-}
-
-/// The part of [`check`] that also holds where the flags list several searches, as those of `compare` do.
+/// The refusals that also hold where the flags list several searches, as those of `compare` do.
 pub fn check_techniques(given: &GivenFlags, abilities: &[Ability], goal: Goal) -> Result<()> {
     // `merge` tells the late shards of any count to do without a cache, since it cannot know whether there is one.
     let is_late_shard = given.value("--cache") == Some("off") && given.has("--shard") && goal == Goal::Count;
@@ -69,11 +54,11 @@ pub fn check_techniques(given: &GivenFlags, abilities: &[Ability], goal: Goal) -
             given.refuse(&[flag], &format!("{reason}; drop it"))?;
         }
     }
-    if !goal.wants_one() {
-        given.refuse(&["--learn"], FOR_ONE_SOLUTION)?;
+    if let Some(reason) = Learn.misses(goal) {
+        given.refuse(&["--learn"], &format!("{reason}, as with --first; ask for that, or drop it"))?;
     }
-    if goal != Goal::Count {
-        given.refuse(&["--cache"], "only a count uses a cache; add --count, or drop it")?;
+    if let Some(reason) = Cache.misses(goal) {
+        given.refuse(&["--cache"], &format!("{reason}; add --count, or drop it"))?;
     }
     Ok(())
 }
@@ -84,31 +69,48 @@ pub fn check_without_backtracker(given: &GivenFlags, method: &str) -> Result<()>
     given.refuse(&flags, &format!("{method}, and not by backtracking; drop it"))
 }
 
-/// One run, as its flags describe it.
-struct SearchRequest<'a> {
-    given: &'a GivenFlags,
-    abilities: &'a [Ability],
-    goal: Goal,
+/// One search, as its flags describe it.
+pub(super) struct SearchRequest<'a> {
+    pub given: &'a GivenFlags,
+    pub abilities: &'a [Ability],
+    pub goal: Goal,
+    /// What the engine makes of the flags. Only `--propagate` and `--proof` go to the problem instead.
+    pub run: Run,
 }
 
 impl SearchRequest<'_> {
-    fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let given = self.given;
+        check_techniques(given, self.abilities, self.goal)?;
+        if !self.goal.wants_one() {
+            let reason = "it is for a search for one solution, as with --first; ask for that, or drop it";
+            given.refuse(&["--restarts"], reason)?;
+        }
+        if !given.has("--tree") {
+            given.refuse(&["--tree-nodes"], "no tree is drawn; add --tree FILE, or drop it")?;
+        }
         if let Some(view) = given.first_of(VIEWS).filter(|_| given.value("--cache") != Some("off")) {
+            let reason =
+                format!("a count that {view} shows has no cache; drop it, or drop {view} to use one");
+            given.refuse(&["--cache"], &reason)?;
+        }
+        if let Some((forcing, heuristic)) = self.forcing_flag().zip(given.first_of(HEURISTICS)) {
+            let remedy =
+                format!("drop {heuristic} to keep that search, or drop {forcing} to follow {heuristic}");
             given.refuse(
-                &["--cache"],
-                &format!("a count that {view} shows has no cache; drop one of the two"),
+                &[heuristic],
+                &format!("{forcing} overrides it with a search of its own; {remedy}"),
             )?;
         }
-        if let Some(flag) = self.overriding_flag() {
-            given.refuse(HEURISTICS, &format!("{flag} searches in its own way; drop one of the two"))?;
+        if !SPECIAL_ENGINES.iter().any(|&ability| self.can_use(ability)) {
+            given.refuse(&["--engine"], "there is only one engine for this goal; drop it")?;
         }
         if !self.uses_kernel() {
             let reason =
                 "the other flags leave the search to the general engine, and no vector kernel runs; drop it";
             given.refuse(&["--isa"], reason)?;
         }
-        let keeps_lists = self.can(KeepLists) && self.uses_kernel();
+        let keeps_lists = self.can_use(KeepLists) && self.uses_kernel();
         if !self.learns() && !self.caches() && !keeps_lists {
             given.refuse(&["--memory"], "with these flags nothing is learned, cached or listed; drop it")?;
         }
@@ -119,61 +121,46 @@ impl SearchRequest<'_> {
         Ok(())
     }
 
-    fn can(&self, ability: Ability) -> bool {
-        self.abilities.contains(&ability)
+    /// Whether the problem has this ability, and it is of use for the goal.
+    fn can_use(&self, ability: Ability) -> bool {
+        self.abilities.contains(&ability) && ability.misses(self.goal).is_none()
     }
 
     /// The flag that forces a technique, which then follows no heuristics.
-    fn overriding_flag(&self) -> Option<&'static str> {
-        match (self.given.value("--learn"), self.given.value("--cache")) {
-            (Some("on"), _) => Some("--learn on"),
-            (_, Some("on")) => Some("--cache on"),
+    fn forcing_flag(&self) -> Option<&'static str> {
+        match (self.run.learning(), self.run.caching()) {
+            (Switch::On, _) => Some("--learn on"),
+            (_, Switch::On) => Some("--cache on"),
             _ => self.given.first_of(&["--proof"]),
         }
     }
 
-    /// Whether the user leaves it to the problem how to search.
-    fn has_free_hand(&self) -> bool {
-        self.given.value("--engine") != Some("generic")
-            && self.given.first_of(HEURISTICS).is_none()
-            && self.given.first_of(VIEWS).is_none()
-    }
-
-    fn is_switched_on(&self, flag: &str) -> bool {
-        match self.given.value(flag) {
-            None | Some("auto") => self.has_free_hand(),
-            Some(switch) => switch == "on",
-        }
+    fn sets_propagation(&self) -> bool {
+        self.given.has("--propagate")
     }
 
     fn learns(&self) -> bool {
-        self.can(Learn)
-            && self.goal.wants_one()
-            && (self.is_switched_on("--learn") || self.given.has("--proof"))
+        self.can_use(Learn) && (self.run.may_learn(self.sets_propagation()) || self.given.has("--proof"))
     }
 
     fn caches(&self) -> bool {
-        self.can(Cache) && self.goal == Goal::Count && self.is_switched_on("--cache")
+        self.can_use(Cache) && self.run.caching() != Switch::Off && !self.sets_propagation()
     }
 
     fn uses_kernel(&self) -> bool {
-        let has_kernel = match self.goal {
-            Goal::Count => self.can(CountByKernel),
-            goal => goal.wants_one() && self.can(SolveByKernel) && self.given.value("--learn") != Some("on"),
-        };
-        has_kernel && self.has_free_hand()
+        let has_kernel =
+            self.can_use(CountByKernel) || self.can_use(SolveByKernel) && self.run.learning() != Switch::On;
+        has_kernel && self.run.simplifies() && !self.sets_propagation()
     }
 
     fn is_random(&self) -> bool {
-        let given = self.given;
-        let is_default_order = matches!(given.value("--order"), None | Some("mrv"))
-            && given.first_of(&["--values", "--restarts"]).is_none();
-        self.can(Random)
-            || self.can(RandomStart) && self.goal.wants_one() && is_default_order
+        let heuristics = self.run.heuristics();
+        self.can_use(Random)
+            || self.can_use(RandomStart) && heuristics.are_default()
             || self.learns()
-            || given.value("--order") == Some("random")
-            || given.value("--values") == Some("random")
-            || given.value("--restarts").is_some_and(|schedule| schedule != "lds")
-            || given.has("--estimate")
+            || heuristics.order == Some(Order::Random)
+            || heuristics.values == Some(ValueOrder::Random)
+            || heuristics.restarts.is_some_and(|schedule| schedule != Restarts::Discrepancy)
+            || self.given.has("--estimate")
     }
 }

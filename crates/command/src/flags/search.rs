@@ -88,13 +88,6 @@ impl SearchFlags {
         }
     }
 
-    pub fn uses_kernels(&self) -> bool {
-        self.engine == Engine::Auto
-            && self.order.is_none()
-            && self.values.is_none()
-            && self.restarts.is_none()
-    }
-
     /// The search that these flags describe, but for its timeout.
     pub fn to_search(&self) -> Result<Search> {
         let mut search = Search::new()
@@ -102,7 +95,7 @@ impl SearchFlags {
             .seed(self.seed)
             .learn(self.learn)
             .cache(self.cache)
-            .kernels(self.uses_kernels())
+            .kernels(self.engine == Engine::Auto)
             .isa(self.isa())?;
         if let Some(nodes) = self.node_limit {
             search = search.node_limit(nodes);

@@ -15,7 +15,7 @@ pub struct ViewFlags {
     #[arg(long, value_name = "FILE", hide_short_help = true)]
     tree: Option<PathBuf>,
     /// Fold subtrees to draw at most this many nodes
-    #[arg(long, value_name = "N", default_value_t = 300, requires = "tree", value_parser = value_parser!(u16).range(1..=20_000), hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u16).range(1..=20_000), hide_short_help = true)]
     tree_nodes: u16,
     /// Record the first 5000 steps as FILE.html, a page that replays them, or every step as FILE.jsonl
     #[arg(long, value_name = "FILE", hide_short_help = true)]
@@ -29,6 +29,10 @@ pub struct ViewFlags {
 }
 
 impl ViewFlags {
+    pub fn is_set(&self) -> bool {
+        self.tree.is_some() || self.trace.is_some() || self.watch
+    }
+
     /// The views, whose files are added to `files`.
     pub fn resolve(&self, files: &mut Files) -> Result<ViewSettings> {
         files.add_extra("--tree", self.tree.as_ref(), &[FileFormat::Svg, FileFormat::Dot]);

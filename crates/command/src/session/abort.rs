@@ -1,9 +1,10 @@
 //! How the supervisor ends a run that cannot end itself.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use backtrail_engine::Stop;
+use backtrail_engine::lock;
 use serde_json::Value;
 
 use super::{SessionSettings, status};
@@ -79,7 +80,7 @@ impl Abort {
 
     fn write_last_words(&self, stop: Stop) -> io::Result<()> {
         self.output.release()?;
-        let last_words = self.last_words.lock().unwrap_or_else(PoisonError::into_inner);
+        let last_words = lock(&self.last_words);
         let status = match (&self.fields, &*last_words) {
             (Some(fields), _) => format!("{}\n", status::object("", Some(stop), fields)),
             (None, LastWords::Status(text)) => format!("{text}\n"),

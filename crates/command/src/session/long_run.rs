@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use backtrail_engine::Outcome;
-use backtrail_jobs::{Estimate, Interval, Tally};
+use backtrail_jobs::{Estimate, Interval, Share, Tally};
 use serde_json::{Value, json};
 
-use super::{Portion, Session, status};
+use super::{Session, status};
 use crate::exit::Exit;
 use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
@@ -19,14 +19,13 @@ struct ShareLabel {
 
 impl ShareLabel {
     /// `None` if the job is the whole count.
-    fn new(share: Portion, Tally { units, parts, .. }: &Tally) -> Option<Self> {
+    fn new(share: Share, Tally { units, parts, .. }: &Tally) -> Option<Self> {
         let (status, fields, label) = match share {
-            Portion::Whole => return None,
-            Portion::Shard(shard) => {
-                ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}"))
-            }
-            Portion::Unit(unit) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
-            Portion::Part { unit, part } => (
+            Share::Whole => return None,
+            Share::Shard(shard) if shard.count() == 1 => return None,
+            Share::Shard(shard) => ("shard", json!({ "shard": shard.to_string() }), format!("shard {shard}")),
+            Share::Unit(unit) => ("unit", json!({ "unit": unit }), format!("unit {unit} of {units}")),
+            Share::Part { unit, part } => (
                 "part",
                 json!({ "unit": unit, "part": part, "parts": parts }),
                 format!("unit {unit} of {units}, part {part} of {}", (*parts)?),
@@ -37,7 +36,7 @@ impl ShareLabel {
 }
 
 impl Session<'_> {
-    pub(super) fn report_tally(&self, outcome: &Outcome<Tally>, share: Portion) -> Result<Exit> {
+    pub(super) fn report_tally(&self, outcome: &Outcome<Tally>, share: Share) -> Result<Exit> {
         let tally = outcome.so_far();
         let Tally { units, own_units, finished_units, resumed_units, subtotal, at_least, .. } = tally;
         if *resumed_units > 0 {
@@ -49,7 +48,7 @@ impl Session<'_> {
         if tally.is_cached {
             self.summary("this count uses a cache, so it is one unit: one shard does all of it, and only its end is saved")?;
         }
-        let is_part = matches!(share, Portion::Part { .. });
+        let is_part = matches!(share, Share::Part { .. });
         let share = ShareLabel::new(share, tally);
         if self.is_json() {
             let mut fields = match (tally.total(), &share) {

@@ -15,17 +15,17 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail_engine::{Monitor, Outcome, Search, Stats, Stop};
+use backtrail_engine::{Monitor, Outcome, Search, Stats, Stop, lock};
 use backtrail_io::text::printable;
 use serde_json::{Value, json};
 
 use self::abort::Abort;
 pub use self::abort::LastWords;
-pub use self::mode::{Mode, Portion};
+pub use self::mode::Mode;
 pub use self::report::{Style, limited, verify};
 pub use self::settings::{Destination, Files, SessionSettings};
 pub use self::status::GO_ON;
@@ -36,6 +36,22 @@ use super::exit::Exit;
 use super::terminal::format::{FileFormat, check_name};
 use super::terminal::messages;
 use super::terminal::output::{Closing, OutputHandle};
+
+/// How a search ended, whatever it found.
+pub trait Ended {
+    fn stop(&self) -> Option<Stop>;
+    fn stats(&self) -> Stats;
+}
+
+impl<T> Ended for Outcome<T> {
+    fn stop(&self) -> Option<Stop> {
+        Outcome::stop(self)
+    }
+
+    fn stats(&self) -> Stats {
+        Outcome::stats(self)
+    }
+}
 
 pub struct Session<'a> {
     pub settings: &'a SessionSettings,
@@ -121,7 +137,7 @@ impl<'a> Session<'a> {
     fn close_views(&self, has_failed: bool) -> Result<()> {
         let Some(views) = &self.views else { return Ok(()) };
         let is_cut_short = self.is_cut_short.load(Relaxed);
-        let pages = views.lock().unwrap_or_else(PoisonError::into_inner).close(has_failed, is_cut_short)?;
+        let pages = lock(views).close(has_failed, is_cut_short)?;
         pages.into_iter().try_for_each(|(flag, text)| self.write_extra(flag, text.as_bytes()))
     }
 
@@ -151,7 +167,7 @@ impl<'a> Session<'a> {
 
     /// Replaces the text that is printed if the search does not heed a stop in time.
     pub fn set_last_words(&self, text: LastWords) {
-        *self.last_words.lock().unwrap_or_else(PoisonError::into_inner) = text;
+        *lock(&self.last_words) = text;
     }
 
     pub fn is_json(&self) -> bool {
@@ -210,14 +226,14 @@ impl<'a> Session<'a> {
     }
 
     /// Writes the closing JSON object: `status` if the search was complete, and else why it was not.
-    pub fn json<T>(&self, status: &str, outcome: &Outcome<T>, fields: Value) -> io::Result<()> {
+    pub fn json(&self, status: &str, outcome: &dyn Ended, fields: Value) -> io::Result<()> {
         let object = self.object(status, outcome, &fields);
         let has_answer =
             matches!(outcome.stop(), None | Some(Stop::SolutionLimit)) || !fields["solution"].is_null();
         if has_answer { self.line(object) } else { self.status(object) }
     }
 
-    fn object<T>(&self, status: &str, outcome: &Outcome<T>, fields: &Value) -> Value {
+    fn object(&self, status: &str, outcome: &dyn Ended, fields: &Value) -> Value {
         let mut object = status::object(status, outcome.stop(), fields);
         if self.settings.stats {
             let stats = outcome.stats();
@@ -234,7 +250,7 @@ impl<'a> Session<'a> {
     }
 
     /// Prints the statistics, and returns `exit` unless the search stopped early; then it says so, with `detail`.
-    pub fn conclude<T>(&self, outcome: &Outcome<T>, detail: &str, exit: Exit) -> Result<Exit> {
+    pub fn conclude(&self, outcome: &dyn Ended, detail: &str, exit: Exit) -> Result<Exit> {
         (&self.output).flush()?;
         if self.settings.stats {
             let Stats { nodes, backtracks, depth, steals, elapsed, .. } = outcome.stats();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backtrail_engine::Goal;
-use backtrail_jobs::{Job, Shard};
+use backtrail_jobs::Job;
 
 pub enum Mode {
     /// One solution, by [`Goal::First`] or [`Goal::Any`].
@@ -17,16 +17,7 @@ pub enum Mode {
     /// Samples of the count, for about this long.
     Estimate(Duration),
     /// A count in units, which may be saved or be only a share of the whole.
-    Job(Job, Portion),
-}
-
-/// How much of a count a job does.
-#[derive(Clone, Copy)]
-pub enum Portion {
-    Whole,
-    Shard(Shard),
-    Unit(u64),
-    Part { unit: u64, part: u64 },
+    Job(Job),
 }
 
 impl Mode {
@@ -34,12 +25,12 @@ impl Mode {
         match self {
             Self::One(goal) => *goal,
             Self::List { .. } => Goal::All,
-            Self::Count { .. } | Self::Estimate(_) | Self::Job(..) => Goal::Count,
+            Self::Count { .. } | Self::Estimate(_) | Self::Job(_) => Goal::Count,
         }
     }
 
     /// Whether it counts every solution, in one go or in units.
     pub fn is_whole_count(&self) -> bool {
-        matches!(self, Self::Count { limit: None } | Self::Job(..))
+        matches!(self, Self::Count { limit: None } | Self::Job(_))
     }
 }

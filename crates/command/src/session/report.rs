@@ -12,7 +12,7 @@ use backtrail_engine::{Count, Goal, Instance, Outcome, Search, Stop};
 use backtrail_jobs as jobs;
 use serde_json::{Value, json};
 
-use super::{Mode, Session};
+use super::{Ended, Mode, Session};
 use crate::exit::Exit;
 use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
@@ -29,29 +29,44 @@ pub struct Style<'a, S> {
     pub is_right: &'a (dyn Fn(&S) -> bool + Sync),
 }
 
+/// A solution in the format of the output.
+enum Shown {
+    Text(String),
+    Json(Value),
+}
+
+/// Writes one line, and breaks once writing fails.
+type Emit<'a> = &'a mut (dyn FnMut(String) -> ControlFlow<()> + Send);
+
 impl Session<'_> {
-    pub fn answer<I: Instance>(
+    pub fn answer<S: Send>(
         &self,
-        instance: &I,
+        instance: &dyn Instance<Solution = S>,
         mode: &Mode,
-        style: &Style<'_, I::Solution>,
+        style: &Style<'_, S>,
     ) -> Result<Exit> {
         match mode {
             Mode::One(goal) => self.report_one(&self.find(instance, *goal)?, style),
-            Mode::List { limit } => self.list(instance, *limit, style),
+            Mode::List { limit } => {
+                self.check(instance, Goal::All)?;
+                self.report_list(&self.stream(|search, emit| {
+                    limited(search, *limit)
+                        .all(instance, |solution| emit(self.record(self.show(&solution, style))))
+                })?)
+            }
             _ => self.count(instance, mode),
         }
     }
 
     /// Counts, in whichever way the mode asks.
-    pub fn count(&self, instance: &impl Instance, mode: &Mode) -> Result<Exit> {
+    pub fn count<S: Send>(&self, instance: &dyn Instance<Solution = S>, mode: &Mode) -> Result<Exit> {
         self.check(instance, Goal::Count)?;
         match mode {
             Mode::Estimate(duration) => {
                 self.report_estimate(&self.search(|search| jobs::estimate(instance, &search, *duration)))
             }
-            Mode::Job(job, share) => {
-                self.report_tally(&self.search(|search| job.count(instance, &search))?, *share)
+            Mode::Job(job) => {
+                self.report_tally(&self.search(|search| job.count(instance, &search))?, job.share())
             }
             Mode::Count { limit } => {
                 self.report_count(&self.search(|search| limited(search, *limit).count(instance)))
@@ -61,19 +76,23 @@ impl Session<'_> {
     }
 
     /// Refuses heuristics that do not suit the instance or the goal.
-    pub fn check(&self, instance: &impl Instance, goal: Goal) -> Result<()> {
+    pub fn check<S: Send>(&self, instance: &dyn Instance<Solution = S>, goal: Goal) -> Result<()> {
         Ok(self.settings.search.check(instance, goal)?)
     }
 
     /// One solution, by [`Goal::First`] or [`Goal::Any`].
-    pub fn find<I: Instance>(&self, instance: &I, goal: Goal) -> Result<Outcome<Option<I::Solution>>> {
+    pub fn find<S: Send>(
+        &self,
+        instance: &dyn Instance<Solution = S>,
+        goal: Goal,
+    ) -> Result<Outcome<Option<S>>> {
         self.check(instance, goal)?;
         Ok(self
             .search(|search| if goal == Goal::Any { search.any(instance) } else { search.first(instance) }))
     }
 
     pub fn report_one<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Exit> {
-        self.report_solution(outcome, style, "", None)
+        self.report_solution(outcome, self.show_checked(outcome, style)?, "", None)
     }
 
     /// Reports the best solution that was found, which after a stop may not be the best there is, and any total `weight`.
@@ -88,31 +107,40 @@ impl Session<'_> {
         } else {
             ""
         };
-        self.report_solution(outcome, style, doubt, weight)
+        self.report_solution(outcome, self.show_checked(outcome, style)?, doubt, weight)
     }
 
-    fn report_solution<S>(
+    fn show<S>(&self, solution: &S, style: &Style<'_, S>) -> Shown {
+        if self.is_json() { Shown::Json((style.json)(solution)) } else { Shown::Text((style.text)(solution)) }
+    }
+
+    fn show_checked<S>(&self, outcome: &Outcome<Option<S>>, style: &Style<'_, S>) -> Result<Option<Shown>> {
+        let Some(solution) = outcome.so_far() else { return Ok(None) };
+        verify((style.is_right)(solution))?;
+        Ok(Some(self.show(solution, style)))
+    }
+
+    fn report_solution(
         &self,
-        outcome: &Outcome<Option<S>>,
-        style: &Style<'_, S>,
+        outcome: &dyn Ended,
+        solution: Option<Shown>,
         detail: &str,
         weight: Option<f64>,
     ) -> Result<Exit> {
-        let solution = outcome.so_far().as_ref();
-        verify(solution.is_none_or(style.is_right))?;
-        if self.is_json() {
-            let status = if solution.is_some() { "solved" } else { "none" };
-            let mut fields = json!({ "solution": solution.map(style.json) });
+        if let Some(Shown::Json(solution)) = &solution {
+            let mut fields = json!({ "solution": solution });
             if let Some(weight) = weight {
                 fields["weight"] = json!(weight);
             }
-            self.json(status, outcome, fields)?;
-        } else if let Some(solution) = solution {
-            self.line((style.text)(solution).trim_end())?;
+            self.json("solved", outcome, fields)?;
+        } else if let Some(Shown::Text(text)) = &solution {
+            self.line(text.trim_end())?;
             if let Some(weight) = weight {
                 self.summary(format_args!("total weight {weight}"))?;
             }
-        } else if outcome.is_complete() {
+        } else if self.is_json() {
+            self.json("none", outcome, json!({ "solution": null }))?;
+        } else if outcome.stop().is_none() {
             match self.settings.format {
                 // A table says so by having no rows.
                 FileFormat::Csv => self.summary("there is no solution")?,
@@ -142,25 +170,15 @@ impl Session<'_> {
         self.line(figure)
     }
 
-    fn list<I: Instance>(
-        &self,
-        instance: &I,
-        limit: Option<u64>,
-        style: &Style<'_, I::Solution>,
-    ) -> Result<Exit> {
-        self.check(instance, Goal::All)?;
-        let record = |solution: &I::Solution| {
-            if self.is_json() {
-                let solution = (style.json)(solution);
-                return json!({ "status": "solution", "complete": false, "solution": solution }).to_string();
+    /// A solution as one of a list.
+    fn record(&self, solution: Shown) -> String {
+        match solution {
+            Shown::Json(solution) => {
+                json!({ "status": "solution", "complete": false, "solution": solution }).to_string()
             }
-            let text = (style.text)(solution);
-            if text.contains('\n') && !self.is_csv() { text.trim_end().to_owned() + "\n" } else { text }
-        };
-        let outcome = self.stream(|search, emit| {
-            limited(search, limit).all(instance, |solution| emit(record(&solution)))
-        })?;
-        self.report_list(&outcome)
+            Shown::Text(text) if text.contains('\n') && !self.is_csv() => text.trim_end().to_owned() + "\n",
+            Shown::Text(text) => text,
+        }
     }
 
     fn report_list(&self, outcome: &Outcome<Count>) -> Result<Exit> {
@@ -180,22 +198,25 @@ impl Session<'_> {
         )
     }
 
-    /// Like [`search`](Self::search), with a function that writes one line, and breaks once writing fails.
-    pub fn stream<T>(
-        &self,
-        search: impl FnOnce(Search, &mut (dyn FnMut(String) -> ControlFlow<()> + Send)) -> T,
-    ) -> io::Result<T> {
+    /// Like [`search`](Self::search), for a search that writes lines as it goes.
+    pub fn stream<T>(&self, mut search: impl FnMut(Search, Emit<'_>) -> T) -> io::Result<T> {
+        let mut found = None;
+        self.write_lines(&mut |emit| found = Some(self.search(|settings| search(settings, emit))))?;
+        Ok(found.expect("the search has run"))
+    }
+
+    /// The part of [`stream`](Self::stream) that is compiled only once.
+    fn write_lines(&self, work: &mut dyn FnMut(Emit<'_>)) -> io::Result<()> {
         let mut written = Ok(());
-        let mut emit = |text| {
-            written = self.line(text);
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let found = thread::scope(|scope| {
+        thread::scope(|scope| {
             let (_running, ended) = mpsc::channel::<()>();
             scope.spawn(move || self.flush_until(&ended));
-            self.search(|settings| search(settings, &mut emit))
+            work(&mut |text| {
+                written = self.line(text);
+                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
         });
-        written.map(|()| found)
+        written
     }
 
     fn flush_until(&self, ended: &mpsc::Receiver<()>) {

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
+use backtrail_engine::lock;
 use backtrail_io::text::printable;
 
 use super::progress;
@@ -13,11 +14,11 @@ use super::progress;
 static HELD: Mutex<Option<String>> = Mutex::new(None);
 
 pub fn hold() {
-    *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(String::new());
+    *lock(&HELD) = Some(String::new());
 }
 
 pub fn release() {
-    let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let held = lock(&HELD).take();
     if let Some(text) = held {
         write(&text);
     }
@@ -41,7 +42,7 @@ fn labelled(colour: AnsiColor, label: &str, message: impl Display) {
 }
 
 fn write(lines: &str) {
-    if let Some(held) = &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
+    if let Some(held) = &mut *lock(&HELD) {
         return held.push_str(lines);
     }
     // If stderr itself fails, there is nowhere left to say so.

@@ -5,9 +5,10 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Result};
+use backtrail_engine::lock;
 use backtrail_io::files::{Draft, Packer, is_closed_pipe};
 use backtrail_io::text::printable;
 use backtrail_jobs::Shard;
@@ -196,7 +197,7 @@ impl OutputHandle {
     }
 
     fn state(&self) -> MutexGuard<'_, OutputState> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.state)
     }
 
     fn note_failure(&self, error: io::Error) -> io::Error {

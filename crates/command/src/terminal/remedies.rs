@@ -7,11 +7,13 @@ use backtrail_io::text::InputError;
 use backtrail_message::{Advice, Message, Remedy};
 use backtrail_sudoku::GenerateError;
 
+use super::text::shell_word;
+
 /// A remedy as the user of the command would type it.
 pub fn as_flag(remedy: &Remedy) -> String {
     let name = match remedy.setting {
         // The library's task is our subcommand, and it only ever suggests this one.
-        "new" => return "`sudoku solve`".to_owned(),
+        "task" => return "`sudoku solve`".to_owned(),
         "boxes" => "box",
         "format" => "input-format",
         "rule" => "variant",
@@ -21,7 +23,7 @@ pub fn as_flag(remedy: &Remedy) -> String {
     match &remedy.advice {
         Advice::None | Advice::Switch(true) => format!("--{name}"),
         Advice::Switch(false) => format!("--no-{name}"),
-        advice => format!("--{name} {advice}"),
+        advice => format!("--{name} {}", shell_word(&advice.to_string())),
     }
 }
 

@@ -12,19 +12,19 @@ use crate::run::{Outcome, Run, Search};
 
 impl Search {
     /// Finds the solution that one thread would find first, however many threads there are.
-    pub fn first<I: Instance>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
+    pub fn first<I: Instance + ?Sized>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
         self.in_one_run(|run| instance.find_solution(run, Goal::First))
     }
 
     /// Finds whichever solution some thread reaches first.
-    pub fn any<I: Instance>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
+    pub fn any<I: Instance + ?Sized>(&self, instance: &I) -> Outcome<Option<I::Solution>> {
         self.in_one_run(|run| instance.find_solution(run, Goal::Any))
     }
 
     /// Passes each solution to `callback` as it is found, and returns how many it passed.
     ///
     /// Calls never overlap. They come in search order only on one thread. `Break` cancels the search.
-    pub fn all<I: Instance>(
+    pub fn all<I: Instance + ?Sized>(
         &self,
         instance: &I,
         mut callback: impl FnMut(I::Solution) -> ControlFlow<()> + Send,
@@ -33,7 +33,7 @@ impl Search {
     }
 
     /// Counts the solutions without building them. A count that reaches the limit is the limit.
-    pub fn count(&self, instance: &impl Instance) -> Outcome<Count> {
+    pub fn count(&self, instance: &(impl Instance + ?Sized)) -> Outcome<Count> {
         let run = Run::start(self);
         match instance.divide_count(&run, None) {
             Ok(division) => evaluate(&run, division),
@@ -44,12 +44,12 @@ impl Search {
     /// Finds a solution with the least [`objective`](crate::Problem::objective): the same on any number of threads.
     ///
     /// After a stop, [`Outcome::so_far`] is the best that was found, which is not proved to be the best there is.
-    pub fn minimise<I: Instance>(&self, instance: &I) -> Outcome<Option<Scored<I::Solution>>> {
+    pub fn minimise<I: Instance + ?Sized>(&self, instance: &I) -> Outcome<Option<Scored<I::Solution>>> {
         self.optimise(instance, Sense::Minimise, |_| ControlFlow::Continue(()))
     }
 
     /// As [`minimise`](Self::minimise), for the greatest objective.
-    pub fn maximise<I: Instance>(&self, instance: &I) -> Outcome<Option<Scored<I::Solution>>> {
+    pub fn maximise<I: Instance + ?Sized>(&self, instance: &I) -> Outcome<Option<Scored<I::Solution>>> {
         self.optimise(instance, Sense::Maximise, |_| ControlFlow::Continue(()))
     }
 
@@ -57,7 +57,7 @@ impl Search {
     ///
     /// Calls never overlap, and `Break` cancels the search. The solution that is returned has the objective of the last
     /// call, but need not be the same one.
-    pub fn optimise<I: Instance>(
+    pub fn optimise<I: Instance + ?Sized>(
         &self,
         instance: &I,
         sense: Sense,
@@ -79,14 +79,19 @@ impl Search {
     /// # Errors
     ///
     /// With the names of those that do suit it.
-    pub fn check(&self, instance: &impl Instance, goal: Goal) -> Result<(), Unsupported> {
+    pub fn check(&self, instance: &(impl Instance + ?Sized), goal: Goal) -> Result<(), Unsupported> {
+        self.check_heuristics(&|| instance.can(Ability::Degrees), goal)
+    }
+
+    /// [`check`](Self::check), which is compiled only once.
+    fn check_heuristics(&self, has_degrees: &dyn Fn() -> bool, goal: Goal) -> Result<(), Unsupported> {
         if self.heuristics.restarts.is_some() && !goal.wants_one() {
             let [first, any] = ["first", "any"].map(Remedy::setting);
             let cause = "restarts only suit a search for one solution";
             return Err(Unsupported::new(message![cause, "; use ", first, " or ", any, ", or drop them"]));
         }
         let order = self.heuristics.order();
-        if order.needs_degrees() && !instance.can(Ability::Degrees) {
+        if order.needs_degrees() && !has_degrees() {
             let others: Vec<&str> =
                 Order::ALL.iter().filter(|order| !order.needs_degrees()).map(|order| order.name()).collect();
             return Err(Unsupported::new(format!(

@@ -88,7 +88,10 @@ impl<P: Problem> Instance for P {
     fn can(&self, ability: Ability) -> bool {
         match ability {
             Ability::Backtrack => true,
-            Ability::Degrees => !root_of(self.clone()).lacks_degrees(),
+            Ability::Degrees => {
+                let mut root = self.clone();
+                !root.prepare(Goal::All) || root.open_aspects().all(|aspect| root.degree(aspect).is_some())
+            }
             Ability::Learn => self.rules().is_some(),
             Ability::Cache => has_keys(self),
             _ => false,

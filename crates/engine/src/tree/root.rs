@@ -51,9 +51,6 @@ pub trait Root: Sync {
     /// As [`Problem::value_order`].
     fn value_order(&self) -> ValueOrder;
 
-    /// Whether some open aspect has no [`Problem::degree`]. This prepares the root.
-    fn lacks_degrees(&mut self) -> bool;
-
     /// The problem as an observer sees it.
     fn view(&self) -> &dyn View;
 
@@ -95,11 +92,6 @@ impl<P: Problem> Root for Erased<P> {
 
     fn value_order(&self) -> ValueOrder {
         self.problem.0.value_order()
-    }
-
-    fn lacks_degrees(&mut self) -> bool {
-        let problem = &mut self.problem.0;
-        problem.prepare(Goal::All) && problem.open_aspects().any(|aspect| problem.degree(aspect).is_none())
     }
 
     fn view(&self) -> &dyn View {

@@ -61,7 +61,11 @@ impl Job {
     /// # Errors
     ///
     /// If the checkpoint is refused or cannot be saved, or there is no such unit or part.
-    pub fn count(&self, instance: &impl Instance, search: &Search) -> Result<Outcome<Tally>, Error> {
+    pub fn count(
+        &self,
+        instance: &(impl Instance + ?Sized),
+        search: &Search,
+    ) -> Result<Outcome<Tally>, Error> {
         self.count_any(&|run, saved_plan| instance.divide_count(run, saved_plan), instance.identity(), search)
     }
 

@@ -57,7 +57,11 @@ impl Estimate {
 ///
 /// The intervals assume that the samples are typical. On a tree whose size hangs on a few rare branches,
 /// they are not, and the estimate is usually too low.
-pub fn estimate(instance: &impl Instance, search: &Search, duration: Duration) -> Outcome<Option<Estimate>> {
+pub fn estimate(
+    instance: &(impl Instance + ?Sized),
+    search: &Search,
+    duration: Duration,
+) -> Outcome<Option<Estimate>> {
     estimate_with(&|run| instance.divide_count(run, None), search, duration)
 }
 

@@ -35,7 +35,8 @@ pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock),
     let target = Target::new(path);
     fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;
     let Some(lock) = Lock::acquire(&target).map_err(Error::saving(path))? else {
-        let cause = "another process is writing it; wait for that one, or".to_owned();
+        let cause =
+            "another process is writing it; wait for that one, or give each shard its own file".to_owned();
         return Err(Error::SharedFile { path: path.to_owned(), cause });
     };
 
@@ -67,7 +68,10 @@ fn refusal(path: &Path, shard: Shard, owner: Option<Shard>) -> Error {
     let cause = format!("it belongs to shard {owner}, not {shard}");
     match shard.remedy_for_count(owner) {
         Some(remedy) => Error::Mismatch { path, reason: format!("{cause}; {remedy}. {START_OVER}") },
-        None => Error::SharedFile { path, cause: format!("{cause}. {START_OVER}; otherwise") },
+        None => Error::SharedFile {
+            path,
+            cause: format!("{cause}. {START_OVER}; otherwise give each shard its own file"),
+        },
     }
 }
 

@@ -50,10 +50,10 @@ impl Store {
         )?;
         if header.shard != wanted.shard {
             let (path, cause) =
-                (self.path.clone(), format!("it holds shard {}, not {};", header.shard, wanted.shard));
+                (self.path.clone(), format!("it holds shard {}, not {}", header.shard, wanted.shard));
             return Err(match wanted.shard.remedy_for_count(header.shard) {
-                Some(remedy) => Error::Mismatch { path, reason: format!("{cause} {remedy}") },
-                None => Error::SharedFile { path, cause },
+                Some(remedy) => Error::Mismatch { path, reason: format!("{cause}; {remedy}") },
+                None => Error::SharedFile { path, cause: format!("{cause}; give each shard its own file") },
             });
         }
         Ok(Some(body))

@@ -12,7 +12,6 @@
 //! ```
 
 mod alpha_beta;
-mod compiled;
 mod mnk;
 mod tree;
 

@@ -97,12 +97,3 @@ fn unreachable_positions_are_refused() {
         assert!(Mnk::tic_tac_toe().with_position(text).is_err(), "{text}");
     }
 }
-
-#[test]
-fn the_compiled_searches_agree_with_the_generic_ones() {
-    let (position, search) = (Mnk::tic_tac_toe().with_position("X../.O./..X").unwrap(), Search::new());
-    assert_eq!(position.analyse(None, &search).answer(), analyse(&position, None, &search).answer());
-    let (games, tree) = (position.clone().games(), GameTree::new(position));
-    assert_eq!(search.count(&games).answer(), search.count(&tree).answer());
-    assert_eq!(search.first(&games).answer(), search.first(&tree).answer());
-}

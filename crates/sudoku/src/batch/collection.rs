@@ -79,7 +79,7 @@ fn verify(answer: &mut Answer, puzzle: &Grid, claim: ClaimedSolution) -> Option<
     let fault = match claim {
         None => {
             let cause = "there is no solution beside the puzzle";
-            return Some(message![cause, "; add one, or use ", Remedy::word("new", "Task::Solve")]);
+            return Some(message![cause, "; add one, or use ", Remedy::word("task", "Task::Solve")]);
         }
         Some(Err(message)) => Some(message),
         Some(Ok(solution)) => solution.fault_as_solution_of(puzzle).map(Message::from),

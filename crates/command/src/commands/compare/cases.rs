@@ -12,14 +12,14 @@ use backtrail_problems::colouring::{self, Colouring};
 use backtrail_problems::cover::Cover;
 use backtrail_problems::graph::Graph;
 use backtrail_problems::magic::Magic;
-use backtrail_problems::route::{Journey, Maze};
+use backtrail_problems::route::Maze;
 use backtrail_problems::sat::{self, Cnf};
 use backtrail_queens::Queens;
 use backtrail_sudoku::{self as sudoku, ReadOptions, Reader, Sudoku};
 use clap::{ValueEnum, value_parser};
 
 use super::random;
-use crate::commands::{formula, path};
+use crate::commands::{catalogue, formula, path};
 use crate::flags::values::{Decimals, Numbers, decimals, numbers};
 use crate::flags::{GivenFlags, GraphFlags};
 use crate::terminal::messages;
@@ -59,7 +59,7 @@ pub struct Instances {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), hide_short_help = true)]
     instances: Option<u32>,
     /// The seed of the first random instance; the others count on from it
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "random", hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 0, hide_short_help = true)]
     instance_seed: u32,
     /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]; a list is a sweep
     #[arg(short, value_name = "LIST", value_parser = numbers, hide_short_help = true)]
@@ -123,19 +123,10 @@ impl Instances {
         self.densities().len() * self.ks().len() > 1
     }
 
-    pub fn abilities(&self) -> &'static [Ability] {
-        match self.problem {
-            ProblemName::Queens => Queens::ABILITIES,
-            ProblemName::Sudoku => sudoku::Task::Solve.abilities(),
-            ProblemName::Color => Colouring::ABILITIES,
-            ProblemName::Sat => Cnf::ABILITIES,
-            ProblemName::Formula => sat::Formula::ABILITIES,
-            ProblemName::Magic => Magic::ABILITIES,
-            ProblemName::Maze => Maze::ABILITIES,
-            ProblemName::Path => Journey::ABILITIES,
-            ProblemName::Cover => Cover::ABILITIES,
-            ProblemName::Fzn => FlatZinc::ABILITIES,
-        }
+    /// Those of the subcommand that has the problem's name.
+    pub fn abilities(&self) -> Vec<Ability> {
+        let row = self.problem.to_possible_value().and_then(|name| catalogue::look_up(name.get_name()));
+        row.expect("each problem has a subcommand").0.abilities()
     }
 
     /// Gives a case those of its parameters that vary.
@@ -185,10 +176,11 @@ impl Instances {
         };
         let reads_graphs =
             matches!(problem, ProblemName::Color | ProblemName::Path) && !self.arguments.is_empty();
-        let uses: [(&[&str], bool, &str); 5] = [
+        let uses: [(&[&str], bool, &str); 6] = [
             (&["-k"], problem == ProblemName::Color || is_random, "color, and sat with --random"),
             (&["--from", "--to"], problem == ProblemName::Path, "path"),
             (&["--instances"], problem == ProblemName::Sudoku || is_random, "sudoku and --random"),
+            (&["--instance-seed"], is_random, "--random"),
             (&["--encoding"], self.arguments.iter().any(reads), "instances that are read from files"),
             (
                 &["--input-format", "--columns", "--header", "--no-header", "--ignore"],

@@ -162,13 +162,13 @@ impl Args {
     }
 
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
-        given.refuse(
-            &["--limit"],
-            "a comparison has no solution limit; use --first, --node-limit or --timeout",
-        )?;
+        ensure!(
+            !given.has("--limit"),
+            "--limit has no effect here, since a comparison has no solution limit; use --first, --node-limit or --timeout"
+        );
         self.instances.check_flags(given)?;
         let goal = self.goal.mode(self.strategies.goal().unwrap_or(self.instances.default_goal())).goal();
-        needs::check_techniques(given, self.instances.abilities(), goal)?;
+        needs::check_techniques(given, &self.instances.abilities(), goal)?;
         let strategies = self.strategies.all(&self.instances);
         self.check_the_plot(&strategies)?;
         Session::run(&self.settings(), |session| {

@@ -58,11 +58,10 @@ fn question(merged: &Merged) -> Option<String> {
 
 /// The name that gives each shard the file that it has already, or else a new name in the same folder.
 fn checkpoint_pattern(merged: &Merged) -> String {
-    let files = || merged.files.iter();
-    let Some((first, shard)) = files().next() else { return PLACEHOLDER.to_owned() };
+    let Some((first, shard)) = merged.files.first() else { return PLACEHOLDER.to_owned() };
     let in_folder = |name: &str| first.with_file_name(name).to_string_lossy().into_owned();
     let is_kept_by_all = |pattern: &String| {
-        files().all(|(file, shard)| {
+        merged.files.iter().all(|(file, shard)| {
             shard.count() == merged.shards
                 && *file == Path::new(&pattern.replace(PLACEHOLDER, &shard.index().to_string()))
         })

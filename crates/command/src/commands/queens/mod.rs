@@ -77,13 +77,12 @@ impl Args {
         settings.offer(FileFormat::Csv);
         settings.choose_format(self.b_file.then_some(FileFormat::Text));
         // A job takes its units from the method, whichever engine counts them.
-        let is_on_kernel = self.solve.common.search.uses_kernels() && !settings.views.is_set();
-        ensure!(
-            self.method.is_none() || is_on_kernel || self.solve.job.is_set(),
-            "--method has no effect, since the other flags ask for the general engine; drop it or them"
-        );
-        // A checkpoint may have been begun by the join.
-        if self.method.map_or(!given.has("--checkpoint"), |method| method != Method::Join) {
+        if mode.goal() != Goal::Count {
+            given.refuse(&["--method"], "it is only for counts; drop it")?;
+        } else if !self.solve.common.preview()?.simplifies() && !self.solve.job.is_set() {
+            given.refuse(&["--method"], "the other flags ask for the general engine; drop it or them")?;
+        }
+        if self.method != Some(Method::Join) {
             given.refuse(&["--memory"], "only a count by --method join keeps lists; add that, or drop it")?;
         }
         match &self.sizes {
@@ -115,12 +114,12 @@ impl Args {
         settings: &SessionSettings,
     ) -> Result<Exit> {
         let queens = self.question(size)?;
-        needs::check(given, &needs::abilities_of(&queens, Queens::ABILITIES), mode.goal())?;
-        ensure!(mode.goal() == Goal::Count || self.method.is_none(), "--method is only for counts; drop it");
+        self.solve.common.check(given, &needs::abilities_of(&queens, Queens::ABILITIES), mode.goal())?;
         self.check_within_reach(queens.given(), mode)?;
         let has_boards = mode.goal() != Goal::Count;
+        let can_draw = !self.place.is_empty() || has_boards && settings.format == FileFormat::Text;
         ensure!(
-            !self.board || !self.place.is_empty() || has_boards && settings.format == FileFormat::Text,
+            !self.board || can_draw || given.resumes(),
             "--board has nothing to draw; drop it, or ask for --first or --all in plain text"
         );
         if self.board && !self.place.is_empty() {
@@ -178,7 +177,7 @@ impl Args {
                 "a range or a b-file is a table of whole counts, which cannot go with {flag}; drop that, or ask about one N"
             );
         }
-        needs::check(given, Queens::ABILITIES, mode.goal())?;
+        self.solve.common.check(given, Queens::ABILITIES, mode.goal())?;
         ensure!(
             !self.b_file || sizes.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])),
             "a b-file lists sizes in order and without gaps; give one range, such as 1..16"

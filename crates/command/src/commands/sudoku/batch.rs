@@ -16,13 +16,13 @@ use serde_json::json;
 use super::grid_flags::GridFlags;
 use super::siblings;
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, GivenFlags, HeaderFlags, InputFlags, ShareFlags, needs, values};
+use crate::flags::{CommonFlags, GivenFlags, HeaderFlags, InputFlags, ShareFlags, values};
 use crate::session::{Destination, GO_ON, Mode, Session, SessionSettings, Style, limited};
 use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
 use crate::terminal::{messages, remedies};
 
-const NO_EFFORT: &str = "that is not measured here; drop it, or use it with `sudoku check`";
+const NO_EFFORT: &str = "effort is not measured by this subcommand; drop it, or use it with `sudoku check`";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +75,7 @@ pub struct Extras<'a> {
 }
 
 /// The flags of a batch that do not act on this task, each with the reason and the remedy.
-pub fn idle_flags(task: Task) -> Vec<(&'static str, &'static str)> {
+pub fn idle_batch_flags(task: Task) -> Vec<(&'static str, &'static str)> {
     let mut idle = Vec::new();
     if !task.reports_effort() {
         idle.push(("--effort", NO_EFFORT));
@@ -190,8 +190,8 @@ impl Args {
         task: Task,
         &Extras { limit, copies, against, prediction_column }: &Extras<'_>,
     ) -> Result<Exit> {
-        needs::check(given, task.abilities(), task.goal(limit))?;
-        for (flag, reason) in idle_flags(task) {
+        self.common.check(given, task.abilities(), task.goal(limit))?;
+        for (flag, reason) in idle_batch_flags(task) {
             given.refuse(&[flag], reason)?;
         }
         let ((mut settings, format), mut options) = (self.settings()?, self.read_options()?);
@@ -312,7 +312,7 @@ impl Args {
     }
 
     pub fn list_solutions(&self, given: &GivenFlags, limit: Option<u64>) -> Result<Exit> {
-        needs::check(given, Task::Solve.abilities(), Goal::All)?;
+        self.common.check(given, Task::Solve.abilities(), Goal::All)?;
         given.refuse(&["--effort"], NO_EFFORT)?;
         ensure!(
             !self.share.is_set(),

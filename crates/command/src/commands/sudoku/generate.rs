@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::grid_flags::GridFlags;
 use super::siblings;
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, GivenFlags, ShareFlags, needs, values};
+use crate::flags::{CommonFlags, GivenFlags, ShareFlags, values};
 use crate::session::Session;
 use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
@@ -152,7 +152,7 @@ impl Args {
     }
 
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
-        needs::check(given, TASK.abilities(), Goal::First)?;
+        self.common.check(given, TASK.abilities(), Goal::First)?;
         ensure!(
             self.grid.rules().next().is_none(),
             "only classic puzzles and those with diagonals can be made; change --variant"

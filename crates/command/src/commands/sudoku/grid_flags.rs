@@ -49,7 +49,7 @@ pub struct GridFlags {
     /// The rules; a list such as x,anti-king has them all. Cages, regions and thermometers go in the file
     #[arg(long, value_enum, value_delimiter = ',', default_value = "classic")]
     variant: Vec<VariantFlag>,
-    /// How to write the output; html is for `generate` [default: as the name of -o says, or else line]
+    /// How to write the output [default: as the name of -o says, or else line]
     #[arg(long, value_enum, conflicts_with = "json", help_heading = "Output")]
     format: Option<FormatFlag>,
 }

@@ -12,8 +12,10 @@ use backtrail_sudoku::Task;
 use clap::{Subcommand, ValueEnum, value_parser};
 
 use self::batch::Extras;
+pub use self::batch::idle_batch_flags;
+pub use self::generate::TASK as GENERATING;
 use crate::exit::Exit;
-use crate::flags::{GivenFlags, needs};
+use crate::flags::GivenFlags;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum RatingScale {
@@ -147,26 +149,4 @@ impl Command {
             Self::Generate(args) => args.run(given),
         }
     }
-}
-
-/// The flags that the subcommand of this name takes only to say why they cannot act.
-pub fn idle_flags(subcommand: &str) -> Vec<&'static str> {
-    let task = match subcommand {
-        "solve" => Task::Solve,
-        "check" => Task::Check,
-        "count" => Task::Count,
-        "rate" => Task::Rate,
-        "explain" => Task::Explain,
-        "candidates" => Task::Candidates,
-        "minimise" => Task::Minimise,
-        "canonical" => Task::Canonical,
-        "dedupe" => Task::Dedupe,
-        "shuffle" => Task::Shuffle,
-        "score" => Task::Score,
-        "verify" => Task::Verify,
-        "generate" => generate::TASK,
-        _ => return Vec::new(),
-    };
-    let idle = [needs::idle_flags(task.abilities()), batch::idle_flags(task)].concat();
-    idle.into_iter().map(|(flag, _)| flag).collect()
 }

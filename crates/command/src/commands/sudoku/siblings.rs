@@ -9,11 +9,9 @@ use backtrail_io::files::names_gzip;
 use backtrail_jobs::Shard;
 use backtrail_sudoku::Format;
 
-use crate::flags::PLACEHOLDER;
+use crate::flags::{MOST_SHARDS_TRIED, PLACEHOLDER};
 use crate::terminal::text::shell_word;
 
-/// Looking for more files than this would slow down the start of every shard.
-const MOST_TRIED: u64 = 1024;
 const HEAD_BYTES: u64 = 1 << 16;
 
 /// Refuses a shard that could not be joined with one that is there under the same `pattern` of names: one that is not
@@ -22,7 +20,7 @@ pub fn check(pattern: &Path, shard: Shard, named: Option<Format>) -> Result<()> 
     let Some(pattern) = pattern.to_str().filter(|pattern| pattern.contains(PLACEHOLDER)) else {
         return Ok(());
     };
-    let mut others = (0..shard.count().min(MOST_TRIED)).filter(|&index| index != shard.index());
+    let mut others = (0..shard.count().min(MOST_SHARDS_TRIED)).filter(|&index| index != shard.index());
     let Some((name, head)) = others.find_map(|index| head(pattern.replace(PLACEHOLDER, &index.to_string())))
     else {
         return Ok(());
