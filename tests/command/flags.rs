@@ -47,7 +47,16 @@ const REFUSED: &[(&str, &[&str], &str)] = &[
     ("queens 6 --engine generic", &["--isa portable"], "general engine"),
     ("queens 6 --order static", &["--isa portable"], "general engine"),
     ("queens 6 --first", &["--engine generic"], "only one engine"),
-    ("queens 6", &["--tree-nodes 9"], "no tree"),
+    ("queens 6", &["--tree-nodes 9"], "it is for --tree"),
+    ("sat problem.cnf --proof proof", &["--speed 5", "--tree-nodes 5"], "it is for --"),
+    ("maze maze.txt --shortest", &["--checkpoint-every 1s"], "it is for --checkpoint"),
+    ("sat problem.cnf --order static --unit 0", &["--cache on"], "a unit"),
+    ("sudoku solve puzzles.txt --first", &["--limit 2"], "--all"),
+    ("sudoku solve puzzles.txt --all", &["--isa portable"], "this goal"),
+    ("sudoku count puzzles.txt", &["--restarts luby"], "one solution; drop it"),
+    ("queens 8 --variant super", &["--memory 1M"], "lists; drop it"),
+    ("queens 37 --variant toroidal --first", &["--order random", "--seed 1"], "formula"),
+    ("compare queens 5", &["--density 3", "--instance-seed 3"], "with --random"),
     ("queens 6 --shard 0/2 --checkpoint new", &["--seed 1"], "as an empty file"),
     ("cover problem.dlx", &["--engine generic"], "only one engine"),
     ("sat problem.cnf --learn on", &["--order static"], "drop --order to keep that search"),
@@ -136,6 +145,12 @@ fn a_flag_that_cannot_act_is_refused_with_the_reason() {
 }
 
 #[test]
+fn an_unknown_flag_is_not_taken_for_a_position() {
+    run("game tictactoe --first").is(2, "").says("no flag --first");
+    assert_eq!(run("game tictactoe --x/-o-/---").code, 0);
+}
+
+#[test]
 fn a_flag_that_can_act_is_accepted() {
     let folder = inputs();
     for line in ACCEPTED {
@@ -220,14 +235,18 @@ fn listed_flags(subcommand: &[String]) -> BTreeSet<String> {
 #[test]
 fn help_lists_only_the_flags_that_can_act() {
     for (subcommand, listed, left_out) in [
-        ("queens", "--isa --memory --seed --engine --trace", "--learn --cache"),
+        ("queens", "--isa --memory --seed --engine --trace --part", "--learn --cache"),
         ("magic", "--seed --engine --order", "--learn --cache --memory --isa"),
-        ("sat", "--learn --cache --memory", "--isa"),
+        ("sat", "--learn --cache --memory", "--isa --part"),
         ("maze", "--cache --memory", "--learn --isa"),
         ("fzn", "--seed --order", "--learn --cache --memory --isa --engine"),
-        ("game mnk", "--order --tree", "--learn --cache --memory --isa --engine"),
+        ("game mnk", "--order --tree", "--restarts --learn --cache --memory --isa --engine"),
         ("sudoku solve", "--learn --isa --effort", "--cache"),
-        ("sudoku shuffle", "--seed --shard", "--order --watch --speed --effort --propagate --isa --learn"),
+        (
+            "sudoku shuffle",
+            "--seed --shard",
+            "--variant --order --watch --speed --effort --propagate --isa --learn",
+        ),
         ("sudoku verify", "--solution-column", "--seed --node-limit --puzzle-timeout"),
         ("sudoku score", "--order", "--solution-column --effort"),
         ("compare", "--learn --cache", "--limit"),
@@ -284,8 +303,8 @@ fn a_remedy_is_a_flag_and_users_text_that_looks_like_one_is_left_alone() {
     ran.is(2, "").says("`.size(3)`");
     assert!(!ran.err.contains("--size"), "{ran:?}");
 
-    run_with(Path::new("."), &["cover"], "a,b,my cost\n1,0,2.5\n0,1,3.5\n")
-        .is(2, "")
-        .says("--ignore 'my cost'");
+    let spaced = backtrail::Remedy::word("ignore", "my cost");
+    assert_eq!(backtrail_command::as_flag(&spaced), "--ignore 'my cost'");
+
     run("sudoku generate 1 --size 25").is(2, "").says("ask for --clues 300");
 }

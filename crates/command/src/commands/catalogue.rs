@@ -24,6 +24,8 @@ pub enum Work {
     Route(&'static [Ability]),
     /// It does this to each Sudoku of a file.
     Batch(Task),
+    /// It analyses a position, or counts its games.
+    Game,
     Comparison,
     Other,
 }
@@ -49,10 +51,8 @@ pub fn look_up(subcommand: &str) -> Option<(Work, [&'static str; 2])> {
         "fzn" => (Search(FlatZinc::ABILITIES), ["fzn model.fzn", "fzn model.fzn --all --timeout 30s"]),
         "minizinc" | "install" => (Other, ["minizinc install", "minizinc install --dir solvers"]),
         "game" => (Other, ["game tictactoe X.O/.X./...", "game mnk 4 4 3 --depth 4"]),
-        "tictactoe" => {
-            (Search(GameTree::<Mnk>::ABILITIES), ["game tictactoe X.O/.X./...", "game tictactoe --count"])
-        }
-        "mnk" => (Search(GameTree::<Mnk>::ABILITIES), ["game mnk 3 4 3", "game mnk 4 4 3 --depth 4"]),
+        "tictactoe" => (Game, ["game tictactoe X.O/.X./...", "game tictactoe --count"]),
+        "mnk" => (Game, ["game mnk 3 4 3", "game mnk 4 4 3 --depth 4"]),
         "compare" => (
             Comparison,
             ["compare queens 6..8 --order static,mrv", "compare sat --random 30 --html report.html"],
@@ -117,6 +117,7 @@ impl Work {
             Search(abilities) => abilities.to_vec(),
             Route(abilities) => [abilities, Tour::ABILITIES].concat(),
             Batch(task) => task.abilities().to_vec(),
+            Game => GameTree::<Mnk>::ABILITIES.to_vec(),
             Comparison | Other => Vec::new(),
         }
     }
@@ -124,11 +125,16 @@ impl Work {
     /// The flags that it takes only to say why they cannot act.
     pub fn hidden_flags(self) -> Vec<&'static str> {
         let mut idle = needs::idle_flags(&self.abilities());
-        match self {
-            Comparison => return vec!["--limit"],
-            Batch(task) => idle.extend(sudoku::idle_batch_flags(task)),
-            _ => {}
+        if let Batch(task) = self {
+            idle.extend(sudoku::idle_batch_flags(task));
         }
-        idle.into_iter().map(|(flag, _)| flag).collect()
+        let others: &[&str] = match self {
+            Comparison => return vec!["--limit"],
+            Game => &["--restarts"],
+            // These only take classic puzzles.
+            Batch(Task::Canonical | Task::Dedupe | Task::Shuffle) => &["--variant", "--box"],
+            _ => &[],
+        };
+        idle.iter().map(|(flag, _)| flag).chain(others).copied().collect()
     }
 }

@@ -1,6 +1,6 @@
 //! `backtrail game`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use backtrail_engine::Goal;
 use backtrail_problems::game::{self, GameTree, MAX_PLIES, Mnk, Value};
 use clap::{Subcommand, value_parser};
@@ -52,6 +52,10 @@ impl Command {
         };
         let mut position = Mnk::new(m, n, k)?;
         if let Some(text) = &args.position {
+            // A position may start with dashes, so the parser hands us any flag that it does not know.
+            let is_flag = text.starts_with("--")
+                && text.contains(|letter: char| letter.is_ascii_lowercase() && !"xo".contains(letter));
+            ensure!(!is_flag, "this subcommand has no flag {text}; see --help");
             position = position.with_position(text)?;
         }
         let is_count = args.count || args.job.is_set();

@@ -27,6 +27,8 @@ fn fit(mut command: Command, is_whole: bool) -> Command {
             flag.action(ArgAction::HelpShort).long_help(None).help("Print help; --help has more than -h")
         }
         Some("--version") => flag.hide_short_help(!is_whole && name != "backtrail"),
+        // Only the units of N-Queens have parts.
+        Some("--part") => flag.hide(name != "queens").hide_short_help(!is_whole),
         Some(long) if idle.contains(&long) => flag.hide(true),
         Some("--format") if matches!(work, Work::Batch(_)) => {
             flag.value_parser(["line", "grid", "csv", "json"])

@@ -12,8 +12,13 @@ use super::PLACEHOLDER;
 /// Looking for the files of more shards than this would slow down the start of each.
 pub const MOST_SHARDS_TRIED: u64 = 1024;
 
-/// Each flag that was typed, by the name of its field, with its value.
-pub struct GivenFlags(Vec<(String, String)>);
+/// The flags of one command line.
+pub struct GivenFlags {
+    /// Each that was typed, by the name of its field, with its value.
+    typed: Vec<(String, String)>,
+    /// Whether the subcommand has `--first`, which a remedy may then suggest.
+    pub offers_first: bool,
+}
 
 impl GivenFlags {
     /// Those of the innermost subcommand.
@@ -28,12 +33,12 @@ impl GivenFlags {
                 flags.push((flag_named(id), values.collect::<Vec<_>>().join(",")));
             }
         }
-        Self(flags)
+        Self { typed: flags, offers_first: matches.ids().any(|id| id == "first") }
     }
 
     /// The value of a flag that was typed. For one that takes no value, it is `true`.
     pub fn value(&self, flag: &str) -> Option<&str> {
-        self.0.iter().find(|(own, _)| own == flag).map(|(_, value)| value.as_str())
+        self.typed.iter().find(|(own, _)| own == flag).map(|(_, value)| value.as_str())
     }
 
     pub fn has(&self, flag: &str) -> bool {

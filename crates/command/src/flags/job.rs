@@ -21,7 +21,7 @@ pub struct ShareFlags {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The time between saves [default: 3s]
-    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration, hide_short_help = true)]
+    #[arg(long, value_name = "TIME", value_parser = values::duration, hide_short_help = true)]
     checkpoint_every: Option<Duration>,
     /// Do share I, from 0, of K; `auto` or `auto/K` asks Slurm, MPI or Kubernetes. I replaces {shard} in file names
     #[arg(long, value_name = "I/K", hide_short_help = true)]

@@ -14,6 +14,10 @@ pub const HEURISTICS: &[&str] = &["--order", "--values", "--restarts", "--propag
 /// The flags that show its search.
 pub const VIEWS: &[&str] = &["--tree", "--trace", "--watch", "--tree-nodes", "--speed"];
 
+/// Flags that only adjust another.
+const PARTNERS: [(&str, &str); 3] =
+    [("--tree-nodes", "--tree"), ("--speed", "--watch"), ("--checkpoint-every", "--checkpoint")];
+
 const SPECIAL_ENGINES: &[Ability] = &[Reduce, SolveByKernel, CountByKernel, Learn, Cache];
 
 /// Flags, and the abilities of which they need one. The first of those words the refusal.
@@ -54,13 +58,18 @@ pub fn check_techniques(given: &GivenFlags, abilities: &[Ability], goal: Goal) -
             given.refuse(&[flag], &format!("{reason}; drop it"))?;
         }
     }
-    if let Some(reason) = Learn.misses(goal) {
-        given.refuse(&["--learn"], &format!("{reason}, as with --first; ask for that, or drop it"))?;
-    }
+    refuse_unless_for_one(given, "--learn", goal)?;
     if let Some(reason) = Cache.misses(goal) {
         given.refuse(&["--cache"], &format!("{reason}; add --count, or drop it"))?;
     }
     Ok(())
+}
+
+/// Refuses a `flag` that, like learning, only suits a search for one solution.
+fn refuse_unless_for_one(given: &GivenFlags, flag: &str, goal: Goal) -> Result<()> {
+    let Some(reason) = Learn.misses(goal) else { return Ok(()) };
+    let remedy = if given.offers_first { "ask for --first, or drop it" } else { "drop it" };
+    given.refuse(&[flag], &format!("{reason}; {remedy}"))
 }
 
 /// Refuses the flags of the backtracker, for a question that is answered by this other `method`.
@@ -82,13 +91,15 @@ impl SearchRequest<'_> {
     pub fn check(&self) -> Result<()> {
         let given = self.given;
         check_techniques(given, self.abilities, self.goal)?;
-        if !self.goal.wants_one() {
-            let reason = "it is for a search for one solution, as with --first; ask for that, or drop it";
-            given.refuse(&["--restarts"], reason)?;
+        for (flag, partner) in PARTNERS {
+            if !given.has(partner) {
+                given.refuse(&[flag], &format!("it is for {partner}; add that, or drop it"))?;
+            }
         }
-        if !given.has("--tree") {
-            given.refuse(&["--tree-nodes"], "no tree is drawn; add --tree FILE, or drop it")?;
+        if given.has("--unit") && given.value("--cache") != Some("off") {
+            given.refuse(&["--cache"], "a unit is counted without a cache; drop it")?;
         }
+        refuse_unless_for_one(given, "--restarts", self.goal)?;
         if let Some(view) = given.first_of(VIEWS).filter(|_| given.value("--cache") != Some("off")) {
             let reason =
                 format!("a count that {view} shows has no cache; drop it, or drop {view} to use one");
@@ -104,6 +115,9 @@ impl SearchRequest<'_> {
         }
         if !SPECIAL_ENGINES.iter().any(|&ability| self.can_use(ability)) {
             given.refuse(&["--engine"], "there is only one engine for this goal; drop it")?;
+        }
+        if !self.can_use(SolveByKernel) && !self.can_use(CountByKernel) {
+            given.refuse(&["--isa"], "no vector kernel serves this goal; drop it")?;
         }
         if !self.uses_kernel() {
             let reason =

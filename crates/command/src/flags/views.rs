@@ -24,7 +24,7 @@ pub struct ViewFlags {
     #[arg(long, hide_short_help = true)]
     watch: bool,
     /// The steps a second that --watch starts at
-    #[arg(long, value_name = "N", default_value_t = 8, requires = "watch", hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 8, hide_short_help = true)]
     speed: u32,
 }
 

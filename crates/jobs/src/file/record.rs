@@ -23,16 +23,19 @@ pub(crate) struct Header {
 impl Header {
     /// Refuses the file at `path`, which has this header, unless it is of the same instance and plan as `wanted`.
     pub(crate) fn check_job(&self, wanted: &Self, path: &Path, remedy: &str) -> Result<(), Error> {
+        let mut afterthought = "";
         let reason = if self.instance != wanted.instance {
             format!("it belongs to {}, not to {}", self.instance, wanted.instance)
         } else if self.plan != wanted.plan {
             format!("it follows the plan {}, not {}", self.plan, wanted.plan)
         } else if self.fingerprint != wanted.fingerprint {
+            afterthought = ". If an earlier release made it, the input may now need one more setting to read as it did; \
+                            a run without the checkpoint names that";
             format!("it belongs to {} with other input or options", self.instance)
         } else {
             return Ok(());
         };
-        Err(Error::Mismatch { path: path.to_owned(), reason: format!("{reason}; {remedy}") })
+        Err(Error::Mismatch { path: path.to_owned(), reason: format!("{reason}; {remedy}{afterthought}") })
     }
 }
 

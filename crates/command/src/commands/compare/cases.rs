@@ -53,7 +53,7 @@ pub struct Instances {
     #[arg(long, value_name = "SIZES", value_parser = numbers)]
     random: Option<Numbers>,
     /// The chance of each edge [default: 0.5], or the clauses for each variable [default: 4.26]; a list such as 3..6:0.25 is a sweep
-    #[arg(long, value_name = "LIST", requires = "random", value_parser = decimals, hide_short_help = true)]
+    #[arg(long, value_name = "LIST", value_parser = decimals, hide_short_help = true)]
     density: Option<Decimals>,
     /// How many random instances of each kind [default: 5, or 20 in a sweep], or puzzles from each Sudoku file [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), hide_short_help = true)]
@@ -180,7 +180,7 @@ impl Instances {
             (&["-k"], problem == ProblemName::Color || is_random, "color, and sat with --random"),
             (&["--from", "--to"], problem == ProblemName::Path, "path"),
             (&["--instances"], problem == ProblemName::Sudoku || is_random, "sudoku and --random"),
-            (&["--instance-seed"], is_random, "--random"),
+            (&["--instance-seed", "--density"], is_random, "color and sat with --random"),
             (&["--encoding"], self.arguments.iter().any(reads), "instances that are read from files"),
             (
                 &["--input-format", "--columns", "--header", "--no-header", "--ignore"],

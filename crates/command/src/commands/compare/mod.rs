@@ -227,7 +227,7 @@ impl Args {
             match self.render(report, format) {
                 None => {
                     messages::error(format_args!(
-                        "{flag} was not written: growth needs two sizes, and depth a whole comparison of plain searches; choose another --plot-kind"
+                        "{flag} was not written: growth needs two sizes, and depth a whole comparison of plain searches that branch; choose another --plot-kind"
                     ));
                     is_written = false;
                 }

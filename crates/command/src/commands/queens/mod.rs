@@ -83,7 +83,9 @@ impl Args {
             given.refuse(&["--method"], "the other flags ask for the general engine; drop it or them")?;
         }
         if self.method != Some(Method::Join) {
-            given.refuse(&["--memory"], "only a count by --method join keeps lists; add that, or drop it")?;
+            let can_join = mode.goal() == Goal::Count && self.variant == Variant::Standard;
+            let remedy = if can_join { "add that, or drop it" } else { "drop it" };
+            given.refuse(&["--memory"], &format!("only a count by --method join keeps lists; {remedy}"))?;
         }
         match &self.sizes {
             Sizes::One(size) if self.b_file => self.run_table(&[*size], given, &mode, &settings),
@@ -114,6 +116,10 @@ impl Args {
         settings: &SessionSettings,
     ) -> Result<Exit> {
         let queens = self.question(size)?;
+        let is_large_torus = self.variant == Variant::Toroidal && size > MAX_COUNT_SIZE;
+        if is_large_torus && mode.goal().wants_one() && self.place.len() <= 1 {
+            needs::check_without_backtracker(given, "a large toroidal board is solved by a formula")?;
+        }
         self.solve.common.check(given, &needs::abilities_of(&queens, Queens::ABILITIES), mode.goal())?;
         self.check_within_reach(queens.given(), mode)?;
         let has_boards = mode.goal() != Goal::Count;

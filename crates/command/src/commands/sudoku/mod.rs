@@ -38,7 +38,7 @@ pub enum Command {
         #[arg(long, group = "goal")]
         all: bool,
         /// With --all, stop after K solutions
-        #[arg(long, value_name = "K", requires = "all", value_parser = value_parser!(u64).range(1..))]
+        #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
         limit: Option<u64>,
         #[command(flatten)]
         args: batch::Args,
@@ -119,7 +119,10 @@ impl Command {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         match self {
             Self::Solve { all: true, limit, args, .. } => args.list_solutions(given, *limit),
-            Self::Solve { any, args, .. } => args.run(given, if *any { Task::SolveAny } else { Task::Solve }),
+            Self::Solve { any, args, .. } => {
+                given.refuse(&["--limit"], "it is for --all; ask for that, or drop it")?;
+                args.run(given, if *any { Task::SolveAny } else { Task::Solve })
+            }
             Self::Check { minimal, args } => {
                 args.run(given, if *minimal { Task::CheckMinimal } else { Task::Check })
             }
