@@ -260,6 +260,19 @@ fn help_lists_only_the_flags_that_can_act() {
     assert!(says("magic", "The number of rows"));
 }
 
+#[test]
+fn completions_offer_only_the_flags_that_can_act() {
+    let script = run("completions fish").out;
+    let offers = |subcommand: &str, flag: &str| {
+        script.lines().any(|line| line.contains(&format!("subcommand {subcommand}\" -l {flag} ")))
+    };
+    assert!(offers("queens", "isa") && offers("sat", "learn") && !offers("queens", "learn"), "{script}");
+    for shell in ["bash", "elvish", "powershell", "zsh"] {
+        let ran = run(&format!("completions {shell}"));
+        assert!(ran.code == 0 && ran.out.contains("--learn"), "{shell}: {}", ran.err);
+    }
+}
+
 /// Adds the setting of each `Remedy::word("setting", ..)` or the like in the sources under `path`.
 fn add_settings(path: &Path, settings: &mut BTreeSet<String>) {
     if path.is_dir() {

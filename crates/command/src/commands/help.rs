@@ -2,6 +2,7 @@
 //!
 //! This takes every flag of every subcommand, so it is done only when help is asked for.
 
+use clap::builder::Resettable;
 use clap::{Arg, ArgAction, Command};
 
 use super::catalogue::{self, Work};
@@ -11,6 +12,22 @@ use crate::exit;
 pub fn fitted(mut command: Command, is_whole: bool) -> Command {
     command.build();
     fit(command, is_whole)
+}
+
+/// A copy of a [`fitted`] command without its hidden flags, which clap would offer as completions and cannot remove.
+pub fn for_completion(command: &Command) -> Command {
+    let lasting = |name: &str| &*name.to_owned().leak();
+    let shown = command.get_arguments().filter(|flag| !flag.is_hide_set());
+    Command::new(lasting(command.get_name()))
+        .about(command.get_about().cloned().unwrap_or_default())
+        .visible_aliases(command.get_visible_aliases().map(lasting))
+        .version(env!("CARGO_PKG_VERSION"))
+        .disable_help_flag(true)
+        .disable_version_flag(true)
+        .disable_help_subcommand(true)
+        // A conflict may be with a flag that is gone.
+        .args(shown.map(|flag| flag.clone().conflicts_with(Resettable::Reset)))
+        .subcommands(command.get_subcommands().map(for_completion))
 }
 
 fn fit(mut command: Command, is_whole: bool) -> Command {

@@ -139,12 +139,8 @@ impl Command {
             Self::Merge(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(
-                    *shell,
-                    &mut help::fitted(Cli::command(), false),
-                    "backtrail",
-                    &mut script,
-                );
+                let mut command = help::for_completion(&help::fitted(Cli::command(), false));
+                clap_complete::generate(*shell, &mut command, "backtrail", &mut script);
                 std::io::stdout().write_all(&script)?;
                 Ok(Exit::Answered)
             }
