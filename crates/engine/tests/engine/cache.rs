@@ -160,7 +160,6 @@ fn a_full_cache_keeps_to_its_memory_and_stays_exact() {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn levels_that_the_threads_share_are_counted_exactly() {
     let journey = Journey::new(&grid(10), 0, 99).unwrap();
     // Many ways lead to each of its states, so a level can be merged to make room.

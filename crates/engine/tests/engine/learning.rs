@@ -221,7 +221,6 @@ fn large_sudokus_that_plain_search_thrashes_on_take_few_nodes() {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn the_first_model_of_a_long_search_does_not_hang_on_the_threads() {
     let mut helped = 0;
     for seed in 0..6 {

@@ -60,7 +60,6 @@ fn assert_agrees(puzzle: &Puzzle, search: &Search, context: &str) -> usize {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn each_constraint_agrees_with_brute_force() {
     for (kind, add) in KINDS.iter().enumerate() {
         let mut solvable = 0;

@@ -56,7 +56,6 @@ fn assorted(count: usize) -> Vec<Grid> {
 }
 
 #[test]
-#[ignore = "slow; .ci/run runs it"]
 fn the_canonical_form_is_the_least_of_all_images() {
     let grids = assorted(5);
     for (grid, answer) in grids.iter().zip(answers(Task::Canonical, &grids)) {
