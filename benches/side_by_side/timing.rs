@@ -34,12 +34,14 @@ pub fn peer(arguments: &str) -> Job {
     static BUILD: Once = Once::new();
     BUILD.call_once(|| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--release", "--quiet", "--target-dir", "target"]).current_dir("benches/peers");
+        cargo
+            .args(["build", "--release", "--examples", "--quiet", "--target-dir", "target"])
+            .current_dir("benches/peers");
         if !cargo.status().is_ok_and(|status| status.success()) {
             eprintln!("the peers in benches/peers could not be built");
         }
     });
-    job("benches/peers/target/release/peers", arguments)
+    job("benches/peers/target/release/examples/peers", arguments)
 }
 
 /// All solutions of one of `benches/models`, through MiniZinc.

@@ -1,4 +1,4 @@
-//! No damage to a file makes its reader panic. `fuzz/` does the same with coverage guidance.
+//! No damage to a file makes its reader panic. `.ci/fuzz` does the same with coverage guidance.
 
 use backtrail::Input;
 use backtrail::graph::Graph;

@@ -1,4 +1,4 @@
-//! Gives arbitrary bytes to one reader, which the first byte picks: `cargo +nightly fuzz run readers`.
+//! Gives arbitrary bytes to one reader, which the first byte picks: `cargo +nightly fuzz run --fuzz-dir .ci/fuzz readers`.
 
 #![no_main]
 
