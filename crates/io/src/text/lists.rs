@@ -1,6 +1,6 @@
 //! Lists in brackets, as JSON, Python, NumPy and C write them.
 //!
-//! A [`Value`] is only a piece of the text, so it knows its line, and nothing is built from it until it is needed.
+//! A [`RawValue`] is only a piece of the text, so it knows its line, and nothing is built from it until it is needed.
 //! The parser reads on past a flaw, to the closing bracket, so that a damaged record costs no other.
 
 use std::borrow::Cow;
@@ -12,14 +12,14 @@ const MAX_DEPTH: usize = 100;
 
 /// A word, a string or a whole bracket, and the key or the variable that names it.
 #[derive(Clone, Copy, Debug)]
-pub struct Value<'a> {
+pub struct RawValue<'a> {
     /// Its key or variable as it is written, quotes and all.
     pub key: Option<&'a [u8]>,
     /// The value as it is written.
     pub text: &'a [u8],
 }
 
-impl<'a> Value<'a> {
+impl<'a> RawValue<'a> {
     /// A value with no key.
     pub fn new(text: &'a [u8]) -> Self {
         Self { key: None, text }
@@ -57,7 +57,7 @@ impl<'a> Value<'a> {
 }
 
 /// The values at the top of a whole text, which may have no flaw: one, or one for each record of JSON Lines.
-pub fn document(scan: Scan<'_>) -> Result<Vec<Value<'_>>, Fault> {
+pub fn document(scan: Scan<'_>) -> Result<Vec<RawValue<'_>>, Fault> {
     let (mut parser, mut values) = (Parser::new(scan.rest), Vec::new());
     while parser.next_byte().is_some() && parser.flaw.is_none() {
         values.push(parser.member(0));
@@ -199,7 +199,7 @@ impl<'a> Parser<'a> {
 
     /// Takes the next value. If it is a bracket, `members` gets what that holds, in place of what it had.
     #[inline]
-    pub fn value(&mut self, members: &mut Vec<Value<'a>>) -> &'a [u8] {
+    pub fn value(&mut self, members: &mut Vec<RawValue<'a>>) -> &'a [u8] {
         members.clear();
         self.nested(0, Some(members))
     }
@@ -209,16 +209,16 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn member(&mut self, depth: usize) -> Value<'a> {
+    fn member(&mut self, depth: usize) -> RawValue<'a> {
         let first = self.nested(depth, None);
         match self.take(b":=") {
-            Some(_) => Value { key: Some(first), text: self.nested(depth, None) },
-            None => Value::new(first),
+            Some(_) => RawValue { key: Some(first), text: self.nested(depth, None) },
+            None => RawValue::new(first),
         }
     }
 
     #[inline(always)]
-    fn nested(&mut self, depth: usize, members: Option<&mut Vec<Value<'a>>>) -> &'a [u8] {
+    fn nested(&mut self, depth: usize, members: Option<&mut Vec<RawValue<'a>>>) -> &'a [u8] {
         self.next_byte();
         if opens(self.rest) && depth < MAX_DEPTH {
             return self.bracket(depth, members);
@@ -228,11 +228,11 @@ impl<'a> Parser<'a> {
     }
 
     /// A call such as `array([1, 2], dtype=int8)` or `np.int64(3)` stands for what it wraps.
-    fn call(&mut self, depth: usize, members: Option<&mut Vec<Value<'a>>>) -> &'a [u8] {
+    fn call(&mut self, depth: usize, members: Option<&mut Vec<RawValue<'a>>>) -> &'a [u8] {
         let mut arguments = Vec::new();
         let all = self.bracket(depth, Some(&mut arguments));
         arguments.retain(|argument| argument.key.is_none());
-        let wrapped = if let [only] = arguments[..] { only } else { Value::new(all) };
+        let wrapped = if let [only] = arguments[..] { only } else { RawValue::new(all) };
         if let Some(members) = members {
             *members = wrapped.members();
         }
@@ -240,7 +240,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Members have commas between them or, as NumPy prints them, none at all.
-    fn bracket(&mut self, depth: usize, mut members: Option<&mut Vec<Value<'a>>>) -> &'a [u8] {
+    fn bracket(&mut self, depth: usize, mut members: Option<&mut Vec<RawValue<'a>>>) -> &'a [u8] {
         let (start, closer) = (self.rest, self.open());
         let (mut needs_commas, mut gap, mut is_after_member) = (false, None, false);
         loop {
@@ -323,8 +323,8 @@ mod tests {
     use super::*;
 
     /// The values in one spelling: `key:(member member)`.
-    fn outline(values: &[Value<'_>]) -> String {
-        let spell = |value: &Value<'_>| {
+    fn outline(values: &[RawValue<'_>]) -> String {
+        let spell = |value: &RawValue<'_>| {
             let key = value.key.map(|_| value.name() + ":").unwrap_or_default();
             key + &if value.is_bracket() {
                 format!("({})", outline(&value.members()))

@@ -2,7 +2,7 @@
 //! of the others.
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_io::text::table::cells::{column_named, column_numbered, listed};
 use backtrail_message::{Message, Remedy, message};
 
@@ -152,7 +152,7 @@ impl ColumnChoice {
         let notation = own.as_ref().unwrap_or(&self.notation);
         let mut rules = RuleCollector::new(&mut puzzle.grid, notation);
         if matches!(text, [b'[' | b'(', ..]) {
-            rules.cells(Value::new(text))?;
+            rules.cells(RawValue::new(text))?;
         }
         for (name, meaning, value) in others {
             // Such a field was empty in the records that the solution was chosen by.

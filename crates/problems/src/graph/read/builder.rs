@@ -1,7 +1,7 @@
 //! Gathering a graph as it is read, within the limits.
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_io::text::{Fault, check_decoded, fault};
 use backtrail_message::{Message, Remedy, message};
 
@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
     fn field(&mut self, name: &str, text: &str, depth: usize, way: &mut Way) {
         if text.starts_with('{') && depth > 0 {
             if self.candidates.is_some() || !self.options.ignores("directions") {
-                let attributes = Value::new(text.as_bytes()).members().into_iter();
+                let attributes = RawValue::new(text.as_bytes()).members().into_iter();
                 attributes.for_each(|field| self.field(&field.name(), &field.string(), depth - 1, way));
             }
         } else if let Some(stated) = Way::of(name, text) {

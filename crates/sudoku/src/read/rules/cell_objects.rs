@@ -1,6 +1,6 @@
 //! The keys of a puzzle's cells, where those are objects.
 
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_message::Message;
 
 use super::groups::{self, whole_number};
@@ -9,7 +9,7 @@ use crate::read::spelling::list::{CellKey, cell_objects};
 
 impl RuleCollector<'_> {
     /// Accounts for the keys of a puzzle's cells, if they are objects.
-    pub fn cells(&mut self, list: Value<'_>) -> Result<(), Message> {
+    pub fn cells(&mut self, list: RawValue<'_>) -> Result<(), Message> {
         let (objects, shape) = (cell_objects(list), self.grid.shape);
         if objects.is_empty() {
             return Ok(());

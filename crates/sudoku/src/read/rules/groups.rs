@@ -1,7 +1,7 @@
 //! Groups of cells, as files spell them: regions, cages and thermometers.
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 
 use super::{stem, words};
 use crate::Shape;
@@ -40,16 +40,16 @@ pub fn named(names: &[&str], shape: Shape) -> Result<Vec<usize>, String> {
 }
 
 /// The value under one of these keys.
-fn member<'a>(object: Value<'a>, keys: &[&str]) -> Option<Value<'a>> {
+fn member<'a>(object: RawValue<'a>, keys: &[&str]) -> Option<RawValue<'a>> {
     object.members().into_iter().find(|member| keys.contains(&stem(&member.name()).as_str()))
 }
 
 /// Lists of cells in brackets. A cell is a name, an index, `[row, column]` or `{"row": 0, "col": 1}`. Numbers count
 /// from 0 or from 1, as the cells at the grid's edges show.
-fn listed(groups: &[Value<'_>], shape: Shape) -> Result<Vec<Vec<usize>>, String> {
+fn listed(groups: &[RawValue<'_>], shape: Shape) -> Result<Vec<Vec<usize>>, String> {
     let size = shape.size();
-    let name = |cell: Value<'_>, first: usize| {
-        let number = |value: &Value<'_>| whole_number(&value.string())?.checked_sub(first);
+    let name = |cell: RawValue<'_>, first: usize| {
+        let number = |value: &RawValue<'_>| whole_number(&value.string())?.checked_sub(first);
         let place = match &cell.members()[..] {
             [] => number(&cell).map(|index| (index / size, index % size)),
             [row, column] if row.key.is_none() => number(row).zip(number(column)),
@@ -60,7 +60,7 @@ fn listed(groups: &[Value<'_>], shape: Shape) -> Result<Vec<Vec<usize>>, String>
         place.map_or(cell.string(), |(row, column)| format!("r{}c{}", row + 1, column + 1))
     };
     let counted_from = |first: usize| {
-        let read = |group: &Value<'_>| {
+        let read = |group: &RawValue<'_>| {
             let names: Vec<String> = group.members().into_iter().map(|cell| name(cell, first)).collect();
             named(&names.iter().map(String::as_str).collect::<Vec<_>>(), shape)
         };
@@ -87,7 +87,7 @@ pub fn cages_in_words(words: &[&str], shape: Shape) -> Result<Vec<Cage>, String>
 }
 
 /// Cages in brackets, each as `{"sum": 10, "cells": [...]}` or `[10, [...]]`.
-pub fn cages_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<Cage>, String> {
+pub fn cages_in_brackets(list: RawValue<'_>, shape: Shape) -> Result<Vec<Cage>, String> {
     let (mut sums, mut groups) = (Vec::new(), Vec::new());
     for cage in list.members() {
         let (mut sum, mut cells) = (None, None);
@@ -118,7 +118,7 @@ pub fn cages_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<Cage>, Str
 
 /// Thermometers from the bulb on: in brackets, as lists of cells or objects with `cells` or `lines`; or else as words.
 pub fn thermometers(text: &str, shape: Shape) -> Result<Vec<Vec<usize>>, String> {
-    let list = Value::new(text.as_bytes());
+    let list = RawValue::new(text.as_bytes());
     let lines = list.members().into_iter().flat_map(|thermometer| match &thermometer.members()[..] {
         [lines] if lines.name() == "lines" => lines.members(),
         [cells] if is_object(thermometer) => vec![*cells],
@@ -142,7 +142,7 @@ pub fn thermometers(text: &str, shape: Shape) -> Result<Vec<Vec<usize>>, String>
 }
 
 /// The region of each cell, from a list of cells for each region.
-pub fn regions_in_brackets(list: Value<'_>, shape: Shape) -> Result<Vec<u8>, String> {
+pub fn regions_in_brackets(list: RawValue<'_>, shape: Shape) -> Result<Vec<u8>, String> {
     let mut names = vec![String::new(); shape.cells()];
     for (region, cells) in listed(&list.members(), shape)?.into_iter().enumerate() {
         cells.into_iter().for_each(|cell| names[cell] += &format!("{} ", region + 1));

@@ -1,7 +1,7 @@
 //! Fields whose names say that they hold rules.
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_message::{Remedy, message};
 
 use super::groups::{self, coordinates, whole_number};
@@ -16,7 +16,7 @@ const MAX_NAMES: usize = 4;
 
 impl RuleCollector<'_> {
     pub(super) fn by_name(&mut self, name: &str, meaning: Meaning, text: &str) -> Result<(), String> {
-        let (shape, list, words) = (self.grid.shape, Value::new(text.as_bytes()), words(text));
+        let (shape, list, words) = (self.grid.shape, RawValue::new(text.as_bytes()), words(text));
         let is_true = ["true", "yes"].iter().any(|word| word.eq_ignore_ascii_case(text));
         match meaning {
             Meaning::Unknown => self.by_content(name, text, &words)?,
@@ -51,7 +51,7 @@ impl RuleCollector<'_> {
         Ok(())
     }
 
-    fn regions(&mut self, name: &str, list: Value<'_>, words: &[&str]) -> Result<(), String> {
+    fn regions(&mut self, name: &str, list: RawValue<'_>, words: &[&str]) -> Result<(), String> {
         let shape = self.grid.shape;
         // One `region` may be where a puzzle comes from, and `boxes` may be their number.
         let is_something_else = list.text.len() < shape.cells() - shape.size()

@@ -1,6 +1,6 @@
 //! A grid in brackets: a list of cells, or of rows. A cell may be an object, such as `{"value": 5, "given": true}`.
 
-use backtrail_io::text::lists::{self, Value};
+use backtrail_io::text::lists::{self, RawValue};
 use backtrail_message::Message;
 
 use super::cells::{self, CellToken, Notation};
@@ -24,7 +24,7 @@ pub enum CellKey {
 }
 
 impl CellKey {
-    pub fn of(member: Value<'_>) -> Self {
+    pub fn of(member: RawValue<'_>) -> Self {
         match stem(&member.name()).as_str() {
             "value" | "val" | "v" | "digit" | "number" | "num" => Self::Digit,
             "given" | "fixed" | "locked" | "readonly" | "initial" | "original" | "clue" | "prefilled" => {
@@ -50,12 +50,12 @@ pub fn is_list_of_rows(text: &[u8]) -> bool {
 }
 
 /// Braces may also hold a row, as in C.
-pub fn is_object(value: Value<'_>) -> bool {
+pub fn is_object(value: RawValue<'_>) -> bool {
     value.text.starts_with(b"{") && value.members().first().is_none_or(|first| first.key.is_some())
 }
 
 /// The token of a cell. If the grid `marks_givens`, any other digit in it is a player's.
-fn token(cell: Value<'_>, marks_givens: bool) -> CellToken {
+fn token(cell: RawValue<'_>, marks_givens: bool) -> CellToken {
     if !is_object(cell) {
         return cells::token(&cells::to_ascii(cell.text));
     }
@@ -70,7 +70,7 @@ fn token(cell: Value<'_>, marks_givens: bool) -> CellToken {
 }
 
 /// The objects in a list of cells or of rows.
-pub fn cell_objects(list: Value<'_>) -> Vec<Value<'_>> {
+pub fn cell_objects(list: RawValue<'_>) -> Vec<RawValue<'_>> {
     if !list.text[1..].contains(&b'{') {
         return Vec::new();
     }
@@ -95,7 +95,7 @@ fn digits_of_rows(list: &[u8]) -> Option<[u8; 81]> {
 }
 
 /// The puzzle that a list spells, in whichever size it has.
-pub fn in_any_size(list: Value<'_>, options: &ReadOptions) -> Option<Puzzle> {
+pub fn in_any_size(list: RawValue<'_>, options: &ReadOptions) -> Option<Puzzle> {
     let length = list.members().len();
     let fits = |notation: &Notation| length == notation.size || length == notation.cells();
     Notation::each(options).filter(fits).find_map(|notation| notation.list(list).ok())
@@ -103,13 +103,13 @@ pub fn in_any_size(list: Value<'_>, options: &ReadOptions) -> Option<Puzzle> {
 
 impl Notation {
     /// The puzzle in a list of cells, or of rows that are lists or strings. A fault comes with the part at fault.
-    pub fn list<'a>(&self, list: Value<'a>) -> Result<Puzzle, (&'a [u8], Message)> {
+    pub fn list<'a>(&self, list: RawValue<'a>) -> Result<Puzzle, (&'a [u8], Message)> {
         if let Some(puzzle) = digits_of_rows(list.text).and_then(|digits| self.usual(&digits)) {
             return Ok(puzzle);
         }
-        let mut keys = cell_objects(list).into_iter().flat_map(Value::members).map(CellKey::of);
+        let mut keys = cell_objects(list).into_iter().flat_map(RawValue::members).map(CellKey::of);
         let (parts, marks_givens) = (list.members(), keys.any(|key| key == CellKey::IsGiven));
-        let token = |cell: &Value<'_>| token(*cell, marks_givens);
+        let token = |cell: &RawValue<'_>| token(*cell, marks_givens);
         if parts.first().is_none_or(|first| token(first) != cells::UNKNOWN) || parts.len() > self.cells() / 2
         {
             if parts.len() != self.cells() {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_message::{Message, message};
 
 use super::cells::{self, CellToken, Notation, PENCIL_MARKS};
@@ -177,7 +177,7 @@ impl Notation {
         }
         let text = cells::to_ascii(text);
         if is_list_of_rows(&text) {
-            self.list(Value::new(text.trim_ascii())).map_err(|(_, message)| message)
+            self.list(RawValue::new(text.trim_ascii())).map_err(|(_, message)| message)
         } else {
             self.puzzle(&self.find(&text), &text)
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_io::text::table::Row;
 
 use super::{Document, cell, is_object};
@@ -15,7 +15,7 @@ fn row(line: u64, cells: Vec<String>) -> Row<'static> {
     Row { line, cells: cells.into_iter().map(Into::into).collect(), is_quoted: true }
 }
 
-pub(super) fn read(json: &Document<'_>, items: &[Value<'_>], builder: &mut Builder<'_>) -> Result<String> {
+pub(super) fn read(json: &Document<'_>, items: &[RawValue<'_>], builder: &mut Builder<'_>) -> Result<String> {
     if is_object(*items.first().ok_or_else(no_graph)?) {
         read_records(json, items, builder)
     } else {
@@ -24,7 +24,7 @@ pub(super) fn read(json: &Document<'_>, items: &[Value<'_>], builder: &mut Build
 }
 
 /// Reads objects whose keys are the header.
-fn read_records(json: &Document<'_>, items: &[Value<'_>], builder: &mut Builder<'_>) -> Result<String> {
+fn read_records(json: &Document<'_>, items: &[RawValue<'_>], builder: &mut Builder<'_>) -> Result<String> {
     let (mut keys, mut rows, mut needed) = (Vec::<String>::new(), Vec::new(), None);
     for &item in items {
         let (mut cells, members) = (vec![None; keys.len()], item.members());
@@ -74,7 +74,7 @@ fn as_neighbour_lists(rows: &[Row<'_>]) -> Option<BTreeSet<(usize, usize)>> {
 }
 
 /// Reads rows such as `["a", "b"]`, `["a", "b", 3]` or `["a", "b", {"weight": 3}]`, or those of a matrix.
-fn read_rows(json: &Document<'_>, items: &[Value<'_>], builder: &mut Builder<'_>) -> Result<String> {
+fn read_rows(json: &Document<'_>, items: &[RawValue<'_>], builder: &mut Builder<'_>) -> Result<String> {
     let mut rows = Vec::new();
     for &item in items {
         let members = item.members();

@@ -4,7 +4,7 @@ mod arrays;
 mod objects;
 
 use backtrail_io::text::Scan;
-use backtrail_io::text::lists::{Value, document};
+use backtrail_io::text::lists::{RawValue, document};
 
 use super::names::{inside_brackets, is_number, normalised};
 use super::{Builder, Result, content, excerpt, no_graph};
@@ -31,16 +31,16 @@ struct Document<'a> {
 }
 
 impl Document<'_> {
-    fn line(&self, value: Value<'_>) -> u64 {
+    fn line(&self, value: RawValue<'_>) -> u64 {
         self.scan.line + self.endings.partition_point(|&at| at < value.text.as_ptr().addr()) as u64
     }
 
-    fn expected<T>(&self, what: &str, value: Value<'_>) -> Result<T> {
+    fn expected<T>(&self, what: &str, value: RawValue<'_>) -> Result<T> {
         refuse!(self.line(value), "expected {what}, but found {}; correct it", excerpt(&cell(value)))
     }
 
     /// The name of a vertex. networkx writes a tuple as an array.
-    fn name(&self, value: Value<'_>) -> Result<String> {
+    fn name(&self, value: RawValue<'_>) -> Result<String> {
         let name = cell(value);
         let is_word =
             name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') || is_number(&name);
@@ -55,16 +55,16 @@ impl Document<'_> {
 }
 
 /// The value as the cell of a table, which is empty for `null`.
-fn cell(value: Value<'_>) -> String {
+fn cell(value: RawValue<'_>) -> String {
     if value.is_nothing() { String::new() } else { normalised(value.string().trim()).into_owned() }
 }
 
-fn is_object(value: Value<'_>) -> bool {
+fn is_object(value: RawValue<'_>) -> bool {
     value.text.starts_with(b"{")
 }
 
 /// The first of these keys that the object has.
-fn member<'a>(members: &[Value<'a>], keys: &[&str]) -> Option<Value<'a>> {
+fn member<'a>(members: &[RawValue<'a>], keys: &[&str]) -> Option<RawValue<'a>> {
     keys.iter().find_map(|key| members.iter().find(|member| member.name().eq_ignore_ascii_case(key))).copied()
 }
 

@@ -1,6 +1,6 @@
 //! A graph in one object: each vertex's neighbours, or the `nodes` with their `links` or `adjacency` of networkx and D3.
 
-use backtrail_io::text::lists::Value;
+use backtrail_io::text::lists::RawValue;
 use backtrail_io::text::table::cells::column_numbered;
 use backtrail_message::Remedy;
 
@@ -23,20 +23,20 @@ struct ObjectReader<'a, 'b> {
 }
 
 /// The key of a member, as a value.
-fn key(member: Value<'_>) -> Value<'_> {
-    Value::new(member.key.unwrap_or(&member.text[..0]))
+fn key(member: RawValue<'_>) -> RawValue<'_> {
+    RawValue::new(member.key.unwrap_or(&member.text[..0]))
 }
 
 /// What a graph's own members, or graphology's `options`, say of its edges. In a `mixed` one they are directed unless marked.
-fn way(members: &[Value<'_>]) -> Way {
-    let options = member(members, &["options"]).map_or(Vec::new(), Value::members);
+fn way(members: &[RawValue<'_>]) -> Way {
+    let options = member(members, &["options"]).map_or(Vec::new(), RawValue::members);
     let is_mixed = member(&options, &["type"]).is_some_and(|kind| cell(kind) == "mixed");
     let usual = if is_mixed { Way::Forward } else { Way::Unstated };
     let mut said = members.iter().chain(&options).filter(|own| !own.is_bracket());
     said.find_map(|own| Way::of(&own.name(), &cell(*own))).unwrap_or(usual)
 }
 
-pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder<'_>) -> Result<String> {
+pub(super) fn read(json: &Document<'_>, object: RawValue<'_>, builder: &mut Builder<'_>) -> Result<String> {
     let (members, nodes) = (object.members(), ["nodes", "vertices"]);
     let (keys, nodes) =
         (Vec::from_iter(members.iter().map(|member| member.name())), member(&members, &nodes));
@@ -56,7 +56,7 @@ pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder
         [] => reader.read_neighbours(object),
         [edges] if edges.is_bracket() && members.iter().all(|member| member.key.is_some()) => {
             reader.way = way(&members);
-            let has_numbers = |list: &&Value<'_>| {
+            let has_numbers = |list: &&RawValue<'_>| {
                 (!is_object(**list) || list.name().to_lowercase().contains("weight"))
                     && list.key != nodes.and_then(|nodes| nodes.key)
                     && list.key != edges.key
@@ -80,7 +80,7 @@ pub(super) fn read(json: &Document<'_>, object: Value<'_>, builder: &mut Builder
 }
 
 impl ObjectReader<'_, '_> {
-    fn read_nodes(&mut self, list: Value<'_>) -> Result<()> {
+    fn read_nodes(&mut self, list: RawValue<'_>) -> Result<()> {
         let nodes = list.members();
         if !list.is_bracket() || is_object(list) {
             return self.json.expected("a list of nodes", list);
@@ -98,7 +98,7 @@ impl ObjectReader<'_, '_> {
         Ok(())
     }
 
-    fn vertex(&mut self, end: Value<'_>) -> Result<usize> {
+    fn vertex(&mut self, end: RawValue<'_>) -> Result<usize> {
         let (line, name) = (self.json.line(end), self.json.name(end)?);
         let Some(nodes) = self.nodes else { return self.builder.vertex(line, &name) };
         let place = name
@@ -112,10 +112,10 @@ impl ObjectReader<'_, '_> {
     }
 
     /// Adds an edge, whose fields are the `members` of its record but for the `ends`.
-    fn edge(&mut self, from: usize, ends: &[Value<'_>], members: &[Value<'_>]) -> Result<()> {
-        let is_end = |member: &Value<'_>| ends.iter().any(|end| std::ptr::eq(end.text, member.text));
+    fn edge(&mut self, from: usize, ends: &[RawValue<'_>], members: &[RawValue<'_>]) -> Result<()> {
+        let is_end = |member: &RawValue<'_>| ends.iter().any(|end| std::ptr::eq(end.text, member.text));
         let others = (1..).zip(members).filter(|(_, member)| !is_end(member));
-        let name = |place: usize, member: &Value<'_>| {
+        let name = |place: usize, member: &RawValue<'_>| {
             if member.key.is_some() { member.name() } else { place.to_string() }
         };
         let fields = Vec::from_iter(others.map(|(place, member)| (name(place, member), cell(*member))));
@@ -124,11 +124,11 @@ impl ObjectReader<'_, '_> {
         self.builder.edge(self.json.line(end), (from, to), self.way, fields)
     }
 
-    fn read_link(&mut self, link: Value<'_>) -> Result<()> {
+    fn read_link(&mut self, link: RawValue<'_>) -> Result<()> {
         let members = link.members();
         let (options, at) = (self.builder.options, |place: usize| members.get(place).copied());
         let find = |column: &str| member(&members, &[column]).or_else(|| at(column_numbered(column)?));
-        let is_name = |&extra: &Value<'_>| extra.text.starts_with(b"\"") || extra.text.starts_with(b"'");
+        let is_name = |&extra: &RawValue<'_>| extra.text.starts_with(b"\"") || extra.text.starts_with(b"'");
         let may_be_group = !is_object(link) && members.iter().skip(2).any(is_name);
         let ends = match &options.columns {
             Some([from, to]) => find(from).zip(find(to)),
@@ -149,7 +149,7 @@ impl ObjectReader<'_, '_> {
     }
 
     /// Reads `{"a": ["b", "c"]}`, `{"a": {"b": 3}}`, or a list for each node in turn.
-    fn read_neighbours(&mut self, all: Value<'_>) -> Result<String> {
+    fn read_neighbours(&mut self, all: RawValue<'_>) -> Result<String> {
         let (lists, format) = (all.members(), self.builder.options.format);
         if let Some(&odd) =
             lists.iter().find(|list| !list.is_bracket() || list.key.is_some() != is_object(all))
@@ -189,9 +189,9 @@ impl ObjectReader<'_, '_> {
     }
 
     /// Reads `"b"`, `"b": 3`, `"b": {"weight": 3}` or `{"id": "b", "weight": 3}`.
-    fn read_neighbour(&mut self, head: usize, value: Value<'_>) -> Result<()> {
+    fn read_neighbour(&mut self, head: usize, value: RawValue<'_>) -> Result<()> {
         let text = cell(value).to_lowercase();
-        let weight = Value { key: Some(b"weight"), ..value };
+        let weight = RawValue { key: Some(b"weight"), ..value };
         match value.key {
             // pandas writes a matrix in this way, with 0 where there is no edge.
             Some(_) if text.is_empty() || text == "false" || text.parse() == Ok(0.0) => {

@@ -7,7 +7,7 @@ mod walk;
 use std::borrow::Cow;
 
 use backtrail_io::text::escape::excerpt;
-use backtrail_io::text::lists::{self, Parser, Value};
+use backtrail_io::text::lists::{self, Parser, RawValue};
 use backtrail_io::text::{After, Fault, Scan, garbled};
 use backtrail_message::Message;
 
@@ -47,7 +47,7 @@ pub struct NestedLists {
 /// Space that reading a record needs, kept from one to the next.
 #[derive(Default)]
 struct RecordScratch<'a> {
-    members: Vec<Value<'a>>,
+    members: Vec<RawValue<'a>>,
     fields: Vec<NamedText<'a>>,
 }
 
@@ -63,14 +63,14 @@ impl NestedLists {
         memchr::memchr3(b'[', b'{', b'(', head.rest)?;
         let lines: Vec<&[u8]> =
             head.map(|(_, line)| line.trim_ascii_end()).filter(|line| is_content(line)).collect();
-        let whole: Vec<Value<'_>> =
-            lines.iter().filter(|line| is_whole(line)).map(|line| Value::new(line)).collect();
+        let whole: Vec<RawValue<'_>> =
+            lines.iter().filter(|line| is_whole(line)).map(|line| RawValue::new(line)).collect();
         let by_line = Outline::of(&whole, options)
             .filter(|outline| outline.depth == 0 && 2 * whole.len() > lines.len());
         let (mut parser, mut top) = (Parser::new(head.rest), Vec::new());
         let starts_with_bracket = parser.next_byte().is_some() && lists::opens(parser.rest);
         while parser.next_byte().is_some() {
-            top.push(Value { key: parser.key(), text: parser.value(&mut Vec::new()) });
+            top.push(RawValue { key: parser.key(), text: parser.value(&mut Vec::new()) });
         }
         let (outline, syntax) = match by_line {
             Some(outline) => (outline, Syntax::JsonLines),
@@ -80,7 +80,7 @@ impl NestedLists {
         };
         // Without more structure, as in `[53..7....] easy`, brackets only set the fields of a line apart.
         let structure: &[u8] = if starts_with_bracket { b"[{(\"'\n" } else { b"[{(" };
-        let has_structure = |value: &Value<'_>| {
+        let has_structure = |value: &RawValue<'_>| {
             value.is_bracket() && value.text[1..].iter().any(|byte| structure.contains(byte))
         };
         // Until a record has ended, it may have more fields.
@@ -161,7 +161,7 @@ impl NestedLists {
         if let Some((_, text)) =
             wanted.and_then(|index| fields.iter().find(|(name, _)| *name == names[index]))
         {
-            match self.solutions(Value::new(text))[..] {
+            match self.solutions(RawValue::new(text))[..] {
                 [] => {}
                 [only] => {
                     record.beside.get_or_insert_default().solution =
@@ -177,10 +177,10 @@ impl NestedLists {
     }
 
     /// The grids in the field of a solution, which may be a list of them.
-    fn solutions<'a>(&self, field: Value<'a>) -> Vec<Value<'a>> {
+    fn solutions<'a>(&self, field: RawValue<'a>) -> Vec<RawValue<'a>> {
         let members = field.members();
         let is_grid =
-            |member: &Value<'_>| self.columns.notation.resembles_a_grid(&lists::unquote(member.text));
+            |member: &RawValue<'_>| self.columns.notation.resembles_a_grid(&lists::unquote(member.text));
         if field.is_nothing() || field.is_bracket() && members.iter().all(is_grid) {
             members
         } else {
@@ -193,7 +193,7 @@ impl NestedLists {
     fn puzzle<'a>(&self, record: &'a [u8], fields: &[NamedText<'a>]) -> (&'a [u8], Result<Puzzle, Message>) {
         let ColumnChoice { notation, names, meanings, puzzle: own, solution, .. } = &self.columns;
         let mut found =
-            fields.iter().filter(|(name, _)| *name == names[*own]).map(|(_, text)| Value::new(text));
+            fields.iter().filter(|(name, _)| *name == names[*own]).map(|(_, text)| RawValue::new(text));
         let (text, puzzle) = match (found.next(), found.next()) {
             (None, _) => (
                 record,
@@ -244,7 +244,7 @@ impl NestedLists {
 
 /// Adds the fields of a record that has these members. Those of an inner object have its name as a `prefix`.
 #[inline]
-fn flatten<'a>(members: &[Value<'a>], prefix: &str, labels: &[String], fields: &mut Vec<NamedText<'a>>) {
+fn flatten<'a>(members: &[RawValue<'a>], prefix: &str, labels: &[String], fields: &mut Vec<NamedText<'a>>) {
     for (index, member) in members.iter().enumerate() {
         let name: Cow<'a, str> = match member.key.map(lists::unquote) {
             Some(Cow::Borrowed(key)) if prefix.is_empty() => String::from_utf8_lossy(key),

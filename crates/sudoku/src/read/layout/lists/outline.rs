@@ -3,7 +3,7 @@
 //! In `{"name": "x", "games": [{"id": 1, "puzzle": "..."}, ...]}` the object and the list are *collections*. The
 //! records are two deep, under the key `games`, and the puzzle is each record's field `puzzle`.
 
-use backtrail_io::text::lists::{self, Value};
+use backtrail_io::text::lists::{self, RawValue};
 
 use crate::read::ReadOptions;
 use crate::read::columns::{self, Sample};
@@ -16,14 +16,14 @@ const MAX_MEMBERS: usize = 128;
 
 /// A value in the head of an input.
 pub(super) struct ValueNode<'a> {
-    pub value: Value<'a>,
+    pub value: RawValue<'a>,
     /// If it is a grid, whether that has blanks.
     grid: Option<bool>,
     members: Vec<ValueNode<'a>>,
 }
 
 impl<'a> ValueNode<'a> {
-    pub(super) fn new(value: Value<'a>, options: &ReadOptions, depth: usize) -> Self {
+    pub(super) fn new(value: RawValue<'a>, options: &ReadOptions, depth: usize) -> Self {
         let inner = value.members().into_iter().take(if depth < MAX_DEPTH { MAX_MEMBERS } else { 0 });
         let members: Vec<Self> = inner.map(|member| Self::new(member, options, depth + 1)).collect();
         let grid = if !value.is_bracket() {
@@ -103,7 +103,7 @@ pub(super) struct Outline<'a> {
     pub depth: usize,
     /// The keys of the brackets that lead to them.
     pub keys: Vec<String>,
-    pub records: Vec<Value<'a>>,
+    pub records: Vec<RawValue<'a>>,
     /// Whether a record is a grid and nothing else.
     pub are_bare: bool,
     /// The names in a key `columns` above them, which is how pandas labels rows that are lists.
@@ -112,7 +112,7 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     /// `None` if there is no grid among the `top` values.
-    pub(super) fn of(top: &[Value<'a>], options: &ReadOptions) -> Option<Self> {
+    pub(super) fn of(top: &[RawValue<'a>], options: &ReadOptions) -> Option<Self> {
         let top = top.iter().filter(|value| value.is_bracket()).take(MAX_MEMBERS);
         let top: Vec<ValueNode<'a>> = top.map(|&value| ValueNode::new(value, options, 0)).collect();
         let (mut outline, mut level) = (Self::default(), Vec::from_iter(&top));

@@ -1,6 +1,6 @@
 //! Going through one long document, in bounded memory: collections are opened and closed, and records read whole.
 
-use backtrail_io::text::lists::{self, Parser, Value};
+use backtrail_io::text::lists::{self, Parser, RawValue};
 use backtrail_io::text::{After, Fault, fault};
 use backtrail_message::Message;
 
@@ -48,7 +48,7 @@ impl NestedLists {
             let (key, is_outside) = (parser.key(), nesting.len() < self.depth);
             while is_outside && parser.open_call() {}
             if let Some(closer) = is_outside.then(|| parser.open()).flatten() {
-                let value = Value { key, text: b"" };
+                let value = RawValue { key, text: b"" };
                 nesting.push(Collection {
                     closer,
                     name: name(value, nesting),
@@ -58,7 +58,7 @@ impl NestedLists {
                 scan.advance(scan.rest.len() - parser.rest.len());
                 continue;
             }
-            let value = Value { key, text: parser.value(&mut scratch.members) };
+            let value = RawValue { key, text: parser.value(&mut scratch.members) };
             // More text could lengthen a word, or make a key of it.
             let rest = if key.is_some() { parser.rest } else { parser.rest.trim_ascii_start() };
             let may_go_on = !is_end && !value.is_bracket() && rest.is_empty();
@@ -92,7 +92,7 @@ impl NestedLists {
     }
 
     /// What a value holds, going by its key and by the collections around it.
-    fn holds(&self, value: Value<'_>, nesting: &Nesting) -> Holds {
+    fn holds(&self, value: RawValue<'_>, nesting: &Nesting) -> Holds {
         let around = nesting.last().map_or(Holds::Records, |open| open.holds);
         around.max(match value.key.map(|_| value.name()) {
             Some(key) if self.keys.contains(&key) => Holds::Records,
@@ -103,7 +103,7 @@ impl NestedLists {
     }
 
     /// Whether a value that is no collection is a record, rather than data about the records or a program's code.
-    fn is_record(&self, value: Value<'_>, nesting: &Nesting) -> bool {
+    fn is_record(&self, value: RawValue<'_>, nesting: &Nesting) -> bool {
         let (notation, innermost) = (&self.columns.notation, nesting.last());
         let is_in_place =
             nesting.len() == self.depth && innermost.is_none_or(|open| open.holds == Holds::Records);
@@ -126,13 +126,18 @@ impl NestedLists {
         }
     }
 
-    fn holds_puzzles(&self, value: Value<'_>) -> bool {
+    fn holds_puzzles(&self, value: RawValue<'_>) -> bool {
         value.text.len() > MIN_CELLS
             && ValueNode::new(value, &self.columns.notation.options, 0).holds_puzzles()
     }
 
     /// Refuses rules that stand outside the records, or name a list of them.
-    fn check_for_rules(&self, value: Value<'_>, is_record: bool, nesting: &Nesting) -> Result<(), Message> {
+    fn check_for_rules(
+        &self,
+        value: RawValue<'_>,
+        is_record: bool,
+        nesting: &Nesting,
+    ) -> Result<(), Message> {
         let (name, text) = match nesting.last() {
             // Records that are more than a grid may bring their own cages or regions.
             Some(open)
@@ -155,7 +160,7 @@ impl NestedLists {
 }
 
 /// The key of a value, or if that is missing or only a number, the name of the collection that it is in.
-fn name(value: Value<'_>, nesting: &Nesting) -> String {
+fn name(value: RawValue<'_>, nesting: &Nesting) -> String {
     match (value.name(), nesting.last()) {
         (key, Some(open)) if !key.contains(char::is_alphabetic) => open.name.clone(),
         (key, _) => key,
