@@ -1,7 +1,9 @@
 //! Tables of which cells constrain which, built once for each shape.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
+
+use backtrail_engine::lock;
 
 use crate::Shape;
 
@@ -36,8 +38,7 @@ impl Geometry {
         if shape == Shape::CLASSIC {
             return &CLASSIC;
         }
-        let mut others = OTHERS.lock().unwrap_or_else(PoisonError::into_inner);
-        others.entry(shape).or_insert_with(|| Box::leak(Box::new(Self::new(shape))))
+        lock(&OTHERS).entry(shape).or_insert_with(|| Box::leak(Box::new(Self::new(shape))))
     }
 
     fn new(shape: Shape) -> Self {

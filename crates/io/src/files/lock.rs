@@ -39,7 +39,7 @@ impl Drop for Lock {
 }
 
 /// Tries to lock `file` until it is closed. On a file system that has no locks, we go without.
-pub fn is_locked_by_another(file: &File) -> io::Result<bool> {
+fn is_locked_by_another(file: &File) -> io::Result<bool> {
     match file.try_lock() {
         Ok(()) => Ok(false),
         Err(TryLockError::WouldBlock) => Ok(true),

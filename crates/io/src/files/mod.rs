@@ -14,6 +14,6 @@ mod unsupported;
 pub use clash::{PathClash, Role, check_paths};
 pub use draft::Draft;
 pub use gzip::{Packer, names_gzip};
-pub use lock::{Lock, is_locked_by_another};
+pub use lock::Lock;
 pub use pipe::is_closed_pipe;
 pub use target::Target;

@@ -28,15 +28,16 @@ impl Input {
 }
 
 /// Sends the text up to its end or its first error, or until no one listens.
-fn send_pieces(mut text: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) -> Option<()> {
+fn send_pieces(mut text: impl Read, sender: &SyncSender<io::Result<Vec<u8>>>) {
     loop {
         let mut piece = Vec::with_capacity(PIECE as usize);
         let read = text.by_ref().take(PIECE).read_to_end(&mut piece);
-        if !piece.is_empty() {
-            sender.send(Ok(piece)).ok()?;
+        if !piece.is_empty() && sender.send(Ok(piece)).is_err() {
+            return;
         }
         if !matches!(read, Ok(1..)) {
-            return sender.send(read.map(|_| Vec::new())).ok();
+            let _ = sender.send(read.map(|_| Vec::new()));
+            return;
         }
     }
 }

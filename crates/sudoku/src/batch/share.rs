@@ -18,6 +18,9 @@ use super::{Batch, BatchSummary, fingerprint};
 use crate::read::{Chunk, Feed, Inputs, Keep};
 use crate::{Format, Propagation, Task};
 
+/// Takes a piece of text, and the progress up to its end.
+type ShareSink<'a> = dyn FnMut(&[u8], &BatchProgress) -> Result<(), Error> + Send + 'a;
+
 impl Batch {
     /// [`stream`](Self::stream) for one shard of the puzzles in `files`. The outputs of all the shards, joined
     /// in order, are the output of the whole.
@@ -44,11 +47,10 @@ impl Batch {
             return Ok(run.finish(progress.summary, Some(stop)));
         }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), 0);
-        let mut write = |text: &[u8], notices: &[InputError], _: &BatchProgress| {
-            notices.iter().try_for_each(check_reading)?;
+        let mut write = |text: &[u8], _: &BatchProgress| {
             out.write_all(text).and_then(|()| out.flush()).map_err(Error::Output)
         };
-        let outcome = self.drain(&feed, &mut progress, &run, &mut write, &mut notice)?;
+        let outcome = self.drain_share(&feed, &mut progress, &run, &mut write, &mut notice)?;
         check_length(&outcome, &stretch)?;
         Ok(outcome)
     }
@@ -103,12 +105,10 @@ impl Batch {
             return transcript.close(false).map(|()| run.finish(progress.summary, Some(stop)));
         }
         let feed = self.feed(inputs(files), &run).only(stretch.clone(), items_in(&progress.summary));
-        let mut write = |text: &[u8], notices: &[InputError], progress: &BatchProgress| {
-            notices.iter().try_for_each(check_reading)?;
-            transcript.append(text, progress.to_numbers())
-        };
+        let mut write =
+            |text: &[u8], progress: &BatchProgress| transcript.append(text, progress.to_numbers());
         let batch = Self { shows_rules: !progress.lacks_rules, ..self.clone() };
-        let outcome = batch.drain(&feed, &mut progress, &run, &mut write, &mut notice)?;
+        let outcome = batch.drain_share(&feed, &mut progress, &run, &mut write, &mut notice)?;
         check_length(&outcome, &stretch)?;
         // Other shards may have the answers that this one lacks, and its lines keep their places.
         let kept = if shard.count() > 1 { outcome.found.puzzles() } else { outcome.found.answered() };
@@ -140,11 +140,27 @@ impl Batch {
             return Ok(None);
         }
         let (feed, mut earlier) = (self.feed(inputs(files), run).only(0..items, 0), BatchProgress::default());
-        let mut check =
-            |_: &[u8], notices: &[InputError], _: &BatchProgress| notices.iter().try_for_each(check_reading);
-        let outcome = self.drain(&feed, &mut earlier, run, &mut check, &mut |_| ())?;
+        let outcome = self.drain_share(&feed, &mut earlier, run, &mut |_, _| Ok(()), &mut |_| ())?;
         progress.seen = earlier.seen;
         Ok(outcome.stop())
+    }
+
+    /// [`drain`](Self::drain), which fails if `write` does, or if an input cannot be read.
+    fn drain_share(
+        &self,
+        feed: &Feed<'_>,
+        progress: &mut BatchProgress,
+        run: &Run,
+        write: &mut ShareSink<'_>,
+        notice: &mut (dyn FnMut(&InputError) + Send),
+    ) -> Result<Outcome<BatchSummary>, Error> {
+        let mut result = Ok(());
+        let mut sink = |text: &[u8], notices: &[InputError], progress: &BatchProgress| {
+            result = notices.iter().try_for_each(check_reading).and_then(|()| write(text, progress));
+            result.is_ok()
+        };
+        let outcome = self.drain(feed, progress, run, &mut sink, notice);
+        result.map(|()| outcome)
     }
 
     /// Counts the items on all threads, and takes the checksum of the records if it is wanted.

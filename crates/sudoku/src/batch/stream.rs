@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use backtrail_engine::{Outcome, Run, Search, map_numbered};
 use backtrail_io::text::{Input, InputError};
-use backtrail_jobs::Error;
 
 use super::chunk::{Answered, Written};
 use super::summary::BatchProgress;
@@ -17,8 +16,8 @@ use crate::solve::solver::GridSolver;
 use crate::write::Writer;
 use crate::{Format, PuzzleClasses, Task};
 
-/// Takes a piece of text, its notices, and the progress up to its end.
-type TextSink<'a> = dyn FnMut(&[u8], &[InputError], &BatchProgress) -> Result<(), Error> + Send + 'a;
+/// Takes a piece of text, its notices, and the progress up to its end. Says whether to go on.
+type TextSink<'a> = dyn FnMut(&[u8], &[InputError], &BatchProgress) -> bool + Send + 'a;
 
 /// What a thread makes of a chunk.
 enum Worked {
@@ -56,10 +55,13 @@ impl Batch {
     ) -> io::Result<Outcome<BatchSummary>> {
         let run = Run::start(search);
         let feed = self.feed(Box::new(inputs.into_iter()), &run);
-        let sink: &mut TextSink<'_> =
-            &mut |text, _, progress| write(text, &progress.summary).map_err(Error::Output);
-        self.drain(&feed, &mut BatchProgress::default(), &run, sink, &mut notice)
-            .map_err(|error| if let Error::Output(cause) = error { cause } else { io::Error::other(error) })
+        let mut result = Ok(());
+        let sink: &mut TextSink<'_> = &mut |text, _, progress| {
+            result = write(text, &progress.summary);
+            result.is_ok()
+        };
+        let outcome = self.drain(&feed, &mut BatchProgress::default(), &run, sink, &mut notice);
+        result.map(|()| outcome)
     }
 
     /// The classes of the puzzles in `inputs`, for [`against`](Self::against). `notice` hears of each that cannot be read,
@@ -73,8 +75,8 @@ impl Batch {
         let (run, mut progress) = (Run::start(search), BatchProgress::default());
         let batch = Self::new(Task::MarkDuplicates).read_as(self.options.clone());
         let feed = batch.feed(Box::new(inputs.into_iter()), &run);
-        let outcome = batch.drain(&feed, &mut progress, &run, &mut |_, _, _| Ok(()), &mut notice);
-        outcome.expect("only writing can fail").map(|summary| (progress.seen, summary))
+        let outcome = batch.drain(&feed, &mut progress, &run, &mut |_, _, _| true, &mut notice);
+        outcome.map(|summary| (progress.seen, summary))
     }
 
     pub(super) fn keep(&self) -> Keep {
@@ -110,8 +112,8 @@ impl Batch {
         run: &Run,
         write: &mut TextSink<'_>,
         notice: &mut (dyn FnMut(&InputError) + Send),
-    ) -> Result<Outcome<BatchSummary>, Error> {
-        let (mut stop, mut result) = (None, Ok(()));
+    ) -> Outcome<BatchSummary> {
+        let mut stop = None;
         let mut sink = |worked: Worked| {
             let mut written = match worked {
                 Worked::Written(written) => written,
@@ -130,12 +132,12 @@ impl Batch {
                 }
             }
             progress.summary.absorb(&written.summary);
-            result = write(&written.text, &written.notices, progress);
-            if result.is_ok() {
-                written.notices.iter().for_each(&mut *notice);
+            if !write(&written.text, &written.notices, progress) {
+                return ControlFlow::Break(());
             }
+            written.notices.iter().for_each(&mut *notice);
             stop = written.stop;
-            if stop.is_some() || result.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if stop.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let (chunk_size, stop_in_reading) = (ChunkSize::new(CHUNK_MILLIS), OnceLock::new());
         let is_stopped = || match run.check() {
@@ -170,6 +172,6 @@ impl Batch {
             let rest = || next(chunk_size.get()).map(|(number, chunk)| (number - 1, chunk));
             map_numbered(run, rest, || converter(run.on_one_thread()), sink);
         }
-        result.map(|()| run.finish(progress.summary.clone(), stop.or(stop_in_reading.get().copied())))
+        run.finish(progress.summary.clone(), stop.or(stop_in_reading.get().copied()))
     }
 }

@@ -252,14 +252,11 @@ impl Generator {
             Err("the range of clues is empty; give the least first".into())
         } else if let Some(impossible) = [least, most].into_iter().find(|end| !(fewest..=cells).contains(end))
         {
-            Err(format!(
-                "no {size}x{size} puzzle with {impossible} clues has exactly one solution; ask for {fewest} to {cells}").into())
+            let cause = format!("no {size}x{size} puzzle with {impossible} clues has exactly one solution");
+            Err(format!("{cause}; ask for {fewest} to {cells}").into())
         } else if !is_reachable[least..=most].contains(&true) {
-            Err(format!(
-                "{clues} clues cannot have the symmetry {}; change one of the two",
-                self.symmetry.name()
-            )
-            .into())
+            let symmetry = self.symmetry.name();
+            Err(format!("{clues} clues cannot have the symmetry {symmetry}; change one of the two").into())
         } else {
             Ok(())
         }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use backtrail_engine::Monitor;
+use backtrail_engine::{Monitor, OnPanic, lock};
 use backtrail_io::text::{Block, InputError};
 
 pub(crate) use self::queue::Chunk;
@@ -48,7 +48,7 @@ impl<'a> Feed<'a> {
 
     /// Says how many threads will take from it. With several, gzipped files inflate ahead of them.
     pub(crate) fn for_threads(self, threads: usize) -> Self {
-        self.source().threads = threads;
+        lock(&self.source).threads = threads;
         self
     }
 
@@ -56,14 +56,14 @@ impl<'a> Feed<'a> {
     pub(crate) fn only(self, items: Range<u64>, done: u64) -> Self {
         self.monitor.plan(items.end - items.start);
         self.monitor.advance(done);
-        self.source().monitor = Monitor::new();
-        self.queue().wanted = Some(items.end.min(items.start + done)..items.end);
+        lock(&self.source).monitor = Monitor::new();
+        lock(&self.queue).wanted = Some(items.end.min(items.start + done)..items.end);
         self
     }
 
     /// Tells the layout of the first input now.
     pub(super) fn open_first(&self) -> Result<(), InputError> {
-        self.source().open_next().unwrap_or(Ok(()))
+        lock(&self.source).open_next().unwrap_or(Ok(()))
     }
 
     /// About `most` records, or the fault that ends an input, numbered from 0 in input order.
@@ -73,8 +73,12 @@ impl<'a> Feed<'a> {
         most: usize,
         is_stopped: impl Fn() -> bool,
     ) -> Option<(usize, Result<Chunk, InputError>)> {
-        let _guard = CloseOnPanic(&self.queue, &self.joined);
-        let (mut queue, mut is_drained) = (self.queue(), false);
+        // Other threads would otherwise wait for the turn of one that panicked.
+        let _guard = OnPanic(&|| {
+            lock(&self.queue).is_closed = true;
+            self.joined.notify_all();
+        });
+        let (mut queue, mut is_drained) = (lock(&self.queue), false);
         loop {
             if let Some((number, mut item)) = queue.deal(most) {
                 drop(queue);
@@ -92,7 +96,7 @@ impl<'a> Feed<'a> {
             }
             let block_size = queue.block_size;
             drop(queue);
-            let mut source = self.source();
+            let mut source = lock(&self.source);
             let turn = source.blocks_given;
             // Slow puzzles that another thread is about to join are better than a read, which may have to wait.
             if most < FEW_RECORDS {
@@ -136,27 +140,8 @@ impl<'a> Feed<'a> {
     }
 
     fn wait_for_turn(&self, turn: usize) -> MutexGuard<'_, ChunkQueue> {
-        let queue = self.joined.wait_while(self.queue(), |queue| queue.joined < turn && !queue.is_closed);
+        let queue =
+            self.joined.wait_while(lock(&self.queue), |queue| queue.joined < turn && !queue.is_closed);
         queue.unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn source(&self) -> MutexGuard<'_, BlockSource<'a>> {
-        self.source.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn queue(&self) -> MutexGuard<'_, ChunkQueue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Releases the threads that would otherwise wait for the turn of one that panicked.
-struct CloseOnPanic<'a>(&'a Mutex<ChunkQueue>, &'a Condvar);
-
-impl Drop for CloseOnPanic<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).is_closed = true;
-            self.1.notify_all();
-        }
     }
 }

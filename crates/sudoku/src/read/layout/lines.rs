@@ -243,7 +243,8 @@ fn may_be_title(text: &[u8], notation: &Notation) -> bool {
         words::has_blank(word) && (is_long || word.len() == notation.cells()) || words::is_rounded(word)
     };
     let has_cells = words::words(text).count() > notation.size
-        && matches!(notation.find(text), Found::Miscounted(cells) if cells > notation.cells() / 2 && notation.size <= 9);
+        && notation.size <= 9
+        && matches!(notation.find(text), Found::Miscounted(cells) if cells > notation.cells() / 2);
     let names: std::collections::HashSet<&[u8]> = words::words(text).collect();
     is_count
         || is_rule

@@ -77,15 +77,18 @@ fn label(words: &[String]) -> (usize, bool) {
 
 /// Where the label starts, if `text` ends in that of a solution which is still to come.
 fn last_label(text: &[u8]) -> Option<usize> {
+    let mut end = text.len();
     for line in text.rsplit(|byte| b"\r\n".contains(byte)) {
+        let start = end - line.len();
         let words = words(line);
         let (length, is_solution) = label(&words);
         // The puzzle's number may follow.
         if is_solution && words.len() <= length + 1 {
-            return Some(line.as_ptr().addr() - text.as_ptr().addr());
+            return Some(start);
         } else if !words.is_empty() && !is_comment(line) {
             break;
         }
+        end = start.saturating_sub(1);
     }
     None
 }

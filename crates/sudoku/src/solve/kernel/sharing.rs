@@ -4,9 +4,9 @@
 //! one *stint*, and then hands back the states that it has not finished, as puzzles of their own. These *pieces* wait
 //! in a bank for whichever thread is free. No solution is in two pieces, so the counts just add up.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
-use backtrail_engine::{Run, Stop};
+use backtrail_engine::{Run, Stop, lock, unlocked};
 
 use super::lanes::Limits;
 use super::{ClassicKernel, PATIENCE};
@@ -41,18 +41,17 @@ impl ClassicKernel {
             limit,
             threads: run.threads.count(),
         };
-        if !bank.lock().is_over(limit) {
+        if !lock(&bank.state).is_over(limit) {
             run.threads.on_each_thread(&|| {
                 let mut kernel = None;
                 while let Some(loan) = bank.lend() {
                     let result =
                         kernel.get_or_insert_with(Self::new).stint(&loan.pieces, loan.solutions, run);
-                    bank.lock().absorb(result);
+                    lock(&bank.state).absorb(result);
                 }
             });
         }
-        let PoolState { progress: StintResult { tally, .. }, stop, .. } =
-            bank.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let PoolState { progress: StintResult { tally, .. }, stop, .. } = unlocked(bank.state);
         match stop {
             Some(stop) if tally.count < limit => Err(stop),
             _ => Ok(SolutionTally { count: tally.count.min(limit), ..tally }),
@@ -108,16 +107,12 @@ impl PoolState {
 }
 
 impl Bank {
-    fn lock(&self) -> MutexGuard<'_, PoolState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits for the work of one stint, or for the count to end. Taking the newest pieces keeps the bank small.
     fn lend(&self) -> Option<Loan<'_>> {
         let must_wait =
             |state: &mut PoolState| state.progress.pieces.is_empty() && !state.is_over(self.limit);
         let mut state =
-            self.changed.wait_while(self.lock(), must_wait).unwrap_or_else(PoisonError::into_inner);
+            self.changed.wait_while(lock(&self.state), must_wait).unwrap_or_else(PoisonError::into_inner);
         if state.is_over(self.limit) {
             return None;
         }
@@ -140,7 +135,7 @@ struct Loan<'a> {
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.bank.lock().stints_under_way -= 1;
+        lock(&self.bank.state).stints_under_way -= 1;
         self.bank.changed.notify_all();
     }
 }

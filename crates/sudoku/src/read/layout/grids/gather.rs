@@ -9,7 +9,8 @@ use std::collections::VecDeque;
 use backtrail_io::text::{Fault, MAX_LINE, Scan, fault};
 
 use super::Grids;
-use super::frame::{LineKind, RowCut};
+use super::frame::LineKind::{self, EmptyRow, Gap, Long, Row, Rule, Short, Title};
+use super::frame::RowCut;
 use super::rows::{GridRow, MIN_TELLING_SIZE, Rows};
 use super::stencil::Stencil;
 use crate::read::layout::{is_comment, lines, overlong};
@@ -57,7 +58,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             block: 0,
             gap: 0,
             inner_gap: 0,
-            previous: LineKind::Gap,
+            previous: Gap,
             row_like_titles: 0,
             title: None,
             is_at_end: false,
@@ -93,7 +94,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             return false;
         };
         let is_bare = cells.iter().fold(true, |all, cell| all & (cell.is_ascii_digit() | (*cell == b'.')));
-        if !is_bare || !self.layout.is_plain() || self.previous != LineKind::Row || self.rows.is_empty() {
+        if !is_bare || !self.layout.is_plain() || self.previous != Row || self.rows.is_empty() {
             return false;
         }
         self.tokens.extend(cells);
@@ -126,31 +127,29 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         let Grids { frame, header, keep, .. } = self.layout;
         let text = cells::to_ascii(line);
         let kind = match frame.classify(&text, &mut self.cells) {
-            _ if is_comment(line) => LineKind::Gap,
-            _ if line.len() > MAX_LINE => LineKind::Long,
-            LineKind::Row
-                if header.as_ref() == Some(&self.cells)
-                    && (frame.has_labels
-                        || self.is_whole()
-                        || self.rows.last().is_some_and(|row| row.is_empty)) =>
+            _ if is_comment(line) => Gap,
+            _ if line.len() > MAX_LINE => Long,
+            Row if header.as_ref() == Some(&self.cells)
+                && (frame.has_labels
+                    || self.is_whole()
+                    || self.rows.last().is_some_and(|row| row.is_empty)) =>
             {
-                LineKind::Title
+                Title
             }
-            LineKind::Short if self.rows.len() > self.block && !self.is_whole() => LineKind::Row,
+            Short if self.rows.len() > self.block && !self.is_whole() => Row,
             kind => kind,
         };
-        let is_row_like =
-            kind == LineKind::Title && self.cells.len() == frame.width && frame.cut == RowCut::Characters
-                || kind == LineKind::Short && self.cells.len() >= MIN_CELLS.isqrt();
+        let is_row_like = kind == Title && self.cells.len() == frame.width && frame.cut == RowCut::Characters
+            || kind == Short && self.cells.len() >= MIN_CELLS.isqrt();
         self.row_like_titles = if is_row_like { self.row_like_titles + 1 } else { 0 };
         match (kind, std::mem::replace(&mut self.previous, kind)) {
             // One rule runs through a grid, but two in a row close one grid and open the next.
-            (LineKind::Gap, _) | (LineKind::Rule, LineKind::Rule) => {
+            (Gap, _) | (Rule, Rule) => {
                 self.end_block(after);
                 self.gap += 1;
             }
-            (LineKind::Rule, _) => {}
-            (LineKind::Title | LineKind::Short, _) => {
+            (Rule, _) => {}
+            (Title | Short, _) => {
                 if !self.rows.is_empty() {
                     self.finish(at);
                 }
@@ -166,7 +165,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                     (self.done, self.title, self.row_like_titles) = (after, None, 0);
                 }
             }
-            (LineKind::Long, _) => {
+            (Long, _) => {
                 self.finish(after);
                 self.model = None;
                 self.out.push_back(if line.len() > MAX_LINE {
@@ -175,14 +174,14 @@ impl<'a, 'b> Gatherer<'a, 'b> {
                     lines::record(&frame.notation, *keep, (at.line, line), &text, frame.notation.find(&text))
                 });
             }
-            (LineKind::Row | LineKind::EmptyRow, _) => {
+            (Row | EmptyRow, _) => {
                 if let Some(next) = self.read_by_stencil(at) {
                     return Ok(Some(next));
                 }
                 let start = self.tokens.len();
                 let cells =
                     frame.add_row(&text, &self.cells, &mut self.tokens).map(|()| start..self.tokens.len());
-                self.push(GridRow { at, cells, is_empty: kind == LineKind::EmptyRow });
+                self.push(GridRow { at, cells, is_empty: kind == EmptyRow });
             }
         }
         Ok(None)

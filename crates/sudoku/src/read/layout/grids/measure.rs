@@ -147,8 +147,8 @@ impl GridMeasure {
         let (span, highest) =
             (last_used + 1 - first_used, grids().flatten().filter_map(|&token| cells::number(token)).max());
         let doubt = if span > size && labels.is_none() && !is_named {
-            Some(format!(
-                "the sheet uses {span} columns, but a grid has {size}; remove what is beside the grid, and put several grids one below another").into())
+            let remedy = "remove what is beside the grid, and put several grids one below another";
+            Some(format!("the sheet uses {span} columns, but a grid has {size}; {remedy}").into())
         } else if lefts.count() > 1 + usize::from(frame.may_be_further_right) || width < size && !is_named {
             Some(unclear_place("column"))
         } else if span < size

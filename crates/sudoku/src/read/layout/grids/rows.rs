@@ -194,9 +194,11 @@ impl Rows<'_, '_> {
         let found = count - size * (grids - doubtful.len());
         let message = match doubtful.len() {
             1 => notation.miscount("the grid", found, "row", size),
-            several => format!(
-                "{several} grids from about here have {found} rows in all, not {}; put a title or a blank line before each grid",
-                several * size).into(),
+            several => {
+                let (rows, remedy) = (several * size, "put a title or a blank line before each grid");
+                format!("{several} grids from about here have {found} rows in all, not {rows}; {remedy}")
+                    .into()
+            }
         };
         out.extend(top);
         out.extend(
