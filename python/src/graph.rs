@@ -12,7 +12,7 @@ use pyo3::types::PyDict;
 use crate::problem::{PyProblem, checked, passed};
 use crate::remedies::in_python_terms;
 use crate::settings::Keywords;
-use crate::watch::{Ended, bad_input, reason, refusal};
+use crate::watch::{SearchResult, bad_input, reason, refusal};
 
 #[pyclass(frozen, name = "Graph", module = "backtrail._native")]
 pub struct PyGraph {
@@ -79,7 +79,10 @@ impl PyGraph {
     }
 
     /// The bounds, and the best colouring.
-    fn chromatic_number(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<(usize, usize, Vec<i64>)>> {
+    fn chromatic_number(
+        &self,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<SearchResult<(usize, usize, Vec<i64>)>> {
         let own = Keywords::from_keywords(settings)?;
         own.check(&|ability| Colouring::ABILITIES.contains(&ability), Goal::First)?;
         let outcome =
@@ -101,7 +104,7 @@ impl PyGraph {
         to: usize,
         is_longest: bool,
         settings: &Bound<'_, PyDict>,
-    ) -> PyResult<Ended<Option<Vec<i64>>>> {
+    ) -> PyResult<SearchResult<Option<Vec<i64>>>> {
         let journey = self.journey(from, to)?;
         let own = Keywords::from_keywords(settings)?;
         own.check_instance(&journey, Goal::All)?;

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt};
 
 use crate::settings::{Keywords, seconds};
-use crate::watch::{Ended, PythonLink, bad_input, known_to_python, reason, refusal};
+use crate::watch::{PythonLink, SearchResult, bad_input, known_to_python, reason, refusal};
 
 /// A solution, or `None` if it has failed the check that shares nothing with the solver.
 pub type Checked = Option<Vec<i64>>;
@@ -94,7 +94,7 @@ type Figure = (f64, f64, f64);
 
 #[pymethods]
 impl PyProblem {
-    fn first(&self, settings: &Bound<'_, PyDict>) -> PyResult<Ended<Option<Vec<i64>>>> {
+    fn first(&self, settings: &Bound<'_, PyDict>) -> PyResult<SearchResult<Option<Vec<i64>>>> {
         let outcome =
             self.run(settings, (Goal::First, None), |search, instance, _| Ok(search.first(instance)))?;
         let stop = reason(outcome.stop());
@@ -106,7 +106,7 @@ impl PyProblem {
         limit: Option<u64>,
         checkpoint: Option<PathBuf>,
         settings: &Bound<'py, PyDict>,
-    ) -> PyResult<Ended<Bound<'py, PyAny>>> {
+    ) -> PyResult<SearchResult<Bound<'py, PyAny>>> {
         let outcome = self.run(settings, (Goal::Count, limit), |search, instance, _| match checkpoint {
             None => Ok(search.count(instance)),
             Some(_) if self.calls_python => {
@@ -128,7 +128,7 @@ impl PyProblem {
         &self,
         duration: &Bound<'_, PyAny>,
         settings: &Bound<'_, PyDict>,
-    ) -> PyResult<Ended<Option<[Figure; 3]>>> {
+    ) -> PyResult<SearchResult<Option<[Figure; 3]>>> {
         let duration = seconds("seconds", duration)?;
         let outcome = self.run(settings, (Goal::Count, None), |search, instance, _| {
             Ok(jobs::estimate(instance, search, duration))
@@ -146,7 +146,7 @@ impl PyProblem {
         maximises: bool,
         on_better: Option<Py<PyAny>>,
         settings: &Bound<'_, PyDict>,
-    ) -> PyResult<Ended<Option<Vec<i64>>>> {
+    ) -> PyResult<SearchResult<Option<Vec<i64>>>> {
         let sense = if maximises { Sense::Maximise } else { Sense::Minimise };
         let outcome = self.run(settings, (Goal::All, None), |search, instance, watch| {
             Ok(search.optimise(instance, sense, |better| {

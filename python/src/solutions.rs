@@ -12,7 +12,7 @@ use pyo3::types::PyDict;
 
 use crate::problem::{Checked, PyProblem, passed};
 use crate::settings::Keywords;
-use crate::watch::{Ended, PythonLink, known_to_python, pool, reason, without_gil, without_panic};
+use crate::watch::{PythonLink, SearchResult, known_to_python, pool, reason, without_gil, without_panic};
 
 const AHEAD: usize = 256;
 
@@ -61,7 +61,7 @@ impl Solutions {
     }
 
     /// The solutions that are ready, after waiting for one. There are none at the end, which raises any exception.
-    fn take(&self, py: Python<'_>) -> PyResult<Ended<Vec<Vec<i64>>>> {
+    fn take(&self, py: Python<'_>) -> PyResult<SearchResult<Vec<Vec<i64>>>> {
         if self.process != std::process::id() {
             return Err(PyRuntimeError::new_err(
                 "this iterator's search was left behind by a fork; make a new one",

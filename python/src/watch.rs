@@ -29,7 +29,7 @@ pub fn refusal(message: &Message) -> PyErr {
 }
 
 /// What was found, and why the search stopped early, if it did.
-pub type Ended<T> = (T, Option<String>);
+pub type SearchResult<T> = (T, Option<String>);
 
 /// A limit on the solutions that the caller has set is no early stop.
 pub fn reason(stop: Option<Stop>) -> Option<String> {

@@ -103,6 +103,6 @@ impl PuzzleClasses {
 
 impl std::fmt::Debug for PuzzleClasses {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Classes").field("len", &self.len()).finish_non_exhaustive()
+        formatter.debug_struct("PuzzleClasses").field("len", &self.len()).finish_non_exhaustive()
     }
 }

@@ -122,7 +122,7 @@ fn a_stopped_count_leaves_nothing_behind() {
 
 /// OEIS A000170. Each sample is one set of near rows and one of far rows, with all the far columns of its piece.
 #[test]
-#[ignore = "takes ten minutes, even with --release"]
+#[ignore = "takes minutes; .ci/run runs it"]
 fn samples_scale_up_to_within_one_percent_of_the_known_counts() {
     let known = [
         24_233_937_684_440_u64,
