@@ -4,7 +4,7 @@ use backtrail_engine::bits::BitSet;
 use backtrail_engine::{Count, Diagram, Goal, Problem, Spot};
 
 use super::Magic;
-use super::layout::SquareLayout;
+use super::layout::{CellLines, SquareLayout};
 use super::pool::NumberPool;
 use super::square::{Square, align, images};
 
@@ -17,6 +17,8 @@ const OPEN: u8 = u8::MAX;
 pub(super) struct MagicModel<'a, P> {
     question: &'a Magic,
     layout: SquareLayout,
+    /// The layout's cells again, where a move finds them without a pointer or a bounds check.
+    lines: [CellLines; MAX_CELLS],
     pool: P,
     /// Whether to keep only one square of each class of rotations and reflections.
     unique: bool,
@@ -34,8 +36,19 @@ pub(super) struct MagicModel<'a, P> {
 impl<'a, P: NumberPool> MagicModel<'a, P> {
     pub(super) fn new(question: &'a Magic, layout: SquareLayout, pool: P, unique: bool) -> Self {
         let (values, open, lacking) = ([OPEN; MAX_CELLS], [layout.order as u8; MAX_LINES], [0; MAX_LINES]);
-        let mut model =
-            Self { question, layout, pool, unique, values, lacking, open, filled: 0, keeps_least: false };
+        let lines = std::array::from_fn(|cell| layout.cells[cell % layout.cells.len()]);
+        let mut model = Self {
+            question,
+            layout,
+            lines,
+            pool,
+            unique,
+            values,
+            lacking,
+            open,
+            filled: 0,
+            keeps_least: false,
+        };
         model.lacking = [model.total() / question.order as i64; MAX_LINES];
         model
     }
@@ -75,7 +88,7 @@ impl<P: NumberPool> Problem for MagicModel<'_, P> {
 
     #[inline(always)]
     fn values(&self, cell: usize) -> P::Set {
-        let (own, mut values) = (self.layout.cells[cell], !P::Set::EMPTY);
+        let (own, mut values) = (self.lines[cell % MAX_CELLS], !P::Set::EMPTY);
         own.for_each_line(
             #[inline(always)]
             |line| values &= self.pool.fitting(self.open[line % MAX_LINES], self.lacking[line % MAX_LINES]),
@@ -96,7 +109,7 @@ impl<P: NumberPool> Problem for MagicModel<'_, P> {
         self.pool.take(value);
         self.values[cell % MAX_CELLS] = value as u8;
         self.filled += 1;
-        self.layout.cells[cell].for_each_line(|line| {
+        self.lines[cell % MAX_CELLS].for_each_line(|line| {
             self.lacking[line % MAX_LINES] -= amount;
             self.open[line % MAX_LINES] -= 1;
         });
@@ -109,7 +122,7 @@ impl<P: NumberPool> Problem for MagicModel<'_, P> {
         self.pool.put_back(value);
         self.values[cell % MAX_CELLS] = OPEN;
         self.filled -= 1;
-        self.layout.cells[cell].for_each_line(|line| {
+        self.lines[cell % MAX_CELLS].for_each_line(|line| {
             self.lacking[line % MAX_LINES] += amount;
             self.open[line % MAX_LINES] += 1;
         });
@@ -146,7 +159,7 @@ impl<P: NumberPool> Problem for MagicModel<'_, P> {
 
     fn degree(&self, cell: usize) -> Option<usize> {
         let mut others = 0;
-        self.layout.cells[cell].for_each_line(|line| others += usize::from(self.open[line]) - 1);
+        self.lines[cell % MAX_CELLS].for_each_line(|line| others += usize::from(self.open[line]) - 1);
         Some(others)
     }
 
