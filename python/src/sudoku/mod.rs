@@ -18,7 +18,7 @@ use self::part::{AnsweredRows, RowQuestion};
 use self::rows::{GivenRows, GridColumn, SharedRules, TextLayout};
 use crate::problem::PyProblem;
 use crate::settings::{Keywords, named, seconds};
-use crate::watch::{Ended, bad_input, reason, refusal, without_gil};
+use crate::watch::{SearchResult, bad_input, reason, refusal, without_gil};
 
 /// So few classic puzzles are solved before a thread could be started.
 const FEW: usize = 16;
@@ -101,7 +101,7 @@ impl SudokuBatch {
         rows: &Bound<'py, PyAny>,
         beside: Option<Bound<'py, PyAny>>,
         settings: &Bound<'py, PyDict>,
-    ) -> PyResult<Ended<Vec<AnswerColumns<'py>>>> {
+    ) -> PyResult<SearchResult<Vec<AnswerColumns<'py>>>> {
         let (py, question, has_settings) = (rows.py(), &self.question, !settings.is_empty());
         let (rows, beside) =
             (GivenRows::from_python(rows)?, beside.as_ref().map(GivenRows::from_python).transpose()?);
@@ -177,7 +177,7 @@ pub struct PuzzleOrder {
 pub fn generate_sudokus<'py>(
     request: PuzzleOrder,
     settings: &Bound<'py, PyDict>,
-) -> PyResult<Ended<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
+) -> PyResult<SearchResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
     let (py, shape) =
         (settings.py(), Shape::new(request.size).map_err(bad_input)?.with_diagonals(request.diagonals));
     let difficulties =
