@@ -82,10 +82,25 @@ pub trait Lanes: Simd {
     fn count(self, mask: Mask<Self>) -> usize {
         mask.to_bitmask().count_ones() as usize
     }
+
+    /// Interleaves the 16-bit numbers of two vectors, in each 128-bit block by itself.
+    #[inline(always)]
+    fn interleave_halfwords(self, a: Vector<Self>, b: Vector<Self>) -> [Vector<Self>; 2] {
+        let both: [Self::u16s; 2] = [a.bitcast(), b.bitcast()];
+        [0, 4].map(|first| {
+            Self::u16s::from_fn(self, |at| both[at % 2][at / 8 * 8 + first + at % 8 / 2]).bitcast()
+        })
+    }
 }
 
+/// On Zen 4 and 5, a `compress` that clears the unused lanes waits for the old contents of its register.
 #[cfg(target_arch = "x86_64")]
-impl Lanes for Avx512 {}
+impl Lanes for Avx512 {
+    #[inline(always)]
+    fn pack(self, vector: Vector<Self>, chosen: Mask<Self>, buffer: &mut [u32], at: usize) {
+        vector.compress_merge(chosen, vector).store_slice(&mut buffer[at..at + Self::LANES]);
+    }
+}
 
 #[cfg(target_arch = "aarch64")]
 impl Lanes for fearless_simd::Neon {}
@@ -103,6 +118,19 @@ impl Lanes for Avx2 {
         );
         let sources = self.load(&CHOSEN_LANES.0[usize::from(chosen.to_bitmask() as u8)], 0);
         permute(self, vector, sources).store_slice(&mut buffer[at..at + Self::LANES]);
+    }
+
+    #[inline(always)]
+    fn interleave_halfwords(self, a: Vector<Self>, b: Vector<Self>) -> [Vector<Self>; 2] {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn unpack(avx2: Avx2, a: Vector<Avx2>, b: Vector<Avx2>) -> [Vector<Avx2>; 2] {
+                use std::arch::x86_64::{_mm256_unpackhi_epi16, _mm256_unpacklo_epi16};
+                let (a, b) = (a.into(), b.into());
+                [_mm256_unpacklo_epi16(a, b).simd_into(avx2), _mm256_unpackhi_epi16(a, b).simd_into(avx2)]
+            }
+        );
+        unpack(self, a, b)
     }
 }
 
