@@ -46,7 +46,7 @@ impl Pieces for Colours {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let mut counter = ColourCounter::new(run.isa());
+        let mut counter = ColourCounter::new(run.isa(), run.threads.memory());
         Box::new(move |piece, check_in| counter.count(&self.numbering.get(piece), check_in))
     }
 
@@ -54,7 +54,7 @@ impl Pieces for Colours {
         if self.given.size() - self.given.queens().count() < LONG_PIECES_FROM {
             return None;
         }
-        let mut counter = ColourCounter::new(run.isa());
+        let mut counter = ColourCounter::new(run.isa(), run.threads.memory());
         Some(Box::new(move |piece, check_in| {
             counter.sample(&self.numbering.get(piece), &mut Random::new(piece), check_in)
         }))
@@ -96,7 +96,7 @@ impl Pieces for PiecePart<'_> {
     }
 
     fn counter(&self, run: &Run) -> PieceCounter<'_> {
-        let mut counter = ColourCounter::new(run.isa());
+        let mut counter = ColourCounter::new(run.isa(), run.threads.memory());
         Box::new(move |_, check_in| counter.count(&self.piece, check_in))
     }
 

@@ -48,6 +48,8 @@ pub(super) struct Colour {
     pub inner_columns: u16,
     /// For each set of far columns in the piece, those that this colour leaves to the other.
     pub leftovers: Vec<u16>,
+    /// How many queens the other colour places.
+    pub other_queens: usize,
 }
 
 impl Colour {
@@ -66,6 +68,7 @@ impl Colour {
         let (rows, columns) = open_lines(piece.given);
         let complements = |sets: &[u16], all: u16| sets.iter().map(|set| all ^ set).collect();
         let far_columns: Vec<u16> = piece.far_columns.iter().map(|columns| columns.set).collect();
+        let dark_queens = piece.near_columns.size() + piece.far_rows[0].size();
         let dark = Self {
             diagonals: diagonals[0],
             outer: quarter(near, near),
@@ -75,6 +78,7 @@ impl Colour {
             inner_rows: piece.far_rows.to_vec(),
             inner_columns: columns[far],
             leftovers: complements(&far_columns, columns[far]),
+            other_queens: rows[near].size() + rows[far].size() - dark_queens,
         };
         let light = Self {
             diagonals: diagonals[1],
@@ -85,8 +89,14 @@ impl Colour {
             inner_rows: complements(piece.near_rows, rows[near]),
             inner_columns: columns[far],
             leftovers: far_columns,
+            other_queens: dark_queens,
         };
         (dark, light)
+    }
+
+    /// The same colour, for some of its sets of rows.
+    pub(super) fn with_rows(&self, outer_rows: &[u16], inner_rows: &[u16]) -> Self {
+        Self { outer_rows: outer_rows.to_vec(), inner_rows: inner_rows.to_vec(), ..self.clone() }
     }
 
     pub(super) fn queens(&self) -> usize {

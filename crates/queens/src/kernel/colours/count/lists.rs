@@ -13,8 +13,8 @@ const MAX_WAITING: usize = 2 * BATCH;
 #[repr(C, align(64))]
 pub(super) struct PlacementBuffer<const LEN: usize> {
     pub columns: [u32; LEN],
-    rising: [u32; LEN],
-    falling: [u32; LEN],
+    pub rising: [u32; LEN],
+    pub falling: [u32; LEN],
     pub len: usize,
 }
 

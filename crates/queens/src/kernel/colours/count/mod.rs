@@ -1,23 +1,31 @@
 //! Counting a piece: each colour's placements are tallied for every choice, and the tallies are multiplied.
 //!
-//! A `ColourWalker` counts one `Colour`. It lists placements a row at a time (`lists`), in an order that many sets of rows
-//! share (`row_tree`), up to the last queen. That one is never placed: its safe squares go straight into `CountTables`.
+//! A `ColourWalker` counts one `Colour`. It lists placements a row at a time, in an order that many sets of rows share
+//! (`row_tree`). The last queen (`singles`) or the last two (`pairs`) are never placed, but go straight into tables.
 
+mod aligned;
 mod colour;
-mod last_queen;
+mod counts;
+mod inner;
+mod lister;
 mod lists;
+mod pairs;
 mod row_tree;
-mod tables;
+mod singles;
 mod walk;
 
+use backtrail_engine::bits::Values;
 use backtrail_engine::{CheckIn, Isa, Random, Stop};
 
 use self::colour::Colour;
 use self::walk::ColourWalker;
 use super::plan::Piece;
 
-/// The most counts of the first colour that are kept at once: 6 MiB, which is a whole piece up to N = 28.
-const MAX_KEPT: usize = 3 << 19;
+/// This holds a whole piece of any board, and more gains little.
+const MAX_MEMORY: usize = 64 << 20;
+/// The memory that allows one more set of rows in a round, for each set of columns. Its counts take 84 bytes at most, and
+/// its share of the tables about 32. That leaves half of the memory for sorted lists.
+const BYTES_PER_SET: usize = 256;
 
 /// One thread's memory.
 pub(super) struct ColourCounter {
@@ -25,12 +33,13 @@ pub(super) struct ColourCounter {
     walker: ColourWalker,
     /// The first colour's counts: by its outer rows, then its inner rows, then the far columns.
     kept: Vec<u32>,
-    most_kept: usize,
+    memory: usize,
 }
 
 impl ColourCounter {
-    pub(super) fn new(isa: Isa) -> Self {
-        Self { isa, walker: ColourWalker::new(isa), kept: Vec::new(), most_kept: MAX_KEPT }
+    pub(super) fn new(isa: Isa, memory: usize) -> Self {
+        let memory = memory.min(MAX_MEMORY);
+        Self { isa, walker: ColourWalker::new(isa, memory / 2), kept: Vec::new(), memory }
     }
 
     pub(super) fn count(&mut self, piece: &Piece<'_>, check_in: CheckIn<'_>) -> Result<(), Stop> {
@@ -54,25 +63,22 @@ impl ColourCounter {
             .flat_map(|colour| colour.outer_rows.iter().map(move |&rows| (colour, rows)))
             .collect();
         let (colour, rows) = shares[random.below(shares.len())];
-        self.walker.count(&Colour { outer_rows: vec![rows], ..colour.clone() }, check_in, &mut |_, _| 0)?;
+        self.walker.count(&colour.with_rows(&[rows], &colour.inner_rows), check_in, &mut |_, _| 0)?;
         Ok(shares.len() as u64)
     }
 
-    /// The two colours of a piece, cut so that the counts of the first can be kept.
+    /// The two colours of a piece, cut into rounds that fit the memory.
     fn rounds(&self, piece: &Piece<'_>) -> Vec<[Colour; 2]> {
         // The colour with more queens goes first. If it has no placement, the other is not needed.
         let (dark, light) = Colour::both(piece);
         let (first, second) = if dark.queens() >= light.queens() { (dark, light) } else { (light, dark) };
-        // One colour's outer rows are the other's inner rows, so both are cut alike.
-        let at_once = (self.most_kept / (first.inner_rows.len() * first.leftovers.len())).max(1);
+        let at_once = (self.memory / (BYTES_PER_SET * most_sets(first.inner_columns))).max(1);
         let mut rounds = Vec::new();
-        for (outer_rows, inner_rows) in
-            first.outer_rows.chunks(at_once).zip(second.inner_rows.chunks(at_once))
-        {
-            rounds.push([
-                Colour { outer_rows: outer_rows.to_vec(), ..first.clone() },
-                Colour { inner_rows: inner_rows.to_vec(), ..second.clone() },
-            ]);
+        // One colour's outer rows are the other's inner rows, so both are cut alike.
+        for outer in first.outer_rows.chunks(at_once).zip(second.inner_rows.chunks(at_once)) {
+            for inner in first.inner_rows.chunks(at_once).zip(second.outer_rows.chunks(at_once)) {
+                rounds.push([first.with_rows(outer.0, inner.0), second.with_rows(inner.1, outer.1)]);
+            }
         }
         rounds
     }
@@ -100,6 +106,11 @@ impl ColourCounter {
             pairs.map(|(own, partner)| weighted_products(*isa, own, partner, weights)).sum()
         })
     }
+}
+
+/// The most subsets of `columns` that have one size.
+fn most_sets(columns: u16) -> usize {
+    (0..columns.size() / 2).fold(1, |sets, chosen| sets * (columns.size() - chosen) / (chosen + 1))
 }
 
 /// A weight is at most 8, and one choice has thousands of placements, not millions. So their product fits in 32 bits.

@@ -2,73 +2,100 @@
 //!
 //! A *stem* is some rows that several sets have in common. Its placements are listed once for all of them.
 
-use std::ops::Range;
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use backtrail_engine::bits::{BitSet, Values};
 
-use super::colour::Quarter;
+use super::colour::{Colour, Quarter};
+
+/// The order in which a colour's inner rows are filled.
+pub(super) struct RowOrder {
+    /// First these, which every set has.
+    pub common: Vec<usize>,
+    /// Then the others. The root has no rows.
+    pub tree: Rc<Stem>,
+}
+
+/// The trees that have been found, since that takes longer than counting a small piece. Without their common rows, few
+/// groups differ.
+#[derive(Default)]
+pub(super) struct KnownTrees(HashMap<(Quarter, Vec<u16>, usize), Rc<Stem>>);
+
+impl KnownTrees {
+    /// An order that leaves out the `last_rows` of each set. The tree has at least `depth` of the rows, with those last.
+    pub(super) fn order(&mut self, colour: &Colour, last_rows: usize, depth: usize) -> RowOrder {
+        let in_all = colour.inner_rows.iter().fold(u16::MAX, |common, set| common & set);
+        let mut common = colour.inner.in_order(in_all);
+        common.truncate(colour.inner_queens() - depth);
+        let without_common = |&set: &u16| common.iter().copied().fold(set, u16::without);
+        let known =
+            self.0.entry((colour.inner, colour.inner_rows.iter().map(without_common).collect(), last_rows));
+        let tree =
+            known.or_insert_with_key(|(quarter, sets, _)| Rc::new(Stem::tree(sets, last_rows, *quarter)));
+        RowOrder { common, tree: tree.clone() }
+    }
+}
 
 /// Some rows that are filled, and what comes next.
 pub(super) struct Stem {
     pub rows: u16,
     /// The stems with one more row.
     pub longer: Vec<Stem>,
-    /// If one more row makes a whole set, the indices of those rows in [`RowTree::last_rows`].
-    pub last_rows: Range<usize>,
+    /// If it is as long as stems get, the sets that it is counted for.
+    pub endings: Vec<Ending>,
 }
 
-/// A row that completes a set, and the index of that set.
+/// The last rows of a set, which no stem has, and the index of that set.
 #[derive(Clone, Copy)]
-pub(super) struct LastRow {
-    pub row: usize,
+pub(super) struct Ending {
+    pub rows: u16,
     pub set: usize,
 }
 
-/// A tree with a path for each of some sets of rows.
-pub(super) struct RowTree {
-    /// It has no rows.
-    pub root: Stem,
-    /// One or two of a stem at a time, which is how they are counted.
-    pub last_rows: Vec<Vec<LastRow>>,
-}
-
-impl RowTree {
-    /// The `sets` must all have the same number of rows, at least one.
-    pub(super) fn new(sets: &[u16], quarter: Quarter) -> Self {
-        let (mut stems, mut last_rows) = (Vec::new(), Vec::new());
+impl Stem {
+    /// The root of a tree with a path for each of the `sets`, which ends `last_rows` short of it.
+    ///
+    /// The sets must all have the same number of rows, at least `last_rows`.
+    fn tree(sets: &[u16], last_rows: usize, quarter: Quarter) -> Self {
+        let mut stems = Vec::new();
         let mut left: Vec<(usize, u16)> = sets.iter().copied().enumerate().collect();
-        for rows in StemSearch::cheapest(sets, quarter) {
+        for rows in StemSearch::cheapest(sets, last_rows, quarter) {
             let own = left.extract_if(.., |(_, whole)| contains(*whole, rows));
-            let own: Vec<LastRow> =
-                own.map(|(set, whole)| LastRow { row: added_row(rows, whole), set }).collect();
-            let first = last_rows.len();
-            last_rows.extend(own.chunks(2).map(<[LastRow]>::to_vec));
-            stems.push(Stem { rows, longer: Vec::new(), last_rows: first..last_rows.len() });
+            let endings = own.map(|(set, whole)| Ending { rows: whole ^ rows, set }).collect();
+            stems.push(Self { rows, longer: Vec::new(), endings });
         }
         while stems[0].rows != 0 {
             let mut left = std::mem::take(&mut stems);
             let sets: Vec<u16> = left.iter().map(|stem| stem.rows).collect();
-            for rows in StemSearch::cheapest(&sets, quarter) {
+            for rows in StemSearch::cheapest(&sets, 1, quarter) {
                 let longer = left.extract_if(.., |stem| contains(stem.rows, rows)).collect();
-                stems.push(Stem { rows, longer, last_rows: 0..0 });
+                stems.push(Self { rows, longer, endings: Vec::new() });
             }
         }
-        Self { root: stems.remove(0), last_rows }
+        stems.remove(0)
     }
-}
 
-/// The one row that `longer` has and `rows` lacks.
-pub(super) fn added_row(rows: u16, longer: u16) -> usize {
-    (longer ^ rows).trailing_zeros() as usize
+    /// The one row that it has and its `parent` lacks.
+    pub(super) fn row_after(&self, parent: &Self) -> usize {
+        (self.rows ^ parent.rows).trailing_zeros() as usize
+    }
+
+    /// Calls `visit` with this stem and all that follow from it.
+    pub(super) fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        self.longer.iter().for_each(|longer| longer.for_each(visit));
+    }
 }
 
 fn contains(set: u16, rows: u16) -> bool {
     set & rows == rows
 }
 
-/// A search for stems that are one row short of some sets, such that each set contains one.
+/// A search for stems that are some rows short of some sets, such that each set contains one.
 struct StemSearch<'a> {
     sets: &'a [u16],
+    stem_size: usize,
     quarter: Quarter,
     chosen: Vec<u16>,
     best: Vec<u16>,
@@ -77,9 +104,10 @@ struct StemSearch<'a> {
 
 impl<'a> StemSearch<'a> {
     /// The cover whose stems can expect the fewest placements in all.
-    fn cheapest(sets: &'a [u16], quarter: Quarter) -> Vec<u16> {
+    fn cheapest(sets: &'a [u16], short_by: usize, quarter: Quarter) -> Vec<u16> {
+        let stem_size = sets[0].size() - short_by;
         let mut cover =
-            Self { sets, quarter, chosen: Vec::new(), best: Vec::new(), best_cost: f64::INFINITY };
+            Self { sets, stem_size, quarter, chosen: Vec::new(), best: Vec::new(), best_cost: f64::INFINITY };
         cover.complete(0.0);
         cover.best
     }
@@ -91,9 +119,10 @@ impl<'a> StemSearch<'a> {
             (self.best, self.best_cost) = (self.chosen.clone(), cost);
             return;
         };
-        for stem in set.members().map(|row| set.without(row)) {
+        let subsets = std::iter::successors(Some(set), |&rows| rows.checked_sub(1).map(|less| less & set));
+        for stem in subsets {
             let cost = cost + stem.members().map(|row| self.quarter.room(row)).product::<f64>();
-            if cost < self.best_cost {
+            if stem.size() == self.stem_size && cost < self.best_cost {
                 self.chosen.push(stem);
                 self.complete(cost);
                 self.chosen.pop();
