@@ -258,8 +258,13 @@ impl Instance for Queens {
     }
 
     fn can(&self, ability: Ability) -> bool {
-        Self::ABILITIES.contains(&ability)
-            && (ability != Ability::RandomStart || self.given.size() > MAX_COUNT_SIZE)
+        match ability {
+            Ability::RandomStart => self.given.size() > MAX_COUNT_SIZE,
+            Ability::KeepLists => {
+                self.method.unwrap_or(kernel::default_method(&self.given)) != Method::Search
+            }
+            _ => Self::ABILITIES.contains(&ability),
+        }
     }
 
     fn identity(&self) -> (String, Digest) {

@@ -36,16 +36,16 @@ pub(super) fn pieces(given: &Board, method: Option<Method>, run: &Run) -> Option
     }
 }
 
-/// Unit numbers depend on this choice, so it never depends on the machine. A count in units has no limit.
-fn fastest_method(given: &Board, run: &Run) -> Method {
-    let (size, placed) = (given.size(), given.queens().count());
+/// Unit numbers depend on this choice, so it never depends on the machine.
+pub(super) fn default_method(given: &Board) -> Method {
     // Each further given queen thins out the solutions, which helps the search far more than the colours.
-    let is_large = size >= COLOURS_FROM + 2 * placed.saturating_sub(1);
+    let is_large = given.size() >= COLOURS_FROM + 2 * given.queens().count().saturating_sub(1);
+    if given.variant() == Variant::Standard && is_large { Method::Colours } else { Method::Search }
+}
+
+/// The default method, unless a limit ends the count early. A count in units has no limit.
+fn fastest_method(given: &Board, run: &Run) -> Method {
     // The search finds about this many solutions while the colours are still on their first piece.
-    let is_soon_over = run.solution_limit().is_some_and(|limit| limit < (1 << size) / 16);
-    if given.variant() == Variant::Standard && is_large && !is_soon_over {
-        Method::Colours
-    } else {
-        Method::Search
-    }
+    let is_soon_over = run.solution_limit().is_some_and(|limit| limit < (1 << given.size()) / 16);
+    if is_soon_over { Method::Search } else { default_method(given) }
 }

@@ -3,7 +3,7 @@
 mod table;
 
 use anyhow::{Result, bail, ensure};
-use backtrail_engine::Goal;
+use backtrail_engine::{Ability, Goal, Instance};
 use backtrail_queens::{Board, MAX_COUNT_SIZE, Method, Queens, Variant};
 
 use self::table::TableLayout;
@@ -81,11 +81,6 @@ impl Args {
             given.refuse(&["--method"], "it is only for counts; drop it")?;
         } else if !self.solve.common.preview()?.simplifies() && !self.solve.job.is_set() {
             given.refuse(&["--method"], "the other flags ask for the general engine; drop it or them")?;
-        }
-        if self.method != Some(Method::Join) {
-            let can_join = mode.goal() == Goal::Count && self.variant == Variant::Standard;
-            let remedy = if can_join { "add that, or drop it" } else { "drop it" };
-            given.refuse(&["--memory"], &format!("only a count by --method join keeps lists; {remedy}"))?;
         }
         match &self.sizes {
             Sizes::One(size) if self.b_file => self.run_table(&[*size], given, &mode, &settings),
@@ -183,7 +178,6 @@ impl Args {
                 "a range or a b-file is a table of whole counts, which cannot go with {flag}; drop that, or ask about one N"
             );
         }
-        self.solve.common.check(given, Queens::ABILITIES, mode.goal())?;
         ensure!(
             !self.b_file || sizes.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])),
             "a b-file lists sizes in order and without gaps; give one range, such as 1..16"
@@ -194,6 +188,9 @@ impl Args {
             );
         }
         let questions = sizes.iter().map(|&size| self.question(size)).collect::<Result<Vec<_>>>()?;
+        let is_of_use = |ability: &Ability| questions.iter().any(|queens| queens.can(*ability));
+        let abilities = Vec::from_iter(Queens::ABILITIES.iter().copied().filter(is_of_use));
+        self.solve.common.check(given, &abilities, mode.goal())?;
         let layout = match settings.format {
             FileFormat::Csv => TableLayout::Csv,
             _ if self.b_file => TableLayout::BFile,
