@@ -73,6 +73,7 @@ fn threads(setup: &Setup, page: &mut Page) {
     );
     for (name, command) in [
         ("`queens 18`", "queens 18".to_owned()),
+        ("two units of `queens 27`", "queens 27 --shard 3/524288".to_owned()),
         ("a million easy Sudokus", format!("sudoku solve {}", inputs::sudokus(setup, "17-clue", 1_000_000))),
         (
             "100,000 hard Sudokus",

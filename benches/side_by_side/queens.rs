@@ -12,6 +12,7 @@ pub fn measure(setup: &Setup, page: &mut Page) {
     methods(page);
     whole_counts(&known, page);
     costs(&known, page);
+    cramped(page);
     let others = [
         "queens 18 --place 3,8",
         "queens 18 --variant super",
@@ -89,4 +90,45 @@ fn costs(known: &[String], page: &mut Page) {
             &format!("{low} to {high}"),
         ]);
     }
+}
+
+/// A unit takes a few seconds, and has pieces of every kind.
+fn cramped(page: &mut Page) {
+    const UNIT: &str = "queens 28 --unit 3 -j1";
+    page.table(
+        "`queens 28 --unit 3` with less memory, sharing a core",
+        &["`--memory`", "Against the default"],
+    );
+    let memories = ["64M", "32M", "16M", "8M", "4M"];
+    let times = timing::together(&memories.map(|memory| backtrail(&format!("{UNIT} --memory {memory}"))));
+    for (memory, time) in memories.iter().zip(&times).skip(1) {
+        page.row(&[memory, &excess(*time, times[0])]);
+    }
+
+    page.table(
+        "The same unit with less cache: a neighbour on the other core keeps rewriting a buffer",
+        &["Its buffer", "Against a neighbour that touches no memory"],
+    );
+    // The sizes take turns, so that a change in the machine's speed does not pass for an effect.
+    let mut best = [(0, f64::INFINITY), (8, f64::INFINITY), (32, f64::INFINITY), (512, f64::INFINITY)];
+    for _ in 0..2 {
+        for (size, time) in &mut best {
+            *time = time.min(beside_neighbour(UNIT, *size << 20));
+        }
+    }
+    for (size, time) in &best[1..] {
+        page.row(&[&mebibytes(*size as f64), &excess(*time, best[0].1)]);
+    }
+}
+
+/// The seconds that a command takes while this thread goes round and round so many bytes, a cache line at a time.
+fn beside_neighbour(command: &str, bytes: usize) -> f64 {
+    let mut buffer = vec![0_u8; bytes];
+    std::thread::scope(|scope| {
+        let running = scope.spawn(|| timing::run_ours(command).seconds);
+        while !running.is_finished() {
+            std::hint::black_box(&mut buffer).iter_mut().step_by(64).for_each(|byte| *byte ^= 1);
+        }
+        running.join().expect("the command does not fail")
+    })
 }
