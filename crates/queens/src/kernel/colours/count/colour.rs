@@ -1,5 +1,7 @@
 //! What a piece asks of each colour.
 
+use std::rc::Rc;
+
 use backtrail_engine::bits::{BitSet, Values};
 
 use super::super::plan::{Piece, off_centre, open_lines};
@@ -47,7 +49,7 @@ pub(super) struct Colour {
     /// All the far columns that are open.
     pub inner_columns: u16,
     /// For each set of far columns in the piece, those that this colour leaves to the other.
-    pub leftovers: Vec<u16>,
+    pub leftovers: Rc<[u16]>,
     /// How many queens the other colour places.
     pub other_queens: usize,
 }
@@ -77,7 +79,7 @@ impl Colour {
             inner: quarter(far, far),
             inner_rows: piece.far_rows.to_vec(),
             inner_columns: columns[far],
-            leftovers: complements(&far_columns, columns[far]),
+            leftovers: far_columns.iter().map(|set| columns[far] ^ set).collect(),
             other_queens: rows[near].size() + rows[far].size() - dark_queens,
         };
         let light = Self {
@@ -88,7 +90,7 @@ impl Colour {
             inner: quarter(near, far),
             inner_rows: complements(piece.near_rows, rows[near]),
             inner_columns: columns[far],
-            leftovers: far_columns,
+            leftovers: far_columns.into(),
             other_queens: dark_queens,
         };
         (dark, light)

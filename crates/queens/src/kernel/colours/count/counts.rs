@@ -4,7 +4,7 @@ use backtrail_engine::simd::prelude::*;
 
 use super::colour::Colour;
 
-/// The slot of a set of columns that is none of the colour's leftovers.
+/// The index of a set of columns that is none of the colour's leftovers.
 pub(super) const NOT_WANTED: u16 = u16::MAX;
 
 /// The counts, by the set of inner rows and then by the leftover columns.
@@ -12,13 +12,13 @@ pub(super) struct Counts {
     /// A vector of zeros follows them.
     words: Vec<u32>,
     /// Where each set of columns is among the colour's leftovers.
-    pub slots: BySet,
+    pub leftover_index: BySet,
     pub leftovers: usize,
 }
 
 impl Counts {
     pub(super) fn new() -> Self {
-        Self { words: Vec::new(), slots: BySet::new(), leftovers: 0 }
+        Self { words: Vec::new(), leftover_index: BySet::new(), leftovers: 0 }
     }
 
     /// Lays the counts out for `colour`, all at 0.
@@ -26,9 +26,9 @@ impl Counts {
         self.leftovers = colour.leftovers.len();
         self.words.clear();
         self.words.resize(colour.inner_rows.len() * self.leftovers + MAX_LANES, 0);
-        self.slots.reset(colour.inner_columns, NOT_WANTED);
-        for (slot, &leftover) in (0..).zip(&colour.leftovers) {
-            self.slots.set(leftover, slot);
+        self.leftover_index.reset(colour.inner_columns, NOT_WANTED);
+        for (index, &leftover) in (0..).zip(&*colour.leftovers) {
+            self.leftover_index.set(leftover, index);
         }
     }
 

@@ -1,6 +1,13 @@
 //! The order in which inner rows are filled, chosen so that the sets of a group share as much work as they can.
 //!
-//! A *stem* is some rows that several sets have in common. Its placements are listed once for all of them.
+//! A *stem* is some rows that several sets have in common. Its placements are listed once for all of them. With one
+//! row of each set left unlisted, two stems serve these four sets:
+//!
+//! ```text
+//! sets      {0,1,6}  {0,1,7}  {0,6,7}  {1,6,7}
+//! stems     {0,1}             {6,7}
+//! endings   {6}      {7}      {0}      {1}
+//! ```
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -23,16 +30,17 @@ pub(super) struct RowOrder {
 pub(super) struct KnownTrees(HashMap<(Quarter, Vec<u16>, usize), Rc<Stem>>);
 
 impl KnownTrees {
-    /// An order that leaves out the `last_rows` of each set. The tree has at least `depth` of the rows, with those last.
-    pub(super) fn order(&mut self, colour: &Colour, last_rows: usize, depth: usize) -> RowOrder {
+    /// An order that leaves so many rows of each set `unlisted`. At least `min_depth` rows, those included, are not
+    /// treated as common.
+    pub(super) fn order(&mut self, colour: &Colour, unlisted: usize, min_depth: usize) -> RowOrder {
         let in_all = colour.inner_rows.iter().fold(u16::MAX, |common, set| common & set);
         let mut common = colour.inner.in_order(in_all);
-        common.truncate(colour.inner_queens() - depth);
+        common.truncate(colour.inner_queens() - min_depth);
         let without_common = |&set: &u16| common.iter().copied().fold(set, u16::without);
         let known =
-            self.0.entry((colour.inner, colour.inner_rows.iter().map(without_common).collect(), last_rows));
+            self.0.entry((colour.inner, colour.inner_rows.iter().map(without_common).collect(), unlisted));
         let tree =
-            known.or_insert_with_key(|(quarter, sets, _)| Rc::new(Stem::tree(sets, last_rows, *quarter)));
+            known.or_insert_with_key(|(quarter, sets, _)| Rc::new(Stem::tree(sets, unlisted, *quarter)));
         RowOrder { common, tree: tree.clone() }
     }
 }
@@ -54,13 +62,13 @@ pub(super) struct Ending {
 }
 
 impl Stem {
-    /// The root of a tree with a path for each of the `sets`, which ends `last_rows` short of it.
+    /// The root of a tree with a path for each of the `sets`, which ends so many `unlisted` rows short of it.
     ///
-    /// The sets must all have the same number of rows, at least `last_rows`.
-    fn tree(sets: &[u16], last_rows: usize, quarter: Quarter) -> Self {
+    /// The sets must all have the same number of rows, at least `unlisted`.
+    fn tree(sets: &[u16], unlisted: usize, quarter: Quarter) -> Self {
         let mut stems = Vec::new();
         let mut left: Vec<(usize, u16)> = sets.iter().copied().enumerate().collect();
-        for rows in StemSearch::cheapest(sets, last_rows, quarter) {
+        for rows in StemSearch::cheapest(sets, unlisted, quarter) {
             let own = left.extract_if(.., |(_, whole)| contains(*whole, rows));
             let endings = own.map(|(set, whole)| Ending { rows: whole ^ rows, set }).collect();
             stems.push(Self { rows, longer: Vec::new(), endings });

@@ -156,7 +156,7 @@ fn a_piece_too_large_to_keep_is_counted_in_rounds() {
 }
 
 #[test]
-fn a_level_too_large_for_its_buffer_is_listed_in_shares() {
+fn a_level_too_large_for_its_buffer_is_listed_in_batches() {
     let (numbering, mut rng) = (empty_board(26, false), fastrand::Rng::with_seed(14));
     let piece = numbering.get(numbering.len() / 2);
     let (near_rows, far_rows) = (some(piece.near_rows, 1, &mut rng), some(piece.far_rows, 1, &mut rng));
@@ -213,8 +213,14 @@ fn no_counter_overflows_at_its_bound() {
 fn a_stopped_count_leaves_nothing_behind() {
     let numbering = empty_board(28, false);
     let (piece, expected) = sample(&numbering, &mut fastrand::Rng::with_seed(12));
+    let large = numbering.get(numbering.len() / 2);
     for counter in &mut each_way(MAX_MEMORY) {
-        assert_eq!(counter.count(&piece, &mut |_, _| Err(Stop::Cancelled)), Err(Stop::Cancelled));
+        let mut check_ins = 0;
+        let mut stop_midway = |_, _| {
+            check_ins += 1;
+            if check_ins < 3 { Ok(()) } else { Err(Stop::Cancelled) }
+        };
+        assert_eq!(counter.count(&large, &mut stop_midway), Err(Stop::Cancelled));
         assert_eq!(kernel_count(counter, &piece), expected, "{}", name(counter));
     }
 }

@@ -11,10 +11,11 @@ use backtrail_engine::simd::prelude::*;
 use super::super::counts::BySet;
 use super::packing::{ByteVector, Counters, Packing};
 use super::pass::{Pass, SLOTS};
-use super::table::FULL;
 
-/// The steps that are counted together. Each adds up to 16 to a byte, so there could be 15.
+/// The steps that are counted together. Each adds up to 16 to a byte.
 pub(super) const MAX_STEPS: usize = 8;
+/// A table is drained once a counter has reached this. One below it still has room for two bytes of all the steps.
+const FULL: u16 = u16::MAX - (2 * 16 * MAX_STEPS - 1) as u16;
 
 /// The bitmaps of some steps.
 pub(super) struct Bitmaps<S: Lanes, P> {
@@ -56,22 +57,34 @@ impl<S: Lanes, P: Packing<S>> Bitmaps<S, P> {
     /// Adds the count of each pair of `free` columns to the entry of the columns that it leaves. Returns whether some
     /// counter is now full.
     #[inline(always)]
-    pub(super) fn add_pairs(&mut self, steps: usize, free: u16, slots: &BySet, table: &mut [u32]) -> bool {
+    pub(super) fn add_pairs(
+        &mut self,
+        steps: usize,
+        free: u16,
+        leftover_index: &BySet,
+        table: &mut [u32],
+    ) -> bool {
         // With the number of steps fixed, one column's bitmaps stay in registers.
         match steps {
-            1 => self.add_steps::<1>(free, slots, table),
-            2 => self.add_steps::<2>(free, slots, table),
-            3 => self.add_steps::<3>(free, slots, table),
-            4 => self.add_steps::<4>(free, slots, table),
-            5 => self.add_steps::<5>(free, slots, table),
-            6 => self.add_steps::<6>(free, slots, table),
-            7 => self.add_steps::<7>(free, slots, table),
-            _ => self.add_steps::<MAX_STEPS>(free, slots, table),
+            1 => self.add_steps::<1>(free, leftover_index, table),
+            2 => self.add_steps::<2>(free, leftover_index, table),
+            3 => self.add_steps::<3>(free, leftover_index, table),
+            4 => self.add_steps::<4>(free, leftover_index, table),
+            5 => self.add_steps::<5>(free, leftover_index, table),
+            6 => self.add_steps::<6>(free, leftover_index, table),
+            7 => self.add_steps::<7>(free, leftover_index, table),
+            8 => self.add_steps::<8>(free, leftover_index, table),
+            _ => unreachable!("there are at most `MAX_STEPS`"),
         }
     }
 
     #[inline(always)]
-    fn add_steps<const STEPS: usize>(&mut self, free: u16, slots: &BySet, table: &mut [u32]) -> bool {
+    fn add_steps<const STEPS: usize>(
+        &mut self,
+        free: u16,
+        leftover_index: &BySet,
+        table: &mut [u32],
+    ) -> bool {
         let (simd, zero) = (self.simd, ByteVector::<S>::splat(self.simd, 0));
         let (mut earlier, mut most) = (0_u16, Counters::<S>::splat(simd, 0));
         for right in free.members() {
@@ -86,9 +99,11 @@ impl<S: Lanes, P: Packing<S>> Bitmaps<S, P> {
                 for (own, other) in own.iter().zip(&self.picked[left]) {
                     sums += P::ones(simd, own[0] & other[1]) + P::ones(simd, own[1] & other[0]);
                 }
+                // The remainder only spares a bounds check.
                 let added = P::sums(simd, sums & self.at_peace[(right - left) % 16]);
                 // `NOT_WANTED` wraps round to the first entry.
-                let entry = usize::from(slots.get(free.without(right).without(left)).wrapping_add(1));
+                let entry =
+                    usize::from(leftover_index.get(free.without(right).without(left)).wrapping_add(1));
                 let words = &mut table[entry * S::LANES..][..S::LANES];
                 let counters = simd.load(words, 0).bitcast::<Counters<S>>() + added;
                 counters.bitcast::<Vector<S>>().store_slice(words);

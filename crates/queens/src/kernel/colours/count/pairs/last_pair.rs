@@ -9,7 +9,7 @@ use super::super::lists::RowShifts;
 use super::bitmaps::{Bitmaps, MAX_STEPS};
 use super::packing::{Nibbles, Packing, WholeBytes};
 use super::pass::{MAX_STEMS, Pass, SLOTS};
-use super::sorted::{Level, Spans, halves, row_squares};
+use super::sorted::{Level, Spans, row_squares, split_diagonals};
 use super::table::Drain;
 
 /// Gives `parents` a queen in the row of each stem of a pass, and adds the ways to go on to its table.
@@ -18,7 +18,7 @@ pub(super) struct LastPair<'a> {
     pub parents: Level<'a>,
     pub spans: &'a Spans,
     /// The columns that may be free before the last pair.
-    pub sets: &'a [u16],
+    pub free_sets: &'a [u16],
     pub quarter: Quarter,
     pub pass: &'a Pass,
     /// For one set of columns, the list of each stem. Each has as much room as a level.
@@ -36,7 +36,7 @@ impl Kernel for LastPair<'_> {
         match S::LANES {
             16 => self.count::<S, WholeBytes>(simd),
             8 => self.count::<S, Nibbles>(simd),
-            _ => unreachable!("pairs need eight lanes"),
+            _ => unreachable!("pairs need 8 or 16 lanes"),
         }
     }
 }
@@ -44,8 +44,9 @@ impl Kernel for LastPair<'_> {
 impl LastPair<'_> {
     #[inline(always)]
     fn count<S: Lanes, P: Packing<S>>(self, simd: S) -> usize {
-        let Self { isa, parents, spans, sets, quarter, pass, lists, table, counts } = self;
-        let [rising, falling] = halves(lists);
+        let Self { isa, parents, spans, free_sets, quarter, pass, lists, table, counts } = self;
+        let [rising, falling] = split_diagonals(lists);
+        // This slice, and the remainder by `MAX_STEMS` below, only spare bounds checks.
         let falling = &mut falling[..rising.len()];
         let starts: [u32; MAX_STEMS] = std::array::from_fn(|stem| (stem * rising.len() / MAX_STEMS) as u32);
         let mut rows = [[[0; 2]; 16]; MAX_STEMS];
@@ -61,7 +62,7 @@ impl LastPair<'_> {
         }
         let (mut bitmaps, mut listed) = (Bitmaps::<S, P>::new(simd, pass), 0);
 
-        for &free in sets {
+        for &free in free_sets {
             let mut ends = starts;
             match pass.rows.len() {
                 1 => parents.pull::<S, 1>(simd, spans, free, &rows, [rising, falling], &mut ends),
@@ -90,8 +91,8 @@ impl LastPair<'_> {
                     done += (pass.vectors * S::LANES) as u32;
                     steps += 1;
                 }
-                if bitmaps.add_pairs(steps, free, &counts.slots, table) {
-                    isa.dispatch(Drain { table, sets: &pass.sets, counts });
+                if bitmaps.add_pairs(steps, free, &counts.leftover_index, table) {
+                    isa.dispatch(Drain { table, row_sets: &pass.row_sets, counts });
                 }
             }
         }

@@ -15,7 +15,7 @@ use backtrail_engine::{Isa, Stop};
 
 use self::last_pair::LastPair;
 use self::pass::{MAX_STEMS, Pass};
-use self::sorted::{AddRow, Level, Spans, halves, row_squares};
+use self::sorted::{FillLevel, Level, Spans, row_squares, split_diagonals};
 use self::table::{Drain, PairTable, empty_table};
 use super::aligned::Aligned;
 use super::colour::{Colour, Quarter};
@@ -42,7 +42,7 @@ pub(super) struct Pairs {
     /// The words of each.
     buffer_len: usize,
     /// For each number of inner queens, the sets of free columns that can lead to a leftover, in ascending order.
-    sets: Vec<Vec<u16>>,
+    free_sets: Vec<Vec<u16>>,
     /// Only the sets that some level has a list for are not empty.
     spans: Box<Spans>,
     passes: Vec<Pass>,
@@ -81,7 +81,7 @@ impl Pairs {
             budget: memory / size_of::<u32>(),
             buffers: Aligned::default(),
             buffer_len: 0,
-            sets: Vec::new(),
+            free_sets: Vec::new(),
             spans: vec![[0; 2]; 1 << 16].try_into().expect("the length is right"),
             passes: Vec::new(),
             tables: Vec::new(),
@@ -109,7 +109,7 @@ impl Pairs {
                 isa: self.isa,
                 parents: level,
                 spans: &self.spans,
-                sets: &self.sets[next.queens],
+                free_sets: &self.free_sets[next.queens],
                 quarter: work.quarter,
                 pass,
                 lists: &mut spare[..MAX_STEMS * self.buffer_len],
@@ -121,7 +121,7 @@ impl Pairs {
         Ok(())
     }
 
-    /// Gives `parents` a queen in `row`, which brings them to `stage`, and follows the children: in several levels, if
+    /// Gives `parents` a queen in `row`, which brings them to `stage`, and follows the children: in several batches, if
     /// they are too many for one.
     fn extend(
         &mut self,
@@ -134,15 +134,15 @@ impl Pairs {
         let (children, spare) = spare.split_at_mut(self.buffer_len);
         let row = row_squares(work.quarter.diagonals(row));
         let mut done = 0;
-        while done < self.sets[stage.queens].len() {
-            let (spans, sets) = (&mut *self.spans, &self.sets[stage.queens][done..]);
-            let (lists, listed) = self.isa.dispatch(AddRow { parents, spans, sets, row, children });
+        while done < self.free_sets[stage.queens].len() {
+            let (spans, free_sets) = (&mut *self.spans, &self.free_sets[stage.queens][done..]);
+            let (lists, listed) = self.isa.dispatch(FillLevel { parents, spans, free_sets, row, children });
             work.lister.add_nodes(listed)?;
             if listed > 0 {
-                let [rising, falling] = halves(children);
+                let [rising, falling] = split_diagonals(children);
                 self.follow(Level { rising, falling, ..parents }, stage, spare, work)?;
             }
-            for &free in &self.sets[stage.queens][done..done + lists] {
+            for &free in &self.free_sets[stage.queens][done..done + lists] {
                 self.spans[usize::from(free)] = [0, 0];
             }
             done += lists;
@@ -163,7 +163,7 @@ impl Pairs {
 impl InnerCounter for Pairs {
     fn reset(&mut self, colour: &Colour, trees: &mut KnownTrees) -> RowOrder {
         let order = trees.order(colour, 2, MIN_QUEENS);
-        self.sets = sets_on_the_way(colour);
+        self.free_sets = sets_on_the_way(colour);
         self.make_buffers(colour.inner_queens() - MIN_QUEENS + MAX_STEMS);
         self.passes.clear();
         order.tree.for_each(&mut |stem| self.passes.extend(Pass::all_after(stem, self.lanes)));
@@ -193,7 +193,7 @@ impl InnerCounter for Pairs {
 
     fn gather(&mut self, counts: &mut Counts) {
         for (pass, table) in self.passes.iter().zip(&mut self.tables) {
-            self.isa.dispatch(Drain { table, sets: &pass.sets, counts });
+            self.isa.dispatch(Drain { table, row_sets: &pass.row_sets, counts });
         }
     }
 }
@@ -201,7 +201,7 @@ impl InnerCounter for Pairs {
 /// For each number of inner queens, the sets of free columns that contain a leftover, in ascending order.
 fn sets_on_the_way(colour: &Colour) -> Vec<Vec<u16>> {
     let mut is_on_the_way = vec![false; usize::from(colour.inner_columns) + 1];
-    for &leftover in &colour.leftovers {
+    for &leftover in &*colour.leftovers {
         is_on_the_way[usize::from(leftover)] = true;
     }
     let mut sets = vec![Vec::new(); colour.inner_queens() + 1];

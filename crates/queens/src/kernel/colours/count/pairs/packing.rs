@@ -26,7 +26,7 @@ pub(super) trait Packing<S: Lanes> {
     /// The bits that are set in each byte.
     fn ones(simd: S, bitmaps: ByteVector<S>) -> ByteVector<S>;
 
-    /// The sum of each counter's bytes, which must be below 256.
+    /// The sum of each counter's bytes, each of which is at most 16 for each step.
     fn sums(simd: S, bytes: ByteVector<S>) -> Counters<S>;
 }
 
@@ -51,6 +51,7 @@ impl<S: Lanes> Packing<S> for WholeBytes {
 
     #[inline(always)]
     fn pick(turned: &[Vector<S>; 8], column: usize, halves: ByteVector<S>) -> ByteVector<S> {
+        // A counter's second byte is for the next eight placements, which lie 32 bytes further on.
         let bytes = ((halves + halves).bitcast::<Counters<S>>() + (32 << 8)).bitcast::<ByteVector<S>>();
         turned[column % 8].bitcast::<ByteVector<S>>().swizzle_dyn(bytes + (column / 8) as u8)
     }

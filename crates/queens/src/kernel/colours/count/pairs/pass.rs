@@ -36,7 +36,7 @@ pub(super) struct Pass {
     pub vectors: usize,
     pub slots: [Slot; SLOTS],
     /// The set of rows that each counter is for.
-    pub sets: Vec<usize>,
+    pub row_sets: Vec<usize>,
     /// For the first and the second row of each counter, which half of which slot has it: twice the slot, or one more.
     pub halves: [ByCounter; 2],
     /// How far apart those rows are.
@@ -52,7 +52,7 @@ impl Pass {
         while !rest.is_empty() {
             let fit =
                 (1..=rest.len().min(MAX_STEMS)).rfind(|&count| copies_that_fit(&rest[..count], lanes) > 0);
-            let (own, others) = rest.split_at(fit.expect("a stem has at most 15 endings, in 6 rows"));
+            let (own, others) = rest.split_at(fit.expect("any one stem fits a pass"));
             passes.push(Self::new(parent, own, lanes));
             rest = others;
         }
@@ -73,10 +73,11 @@ impl Pass {
                 for ending in &stem.endings {
                     let [first, second] = [ending.rows.trailing_zeros(), ending.rows.ilog2()];
                     for (halves, row) in pass.halves.iter_mut().zip([first, second]) {
-                        halves[pass.sets.len()] = (2 * slot + (rows & u16::below(row as usize)).size()) as u8;
+                        halves[pass.row_sets.len()] =
+                            (2 * slot + (rows & u16::below(row as usize)).size()) as u8;
                     }
-                    pass.distances[pass.sets.len()] = (second - first) as u8;
-                    pass.sets.push(ending.set);
+                    pass.distances[pass.row_sets.len()] = (second - first) as u8;
+                    pass.row_sets.push(ending.set);
                 }
                 // A lone row takes both halves of its slot.
                 for two in rows.members().collect::<Vec<_>>().chunks(2) {

@@ -6,7 +6,7 @@ use backtrail_engine::simd::prelude::*;
 /// Cuts a buffer into its placements' rising diagonals and their falling ones. A placement with no free diagonal is
 /// padding, and has no children.
 #[inline(always)]
-pub(super) fn halves(buffer: &mut [u32]) -> [&mut [u32]; 2] {
+pub(super) fn split_diagonals(buffer: &mut [u32]) -> [&mut [u32]; 2] {
     let (rising, falling) = buffer.split_at_mut(buffer.len() / 2);
     [rising, falling]
 }
@@ -78,27 +78,27 @@ impl Level<'_> {
     }
 }
 
-/// Fills `children` with a list for each of `sets`, or for as many as there is room for.
+/// Fills `children` with a list for each of `free_sets`, or for as many as there is room for.
 ///
 /// One list always fits, if `children` has a vector's room more than `parents` take up.
-pub(super) struct AddRow<'a> {
+pub(super) struct FillLevel<'a> {
     pub parents: Level<'a>,
     pub spans: &'a mut Spans,
-    pub sets: &'a [u16],
+    pub free_sets: &'a [u16],
     pub row: RowSquares,
     pub children: &'a mut [u32],
 }
 
-impl Kernel for AddRow<'_> {
+impl Kernel for FillLevel<'_> {
     /// How many sets have their list, and how many placements those hold.
     type Output = (usize, usize);
 
     #[inline(always)]
     fn run<S: Lanes>(self, simd: S) -> (usize, usize) {
-        let Self { parents, spans, sets, row, children } = self;
-        let [rising, falling] = halves(children);
+        let Self { parents, spans, free_sets, row, children } = self;
+        let [rising, falling] = split_diagonals(children);
         let (mut start, mut made) = (0, 0);
-        for (index, &free) in sets.iter().enumerate() {
+        for (index, &free) in free_sets.iter().enumerate() {
             if start as usize + parents.most_children(spans, free) + MAX_LANES > rising.len() {
                 return (index, made);
             }
@@ -108,6 +108,6 @@ impl Kernel for AddRow<'_> {
             spans[usize::from(free)] = [start, padded];
             (start, made) = (padded, made + (end[0] - start) as usize);
         }
-        (sets.len(), made)
+        (free_sets.len(), made)
     }
 }

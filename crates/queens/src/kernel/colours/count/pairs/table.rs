@@ -9,9 +9,6 @@ use super::super::aligned::Aligned;
 use super::super::counts::Counts;
 use super::transpose;
 
-/// A table is drained once a counter has reached this. It then still has room for the most that is added at once.
-pub(super) const FULL: u16 = u16::MAX - 2 * u8::MAX as u16;
-
 /// There are at most 16 choose 8 leftovers. Entries are drained in blocks.
 const MAX_ENTRIES: usize = 1 + 12_870_usize.next_multiple_of(MAX_LANES);
 
@@ -26,7 +23,7 @@ pub(super) fn empty_table() -> PairTable {
 pub(super) struct Drain<'a> {
     pub table: &'a mut [u32],
     /// The set of rows that each counter is for.
-    pub sets: &'a [usize],
+    pub row_sets: &'a [usize],
     pub counts: &'a mut Counts,
 }
 
@@ -38,7 +35,7 @@ impl Kernel for Drain<'_> {
         match S::LANES {
             16 => self.in_blocks::<S, 16>(simd),
             8 => self.in_blocks::<S, 8>(simd),
-            _ => unreachable!("pairs need eight lanes"),
+            _ => unreachable!("pairs need 8 or 16 lanes"),
         }
     }
 }
@@ -47,7 +44,7 @@ impl Drain<'_> {
     /// A block is as many entries as there are lanes, so it turns into a vector for each word of an entry.
     #[inline(always)]
     fn in_blocks<S: Lanes, const LANES: usize>(self, simd: S) {
-        let Self { table, sets, counts } = self;
+        let Self { table, row_sets, counts } = self;
         let blocks = table[LANES..].chunks_exact_mut(LANES * LANES);
         for (first, block) in (0..counts.leftovers).step_by(LANES).zip(blocks) {
             let mut entries = [simd.splat(0); LANES];
@@ -55,7 +52,7 @@ impl Drain<'_> {
                 *entry = simd.load(block, index * LANES);
                 simd.splat(0).store_slice(&mut block[index * LANES..][..LANES]);
             }
-            for (words, sets) in transpose::words::<S, LANES>(entries).iter().zip(sets.chunks(2)) {
+            for (words, sets) in transpose::words::<S, LANES>(entries).iter().zip(row_sets.chunks(2)) {
                 for (counters, &set) in [*words & 0xffff, *words >> 16].into_iter().zip(sets) {
                     counts.add_vector(simd, set, first, counters);
                 }

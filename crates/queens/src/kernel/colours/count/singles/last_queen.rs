@@ -8,7 +8,7 @@ use super::super::colour::Quarter;
 use super::super::counts::{BySet, Counts};
 use super::super::lists::{CAPACITY, PlacementList, RowShifts};
 use super::super::row_tree::Ending;
-use super::tables::{CountTable, CountTables, ENTRY, LastRows, ROWS, STEP, drain};
+use super::tables::{ADDRESS_UNIT, CountTable, CountTables, ENTRY, LastRows, ROWS, drain};
 
 /// The placements that are added between two checks for full bytes.
 const RUN: usize = MAX_LANES;
@@ -120,5 +120,5 @@ fn drain_full<S: Lanes>(
 
 #[inline(always)]
 fn entry<'t>(table: &'t mut CountTable, addresses: &BySet, free: u32) -> &'t mut [u8] {
-    &mut table[usize::from(addresses.get(free as u16)) * STEP..][..ENTRY]
+    &mut table[usize::from(addresses.get(free as u16)) * ADDRESS_UNIT..][..ENTRY]
 }

@@ -22,14 +22,14 @@ use super::super::row_tree::Ending;
 pub(super) const ROWS: usize = 4;
 /// The bytes in an entry.
 pub(super) const ENTRY: usize = 16 * ROWS;
-/// The *address* of an entry counts in steps of this many bytes, so that it fits in a `u16`: there are
+/// The *address* of an entry counts in units of this many bytes, so that it fits in a `u16`: there are
 /// at most 16 choose 8, or 12,870, sets.
-pub(super) const STEP: usize = 16;
+pub(super) const ADDRESS_UNIT: usize = 16;
 /// Any `u16` is a valid address, which spares the additions their bounds checks. Only the start is ever touched.
-pub(super) type CountTable = [u8; (STEP << u16::BITS) + 3 * ENTRY];
+pub(super) type CountTable = [u8; (ADDRESS_UNIT << u16::BITS) + 3 * ENTRY];
 
 /// Each of a group's 20 sets might need a table of its own.
-const MAX_TABLES: usize = 21;
+const MAX_TABLES: usize = 20_usize.next_multiple_of(AT_ONCE);
 /// So many tables are gathered in one go.
 const AT_ONCE: usize = 3;
 
@@ -37,10 +37,10 @@ const AT_ONCE: usize = 3;
 #[cold]
 pub(super) fn drain(entry: &mut [u8], free: u16, endings: &[Ending], counts: &mut Counts) {
     for column in free.members() {
-        let slot = counts.slots.get(free.without(column));
-        if slot != NOT_WANTED {
+        let index = counts.leftover_index.get(free.without(column));
+        if index != NOT_WANTED {
             for (row, ending) in endings.iter().enumerate() {
-                counts.of_set(ending.set)[usize::from(slot)] += u32::from(entry[byte_of(column) + 2 * row]);
+                counts.of_set(ending.set)[usize::from(index)] += u32::from(entry[byte_of(column) + 2 * row]);
             }
         }
     }
@@ -88,14 +88,15 @@ impl CountTables {
         self.sources.clear();
         self.sums.iter_mut().for_each(|sums| sums.resize(colour.leftovers.len(), 0));
         self.entries = 1;
-        for &leftover in &colour.leftovers {
+        for &leftover in &*colour.leftovers {
             for column in (colour.inner_columns ^ leftover).members() {
                 let free = leftover.with(column);
                 if self.addresses.get(free) == 0 {
-                    self.addresses.set(free, (self.entries * ENTRY / STEP) as u16);
+                    self.addresses.set(free, (self.entries * ENTRY / ADDRESS_UNIT) as u16);
                     self.entries += 1;
                 }
-                self.sources.push((usize::from(self.addresses.get(free)) * STEP + byte_of(column)) as u32);
+                self.sources
+                    .push((usize::from(self.addresses.get(free)) * ADDRESS_UNIT + byte_of(column)) as u32);
             }
         }
     }
@@ -124,7 +125,7 @@ fn sum_bytes(tables: &[CountTable; AT_ONCE], sources: &[u32], [a, b, c]: &mut [V
     for (((sources, a), b), c) in sources.chunks_exact(sources.len() / a.len()).zip(a).zip(b).zip(c) {
         let mut sums = [0; AT_ONCE];
         for &source in sources {
-            let at = source as usize % (STEP << u16::BITS);
+            let at = source as usize % (ADDRESS_UNIT << u16::BITS);
             for (sum, table) in sums.iter_mut().zip(tables) {
                 let bytes = table[at..].first_chunk().expect("a table has slack");
                 *sum += u64::from_le_bytes(*bytes) & 0x00ff_00ff_00ff_00ff;
