@@ -35,23 +35,30 @@ pub fn map_in_order<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
     sink: impl FnMut(Done) -> ControlFlow<()> + Send,
 ) {
     let source = Mutex::new(std::iter::from_fn(source).fuse().enumerate());
-    map_numbered(run, || source.lock().ok()?.next(), converter, sink);
+    let worker = || {
+        let (source, mut convert) = (&source, converter());
+        move || {
+            let (number, chunk) = source.lock().ok()?.next()?;
+            Some((number, convert(chunk)))
+        }
+    };
+    map_numbered(run, worker, sink);
 }
 
-/// [`map_in_order`] for a `source` that many threads can call at once. It numbers its chunks from 0.
-pub fn map_numbered<Chunk, Done: Send, Convert: FnMut(Chunk) -> Done>(
+/// [`map_in_order`] for a source that many threads can use at once. Each thread makes its own `worker`, which takes
+/// a chunk, converts it, and gives the result with the chunk's number from 0.
+pub fn map_numbered<Done: Send, Work: FnMut() -> Option<(usize, Done)>>(
     run: &Run,
-    source: impl Fn() -> Option<(usize, Chunk)> + Sync,
-    converter: impl Fn() -> Convert + Sync,
+    worker: impl Fn() -> Work + Sync,
     sink: impl FnMut(Done) -> ControlFlow<()> + Send,
 ) {
     let (sink, queue) = (Mutex::new(sink), Queue::new());
     run.threads.on_each_thread(&|| {
         let _guard = OnPanic(&|| queue.move_on(false));
-        let mut convert = converter();
+        let mut work = worker();
         while queue.wait_for_room(BACKLOG * run.threads.count()) {
-            let Some((number, chunk)) = source() else { return };
-            queue.put(number, convert(chunk));
+            let Some((number, done)) = work() else { return };
+            queue.put(number, done);
             // The queue moves on only after the sink returns, so one thread at a time gets past `take_next`.
             while let Some(done) = queue.take_next() {
                 let flow = lock(&sink)(done);

@@ -19,24 +19,30 @@ pub enum After {
 
 /// The next bytes of an input. It may start and end anywhere in a line.
 pub struct Block {
-    content: Content,
+    /// The bytes, or if they are still `in_file`, the memory for them.
+    bytes: Vec<u8>,
+    in_file: Option<Extent>,
     /// What follows it.
     pub after: After,
 }
 
-enum Content {
-    Loaded(Vec<u8>),
-    InFile { file: Arc<File>, offset: u64, length: usize },
+/// Where in a file a block is.
+struct Extent {
+    file: Arc<File>,
+    offset: u64,
+    length: usize,
 }
 
 impl Input {
     /// Up to `size` bytes. Those of a plain file are only set aside here, so that this takes no time.
+    /// The block takes over the memory of `bytes`, whose content does not matter.
     #[doc(hidden)]
-    pub fn next_block(&mut self, size: usize) -> Result<Block, InputError> {
-        if let Some(content) = self.set_aside(size).map_err(|error| self.failure(&error))? {
-            return Ok(Block { content, after: After::More });
+    pub fn next_block(&mut self, size: usize, mut bytes: Vec<u8>) -> Result<Block, InputError> {
+        if let Some(extent) = self.set_aside(size).map_err(|error| self.failure(&error))? {
+            return Ok(Block { bytes, in_file: Some(extent), after: After::More });
         }
-        let mut bytes = Vec::with_capacity(size);
+        bytes.clear();
+        bytes.reserve(size);
         loop {
             self.look_ahead(1);
             let length = self.ahead().len().min(size - bytes.len());
@@ -54,11 +60,11 @@ impl Input {
             None if self.is_live => After::Pause,
             None => After::More,
         };
-        Ok(Block { content: Content::Loaded(bytes), after })
+        Ok(Block { bytes, in_file: None, after })
     }
 
     /// The place of the next `size` bytes, if they are all in a plain file and still unread.
-    fn set_aside(&mut self, size: usize) -> io::Result<Option<Content>> {
+    fn set_aside(&mut self, size: usize) -> io::Result<Option<Extent>> {
         let (Some(file), Some(length)) = (&self.file, self.length) else { return Ok(None) };
         if !cfg!(unix) || self.has_no_more() {
             return Ok(None);
@@ -75,23 +81,20 @@ impl Input {
             return file.seek(SeekFrom::Start(offset)).map(|_| None);
         }
         self.set_aside_to = Some(offset + size as u64);
-        Ok(Some(Content::InFile { file, offset, length: size }))
+        Ok(Some(Extent { file, offset, length: size }))
     }
 }
 
 impl Block {
     /// The bytes. Many threads can load blocks of one file at once.
     pub fn load(self, name: &str) -> Result<Vec<u8>, InputError> {
-        match self.content {
-            Content::Loaded(bytes) => Ok(bytes),
-            Content::InFile { file, offset, length } => {
-                let mut bytes = vec![0; length];
-                #[cfg(unix)]
-                let read = std::os::unix::fs::FileExt::read_exact_at(&*file, &mut bytes, offset);
-                #[cfg(not(unix))]
-                let read = Err(io::Error::other(format!("no block is set aside here: {file:?}, {offset}")));
-                read.map(|()| bytes).map_err(|error| InputError::unreadable(name, &error))
-            }
-        }
+        let mut bytes = self.bytes;
+        let Some(Extent { file, offset, length }) = self.in_file else { return Ok(bytes) };
+        bytes.resize(length, 0);
+        #[cfg(unix)]
+        let read = std::os::unix::fs::FileExt::read_exact_at(&*file, &mut bytes, offset);
+        #[cfg(not(unix))]
+        let read = Err(io::Error::other(format!("no block is set aside here: {file:?}, {offset}")));
+        read.map(|()| bytes).map_err(|error| InputError::unreadable(name, &error))
     }
 }

@@ -5,17 +5,19 @@ use std::sync::Arc;
 use backtrail_engine::{Run, Stop};
 use backtrail_io::text::InputError;
 use backtrail_message::{Message, Remedy, message};
+use smallvec::SmallVec;
 
 use super::collection::claim;
 use super::{Batch, BatchSummary};
 use crate::read::{Chunk, InputOrigin, Puzzle};
 use crate::shape::Unit;
+use crate::solve::chunking::ChunkSize;
 use crate::solve::solver::GridSolver;
 use crate::{Answer, Grid, PuzzleClasses, Shape, Status};
 
 /// A chunk, and the answers for its records that could be read; for only the first few if the run stopped.
 pub(super) struct Answered {
-    chunk: Chunk,
+    pub chunk: Chunk,
     pub answers: Vec<Answer>,
     stop: Option<Stop>,
 }
@@ -47,7 +49,8 @@ impl Batch {
             self.answer_one_by_one(&chunk, solver, run)
         } else {
             let puzzles = chunk.records.iter().flat_map(|record| &record.puzzle).map(|puzzle| &puzzle.grid);
-            self.question.answer(solver, &puzzles.collect::<Vec<_>>(), run)
+            // This list stays off the heap, since the feed cuts any chunk that is twice as long as was asked for.
+            self.question.answer(solver, &SmallVec::<[&Grid; 2 * ChunkSize::MAX]>::from_iter(puzzles), run)
         };
         Answered { chunk, answers, stop }
     }
@@ -83,14 +86,16 @@ impl Batch {
         }
     }
 
-    pub(super) fn word(&self, Answered { chunk, answers, stop }: &mut Answered, run: &Run) -> Written {
+    /// Words the answers in the memory of `text`.
+    pub(super) fn word(
+        &self,
+        Answered { chunk, answers, stop }: &mut Answered,
+        mut text: Vec<u8>,
+        run: &Run,
+    ) -> Written {
         let Chunk { ref origin, ref records, is_first, progress, .. } = *chunk;
-        let mut written = Written {
-            text: Vec::with_capacity(82 * records.len()),
-            is_first,
-            stop: *stop,
-            ..Written::default()
-        };
+        text.clear();
+        let mut written = Written { text, is_first, stop: *stop, ..Written::default() };
         let (writer, invalid, mut answers) =
             (self.writer(), Answer::bare(Status::Invalid), answers.iter_mut());
         for record in records {

@@ -6,6 +6,7 @@ mod fingerprint;
 mod share;
 mod stream;
 mod summary;
+mod worker;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

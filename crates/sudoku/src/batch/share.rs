@@ -15,7 +15,7 @@ use crc32fast::Hasher;
 
 use super::summary::BatchProgress;
 use super::{Batch, BatchSummary, fingerprint};
-use crate::read::{Chunk, Feed, Inputs, Keep};
+use crate::read::{Chunk, Feed, Inputs, Keep, ReadBuffers};
 use crate::{Format, Propagation, Task};
 
 /// Takes a piece of text, and the progress up to its end.
@@ -181,30 +181,34 @@ impl Batch {
         let keep = Keep { solution: wants_checksum, ..self.keep() };
         let feed =
             Feed::new(inputs(files), &self.options, keep, Monitor::new()).for_threads(run.threads.count());
-        let measure = |item: Result<Chunk, InputError>| match item {
-            Ok(chunk) if wants_checksum => {
-                Ok((chunk.records.len(), fingerprint::checksum(&chunk, self.keep())))
+        let measure = |chunk: &Chunk| {
+            let checksum =
+                if wants_checksum { fingerprint::checksum(chunk, self.keep()) } else { Hasher::new() };
+            (chunk.records.len(), checksum)
+        };
+        let worker = || {
+            let (feed, mut buffers) = (&feed, ReadBuffers::default());
+            move || match feed.next(usize::MAX, &mut buffers, || run.check().is_err())? {
+                (number, Ok(chunk)) => {
+                    let measured = measure(&chunk);
+                    buffers.recycle(chunk);
+                    Some((number, Ok(measured)))
+                }
+                (number, Err(fault)) => Some((number, check_reading(&fault).map(|()| (1, Hasher::new())))),
             }
-            Ok(chunk) => Ok((chunk.records.len(), Hasher::new())),
-            Err(fault) => check_reading(&fault).map(|()| (1, Hasher::new())),
         };
         let (mut items, mut checksum, mut read) = (0, Hasher::new(), Ok(()));
-        map_numbered(
-            run,
-            || feed.next(usize::MAX, || run.check().is_err()),
-            || measure,
-            |measured| match measured {
-                Ok((length, part)) => {
-                    items += length as u64;
-                    checksum.combine(&part);
-                    ControlFlow::Continue(())
-                }
-                Err(error) => {
-                    read = Err(error);
-                    ControlFlow::Break(())
-                }
-            },
-        );
+        map_numbered(run, worker, |measured| match measured {
+            Ok((length, part)) => {
+                items += length as u64;
+                checksum.combine(&part);
+                ControlFlow::Continue(())
+            }
+            Err(error) => {
+                read = Err(error);
+                ControlFlow::Break(())
+            }
+        });
         read?;
         Ok(run.check().map(|()| (items, checksum.finalize())))
     }

@@ -2,29 +2,19 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 
 use backtrail_engine::{Outcome, Run, Search, map_numbered};
 use backtrail_io::text::{Input, InputError};
 
-use super::chunk::{Answered, Written};
 use super::summary::BatchProgress;
-use super::{Batch, BatchSummary, CHUNK_MILLIS};
-use crate::read::{Chunk, Feed, Inputs, Keep};
-use crate::solve::chunking::ChunkSize;
-use crate::solve::solver::GridSolver;
+use super::worker::{Crew, Worked};
+use super::{Batch, BatchSummary};
+use crate::read::{Feed, Inputs, Keep};
 use crate::write::Writer;
 use crate::{Format, PuzzleClasses, Task};
 
 /// Takes a piece of text, its notices, and the progress up to its end. Says whether to go on.
 type TextSink<'a> = dyn FnMut(&[u8], &[InputError], &BatchProgress) -> bool + Send + 'a;
-
-/// What a thread makes of a chunk.
-enum Worked {
-    Written(Written),
-    /// Its text has to wait until all the chunks before it are known.
-    Waiting(Answered),
-}
 
 impl Batch {
     /// Answers the puzzles of each input in turn, in bounded memory, and flushes `out` whenever it has caught up.
@@ -113,13 +103,13 @@ impl Batch {
         write: &mut TextSink<'_>,
         notice: &mut (dyn FnMut(&InputError) + Send),
     ) -> Outcome<BatchSummary> {
-        let mut stop = None;
+        let (crew, mut stop) = (Crew::new(self, feed), None);
         let mut sink = |worked: Worked| {
             let mut written = match worked {
                 Worked::Written(written) => written,
                 Worked::Waiting(mut answered) => {
                     self.classify_all(&mut answered, &mut progress.seen);
-                    self.word(&mut answered, run)
+                    self.word(&mut answered, crew.spare_text(), run)
                 }
             };
             if let Some(origin) = written.origin {
@@ -135,43 +125,20 @@ impl Batch {
             if !write(&written.text, &written.notices, progress) {
                 return ControlFlow::Break(());
             }
+            crew.recycle(written.text);
             written.notices.iter().for_each(&mut *notice);
             stop = written.stop;
             if stop.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let (chunk_size, stop_in_reading) = (ChunkSize::new(CHUNK_MILLIS), OnceLock::new());
-        let is_stopped = || match run.check() {
-            Ok(()) => false,
-            Err(stop) => {
-                stop_in_reading.get_or_init(|| stop);
-                true
-            }
-        };
-        let next = |most| feed.next(most, is_stopped);
-        let converter = |run: Run| {
-            let (mut solver, chunk_size) = (GridSolver::new(self.question.propagation), &chunk_size);
-            move |chunk: Result<Chunk, InputError>| match chunk {
-                Ok(chunk) => chunk_size.time(chunk.records.len(), || {
-                    let mut answered = self.answer(chunk, &mut solver, &run);
-                    if self.question.task.finds_duplicates() {
-                        return Worked::Waiting(answered);
-                    }
-                    let written = self.word(&mut answered, &run);
-                    solver.spent_answers = answered.answers;
-                    Worked::Written(written)
-                }),
-                Err(failure) => Worked::Written(Written {
-                    notices: vec![failure],
-                    summary: BatchSummary { failed_inputs: 1, ..BatchSummary::default() },
-                    ..Written::default()
-                }),
-            }
-        };
         // The first puzzle may be the only one, so its own search gets all the threads.
-        if next(1).is_some_and(|(_, first)| sink(converter(run.clone())(first)).is_continue()) {
-            let rest = || next(chunk_size.get()).map(|(number, chunk)| (number - 1, chunk));
-            map_numbered(run, rest, || converter(run.on_one_thread()), sink);
+        let first = crew.worker(run.clone()).next();
+        if first.is_some_and(|(_, first)| sink(first).is_continue()) {
+            let worker = || {
+                let mut worker = crew.worker(run.on_one_thread());
+                move || worker.next().map(|(number, worked)| (number - 1, worked))
+            };
+            map_numbered(run, worker, sink);
         }
-        run.finish(progress.summary.clone(), stop.or(stop_in_reading.get().copied()))
+        run.finish(progress.summary.clone(), stop.or(crew.stop.get().copied()))
     }
 }

@@ -5,7 +5,7 @@ use backtrail_engine::{Random, Run, Stop};
 use super::Generator;
 use super::fill::random_solution;
 use crate::geometry::Geometry;
-use crate::solve::query::Query;
+use crate::solve::query::{Queries, Query};
 use crate::solve::solver::GridSolver;
 use crate::{Difficulty, Grid, reasoning};
 
@@ -90,7 +90,7 @@ impl Generator {
                     queries.push(Query { grid: &candidate.puzzle, ban: Some((cell, digit)) });
                 }
             }
-            let mut verdicts = solver.has_solutions(&queries, run)?.into_iter();
+            let mut verdicts = solver.has_solutions(Queries::WithBans(&queries), run)?.into_iter();
             for (candidate, orbit) in &mut doubts {
                 for verdict in verdicts.by_ref().take(orbit.len()) {
                     if verdict != Some(false) {

@@ -20,7 +20,7 @@ use std::iter;
 use backtrail_engine::Monitor;
 use backtrail_io::text::{Input, InputError};
 
-pub(super) use self::feed::{Chunk, Feed, InputOrigin, Inputs};
+pub(super) use self::feed::{Chunk, Feed, InputOrigin, Inputs, ReadBuffers};
 pub use self::options::{InputFormat, ReadOptions};
 pub(super) use self::record::{Keep, Puzzle, PuzzleRecord};
 use super::{Grid, Symbols};
@@ -42,6 +42,7 @@ use super::{Grid, Symbols};
 pub struct Reader {
     name: String,
     feed: Feed<'static>,
+    buffers: ReadBuffers,
     records: VecDeque<PuzzleRecord>,
     symbols: Symbols,
     takes_variants: bool,
@@ -58,7 +59,14 @@ impl Reader {
         let feed = Feed::new(Box::new(iter::once(Ok(input))), options, Keep::default(), Monitor::new());
         feed.open_first()?;
         let takes_variants = options.takes_variants || !options.rules.is_empty();
-        Ok(Self { name, feed, records: VecDeque::new(), symbols: Symbols::DIGITS, takes_variants })
+        Ok(Self {
+            name,
+            feed,
+            buffers: ReadBuffers::default(),
+            records: VecDeque::new(),
+            symbols: Symbols::DIGITS,
+            takes_variants,
+        })
     }
 
     /// How the latest puzzle that the iterator gave spells its digits.
@@ -72,8 +80,11 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.records.is_empty() {
-            match self.feed.next(usize::MAX, || false)?.1 {
-                Ok(mut chunk) => std::mem::swap(&mut self.records, &mut chunk.records),
+            match self.feed.next(usize::MAX, &mut self.buffers, || false)?.1 {
+                Ok(mut chunk) => {
+                    std::mem::swap(&mut self.records, &mut chunk.records);
+                    self.buffers.recycle(chunk);
+                }
                 Err(failure) => return Some(Err(failure)),
             }
         }

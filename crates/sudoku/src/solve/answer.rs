@@ -1,6 +1,5 @@
 //! What was found out about one puzzle.
 
-use super::query::SolutionTally;
 use crate::{Difficulty, Grid, PuzzlePlace, Rating, ReasoningStep, Score, Status};
 
 /// What a [`Task`](crate::Task) found out about one puzzle.
@@ -92,14 +91,14 @@ impl Answer {
         }
     }
 
-    pub(super) fn of(tally: SolutionTally, limit: u64, keeps_solution: bool) -> Self {
-        let status = match tally.count {
+    /// The answer, without a solution, for a `count` of solutions up to `limit`.
+    pub(super) fn of(count: u64, limit: u64) -> Self {
+        let status = match count {
             0 => Status::None,
             1 if limit == 1 => Status::Solved,
             1 => Status::Unique,
             _ => Status::Multiple,
         };
-        let solution = if keeps_solution { tally.solution } else { None };
-        Self { solution, count: tally.count, is_lower_bound: tally.count >= limit, ..Self::bare(status) }
+        Self { count, is_lower_bound: count >= limit, ..Self::bare(status) }
     }
 }

@@ -3,7 +3,7 @@
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Run, Stop};
 
-use super::query::Query;
+use super::query::Queries;
 use super::solver::GridSolver;
 use crate::Grid;
 
@@ -30,7 +30,7 @@ impl GridSolver {
                     trials.push(puzzle.with(cell, digit));
                 }
             }
-            for (owner, tally) in owners.into_iter().zip(self.tally(&Query::each(&trials), 1, run)?) {
+            for (owner, tally) in owners.into_iter().zip(self.tally(Queries::Grids(&trials), 1, run)?) {
                 tally.solution.inspect(|solution| note(puzzles[owner].1, solution));
             }
         }

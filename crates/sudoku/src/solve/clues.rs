@@ -2,7 +2,7 @@
 
 use backtrail_engine::{Random, Run, Stop};
 
-use super::query::Query;
+use super::query::{Queries, Query};
 use super::solver::GridSolver;
 use crate::Grid;
 
@@ -22,7 +22,7 @@ impl GridSolver {
         // A second solution must have another digit in that cell.
         let queries: Vec<Query<'_>> =
             trials.iter().map(|(grid, ban)| Query { grid, ban: Some(*ban) }).collect();
-        Ok(self.tally(&queries, 1, run)?.iter().map(|tally| tally.count == 0).collect())
+        Ok(self.tally(Queries::WithBans(&queries), 1, run)?.iter().map(|tally| tally.count == 0).collect())
     }
 
     /// Each puzzle's clues that could be spared, one at a time.

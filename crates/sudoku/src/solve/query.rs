@@ -12,11 +12,7 @@ pub(crate) struct Query<'a> {
     pub ban: Option<(usize, usize)>,
 }
 
-impl<'a> Query<'a> {
-    pub(crate) fn each(grids: impl IntoIterator<Item = &'a Grid>) -> Vec<Self> {
-        grids.into_iter().map(|grid| Self { grid, ban: None }).collect()
-    }
-
+impl Query<'_> {
     pub(crate) fn to_grid(self) -> Grid {
         let mut grid = self.grid.clone();
         if let Some((cell, digit)) = self.ban {
@@ -34,6 +30,38 @@ impl<'a> Query<'a> {
         for (cell, &marks) in self.grid.marks.as_deref().unwrap_or_default().iter().enumerate() {
             (!marks & 0x1ff).members().for_each(|digit| strike(cell, digit));
         }
+    }
+}
+
+/// Some queries, in whatever list the caller has, so that it need not build another.
+#[derive(Clone, Copy)]
+pub(crate) enum Queries<'a> {
+    Grids(&'a [Grid]),
+    GridRefs(&'a [&'a Grid]),
+    WithBans(&'a [Query<'a>]),
+}
+
+impl<'a> Queries<'a> {
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        match self {
+            Self::Grids(grids) => grids.len(),
+            Self::GridRefs(grids) => grids.len(),
+            Self::WithBans(queries) => queries.len(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(self, index: usize) -> Query<'a> {
+        match self {
+            Self::Grids(grids) => Query { grid: &grids[index], ban: None },
+            Self::GridRefs(grids) => Query { grid: grids[index], ban: None },
+            Self::WithBans(queries) => queries[index],
+        }
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Query<'a>> {
+        (0..self.len()).map(move |index| self.get(index))
     }
 }
 

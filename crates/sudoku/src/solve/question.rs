@@ -6,7 +6,7 @@ use backtrail_engine::{Run, Stop, count_tree, root_of};
 
 use super::answer::TaskFinding;
 use super::candidates;
-use super::query::Query;
+use super::query::Queries;
 use super::solver::GridSolver;
 use crate::equivalence::canonical::Canoniser;
 use crate::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
@@ -145,7 +145,7 @@ fn tally(
     keeps_solutions: bool,
     run: &Run,
 ) -> Result<Vec<Answer>, Stop> {
-    let tallies = solver.tally(&Query::each(puzzles.iter().copied()), limit, run)?;
+    let tallies = solver.tally(Queries::GridRefs(puzzles), limit, run)?;
     Ok(solver.answers(tallies, limit, keeps_solutions))
 }
 

@@ -9,7 +9,7 @@ use backtrail_engine::{
 };
 
 use super::kernel::ClassicKernel;
-use super::query::{Query, SolutionTally};
+use super::query::{Queries, Query, SolutionTally};
 use crate::geometry::Geometry;
 use crate::variant::model;
 use crate::{Answer, Grid, Propagation, Sudoku};
@@ -31,6 +31,8 @@ pub(crate) struct GridSolver {
     propagation: Option<Propagation>,
     /// Answers that have been written, whose memory the next ones take.
     pub spent_answers: Vec<Answer>,
+    /// An empty list, whose memory the next tallies take.
+    spent_tallies: Vec<SolutionTally>,
 }
 
 impl Drop for GridSolver {
@@ -44,39 +46,47 @@ impl Drop for GridSolver {
 
 impl GridSolver {
     pub(crate) fn new(propagation: Option<Propagation>) -> Self {
-        Self { kernel: None, propagation, spent_answers: Vec::new() }
+        Self { kernel: None, propagation, spent_answers: Vec::new(), spent_tallies: Vec::new() }
     }
 
     /// The answers for `tallies` that were counted up to `limit`.
     pub(super) fn answers(
         &mut self,
-        tallies: Vec<SolutionTally>,
+        mut tallies: Vec<SolutionTally>,
         limit: u64,
         keeps_solutions: bool,
     ) -> Vec<Answer> {
         let mut answers = std::mem::take(&mut self.spent_answers);
         answers.clear();
-        answers.extend(tallies.into_iter().map(|tally| Answer::of(tally, limit, keeps_solutions)));
+        answers.extend(tallies.iter().map(|tally| Answer::of(tally.count, limit)));
+        if keeps_solutions {
+            // A swap goes from list to list. A move would go through the stack, and take several times as long.
+            for (answer, tally) in answers.iter_mut().zip(&mut tallies) {
+                std::mem::swap(&mut answer.solution, &mut tally.solution);
+            }
+        }
+        tallies.clear();
+        self.spent_tallies = tallies;
         answers
     }
 
     /// Counts each query's solutions up to `limit`. Up to a limit of 2 it also keeps one.
     pub(crate) fn tally(
         &mut self,
-        queries: &[Query<'_>],
+        queries: Queries<'_>,
         limit: u64,
         run: &Run,
     ) -> Result<Vec<SolutionTally>, Stop> {
         if self.uses_kernel(queries, limit, run) {
-            return self
-                .kernel
-                .get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(ClassicKernel::new))
-                .tally(queries, limit, run);
+            let kernel =
+                self.kernel.get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(ClassicKernel::new));
+            let mut tallies = std::mem::take(&mut self.spent_tallies);
+            return kernel.tally(queries, limit, run, &mut tallies).map(|()| tallies);
         }
         queries.iter().map(|query| self.tally_on_engine(&query.to_grid(), limit, run)).collect()
     }
 
-    fn uses_kernel(&self, queries: &[Query<'_>], limit: u64, run: &Run) -> bool {
+    fn uses_kernel(&self, queries: Queries<'_>, limit: u64, run: &Run) -> bool {
         run.uses_kernels()
             && (limit > 2 || run.learning() != Switch::On)
             && run.heuristics().restarts.is_none()
@@ -87,13 +97,13 @@ impl GridSolver {
     /// Whether each query has a solution; `None` where the general engine ran out of the run's quota.
     pub(crate) fn has_solutions(
         &mut self,
-        queries: &[Query<'_>],
+        queries: Queries<'_>,
         run: &Run,
     ) -> Result<Vec<Option<bool>>, Stop> {
         if self.uses_kernel(queries, 1, run) {
             return Ok(self.tally(queries, 1, run)?.iter().map(|tally| Some(tally.count > 0)).collect());
         }
-        let decide = |query: &Query<'_>| {
+        let decide = |query: Query<'_>| {
             let outcome =
                 Sudoku::new(&query.to_grid(), Propagation::LockedCandidates).find_solution(run, Goal::First);
             run.check().map(|()| outcome.answer().ok().map(|solution| solution.is_some()))
@@ -150,7 +160,7 @@ impl GridSolver {
 
     /// Proves which puzzles are unique, and reports the least solution of each small one that is not.
     pub(crate) fn solve(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<SolutionTally>, Stop> {
-        let mut tallies = self.tally(&Query::each(puzzles.iter().copied()), 2, run)?;
+        let mut tallies = self.tally(Queries::GridRefs(puzzles), 2, run)?;
         let ambiguous = puzzles
             .iter()
             .zip(&mut tallies)
@@ -171,7 +181,7 @@ impl GridSolver {
             if trials.is_empty() {
                 return Ok(tallies);
             }
-            for (descent, tally) in descents.iter_mut().zip(self.tally(&Query::each(&trials), 1, run)?) {
+            for (descent, tally) in descents.iter_mut().zip(self.tally(Queries::Grids(&trials), 1, run)?) {
                 if let Some(smaller) = tally.solution {
                     *descent.best = smaller;
                 }

@@ -326,6 +326,33 @@ fn threads_read_their_own_ranges_of_a_long_file_with_quoted_line_breaks() {
     }
 }
 
+#[test]
+fn runs_of_bare_lines_keep_their_numbers_across_other_lines_endings_and_blocks() {
+    let (pairs, mut rng) = (pairs(7), Rng::with_seed(2));
+    let (mut text, mut expected, mut ending) = (String::new(), Vec::new(), "\n");
+    // Enough lines to pass the first MiB, after which threads read ranges into buffers that they have used before.
+    for line in 1..=16_000 {
+        let puzzle = &pairs[rng.usize(..pairs.len())].0;
+        let (written, is_valid) = match rng.u32(..200) {
+            0 => (format!("{puzzle} a name"), true),
+            1 => (puzzle.replace('.', "0"), true),
+            2 => (puzzle.replacen('.', "Z", 1), false),
+            3 => (puzzle[1..].to_owned(), false),
+            _ => (puzzle.clone(), true),
+        };
+        if rng.u32(..100) == 0 {
+            ending = if ending == "\n" { "\r\n" } else { "\n" };
+        }
+        text += &(written + ending);
+        expected.push((line, is_valid.then(|| puzzle.clone())));
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    for threads in [1, 3] {
+        assert!(records(Input::open(&file).unwrap(), threads).0 == expected, "on {threads} threads");
+    }
+}
+
 fn read(text: &str, options: &ReadOptions) -> Vec<Result<String, InputError>> {
     let line = |grid: Result<Grid, _>| grid.map(|grid| grid.to_string());
     Reader::new(Input::from_bytes("test", text), options)

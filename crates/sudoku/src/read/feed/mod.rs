@@ -3,6 +3,7 @@
 //! A thread that finds no record ready takes the next block from the [`BlockSource`], loads and parses it on its own,
 //! and waits for its turn to [join](seam) it to the block before. Only taking, joining and dealing hold a lock.
 
+mod buffers;
 mod queue;
 mod seam;
 mod source;
@@ -14,8 +15,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use backtrail_engine::{Monitor, OnPanic, lock};
 use backtrail_io::text::{Block, InputError};
 
+pub(crate) use self::buffers::ReadBuffers;
 pub(crate) use self::queue::Chunk;
-use self::queue::{ChunkQueue, RECORDS_IN_A_BLOCK, room_for_records};
+use self::queue::{ChunkQueue, RECORDS_IN_A_BLOCK};
 use self::source::BlockSource;
 pub(crate) use self::source::{InputOrigin, Inputs};
 use super::{Keep, ReadOptions};
@@ -71,6 +73,7 @@ impl<'a> Feed<'a> {
     pub(crate) fn next(
         &self,
         most: usize,
+        buffers: &mut ReadBuffers,
         is_stopped: impl Fn() -> bool,
     ) -> Option<(usize, Result<Chunk, InputError>)> {
         // Other threads would otherwise wait for the turn of one that panicked.
@@ -80,7 +83,7 @@ impl<'a> Feed<'a> {
         });
         let (mut queue, mut is_drained) = (lock(&self.queue), false);
         loop {
-            if let Some((number, mut item)) = queue.deal(most) {
+            if let Some((number, mut item)) = queue.deal(most, buffers) {
                 drop(queue);
                 if let Ok(Chunk { records, line_offset, .. }) = &mut item {
                     for record in records {
@@ -106,12 +109,12 @@ impl<'a> Feed<'a> {
                 }
                 drop(queue);
             }
-            let block = source.next(block_size);
+            let block = source.next(block_size, &mut buffers.bytes);
             source.blocks_given += usize::from(block.is_some());
             drop(source);
             is_drained = block.is_none();
             queue = match block {
-                Some(block) => self.join(turn, block),
+                Some(block) => self.join(turn, block, buffers),
                 None => self.wait_for_turn(turn),
             };
         }
@@ -122,17 +125,22 @@ impl<'a> Feed<'a> {
         &self,
         turn: usize,
         block: Result<(Arc<InputOrigin>, Block), InputError>,
+        buffers: &mut ReadBuffers,
     ) -> MutexGuard<'_, ChunkQueue> {
         let loaded = block.map(|(origin, block)| (block.after, block.load(&origin.name), origin));
+        let mut records = buffers.empty_list();
         let ahead = loaded.as_ref().ok().and_then(|(after, bytes, origin)| {
-            seam::parse_ahead(&origin.layout, bytes.as_ref().ok()?, *after, room_for_records())
+            seam::parse_ahead(&origin.layout, bytes.as_ref().ok()?, *after, &mut records)
         });
         let mut queue = self.wait_for_turn(turn);
         match &loaded {
             Ok((.., origin)) if origin.has_failed.load(Relaxed) => {}
-            Ok((after, Ok(bytes), origin)) => queue.join(origin, bytes, *after, ahead),
+            Ok((after, Ok(bytes), origin)) => queue.join(origin, bytes, *after, ahead, records),
             Ok((_, Err(failure), origin)) => queue.fail(origin, failure.clone()),
             Err(failure) => queue.ready.push_back(Err(failure.clone())),
+        }
+        if let Ok((_, Ok(bytes), _)) = loaded {
+            buffers.bytes = bytes;
         }
         queue.joined += 1;
         self.joined.notify_all();

@@ -1,6 +1,5 @@
 //! The records that have been parsed, and dealing them out in chunks.
 
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,28 +7,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use backtrail_io::text::{After, InputError};
 
-use super::InputOrigin;
 use super::seam::{Ahead, Carry, Parsed};
+use super::{InputOrigin, ReadBuffers};
 use crate::read::PuzzleRecord;
 use crate::read::sniff::no_puzzle;
 
 /// A block should hold about this many records, so that they and their answers fit the L2 cache.
 pub(super) const RECORDS_IN_A_BLOCK: usize = 512;
-/// A block's size is an estimate, and a list that had to grow would be copied.
-const ROOM_FOR_RECORDS: usize = RECORDS_IN_A_BLOCK * 9 / 8;
 const BLOCK_SIZES: Range<usize> = 1 << 13..1 << 18;
-
-thread_local! {
-    /// The emptied list of the thread's last block. A freed one may go back to the system, and new pages are slow.
-    static SPARE_RECORDS: Cell<VecDeque<PuzzleRecord>> = const { Cell::new(VecDeque::new()) };
-}
-
-/// An empty list that is long enough for a block.
-pub(super) fn room_for_records() -> VecDeque<PuzzleRecord> {
-    let mut records = SPARE_RECORDS.take();
-    records.reserve_exact(ROOM_FOR_RECORDS);
-    records
-}
 
 /// Consecutive records of one input.
 pub(crate) struct Chunk {
@@ -41,16 +26,6 @@ pub(crate) struct Chunk {
     pub progress: u64,
     /// What is still to be added to their line numbers.
     pub(super) line_offset: u64,
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        if self.records.capacity() == ROOM_FOR_RECORDS {
-            self.records.clear();
-            // This fails only while the thread is ending.
-            _ = SPARE_RECORDS.try_with(|spare| spare.set(std::mem::take(&mut self.records)));
-        }
-    }
 }
 
 /// The input of the latest block.
@@ -88,13 +63,14 @@ impl ChunkQueue {
         }
     }
 
-    /// Joins a block to the one before, and adds its records.
+    /// Joins a block to the one before, and adds its records. `records` has those that were parsed `ahead`.
     pub(super) fn join(
         &mut self,
         origin: &Arc<InputOrigin>,
         block: &[u8],
         after: After,
         ahead: Option<Ahead<'_>>,
+        mut records: VecDeque<PuzzleRecord>,
     ) {
         self.current.take_if(|current| !Arc::ptr_eq(&current.origin, origin));
         let current = self.current.get_or_insert_with(|| Current {
@@ -102,8 +78,8 @@ impl ChunkQueue {
             carry: Carry::new(origin.first_line),
             has_had_records: false,
         });
-        let Parsed { records, line_offset, failure } =
-            current.carry.join(&origin.layout, block, after, ahead);
+        let Parsed { line_offset, failure } =
+            current.carry.join(&origin.layout, block, after, ahead, &mut records);
         current.has_had_records |= !records.is_empty();
         let has_records = current.has_had_records;
         if after == After::More {
@@ -134,10 +110,14 @@ impl ChunkQueue {
     }
 
     /// The next of the items that are ready and wanted.
-    pub(super) fn deal(&mut self, most: usize) -> Option<(usize, Result<Chunk, InputError>)> {
+    pub(super) fn deal(
+        &mut self,
+        most: usize,
+        buffers: &mut ReadBuffers,
+    ) -> Option<(usize, Result<Chunk, InputError>)> {
         while let Some(unwanted @ 1..) = self.wanted.as_ref().map(|wanted| wanted.start) {
             // After a read that failed, the items that follow would have the wrong numbers.
-            if let Err(fault) = self.take(unwanted)?
+            if let Err(fault) = self.take(unwanted, buffers)?
                 && fault.may_pass
             {
                 self.is_closed = true;
@@ -152,19 +132,20 @@ impl ChunkQueue {
         }
         // A chunk that is a little too long is not worth cutting.
         let most = if length(self.ready.front()?) / 2 < most as u64 { left } else { left.min(most as u64) };
-        let item = self.take(most)?;
+        let item = self.take(most, buffers)?;
         self.dealt += 1;
         Some((self.dealt - 1, item))
     }
 
     /// Up to `most` items.
-    fn take(&mut self, most: u64) -> Option<Result<Chunk, InputError>> {
+    fn take(&mut self, most: u64, buffers: &mut ReadBuffers) -> Option<Result<Chunk, InputError>> {
         let mut item = match self.ready.front_mut()? {
             Ok(chunk) if most < chunk.records.len() as u64 => {
                 let progress = chunk.progress * most / chunk.records.len() as u64;
                 chunk.progress -= progress;
-                let (records, is_first) =
-                    (chunk.records.drain(..most as usize).collect(), std::mem::take(&mut chunk.is_first));
+                let mut records = buffers.empty_list();
+                records.extend(chunk.records.drain(..most as usize));
+                let is_first = std::mem::take(&mut chunk.is_first);
                 Ok(Chunk { origin: Arc::clone(&chunk.origin), records, is_first, progress, ..*chunk })
             }
             _ => self.ready.pop_front()?,

@@ -21,28 +21,27 @@ use crate::read::layout::{InputLayout, ParserStart, Stretch};
 /// The most text that may be one unfinished record, or one XML file: 16 MiB.
 const MAX_CARRY: usize = 16 << 20;
 
-/// The records of one block.
+/// What is known of one block, besides its records.
 pub(super) struct Parsed {
-    pub records: VecDeque<PuzzleRecord>,
     /// What to add to their line numbers. That is left to be done outside anyone's turn.
     pub line_offset: u64,
     pub failure: Option<Fault>,
 }
 
-/// What a thread has parsed of a block before its turn.
+/// How far a thread has parsed a block before its turn.
 pub(super) struct Ahead<'a> {
     /// The text before the seam, and the text that was looked at to find it.
     seam: usize,
     evidence: usize,
-    stretch: Stretch<'a>,
+    end: Scan<'a>,
 }
 
-/// Parses a block from its seam on into the empty `records`, with lines numbered from 0; `None` if it shows no seam.
+/// Parses a block from its seam on into `records`, with lines numbered from 0; `None` if it shows no seam.
 pub(super) fn parse_ahead<'a>(
     layout: &InputLayout,
     block: &'a [u8],
     after: After,
-    records: VecDeque<PuzzleRecord>,
+    records: &mut VecDeque<PuzzleRecord>,
 ) -> Option<Ahead<'a>> {
     let first_line = memchr::memchr(b'\n', block).filter(|_| after != After::End)? + 1;
     let (seam, evidence) = match layout.entry {
@@ -52,13 +51,26 @@ pub(super) fn parse_ahead<'a>(
             let evidence =
                 first_line + length + memchr::memchr(b'\n', block.get(first_line + length..)?)? + 1;
             let mut trial = Stretch::new(&block[first_line..evidence], 0, After::More);
-            (layout.parse)(&mut trial).ok().filter(|()| !trial.records.is_empty())?;
+            parse_into(records, layout, &mut trial).ok().filter(|()| !records.is_empty())?;
             (evidence - trial.scan.rest.len(), evidence)
         }
     };
-    let mut stretch = Stretch { records, ..Stretch::new(&block[seam..], 0, after) };
-    (layout.parse)(&mut stretch).ok()?;
-    Some(Ahead { seam, evidence, stretch })
+    let mut stretch = Stretch::new(&block[seam..], 0, after);
+    parse_into(records, layout, &mut stretch).ok()?;
+    Some(Ahead { seam, evidence, end: stretch.scan })
+}
+
+/// Replaces `records` by those of a stretch, in the same memory.
+fn parse_into(
+    records: &mut VecDeque<PuzzleRecord>,
+    layout: &InputLayout,
+    stretch: &mut Stretch<'_>,
+) -> Result<(), Fault> {
+    records.clear();
+    stretch.records = std::mem::take(records);
+    let result = (layout.parse)(stretch);
+    *records = std::mem::take(&mut stretch.records);
+    result
 }
 
 /// Where the parser of one input has got to.
@@ -70,6 +82,8 @@ pub(super) struct Carry {
     nesting: Nesting,
     /// Whether the last line ended in CR, so that an LF now is part of that ending.
     after_return: bool,
+    /// The records before the latest seam. The list is here only to keep its memory.
+    before_seam: VecDeque<PuzzleRecord>,
 }
 
 impl Carry {
@@ -77,40 +91,48 @@ impl Carry {
         Self { line, ..Self::default() }
     }
 
-    /// Takes the next block of the input.
+    /// Takes the next block of the input. `records` comes with those that were parsed `ahead`, and leaves with all.
     pub(super) fn join(
         &mut self,
         layout: &InputLayout,
         block: &[u8],
         after: After,
         ahead: Option<Ahead<'_>>,
+        records: &mut VecDeque<PuzzleRecord>,
     ) -> Parsed {
         let start = usize::from(self.after_return && block.starts_with(b"\n"));
-        let mut text = std::mem::take(&mut self.text);
         let mut unread = &block[start..];
-        if let Some(Ahead { seam, evidence, stretch: mut rest }) = ahead {
-            text.extend(&block[start..evidence]);
+        if let Some(Ahead { seam, evidence, end }) = ahead {
+            self.text.extend(&block[start..evidence]);
             unread = &block[evidence..];
-            let mut before = Stretch::new(&text, self.line, After::More);
-            if (layout.parse)(&mut before).is_ok() && before.scan.rest.len() == evidence - seam {
+            let mut before = Stretch::new(&self.text, self.line, After::More);
+            if parse_into(&mut self.before_seam, layout, &mut before).is_ok()
+                && before.scan.rest.len() == evidence - seam
+            {
                 let line_offset = before.scan.line;
-                for record in before.records.into_iter().rev() {
-                    rest.records
+                while let Some(record) = self.before_seam.pop_back() {
+                    records
                         .push_front(PuzzleRecord { line: record.line.wrapping_sub(line_offset), ..record });
                 }
-                self.stop_at(rest.scan, line_offset, block);
-                return Parsed { records: rest.records, line_offset, failure: None };
+                self.text.clear();
+                self.text.extend(end.rest);
+                self.stop_at(end.line + line_offset, block);
+                return Parsed { line_offset, failure: None };
             }
         }
-        text.extend(unread);
-        if after == After::End && text.last().is_some_and(|&last| last != b'\n') {
-            text.push(b'\n');
+        self.text.extend(unread);
+        if after == After::End && self.text.last().is_some_and(|&last| last != b'\n') {
+            self.text.push(b'\n');
         }
-        let mut whole =
-            Stretch { nesting: std::mem::take(&mut self.nesting), ..Stretch::new(&text, self.line, after) };
-        let mut failure = (layout.parse)(&mut whole).err();
-        self.stop_at(whole.scan, 0, block);
+        let mut whole = Stretch {
+            nesting: std::mem::take(&mut self.nesting),
+            ..Stretch::new(&self.text, self.line, after)
+        };
+        let mut failure = parse_into(records, layout, &mut whole).err();
+        let (parsed, line) = (self.text.len() - whole.scan.rest.len(), whole.scan.line);
         self.nesting = whole.nesting;
+        self.text.drain(..parsed);
+        self.stop_at(line, block);
         if layout.has_line_limit && self.text.len() > MAX_LINE {
             let last_line = memchr::memrchr2(b'\n', b'\r', &self.text).map_or(0, |ending| ending + 1);
             self.text.truncate(last_line + MAX_LINE + 1);
@@ -119,11 +141,11 @@ impl Carry {
             let cause = format!("no record ends within {} MiB of here", MAX_CARRY >> 20);
             failure = Some(fault(self.line, cause + "; close what is open, or split the file"));
         }
-        Parsed { records: whole.records, line_offset: 0, failure }
+        Parsed { line_offset: 0, failure }
     }
 
-    fn stop_at(&mut self, scan: Scan<'_>, line_offset: u64, block: &[u8]) {
-        (self.text, self.line) = (scan.rest.to_vec(), scan.line + line_offset);
-        self.after_return = scan.rest.is_empty() && block.ends_with(b"\r");
+    fn stop_at(&mut self, line: u64, block: &[u8]) {
+        self.line = line;
+        self.after_return = self.text.is_empty() && block.ends_with(b"\r");
     }
 }

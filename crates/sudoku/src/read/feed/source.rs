@@ -59,8 +59,12 @@ impl<'a> BlockSource<'a> {
         }
     }
 
-    /// The next block, of up to `size` bytes, or the fault that ends an input.
-    pub(super) fn next(&mut self, size: usize) -> Option<Result<(Arc<InputOrigin>, Block), InputError>> {
+    /// The next block, of up to `size` bytes, or the fault that ends an input. It takes the memory of `spare`.
+    pub(super) fn next(
+        &mut self,
+        size: usize,
+        spare: &mut Vec<u8>,
+    ) -> Option<Result<(Arc<InputOrigin>, Block), InputError>> {
         self.current.take_if(|(_, origin)| origin.has_failed.load(Relaxed));
         if self.current.is_none()
             && let Err(failure) = self.open_next()?
@@ -68,7 +72,7 @@ impl<'a> BlockSource<'a> {
             return Some(Err(failure));
         }
         let (input, origin) = self.current.as_mut()?;
-        let next = input.next_block(size).map(|block| (Arc::clone(origin), block));
+        let next = input.next_block(size, std::mem::take(spare)).map(|block| (Arc::clone(origin), block));
         self.current.take_if(|_| next.as_ref().map_or(true, |(_, block)| block.after == After::End));
         Some(next)
     }

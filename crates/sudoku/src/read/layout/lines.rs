@@ -1,6 +1,7 @@
 //! The layout with one puzzle on each line, perhaps among other fields.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 
 use backtrail_io::text::{Fault, MAX_LINE, Scan, fault, garbled};
 use backtrail_message::{Message, Remedy, message};
@@ -135,15 +136,32 @@ impl PuzzleLines {
             || (is_rule || is_expected || is_qqwing_remark(text)) && may_be_title(text, &self.notation)
     }
 
+    /// Takes the run of lines that are the usual 81 characters and this `ending`. They need no search for their ends,
+    /// and once their number is known, each record can be made in its place in the list.
+    #[inline(always)]
+    fn take_bare_lines<const LENGTH: usize>(
+        &self,
+        ending: &[u8],
+        scan: &mut Scan<'_>,
+        records: &mut VecDeque<PuzzleRecord>,
+    ) {
+        let (lines, _) = scan.rest.as_chunks::<LENGTH>();
+        let is_bare =
+            |line: &&[u8; LENGTH]| line.ends_with(ending) && self.notation.is_usual_puzzle(&line[..81]);
+        let count = lines.iter().take_while(is_bare).count();
+        records.extend(lines[..count].iter().enumerate().map(|(index, line)| {
+            let cells = *line.first_chunk().expect("the cells are shorter than their line");
+            PuzzleRecord::new(scan.line + index as u64, Ok(cells::usual_puzzle(cells)))
+        }));
+        *scan = Scan { rest: &scan.rest[count * LENGTH..], line: scan.line + count as u64 };
+    }
+
     fn parse(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         loop {
-            // The usual line needs no search for its end.
-            while let Some((cells, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..])) =
-                scan.rest.split_at_checked(81)
-                && let Some(puzzle) = self.notation.usual(cells)
-            {
-                records.push_back(PuzzleRecord::new(scan.line, Ok(puzzle)));
-                *scan = Scan { rest, line: scan.line + 1 };
+            match scan.rest.get(81..) {
+                Some([b'\n', ..]) => self.take_bare_lines::<82>(b"\n", scan, records),
+                Some([b'\r', b'\n', ..]) => self.take_bare_lines::<83>(b"\r\n", scan, records),
+                _ => {}
             }
             let Some((number, line)) = scan.next() else { return Ok(()) };
             if let Some(puzzle) = self.among_short_words(line) {

@@ -79,6 +79,10 @@ fn label(words: &[String]) -> (usize, bool) {
 fn last_label(text: &[u8]) -> Option<usize> {
     let mut end = text.len();
     for line in text.rsplit(|byte| b"\r\n".contains(byte)) {
+        // The usual last line starts with a cell. That settles it without a list of its words.
+        if matches!(line, [b'0'..=b'9' | b'.', ..]) {
+            break;
+        }
         let start = end - line.len();
         let words = words(line);
         let (length, is_solution) = label(&words);

@@ -123,6 +123,14 @@ pub fn is_classic(text: &[u8; 81]) -> bool {
     text.iter().fold(0, |any, &character| any | u8::from(is_foreign(character))) == 0
 }
 
+/// The puzzle for characters that are known to be [a usual one](Notation::is_usual_puzzle).
+#[inline(always)]
+pub fn usual_puzzle(mut cells: [u8; 81]) -> Puzzle {
+    // A dot comes before the digits.
+    cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
+    Puzzle { grid: Grid::classic(cells), symbols: Symbols::DIGITS }
+}
+
 /// The cells of the smallest grid, 4x4.
 pub const MIN_CELLS: usize = 16;
 /// The length of a 9x9 grid as pencil marks: nine characters for each cell, each its digit or a blank.
@@ -167,20 +175,19 @@ impl Notation {
         self.is_classic && text.try_into().is_ok_and(is_classic)
     }
 
-    /// The puzzle for text that [`is_usual`](Self::is_usual); `None` for anything else, valid or not.
+    /// Whether text [`is_usual`](Self::is_usual), with no sign that its digits count from 0.
+    #[inline(always)]
+    pub fn is_usual_puzzle(&self, text: &[u8]) -> bool {
+        let Ok(cells) = <&[u8; 81]>::try_from(text) else { return false };
+        // Most puzzles show at once that they count from 1.
+        let has_nine = cells.iter().fold(false, |any, &cell| any | (cell == b'9'));
+        self.is_usual(text) && (has_nine || memchr::memchr(b'0', text).is_none() || !text.contains(&b'.'))
+    }
+
+    /// The puzzle for text that [is a usual one](Self::is_usual_puzzle); `None` for anything else, valid or not.
     #[inline(always)]
     pub fn usual(&self, text: &[u8]) -> Option<Puzzle> {
-        let mut cells = <[u8; 81]>::try_from(text).ok().filter(|_| self.is_usual(text))?;
-        // Most puzzles show at once that their digits do not count from 0.
-        if cells.iter().copied().fold(0, u8::max) < b'9'
-            && memchr::memchr(b'0', text).is_some()
-            && text.contains(&b'.')
-        {
-            return None;
-        }
-        // A dot comes before the digits.
-        cells.iter_mut().for_each(|cell| *cell = cell.saturating_sub(b'0'));
-        Some(Puzzle { grid: Grid::classic(cells), symbols: Symbols::DIGITS })
+        text.try_into().ok().filter(|_| self.is_usual_puzzle(text)).map(usual_puzzle)
     }
 
     /// Whether nine tenths of these tokens could be cells.

@@ -14,7 +14,7 @@ use super::layout::States;
 use super::round::Rounds;
 use super::stack::Stack;
 use crate::Grid;
-use crate::solve::query::{Query, SolutionTally};
+use crate::solve::query::{Queries, SolutionTally};
 
 /// Turns of the loop between checks of the limits: under a fifth of a millisecond.
 const CHECK_EVERY: u64 = 512;
@@ -75,19 +75,20 @@ impl Workspace {
         std::mem::take(&mut self.unfinished)
     }
 
-    /// Tallies classic puzzles. One that was given up is not [`SolutionTally::is_settled`].
+    /// Tallies classic puzzles into the empty `tallies`. One that was given up is not [`SolutionTally::is_settled`].
     pub(super) fn search(
         &mut self,
-        queries: &[Query<'_>],
+        queries: Queries<'_>,
         limits: Limits,
         run: &Run,
-    ) -> Result<Vec<SolutionTally>, Stop> {
+        tallies: &mut Vec<SolutionTally>,
+    ) -> Result<(), Stop> {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
         self.unfinished.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
-        let tallies = queries.iter().map(|_| SolutionTally::NONE).collect();
+        tallies.resize_with(queries.len(), || SolutionTally::NONE);
         run.isa().dispatch(LaneSearch {
             space: self,
             queries,
@@ -103,8 +104,8 @@ impl Workspace {
 
 struct LaneSearch<'a> {
     space: &'a mut Workspace,
-    queries: &'a [Query<'a>],
-    tallies: Vec<SolutionTally>,
+    queries: Queries<'a>,
+    tallies: &'a mut [SolutionTally],
     limits: Limits,
     run: &'a Run,
     digits: Digits,
@@ -115,7 +116,7 @@ struct LaneSearch<'a> {
 }
 
 impl Kernel for LaneSearch<'_> {
-    type Output = Result<Vec<SolutionTally>, Stop>;
+    type Output = Result<(), Stop>;
 
     #[inline(always)]
     fn run<S: Lanes>(mut self, simd: S) -> Self::Output {
@@ -161,7 +162,7 @@ impl Kernel for LaneSearch<'_> {
             }
         }
         self.run.budget.add_nodes(self.nodes);
-        Ok(self.tallies)
+        Ok(())
     }
 }
 
@@ -169,20 +170,23 @@ impl LaneSearch<'_> {
     /// Pushes up to a vector of new puzzles from `first` on, and returns how many.
     #[inline(always)]
     fn start_puzzles<S: Lanes>(&mut self, simd: S, first: usize, states: &mut States<S>) -> usize {
-        let queries = &self.queries[first..self.queries.len().min(first + S::LANES)];
-        for (lane, query) in queries.iter().enumerate() {
-            self.digits.write_lane(lane, query.grid.cells().try_into().expect("a classic grid has 81 cells"));
+        let count = S::LANES.min(self.queries.len() - first);
+        for lane in 0..count {
+            let cells = self.queries.get(first + lane).grid.cells();
+            self.digits.write_lane(lane, cells.try_into().expect("a classic grid has 81 cells"));
         }
         self.digits.to_states(simd, states);
         states.puzzle = simd.lane_numbers() + first as u32;
         let ready = &mut self.space.ready;
         let bottom = ready.len;
-        ready.push(simd, states, simd.lane_numbers().simd_lt(queries.len() as u32));
-        for (index, query) in (bottom..).zip(queries) {
-            query.for_each_ban(|cell, digit| ready.strike(index, cell, digit));
+        ready.push(simd, states, simd.lane_numbers().simd_lt(count as u32));
+        for lane in 0..count {
+            self.queries
+                .get(first + lane)
+                .for_each_ban(|cell, digit| ready.strike(bottom + lane, cell, digit));
         }
-        self.nodes += queries.len() as u64;
-        queries.len()
+        self.nodes += count as u64;
+        count
     }
 
     /// Takes up to a vector of stalled states. It records the solved ones, and splits the rest unless their

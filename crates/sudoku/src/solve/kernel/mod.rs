@@ -12,7 +12,7 @@ use backtrail_engine::bits::Values;
 use backtrail_engine::{Run, Stop};
 
 use self::lanes::{Limits, Workspace};
-use super::query::{Query, SolutionTally};
+use super::query::{Queries, SolutionTally};
 use crate::geometry::Geometry;
 use crate::{Grid, Shape};
 
@@ -30,38 +30,41 @@ impl ClassicKernel {
         Self(Workspace::new())
     }
 
-    /// Counts the solutions of classic puzzles, each up to `limit`. A long count of one puzzle uses every thread.
+    /// Counts the solutions of classic puzzles, each up to `limit`, into the empty `tallies`. A long count of one
+    /// puzzle uses every thread.
     pub(super) fn tally(
         &mut self,
-        queries: &[Query<'_>],
+        queries: Queries<'_>,
         limit: u64,
         run: &Run,
-    ) -> Result<Vec<SolutionTally>, Stop> {
-        match queries {
-            [query] if run.threads.count() > 1 && limit > sharing::SHORTEST_STINT => {
-                Ok(vec![self.count_on_each_thread(query.to_grid(), limit, run)?])
-            }
-            _ => self.tally_alone(queries, limit, run),
+        tallies: &mut Vec<SolutionTally>,
+    ) -> Result<(), Stop> {
+        if queries.len() == 1 && run.threads.count() > 1 && limit > sharing::SHORTEST_STINT {
+            tallies.push(self.count_on_each_thread(queries.get(0).to_grid(), limit, run)?);
+            return Ok(());
         }
+        self.tally_alone(queries, limit, run, tallies)
     }
 
     fn tally_alone(
         &mut self,
-        queries: &[Query<'_>],
+        queries: Queries<'_>,
         limit: u64,
         run: &Run,
-    ) -> Result<Vec<SolutionTally>, Stop> {
-        let mut tallies = self.0.search(queries, Limits::new(limit, PATIENCE), run)?;
-        for (query, tally) in queries.iter().zip(&mut tallies).filter(|(_, tally)| !tally.is_settled) {
+        tallies: &mut Vec<SolutionTally>,
+    ) -> Result<(), Stop> {
+        self.0.search(queries, Limits::new(limit, PATIENCE), run, tallies)?;
+        for (index, tally) in tallies.iter_mut().enumerate().filter(|(_, tally)| !tally.is_settled) {
             *tally = SolutionTally::NONE;
-            for part in self.break_up_trap(query.to_grid(), run)? {
+            for part in self.break_up_trap(queries.get(index).to_grid(), run)? {
                 if tally.count < limit {
-                    tally
-                        .absorb(self.tally_alone(&Query::each([&part]), limit - tally.count, run)?.remove(0));
+                    let mut of_part = Vec::new();
+                    self.tally_alone(Queries::Grids(&[part]), limit - tally.count, run, &mut of_part)?;
+                    tally.absorb(of_part.remove(0));
                 }
             }
         }
-        Ok(tallies)
+        Ok(())
     }
 
     /// Shares out the solutions of a puzzle on which guessing got nowhere among parts, to be searched afresh.
@@ -79,7 +82,8 @@ impl ClassicKernel {
                 .collect();
             let trials: Vec<Grid> =
                 candidates.iter().map(|&(cell, digit)| puzzle.with(cell, digit)).collect();
-            let tallies = self.0.search(&Query::each(&trials), Limits::new(1, TRIAL_PATIENCE), run)?;
+            let mut tallies = Vec::new();
+            self.0.search(Queries::Grids(&trials), Limits::new(1, TRIAL_PATIENCE), run, &mut tallies)?;
             let mut refuted = candidates
                 .iter()
                 .zip(tallies)

@@ -11,7 +11,7 @@ use backtrail_engine::{Run, Stop, lock, unlocked};
 use super::lanes::Limits;
 use super::{ClassicKernel, PATIENCE};
 use crate::Grid;
-use crate::solve::query::{Query, SolutionTally};
+use crate::solve::query::{Queries, SolutionTally};
 
 /// In solutions: about a millisecond of work. The calling thread does one such stint before it wakes the others.
 pub(super) const SHORTEST_STINT: u64 = 1 << 13;
@@ -61,7 +61,8 @@ impl ClassicKernel {
     /// Searches `pieces` until they are finished or have given about this many `solutions`.
     fn stint(&mut self, pieces: &[Grid], solutions: u64, run: &Run) -> Result<StintResult, Stop> {
         let limits = Limits { stint: solutions, ..Limits::new(u64::MAX, PATIENCE) };
-        let tallies = self.0.search(&Query::each(pieces), limits, run)?;
+        let mut tallies = Vec::new();
+        self.0.search(Queries::Grids(pieces), limits, run, &mut tallies)?;
         let mut progress = StintResult { tally: SolutionTally::NONE, pieces: self.0.take_unfinished() };
         // The states that were deepest in the search came back first.
         progress.pieces.reverse();
