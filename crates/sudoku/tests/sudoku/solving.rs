@@ -165,6 +165,23 @@ fn the_kernel_matches_the_engine_on_sparse_puzzles() {
     }
 }
 
+#[test]
+fn the_kernel_sees_two_equal_givens_in_any_row_column_or_box() {
+    let pairs = (0..81).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let (puzzles, expected): (Vec<Grid>, Vec<Status>) = pairs
+        .map(|(a, b)| {
+            let mut cells = [0; 81];
+            (cells[a], cells[b]) = ((a % 9 + 1) as u8, (a % 9 + 1) as u8);
+            let status = if sees(Shape::CLASSIC, a, b) { Status::None } else { Status::Multiple };
+            (Grid::new(Shape::CLASSIC, &cells).unwrap(), status)
+        })
+        .unzip();
+    for search in each_isa() {
+        let answers = answers(Task::Check, &puzzles, &search);
+        assert!(answers.iter().map(|answer| answer.status).eq(expected.iter().copied()));
+    }
+}
+
 /// A puzzle with 17 clues and one solution, less the clues in some cells.
 fn sparse_grid(dropped: &[usize]) -> Grid {
     let text = "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9";

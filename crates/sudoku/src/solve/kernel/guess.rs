@@ -1,63 +1,72 @@
 //! Choosing a guess for a full vector of stalled states.
 //!
-//! A guess is that a digit is in a triad. It is made in the band or stack that is closest to being decided, so
-//! guesses stay in one place and run into each other soon.
+//! A guess is that a digit is in a triad. It is made in a band or stack that is close to being decided, so guesses
+//! stay in one place and run into each other soon.
 //!
 //! A digit is *loose* in a box if it has a choice of both row and column there. A guess about its row then narrows
-//! its column too, and so reaches beyond the band. Digits that are loose in two of the three boxes are preferred,
-//! and then those with the fewest patterns.
+//! its column too, and so reaches beyond the band. If those are its only two places, it is a *pair*, and both the
+//! guess and its denial fill a cell. The number of loose digits and pairs is the *reach* of a band or stack, and
+//! counts in its favour.
 
 use backtrail_engine::simd::prelude::*;
 
 use super::layout::*;
 
-/// A guess for each lane, as the one bit that it has among the triads.
-pub(super) struct LaneGuesses<S: Lanes> {
-    /// By stack and row, with a field for each band.
+/// The greatest reach of a band or stack: nine digits in each of three boxes, all both loose and a pair.
+const MAX_REACH: u32 = 2 * 9 * 3;
+/// The cost of having no digit that is loose in two boxes. It outweighs nearly all else.
+const NO_REACH_COST: u32 = 64;
+/// The cost of having nothing to guess. It does outweigh all else.
+const DECIDED_COST: u32 = 256;
+
+/// The triads of stalled states.
+pub(super) struct Survey<S: Lanes> {
+    /// By row and stack, with a field for each band.
     in_rows: Triads<S>,
-    /// By stack and column, likewise.
+    /// By column and stack, likewise.
     in_columns: Triads<S>,
-    /// The lanes with nothing left to guess.
-    pub solved: Mask<S>,
 }
 
-impl<S: Lanes> LaneGuesses<S> {
+impl<S: Lanes> Survey<S> {
     #[inline(always)]
-    pub(super) fn of(simd: S, states: &States<S>) -> Self {
-        let (zero, cells) = (simd.splat(0), &states.cells);
-        let (mut bands, mut stacks, mut loose) = ([[zero; 3]; 3], [[zero; 3]; 3], [zero; 3]);
+    pub(super) fn of(simd: S, cells: &Cells<S>) -> Self {
+        let [mut in_rows, mut in_columns] = [[[simd.splat(0); 3]; 3]; 2];
         for stack in 0..3 {
             for line in 0..3 {
-                bands[line][stack] = any_of::<S>(cells[line][stack]);
-                stacks[line][stack] = cells[0][stack][line] | cells[1][stack][line] | cells[2][stack][line];
+                in_rows[line][stack] = any_of::<S>(cells[line][stack]);
+                in_columns[line][stack] = any_of::<S>(column_of::<S>(cells, stack, line));
             }
-            loose[stack] = in_two_lines::<S>(&bands, stack) & in_two_lines::<S>(&stacks, stack);
         }
+        Self { in_rows, in_columns }
+    }
+
+    /// The lanes with nothing left to guess.
+    #[inline(always)]
+    pub(super) fn solved(&self, simd: S) -> Mask<S> {
+        let mut choices = simd.splat(0);
+        for stack in 0..3 {
+            choices |= in_two_lines::<S>(&self.in_rows, stack) | in_two_lines::<S>(&self.in_columns, stack);
+        }
+        choices.simd_eq(0)
+    }
+
+    /// A guess for each lane that is not solved.
+    #[inline(always)]
+    pub(super) fn guess(&self, simd: S, cells: &Cells<S>) -> LaneGuesses<S> {
+        let (zero, bands, boxes) = (simd.splat(0), &self.in_rows, self.boxes(simd, cells));
+        let mut stacks = self.in_columns;
         for line in &mut stacks {
             *line = transpose::<S>(*line);
         }
+        let (band, stack) = (Shortlist::of(bands, &boxes), Shortlist::of(&stacks, &boxes.transposed()));
+        let is_in_band = band.cost.simd_le(stack.cost);
+        let digits = is_in_band.select(band.digits, stack.digits);
+        let digit = digits & !(digits - 1);
 
-        // The best of the six: its freedom, its undecided digits, and its field if it is a band or a stack.
-        let (mut least, mut digits) = (simd.splat(u32::MAX), zero);
-        let mut fields = [zero; 2];
-        for (direction, triads) in [&bands, &stacks].into_iter().enumerate() {
-            for (field, undecided) in (0..).zip(transpose::<S>(undecided_digits::<S>(triads))) {
-                let freedom = freedom::<S>(undecided);
-                let is_better = freedom.simd_lt(least);
-                (least, digits) = (freedom.min(least), is_better.select(undecided, digits));
-                fields[direction] = is_better.select(simd.splat(FIELD << (10 * field)), fields[direction]);
-                fields[1 - direction] = is_better.select(zero, fields[1 - direction]);
-            }
-        }
-        let loose_twice = two_of::<S>(loose) & fields[0] | two_of::<S>(transpose::<S>(loose)) & fields[1];
-        let preferred = digits & in_every_field::<S>(loose_twice);
-        let digit = in_every_field::<S>(likeliest::<S>(preferred.simd_eq(0).select(digits, preferred)));
-
-        let (in_bands, in_stacks) = (
-            first_open_triad(simd, &bands, digit & fields[0]),
-            first_open_triad(simd, &stacks, digit & fields[1]),
-        );
-        let mut guesses = Self { in_rows: in_bands, in_columns: in_stacks, solved: digits.simd_eq(0) };
+        let in_bands = first_open_triad(simd, bands, is_in_band.select(digit, zero));
+        let in_stacks = first_open_triad(simd, &stacks, is_in_band.select(zero, digit));
+        // Both go back to the order of the cells: by stack, with a field for each band.
+        let mut guesses = LaneGuesses { in_rows: in_bands, in_columns: in_stacks };
         for line in 0..3 {
             for (stack, in_column) in transpose::<S>(in_stacks[line]).into_iter().enumerate() {
                 (guesses.in_rows[stack][line], guesses.in_columns[stack][line]) =
@@ -67,6 +76,83 @@ impl<S: Lanes> LaneGuesses<S> {
         guesses
     }
 
+    #[inline(always)]
+    fn boxes(&self, simd: S, cells: &Cells<S>) -> Boxes<S> {
+        let [mut loose, mut pairs, mut reach] = [[simd.splat(0); 3]; 3];
+        for stack in 0..3 {
+            let (mut twice_in_a_row, mut in_all_rows) = (simd.splat(0), simd.splat(FULL));
+            for (cells, triads) in cells.iter().zip(&self.in_rows) {
+                twice_in_a_row |= two_of::<S>(cells[stack]);
+                in_all_rows &= triads[stack];
+            }
+            loose[stack] =
+                in_two_lines::<S>(&self.in_rows, stack) & in_two_lines::<S>(&self.in_columns, stack);
+            pairs[stack] = loose[stack] & !(twice_in_a_row | in_all_rows);
+            reach[stack] = count_both::<S>(loose[stack], pairs[stack]);
+        }
+        Boxes { loose, pairs, reach }
+    }
+}
+
+/// What each box offers a guess: by stack with a field for each band, or the other way round.
+struct Boxes<S: Lanes> {
+    loose: Three<S>,
+    pairs: Three<S>,
+    /// The number of loose digits plus the number of pairs.
+    reach: Three<S>,
+}
+
+impl<S: Lanes> Boxes<S> {
+    #[inline(always)]
+    fn transposed(&self) -> Self {
+        Self {
+            loose: transpose::<S>(self.loose),
+            pairs: transpose::<S>(self.pairs),
+            reach: transpose::<S>(self.reach),
+        }
+    }
+}
+
+/// The best digits to guess in the best of the three bands, or of the three stacks.
+struct Shortlist<S: Lanes> {
+    /// The less, the better.
+    cost: Vector<S>,
+    /// In the field of that band or stack, or of each that ties with it.
+    digits: Vector<S>,
+}
+
+impl<S: Lanes> Shortlist<S> {
+    #[inline(always)]
+    fn of(triads: &Triads<S>, boxes: &Boxes<S>) -> Self {
+        let [undecided, vague] = undecided_digits::<S>(triads);
+        let loose_twice = two_of::<S>(boxes.loose);
+        // Each preference in turn narrows the choice, unless it would leave no digit.
+        let mut digits = undecided;
+        for preferred in [loose_twice, any_of::<S>(boxes.pairs), !vague] {
+            digits &= or_all::<S>(digits & preferred);
+        }
+
+        // A digit with two patterns counts 3, and one with more counts 4.
+        let freedom = count_both::<S>(undecided, undecided) + count_both::<S>(undecided, vague);
+        let [first, second, third] = boxes.reach;
+        let costs = (freedom + MAX_REACH * ONES - (first + second + third))
+            + (all_if_empty::<S>(loose_twice) & (NO_REACH_COST * ONES))
+            + (all_if_empty::<S>(undecided) & (DECIDED_COST * ONES));
+        let cost = (costs & FIELD).min(costs >> 10 & FIELD).min(costs >> 20);
+        let in_cheapest_fields = all_if_empty::<S>(costs ^ (cost | cost << 10 | cost << 20));
+        Self { cost, digits: digits & in_cheapest_fields }
+    }
+}
+
+/// A guess for each lane, as the one bit that it has among the triads.
+pub(super) struct LaneGuesses<S: Lanes> {
+    /// By stack and row, with a field for each band.
+    in_rows: Triads<S>,
+    /// By stack and column, likewise.
+    in_columns: Triads<S>,
+}
+
+impl<S: Lanes> LaneGuesses<S> {
     /// Splits each state in two: `states` keeps the digit only in that triad of its box, and `others` not there.
     #[inline(always)]
     pub(super) fn split(&self, states: &mut States<S>, others: &mut States<S>) {
@@ -84,42 +170,15 @@ impl<S: Lanes> LaneGuesses<S> {
     }
 }
 
-/// The digits that have at least two patterns, at least three, and at least four.
+/// The *undecided* digits, which have at least two patterns, and the *vague* ones, which have at least three.
 #[inline(always)]
-fn undecided_digits<S: Lanes>(triads: &Triads<S>) -> Three<S> {
+fn undecided_digits<S: Lanes>(triads: &Triads<S>) -> [Vector<S>; 2] {
     let [forward, backward] = patterns::<S>(triads);
     let (one, two, three) =
         (any_of::<S>(forward), two_of::<S>(forward), forward[0] & forward[1] & forward[2]);
     let (other, two_others, three_others) =
         (any_of::<S>(backward), two_of::<S>(backward), backward[0] & backward[1] & backward[2]);
-    [
-        two | one & other | two_others,
-        three | two & other | one & two_others | three_others,
-        three & other | two & two_others | one & three_others,
-    ]
-}
-
-/// How far a band or stack is from being decided, given a word whose fields are its [`undecided_digits`].
-///
-/// A digit with two patterns counts 3, with three 4, and with more 5. With no such digit the result wraps around to
-/// the greatest of all, since there is nothing to guess.
-#[inline(always)]
-fn freedom<S: Lanes>(undecided: Vector<S>) -> Vector<S> {
-    undecided.count_ones() + ((undecided & FIELD).count_ones() << 1) - 1
-}
-
-/// The bit of one digit with the fewest patterns, given a word whose fields are [`undecided_digits`].
-#[inline(always)]
-fn likeliest<S: Lanes>(undecided: Vector<S>) -> Vector<S> {
-    let exactly = undecided & !(undecided >> 10);
-    exactly & !(exactly - 1)
-}
-
-/// Gives each field the digits of all three.
-#[inline(always)]
-fn in_every_field<S: Lanes>(word: Vector<S>) -> Vector<S> {
-    let digits = (word | word >> 10 | word >> 20) & FIELD;
-    digits | digits << 10 | digits << 20
+    [two | one & other | two_others, three | two & other | one & two_others | three_others]
 }
 
 /// The digits that have a choice of line in the box at `place`.

@@ -9,7 +9,7 @@ use backtrail_engine::simd::prelude::*;
 use backtrail_engine::{Run, Stop};
 
 use super::digits::Digits;
-use super::guess::LaneGuesses;
+use super::guess::Survey;
 use super::layout::States;
 use super::round::Rounds;
 use super::stack::Stack;
@@ -96,6 +96,7 @@ impl Workspace {
             limits,
             run,
             digits: Digits::default(),
+            started: 0,
             nodes: 0,
             solutions: 0,
         })
@@ -109,6 +110,8 @@ struct LaneSearch<'a> {
     limits: Limits,
     run: &'a Run,
     digits: Digits,
+    /// The number of queries that have been started.
+    started: usize,
     /// States made since the last check.
     nodes: u64,
     /// Of all puzzles together.
@@ -123,29 +126,15 @@ impl Kernel for LaneSearch<'_> {
         let mut lanes = States { cells: [[[simd.splat(0); 3]; 3]; 3], puzzle: simd.splat(0) };
         let mut spare = [lanes; 2];
         let mut rounds = Rounds::new(simd);
-        let (mut busy, mut started) = (0_u64, 0);
+        let mut busy = 0_u64;
         for turns in 1.. {
             let mut idle = busy ^ u64::below(S::LANES);
-            if self.space.ready.len < idle.size()
-                && self.space.stalled.len < S::LANES
-                && self.space.reserve.len < RESERVE_LIMIT
-                && started < self.queries.len()
-            {
-                started += self.start_puzzles(simd, started, &mut spare[0]);
-            }
-            while self.space.stalled.len >= S::LANES
-                || self.space.stalled.len > 0 && self.space.ready.len < idle.size()
-            {
-                self.guess(simd, &mut spare);
-            }
-            while self.space.reserve.len > 0 && self.space.ready.len < idle.size() {
-                self.recall(simd, &mut spare[0]);
-            }
+            self.make_ready(simd, idle.size(), &mut spare);
             for _ in self.space.ready.len..idle.size() {
                 idle.pop_first();
             }
             busy |= idle;
-            if busy == 0 && started == self.queries.len() {
+            if busy == 0 {
                 break;
             }
             self.space.ready.pop(simd, &mut lanes, Mask::<S>::from_bitmask(simd, idle));
@@ -167,9 +156,32 @@ impl Kernel for LaneSearch<'_> {
 }
 
 impl LaneSearch<'_> {
-    /// Pushes up to a vector of new puzzles from `first` on, and returns how many.
+    /// Brings the ready stack up to `wanted` states, if there are so many, and the stalled stack below a vector.
+    ///
+    /// A new puzzle is preferred to a guess for less than a whole vector, and such a guess to a state in reserve.
     #[inline(always)]
-    fn start_puzzles<S: Lanes>(&mut self, simd: S, first: usize, states: &mut States<S>) -> usize {
+    fn make_ready<S: Lanes>(&mut self, simd: S, wanted: usize, spare: &mut [States<S>; 2]) {
+        loop {
+            let Workspace { ready, reserve, stalled, .. } = &self.space;
+            let is_short = ready.len < wanted;
+            let may_start =
+                stalled.len < S::LANES && reserve.len < RESERVE_LIMIT && self.started < self.queries.len();
+            if is_short && may_start {
+                self.start_puzzles(simd, &mut spare[0]);
+            } else if stalled.len >= S::LANES || is_short && stalled.len > 0 {
+                self.guess(simd, spare);
+            } else if is_short && reserve.len > 0 {
+                self.recall(simd, &mut spare[0]);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Pushes up to a vector of new puzzles.
+    #[inline(always)]
+    fn start_puzzles<S: Lanes>(&mut self, simd: S, states: &mut States<S>) {
+        let first = self.started;
         let count = S::LANES.min(self.queries.len() - first);
         for lane in 0..count {
             let cells = self.queries.get(first + lane).grid.cells();
@@ -186,7 +198,7 @@ impl LaneSearch<'_> {
                 .for_each_ban(|cell, digit| ready.strike(bottom + lane, cell, digit));
         }
         self.nodes += count as u64;
-        count
+        self.started += count;
     }
 
     /// Takes up to a vector of stalled states. It records the solved ones, and splits the rest unless their
@@ -195,8 +207,8 @@ impl LaneSearch<'_> {
     fn guess<S: Lanes>(&mut self, simd: S, [states, others]: &mut [States<S>; 2]) {
         let count = self.space.stalled.len.min(S::LANES);
         self.space.stalled.pop_all(simd, states, count);
-        let guesses = LaneGuesses::of(simd, states);
-        let solved = guesses.solved.to_bitmask() & u64::below(count);
+        let survey = Survey::of(simd, &states.cells);
+        let solved = survey.solved(simd).to_bitmask() & u64::below(count);
         if solved != 0 {
             self.record_solutions(simd, states, solved);
         }
@@ -219,7 +231,7 @@ impl LaneSearch<'_> {
         }
         if wanted != 0 {
             self.nodes += 2 * u64::from(wanted.count_ones());
-            guesses.split(states, others);
+            survey.guess(simd, &states.cells).split(states, others);
             let wanted = Mask::<S>::from_bitmask(simd, wanted);
             if self.limits.solutions == 1 { &mut *reserve } else { &mut *ready }.push(simd, others, wanted);
             ready.push(simd, states, wanted);
@@ -257,7 +269,10 @@ impl LaneSearch<'_> {
             let (book, tally) = (&mut self.space.books[puzzle], &mut self.tallies[puzzle]);
             if !book.closed {
                 if tally.count == 0 {
-                    tally.solution = Some(Grid::classic(self.digits.read_lane(lane)));
+                    // The digits go straight to their place: copying a grid that was just written in pieces is slow.
+                    let solution = tally.solution.insert(Grid::classic([0; 81]));
+                    self.digits
+                        .read_lane(lane, (&mut solution.cells[..]).try_into().expect("it has 81 cells"));
                 }
                 tally.count += 1;
                 self.solutions += 1;

@@ -3,7 +3,7 @@
 //! A *band* is three rows, a *stack* three columns, and a *triad* the three cells that a line has in one box.
 //!
 //! A word has three *fields* of ten bits, and each field is a set of digits. Its tenth bit is a guard that stays
-//! clear, so that a subtraction can work on all three at once. A state is 27 words, each the candidates of
+//! clear, so that an addition can work on all three at once. A state is 27 words, each the candidates of
 //! the same cell in all three bands. So all nine digits and all three bands are worked on side by side.
 
 use backtrail_engine::simd::prelude::*;
@@ -55,22 +55,54 @@ pub(super) const fn locate(cell: usize) -> (usize, u32) {
     (cell % 27, 10 * (cell / 27) as u32)
 }
 
+/// The three cells that one column has in each band.
+#[inline(always)]
+pub(super) fn column_of<S: Lanes>([top, middle, bottom]: &Cells<S>, stack: usize, column: usize) -> Three<S> {
+    [top[stack][column], middle[stack][column], bottom[stack][column]]
+}
+
 /// The two of `0..3` that are not `index`.
 pub(super) const fn others(index: usize) -> [usize; 2] {
     [(index + 1) % 3, (index + 2) % 3]
 }
 
-/// Minus each field on its own. A field's guard comes out set just if the field is empty.
+/// One less in each field. A field's guard comes out set unless the field is empty.
 #[inline(always)]
-pub(super) fn negate<S: Lanes>(simd: S, word: Vector<S>) -> Vector<S> {
-    simd.splat(GUARDS) - word
+pub(super) fn decrement<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    word + FULL
 }
 
-/// All digits, in the fields whose guard is set.
+/// Each field without its lowest digit.
 #[inline(always)]
-pub(super) fn guarded<S: Lanes>(word: Vector<S>) -> Vector<S> {
-    let guards = word & GUARDS;
-    guards - (guards >> 9)
+pub(super) fn but_lowest<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    word & decrement::<S>(word)
+}
+
+/// Each field as it is, or all digits if it is empty. The guards come out as junk.
+#[inline(always)]
+pub(super) fn or_all<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    // An empty field has wrapped round to all digits. The others get their one back from the guard.
+    let less_one = decrement::<S>(word);
+    less_one + (less_one >> 9 & ONES)
+}
+
+/// All digits in the fields that are empty, and none in the others. The guards come out as junk.
+#[inline(always)]
+pub(super) fn all_if_empty<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    (decrement::<S>(word) >> 9 & ONES) + FULL
+}
+
+/// In each field, the number of digits in `one` plus the number in `other`.
+#[inline(always)]
+pub(super) fn count_both<S: Lanes>(one: Vector<S>, other: Vector<S>) -> Vector<S> {
+    let thirds = count_in_thirds::<S>(one) + count_in_thirds::<S>(other);
+    (thirds & (7 * ONES)) + (thirds >> 3 & (7 * ONES)) + (thirds >> 6 & (7 * ONES))
+}
+
+/// Replaces each group of three digits by how many of them there are.
+#[inline(always)]
+fn count_in_thirds<S: Lanes>(word: Vector<S>) -> Vector<S> {
+    word - (word >> 1 & (0o333 * ONES)) - (word >> 2 & (0o111 * ONES))
 }
 
 /// Gives each field the content of the next, and the last that of the first. Bits 30 and 31 come out as junk.

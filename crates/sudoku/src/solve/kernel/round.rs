@@ -1,6 +1,7 @@
 //! Rounds of deduction, on every lane at once and without a branch.
 //!
-//! Each round is a loop over the three stacks, and should stay one: written out in full, the rounds are slower.
+//! The work on the triads of one stack is a long chain, in which each step waits for the last. So each step is taken
+//! for all three stacks before the next, which gives the CPU enough to do at once.
 
 use backtrail_engine::simd::prelude::*;
 
@@ -13,14 +14,12 @@ pub(super) struct Verdicts<S: Lanes> {
     pub stalled: Mask<S>,
 }
 
-/// The rounds, and what a *survey* of the cells tells them. One value serves a whole search, which saves clearing it.
+/// The rounds, and what each passes on to the next. One value serves a whole search, which saves clearing it.
 pub(super) struct Rounds<S: Lanes> {
     simd: S,
     /// The candidates of each triad of a row, by row and stack.
     in_rows: Triads<S>,
-    /// The digits that are the only candidate of a cell, likewise.
-    set_in_rows: Triads<S>,
-    /// The same for the triads of columns, by stack and column.
+    /// The digits that are the only candidate of a cell in each triad of a column, by stack and column.
     set_in_columns: Triads<S>,
 }
 
@@ -28,141 +27,131 @@ impl<S: Lanes> Rounds<S> {
     #[inline(always)]
     pub(super) fn new(simd: S) -> Self {
         let nothing = [[simd.splat(0); 3]; 3];
-        Self { simd, in_rows: nothing, set_in_rows: nothing, set_in_columns: nothing }
+        Self { simd, in_rows: nothing, set_in_columns: nothing }
     }
 
     /// Runs three rounds, which between them apply every rule. More at a time would be wasted on lanes that have
     /// died or stalled, and fewer would spend too much on moving states.
     #[inline(always)]
     pub(super) fn deduce(&mut self, cells: &mut Cells<S>) -> Verdicts<S> {
-        self.survey(cells);
+        for stack in 0..3 {
+            self.read_rows(cells, stack);
+        }
+        self.find_naked_singles(cells);
         self.place_hidden_singles(cells);
-        self.follow_up(cells);
-        let empty_cells = self.survey(cells);
-        self.judge(cells, empty_cells)
+        self.judge(cells)
     }
 
-    /// The first round: matches lines to boxes, closes full triads of rows, and places hidden singles.
+    /// The first round: matches lines to boxes, closes full triads, and finds the cells with one candidate.
     #[inline(always)]
-    fn place_hidden_singles(&mut self, cells: &mut Cells<S>) {
-        let simd = self.simd;
-        let mut in_rows = match_rows_to_boxes::<S>(self.rows_after_singles());
+    fn find_naked_singles(&mut self, cells: &mut Cells<S>) {
+        let mut in_rows = match_rows_to_boxes::<S>(self.in_rows);
         for triads in &mut in_rows {
-            *triads = close_full_triads(simd, *triads);
+            *triads = close_full_triads::<S>(*triads);
         }
-        for stack in 0..3 {
-            let (columns, in_columns) = narrow_stack(simd, cells, &in_rows, stack);
-            let allowed =
-                match_columns_to_boxes::<S>(yield_to_set::<S>(in_columns, &self.set_in_columns[stack]));
+        let mut in_columns = narrow_stacks::<S>(cells, &in_rows);
+        for triads in &mut in_columns {
+            *triads = match_columns_to_boxes::<S>(*triads);
+        }
+        for triads in &mut in_columns {
+            *triads = close_full_triads::<S>(*triads);
+        }
+        for (stack, allowed) in in_columns.iter().enumerate() {
+            let [mut in_rows, mut set_in_rows, mut set_in_columns] = [[self.simd.splat(0); 3]; 3];
             for column in 0..3 {
-                let confined = allowed[column] & not_elsewhere::<S>(&allowed, column);
-                let has_one_place = confined & !two_of::<S>(columns[column]);
                 for row in 0..3 {
-                    // A digit with no other place in the box takes the cell.
-                    let hidden = columns[column][row] & has_one_place;
-                    let unless_taken = guarded::<S>(negate(simd, hidden));
-                    cells[row][stack][column] =
-                        hidden | columns[column][row] & allowed[column] & unless_taken;
+                    let candidates = cells[row][stack][column] & allowed[column];
+                    let lone = candidates & all_if_empty::<S>(but_lowest::<S>(candidates));
+                    cells[row][stack][column] = candidates;
+                    in_rows[row] |= candidates;
+                    set_in_rows[row] |= lone;
+                    set_in_columns[column] |= lone;
                 }
             }
-            for (in_row, cells) in self.in_rows.iter_mut().zip(&*cells) {
-                in_row[stack] = any_of::<S>(cells[stack]);
+            self.set_in_columns[stack] = set_in_columns;
+            for (row, triad) in yield_to_set::<S>(in_rows, &set_in_rows).into_iter().enumerate() {
+                self.in_rows[row][stack] = triad;
             }
         }
     }
 
-    /// The second round: matches lines to boxes again, and closes full triads of columns. It needs no survey.
+    /// The second round: matches lines to boxes, and gives a digit with one place in a box that cell.
     #[inline(always)]
-    fn follow_up(&self, cells: &mut Cells<S>) {
-        let in_rows = match_rows_to_boxes::<S>(self.in_rows);
-        for stack in 0..3 {
-            let (columns, in_columns) = narrow_stack(self.simd, cells, &in_rows, stack);
-            let allowed = close_full_triads(self.simd, match_columns_to_boxes::<S>(in_columns));
-            store_stack::<S>(cells, stack, &columns, &allowed);
+    fn place_hidden_singles(&mut self, cells: &mut Cells<S>) {
+        let mut in_columns = narrow_stacks::<S>(cells, &match_rows_to_boxes::<S>(self.in_rows));
+        for (triads, set) in in_columns.iter_mut().zip(&self.set_in_columns) {
+            *triads = match_columns_to_boxes::<S>(yield_to_set::<S>(*triads, set));
+        }
+        for (stack, allowed) in in_columns.iter().enumerate() {
+            for column in 0..3 {
+                let triad = column_of::<S>(cells, stack, column);
+                let has_one_place =
+                    allowed[column] & not_elsewhere::<S>(allowed, column) & !two_of::<S>(triad);
+                for (row, candidates) in triad.into_iter().enumerate() {
+                    cells[row][stack][column] =
+                        candidates & allowed[column] & or_all::<S>(candidates & has_one_place);
+                }
+            }
+            self.read_rows(cells, stack);
         }
     }
 
     /// The last round only matches lines to boxes. Where that finds nothing, the other rules seldom would.
     #[inline(always)]
-    fn judge(&self, cells: &mut Cells<S>, empty_cells: Vector<S>) -> Verdicts<S> {
-        let in_rows = match_rows_to_boxes::<S>(self.rows_after_singles());
+    fn judge(&self, cells: &mut Cells<S>) -> Verdicts<S> {
+        let in_rows = match_rows_to_boxes::<S>(self.in_rows);
         let (mut placeable, mut changes) = (any_of::<S>(in_rows[0]), self.simd.splat(0));
+        // A cell with no candidate clears its guard in this.
+        let mut filled = self.simd.splat(GUARDS);
         for stack in 0..3 {
-            let (columns, in_columns) = narrow_stack(self.simd, cells, &in_rows, stack);
-            let allowed =
-                match_columns_to_boxes::<S>(yield_to_set::<S>(in_columns, &self.set_in_columns[stack]));
-            store_stack::<S>(cells, stack, &columns, &allowed);
+            let in_columns = narrow_stack::<S>(cells, &in_rows, stack);
+            let allowed = match_columns_to_boxes::<S>(in_columns);
+            for row in &mut *cells {
+                for (candidates, allowed) in row[stack].iter_mut().zip(allowed) {
+                    *candidates &= allowed;
+                    filled &= decrement::<S>(*candidates);
+                }
+            }
             placeable &= any_of::<S>(allowed);
             for line in 0..3 {
                 changes |= self.in_rows[line][stack] ^ in_rows[line][stack];
                 changes |= in_columns[line] ^ allowed[line];
             }
         }
-        let dead = (empty_cells | placeable ^ FULL).simd_ne(0);
+        let dead = (filled | placeable).simd_ne(GUARDS | FULL);
         Verdicts { dead, stalled: changes.simd_eq(0) & !dead }
     }
 
     #[inline(always)]
-    fn rows_after_singles(&self) -> Triads<S> {
-        let mut in_rows = self.in_rows;
-        for (triads, set) in in_rows.iter_mut().zip(&self.set_in_rows) {
-            *triads = yield_to_set::<S>(*triads, set);
+    fn read_rows(&mut self, cells: &Cells<S>, stack: usize) {
+        for (triads, row) in self.in_rows.iter_mut().zip(cells) {
+            triads[stack] = any_of::<S>(row[stack]);
         }
-        in_rows
-    }
-
-    /// Reads the triads off the cells. The result is not 0 in the lanes where a cell has no candidate.
-    #[inline(always)]
-    fn survey(&mut self, cells: &Cells<S>) -> Vector<S> {
-        let simd = self.simd;
-        let mut borrows = simd.splat(0);
-        for stack in 0..3 {
-            let mut set_in_columns = [simd.splat(0); 3];
-            for (row, cells) in cells.iter().enumerate() {
-                let mut set_in_row = simd.splat(0);
-                for (column, &candidates) in cells[stack].iter().enumerate() {
-                    let less_one = candidates - ONES;
-                    let lone = candidates & guarded::<S>(negate(simd, candidates & less_one));
-                    borrows |= less_one;
-                    set_in_row |= lone;
-                    set_in_columns[column] |= lone;
-                }
-                self.in_rows[row][stack] = any_of::<S>(cells[stack]);
-                self.set_in_rows[row][stack] = set_in_row;
-            }
-            self.set_in_columns[stack] = set_in_columns;
-        }
-        // Taking one from an empty field borrows its guard.
-        borrows & GUARDS
     }
 }
 
-/// What `in_rows` leaves of one stack: its cells by column and row, and the digits of each column's triads.
+/// Leaves the cells of one stack only what `in_rows` allows, and gives the candidates of each column's triads.
 #[inline(always)]
-fn narrow_stack<S: Lanes>(
-    simd: S,
-    cells: &Cells<S>,
-    in_rows: &Triads<S>,
-    stack: usize,
-) -> ([Three<S>; 3], Three<S>) {
-    let (mut columns, mut in_columns) = ([[simd.splat(0); 3]; 3], [simd.splat(0); 3]);
-    for column in 0..3 {
-        for row in 0..3 {
-            columns[column][row] = cells[row][stack][column] & in_rows[row][stack];
+fn narrow_stack<S: Lanes>(cells: &mut Cells<S>, in_rows: &Triads<S>, stack: usize) -> Three<S> {
+    for (row, triads) in cells.iter_mut().zip(in_rows) {
+        for candidates in &mut row[stack] {
+            *candidates &= triads[stack];
         }
-        in_columns[column] = any_of::<S>(columns[column]);
     }
-    (columns, in_columns)
+    let mut in_columns = cells[0][stack];
+    for (column, triad) in in_columns.iter_mut().enumerate() {
+        *triad = any_of::<S>(column_of::<S>(cells, stack, column));
+    }
+    in_columns
 }
 
-/// Writes back the cells that [`narrow_stack`] gave, with only the digits that their column's triad allows.
 #[inline(always)]
-fn store_stack<S: Lanes>(cells: &mut Cells<S>, stack: usize, columns: &[Three<S>; 3], allowed: &Three<S>) {
-    for column in 0..3 {
-        for row in 0..3 {
-            cells[row][stack][column] = columns[column][row] & allowed[column];
-        }
-    }
+fn narrow_stacks<S: Lanes>(cells: &mut Cells<S>, in_rows: &Triads<S>) -> Triads<S> {
+    [
+        narrow_stack::<S>(cells, in_rows, 0),
+        narrow_stack::<S>(cells, in_rows, 1),
+        narrow_stack::<S>(cells, in_rows, 2),
+    ]
 }
 
 /// Of three triads that share out the digits, each loses the digits that are `set` in another.
@@ -202,13 +191,11 @@ fn match_columns_to_boxes<S: Lanes>(columns: Three<S>) -> Three<S> {
 
 /// Of three triads that share out the digits, one that must hold three of them has no room for others.
 #[inline(always)]
-fn close_full_triads<S: Lanes>(simd: S, triads: Three<S>) -> Three<S> {
+fn close_full_triads<S: Lanes>(triads: Three<S>) -> Three<S> {
     let mut kept = triads;
     for (index, kept) in kept.iter_mut().enumerate() {
         let confined = *kept & not_elsewhere::<S>(&triads, index);
-        let but_one = confined & !negate(simd, confined);
-        let but_two = but_one & !negate(simd, but_one);
-        *kept &= confined | guarded::<S>(negate(simd, but_two));
+        *kept &= confined | or_all::<S>(but_lowest::<S>(but_lowest::<S>(confined)));
     }
     kept
 }
