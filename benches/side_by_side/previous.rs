@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::page::{excess, seconds};
 use crate::setup::Setup;
 use crate::timing::{self, BINARY, Job, job, shell};
-use crate::{encodings, inputs, layouts, sudoku_layouts};
+use crate::{encodings, inputs, layouts, sudoku, sudoku_layouts};
 
 /// A job is marked if it has slowed down by more than this factor.
 const TOLERANCE: f64 = 1.03;
@@ -64,14 +64,30 @@ fn commands(setup: &Setup) -> Vec<(&'static str, String)> {
     ]
 }
 
+/// A pair of jobs for each set and each instruction set. They run at once, so each has its own output.
+fn sudokus_from_file_to_file(setup: &Setup, previous: &Path) -> Vec<(String, [Job; 2])> {
+    let (files, mut pairs) = (sudoku::long_files(setup), Vec::new());
+    for isa in timing::isas() {
+        for (set, _, file) in &files {
+            let jobs = [(previous, "previous-solutions"), (Path::new(BINARY), "solutions")]
+                .map(|(program, output)| job(program, &sudoku::solve_into(file, output, isa)));
+            pairs.push((format!("Sudoku, file to file: {set}, {isa}"), jobs));
+        }
+    }
+    pairs
+}
+
 /// Prints a table, a row at a time.
 pub fn compare(setup: &Setup, previous: &Path) {
     let programs = [previous, Path::new(BINARY)];
-    let on_both = |(name, command)| (name, programs.map(|program| job(program, &format!("{command} -j1"))));
-    let mut pairs: Vec<(&str, [Job; 2])> = commands(setup).into_iter().map(on_both).collect();
+    let on_both = |(name, command): (&str, String)| {
+        (name.to_owned(), programs.map(|program| job(program, &format!("{command} -j1"))))
+    };
+    let mut pairs: Vec<(String, [Job; 2])> = commands(setup).into_iter().map(on_both).collect();
+    pairs.extend(sudokus_from_file_to_file(setup, previous));
     let starts =
         |program: &Path| shell(&format!("for i in $(seq {STARTS}); do {} queens 4; done", program.display()));
-    pairs.push(("start-up", programs.map(starts)));
+    pairs.push(("start-up".to_owned(), programs.map(starts)));
     pairs.retain(|(name, _)| setup.only.as_ref().is_none_or(|part| name.contains(part)));
 
     println!("CPU time on one shared core, in the median of {} rounds.\n", setup.rounds);

@@ -8,6 +8,7 @@ use crate::{sudoku_layouts, sudoku_variants};
 
 pub fn measure(setup: &Setup, page: &mut Page) {
     solving(setup, page);
+    file_to_file(setup, page);
     other_tasks(page);
     sudoku_variants::against_gecode(page);
     let layouts = sudoku_layouts::files();
@@ -15,7 +16,7 @@ pub fn measure(setup: &Setup, page: &mut Page) {
 
     let large = std::fs::read_dir(setup.path("sudoku/large")).into_iter().flatten().flatten();
     let large = Vec::from_iter(large.map(|file| file.path().display().to_string()));
-    let million = generated("million.txt", "1000000 --clues 40");
+    let million = million_easy();
     page.single_runs(
         "Other jobs, one thread, one run each",
         &[
@@ -38,6 +39,38 @@ pub fn measure(setup: &Setup, page: &mut Page) {
             ("`dedupe` on a million, with no two alike", format!("sudoku dedupe {million}")),
         ],
     );
+}
+
+/// The name, the length and the file of each set that is solved from file to file, from easy to hard.
+pub fn long_files(setup: &Setup) -> [(&'static str, usize, String); 5] {
+    let shuffled = |set, count| (set, count, inputs::sudokus(setup, set, count));
+    [
+        ("40 clues", 1_000_000, million_easy()),
+        shuffled("17-clue", 1_000_000),
+        shuffled("top1465", 300_000),
+        shuffled("hardest-11plus", 100_000),
+        shuffled("hardest-1106", 50_000),
+    ]
+}
+
+/// The arguments that solve `file` on one thread into a scratch file named `output`.
+pub fn solve_into(file: &str, output: &str, isa: &str) -> String {
+    format!("sudoku solve {file} -o {}/{output}.txt -j1 --isa {isa}", inputs::FOLDER)
+}
+
+fn file_to_file(setup: &Setup, page: &mut Page) {
+    page.table("Solving from file to file, one thread", &["Set", "Puzzles", "Path", "Time"]);
+    let isas = timing::isas();
+    for (set, count, file) in long_files(setup) {
+        let jobs = Vec::from_iter(isas.iter().map(|isa| backtrail(&solve_into(&file, "solutions", isa))));
+        for (isa, time) in isas.iter().zip(page.race(&jobs)) {
+            page.row(&[set, &count.to_string(), isa, &seconds(time)]);
+        }
+    }
+}
+
+fn million_easy() -> String {
+    generated("million.txt", "1000000 --clues 40")
 }
 
 fn generated(name: &str, arguments: &str) -> String {
