@@ -52,6 +52,14 @@ fn dedupe_keeps_the_first_of_each_class_as_it_came() {
 }
 
 #[test]
+fn mixed_line_endings_do_not_change_what_dedupe_writes() {
+    let puzzles = run("sudoku generate 50").out;
+    let lines = puzzles.lines().zip(["\n", "\r\n"].iter().cycle());
+    let mixed: String = lines.map(|(line, ending)| line.replace('.', "0") + ending).collect();
+    feed("sudoku dedupe", mixed).is(0, &puzzles);
+}
+
+#[test]
 fn shuffled_puzzles_keep_their_solutions_in_any_shard() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "sudoku generate 20 --format csv -o in.csv");

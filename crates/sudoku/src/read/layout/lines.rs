@@ -137,14 +137,14 @@ impl PuzzleLines {
     }
 
     /// Takes the run of lines that are the usual 81 characters and this `ending`. They need no search for their ends,
-    /// and once their number is known, each record can be made in its place in the list.
+    /// and once their number is known, each record can be made in its place in the list. Returns whether it took any.
     #[inline(always)]
     fn take_bare_lines<const LENGTH: usize>(
         &self,
         ending: &[u8],
         scan: &mut Scan<'_>,
         records: &mut VecDeque<PuzzleRecord>,
-    ) {
+    ) -> bool {
         let (lines, _) = scan.rest.as_chunks::<LENGTH>();
         let is_bare =
             |line: &&[u8; LENGTH]| line.ends_with(ending) && self.notation.is_usual_puzzle(&line[..81]);
@@ -154,14 +154,19 @@ impl PuzzleLines {
             PuzzleRecord::new(scan.line + index as u64, Ok(cells::usual_puzzle(cells)))
         }));
         *scan = Scan { rest: &scan.rest[count * LENGTH..], line: scan.line + count as u64 };
+        count > 0
     }
 
     fn parse(&self, Stretch { scan, records, .. }: &mut Stretch<'_>) -> Result<(), Fault> {
         loop {
-            match scan.rest.get(81..) {
+            let has_taken = match scan.rest.get(81..) {
                 Some([b'\n', ..]) => self.take_bare_lines::<82>(b"\n", scan, records),
                 Some([b'\r', b'\n', ..]) => self.take_bare_lines::<83>(b"\r\n", scan, records),
-                _ => {}
+                _ => false,
+            };
+            // The next line may be a bare one too, with the other ending.
+            if has_taken {
+                continue;
             }
             let Some((number, line)) = scan.next() else { return Ok(()) };
             if let Some(puzzle) = self.among_short_words(line) {
