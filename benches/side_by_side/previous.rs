@@ -77,6 +77,19 @@ fn sudokus_from_file_to_file(setup: &Setup, previous: &Path) -> Vec<(String, [Jo
     pairs
 }
 
+/// A pair of jobs for a few seconds' worth of the units of each large board, on each instruction set that has vectors.
+fn queens_by_units(previous: &Path) -> Vec<(String, [Job; 2])> {
+    let mut pairs = Vec::new();
+    for isa in timing::isas().into_iter().filter(|&isa| isa != "portable") {
+        for (size, shards) in [(20, 32), (23, 2048), (26, 262_144), (27, 524_288), (28, 1_048_576)] {
+            let command = format!("queens {size} --shard 3/{shards} -j1 --isa {isa}");
+            let jobs = [previous, Path::new(BINARY)].map(|program| job(program, &command));
+            pairs.push((format!("queens {size}, by units: {isa}"), jobs));
+        }
+    }
+    pairs
+}
+
 /// Prints a table, a row at a time.
 pub fn compare(setup: &Setup, previous: &Path) {
     let programs = [previous, Path::new(BINARY)];
@@ -84,6 +97,7 @@ pub fn compare(setup: &Setup, previous: &Path) {
         (name.to_owned(), programs.map(|program| job(program, &format!("{command} -j1"))))
     };
     let mut pairs: Vec<(String, [Job; 2])> = commands(setup).into_iter().map(on_both).collect();
+    pairs.extend(queens_by_units(previous));
     pairs.extend(sudokus_from_file_to_file(setup, previous));
     let starts =
         |program: &Path| shell(&format!("for i in $(seq {STARTS}); do {} queens 4; done", program.display()));
