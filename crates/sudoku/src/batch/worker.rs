@@ -51,7 +51,8 @@ impl<'a, 'inputs> Crew<'a, 'inputs> {
 }
 
 /// One thread's solver and buffers. Once they have grown to the size of a chunk, solving a line that holds a classic
-/// puzzle with one solution allocates nothing, unless the puzzle is one of the kernel's rare traps.
+/// puzzle with one solution allocates nothing, unless the puzzle is one of the kernel's rare traps, or another thread has
+/// taken this one's spare lists.
 pub(super) struct Worker<'a, 'inputs> {
     crew: &'a Crew<'a, 'inputs>,
     run: Run,
@@ -60,7 +61,8 @@ pub(super) struct Worker<'a, 'inputs> {
 }
 
 impl Worker<'_, '_> {
-    /// Reads and answers the next chunk, and gives its number from 0. The first is a single record.
+    /// Reads and answers the next chunk, and gives its number from 0. The stream's first is a single record, since a
+    /// `ChunkSize` starts at 1.
     pub(super) fn next(&mut self) -> Option<(usize, Worked)> {
         let Crew { feed, chunk_size, stop, .. } = self.crew;
         // Taken now, it is most likely the text that this thread has just written out, and still in its cache.

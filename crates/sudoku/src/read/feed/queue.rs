@@ -116,13 +116,15 @@ impl ChunkQueue {
         buffers: &mut ReadBuffers,
     ) -> Option<(usize, Result<Chunk, InputError>)> {
         while let Some(unwanted @ 1..) = self.wanted.as_ref().map(|wanted| wanted.start) {
-            // After a read that failed, the items that follow would have the wrong numbers.
-            if let Err(fault) = self.take(unwanted, buffers)?
-                && fault.may_pass
-            {
-                self.is_closed = true;
-                self.dealt += 1;
-                return Some((self.dealt - 1, Err(fault)));
+            match self.take(unwanted, buffers)? {
+                Ok(skipped) => buffers.recycle(skipped),
+                // After a read that failed, the items that follow would have the wrong numbers.
+                Err(fault) if fault.may_pass => {
+                    self.is_closed = true;
+                    self.dealt += 1;
+                    return Some((self.dealt - 1, Err(fault)));
+                }
+                Err(_) => {}
             }
         }
         let left = self.wanted.as_ref().map_or(u64::MAX, |wanted| wanted.end);

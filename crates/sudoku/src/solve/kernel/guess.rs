@@ -4,18 +4,18 @@
 //! stay in one place and run into each other soon.
 //!
 //! A digit is *loose* in a box if it has a choice of both row and column there. A guess about its row then narrows
-//! its column too, and so reaches beyond the band. If those are its only two places, it is a *pair*, and both the
-//! guess and its denial fill a cell. The number of loose digits and pairs is the *reach* of a band or stack, and
+//! its column too, and so reaches beyond the band. If those are its only two places, it is *two-way*, and both the
+//! guess and its denial fill a cell. The number of loose digits and two-way ones is the *reach* of a band or stack, and
 //! counts in its favour.
 
 use backtrail_engine::simd::prelude::*;
 
 use super::layout::*;
 
-/// The greatest reach of a band or stack: nine digits in each of three boxes, all both loose and a pair.
+/// The greatest reach of a band or stack: nine digits in each of three boxes, all both loose and two-way.
 const MAX_REACH: u32 = 2 * 9 * 3;
 /// The cost of having no digit that is loose in two boxes. It outweighs nearly all else.
-const NO_REACH_COST: u32 = 64;
+const NOT_LOOSE_TWICE_COST: u32 = 64;
 /// The cost of having nothing to guess. It does outweigh all else.
 const DECIDED_COST: u32 = 256;
 
@@ -66,7 +66,7 @@ impl<S: Lanes> Survey<S> {
         let in_bands = first_open_triad(simd, bands, is_in_band.select(digit, zero));
         let in_stacks = first_open_triad(simd, &stacks, is_in_band.select(zero, digit));
         // Both go back to the order of the cells: by stack, with a field for each band.
-        let mut guesses = LaneGuesses { in_rows: in_bands, in_columns: in_stacks };
+        let mut guesses = LaneGuesses { in_rows: [[zero; 3]; 3], in_columns: [[zero; 3]; 3] };
         for line in 0..3 {
             for (stack, in_column) in transpose::<S>(in_stacks[line]).into_iter().enumerate() {
                 (guesses.in_rows[stack][line], guesses.in_columns[stack][line]) =
@@ -78,7 +78,7 @@ impl<S: Lanes> Survey<S> {
 
     #[inline(always)]
     fn boxes(&self, simd: S, cells: &Cells<S>) -> Boxes<S> {
-        let [mut loose, mut pairs, mut reach] = [[simd.splat(0); 3]; 3];
+        let [mut loose, mut two_way, mut reach] = [[simd.splat(0); 3]; 3];
         for stack in 0..3 {
             let (mut twice_in_a_row, mut in_all_rows) = (simd.splat(0), simd.splat(FULL));
             for (cells, triads) in cells.iter().zip(&self.in_rows) {
@@ -87,18 +87,18 @@ impl<S: Lanes> Survey<S> {
             }
             loose[stack] =
                 in_two_lines::<S>(&self.in_rows, stack) & in_two_lines::<S>(&self.in_columns, stack);
-            pairs[stack] = loose[stack] & !(twice_in_a_row | in_all_rows);
-            reach[stack] = count_both::<S>(loose[stack], pairs[stack]);
+            two_way[stack] = loose[stack] & !(twice_in_a_row | in_all_rows);
+            reach[stack] = count_both::<S>(loose[stack], two_way[stack]);
         }
-        Boxes { loose, pairs, reach }
+        Boxes { loose, two_way, reach }
     }
 }
 
 /// What each box offers a guess: by stack with a field for each band, or the other way round.
 struct Boxes<S: Lanes> {
     loose: Three<S>,
-    pairs: Three<S>,
-    /// The number of loose digits plus the number of pairs.
+    two_way: Three<S>,
+    /// The number of loose digits plus the number of two-way ones.
     reach: Three<S>,
 }
 
@@ -107,7 +107,7 @@ impl<S: Lanes> Boxes<S> {
     fn transposed(&self) -> Self {
         Self {
             loose: transpose::<S>(self.loose),
-            pairs: transpose::<S>(self.pairs),
+            two_way: transpose::<S>(self.two_way),
             reach: transpose::<S>(self.reach),
         }
     }
@@ -128,15 +128,16 @@ impl<S: Lanes> Shortlist<S> {
         let loose_twice = two_of::<S>(boxes.loose);
         // Each preference in turn narrows the choice, unless it would leave no digit.
         let mut digits = undecided;
-        for preferred in [loose_twice, any_of::<S>(boxes.pairs), !vague] {
+        for preferred in [loose_twice, any_of::<S>(boxes.two_way), !vague] {
             digits &= or_all::<S>(digits & preferred);
         }
 
-        // A digit with two patterns counts 3, and one with more counts 4.
+        // Three for each undecided digit, and one more if it is vague.
         let freedom = count_both::<S>(undecided, undecided) + count_both::<S>(undecided, vague);
         let [first, second, third] = boxes.reach;
+        // Each cost is below 512, so it fits a field just as a set of digits does.
         let costs = (freedom + MAX_REACH * ONES - (first + second + third))
-            + (all_if_empty::<S>(loose_twice) & (NO_REACH_COST * ONES))
+            + (all_if_empty::<S>(loose_twice) & (NOT_LOOSE_TWICE_COST * ONES))
             + (all_if_empty::<S>(undecided) & (DECIDED_COST * ONES));
         let cost = (costs & FIELD).min(costs >> 10 & FIELD).min(costs >> 20);
         let in_cheapest_fields = all_if_empty::<S>(costs ^ (cost | cost << 10 | cost << 20));

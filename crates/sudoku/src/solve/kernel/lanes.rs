@@ -75,7 +75,7 @@ impl Workspace {
         std::mem::take(&mut self.unfinished)
     }
 
-    /// Tallies classic puzzles into the empty `tallies`. One that was given up is not [`SolutionTally::is_settled`].
+    /// Tallies classic puzzles into `tallies`. One that was given up is not [`SolutionTally::is_settled`].
     pub(super) fn search(
         &mut self,
         queries: Queries<'_>,
@@ -88,6 +88,7 @@ impl Workspace {
         self.unfinished.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
+        tallies.clear();
         tallies.resize_with(queries.len(), || SolutionTally::NONE);
         run.isa().dispatch(LaneSearch {
             space: self,

@@ -30,7 +30,7 @@ impl ClassicKernel {
         Self(Workspace::new())
     }
 
-    /// Counts the solutions of classic puzzles, each up to `limit`, into the empty `tallies`. A long count of one
+    /// Counts the solutions of classic puzzles, each up to `limit`, into `tallies`. A long count of one
     /// puzzle uses every thread.
     pub(super) fn tally(
         &mut self,
@@ -40,6 +40,7 @@ impl ClassicKernel {
         tallies: &mut Vec<SolutionTally>,
     ) -> Result<(), Stop> {
         if queries.len() == 1 && run.threads.count() > 1 && limit > sharing::SHORTEST_STINT {
+            tallies.clear();
             tallies.push(self.count_on_each_thread(queries.get(0).to_grid(), limit, run)?);
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Rounds of deduction, on every lane at once and without a branch.
 //!
-//! The work on the triads of one stack is a long chain, in which each step waits for the last. So each step is taken
-//! for all three stacks before the next, which gives the CPU enough to do at once.
+//! The work on the triads of one stack is a long chain, in which each step waits for the last. So the first two rounds
+//! take each step for all three stacks before the next, which gives the CPU enough to do at once.
 
 use backtrail_engine::simd::prelude::*;
 
