@@ -95,7 +95,7 @@ fn a_full_disk_keeps_the_last_good_save() {
     );
     assert_eq!(
         (fs::read(folder.path().join("saved")).unwrap(), fs::read_dir(&folder).unwrap().count()),
-        (good, 1)
+        (good, 2)
     );
     run_in(&folder, line).is(0, "2279184\n").says("came from the checkpoint");
 }
@@ -158,11 +158,12 @@ fn a_part_of_a_unit_is_recounted() {
     run("queens 20 --part 0").is(2, "").says("--unit");
 }
 
-/// Copies a checkpoint with the count of its last unit changed, and its checksum put right.
-fn falsify_last_count(from: &std::path::Path, to: &std::path::Path) {
+/// Copies a checkpoint with the count of its last unit changed by one, and its checksum put right.
+pub fn falsify_last_count(from: &std::path::Path, to: &std::path::Path) {
     let mut bytes = fs::read(from).unwrap();
     bytes.truncate(bytes.len() - 4);
-    *bytes.last_mut().unwrap() ^= 1;
+    let lowest_byte = bytes[..bytes.len() - 1].iter().rposition(|&byte| byte < 128).unwrap() + 1;
+    bytes[lowest_byte] ^= 1;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     fs::write(to, bytes).unwrap();
 }

@@ -6,6 +6,7 @@ mod contract;
 mod events;
 mod files;
 mod flags;
+mod folders;
 mod formats;
 mod graph_files;
 mod jobs;

@@ -6,6 +6,16 @@ use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
 static WORDS: OnceLock<Vec<OsString>> = OnceLock::new();
+static QUESTION: OnceLock<Vec<String>> = OnceLock::new();
+
+pub fn set_question(words: Vec<String>) {
+    QUESTION.get_or_init(|| words);
+}
+
+/// Those of the words that say what to count, if the run has a checkpoint.
+pub fn question() -> Vec<String> {
+    QUESTION.get().cloned().unwrap_or_default()
+}
 
 pub fn set(words: Vec<OsString>) {
     WORDS.get_or_init(|| words);

@@ -29,7 +29,9 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Err(error) if error.chain().any(is_closed_pipe) => Exit::Answered,
         Err(error) => {
             messages::error(remedies::describe(&*error));
-            Exit::BadInput
+            let is_disagreement =
+                matches!(error.downcast_ref(), Some(backtrail_jobs::Error::Disagreement { .. }));
+            if is_disagreement { Exit::Disagreement } else { Exit::BadInput }
         }
     };
     exit as u8

@@ -7,6 +7,8 @@ use backtrail_engine::Count;
 use backtrail_io::text::InputError;
 use backtrail_message::{Message, Remedy, message};
 
+use crate::file::Header;
+
 /// Why a job cannot start or go on. A file that is refused is left as it was.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -100,6 +102,21 @@ impl Error {
             Remedy::number("unit", *unit),
             " to see which is wrong"
         ]
+    }
+
+    /// Makes a failure of the system into one to read `path`.
+    pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Read { path: path.to_owned(), cause }
+    }
+
+    /// Two files of the count with this `header` have these `counts` for one `unit`.
+    pub(super) fn disagreement(unit: u64, header: &Header, paths: [PathBuf; 2], counts: [Count; 2]) -> Self {
+        Self::Disagreement {
+            unit,
+            plan: header.plan.as_str().into(),
+            paths: paths.into(),
+            counts: counts.into(),
+        }
     }
 
     /// Makes a failure of the system into one to save `path`.

@@ -15,6 +15,8 @@ pub struct Job {
     pub(super) name: Option<String>,
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) save_every: Duration,
+    pub(super) reused: Vec<PathBuf>,
+    pub(super) question: Vec<String>,
 }
 
 /// How much of the work a job does.
@@ -29,7 +31,14 @@ pub enum Share {
 
 impl Default for Job {
     fn default() -> Self {
-        Self { share: Share::Whole, name: None, checkpoint: None, save_every: Schedule::DEFAULT_WAIT }
+        Self {
+            share: Share::Whole,
+            name: None,
+            checkpoint: None,
+            save_every: Schedule::DEFAULT_WAIT,
+            reused: Vec::new(),
+            question: Vec::new(),
+        }
     }
 }
 
@@ -65,6 +74,19 @@ impl Job {
     /// Saves this often; the default is 3 seconds.
     pub fn save_every(self, interval: Duration) -> Self {
         Self { save_every: interval.max(Duration::from_millis(1)), ..self }
+    }
+
+    /// Does not count again the units that are finished in this checkpoint of the same count, or in those under this
+    /// folder. It can be given several. They stay where they are, so a [`merge`](crate::merge) needs them too.
+    pub fn reuse(mut self, path: impl Into<PathBuf>) -> Self {
+        self.reused.push(path.into());
+        self
+    }
+
+    /// Records beside the checkpoint which words ask the command for this count.
+    #[doc(hidden)]
+    pub fn asked_by(self, question: Vec<String>) -> Self {
+        Self { question, ..self }
     }
 
     /// Names the instance in checkpoints; a file with another name is refused.

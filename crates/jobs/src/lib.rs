@@ -5,8 +5,9 @@
 //! All of it works for any [`Instance`](backtrail_engine::Instance), your own [`Problem`](backtrail_engine::Problem) included.
 //! `docs/large-runs.md` has the file format.
 //!
-//! Start reading at `job.rs`, and then at `count/mod.rs`. `file` has the stored formats, and `transcript` resumes
-//! the output of a batch.
+//! Start reading at `job.rs` and `tally.rs`, and then at `count/mod.rs`. `file` has the stored formats, and `folder`
+//! takes many checkpoints together. `campaign` deals a count out in tasks, `audit` recounts a sample of one, and
+//! `transcript` resumes the output of a batch.
 //!
 //! ```
 //! use backtrail::Search;
@@ -24,22 +25,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod audit;
+mod campaign;
 mod count;
 mod error;
 mod estimate;
 mod file;
+mod folder;
 mod job;
 mod launcher;
-mod merge;
 mod shard;
+mod tally;
 mod transcript;
 
-pub use count::Tally;
 pub use error::Error;
 pub use estimate::{Estimate, Interval, estimate};
+pub use folder::{Merged, merge};
 pub use job::Job;
-#[doc(hidden)]
-pub use job::Share;
-pub use merge::{Merged, merge, merge_each_plan};
 pub use shard::Shard;
+pub use tally::Tally;
 pub use transcript::Transcript;
+// The command and the Python package are built on these.
+#[doc(hidden)]
+pub use {
+    audit::Audit,
+    campaign::{Booked, Campaign, count_task},
+    file::{AuditRecord, Check, Machine, Mismatch, RunRecord},
+    folder::{Folder, Gathering, Naming, PLACEHOLDER, Status},
+    job::Share,
+};

@@ -59,6 +59,15 @@ impl Shard {
         self.index + place * self.count
     }
 
+    /// Where one of its units is in its share.
+    pub(super) fn place(self, unit: u64) -> u64 {
+        unit / self.count
+    }
+
+    pub(super) fn has(self, unit: u64) -> bool {
+        unit % self.count == self.index
+    }
+
     /// Its share of `items` that must stay in order.
     #[doc(hidden)]
     pub fn stretch(self, items: u64) -> Range<u64> {

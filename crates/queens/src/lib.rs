@@ -35,6 +35,8 @@ use backtrail_engine::{
 };
 pub use board::{Board, MAX_COUNT_SIZE, MAX_SIZE};
 pub use method::Method;
+#[doc(hidden)]
+pub use symmetry::Symmetries;
 pub use variant::Variant;
 
 /// Why an N-Queens question cannot be asked.
@@ -189,6 +191,29 @@ impl Queens {
     /// The queens placed so far.
     pub fn given(&self) -> &Board {
         &self.given
+    }
+
+    /// The question that checkpoints call by this name.
+    #[doc(hidden)]
+    pub fn named(instance: &str) -> Option<Self> {
+        let mut settings = instance.strip_prefix("queens ")?.split(" --");
+        let mut queens = Self::new(settings.next()?.parse().ok()?).ok()?;
+        for setting in settings {
+            let changed = match setting.split_once(' ') {
+                None if setting == "unique" => queens.unique(),
+                Some(("variant", name)) => {
+                    queens.variant(*Variant::ALL.iter().find(|own| own.name() == name)?)
+                }
+                Some(("place", square)) => {
+                    let line = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
+                    let (row, column) = square.split_once(',')?;
+                    queens.place(line(row)?, line(column)?)
+                }
+                _ => return None,
+            };
+            queens = changed.ok()?;
+        }
+        Some(queens)
     }
 
     fn is_blank(&self) -> bool {

@@ -1,10 +1,10 @@
 //! Solutions up to rotation and reflection.
 
 use backtrail_engine::bits::{BitSet, Values};
-use backtrail_engine::{Count, Division, Problem, Term, root_of};
+use backtrail_engine::{Count, Division, Problem, Run, Search, Stop, Term, evaluate, root_of};
 
-use super::Board;
 use super::lines::{SafeSquares, VariantLines};
+use super::{Board, MAX_COUNT_SIZE, Queens};
 
 /// The number of symmetries of a square.
 pub(super) const IMAGES: usize = 8;
@@ -50,6 +50,58 @@ pub(super) fn least_image(board: &Board) -> Board {
 pub(super) fn divide_classes<'a>(board: &Board, all: Term<'a>) -> Division<'a> {
     let [half_turn, quarter_turn] = Pinwheel::both(board).map(|pinwheel| Term::Tree(root_of(pinwheel)));
     Division::sum(vec![all, half_turn, quarter_turn], IMAGES as u64)
+}
+
+/// The solutions of an empty board that each rotation leaves unchanged.
+#[derive(Clone, Copy, Debug)]
+pub struct Symmetries {
+    /// All of them.
+    pub all: u128,
+    /// Those that a half turn leaves unchanged.
+    pub half_turn: u128,
+    /// Those that a quarter turn leaves unchanged, counted once for each of the two ways that it can go.
+    pub quarter_turns: u128,
+    /// Whether `all` was worked out from the others and the unique count, so that they cannot fail to fit.
+    pub is_derived: bool,
+}
+
+impl Symmetries {
+    /// The count up to rotation and reflection, unless these counts cannot all be right.
+    pub fn classes(self) -> Option<u128> {
+        let sum = self.all.checked_add(self.half_turn)?.checked_add(self.quarter_turns)?;
+        sum.is_multiple_of(IMAGES as u128).then_some(sum / IMAGES as u128)
+    }
+}
+
+#[doc(hidden)]
+impl Queens {
+    /// Whether it has [`Symmetries`].
+    pub fn has_symmetries(&self) -> bool {
+        self.is_blank() && (2..=MAX_COUNT_SIZE).contains(&self.given.size())
+    }
+
+    /// Those in the `terms` of its finished count, if that was by [`divide_classes`].
+    pub fn symmetries_in(&self, terms: &[Count]) -> Option<Symmetries> {
+        let [all, half_turn, quarter_turns] = terms else { return None };
+        let [all, half_turn, quarter_turns] =
+            [all.to_u128()?, half_turn.to_u128()?, quarter_turns.to_u128()?];
+        self.unique.then_some(Symmetries { all, half_turn, quarter_turns, is_derived: false })
+    }
+
+    /// Counts the few symmetric solutions, and sets them beside its own `count`.
+    pub fn count_symmetries(&self, count: &Count, search: &Search) -> Result<Symmetries, Stop> {
+        let (run, number) = (Run::start(search), |count: &Count| count.to_u128().unwrap_or(u128::MAX));
+        let [half_turn, quarter_turns] = Pinwheel::both(&self.given)
+            .map(|pinwheel| evaluate(&run, Division::of_tree(root_of(pinwheel))).answer());
+        let (half_turn, quarter_turns) = (number(&half_turn?), number(&quarter_turns?));
+        let all = match number(count) {
+            classes if self.unique => {
+                classes.saturating_mul(IMAGES as u128).saturating_sub(half_turn + quarter_turns)
+            }
+            all => all,
+        };
+        Ok(Symmetries { all, half_turn, quarter_turns, is_derived: self.unique })
+    }
 }
 
 /// Boards that look the same after `1 / turns` of a full turn. A queen brings its whole orbit with it.

@@ -58,6 +58,9 @@ pub fn look_up(subcommand: &str) -> Option<(Work, [&'static str; 2])> {
             ["compare queens 6..8 --order static,mrv", "compare sat --random 30 --html report.html"],
         ),
         "merge" => (Other, ["merge shard-0 shard-1", "merge checkpoints --json"]),
+        "status" => (Other, ["status checkpoints", "status checkpoints --json"]),
+        "audit" => (Other, ["audit checkpoints --for 1h", "audit checkpoints --for 10s --seed 1"]),
+        "report" => (Other, ["report checkpoints", "report checkpoints -o count.html"]),
         "completions" => (Other, ["completions bash", "completions zsh"]),
         "sudoku" => {
             (Batch(Task::Solve), ["sudoku solve puzzles.txt", "sudoku generate 10 --difficulty hard"])
@@ -130,6 +133,7 @@ impl Work {
         }
         let others: &[&str] = match self {
             Comparison => return vec!["--limit"],
+            Other => return Vec::new(),
             Game => &["--restarts"],
             // These only take classic puzzles.
             Batch(Task::Canonical | Task::Dedupe | Task::Shuffle) => &["--variant", "--box"],

@@ -66,11 +66,10 @@ impl Command {
         if !is_count {
             return Session::run(&args.common.settings()?, |session| analyse(session, &position, args.depth));
         }
-        let (mut mode, settings) = args.common.resolve(&args.job, Mode::Count { limit: None })?;
-        if let Mode::Job(job) = mode {
-            let name = format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default());
-            mode = Mode::Job(job.name(name.trim_end()));
-        }
+        let (mode, settings) = args.common.resolve(&args.job, Mode::Count { limit: None })?;
+        let mode = mode.naming(
+            format!("game mnk {m} {n} {k} {}", args.position.as_deref().unwrap_or_default()).trim_end(),
+        );
         Session::run(&settings, |session| session.count(&GameTree::new(position), &mode))
     }
 }

@@ -1,5 +1,6 @@
 //! The subcommands: each turns its flags into a library call and its answer into text.
 
+mod audit;
 mod catalogue;
 mod colour;
 mod compare;
@@ -14,13 +15,18 @@ mod merge;
 mod minizinc;
 mod path;
 mod queens;
+mod question;
+mod report;
 mod sat;
+mod status;
+mod stored;
 mod sudoku;
+mod symmetries;
 
 use std::ffi::OsString;
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use backtrail_jobs as jobs;
 use backtrail_message::message;
 use clap::error::ErrorKind;
@@ -28,6 +34,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, PLACEHOLDER};
+use crate::invocation;
 
 /// A parallel backtracking search engine: N-Queens, Sudoku and more.
 #[derive(Parser)]
@@ -72,6 +79,12 @@ enum Command {
     Compare(Box<compare::Args>),
     /// Add up the checkpoints of a count's shards
     Merge(merge::Args),
+    /// Say how far a long count has got, and when it will end
+    Status(status::Args),
+    /// Recount a random sample of a long count, by other code
+    Audit(audit::Args),
+    /// Write a page about a finished count that a paper can cite
+    Report(report::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -84,7 +97,8 @@ pub fn run(mut words: Vec<OsString>) -> Result<Exit> {
         let operands = words.split_off(flags_end);
         words = words.into_iter().flat_map(detach_threads).chain(operands).collect();
     }
-    let matches = Cli::command().try_get_matches_from(&words).unwrap_or_else(|error| match error.kind() {
+    let mut command = Cli::command();
+    let matches = command.try_get_matches_from_mut(&words).unwrap_or_else(|error| match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             // Only the subcommands, which come first, can be `help`.
             let mut subcommands = words.iter().skip(1).take(2);
@@ -95,7 +109,19 @@ pub fn run(mut words: Vec<OsString>) -> Result<Exit> {
         _ => error.exit(),
     });
     let given = GivenFlags::of(&matches);
+    if given.has("--checkpoint") {
+        invocation::set_question(question::of(&command, &matches).words());
+    }
     Cli::from_arg_matches(&matches)?.command.run(&given).map_err(|error| suggest_placeholder(error, &given))
+}
+
+/// Those of a subcommand's `words` that say what to count.
+fn question_in(words: &[String]) -> Result<question::Question> {
+    let mut command = Cli::command().no_binary_name(true);
+    let matches = command
+        .try_get_matches_from_mut(words)
+        .map_err(|error| anyhow!("`{}` is not a command of backtrail: {}", words.join(" "), error.kind()))?;
+    Ok(question::of(&command, &matches))
 }
 
 /// Shards that were all told to write one file are best told apart by their numbers.
@@ -137,6 +163,9 @@ impl Command {
             Self::Game(args) => args.run(given),
             Self::Compare(args) => args.run(given),
             Self::Merge(args) => args.run(),
+            Self::Status(args) => args.run(),
+            Self::Audit(args) => args.run(),
+            Self::Report(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 let mut command = help::for_completion(&help::fitted(Cli::command(), false));

@@ -50,8 +50,11 @@ impl GivenFlags {
         flags.iter().copied().find(|flag| self.has(flag))
     }
 
-    /// Whether the run has begun already: its checkpoint exists, or that of another of its shards.
+    /// Whether the run has begun already: its checkpoint exists, or that of another of its shards, or it is being audited.
     pub fn resumes(&self) -> bool {
+        if self.has("--audit") {
+            return true;
+        }
         let Some(name) = self.value("--checkpoint").or(self.value("--resume")) else { return false };
         let is_saved = |index: u64| Path::new(&name.replace(PLACEHOLDER, &index.to_string())).is_file();
         match self.value("--shard").and_then(|shard| shard.parse::<Shard>().ok()) {

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use backtrail_jobs::{Job, Shard};
+pub use backtrail_jobs::PLACEHOLDER;
+use backtrail_jobs::{Audit, Job, Shard};
 use clap::Args;
 
 use super::values;
+use crate::invocation;
 use crate::session::Mode;
-
-/// What stands for the shard's number in a file name.
-pub const PLACEHOLDER: &str = "{shard}";
 
 // What counts and batches both take.
 #[derive(Args)]
@@ -41,12 +40,22 @@ pub struct JobFlags {
     /// Count only this small part of the unit, which --engine generic can check even on the largest boards
     #[arg(long, value_name = "ID", requires = "unit", conflicts_with_all = ["checkpoint", "shard", "estimate"], hide_short_help = true)]
     part: Option<u64>,
+    /// Do not count again the units that are finished in these checkpoints, or in those under a folder; it can be repeated
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["estimate", "unit"], hide_short_help = true)]
+    reuse: Vec<PathBuf>,
+    // `backtrail audit` passes these three.
+    #[arg(long, hide = true, requires = "audit_for", conflicts_with_all = ["estimate", "unit", "checkpoint", "shard", "reuse"])]
+    audit: Option<PathBuf>,
+    #[arg(long, hide = true, requires = "audit", value_parser = values::duration)]
+    audit_for: Option<Duration>,
+    #[arg(long, hide = true, requires = "audit")]
+    audit_seed: Option<u64>,
     #[command(flatten)]
     pub share: ShareFlags,
 }
 
 /// The flags that turn a search into a count, for `conflicts_with_all`.
-pub const JOB_FLAGS: [&str; 4] = ["estimate", "unit", "checkpoint", "shard"];
+pub const JOB_FLAGS: [&str; 6] = ["estimate", "unit", "checkpoint", "shard", "reuse", "audit"];
 
 impl ShareFlags {
     /// For a command that has shards but no checkpoint.
@@ -89,7 +98,11 @@ impl ShareFlags {
 
 impl JobFlags {
     pub fn is_set(&self) -> bool {
-        self.estimate.is_some() || self.unit.is_some() || self.share.is_set()
+        self.estimate.is_some()
+            || self.unit.is_some()
+            || self.share.is_set()
+            || !self.reuse.is_empty()
+            || self.audit.is_some()
     }
 
     /// The long run that the flags ask for, if they ask for one.
@@ -97,10 +110,16 @@ impl JobFlags {
         if let Some(duration) = self.estimate {
             return Ok(Some(Mode::Estimate(duration)));
         }
+        if let Some((folder, duration)) = self.audit.clone().zip(self.audit_for) {
+            return Ok(Some(Mode::Audit(Job::new(), Audit { folder, duration, seed: self.audit_seed })));
+        }
         if !self.is_set() {
             return Ok(None);
         }
-        let job = self.share.to_job()?;
+        let mut job = self.share.to_job()?.asked_by(invocation::question());
+        for path in &self.reuse {
+            job = job.reuse(path);
+        }
         Ok(Some(Mode::Job(match (self.unit, self.part) {
             (Some(unit), Some(part)) => job.part(unit, part),
             (Some(unit), None) => job.unit(unit),

@@ -111,7 +111,7 @@ impl CommonFlags {
         settings.unanswered.fields = match mode {
             Mode::One(_) => json!({ "solution": null }),
             Mode::List { .. } | Mode::Count { .. } | Mode::Job(_) => json!({ "at_least": "0" }),
-            Mode::Estimate(_) => json!({}),
+            Mode::Estimate(_) | Mode::Audit(..) => json!({}),
         };
         if mode.goal() == Goal::Count {
             settings.offer(FileFormat::Csv);

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Session, status};
 use crate::exit::Exit;
+use crate::terminal::amounts::{number, time};
 use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
 
@@ -43,6 +44,12 @@ impl Session<'_> {
             self.summary(format_args!(
                 "{resumed_units} of {} came from the checkpoint",
                 counted(own_units, "unit")
+            ))?;
+        }
+        if tally.reused_units > 0 {
+            self.summary(format_args!(
+                "{} came from the checkpoints of --reuse",
+                counted(tally.reused_units, "unit")
             ))?;
         }
         if tally.is_cached {
@@ -166,22 +173,5 @@ fn describe(Interval { value, low, high, .. }: Interval, unit: fn(f64) -> String
         (true, false) if low > 0.0 => format!("more than {}; at a rough guess, {}", unit(low), unit(value)),
         (true, false) => format!("about {} (too few samples for an interval)", unit(value)),
         (true, true) => format!("about {} ({} to {})", unit(value), unit(low), unit(high)),
-    }
-}
-
-/// Three significant digits, or all of a small number.
-fn number(value: f64) -> String {
-    match value {
-        ..1e5 => format!("{value:.0}"),
-        _ => format!("{value:.2e}"),
-    }
-}
-
-fn time(seconds: f64) -> String {
-    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
-    let (size, name) = units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1e-3, "ms"));
-    match seconds / size {
-        amount @ ..100.0 => format!("{amount:.1} {name}"),
-        amount => format!("{} {name}", number(amount)),
     }
 }

@@ -1,6 +1,7 @@
 //! One run of a subcommand: its search, its files and its supervisor.
 
 mod abort;
+mod audit;
 mod long_run;
 mod mode;
 mod report;
@@ -12,7 +13,7 @@ mod views;
 mod watch;
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -98,7 +99,7 @@ impl<'a> Session<'a> {
             monitor: monitor.clone(),
             output: output.clone(),
             deadline,
-            shows_progress: !settings.quiet && settings.views.watch.is_none() && io::stderr().is_terminal(),
+            shows_progress: !settings.quiet && settings.views.watch.is_none(),
             needs_output: settings.needs_output(),
             abort,
         })?;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backtrail_engine::Goal;
-use backtrail_jobs::Job;
+use backtrail_jobs::{Audit, Job};
 
 pub enum Mode {
     /// One solution, by [`Goal::First`] or [`Goal::Any`].
@@ -18,6 +18,8 @@ pub enum Mode {
     Estimate(Duration),
     /// A count in units, which may be saved or be only a share of the whole.
     Job(Job),
+    /// Recounting a sample of what such jobs have saved.
+    Audit(Job, Audit),
 }
 
 impl Mode {
@@ -25,7 +27,16 @@ impl Mode {
         match self {
             Self::One(goal) => *goal,
             Self::List { .. } => Goal::All,
-            Self::Count { .. } | Self::Estimate(_) | Self::Job(_) => Goal::Count,
+            Self::Count { .. } | Self::Estimate(_) | Self::Job(_) | Self::Audit(..) => Goal::Count,
+        }
+    }
+
+    /// The same, with this `name` for the instance in checkpoints.
+    pub fn naming(self, name: &str) -> Self {
+        match self {
+            Self::Job(job) => Self::Job(job.name(name)),
+            Self::Audit(job, audit) => Self::Audit(job.name(name), audit),
+            other => other,
         }
     }
 

@@ -68,6 +68,9 @@ impl Session<'_> {
             Mode::Job(job) => {
                 self.report_tally(&self.search(|search| job.count(instance, &search))?, job.share())
             }
+            Mode::Audit(job, audit) => {
+                self.report_audits(&self.search(|search| job.audit(instance, &search, audit))?)
+            }
             Mode::Count { limit } => {
                 self.report_count(&self.search(|search| limited(search, *limit).count(instance)))
             }

@@ -118,7 +118,7 @@ fn watch(charge: Charge, mut signals: Signals, is_ending_claimed: &AtomicBool, d
         {
             end_the_process(is_ending_claimed, move || abort.end(cause));
         }
-        if output.is_terminal() && written > 0 {
+        if output.is_terminal() && written > 0 && progress.is_a_bar() {
             progress::clear();
         } else if shows_progress {
             progress.update(&monitor);

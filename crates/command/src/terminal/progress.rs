@@ -1,13 +1,19 @@
-//! The progress bar.
+//! Progress: a bar on a terminal, and a line now and then in a log.
 
+use std::io::{self, IsTerminal};
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use backtrail_engine::Monitor;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
+use super::messages;
+
 /// A shorter run shows no progress.
 pub const DELAY: Duration = Duration::from_secs(1);
+/// When a log gets its first line, and then each further one.
+const FIRST_LINE: Duration = Duration::from_secs(60);
+const LINE_EVERY: Duration = Duration::from_secs(300);
 const STEPS: f64 = 10_000.0;
 
 /// The bar, once there is one.
@@ -18,11 +24,21 @@ pub struct ProgressDisplay {
     started: Instant,
     /// When progress was first seen, and how much. A run that goes on from a checkpoint did not earn that part.
     first_seen: Option<(Instant, f64)>,
+    /// If stderr is no terminal, how long after the start the next line is due.
+    next_line: Option<Duration>,
 }
 
 impl ProgressDisplay {
     pub fn new() -> Self {
-        Self { started: Instant::now(), first_seen: None }
+        Self {
+            started: Instant::now(),
+            first_seen: None,
+            next_line: (!io::stderr().is_terminal()).then_some(FIRST_LINE),
+        }
+    }
+
+    pub fn is_a_bar(&self) -> bool {
+        self.next_line.is_none()
     }
 
     pub fn update(&mut self, monitor: &Monitor) {
@@ -31,32 +47,49 @@ impl ProgressDisplay {
             (Some(done), Some((since, first))) if first <= done => Some((since, first)),
             (done, _) => done.map(|done| (Instant::now(), done)),
         };
-        if self.started.elapsed() >= DELAY {
-            self.draw(done, monitor.nodes());
+        let elapsed = self.started.elapsed();
+        match self.next_line {
+            Some(due) if elapsed >= due => {
+                self.next_line = Some(elapsed + LINE_EVERY);
+                let (_, message) = self.describe(done, monitor.nodes());
+                messages::note(format_args!(
+                    "{} progress: {message}",
+                    humantime::format_rfc3339_seconds(SystemTime::now())
+                ));
+            }
+            None if elapsed >= DELAY => draw(self.describe(done, monitor.nodes())),
+            _ => {}
         }
     }
 
-    fn draw(&self, done: Option<f64>, nodes: u64) {
-        let bar = BAR.get_or_init(|| ProgressBar::new(STEPS as u64));
-        if bar.is_finished() {
-            return;
-        }
+    /// The share that is done, if it is moving, and how things stand in words.
+    fn describe(&self, done: Option<f64>, nodes: u64) -> (Option<f64>, String) {
         let clock = humantime::format_duration(Duration::from_secs(self.started.elapsed().as_secs()));
-        let (template, message) = match done.zip(self.first_seen) {
+        match done.zip(self.first_seen) {
             Some((done, (since, first))) if done > first => {
-                bar.set_position((done * STEPS) as u64);
                 let seconds_left = since.elapsed().as_secs_f64() * (1.0 - done) / (done - first);
                 let left = HumanDuration(Duration::try_from_secs_f64(seconds_left).unwrap_or(Duration::MAX));
-                ("{bar:30} {msg}", format!("{:.1}%  {clock}, about {left} left", 100.0 * done))
+                (Some(done), format!("{:.1}%  {clock}, about {left} left", 100.0 * done))
             }
-            _ => ("{spinner} {msg}", format!("{clock}, {} nodes", HumanCount(nodes))),
-        };
-        if let Ok(style) = ProgressStyle::with_template(template) {
-            bar.set_style(style);
+            _ => (None, format!("{clock}, {} nodes", HumanCount(nodes))),
         }
-        bar.set_message(message);
-        bar.tick();
     }
+}
+
+fn draw((done, message): (Option<f64>, String)) {
+    let bar = BAR.get_or_init(|| ProgressBar::new(STEPS as u64));
+    if bar.is_finished() {
+        return;
+    }
+    if let Some(done) = done {
+        bar.set_position((done * STEPS) as u64);
+    }
+    let template = if done.is_some() { "{bar:30} {msg}" } else { "{spinner} {msg}" };
+    if let Ok(style) = ProgressStyle::with_template(template) {
+        bar.set_style(style);
+    }
+    bar.set_message(message);
+    bar.tick();
 }
 
 /// Removes the bar for good.

@@ -12,6 +12,11 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     }
 }
 
+/// Words of a shell command, each quoted if it needs to be.
+pub fn shell_words(words: &[String]) -> String {
+    Vec::from_iter(words.iter().map(|word| shell_word(word))).join(" ")
+}
+
 /// The command as a shell would take it, for pages that record how they were made.
 pub fn command_line() -> String {
     let arguments =

@@ -35,6 +35,11 @@ impl<'a> Tactics<'a> {
         }
     }
 
+    /// The same choices, made by the code that serves every heuristic and not by the problem's own fast loop.
+    pub fn by_general_code(self) -> Self {
+        Self { is_guided: true, ..self }
+    }
+
     /// The order, if the values can be taken straight from the problem.
     fn direct_order(&self) -> Option<Order> {
         let is_plain =

@@ -86,7 +86,7 @@ impl<'a> Claim<'a> {
         let working_files = match role {
             Role::Input | Role::Output => Vec::new(),
             Role::PartialOutput => vec![target.partial(), target.lock(), target.label()],
-            Role::Checkpoint => vec![target.next_save(), target.lock()],
+            Role::Checkpoint => vec![target.next_save(), target.lock(), target.runs()],
         };
         let claim_place = |place: PathBuf, is_working_file| {
             let file = if place.is_file() { Handle::from_path(&place).ok() } else { None };

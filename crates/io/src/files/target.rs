@@ -42,6 +42,11 @@ impl Target {
         self.beside(".", ".draft")
     }
 
+    /// The record of the runs that have saved to a checkpoint.
+    pub fn runs(&self) -> PathBuf {
+        self.beside(".", ".runs")
+    }
+
     /// The file that is locked in place of this one.
     pub(super) fn lock(&self) -> PathBuf {
         self.beside(".", ".lock")

@@ -41,6 +41,18 @@ pub fn markup(text: &str) -> String {
     .replace('\'', "&#39;")
 }
 
+/// Text for a Markdown paragraph or a cell of a table.
+pub fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.replace(char::is_control, " ").chars() {
+        if "\\`*_[]<>|&#!~$".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
 /// A short, printable quotation for an error message.
 pub fn excerpt(text: &str) -> String {
     let mut characters = text.chars();

@@ -5,59 +5,82 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use backtrail_engine::{Count, Run, lock};
 
 use super::Ledger;
 use super::ledger::{OpenUnit, UnitTask};
 use super::plan::Plan;
-use crate::Shard;
 
 /// The ledger, as the threads of a job share it.
-pub(super) struct Dispatcher<'a> {
+pub(crate) struct Dispatcher<'a> {
     plan: &'a Plan<'a>,
-    shard: Shard,
     run: &'a Run,
     ledger: Mutex<Ledger>,
+    /// The units to begin, in order, once the open ones have no more tasks to give.
+    fresh: &'a [u64],
+    /// How many of those have been begun. It changes only while the ledger is locked.
+    begun: AtomicUsize,
+    /// How long it hands out tasks, from the first on.
+    time_limit: Duration,
+    first_task: OnceLock<Instant>,
     changed: Condvar,
     /// The threads that are waiting for a task.
     idle: AtomicUsize,
 }
 
 impl<'a> Dispatcher<'a> {
-    pub(super) fn new(plan: &'a Plan<'a>, shard: Shard, ledger: Ledger, run: &'a Run) -> Self {
-        let steps = |units: &mut dyn Iterator<Item = u64>| units.map(|unit| plan.steps(unit)).sum();
-        run.monitor().plan(steps(&mut shard.units(plan.map.units())));
-        run.monitor().advance(steps(&mut ledger.finished().map(|(unit, _)| unit)));
+    pub(crate) fn new(plan: &'a Plan<'a>, ledger: Ledger, fresh: &'a [u64], run: &'a Run) -> Self {
         Self {
             plan,
-            shard,
             run,
             ledger: Mutex::new(ledger),
+            fresh,
+            begun: AtomicUsize::new(0),
+            time_limit: Duration::MAX,
+            first_task: OnceLock::new(),
             changed: Condvar::new(),
             idle: AtomicUsize::new(0),
         }
     }
 
-    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+    /// Hands out no more tasks after this long. Unlike a timeout, that wastes none of the work that is under way.
+    pub(crate) fn closing_after(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
         lock(&self.ledger)
+    }
+
+    pub(super) fn plan(&self) -> &'a Plan<'a> {
+        self.plan
+    }
+
+    pub(super) fn run(&self) -> &'a Run {
+        self.run
     }
 
     pub(super) fn has_idle_threads(&self) -> bool {
         self.idle.load(Relaxed) > 0
     }
 
-    /// The next unit and task; `None` once all are finished or the run has stopped.
+    /// The next unit and task; `None` once all are finished, the time is up or the run has stopped.
     pub(super) fn take(&self) -> Option<(u64, UnitTask)> {
         let mut ledger = self.ledger();
         loop {
             self.run.check().ok()?;
-            let units = self.shard.len(self.plan.map.units());
+            if self.first_task.get().is_some_and(|first| first.elapsed() >= self.time_limit) {
+                return None;
+            }
+            self.first_task.get_or_init(Instant::now);
             let mut taken = ledger.open.iter_mut().find_map(|(&unit, open)| self.take_from(unit, open));
-            if taken.is_none() && ledger.begun < units {
-                let unit = self.shard.unit(ledger.begun);
-                ledger.begun += 1;
+            if taken.is_none()
+                && let Some(&unit) = self.fresh.get(self.begun.load(Relaxed))
+            {
+                self.begun.fetch_add(1, Relaxed);
                 taken = self.take_from(unit, ledger.open.entry(unit).or_default());
             }
             if taken.is_some() || ledger.open.is_empty() {
@@ -92,7 +115,8 @@ impl<'a> Dispatcher<'a> {
             self.run.monitor().advance(1);
         }
         if open.tasks.is_empty() && open.next_step == self.plan.steps(unit) {
-            ledger.finish(unit);
+            let solutions = open.solutions.clone();
+            ledger.finish(unit, &solutions);
         }
         if self.has_idle_threads() {
             self.changed.notify_all();
@@ -100,7 +124,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// Stops the run, for threads that are waiting too.
-    pub(super) fn abandon(&self) {
+    pub(crate) fn abandon(&self) {
         let _ledger = self.ledger();
         self.run.budget.abandon();
         self.changed.notify_all();

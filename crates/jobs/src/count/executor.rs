@@ -18,19 +18,49 @@ enum Tool<'a> {
     Kernel(Driver<'a>),
 }
 
-pub(super) struct Executor<'a> {
-    pub plan: &'a Plan<'a>,
-    pub dispatcher: &'a Dispatcher<'a>,
-    pub run: &'a Run,
-    /// How long the general engine works on a task before it books what it has.
-    pub slice: Duration,
+/// The longest that the general engine works on a task before it books what it has.
+const MAX_SLICE: Duration = Duration::from_millis(100);
+
+/// Counts what a dispatcher hands out.
+pub(crate) struct Executor<'a> {
+    plan: &'a Plan<'a>,
+    dispatcher: &'a Dispatcher<'a>,
+    run: &'a Run,
+    slice: Duration,
+    tactics: Tactics<'a>,
 }
 
-impl Executor<'_> {
+impl<'a> Executor<'a> {
+    pub(crate) fn new(dispatcher: &'a Dispatcher<'a>) -> Self {
+        let (plan, run) = (dispatcher.plan(), dispatcher.run());
+        Self { plan, dispatcher, run, slice: MAX_SLICE, tactics: Tactics::ascending(run) }
+    }
+
+    /// Books its work many times within this `interval`.
+    pub(crate) fn keeping_up_with(self, interval: Duration) -> Self {
+        Self { slice: (interval / 32).min(MAX_SLICE), ..self }
+    }
+
+    /// Searches trees by other code than a count does.
+    pub(crate) fn for_an_audit(self) -> Self {
+        Self { tactics: self.tactics.by_general_code(), ..self }
+    }
+
+    /// Counts on all threads. A count with a cache comes as a `whole`, and returns a lower bound on itself.
+    pub(crate) fn count(&self, whole: Option<Division<'_>>) -> Count {
+        match whole {
+            Some(division) => self.count_with_a_cache(division),
+            None => {
+                self.run.threads.on_each_thread(&|| self.work());
+                Count::ZERO
+            }
+        }
+    }
+
     /// Counts tasks until there are none or the run stops.
-    pub(super) fn work(&self) {
+    fn work(&self) {
         let _guard = OnPanic(&|| self.dispatcher.abandon());
-        let tactics = Tactics::ascending(self.run);
+        let tactics = &self.tactics;
         let mut kept: Option<(usize, Tool<'_>)> = None;
         while let Some((unit, task)) = self.dispatcher.take() {
             let (term, piece) = self.plan.piece(unit, task.step);
@@ -38,7 +68,7 @@ impl Executor<'_> {
             let (_, tool) = match &mut kept {
                 Some(kept) if kept.0 == term => kept,
                 stale => stale.insert(match source {
-                    Source::Tree(root, _) => (term, Tool::Explorer(root.explorer(&tactics))),
+                    Source::Tree(root, _) => (term, Tool::Explorer(root.explorer(tactics))),
                     Source::Kernel(pieces) => (term, Tool::Kernel(Driver::new(&**pieces, self.run))),
                     Source::Whole => unreachable!("that is counted with a cache"),
                 }),
@@ -51,7 +81,7 @@ impl Executor<'_> {
                     self.count_slice(&mut **explorer, &task, || Branch::under(stems.path(piece)))
                 }
                 (Source::Kernel(pieces), _) => {
-                    self.count_slice(&mut *pieces.piece(piece).explorer(&tactics), &task, Branch::default)
+                    self.count_slice(&mut *pieces.piece(piece).explorer(tactics), &task, Branch::default)
                 }
                 (Source::Tree(..), Tool::Kernel(_)) | (Source::Whole, _) => {
                     unreachable!("the tool was made for this source")
@@ -62,7 +92,7 @@ impl Executor<'_> {
     }
 
     /// Counts the one unit of a `division` on all threads, if it is this job's to do. Returns a lower bound on it.
-    pub(super) fn count_with_a_cache(&self, division: Division<'_>) -> Count {
+    fn count_with_a_cache(&self, division: Division<'_>) -> Count {
         let Some((unit, task)) = self.dispatcher.take() else { return Count::ZERO };
         self.run.monitor().plan(0);
         let outcome = evaluate(self.run, division);

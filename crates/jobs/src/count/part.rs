@@ -1,35 +1,35 @@
 //! Finding one small part of a unit, so that the general engine can check a kernel on any board.
 
-use backtrail_engine::Pieces;
+use backtrail_engine::{Division, Pieces, Run, Stop, Term};
 
 use super::plan::{Plan, Source};
-use crate::Error;
 
-/// Part number `part` of `unit` as a count of its own, and how many parts the unit has.
+/// How many parts `unit` has, if it has any.
+pub(crate) fn count_of(plan: &Plan<'_>, unit: u64) -> Option<u64> {
+    let parts = |step| {
+        let (term, piece) = plan.piece(unit, step);
+        let Source::Kernel(pieces) = &plan.sources[term] else { return None };
+        pieces.parts(piece)
+    };
+    (0..plan.steps(unit)).map(parts).sum()
+}
+
+/// Part number `part` of `unit`, as a count of one unit. It must be below the [`count_of`] them.
 ///
 /// The parts of a unit are those of its pieces, in the order in which they are counted.
-pub(super) fn find<'a>(
-    plan: &'a Plan<'_>,
-    unit: u64,
-    part: u64,
-) -> Result<(Box<dyn Pieces + 'a>, u64), Error> {
-    let has_none = || {
-        Error::Invalid(format!("unit {unit} of the plan {} has no parts; count the whole unit", plan.name))
-    };
-    let (mut found, mut len) = (None, 0);
+pub(crate) fn plan_of<'a>(plan: &'a Plan<'_>, unit: u64, part: u64, run: &Run) -> Result<Plan<'a>, Stop> {
+    let found = find(plan, unit, part).expect("the unit has that part");
+    Plan::new(Division::sum(vec![Term::Pieces(found)], plan.map.recipe.divisor), run)
+}
+
+fn find<'a>(plan: &'a Plan<'_>, unit: u64, mut part: u64) -> Option<Box<dyn Pieces + 'a>> {
     for step in 0..plan.steps(unit) {
         let (term, piece) = plan.piece(unit, step);
-        let Source::Kernel(pieces) = &plan.sources[term] else { return Err(has_none()) };
-        let first = len;
-        len += pieces.parts(piece).ok_or_else(has_none)?;
-        if (first..len).contains(&part) {
-            found = pieces.part(piece, part - first);
+        let Source::Kernel(pieces) = &plan.sources[term] else { return None };
+        match part.checked_sub(pieces.parts(piece)?) {
+            Some(later) => part = later,
+            None => return pieces.part(piece, part),
         }
     }
-    match found {
-        Some(part) => Ok((part, len)),
-        None => Err(Error::Invalid(format!(
-            "there is no part {part}; unit {unit} has {len} parts, numbered from 0"
-        ))),
-    }
+    None
 }

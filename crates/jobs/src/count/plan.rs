@@ -5,21 +5,21 @@ use backtrail_engine::{
     Term, count_if_small,
 };
 
-use super::UnitMap;
+use super::ledger::{Ledger, OpenUnit, UnitMap};
 use super::stems::Stems;
 
 /// The most units of one term. Beyond that, units have several pieces, so that a file can list them all.
-const MAX_UNITS: u64 = 1 << 20;
+pub(crate) const MAX_UNITS: u64 = 1 << 20;
 /// The fewest and the most pieces that are cut from the trees of one count.
 const TREE_PIECES: (usize, usize) = (1 << 10, 1 << 18);
 /// An independent part with no more nodes than this is counted on the spot, and becomes part of the factor.
 const TINY_PART: u64 = 4096;
 
 /// The plan of a count with a cache.
-pub(super) const CACHE_PLAN: &str = "cache-1";
+pub(crate) const CACHE_PLAN: &str = "cache-1";
 
 /// A count's units.
-pub(super) struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     pub name: String,
     pub digest: Digest,
     pub map: UnitMap,
@@ -28,7 +28,7 @@ pub(super) struct Plan<'a> {
 }
 
 /// Where the pieces of a term come from.
-pub(super) enum Source<'a> {
+pub(crate) enum Source<'a> {
     Tree(Box<dyn Root + 'a>, Stems),
     Kernel(Box<dyn Pieces + 'a>),
     /// The whole count is one piece.
@@ -46,7 +46,7 @@ impl Source<'_> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(Division { mut recipe, terms }: Division<'a>, run: &Run) -> Result<Self, Stop> {
+    pub(crate) fn new(Division { mut recipe, terms }: Division<'a>, run: &Run) -> Result<Self, Stop> {
         let has_parts = recipe.is_product && terms.len() > 1;
         let mut large = Vec::new();
         for term in terms {
@@ -92,7 +92,7 @@ impl<'a> Plan<'a> {
     /// One unit for the whole count, since whatever is cut off from a cache has to fill one of its own.
     ///
     /// A user's problem has a blank `identity`, so the tops of its trees must tell it from others.
-    pub(super) fn for_a_cache(division: &Division<'_>, identity: Digest, run: &Run) -> Result<Self, Stop> {
+    pub(crate) fn for_a_cache(division: &Division<'_>, identity: Digest, run: &Run) -> Result<Self, Stop> {
         let mut digest = Digest::default();
         for term in division.terms.iter().filter(|_| identity.is_blank()) {
             if let Term::Tree(tree) | Term::Either(tree, _) = term {
@@ -107,21 +107,41 @@ impl<'a> Plan<'a> {
     }
 
     /// The number of pieces in `unit`.
-    pub(super) fn steps(&self, unit: u64) -> u64 {
-        let (term, units) = self.map.term_of(unit);
-        (self.sources[term].len() - (unit - units.start)).div_ceil(units.end - units.start)
+    pub(crate) fn steps(&self, unit: u64) -> u64 {
+        self.map.steps(unit, |term| self.sources[term].len())
+    }
+
+    /// How many pieces each term has.
+    pub(crate) fn pieces(&self) -> Vec<u64> {
+        self.sources.iter().map(Source::len).collect()
     }
 
     /// The term of `unit`, and its piece number `step`. Pieces are dealt in a random order, so that any
     /// set of units is a fair sample.
-    pub(super) fn piece(&self, unit: u64, step: u64) -> (usize, u64) {
+    pub(crate) fn piece(&self, unit: u64, step: u64) -> (usize, u64) {
         let (term, units) = self.map.term_of(unit);
         let place = unit - units.start + step * (units.end - units.start);
         (term, Shuffle::new(self.sources[term].len()).at(place))
     }
 
+    /// Whether a kernel has cut the count, or its first term.
+    pub(crate) fn has_kernel(&self) -> bool {
+        matches!(self.sources.first(), Some(Source::Kernel(_)))
+    }
+
+    /// Whether a `ledger` that was saved or sent has this plan's units, and only tasks that they can have.
+    pub(crate) fn fits(&self, ledger: &Ledger, run: &Run) -> bool {
+        let fits = |(&unit, open): (&u64, &OpenUnit)| {
+            let mut branches =
+                open.tasks.iter().filter_map(|(task, _)| Some((task.step, task.branch.as_ref()?)));
+            open.next_step + u64::from(open.tasks.is_empty()) <= self.steps(unit)
+                && branches.all(|(step, branch)| self.allows(unit, step, branch, run))
+        };
+        ledger.map == self.map && ledger.open.iter().all(fits)
+    }
+
     /// Whether a saved `branch` lies in the tree of its piece.
-    pub(super) fn allows(&self, unit: u64, step: u64, branch: &Branch, run: &Run) -> bool {
+    fn allows(&self, unit: u64, step: u64, branch: &Branch, run: &Run) -> bool {
         let is_in = |tree: &dyn Root| {
             let (mut explorer, mut is_alive) = (tree.explorer(&Tactics::ascending(run)), true);
             branch.path.iter().all(|&step| {

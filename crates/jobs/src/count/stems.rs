@@ -10,7 +10,7 @@ const PROBE_EFFORT: usize = 10_000;
 const EXACT_NODES: u64 = 64;
 
 /// The paths from the root to the pieces, which share their beginnings.
-pub(super) struct Stems {
+pub(crate) struct Stems {
     /// Each node's parent and the move from there. Node 0 is the root.
     nodes: Vec<(usize, Move)>,
     ends: Vec<usize>,

@@ -18,7 +18,7 @@ pub struct Interval {
 
 /// A number, and half the width of its 95% interval. Errors count as independent.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Guess {
+pub(crate) struct Guess {
     value: f64,
     margin: f64,
     /// What it is known to be at least.
@@ -26,7 +26,7 @@ pub(super) struct Guess {
 }
 
 impl Guess {
-    pub(super) fn exactly(value: f64) -> Self {
+    pub(crate) fn exactly(value: f64) -> Self {
         Self { value, margin: 0.0, floor: value }
     }
 
@@ -54,6 +54,14 @@ impl Guess {
         Self::within(mean, margin(mean, samples.iter().map(|sample| sample - mean)))
     }
 
+    /// The sum of a quantity over things whose sizes add up to `all`, from its `values` for a random few of these `sizes`.
+    pub(crate) fn sum_of(values: &[f64], sizes: &[f64], all: f64) -> Self {
+        let (known, left) = (values.iter().sum(), all - sizes.iter().sum::<f64>());
+        let density = Self::ratio_of(values, sizes).unwrap_or(Self::exactly(0.0));
+        let margin = times(density.margin, (left * all).sqrt());
+        Self { value: known + times(density.value, left), margin, floor: known }
+    }
+
     /// The ratio of the means of paired samples, unless the second is 0.
     pub(super) fn ratio_of(above: &[f64], below: &[f64]) -> Option<Self> {
         let (mean, base) = (Self::mean_of(above).value, Self::mean_of(below).value);
@@ -66,7 +74,7 @@ impl Guess {
     }
 
     /// What is estimated is never negative and has a long tail, so the margin is applied as a factor.
-    pub(super) fn interval(self) -> Interval {
+    pub(crate) fn interval(self) -> Interval {
         let Self { value, margin, floor } = self;
         let low = if value > 0.0 && margin.is_finite() { value / (1.0 + margin / value) } else { floor };
         Interval { value, low, high: value + margin }

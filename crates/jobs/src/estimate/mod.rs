@@ -9,7 +9,7 @@ use backtrail_engine::{
     Shuffle, Stop, Switch, Tactics, Term, deal, lock, probe, unlocked,
 };
 
-use self::guess::Guess;
+pub(crate) use self::guess::Guess;
 pub use self::guess::Interval;
 
 mod guess;

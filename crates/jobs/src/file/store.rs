@@ -13,7 +13,7 @@ use crate::Error;
 pub(crate) struct Store {
     /// As the user gave it.
     pub path: PathBuf,
-    target: Target,
+    pub(super) target: Target,
     saved: Option<SavedFile>,
     /// Whether it held nothing when it was opened.
     pub is_new: bool,

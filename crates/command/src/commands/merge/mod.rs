@@ -4,15 +4,18 @@ mod plans;
 mod rerun;
 mod verdict;
 
-use std::fs::DirEntry;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use backtrail_jobs::Error;
+use anyhow::{Result, bail};
+use backtrail_engine::Count;
+use backtrail_jobs::{Error, Folder};
 use backtrail_queens::Method;
 
+pub use self::rerun::array_spec;
 use self::verdict::MergeReport;
+pub use self::verdict::to_json;
+use super::{stored, symmetries};
 use crate::exit::Exit;
 use crate::session::{Destination, SessionSettings};
 use crate::terminal::format::FileFormat;
@@ -21,9 +24,12 @@ use crate::terminal::{messages, remedies};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The checkpoints of one count's shards, or folders that hold only those
+    /// The checkpoints of one count's shards, or folders to look through
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// For N-Queens, print the count up to rotation and reflection, whichever of the two was counted
+    #[arg(long)]
+    unique: bool,
     /// Write one JSON object
     #[arg(long)]
     json: bool,
@@ -40,11 +46,18 @@ impl Args {
         let mut settings = SessionSettings::default().writing(Destination::new(self.output.clone(), None));
         settings.choose_format(self.json.then_some(FileFormat::Json));
         settings.offer(FileFormat::Csv);
-        settings.files.inputs = self.list_files()?;
+        let folder = stored::read(&self.files, self.quiet);
+        settings.files.inputs = folder.as_ref().map_or_else(|_| self.files.clone(), stored::checkpoints);
         settings.check()?;
-        let MergeReport { total, object, exit } = match plans::merge_each(&settings.files.inputs) {
-            Ok(counts) if counts.len() == 1 => MergeReport::of(&counts[0], self.quiet),
-            Ok(counts) => plans::compare(&counts, self.quiet),
+        let MergeReport { total, object, exit } = match folder {
+            Ok(folder) => {
+                let mut verdict = self.with_symmetries(&folder, verdict_on(&folder, self.quiet))?;
+                if !folder.passed_over.is_empty() {
+                    verdict.object["passed_over"] =
+                        folder.passed_over.iter().map(|file| file.to_string_lossy()).collect();
+                }
+                verdict
+            }
             Err(ref error @ Error::Disagreement { unit, ref plan, .. }) => {
                 messages::error(remedies::describe(error));
                 // A command that has no checkpoint to go by follows the default method, which may be another.
@@ -73,22 +86,46 @@ impl Args {
         Ok(exit)
     }
 
-    /// A large cluster makes more files than a command line holds, so folders are opened. Drafts are hidden files.
-    fn list_files(&self) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for path in &self.files {
-            if !path.is_dir() {
-                files.push(path.clone());
-                continue;
+    /// Adds the total and the unique count of N-Queens, if the files hold both or `--unique` asks for them.
+    fn with_symmetries(&self, folder: &Folder, mut verdict: MergeReport) -> Result<MergeReport> {
+        let Some(total) = &verdict.total else { return Ok(verdict) };
+        let count =
+            folder.counts.iter().find(|count| count.merged().total().is_some()).expect("there is a total");
+        let found =
+            if self.unique { symmetries::of(count, total, self.quiet)? } else { symmetries::stored(count) };
+        let Some(found) = found else {
+            if self.unique {
+                bail!(
+                    "--unique has no effect here, since it is for N-Queens on an empty board, from N = 2 on; drop it"
+                );
             }
-            let entries: io::Result<Vec<_>> = path.read_dir().and_then(Iterator::collect);
-            let entries = entries.with_context(|| format!("cannot list {}", path.display()))?;
-            let first = files.len();
-            let visible =
-                entries.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            files.extend(visible.map(DirEntry::path));
-            files[first..].sort();
+            return Ok(verdict);
+        };
+        let Some(classes) = found.classes() else {
+            messages::error(symmetries::misfit(found));
+            return Ok(MergeReport::without_total("disagreement", Exit::Disagreement));
+        };
+        if !self.quiet {
+            messages::note(format_args!(
+                "{} solutions in all, and {classes} up to rotation and reflection",
+                found.all
+            ));
         }
-        Ok(files)
+        for (key, count) in [("count", classes), ("total", found.all), ("unique", classes)] {
+            verdict.object[key] = count.to_string().into();
+        }
+        Ok(MergeReport { total: Some(Count::new(classes)), ..verdict })
+    }
+}
+
+/// What the counts of a `folder` come to. It also says on stderr how things stand.
+pub fn verdict_on(folder: &Folder, is_quiet: bool) -> MergeReport {
+    if let Some(dispute) = folder.dispute() {
+        messages::error(dispute);
+        return MergeReport::without_total("disagreement", Exit::Disagreement);
+    }
+    match &folder.counts[..] {
+        [only] => MergeReport::of(only, is_quiet),
+        counts => plans::compare(counts, is_quiet),
     }
 }

@@ -1,16 +1,21 @@
 //! Saying how to run the shards that are missing.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-use backtrail_jobs::Merged;
+use backtrail_jobs::{Gathering, Merged, PLACEHOLDER, Shard};
 use backtrail_queens::Method;
 
-use crate::flags::PLACEHOLDER;
-use crate::terminal::text::shell_word;
+use crate::commands::stored;
+use crate::terminal::text::{shell_word, shell_words};
 
-/// The missing shards as `sbatch --array` takes them: `2,5-9`.
-pub fn array_spec(merged: &Merged) -> String {
-    let runs = merged.missing_shards.iter().map(|run| match (run.start(), run.end()) {
+/// With more files to reuse than this, their folders are named instead.
+const MOST_REUSED_FILES: usize = 4;
+
+/// Some `shards` as `sbatch --array` takes them: `2,5-9`.
+pub fn array_spec(shards: &[RangeInclusive<u64>]) -> String {
+    let runs = shards.iter().map(|run| match (run.start(), run.end()) {
         (first, last) if first == last => first.to_string(),
         (first, last) => format!("{first}-{last}"),
     });
@@ -18,69 +23,58 @@ pub fn array_spec(merged: &Merged) -> String {
 }
 
 /// How to finish the count. Plain `--shard auto` would not do, since it numbers any array's tasks from 0.
-pub fn advice(merged: &Merged) -> String {
-    let shards = merged.shards;
+pub fn advice(count: &Gathering, merged: &Merged) -> String {
+    let (shards, naming) = (merged.shards, count.naming());
     if shards == 1 {
-        return "to go on, run the same command again".to_owned();
+        let own = merged.files.iter().find(|(_, shard)| shard.count() == 1).map(|(file, _)| file);
+        return match (own, reuse_flags(merged, |(file, _)| Some(file) == own)) {
+            (Some(own), reuse) if !reuse.is_empty() => {
+                format!("to go on, run the command again with {reuse}--checkpoint {}", word(own))
+            }
+            _ => "to go on, run the same command again".to_owned(),
+        };
     }
+    let reuse = reuse_flags(merged, |(file, shard)| {
+        shard.count() == shards && naming.number_in(file) == Some(shard.index())
+    });
     let method =
         Method::of_plan(&merged.plan).map_or(String::new(), |method| format!("--method {} ", method.name()));
     // A shard that begins now might choose a cache, and its units would not fit the others'.
     let cache = if merged.plan == "tree-1" { "--cache off " } else { "" };
-    let (question, remark) = match question(merged) {
-        Some(question) => (question, ""),
+    // A damaged record only costs the advice some words. No flag could follow a `--`.
+    let words = stored::question(count).ok().flatten().filter(|words| !words.iter().any(|word| word == "--"));
+    let (question, remark) = match words {
+        Some(words) => (shell_words(&words), ""),
         None => ("COMMAND".to_owned(), ", with the subcommand, input and flags of the others for COMMAND"),
     };
+    let (flags, checkpoint) = (format!("{method}{cache}{reuse}"), word(&naming.with(PLACEHOLDER)));
     let program = crate::invocation::words().next().unwrap_or("backtrail".into());
     let command = format!(
-        "{} {question} {cache}--shard auto/{shards} --checkpoint {}",
-        shell_word(&program.to_string_lossy()),
-        shell_word(&checkpoint_pattern(merged))
+        "{} {question} {flags}--shard auto/{shards} --checkpoint {checkpoint}",
+        shell_word(&program.to_string_lossy())
     );
+    let was_campaign = count.runs().is_ok_and(|runs| runs.iter().any(|(_, run)| run.in_campaign));
     format!(
-        "run them with {method}{cache}--shard I/{shards}, or under Slurm, from this folder{remark}:\n  sbatch --array={} --wrap={}",
-        array_spec(merged),
+        "{}run them with {flags}--shard I/{shards} --checkpoint {checkpoint}, or under Slurm, from this folder{remark}:\n  sbatch --array={} --wrap={}",
+        if was_campaign { "call the campaign again, or " } else { "" },
+        array_spec(&merged.missing_shards),
         in_double_quotes(&command)
     )
 }
 
-/// The subcommand and its flags. Only the name of an N-Queens count says all that there is to know.
-fn question(merged: &Merged) -> Option<String> {
-    if !merged.instance.starts_with("queens ") || merged.plan.starts_with("tree-") {
-        return None;
+/// The flags that keep the work of the files that no shard will go on from, as it will from those that it `continues`.
+fn reuse_flags(merged: &Merged, continues: impl Fn(&(PathBuf, Shard)) -> bool) -> String {
+    let others = merged.files.iter().filter(|file| !continues(file));
+    let mut paths = BTreeSet::from_iter(others.map(|(file, _)| file.as_path()));
+    if paths.len() > MOST_REUSED_FILES {
+        let folders = paths.into_iter().map(|file| file.parent().filter(|folder| *folder != Path::new("")));
+        paths = folders.map(|folder| folder.unwrap_or(Path::new("."))).collect();
     }
-    let mut words: Vec<&str> = merged.instance.split(' ').collect();
-    if let Some(method) = Method::of_plan(&merged.plan) {
-        words.extend(["--method", method.name()]);
-    }
-    Some(words.into_iter().map(shell_word).collect::<Vec<_>>().join(" "))
+    paths.into_iter().map(|path| format!("--reuse {} ", word(path))).collect()
 }
 
-/// The name that gives each shard the file that it has already, or else a new name in the same folder.
-fn checkpoint_pattern(merged: &Merged) -> String {
-    let Some((first, shard)) = merged.files.first() else { return PLACEHOLDER.to_owned() };
-    let in_folder = |name: &str| first.with_file_name(name).to_string_lossy().into_owned();
-    let is_kept_by_all = |pattern: &String| {
-        merged.files.iter().all(|(file, shard)| {
-            shard.count() == merged.shards
-                && *file == Path::new(&pattern.replace(PLACEHOLDER, &shard.index().to_string()))
-        })
-    };
-    let names = with_placeholder(&first.file_name().unwrap_or_default().to_string_lossy(), shard.index());
-    match &names.iter().map(|name| in_folder(name)).filter(is_kept_by_all).collect::<Vec<_>>()[..] {
-        [only] => only.clone(),
-        _ => in_folder(&format!("{PLACEHOLDER}-of-{}", merged.shards)),
-    }
-}
-
-/// `name` with the placeholder for each whole number in it that is `index`, one at a time.
-fn with_placeholder(name: &str, index: u64) -> Vec<String> {
-    let (index, is_digit) = (index.to_string(), |letter: char| letter.is_ascii_digit());
-    let sides = name.match_indices(&index).map(|(start, _)| (&name[..start], &name[start + index.len()..]));
-    sides
-        .filter(|(before, after)| !before.ends_with(is_digit) && !after.starts_with(is_digit))
-        .map(|(before, after)| format!("{before}{PLACEHOLDER}{after}"))
-        .collect()
+fn word(path: &Path) -> String {
+    shell_word(&path.to_string_lossy()).into_owned()
 }
 
 /// A command as one word. Its own quotes are single ones, so double ones keep it readable where they are safe.

@@ -1,7 +1,7 @@
 //! What the checkpoints of one plan come to.
 
 use backtrail_engine::Count;
-use backtrail_jobs::Merged;
+use backtrail_jobs::{Gathering, Merged};
 use serde_json::{Value, json};
 
 use super::rerun::{self, array_spec};
@@ -18,7 +18,8 @@ pub struct MergeReport {
 
 impl MergeReport {
     /// Also says on stderr how things stand.
-    pub fn of(merged: &Merged, is_quiet: bool) -> Self {
+    pub fn of(count: &Gathering, is_quiet: bool) -> Self {
+        let merged = &count.merged();
         let Merged { instance, units, finished_units, repeated_units, at_least, shards, .. } = merged;
         let audit = match repeated_units {
             0 => String::new(),
@@ -26,19 +27,24 @@ impl MergeReport {
             _ => format!("; {repeated_units} are there twice, and agree"),
         };
         let units = counted(units, "unit") + if *units == 1 { " is" } else { " are" };
-        let total = merged.total().cloned();
-        if total.is_none() {
-            messages::note(format_args!(
-                "{instance}: only {finished_units} of {units} there, with at least {at_least} solutions{audit}\n\
-                 missing shards of {shards}: {}",
-                array_spec(merged),
-            ));
-            messages::note(rerun::advice(merged));
-        } else if !is_quiet {
-            messages::note(format_args!("{instance}: all {units} there{audit}"));
+        if merged.total().is_some() {
+            if !is_quiet {
+                messages::note(format_args!("{instance}: all {units} there{audit}"));
+            }
+            return Self::finished(merged);
         }
-        let exit = if total.is_some() { Exit::Answered } else { Exit::Stopped };
-        Self { total, object: to_json(merged), exit }
+        messages::note(format_args!(
+            "{instance}: only {finished_units} of {units} there, with at least {at_least} solutions{audit}\n\
+             missing shards of {shards}: {}",
+            array_spec(&merged.missing_shards),
+        ));
+        messages::note(rerun::advice(count, merged));
+        Self { total: None, object: to_json(merged), exit: Exit::Stopped }
+    }
+
+    /// The verdict on a count that has all its units.
+    pub fn finished(merged: &Merged) -> Self {
+        Self { total: merged.total().cloned(), object: to_json(merged), exit: Exit::Answered }
     }
 
     /// A verdict with no total.
@@ -61,7 +67,7 @@ pub fn to_json(merged: &Merged) -> Value {
         "shards": merged.shards,
     });
     if !is_complete {
-        object["missing"] = array_spec(merged).into();
+        object["missing"] = array_spec(&merged.missing_shards).into();
     }
     object
 }

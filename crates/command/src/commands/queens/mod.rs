@@ -26,6 +26,8 @@ const FLAGS_FOR_ONE_SIZE: &[&str] = &[
     "--unit",
     "--checkpoint",
     "--shard",
+    "--reuse",
+    "--audit",
 ];
 
 #[derive(clap::Args)]

@@ -1,7 +1,6 @@
 //! The frame that every checkpoint has: a version line, a header in text, a binary body and a checksum.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use crate::{Error, Shard};
@@ -21,6 +20,10 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    pub(crate) fn fingerprint_text(&self) -> String {
+        format!("{:016x}", self.fingerprint)
+    }
+
     /// Refuses the file at `path`, which has this header, unless it is of the same instance and plan as `wanted`.
     pub(crate) fn check_job(&self, wanted: &Self, path: &Path, remedy: &str) -> Result<(), Error> {
         let mut afterthought = "";
@@ -46,9 +49,8 @@ pub(crate) struct SavedFile {
 }
 
 impl SavedFile {
-    pub(super) fn to_bytes(header: &Header, body: &[u8]) -> Vec<u8> {
-        let Header { instance, plan, fingerprint, shard } = header;
-        let values = [instance, plan, &format!("{fingerprint:016x}"), &shard.to_string()];
+    pub(crate) fn to_bytes(header: &Header, body: &[u8]) -> Vec<u8> {
+        let values = [&header.instance, &header.plan, &header.fingerprint_text(), &header.shard.to_string()];
         let lines: String = KEYS.iter().zip(values).map(|(key, value)| format!("{key}: {value}\n")).collect();
         let mut bytes = [format!("{MAGIC}{VERSION}\n{lines}\n").as_bytes(), body].concat();
         bytes.extend(checksum(&bytes));
@@ -56,18 +58,17 @@ impl SavedFile {
     }
 
     /// Reads the file that is open at `path`. An empty one is of a job that ended before its first save.
-    pub(crate) fn read(mut file: &File, path: &Path) -> Result<Option<Self>, Error> {
-        let failure = |cause: io::Error| Error::Read { path: path.to_owned(), cause };
+    pub(crate) fn read(mut file: impl Read, path: &Path) -> Result<Option<Self>, Error> {
         let damaged = || Error::Damaged(path.to_owned());
         // A large file of some other kind is refused without being read.
         let mut bytes = Vec::new();
-        file.take(MAGIC.len() as u64 + 12).read_to_end(&mut bytes).map_err(failure)?;
+        file.by_ref().take(MAGIC.len() as u64 + 12).read_to_end(&mut bytes).map_err(Error::reading(path))?;
         if bytes.is_empty() {
             return Ok(None);
         }
         let first_line = bytes.split(|&byte| byte == b'\n').next().and_then(|line| str::from_utf8(line).ok());
         match first_line.and_then(|line| line.strip_prefix(MAGIC)?.parse().ok()) {
-            Some(VERSION) => file.read_to_end(&mut bytes).map_err(failure)?,
+            Some(VERSION) => file.read_to_end(&mut bytes).map_err(Error::reading(path))?,
             Some(version) if version > VERSION => {
                 return Err(Error::Newer { path: path.to_owned(), version });
             }
@@ -76,7 +77,7 @@ impl SavedFile {
         Self::parse(&bytes).map(Some).ok_or_else(damaged)
     }
 
-    fn parse(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
         let (content, _) = bytes.split_last_chunk().filter(|&(content, sum)| checksum(content) == *sum)?;
         let end = memchr::memmem::find(content, b"\n\n")?;
         let mut lines = str::from_utf8(&content[..end]).ok()?.split('\n').skip(1);
@@ -90,6 +91,15 @@ impl SavedFile {
         };
         Some(Self { header, body: content[end + 2..].to_vec() })
     }
+}
+
+/// Whether a file that starts with `head` is a checkpoint, or might have been one before it was damaged.
+pub(crate) fn may_be_checkpoint(head: &[u8]) -> bool {
+    let has = |words: &str| memchr::memmem::find(head, words.as_bytes()).is_some();
+    head.iter().zip(MAGIC.bytes()).all(|(&byte, wanted)| byte == wanted)
+        || has("\nfingerprint: ") && has("\nshard: ")
+        // A crash can leave zeros in place of a file's content.
+        || head.iter().all(|&byte| byte == 0)
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
