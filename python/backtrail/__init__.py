@@ -1,6 +1,7 @@
 """A parallel backtracking search engine: Sudoku batches, N-Queens, ready-made problems and constraint models."""
 
 from . import colouring, cover, paths, queens, sat, sudoku
+from ._campaign import Disagreement, audit, campaign
 from ._expr import Expr, Var, all_of, any_of
 from ._lab import Report, compare
 from ._model import Model, Optimum, Solution
@@ -9,6 +10,7 @@ from ._problem import Estimate, Interval, Problem
 from ._search import Settings, Stopped
 
 __all__ = [
+    "Disagreement",
     "Estimate",
     "Expr",
     "Interval",
@@ -23,6 +25,8 @@ __all__ = [
     "__version__",
     "all_of",
     "any_of",
+    "audit",
+    "campaign",
     "colouring",
     "compare",
     "cover",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import builtins
+import copy
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple, NoReturn, Unpack, overload
+from functools import partial
+from typing import Any, Literal, NamedTuple, Unpack, overload
 
-from . import _native
 from ._data import cells_of, in_order, is_collection, items_of, label, listed, records, shown, whole
 from ._expr import Expr, Postfix, Term, Var, condition, evaluate, integer, postfix
+from ._journal import Journal
 from ._problem import Problem
 from ._search import Settings, answer
 
@@ -60,20 +62,19 @@ def _conditions(given: Term | Iterable[Term]) -> list[Any]:
 
 
 class Model:
-    """Integer variables and constraints on them. It can be searched, added to, and searched again.
+    """Integer variables and constraints on them. It can be searched, added to, searched again, and pickled.
 
     Wherever a constraint takes a list, the items may be variables, numbers or expressions. Indices start at 0.
     """
 
     def __init__(self) -> None:
-        self._native = _native.Model()
+        self._journal = Journal()
         self._vars: list[Var] = []
         self._predicates: list[Callable[..., object]] = []
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(
-            "a model and its solutions cannot be copied or pickled; state it anew, and pass on plain values"
-        )
+    def __copy__(self) -> Model:
+        # A variable belongs to one model, so two cannot share any.
+        return copy.deepcopy(self)
 
     def _var(self, number: builtins.int | None, name: str | None = None, is_boolean: builtins.bool = False) -> Var:
         assert number == len(self._vars)
@@ -89,14 +90,14 @@ class Model:
             raise ValueError(f"the lists of {name} differ in length")
         if name in ("minimum", "maximum") and not items[0]:
             raise ValueError(f"an empty list has no {name}")
-        return self._native.post(name, items)
+        return self._journal.call("post", name, items)
 
     def int(self, least: builtins.int, most: builtins.int, name: str | None = None) -> Var:
         """Return a new variable with the values from `least` to `most`, both included."""
         least, most = integer(least), integer(most)
         if least > most:
             raise ValueError(f"there is no value from {least} to {most}; give the least first")
-        return self._var(self._native.int_between(least, most), name, least >= 0 and most <= 1)
+        return self._var(self._journal.call("int_between", least, most), name, least >= 0 and most <= 1)
 
     def ints(self, count: builtins.int, least: builtins.int, most: builtins.int) -> list[Var]:
         """Return so many new variables, each with the values from `least` to `most`."""
@@ -107,7 +108,7 @@ class Model:
         checked = [integer(value) for value in listed("values", values)]
         if not checked:
             raise ValueError("a variable needs at least one value")
-        return self._var(self._native.int_among(checked), name, set(checked) <= {0, 1})
+        return self._var(self._journal.call("int_among", checked), name, set(checked) <= {0, 1})
 
     def bool(self, name: str | None = None) -> Var:
         """Return a new variable that is 1 or 0, and is also a condition."""
@@ -117,7 +118,7 @@ class Model:
         """Say that each of these conditions, or lists of conditions, is true of every solution."""
         flat = [own for given in conditions for own in _conditions(given)]
         for operations in [postfix(condition(own), self) for own in flat]:
-            self._native.require(operations)
+            self._journal.call("require", operations)
 
     def predicate(self, function: Callable[..., object], *items: Term) -> None:
         """Say that `function(*values)` is true for the values of the items. It must not change its mind.
@@ -126,7 +127,7 @@ class Model:
         """
         if not callable(function):
             raise ValueError(f"the first argument must be a function, not {shown(function)}")
-        self._native.predicate(self._items(items))
+        self._journal.call("predicate", self._items(items))
         self._predicates.append(function)
 
     def all_different(self, items: Iterable[Term]) -> None:
@@ -152,7 +153,7 @@ class Model:
         checked = [list(map(integer, row)) for row in records("rows", "a row", rows, fields)]
         if any(len(row) != len(columns) for row in checked):
             raise ValueError(f"each row must have {len(columns)} values, one for each item")
-        self._native.table(columns, checked)
+        self._journal.call("table", columns, checked)
 
     def regular(
         self,
@@ -171,8 +172,8 @@ class Model:
 
         first = number(start)
         triples = [(number(state), integer(symbol), number(to)) for (state, symbol), to in moves.items()]
-        self._native.regular(
-            self._items(items), triples, first, [number(state) for state in listed("accepting", accepting)]
+        self._journal.call(
+            "regular", self._items(items), triples, first, [number(state) for state in listed("accepting", accepting)]
         )
 
     def circuit(self, successors: Iterable[Term]) -> None:
@@ -208,13 +209,12 @@ class Model:
         split: Literal["each", "least", "greatest", "lower-half", "upper-half", "median", "random"] = "least",
     ) -> None:
         """Make the search fix these items next, with a rule to `pick` among them and one to `split` their values."""
-        self._native.branch(self._items(items), str(pick), str(split))
+        self._journal.call("branch", self._items(items), str(pick), str(split))
 
     def problem(self) -> Problem[Solution]:
         """Return the model as it is now, to estimate or to compare."""
-        return Problem(
-            self._native.problem(None, self._predicates), lambda values: Solution(self, values), len(self._vars)
-        )
+        made = self._journal.native.problem(None, self._predicates)
+        return Problem(self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made)
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
         """Return a solution, the same on any number of threads, or None if there is none."""
@@ -267,5 +267,5 @@ class Model:
             return Optimum(evaluate(operations, values), Solution(self, values))
 
         tell = None if on_better is None else lambda values: on_better(scored(values))
-        values, stop = self._native.problem(operations, self._predicates).optimise(maximises, tell, settings)
+        values, stop = self._journal.native.problem(operations, self._predicates).optimise(maximises, tell, settings)
         return answer(None if values is None else scored(values), stop)

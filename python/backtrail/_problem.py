@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from typing import Generic, NamedTuple, TypeVar, Unpack
+from typing import Any, Generic, NamedTuple, TypeVar, Unpack
 
 from . import _native
 from ._data import shown, whole
@@ -28,12 +28,23 @@ class Estimate(NamedTuple):
 
 
 class Problem(Generic[S]):
-    """A problem whose solutions are of type `S`. Each module's `problem` function makes one."""
+    """A problem whose solutions are of type `S`. Each module's `problem` function makes one. It can be pickled."""
 
-    def __init__(self, native: _native.Problem, decode: Callable[[list[int]], S], size: int) -> None:
-        self._native = native
+    def __init__(
+        self,
+        make: Callable[[], _native.Problem],
+        decode: Callable[[list[int]], S],
+        size: int,
+        made: _native.Problem | None = None,
+    ) -> None:
+        # A native problem cannot be pickled, so `make` holds the plain data that it is made from.
+        self._make = make
+        self._native = make() if made is None else made
         self._decode = decode
         self._size = size
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Problem, (self._make, self._decode, self._size)
 
     def first(self, **settings: Unpack[Settings]) -> S | None:
         """Return a solution, the same on any number of threads, or None if there is none."""

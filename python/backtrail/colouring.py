@@ -27,17 +27,20 @@ def _without_loops(graph: GraphLike, layout: Layout) -> NumberedGraph:
     return numbered
 
 
+def _colouring(vertices: list[Any], colours: list[int]) -> dict[Any, int]:
+    return dict(zip(vertices, colours, strict=True))
+
+
 def _fewest(graph: GraphLike, options: Options) -> Bounds:
     layout, settings = split(options)
     numbered = _without_loops(graph, layout)
     (at_least, at_most, colours), stop = numbered.native.chromatic_number(settings)
-    return answer(Bounds(at_least, at_most, numbered.colouring(colours)), stop)
+    return answer(Bounds(at_least, at_most, _colouring(numbered.vertices, colours)), stop)
 
 
 def problem(graph: GraphLike, k: int, **layout: Unpack[Layout]) -> Problem[dict[Any, int]]:
     """Pose the colouring of a graph with `k` colours."""
-    numbered = _without_loops(graph, layout)
-    return Problem(numbered.native.colouring(whole("k", k)), numbered.colouring, len(numbered.vertices))
+    return _without_loops(graph, layout).problem(_colouring, "colouring", whole("k", k))
 
 
 def chromatic_number(graph: GraphLike, **options: Unpack[Options]) -> int:

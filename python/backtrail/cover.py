@@ -1,6 +1,7 @@
 """Exact cover. An option lists items, and a solution lists the indices of options that hold each item exactly once."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Literal, TypeAlias, Unpack
 
 from . import _native
@@ -144,7 +145,7 @@ def problem(
         for row in rows
     ]
     primary, others = ([f"i{numbers[item]}" for item in group] for group in (required, optional))
-    return Problem(_native.cover(primary, others, spelled), list, len(rows))
+    return Problem(partial(_native.cover, primary, others, spelled), list, len(rows))
 
 
 def solve(options: Options, *, format: Format | None = None, **settings: Unpack[Settings]) -> list[int] | None:

@@ -13,13 +13,16 @@ from ._problem import Problem
 from ._search import answer
 
 
+def _route(vertices: list[Any], numbers: list[int]) -> list[Any]:
+    return [vertices[number] for number in numbers]
+
+
 def problem(
     graph: GraphLike, start: Hashable, end: Hashable, *, directed: bool | None = None, **layout: Unpack[Layout]
 ) -> Problem[list[Any]]:
     """Pose the paths from `start` to `end`."""
     numbered = NumberedGraph(graph, directed, layout)
-    native = numbered.native.paths(numbered.number(start), numbered.number(end))
-    return Problem(native, numbered.route, len(numbered.vertices))
+    return numbered.problem(_route, "paths", numbered.number(start), numbered.number(end))
 
 
 def hamiltonian(
@@ -36,7 +39,7 @@ def hamiltonian(
         raise ValueError("a cycle has no start or end of its own; drop those")
     numbered = NumberedGraph(graph, directed, layout)
     first, last = (None if vertex is None else numbered.number(vertex) for vertex in (start, end))
-    return Problem(numbered.native.tours(first, last, bool(cycle)), numbered.route, len(numbered.vertices))
+    return numbered.problem(_route, "tours", first, last, bool(cycle))
 
 
 def _extreme(
@@ -51,7 +54,7 @@ def _extreme(
     numbered = NumberedGraph(graph, directed, layout, needs_weights=True, weight=weight)
     start, end = map(numbered.number, ends)
     route, stop = numbered.native.extreme_path(start, end, is_longest, settings)
-    return answer(None if route is None else numbered.route(route), stop)
+    return answer(None if route is None else _route(numbered.vertices, route), stop)
 
 
 def shortest(

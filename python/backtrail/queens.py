@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal, Unpack
 
 from . import _native
@@ -18,10 +19,12 @@ def problem(
     variant: Literal["standard", "toroidal", "super"] = "standard",
     placed: Iterable[tuple[int, int]] = (),
     unique: bool = False,
+    method: Literal["search", "join", "colours", "colours-twin"] | None = None,
 ) -> Problem[list[int]]:
     """Pose `n` queens, of which some may be `placed` at a row and a column.
 
-    With `unique`, solutions that are rotations or reflections of each other count as one.
+    With `unique`, solutions that are rotations or reflections of each other count as one. `method` is how a count is
+    made; each can check the others.
     """
     n = whole("n", n)
     squares = [
@@ -30,8 +33,9 @@ def problem(
     ]
     if any(len(square) != 2 for square in squares):
         raise ValueError("a placed queen must be a row and a column")
-    native = _native.queens(n, str(variant), [(row, column) for row, column in squares], bool(unique))
-    return Problem(native, list, n)
+    name = None if method is None else str(method)
+    make = partial(_native.queens, n, str(variant), [(row, column) for row, column in squares], bool(unique), name)
+    return Problem(make, list, n)
 
 
 def count(n: int, *, checkpoint: str | os.PathLike[str] | None = None, **settings: Unpack[Settings]) -> int:

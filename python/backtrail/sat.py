@@ -4,6 +4,7 @@ A model lists a literal for each variable, as in `[1, -2, 3]`.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, TypeAlias, Unpack
 
 from . import _native
@@ -35,7 +36,7 @@ def problem(clauses: Clauses, *, variables: int | None = None) -> Problem[list[i
     if variables is None:
         variables = max((abs(literal) for clause in checked for literal in clause), default=0)
     variables = whole("variables", variables)
-    return Problem(_native.sat(variables, checked), _literals, variables)
+    return Problem(partial(_native.sat, variables, checked), _literals, variables)
 
 
 def solve(clauses: Clauses, **settings: Unpack[Settings]) -> list[int] | None:

@@ -1,5 +1,6 @@
 //! The native half of the Python package. It takes and returns plain data; `python/backtrail` gives that its manners.
 
+mod campaign;
 mod graph;
 mod lab;
 mod model;
@@ -23,6 +24,7 @@ fn command(py: Python<'_>, words: Vec<std::ffi::OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
+        campaign::PyCampaign,
         command,
         graph::PyGraph,
         lab::compare,

@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use backtrail::jobs::{self, Interval, Job};
+use backtrail::jobs::{self, Audit, Campaign, Interval, Job};
 use backtrail::{AnyInstance, Count, Goal, Search, Sense};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt};
 
+use crate::campaign::{PyCampaign, job_error};
 use crate::settings::{Keywords, seconds};
-use crate::watch::{PythonLink, SearchResult, bad_input, known_to_python, reason, refusal};
+use crate::watch::{PythonLink, SearchResult, bad_input, known_to_python, reason};
 
 /// A solution, or `None` if it has failed the check that shares nothing with the solver.
 pub type Checked = Option<Vec<i64>>;
@@ -23,6 +24,7 @@ type Make = dyn Fn(&PythonLink) -> PyResult<AnyInstance<Checked>> + Send + Sync;
 pub struct PyProblem {
     make: Arc<Make>,
     /// Threads would only wait for each other's turn with the GIL.
+    #[pyo3(get)]
     pub calls_python: bool,
 }
 
@@ -85,7 +87,7 @@ impl PyProblem {
 }
 
 /// By way of bytes, since Python refuses to read very long decimals.
-fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
+pub fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
     py.get_type::<PyInt>()
         .call_method1("from_bytes", (PyBytes::new(py, &count.to_biguint().to_bytes_le()), "little"))
 }
@@ -113,14 +115,52 @@ impl PyProblem {
                 Err(bad_input("a checkpoint cannot know what a predicate does; drop one of the two"))
             }
             Some(path) => {
-                let outcome = Job::new()
-                    .checkpoint(path)
-                    .count(instance, search)
-                    .map_err(|error| refusal(&error.to_message()))?;
+                let outcome = Job::new().checkpoint(path).count(instance, search).map_err(job_error)?;
                 Ok(outcome.map(|tally| tally.total().unwrap_or(&tally.at_least).clone()))
             }
         })?;
         Ok((integer(settings.py(), outcome.so_far())?, reason(outcome.stop())))
+    }
+
+    fn open_campaign(
+        &self,
+        folder: PathBuf,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<SearchResult<Option<PyCampaign>>> {
+        let outcome = self.run(settings, (Goal::Count, None), |search, instance, _| {
+            Campaign::open(instance, search, &folder).map_err(job_error)
+        })?;
+        let stop = reason(outcome.stop());
+        Ok((outcome.into_so_far().map(|campaign| PyCampaign(Some(campaign))), stop))
+    }
+
+    /// The reply to a campaign's `task`, after about this `duration`. It is empty if a timeout left no time to begin.
+    fn count_task<'py>(
+        &self,
+        task: &[u8],
+        duration: &Bound<'_, PyAny>,
+        settings: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let duration = seconds("seconds", duration)?;
+        let reply = self.run(settings, (Goal::Count, None), |search, instance, _| {
+            Ok(jobs::count_task(instance, search, task, duration).map_err(job_error)?.into_so_far())
+        })?;
+        Ok(PyBytes::new(settings.py(), &reply))
+    }
+
+    /// A JSON object for each count in the `folder`.
+    fn audit(
+        &self,
+        folder: PathBuf,
+        duration: &Bound<'_, PyAny>,
+        seed: Option<u64>,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<Vec<String>> {
+        let audit = Audit { folder, duration: seconds("seconds", duration)?, seed };
+        let records = self.run(settings, (Goal::Count, None), |search, instance, _| {
+            Job::new().audit(instance, search, &audit).map_err(job_error)
+        })?;
+        Ok(records.iter().map(|record| record.to_json().to_string()).collect())
     }
 
     /// The solutions, the nodes and the seconds, each with the ends of its interval.

@@ -2,7 +2,7 @@
 
 use backtrail::Input;
 use backtrail::problems::cover::{Cover, CoverFormat, CoverReader};
-use backtrail::problems::queens::{Board, Queens, Variant};
+use backtrail::problems::queens::{Board, Method, Queens, Variant};
 use backtrail::problems::sat::Cnf;
 use pyo3::prelude::*;
 
@@ -17,10 +17,13 @@ pub fn queens(
     variant: &str,
     placed: Vec<(usize, usize)>,
     is_unique: bool,
+    method: Option<&str>,
 ) -> PyResult<PyProblem> {
     let variant = named("variant", variant, Variant::ALL, Variant::name)?;
+    let method = method.map(|name| named("method", name, Method::ALL, Method::name)).transpose()?;
     let queens = Queens::new(size).and_then(|queens| queens.variant(variant)).and_then(|queens| {
         let queens = placed.iter().try_fold(queens, |queens, &(row, column)| queens.place(row, column))?;
+        let queens = if let Some(method) = method { queens.method(method)? } else { queens };
         if is_unique { queens.unique() } else { Ok(queens) }
     });
     let columns = |_: &Queens, board: Board| {

@@ -1,10 +1,12 @@
 """Graphs in any form, with their vertices numbered for the native half."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeAlias, TypedDict
 
+from .. import _native
 from .._data import BOOKKEEPING, label, names, shown
+from .._problem import Problem, S
 from .._search import Settings
 from .edges import Edge, Format, Given
 from .forms import is_networkx, read
@@ -86,10 +88,13 @@ class NumberedGraph:
         left_out = [] if needs_weights else ["weights"]
         has_directions = bool(kept) and directed is not False and "directions" not in ignored
         reading = partial(read_edges, self.vertices, self.edges, directed=bool(given.is_directed))
-        self.native = reading(
-            ignored=left_out if has_directions and not is_networkx(graph) else [*left_out, "directions"],
-            weight=spelled(weight) if weight is not None and self.edges else None,
-        )
+        settings = {
+            "ignored": left_out if has_directions and not is_networkx(graph) else [*left_out, "directions"],
+            "weight": spelled(weight) if weight is not None and self.edges else None,
+        }
+        self.native = reading(**settings)
+        # This has numbers for the vertices, whose own types a worker might not know.
+        self._read_again = partial(read_edges, range(len(self.vertices)), self.edges, **reading.keywords, **settings)
         # A Graph forgets which end of an edge came first, and a DiGraph has an edge for each way that there is.
         must_agree = is_networkx(graph) and has_directions
         if must_agree and reading(ignored=["weights"]).neighbours() != self.native.neighbours():
@@ -120,8 +125,13 @@ class NumberedGraph:
             raise ValueError(f"the graph has no vertex {shown(vertex)}")
         return number
 
-    def route(self, numbers: list[int]) -> list[Any]:
-        return [self.vertices[number] for number in numbers]
+    def problem(self, decode: Callable[[list[Any], list[int]], S], method: str, *arguments: object) -> Problem[S]:
+        """Pose what this `method` of the native graph does. `decode` takes the vertices and a solution."""
+        make = partial(_pose, self._read_again, method, arguments)
+        made = getattr(self.native, method)(*arguments)
+        return Problem(make, partial(decode, self.vertices), len(self.vertices), made)
 
-    def colouring(self, colours: list[int]) -> dict[Any, int]:
-        return dict(zip(self.vertices, colours, strict=True))
+
+def _pose(read: Callable[[], _native.Graph], method: str, arguments: tuple[object, ...]) -> _native.Problem:
+    problem: _native.Problem = getattr(read(), method)(*arguments)
+    return problem

@@ -7,6 +7,7 @@ gives its results in that form. A row that cannot be read has the status "invali
 
 import math
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, Literal, Unpack
 
 from .. import _native
@@ -168,8 +169,13 @@ def problem(puzzle: Any, *, variant: str | Iterable[str] | None = None, **layout
     text = as_text(puzzle, encoding)
     if isinstance(text, ValueError):
         raise text
-    size, native = _native.sudoku_problem(text, names("variant", variant), written)
-    return Problem(native, list, size)
+    arguments = text, names("variant", variant), written
+    size, native = _native.sudoku_problem(*arguments)
+    return Problem(partial(_pose, *arguments), list, size, native)
+
+
+def _pose(text: str, variant: list[str], layout: dict[str, Any] | None) -> _native.Problem:
+    return _native.sudoku_problem(text, variant, layout)[1]
 
 
 def generate(

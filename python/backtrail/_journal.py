@@ -1,0 +1,38 @@
+"""A native model that can be pickled, since it keeps the calls that built it."""
+
+import io
+import pickle
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from . import _native
+
+
+class Journal:
+    """A native model and its `calls`, which are pickled one after another since that takes little memory."""
+
+    def __init__(self, calls: bytes = b"") -> None:
+        self.native = _native.Model()
+        self._calls = bytearray(calls)
+        stream = io.BytesIO(calls)
+        while stream.tell() < len(calls):
+            method, arguments = pickle.load(stream)
+            getattr(self.native, method)(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Journal, (bytes(self._calls),)
+
+    def call(self, method: str, *arguments: object) -> int | None:
+        """Call a method that changes the model, and return the variable that it makes, if any."""
+        variable: int | None = getattr(self.native, method)(*arguments)
+        self._calls += pickle.dumps((method, arguments))
+        return variable
+
+    def recipe(self, predicates: list[Callable[..., object]]) -> Callable[[], _native.Problem]:
+        """Return what makes the problem of the model as it is now."""
+        return partial(_pose, bytes(self._calls), predicates)
+
+
+def _pose(calls: bytes, predicates: list[Callable[..., object]]) -> _native.Problem:
+    return Journal(calls).native.problem(None, predicates)
