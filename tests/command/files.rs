@@ -139,7 +139,7 @@ fn a_checkpoint_makes_its_folder() {
         );
     }
     run_in(&folder, "merge a/b").is(0, "352\n");
-    assert_eq!(names(folder.path().join("a/b")), ["0", "1"]);
+    assert_eq!(names(folder.path().join("a/b")), [".0.runs", ".1.runs", "0", "1"]);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_save_that_never_got_its_name_is_recovered() {
     let is_finished = || run_in(&folder, &format!("{line} --node-limit 1")).code == 0;
 
     fs::rename(&saved, &draft).unwrap();
-    assert!(is_finished() && names(&folder) == ["saved"]);
+    assert!(is_finished() && names(&folder) == [".saved.runs", "saved"]);
     fs::write(&saved, &early).unwrap();
     fs::write(&draft, &finished).unwrap();
     assert!(is_finished());
