@@ -288,7 +288,7 @@ fn a_report_has_the_counts_the_machines_and_a_digest_of_the_subtotals() {
 fn a_log_gets_a_line_of_progress_unless_the_run_is_quiet() {
     let [quiet, mut loud] = [&["-q"][..], &[]].map(|flags| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_backtrail"));
-        command.args(["sudoku", "solve", "--timeout", "90s"]).args(flags);
+        command.args(["sudoku", "solve", "--timeout", "65s"]).args(flags);
         command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     });
     let line = BufReader::new(loud.stderr.take().unwrap()).lines().next().unwrap().unwrap();

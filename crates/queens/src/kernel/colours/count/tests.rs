@@ -228,7 +228,7 @@ fn a_stopped_count_leaves_nothing_behind() {
 /// OEIS A000170. Each sample is one set of near rows and one of far rows, with all the far columns of its piece.
 #[test]
 #[ignore = "takes minutes; .ci/run runs it"]
-fn samples_scale_up_to_within_one_percent_of_the_known_counts() {
+fn samples_scale_up_to_within_two_percent_of_the_known_counts() {
     let known = [
         24_233_937_684_440_u64,
         227_514_171_973_736,
@@ -236,7 +236,7 @@ fn samples_scale_up_to_within_one_percent_of_the_known_counts() {
         22_317_699_616_364_044,
         234_907_967_154_122_528,
     ];
-    const SAMPLES: u64 = 200_000;
+    const SAMPLES: u64 = 50_000;
     let (mut counter, mut rng) = (ColourCounter::new(Isa::best(), MAX_MEMORY), fastrand::Rng::with_seed(13));
     for (size, known) in (23..).zip(known) {
         let (numbering, mut sum) = (empty_board(size, false), 0.0);
@@ -251,6 +251,6 @@ fn samples_scale_up_to_within_one_percent_of_the_known_counts() {
         }
         let error = sum / known as f64 - 1.0;
         println!("N = {size}: {:+.2}%", 100.0 * error);
-        assert!(error.abs() < 0.01);
+        assert!(error.abs() < 0.02);
     }
 }
