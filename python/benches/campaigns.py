@@ -90,7 +90,7 @@ def against_the_command(command: str, folder: Path) -> Iterator[str]:
         "Difference",
     )
     with local_workers() as client:
-        for number, size in enumerate((20, 20, 20, 21)):
+        for number, size in enumerate((21, 21, 22)):
             started = time.perf_counter()
             count = int(subprocess.check_output([command, "queens", str(size), "-j2", "-q"]))
             between = time.perf_counter()
