@@ -23,7 +23,7 @@ fn the_markers_say_how_far_the_search_went() {
     feed("fzn", satisfy.clone()).is(0, "x = 1;\n----------\n");
     feed("fzn -a", satisfy.clone()).is(0, "x = 1;\n----------\nx = 2;\n----------\n==========\n");
     feed("fzn -a -n 1 -r 7 -f", satisfy.clone()).is(0, "x = 1;\n----------\n");
-    feed("fzn --count", satisfy).is(0, "3\n");
+    feed("fzn --count -p 0", satisfy).is(0, "2\n");
     feed("fzn -p 2", maximise.clone()).is(0, "x = 2;\n----------\n==========\n");
     feed("fzn -i", maximise.clone()).is(0, "x = 1;\n----------\nx = 2;\n----------\n==========\n");
     feed("fzn -a", "var 1..1: x :: output_var; solve satisfy;").is(0, "x = 1;\n----------\n==========\n");
@@ -82,6 +82,49 @@ fn minizinc_runs_our_solver() {
         solutions(minizinc("-a -G std tests/minizinc/sets-as-booleans.mzn tests/minizinc/globals.mzn"));
     assert!(decomposed > Some(100));
     assert_eq!(solutions(minizinc("-a tests/minizinc/globals.mzn")), decomposed);
+}
+
+#[test]
+#[ignore = "needs MiniZinc"]
+fn the_usual_call_of_each_native_constraint_reaches_us_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "minizinc install --dir solvers").is(0, "");
+    let minizinc = |call: &str, arguments: &str| {
+        let declared = "array[1..3] of var 0..3: x; array[1..3] of var 0..3: y; array[1..3] of var bool: p;";
+        let text = format!("include \"globals.mzn\"; {declared} constraint {call};");
+        std::fs::write(folder.path().join("call.mzn"), text).unwrap();
+        let mut command = Command::new("minizinc");
+        command.current_dir(&folder).env("MZN_SOLVER_PATH", "solvers").args(["--solver", "backtrail"]);
+        let output = command.arg("call.mzn").args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{call}: {}", String::from_utf8_lossy(&output.stderr));
+    };
+    for (call, native) in [
+        ("all_different(x)", "fzn_all_different_int"),
+        ("circuit(x)", "backtrail_circuit"),
+        ("cumulative(x, [2, 1, 2], [1, 2, 1], 2)", "fzn_cumulative"),
+        ("disjunctive(x, [2, 1, 1])", "fzn_disjunctive"),
+        ("disjunctive(x, y)", "fzn_disjunctive"),
+        ("disjunctive_strict(x, y)", "fzn_disjunctive"),
+        ("inverse(x, y)", "backtrail_inverse"),
+        ("lex_less(x, y)", "fzn_lex_less_int"),
+        ("lex_lesseq(x, y)", "fzn_lex_lesseq_int"),
+        ("lex_less(p, reverse(p))", "fzn_lex_less_bool"),
+        ("lex_lesseq(p, reverse(p))", "fzn_lex_lesseq_bool"),
+        ("y[1] = max(x)", "array_int_maximum"),
+        ("y[1] = min(x)", "array_int_minimum"),
+        ("regular(x, 2, 2, [| 1, 2 | 1, 0 |], 1, 1..2)", "backtrail_regular"),
+        ("regular(x, 2, 0..1, array2d(1..2, 0..1, [1, 2, 1, 0]), 1, 1..2)", "backtrail_regular"),
+        ("table(x, [| 1, 2, 3 | 3, 0, 0 |])", "backtrail_table"),
+        ("table(p, [| true, true, false | false, true, true |])", "backtrail_table"),
+    ] {
+        minizinc(call, "-c --fzn ours.fzn");
+        let ours = std::fs::read_to_string(folder.path().join("ours.fzn")).unwrap();
+        assert!(ours.contains(&format!("constraint {native}(")), "{call}:\n{ours}");
+        // With the standard library in place of ours, it is decomposed.
+        minizinc(call, "-c --fzn plain.fzn -G std");
+        let counts = ["ours", "plain"].map(|name| run_in(&folder, &format!("fzn {name}.fzn --count")).out);
+        assert!(counts[0] == counts[1] && counts[0].trim().parse::<u32>().unwrap() > 0, "{call}: {counts:?}");
+    }
 }
 
 #[test]

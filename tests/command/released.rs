@@ -66,6 +66,25 @@ fn unfinished_checkpoints_resume_to_the_exact_count() {
     }
 }
 
+/// Commit ccf50a5 wrote these checkpoints. It counted the triples `x <= helper <= y`, where a new count is of the pairs.
+#[test]
+fn a_count_that_began_with_the_helpers_goes_on_with_them_and_says_so() {
+    let folder = fixtures();
+    let (triples, pairs) = (format!("{}\n", 62 * 61 * 60 / 6), format!("{}\n", 61 * 60 / 2));
+    run_in(&folder, "merge helpers.checkpoint").is(3, "");
+    let resumed = run_in(&folder, "fzn helpers.fzn --count --checkpoint helpers.checkpoint");
+    resumed.is(0, &triples).says("the compiler introduced");
+    run_in(&folder, "merge helpers.checkpoint").is(0, &triples).says("the compiler introduced");
+    run_in(&folder, "merge helpers-0.checkpoint").is(3, "").says("--reuse helpers-0.checkpoint");
+    let late = "fzn helpers.fzn --reuse helpers-0.checkpoint --shard 1/2 --checkpoint helpers-1.checkpoint";
+    run_in(&folder, late).says("the compiler introduced");
+    run_in(&folder, "merge helpers-0.checkpoint helpers-1.checkpoint").is(0, &triples);
+    for _ in 0..2 {
+        run_in(&folder, "fzn helpers.fzn --count --checkpoint new").is(0, &pairs);
+    }
+    assert!(!run_in(&folder, "merge new").is(0, &pairs).err.contains("introduced"));
+}
+
 /// Commit ccf50a5 wrote these checkpoints, with flags that it ignored but put into their fingerprints.
 #[test]
 fn a_run_that_has_begun_keeps_its_idle_flags() {

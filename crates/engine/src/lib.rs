@@ -52,7 +52,7 @@ pub use self::{
     contract::{Arrangement, Heuristics},
     count::{
         CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,
-        Recipe, Term, children, count_if_small, evaluate, probe, times,
+        Recipe, TREE_PLAN, Term, children, count_if_small, evaluate, probe, times,
     },
     instance::Ability,
     learn::{Fate, Journal},

@@ -30,6 +30,8 @@ pub struct Tally {
     pub at_least: Count,
     /// Whether the count uses a cache. It is then one unit, which is saved only once it is finished.
     pub is_cached: bool,
+    /// Set if the plan of its checkpoint counts something else than a new count would.
+    pub caveat: Option<&'static str>,
     is_total: bool,
 }
 
@@ -173,6 +175,7 @@ impl Job {
             reused_units,
             parts: None,
             is_cached,
+            caveat: plan.caveat,
             at_least: plan.map.recipe.apply(&sums).max(partial),
             subtotal: sums.into_iter().sum(),
             is_total: is_finished && matches!(self.share, Share::Whole | Share::Shard(Shard::WHOLE)),

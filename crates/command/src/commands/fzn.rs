@@ -10,7 +10,7 @@ use backtrail_model::flatzinc::FlatZinc;
 use backtrail_model::{LIMIT, Solution};
 
 use crate::exit::Exit;
-use crate::flags::{GivenFlags, InputFlags, SolveFlags};
+use crate::flags::{GivenFlags, InputFlags, MAX_THREADS, SolveFlags};
 use crate::session::{LastWords, Mode, Session, Style, limited, verify};
 use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
@@ -20,7 +20,7 @@ use crate::terminal::messages;
     mut_arg("all", |all| all.short('a').help("Every solution, or with an objective, each that beats those before it")),
     mut_arg("limit", |limit| limit.short('n').value_parser(clap::value_parser!(u64)).help("Stop after K solutions; 0 is no limit")),
     mut_arg("seed", |seed| seed.short('r')),
-    mut_arg("threads", |threads| threads.visible_short_alias('p').default_value("1").help("Threads to use")),
+    mut_arg("threads", |threads| threads.visible_short_alias('p').value_parser(clap::value_parser!(u16).range(0..=MAX_THREADS)).default_value("1").help("Threads to use; 0 is all the cores")),
 )]
 pub struct Args {
     /// A FlatZinc file; `-` is stdin

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use backtrail_engine::TREE_PLAN;
 use backtrail_jobs::{Error, Folder, Gathering};
+use backtrail_model::flatzinc::FlatZinc;
 use backtrail_queens::{Method, Queens};
 
 use crate::terminal::messages;
@@ -31,6 +33,7 @@ pub fn read(paths: &[PathBuf], is_quiet: bool) -> Result<Folder, Error> {
             list(folder.passed_over.iter().map(PathBuf::as_path))
         ));
     }
+    folder.counts.iter().filter_map(caveat).for_each(messages::warning);
     Ok(folder)
 }
 
@@ -58,4 +61,11 @@ pub fn list<'a>(files: impl ExactSizeIterator<Item = &'a Path>) -> String {
     let more = files.len().saturating_sub(NAMED_FILES);
     let names = files.take(NAMED_FILES).map(|file| file.display().to_string());
     Vec::from_iter(names.chain((more > 0).then(|| format!("and {more} more")))).join(", ")
+}
+
+/// What must be said of a count of FlatZinc by the plain plan, unless a run has seen that its file has no such variables.
+pub fn caveat(count: &Gathering) -> Option<&'static str> {
+    let is_cleared = || count.runs().is_ok_and(|runs| runs.iter().any(|(_, run)| !run.has_caveat));
+    (count.instance() == "fzn" && count.plan().starts_with(TREE_PLAN) && !is_cleared())
+        .then_some(FlatZinc::CAVEAT)
 }

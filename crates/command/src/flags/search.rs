@@ -70,7 +70,11 @@ pub struct SearchFlags {
 
 impl SearchFlags {
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        match self.threads {
+            // Only `fzn` takes 0.
+            None | Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
+            Some(threads) => threads.into(),
+        }
     }
 
     /// Whether the search will end even if its tree does not.

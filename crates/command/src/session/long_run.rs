@@ -9,6 +9,7 @@ use super::{Session, status};
 use crate::exit::Exit;
 use crate::terminal::amounts::{number, time};
 use crate::terminal::format::FileFormat;
+use crate::terminal::messages;
 use crate::terminal::text::counted;
 
 /// How a job that is less than the whole count is named, in JSON and in text.
@@ -55,6 +56,7 @@ impl Session<'_> {
         if tally.is_cached {
             self.summary("this count uses a cache, so it is one unit: one shard does all of it, and only its end is saved")?;
         }
+        tally.caveat.into_iter().for_each(messages::warning);
         let is_part = matches!(share, Share::Part { .. });
         let share = ShareLabel::new(share, tally);
         if self.is_json() {
@@ -72,6 +74,9 @@ impl Session<'_> {
                 [("units", units), ("own_units", own_units), ("finished_units", finished_units)]
             {
                 fields[key] = json!(number);
+            }
+            if let Some(caveat) = tally.caveat {
+                fields["caveat"] = json!(caveat);
             }
             self.json(share.as_ref().map_or("counted", |share| share.status), outcome, fields)?;
         } else if let Some(total) = tally.total() {

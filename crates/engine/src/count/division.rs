@@ -3,8 +3,11 @@
 use super::Pieces;
 use crate::cache::Shortcut;
 use crate::contract::Goal;
-use crate::number::Count;
+use crate::number::{Count, Digest};
 use crate::tree::Root;
+
+/// The usual name of the plan that cuts up trees.
+pub const TREE_PLAN: &str = "tree-1";
 
 /// What an instance's count is made of.
 pub struct Division<'a> {
@@ -12,6 +15,12 @@ pub struct Division<'a> {
     pub recipe: Recipe,
     /// What is to be counted.
     pub terms: Vec<Term<'a>>,
+    /// The name of the plan that cuts up its trees.
+    pub tree_plan: &'static str,
+    /// Whatever decides its count, but is not part of the instance's identity.
+    pub digest: Digest,
+    /// What its user must be told, if a saved plan makes it count something else than a new count would.
+    pub caveat: Option<&'static str>,
 }
 
 /// How the counts of the terms make the total: their sum or product, times `factor`, over `divisor`.
@@ -60,12 +69,16 @@ impl<'a> Division<'a> {
 
     /// Independent `terms`, each of whose combinations stands for `factor` solutions.
     pub fn product(terms: Vec<Term<'a>>, factor: Count) -> Self {
-        Self { recipe: Recipe { is_product: true, factor, divisor: 1 }, terms }
+        Self::new(Recipe { is_product: true, factor, divisor: 1 }, terms)
     }
 
     /// `terms` that between them count each solution `divisor` times. Their trees must need no preparing.
     pub fn sum(terms: Vec<Term<'a>>, divisor: u64) -> Self {
-        Self { recipe: Recipe { is_product: false, factor: Count::ONE, divisor }, terms }
+        Self::new(Recipe { is_product: false, factor: Count::ONE, divisor }, terms)
+    }
+
+    fn new(recipe: Recipe, terms: Vec<Term<'a>>) -> Self {
+        Self { recipe, terms, tree_plan: TREE_PLAN, digest: Digest::default(), caveat: None }
     }
 
     /// The same count, with every tree ready to be explored.
@@ -75,7 +88,8 @@ impl<'a> Division<'a> {
             Term::Pieces(_) | Term::Cached(_) => true,
         };
         if self.recipe.is_product && !self.terms.iter_mut().all(may_have_solutions) {
-            return Self::product(Vec::new(), Count::ZERO);
+            (self.recipe, self.terms) =
+                (Recipe { is_product: true, factor: Count::ZERO, divisor: 1 }, Vec::new());
         }
         self
     }

@@ -16,7 +16,7 @@ const GLANCE: u64 = 2000;
 type Counted = (Count, Option<Stop>);
 
 /// Counts a division on the threads of a run. After a stop, the count is a lower bound.
-pub fn evaluate(run: &Run, Division { recipe, terms }: Division<'_>) -> Outcome<Count> {
+pub fn evaluate(run: &Run, Division { recipe, terms, .. }: Division<'_>) -> Outcome<Count> {
     let (total, stop) =
         if recipe.is_product { multiply(run, recipe, terms) } else { add(run, &recipe, terms) };
     run.capped(run.finish(total, stop))

@@ -12,7 +12,7 @@ mod probe;
 mod trial;
 
 pub use contest::Contest;
-pub use division::{Division, Recipe, Term};
+pub use division::{Division, Recipe, TREE_PLAN, Term};
 pub use evaluate::evaluate;
 pub use pieces::{CheckIn, Driver, PieceCounter, PieceSampler, Pieces};
 pub use probe::{Children, Probe, children, count_if_small, probe, times};

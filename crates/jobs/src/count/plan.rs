@@ -21,6 +21,7 @@ pub(crate) const CACHE_PLAN: &str = "cache-1";
 /// A count's units.
 pub(crate) struct Plan<'a> {
     pub name: String,
+    pub caveat: Option<&'static str>,
     pub digest: Digest,
     pub map: UnitMap,
     /// One for each term.
@@ -46,7 +47,10 @@ impl Source<'_> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(Division { mut recipe, terms }: Division<'a>, run: &Run) -> Result<Self, Stop> {
+    pub(crate) fn new(
+        Division { mut recipe, terms, tree_plan, digest, caveat }: Division<'a>,
+        run: &Run,
+    ) -> Result<Self, Stop> {
         let has_parts = recipe.is_product && terms.len() > 1;
         let mut large = Vec::new();
         for term in terms {
@@ -68,8 +72,8 @@ impl<'a> Plan<'a> {
 
         let [least, most] = [TREE_PIECES.0, TREE_PIECES.1].map(|pieces| pieces.div_ceil(large.len().max(1)));
         let map = UnitMap { recipe, ends: Vec::new() };
-        let mut plan =
-            Self { name: tree_plan(run.heuristics()), digest: Digest::default(), map, sources: Vec::new() };
+        let name = with_order(tree_plan, run.heuristics());
+        let mut plan = Self { name, caveat, digest, map, sources: Vec::new() };
         for term in large {
             let source = match term {
                 Term::Cached(_) => unreachable!("such a count has the cache's plan"),
@@ -103,7 +107,13 @@ impl<'a> Plan<'a> {
         }
         let map =
             UnitMap { recipe: Recipe { is_product: true, factor: Count::ONE, divisor: 1 }, ends: vec![1] };
-        Ok(Self { name: CACHE_PLAN.to_owned(), digest, map, sources: vec![Source::Whole] })
+        Ok(Self {
+            name: CACHE_PLAN.to_owned(),
+            caveat: division.caveat,
+            digest,
+            map,
+            sources: vec![Source::Whole],
+        })
     }
 
     /// The number of pieces in `unit`.
@@ -163,10 +173,10 @@ impl<'a> Plan<'a> {
 }
 
 /// A problem may rely on one order of aspects along a whole path, so a count cannot change its order midway.
-fn tree_plan(heuristics: &Heuristics) -> String {
+fn with_order(plan: &str, heuristics: &Heuristics) -> String {
     match (&heuristics.policy, heuristics.order()) {
-        (Some(_), _) => "tree-1 by a policy".to_owned(),
-        (None, Order::Mrv) => "tree-1".to_owned(),
-        (None, order) => format!("tree-1 by {}", order.name()),
+        (Some(_), _) => format!("{plan} by a policy"),
+        (None, Order::Mrv) => plan.to_owned(),
+        (None, order) => format!("{plan} by {}", order.name()),
     }
 }

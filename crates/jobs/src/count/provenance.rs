@@ -22,6 +22,7 @@ pub(crate) fn new_record(plan: &Plan<'_>, header: &Header, run: &Run) -> RunReco
         isa: if plan.has_kernel() && run.uses_kernels() { run.isa().name() } else { GENERAL_ENGINE }
             .to_owned(),
         cores: run.threads.count().min(cores),
+        has_caveat: plan.caveat.is_some(),
         ..RunRecord::default()
     }
 }

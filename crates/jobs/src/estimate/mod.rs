@@ -81,7 +81,7 @@ fn estimate_with<'a>(
 type Guesses = [Guess; 3];
 
 fn estimate_all(
-    Division { recipe, terms }: &Division<'_>,
+    Division { recipe, terms, .. }: &Division<'_>,
     duration: Duration,
     run: &Run,
 ) -> Result<Estimate, Stop> {

@@ -91,6 +91,9 @@ pub struct RunRecord {
     pub(crate) units: UnitRuns,
     /// Whether it was a task of a campaign.
     pub in_campaign: bool,
+    /// Whether its plan counts something else than a new count would.
+    #[serde(default)]
+    pub has_caveat: bool,
     /// The words that ask the command for this count, if it ran as the command.
     pub question: Vec<String>,
 }

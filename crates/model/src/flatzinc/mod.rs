@@ -17,25 +17,26 @@ mod read;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
 use backtrail_engine::{
-    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop, TREE_PLAN,
 };
 use backtrail_io::text::{Input, InputError};
 
 #[doc(hidden)]
 pub use self::library::install;
 use self::output::Output;
+use crate::search::BranchOrder;
 use crate::{CompiledModel, Model, Solution, Var};
 
 /// A FlatZinc file, compiled.
 ///
 /// If it has an objective, then a search for one solution finds the best, and a search for all lists each that beats
 /// those before it. Otherwise a list has no two solutions that differ only in hidden variables which the compiler
-/// introduced. A count is always of the assignments to all variables that meet the constraints.
+/// introduced. A count is of the solutions that would be listed if there were no objective.
 ///
 /// A search whose answer might be changed by values beyond [`LIMIT`](crate::LIMIT) ends with [`Stop::Unbounded`].
-#[derive(Debug)]
 pub struct FlatZinc {
     model: Model,
     compiled: CompiledModel,
@@ -43,11 +44,23 @@ pub struct FlatZinc {
     outputs: Vec<Output>,
     /// The variables that tell solutions apart, if introduced ones could give two that agree on them all.
     telling: Option<Vec<Var>>,
+    /// The order in which a count takes those.
+    telling_first: OnceLock<BranchOrder>,
+}
+
+impl std::fmt::Debug for FlatZinc {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("FlatZinc").field("model", &self.model).finish_non_exhaustive()
+    }
 }
 
 impl FlatZinc {
     #[doc(hidden)]
     pub const ABILITIES: &[Ability] = CompiledModel::ABILITIES;
+
+    /// What is to be said of a count by the plan `tree-1`.
+    #[doc(hidden)]
+    pub const CAVEAT: &str = "by the plan tree-1, solutions count as different even if they differ only in variables that the compiler introduced";
 
     /// Reads a file, and returns it with warnings of the search annotations that will not be followed.
     ///
@@ -170,7 +183,19 @@ impl Instance for FlatZinc {
     }
 
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
-        self.exhausted(None).map_or_else(|| self.compiled.divide_count(run, saved_plan), Err)
+        if let Some(stop) = self.exhausted(None) {
+            return Err(stop);
+        }
+        match &self.telling {
+            None => self.compiled.divide_count(run, saved_plan),
+            Some(_) if saved_plan.is_some_and(|plan| plan.starts_with(TREE_PLAN)) => {
+                Ok(Division { caveat: Some(Self::CAVEAT), ..self.compiled.divide_count(run, saved_plan)? })
+            }
+            Some(telling) => {
+                let order = self.telling_first.get_or_init(|| self.compiled.order_for(telling));
+                Ok(self.compiled.divide_projected(run, order))
+            }
+        }
     }
 
     fn can(&self, ability: Ability) -> bool {

@@ -2,6 +2,7 @@
 
 mod cuts;
 mod plan;
+mod projection;
 mod solver;
 mod split;
 
@@ -9,6 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::plan::{BranchOrder, BranchPhase, Pick};
+pub use self::projection::Projection;
 pub use self::solver::Solver;
 pub use self::split::Split;
 use super::network::{Network, NetworkState};

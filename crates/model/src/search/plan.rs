@@ -49,7 +49,7 @@ pub struct BranchOrder {
     /// Where each phase ends in that order.
     phases: Vec<(usize, Pick)>,
     /// Where the variables start that only stand for expressions.
-    auxiliaries: usize,
+    pub(super) auxiliaries: usize,
     /// The variables at the start that are searched in an order that no bound on the objective can change.
     steady: Vec<Var>,
     /// For each cell in the order, the variable that it is seen as.
@@ -57,11 +57,9 @@ pub struct BranchOrder {
 }
 
 impl BranchOrder {
-    /// The `phases` come first, then the rest of the `declared` variables, and then the `auxiliaries`.
+    /// First the phases and then the rest of the `declared` variables, and then likewise for the `auxiliaries`.
     pub fn new(
-        phases: &[BranchPhase],
-        declared: &[Var],
-        auxiliaries: &[Var],
+        [(phases, declared), (auxiliary_phases, auxiliaries)]: [(&[BranchPhase], &[Var]); 2],
         views: &[CellView],
         store: &Domains,
     ) -> Self {
@@ -79,6 +77,9 @@ impl BranchOrder {
             plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store);
         }
         plan.auxiliaries = plan.order.len();
+        for BranchPhase { vars, pick, split } in auxiliary_phases {
+            plan.add_phase(vars, *pick, *split, views, store);
+        }
         for vars in auxiliaries.chunks(GROUP) {
             plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store);
         }
@@ -107,6 +108,11 @@ impl BranchOrder {
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.order.iter().map(|view| view.cell)
+    }
+
+    /// Those that come before the auxiliaries.
+    pub fn declared_cells(&self) -> impl Iterator<Item = Cell> {
+        self.cells().take(self.auxiliaries)
     }
 
     /// What is offered to the engine's own orders from `start` on: auxiliaries only once nothing else is left.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use backtrail_engine::{Goal, Problem, Sense};
 
 use super::cuts::{Cut, Cuts, Kind};
-use super::{Blueprint, Split};
+use super::{Blueprint, BranchOrder, Split};
 use crate::network::NetworkState;
 use crate::store::{Cell, CellView, Domains, Narrowed};
 use crate::variables::{LIMIT, Solution};
@@ -13,6 +13,8 @@ use crate::variables::{LIMIT, Solution};
 #[derive(Clone)]
 pub struct Solver<'a> {
     blueprint: &'a Blueprint,
+    /// The blueprint's, unless it is replaced before the search.
+    pub plan: &'a BranchOrder,
     state: NetworkState,
     /// For the root and each level, where the first open cell is in the plan's order.
     cursors: Vec<usize>,
@@ -35,6 +37,7 @@ impl<'a> Solver<'a> {
     pub fn new(blueprint: &'a Blueprint) -> Self {
         Self {
             blueprint,
+            plan: &blueprint.plan,
             state: blueprint.root.clone(),
             cursors: vec![0],
             wanted: None,
@@ -53,6 +56,10 @@ impl<'a> Solver<'a> {
         Self { sense: Some(sense), ..self }
     }
 
+    pub fn has_only_auxiliaries_open(&self) -> bool {
+        self.cursor() >= self.plan.auxiliaries
+    }
+
     #[inline(always)]
     fn store(&self) -> &Domains {
         &self.state.store
@@ -66,7 +73,7 @@ impl<'a> Solver<'a> {
     /// Opens a level, narrows the store and propagates. Returns `false` at a dead end.
     #[inline(always)]
     fn descend(&mut self, narrow: impl FnOnce(&mut Domains) -> Narrowed) -> bool {
-        let Blueprint { network, plan, objective, .. } = self.blueprint;
+        let (Blueprint { network, objective, .. }, plan) = (self.blueprint, self.plan);
         self.state.descend();
         let is_alive = self.wanted.is_none_or(|(lo, hi)| self.state.store.within(*objective, lo, hi).is_ok())
             && narrow(&mut self.state.store).is_ok()
@@ -88,7 +95,7 @@ impl<'a> Solver<'a> {
     /// The variable that a cell is seen as, and how it is split.
     #[inline(always)]
     fn role(&self, cell: Cell) -> (CellView, Split) {
-        let Some((var, split)) = self.blueprint.plan.roles[cell.index()] else {
+        let Some((var, split)) = self.plan.roles[cell.index()] else {
             return (cell.plus(0), Split::Each);
         };
         let split = match (if self.follows_plan { split } else { Split::Each }, self.sense) {
@@ -106,14 +113,14 @@ impl Problem for Solver<'_> {
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
         let is_paused = self.state.is_paused();
-        let offered = if is_paused { &[] } else { self.blueprint.plan.offered(self.cursor()) };
+        let offered = if is_paused { &[] } else { self.plan.offered(self.cursor()) };
         let open = offered.iter().filter(|&&view| !self.store().is_fixed(view)).map(|view| view.cell);
         is_paused.then_some(Cell::ZERO).into_iter().chain(open).map(Cell::index)
     }
 
     #[inline(always)]
     fn most_constrained(&self) -> Option<usize> {
-        let Blueprint { network, plan, objective, .. } = self.blueprint;
+        let (Blueprint { network, objective, .. }, plan) = (self.blueprint, self.plan);
         if self.state.is_paused() {
             return Some(Cell::ZERO.index());
         }
@@ -166,7 +173,7 @@ impl Problem for Solver<'_> {
         // The units of a count must be the same in every run.
         if goal == Goal::Count {
             self.seed = 0;
-        } else if self.blueprint.plan.learns() {
+        } else if self.plan.learns() {
             self.conflicts = vec![0; self.store().cells()];
         }
         let givens = std::mem::take(&mut self.givens);
@@ -196,7 +203,7 @@ impl Problem for Solver<'_> {
     }
 
     fn label(&self, aspect: usize, value: usize) -> String {
-        let Some((var, _)) = self.blueprint.plan.roles[aspect] else { return "go on propagating".to_owned() };
+        let Some((var, _)) = self.plan.roles[aspect] else { return "go on propagating".to_owned() };
         let name =
             self.blueprint.names.get(&var.index()).cloned().unwrap_or_else(|| format!("x{}", var.index()));
         let Cut { kind, value } = Cut::from_number(value);
@@ -214,7 +221,7 @@ impl Problem for Solver<'_> {
             let value = self.store().value(view.cell.plus(0))?;
             Some((view.cell.index(), Cut { kind: Kind::Is, value }.number()))
         };
-        Some(self.blueprint.plan.offered(0).iter().filter_map(settled).collect())
+        Some(self.plan.offered(0).iter().filter_map(settled).collect())
     }
 
     fn values_to_show(&self, aspect: usize) -> Cuts {

@@ -1,5 +1,6 @@
 //! A model that is ready to search.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use backtrail_engine::{
@@ -10,8 +11,8 @@ use backtrail_engine::{
 use super::{Model, ModelError};
 use crate::constraints::Constraint;
 use crate::network::Poster;
-use crate::search::{Blueprint, BranchOrder, BranchPhase, Solver};
-use crate::store::{CellView, Domains};
+use crate::search::{Blueprint, BranchOrder, BranchPhase, Projection, Solver};
+use crate::store::{Cell, CellView, Domains};
 use crate::variables::{Aliases, Ranges, Solution, Var};
 
 /// A [`Model`] as bit sets and propagators. A [`Search`](backtrail_engine::Search) takes it, and so do
@@ -69,7 +70,7 @@ impl Model {
         let (auxiliaries, declared): (Vec<Var>, Vec<Var>) =
             self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);
         let blueprint = Blueprint {
-            plan: BranchOrder::new(&self.phases, &declared, &auxiliaries, &views, &root.store),
+            plan: BranchOrder::new([(&self.phases, &declared), (&[], &auxiliaries)], &views, &root.store),
             objective: self.objective.map_or(CellView::default(), |var| views[var.index()]),
             tags: self.vars.iter().map(|var| var.tag).collect(),
             names: self.names.clone(),
@@ -124,6 +125,24 @@ impl CompiledModel {
         let mut solver = self.solver(run);
         solver.telling = Some(&views);
         list(run, root_of(solver), listener)
+    }
+
+    /// An order that takes the `telling` variables before all others.
+    pub(crate) fn order_for(&self, telling: &[Var]) -> BranchOrder {
+        let Blueprint { views, tags, root, .. } = &*self.blueprint;
+        let cells: BTreeSet<Cell> = telling.iter().map(|var| views[var.index()].cell).collect();
+        let mut phases = self.phases.to_vec();
+        phases.iter_mut().for_each(|phase| phase.vars.retain(|var| cells.contains(&views[var.index()].cell)));
+        let all: Vec<Var> = (0..).zip(tags.iter()).map(|(number, &tag)| Var { number, tag }).collect();
+        BranchOrder::new([(&phases, telling), (&self.phases, &all)], views, &root.store)
+    }
+
+    /// The count of the values of the telling variables of an `order`.
+    pub(crate) fn divide_projected<'a>(&'a self, run: &Run, order: &'a BranchOrder) -> Division<'a> {
+        let mut solver = self.solver(run);
+        solver.plan = order;
+        let digest = Digest::default().with_all(order.declared_cells().map(|cell| cell.0.into()));
+        Division { tree_plan: "projected-1", digest, ..Division::of_tree(root_of(Projection::new(solver))) }
     }
 
     fn solver(&self, run: &Run) -> Solver<'_> {

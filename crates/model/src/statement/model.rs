@@ -41,7 +41,7 @@ pub struct Model {
     pub(super) constraints: Vec<Arc<dyn Constraint>>,
     pub(super) phases: Vec<BranchPhase>,
     pub(crate) objective: Option<Var>,
-    pub(super) mistake: Option<ModelError>,
+    pub(crate) mistake: Option<ModelError>,
 }
 
 impl Model {

@@ -1,10 +1,12 @@
 //! FlatZinc: each builtin against its definition, random files against Gecode, and bad files.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use backtrail::jobs::{Job, Shard};
 use backtrail::problems::flatzinc::FlatZinc;
-use backtrail::{Input, Search, Stop};
+use backtrail::{Count, Input, Order, Search, Stop};
 use backtrail_testing::{list, tuples};
 use fastrand::Rng;
 
@@ -87,6 +89,8 @@ const OURS_ALONE: &[(&str, Meaning)] = &[
     ("backtrail_inverse([x,y],2,[z,2],0) :: domain", |all, _| all == [1, 0, 3]),
     ("backtrail_regular([x,y],2,[2,0,2,1],1,{1})", |[x, y, _], _| (x, y) == (1, 2)),
     ("backtrail_table([x,y],[1,2,-3,0])", |[x, y, _], _| [(1, 2), (-3, 0)].contains(&(x, y))),
+    ("backtrail_table([],[])", |_, _| true),
+    ("fzn_count_eq([x,1,y],z,1)", |[x, y, z], _| [x, 1, y].iter().filter(|&&item| item == z).count() == 1),
     ("fzn_lex_less_bool([p,q],[r,true])", |_, [p, q, r]| [p, q] < [r, true]),
 ];
 
@@ -138,6 +142,8 @@ fn each_builtin_means_what_the_specification_says() {
     }
     for &(call, meaning) in RELATIONS {
         assert_means(&reified(call), |numbers, truths| meaning(numbers, truths) == truths[2]);
+        let implied = reified(call).replace("_reif", "_imp");
+        assert_means(&implied, |numbers, truths| meaning(numbers, truths) || !truths[2]);
     }
 }
 
@@ -182,7 +188,7 @@ fn random_models_agree_with_gecode() {
 
 #[test]
 fn any_spelling_of_a_file_gives_the_same() {
-    let text = "% a title; with a semicolon\r\npredicate own(var int: a);\r\n\r\nint : limit = 0xA ; float: unused = 1.5;\n\
+    let text = "% a title; with a semicolon\r\npredicate own(var opt int: a) :: pure;\r\n\r\nint : limit = 0xA ; float: unused = 1.5;\n\
         array[1 .. 2]of int:weights=[ 1 , 0o2 ];var 1..9:true_x::output_var :: mzn_path(\"a; \\\" % b\");\n\
         var bool: falsehood; var 0..20: é_free = 3;\n\
         array [1..2] of var bool: flags :: output_array([0..0, 1..2]) = [falsehood, true];\n\
@@ -222,7 +228,83 @@ fn solutions_that_differ_only_in_introduced_variables_are_listed_once() {
     assert_eq!(printed(text), ["x = 1;\n", "x = 2;\n"]);
     assert_eq!(printed(&text.replace(":: var_is_introduced", "")).len(), 6);
     assert_eq!(printed(&text.replace("1..3", "1..1000000000000")).len(), 2);
-    assert_eq!(Search::new().count(&read(text)).answer().unwrap(), 6);
+    assert_eq!(Search::new().count(&read(text)).answer().unwrap(), 2);
+
+    let guarded = "var 1..9: x :: output_var; var bool: b :: var_is_introduced :: is_defined_var;
+        constraint int_le_imp(5, x, b); solve satisfy;";
+    assert_eq!(printed(guarded).len(), 9);
+    assert_eq!(Search::new().count(&read(guarded)).answer().unwrap(), 9);
+}
+
+/// Some of the six variables are hidden helpers, and the search is told to start with any of them.
+#[test]
+fn a_count_is_of_the_solutions_that_are_listed() {
+    let calls = [RELATIONS, OTHERS].concat();
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let declared = declarations(&mut rng).0;
+        let is_hidden = [(); 6].map(|()| rng.bool());
+        let mut rest = String::new();
+        for _ in 0..rng.usize(..4) {
+            rest += &format!("constraint {};", calls[rng.usize(..calls.len())].0);
+        }
+        rest += "solve :: int_search([z, x], input_order, indomain_max, complete) satisfy;";
+
+        let shown = |solution: &String| {
+            let lines = solution.lines().zip(is_hidden).filter(|(_, is_hidden)| !is_hidden);
+            lines.map(|(line, _)| line).collect::<String>()
+        };
+        let expected = BTreeSet::from_iter(printed(&format!("{declared}{rest}")).iter().map(shown)).len();
+        let hide = |(line, is_hidden): (&str, bool)| {
+            if is_hidden { line.replace("output_var", "var_is_introduced") } else { line.to_owned() }
+        };
+        let text = declared.lines().zip(is_hidden).map(hide).collect::<String>() + &rest;
+        assert_eq!(printed(&text).len(), expected, "{text}");
+        let order = [Order::Mrv, Order::Static, Order::DomWdeg][seed as usize % 3];
+        let search = Search::new().threads(1 + seed as usize % 2).order(order);
+        assert_eq!(search.count(&read(&text)).answer().unwrap(), expected as u64, "{text}");
+    }
+}
+
+/// So many hidden pigeons must fit into `holes`, and nothing but a search shows whether they do.
+fn hidden_pigeons(pigeons: usize, most_holes: usize) -> FlatZinc {
+    let mut text = format!("var 1..{most_holes}: holes :: output_var;");
+    for one in 0..pigeons {
+        text += &format!("var 1..{most_holes}: p{one} :: var_is_introduced;");
+        text += &format!("constraint int_le(p{one}, holes);");
+        (0..one).for_each(|other| text += &format!("constraint int_ne(p{one}, p{other});"));
+    }
+    read(&(text + "solve satisfy;"))
+}
+
+#[test]
+fn a_long_search_for_helpers_counts_once_and_can_be_stopped() {
+    let model = hidden_pigeons(9, 12);
+    assert_eq!(Search::new().threads(2).count(&model).answer().unwrap(), 4);
+    let shard = |index| {
+        let job = Job::new().shard(Shard::new(index, 3).unwrap());
+        job.count(&model, &Search::new()).unwrap().answer().unwrap().subtotal
+    };
+    assert_eq!((0..3).map(shard).sum::<Count>(), 4);
+    assert_eq!(Search::new().node_limit(100).count(&hidden_pigeons(20, 19)).stop(), Some(Stop::NodeLimit));
+}
+
+#[test]
+fn arrays_of_version_1_declare_their_items() {
+    let text = "int: last = 2; 1..9: gap = 1; array [1..2] of int: weights = [1, -1];
+        array [1..2] of var {1, 2, 4}: p :: output_array([1..2]); var int: q :: output_var = p[last];
+        array [1..0] of var set of int: none :: output_array([1..0]) = [];
+        constraint int_lin_eq([weights[2], 1], [p[1], p[2]], gap); solve satisfy;";
+    assert_eq!(printed(text), ["p = array1d(1..2, [1, 2]);\nq = 2;\nnone = array1d(1..0, []);\n"]);
+}
+
+#[test]
+fn annotations_may_nest_and_hold_anything() {
+    let text = r#"var 1..3: x :: output_var :: "a name" :: hint([a(1.5e3, "b"), {1, 2}, [[]], 1..2]);
+        solve :: seq_search([int_search([x], first_fail, indomain_max, lds(3)), wait(until(x))]) satisfy;"#;
+    assert_eq!(printed(text), ["x = 3;\n", "x = 2;\n", "x = 1;\n"]);
+    let warnings = FlatZinc::read(Input::from_bytes("test", text)).unwrap().1;
+    assert_eq!(Vec::from_iter(warnings.iter().map(|warning| warning.line())), [Some(2); 2]);
 }
 
 #[test]
@@ -258,6 +340,17 @@ fn bad_files_are_refused_with_the_line_and_the_cause() {
         ("constraint int_lin_le([1, 2], [x], 3);", "number 2 and 1"),
         ("constraint int_times(x, 9223372036854775807, x);", "too large"),
         ("constraint x < 3;", "is not FlatZinc"),
+        ("var 1..2: y var 1..2: z;", "at `var 1..2: z;`, where `;` belongs"),
+        ("var 1..2: y :: name(\"open);\nsolve satisfy;", "at the end of the line"),
+        ("int: n = true;", "its type does not allow"),
+        ("1..3: n = 4;", "its type does not allow"),
+        ("int: n;", "has no value"),
+        ("array [0..1] of int: a = [1, 2];", "such as `1..8`"),
+        ("array [1..1] of int: a = [1]; constraint int_le(x, a[2]);", "`a` has no item 2"),
+        ("array [1..99999999999] of var bool: a;", "10000000 variables"),
+        ("array [1..1] of var set of int: a;", "`a` is a set variable"),
+        ("constraint int_le(x, 1000000000000000000000000000000000000000);", "a smaller number"),
+        ("constraint backtrail_table([], [1]);", "do not make rows"),
         ("var 1..2: x;", "declared twice"),
         ("array [1..2] of var int: a = [x];", "declared with 2 items but has 1"),
         ("array [1..1] of var int: a :: output_array([1..2]) = [x];", "does not fit"),

@@ -52,6 +52,9 @@ impl Args {
         let MergeReport { total, object, exit } = match folder {
             Ok(folder) => {
                 let mut verdict = self.with_symmetries(&folder, verdict_on(&folder, self.quiet))?;
+                if let Some(caveat) = folder.counts.iter().find_map(stored::caveat) {
+                    verdict.object["caveat"] = caveat.into();
+                }
                 if !folder.passed_over.is_empty() {
                     verdict.object["passed_over"] =
                         folder.passed_over.iter().map(|file| file.to_string_lossy()).collect();

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use backtrail_engine::TREE_PLAN;
 use backtrail_jobs::{Gathering, Merged, PLACEHOLDER, Shard};
 use backtrail_queens::Method;
 
@@ -34,13 +35,15 @@ pub fn advice(count: &Gathering, merged: &Merged) -> String {
             _ => "to go on, run the same command again".to_owned(),
         };
     }
+    // No flag names this plan, but a shard that begins now follows that of a file which it reuses.
+    let example = merged.files.first().filter(|_| stored::caveat(count).is_some()).map(|(file, _)| file);
     let reuse = reuse_flags(merged, |(file, shard)| {
-        shard.count() == shards && naming.number_in(file) == Some(shard.index())
+        shard.count() == shards && naming.number_in(file) == Some(shard.index()) && Some(file) != example
     });
     let method =
         Method::of_plan(&merged.plan).map_or(String::new(), |method| format!("--method {} ", method.name()));
     // A shard that begins now might choose a cache, and its units would not fit the others'.
-    let cache = if merged.plan == "tree-1" { "--cache off " } else { "" };
+    let cache = if merged.plan == TREE_PLAN { "--cache off " } else { "" };
     // A damaged record only costs the advice some words. No flag could follow a `--`.
     let words = stored::question(count).ok().flatten().filter(|words| !words.iter().any(|word| word == "--"));
     let (question, remark) = match words {

@@ -57,6 +57,11 @@ impl Args {
 
         let mut page = sections::opening(finished[0], &total)?;
         sections::result(&mut page, &total, symmetries);
+        folder
+            .counts
+            .iter()
+            .filter_map(stored::caveat)
+            .for_each(|caveat| page.paragraph(format!("Note that {caveat}.")));
         sections::plans(&mut page, &merged);
         for (count, merged) in folder.counts.iter().zip(&merged) {
             sections::cost(&mut page, count, merged.finished_units)?;

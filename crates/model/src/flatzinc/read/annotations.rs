@@ -2,8 +2,8 @@
 
 use backtrail_engine::Sense;
 use backtrail_io::text::escape::excerpt;
-use flatzinc::{AnnExpr, Annotation, Expr, Goal, OptimizationType, SolveItem};
 
+use super::syntax::{Annotations, FznExpr};
 use super::{Complaint, FznReader};
 use crate::{Pick, Split};
 
@@ -34,33 +34,30 @@ const SPLITS: &[(&str, Split)] = &[
 ];
 
 impl FznReader {
-    pub(super) fn solve(&mut self, SolveItem { goal, annotations }: SolveItem) -> Result<(), Complaint> {
-        annotations.iter().try_for_each(|annotation| self.follow(annotation))?;
+    pub(super) fn solve(
+        &mut self,
+        objective: Option<(Sense, FznExpr<'_>)>,
+        annotations: &Annotations<'_>,
+    ) -> Result<(), Complaint> {
+        annotations.0.iter().try_for_each(|annotation| self.follow(annotation))?;
         self.has_solve_item = true;
-        let (way, objective) = match goal {
-            Goal::Satisfy => return Ok(()),
-            Goal::OptimizeBool(way, objective) => (way, self.scope.bool_value(&objective)?),
-            Goal::OptimizeInt(way, objective) => (way, self.scope.int_value(&objective)?),
-            Goal::OptimizeFloat(..) | Goal::OptimizeSet(..) => {
-                return Err("the objective is a float or a set, which is not supported; make it an integer"
-                    .to_owned());
-            }
-        };
-        let objective = self.scope.var(&objective)?;
-        self.scope.model.objective(objective);
-        self.sense = Some(if way == OptimizationType::Minimize { Sense::Minimise } else { Sense::Maximise });
+        if let Some((sense, objective)) = objective {
+            let objective = self.scope.var(&self.scope.value(&objective)?)?;
+            self.scope.model.objective(objective);
+            self.sense = Some(sense);
+        }
         Ok(())
     }
 
-    fn follow(&mut self, annotation: &Annotation) -> Result<(), Complaint> {
-        match (annotation.id.as_str(), &annotation.expressions[..]) {
-            ("seq_search", [AnnExpr::Annotations(phases)]) => {
+    fn follow(&mut self, annotation: &FznExpr<'_>) -> Result<(), Complaint> {
+        match annotation.as_call() {
+            ("seq_search", [FznExpr::Array(phases)]) => {
                 phases.iter().try_for_each(|phase| self.follow(phase))?
             }
-            ("seq_search", [AnnExpr::Expr(Expr::ArrayOfBool(phases))]) if phases.is_empty() => {}
-            ("int_search" | "bool_search", [AnnExpr::Expr(vars), pick, split, ..]) => {
+            ("int_search" | "bool_search", [vars, pick, split, exploration @ ..]) => {
                 let vars = self.scope.vars(&self.scope.value(vars)?)?;
                 let (pick, split) = (self.choice(pick, PICKS), self.choice(split, SPLITS));
+                exploration.iter().for_each(|named| self.choice(named, &[("complete", ())]));
                 self.scope.model.branch(vars, pick, split);
             }
             (name, _) => self.warnings.push(format!("the search annotation {} is ignored", excerpt(name))),
@@ -69,8 +66,8 @@ impl FznReader {
     }
 
     /// The one of the `known` that is named, or else the first.
-    fn choice<T: Copy>(&mut self, named: &AnnExpr, known: &[(&str, T)]) -> T {
-        let name = if let AnnExpr::Expr(Expr::VarParIdentifier(name)) = named { name } else { "" };
+    fn choice<T: Copy>(&mut self, named: &FznExpr<'_>, known: &[(&str, T)]) -> T {
+        let (name, _) = named.as_call();
         let found = known.iter().find(|(own, _)| *own == name).unwrap_or_else(|| {
             self.warnings.push(format!(
                 "{} is not supported in a search annotation, so `{}` is used",

@@ -1,22 +1,24 @@
 //! FlatZinc's constraints on integers and Booleans.
 
 use backtrail_io::text::escape::excerpt;
-use flatzinc::ConstraintItem;
 
 use super::scope::{FznValue, Scope};
+use super::syntax::{Annotations, FznExpr};
 use super::{Complaint, globals};
 use crate::Flag;
 use crate::constraints::{
     Arithmetic, Clause, Element, Extremum, Linear, Member, Operation, Parity, Relation, Strength,
 };
 
-pub(super) fn post(scope: &mut Scope, item: &ConstraintItem) -> Result<(), Complaint> {
-    let name = item.id.as_str();
+pub(super) fn post(
+    scope: &mut Scope,
+    name: &str,
+    arguments: &[FznExpr<'_>],
+    annotations: &Annotations<'_>,
+) -> Result<(), Complaint> {
     let in_context = |fault: Complaint| format!("in {}, {fault}", excerpt(name));
-    let arguments: Vec<FznValue> =
-        item.exprs.iter().map(|expr| scope.value(expr)).collect::<Result<_, _>>().map_err(in_context)?;
-    let wants_domains =
-        item.annos.iter().any(|annotation| matches!(annotation.id.as_str(), "domain" | "domain_propagation"));
+    let arguments = scope.values(arguments).map_err(in_context)?;
+    let wants_domains = annotations.has("domain") || annotations.has("domain_propagation");
     let mut call = Call { scope, strength: if wants_domains { Strength::Domain } else { Strength::Usual } };
     if call.post(name, &arguments).map_err(in_context)? {
         return Ok(());
@@ -48,6 +50,12 @@ impl Call<'_> {
         if let Some((name, (truth, arguments))) = reified.zip(arguments.split_last()) {
             let truth = self.scope.flag(truth)?;
             return Ok(self.comparison(name, arguments, truth)? || self.logic(name, arguments, truth)?);
+        }
+        if let Some((name, (guard, arguments))) = name.strip_suffix("_imp").zip(arguments.split_last()) {
+            let (guard, holds) = (self.scope.flag(guard)?, self.scope.model.auxiliary_flag());
+            let truth = self.scope.model.constant_flag(true);
+            self.scope.model.add(Clause { any_of: vec![!guard, holds], truth });
+            return Ok(self.comparison(name, arguments, holds)? || self.logic(name, arguments, holds)?);
         }
         let truth = self.scope.model.constant_flag(true);
         Ok(self.comparison(name, arguments, truth)?

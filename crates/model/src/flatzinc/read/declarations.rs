@@ -1,18 +1,16 @@
 //! Parameters and variables.
 
-use std::rc::Rc;
-
 use backtrail_io::text::escape::excerpt;
-use flatzinc::{
-    AnnExpr, Annotation, ArrayOfBoolExpr, ArrayOfIntExpr, IndexSet, ParDeclItem, SetLiteral, VarDeclItem,
-};
 
 use super::scope::{FznValue, Set, range, too_large};
-use super::statements::as_written;
-use super::{Complaint, FznReader};
+use super::syntax::{Annotations, Declaration, FznExpr, FznType};
+use super::{CORRECT_OR_FLATTEN, Complaint, FznReader};
 use crate::constraints::Member;
 use crate::flatzinc::output::Output;
 use crate::{LIMIT, Var};
+
+/// An array that does not list its items makes variables out of a few bytes, so a file may have only so many of those.
+const MOST_UNLISTED: usize = 10_000_000;
 
 /// The values that a declaration allows.
 enum Type {
@@ -20,11 +18,11 @@ enum Type {
     /// An end beyond the limit is as good as none.
     Between(Option<i64>, Option<i64>),
     Among(Set),
+    Float,
+    Set,
 }
 
 impl Type {
-    const ANY_INTEGER: Self = Self::Between(None, None);
-
     fn between(lo: i128, hi: i128) -> Result<Self, Complaint> {
         let limit = i128::from(LIMIT);
         if lo > limit || hi < -limit {
@@ -32,165 +30,132 @@ impl Type {
         }
         Ok(Self::Between((lo >= -limit).then_some(lo as i64), (hi <= limit).then_some(hi as i64)))
     }
-}
 
-fn set_of(members: &[i128]) -> Result<Set, Complaint> {
-    members.iter().map(|&member| range(member, member)).collect()
-}
-
-fn set_value(set: &SetLiteral) -> Result<FznValue, Complaint> {
-    match set {
-        &SetLiteral::IntRange(lo, hi) => Ok(FznValue::Set(Rc::new(vec![range(lo, hi)?]))),
-        SetLiteral::SetInts(members) => Ok(FznValue::Set(Rc::new(set_of(members)?))),
-        SetLiteral::BoundedFloat(..) | SetLiteral::SetFloats(_) => Ok(FznValue::Float),
+    /// Whether a parameter of this type may have the value.
+    fn allows(&self, value: &FznValue) -> bool {
+        match (self, value) {
+            (Self::Between(lo, hi), FznValue::Int(number)) => {
+                (lo.unwrap_or(i64::MIN)..=hi.unwrap_or(i64::MAX)).contains(number)
+            }
+            (Self::Among(set), FznValue::Int(number)) => set.iter().any(|range| range.contains(number)),
+            (Self::Bool, FznValue::Bool(_))
+            | (Self::Float, FznValue::Float | FznValue::Int(_))
+            | (Self::Set, FznValue::Set(_) | FznValue::Float) => true,
+            _ => false,
+        }
     }
 }
 
-fn sized(array: FznValue, IndexSet(length): IndexSet) -> Result<FznValue, Complaint> {
-    let items = array.items()?.len();
-    if items as i128 == length {
-        Ok(array)
-    } else {
-        Err(format!("the array is declared with {length} items but has {items}; correct one of the two"))
+fn length_of(indices: &[FznExpr<'_>]) -> Result<usize, Complaint> {
+    if let [indices] = indices
+        && let Some((1, last)) = indices.as_range()
+    {
+        return Ok(last.max(0).try_into().unwrap_or(usize::MAX));
     }
+    Err(format!("an array needs one range of plain numbers from 1, such as `1..8`; {CORRECT_OR_FLATTEN}"))
 }
 
 impl FznReader {
-    pub(super) fn define_parameter(&mut self, item: ParDeclItem) -> Result<(), Complaint> {
-        let (name, value) = match item {
-            ParDeclItem::Bool { id, bool } => (id, FznValue::Bool(bool)),
-            ParDeclItem::Int { id, int } => (id, FznValue::number(int)?),
-            ParDeclItem::SetOfInt { id, set_literal } => (id, set_value(&set_literal)?),
-            ParDeclItem::ArrayOfBool { ix, id, v } => {
-                (id, sized(FznValue::array(&v, |&truth| Ok(FznValue::Bool(truth)))?, ix)?)
-            }
-            ParDeclItem::ArrayOfInt { ix, id, v } => {
-                (id, sized(FznValue::array(&v, |&number| FznValue::number(number))?, ix)?)
-            }
-            ParDeclItem::ArrayOfSet { ix, id, v } => (id, sized(FznValue::array(&v, set_value)?, ix)?),
-            ParDeclItem::Float { id, .. } | ParDeclItem::ArrayOfFloat { id, .. } => (id, FznValue::Float),
-        };
-        self.scope.bind(name, value)
-    }
-
-    pub(super) fn declare(&mut self, item: VarDeclItem) -> Result<(), Complaint> {
-        use VarDeclItem::*;
-        let scope = &self.scope;
-        let int = |expr: Option<_>| expr.map(|expr| scope.int_value(&expr)).transpose();
-        let unlisted = || "the array has no items; list them after a `=`".to_owned();
-        let ints = |expr: Option<ArrayOfIntExpr>, indices| match expr.ok_or_else(unlisted)? {
-            ArrayOfIntExpr::Array(items) => {
-                sized(FznValue::array(&items, |item| scope.int_value(item))?, indices)
-            }
-            ArrayOfIntExpr::VarParIdentifier(name) => sized(scope.named(&name)?, indices),
-        };
-        let bools = |expr: Option<ArrayOfBoolExpr>, indices| match expr.ok_or_else(unlisted)? {
-            ArrayOfBoolExpr::Array(items) => {
-                sized(FznValue::array(&items, |item| scope.bool_value(item))?, indices)
-            }
-            ArrayOfBoolExpr::VarParIdentifier(name) => sized(scope.named(&name)?, indices),
-        };
-        match item {
-            Bool { id, expr, annos } => {
-                self.single(id, &Type::Bool, expr.map(|expr| scope.bool_value(&expr)).transpose()?, &annos)
-            }
-            Int { id, expr, annos } => self.single(id, &Type::ANY_INTEGER, int(expr)?, &annos),
-            IntInRange { id, lb, ub, expr, annos } => {
-                self.single(id, &Type::between(lb, ub)?, int(expr)?, &annos)
-            }
-            IntInSet { id, set, expr, annos } => {
-                self.single(id, &Type::Among(set_of(&set)?), int(expr)?, &annos)
-            }
-            ArrayOfBool { ix, id, annos, array_expr } => {
-                self.array(id, &Type::Bool, bools(array_expr, ix)?, &annos)
-            }
-            ArrayOfInt { ix, id, annos, array_expr } => {
-                self.array(id, &Type::ANY_INTEGER, ints(array_expr, ix)?, &annos)
-            }
-            ArrayOfIntInRange { lb, ub, ix, id, annos, array_expr } => {
-                self.array(id, &Type::between(lb, ub)?, ints(array_expr, ix)?, &annos)
-            }
-            ArrayOfIntInSet { set, ix, id, annos, array_expr } => {
-                self.array(id, &Type::Among(set_of(&set)?), ints(array_expr, ix)?, &annos)
-            }
-            Float { id, .. }
-            | BoundedFloat { id, .. }
-            | ArrayOfFloat { id, .. }
-            | ArrayOfBoundedFloat { id, .. } => Err(format!(
-                "{} is of type float, which is not supported; scale it to an integer, and divide with `div`, not `/`",
-                excerpt(as_written(&id))
-            )),
-            SetOfInt { id, .. }
-            | SubSetOfIntSet { id, .. }
-            | SubSetOfIntRange { id, .. }
-            | ArrayOfSet { id, .. }
-            | ArrayOfSubSetOfIntRange { id, .. }
-            | ArrayOfSubSetOfIntSet { id, .. } => Err(format!(
-                "{} is a set variable, which is not supported; flatten with \
-                 `minizinc --solver backtrail`, which turns sets into Booleans",
-                excerpt(as_written(&id))
-            )),
+    pub(super) fn declare(&mut self, declaration: Declaration<'_>) -> Result<(), Complaint> {
+        let Declaration { kind: written, name, annotations, value } = declaration;
+        let (kind, length) =
+            (self.type_of(&written)?, written.indices.as_deref().map(length_of).transpose()?);
+        if written.is_var && length != Some(0) {
+            refuse_unsupported(name, &kind)?;
         }
-    }
-
-    fn single(
-        &mut self,
-        name: String,
-        kind: &Type,
-        value: Option<FznValue>,
-        annotations: &[Annotation],
-    ) -> Result<(), Complaint> {
-        let has = |wanted: &str| annotations.iter().any(|annotation| annotation.id == wanted);
-        let value = value.unwrap_or_else(|| {
-            let var = self.scope.model.new_var(None, has("var_is_introduced") || has("is_defined_var"));
-            self.scope.model.name(var, as_written(&name));
-            self.originals.extend((!has("var_is_introduced")).then_some(var));
-            self.has_loose_auxiliaries |= has("var_is_introduced") && !has("is_defined_var");
-            if matches!(kind, Type::Bool) { FznValue::BoolVar(var) } else { FznValue::IntVar(var) }
-        });
-        let var = self.restrict(&value, kind)?;
-        if has("output_var") {
-            let (name, is_bool) = (as_written(&name).to_owned(), matches!(kind, Type::Bool));
-            self.outputs.push(Output { name, vars: vec![var], is_bool, dimensions: Vec::new() });
+        let value = match (value, length) {
+            (Some(value), _) => self.scope.value(&value)?,
+            _ if !written.is_var => return Err(format!("the parameter has no value; {CORRECT_OR_FLATTEN}")),
+            (None, None) => self.new_var(name.to_owned(), &kind, &annotations),
+            (None, Some(length)) => self.new_array(name, length, &kind, &annotations)?,
+        };
+        let items = if length.is_some() { value.items()? } else { std::slice::from_ref(&value) };
+        if let Some(length) = length.filter(|&length| length != items.len()) {
+            let cause = format!("the array is declared with {length} items but has {}", items.len());
+            return Err(format!("{cause}; correct one of the two"));
+        }
+        if !written.is_var && !items.iter().all(|item| kind.allows(item)) {
+            return Err(format!(
+                "{} has a value that its type does not allow; correct one of the two",
+                excerpt(name)
+            ));
+        }
+        let output = annotations.get(if length.is_some() { "output_array" } else { "output_var" });
+        if written.is_var || output.is_some() {
+            let vars: Vec<Var> =
+                items.iter().map(|item| self.restrict(item, &kind)).collect::<Result<_, _>>()?;
+            if let Some(arguments) = output {
+                let dimensions =
+                    length.map_or(Ok(Vec::new()), |length| self.dimensions(arguments, length))?;
+                let is_bool = matches!(kind, Type::Bool);
+                self.outputs.push(Output { name: name.to_owned(), vars, is_bool, dimensions });
+            }
         }
         self.scope.bind(name, value)
     }
 
-    fn array(
-        &mut self,
-        name: String,
-        kind: &Type,
-        array: FznValue,
-        annotations: &[Annotation],
-    ) -> Result<(), Complaint> {
-        let vars: Vec<Var> =
-            array.items()?.iter().map(|item| self.restrict(item, kind)).collect::<Result<_, _>>()?;
-        if let Some(annotation) = annotations.iter().find(|annotation| annotation.id == "output_array") {
-            let remedy = "give it a list of ranges with as many indices as there are items";
-            let misfit = || format!("`output_array` does not fit the array; {remedy}");
-            let dimensions = self.dimensions(annotation).ok_or_else(misfit)?;
-            let lengths = dimensions.iter().map(|indices| (indices.end() - indices.start() + 1).max(0));
-            if dimensions.is_empty() || lengths.fold(1, i64::saturating_mul) != vars.len() as i64 {
-                return Err(misfit());
-            }
-            self.outputs.push(Output {
-                name: as_written(&name).to_owned(),
-                vars,
-                is_bool: matches!(kind, Type::Bool),
-                dimensions,
-            });
+    fn type_of(&self, written: &FznType<'_>) -> Result<Type, Complaint> {
+        match (&written.domain, written.domain.as_range()) {
+            _ if written.is_set => Ok(Type::Set),
+            (FznExpr::Name("bool"), _) => Ok(Type::Bool),
+            (FznExpr::Name("int"), _) => Ok(Type::Between(None, None)),
+            (FznExpr::Name("float"), _) => Ok(Type::Float),
+            (_, Some((lo, hi))) => Type::between(lo, hi),
+            (domain, None) => match self.scope.value(domain)? {
+                FznValue::Float => Ok(Type::Float),
+                set => Ok(Type::Among(set.set()?.clone())),
+            },
         }
-        self.scope.bind(name, array)
     }
 
-    fn dimensions(&self, output_array: &Annotation) -> Option<Set> {
-        let [AnnExpr::Expr(sets)] = &output_array.expressions[..] else { return None };
+    fn new_var(&mut self, name: String, kind: &Type, annotations: &Annotations<'_>) -> FznValue {
+        let (is_introduced, is_defined) =
+            (annotations.has("var_is_introduced"), annotations.has("is_defined_var"));
+        let var = self.scope.model.new_var(None, is_introduced || is_defined);
+        self.scope.model.name(var, name);
+        self.originals.extend((!is_introduced).then_some(var));
+        self.has_loose_auxiliaries |= is_introduced && !is_defined;
+        if matches!(kind, Type::Bool) { FznValue::BoolVar(var) } else { FznValue::IntVar(var) }
+    }
+
+    /// In FlatZinc 1, an array without a value declares its items.
+    fn new_array(
+        &mut self,
+        name: &str,
+        length: usize,
+        kind: &Type,
+        annotations: &Annotations<'_>,
+    ) -> Result<FznValue, Complaint> {
+        // Each item gets its own copy of a list of values and of the name, and reads the annotations.
+        let values = if let Type::Among(set) = kind { set.len() } else { 0 };
+        let weight = 1 + values + (name.len() + annotations.0.len()) / 64;
+        self.unlisted = self.unlisted.saturating_add(length.saturating_mul(weight));
+        if self.unlisted > MOST_UNLISTED {
+            return Err(format!(
+                "arrays without a value may declare {MOST_UNLISTED} variables and listed values in all; make them smaller"
+            ));
+        }
+        let items = (1..=length).map(|index| self.new_var(format!("{name}[{index}]"), kind, annotations));
+        Ok(FznValue::Array(items.collect()))
+    }
+
+    /// The indices of each dimension, from the `arguments` of `output_array`.
+    fn dimensions(&self, arguments: &[FznExpr<'_>], length: usize) -> Result<Set, Complaint> {
         let indices = |set: &FznValue| match &set.set().ok()?[..] {
             [] => range(1, 0).ok(),
             [indices] => Some(indices.clone()),
             _ => None,
         };
-        self.scope.value(sets).ok()?.items().ok()?.iter().map(indices).collect()
+        let fitting = || {
+            let [sets] = arguments else { return None };
+            let dimensions: Set =
+                self.scope.value(sets).ok()?.items().ok()?.iter().map(indices).collect::<Option<_>>()?;
+            let lengths = dimensions.iter().map(|indices| (indices.end() - indices.start() + 1).max(0));
+            (!dimensions.is_empty() && lengths.fold(1, i64::saturating_mul) == length as i64)
+                .then_some(dimensions)
+        };
+        let remedy = "give it a list of ranges with as many indices as there are items";
+        fitting().ok_or_else(|| format!("`output_array` does not fit the array; {remedy}"))
     }
 
     /// Keeps a value to a type, and returns it as a variable.
@@ -205,7 +170,19 @@ impl FznReader {
                 let truth = model.constant_flag(true);
                 model.add(Member::new(var, set.clone(), truth));
             }
+            Type::Float | Type::Set => {}
         }
         Ok(var)
     }
+}
+
+fn refuse_unsupported(variable: &str, kind: &Type) -> Result<(), Complaint> {
+    let (what, remedy) = match kind {
+        Type::Float => ("of type float", "scale it to an integer, and divide with `div`, not `/`"),
+        Type::Set => {
+            ("a set variable", "flatten with `minizinc --solver backtrail`, which turns sets into Booleans")
+        }
+        _ => return Ok(()),
+    };
+    Err(format!("{} is {what}, which is not supported; {remedy}", excerpt(variable)))
 }

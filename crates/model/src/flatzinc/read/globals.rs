@@ -1,11 +1,11 @@
-//! The global constraints that our MiniZinc library passes on whole.
+//! The global constraints that our MiniZinc library, or another solver's, passes on whole.
 
 use super::Complaint;
 use super::scope::{FznValue, Scope, within_limit};
-use crate::Var;
 use crate::constraints::{
     AllDifferent, AllowedRows, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength,
 };
+use crate::{Expr, Var};
 
 /// Returns whether it knows the constraint.
 pub(super) fn post(
@@ -22,6 +22,11 @@ pub(super) fn post(
         ("backtrail_table", [items, cells]) => {
             let table = table(scope.vars(items)?, &cells.ints()?)?;
             scope.model.add(table);
+        }
+        ("fzn_count_eq" | "count", [items, value, count]) => {
+            let (items, value, count) = (scope.vars(items)?, scope.var(value)?, scope.var(count)?);
+            let matches = items.into_iter().map(|item| item.eq(value));
+            scope.model.require(matches.sum::<Expr>().eq(count));
         }
         ("backtrail_regular", [word, symbols, next, start, ends]) => {
             let regular = regular(scope.vars(word)?, symbols.int()?, &next.ints()?, start.int()?, ends)?;
@@ -70,11 +75,16 @@ fn one_for_each(starts: &[Var], vars: Vec<Var>) -> Result<Vec<Var>, Complaint> {
 }
 
 fn table(vars: Vec<Var>, cells: &[i64]) -> Result<AllowedRows, Complaint> {
-    if vars.is_empty() || !cells.len().is_multiple_of(vars.len()) {
+    if !cells.len().is_multiple_of(vars.len()) {
         let (values, columns) = (cells.len(), vars.len());
         return Err(format!("{values} values do not make rows for {columns} variables; give whole rows"));
     }
-    let rows = cells.chunks(vars.len()).map(<[i64]>::to_vec).collect();
+    // With no variables the rows cannot be counted, and MiniZinc takes there to be one.
+    let rows = if vars.is_empty() {
+        vec![Vec::new()]
+    } else {
+        cells.chunks(vars.len()).map(<[i64]>::to_vec).collect()
+    };
     Ok(AllowedRows::new(vars, rows))
 }
 

@@ -4,27 +4,28 @@ mod annotations;
 mod builtins;
 mod declarations;
 mod globals;
+mod grammar;
 mod scope;
-mod statements;
+mod syntax;
+
+use std::sync::OnceLock;
 
 use backtrail_engine::Sense;
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{Input, InputError, Scan};
-use flatzinc::constraints::constraint_item;
-use flatzinc::parameters::declarations::par_decl_item;
-use flatzinc::solve_items::solve_item;
-use flatzinc::variables::declarations::var_decl_item;
-use winnow::error::ContextError;
-use winnow::{ModalResult, Parser};
+use winnow::error::ErrMode;
 
 use self::scope::Scope;
-use self::statements::Statements;
+use self::syntax::Statement;
 use super::FlatZinc;
 use super::output::Output;
 use crate::Var;
 
 /// The cause of an error and its remedy. The statement's line is added to it.
 type Complaint = String;
+
+const CORRECT_OR_FLATTEN: &str =
+    "correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`";
 
 #[derive(Default)]
 struct FznReader {
@@ -34,6 +35,8 @@ struct FznReader {
     originals: Vec<Var>,
     /// Whether it introduced one that is not said to be defined by others.
     has_loose_auxiliaries: bool,
+    /// The variables that arrays without a value have declared.
+    unlisted: usize,
     has_solve_item: bool,
     sense: Option<Sense>,
     /// Those of the latest statement.
@@ -41,20 +44,25 @@ struct FznReader {
 }
 
 pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), InputError> {
-    let text = input.read_all()?;
-    let (name, mut reader, mut warnings) = (input.name(), FznReader::default(), Vec::new());
-    let mut statements = Statements::default();
-    for line in Scan::new(&text) {
-        let mut take = |statement: &str, line: u64| {
-            reader.statement(statement)?;
-            warnings.extend(reader.warnings.drain(..).map(|warning| InputError::new(name, line, warning)));
-            Ok(())
-        };
-        statements.feed(line, &mut take).map_err(|(line, fault)| InputError::new(name, line, fault))?;
+    let mut text = Vec::new();
+    for (_, line) in Scan::new(&input.read_all()?) {
+        text.extend(line);
+        text.push(b'\n');
     }
-    if let Some(line) = statements.unfinished() {
-        let cause = "the statement has no `;` at its end; add one, or check that the file is whole";
-        return Err(InputError::new(name, line, cause));
+    let (name, text) = (input.name(), text.trim_ascii_end());
+    let line_of = |rest: &[u8]| Scan::new(text).line_of(rest);
+    let (mut reader, mut warnings, mut rest) = (FznReader::default(), Vec::new(), text);
+    grammar::blanks(&mut rest).expect("there need not be any");
+    while !rest.is_empty() {
+        let start = rest;
+        let statement = grammar::statement(&mut rest).map_err(|fault| {
+            InputError::new(name, line_of(if rest.is_empty() { start } else { rest }), describe(fault, rest))
+        })?;
+        reader.take(statement).map_err(|complaint| InputError::new(name, line_of(start), complaint))?;
+        if !reader.warnings.is_empty() {
+            let line = line_of(start);
+            warnings.extend(reader.warnings.drain(..).map(|warning| InputError::new(name, line, warning)));
+        }
     }
     if !reader.has_solve_item {
         let cause = "there is no `solve` item; end the file with one, such as `solve satisfy;`";
@@ -64,32 +72,39 @@ pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), Inpu
         reader;
     let shown = outputs.iter().flat_map(|output| output.vars.iter().copied());
     let telling = has_loose_auxiliaries.then(|| shown.chain(originals).collect());
-    Ok((FlatZinc { compiled: model.compile_within_limit(), model, sense, outputs, telling }, warnings))
+    let (compiled, telling_first) = (model.compile_within_limit(), OnceLock::new());
+    Ok((FlatZinc { compiled, model, sense, outputs, telling, telling_first }, warnings))
 }
 
-fn parse<'a, T>(
-    mut parser: impl FnMut(&mut &'a str) -> ModalResult<T, ContextError>,
-    statement: &'a str,
-) -> Result<T, Complaint> {
-    parser.parse(statement).map_err(|error| {
-        let from_fault = statement.get(error.offset()..).filter(|rest| rest.len() > 1).unwrap_or(statement);
-        let remedy = "correct it, or if this is a MiniZinc model, run it with `minizinc --solver backtrail`";
-        format!("the statement is not FlatZinc at {}; {remedy}", excerpt(from_fault))
-    })
+/// A fault of the grammar, which was met at the start of `rest`.
+fn describe(fault: ErrMode<grammar::Fault>, rest: &[u8]) -> Complaint {
+    if rest.is_empty() {
+        return "the statement has no `;` at its end; add one, or check that the file is whole".to_owned();
+    }
+    let wanted =
+        fault.into_inner().and_then(|fault| fault.context().next().copied()).unwrap_or("something else");
+    let found = match rest.split(|&byte| byte == b'\n').next() {
+        Some([]) | None => "the end of the line".to_owned(),
+        Some(line) => excerpt(&String::from_utf8_lossy(line)),
+    };
+    format!("the statement is not FlatZinc at {found}, where {wanted} belongs; {CORRECT_OR_FLATTEN}")
 }
 
 impl FznReader {
-    fn statement(&mut self, statement: &str) -> Result<(), Complaint> {
+    fn take(&mut self, statement: Statement<'_>) -> Result<(), Complaint> {
         if self.has_solve_item {
             return Err("a statement follows the `solve` item; move that to the end of the file".to_owned());
         }
-        match statement.split(' ').next() {
-            Some("predicate") => Ok(()),
-            Some("constraint") => builtins::post(&mut self.scope, &parse(constraint_item, statement)?),
-            Some("solve") => self.solve(parse(solve_item, statement)?),
-            Some("var") => self.declare(parse(var_decl_item, statement)?),
-            _ if statement.contains(" of var ") => self.declare(parse(var_decl_item, statement)?),
-            _ => self.define_parameter(parse(par_decl_item, statement)?),
+        match statement {
+            Statement::Predicate => Ok(()),
+            Statement::Declaration(declaration) => self.declare(declaration),
+            Statement::Constraint { name, arguments, annotations } => {
+                // MiniZinc calls the guard of such a constraint defined, though it is free where the constraint holds.
+                self.has_loose_auxiliaries |= name.ends_with("_imp");
+                builtins::post(&mut self.scope, name, &arguments, &annotations)?;
+                self.scope.model.mistake.take().map_or(Ok(()), |mistake| Err(mistake.to_string()))
+            }
+            Statement::Solve { objective, annotations } => self.solve(objective, &annotations),
         }
     }
 }

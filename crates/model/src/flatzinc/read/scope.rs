@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use backtrail_io::text::escape::excerpt;
-use flatzinc::{BoolExpr, Expr, IntExpr, SetExpr, SetLiteralExpr};
 
 use super::Complaint;
-use super::statements::as_written;
+use super::syntax::FznExpr;
 use crate::{Flag, LIMIT, Model, Var};
 
 pub(super) type Set = Vec<RangeInclusive<i64>>;
@@ -46,19 +45,12 @@ pub(super) fn range(lo: impl Into<i128>, hi: impl Into<i128>) -> Result<RangeInc
 }
 
 impl FznValue {
-    pub fn number(number: i128) -> Result<Self, Complaint> {
+    fn number(number: i128) -> Result<Self, Complaint> {
         if number.unsigned_abs() <= i64::MAX as u128 {
             Ok(Self::Int(number as i64))
         } else {
             Err(too_large(number))
         }
-    }
-
-    pub fn array<T>(
-        items: &[T],
-        value: impl FnMut(&T) -> Result<Self, Complaint>,
-    ) -> Result<Self, Complaint> {
-        items.iter().map(value).collect::<Result<_, _>>().map(Self::Array)
     }
 
     fn is_not(&self, wanted: &str) -> Complaint {
@@ -93,59 +85,58 @@ impl FznValue {
 }
 
 impl Scope {
-    pub fn bind(&mut self, name: String, value: FznValue) -> Result<(), Complaint> {
-        if self.names.contains_key(&name) {
-            return Err(format!("{} is declared twice; rename one of them", excerpt(as_written(&name))));
+    pub fn bind(&mut self, name: &str, value: FznValue) -> Result<(), Complaint> {
+        match self.names.insert(name.to_owned(), value) {
+            Some(_) => Err(format!("{} is declared twice; rename one of them", excerpt(name))),
+            None => Ok(()),
         }
-        self.names.insert(name, value);
-        Ok(())
     }
 
-    pub fn named(&self, name: &str) -> Result<FznValue, Complaint> {
-        let unknown =
-            || format!("{} has not been declared; declare it before it is used", excerpt(as_written(name)));
-        self.names.get(name).cloned().ok_or_else(unknown)
+    fn named(&self, name: &str) -> Result<&FznValue, Complaint> {
+        let unknown = || format!("{} has not been declared; declare it before it is used", excerpt(name));
+        self.names.get(name).ok_or_else(unknown)
     }
 
-    pub fn value(&self, expr: &Expr) -> Result<FznValue, Complaint> {
+    pub fn value(&self, expr: &FznExpr<'_>) -> Result<FznValue, Complaint> {
         match expr {
-            Expr::VarParIdentifier(name) => self.named(name),
-            Expr::Bool(truth) => Ok(FznValue::Bool(*truth)),
-            Expr::Int(number) => FznValue::number(*number),
-            Expr::Set(set) => self.set_value(set),
-            Expr::Float(_) | Expr::ArrayOfFloat(_) => Ok(FznValue::Float),
-            Expr::ArrayOfBool(items) => FznValue::array(items, |item| self.bool_value(item)),
-            Expr::ArrayOfInt(items) => FznValue::array(items, |item| self.int_value(item)),
-            Expr::ArrayOfSet(items) => FznValue::array(items, |item| match item {
-                SetExpr::Set(set) => self.set_value(set),
-                SetExpr::VarParIdentifier(name) => self.named(name),
-            }),
-        }
-    }
-
-    pub fn bool_value(&self, expr: &BoolExpr) -> Result<FznValue, Complaint> {
-        match expr {
-            BoolExpr::Bool(truth) => Ok(FznValue::Bool(*truth)),
-            BoolExpr::VarParIdentifier(name) => self.named(name),
-        }
-    }
-
-    pub fn int_value(&self, expr: &IntExpr) -> Result<FznValue, Complaint> {
-        match expr {
-            IntExpr::Int(number) => FznValue::number(*number),
-            IntExpr::VarParIdentifier(name) => self.named(name),
-        }
-    }
-
-    fn set_value(&self, set: &SetLiteralExpr) -> Result<FznValue, Complaint> {
-        let between = |lo, hi| range(self.int_value(lo)?.int()?, self.int_value(hi)?.int()?);
-        Ok(FznValue::Set(Rc::new(match set {
-            SetLiteralExpr::IntInRange(lo, hi) => vec![between(lo, hi)?],
-            SetLiteralExpr::SetInts(members) => {
-                members.iter().map(|member| between(member, member)).collect::<Result<_, _>>()?
+            FznExpr::Bool(truth) => Ok(FznValue::Bool(*truth)),
+            FznExpr::Int(number) => FznValue::number(*number),
+            FznExpr::Float => Ok(FznValue::Float),
+            FznExpr::Name(name) => self.named(name).cloned(),
+            FznExpr::Item(name, index) => self.item(name, self.value(index)?.int()?).cloned(),
+            FznExpr::Range(ends) => self.set_of([(&ends[0], &ends[1])].into_iter()),
+            FznExpr::Set(members) => self.set_of(members.iter().map(|member| (member, member))),
+            FznExpr::Array(items) => self.values(items).map(|items| FznValue::Array(items.into())),
+            FznExpr::Text | FznExpr::Call(..) => {
+                Err("a string or a call stands where a value belongs; only annotations may have those"
+                    .to_owned())
             }
-            SetLiteralExpr::BoundedFloat(..) | SetLiteralExpr::SetFloats(_) => return Ok(FznValue::Float),
-        })))
+        }
+    }
+
+    pub fn values(&self, exprs: &[FznExpr<'_>]) -> Result<Vec<FznValue>, Complaint> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn item(&self, array: &str, index: i64) -> Result<&FznValue, Complaint> {
+        let items = self.named(array)?.items()?;
+        let missing =
+            || format!("{} has no item {index}; use an index from 1 to {}", excerpt(array), items.len());
+        usize::try_from(index - 1).ok().and_then(|place| items.get(place)).ok_or_else(missing)
+    }
+
+    fn set_of<'e>(
+        &self,
+        ranges: impl Iterator<Item = (&'e FznExpr<'e>, &'e FznExpr<'e>)>,
+    ) -> Result<FznValue, Complaint> {
+        let mut set = Set::new();
+        for (lo, hi) in ranges {
+            match (self.value(lo)?, self.value(hi)?) {
+                (FznValue::Float, _) | (_, FznValue::Float) => return Ok(FznValue::Float),
+                (lo, hi) => set.push(range(lo.int()?, hi.int()?)?),
+            }
+        }
+        Ok(FznValue::Set(Rc::new(set)))
     }
 
     /// An integer or a Boolean, as a variable.
