@@ -64,7 +64,7 @@ pub mod files {
 /// [`Condition`](model::Condition) have the operators.
 pub mod model {
     pub use backtrail_model::{
-        CompiledModel, Condition, Expr, LIMIT, Model, ModelError, Pick, Solution, Split, Var,
+        CompiledModel, Condition, Expr, LIMIT, Model, ModelError, Pick, Solution, Split, Var, lists,
     };
 }
 

@@ -4,6 +4,23 @@ from . import colouring, cover, paths, queens, sat, sudoku
 from ._campaign import Disagreement, audit, campaign
 from ._expr import Expr, Var, all_of, any_of
 from ._lab import Report, compare
+from ._lists import (
+    all_different,
+    all_different_except,
+    bin_packing,
+    circuit,
+    cumulative,
+    diffn,
+    disjunctive,
+    global_cardinality,
+    inverse,
+    lex_le,
+    lex_lt,
+    regular,
+    subcircuit,
+    table,
+    value_precede,
+)
 from ._model import Model, Optimum, Solution
 from ._native import VERSION as __version__
 from ._problem import Estimate, Interval, Problem
@@ -23,15 +40,30 @@ __all__ = [
     "Stopped",
     "Var",
     "__version__",
+    "all_different",
+    "all_different_except",
     "all_of",
     "any_of",
     "audit",
+    "bin_packing",
     "campaign",
+    "circuit",
     "colouring",
     "compare",
     "cover",
+    "cumulative",
+    "diffn",
+    "disjunctive",
+    "global_cardinality",
+    "inverse",
+    "lex_le",
+    "lex_lt",
     "paths",
     "queens",
+    "regular",
     "sat",
+    "subcircuit",
     "sudoku",
+    "table",
+    "value_precede",
 ]

@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NoReturn, TypeAlias
 
 from ._data import cells_of, scalar, whole
-from ._native import LIMIT
+from ._native import LIMIT, Model
 
 Postfix: TypeAlias = list[tuple[str, int]]
 
 # An expression that is used in several places is written out in each.
 _MOST_OPERATIONS = 10_000_000
+_ON_LISTS = "lists."
 
 
 def _quotient(dividend: int, divisor: int) -> int:
@@ -175,6 +176,19 @@ class Var(Expr):
         return str(self.name)
 
 
+class ListCondition(Expr):
+    """That the constraint with this `name` holds for some lists."""
+
+    __slots__ = ()
+
+    def __init__(self, name: str, lists: list[list[Expr]]) -> None:
+        operands = (Expr("list", *items, number=len(items)) for items in lists)
+        super().__init__(_ON_LISTS + name, *operands, number=len(lists))
+
+    def _is_condition(self) -> bool:
+        return True
+
+
 Term: TypeAlias = Expr | int
 
 
@@ -189,6 +203,12 @@ def expression(term: Term) -> Expr:
 
 def condition(term: Term) -> Expr:
     """Refuse a number where a condition belongs. It is nearly always a sign of missing brackets."""
+    if term is None:
+        raise ValueError(
+            "expected a condition, but got None. If that came from a method such as `m.all_different(xs)`, the model "
+            "now has that constraint outright, with no need for `m.add`. To make it depend on something, "
+            "make the model again, and write `bt.all_different(xs)`"
+        )
     if not isinstance(term, Expr) and isinstance(scalar(term), bool):
         return expression(term) != 0
     if not isinstance(term, Expr) or not term._is_condition():
@@ -226,18 +246,34 @@ def postfix(term: Term, owner: object) -> Postfix:
 def evaluate(operations: Postfix, values: Sequence[int]) -> int:
     """Return the value of an expression. As in the search, a comparison that divides by zero is false."""
     stack: list[int | None] = []
+    lists: list[list[int | None]] = []
     for operation, number in operations:
         if operation in ("constant", "variable"):
             stack.append(number if operation == "constant" else values[number])
         elif operation in ("negative", "abs", "power", "~"):
             operand = stack.pop()
             stack.append(None if operand is None else _apply(operation, operand, number))
+        elif operation == "list":
+            lists.append([stack.pop() for _ in range(number)][::-1])
+        elif operation.startswith(_ON_LISTS):
+            stack.append(int(_holds(operation, [lists.pop() for _ in range(number)][::-1])))
         else:
             right, left = stack.pop(), stack.pop()
             stack.append(_combine(operation, left, right))
     if stack[0] is None:
         raise ZeroDivisionError("the expression divides by zero in this solution")
     return stack[0]
+
+
+def _holds(operation: str, lists: list[list[int | None]]) -> bool:
+    operations: Postfix = []
+    for values in lists:
+        for value in values:
+            if value is None:
+                return False
+            operations.append(("constant", value))
+        operations.append(("list", len(values)))
+    return Model.holds([*operations, (operation, len(lists))])
 
 
 def _apply(operation: str, operand: int, exponent: int) -> int:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import builtins
 import copy
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any, Literal, NamedTuple, Unpack, overload
 
-from ._data import cells_of, in_order, is_collection, items_of, label, listed, records, shown, whole
+from . import _lists
+from ._data import cells_of, in_order, is_collection, items_of, listed, shown, whole
 from ._expr import Expr, Postfix, Term, Var, condition, evaluate, integer, postfix
 from ._journal import Journal
 from ._problem import Problem
@@ -85,6 +86,7 @@ class Model:
         return [postfix(term, self) for term in in_order("the items", terms)]
 
     def _post(self, name: str, *lists: Iterable[Term], same_length: builtins.int = 0) -> builtins.int | None:
+        # Going through `_lists` would make the items' variables in another order, which saved checkpoints would notice.
         items = [self._items(terms) for terms in lists]
         if len({len(terms) for terms in items[:same_length]}) > 1:
             raise ValueError(f"the lists of {name} differ in length")
@@ -134,6 +136,22 @@ class Model:
         """Say that no two items are equal."""
         self._post("all_different", cells_of("the items", items))
 
+    def all_different_except(self, items: Iterable[Term], shared: Iterable[builtins.int]) -> None:
+        """Say that no two items are equal, unless their value is one that may be `shared`."""
+        self.add(_lists.all_different_except(items, shared))
+
+    def value_precede(self, earlier: builtins.int, later: builtins.int, items: Iterable[Term]) -> None:
+        """Say that an item is `later` only if one before it is `earlier`."""
+        self.add(_lists.value_precede(earlier, later, items))
+
+    def global_cardinality(self, items: Iterable[Term], values: Iterable[builtins.int], counts: Iterable[Term]) -> None:
+        """Say that `counts[i]` of the items equal `values[i]`. An item may also have any other value."""
+        self.add(_lists.global_cardinality(items, values, counts))
+
+    def bin_packing(self, bins: Iterable[Term], weights: Iterable[builtins.int], loads: Iterable[Term]) -> None:
+        """Say that item `i` is in the bin `bins[i]`, and `loads[b]` is the weight in the bin `b`."""
+        self.add(_lists.bin_packing(bins, weights, loads))
+
     def element(self, items: Iterable[Term], index: Term) -> Var:
         """Return the item at a variable `index`, which every solution keeps from 0 to the last."""
         return self._var(self._post("element", items, [index]))
@@ -149,36 +167,26 @@ class Model:
     def table(self, items: Iterable[Term], rows: Iterable[Iterable[builtins.int]]) -> None:
         """Say that the values of the items are one of the `rows`."""
         terms = in_order("the items", items)
-        columns, fields = self._items(terms), [repr(term) if isinstance(term, Var) else "" for term in terms]
-        checked = [list(map(integer, row)) for row in records("rows", "a row", rows, fields)]
-        if any(len(row) != len(columns) for row in checked):
-            raise ValueError(f"each row must have {len(columns)} values, one for each item")
-        self._journal.call("table", columns, checked)
+        self._journal.call("table", self._items(terms), _lists.checked_rows(terms, rows))
 
     def regular(
         self,
         items: Iterable[Term],
-        moves: Mapping[tuple[Any, builtins.int], Hashable],
+        moves: _lists.Moves,
         start: Hashable,
         accepting: Iterable[Hashable],
     ) -> None:
         """Say that the items spell a word that an automaton accepts. `moves` maps a state and a symbol to the next."""
-        if not isinstance(moves, Mapping) or not all(isinstance(key, tuple) and len(key) == 2 for key in moves):
-            raise ValueError("moves must be a dict from (state, symbol) to the next state")
-        numbers: dict[Hashable, builtins.int] = {}
-
-        def number(state: Hashable) -> builtins.int:
-            return numbers.setdefault(None if state is None else label("a state", state), len(numbers))
-
-        first = number(start)
-        triples = [(number(state), integer(symbol), number(to)) for (state, symbol), to in moves.items()]
-        self._journal.call(
-            "regular", self._items(items), triples, first, [number(state) for state in listed("accepting", accepting)]
-        )
+        automaton = _lists.numbered_automaton(moves, start, accepting)
+        self._journal.call("regular", self._items(items), *automaton)
 
     def circuit(self, successors: Iterable[Term]) -> None:
         """Say that going from each node to its successor visits them all in one round."""
         self._post("circuit", successors)
+
+    def subcircuit(self, successors: Iterable[Term]) -> None:
+        """Say that the nodes which are not their own successors form one round, if there are any."""
+        self.add(_lists.subcircuit(successors))
 
     def inverse(self, f: Iterable[Term], g: Iterable[Term]) -> None:
         """Say that `f[i] == j` just when `g[j] == i`."""
@@ -193,6 +201,10 @@ class Model:
     def disjunctive(self, starts: Iterable[Term], durations: Iterable[Term]) -> None:
         """Say that no two tasks run at the same time."""
         self._post("disjunctive", starts, durations, same_length=2)
+
+    def diffn(self, xs: Iterable[Term], ys: Iterable[Term], widths: Iterable[Term], heights: Iterable[Term]) -> None:
+        """Say that no two rectangles overlap."""
+        self.add(_lists.diffn(xs, ys, widths, heights))
 
     def lex_lt(self, lesser: Iterable[Term], greater: Iterable[Term]) -> None:
         """Say that `lesser < greater`, as Python compares lists."""

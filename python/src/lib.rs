@@ -4,6 +4,7 @@ mod campaign;
 mod graph;
 mod lab;
 mod model;
+mod operand;
 mod problem;
 mod ready_made;
 mod remedies;

@@ -1,18 +1,15 @@
-//! Constraint models. Python sends each expression as a list of operations in postfix order.
+//! Constraint models.
 
 use std::sync::Arc;
 
-use backtrail::AnyInstance;
-use backtrail::model::{self, Condition, Expr, Pick, Split, Var};
+use backtrail::model::{self, Expr, Pick, Split, Var};
+use backtrail::{AnyInstance, Search};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyTuple;
 
+use crate::operand::{Operand, Postfix};
 use crate::problem::PyProblem;
 use crate::watch::{PythonLink, bad_input};
-
-/// Each operation with its number, if it has one.
-type Postfix = Vec<(PyBackedStr, i64)>;
 
 const PICKS: [(&str, Pick); 6] = [
     ("in-order", Pick::InOrder),
@@ -32,44 +29,6 @@ const SPLITS: [(&str, Split); 7] = [
     ("random", Split::Random),
 ];
 
-enum Operand {
-    Number(Expr),
-    Truth(Condition),
-}
-
-impl Operand {
-    fn number(self) -> Expr {
-        match self {
-            Self::Number(number) => number,
-            Self::Truth(truth) => truth.into(),
-        }
-    }
-
-    fn truth(self) -> Condition {
-        match self {
-            Self::Number(number) => number.ne(0),
-            Self::Truth(truth) => truth,
-        }
-    }
-
-    fn combine(self, operation: &str, right: Self) -> Option<Self> {
-        Some(match operation {
-            "+" => Self::Number(self.number() + right.number()),
-            "*" => Self::Number(self.number() * right.number()),
-            "quotient" => Self::Number(self.number() / right.number()),
-            "remainder" => Self::Number(self.number() % right.number()),
-            "==" => Self::Truth(self.number().eq(right.number())),
-            "!=" => Self::Truth(self.number().ne(right.number())),
-            "<=" => Self::Truth(self.number().le(right.number())),
-            "<" => Self::Truth(self.number().lt(right.number())),
-            "&" => Self::Truth(self.truth() & right.truth()),
-            "|" => Self::Truth(self.truth() | right.truth()),
-            "^" => Self::Truth(self.truth() ^ right.truth()),
-            _ => return None,
-        })
-    }
-}
-
 #[pyclass(name = "Model", module = "backtrail._native")]
 #[derive(Default)]
 pub struct PyModel {
@@ -82,28 +41,7 @@ pub struct PyModel {
 
 impl PyModel {
     fn operand(&self, postfix: &Postfix) -> PyResult<Operand> {
-        let mut stack = Vec::new();
-        let mut apply = |operation: &str, number: i64| {
-            let operand = match operation {
-                "constant" => Operand::Number(number.into()),
-                "variable" => Operand::Number(self.vars.get(number as usize)?.into()),
-                "negative" => Operand::Number(-Operand::number(stack.pop()?)),
-                "abs" => Operand::Number(Operand::number(stack.pop()?).abs()),
-                "power" => Operand::Number(Operand::number(stack.pop()?).pow(number.try_into().ok()?)),
-                "~" => Operand::Truth(!Operand::truth(stack.pop()?)),
-                _ => {
-                    let (right, left) = (stack.pop()?, stack.pop()?);
-                    Operand::combine(left, operation, right)?
-                }
-            };
-            stack.push(operand);
-            Some(())
-        };
-        let operand = postfix
-            .iter()
-            .try_for_each(|(operation, number)| apply(operation, *number))
-            .and_then(|()| stack.pop());
-        operand.ok_or_else(|| bad_input("the expression is malformed"))
+        Operand::of(postfix, &self.vars).ok_or_else(|| bad_input("the expression is malformed"))
     }
 
     fn numbers(&self, items: &[Postfix]) -> PyResult<Vec<Expr>> {
@@ -141,6 +79,15 @@ impl PyModel {
 
     fn require(&mut self, condition: Postfix) -> PyResult<()> {
         self.operand(&condition).map(|condition| self.model.require(condition.truth()))
+    }
+
+    /// Whether a condition on constants is true.
+    #[staticmethod]
+    fn holds(condition: Postfix) -> PyResult<bool> {
+        let mut alone = Self::default();
+        alone.require(condition)?;
+        let outcome = Search::new().threads(1).first(&alone.model.compile().map_err(bad_input)?);
+        Ok(outcome.so_far().is_some())
     }
 
     /// Adds a constraint that takes only lists of expressions, and returns the variable that it defines, if any.

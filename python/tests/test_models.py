@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+import pickle
 import random
 
 import backtrail as bt
@@ -58,20 +59,56 @@ def test_operators_mean_what_they_do_in_python(seed):
     assert (best and best.objective) == max(map(left, expected), default=None)
 
 
+# Each is given a model for its method, or the package for its condition.
+ON_LISTS = [
+    (lambda m, x: m.all_different(x), lambda x: len(set(x)) == 4),
+    (lambda m, x: m.table(x[:2], [(0, 1), (2, 2)]), lambda x: x[:2] in [(0, 1), (2, 2)]),
+    (lambda m, x: m.regular(x, {("a", 1): "b", ("b", 2): "a"}, "a", ["a"]), lambda x: x == (1, 2, 1, 2)),
+    (lambda m, x: m.circuit(x), lambda x: {0, x[0], x[x[0]], x[x[x[0]]]} == {0, 1, 2, 3} and x[x[x[x[0]]]] == 0),
+    (lambda m, x: m.inverse(x[:2], x[2:]), lambda x: x in [(0, 1, 0, 1), (1, 0, 1, 0)]),
+    (lambda m, x: m.disjunctive(x[:2], [2, 1]), lambda x: x[0] + 2 <= x[1] or x[1] < x[0]),
+    (lambda m, x: m.cumulative(x, [1] * 4, [1] * 4, 2), lambda x: max(map(x.count, x)) <= 2),
+    (lambda m, x: m.lex_lt(x[:2], x[2:]), lambda x: x[:2] < x[2:]),
+    (lambda m, x: m.lex_le(x[:2], x[2:]), lambda x: x[:2] <= x[2:]),
+    (lambda m, x: m.all_different_except(x, {0, 1}), lambda x: x.count(2) < 2 and x.count(3) < 2),
+    (lambda m, x: m.subcircuit(x[:2]), lambda x: x[:2] in [(0, 1), (1, 0)]),
+    (lambda m, x: m.diffn(x[:2], x[2:], [2, 2], [1, 1]), lambda x: abs(x[0] - x[1]) > 1 or x[2] != x[3]),
+    (lambda m, x: m.value_precede(2, 1, x), lambda x: 1 not in x or 2 in x[: x.index(1)]),
+    (
+        lambda m, x: m.global_cardinality(x[:3], [0, 2], [x[3], 1]),
+        lambda x: x[:3].count(0) == x[3] and x[:3].count(2) == 1,
+    ),
+    (
+        lambda m, x: m.bin_packing(x[:2], [1, 2], x[2:]),
+        lambda x: x in [(0, 0, 3, 0), (0, 1, 1, 2), (1, 0, 2, 1), (1, 1, 0, 3)],
+    ),
+]
+
+
+@pytest.mark.parametrize(("state", "holds"), ON_LISTS)
+def test_a_constraint_on_lists_is_also_a_condition(state, holds):
+    m = bt.Model()
+    is_true, variables = m.bool(), m.ints(4, 0, 3)
+    condition = state(bt, variables)
+    m.add(is_true == condition)
+    m, is_true, variables, condition = pickle.loads(pickle.dumps((m, is_true, variables, condition)))
+    solutions = list(m.solutions())
+    assert len(solutions) == 4**4
+    assert all(own[is_true] == own[condition] == holds(tuple(own[variables])) for own in solutions)
+
+
+def test_a_method_in_place_of_a_condition_is_explained():
+    m = bt.Model()
+    with pytest.raises(ValueError, match=r"make the model again, and write `bt\.all_different"):
+        m.bool().implies(m.all_different(m.ints(2, 1, 2)))
+
+
 @pytest.mark.parametrize(
     ("state", "holds"),
     [
-        (lambda m, x: m.all_different(x), lambda x: len(set(x)) == 4),
+        *ON_LISTS,
         (lambda m, x: m.add(m.element([3, x[0], 1], x[1]) == x[2]), lambda x: x[1] < 3 and [3, x[0], 1][x[1]] == x[2]),
         (lambda m, x: m.add(m.maximum(x) - m.minimum(x) == 1), lambda x: max(x) - min(x) == 1),
-        (lambda m, x: m.table(x[:2], [(0, 1), (2, 2)]), lambda x: x[:2] in [(0, 1), (2, 2)]),
-        (lambda m, x: m.regular(x, {("a", 1): "b", ("b", 2): "a"}, "a", ["a"]), lambda x: x == (1, 2, 1, 2)),
-        (lambda m, x: m.circuit(x), lambda x: {0, x[0], x[x[0]], x[x[x[0]]]} == {0, 1, 2, 3} and x[x[x[x[0]]]] == 0),
-        (lambda m, x: m.inverse(x[:2], x[2:]), lambda x: x in [(0, 1, 0, 1), (1, 0, 1, 0)]),
-        (lambda m, x: m.disjunctive(x[:2], [2, 1]), lambda x: x[0] + 2 <= x[1] or x[1] < x[0]),
-        (lambda m, x: m.cumulative(x, [1] * 4, [1] * 4, 2), lambda x: max(map(x.count, x)) <= 2),
-        (lambda m, x: m.lex_lt(x[:2], x[2:]), lambda x: x[:2] < x[2:]),
-        (lambda m, x: m.lex_le(x[:2], x[2:]), lambda x: x[:2] <= x[2:]),
         (lambda m, x: m.predicate(lambda a, b: a ^ b == 1, x[0], x[1] + 1), lambda x: x[0] ^ (x[1] + 1) == 1),
         (
             lambda m, x: m.add((x[0] < 1).implies(~(x[1] == 2) ^ (x[2] > 1))),

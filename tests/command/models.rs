@@ -91,6 +91,11 @@ fn the_usual_call_of_each_native_constraint_reaches_us_whole() {
     run_in(&folder, "minizinc install --dir solvers").is(0, "");
     let minizinc = |call: &str, arguments: &str| {
         let declared = "array[1..3] of var 0..3: x; array[1..3] of var 0..3: y; array[1..3] of var bool: p;";
+        let declared = if call.contains("(o,") || call.contains("<>") {
+            "array[1..3] of var opt 0..3: o; array[1..3] of var 0..2: y;"
+        } else {
+            declared
+        };
         let text = format!("include \"globals.mzn\"; {declared} constraint {call};");
         std::fs::write(folder.path().join("call.mzn"), text).unwrap();
         let mut command = Command::new("minizinc");
@@ -100,6 +105,20 @@ fn the_usual_call_of_each_native_constraint_reaches_us_whole() {
     };
     for (call, native) in [
         ("all_different(x)", "fzn_all_different_int"),
+        ("all_different_except_0(x)", "fzn_alldifferent_except"),
+        ("all_different_except(x, {1, 3})", "fzn_alldifferent_except"),
+        ("bin_packing(3, x, [2, 2, 1])", "backtrail_bin_packing"),
+        ("bin_packing_capa([3, 2], x, [2, 2, 1])", "backtrail_bin_packing"),
+        ("bin_packing_load(y, x, [2, 2, 1])", "backtrail_bin_packing"),
+        ("cumulative(o, y, [1, 2, 1], 2)", "fzn_cumulative"),
+        ("diffn(x, y, [2, 1, 0], [1, 2, 2])", "fzn_diffn"),
+        ("disjunctive(o, [2, 1, 1])", "fzn_cumulative"),
+        ("disjunctive([o[1], <>, o[2]], y)", "fzn_cumulative"),
+        ("disjunctive(o, y)", "fzn_cumulative"),
+        ("disjunctive_strict(o, y)", "fzn_cumulative"),
+        ("global_cardinality(x, [1, 3, 1], y)", "backtrail_cardinality"),
+        ("subcircuit(x)", "backtrail_subcircuit"),
+        ("value_precede(2, 1, x)", "fzn_value_precede_int"),
         ("circuit(x)", "backtrail_circuit"),
         ("cumulative(x, [2, 1, 2], [1, 2, 1], 2)", "fzn_cumulative"),
         ("disjunctive(x, [2, 1, 1])", "fzn_disjunctive"),

@@ -20,6 +20,6 @@ mod store;
 mod variables;
 
 pub use self::search::{Pick, Split};
-pub use self::statement::{CompiledModel, Condition, Expr, Model, ModelError};
+pub use self::statement::{CompiledModel, Condition, Expr, Model, ModelError, lists};
 pub(crate) use self::variables::Flag;
 pub use self::variables::{LIMIT, Solution, Var};

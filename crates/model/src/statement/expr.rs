@@ -2,11 +2,13 @@
 
 use std::iter::Sum;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
+use std::sync::Arc;
 
+use super::lists::ListCall;
 use crate::constraints::{Operation, Relation};
 use crate::variables::Var;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Token {
     Constant(i64),
     Var(Var),
@@ -24,6 +26,8 @@ pub(super) enum Token {
     And,
     Not,
     Xor,
+    /// Whether a constraint holds for the numbers before it.
+    List(Arc<ListCall>),
 }
 
 /// An integer that is made of variables and `i64`s with `+`, `-`, `*`, `/` and `%`.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::model::within_limit;
+use super::model::{single_values, within_limit};
 use super::{Condition, Expr, Model, ModelError};
 use crate::constraints::{
-    AllDifferent, AllowedRows, Circuit, Cumulative, Disjunctive, Element, Extremum, Inverse, Lex, Predicate,
-    Regular, Strength,
+    AllDifferent, AllDifferentExcept, AllowedRows, Circuit, Cumulative, Diffn, Disjunctive, Element,
+    Extremum, Inverse, Lex, Precede, Predicate, Regular, Strength, Subcircuit,
 };
 use crate::variables::Var;
 
@@ -26,6 +26,26 @@ impl Model {
     pub fn all_different(&mut self, items: impl IntoIterator<Item: Into<Expr>>) {
         let vars = self.define_all(items);
         self.add(AllDifferent { vars, strength: Strength::Usual });
+    }
+
+    /// No two of the items are equal, unless their value is one that may be `shared`.
+    pub fn all_different_except(
+        &mut self,
+        items: impl IntoIterator<Item: Into<Expr>>,
+        shared: impl IntoIterator<Item = i64>,
+    ) {
+        let vars = self.define_all(items);
+        if let Some(shared) = self.attempt(|_| single_values(&Vec::from_iter(shared))) {
+            self.add(AllDifferentExcept { vars, shared });
+        }
+    }
+
+    /// An item is `later` only if one before it is `earlier`. That breaks the symmetry of two interchangeable values.
+    pub fn value_precede(&mut self, earlier: i64, later: i64, items: impl IntoIterator<Item: Into<Expr>>) {
+        let vars = self.define_all(items);
+        if self.attempt(|_| within_limit(earlier).and(within_limit(later))).is_some() {
+            self.add(Precede { vars, earlier, later });
+        }
     }
 
     /// The item at `index`, which every solution keeps within the list.
@@ -133,6 +153,12 @@ impl Model {
         self.add(Circuit { successors, first: 0, strength: Strength::Usual });
     }
 
+    /// The nodes that are not their own successors form one round, if there are any.
+    pub fn subcircuit(&mut self, successors: impl IntoIterator<Item: Into<Expr>>) {
+        let successors = self.define_all(successors);
+        self.add(Subcircuit { successors, first: 0, strength: Strength::Usual });
+    }
+
     /// `f[i] == j` just when `g[j] == i`, so both are permutations.
     pub fn inverse(
         &mut self,
@@ -140,11 +166,13 @@ impl Model {
         g: impl IntoIterator<Item: Into<Expr>>,
     ) {
         let (f, g) = (self.define_all(f), self.define_all(g));
-        self.ensure_one_length("inverse", &[&f, &g]);
+        self.ensure_one_length("inverse", &[f.len(), g.len()]);
         self.add(Inverse { arrays: [(f, 0), (g, 0)], strength: Strength::Usual });
     }
 
     /// The tasks that run at any one time never demand more than `capacity`. No duration or demand is negative.
+    ///
+    /// To make a task optional, multiply its demand by a Boolean variable.
     pub fn cumulative(
         &mut self,
         starts: impl IntoIterator<Item: Into<Expr>>,
@@ -154,20 +182,36 @@ impl Model {
     ) {
         let (starts, durations, demands) =
             (self.define_all(starts), self.define_all(durations), self.define_all(demands));
-        self.ensure_one_length("cumulative", &[&starts, &durations, &demands]);
+        self.ensure_one_length("cumulative", &[starts.len(), durations.len(), demands.len()]);
         let capacity = self.define(capacity);
         self.add(Cumulative::new(&starts, &durations, &demands, capacity));
     }
 
     /// No two tasks run at the same time. No duration is negative, and a task that takes no time may be anywhere.
+    ///
+    /// For optional tasks, use [`cumulative`](Self::cumulative) with Boolean demands and a capacity of 1.
     pub fn disjunctive(
         &mut self,
         starts: impl IntoIterator<Item: Into<Expr>>,
         durations: impl IntoIterator<Item: Into<Expr>>,
     ) {
         let (starts, durations) = (self.define_all(starts), self.define_all(durations));
-        self.ensure_one_length("disjunctive", &[&starts, &durations]);
+        self.ensure_one_length("disjunctive", &[starts.len(), durations.len()]);
         self.add(Disjunctive::new(&starts, &durations));
+    }
+
+    /// No two rectangles overlap: one ends where the other starts or before that, along one of the axes.
+    pub fn diffn(
+        &mut self,
+        xs: impl IntoIterator<Item: Into<Expr>>,
+        ys: impl IntoIterator<Item: Into<Expr>>,
+        widths: impl IntoIterator<Item: Into<Expr>>,
+        heights: impl IntoIterator<Item: Into<Expr>>,
+    ) {
+        let (xs, ys, widths, heights) =
+            (self.define_all(xs), self.define_all(ys), self.define_all(widths), self.define_all(heights));
+        self.ensure_one_length("diffn", &[xs.len(), ys.len(), widths.len(), heights.len()]);
+        self.add(Diffn::new(&xs, &ys, &widths, &heights));
     }
 
     /// `lesser` comes before `greater`, as words do in a dictionary.
@@ -203,8 +247,7 @@ impl Model {
         self.add(Predicate { vars, test: Arc::new(test) });
     }
 
-    fn ensure_one_length(&mut self, constraint: &str, lists: &[&[Var]]) {
-        let lengths: Vec<usize> = lists.iter().map(|list| list.len()).collect();
+    pub(super) fn ensure_one_length(&mut self, constraint: &str, lengths: &[usize]) {
         let message =
             || format!("the lists of `{constraint}` have the lengths {lengths:?}; give them all one length");
         self.attempt(|_| ensure(lengths.iter().all(|&length| length == lengths[0]), message));

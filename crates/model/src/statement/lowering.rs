@@ -56,8 +56,18 @@ fn joined<T>(one: Vec<T>, other: Vec<T>) -> Vec<T> {
 }
 
 impl Model {
-    pub(super) fn try_to_require(&mut self, condition: Condition) -> Result<(), ModelError> {
-        let Item::Truth(junction) = self.lower(condition.0)? else {
+    pub(super) fn try_to_require(
+        &mut self,
+        Condition(Expr(mut tokens)): Condition,
+    ) -> Result<(), ModelError> {
+        if let Some(Token::List(call)) = tokens.pop_if(|token| matches!(token, Token::List(_))) {
+            let items = self.lower_all(tokens)?;
+            let (vars, guards) = self.vars_for(items)?;
+            guards.into_iter().for_each(|guard| self.insist_on(guard));
+            call.post(self, &vars);
+            return Ok(());
+        }
+        let Item::Truth(junction) = self.lower(Expr(tokens))? else {
             unreachable!("a condition ends in a truth")
         };
         if junction.is_negated && junction.all_of.len() != 1 {
@@ -77,8 +87,13 @@ impl Model {
     }
 
     fn lower(&mut self, expr: Expr) -> Result<Item, ModelError> {
+        Ok(self.lower_all(expr.0)?.pop().expect("an expression has a token"))
+    }
+
+    /// The items that some expressions come to, whose tokens follow each other.
+    fn lower_all(&mut self, tokens: Vec<Token>) -> Result<Vec<Item>, ModelError> {
         let mut stack = Vec::new();
-        for token in expr.0 {
+        for token in tokens {
             let mut pop = || stack.pop().expect("each token follows its operands");
             let item = match token {
                 Token::Constant(constant) => Item::Number(Total { constant, ..Total::default() }),
@@ -116,10 +131,28 @@ impl Model {
                     self.add(Parity(vec![operands[0], operands[1], !truth]));
                     Item::Truth(Junction { all_of: vec![truth], is_negated: false })
                 }
+                Token::List(call) => {
+                    call.check()?;
+                    let (vars, guards) = self.vars_for(stack.split_off(stack.len() - call.items()))?;
+                    let spelled = call.spell(self, &vars);
+                    let truth = self.lower(spelled.0)?;
+                    Item::Truth(Junction { all_of: joined(self.conjuncts(truth), guards), is_negated: false })
+                }
             };
             stack.push(item);
         }
-        Ok(stack.pop().expect("an expression has a token"))
+        Ok(stack)
+    }
+
+    /// A variable for each item, and the guards of them all.
+    fn vars_for(&mut self, items: Vec<Item>) -> Result<(Vec<Var>, Vec<Flag>), ModelError> {
+        let (mut vars, mut guards) = (Vec::new(), Vec::new());
+        for item in items {
+            let sum = self.number(item);
+            vars.push(self.var_for(&sum)?);
+            guards.extend(sum.guards);
+        }
+        Ok((vars, guards))
     }
 
     fn apply(&mut self, operation: Operation, left: Total, mut right: Total) -> Result<Total, ModelError> {

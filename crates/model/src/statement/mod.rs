@@ -5,8 +5,10 @@ mod compiled;
 mod error;
 mod expr;
 mod globals;
+pub mod lists;
 mod lowering;
 mod model;
+mod tallies;
 
 pub use self::compiled::CompiledModel;
 pub use self::error::ModelError;

@@ -66,9 +66,8 @@ impl Model {
     /// A new variable with just these values.
     pub fn int_among(&mut self, values: impl IntoIterator<Item = i64>) -> Var {
         self.attempt_var(|model| {
-            let values = values.into_iter().map(|value| within_limit(value).map(|value| value..=value));
             let (var, truth) = (model.new_var(None, false), model.constant_flag(true));
-            model.add(Member::new(var, values.collect::<Result<_, _>>()?, truth));
+            model.add(Member::new(var, single_values(&Vec::from_iter(values))?, truth));
             Ok(var)
         })
     }
@@ -191,4 +190,9 @@ impl std::fmt::Debug for Model {
 
 pub(super) fn within_limit(value: i64) -> Result<i64, ModelError> {
     if (-LIMIT..=LIMIT).contains(&value) { Ok(value) } else { Err(ModelError::Overflow) }
+}
+
+/// A set of values, as a range for each.
+pub(super) fn single_values(values: &[i64]) -> Result<Vec<RangeInclusive<i64>>, ModelError> {
+    values.iter().map(|&value| within_limit(value).map(|value| value..=value)).collect()
 }

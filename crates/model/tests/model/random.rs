@@ -1,6 +1,6 @@
 //! Random constraints, each stated to a model and also written out as a plain test.
 
-use backtrail::model::{Condition, Expr, Model, Var};
+use backtrail::model::{Condition, Expr, Model, Var, lists};
 use fastrand::Rng;
 
 /// A function of the values of all the variables.
@@ -12,6 +12,8 @@ pub struct Puzzle {
     pub domains: Vec<Vec<i64>>,
     pub tests: Vec<Plain<bool>>,
     pub rng: Rng,
+    /// A comparison that the next test is to agree with, if a constraint on lists was stated as its equal.
+    guard: Option<Plain<bool>>,
 }
 
 /// A variable plus an offset, or a constant.
@@ -48,6 +50,12 @@ pub const KINDS: &[fn(&mut Puzzle)] = &[
     Puzzle::disjunctive,
     Puzzle::lex,
     Puzzle::predicate,
+    Puzzle::all_different_except,
+    Puzzle::subcircuit,
+    Puzzle::diffn,
+    Puzzle::value_precede,
+    Puzzle::global_cardinality,
+    Puzzle::bin_packing,
 ];
 
 impl Puzzle {
@@ -78,7 +86,7 @@ impl Puzzle {
             var
         };
         let vars = domains.iter().map(&mut declare).collect();
-        Self { model, vars, domains, tests: Vec::new(), rng }
+        Self { model, vars, domains, tests: Vec::new(), rng, guard: None }
     }
 
     pub fn solutions(&self) -> Vec<Vec<i64>> {
@@ -132,7 +140,19 @@ impl Puzzle {
     }
 
     fn expect(&mut self, test: impl Fn(&[i64]) -> bool + 'static) {
-        self.tests.push(Box::new(test));
+        let guard = self.guard.take();
+        self.tests
+            .push(Box::new(move |values| test(values) == guard.as_ref().is_none_or(|guard| guard(values))));
+    }
+
+    /// States a constraint on lists outright, or half the time, that it holds just when a random comparison does.
+    fn state(&mut self, constraint: Condition) {
+        if self.rng.bool() {
+            return self.model.require(constraint);
+        }
+        let (guard, is_true) = self.condition(0);
+        self.model.require(guard.iff(constraint));
+        self.guard = Some(is_true);
     }
 
     pub fn sum(&mut self) -> (Expr, Plain<Option<i64>>) {
@@ -231,7 +251,7 @@ impl Puzzle {
 
     fn all_different(&mut self) {
         let items = self.some_items(0);
-        self.model.all_different(self.exprs(&items));
+        self.state(lists::all_different(self.exprs(&items)));
         self.expect(move |values| {
             (0..items.len()).all(|i| (0..i).all(|j| items[i].of(values) != items[j].of(values)))
         });
@@ -282,7 +302,7 @@ impl Puzzle {
                 .collect::<Vec<_>>()
         };
         let rows: Vec<Vec<i64>> = (0..length).map(|_| all_of(&items, &assignment())).collect();
-        self.model.table(self.exprs(&items), &rows);
+        self.state(lists::table(self.exprs(&items), &rows));
         self.expect(move |values| rows.contains(&all_of(&items, values)));
     }
 
@@ -295,7 +315,7 @@ impl Puzzle {
             moves.extend((self.rng.u8(..5) > 0).then(|| (state, symbol, self.rng.usize(..states))));
         }
         let accepting: Vec<usize> = (0..states).filter(|_| self.rng.bool()).collect();
-        self.model.regular(self.exprs(&items), &moves, 0, &accepting);
+        self.state(lists::regular(self.exprs(&items), &moves, 0, &accepting));
         self.expect(move |values| {
             let step = |state, symbol| {
                 moves.iter().find(|step| (step.0, step.1) == (state, symbol)).map(|step| step.2)
@@ -309,7 +329,7 @@ impl Puzzle {
 
     fn circuit(&mut self) {
         let items = self.some_items(1);
-        self.model.circuit(self.exprs(&items));
+        self.state(lists::circuit(self.exprs(&items)));
         self.expect(move |values| {
             let (next, mut visited) = (all_of(&items, values), vec![0]);
             while let Some(node) =
@@ -324,7 +344,7 @@ impl Puzzle {
     fn inverse(&mut self) {
         let length = self.rng.usize(0..=3);
         let (f, g) = (self.items(length), self.items(length));
-        self.model.inverse(self.exprs(&f), self.exprs(&g));
+        self.state(lists::inverse(self.exprs(&f), self.exprs(&g)));
         self.expect(move |values| {
             let (f, g) = (all_of(&f, values), all_of(&g, values));
             (0..length).all(|i| at(&g, f[i]) == Some(i as i64) && at(&f, g[i]) == Some(i as i64))
@@ -347,33 +367,101 @@ impl Puzzle {
         let starts = self.some_items(0);
         let (durations, demands) = (self.sizes(starts.len()), self.sizes(starts.len()));
         let capacity = if self.rng.u8(..3) == 0 { self.item() } else { Item(None, self.rng.i64(2..5)) };
-        self.model.cumulative(
+        self.state(lists::cumulative(
             self.exprs(&starts),
             self.exprs(&durations),
             self.exprs(&demands),
             self.expr(capacity),
-        );
+        ));
         self.expect_schedule([starts, durations, demands], capacity);
     }
 
     fn disjunctive(&mut self) {
         let starts = self.some_items(0);
         let (durations, ones) = (self.sizes(starts.len()), vec![Item(None, 1); starts.len()]);
-        self.model.disjunctive(self.exprs(&starts), self.exprs(&durations));
+        self.state(lists::disjunctive(self.exprs(&starts), self.exprs(&durations)));
         self.expect_schedule([starts, durations, ones], Item(None, 1));
     }
 
     fn lex(&mut self) {
         let (lesser, greater, may_be_equal) = (self.some_items(0), self.some_items(0), self.rng.bool());
         let (x, y) = (self.exprs(&lesser), self.exprs(&greater));
-        if may_be_equal {
-            self.model.lex_le(x, y)
-        } else {
-            self.model.lex_lt(x, y)
-        }
+        self.state(if may_be_equal { lists::lex_le(x, y) } else { lists::lex_lt(x, y) });
         self.expect(move |values| {
             let (x, y) = (all_of(&lesser, values), all_of(&greater, values));
             x < y || (may_be_equal && x == y)
+        });
+    }
+
+    fn small_numbers(&mut self, count: usize) -> Vec<i64> {
+        (0..count).map(|_| self.rng.i64(-1..=3)).collect()
+    }
+
+    fn all_different_except(&mut self) {
+        let (items, shared) = (self.some_items(0), self.small_numbers(2));
+        self.state(lists::all_different_except(self.exprs(&items), shared.clone()));
+        self.expect(move |values| {
+            let all = all_of(&items, values);
+            (0..all.len()).all(|i| shared.contains(&all[i]) || !all[..i].contains(&all[i]))
+        });
+    }
+
+    fn subcircuit(&mut self) {
+        let items = self.some_items(0);
+        self.state(lists::subcircuit(self.exprs(&items)));
+        self.expect(move |values| {
+            let next = all_of(&items, values);
+            let moving: Vec<i64> =
+                (0..next.len() as i64).filter(|&node| at(&next, node) != Some(node)).collect();
+            let reaches = |from, to| {
+                std::iter::successors(at(&next, from), |&node| at(&next, node)).take(9).any(|node| node == to)
+            };
+            moving.iter().all(|&from| moving.iter().all(|&to| reaches(from, to)))
+        });
+    }
+
+    fn diffn(&mut self) {
+        let count = self.rng.usize(0..=4);
+        let parts = [self.items(count), self.items(count), self.sizes(count), self.sizes(count)];
+        let [xs, ys, widths, heights] = parts.each_ref().map(|items| self.exprs(items));
+        self.state(lists::diffn(xs, ys, widths, heights));
+        self.expect(move |values| {
+            let [x, y, width, height] = parts.each_ref().map(|items| all_of(items, values));
+            let reaches_past = |i: usize, j: usize| x[i] + width[i] > x[j] && y[i] + height[i] > y[j];
+            !(0..count).any(|i| (0..i).any(|j| reaches_past(i, j) && reaches_past(j, i)))
+        });
+    }
+
+    fn value_precede(&mut self) {
+        let (items, earlier, later) = (self.some_items(0), self.rng.i64(0..3), self.rng.i64(0..3));
+        self.state(lists::value_precede(earlier, later, self.exprs(&items)));
+        self.expect(move |values| {
+            all_of(&items, values).into_iter().find(|value| [earlier, later].contains(value)) != Some(later)
+        });
+    }
+
+    fn global_cardinality(&mut self) {
+        let (items, length) = (self.some_items(0), self.rng.usize(0..=3));
+        let (wanted, counts) = (self.small_numbers(length), self.items(length));
+        self.state(lists::global_cardinality(self.exprs(&items), wanted.clone(), self.exprs(&counts)));
+        self.expect(move |values| {
+            let count =
+                |value: &i64| all_of(&items, values).iter().filter(|own| *own == value).count() as i64;
+            wanted.iter().map(count).eq(all_of(&counts, values))
+        });
+    }
+
+    fn bin_packing(&mut self) {
+        let (items, length) = (self.rng.usize(0..=3), self.rng.usize(0..=3));
+        let (bins, weights, loads) = (self.items(items), self.small_numbers(items), self.items(length));
+        self.state(lists::bin_packing(self.exprs(&bins), weights.clone(), self.exprs(&loads)));
+        self.expect(move |values| {
+            let mut room = all_of(&loads, values);
+            for (bin, weight) in all_of(&bins, values).into_iter().zip(&weights) {
+                let Some(room) = room.get_mut(bin as usize) else { return false };
+                *room -= weight;
+            }
+            room.iter().all(|&room| room == 0)
         });
     }
 

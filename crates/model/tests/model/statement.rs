@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use backtrail::jobs::Job;
-use backtrail::model::{CompiledModel, Expr, LIMIT, Model, ModelError, Pick, Split, Var};
+use backtrail::model::{CompiledModel, Condition, Expr, LIMIT, Model, ModelError, Pick, Split, Var, lists};
 use backtrail::{Order, Search, Stop, ValueOrder};
 use backtrail_testing::{list, quick_folder};
 
@@ -160,7 +160,11 @@ fn the_checker_refuses_what_breaks_a_constraint() {
     }
     // These add no variable, so a solution of the looser model is a candidate for the tighter.
     type Add = fn(&mut Model, &[Var]);
-    let constraints: [(Add, usize); 8] = [
+    let constraints: [(Add, usize); 12] = [
+        (|model, x| model.all_different_except(x, [0]), 73),
+        (|model, x| model.subcircuit(x), 21),
+        (|model, x| model.value_precede(0, 1, x), 136),
+        (|model, x| model.diffn(&x[..2], &x[2..], [x[0]; 2], [x[0]; 2]), 180),
         (|model, x| model.all_different(x), 24),
         (|model, x| model.circuit(x), 6),
         (|model, x| model.inverse(&x[..2], &x[2..]), 2),
@@ -216,6 +220,12 @@ fn mistakes_are_reported() {
     assert!(
         mistake(&|model, own| model.regular([own], &[(0, 1, 0), (0, 1, 1)], 0, &[0])).contains("two moves")
     );
+    assert!(
+        mistake(&|model, own| model.require(!lists::diffn([own], [1, 2], [1], [1]))).contains("[1, 2, 1, 1]")
+    );
+    assert!(mistake(&|model, own| model.require(own | lists::table([own], [[0, 1]]))).contains("row 0"));
+    assert!(mistake(&|model, own| model.bin_packing([own], [], [own])).contains("the lengths [1, 0]"));
+    assert!(mistake(&|model, own| model.global_cardinality([own], [i64::MAX], [own])).contains("outside"));
     assert!(mistake(&|model, _| _ = model.minimum([0; 0])).contains("empty list"));
 }
 
@@ -264,4 +274,35 @@ fn a_removal_that_a_vast_range_ignored_is_not_forgotten_when_it_turns_narrow() {
     model.require(x.le(64));
     model.all_different([x.into(), Expr::from(5), Expr::from(64)]);
     assert_eq!(Search::new().count(&model.compile().unwrap()).answer().unwrap(), 63);
+}
+
+#[test]
+fn too_much_to_fit_fails_before_any_guess() {
+    let statements: [fn(&mut Model, Vec<Var>); 2] = [
+        |model, holes| {
+            let counts = model.ints(30, 0..=1);
+            model.global_cardinality(holes, 0..30, counts);
+        },
+        |model, bins| {
+            let loads = model.ints(30, 0..=7);
+            model.bin_packing(bins, [7; 31], loads);
+        },
+    ];
+    for state in statements {
+        let mut model = Model::new();
+        let pigeons = model.ints(31, 0..=29);
+        state(&mut model, pigeons);
+        assert_eq!(Search::new().node_limit(1).count(&model.compile().unwrap()).answer().unwrap(), 0);
+    }
+}
+
+#[test]
+fn a_constraint_on_lists_is_false_where_an_item_divides_by_zero() {
+    let count = |state: fn(Condition) -> Condition| {
+        let mut model = Model::new();
+        let x = model.int(0..=3);
+        model.require(state(lists::all_different([6 / x, 3.into()])));
+        Search::new().count(&model.compile().unwrap()).answer().unwrap()
+    };
+    assert_eq!([count(|different| different), count(|different| !different)], [2, 2]);
 }

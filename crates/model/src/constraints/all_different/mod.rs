@@ -1,7 +1,9 @@
 //! Variables that all have different values.
 
+mod except;
 mod matching;
 
+pub(crate) use self::except::AllDifferentExcept;
 use self::matching::Matching;
 use super::{Constraint, Parts, Strength};
 use crate::network::{Cost, Poster, Propagated, Propagator, Reflex, Scratch, Sleep, Trigger, Wakeup};

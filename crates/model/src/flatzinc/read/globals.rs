@@ -3,7 +3,8 @@
 use super::Complaint;
 use super::scope::{FznValue, Scope, within_limit};
 use crate::constraints::{
-    AllDifferent, AllowedRows, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Strength,
+    AllDifferent, AllDifferentExcept, AllowedRows, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular,
+    Strength, Subcircuit,
 };
 use crate::{Expr, Var};
 
@@ -18,6 +19,31 @@ pub(super) fn post(
         ("fzn_all_different_int" | "all_different_int", [items]) => {
             let vars = scope.vars(items)?;
             scope.model.add(AllDifferent { vars, strength });
+        }
+        ("fzn_alldifferent_except", [items, shared]) => {
+            let vars = scope.vars(items)?;
+            scope.model.add(AllDifferentExcept { vars, shared: shared.set()?.clone() });
+        }
+        ("fzn_value_precede_int", [earlier, later, items]) => {
+            let vars = scope.vars(items)?;
+            scope.model.value_precede(earlier.int()?, later.int()?, vars);
+        }
+        ("backtrail_cardinality", [items, values, counts]) => {
+            let (items, counts) = (scope.vars(items)?, scope.vars(counts)?);
+            scope.model.global_cardinality(items, values.ints()?, counts);
+        }
+        ("backtrail_bin_packing", [bins, weights, loads]) => {
+            let (bins, loads) = (scope.vars(bins)?, scope.vars(loads)?);
+            scope.model.bin_packing(bins, weights.ints()?, loads);
+        }
+        ("fzn_diffn", [xs, ys, widths, heights]) => {
+            let (xs, ys, widths, heights) =
+                (scope.vars(xs)?, scope.vars(ys)?, scope.vars(widths)?, scope.vars(heights)?);
+            scope.model.diffn(xs, ys, widths, heights);
+        }
+        ("backtrail_subcircuit", [successors, first]) => {
+            let successors = scope.vars(successors)?;
+            scope.model.add(Subcircuit { successors, first: within_limit(first.int()?)?, strength });
         }
         ("backtrail_table", [items, cells]) => {
             let table = table(scope.vars(items)?, &cells.ints()?)?;
