@@ -1,6 +1,6 @@
 """The constraints on lists, as conditions. Each means what the method of `Model` with its name does."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sized
 from typing import Any
 
 from ._data import cells_of, in_order, label, listed, records
@@ -9,10 +9,15 @@ from ._expr import Expr, ListCondition, Term, Var, expression, integer
 Moves = Mapping[tuple[Any, int], Hashable]
 
 
+def check_one_length(constraint: str, lists: Iterable[Sized]) -> None:
+    """Refuse lists of a constraint that differ in length."""
+    if len({len(items) for items in lists}) > 1:
+        raise ValueError(f"the lists of {constraint} differ in length")
+
+
 def _condition(name: str, *lists: Iterable[Term], same_length: int = 0) -> Expr:
     items = [[expression(term) for term in in_order("the items", terms)] for terms in lists]
-    if len({len(terms) for terms in items[:same_length]}) > 1:
-        raise ValueError(f"the lists of {name} differ in length")
+    check_one_length(name, items[:same_length])
     return ListCondition(name, items)
 
 

@@ -88,8 +88,7 @@ class Model:
     def _post(self, name: str, *lists: Iterable[Term], same_length: builtins.int = 0) -> builtins.int | None:
         # Going through `_lists` would make the items' variables in another order, which saved checkpoints would notice.
         items = [self._items(terms) for terms in lists]
-        if len({len(terms) for terms in items[:same_length]}) > 1:
-            raise ValueError(f"the lists of {name} differ in length")
+        _lists.check_one_length(name, items[:same_length])
         if name in ("minimum", "maximum") and not items[0]:
             raise ValueError(f"an empty list has no {name}")
         return self._journal.call("post", name, items)

@@ -88,8 +88,8 @@ impl<'a> Division<'a> {
             Term::Pieces(_) | Term::Cached(_) => true,
         };
         if self.recipe.is_product && !self.terms.iter_mut().all(may_have_solutions) {
-            (self.recipe, self.terms) =
-                (Recipe { is_product: true, factor: Count::ZERO, divisor: 1 }, Vec::new());
+            self.recipe.factor = Count::ZERO;
+            self.terms.clear();
         }
         self
     }

@@ -1,6 +1,6 @@
 //! Successors that lead through every node in one round.
 
-use super::{Constraint, Parts, Strength, all_different, item_at};
+use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, WORD, ones, up_to};
 use crate::variables::{Ranges, Solution, Var};
@@ -21,8 +21,7 @@ impl Constraint for Circuit {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let successors: Vec<CellView> =
-            self.successors.iter().map(|&var| poster.view(var).plus(-self.first)).collect();
+        let successors = index_views(poster, &self.successors, self.first);
         for (node, &successor) in (0..).zip(&successors) {
             poster.store.within(successor, 0, successors.len() as i64 - 1)?;
             poster.store.remove(successor, node)?;
@@ -40,8 +39,7 @@ impl Constraint for Circuit {
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {
-        let last = self.first + self.successors.len() as i64 - 1;
-        self.successors.iter().for_each(|&var| ranges.narrow_to(var, self.first, last));
+        narrow_to_indices(ranges, &self.successors, self.first, self.successors.len());
     }
 }
 

@@ -1,6 +1,6 @@
 //! Two arrays that are each other's inverse permutations.
 
-use super::{Constraint, Parts, Strength, all_different, item_at};
+use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
 use crate::network::{Poster, Reflex, Trigger};
 use crate::store::{CellView, Change, Conflict, Domains, Narrowed, ones};
 use crate::variables::{Ranges, Solution, Var};
@@ -29,9 +29,8 @@ impl Constraint for Inverse {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let [f, g] = self.both_ways().map(|[(own, _), (_, other_first)]| -> Vec<CellView> {
-            own.iter().map(|&var| poster.view(var).plus(-other_first)).collect()
-        });
+        let [f, g] =
+            self.both_ways().map(|[(own, _), (_, other_first)]| index_views(poster, own, *other_first));
         if f.len() != g.len() {
             return Err(Conflict);
         }
@@ -53,7 +52,7 @@ impl Constraint for Inverse {
 
     fn close_ranges(&self, ranges: &mut Ranges) {
         for [(own, _), (other, first)] in self.both_ways() {
-            own.iter().for_each(|&var| ranges.narrow_to(var, *first, first + other.len() as i64 - 1));
+            narrow_to_indices(ranges, own, *first, other.len());
         }
     }
 }

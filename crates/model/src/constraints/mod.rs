@@ -40,7 +40,7 @@ pub(crate) use self::schedule::disjunctive::Disjunctive;
 pub(crate) use self::subcircuit::Subcircuit;
 pub(crate) use self::table::AllowedRows;
 use super::network::Poster;
-use super::store::Narrowed;
+use super::store::{CellView, Narrowed};
 use super::variables::{Flag, Ranges, Solution, Var};
 
 pub(crate) trait Constraint: Send + Sync {
@@ -103,4 +103,14 @@ pub(crate) enum Strength {
 /// The item of `items` that `index` names, if the first is named by `first`.
 fn item_at<T: Copy>(items: &[T], first: i64, index: i64) -> Option<T> {
     items.get(usize::try_from(index - first).ok()?).copied()
+}
+
+/// Variables that name items from `first` on, as views that name them from 0.
+fn index_views(poster: &Poster<'_>, vars: &[Var], first: i64) -> Vec<CellView> {
+    vars.iter().map(|&var| poster.view(var).plus(-first)).collect()
+}
+
+/// Keeps variables to the indices of so many `items`, of which the first is named by `first`.
+fn narrow_to_indices(ranges: &mut Ranges, vars: &[Var], first: i64, items: usize) {
+    vars.iter().for_each(|&var| ranges.narrow_to(var, first, first + items as i64 - 1));
 }

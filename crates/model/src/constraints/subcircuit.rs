@@ -1,6 +1,6 @@
 //! Successors that lead through some of the nodes in one round. Each other node is its own successor.
 
-use super::{Constraint, Parts, Strength, all_different, item_at};
+use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
@@ -26,8 +26,7 @@ impl Constraint for Subcircuit {
     }
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
-        let successors: Vec<CellView> =
-            self.successors.iter().map(|&var| poster.view(var).plus(-self.first)).collect();
+        let successors = index_views(poster, &self.successors, self.first);
         let last = successors.len() as i64 - 1;
         successors.iter().try_for_each(|&view| poster.store.within(view, 0, last))?;
         let scope = successors.iter().map(|view| view.cell);
@@ -40,8 +39,7 @@ impl Constraint for Subcircuit {
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {
-        let last = self.first + self.successors.len() as i64 - 1;
-        self.successors.iter().for_each(|&var| ranges.narrow_to(var, self.first, last));
+        narrow_to_indices(ranges, &self.successors, self.first, self.successors.len());
     }
 }
 

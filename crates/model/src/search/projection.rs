@@ -18,8 +18,8 @@ const NODES_A_ROUND: usize = 1024;
 #[derive(Clone)]
 pub struct Projection<'a> {
     solver: Solver<'a>,
-    /// Once those variables are fixed, the round that the engine is at.
-    round: Option<usize>,
+    /// The round that the engine is at, or 0 until those variables are fixed.
+    round: usize,
     completion: Completion,
 }
 
@@ -71,30 +71,29 @@ impl Completion {
 
 impl<'a> Projection<'a> {
     pub fn new(solver: Solver<'a>) -> Self {
-        Self { solver, round: None, completion: Completion::default() }
+        Self { solver, round: 0, completion: Completion::default() }
     }
 
     /// What is known of a completion at the engine's round.
     fn verdict(&self) -> Option<bool> {
-        self.completion.verdict.filter(|_| self.round == Some(self.completion.rounds))
+        self.completion.verdict.filter(|_| self.round == self.completion.rounds)
     }
 
     /// Goes on to the next round, if there are only auxiliaries left. Returns `false` if they have no values.
     fn advance(&mut self) -> bool {
-        if self.round.is_none() && !self.solver.has_only_auxiliaries_open() {
+        if self.round == 0 && !self.solver.has_only_auxiliaries_open() {
             return true;
         }
-        let round = self.round.map_or(1, |round| round + 1);
-        if round > self.completion.rounds {
+        self.round += 1;
+        if self.round > self.completion.rounds {
             self.completion.run_round(&mut self.solver);
         }
-        self.round = Some(round);
         self.verdict() != Some(false)
     }
 
     /// The aspect that stands for another round, if one is needed.
     fn next_round(&self) -> Option<usize> {
-        (self.round.is_some() && self.verdict().is_none()).then_some(Cell::ZERO.index())
+        (self.round > 0 && self.verdict().is_none()).then_some(Cell::ZERO.index())
     }
 }
 
@@ -103,12 +102,12 @@ impl Problem for Projection<'_> {
     type Solution = ();
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
-        let counted = self.round.is_none().then(|| self.solver.open_aspects());
+        let counted = (self.round == 0).then(|| self.solver.open_aspects());
         counted.into_iter().flatten().chain(self.next_round())
     }
 
     fn most_constrained(&self) -> Option<usize> {
-        if self.round.is_none() { self.solver.most_constrained() } else { self.next_round() }
+        if self.round == 0 { self.solver.most_constrained() } else { self.next_round() }
     }
 
     fn values(&self, aspect: usize) -> Cuts {
@@ -116,12 +115,12 @@ impl Problem for Projection<'_> {
     }
 
     fn assign(&mut self, aspect: usize, value: usize) -> bool {
-        (self.round.is_some() || self.solver.assign(aspect, value)) && self.advance()
+        (self.round > 0 || self.solver.assign(aspect, value)) && self.advance()
     }
 
     fn undo(&mut self, aspect: usize, value: usize) {
-        self.round = self.round.map(|round| round - 1).filter(|&round| round > 0);
-        if self.round.is_none() {
+        self.round = self.round.saturating_sub(1);
+        if self.round == 0 {
             self.completion.clear(&mut self.solver);
             self.solver.undo(aspect, value);
         }

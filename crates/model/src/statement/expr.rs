@@ -103,6 +103,14 @@ impl<T: Into<Expr>> Sum<T> for Expr {
     }
 }
 
+pub(super) fn all(conditions: impl Iterator<Item = Condition>) -> Condition {
+    conditions.reduce(|all, next| all & next).unwrap_or_else(|| true.into())
+}
+
+pub(super) fn any(conditions: impl Iterator<Item = Condition>) -> Condition {
+    !all(conditions.map(|condition| !condition))
+}
+
 /// Gives variables and expressions the same methods and operators.
 macro_rules! numbers {
     ($($number:ty),*) => {$(

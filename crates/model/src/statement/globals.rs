@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::expr::any;
 use super::model::{single_values, within_limit};
+use super::tallies::count_of;
 use super::{Condition, Expr, Model, ModelError};
 use crate::constraints::{
     AllDifferent, AllDifferentExcept, AllowedRows, Circuit, Cumulative, Diffn, Disjunctive, Element,
@@ -18,8 +20,7 @@ fn ensure(is_right: bool, message: impl FnOnce() -> String) -> Result<(), ModelE
 impl Model {
     /// At least one of the conditions is true.
     pub fn any_of(&mut self, conditions: impl IntoIterator<Item: Into<Condition>>) {
-        let none = conditions.into_iter().map(|condition| !condition.into()).reduce(|all, next| all & next);
-        self.require(!none.unwrap_or_else(|| true.into()));
+        self.require(any(conditions.into_iter().map(Into::into)));
     }
 
     /// No two of the items are equal.
@@ -35,7 +36,7 @@ impl Model {
         shared: impl IntoIterator<Item = i64>,
     ) {
         let vars = self.define_all(items);
-        if let Some(shared) = self.attempt(|_| single_values(&Vec::from_iter(shared))) {
+        if let Some(shared) = self.attempt(|_| single_values(shared)) {
             self.add(AllDifferentExcept { vars, shared });
         }
     }
@@ -58,7 +59,7 @@ impl Model {
     /// How many of the items equal `value`.
     pub fn count(&mut self, items: impl IntoIterator<Item: Into<Expr>>, value: impl Into<Expr>) -> Var {
         let (items, value) = (self.define_all(items), self.define(value));
-        self.define(items.into_iter().map(|item| item.eq(value)).sum::<Expr>())
+        self.define(count_of(&items, value))
     }
 
     /// The least of the items, of which there must be one.

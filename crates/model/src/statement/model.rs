@@ -67,7 +67,7 @@ impl Model {
     pub fn int_among(&mut self, values: impl IntoIterator<Item = i64>) -> Var {
         self.attempt_var(|model| {
             let (var, truth) = (model.new_var(None, false), model.constant_flag(true));
-            model.add(Member::new(var, single_values(&Vec::from_iter(values))?, truth));
+            model.add(Member::new(var, single_values(values)?, truth));
             Ok(var)
         })
     }
@@ -193,6 +193,8 @@ pub(super) fn within_limit(value: i64) -> Result<i64, ModelError> {
 }
 
 /// A set of values, as a range for each.
-pub(super) fn single_values(values: &[i64]) -> Result<Vec<RangeInclusive<i64>>, ModelError> {
-    values.iter().map(|&value| within_limit(value).map(|value| value..=value)).collect()
+pub(super) fn single_values(
+    values: impl IntoIterator<Item = i64>,
+) -> Result<Vec<RangeInclusive<i64>>, ModelError> {
+    values.into_iter().map(|value| within_limit(value).map(|value| value..=value)).collect()
 }

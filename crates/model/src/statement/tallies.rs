@@ -10,7 +10,7 @@ use super::{Expr, Model};
 use crate::constraints::Member;
 use crate::variables::Var;
 
-pub(super) fn count_of(items: &[Var], value: i64) -> Expr {
+pub(super) fn count_of(items: &[Var], value: impl Into<Expr> + Copy) -> Expr {
     items.iter().map(|item| item.eq(value)).sum()
 }
 
@@ -29,9 +29,9 @@ impl Model {
         let (items, values, counts) =
             (self.define_all(items), Vec::from_iter(values), self.define_all(counts));
         self.ensure_one_length("global_cardinality", &[values.len(), counts.len()]);
-        let Some(set) = self.attempt(|_| single_values(&values)) else { return };
+        let Some(set) = self.attempt(|_| single_values(values.iter().copied())) else { return };
         for (value, count) in values.iter().zip(&counts) {
-            self.require(count_of(&items, *value).eq(count));
+            self.require(count_of(&items, value).eq(count));
         }
         let mut counted = Expr::from(0);
         for &item in &items {

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::Taken;
 use crate::constraints::{Constraint, Parts};
 use crate::network::{Poster, Reflex, Trigger};
-use crate::store::{CellView, Change, Domains, Narrowed};
+use crate::store::{Change, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
 pub(crate) struct AllDifferentExcept {
@@ -22,7 +23,7 @@ impl Constraint for AllDifferentExcept {
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let views = poster.views(&self.vars);
-        let claims = Claims { views: views.clone(), shared: self.shared.clone() };
+        let claims = Claims { taken: Taken(views.clone()), shared: self.shared.clone() };
         for place in (0..views.len()).filter(|&place| views[place].is_constant()) {
             claims.claim(&mut poster.store, place)?;
         }
@@ -37,20 +38,15 @@ impl Constraint for AllDifferentExcept {
 
 /// Takes a fixed view's value from the others, unless it is shared.
 struct Claims {
-    views: Vec<CellView>,
+    taken: Taken,
     shared: Vec<RangeInclusive<i64>>,
 }
 
 impl Claims {
     fn claim(&self, store: &mut Domains, place: usize) -> Narrowed {
-        let value = store.lo(self.views[place]);
-        if self.shared.iter().any(|range| range.contains(&value)) {
-            return Ok(());
-        }
-        self.views[..place]
-            .iter()
-            .chain(&self.views[place + 1..])
-            .try_for_each(|&other| store.remove(other, value))
+        let value = store.lo(self.taken.0[place]);
+        let is_shared = self.shared.iter().any(|range| range.contains(&value));
+        if is_shared { Ok(()) } else { self.taken.take(store, place) }
     }
 }
 

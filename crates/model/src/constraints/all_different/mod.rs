@@ -73,6 +73,13 @@ struct Taken(Vec<CellView>);
 
 impl Reflex for Taken {
     fn notice(&self, store: &mut Domains, place: usize, _: &Change) -> Narrowed {
+        self.take(store, place)
+    }
+}
+
+impl Taken {
+    #[inline(always)]
+    fn take(&self, store: &mut Domains, place: usize) -> Narrowed {
         let value = store.lo(self.0[place]);
         for (first, views) in (0..).step_by(WORD as usize).zip(self.0.chunks(WORD as usize)) {
             // Which views have the value is hard to foresee, so they are found without a branch.

@@ -2,11 +2,11 @@
 
 use super::Complaint;
 use super::scope::{FznValue, Scope, within_limit};
+use crate::Var;
 use crate::constraints::{
     AllDifferent, AllDifferentExcept, AllowedRows, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular,
     Strength, Subcircuit,
 };
-use crate::{Expr, Var};
 
 /// Returns whether it knows the constraint.
 pub(super) fn post(
@@ -51,8 +51,8 @@ pub(super) fn post(
         }
         ("fzn_count_eq" | "count", [items, value, count]) => {
             let (items, value, count) = (scope.vars(items)?, scope.var(value)?, scope.var(count)?);
-            let matches = items.into_iter().map(|item| item.eq(value));
-            scope.model.require(matches.sum::<Expr>().eq(count));
+            let counted = scope.model.count(items, value);
+            scope.model.require(counted.eq(count));
         }
         ("backtrail_regular", [word, symbols, next, start, ends]) => {
             let regular = regular(scope.vars(word)?, symbols.int()?, &next.ints()?, start.int()?, ends)?;

@@ -66,15 +66,11 @@ fn needs_word(text: &mut &[u8], quoted: &'static str) -> Parsed<()> {
     if takes_word(text, quoted.trim_matches('`')) { Ok(()) } else { wanted(text, quoted) }
 }
 
-/// Items with commas between or after them, up to a `closing` bracket.
-fn list<'a, T>(
-    text: &mut &'a [u8],
-    closing: &str,
-    mut item: impl FnMut(&mut &'a [u8]) -> Parsed<T>,
-) -> Parsed<Vec<T>> {
+/// Expressions with commas between or after them, up to a `closing` bracket.
+fn list<'a>(text: &mut &'a [u8], closing: &str, depth: usize) -> Parsed<Vec<FznExpr<'a>>> {
     let mut items = Vec::new();
     while !takes(text, closing)? {
-        items.push(item(text)?);
+        items.push(expression(text, depth)?);
         if !takes(text, ",")? && !text.starts_with(closing.as_bytes()) {
             return wanted(text, "a comma or the closing bracket");
         }
@@ -117,23 +113,22 @@ fn string(text: &mut &[u8]) -> Parsed<()> {
 
 /// An expression that is no range, inside so many brackets.
 fn atom<'a>(text: &mut &'a [u8], depth: usize) -> Parsed<FznExpr<'a>> {
-    let inner = |text: &mut &'a [u8]| expression(text, depth + 1);
     Ok(match text.first() {
         _ if depth > MOST_NESTING => return wanted(text, "something that is nested at most 64 deep"),
         Some(b'0'..=b'9' | b'-' | b'+') => number(text)?,
         Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => match name(text)? {
             "true" => FznExpr::Bool(true),
             "false" => FznExpr::Bool(false),
-            name if takes(text, "(")? => FznExpr::Call(name, list(text, ")", inner)?),
+            name if takes(text, "(")? => FznExpr::Call(name, list(text, ")", depth + 1)?),
             name if takes(text, "[")? => {
-                let index = inner(text)?;
+                let index = expression(text, depth + 1)?;
                 needs(text, "`]`").map(|()| FznExpr::Item(name, Box::new(index)))?
             }
             name => FznExpr::Name(name),
         },
         Some(b'"') => preceded(b'"', string).parse_next(text).map(|()| FznExpr::Text)?,
-        _ if takes(text, "[")? => FznExpr::Array(list(text, "]", inner)?),
-        _ if takes(text, "{")? => FznExpr::Set(list(text, "}", inner)?),
+        _ if takes(text, "[")? => FznExpr::Array(list(text, "]", depth + 1)?),
+        _ if takes(text, "{")? => FznExpr::Set(list(text, "}", depth + 1)?),
         _ => return wanted(text, "a value"),
     })
 }
@@ -160,7 +155,7 @@ fn typed_name<'a>(text: &mut &'a [u8]) -> Parsed<(FznType<'a>, &'a str)> {
     let mut indices = None;
     if takes_word(text, "array") {
         needs(text, "`[`")?;
-        indices = Some(list(text, "]", value)?);
+        indices = Some(list(text, "]", 0)?);
         needs_word(text, "`of`")?;
     }
     let (is_var, is_set) = (takes_word(text, "var"), takes_word(text, "set"));
@@ -195,7 +190,7 @@ pub(super) fn statement<'a>(text: &mut &'a [u8]) -> Parsed<Statement<'a>> {
     let statement = if takes_word(text, "constraint") {
         let name = name(text)?;
         needs(text, "`(`")?;
-        Statement::Constraint { name, arguments: list(text, ")", value)?, annotations: annotations(text)? }
+        Statement::Constraint { name, arguments: list(text, ")", 0)?, annotations: annotations(text)? }
     } else if takes_word(text, "predicate") {
         predicate(text).map(|()| Statement::Predicate)?
     } else if takes_word(text, "solve") {

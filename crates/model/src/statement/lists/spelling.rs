@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::rule::{ListCall, ListRule};
+use crate::statement::expr::{all, any};
 use crate::statement::tallies::{count_of, load_of};
 use crate::statement::{Condition, Expr, Model};
 use crate::variables::Var;
@@ -54,14 +55,6 @@ impl ListCall {
             }
         }
     }
-}
-
-fn all(conditions: impl Iterator<Item = Condition>) -> Condition {
-    conditions.reduce(|all, next| all & next).unwrap_or_else(|| true.into())
-}
-
-fn any(conditions: impl Iterator<Item = Condition>) -> Condition {
-    !all(conditions.map(|condition| !condition))
 }
 
 /// That a condition holds for the places of any two `items`.
