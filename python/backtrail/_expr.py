@@ -15,17 +15,15 @@ Postfix: TypeAlias = list[tuple[str, int]]
 # An expression that is used in several places is written out in each.
 _MOST_OPERATIONS = 10_000_000
 _ON_LISTS = "lists."
-
-
-def _quotient(dividend: int, divisor: int) -> int:
-    return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)
+# The plan tree-1 spells a division out: in this many operations, and with each operand so many times.
+_SPELLED_OUT = {"%": (3, 1, 3), "//": (6, 2, 4)}
 
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "*": operator.mul,
-    "quotient": _quotient,
-    "remainder": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
+    "//": operator.floordiv,
+    "%": operator.mod,
 }
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "==": operator.eq,
@@ -43,7 +41,7 @@ class Expr:
     `&`, `|`, `^` and `~`. Those bind more tightly than comparisons, so write `(x < 3) | (y < 3)`.
     """
 
-    __slots__ = ("_length", "_number", "_operands", "_operation")
+    __slots__ = ("_length", "_number", "_operands", "_operation", "_weight")
     # NumPy is to leave `numpy.int64(2) * x` to us.
     __array_priority__ = 1000
 
@@ -52,14 +50,18 @@ class Expr:
         self._operands = operands
         self._number = number
         self._length: int = 1 + sum(operand._length for operand in operands)
+        self._weight: int = 3 if operation == "truth" else 1 + sum(operand._weight for operand in operands)
+        if operation in _SPELLED_OUT:
+            own, dividends, divisors = _SPELLED_OUT[operation]
+            self._weight = min(own + dividends * operands[0]._weight + divisors * operands[1]._weight, 2**62)
 
     def _commute(self, operation: str, other: Term) -> Expr:
-        # The native half copies the second operand onto the first.
+        # The native half copies the second operand onto the first. Checkpoints depend on this order.
         right = expression(other)
-        return Expr(operation, self, right) if self._length >= right._length else Expr(operation, right, self)
+        return Expr(operation, self, right) if self._weight >= right._weight else Expr(operation, right, self)
 
     def _is_condition(self) -> bool:
-        return self._operation in _COMPARISONS or self._operation in _LOGIC or self._operation == "~"
+        return self._operation in _COMPARISONS or self._operation in _LOGIC or self._operation in ("~", "truth")
 
     def _logic(self, operation: str, other: Term) -> Expr:
         return condition(self)._commute(operation, condition(other))
@@ -86,15 +88,13 @@ class Expr:
         return -self + other
 
     def __mod__(self, other: Term) -> Expr:
-        # The native remainder has the sign of the dividend, and Python's that of the divisor.
-        divisor = expression(other)
-        return Expr("remainder", Expr("remainder", self, divisor) + divisor, divisor)
+        return Expr("%", self, expression(other))
 
     def __rmod__(self, other: Term) -> Expr:
         return expression(other) % self
 
     def __floordiv__(self, other: Term) -> Expr:
-        return Expr("quotient", self - self % other, expression(other))
+        return Expr("//", self, expression(other))
 
     def __rfloordiv__(self, other: Term) -> Expr:
         return expression(other) // self
@@ -142,7 +142,10 @@ class Expr:
         """Return the condition that if this one is true, so is the `other`."""
         return ~self | other
 
-    def __bool__(self) -> NoReturn:
+    def __bool__(self) -> bool:
+        # A dict compares keys with the same hash, as those of two models may have.
+        if self._operation == "==" and len({id(own._owner) for own in self._operands if isinstance(own, Var)}) == 2:
+            return False
         raise TypeError(
             "an expression has no truth value until the model is solved. Write `1 <= x <= 5` as two conditions, "
             "`and`, `or` and `not` as `&`, `|` and `~`, and `max` as `Model.maximum`"
@@ -154,16 +157,21 @@ class Expr:
     __rand__ = __and__
     __ror__ = __or__
     __rxor__ = __xor__
-    # With a hash, `x in {1, 2}` would quietly be false.
     __hash__ = None  # type: ignore[assignment]
 
 
+class Owner:
+    """What the variables of a model share."""
+
+    _has_hashed = False
+
+
 class Var(Expr):
-    """A variable of a `Model`, with the `name` that it was given or a made-up one."""
+    """A variable of a `Model`, with the `name` that it was given or a made-up one. It can be a dict's key."""
 
     __slots__ = ("_is_boolean", "_owner", "name")
 
-    def __init__(self, owner: object, number: int, name: str | None, is_boolean: bool) -> None:
+    def __init__(self, owner: Owner, number: int, name: str | None, is_boolean: bool) -> None:
         super().__init__("variable", number=number)
         self._owner = owner
         self._is_boolean = is_boolean
@@ -171,6 +179,10 @@ class Var(Expr):
 
     def _is_condition(self) -> bool:
         return self._is_boolean
+
+    def __hash__(self) -> int:
+        self._owner._has_hashed = True
+        return hash((self._number, LIMIT))
 
     def __repr__(self) -> str:
         return str(self.name)
@@ -210,7 +222,7 @@ def condition(term: Term) -> Expr:
             "make the model again, and write `bt.all_different(xs)`"
         )
     if not isinstance(term, Expr) and isinstance(scalar(term), bool):
-        return expression(term) != 0
+        return Expr("truth", number=integer(term))
     if not isinstance(term, Expr) or not term._is_condition():
         raise ValueError("expected a condition, such as `x < 3`; beside & and |, put each comparison in brackets")
     return term
@@ -218,15 +230,15 @@ def condition(term: Term) -> Expr:
 
 def any_of(conditions: Iterable[Term]) -> Expr:
     """Return the condition that at least one of these is true."""
-    return functools.reduce(operator.or_, cells_of("conditions", conditions), condition(False))
+    return functools.reduce(operator.or_, cells_of("conditions", conditions), expression(0) != 0)
 
 
 def all_of(conditions: Iterable[Term]) -> Expr:
     """Return the condition that all of these are true."""
-    return functools.reduce(operator.and_, cells_of("conditions", conditions), condition(True))
+    return functools.reduce(operator.and_, cells_of("conditions", conditions), expression(1) != 0)
 
 
-def postfix(term: Term, owner: object) -> Postfix:
+def postfix(term: Term, owner: Owner) -> Postfix:
     """Return the operations of a term, whose variables must all be the `owner`'s."""
     pending = [expression(term)]
     if pending[0]._length > _MOST_OPERATIONS:
@@ -238,9 +250,21 @@ def postfix(term: Term, owner: object) -> Postfix:
         expr = pending.pop()
         if isinstance(expr, Var) and expr._owner is not owner:
             raise ValueError(f"{expr!r} is a variable of another model")
+        if expr._operation == "truth":
+            pending.append(_checked_truth(expr._number, owner))
+            continue
         operations.append((expr._operation, expr._number))
         pending += expr._operands
     return operations[::-1]
+
+
+def _checked_truth(truth: int, owner: Owner) -> Expr:
+    if owner._has_hashed:
+        raise ValueError(
+            f"a condition is plain {bool(truth)}, as `x in {{1, 2}}` would be whatever x is. Write that as "
+            "`(x == 1) | (x == 2)`. If the condition really has no variable, test it with `if`"
+        )
+    return expression(truth) != 0
 
 
 def evaluate(operations: Postfix, values: Sequence[int]) -> int:
@@ -287,6 +311,6 @@ def _combine(operation: str, left: int | None, right: int | None) -> int | None:
         return int(_LOGIC[operation](bool(left), bool(right)))
     if operation in _COMPARISONS:
         return int(left is not None and right is not None and _COMPARISONS[operation](left, right))
-    if left is None or right is None or (right == 0 and operation in ("quotient", "remainder")):
+    if left is None or right is None or (right == 0 and operation in ("//", "%")):
         return None
     return _ARITHMETIC[operation](left, right)

@@ -1,19 +1,23 @@
 """A native model that can be pickled, since it keeps the calls that built it."""
 
 import io
+import os
 import pickle
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from . import _native
+from ._problem import Problem, S
+
+_HEADER_BYTES = 100
 
 
 class Journal:
     """A native model and its `calls`, which are pickled one after another since that takes little memory."""
 
-    def __init__(self, calls: bytes = b"") -> None:
-        self.native = _native.Model()
+    def __init__(self, calls: bytes = b"", spells_out_divisions: bool = False) -> None:
+        self.native = _native.Model(spells_out_divisions)
         self._calls = bytearray(calls)
         stream = io.BytesIO(calls)
         while stream.tell() < len(calls):
@@ -34,5 +38,16 @@ class Journal:
         return partial(_pose, bytes(self._calls), predicates)
 
 
-def _pose(calls: bytes, predicates: list[Callable[..., object]]) -> _native.Problem:
-    return Journal(calls).native.problem(None, predicates)
+def _pose(calls: bytes, predicates: list[Callable[..., object]], spells_out_divisions: bool = False) -> _native.Problem:
+    return Journal(calls, spells_out_divisions).native.problem(None, predicates)
+
+
+class ModelProblem(Problem[S]):
+    """A model's problem. A checkpoint by the plan tree-1 knows it with its divisions spelled out."""
+
+    def _native_for(self, checkpoint: str | os.PathLike[str] | None) -> _native.Problem:
+        if checkpoint is not None and os.path.isfile(checkpoint):
+            with open(checkpoint, "rb") as file:
+                if b"\nplan: tree-1" in file.read(_HEADER_BYTES):
+                    return self._make(spells_out_divisions=True)
+        return self._native

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sized
 from typing import Any
 
 from ._data import cells_of, in_order, label, listed, records
-from ._expr import Expr, ListCondition, Term, Var, expression, integer
+from ._expr import Expr, ListCondition, Term, Var, condition, expression, integer
 
 Moves = Mapping[tuple[Any, int], Hashable]
 
@@ -43,6 +43,8 @@ def numbered_automaton(
     numbers: dict[Hashable, int] = {}
 
     def number(state: Hashable) -> int:
+        if isinstance(state, Var):
+            raise ValueError(f"a state must be a plain value, not the variable {state!r}")
         return numbers.setdefault(None if state is None else label("a state", state), len(numbers))
 
     first = number(start)
@@ -88,14 +90,35 @@ def inverse(f: Iterable[Term], g: Iterable[Term]) -> Expr:
     return _condition("inverse", f, g, same_length=2)
 
 
-def cumulative(starts: Iterable[Term], durations: Iterable[Term], demands: Iterable[Term], capacity: Term) -> Expr:
+def if_present(demands: Iterable[Term], present: Iterable[Term] | None) -> Iterable[Term]:
+    """Return the demands of tasks that may be optional."""
+    if present is None:
+        return demands
+    demands, present = in_order("the demands", demands), in_order("present", present)
+    check_one_length("cumulative", [demands, present])
+    return [condition(is_present) * demand for demand, is_present in zip(demands, present, strict=True)]
+
+
+def cumulative(
+    starts: Iterable[Term],
+    durations: Iterable[Term],
+    demands: Iterable[Term],
+    capacity: Term,
+    *,
+    present: Iterable[Term] | None = None,
+) -> Expr:
     """Return the condition that the tasks that run at any one time never demand more than the `capacity`."""
-    return _condition("cumulative", starts, durations, demands, [capacity], same_length=3)
+    return _condition("cumulative", starts, durations, if_present(demands, present), [capacity], same_length=3)
 
 
-def disjunctive(starts: Iterable[Term], durations: Iterable[Term]) -> Expr:
+def disjunctive(starts: Iterable[Term], durations: Iterable[Term], *, present: Iterable[Term] | None = None) -> Expr:
     """Return the condition that no two tasks run at the same time."""
-    return _condition("disjunctive", starts, durations, same_length=2)
+    if present is None:
+        return _condition("disjunctive", starts, durations, same_length=2)
+    starts, durations = in_order("the starts", starts), in_order("the durations", durations)
+    demands = [condition(is_present) for is_present in in_order("present", present)]
+    check_one_length("disjunctive", [starts, durations, demands])
+    return cumulative(starts, durations, demands, 1)
 
 
 def diffn(xs: Iterable[Term], ys: Iterable[Term], widths: Iterable[Term], heights: Iterable[Term]) -> Expr:

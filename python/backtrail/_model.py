@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple, Unpack, overload
 
 from . import _lists
 from ._data import cells_of, in_order, is_collection, items_of, listed, shown, whole
-from ._expr import Expr, Postfix, Term, Var, condition, evaluate, integer, postfix
-from ._journal import Journal
+from ._expr import Expr, Owner, Postfix, Term, Var, condition, evaluate, integer, postfix
+from ._journal import Journal, ModelProblem
 from ._problem import Problem
 from ._search import Settings, answer
 
@@ -37,7 +37,7 @@ class Solution:
             if type(terms) is Var and terms._owner is self._model:
                 return self._values[terms._number]
             if is_collection(terms):
-                return [self[term] for term in items_of("the variables", terms)]
+                return [self[term] for term in _in_order_or_rows(terms)]
             return evaluate(postfix(terms, self._model), self._values)  # type: ignore[arg-type]
         except IndexError:
             raise ValueError("the variable was made after this solution was found") from None
@@ -51,6 +51,10 @@ class Solution:
         return f"Solution({', '.join(f'{var!r}={value}' for var, value in zip(self, self._values, strict=True))})"
 
 
+def _in_order_or_rows(terms: Any) -> list[Any]:
+    return (in_order if isinstance(terms, set | frozenset) else items_of)("the variables", terms)
+
+
 class Optimum(NamedTuple):
     """A solution and its objective."""
 
@@ -62,7 +66,7 @@ def _conditions(given: Term | Iterable[Term]) -> list[Any]:
     return cells_of("conditions", given) if is_collection(given) else [given]
 
 
-class Model:
+class Model(Owner):
     """Integer variables and constraints on them. It can be searched, added to, searched again, and pickled.
 
     Wherever a constraint takes a list, the items may be variables, numbers or expressions. Indices start at 0.
@@ -192,14 +196,28 @@ class Model:
         self._post("inverse", f, g, same_length=2)
 
     def cumulative(
-        self, starts: Iterable[Term], durations: Iterable[Term], demands: Iterable[Term], capacity: Term
+        self,
+        starts: Iterable[Term],
+        durations: Iterable[Term],
+        demands: Iterable[Term],
+        capacity: Term,
+        *,
+        present: Iterable[Term] | None = None,
     ) -> None:
-        """Say that the tasks that run at any one time never demand more than the `capacity`."""
-        self._post("cumulative", starts, durations, demands, [capacity], same_length=3)
+        """Say that the tasks that run at any one time never demand more than the `capacity`.
 
-    def disjunctive(self, starts: Iterable[Term], durations: Iterable[Term]) -> None:
-        """Say that no two tasks run at the same time."""
-        self._post("disjunctive", starts, durations, same_length=2)
+        With a condition for each task in `present`, a task demands nothing unless its condition is true.
+        """
+        self._post("cumulative", starts, durations, _lists.if_present(demands, present), [capacity], same_length=3)
+
+    def disjunctive(
+        self, starts: Iterable[Term], durations: Iterable[Term], *, present: Iterable[Term] | None = None
+    ) -> None:
+        """Say that no two tasks run at the same time, or no two whose conditions in `present` are true."""
+        if present is None:
+            self._post("disjunctive", starts, durations, same_length=2)
+        else:
+            self.add(_lists.disjunctive(starts, durations, present=present))
 
     def diffn(self, xs: Iterable[Term], ys: Iterable[Term], widths: Iterable[Term], heights: Iterable[Term]) -> None:
         """Say that no two rectangles overlap."""
@@ -225,7 +243,7 @@ class Model:
     def problem(self) -> Problem[Solution]:
         """Return the model as it is now, to estimate or to compare."""
         made = self._journal.native.problem(None, self._predicates)
-        return Problem(self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made)
+        return ModelProblem(self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made)
 
     def solve(self, **settings: Unpack[Settings]) -> Solution | None:
         """Return a solution, the same on any number of threads, or None if there is none."""

@@ -32,7 +32,7 @@ class Problem(Generic[S]):
 
     def __init__(
         self,
-        make: Callable[[], _native.Problem],
+        make: Callable[..., _native.Problem],
         decode: Callable[[list[int]], S],
         size: int,
         made: _native.Problem | None = None,
@@ -44,7 +44,7 @@ class Problem(Generic[S]):
         self._size = size
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Problem, (self._make, self._decode, self._size)
+        return type(self), (self._make, self._decode, self._size)
 
     def first(self, **settings: Unpack[Settings]) -> S | None:
         """Return a solution, the same on any number of threads, or None if there is none."""
@@ -66,7 +66,10 @@ class Problem(Generic[S]):
             raise ValueError("a checkpoint is for a whole count; drop the limit")
         if not isinstance(checkpoint, str | os.PathLike | None):
             raise ValueError(f"checkpoint must be a path, not {shown(checkpoint)}")
-        return answer(*self._native.count(_limit(limit), checkpoint, settings))
+        return answer(*self._native_for(checkpoint).count(_limit(limit), checkpoint, settings))
+
+    def _native_for(self, checkpoint: str | os.PathLike[str] | None) -> _native.Problem:
+        return self._native
 
     def solutions(self, *, limit: int | None = None, **settings: Unpack[Settings]) -> Iterator[S]:
         """Yield the solutions as they are found. Dropping the iterator stops the search.

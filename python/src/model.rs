@@ -37,11 +37,14 @@ pub struct PyModel {
     vars: Vec<Var>,
     /// The variables of each predicate. Python keeps the functions, where its collector of cycles can see them.
     predicates: Vec<Vec<Var>>,
+    /// Whether `//` and `%` are made of the operations that round towards zero, as the plan `tree-1` has them.
+    spells_out_divisions: bool,
 }
 
 impl PyModel {
     fn operand(&self, postfix: &Postfix) -> PyResult<Operand> {
-        Operand::of(postfix, &self.vars).ok_or_else(|| bad_input("the expression is malformed"))
+        Operand::of(postfix, &self.vars, self.spells_out_divisions)
+            .ok_or_else(|| bad_input("the expression is malformed"))
     }
 
     fn numbers(&self, items: &[Postfix]) -> PyResult<Vec<Expr>> {
@@ -63,8 +66,8 @@ fn ask(function: &Py<PyAny>, values: &[i64], watch: &PythonLink) -> bool {
 #[pymethods]
 impl PyModel {
     #[new]
-    fn new() -> Self {
-        Self::default()
+    fn new(spells_out_divisions: bool) -> Self {
+        Self { spells_out_divisions, ..Self::default() }
     }
 
     fn int_between(&mut self, least: i64, most: i64) -> usize {

@@ -15,7 +15,7 @@ pub enum Operand {
 
 impl Operand {
     /// `None` if the operations are malformed.
-    pub fn of(postfix: &Postfix, vars: &[Var]) -> Option<Self> {
+    pub fn of(postfix: &Postfix, vars: &[Var], spells_out_divisions: bool) -> Option<Self> {
         let (mut stack, mut lists) = (Vec::new(), Vec::new());
         for (operation, number) in postfix {
             let operand = match &**operation {
@@ -25,6 +25,11 @@ impl Operand {
                 "abs" => Self::Number(Self::number(stack.pop()?).abs()),
                 "power" => Self::Number(Self::number(stack.pop()?).pow((*number).try_into().ok()?)),
                 "~" => Self::Truth(!Self::truth(stack.pop()?)),
+                "//" | "%" if spells_out_divisions => {
+                    let (divisor, dividend) = (Self::number(stack.pop()?), Self::number(stack.pop()?));
+                    let rest = (dividend.clone() % &divisor + &divisor) % &divisor;
+                    Self::Number(if &**operation == "%" { rest } else { (-rest + dividend) / divisor })
+                }
                 "list" => {
                     lists.push(take_last(&mut stack, *number)?);
                     continue;
@@ -58,8 +63,8 @@ impl Operand {
         Some(match operation {
             "+" => Self::Number(self.number() + right.number()),
             "*" => Self::Number(self.number() * right.number()),
-            "quotient" => Self::Number(self.number() / right.number()),
-            "remainder" => Self::Number(self.number() % right.number()),
+            "//" => Self::Number(self.number().div_floor(right.number())),
+            "%" => Self::Number(self.number().mod_floor(right.number())),
             "==" => Self::Truth(self.number().eq(right.number())),
             "!=" => Self::Truth(self.number().ne(right.number())),
             "<=" => Self::Truth(self.number().le(right.number())),

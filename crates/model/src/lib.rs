@@ -9,17 +9,20 @@
 //! - `constraints`: one a file.
 //! - `search`: the network as a problem of the engine's.
 //! - `statement`: what a user writes, and compiling it.
+//! - `solve`: the searches that answer each question about a compiled model.
 //! - [`flatzinc`]: reading a file into a model, and writing its solutions.
 
 mod constraints;
 pub mod flatzinc;
 mod network;
 mod search;
+mod solve;
 mod statement;
 mod store;
 mod variables;
 
 pub use self::search::{Pick, Split};
-pub use self::statement::{CompiledModel, Condition, Expr, Model, ModelError, lists};
+pub use self::solve::CompiledModel;
+pub use self::statement::{Condition, Expr, Model, ModelError, lists};
 pub(crate) use self::variables::Flag;
 pub use self::variables::{LIMIT, Solution, Var};

@@ -66,6 +66,10 @@ pub fn list<'a>(files: impl ExactSizeIterator<Item = &'a Path>) -> String {
 /// What must be said of a count of FlatZinc by the plain plan, unless a run has seen that its file has no such variables.
 pub fn caveat(count: &Gathering) -> Option<&'static str> {
     let is_cleared = || count.runs().is_ok_and(|runs| runs.iter().any(|(_, run)| !run.has_caveat));
-    (count.instance() == "fzn" && count.plan().starts_with(TREE_PLAN) && !is_cleared())
-        .then_some(FlatZinc::CAVEAT)
+    (is_first_model_plan(count) && !is_cleared()).then_some(FlatZinc::CAVEAT)
+}
+
+/// Whether it counts FlatZinc by a plan that a new count would not choose.
+pub fn is_first_model_plan(count: &Gathering) -> bool {
+    count.instance() == "fzn" && count.plan().starts_with(TREE_PLAN)
 }

@@ -28,7 +28,7 @@ const NEEDS: [(&[&str], &[Ability]); 9] = [
     (&["--seed"], &[Random, Backtrack]),
     (&["--learn"], &[Learn]),
     (&["--cache"], &[Cache]),
-    (&["--memory"], &[KeepLists, Learn, Cache]),
+    (&["--memory"], &[KeepLists, RememberListed, Learn, Cache]),
     (&["--isa"], &[SolveByKernel, CountByKernel]),
     (&["--engine"], SPECIAL_ENGINES),
 ];
@@ -124,7 +124,7 @@ impl SearchRequest<'_> {
                 "the other flags leave the search to the general engine, and no vector kernel runs; drop it";
             given.refuse(&["--isa"], reason)?;
         }
-        let keeps_lists = self.can_use(KeepLists) && self.uses_kernel();
+        let keeps_lists = self.can_use(KeepLists) && self.uses_kernel() || self.can_use(RememberListed);
         if !self.learns() && !self.caches() && !keeps_lists {
             given.refuse(&["--memory"], "with these flags nothing is learned, cached or listed; drop it")?;
         }

@@ -21,6 +21,7 @@ pub fn object(status: &str, stop: Option<Stop>, fields: &Value) -> Value {
         Some(Stop::NodeLimit) => "node-limit",
         Some(Stop::Timeout) => "timeout",
         Some(Stop::Unbounded) => "unbounded",
+        Some(Stop::Gap) => "gap",
         Some(_) => "interrupted",
     };
     let mut object = json!({ "status": status, "complete": stop.is_none() });

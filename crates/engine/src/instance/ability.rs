@@ -23,6 +23,10 @@ pub enum Ability {
     CountByKernel,
     /// One of its kernels keeps lists, whose memory can be bounded.
     KeepLists,
+    /// A list may have to remember its solutions, within a bound on the memory.
+    RememberListed,
+    /// It can have an objective.
+    Optimise,
     /// A search for one solution makes random choices, unless the user names heuristics.
     RandomStart,
     /// It may make random choices whatever the goal and the heuristics.
@@ -39,7 +43,8 @@ impl Ability {
             Self::Cache => "this problem has no cache",
             Self::Reduce => "there is only one engine for this",
             Self::SolveByKernel | Self::CountByKernel => "no vector kernel runs",
-            Self::KeepLists => "nothing is learned, cached or listed",
+            Self::KeepLists | Self::RememberListed => "nothing is learned, cached or listed",
+            Self::Optimise => "this problem has no objective",
             Self::RandomStart | Self::Random => "nothing is chosen at random",
         }
     }
@@ -52,6 +57,7 @@ impl Ability {
             }
             Self::Cache if goal != Goal::Count => Some("only a count uses a cache"),
             Self::CountByKernel | Self::KeepLists if goal != Goal::Count => Some("it is for a count"),
+            Self::RememberListed if goal != Goal::All => Some("it is for a list"),
             _ => None,
         }
     }

@@ -39,8 +39,7 @@ pub trait Instance: Sync {
         _sense: Sense,
         _listener: Listener<'_, Scored<Self::Solution>>,
     ) -> Outcome<Option<Scored<Self::Solution>>> {
-        self.find_solution(run, Goal::First)
-            .map(|found| found.map(|solution| Scored { objective: 0, solution }))
+        self.find_solution(run, Goal::First).map(|found| found.map(|solution| Scored::new(0, 0, solution)))
     }
 
     /// What the count is made of. An instance that has several plans keeps to `saved_plan` if it can.

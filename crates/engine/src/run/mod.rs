@@ -21,7 +21,7 @@ pub use self::search::Search;
 pub(super) use self::sync::SetOnDrop;
 pub use self::sync::{OnPanic, lock, unlocked};
 use self::threads::Threads;
-use super::contract::{Heuristics, Observer, Switch};
+use super::contract::{Heuristics, Observer, Scored, Switch};
 use crate::number::Count;
 use crate::simd::Isa;
 
@@ -37,6 +37,7 @@ pub struct Run {
     heuristics: Heuristics,
     observer: Option<Arc<Mutex<dyn Observer>>>,
     solution_limit: Option<u64>,
+    gap: f64,
     uses_kernels: bool,
     checks_explanations: bool,
     stresses_caches: bool,
@@ -52,6 +53,7 @@ impl Run {
             heuristics: search.heuristics.clone(),
             observer: search.observer.clone(),
             solution_limit: search.limit,
+            gap: search.gap,
             uses_kernels: search.allows_kernels(),
             checks_explanations: search.checks_explanations,
             stresses_caches: search.stresses_caches,
@@ -167,7 +169,8 @@ impl Run {
         self.learning() == Switch::On || self.learning() == Switch::Auto && !has_chosen
     }
 
-    pub(super) fn checks_explanations(&self) -> bool {
+    /// Whether each explanation is to be checked.
+    pub fn checks_explanations(&self) -> bool {
         self.checks_explanations
     }
 
@@ -184,6 +187,11 @@ impl Run {
     /// Whether the run may go on. Once it fails, it always does.
     pub fn check(&self) -> Result<(), Stop> {
         self.budget.check()
+    }
+
+    /// Whether an optimisation is to go on from this `best` solution.
+    pub fn check_gap<S>(&self, best: &Scored<S>) -> Result<(), Stop> {
+        if best.objective != best.bound && best.gap() <= self.gap { Err(Stop::Gap) } else { Ok(()) }
     }
 
     /// The outcome of the whole run, with the work of all its parts.

@@ -1,8 +1,11 @@
 //! Watching and cancelling a search from another thread.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex};
+
+use super::lock;
+use crate::contract::Scored;
 
 /// A handle for watching and cancelling searches from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +19,7 @@ struct Readings {
     steps_done: AtomicU64,
     steps: AtomicU64,
     saves_under_way: AtomicU64,
+    best: Mutex<Option<Scored<()>>>,
 }
 
 impl Monitor {
@@ -44,6 +48,16 @@ impl Monitor {
     pub fn progress(&self) -> Option<f64> {
         let steps = self.0.steps.load(Relaxed);
         (steps > 0).then(|| (self.0.steps_done.load(Relaxed) as f64 / steps as f64).min(1.0))
+    }
+
+    /// The objective and the bound of an optimisation, once it has a solution.
+    pub fn best(&self) -> Option<Scored<()>> {
+        lock(&self.0.best).clone()
+    }
+
+    #[doc(hidden)]
+    pub fn note_best<S>(&self, best: &Scored<S>) {
+        *lock(&self.0.best) = Some(Scored::new(best.objective, best.bound, ()));
     }
 
     /// Whether a count's cache has run out of [`memory`](super::Search::memory), which can make it far slower.

@@ -21,6 +21,9 @@ pub enum Stop {
     /// A variable of a file has no usable bounds, and values that are too large to try might change the answer.
     #[error("a variable may have values that are too large to try")]
     Unbounded,
+    /// Its best solution is within the [`Search::gap`](super::Search::gap) of the bound, but is not proved to be the best.
+    #[error("the best solution is within the gap, but is not proved")]
+    Gap,
 }
 
 /// Where a search for one solution stands when it pauses.

@@ -27,6 +27,7 @@ pub struct Search {
     pub(super) limit: Option<u64>,
     pub(super) node_limit: Option<u64>,
     pub(super) timeout: Option<Duration>,
+    pub(super) gap: f64,
     pub(crate) heuristics: Heuristics,
     pub(super) observer: Option<Arc<Mutex<dyn Observer>>>,
     kernels: bool,
@@ -44,6 +45,7 @@ impl Default for Search {
             limit: None,
             node_limit: None,
             timeout: None,
+            gap: 0.0,
             heuristics: Heuristics::default(),
             observer: None,
             kernels: true,
@@ -85,6 +87,12 @@ impl Search {
         Self { timeout: Some(timeout), ..self }
     }
 
+    /// Stops an optimisation with [`Stop::Gap`](super::Stop::Gap) once the [`gap`](crate::Scored::gap) of its best solution
+    /// is at most this, such as 0.01 for 1%.
+    pub fn gap(self, gap: f64) -> Self {
+        Self { gap, ..self }
+    }
+
     /// Sets which aspect is branched on. The [`kernels`](Self::kernels) have orders of their own, so this turns them off.
     pub fn order(mut self, order: Order) -> Self {
         self.heuristics.order = Some(order);
@@ -98,7 +106,7 @@ impl Search {
         self
     }
 
-    /// Restarts [`first`](Self::first) and [`any`](Self::any) on this schedule. Other goals ignore it.
+    /// Restarts [`first`](Self::first), [`any`](Self::any) and optimisations on this schedule. Other goals ignore it.
     /// Sudoku batches then use the general engine.
     pub fn restarts(mut self, restarts: Restarts) -> Self {
         self.heuristics.restarts = Some(restarts);
@@ -112,7 +120,7 @@ impl Search {
     }
 
     /// Whether [`first`](Self::first) and [`any`](Self::any) learn from their dead ends, on a problem that has
-    /// [`rules`](crate::Problem::rules). Other goals never do.
+    /// [`rules`](crate::Problem::rules) and on constraint models. So does the optimisation of a model. Other goals never do.
     ///
     /// By default plain search and learning take turns, unless you have chosen an order, values, restarts, a
     /// policy or an observer, or turned the [`kernels`](Self::kernels) off. [`Switch::On`] learns all the time, in its own order.

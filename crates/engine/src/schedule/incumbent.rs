@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use super::collector::{Collector, Listener, Next, Place, SolutionReader, ranks_of};
 use crate::contract::{Scored, Sense};
 use crate::number::Count;
-use crate::run::{Stop, lock, unlocked};
+use crate::run::{Run, Stop, lock, unlocked};
 use crate::tree::Finder;
 
 /// Which of several equally good solutions to keep.
@@ -22,8 +22,11 @@ pub enum Ties {
 }
 
 pub(super) struct Incumbent<'a, S> {
+    run: &'a Run,
     sense: Sense,
     ties: Ties,
+    /// That of the root.
+    bound: i64,
     record: Mutex<Record<'a, S>>,
 }
 
@@ -35,8 +38,14 @@ struct Record<'a, S> {
 }
 
 impl<'a, S> Incumbent<'a, S> {
-    pub(super) fn new(sense: Sense, ties: Ties, listener: Listener<'a, Scored<S>>) -> Self {
-        Self { sense, ties, record: Mutex::new(Record { best: None, listener: Some(listener) }) }
+    pub(super) fn new(
+        run: &'a Run,
+        sense: Sense,
+        ties: Ties,
+        bound: i64,
+        listener: Listener<'a, Scored<S>>,
+    ) -> Self {
+        Self { run, sense, ties, bound, record: Mutex::new(Record { best: None, listener: Some(listener) }) }
     }
 
     pub(super) fn into_best(self) -> Option<Scored<S>> {
@@ -47,7 +56,7 @@ impl<'a, S> Incumbent<'a, S> {
 impl<S: Send> SolutionReader<S> for Incumbent<'_, S> {
     fn collect(&self, finder: &dyn Finder<S>, solutions: &mut Count) -> Next {
         let objective = finder.objective();
-        let scored = || Scored { objective, solution: finder.solution() };
+        let scored = || Scored::new(objective, self.bound, finder.solution());
         // A poisoned lock means that the listener panicked, and that panic is on its way to the caller.
         let Ok(mut record) = self.record.lock() else { return Next::Halt(Some(Stop::Cancelled)) };
         let Record { best, listener } = &mut *record;
@@ -60,11 +69,17 @@ impl<S: Send> SolutionReader<S> for Incumbent<'_, S> {
             *best = Some((ranks_of(finder), scored()));
         }
         *solutions += Count::ONE;
-        if is_better && hear(scored()).is_break() {
+        if !is_better {
+            return Next::Continue;
+        }
+        let better = scored();
+        self.run.monitor().note_best(&better);
+        let goes_on = self.run.check_gap(&better);
+        if hear(better).is_break() {
             *listener = None;
             return Next::Halt(Some(Stop::Cancelled));
         }
-        Next::Continue
+        goes_on.map_or_else(|stop| Next::Halt(Some(stop)), |()| Next::Continue)
     }
 }
 

@@ -67,10 +67,19 @@ pub fn optimise<S: Send>(
 ) -> Outcome<Option<Scored<S>>> {
     let is_alone = ties == Ties::Earliest && run.heuristics().order().remembers();
     let run = &if is_alone { run.on_one_thread() } else { run.clone() };
-    let Some(tactics) = prepare(run, &mut *root, Goal::All) else { return nothing().map(|_| None) };
-    let (tactics, incumbent) =
-        (Tactics { is_guided: true, ..tactics }, Incumbent::new(sense, ties, listener));
-    read(run, Goal::All, &*root, &tactics, &incumbent).map(|_| incumbent.into_best())
+    if prepare(run, &mut *root, Goal::All).is_none() {
+        return nothing().map(|_| None);
+    }
+    // It restarts as a search for any one solution would. The ranks of a path then mean nothing.
+    let (goal, ties) = (Goal::Any, if run.heuristics().restarts.is_some() { Ties::Any } else { ties });
+    let incumbent = Incumbent::new(run, sense, ties, sense.best_of(root.objective()), listener);
+    let mut outcome = read(run, goal, &*root, &tactics(run, &*root, goal).by_general_code(), &incumbent)
+        .map(|_| incumbent.into_best());
+    if let (None, Some(best)) = (outcome.stop, &mut outcome.found) {
+        best.bound = best.objective;
+        run.monitor().note_best(best);
+    }
+    outcome
 }
 
 /// The number of solutions, by their weights.

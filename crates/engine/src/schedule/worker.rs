@@ -1,5 +1,6 @@
 //! One thread's part in a search: it drives an explorer, and looks up from it now and then.
 
+use std::cmp::Ordering;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::collector::{Collector, Next};
@@ -112,7 +113,7 @@ impl<'a> Worker<'a> {
             self.cutoff = self.scout.explorer().stats().backtracks.saturating_add(dead_ends);
             match self.search(&Branch::default(), &mut |_| Continue(())) {
                 Continue(Attempt::Finished)
-                    if self.solutions != 0 || !self.scout.explorer().has_skipped() =>
+                    if self.has_its_answer() || !self.scout.explorer().has_skipped() =>
                 {
                     return self.finish(None);
                 }
@@ -120,6 +121,11 @@ impl<'a> Worker<'a> {
                 Break(halt) => return self.finish(halt),
             }
         }
+    }
+
+    /// Whether it has a solution, and wants no better one.
+    fn has_its_answer(&self) -> bool {
+        self.solutions != 0 && self.collector.demand(&|_| Ordering::Equal).is_none()
     }
 
     /// What this worker found, and the work that it did.

@@ -1,5 +1,7 @@
 //! A problem at the root of its tree, for code that does not know its type.
 
+use std::ops::RangeInclusive;
+
 use super::backtracker::Backtracker;
 use super::direct::Direct;
 use super::guided::Guided;
@@ -56,6 +58,9 @@ pub trait Root: Sync {
     /// As [`Problem::value_order`].
     fn value_order(&self) -> ValueOrder;
 
+    /// As [`Problem::objective`].
+    fn objective(&self) -> RangeInclusive<i64>;
+
     /// The problem as an observer sees it.
     fn view(&self) -> &dyn View;
 
@@ -97,6 +102,10 @@ impl<P: Problem> Root for Erased<P> {
 
     fn value_order(&self) -> ValueOrder {
         self.problem.0.value_order()
+    }
+
+    fn objective(&self) -> RangeInclusive<i64> {
+        self.problem.0.objective()
     }
 
     fn view(&self) -> &dyn View {

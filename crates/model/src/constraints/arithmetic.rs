@@ -4,7 +4,7 @@
 //! by bisection: a part at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Cost, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -25,6 +25,10 @@ pub(crate) enum Operation {
     Power,
     /// Of the first operand.
     Absolute,
+    /// Rounds down.
+    FloorDivide,
+    /// Has the sign of the divisor.
+    Modulo,
 }
 
 /// `result = left operation right`.
@@ -42,6 +46,10 @@ impl Constraint for Arithmetic {
             Operation::Times => left.checked_mul(right),
             Operation::Divide => left.checked_div(right),
             Operation::Remainder => left.checked_rem(right),
+            Operation::FloorDivide => (left * right.signum()).checked_div_euclid(right.abs()),
+            Operation::Modulo => {
+                (left * right.signum()).checked_rem_euclid(right.abs()).map(|rest| rest * right.signum())
+            }
             Operation::Absolute => Some(left.abs()),
             Operation::Power => match left {
                 0 if right < 0 => None,
@@ -61,8 +69,9 @@ impl Constraint for Arithmetic {
             (operation, right) = (Operation::Power, CellView::default().plus(2));
         }
         let scope = [left.cell, right.cell, result.cell];
+        let by_quotients = poster.purpose() != Purpose::FirstPlan;
         poster
-            .add(Bisection { operation, operands: [left, right], result }, Cost::Cheap, scope)
+            .add(Bisection { operation, operands: [left, right], result, by_quotients }, Cost::Cheap, scope)
             .on_each(Wakeup::Ends);
         Ok(())
     }
@@ -83,7 +92,9 @@ impl Constraint for Arithmetic {
         let mut keep_within = |var, size: i128| ranges.narrow(var, Some(-size), Some(size));
         match (self.operation, right, result) {
             (Operation::Absolute, _, Some(result)) => keep_within(self.left, size(result)),
-            (Operation::Remainder, Some(right), _) => keep_within(self.result, size(right)),
+            (Operation::Remainder | Operation::Modulo, Some(right), _) => {
+                keep_within(self.result, size(right))
+            }
             (Operation::Times, _, Some(result)) if result.0 > 0 || result.1 < 0 => {
                 keep_within(self.left, size(result));
                 keep_within(self.right, size(result));
@@ -109,17 +120,42 @@ fn power(base: i128, exponent: i128) -> i128 {
     base.saturating_pow(exponent.min(128 + exponent % 2) as u32).clamp(-HUGE, HUGE)
 }
 
+/// The range of what `divide` makes of the numbers, which all fit in 64 bits.
+#[inline(always)]
+fn quotients(x: WideRange, y: WideRange, divide: impl Fn(i64, i64) -> i64) -> Option<WideRange> {
+    let divisors = [(y.0, y.1.min(-1)), (y.0.max(1), y.1)].into_iter().filter(|(lo, hi)| lo <= hi);
+    let corners = divisors.flat_map(|(lo, hi)| [(x.0, lo), (x.0, hi), (x.1, lo), (x.1, hi)]);
+    hull(corners.map(|(dividend, divisor)| divide(dividend as i64, divisor as i64).into()))
+}
+
+fn divide_down(dividend: i64, divisor: i64) -> i64 {
+    dividend / divisor - i64::from(dividend % divisor != 0 && (dividend < 0) != (divisor < 0))
+}
+
+/// Narrows the range of the `remainders` where all the `quotients` are the same.
+fn by_quotient(remainders: WideRange, x: WideRange, y: WideRange, quotients: WideRange) -> Option<WideRange> {
+    if quotients.0 != quotients.1 {
+        return Some(remainders);
+    }
+    let (least, most) = hull([quotients.0 * y.0, quotients.0 * y.1])?;
+    Some((remainders.0.max(x.0 - most), remainders.1.min(x.1 - least)))
+}
+
 impl Operation {
+    pub fn divides(self) -> bool {
+        matches!(self, Self::Divide | Self::Remainder | Self::FloorDivide | Self::Modulo)
+    }
+
     /// A range that holds every result, if there is any. For single values it is exact.
     #[inline(always)]
     fn image(self, x: WideRange, y: WideRange) -> Option<WideRange> {
         match self {
             Self::Times => hull([x.0 * y.0, x.0 * y.1, x.1 * y.0, x.1 * y.1]),
             Self::Absolute => Some((x.0.max(-x.1).max(0), size(x))),
-            Self::Divide => {
-                let divisors =
-                    [y.0, y.1, -1, 1].into_iter().filter(|&own| own != 0 && (y.0..=y.1).contains(&own));
-                hull(divisors.flat_map(|divisor| [x.0 / divisor, x.1 / divisor]))
+            Self::Divide => quotients(x, y, |dividend, divisor| dividend / divisor),
+            Self::FloorDivide => quotients(x, y, divide_down),
+            Self::Modulo => {
+                by_quotient(((y.0 + 1).min(0), (y.1 - 1).max(0)), x, y, quotients(x, y, divide_down)?)
             }
             Self::Remainder if y == (0, 0) => None,
             Self::Remainder if y.0 == y.1 && x.0 / y.0 == x.1 / y.0 => Some((x.0 % y.0, x.1 % y.0)),
@@ -145,6 +181,19 @@ struct Bisection {
     operation: Operation,
     operands: [CellView; 2],
     result: CellView,
+    /// Whether a remainder goes by the quotient even where the divisor is open.
+    by_quotients: bool,
+}
+
+impl Bisection {
+    #[inline(always)]
+    fn image(&self, x: WideRange, y: WideRange) -> Option<WideRange> {
+        let image = self.operation.image(x, y)?;
+        if self.operation == Operation::Remainder && self.by_quotients && y.0 < y.1 {
+            return by_quotient(image, x, y, Operation::Divide.image(x, y)?);
+        }
+        Some(image)
+    }
 }
 
 fn interval(store: &Domains, view: CellView) -> WideRange {
@@ -153,10 +202,11 @@ fn interval(store: &Domains, view: CellView) -> WideRange {
 
 /// The least number in `0..=most` that `passes`, where all above one that passes do so too.
 fn least_passing(most: i128, passes: impl Fn(i128) -> bool) -> i128 {
-    if passes(0) {
-        return 0;
+    // It is mostly small, so the steps start small.
+    let (mut failing, mut passing) = (-1, 0);
+    while passing <= most && !passes(passing) {
+        (failing, passing) = (passing, (4 * passing + 1).min(most + 1));
     }
-    let (mut failing, mut passing) = (0, most + 1);
     while passing - failing > 1 {
         let middle = (failing + passing) / 2;
         if passes(middle) { passing = middle } else { failing = middle }
@@ -167,14 +217,14 @@ fn least_passing(most: i128, passes: impl Fn(i128) -> bool) -> i128 {
 impl Propagator for Bisection {
     fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         let operands = self.operands.map(|view| interval(store, view));
-        let (lo, hi) = self.operation.image(operands[0], operands[1]).ok_or(Conflict)?;
+        let (lo, hi) = self.image(operands[0], operands[1]).ok_or(Conflict)?;
         let clamped = |end: i128| end.clamp((i64::MIN / 2).into(), (i64::MAX / 2).into()) as i64;
         store.within(self.result, clamped(lo), clamped(hi))?;
         let result = interval(store, self.result);
         for (place, (lo, hi)) in operands.into_iter().enumerate().filter(|(_, (lo, hi))| lo < hi) {
             let can_yield = |part: WideRange| {
                 let (x, y) = if place == 0 { (part, operands[1]) } else { (operands[0], part) };
-                self.operation.image(x, y).is_some_and(|(lo, hi)| lo <= result.1 && result.0 <= hi)
+                self.image(x, y).is_some_and(|(lo, hi)| lo <= result.1 && result.0 <= hi)
             };
             let least = lo + least_passing(hi - lo, |length| can_yield((lo, lo + length)));
             let most = hi - least_passing(hi - lo, |length| can_yield((hi - length, hi)));

@@ -1,6 +1,6 @@
 //! The item of an array that a variable picks.
 
-use super::{Constraint, Parts, item_at};
+use super::{Constraint, Parts, Shape, item_at};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Domains, Narrowed, Support};
 use crate::variables::{Ranges, Solution, Var};
@@ -25,6 +25,9 @@ impl Constraint for Element {
         poster.store.within(index, 0, items.len() as i64 - 1)?;
         let reachable: Vec<(i64, CellView)> =
             poster.store.values(index).map(|place| (place, items[place as usize])).collect();
+        if reachable.iter().all(|(_, item)| item.is_constant()) {
+            poster.record_values(result, reachable.iter().map(|(_, item)| item.offset));
+        }
         let scope = reachable.iter().map(|(_, item)| item.cell).chain([index.cell, result.cell]);
         let mut watching = poster.add(Lookup { items, index, result }, Cost::Cheap, scope);
         watching.on([Trigger::Loss(index.cell), Trigger::Loss(result.cell)]);
@@ -34,6 +37,10 @@ impl Constraint for Element {
 
     fn parts(&self) -> Parts {
         Parts::of("element").vars(&self.items).vars(&[self.index, self.result]).numbers([self.first])
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {

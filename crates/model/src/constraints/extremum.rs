@@ -1,8 +1,8 @@
 //! The least or the greatest of some variables.
 
-use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
-use crate::store::{Conflict, Domains, Narrowed, Side};
+use super::{Constraint, Parts, Shape};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup};
+use crate::store::{CellLiteral, Conflict, Domains, Narrowed, Side};
 use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Extremum {
@@ -20,6 +20,11 @@ impl Constraint for Extremum {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let (result, views) = (poster.view(self.result), poster.views(&self.items));
         let sign = if self.is_least { -1 } else { 1 };
+        for item in &views {
+            let weights = vec![(item.cell, sign), (result.cell, -sign)];
+            poster
+                .record(&Sum::of(weights, (sign * (result.offset - item.offset)).into()), CellLiteral::TRUE);
+        }
         let items =
             views.iter().map(|item| (item.cell.side(self.is_least), sign * (item.offset - result.offset)));
         let greatest = Greatest { items: items.collect(), result: result.cell.side(self.is_least) };
@@ -31,6 +36,10 @@ impl Constraint for Extremum {
 
     fn parts(&self) -> Parts {
         Parts::of("extremum").vars(&self.items).vars(&[self.result]).numbers([self.is_least.into()])
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {

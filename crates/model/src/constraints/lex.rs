@@ -1,6 +1,6 @@
 //! One array comes before another in a dictionary.
 
-use super::{Constraint, Parts};
+use super::{Constraint, Parts, Shape};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot};
 use crate::variables::{Solution, Var};
@@ -31,6 +31,10 @@ impl Constraint for Lex {
 
     fn parts(&self) -> Parts {
         Parts::of("lex").vars(&self.lesser).vars(&self.greater).numbers([self.may_be_equal.into()])
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use backtrail_engine::sort_by_number;
 
-use super::{Constraint, Parts};
+use super::{Constraint, Parts, Shape};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellLiteral, CellView, Conflict, Domains, Narrowed, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
@@ -45,6 +45,9 @@ impl Constraint for Member {
 
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let (view, truth) = (poster.view(self.var), poster.literal(self.truth));
+        if truth == CellLiteral::TRUE {
+            poster.record_runs(view, self.set.iter().cloned());
+        }
         let membership = Membership { view, inside: self.set.clone(), outside: self.complement(), truth };
         if membership.propagate(&mut poster.store, &mut Scratch::default())? != Sleep::Retired {
             poster.add(membership, Cost::Cheap, [view.cell, truth.cell()]).on_each(Wakeup::Loss);
@@ -54,6 +57,10 @@ impl Constraint for Member {
 
     fn parts(&self) -> Parts {
         Parts::of("member").vars(&[self.var]).flags(&[self.truth]).ranges(&self.set)
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {

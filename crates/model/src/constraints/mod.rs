@@ -1,5 +1,6 @@
 //! The constraints, one a file. Each says plainly when it holds, and posts what enforces it.
 
+mod across;
 mod all_different;
 mod arithmetic;
 mod circuit;
@@ -20,6 +21,7 @@ mod table;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use self::across::post_across;
 pub(crate) use self::all_different::{AllDifferent, AllDifferentExcept};
 pub(crate) use self::arithmetic::{Arithmetic, Operation};
 pub(crate) use self::circuit::Circuit;
@@ -51,6 +53,10 @@ pub(crate) trait Constraint: Send + Sync {
 
     fn parts(&self) -> Parts;
 
+    fn shape(&self) -> Shape<'_> {
+        Shape::Other
+    }
+
     /// Narrows ranges by what it can prove of them, so that open ends get closed.
     fn close_ranges(&self, _ranges: &mut Ranges) {}
 
@@ -58,6 +64,15 @@ pub(crate) trait Constraint: Send + Sync {
     fn alias(&self, _ranges: &Ranges) -> Option<(Var, Var, i128)> {
         None
     }
+}
+
+/// What a constraint's solutions look like, as far as that says how large the smallest can be.
+pub(crate) enum Shape<'a> {
+    /// Whether it holds follows from how these terms compare with this bound.
+    Sum(&'a [(i64, Var)], i128),
+    /// It follows from comparing its variables, sums of two of them, and its numbers.
+    Comparisons,
+    Other,
 }
 
 /// What a constraint is made of. Checkpoints hold a digest of this, so it must not change.

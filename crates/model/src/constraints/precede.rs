@@ -1,6 +1,6 @@
 //! One value appears in an array before another does.
 
-use super::{Constraint, Parts};
+use super::{Constraint, Parts, Shape};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed};
 use crate::variables::{Solution, Var};
@@ -28,6 +28,10 @@ impl Constraint for Precede {
 
     fn parts(&self) -> Parts {
         Parts::of("precede").vars(&self.vars).numbers([self.earlier, self.later])
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 }
 

@@ -34,6 +34,9 @@ impl Constraint for AllowedRows {
             columns.iter().zip(*row).all(|(&view, &value)| poster.store.contains(view, value))
         };
         let rows: Vec<&Vec<i64>> = self.rows.iter().filter(is_alive).collect();
+        for (column, &view) in columns.iter().enumerate() {
+            poster.record_values(view, rows.iter().map(|row| row[column]));
+        }
         let blocks = || rows.chunks(WORD as usize);
         let entries =
             (0..columns.len()).map(|column| blocks().map(|block| entries(block, column)).collect()).collect();

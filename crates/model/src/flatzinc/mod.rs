@@ -15,9 +15,7 @@ mod library;
 mod output;
 mod read;
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 
 use backtrail_engine::{
     Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop, TREE_PLAN,
@@ -27,8 +25,8 @@ use backtrail_io::text::{Input, InputError};
 #[doc(hidden)]
 pub use self::library::install;
 use self::output::Output;
-use crate::search::BranchOrder;
-use crate::{CompiledModel, Model, Solution, Var};
+use crate::solve::Telling;
+use crate::{CompiledModel, Solution};
 
 /// A FlatZinc file, compiled.
 ///
@@ -38,25 +36,23 @@ use crate::{CompiledModel, Model, Solution, Var};
 ///
 /// A search whose answer might be changed by values beyond [`LIMIT`](crate::LIMIT) ends with [`Stop::Unbounded`].
 pub struct FlatZinc {
-    model: Model,
     compiled: CompiledModel,
     sense: Option<Sense>,
     outputs: Vec<Output>,
     /// The variables that tell solutions apart, if introduced ones could give two that agree on them all.
-    telling: Option<Vec<Var>>,
-    /// The order in which a count takes those.
-    telling_first: OnceLock<BranchOrder>,
+    telling: Option<Telling>,
 }
 
 impl std::fmt::Debug for FlatZinc {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("FlatZinc").field("model", &self.model).finish_non_exhaustive()
+        formatter.debug_struct("FlatZinc").field("model", self.compiled.model()).finish_non_exhaustive()
     }
 }
 
 impl FlatZinc {
     #[doc(hidden)]
-    pub const ABILITIES: &[Ability] = CompiledModel::ABILITIES;
+    pub const ABILITIES: &[Ability] =
+        &[Ability::Backtrack, Ability::Degrees, Ability::Random, Ability::RememberListed];
 
     /// What is to be said of a count by the plan `tree-1`.
     #[doc(hidden)]
@@ -78,13 +74,13 @@ impl FlatZinc {
 
     /// The objective of a solution, if the file has one.
     pub fn objective(&self, solution: &Solution) -> Option<i64> {
-        self.model.objective.map(|objective| solution[objective])
+        self.compiled.model().objective.map(|objective| solution[objective])
     }
 
     /// The name of a variable that neither its declaration nor the constraints keep within the limit, if there is one.
     pub fn unbounded_variable(&self) -> Option<&str> {
-        let var = self.model.unbounded_between(None, None)?;
-        Some(self.model.names.get(&var.index()).map_or("", String::as_str))
+        let var = self.compiled.model().unbounded()?;
+        Some(self.compiled.model().names.get(&var.index()).map_or("", String::as_str))
     }
 
     /// Whether a solution meets every constraint, by plain code that shares nothing with the search.
@@ -113,7 +109,7 @@ impl FlatZinc {
             Some((Sense::Minimise, best)) => (None, Some(best - 1)),
             Some((Sense::Maximise, best)) => (Some(best + 1), None),
         };
-        self.model.unbounded_between(lo, hi).map(|_| Stop::Unbounded)
+        self.compiled.model().may_hide_solutions(lo, hi).then_some(Stop::Unbounded)
     }
 }
 
@@ -125,11 +121,7 @@ impl Instance for FlatZinc {
             None => self.compiled.find_solution(run, goal),
             Some(sense) => {
                 let ignore = &mut |_| ControlFlow::Continue(());
-                let best = if goal == Goal::Any {
-                    self.compiled.improve(run, sense, ignore)
-                } else {
-                    self.compiled.find_best(run, sense, ignore)
-                };
+                let best = self.compiled.optimise_plainly(run, sense, goal, ignore);
                 best.map(|best| best.map(|best| best.solution))
             }
         };
@@ -142,13 +134,8 @@ impl Instance for FlatZinc {
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Solution>) -> Outcome<Count> {
         let (limit, run) = (run.solution_limit(), run.with_solution_limit(None));
-        let (mut listed, mut seen, mut best) = (0, HashSet::new(), None);
+        let (mut listed, mut best) = (0, None);
         let mut list = |solution: Solution| {
-            if self.sense.is_none()
-                && self.telling.as_ref().is_some_and(|vars| !seen.insert(solution.values(vars)))
-            {
-                return ControlFlow::Continue(());
-            }
             (listed, best) = (listed + 1, self.objective(&solution));
             listener(solution)?;
             if Some(listed) == limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -156,13 +143,18 @@ impl Instance for FlatZinc {
         let Outcome { stop, stats, .. } = match self.sense {
             _ if limit == Some(0) => run.finish((), None),
             None => match &self.telling {
-                Some(telling) => self.compiled.list_told_by(&run, telling, &mut list).map(drop),
+                Some(telling) => telling.list(&self.compiled, &run, &mut list).map(drop),
                 None => self.compiled.list_solutions(&run, &mut list).map(drop),
             },
-            Some(sense) => self.compiled.improve(&run, sense, &mut |better| list(better.solution)).map(drop),
+            Some(sense) => self
+                .compiled
+                .optimise_plainly(&run, sense, Goal::Any, &mut |better| list(better.solution))
+                .map(drop),
         };
         let stop = if Some(listed) == limit {
             Some(Stop::SolutionLimit)
+        } else if self.sense.is_none() && listed > 0 {
+            stop.or_else(|| self.unbounded_variable().map(|_| Stop::Unbounded))
         } else {
             stop.or_else(|| self.exhausted(self.sense.zip(best)))
         };
@@ -183,18 +175,15 @@ impl Instance for FlatZinc {
     }
 
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {
-        if let Some(stop) = self.exhausted(None) {
-            return Err(stop);
+        if self.unbounded_variable().is_some() {
+            return Err(Stop::Unbounded);
         }
         match &self.telling {
             None => self.compiled.divide_count(run, saved_plan),
             Some(_) if saved_plan.is_some_and(|plan| plan.starts_with(TREE_PLAN)) => {
                 Ok(Division { caveat: Some(Self::CAVEAT), ..self.compiled.divide_count(run, saved_plan)? })
             }
-            Some(telling) => {
-                let order = self.telling_first.get_or_init(|| self.compiled.order_for(telling));
-                Ok(self.compiled.divide_projected(run, order))
-            }
+            Some(telling) => Ok(telling.divide_count(&self.compiled, run)),
         }
     }
 

@@ -37,7 +37,12 @@ impl Agenda {
 
     #[inline(always)]
     pub fn next(&mut self) -> Option<u32> {
-        let propagator = self.queues[0].pop_front().or_else(|| self.queues[1].pop_front())?;
+        self.next_of(Cost::Cheap).or_else(|| self.next_of(Cost::Dear))
+    }
+
+    #[inline(always)]
+    pub fn next_of(&mut self, cost: Cost) -> Option<u32> {
+        let propagator = self.queues[cost as usize].pop_front()?;
         self.deaf_until[propagator as usize] = 0;
         Some(propagator)
     }

@@ -9,20 +9,27 @@
 
 mod agenda;
 mod equalities;
+mod patience;
 mod poster;
 mod propagation;
 mod propagator;
 mod reaction;
+mod stencil;
+mod sums;
 
-pub use self::poster::{Poster, Wakeup};
+pub use self::patience::Patience;
+pub use self::poster::{Poster, Purpose, Wakeup};
 pub use self::propagation::NetworkState;
-pub use self::propagator::{Cost, Propagated, Propagator, Reflex, Scratch, Sleep, TaskBounds};
+pub use self::propagator::{Cost, Pairing, Propagated, Propagator, Reflex, Scratch, Sleep, TaskBounds};
 use self::reaction::Reaction;
 pub use self::reaction::{CellRule, Trigger};
-use super::store::{Cell, CellLiteral};
+use self::stencil::Stencil;
+pub use self::sums::{Addend, Inequality, Sum};
+use super::store::{Cell, CellLiteral, CellView, Domains};
 
 #[derive(Default)]
 pub struct Network {
+    pub purpose: Purpose,
     propagators: Vec<Posted>,
     reflexes: Vec<Box<dyn Reflex>>,
     /// The literals of the clauses that are rules.
@@ -30,6 +37,10 @@ pub struct Network {
     reactions: Vec<Reaction>,
     /// For each cell, where its reactions to a rise, a fall, any loss and being fixed start, and where the last end.
     lists: Vec<[u32; 5]>,
+    /// The propagator that is woken when bounds creep.
+    creep_breaker: Option<u32>,
+    /// Those of the vast cells that are known to have holes, in the order of the cells.
+    stencils: Vec<Stencil>,
 }
 
 struct Posted {
@@ -42,6 +53,17 @@ struct Posted {
 }
 
 impl Network {
+    /// The number of values that a view has left, without those holes of a vast one that a constraint has listed.
+    #[inline(always)]
+    pub fn size(&self, store: &Domains, view: CellView) -> u64 {
+        if !store.takes_holes(view)
+            && let Ok(place) = self.stencils.binary_search_by_key(&view.cell, |stencil| stencil.cell)
+        {
+            return self.stencils[place].size(store.domain(view.cell));
+        }
+        store.size(view)
+    }
+
     /// A measure of how many constraints a cell is in.
     pub fn degree(&self, cell: Cell) -> usize {
         let list = self.lists[cell.index()];

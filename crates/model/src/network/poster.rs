@@ -1,9 +1,23 @@
 //! Building a network, one constraint at a time.
 
+use std::ops::RangeInclusive;
+
 use super::equalities::Equalities;
-use super::{CellRule, Cost, Network, NetworkState, Posted, Propagator, Reaction, Reflex, Trigger};
+use super::{
+    CellRule, Cost, Inequality, Network, NetworkState, Posted, Propagator, Reaction, Reflex, Stencil, Sum,
+    Trigger,
+};
 use crate::store::{Cell, CellLiteral, CellView, Domains, Narrowed, Side, Slot};
 use crate::variables::{Flag, Var};
+
+/// The search that a network is for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// A count by the plan `tree-1`. Checkpoints hold its tree, so what it deduces must never change.
+    FirstPlan,
+    #[default]
+    Backtracking,
+}
 
 /// Constraints may narrow the store as they are posted. Those changes wait until the network is whole, so each
 /// constraint hears of all that has happened since the cells were new.
@@ -12,7 +26,10 @@ pub struct Poster<'a> {
     views: &'a [CellView],
     network: Network,
     reactions: Vec<(Trigger, Reaction)>,
-    equalities: Vec<(Cell, i64, CellLiteral)>,
+    /// The literals that say whether a cell has a value.
+    pub equalities: Vec<(Cell, i64, CellLiteral)>,
+    /// Those that are worth looking at together.
+    pub inequalities: Vec<Inequality>,
 }
 
 /// A propagator that has been added, and is being told what to watch.
@@ -30,8 +47,20 @@ pub enum Wakeup {
 }
 
 impl<'a> Poster<'a> {
-    pub fn new(store: Domains, views: &'a [CellView]) -> Self {
-        Self { store, views, network: Network::default(), reactions: Vec::new(), equalities: Vec::new() }
+    pub fn new(store: Domains, views: &'a [CellView], purpose: Purpose) -> Self {
+        let network = Network { purpose, ..Network::default() };
+        Self {
+            store,
+            views,
+            network,
+            reactions: Vec::new(),
+            equalities: Vec::new(),
+            inequalities: Vec::new(),
+        }
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        self.network.purpose
     }
 
     pub fn view(&self, var: Var) -> CellView {
@@ -83,6 +112,39 @@ impl<'a> Poster<'a> {
         self.when(!truth, CellRule::Remove { cell, value })
     }
 
+    /// Hears of an inequality that some constraint enforces. It is kept if it counts Booleans, or ties vast cells together.
+    pub fn record(&mut self, sum: &Sum, guard: CellLiteral) {
+        let cells = || sum.terms.iter().map(|term| term.side.cell());
+        let is_of_use = cells().filter(|&cell| self.store.is_vast(cell)).count() > 1
+            || cells().filter(|&cell| self.store.initial_span(cell) == 1).count() > 2
+                && guard == CellLiteral::TRUE;
+        if is_of_use && guard != CellLiteral::FALSE && self.purpose() != Purpose::FirstPlan {
+            self.inequalities.push(Inequality { sum: sum.clone(), guard });
+        }
+    }
+
+    /// Hears that a constraint keeps a view to these `values`.
+    pub fn record_values(&mut self, view: CellView, values: impl Iterator<Item = i64>) {
+        if self.store.is_vast(view.cell) {
+            let mut values = Vec::from_iter(values);
+            values.sort_unstable();
+            values.dedup();
+            self.record_runs(view, values.into_iter().map(|value| value..=value));
+        }
+    }
+
+    /// Hears that a constraint keeps a view to these `runs`, which ascend and do not overlap.
+    pub fn record_runs(&mut self, view: CellView, runs: impl Iterator<Item = RangeInclusive<i64>>) {
+        if self.store.is_vast(view.cell) && self.purpose() != Purpose::FirstPlan {
+            self.network.stencils.push(Stencil::new(view, runs));
+        }
+    }
+
+    /// Adds the propagator that is woken when bounds creep.
+    pub fn add_creep_breaker(&mut self, propagator: impl Propagator + 'static, scope: Vec<Cell>) {
+        self.network.creep_breaker = Some(self.add(propagator, Cost::Dear, scope).propagator);
+    }
+
     /// Adds a propagator over the cells of `scope`. It runs once at the start.
     pub fn add(
         &mut self,
@@ -131,6 +193,8 @@ impl<'a> Poster<'a> {
             self.add_reflex(Equalities::new(literals), [Trigger::Loss(group[0].0)]);
         }
         self.sort_reactions();
+        self.network.stencils.sort_by_key(|stencil| (stencil.cell, stencil.total));
+        self.network.stencils.dedup_by_key(|stencil| stencil.cell);
         let propagation = NetworkState::new(self.store, &self.network);
         (self.network, propagation)
     }

@@ -1,7 +1,7 @@
 //! One thread's domains, and the loop that draws what follows from a change to them.
 
 use super::agenda::Agenda;
-use super::{Network, Reaction, Scratch, Sleep};
+use super::{Cost, Network, Purpose, Reaction, Scratch, Sleep};
 use crate::store::{Cell, Change, Domains, Narrowed};
 
 /// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
@@ -99,7 +99,21 @@ impl NetworkState {
                 return Ok(());
             }
         }
+        if network.purpose != Purpose::FirstPlan {
+            self.break_creep(network)?;
+        }
         self.pause();
+        Ok(())
+    }
+
+    /// Gives the dear propagators a turn, which they never get while cheap ones keep waking each other.
+    #[cold]
+    fn break_creep(&mut self, network: &Network) -> Narrowed {
+        network.creep_breaker.into_iter().for_each(|breaker| self.agenda.wake(breaker, self.store.clock));
+        while let Some(propagator) = self.agenda.next_of(Cost::Dear) {
+            self.latest.1 = Some(propagator);
+            self.propagate(network, propagator)?;
+        }
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The code that enforces a constraint.
 
+use std::ops::Range;
+
 use crate::store::{Change, Conflict, Domains, Narrowed, Support};
 
 /// Removes values that a constraint rules out. Once its cells are fixed, it must fail unless the constraint holds.
@@ -51,6 +53,21 @@ pub struct TaskBounds {
     pub demand: i64,
 }
 
+/// Some views, each of which is to own one of its values. Both go by their places in the lists.
+#[derive(Clone, Default)]
+pub struct Pairing {
+    /// Each one's place in its constraint, and where its values are among the `edges`.
+    pub views: Vec<(usize, Range<usize>)>,
+    pub edges: Vec<i64>,
+    /// In ascending order.
+    pub values: Vec<i64>,
+    /// For each value.
+    pub owners: Vec<Option<usize>>,
+    /// For each view, what a walk through them has noted.
+    pub marks: Vec<usize>,
+    pub stack: Vec<usize>,
+}
+
 /// Room to work in, so that propagators need not allocate. What it holds when one starts means nothing.
 #[derive(Clone, Default)]
 pub struct Scratch {
@@ -58,4 +75,8 @@ pub struct Scratch {
     pub numbers: Vec<i64>,
     pub pairs: Vec<(i64, i64)>,
     pub tasks: Vec<TaskBounds>,
+    pub more_pairs: Vec<(i64, i64)>,
+    /// The ends of views, each with its place.
+    pub spans: Vec<(i64, i64, usize)>,
+    pub pairing: Pairing,
 }

@@ -1,5 +1,6 @@
 //! A network as a [`Problem`](backtrail_engine::Problem): its aspects are cells, and its values are ways to narrow them.
 
+mod ambition;
 mod cuts;
 mod plan;
 mod projection;
@@ -9,6 +10,7 @@ mod split;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use self::ambition::Ambition;
 pub use self::plan::{BranchOrder, BranchPhase, Pick};
 pub use self::projection::Projection;
 pub use self::solver::Solver;
@@ -27,6 +29,6 @@ pub struct Blueprint {
     pub views: Vec<CellView>,
     pub tags: Arc<[u32]>,
     /// By the variable's index.
-    pub names: HashMap<usize, String>,
+    pub names: Arc<HashMap<usize, String>>,
     pub objective: CellView,
 }

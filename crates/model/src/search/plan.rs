@@ -132,14 +132,15 @@ impl BranchOrder {
         let &(end, pick) = self.phases.get(self.phases.partition_point(|&(end, _)| end <= start))?;
         let mut open = self.order[start..end].iter().copied().filter(|&view| !store.is_fixed(view));
         let degree = |view: CellView| network.degree(view.cell) as i64;
+        let size = |view: CellView| network.size(store, view);
         let view = match pick {
             Pick::InOrder => open.next(),
-            Pick::FewestValues => fewest_values(open, store),
-            Pick::MostValues => open.min_by_key(|&view| !store.size(view)),
+            Pick::FewestValues => fewest_values(open, size),
+            Pick::MostValues => open.min_by_key(|&view| !size(view)),
             Pick::Smallest => open.min_by_key(|&view| store.lo(view)),
             Pick::Largest => open.min_by_key(|&view| -store.hi(view)),
             Pick::MostConstraints => open.min_by_key(|&view| -degree(view)),
-            Pick::MostConstrained => open.min_by_key(|&view| (store.size(view), -degree(view))),
+            Pick::MostConstrained => open.min_by_key(|&view| (size(view), -degree(view))),
             Pick::GreatestRegret => {
                 open.min_by_key(|&view| store.values(view).nth(1).map(|next| store.lo(view) - next))
             }
@@ -147,7 +148,7 @@ impl BranchOrder {
                 let weight =
                     1 + degree(view) + conflicts.get(view.cell.index()).map_or(0, |&count| count.into());
                 // The bits of floats that are not negative are in the order of their values.
-                (store.size(view) as f64 / weight as f64).to_bits()
+                (size(view) as f64 / weight as f64).to_bits()
             }),
         };
         view.map(|view| view.cell)
@@ -155,10 +156,10 @@ impl BranchOrder {
 }
 
 #[inline(always)]
-fn fewest_values(open: impl Iterator<Item = CellView>, store: &Domains) -> Option<CellView> {
+fn fewest_values(open: impl Iterator<Item = CellView>, size: impl Fn(CellView) -> u64) -> Option<CellView> {
     let (mut best, mut fewest) = (None, u64::MAX);
     for view in open {
-        let size = store.size(view);
+        let size = size(view);
         if size < fewest {
             (best, fewest) = (Some(view), size);
             if size == 2 {

@@ -10,6 +10,7 @@ use backtrail_engine::{Goal, Problem};
 use super::Solver;
 use super::cuts::Cuts;
 use crate::store::Cell;
+use crate::variables::Solution;
 
 /// It shapes the tree, so another number needs another plan.
 const NODES_A_ROUND: usize = 1024;
@@ -99,7 +100,7 @@ impl<'a> Projection<'a> {
 
 impl Problem for Projection<'_> {
     type Values = Cuts;
-    type Solution = ();
+    type Solution = Solution;
 
     fn open_aspects(&self) -> impl Iterator<Item = usize> {
         let counted = (self.round == 0).then(|| self.solver.open_aspects());
@@ -126,7 +127,9 @@ impl Problem for Projection<'_> {
         }
     }
 
-    fn solution(&self) {}
+    fn solution(&self) -> Solution {
+        self.solver.solution()
+    }
 
     fn prepare(&mut self, goal: Goal) -> bool {
         self.solver.prepare(goal) && self.advance()

@@ -6,9 +6,13 @@ use backtrail_engine::{Goal, Problem, Sense};
 
 use super::cuts::{Cut, Cuts, Kind};
 use super::{Blueprint, BranchOrder, Split};
-use crate::network::NetworkState;
+use crate::network::{NetworkState, Purpose};
 use crate::store::{Cell, CellView, Domains, Narrowed};
 use crate::variables::{LIMIT, Solution};
+
+/// Once a path has this many more levels than there are cells, wide domains are halved. Else each value that is tried
+/// would leave a level behind.
+const SPARE_DEPTH: usize = 128;
 
 #[derive(Clone)]
 pub struct Solver<'a> {
@@ -16,8 +20,8 @@ pub struct Solver<'a> {
     /// The blueprint's, unless it is replaced before the search.
     pub plan: &'a BranchOrder,
     state: NetworkState,
-    /// For the root and each level, where the first open cell is in the plan's order.
-    cursors: Vec<usize>,
+    /// For the root and each level, where the first open cell is in the plan's order, and the cell that was cut.
+    levels: Vec<(usize, Cell)>,
     wanted: Option<(i64, i64)>,
     /// For each cell, the dead ends that it has had a hand in; empty if they are not counted.
     conflicts: Vec<u32>,
@@ -39,7 +43,7 @@ impl<'a> Solver<'a> {
             blueprint,
             plan: &blueprint.plan,
             state: blueprint.root.clone(),
-            cursors: vec![0],
+            levels: vec![(0, Cell::ZERO)],
             wanted: None,
             conflicts: Vec::new(),
             follows_plan: true,
@@ -67,12 +71,12 @@ impl<'a> Solver<'a> {
 
     #[inline(always)]
     fn cursor(&self) -> usize {
-        self.cursors[self.cursors.len() - 1]
+        self.levels[self.levels.len() - 1].0
     }
 
     /// Opens a level, narrows the store and propagates. Returns `false` at a dead end.
     #[inline(always)]
-    fn descend(&mut self, narrow: impl FnOnce(&mut Domains) -> Narrowed) -> bool {
+    fn descend(&mut self, cut: Cell, narrow: impl FnOnce(&mut Domains) -> Narrowed) -> bool {
         let (Blueprint { network, objective, .. }, plan) = (self.blueprint, self.plan);
         self.state.descend();
         let is_alive = self.wanted.is_none_or(|(lo, hi)| self.state.store.within(*objective, lo, hi).is_ok())
@@ -80,16 +84,23 @@ impl<'a> Solver<'a> {
             && self.state.run(network).is_ok();
         let fixed =
             plan.order[self.cursor()..].iter().take_while(|&&view| is_alive && self.store().is_fixed(view));
-        self.cursors.push(self.cursor() + fixed.count());
+        self.levels.push((self.cursor() + fixed.count(), cut));
         if let Some(telling) = self.telling.filter(|_| is_alive && !self.state.is_paused()) {
             if self.told.is_none() && telling.iter().rev().all(|&view| self.store().is_fixed(view)) {
-                self.told = Some((self.cursors.len(), false));
+                self.told = Some((self.levels.len(), false));
             }
             if self.cursor() == plan.order.len() {
                 self.told = self.told.map(|(levels, _)| (levels, true));
             }
         }
         is_alive
+    }
+
+    #[inline(always)]
+    fn is_too_deep_for(&self, cell: Cell) -> bool {
+        self.levels.len() > self.plan.order.len() + SPARE_DEPTH
+            && !self.store().is_narrow(cell.plus(0))
+            && self.blueprint.network.purpose != Purpose::FirstPlan
     }
 
     /// The variable that a cell is seen as, and how it is split.
@@ -101,6 +112,7 @@ impl<'a> Solver<'a> {
         let split = match (if self.follows_plan { split } else { Split::Each }, self.sense) {
             (Split::Each, Some(Sense::Minimise)) if cell == self.blueprint.objective.cell => Split::LowerHalf,
             (Split::Each, Some(Sense::Maximise)) if cell == self.blueprint.objective.cell => Split::UpperHalf,
+            (split, _) if self.is_too_deep_for(cell) => split.halving(),
             (split, _) => split,
         };
         (self.blueprint.views[var.index()], split)
@@ -120,16 +132,19 @@ impl Problem for Solver<'_> {
 
     #[inline(always)]
     fn most_constrained(&self) -> Option<usize> {
-        let (Blueprint { network, objective, .. }, plan) = (self.blueprint, self.plan);
+        let Blueprint { network, .. } = self.blueprint;
         if self.state.is_paused() {
             return Some(Cell::ZERO.index());
         }
-        let cell = plan.pick(self.cursor(), self.store(), network, &self.conflicts)?;
-        // Left to itself, a vast range could improve on the best solution by 1 at a time. Halving the objective cannot.
-        let could_creep = self.wanted.is_some()
-            && !self.store().takes_holes(cell.plus(0))
-            && self.role(cell).1 == Split::Each;
-        Some(if could_creep && !self.store().is_fixed(*objective) { objective.cell } else { cell }.index())
+        // Halving only stands in for a branch for each value, so it is seen through with no new choice.
+        let (_, latest) = self.levels[self.levels.len() - 1];
+        let is_halved = !self.store().is_fixed(latest.plus(0))
+            && self.role(latest).1 == Split::Each
+            && network.purpose != Purpose::FirstPlan;
+        if is_halved {
+            return Some(latest.index());
+        }
+        self.plan.pick(self.cursor(), self.store(), network, &self.conflicts).map(Cell::index)
     }
 
     #[inline]
@@ -146,7 +161,8 @@ impl Problem for Solver<'_> {
 
     #[inline]
     fn assign(&mut self, aspect: usize, value: usize) -> bool {
-        let is_alive = self.descend(|store| Cut::from_number(value).make(store, Cell(aspect as u32)));
+        let cell = Cell(aspect as u32);
+        let is_alive = self.descend(cell, |store| Cut::from_number(value).make(store, cell));
         if !is_alive && !self.conflicts.is_empty() {
             for cell in
                 self.state.suspects(&self.blueprint.network).iter().map(|cell| cell.index()).chain([aspect])
@@ -159,8 +175,8 @@ impl Problem for Solver<'_> {
 
     #[inline]
     fn undo(&mut self, _aspect: usize, _value: usize) {
-        self.cursors.pop();
-        self.told.take_if(|&mut (levels, _)| levels > self.cursors.len());
+        self.levels.pop();
+        self.told.take_if(|&mut (levels, _)| levels > self.levels.len());
         self.state.ascend();
     }
 
@@ -178,11 +194,13 @@ impl Problem for Solver<'_> {
         }
         let givens = std::mem::take(&mut self.givens);
         !self.blueprint.is_refuted
-            && self.descend(|store| givens.iter().try_for_each(|&(view, value)| store.fix(view, value)))
+            && self.descend(Cell::ZERO, |store| {
+                givens.iter().try_for_each(|&(view, value)| store.fix(view, value))
+            })
     }
 
     fn breadth(&self, aspect: usize) -> usize {
-        self.store().size(Cell(aspect as u32).plus(0)) as usize
+        self.blueprint.network.size(self.store(), Cell(aspect as u32).plus(0)) as usize
     }
 
     #[inline]

@@ -42,6 +42,15 @@ impl Split {
         matches!(self, Self::Least | Self::Greatest | Self::LowerHalf | Self::UpperHalf | Self::FirstRun)
     }
 
+    /// The split into halves that takes the values in much the same order.
+    pub(super) fn halving(self) -> Self {
+        match self {
+            Self::Each => self,
+            Self::Greatest | Self::AllButLeast | Self::UpperHalf => Self::UpperHalf,
+            _ => Self::LowerHalf,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn cuts(self, store: &Domains, view: CellView, seed: u64) -> Cuts {
         let (domain, cell) = (store.domain(view.cell), view.cell.plus(0));

@@ -150,6 +150,16 @@ macro_rules! numbers {
                 Expr::from(self).join(0, Token::Apply(Operation::Absolute))
             }
 
+            /// The quotient, rounded down.
+            pub fn div_floor(self, divisor: impl Into<Expr>) -> Expr {
+                Expr::from(self).join(divisor, Token::Apply(Operation::FloorDivide))
+            }
+
+            /// What [`div_floor`](Self::div_floor) leaves over. It has the sign of the divisor.
+            pub fn mod_floor(self, divisor: impl Into<Expr>) -> Expr {
+                Expr::from(self).join(divisor, Token::Apply(Operation::Modulo))
+            }
+
             /// This to the power of `exponent`.
             pub fn pow(self, exponent: u32) -> Expr {
                 Expr::from(self).join(i64::from(exponent), Token::Apply(Operation::Power))

@@ -172,8 +172,6 @@ impl Model {
     }
 
     /// The tasks that run at any one time never demand more than `capacity`. No duration or demand is negative.
-    ///
-    /// To make a task optional, multiply its demand by a Boolean variable.
     pub fn cumulative(
         &mut self,
         starts: impl IntoIterator<Item: Into<Expr>>,
@@ -189,8 +187,6 @@ impl Model {
     }
 
     /// No two tasks run at the same time. No duration is negative, and a task that takes no time may be anywhere.
-    ///
-    /// For optional tasks, use [`cumulative`](Self::cumulative) with Boolean demands and a capacity of 1.
     pub fn disjunctive(
         &mut self,
         starts: impl IntoIterator<Item: Into<Expr>>,
@@ -199,6 +195,39 @@ impl Model {
         let (starts, durations) = (self.define_all(starts), self.define_all(durations));
         self.ensure_one_length("disjunctive", &[starts.len(), durations.len()]);
         self.add(Disjunctive::new(&starts, &durations));
+    }
+
+    /// As [`cumulative`](Self::cumulative), but a task demands nothing unless it is `present`.
+    pub fn optional_cumulative(
+        &mut self,
+        starts: impl IntoIterator<Item: Into<Expr>>,
+        durations: impl IntoIterator<Item: Into<Expr>>,
+        demands: impl IntoIterator<Item: Into<Expr>>,
+        capacity: impl Into<Expr>,
+        present: impl IntoIterator<Item: Into<Condition>>,
+    ) {
+        let (demands, present) =
+            (self.define_all(demands), Vec::from_iter(present.into_iter().map(Into::into)));
+        self.ensure_one_length("optional_cumulative", &[demands.len(), present.len()]);
+        let demands = Vec::from_iter(
+            demands.into_iter().zip(present).map(|(demand, is_present)| self.as_term(demand) * is_present),
+        );
+        self.cumulative(starts, durations, demands, capacity);
+    }
+
+    /// As [`disjunctive`](Self::disjunctive), but only the tasks that are `present` exclude each other.
+    pub fn optional_disjunctive(
+        &mut self,
+        starts: impl IntoIterator<Item: Into<Expr>>,
+        durations: impl IntoIterator<Item: Into<Expr>>,
+        present: impl IntoIterator<Item: Into<Condition>>,
+    ) {
+        self.cumulative(starts, durations, present.into_iter().map(Into::<Condition>::into), 1);
+    }
+
+    /// A variable, or its value if it has only one, so that a product with it stays a sum.
+    fn as_term(&self, var: Var) -> Expr {
+        self.ranges.value(var).map_or(var.into(), Expr::from)
     }
 
     /// No two rectangles overlap: one ends where the other starts or before that, along one of the axes.

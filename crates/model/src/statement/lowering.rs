@@ -161,7 +161,7 @@ impl Model {
             return other.times(factor.constant)?.plus(Total { guards: factor.guards, ..Total::default() });
         }
         let may_be_zero = !right.terms.is_empty() || right.constant == 0;
-        if matches!(operation, Operation::Divide | Operation::Remainder) && may_be_zero {
+        if operation.divides() && may_be_zero {
             // Where the divisor is 0 it becomes 1, and the guard discounts the result.
             let is_zero = self.compare(&right, Relation::Equal)?;
             right = right

@@ -1,7 +1,7 @@
 //! What a user writes, and compiling it.
 
 mod bounding;
-mod compiled;
+mod compiling;
 mod error;
 mod expr;
 mod globals;
@@ -10,7 +10,6 @@ mod lowering;
 mod model;
 mod tallies;
 
-pub use self::compiled::CompiledModel;
 pub use self::error::ModelError;
 pub use self::expr::{Condition, Expr};
 pub use self::model::Model;

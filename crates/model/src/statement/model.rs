@@ -32,14 +32,14 @@ use crate::variables::{Flag, LIMIT, Ranges, Var};
 /// ```
 #[derive(Clone, Default)]
 pub struct Model {
-    pub(super) vars: Vec<Var>,
-    pub(super) ranges: Ranges,
+    pub(crate) vars: Vec<Var>,
+    pub(crate) ranges: Ranges,
     /// For each variable, whether it only stands for an expression.
     pub(super) is_auxiliary: Vec<bool>,
-    pub(crate) names: HashMap<usize, String>,
+    pub(crate) names: Arc<HashMap<usize, String>>,
     constants: HashMap<i64, Var, foldhash::fast::FixedState>,
-    pub(super) constraints: Vec<Arc<dyn Constraint>>,
-    pub(super) phases: Vec<BranchPhase>,
+    pub(crate) constraints: Vec<Arc<dyn Constraint>>,
+    pub(crate) phases: Vec<BranchPhase>,
     pub(crate) objective: Option<Var>,
     pub(crate) mistake: Option<ModelError>,
 }
@@ -80,7 +80,7 @@ impl Model {
     /// What search trees and traces call a variable.
     pub fn name(&mut self, var: Var, name: impl Into<String>) {
         if let Some(var) = self.attempt(|model| model.own(var)) {
-            self.names.insert(var.index(), name.into());
+            Arc::make_mut(&mut self.names).insert(var.index(), name.into());
         }
     }
 

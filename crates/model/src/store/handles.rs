@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 /// The place of one domain. Each starts out as `0..=span`, and variables that differ by a constant share one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell(pub u32);
 
 impl Cell {
@@ -42,7 +42,7 @@ impl CellView {
 }
 
 /// A cell's value or its negative. An upper bound is a lower bound of the negative, so one piece of code serves both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Side(u32);
 
 impl Side {
@@ -52,6 +52,15 @@ impl Side {
 
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
+    }
+
+    pub fn sign(self) -> i64 {
+        if self.is_negated() { -1 } else { 1 }
+    }
+
+    /// Its place in a list that has both sides of each cell.
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 
     pub fn opposite(self) -> Self {

@@ -99,6 +99,11 @@ impl Domains {
         self.spans[cell.index()]
     }
 
+    /// Whether it started with so many values that it keeps no holes while it is wide.
+    pub fn is_vast(&self, cell: Cell) -> bool {
+        self.initial_span(cell) >= MOST_WITH_HOLES
+    }
+
     /// Opens a level, which [`ascend`](Self::ascend) takes back.
     pub fn descend(&mut self) {
         self.levels.push(self.trail.len());
@@ -119,6 +124,11 @@ impl Domains {
     pub fn next_change(&mut self) -> Option<(Change, u64)> {
         let change = self.changes.pop_front()?;
         Some((change, std::mem::take(&mut self.records[change.cell.index()].changed_at)))
+    }
+
+    /// Whether a change is waiting. None is when a propagator starts.
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
     }
 
     /// Puts back a change that was taken from the queue, before anything else has changed on this level.

@@ -59,7 +59,7 @@ impl Domains {
     /// Whether a value between its ends can be removed.
     #[inline]
     pub fn takes_holes(&self, view: CellView) -> bool {
-        self.is_narrow(view) || self.initial_span(view.cell) < MOST_WITH_HOLES
+        self.is_narrow(view) || !self.is_vast(view.cell)
     }
 
     /// Whether values between its ends may be missing.

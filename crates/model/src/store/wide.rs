@@ -43,7 +43,7 @@ impl Domains {
 
     /// The domain that is left if a side rises to `least`, which must not be past its other end.
     pub(super) fn with_end_moved(&self, side: Side, mut least: i64) -> Domain {
-        let (cell, sign) = (side.cell(), if side.is_negated() { -1 } else { 1 });
+        let (cell, sign) = (side.cell(), side.sign());
         while self.is_hole(cell, sign * least) {
             least += 1;
         }

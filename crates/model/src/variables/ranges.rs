@@ -1,5 +1,7 @@
 //! The least and the greatest value of each variable, where those are known.
 
+use std::ops::RangeInclusive;
+
 use super::{Flag, LIMIT, Var};
 
 /// A variable that stands for an expression, or that a file left unbounded, starts with open ends. Constraints close
@@ -36,9 +38,9 @@ impl Ranges {
         self.value(flag.var) == Some(i64::from(!flag.is_negated))
     }
 
-    /// Each variable's range, with the limit for an end that is open.
-    pub fn clamped(&self) -> Vec<(i64, i64)> {
-        self.ends.iter().map(|(lo, hi)| (lo.unwrap_or(-LIMIT), hi.unwrap_or(LIMIT))).collect()
+    /// A variable's range, with the limit for an end that is open.
+    pub fn clamped(&self, var: Var) -> RangeInclusive<i64> {
+        self.lo(var).unwrap_or(-LIMIT)..=self.hi(var).unwrap_or(LIMIT)
     }
 
     /// Takes in bounds that every solution keeps to. Those beyond the limit are of no use.

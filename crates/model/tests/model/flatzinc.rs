@@ -10,7 +10,7 @@ use backtrail::{Count, Input, Order, Search, Stop};
 use backtrail_testing::{list, tuples};
 use fastrand::Rng;
 
-fn read(text: &str) -> FlatZinc {
+pub fn read(text: &str) -> FlatZinc {
     FlatZinc::read(Input::from_bytes("test.fzn", text)).unwrap_or_else(|error| panic!("{error}\n{text}")).0
 }
 

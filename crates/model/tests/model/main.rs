@@ -3,3 +3,4 @@
 mod flatzinc;
 mod random;
 mod statement;
+mod width;

@@ -34,6 +34,11 @@ fn at(list: &[i64], index: i64) -> Option<i64> {
     list.get(usize::try_from(index).ok()?).copied()
 }
 
+fn floor(dividend: i64, divisor: i64) -> Option<i64> {
+    let near = dividend.checked_div(divisor)?;
+    [near, near - 1].into_iter().find(|quotient| (dividend - quotient * divisor) * divisor.signum() >= 0)
+}
+
 pub const KINDS: &[fn(&mut Puzzle)] = &[
     Puzzle::linear,
     Puzzle::nested_condition,
@@ -180,7 +185,9 @@ impl Puzzle {
         }
         let ((x, left), (y, right)) = (self.number(depth - 1), self.number(0));
         type Apply = fn(i64, i64) -> Option<i64>;
-        let (expr, apply): (Expr, Apply) = match self.rng.u8(..9) {
+        let (expr, apply): (Expr, Apply) = match self.rng.u8(..11) {
+            9 => (x.div_floor(y), floor),
+            10 => (x.mod_floor(y), |x, y| Some(x - y * floor(x, y)?)),
             0 => (x + y, i64::checked_add),
             1 => (x - y, i64::checked_sub),
             2 => (x * y, i64::checked_mul),

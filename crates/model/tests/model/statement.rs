@@ -1,10 +1,8 @@
 //! Constraint models, against brute force.
 
-use std::time::Duration;
-
 use backtrail::jobs::Job;
 use backtrail::model::{CompiledModel, Condition, Expr, LIMIT, Model, ModelError, Pick, Split, Var, lists};
-use backtrail::{Order, Search, Stop, ValueOrder};
+use backtrail::{Order, Search, ValueOrder};
 use backtrail_testing::{list, quick_folder};
 
 use crate::random::{KINDS, Puzzle};
@@ -35,11 +33,11 @@ const SPLITS: [Split; 11] = [
 ];
 
 /// `MODEL_SEEDS=100000 cargo test model::` tries more.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("MODEL_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap())
 }
 
-fn branch_at_random(puzzle: &mut Puzzle) {
+pub fn branch_at_random(puzzle: &mut Puzzle) {
     let Puzzle { model, vars, rng, .. } = puzzle;
     for _ in 0..rng.usize(..3) {
         let some: Vec<Var> = vars.iter().copied().filter(|_| rng.bool()).collect();
@@ -75,7 +73,7 @@ fn each_constraint_agrees_with_brute_force() {
     }
 }
 
-fn mixed(seed: u64) -> Puzzle {
+pub fn mixed(seed: u64) -> Puzzle {
     let mut puzzle = Puzzle::new(seed);
     for _ in 0..puzzle.rng.usize(1..=3) {
         KINDS[puzzle.rng.usize(..KINDS.len())](&mut puzzle);
@@ -227,33 +225,6 @@ fn mistakes_are_reported() {
     assert!(mistake(&|model, own| model.bin_packing([own], [], [own])).contains("the lengths [1, 0]"));
     assert!(mistake(&|model, own| model.global_cardinality([own], [i64::MAX], [own])).contains("outside"));
     assert!(mistake(&|model, _| _ = model.minimum([0; 0])).contains("empty list"));
-}
-
-#[test]
-fn bounds_that_creep_can_be_stopped_and_come_to_an_end() {
-    let cycle = |most: i64| {
-        let mut model = Model::new();
-        let [x, y, escape] = [most, most, 1].map(|most| model.int(0..=most));
-        model.require(x.lt(y) & (escape | y.lt(x)) & escape.implies(y.eq(2)));
-        model.branch([escape], Pick::InOrder, Split::Least);
-        model.compile().unwrap()
-    };
-    assert_eq!(
-        Search::new().timeout(Duration::from_millis(50)).count(&cycle(LIMIT)).stop(),
-        Some(Stop::Timeout)
-    );
-    assert_eq!(Search::new().count(&cycle(2_000_000)).answer().unwrap(), 2);
-}
-
-#[test]
-fn a_vast_objective_is_not_improved_one_step_at_a_time() {
-    let mut model = Model::new();
-    let [x, y] = [(); 2].map(|()| model.int(0..=1_000_000_000));
-    model.require((2 * x + y).le(2_500_000_000));
-    model.objective(x + y);
-    let best =
-        Search::new().node_limit(100_000).maximise(&model.compile().unwrap()).answer().unwrap().unwrap();
-    assert_eq!(best.objective, 1_750_000_000);
 }
 
 #[test]

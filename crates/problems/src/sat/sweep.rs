@@ -20,20 +20,25 @@ pub(super) struct OpenClauses {
 impl OpenClauses {
     /// `None` if the formula is too wide, or has an empty clause or no clause.
     pub(super) fn new(cnf: &Cnf, pulse: &mut Pulse<'_>) -> Result<Option<Self>, Stop> {
-        let pairs: usize = cnf.clauses().map(|clause| clause.len().pow(2)).sum();
+        // A state needs only one bit for a long clause, so each of its variables is linked just to the next.
+        let reach = |clause: &[i32]| if clause.len() > MAX_WIDTH { 1 } else { clause.len() };
+        let pairs: usize = cnf.clauses().map(|clause| clause.len() * reach(clause)).sum();
         if !(1..=MAX_PAIRS).contains(&pairs) || cnf.clauses().any(<[_]>::is_empty) {
             return Ok(None);
         }
         let links = cnf.clauses().flat_map(|clause| {
-            clause.iter().flat_map(move |&a| clause.iter().map(move |&b| (variable(a), variable(b))))
+            let later = move |place: usize| clause[place + 1..].iter().take(reach(clause));
+            (0..clause.len()).flat_map(move |place| {
+                later(place).map(move |&other| (variable(clause[place]), variable(other)))
+            })
         });
         let mut order = Links::new(cnf.variables(), links).narrow_order(Burden::Edges, pulse)?;
-        if order.width > MAX_WIDTH {
-            return Ok(None);
-        }
         // Backwards, it is the earlier variables that are few.
         order.vertices.reverse();
         let (levels, mut occurrences) = (order.places(), vec![Vec::new(); cnf.variables()]);
+        if order.width + most_long_clauses_at_once(cnf, &levels) > MAX_WIDTH {
+            return Ok(None);
+        }
         for (number, clause) in cnf.clauses().enumerate() {
             for &literal in clause {
                 occurrences[levels[variable(literal)]].push((number, literal > 0));
@@ -45,6 +50,21 @@ impl OpenClauses {
         );
         Ok(Some(Self { occurrences, slots }))
     }
+}
+
+/// The most clauses of more than [`MAX_WIDTH`] literals that are open at one of the variables' `levels`.
+fn most_long_clauses_at_once(cnf: &Cnf, levels: &[usize]) -> usize {
+    let mut changes = vec![0_isize; levels.len()];
+    for clause in cnf.clauses().filter(|clause| clause.len() > MAX_WIDTH) {
+        let own = || clause.iter().map(|&literal| levels[variable(literal)]);
+        own().min().into_iter().for_each(|first| changes[first] += 1);
+        own().max().into_iter().for_each(|last| changes[last] -= 1);
+    }
+    let open = changes.iter().scan(0, |open, change| {
+        *open += change;
+        Some(*open as usize)
+    });
+    open.max().unwrap_or(0)
 }
 
 impl Frontier for OpenClauses {

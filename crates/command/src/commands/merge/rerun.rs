@@ -36,7 +36,7 @@ pub fn advice(count: &Gathering, merged: &Merged) -> String {
         };
     }
     // No flag names this plan, but a shard that begins now follows that of a file which it reuses.
-    let example = merged.files.first().filter(|_| stored::caveat(count).is_some()).map(|(file, _)| file);
+    let example = merged.files.first().filter(|_| stored::is_first_model_plan(count)).map(|(file, _)| file);
     let reuse = reuse_flags(merged, |(file, shard)| {
         shard.count() == shards && naming.number_in(file) == Some(shard.index()) && Some(file) != example
     });

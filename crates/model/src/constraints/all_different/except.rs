@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Taken;
-use crate::constraints::{Constraint, Parts};
+use crate::constraints::{Constraint, Parts, Shape};
 use crate::network::{Poster, Reflex, Trigger};
 use crate::store::{Change, Domains, Narrowed};
 use crate::variables::{Solution, Var};
@@ -33,6 +33,10 @@ impl Constraint for AllDifferentExcept {
 
     fn parts(&self) -> Parts {
         Parts::of("all different except").vars(&self.vars).ranges(&self.shared)
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 }
 

@@ -1,12 +1,17 @@
 //! Variables that all have different values.
 
+mod crowd;
 mod except;
+mod intervals;
 mod matching;
+mod word_matching;
 
 pub(crate) use self::except::AllDifferentExcept;
-use self::matching::Matching;
-use super::{Constraint, Parts, Strength};
-use crate::network::{Cost, Poster, Propagated, Propagator, Reflex, Scratch, Sleep, Trigger, Wakeup};
+use self::word_matching::WordMatching;
+use super::{Constraint, Parts, Shape, Strength};
+use crate::network::{
+    Cost, Poster, Propagated, Propagator, Purpose, Reflex, Scratch, Sleep, Trigger, Wakeup,
+};
 use crate::store::{CellView, Change, Conflict, Domains, Narrowed, WORD, ones, shifted, windows};
 use crate::variables::{Solution, Var};
 
@@ -32,6 +37,10 @@ impl Constraint for AllDifferent {
     fn parts(&self) -> Parts {
         Parts::of("all different").vars(&self.vars).numbers([self.strength as i64])
     }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
+    }
 }
 
 pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: Strength) -> Narrowed {
@@ -39,7 +48,12 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
     if views.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err(Conflict);
     }
-    let store = &mut poster.store;
+    let is_thorough = poster.purpose() != Purpose::FirstPlan;
+    if is_thorough && views.len() > crowd::FEW {
+        intervals::post_once(poster, views.clone());
+        return crowd::post(poster, views);
+    }
+    let (all, store) = (views.clone(), &mut poster.store);
     let (constants, open) = views.split_at(views.partition_point(|view| view.is_constant()));
     // A view that ignores one removal may turn narrow by the next, so this is asked first.
     let all_take_holes = open.iter().all(|&view| store.takes_holes(view));
@@ -55,14 +69,21 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
     let values = || windows(lo, hi).map(|from| union(from).count_ones() as usize).sum::<usize>();
     let is_tight = hi - lo < MOST_TO_COVER && values() <= views.len();
     let scope = views.iter().map(|view| view.cell);
-    if strength == Strength::Domain && hi - lo < WORD && views.iter().all(|&view| store.is_narrow(view)) {
+    let fits_a_word = hi - lo < WORD && views.iter().all(|&view| store.is_narrow(view));
+    if strength == Strength::Domain && fits_a_word {
         poster
-            .add(Matching { views: views.clone(), from: lo }, Cost::Dear, scope.clone())
+            .add(WordMatching { views: views.clone(), from: lo }, Cost::Dear, scope.clone())
             .on_each(Wakeup::Loss);
-    } else if is_tight {
-        poster
-            .add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone())
-            .on_each(Wakeup::Loss);
+    } else {
+        if is_tight {
+            poster
+                .add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone())
+                .on_each(Wakeup::Loss);
+        }
+        if is_thorough && all.len() > 2 {
+            matching::post(poster, all.clone(), strength);
+            intervals::post(poster, all);
+        }
     }
     poster.add_reflex(Taken(views.clone()), scope.map(Trigger::Fix));
     Ok(())

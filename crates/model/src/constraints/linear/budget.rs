@@ -3,8 +3,7 @@
 
 use backtrail_engine::sort_by_number;
 
-use super::sum::Addend;
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellLiteral, Domains, Slot};
 
 struct RunningSum {

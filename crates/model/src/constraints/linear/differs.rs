@@ -1,7 +1,6 @@
 //! Whether a sum differs from its bound. Nothing follows until at most one term is open.
 
-use super::sum::Sum;
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
 use crate::store::{CellLiteral, Domains};
 
 struct Differs {

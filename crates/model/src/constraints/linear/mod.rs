@@ -9,9 +9,8 @@ mod same;
 mod sum;
 mod triple;
 
-use self::sum::{Addend, Sum};
-use super::{Constraint, Parts, Strength};
-use crate::network::{CellRule, Poster, Trigger};
+use super::{Constraint, Parts, Shape, Strength};
+use crate::network::{Addend, CellRule, Poster, Sum, Trigger};
 use crate::store::{CellLiteral, Domains, Narrowed};
 use crate::variables::{Flag, Ranges, Solution, Var};
 
@@ -50,14 +49,9 @@ impl Linear {
         for &(weight, var) in &self.terms {
             let view = poster.view(var);
             bound -= i128::from(weight) * i128::from(view.offset);
-            weights.extend((!view.is_constant()).then_some((view.cell, weight)));
+            weights.push((view.cell, weight));
         }
-        weights.sort_unstable();
-        let terms = weights.chunk_by(|one, other| one.0 == other.0).filter_map(|same_cell| {
-            let weight: i64 = same_cell.iter().map(|&(_, weight)| weight).sum();
-            (weight != 0).then(|| Addend { side: same_cell[0].0.side(weight < 0), weight: weight.abs() })
-        });
-        Sum { terms: terms.collect(), bound }
+        Sum::of(weights, bound)
     }
 
     /// Closes what ends follow from `sign * sum <= sign * bound`.
@@ -92,10 +86,17 @@ impl Constraint for Linear {
         let is_divisible = sum.reduce();
         match self.relation {
             Relation::AtMost => {
-                post_at_most(poster, sum.negated(-1), !truth)?;
+                let opposite = sum.negated(-1);
+                poster.record(&opposite, !truth);
+                poster.record(&sum, truth);
+                post_at_most(poster, opposite, !truth)?;
                 post_at_most(poster, sum, truth)
             }
-            Relation::Equal if is_divisible => post_equal(poster, sum, truth, self.strength),
+            Relation::Equal if is_divisible => {
+                poster.record(&sum.negated(0), truth);
+                poster.record(&sum, truth);
+                post_equal(poster, sum, truth, self.strength)
+            }
             Relation::Equal => poster.store.make_true(!truth),
         }
     }
@@ -104,6 +105,10 @@ impl Constraint for Linear {
         let (weights, vars): (Vec<i64>, Vec<Var>) = self.terms.iter().copied().unzip();
         let rest = [self.relation as i64, (self.bound >> 64) as i64, self.bound as i64, self.strength as i64];
         Parts::of("linear").vars(&vars).flags(&[self.truth]).numbers(weights).numbers(rest)
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Sum(&self.terms, self.bound)
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {

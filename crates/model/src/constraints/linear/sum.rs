@@ -1,21 +1,9 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
-use crate::store::{Cell, CellLiteral, Domains, Side};
-
-/// A side times a positive weight.
-#[derive(Clone, Copy)]
-pub(super) struct Addend {
-    pub side: Side,
-    pub weight: i64,
-}
+use crate::network::{Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
+use crate::store::{CellLiteral, Domains, Side};
 
 impl Addend {
-    #[inline(always)]
-    pub fn times(self, value: i64) -> i128 {
-        i128::from(self.weight) * i128::from(value)
-    }
-
     /// How far its side can move within `room`, which is less than it would take to cross the whole domain.
     #[inline(always)]
     fn steps_within(self, room: i128) -> i64 {
@@ -23,33 +11,7 @@ impl Addend {
     }
 }
 
-/// Terms of different cells, and what their sum is compared with.
-#[derive(Clone)]
-pub(super) struct Sum {
-    pub terms: Vec<Addend>,
-    pub bound: i128,
-}
-
 impl Sum {
-    /// Divides by the weights' greatest common divisor, rounding the bound down. Returns whether that was exact.
-    pub fn reduce(&mut self) -> bool {
-        let divisor = self.terms.iter().fold(0, |divisor, term| gcd(divisor, term.weight)).max(1);
-        self.terms.iter_mut().for_each(|term| term.weight /= divisor);
-        let is_exact = self.bound % i128::from(divisor) == 0;
-        self.bound = self.bound.div_euclid(divisor.into());
-        is_exact
-    }
-
-    /// The negative of both sides, with `extra` added to the bound.
-    pub fn negated(&self, extra: i128) -> Self {
-        let terms = self.terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
-        Self { terms: terms.collect(), bound: extra - self.bound }
-    }
-
-    pub fn cells(&self) -> Vec<Cell> {
-        self.terms.iter().map(|term| term.side.cell()).collect()
-    }
-
     pub fn post_at_most(self, poster: &mut Poster<'_>, guard: CellLiteral) {
         let sides: Vec<Side> = self.terms.iter().map(|term| term.side).chain([guard.0]).collect();
         let scope = sides.iter().map(|side| side.cell());
@@ -102,10 +64,6 @@ impl Sum {
         }
         Ok(Sleep::settled_if(!IS_EQUATION || !has_overshot))
     }
-}
-
-fn gcd(one: i64, other: i64) -> i64 {
-    if other == 0 { one } else { gcd(other, one % other) }
 }
 
 struct Guarded<const IS_EQUATION: bool> {

@@ -2,9 +2,8 @@
 //!
 //! For each value of the third term, one of the two is a shifted copy of the other, or of its mirror image.
 
-use super::sum::{Addend, Sum};
 use crate::constraints::Strength;
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
+use crate::network::{Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger, Wakeup};
 use crate::store::{Cell, CellLiteral, Domains, MOST_WITH_HOLES, Side, WORD, ones};
 
 struct Triple {
@@ -78,7 +77,7 @@ impl Propagator for Triple {
         };
         // With y as it is stored, the equation is `y + shift = target`, where the shift goes by x.
         let (sign, target) = if y.is_negated() { (-1, z) } else { (1, z.opposite()) };
-        let weight = if x.side.is_negated() { -x.weight } else { x.weight };
+        let weight = x.side.sign() * x.weight;
         let (x, y) = (view(x.side), view(y));
         let (mut x_bits, mut y_bits, z_support) = (0, 0, &mut scratch.supports[0]);
         z_support.begin(store, view(z));

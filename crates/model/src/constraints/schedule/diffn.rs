@@ -1,7 +1,7 @@
 //! Rectangles that do not overlap.
 
 use super::timetable;
-use crate::constraints::{Constraint, Parts};
+use crate::constraints::{Constraint, Parts, Shape};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Solution, Var};
@@ -60,6 +60,10 @@ impl Constraint for Diffn {
 
     fn parts(&self) -> Parts {
         Parts::of("diffn").vars(self.axes[0].as_flattened()).vars(self.axes[1].as_flattened())
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 }
 

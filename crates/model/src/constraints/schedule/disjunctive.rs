@@ -1,7 +1,7 @@
 //! Tasks that never run at the same time.
 
 use super::timetable;
-use crate::constraints::{Constraint, Parts};
+use crate::constraints::{Constraint, Parts, Shape};
 use crate::network::Poster;
 use crate::store::{CellView, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
@@ -36,6 +36,10 @@ impl Constraint for Disjunctive {
 
     fn parts(&self) -> Parts {
         Parts::of("disjunctive").vars(self.tasks.as_flattened())
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Comparisons
     }
 
     fn close_ranges(&self, ranges: &mut Ranges) {

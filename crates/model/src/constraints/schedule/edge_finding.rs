@@ -1,7 +1,7 @@
 //! If a task and a set of others that exclude each other cannot all be done by the time that the set must be, then the
 //! task comes after all of them.
 
-use super::tasks::certain;
+use super::tasks::{certain, mirror};
 use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
@@ -27,10 +27,6 @@ struct EdgeFinding {
     half: i64,
 }
 
-fn latest_end(task: &TaskBounds) -> i64 {
-    task.latest_start + task.duration
-}
-
 /// Tells `delay` of each later start that it finds for one of the tasks.
 fn find_edges(
     tasks: &mut [TaskBounds],
@@ -39,11 +35,11 @@ fn find_edges(
 ) -> Narrowed {
     tasks.sort_unstable_by_key(|task| task.earliest_start);
     ends.resize(tasks.len(), 0);
-    for deadline in tasks.iter().map(latest_end) {
+    for deadline in tasks.iter().map(TaskBounds::latest_end) {
         // The set is the tasks that are due by the deadline. `ends` is when those from each place on can be done.
         let (mut work, mut end) = (0, LONG_AGO);
         for (task, end_from_here) in tasks.iter().zip(ends.iter_mut()).rev() {
-            if latest_end(task) <= deadline {
+            if task.latest_end() <= deadline {
                 work += task.duration;
                 end = end.max(task.earliest_start + work);
                 if end > deadline {
@@ -54,7 +50,7 @@ fn find_edges(
         }
         let mut end_from_earlier = LONG_AGO;
         for (task, &end_from_here) in tasks.iter().zip(ends.iter()) {
-            if latest_end(task) <= deadline {
+            if task.latest_end() <= deadline {
                 end_from_earlier = end_from_earlier.max(task.earliest_start + work);
                 work -= task.duration;
             } else if end_from_earlier + task.duration > deadline {
@@ -73,10 +69,7 @@ impl Propagator for EdgeFinding {
         tasks.clear();
         tasks.extend(certain(store, &self.tasks).filter(|task| task.demand > self.half));
         find_edges(tasks, ends, |task, start| store.at_least(self.tasks[task.index][0], start))?;
-        for task in tasks.iter_mut() {
-            (task.earliest_start, task.latest_start) =
-                (-latest_end(task), -task.earliest_start - task.duration);
-        }
+        mirror(tasks);
         find_edges(tasks, ends, |task, start| {
             store.at_most(self.tasks[task.index][0], -start - task.duration)
         })?;

@@ -4,5 +4,6 @@ pub(super) mod cumulative;
 pub(super) mod diffn;
 pub(super) mod disjunctive;
 mod edge_finding;
+mod energy;
 mod tasks;
 mod timetable;

@@ -17,3 +17,16 @@ pub(super) fn certain<'a>(
     });
     tasks.filter(|task| task.duration > 0)
 }
+
+impl TaskBounds {
+    pub(super) fn latest_end(&self) -> i64 {
+        self.latest_start + self.duration
+    }
+}
+
+/// Makes time run backwards.
+pub(super) fn mirror(tasks: &mut [TaskBounds]) {
+    for task in tasks {
+        (task.earliest_start, task.latest_start) = (-task.latest_end(), -task.earliest_start - task.duration);
+    }
+}

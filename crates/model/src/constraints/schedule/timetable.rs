@@ -1,9 +1,9 @@
 //! A task surely runs from its latest start to its earliest end. Those stretches add up to a profile, and each task is
 //! moved clear of the parts of the profile that leave it no room.
 
-use super::edge_finding;
 use super::tasks::certain;
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
+use super::{edge_finding, energy};
+use crate::network::{Cost, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, TaskBounds, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[CellView; 3]>, capacity: CellView) -> Narrowed {
@@ -14,8 +14,12 @@ pub(super) fn post(poster: &mut Poster<'_>, mut tasks: Vec<[CellView; 3]>, capac
     tasks.retain(|&[_, duration, demand]| store.hi(duration) > 0 && store.hi(demand) > 0);
     if !tasks.is_empty() {
         edge_finding::post(poster, &tasks, capacity);
-        let scope = tasks.clone().into_iter().flatten().chain([capacity]).map(|view| view.cell);
-        poster.add(Timetable { tasks, capacity }, Cost::Dear, scope).on_each(Wakeup::Ends);
+        let scope = tasks.iter().flatten().chain([&capacity]).map(|view| view.cell);
+        poster.add(Timetable { tasks: tasks.clone(), capacity }, Cost::Dear, scope).on_each(Wakeup::Ends);
+        // With room for one task at a time, edge finding finds all that energy would.
+        if poster.purpose() != Purpose::FirstPlan && poster.store.hi(capacity) > 1 {
+            energy::post(poster, &tasks, capacity);
+        }
     }
     Ok(())
 }

@@ -8,8 +8,6 @@ mod grammar;
 mod scope;
 mod syntax;
 
-use std::sync::OnceLock;
-
 use backtrail_engine::Sense;
 use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{Input, InputError, Scan};
@@ -20,6 +18,7 @@ use self::syntax::Statement;
 use super::FlatZinc;
 use super::output::Output;
 use crate::Var;
+use crate::solve::Telling;
 
 /// The cause of an error and its remedy. The statement's line is added to it.
 type Complaint = String;
@@ -71,9 +70,8 @@ pub(super) fn read(mut input: Input) -> Result<(FlatZinc, Vec<InputError>), Inpu
     let FznReader { scope: Scope { model, .. }, outputs, originals, has_loose_auxiliaries, sense, .. } =
         reader;
     let shown = outputs.iter().flat_map(|output| output.vars.iter().copied());
-    let telling = has_loose_auxiliaries.then(|| shown.chain(originals).collect());
-    let (compiled, telling_first) = (model.compile_within_limit(), OnceLock::new());
-    Ok((FlatZinc { compiled, model, sense, outputs, telling, telling_first }, warnings))
+    let telling = has_loose_auxiliaries.then(|| Telling::new(shown.chain(originals).collect()));
+    Ok((FlatZinc { compiled: model.compile_within_limit(), sense, outputs, telling }, warnings))
 }
 
 /// A fault of the grammar, which was met at the start of `rest`.
