@@ -8,12 +8,14 @@
 //! - `network`: what a change sets off.
 //! - `constraints`: one a file.
 //! - `search`: the network as a problem of the engine's.
+//! - `learning`: the network as a theory of the engine's learner, and the guesses for that.
 //! - `statement`: what a user writes, and compiling it.
 //! - `solve`: the searches that answer each question about a compiled model.
 //! - [`flatzinc`]: reading a file into a model, and writing its solutions.
 
 mod constraints;
 pub mod flatzinc;
+mod learning;
 mod network;
 mod search;
 mod solve;

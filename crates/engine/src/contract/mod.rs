@@ -8,6 +8,7 @@ mod observer;
 mod problem;
 mod rules;
 mod successors;
+mod theory;
 
 pub use diagram::{Arrangement, Diagram, Spot};
 pub use heuristics::{Heuristics, Order, Policy, Restarts, Switch, Unsupported, ValueOrder};
@@ -17,3 +18,4 @@ pub use observer::{Observer, Remark, Step, View};
 pub use problem::{Goal, Problem};
 pub use rules::Rules;
 pub use successors::{State, StateSpace};
+pub use theory::{Progress, Theory};

@@ -7,7 +7,7 @@ use super::{Fact, Facts, Literal};
 /// The search has moved on by then, so this shows the facts as they were when the deduction was made.
 pub struct Causes<'a> {
     pub(crate) facts: &'a Facts,
-    /// The length that the trail had.
+    /// The place of the deduction.
     pub(crate) before: u32,
     pub(crate) list: &'a mut Vec<Literal>,
 }

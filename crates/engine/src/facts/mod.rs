@@ -1,11 +1,16 @@
 //! What a learning search knows at one moment: which facts hold, since when, and why.
 
 mod causes;
+mod claim;
 mod fact;
+mod glossary;
 mod literal;
 
 pub use self::causes::Causes;
+pub use self::claim::{Claim, Comparison};
 pub use self::fact::Fact;
+pub(super) use self::glossary::Glossary;
+pub use self::glossary::Report;
 pub(super) use self::literal::{Literal, Numbering};
 
 /// Why a literal holds.
@@ -28,6 +33,19 @@ pub(super) enum Reason {
         /// Whether they said it as a [`Fact::IsNot`]. Of two values, the literal alone does not tell.
         is_denial: bool,
     },
+    /// The theory has reported it.
+    Theory,
+    /// The theory has failed. A clash with this reason has no literal.
+    Failure,
+}
+
+/// When something came to hold.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    /// The number of guesses that were in force.
+    pub level: u32,
+    /// It is greater than that of each cause.
+    pub place: u32,
 }
 
 /// How a literal came to hold.
@@ -36,7 +54,7 @@ pub(super) struct Origin {
     pub reason: Reason,
     /// The number of guesses that were in force.
     pub level: u32,
-    /// Its place on the trail.
+    /// It is greater than that of each cause. The literals of one change in a theory share it.
     pub place: u32,
 }
 
@@ -45,7 +63,7 @@ pub(super) struct Origin {
 pub(super) struct Clash {
     pub literal: Literal,
     pub reason: Reason,
-    /// The length that the trail had.
+    /// The place that the literal would have had.
     pub place: u32,
 }
 
@@ -60,8 +78,12 @@ pub struct Facts {
     origins: Vec<Origin>,
     /// The literals that hold, oldest first.
     pub(super) trail: Vec<Literal>,
-    /// The place of each guess on the trail.
-    guesses: Vec<u32>,
+    /// Whether some were put there after their level had ended.
+    has_latecomers: bool,
+    /// The place of the next literal.
+    clock: u32,
+    /// For each guess, the length that the trail had, and the clock.
+    guesses: Vec<(u32, u32)>,
     /// The literal that the rules are being told of.
     pub(super) news: Literal,
     /// The first dead end since this was last taken.
@@ -98,6 +120,8 @@ impl Facts {
             holds: vec![false; 2 * atoms],
             origins: vec![Origin::default(); atoms],
             trail: Vec::with_capacity(atoms),
+            has_latecomers: false,
+            clock: 0,
             guesses: Vec::new(),
             news: Literal::default(),
             clash: None,
@@ -133,25 +157,71 @@ impl Facts {
 
     /// The length of the trail up to the end of `level`.
     pub(super) fn end_of(&self, level: u32) -> usize {
-        self.guesses.get(level as usize).map_or(self.trail.len(), |&place| place as usize)
+        self.guesses.get(level as usize).map_or(self.trail.len(), |&(length, _)| length as usize)
+    }
+
+    pub(super) fn atoms(&self) -> usize {
+        self.origins.len()
+    }
+
+    fn add_atom(&mut self) -> u32 {
+        self.holds.extend([false; 2]);
+        self.origins.push(Origin::default());
+        self.atoms() as u32 - 1
+    }
+
+    #[inline(always)]
+    fn set(&mut self, literal: Literal, origin: Origin) {
+        self.holds[literal.index()] = true;
+        self.origins[literal.atom()] = origin;
+    }
+
+    fn unset(&mut self, atom: usize) {
+        self.holds[2 * atom..][..2].fill(false);
     }
 
     #[inline(always)]
     pub(super) fn add(&mut self, literal: Literal, reason: Reason) {
+        if self.add_at(self.clock, literal, reason) {
+            self.clock += 1;
+        }
+    }
+
+    /// Returns whether it is news.
+    #[inline(always)]
+    fn add_at(&mut self, place: u32, literal: Literal, reason: Reason) -> bool {
         if self.is_true(literal) {
-            return;
+            return false;
         }
         if self.is_true(!literal) {
-            self.clash.get_or_insert(Clash { literal, reason, place: self.trail.len() as u32 });
-            return;
+            self.clash.get_or_insert(Clash { literal, reason, place });
+            return false;
         }
-        self.holds[literal.index()] = true;
-        self.origins[literal.atom()] = Origin { reason, level: self.level(), place: self.trail.len() as u32 };
+        self.set(literal, Origin { reason, level: self.level(), place });
         self.trail.push(literal);
+        true
+    }
+
+    #[inline]
+    fn next_moment(&mut self) -> Moment {
+        // Before the first guess the order does not matter, and the clock could run for ever.
+        self.clock = if self.guesses.is_empty() { 1 } else { self.clock + 1 };
+        Moment { level: self.level(), place: self.clock - 1 }
+    }
+
+    #[inline]
+    fn add_at_latest_moment(&mut self, literal: Literal) {
+        self.add_at(self.clock - 1, literal, Reason::Theory);
+    }
+
+    /// For a literal that is set already, perhaps on an earlier level.
+    fn add_to_trail_late(&mut self, literal: Literal) {
+        self.trail.push(literal);
+        self.has_latecomers = true;
     }
 
     pub(super) fn guess(&mut self, literal: Literal) {
-        self.guesses.push(self.trail.len() as u32);
+        self.guesses.push((self.trail.len() as u32, self.clock));
         self.add(literal, Reason::None);
     }
 
@@ -161,9 +231,18 @@ impl Facts {
 
     /// Takes back all but the first `level` guesses.
     pub(super) fn go_back_to(&mut self, level: u32) {
-        for literal in self.trail.drain(self.end_of(level)..) {
-            self.holds[literal.index()] = false;
+        let mut end = self.end_of(level);
+        for place in end..self.trail.len() {
+            let literal = self.trail[place];
+            if self.has_latecomers && self.origin(literal).level <= level {
+                self.trail[end] = literal;
+                end += 1;
+            } else {
+                self.holds[literal.index()] = false;
+            }
         }
+        self.trail.truncate(end);
+        self.clock = self.guesses.get(level as usize).map_or(self.clock, |&(_, clock)| clock);
         self.guesses.truncate(level as usize);
         self.clash = None;
     }

@@ -25,6 +25,20 @@ impl Activity {
         Self { scores, heap: order, places, reward: 1.0 }
     }
 
+    /// Makes room for this many atoms. The new ones are not queued.
+    pub fn grow(&mut self, atoms: usize) {
+        self.scores.resize(atoms, 0.0);
+        self.places.resize(atoms, ABSENT);
+    }
+
+    /// Empties the queue, and forgets the rewards of the atoms that are not kept.
+    pub fn keep_only(&mut self, is_kept: &[bool]) {
+        self.heap.drain(..).for_each(|atom| self.places[atom as usize] = ABSENT);
+        for (atom, &is_kept) in is_kept.iter().enumerate() {
+            if is_kept { self.queue(atom) } else { self.scores[atom] = 0.0 }
+        }
+    }
+
     pub fn score(&self, atom: usize) -> f32 {
         self.scores[atom]
     }

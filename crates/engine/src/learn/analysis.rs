@@ -3,10 +3,11 @@
 //! The literals that clash are replaced by their causes, latest first, until only one is left from the latest
 //! level. That one would have been denied earlier, had the nogood been known.
 
-use super::deducer::Deducer;
+use std::collections::BinaryHeap;
+
+use super::deducer::{Deducer, World};
 use super::nogoods::Address;
 use super::shortening::Shortening;
-use crate::contract::Rules;
 use crate::facts::{Clash, Facts, Literal, Reason};
 
 /// The lesson of the latest dead end, and the room to work it out in.
@@ -22,72 +23,89 @@ pub(super) struct Analysis {
     pub used: Vec<Address>,
     /// For each atom, whether it is `involved`.
     is_involved: Vec<bool>,
+    /// Those of the latest level that are still to be replaced, with their places.
+    unresolved: BinaryHeap<(u32, Literal)>,
+    /// Those that share the latest of these places.
+    peers: Vec<Literal>,
     shortening: Shortening,
     causes: Vec<Literal>,
 }
 
 impl Analysis {
-    pub fn new(atoms: usize) -> Self {
-        Self { is_involved: vec![false; atoms], shortening: Shortening::new(atoms), ..Self::default() }
-    }
-
     /// Works out the nogood, and returns the level at which it first denies a member. `None` if the dead end
     /// owes nothing to any guess.
-    pub fn analyse(&mut self, rules: &dyn Rules, deducer: &Deducer, clash: Clash) -> Option<u32> {
-        let facts = &deducer.facts;
+    pub fn analyse(&mut self, world: &mut World<'_>, deducer: &mut Deducer, clash: Clash) -> Option<u32> {
+        if deducer.facts.level() == 0 {
+            return None;
+        }
         self.nogood.clear();
         self.involved.clear();
         self.used.clear();
         self.causes.clear();
-        self.causes.push(!clash.literal);
-        self.trace(rules, deducer, clash.literal, clash.reason);
+        self.causes.extend((clash.reason != Reason::Failure).then_some(!clash.literal));
+        self.trace(world, deducer, clash.literal, clash.reason);
         // Rules may notice a dead end some levels after it arose.
-        let level =
-            self.causes.iter().map(|&cause| facts.origin(cause).level).max().filter(|&level| level > 0)?;
+        let level = self.causes.iter().map(|&cause| deducer.facts.origin(cause).level).max().filter(|&level| level > 0)?;
 
-        let mut unresolved = 0;
-        let mut earlier = facts.trail[..facts.end_of(level)].iter().rev();
         let pivot = loop {
-            unresolved += self.take_in_causes(facts, level);
-            let &latest = earlier
-                .find(|literal| self.is_involved[literal.atom()])
-                .expect("every cause is earlier on the trail");
-            unresolved -= 1;
-            if unresolved == 0 {
+            self.take_in_causes(&deducer.facts, level);
+            let latest = self.take_latest(deducer);
+            if self.unresolved.is_empty() && self.peers.is_empty() {
                 break latest;
             }
-            self.trace(rules, deducer, latest, facts.origin(latest).reason);
+            self.trace(world, deducer, latest, deducer.facts.origin(latest).reason);
         };
         self.involved.iter().for_each(|literal| self.is_involved[literal.atom()] = false);
 
         self.nogood.push(pivot);
-        self.nogood.sort_unstable_by_key(|&member| std::cmp::Reverse(facts.origin(member).place));
-        self.shortening.shorten(rules, deducer, &mut self.nogood);
+        self.nogood.sort_unstable_by_key(|&member| std::cmp::Reverse(deducer.facts.origin(member).place));
+        self.shortening.shorten(world, deducer, &mut self.nogood);
+        let facts = &deducer.facts;
         self.glue = self.nogood.chunk_by(|&a, &b| facts.origin(a).level == facts.origin(b).level).count();
         Some(self.nogood.get(1).map_or(0, |&member| facts.origin(member).level))
     }
 
+    /// The latest unresolved literal. Of claims that came to hold together, it drops those that follow from another.
     #[inline]
-    fn trace(&mut self, rules: &dyn Rules, deducer: &Deducer, literal: Literal, reason: Reason) {
+    fn take_latest(&mut self, Deducer { glossary, .. }: &Deducer) -> Literal {
+        if let Some(peer) = self.peers.pop() {
+            return peer;
+        }
+        let (place, mut latest) = self.unresolved.pop().expect("a literal of the latest level is left");
+        while let Some(&(_, peer)) = self.unresolved.peek().filter(|&&(own, _)| own == place) {
+            self.unresolved.pop();
+            let claim = glossary.claim(peer);
+            self.peers.push(latest);
+            if !self.peers.iter().any(|&other| glossary.claim(other).implies(claim)) {
+                self.peers.retain(|&other| !claim.implies(glossary.claim(other)));
+                self.peers.push(peer);
+            }
+            latest = self.peers.pop().expect("one of them stays");
+        }
+        latest
+    }
+
+    #[inline]
+    fn trace(&mut self, world: &mut World<'_>, deducer: &mut Deducer, literal: Literal, reason: Reason) {
         if let Reason::Nogood(address) = reason
             && deducer.nogoods.is_learned(address)
         {
             self.used.push(address);
         }
-        deducer.list_causes(rules, literal, reason, &mut self.causes);
+        deducer.list_causes(world, literal, reason, &mut self.causes);
     }
 
-    /// Makes members of the new causes from before `level`, and returns the number of those from `level`.
+    /// Makes members of the new causes from before `level`. Those from `level` are unresolved.
     #[inline]
-    fn take_in_causes(&mut self, facts: &Facts, level: u32) -> usize {
-        let mut latest = 0;
+    fn take_in_causes(&mut self, facts: &Facts, level: u32) {
+        self.is_involved.resize(facts.atoms(), false);
         for cause in self.causes.drain(..) {
             if !self.is_involved[cause.atom()] && facts.origin(cause).level > 0 {
                 self.is_involved[cause.atom()] = true;
                 self.involved.push(cause);
-                if facts.origin(cause).level == level { latest += 1 } else { self.nogood.push(cause) }
+                let origin = facts.origin(cause);
+                if origin.level == level { self.unresolved.push((origin.place, cause)) } else { self.nogood.push(cause) }
             }
         }
-        latest
     }
 }

@@ -1,6 +1,6 @@
 //! The costly check that explanations are enough.
 
-use super::deducer::Deducer;
+use super::deducer::{Deducer, World};
 use crate::contract::Rules;
 use crate::facts::{Literal, Reason};
 
@@ -19,16 +19,16 @@ impl Audit {
     }
 
     /// Checks the deductions of the latest level, and its dead end if it has one.
-    pub fn check_level(&mut self, rules: &dyn Rules, deducer: &Deducer) {
+    pub fn check_level(&mut self, rules: &dyn Rules, deducer: &mut Deducer) {
         let facts = &deducer.facts;
         let start = facts.level().checked_sub(1).map_or(0, |level| facts.end_of(level));
         let deductions = facts.trail[start..].iter().map(|&literal| (literal, facts.origin(literal).reason));
-        for (literal, reason) in deductions.chain(facts.clash.map(|clash| (clash.literal, clash.reason))) {
+        for (literal, reason) in Vec::from_iter(deductions.chain(facts.clash.map(|clash| (clash.literal, clash.reason)))) {
             // A nogood is its own explanation, and the fresh deducer lacks those that were learned.
             if !matches!(reason, Reason::None | Reason::Nogood(_) | Reason::Pair(_)) {
                 self.causes.clear();
-                deducer.list_causes(rules, literal, reason, &mut self.causes);
-                let fact = |&literal: &Literal| facts.numbering.fact(literal);
+                deducer.list_causes(&mut World::Rules(rules), literal, reason, &mut self.causes);
+                let fact = |&literal: &Literal| deducer.facts.numbering.fact(literal);
                 assert!(
                     self.follows(rules, literal),
                     "the rules do not deduce {:?} from the causes that they gave: {:?}; name every cause in `explain`. \

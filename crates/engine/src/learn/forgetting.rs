@@ -51,6 +51,11 @@ impl Forgetting {
         Self { memory, bytes: 0, learned_since: 0, clear_outs: 0, ranking: Vec::new() }
     }
 
+    /// Keeps to what the nogoods take now, since other things need the memory.
+    pub fn make_room(&mut self) {
+        self.memory = self.memory.min(self.bytes);
+    }
+
     pub fn note_new(&mut self, length: usize) {
         self.bytes += Nogoods::bytes_for(length);
         self.learned_since += 1;
@@ -72,7 +77,7 @@ impl Forgetting {
         });
         let idle = self.ranking.iter().filter(|&&address| nogoods.worth(address).grace == 0).count();
         let mut places_left = self.ranking.len() - idle * 3 / 4;
-        *steps += (self.ranking.len() + facts.numbering.atoms()) as u64;
+        *steps += (self.ranking.len() + facts.atoms()) as u64;
         self.bytes = 0;
         self.ranking.retain(|&address| {
             let (worth, members) = (nogoods.worth(address), nogoods.members(address));

@@ -14,28 +14,33 @@ pub(super) struct Guesser {
     best: Vec<bool>,
     /// How many atoms that was.
     best_length: usize,
-    /// The atoms that may be guessed.
-    scope: Bitmap,
+    /// The atoms that may be guessed, unless all may.
+    scope: Option<Bitmap>,
 }
 
 impl Guesser {
     /// Without `random`, it starts with the first aspect and its first value.
     pub fn new(facts: &Facts, random: Option<Random>) -> Self {
-        let atoms = facts.numbering.atoms();
+        let atoms = facts.atoms();
         let mut order: Vec<u32> = (0..atoms as u32).collect();
         if let Some(mut random) = random {
             random.shuffle(&mut order);
         }
-        let has_many_values =
-            |atom| facts.numbering.size(facts.numbering.aspect(Literal::of(atom, true))) != 2;
+        let numbering = &facts.numbering;
+        let has_many_values = |atom| atom < numbering.atoms() && numbering.size(numbering.aspect(Literal::of(atom, true))) != 2;
         let saved: Vec<bool> = (0..atoms).map(has_many_values).collect();
-        let mut scope = Bitmap::new(atoms);
-        scope[..atoms].fill(true);
-        Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0, scope }
+        Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0, scope: None }
+    }
+
+    /// Makes room for this many atoms. A new one is queued when it is first taken back.
+    pub fn grow(&mut self, atoms: usize) {
+        self.activity.grow(atoms);
+        self.saved.resize(atoms, false);
+        self.best.resize(atoms, false);
     }
 
     pub fn confine_to(&mut self, atoms: &[usize]) {
-        let scope = self.scope.words_mut();
+        let scope = self.scope.get_or_insert_with(|| Bitmap::new(self.saved.len())).words_mut();
         scope.fill(0);
         for &atom in atoms {
             scope.insert(atom);
@@ -50,8 +55,7 @@ impl Guesser {
         let aspect = facts.numbering.aspect(positive);
         let is_two_way = facts.numbering.size(aspect) == 2;
         Some(match mood {
-            Mood::Restless if is_two_way => Literal::of(atom, self.saved[atom]),
-            Mood::Steady if is_two_way => Literal::of(atom, self.best[atom]),
+            _ if is_two_way => self.as_before(atom, mood),
             // Of many values, giving one tells far more than ruling one out.
             Mood::Restless => positive,
             Mood::Steady => {
@@ -61,10 +65,15 @@ impl Guesser {
         })
     }
 
-    fn most_active(&mut self, facts: &Facts) -> Option<usize> {
+    /// The literal of an atom that suits a mood.
+    pub fn as_before(&self, atom: usize, mood: Mood) -> Literal {
+        Literal::of(atom, if mood == Mood::Steady { self.best[atom] } else { self.saved[atom] })
+    }
+
+    pub fn most_active(&mut self, facts: &Facts) -> Option<usize> {
         loop {
             let atom = self.activity.first()?;
-            if !facts.is_set(Literal::of(atom, true)) && self.scope.words().has(atom) {
+            if !facts.is_set(Literal::of(atom, true)) && self.scope.as_ref().is_none_or(|scope| scope.words().has(atom)) {
                 return Some(atom);
             }
             self.activity.drop_first();

@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::audit::Audit;
-use super::deducer::Deducer;
+use super::deducer::{Deducer, World};
 use super::forgetting::{Forgetting, LOW_GLUE, first_worth, renew};
 use super::guesser::Guesser;
 use super::log::{Fate, Log};
@@ -10,7 +10,7 @@ use super::pace::{Mood, Pace};
 use crate::contract::Rules;
 use crate::facts::{Clash, Facts, Literal, Numbering, Reason};
 use crate::number::Random;
-use crate::run::{Standing, Stats, Stop, Ticker};
+use crate::run::{Run, Standing, Stats, Stop, Ticker};
 
 /// How one learner differs from another.
 pub(super) struct Settings {
@@ -22,6 +22,20 @@ pub(super) struct Settings {
     pub checks_explanations: bool,
 }
 
+impl Settings {
+/// Those of the learner with this `number`. The leader's is 0.
+pub fn of(run: &Run, number: usize) -> Self {
+    let seed = run.heuristics().seed;
+    Self {
+        first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
+        random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
+        // What the leader forgets decides which solution it finds, so that must not hang on the machine.
+        memory: if number == 0 { run.threads.fixed_memory() } else { run.threads.memory() },
+        checks_explanations: run.checks_explanations(),
+    }
+}
+}
+
 pub(super) struct Learner {
     /// What it has learned and forgotten since this was last cleared.
     pub log: Log,
@@ -29,11 +43,11 @@ pub(super) struct Learner {
     pub inbox: Log,
     /// Its dead ends and its depth since this was last cleared.
     pub stats: Stats,
-    deducer: Deducer,
-    analysis: Analysis,
-    guesser: Guesser,
-    pace: Pace,
-    forgetting: Forgetting,
+    pub deducer: Deducer,
+    pub analysis: Analysis,
+    pub guesser: Guesser,
+    pub pace: Pace,
+    pub forgetting: Forgetting,
     audit: Option<Audit>,
     /// The first guesses are assumptions, which only its caller takes back.
     assumptions: u32,
@@ -44,20 +58,30 @@ pub(super) struct Learner {
 impl Learner {
     /// `None` if the rules plainly have no solution.
     pub fn new(rules: &dyn Rules, settings: &Settings) -> Option<Self> {
-        let deducer = Deducer::new(rules)?;
-        Some(Self {
+        let learner = Self::around(Deducer::new(rules)?, settings);
+        Some(Self { audit: settings.checks_explanations.then(|| Audit::new(rules)).flatten(), ..learner })
+    }
+
+    pub fn around(deducer: Deducer, settings: &Settings) -> Self {
+        Self {
             log: Log::default(),
             inbox: Log::default(),
             stats: Stats::default(),
-            analysis: Analysis::new(deducer.facts.numbering.atoms()),
+            analysis: Analysis::default(),
             guesser: Guesser::new(&deducer.facts, settings.random),
             pace: Pace::new(settings.first_mood),
             forgetting: Forgetting::new(settings.memory),
-            audit: settings.checks_explanations.then(|| Audit::new(rules)).flatten(),
+            audit: None,
             deducer,
             assumptions: 0,
             truths: Vec::new(),
-        })
+        }
+    }
+
+    /// Makes room for the atoms that have been made since.
+    pub fn grow(&mut self) {
+        self.deducer.nogoods.grow(self.deducer.facts.atoms());
+        self.guesser.grow(self.deducer.facts.atoms());
     }
 
     /// The work so far.
@@ -102,7 +126,7 @@ impl Learner {
     pub fn deduce(&mut self, rules: &dyn Rules) -> Result<(), Clash> {
         let deduced = self.deducer.propagate(rules);
         if let Some(audit) = &mut self.audit {
-            audit.check_level(rules, &self.deducer);
+            audit.check_level(rules, &mut self.deducer);
         }
         deduced
     }
@@ -115,7 +139,7 @@ impl Learner {
         ticker: &mut Ticker<'_>,
     ) -> Result<Standing<()>, Stop> {
         if let Err(clash) = deduced {
-            if !self.learn(rules, clash) {
+            if !self.learn(&mut World::Rules(rules), clash) {
                 return Ok(Standing::Refuted);
             }
             ticker.tick()?;
@@ -137,9 +161,16 @@ impl Learner {
 
     /// Learns from a dead end, and jumps back to where the lesson applies. Returns `false` if the assumptions
     /// leave no way back.
-    fn learn(&mut self, rules: &dyn Rules, clash: Clash) -> bool {
+    pub fn learn(&mut self, world: &mut World<'_>, clash: Clash) -> bool {
         self.stats.backtracks += 1;
-        let Some(level) = self.analysis.analyse(rules, &self.deducer, clash) else { return false };
+        let Some(level) = self.analysis.analyse(world, &mut self.deducer, clash) else { return false };
+        if let World::Theory(theory) = world {
+            let Deducer { facts, glossary, .. } = &mut self.deducer;
+            glossary.keep(&self.analysis.nogood, facts);
+            self.analysis.involved.retain(|literal| glossary.is_listed(literal.atom()));
+            self.grow();
+            theory.go_back_to(level);
+        }
         self.draw_lessons();
         let are_assumptions_refuted = self.facts().origin(self.analysis.nogood[0]).level <= self.assumptions;
         self.go_back_to(level.max(self.assumptions - u32::from(are_assumptions_refuted)));
@@ -171,7 +202,7 @@ impl Learner {
         guesser.note_progress(&facts.trail[..facts.end_of(facts.level() - 1)]);
     }
 
-    fn go_back_to(&mut self, level: u32) {
+    pub fn go_back_to(&mut self, level: u32) {
         let facts = &self.deducer.facts;
         self.guesser.release(&facts.trail[facts.end_of(level)..]);
         self.deducer.go_back_to(level);

@@ -61,6 +61,11 @@ impl Nogoods {
         Self { words: Vec::new(), first_learned: 0, watches: vec![Vec::new(); 2 * atoms] }
     }
 
+    /// Makes room for this many atoms.
+    pub fn grow(&mut self, atoms: usize) {
+        self.watches.resize_with(2 * atoms, Vec::new);
+    }
+
     /// Stores two members or more, and watches the first two.
     pub fn add(&mut self, members: &[Literal], worth: Worth) -> Address {
         let address = self.words.len();
@@ -125,6 +130,13 @@ impl Nogoods {
     pub fn is_a_reason(&self, address: Address, facts: &Facts) -> bool {
         let denied = self.members(address)[0];
         facts.is_true(!denied) && facts.origin(denied).reason == Reason::Nogood(address)
+    }
+
+    /// Forgets the learned nogoods that can say no more, since a member is false before any guess.
+    pub fn drop_spent(&mut self, facts: &mut Facts) {
+        let is_live = |&address: &Address| !self.members(address).iter().any(|&member| facts.is_true(!member));
+        let live = Vec::from_iter(self.learned().filter(is_live));
+        self.keep_only(live.into_iter(), facts);
     }
 
     /// Forgets the learned nogoods other than those in `kept`, which must ascend.

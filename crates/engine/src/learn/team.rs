@@ -10,10 +10,8 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::learner::{Learner, Settings};
 use super::log::{Fate, Log};
-use super::pace::Mood;
 use crate::contract::{Goal, Observer, Remark, Rules, View};
 use crate::facts::{Fact, Numbering};
-use crate::number::Random;
 use crate::run::{Run, SetOnDrop, Standing, Stop, Ticker, lock, unlocked};
 
 /// The most atoms that a learner takes on. Its tables are then about a gigabyte.
@@ -112,7 +110,7 @@ impl<'a> Team<'a> {
         observer: &mut dyn Observer,
     ) -> TurnEnding {
         observer.remark(Remark::Posed, problem);
-        let Some(mut learner) = Learner::new(&*self.rules, &settings(run, 0)) else {
+        let Some(mut learner) = Learner::new(&*self.rules, &Settings::of(run, 0)) else {
             observer.remark(Remark::Refuted, problem);
             return Ok(Standing::Refuted);
         };
@@ -156,7 +154,7 @@ impl Turn<'_, '_> {
     fn search(&self, number: usize, seat: &mut Option<Learner>, steps: u64) -> TurnEnding {
         let rules = &*self.team.rules;
         if seat.is_none() && !self.is_over.load(Relaxed) {
-            let Some(learner) = Learner::new(rules, &settings(self.run, number)) else {
+            let Some(learner) = Learner::new(rules, &Settings::of(self.run, number)) else {
                 return Ok(Standing::Refuted);
             };
             *seat = Some(learner);
@@ -198,16 +196,5 @@ impl Turn<'_, '_> {
         if learner.inbox.size() == 0 {
             std::mem::swap(&mut learner.inbox, &mut mailboxes[number]);
         }
-    }
-}
-
-fn settings(run: &Run, number: usize) -> Settings {
-    let seed = run.heuristics().seed;
-    Settings {
-        first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
-        random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
-        // What the leader forgets decides which solution it finds, so that must not hang on the machine.
-        memory: if number == 0 { run.threads.fixed_memory() } else { run.threads.memory() },
-        checks_explanations: run.checks_explanations(),
     }
 }

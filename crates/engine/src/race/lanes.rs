@@ -6,11 +6,12 @@
 //! left. None of that hangs on the threads, and a refutation takes just the nodes that one walk would.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::contract::Goal;
+use crate::contract::{Goal, Sense};
 use crate::run::{Meter, Run, Standing, Stats, Stop, lock, unlocked};
 use crate::tree::{Branch, Event, Explorer};
 
@@ -53,6 +54,8 @@ pub(super) struct Track<'a> {
     nodes: u64,
     /// The nodes of the latest heat.
     last_heat: u64,
+    /// In an optimisation, which way is better and the objectives that are wanted. The search goes on after a solution.
+    pub demand: Option<(Sense, RangeInclusive<i64>)>,
 }
 
 struct Lane<'a> {
@@ -77,6 +80,7 @@ impl<'a> Track<'a> {
             milestones: [(0, 0.0); 2],
             nodes: 1,
             last_heat: 0,
+            demand: None,
         }
     }
 
@@ -111,8 +115,10 @@ impl<'a> Track<'a> {
             let winner = self.heat(if is_brief { alone } else { run }, goal, nodes)?;
             self.last_heat = self.nodes - before;
             if let Some(winner) = winner {
-                // How far the other lanes got by then hangs on the threads.
-                self.nodes = before + nodes;
+                if self.demand.is_none() {
+                    // How far the other lanes got by then hangs on the threads.
+                    self.nodes = before + nodes;
+                }
                 self.lanes[winner].runner.hand_in();
                 return Ok(Standing::Solved(()));
             }
@@ -163,7 +169,7 @@ impl<'a> Track<'a> {
         self.waiting.pop_front()
     }
 
-    /// Runs each busy lane for this many `nodes`. Returns the first lane that has reached a solution.
+    /// Runs each busy lane for this many `nodes`. Returns the first lane that has reached a solution, or the best.
     fn heat(&mut self, run: &Run, goal: Goal, nodes: u64) -> Result<Option<usize>, Stop> {
         let queue = Mutex::new(self.lanes.iter_mut().enumerate().filter(|(_, lane)| lane.is_busy));
         let (endings, has_ended) = (Mutex::new(Vec::new()), AtomicBool::new(false));
@@ -173,16 +179,25 @@ impl<'a> Track<'a> {
                 let Some((place, lane)) = lock(&queue).next() else {
                     break;
                 };
+                if let Some((_, wanted)) = &self.demand {
+                    lane.runner.explorer().demand(wanted.clone());
+                }
                 let ending = lane.advance(run, nodes);
                 if ending != Ok(false) {
-                    has_ended.store(true, Relaxed);
+                    has_ended.fetch_or(self.demand.is_none(), Relaxed);
                     lock(&endings).push((place, ending));
                 }
             }
         });
         self.take_stock(run);
-        let endings = unlocked(endings).into_iter();
-        let best = endings.min_by_key(|(place, ending)| (goal == Goal::Any && ending.is_err(), *place));
+        let mut rank = |place: usize, ending: &Result<bool, Stop>| match (&self.demand, ending) {
+            (Some((sense, _)), Ok(_)) => {
+                let objective = self.lanes[place].runner.explorer().objective();
+                (false, if *sense == Sense::Minimise { objective } else { !objective })
+            }
+            (demand, _) => ((goal == Goal::Any || demand.is_some()) && ending.is_err(), 0),
+        };
+        let best = unlocked(endings).into_iter().min_by_key(|(place, ending)| (rank(*place, ending), *place));
         best.map(|(place, ending)| ending.map(|_| place)).transpose()
     }
 

@@ -1,11 +1,12 @@
 //! Plain search as a contender.
 
 use std::cell::LazyCell;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use super::lanes::{Runner, Track, TreeCost};
 use super::{Contender, Outlook};
-use crate::contract::Goal;
+use crate::contract::{Goal, Sense};
 use crate::run::{Run, Standing, Stop, lock};
 use crate::schedule::tactics;
 use crate::tree::{Explorer, Finder, Solvable};
@@ -35,6 +36,11 @@ impl<'a, S: Send + 'a> TreeSearch<'a, S> {
     /// [`new`](Self::new) for a root that comes prepared.
     pub(super) fn prepared(root: Box<dyn FnOnce() -> Prepared<'a, S> + 'a>, cost: TreeCost) -> Self {
         Self { root: LazyCell::new(root), trust: 1.0, track: Track::new(cost), solution: Arc::default() }
+    }
+
+    /// From now on, it goes on after a solution, and passes this demand to the problem. A solution may still fall short of it.
+    pub fn demand(&mut self, sense: Sense, wanted: RangeInclusive<i64>) {
+        self.track.demand = Some((sense, wanted));
     }
 
     /// Has it count as this many times nearer to its end than it is, for a kind of tree that seldom loses if it ends at all.

@@ -61,18 +61,18 @@ impl Threads {
     }
 
     /// The bytes for each thread, if they are to take half of the memory that the process can get.
-    pub(crate) fn share_of_machine(&self) -> usize {
+    pub fn share_of_machine(&self) -> usize {
         let share = |bytes: u64| usize::try_from(bytes / 2 / self.pool.threads as u64).unwrap_or(usize::MAX);
         *self.pool.share_of_machine.get_or_init(|| machine::memory().map_or(DEFAULT_MEMORY, share))
     }
 
     /// [`memory`](Self::memory) with no regard for the machine or the number of threads.
-    pub(crate) fn fixed_memory(&self) -> usize {
+    pub fn fixed_memory(&self) -> usize {
         self.pool.chosen_memory.unwrap_or(DEFAULT_MEMORY)
     }
 
     /// Runs `body` on the calling thread, with a scope that spawns into the pool.
-    pub(crate) fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
+    pub fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
         match &self.pool.own {
             Some(pool) => pool.in_place_scope(body),
             None => rayon::in_place_scope(body),

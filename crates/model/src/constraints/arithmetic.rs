@@ -4,7 +4,7 @@
 //! by bisection: a part at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -231,5 +231,28 @@ impl Propagator for Bisection {
             store.within(self.operands[place], least as i64, most as i64)?;
         }
         Ok(Sleep::settled_if(operands == self.operands.map(|view| interval(store, view))))
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        let views = [self.operands[0], self.operands[1], self.result];
+        let mut ends = views.map(|view| [because.lo(view), because.hi(view)]);
+        let misses = |ends: &[[i64; 2]; 3]| {
+            let [x, y, result] = ends.map(|[lo, hi]| (i128::from(lo), i128::from(hi)));
+            self.image(x, y).is_none_or(|(lo, hi)| hi < result.0 || result.1 < lo)
+        };
+        misses(&ends).then_some(())?;
+        for (place, &view) in views.iter().enumerate() {
+            for (end, given) in <[i64; 2]>::from(because.given_ends(view)).into_iter().enumerate() {
+                let own = std::mem::replace(&mut ends[place][end], given);
+                ends[place][end] = if misses(&ends) { given } else { own };
+            }
+            because.at_least(view, ends[place][0]);
+            because.at_most(view, ends[place][1]);
+        }
+        Some(())
+    }
+
+    fn steps(&self, _cells: usize) -> usize {
+        40
     }
 }

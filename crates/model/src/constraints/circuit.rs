@@ -1,7 +1,7 @@
 //! Successors that lead through every node in one round.
 
 use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, WORD, ones, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -31,6 +31,7 @@ impl Constraint for Circuit {
         if (1..=WORD as usize).contains(&successors.len()) {
             poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(Wakeup::Loss);
         }
+        poster.outline().circuits.push(successors.clone());
         all_different::post(poster, successors, self.strength)
     }
 
@@ -41,6 +42,30 @@ impl Constraint for Circuit {
     fn close_ranges(&self, ranges: &mut Ranges) {
         narrow_to_indices(ranges, &self.successors, self.first, self.successors.len());
     }
+}
+
+/// Two nodes have one successor, or some close a round while another must be visited.
+pub(super) fn explain_round(successors: &[CellView], because: &mut Because<'_>, Scratch { numbers: predecessors, .. }: &mut Scratch) -> Explained {
+    const NONE: i64 = -1;
+    predecessors.clear();
+    predecessors.resize(successors.len(), NONE);
+    for (node, &successor) in (0..).zip(successors) {
+        let Some(next) = because.value(successor) else { continue };
+        if let Ok(other) = usize::try_from(std::mem::replace(&mut predecessors[next as usize], node)) {
+            because.is(successor, next);
+            because.is(successors[other], next);
+            return Some(());
+        }
+    }
+    let back = |node: i64| Some(predecessors[node as usize]).filter(|&before| before != NONE && before != node);
+    // Only the least node of a round walks all the way round it.
+    let walk = |start: i64| std::iter::successors(back(start), move |&node| back(node).filter(|_| node > start));
+    let start = (0..successors.len() as i64).find(|&start| walk(start).last() == Some(start))?;
+    let is_outside = |node: i64| walk(start).all(|own| own != node);
+    let outsider = (0..).zip(successors).find(|&(node, &view)| !because.contains(view, node) && is_outside(node))?;
+    because.is_not(*outsider.1, outsider.0);
+    walk(start).for_each(|node| because.is(successors[predecessors[node as usize] as usize], node));
+    Some(())
 }
 
 /// Keeps each chain of fixed successors from closing before it has every node.
@@ -76,15 +101,19 @@ impl Propagator for Chains {
         }
         Ok(Sleep::Lightly)
     }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        explain_round(&self.0, because, scratch)
+    }
 }
 
 /// The first node must reach all the others, and they it.
 struct Connected(Vec<CellView>);
 
-impl Propagator for Connected {
-    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
-        let (all, next) =
-            (up_to(self.0.len() as i64 - 1), |node: i64| store.window(self.0[node as usize], 0));
+impl Connected {
+    /// Some nodes that have no way out, given the `next` nodes of each; none if all is well.
+    fn trap(&self, next: impl Fn(i64) -> u64) -> u64 {
+        let all = up_to(self.0.len() as i64 - 1);
         let (mut reached, mut new) = (1, 1);
         while new != 0 {
             new = ones(0, new).fold(0, |all, node| all | next(node)) & !reached;
@@ -97,6 +126,20 @@ impl Propagator for Connected {
                 returning |= u64::from(next(node) & returning != 0) << node;
             }
         }
-        if reached & returning == all { Ok(Sleep::Settled) } else { Err(Conflict) }
+        if reached == all { all & !returning } else { reached }
+    }
+}
+
+impl Propagator for Connected {
+    fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
+        if self.trap(|node| store.window(self.0[node as usize], 0)) == 0 { Ok(Sleep::Settled) } else { Err(Conflict) }
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        let trap = self.trap(|node| because.values(self.0[node as usize]).fold(0, |all, next| all | 1 << next));
+        for node in ones(0, trap) {
+            ones(0, !trap).for_each(|outside| because.is_not(self.0[node as usize], outside));
+        }
+        (trap != 0).then_some(())
     }
 }

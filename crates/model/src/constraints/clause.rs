@@ -1,7 +1,7 @@
 //! Whether any of some Booleans is true. With everything negated, whether all are.
 
 use super::{Constraint, Linear, Parts, Relation};
-use crate::network::{CellRule, Poster, Trigger};
+use crate::network::{CellRule, Poster, Sum, Trigger};
 use crate::store::{CellLiteral, Conflict, Narrowed};
 use crate::variables::{Flag, Solution};
 
@@ -45,10 +45,15 @@ impl Constraint for Clause {
     }
 }
 
-fn post_clause(poster: &mut Poster<'_>, mut literals: Vec<CellLiteral>) -> Narrowed {
+pub(super) fn post_clause(poster: &mut Poster<'_>, mut literals: Vec<CellLiteral>) -> Narrowed {
     literals.retain(|&literal| literal != CellLiteral::FALSE);
     literals.sort_unstable();
     literals.dedup();
+    if poster.learns() && !literals.contains(&CellLiteral::TRUE) {
+        let weights = literals.iter().map(|literal| (literal.cell(), -literal.0.sign())).collect();
+        let negated = literals.iter().filter(|literal| literal.0.is_negated()).count() as i128;
+        poster.record(&Sum::of(weights, negated - 1), CellLiteral::TRUE);
+    }
     match literals[..] {
         [] => Err(Conflict),
         [CellLiteral::TRUE, ..] => Ok(()),

@@ -1,7 +1,7 @@
 //! The item of an array that a variable picks.
 
 use super::{Constraint, Parts, Shape, item_at};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Domains, Narrowed, Support};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -27,6 +27,9 @@ impl Constraint for Element {
             poster.store.values(index).map(|place| (place, items[place as usize])).collect();
         if reachable.iter().all(|(_, item)| item.is_constant()) {
             poster.record_values(result, reachable.iter().map(|(_, item)| item.offset));
+            if poster.learns() {
+                poster.outline().lookups.push((index, result, items.iter().map(|item| item.offset).collect()));
+            }
         }
         let scope = reachable.iter().map(|(_, item)| item.cell).chain([index.cell, result.cell]);
         let mut watching = poster.add(Lookup { items, index, result }, Cost::Cheap, scope);
@@ -111,5 +114,26 @@ impl Propagator for Lookup {
                 store.is_narrow(item) && store.bits(item) == store.window(self.result, store.lo(item)),
             ),
         })
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        if let Some(place) = because.value(self.index) {
+            because.is(self.index, place);
+            return because.apart(self.items[place as usize], self.result);
+        }
+        let (first, last) = because.given_ends(self.index);
+        for place in first..=last {
+            let item = self.items[place as usize];
+            let ((lo, hi), (result_lo, result_hi)) = (because.given_ends(item), because.given_ends(self.result));
+            if hi < result_lo || result_hi < lo {
+                continue;
+            }
+            if because.contains(self.index, place) { because.apart(item, self.result)? } else { because.is_not(self.index, place) }
+        }
+        Some(())
+    }
+
+    fn steps(&self, _cells: usize) -> usize {
+        10 + self.items.len()
     }
 }

@@ -1,7 +1,7 @@
 //! The least or the greatest of some variables.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup};
 use crate::store::{CellLiteral, Conflict, Domains, Narrowed, Side};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -81,5 +81,17 @@ impl Propagator for Greatest {
         }
         let has_landed = (store.least(self.result), store.most(self.result)) == (least, most);
         Ok(Sleep::settled_if(has_landed && (able > 1 || store.least(side) + offset == least)))
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        let beyond = self.result.opposite();
+        if self.items.iter().any(|&(side, offset)| because.exceed_together(side, beyond, -offset).is_some()) {
+            return Some(());
+        }
+        let most = self.items.iter().map(|&(side, offset)| because.most(side) + offset).max()?;
+        let floor = because.given_least(self.result).max(most + 1);
+        (floor <= because.least(self.result)).then(|| because.reaches(self.result, floor))?;
+        self.items.iter().for_each(|&(side, offset)| because.reaches(side.opposite(), offset + 1 - floor));
+        Some(())
     }
 }

@@ -1,8 +1,8 @@
 //! Two arrays that are each other's inverse permutations.
 
 use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
-use crate::network::{Poster, Reflex, Trigger};
-use crate::store::{CellView, Change, Conflict, Domains, Narrowed, ones};
+use crate::network::{Because, Poster, Reflex, Trigger};
+use crate::store::{Cell, CellView, Change, Conflict, Domains, Narrowed, ones};
 use crate::variables::{Ranges, Solution, Var};
 
 /// `f[i] = j` just when `g[j] = i`. Each array comes with its first index.
@@ -67,12 +67,14 @@ impl Mirror {
     /// Looks whether the view at `place` is fixed, and whether it has lost any of these values.
     fn reflect(&self, store: &mut Domains, place: usize, values: impl Iterator<Item = i64>) -> Narrowed {
         if let Some(value) = store.value(self.own[place]) {
+            store.note(value, 0);
             store.fix(self.other[value as usize], place as i64)?;
         }
         for value in values {
             if let Some(other) =
                 item_at(&self.other, 0, value).filter(|_| !store.contains(self.own[place], value))
             {
+                store.note(value, 0);
                 store.remove(other, place as i64)?;
             }
         }
@@ -90,5 +92,13 @@ impl Reflex for Mirror {
             (range.start() + offset).max(0)..(range.end() + offset + 1).min(self.other.len() as i64)
         };
         self.reflect(store, place, old.shrunk_within(&now).into_iter().flat_map(indices))
+    }
+
+    fn explain(&self, because: &mut Because<'_>, place: usize, _: Cell) {
+        let value = because.note[0];
+        let pairs = [(self.own[place], value), (self.other[value as usize], place as i64)];
+        let [(kept, its_value), (other, lost)] = if because.contains(pairs[0].0, value) { pairs } else { [pairs[1], pairs[0]] };
+        because.is(kept, its_value);
+        because.is_not(other, lost);
     }
 }

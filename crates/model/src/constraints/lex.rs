@@ -1,7 +1,7 @@
 //! One array comes before another in a dictionary.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot};
 use crate::variables::{Solution, Var};
 
@@ -65,5 +65,19 @@ impl Propagator for Before {
             }
         }
         if self.allows_a_tie { Ok(Sleep::Retired) } else { Err(Conflict) }
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        for &(x, y) in &self.pairs {
+            if because.precedes(y, 1, x).is_some() {
+                return Some(());
+            }
+            because.precedes(y, 0, x)?;
+        }
+        (!self.allows_a_tie).then_some(())
+    }
+
+    fn steps(&self, cells: usize) -> usize {
+        8 + cells / 4
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellLiteral, CellView, Conflict, Domains, Narrowed, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
@@ -130,5 +130,16 @@ impl Propagator for Membership {
             (is_inside, _) => store.make_true(if is_inside { self.truth } else { !self.truth })?,
         }
         Ok(Sleep::Retired)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        let (truth, set) = if because.is_true(self.truth) { (self.truth, &self.inside) } else { (!self.truth, &self.outside) };
+        because.holds(truth);
+        let (lo, hi) = (because.lo(self.view), because.hi(self.view));
+        let (below, above) = (set.partition_point(|run| *run.end() < lo), set.partition_point(|run| *run.start() <= hi));
+        set[..below].last().into_iter().for_each(|run| because.at_least(self.view, run.end() + 1));
+        set[above..].first().into_iter().for_each(|run| because.at_most(self.view, run.start() - 1));
+        set[below..above].iter().for_each(|run| because.avoids(self.view, *run.start(), *run.end()));
+        Some(())
     }
 }

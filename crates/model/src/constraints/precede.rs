@@ -1,7 +1,7 @@
 //! One value appears in an array before another does.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
@@ -62,5 +62,20 @@ impl Propagator for Opening {
             }
         }
         Ok(if is_clear { Sleep::Retired } else { Sleep::Lightly })
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        for &view in &self.views {
+            if because.value(view) == Some(self.later) {
+                because.is(view, self.later);
+                return Some(());
+            }
+            (!because.contains(view, self.earlier)).then(|| because.is_not(view, self.earlier))?;
+        }
+        None
+    }
+
+    fn steps(&self, cells: usize) -> usize {
+        8 + cells / 4
     }
 }

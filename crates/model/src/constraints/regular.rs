@@ -8,8 +8,8 @@ use std::sync::Arc;
 use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
-use crate::store::{CellView, Domains, Narrowed, WORD};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::store::{CellView, Domains, Narrowed, WORD, ones};
 use crate::variables::{Ranges, Solution, Var};
 
 pub(crate) struct Regular {
@@ -121,5 +121,36 @@ impl Propagator for Transition {
         }
         scratch.supports.iter().try_for_each(|support| support.apply(store))?;
         Ok(Sleep::Settled)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        let (first, last) = because.value(self.before).map_or(because.given_ends(self.before), |state| (state, state));
+        if first == last {
+            because.is(self.before, first);
+        }
+        for state in first..=last {
+            for edge in &self.edges[state as usize] {
+                let mut symbols = ones(edge.from, edge.symbols);
+                if !because.could_have(self.after, edge.next) || !symbols.any(|symbol| because.could_have(self.symbol, symbol)) {
+                    continue;
+                }
+                if !because.contains(self.before, state) {
+                    because.is_not(self.before, state);
+                    break;
+                }
+                if !because.contains(self.after, edge.next) {
+                    because.is_not(self.after, edge.next);
+                    continue;
+                }
+                for symbol in ones(edge.from, edge.symbols) {
+                    (!because.contains(self.symbol, symbol)).then(|| because.is_not(self.symbol, symbol))?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn steps(&self, _cells: usize) -> usize {
+        15 + self.edges.iter().map(Vec::len).take(64).sum::<usize>() / 2
     }
 }

@@ -1,7 +1,8 @@
 //! Successors that lead through some of the nodes in one round. Each other node is its own successor.
 
+use super::circuit::explain_round;
 use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -104,5 +105,9 @@ impl Propagator for OneRound {
         }
         early_closings.iter().try_for_each(|&(end, start)| store.remove(self.0[end as usize], start))?;
         Ok(Sleep::Lightly)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        explain_round(&self.0, because, scratch)
     }
 }

@@ -5,7 +5,7 @@
 //! whatever the domains, and time by the blocks that are left.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot, Support, WORD, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -76,6 +76,19 @@ fn entries(block: &[&Vec<i64>], column: usize) -> ValueRows {
     entries.sort_unstable();
     let same_values = entries.chunk_by(|one, other| one.0 == other.0);
     same_values.map(|same| (same[0].0, same.iter().map(|(_, row)| row).sum())).collect()
+}
+
+/// Keeps those of the rows that are `alive` whose value in a column is not gone. Returns whether any value was.
+fn strike(blocks: &[ValueRows], alive: &mut [i64], mut is_gone: impl FnMut(i64) -> bool) -> bool {
+    let mut has_struck = false;
+    for (block, alive) in blocks.iter().zip(alive).filter(|(_, alive)| **alive != 0) {
+        let mut kept = 0;
+        for &(value, rows) in block.iter().filter(|&&(_, rows)| rows as i64 & *alive != 0) {
+            if is_gone(value) { has_struck = true } else { kept |= rows as i64 }
+        }
+        *alive &= kept;
+    }
+    has_struck
 }
 
 struct Living {
@@ -153,5 +166,28 @@ impl Propagator for Living {
             }
         }
         Ok(Sleep::Settled)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, Scratch { numbers: alive, .. }: &mut Scratch) -> Explained {
+        alive.clear();
+        alive.resize(self.entries.first()?.len(), -1);
+        // Rows go for free first, and the column in focus rules out most of them.
+        for is_in_focus in [true, false] {
+            for (&view, blocks) in self.columns.iter().zip(&self.entries).filter(|(view, _)| because.is_in_focus(view.cell) == is_in_focus) {
+                strike(blocks, alive, |value| !because.could_have(view, value));
+            }
+        }
+        for (&view, blocks) in self.columns.iter().zip(&self.entries) {
+            match because.value(view) {
+                Some(own) if strike(blocks, alive, |value| value != own) => because.is(view, own),
+                Some(_) => {}
+                None => _ = strike(blocks, alive, |value| (!because.contains(view, value)).then(|| because.is_not(view, value)).is_some()),
+            }
+        }
+        alive.iter().all(|&rows| rows == 0).then_some(())
+    }
+
+    fn steps(&self, _cells: usize) -> usize {
+        10 + self.entries.iter().flatten().map(Vec::len).sum::<usize>() / 2
     }
 }

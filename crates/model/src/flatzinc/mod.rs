@@ -52,7 +52,7 @@ impl std::fmt::Debug for FlatZinc {
 impl FlatZinc {
     #[doc(hidden)]
     pub const ABILITIES: &[Ability] =
-        &[Ability::Backtrack, Ability::Degrees, Ability::Random, Ability::RememberListed];
+        &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Optimise, Ability::Random, Ability::RememberListed];
 
     /// What is to be said of a count by the plan `tree-1`.
     #[doc(hidden)]
@@ -65,6 +65,12 @@ impl FlatZinc {
     /// If it is not FlatZinc, or has floats, set variables or a constraint that is not known.
     pub fn read(input: Input) -> Result<(Self, Vec<InputError>), InputError> {
         read::read(input)
+    }
+
+    /// The same model, for a search that learns and takes the annotations only as advice.
+    pub fn with_free_search(mut self) -> Self {
+        self.compiled.is_free = true;
+        self
     }
 
     /// Which way the objective is better, if there is one.
@@ -121,7 +127,7 @@ impl Instance for FlatZinc {
             None => self.compiled.find_solution(run, goal),
             Some(sense) => {
                 let ignore = &mut |_| ControlFlow::Continue(());
-                let best = self.compiled.optimise_plainly(run, sense, goal, ignore);
+                let best = self.compiled.optimise(run, sense, goal, ignore);
                 best.map(|best| best.map(|best| best.solution))
             }
         };
@@ -148,7 +154,7 @@ impl Instance for FlatZinc {
             },
             Some(sense) => self
                 .compiled
-                .optimise_plainly(&run, sense, Goal::Any, &mut |better| list(better.solution))
+                .optimise(&run, sense, Goal::Any, &mut |better| list(better.solution))
                 .map(drop),
         };
         let stop = if Some(listed) == limit {

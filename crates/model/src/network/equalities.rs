@@ -1,7 +1,7 @@
 //! The literals that say which value a cell has.
 
-use super::Reflex;
-use crate::store::{CellLiteral, Change, Domains, Narrowed, ones};
+use super::{Because, Reflex};
+use crate::store::{Cell, CellLiteral, Change, Domains, Narrowed, Side, ones};
 
 /// Values this close together, on average, are looked up in a table.
 const DENSE: i64 = 8;
@@ -36,25 +36,43 @@ impl Equalities {
     }
 }
 
+/// Makes a literal true, or for a value that is gone, false.
+#[inline(always)]
+fn decide(store: &mut Domains, (value, literal): (i64, CellLiteral), is_true: bool) -> Narrowed {
+    store.note(value, literal.0.index() as i64);
+    store.make_true(if is_true { literal } else { !literal })
+}
+
 impl Reflex for Equalities {
     fn notice(&self, store: &mut Domains, _place: usize, &Change { cell, old }: &Change) -> Narrowed {
         let now = store.domain(cell);
         if now.is_fixed() {
-            self.between(now.lo(), now.lo()).try_for_each(|(_, literal)| store.make_true(literal))?;
+            self.between(now.lo(), now.lo()).try_for_each(|own| decide(store, own, true))?;
         }
         if old.is_narrow() {
             for lost in ones(old.lo(), old.lost_bits(&now)) {
-                self.between(lost, lost).try_for_each(|(_, literal)| store.make_true(!literal))?;
+                self.between(lost, lost).try_for_each(|own| decide(store, own, false))?;
             }
             return Ok(());
         }
         for range in old.shrunk_within(&now) {
             for (value, literal) in self.between(*range.start(), *range.end()) {
                 if !store.contains(cell.plus(0), value) {
-                    store.make_true(!literal)?;
+                    decide(store, (value, literal), false)?;
                 }
             }
         }
         Ok(())
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _place: usize, cell: Cell) {
+        let (value, literal) = (because.note[0], CellLiteral(Side::from_index(because.note[1] as usize)));
+        if because.is_true(literal) {
+            because.holds(literal);
+            because.is_not(cell.plus(0), value);
+        } else {
+            because.holds(!literal);
+            because.is(cell.plus(0), value);
+        }
     }
 }

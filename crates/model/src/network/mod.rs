@@ -2,13 +2,16 @@
 //!
 //! Most constraints of a real model are tiny, and a call through a queue would cost more than their work. So they become
 //! [`CellRule`]s, which are plain data in the list of the cell that sets them off, and are applied on the spot. The others are
-//! [`Propagator`]s, which wait in a queue until no change is left. Each rule and each propagator stands for one
-//! constraint, and so could name the bounds that made it act.
+//! [`Propagator`]s, which wait in a queue until no change is left. Each rule and each propagator can say
+//! afterwards what made it act, [`Because`] a search that learns needs to know.
 //!
 //! A [`Network`] never changes, and all threads share it. Each has its own [`NetworkState`].
 
 mod agenda;
+mod because;
 mod equalities;
+mod explaining;
+mod outline;
 mod patience;
 mod poster;
 mod propagation;
@@ -17,6 +20,8 @@ mod reaction;
 mod stencil;
 mod sums;
 
+pub use self::because::{Because, Explained};
+pub use self::outline::Outline;
 pub use self::patience::Patience;
 pub use self::poster::{Poster, Purpose, Wakeup};
 pub use self::propagation::NetworkState;
@@ -41,6 +46,8 @@ pub struct Network {
     creep_breaker: Option<u32>,
     /// Those of the vast cells that are known to have holes, in the order of the cells.
     stencils: Vec<Stencil>,
+    /// What a search that learns can make use of.
+    pub outline: Outline,
 }
 
 struct Posted {
@@ -50,6 +57,8 @@ struct Posted {
     scope: Box<[Cell]>,
     /// If so, narrowing one of its variables narrows another behind its back.
     has_repeats: bool,
+    /// About the work of one run.
+    steps: u32,
 }
 
 impl Network {
@@ -62,6 +71,11 @@ impl Network {
             return self.stencils[place].size(store.domain(view.cell));
         }
         store.size(view)
+    }
+
+    /// A measure of its size: its cells and their reactions.
+    pub fn parts(&self) -> usize {
+        self.lists.len() + self.reactions.len()
     }
 
     /// A measure of how many constraints a cell is in.

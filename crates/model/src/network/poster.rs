@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::equalities::Equalities;
 use super::{
-    CellRule, Cost, Inequality, Network, NetworkState, Posted, Propagator, Reaction, Reflex, Stencil, Sum,
+    CellRule, Cost, Inequality, Network, NetworkState, Outline, Posted, Propagator, Reaction, Reflex, Stencil, Sum,
     Trigger,
 };
 use crate::store::{Cell, CellLiteral, CellView, Domains, Narrowed, Side, Slot};
@@ -17,6 +17,8 @@ pub enum Purpose {
     FirstPlan,
     #[default]
     Backtracking,
+    /// Its constraints may have further cells, which make for better nogoods.
+    Learning,
 }
 
 /// Constraints may narrow the store as they are posted. Those changes wait until the network is whole, so each
@@ -26,10 +28,6 @@ pub struct Poster<'a> {
     views: &'a [CellView],
     network: Network,
     reactions: Vec<(Trigger, Reaction)>,
-    /// The literals that say whether a cell has a value.
-    pub equalities: Vec<(Cell, i64, CellLiteral)>,
-    /// Those that are worth looking at together.
-    pub inequalities: Vec<Inequality>,
 }
 
 /// A propagator that has been added, and is being told what to watch.
@@ -49,18 +47,29 @@ pub enum Wakeup {
 impl<'a> Poster<'a> {
     pub fn new(store: Domains, views: &'a [CellView], purpose: Purpose) -> Self {
         let network = Network { purpose, ..Network::default() };
-        Self {
-            store,
-            views,
-            network,
-            reactions: Vec::new(),
-            equalities: Vec::new(),
-            inequalities: Vec::new(),
-        }
+        Self { store, views, network, reactions: Vec::new() }
     }
 
     pub fn purpose(&self) -> Purpose {
         self.network.purpose
+    }
+
+    pub fn learns(&self) -> bool {
+        self.purpose() == Purpose::Learning
+    }
+
+    /// It is kept only for a network that learns.
+    pub fn outline(&mut self) -> &mut Outline {
+        &mut self.network.outline
+    }
+
+    pub fn inequalities(&self) -> &[Inequality] {
+        &self.network.outline.inequalities
+    }
+
+    /// A Boolean that is no variable of the model.
+    pub fn new_literal(&mut self) -> CellLiteral {
+        CellLiteral(self.store.add_cell(1).side(false))
     }
 
     pub fn view(&self, var: Var) -> CellView {
@@ -107,19 +116,20 @@ impl<'a> Poster<'a> {
 
     /// Makes `truth` say whether a cell has one of the values that it started with.
     pub fn equality(&mut self, cell: Cell, value: i64, truth: CellLiteral) -> Narrowed {
-        self.equalities.push((cell, value, truth));
+        self.outline().equalities.push((cell, value, truth));
         self.when(truth, CellRule::Fix { cell, value })?;
         self.when(!truth, CellRule::Remove { cell, value })
     }
 
-    /// Hears of an inequality that some constraint enforces. It is kept if it counts Booleans, or ties vast cells together.
+    /// Hears of an inequality that some constraint enforces. Backtracking only keeps those that count Booleans or tie
+    /// vast cells together.
     pub fn record(&mut self, sum: &Sum, guard: CellLiteral) {
         let cells = || sum.terms.iter().map(|term| term.side.cell());
-        let is_of_use = cells().filter(|&cell| self.store.is_vast(cell)).count() > 1
+        let is_of_use = self.learns() && guard == CellLiteral::TRUE || cells().filter(|&cell| self.store.is_vast(cell)).count() > 1
             || cells().filter(|&cell| self.store.initial_span(cell) == 1).count() > 2
                 && guard == CellLiteral::TRUE;
         if is_of_use && guard != CellLiteral::FALSE && self.purpose() != Purpose::FirstPlan {
-            self.inequalities.push(Inequality { sum: sum.clone(), guard });
+            self.outline().inequalities.push(Inequality { sum: sum.clone(), guard });
         }
     }
 
@@ -165,7 +175,8 @@ impl<'a> Poster<'a> {
         scope.sort_unstable();
         let has_repeats = scope.windows(2).any(|pair| pair[0] == pair[1]);
         scope.dedup();
-        self.network.propagators.push(Posted { propagator, cost, scope: scope.into(), has_repeats });
+        let steps = propagator.steps(scope.len()).min(1 << 24) as u32;
+        self.network.propagators.push(Posted { propagator, cost, scope: scope.into(), has_repeats, steps });
         Watching { propagator: self.network.propagators.len() as u32 - 1, poster: self }
     }
 
@@ -186,13 +197,16 @@ impl<'a> Poster<'a> {
 
     /// The network, and its store with nothing propagated yet.
     pub fn finish(mut self) -> (Network, NetworkState) {
-        let mut equalities = std::mem::take(&mut self.equalities);
+        let mut equalities = self.outline().equalities.clone();
         equalities.sort_unstable();
         for group in equalities.chunk_by(|one, other| one.0 == other.0) {
             let literals = group.iter().map(|&(_, value, literal)| (value, literal)).collect();
             self.add_reflex(Equalities::new(literals), [Trigger::Loss(group[0].0)]);
         }
         self.sort_reactions();
+        if !self.learns() {
+            self.network.outline = Outline::default();
+        }
         self.network.stencils.sort_by_key(|stencil| (stencil.cell, stencil.total));
         self.network.stencils.dedup_by_key(|stencil| stencil.cell);
         let propagation = NetworkState::new(self.store, &self.network);

@@ -2,7 +2,7 @@
 
 use super::agenda::Agenda;
 use super::{Cost, Network, Purpose, Reaction, Scratch, Sleep};
-use crate::store::{Cell, Change, Domains, Narrowed};
+use crate::store::{Author, Cell, Change, Conflict, Domains, Narrowed};
 
 /// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
 /// some more for each cell, which lets the search look at its limits.
@@ -24,7 +24,9 @@ struct Unfinished {
 pub struct NetworkState {
     pub store: Domains,
     agenda: Agenda,
-    scratch: Scratch,
+    pub(super) scratch: Scratch,
+    /// About the work so far.
+    pub steps: u64,
     /// For each level, how many propagators had retired before it.
     levels: Vec<usize>,
     pauses: Vec<Unfinished>,
@@ -38,6 +40,7 @@ impl NetworkState {
             store,
             agenda: Agenda::new(network),
             scratch: Scratch::default(),
+            steps: 0,
             levels: Vec::new(),
             pauses: Vec::new(),
             latest: (Cell::default(), None),
@@ -53,13 +56,26 @@ impl NetworkState {
     /// Opens a level, which [`ascend`](Self::ascend) takes back.
     #[inline]
     pub fn descend(&mut self) {
-        let unfinished = self.pauses.last().filter(|pause| pause.depth == self.levels.len());
+        let is_paused = self.is_paused();
         self.levels.push(self.agenda.retirements());
         self.store.descend();
-        if let Some(Unfinished { changes, propagators, .. }) = unfinished {
+        if is_paused {
+            self.take_up_unfinished();
+        }
+    }
+
+    fn take_up_unfinished(&mut self) {
+        if let Some(Unfinished { changes, propagators, .. }) = self.pauses.last() {
             changes.iter().for_each(|&change| self.store.requeue(change));
             propagators.iter().for_each(|&propagator| self.agenda.wake(propagator, self.store.clock));
         }
+    }
+
+    /// Makes a state that has no level open ready for [`run_logged`](Self::run_logged).
+    pub fn start_log(&mut self) {
+        self.take_up_unfinished();
+        self.pauses.clear();
+        self.store.start_log();
     }
 
     #[inline]
@@ -88,14 +104,8 @@ impl NetworkState {
     #[inline(always)]
     pub fn run(&mut self, network: &Network) -> Narrowed {
         let pace = 1 + self.pauses.len() / PAUSES_AT_ONE_PACE;
-        for _ in 0..pace * (STEPS_BEFORE_A_PAUSE + STEPS_A_CELL * self.store.cells()) {
-            if let Some((change, changed_at)) = self.store.next_change() {
-                self.latest = (change.cell, None);
-                self.announce(network, &change, changed_at)?;
-            } else if let Some(propagator) = self.agenda.next() {
-                self.latest.1 = Some(propagator);
-                self.propagate(network, propagator)?;
-            } else {
+        for _ in 0..pace * self.steps_before_a_pause() {
+            if !self.step::<false>(network, true)? {
                 return Ok(());
             }
         }
@@ -106,13 +116,43 @@ impl NetworkState {
         Ok(())
     }
 
+    /// Propagates for a while, with the causes in the log, and returns whether nothing more follows. A dear propagator
+    /// runs only first, so that the nogoods have their say before it.
+    pub fn run_logged(&mut self, network: &Network) -> Result<bool, Conflict> {
+        let entries = self.store.log.entries.len();
+        for _ in 0..self.steps_before_a_pause() {
+            let is_first = self.store.log.entries.len() == entries;
+            if !self.step::<true>(network, is_first)? {
+                return Ok(is_first);
+            }
+        }
+        self.break_creep(network).map(|()| false)
+    }
+
+    fn steps_before_a_pause(&self) -> usize {
+        STEPS_BEFORE_A_PAUSE + STEPS_A_CELL * self.store.cells()
+    }
+
+    /// Deals with one change or runs one propagator, if there is any.
+    #[inline(always)]
+    fn step<const LOGS: bool>(&mut self, network: &Network, may_be_dear: bool) -> Result<bool, Conflict> {
+        if let Some((change, changed_at)) = self.store.next_change() {
+            self.latest = (change.cell, None);
+            self.announce::<LOGS>(network, &change, changed_at)?;
+        } else if let Some(propagator) = if may_be_dear { self.agenda.next() } else { self.agenda.next_of(Cost::Cheap) } {
+            self.propagate::<LOGS>(network, propagator)?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
     /// Gives the dear propagators a turn, which they never get while cheap ones keep waking each other.
     #[cold]
     fn break_creep(&mut self, network: &Network) -> Narrowed {
         network.creep_breaker.into_iter().for_each(|breaker| self.agenda.wake(breaker, self.store.clock));
         while let Some(propagator) = self.agenda.next_of(Cost::Dear) {
-            self.latest.1 = Some(propagator);
-            self.propagate(network, propagator)?;
+            self.propagate::<true>(network, propagator)?;
         }
         Ok(())
     }
@@ -125,8 +165,13 @@ impl NetworkState {
     }
 
     #[inline(always)]
-    fn propagate(&mut self, network: &Network, propagator: u32) -> Narrowed {
+    fn propagate<const LOGS: bool>(&mut self, network: &Network, propagator: u32) -> Narrowed {
         let posted = &network.propagators[propagator as usize];
+        self.latest.1 = Some(propagator);
+        self.steps += u64::from(posted.steps);
+        if LOGS {
+            self.store.log.cause.author = Author::Propagator(propagator);
+        }
         match posted.propagator.propagate(&mut self.store, &mut self.scratch)? {
             Sleep::Retired => self.agenda.retire(propagator),
             Sleep::Settled if !posted.has_repeats => self.agenda.settle(propagator, self.store.clock),
@@ -138,7 +183,7 @@ impl NetworkState {
 
     /// Sets off the reactions to a change.
     #[inline(always)]
-    fn announce(&mut self, network: &Network, change: &Change, changed_at: u64) -> Narrowed {
+    fn announce<const LOGS: bool>(&mut self, network: &Network, change: &Change, changed_at: u64) -> Narrowed {
         let (old, now) = (change.old, self.store.domain(change.cell));
         let starts = network.lists[change.cell.index()];
         let (rise, fall) = (now.lo() - old.lo(), old.hi() - now.hi());
@@ -149,7 +194,11 @@ impl NetworkState {
             (starts[1], if fall > 0 { starts[2] } else { starts[1] }, fall),
         ];
         for (start, end, distance) in runs {
-            for reaction in &network.reactions[start as usize..end as usize] {
+            self.steps += u64::from(1 + end - start);
+            for (place, reaction) in (start..).zip(&network.reactions[start as usize..end as usize]) {
+                if LOGS {
+                    self.store.log.cause.author = Author::Reaction(place, change.cell);
+                }
                 self.react(network, reaction, change, changed_at, distance)?;
             }
         }

@@ -2,13 +2,24 @@
 
 use std::ops::Range;
 
-use crate::store::{Change, Conflict, Domains, Narrowed, Support};
+use super::{Addend, Because, Explained};
+use crate::store::{Cell, Change, Conflict, Domains, Narrowed, Support};
 
 /// Removes values that a constraint rules out. Once its cells are fixed, it must fail unless the constraint holds.
 ///
 /// What it needs to remember goes in the store's memory.
 pub trait Propagator: Send + Sync {
     fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated;
+
+    /// About the work of one run on so many `cells`, where looking at one is 1.
+    fn steps(&self, cells: usize) -> usize {
+        4 + 2 * cells
+    }
+
+    /// Says why some domains violate the constraint. By default, the causes are all that they are.
+    fn explain(&self, _because: &mut Because<'_>, _scratch: &mut Scratch) -> Explained {
+        None
+    }
 }
 
 pub type Propagated = Result<Sleep, Conflict>;
@@ -41,6 +52,9 @@ pub enum Cost {
 pub trait Reflex: Send + Sync {
     /// The `place` is the one that it gave when it asked to hear of this cell.
     fn notice(&self, store: &mut Domains, place: usize, change: &Change) -> Narrowed;
+
+    /// Says why some domains violate what it did on hearing of this `cell`.
+    fn explain(&self, because: &mut Because<'_>, place: usize, cell: Cell);
 }
 
 /// What is certain of a task of a schedule.
@@ -79,4 +93,5 @@ pub struct Scratch {
     /// The ends of views, each with its place.
     pub spans: Vec<(i64, i64, usize)>,
     pub pairing: Pairing,
+    pub terms: Vec<(Addend, i64)>,
 }

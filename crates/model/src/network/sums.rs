@@ -62,6 +62,21 @@ impl Sum {
         Self { terms: terms.collect(), bound: extra - self.bound }
     }
 
+    /// The sum and the `guards` under which it keeps to its bound, as a note.
+    pub fn as_numbers(&self, guards: impl Iterator<Item = CellLiteral>) -> impl Iterator<Item = i64> {
+        let terms = self.terms.iter().flat_map(|term| [term.side.index() as i64, term.weight]);
+        let head = [self.terms.len() as i64, (self.bound >> 64) as i64, self.bound as i64];
+        head.into_iter().chain(terms).chain(guards.map(|guard| guard.0.index() as i64))
+    }
+
+    /// The terms, the bound and the guards of such a note.
+    pub fn from_numbers(numbers: &[i64]) -> (impl Iterator<Item = Addend>, i128, impl Iterator<Item = CellLiteral>) {
+        let (terms, guards) = numbers[3..].split_at(2 * numbers[0] as usize);
+        let terms = terms.chunks(2).map(|pair| Addend { side: Side::from_index(pair[0] as usize), weight: pair[1] });
+        let bound = i128::from(numbers[1]) << 64 | i128::from(numbers[2] as u64);
+        (terms, bound, guards.iter().map(|&guard| CellLiteral(Side::from_index(guard as usize))))
+    }
+
     pub fn cells(&self) -> Vec<Cell> {
         self.terms.iter().map(|term| term.side.cell()).collect()
     }

@@ -1,9 +1,12 @@
 //! A network as a [`Problem`](backtrail_engine::Problem): its aspects are cells, and its values are ways to narrow them.
 
 mod ambition;
+mod cost;
 mod cuts;
 mod plan;
 mod projection;
+mod record;
+mod restarting;
 mod solver;
 mod split;
 
@@ -11,12 +14,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::ambition::Ambition;
+pub use self::cost::Cost;
+pub use self::record::{Findings, NO_COST, Record};
+pub use self::restarting::RestartRule;
 pub use self::plan::{BranchOrder, BranchPhase, Pick};
 pub use self::projection::Projection;
 pub use self::solver::Solver;
 pub use self::split::Split;
 use super::network::{Network, NetworkState};
-use super::store::CellView;
+use super::store::{CellView, Domains};
+use super::variables::Solution;
 
 /// All that the threads of a search share.
 pub struct Blueprint {
@@ -31,4 +38,11 @@ pub struct Blueprint {
     /// By the variable's index.
     pub names: Arc<HashMap<usize, String>>,
     pub objective: CellView,
+}
+
+impl Blueprint {
+    /// The solution in a store whose variables are all fixed.
+    pub fn solution(&self, store: &Domains) -> Solution {
+        Solution { values: self.views.iter().map(|&view| store.lo(view)).collect(), tags: self.tags.clone() }
+    }
 }

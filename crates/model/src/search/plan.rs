@@ -45,15 +45,17 @@ pub struct BranchPhase {
 #[derive(Default)]
 pub struct BranchOrder {
     /// Each open cell once, seen as the first variable that has it.
-    pub(super) order: Vec<CellView>,
+    pub order: Vec<CellView>,
     /// Where each phase ends in that order.
     phases: Vec<(usize, Pick)>,
+    /// Where the variables start that no phase of the model names.
+    pub unnamed: usize,
     /// Where the variables start that only stand for expressions.
-    pub(super) auxiliaries: usize,
+    pub auxiliaries: usize,
     /// The variables at the start that are searched in an order that no bound on the objective can change.
     steady: Vec<Var>,
     /// For each cell in the order, the variable that it is seen as.
-    pub(super) roles: Vec<Option<(Var, Split)>>,
+    pub roles: Vec<Option<(Var, Split)>>,
 }
 
 impl BranchOrder {
@@ -73,6 +75,7 @@ impl BranchOrder {
                 plan.steady.extend(added.map(|(var, _)| var));
             }
         }
+        plan.unnamed = plan.order.len();
         for vars in declared.chunks(GROUP) {
             plan.add_phase(vars, Pick::FewestValues, Split::Each, views, store);
         }
@@ -120,9 +123,18 @@ impl BranchOrder {
         &self.order[start..if start < self.auxiliaries { self.auxiliaries } else { self.order.len() }]
     }
 
+    /// About the work of a [`pick`](Self::pick).
+    #[inline]
+    pub fn pick_steps(&self, start: usize) -> u64 {
+        match self.phases.get(self.phases.partition_point(|&(end, _)| end <= start)) {
+            None | Some((_, Pick::InOrder)) => 0,
+            Some(&(end, _)) => (end - start) as u64 / 4,
+        }
+    }
+
     /// The cell to branch on, if the first that is open is at `start`. `conflicts` is by cell, or empty.
     #[inline(always)]
-    pub(super) fn pick(
+    pub fn pick(
         &self,
         start: usize,
         store: &Domains,

@@ -1,6 +1,8 @@
 //! One thread's state in the search of a model.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use backtrail_engine::{Goal, Problem, Sense};
 
@@ -13,6 +15,9 @@ use crate::variables::{LIMIT, Solution};
 /// Once a path has this many more levels than there are cells, wide domains are halved. Else each value that is tried
 /// would leave a level behind.
 const SPARE_DEPTH: usize = 128;
+/// The work of a node beside its propagation, and the most that a thread keeps to itself.
+const NODE_STEPS: u64 = 12;
+const UNBOOKED_STEPS: u64 = 4096;
 
 #[derive(Clone)]
 pub struct Solver<'a> {
@@ -33,6 +38,8 @@ pub struct Solver<'a> {
     pub givens: Vec<(CellView, i64)>,
     /// If only these tell solutions apart, then one completion of their values is enough.
     pub telling: Option<&'a [CellView]>,
+    /// Where the work of all its clones is added up, a little late.
+    pub steps: Option<&'a AtomicU64>,
     /// The number of levels at which those were all fixed, and whether they have been completed since.
     told: Option<(usize, bool)>,
 }
@@ -51,6 +58,7 @@ impl<'a> Solver<'a> {
             sense: None,
             givens: Vec::new(),
             telling: None,
+            steps: None,
             told: None,
         }
     }
@@ -85,6 +93,12 @@ impl<'a> Solver<'a> {
         let fixed =
             plan.order[self.cursor()..].iter().take_while(|&&view| is_alive && self.store().is_fixed(view));
         self.levels.push((self.cursor() + fixed.count(), cut));
+        if let Some(steps) = self.steps {
+            self.state.steps += NODE_STEPS + plan.pick_steps(self.cursor());
+            if self.state.steps > UNBOOKED_STEPS {
+                steps.fetch_add(std::mem::take(&mut self.state.steps), Relaxed);
+            }
+        }
         if let Some(telling) = self.telling.filter(|_| is_alive && !self.state.is_paused()) {
             if self.told.is_none() && telling.iter().rev().all(|&view| self.store().is_fixed(view)) {
                 self.told = Some((self.levels.len(), false));
@@ -181,8 +195,7 @@ impl Problem for Solver<'_> {
     }
 
     fn solution(&self) -> Solution {
-        let values = self.blueprint.views.iter().map(|&view| self.store().lo(view)).collect();
-        Solution { values, tags: self.blueprint.tags.clone() }
+        self.blueprint.solution(self.store())
     }
 
     fn prepare(&mut self, goal: Goal) -> bool {

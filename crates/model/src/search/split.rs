@@ -1,8 +1,9 @@
 //! How a variable's values are divided among the branches of a node.
 
-use backtrail_engine::Random;
+use backtrail_engine::bits::Values;
+use backtrail_engine::{Claim, Comparison, Random};
 
-use super::cuts::{Cuts, Kind};
+use super::cuts::{Cut, Cuts, Kind};
 use crate::store::{CellView, Domains};
 
 /// Which of a variable's values to try first. Most make two branches: those values, and then the others.
@@ -43,7 +44,7 @@ impl Split {
     }
 
     /// The split into halves that takes the values in much the same order.
-    pub(super) fn halving(self) -> Self {
+    pub(crate) fn halving(self) -> Self {
         match self {
             Self::Each => self,
             Self::Greatest | Self::AllButLeast | Self::UpperHalf => Self::UpperHalf,
@@ -74,6 +75,18 @@ impl Split {
                 Cuts::either(Kind::Is, self.inner_value(store, cell, seed))
             }
             _ => Cuts::either(Kind::AtMost, middle),
+        }
+    }
+
+    /// The first branch of an open view, as a claim about its cell.
+    pub(crate) fn first_claim(self, store: &Domains, view: CellView, seed: u64) -> Claim {
+        let Cut { kind, value } = Cut::from_number(self.cuts(store, view, seed).pop_first().expect("there are two branches"));
+        let domain = store.domain(view.cell);
+        match kind {
+            Kind::Above => view.cell.claim(Comparison::AtLeast, value + 1),
+            Kind::Is if value == domain.hi() => view.cell.claim(Comparison::AtLeast, value),
+            Kind::Is if value > domain.lo() => view.cell.claim(Comparison::Is, value),
+            _ => view.cell.claim(Comparison::AtMost, value),
         }
     }
 

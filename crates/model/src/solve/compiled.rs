@@ -1,5 +1,6 @@
 //! A model that is ready to search.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use backtrail_engine::{
@@ -17,7 +18,11 @@ use crate::variables::{Ranges, Solution, Var};
 ///
 /// A clone shares all of it.
 #[derive(Clone)]
-pub struct CompiledModel(Arc<Editions>);
+pub struct CompiledModel {
+    editions: Arc<Editions>,
+    /// Whether a search that learns may depart from the model's phases.
+    pub(crate) is_free: bool,
+}
 
 /// A model, and its blueprint for each purpose.
 struct Editions {
@@ -26,6 +31,7 @@ struct Editions {
     ranges: Ranges,
     backtracking: Blueprint,
     first_plan: OnceLock<Blueprint>,
+    learning: OnceLock<Blueprint>,
 }
 
 impl Model {
@@ -54,32 +60,39 @@ impl Model {
 
     fn compile_in(self, ranges: Ranges) -> CompiledModel {
         let backtracking = self.blueprint(&ranges, Purpose::Backtracking);
-        CompiledModel(Arc::new(Editions { model: self, ranges, backtracking, first_plan: OnceLock::new() }))
+        let editions = Editions { model: self, ranges, backtracking, first_plan: OnceLock::new(), learning: OnceLock::new() };
+        CompiledModel { editions: Arc::new(editions), is_free: false }
     }
 }
 
 impl CompiledModel {
     #[doc(hidden)]
-    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Degrees, Ability::Random];
+    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Optimise, Ability::Random];
 
     /// Whether a solution is this model's and meets every constraint, by plain code that shares nothing with the search.
     pub fn is_solution(&self, solution: &Solution) -> bool {
-        let (Model { vars, ranges, constraints, .. }, tags) = (self.model(), &self.0.backtracking.tags);
+        let (Model { vars, ranges, constraints, .. }, tags) = (self.model(), &self.editions.backtracking.tags);
         (Arc::ptr_eq(&solution.tags, tags) || solution.tags == *tags)
             && vars.iter().all(|&var| ranges.clamped(var).contains(&solution[var]))
             && constraints.iter().all(|constraint| constraint.holds(solution))
     }
 
     pub(crate) fn model(&self) -> &Model {
-        &self.0.model
+        &self.editions.model
     }
 
     pub(super) fn blueprint(&self, purpose: Purpose) -> &Blueprint {
-        let Editions { model, ranges, backtracking, first_plan } = &*self.0;
+        let Editions { model, ranges, backtracking, first_plan, learning } = &*self.editions;
         match purpose {
             Purpose::Backtracking => backtracking,
+            Purpose::Learning => learning.get_or_init(|| model.blueprint(ranges, purpose)),
             Purpose::FirstPlan => first_plan.get_or_init(|| model.blueprint(ranges, purpose)),
         }
+    }
+
+    /// By [`Goal::First`], the solution is the same on any number of threads.
+    pub(crate) fn optimise(&self, run: &Run, sense: Sense, goal: Goal, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+        if self.learns(run) { self.contest(run, Some(sense), goal, listener) } else { self.optimise_plainly(run, sense, goal, listener) }
     }
 
     pub(super) fn solver(&self, run: &Run) -> Solver<'_> {
@@ -98,7 +111,10 @@ impl Instance for CompiledModel {
     type Solution = Solution;
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Solution>> {
-        self.find_plainly(run, self.solver(run), goal)
+        if !self.learns(run) {
+            return self.find_plainly(run, self.solver(run), goal);
+        }
+        self.contest(run, None, goal, &mut |_| ControlFlow::Continue(())).map(|best| best.map(|best| best.solution))
     }
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Solution>) -> Outcome<Count> {
@@ -111,7 +127,7 @@ impl Instance for CompiledModel {
         sense: Sense,
         listener: Listener<'_, Scored<Solution>>,
     ) -> Outcome<Option<Scored<Solution>>> {
-        self.optimise_plainly(run, sense, Goal::First, listener)
+        self.optimise(run, sense, Goal::First, listener)
     }
 
     fn divide_count(&self, run: &Run, saved_plan: Option<&str>) -> Result<Division<'_>, Stop> {

@@ -32,7 +32,7 @@ impl CompiledModel {
     /// Most orders go by the domains, and so by when each thread heard of each bound. Only the values of the plan's steady
     /// start can be relied on. So the solution that is returned is the first with those values and the best objective.
     /// If a limit ends the search for that, the optimum is proved all the same.
-    pub(crate) fn optimise_plainly(
+    pub(super) fn optimise_plainly(
         &self,
         run: &Run,
         sense: Sense,

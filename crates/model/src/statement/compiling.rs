@@ -26,6 +26,7 @@ impl Model {
         post_across(&mut poster);
         let (network, mut root) = poster.finish();
         let is_refuted = !is_posted || root.run(&network).is_err();
+        root.steps = 0;
 
         let (auxiliaries, declared): (Vec<Var>, Vec<Var>) =
             self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);

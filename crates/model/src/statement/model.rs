@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Condition, Expr, ModelError};
 use crate::constraints::{Constraint, Member};
-use crate::search::{BranchPhase, Pick, Split};
+use crate::search::{BranchPhase, Pick, RestartRule, Split};
 use crate::variables::{Flag, LIMIT, Ranges, Var};
 
 /// Variables, and constraints on them. [`compile`](Self::compile) makes it ready to search, and reports the first
@@ -40,6 +40,8 @@ pub struct Model {
     constants: HashMap<i64, Var, foldhash::fast::FixedState>,
     pub(crate) constraints: Vec<Arc<dyn Constraint>>,
     pub(crate) phases: Vec<BranchPhase>,
+    pub(crate) hints: Vec<(Var, i64)>,
+    pub(crate) restarts: Option<RestartRule>,
     pub(crate) objective: Option<Var>,
     pub(crate) mistake: Option<ModelError>,
 }
@@ -108,6 +110,13 @@ impl Model {
     pub fn branch(&mut self, vars: impl IntoIterator<Item: Into<Expr>>, pick: Pick, split: Split) {
         let vars = self.define_all(vars);
         self.phases.push(BranchPhase { vars, pick, split });
+    }
+
+    /// Has a search that learns try this value first. A hint that does not fit only costs some time.
+    pub fn hint(&mut self, var: Var, value: i64) {
+        if let Some(hint) = self.attempt(|model| Ok((model.own(var)?, within_limit(value)?))) {
+            self.hints.push(hint);
+        }
     }
 
     pub(super) fn define_all(&mut self, exprs: impl IntoIterator<Item: Into<Expr>>) -> Vec<Var> {

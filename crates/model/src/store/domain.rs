@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::Side;
+
 /// The values in one word.
 pub const WORD: i64 = 64;
 
@@ -34,6 +36,17 @@ impl Domain {
     #[inline(always)]
     pub fn hi(&self) -> i64 {
         -self.ends[1]
+    }
+
+    #[inline(always)]
+    pub fn least(&self, side: Side) -> i64 {
+        self.ends[usize::from(side.is_negated())]
+    }
+
+    /// Whether values between its ends may be missing.
+    #[inline]
+    pub fn may_have_holes(&self) -> bool {
+        self.bits != if self.is_narrow() { up_to(self.span()) } else { 0 }
     }
 
     #[inline(always)]

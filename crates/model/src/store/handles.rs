@@ -63,6 +63,10 @@ impl Side {
         self.0 as usize
     }
 
+    pub fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     pub fn opposite(self) -> Self {
         Self(self.0 ^ 1)
     }

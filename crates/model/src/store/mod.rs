@@ -4,8 +4,10 @@
 //! most [`MOST_WITH_HOLES`] values. Any other **ignores the removal of a value between its ends**, so a propagator must
 //! look again when such a cell is fixed.
 
+mod claims;
 mod domain;
 mod handles;
+mod log;
 mod memory;
 mod narrowing;
 mod reading;
@@ -16,6 +18,7 @@ use std::collections::VecDeque;
 
 pub use self::domain::{Domain, WORD, ones, shifted, up_to, windows};
 pub use self::handles::{Cell, CellLiteral, CellView, Side};
+pub use self::log::{Author, Cause, Log};
 pub use self::memory::{Memory, Slot};
 pub use self::support::Support;
 
@@ -64,6 +67,7 @@ pub struct Domains {
     changes: VecDeque<Change>,
     /// Stamps the changes, so that a propagator can tell its own from later ones.
     pub clock: u64,
+    pub log: Log,
 }
 
 impl Domains {
@@ -78,6 +82,7 @@ impl Domains {
             levels: Vec::new(),
             changes: VecDeque::new(),
             clock: 1,
+            log: Log::default(),
         };
         store.add_cell(0);
         store
@@ -108,6 +113,9 @@ impl Domains {
     pub fn descend(&mut self) {
         self.levels.push(self.trail.len());
         self.memory.descend();
+        if self.log.is_on {
+            self.log.descend();
+        }
     }
 
     pub fn ascend(&mut self) {
@@ -117,6 +125,9 @@ impl Domains {
         }
         self.changes.clear();
         self.memory.ascend();
+        if self.log.is_on {
+            self.log.ascend();
+        }
     }
 
     /// The oldest change that is waiting, and the clock when its cell last changed.
@@ -147,5 +158,8 @@ impl Domains {
             self.changes.push_back(Change { cell, old: record.domain });
         }
         *record = CellState { domain, changed_at: self.clock, saved_at: depth };
+        if self.log.is_on {
+            self.log.add(cell, domain);
+        }
     }
 }

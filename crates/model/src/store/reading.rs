@@ -1,7 +1,7 @@
 //! Asking what values are left.
 
 use super::{
-    Cell, CellLiteral, CellView, Domain, Domains, MOST_WITH_HOLES, Side, WORD, shifted, up_to, windows,
+    Cell, CellLiteral, CellView, Domain, Domains, MOST_WITH_HOLES, Side, WORD, shifted, windows,
 };
 
 impl Domains {
@@ -12,7 +12,7 @@ impl Domains {
 
     #[inline(always)]
     pub fn least(&self, side: Side) -> i64 {
-        self.records[side.cell().index()].domain.ends[usize::from(side.is_negated())]
+        self.records[side.cell().index()].domain.least(side)
     }
 
     #[inline(always)]
@@ -65,8 +65,7 @@ impl Domains {
     /// Whether values between its ends may be missing.
     #[inline]
     pub fn may_have_holes(&self, view: CellView) -> bool {
-        let domain = self.domain(view.cell);
-        domain.bits != if domain.is_narrow() { up_to(domain.span()) } else { 0 }
+        self.domain(view.cell).may_have_holes()
     }
 
     #[inline(always)]
@@ -126,6 +125,11 @@ impl Domains {
             bits &= bits - 1;
             Some(value)
         })
+    }
+
+    /// The least value of each cell.
+    pub fn least_values(&self) -> Vec<i64> {
+        self.records.iter().map(|record| record.domain.lo()).collect()
     }
 
     /// Whether some value is left to both.

@@ -17,7 +17,13 @@ impl Domains {
     /// For a value between the cell's ends.
     #[inline]
     pub(super) fn is_hole(&self, cell: Cell, value: i64) -> bool {
-        self.domain(cell).bits != 0 && self.hole_word(cell, value >> 6) >> (value & 63) & 1 == 1
+        self.domain(cell).bits != 0 && self.has_made_hole(cell, value)
+    }
+
+    /// Whether a value was removed from between the cell's ends while it was wide.
+    #[inline]
+    pub(super) fn has_made_hole(&self, cell: Cell, value: i64) -> bool {
+        self.hole_word(cell, value >> 6) >> (value & 63) & 1 == 1
     }
 
     pub(super) fn wide_window(&self, cell: Cell, from: i64) -> u64 {
@@ -70,6 +76,7 @@ impl Domains {
             let slot = first.after((value / WORD) as usize);
             self.memory.set(slot, self.memory.get(slot) | 1 << (value % WORD));
             self.replace(cell, Domain { bits: domain.bits + 1, ..domain });
+            self.log.entries.last_mut().into_iter().for_each(|entry| entry.hole = Some(value as u16));
         }
         Ok(())
     }

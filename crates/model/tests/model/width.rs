@@ -107,7 +107,7 @@ fn a_cycle_of_inequalities_is_added_up() {
         let [x, y] = [(); 2].map(|()| model.int(0..=1 << 50));
         model.require((1_000_000 * x).le(999_999 * y) & y.le(x.max(0)) & y.le(x + 1));
     });
-    assert!(within(1000).limit(10).count(&shrinking).stop() == Some(Stop::SolutionLimit));
+    assert_eq!(within(1000).count(&shrinking).answer().unwrap(), 1);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use crate::network::{Inequality, Poster, Propagated, Propagator, Scratch, Sleep, Sum};
+use crate::network::{Because, Explained, Inequality, Poster, Propagated, Propagator, Scratch, Sleep, Sum};
 use crate::store::{Cell, CellLiteral, Domains, Side};
 
 /// How often each inequality is tried, on average, before the bounds that still move are taken to creep.
@@ -14,7 +14,7 @@ const MOST_WEIGHT: i64 = 1 << 30;
 pub(super) fn post(poster: &mut Poster<'_>) {
     let is_tie =
         |own: &&Inequality| own.sum.weights().filter(|&(cell, _)| poster.store.is_vast(cell)).count() > 1;
-    let ties: Vec<Inequality> = poster.inequalities.iter().filter(is_tie).cloned().collect();
+    let ties: Vec<Inequality> = poster.inequalities().iter().filter(is_tie).cloned().collect();
     if ties.len() > 1 {
         let mut users = vec![Vec::new(); 2 * poster.store.cells()];
         for (place, tie) in ties.iter().enumerate() {
@@ -127,13 +127,16 @@ fn cancelled(one: &Sum, other: &Sum, cell: Cell) -> Option<Sum> {
 
 impl Propagator for CreepBreaker {
     fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
-        if let Some([(_, first), rest @ ..]) = self.find_cycle(store).as_deref() {
-            let add =
-                |sum: Sum, &(side, tie): &(Side, usize)| cancelled(&sum, &self.ties[tie].sum, side.cell());
-            if let Some(sum) = rest.iter().try_fold(self.ties[*first].sum.clone(), add) {
-                sum.narrow::<false>(store, CellLiteral::TRUE)?;
-            }
+        let Some(cycle) = self.find_cycle(store) else { return Ok(Sleep::Lightly) };
+        let add = |sum: Sum, &(side, tie): &(Side, usize)| cancelled(&sum, &self.ties[tie].sum, side.cell());
+        if let Some(sum) = cycle[1..].iter().try_fold(self.ties[cycle[0].1].sum.clone(), add) {
+            store.note_all(sum.as_numbers(cycle.iter().map(|&(_, tie)| self.ties[tie].guard)));
+            sum.narrow::<false>(store, CellLiteral::TRUE)?;
         }
         Ok(Sleep::Lightly)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        because.exceed_noted(&mut scratch.terms)
     }
 }

@@ -7,8 +7,10 @@ use crate::network::Poster;
 
 /// To be called once all constraints are posted.
 pub(crate) fn post_across(poster: &mut Poster<'_>) {
-    if !poster.inequalities.is_empty() {
+    if !poster.inequalities().is_empty() {
         creep::post(poster);
-        flow::post(poster);
+        if !poster.learns() {
+            flow::post(poster);
+        }
     }
 }

@@ -4,8 +4,8 @@
 //! are open, they all catch up, and lose each further value at once.
 
 use super::Taken;
-use crate::network::{Poster, Reflex, Trigger};
-use crate::store::{CellView, Change, Conflict, Domains, Narrowed, Slot, WORD, windows};
+use crate::network::{Because, Poster, Reflex, Trigger};
+use crate::store::{Cell, CellView, Change, Conflict, Domains, Narrowed, Slot, WORD, windows};
 
 pub(super) const FEW: usize = 1024;
 
@@ -103,5 +103,9 @@ impl Crowd {
 impl Reflex for Crowd {
     fn notice(&self, store: &mut Domains, place: usize, _: &Change) -> Narrowed {
         self.look_at(store, place)
+    }
+
+    fn explain(&self, _: &mut Because<'_>, _: usize, _: Cell) {
+        unreachable!("a network that learns has no crowd");
     }
 }

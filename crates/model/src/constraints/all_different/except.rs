@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::Taken;
 use crate::constraints::{Constraint, Parts, Shape};
-use crate::network::{Poster, Reflex, Trigger};
-use crate::store::{Change, Domains, Narrowed};
+use crate::network::{Because, Poster, Reflex, Trigger};
+use crate::store::{Cell, Change, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
 pub(crate) struct AllDifferentExcept {
@@ -57,5 +57,9 @@ impl Claims {
 impl Reflex for Claims {
     fn notice(&self, store: &mut Domains, place: usize, _: &Change) -> Narrowed {
         self.claim(store, place)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, place: usize, cell: Cell) {
+        self.taken.explain(because, place, cell);
     }
 }

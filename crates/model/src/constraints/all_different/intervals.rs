@@ -1,6 +1,6 @@
 //! If as many views lie within an interval as it has values, then the ends of all other views must keep clear of it.
 
-use crate::network::{Cost, Patience, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Patience, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains};
 
 /// With few views, at most this many calls in a row are skipped.
@@ -70,5 +70,24 @@ impl Propagator for Intervals {
         let Some(patience) = self.patience else { return Ok(Sleep::Retired) };
         patience.note_run(store);
         Ok(Sleep::Settled)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        scratch.spans.clear();
+        scratch.spans.extend(self.views.iter().zip(0..).map(|(&view, place)| (because.lo(view), because.hi(view), place)));
+        let (from, to) = seat(scratch).err()?;
+        let mut wanted = to - from + 2;
+        for &view in &self.views {
+            if wanted > 0 && because.lo(view) >= from && because.hi(view) <= to {
+                because.at_least(view, from);
+                because.at_most(view, to);
+                wanted -= 1;
+            }
+        }
+        (wanted == 0).then_some(())
+    }
+
+    fn steps(&self, cells: usize) -> usize {
+        4 + 3 * cells
     }
 }

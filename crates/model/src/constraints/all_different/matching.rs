@@ -4,7 +4,7 @@
 //! someone takes a free value or the one that was given up. A view with as many values as there are views can always move.
 
 use crate::constraints::Strength;
-use crate::network::{Cost, Pairing, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Cost, Pairing, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains};
 
 /// The marks of a view that no walk has reached, and of one that can make way for a free value.
@@ -24,7 +24,7 @@ struct Matching {
 
 impl Pairing {
     /// Starts afresh with these views, each with its place and its values.
-    pub(super) fn fill<I: Iterator<Item = i64>>(&mut self, views: impl Iterator<Item = (usize, I)>) {
+    fn fill<I: Iterator<Item = i64>>(&mut self, views: impl Iterator<Item = (usize, I)>) {
         self.views.clear();
         self.edges.clear();
         for (place, values) in views {
@@ -45,7 +45,7 @@ impl Pairing {
     }
 
     /// Fails with the mark of a set of views that have too few values between them.
-    pub(super) fn match_all(&mut self) -> Result<(), usize> {
+    fn match_all(&mut self) -> Result<(), usize> {
         (0..self.views.len())
             .try_for_each(|view| if self.house(view, view + 1) { Ok(()) } else { Err(view + 1) })
     }
@@ -87,6 +87,21 @@ impl Pairing {
     }
 }
 
+/// Some of the views have too few values between them.
+pub(super) fn explain_shortage(views: &[CellView], because: &mut Because<'_>, pairing: &mut Pairing) -> Explained {
+    let is_small = |&(_, &view): &(usize, &CellView)| because.values(view).nth(views.len() - 1).is_none();
+    pairing.fill(views.iter().enumerate().filter(is_small).map(|(place, &view)| (place, because.values(view))));
+    let mark = pairing.match_all().err()?;
+    let is_theirs = |value: i64| {
+        let owner = pairing.values.binary_search(&value).ok().and_then(|place| pairing.owners[place]);
+        owner.is_some_and(|owner| pairing.marks[owner] == mark)
+    };
+    for ((place, _), _) in pairing.views.iter().zip(&pairing.marks).filter(|&(_, &own)| own == mark) {
+        because.keeps_to(views[*place], is_theirs);
+    }
+    Some(())
+}
+
 impl Propagator for Matching {
     fn propagate(&self, store: &mut Domains, Scratch { pairing, .. }: &mut Scratch) -> Propagated {
         let is_small = |&(_, &view): &(usize, &CellView)| store.size(view) < self.views.len() as u64;
@@ -110,5 +125,13 @@ impl Propagator for Matching {
             }
         }
         Ok(if self.strength == Strength::Domain { Sleep::Settled } else { Sleep::Retired })
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        explain_shortage(&self.views, because, &mut scratch.pairing)
+    }
+
+    fn steps(&self, cells: usize) -> usize {
+        10 + 4 * cells * cells
     }
 }

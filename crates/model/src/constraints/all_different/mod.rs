@@ -9,10 +9,10 @@ mod word_matching;
 pub(crate) use self::except::AllDifferentExcept;
 use self::word_matching::WordMatching;
 use super::{Constraint, Parts, Shape, Strength};
-use crate::network::{
+use crate::network::{Because, Explained, 
     Cost, Poster, Propagated, Propagator, Purpose, Reflex, Scratch, Sleep, Trigger, Wakeup,
 };
-use crate::store::{CellView, Change, Conflict, Domains, Narrowed, WORD, ones, shifted, windows};
+use crate::store::{Cell, CellView, Change, Conflict, Domains, Narrowed, WORD, ones, shifted, windows};
 use crate::variables::{Solution, Var};
 
 /// With more values than this, looking for those that only one variable can take costs more than it saves.
@@ -49,9 +49,12 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
         return Err(Conflict);
     }
     let is_thorough = poster.purpose() != Purpose::FirstPlan;
-    if is_thorough && views.len() > crowd::FEW {
+    if poster.purpose() == Purpose::Backtracking && views.len() > crowd::FEW {
         intervals::post_once(poster, views.clone());
         return crowd::post(poster, views);
+    }
+    if poster.learns() {
+        poster.outline().all_different.push(views.clone());
     }
     let (all, store) = (views.clone(), &mut poster.store);
     let (constants, open) = views.split_at(views.partition_point(|view| view.is_constant()));
@@ -76,11 +79,12 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
             .on_each(Wakeup::Loss);
     } else {
         if is_tight {
+            let values = (lo..=hi).map(|value| views.iter().any(|&view| poster.store.contains(view, value))).collect();
             poster
-                .add(Covering { views: views.clone(), lo, hi }, Cost::Dear, scope.clone())
+                .add(Covering { views: views.clone(), lo, hi, values }, Cost::Dear, scope.clone())
                 .on_each(Wakeup::Loss);
         }
-        if is_thorough && all.len() > 2 {
+        if is_thorough && (3..=crowd::FEW).contains(&all.len()) {
             matching::post(poster, all.clone(), strength);
             intervals::post(poster, all);
         }
@@ -96,6 +100,12 @@ impl Reflex for Taken {
     fn notice(&self, store: &mut Domains, place: usize, _: &Change) -> Narrowed {
         self.take(store, place)
     }
+
+    fn explain(&self, because: &mut Because<'_>, place: usize, _: Cell) {
+        let value = because.lo(self.0[place]);
+        because.is(self.0[place], value);
+        because.is(self.0[because.note[0] as usize], value);
+    }
 }
 
 impl Taken {
@@ -108,6 +118,7 @@ impl Taken {
                 .iter()
                 .rfold(0, |holders, &view| holders << 1 | u64::from(store.may_contain(view, value)));
             for other in ones(first, holders & !shifted(1, place as i64 - first)) {
+                store.note(other, 0);
                 store.remove(self.0[other as usize], value)?;
             }
         }
@@ -120,6 +131,8 @@ struct Covering {
     views: Vec<CellView>,
     lo: i64,
     hi: i64,
+    /// For each value from `lo` to `hi`, whether a view started with it.
+    values: Vec<bool>,
 }
 
 impl Propagator for Covering {
@@ -139,11 +152,23 @@ impl Propagator for Covering {
                 for &view in &self.views {
                     let its_own = store.window(view, from) & !twice;
                     if its_own != 0 {
-                        store.fix(view, from + i64::from(its_own.trailing_zeros()))?;
+                        let value = from + i64::from(its_own.trailing_zeros());
+                        store.note(value, 0);
+                        store.fix(view, value)?;
                     }
                 }
             }
         }
         if values < self.views.len() { Err(Conflict) } else { Ok(rest) }
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        let is_missing = |&value: &i64| {
+            self.views.iter().all(|&view| !because.contains(view, value)) && self.values[(value - self.lo) as usize]
+        };
+        let noted = Some(because.note[0]).filter(|value| (self.lo..=self.hi).contains(value));
+        let missing = noted.into_iter().chain(self.lo..=self.hi).find(is_missing)?;
+        self.views.iter().for_each(|&view| because.is_not(view, missing));
+        Some(())
     }
 }

@@ -3,7 +3,8 @@
 //! Each view is matched with a value of its own. It can take another one if that one's owner can move on in turn, until
 //! someone takes a free value or the one that was given up.
 
-use crate::network::{Propagated, Propagator, Scratch, Sleep};
+use super::matching::explain_shortage;
+use crate::network::{Because, Explained, Propagated, Propagator, Scratch, Sleep};
 use crate::store::{CellView, Conflict, Domains, WORD, ones};
 
 pub(super) struct WordMatching {
@@ -58,5 +59,13 @@ impl Propagator for WordMatching {
             store.remove_window(self.views[owners.views[own] as usize], self.from, trapped)?;
         }
         Ok(Sleep::Settled)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        explain_shortage(&self.views, because, &mut scratch.pairing)
+    }
+
+    fn steps(&self, cells: usize) -> usize {
+        40 + cells * cells / 2
     }
 }

@@ -3,12 +3,13 @@
 
 use backtrail_engine::sort_by_number;
 
-use crate::network::{Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Explained, Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
 use crate::store::{CellLiteral, Domains, Slot};
 
 struct RunningSum {
     /// With the most that each could take at the start, greatest first.
     terms: Vec<(Addend, i64)>,
+    bound: i128,
     guard: CellLiteral,
     /// The slack, then at least the most that any term can still take, then how many terms at the front are fixed.
     slots: Slot,
@@ -20,13 +21,13 @@ pub(super) fn fits(width: i128) -> bool {
 }
 
 /// The `slack` is what the cells' first domains leave.
-pub(super) fn post(poster: &mut Poster<'_>, terms: Vec<Addend>, slack: i64, guard: CellLiteral) {
+pub(super) fn post(poster: &mut Poster<'_>, Sum { terms, bound }: Sum, slack: i64, guard: CellLiteral) {
     let with_width = |&term: &Addend| (term, term.weight * poster.store.initial_span(term.side.cell()));
     let mut by_width: Vec<(Addend, i64)> = terms.iter().map(with_width).collect();
     sort_by_number(&mut by_width, |&(_, width)| -width);
     let slots = poster.store.memory.reserve([slack, by_width[0].1, 0]);
     let scope = terms.iter().map(|term| term.side.cell()).chain([guard.cell()]);
-    let mut watching = poster.add(RunningSum { terms: by_width, guard, slots }, Cost::Cheap, scope);
+    let mut watching = poster.add(RunningSum { terms: by_width, bound, guard, slots }, Cost::Cheap, scope);
     watching.on([Trigger::Rise(guard.0)]);
     terms.iter().for_each(|term| watching.on_spending(term.side, term.weight, slots));
 }
@@ -57,5 +58,14 @@ impl Propagator for RunningSum {
         store.memory.set(self.slots.after(1), widest);
         store.memory.set(self.slots.after(2), fixed);
         Ok(Sleep::Settled)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        because.holds(self.guard);
+        because.exceed(self.terms.iter().rev().map(|&(term, _)| term), self.bound, &mut scratch.terms)
+    }
+
+    fn steps(&self, cells: usize) -> usize {
+        8 + cells / 2
     }
 }

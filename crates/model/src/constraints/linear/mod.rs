@@ -85,13 +85,7 @@ impl Constraint for Linear {
         let (mut sum, truth) = (self.over_cells(poster), poster.literal(self.truth));
         let is_divisible = sum.reduce();
         match self.relation {
-            Relation::AtMost => {
-                let opposite = sum.negated(-1);
-                poster.record(&opposite, !truth);
-                poster.record(&sum, truth);
-                post_at_most(poster, opposite, !truth)?;
-                post_at_most(poster, sum, truth)
-            }
+            Relation::AtMost => post_whether_at_most(poster, sum, truth),
             Relation::Equal if is_divisible => {
                 poster.record(&sum.negated(0), truth);
                 poster.record(&sum, truth);
@@ -143,8 +137,17 @@ fn initial_range(sum: &Sum, store: &Domains) -> (i128, i128) {
     (-total(true), total(false))
 }
 
+/// The `truth` says whether the sum is at most its bound.
+pub(super) fn post_whether_at_most(poster: &mut Poster<'_>, sum: Sum, truth: CellLiteral) -> Narrowed {
+    let opposite = sum.negated(-1);
+    poster.record(&opposite, !truth);
+    poster.record(&sum, truth);
+    post_at_most(poster, opposite, !truth)?;
+    post_at_most(poster, sum, truth)
+}
+
 /// The `guard` implies that the sum is at most its bound.
-fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: CellLiteral) -> Narrowed {
+pub(super) fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: CellLiteral) -> Narrowed {
     let (least, most) = initial_range(&sum, &poster.store);
     if guard == CellLiteral::FALSE || most <= sum.bound {
         return Ok(());
@@ -169,7 +172,8 @@ fn post_at_most(poster: &mut Poster<'_>, sum: Sum, guard: CellLiteral) -> Narrow
         }
         _ => {
             if sum.terms.len() > FEW && budget::fits(most - least) {
-                budget::post(poster, sum.terms, (sum.bound - least) as i64, guard);
+                let slack = (sum.bound - least) as i64;
+                budget::post(poster, sum, slack, guard);
             } else {
                 sum.post_at_most(poster, guard);
             }
@@ -202,7 +206,7 @@ fn post_equal(poster: &mut Poster<'_>, sum: Sum, truth: CellLiteral, strength: S
     if sum.terms.len() > FEW {
         post_at_most(poster, sum.negated(0), truth)?;
         post_at_most(poster, sum, truth)?;
-    } else if truth == CellLiteral::TRUE && triple::suits(&sum, &poster.store) {
+    } else if truth == CellLiteral::TRUE && triple::suits(&sum, poster, strength) {
         triple::post(poster, sum, strength);
     } else if truth != CellLiteral::FALSE {
         sum.post_equal(poster, truth);

@@ -1,6 +1,6 @@
 //! Whether two views are equal, by their whole domains.
 
-use crate::network::{CellRule, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
+use crate::network::{Because, Explained, CellRule, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
 use crate::store::{CellLiteral, CellView, Domains};
 
 struct Same {
@@ -45,5 +45,10 @@ impl Propagator for Same {
             return Ok(Sleep::Settled);
         }
         Ok(Sleep::Retired)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
+        because.is_true(self.truth).then(|| because.holds(self.truth))?;
+        because.apart(self.x, self.y)
     }
 }

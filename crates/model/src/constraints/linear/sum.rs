@@ -1,6 +1,6 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
-use crate::network::{Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
+use crate::network::{Because, Explained, Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
 use crate::store::{CellLiteral, Domains, Side};
 
 impl Addend {
@@ -74,5 +74,14 @@ struct Guarded<const IS_EQUATION: bool> {
 impl<const IS_EQUATION: bool> Propagator for Guarded<IS_EQUATION> {
     fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
         self.sum.narrow::<IS_EQUATION>(store, self.guard)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        let Sum { terms, bound } = &self.sum;
+        because.holds(self.guard);
+        because.exceed(terms.iter().copied(), *bound, &mut scratch.terms).or_else(|| {
+            let opposites = terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
+            because.exceed(opposites, -bound, &mut scratch.terms).filter(|()| IS_EQUATION)
+        })
     }
 }

@@ -1,8 +1,8 @@
 //! Rectangles that do not overlap.
 
-use super::timetable;
+use super::{orders, timetable};
 use crate::constraints::{Constraint, Parts, Shape};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Addend, Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
@@ -37,6 +37,7 @@ impl Constraint for Diffn {
             .axes
             .each_ref()
             .map(|axis| Vec::from_iter(axis.iter().map(|span| span.map(|var| poster.view(var)))));
+        let has_orders = orders::suit(poster, 2 * across.len());
         for one in 0..across.len() {
             for other in 0..one {
                 let ways =
@@ -47,6 +48,10 @@ impl Constraint for Diffn {
                             next: axis[second][0],
                         },
                     );
+                if has_orders {
+                    orders::post_one_of(poster, &ways.map(|gap| ([gap.start, gap.size], gap.next)), Vec::new())?;
+                    continue;
+                }
                 let scope = [across[one], across[other], up[one], up[other]].into_iter().flatten();
                 poster.add(Apart(ways), Cost::Cheap, scope.map(|view| view.cell)).on_each(Wakeup::Ends);
             }
@@ -75,7 +80,7 @@ fn post_stacking(poster: &mut Poster<'_>, time: &[[CellView; 2]], line: &[[CellV
     let tasks = time.iter().zip(line).map(|(&[start, duration], &[_, demand])| [start, duration, demand]);
     // The timetable lowers a demand one value at a time.
     let tasks = tasks.filter(|&[.., demand]| store.is_narrow(demand));
-    timetable::post(poster, tasks.collect(), CellView::default().plus(hi - lo))
+    timetable::post_shadow(poster, tasks.collect(), CellView::default().plus(hi - lo))
 }
 
 /// That `start + size <= next`.
@@ -103,5 +108,14 @@ impl Propagator for Apart {
             store.at_most(size, store.hi(next) - store.lo(start))?;
         }
         Ok(Sleep::Lightly)
+    }
+
+    fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
+        for gap in &self.0 {
+            let sides = [gap.start.cell.side(false), gap.size.cell.side(false), gap.next.cell.side(true)];
+            let bound = gap.next.offset - gap.start.offset - gap.size.offset;
+            because.exceed(sides.into_iter().map(|side| Addend { side, weight: 1 }), bound.into(), &mut scratch.terms)?;
+        }
+        Some(())
     }
 }

@@ -9,11 +9,8 @@ use crate::store::{CellView, Conflict, Domains, Narrowed};
 const MOST_TASKS: usize = 256;
 const LONG_AGO: i64 = i64::MIN / 2;
 
-/// For those tasks of a shared resource that may need more than half of it, and so exclude each other.
-pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[CellView; 3]], capacity: CellView) {
-    let half = poster.store.hi(capacity) / 2;
-    let tasks: Vec<[CellView; 3]> =
-        tasks.iter().copied().filter(|&[.., demand]| poster.store.hi(demand) > half).collect();
+/// For `tasks` that exclude each other while they need more than `half` of a resource.
+pub(super) fn post(poster: &mut Poster<'_>, tasks: Vec<[CellView; 3]>, half: i64) {
     if (2..=MOST_TASKS).contains(&tasks.len()) {
         let scope = tasks.clone().into_iter().flatten().map(|view| view.cell);
         poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Wakeup::Ends);
@@ -74,5 +71,9 @@ impl Propagator for EdgeFinding {
             store.at_most(self.tasks[task.index][0], -start - task.duration)
         })?;
         Ok(Sleep::Lightly)
+    }
+
+    fn steps(&self, _cells: usize) -> usize {
+        20 + 2 * self.tasks.len().pow(2)
     }
 }

@@ -5,5 +5,6 @@ pub(super) mod diffn;
 pub(super) mod disjunctive;
 mod edge_finding;
 mod energy;
+mod orders;
 mod tasks;
 mod timetable;

@@ -1,6 +1,6 @@
 //! Reading tasks off the store.
 
-use crate::network::TaskBounds;
+use crate::network::{Because, TaskBounds};
 use crate::store::{CellView, Domains};
 
 /// What is certain of the tasks that surely take some time.
@@ -29,4 +29,24 @@ pub(super) fn mirror(tasks: &mut [TaskBounds]) {
     for task in tasks {
         (task.earliest_start, task.latest_start) = (-task.latest_end(), -task.earliest_start - task.duration);
     }
+}
+
+/// As [`certain`], for an explanation.
+pub(super) fn were_certain<'a>(because: &'a Because<'_>, tasks: &'a [[CellView; 3]]) -> impl Iterator<Item = TaskBounds> + 'a {
+    let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| TaskBounds {
+        index,
+        earliest_start: because.lo(start),
+        latest_start: because.hi(start),
+        duration: because.lo(duration),
+        demand: because.lo(demand),
+    });
+    tasks.filter(|task| task.duration > 0)
+}
+
+/// A task has its least duration and demand, and starts within these ends.
+pub(super) fn explain_task(because: &mut Because<'_>, [start, duration, demand]: [CellView; 3], task: &TaskBounds, (lo, hi): (i64, i64)) {
+    because.at_least(start, lo);
+    because.at_most(start, hi);
+    because.at_least(duration, task.duration);
+    because.at_least(demand, task.demand);
 }

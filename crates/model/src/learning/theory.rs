@@ -1,0 +1,109 @@
+//! A network as the engine's learner sees it.
+
+use backtrail_engine::{Claim, Moment, Progress, Report, Theory};
+
+use super::audit;
+use crate::network::NetworkState;
+use crate::search::Blueprint;
+use crate::store::{Author, Domains, ones};
+
+pub struct NetworkTheory<'a> {
+    pub blueprint: &'a Blueprint,
+    pub state: NetworkState,
+    level: u32,
+    /// The entries of the log that have been reported.
+    reported: usize,
+    checks_explanations: bool,
+}
+
+impl<'a> NetworkTheory<'a> {
+    pub fn new(blueprint: &'a Blueprint, checks_explanations: bool) -> Self {
+        let mut state = blueprint.root.clone();
+        state.start_log();
+        Self { blueprint, state, level: 0, reported: 0, checks_explanations }
+    }
+
+    #[inline]
+    pub fn store(&self) -> &Domains {
+        &self.state.store
+    }
+
+    /// The value of each cell once some `claims` hold, or the nearest to that which a little propagation finds. All must
+    /// have settled.
+    pub fn values_under(&mut self, mut claims: impl Iterator<Item = Claim>) -> Vec<i64> {
+        self.descend();
+        if claims.try_for_each(|claim| self.state.store.enforce(claim)).is_ok() {
+            _ = (0..4).try_for_each(|_| self.state.run_logged(&self.blueprint.network).map(drop));
+        }
+        let values = self.store().least_values();
+        self.go_back_to(self.level - 1);
+        values
+    }
+
+    fn report(&mut self, report: &mut Report<'_>) {
+        if self.checks_explanations && self.level > 0 {
+            audit::check_changes(self.blueprint, &mut self.state, self.reported);
+        }
+        let log = &mut self.state.store.log;
+        for place in self.reported..log.entries.len() {
+            log.entries[place].moment = report.begin_change();
+            let entry = &log.entries[place];
+            let (subject, old, new) = (entry.cell.0, log.replaced_by(entry), entry.domain);
+            report.ends(subject, (old.lo(), old.hi()), (new.lo(), new.hi()));
+            if let Some(hole) = entry.hole {
+                report.hole(subject, hole.into());
+            } else if old.is_narrow() && new.span() > 1 {
+                let lost = ones(old.lo(), old.lost_bits(&new));
+                lost.filter(|value| (new.lo()..new.hi()).contains(value)).for_each(|value| report.hole(subject, value));
+            }
+        }
+        self.state.steps += 4 * (log.entries.len() - self.reported) as u64;
+        if self.level == 0 {
+            log.settle();
+        }
+        self.reported = log.entries.len();
+    }
+}
+
+impl Theory for NetworkTheory<'_> {
+    fn descend(&mut self) {
+        self.level += 1;
+        self.state.descend();
+    }
+
+    fn go_back_to(&mut self, level: u32) {
+        (level..self.level).for_each(|_| self.state.ascend());
+        (self.level, self.reported) = (level, self.store().log.entries.len());
+    }
+
+    fn hear(&mut self, claim: Claim, report: &mut Report<'_>) {
+        self.state.store.log.cause.author = Author::Claim(claim);
+        self.state.store.enforce(claim).expect("its opposite would have been reported");
+        self.report(report);
+    }
+
+    fn propagate(&mut self, report: &mut Report<'_>) -> Progress {
+        let progress = match self.state.run_logged(&self.blueprint.network) {
+            Ok(true) => Progress::Settled,
+            Ok(false) => Progress::Unfinished,
+            Err(_) => Progress::Failed,
+        };
+        if self.checks_explanations && self.level > 0 && progress == Progress::Failed {
+            audit::check(self.blueprint, &mut self.state, None);
+        }
+        self.report(report);
+        progress
+    }
+
+    fn verdict(&self, claim: Claim) -> Option<bool> {
+        self.store().verdict(claim)
+    }
+
+    fn moment(&self, claim: Claim) -> Moment {
+        self.store().log.entries[self.store().first_entry(claim)].moment
+    }
+
+    fn explain(&mut self, claim: Option<Claim>, causes: &mut Vec<Claim>) {
+        self.state.explain(&self.blueprint.network, claim, causes);
+    }
+}
