@@ -7,6 +7,7 @@
 //! - `variables`: variables as a model states them, and their ranges.
 //! - `network`: what a change sets off.
 //! - `constraints`: one a file.
+//! - `relaxation`: the inequalities over real numbers, which bound an objective.
 //! - `search`: the network as a problem of the engine's.
 //! - `learning`: the network as a theory of the engine's learner, and the guesses for that.
 //! - `statement`: what a user writes, and compiling it.
@@ -17,6 +18,7 @@ mod constraints;
 pub mod flatzinc;
 mod learning;
 mod network;
+mod relaxation;
 mod search;
 mod solve;
 mod statement;

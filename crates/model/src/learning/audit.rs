@@ -39,10 +39,15 @@ pub(super) fn check(blueprint: &Blueprint, state: &mut NetworkState, claim: Opti
     }
 
     let mut claims = Vec::from_iter(causes.iter().copied().chain(claim.map(|claim| !claim)));
+    if claims.iter().any(|&claim| claims.contains(&!claim)) {
+        return;
+    }
     for cell in (0..store.cells() as u32).map(Cell) {
         let root: Domain = store.log.root(cell);
         claims.extend([cell.claim(Comparison::AtLeast, root.lo()), cell.claim(Comparison::AtMost, root.hi())]);
-        let holes = (root.lo()..root.hi()).take_while(|_| root.may_have_holes()).filter(|&value| !store.had(cell, root, value, 0));
+        let holes = (root.lo()..root.hi()).take_while(|_| root.may_have_holes()).filter(|&value| {
+            blueprint.root.store.contains(cell.plus(0), value) && !store.had(cell, root, value, 0)
+        });
         claims.extend(holes.map(|value| cell.claim(Comparison::IsNot, value)));
     }
     let has_solution = Trial { blueprint, state: blueprint.root.clone(), claims, nodes: 0 }.finds_solution(None);
@@ -62,7 +67,7 @@ impl Trial<'_> {
         self.nodes += 1;
         self.state.descend();
         let is_alive = self.nodes < MOST_NODES
-            && self.claims.iter().copied().chain(guess).all(|claim| self.state.store.enforce(claim).is_ok())
+            && guess.as_ref().map_or(&self.claims[..], std::slice::from_ref).iter().copied().all(|claim| self.state.store.enforce(claim).is_ok())
             && self.state.run(&self.blueprint.network).is_ok()
             && !self.state.is_paused();
         let store = &self.state.store;

@@ -7,6 +7,7 @@ use super::knob;
 use super::neighbourhood::Neighbourhoods;
 use super::schedule::{Schedule, Style, Way};
 use super::theory::NetworkTheory;
+use crate::relaxation::Relaxation;
 use crate::search::{Ambition, Blueprint, Cost, Findings, NO_COST, Record};
 use crate::store::Cell;
 use crate::variables::Var;
@@ -57,6 +58,9 @@ pub struct Pupil<'a> {
     /// Only solutions that cost less than this are left, and no longer those that cost less than that.
     ceiling: i64,
     floor: i64,
+    /// The least cost before the relaxation was first solved, and after.
+    unrelaxed: Option<i64>,
+    relaxed: Option<i64>,
     guessing: Guessing,
     schedule: Schedule,
     neighbourhoods: Neighbourhoods,
@@ -92,6 +96,8 @@ impl<'a> Pupil<'a> {
             cost,
             ceiling: NO_COST,
             floor: i64::MIN,
+            unrelaxed: None,
+            relaxed: None,
             guessing,
             schedule: Schedule::new(style, blueprint.plan.unnamed > 0),
             neighbourhoods: Neighbourhoods::new(blueprint, cost, random),
@@ -159,6 +165,9 @@ impl<'a> Pupil<'a> {
         let least = self.cost.least(self.theory.store());
         record.raise_bound(least);
         self.floor = least;
+        if self.try_out_relaxation() {
+            return;
+        }
         let nogood = match &record.best {
             Some(best) if record.cost < self.ceiling => {
                 let views = &self.theory.blueprint.views;
@@ -179,6 +188,32 @@ impl<'a> Pupil<'a> {
         }
     }
 
+    /// Solves the relaxation once, when the search has taken about as long as that might, and keeps it if it raises the bound.
+    /// Returns whether it is about to be solved.
+    fn try_out_relaxation(&mut self) -> bool {
+        let (steps, theory) = (self.steps(), &mut self.theory);
+        let Some(program) = theory.blueprint.program.as_ref().filter(|_| self.cost.side.cell() != Cell::ZERO && knob("uselp", 1) == 1) else { return false };
+        match (self.unrelaxed, self.relaxed) {
+            (None, _) if steps < program.steps() => return false,
+            (None, _) => {
+                theory.relaxation = Some(Relaxation::new(program, self.cost.side.sign()));
+                (self.unrelaxed, theory.always_relaxes) = (Some(self.floor), true);
+            }
+            (Some(_), None) if theory.relaxation.as_ref().is_some_and(|own| own.is_under_way()) => {}
+            (Some(unrelaxed), relaxed) => {
+                let gain = (*self.relaxed.get_or_insert(self.floor) - unrelaxed) as f64;
+                if relaxed.is_none() && gain == 0.0 {
+                    theory.relaxation = None;
+                }
+                let left = if self.ceiling == NO_COST { gain / 4.0 } else { (self.ceiling - unrelaxed) as f64 - gain };
+                self.schedule.tightness = gain / (gain + left).max(1.0);
+                return false;
+            }
+        }
+        theory.touch();
+        true
+    }
+
     fn next_episode(&mut self) -> Episode {
         let (has_solution, gap) = (self.ceiling != NO_COST, self.ceiling.abs_diff(self.floor));
         let is_leap = self.easy_in_a_row >= EASY_IN_A_ROW[usize::from(self.schedule.is_obedient())];
@@ -186,7 +221,7 @@ impl<'a> Pupil<'a> {
         let are_wishes = !has_solution && !self.hints.is_empty();
         let mut assumptions = match way {
             _ if are_wishes => std::mem::take(&mut self.hints),
-            Way::Plan | Way::Activity => Vec::new(),
+            Way::Plan | Way::Activity | Way::Relaxation => Vec::new(),
             Way::Neighbourhood => self.neighbourhoods.next(self.theory.blueprint, &self.guessing.guide),
             Way::Probe => vec![!self.cost.reaches(self.floor + self.probe.step(gap))],
         };
@@ -194,6 +229,8 @@ impl<'a> Pupil<'a> {
         if is_leap {
             assumptions.push(!self.cost.reaches(self.ceiling - self.leap.step(gap)));
         }
+        self.theory.always_relaxes = way == Way::Relaxation;
+        self.theory.touch();
         self.theory.state.steps += assumptions.len() as u64;
         self.guessing.seed = self.guessing.seed.wrapping_add(1);
         let most_dead_ends = if is_leap { 2 * EASY } else { most_dead_ends };
@@ -244,7 +281,8 @@ impl<'a> Pupil<'a> {
 
     fn next_guess(&mut self) -> Result<Claim, Ending> {
         let episode = self.episode.as_mut().expect("one is under way");
-        if episode.dead_ends >= episode.most_dead_ends {
+        let awaits_relaxation = self.unrelaxed.is_none() && self.theory.blueprint.program.as_ref().is_some_and(|program| (episode.first_step..self.theory.state.steps).contains(&program.steps()));
+        if episode.dead_ends >= episode.most_dead_ends || awaits_relaxation {
             return Err(Ending::CutOff);
         }
         if !episode.has_assumed_all {
@@ -261,13 +299,17 @@ impl<'a> Pupil<'a> {
             episode.has_assumed_all = true;
         }
         let (way, assumed) = (episode.way, episode.assumed.len() as u32);
-        if way != Way::Plan && knob("pace", 1) == 1 {
+        if !matches!(way, Way::Plan | Way::Relaxation) && knob("pace", 1) == 1 {
             self.reasoner.restart_if_due(assumed, &mut self.theory);
             self.note_level();
         }
         let Self { theory, reasoner, guessing, .. } = self;
         let level = reasoner.level();
-        let planned = if way == Way::Plan { guessing.by_plan(theory, level).or_else(|| guessing.by_time(theory)) } else { None };
+        let planned = match (way, &theory.relaxation) {
+            (Way::Plan, _) => guessing.by_plan(theory, level).or_else(|| guessing.by_time(theory)),
+            (Way::Relaxation, Some(relaxation)) => relaxation.suggest(theory.store(), guessing.seed.is_multiple_of(2) && knob("dive", 1) == 1 || self.ceiling == NO_COST),
+            _ => None,
+        };
         let suggested = || reasoner.suggest().map(|claim| if knob("guide", 1) == 1 { guessing.guided(claim) } else { claim });
         planned.or_else(suggested).or_else(|| guessing.by_default(theory, level)).ok_or(Ending::Solved)
     }

@@ -19,13 +19,15 @@ pub enum Way {
     Plan,
     /// At what has failed lately.
     Activity,
-    /// The same, within a neighbourhood of the best solution.
+    /// By the relaxation, which it solves at each node.
+    Relaxation,
+    /// At what has failed lately, within a neighbourhood of the best solution.
     Neighbourhood,
     /// The same, at a cost just above the bound, so as to raise that.
     Probe,
 }
 
-const WAYS: [Way; 4] = [Way::Plan, Way::Activity, Way::Neighbourhood, Way::Probe];
+const WAYS: [Way; 5] = [Way::Plan, Way::Activity, Way::Relaxation, Way::Neighbourhood, Way::Probe];
 
 pub struct Schedule {
     style: Style,
@@ -35,11 +37,13 @@ pub struct Schedule {
     spent: [f64; WAYS.len()],
     /// The weight of neighbourhoods, which grows while they bring better solutions.
     luck: f64,
+    /// The share of the gap that the relaxation closes, from 0 to 1.
+    pub tightness: f64,
 }
 
 impl Schedule {
     pub fn new(style: Style, has_phases: bool) -> Self {
-        Self { style, has_phases, episodes: [0; WAYS.len()], spent: [0.0; WAYS.len()], luck: 0.3 }
+        Self { style, has_phases, episodes: [0; WAYS.len()], spent: [0.0; WAYS.len()], luck: 0.3, tightness: 0.0 }
     }
 
     pub fn is_obedient(&self) -> bool {
@@ -51,6 +55,7 @@ impl Schedule {
             Way::Plan if self.has_phases => knob("plan", 50) as f64 / 100.0,
             Way::Plan => 0.05,
             Way::Activity => 1.0,
+            Way::Relaxation => 0.05 + knob("lp", 400) as f64 / 100.0 * self.tightness.powi(4),
             Way::Neighbourhood => self.luck * knob("lns", 100) as f64 / 100.0,
             Way::Probe => knob("probe", 10) as f64 / 100.0,
         }
@@ -62,11 +67,15 @@ impl Schedule {
             self.episodes[0] += 1;
             return (Way::Plan, rule.map_or(u64::MAX, |rule| rule.cutoff(self.episodes[0])));
         }
-        let ways = &WAYS[..if has_solution { WAYS.len() } else { 2 }];
-        let way = *ways.iter().min_by(|&&one, &&other| self.spent[one as usize].total_cmp(&self.spent[other as usize])).expect("there are some");
+        let is_open = |way: &Way| match way {
+            Way::Plan | Way::Activity => true,
+            Way::Relaxation => self.tightness > 0.0,
+            Way::Neighbourhood | Way::Probe => has_solution,
+        };
+        let (open, closed): (Vec<Way>, Vec<Way>) = WAYS.into_iter().partition(is_open);
+        let way = open.into_iter().min_by(|&one, &other| self.spent[one as usize].total_cmp(&self.spent[other as usize])).expect("some are open");
         // A way that must wait does not save up.
-        let now = self.spent[way as usize];
-        self.spent[ways.len()..].fill(now);
+        closed.into_iter().for_each(|other| self.spent[other as usize] = self.spent[way as usize]);
         self.episodes[way as usize] += 1;
         let rule = match way {
             Way::Neighbourhood => RestartRule::Constant(knob("lnsc", 50) as u64),

@@ -2,14 +2,27 @@
 
 use backtrail_engine::{Claim, Moment, Progress, Report, Theory};
 
-use super::audit;
+use super::{audit, knob};
 use crate::network::NetworkState;
+use crate::relaxation::Relaxation;
 use crate::search::Blueprint;
-use crate::store::{Author, Domains, ones};
+use crate::store::{Author, Conflict, Domains, ones};
+
+/// The most steps of the relaxation at one node, and what it may take for each step of other work.
+const RELAXING_STEPS: u64 = 2_000_000;
+const RELAXING_ODDS: u64 = 16;
 
 pub struct NetworkTheory<'a> {
     pub blueprint: &'a Blueprint,
     pub state: NetworkState,
+    /// `None` if there is none, or it has proved of no use.
+    pub relaxation: Option<Relaxation<'a>>,
+    /// Whether that is solved at each node. Else it is only while it has `credit`, which it earns by dead ends and over time.
+    pub always_relaxes: bool,
+    credit: i64,
+    credited_at: u64,
+    /// Whether anything has changed since it was last solved.
+    has_changed: bool,
     level: u32,
     /// The entries of the log that have been reported.
     reported: usize,
@@ -20,7 +33,7 @@ impl<'a> NetworkTheory<'a> {
     pub fn new(blueprint: &'a Blueprint, checks_explanations: bool) -> Self {
         let mut state = blueprint.root.clone();
         state.start_log();
-        Self { blueprint, state, level: 0, reported: 0, checks_explanations }
+        Self { blueprint, state, relaxation: None, always_relaxes: false, credit: 0, credited_at: 0, has_changed: true, level: 0, reported: 0, checks_explanations }
     }
 
     #[inline]
@@ -38,6 +51,27 @@ impl<'a> NetworkTheory<'a> {
         let values = self.store().least_values();
         self.go_back_to(self.level - 1);
         values
+    }
+
+    /// Solves the relaxation if that is due, once the network has settled. Returns whether nothing has changed.
+    fn relax(&mut self) -> Result<bool, Conflict> {
+        let NetworkState { store, steps, .. } = &mut self.state;
+        self.credit += ((*steps - std::mem::replace(&mut self.credited_at, *steps)) / RELAXING_ODDS) as i64;
+        let is_due = self.has_changed && (self.always_relaxes || self.credit >= 0);
+        let Some(relaxation) = self.relaxation.as_mut().filter(|_| is_due) else { return Ok(true) };
+        let (entries, narrowed) = (store.log.entries.len(), relaxation.propagate(store, RELAXING_STEPS));
+        let spent = std::mem::take(&mut relaxation.steps);
+        (*steps, self.credited_at) = (*steps + spent, *steps + spent);
+        if !self.always_relaxes {
+            self.credit = (self.credit + spent as i64 * if narrowed.is_err() { knob("credit", 2) } else { -1 }).min(RELAXING_STEPS as i64);
+        }
+        self.has_changed = narrowed.is_err();
+        narrowed.map(|()| store.log.entries.len() == entries)
+    }
+
+    /// Has the relaxation solved at the next chance, if it is due, though nothing has changed.
+    pub fn touch(&mut self) {
+        self.has_changed = true;
     }
 
     fn report(&mut self, report: &mut Report<'_>) {
@@ -77,13 +111,15 @@ impl Theory for NetworkTheory<'_> {
     }
 
     fn hear(&mut self, claim: Claim, report: &mut Report<'_>) {
+        self.has_changed = true;
         self.state.store.log.cause.author = Author::Claim(claim);
         self.state.store.enforce(claim).expect("its opposite would have been reported");
         self.report(report);
     }
 
     fn propagate(&mut self, report: &mut Report<'_>) -> Progress {
-        let progress = match self.state.run_logged(&self.blueprint.network) {
+        let is_settled = self.state.run_logged(&self.blueprint.network);
+        let progress = match if is_settled == Ok(true) { self.relax() } else { is_settled } {
             Ok(true) => Progress::Settled,
             Ok(false) => Progress::Unfinished,
             Err(_) => Progress::Failed,

@@ -3,7 +3,7 @@
 use super::Inequality;
 use crate::store::{Cell, CellLiteral, CellView};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Outline {
     /// The literals that say whether a cell has a value.
     pub equalities: Vec<(Cell, i64, CellLiteral)>,

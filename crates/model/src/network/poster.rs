@@ -58,7 +58,7 @@ impl<'a> Poster<'a> {
         self.purpose() == Purpose::Learning
     }
 
-    /// It is kept only for a network that learns.
+    /// Only its starts and its orders outlast the poster.
     pub fn outline(&mut self) -> &mut Outline {
         &mut self.network.outline
     }
@@ -204,9 +204,8 @@ impl<'a> Poster<'a> {
             self.add_reflex(Equalities::new(literals), [Trigger::Loss(group[0].0)]);
         }
         self.sort_reactions();
-        if !self.learns() {
-            self.network.outline = Outline::default();
-        }
+        let Outline { starts, orders, .. } = std::mem::take(self.outline());
+        self.network.outline = Outline { starts, orders, ..Outline::default() };
         self.network.stencils.sort_by_key(|stencil| (stencil.cell, stencil.total));
         self.network.stencils.dedup_by_key(|stencil| stencil.cell);
         let propagation = NetworkState::new(self.store, &self.network);

@@ -22,6 +22,7 @@ pub use self::projection::Projection;
 pub use self::solver::Solver;
 pub use self::split::Split;
 use super::network::{Network, NetworkState};
+use super::relaxation::Program;
 use super::store::{CellView, Domains};
 use super::variables::Solution;
 
@@ -38,6 +39,8 @@ pub struct Blueprint {
     /// By the variable's index.
     pub names: Arc<HashMap<usize, String>>,
     pub objective: CellView,
+    /// Only for a search that learns, and only if it is small.
+    pub program: Option<Program>,
 }
 
 impl Blueprint {

@@ -3,6 +3,7 @@
 use super::Model;
 use crate::constraints::post_across;
 use crate::network::{Poster, Purpose};
+use crate::relaxation::linearise;
 use crate::search::{Blueprint, BranchOrder};
 use crate::store::{CellView, Domains};
 use crate::variables::{Aliases, Ranges, Var};
@@ -23,16 +24,19 @@ impl Model {
         let mut poster = Poster::new(store, &views, purpose);
         let is_posted =
             !aliases.is_refuted && others.iter().all(|constraint| constraint.post(&mut poster).is_ok());
+        let objective = self.objective.map_or(CellView::default(), |var| views[var.index()]);
+        let program = if is_posted && poster.learns() { linearise(&mut poster, objective.cell) } else { Ok(None) };
         post_across(&mut poster);
         let (network, mut root) = poster.finish();
-        let is_refuted = !is_posted || root.run(&network).is_err();
+        let is_refuted = !is_posted || program.is_err() || root.run(&network).is_err();
         root.steps = 0;
 
         let (auxiliaries, declared): (Vec<Var>, Vec<Var>) =
             self.vars.iter().partition(|var| self.is_auxiliary[var.index()]);
         Blueprint {
             plan: BranchOrder::new([(&self.phases, &declared), (&[], &auxiliaries)], &views, &root.store),
-            objective: self.objective.map_or(CellView::default(), |var| views[var.index()]),
+            objective,
+            program: program.ok().flatten(),
             tags: self.vars.iter().map(|var| var.tag).collect(),
             names: self.names.clone(),
             network,
