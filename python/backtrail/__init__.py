@@ -21,10 +21,11 @@ from ._lists import (
     table,
     value_precede,
 )
-from ._model import Model, Optimum, Solution
+from ._model import Model
 from ._native import VERSION as __version__
 from ._problem import Estimate, Interval, Problem
 from ._search import Settings, Stopped
+from ._solution import Optimum, Solution
 
 __all__ = [
     "Disagreement",

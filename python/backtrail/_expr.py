@@ -163,6 +163,7 @@ class Expr:
 class Owner:
     """What the variables of a model share."""
 
+    _vars: list[Var]
     _has_hashed = False
 
 

@@ -39,7 +39,7 @@ class Journal:
 
 
 def _pose(calls: bytes, predicates: list[Callable[..., object]], spells_out_divisions: bool = False) -> _native.Problem:
-    return Journal(calls, spells_out_divisions).native.problem(None, predicates)
+    return Journal(calls, spells_out_divisions).native.problem(None, [], predicates)
 
 
 class ModelProblem(Problem[S]):

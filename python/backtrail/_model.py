@@ -4,62 +4,23 @@ from __future__ import annotations
 
 import builtins
 import copy
+import numbers
 import os
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import Any, Literal, NamedTuple, Unpack, overload
+from typing import Any, Literal, Unpack
 
 from . import _lists
-from ._data import cells_of, in_order, is_collection, items_of, listed, shown, whole
+from ._data import cells_of, in_order, is_collection, listed, shown, whole
 from ._expr import Expr, Owner, Postfix, Term, Var, condition, evaluate, integer, postfix
 from ._journal import Journal, ModelProblem
 from ._problem import Problem
 from ._search import Settings, answer
+from ._solution import Optimum, Solution
 
 _MOST_VARIABLES_AT_ONCE = 10_000_000
-
-
-class Solution:
-    """A value for each variable. `solution[x]` takes a variable, an expression, or a list of them at any depth."""
-
-    __slots__ = ("_model", "_values")
-
-    def __init__(self, model: Model, values: list[int]) -> None:
-        self._model = model
-        self._values = values
-
-    @overload
-    def __getitem__(self, terms: Term) -> int: ...
-    @overload
-    def __getitem__(self, terms: Iterable[Any]) -> list[Any]: ...
-    def __getitem__(self, terms: Term | Iterable[Any]) -> int | list[Any]:
-        try:
-            if type(terms) is Var and terms._owner is self._model:
-                return self._values[terms._number]
-            if is_collection(terms):
-                return [self[term] for term in _in_order_or_rows(terms)]
-            return evaluate(postfix(terms, self._model), self._values)  # type: ignore[arg-type]
-        except IndexError:
-            raise ValueError("the variable was made after this solution was found") from None
-        except RecursionError:
-            raise ValueError("the list of variables holds itself, or is nested too deeply") from None
-
-    def __iter__(self) -> Iterator[Var]:
-        return iter(self._model._vars[: len(self._values)])
-
-    def __repr__(self) -> str:
-        return f"Solution({', '.join(f'{var!r}={value}' for var, value in zip(self, self._values, strict=True))})"
-
-
-def _in_order_or_rows(terms: Any) -> list[Any]:
-    return (in_order if isinstance(terms, set | frozenset) else items_of)("the variables", terms)
-
-
-class Optimum(NamedTuple):
-    """A solution and its objective."""
-
-    objective: int
-    solution: Solution
+# Keeps the names of constraints apart from those that the native half gives to assumptions.
+_NAMED = "name "
 
 
 def _conditions(given: Term | Iterable[Term]) -> list[Any]:
@@ -74,7 +35,7 @@ class Model(Owner):
 
     def __init__(self) -> None:
         self._journal = Journal()
-        self._vars: list[Var] = []
+        self._vars = []
         self._predicates: list[Callable[..., object]] = []
 
     def __copy__(self) -> Model:
@@ -119,11 +80,31 @@ class Model(Owner):
         """Return a new variable that is 1 or 0, and is also a condition."""
         return self.int(0, 1, name)
 
-    def add(self, *conditions: Term | Iterable[Term]) -> None:
-        """Say that each of these conditions, or lists of conditions, is true of every solution."""
-        flat = [own for given in conditions for own in _conditions(given)]
-        for operations in [postfix(condition(own), self) for own in flat]:
-            self._journal.call("require", operations)
+    def _truths(self, *conditions: Term | Iterable[Term]) -> list[Postfix]:
+        return [postfix(condition(own), self) for given in conditions for own in _conditions(given)]
+
+    def add(self, *conditions: Term | Iterable[Term], name: str | None = None) -> None:
+        """Say that each of these conditions, or lists of conditions, is true of every solution.
+
+        `conflict` can report a `name`. Conditions that share one count as one.
+        """
+        if not isinstance(name, str | None):
+            raise ValueError(f"name must be text, not {shown(name)}")
+        for operations in self._truths(*conditions):
+            if name is None:
+                self._journal.call("require", operations)
+            else:
+                self._journal.call("require_named", _NAMED + name, operations)
+
+    def hint(self, values: Mapping[Var, builtins.int] | Solution) -> None:
+        """Have the search try these values first: a dict from variables to numbers, or an earlier solution."""
+        if not isinstance(values, Mapping | Solution):
+            raise ValueError(f"a hint must be a dict from variables to numbers, or a solution, not {shown(values)}")
+        for var in values:
+            if not isinstance(var, Var) or var._owner is not self:
+                raise ValueError(f"{shown(var)} is not a variable of this model")
+        for number, value in [(var._number, integer(values[var])) for var in values]:
+            self._journal.call("hint", number, value)
 
     def predicate(self, function: Callable[..., object], *items: Term) -> None:
         """Say that `function(*values)` is true for the values of the items. It must not change its mind.
@@ -242,12 +223,29 @@ class Model(Owner):
 
     def problem(self) -> Problem[Solution]:
         """Return the model as it is now, to estimate or to compare."""
-        made = self._journal.native.problem(None, self._predicates)
+        made = self._journal.native.problem(None, [], self._predicates)
         return ModelProblem(self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made)
 
-    def solve(self, **settings: Unpack[Settings]) -> Solution | None:
-        """Return a solution, the same on any number of threads, or None if there is none."""
-        return self.problem().first(**settings)
+    def solve(self, *, assume: Term | Iterable[Term] = (), **settings: Unpack[Settings]) -> Solution | None:
+        """Return a solution, the same on any number of threads, or None if there is none.
+
+        The conditions in `assume` hold for this search alone.
+        """
+        values, stop = self._journal.native.problem(None, self._truths(assume), self._predicates).first(settings)
+        return answer(None if values is None else Solution(self, values), stop)
+
+    def conflict(self, *, assume: Term | Iterable[Term] = (), **settings: Unpack[Settings]) -> list[Any] | None:
+        """Return names of constraints, and conditions from `assume`, that cannot all hold; None if there is a solution.
+
+        None of them can be left out. The list is empty if the constraints without a name conflict by themselves.
+        """
+        assumed = _conditions(assume)
+        names, stop = self._journal.native.conflict(self._truths(assumed), self._predicates, settings)
+
+        def culprit(name: str) -> object:
+            return name.removeprefix(_NAMED) if name.startswith(_NAMED) else assumed[int(name.split()[-1])]
+
+        return answer(None if names is None else [culprit(name) for name in names], stop)
 
     def count(
         self,
@@ -264,19 +262,32 @@ class Model(Owner):
         return self.problem().solutions(limit=limit, **settings)
 
     def minimise(
-        self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]
+        self,
+        objective: Term,
+        *,
+        on_better: Callable[[Optimum], object] | None = None,
+        gap: float = 0,
+        assume: Term | Iterable[Term] = (),
+        **settings: Unpack[Settings],
     ) -> Optimum | None:
         """Return a solution with the least objective, or None if there is no solution.
 
-        `on_better` is called with each that beats all before it. After a stop, `Stopped.found` is the best so far.
+        `on_better` is called with each that beats all before it. The search stops early once the best is within a
+        `gap` of the bound, such as 0.01 for 1%. After a stop, `Stopped.found` is the best so far.
         """
-        return self._optimise(objective, False, on_better, settings)
+        return self._optimise(objective, False, on_better, gap, assume, settings)
 
     def maximise(
-        self, objective: Term, *, on_better: Callable[[Optimum], object] | None = None, **settings: Unpack[Settings]
+        self,
+        objective: Term,
+        *,
+        on_better: Callable[[Optimum], object] | None = None,
+        gap: float = 0,
+        assume: Term | Iterable[Term] = (),
+        **settings: Unpack[Settings],
     ) -> Optimum | None:
         """As `minimise`, for the greatest objective."""
-        return self._optimise(objective, True, on_better, settings)
+        return self._optimise(objective, True, on_better, gap, assume, settings)
 
     minimize = minimise
     maximize = maximise
@@ -286,15 +297,22 @@ class Model(Owner):
         objective: Expr | builtins.int,
         maximises: builtins.bool,
         on_better: Callable[[Optimum], object] | None,
+        gap: float,
+        assume: Term | Iterable[Term],
         settings: Settings,
     ) -> Optimum | None:
         if on_better is not None and not callable(on_better):
             raise ValueError(f"on_better must be a function, not {shown(on_better)}")
+        if not (isinstance(gap, numbers.Real) and gap >= 0):
+            raise ValueError(f"gap must be a share from 0 on, such as 0.01, not {shown(gap)}")
         operations = postfix(objective, self)
 
-        def scored(values: list[builtins.int]) -> Optimum:
-            return Optimum(evaluate(operations, values), Solution(self, values))
+        def scored(values: list[builtins.int], bound: builtins.int) -> Optimum:
+            best = Optimum(evaluate(operations, values), Solution(self, values))
+            best.bound = bound
+            return best
 
-        tell = None if on_better is None else lambda values: on_better(scored(values))
-        values, stop = self._journal.native.problem(operations, self._predicates).optimise(maximises, tell, settings)
-        return answer(None if values is None else scored(values), stop)
+        tell = None if on_better is None else lambda values, bound: on_better(scored(values, bound))
+        problem = self._journal.native.problem(operations, self._truths(assume), self._predicates)
+        found, stop = problem.optimise(maximises, gap, tell, settings)
+        return answer(None if found is None else scored(*found), stop)

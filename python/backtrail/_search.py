@@ -25,9 +25,9 @@ class Settings(TypedDict, total=False):
     values: str | None
     """The order of its values, such as "ascending" or "random"."""
     restarts: str | None
-    """ "luby", "geometric" or "lds", for a search for one solution."""
+    """ "luby", "geometric" or "lds", for a search for one solution or for the best."""
     learn: Literal["auto", "on", "off"] | None
-    """Whether a search for one solution learns from its dead ends."""
+    """Whether a search for one solution, or for the best, learns from its dead ends."""
     cache: Literal["auto", "on", "off"] | None
     """Whether a count remembers the counts of subproblems."""
 

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use backtrail::model::{self, Expr, Pick, Split, Var};
-use backtrail::{AnyInstance, Search};
+use backtrail::model::{self, CompiledModel, Expr, Pick, Split, Var};
+use backtrail::{AnyInstance, Goal, Search};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::operand::{Operand, Postfix};
 use crate::problem::PyProblem;
-use crate::watch::{PythonLink, bad_input};
+use crate::settings::Keywords;
+use crate::watch::{PythonLink, SearchResult, bad_input, known_to_python, reason};
 
 const PICKS: [(&str, Pick); 6] = [
     ("in-order", Pick::InOrder),
@@ -51,9 +52,35 @@ impl PyModel {
         items.iter().map(|item| self.operand(item).map(Operand::number)).collect()
     }
 
+    fn pose(&self, assumptions: &[Postfix], functions: Vec<Py<PyAny>>) -> PyResult<Posed> {
+        let assumptions = assumptions
+            .iter()
+            .map(|own| self.operand(own).map(Operand::truth))
+            .collect::<PyResult<Vec<_>>>()?;
+        let predicates = self.predicates.iter().cloned().zip(functions.into_iter().map(Arc::new)).collect();
+        Ok(Posed { model: self.model.assuming(assumptions), predicates })
+    }
+
     fn publish(&mut self, var: Var) -> usize {
         self.vars.push(var);
         self.vars.len() - 1
+    }
+}
+
+/// A model, and the functions of its predicates, which each search adds for itself.
+struct Posed {
+    model: model::Model,
+    predicates: Vec<(Vec<Var>, Arc<Py<PyAny>>)>,
+}
+
+impl Posed {
+    fn compile(&self, watch: &PythonLink) -> PyResult<CompiledModel> {
+        let mut model = self.model.clone();
+        for (vars, function) in self.predicates.iter().cloned() {
+            let watch = watch.clone();
+            model.predicate(vars, move |values| ask(&function, values, &watch));
+        }
+        model.compile().map_err(bad_input)
     }
 }
 
@@ -82,6 +109,17 @@ impl PyModel {
 
     fn require(&mut self, condition: Postfix) -> PyResult<()> {
         self.operand(&condition).map(|condition| self.model.require(condition.truth()))
+    }
+
+    fn require_named(&mut self, name: &str, condition: Postfix) -> PyResult<()> {
+        self.operand(&condition).map(|condition| self.model.require_named(name, condition.truth()))
+    }
+
+    fn hint(&mut self, var: usize, value: i64) -> PyResult<()> {
+        self.vars
+            .get(var)
+            .map(|&var| self.model.hint(var, value))
+            .ok_or_else(|| bad_input("there is no such variable"))
     }
 
     /// Whether a condition on constants is true.
@@ -142,24 +180,42 @@ impl PyModel {
     }
 
     /// The model as it is now. Its solutions are the values of the variables that Python knows.
-    fn problem(&self, objective: Option<Postfix>, functions: Vec<Py<PyAny>>) -> PyResult<PyProblem> {
-        let (mut model, vars) = (self.model.clone(), self.vars.clone());
-        let predicates: Vec<_> =
-            self.predicates.iter().cloned().zip(functions.into_iter().map(Arc::new)).collect();
+    fn problem(
+        &self,
+        objective: Option<Postfix>,
+        assumptions: Vec<Postfix>,
+        functions: Vec<Py<PyAny>>,
+    ) -> PyResult<PyProblem> {
+        let (mut posed, vars) = (self.pose(&assumptions, functions)?, self.vars.clone());
         if let Some(objective) = objective {
-            model.objective(self.operand(&objective)?.number());
+            posed.model.objective(self.operand(&objective)?.number());
         }
-        Ok(PyProblem::new(!predicates.is_empty(), move |watch| {
-            let (mut model, vars) = (model.clone(), vars.clone());
-            for (vars, function) in predicates.iter().cloned() {
-                let watch = watch.clone();
-                model.predicate(vars, move |values| ask(&function, values, &watch));
-            }
-            let model = model.compile().map_err(bad_input)?;
+        Ok(PyProblem::new(!posed.predicates.is_empty(), move |watch| {
+            let (model, vars) = (posed.compile(watch)?, vars.clone());
             let checker = model.clone();
             Ok(AnyInstance::mapping(model, move |solution| {
                 checker.is_solution(&solution).then(|| solution.values(&vars))
             }))
         }))
+    }
+
+    /// The names of constraints and of assumptions that conflict.
+    fn conflict(
+        &self,
+        assumptions: Vec<Postfix>,
+        functions: Vec<Py<PyAny>>,
+        settings: &Bound<'_, PyDict>,
+    ) -> PyResult<SearchResult<Option<Vec<String>>>> {
+        let (posed, own) = (self.pose(&assumptions, functions)?, Keywords::from_keywords(settings)?);
+        let calls_python = !posed.predicates.is_empty();
+        let own = if calls_python { own.alone_by_default() } else { own };
+        let outcome = own.run(settings.py(), |search, watch| {
+            known_to_python(calls_python, || {
+                let model = posed.compile(watch)?;
+                own.check_instance(&model, Goal::Any).map(|()| model.conflict(search))
+            })
+        })?;
+        let stop = reason(outcome.stop());
+        Ok((outcome.into_so_far(), stop))
     }
 }

@@ -93,6 +93,8 @@ pub fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny
 }
 
 type Figure = (f64, f64, f64);
+/// A solution, and the bound on the objective.
+type Bounded = (Vec<i64>, i64);
 
 #[pymethods]
 impl PyProblem {
@@ -180,23 +182,30 @@ impl PyProblem {
         Ok((figures, reason(outcome.stop())))
     }
 
-    /// `on_better` is called with each solution that beats all before it.
+    /// `on_better` is called with each solution that beats all before it, and with the bound.
     fn optimise(
         &self,
         maximises: bool,
+        gap: f64,
         on_better: Option<Py<PyAny>>,
         settings: &Bound<'_, PyDict>,
-    ) -> PyResult<SearchResult<Option<Vec<i64>>>> {
+    ) -> PyResult<SearchResult<Option<Bounded>>> {
         let sense = if maximises { Sense::Maximise } else { Sense::Minimise };
-        let outcome = self.run(settings, (Goal::All, None), |search, instance, watch| {
-            Ok(search.optimise(instance, sense, |better| {
+        let outcome = self.run(settings, (Goal::First, None), |search, instance, watch| {
+            Ok(search.clone().gap(gap).optimise(instance, sense, |better| {
                 if let Some(on_better) = on_better.as_ref().filter(|_| !watch.monitor.is_cancelled()) {
-                    watch.call(|py| on_better.call1(py, (passed(better.solution)?,)).map(drop));
+                    watch.call(|py| on_better.call1(py, (passed(better.solution)?, better.bound)).map(drop));
                 }
                 ControlFlow::Continue(())
             }))
         })?;
         let stop = outcome.stop();
-        Ok((outcome.into_so_far().map(|best| passed(best.solution)).transpose()?, reason(stop)))
+        Ok((
+            outcome
+                .into_so_far()
+                .map(|best| passed(best.solution).map(|values| (values, best.bound)))
+                .transpose()?,
+            reason(stop),
+        ))
     }
 }

@@ -133,8 +133,6 @@ def test_a_condition_is_no_truth_value():
     for slip in (lambda: 1 <= x <= 5, lambda: x < 1 or x > 5, lambda: max(x, 3)):
         with pytest.raises(TypeError, match="no truth value"):
             slip()
-    with pytest.raises(TypeError):
-        m.add(x in {1, 2})
     with pytest.raises(ValueError, match="brackets"):
         m.add(x < 1 | x)
 
@@ -152,3 +150,66 @@ def test_improvements_are_heard_and_the_model_is_left_as_it_was():
     m.add(x + y <= 20)
     assert m.maximise(x * y, on_better=heard.append).objective == heard[-1].objective == 100
     assert m.minimise(x // (y + 1)).objective == 0 and m.count() == 231
+
+
+def test_variables_are_keys_and_membership_is_no_condition():
+    m, other = bt.Model(), bt.Model()
+    x, y, stranger = m.int(0, 3), m.int(0, 3), other.int(0, 3)
+    weights = {x: 2, y: 5, stranger: 7}
+    assert [weights[x], weights[y], weights[stranger]] == [2, 5, 7]
+    with pytest.raises(ValueError, match="plain False"):
+        m.add(x in {1, 2})
+    assert m.count() == 16
+
+
+def test_a_chain_of_divisions_grows_by_one_step_each():
+    m = bt.Model()
+    x = quotient = m.int(0, 2**50)
+    for _ in range(45):
+        quotient //= 2
+    m.add(quotient == 3)
+    assert m.minimise(x, node_limit=10_000).objective == 3 * 2**45
+
+
+def test_optional_tasks_clash_only_when_present():
+    m = bt.Model()
+    starts, present = m.ints(2, 0, 2), m.ints(2, 0, 1)
+    m.disjunctive(starts, [2, 2], present=present)
+    assert m.count() == 3 * 9 + 2
+
+
+def one_machine(tasks):
+    """Return a model, the starts of its tasks, and their total lateness."""
+    rng, m = random.Random(1), bt.Model()
+    starts = m.ints(tasks, 0, 2000)
+    m.disjunctive(starts, [rng.randint(5, 50) for _ in starts])
+    return m, starts, sum(rng.randint(1, 9) * (start + 1000) for start in starts)
+
+
+def test_a_gap_stops_the_search_and_proves_nothing():
+    m, _, cost = one_machine(25)
+    with pytest.raises(bt.Stopped, match="gap") as stopped:
+        m.minimise(cost, gap=0.3)
+    best = pickle.loads(pickle.dumps(stopped.value.found))
+    assert best.bound < best.objective and 0 < best.gap <= 0.3
+
+
+def test_a_hint_is_tried_first():
+    m, starts, cost = one_machine(5)
+    m.hint({start: 100 * place for place, start in enumerate(starts)})
+    heard = []
+    best = m.minimise(cost, on_better=heard.append)
+    assert heard[0].solution[starts] == [0, 100, 200, 300, 400]
+    assert all(better.bound <= best.bound == best.objective for better in heard)
+
+
+def test_a_conflict_has_names_and_assumptions():
+    m = bt.Model()
+    x, y = m.int(0, 9), m.int(0, 9)
+    m.add(x < y, name="order")
+    m.add(x + y >= 2, name="idle")
+    late = x >= 9
+    assert m.solve(assume=late) is None and m.conflict() is None
+    order, assumed = m.conflict(assume=[y != 3, late])
+    assert order == "order" and assumed is late
+    assert m.maximise(x, assume=y <= 4).objective == 3 and m.maximise(x).objective == 8

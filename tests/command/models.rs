@@ -39,6 +39,37 @@ fn the_markers_say_how_far_the_search_went() {
 }
 
 #[test]
+fn an_optimisation_gives_its_bound_and_can_stop_at_a_gap() {
+    // The fewest holes for 29 pigeons, of which one hole is too few to notice.
+    let pigeons = Vec::from_iter((0..29).map(|pigeon| format!("p{pigeon}")));
+    let top = format!("constraint array_int_maximum(top, [{}]); solve minimize top;", pigeons.join(","));
+    let model =
+        format!("var 27..29: top :: output_var;\n{}", hopeless().replace("p29)", "0)").replace("(p29", "(0"));
+    let model = model.replace("solve satisfy;", &top);
+    feed("fzn --gap 10%", model.clone())
+        .is(0, "top = 29;\n----------\n")
+        .says("best 29, bound 27, gap 6.90%");
+    let result = &feed("fzn --gap 0.1 --json", model.clone()).json()[0];
+    assert!(result["status"] == "gap" && result["complete"] == false && result["bound"] == 27, "{result}");
+    assert!(feed("fzn -s --gap 0.1", model).out.contains("objectiveBound=27\n"));
+    assert!(!feed("fzn -s", format!("{PAIR}solve satisfy;")).out.contains("objective"));
+    feed("fzn --gap 0.1", format!("{PAIR}solve satisfy;")).is(2, "").says("no objective");
+}
+
+#[test]
+fn a_conflict_is_named() {
+    let model = r#"var 1..3: x; var bool: is_one; constraint int_eq_reif(x, 1, is_one);
+        constraint int_le(x, 3) :: mzn_constraint_name("idle");
+        constraint int_le(2, x) :: mzn_constraint_name("at least \"two\"");
+        solve :: assume([is_one]) satisfy;"#;
+    let names = "% these constraints conflict:\n%   \"at least \\\"two\\\"\"\n%   \"is_one\"\n";
+    feed("fzn --conflict", model).is(0, &format!("{names}=====UNSATISFIABLE=====\n"));
+    feed("fzn --conflict", format!("{PAIR}solve satisfy;"))
+        .is(2, "")
+        .says("no constraint of the file has a name");
+}
+
+#[test]
 fn compare_takes_flatzinc() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("pair.fzn"), format!("{PAIR}solve maximize x;")).unwrap();

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use backtrail_engine::{Count, Goal, Order, Outcome, Scored, Stats, Stop};
+use backtrail_io::text::escape;
 use backtrail_model::flatzinc::FlatZinc;
 use backtrail_model::{LIMIT, Solution};
 
 use crate::exit::Exit;
+use crate::flags::values::share;
 use crate::flags::{GivenFlags, InputFlags, MAX_THREADS, SolveFlags};
 use crate::session::{LastWords, Mode, Session, Style, limited, verify};
 use crate::terminal::format::FileFormat;
@@ -29,7 +31,7 @@ pub struct Args {
     /// With an objective, print each solution that beats those before it
     #[arg(short, long)]
     intermediate: bool,
-    /// Ignore the file's search annotations, and branch by --order dom-wdeg
+    /// Take the file's search annotations only as advice
     #[arg(short, long, conflicts_with = "order", hide_short_help = true)]
     free_search: bool,
     /// Print statistics as FlatZinc comments
@@ -41,6 +43,12 @@ pub struct Args {
     /// Stop after this many milliseconds; 0 is no limit
     #[arg(short, long, value_name = "MS", conflicts_with = "timeout", hide_short_help = true)]
     time_limit: Option<u64>,
+    /// Stop when the best solution is within this share of the bound, such as 0.01 or 1%
+    #[arg(long, value_name = "SHARE", value_parser = share, conflicts_with = "count")]
+    gap: Option<f64>,
+    /// If there is no solution, name constraints that conflict
+    #[arg(long, conflicts_with_all = ["json", "count"])]
+    conflict: bool,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -50,13 +58,17 @@ pub struct Args {
 impl Args {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         let (mode, mut settings) = self.solve.resolve(Goal::First)?;
-        self.solve.common.check(given, FlatZinc::ABILITIES, mode.goal())?;
+        // What a list is, and so which flags can act, hangs on whether the file has an objective.
+        if mode.goal() != Goal::All {
+            self.solve.common.check(given, FlatZinc::ABILITIES, mode.goal())?;
+        }
         if mode.goal() == Goal::Count {
             given.refuse(&["--intermediate"], "a count prints no solutions; drop it")?;
         }
         settings.timeout =
             settings.timeout.or(self.time_limit.filter(|&limit| limit > 0).map(Duration::from_millis));
-        if self.free_search {
+        settings.search = settings.search.gap(self.gap.unwrap_or(0.0));
+        if self.free_search && mode.goal() == Goal::Count {
             settings.search = settings.search.order(Order::DomWdeg);
         }
         let speaks_flatzinc = settings.format == FileFormat::Text && mode.goal() != Goal::Count;
@@ -64,12 +76,19 @@ impl Args {
             speaks_flatzinc || !self.statistics || given.resumes(),
             "--statistics writes FlatZinc comments, which this output cannot hold; use --stats"
         );
+        if !speaks_flatzinc {
+            given.refuse(
+                &["--conflict"],
+                "it writes FlatZinc comments, which this output cannot hold; drop it",
+            )?;
+        }
         settings.unanswered.text = speaks_flatzinc.then_some("=====UNKNOWN=====");
         // MiniZinc takes any other exit code for a crash.
         settings.stops_with_success = speaks_flatzinc;
         Session::run(&settings.reading(&self.file), |session| {
             let started = Instant::now();
             let model = self.input.read(&self.file, FlatZinc::read)?;
+            let model = if self.free_search { model.with_free_search() } else { model };
             let reading_time = started.elapsed();
             if self.verbose {
                 messages::note(format_args!(
@@ -83,18 +102,16 @@ impl Args {
                 Mode::Count { limit: Some(0) } => Mode::Count { limit: None },
                 mode => mode,
             };
-            if model.sense().is_some() && mode.goal() != Goal::Any {
-                given.refuse(
-                    &["--restarts"],
-                    "it is for a search for one solution, and the model has an objective; drop it",
-                )?;
-            }
+            self.check_against(&model, given, &mode)?;
             let mut transcript = FlatZincWriter { session, model: &model, objective: None };
             let outcome = match mode {
                 Mode::One(goal) if speaks_flatzinc => transcript.one(goal)?,
                 Mode::List { limit } if speaks_flatzinc => transcript.list(limit)?,
                 _ => return answer_as_usual(session, &model, &mode),
             };
+            if self.conflict && outcome.is_complete() && *outcome.so_far() == 0 {
+                transcript.conflict()?;
+            }
             if self.statistics {
                 transcript.statistics(&outcome, reading_time)?;
             }
@@ -104,6 +121,23 @@ impl Args {
             session.conclude(&outcome, "", Exit::Answered)
         })
     }
+
+    /// Refuses the flags that cannot act on this model.
+    fn check_against(&self, model: &FlatZinc, given: &GivenFlags, mode: &Mode) -> Result<()> {
+        if model.sense().is_none() || mode.goal() == Goal::Count {
+            given.refuse(&["--gap"], "no objective is being improved; drop it")?;
+        }
+        if !model.has_names() {
+            let remedy = "name some in the model, as in `constraint :: \"rest\" x < y;`";
+            given.refuse(&["--conflict"], &format!("no constraint of the file has a name; {remedy}"))?;
+        }
+        self.solve.common.check(given, FlatZinc::ABILITIES, searched_goal(model, mode.goal()))
+    }
+}
+
+/// A list of ever better solutions is a search for the best one.
+fn searched_goal(model: &FlatZinc, goal: Goal) -> Goal {
+    if goal == Goal::All && model.sense().is_some() { Goal::Any } else { goal }
 }
 
 fn answer_as_usual(session: &Session<'_>, model: &FlatZinc, mode: &Mode) -> Result<Exit> {
@@ -151,7 +185,7 @@ impl FlatZincWriter<'_> {
         let outcome = match model.sense().filter(|_| goal == Goal::First) {
             None => session.find(model, goal)?,
             Some(sense) => {
-                session.check(model, Goal::All)?;
+                session.check(model, goal)?;
                 let keep = |better: Scored<Solution>| {
                     if let Some(record) = self.record(&better.solution) {
                         session.set_last_words(LastWords::Answer(record));
@@ -175,7 +209,7 @@ impl FlatZincWriter<'_> {
 
     fn list(&mut self, limit: Option<u64>) -> Result<Outcome<Count>> {
         let (session, model, mut is_right) = (self.session, self.model, true);
-        session.check(model, Goal::All)?;
+        session.check(model, searched_goal(model, Goal::All))?;
         let outcome = session.stream(|search, emit| {
             limited(search, limit).all(model, |solution| {
                 let record = self.record(&solution);
@@ -199,6 +233,22 @@ impl FlatZincWriter<'_> {
         }
     }
 
+    /// Names constraints that conflict, in a model that has no solution.
+    fn conflict(&self) -> std::io::Result<()> {
+        let outcome = self.model.conflict(&self.session.search_settings());
+        match outcome.so_far().as_deref() {
+            None => self.session.status("% no time was left to look for a conflict"),
+            Some([]) => self.session.status("% the constraints without a name conflict by themselves"),
+            Some(names) => {
+                let doubt = if outcome.is_complete() { "" } else { ", though not all may be needed" };
+                self.session.status(format_args!("% these constraints conflict{doubt}:"))?;
+                names
+                    .iter()
+                    .try_for_each(|name| self.session.status(format_args!("%   {}", escape::json(name))))
+            }
+        }
+    }
+
     fn statistics(&self, outcome: &Outcome<Count>, reading_time: Duration) -> std::io::Result<()> {
         let Stats { nodes, backtracks, depth, elapsed, .. } = outcome.stats();
         let figures = [
@@ -209,8 +259,11 @@ impl FlatZincWriter<'_> {
             ("failures", backtracks.to_string()),
             ("peakDepth", depth.to_string()),
         ];
-        for (name, figure) in
-            figures.into_iter().chain(self.objective.map(|objective| ("objective", objective.to_string())))
+        let best =
+            [("objective", self.objective), ("objectiveBound", self.session.best().map(|best| best.bound))];
+        for (name, figure) in figures
+            .into_iter()
+            .chain(best.into_iter().filter_map(|(name, figure)| Some((name, figure?.to_string()))))
         {
             self.session.status(format_args!("%%%mzn-stat: {name}={figure}"))?;
         }

@@ -109,3 +109,10 @@ pub fn square(text: &str) -> Result<(usize, usize), &'static str> {
         _ => Err("expected a row and a column, counted from 1, such as 1,4"),
     }
 }
+
+/// A share of a whole, such as 0.01 or 1%.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.trim().parse::<f64>().ok().filter(|share| share.is_finite() && *share >= 0.0);
+    share.map(|share| share / whole).ok_or("give a share from 0 on, such as 0.01 or 1%")
+}

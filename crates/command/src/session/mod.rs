@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::Result;
-use backtrail_engine::{Monitor, Outcome, Search, Stats, Stop, lock};
+use backtrail_engine::{Monitor, Outcome, Scored, Search, Stats, Stop, lock};
 use backtrail_io::text::printable;
 use serde_json::{Value, json};
 
@@ -37,6 +37,7 @@ use super::exit::Exit;
 use super::terminal::format::{FileFormat, check_name};
 use super::terminal::messages;
 use super::terminal::output::{Closing, OutputHandle};
+use super::terminal::text::standing;
 
 /// How a search ended, whatever it found.
 pub trait Ended {
@@ -161,6 +162,11 @@ impl<'a> Session<'a> {
         search
     }
 
+    /// The objective and the bound of an optimisation that has a solution.
+    pub fn best(&self) -> Option<Scored<()>> {
+        self.monitor.best()
+    }
+
     /// Says that all that is left is to write, which no limit cuts short.
     pub fn stop_searching(&self) {
         self.supervisor.claim_ending();
@@ -271,7 +277,8 @@ impl<'a> Session<'a> {
         }
         let Some(stop) = outcome.stop().filter(|&stop| stop != Stop::SolutionLimit) else { return Ok(exit) };
         self.cut_short();
-        messages::note(format_args!("stopped early: {stop}{detail}"));
+        let best = self.best().map_or(String::new(), |best| format!(" ({})", standing(&best)));
+        messages::note(format_args!("stopped early: {stop}{detail}{best}"));
         Ok(self.settings.stopped_exit())
     }
 }

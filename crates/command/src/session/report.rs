@@ -132,6 +132,9 @@ impl Session<'_> {
     ) -> Result<Exit> {
         if let Some(Shown::Json(solution)) = &solution {
             let mut fields = json!({ "solution": solution });
+            if let Some(best) = self.best() {
+                (fields["bound"], fields["gap"]) = (best.bound.into(), best.gap().into());
+            }
             if let Some(weight) = weight {
                 fields["weight"] = json!(weight);
             }

@@ -8,6 +8,7 @@ use backtrail_engine::Monitor;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use super::messages;
+use super::text::standing;
 
 /// A shorter run shows no progress.
 pub const DELAY: Duration = Duration::from_secs(1);
@@ -51,19 +52,19 @@ impl ProgressDisplay {
         match self.next_line {
             Some(due) if elapsed >= due => {
                 self.next_line = Some(elapsed + LINE_EVERY);
-                let (_, message) = self.describe(done, monitor.nodes());
+                let (_, message) = self.describe(done, monitor);
                 messages::note(format_args!(
                     "{} progress: {message}",
                     humantime::format_rfc3339_seconds(SystemTime::now())
                 ));
             }
-            None if elapsed >= DELAY => draw(self.describe(done, monitor.nodes())),
+            None if elapsed >= DELAY => draw(self.describe(done, monitor)),
             _ => {}
         }
     }
 
     /// The share that is done, if it is moving, and how things stand in words.
-    fn describe(&self, done: Option<f64>, nodes: u64) -> (Option<f64>, String) {
+    fn describe(&self, done: Option<f64>, monitor: &Monitor) -> (Option<f64>, String) {
         let clock = humantime::format_duration(Duration::from_secs(self.started.elapsed().as_secs()));
         match done.zip(self.first_seen) {
             Some((done, (since, first))) if done > first => {
@@ -71,7 +72,10 @@ impl ProgressDisplay {
                 let left = HumanDuration(Duration::try_from_secs_f64(seconds_left).unwrap_or(Duration::MAX));
                 (Some(done), format!("{:.1}%  {clock}, about {left} left", 100.0 * done))
             }
-            _ => (None, format!("{clock}, {} nodes", HumanCount(nodes))),
+            _ => {
+                let best = monitor.best().map_or(String::new(), |best| format!(", {}", standing(&best)));
+                (None, format!("{clock}, {} nodes{best}", HumanCount(monitor.nodes())))
+            }
         }
     }
 }

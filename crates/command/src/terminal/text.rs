@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use backtrail_engine::Scored;
+
 /// One word of a shell command, quoted if it needs to be.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_.,/=:".contains(letter);
@@ -33,4 +35,9 @@ pub fn csv_row(fields: impl IntoIterator<Item: ToString>) -> String {
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// How an optimisation stands.
+pub fn standing(best: &Scored<()>) -> String {
+    format!("best {}, bound {}, gap {:.2}%", best.objective, best.bound, 100.0 * best.gap())
 }

@@ -56,7 +56,12 @@ impl Glossary {
 
     /// The literal of a claim that holds. If it needs a passing atom, that is set as of the `moment` when it came to hold.
     #[inline]
-    pub fn true_literal(&mut self, claim: Claim, facts: &mut Facts, moment: impl FnOnce() -> Moment) -> Literal {
+    pub fn true_literal(
+        &mut self,
+        claim: Claim,
+        facts: &mut Facts,
+        moment: impl FnOnce() -> Moment,
+    ) -> Literal {
         let (literal, is_new) = self.literal(claim, facts);
         if is_new {
             let Moment { level, place } = moment();
@@ -135,7 +140,10 @@ impl Report<'_> {
     #[inline]
     fn set(&mut self, subject: u32, comparison: Comparison, (from, to): (i64, i64), is_true: bool) {
         let list = &self.glossary.lists[subject as usize][usize::from(comparison == Comparison::Is)];
-        for &(_, atom) in list[list.partition_point(|&(value, _)| value < from)..].iter().take_while(|&&(value, _)| value <= to) {
+        for &(_, atom) in list[list.partition_point(|&(value, _)| value < from)..]
+            .iter()
+            .take_while(|&&(value, _)| value <= to)
+        {
             self.facts.add_at_latest_moment(Literal::of(atom as usize, is_true));
         }
     }

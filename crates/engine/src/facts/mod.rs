@@ -231,8 +231,9 @@ impl Facts {
 
     /// Takes back all but the first `level` guesses.
     pub(super) fn go_back_to(&mut self, level: u32) {
-        let mut end = self.end_of(level);
-        for place in end..self.trail.len() {
+        let start = self.end_of(level);
+        let mut end = start;
+        for place in start..self.trail.len() {
             let literal = self.trail[place];
             if self.has_latecomers && self.origin(literal).level <= level {
                 self.trail[end] = literal;

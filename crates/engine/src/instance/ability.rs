@@ -25,8 +25,6 @@ pub enum Ability {
     KeepLists,
     /// A list may have to remember its solutions, within a bound on the memory.
     RememberListed,
-    /// It can have an objective.
-    Optimise,
     /// A search for one solution makes random choices, unless the user names heuristics.
     RandomStart,
     /// It may make random choices whatever the goal and the heuristics.
@@ -44,7 +42,6 @@ impl Ability {
             Self::Reduce => "there is only one engine for this",
             Self::SolveByKernel | Self::CountByKernel => "no vector kernel runs",
             Self::KeepLists | Self::RememberListed => "nothing is learned, cached or listed",
-            Self::Optimise => "this problem has no objective",
             Self::RandomStart | Self::Random => "nothing is chosen at random",
         }
     }

@@ -45,7 +45,12 @@ impl Analysis {
         self.causes.extend((clash.reason != Reason::Failure).then_some(!clash.literal));
         self.trace(world, deducer, clash.literal, clash.reason);
         // Rules may notice a dead end some levels after it arose.
-        let level = self.causes.iter().map(|&cause| deducer.facts.origin(cause).level).max().filter(|&level| level > 0)?;
+        let level = self
+            .causes
+            .iter()
+            .map(|&cause| deducer.facts.origin(cause).level)
+            .max()
+            .filter(|&level| level > 0)?;
 
         let pivot = loop {
             self.take_in_causes(&deducer.facts, level);
@@ -104,7 +109,11 @@ impl Analysis {
                 self.is_involved[cause.atom()] = true;
                 self.involved.push(cause);
                 let origin = facts.origin(cause);
-                if origin.level == level { self.unresolved.push((origin.place, cause)) } else { self.nogood.push(cause) }
+                if origin.level == level {
+                    self.unresolved.push((origin.place, cause))
+                } else {
+                    self.nogood.push(cause)
+                }
             }
         }
     }

@@ -23,7 +23,9 @@ impl Audit {
         let facts = &deducer.facts;
         let start = facts.level().checked_sub(1).map_or(0, |level| facts.end_of(level));
         let deductions = facts.trail[start..].iter().map(|&literal| (literal, facts.origin(literal).reason));
-        for (literal, reason) in Vec::from_iter(deductions.chain(facts.clash.map(|clash| (clash.literal, clash.reason)))) {
+        for (literal, reason) in
+            Vec::from_iter(deductions.chain(facts.clash.map(|clash| (clash.literal, clash.reason))))
+        {
             // A nogood is its own explanation, and the fresh deducer lacks those that were learned.
             if !matches!(reason, Reason::None | Reason::Nogood(_) | Reason::Pair(_)) {
                 self.causes.clear();

@@ -168,7 +168,13 @@ impl Deducer {
 
     /// Appends the literals from which `literal` followed for this `reason`. That may make new atoms.
     #[inline]
-    pub fn list_causes(&mut self, world: &mut World<'_>, literal: Literal, reason: Reason, list: &mut Vec<Literal>) {
+    pub fn list_causes(
+        &mut self,
+        world: &mut World<'_>,
+        literal: Literal,
+        reason: Reason,
+        list: &mut Vec<Literal>,
+    ) {
         let facts = &self.facts;
         match (reason, world) {
             (Reason::Literal(cause) | Reason::Pair(cause), _) => list.push(cause),
@@ -189,7 +195,9 @@ impl Deducer {
                 };
                 rules.explain(fact, note, &mut Causes { facts, before, list });
             }
-            (Reason::Theory, World::Theory(theory)) => self.ask(*theory, Some(self.glossary.claim(literal)), list),
+            (Reason::Theory, World::Theory(theory)) => {
+                self.ask(*theory, Some(self.glossary.claim(literal)), list)
+            }
             (Reason::Failure, World::Theory(theory)) => self.ask(*theory, None, list),
             _ => {}
         }

@@ -27,7 +27,8 @@ impl Guesser {
             random.shuffle(&mut order);
         }
         let numbering = &facts.numbering;
-        let has_many_values = |atom| atom < numbering.atoms() && numbering.size(numbering.aspect(Literal::of(atom, true))) != 2;
+        let has_many_values =
+            |atom| atom < numbering.atoms() && numbering.size(numbering.aspect(Literal::of(atom, true))) != 2;
         let saved: Vec<bool> = (0..atoms).map(has_many_values).collect();
         Self { activity: Activity::new(order), best: saved.clone(), saved, best_length: 0, scope: None }
     }
@@ -73,7 +74,9 @@ impl Guesser {
     pub fn most_active(&mut self, facts: &Facts) -> Option<usize> {
         loop {
             let atom = self.activity.first()?;
-            if !facts.is_set(Literal::of(atom, true)) && self.scope.as_ref().is_none_or(|scope| scope.words().has(atom)) {
+            if !facts.is_set(Literal::of(atom, true))
+                && self.scope.as_ref().is_none_or(|scope| scope.words().has(atom))
+            {
                 return Some(atom);
             }
             self.activity.drop_first();

@@ -23,17 +23,17 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-/// Those of the learner with this `number`. The leader's is 0.
-pub fn of(run: &Run, number: usize) -> Self {
-    let seed = run.heuristics().seed;
-    Self {
-        first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
-        random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
-        // What the leader forgets decides which solution it finds, so that must not hang on the machine.
-        memory: if number == 0 { run.threads.fixed_memory() } else { run.threads.memory() },
-        checks_explanations: run.checks_explanations(),
+    /// Those of the learner with this `number`. The leader's is 0.
+    pub fn of(run: &Run, number: usize) -> Self {
+        let seed = run.heuristics().seed;
+        Self {
+            first_mood: if number.is_multiple_of(2) { Mood::Restless } else { Mood::Steady },
+            random: (number > 0 || seed != 0).then(|| Random::new(seed).fork(number as u64)),
+            // What the leader forgets decides which solution it finds, so that must not hang on the machine.
+            memory: if number == 0 { run.threads.fixed_memory() } else { run.threads.memory() },
+            checks_explanations: run.checks_explanations(),
+        }
     }
-}
 }
 
 pub(super) struct Learner {
@@ -44,9 +44,9 @@ pub(super) struct Learner {
     /// Its dead ends and its depth since this was last cleared.
     pub stats: Stats,
     pub deducer: Deducer,
-    pub analysis: Analysis,
+    analysis: Analysis,
     pub guesser: Guesser,
-    pub pace: Pace,
+    pace: Pace,
     pub forgetting: Forgetting,
     audit: Option<Audit>,
     /// The first guesses are assumptions, which only its caller takes back.

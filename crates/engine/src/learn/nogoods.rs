@@ -134,7 +134,8 @@ impl Nogoods {
 
     /// Forgets the learned nogoods that can say no more, since a member is false before any guess.
     pub fn drop_spent(&mut self, facts: &mut Facts) {
-        let is_live = |&address: &Address| !self.members(address).iter().any(|&member| facts.is_true(!member));
+        let is_live =
+            |&address: &Address| !self.members(address).iter().any(|&member| facts.is_true(!member));
         let live = Vec::from_iter(self.learned().filter(is_live));
         self.keep_only(live.into_iter(), facts);
     }

@@ -72,7 +72,11 @@ impl Reasoner {
         match self.learner.deducer.consult(theory) {
             Ok(false) => Deduced::Unfinished,
             Ok(true) if self.learner.deducer.glossary.len() > self.first_atoms + self.atoms_to_tidy => {
-                if self.level() == 0 { self.tidy() } else { self.go_back_to(0, theory) }
+                if self.level() == 0 {
+                    self.tidy()
+                } else {
+                    self.go_back_to(0, theory)
+                }
                 Deduced::Unfinished
             }
             Ok(true) => {
@@ -83,7 +87,8 @@ impl Reasoner {
             }
             Err(clash) if self.learner.learn(&mut World::Theory(theory), clash) => {
                 let Learner { log, deducer, .. } = &mut self.learner;
-                if let (Some(lessons), Some((Fate::Shared, members))) = (&mut self.lessons, log.iter().next()) {
+                if let (Some(lessons), Some((Fate::Shared, members))) = (&mut self.lessons, log.iter().next())
+                {
                     lessons.push(members.iter().map(|&member| deducer.glossary.claim(member)).collect());
                 }
                 log.clear();
@@ -107,7 +112,10 @@ impl Reasoner {
         nogoods.drop_spent(facts);
         let mut is_needed = vec![false; facts.atoms()];
         is_needed[..self.first_atoms].fill(true);
-        nogoods.learned().flat_map(|address| nogoods.members(address)).for_each(|member| is_needed[member.atom()] = true);
+        nogoods
+            .learned()
+            .flat_map(|address| nogoods.members(address))
+            .for_each(|member| is_needed[member.atom()] = true);
         glossary.retain(&is_needed, facts);
         guesser.activity.keep_only(&is_needed);
         *steps += 10 * is_needed.len() as u64;
@@ -132,7 +140,8 @@ impl Reasoner {
         let Deducer { facts, glossary, .. } = &mut self.learner.deducer;
         if facts.is_set(literal) {
             // The theory has ignored a hole that it can keep by now.
-            return theory.hear(if facts.is_true(literal) { claim } else { !claim }, &mut Report { facts, glossary });
+            return theory
+                .hear(if facts.is_true(literal) { claim } else { !claim }, &mut Report { facts, glossary });
         }
         theory.descend();
         self.learner.deducer.facts.guess(literal);
@@ -150,15 +159,6 @@ impl Reasoner {
     pub fn go_back_to(&mut self, level: u32, theory: &mut dyn Theory) {
         self.learner.go_back_to(level);
         theory.go_back_to(level);
-    }
-
-    /// Restarts if the nogoods have got worse than usual, but keeps so many `assumptions`.
-    pub fn restart_if_due(&mut self, assumptions: u32, theory: &mut dyn Theory) {
-        let Learner { pace, guesser, deducer, .. } = &mut self.learner;
-        if pace.change_mood_if_due() || pace.restart_if_due() {
-            let level = guesser.guesses_to_keep(&deducer.facts, assumptions.min(deducer.facts.level()));
-            self.go_back_to(level, theory);
-        }
     }
 
     /// Adds a nogood while no guess is in force. Returns `false` if all of it holds.

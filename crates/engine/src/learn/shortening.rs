@@ -7,7 +7,7 @@ use crate::facts::{Claim, Comparison, Literal, Origin};
 
 /// How far back the causes of a member are followed, to show that it is not needed. A theory's explanations are dear.
 const MAX_DEPTH: usize = 100;
-const MAX_DEPTH_IN_A_THEORY: usize = 2;
+const MAX_DEPTH_IN_A_THEORY: usize = 1;
 
 /// Room to work in.
 #[derive(Default)]
@@ -49,7 +49,11 @@ impl Shortening {
         }
         self.is_covered.resize(deducer.facts.atoms(), None);
         self.earliest.resize(self.earliest.len().max(deducer.facts.level() as usize + 1), u32::MAX);
-        let context = &mut Context { world, deducer, max_depth: if has_theory { MAX_DEPTH_IN_A_THEORY } else { MAX_DEPTH } };
+        let context = &mut Context {
+            world,
+            deducer,
+            max_depth: if has_theory { MAX_DEPTH_IN_A_THEORY } else { MAX_DEPTH },
+        };
         for &member in &*nogood {
             self.is_covered[member.atom()] = Some(true);
             self.looked_at.push(member);
@@ -86,7 +90,9 @@ impl Shortening {
     fn has_stronger(&self, claim: Claim, horizon: u32) -> bool {
         let start = self.claims.partition_point(|(own, _)| own.subject < claim.subject);
         // Those that deny a value come last, and imply no other.
-        let mut others = self.claims[start..].iter().take_while(|(own, _)| own.subject == claim.subject && own.comparison != Comparison::IsNot);
+        let mut others = self.claims[start..]
+            .iter()
+            .take_while(|(own, _)| own.subject == claim.subject && own.comparison != Comparison::IsNot);
         others.any(|&(own, place)| place < horizon && own != claim && own.implies(claim))
     }
 
@@ -95,7 +101,8 @@ impl Shortening {
     fn is_covered(&mut self, context: &mut Context<'_, '_>, literal: Literal, depth: usize) -> bool {
         self.is_covered[literal.atom()].unwrap_or_else(|| {
             let is_covered = context.origin(literal).level == 0
-                || !self.claims.is_empty() && self.has_stronger(context.deducer.glossary.claim(literal), self.horizon)
+                || !self.claims.is_empty()
+                    && self.has_stronger(context.deducer.glossary.claim(literal), self.horizon)
                 || self.has_covered_causes(context, literal, depth + 1);
             self.is_covered[literal.atom()] = Some(is_covered);
             self.looked_at.push(literal);
@@ -106,13 +113,14 @@ impl Shortening {
     fn has_covered_causes(&mut self, context: &mut Context<'_, '_>, literal: Literal, depth: usize) -> bool {
         let origin = context.origin(literal);
         // A literal has a cause on its own level, so it cannot follow from members that all came after it.
-        if origin.place <= self.earliest[origin.level as usize] || depth > context.max_depth {
+        if origin.place <= self.earliest[origin.level as usize] || depth >= context.max_depth {
             return false;
         }
         let start = self.causes.len();
         context.deducer.list_causes(context.world, literal, origin.reason, &mut self.causes);
         self.is_covered.resize(context.deducer.facts.atoms(), None);
-        let are_covered = (start..self.causes.len()).all(|place| self.is_covered(context, self.causes[place], depth));
+        let are_covered =
+            (start..self.causes.len()).all(|place| self.is_covered(context, self.causes[place], depth));
         self.causes.truncate(start);
         are_covered
     }
@@ -122,7 +130,8 @@ impl Shortening {
         let mut start = 0;
         while let Some(&first) = nogood.get(start) {
             let level = context.origin(first).level;
-            let end = start + nogood[start..].iter().take_while(|&&member| context.origin(member).level == level).count();
+            let end = start
+                + nogood[start..].iter().take_while(|&&member| context.origin(member).level == level).count();
             start = match self.common_cause(context, &nogood[start..end]) {
                 Some(cause) => {
                     nogood[start] = cause;

@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::contract::{Goal, Sense};
 use crate::run::{Meter, Run, Standing, Stats, Stop, lock, unlocked};
-use crate::tree::{Branch, Event, Explorer};
+use crate::tree::{Branch, Event, Explorer, Move};
 
 /// The steps of a lane in one heat, at first.
 const HEAT: u64 = 50_000;
@@ -127,6 +127,11 @@ impl<'a> Track<'a> {
             }
         }
         Ok(Standing::Open)
+    }
+
+    /// Where the first lane is.
+    pub fn path(&mut self) -> Vec<Move> {
+        self.lanes.first_mut().map_or(Vec::new(), |lane| lane.runner.explorer().path())
     }
 
     pub fn steps(&self) -> u64 {

@@ -9,7 +9,7 @@ use super::{Contender, Outlook};
 use crate::contract::{Goal, Sense};
 use crate::run::{Run, Standing, Stop, lock};
 use crate::schedule::tactics;
-use crate::tree::{Explorer, Finder, Solvable};
+use crate::tree::{Explorer, Finder, Move, Solvable};
 
 /// `None` if it plainly has no solution.
 type Prepared<'a, S> = Option<Box<dyn Solvable<S> + 'a>>;
@@ -41,6 +41,11 @@ impl<'a, S: Send + 'a> TreeSearch<'a, S> {
     /// From now on, it goes on after a solution, and passes this demand to the problem. A solution may still fall short of it.
     pub fn demand(&mut self, sense: Sense, wanted: RangeInclusive<i64>) {
         self.track.demand = Some((sense, wanted));
+    }
+
+    /// The moves that lead to where it is, or to one of the places.
+    pub fn path(&mut self) -> Vec<Move> {
+        self.track.path()
     }
 
     /// Has it count as this many times nearer to its end than it is, for a kind of tree that seldom loses if it ends at all.

@@ -4,7 +4,9 @@
 //! by bisection: a part at one end goes if all that it can yield misses the result.
 
 use super::{Constraint, Parts};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup};
+use crate::network::{
+    Because, Cost, Explained, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup,
+};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 

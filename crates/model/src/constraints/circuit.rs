@@ -1,7 +1,7 @@
 //! Successors that lead through every node in one round.
 
 use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, WORD, ones, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -45,7 +45,11 @@ impl Constraint for Circuit {
 }
 
 /// Two nodes have one successor, or some close a round while another must be visited.
-pub(super) fn explain_round(successors: &[CellView], because: &mut Because<'_>, Scratch { numbers: predecessors, .. }: &mut Scratch) -> Explained {
+pub(super) fn explain_round(
+    successors: &[CellView],
+    because: &mut Because<'_>,
+    Scratch { numbers: predecessors, .. }: &mut Scratch,
+) -> Explained {
     const NONE: i64 = -1;
     predecessors.clear();
     predecessors.resize(successors.len(), NONE);
@@ -57,12 +61,15 @@ pub(super) fn explain_round(successors: &[CellView], because: &mut Because<'_>, 
             return Some(());
         }
     }
-    let back = |node: i64| Some(predecessors[node as usize]).filter(|&before| before != NONE && before != node);
+    let back =
+        |node: i64| Some(predecessors[node as usize]).filter(|&before| before != NONE && before != node);
     // Only the least node of a round walks all the way round it.
-    let walk = |start: i64| std::iter::successors(back(start), move |&node| back(node).filter(|_| node > start));
+    let walk =
+        |start: i64| std::iter::successors(back(start), move |&node| back(node).filter(|_| node > start));
     let start = (0..successors.len() as i64).find(|&start| walk(start).last() == Some(start))?;
     let is_outside = |node: i64| walk(start).all(|own| own != node);
-    let outsider = (0..).zip(successors).find(|&(node, &view)| !because.contains(view, node) && is_outside(node))?;
+    let outsider =
+        (0..).zip(successors).find(|&(node, &view)| !because.contains(view, node) && is_outside(node))?;
     because.is_not(*outsider.1, outsider.0);
     walk(start).for_each(|node| because.is(successors[predecessors[node as usize] as usize], node));
     Some(())
@@ -132,11 +139,16 @@ impl Connected {
 
 impl Propagator for Connected {
     fn propagate(&self, store: &mut Domains, _: &mut Scratch) -> Propagated {
-        if self.trap(|node| store.window(self.0[node as usize], 0)) == 0 { Ok(Sleep::Settled) } else { Err(Conflict) }
+        if self.trap(|node| store.window(self.0[node as usize], 0)) == 0 {
+            Ok(Sleep::Settled)
+        } else {
+            Err(Conflict)
+        }
     }
 
     fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
-        let trap = self.trap(|node| because.values(self.0[node as usize]).fold(0, |all, next| all | 1 << next));
+        let trap =
+            self.trap(|node| because.values(self.0[node as usize]).fold(0, |all, next| all | 1 << next));
         for node in ones(0, trap) {
             ones(0, !trap).for_each(|outside| because.is_not(self.0[node as usize], outside));
         }

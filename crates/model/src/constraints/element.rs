@@ -1,7 +1,7 @@
 //! The item of an array that a variable picks.
 
 use super::{Constraint, Parts, Shape, item_at};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Domains, Narrowed, Support};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -28,7 +28,11 @@ impl Constraint for Element {
         if reachable.iter().all(|(_, item)| item.is_constant()) {
             poster.record_values(result, reachable.iter().map(|(_, item)| item.offset));
             if poster.learns() {
-                poster.outline().lookups.push((index, result, items.iter().map(|item| item.offset).collect()));
+                poster.outline().lookups.push((
+                    index,
+                    result,
+                    items.iter().map(|item| item.offset).collect(),
+                ));
             }
         }
         let scope = reachable.iter().map(|(_, item)| item.cell).chain([index.cell, result.cell]);
@@ -124,11 +128,16 @@ impl Propagator for Lookup {
         let (first, last) = because.given_ends(self.index);
         for place in first..=last {
             let item = self.items[place as usize];
-            let ((lo, hi), (result_lo, result_hi)) = (because.given_ends(item), because.given_ends(self.result));
+            let ((lo, hi), (result_lo, result_hi)) =
+                (because.given_ends(item), because.given_ends(self.result));
             if hi < result_lo || result_hi < lo {
                 continue;
             }
-            if because.contains(self.index, place) { because.apart(item, self.result)? } else { because.is_not(self.index, place) }
+            if because.contains(self.index, place) {
+                because.apart(item, self.result)?
+            } else {
+                because.is_not(self.index, place)
+            }
         }
         Some(())
     }

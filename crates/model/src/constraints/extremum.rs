@@ -1,7 +1,7 @@
 //! The least or the greatest of some variables.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup};
 use crate::store::{CellLiteral, Conflict, Domains, Narrowed, Side};
 use crate::variables::{Ranges, Solution, Var};
 

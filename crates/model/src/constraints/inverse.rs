@@ -97,7 +97,8 @@ impl Reflex for Mirror {
     fn explain(&self, because: &mut Because<'_>, place: usize, _: Cell) {
         let value = because.note[0];
         let pairs = [(self.own[place], value), (self.other[value as usize], place as i64)];
-        let [(kept, its_value), (other, lost)] = if because.contains(pairs[0].0, value) { pairs } else { [pairs[1], pairs[0]] };
+        let [(kept, its_value), (other, lost)] =
+            if because.contains(pairs[0].0, value) { pairs } else { [pairs[1], pairs[0]] };
         because.is(kept, its_value);
         because.is_not(other, lost);
     }

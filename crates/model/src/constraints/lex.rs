@@ -1,7 +1,7 @@
 //! One array comes before another in a dictionary.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot};
 use crate::variables::{Solution, Var};
 

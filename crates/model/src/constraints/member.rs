@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellLiteral, CellView, Conflict, Domains, Narrowed, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
@@ -133,10 +133,15 @@ impl Propagator for Membership {
     }
 
     fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
-        let (truth, set) = if because.is_true(self.truth) { (self.truth, &self.inside) } else { (!self.truth, &self.outside) };
+        let (truth, set) = if because.is_true(self.truth) {
+            (self.truth, &self.inside)
+        } else {
+            (!self.truth, &self.outside)
+        };
         because.holds(truth);
         let (lo, hi) = (because.lo(self.view), because.hi(self.view));
-        let (below, above) = (set.partition_point(|run| *run.end() < lo), set.partition_point(|run| *run.start() <= hi));
+        let (below, above) =
+            (set.partition_point(|run| *run.end() < lo), set.partition_point(|run| *run.start() <= hi));
         set[..below].last().into_iter().for_each(|run| because.at_least(self.view, run.end() + 1));
         set[above..].first().into_iter().for_each(|run| because.at_most(self.view, run.start() - 1));
         set[below..above].iter().for_each(|run| because.avoids(self.view, *run.start(), *run.end()));

@@ -1,7 +1,7 @@
 //! One value appears in an array before another does.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed, WORD, ones};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -124,14 +124,17 @@ impl Propagator for Transition {
     }
 
     fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
-        let (first, last) = because.value(self.before).map_or(because.given_ends(self.before), |state| (state, state));
+        let (first, last) =
+            because.value(self.before).map_or(because.given_ends(self.before), |state| (state, state));
         if first == last {
             because.is(self.before, first);
         }
         for state in first..=last {
             for edge in &self.edges[state as usize] {
                 let mut symbols = ones(edge.from, edge.symbols);
-                if !because.could_have(self.after, edge.next) || !symbols.any(|symbol| because.could_have(self.symbol, symbol)) {
+                if !because.could_have(self.after, edge.next)
+                    || !symbols.any(|symbol| because.could_have(self.symbol, symbol))
+                {
                     continue;
                 }
                 if !because.contains(self.before, state) {

@@ -5,7 +5,7 @@
 //! whatever the domains, and time by the blocks that are left.
 
 use super::{Constraint, Parts};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot, Support, WORD, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -173,7 +173,12 @@ impl Propagator for Living {
         alive.resize(self.entries.first()?.len(), -1);
         // Rows go for free first, and the column in focus rules out most of them.
         for is_in_focus in [true, false] {
-            for (&view, blocks) in self.columns.iter().zip(&self.entries).filter(|(view, _)| because.is_in_focus(view.cell) == is_in_focus) {
+            for (&view, blocks) in self
+                .columns
+                .iter()
+                .zip(&self.entries)
+                .filter(|(view, _)| because.is_in_focus(view.cell) == is_in_focus)
+            {
                 strike(blocks, alive, |value| !because.could_have(view, value));
             }
         }
@@ -181,7 +186,11 @@ impl Propagator for Living {
             match because.value(view) {
                 Some(own) if strike(blocks, alive, |value| value != own) => because.is(view, own),
                 Some(_) => {}
-                None => _ = strike(blocks, alive, |value| (!because.contains(view, value)).then(|| because.is_not(view, value)).is_some()),
+                None => {
+                    _ = strike(blocks, alive, |value| {
+                        (!because.contains(view, value)).then(|| because.is_not(view, value)).is_some()
+                    })
+                }
             }
         }
         alive.iter().all(|&rows| rows == 0).then_some(())

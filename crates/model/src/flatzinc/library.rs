@@ -61,6 +61,10 @@ pub fn install(folder: &Path, executable: &Path) -> io::Result<PathBuf> {
         "mznlib": "backtrail",
         "tags": ["cp", "int"],
         "stdFlags": ["-a", "-f", "-i", "-n", "-p", "-r", "-s", "-t", "-v"],
+        "extraFlags": [
+            ["--gap", "Stop when the best solution is within this share of the bound", "float", "0.0"],
+            ["--conflict", "If there is no solution, name constraints that conflict", "bool", "false"],
+        ],
     });
     let path = folder.join("backtrail.msc");
     fs::write(&path, format!("{configuration:#}\n"))?;

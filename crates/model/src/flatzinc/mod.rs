@@ -18,7 +18,8 @@ mod read;
 use std::ops::ControlFlow;
 
 use backtrail_engine::{
-    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Sense, Stop, TREE_PLAN,
+    Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Search, Sense, Stop,
+    TREE_PLAN,
 };
 use backtrail_io::text::{Input, InputError};
 
@@ -52,7 +53,7 @@ impl std::fmt::Debug for FlatZinc {
 impl FlatZinc {
     #[doc(hidden)]
     pub const ABILITIES: &[Ability] =
-        &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Optimise, Ability::Random, Ability::RememberListed];
+        &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Random, Ability::RememberListed];
 
     /// What is to be said of a count by the plan `tree-1`.
     #[doc(hidden)]
@@ -67,10 +68,10 @@ impl FlatZinc {
         read::read(input)
     }
 
-    /// The same model, for a search that learns and takes the annotations only as advice.
-    pub fn with_free_search(mut self) -> Self {
-        self.compiled.is_free = true;
-        self
+    /// The same model, for a search that takes the annotations only as advice. A count still follows them.
+    #[must_use]
+    pub fn with_free_search(self) -> Self {
+        Self { compiled: self.compiled.with_free_search(), ..self }
     }
 
     /// Which way the objective is better, if there is one.
@@ -87,6 +88,16 @@ impl FlatZinc {
     pub fn unbounded_variable(&self) -> Option<&str> {
         let var = self.compiled.model().unbounded()?;
         Some(self.compiled.model().names.get(&var.index()).map_or("", String::as_str))
+    }
+
+    /// Whether any constraint has a name, or any Boolean is assumed.
+    pub fn has_names(&self) -> bool {
+        !self.compiled.model().constraint_names().is_empty()
+    }
+
+    /// As [`CompiledModel::conflict`], with the names of the file's constraints, and of the Booleans that it assumes.
+    pub fn conflict(&self, search: &Search) -> Outcome<Option<Vec<String>>> {
+        self.compiled.conflict(search)
     }
 
     /// Whether a solution meets every constraint, by plain code that shares nothing with the search.
@@ -149,13 +160,14 @@ impl Instance for FlatZinc {
         let Outcome { stop, stats, .. } = match self.sense {
             _ if limit == Some(0) => run.finish((), None),
             None => match &self.telling {
-                Some(telling) => telling.list(&self.compiled, &run, &mut list).map(drop),
-                None => self.compiled.list_solutions(&run, &mut list).map(drop),
+                Some(telling) => {
+                    telling.list(&self.compiled, &self.compiled.plain_run(&run), &mut list).map(drop)
+                }
+                None => self.compiled.list_solutions(&self.compiled.plain_run(&run), &mut list).map(drop),
             },
-            Some(sense) => self
-                .compiled
-                .optimise(&run, sense, Goal::Any, &mut |better| list(better.solution))
-                .map(drop),
+            Some(sense) => {
+                self.compiled.optimise(&run, sense, Goal::Any, &mut |better| list(better.solution)).map(drop)
+            }
         };
         let stop = if Some(listed) == limit {
             Some(Stop::SolutionLimit)

@@ -17,10 +17,14 @@ pub(super) fn check_changes(blueprint: &Blueprint, state: &mut NetworkState, fir
         let entry = state.store.log.entries[time];
         let (cell, old, new) = (entry.cell, state.store.log.replaced_by(&entry), entry.domain);
         let mut claims = Vec::from_iter(new.is_fixed().then(|| cell.claim(Comparison::Is, new.lo())));
-        for side in [cell.side(false), cell.side(true)].into_iter().filter(|&side| old.least(side) < new.least(side)) {
+        for side in
+            [cell.side(false), cell.side(true)].into_iter().filter(|&side| old.least(side) < new.least(side))
+        {
             claims.extend([old.least(side) + 1, new.least(side)].map(|least| side.reaches(least)));
         }
-        let is_lost = |&value: &i64| state.store.had(cell, old, value, time) && !state.store.had(cell, new, value, time + 1);
+        let is_lost = |&value: &i64| {
+            state.store.had(cell, old, value, time) && !state.store.had(cell, new, value, time + 1)
+        };
         let lost = (old.lo()..=old.hi()).take(WORD as usize).chain(entry.hole.map(i64::from)).filter(is_lost);
         claims.extend(lost.map(|value| cell.claim(Comparison::IsNot, value)));
         claims.into_iter().for_each(|claim| check(blueprint, state, Some(claim)));
@@ -32,7 +36,11 @@ pub(super) fn check(blueprint: &Blueprint, state: &mut NetworkState, claim: Opti
     state.explain(&blueprint.network, claim, &mut causes);
     let store = &state.store;
     let time = claim.map_or(store.log.entries.len(), |claim| store.first_entry(claim));
-    let told = store.log.entries.get(time).and_then(|entry| if let Author::Claim(told) = entry.cause.author { Some(told) } else { None });
+    let told = store
+        .log
+        .entries
+        .get(time)
+        .and_then(|entry| if let Author::Claim(told) = entry.cause.author { Some(told) } else { None });
     for &cause in causes.iter().filter(|&&cause| Some(cause) != told) {
         let was_in_time = store.verdict(cause) == Some(true) && store.first_entry(cause) < time;
         assert!(was_in_time, "{cause:?} is given as a cause of {claim:?}, but did not hold before it");
@@ -44,13 +52,15 @@ pub(super) fn check(blueprint: &Blueprint, state: &mut NetworkState, claim: Opti
     }
     for cell in (0..store.cells() as u32).map(Cell) {
         let root: Domain = store.log.root(cell);
-        claims.extend([cell.claim(Comparison::AtLeast, root.lo()), cell.claim(Comparison::AtMost, root.hi())]);
+        claims
+            .extend([cell.claim(Comparison::AtLeast, root.lo()), cell.claim(Comparison::AtMost, root.hi())]);
         let holes = (root.lo()..root.hi()).take_while(|_| root.may_have_holes()).filter(|&value| {
             blueprint.root.store.contains(cell.plus(0), value) && !store.had(cell, root, value, 0)
         });
         claims.extend(holes.map(|value| cell.claim(Comparison::IsNot, value)));
     }
-    let has_solution = Trial { blueprint, state: blueprint.root.clone(), claims, nodes: 0 }.finds_solution(None);
+    let has_solution =
+        Trial { blueprint, state: blueprint.root.clone(), claims, nodes: 0 }.finds_solution(None);
     assert!(!has_solution, "{claim:?} does not follow from {causes:?}");
 }
 
@@ -67,7 +77,12 @@ impl Trial<'_> {
         self.nodes += 1;
         self.state.descend();
         let is_alive = self.nodes < MOST_NODES
-            && guess.as_ref().map_or(&self.claims[..], std::slice::from_ref).iter().copied().all(|claim| self.state.store.enforce(claim).is_ok())
+            && guess
+                .as_ref()
+                .map_or(&self.claims[..], std::slice::from_ref)
+                .iter()
+                .copied()
+                .all(|claim| self.state.store.enforce(claim).is_ok())
             && self.state.run(&self.blueprint.network).is_ok()
             && !self.state.is_paused();
         let store = &self.state.store;

@@ -32,7 +32,15 @@ impl Guessing {
         starts.sort_unstable();
         starts.dedup();
         let conflicts = vec![0; if plan.learns() { store.cells() } else { 0 }];
-        Self { cost, guide: Vec::new(), conflicts, starts, cursors: Vec::new(), streak: Default::default(), seed: 0 }
+        Self {
+            cost,
+            guide: Vec::new(),
+            conflicts,
+            starts,
+            cursors: Vec::new(),
+            streak: Default::default(),
+            seed: 0,
+        }
     }
 
     pub fn note_dead_end(&mut self, theory: &NetworkTheory<'_>) {
@@ -51,7 +59,8 @@ impl Guessing {
     /// Where the first open cell is in the plan's order.
     fn cursor(&mut self, theory: &NetworkTheory<'_>, level: u32) -> usize {
         let start = self.cursors.last().copied().unwrap_or(0);
-        let fixed = theory.blueprint.plan.order[start..].iter().take_while(|&&view| theory.store().is_fixed(view));
+        let fixed =
+            theory.blueprint.plan.order[start..].iter().take_while(|&&view| theory.store().is_fixed(view));
         self.cursors.resize(level as usize + 1, start);
         self.cursors[level as usize] = start + fixed.count();
         self.cursors[level as usize]
@@ -80,9 +89,17 @@ impl Guessing {
     pub fn by_time(&mut self, theory: &mut NetworkTheory<'_>) -> Option<Claim> {
         theory.state.steps += self.starts.len() as u64 / 4;
         let store = theory.store();
-        let open = self.starts.iter().map(|&cell| (cell, store.domain(cell))).filter(|(_, domain)| !domain.is_fixed());
-        let offset = |cell: Cell| theory.blueprint.plan.roles[cell.index()].map_or(0, |(var, _)| theory.blueprint.views[var.index()].offset);
-        let (cell, domain) = open.min_by_key(|&(cell, domain)| (domain.lo() + offset(cell), domain.hi() + offset(cell)))?;
+        let open = self
+            .starts
+            .iter()
+            .map(|&cell| (cell, store.domain(cell)))
+            .filter(|(_, domain)| !domain.is_fixed());
+        let offset = |cell: Cell| {
+            theory.blueprint.plan.roles[cell.index()]
+                .map_or(0, |(var, _)| theory.blueprint.views[var.index()].offset)
+        };
+        let (cell, domain) =
+            open.min_by_key(|&(cell, domain)| (domain.lo() + offset(cell), domain.hi() + offset(cell)))?;
         let most = if self.is_stuck_on(cell, store) { domain.lo() + domain.span() / 2 } else { domain.lo() };
         Some(cell.claim(Comparison::AtMost, most))
     }
@@ -93,7 +110,8 @@ impl Guessing {
             return Some(claim);
         }
         let (store, cursor) = (theory.store(), self.cursor(theory, level));
-        let mut open = theory.blueprint.plan.order[cursor..].iter().copied().filter(|&view| !store.is_fixed(view));
+        let mut open =
+            theory.blueprint.plan.order[cursor..].iter().copied().filter(|&view| !store.is_fixed(view));
         // The cost mostly follows from the others.
         let first = open.next()?;
         let view = if first.cell == self.cost.side.cell() { open.next().unwrap_or(first) } else { first };

@@ -31,12 +31,18 @@ pub struct Neighbourhoods {
 
 impl Neighbourhoods {
     pub fn new(blueprint: &Blueprint, cost: Cost, random: Random) -> Self {
-        let (plan, outline, cells) = (&blueprint.plan, &blueprint.network.outline, blueprint.root.store.cells());
-        let mut decisions = plan.order[..if plan.unnamed > 1 { plan.unnamed } else { plan.auxiliaries }].to_vec();
+        let (plan, outline, cells) =
+            (&blueprint.plan, &blueprint.network.outline, blueprint.root.store.cells());
+        let mut decisions =
+            plan.order[..if plan.unnamed > 1 { plan.unnamed } else { plan.auxiliaries }].to_vec();
         decisions.retain(|view| view.cell != cost.side.cell());
         let (mut is_start, mut is_ordered) = (vec![false; cells], vec![false; cells]);
         outline.starts.iter().for_each(|cell| is_start[cell.index()] = true);
-        outline.orders.iter().flat_map(|&(_, starts)| starts).for_each(|cell| is_ordered[cell.index()] = true);
+        outline
+            .orders
+            .iter()
+            .flat_map(|&(_, starts)| starts)
+            .for_each(|cell| is_ordered[cell.index()] = true);
         Self { decisions, is_start, is_ordered, shares: [0.15; CHOICES.len()], latest: 0, random }
     }
 
@@ -57,9 +63,17 @@ impl Neighbourhoods {
         order.drain(first..first + length).for_each(|view| is_free[view.cell.index()] = true);
 
         // Tasks keep their order and not their times, so that they can all move up.
-        let orders = blueprint.network.outline.orders.iter().filter(|(_, starts)| starts.iter().all(|cell| !is_free[cell.index()]));
-        let mut claims = Vec::from_iter(orders.map(|&(cell, _)| cell.side(value(cell) == 0).reaches(value(cell))));
-        for (place, cell) in order.iter().map(|view| view.cell).enumerate().filter(|(_, cell)| !self.is_ordered[cell.index()]) {
+        let orders = blueprint
+            .network
+            .outline
+            .orders
+            .iter()
+            .filter(|(_, starts)| starts.iter().all(|cell| !is_free[cell.index()]));
+        let mut claims =
+            Vec::from_iter(orders.map(|&(cell, _)| cell.side(value(cell) == 0).reaches(value(cell))));
+        for (place, cell) in
+            order.iter().map(|view| view.cell).enumerate().filter(|(_, cell)| !self.is_ordered[cell.index()])
+        {
             let is_after = CHOICES[self.latest] != Choice::NearValues || place >= first;
             claims.push(cell.claim(Comparison::AtMost, value(cell)));
             if !(self.is_start[cell.index()] && is_after) {

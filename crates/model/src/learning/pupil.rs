@@ -3,13 +3,12 @@
 use backtrail_engine::{Claim, Comparison, Deduced, Random, Reasoner, Run, Stop, Ticker};
 
 use super::guessing::Guessing;
-use super::knob;
 use super::neighbourhood::Neighbourhoods;
-use super::schedule::{Schedule, Style, Way};
+use super::schedule::{Schedule, Style, Turn, Way};
 use super::theory::NetworkTheory;
 use crate::relaxation::Relaxation;
 use crate::search::{Ambition, Blueprint, Cost, Findings, NO_COST, Record};
-use crate::store::Cell;
+use crate::store::{Cell, Domains};
 use crate::variables::Var;
 
 /// An episode that finds a solution within this many dead ends was easy. After some such in a row, it is worth asking
@@ -35,6 +34,8 @@ struct Episode {
     has_assumed_all: bool,
     dead_ends: u64,
     most_dead_ends: u64,
+    most_steps: u64,
+    is_guided: bool,
     first_step: u64,
 }
 
@@ -75,11 +76,21 @@ pub struct Pupil<'a> {
 
 impl<'a> Pupil<'a> {
     /// The one with the `number` 0 leads.
-    pub fn new(blueprint: &'a Blueprint, cost: Cost, style: Style, hints: &[(Var, i64)], run: &Run, number: usize) -> Self {
+    pub fn new(
+        blueprint: &'a Blueprint,
+        cost: Cost,
+        style: Style,
+        hints: &[(Var, i64)],
+        run: &Run,
+        number: usize,
+    ) -> Self {
         let theory = NetworkTheory::new(blueprint, run.checks_explanations());
         let (store, random) = (theory.store(), Random::new(run.heuristics().seed).fork(number as u64));
-        let cells = blueprint.plan.cells().chain(blueprint.network.outline.orders.iter().map(|&(cell, _)| cell));
-        let booleans = cells.filter(|&cell| store.domain(cell).span() == 1).map(|cell| cell.claim(Comparison::AtLeast, store.domain(cell).hi()));
+        let cells =
+            blueprint.plan.cells().chain(blueprint.network.outline.orders.iter().map(|&(cell, _)| cell));
+        let booleans = cells
+            .filter(|&cell| store.domain(cell).span() == 1)
+            .map(|cell| cell.claim(Comparison::AtLeast, store.domain(cell).hi()));
         let reasoner = Reasoner::new(run, number, store.cells(), booleans);
         let mut guessing = Guessing::new(&theory, cost);
         guessing.seed = run.heuristics().seed;
@@ -110,13 +121,24 @@ impl<'a> Pupil<'a> {
         }
     }
 
-    /// The work so far.
+    /// The work so far. With the log and the nogoods, less stays in the processor's cache, so each step counts for more.
     pub fn steps(&self) -> u64 {
-        self.theory.state.steps + self.reasoner.steps()
+        (self.theory.state.steps + self.reasoner.steps()) * 3 / 2
+    }
+
+    /// The domains where it is.
+    pub fn store(&self) -> &Domains {
+        self.theory.store()
     }
 
     /// Searches on from the record in the `findings`, until it has taken `end` steps in all or `is_over` says so.
-    pub fn take_turn(&mut self, run: &Run, findings: &mut Findings, end: u64, is_over: &dyn Fn() -> bool) -> Result<(), Stop> {
+    pub fn take_turn(
+        &mut self,
+        run: &Run,
+        findings: &mut Findings,
+        end: u64,
+        is_over: &dyn Fn() -> bool,
+    ) -> Result<(), Stop> {
         if findings.record.cost < self.ceiling {
             self.end_episode(Ending::CutOff);
         }
@@ -125,15 +147,27 @@ impl<'a> Pupil<'a> {
         ending
     }
 
-    fn search(&mut self, ticker: &mut Ticker<'_>, findings: &mut Findings, end: u64, is_over: &dyn Fn() -> bool) -> Result<(), Stop> {
+    fn search(
+        &mut self,
+        ticker: &mut Ticker<'_>,
+        findings: &mut Findings,
+        end: u64,
+        is_over: &dyn Fn() -> bool,
+    ) -> Result<(), Stop> {
         let mut next_node = self.steps() + STEPS_A_NODE;
         while self.steps() < end && !findings.record.is_closed() && !self.has_given_up && !is_over() {
-            let deduced = if self.theory.blueprint.is_refuted { Deduced::Refuted } else { self.reasoner.deduce(&mut self.theory) };
+            let deduced = if self.theory.blueprint.is_refuted {
+                Deduced::Refuted
+            } else {
+                self.reasoner.deduce(&mut self.theory)
+            };
             self.note_level();
             match deduced {
                 Deduced::Refuted => findings.record.raise_bound(self.ceiling),
                 Deduced::Unfinished if self.steps() < next_node => continue,
-                Deduced::Unfinished => self.has_given_up = self.theory.store().log.bytes() > self.most_log_bytes,
+                Deduced::Unfinished => {
+                    self.has_given_up = self.theory.store().log.bytes() > self.most_log_bytes
+                }
                 Deduced::Learned => {
                     self.guessing.note_dead_end(&self.theory);
                     self.episode.iter_mut().for_each(|episode| episode.dead_ends += 1);
@@ -154,7 +188,8 @@ impl<'a> Pupil<'a> {
     fn note_level(&mut self) {
         let level = self.reasoner.level();
         self.guessing.note_level(level);
-        if let Some(episode) = self.episode.as_mut().filter(|episode| episode.assumed.len() > level as usize) {
+        if let Some(episode) = self.episode.as_mut().filter(|episode| episode.assumed.len() > level as usize)
+        {
             episode.assumed.truncate(level as usize);
             episode.has_assumed_all = false;
         }
@@ -171,7 +206,10 @@ impl<'a> Pupil<'a> {
         let nogood = match &record.best {
             Some(best) if record.cost < self.ceiling => {
                 let views = &self.theory.blueprint.views;
-                let claims = views.iter().zip(&best.values).map(|(view, value)| view.cell.claim(Comparison::Is, value - view.offset));
+                let claims = views
+                    .iter()
+                    .zip(&best.values)
+                    .map(|(view, value)| view.cell.claim(Comparison::Is, value - view.offset));
                 self.guessing.guide = self.theory.values_under(claims).into_iter().map(Some).collect();
                 self.theory.state.steps += views.len() as u64;
                 self.ceiling = record.cost;
@@ -192,7 +230,10 @@ impl<'a> Pupil<'a> {
     /// Returns whether it is about to be solved.
     fn try_out_relaxation(&mut self) -> bool {
         let (steps, theory) = (self.steps(), &mut self.theory);
-        let Some(program) = theory.blueprint.program.as_ref().filter(|_| self.cost.side.cell() != Cell::ZERO && knob("uselp", 1) == 1) else { return false };
+        let Some(program) = theory.blueprint.program.as_ref().filter(|_| self.cost.side.cell() != Cell::ZERO)
+        else {
+            return false;
+        };
         match (self.unrelaxed, self.relaxed) {
             (None, _) if steps < program.steps() => return false,
             (None, _) => {
@@ -205,7 +246,11 @@ impl<'a> Pupil<'a> {
                 if relaxed.is_none() && gain == 0.0 {
                     theory.relaxation = None;
                 }
-                let left = if self.ceiling == NO_COST { gain / 4.0 } else { (self.ceiling - unrelaxed) as f64 - gain };
+                let left = if self.ceiling == NO_COST {
+                    gain / 4.0
+                } else {
+                    (self.ceiling - unrelaxed) as f64 - gain
+                };
                 self.schedule.tightness = gain / (gain + left).max(1.0);
                 return false;
             }
@@ -217,7 +262,8 @@ impl<'a> Pupil<'a> {
     fn next_episode(&mut self) -> Episode {
         let (has_solution, gap) = (self.ceiling != NO_COST, self.ceiling.abs_diff(self.floor));
         let is_leap = self.easy_in_a_row >= EASY_IN_A_ROW[usize::from(self.schedule.is_obedient())];
-        let (way, most_dead_ends) = self.schedule.next(has_solution);
+        let Turn { way, most_dead_ends, most_steps, is_guided } =
+            self.schedule.next(has_solution, self.steps());
         let are_wishes = !has_solution && !self.hints.is_empty();
         let mut assumptions = match way {
             _ if are_wishes => std::mem::take(&mut self.hints),
@@ -227,14 +273,26 @@ impl<'a> Pupil<'a> {
         };
         let is_leap = is_leap && matches!(way, Way::Plan | Way::Activity);
         if is_leap {
-            assumptions.push(!self.cost.reaches(self.ceiling - self.leap.step(gap)));
+            assumptions.push(!self.cost.reaches(self.ceiling + 1 - self.leap.step(gap)));
         }
         self.theory.always_relaxes = way == Way::Relaxation;
         self.theory.touch();
         self.theory.state.steps += assumptions.len() as u64;
         self.guessing.seed = self.guessing.seed.wrapping_add(1);
         let most_dead_ends = if is_leap { 2 * EASY } else { most_dead_ends };
-        Episode { way, assumptions, are_wishes, is_leap, assumed: Vec::new(), has_assumed_all: false, dead_ends: 0, most_dead_ends, first_step: self.steps() }
+        Episode {
+            way,
+            assumptions,
+            are_wishes,
+            is_leap,
+            assumed: Vec::new(),
+            has_assumed_all: false,
+            dead_ends: 0,
+            most_dead_ends,
+            most_steps,
+            is_guided: is_guided || is_leap || !has_solution,
+            first_step: self.steps(),
+        }
     }
 
     fn end_episode(&mut self, ending: Ending) {
@@ -242,7 +300,6 @@ impl<'a> Pupil<'a> {
         self.guessing.note_level(0);
         let Some(episode) = self.episode.take() else { return };
         self.schedule.note_ending(episode.way, self.steps() - episode.first_step, ending == Ending::Solved);
-        if knob("log", 0) == 1 { eprintln!("{:?} leap {} ending {} dead ends {} steps {} floor {} ceiling {}", episode.way, episode.is_leap, ending as u8, episode.dead_ends, self.steps() - episode.first_step, self.floor, self.ceiling); }
         match (episode.way, ending) {
             (Way::Neighbourhood, Ending::Solved) => {}
             (Way::Neighbourhood, _) => self.neighbourhoods.note_ending(ending == Ending::Exhausted),
@@ -280,9 +337,18 @@ impl<'a> Pupil<'a> {
     }
 
     fn next_guess(&mut self) -> Result<Claim, Ending> {
-        let episode = self.episode.as_mut().expect("one is under way");
-        let awaits_relaxation = self.unrelaxed.is_none() && self.theory.blueprint.program.as_ref().is_some_and(|program| (episode.first_step..self.theory.state.steps).contains(&program.steps()));
-        if episode.dead_ends >= episode.most_dead_ends || awaits_relaxation {
+        let (steps, episode) = (self.steps(), self.episode.as_mut().expect("one is under way"));
+        let awaits_relaxation = self.unrelaxed.is_none()
+            && self
+                .theory
+                .blueprint
+                .program
+                .as_ref()
+                .is_some_and(|program| (episode.first_step + 1..=steps).contains(&program.steps()));
+        if episode.dead_ends >= episode.most_dead_ends
+            || steps - episode.first_step > episode.most_steps
+            || awaits_relaxation
+        {
             return Err(Ending::CutOff);
         }
         if !episode.has_assumed_all {
@@ -298,19 +364,18 @@ impl<'a> Pupil<'a> {
             }
             episode.has_assumed_all = true;
         }
-        let (way, assumed) = (episode.way, episode.assumed.len() as u32);
-        if !matches!(way, Way::Plan | Way::Relaxation) && knob("pace", 1) == 1 {
-            self.reasoner.restart_if_due(assumed, &mut self.theory);
-            self.note_level();
-        }
+        let (way, is_guided) = (episode.way, episode.is_guided);
         let Self { theory, reasoner, guessing, .. } = self;
         let level = reasoner.level();
         let planned = match (way, &theory.relaxation) {
             (Way::Plan, _) => guessing.by_plan(theory, level).or_else(|| guessing.by_time(theory)),
-            (Way::Relaxation, Some(relaxation)) => relaxation.suggest(theory.store(), guessing.seed.is_multiple_of(2) && knob("dive", 1) == 1 || self.ceiling == NO_COST),
+            (Way::Relaxation, Some(relaxation)) => {
+                relaxation.suggest(theory.store(), guessing.seed.is_multiple_of(2) || self.ceiling == NO_COST)
+            }
             _ => None,
         };
-        let suggested = || reasoner.suggest().map(|claim| if knob("guide", 1) == 1 { guessing.guided(claim) } else { claim });
+        let suggested =
+            || reasoner.suggest().map(|claim| if is_guided { guessing.guided(claim) } else { claim });
         planned.or_else(suggested).or_else(|| guessing.by_default(theory, level)).ok_or(Ending::Solved)
     }
 }

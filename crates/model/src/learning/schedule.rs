@@ -1,6 +1,5 @@
 //! Which kind of episode comes next, and how long it is. All goes by steps and dead ends, so that a search repeats.
 
-use super::knob;
 use crate::search::RestartRule;
 
 /// How closely a pupil keeps to what the model says of its search.
@@ -29,6 +28,15 @@ pub enum Way {
 
 const WAYS: [Way; 5] = [Way::Plan, Way::Activity, Way::Relaxation, Way::Neighbourhood, Way::Probe];
 
+/// What an episode is to do.
+pub struct Turn {
+    pub way: Way,
+    pub most_dead_ends: u64,
+    pub most_steps: u64,
+    /// Whether it guesses as the best solution has it. Else it guesses as it did last.
+    pub is_guided: bool,
+}
+
 pub struct Schedule {
     style: Style,
     has_phases: bool,
@@ -43,7 +51,14 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(style: Style, has_phases: bool) -> Self {
-        Self { style, has_phases, episodes: [0; WAYS.len()], spent: [0.0; WAYS.len()], luck: 0.3, tightness: 0.0 }
+        Self {
+            style,
+            has_phases,
+            episodes: [0; WAYS.len()],
+            spent: [0.0; WAYS.len()],
+            luck: 0.3,
+            tightness: 0.0,
+        }
     }
 
     pub fn is_obedient(&self) -> bool {
@@ -52,20 +67,21 @@ impl Schedule {
 
     fn weight(&self, way: Way) -> f64 {
         match way {
-            Way::Plan if self.has_phases => knob("plan", 50) as f64 / 100.0,
+            Way::Plan if self.has_phases => 0.5,
             Way::Plan => 0.05,
             Way::Activity => 1.0,
-            Way::Relaxation => 0.05 + knob("lp", 400) as f64 / 100.0 * self.tightness.powi(4),
-            Way::Neighbourhood => self.luck * knob("lns", 100) as f64 / 100.0,
-            Way::Probe => knob("probe", 10) as f64 / 100.0,
+            Way::Relaxation => 0.05 + 4.0 * self.tightness.powi(4),
+            Way::Neighbourhood => self.luck,
+            Way::Probe => 0.1,
         }
     }
 
-    /// The next way, and the dead ends that it may meet.
-    pub fn next(&mut self, has_solution: bool) -> (Way, u64) {
+    /// The next episode, after so many `steps`.
+    pub fn next(&mut self, has_solution: bool, steps: u64) -> Turn {
         if let Style::Obedient(rule) = self.style {
             self.episodes[0] += 1;
-            return (Way::Plan, rule.map_or(u64::MAX, |rule| rule.cutoff(self.episodes[0])));
+            let most_dead_ends = rule.map_or(u64::MAX, |rule| rule.cutoff(self.episodes[0]));
+            return Turn { way: Way::Plan, most_dead_ends, most_steps: u64::MAX, is_guided: true };
         }
         let is_open = |way: &Way| match way {
             Way::Plan | Way::Activity => true,
@@ -73,15 +89,24 @@ impl Schedule {
             Way::Neighbourhood | Way::Probe => has_solution,
         };
         let (open, closed): (Vec<Way>, Vec<Way>) = WAYS.into_iter().partition(is_open);
-        let way = open.into_iter().min_by(|&one, &other| self.spent[one as usize].total_cmp(&self.spent[other as usize])).expect("some are open");
+        let way = open
+            .into_iter()
+            .min_by(|&one, &other| self.spent[one as usize].total_cmp(&self.spent[other as usize]))
+            .expect("some are open");
         // A way that must wait does not save up.
         closed.into_iter().for_each(|other| self.spent[other as usize] = self.spent[way as usize]);
         self.episodes[way as usize] += 1;
         let rule = match way {
-            Way::Neighbourhood => RestartRule::Constant(knob("lnsc", 50) as u64),
-            _ => RestartRule::Luby(knob("luby", 100) as u64),
+            Way::Neighbourhood => RestartRule::Constant(50),
+            _ => RestartRule::Luby(100),
         };
-        (way, rule.cutoff(self.episodes[way as usize]))
+        let episodes = self.episodes[way as usize];
+        // One node of the relaxation can take longer than a whole episode of another way.
+        let most_steps =
+            if way == Way::Relaxation { (steps as f64 * self.weight(way)) as u64 } else { u64::MAX };
+        // Half of the episodes of each length are guided: every other one would be in step with Luby's lengths.
+        let is_guided = way == Way::Neighbourhood || episodes.count_ones().is_multiple_of(2);
+        Turn { way, most_dead_ends: rule.cutoff(episodes), most_steps, is_guided }
     }
 
     pub fn note_ending(&mut self, way: Way, steps: u64, has_improved: bool) {

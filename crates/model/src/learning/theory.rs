@@ -2,7 +2,7 @@
 
 use backtrail_engine::{Claim, Moment, Progress, Report, Theory};
 
-use super::{audit, knob};
+use super::audit;
 use crate::network::NetworkState;
 use crate::relaxation::Relaxation;
 use crate::search::Blueprint;
@@ -33,7 +33,18 @@ impl<'a> NetworkTheory<'a> {
     pub fn new(blueprint: &'a Blueprint, checks_explanations: bool) -> Self {
         let mut state = blueprint.root.clone();
         state.start_log();
-        Self { blueprint, state, relaxation: None, always_relaxes: false, credit: 0, credited_at: 0, has_changed: true, level: 0, reported: 0, checks_explanations }
+        Self {
+            blueprint,
+            state,
+            relaxation: None,
+            always_relaxes: false,
+            credit: 0,
+            credited_at: 0,
+            has_changed: true,
+            level: 0,
+            reported: 0,
+            checks_explanations,
+        }
     }
 
     #[inline]
@@ -63,7 +74,8 @@ impl<'a> NetworkTheory<'a> {
         let spent = std::mem::take(&mut relaxation.steps);
         (*steps, self.credited_at) = (*steps + spent, *steps + spent);
         if !self.always_relaxes {
-            self.credit = (self.credit + spent as i64 * if narrowed.is_err() { knob("credit", 2) } else { -1 }).min(RELAXING_STEPS as i64);
+            self.credit = (self.credit + spent as i64 * if narrowed.is_err() { 2 } else { -1 })
+                .min(RELAXING_STEPS as i64);
         }
         self.has_changed = narrowed.is_err();
         narrowed.map(|()| store.log.entries.len() == entries)
@@ -88,7 +100,8 @@ impl<'a> NetworkTheory<'a> {
                 report.hole(subject, hole.into());
             } else if old.is_narrow() && new.span() > 1 {
                 let lost = ones(old.lo(), old.lost_bits(&new));
-                lost.filter(|value| (new.lo()..new.hi()).contains(value)).for_each(|value| report.hole(subject, value));
+                lost.filter(|value| (new.lo()..new.hi()).contains(value))
+                    .for_each(|value| report.hole(subject, value));
             }
         }
         self.state.steps += 4 * (log.entries.len() - self.reported) as u64;

@@ -33,8 +33,15 @@ pub struct Because<'a> {
 
 impl<'a> Because<'a> {
     /// For a change after the first `time` entries that made a `claim` hold, which must not say "is"; or for a failure.
-    pub(super) fn new(store: &'a Domains, time: usize, claim: Option<Claim>, note: [i64; 2], claims: &'a mut Vec<Claim>) -> Self {
-        let Claim { subject, comparison, value } = claim.map_or(Cell::ZERO.claim(Comparison::Is, 0), |claim| !claim);
+    pub(super) fn new(
+        store: &'a Domains,
+        time: usize,
+        claim: Option<Claim>,
+        note: [i64; 2],
+        claims: &'a mut Vec<Claim>,
+    ) -> Self {
+        let Claim { subject, comparison, value } =
+            claim.map_or(Cell::ZERO.claim(Comparison::Is, 0), |claim| !claim);
         let assumed = match comparison {
             Comparison::AtLeast => [value, i64::MIN],
             Comparison::AtMost => [i64::MIN, -value],
@@ -43,9 +50,17 @@ impl<'a> Because<'a> {
         let (cell, domain) = (Cell(subject), store.log.domain_at(Cell(subject), time));
         let end = |side: Side| {
             let least = domain.least(side).max(assumed[usize::from(side.is_negated())]);
-            (least..).find(|&own| store.had(cell, domain, side.sign() * own, time)).expect("the change removed a value")
+            (least..)
+                .find(|&own| store.had(cell, domain, side.sign() * own, time))
+                .expect("the change removed a value")
         };
-        Self { store, time, focus: Focus { cell, assumed, ends: [end(cell.side(false)), end(cell.side(true))] }, note, claims }
+        Self {
+            store,
+            time,
+            focus: Focus { cell, assumed, ends: [end(cell.side(false)), end(cell.side(true))] },
+            note,
+            claims,
+        }
     }
 
     /// What was noted by [`Domains::note_all`].
@@ -65,7 +80,11 @@ impl<'a> Because<'a> {
 
     #[inline]
     pub fn least(&self, side: Side) -> i64 {
-        if self.is_in_focus(side.cell()) { self.focus.ends[usize::from(side.is_negated())] } else { self.domain(side.cell()).least(side) }
+        if self.is_in_focus(side.cell()) {
+            self.focus.ends[usize::from(side.is_negated())]
+        } else {
+            self.domain(side.cell()).least(side)
+        }
     }
 
     #[inline]
@@ -100,19 +119,25 @@ impl<'a> Because<'a> {
 
     #[inline]
     pub fn contains(&self, CellView { cell, offset }: CellView, value: i64) -> bool {
-        !self.is_assumed_away(cell, value - offset) && self.store.had(cell, self.domain(cell), value - offset, self.time)
+        !self.is_assumed_away(cell, value - offset)
+            && self.store.had(cell, self.domain(cell), value - offset, self.time)
     }
 
     /// The view must take holes.
     pub fn values(&self, view: CellView) -> impl Iterator<Item = i64> + use<'a> {
         let (store, time, domain) = (self.store, self.time, self.domain(view.cell));
-        (self.lo(view)..=self.hi(view)).filter(move |&value| store.had(view.cell, domain, value - view.offset, time))
+        (self.lo(view)..=self.hi(view))
+            .filter(move |&value| store.had(view.cell, domain, value - view.offset, time))
     }
 
     /// The least that a side can be said to be at no cost.
     #[inline]
     pub fn given_least(&self, side: Side) -> i64 {
-        let assumed = if self.is_in_focus(side.cell()) { self.focus.assumed[usize::from(side.is_negated())] } else { i64::MIN };
+        let assumed = if self.is_in_focus(side.cell()) {
+            self.focus.assumed[usize::from(side.is_negated())]
+        } else {
+            i64::MIN
+        };
         self.store.log.root(side.cell()).least(side).max(assumed)
     }
 
@@ -125,7 +150,8 @@ impl<'a> Because<'a> {
     /// Whether it would take a cause to say that a view lacks a value.
     #[inline]
     pub fn could_have(&self, CellView { cell, offset }: CellView, value: i64) -> bool {
-        !self.is_assumed_away(cell, value - offset) && self.store.had(cell, self.store.log.root(cell), value - offset, 0)
+        !self.is_assumed_away(cell, value - offset)
+            && self.store.had(cell, self.store.log.root(cell), value - offset, 0)
     }
 }
 
@@ -196,8 +222,12 @@ impl Because<'_> {
     /// A view has only values that are `allowed`. Those must be few, and the view must take holes.
     pub fn keeps_to(&mut self, view: CellView, allowed: impl Fn(i64) -> bool) {
         let (given_lo, given_hi) = self.given_ends(view);
-        let lo = (given_lo..self.lo(view)).rev().find(|&value| !allowed(value)).map_or(given_lo, |value| value + 1);
-        let hi = (self.hi(view) + 1..=given_hi).find(|&value| !allowed(value)).map_or(given_hi, |value| value - 1);
+        let lo = (given_lo..self.lo(view))
+            .rev()
+            .find(|&value| !allowed(value))
+            .map_or(given_lo, |value| value + 1);
+        let hi =
+            (self.hi(view) + 1..=given_hi).find(|&value| !allowed(value)).map_or(given_hi, |value| value - 1);
         self.at_least(view, lo);
         self.at_most(view, hi);
         (lo..=hi).filter(|&value| !allowed(value)).for_each(|value| self.is_not(view, value));
@@ -221,7 +251,12 @@ impl Because<'_> {
 
     /// The terms add up to more than the `bound`. What they do so by is spent on making the causes weaker.
     #[inline]
-    pub fn exceed(&mut self, terms: impl Iterator<Item = Addend>, bound: i128, scratch: &mut Vec<(Addend, i64)>) -> Explained {
+    pub fn exceed(
+        &mut self,
+        terms: impl Iterator<Item = Addend>,
+        bound: i128,
+        scratch: &mut Vec<(Addend, i64)>,
+    ) -> Explained {
         scratch.clear();
         let mut spare = -bound - 1;
         for term in terms {
@@ -257,7 +292,11 @@ impl Because<'_> {
         let (least, other_least) = (self.least(one), self.least(other));
         (least + other_least > bound).then_some(())?;
         let (given, other_given) = (self.given_least(one), self.given_least(other));
-        let least = if other_given + least > bound { bound + 1 - other_given } else { given.max(bound + 1 - other_least) };
+        let least = if other_given + least > bound {
+            bound + 1 - other_given
+        } else {
+            given.max(bound + 1 - other_least)
+        };
         self.reaches(one, least);
         self.reaches(other, bound + 1 - least);
         Some(())
@@ -265,7 +304,11 @@ impl Because<'_> {
 
     /// `first + gap <= second`.
     pub fn precedes(&mut self, first: CellView, gap: i64, second: CellView) -> Explained {
-        self.exceed_together(first.cell.side(true), second.cell.side(false), first.offset + gap - second.offset - 1)
+        self.exceed_together(
+            first.cell.side(true),
+            second.cell.side(false),
+            first.offset + gap - second.offset - 1,
+        )
     }
 
     /// Two views have no value in common.

@@ -22,7 +22,8 @@ impl NetworkState {
         for side in [false, true].map(|is_negated| entry.cell.side(is_negated)) {
             let least = side.sign() * claim.value;
             if store.log.replaced_by(entry).least(side) < least {
-                *steps += ask(network, store, scratch, (time, entry.cause), Some(side.reaches(least)), causes);
+                *steps +=
+                    ask(network, store, scratch, (time, entry.cause), Some(side.reaches(least)), causes);
             } else if store.log.root(entry.cell).least(side) < least {
                 causes.push(side.reaches(least));
             }
@@ -31,7 +32,14 @@ impl NetworkState {
 }
 
 /// Returns about the steps that it took.
-fn ask(network: &Network, store: &Domains, scratch: &mut Scratch, (time, cause): (usize, Cause), claim: Option<Claim>, causes: &mut Vec<Claim>) -> u64 {
+fn ask(
+    network: &Network,
+    store: &Domains,
+    scratch: &mut Scratch,
+    (time, cause): (usize, Cause),
+    claim: Option<Claim>,
+    causes: &mut Vec<Claim>,
+) -> u64 {
     let start = causes.len();
     let because = &mut Because::new(store, time, claim, cause.note, causes);
     match cause.author {
@@ -47,7 +55,9 @@ fn ask(network: &Network, store: &Domains, scratch: &mut Scratch, (time, cause):
         }
         Author::Reaction(place, trigger) => match network.reactions[place as usize] {
             Reaction::Apply(rule) => rule.explain(because, trigger, &network.literals),
-            Reaction::Notice { reflex, place } => network.reflexes[reflex as usize].explain(because, place as usize, trigger),
+            Reaction::Notice { reflex, place } => {
+                network.reflexes[reflex as usize].explain(because, place as usize, trigger)
+            }
             _ => unreachable!("it only wakes a propagator"),
         },
         Author::Propagator(propagator) => {

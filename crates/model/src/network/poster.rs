@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::equalities::Equalities;
 use super::{
-    CellRule, Cost, Inequality, Network, NetworkState, Outline, Posted, Propagator, Reaction, Reflex, Stencil, Sum,
-    Trigger,
+    CellRule, Cost, Inequality, Network, NetworkState, Outline, Posted, Propagator, Reaction, Reflex,
+    Stencil, Sum, Trigger,
 };
 use crate::store::{Cell, CellLiteral, CellView, Domains, Narrowed, Side, Slot};
 use crate::variables::{Flag, Var};
@@ -125,7 +125,8 @@ impl<'a> Poster<'a> {
     /// vast cells together.
     pub fn record(&mut self, sum: &Sum, guard: CellLiteral) {
         let cells = || sum.terms.iter().map(|term| term.side.cell());
-        let is_of_use = self.learns() && guard == CellLiteral::TRUE || cells().filter(|&cell| self.store.is_vast(cell)).count() > 1
+        let is_of_use = self.learns() && guard == CellLiteral::TRUE
+            || cells().filter(|&cell| self.store.is_vast(cell)).count() > 1
             || cells().filter(|&cell| self.store.initial_span(cell) == 1).count() > 2
                 && guard == CellLiteral::TRUE;
         if is_of_use && guard != CellLiteral::FALSE && self.purpose() != Purpose::FirstPlan {

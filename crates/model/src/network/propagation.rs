@@ -139,7 +139,9 @@ impl NetworkState {
         if let Some((change, changed_at)) = self.store.next_change() {
             self.latest = (change.cell, None);
             self.announce::<LOGS>(network, &change, changed_at)?;
-        } else if let Some(propagator) = if may_be_dear { self.agenda.next() } else { self.agenda.next_of(Cost::Cheap) } {
+        } else if let Some(propagator) =
+            if may_be_dear { self.agenda.next() } else { self.agenda.next_of(Cost::Cheap) }
+        {
             self.propagate::<LOGS>(network, propagator)?;
         } else {
             return Ok(false);
@@ -183,7 +185,12 @@ impl NetworkState {
 
     /// Sets off the reactions to a change.
     #[inline(always)]
-    fn announce<const LOGS: bool>(&mut self, network: &Network, change: &Change, changed_at: u64) -> Narrowed {
+    fn announce<const LOGS: bool>(
+        &mut self,
+        network: &Network,
+        change: &Change,
+        changed_at: u64,
+    ) -> Narrowed {
         let (old, now) = (change.old, self.store.domain(change.cell));
         let starts = network.lists[change.cell.index()];
         let (rise, fall) = (now.lo() - old.lo(), old.hi() - now.hi());

@@ -110,17 +110,23 @@ impl CellRule {
             }
             Self::Push { from, gap, to, guard } => {
                 because.holds(guard);
-                return because.exceed_together(from, to.opposite(), -gap).expect("there is no room for the gap");
+                return because
+                    .exceed_together(from, to.opposite(), -gap)
+                    .expect("there is no room for the gap");
             }
             Self::Clause { start, end } => {
-                return literals[start as usize..end as usize].iter().for_each(|&literal| because.holds(!literal));
+                return literals[start as usize..end as usize]
+                    .iter()
+                    .for_each(|&literal| because.holds(!literal));
             }
             Self::MakeTrue(literal) => because.holds(!literal),
             Self::Raise { side, least } => because.reaches(side.opposite(), 1 - least),
             Self::Fix { cell, value } => because.is_not(cell.plus(0), value),
             Self::Remove { cell, value } => because.is(cell.plus(0), value),
             Self::Avoid { fixed, gap, other } => because.is(other.plus(0), because.lo(fixed.plus(gap))),
-            Self::Either(first, second) => [first, second].into_iter().for_each(|literal| because.holds(!literal)),
+            Self::Either(first, second) => {
+                [first, second].into_iter().for_each(|literal| because.holds(!literal))
+            }
         }
         because.is(trigger.plus(0), because.lo(trigger.plus(0)));
     }

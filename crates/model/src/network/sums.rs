@@ -70,9 +70,12 @@ impl Sum {
     }
 
     /// The terms, the bound and the guards of such a note.
-    pub fn from_numbers(numbers: &[i64]) -> (impl Iterator<Item = Addend>, i128, impl Iterator<Item = CellLiteral>) {
+    pub fn from_numbers(
+        numbers: &[i64],
+    ) -> (impl Iterator<Item = Addend>, i128, impl Iterator<Item = CellLiteral>) {
         let (terms, guards) = numbers[3..].split_at(2 * numbers[0] as usize);
-        let terms = terms.chunks(2).map(|pair| Addend { side: Side::from_index(pair[0] as usize), weight: pair[1] });
+        let terms =
+            terms.chunks(2).map(|pair| Addend { side: Side::from_index(pair[0] as usize), weight: pair[1] });
         let bound = i128::from(numbers[1]) << 64 | i128::from(numbers[2] as u64);
         (terms, bound, guards.iter().map(|&guard| CellLiteral(Side::from_index(guard as usize))))
     }

@@ -45,29 +45,53 @@ type Choices = BTreeMap<Cell, BTreeMap<i64, Cell>>;
 /// To be called once all constraints are posted. It adds the Booleans that the rows need.
 pub fn linearise(poster: &mut Poster<'_>, objective: Cell) -> Result<Option<Program>, Conflict> {
     let outline = poster.outline().clone();
-    let mut sums = Vec::from_iter(outline.inequalities.iter().filter(|own| own.guard == CellLiteral::TRUE).map(|own| own.sum.clone()));
+    let mut sums = Vec::from_iter(
+        outline.inequalities.iter().filter(|own| own.guard == CellLiteral::TRUE).map(|own| own.sum.clone()),
+    );
     let is_small = |sum: &Sum| {
-        sum.bound.abs() < (GREATEST * GREATEST).into() && sum.weights().all(|(cell, weight)| weight.abs().max(poster.store.initial_span(cell)) < GREATEST)
+        sum.bound.abs() < (GREATEST * GREATEST).into()
+            && sum
+                .weights()
+                .all(|(cell, weight)| weight.abs().max(poster.store.initial_span(cell)) < GREATEST)
     };
     sums.retain(|sum| is_small(sum) && sum.terms.len() > 1);
     let reached = reach(objective, &sums, &outline);
-    let lookups = outline.lookups.iter().filter(|(_, result, _)| reached.contains(&result.cell) && poster.store.initial_span(result.cell) < GREATEST);
+    let lookups = outline.lookups.iter().filter(|(_, result, _)| {
+        reached.contains(&result.cell) && poster.store.initial_span(result.cell) < GREATEST
+    });
     let lookups = Vec::from_iter(lookups);
     let mut chosen = BTreeSet::from_iter(lookups.iter().map(|(index, ..)| index.cell));
-    chosen.extend(outline.equalities.iter().filter(|(_, _, literal)| reached.contains(&literal.cell())).map(|&(cell, ..)| cell));
+    chosen.extend(
+        outline
+            .equalities
+            .iter()
+            .filter(|(_, _, literal)| reached.contains(&literal.cell()))
+            .map(|&(cell, ..)| cell),
+    );
     let size = |cell: Cell| poster.store.size(cell.plus(0));
     chosen.retain(|&cell| cell != Cell::ZERO && poster.store.takes_holes(cell.plus(0)) && size(cell) <= 256);
     sums.retain(|sum| reached.contains(&sum.terms[0].side.cell()));
     let columns = reached.len() + chosen.iter().map(|&cell| size(cell) as usize).sum::<usize>();
-    if reached.len() < 2 || columns > MOST_COLUMNS || sums.iter().map(|sum| sum.terms.len()).sum::<usize>() > MOST_TERMS {
+    if reached.len() < 2
+        || columns > MOST_COLUMNS
+        || sums.iter().map(|sum| sum.terms.len()).sum::<usize>() > MOST_TERMS
+    {
         return Ok(None);
     }
 
     let choices = choices(poster, &chosen, &outline, &mut sums)?;
-    for (index, result, items) in lookups.into_iter().filter(|(index, ..)| choices.contains_key(&index.cell)) {
+    for (index, result, items) in lookups.into_iter().filter(|(index, ..)| choices.contains_key(&index.cell))
+    {
         // An item that the result cannot be is ruled out by propagation.
         let weight = |value: i64| (items[(value + index.offset) as usize] - result.offset).clamp(0, GREATEST);
-        equate(&mut sums, choices[&index.cell].iter().map(|(&value, &boolean)| (boolean, weight(value))).chain([(result.cell, -1)]), 0);
+        equate(
+            &mut sums,
+            choices[&index.cell]
+                .iter()
+                .map(|(&value, &boolean)| (boolean, weight(value)))
+                .chain([(result.cell, -1)]),
+            0,
+        );
     }
     outline.all_different.iter().for_each(|views| limit_takers(views, &choices, &mut sums));
     Ok(Some(Program::new(poster, objective, sums, &outline, &choices)))
@@ -80,12 +104,19 @@ fn reach(objective: Cell, sums: &[Sum], outline: &Outline) -> BTreeSet<Cell> {
     groups.extend(outline.equalities.iter().map(|&(cell, _, literal)| vec![cell, literal.cell()]));
     let mut groups_of: HashMap<Cell, Vec<usize>> = HashMap::new();
     for (place, group) in groups.iter().enumerate() {
-        group.iter().filter(|&&cell| cell != Cell::ZERO).for_each(|&cell| groups_of.entry(cell).or_default().push(place));
+        group
+            .iter()
+            .filter(|&&cell| cell != Cell::ZERO)
+            .for_each(|&cell| groups_of.entry(cell).or_default().push(place));
     }
     let (mut reached, mut pending) = (BTreeSet::from([objective]), vec![objective]);
     while let Some(cell) = pending.pop().filter(|_| reached.len() <= MOST_COLUMNS) {
         for place in groups_of.remove(&cell).unwrap_or_default() {
-            pending.extend(std::mem::take(&mut groups[place]).into_iter().filter(|&cell| cell != Cell::ZERO && reached.insert(cell)));
+            pending.extend(
+                std::mem::take(&mut groups[place])
+                    .into_iter()
+                    .filter(|&cell| cell != Cell::ZERO && reached.insert(cell)),
+            );
         }
     }
     reached
@@ -97,13 +128,27 @@ fn equate(sums: &mut Vec<Sum>, weights: impl Iterator<Item = (Cell, i64)>, bound
 }
 
 /// Gives each value of the `chosen` cells a Boolean, and adds the rows that say what those mean.
-fn choices(poster: &mut Poster<'_>, chosen: &BTreeSet<Cell>, outline: &Outline, sums: &mut Vec<Sum>) -> Result<Choices, Conflict> {
+fn choices(
+    poster: &mut Poster<'_>,
+    chosen: &BTreeSet<Cell>,
+    outline: &Outline,
+    sums: &mut Vec<Sum>,
+) -> Result<Choices, Conflict> {
     let mut choices = Choices::from_iter(chosen.iter().map(|&cell| (cell, BTreeMap::new())));
-    let known = outline.equalities.iter().filter(|(cell, _, literal)| chosen.contains(cell) && literal.cell() != Cell::ZERO);
-    let says_yes = HashMap::<_, _>::from_iter(known.clone().filter(|(.., literal)| !literal.0.is_negated()).map(|&(cell, value, literal)| ((cell, value), literal.cell())));
+    let known = outline
+        .equalities
+        .iter()
+        .filter(|(cell, _, literal)| chosen.contains(cell) && literal.cell() != Cell::ZERO);
+    let says_yes = HashMap::<_, _>::from_iter(
+        known
+            .clone()
+            .filter(|(.., literal)| !literal.0.is_negated())
+            .map(|&(cell, value, literal)| ((cell, value), literal.cell())),
+    );
     for (&cell, booleans) in &mut choices {
         for value in Vec::from_iter(poster.store.values(cell.plus(0))) {
-            let boolean = says_yes.get(&(cell, value)).copied().unwrap_or_else(|| poster.new_literal().cell());
+            let boolean =
+                says_yes.get(&(cell, value)).copied().unwrap_or_else(|| poster.new_literal().cell());
             if !says_yes.contains_key(&(cell, value)) {
                 poster.equality(cell, value, CellLiteral(boolean.side(false)))?;
             }
@@ -124,7 +169,9 @@ fn choices(poster: &mut Poster<'_>, chosen: &BTreeSet<Cell>, outline: &Outline, 
 fn limit_takers(views: &[CellView], choices: &Choices, sums: &mut Vec<Sum>) {
     let (mut takers, mut listed) = (BTreeMap::<i64, Vec<(Cell, i64)>>::new(), 0);
     for (view, booleans) in views.iter().filter_map(|view| Some((view, choices.get(&view.cell)?))) {
-        booleans.iter().for_each(|(value, &boolean)| takers.entry(value + view.offset).or_default().push((boolean, 1)));
+        booleans
+            .iter()
+            .for_each(|(value, &boolean)| takers.entry(value + view.offset).or_default().push((boolean, 1)));
         listed += 1;
     }
     let is_tight = takers.len() == listed;
@@ -139,12 +186,23 @@ impl Program {
         (self.cells.len() * self.rows.len().min(self.cells.len())) as u64 * 2
     }
 
-    fn new(poster: &Poster<'_>, objective: Cell, sums: Vec<Sum>, outline: &Outline, choices: &Choices) -> Self {
+    fn new(
+        poster: &Poster<'_>,
+        objective: Cell,
+        sums: Vec<Sum>,
+        outline: &Outline,
+        choices: &Choices,
+    ) -> Self {
         let cells = Vec::from_iter(BTreeSet::from_iter(sums.iter().flat_map(Sum::cells).chain([objective])));
         let column = |cell: Cell| cells.partition_point(|&own| own < cell);
         let (mut rows, mut numbers) = (Vec::<Row>::new(), HashMap::<_, usize>::new());
         for sum in sums.iter().filter(|sum| !sum.terms.is_empty()) {
-            let key = |sign: i64| (Vec::from_iter(sum.weights().map(|(cell, weight)| (column(cell), sign * weight))), sign * sum.bound as i64);
+            let key = |sign: i64| {
+                (
+                    Vec::from_iter(sum.weights().map(|(cell, weight)| (column(cell), sign * weight))),
+                    sign * sum.bound as i64,
+                )
+            };
             if let Some(&opposite) = numbers.get(&key(-1)) {
                 rows[opposite].is_equation = true;
             } else {
@@ -156,9 +214,15 @@ impl Program {
         }
         let arcs_of = |view: &CellView, nodes: usize| {
             let booleans = choices.get(&view.cell)?;
-            Some(Vec::from_iter((0..nodes as i64).map(|node| booleans.get(&(node - view.offset)).map(|&boolean| column(boolean)))))
+            Some(Vec::from_iter(
+                (0..nodes as i64)
+                    .map(|node| booleans.get(&(node - view.offset)).map(|&boolean| column(boolean))),
+            ))
         };
-        let circuits = outline.circuits.iter().filter_map(|views| views.iter().map(|view| arcs_of(view, views.len())).collect());
+        let circuits = outline
+            .circuits
+            .iter()
+            .filter_map(|views| views.iter().map(|view| arcs_of(view, views.len())).collect());
         let spans = cells.iter().map(|&cell| poster.store.initial_span(cell) as f64).collect();
         Self { objective: column(objective), circuits: circuits.collect(), spans, rows, cells }
     }

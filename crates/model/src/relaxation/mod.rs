@@ -7,8 +7,8 @@ mod linearising;
 mod rounds;
 mod tableau;
 
-pub use self::linearising::{Program, linearise};
 use self::linearising::Row;
+pub use self::linearising::{Program, linearise};
 use self::tableau::{Outcome, Tableau};
 use crate::network::Sum;
 use crate::store::{Author, Cell, CellLiteral, Domains, Narrowed};
@@ -47,7 +47,16 @@ impl<'a> Relaxation<'a> {
     /// For making the objective's cell small, or with the `sign` -1, great.
     pub fn new(program: &'a Program, sign: i64) -> Self {
         let cost = (program.objective, sign as f64);
-        let mut relaxation = Self { program, cuts: Vec::new(), is_active: Vec::new(), tableau: Tableau::default(), cost, values: Vec::new(), unfinished: 0, steps: 0 };
+        let mut relaxation = Self {
+            program,
+            cuts: Vec::new(),
+            is_active: Vec::new(),
+            tableau: Tableau::default(),
+            cost,
+            values: Vec::new(),
+            unfinished: 0,
+            steps: 0,
+        };
         relaxation.start_afresh();
         relaxation
     }
@@ -128,10 +137,13 @@ impl<'a> Relaxation<'a> {
             self.tableau.drop_idle_rows(|number| self.is_active[number] = false);
         }
         violated.sort_by(|one, other| other.0.total_cmp(&one.0));
-        violated.truncate(ROWS_AT_ONCE.min(MOST_ENTRIES.saturating_sub(self.tableau.entries()) / self.values.len()));
+        violated.truncate(
+            ROWS_AT_ONCE.min(MOST_ENTRIES.saturating_sub(self.tableau.entries()) / self.values.len()),
+        );
         for &(_, number) in &violated {
             self.is_active[number] = true;
-            let row = self.program.rows.get(number).unwrap_or_else(|| &self.cuts[number - self.program.rows.len()]);
+            let row =
+                self.program.rows.get(number).unwrap_or_else(|| &self.cuts[number - self.program.rows.len()]);
             self.tableau.add_row(number, row);
         }
         !violated.is_empty()
@@ -142,7 +154,10 @@ impl<'a> Relaxation<'a> {
         let (mut violated, mut steps) = (Vec::new(), 0);
         for number in (first..self.is_active.len()).filter(|&number| !self.is_active[number]) {
             let row = self.row(number);
-            let excess = (row.terms.iter().map(|&(column, weight)| weight as f64 * self.values[column]).sum::<f64>() - row.bound as f64) / row.scale;
+            let excess =
+                (row.terms.iter().map(|&(column, weight)| weight as f64 * self.values[column]).sum::<f64>()
+                    - row.bound as f64)
+                    / row.scale;
             let excess = if row.is_equation { excess.abs() } else { excess };
             violated.extend((excess > TOLERANCE).then_some((excess, number)));
             steps += 1 + row.terms.len() as u64 / 3;
@@ -175,7 +190,8 @@ impl<'a> Relaxation<'a> {
     /// A guess that follows the latest optimum: at the value that is least whole, or else at any that is open.
     pub fn suggest(&self, store: &Domains, dives: bool) -> Option<Claim> {
         let columns = self.program.cells.iter().copied().zip(self.values.iter().copied());
-        let open = columns.filter(|&(cell, _)| cell != self.program.cells[self.cost.0] && !store.domain(cell).is_fixed());
+        let open = columns
+            .filter(|&(cell, _)| cell != self.program.cells[self.cost.0] && !store.domain(cell).is_fixed());
         let urgency = |&(cell, value): &(Cell, f64)| {
             let (domain, fraction) = (store.domain(cell), value - (value + TOLERANCE).floor());
             match (fraction > TOLERANCE, domain.span() == 1) {
@@ -186,6 +202,10 @@ impl<'a> Relaxation<'a> {
         };
         let (cell, value) = open.max_by(|one, other| urgency(one).total_cmp(&urgency(other)))?;
         let (domain, value) = (store.domain(cell), (value - TOLERANCE).ceil() as i64);
-        Some(if value > domain.lo() { cell.claim(Comparison::AtLeast, value.min(domain.hi())) } else { cell.claim(Comparison::AtMost, domain.lo()) })
+        Some(if value > domain.lo() {
+            cell.claim(Comparison::AtLeast, value.min(domain.hi()))
+        } else {
+            cell.claim(Comparison::AtMost, domain.lo())
+        })
     }
 }

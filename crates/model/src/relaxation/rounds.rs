@@ -10,12 +10,15 @@ const LEAST_CROSSING: f64 = 1.99;
 pub(super) fn cuts(arcs: &Arcs, values: &[f64]) -> Vec<Row> {
     let nodes = arcs.len();
     let flow = |from: usize, to: usize| arcs[from][to].map_or(0.0, |column| values[column]);
-    let mut ties = Vec::from_iter((0..nodes).map(|from| Vec::from_iter((0..nodes).map(|to| flow(from, to) + flow(to, from)))));
+    let mut ties = Vec::from_iter(
+        (0..nodes).map(|from| Vec::from_iter((0..nodes).map(|to| flow(from, to) + flow(to, from)))),
+    );
     let (mut groups, mut rows) = (Vec::from_iter((0..nodes).map(|node| (node, vec![node]))), Vec::new());
     while groups.len() > 1 {
         let mut pull = vec![0.0_f64; nodes];
         for taken in 0..groups.len() {
-            let next = (taken..groups.len()).max_by(|&one, &other| pull[groups[one].0].total_cmp(&pull[groups[other].0]));
+            let next = (taken..groups.len())
+                .max_by(|&one, &other| pull[groups[one].0].total_cmp(&pull[groups[other].0]));
             groups.swap(taken, next.expect("one is left"));
             groups[taken + 1..].iter().for_each(|&(node, _)| pull[node] += ties[groups[taken].0][node]);
         }
@@ -23,13 +26,15 @@ pub(super) fn cuts(arcs: &Arcs, values: &[f64]) -> Vec<Row> {
         if pull[last] < LEAST_CROSSING {
             let others = Vec::from_iter((0..nodes).filter(|node| !members.contains(node)));
             let inside = if members.len() < others.len() { &members } else { &others };
-            let terms = inside.iter().flat_map(|&from| inside.iter().filter_map(move |&to| Some((arcs[from][to]?, 1))));
+            let terms = inside
+                .iter()
+                .flat_map(|&from| inside.iter().filter_map(move |&to| Some((arcs[from][to]?, 1))));
             rows.push(Row::new(terms.collect(), inside.len() as i64 - 1));
         }
         let (kept, its_members) = groups.last_mut().expect("there are two");
         its_members.extend(members);
-        for node in 0..nodes {
-            ties[*kept][node] += ties[last][node];
+        for (node, tie) in ties[last].clone().into_iter().enumerate() {
+            ties[*kept][node] += tie;
             ties[node][*kept] = ties[*kept][node];
         }
     }

@@ -53,8 +53,15 @@ fn add_multiple(sum: &mut [f64], factor: f64, row: &[f64]) {
 impl Tableau {
     /// With no rows, and columns that go from 0 to their `spans`.
     pub fn new(spans: &[f64], cost: (usize, f64)) -> Self {
-        let others = spans.iter().enumerate().map(|(column, &hi)| Unknown { name: Name::Column(column), lo: 0.0, hi, value: 0.0 });
-        let tie_break = |(column, span): (usize, &f64)| TIE_BREAK * (0.5 + (column as f64 * 0.618).fract()) / (1.0 + span);
+        let others = spans.iter().enumerate().map(|(column, &hi)| Unknown {
+            name: Name::Column(column),
+            lo: 0.0,
+            hi,
+            value: 0.0,
+        });
+        let tie_break = |(column, span): (usize, &f64)| {
+            TIE_BREAK * (0.5 + (column as f64 * 0.618).fract()) / (1.0 + span)
+        };
         let mut reduced_costs = Vec::from_iter(spans.iter().enumerate().map(tie_break));
         reduced_costs[cost.0] = cost.1;
         Self { others: others.collect(), reduced_costs, cost, ..Self::default() }
@@ -72,14 +79,23 @@ impl Tableau {
     pub fn add_row(&mut self, number: usize, row: &Row) {
         let mut by_column = vec![0.0; self.others.len()];
         row.terms.iter().for_each(|&(column, weight)| by_column[column] += weight as f64 / row.scale);
-        let weight = |unknown: &Unknown| if let Name::Column(column) = unknown.name { by_column[column] } else { 0.0 };
+        let weight =
+            |unknown: &Unknown| if let Name::Column(column) = unknown.name { by_column[column] } else { 0.0 };
         let mut weights = Vec::from_iter(self.others.iter().map(weight));
         for (basic, own) in self.basics.iter().zip(&self.weights).filter(|(basic, _)| weight(basic) != 0.0) {
             add_multiple(&mut weights, weight(basic), own);
             self.steps += own.len() as u64 / 8;
         }
-        let (value, hi) = (self.basics.iter().chain(&self.others).map(|own| weight(own) * own.value).sum(), row.bound as f64 / row.scale);
-        self.basics.push(Unknown { name: Name::Row(number), lo: if row.is_equation { hi } else { f64::NEG_INFINITY }, hi, value });
+        let (value, hi) = (
+            self.basics.iter().chain(&self.others).map(|own| weight(own) * own.value).sum(),
+            row.bound as f64 / row.scale,
+        );
+        self.basics.push(Unknown {
+            name: Name::Row(number),
+            lo: if row.is_equation { hi } else { f64::NEG_INFINITY },
+            hi,
+            value,
+        });
         self.weights.push(weights);
         self.steps += self.others.len() as u64;
     }
@@ -87,8 +103,11 @@ impl Tableau {
     /// Makes the widest column of the latest row basic, if that is wider than a Boolean. The row must be an equation.
     pub fn solve_latest_row_for_a_column(&mut self) {
         let last = self.basics.len() - 1;
-        let reach = |place: usize| self.weights[last][place].abs() * (self.others[place].hi - self.others[place].lo);
-        let wide = (0..self.others.len()).filter(|&place| self.others[place].hi - self.others[place].lo > 1.0 && self.weights[last][place].abs() > 1e-4);
+        let reach =
+            |place: usize| self.weights[last][place].abs() * (self.others[place].hi - self.others[place].lo);
+        let wide = (0..self.others.len()).filter(|&place| {
+            self.others[place].hi - self.others[place].lo > 1.0 && self.weights[last][place].abs() > 1e-4
+        });
         if let Some(place) = wide.max_by(|&one, &other| reach(one).total_cmp(&reach(other))) {
             self.pivot(last, place, self.basics[last].hi);
         }
@@ -96,7 +115,13 @@ impl Tableau {
 
     /// Once there are many, drops the inequalities that are far from their bounds, and tells of each.
     pub fn drop_idle_rows(&mut self, mut tell: impl FnMut(usize)) {
-        let idle = |own: &Unknown| if let Name::Row(number) = own.name { (own.lo < own.hi && own.value < own.hi - 0.01).then_some(number) } else { None };
+        let idle = |own: &Unknown| {
+            if let Name::Row(number) = own.name {
+                (own.lo < own.hi && own.value < own.hi - 0.01).then_some(number)
+            } else {
+                None
+            }
+        };
         if 3 * self.basics.iter().filter_map(idle).count() > self.basics.len() {
             for place in (0..self.basics.len()).rev() {
                 if let Some(number) = idle(&self.basics[place]) {
@@ -126,7 +151,10 @@ impl Tableau {
     fn shift(&mut self, place: usize, value: f64) {
         let change = value - std::mem::replace(&mut self.others[place].value, value);
         if change != 0.0 {
-            self.basics.iter_mut().zip(&self.weights).for_each(|(basic, weights)| basic.value += change * weights[place]);
+            self.basics
+                .iter_mut()
+                .zip(&self.weights)
+                .for_each(|(basic, weights)| basic.value += change * weights[place]);
             self.steps += self.basics.len() as u64;
         }
     }
@@ -140,7 +168,9 @@ impl Tableau {
         let mut solved = std::mem::take(&mut self.weights[leaving]);
         solved.iter_mut().for_each(|own| *own = if own.abs() < NOISE * NOISE { 0.0 } else { *own / -weight });
         solved[entering] = 1.0 / weight;
-        for weights in self.weights.iter_mut().chain([&mut self.reduced_costs]).filter(|weights| !weights.is_empty()) {
+        for weights in
+            self.weights.iter_mut().chain([&mut self.reduced_costs]).filter(|weights| !weights.is_empty())
+        {
             let factor = std::mem::take(&mut weights[entering]);
             if factor.abs() > NOISE / 1000.0 {
                 add_multiple(weights, factor, &solved);
@@ -154,16 +184,29 @@ impl Tableau {
     /// Pivots for at most so many `steps`, and only while the cost is at most `most_cost`.
     pub fn optimise(&mut self, most_cost: f64, steps: u64) -> Outcome {
         loop {
-            let excess = |place: usize| (self.basics[place].lo - self.basics[place].value).max(self.basics[place].value - self.basics[place].hi);
-            let urgency = |place: usize| excess(place) / (self.basics[place].hi - self.basics[place].lo).min(1e9).max(1.0).powi(i32::from(self.basics[place].lo.is_finite()));
+            let excess = |place: usize| {
+                (self.basics[place].lo - self.basics[place].value)
+                    .max(self.basics[place].value - self.basics[place].hi)
+            };
+            let urgency = |place: usize| {
+                excess(place)
+                    / (self.basics[place].hi - self.basics[place].lo)
+                        .clamp(1.0, 1e9)
+                        .powi(i32::from(self.basics[place].lo.is_finite()))
+            };
             let violated = (0..self.basics.len()).filter(|&place| excess(place) > 1000.0 * NOISE);
-            let Some(leaving) = violated.max_by(|&one, &other| urgency(one).total_cmp(&urgency(other))) else { return Outcome::Optimal };
+            let Some(leaving) = violated.max_by(|&one, &other| urgency(one).total_cmp(&urgency(other)))
+            else {
+                return Outcome::Optimal;
+            };
             let cost = self.basics.iter().find(|basic| basic.name == Name::Column(self.cost.0));
             if self.steps > steps || cost.is_some_and(|cost| self.cost.1 * cost.value > most_cost) {
                 return Outcome::Unfinished;
             }
             let Unknown { lo, hi, value, .. } = self.basics[leaving];
-            let Some(entering) = self.entering(leaving, if value < lo { 1.0 } else { -1.0 }) else { return Outcome::Infeasible(leaving) };
+            let Some(entering) = self.entering(leaving, if value < lo { 1.0 } else { -1.0 }) else {
+                return Outcome::Infeasible(leaving);
+            };
             self.pivot(leaving, entering, value.clamp(lo, hi));
         }
     }
@@ -175,9 +218,12 @@ impl Tableau {
             let (Unknown { lo, hi, value, .. }, pull) = (self.others[place], direction * weights[place]);
             pull > 100.0 * NOISE && value < hi || pull < -100.0 * NOISE && value > lo
         });
-        let price = |place: usize, allowance: f64| (self.reduced_costs[place].abs() + allowance) / weights[place].abs();
+        let price = |place: usize, allowance: f64| {
+            (self.reduced_costs[place].abs() + allowance) / weights[place].abs()
+        };
         let most = able.clone().map(|place| price(place, NOISE)).fold(f64::INFINITY, f64::min);
-        able.filter(|&place| price(place, 0.0) <= most).max_by(|&one, &other| weights[one].abs().total_cmp(&weights[other].abs()))
+        able.filter(|&place| price(place, 0.0) <= most)
+            .max_by(|&one, &other| weights[one].abs().total_cmp(&weights[other].abs()))
     }
 
     pub fn read_values(&self, values: &mut Vec<f64>) {
@@ -191,7 +237,9 @@ impl Tableau {
 
     /// The rows that are not basic, each with its number among the `weights` times a `sign`.
     fn multiples(&self, weights: &[f64], sign: f64) -> Vec<(usize, f64)> {
-        let of_row = |(other, &weight): (&Unknown, &f64)| if let Name::Row(number) = other.name { Some((number, sign * weight)) } else { None };
+        let of_row = |(other, &weight): (&Unknown, &f64)| {
+            if let Name::Row(number) = other.name { Some((number, sign * weight)) } else { None }
+        };
         self.others.iter().zip(weights).filter_map(of_row).collect()
     }
 

@@ -4,6 +4,7 @@
 //! again under a tighter bound on the objective. Checkpoints hold these numbers.
 
 use backtrail_engine::bits::Values;
+use backtrail_engine::{Claim, Comparison, Move};
 
 use crate::store::{Cell, Domains, Narrowed};
 
@@ -45,6 +46,15 @@ impl Cut {
     #[inline(always)]
     pub fn number(self) -> usize {
         (self.value as usize) << KIND_BITS | self.kind as usize
+    }
+
+    pub fn claim(self, cell: Cell) -> Claim {
+        match self.kind {
+            Kind::Is | Kind::GoOn => cell.claim(Comparison::Is, self.value),
+            Kind::IsNot => cell.claim(Comparison::IsNot, self.value),
+            Kind::AtMost | Kind::ElseAtMost => cell.claim(Comparison::AtMost, self.value),
+            Kind::Above => cell.claim(Comparison::AtLeast, self.value + 1),
+        }
     }
 
     #[inline(always)]
@@ -93,4 +103,16 @@ impl Values for Cuts {
     fn pop_first(&mut self) -> Option<usize> {
         Some(self.first + (self.bits.pop_first()? << self.spacing))
     }
+}
+
+/// Whether a `path` through the tree is further on than another search by the same plan, which has this `store`. `None`
+/// if they do not part.
+pub fn is_further_on(path: &[Move], store: &Domains) -> Option<bool> {
+    let claims =
+        path.iter().map(|step| (Cut::from_number(step.value).claim(Cell(step.aspect as u32)), step.rank));
+    let (claim, rank) = claims.into_iter().find(|&(claim, _)| store.verdict(claim) == Some(false))?;
+    Some(
+        rank > 0
+            && (claim.comparison != Comparison::Is || store.domain(Cell(claim.subject)).lo() < claim.value),
+    )
 }

@@ -15,10 +15,11 @@ use std::sync::Arc;
 
 pub use self::ambition::Ambition;
 pub use self::cost::Cost;
-pub use self::record::{Findings, NO_COST, Record};
-pub use self::restarting::RestartRule;
+pub use self::cuts::is_further_on;
 pub use self::plan::{BranchOrder, BranchPhase, Pick};
 pub use self::projection::Projection;
+pub use self::record::{Findings, NO_COST, Record};
+pub use self::restarting::RestartRule;
 pub use self::solver::Solver;
 pub use self::split::Split;
 use super::network::{Network, NetworkState};

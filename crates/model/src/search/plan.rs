@@ -134,13 +134,7 @@ impl BranchOrder {
 
     /// The cell to branch on, if the first that is open is at `start`. `conflicts` is by cell, or empty.
     #[inline(always)]
-    pub fn pick(
-        &self,
-        start: usize,
-        store: &Domains,
-        network: &Network,
-        conflicts: &[u32],
-    ) -> Option<Cell> {
+    pub fn pick(&self, start: usize, store: &Domains, network: &Network, conflicts: &[u32]) -> Option<Cell> {
         let &(end, pick) = self.phases.get(self.phases.partition_point(|&(end, _)| end <= start))?;
         let mut open = self.order[start..end].iter().copied().filter(|&view| !store.is_fixed(view));
         let degree = |view: CellView| network.degree(view.cell) as i64;

@@ -80,13 +80,12 @@ impl Split {
 
     /// The first branch of an open view, as a claim about its cell.
     pub(crate) fn first_claim(self, store: &Domains, view: CellView, seed: u64) -> Claim {
-        let Cut { kind, value } = Cut::from_number(self.cuts(store, view, seed).pop_first().expect("there are two branches"));
+        let cut = Cut::from_number(self.cuts(store, view, seed).pop_first().expect("there are two branches"));
         let domain = store.domain(view.cell);
-        match kind {
-            Kind::Above => view.cell.claim(Comparison::AtLeast, value + 1),
-            Kind::Is if value == domain.hi() => view.cell.claim(Comparison::AtLeast, value),
-            Kind::Is if value > domain.lo() => view.cell.claim(Comparison::Is, value),
-            _ => view.cell.claim(Comparison::AtMost, value),
+        match cut.kind {
+            Kind::Is if cut.value == domain.lo() => view.cell.claim(Comparison::AtMost, cut.value),
+            Kind::Is if cut.value == domain.hi() => view.cell.claim(Comparison::AtLeast, cut.value),
+            _ => cut.claim(view.cell),
         }
     }
 

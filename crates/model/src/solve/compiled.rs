@@ -20,8 +20,8 @@ use crate::variables::{Ranges, Solution, Var};
 #[derive(Clone)]
 pub struct CompiledModel {
     editions: Arc<Editions>,
-    /// Whether a search that learns may depart from the model's phases.
-    pub(crate) is_free: bool,
+    /// Whether a search may depart from the model's phases.
+    pub(super) is_free: bool,
 }
 
 /// A model, and its blueprint for each purpose.
@@ -60,21 +60,35 @@ impl Model {
 
     fn compile_in(self, ranges: Ranges) -> CompiledModel {
         let backtracking = self.blueprint(&ranges, Purpose::Backtracking);
-        let editions = Editions { model: self, ranges, backtracking, first_plan: OnceLock::new(), learning: OnceLock::new() };
+        let editions = Editions {
+            model: self,
+            ranges,
+            backtracking,
+            first_plan: OnceLock::new(),
+            learning: OnceLock::new(),
+        };
         CompiledModel { editions: Arc::new(editions), is_free: false }
     }
 }
 
 impl CompiledModel {
     #[doc(hidden)]
-    pub const ABILITIES: &[Ability] = &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Optimise, Ability::Random];
+    pub const ABILITIES: &[Ability] =
+        &[Ability::Backtrack, Ability::Degrees, Ability::Learn, Ability::Random];
 
     /// Whether a solution is this model's and meets every constraint, by plain code that shares nothing with the search.
     pub fn is_solution(&self, solution: &Solution) -> bool {
-        let (Model { vars, ranges, constraints, .. }, tags) = (self.model(), &self.editions.backtracking.tags);
+        let (Model { vars, ranges, constraints, .. }, tags) =
+            (self.model(), &self.editions.backtracking.tags);
         (Arc::ptr_eq(&solution.tags, tags) || solution.tags == *tags)
             && vars.iter().all(|&var| ranges.clamped(var).contains(&solution[var]))
             && constraints.iter().all(|constraint| constraint.holds(solution))
+    }
+
+    /// The same model, for searches for one solution or the best that take its [`branch`](Model::branch) calls only as advice.
+    #[must_use]
+    pub fn with_free_search(self) -> Self {
+        Self { is_free: true, ..self }
     }
 
     pub(crate) fn model(&self) -> &Model {
@@ -91,8 +105,23 @@ impl CompiledModel {
     }
 
     /// By [`Goal::First`], the solution is the same on any number of threads.
-    pub(crate) fn optimise(&self, run: &Run, sense: Sense, goal: Goal, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
-        if self.learns(run) { self.contest(run, Some(sense), goal, listener) } else { self.optimise_plainly(run, sense, goal, listener) }
+    pub(crate) fn optimise(
+        &self,
+        run: &Run,
+        sense: Sense,
+        goal: Goal,
+        listener: Listener<'_, Scored<Solution>>,
+    ) -> Outcome<Option<Scored<Solution>>> {
+        if self.learns(run) {
+            self.contest(run, Some(sense), goal, listener)
+        } else {
+            self.optimise_plainly(&self.plain_run(run), sense, goal, listener)
+        }
+    }
+
+    /// The view of a run for a plain search. A free one goes by its dead ends.
+    pub(crate) fn plain_run(&self, run: &Run) -> Run {
+        run.with_heuristics(|own| own.order = own.order.or(self.is_free.then_some(Order::DomWdeg)))
     }
 
     pub(super) fn solver(&self, run: &Run) -> Solver<'_> {
@@ -112,9 +141,11 @@ impl Instance for CompiledModel {
 
     fn find_solution(&self, run: &Run, goal: Goal) -> Outcome<Option<Solution>> {
         if !self.learns(run) {
+            let run = &self.plain_run(run);
             return self.find_plainly(run, self.solver(run), goal);
         }
-        self.contest(run, None, goal, &mut |_| ControlFlow::Continue(())).map(|best| best.map(|best| best.solution))
+        self.contest(run, None, goal, &mut |_| ControlFlow::Continue(()))
+            .map(|best| best.map(|best| best.solution))
     }
 
     fn list_solutions(&self, run: &Run, listener: Listener<'_, Solution>) -> Outcome<Count> {

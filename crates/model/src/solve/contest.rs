@@ -11,7 +11,7 @@ use backtrail_engine::{Goal, Listener, Outcome, Run, Scored, Sense, Stop, Switch
 
 use super::CompiledModel;
 use super::walker::Walker;
-use crate::learning::{Pupil, Style, knob};
+use crate::learning::{Pupil, Style};
 use crate::network::Purpose;
 use crate::search::{Cost, Findings, Record};
 use crate::variables::Solution;
@@ -35,6 +35,7 @@ struct Contest<'a, 'l> {
     compiled: &'a CompiledModel,
     run: &'a Run,
     goal: Goal,
+    is_optimising: bool,
     cost: Cost,
     style: Style,
     listener: Listener<'l, Scored<Solution>>,
@@ -43,6 +44,8 @@ struct Contest<'a, 'l> {
     pupils: Vec<Option<Pupil<'a>>>,
     /// The steps that the walker and the leader have been granted.
     granted: [u64; 2],
+    /// The walker's sixteenths of a round while both follow the model's order. They grow while it is ahead.
+    lead: u64,
     /// What those two have found, and what all have.
     repeatable: Record,
     known: Record,
@@ -57,7 +60,13 @@ impl CompiledModel {
         run.learning() != Switch::Off && !run.is_observed()
     }
 
-    pub(super) fn contest(&self, run: &Run, sense: Option<Sense>, goal: Goal, listener: Listener<'_, Scored<Solution>>) -> Outcome<Option<Scored<Solution>>> {
+    pub(super) fn contest(
+        &self,
+        run: &Run,
+        sense: Option<Sense>,
+        goal: Goal,
+        listener: Listener<'_, Scored<Solution>>,
+    ) -> Outcome<Option<Scored<Solution>>> {
         let (blueprint, steps) = (self.blueprint(Purpose::Backtracking), AtomicU64::new(0));
         let (cost, objective) = (Cost::new(blueprint.objective, sense), sense.zip(self.model().objective));
         let solver = sense.into_iter().fold(self.solver(run), |solver, sense| solver.towards(sense));
@@ -67,12 +76,14 @@ impl CompiledModel {
             compiled: self,
             run,
             goal,
+            is_optimising: sense.is_some(),
             cost,
             style: if is_free { Style::Free } else { Style::Obedient(self.model().restarts) },
             listener,
             walker: Walker::new(solver, &steps, cost, objective),
             pupils: vec![None],
             granted: [0; 2],
+            lead: 8,
             repeatable: record.clone(),
             known: record,
         };
@@ -89,7 +100,8 @@ impl<'a> Contest<'a, '_> {
     fn finish(&mut self) -> Result<(), Stop> {
         while self.known.bound < self.repeatable.cost {
             self.round()?;
-            if let Some(best) = self.known.best.as_ref().map(|_| self.score(self.known.cost, ())) {
+            if self.is_optimising && self.known.best.is_some() {
+                let best = self.score(self.known.cost, ());
                 self.run.monitor().note_best(&best);
                 self.run.check_gap(&best)?;
             }
@@ -109,17 +121,24 @@ impl<'a> Contest<'a, '_> {
         self.compiled.blueprint(Purpose::Backtracking).network.parts()
     }
 
+    fn opening(&self) -> u64 {
+        SHORTEST_OPENING.max(OPENING_STEPS_A_PART * self.parts() as u64)
+    }
+
     /// The walker's sixteenths of a round, after so many steps.
     fn walker_share(&self, spent: u64) -> u64 {
-        let opening = SHORTEST_OPENING.max(OPENING_STEPS_A_PART * self.parts() as u64);
         match self.style {
             _ if self.pupils[0].as_ref().is_some_and(|leader| leader.has_given_up) => 16,
-            _ if self.run.learning() == Switch::On || spent == 0 && !self.compiled.model().hints.is_empty() => 0,
-            _ if spent < opening && self.compiled.model().hints.is_empty() => 16,
-            _ if self.walker.is_near_its_end() => knob("near", 12) as u64,
-            Style::Obedient(None) if spent < PATIENCE => knob("share", 8) as u64,
+            _ if self.run.learning() == Switch::On
+                || spent == 0 && !self.compiled.model().hints.is_empty() =>
+            {
+                0
+            }
+            _ if spent < self.opening() && self.compiled.model().hints.is_empty() => 16,
+            Style::Obedient(None) if spent < PATIENCE || self.walker.is_near_its_end() => self.lead,
+            _ if self.walker.is_near_its_end() => 12,
             Style::Obedient(_) => 3,
-            Style::Free => knob("fshare", 2) as u64,
+            Style::Free => 2,
         }
     }
 
@@ -139,11 +158,12 @@ impl<'a> Contest<'a, '_> {
         self.granted[0] += length * share / 16;
         self.granted[1] += length - length * share / 16;
         // Where one solution is wanted in the model's order, a walk in several places might find a later one first.
-        let may_spread = self.cost.side.cell() != Default::default() || matches!(self.style, Style::Free);
-        let spreads = may_spread && share > 8 && spent >= 16 * HEAD_START;
+        let may_spread = self.is_optimising || matches!(self.style, Style::Free);
+        let spreads = may_spread && share > 8 && spent >= PATIENCE && self.walker.is_near_its_end();
         let helpers = if spreads { 0 } else { self.helpers(spent) };
         self.pupils.resize_with(self.pupils.len().max(1 + helpers), || None);
-        let turns = self.take_turns(helpers, spreads, self.run.threads.count() > 1 && spent >= HEAD_START, length);
+        let turns =
+            self.take_turns(helpers, spreads, self.run.threads.count() > 1 && spent >= HEAD_START, length);
 
         let mut ending = self.run.check();
         for (number, (Findings { record, solutions }, stop)) in turns.into_iter().enumerate() {
@@ -166,6 +186,7 @@ impl<'a> Contest<'a, '_> {
             }
         }
         self.pass_on_lessons();
+        self.compare_places();
         if self.known.bound < self.repeatable.cost { ending } else { Ok(()) }
     }
 
@@ -173,13 +194,25 @@ impl<'a> Contest<'a, '_> {
     fn take_turns(&mut self, helpers: usize, spreads: bool, is_parallel: bool, length: u64) -> Vec<Turn> {
         let Self { compiled, run, cost, style, walker, pupils, granted, repeatable, known, .. } = self;
         let (compiled, run): (&'a CompiledModel, &Run) = (compiled, run);
-        let mut turns = Vec::from_iter((0..2 + helpers).map(|number| (Findings::after(if number < 2 { repeatable } else { known }), Ok(()))));
+        let mut turns = Vec::from_iter(
+            (0..2 + helpers)
+                .map(|number| (Findings::after(if number < 2 { repeatable } else { known }), Ok(()))),
+        );
         let (is_decided, has_led) = (AtomicBool::new(false), AtomicBool::new(false));
         let study = |number: usize, seat: &mut Option<Pupil<'a>>, (findings, stop): &mut Turn| {
             let is_over = || is_decided.load(Relaxed) || number > 0 && has_led.load(Relaxed);
             if granted[1] > 0 && !is_over() {
                 let style = if number == 0 { *style } else { Style::Free };
-                let new = || Pupil::new(compiled.blueprint(Purpose::Learning), *cost, style, &compiled.model().hints, run, number);
+                let new = || {
+                    Pupil::new(
+                        compiled.blueprint(Purpose::Learning),
+                        *cost,
+                        style,
+                        &compiled.model().hints,
+                        run,
+                        number,
+                    )
+                };
                 let pupil = seat.get_or_insert_with(new);
                 let end = if number == 0 { granted[1] } else { pupil.steps() + 2 * length };
                 *stop = pupil.take_turn(run, findings, end, &is_over);
@@ -201,7 +234,9 @@ impl<'a> Contest<'a, '_> {
         if is_parallel {
             run.threads.scope(|scope| {
                 let study = &study;
-                seats.into_iter().for_each(|(number, (seat, turn))| scope.spawn(move |_| study(number, seat, turn)));
+                seats
+                    .into_iter()
+                    .for_each(|(number, (seat, turn))| scope.spawn(move |_| study(number, seat, turn)));
                 work();
             });
         } else {
@@ -210,13 +245,32 @@ impl<'a> Contest<'a, '_> {
         turns
     }
 
+    /// Gives more of the work to whichever is further on, once the leader has had time to catch up.
+    fn compare_places(&mut self) {
+        let Some(leader) = self.pupils[0].as_ref().filter(|_| self.granted[1] >= self.opening()) else {
+            return;
+        };
+        match self.walker.is_ahead_of(leader.store()) {
+            Some(true) => self.lead = (self.lead + 2).min(13),
+            Some(false) => self.lead = (self.lead - 2).max(5),
+            None => {}
+        }
+    }
+
     fn pass_on_lessons(&mut self) {
         let has_helpers = self.pupils.len() > 1;
         for author in (0..self.pupils.len()).filter(|_| has_helpers) {
-            let lessons = self.pupils[author].as_mut().and_then(|pupil| pupil.reasoner.lessons.replace(Vec::new())).unwrap_or_default();
+            let lessons = self.pupils[author]
+                .as_mut()
+                .and_then(|pupil| pupil.reasoner.lessons.replace(Vec::new()))
+                .unwrap_or_default();
             let readers = self.pupils.iter_mut().enumerate().skip(usize::from(self.goal == Goal::First));
-            for reader in readers.filter(|&(number, _)| number != author).filter_map(|(_, seat)| seat.as_mut()) {
-                reader.inbox.extend(lessons.iter().take(INBOX_SIZE.saturating_sub(reader.inbox.len())).cloned());
+            for reader in
+                readers.filter(|&(number, _)| number != author).filter_map(|(_, seat)| seat.as_mut())
+            {
+                reader
+                    .inbox
+                    .extend(lessons.iter().take(INBOX_SIZE.saturating_sub(reader.inbox.len())).cloned());
             }
         }
     }

@@ -1,6 +1,7 @@
 //! A compiled model, and the searches that answer each question about it.
 
 mod compiled;
+mod conflict;
 mod contest;
 mod listing;
 mod plain;

@@ -25,7 +25,8 @@ impl Model {
         let is_posted =
             !aliases.is_refuted && others.iter().all(|constraint| constraint.post(&mut poster).is_ok());
         let objective = self.objective.map_or(CellView::default(), |var| views[var.index()]);
-        let program = if is_posted && poster.learns() { linearise(&mut poster, objective.cell) } else { Ok(None) };
+        let program =
+            if is_posted && poster.learns() { linearise(&mut poster, objective.cell) } else { Ok(None) };
         post_across(&mut poster);
         let (network, mut root) = poster.finish();
         let is_refuted = !is_posted || program.is_err() || root.run(&network).is_err();

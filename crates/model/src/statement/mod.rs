@@ -8,6 +8,7 @@ mod globals;
 pub mod lists;
 mod lowering;
 mod model;
+mod naming;
 mod tallies;
 
 pub use self::error::ModelError;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::naming::Named;
 use super::{Condition, Expr, ModelError};
-use crate::constraints::{Constraint, Member};
+use crate::constraints::{Clause, Constraint, Member};
 use crate::search::{BranchPhase, Pick, RestartRule, Split};
 use crate::variables::{Flag, LIMIT, Ranges, Var};
 
@@ -37,8 +38,11 @@ pub struct Model {
     /// For each variable, whether it only stands for an expression.
     pub(super) is_auxiliary: Vec<bool>,
     pub(crate) names: Arc<HashMap<usize, String>>,
-    constants: HashMap<i64, Var, foldhash::fast::FixedState>,
+    pub(super) constants: HashMap<i64, Var, foldhash::fast::FixedState>,
     pub(crate) constraints: Vec<Arc<dyn Constraint>>,
+    pub(super) named: Vec<Named>,
+    /// While a named constraint is added, the number of variables that are not its own.
+    pub(super) shared_vars: usize,
     pub(crate) phases: Vec<BranchPhase>,
     pub(crate) hints: Vec<(Var, i64)>,
     pub(crate) restarts: Option<RestartRule>,
@@ -176,7 +180,11 @@ impl Model {
     }
 
     /// Narrows a flag's range, so that its constraint is compiled as one that simply holds.
-    pub(super) fn insist_on(&mut self, flag: Flag) {
+    pub(crate) fn insist_on(&mut self, flag: Flag) {
+        if flag.var.index() < self.shared_vars {
+            let truth = self.constant_flag(true);
+            return self.add(Clause { any_of: vec![flag], truth });
+        }
         let value = i64::from(!flag.is_negated);
         self.ranges.narrow_to(flag.var, value, value);
     }

@@ -55,7 +55,7 @@ impl Model {
     ) {
         let (bins, weights, loads) = (self.define_all(bins), Vec::from_iter(weights), self.define_all(loads));
         self.ensure_one_length("bin_packing", &[bins.len(), weights.len()]);
-        bins.iter().for_each(|&bin| self.narrow(bin, Some(0), Some(loads.len() as i64 - 1)));
+        bins.iter().for_each(|&bin| self.require(bin.ge(0) & bin.lt(loads.len() as i64)));
         for (bin, load) in (0_i64..).zip(&loads) {
             self.require(load_of(&bins, &weights, bin).eq(load));
         }

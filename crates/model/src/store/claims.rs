@@ -37,7 +37,9 @@ impl Domains {
     pub fn verdict(&self, claim: Claim) -> Option<bool> {
         let view = Cell(claim.subject).plus(0);
         let (first, last) = (claim.allows(self.lo(view)), claim.allows(self.hi(view)));
-        let is_inner = matches!(claim.comparison, Comparison::Is | Comparison::IsNot) && !self.is_fixed(view) && self.contains(view, claim.value);
+        let is_inner = matches!(claim.comparison, Comparison::Is | Comparison::IsNot)
+            && !self.is_fixed(view)
+            && self.contains(view, claim.value);
         (first == last && !is_inner).then_some(first)
     }
 }

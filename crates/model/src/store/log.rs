@@ -63,7 +63,15 @@ impl Log {
         let jump_of = |entry: i32| self.entries.get(entry as usize).map_or((ROOT, 0), |entry| entry.jump);
         let (near, length) = jump_of(previous);
         let jump = if jump_of(near).1 == length { (jump_of(near).0, 2 * length + 1) } else { (previous, 1) };
-        self.entries.push(Entry { cell, previous, jump, domain, hole: None, cause: self.cause, moment: Moment::default() });
+        self.entries.push(Entry {
+            cell,
+            previous,
+            jump,
+            domain,
+            hole: None,
+            cause: self.cause,
+            moment: Moment::default(),
+        });
     }
 
     pub(super) fn descend(&mut self) {
@@ -72,7 +80,10 @@ impl Log {
 
     pub(super) fn ascend(&mut self) {
         let (entries, numbers) = self.levels.pop().expect("a level is open");
-        self.entries.drain(entries..).rev().for_each(|entry| self.latest[entry.cell.index()] = entry.previous);
+        self.entries
+            .drain(entries..)
+            .rev()
+            .for_each(|entry| self.latest[entry.cell.index()] = entry.previous);
         self.numbers.truncate(numbers);
     }
 
@@ -129,7 +140,9 @@ impl Log {
     #[inline]
     fn history(&self, cell: Cell) -> impl Iterator<Item = usize> {
         let listed = |entry: i32| usize::try_from(entry).ok();
-        std::iter::successors(listed(self.latest[cell.index()]), move |&entry| listed(self.entries[entry].previous))
+        std::iter::successors(listed(self.latest[cell.index()]), move |&entry| {
+            listed(self.entries[entry].previous)
+        })
     }
 
     /// The entry that made a hole in a wide domain, unless it is part of the root.
@@ -171,7 +184,9 @@ impl Domains {
     #[inline]
     pub fn had(&self, cell: Cell, domain: Domain, value: i64, time: usize) -> bool {
         may_have(domain, value)
-            && (domain.is_narrow() || !self.has_made_hole(cell, value) || self.log.making_of_hole(cell, value).is_some_and(|entry| entry >= time))
+            && (domain.is_narrow()
+                || !self.has_made_hole(cell, value)
+                || self.log.making_of_hole(cell, value).is_some_and(|entry| entry >= time))
     }
 
     /// The entry since which a claim holds. It must hold, but not in the root.

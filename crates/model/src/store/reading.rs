@@ -1,8 +1,6 @@
 //! Asking what values are left.
 
-use super::{
-    Cell, CellLiteral, CellView, Domain, Domains, MOST_WITH_HOLES, Side, WORD, shifted, windows,
-};
+use super::{Cell, CellLiteral, CellView, Domain, Domains, MOST_WITH_HOLES, Side, WORD, shifted, windows};
 
 impl Domains {
     #[inline(always)]

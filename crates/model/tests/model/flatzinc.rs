@@ -217,8 +217,7 @@ fn annotations_order_the_search() {
         "outdomain_min",
     ];
     assert_eq!(splits.map(order), ["12379", "97321", "32719", "37219", "97321", "97321"]);
-    let text =
-        "var 1..3: x; solve :: restart_luby(5) :: int_search([x], impact, indomain_min, complete) satisfy;";
+    let text = "var 1..3: x; solve :: relax_and_reconstruct([x], 5) :: int_search([x], impact, indomain_min, complete) satisfy;";
     assert_eq!(FlatZinc::read(Input::from_bytes("test", text)).unwrap().1.len(), 2);
 }
 

@@ -16,10 +16,15 @@ fn assert_optima_agree(mut puzzle: Puzzle, search: &Search, context: &str) {
     puzzle.model.objective(objective);
     let values: Vec<i64> = puzzle.solutions().iter().filter_map(|solution| value(solution)).collect();
     let model = puzzle.model.compile().unwrap();
-    for (best, expected) in [(search.minimise(&model), values.iter().min()), (search.maximise(&model), values.iter().max())] {
+    for (best, expected) in
+        [(search.minimise(&model), values.iter().min()), (search.maximise(&model), values.iter().max())]
+    {
         let best = best.answer().unwrap();
         assert_eq!(best.as_ref().map(|best| &best.objective), expected, "{context}");
-        assert!(best.is_none_or(|best| model.is_solution(&best.solution) && best.bound == best.objective), "{context}");
+        assert!(
+            best.is_none_or(|best| model.is_solution(&best.solution) && best.bound == best.objective),
+            "{context}"
+        );
     }
     assert_eq!(search.first(&model).answer().unwrap().is_some(), !values.is_empty(), "{context}");
 }
@@ -32,7 +37,11 @@ fn each_explanation_follows_from_its_constraint() {
             let mut puzzle = Puzzle::new(seed);
             add(&mut puzzle);
             branch_at_random(&mut puzzle);
-            assert_optima_agree(puzzle, &learning(seed).check_explanations(true), &format!("kind {kind}, seed {seed}"));
+            assert_optima_agree(
+                puzzle,
+                &learning(seed).check_explanations(true),
+                &format!("kind {kind}, seed {seed}"),
+            );
         }
     }
 }
@@ -45,7 +54,7 @@ fn mixed_constraints_agree_with_brute_force() {
 }
 
 /// Too large for brute force, and hard enough for long nogoods, restarts and neighbourhoods.
-fn larger(seed: u64) -> Model {
+pub fn larger(seed: u64) -> Model {
     let (mut rng, mut model) = (fastrand::Rng::with_seed(seed), Model::new());
     let (size, scale) = (rng.usize(5..=7), [1, 1, 30, 2000][rng.usize(..4)]);
     let last = size as i64 - 1;
@@ -82,11 +91,17 @@ fn larger_models_agree_with_plain_search() {
     for seed in seeds(150) {
         let model = larger(seed).compile().unwrap();
         let optimum = |search: Search| {
-            let best = search.optimise(&model, Sense::Minimise, |_| std::ops::ControlFlow::Continue(())).answer();
-            best.map(|best| best.map(|best| model.is_solution(&best.solution).then_some(best.objective).unwrap()))
+            let best =
+                search.optimise(&model, Sense::Minimise, |_| std::ops::ControlFlow::Continue(())).answer();
+            best.map(|best| {
+                best.map(|best| model.is_solution(&best.solution).then_some(best.objective).unwrap())
+            })
         };
-        let learned = optimum(learning(seed).memory([1 << 14, 1 << 24][seed as usize % 2]).node_limit(100_000));
-        if let (Ok(learned), Ok(plain)) = (learned, optimum(Search::new().threads(1).learn(Switch::Off).node_limit(30_000))) {
+        let learned =
+            optimum(learning(seed).memory([1 << 14, 1 << 24][seed as usize % 2]).node_limit(100_000));
+        if let (Ok(learned), Ok(plain)) =
+            (learned, optimum(Search::new().threads(1).learn(Switch::Off).node_limit(30_000)))
+        {
             assert_eq!(learned, plain, "seed {seed}");
             compared += 1;
         }
@@ -97,7 +112,8 @@ fn larger_models_agree_with_plain_search() {
 #[test]
 fn the_explanations_of_larger_models_follow() {
     for seed in seeds(30) {
-        let outcome = learning(seed).check_explanations(true).node_limit(40).minimise(&larger(seed).compile().unwrap());
+        let outcome =
+            learning(seed).check_explanations(true).node_limit(40).minimise(&larger(seed).compile().unwrap());
         assert!(outcome.stats().nodes > 0 || outcome.is_complete());
     }
 }

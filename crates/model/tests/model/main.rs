@@ -2,6 +2,7 @@
 
 mod flatzinc;
 mod learning;
+mod optimising;
 mod random;
 mod statement;
 mod width;

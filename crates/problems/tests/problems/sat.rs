@@ -242,3 +242,12 @@ fn clauses_without_zeros_and_maxsat_are_refused() {
     assert!(read("4 1 2 0\n1 -1 0\n").unwrap_err().message().to_string().contains("MaxSAT"));
     assert!(read("p cnf 3 1\n1\n-2\n").unwrap().0.clauses().eq([[1, -2]]));
 }
+
+#[test]
+fn a_long_clause_is_counted_in_one_sweep() {
+    let cnf = Cnf::new(5000, &[Vec::from_iter(1..=5000)]).unwrap();
+    let count = Search::new().threads(1).node_limit(200_000).count(&cnf).answer().unwrap();
+    // That is 2⁵⁰⁰⁰ - 1.
+    let text = count.to_string();
+    assert!(text.len() == 1506 && text.starts_with("141246703213942603") && text.ends_with("9375"));
+}

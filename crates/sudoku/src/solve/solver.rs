@@ -11,13 +11,15 @@ use backtrail_engine::{
 use super::kernel::ClassicKernel;
 use super::query::{Queries, Query, SolutionTally};
 use crate::geometry::Geometry;
-use crate::variant::model;
+use crate::variant::{VariantRules, model};
 use crate::{Answer, Grid, Propagation, Sudoku};
 
 /// Up to this size, the solution that is reported out of several is the lexicographically least.
 const MAX_LEAST_SIZE: usize = 9;
 /// The nodes that a puzzle gets on one thread, with restarts, before all its threads share one search.
 const RESTART_NODES: u64 = 2_000_000;
+/// The nodes that a variant gets before the search learns.
+const PLAIN_VARIANT_NODES: u64 = 5000;
 
 thread_local! {
     /// Clearing a new kernel's megabyte takes several times as long as an easy puzzle, so each thread keeps its last.
@@ -112,8 +114,8 @@ impl GridSolver {
     }
 
     fn tally_on_engine(&self, puzzle: &Grid, limit: u64, run: &Run) -> Result<SolutionTally, Stop> {
-        if puzzle.is_variant() {
-            return tally_variant(puzzle, limit, run);
+        if let Some(variant) = &puzzle.variant {
+            return tally_variant(puzzle, variant, limit, run);
         }
         let problem = Sudoku::new(puzzle, self.propagation.unwrap_or_default());
         if limit > 2 {
@@ -190,8 +192,35 @@ impl GridSolver {
     }
 }
 
-fn tally_variant(puzzle: &Grid, limit: u64, run: &Run) -> Result<SolutionTally, Stop> {
-    let (model, run) = (puzzle.to_instance(Propagation::default()), run.with_solution_limit(Some(limit)));
+/// Plain search is quickest on most, but can take hours to see that regions do not fit together.
+fn tally_variant(
+    puzzle: &Grid,
+    variant: &VariantRules,
+    limit: u64,
+    run: &Run,
+) -> Result<SolutionTally, Stop> {
+    let model = model::compile(puzzle, variant, None);
+    if !run.may_learn(false) {
+        return tally_plainly(&model, limit, run);
+    }
+    match tally_plainly(&model, limit.min(2), &run.with_quota(PLAIN_VARIANT_NODES)) {
+        Ok(tally) if tally.count == 2 && limit > 2 => return tally_plainly(&model, limit, run),
+        Err(Stop::NodeLimit) => run.check()?,
+        tally => return tally,
+    }
+    let Some(solution) = model.find_solution(run, Goal::First).answer()? else {
+        return Ok(SolutionTally::NONE);
+    };
+    let has_other = limit > 1
+        && model::compile(puzzle, variant, Some(&solution)).find_solution(run, Goal::Any).answer()?.is_some();
+    if has_other && limit > 2 {
+        return tally_plainly(&model, limit, run);
+    }
+    Ok(SolutionTally { count: 1 + u64::from(has_other), solution: Some(solution), ..SolutionTally::NONE })
+}
+
+fn tally_plainly(model: &AnyInstance<Grid>, limit: u64, run: &Run) -> Result<SolutionTally, Stop> {
+    let run = run.with_solution_limit(Some(limit));
     let mut solution = None;
     let outcome = if limit > 2 {
         evaluate(&run, model.divide_count(&run, None)?)
@@ -210,7 +239,7 @@ impl Grid {
     /// model.
     pub fn to_instance(&self, propagation: Propagation) -> AnyInstance<Self> {
         match &self.variant {
-            Some(variant) => model::compile(self, variant),
+            Some(variant) => model::compile(self, variant, None),
             None => AnyInstance::mapping(Sudoku::new(self, propagation), |solution| solution),
         }
     }

@@ -13,8 +13,8 @@ use crate::geometry::Geometry;
 /// A cage of up to this many cells, in a grid of up to 9x9, is a table of all the ways to fill it.
 const TABLE_CELLS: usize = 4;
 
-/// The puzzle as something to search.
-pub(crate) fn compile(puzzle: &Grid, variant: &VariantRules) -> AnyInstance<Grid> {
+/// The puzzle as something to search, for any solution but an `excluded` one.
+pub(crate) fn compile(puzzle: &Grid, variant: &VariantRules, excluded: Option<&Grid>) -> AnyInstance<Grid> {
     let (size, mut model) = (puzzle.shape.size(), Model::new());
     let mut cells = Vec::new();
     for cell in 0..puzzle.cells.len() {
@@ -44,6 +44,9 @@ pub(crate) fn compile(puzzle: &Grid, variant: &VariantRules) -> AnyInstance<Grid
             Ok(sum) if is_in_a_unit => add_cage(&mut model, &vars(&group), sum, size),
             _ => model.require(vars(&group).iter().sum::<Expr>().eq(sum)),
         }
+    }
+    if let Some(excluded) = excluded {
+        model.any_of(cells.iter().zip(&excluded.cells).map(|(cell, &digit)| cell.ne(i64::from(digit))));
     }
     model.branch(&cells, Pick::MostConflicts, Split::Least);
     let blank = Grid { marks: None, ..puzzle.clone() };

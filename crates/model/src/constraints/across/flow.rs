@@ -17,8 +17,12 @@ type Choice = (Cell, i64);
 pub(super) fn post(poster: &mut Poster<'_>) {
     let sure = poster.inequalities().iter().filter(|own| own.guard == CellLiteral::TRUE);
     let sums: Vec<Sum> = sure.map(|own| own.sum.clone()).collect();
-    let meanings =
-        poster.outline().equalities.iter().map(|&(cell, value, literal)| (literal.0, (cell, value))).collect();
+    let meanings = poster
+        .outline()
+        .equalities
+        .iter()
+        .map(|&(cell, value, literal)| (literal.0, (cell, value)))
+        .collect();
     poster.add(Flow { sums, meanings }, Cost::Dear, []);
 }
 

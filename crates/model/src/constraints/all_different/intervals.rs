@@ -1,13 +1,20 @@
 //! If as many views lie within an interval as it has values, then the ends of all other views must keep clear of it.
 
-use crate::network::{Because, Explained, Cost, Patience, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
-use crate::store::{CellView, Conflict, Domains};
+use crate::network::{
+    Because, Cost, Explained, Patience, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup,
+};
+use crate::store::{CellView, Conflict, Domains, WORD};
 
 /// With few views, at most this many calls in a row are skipped.
 const MOST_SKIPPED: usize = 32;
 
 pub(super) fn post(poster: &mut Poster<'_>, views: Vec<CellView>) {
-    let patience = Some(Patience::new(&mut poster.store.memory, views.len().max(MOST_SKIPPED)));
+    // Where a few views range widely, their ends are what the other constraints go by.
+    let is_vital = views.len() <= WORD as usize && views.iter().any(|&view| !poster.store.is_narrow(view));
+    let patience = Some(Patience::new(
+        &mut poster.store.memory,
+        if is_vital { 0 } else { views.len().max(MOST_SKIPPED) },
+    ));
     let scope = Vec::from_iter(views.iter().map(|view| view.cell));
     poster.add(Intervals { views, patience }, Cost::Dear, scope).on_each(Wakeup::Ends);
 }
@@ -74,7 +81,9 @@ impl Propagator for Intervals {
 
     fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
         scratch.spans.clear();
-        scratch.spans.extend(self.views.iter().zip(0..).map(|(&view, place)| (because.lo(view), because.hi(view), place)));
+        scratch.spans.extend(
+            self.views.iter().zip(0..).map(|(&view, place)| (because.lo(view), because.hi(view), place)),
+        );
         let (from, to) = seat(scratch).err()?;
         let mut wanted = to - from + 2;
         for &view in &self.views {

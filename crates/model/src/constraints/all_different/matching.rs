@@ -4,7 +4,9 @@
 //! someone takes a free value or the one that was given up. A view with as many values as there are views can always move.
 
 use crate::constraints::Strength;
-use crate::network::{Because, Explained, Cost, Pairing, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{
+    Because, Cost, Explained, Pairing, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup,
+};
 use crate::store::{CellView, Conflict, Domains};
 
 /// The marks of a view that no walk has reached, and of one that can make way for a free value.
@@ -88,9 +90,14 @@ impl Pairing {
 }
 
 /// Some of the views have too few values between them.
-pub(super) fn explain_shortage(views: &[CellView], because: &mut Because<'_>, pairing: &mut Pairing) -> Explained {
+pub(super) fn explain_shortage(
+    views: &[CellView],
+    because: &mut Because<'_>,
+    pairing: &mut Pairing,
+) -> Explained {
     let is_small = |&(_, &view): &(usize, &CellView)| because.values(view).nth(views.len() - 1).is_none();
-    pairing.fill(views.iter().enumerate().filter(is_small).map(|(place, &view)| (place, because.values(view))));
+    pairing
+        .fill(views.iter().enumerate().filter(is_small).map(|(place, &view)| (place, because.values(view))));
     let mark = pairing.match_all().err()?;
     let is_theirs = |value: i64| {
         let owner = pairing.values.binary_search(&value).ok().and_then(|place| pairing.owners[place]);

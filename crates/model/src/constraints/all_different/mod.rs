@@ -9,8 +9,9 @@ mod word_matching;
 pub(crate) use self::except::AllDifferentExcept;
 use self::word_matching::WordMatching;
 use super::{Constraint, Parts, Shape, Strength};
-use crate::network::{Because, Explained, 
-    Cost, Poster, Propagated, Propagator, Purpose, Reflex, Scratch, Sleep, Trigger, Wakeup,
+use crate::network::{
+    Because, Cost, Explained, Poster, Propagated, Propagator, Purpose, Reflex, Scratch, Sleep, Trigger,
+    Wakeup,
 };
 use crate::store::{Cell, CellView, Change, Conflict, Domains, Narrowed, WORD, ones, shifted, windows};
 use crate::variables::{Solution, Var};
@@ -79,7 +80,8 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
             .on_each(Wakeup::Loss);
     } else {
         if is_tight {
-            let values = (lo..=hi).map(|value| views.iter().any(|&view| poster.store.contains(view, value))).collect();
+            let values =
+                (lo..=hi).map(|value| views.iter().any(|&view| poster.store.contains(view, value))).collect();
             poster
                 .add(Covering { views: views.clone(), lo, hi, values }, Cost::Dear, scope.clone())
                 .on_each(Wakeup::Loss);
@@ -164,7 +166,8 @@ impl Propagator for Covering {
 
     fn explain(&self, because: &mut Because<'_>, _: &mut Scratch) -> Explained {
         let is_missing = |&value: &i64| {
-            self.views.iter().all(|&view| !because.contains(view, value)) && self.values[(value - self.lo) as usize]
+            self.views.iter().all(|&view| !because.contains(view, value))
+                && self.values[(value - self.lo) as usize]
         };
         let noted = Some(because.note[0]).filter(|value| (self.lo..=self.hi).contains(value));
         let missing = noted.into_iter().chain(self.lo..=self.hi).find(is_missing)?;

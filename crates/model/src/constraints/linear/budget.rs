@@ -3,7 +3,9 @@
 
 use backtrail_engine::sort_by_number;
 
-use crate::network::{Because, Explained, Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
+use crate::network::{
+    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger,
+};
 use crate::store::{CellLiteral, Domains, Slot};
 
 struct RunningSum {

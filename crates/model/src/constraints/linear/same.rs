@@ -1,6 +1,8 @@
 //! Whether two views are equal, by their whole domains.
 
-use crate::network::{Because, Explained, CellRule, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup};
+use crate::network::{
+    Because, CellRule, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup,
+};
 use crate::store::{CellLiteral, CellView, Domains};
 
 struct Same {

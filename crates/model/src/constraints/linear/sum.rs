@@ -1,6 +1,8 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
-use crate::network::{Because, Explained, Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
+use crate::network::{
+    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger,
+};
 use crate::store::{CellLiteral, Domains, Side};
 
 impl Addend {

@@ -3,7 +3,9 @@
 //! For each value of the third term, one of the two is a shifted copy of the other, or of its mirror image.
 
 use crate::constraints::Strength;
-use crate::network::{Because, Explained, Addend, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger, Wakeup};
+use crate::network::{
+    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger, Wakeup,
+};
 use crate::store::{Cell, CellLiteral, Domains, MOST_WITH_HOLES, Side, WORD, ones};
 
 struct Triple {
@@ -105,20 +107,33 @@ impl Propagator for Triple {
     fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
         let Sum { terms, bound } = &self.sum;
         let opposites = terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
-        if because.exceed(terms.iter().copied(), *bound, &mut scratch.terms).or_else(|| because.exceed(opposites, -bound, &mut scratch.terms)).is_some() {
+        if because
+            .exceed(terms.iter().copied(), *bound, &mut scratch.terms)
+            .or_else(|| because.exceed(opposites, -bound, &mut scratch.terms))
+            .is_some()
+        {
             return Some(());
         }
         // The widest term lacks each value that the others' values would need.
         let mut weights = [(Cell::ZERO, 1); 3];
         weights.iter_mut().zip(self.sum.weights()).for_each(|(own, weight)| *own = weight);
-        weights.sort_unstable_by_key(|&(cell, _)| (!because.is_in_focus(cell) && cell != Cell::ZERO, because.hi(cell.plus(0)) - because.lo(cell.plus(0))));
+        weights.sort_unstable_by_key(|&(cell, _)| {
+            (
+                !because.is_in_focus(cell) && cell != Cell::ZERO,
+                because.hi(cell.plus(0)) - because.lo(cell.plus(0)),
+            )
+        });
         let [(x, x_weight), (y, y_weight), (z, z_weight)] = weights;
         because.describe(x);
         because.describe(y);
         for x_value in because.values(x.plus(0)) {
-            for rest in because.values(y.plus(0)).map(|y_value| *bound as i64 - x_weight * x_value - y_weight * y_value) {
+            for rest in because
+                .values(y.plus(0))
+                .map(|y_value| *bound as i64 - x_weight * x_value - y_weight * y_value)
+            {
                 if rest % z_weight == 0 {
-                    (!because.contains(z.plus(0), rest / z_weight)).then(|| because.is_not(z.plus(0), rest / z_weight))?;
+                    (!because.contains(z.plus(0), rest / z_weight))
+                        .then(|| because.is_not(z.plus(0), rest / z_weight))?;
                 }
             }
         }

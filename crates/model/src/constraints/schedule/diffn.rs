@@ -2,7 +2,9 @@
 
 use super::{orders, timetable};
 use crate::constraints::{Constraint, Parts, Shape};
-use crate::network::{Addend, Because, Explained, Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{
+    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup,
+};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
@@ -49,7 +51,11 @@ impl Constraint for Diffn {
                         },
                     );
                 if has_orders {
-                    orders::post_one_of(poster, &ways.map(|gap| ([gap.start, gap.size], gap.next)), Vec::new())?;
+                    orders::post_one_of(
+                        poster,
+                        &ways.map(|gap| ([gap.start, gap.size], gap.next)),
+                        Vec::new(),
+                    )?;
                     continue;
                 }
                 let scope = [across[one], across[other], up[one], up[other]].into_iter().flatten();
@@ -114,7 +120,11 @@ impl Propagator for Apart {
         for gap in &self.0 {
             let sides = [gap.start.cell.side(false), gap.size.cell.side(false), gap.next.cell.side(true)];
             let bound = gap.next.offset - gap.start.offset - gap.size.offset;
-            because.exceed(sides.into_iter().map(|side| Addend { side, weight: 1 }), bound.into(), &mut scratch.terms)?;
+            because.exceed(
+                sides.into_iter().map(|side| Addend { side, weight: 1 }),
+                bound.into(),
+                &mut scratch.terms,
+            )?;
         }
         Some(())
     }

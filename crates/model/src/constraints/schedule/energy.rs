@@ -2,7 +2,9 @@
 //! exceed what the resource has there, and a task that would take too much of it must start later.
 
 use super::tasks::{certain, explain_task, mirror, were_certain};
-use crate::network::{Because, Explained, Cost, Patience, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
+use crate::network::{
+    Because, Cost, Explained, Patience, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup,
+};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 /// It takes time by the square of the tasks, so more than this get only the timetable.
@@ -53,8 +55,15 @@ impl Energy {
                     return Err(Conflict);
                 }
                 let share = spare + energy_before(deadline, greediest, greediest.latest_start);
-                let (start, least) = (self.tasks[greediest.index][0], deadline - (share / i128::from(greediest.demand)) as i64);
-                if sign > 0 { store.at_least(start, least) } else { store.at_most(start, -least - greediest.duration) }?;
+                let (start, least) = (
+                    self.tasks[greediest.index][0],
+                    deadline - (share / i128::from(greediest.demand)) as i64,
+                );
+                if sign > 0 {
+                    store.at_least(start, least)
+                } else {
+                    store.at_most(start, -least - greediest.duration)
+                }?;
             }
         }
         Ok(())
@@ -83,21 +92,30 @@ impl Propagator for Energy {
         let ([one, other], capacity) = (because.note, because.hi(self.capacity));
         let (from, to) = (one.min(other), one.max(other));
         let overlap = |task: &TaskBounds| {
-            (task.earliest_start + task.duration - from).min(to - task.latest_start).clamp(0, task.duration.min(to - from))
+            (task.earliest_start + task.duration - from)
+                .min(to - task.latest_start)
+                .clamp(0, task.duration.min(to - from))
         };
         let energy = |task: &TaskBounds| i128::from(task.demand) * i128::from(overlap(task));
         tasks.clear();
         tasks.extend(were_certain(because, &self.tasks));
-        let mut spare = tasks.iter().map(energy).sum::<i128>() - i128::from(capacity) * i128::from(to - from) - 1;
+        let mut spare =
+            tasks.iter().map(energy).sum::<i128>() - i128::from(capacity) * i128::from(to - from) - 1;
         (spare >= 0).then(|| because.at_most(self.capacity, capacity))?;
         tasks.retain(|task| {
-            let is_needed = energy(task) > spare || because.is_in_focus(self.tasks[task.index][0].cell) && energy(task) > 0;
+            let is_needed = energy(task) > spare
+                || because.is_in_focus(self.tasks[task.index][0].cell) && energy(task) > 0;
             spare -= if is_needed { 0 } else { energy(task) };
             is_needed
         });
         for task in tasks.iter() {
             let overlap = overlap(task);
-            explain_task(because, self.tasks[task.index], task, (from + overlap - task.duration, to - overlap));
+            explain_task(
+                because,
+                self.tasks[task.index],
+                task,
+                (from + overlap - task.duration, to - overlap),
+            );
         }
         Some(())
     }

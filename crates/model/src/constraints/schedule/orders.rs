@@ -17,7 +17,10 @@ pub(super) fn suit(poster: &Poster<'_>, tasks: usize) -> bool {
 
 /// That `start + size <= next`.
 fn gap([start, size]: [CellView; 2], next: CellView) -> Sum {
-    Sum::of(vec![(start.cell, 1), (size.cell, 1), (next.cell, -1)], (next.offset - start.offset - size.offset).into())
+    Sum::of(
+        vec![(start.cell, 1), (size.cell, 1), (next.cell, -1)],
+        (next.offset - start.offset - size.offset).into(),
+    )
 }
 
 /// A new Boolean for the order of two starts.
@@ -28,7 +31,11 @@ fn new_order(poster: &mut Poster<'_>, one: CellView, other: CellView) -> CellLit
 }
 
 /// One of the `spans`, which are each a start and a size, is over when the start beside it comes, or there is an `excuse`.
-pub(super) fn post_one_of(poster: &mut Poster<'_>, spans: &[([CellView; 2], CellView)], mut excuses: Vec<CellLiteral>) -> Narrowed {
+pub(super) fn post_one_of(
+    poster: &mut Poster<'_>,
+    spans: &[([CellView; 2], CellView)],
+    mut excuses: Vec<CellLiteral>,
+) -> Narrowed {
     for &(span, next) in spans {
         let is_before = new_order(poster, span[0], next);
         post_whether_at_most(poster, gap(span, next), is_before)?;
@@ -46,7 +53,8 @@ fn whether_at_most(poster: &mut Poster<'_>, view: CellView, most: i64) -> Result
         return Ok(CellLiteral(view.cell.side(true)));
     }
     let truth = poster.new_literal();
-    post_whether_at_most(poster, Sum::of(vec![(view.cell, 1)], (most - view.offset).into()), truth).map(|()| truth)
+    post_whether_at_most(poster, Sum::of(vec![(view.cell, 1)], (most - view.offset).into()), truth)
+        .map(|()| truth)
 }
 
 /// No two of the `tasks` overlap while both demand more than `half`.
@@ -57,7 +65,10 @@ pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[CellView; 3]], half: i64) 
     }
     for (place, &[start, duration, _]) in tasks.iter().enumerate() {
         for (other_place, &[other, its_duration, _]) in tasks[..place].iter().enumerate() {
-            let (ways, excuses) = ([([start, duration], other), ([other, its_duration], start)], [excuses[place], excuses[other_place]].concat());
+            let (ways, excuses) = (
+                [([start, duration], other), ([other, its_duration], start)],
+                [excuses[place], excuses[other_place]].concat(),
+            );
             if excuses.iter().any(|&excuse| excuse != CellLiteral::FALSE) {
                 post_one_of(poster, &ways, excuses)?;
                 continue;

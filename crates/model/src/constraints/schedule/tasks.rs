@@ -32,7 +32,10 @@ pub(super) fn mirror(tasks: &mut [TaskBounds]) {
 }
 
 /// As [`certain`], for an explanation.
-pub(super) fn were_certain<'a>(because: &'a Because<'_>, tasks: &'a [[CellView; 3]]) -> impl Iterator<Item = TaskBounds> + 'a {
+pub(super) fn were_certain<'a>(
+    because: &'a Because<'_>,
+    tasks: &'a [[CellView; 3]],
+) -> impl Iterator<Item = TaskBounds> + 'a {
     let tasks = tasks.iter().enumerate().map(|(index, &[start, duration, demand])| TaskBounds {
         index,
         earliest_start: because.lo(start),
@@ -44,7 +47,12 @@ pub(super) fn were_certain<'a>(because: &'a Because<'_>, tasks: &'a [[CellView; 
 }
 
 /// A task has its least duration and demand, and starts within these ends.
-pub(super) fn explain_task(because: &mut Because<'_>, [start, duration, demand]: [CellView; 3], task: &TaskBounds, (lo, hi): (i64, i64)) {
+pub(super) fn explain_task(
+    because: &mut Because<'_>,
+    [start, duration, demand]: [CellView; 3],
+    task: &TaskBounds,
+    (lo, hi): (i64, i64),
+) {
     because.at_least(start, lo);
     because.at_most(start, hi);
     because.at_least(duration, task.duration);

@@ -3,7 +3,9 @@
 
 use super::tasks::{certain, explain_task, were_certain};
 use super::{edge_finding, energy, orders};
-use crate::network::{Because, Explained, Cost, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, TaskBounds, Wakeup};
+use crate::network::{
+    Because, Cost, Explained, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, TaskBounds, Wakeup,
+};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 /// The note of a deduction that is about the profile alone.
@@ -14,18 +16,28 @@ pub(super) fn post(poster: &mut Poster<'_>, tasks: Vec<[CellView; 3]>, capacity:
 }
 
 /// For the shadows of rectangles on an axis, whose orders the rectangles have already.
-pub(super) fn post_shadow(poster: &mut Poster<'_>, tasks: Vec<[CellView; 3]>, capacity: CellView) -> Narrowed {
+pub(super) fn post_shadow(
+    poster: &mut Poster<'_>,
+    tasks: Vec<[CellView; 3]>,
+    capacity: CellView,
+) -> Narrowed {
     post_with(poster, tasks, capacity, false)
 }
 
-fn post_with(poster: &mut Poster<'_>, mut tasks: Vec<[CellView; 3]>, capacity: CellView, wants_orders: bool) -> Narrowed {
+fn post_with(
+    poster: &mut Poster<'_>,
+    mut tasks: Vec<[CellView; 3]>,
+    capacity: CellView,
+    wants_orders: bool,
+) -> Narrowed {
     let store = &mut poster.store;
     for &[_, duration, demand] in &tasks {
         [duration, demand, capacity].into_iter().try_for_each(|view| store.at_least(view, 0))?;
     }
     tasks.retain(|&[_, duration, demand]| store.hi(duration) > 0 && store.hi(demand) > 0);
     let (is_unary, half) = (store.hi(capacity) == 1, store.hi(capacity) / 2);
-    let is_pairwise = is_unary && store.is_fixed(capacity) && tasks.iter().all(|&[.., demand]| store.hi(demand) == 1);
+    let is_pairwise =
+        is_unary && store.is_fixed(capacity) && tasks.iter().all(|&[.., demand]| store.hi(demand) == 1);
     let rivals = Vec::from_iter(tasks.iter().copied().filter(|&[.., demand]| store.hi(demand) > half));
     let has_orders = wants_orders && orders::suit(poster, rivals.len());
     poster.outline().starts.extend(tasks.iter().map(|&[start, ..]| start.cell));
@@ -34,7 +46,7 @@ fn post_with(poster: &mut Poster<'_>, mut tasks: Vec<[CellView; 3]>, capacity: C
     } else if !poster.learns() {
         edge_finding::post(poster, rivals, half);
     }
-    if !tasks.is_empty() && !(has_orders && is_pairwise) {
+    if !(tasks.is_empty() || has_orders && is_pairwise) {
         let scope = tasks.iter().flatten().chain([&capacity]).map(|view| view.cell);
         poster.add(Timetable { tasks: tasks.clone(), capacity }, Cost::Dear, scope).on_each(Wakeup::Ends);
     }
@@ -76,32 +88,18 @@ fn stretches(profile: &[(i64, i64)]) -> impl DoubleEndedIterator<Item = (i64, i6
     profile.windows(2).filter(|pair| pair[0].0 < pair[1].0).map(|pair| (pair[0].0, pair[1].0, pair[0].1))
 }
 
-/// The stretches of the profile, each with its start, its end, and what the other tasks use of it.
-fn used_by_others(
-    profile: &[(i64, i64)],
-    task: TaskBounds,
-) -> impl DoubleEndedIterator<Item = (i64, i64, i64)> + Clone {
-    stretches(profile).map(move |(from, to, used)| {
-        let is_own = task.latest_start <= from && to <= task.earliest_start + task.duration;
-        (from, to, if is_own { used - task.demand } else { used })
-    })
-}
-
-/// The earliest start at which a task meets none of the `blocked` stretches, which are in order.
-fn first_gap(mut start: i64, duration: i64, blocked: impl Iterator<Item = (i64, i64)>) -> i64 {
-    for (from, to) in blocked {
-        if from >= start + duration {
-            break;
-        }
-        start = start.max(to);
-    }
-    start
-}
-
 impl Timetable {
     /// Some of the `tasks` run all the time from `first` to `last`, and use more than `most`.
-    fn explain_use(&self, because: &mut Because<'_>, tasks: &[TaskBounds], (first, last): (i64, i64), most: i64) -> Explained {
-        let running = tasks.iter().filter(|task| task.latest_start <= first && last < task.earliest_start + task.duration);
+    fn explain_use(
+        &self,
+        because: &mut Because<'_>,
+        tasks: &[TaskBounds],
+        (first, last): (i64, i64),
+        most: i64,
+    ) -> Explained {
+        let running = tasks
+            .iter()
+            .filter(|task| task.latest_start <= first && last < task.earliest_start + task.duration);
         let mut spare = running.clone().map(|task| task.demand).sum::<i64>() - most - 1;
         for task in running {
             if task.demand <= spare {
@@ -115,11 +113,26 @@ impl Timetable {
 
     /// Returns the earliest and the latest start at which the others use at most `most_beside`.
     fn room(task: TaskBounds, profile: &[(i64, i64)], most_beside: i64) -> (i64, i64) {
-        let blocked = used_by_others(profile, task).filter(|&(.., used)| used > most_beside);
-        let earliest =
-            first_gap(task.earliest_start, task.duration, blocked.clone().map(|(from, to, _)| (from, to)));
-        let mirrored = blocked.rev().map(|(from, to, _)| (-to, -from));
-        (earliest, -first_gap(-task.latest_start - task.duration, task.duration, mirrored) - task.duration)
+        let is_blocked = |&(from, to, used): &(i64, i64, i64)| {
+            let is_own = task.latest_start <= from && to <= task.earliest_start + task.duration;
+            used - if is_own { task.demand } else { 0 } > most_beside
+        };
+        let (mut earliest, mut latest_end) = (task.earliest_start, task.latest_end());
+        let first = profile.partition_point(|&(time, _)| time <= earliest).saturating_sub(1);
+        for stretch @ (from, to, _) in stretches(&profile[first..]) {
+            if from >= earliest + task.duration {
+                break;
+            }
+            earliest = if is_blocked(&stretch) { to } else { earliest };
+        }
+        let last = profile.partition_point(|&(time, _)| time < latest_end);
+        for stretch @ (from, to, _) in stretches(&profile[..profile.len().min(last + 1)]).rev() {
+            if to <= latest_end - task.duration {
+                break;
+            }
+            latest_end = if is_blocked(&stretch) { from } else { latest_end };
+        }
+        (earliest, latest_end - task.duration)
     }
 }
 
@@ -152,12 +165,19 @@ impl Propagator for Timetable {
         Ok(Sleep::Lightly)
     }
 
-    fn explain(&self, because: &mut Because<'_>, Scratch { tasks: others, pairs: profile, .. }: &mut Scratch) -> Explained {
+    fn explain(
+        &self,
+        because: &mut Because<'_>,
+        Scratch { tasks: others, pairs: profile, .. }: &mut Scratch,
+    ) -> Explained {
         let capacity = because.hi(self.capacity);
         because.at_most(self.capacity, capacity);
         others.clear();
         others.extend(were_certain(because, &self.tasks).filter(|task| task.demand > 0));
-        let own = others.iter().position(|task| task.index as i64 == because.note[0]).map(|place| others.swap_remove(place));
+        let own = others
+            .iter()
+            .position(|task| task.index as i64 == because.note[0])
+            .map(|place| others.swap_remove(place));
         others.retain(|task| task.latest_start < task.earliest_start + task.duration);
         draw_profile(others, i64::MAX / 2, profile).ok()?;
         let most_beside = capacity - own.map_or(0, |task| task.demand);
@@ -171,9 +191,14 @@ impl Propagator for Timetable {
         because.at_least(duration, own.duration);
         because.at_least(demand, own.demand);
         // Each step rules out the starts at which it would meet one stretch.
-        let (mut earliest, is_pushed_back) = (own.earliest_start, because.given_ends(start).0 == own.earliest_start);
+        let (mut earliest, is_pushed_back) =
+            (own.earliest_start, because.given_ends(start).0 == own.earliest_start);
         while most_beside >= 0 && earliest <= own.latest_start {
-            let (from, to, _) = blocked.clone().take_while(|&(from, ..)| from < earliest + own.duration).last().filter(|&(_, to, _)| to > earliest)?;
+            let (from, to, _) = blocked
+                .clone()
+                .take_while(|&(from, ..)| from < earliest + own.duration)
+                .last()
+                .filter(|&(_, to, _)| to > earliest)?;
             let reach = to.min(earliest + own.duration) - 1;
             let first = if is_pushed_back { reach } else { reach.min(from.max(own.latest_start)) };
             let last = own.latest_start.clamp(first, to - 1);

@@ -90,9 +90,10 @@ fn number<'a>(text: &mut &'a [u8]) -> Parsed<FznExpr<'a>> {
     .parse_next(text)?;
     let fraction = opt((b'.', digit1)).parse_next(text)?;
     let exponent = opt((one_of(b"eE"), opt(one_of(b"+-")), digit1)).parse_next(text)?;
+    let written = &start[..start.len() - text.len()];
     blanks(text)?;
     if fraction.is_some() || exponent.is_some() {
-        return Ok(FznExpr::Float);
+        return Ok(FznExpr::Float(String::from_utf8_lossy(written).parse().unwrap_or(f64::NAN)));
     }
     let Ok(size) = i128::from_str_radix(str::from_utf8(digits).expect("they are ASCII"), radix) else {
         *text = start;
@@ -102,11 +103,13 @@ fn number<'a>(text: &mut &'a [u8]) -> Parsed<FznExpr<'a>> {
 }
 
 /// The rest of a string, after its first quote.
-fn string(text: &mut &[u8]) -> Parsed<()> {
+fn string<'a>(text: &mut &'a [u8]) -> Parsed<&'a [u8]> {
+    let start = *text;
     loop {
         take_till(0.., b"\"\\\n").parse_next(text)?;
         if opt((b'\\', none_of(b'\n'))).parse_next(text)?.is_none() {
-            return needs(text, "`\"`");
+            let written = &start[..start.len() - text.len()];
+            return needs(text, "`\"`").map(|()| written);
         }
     }
 }
@@ -126,7 +129,7 @@ fn atom<'a>(text: &mut &'a [u8], depth: usize) -> Parsed<FznExpr<'a>> {
             }
             name => FznExpr::Name(name),
         },
-        Some(b'"') => preceded(b'"', string).parse_next(text).map(|()| FznExpr::Text)?,
+        Some(b'"') => preceded(b'"', string).parse_next(text).map(FznExpr::Text)?,
         _ if takes(text, "[")? => FznExpr::Array(list(text, "]", depth + 1)?),
         _ if takes(text, "{")? => FznExpr::Set(list(text, "}", depth + 1)?),
         _ => return wanted(text, "a value"),

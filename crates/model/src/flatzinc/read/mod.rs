@@ -99,7 +99,10 @@ impl FznReader {
             Statement::Constraint { name, arguments, annotations } => {
                 // MiniZinc calls the guard of such a constraint defined, though it is free where the constraint holds.
                 self.has_loose_auxiliaries |= name.ends_with("_imp");
+                let naming =
+                    annotations.constraint_name().map(|name| (name, self.scope.model.begin_naming()));
                 builtins::post(&mut self.scope, name, &arguments, &annotations)?;
+                naming.into_iter().for_each(|(name, first)| self.scope.model.end_naming(name, first));
                 self.scope.model.mistake.take().map_or(Ok(()), |mistake| Err(mistake.to_string()))
             }
             Statement::Solve { objective, annotations } => self.solve(objective, &annotations),

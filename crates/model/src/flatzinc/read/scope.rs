@@ -101,13 +101,13 @@ impl Scope {
         match expr {
             FznExpr::Bool(truth) => Ok(FznValue::Bool(*truth)),
             FznExpr::Int(number) => FznValue::number(*number),
-            FznExpr::Float => Ok(FznValue::Float),
+            FznExpr::Float(_) => Ok(FznValue::Float),
             FznExpr::Name(name) => self.named(name).cloned(),
             FznExpr::Item(name, index) => self.item(name, self.value(index)?.int()?).cloned(),
             FznExpr::Range(ends) => self.set_of([(&ends[0], &ends[1])].into_iter()),
             FznExpr::Set(members) => self.set_of(members.iter().map(|member| (member, member))),
             FznExpr::Array(items) => self.values(items).map(|items| FznValue::Array(items.into())),
-            FznExpr::Text | FznExpr::Call(..) => {
+            FznExpr::Text(_) | FznExpr::Call(..) => {
                 Err("a string or a call stands where a value belongs; only annotations may have those"
                     .to_owned())
             }

@@ -39,8 +39,9 @@ pub(super) struct FznType<'a> {
 pub(super) enum FznExpr<'a> {
     Bool(bool),
     Int(i128),
-    Float,
-    Text,
+    Float(f64),
+    /// As it is written, without its quotes.
+    Text(&'a [u8]),
     Name(&'a str),
     /// `array[index]`, as FlatZinc 1 has it.
     Item(&'a str, Box<Self>),
@@ -73,6 +74,13 @@ impl<'a> Annotations<'a> {
     /// The arguments of the first that has this name.
     pub fn get(&self, name: &str) -> Option<&[FznExpr<'a>]> {
         self.0.iter().map(FznExpr::as_call).find(|&(own, _)| own == name).map(|(_, arguments)| arguments)
+    }
+
+    /// The name that a model gave to a constraint, unless that defines a variable, and so always holds.
+    pub fn constraint_name(&self) -> Option<String> {
+        let arguments = self.get("mzn_constraint_name").or_else(|| self.get("mzn_expression_name"))?;
+        let [FznExpr::Text(name)] = arguments else { return None };
+        (!self.has("defines_var")).then(|| String::from_utf8_lossy(name).replace("\\\"", "\""))
     }
 
     pub fn has(&self, name: &str) -> bool {
