@@ -10,12 +10,15 @@ mod layouts;
 mod learning;
 mod long_runs;
 mod many_cores;
+mod minizinc;
 mod models;
+mod optimising;
 mod page;
 mod previous;
 mod problems;
 mod queens;
 mod setup;
+mod stalls;
 mod sudoku;
 mod sudoku_layouts;
 mod sudoku_variants;
@@ -37,6 +40,7 @@ fn main() {
             Subject::Sudoku => ("sudoku", "Sudoku", sudoku::measure),
             Subject::Problems => ("problems", "The other problems", problems::measure),
             Subject::Models => ("models", "Constraint models", models::measure),
+            Subject::Optimising => ("optimising", "Proofs against Chuffed", optimising::measure),
             Subject::LongRuns => ("long-runs", "Long runs and cores", long_runs::measure),
         };
         let mut page = Page::new(name, title, setup.seconds);

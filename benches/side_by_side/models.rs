@@ -1,48 +1,45 @@
-//! Constraint models, against Gecode. Each solver is timed on its own FlatZinc, so flattening is not counted.
+//! Constraint models, against Gecode.
 
-use crate::inputs;
+use crate::minizinc::{self, Instance, Solver, Verdict, geometric_mean};
 use crate::page::{Page, ratio, seconds};
 use crate::setup::Setup;
-use crate::timing::{self, Job, backtrail, job};
+use crate::{inputs, stalls};
 
-const FOLDER: &str = "target/side_by_side/minizinc";
+/// No instance here should come near this many seconds.
+const PATIENCE: f64 = 120.0;
+const SCHEDULING_FAMILIES: [&str; 13] = [
+    "cyclic-rcpsp",
+    "filters",
+    "flexible-jobshop",
+    "ghoulomb",
+    "jobshop",
+    "jobshop2",
+    "mrcpsp",
+    "mspsp",
+    "openshop",
+    "rcpsp",
+    "rcpsp-max",
+    "rectangle-packing",
+    "smelt",
+];
+/// So many of each of those, the shortest first, are tried.
+const SCHEDULES_A_FAMILY: usize = 20;
 
-/// A model as FlatZinc for us and for Gecode, if MiniZinc is there to flatten it.
-fn flatten(name: &str, model: &str) -> Option<[String; 2]> {
-    let files = ["backtrail", "gecode"].map(|solver| {
-        let file = format!("{FOLDER}/{}-{solver}.fzn", name.replace(['/', ' '], "-"));
-        let flags = format!("-c --solver {FOLDER}/{solver}.msc --no-output-ozn --fzn {file}");
-        timing::run(&job("minizinc", &format!("{flags} {model}"))).filter(|ran| ran.code == 0).map(|_| file)
-    });
-    let [ours, theirs] = files;
-    Some([ours?, theirs?])
+/// Ours, then Gecode.
+type Pair = [Solver; 2];
+
+fn flatten(solvers: &Pair, instance: &Instance) -> Option<[String; 2]> {
+    Some([solvers[0].flatten(instance)?, solvers[1].flatten(instance)?])
 }
 
-fn contenders([ours, theirs]: &[String; 2], flags: &str) -> [Job; 2] {
-    [backtrail(&format!("fzn {flags} {ours}")), job("fzn-gecode", &format!("{flags} {theirs}"))]
-}
-
-fn statistic<'a>(output: &'a str, name: &str) -> &'a str {
-    output.lines().find_map(|line| line.strip_prefix(&format!("%%%mzn-stat: {name}="))).unwrap_or("?")
-}
-
-/// Our answer in the words of `expected.tsv`, and our nodes.
-fn answer(file: &str, kind: &str, flags: &str) -> (String, String) {
-    let output = timing::run_ours(&format!("fzn -s {flags} {file}")).output;
-    let answer = match kind {
-        _ if output.contains("=====UNSATISFIABLE=====") => "UNSATISFIABLE",
-        "satisfy" if output.contains("----------") => "SATISFIABLE",
-        _ if !output.contains("==========") => "incomplete",
-        "all" => statistic(&output, "solutions"),
-        _ => statistic(&output, "objective"),
-    };
-    (answer.to_owned(), statistic(&output, "nodes").to_owned())
+fn solutions(verdict: &Verdict) -> Option<&str> {
+    verdict.is_exhaustive().then(|| verdict.statistic("solutions"))
 }
 
 pub fn measure(setup: &Setup, page: &mut Page) {
-    timing::run_ours(&format!("minizinc install --dir {FOLDER}"));
-    timing::run(&job(setup.path("minizinc/gecode-baseline"), FOLDER));
-    benchmark_suite(setup, page);
+    let solvers = [Solver::ours(), Solver::gecode(setup)];
+    benchmark_suite(setup, &solvers, page);
+    small_schedules(setup, &solvers, page);
 
     page.duels("All solutions of the models in `benches/models`, printed, on one thread");
     for (name, model, size, count) in [
@@ -50,9 +47,10 @@ pub fn measure(setup: &Setup, page: &mut Page) {
         ("Costas 10", "costas", 10, "2160"),
         ("Langford 11", "langford", 11, "35584"),
     ] {
-        let Some(files) = flatten(name, &format!("-D n={size} benches/models/{model}.mzn")) else { continue };
-        assert_eq!(answer(&files[0], "all", "-a").0, count, "{name}");
-        page.duel(name, "Gecode", &[contenders(&files, "-a")]);
+        let arguments = format!("-D n={size} benches/models/{model}.mzn");
+        let Some(files) = flatten(&solvers, &Instance { name: name.to_owned(), arguments }) else { continue };
+        assert_eq!(solutions(&solvers[0].solve("-s -a", &files[0], PATIENCE)), Some(count), "{name}");
+        page.duel(name, "Gecode", &[[0, 1].map(|side| solvers[side].job("-a", &files[side]))]);
     }
 
     let chains =
@@ -61,9 +59,10 @@ pub fn measure(setup: &Setup, page: &mut Page) {
         "From a file to the first node, with a constraint for each variable",
         &chains.map(|(name, length)| (name, format!("fzn {} --node-limit 1", inputs::chain(length)))),
     );
+    stalls::measure(page);
 }
 
-fn benchmark_suite(setup: &Setup, page: &mut Page) {
+fn benchmark_suite(setup: &Setup, solvers: &Pair, page: &mut Page) {
     let mut ratios = Vec::new();
     page.table(
         "The MiniZinc benchmarks, on one thread",
@@ -71,22 +70,47 @@ fn benchmark_suite(setup: &Setup, page: &mut Page) {
     );
     for row in setup.table("minizinc/expected.tsv") {
         let [model, data] = [0, 1].map(|column| setup.minizinc_benchmarks.join(&row[column]));
-        let Some(files) = flatten(&row[1], &format!("{} {}", model.display(), data.display())) else {
-            continue;
+        let instance = Instance {
+            name: row[1].trim_end_matches(".dzn").to_owned(),
+            arguments: format!("{} {}", model.display(), data.display()),
         };
+        let Some(files) = flatten(solvers, &instance) else { continue };
         let flags = if row[2] == "all" { "-a" } else { "" };
-        let (answer, nodes) = answer(&files[0], &row[2], flags);
-        assert_eq!(answer, row[3], "{}", row[1]);
-        let times = page.race(&contenders(&files, flags));
-        let (name, ours, theirs) = (format!("`{}`", row[1].trim_end_matches(".dzn")), times[0], times[1]);
+        let verdict = solvers[0].solve(&format!("-s {flags}"), &files[0], PATIENCE);
+        let answer = if row[2] == "all" { solutions(&verdict) } else { verdict.answer.as_deref() };
+        assert_eq!(answer, Some(&*row[3]), "{}", row[1]);
+        let times = page.race(&[0, 1].map(|side| solvers[side].job(flags, &files[side])));
+        let (name, ours, theirs) = (format!("`{}`", instance.name), times[0], times[1]);
         ratios.extend(ours.zip(theirs).map(|(ours, theirs)| theirs / ours));
-        page.row(&[&name, &answer, &nodes, &row[4], &seconds(ours), &seconds(theirs), &ratio(theirs, ours)]);
+        let nodes = verdict.statistic("nodes");
+        page.row(&[&name, &row[3], nodes, &row[4], &seconds(ours), &seconds(theirs), &ratio(theirs, ours)]);
     }
     ratios.sort_by(f64::total_cmp);
-    let mean = (!ratios.is_empty())
-        .then(|| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp());
-    let [mean, median, least] = [mean, ratios.get(ratios.len() / 2).copied(), ratios.first().copied()]
-        .map(|figure| ratio(figure, Some(1.0)));
+    let [mean, median, least] =
+        [geometric_mean(&ratios), ratios.get(ratios.len() / 2).copied(), ratios.first().copied()]
+            .map(|figure| ratio(figure, Some(1.0)));
     page.table("Those speed-ups together", &["Instances", "Geometric mean", "Median", "Least"]);
     page.row(&[&ratios.len().to_string(), &mean, &median, &least]);
+}
+
+fn small_schedules(setup: &Setup, [ours, gecode]: &Pair, page: &mut Page) {
+    page.table(
+        &format!(
+            "Of each family's {SCHEDULES_A_FAMILY} shortest schedules, those that Gecode proves in 0.1 s"
+        ),
+        &["Family", "Instances", "Proved in 1 s", "Longest time"],
+    );
+    for family in SCHEDULING_FAMILIES {
+        let time = |instance: &Instance| {
+            let expected = gecode.solve("", &gecode.flatten(instance)?, 0.1).answer?;
+            let verdict = ours.solve("", &ours.flatten(instance)?, 10.0);
+            assert!(verdict.answer.is_none_or(|answer| answer == expected), "{}", instance.name);
+            Some(verdict.seconds)
+        };
+        let instances = minizinc::instances(setup, family);
+        let times = Vec::from_iter(instances.iter().take(SCHEDULES_A_FAMILY).filter_map(time));
+        let Some(longest) = times.iter().copied().reduce(f64::max) else { continue };
+        let quick = times.iter().filter(|&&time| time <= 1.0).count();
+        page.row(&[&format!("`{family}`"), &times.len().to_string(), &quick.to_string(), &seconds(longest)]);
+    }
 }

@@ -11,6 +11,7 @@ pub enum Subject {
     Sudoku,
     Problems,
     Models,
+    Optimising,
     LongRuns,
 }
 
@@ -43,6 +44,9 @@ pub struct Setup {
     /// A copy of the MiniZinc benchmark suite
     #[arg(long, default_value = "minizinc-benchmarks")]
     pub minizinc_benchmarks: PathBuf,
+    /// The folder that Chuffed is installed in, which has `bin` and `share`
+    #[arg(long, default_value = "/usr/local")]
+    pub chuffed: PathBuf,
     /// Write no page, but print how today's binary compares with this earlier one
     #[arg(long, conflicts_with_all = ["subjects", "seconds"])]
     pub previous: Option<PathBuf>,

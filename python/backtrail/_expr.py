@@ -181,7 +181,7 @@ class Var(Expr):
     def _is_condition(self) -> bool:
         return self._is_boolean
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         self._owner._has_hashed = True
         return hash((self._number, LIMIT))
 

@@ -224,7 +224,9 @@ class Model(Owner):
     def problem(self) -> Problem[Solution]:
         """Return the model as it is now, to estimate or to compare."""
         made = self._journal.native.problem(None, [], self._predicates)
-        return ModelProblem(self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made)
+        return ModelProblem(
+            self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made
+        )
 
     def solve(self, *, assume: Term | Iterable[Term] = (), **settings: Unpack[Settings]) -> Solution | None:
         """Return a solution, the same on any number of threads, or None if there is none.

@@ -63,7 +63,7 @@ const REFUSED: &[(&str, &[&str], &str)] = &[
     ("sat problem.cnf --learn on", &["--order static"], "drop --order to keep that search"),
     ("sat shown.cnf --count --memory 1M", &["--engine generic"], "projected"),
     ("fzn model.fzn --count", &["--intermediate"], "no solutions"),
-    ("fzn best.fzn", &["--restarts luby"], "objective"),
+    ("fzn model.fzn --all", &["--restarts luby"], "one solution"),
     ("magic 3", &["--learn auto"], "does not learn"),
     ("magic 3", &["--memory 1M"], "nothing is learned"),
     ("magic 3", &["--isa portable"], "no vector kernel"),
@@ -85,8 +85,7 @@ const REFUSED: &[(&str, &[&str], &str)] = &[
     ("maze maze.txt --shortest", &["--values random", "--trace t.html", "--engine generic"], "breadth-first"),
     ("path graph.txt --from a --to c --shortest", &["--seed 1", "--watch"], "not by backtracking"),
     ("path graph.txt --from a --to c --longest", &["--restarts luby"], "one solution"),
-    ("fzn model.fzn", &["--engine generic"], "only one engine"),
-    ("fzn model.fzn", &["--learn on"], "does not learn"),
+    ("fzn model.fzn --count", &["--engine generic"], "only one engine"),
     ("game tictactoe", &["--order static", "--tree t.svg", "--seed 1"], "alpha-beta"),
     ("game tictactoe --count", &["--isa portable"], "no vector kernel"),
     ("sudoku solve puzzles.txt", &["--cache on"], "has no cache"),
@@ -127,6 +126,8 @@ const ACCEPTED: &[&str] = &[
     "sudoku minimise puzzles.txt --learn on --seed 1",
     "sudoku generate 1 --size 4 --learn on --seed 1",
     "sudoku shuffle puzzles.txt --seed 1",
+    "fzn best.fzn --restarts luby",
+    "fzn best.fzn --all --learn on --memory 1M",
     // MiniZinc passes these whatever the model.
     "fzn -a -f -i -n 2 -p 2 -r 7 -s -t 60000 -v model.fzn",
     // `merge` asks for these whatever the problem.
@@ -242,7 +243,7 @@ fn help_lists_only_the_flags_that_can_act() {
         ("magic", "--seed --engine --order", "--learn --cache --memory --isa"),
         ("sat", "--learn --cache --memory", "--isa --part"),
         ("maze", "--cache --memory", "--learn --isa"),
-        ("fzn", "--seed --order", "--learn --cache --memory --isa --engine"),
+        ("fzn", "--seed --order --learn --memory --engine", "--cache --isa"),
         ("game mnk", "--order --tree", "--restarts --learn --cache --memory --isa --engine"),
         ("sudoku solve", "--learn --isa --effort", "--cache"),
         (

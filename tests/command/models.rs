@@ -63,7 +63,7 @@ fn a_conflict_is_named() {
         constraint int_le(2, x) :: mzn_constraint_name("at least \"two\"");
         solve :: assume([is_one]) satisfy;"#;
     let names = "% these constraints conflict:\n%   \"at least \\\"two\\\"\"\n%   \"is_one\"\n";
-    feed("fzn --conflict", model).is(0, &format!("{names}=====UNSATISFIABLE=====\n"));
+    feed("fzn --conflict", model).is(0, &format!("=====UNSATISFIABLE=====\n{names}"));
     feed("fzn --conflict", format!("{PAIR}solve satisfy;"))
         .is(2, "")
         .says("no constraint of the file has a name");
@@ -179,8 +179,9 @@ fn the_usual_call_of_each_native_constraint_reaches_us_whole() {
 
 #[test]
 fn a_time_limit_keeps_the_best_solution_though_propagation_creeps() {
-    let text = "var bool: b :: output_var; var 0..1000000000000: x; var 0..1000000000000: y;
-        constraint int_lt_reif(x, y, b); constraint int_lt_reif(y, x, b);
+    let text = "var bool: b :: output_var; var 0..1000000000000: x; var 0..3: even; var 0..5: odd;
+        constraint int_mod(x, 4, even); constraint int_mod(x, 6, odd);
+        constraint int_eq(even, 0); constraint int_eq_reif(odd, 1, b);
         solve :: bool_search([b], input_order, indomain_min, complete) maximize b;";
     for line in ["fzn -t 300", "fzn -t 300 -a"] {
         feed(line, text).is(0, "b = false;\n----------\n");

@@ -130,7 +130,7 @@ impl Search {
     }
 
     /// With `true`, a search that learns tries each deduction of the [`Rules`](crate::Rules) again from the causes
-    /// that they give for it, and panics if it does not follow. That is slow, and meant for tests.
+    /// that they give for it, and panics if it does not follow. That is slow, and meant for tests. Of a model's deductions, it tries the first.
     pub fn check_explanations(self, checks_explanations: bool) -> Self {
         Self { checks_explanations, ..self }
     }

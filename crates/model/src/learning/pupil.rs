@@ -15,6 +15,7 @@ use crate::variables::Var;
 /// for a larger improvement, but an obedient pupil waits longer.
 const EASY: u64 = 20;
 const EASY_IN_A_ROW: [u32; 2] = [2, 32];
+const DEAD_ENDS_ON_HINTS: u64 = 100;
 /// So much work counts as a node, even if it makes no guess.
 const STEPS_A_NODE: u64 = 100_000;
 /// The log may take a quarter of the memory, and this many bytes for each cell.
@@ -124,6 +125,11 @@ impl<'a> Pupil<'a> {
     /// The work so far. With the log and the nogoods, less stays in the processor's cache, so each step counts for more.
     pub fn steps(&self) -> u64 {
         (self.theory.state.steps + self.reasoner.steps()) * 3 / 2
+    }
+
+    /// Whether it has yet to see where the hints lead.
+    pub fn is_on_hints(&self) -> bool {
+        !self.hints.is_empty() || self.episode.as_ref().is_some_and(|episode| episode.are_wishes)
     }
 
     /// The domains where it is.
@@ -264,9 +270,10 @@ impl<'a> Pupil<'a> {
         let is_leap = self.easy_in_a_row >= EASY_IN_A_ROW[usize::from(self.schedule.is_obedient())];
         let Turn { way, most_dead_ends, most_steps, is_guided } =
             self.schedule.next(has_solution, self.steps());
-        let are_wishes = !has_solution && !self.hints.is_empty();
+        let hints = std::mem::take(&mut self.hints);
+        let are_wishes = !has_solution && !hints.is_empty();
         let mut assumptions = match way {
-            _ if are_wishes => std::mem::take(&mut self.hints),
+            _ if are_wishes => hints,
             Way::Plan | Way::Activity | Way::Relaxation => Vec::new(),
             Way::Neighbourhood => self.neighbourhoods.next(self.theory.blueprint, &self.guessing.guide),
             Way::Probe => vec![!self.cost.reaches(self.floor + self.probe.step(gap))],
@@ -279,7 +286,11 @@ impl<'a> Pupil<'a> {
         self.theory.touch();
         self.theory.state.steps += assumptions.len() as u64;
         self.guessing.seed = self.guessing.seed.wrapping_add(1);
-        let most_dead_ends = if is_leap { 2 * EASY } else { most_dead_ends };
+        let (most_dead_ends, most_steps) = match (are_wishes, is_leap) {
+            (true, _) => (DEAD_ENDS_ON_HINTS, u64::MAX),
+            (_, true) => (2 * EASY, most_steps),
+            _ => (most_dead_ends, most_steps),
+        };
         Episode {
             way,
             assumptions,
@@ -339,6 +350,7 @@ impl<'a> Pupil<'a> {
     fn next_guess(&mut self) -> Result<Claim, Ending> {
         let (steps, episode) = (self.steps(), self.episode.as_mut().expect("one is under way"));
         let awaits_relaxation = self.unrelaxed.is_none()
+            && !episode.are_wishes
             && self
                 .theory
                 .blueprint

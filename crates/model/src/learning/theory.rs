@@ -2,7 +2,7 @@
 
 use backtrail_engine::{Claim, Moment, Progress, Report, Theory};
 
-use super::audit;
+use super::audit::Audit;
 use crate::network::NetworkState;
 use crate::relaxation::Relaxation;
 use crate::search::Blueprint;
@@ -26,7 +26,7 @@ pub struct NetworkTheory<'a> {
     level: u32,
     /// The entries of the log that have been reported.
     reported: usize,
-    checks_explanations: bool,
+    audit: Option<Audit>,
 }
 
 impl<'a> NetworkTheory<'a> {
@@ -43,7 +43,7 @@ impl<'a> NetworkTheory<'a> {
             has_changed: true,
             level: 0,
             reported: 0,
-            checks_explanations,
+            audit: checks_explanations.then(Audit::default),
         }
     }
 
@@ -87,8 +87,8 @@ impl<'a> NetworkTheory<'a> {
     }
 
     fn report(&mut self, report: &mut Report<'_>) {
-        if self.checks_explanations && self.level > 0 {
-            audit::check_changes(self.blueprint, &mut self.state, self.reported);
+        if let Some(audit) = self.audit.as_mut().filter(|_| self.level > 0) {
+            audit.check_changes(self.blueprint, &mut self.state, self.reported);
         }
         let log = &mut self.state.store.log;
         for place in self.reported..log.entries.len() {
@@ -137,8 +137,8 @@ impl Theory for NetworkTheory<'_> {
             Ok(false) => Progress::Unfinished,
             Err(_) => Progress::Failed,
         };
-        if self.checks_explanations && self.level > 0 && progress == Progress::Failed {
-            audit::check(self.blueprint, &mut self.state, None);
+        if let Some(audit) = self.audit.as_mut().filter(|_| self.level > 0 && progress == Progress::Failed) {
+            audit.check(self.blueprint, &mut self.state, None);
         }
         self.report(report);
         progress

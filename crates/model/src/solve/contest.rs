@@ -127,14 +127,11 @@ impl<'a> Contest<'a, '_> {
 
     /// The walker's sixteenths of a round, after so many steps.
     fn walker_share(&self, spent: u64) -> u64 {
+        let (leader, has_hints) = (self.pupils[0].as_ref(), !self.compiled.model().hints.is_empty());
         match self.style {
-            _ if self.pupils[0].as_ref().is_some_and(|leader| leader.has_given_up) => 16,
-            _ if self.run.learning() == Switch::On
-                || spent == 0 && !self.compiled.model().hints.is_empty() =>
-            {
-                0
-            }
-            _ if spent < self.opening() && self.compiled.model().hints.is_empty() => 16,
+            _ if leader.is_some_and(|leader| leader.has_given_up) => 16,
+            _ if self.run.learning() == Switch::On || leader.map_or(has_hints, Pupil::is_on_hints) => 0,
+            _ if spent < self.opening() && !has_hints => 16,
             Style::Obedient(None) if spent < PATIENCE || self.walker.is_near_its_end() => self.lead,
             _ if self.walker.is_near_its_end() => 12,
             Style::Obedient(_) => 3,

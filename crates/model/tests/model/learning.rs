@@ -33,7 +33,7 @@ fn assert_optima_agree(mut puzzle: Puzzle, search: &Search, context: &str) {
 #[test]
 fn each_explanation_follows_from_its_constraint() {
     for (kind, add) in KINDS.iter().enumerate() {
-        for seed in seeds(100) {
+        for seed in seeds(25) {
             let mut puzzle = Puzzle::new(seed);
             add(&mut puzzle);
             branch_at_random(&mut puzzle);

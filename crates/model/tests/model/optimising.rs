@@ -97,15 +97,20 @@ fn a_hint_that_fits_is_the_first_solution_and_one_that_does_not_is_harmless() {
 
 #[test]
 fn restarts_change_the_nodes_and_not_the_optimum() {
-    let model = job_shop(4, 4).0.compile().unwrap();
-    let expected = one_thread().minimise(&model).answer().unwrap().unwrap().objective;
-    let nodes = [Restarts::Luby, Restarts::Geometric].map(|restarts| {
-        let outcome = one_thread().restarts(restarts).minimise(&model);
-        let nodes = outcome.stats().nodes;
-        assert_eq!(outcome.answer().unwrap().unwrap().objective, expected);
-        nodes
-    });
-    assert_ne!(nodes[0], nodes[1]);
+    let mut changed = 0;
+    for seed in seeds(20) {
+        let (model, plain) =
+            (larger(seed).compile().unwrap(), one_thread().learn(Switch::Off).node_limit(20_000));
+        let [straight, restarted] =
+            [plain.clone(), plain.restarts(Restarts::Luby)].map(|search| search.minimise(&model));
+        if straight.is_complete() && restarted.is_complete() {
+            changed += usize::from(straight.stats().nodes != restarted.stats().nodes);
+            let [straight, restarted] =
+                [straight, restarted].map(|outcome| outcome.answer().unwrap().map(|best| best.objective));
+            assert_eq!(straight, restarted, "seed {seed}");
+        }
+    }
+    assert!(changed > 0);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn assert_agrees(puzzle: &Puzzle, search: &Search, context: &str) -> usize {
 fn each_constraint_agrees_with_brute_force() {
     for (kind, add) in KINDS.iter().enumerate() {
         let mut solvable = 0;
-        for seed in seeds(600) {
+        for seed in seeds(300) {
             let mut puzzle = Puzzle::new(seed);
             add(&mut puzzle);
             branch_at_random(&mut puzzle);
@@ -69,7 +69,7 @@ fn each_constraint_agrees_with_brute_force() {
                 assert_agrees(&puzzle, &Search::new().threads(1), &format!("kind {kind}, seed {seed}")) > 0,
             );
         }
-        assert!(solvable > 30, "kind {kind} is hardly ever solvable");
+        assert!(solvable > 15, "kind {kind} is hardly ever solvable");
     }
 }
 

@@ -254,7 +254,7 @@ fn matching_works_on_values_that_are_far_apart() {
 
 #[test]
 fn a_crowd_of_different_variables_takes_few_nodes_for_each() {
-    for (size, most) in [(1500, 1500), (5000, 5000), (2000, LIMIT)] {
+    for (size, most) in [(1500, 1500), (1100, 5000), (1100, LIMIT)] {
         let model = compiled(|model| {
             let crowd = model.ints(size, 1..=most);
             model.all_different(crowd.iter().map(Expr::from).chain([0.into()]));

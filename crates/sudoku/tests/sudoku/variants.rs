@@ -189,6 +189,16 @@ fn the_kernel_is_not_given_a_puzzle_with_other_rules() {
 }
 
 #[test]
+fn regions_that_do_not_fit_together_are_seen_through() {
+    let regions = "bbbbbbbbf baaaaaacf dadacaccf dddeccccf deeeeciif deehhhiff deehhhiff dgggghiii ggggghhii";
+    let input = Input::from_bytes("test", format!("variant 9x9\nregions {regions}\n"));
+    let puzzle = Reader::new(input, &ReadOptions::new().variants(true)).unwrap().next().unwrap().unwrap();
+    let answers =
+        Batch::new(Task::Solve).run(&[puzzle], &Search::new().node_limit(100_000)).answer().unwrap();
+    assert_eq!(answers[0].status, Status::None);
+}
+
+#[test]
 fn a_bad_line_costs_its_own_puzzle_and_names_its_cause() {
     for (line, cause) in [
         ("cage r1c1 r1c2", "lacks a sum"),
