@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from typing import Any
 
-from ._data import cells_of, in_order, label, listed, records
+from ._data import cells_of, in_order, label, listed, records, scalar
 from ._expr import Expr, ListCondition, Term, Var, condition, expression, integer
 
 Moves = Mapping[tuple[Any, int], Hashable]
@@ -90,13 +90,19 @@ def inverse(f: Iterable[Term], g: Iterable[Term]) -> Expr:
     return _condition("inverse", f, g, same_length=2)
 
 
+def _presences(present: Iterable[Term]) -> list[Expr]:
+    # Here a plain True is the usual way to say that a task is not optional.
+    items = in_order("present", present)
+    return [expression(own) != 0 if isinstance(scalar(own), bool) else condition(own) for own in items]
+
+
 def if_present(demands: Iterable[Term], present: Iterable[Term] | None) -> Iterable[Term]:
     """Return the demands of tasks that may be optional."""
     if present is None:
         return demands
-    demands, present = in_order("the demands", demands), in_order("present", present)
-    check_one_length("cumulative", [demands, present])
-    return [condition(is_present) * demand for demand, is_present in zip(demands, present, strict=True)]
+    demands, presences = in_order("the demands", demands), _presences(present)
+    check_one_length("cumulative", [demands, presences])
+    return [is_present * demand for demand, is_present in zip(demands, presences, strict=True)]
 
 
 def cumulative(
@@ -116,7 +122,7 @@ def disjunctive(starts: Iterable[Term], durations: Iterable[Term], *, present: I
     if present is None:
         return _condition("disjunctive", starts, durations, same_length=2)
     starts, durations = in_order("the starts", starts), in_order("the durations", durations)
-    demands = [condition(is_present) for is_present in in_order("present", present)]
+    demands = _presences(present)
     check_one_length("disjunctive", [starts, durations, demands])
     return cumulative(starts, durations, demands, 1)
 

@@ -59,3 +59,6 @@ class Optimum(_Scored):
     def gap(self) -> float:
         """The distance from the objective to the bound, as a share of the objective's size, or of 1 if that is 0."""
         return abs(self.objective - self.bound) / max(abs(self.objective), 1)
+
+    def __repr__(self) -> str:
+        return f"Optimum(objective={self.objective}, bound={self.bound}, solution={self.solution!r})"

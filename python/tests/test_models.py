@@ -213,3 +213,11 @@ def test_a_conflict_has_names_and_assumptions():
     order, assumed = m.conflict(assume=[y != 3, late])
     assert order == "order" and assumed is late
     assert m.maximise(x, assume=y <= 4).objective == 3 and m.maximise(x).objective == 8
+
+
+def test_a_task_may_be_plainly_present_after_a_hint():
+    m = bt.Model()
+    starts, is_there = m.ints(2, 0, 1), m.bool()
+    m.hint({starts[0]: 1})
+    m.disjunctive(starts, [1, 1], present=[True, is_there])
+    assert m.count() == 4 + 2

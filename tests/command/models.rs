@@ -54,6 +54,10 @@ fn an_optimisation_gives_its_bound_and_can_stop_at_a_gap() {
     assert!(feed("fzn -s --gap 0.1", model).out.contains("objectiveBound=27\n"));
     assert!(!feed("fzn -s", format!("{PAIR}solve satisfy;")).out.contains("objective"));
     feed("fzn --gap 0.1", format!("{PAIR}solve satisfy;")).is(2, "").says("no objective");
+    let open = "var int: x :: output_var; constraint int_le(x, 5); solve minimize x;";
+    feed("fzn --gap 0.1", open).is(2, "").says("`x` has no usable bounds");
+    let result = &feed("fzn --json", open).json()[0];
+    assert!(result["status"] == "unbounded" && result.get("bound").is_none(), "{result}");
 }
 
 #[test]

@@ -127,8 +127,14 @@ impl Args {
         if model.sense().is_none() || mode.goal() == Goal::Count {
             given.refuse(&["--gap"], "no objective is being improved; drop it")?;
         }
+        if let Some(name) = given.has("--gap").then(|| model.unbounded_variable()).flatten() {
+            let reason =
+                format!("no bound holds while {} has no usable bounds; give it some", escape::excerpt(name));
+            given.refuse(&["--gap"], &reason)?;
+        }
         if !model.has_names() {
-            let remedy = "name some in the model, as in `constraint :: \"rest\" x < y;`";
+            let remedy =
+                "name some in the model, as in `constraint :: \"rest\" x < y;`, and give MiniZinc `-g`";
             given.refuse(&["--conflict"], &format!("no constraint of the file has a name; {remedy}"))?;
         }
         self.solve.common.check(given, FlatZinc::ABILITIES, searched_goal(model, mode.goal()))
@@ -238,7 +244,9 @@ impl FlatZincWriter<'_> {
         let outcome = self.model.conflict(&self.session.search_settings());
         match outcome.so_far().as_deref() {
             None => self.session.status("% no time was left to look for a conflict"),
-            Some([]) => self.session.status("% the constraints without a name conflict by themselves"),
+            Some([]) => self.session.status(
+                "% the domains and the constraints without a name conflict; `minizinc -g` keeps more names",
+            ),
             Some(names) => {
                 let doubt = if outcome.is_complete() { "" } else { ", though not all may be needed" };
                 self.session.status(format_args!("% these constraints conflict{doubt}:"))?;

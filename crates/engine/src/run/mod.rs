@@ -37,7 +37,8 @@ pub struct Run {
     heuristics: Heuristics,
     observer: Option<Arc<Mutex<dyn Observer>>>,
     solution_limit: Option<u64>,
-    gap: f64,
+    /// `None` if its bounds cannot be relied on.
+    gap: Option<f64>,
     uses_kernels: bool,
     checks_explanations: bool,
     stresses_caches: bool,
@@ -53,7 +54,7 @@ impl Run {
             heuristics: search.heuristics.clone(),
             observer: search.observer.clone(),
             solution_limit: search.limit,
-            gap: search.gap,
+            gap: Some(search.gap),
             uses_kernels: search.allows_kernels(),
             checks_explanations: search.checks_explanations,
             stresses_caches: search.stresses_caches,
@@ -189,9 +190,16 @@ impl Run {
         self.budget.check()
     }
 
-    /// Whether an optimisation is to go on from this `best` solution.
-    pub fn check_gap<S>(&self, best: &Scored<S>) -> Result<(), Stop> {
-        if best.objective != best.bound && best.gap() <= self.gap { Err(Stop::Gap) } else { Ok(()) }
+    /// A view whose bounds cannot be relied on. It reports none, and stops at no gap.
+    pub fn without_bounds(&self) -> Self {
+        Self { gap: None, ..self.clone() }
+    }
+
+    /// Reports the best solution so far. Fails if that is within the gap, but not proved.
+    pub fn note_best<S>(&self, best: &Scored<S>) -> Result<(), Stop> {
+        let Some(gap) = self.gap else { return Ok(()) };
+        self.monitor().note_best(best);
+        if best.objective != best.bound && best.gap() <= gap { Err(Stop::Gap) } else { Ok(()) }
     }
 
     /// The outcome of the whole run, with the work of all its parts.

@@ -55,8 +55,7 @@ impl Monitor {
         lock(&self.0.best).clone()
     }
 
-    #[doc(hidden)]
-    pub fn note_best<S>(&self, best: &Scored<S>) {
+    pub(super) fn note_best<S>(&self, best: &Scored<S>) {
         *lock(&self.0.best) = Some(Scored::new(best.objective, best.bound, ()));
     }
 

@@ -73,8 +73,7 @@ impl<S: Send> SolutionReader<S> for Incumbent<'_, S> {
             return Next::Continue;
         }
         let better = scored();
-        self.run.monitor().note_best(&better);
-        let goes_on = self.run.check_gap(&better);
+        let goes_on = self.run.note_best(&better);
         if hear(better).is_break() {
             *listener = None;
             return Next::Halt(Some(Stop::Cancelled));

@@ -77,7 +77,7 @@ pub fn optimise<S: Send>(
         .map(|_| incumbent.into_best());
     if let (None, Some(best)) = (outcome.stop, &mut outcome.found) {
         best.bound = best.objective;
-        run.monitor().note_best(best);
+        outcome.stop = run.note_best(best).err();
     }
     outcome
 }

@@ -11,8 +11,7 @@ use super::report::ID_KEY;
 /// Goes before each run's digest. It is raised if rows change their meaning, so that old ones no longer match.
 const FORMAT: u32 = 1;
 
-/// The last release that changed which nodes a search visits. It is in each run's digest, so that rows are reused
-/// only while they are what a new run would give.
+/// This is in each stored run's digest, so changing it would have all runs made again.
 pub(super) const SEARCH_VERSION: &str = "0.1.0";
 
 /// The name of a run, by a `digest` of all that decides it.

@@ -5,7 +5,7 @@
 
 use super::{Constraint, Parts};
 use crate::network::{
-    Because, Cost, Explained, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup,
+    Because, Explained, Poster, Price, Propagated, Propagator, Purpose, Scratch, Sleep, Wakeup,
 };
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
@@ -73,7 +73,7 @@ impl Constraint for Arithmetic {
         let scope = [left.cell, right.cell, result.cell];
         let by_quotients = poster.purpose() != Purpose::FirstPlan;
         poster
-            .add(Bisection { operation, operands: [left, right], result, by_quotients }, Cost::Cheap, scope)
+            .add(Bisection { operation, operands: [left, right], result, by_quotients }, Price::Cheap, scope)
             .on_each(Wakeup::Ends);
         Ok(())
     }

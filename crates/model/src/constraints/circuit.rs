@@ -1,7 +1,7 @@
 //! Successors that lead through every node in one round.
 
 use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, WORD, ones, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -27,9 +27,9 @@ impl Constraint for Circuit {
             poster.store.remove(successor, node)?;
         }
         let scope = || successors.iter().map(|view| view.cell);
-        poster.add(Chains(successors.clone()), Cost::Cheap, scope()).on_each(Wakeup::Fix);
+        poster.add(Chains(successors.clone()), Price::Cheap, scope()).on_each(Wakeup::Fix);
         if (1..=WORD as usize).contains(&successors.len()) {
-            poster.add(Connected(successors.clone()), Cost::Dear, scope()).on_each(Wakeup::Loss);
+            poster.add(Connected(successors.clone()), Price::Dear, scope()).on_each(Wakeup::Loss);
         }
         poster.outline().circuits.push(successors.clone());
         all_different::post(poster, successors, self.strength)

@@ -1,7 +1,7 @@
 //! The item of an array that a variable picks.
 
 use super::{Constraint, Parts, Shape, item_at};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Domains, Narrowed, Support};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -36,7 +36,7 @@ impl Constraint for Element {
             }
         }
         let scope = reachable.iter().map(|(_, item)| item.cell).chain([index.cell, result.cell]);
-        let mut watching = poster.add(Lookup { items, index, result }, Cost::Cheap, scope);
+        let mut watching = poster.add(Lookup { items, index, result }, Price::Cheap, scope);
         watching.on([Trigger::Loss(index.cell), Trigger::Loss(result.cell)]);
         reachable.iter().for_each(|&(place, item)| watching.on_while(Trigger::Loss(item.cell), index, place));
         Ok(())

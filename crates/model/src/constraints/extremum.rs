@@ -1,7 +1,9 @@
 //! The least or the greatest of some variables.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup};
+use crate::network::{
+    Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Sum, Wakeup,
+};
 use crate::store::{CellLiteral, Conflict, Domains, Narrowed, Side};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -29,7 +31,7 @@ impl Constraint for Extremum {
             views.iter().map(|item| (item.cell.side(self.is_least), sign * (item.offset - result.offset)));
         let greatest = Greatest { items: items.collect(), result: result.cell.side(self.is_least) };
         poster
-            .add(greatest, Cost::Cheap, views.iter().chain([&result]).map(|view| view.cell))
+            .add(greatest, Price::Cheap, views.iter().chain([&result]).map(|view| view.cell))
             .on_each(Wakeup::Ends);
         Ok(())
     }

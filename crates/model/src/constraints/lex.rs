@@ -1,7 +1,7 @@
 //! One array comes before another in a dictionary.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Trigger};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Trigger};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot};
 use crate::variables::{Solution, Var};
 
@@ -24,7 +24,7 @@ impl Constraint for Lex {
         let allows_a_tie = self.lesser.len() < self.greater.len() + usize::from(self.may_be_equal);
         let before = Before { pairs, allows_a_tie, tied: poster.store.memory.reserve([0]) };
         poster
-            .add(before, Cost::Cheap, sides.iter().map(|side| side.cell()))
+            .add(before, Price::Cheap, sides.iter().map(|side| side.cell()))
             .on(sides.into_iter().map(Trigger::Rise));
         Ok(())
     }

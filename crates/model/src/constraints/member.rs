@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellLiteral, CellView, Conflict, Domains, Narrowed, up_to, windows};
 use crate::variables::{Flag, LIMIT, Ranges, Solution, Var};
 
@@ -50,7 +50,7 @@ impl Constraint for Member {
         }
         let membership = Membership { view, inside: self.set.clone(), outside: self.complement(), truth };
         if membership.propagate(&mut poster.store, &mut Scratch::default())? != Sleep::Retired {
-            poster.add(membership, Cost::Cheap, [view.cell, truth.cell()]).on_each(Wakeup::Loss);
+            poster.add(membership, Price::Cheap, [view.cell, truth.cell()]).on_each(Wakeup::Loss);
         }
         Ok(())
     }

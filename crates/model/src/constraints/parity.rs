@@ -1,7 +1,7 @@
 //! An odd number of some Booleans are true.
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellLiteral, Domains, Narrowed};
 use crate::variables::{Flag, Solution};
 
@@ -15,7 +15,7 @@ impl Constraint for Parity {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let literals: Vec<CellLiteral> = self.0.iter().map(|&flag| poster.literal(flag)).collect();
         let scope = literals.clone().into_iter().map(CellLiteral::cell);
-        poster.add(Odd(literals), Cost::Cheap, scope).on_each(Wakeup::Fix);
+        poster.add(Odd(literals), Price::Cheap, scope).on_each(Wakeup::Fix);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! One value appears in an array before another does.
 
 use super::{Constraint, Parts, Shape};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
@@ -22,7 +22,7 @@ impl Constraint for Precede {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let views = poster.views(&self.vars);
         let opening = Opening { views: views.clone(), earlier: self.earlier, later: self.later };
-        poster.add(opening, Cost::Cheap, views.iter().map(|view| view.cell)).on_each(Wakeup::Loss);
+        poster.add(opening, Price::Cheap, views.iter().map(|view| view.cell)).on_each(Wakeup::Loss);
         Ok(())
     }
 

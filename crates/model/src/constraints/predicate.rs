@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Constraint, Parts};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed};
 use crate::variables::{Solution, Var};
 
@@ -22,7 +22,7 @@ impl Constraint for Predicate {
     fn post(&self, poster: &mut Poster<'_>) -> Narrowed {
         let views = poster.views(&self.vars);
         let scope = views.clone().into_iter().map(|view| view.cell);
-        poster.add(Trial { views, test: self.test.clone() }, Cost::Dear, scope).on_each(Wakeup::Fix);
+        poster.add(Trial { views, test: self.test.clone() }, Price::Dear, scope).on_each(Wakeup::Fix);
         Ok(())
     }
 

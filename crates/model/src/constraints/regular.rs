@@ -8,7 +8,7 @@ use std::sync::Arc;
 use backtrail_engine::sort_by_number;
 
 use super::{Constraint, Parts};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Domains, Narrowed, WORD, ones};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -99,7 +99,7 @@ struct Transition {
 impl Transition {
     fn post(self, poster: &mut Poster<'_>) {
         let scope = [self.before.cell, self.symbol.cell, self.after.cell];
-        poster.add(self, Cost::Cheap, scope).on_each(Wakeup::Loss);
+        poster.add(self, Price::Cheap, scope).on_each(Wakeup::Loss);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::circuit::explain_round;
 use super::{Constraint, Parts, Strength, all_different, index_views, item_at, narrow_to_indices};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -31,7 +31,7 @@ impl Constraint for Subcircuit {
         let last = successors.len() as i64 - 1;
         successors.iter().try_for_each(|&view| poster.store.within(view, 0, last))?;
         let scope = successors.iter().map(|view| view.cell);
-        poster.add(OneRound(successors.clone()), Cost::Dear, scope).on_each(Wakeup::Loss);
+        poster.add(OneRound(successors.clone()), Price::Dear, scope).on_each(Wakeup::Loss);
         all_different::post(poster, successors, self.strength)
     }
 

@@ -5,7 +5,7 @@
 //! whatever the domains, and time by the blocks that are left.
 
 use super::{Constraint, Parts};
-use crate::network::{Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup};
+use crate::network::{Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed, Slot, Support, WORD, up_to};
 use crate::variables::{Ranges, Solution, Var};
 
@@ -49,7 +49,7 @@ impl Constraint for AllowedRows {
             blocks: memory.reserve((0..).zip(all_rows).flat_map(|(number, rows)| [number, rows])),
             columns: columns.clone(),
         };
-        poster.add(living, Cost::Dear, columns.iter().map(|view| view.cell)).on_each(Wakeup::Loss);
+        poster.add(living, Price::Dear, columns.iter().map(|view| view.cell)).on_each(Wakeup::Loss);
         Ok(())
     }
 

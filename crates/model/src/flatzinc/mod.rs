@@ -119,6 +119,25 @@ impl FlatZinc {
         serde_json::Value::Object(members.collect()).to_string()
     }
 
+    /// A solution beyond the limit might beat any bound, so a file with an unbounded variable gets none.
+    fn optimise(
+        &self,
+        run: &Run,
+        sense: Sense,
+        goal: Goal,
+        listener: Listener<'_, Scored<Solution>>,
+    ) -> Outcome<Option<Scored<Solution>>> {
+        if self.unbounded_variable().is_none() {
+            return self.compiled.optimise(run, sense, goal, listener);
+        }
+        let bound = if sense == Sense::Minimise { i64::MIN } else { i64::MAX };
+        let unbound = |best: Scored<Solution>| Scored::new(best.objective, bound, best.solution);
+        let outcome = self
+            .compiled
+            .optimise(&run.without_bounds(), sense, goal, &mut |better| listener(unbound(better)));
+        outcome.map(|best| best.map(unbound))
+    }
+
     /// How a search ends that has been through all the values within the limit, given the best objective that it found.
     fn exhausted(&self, best: Option<(Sense, i64)>) -> Option<Stop> {
         let (lo, hi) = match best {
@@ -138,7 +157,7 @@ impl Instance for FlatZinc {
             None => self.compiled.find_solution(run, goal),
             Some(sense) => {
                 let ignore = &mut |_| ControlFlow::Continue(());
-                let best = self.compiled.optimise(run, sense, goal, ignore);
+                let best = self.optimise(run, sense, goal, ignore);
                 best.map(|best| best.map(|best| best.solution))
             }
         };
@@ -166,7 +185,7 @@ impl Instance for FlatZinc {
                 None => self.compiled.list_solutions(&self.compiled.plain_run(&run), &mut list).map(drop),
             },
             Some(sense) => {
-                self.compiled.optimise(&run, sense, Goal::Any, &mut |better| list(better.solution)).map(drop)
+                self.optimise(&run, sense, Goal::Any, &mut |better| list(better.solution)).map(drop)
             }
         };
         let stop = if Some(listed) == limit {
@@ -185,10 +204,13 @@ impl Instance for FlatZinc {
         sense: Sense,
         listener: Listener<'_, Scored<Solution>>,
     ) -> Outcome<Option<Scored<Solution>>> {
-        let mut outcome = self.compiled.find_best(run, sense, listener);
+        let mut outcome = self.optimise(run, sense, Goal::First, listener);
         outcome.stop = outcome
             .stop
             .or_else(|| self.exhausted(outcome.found.as_ref().map(|best| (sense, best.objective))));
+        if let (None, Some(best)) = (outcome.stop, &mut outcome.found) {
+            best.bound = best.objective;
+        }
         outcome
     }
 

@@ -72,7 +72,7 @@ impl Audit {
             });
             claims.extend(holes.map(|value| cell.claim(Comparison::IsNot, value)));
         }
-        let mut trial = Trial { blueprint, state: blueprint.root.clone(), claims };
+        let mut trial = Counterexample { blueprint, state: blueprint.root.clone(), claims };
         trial.state.steps = 0;
         assert!(!trial.finds_solution(None), "{claim:?} does not follow from {causes:?}");
         self.steps += trial.state.steps + trial.claims.len() as u64;
@@ -80,13 +80,13 @@ impl Audit {
 }
 
 /// A plain search for a solution of which some claims are true.
-struct Trial<'a> {
+struct Counterexample<'a> {
     blueprint: &'a Blueprint,
     state: NetworkState,
     claims: Vec<Claim>,
 }
 
-impl Trial<'_> {
+impl Counterexample<'_> {
     fn finds_solution(&mut self, guess: Option<Claim>) -> bool {
         self.state.steps += 1;
         self.state.descend();

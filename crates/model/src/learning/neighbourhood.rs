@@ -7,7 +7,7 @@ use crate::store::{Cell, CellView};
 
 /// How the variables are chosen that are set free.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Choice {
+enum Freeing {
     Scattered,
     /// Some that were stated one after another, such as the rows of a roster.
     Stretch,
@@ -15,7 +15,7 @@ enum Choice {
     NearValues,
 }
 
-const CHOICES: [Choice; 3] = [Choice::Scattered, Choice::Stretch, Choice::NearValues];
+const FREEINGS: [Freeing; 3] = [Freeing::Scattered, Freeing::Stretch, Freeing::NearValues];
 
 pub struct Neighbourhoods {
     /// The variables that decide a solution.
@@ -24,7 +24,7 @@ pub struct Neighbourhoods {
     is_start: Vec<bool>,
     is_ordered: Vec<bool>,
     /// For each choice, the share of the variables that it sets free.
-    shares: [f64; CHOICES.len()],
+    shares: [f64; FREEINGS.len()],
     latest: usize,
     random: Random,
 }
@@ -43,18 +43,18 @@ impl Neighbourhoods {
             .iter()
             .flat_map(|&(_, starts)| starts)
             .for_each(|cell| is_ordered[cell.index()] = true);
-        Self { decisions, is_start, is_ordered, shares: [0.15; CHOICES.len()], latest: 0, random }
+        Self { decisions, is_start, is_ordered, shares: [0.15; FREEINGS.len()], latest: 0, random }
     }
 
     /// The assumptions of the next one, around the values of a `guide`.
     pub fn next(&mut self, blueprint: &Blueprint, guide: &[Option<i64>]) -> Vec<Claim> {
-        self.latest = (self.latest + 1) % CHOICES.len();
+        self.latest = (self.latest + 1) % FREEINGS.len();
         let value = |cell: Cell| guide[cell.index()].unwrap_or(0);
         let mut order = self.decisions.clone();
-        if CHOICES[self.latest] != Choice::Stretch {
+        if FREEINGS[self.latest] != Freeing::Stretch {
             self.random.shuffle(&mut order);
         }
-        if CHOICES[self.latest] == Choice::NearValues {
+        if FREEINGS[self.latest] == Freeing::NearValues {
             sort_by_number(&mut order, |view| value(view.cell) + view.offset);
         }
         let length = ((self.shares[self.latest] * order.len() as f64).ceil() as usize).min(order.len());
@@ -74,7 +74,7 @@ impl Neighbourhoods {
         for (place, cell) in
             order.iter().map(|view| view.cell).enumerate().filter(|(_, cell)| !self.is_ordered[cell.index()])
         {
-            let is_after = CHOICES[self.latest] != Choice::NearValues || place >= first;
+            let is_after = FREEINGS[self.latest] != Freeing::NearValues || place >= first;
             claims.push(cell.claim(Comparison::AtMost, value(cell)));
             if !(self.is_start[cell.index()] && is_after) {
                 claims.push(cell.claim(Comparison::AtLeast, value(cell)));

@@ -4,7 +4,7 @@ use backtrail_engine::{Claim, Comparison, Deduced, Random, Reasoner, Run, Stop, 
 
 use super::guessing::Guessing;
 use super::neighbourhood::Neighbourhoods;
-use super::schedule::{Schedule, Style, Turn, Way};
+use super::schedule::{Assignment, Schedule, Style, Way};
 use super::theory::NetworkTheory;
 use crate::relaxation::Relaxation;
 use crate::search::{Ambition, Blueprint, Cost, Findings, NO_COST, Record};
@@ -95,10 +95,14 @@ impl<'a> Pupil<'a> {
         let reasoner = Reasoner::new(run, number, store.cells(), booleans);
         let mut guessing = Guessing::new(&theory, cost);
         guessing.seed = run.heuristics().seed;
-        let hints = Vec::from_iter(hints.iter().map(|&(var, value)| (blueprint.views[var.index()], value)));
-        for &(view, value) in &hints {
+        let mut wishes = Vec::new();
+        // The latest hint for a cell counts, and is tried first.
+        for (view, value) in hints.iter().rev().map(|&(var, value)| (blueprint.views[var.index()], value)) {
             guessing.guide.resize(store.cells(), None);
-            guessing.guide[view.cell.index()] = Some(value - view.offset);
+            if let aim @ None = &mut guessing.guide[view.cell.index()] {
+                *aim = Some(value - view.offset);
+                wishes.extend(fixing(view.cell, value - view.offset));
+            }
         }
         Self {
             reasoner,
@@ -113,7 +117,7 @@ impl<'a> Pupil<'a> {
             guessing,
             schedule: Schedule::new(style, blueprint.plan.unnamed > 0),
             neighbourhoods: Neighbourhoods::new(blueprint, cost, random),
-            hints: hints.iter().flat_map(|&(view, value)| fixing(view.cell, value - view.offset)).collect(),
+            hints: wishes,
             episode: None,
             easy_in_a_row: 0,
             leap: Ambition::new(),
@@ -171,9 +175,7 @@ impl<'a> Pupil<'a> {
             match deduced {
                 Deduced::Refuted => findings.record.raise_bound(self.ceiling),
                 Deduced::Unfinished if self.steps() < next_node => continue,
-                Deduced::Unfinished => {
-                    self.has_given_up = self.theory.store().log.bytes() > self.most_log_bytes
-                }
+                Deduced::Unfinished => {}
                 Deduced::Learned => {
                     self.guessing.note_dead_end(&self.theory);
                     self.episode.iter_mut().for_each(|episode| episode.dead_ends += 1);
@@ -184,6 +186,7 @@ impl<'a> Pupil<'a> {
                 }
                 Deduced::Settled => self.advance(findings),
             }
+            self.has_given_up = self.theory.store().log.bytes() > self.most_log_bytes;
             ticker.tick()?;
             next_node = self.steps() + STEPS_A_NODE;
         }
@@ -268,7 +271,7 @@ impl<'a> Pupil<'a> {
     fn next_episode(&mut self) -> Episode {
         let (has_solution, gap) = (self.ceiling != NO_COST, self.ceiling.abs_diff(self.floor));
         let is_leap = self.easy_in_a_row >= EASY_IN_A_ROW[usize::from(self.schedule.is_obedient())];
-        let Turn { way, most_dead_ends, most_steps, is_guided } =
+        let Assignment { way, most_dead_ends, most_steps, is_guided } =
             self.schedule.next(has_solution, self.steps());
         let hints = std::mem::take(&mut self.hints);
         let are_wishes = !has_solution && !hints.is_empty();

@@ -29,7 +29,7 @@ pub enum Way {
 const WAYS: [Way; 5] = [Way::Plan, Way::Activity, Way::Relaxation, Way::Neighbourhood, Way::Probe];
 
 /// What an episode is to do.
-pub struct Turn {
+pub struct Assignment {
     pub way: Way,
     pub most_dead_ends: u64,
     pub most_steps: u64,
@@ -77,11 +77,11 @@ impl Schedule {
     }
 
     /// The next episode, after so many `steps`.
-    pub fn next(&mut self, has_solution: bool, steps: u64) -> Turn {
+    pub fn next(&mut self, has_solution: bool, steps: u64) -> Assignment {
         if let Style::Obedient(rule) = self.style {
             self.episodes[0] += 1;
             let most_dead_ends = rule.map_or(u64::MAX, |rule| rule.cutoff(self.episodes[0]));
-            return Turn { way: Way::Plan, most_dead_ends, most_steps: u64::MAX, is_guided: true };
+            return Assignment { way: Way::Plan, most_dead_ends, most_steps: u64::MAX, is_guided: true };
         }
         let is_open = |way: &Way| match way {
             Way::Plan | Way::Activity => true,
@@ -106,7 +106,7 @@ impl Schedule {
             if way == Way::Relaxation { (steps as f64 * self.weight(way)) as u64 } else { u64::MAX };
         // Half of the episodes of each length are guided: every other one would be in step with Luby's lengths.
         let is_guided = way == Way::Neighbourhood || episodes.count_ones().is_multiple_of(2);
-        Turn { way, most_dead_ends: rule.cutoff(episodes), most_steps, is_guided }
+        Assignment { way, most_dead_ends: rule.cutoff(episodes), most_steps, is_guided }
     }
 
     pub fn note_ending(&mut self, way: Way, steps: u64, has_improved: bool) {

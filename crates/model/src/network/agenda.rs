@@ -2,24 +2,24 @@
 
 use std::collections::VecDeque;
 
-use super::{Cost, Network};
+use super::{Network, Price};
 
 const NEVER: u64 = u64::MAX;
 
 #[derive(Clone)]
 pub(super) struct Agenda {
-    /// One for each [`Cost`].
+    /// One for each [`Price`].
     queues: [VecDeque<u32>; 2],
     /// For each propagator, the clock up to which changes do not wake it: [`NEVER`] if it is queued or retired.
     deaf_until: Vec<u64>,
-    costs: Vec<Cost>,
+    costs: Vec<Price>,
     retired: Vec<u32>,
 }
 
 impl Agenda {
     /// With every propagator waiting.
     pub fn new(network: &Network) -> Self {
-        let costs: Vec<Cost> = network.propagators.iter().map(|posted| posted.cost).collect();
+        let costs: Vec<Price> = network.propagators.iter().map(|posted| posted.cost).collect();
         let mut agenda =
             Self { queues: Default::default(), deaf_until: vec![0; costs.len()], costs, retired: Vec::new() };
         (0..agenda.costs.len() as u32).for_each(|propagator| agenda.wake(propagator, 1));
@@ -37,11 +37,11 @@ impl Agenda {
 
     #[inline(always)]
     pub fn next(&mut self) -> Option<u32> {
-        self.next_of(Cost::Cheap).or_else(|| self.next_of(Cost::Dear))
+        self.next_of(Price::Cheap).or_else(|| self.next_of(Price::Dear))
     }
 
     #[inline(always)]
-    pub fn next_of(&mut self, cost: Cost) -> Option<u32> {
+    pub fn next_of(&mut self, cost: Price) -> Option<u32> {
         let propagator = self.queues[cost as usize].pop_front()?;
         self.deaf_until[propagator as usize] = 0;
         Some(propagator)

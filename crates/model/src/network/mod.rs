@@ -25,7 +25,7 @@ pub use self::outline::Outline;
 pub use self::patience::Patience;
 pub use self::poster::{Poster, Purpose, Wakeup};
 pub use self::propagation::NetworkState;
-pub use self::propagator::{Cost, Pairing, Propagated, Propagator, Reflex, Scratch, Sleep, TaskBounds};
+pub use self::propagator::{Pairing, Price, Propagated, Propagator, Reflex, Scratch, Sleep, TaskBounds};
 use self::reaction::Reaction;
 pub use self::reaction::{CellRule, Trigger};
 use self::stencil::Stencil;
@@ -52,7 +52,7 @@ pub struct Network {
 
 struct Posted {
     propagator: Box<dyn Propagator>,
-    cost: Cost,
+    cost: Price,
     /// The cells that it watches.
     scope: Box<[Cell]>,
     /// If so, narrowing one of its variables narrows another behind its back.

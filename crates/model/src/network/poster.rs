@@ -1,10 +1,11 @@
 //! Building a network, one constraint at a time.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::equalities::Equalities;
 use super::{
-    CellRule, Cost, Inequality, Network, NetworkState, Outline, Posted, Propagator, Reaction, Reflex,
+    CellRule, Inequality, Network, NetworkState, Outline, Posted, Price, Propagator, Reaction, Reflex,
     Stencil, Sum, Trigger,
 };
 use crate::store::{Cell, CellLiteral, CellView, Domains, Narrowed, Side, Slot};
@@ -151,16 +152,38 @@ impl<'a> Poster<'a> {
         }
     }
 
+    /// At most how many values these views have between them, by their ends and by the stencils so far.
+    pub fn most_values(&self, views: &[CellView]) -> u64 {
+        let has_vast = views.iter().any(|view| self.store.is_vast(view.cell));
+        let stencils = self.network.stencils.iter().filter(|_| has_vast);
+        let stencils = HashMap::<_, _>::from_iter(stencils.map(|stencil| (stencil.cell, stencil)));
+        let mut runs = Vec::new();
+        for &view in views {
+            match stencils.get(&view.cell) {
+                Some(stencil) => runs.extend(stencil.runs(view)),
+                None => runs.push((self.store.lo(view), self.store.hi(view))),
+            }
+        }
+        runs.sort_unstable();
+        let mut next = i64::MIN;
+        let new_values = runs.into_iter().map(|(lo, hi)| {
+            let lo = lo.max(next);
+            next = lo.max(hi + 1);
+            next.abs_diff(lo)
+        });
+        new_values.sum()
+    }
+
     /// Adds the propagator that is woken when bounds creep.
     pub fn add_creep_breaker(&mut self, propagator: impl Propagator + 'static, scope: Vec<Cell>) {
-        self.network.creep_breaker = Some(self.add(propagator, Cost::Dear, scope).propagator);
+        self.network.creep_breaker = Some(self.add(propagator, Price::Dear, scope).propagator);
     }
 
     /// Adds a propagator over the cells of `scope`. It runs once at the start.
     pub fn add(
         &mut self,
         propagator: impl Propagator + 'static,
-        cost: Cost,
+        cost: Price,
         scope: impl IntoIterator<Item = Cell>,
     ) -> Watching<'_, 'a> {
         self.add_boxed(Box::new(propagator), cost, scope.into_iter().collect())
@@ -169,7 +192,7 @@ impl<'a> Poster<'a> {
     fn add_boxed(
         &mut self,
         propagator: Box<dyn Propagator>,
-        cost: Cost,
+        cost: Price,
         mut scope: Vec<Cell>,
     ) -> Watching<'_, 'a> {
         scope.retain(|&cell| cell != Cell::ZERO);

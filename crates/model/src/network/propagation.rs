@@ -1,7 +1,7 @@
 //! One thread's domains, and the loop that draws what follows from a change to them.
 
 use super::agenda::Agenda;
-use super::{Cost, Network, Purpose, Reaction, Scratch, Sleep};
+use super::{Network, Price, Purpose, Reaction, Scratch, Sleep};
 use crate::store::{Author, Cell, Change, Conflict, Domains, Narrowed};
 
 /// Bounds can creep towards each other for years, as in `x < y < x`. So propagation pauses after this many steps, and
@@ -140,7 +140,7 @@ impl NetworkState {
             self.latest = (change.cell, None);
             self.announce::<LOGS>(network, &change, changed_at)?;
         } else if let Some(propagator) =
-            if may_be_dear { self.agenda.next() } else { self.agenda.next_of(Cost::Cheap) }
+            if may_be_dear { self.agenda.next() } else { self.agenda.next_of(Price::Cheap) }
         {
             self.propagate::<LOGS>(network, propagator)?;
         } else {
@@ -153,7 +153,7 @@ impl NetworkState {
     #[cold]
     fn break_creep(&mut self, network: &Network) -> Narrowed {
         network.creep_breaker.into_iter().for_each(|breaker| self.agenda.wake(breaker, self.store.clock));
-        while let Some(propagator) = self.agenda.next_of(Cost::Dear) {
+        while let Some(propagator) = self.agenda.next_of(Price::Dear) {
             self.propagate::<true>(network, propagator)?;
         }
         Ok(())

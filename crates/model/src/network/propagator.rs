@@ -43,7 +43,7 @@ impl Sleep {
 
 /// Cheap propagators run before any that is dear.
 #[derive(Clone, Copy)]
-pub enum Cost {
+pub enum Price {
     Cheap,
     Dear,
 }

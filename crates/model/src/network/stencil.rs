@@ -28,6 +28,11 @@ impl Stencil {
         self.runs.get(place).map_or(self.total, |(run, before)| before + (value - run.start()).max(0) as u64)
     }
 
+    /// The values of a `view` of its cell.
+    pub fn runs(&self, view: CellView) -> impl Iterator<Item = (i64, i64)> {
+        self.runs.iter().map(move |(run, _)| (run.start() + view.offset, run.end() + view.offset))
+    }
+
     pub fn size(&self, domain: Domain) -> u64 {
         self.values_below(domain.hi() + 1) - self.values_below(domain.lo())
     }

@@ -9,7 +9,7 @@ mod tableau;
 
 use self::linearising::Row;
 pub use self::linearising::{Program, linearise};
-use self::tableau::{Outcome, Tableau};
+use self::tableau::{Pivoted, Tableau};
 use crate::network::Sum;
 use crate::store::{Author, Cell, CellLiteral, Domains, Narrowed};
 
@@ -101,11 +101,11 @@ impl<'a> Relaxation<'a> {
             let outcome = self.tableau.optimise(most_cost + 0.01, end.saturating_sub(self.steps));
             self.steps += self.tableau.take_steps();
             match outcome {
-                Outcome::Infeasible(row) => break self.tableau.multiples_against(row),
-                Outcome::Optimal => self.tableau.read_values(&mut self.values),
-                Outcome::Unfinished => {}
+                Pivoted::Infeasible(row) => break self.tableau.multiples_against(row),
+                Pivoted::Optimal => self.tableau.read_values(&mut self.values),
+                Pivoted::Unfinished => {}
             }
-            if outcome == Outcome::Unfinished || !self.add_violated_rows() {
+            if outcome == Pivoted::Unfinished || !self.add_violated_rows() {
                 break self.tableau.multiples_for_cost();
             }
         };

@@ -25,7 +25,7 @@ struct Unknown {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(super) enum Pivoted {
     Optimal,
     /// The basic unknown at this place cannot reach its bounds.
     Infeasible(usize),
@@ -182,7 +182,7 @@ impl Tableau {
     }
 
     /// Pivots for at most so many `steps`, and only while the cost is at most `most_cost`.
-    pub fn optimise(&mut self, most_cost: f64, steps: u64) -> Outcome {
+    pub fn optimise(&mut self, most_cost: f64, steps: u64) -> Pivoted {
         loop {
             let excess = |place: usize| {
                 (self.basics[place].lo - self.basics[place].value)
@@ -197,15 +197,15 @@ impl Tableau {
             let violated = (0..self.basics.len()).filter(|&place| excess(place) > 1000.0 * NOISE);
             let Some(leaving) = violated.max_by(|&one, &other| urgency(one).total_cmp(&urgency(other)))
             else {
-                return Outcome::Optimal;
+                return Pivoted::Optimal;
             };
             let cost = self.basics.iter().find(|basic| basic.name == Name::Column(self.cost.0));
             if self.steps > steps || cost.is_some_and(|cost| self.cost.1 * cost.value > most_cost) {
-                return Outcome::Unfinished;
+                return Pivoted::Unfinished;
             }
             let Unknown { lo, hi, value, .. } = self.basics[leaving];
             let Some(entering) = self.entering(leaving, if value < lo { 1.0 } else { -1.0 }) else {
-                return Outcome::Infeasible(leaving);
+                return Pivoted::Infeasible(leaving);
             };
             self.pivot(leaving, entering, value.clamp(lo, hi));
         }

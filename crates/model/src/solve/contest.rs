@@ -31,6 +31,11 @@ const PATIENCE: u64 = 600_000_000;
 const INBOX_SIZE: usize = 10_000;
 const PUPIL_BYTES_A_PART: usize = 100;
 
+/// The places of a round's turns.
+const WALKER: usize = 0;
+const LEADER: usize = 1;
+const FIRST_HELPER: usize = 2;
+
 struct Contest<'a, 'l> {
     compiled: &'a CompiledModel,
     run: &'a Run,
@@ -99,12 +104,13 @@ impl CompiledModel {
 impl<'a> Contest<'a, '_> {
     fn finish(&mut self) -> Result<(), Stop> {
         while self.known.bound < self.repeatable.cost {
-            self.round()?;
-            if self.is_optimising && self.known.best.is_some() {
-                let best = self.score(self.known.cost, ());
-                self.run.monitor().note_best(&best);
-                self.run.check_gap(&best)?;
-            }
+            let ending = self.round();
+            let has_best = self.is_optimising && self.known.best.is_some();
+            ending.and(if has_best {
+                self.run.note_best(&self.score(self.known.cost, ()))
+            } else {
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -150,10 +156,10 @@ impl<'a> Contest<'a, '_> {
     }
 
     fn round(&mut self) -> Result<(), Stop> {
-        let spent = self.granted[0] + self.granted[1];
+        let spent = self.granted[WALKER] + self.granted[LEADER];
         let (length, share) = ((spent / 8).clamp(SHORTEST_ROUND, LONGEST_ROUND), self.walker_share(spent));
-        self.granted[0] += length * share / 16;
-        self.granted[1] += length - length * share / 16;
+        self.granted[WALKER] += length * share / 16;
+        self.granted[LEADER] += length - length * share / 16;
         // Where one solution is wanted in the model's order, a walk in several places might find a later one first.
         let may_spread = self.is_optimising || matches!(self.style, Style::Free);
         let spreads = may_spread && share > 8 && spent >= PATIENCE && self.walker.is_near_its_end();
@@ -163,8 +169,8 @@ impl<'a> Contest<'a, '_> {
             self.take_turns(helpers, spreads, self.run.threads.count() > 1 && spent >= HEAD_START, length);
 
         let mut ending = self.run.check();
-        for (number, (Findings { record, solutions }, stop)) in turns.into_iter().enumerate() {
-            let counts = number < 2 || self.goal == Goal::Any;
+        for (place, (Findings { record, solutions }, stop)) in turns.into_iter().enumerate() {
+            let counts = place < FIRST_HELPER || self.goal == Goal::Any;
             for (cost, solution) in solutions {
                 if counts {
                     self.repeatable.offer(cost, &solution);
@@ -178,7 +184,7 @@ impl<'a> Contest<'a, '_> {
             self.repeatable.raise_bound(if counts { record.bound } else { i64::MIN });
             ending = stop.and(ending);
             // On one thread, the others would not have had their turns.
-            if number == 0 && self.repeatable.is_closed() {
+            if place == WALKER && self.repeatable.is_closed() {
                 break;
             }
         }
@@ -191,14 +197,14 @@ impl<'a> Contest<'a, '_> {
     fn take_turns(&mut self, helpers: usize, spreads: bool, is_parallel: bool, length: u64) -> Vec<Turn> {
         let Self { compiled, run, cost, style, walker, pupils, granted, repeatable, known, .. } = self;
         let (compiled, run): (&'a CompiledModel, &Run) = (compiled, run);
-        let mut turns = Vec::from_iter(
-            (0..2 + helpers)
-                .map(|number| (Findings::after(if number < 2 { repeatable } else { known }), Ok(()))),
-        );
+        let mut turns =
+            Vec::from_iter((0..FIRST_HELPER + helpers).map(|place| {
+                (Findings::after(if place < FIRST_HELPER { repeatable } else { known }), Ok(()))
+            }));
         let (is_decided, has_led) = (AtomicBool::new(false), AtomicBool::new(false));
         let study = |number: usize, seat: &mut Option<Pupil<'a>>, (findings, stop): &mut Turn| {
             let is_over = || is_decided.load(Relaxed) || number > 0 && has_led.load(Relaxed);
-            if granted[1] > 0 && !is_over() {
+            if granted[LEADER] > 0 && !is_over() {
                 let style = if number == 0 { *style } else { Style::Free };
                 let new = || {
                     Pupil::new(
@@ -211,14 +217,14 @@ impl<'a> Contest<'a, '_> {
                     )
                 };
                 let pupil = seat.get_or_insert_with(new);
-                let end = if number == 0 { granted[1] } else { pupil.steps() + 2 * length };
+                let end = if number == 0 { granted[LEADER] } else { pupil.steps() + 2 * length };
                 *stop = pupil.take_turn(run, findings, end, &is_over);
             }
             has_led.fetch_or(number == 0, Relaxed);
         };
         let ((findings, stop), others) = turns.split_first_mut().expect("the walker has one");
         let mut walk = || {
-            *stop = walker.take_turn(run, findings, granted[0], spreads);
+            *stop = walker.take_turn(run, findings, granted[WALKER], spreads);
             is_decided.store(findings.record.is_closed() || stop.is_err(), Relaxed);
         };
         let mut seats = Vec::from_iter(pupils.iter_mut().zip(others).enumerate());
@@ -244,7 +250,7 @@ impl<'a> Contest<'a, '_> {
 
     /// Gives more of the work to whichever is further on, once the leader has had time to catch up.
     fn compare_places(&mut self) {
-        let Some(leader) = self.pupils[0].as_ref().filter(|_| self.granted[1] >= self.opening()) else {
+        let Some(leader) = self.pupils[0].as_ref().filter(|_| self.granted[LEADER] >= self.opening()) else {
             return;
         };
         match self.walker.is_ahead_of(leader.store()) {

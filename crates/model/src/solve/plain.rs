@@ -94,16 +94,15 @@ impl CompiledModel {
                 Some(solution) => {
                     *best = Scored::new(solution[objective], best.bound, solution);
                     ambition.note_success();
-                    run.monitor().note_best(best);
-                    listener(best.clone()).continue_value().ok_or(Stop::Cancelled)?;
+                    let standing = run.note_best(best);
+                    listener(best.clone()).continue_value().ok_or(Stop::Cancelled).and(standing)?;
                 }
                 None => {
                     best.bound = if sense == Sense::Minimise { wanted.end() + 1 } else { wanted.start() - 1 };
                     ambition.note_failure();
-                    run.monitor().note_best(best);
+                    run.note_best(best)?;
                 }
             }
-            run.check_gap(best)?;
         }
         Ok(())
     }

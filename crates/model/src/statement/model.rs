@@ -116,7 +116,7 @@ impl Model {
         self.phases.push(BranchPhase { vars, pick, split });
     }
 
-    /// Has a search that learns try this value first. A hint that does not fit only costs some time.
+    /// Has a search that learns try this value first, in place of any earlier hint for the variable. A hint that does not fit only costs some time.
     pub fn hint(&mut self, var: Var, value: i64) {
         if let Some(hint) = self.attempt(|model| Ok((model.own(var)?, within_limit(value)?))) {
             self.hints.push(hint);

@@ -112,8 +112,9 @@ fn larger_models_agree_with_plain_search() {
 #[test]
 fn the_explanations_of_larger_models_follow() {
     for seed in seeds(30) {
-        let outcome =
-            learning(seed).check_explanations(true).node_limit(40).minimise(&larger(seed).compile().unwrap());
-        assert!(outcome.stats().nodes > 0 || outcome.is_complete());
+        // It panics at an explanation that does not follow.
+        let model = larger(seed).compile().unwrap();
+        let outcome = learning(seed).check_explanations(true).node_limit(40).minimise(&model);
+        assert!(outcome.so_far().iter().all(|best| model.is_solution(&best.solution)));
     }
 }

@@ -69,6 +69,17 @@ fn each_bound_on_the_way_is_true() {
 }
 
 #[test]
+fn the_monitor_has_the_best_at_any_limit() {
+    let model = job_shop(2, 6).0.compile().unwrap();
+    for nodes in (50..1000).step_by(100) {
+        let monitor = backtrail::Monitor::new();
+        let best = one_thread().node_limit(nodes).monitor(&monitor).minimise(&model).into_so_far();
+        let standing = monitor.best().map(|best| (best.objective, best.bound));
+        assert_eq!(standing, best.map(|best| (best.objective, best.bound)));
+    }
+}
+
+#[test]
 fn a_search_that_stops_at_a_gap_is_not_complete() {
     let model = job_shop(2, 12).0.compile().unwrap();
     let outcome = one_thread().gap(0.3).minimise(&model);
@@ -83,6 +94,7 @@ fn a_hint_that_fits_is_the_first_solution_and_one_that_does_not_is_harmless() {
     let best = one_thread().minimise(&model.compile().unwrap()).answer().unwrap().unwrap();
     let hinted = |value: &dyn Fn(Var) -> i64| {
         let mut model = model.clone();
+        starts.iter().for_each(|&start| model.hint(start, best.solution[start]));
         starts.iter().for_each(|&start| model.hint(start, value(start)));
         model.compile().unwrap()
     };

@@ -158,7 +158,12 @@ fn unbounded_flows_are_proved() {
 
 #[test]
 fn too_many_pigeons_fail_before_any_guess() {
-    let statements: [fn(&mut Model, Vec<Var>); 5] = [
+    let statements: [fn(&mut Model, Vec<Var>); 6] = [
+        |model, pigeons| {
+            let far =
+                Vec::from_iter(pigeons.iter().map(|_| model.int_among((0..70).map(|hole| 10_000 * hole))));
+            model.all_different(far);
+        },
         |model, pigeons| {
             let others = model.ints(5, 0..=200);
             model.all_different([pigeons, others].concat());

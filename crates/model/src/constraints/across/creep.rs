@@ -41,13 +41,13 @@ struct Push {
 }
 
 /// The pushes that the ties make, tried out beside the store.
-struct Trial<'a> {
+struct Rehearsal<'a> {
     store: &'a Domains,
     /// For each side.
     pushes: Vec<Option<Push>>,
 }
 
-impl Trial<'_> {
+impl Rehearsal<'_> {
     fn least(&self, side: Side) -> i64 {
         self.pushes[side.index()].map_or(self.store.least(side), |push| push.least)
     }
@@ -62,7 +62,7 @@ impl Trial<'_> {
 
 impl CreepBreaker {
     /// A side that is still rising after a while, if there is one.
-    fn try_out(&self, trial: &mut Trial<'_>) -> Option<Side> {
+    fn try_out(&self, trial: &mut Rehearsal<'_>) -> Option<Side> {
         let (mut queue, mut is_queued) =
             (VecDeque::from_iter(0..self.ties.len()), vec![true; self.ties.len()]);
         let mut rising = None;
@@ -90,7 +90,7 @@ impl CreepBreaker {
 
     /// The sides of a cycle, each with the tie through which the next one has pushed it.
     fn find_cycle(&self, store: &Domains) -> Option<Vec<(Side, usize)>> {
-        let mut trial = Trial { store, pushes: vec![None; self.users.len()] };
+        let mut trial = Rehearsal { store, pushes: vec![None; self.users.len()] };
         let (mut side, mut path) = (self.try_out(&mut trial)?, Vec::new());
         let mut places = vec![None; self.users.len()];
         loop {

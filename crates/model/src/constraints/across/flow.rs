@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum};
+use crate::network::{Poster, Price, Propagated, Propagator, Scratch, Sleep, Sum};
 use crate::store::{Cell, CellLiteral, Conflict, Domains, Side};
 
 /// The search for a flow gives up after looking at each choice this often, on average.
@@ -23,7 +23,7 @@ pub(super) fn post(poster: &mut Poster<'_>) {
         .iter()
         .map(|&(cell, value, literal)| (literal.0, (cell, value)))
         .collect();
-    poster.add(Flow { sums, meanings }, Cost::Dear, []);
+    poster.add(Flow { sums, meanings }, Price::Dear, []);
 }
 
 struct Flow {

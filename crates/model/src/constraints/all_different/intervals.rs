@@ -1,7 +1,7 @@
 //! If as many views lie within an interval as it has values, then the ends of all other views must keep clear of it.
 
 use crate::network::{
-    Because, Cost, Explained, Patience, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup,
+    Because, Explained, Patience, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup,
 };
 use crate::store::{CellView, Conflict, Domains, WORD};
 
@@ -16,12 +16,12 @@ pub(super) fn post(poster: &mut Poster<'_>, views: Vec<CellView>) {
         if is_vital { 0 } else { views.len().max(MOST_SKIPPED) },
     ));
     let scope = Vec::from_iter(views.iter().map(|view| view.cell));
-    poster.add(Intervals { views, patience }, Cost::Dear, scope).on_each(Wakeup::Ends);
+    poster.add(Intervals { views, patience }, Price::Dear, scope).on_each(Wakeup::Ends);
 }
 
 /// For use before the first guess alone.
 pub(super) fn post_once(poster: &mut Poster<'_>, views: Vec<CellView>) {
-    poster.add(Intervals { views, patience: None }, Cost::Dear, []);
+    poster.add(Intervals { views, patience: None }, Price::Dear, []);
 }
 
 struct Intervals {

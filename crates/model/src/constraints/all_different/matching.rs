@@ -5,7 +5,7 @@
 
 use crate::constraints::Strength;
 use crate::network::{
-    Because, Cost, Explained, Pairing, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup,
+    Because, Explained, Pairing, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup,
 };
 use crate::store::{CellView, Conflict, Domains};
 
@@ -16,7 +16,7 @@ const CAN_MOVE: usize = usize::MAX;
 /// At the usual strength, it runs only before the first guess.
 pub(super) fn post(poster: &mut Poster<'_>, views: Vec<CellView>, strength: Strength) {
     let scope = Vec::from_iter(views.iter().filter(|_| strength == Strength::Domain).map(|view| view.cell));
-    poster.add(Matching { views, strength }, Cost::Dear, scope).on_each(Wakeup::Loss);
+    poster.add(Matching { views, strength }, Price::Dear, scope).on_each(Wakeup::Loss);
 }
 
 struct Matching {

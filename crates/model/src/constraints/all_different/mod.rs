@@ -10,7 +10,7 @@ pub(crate) use self::except::AllDifferentExcept;
 use self::word_matching::WordMatching;
 use super::{Constraint, Parts, Shape, Strength};
 use crate::network::{
-    Because, Cost, Explained, Poster, Propagated, Propagator, Purpose, Reflex, Scratch, Sleep, Trigger,
+    Because, Explained, Poster, Price, Propagated, Propagator, Purpose, Reflex, Scratch, Sleep, Trigger,
     Wakeup,
 };
 use crate::store::{Cell, CellView, Change, Conflict, Domains, Narrowed, WORD, ones, shifted, windows};
@@ -50,6 +50,9 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
         return Err(Conflict);
     }
     let is_thorough = poster.purpose() != Purpose::FirstPlan;
+    if is_thorough && poster.most_values(&views) < views.len() as u64 {
+        return Err(Conflict);
+    }
     if poster.purpose() == Purpose::Backtracking && views.len() > crowd::FEW {
         intervals::post_once(poster, views.clone());
         return crowd::post(poster, views);
@@ -76,14 +79,14 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
     let fits_a_word = hi - lo < WORD && views.iter().all(|&view| store.is_narrow(view));
     if strength == Strength::Domain && fits_a_word {
         poster
-            .add(WordMatching { views: views.clone(), from: lo }, Cost::Dear, scope.clone())
+            .add(WordMatching { views: views.clone(), from: lo }, Price::Dear, scope.clone())
             .on_each(Wakeup::Loss);
     } else {
         if is_tight {
             let values =
                 (lo..=hi).map(|value| views.iter().any(|&view| poster.store.contains(view, value))).collect();
             poster
-                .add(Covering { views: views.clone(), lo, hi, values }, Cost::Dear, scope.clone())
+                .add(Covering { views: views.clone(), lo, hi, values }, Price::Dear, scope.clone())
                 .on_each(Wakeup::Loss);
         }
         if is_thorough && (3..=crowd::FEW).contains(&all.len()) {

@@ -4,7 +4,7 @@
 use backtrail_engine::sort_by_number;
 
 use crate::network::{
-    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger,
+    Addend, Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Sum, Trigger,
 };
 use crate::store::{CellLiteral, Domains, Slot};
 
@@ -29,7 +29,7 @@ pub(super) fn post(poster: &mut Poster<'_>, Sum { terms, bound }: Sum, slack: i6
     sort_by_number(&mut by_width, |&(_, width)| -width);
     let slots = poster.store.memory.reserve([slack, by_width[0].1, 0]);
     let scope = terms.iter().map(|term| term.side.cell()).chain([guard.cell()]);
-    let mut watching = poster.add(RunningSum { terms: by_width, bound, guard, slots }, Cost::Cheap, scope);
+    let mut watching = poster.add(RunningSum { terms: by_width, bound, guard, slots }, Price::Cheap, scope);
     watching.on([Trigger::Rise(guard.0)]);
     terms.iter().for_each(|term| watching.on_spending(term.side, term.weight, slots));
 }

@@ -1,6 +1,6 @@
 //! Whether a sum differs from its bound. Nothing follows until at most one term is open.
 
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
+use crate::network::{Poster, Price, Propagated, Propagator, Scratch, Sleep, Sum, Trigger};
 use crate::store::{CellLiteral, Domains};
 
 struct Differs {
@@ -11,7 +11,7 @@ struct Differs {
 pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, truth: CellLiteral) {
     let cells = sum.cells();
     poster
-        .add(Differs { sum, truth }, Cost::Cheap, cells.iter().copied().chain([truth.cell()]))
+        .add(Differs { sum, truth }, Price::Cheap, cells.iter().copied().chain([truth.cell()]))
         .on(cells.into_iter().map(Trigger::Fix).chain([Trigger::Rise(truth.0)]));
 }
 

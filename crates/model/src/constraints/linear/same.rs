@@ -1,7 +1,7 @@
 //! Whether two views are equal, by their whole domains.
 
 use crate::network::{
-    Because, CellRule, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup,
+    Because, CellRule, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Trigger, Wakeup,
 };
 use crate::store::{CellLiteral, CellView, Domains};
 
@@ -19,7 +19,7 @@ pub(super) fn post(poster: &mut Poster<'_>, x: CellView, y: CellView, truth: Cel
             poster.on(Trigger::Fix(fixed.cell), rule);
         }
     } else {
-        poster.add(Same { x, y, truth }, Cost::Cheap, [x.cell, y.cell, truth.cell()]).on_each(Wakeup::Loss);
+        poster.add(Same { x, y, truth }, Price::Cheap, [x.cell, y.cell, truth.cell()]).on_each(Wakeup::Loss);
     }
 }
 

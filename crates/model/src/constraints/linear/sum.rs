@@ -1,7 +1,7 @@
 //! Bounds of a short sum, added up afresh each time. It works in 128 bits, so it also serves sums that are very large.
 
 use crate::network::{
-    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger,
+    Addend, Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Sum, Trigger,
 };
 use crate::store::{CellLiteral, Domains, Side};
 
@@ -14,11 +14,24 @@ impl Addend {
 }
 
 impl Sum {
+    /// Explains a change by the ends of the other terms.
+    pub(super) fn explain_ends(
+        &self,
+        is_equation: bool,
+        because: &mut Because<'_>,
+        scratch: &mut Scratch,
+    ) -> Explained {
+        because.exceed(self.terms.iter().copied(), self.bound, &mut scratch.terms).or_else(|| {
+            let opposites = self.terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
+            because.exceed(opposites, -self.bound, &mut scratch.terms).filter(|()| is_equation)
+        })
+    }
+
     pub fn post_at_most(self, poster: &mut Poster<'_>, guard: CellLiteral) {
         let sides: Vec<Side> = self.terms.iter().map(|term| term.side).chain([guard.0]).collect();
         let scope = sides.iter().map(|side| side.cell());
         poster
-            .add(Guarded::<false> { sum: self, guard }, Cost::Cheap, scope)
+            .add(Guarded::<false> { sum: self, guard }, Price::Cheap, scope)
             .on(sides.into_iter().map(Trigger::Rise));
     }
 
@@ -26,7 +39,7 @@ impl Sum {
         let cells = self.cells();
         let scope = cells.iter().copied().chain([guard.cell()]);
         poster
-            .add(Guarded::<true> { sum: self, guard }, Cost::Cheap, scope)
+            .add(Guarded::<true> { sum: self, guard }, Price::Cheap, scope)
             .on(cells.into_iter().flat_map(Trigger::ends).chain([Trigger::Rise(guard.0)]));
     }
 
@@ -79,11 +92,7 @@ impl<const IS_EQUATION: bool> Propagator for Guarded<IS_EQUATION> {
     }
 
     fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
-        let Sum { terms, bound } = &self.sum;
         because.holds(self.guard);
-        because.exceed(terms.iter().copied(), *bound, &mut scratch.terms).or_else(|| {
-            let opposites = terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
-            because.exceed(opposites, -bound, &mut scratch.terms).filter(|()| IS_EQUATION)
-        })
+        self.sum.explain_ends(IS_EQUATION, because, scratch)
     }
 }

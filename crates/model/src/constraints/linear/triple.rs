@@ -4,7 +4,7 @@
 
 use crate::constraints::Strength;
 use crate::network::{
-    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Sum, Trigger, Wakeup,
+    Addend, Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Sum, Trigger, Wakeup,
 };
 use crate::store::{Cell, CellLiteral, Domains, MOST_WITH_HOLES, Side, WORD, ones};
 
@@ -41,7 +41,7 @@ pub(super) fn post(poster: &mut Poster<'_>, sum: Sum, strength: Strength) {
         .map(|place| (term(place), term(place + 1).side, term(place + 2).side))
         .collect();
     let cells = sum.cells();
-    let mut watching = poster.add(Triple { sum, ways, strength }, Cost::Cheap, cells.clone());
+    let mut watching = poster.add(Triple { sum, ways, strength }, Price::Cheap, cells.clone());
     if let ([x, y, z], Strength::Usual) = (&cells[..], strength) {
         watching.on_each(Wakeup::Ends);
         for (&own, &one, &other) in [(x, y, z), (y, z, x), (z, x, y)] {
@@ -105,13 +105,7 @@ impl Propagator for Triple {
     }
 
     fn explain(&self, because: &mut Because<'_>, scratch: &mut Scratch) -> Explained {
-        let Sum { terms, bound } = &self.sum;
-        let opposites = terms.iter().map(|&term| Addend { side: term.side.opposite(), ..term });
-        if because
-            .exceed(terms.iter().copied(), *bound, &mut scratch.terms)
-            .or_else(|| because.exceed(opposites, -bound, &mut scratch.terms))
-            .is_some()
-        {
+        if self.sum.explain_ends(true, because, scratch).is_some() {
             return Some(());
         }
         // The widest term lacks each value that the others' values would need.
@@ -129,7 +123,7 @@ impl Propagator for Triple {
         for x_value in because.values(x.plus(0)) {
             for rest in because
                 .values(y.plus(0))
-                .map(|y_value| *bound as i64 - x_weight * x_value - y_weight * y_value)
+                .map(|y_value| self.sum.bound as i64 - x_weight * x_value - y_weight * y_value)
             {
                 if rest % z_weight == 0 {
                     (!because.contains(z.plus(0), rest / z_weight))

@@ -3,7 +3,7 @@
 use super::{orders, timetable};
 use crate::constraints::{Constraint, Parts, Shape};
 use crate::network::{
-    Addend, Because, Cost, Explained, Poster, Propagated, Propagator, Scratch, Sleep, Wakeup,
+    Addend, Because, Explained, Poster, Price, Propagated, Propagator, Scratch, Sleep, Wakeup,
 };
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 use crate::variables::{Solution, Var};
@@ -59,7 +59,7 @@ impl Constraint for Diffn {
                     continue;
                 }
                 let scope = [across[one], across[other], up[one], up[other]].into_iter().flatten();
-                poster.add(Apart(ways), Cost::Cheap, scope.map(|view| view.cell)).on_each(Wakeup::Ends);
+                poster.add(Apart(ways), Price::Cheap, scope.map(|view| view.cell)).on_each(Wakeup::Ends);
             }
         }
         if across.iter().chain(&up).all(|&[_, size]| poster.store.lo(size) >= 0) {

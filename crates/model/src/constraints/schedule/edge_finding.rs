@@ -2,7 +2,7 @@
 //! task comes after all of them.
 
 use super::tasks::{certain, mirror};
-use crate::network::{Cost, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
+use crate::network::{Poster, Price, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup};
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
 /// Edge finding takes time by the square of the tasks, so more than this get only the timetable.
@@ -13,7 +13,7 @@ const LONG_AGO: i64 = i64::MIN / 2;
 pub(super) fn post(poster: &mut Poster<'_>, tasks: Vec<[CellView; 3]>, half: i64) {
     if (2..=MOST_TASKS).contains(&tasks.len()) {
         let scope = tasks.clone().into_iter().flatten().map(|view| view.cell);
-        poster.add(EdgeFinding { tasks, half }, Cost::Dear, scope).on_each(Wakeup::Ends);
+        poster.add(EdgeFinding { tasks, half }, Price::Dear, scope).on_each(Wakeup::Ends);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::tasks::{certain, explain_task, mirror, were_certain};
 use crate::network::{
-    Because, Cost, Explained, Patience, Poster, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup,
+    Because, Explained, Patience, Poster, Price, Propagated, Propagator, Scratch, Sleep, TaskBounds, Wakeup,
 };
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
@@ -15,7 +15,7 @@ pub(super) fn post(poster: &mut Poster<'_>, tasks: &[[CellView; 3]], capacity: C
         let patience = Patience::new(&mut poster.store.memory, 4 * tasks.len());
         let scope = tasks.iter().flatten().chain([&capacity]).map(|view| view.cell);
         poster
-            .add(Energy { tasks: tasks.to_vec(), capacity, patience }, Cost::Dear, scope)
+            .add(Energy { tasks: tasks.to_vec(), capacity, patience }, Price::Dear, scope)
             .on_each(Wakeup::Ends);
     }
 }

@@ -4,7 +4,7 @@
 use super::tasks::{certain, explain_task, were_certain};
 use super::{edge_finding, energy, orders};
 use crate::network::{
-    Because, Cost, Explained, Poster, Propagated, Propagator, Purpose, Scratch, Sleep, TaskBounds, Wakeup,
+    Because, Explained, Poster, Price, Propagated, Propagator, Purpose, Scratch, Sleep, TaskBounds, Wakeup,
 };
 use crate::store::{CellView, Conflict, Domains, Narrowed};
 
@@ -48,7 +48,7 @@ fn post_with(
     }
     if !(tasks.is_empty() || has_orders && is_pairwise) {
         let scope = tasks.iter().flatten().chain([&capacity]).map(|view| view.cell);
-        poster.add(Timetable { tasks: tasks.clone(), capacity }, Cost::Dear, scope).on_each(Wakeup::Ends);
+        poster.add(Timetable { tasks: tasks.clone(), capacity }, Price::Dear, scope).on_each(Wakeup::Ends);
     }
     // With room for one task at a time, edge finding finds all that energy would.
     if poster.learns() || poster.purpose() == Purpose::Backtracking && !is_unary {

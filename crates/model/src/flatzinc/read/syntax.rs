@@ -76,11 +76,11 @@ impl<'a> Annotations<'a> {
         self.0.iter().map(FznExpr::as_call).find(|&(own, _)| own == name).map(|(_, arguments)| arguments)
     }
 
-    /// The name that a model gave to a constraint, unless that defines a variable, and so always holds.
+    /// The name that a model gave to a constraint.
     pub fn constraint_name(&self) -> Option<String> {
         let arguments = self.get("mzn_constraint_name").or_else(|| self.get("mzn_expression_name"))?;
         let [FznExpr::Text(name)] = arguments else { return None };
-        (!self.has("defines_var")).then(|| String::from_utf8_lossy(name).replace("\\\"", "\""))
+        Some(String::from_utf8_lossy(name).replace("\\\"", "\""))
     }
 
     pub fn has(&self, name: &str) -> bool {
