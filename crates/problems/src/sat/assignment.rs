@@ -116,7 +116,7 @@ impl Assignment {
 
     /// How much the clauses that are not yet true want an unset literal to be: 0 just if it is in none of them.
     #[inline]
-    pub(super) fn demand(&self, index: &Index, literal: SatLiteral) -> f32 {
+    pub(super) fn demand(&self, index: &Index, literal: SatLiteral, weights: &mut ClauseWeights) -> f32 {
         let own = &index.occurrences[literal as usize];
         let (mut pairs, mut triples) =
             (own.binary.iter().filter(|&&other| !self.is_true(other)).count() as u32, 0);
@@ -125,8 +125,33 @@ impl Assignment {
             pairs += u32::from(others == FALSE);
             triples += u32::from(others == UNSET);
         }
-        let long = own.long.iter().filter_map(|&clause| self.open_literals(&index.long[clause as usize]));
-        long.fold(pairs as f32 + DECAY * triples as f32, |sum, (open, _)| sum + weight(open))
+        let long = own.long.iter().map(|&clause| {
+            let (moment, known) = &mut weights.known[clause as usize];
+            if std::mem::replace(moment, weights.moment) != weights.moment {
+                *known = self.open_literals(&index.long[clause as usize]).map_or(0.0, |(open, _)| weight(open));
+            }
+            *known
+        });
+        long.fold(pairs as f32 + DECAY * triples as f32, |sum, weight| sum + weight)
+    }
+}
+
+/// How much each long clause matters. Working that out for each of its literals would take the square of its length.
+#[derive(Clone, Debug)]
+pub(super) struct ClauseWeights {
+    /// Each with the moment at which it was worked out.
+    known: Vec<(u64, f32)>,
+    moment: u64,
+}
+
+impl ClauseWeights {
+    pub(super) fn new(index: &Index) -> Self {
+        Self { known: vec![(0, 0.0); index.long.len()], moment: 1 }
+    }
+
+    /// To be called when the assignment has changed.
+    pub(super) fn forget(&mut self) {
+        self.moment += 1;
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use backtrail_engine::bits::Trail;
 use backtrail_engine::{Count, Goal, Problem, ValueOrder};
 
-use super::assignment::Assignment;
+use super::assignment::{Assignment, ClauseWeights};
 use super::index::{Index, SatLiteral};
 
 /// How much the SAT search deduces after each choice.
@@ -60,12 +60,14 @@ pub(super) struct Dpll<'a> {
     /// Scratch: each unset literal's [`Assignment::demand`], and the open variables with their promise.
     demand: Vec<f32>,
     candidates: Vec<(f32, u32)>,
+    weights: ClauseWeights,
 }
 
 impl<'a> Dpll<'a> {
     pub(super) fn new(index: Arc<Index>, names: Option<&'a [String]>, propagation: Propagation) -> Self {
         let variables = index.variables;
         Self {
+            weights: ClauseWeights::new(&index),
             index,
             names,
             propagation,
@@ -112,20 +114,22 @@ impl<'a> Dpll<'a> {
         Ok(())
     }
 
-    fn is_still_open(&self, literal: SatLiteral) -> bool {
-        !self.assignment.is_set(literal as usize / 2) && self.assignment.demand(&self.index, literal) > 0.0
+    fn is_still_open(&mut self, literal: SatLiteral) -> bool {
+        self.weights.forget();
+        !self.assignment.is_set(literal as usize / 2) && self.assignment.demand(&self.index, literal, &mut self.weights) > 0.0
     }
 
     /// Measures the demand for every open literal, marks free variables, and lists the others as candidates.
     fn survey(&mut self) -> Result<(), usize> {
         self.candidates.clear();
+        self.weights.forget();
         for variable in 0..self.index.variables {
             if self.assignment.is_set(variable) || self.is_free[variable] {
                 continue;
             }
             let literal = 2 * variable as SatLiteral;
             let [negative, positive] =
-                [literal, literal + 1].map(|literal| self.assignment.demand(&self.index, literal));
+                [literal, literal + 1].map(|literal| self.assignment.demand(&self.index, literal, &mut self.weights));
             self.demand[2 * variable..][..2].copy_from_slice(&[negative, positive]);
             if negative + positive == 0.0 {
                 self.is_free.set(variable, true);
@@ -135,6 +139,7 @@ impl<'a> Dpll<'a> {
             {
                 // A pure literal loses models, but never the last one.
                 self.imply(literal + SatLiteral::from(positive > 0.0))?;
+                self.weights.forget();
             } else {
                 self.candidates.push((balance(negative, positive), variable as u32));
             }
