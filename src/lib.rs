@@ -20,8 +20,8 @@
 
 pub use backtrail_engine::{
     AnyInstance, BigUint, Causes, Count, Diagram, Fact, Facts, Goal, Instance, Isa, IsaError, Key, Monitor,
-    Observer, Order, Outcome, Policy, Problem, Remark, Restarts, Rules, Scored, Search, Sense, Spot, State,
-    StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder, View,
+    Observer, Order, Outcome, Policy, Problem, Ranking, Remark, Restarts, Rules, Scored, Search, Sense, Spot,
+    State, StateSpace, Stats, Step, Stop, Switch, Unsupported, ValueOrder, View,
 };
 pub use backtrail_io::text::{Encoding, EncodingError, Input, InputError};
 #[doc(inline)]

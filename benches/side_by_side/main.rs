@@ -6,6 +6,7 @@ mod agreement;
 mod counting;
 mod encodings;
 mod inputs;
+mod lab;
 mod layouts;
 mod learning;
 mod long_runs;
@@ -41,6 +42,7 @@ fn main() {
             Subject::Problems => ("problems", "The other problems", problems::measure),
             Subject::Models => ("models", "Constraint models", models::measure),
             Subject::Optimising => ("optimising", "Proofs against Chuffed", optimising::measure),
+            Subject::Lab => ("lab", "The lab", lab::measure),
             Subject::LongRuns => ("long-runs", "Long runs and cores", long_runs::measure),
         };
         let mut page = Page::new(name, title, setup.seconds);

@@ -75,5 +75,10 @@ fn two_threads(ours: &Solver, trials: &[Trial], page: &mut Page) {
             page.row(&[&format!("`{name}`"), search, &seconds(one), &seconds(two), &ratio(one, two)]);
         }
     }
-    page.row(&["geometric mean", "", "", "", &ratio(geometric_mean(&ratios), Some(1.0))]);
+    ratios.sort_by(f64::total_cmp);
+    for (name, figure) in
+        [("geometric mean", geometric_mean(&ratios)), ("median", ratios.get(ratios.len() / 2).copied())]
+    {
+        page.row(&[name, "", "", "", &ratio(figure, Some(1.0))]);
+    }
 }

@@ -12,6 +12,7 @@ pub enum Subject {
     Problems,
     Models,
     Optimising,
+    Lab,
     LongRuns,
 }
 

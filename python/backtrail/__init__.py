@@ -3,7 +3,7 @@
 from . import colouring, cover, paths, queens, sat, sudoku
 from ._campaign import Disagreement, audit, campaign
 from ._expr import Expr, Var, all_of, any_of
-from ._lab import Report, compare
+from ._lab import Report, Tuning, compare, tune
 from ._lists import (
     all_different,
     all_different_except,
@@ -39,6 +39,7 @@ __all__ = [
     "Settings",
     "Solution",
     "Stopped",
+    "Tuning",
     "Var",
     "__version__",
     "all_different",
@@ -66,5 +67,6 @@ __all__ = [
     "subcircuit",
     "sudoku",
     "table",
+    "tune",
     "value_precede",
 ]

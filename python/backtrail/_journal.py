@@ -5,12 +5,18 @@ import os
 import pickle
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _native
+from ._expr import Postfix
 from ._problem import Problem, S
 
 _HEADER_BYTES = 100
+
+
+class Aim(NamedTuple):
+    objective: Postfix
+    maximises: bool
 
 
 class Journal:
@@ -33,13 +39,20 @@ class Journal:
         self._calls += pickle.dumps((method, arguments))
         return variable
 
-    def recipe(self, predicates: list[Callable[..., object]]) -> Callable[[], _native.Problem]:
+    def recipe(self, predicates: list[Callable[..., object]], aim: Aim | None) -> Callable[[], _native.Problem]:
         """Return what makes the problem of the model as it is now."""
-        return partial(_pose, bytes(self._calls), predicates)
+        return partial(_pose, bytes(self._calls), predicates, aim)
+
+    def problem(self, predicates: list[Callable[..., object]], aim: Aim | None) -> _native.Problem:
+        if aim is None:
+            return self.native.problem(None, [], predicates)
+        return self.native.problem(aim.objective, [], predicates).towards(aim.maximises)
 
 
-def _pose(calls: bytes, predicates: list[Callable[..., object]], spells_out_divisions: bool = False) -> _native.Problem:
-    return Journal(calls, spells_out_divisions).native.problem(None, [], predicates)
+def _pose(
+    calls: bytes, predicates: list[Callable[..., object]], aim: Aim | None, spells_out_divisions: bool = False
+) -> _native.Problem:
+    return Journal(calls, spells_out_divisions).problem(predicates, aim)
 
 
 class ModelProblem(Problem[S]):

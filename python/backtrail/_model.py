@@ -13,7 +13,7 @@ from typing import Any, Literal, Unpack
 from . import _lists
 from ._data import cells_of, in_order, is_collection, listed, shown, whole
 from ._expr import Expr, Owner, Postfix, Term, Var, condition, evaluate, integer, postfix
-from ._journal import Journal, ModelProblem
+from ._journal import Aim, Journal, ModelProblem
 from ._problem import Problem
 from ._search import Settings, answer
 from ._solution import Optimum, Solution
@@ -221,12 +221,14 @@ class Model(Owner):
         """Make the search fix these items next, with a rule to `pick` among them and one to `split` their values."""
         self._journal.call("branch", self._items(items), str(pick), str(split))
 
-    def problem(self) -> Problem[Solution]:
-        """Return the model as it is now, to estimate or to compare."""
-        made = self._journal.native.problem(None, [], self._predicates)
-        return ModelProblem(
-            self._journal.recipe(list(self._predicates)), partial(Solution, self), len(self._vars), made
-        )
+    def problem(self, *, minimise: Term | None = None, maximise: Term | None = None) -> Problem[Solution]:
+        """Return the model as it is now, to estimate or to compare. With an objective, its `first` solution is the best."""
+        aims = [Aim(postfix(own, self), own is maximise) for own in (minimise, maximise) if own is not None]
+        if len(aims) > 1:
+            raise ValueError("a problem has one objective; give minimise or maximise, but not both")
+        predicates, aim = list(self._predicates), aims[0] if aims else None
+        recipe, made = self._journal.recipe(predicates, aim), self._journal.problem(predicates, aim)
+        return ModelProblem(recipe, partial(Solution, self), len(self._vars), made)
 
     def solve(self, *, assume: Term | Iterable[Term] = (), **settings: Unpack[Settings]) -> Solution | None:
         """Return a solution, the same on any number of threads, or None if there is none.

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, TypedDict, TypeVar
 
+from ._ranking import Rule
+
 T = TypeVar("T")
 
 
@@ -20,10 +22,10 @@ class Settings(TypedDict, total=False):
     """Raise `Stopped` after this many nodes."""
     seed: int | None
     """The seed of every random choice."""
-    order: str | None
-    """Which aspect to branch on, such as "mrv", "static" or "dom-wdeg"."""
-    values: str | None
-    """The order of its values, such as "ascending" or "random"."""
+    order: Rule | None
+    """Which aspect to branch on, such as "mrv", "dom-wdeg" or "min: size / (1 + wdeg)", or a function that gives a key."""
+    values: Rule | None
+    """The order of its values, such as "random" or "max: value", or a function that gives a key."""
     restarts: str | None
     """ "luby", "geometric" or "lds", for a search for one solution or for the best."""
     learn: Literal["auto", "on", "off"] | None

@@ -18,7 +18,6 @@ from typing import Any, NamedTuple
 
 import backtrail as bt
 
-
 SECONDS = 10.0
 SEEDS = (1, 2, 3)
 LARGE = ("job shop 20x15", "project 120")

@@ -6,6 +6,7 @@ mod lab;
 mod model;
 mod operand;
 mod problem;
+mod ranking;
 mod ready_made;
 mod remedies;
 mod settings;
@@ -28,7 +29,7 @@ mod _native {
         campaign::PyCampaign,
         command,
         graph::PyGraph,
-        lab::compare,
+        lab::{Analysis, analyse, compare},
         model::PyModel,
         problem::PyProblem,
         ready_made::{cover, items_in_matrix, queens, sat},

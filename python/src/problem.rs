@@ -26,6 +26,8 @@ pub struct PyProblem {
     /// Threads would only wait for each other's turn with the GIL.
     #[pyo3(get)]
     pub calls_python: bool,
+    /// If it has an objective of its own.
+    pub sense: Option<Sense>,
 }
 
 pub fn checked(is_right: bool, numbers: &[usize]) -> Checked {
@@ -45,7 +47,7 @@ impl PyProblem {
         calls_python: bool,
         make: impl Fn(&PythonLink) -> PyResult<AnyInstance<Checked>> + Send + Sync + 'static,
     ) -> Self {
-        Self { make: Arc::new(make), calls_python }
+        Self { make: Arc::new(make), calls_python, sense: None }
     }
 
     /// `convert` checks a solution of `instance`, and makes a list of it.
@@ -86,6 +88,15 @@ impl PyProblem {
     }
 }
 
+fn refuse_functions(settings: &Bound<'_, PyDict>) -> PyResult<()> {
+    if Keywords::from_keywords(settings)?.calls_python {
+        return Err(bad_input(
+            "a checkpoint cannot know what a function does; write the heuristic as a formula",
+        ));
+    }
+    Ok(())
+}
+
 /// By way of bytes, since Python refuses to read very long decimals.
 pub fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
     py.get_type::<PyInt>()
@@ -98,9 +109,19 @@ type Bounded = (Vec<i64>, i64);
 
 #[pymethods]
 impl PyProblem {
+    /// The same, for which one solution means the best by its objective.
+    fn towards(&self, maximises: bool) -> Self {
+        Self { sense: Some(if maximises { Sense::Maximise } else { Sense::Minimise }), ..self.clone() }
+    }
+
     fn first(&self, settings: &Bound<'_, PyDict>) -> PyResult<SearchResult<Option<Vec<i64>>>> {
-        let outcome =
-            self.run(settings, (Goal::First, None), |search, instance, _| Ok(search.first(instance)))?;
+        let outcome = self.run(settings, (Goal::First, None), |search, instance, _| {
+            let best = |sense| search.optimise(instance, sense, |_| ControlFlow::Continue(()));
+            Ok(self.sense.map_or_else(
+                || search.first(instance),
+                |sense| best(sense).map(|best| best.map(|best| best.solution)),
+            ))
+        })?;
         let stop = reason(outcome.stop());
         Ok((outcome.into_so_far().map(passed).transpose()?, stop))
     }
@@ -111,6 +132,9 @@ impl PyProblem {
         checkpoint: Option<PathBuf>,
         settings: &Bound<'py, PyDict>,
     ) -> PyResult<SearchResult<Bound<'py, PyAny>>> {
+        if checkpoint.is_some() {
+            refuse_functions(settings)?;
+        }
         let outcome = self.run(settings, (Goal::Count, limit), |search, instance, _| match checkpoint {
             None => Ok(search.count(instance)),
             Some(_) if self.calls_python => {
@@ -129,6 +153,7 @@ impl PyProblem {
         folder: PathBuf,
         settings: &Bound<'_, PyDict>,
     ) -> PyResult<SearchResult<Option<PyCampaign>>> {
+        refuse_functions(settings)?;
         let outcome = self.run(settings, (Goal::Count, None), |search, instance, _| {
             Campaign::open(instance, search, &folder).map_err(job_error)
         })?;

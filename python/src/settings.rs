@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use backtrail::{Goal, Instance, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail::{Goal, Instance, Restarts, Search, Switch};
 use backtrail_engine::Ability;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::watch::{PythonLink, bad_input, refusal};
+use crate::ranking::branching_rule;
+use crate::watch::{PythonLink, bad_input, known_to_python, refusal};
 
 const NAMES: [&str; 9] =
     ["threads", "timeout", "node_limit", "seed", "order", "values", "restarts", "learn", "cache"];
@@ -38,12 +39,27 @@ pub struct Keywords {
     pub has_node_limit: bool,
     learn: Option<Switch>,
     cache: Option<Switch>,
+    /// Whether a heuristic is a function, whose exceptions go to the `watch`.
+    pub calls_python: bool,
+    pub watch: PythonLink,
 }
 
 impl Keywords {
     pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let Self { mut search, mut threads, mut timeout, mut has_node_limit, mut learn, mut cache } =
-            Self::default();
+        Self::with_watch(keywords, PythonLink::default())
+    }
+
+    pub fn with_watch(keywords: &Bound<'_, PyDict>, watch: PythonLink) -> PyResult<Self> {
+        let Self {
+            mut search,
+            mut threads,
+            mut timeout,
+            mut has_node_limit,
+            mut learn,
+            mut cache,
+            mut calls_python,
+            ..
+        } = Self::default();
         for (key, value) in keywords {
             let key = key.to_string();
             if value.is_none() && NAMES.contains(&key.as_str()) {
@@ -62,10 +78,9 @@ impl Keywords {
                 "timeout" => timeout = Some(seconds(&key, &value)?),
                 "node_limit" => (search, has_node_limit) = (search.node_limit(number()?), true),
                 "seed" => search = search.seed(number()?),
-                "order" => search = search.order(named(&key, &value.to_string(), Order::ALL, Order::name)?),
-                "values" => {
-                    search =
-                        search.values(named(&key, &value.to_string(), ValueOrder::ALL, ValueOrder::name)?)
+                "order" | "values" => {
+                    search = search.branch_by(branching_rule(&key, &value, &watch)?);
+                    calls_python |= value.is_callable();
                 }
                 "restarts" => {
                     search = search.restarts(named(&key, &value.to_string(), Restarts::ALL, Restarts::name)?)
@@ -84,7 +99,8 @@ impl Keywords {
             search = search.timeout(timeout);
         }
         search = search.learn(learn.unwrap_or_default()).cache(cache.unwrap_or_default());
-        Ok(Self { search, threads, timeout, has_node_limit, learn, cache })
+        threads = threads.or(calls_python.then_some(1));
+        Ok(Self { search, threads, timeout, has_node_limit, learn, cache, calls_python, watch })
     }
 
     /// Whether `learn` or `cache` was set to "auto".
@@ -140,8 +156,9 @@ impl Keywords {
         py: Python<'_>,
         work: impl FnOnce(&Search, &PythonLink) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let watch = PythonLink::default();
-        let search = self.search().monitor(&watch.monitor);
-        watch.run(py, search.thread_count(), || work(&search, &watch))
+        let search = self.search().monitor(&self.watch.monitor);
+        self.watch.run(py, search.thread_count(), || {
+            known_to_python(self.calls_python, || work(&search, &self.watch))
+        })
     }
 }

@@ -42,7 +42,7 @@ impl Solutions {
     fn new(problem: &PyProblem, limit: Option<u64>, settings: &Bound<'_, PyDict>) -> PyResult<Self> {
         let settings = Keywords::from_keywords(settings)?.limit(limit).alone_by_default();
         let problem = problem.clone();
-        let (watch, (sender, receiver)) = (PythonLink::default(), mpsc::sync_channel(AHEAD));
+        let (watch, (sender, receiver)) = (settings.watch.clone(), mpsc::sync_channel(AHEAD));
         let (search, its_watch) = (settings.search().monitor(&watch.monitor), watch.clone());
         // A pool that is dropped still finishes its work.
         pool(search.thread_count())?.spawn(move || {

@@ -17,6 +17,7 @@ mod problems;
 mod queens;
 mod released;
 mod stopping;
+mod studies;
 mod sudoku;
 mod support;
 #[cfg(unix)]

@@ -78,7 +78,7 @@ fn compare_takes_flatzinc() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("pair.fzn"), format!("{PAIR}solve maximize x;")).unwrap();
     let ran = run_in(&folder, "compare fzn pair.fzn --order mrv,dom-wdeg --repeats 1");
-    assert_eq!((ran.code, ran.out.matches("1/1").count()), (0, 2), "{}", ran.err);
+    assert_eq!((ran.code, ran.out.matches("1/1").count()), (0, 4), "{}", ran.err);
 }
 
 #[test]

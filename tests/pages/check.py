@@ -79,7 +79,7 @@ def main() -> None:
             photograph(page, folder / name)
         backtrail("compare sat --random 30,50 --density 3..6:0.5 --order static,mrv --html compare.html", "")
         page.goto((folder / "compare.html").as_uri())
-        expect(page.locator("svg")).to_have_count(5)
+        expect(page.locator("svg")).to_have_count(6)
         photograph(page, folder / "compare")
     if errors:
         sys.exit("\n".join(errors))

@@ -32,8 +32,8 @@ mod tree;
 // For users. The package `backtrail` re-exports these, and `BitSet`, `Trail`, `Values` and `Wide` of `bits`.
 pub use self::{
     contract::{
-        Diagram, Goal, Key, Observer, Order, Policy, Problem, Remark, Restarts, Rules, Scored, Sense, Spot,
-        State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
+        Diagram, Goal, Key, Observer, Order, Policy, Problem, Ranking, Remark, Restarts, Rules, Scored,
+        Sense, Spot, State, StateSpace, Step, Switch, Unsupported, ValueOrder, View,
     },
     facts::{Causes, Fact, Facts},
     instance::{AnyInstance, Instance},
@@ -49,7 +49,7 @@ pub use self::{
         Burden, Frontier, Heirs, Links, Room, Shortcut, Slots, Started, by_keys, by_nogoods, suits_a_sweep,
         sweep,
     },
-    contract::{Arrangement, Heuristics, Progress, Theory},
+    contract::{Arrangement, BranchingRule, Feature, Heuristics, Progress, Ranked, Theory},
     count::{
         CacheChoice, CheckIn, Children, Contest, Division, Driver, PieceCounter, PieceSampler, Pieces, Probe,
         Recipe, TREE_PLAN, Term, children, count_if_small, evaluate, probe, times,

@@ -32,7 +32,9 @@ mod compare;
 mod ink;
 mod view;
 
-pub use compare::{Case, Comparison, Measure, Measurement, Plot, Report, Strategy};
+#[doc(hidden)]
+pub use compare::{Baseline, Finding, RunFault};
+pub use compare::{Case, Comparison, Improvement, Measure, Measurement, Pair, Plot, Report, Strategy, Table};
 pub use view::{Events, Scene, SpotRole, Trace, Tree};
 
 /// The colours of the pages, for light and dark.

@@ -7,12 +7,13 @@ from contextlib import closing
 from typing import Any, Literal
 
 from .._data import shown, whole
+from .._executors import Client
 from .._model import Model
 from .._problem import Problem
 from .._search import Settings, answer
 from .driver import Driver
 from .pace import Pace
-from .workers import Client, Workers
+from .workers import Workers
 
 Folder = str | os.PathLike[str]
 

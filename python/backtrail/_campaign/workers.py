@@ -6,22 +6,14 @@ import pickle
 import socket
 import time
 from concurrent.futures import Executor, Future
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from .. import _native
-from .._data import shown
+from .._executors import Client, as_executor, check_version
 from .._problem import Problem
 from .._search import Settings
 
 _RECOUNT_SECONDS = 1.0
-
-
-@runtime_checkable
-class Client(Protocol):
-    """What is needed of a `distributed.Client`."""
-
-    def get_executor(self, **settings: Any) -> Any: ...
-    def nthreads(self) -> Any: ...
 
 
 @functools.lru_cache(maxsize=1)
@@ -32,13 +24,11 @@ def _rebuild(recipe: bytes) -> _native.Problem:
 
 def count_task(version: str, recipe: bytes, settings: Settings, task: bytes, seconds: float) -> bytes:
     """Do a worker's part. Every version must keep this name and its first argument, so as to be refused in plain words."""
-    host = socket.gethostname()
-    if version != _native.VERSION:
-        raise ValueError(f"{host} has backtrail {_native.VERSION}, not {version}; install the same on every worker")
+    check_version(version)
     try:
         return _rebuild(recipe).count_task(task, seconds, settings)
     except ValueError as error:
-        raise ValueError(f"on {host}: {error}") from None
+        raise ValueError(f"on {socket.gethostname()}: {error}") from None
 
 
 class Workers:
@@ -47,19 +37,13 @@ class Workers:
     def __init__(
         self, problem: Problem[Any], settings: Settings, executor: Executor | Client | None, count: int | None
     ) -> None:
-        if not isinstance(executor, Executor | Client | None):
-            raise ValueError(
-                f"executor must be a Dask client or a `concurrent.futures.Executor`, not {shown(executor)}"
-            )
+        self._executor = as_executor(executor)
         if executor is None and count is not None:
             raise ValueError("`workers` has no effect without an executor; drop it, or give `threads`")
         if problem._native.calls_python:
             raise ValueError("a checkpoint cannot know what a predicate does; state it as constraints instead")
         self._problem, self._settings = problem, settings
         self._client = executor if isinstance(executor, Client) and count is None else None
-        self._executor: Executor | None = (
-            executor.get_executor(pure=False) if isinstance(executor, Client) else executor
-        )
         self._count: int = count or getattr(executor, "_max_workers", None) or os.cpu_count() or 1
         self._recount_at = 0.0
         if self._executor is not None:

@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 use backtrail_engine::Ability::{self, *};
-use backtrail_engine::{Goal, Instance, Order, Restarts, Run, Switch, ValueOrder};
+use backtrail_engine::{Feature, Goal, Instance, Order, Restarts, Run, Switch, ValueOrder};
 
 use super::GivenFlags;
 
@@ -174,6 +174,7 @@ impl SearchRequest<'_> {
             || self.learns()
             || heuristics.order == Some(Order::Random)
             || heuristics.values == Some(ValueOrder::Random)
+            || heuristics.rankings().any(|ranking| ranking.uses(Feature::Random))
             || heuristics.restarts.is_some_and(|schedule| schedule != Restarts::Discrepancy)
             || self.given.has("--estimate")
     }

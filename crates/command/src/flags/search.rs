@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use backtrail_engine::{Isa, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail_engine::{BranchingRule, Isa, Ranked, Restarts, Search, Switch};
 use clap::{Args, ValueEnum, value_parser};
 
-use super::values::{duration, memory, named};
+use super::values::{duration, memory, named, rule};
 
 pub const MAX_THREADS: i64 = 1024;
 
@@ -39,12 +39,12 @@ pub struct SearchFlags {
     /// Stop after this many nodes
     #[arg(long, value_name = "N", hide_short_help = true)]
     pub node_limit: Option<u64>,
-    /// Which aspect to branch on [default: mrv]; implies --engine generic
-    #[arg(long, value_name = "NAME", value_parser = named(Order::ALL, Order::name), hide_short_help = true)]
-    order: Option<Order>,
-    /// The order of values [default: the problem's own]; implies --engine generic
-    #[arg(long, value_name = "NAME", value_parser = named(ValueOrder::ALL, ValueOrder::name), hide_short_help = true)]
-    values: Option<ValueOrder>,
+    /// Which aspect to branch on: a name, or a formula such as 'min: size / (1 + wdeg)' [default: mrv]; implies --engine generic
+    #[arg(long, value_name = "RULE", value_parser = rule(Ranked::Aspects), hide_short_help = true)]
+    order: Option<BranchingRule>,
+    /// The order of values: a name, or a formula such as 'max: value' [default: the problem's own]; implies --engine generic
+    #[arg(long, value_name = "RULE", value_parser = rule(Ranked::Values), hide_short_help = true)]
+    values: Option<BranchingRule>,
     /// Start over on this schedule when looking for one solution; uses one thread
     #[arg(long, value_name = "NAME", value_parser = named(Restarts::ALL, Restarts::name), hide_short_help = true)]
     restarts: Option<Restarts>,
@@ -107,12 +107,7 @@ impl SearchFlags {
         if let Some(bytes) = self.memory {
             search = search.memory(bytes);
         }
-        if let Some(order) = self.order {
-            search = search.order(order);
-        }
-        if let Some(values) = self.values {
-            search = search.values(values);
-        }
+        search = self.order.iter().chain(&self.values).cloned().fold(search, Search::branch_by);
         if let Some(restarts) = self.restarts {
             search = search.restarts(restarts);
         }

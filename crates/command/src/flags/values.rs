@@ -1,9 +1,11 @@
 //! Parsers for the values of flags.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use backtrail_engine::{BranchingRule, Order, Ranked, Unsupported, ValueOrder};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 
 const MAX_LIST: u64 = 10_000;
 
@@ -14,6 +16,57 @@ pub fn named<T: Copy + Send + Sync + 'static>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().copied().map(name))
         .try_map(move |chosen| all.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name"))
+}
+
+/// A parser for the name of an order, or a formula. Help and completions list the names.
+#[derive(Clone)]
+pub struct RuleParser<T> {
+    ranked: Ranked,
+    parse: fn(Ranked, &str) -> Result<T, Unsupported>,
+}
+
+pub fn rule(ranked: Ranked) -> RuleParser<BranchingRule> {
+    RuleParser { ranked, parse: BranchingRule::parse }
+}
+
+#[derive(Clone)]
+pub struct RuleList(pub Vec<BranchingRule>);
+
+/// A list of rules. A comma in brackets is part of a formula.
+pub fn rules(ranked: Ranked) -> RuleParser<RuleList> {
+    let parse = |ranked, text: &str| {
+        let mut depth = 0;
+        let separates = |letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            letter == ',' && depth == 0
+        };
+        text.split(separates)
+            .map(|own| BranchingRule::parse(ranked, own))
+            .collect::<Result<_, _>>()
+            .map(RuleList)
+    };
+    RuleParser { ranked, parse }
+}
+
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for RuleParser<T> {
+    type Value = T;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<T, clap::Error> {
+        let &Self { ranked, parse } = self;
+        StringValueParser::new().try_map(move |text| parse(ranked, &text)).parse_ref(command, flag, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(match self.ranked {
+            Ranked::Aspects => Box::new(Order::ALL.iter().map(|order| order.name().into())),
+            Ranked::Values => Box::new(ValueOrder::ALL.iter().map(|values| values.name().into())),
+        })
+    }
 }
 
 /// `30s`, `5m`, `1h 30m`, or a bare number of seconds.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use backtrail_message::Message;
 
-use super::View;
+use super::{Ranking, View};
 
 /// How a search is to branch. What is `None` is left to the engine and the problem.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,10 @@ pub struct Heuristics {
     pub order: Option<Order>,
     /// Which of its values to try first.
     pub values: Option<ValueOrder>,
+    /// Formulas in place of those two. With one for aspects, `order` is [`Order::Mrv`].
+    pub aspect_ranking: Option<Ranking>,
+    /// With this, `values` is [`ValueOrder::Ascending`].
+    pub value_ranking: Option<Ranking>,
     /// When to start again.
     pub restarts: Option<Restarts>,
     /// The user's own heuristic, which goes before `order` and `values`.
@@ -32,9 +36,25 @@ impl Heuristics {
         self.order.unwrap_or_default()
     }
 
+    /// The formula for aspects, unless it leaves the choice to the problem.
+    pub fn own_aspect_ranking(&self) -> Option<&Ranking> {
+        self.aspect_ranking.as_ref().filter(|ranking| !ranking.is_fewest_values())
+    }
+
+    /// The formulas.
+    pub fn rankings(&self) -> impl Iterator<Item = &Ranking> {
+        self.aspect_ranking.iter().chain(&self.value_ranking)
+    }
+
+    /// Whether a choice hangs on the nodes that were visited before.
+    pub(crate) fn remember(&self) -> bool {
+        self.order().remembers() || self.rankings().any(Ranking::remembers)
+    }
+
     /// Whether they leave a ready-made problem free to use its own tricks.
     pub fn are_default(&self) -> bool {
         self.order() == Order::Mrv
+            && self.own_aspect_ranking().is_none()
             && self.values.is_none()
             && self.restarts.is_none()
             && self.policy.is_none()
@@ -126,7 +146,7 @@ impl Order {
     }
 
     /// Whether its choice hangs on the nodes that were visited before.
-    pub(crate) fn remembers(self) -> bool {
+    fn remembers(self) -> bool {
         matches!(self, Self::DomWdeg | Self::LastConflict | Self::Activity)
     }
 

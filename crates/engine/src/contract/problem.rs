@@ -186,6 +186,17 @@ pub trait Problem: Clone + Send + Sync {
         None
     }
 
+    /// The number that a value stands for, which a [`Ranking`](super::Ranking) knows as `value`.
+    fn value_number(&self, _aspect: usize, value: usize) -> i64 {
+        value as i64
+    }
+
+    /// The least and the greatest of those that an open aspect has left, or `0..=0` if it has none.
+    fn value_range(&self, aspect: usize) -> RangeInclusive<i64> {
+        let numbers = || self.values(aspect).members().map(|value| self.value_number(aspect, value));
+        numbers().min().unwrap_or(0)..=numbers().max().unwrap_or(0)
+    }
+
     /// The aspect that ran out of values in the [`assign`](Self::assign) that just failed, if one did.
     /// The `dom-wdeg` order learns from it.
     fn culprit(&self) -> Option<usize> {

@@ -100,6 +100,6 @@ impl Search {
                 others.join(", ")
             )));
         }
-        Ok(())
+        self.heuristics.rankings().try_for_each(|ranking| ranking.check(has_degrees))
     }
 }

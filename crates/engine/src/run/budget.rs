@@ -90,6 +90,11 @@ impl Budget {
         self.account.monitor.add_nodes(nodes);
     }
 
+    /// The nodes that have been booked.
+    pub fn nodes(&self) -> u64 {
+        self.account.nodes.load(Relaxed)
+    }
+
     /// Books all that one search did but its nodes, which were booked as it went.
     pub(crate) fn add_stats(&self, stats: &Stats) {
         lock(&self.account.stats).absorb(stats);

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::Monitor;
 use super::threads::Threads;
-use crate::contract::{Heuristics, Observer, Order, Policy, Restarts, Switch, ValueOrder};
+use crate::contract::{
+    BranchingRule, Heuristics, Observer, Order, Policy, Ranked, Ranking, Restarts, Switch, ValueOrder,
+};
 use crate::simd::{Isa, IsaError};
 
 /// How to search: threads, limits and heuristics. One value can start any number of searches.
@@ -95,15 +97,34 @@ impl Search {
 
     /// Sets which aspect is branched on. The [`kernels`](Self::kernels) have orders of their own, so this turns them off.
     pub fn order(mut self, order: Order) -> Self {
-        self.heuristics.order = Some(order);
+        (self.heuristics.order, self.heuristics.aspect_ranking) = (Some(order), None);
         self
     }
 
     /// Sets the order of values, in place of the problem's own [`value_order`](crate::Problem::value_order).
     /// That turns the [`kernels`](Self::kernels) off.
     pub fn values(mut self, values: ValueOrder) -> Self {
-        self.heuristics.values = Some(values);
+        (self.heuristics.values, self.heuristics.value_ranking) = (Some(values), None);
         self
+    }
+
+    /// Follows a formula, in place of the [`order`](Self::order) or of the [`values`](Self::values).
+    pub fn rank(mut self, ranking: Ranking) -> Self {
+        let own = &mut self.heuristics;
+        match ranking.ranked {
+            Ranked::Aspects => (own.order, own.aspect_ranking) = (Some(Order::Mrv), Some(ranking)),
+            Ranked::Values => (own.values, own.value_ranking) = (Some(ValueOrder::Ascending), Some(ranking)),
+        }
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn branch_by(self, rule: BranchingRule) -> Self {
+        match rule {
+            BranchingRule::Order(order) => self.order(order),
+            BranchingRule::Values(values) => self.values(values),
+            BranchingRule::Ranking(ranking) => self.rank(ranking),
+        }
     }
 
     /// Restarts [`first`](Self::first), [`any`](Self::any) and optimisations on this schedule. Other goals ignore it.

@@ -32,6 +32,11 @@ pub(super) trait Collector: Sync {
         false
     }
 
+    /// Whether the run's nodes must be up to date at each solution.
+    fn notes_the_nodes(&self) -> bool {
+        false
+    }
+
     /// Whether a place can no longer change the answer.
     fn is_past_the_answer(&self, _place: Place<'_>) -> bool {
         false

@@ -83,6 +83,10 @@ impl<S: Send> SolutionReader<S> for Incumbent<'_, S> {
 }
 
 impl<S: Send> Collector for Incumbent<'_, S> {
+    fn notes_the_nodes(&self) -> bool {
+        true
+    }
+
     fn demand(&self, place: Place<'_>) -> Option<RangeInclusive<i64>> {
         let record = lock(&self.record);
         let (ranks, best) = record.best.as_ref()?;

@@ -65,7 +65,7 @@ pub fn optimise<S: Send>(
     ties: Ties,
     listener: Listener<'_, Scored<S>>,
 ) -> Outcome<Option<Scored<S>>> {
-    let is_alone = ties == Ties::Earliest && run.heuristics().order().remembers();
+    let is_alone = ties == Ties::Earliest && run.heuristics().remember();
     let run = &if is_alone { run.on_one_thread() } else { run.clone() };
     if prepare(run, &mut *root, Goal::All).is_none() {
         return nothing().map(|_| None);
@@ -117,7 +117,7 @@ pub(super) fn tactics<'a>(run: &'a Run, root: &dyn Root, goal: Goal) -> Tactics<
     Tactics {
         heuristics: run.heuristics(),
         values: run.heuristics().values.unwrap_or_else(|| root.value_order()),
-        asks_policy_for_values: true,
+        takes_own_values: true,
         is_guided: is_guided(run, goal),
         limits_discrepancies: restarts(run, goal) == Some(Restarts::Discrepancy),
         isa: run.isa(),
@@ -126,7 +126,7 @@ pub(super) fn tactics<'a>(run: &'a Run, root: &dyn Root, goal: Goal) -> Tactics<
 
 /// Whether the search is watched, or its answer hangs on what it has learned so far. It then needs one thread.
 fn is_guided(run: &Run, goal: Goal) -> bool {
-    let remembers = goal == Goal::First && run.heuristics().order().remembers();
+    let remembers = goal == Goal::First && run.heuristics().remember();
     remembers || restarts(run, goal).is_some() || run.observer().is_some()
 }
 

@@ -87,6 +87,9 @@ impl<'a> Worker<'a> {
                     Event::OutOfFuel => Next::Continue,
                     Event::Exhausted => Next::LeaveBranch,
                     Event::Solution => {
+                        if collector.notes_the_nodes() {
+                            meter.report(explorer.stats().nodes);
+                        }
                         let next = scout.collect(solutions);
                         explorer = scout.explorer();
                         renew_demand(explorer);

@@ -11,6 +11,7 @@ mod experience;
 mod explorer;
 mod guided;
 mod position;
+mod ranker;
 mod root;
 mod sorter;
 mod stack;

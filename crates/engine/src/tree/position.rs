@@ -20,6 +20,11 @@ pub(super) trait Position: View + Send {
     fn list_sizes(&self, sizes: &mut Vec<(usize, usize)>);
     /// Lists an aspect's values in ascending order.
     fn list_values(&self, aspect: usize, values: &mut Vec<usize>);
+    /// Writes the number of values of each of some aspects.
+    fn write_sizes(&self, aspects: &[usize], sizes: &mut [f64]);
+    fn write_degrees(&self, aspects: &[usize], if_none: f64, degrees: &mut [f64]);
+    fn value_number(&self, aspect: usize, value: usize) -> i64;
+    fn value_range(&self, aspect: usize) -> RangeInclusive<i64>;
     fn value_cost(&mut self, aspect: usize, value: usize) -> u64;
     fn culprit(&self) -> Option<usize>;
     fn weight(&self) -> Count;
@@ -100,6 +105,26 @@ impl<P: Problem> Position for Wrapped<P> {
         for value in self.0.values(aspect).members() {
             values.push(value);
         }
+    }
+
+    fn write_sizes(&self, aspects: &[usize], sizes: &mut [f64]) {
+        for (size, &aspect) in sizes.iter_mut().zip(aspects) {
+            *size = self.0.breadth(aspect) as f64;
+        }
+    }
+
+    fn write_degrees(&self, aspects: &[usize], if_none: f64, degrees: &mut [f64]) {
+        for (degree, &aspect) in degrees.iter_mut().zip(aspects) {
+            *degree = self.0.degree(aspect).map_or(if_none, |degree| degree as f64);
+        }
+    }
+
+    fn value_number(&self, aspect: usize, value: usize) -> i64 {
+        self.0.value_number(aspect, value)
+    }
+
+    fn value_range(&self, aspect: usize) -> RangeInclusive<i64> {
+        self.0.value_range(aspect)
     }
 
     fn value_cost(&mut self, aspect: usize, value: usize) -> u64 {

@@ -16,8 +16,8 @@ use crate::simd::Isa;
 pub struct Tactics<'a> {
     pub(crate) heuristics: &'a Heuristics,
     pub(crate) values: ValueOrder,
-    /// Whether a policy's own order of values goes before `values`.
-    pub(crate) asks_policy_for_values: bool,
+    /// Whether a policy's or a formula's order of values goes before `values`.
+    pub(crate) takes_own_values: bool,
     /// Whether it is to restart, to optimise, or to show its steps.
     pub(crate) is_guided: bool,
     pub(crate) limits_discrepancies: bool,
@@ -30,7 +30,7 @@ impl<'a> Tactics<'a> {
         Self {
             heuristics: run.heuristics(),
             values: ValueOrder::Ascending,
-            asks_policy_for_values: false,
+            takes_own_values: false,
             is_guided: false,
             limits_discrepancies: false,
             isa: run.isa(),
@@ -44,8 +44,10 @@ impl<'a> Tactics<'a> {
 
     /// The order, if the values can be taken straight from the problem.
     fn direct_order(&self) -> Option<Order> {
-        let is_plain =
-            !self.is_guided && self.values == ValueOrder::Ascending && self.heuristics.policy.is_none();
+        let Heuristics { policy, value_ranking, .. } = self.heuristics;
+        let is_own =
+            policy.is_some() || value_ranking.is_some() || self.heuristics.own_aspect_ranking().is_some();
+        let is_plain = !self.is_guided && self.values == ValueOrder::Ascending && !is_own;
         is_plain.then(|| self.heuristics.order())
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::experience::Experience;
 use super::position::Position;
+use super::ranker::Ranker;
 use super::{Move, Tactics};
 use crate::contract::{Order, Policy, ValueOrder};
 use crate::number::Random;
@@ -17,7 +18,8 @@ pub(super) struct Sorter {
     values: ValueOrder,
     policy: Option<Arc<dyn Policy>>,
     /// Whether the policy may order the values too.
-    asks_policy_for_values: bool,
+    takes_own_values: bool,
+    ranker: Option<Box<Ranker>>,
     experience: Experience,
     /// The most nodes of a path that may take another value than their first, and whether that has cut any off.
     most_discrepancies: Option<usize>,
@@ -37,6 +39,8 @@ pub(super) struct Listed {
     pub untried: Range<usize>,
     /// A function of the seed and of the path to the node, so that no random choice depends on the threads.
     random: Random,
+    /// The moves that lead to each of its children.
+    child_depth: usize,
     /// The nodes above it that have not taken their first value.
     discrepancies: usize,
     /// Its place in the [`Experience`], for [`Order::Activity`].
@@ -54,12 +58,13 @@ impl Listed {
 
 impl Sorter {
     pub fn new(tactics: &Tactics<'_>) -> Self {
-        let &Tactics { heuristics, values, asks_policy_for_values, .. } = tactics;
+        let &Tactics { heuristics, values, takes_own_values, .. } = tactics;
         Self {
             order: heuristics.order(),
             values,
             policy: heuristics.policy.clone(),
-            asks_policy_for_values,
+            takes_own_values,
+            ranker: Ranker::new(heuristics, takes_own_values).filter(|_| heuristics.policy.is_none()),
             experience: Experience::new(),
             most_discrepancies: tactics.limits_discrepancies.then_some(0),
             has_skipped: false,
@@ -81,26 +86,30 @@ impl Sorter {
     }
 
     #[inline]
-    fn choose(&mut self, problem: &dyn Position, draws: &mut Random) -> Option<usize> {
+    fn choose(&mut self, problem: &dyn Position, depth: usize, draws: &mut Random) -> Option<usize> {
+        if let Some(ranker) = self.ranker.as_mut().filter(|ranker| ranker.ranks_aspects()) {
+            return ranker.choose(problem, depth, draws);
+        }
         let Some(policy) = &self.policy else { return problem.choose(self.order, &self.experience, draws) };
         self.open.clear();
         problem.list_open(&mut self.open);
         self.open.iter().copied().min_by_key(|&aspect| policy.aspect_cost(problem, aspect))
     }
 
-    /// Puts the values of `aspect` on the stack from `start` on, in the order in which to try them.
+    /// Puts the values of `aspect` on the stack after those of the `parent`, in the order in which to try them.
     fn list(
         &mut self,
         problem: &mut dyn Position,
         aspect: usize,
-        start: usize,
+        parent: &Listed,
         mut draws: Random,
     ) -> Range<usize> {
+        let start = parent.untried.end;
         self.stack.truncate(start);
         problem.list_values(aspect, &mut self.stack);
         let values = &mut self.stack[start..];
         let size = values.len();
-        let policy = self.policy.as_ref().filter(|_| self.asks_policy_for_values);
+        let policy = self.policy.as_ref().filter(|_| self.takes_own_values);
         if size > 1 && (policy.is_some() || self.values != ValueOrder::Ascending) {
             self.keyed.clear();
             for (place, &value) in values.iter().enumerate() {
@@ -119,6 +128,9 @@ impl Sorter {
                 *place = value;
             }
         }
+        if let Some(ranker) = self.ranker.as_mut().filter(|_| size > 1) {
+            ranker.sort(problem, aspect, values, parent.child_depth, &mut draws);
+        }
         if self.has_restarted && size > 1 && (start == 0 || draws.below(DETOUR_ODDS) == 0) {
             values[..=draws.below(size)].rotate_right(1);
         }
@@ -130,7 +142,7 @@ impl Sorter {
         // The root counts as the child, of rank 0, of a node that holds the seed.
         let ranks = std::iter::once(0).chain(path.iter().map(|step| step.rank));
         let random = ranks.take(path.len()).fold(self.seed, |random, rank| random.fork(rank as u64));
-        Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }
+        Listed { untried: 0..0, random, child_depth: path.len(), discrepancies: 0, sizes: 0..0 }
     }
 
     #[inline(always)]
@@ -140,22 +152,26 @@ impl Sorter {
         parent: &Listed,
         step: Move,
     ) -> Option<(usize, Listed)> {
-        let (random, mut draws) = parent.for_child(step);
+        let ((random, mut draws), child_depth) = (parent.for_child(step), parent.child_depth + 1);
         if self.is_outdone(problem) {
-            return Some((step.aspect, Listed { untried: 0..0, random, discrepancies: 0, sizes: 0..0 }));
+            return Some((
+                step.aspect,
+                Listed { untried: 0..0, random, child_depth, discrepancies: 0, sizes: 0..0 },
+            ));
         }
-        let sizes = if self.order == Order::Activity {
-            self.experience.note_losses(problem, parent.sizes.clone())
-        } else {
-            0..0
+        let activity = match &mut self.ranker {
+            _ if self.order == Order::Activity => Some(&mut self.experience),
+            Some(ranker) => ranker.activity.as_mut(),
+            None => None,
         };
-        let aspect = self.choose(problem, &mut draws)?;
-        let mut untried = self.list(problem, aspect, parent.untried.end, draws);
+        let sizes = activity.map_or(0..0, |activity| activity.note_losses(problem, parent.sizes.clone()));
+        let aspect = self.choose(problem, parent.child_depth, &mut draws)?;
+        let mut untried = self.list(problem, aspect, parent, draws);
         let discrepancies = parent.discrepancies + usize::from(step.rank > 0);
         if self.most_discrepancies == Some(discrepancies) && untried.len() > 1 {
             (untried.end, self.has_skipped) = (untried.start + 1, true);
         }
-        Some((aspect, Listed { untried, random, discrepancies, sizes }))
+        Some((aspect, Listed { untried, random, child_depth, discrepancies, sizes }))
     }
 
     pub fn reopen(
@@ -167,8 +183,9 @@ impl Sorter {
     ) -> Listed {
         let (random, draws) = parent.for_child(step);
         Listed {
-            untried: self.list(problem, aspect, parent.untried.end, draws),
+            untried: self.list(problem, aspect, parent, draws),
             random,
+            child_depth: parent.child_depth + 1,
             discrepancies: 0,
             sizes: 0..0,
         }
@@ -184,6 +201,8 @@ impl Sorter {
         self.experience.last_conflict = Some(guess);
         if matches!(self.order, Order::DomWdeg | Order::Activity) {
             self.experience.reward(culprit());
+        } else if let Some(ranker) = self.ranker.as_mut().filter(|ranker| ranker.remembers()) {
+            ranker.blame(culprit());
         }
     }
 

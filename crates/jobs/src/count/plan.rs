@@ -174,9 +174,10 @@ impl<'a> Plan<'a> {
 
 /// A problem may rely on one order of aspects along a whole path, so a count cannot change its order midway.
 fn with_order(plan: &str, heuristics: &Heuristics) -> String {
-    match (&heuristics.policy, heuristics.order()) {
-        (Some(_), _) => format!("{plan} by a policy"),
-        (None, Order::Mrv) => plan.to_owned(),
-        (None, order) => format!("{plan} by {}", order.name()),
+    match (&heuristics.policy, &heuristics.aspect_ranking, heuristics.order()) {
+        (Some(_), _, _) => format!("{plan} by a policy"),
+        (None, Some(ranking), _) => format!("{plan} by {ranking}"),
+        (None, None, Order::Mrv) => plan.to_owned(),
+        (None, None, order) => format!("{plan} by {}", order.name()),
     }
 }

@@ -1,23 +1,28 @@
 //! What is compared: strategies, on cases.
 
-use backtrail_engine::{AnyInstance, Digest, Instance, Search, Unsupported};
+use backtrail_engine::{AnyInstance, Digest, Instance, Search, Sense, Unsupported};
 
-use super::report::{COLUMNS, ID_KEY};
+use super::rows;
 
 /// One way to search: heuristics, and perhaps a variant of the problem, such as a level of propagation.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Strategy {
-    pub(super) name: String,
-    pub(super) search: Search,
-    pub(super) variant: Option<String>,
-    pub(super) is_adaptive: bool,
+    pub(crate) name: String,
+    pub(crate) search: Search,
+    pub(crate) variant: Option<String>,
+    pub(crate) is_adaptive: bool,
 }
 
 impl Strategy {
     /// A strategy with the heuristics of `search`. The comparison sets the threads, limits and seed.
     pub fn new(name: impl Into<String>, search: Search) -> Self {
         Self { name: name.into(), search, variant: None, is_adaptive: false }
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// Lets it use kernels, reductions and [`Switch::Auto`](backtrail_engine::Switch::Auto), as a search outside a comparison would.
@@ -33,14 +38,30 @@ impl Strategy {
 
 /// What a report says of a case.
 #[derive(Clone, Debug, Default)]
-pub(super) struct CaseFacts {
-    pub(super) name: String,
-    pub(super) size: Option<u64>,
-    pub(super) parameters: Vec<(String, f64)>,
+pub(crate) struct CaseFacts {
+    pub(crate) name: String,
+    pub(crate) size: Option<u64>,
+    pub(crate) parameters: Vec<(String, f64)>,
+    pub(crate) sense: Option<Sense>,
 }
 
 impl CaseFacts {
-    pub(super) fn parameter(&self, wanted: &str) -> Option<f64> {
+    /// Its name without the part that tells it from its kin.
+    pub(crate) fn family(&self) -> &str {
+        let stem = [" with ", " #", "/"].iter().find_map(|mark| self.name.rsplit_once(mark));
+        stem.map_or("all others", |(stem, _)| stem)
+    }
+
+    /// Whether an objective is better than an `other`. Any is better than none.
+    pub(crate) fn prefers(&self, objective: Option<i64>, other: Option<i64>) -> bool {
+        match (objective, other) {
+            (Some(own), Some(other)) if self.sense == Some(Sense::Maximise) => own > other,
+            (Some(own), Some(other)) => own < other,
+            _ => objective.is_some(),
+        }
+    }
+
+    pub(crate) fn parameter(&self, wanted: &str) -> Option<f64> {
         self.parameters.iter().find(|(name, _)| name == wanted).map(|&(_, value)| value)
     }
 }
@@ -48,7 +69,7 @@ impl CaseFacts {
 /// One instance to compare strategies on.
 #[must_use]
 pub struct Case {
-    pub(super) facts: CaseFacts,
+    pub(crate) facts: CaseFacts,
     /// What the instance says of itself. The digest is blank if it says nothing of its content.
     kind: String,
     digest: Digest,
@@ -78,12 +99,18 @@ impl Case {
         self
     }
 
+    /// Has a search for one solution look for the best by its objective, and record each improvement.
+    pub fn sense(mut self, sense: Sense) -> Self {
+        self.facts.sense = Some(sense);
+        self
+    }
+
     /// Adds a number that it was made with, such as a density. The phase plot runs along the first. One that is not
     /// finite is left out, and a name that a row's own columns have gets `case_` before it.
     pub fn parameter(mut self, name: impl Into<String>, value: f64) -> Self {
         if value.is_finite() {
             let name = name.into();
-            let is_taken = COLUMNS.contains(&name.as_str()) || name == ID_KEY;
+            let is_taken = rows::is_reserved(&name);
             self.facts.parameters.push((if is_taken { format!("case_{name}") } else { name }, value));
         }
         self
@@ -102,16 +129,16 @@ impl Case {
     }
 
     /// What tells it from other cases: its content if that is known, and else all that it was given.
-    pub(super) fn fingerprint(&self) -> Digest {
+    pub(crate) fn fingerprint(&self) -> Digest {
         let digest = self.digest.with_text(&self.kind);
         if !self.digest.is_blank() {
             return digest;
         }
-        let CaseFacts { name, size, parameters } = &self.facts;
+        let CaseFacts { name, size, parameters, .. } = &self.facts;
         digest.with_text(name).with_all(*size).with_all(parameters.iter().map(|(_, value)| value.to_bits()))
     }
 
-    pub(super) fn subject(&self, strategy: &Strategy) -> Result<&AnyInstance, Unsupported> {
+    pub(crate) fn subject(&self, strategy: &Strategy) -> Result<&AnyInstance, Unsupported> {
         let found = self.variants.iter().find(|(name, _)| *name == strategy.variant);
         found.map(|(_, subject)| subject).ok_or_else(|| {
             let names: Vec<&str> = self.variants.iter().filter_map(|(name, _)| name.as_deref()).collect();

@@ -1,65 +1,108 @@
-//! Measuring one strategy on one case.
+//! One run of one strategy on one case.
 
-use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use backtrail_engine::{AnyInstance, Count, Goal, Observer, Outcome, Search, Stats, Step, Stop, View, lock};
+use backtrail_engine::{Count, Stats, Stop};
 
-/// The nodes of the extra, untimed search that shows how each strategy's work is spread over the depths.
-pub(super) const PROFILE_NODES: u64 = 1_000_000;
-/// A run that is shorter than this is made again until its times add up to as much.
-const TIMEABLE: Duration = Duration::from_millis(1);
+/// One run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The case's index, in the order in which they were added.
+    pub case: usize,
+    /// The strategy's index, likewise.
+    pub strategy: usize,
+    /// The seed.
+    pub seed: u64,
+    /// Which repeat this is, from 0.
+    pub repeat: usize,
+    /// The number of solutions (0 or 1 if one was wanted), or the limit that the run hit.
+    pub answer: Result<Count, Stop>,
+    /// The work done, up to the limit if it hit one.
+    pub stats: Stats,
+    /// For a case with a [`sense`](super::Case::sense), each solution that beat those before it.
+    pub improvements: Option<Vec<Improvement>>,
+    pub(crate) fault: Option<RunFault>,
+    /// Whether another program made it, so that its nodes are unknown.
+    pub(crate) is_outside: bool,
+    /// Unknown for the rows of early releases.
+    pub(crate) conditions: Option<Arc<Conditions>>,
+    /// Tells it from the runs of any other case, strategy or setting.
+    pub(crate) id: String,
+}
 
-/// The number of solutions that a search for `goal` finds.
-fn run(instance: &AnyInstance, search: &Search, goal: Goal) -> Outcome<Count> {
-    match goal {
-        Goal::Count => search.count(instance),
-        Goal::All => search.all(instance, |()| ControlFlow::Continue(())),
-        Goal::First | Goal::Any => {
-            search.first(instance).map(|found| Count::from(u64::from(found.is_some())))
-        }
+/// A better solution, and when it was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// Its objective.
+    pub objective: i64,
+    /// The time since the run began.
+    pub elapsed: Duration,
+    /// The nodes until then.
+    pub nodes: u64,
+}
+
+impl Improvement {
+    #[doc(hidden)]
+    pub fn new(objective: i64, elapsed: Duration, nodes: u64) -> Self {
+        Self { objective, elapsed, nodes }
     }
 }
 
-/// [`run`], with the median time of as many runs as it takes to time it.
-pub(super) fn timed_run(instance: &AnyInstance, search: &Search, goal: Goal) -> (Result<Count, Stop>, Stats) {
-    let outcome = run(instance, search, goal);
-    let mut stats = outcome.stats();
-    let (mut times, mut total) = (vec![stats.elapsed], stats.elapsed);
-    while total < TIMEABLE && outcome.is_complete() {
-        let time = run(instance, search, goal).stats().elapsed;
-        times.push(time);
-        total += time.max(Duration::from_micros(1));
+/// Why a run of another program counts as one that timed out.
+#[derive(Clone, Debug)]
+pub enum RunFault {
+    /// It ended, in this way, with no answer.
+    Failed(String),
+    /// Its answer fails our check, for this reason.
+    Wrong(String),
+}
+
+/// What a run gave. The fields are those of a [`Measurement`].
+#[expect(missing_docs, reason = "a measurement has them")]
+pub struct Finding {
+    pub answer: Result<Count, Stop>,
+    pub stats: Stats,
+    pub improvements: Option<Vec<Improvement>>,
+    pub fault: Option<RunFault>,
+}
+
+/// Where a run was made, and what it was asked.
+#[derive(Debug)]
+pub(crate) struct Conditions {
+    pub setting: Setting,
+    /// A digest, which does not give away the machine's name.
+    pub machine: String,
+}
+
+/// Runs can be compared only if they share this.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setting {
+    pub goal: String,
+    pub timeout: Option<Duration>,
+    pub node_limit: Option<u64>,
+    /// Whether times include starting a process and reading the case.
+    pub whole_process: bool,
+}
+
+impl Measurement {
+    /// An `amount` of its work, which is infinite if it hit a limit.
+    pub(crate) fn if_finished(&self, amount: f64) -> f64 {
+        if self.answer.is_ok() { amount } else { f64::INFINITY }
     }
-    times.sort_unstable();
-    stats.elapsed = times[times.len() / 2];
-    (outcome.answer(), stats)
-}
 
-/// The nodes at each depth, from 1.
-pub(super) fn profile(instance: &AnyInstance, search: Search, goal: Goal) -> Vec<u64> {
-    let profile = Arc::new(Mutex::new(Profile::default()));
-    drop(run(instance, &search.observer(profile.clone()), goal));
-    std::mem::take(&mut lock(&profile).nodes)
-}
+    pub(crate) fn found(&self) -> &[Improvement] {
+        self.improvements.as_deref().unwrap_or_default()
+    }
 
-#[derive(Default)]
-struct Profile {
-    depth: usize,
-    nodes: Vec<u64>,
-}
+    /// The best objective that it found.
+    pub fn objective(&self) -> Option<i64> {
+        self.found().last().map(|best| best.objective)
+    }
 
-impl Observer for Profile {
-    fn step(&mut self, step: Step, _state: &dyn View) {
-        match step {
-            Step::Assigned { .. } => {
-                self.nodes.resize(self.nodes.len().max(self.depth + 1), 0);
-                self.nodes[self.depth] += 1;
-                self.depth += 1;
-            }
-            Step::Undone => self.depth -= 1,
-            _ => {}
-        }
+    pub(crate) fn seconds(&self) -> f64 {
+        self.stats.elapsed.as_secs_f64()
     }
 }

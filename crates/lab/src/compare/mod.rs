@@ -1,51 +1,35 @@
 //! Running strategies against each other on the same instances.
 
+mod analysis;
+mod baseline;
 mod case;
-mod chart;
+mod measure;
 mod measurement;
-mod page;
-mod plots;
+mod output;
+mod reading;
 mod report;
-mod resume;
-mod summary;
-mod sweep;
-mod tables;
+mod rows;
+mod running;
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use backtrail_engine::{AnyInstance, Goal, Monitor, Run, Search, Stop, Switch, Unsupported, map_in_order};
+use backtrail_engine::{
+    AnyInstance, Digest, Goal, Monitor, Run, Search, Stop, Switch, Unsupported, map_in_order,
+};
 
+pub use self::analysis::pairs::Pair;
+pub use self::baseline::Baseline;
 use self::case::CaseFacts;
 pub use self::case::{Case, Strategy};
-use self::measurement::{PROFILE_NODES, timed_run};
-pub use self::plots::Plot;
-pub use self::report::{Measurement, Report};
-use self::resume::Finished;
-
-/// What strategies are ranked by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Measure {
-    /// Wall-clock time.
-    #[default]
-    Time,
-    /// Nodes, which repeat exactly on any machine.
-    Nodes,
-}
-
-impl Measure {
-    /// Every measure.
-    pub const ALL: &[Self] = &[Self::Time, Self::Nodes];
-
-    /// The name that `--rank-by` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Time => "time",
-            Self::Nodes => "nodes",
-        }
-    }
-}
+pub use self::measure::Measure;
+use self::measurement::{Conditions, Setting};
+pub use self::measurement::{Finding, Improvement, Measurement, RunFault};
+pub use self::output::{Plot, Table};
+pub use self::report::Report;
+use self::running::{PROFILE_NODES, Question, timed_run};
 
 /// Every strategy on every case, with every seed, several times over.
 ///
@@ -57,6 +41,8 @@ pub struct Comparison {
     goal: Goal,
     cases: Vec<Case>,
     strategies: Vec<Strategy>,
+    /// They are numbered after the strategies.
+    baselines: Vec<(String, Box<dyn Baseline>)>,
     seeds: Vec<u64>,
     repeats: usize,
     timeout: Option<Duration>,
@@ -64,7 +50,8 @@ pub struct Comparison {
     jobs: usize,
     profiles: bool,
     measure: Measure,
-    finished: Finished,
+    /// Earlier runs, by their ids.
+    finished: HashMap<String, Measurement>,
     monitor: Monitor,
 }
 
@@ -75,6 +62,7 @@ impl Comparison {
             goal,
             cases: Vec::new(),
             strategies: Vec::new(),
+            baselines: Vec::new(),
             seeds: vec![0],
             repeats: 3,
             timeout: None,
@@ -82,7 +70,7 @@ impl Comparison {
             jobs: 1,
             profiles: false,
             measure: Measure::Time,
-            finished: Finished::new(),
+            finished: HashMap::new(),
             monitor: Monitor::default(),
         }
     }
@@ -96,6 +84,13 @@ impl Comparison {
     /// Adds a strategy.
     pub fn strategy(mut self, strategy: Strategy) -> Self {
         self.strategies.push(strategy);
+        self
+    }
+
+    /// Adds another program. Our own times then include starting a process too.
+    #[doc(hidden)]
+    pub fn baseline(mut self, name: String, baseline: Box<dyn Baseline>) -> Self {
+        self.baselines.push((name, baseline));
         self
     }
 
@@ -135,13 +130,14 @@ impl Comparison {
     }
 
     /// Takes the runs that these `rows` of [`Report::to_json`] have, instead of making them again. A row counts only for
-    /// the same instance, strategy name, seed, goal and limits, and only while this crate searches as it did then.
+    /// the same instance, strategy name, seed, goal and limits.
     ///
     /// # Errors
     ///
     /// If a line is not such a row.
     pub fn resume(self, rows: &str) -> Result<Self, Unsupported> {
-        Ok(Self { finished: resume::read(rows)?, ..self })
+        let runs = rows::read(rows, "name a file of such rows, or a new one")?;
+        Ok(Self { finished: runs.into_iter().map(|run| (run.row.id.clone(), run.row)).collect(), ..self })
     }
 
     /// Reports progress to `monitor`. If it cancels, the report has the runs that were finished.
@@ -179,34 +175,32 @@ impl Comparison {
         &self,
         save: &mut (dyn FnMut(&str) -> ControlFlow<()> + Send),
     ) -> Result<Report, Unsupported> {
-        let subjects = self.subjects()?;
-        let (strategies, seeds) = (self.strategies.len(), self.seeds.len());
-        let planned = self.repeats.saturating_mul(self.cases.len() * seeds * strategies);
+        let (subjects, conditions, mut report) = (self.subjects()?, self.conditions(), self.blank_report()?);
+        let (strategies, seeds, planned) = (report.strategies.len(), self.seeds.len(), report.planned);
         let make_run = |number: usize| {
             let block = number / strategies;
             let (strategy, case) = ((number + block) % strategies, block / seeds % self.cases.len());
             let (seed, repeat) = (self.seeds[block % seeds], block / seeds / self.cases.len());
             let id = self.run_id(case, strategy, seed, repeat);
-            let (answer, stats) = match self.finished.get(&id) {
-                Some(earlier) => earlier.clone(),
-                None => timed_run(
-                    subjects[case][strategy],
-                    &self.search(&self.strategies[strategy], seed),
-                    self.goal,
-                ),
-            };
-            Measurement { case, strategy, seed, repeat, answer, stats, id }
-        };
-        let mut report = Report {
-            cases: self.cases.iter().map(|case| case.facts.clone()).collect(),
-            strategies: self.strategies.iter().map(|strategy| strategy.name.clone()).collect(),
-            rows: Vec::new(),
-            planned,
-            resumed: 0,
-            most_nodes: 0,
-            measure: self.measure,
-            timeout: self.timeout,
-            profiles: None,
+            if let Some(earlier) = self.finished.get(&id) {
+                return Measurement { case, strategy, ..earlier.clone() };
+            }
+            let Finding { answer, stats, improvements, fault } =
+                self.make_run(&subjects[case], case, strategy, seed);
+            let (is_outside, conditions) = (strategy >= self.strategies.len(), Some(conditions.clone()));
+            Measurement {
+                case,
+                strategy,
+                seed,
+                repeat,
+                answer,
+                stats,
+                improvements,
+                fault,
+                is_outside,
+                conditions,
+                id,
+            }
         };
         self.monitor.plan(planned as u64);
         let mut numbers = 0..planned;
@@ -220,18 +214,79 @@ impl Comparison {
                 save(&report.json_line(&row))?;
             }
             self.monitor.advance(1);
-            report.most_nodes = report.most_nodes.max(row.stats.nodes);
-            report.rows.push(row);
+            report.add(row);
             ControlFlow::Continue(())
         };
         map_in_order(&Run::start(&Search::new().threads(self.jobs)), || numbers.next(), || make_run, take);
 
-        let largest = (0..self.cases.len()).rev().max_by_key(|&case| self.cases[case].facts.size);
-        report.profiles = largest.filter(|_| self.profiles && report.is_complete()).map(|case| {
-            let strategies = self.strategies.iter().zip(&subjects[case]);
-            (case, strategies.map(|(strategy, &subject)| self.profile(strategy, subject)).collect())
-        });
+        report.profiles =
+            self.largest_case(&report).filter(|_| self.profiles && report.is_complete()).map(|case| {
+                let profile = |(strategy, &subject)| self.profile(strategy, subject, self.question(case));
+                let baselines = self.baselines.iter().map(|_| Vec::new());
+                (case, self.strategies.iter().zip(&subjects[case]).map(profile).chain(baselines).collect())
+            });
         Ok(report)
+    }
+
+    fn blank_report(&self) -> Result<Report, Unsupported> {
+        let names = self
+            .strategies
+            .iter()
+            .map(|strategy| &strategy.name)
+            .chain(self.baselines.iter().map(|(name, _)| name));
+        let names = Vec::from_iter(names.cloned());
+        let facts = |case: &Case| CaseFacts {
+            sense: case.facts.sense.filter(|_| self.goal.wants_one()),
+            ..case.facts.clone()
+        };
+        let planned = self.repeats.saturating_mul(self.cases.len() * self.seeds.len() * names.len());
+        let mut report = Report::new(self.cases.iter().map(facts).collect(), names, planned, self.timeout);
+        report::check_measure(self.measure, report.has_objectives(), !self.baselines.is_empty())?;
+        report.measure = self.measure;
+        Ok(report)
+    }
+
+    fn conditions(&self) -> Arc<Conditions> {
+        let setting = Setting {
+            goal: format!("{:?}", self.goal).to_lowercase(),
+            timeout: self.timeout,
+            node_limit: self.node_limit,
+            whole_process: !self.baselines.is_empty(),
+        };
+        let machine = Digest::default().with_text(&gethostname::gethostname().to_string_lossy()).finish();
+        Arc::new(Conditions { setting, machine: format!("{:08x}", machine as u32) })
+    }
+
+    fn question(&self, case: usize) -> Question {
+        self.cases[case]
+            .facts
+            .sense
+            .filter(|_| self.goal.wants_one())
+            .map_or(Question::Solutions(self.goal), Question::Best)
+    }
+
+    fn make_run(&self, subjects: &[&AnyInstance], case: usize, strategy: usize, seed: u64) -> Finding {
+        let limit = self.timeout.unwrap_or(Duration::MAX);
+        let Some(own) = self.strategies.get(strategy) else {
+            return self.baselines[strategy - self.strategies.len()].1.run(case, seed, limit, &self.monitor);
+        };
+        let (search, question) = (self.search(own, seed), self.question(case));
+        let Some((_, baseline)) = self.baselines.first() else {
+            return timed_run(subjects[strategy], &search, question);
+        };
+        let start = baseline.time_our_start(case, limit, &self.monitor);
+        let mut finding =
+            timed_run(subjects[strategy], &search.timeout(limit.saturating_sub(start)), question);
+        finding.stats.elapsed += start;
+        finding.improvements.iter_mut().flatten().for_each(|improvement| improvement.elapsed += start);
+        finding
+    }
+
+    /// Of those with the greatest size, the one that took the most nodes.
+    fn largest_case(&self, report: &Report) -> Option<usize> {
+        let mut nodes = vec![0_u64; self.cases.len()];
+        report.rows.iter().for_each(|row| nodes[row.case] = nodes[row.case].saturating_add(row.stats.nodes));
+        (0..self.cases.len()).max_by_key(|&case| (self.cases[case].facts.size, nodes[case]))
     }
 
     /// For each case, the instance that each strategy searches, once it is known to suit it.
@@ -248,25 +303,31 @@ impl Comparison {
     }
 
     fn run_id(&self, case: usize, strategy: usize, seed: u64, repeat: usize) -> String {
-        let Strategy { name, variant, is_adaptive, .. } = &self.strategies[strategy];
+        let (name, detail, is_adaptive) = match self.strategies.get(strategy) {
+            Some(own) => (&own.name, own.variant.as_deref().unwrap_or_default(), own.is_adaptive),
+            None => {
+                let (name, baseline) = &self.baselines[strategy - self.strategies.len()];
+                (name, baseline.command(), false)
+            }
+        };
         let digest = self.cases[case]
             .fingerprint()
             .with_text(name)
-            .with_text(variant.as_deref().unwrap_or_default())
-            .with_text(resume::SEARCH_VERSION)
-            .with_all([u64::from(*is_adaptive), self.goal as u64, seed, repeat as u64])
+            .with_text(detail)
+            .with_text(rows::SEARCH_VERSION)
+            .with_all([u64::from(is_adaptive), self.goal as u64, seed, repeat as u64])
             .with_all(self.timeout.map(|timeout| timeout.as_micros() as u64))
             .with_all(self.node_limit);
-        resume::run_id(digest)
+        rows::run_id(if self.baselines.is_empty() { digest } else { digest.with_text("whole process") })
     }
 
     /// It is empty for a strategy that would search in another way if it were watched.
-    fn profile(&self, strategy: &Strategy, subject: &AnyInstance) -> Vec<u64> {
+    fn profile(&self, strategy: &Strategy, subject: &AnyInstance, question: Question) -> Vec<u64> {
         let search = self.search(strategy, self.seeds.first().copied().unwrap_or(0));
         if strategy.is_adaptive || self.goal == Goal::Count && Run::start(&search).caching() == Switch::On {
             return Vec::new();
         }
         let nodes = PROFILE_NODES.min(self.node_limit.unwrap_or(u64::MAX));
-        measurement::profile(subject, search.node_limit(nodes), self.goal)
+        running::profile(subject, search.node_limit(nodes), question)
     }
 }

@@ -1,78 +1,91 @@
-//! The runs of a comparison, and their forms as data.
+//! The runs of a comparison, and what each cost.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use backtrail_engine::{Count, Stats, Stop};
-use backtrail_io::text::escape;
+use backtrail_engine::{Count, Unsupported};
 
-use super::{CaseFacts, Measure};
-
-/// One run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Measurement {
-    /// The case's index, in the order in which they were added.
-    pub case: usize,
-    /// The strategy's index, likewise.
-    pub strategy: usize,
-    /// The seed.
-    pub seed: u64,
-    /// Which repeat this is, from 0.
-    pub repeat: usize,
-    /// The number of solutions (0 or 1 if one was wanted), or the limit that the run hit.
-    pub answer: Result<Count, Stop>,
-    /// The work done, up to the limit if it hit one.
-    pub stats: Stats,
-    /// Tells it from the runs of any other case, strategy or setting.
-    pub(super) id: String,
-}
-
-impl Measurement {
-    /// An `amount` of its work, which is infinite if it hit a limit.
-    pub(super) fn if_finished(&self, amount: f64) -> f64 {
-        if self.answer.is_ok() { amount } else { f64::INFINITY }
-    }
-}
+use super::analysis::trials::Trials;
+use super::{CaseFacts, Measure, Measurement, RunFault, Table};
 
 /// What a [`Comparison`](super::Comparison) measured.
 #[derive(Clone, Debug)]
 pub struct Report {
-    pub(super) cases: Vec<CaseFacts>,
-    pub(super) strategies: Vec<String>,
-    pub(super) rows: Vec<Measurement>,
-    pub(super) planned: usize,
-    pub(super) resumed: usize,
+    pub(crate) cases: Vec<CaseFacts>,
+    pub(crate) strategies: Vec<String>,
+    pub(crate) rows: Vec<Measurement>,
+    pub(crate) planned: usize,
+    pub(crate) resumed: usize,
+    pub(crate) measure: Measure,
+    pub(crate) shown: Vec<Table>,
+    pub(crate) timeout: Option<Duration>,
     /// Of any one run.
-    pub(super) most_nodes: u64,
-    pub(super) measure: Measure,
-    pub(super) timeout: Option<Duration>,
+    most_nodes: u64,
+    most_seconds: f64,
+    /// For each case, the best objective of any run.
+    pub(crate) best_values: Vec<Option<i64>>,
+    pub(crate) trials: OnceLock<Trials>,
     /// A case, and each strategy's nodes at each depth on it.
-    pub(super) profiles: Option<(usize, Vec<Vec<u64>>)>,
+    pub(crate) profiles: Option<(usize, Vec<Vec<u64>>)>,
 }
 
-/// The JSON key of a row's id.
-pub(super) const ID_KEY: &str = "run";
-
-pub(super) const COLUMNS: [&str; 13] = [
-    "instance",
-    "size",
-    "strategy",
-    "seed",
-    "repeat",
-    "status",
-    "complete",
-    "answer",
-    "nodes",
-    "backtracks",
-    "depth",
-    "seconds",
-    "par2_seconds",
-];
-
 impl Report {
+    pub(crate) fn new(
+        cases: Vec<CaseFacts>,
+        strategies: Vec<String>,
+        planned: usize,
+        timeout: Option<Duration>,
+    ) -> Self {
+        Self {
+            best_values: vec![None; cases.len()],
+            cases,
+            strategies,
+            rows: Vec::new(),
+            planned,
+            resumed: 0,
+            measure: Measure::Time,
+            shown: vec![Table::Summary],
+            timeout,
+            most_nodes: 0,
+            most_seconds: 0.0,
+            trials: OnceLock::new(),
+            profiles: None,
+        }
+    }
+
+    pub(crate) fn add(&mut self, row: Measurement) {
+        (self.most_nodes, self.most_seconds) =
+            (self.most_nodes.max(row.stats.nodes), self.most_seconds.max(row.seconds()));
+        if self.cases[row.case].prefers(row.objective(), self.best_values[row.case]) {
+            self.best_values[row.case] = row.objective();
+        }
+        self.rows.push(row);
+    }
+
+    /// The same runs, ranked by this `measure`.
+    ///
+    /// # Errors
+    ///
+    /// If the runs lack what it measures.
+    pub fn rank_by(self, measure: Measure) -> Result<Self, Unsupported> {
+        check_measure(measure, self.has_objectives(), self.rows.iter().any(|row| row.is_outside))?;
+        Ok(Self { measure, trials: OnceLock::new(), ..self })
+    }
+
+    /// The same runs, with these tables in its text, Markdown and LaTeX. By default they have the summary. A page has all.
+    #[must_use]
+    pub fn showing(self, tables: &[Table]) -> Self {
+        Self { shown: tables.to_vec(), ..self }
+    }
+
     /// The runs, in the order in which they were made.
     pub fn rows(&self) -> &[Measurement] {
         &self.rows
+    }
+
+    /// The names of the strategies, by their indices.
+    pub fn strategies(&self) -> &[String] {
+        &self.strategies
     }
 
     /// How many of the runs came from [`resume`](super::Comparison::resume).
@@ -85,108 +98,116 @@ impl Report {
         self.rows.len() == self.planned
     }
 
-    /// A sentence for each case on which two finished runs gave different answers. Any at all means a bug.
+    pub(crate) fn has_objectives(&self) -> bool {
+        self.cases.iter().any(|case| case.sense.is_some())
+    }
+
+    /// A sentence for each case on which runs contradict each other, or one gave a wrong solution. Any at all means a bug.
     pub fn disagreements(&self) -> Vec<String> {
-        let mut firsts: Vec<Option<(usize, &Count)>> = vec![None; self.cases.len()];
+        let mut proofs: Vec<Option<(&Measurement, &Count)>> = vec![None; self.cases.len()];
+        for row in &self.rows {
+            proofs[row.case] = proofs[row.case].or(row.answer.as_ref().ok().map(|answer| (row, answer)));
+        }
         let mut sentences = vec![None; self.cases.len()];
         for row in &self.rows {
-            if let Ok(answer) = &row.answer
-                && let &mut (strategy, first) = firsts[row.case].get_or_insert((row.strategy, answer))
-                && first != answer
-            {
-                let (case, names) = (&self.cases[row.case].name, &self.strategies);
-                sentences[row.case] = Some(format!(
-                    "on {case}, {} found {first} but {} found {answer}",
-                    names[strategy], names[row.strategy]
-                ));
+            let clash = match (&row.fault, proofs[row.case]) {
+                (Some(RunFault::Wrong(cause)), _) => {
+                    Some(format!("{} is wrong: {cause}", self.strategies[row.strategy]))
+                }
+                (_, proof) => proof.and_then(|(proof, answer)| self.clash(proof, answer, row)),
+            };
+            if let Some(clash) = clash {
+                sentences[row.case] = Some(format!("on {}, {clash}", self.cases[row.case].name));
             }
         }
         sentences.into_iter().flatten().collect()
     }
 
-    /// A run's time, or twice its limit if it hit one. For a node limit, that is twice the time that it took.
-    pub(super) fn penalised_seconds(&self, row: &Measurement) -> f64 {
-        match (&row.answer, self.timeout) {
-            (Ok(_), _) => row.stats.elapsed.as_secs_f64(),
-            (Err(_), Some(timeout)) => 2.0 * timeout.as_secs_f64(),
-            (Err(_), None) => 2.0 * row.stats.elapsed.as_secs_f64(),
+    /// How a `row` contradicts the finished run `proof`, which has this `answer`.
+    fn clash(&self, proof: &Measurement, answer: &Count, row: &Measurement) -> Option<String> {
+        let [prover, other] = [proof, row].map(|row| &self.strategies[row.strategy]);
+        match (&row.answer, proof.objective(), row.objective()) {
+            (Ok(own), ..) if own != answer => {
+                Some(format!("{prover} found {answer} but {other} found {own}"))
+            }
+            (_, _, Some(_)) if *answer == 0 => {
+                Some(format!("{prover} found no solution but {other} found one"))
+            }
+            (ending, Some(optimum), Some(own))
+                if ending.is_ok() && own != optimum
+                    || self.cases[row.case].prefers(Some(own), Some(optimum)) =>
+            {
+                Some(format!("{prover} has the optimum {optimum} but {other} has {own}"))
+            }
+            _ => None,
         }
+    }
+
+    /// A sentence for each other program that ended without an answer, with the first case on which it did.
+    pub fn failures(&self) -> Vec<String> {
+        let sentence = |(strategy, name): (usize, &String)| {
+            let mut failed =
+                self.rows.iter().filter(|row| row.strategy == strategy).filter_map(|row| match &row.fault {
+                    Some(RunFault::Failed(cause)) => Some((&self.cases[row.case].name, cause)),
+                    _ => None,
+                });
+            let (case, cause) = failed.next()?;
+            Some(format!("{name} failed in {} of its runs, first on {case}: {cause}", 1 + failed.count()))
+        };
+        self.strategies.iter().enumerate().filter_map(sentence).collect()
+    }
+
+    /// The time limit, or if there is none, the time of the longest run.
+    pub(crate) fn horizon(&self) -> f64 {
+        self.timeout.map_or(self.most_seconds, |timeout| timeout.as_secs_f64())
+    }
+
+    /// Twice the limit. For a node limit, that is twice the time that the run took.
+    fn penalty(&self, row: &Measurement) -> f64 {
+        2.0 * self.timeout.map_or(row.seconds(), |timeout| timeout.as_secs_f64())
+    }
+
+    /// A run's time, or its penalty if it hit a limit.
+    pub(crate) fn penalised_seconds(&self, row: &Measurement) -> f64 {
+        if row.answer.is_ok() { row.seconds() } else { self.penalty(row) }
     }
 
     /// What a run is ranked by, which is never 0.
-    pub(super) fn cost(&self, row: &Measurement) -> f64 {
-        match self.measure {
-            Measure::Time => self.penalised_seconds(row).max(1e-9),
+    pub(crate) fn cost(&self, row: &Measurement) -> f64 {
+        let cost = match self.measure {
+            Measure::Time | Measure::Score => self.penalised_seconds(row),
             Measure::Nodes if row.answer.is_ok() => row.stats.nodes.max(1) as f64,
             // Its own nodes would favour a strategy that times out because each node is slow.
             Measure::Nodes => 2.0 * self.most_nodes.max(1) as f64,
-        }
-    }
-
-    /// A run's fields, each with whether JSON quotes it. An empty one is absent.
-    fn fields(&self, row: &Measurement) -> [(String, bool); COLUMNS.len()] {
-        let CaseFacts { name, size, .. } = &self.cases[row.case];
-        let status = match row.answer {
-            Ok(_) => "solved",
-            Err(Stop::NodeLimit) => "node-limit",
-            Err(Stop::Unbounded) => "unbounded",
-            Err(_) => "timeout",
+            Measure::Value => 1.0 + self.primal_gap(row, f64::INFINITY),
+            Measure::Integral => self.primal_integral(row),
+            Measure::TimeToBest => self.seconds_to_best(row).unwrap_or(self.penalty(row)),
         };
-        [
-            (name.clone(), true),
-            (size.map(|size| size.to_string()).unwrap_or_default(), false),
-            (self.strategies[row.strategy].clone(), true),
-            (row.seed.to_string(), true),
-            ((row.repeat + 1).to_string(), false),
-            (status.to_owned(), true),
-            (row.answer.is_ok().to_string(), false),
-            (row.answer.as_ref().map(Count::to_string).unwrap_or_default(), true),
-            (row.stats.nodes.to_string(), true),
-            (row.stats.backtracks.to_string(), true),
-            (row.stats.depth.to_string(), false),
-            (format!("{:.9}", row.stats.elapsed.as_secs_f64()), false),
-            (format!("{:.9}", self.penalised_seconds(row)), false),
-        ]
+        cost.max(1e-9)
     }
 
-    /// A header, and one row for each run. The cases' parameters come last.
-    pub fn to_csv(&self) -> String {
-        let parameters = self.parameters();
-        let mut text = csv_line(COLUMNS.iter().chain(&parameters).map(|&name| name.to_owned()).collect());
-        for row in &self.rows {
-            let mut cells = self.fields(row).map(|(text, _)| text).to_vec();
-            for name in &parameters {
-                cells.push(
-                    self.cases[row.case].parameter(name).map_or(String::new(), |value| value.to_string()),
-                );
-            }
-            text += &csv_line(cells);
+    /// Whether a run's cost is its own, and no penalty.
+    pub(crate) fn succeeds(&self, row: &Measurement) -> bool {
+        match self.measure {
+            Measure::Time | Measure::Nodes | Measure::Score => row.answer.is_ok(),
+            Measure::Value | Measure::Integral => row.answer.is_ok() || row.objective().is_some(),
+            Measure::TimeToBest => self.seconds_to_best(row).is_some(),
         }
-        text
-    }
-
-    /// One JSON object a line, for each run.
-    pub fn to_json(&self) -> String {
-        self.rows.iter().map(|row| self.json_line(row)).collect()
-    }
-
-    pub(super) fn json_line(&self, row: &Measurement) -> String {
-        let mut line = "{".to_owned();
-        for (key, (text, is_quoted)) in COLUMNS.into_iter().zip(self.fields(row)) {
-            let value = match text.as_str() {
-                "" => "null".to_owned(),
-                _ if is_quoted => escape::json(&text),
-                _ => text,
-            };
-            line += &format!("\"{key}\":{value},");
-        }
-        for (name, value) in &self.cases[row.case].parameters {
-            line += &format!("{}:{value},", escape::json(name));
-        }
-        line + &format!("\"{ID_KEY}\":\"{}\"}}\n", row.id)
     }
 }
 
-fn csv_line(cells: Vec<String>) -> String {
-    Vec::from_iter(cells.iter().map(|cell| escape::csv(cell))).join(",") + "\n"
+pub(crate) fn check_measure(
+    measure: Measure,
+    has_objectives: bool,
+    has_outsiders: bool,
+) -> Result<(), Unsupported> {
+    let cause = match measure {
+        _ if measure.needs_an_objective() && !has_objectives => "no instance has an objective",
+        Measure::Nodes if has_outsiders => "the nodes of another program are not known",
+        _ => return Ok(()),
+    };
+    Err(Unsupported::new(format!(
+        "strategies cannot be ranked by {}, since {cause}; rank them by time",
+        measure.name()
+    )))
 }

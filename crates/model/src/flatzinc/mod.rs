@@ -15,12 +15,14 @@ mod library;
 mod output;
 mod read;
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use backtrail_engine::{
     Ability, Count, Digest, Division, Goal, Instance, Listener, Outcome, Run, Scored, Search, Sense, Stop,
     TREE_PLAN,
 };
+use backtrail_io::text::escape::excerpt;
 use backtrail_io::text::{Input, InputError};
 
 #[doc(hidden)]
@@ -110,6 +112,31 @@ impl FlatZinc {
         let mut text = String::new();
         self.outputs.iter().for_each(|output| output.write(solution, &mut text));
         text
+    }
+
+    /// The model with the values that a solution shows, as any solver prints that.
+    ///
+    /// # Errors
+    ///
+    /// With the cause, if the `text` lacks a value or has one that cannot be read.
+    #[doc(hidden)]
+    pub fn showing(&self, text: &str) -> Result<CompiledModel, String> {
+        // A solver may print other lines before a statement.
+        let statements = text.split(';').filter_map(|statement| statement.rsplit_once('='));
+        let shown = HashMap::<_, _>::from_iter(
+            statements.map(|(name, value)| (name.split_whitespace().next_back(), value)),
+        );
+        let mut model = self.compiled.model().clone();
+        for output in &self.outputs {
+            let values = shown.get(&Some(&output.name)).and_then(|text| output.read(text));
+            let values = values.ok_or_else(|| format!("it lacks the values of {}", excerpt(&output.name)))?;
+            output
+                .vars
+                .iter()
+                .zip(values)
+                .for_each(|(&var, value)| model.narrow(var, Some(value), Some(value)));
+        }
+        Ok(model.compile_within_limit().with_free_search())
     }
 
     /// A solution as a JSON object. Each array is a flat list, and any objective is `_objective`.

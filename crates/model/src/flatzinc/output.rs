@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use crate::{Solution, Var};
+use crate::{LIMIT, Solution, Var};
 
 #[derive(Debug)]
 pub(super) struct Output {
@@ -41,6 +41,16 @@ impl Output {
             write(format_args!("{}{value}", if place == 0 { "" } else { ", " }));
         }
         text.push_str(if is_array { "]);\n" } else { ";\n" });
+    }
+
+    /// The values in what follows the `=` of its line.
+    pub fn read(&self, text: &str) -> Option<Vec<i64>> {
+        let list = if self.dimensions.is_empty() { text } else { text.split_once('[')?.1.split_once(']')?.0 };
+        let value = |item: &str| item.parse().ok().filter(|value: &i64| value.unsigned_abs() <= LIMIT as u64);
+        let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+        let values =
+            items.map(|item| item.parse::<bool>().map_or_else(|_| value(item), |truth| Some(truth.into())));
+        values.collect::<Option<Vec<_>>>().filter(|values| values.len() == self.vars.len())
     }
 
     pub fn json(&self, solution: &Solution) -> (String, Value) {

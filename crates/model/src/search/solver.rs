@@ -117,6 +117,11 @@ impl<'a> Solver<'a> {
             && self.blueprint.network.purpose != Purpose::FirstPlan
     }
 
+    #[inline(never)]
+    fn with_fewest_values(&self) -> Option<usize> {
+        self.open_aspects().min_by_key(|&aspect| self.breadth(aspect))
+    }
+
     /// The variable that a cell is seen as, and how it is split.
     #[inline(always)]
     fn role(&self, cell: Cell) -> (CellView, Split) {
@@ -149,6 +154,9 @@ impl Problem for Solver<'_> {
         let Blueprint { network, .. } = self.blueprint;
         if self.state.is_paused() {
             return Some(Cell::ZERO.index());
+        }
+        if !self.follows_plan {
+            return self.with_fewest_values();
         }
         // Halving only stands in for a branch for each value, so it is seen through with no new choice.
         let (_, latest) = self.levels[self.levels.len() - 1];
@@ -227,6 +235,16 @@ impl Problem for Solver<'_> {
 
     fn degree(&self, aspect: usize) -> Option<usize> {
         Some(self.blueprint.network.degree(Cell(aspect as u32)))
+    }
+
+    fn value_number(&self, aspect: usize, value: usize) -> i64 {
+        let Cut { kind, value } = Cut::from_number(value);
+        value + i64::from(kind == Kind::Above) + self.role(Cell(aspect as u32)).0.offset
+    }
+
+    fn value_range(&self, aspect: usize) -> RangeInclusive<i64> {
+        let (view, _) = self.role(Cell(aspect as u32));
+        self.store().lo(view)..=self.store().hi(view)
     }
 
     fn culprit(&self) -> Option<usize> {

@@ -130,7 +130,10 @@ impl CompiledModel {
 
     fn solver_for(&self, purpose: Purpose, run: &Run) -> Solver<'_> {
         let (mut solver, heuristics) = (Solver::new(self.blueprint(purpose)), run.heuristics());
-        solver.follows_plan = heuristics.order() == Order::Mrv && heuristics.policy.is_none();
+        let is_unadvised = solver.plan.unnamed == 0;
+        let has_formula =
+            heuristics.aspect_ranking.as_ref().is_some_and(|own| !(own.is_fewest_values() && is_unadvised));
+        solver.follows_plan = heuristics.order() == Order::Mrv && heuristics.policy.is_none() && !has_formula;
         solver.seed = heuristics.seed;
         solver
     }

@@ -128,7 +128,8 @@ impl Assignment {
         let long = own.long.iter().map(|&clause| {
             let (moment, known) = &mut weights.known[clause as usize];
             if std::mem::replace(moment, weights.moment) != weights.moment {
-                *known = self.open_literals(&index.long[clause as usize]).map_or(0.0, |(open, _)| weight(open));
+                *known =
+                    self.open_literals(&index.long[clause as usize]).map_or(0.0, |(open, _)| weight(open));
             }
             *known
         });

@@ -116,7 +116,8 @@ impl<'a> Dpll<'a> {
 
     fn is_still_open(&mut self, literal: SatLiteral) -> bool {
         self.weights.forget();
-        !self.assignment.is_set(literal as usize / 2) && self.assignment.demand(&self.index, literal, &mut self.weights) > 0.0
+        !self.assignment.is_set(literal as usize / 2)
+            && self.assignment.demand(&self.index, literal, &mut self.weights) > 0.0
     }
 
     /// Measures the demand for every open literal, marks free variables, and lists the others as candidates.
@@ -128,8 +129,8 @@ impl<'a> Dpll<'a> {
                 continue;
             }
             let literal = 2 * variable as SatLiteral;
-            let [negative, positive] =
-                [literal, literal + 1].map(|literal| self.assignment.demand(&self.index, literal, &mut self.weights));
+            let [negative, positive] = [literal, literal + 1]
+                .map(|literal| self.assignment.demand(&self.index, literal, &mut self.weights));
             self.demand[2 * variable..][..2].copy_from_slice(&[negative, positive]);
             if negative + positive == 0.0 {
                 self.is_free.set(variable, true);
@@ -257,7 +258,10 @@ impl Problem for Dpll<'_> {
         let literal = (2 * variable + value) as SatLiteral;
         match self.best() {
             Some(best) if best / 2 == literal / 2 => u64::from(best != literal),
-            _ => (1000.0 * self.assignment.demand(&self.index, literal ^ 1)) as u64,
+            _ => {
+                self.weights.forget();
+                (1000.0 * self.assignment.demand(&self.index, literal ^ 1, &mut self.weights)) as u64
+            }
         }
     }
 

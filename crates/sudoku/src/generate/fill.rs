@@ -16,6 +16,7 @@ pub(super) fn random_solution(shape: Shape, random: &mut Random, run: &Run) -> R
         let is_classic = shape == Shape::CLASSIC;
         let run = run.with_heuristics(|own| {
             (own.seed, own.values) = (random.next(), Some(ValueOrder::Random));
+            (own.aspect_ranking, own.value_ranking) = (None, None);
             if is_classic {
                 own.order = Some(Order::Static);
             } else {

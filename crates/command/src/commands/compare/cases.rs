@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use backtrail_engine::{Ability, Goal, Instance, Order, Search, ValueOrder};
-use backtrail_io::text::InputError;
+use backtrail_io::text::escape::excerpt;
+use backtrail_io::text::{Input, InputError};
 use backtrail_lab::Case;
 use backtrail_message::message;
 use backtrail_model::flatzinc::FlatZinc;
@@ -18,11 +19,15 @@ use backtrail_queens::Queens;
 use backtrail_sudoku::{self as sudoku, ReadOptions, Reader, Sudoku};
 use clap::{ValueEnum, value_parser};
 
-use super::random;
+use super::outside::Language;
+use super::scratch::ScratchFolder;
+use super::sources::{self, Source};
+use super::{process, random};
 use crate::commands::{catalogue, formula, path};
 use crate::flags::values::{Decimals, Numbers, decimals, numbers};
 use crate::flags::{GivenFlags, GraphFlags};
-use crate::terminal::messages;
+use crate::session::Session;
+use crate::terminal::{messages, remedies};
 
 /// The effort spent on choosing a graph's number of colours: a limit in nodes, so that the choice repeats.
 const COLOUR_NODES: u64 = 1_000_000;
@@ -45,9 +50,10 @@ enum ProblemName {
 
 #[derive(clap::Args)]
 pub struct Instances {
-    problem: ProblemName,
-    /// Files; for queens and magic, sizes such as 8..14; for formula, the formulas
-    #[arg(value_name = "ARGS", required_unless_present = "random")]
+    #[arg(required_unless_present = "from")]
+    problem: Option<ProblemName>,
+    /// Files or folders; for queens and magic, sizes such as 8..14; for formula, the formulas
+    #[arg(value_name = "ARGS", required_unless_present_any = ["random", "from"])]
     arguments: Vec<String>,
     /// For color and sat, random instances of these sizes, such as 30 or 20,30,40
     #[arg(long, value_name = "SIZES", value_parser = numbers)]
@@ -64,8 +70,8 @@ pub struct Instances {
     /// The colours [default: the fewest found for each graph], or the literals in a random clause [default: 3]; a list is a sweep
     #[arg(short, value_name = "LIST", value_parser = numbers, hide_short_help = true)]
     k: Option<Numbers>,
-    /// For path, the vertex to start at
-    #[arg(long, value_name = "NAME", required_if_eq("problem", "path"), hide_short_help = true)]
+    /// With no problem, a file of saved runs to report on. For path, the vertex to start at
+    #[arg(long, value_name = "FILE|NAME", required_if_eq("problem", "path"), hide_short_help = true)]
     from: Option<String>,
     /// For path, the vertex to reach
     #[arg(long, value_name = "NAME", required_if_eq("problem", "path"), hide_short_help = true)]
@@ -101,13 +107,72 @@ fn each<T: Copy>(values: Option<&Vec<T>>) -> Vec<Option<T>> {
     values.map_or(vec![None], |values| values.iter().copied().map(Some).collect())
 }
 
+/// The cases that could be read.
+pub struct CaseList {
+    pub cases: Vec<Case>,
+    /// If another solver is to run, each one's file.
+    pub files: Vec<PathBuf>,
+    pub is_whole: bool,
+    pub scratch: ScratchFolder,
+}
+
 impl Instances {
+    fn problem(&self) -> ProblemName {
+        self.problem.expect("only saved runs need none")
+    }
+
+    pub fn saved_runs(&self) -> Option<&Path> {
+        self.from.as_ref().filter(|_| self.problem.is_none()).map(Path::new)
+    }
+
+    pub fn open(&self, file: &Path) -> Result<Input, InputError> {
+        self.layout.input.open(file)
+    }
+
+    /// What another solver is to read.
+    pub fn language(&self) -> Result<Language> {
+        ensure!(
+            !self.arguments.iter().any(|argument| argument == "-"),
+            "another solver cannot share stdin; name a file"
+        );
+        match self.problem() {
+            ProblemName::Sat => Ok(Language::Dimacs),
+            ProblemName::Fzn => Ok(Language::FlatZinc),
+            _ => bail!("--against has no effect here, since it is for sat and fzn; drop it"),
+        }
+    }
+
+    fn reads_files(&self) -> bool {
+        !matches!(self.problem(), ProblemName::Queens | ProblemName::Magic | ProblemName::Formula)
+    }
+
+    fn expanded(&self) -> Vec<Result<PathBuf>> {
+        match self.problem() {
+            _ if !self.reads_files() => self.arguments.iter().map(|argument| Ok(argument.into())).collect(),
+            ProblemName::Sat => sources::expand(&self.arguments, &["cnf", "dimacs"]),
+            ProblemName::Fzn => sources::expand(&self.arguments, &["fzn", "mzn", "dzn", "json"]),
+            _ => sources::expand(&self.arguments, &[]),
+        }
+    }
+
     pub fn files(&self) -> Vec<PathBuf> {
-        self.arguments.iter().map(PathBuf::from).collect()
+        self.expanded().into_iter().flatten().collect()
+    }
+
+    fn sources(&self) -> Vec<Result<Source>> {
+        let (mut files, mut sources) = (Vec::new(), Vec::new());
+        for file in self.expanded() {
+            match file {
+                Ok(file) if self.problem() == ProblemName::Fzn => files.push(file),
+                file => sources.push(file.map(Source::File)),
+            }
+        }
+        sources.extend(sources::pair_with_models(files, &self.arguments));
+        sources
     }
 
     pub fn default_goal(&self) -> Goal {
-        if self.problem == ProblemName::Queens { Goal::Count } else { Goal::First }
+        if self.problem() == ProblemName::Queens { Goal::Count } else { Goal::First }
     }
 
     fn densities(&self) -> Vec<Option<f64>> {
@@ -125,7 +190,7 @@ impl Instances {
 
     /// Those of the subcommand that has the problem's name.
     pub fn abilities(&self) -> Vec<Ability> {
-        let row = self.problem.to_possible_value().and_then(|name| catalogue::look_up(name.get_name()));
+        let row = self.problem().to_possible_value().and_then(|name| catalogue::look_up(name.get_name()));
         row.expect("each problem has a subcommand").0.abilities()
     }
 
@@ -140,23 +205,33 @@ impl Instances {
         }
     }
 
-    fn random_case(&self, size: usize, density: Option<f64>, k: Option<u64>, seed: u64) -> Result<Case> {
+    /// `keep` is shown a formula.
+    fn random_case(
+        &self,
+        size: usize,
+        density: Option<f64>,
+        k: Option<u64>,
+        seed: u64,
+        keep: &mut dyn FnMut(&Cnf) -> Result<()>,
+    ) -> Result<Case> {
         let mut name = format!("random {size} #{seed}");
         if let Some(density) = density.filter(|_| self.densities().len() > 1) {
             name += &format!(" density={density}");
         }
-        let case = if self.problem == ProblemName::Color {
+        let case = if self.problem() == ProblemName::Color {
             graph_case(&name, &random::graph(size, density.unwrap_or(0.5), seed)?, k)?
         } else {
             name.extend(k.filter(|_| self.ks().len() > 1).map(|k| format!(" k={k}")));
-            cnf_case(name, &random::cnf(size, density.unwrap_or(4.26), k.unwrap_or(3) as usize, seed)?)
+            let cnf = random::cnf(size, density.unwrap_or(4.26), k.unwrap_or(3) as usize, seed)?;
+            keep(&cnf)?;
+            cnf_case(name, &cnf)
         };
         Ok(self.swept(case, density, k))
     }
 
     /// What is worth comparing when the user names nothing.
     pub fn default_heuristics(&self) -> (&'static [Order], &'static [ValueOrder]) {
-        match self.problem {
+        match self.problem() {
             _ if self.is_sweep() => (&[Order::Mrv], &[]),
             ProblemName::Maze | ProblemName::Path => {
                 (&[], &[ValueOrder::Ascending, ValueOrder::Descending, ValueOrder::Random])
@@ -168,7 +243,7 @@ impl Instances {
 
     /// Refuses the flags that describe another kind of instance.
     pub fn check_flags(&self, given: &GivenFlags) -> Result<()> {
-        let (problem, is_random) = (self.problem, self.random.is_some());
+        let (problem, is_random) = (self.problem(), self.random.is_some());
         let reads = |argument: &String| match problem {
             ProblemName::Queens | ProblemName::Magic => false,
             ProblemName::Formula => argument == "-",
@@ -176,9 +251,10 @@ impl Instances {
         };
         let reads_graphs =
             matches!(problem, ProblemName::Color | ProblemName::Path) && !self.arguments.is_empty();
-        let uses: [(&[&str], bool, &str); 6] = [
+        let uses: [(&[&str], bool, &str); 7] = [
             (&["-k"], problem == ProblemName::Color || is_random, "color, and sat with --random"),
-            (&["--from", "--to"], problem == ProblemName::Path, "path"),
+            (&["--to"], problem == ProblemName::Path, "path"),
+            (&["--from"], problem == ProblemName::Path, "path, and for saved runs, which take no problem"),
             (&["--instances"], problem == ProblemName::Sudoku || is_random, "sudoku and --random"),
             (&["--instance-seed", "--density"], is_random, "color and sat with --random"),
             (&["--encoding"], self.arguments.iter().any(reads), "instances that are read from files"),
@@ -193,12 +269,17 @@ impl Instances {
                 given.refuse(flags, &format!("it is for {uses}; drop it"))?;
             }
         }
+        ensure!(
+            is_random || !self.arguments.is_empty(),
+            "there are no instances; name some after the problem"
+        );
         Ok(())
     }
 
-    pub fn cases(&self, goal: Goal, quiet: bool) -> Result<Vec<Case>> {
+    /// A file that cannot be read is reported and left out, unless that leaves nothing.
+    pub fn cases(&self, goal: Goal, has_outsiders: bool, session: &Session<'_>) -> Result<CaseList> {
         ensure!(
-            self.problem != ProblemName::Color || self.densities().len() == 1 || self.k.is_some(),
+            self.problem() != ProblemName::Color || self.densities().len() == 1 || self.k.is_some(),
             "a sweep of densities needs a fixed number of colours; add -k"
         );
         let instances = self.instances.unwrap_or(if self.is_sweep() { 20 } else { 5 }) as usize;
@@ -208,13 +289,41 @@ impl Instances {
             kinds.saturating_mul(instances) <= MAX_RANDOM_CASES,
             "that is more than {MAX_RANDOM_CASES} random instances; shorten the lists, or lower --instances"
         );
-        let mut cases = Vec::new();
-        for argument in &self.arguments {
-            self.add_cases(argument, goal, quiet, &mut cases)?;
+        let (sources, mut list) = (
+            self.sources(),
+            CaseList {
+                cases: Vec::new(),
+                files: Vec::new(),
+                is_whole: true,
+                scratch: ScratchFolder::default(),
+            },
+        );
+        ensure!(
+            !sources.iter().any(|source| matches!(source, Ok(Source::Model { .. })))
+                || process::exists("minizinc"),
+            "a .mzn model needs the program minizinc; install it, or name FlatZinc files"
+        );
+        let may_skip = self.reads_files() && (sources.len() > 1 || self.random.is_some());
+        for source in sources {
+            match source.and_then(|source| self.add_source(&source, goal, has_outsiders, session, &mut list))
+            {
+                _ if session.monitor.is_cancelled() => return Ok(list),
+                Err(error) if may_skip => {
+                    messages::error(format_args!(
+                        "{}. The comparison goes on without it",
+                        remedies::describe(&*error)
+                    ));
+                    list.is_whole = false;
+                }
+                added => added?,
+            }
         }
+        let CaseList { cases, files, scratch, .. } = &mut list;
+        let mut keep =
+            |cnf: &Cnf| if has_outsiders { scratch.write(cnf).map(|file| files.push(file)) } else { Ok(()) };
         for &size in self.random.iter().flat_map(|sizes| &sizes.0) {
             ensure!(
-                matches!(self.problem, ProblemName::Color | ProblemName::Sat),
+                matches!(self.problem(), ProblemName::Color | ProblemName::Sat),
                 "only color and sat have random instances"
             );
             for (density, k) in self
@@ -223,20 +332,52 @@ impl Instances {
                 .flat_map(|density| self.ks().into_iter().map(move |k| (density, k)))
             {
                 for seed in (u64::from(self.instance_seed)..).take(instances) {
-                    cases.push(self.random_case(size as usize, density, k, seed)?);
+                    cases.push(self.random_case(size as usize, density, k, seed, &mut keep)?);
                 }
             }
         }
-        Ok(cases)
+        ensure!(!list.cases.is_empty(), "there is no instance to compare on; name one that can be read");
+        Ok(list)
     }
 
-    fn add_cases(&self, argument: &str, goal: Goal, quiet: bool, cases: &mut Vec<Case>) -> Result<()> {
-        let (file, name) = (Path::new(argument), argument.to_owned());
+    fn add_source(
+        &self,
+        source: &Source,
+        goal: Goal,
+        has_outsiders: bool,
+        session: &Session<'_>,
+        list: &mut CaseList,
+    ) -> Result<()> {
+        let (name, quiet) = (source.name(), session.settings.quiet);
+        let file = match source {
+            Source::File(file) => {
+                self.add_cases(file, name, goal, quiet, &mut list.cases).map(|()| file.clone())?
+            }
+            Source::Model { model, data } => {
+                let flattened = list.scratch.flatten(model, data.as_deref(), has_outsiders, &session.monitor);
+                let add = |file: PathBuf| {
+                    self.add_cases(&file, name.clone(), goal, quiet, &mut list.cases).map(|()| file)
+                };
+                flattened.and_then(add).context(name)?
+            }
+        };
+        list.files.push(file);
+        Ok(())
+    }
+
+    fn add_cases(
+        &self,
+        file: &Path,
+        name: String,
+        goal: Goal,
+        quiet: bool,
+        cases: &mut Vec<Case>,
+    ) -> Result<()> {
         let graph = |directed| self.layout.read(file, directed, quiet);
-        match self.problem {
+        match self.problem() {
             ProblemName::Queens | ProblemName::Magic => {
-                for size in numbers(argument).map_err(anyhow::Error::msg)?.0 {
-                    let case = match self.problem {
+                for size in numbers(&name).map_err(anyhow::Error::msg)?.0 {
+                    let case = match self.problem() {
                         ProblemName::Queens => {
                             Case::new(format!("queens {size}"), Queens::new(size as usize)?)
                         }
@@ -284,7 +425,7 @@ impl Instances {
                 cases.push(cnf_case(name, &cnf));
             }
             ProblemName::Formula => {
-                let formula = formula::parse(argument, &self.layout.input)?;
+                let formula = formula::parse(&name, &self.layout.input)?;
                 let size = formula.variables().len() as u64;
                 cases.push(Case::new(name, formula).size(size));
             }
@@ -304,7 +445,14 @@ impl Instances {
             }
             ProblemName::Fzn => {
                 let model = self.layout.input.read(file, FlatZinc::read)?;
-                cases.push(Case::new(name, model));
+                if let Some(variable) = model.unbounded_variable().filter(|_| !goal.wants_one()) {
+                    bail!(
+                        "{name}: {} has no usable bounds, so its runs cannot finish; give it some",
+                        excerpt(variable)
+                    );
+                }
+                let sense = model.sense();
+                cases.push(sense.into_iter().fold(Case::new(name, model), Case::sense));
             }
             ProblemName::Cover => {
                 let cover = self.layout.input.read(file, Cover::read)?;

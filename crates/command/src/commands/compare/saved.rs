@@ -1,4 +1,4 @@
-//! `--resume`: a file of rows that grows with each run.
+//! Files of runs: that of `--resume`, which grows with each run, and that of `--from`.
 
 use std::fs::File;
 use std::io::{Read, Write};
@@ -6,9 +6,11 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use backtrail_io::text::Input;
 use backtrail_lab::{Comparison, Report};
 
 use crate::session::Session;
+use crate::terminal::messages;
 use crate::terminal::text::counted;
 
 /// Makes the runs that the file lacks, and adds each to it.
@@ -40,6 +42,20 @@ pub fn go_on(comparison: Comparison, path: &Path, session: &Session<'_>) -> Resu
             ""
         };
         session.summary(format_args!("{} came from {name}{reason}", counted(report.resumed(), "run")))?;
+    }
+    Ok(report)
+}
+
+pub fn read(mut input: Input) -> Result<Report> {
+    let rows = input.read_all()?;
+    let (report, left_out) = Report::from_json(&String::from_utf8_lossy(&rows))
+        .map_err(|error| anyhow!("{}: {error}", input.name()))?;
+    if left_out > 0 {
+        messages::warning(format_args!(
+            "left out {} of {}, which were made again later, or with another goal or other limits than its last",
+            counted(left_out, "run"),
+            input.name()
+        ));
     }
     Ok(report)
 }

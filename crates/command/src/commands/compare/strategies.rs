@@ -1,20 +1,21 @@
 //! The strategies of a comparison.
 
-use backtrail_engine::{Goal, Order, Restarts, Search, Switch, ValueOrder};
+use backtrail_engine::{BranchingRule, Goal, Ranked, Restarts, Search, Switch, ValueOrder};
 use backtrail_lab::Strategy;
 
 use super::cases::Instances;
-use crate::flags::values;
+use super::outside::Against;
+use crate::flags::values::{self, RuleList};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Strategies")]
 pub struct Strategies {
-    /// Aspect orders, separated by commas [default: with no lists, static, mrv, dom-wdeg and a few more]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(Order::ALL, Order::name))]
-    order: Vec<Order>,
-    /// Value orders [default: ascending]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::named(ValueOrder::ALL, ValueOrder::name))]
-    values: Vec<ValueOrder>,
+    /// Aspect orders or formulas, separated by commas [default: with no lists, static, mrv, dom-wdeg and a few more]
+    #[arg(long, value_name = "LIST", value_parser = values::rules(Ranked::Aspects))]
+    order: Vec<RuleList>,
+    /// Value orders or formulas [default: ascending]
+    #[arg(long, value_name = "LIST", value_parser = values::rules(Ranked::Values))]
+    values: Vec<RuleList>,
     /// Levels of propagation [default: the strongest]
     #[arg(long, value_name = "LIST", value_delimiter = ',', hide_short_help = true)]
     propagate: Vec<String>,
@@ -27,6 +28,9 @@ pub struct Strategies {
     /// Whether to count with a cache, likewise
     #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with = "learn", value_parser = values::named(Switch::ALL, Switch::name))]
     cache: Vec<Switch>,
+    /// For sat and fzn, another solver to run on each file, such as 'gecode=fzn-gecode -a'; it may be given several times
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = Against::parse, hide_short_help = true)]
+    pub against: Vec<Against>,
 }
 
 /// Each strategy so far with each of `choices`, whose names are added to its own.
@@ -63,10 +67,13 @@ impl Strategies {
             if self.learn.is_empty() { ("cache", &self.cache) } else { ("learn", &self.learn) };
         let mut all = Vec::new();
         if self.has_plain_lists() {
-            all = self.combinations(&self.order, &self.values);
+            let joined = |lists: &[RuleList]| Vec::from_iter(lists.iter().flat_map(|list| list.0.clone()));
+            all = self.combinations(&joined(&self.order), &joined(&self.values));
         } else if switches.is_empty() {
             let (orders, values) = instances.default_heuristics();
-            all = self.combinations(orders, values);
+            let orders = Vec::from_iter(orders.iter().copied().map(BranchingRule::Order));
+            all = self
+                .combinations(&orders, &Vec::from_iter(values.iter().copied().map(BranchingRule::Values)));
         }
         // Only plain search follows the other lists.
         for &switch in switches.iter().filter(|&&switch| switch != Switch::Off || !self.has_plain_lists()) {
@@ -84,10 +91,10 @@ impl Strategies {
     }
 
     /// Every combination of the lists.
-    fn combinations(&self, orders: &[Order], values: &[ValueOrder]) -> Vec<Strategy> {
+    fn combinations(&self, orders: &[BranchingRule], values: &[BranchingRule]) -> Vec<Strategy> {
         let all = vec![(Vec::new(), Search::new().values(ValueOrder::Ascending))];
-        let all = cross(all, orders, |search, order| (order.name().to_owned(), search.order(order)));
-        let all = cross(all, values, |search, values| (values.name().to_owned(), search.values(values)));
+        let follow = |search: Search, rule: BranchingRule| (rule.to_string(), search.branch_by(rule));
+        let all = cross(cross(all, orders, follow), values, follow);
         let all = cross(all, &self.restarts, |search, name| {
             match Restarts::ALL.iter().find(|restarts| restarts.name() == name) {
                 Some(&restarts) => (name, search.restarts(restarts)),

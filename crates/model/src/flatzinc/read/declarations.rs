@@ -12,6 +12,9 @@ use crate::{LIMIT, Var};
 /// An array that does not list its items makes variables out of a few bytes, so a file may have only so many of those.
 const MOST_UNLISTED: usize = 10_000_000;
 
+/// How the names start that MiniZinc makes up.
+const INTRODUCED: &str = "X_INTRODUCED_";
+
 /// The values that a declaration allows.
 enum Type {
     Bool,
@@ -84,14 +87,43 @@ impl FznReader {
         if written.is_var || output.is_some() {
             let vars: Vec<Var> =
                 items.iter().map(|item| self.restrict(item, &kind)).collect::<Result<_, _>>()?;
-            if let Some(arguments) = output {
-                let dimensions =
-                    length.map_or(Ok(Vec::new()), |length| self.dimensions(arguments, length))?;
+            let dimensions = match (length, output) {
+                (None, _) => Vec::new(),
+                (Some(length), None) => vec![1..=length as i64],
+                (Some(length), Some(arguments)) => self.dimensions(arguments, length)?,
+            };
+            if !name.starts_with(INTRODUCED) && !annotations.has("var_is_introduced") {
+                self.rename(name, &dimensions, &vars);
+            }
+            if output.is_some() {
                 let is_bool = matches!(kind, Type::Bool);
                 self.outputs.push(Output { name: name.to_owned(), vars, is_bool, dimensions });
             }
         }
         self.scope.bind(name, value)
+    }
+
+    /// Calls the variables that MiniZinc has made for the items of an array as the model does, such as `start[3,2]`.
+    fn rename(&mut self, array: &str, dimensions: &Set, vars: &[Var]) {
+        let model = &mut self.scope.model;
+        for (place, &var) in (0..).zip(vars) {
+            if model.names.get(&var.index()).is_some_and(|name| name.starts_with(INTRODUCED)) {
+                let (mut rest, mut indices) = (place, Vec::new());
+                for range in dimensions.iter().rev() {
+                    let length = range.end() - range.start() + 1;
+                    indices.insert(0, (range.start() + rest % length).to_string());
+                    rest /= length;
+                }
+                model.name(
+                    var,
+                    if indices.is_empty() {
+                        array.to_owned()
+                    } else {
+                        format!("{array}[{}]", indices.join(","))
+                    },
+                );
+            }
+        }
     }
 
     fn type_of(&self, written: &FznType<'_>) -> Result<Type, Complaint> {

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::summary::quantile;
-use super::{Measurement, Report};
+use super::statistics::quantile;
+use crate::compare::{Measurement, Report};
 
 /// The runs on the cases that differ only in the swept parameter.
-pub(super) struct Curve {
+pub(crate) struct Curve {
     /// What sets them apart from the others; empty if there are no others.
     pub name: String,
     pub points: Vec<Point>,
 }
 
-pub(super) struct Point {
+pub(crate) struct Point {
     pub at: f64,
     /// The cases, how many of them no run has decided, and how many are known to have a solution.
     pub cases: usize,
@@ -32,7 +32,7 @@ impl Point {
 
 impl Report {
     /// The names of the cases' parameters.
-    pub(super) fn parameters(&self) -> Vec<&str> {
+    pub(crate) fn parameters(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for (name, _) in self.cases.iter().flat_map(|case| &case.parameters) {
             if !names.contains(&name.as_str()) {
@@ -43,7 +43,7 @@ impl Report {
     }
 
     /// The first parameter, and the curves along it.
-    pub(super) fn sweep(&self) -> Option<(&str, Vec<Curve>)> {
+    pub(crate) fn sweep(&self) -> Option<(&str, Vec<Curve>)> {
         let swept = *self.parameters().first()?;
         let has_sizes = self.cases.iter().any(|case| case.size != self.cases[0].size);
         let mut groups = BTreeMap::<(Option<u64>, String), Vec<(f64, &Measurement)>>::new();
@@ -71,8 +71,9 @@ impl Report {
         let verdicts =
             BTreeMap::from_iter(rows().filter_map(|row| Some((row.case, *row.answer.as_ref().ok()? != 0))));
         let nodes = |row: &Measurement| row.if_finished(row.stats.nodes as f64);
-        let median =
-            |strategy: usize| quantile(rows().filter(|row| row.strategy == strategy).map(nodes), 0.5);
+        let median = |strategy: usize| {
+            quantile(rows().filter(|row| row.strategy == strategy && !row.is_outside).map(nodes), 0.5)
+        };
         let cases = BTreeSet::from_iter(rows().map(|row| row.case)).len();
         Point {
             at: runs[0].0,

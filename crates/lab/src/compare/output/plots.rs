@@ -2,29 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::chart::{self, Axis, Chart, ChartSeries, ROUNDING};
-use super::summary::{quantile, summarise, trials};
-use super::{Measure, Measurement, PROFILE_NODES, Report};
+use super::chart::{self, Axis, Chart, ChartSeries, ChartStyle, ROUNDING};
+use crate::compare::analysis::statistics::quantile;
+use crate::compare::running::PROFILE_NODES;
+use crate::compare::{Measure, Measurement, Report};
 
 /// A kind of plot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Plot {
-    /// The share of cases with a solution, and the median nodes, against their [`parameter`](super::Case::parameter).
+    /// The share of cases with a solution, and the median nodes, against their [`parameter`](crate::Case::parameter).
     Phase,
     /// How many runs finish within a given cost.
     Cactus,
     /// Each strategy's cost against the best one's.
     Scatter,
-    /// The median nodes against the [`size`](super::Case::size) of the cases.
+    /// The median nodes against the [`size`](crate::Case::size) of the cases.
     Growth,
-    /// The nodes at each depth on the largest case, which takes [`profiles`](super::Comparison::profiles).
+    /// The nodes at each depth on the largest case, which takes [`profiles`](crate::Comparison::profiles).
     Depth,
+    /// The performance profile: the share of cases on which each strategy is within some factor of the best.
+    Profile,
+    /// An optimiser's best value against time.
+    Progress,
 }
 
 impl Plot {
     /// Every kind.
-    pub const ALL: &[Self] = &[Self::Phase, Self::Cactus, Self::Scatter, Self::Growth, Self::Depth];
+    pub const ALL: &[Self] =
+        &[Self::Phase, Self::Cactus, Self::Scatter, Self::Growth, Self::Depth, Self::Profile, Self::Progress];
 
     /// The name that `--plot-kind` takes.
     pub fn name(self) -> &'static str {
@@ -34,11 +40,13 @@ impl Plot {
             Self::Scatter => "scatter",
             Self::Growth => "growth",
             Self::Depth => "depth",
+            Self::Profile => "profile",
+            Self::Progress => "progress",
         }
     }
 }
 
-fn time_axis(title: &str) -> Axis {
+pub(super) fn time_axis(title: &str) -> Axis {
     Axis { title: title.to_owned(), logarithmic: Some(round_time), spans: Vec::new() }
 }
 
@@ -66,30 +74,37 @@ fn nodes_axis(title: &str) -> Axis {
     Axis { title: title.to_owned(), logarithmic: Some(write), spans: Vec::new() }
 }
 
-fn linear_axis(title: &str) -> Axis {
+pub(super) fn linear_axis(title: &str) -> Axis {
     Axis { title: title.to_owned(), logarithmic: None, spans: Vec::new() }
 }
 
 impl Report {
     /// An axis for what the strategies are ranked by, whose title goes around that word.
     fn cost_axis(&self, before: &str, after: &str) -> Axis {
+        let title = format!("{before}{}{after}", self.measure.cost_name());
         match self.measure {
-            Measure::Time => time_axis(&format!("{before}time{after}")),
-            Measure::Nodes => nodes_axis(&format!("{before}nodes{after}")),
+            Measure::Nodes => nodes_axis(&title),
+            Measure::Value => linear_axis(&title),
+            _ => time_axis(&title),
         }
     }
 
     /// One line for each strategy.
-    fn lines(&self, title: String, (x, y): (Axis, Axis), points: &dyn Fn(usize) -> Vec<(f64, f64)>) -> Chart {
+    pub(super) fn lines(
+        &self,
+        title: String,
+        (x, y): (Axis, Axis),
+        points: &dyn Fn(usize) -> Vec<(f64, f64)>,
+    ) -> Chart {
         let series = self.strategies.iter().enumerate().map(|(style, name)| ChartSeries {
             style,
             name: name.clone(),
             points: points(style),
         });
-        Chart { title, x, y, series: series.collect(), is_scatter: false }
+        Chart { title, x, y, series: series.collect(), style: ChartStyle::Lines }
     }
 
-    /// The median of `measure` over a strategy's runs with each `key`, where most of them finished.
+    /// The median of `measure` over a strategy's runs with each `key`, where most of them are finite.
     fn medians<K: Ord>(
         &self,
         strategy: usize,
@@ -98,7 +113,7 @@ impl Report {
     ) -> impl Iterator<Item = (K, f64)> {
         let mut groups = BTreeMap::<K, Vec<f64>>::new();
         for row in self.rows.iter().filter(|row| row.strategy == strategy) {
-            groups.entry(key(row)).or_default().push(row.if_finished(measure(row)));
+            groups.entry(key(row)).or_default().push(measure(row));
         }
         groups
             .into_iter()
@@ -109,7 +124,8 @@ impl Report {
     fn cactus(&self) -> Chart {
         let axes = (linear_axis("instances solved, over all seeds"), self.cost_axis("", " for each"));
         self.lines("Cactus plot: lower and further right is better".to_owned(), axes, &|strategy| {
-            let medians = self.medians(strategy, |row| (row.case, row.seed), |row| self.cost(row));
+            let cost = |row: &Measurement| if self.succeeds(row) { self.cost(row) } else { f64::INFINITY };
+            let medians = self.medians(strategy, |row| (row.case, row.seed), cost);
             let mut times: Vec<f64> = medians.map(|(_, time)| time).collect();
             times.sort_by(f64::total_cmp);
             (1..).map(f64::from).zip(times).collect()
@@ -117,27 +133,57 @@ impl Report {
     }
 
     fn scatter(&self) -> Chart {
-        let (ranking, trials) = (summarise(self), trials(self));
-        let best = ranking.first().map_or(0, |summary| summary.strategy);
+        let (ranking, trials) = (self.ranking(), &self.trials().paired);
+        let best = ranking.first().copied().unwrap_or(0);
         let name = self.strategies.get(best).map_or("", String::as_str);
         let against_best = |style: usize| ChartSeries {
             style,
             name: self.strategies[style].clone(),
-            points: trials.iter().map(|times| (times[best], times[style])).collect(),
+            points: trials.iter().map(|trial| (trial.costs[best], trial.costs[style])).collect(),
         };
         Chart {
             title: "Each strategy against the best: above the line is worse".to_owned(),
-            x: self.cost_axis("PAR-2 ", &format!(" of {name}")),
-            y: self.cost_axis("PAR-2 ", " of the other"),
-            series: ranking.iter().skip(1).map(|summary| against_best(summary.strategy)).collect(),
-            is_scatter: true,
+            x: self.cost_axis("", &format!(" of {name}")),
+            y: self.cost_axis("", " of the other"),
+            series: ranking.iter().skip(1).copied().map(against_best).collect(),
+            style: ChartStyle::Scatter,
         }
+    }
+
+    /// As Dolan and Moré draw it.
+    fn performance_profile(&self) -> Chart {
+        let trials = &self.trials().paired;
+        let ratios = |strategy: usize| {
+            let solved = trials.iter().filter(|trial| trial.successes[strategy]);
+            let mut ratios = Vec::from_iter(solved.map(|trial| trial.costs[strategy] / trial.least_cost()));
+            ratios.sort_by(f64::total_cmp);
+            ratios
+        };
+        let widest = (0..self.strategies.len()).flat_map(ratios).fold(1.0, f64::max);
+        let title = format!("factor of the least {}", self.measure.cost_name());
+        let (x, end) = match widest {
+            ..3.0 => (linear_axis(&title), 1.0 + 1.1 * (widest - 1.0).max(0.01)),
+            _ => (nodes_axis(&title), 10_f64.powf(widest.log10().floor() + 1.0)),
+        };
+        let y = Axis { spans: vec![0.0, 100.0], ..linear_axis("percent of instances solved within it") };
+        let chart = self.lines("Performance profile: higher is better".to_owned(), (x, y), &|strategy| {
+            let ratios = ratios(strategy);
+            let within = |factor: f64| {
+                100.0 * ratios.partition_point(|&own| own <= factor) as f64 / trials.len().max(1) as f64
+            };
+            let mut factors = [&[1.0], &ratios[..], &[end]].concat();
+            factors.dedup();
+            factors.into_iter().map(|factor| (factor, within(factor))).collect()
+        });
+        Chart { style: ChartStyle::Steps, ..chart }
     }
 
     fn growth(&self) -> Chart {
         let axes = (linear_axis("size"), nodes_axis("median nodes"));
         self.lines("Growth with size, where most runs finished".to_owned(), axes, &|strategy| {
-            let nodes = |row: &Measurement| row.stats.nodes.max(1) as f64;
+            let nodes = |row: &Measurement| {
+                if row.is_outside { f64::NAN } else { row.if_finished(row.stats.nodes.max(1) as f64) }
+            };
             let medians = self.medians(strategy, |row| self.cases[row.case].size, nodes);
             medians.filter_map(|(size, nodes)| Some((size? as f64, nodes))).collect()
         })
@@ -178,7 +224,7 @@ impl Report {
             x: Axis { spans: places.clone(), ..linear_axis(swept) },
             y,
             series,
-            is_scatter: false,
+            style: ChartStyle::Lines,
         };
         Some([
             chart(
@@ -195,10 +241,13 @@ impl Report {
         Some(match plot {
             Plot::Phase => chart::to_svg(&self.phases()?),
             Plot::Cactus => chart::to_svg(&[self.cactus()]),
-            Plot::Scatter if self.strategies.len() < 2 => return None,
+            Plot::Scatter | Plot::Profile if self.strategies.len() < 2 => return None,
+            Plot::Progress if self.best_values.iter().all(Option::is_none) => return None,
             Plot::Growth if self.sizes() < 2 => return None,
             Plot::Scatter => chart::to_svg(&[self.scatter()]),
             Plot::Growth => chart::to_svg(&[self.growth()]),
+            Plot::Profile => chart::to_svg(&[self.performance_profile()]),
+            Plot::Progress => chart::to_svg(&self.progress()),
             Plot::Depth => chart::to_svg(&[self.depths()?]),
         })
     }

@@ -13,7 +13,7 @@ const LEGEND_ROW: f64 = 18.0;
 const MAX_MARKERS: usize = 16;
 
 /// Keeps a number such as 0.3 from landing just beside its tick.
-pub(super) const ROUNDING: f64 = 1e-9;
+pub(crate) const ROUNDING: f64 = 1e-9;
 
 const MARKERS: [&str; 6] = [
     "m-3.5 -3.5h7v7h-7z",
@@ -25,7 +25,7 @@ const MARKERS: [&str; 6] = [
 ];
 const DASHES: [&str; 5] = ["none", "7 3", "2 3", "9 3 2 3", "13 5"];
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub title: String,
     /// How to write a tick, if the axis is logarithmic. Otherwise it is linear.
     pub logarithmic: Option<fn(f64) -> String>,
@@ -33,20 +33,28 @@ pub(super) struct Axis {
     pub spans: Vec<f64>,
 }
 
-pub(super) struct ChartSeries {
+pub(crate) struct ChartSeries {
     /// The strategy's index, which gives it the same look in every chart.
     pub style: usize,
     pub name: String,
     pub points: Vec<(f64, f64)>,
 }
 
-pub(super) struct Chart {
+pub(crate) struct Chart {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<ChartSeries>,
-    /// Whether this is a scatter of points around a diagonal, rather than lines.
-    pub is_scatter: bool,
+    pub style: ChartStyle,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ChartStyle {
+    Lines,
+    /// Each point holds until the next.
+    Steps,
+    /// Points around a diagonal.
+    Scatter,
 }
 
 /// An axis fitted to its data.
@@ -117,7 +125,7 @@ impl ChartSeries {
 }
 
 /// One image with these charts, one below another.
-pub(super) fn to_svg(charts: &[Chart]) -> String {
+pub(crate) fn to_svg(charts: &[Chart]) -> String {
     let (mut body, mut height) = (String::new(), 0.0);
     for chart in charts {
         let (drawing, own_height) = chart.draw();
@@ -130,11 +138,11 @@ pub(super) fn to_svg(charts: &[Chart]) -> String {
 impl Chart {
     /// Its elements, and its height.
     fn draw(&self) -> (String, f64) {
-        let [left, right, top, bottom] = AREA;
+        let ([left, right, top, bottom], is_scatter) = (AREA, self.style == ChartStyle::Scatter);
         let (mut xs, mut ys): (Vec<f64>, Vec<f64>) =
             self.series.iter().flat_map(|series| &series.points).copied().unzip();
         // A scatter has one range for both axes, so that its diagonal means equal.
-        if self.is_scatter {
+        if is_scatter {
             xs.append(&mut ys);
             ys.clone_from(&xs);
         }
@@ -156,7 +164,7 @@ impl Chart {
         body += &text(left.midpoint(right), bottom + 36.0, &soft, &self.x.title);
         body +=
             &text(-top.midpoint(bottom), 16.0, &format!("{soft} transform=\"rotate(-90)\""), &self.y.title);
-        if self.is_scatter {
+        if is_scatter {
             body += &format!("<path {EDGE} d=\"M{left} {bottom}L{right} {top}\"/>");
         }
 
@@ -168,10 +176,15 @@ impl Chart {
                 20.0 + 290.0 * (index % legend_columns) as f64,
                 PLOT_HEIGHT + 10.0 + LEGEND_ROW * (index / legend_columns) as f64,
             );
-            let stride = if self.is_scatter { 1 } else { pixels.len().div_ceil(MAX_MARKERS).max(1) };
+            let stride = if is_scatter { 1 } else { pixels.len().div_ceil(MAX_MARKERS).max(1) };
             let key = [(key_x, key_y), (key_x + 44.0, key_y)];
-            let [line, key_line] = if self.is_scatter { [&[][..]; 2] } else { [&pixels[..], &key] };
-            body += &series.draw(line, &Vec::from_iter(pixels.iter().copied().step_by(stride)));
+            let corners = pixels.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+            let (line, key_line) = match self.style {
+                ChartStyle::Lines => (pixels.clone(), &key[..]),
+                ChartStyle::Steps => (pixels.first().copied().into_iter().chain(corners).collect(), &key[..]),
+                ChartStyle::Scatter => (Vec::new(), &[][..]),
+            };
+            body += &series.draw(&line, &Vec::from_iter(pixels.iter().copied().step_by(stride)));
             body += &series.draw(key_line, &[(key_x + 22.0, key_y)]);
             body += &text(key_x + 52.0, key_y + 4.0, "", &series.name);
         }
