@@ -46,7 +46,7 @@ fn formulas_go_wherever_orders_do() {
 fn a_checkpoint_knows_its_formula() {
     let (folder, line) = (folder_with(&[]), "queens 11 -j2 --checkpoint saved");
     assert_eq!(
-        run_and(&folder, &format!("{line} --node-limit 20000 --order"), "min: size / (1 + wdeg) + depth")
+        run_and(&folder, &format!("{line} --node-limit 2000 --order"), "min: size / (1 + wdeg) + depth")
             .code,
         3
     );

@@ -40,7 +40,7 @@ impl Measure {
     pub(crate) fn cost_name(self) -> &'static str {
         match self {
             Self::Time | Self::Score => "time",
-            Self::Nodes => "nodes",
+            Self::Nodes => "node count",
             Self::Value => "1 + primal gap",
             Self::Integral => "primal integral",
             Self::TimeToBest => "time to the best value",

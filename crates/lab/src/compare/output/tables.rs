@@ -158,7 +158,7 @@ impl Report {
         legend.push(format!("A run that hit its limit counts as twice {penalty} (PAR-2)."));
         let cost = self.measure.cost_name();
         legend.push(format!(
-            "The ratio is the geometric mean of paired {cost}, with a 95% interval by Student's t."
+            "The ratio is of {cost}: a geometric mean over pairs, with a 95% interval by Student's t."
         ));
         if self.has_objectives() || self.measure == Measure::Score {
             tables.push(self.optimisers());
@@ -251,7 +251,7 @@ impl Report {
         }
         let legend = vec![
             format!(
-                "A win is an instance with less {}, and the ratio is the other's over the first's.",
+                "A win is an instance with a lower {}, and the ratio is the other's over the first's.",
                 self.measure.cost_name()
             ),
             "p is by Wilcoxon's signed-rank test. Holm's correction allows for the number of pairs."
