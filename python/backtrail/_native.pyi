@@ -121,7 +121,7 @@ class SudokuBatch:
 
 def command(words: Sequence[str]) -> int: ...
 def compare(
-    cases: Sequence[tuple[str, int | None, Problem]],
+    cases: Sequence[tuple[str, int, Problem]],
     strategies: Sequence[tuple[str, _Settings]],
     plan: Mapping[str, object],
     rank_by: str = "time",

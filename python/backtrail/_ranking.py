@@ -17,10 +17,9 @@ def _feature(name: str, number: float) -> float | None:
     return number if name in _FRACTIONS else int(number)
 
 
-def places(key: Callable[[Any], Any], names: list[str], columns: list[float]) -> list[int]:
+def places(key: Callable[[Any], Any], names: list[str], columns: list[list[float]]) -> list[int]:
     """Return each candidate's place by its `key`. The native half calls this with a column for each feature."""
-    count = len(columns) // len(names)
-    rows = (zip(names, columns[candidate::count], strict=True) for candidate in range(count))
+    count, rows = len(columns[0]), (zip(names, row, strict=True) for row in zip(*columns, strict=True))
     keys = [key(SimpleNamespace(**{name: _feature(name, number) for name, number in row})) for row in rows]
     order = sorted(range(count), key=keys.__getitem__)
     return sorted(range(count), key=order.__getitem__)

@@ -28,7 +28,7 @@ pub struct RunPlan<'py> {
 #[pyo3(signature = (cases, strategies, plan, rank_by = "time"))]
 pub fn compare(
     py: Python<'_>,
-    cases: Vec<(String, Option<u64>, Py<PyProblem>)>,
+    cases: Vec<(String, u64, Py<PyProblem>)>,
     strategies: Vec<(String, Bound<'_, PyDict>)>,
     plan: RunPlan<'_>,
     rank_by: &str,
@@ -53,8 +53,11 @@ pub fn compare(
         for (name, size, problem) in &cases {
             let instance = problem.get().instance(&Keywords::default(), goal, &watch)?;
             keywords.iter().try_for_each(|own| own.check(&|ability| instance.can(ability), goal))?;
-            let case = size.iter().copied().fold(Case::new(name, instance), Case::size);
-            comparison = comparison.case(problem.get().sense.into_iter().fold(case, Case::sense));
+            let mut case = Case::new(name, instance).size(*size);
+            if let Some(sense) = problem.get().sense {
+                case = case.sense(sense);
+            }
+            comparison = comparison.case(case);
         }
         let calls_python = keywords.iter().any(|own| own.calls_python);
         let comparison = comparison.monitor(&watch.monitor);

@@ -11,7 +11,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/optimising.md", "docs/studies.md", "docs/campaigns.md", "README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/optimising.md", "docs/studies.md", "docs/campaigns.md", "README.md"]
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

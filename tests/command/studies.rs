@@ -46,8 +46,7 @@ fn formulas_go_wherever_orders_do() {
 fn a_checkpoint_knows_its_formula() {
     let (folder, line) = (folder_with(&[]), "queens 11 -j2 --checkpoint saved");
     assert_eq!(
-        run_and(&folder, &format!("{line} --node-limit 2000 --order"), "min: size / (1 + wdeg) + depth")
-            .code,
+        run_and(&folder, &format!("{line} --node-limit 2000 --order"), "min: size / (1 + wdeg) + depth").code,
         3
     );
     run_and(&folder, &format!("{line} --order"), "min: size / (2 + wdeg) + depth")
@@ -100,11 +99,11 @@ fn saved_runs_give_the_same_tables_and_plots() {
 
 /// Compares with a shell script, on a file whose name a shell would run.
 #[cfg(unix)]
-fn against(problem: &str, script: &str) -> (Ran, TempDir) {
+fn against(problem: &str, script: &str, limit: &str) -> (Ran, TempDir) {
     let text = if problem == "sat" { SATISFIABLE } else { OPTIMISING };
     let folder = folder_with(&[("$(touch${IFS}ran);", text), ("mock", script)]);
     let line = format!(
-        "compare {problem} $(touch${{IFS}}ran); --order mrv --repeats 1 --timeout 1s --json --against"
+        "compare {problem} $(touch${{IFS}}ran); --order mrv --repeats 1 --timeout {limit} --json --against"
     );
     let ran = run_and(&folder, &line, "mock=sh mock");
     assert!(!folder.path().join("ran").exists());
@@ -116,6 +115,7 @@ fn against(problem: &str, script: &str) -> (Ran, TempDir) {
 fn another_solvers_answers_are_checked() {
     for (problem, script, code, status, words) in [
         ("sat", r#"test -f "$1" && printf 'c hello\ns SATISFIABLE\nv -1\nv 2 0'"#, 0, "solved", ""),
+        ("sat", "yes c | head -n 200000; echo s SATISFIABLE; echo v -1 2 0; sleep 9 &", 0, "solved", ""),
         ("sat", "echo s UNKNOWN", 0, "timeout", ""),
         (
             "sat",
@@ -124,7 +124,7 @@ fn another_solvers_answers_are_checked() {
             "wrong",
             "mock is wrong: its model leaves a clause false",
         ),
-        ("sat", "echo s UNSATISFIABLE", 4, "solved", "mrv found 1 but mock found 0"),
+        ("sat", "echo s UNSATISFIABLE", 4, "wrong", "denies that there is a solution"),
         ("sat", "echo out of memory >&2; kill -SEGV $$", 0, "failed", "out of memory"),
         (
             "fzn",
@@ -137,14 +137,14 @@ fn another_solvers_answers_are_checked() {
             "fzn",
             r"printf 'x = 6;\ny = 1;\n----------\n==========\n'",
             4,
-            "solved",
-            "mrv has the optimum 7 but mock has 6",
+            "wrong",
+            "calls 6 the optimum, but there is 7",
         ),
         ("fzn", r"printf 'x = 9;\ny = 1;\n----------\n'", 4, "wrong", "breaks a constraint"),
         ("fzn", r"printf 'x = 7;\n----------\n'", 0, "failed", "lacks the values of `y`"),
         ("fzn", "true", 0, "failed", "mock failed in 1 of its runs"),
     ] {
-        let (ran, _) = against(problem, script);
+        let (ran, _) = against(problem, script, "60s");
         assert_eq!(
             (ran.says(words).code, column(&ran, "status")[1].as_str()),
             (code, status),
@@ -159,7 +159,7 @@ fn another_solvers_answers_are_checked() {
 fn a_solver_that_hangs_is_ended_with_its_children_and_keeps_its_best() {
     let script = r"setsid sleep 100 & echo $! >children; (sleep 100 & echo $! >>children)
         printf 'x = 2;\ny = 1;\n----------\n'; trap '' TERM; sleep 100";
-    let (ran, folder) = against("fzn", script);
+    let (ran, folder) = against("fzn", script, "2s");
     assert_eq!([column(&ran, "status"), column(&ran, "objective")], [["solved", "timeout"], ["7", "2"]]);
     for child in fs::read_to_string(folder.path().join("children")).unwrap().lines() {
         crate::support::wait_until(|| {
@@ -223,6 +223,16 @@ fn models_are_flattened_and_real_solvers_agree() {
             && !ran.out.contains("false,\"answer"),
         "{ran:?}"
     );
+}
+
+#[test]
+fn saved_runs_on_other_instances_of_one_name_are_not_paired() {
+    let folder = folder_with(&[]);
+    for flags in ["--density 3 --order mrv", "--density 7 --order static"] {
+        assert_eq!(run_in(&folder, &format!("compare sat --random 20 {flags} --resume runs")).code, 0);
+    }
+    let ran = run_in(&folder, "compare --from runs");
+    assert!(ran.code == 0 && ran.out.contains("ran every strategy: 10."), "{ran:?}");
 }
 
 #[test]

@@ -26,6 +26,15 @@ TRACES = {
 LOOKS = list(itertools.product(["light", "dark"], [1200, 380]))
 
 
+def knapsack(size: int) -> str:
+    items = ", ".join(f"x{item}" for item in range(size))
+    weights, worths = [3 + item for item in range(size)], [2 + item * item % 11 for item in range(size)]
+    return "".join(f"var 0..9: x{item};" for item in range(size)) + (
+        f"var 0..999: worth; constraint int_lin_le({weights}, [{items}], 100);"
+        f"constraint int_lin_eq({[*worths, -1]}, [{items}, worth], 0); solve maximize worth;"
+    )
+
+
 def work_the_player(page: Page, wanted: str) -> None:
     status, steps = page.locator("#status"), int(page.locator("#scrub").get_attribute("max") or 0) + 1
     expect(status).to_contain_text(f"Step 1 of {steps}")
@@ -81,6 +90,12 @@ def main() -> None:
         page.goto((folder / "compare.html").as_uri())
         expect(page.locator("svg")).to_have_count(6)
         photograph(page, folder / "compare")
+        for size in (6, 7):
+            (folder / f"knapsack-{size}.fzn").write_text(knapsack(size))
+        backtrail("compare fzn knapsack-6.fzn knapsack-7.fzn --values ascending,descending --html optimisers.html", "")
+        page.goto((folder / "optimisers.html").as_uri())
+        expect(page.locator("svg")).to_have_count(5)
+        photograph(page, folder / "optimisers")
     if errors:
         sys.exit("\n".join(errors))
 

@@ -7,6 +7,7 @@ import numbers
 import random
 import re
 import shlex
+import statistics
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from typing import Any, NamedTuple
@@ -93,17 +94,27 @@ def _split(names: list[str], hold_out: float, seed: int) -> tuple[list[str], lis
     return [name for name in names if name not in held], [name for name in names if name in held]
 
 
+def _mean_log_nodes(report: Report, penalty: int) -> float:
+    """A run that hits a limit counts as the `penalty`, or as twice its own nodes if that is more."""
+    costs = (row["nodes"] if row["complete"] else max(penalty, 2 * row["nodes"]) for row in report)
+    return statistics.fmean(math.log(max(1, cost)) for cost in costs)
+
+
 def _objective(
     runner: Runner, cases: dict[str, Problem[Any]], space: dict[str, list[str]], rank_by: Measure
 ) -> Callable[[Any], float]:
     """Return what gives a trial the logarithm of its cost over that of plain `mrv`."""
     plain: Strategies = [("mrv", _PLAIN)]
     # Nodes repeat, but times must be taken side by side.
-    known_rows, rerun = (runner.run(cases, plain), []) if rank_by == "nodes" else ("", plain)
+    known = Report._of(runner.run(cases, plain), rank_by) if rank_by == "nodes" else None
 
     @functools.cache
     def log_ratio(**settings: str) -> float:
-        [pair] = Report._of(known_rows + runner.run(cases, [*rerun, ("tuned", settings)]), rank_by).pairs
+        if known is not None:
+            penalty = 2 * max(1, *(row["nodes"] for row in known))
+            report = Report._of(runner.run(cases, [("tuned", settings)]), rank_by)
+            return _mean_log_nodes(report, penalty) - _mean_log_nodes(known, penalty)
+        [pair] = Report._of(runner.run(cases, [*plain, ("tuned", settings)]), rank_by).pairs
         return math.log(pair["ratio"]) * (1 if pair["strategy"] == "mrv" else -1)
 
     def objective(trial: Any) -> float:

@@ -31,12 +31,10 @@ impl Experience {
         self.scores.get(aspect).map_or(0.0, |score| score / self.reward)
     }
 
-    /// Adds to each of the `sums` how often its aspect has been rewarded. No losses may have been noted.
+    /// How often it has been rewarded, if no losses have been noted.
     #[inline]
-    pub fn add_counts(&self, aspects: &[usize], sums: &mut [f64]) {
-        sums.iter_mut()
-            .zip(aspects)
-            .for_each(|(sum, &aspect)| *sum += self.scores.get(aspect).unwrap_or(&0.0));
+    pub fn count(&self, aspect: usize) -> f64 {
+        self.scores.get(aspect).copied().unwrap_or(0.0)
     }
 
     pub fn reward(&mut self, aspect: usize) {

@@ -22,7 +22,9 @@ pub(super) trait Position: View + Send {
     fn list_values(&self, aspect: usize, values: &mut Vec<usize>);
     /// Writes the number of values of each of some aspects.
     fn write_sizes(&self, aspects: &[usize], sizes: &mut [f64]);
-    fn write_degrees(&self, aspects: &[usize], if_none: f64, degrees: &mut [f64]);
+    /// NaN stands for no degree.
+    fn write_degrees(&self, aspects: &[usize], degrees: &mut [f64]);
+    fn write_weighted_degrees(&self, aspects: &[usize], failures: &Experience, degrees: &mut [f64]);
     fn value_number(&self, aspect: usize, value: usize) -> i64;
     fn value_range(&self, aspect: usize) -> RangeInclusive<i64>;
     fn value_cost(&mut self, aspect: usize, value: usize) -> u64;
@@ -113,9 +115,15 @@ impl<P: Problem> Position for Wrapped<P> {
         }
     }
 
-    fn write_degrees(&self, aspects: &[usize], if_none: f64, degrees: &mut [f64]) {
+    fn write_degrees(&self, aspects: &[usize], degrees: &mut [f64]) {
         for (degree, &aspect) in degrees.iter_mut().zip(aspects) {
-            *degree = self.0.degree(aspect).map_or(if_none, |degree| degree as f64);
+            *degree = self.0.degree(aspect).map_or(f64::NAN, |degree| degree as f64);
+        }
+    }
+
+    fn write_weighted_degrees(&self, aspects: &[usize], failures: &Experience, degrees: &mut [f64]) {
+        for (degree, &aspect) in degrees.iter_mut().zip(aspects) {
+            *degree = self.0.degree(aspect).unwrap_or(0) as f64 + failures.count(aspect);
         }
     }
 

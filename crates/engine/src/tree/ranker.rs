@@ -45,7 +45,7 @@ fn fill(
         Feature::Index => each(&mut |aspect| aspect as f64),
         Feature::Random => each(&mut |_| fraction(draws)),
         Feature::Size => problem.write_sizes(aspects, column),
-        Feature::Degree => problem.write_degrees(aspects, f64::NAN, column),
+        Feature::Degree => problem.write_degrees(aspects, column),
         Feature::Depth => column.fill(depth as f64),
         _ => unreachable!("the caller has the others"),
     }
@@ -60,7 +60,7 @@ fn comparable(cost: f64) -> f64 {
 impl Ranker {
     /// `None` if there is no formula to follow.
     pub fn new(heuristics: &Heuristics, may_rank_values: bool) -> Option<Box<Self>> {
-        let aspects = heuristics.own_aspect_ranking().cloned();
+        let aspects = heuristics.own_aspect_ranking().filter(|_| heuristics.policy.is_none()).cloned();
         let values = heuristics.value_ranking.clone().filter(|_| may_rank_values);
         let uses = |feature| aspects.as_ref().is_some_and(|ranking| ranking.uses(feature));
         let ranker = Self {
@@ -102,13 +102,12 @@ impl Ranker {
                 break;
             }
             let costs = key.costs(candidates.len(), room, |feature, column| match feature {
-                Feature::Wdeg => {
-                    problem.write_degrees(candidates, 0.0, column);
-                    failures.add_counts(candidates, column);
-                }
+                Feature::Wdeg => problem.write_weighted_degrees(candidates, failures, column),
                 Feature::Failures => {
-                    column.fill(0.0);
-                    failures.add_counts(candidates, column);
+                    column
+                        .iter_mut()
+                        .zip(&*candidates)
+                        .for_each(|(own, &aspect)| *own = failures.count(aspect));
                 }
                 Feature::Activity => {
                     let activity = activity.as_ref().expect("it is kept for this");

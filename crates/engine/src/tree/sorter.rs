@@ -64,7 +64,7 @@ impl Sorter {
             values,
             policy: heuristics.policy.clone(),
             takes_own_values,
-            ranker: Ranker::new(heuristics, takes_own_values).filter(|_| heuristics.policy.is_none()),
+            ranker: Ranker::new(heuristics, takes_own_values),
             experience: Experience::new(),
             most_discrepancies: tactics.limits_discrepancies.then_some(0),
             has_skipped: false,
@@ -109,6 +109,9 @@ impl Sorter {
         problem.list_values(aspect, &mut self.stack);
         let values = &mut self.stack[start..];
         let size = values.len();
+        if let Some(ranker) = self.ranker.as_mut().filter(|_| size > 1) {
+            ranker.sort(problem, aspect, values, parent.child_depth, &mut draws);
+        }
         let policy = self.policy.as_ref().filter(|_| self.takes_own_values);
         if size > 1 && (policy.is_some() || self.values != ValueOrder::Ascending) {
             self.keyed.clear();
@@ -127,9 +130,6 @@ impl Sorter {
             for (place, &(_, value)) in values.iter_mut().zip(&self.keyed) {
                 *place = value;
             }
-        }
-        if let Some(ranker) = self.ranker.as_mut().filter(|_| size > 1) {
-            ranker.sort(problem, aspect, values, parent.child_depth, &mut draws);
         }
         if self.has_restarted && size > 1 && (start == 0 || draws.below(DETOUR_ODDS) == 0) {
             values[..=draws.below(size)].rotate_right(1);

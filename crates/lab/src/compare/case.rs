@@ -2,7 +2,7 @@
 
 use backtrail_engine::{AnyInstance, Digest, Instance, Search, Sense, Unsupported};
 
-use super::rows;
+use super::keys;
 
 /// One way to search: heuristics, and perhaps a variant of the problem, such as a level of propagation.
 #[derive(Clone, Debug)]
@@ -43,6 +43,8 @@ pub(crate) struct CaseFacts {
     pub(crate) size: Option<u64>,
     pub(crate) parameters: Vec<(String, f64)>,
     pub(crate) sense: Option<Sense>,
+    /// A digest that tells it from another case of the same name.
+    pub(crate) content: Option<String>,
 }
 
 impl CaseFacts {
@@ -110,7 +112,7 @@ impl Case {
     pub fn parameter(mut self, name: impl Into<String>, value: f64) -> Self {
         if value.is_finite() {
             let name = name.into();
-            let is_taken = rows::is_reserved(&name);
+            let is_taken = keys::is_reserved(&name);
             self.facts.parameters.push((if is_taken { format!("case_{name}") } else { name }, value));
         }
         self

@@ -93,6 +93,11 @@ impl Measurement {
         if self.answer.is_ok() { amount } else { f64::INFINITY }
     }
 
+    /// Whether the run of an optimiser has a record of what it found.
+    pub(crate) fn has_its_objectives(&self) -> bool {
+        self.improvements.is_some() || self.fault.is_some()
+    }
+
     pub(crate) fn found(&self) -> &[Improvement] {
         self.improvements.as_deref().unwrap_or_default()
     }

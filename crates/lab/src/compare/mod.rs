@@ -3,6 +3,7 @@
 mod analysis;
 mod baseline;
 mod case;
+mod keys;
 mod measure;
 mod measurement;
 mod output;
@@ -182,7 +183,7 @@ impl Comparison {
             let (strategy, case) = ((number + block) % strategies, block / seeds % self.cases.len());
             let (seed, repeat) = (self.seeds[block % seeds], block / seeds / self.cases.len());
             let id = self.run_id(case, strategy, seed, repeat);
-            if let Some(earlier) = self.finished.get(&id) {
+            if let Some(earlier) = self.earlier_run(case, &id) {
                 return Measurement { case, strategy, ..earlier.clone() };
             }
             let Finding { answer, stats, improvements, fault } =
@@ -208,7 +209,7 @@ impl Comparison {
             if row.answer == Err(Stop::Cancelled) || self.monitor.is_cancelled() {
                 return ControlFlow::Break(());
             }
-            if self.finished.contains_key(&row.id) {
+            if self.earlier_run(row.case, &row.id).is_some() {
                 report.resumed += 1;
             } else {
                 save(&report.json_line(&row))?;
@@ -219,6 +220,7 @@ impl Comparison {
         };
         map_in_order(&Run::start(&Search::new().threads(self.jobs)), || numbers.next(), || make_run, take);
 
+        report.strike_false_proofs();
         report.profiles =
             self.largest_case(&report).filter(|_| self.profiles && report.is_complete()).map(|case| {
                 let profile = |(strategy, &subject)| self.profile(strategy, subject, self.question(case));
@@ -226,6 +228,15 @@ impl Comparison {
                 (case, self.strategies.iter().zip(&subjects[case]).map(profile).chain(baselines).collect())
             });
         Ok(report)
+    }
+
+    /// A run with a fault is made again, since its program may have been mended. So is one that lacks what the measure needs.
+    fn earlier_run(&self, case: usize, id: &str) -> Option<&Measurement> {
+        let needs_values = matches!(self.question(case), Question::Best(_))
+            && !matches!(self.measure, Measure::Time | Measure::Nodes);
+        self.finished
+            .get(id)
+            .filter(|earlier| earlier.fault.is_none() && (!needs_values || earlier.has_its_objectives()))
     }
 
     fn blank_report(&self) -> Result<Report, Unsupported> {
@@ -237,6 +248,7 @@ impl Comparison {
         let names = Vec::from_iter(names.cloned());
         let facts = |case: &Case| CaseFacts {
             sense: case.facts.sense.filter(|_| self.goal.wants_one()),
+            content: Some(format!("{:016x}", case.fingerprint().finish())),
             ..case.facts.clone()
         };
         let planned = self.repeats.saturating_mul(self.cases.len() * self.seeds.len() * names.len());

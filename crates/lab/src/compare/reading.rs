@@ -23,7 +23,7 @@ fn implied_timeout(run: &StoredRun) -> Option<Duration> {
 impl Report {
     /// The report of some `rows` of [`to_json`](Self::to_json), and how many of them it leaves out.
     ///
-    /// Runs with different goals or limits cannot be compared, so it keeps those that share the last row's. Of a run that was
+    /// Runs with different goals or limits cannot be compared, so it keeps those that are known to share the last row's. Of a run that was
     /// made twice on one machine, it keeps the later.
     ///
     /// # Errors
@@ -39,10 +39,7 @@ impl Report {
             return Err(Unsupported::new("a later version wrote some of the runs; upgrade backtrail"));
         }
         let (all, wanted) = (runs.len(), setting(last).cloned());
-        runs.retain(|run| match (setting(run), &wanted) {
-            (Some(own), Some(wanted)) => own == wanted,
-            (own, wanted) => !own.or(wanted.as_ref()).is_some_and(|known| known.whole_process),
-        });
+        runs.retain(|run| setting(run) == wanted.as_ref());
         let timeout =
             wanted.map_or_else(|| runs.iter().rev().find_map(implied_timeout), |wanted| wanted.timeout);
 
@@ -51,10 +48,12 @@ impl Report {
         for StoredRun { case, strategy, mut row, .. } in runs {
             let (sense, parameters) =
                 (case.sense, Vec::from_iter(case.parameters.iter().map(|(_, value)| value.to_bits())));
-            row.case = *case_numbers.entry((case.name.clone(), case.size, parameters)).or_insert_with(|| {
-                cases.push(case);
-                cases.len() - 1
-            });
+            row.case = *case_numbers
+                .entry((case.name.clone(), case.size, case.content.clone(), parameters))
+                .or_insert_with(|| {
+                    cases.push(case);
+                    cases.len() - 1
+                });
             cases[row.case].sense = cases[row.case].sense.or(sense);
             row.strategy = *strategy_numbers.entry(strategy).or_insert_with_key(|name| {
                 strategies.push(name.clone());
@@ -71,6 +70,7 @@ impl Report {
         rows.reverse();
         let (left_out, mut report) = (all - rows.len(), Self::new(cases, strategies, rows.len(), timeout));
         rows.into_iter().for_each(|row| report.add(row));
+        report.strike_false_proofs();
         Ok((report, left_out))
     }
 }

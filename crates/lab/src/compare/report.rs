@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use backtrail_engine::{Count, Unsupported};
+use backtrail_engine::{Count, Stop, Unsupported};
 
 use super::analysis::trials::Trials;
 use super::{CaseFacts, Measure, Measurement, RunFault, Table};
@@ -62,6 +62,26 @@ impl Report {
         self.rows.push(row);
     }
 
+    /// Takes back each proof of another program that some run's solution refutes, so that it earns nothing.
+    pub(crate) fn strike_false_proofs(&mut self) {
+        let mut has_solution = Vec::from_iter(self.best_values.iter().map(Option::is_some));
+        for row in self.rows.iter().filter(|row| !row.is_outside) {
+            has_solution[row.case] |= row.answer.as_ref().is_ok_and(|answer| *answer != 0);
+        }
+        for row in self.rows.iter_mut().filter(|row| row.is_outside) {
+            let cause = match (&row.answer, row.objective(), self.best_values[row.case]) {
+                (Ok(answer), ..) if *answer == 0 && has_solution[row.case] => {
+                    "it denies that there is a solution".to_owned()
+                }
+                (Ok(_), Some(own), Some(best)) if own != best => {
+                    format!("it calls {own} the optimum, but there is {best}")
+                }
+                _ => continue,
+            };
+            (row.answer, row.fault) = (Err(Stop::Timeout), Some(RunFault::Wrong(cause)));
+        }
+    }
+
     /// The same runs, ranked by this `measure`.
     ///
     /// # Errors
@@ -69,6 +89,11 @@ impl Report {
     /// If the runs lack what it measures.
     pub fn rank_by(self, measure: Measure) -> Result<Self, Unsupported> {
         check_measure(measure, self.has_objectives(), self.rows.iter().any(|row| row.is_outside))?;
+        if !matches!(measure, Measure::Time | Measure::Nodes) && self.runs_without_objectives() > 0 {
+            return Err(Unsupported::new(
+                "an earlier release made some runs, and recorded no objectives; make them again, or rank by time",
+            ));
+        }
         Ok(Self { measure, trials: OnceLock::new(), ..self })
     }
 
@@ -100,6 +125,14 @@ impl Report {
 
     pub(crate) fn has_objectives(&self) -> bool {
         self.cases.iter().any(|case| case.sense.is_some())
+    }
+
+    /// The runs of optimisers that an early release made, with no record of their objectives.
+    pub(crate) fn runs_without_objectives(&self) -> usize {
+        self.rows
+            .iter()
+            .filter(|row| self.cases[row.case].sense.is_some() && !row.has_its_objectives())
+            .count()
     }
 
     /// A sentence for each case on which runs contradict each other, or one gave a wrong solution. Any at all means a bug.
@@ -184,6 +217,10 @@ impl Report {
             Measure::TimeToBest => self.seconds_to_best(row).unwrap_or(self.penalty(row)),
         };
         cost.max(1e-9)
+    }
+
+    pub(crate) fn cost_or_infinity(&self, row: &Measurement) -> f64 {
+        if self.succeeds(row) { self.cost(row) } else { f64::INFINITY }
     }
 
     /// Whether a run's cost is its own, and no penalty.

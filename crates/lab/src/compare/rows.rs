@@ -7,6 +7,7 @@ use backtrail_engine::{Count, Digest, Sense, Stats, Stop, Unsupported};
 use backtrail_io::text::escape;
 use serde_json::{Value, json};
 
+use super::keys::{COLUMNS, OBJECTIVE_COLUMNS, is_reserved};
 use super::measurement::{Conditions, Setting};
 use super::{CaseFacts, Improvement, Measurement, Report, RunFault};
 
@@ -16,29 +17,6 @@ const FORMAT: u32 = 1;
 pub(crate) const SEARCH_VERSION: &str = "0.1.0";
 
 const START: &str = "{\"instance\":";
-const COLUMNS: [&str; 13] = [
-    "instance",
-    "size",
-    "strategy",
-    "seed",
-    "repeat",
-    "status",
-    "complete",
-    "answer",
-    "nodes",
-    "backtracks",
-    "depth",
-    "seconds",
-    "par2_seconds",
-];
-const OBJECTIVE_COLUMNS: [&str; 3] = ["objective", "objective_seconds", "objective_nodes"];
-const OTHER_KEYS: [&str; 9] =
-    ["sense", "improvements", "fault", "goal", "time_limit", "node_limit", "whole_process", "machine", "run"];
-
-/// Whether a row has this key whatever its case's parameters are.
-pub(crate) fn is_reserved(key: &str) -> bool {
-    [&COLUMNS[..], &OBJECTIVE_COLUMNS, &OTHER_KEYS].iter().any(|keys| keys.contains(&key))
-}
 
 /// The name of a run, by a `digest` of all that decides it.
 pub(crate) fn run_id(digest: Digest) -> String {
@@ -133,6 +111,7 @@ impl Report {
             add("node_limit", &json!(setting.node_limit));
             add("whole_process", &setting.whole_process);
             add("machine", &escape::json(machine));
+            add("content", &json!(case.content));
         }
         line + &format!("\"run\":{}}}\n", escape::json(&row.id))
     }
@@ -156,6 +135,11 @@ impl StoredRun {
 pub(crate) fn read(json: &str, remedy: &str) -> Result<Vec<StoredRun>, Unsupported> {
     let mut runs = Vec::new();
     for (number, line) in (1..).zip(json.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        // Another file may have been added to one that ends in half a line.
+        let line = line
+            .rfind(START)
+            .filter(|_| line.starts_with(START) && !line.contains("}{"))
+            .map_or(line, |start| &line[start..]);
         let parsed = serde_json::from_str::<Value>(line);
         // A process that is killed can leave half a line.
         let is_torn = parsed.as_ref().is_err_and(|error| error.is_eof())
@@ -224,6 +208,7 @@ fn stored_run(object: &Value) -> Option<StoredRun> {
             size: object["size"].as_u64(),
             parameters,
             sense,
+            content: text("content").map(str::to_owned),
         },
         strategy: text("strategy").unwrap_or_default().to_owned(),
         penalised_seconds: object["par2_seconds"].as_f64()?,

@@ -61,8 +61,17 @@ impl Cnf {
         let survey = 20 + (self.variables() + self.literals.len()) as u64 / 6;
         let node_steps = match propagation {
             Propagation::Units => survey * (1 + self.variables() as u64 / 2000),
-            Propagation::LookAhead => survey * (3 + self.variables() as u64 / 60),
+            Propagation::LookAhead => survey * (3 + self.variables() as u64 / 60) + self.long_scans(),
         };
         TreeCost { node_steps, bytes: 64 * self.variables() }
+    }
+
+    /// Each variable that look-ahead tries has its clauses read through, which shows only if they are very long.
+    fn long_scans(&self) -> u64 {
+        self.clauses()
+            .map(|clause| clause.len() as u64)
+            .filter(|&length| length > 100)
+            .map(|length| length * length / 4)
+            .sum()
     }
 }

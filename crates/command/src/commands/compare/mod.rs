@@ -1,6 +1,7 @@
 //! `backtrail compare`.
 
 mod cases;
+mod instances;
 mod output;
 mod outside;
 mod process;
@@ -19,7 +20,8 @@ use backtrail_engine::{Goal, Stop};
 use backtrail_lab::{Case, Comparison, Report, Strategy};
 use clap::value_parser;
 
-use self::cases::{CaseList, Instances};
+use self::cases::CaseList;
+use self::instances::Instances;
 use self::output::ReportFlags;
 use self::outside::OutsideSolver;
 use self::strategies::Strategies;
@@ -166,8 +168,8 @@ impl Args {
 
     /// Writes the report, and says what went wrong.
     fn conclude(&self, session: &Session<'_>, report: Report, has_read_all: bool) -> Result<Exit> {
-        let (report, is_stopped) = (self.output.with_tables(report), session.monitor.is_cancelled());
-        let is_stopped = !report.is_complete() || is_stopped && report.rows().is_empty();
+        let report = self.output.with_tables(report);
+        let is_stopped = !report.is_complete() || session.monitor.is_cancelled() && report.rows().is_empty();
         let mut is_sound = has_read_all;
         if report.rows().is_empty() && is_stopped {
             session.cut_short();

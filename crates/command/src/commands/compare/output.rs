@@ -134,6 +134,9 @@ impl ReportFlags {
         {
             given.refuse(&["--table"], "no table is written as text, Markdown or LaTeX; drop it")?;
         }
+        if formats.iter().all(|format| [FileFormat::Csv, FileFormat::Json].contains(format)) {
+            given.refuse(&["--rank-by"], "rows of runs are not ranked; drop it")?;
+        }
         Ok(settings)
     }
 

@@ -16,6 +16,8 @@ const TICK: Duration = Duration::from_millis(2);
 const AFTERMATH: Duration = Duration::from_millis(50);
 const LONGEST_LINE: usize = 256 << 20;
 const COMPLAINT_BYTES: usize = 600;
+/// Enough for a complaint that comes a byte at a time.
+const WAITING_CHUNKS: usize = 1000;
 
 pub enum Ending {
     /// With the start of what it wrote to stderr.
@@ -41,51 +43,70 @@ pub fn run(
     let mut family = ProcessFamily(command.spawn()?);
     let stdout = chunks(family.0.stdout.take().expect("it is piped"), usize::MAX);
     let stderr = chunks(family.0.stderr.take().expect("it is piped"), COMPLAINT_BYTES);
-    let (mut pending, mut closed_at, mut exit) = (Vec::new(), None, None);
+    let (mut lines, mut closed_at, mut exit) = (LineSplitter { pending: Vec::new(), hear }, None, None);
     loop {
-        match stdout.recv_timeout(TICK) {
-            Ok((at, _)) if at - started > limit => return Ok((Ending::Limit, limit)),
-            Ok((at, chunk)) => {
-                for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
-                    pending.extend(piece);
-                    if piece.ends_with(b"\n") {
-                        if hear(at - started, String::from_utf8_lossy(&pending).trim()).is_break() {
-                            return Ok((Ending::Heard, at - started));
-                        }
-                        pending.clear();
-                    }
-                }
-                if pending.len() > LONGEST_LINE {
-                    return Err(io::Error::other("it wrote a line of over 256 MiB"));
-                }
+        let received = stdout.recv_timeout(TICK);
+        match &received {
+            Ok((at, _)) if *at - started > limit => return Ok((Ending::Limit, limit)),
+            Ok((at, chunk)) if lines.take(*at - started, chunk)?.is_break() => {
+                return Ok((Ending::Heard, *at - started));
             }
             Err(RecvTimeoutError::Disconnected) if closed_at.is_some() => thread::sleep(TICK),
             Err(RecvTimeoutError::Disconnected) => closed_at = Some(started.elapsed()),
-            Err(RecvTimeoutError::Timeout) => {}
+            _ => {}
         }
         exit = exit.or(family.0.try_wait()?.map(|status| (status, started.elapsed())));
         match exit {
             _ if monitor.is_cancelled() => return Ok((Ending::Cancelled, started.elapsed())),
-            Some((status, at)) if closed_at.is_some() || started.elapsed() > at + AFTERMATH => {
+            Some((status, at)) if closed_at.is_some() => {
+                let at = closed_at.map_or(at, |closed_at| closed_at.min(at));
+                _ = lines.take(at, b"\n");
                 drop(family);
-                let complaint = Vec::from_iter(
-                    std::iter::from_fn(|| stderr.recv_timeout(AFTERMATH).ok()).flat_map(|(_, chunk)| chunk),
-                );
-                let complaint =
-                    Vec::from_iter(String::from_utf8_lossy(&complaint).split_whitespace()).join(" ");
-                let at = closed_at.unwrap_or(at);
-                _ = hear(at, String::from_utf8_lossy(&pending).trim());
-                return Ok((Ending::Exited(status, complaint), at));
+                return Ok((Ending::Exited(status, complaint(&stderr)), at));
             }
-            None if started.elapsed() >= limit => return Ok((Ending::Limit, limit)),
+            // What it has started may hold the pipe open.
+            Some((_, at)) if started.elapsed() > at + AFTERMATH => family.kill(),
             _ => {}
+        }
+        if received.is_err() && started.elapsed() >= limit {
+            return Ok((Ending::Limit, limit));
         }
     }
 }
 
+struct LineSplitter<'a> {
+    pending: Vec<u8>,
+    hear: &'a mut dyn FnMut(Duration, &str) -> ControlFlow<()>,
+}
+
+impl LineSplitter<'_> {
+    fn take(&mut self, at: Duration, chunk: &[u8]) -> io::Result<ControlFlow<()>> {
+        for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
+            self.pending.extend(piece);
+            if piece.ends_with(b"\n") {
+                if (self.hear)(at, String::from_utf8_lossy(&self.pending).trim()).is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+                self.pending.clear();
+            }
+        }
+        if self.pending.len() > LONGEST_LINE {
+            return Err(io::Error::other("it wrote a line of over 256 MiB"));
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// On one line.
+fn complaint(stderr: &Receiver<(Instant, Vec<u8>)>) -> String {
+    let chunks = std::iter::from_fn(|| stderr.recv_timeout(AFTERMATH).ok());
+    let bytes = Vec::from_iter(chunks.flat_map(|(_, chunk)| chunk));
+    Vec::from_iter(String::from_utf8_lossy(&bytes).split_whitespace()).join(" ")
+}
+
 /// The first so many bytes of a pipe, as they come. The rest is read too, so that the writer never waits.
 fn chunks(mut pipe: impl Read + Send + 'static, mut bytes_left: usize) -> Receiver<(Instant, Vec<u8>)> {
-    let (sender, receiver) = mpsc::sync_channel(COMPLAINT_BYTES);
+    let (sender, receiver) = mpsc::sync_channel(WAITING_CHUNKS);
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
@@ -104,6 +125,12 @@ struct ProcessFamily(Child);
 
 impl Drop for ProcessFamily {
     fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+impl ProcessFamily {
+    fn kill(&mut self) {
         #[cfg(unix)]
         {
             use nix::sys::signal::{Signal, kill, killpg};

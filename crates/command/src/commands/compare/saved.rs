@@ -52,7 +52,7 @@ pub fn read(mut input: Input) -> Result<Report> {
         .map_err(|error| anyhow!("{}: {error}", input.name()))?;
     if left_out > 0 {
         messages::warning(format_args!(
-            "left out {} of {}, which were made again later, or with another goal or other limits than its last",
+            "left out {} of {}, which were made again later, or are not known to have the goal and limits of its last",
             counted(left_out, "run"),
             input.name()
         ));

@@ -1,5 +1,6 @@
 //! The files of a comparison: what is in its folders, and which data goes with which MiniZinc model.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -25,11 +26,13 @@ impl Source {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, own)| extensions.contains(&own))
+    // A file that is packed in a way that cannot be read is taken too, so that it is reported.
+    let packed = [".gz", ".xz", ".bz2", ".zst", ".lzma"].iter().find_map(|ending| name.strip_suffix(ending));
+    packed.unwrap_or(&name).rsplit_once('.').is_some_and(|(_, own)| extensions.contains(&own))
 }
 
 /// The `arguments`, each folder replaced by the files under it, in order of name. Those are the ones with some `extensions`,
-/// or if none is given, all but notes. Hidden ones are left out.
+/// or if none is given, all but notes. Hidden ones are left out, and each comes once.
 pub fn expand(arguments: &[String], extensions: &[&str]) -> Vec<Result<PathBuf>> {
     let is_note = |path: &Path| {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -63,6 +66,8 @@ pub fn expand(arguments: &[String], extensions: &[&str]) -> Vec<Result<PathBuf>>
             files.push(Err(anyhow!("{argument}: the folder has no file{kinds}; name the files themselves")));
         }
     }
+    let mut seen = HashSet::new();
+    files.retain(|file| file.as_ref().map_or(true, |file| seen.insert(Path::new(".").join(file))));
     files
 }
 

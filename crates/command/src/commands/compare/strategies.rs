@@ -1,9 +1,11 @@
 //! The strategies of a comparison.
 
+use std::collections::HashSet;
+
 use backtrail_engine::{BranchingRule, Goal, Ranked, Restarts, Search, Switch, ValueOrder};
 use backtrail_lab::Strategy;
 
-use super::cases::Instances;
+use super::instances::Instances;
 use super::outside::Against;
 use crate::flags::values::{self, RuleList};
 
@@ -83,6 +85,8 @@ impl Strategies {
             );
             all.push(if switch == Switch::Auto { strategy.adaptive() } else { strategy });
         }
+        let mut seen = HashSet::new();
+        all.retain(|strategy| seen.insert(strategy.name().to_owned()));
         all
     }
 

@@ -8,11 +8,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use self::feature::{Feature, Ranked};
-use self::steps::FormulaStep;
+use self::steps::{FormulaStep, LANES};
 use super::Unsupported;
 
 /// Takes some features and a column of each, and gives each candidate's cost.
-type Judge = dyn Fn(&[Feature], &[f64]) -> Vec<f64> + Send + Sync;
+type Judge = dyn Fn(&[Feature], &[&[f64]]) -> Vec<f64> + Send + Sync;
 
 /// An order of aspects or of values, by a formula over their features. [`Search::rank`](crate::Search::rank) takes it.
 ///
@@ -122,12 +122,16 @@ impl SortKey {
         room: &'a mut Vec<f64>,
         fill: impl FnMut(Feature, &mut [f64]),
     ) -> &'a mut [f64] {
-        if room.len() < self.steps.len() * count {
-            room.resize(self.steps.len() * count, 0.0);
+        let width = count.next_multiple_of(LANES);
+        if room.len() < self.steps.len() * width {
+            room.resize(self.steps.len() * width, 0.0);
         }
         steps::evaluate(&self.steps, count, room, fill);
         if let Some((features, judge)) = &self.judge {
-            let costs = judge(features, &room[..features.len() * count]);
+            let costs = judge(
+                features,
+                &Vec::from_iter(room.chunks(width).take(features.len()).map(|column| &column[..count])),
+            );
             room.iter_mut().zip(costs).for_each(|(place, cost)| *place = cost);
         }
         &mut room[..count]

@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
             format!("has `{}`", self.token().escape_debug())
         };
         format!(
-            "the formula {found} where {what} belongs; write it like `min: size / (1 + wdeg); min: random`"
+            "the formula {found} where {what} belongs; write it like `min: size / (1 + wdeg); min: random`, with + - * / ^ < >"
         )
     }
 

@@ -2,6 +2,9 @@
 
 use super::Feature;
 
+/// Columns are padded to a multiple of this. A short one then takes one turn of a loop, which the processor foresees.
+pub(super) const LANES: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operator {
     Add,
@@ -36,19 +39,28 @@ pub(super) enum FormulaStep {
 }
 
 impl Operator {
+    /// Only the first `count` numbers matter.
     #[inline(always)]
-    fn join(self, left: &mut [f64], right: impl Iterator<Item = f64>) {
-        let pairs = left.iter_mut().zip(right);
+    fn join(self, left: &mut [f64], count: usize, right: impl Fn(usize) -> [f64; LANES]) {
+        #[inline(always)]
+        fn each(left: &mut [f64], right: impl Fn(usize) -> [f64; LANES], join: impl Fn(f64, f64) -> f64) {
+            for (chunk, left) in left.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+                let right = right(chunk);
+                (0..LANES).for_each(|lane| left[lane] = join(left[lane], right[lane]));
+            }
+        }
         match self {
-            Self::Add => pairs.for_each(|(left, right)| *left += right),
-            Self::Subtract => pairs.for_each(|(left, right)| *left -= right),
-            Self::Multiply => pairs.for_each(|(left, right)| *left *= right),
-            Self::Divide => pairs.for_each(|(left, right)| *left /= right),
-            Self::Power => pairs.for_each(|(left, right)| *left = libm::pow(*left, right)),
-            Self::Below => pairs.for_each(|(left, right)| *left = f64::from(*left < right)),
-            Self::Above => pairs.for_each(|(left, right)| *left = f64::from(*left > right)),
-            Self::Min => pairs.for_each(|(left, right)| *left = left.min(right)),
-            Self::Max => pairs.for_each(|(left, right)| *left = left.max(right)),
+            Self::Add => each(left, right, |left, right| left + right),
+            Self::Subtract => each(left, right, |left, right| left - right),
+            Self::Multiply => each(left, right, |left, right| left * right),
+            Self::Divide => each(left, right, |left, right| left / right),
+            Self::Below => each(left, right, |left, right| f64::from(left < right)),
+            Self::Above => each(left, right, |left, right| f64::from(left > right)),
+            Self::Min => each(left, right, f64::min),
+            Self::Max => each(left, right, f64::max),
+            Self::Power => {
+                (0..count).for_each(|at| left[at] = libm::pow(left[at], right(at / LANES)[at % LANES]))
+            }
         }
     }
 }
@@ -75,27 +87,27 @@ pub(super) fn evaluate(
     stack: &mut [f64],
     mut fill: impl FnMut(Feature, &mut [f64]),
 ) {
-    let mut end = 0;
+    let (width, mut end) = (count.next_multiple_of(LANES), 0);
     for &step in steps {
         match step {
             FormulaStep::Feature(feature) => {
                 fill(feature, &mut stack[end..end + count]);
-                end += count;
+                end += width;
             }
             FormulaStep::Number(number) => {
-                stack[end..end + count].fill(number);
-                end += count;
+                stack[end..end + width].fill(number);
+                end += width;
             }
             FormulaStep::Apply(function) => {
-                stack[end - count..end].iter_mut().for_each(|number| *number = function.of(*number));
+                stack[end - width..][..count].iter_mut().for_each(|number| *number = function.of(*number));
             }
             FormulaStep::Join(operator) => {
-                let (left, right) = stack[end - 2 * count..end].split_at_mut(count);
-                operator.join(left, right.iter().copied());
-                end -= count;
+                let (left, right) = stack[end - 2 * width..end].split_at_mut(width);
+                operator.join(left, count, |chunk| right.as_chunks().0[chunk]);
+                end -= width;
             }
             FormulaStep::JoinNumber(operator, number) => {
-                operator.join(&mut stack[end - count..end], std::iter::repeat(number));
+                operator.join(&mut stack[end - width..end], count, |_| [number; LANES])
             }
         }
     }

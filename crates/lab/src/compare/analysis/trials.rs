@@ -1,6 +1,6 @@
 //! Pairing the runs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::statistics::{geometric_mean, quantile};
 use crate::compare::{Measure, Measurement, Report};
@@ -21,7 +21,7 @@ pub struct Trial {
 pub struct Trials {
     pub paired: Vec<Trial>,
     /// Those that are left out, since no one machine ran every strategy.
-    pub on_several_machines: usize,
+    pub unpaired: usize,
 }
 
 impl Trial {
@@ -64,12 +64,11 @@ impl Report {
             let key = |row: &Measurement| {
                 (row.case, has_one_case.then_some(row.seed), has_one_seed.then_some(row.repeat))
             };
-            let mut trials = Trials { paired: Vec::new(), on_several_machines: 0 };
+            let mut trials = Trials { paired: Vec::new(), unpaired: 0 };
             for ((case, ..), mut blocks) in self.blocks(self.measure != Measure::Nodes, key) {
-                let present = BTreeSet::from_iter(blocks.iter().flatten().flatten().map(|row| row.strategy));
                 blocks.retain(is_whole);
                 if blocks.is_empty() {
-                    trials.on_several_machines += usize::from(present.len() == self.strategies.len());
+                    trials.unpaired += 1;
                 } else {
                     trials.paired.push(self.trial(case, &blocks));
                 }

@@ -16,8 +16,12 @@ impl Report {
     /// A self-contained page with all the tables and the plots. It records the version, and the `facts` that
     /// the caller adds, such as the command and the CPU.
     pub fn to_html(&self, facts: &[(&str, &str)]) -> String {
-        let remark = if self.is_complete() { "" } else { " (interrupted)" };
-        let runs = format!("{} of {}{remark}", self.rows.len(), self.planned);
+        let runs = self.rows.len();
+        let runs = if self.is_complete() {
+            runs.to_string()
+        } else {
+            format!("{runs} of {} (interrupted)", self.planned)
+        };
         let own = [("Version", concat!("backtrail ", env!("CARGO_PKG_VERSION"))), ("Runs", &runs)];
         let fact =
             |(name, value): &(&str, &str)| format!("{}: <code>{}</code><br>\n", markup(name), markup(value));

@@ -124,7 +124,7 @@ impl Report {
     fn cactus(&self) -> Chart {
         let axes = (linear_axis("instances solved, over all seeds"), self.cost_axis("", " for each"));
         self.lines("Cactus plot: lower and further right is better".to_owned(), axes, &|strategy| {
-            let cost = |row: &Measurement| if self.succeeds(row) { self.cost(row) } else { f64::INFINITY };
+            let cost = |row: &Measurement| self.cost_or_infinity(row);
             let medians = self.medians(strategy, |row| (row.case, row.seed), cost);
             let mut times: Vec<f64> = medians.map(|(_, time)| time).collect();
             times.sort_by(f64::total_cmp);
@@ -242,7 +242,11 @@ impl Report {
             Plot::Phase => chart::to_svg(&self.phases()?),
             Plot::Cactus => chart::to_svg(&[self.cactus()]),
             Plot::Scatter | Plot::Profile if self.strategies.len() < 2 => return None,
-            Plot::Progress if self.best_values.iter().all(Option::is_none) => return None,
+            Plot::Progress
+                if self.best_values.iter().all(Option::is_none) || self.runs_without_objectives() > 0 =>
+            {
+                return None;
+            }
             Plot::Growth if self.sizes() < 2 => return None,
             Plot::Scatter => chart::to_svg(&[self.scatter()]),
             Plot::Growth => chart::to_svg(&[self.growth()]),

@@ -33,12 +33,11 @@ impl Report {
     }
 
     fn mean_gaps(&self) -> Chart {
-        let has_value = |row: &&Measurement| self.best_values[row.case].is_some();
-        let (first, last) = span(self.rows.iter().filter(has_value));
+        let (first, last) = span(self.rows.iter());
         let axes =
             (time_axis("time"), Axis { spans: vec![0.0], ..linear_axis("mean primal gap, in percent") });
         self.lines("The gap to the best value: lower is better".to_owned(), axes, &|strategy| {
-            let rows = Vec::from_iter(self.fair_runs(strategy).filter(has_value));
+            let rows = Vec::from_iter(self.fair_runs(strategy));
             let times =
                 (0..=SAMPLES).map(|step| first * (last / first).powf(f64::from(step) / f64::from(SAMPLES)));
             let points =

@@ -160,7 +160,9 @@ impl Report {
         legend.push(format!(
             "The ratio is of {cost}: a geometric mean over pairs, with a 95% interval by Student's t."
         ));
-        if self.has_objectives() || self.measure == Measure::Score {
+        if let unrecorded @ 1.. = self.runs_without_objectives() {
+            legend.push(format!("Runs from a release that recorded no objectives, so that values are not compared: {unrecorded}."));
+        } else if self.has_objectives() || self.measure == Measure::Score {
             tables.push(self.optimisers());
             legend.push("The best value is that of any run. The gap to it and its integral are means, and the time a median.".to_owned());
             legend.push(
@@ -262,10 +264,7 @@ impl Report {
 
     /// The median cost of some runs on one case, after their median objective if they have one.
     fn instance_cell(&self, runs: &[&Measurement]) -> String {
-        let median = quantile(
-            runs.iter().map(|row| if self.succeeds(row) { self.cost(row) } else { f64::INFINITY }),
-            0.5,
-        );
+        let median = quantile(runs.iter().map(|row| self.cost_or_infinity(row)), 0.5);
         let cost = match self.measure {
             Measure::Nodes => whole(median),
             Measure::Value if median.is_finite() => percent(median - 1.0),
@@ -305,13 +304,28 @@ impl Report {
     /// What holds for every table.
     pub(super) fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
+        if let clashes @ 1.. = self.disagreements().len() {
+            caveats.push(format!(
+                "Instances on which the strategies disagree, so that one is wrong: {clashes}."
+            ));
+        }
+        match self.measure {
+            Measure::Value | Measure::Integral => {
+                caveats.push("Outside the summary, any solution counts as solved.".to_owned())
+            }
+            Measure::TimeToBest => {
+                caveats.push("Outside the summary, the best value counts as solved.".to_owned())
+            }
+            Measure::Score => caveats.push(
+                "The score decides only the order of the strategies. All ratios are of time.".to_owned(),
+            ),
+            Measure::Time | Measure::Nodes => {}
+        }
         if self.rows.iter().filter_map(|row| row.conditions.as_ref()).any(|own| own.setting.whole_process) {
             caveats.push("Every time includes starting a process and reading the file. For ours, that is timed beside each run.".to_owned());
         }
-        if let unpaired @ 1.. = self.trials().on_several_machines {
-            caveats.push(format!(
-                "Instances left out of all ratios, since no one machine ran every strategy: {unpaired}."
-            ));
+        if let unpaired @ 1.. = self.trials().unpaired {
+            caveats.push(format!("Instances that are in the medians but in no ratio, since no one machine ran every strategy: {unpaired}."));
         }
         caveats
     }

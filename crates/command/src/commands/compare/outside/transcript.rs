@@ -10,7 +10,7 @@ use backtrail_lab::{Finding, Improvement, RunFault};
 use backtrail_model::flatzinc::FlatZinc;
 use backtrail_problems::sat::Cnf;
 
-/// Past this many solutions, every other one is dropped, since each is checked by a search.
+/// Past this many solutions, only an even sample is kept, since each is checked by a search.
 const MOST_SOLUTIONS: usize = 64;
 const LONGEST_SOLUTION: usize = 256 << 20;
 /// The search for the values that a solution does not show.
@@ -39,7 +39,10 @@ pub struct Transcript {
     subject: Subject,
     /// The lines of the solution that is being printed.
     pending: String,
+    /// Every `stride`th of the solutions that it has `printed`, and the latest.
     solutions: Vec<(Duration, String)>,
+    stride: usize,
+    printed: usize,
     verdict: Option<Verdict>,
     /// When the last line of the answer came.
     elapsed: Duration,
@@ -55,6 +58,8 @@ impl Transcript {
             subject,
             pending: String::new(),
             solutions: Vec::new(),
+            stride: 1,
+            printed: 0,
             verdict: None,
             elapsed: Duration::ZERO,
         })
@@ -93,10 +98,7 @@ impl Transcript {
     fn hear_flatzinc(&mut self, at: Duration, line: &str, optimises: bool) -> bool {
         match line {
             "----------" => {
-                if self.solutions.len() == MOST_SOLUTIONS {
-                    self.solutions = std::mem::take(&mut self.solutions).into_iter().step_by(2).collect();
-                }
-                self.solutions.push((at, std::mem::take(&mut self.pending)));
+                self.keep_solution(at);
                 self.verdict = (!optimises).then_some(Verdict::Solved);
             }
             "==========" => self.verdict = Some(Verdict::Solved),
@@ -107,6 +109,18 @@ impl Transcript {
         }
         self.elapsed = at;
         self.verdict.is_some()
+    }
+
+    fn keep_solution(&mut self, at: Duration) {
+        if self.printed > 0 && !(self.printed - 1).is_multiple_of(self.stride) {
+            self.solutions.pop();
+        }
+        if self.solutions.len() == MOST_SOLUTIONS {
+            self.solutions = std::mem::take(&mut self.solutions).into_iter().step_by(2).collect();
+            self.stride *= 2;
+        }
+        self.solutions.push((at, std::mem::take(&mut self.pending)));
+        self.printed += 1;
     }
 
     /// What it has found, as far as that passes our check. It was `cut_off` if it may not have printed all.
