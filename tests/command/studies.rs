@@ -44,16 +44,16 @@ fn formulas_go_wherever_orders_do() {
 
 #[test]
 fn a_checkpoint_knows_its_formula() {
-    let (folder, line) = (folder_with(&[]), "queens 11 -j2 --checkpoint saved");
+    let (folder, line) = (folder_with(&[]), "magic 4 --count -j2 --checkpoint saved");
     assert_eq!(
-        run_and(&folder, &format!("{line} --node-limit 2000 --order"), "min: size / (1 + wdeg) + depth").code,
+        run_and(&folder, &format!("{line} --node-limit 8000 --order"), "min: size / (1 + wdeg) + depth").code,
         3
     );
     run_and(&folder, &format!("{line} --order"), "min: size / (2 + wdeg) + depth")
         .is(2, "")
         .says("(1 + wdeg)");
-    run_and(&folder, &format!("{line} --order"), "min:size/(1+wdeg)+depth").is(0, "2680\n");
-    assert!(run_in(&folder, "merge saved").out.starts_with("2680\n"));
+    run_and(&folder, &format!("{line} --order"), "min:size/(1+wdeg)+depth").is(0, "7040\n");
+    assert!(run_in(&folder, "merge saved").out.starts_with("7040\n"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::ink::{self, EDGE, RULE, SOFT_TEXT};
 const WIDTH: f64 = 600.0;
 const PLOT_HEIGHT: f64 = 350.0;
 /// The edges of the plotting area: left, right, top and bottom.
-const AREA: [f64; 4] = [74.0, 580.0, 40.0, 300.0];
+const AREA: [f64; 4] = [74.0, 574.0, 40.0, 300.0];
 const LEGEND_ROW: f64 = 18.0;
 /// A line with more points than this has markers on only this many.
 const MAX_MARKERS: usize = 16;
