@@ -17,9 +17,9 @@ def _feature(name: str, number: float) -> float | None:
     return number if name in _FRACTIONS else int(number)
 
 
-def places(key: Callable[[Any], Any], names: list[str], columns: list[list[float]]) -> list[int]:
-    """Return each candidate's place by its `key`. The native half calls this with a column for each feature."""
-    count, rows = len(columns[0]), (zip(names, row, strict=True) for row in zip(*columns, strict=True))
-    keys = [key(SimpleNamespace(**{name: _feature(name, number) for name, number in row})) for row in rows]
-    order = sorted(range(count), key=keys.__getitem__)
-    return sorted(range(count), key=order.__getitem__)
+def places(key: Callable[[Any], Any], names: list[str], rows: list[list[float]]) -> list[int]:
+    """Return each candidate's place by its `key`. The native half calls this with each one's row of features."""
+    features = ({name: _feature(name, number) for name, number in zip(names, row, strict=True)} for row in rows)
+    keys = [key(SimpleNamespace(**own)) for own in features]
+    order = sorted(range(len(rows)), key=keys.__getitem__)
+    return sorted(range(len(rows)), key=order.__getitem__)

@@ -20,9 +20,9 @@ pub fn branching_rule(
     }
     let (key, watch) = (value.clone().unbind(), watch.clone());
     let places = value.py().import("backtrail._ranking")?.getattr("places")?.unbind();
-    let judge = move |features: &[Feature], columns: &[&[f64]]| {
+    let judge = move |features: &[Feature], rows: Vec<Vec<f64>>| {
         let names = Vec::from_iter(features.iter().map(|feature| feature.name()));
-        let call = |py: Python<'_>| places.call1(py, (&key, names, columns.to_vec()))?.extract(py);
+        let call = |py: Python<'_>| places.call1(py, (&key, names, rows))?.extract(py);
         if watch.monitor.is_cancelled() { Vec::new() } else { watch.call(call).unwrap_or_default() }
     };
     Ok(BranchingRule::Ranking(Ranking::by_function(ranked, Box::new(judge))))

@@ -19,6 +19,7 @@ pub use key::Key;
 pub use objective::{Scored, Sense};
 pub use observer::{Observer, Remark, Step, View};
 pub use problem::{Goal, Problem};
+pub(crate) use ranking::Candidate;
 pub use ranking::{Feature, Ranked, Ranking};
 pub use rules::Rules;
 pub use successors::{State, StateSpace};

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::Move;
 use super::experience::Experience;
 use crate::bits::Values;
-use crate::contract::{Diagram, Order, Problem, View};
+use crate::contract::{Candidate, Diagram, Feature, Order, Problem, View};
 use crate::number::{Count, Random};
 
 /// A [`Problem`] at some node of its tree. The methods that list things add them to a buffer of the caller's.
@@ -20,11 +20,9 @@ pub(super) trait Position: View + Send {
     fn list_sizes(&self, sizes: &mut Vec<(usize, usize)>);
     /// Lists an aspect's values in ascending order.
     fn list_values(&self, aspect: usize, values: &mut Vec<usize>);
-    /// Writes the number of values of each of some aspects.
-    fn write_sizes(&self, aspects: &[usize], sizes: &mut [f64]);
-    /// NaN stands for no degree.
-    fn write_degrees(&self, aspects: &[usize], degrees: &mut [f64]);
-    fn write_weighted_degrees(&self, aspects: &[usize], failures: &Experience, degrees: &mut [f64]);
+    /// Enters the open aspects in a list, and returns their number. One loop also gives them the commonest features: their
+    /// size, and with `failures`, their weighted degree.
+    fn survey(&self, failures: Option<&Experience>, list: &mut Vec<Candidate>) -> usize;
     fn value_number(&self, aspect: usize, value: usize) -> i64;
     fn value_range(&self, aspect: usize) -> RangeInclusive<i64>;
     fn value_cost(&mut self, aspect: usize, value: usize) -> u64;
@@ -109,22 +107,17 @@ impl<P: Problem> Position for Wrapped<P> {
         }
     }
 
-    fn write_sizes(&self, aspects: &[usize], sizes: &mut [f64]) {
-        for (size, &aspect) in sizes.iter_mut().zip(aspects) {
-            *size = self.0.breadth(aspect) as f64;
+    fn survey(&self, failures: Option<&Experience>, list: &mut Vec<Candidate>) -> usize {
+        let mut count = 0;
+        for aspect in self.0.open_aspects() {
+            let candidate = Candidate::enter(list, count, aspect);
+            candidate[Feature::Size] = self.0.breadth(aspect) as f64;
+            if let Some(failures) = failures {
+                candidate[Feature::Wdeg] = self.0.degree(aspect).unwrap_or(0) as f64 + failures.count(aspect);
+            }
+            count += 1;
         }
-    }
-
-    fn write_degrees(&self, aspects: &[usize], degrees: &mut [f64]) {
-        for (degree, &aspect) in degrees.iter_mut().zip(aspects) {
-            *degree = self.0.degree(aspect).map_or(f64::NAN, |degree| degree as f64);
-        }
-    }
-
-    fn write_weighted_degrees(&self, aspects: &[usize], failures: &Experience, degrees: &mut [f64]) {
-        for (degree, &aspect) in degrees.iter_mut().zip(aspects) {
-            *degree = self.0.degree(aspect).unwrap_or(0) as f64 + failures.count(aspect);
-        }
+        count
     }
 
     fn value_number(&self, aspect: usize, value: usize) -> i64 {

@@ -2,7 +2,7 @@
 
 use super::experience::Experience;
 use super::position::Position;
-use crate::contract::{Feature, Heuristics, Ranking};
+use crate::contract::{Candidate, Feature, Heuristics, Ranking};
 use crate::number::Random;
 
 pub(super) struct Ranker {
@@ -12,49 +12,34 @@ pub(super) struct Ranker {
     failures: Experience,
     pub activity: Option<Experience>,
     counts_failures: bool,
-    candidates: Vec<usize>,
-    room: Vec<f64>,
-    /// For values: each key's costs, and their places in order.
+    needs_wdeg: bool,
+    /// Room for one node: its candidates, a formula's stack, and each key's costs.
+    candidates: Vec<Candidate>,
+    stack: Vec<f64>,
     costs: Vec<f64>,
+    /// For values, their places in order, and what each costs by the problem's own measure.
     places: Vec<usize>,
-    /// And what each would cost by the problem's own measure.
     own_costs: Vec<u64>,
 }
 
-/// From 0 up to 1.
-fn fraction(draws: &mut Random) -> f64 {
-    (draws.next() >> 11) as f64 / (1_u64 << 53) as f64
-}
-
-/// Writes a feature of some aspects that needs no memory of the search.
+/// A feature of an aspect that needs no memory of the search.
 #[inline(always)]
-fn fill(
-    feature: Feature,
-    problem: &dyn Position,
-    aspects: &[usize],
-    depth: usize,
-    draws: &mut Random,
-    column: &mut [f64],
-) {
-    let mut each = |of: &mut dyn FnMut(usize) -> f64| {
-        column.iter_mut().zip(aspects).for_each(|(own, &aspect)| *own = of(aspect))
-    };
+fn measure(feature: Feature, problem: &dyn Position, aspect: usize, depth: usize, draws: &mut Random) -> f64 {
     match feature {
-        Feature::Least => each(&mut |aspect| *problem.value_range(aspect).start() as f64),
-        Feature::Greatest => each(&mut |aspect| *problem.value_range(aspect).end() as f64),
-        Feature::Index => each(&mut |aspect| aspect as f64),
-        Feature::Random => each(&mut |_| fraction(draws)),
-        Feature::Size => problem.write_sizes(aspects, column),
-        Feature::Degree => problem.write_degrees(aspects, column),
-        Feature::Depth => column.fill(depth as f64),
+        Feature::Size => problem.size(aspect) as f64,
+        Feature::Least => *problem.value_range(aspect).start() as f64,
+        Feature::Greatest => *problem.value_range(aspect).end() as f64,
+        Feature::Degree => problem.degree(aspect).map_or(f64::NAN, |degree| degree as f64),
+        Feature::Index => aspect as f64,
+        Feature::Depth => depth as f64,
+        Feature::Random => (draws.next() >> 11) as f64 / (1_u64 << 53) as f64,
         _ => unreachable!("the caller has the others"),
     }
 }
 
 /// A cost that is no number is the worst.
-#[inline(always)]
 fn comparable(cost: f64) -> f64 {
-    if cost < f64::INFINITY { cost } else { f64::INFINITY }
+    cost.min(f64::INFINITY)
 }
 
 impl Ranker {
@@ -67,10 +52,11 @@ impl Ranker {
             failures: Experience::new(),
             activity: uses(Feature::Activity).then(Experience::new),
             counts_failures: uses(Feature::Failures) || uses(Feature::Wdeg),
+            needs_wdeg: uses(Feature::Wdeg),
             aspects,
             values,
             candidates: Vec::new(),
-            room: Vec::new(),
+            stack: Vec::new(),
             costs: Vec::new(),
             places: Vec::new(),
             own_costs: Vec::new(),
@@ -93,48 +79,44 @@ impl Ranker {
 
     /// The open aspect with the least costs; of equals, the first.
     pub fn choose(&mut self, problem: &dyn Position, depth: usize, draws: &mut Random) -> Option<usize> {
-        let Self { aspects, candidates, room, failures, activity, .. } = self;
-        let keys = &aspects.as_ref()?.keys;
-        candidates.clear();
-        problem.list_open(candidates);
+        let Self { aspects, candidates, stack, costs, failures, activity, needs_wdeg, .. } = self;
+        let count = problem.survey(needs_wdeg.then_some(failures), candidates);
+        let (keys, mut left) = (&aspects.as_ref()?.keys, &mut candidates[..count]);
         for (number, key) in keys.iter().enumerate() {
-            if candidates.len() <= 1 {
-                break;
-            }
-            let costs = key.costs(candidates.len(), room, |feature, column| match feature {
-                Feature::Wdeg => problem.write_weighted_degrees(candidates, failures, column),
-                Feature::Failures => {
-                    column
-                        .iter_mut()
-                        .zip(&*candidates)
-                        .for_each(|(own, &aspect)| *own = failures.count(aspect));
+            for &feature in
+                key.features.iter().filter(|feature| !matches!(feature, Feature::Size | Feature::Wdeg))
+            {
+                for candidate in left.iter_mut() {
+                    candidate[feature] = match (feature, &activity) {
+                        (Feature::Failures, _) => failures.count(candidate.number),
+                        (Feature::Activity, Some(activity)) => activity.score(candidate.number),
+                        _ => measure(feature, problem, candidate.number, depth, draws),
+                    };
                 }
-                Feature::Activity => {
-                    let activity = activity.as_ref().expect("it is kept for this");
-                    column
-                        .iter_mut()
-                        .zip(&*candidates)
-                        .for_each(|(own, &aspect)| *own = activity.score(aspect));
-                }
-                _ => fill(feature, problem, candidates, depth, draws, column),
-            });
-            let (mut first, mut least) = (0, f64::INFINITY);
-            for (place, &cost) in costs.iter().enumerate() {
-                // Which one is better is hard to foresee, so there is no branch.
-                first = std::hint::select_unpredictable(cost < least, place, first);
-                least = if cost < least { cost } else { least };
             }
             if number + 1 == keys.len() {
-                return Some(candidates[first]);
+                let (mut first, mut least) = (0, f64::INFINITY);
+                key.costs(left, stack, |place, cost| {
+                    // Which one is better is hard to foresee, so there is no branch.
+                    first = std::hint::select_unpredictable(cost < least, place, first);
+                    least = if cost < least { cost } else { least };
+                });
+                return left.get(first).map(|candidate| candidate.number);
             }
+            costs.clear();
+            key.costs(left, stack, |_, cost| costs.push(comparable(cost)));
+            let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
             let mut kept = 0;
             for (place, &cost) in costs.iter().enumerate() {
-                candidates[kept] = candidates[place];
-                kept += usize::from(comparable(cost) == least);
+                left[kept] = left[place];
+                kept += usize::from(cost == least);
             }
-            candidates.truncate(kept);
+            left = &mut left[..kept];
+            if let [only] = left {
+                return Some(only.number);
+            }
         }
-        candidates.first().copied()
+        unreachable!("a ranking has a last key")
     }
 
     /// Puts the ascending `values` of an aspect in order, if there is a formula for that. Equals stay as they are.
@@ -146,36 +128,31 @@ impl Ranker {
         depth: usize,
         draws: &mut Random,
     ) {
-        let Self { values: Some(ranking), candidates, room, costs, places, own_costs, .. } = self else {
+        let Self { values: Some(ranking), candidates, stack, costs, places, own_costs, .. } = self else {
             return;
         };
         let count = values.len();
+        own_costs.clear();
+        if ranking.uses(Feature::Cost) {
+            own_costs.extend(values.iter().map(|&value| problem.value_cost(aspect, value)));
+        }
         costs.clear();
         for key in ranking.keys.iter() {
-            let own = key.costs(count, room, |feature, column| {
-                let places = column.iter_mut().enumerate();
-                match feature {
-                    Feature::Value => places
-                        .for_each(|(place, own)| *own = problem.value_number(aspect, values[place]) as f64),
-                    Feature::Place => places.for_each(|(place, own)| *own = place as f64),
-                    Feature::Random => column.fill_with(|| fraction(draws)),
-                    // The problem's costs are too large for a float, so each is given as its rank.
-                    Feature::Cost => {
-                        own_costs.clear();
-                        own_costs.extend(values.iter().map(|&value| problem.value_cost(aspect, value)));
-                        let rank = |place: usize| {
-                            own_costs.iter().filter(|&&other| other < own_costs[place]).count()
-                        };
-                        places.for_each(|(place, own)| *own = rank(place) as f64);
-                    }
-                    _ => {
-                        fill(feature, problem, &[aspect], depth, draws, &mut column[..1]);
-                        let shared = column[0];
-                        column.fill(shared);
-                    }
+            for (place, &value) in values.iter().enumerate() {
+                let candidate = Candidate::enter(candidates, place, value);
+                for &feature in &key.features {
+                    candidate[feature] = match feature {
+                        Feature::Value => problem.value_number(aspect, value) as f64,
+                        Feature::Place => place as f64,
+                        // The problem's costs are too large for a float, so each is given as its rank.
+                        Feature::Cost => {
+                            own_costs.iter().filter(|&&other| other < own_costs[place]).count() as f64
+                        }
+                        _ => measure(feature, problem, aspect, depth, draws),
+                    };
                 }
-            });
-            costs.extend(own.iter().copied().map(comparable));
+            }
+            key.costs(&candidates[..count], stack, |_, cost| costs.push(comparable(cost)));
         }
         places.clear();
         places.extend(0..count);
@@ -183,8 +160,6 @@ impl Ranker {
         places.sort_unstable_by(|&one, &other| {
             costs_at(one).partial_cmp(costs_at(other)).expect("none is NaN").then(one.cmp(&other))
         });
-        candidates.clear();
-        candidates.extend(places.iter().map(|&place| values[place]));
-        values.copy_from_slice(candidates);
+        values.iter_mut().zip(places).for_each(|(value, place)| *value = candidates[*place].number);
     }
 }

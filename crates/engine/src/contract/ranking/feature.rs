@@ -1,5 +1,7 @@
 //! The numbers that a formula can ask for.
 
+use std::ops::{Index, IndexMut};
+
 /// What a ranking puts in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ranked {
@@ -62,5 +64,40 @@ impl Ranked {
     pub(super) fn common_features(self) -> String {
         let common = self.features().iter().filter(|&&feature| feature != Feature::Degree);
         Vec::from_iter(common.map(|feature| feature.name())).join(", ")
+    }
+}
+
+/// An aspect or a value, with those of its features that have been asked for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Candidate {
+    pub number: usize,
+    features: [f64; Feature::Random as usize + 1],
+}
+
+impl Candidate {
+    /// The one at the `place` of a list, which grows if that is its end. Its features are stale.
+    #[inline(always)]
+    pub fn enter(list: &mut Vec<Self>, place: usize, number: usize) -> &mut Self {
+        if place == list.len() {
+            list.push(Self::default());
+        }
+        list[place].number = number;
+        &mut list[place]
+    }
+}
+
+impl Index<Feature> for Candidate {
+    type Output = f64;
+
+    #[inline(always)]
+    fn index(&self, feature: Feature) -> &f64 {
+        &self.features[feature as usize]
+    }
+}
+
+impl IndexMut<Feature> for Candidate {
+    #[inline(always)]
+    fn index_mut(&mut self, feature: Feature) -> &mut f64 {
+        &mut self.features[feature as usize]
     }
 }

@@ -7,12 +7,13 @@ mod steps;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use self::feature::Candidate;
 pub use self::feature::{Feature, Ranked};
-use self::steps::{FormulaStep, LANES};
+use self::steps::{FormulaStep, Operand};
 use super::Unsupported;
 
-/// Takes some features and a column of each, and gives each candidate's cost.
-type Judge = dyn Fn(&[Feature], &[&[f64]]) -> Vec<f64> + Send + Sync;
+/// Takes some features and each candidate's row of them, and gives each one's cost.
+type Judge = dyn Fn(&[Feature], Vec<Vec<f64>>) -> Vec<f64> + Send + Sync;
 
 /// An order of aspects or of values, by a formula over their features. [`Search::rank`](crate::Search::rank) takes it.
 ///
@@ -38,9 +39,14 @@ pub struct Ranking {
 
 /// A cost for each candidate.
 pub(crate) struct SortKey {
-    steps: Vec<FormulaStep>,
-    /// If there is one, the steps only fill in these features for it.
-    judge: Option<(&'static [Feature], Box<Judge>)>,
+    /// Those that it needs, each once.
+    pub features: Vec<Feature>,
+    source: CostSource,
+}
+
+enum CostSource {
+    Formula(Operand, Vec<FormulaStep>),
+    Function(Box<Judge>),
 }
 
 impl Ranking {
@@ -64,34 +70,36 @@ impl Ranking {
 
     pub(super) fn parse(ranked: Ranked, formula: &str) -> Result<Self, Unsupported> {
         let (text, keys) = parse::parse(formula, ranked).map_err(Unsupported::new)?;
-        Ok(Self {
-            ranked,
-            text: text.into(),
-            keys: keys.into_iter().map(|steps| SortKey { steps, judge: None }).collect(),
-        })
+        let key = |steps: Vec<FormulaStep>| {
+            let features = ranked
+                .features()
+                .iter()
+                .copied()
+                .filter(|&own| steps.iter().any(|step| step.feature() == Some(own)));
+            let [FormulaStep::Push(first), rest @ ..] = &steps[..] else {
+                unreachable!("a formula starts with an operand")
+            };
+            SortKey { features: features.collect(), source: CostSource::Formula(*first, rest.to_vec()) }
+        };
+        Ok(Self { ranked, text: text.into(), keys: keys.into_iter().map(key).collect() })
     }
 
     /// Leaves the costs to a function that is given every feature. A degree that the problem lacks is NaN.
     #[doc(hidden)]
     pub fn by_function(ranked: Ranked, judge: Box<Judge>) -> Self {
-        let steps = ranked.features().iter().copied().map(FormulaStep::Feature).collect();
-        Self {
-            ranked,
-            text: "a function".into(),
-            keys: [SortKey { steps, judge: Some((ranked.features(), judge)) }].into(),
-        }
+        let key = SortKey { features: ranked.features().to_vec(), source: CostSource::Function(judge) };
+        Self { ranked, text: "a function".into(), keys: [key].into() }
     }
 
     #[doc(hidden)]
     pub fn uses(&self, feature: Feature) -> bool {
-        self.keys.iter().any(|key| key.steps.contains(&FormulaStep::Feature(feature)))
+        self.keys.iter().any(|key| key.features.contains(&feature))
     }
 
     /// Whether it is `min: size`, whose ties the problem may break, as it does for [`Order::Mrv`](super::Order::Mrv).
     #[doc(hidden)]
     pub fn is_fewest_values(&self) -> bool {
-        self.ranked == Ranked::Aspects
-            && matches!(&*self.keys, [key] if key.steps == [FormulaStep::Feature(Feature::Size)])
+        self.ranked == Ranked::Aspects && &*self.text == "min: size"
     }
 
     /// Whether its choice hangs on the nodes that were visited before.
@@ -101,7 +109,7 @@ impl Ranking {
     }
 
     fn is_a_function(&self) -> bool {
-        self.keys[0].judge.is_some()
+        matches!(self.keys[0].source, CostSource::Function(_))
     }
 
     pub(crate) fn check(&self, has_degrees: &dyn Fn() -> bool) -> Result<(), Unsupported> {
@@ -114,27 +122,22 @@ impl Ranking {
 }
 
 impl SortKey {
-    /// The costs of so many candidates. `fill` writes a feature of each.
+    /// Passes each candidate's place and cost to `take`.
     #[inline(always)]
-    pub fn costs<'a>(
-        &self,
-        count: usize,
-        room: &'a mut Vec<f64>,
-        fill: impl FnMut(Feature, &mut [f64]),
-    ) -> &'a mut [f64] {
-        let width = count.next_multiple_of(LANES);
-        if room.len() < self.steps.len() * width {
-            room.resize(self.steps.len() * width, 0.0);
+    pub fn costs(&self, candidates: &[Candidate], stack: &mut Vec<f64>, mut take: impl FnMut(usize, f64)) {
+        match &self.source {
+            CostSource::Formula(first, steps) => {
+                for (place, candidate) in candidates.iter().enumerate() {
+                    take(place, steps::evaluate(*first, steps, candidate, stack));
+                }
+            }
+            CostSource::Function(judge) => {
+                let row =
+                    |candidate: &Candidate| self.features.iter().map(|&feature| candidate[feature]).collect();
+                let costs = judge(&self.features, candidates.iter().map(row).collect());
+                (0..candidates.len()).for_each(|place| take(place, costs.get(place).copied().unwrap_or(0.0)));
+            }
         }
-        steps::evaluate(&self.steps, count, room, fill);
-        if let Some((features, judge)) = &self.judge {
-            let costs = judge(
-                features,
-                &Vec::from_iter(room.chunks(width).take(features.len()).map(|column| &column[..count])),
-            );
-            room.iter_mut().zip(costs).for_each(|(place, cost)| *place = cost);
-        }
-        &mut room[..count]
     }
 }
 

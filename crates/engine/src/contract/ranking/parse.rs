@@ -1,7 +1,7 @@
 //! Reading a formula, such as `min: size / (1 + wdeg); max: degree`.
 
 use super::Ranked;
-use super::steps::{FormulaStep, Function, Operator};
+use super::steps::{FormulaStep, Function, Operand, Operator};
 
 /// This also bounds the depth of the recursion.
 const MOST_CHARACTERS: usize = 1000;
@@ -118,7 +118,7 @@ impl<'a> Parser<'a> {
         if !token.starts_with(|letter: char| letter.is_alphabetic()) {
             let number = token.parse().map_err(|_| self.wanted("a number or a feature"))?;
             self.takes(token, token);
-            return Ok(vec![FormulaStep::Number(number)]);
+            return Ok(vec![FormulaStep::Push(Operand(number, None))]);
         }
         self.takes(token, token);
         if let Some(&(_, function)) = FUNCTIONS.iter().find(|&&(name, _)| name == token) {
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
             return self.needs(")", ")").map(|()| steps);
         }
         match self.ranked.features().iter().find(|feature| feature.name() == token) {
-            Some(&feature) => Ok(vec![FormulaStep::Feature(feature)]),
+            Some(&feature) => Ok(vec![FormulaStep::Push(Operand(0.0, Some(feature)))]),
             None if self.token() == "(" => {
                 Err(format!("there is no function `{token}`; there are abs, sqrt, log, exp, min and max"))
             }
@@ -153,12 +153,13 @@ impl<'a> Parser<'a> {
 }
 
 fn joined(left: Steps, operator: Operator, right: Steps) -> Steps {
-    let commutes = matches!(operator, Operator::Add | Operator::Multiply | Operator::Min | Operator::Max);
-    match (&left[..], &right[..]) {
-        (steps, &[FormulaStep::Number(number)]) => {
-            [steps, &[FormulaStep::JoinNumber(operator, number)]].concat()
+    use FormulaStep::Push;
+    match (&left[..], operator, &right[..]) {
+        (&[Push(Operand(number, None))], Operator::Add, &[Push(Operand(0.0, feature))])
+        | (&[Push(Operand(0.0, feature))], Operator::Add, &[Push(Operand(number, None))]) => {
+            vec![Push(Operand(number, feature))]
         }
-        (&[FormulaStep::Number(_)], _) if commutes => joined(right, operator, left),
+        (steps, _, &[Push(operand)]) => [steps, &[FormulaStep::JoinWith(operator, operand)]].concat(),
         _ => [left, right, vec![FormulaStep::Join(operator)]].concat(),
     }
 }

@@ -1,9 +1,6 @@
-//! A formula as steps on a stack of columns. Each step works on all candidates at once, so its dispatch costs little.
+//! A formula as the steps of a stack machine. It runs for each candidate of each node, so a step does as much as it can.
 
-use super::Feature;
-
-/// Columns are padded to a multiple of this. A short one then takes one turn of a loop, which the processor foresees.
-pub(super) const LANES: usize = 8;
+use super::{Candidate, Feature};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operator {
@@ -27,40 +24,61 @@ pub(super) enum Function {
     Exp,
 }
 
+/// A number, plus a feature if there is one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Operand(pub f64, pub Option<Feature>);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum FormulaStep {
-    Feature(Feature),
-    Number(f64),
+    Push(Operand),
     Apply(Function),
-    /// Joins the two top columns.
+    /// Joins the two top numbers.
     Join(Operator),
-    /// Joins the top column with a number on its right, which saves filling a column.
-    JoinNumber(Operator, f64),
+    /// Joins the top number with an operand on its right.
+    JoinWith(Operator, Operand),
+}
+
+impl Operand {
+    #[inline(always)]
+    fn of(self, candidate: &Candidate) -> f64 {
+        self.1.map_or(self.0, |feature| self.0 + candidate[feature])
+    }
+}
+
+impl FormulaStep {
+    /// The loop has the commonest steps itself. With this out of its way, its numbers stay in registers.
+    #[cold]
+    #[inline(never)]
+    fn take(self, top: f64, candidate: &Candidate, stack: &mut Vec<f64>) -> f64 {
+        match self {
+            Self::JoinWith(operator, operand) => operator.join(top, operand.of(candidate)),
+            Self::Join(operator) => operator.join(stack.pop().expect("it was pushed"), top),
+            Self::Apply(function) => function.of(top),
+            Self::Push(operand) => {
+                stack.push(top);
+                operand.of(candidate)
+            }
+        }
+    }
+
+    pub fn feature(self) -> Option<Feature> {
+        if let Self::Push(operand) | Self::JoinWith(_, operand) = self { operand.1 } else { None }
+    }
 }
 
 impl Operator {
-    /// Only the first `count` numbers matter.
     #[inline(always)]
-    fn join(self, left: &mut [f64], count: usize, right: impl Fn(usize) -> [f64; LANES]) {
-        #[inline(always)]
-        fn each(left: &mut [f64], right: impl Fn(usize) -> [f64; LANES], join: impl Fn(f64, f64) -> f64) {
-            for (chunk, left) in left.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-                let right = right(chunk);
-                (0..LANES).for_each(|lane| left[lane] = join(left[lane], right[lane]));
-            }
-        }
+    fn join(self, left: f64, right: f64) -> f64 {
         match self {
-            Self::Add => each(left, right, |left, right| left + right),
-            Self::Subtract => each(left, right, |left, right| left - right),
-            Self::Multiply => each(left, right, |left, right| left * right),
-            Self::Divide => each(left, right, |left, right| left / right),
-            Self::Below => each(left, right, |left, right| f64::from(left < right)),
-            Self::Above => each(left, right, |left, right| f64::from(left > right)),
-            Self::Min => each(left, right, f64::min),
-            Self::Max => each(left, right, f64::max),
-            Self::Power => {
-                (0..count).for_each(|at| left[at] = libm::pow(left[at], right(at / LANES)[at % LANES]))
-            }
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+            Self::Power => libm::pow(left, right),
+            Self::Below => f64::from(left < right),
+            Self::Above => f64::from(left > right),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
         }
     }
 }
@@ -79,36 +97,22 @@ impl Function {
     }
 }
 
-/// Leaves the result for each of so many candidates at the start of the `stack`, which has room for a column a step.
+/// The result of the `first` operand and the `steps` after it. The `stack` is only room to work in.
 #[inline(always)]
 pub(super) fn evaluate(
+    first: Operand,
     steps: &[FormulaStep],
-    count: usize,
-    stack: &mut [f64],
-    mut fill: impl FnMut(Feature, &mut [f64]),
-) {
-    let (width, mut end) = (count.next_multiple_of(LANES), 0);
+    candidate: &Candidate,
+    stack: &mut Vec<f64>,
+) -> f64 {
+    let mut top = first.of(candidate);
     for &step in steps {
-        match step {
-            FormulaStep::Feature(feature) => {
-                fill(feature, &mut stack[end..end + count]);
-                end += width;
-            }
-            FormulaStep::Number(number) => {
-                stack[end..end + width].fill(number);
-                end += width;
-            }
-            FormulaStep::Apply(function) => {
-                stack[end - width..][..count].iter_mut().for_each(|number| *number = function.of(*number));
-            }
-            FormulaStep::Join(operator) => {
-                let (left, right) = stack[end - 2 * width..end].split_at_mut(width);
-                operator.join(left, count, |chunk| right.as_chunks().0[chunk]);
-                end -= width;
-            }
-            FormulaStep::JoinNumber(operator, number) => {
-                operator.join(&mut stack[end - width..end], count, |_| [number; LANES])
-            }
-        }
+        top = match step {
+            FormulaStep::JoinWith(Operator::Divide, operand) => top / operand.of(candidate),
+            FormulaStep::JoinWith(Operator::Multiply, operand) => top * operand.of(candidate),
+            FormulaStep::Apply(Function::Negate) => -top,
+            _ => step.take(top, candidate, stack),
+        };
     }
+    top
 }
