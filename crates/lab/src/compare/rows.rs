@@ -134,12 +134,9 @@ impl StoredRun {
 
 pub(crate) fn read(json: &str, remedy: &str) -> Result<Vec<StoredRun>, Unsupported> {
     let mut runs = Vec::new();
-    for (number, line) in (1..).zip(json.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-        // Another file may have been added to one that ends in half a line.
-        let line = line
-            .rfind(START)
-            .filter(|_| line.starts_with(START) && !line.contains("}{"))
-            .map_or(line, |start| &line[start..]);
+    let lines =
+        (1..).zip(json.lines()).flat_map(|(number, line)| rows_in(line).map(move |row| (number, row)));
+    for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
         let parsed = serde_json::from_str::<Value>(line);
         // A process that is killed can leave half a line.
         let is_torn = parsed.as_ref().is_err_and(|error| error.is_eof())
@@ -155,6 +152,12 @@ pub(crate) fn read(json: &str, remedy: &str) -> Result<Vec<StoredRun>, Unsupport
         }
     }
     Ok(runs)
+}
+
+/// A line has several if a file was added to one that ends in half a row, or if lines end in a bare CR.
+fn rows_in(line: &str) -> impl Iterator<Item = &str> {
+    let ends = line.match_indices(START).map(|(start, _)| start).chain([line.len()]);
+    ends.scan(0, |start, end| Some(&line[std::mem::replace(start, end)..end]))
 }
 
 fn duration(seconds: &Value) -> Option<Duration> {

@@ -157,6 +157,9 @@ fn the_rows_of_a_release_read_back_whole() {
     let rows = include_str!("fixtures/rows-1.jsonl");
     let (report, left_out) = Report::from_json(rows).unwrap();
     assert_eq!((report.to_json().as_str(), left_out), (rows, 0));
+    for odd in [rows.replace('\n', "\r"), format!("{}{rows}", &rows[..40])] {
+        assert_eq!(Report::from_json(&odd).unwrap().0.to_json(), rows);
+    }
     assert!(
         Report::from_json(&rows.replace("\"1-", "\"2-")).unwrap_err().to_string().contains("later version")
     );
