@@ -149,7 +149,10 @@ impl<'a> Pupil<'a> {
         end: u64,
         is_over: &dyn Fn() -> bool,
     ) -> Result<(), Stop> {
-        if findings.record.cost < self.ceiling {
+        // Plain search may improve by a little in every round, and a long dive would then never reach its end.
+        let is_diving = !self.schedule.is_obedient()
+            && self.episode.as_ref().is_some_and(|episode| episode.dead_ends == 0);
+        if findings.record.cost < self.ceiling && !is_diving {
             self.end_episode(Ending::CutOff);
         }
         let ending = self.search(&mut Ticker::new(run), findings, end, is_over);

@@ -69,6 +69,20 @@ fn each_bound_on_the_way_is_true() {
 }
 
 #[test]
+fn small_improvements_do_not_keep_the_search_from_a_large_one() {
+    let (mut rng, mut model) = (Rng::with_seed(1), Model::new());
+    let items = Vec::from_iter((0..2000).map(|_| (model.bool(), rng.i64(1..1000))));
+    let total =
+        |extra: i64| items.iter().map(|&(is_taken, weight)| is_taken * (weight + extra)).sum::<Expr>();
+    model.require(total(0).le(500_000));
+    model.objective(total(100));
+    assert_eq!(
+        one_thread().gap(0.01).node_limit(150_000).maximise(&model.compile().unwrap()).stop(),
+        Some(Stop::Gap)
+    );
+}
+
+#[test]
 fn the_monitor_has_the_best_at_any_limit() {
     let model = job_shop(2, 6).0.compile().unwrap();
     for nodes in (50..1000).step_by(100) {
