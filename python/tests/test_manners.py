@@ -1,5 +1,6 @@
 """Stopping, errors, threads and forks."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -36,6 +37,8 @@ ENDLESS = {
 def test_ctrl_c_interrupts(search):
     # A shell's background job inherits an ignored Ctrl-C, and the search would then never end.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Python drops an interrupt that comes during a callback of the collector, such as the one that Dask leaves behind.
+    gc.collect()
     # The timer is a Python thread, so it also shows that the GIL is free.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
