@@ -12,7 +12,7 @@ from .report import Measure, Report
 from .running import Goal, Problems, Runner, Strategies, named_cases
 
 
-def choices(keyword: str, given: Any) -> list[Rule]:
+def _choices(keyword: str, given: Any) -> list[Rule]:
     """Return what a keyword lists, which may be one name, formula or function, or None."""
     if given is None:
         return []
@@ -20,6 +20,11 @@ def choices(keyword: str, given: Any) -> list[Rule]:
         own if callable(own) else str(own)
         for own in ([given] if isinstance(given, str) or callable(given) else listed(keyword, given))
     ]
+
+
+def choice_lists(given: dict[str, Any]) -> dict[str, list[Rule]]:
+    """Return the choices of each keyword that has any."""
+    return {keyword: own for keyword, value in given.items() if (own := _choices(keyword, value))}
 
 
 def _word(keyword: str, choice: Rule) -> str:
@@ -66,7 +71,6 @@ def compare(
     """
     cases, runner = named_cases(problems), Runner(goal, seeds, repeats, timeout, node_limit, executor)
     given = {"order": order, "values": values, "restarts": restarts, "learn": learn, "cache": cache}
-    lists = {keyword: own for keyword, value in given.items() if (own := choices(keyword, value))}
-    strategies = _combinations(lists or {"order": ["static", "mrv", "dom-wdeg"]})
+    strategies = _combinations(choice_lists(given) or {"order": ["static", "mrv", "dom-wdeg"]})
     runner.check(cases, strategies, rank_by)
     return Report._of(runner.run(cases, strategies), rank_by)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from .._data import shown, whole
 from .._executors import Client
 from .._problem import Problem
-from .comparing import choices, settings_of
+from .comparing import choice_lists, settings_of
 from .report import Measure, Report
 from .running import Goal, Problems, Runner, Strategies, named_cases
 
@@ -78,7 +78,7 @@ def _suggested(trial: Any, space: dict[str, list[str]]) -> dict[str, Any]:
 
 
 def _space(given: dict[str, Any], goal: Goal) -> dict[str, list[str]]:
-    lists = {keyword: own for keyword, value in given.items() if (own := choices(keyword, value))}
+    lists = choice_lists(given)
     if any(map(callable, itertools.chain(*lists.values()))):
         raise ValueError("a function has no constants to tune; write it as a formula, or use `compare`")
     usual = {key: own for key, own in _USUAL_SPACE.items() if key != "restarts" or goal in ("first", "any")}

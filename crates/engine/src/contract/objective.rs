@@ -26,7 +26,9 @@ impl Sense {
         if self == Self::Minimise { *range.start() } else { *range.end() }
     }
 
-    pub(crate) fn prefers(self, objective: i64, other: i64) -> bool {
+    /// Whether an objective is better than an `other`.
+    #[doc(hidden)]
+    pub fn prefers(self, objective: i64, other: i64) -> bool {
         match self {
             Self::Minimise => objective < other,
             Self::Maximise => objective > other,

@@ -57,8 +57,7 @@ impl CaseFacts {
     /// Whether an objective is better than an `other`. Any is better than none.
     pub(crate) fn prefers(&self, objective: Option<i64>, other: Option<i64>) -> bool {
         match (objective, other) {
-            (Some(own), Some(other)) if self.sense == Some(Sense::Maximise) => own > other,
-            (Some(own), Some(other)) => own < other,
+            (Some(own), Some(other)) => self.sense.unwrap_or(Sense::Minimise).prefers(own, other),
             _ => objective.is_some(),
         }
     }

@@ -47,6 +47,11 @@ impl Measure {
         }
     }
 
+    /// Whether it goes by the objectives of runs, on the cases that have one.
+    pub(crate) fn reads_objectives(self) -> bool {
+        !matches!(self, Self::Time | Self::Nodes)
+    }
+
     pub(crate) fn needs_an_objective(self) -> bool {
         matches!(self, Self::Value | Self::Integral | Self::TimeToBest)
     }

@@ -232,8 +232,8 @@ impl Comparison {
 
     /// A run with a fault is made again, since its program may have been mended. So is one that lacks what the measure needs.
     fn earlier_run(&self, case: usize, id: &str) -> Option<&Measurement> {
-        let needs_values = matches!(self.question(case), Question::Best(_))
-            && !matches!(self.measure, Measure::Time | Measure::Nodes);
+        let needs_values =
+            matches!(self.question(case), Question::Best(_)) && self.measure.reads_objectives();
         self.finished
             .get(id)
             .filter(|earlier| earlier.fault.is_none() && (!needs_values || earlier.has_its_objectives()))

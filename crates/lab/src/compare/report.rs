@@ -89,7 +89,7 @@ impl Report {
     /// If the runs lack what it measures.
     pub fn rank_by(self, measure: Measure) -> Result<Self, Unsupported> {
         check_measure(measure, self.has_objectives(), self.rows.iter().any(|row| row.is_outside))?;
-        if !matches!(measure, Measure::Time | Measure::Nodes) && self.runs_without_objectives() > 0 {
+        if measure.reads_objectives() && self.runs_without_objectives() > 0 {
             return Err(Unsupported::new(
                 "an earlier release made some runs, and recorded no objectives; make them again, or rank by time",
             ));

@@ -74,6 +74,33 @@ fn each_table_has_the_figures_of_its_runs() {
 }
 
 #[test]
+fn ratios_are_paired_and_limits_are_penalised() {
+    let mut rows = Vec::new();
+    for (case, best, stuck) in [("a", 1.0, Some(1.0)), ("b", 2.0, None), ("c", 5.0, None)] {
+        rows.extend([
+            row(case, "doubled", Some(2.0 * best)),
+            row(case, "stuck", stuck),
+            row(case, "best", Some(best)),
+        ]);
+    }
+    let (report, _) = read(&rows);
+    assert_has(
+        &report,
+        Table::Summary,
+        &[
+            "best | 3/3 | 5 | 0 | 1 | 2.00 s | 1.50 s to 3.50 s | best",
+            // The times vary fivefold, but pairing sees that their ratio does not vary at all.
+            "doubled | 3/3 | 5 | 0 | 1 | 4.00 s | 3.00 s to 7.00 s | 2.00x (2.00 to 2.00)",
+        ],
+    );
+    let text = report.to_markdown();
+    let (_, rest) =
+        text.split_once("stuck | 1/3 | limit | limit | 1 | 20.0 s | 10.5 s to 20.0 s | 3.42x (").unwrap();
+    let (low, high) = rest.split_once(')').unwrap().0.split_once(" to ").unwrap();
+    assert!(low.parse::<f64>().unwrap() < 2.0 && high.parse::<f64>().unwrap() > 7.0, "{text}");
+}
+
+#[test]
 fn times_from_different_machines_are_never_paired() {
     let mut rows = three_strategies();
     rows[0]["machine"] = json!("two");

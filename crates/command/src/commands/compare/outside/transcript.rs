@@ -174,11 +174,8 @@ impl Transcript {
             let objective = objective
                 .map_err(|_| RunFault::Failed("its solution shows too few values to be checked".to_owned()))?
                 .ok_or_else(|| RunFault::Wrong("its solution breaks a constraint".to_owned()))?;
-            let is_better = |last: &Improvement| match model.sense() {
-                Some(Sense::Maximise) => objective > last.objective,
-                _ => objective < last.objective,
-            };
-            if improvements.last().is_none_or(is_better) {
+            let sense = model.sense().unwrap_or(Sense::Minimise);
+            if improvements.last().is_none_or(|last: &Improvement| sense.prefers(objective, last.objective)) {
                 improvements.push(Improvement::new(objective, *at, 0));
             }
         }
