@@ -39,7 +39,7 @@ pub use generate::{GenerateError, Generator, Symmetry};
 pub use grid::Grid;
 pub use read::{InputFormat, ReadOptions, Reader};
 pub use reasoning::step::ReasoningStep;
-pub use reasoning::technique::{Rating, Technique};
+pub use reasoning::technique::{Rating, Technique, TrialNeed};
 pub use score::{Accuracy, Score};
 pub use shape::{Shape, ShapeError};
 pub use sheet::Sheet;

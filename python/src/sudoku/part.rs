@@ -113,7 +113,7 @@ impl RowQuestion {
 
     fn detail(&self, answer: &Answer, puzzle: &Grid, symbols: &Symbols) -> Option<Value> {
         let step = |step: &ReasoningStep| {
-            let (technique, text) = (step.technique.name(), step.sentence(puzzle.shape(), symbols));
+            let (technique, text) = (step.name(), step.sentence(puzzle.shape(), symbols));
             json!([technique, step.cells, step.digits, step.placement, step.eliminations, text])
         };
         Some(match self.task {

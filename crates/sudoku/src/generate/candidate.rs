@@ -39,7 +39,8 @@ impl Generator {
         let needs = |technique| self.techniques.contains(&technique);
         self.clues.as_ref().is_none_or(|wanted| wanted.contains(clues))
             && (self.difficulties.is_empty() || self.difficulties.contains(&Difficulty::of(puzzle)))
-            && (self.techniques.is_empty() || reasoning::rate(puzzle, solution).technique.is_some_and(needs))
+            && (self.techniques.is_empty()
+                || reasoning::hardest_technique(puzzle, solution).is_some_and(needs))
     }
 
     /// Makes candidates side by side, so that their proofs share the kernel's lanes.

@@ -13,6 +13,18 @@ pub(super) type CellSet = u128;
 pub(super) type DigitSet = u16;
 /// Rows, then columns, then boxes, then any diagonals.
 pub(super) type Units = u32;
+/// A candidate: a cell, and a digit from 0.
+pub(super) type Mark = (usize, usize);
+/// Candidates, by digit.
+pub(super) type Marks = [CellSet; 9];
+
+pub(super) fn marks_in(marks: Marks) -> impl Iterator<Item = Mark> {
+    (0..9).flat_map(move |digit| marks[digit].members().map(move |cell| (cell, digit)))
+}
+
+pub(super) fn count(marks: Marks) -> usize {
+    marks.iter().map(Values::size).sum()
+}
 
 #[inline(always)]
 pub(super) fn only(cell: usize) -> CellSet {
@@ -57,6 +69,7 @@ impl UnitMasks {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct MarkedGrid {
     pub masks: &'static UnitMasks,
     /// For each digit, the open cells that can take it.
@@ -116,6 +129,17 @@ impl MarkedGrid {
     pub fn remove(&mut self, digit: usize, cells: CellSet) {
         (self.places[digit] & cells).members().for_each(|cell| self.marks[cell] &= !(1 << digit));
         self.places[digit] &= !cells;
+    }
+
+    pub fn remove_all(&mut self, marks: Marks) {
+        self.digits().for_each(|digit| self.remove(digit, marks[digit]));
+    }
+
+    /// The candidates that are not in the `solution`.
+    pub fn wrong_candidates(&self, solution: &Grid) -> Marks {
+        let mut wrong = self.places;
+        self.open.members().for_each(|cell| wrong[usize::from(solution.cells[cell]) - 1] &= !only(cell));
+        wrong
     }
 
     #[inline]

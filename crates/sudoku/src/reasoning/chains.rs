@@ -6,13 +6,10 @@
 
 use backtrail_engine::bits::Values;
 
-use super::board::{CellSet, MarkedGrid, Units, only, sole};
-use super::step::{Deduction, Mark};
+use super::board::{CellSet, Mark, MarkedGrid, Marks, Units, marks_in, only, sole};
+use super::step::Deduction;
 use super::technique::Technique;
 use crate::Grid;
-
-/// By digit.
-type Marks = [CellSet; 9];
 
 /// A candidate that has turned out true, the partner whose falsehood made it so, and the link that made that false.
 #[derive(Clone, Copy)]
@@ -113,12 +110,6 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn wrong_candidates(board: &MarkedGrid, solution: &Grid) -> Marks {
-    let mut wrong = board.places;
-    board.open.members().for_each(|cell| wrong[usize::from(solution.cells[cell]) - 1] &= !only(cell));
-    wrong
-}
-
 /// One of a chain's two ends is true, so whatever is a rival of both goes.
 fn deduction(board: &MarkedGrid, chain: Vec<Mark>) -> Deduction {
     let [first, last] = [chain[0], chain[chain.len() - 1]].map(|end| rivals(board, end));
@@ -133,15 +124,15 @@ fn deduction(board: &MarkedGrid, chain: Vec<Mark>) -> Deduction {
 }
 
 pub(super) fn shortest(board: &MarkedGrid, solution: &Grid) -> Option<Deduction> {
-    let (mut walk, wrong) = (Walk::new(board), wrong_candidates(board, solution));
-    let starts = board.digits().flat_map(|digit| wrong[digit].members().map(move |cell| (cell, digit)));
-    let chains = starts.filter_map(|start| if walk.refutes(start) { Some(walk.chain()) } else { None });
+    let (mut walk, wrong) = (Walk::new(board), board.wrong_candidates(solution));
+    let chains =
+        marks_in(wrong).filter_map(|start| if walk.refutes(start) { Some(walk.chain()) } else { None });
     chains.min_by_key(Vec::len).map(|chain| deduction(board, chain))
 }
 
 /// The candidates that have a partner are tried first, since removing one fills a cell.
 pub(super) fn any(board: &MarkedGrid, solution: &Grid) -> Option<Deduction> {
-    let (mut walk, mut untried) = (Walk::new(board), wrong_candidates(board, solution));
+    let (mut walk, mut untried) = (Walk::new(board), board.wrong_candidates(solution));
     for among in [walk.linked, board.places] {
         for digit in board.digits().cycle().skip(board.latest_refuted.get()).take(board.masks.size) {
             while let Some(cell) = (untried[digit] & among[digit]).pop_first() {

@@ -11,48 +11,80 @@ mod singles;
 pub(super) mod step;
 mod subsets;
 pub(super) mod technique;
+pub(super) mod trials;
 mod wings;
 
+use backtrail_engine::Stop;
 use backtrail_engine::bits::Values;
 
-use self::board::{CellSet, DigitSet, MarkedGrid, only};
+use self::board::MarkedGrid;
 use self::step::{Deduction, ReasoningStep};
 use self::technique::{Rating, Technique};
+use self::trials::Trier;
 use super::Grid;
 
 /// The cells must fit in 128 bits.
 pub(super) const MAX_SIZE: usize = 9;
 
 /// The path to the `solution`, which must be the only one, simplest step first.
-pub(super) fn explain(puzzle: &Grid, solution: &Grid, most_steps: usize) -> Vec<ReasoningStep> {
+pub(super) fn explain(
+    puzzle: &Grid,
+    solution: &Grid,
+    most_steps: usize,
+    trier: &mut Trier<'_>,
+) -> Result<Vec<ReasoningStep>, Stop> {
     let (mut board, mut steps) = (MarkedGrid::new(puzzle), Vec::new());
     while board.open != 0 && steps.len() < most_steps {
         let find = |&technique: &Technique| match technique {
             Technique::Chain => chains::shortest(&board, solution),
             _ => find(&board, technique, solution),
         };
-        let deduction = Technique::ALL.iter().find_map(find).expect("trial and error always applies");
+        let deduction = match Technique::ALL.iter().find_map(find) {
+            Some(deduction) => deduction,
+            None => Deduction::of_trial(trier.simplest_failure(&board, solution)?, &board),
+        };
         steps.push(deduction.to_step(&board));
         deduction.apply(&mut board);
     }
-    steps
+    Ok(steps)
 }
 
 /// The rating of a puzzle whose only solution is `solution`.
-pub(super) fn rate(puzzle: &Grid, solution: &Grid) -> Rating {
+pub(super) fn rate(puzzle: &Grid, solution: &Grid, trier: &mut Trier<'_>) -> Result<Rating, Stop> {
     let mut board = MarkedGrid::new(puzzle);
-    let mut rating = Rating { technique: None, open_cells: 0 };
+    let rating = rate_without_trials(&mut board, solution);
+    let trials = if board.open == 0 { None } else { Some(trier.measure(&mut board, solution)?) };
+    Ok(Rating { trials, ..rating })
+}
+
+/// The technique of the puzzle's rating, which is quicker to find than all of it.
+pub(super) fn hardest_technique(puzzle: &Grid, solution: &Grid) -> Option<Technique> {
+    rate_without_trials(&mut MarkedGrid::new(puzzle), solution).technique
+}
+
+/// Leaves the `board` solved, or where only a trial can go on.
+fn rate_without_trials(board: &mut MarkedGrid, solution: &Grid) -> Rating {
+    let mut rating = Rating { technique: None, trials: None, open_cells: 0 };
     for &hardest in Technique::ALL {
-        let before = Rating { technique: Some(hardest), open_cells: board.open.size() as u8 };
         if board.open == 0 {
             break;
-        } else if hardest == Technique::Trial {
-            return before;
-        } else if go_as_far_as(&mut board, hardest, solution) {
-            rating = before;
+        }
+        let open_cells = board.open.size() as u8;
+        if hardest == Technique::Trial || go_as_far_as(board, hardest, solution) {
+            rating = Rating { technique: Some(hardest), trials: None, open_cells };
         }
     }
     rating
+}
+
+/// Takes one step by any technique but a trial, on a `board` that has no singles, and then fills those that it makes.
+/// Returns whether there was one.
+fn use_patterns(board: &mut MarkedGrid, solution: &Grid) -> bool {
+    let mut patterns = Technique::ALL.iter().filter(|&&own| own > Technique::NakedSingle);
+    let Some(deduction) = patterns.find_map(|&own| find(board, own, solution)) else { return false };
+    deduction.apply(board);
+    singles::fill(board, Technique::NakedSingle);
+    true
 }
 
 /// Uses the techniques up to the `hardest` until they are stuck, which the simpler ones are at the start. Returns whether
@@ -81,7 +113,7 @@ fn go_as_far_as(board: &mut MarkedGrid, hardest: Technique, solution: &Grid) -> 
     has_moved
 }
 
-/// A use of this technique, given that no simpler one applies.
+/// A use of this technique, given that no simpler one applies. Trials are left to a [`Trier`].
 fn find(board: &MarkedGrid, technique: Technique, solution: &Grid) -> Option<Deduction> {
     use Technique::*;
     match technique {
@@ -100,18 +132,6 @@ fn find(board: &MarkedGrid, technique: Technique, solution: &Grid) -> Option<Ded
         XyWing => wings::find(board, 2, technique),
         XyzWing => wings::find(board, 3, technique),
         Chain => chains::any(board, solution),
-        Trial => trial(board, solution),
+        Trial => None,
     }
-}
-
-/// Fills in the cell with the fewest candidates. All but one of them fail, since there is only one solution.
-fn trial(board: &MarkedGrid, solution: &Grid) -> Option<Deduction> {
-    let cell = board.open.members().min_by_key(|&cell| board.marks[cell].size())?;
-    let digit = usize::from(solution.cells[cell]) - 1;
-    let wrong: DigitSet = board.marks[cell] & !(1 << digit);
-    let cells: CellSet = only(cell);
-    Some(Deduction {
-        fills: Some((cell, digit)),
-        ..Deduction::new(Technique::Trial, cells, wrong).removing(wrong, cells, board)
-    })
 }

@@ -2,13 +2,11 @@
 
 use backtrail_engine::bits::Values;
 
-use super::board::{CellSet, DigitSet, MarkedGrid, Units};
-use super::technique::Technique;
+use super::board::{CellSet, DigitSet, Mark, MarkedGrid, Marks, Units, marks_in, only};
+use super::technique::{Technique, trial_name};
+use super::trials::proof::FailedTrial;
 use crate::shape::Unit;
 use crate::{Shape, Symbols};
-
-/// A cell and a digit from 0.
-pub(super) type Mark = (usize, usize);
 
 pub(super) struct Deduction {
     pub technique: Technique,
@@ -21,8 +19,8 @@ pub(super) struct Deduction {
     /// The pattern's candidates in their order, where that matters.
     pub chain: Vec<Mark>,
     pub fills: Option<Mark>,
-    /// By digit.
-    pub removes: [CellSet; 9],
+    pub removes: Marks,
+    pub trial: Option<Box<FailedTrial>>,
 }
 
 impl Deduction {
@@ -36,7 +34,14 @@ impl Deduction {
             chain: Vec::new(),
             fills: None,
             removes: [0; 9],
+            trial: None,
         }
+    }
+
+    pub fn of_trial(trial: FailedTrial, board: &MarkedGrid) -> Self {
+        let (cells, digits) = (only(trial.supposition.0), 1 << trial.supposition.1);
+        Self { trial: Some(Box::new(trial)), ..Self::new(Technique::Trial, cells, digits) }
+            .removing(digits, cells, board)
     }
 
     pub fn removing(mut self, digits: DigitSet, cells: CellSet, board: &MarkedGrid) -> Self {
@@ -45,7 +50,7 @@ impl Deduction {
     }
 
     pub fn apply(&self, board: &mut MarkedGrid) {
-        board.digits().for_each(|digit| board.remove(digit, self.removes[digit]));
+        board.remove_all(self.removes);
         if let Some((cell, digit)) = self.fills {
             board.place(cell, digit);
         }
@@ -53,9 +58,7 @@ impl Deduction {
 
     pub fn to_step(&self, board: &MarkedGrid) -> ReasoningStep {
         let public = |(cell, digit): Mark| (cell, digit as u8 + 1);
-        let removed =
-            board.digits().flat_map(|digit| self.removes[digit].members().map(move |cell| (cell, digit)));
-        let mut eliminations: Vec<(usize, u8)> = removed.map(public).collect();
+        let mut eliminations: Vec<(usize, u8)> = marks_in(self.removes).map(public).collect();
         eliminations.sort_unstable();
         let units = |units: Units| units.members().map(|index| Unit::at(index, board.masks.size)).collect();
         ReasoningStep {
@@ -67,6 +70,7 @@ impl Deduction {
             chain: self.chain.iter().copied().map(public).collect(),
             within: units(self.within),
             clears: units(self.clears),
+            trial: self.trial.clone(),
         }
     }
 }
@@ -88,6 +92,7 @@ pub struct ReasoningStep {
     chain: Vec<(usize, u8)>,
     within: Vec<Unit>,
     clears: Vec<Unit>,
+    trial: Option<Box<FailedTrial>>,
 }
 
 /// `a, b and c`.
@@ -98,7 +103,12 @@ fn listed(items: impl IntoIterator<Item: ToString>, conjunction: &str) -> String
 }
 
 impl ReasoningStep {
-    /// The step in words, for a grid of this shape.
+    /// The technique's name, or for a trial, `trial-1`, `trial-2` or `trial-3` by its depth.
+    pub fn name(&self) -> &'static str {
+        self.trial.as_ref().map_or(self.technique.name(), |trial| trial_name(trial.depth()))
+    }
+
+    /// The step in words, for a grid of this shape. Only a nested trial takes more than one line.
     pub fn sentence(&self, shape: Shape, symbols: &Symbols) -> String {
         let (cell, digit) = (|cell: usize| shape.cell_name(cell), |digit: u8| symbols.name(digit));
         let cells = |conjunction| listed(self.cells.iter().copied().map(cell), conjunction);
@@ -140,9 +150,7 @@ impl ReasoningStep {
                     digit(value)
                 )
             }
-            Technique::Trial => {
-                format!("trying {} in {} leads to a contradiction", digits("or"), cells("and"))
-            }
+            Technique::Trial => self.trial.iter().map(|trial| trial.words(shape, symbols, 0)).collect(),
         };
         let conclusion = match self.placement {
             Some((own, value)) => format!("{} is {}", cell(own), digit(value)),

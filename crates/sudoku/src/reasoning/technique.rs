@@ -36,7 +36,7 @@ pub enum Technique {
     XyzWing,
     /// An alternating inference chain of single candidates, of any length.
     Chain,
-    /// Trial and error.
+    /// A candidate is supposed, and leads to a contradiction.
     Trial,
 }
 
@@ -61,7 +61,7 @@ impl Technique {
         Self::Trial,
     ];
 
-    /// The word that output uses and `--technique` takes.
+    /// The word that `--technique` takes. Ratings and steps use it too, except that they name a trial by its depth.
     pub fn name(self) -> &'static str {
         match self {
             Self::HiddenSingle => "hidden-single",
@@ -84,27 +84,52 @@ impl Technique {
     }
 }
 
+pub(super) fn trial_name(depth: usize) -> &'static str {
+    ["trial-1", "trial-2", "trial-3"][depth.min(3) - 1]
+}
+
+/// The trials that a puzzle needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct TrialNeed {
+    /// 1 if simple trials solve it, 2 if it needs trials within trials, and 3 if even those are not enough.
+    pub depth: u8,
+    /// At depth 1, the rounds of singles that the longest trial needs. At depth 2, the wrong candidates that survive a
+    /// trial in which each simple trial is made once. At depth 3, those that are left when depth 2 is stuck.
+    pub size: u16,
+}
+
 /// How hard a puzzle is for a person. Equivalent puzzles have the same rating. It displays as its name and number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Rating {
     /// The hardest technique that is needed; `None` for a grid that is full.
     pub technique: Option<Technique>,
+    /// If that is [`Technique::Trial`], how deep and how large the trials are.
+    pub trials: Option<TrialNeed>,
     /// The cells that are still open when all the simpler techniques are stuck.
     pub open_cells: u8,
 }
 
 impl Rating {
-    /// The technique's name, or `full`.
+    /// The technique's name; `trial-1`, `trial-2` or `trial-3` for trials of that depth; or `full`.
     pub fn name(self) -> &'static str {
-        self.technique.map_or("full", Technique::name)
+        match self.trials {
+            Some(trials) => trial_name(trials.depth.into()),
+            None => self.technique.map_or("full", Technique::name),
+        }
     }
 
-    /// The technique's place from 1, plus a hundredth for each of the open cells.
+    /// The technique's place from 1, plus a hundredth for each of the open cells. Trials are 16, 17 or 18 by their depth,
+    /// plus a hundredth for each round, or for every two candidates, up to 0.99.
     pub fn number(self) -> f64 {
-        f64::from(
-            self.technique.map_or(0, |technique| 100 * (technique as u16 + 1)) + u16::from(self.open_cells),
-        ) / 100.0
+        let level = self.technique.map_or(0, |technique| technique as u16 + 1);
+        let (level, hundredths) = match self.trials {
+            None => (level, self.open_cells.into()),
+            Some(TrialNeed { depth: 1, size }) => (level, size),
+            Some(TrialNeed { depth, size }) => (level + u16::from(depth) - 1, (size / 2).min(99)),
+        };
+        f64::from(100 * level + hundredths) / 100.0
     }
 }
 

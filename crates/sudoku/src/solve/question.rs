@@ -9,6 +9,7 @@ use super::candidates;
 use super::query::Queries;
 use super::solver::GridSolver;
 use crate::equivalence::canonical::Canoniser;
+use crate::reasoning::trials::Trier;
 use crate::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
 
 /// A task, and how to go about it.
@@ -98,18 +99,22 @@ impl TaskSettings {
 
     fn reason(&self, solver: &mut GridSolver, puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
         let mut answers = tally(solver, puzzles, 2, true, run)?;
+        let trier = &mut Trier::new(run);
         for (answer, puzzle) in answers.iter_mut().zip(puzzles) {
             let Some(solution) = answer.solution.take().filter(|_| answer.status == Status::Unique) else {
                 continue;
             };
+            let most_steps = if self.task == Task::Hint { 1 } else { usize::MAX };
             match self.task {
                 Task::Rate => answer.difficulty = Some(Difficulty::of(puzzle)),
-                Task::RateByTechnique => answer.set(TaskFinding::Rating(reasoning::rate(puzzle, &solution))),
-                Task::Hint => answer.set(TaskFinding::Steps(reasoning::explain(puzzle, &solution, 1))),
-                _ => answer.set(TaskFinding::Steps(
-                    run.check().map(|()| reasoning::explain(puzzle, &solution, usize::MAX))?,
-                )),
+                Task::RateByTechnique => {
+                    answer.set(TaskFinding::Rating(reasoning::rate(puzzle, &solution, trier)?))
+                }
+                _ => {
+                    answer.set(TaskFinding::Steps(reasoning::explain(puzzle, &solution, most_steps, trier)?))
+                }
             }
+            run.check()?;
         }
         Ok(answers)
     }

@@ -151,11 +151,13 @@ impl Writer {
         });
         let steps = (1..).zip(answer.steps()).map(|(number, step)| {
             let sentence = step.sentence(shape, symbols);
-            let place = if self.task == Task::Explain { format!("{number}. ") } else { String::new() };
-            row(
-                &|| step_values(number, step, &sentence, puzzle),
-                format!("{place}{}: {sentence}", step.technique.name()),
-            )
+            let text = if self.task == Task::Explain {
+                format!("{number}. {}: {sentence}", step.name())
+            } else {
+                // A hint is one line for each puzzle.
+                format!("{}: {}", step.name(), Vec::from_iter(sentence.lines().map(str::trim)).join(" "))
+            };
+            row(&|| step_values(number, step, &sentence, puzzle), text)
         });
         one.into_iter().chain(copies).chain(steps).collect()
     }
@@ -171,7 +173,7 @@ fn step_values(number: u32, step: &ReasoningStep, sentence: &str, puzzle: &Grid)
     let candidate = |(cell, digit): &(usize, u8)| json!({ "cell": name(cell), "digit": digit });
     vec![
         number.into(),
-        step.technique.name().into(),
+        step.name().into(),
         step.cells.iter().map(name).collect(),
         step.digits.clone().into(),
         step.placement.as_ref().map(candidate).into(),
