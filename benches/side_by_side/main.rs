@@ -5,6 +5,7 @@
 mod agreement;
 mod counting;
 mod encodings;
+mod hard_sudokus;
 mod inputs;
 mod lab;
 mod layouts;
@@ -39,6 +40,7 @@ fn main() {
         let (name, title, measure): (_, _, fn(&Setup, &mut Page)) = match subject {
             Subject::Queens => ("queens", "N-Queens", queens::measure),
             Subject::Sudoku => ("sudoku", "Sudoku", sudoku::measure),
+            Subject::HardSudokus => ("hard-sudokus", "Hard and rare Sudokus", hard_sudokus::measure),
             Subject::Problems => ("problems", "The other problems", problems::measure),
             Subject::Models => ("models", "Constraint models", models::measure),
             Subject::Optimising => ("optimising", "Proofs against Chuffed", optimising::measure),

@@ -34,6 +34,7 @@ fn commands(setup: &Setup) -> Vec<(&'static str, String)> {
         ("Sudoku: easy", format!("sudoku solve {lines} {lines} {lines}")),
         ("Sudoku: hard", format!("sudoku solve {hard_sudokus}")),
         ("Sudoku: generating", "sudoku generate 30000".to_owned()),
+        ("Sudoku: generating 16x16", "sudoku generate 30 --size 16".to_owned()),
         (
             "Sudoku: rating",
             format!("sudoku rate --by technique {}", inputs::sudokus(setup, "17-clue", 30_000)),

@@ -9,6 +9,7 @@ use clap::{Parser, ValueEnum};
 pub enum Subject {
     Queens,
     Sudoku,
+    HardSudokus,
     Problems,
     Models,
     Optimising,
@@ -33,6 +34,16 @@ pub struct Setup {
     /// A program that runs tdoku, with a limit of two solutions, on the file that it is given
     #[arg(long, default_value = "tdoku")]
     pub tdoku: PathBuf,
+    /// A program that takes a file and a number A. For each puzzle and each A of its clues, it tries each candidate in their
+    /// place on tdoku, and prints the puzzles that have one solution
+    #[arg(long, default_value = "tdoku-vicinity")]
+    pub tdoku_vicinity: PathBuf,
+    /// tdoku's program `generate`, with MiniSat
+    #[arg(long, default_value = "tdoku-generate")]
+    pub tdoku_generate: PathBuf,
+    /// The program skfr
+    #[arg(long, default_value = "skfr")]
+    pub skfr: PathBuf,
     /// A checker of DRAT proofs that takes the arguments of drat-trim
     #[arg(long, default_value = "drat-trim")]
     pub drat_trim: PathBuf,

@@ -34,6 +34,7 @@ mod _native {
         problem::PyProblem,
         ready_made::{cover, items_in_matrix, queens, sat},
         solutions::Solutions,
+        sudoku::hunt::{fill_pattern, hunt_sudokus},
         sudoku::{SudokuBatch, generate_sudokus, solve_line, sudoku_problem, sudoku_statuses},
     };
 

@@ -228,3 +228,49 @@ def test_header_says_what_the_first_row_of_a_text_is():
     assert bt.sudoku.solve(f"7,{PUZZLES[0]}\n", header=False).solutions == SOLUTIONS[0]
     with pytest.raises(ValueError, match="True or False"):
         bt.sudoku.solve(PUZZLES[0], header="no")
+
+
+def test_an_explanation_is_a_table_that_parquet_takes(tmp_path):
+    hard = bt.sudoku.generate(1, technique="trial-and-error").puzzles[0]
+    result = bt.sudoku.explain(pd.Series([SMALL, "." * 81, hard]))
+    pd.DataFrame(result.table()).to_parquet(tmp_path / "steps.parquet")
+    table = pd.read_parquet(tmp_path / "steps.parquet")
+    assert table.groupby("puzzle").size().tolist() == [len(result.steps[0]), 1, len(result.steps[2])]
+    assert table.iloc[0, :7].tolist() == [0, 1, "hidden-single", "r1c2", "2", "r1c2:2", ""]
+    assert table[table["puzzle"] == 1][["step", "status"]].values.tolist() == [[0, "multiple"]]
+    assert "trial-1" in set(table["technique"])
+    assert pl.DataFrame(result.table()).shape == pa.table(result.table()).shape == table.shape
+
+
+def test_searches_give_puzzles_with_one_solution():
+    near = bt.sudoku.vicinity(PUZZLES[0], minimal=True)
+    few = bt.sudoku.search("fewest-clues", PUZZLES, max_clues=21, pool=32, limit=3)
+    hard = bt.sudoku.search("hardest", min_rating=16, pool=32, limit=3)
+    filled = bt.sudoku.generate(3, pattern="".join("." if cell == "." else "x" for cell in PUZZLES[0]))
+    for found in (near, few, hard, filled):
+        assert len(found.puzzles) >= 3 and bt.sudoku.solve(found.puzzles).solutions == found.solutions
+        assert set(bt.sudoku.check(found.puzzles).status) == {"unique"} and all(bt.sudoku.dedupe(found.puzzles).keep)
+    assert near.ratings is None and hard.ratings == bt.sudoku.rate(hard.puzzles, by="technique").numbers
+    assert all(puzzle.count(".") >= 60 for puzzle in few.puzzles)
+    assert bt.sudoku.vicinity(CELLS[:1], minimal=True).puzzles.shape == (len(near.puzzles), 81)
+    assert ((bt.sudoku.generate(2, pattern=CELLS[0], as_array=True).puzzles > 0) == (CELLS[0] > 0)).all()
+    assert bt.sudoku.generate(1, pattern=SMALL, as_array=True).puzzles.shape == (1, 16)
+
+
+def test_a_search_needs_an_end_and_sound_puzzles():
+    with pytest.raises(ValueError, match="limit or timeout"):
+        bt.sudoku.search("hardest")
+    with pytest.raises(ValueError, match="row 1 does not have exactly one"):
+        bt.sudoku.search("hardest", [PUZZLES[0], "." * 81], limit=1)
+    with pytest.raises(ValueError, match="row 0 is invalid"):
+        bt.sudoku.vicinity(["123"])
+    with pytest.raises(bt.Stopped):
+        bt.sudoku.search("fewest-clues", max_clues=17, limit=1, node_limit=1000)
+    assert bt.sudoku.search("fewest-clues", max_clues=17, node_limit=1000).puzzles == []
+
+
+def test_large_grids_are_deduplicated_however_they_are_spelled():
+    puzzles = bt.sudoku.generate(2, size=16, clues=150).puzzles
+    copy = bt.sudoku.shuffle(puzzles[0]).puzzles
+    lettered = "".join(cell if cell == "." else chr(64 + int(cell)) for cell in copy.split())
+    assert bt.sudoku.dedupe([*puzzles, copy, lettered]).same_as == [-1, -1, 0, 0]

@@ -48,7 +48,9 @@ fn dedupe_keeps_the_first_of_each_class_as_it_came() {
     fs::write(folder.path().join("one.jsonl"), &line).unwrap();
     fs::write(folder.path().join("one.txt"), puzzle).unwrap();
     assert_eq!(run_in(&folder, "sudoku dedupe one.jsonl one.txt").code, 2);
-    feed("sudoku dedupe", SMALL).is(2, "").says("only for classic 9x9");
+    feed("sudoku dedupe", format!("{SMALL}\n{}", feed("sudoku shuffle", SMALL).out))
+        .is(0, &format!("{SMALL}\n"));
+    feed("sudoku dedupe --variant x", SMALL).is(2, "").says("without diagonals");
 }
 
 #[test]
@@ -150,4 +152,40 @@ fn verification_and_checkpoints_know_a_variants_rules() {
         fs::write(folder.path().join("in.txt"), killer(sum)).unwrap();
         run_in(&folder, "sudoku check in.txt --checkpoint saved -o out").is(code, "");
     }
+}
+
+#[test]
+fn any_puzzles_become_a_booklet_unless_one_lacks_a_single_solution() {
+    let page = feed("sudoku print --rated", run("sudoku generate 7 --difficulty hard").out).out;
+    assert!(page.contains("<b>No. 7</b>, hard (") && page.matches("<svg").count() == 14);
+    assert!(page.find("No. 7") < page.find("Solutions"));
+    let killer = feed(
+        "sudoku print",
+        format!("variant 4x4\ngivens {SMALL}\ncage 3 r1c1 r1c2\nthermometer r1c1 r2c1\n"),
+    );
+    assert!(
+        killer.out.contains("<b>No. 1</b>, killer, thermometers") && killer.out.contains(">3</text>"),
+        "{killer:?}"
+    );
+    feed("sudoku print", format!("{SMALL}\n{}\n", ".".repeat(16)))
+        .is(2, "")
+        .says("stdin:2: it has several solutions");
+    feed("sudoku print --json", SMALL).is(2, "").says("HTML");
+}
+
+#[test]
+fn searches_refuse_what_they_cannot_use() {
+    let blank = ".".repeat(16);
+    feed("sudoku search - --for hardest", format!("{SMALL}\n{blank}\n"))
+        .is(2, "")
+        .says("stdin:2: it does not have exactly one");
+    feed("sudoku vicinity", format!("{SMALL}\n123\n")).is(2, "").says("stdin:2:");
+    feed("sudoku vicinity --add 4", SMALL).is(2, "").says("--add must be at most 3");
+    feed("sudoku vicinity --shard 0/2", SMALL).is(2, "").says("--seed");
+    feed("sudoku generate 1 --pattern -", format!("{SMALL}\n{SMALL}\n"))
+        .is(2, "")
+        .says("more than one pattern");
+    run("sudoku search --for hardest --max-clues 20").is(2, "").says("--max-clues is for");
+    run("sudoku generate 1 --minimal").is(2, "").says("--pattern");
+    assert_eq!(run("sudoku search --for fewest-clues --max-clues 17 --node-limit 1000").code, 3);
 }

@@ -128,6 +128,11 @@ impl Transcript {
         good.limit() == 0 && checksum.finalize() == self.checksum.clone().finalize()
     }
 
+    /// The file that has the text so far.
+    pub fn path(&self) -> PathBuf {
+        if self.draft.is_some() { self.output.partial() } else { self.output.path().to_owned() }
+    }
+
     /// The totals that came with the latest text; none at first.
     pub fn totals(&self) -> &[u64] {
         &self.totals

@@ -6,6 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use backtrail_engine::lock;
 
 use crate::Shape;
+use crate::shape::Unit;
 
 #[derive(Debug)]
 pub(crate) struct Geometry {
@@ -74,6 +75,22 @@ impl Geometry {
             .map(|here| (0..unit_count).filter_map(|there| crossing(here, there)).collect())
             .collect();
         Self { size, units, units_of, unit_sets, peers, crossings }
+    }
+
+    /// For each blank cell, its [`free_digits`](Self::free_digits); and none for the others.
+    pub(crate) fn all_free_digits(&self, cells: &[u8]) -> Vec<u32> {
+        let mut in_units = [0_u32; Unit::MAX];
+        for (units, &digit) in self.units_of.iter().zip(cells).filter(|&(_, &digit)| digit != 0) {
+            units.iter().for_each(|&unit| in_units[usize::from(unit)] |= 1 << (digit - 1));
+        }
+        let free = |units: &[u8; 5]| {
+            units.iter().fold((1 << self.size) - 1, |free, &unit| free & !in_units[usize::from(unit)])
+        };
+        self.units_of
+            .iter()
+            .zip(cells)
+            .map(|(units, &digit)| if digit == 0 { free(units) } else { 0 })
+            .collect()
     }
 
     /// The digits, as bits from 0, that the filled cells around `cell` do not rule out.

@@ -74,6 +74,16 @@ impl Grid {
         self.cells.iter().filter(|&&digit| digit != 0).count()
     }
 
+    /// The cells that are filled.
+    pub(super) fn clue_cells(&self) -> Vec<usize> {
+        (0..self.cells.len()).filter(|&cell| self.cells[cell] != 0).collect()
+    }
+
+    /// Whether it has only clues, and no rules but those of its rows, columns and boxes.
+    pub(super) fn is_plain(&self) -> bool {
+        !self.shape.has_diagonals() && self.marks.is_none() && self.variant.is_none()
+    }
+
     /// The digits, as bits from 0, that the cell's own content and pencil marks allow.
     pub(super) fn allowed(&self, cell: usize) -> u32 {
         let by_content = match self.cells[cell] {

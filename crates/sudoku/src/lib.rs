@@ -4,7 +4,8 @@
 //! vector kernel; the rest go to the general engine, as [`Sudoku`] problems.
 //!
 //! Start at `batch`. Each thread takes puzzles from `read`, has `solve` answer them, and words the answers with `write`.
-//! `reasoning` solves as a person does, `equivalence` finds duplicates, `variant` adds rules, and `generate` makes puzzles.
+//! `reasoning` solves as a person does, `equivalence` finds duplicates, `variant` adds rules, `generate` makes puzzles,
+//! and `hunt` searches for rare ones.
 //!
 //! ```
 //! use backtrail::Search;
@@ -22,6 +23,7 @@ mod equivalence;
 mod generate;
 mod geometry;
 mod grid;
+mod hunt;
 mod read;
 mod reasoning;
 mod score;
@@ -37,6 +39,7 @@ pub use batch::{Batch, BatchSummary};
 pub use equivalence::classes::{PuzzleClasses, PuzzlePlace};
 pub use generate::{GenerateError, Generator, Symmetry};
 pub use grid::Grid;
+pub use hunt::{Aim, Find, Hunt, HuntError, HuntFormat};
 pub use read::{InputFormat, ReadOptions, Reader};
 pub use reasoning::step::ReasoningStep;
 pub use reasoning::technique::{Rating, Technique, TrialNeed};

@@ -77,6 +77,18 @@ impl Shape {
         format!("r{}c{}", cell / self.size() + 1, cell % self.size() + 1)
     }
 
+    /// No puzzle with fewer clues has exactly one solution.
+    pub(super) fn fewest_clues(self) -> usize {
+        // Two digits that are both missing could be swapped; the larger bounds have been proved by exhaustion.
+        match self.size() {
+            size if self.diagonals => size - 1,
+            4 => 4,
+            6 => 8,
+            9 => 17,
+            size => size - 1,
+        }
+    }
+
     /// The units that contain `cell`.
     pub(super) fn units_of(self, cell: usize) -> impl Iterator<Item = Unit> {
         let (size, (box_rows, box_columns)) = (self.size(), self.boxes());

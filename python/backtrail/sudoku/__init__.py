@@ -15,6 +15,7 @@ from .._data import in_order, is_collection, names, whole
 from .._problem import Problem
 from .._search import Settings, Stopped, answer
 from ._cells import as_text
+from ._hunt import as_cells, search, vicinity
 from ._results import (
     Candidates,
     Changed,
@@ -22,6 +23,7 @@ from ._results import (
     Counted,
     Deduplicated,
     Explained,
+    Found,
     Generated,
     Rated,
     Result,
@@ -33,9 +35,9 @@ from ._results import (
 from ._run import STATUSES, Layout, Options, Run, take_layout
 
 __all__ = [
-    "Candidates", "Changed", "Checked", "Counted", "Deduplicated", "Explained", "Generated", "Options", "Rated", "Result",
-    "Scored", "Shuffled", "Solved", "Step", "candidates", "canonical", "check", "count", "dedupe", "explain", "generate",
-    "minimise", "problem", "rate", "score", "shuffle", "solve", "verify",
+    "Candidates", "Changed", "Checked", "Counted", "Deduplicated", "Explained", "Found", "Generated", "Options", "Rated",
+    "Result", "Scored", "Shuffled", "Solved", "Step", "candidates", "canonical", "check", "count", "dedupe", "explain",
+    "generate", "minimise", "problem", "rate", "score", "search", "shuffle", "solve", "verify", "vicinity",
 ]  # fmt: skip
 
 _PLAIN_DIFFICULTIES = {"easy": "singles", "medium": "locked", "hard": "guessing"}
@@ -98,8 +100,11 @@ def explain(puzzles: Any, *, hint: bool = False, **options: Unpack[Options]) -> 
         return Step(technique, cells, digits, placement and tuple(placement), list(map(tuple, eliminations)), text)
 
     run = Run("hint" if hint else "explain", puzzles, options)
-    steps = run.column(([step(*fields) for fields in detail or ()] for detail in run.details), object)
-    return answer(Explained(run.status(), run.errors, steps), run.stop)
+    each = [
+        (STATUSES[number], detail[0][-1] if detail else 0, [step(*fields[:-1]) for fields in detail or ()])
+        for number, detail in zip(run.numbers, run.details, strict=True)
+    ]
+    return answer(Explained(run.status(), run.errors, run.column((own[2] for own in each), object), each), run.stop)
 
 
 def candidates(puzzles: Any, **options: Unpack[Options]) -> Candidates:
@@ -120,13 +125,13 @@ def minimise(puzzles: Any, **options: Unpack[Options]) -> Changed:
 
 
 def canonical(puzzles: Any, **options: Unpack[Options]) -> Changed:
-    """Give the least of all the puzzles that are equivalent to each classic 9x9 one."""
+    """Give one form that stands for all the puzzles that are equivalent to each; on 9x9, the least."""
     run = Run("canonical", puzzles, options)
     return answer(Changed(run.status(), run.errors, run.grids()), run.stop)
 
 
 def shuffle(puzzles: Any, solutions: Any = None, *, copies: int = 1, **options: Unpack[Options]) -> Shuffled:
-    """Make so many random equivalent `copies` of each classic 9x9 puzzle, with any `solutions` changed alike."""
+    """Make so many random equivalent `copies` of each puzzle, with any `solutions` changed alike."""
     run = Run("shuffle", puzzles, options, solutions, copies=whole("copies", copies, 1, 2**16 - 1))
     return answer(
         Shuffled(run.status(), run.errors, run.grids(), None if solutions is None else run.grids(1)), run.stop
@@ -188,12 +193,17 @@ def generate(
     symmetry: str = "none",
     diagonals: bool = False,
     distinct: bool = False,
+    pattern: Any = None,
+    minimal: bool = False,
     as_array: bool = False,
     **settings: Unpack[Settings],
 ) -> Generated:
     """Make puzzles that have one solution each, as lists of strings or as `uint8` arrays of the shape (count, cells).
 
     They are minimal unless `clues` gives their number, or its least and its most. The same `seed` gives the same puzzles.
+
+    A `pattern` is a puzzle, or a text with x for each clue and a dot for each blank. The clues are then in just those
+    cells, no two puzzles are equivalent, and they are minimal only if `minimal` says so.
     """
     given = in_order("clues", clues) if is_collection(clues) else [clues, clues]
     ends = None if clues is None else [whole("clues", end) for end in given]
@@ -210,13 +220,18 @@ def generate(
         "distinct": bool(distinct),
         "as_array": bool(as_array),
     }
-    columns, stop = _native.generate_sudokus(request, settings)
+    if pattern is None:
+        if minimal:
+            raise ValueError("minimal is for a pattern; give one, or drop it")
+        (puzzles, solutions), stop = _native.generate_sudokus(request, settings)
+    else:
+        if (size, clues, symmetry, diagonals, distinct) != (9, None, "none", False, False):
+            raise ValueError("a pattern decides size, clues, symmetry, diagonals and distinct; drop them")
+        text = as_text(pattern, "utf-8")
+        if isinstance(text, ValueError):
+            raise text
+        (puzzles, solutions, _), stop = _native.fill_pattern(request, text, bool(minimal), settings)
+        size = max(solutions, default=size) if as_array else size
     if as_array:
-        import numpy
-
-        size = whole("size", size)
-        puzzles, solutions = (
-            numpy.frombuffer(cells, dtype=numpy.uint8).reshape(-1, size * size).copy() for cells in columns
-        )
-        return answer(Generated(puzzles, solutions), stop)
-    return answer(Generated(*columns), stop)
+        puzzles, solutions = as_cells(puzzles, whole("size", size)), as_cells(solutions, whole("size", size))
+    return answer(Generated(puzzles, solutions), stop)

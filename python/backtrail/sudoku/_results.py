@@ -1,6 +1,6 @@
 """What the tasks return. Each field has a value for each puzzle, in the form in which the puzzles came."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
 
@@ -39,7 +39,7 @@ class Rated(Result):
     names: Any
     """The difficulty, or the hardest technique that is needed."""
     numbers: Any
-    """The technique's level, plus a hundredth for each cell that the simpler ones leave open; None by difficulty."""
+    """The technique's level, and in the hundredths, how much it has to do; None by difficulty."""
 
 
 @dataclass(slots=True, eq=False)
@@ -96,6 +96,33 @@ class Explained(Result):
 
     steps: Any
     """A list of `Step`s for each puzzle."""
+    _each: list[tuple[str, int, list[Step]]] = field(repr=False)
+    """Each puzzle's status, size and steps, whatever the form."""
+
+    def table(self) -> dict[str, list[Any]]:
+        """Return a row for each step, as columns of plain numbers and strings that pandas, polars and Arrow all take.
+
+        `puzzle` is a position from 0, and the other columns are those of the command's CSV. A puzzle that has no steps
+        has one row, whose `step` is 0.
+        """
+        names = "puzzle", "step", "technique", "cells", "digits", "placement", "eliminations", "text", "status"
+        rows: list[tuple[object, ...]] = []
+        for position, (status, size, steps) in enumerate(self._each):
+            fields = [(number, *_plain(step, size)) for number, step in enumerate(steps, 1)] or [(0, *[""] * 6)]
+            rows += [(position, *own, status) for own in fields]
+        return {name: [row[place] for row in rows] for place, name in enumerate(names)}
+
+
+def _plain(step: Step, size: int) -> tuple[str, ...]:
+    def name(cell: int) -> str:
+        return f"r{cell // size + 1}c{cell % size + 1}"
+
+    def candidates(pairs: list[tuple[int, int]]) -> str:
+        return " ".join(f"{name(cell)}:{digit}" for cell, digit in pairs)
+
+    cells, digits = " ".join(map(name, step.cells)), " ".join(map(str, step.digits))
+    placement = candidates([step.placement] if step.placement else [])
+    return step.technique, cells, digits, placement, candidates(step.eliminations), step.text
 
 
 @dataclass(slots=True, eq=False)
@@ -129,3 +156,12 @@ class Generated(NamedTuple):
 
     puzzles: Any
     solutions: Any
+
+
+class Found(NamedTuple):
+    """The result of `vicinity` or `search`: lists of strings, or if the puzzles were an array, arrays of cells."""
+
+    puzzles: Any
+    solutions: Any
+    ratings: list[float] | None
+    """The number of each one's rating, if the search was for the hardest."""

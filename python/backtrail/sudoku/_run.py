@@ -151,8 +151,9 @@ class Run:
 
 def _renamed(text: str) -> bytes:
     """The digits of a canonical grid appear in ascending order, so that tells how they are spelled."""
-    symbols = "." + "".join(dict.fromkeys(text.replace(".", "")))
-    return text.encode().translate(bytes.maketrans(symbols.encode(), bytes(range(len(symbols)))))
+    cells = text.split() if " " in text else text
+    digits = {symbol: digit for digit, symbol in enumerate(dict.fromkeys([".", *cells]))}
+    return bytes(map(digits.__getitem__, cells))
 
 
 def _without_numbers(grids: Rows) -> Rows:

@@ -1,5 +1,6 @@
 //! Sudoku batches. Python hands the rows over a chunk at a time, so that memory stays bounded.
 
+pub mod hunt;
 mod part;
 mod rows;
 
@@ -172,6 +173,25 @@ pub struct PuzzleOrder {
     as_array: bool,
 }
 
+impl PuzzleOrder {
+    fn difficulties(&self) -> PyResult<Vec<Difficulty>> {
+        self.difficulties
+            .iter()
+            .map(|name| named("difficulty", name, Difficulty::ALL, Difficulty::name))
+            .collect()
+    }
+
+    fn techniques(&self) -> PyResult<Vec<Technique>> {
+        self.techniques.iter().map(|name| named("technique", name, Technique::ALL, Technique::name)).collect()
+    }
+}
+
+/// Empty columns for puzzles and for their solutions.
+fn make_columns(shape: Shape, as_array: bool) -> [GridColumn; 2] {
+    [(); 2]
+        .map(|()| if as_array { GridColumn::Cells(Vec::new(), shape) } else { GridColumn::Texts(Vec::new()) })
+}
+
 /// The puzzles and their solutions.
 #[pyfunction]
 pub fn generate_sudokus<'py>(
@@ -180,22 +200,16 @@ pub fn generate_sudokus<'py>(
 ) -> PyResult<SearchResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
     let (py, shape) =
         (settings.py(), Shape::new(request.size).map_err(bad_input)?.with_diagonals(request.diagonals));
-    let difficulties =
-        request.difficulties.iter().map(|name| named("difficulty", name, Difficulty::ALL, Difficulty::name));
-    let techniques =
-        request.techniques.iter().map(|name| named("technique", name, Technique::ALL, Technique::name));
     let mut generator = Generator::new(shape)
         .symmetry(named("symmetry", &request.symmetry, Symmetry::ALL, Symmetry::name)?)
-        .difficulty(&difficulties.collect::<PyResult<Vec<_>>>()?)
-        .techniques(&techniques.collect::<PyResult<Vec<_>>>()?)
+        .difficulty(&request.difficulties()?)
+        .techniques(&request.techniques()?)
         .distinct(request.distinct);
     if let Some((least, most)) = request.clues {
         generator = generator.clues(least..=most);
     }
     let symbols = if request.size > 9 { Symbols::NUMBERS } else { Symbols::DIGITS };
-    let [mut puzzles, mut solutions] = [(); 2].map(|()| {
-        if request.as_array { GridColumn::Cells(Vec::new(), shape) } else { GridColumn::Texts(Vec::new()) }
-    });
+    let [mut puzzles, mut solutions] = make_columns(shape, request.as_array);
     let settings = Keywords::from_keywords(settings)?;
     settings.check(&|ability| Task::Minimise.abilities().contains(&ability), Goal::First)?;
     let outcome = settings.run(py, |search, _| {

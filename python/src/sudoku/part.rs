@@ -114,7 +114,15 @@ impl RowQuestion {
     fn detail(&self, answer: &Answer, puzzle: &Grid, symbols: &Symbols) -> Option<Value> {
         let step = |step: &ReasoningStep| {
             let (technique, text) = (step.name(), step.sentence(puzzle.shape(), symbols));
-            json!([technique, step.cells, step.digits, step.placement, step.eliminations, text])
+            json!([
+                technique,
+                step.cells,
+                step.digits,
+                step.placement,
+                step.eliminations,
+                text,
+                puzzle.shape().size()
+            ])
         };
         Some(match self.task {
             Task::Count if answer.status != Status::Timeout => answer.count.into(),

@@ -24,6 +24,8 @@ pub enum Work {
     Route(&'static [Ability]),
     /// It does this to each Sudoku of a file.
     Batch(Task),
+    /// It searches for Sudokus, which takes the abilities of this task.
+    Hunt(Task),
     /// It analyses a position, or counts its games.
     Game,
     Comparison,
@@ -110,6 +112,21 @@ pub fn look_up(subcommand: &str) -> Option<(Work, [&'static str; 2])> {
             Search(sudoku::GENERATING.abilities()),
             ["sudoku generate 10 --difficulty hard", "sudoku generate 6 --size 6 -o sheet.html"],
         ),
+        "vicinity" => (
+            Hunt(Task::Check),
+            ["sudoku vicinity puzzles.txt", "sudoku vicinity puzzles.txt --remove 2 --add 1 --minimal"],
+        ),
+        "search" => (
+            Hunt(sudoku::GENERATING),
+            [
+                "sudoku search --for hardest --limit 10",
+                "sudoku search --for fewest-clues --max-clues 21 --limit 1",
+            ],
+        ),
+        "print" => (
+            Search(Task::Solve.abilities()),
+            ["sudoku print puzzles.txt -o booklet.html", "sudoku print puzzles.csv --rated -o booklet.html"],
+        ),
         _ => return None,
     })
 }
@@ -119,7 +136,7 @@ impl Work {
         match self {
             Search(abilities) => abilities.to_vec(),
             Route(abilities) => [abilities, Tour::ABILITIES].concat(),
-            Batch(task) => task.abilities().to_vec(),
+            Batch(task) | Hunt(task) => task.abilities().to_vec(),
             Game => GameTree::<Mnk>::ABILITIES.to_vec(),
             Comparison | Other => Vec::new(),
         }
@@ -135,8 +152,9 @@ impl Work {
             Comparison => return vec!["--limit"],
             Other => return Vec::new(),
             Game => &["--restarts"],
-            // These only take classic puzzles.
-            Batch(Task::Canonical | Task::Dedupe | Task::Shuffle) => &["--variant", "--box"],
+            // These take no variants.
+            Batch(Task::Canonical | Task::Dedupe | Task::Shuffle) => &["--variant"],
+            Hunt(_) => &["--variant", "--shard"],
             _ => &[],
         };
         idle.iter().map(|(flag, _)| flag).chain(others).copied().collect()

@@ -175,6 +175,17 @@ impl Destination {
 }
 
 impl Files {
+    /// If there is a checkpoint, leaves the output to the library, which can go on with it.
+    pub fn resume_output(&mut self) -> Result<()> {
+        if self.checkpoint.is_some() {
+            self.output = match std::mem::take(&mut self.output) {
+                Destination::File(path) | Destination::ShardFile(path, _) => Destination::Resumable(path),
+                _ => anyhow::bail!("--checkpoint needs a file to go on with; add -o FILE"),
+            };
+        }
+        Ok(())
+    }
+
     /// Adds a file to write, if its `flag` was given.
     pub fn add_extra(&mut self, flag: &'static str, path: Option<&PathBuf>, formats: &'static [FileFormat]) {
         if let Some(path) = path {

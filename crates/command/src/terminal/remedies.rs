@@ -5,7 +5,7 @@ use std::error::Error;
 use backtrail_engine::Unsupported;
 use backtrail_io::text::InputError;
 use backtrail_message::{Advice, Message, Remedy};
-use backtrail_sudoku::GenerateError;
+use backtrail_sudoku::{GenerateError, HuntError};
 
 use super::text::shell_word;
 
@@ -45,6 +45,8 @@ fn to_message(error: &(dyn Error + 'static)) -> Message {
     } else if let Some(error) = error.downcast_ref::<Unsupported>() {
         error.to_message()
     } else if let Some(error) = error.downcast_ref::<GenerateError>() {
+        error.to_message()
+    } else if let Some(error) = error.downcast_ref::<HuntError>() {
         error.to_message()
     } else if let Some(error) = error.downcast_ref::<backtrail_jobs::Error>() {
         error.to_message()

@@ -47,7 +47,7 @@ impl Batch {
                     .and_then(|claim| claim.as_ref().ok())
                     .filter(|grid| grid.shape == puzzle.shape);
                 let copy = |number| {
-                    let rearrangement = Rearrangement::random(random.fork(number));
+                    let rearrangement = Rearrangement::random(puzzle.shape, random.fork(number));
                     (rearrangement.apply(puzzle), solution.map(|solution| rearrangement.apply(solution)))
                 };
                 answer.set(TaskFinding::Copies((0..self.copies.into()).map(copy).collect()));

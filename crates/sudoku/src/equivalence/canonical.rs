@@ -1,4 +1,4 @@
-//! The least image of a grid, found row by row.
+//! The least image of a 9x9 grid, found row by row.
 //!
 //! Digits are named in the order in which they appear, so only the order of the lines is a choice. After each row, only
 //! the partial images that tie for the least are kept. Columns, and stacks of three, that have been blank so far are not

@@ -1,5 +1,6 @@
-//! Classic 9x9 grids that are the same but for the order of their lines and the names of their digits.
+//! Grids that are the same but for the order of their lines and the names of their digits.
 
 pub(super) mod canonical;
 pub(super) mod classes;
 pub(super) mod rearrangement;
+pub(super) mod refinement;

@@ -1,13 +1,13 @@
 //! Taking clues from full grids for as long as their solutions stay unique.
 
-use backtrail_engine::{Random, Run, Stop};
+use backtrail_engine::{Order, Random, Run, Stop};
 
 use super::Generator;
 use super::fill::random_solution;
 use crate::geometry::Geometry;
 use crate::solve::query::{Queries, Query};
 use crate::solve::solver::GridSolver;
-use crate::{Difficulty, Grid, reasoning};
+use crate::{Difficulty, Grid};
 
 /// A puzzle that is losing its clues.
 struct Candidate {
@@ -36,11 +36,8 @@ pub(super) enum Verdict {
 
 impl Generator {
     fn accepts(&self, Candidate { puzzle, solution, clues, .. }: &Candidate) -> bool {
-        let needs = |technique| self.techniques.contains(&technique);
         self.clues.as_ref().is_none_or(|wanted| wanted.contains(clues))
-            && (self.difficulties.is_empty() || self.difficulties.contains(&Difficulty::of(puzzle)))
-            && (self.techniques.is_empty()
-                || reasoning::hardest_technique(puzzle, solution).is_some_and(needs))
+            && self.conditions.are_met_by(puzzle, solution)
     }
 
     /// Makes candidates side by side, so that their proofs share the kernel's lanes.
@@ -73,6 +70,11 @@ impl Generator {
             })
         };
         let mut candidates = numbers.map(start).collect::<Result<Vec<_>, Stop>>()?;
+        // The last proofs of a large minimal puzzle are long, and far shorter by this order. Under `clues`, a short
+        // quota decides which clues stay, so another order would change the puzzles that a seed gives.
+        let is_long = self.shape.size() > 9 && self.clues.is_none() && run.heuristics().are_default();
+        let run =
+            &if is_long { run.with_heuristics(|own| own.order = Some(Order::DomWdeg)) } else { run.clone() };
         loop {
             let mut doubts = Vec::with_capacity(candidates.len());
             for candidate in &mut candidates {
@@ -120,7 +122,7 @@ impl Generator {
         orbits: &'a [Vec<usize>],
     ) -> Option<&'a [usize]> {
         // On large grids, minimal puzzles that need no guessing are too rare to wait for.
-        let ceiling = Some(self.hardest())
+        let ceiling = Some(self.conditions.hardest())
             .filter(|&difficulty| difficulty < Difficulty::Guessing && self.shape.size() > 9);
         while !candidate.is_too_hard
             && let Some(orbit) = candidate.untried.pop().map(|index| &orbits[usize::from(index)][..])

@@ -11,7 +11,7 @@ use crate::{Grid, Propagation, Shape, Sudoku};
 const CLASSIC_NODES: u64 = 1000;
 
 /// A full grid that depends only on the shape and on `random`.
-pub(super) fn random_solution(shape: Shape, random: &mut Random, run: &Run) -> Result<Grid, Stop> {
+pub(crate) fn random_solution(shape: Shape, random: &mut Random, run: &Run) -> Result<Grid, Stop> {
     loop {
         let is_classic = shape == Shape::CLASSIC;
         let run = run.with_heuristics(|own| {

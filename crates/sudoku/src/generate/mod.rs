@@ -5,7 +5,8 @@
 //! request, in order. So it is the same on any number of threads, and a longer run extends a shorter one.
 
 mod candidate;
-mod fill;
+pub(super) mod conditions;
+pub(super) mod fill;
 mod symmetry;
 
 use std::collections::HashSet;
@@ -16,10 +17,11 @@ use backtrail_jobs::Shard;
 use backtrail_message::{Message, Remedy, message};
 
 use self::candidate::Verdict;
+use self::conditions::Conditions;
 pub use self::symmetry::Symmetry;
 use crate::solve::chunking::ChunkSize;
 use crate::solve::solver::GridSolver;
-use crate::{Difficulty, Grid, Shape, Technique, reasoning};
+use crate::{Difficulty, Grid, Shape, Technique};
 
 /// A request that cannot be met, or was not met within the generator's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,9 +43,7 @@ pub struct Generator {
     shape: Shape,
     symmetry: Symmetry,
     clues: Option<RangeInclusive<usize>>,
-    /// A puzzle must have one of each of these, unless there are none.
-    difficulties: Vec<Difficulty>,
-    techniques: Vec<Technique>,
+    conditions: Conditions,
     is_distinct: bool,
     shard: Shard,
 }
@@ -65,8 +65,7 @@ impl Generator {
             shape,
             symmetry: Symmetry::None,
             clues: None,
-            difficulties: Vec::new(),
-            techniques: Vec::new(),
+            conditions: Conditions::default(),
             is_distinct: false,
             shard: Shard::WHOLE,
         }
@@ -84,13 +83,15 @@ impl Generator {
     }
 
     /// Makes only puzzles that have one of these difficulties.
-    pub fn difficulty(self, difficulties: &[Difficulty]) -> Self {
-        Self { difficulties: difficulties.to_vec(), ..self }
+    pub fn difficulty(mut self, difficulties: &[Difficulty]) -> Self {
+        self.conditions.difficulties = difficulties.to_vec();
+        self
     }
 
     /// Makes only puzzles whose hardest technique is one of these.
-    pub fn techniques(self, techniques: &[Technique]) -> Self {
-        Self { techniques: techniques.to_vec(), ..self }
+    pub fn techniques(mut self, techniques: &[Technique]) -> Self {
+        self.conditions.techniques = techniques.to_vec();
+        self
     }
 
     /// Makes no puzzle twice, or may. It then remembers each.
@@ -102,11 +103,6 @@ impl Generator {
     /// shares in their order are the whole.
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
-    }
-
-    /// The hardest difficulty that a puzzle may have.
-    fn hardest(&self) -> Difficulty {
-        self.difficulties.iter().copied().max().unwrap_or(Difficulty::Guessing)
     }
 
     /// Passes `count` puzzles to `callback`, each with its solution, and returns how many it passed.
@@ -162,10 +158,8 @@ impl Generator {
         };
         // With no condition to meet, every candidate is a puzzle, and none beyond `count` is needed.
         let is_full = |clues: &RangeInclusive<usize>| *clues.start() == self.shape.cells();
-        let accepts_all = self.difficulties.is_empty()
-            && self.techniques.is_empty()
-            && !self.is_distinct
-            && self.clues.as_ref().is_none_or(is_full);
+        let accepts_all =
+            self.conditions.is_empty() && !self.is_distinct && self.clues.as_ref().is_none_or(is_full);
         let number = |turn: u64| {
             if accepts_all { share.start + turn } else { self.shard.index() + turn * self.shard.count() }
         };
@@ -200,28 +194,13 @@ impl Generator {
     /// Refuses what is known to be impossible.
     fn check(&self, orbits: &[Vec<usize>]) -> Result<(), Message> {
         let (size, cells) = (self.shape.size(), self.shape.cells());
-        if !self.techniques.is_empty() && size > reasoning::MAX_SIZE {
-            return Err(message![
-                "the techniques are only for grids up to 9x9; drop ",
-                Remedy::setting("techniques")
-            ]);
-        }
-        let difficulty = |technique: &Technique| match technique {
-            Technique::HiddenSingle | Technique::NakedSingle => Difficulty::Singles,
-            Technique::LockedCandidates => Difficulty::Locked,
-            _ => Difficulty::Guessing,
-        };
-        let has_both = !self.techniques.is_empty() && !self.difficulties.is_empty();
-        if has_both && !self.techniques.iter().map(difficulty).any(|own| self.difficulties.contains(&own)) {
-            let cause = "no puzzle of that difficulty needs that technique";
-            return Err(message![cause, "; drop ", Remedy::setting("difficulty")]);
-        }
+        self.conditions.check(self.shape)?;
         if self.is_distinct && self.shard.count() > 1 {
             let cause = "a shard cannot know the puzzles of the others; drop ";
             return Err(message![cause, Remedy::setting("distinct"), ", and remove repeats afterwards"]);
         }
         let Some(range) = &self.clues else {
-            return if size > 16 && self.hardest() == Difficulty::Guessing {
+            return if size > 16 && self.conditions.hardest() == Difficulty::Guessing {
                 let (clues, singles) = (Remedy::number("clues", 300), Remedy::word("difficulty", "singles"));
                 Err(message![
                     "a minimal 25x25 puzzle is out of reach; ask for ",
@@ -233,14 +212,7 @@ impl Generator {
                 Ok(())
             };
         };
-        // Two digits that are both missing could be swapped; the larger bounds have been proved by exhaustion.
-        let fewest = match size {
-            _ if self.shape.has_diagonals() => size - 1,
-            4 => 4,
-            6 => 8,
-            9 => 17,
-            _ => size - 1,
-        };
+        let fewest = self.shape.fewest_clues();
         let mut is_reachable = vec![false; cells + 1];
         is_reachable[0] = true;
         for orbit in orbits {

@@ -9,6 +9,7 @@ mod columns;
 mod feed;
 mod layout;
 mod options;
+mod pattern;
 mod record;
 mod rules;
 mod sniff;
@@ -45,6 +46,7 @@ pub struct Reader {
     buffers: ReadBuffers,
     records: VecDeque<PuzzleRecord>,
     symbols: Symbols,
+    line: u64,
     takes_variants: bool,
 }
 
@@ -65,6 +67,7 @@ impl Reader {
             buffers: ReadBuffers::default(),
             records: VecDeque::new(),
             symbols: Symbols::DIGITS,
+            line: 0,
             takes_variants,
         })
     }
@@ -72,6 +75,11 @@ impl Reader {
     /// How the latest puzzle that the iterator gave spells its digits.
     pub fn symbols(&self) -> Symbols {
         self.symbols
+    }
+
+    /// The line, from 1, on which the latest record that the iterator gave begins.
+    pub fn line(&self) -> u64 {
+        self.line
     }
 }
 
@@ -89,6 +97,7 @@ impl Iterator for Reader {
             }
         }
         let PuzzleRecord { line, puzzle, .. } = self.records.pop_front()?;
+        self.line = line;
         let puzzle = match puzzle.inspect(|puzzle| self.symbols = puzzle.symbols) {
             Ok(puzzle) if puzzle.grid.is_variant() && !self.takes_variants => Err(sniff::NO_VARIANTS.into()),
             puzzle => puzzle,

@@ -42,6 +42,9 @@ pub(super) struct UnitMasks {
     pub size: usize,
     pub units: Vec<CellSet>,
     pub units_of: Vec<Units>,
+    /// The same as lists, which are filled up with repeats, and their lengths.
+    pub unit_lists: &'static [[u8; 5]],
+    pub unit_counts: Vec<u16>,
     pub peers: Vec<CellSet>,
     /// The pairs of units that share more than one cell.
     pub crossings: Vec<(usize, usize)>,
@@ -55,7 +58,7 @@ impl UnitMasks {
         ALL[rows][columns][usize::from(shape.has_diagonals())].get_or_init(|| Self::new(Geometry::of(shape)))
     }
 
-    fn new(geometry: &Geometry) -> Self {
+    fn new(geometry: &'static Geometry) -> Self {
         let set = |cells: &Vec<u16>| cells.iter().map(|&cell| only(cell.into())).sum();
         let units: Vec<CellSet> = geometry.units.iter().map(set).collect();
         let pairs = (0..units.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
@@ -63,6 +66,8 @@ impl UnitMasks {
             size: geometry.size,
             crossings: pairs.filter(|&(one, other)| (units[one] & units[other]).size() > 1).collect(),
             units_of: geometry.unit_sets.iter().map(|&units| units as Units).collect(),
+            unit_lists: &geometry.units_of,
+            unit_counts: geometry.unit_sets.iter().map(|units| units.size() as u16).collect(),
             peers: geometry.peers.iter().map(set).collect(),
             units,
         }

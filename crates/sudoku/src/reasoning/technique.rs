@@ -95,8 +95,16 @@ pub struct TrialNeed {
     /// 1 if simple trials solve it, 2 if it needs trials within trials, and 3 if even those are not enough.
     pub depth: u8,
     /// At depth 1, the rounds of singles that the longest trial needs. At depth 2, the wrong candidates that survive a
-    /// trial in which each simple trial is made once. At depth 3, those that are left when depth 2 is stuck.
+    /// trial in which each simple trial of up to six rounds is made once. At depth 3, those that are left when depth 2 is stuck.
     pub size: u16,
+}
+
+impl TrialNeed {
+    /// The least whose rating has so many hundredths; `None` if a puzzle can have that without trials.
+    pub(crate) fn rated(hundredths: u64) -> Option<Self> {
+        let depth = (hundredths / 100).checked_sub(Technique::Trial as u64).filter(|&depth| depth > 0)? as u8;
+        Some(Self { depth, size: (hundredths % 100) as u16 * if depth == 1 { 1 } else { 2 } })
+    }
 }
 
 /// How hard a puzzle is for a person. Equivalent puzzles have the same rating. It displays as its name and number.

@@ -26,20 +26,18 @@ impl GridSolver {
     }
 
     /// Each puzzle's clues that could be spared, one at a time.
-    pub(super) fn spare_clues(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Vec<usize>>, Stop> {
-        let clues = |puzzle: &Grid| {
-            (0..puzzle.cells.len()).filter(|&cell| puzzle.cells[cell] != 0).collect::<Vec<_>>()
-        };
-        let all =
-            puzzles.iter().flat_map(|&puzzle| clues(puzzle).into_iter().map(move |cell| (puzzle, cell)));
+    pub(crate) fn spare_clues(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Vec<usize>>, Stop> {
+        let all = puzzles
+            .iter()
+            .flat_map(|&puzzle| puzzle.clue_cells().into_iter().map(move |cell| (puzzle, cell)));
         let mut verdicts = self.can_spare(all, run)?.into_iter();
-        let mut spare: Vec<Vec<usize>> = puzzles.iter().map(|puzzle| clues(puzzle)).collect();
+        let mut spare: Vec<Vec<usize>> = puzzles.iter().map(|puzzle| puzzle.clue_cells()).collect();
         spare.iter_mut().for_each(|cells| cells.retain(|_| verdicts.next() == Some(true)));
         Ok(spare)
     }
 
     /// Each puzzle without the clues that it can spare, tried in an order that is drawn from the seed.
-    pub(super) fn minimise(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Grid>, Stop> {
+    pub(crate) fn minimise(&mut self, puzzles: &[&Grid], run: &Run) -> Result<Vec<Grid>, Stop> {
         let untried = |puzzle: &Grid| {
             let mut cells: Vec<usize> = (0..puzzle.cells.len()).collect();
             Random::new(run.heuristics().seed).shuffle(&mut cells);

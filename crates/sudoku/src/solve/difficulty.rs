@@ -29,6 +29,15 @@ impl Difficulty {
         }
     }
 
+    /// `easy`, `medium` or `hard`.
+    pub fn plain_name(self) -> &'static str {
+        match self {
+            Self::Singles => "easy",
+            Self::Locked => "medium",
+            Self::Guessing => "hard",
+        }
+    }
+
     /// The difficulty of a puzzle that has one solution.
     pub(crate) fn of(puzzle: &Grid) -> Self {
         let easier = [Self::Singles, Self::Locked];

@@ -84,3 +84,19 @@ impl SolutionTally {
         self.solution = self.solution.take().or(part.solution);
     }
 }
+
+/// What is known of a query whose solutions have been shown.
+pub(crate) struct Glimpse {
+    /// Its solution, if it has exactly one.
+    pub only_solution: Option<Grid>,
+    pub has_shown_all: bool,
+}
+
+impl Glimpse {
+    pub(super) fn of(tally: SolutionTally, limit: u64) -> Self {
+        Self {
+            only_solution: tally.solution.filter(|_| tally.count == 1),
+            has_shown_all: tally.count < limit,
+        }
+    }
+}

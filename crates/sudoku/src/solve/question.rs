@@ -9,6 +9,7 @@ use super::candidates;
 use super::query::Queries;
 use super::solver::GridSolver;
 use crate::equivalence::canonical::Canoniser;
+use crate::equivalence::refinement::representative;
 use crate::reasoning::trials::Trier;
 use crate::{Answer, Difficulty, Grid, Propagation, Status, Sudoku, Task, reasoning};
 
@@ -158,7 +159,9 @@ fn canonical_forms(puzzles: &[&Grid], run: &Run) -> Result<Vec<Answer>, Stop> {
     let mut canoniser = Canoniser::default();
     let canonical = |puzzle: &&Grid| {
         let mut answer = Answer::bare(Status::Done);
-        answer.set(TaskFinding::Puzzle(canoniser.least_image(puzzle)));
+        let form =
+            if puzzle.is_classic() { canoniser.least_image(puzzle) } else { representative(puzzle, run)? };
+        answer.set(TaskFinding::Puzzle(form));
         run.check().map(|()| answer)
     };
     puzzles.iter().map(canonical).collect()

@@ -9,7 +9,7 @@ use backtrail_engine::{
 };
 
 use super::kernel::ClassicKernel;
-use super::query::{Queries, Query, SolutionTally};
+use super::query::{Glimpse, Queries, Query, SolutionTally};
 use crate::geometry::Geometry;
 use crate::variant::{VariantRules, model};
 use crate::{Answer, Grid, Propagation, Sudoku};
@@ -80,12 +80,37 @@ impl GridSolver {
         run: &Run,
     ) -> Result<Vec<SolutionTally>, Stop> {
         if self.uses_kernel(queries, limit, run) {
-            let kernel =
-                self.kernel.get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(ClassicKernel::new));
             let mut tallies = std::mem::take(&mut self.spent_tallies);
-            return kernel.tally(queries, limit, run, &mut tallies).map(|()| tallies);
+            return self.kernel().tally(queries, limit, run, &mut tallies).map(|()| tallies);
         }
         queries.iter().map(|query| self.tally_on_engine(&query.to_grid(), limit, run)).collect()
+    }
+
+    /// Looks for up to `limit` solutions of each query, at least 2, and shows some or all of them with the query's index.
+    pub(crate) fn show_solutions(
+        &mut self,
+        queries: Queries<'_>,
+        limit: u64,
+        run: &Run,
+        show: &mut dyn FnMut(usize, &[u8]),
+    ) -> Result<Vec<Glimpse>, Stop> {
+        if !self.uses_kernel(queries, limit, run) {
+            let tallies = self.tally(queries, 2, run)?;
+            for (index, tally) in tallies.iter().enumerate() {
+                tally.solution.iter().for_each(|solution| show(index, &solution.cells));
+            }
+            return Ok(tallies.into_iter().map(|tally| Glimpse::of(tally, 2)).collect());
+        }
+        let mut tallies = std::mem::take(&mut self.spent_tallies);
+        let traps = self.kernel().tally_and_show(queries, limit, run, &mut tallies, show)?;
+        let mut glimpses = Vec::from_iter(tallies.drain(..).map(|tally| Glimpse::of(tally, limit)));
+        traps.into_iter().for_each(|trap| glimpses[trap].has_shown_all = false);
+        self.spent_tallies = tallies;
+        Ok(glimpses)
+    }
+
+    fn kernel(&mut self) -> &mut ClassicKernel {
+        self.kernel.get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(ClassicKernel::new))
     }
 
     fn uses_kernel(&self, queries: Queries<'_>, limit: u64, run: &Run) -> bool {
@@ -245,7 +270,7 @@ impl Grid {
     }
 
     /// The digits, as bits from 0, that a glance at the cell and its peers does not rule out.
-    pub(super) fn plausible(&self, cell: usize) -> u32 {
+    pub(crate) fn plausible(&self, cell: usize) -> u32 {
         let by_peers =
             if self.has_boxes() { Geometry::of(self.shape).free_digits(&self.cells, cell) } else { u32::MAX };
         self.allowed(cell) & by_peers

@@ -21,7 +21,8 @@ pub enum Task {
     /// Whether the solution that a file gives beside the puzzle is right. In memory, see
     /// [`Batch::run_beside`](crate::Batch::run_beside).
     Verify,
-    /// The least of all the grids that are equivalent to it. This and the next three are for classic 9x9 grids.
+    /// One grid that stands for all that are equivalent to it: of a 9x9 grid, the least. This and the next three are for
+    /// grids without diagonals, other rules or pencil marks.
     Canonical,
     /// Whether it is the first of its class. A stream writes only those that are, as they came.
     Dedupe,
@@ -104,8 +105,8 @@ impl Task {
         use Task::*;
         let (is_variant, has_marks) = (puzzle.is_variant(), puzzle.marks.is_some());
         Some(match self {
-            Canonical | Dedupe | MarkDuplicates | Shuffle if !puzzle.is_classic() || has_marks => {
-                "equivalence is only for classic 9x9 grids without pencil marks; leave this one out"
+            Canonical | Dedupe | MarkDuplicates | Shuffle if !puzzle.is_plain() => {
+                "equivalence is only for grids without diagonals, other rules or pencil marks; leave this one out"
             }
             Explain | Hint | RateByTechnique if puzzle.shape.size() > reasoning::MAX_SIZE => {
                 "the techniques are only for grids up to 9x9; leave this one out"

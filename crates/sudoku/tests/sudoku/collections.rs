@@ -2,43 +2,13 @@
 
 use backtrail::problems::sudoku::{Answer, Batch, Grid, Shape, Status, Task};
 use backtrail::{Input, Search};
-use backtrail_testing::{generated, tuples};
+use backtrail_testing::generated;
 
+use crate::equivalence::least_image;
 use crate::solving::brute_force;
 
 fn answers(task: Task, puzzles: &[Grid]) -> Vec<Answer> {
     Batch::new(task).run(puzzles, &Search::new()).answer().unwrap()
-}
-
-/// Tries all 3,359,232 images. For each, naming the digits in their order of appearance is the least relabelling.
-fn least_image(grid: &Grid) -> Vec<u8> {
-    let orders: Vec<Vec<usize>> =
-        tuples(3, 3).filter(|order| (0..3).all(|line| order.contains(&line))).collect();
-    let lines: Vec<Vec<usize>> = tuples(6, 4)
-        .map(|picks| {
-            (0..9).map(|line| 3 * orders[picks[3]][line / 3] + orders[picks[line / 3]][line % 3]).collect()
-        })
-        .collect();
-    let mut best = [9; 81];
-    for (down, across) in [(9, 1), (1, 9)] {
-        for (rows, columns) in lines.iter().flat_map(|rows| lines.iter().map(move |columns| (rows, columns)))
-        {
-            let (mut labels, mut named, mut is_less) = ([0; 10], 0, false);
-            for (cell, least) in best.iter_mut().enumerate() {
-                let digit = usize::from(grid.cells()[down * rows[cell / 9] + across * columns[cell % 9]]);
-                if digit != 0 && labels[digit] == 0 {
-                    named += 1;
-                    labels[digit] = named;
-                }
-                if !is_less && labels[digit] > *least {
-                    break;
-                }
-                is_less |= labels[digit] < *least;
-                *least = labels[digit];
-            }
-        }
-    }
-    best.to_vec()
 }
 
 /// Sparse and full, with clashes too.
@@ -115,7 +85,7 @@ fn duplicates_and_known_puzzles_point_at_the_first_of_their_class() {
     }
 }
 
-fn with_cell(grid: &Grid, cell: usize, digit: u8) -> Grid {
+pub fn with_cell(grid: &Grid, cell: usize, digit: u8) -> Grid {
     let mut cells = grid.cells().to_vec();
     cells[cell] = digit;
     Grid::new(grid.shape(), &cells).unwrap()

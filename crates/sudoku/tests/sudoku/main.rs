@@ -2,9 +2,12 @@
 
 mod beside;
 mod collections;
+mod equivalence;
 mod files;
 mod formats;
 mod generator;
+mod hunts;
 mod reasoning;
 mod solving;
+mod trials;
 mod variants;

@@ -2,7 +2,7 @@
 
 use backtrail::Search;
 use backtrail::problems::sudoku::{
-    Answer, Batch, Difficulty, Grid, ReasoningStep, Shape, Status, Task, Technique,
+    Answer, Batch, Difficulty, Grid, ReasoningStep, Shape, Status, Symbols, Task, Technique,
 };
 use backtrail_testing::generated;
 
@@ -34,9 +34,9 @@ fn answers(task: Task, puzzles: &[Grid]) -> Vec<Answer> {
 }
 
 /// For each cell, the digits that it has left.
-type Marks = Vec<Vec<u8>>;
+pub type Marks = Vec<Vec<u8>>;
 
-fn fill_in(marks: &mut Marks, shape: Shape, cell: usize, digit: u8) {
+pub fn fill_in(marks: &mut Marks, shape: Shape, cell: usize, digit: u8) {
     for peer in (0..marks.len()).filter(|&peer| crate::solving::sees(shape, cell, peer)) {
         marks[peer].retain(|&own| own != digit);
     }
@@ -73,6 +73,14 @@ pub fn assert_leads_to(puzzle: &Grid, steps: &[ReasoningStep], solution: &Grid) 
         .for_each(|cell| fill_in(&mut marks, shape, cell, filled[cell]));
     for step in steps {
         assert!(step.placement.is_some() || !step.eliminations.is_empty(), "{puzzle} {step:?}");
+        if step.technique == Technique::Trial {
+            let (refuted, depth) =
+                crate::trials::replay(&step.sentence(shape, &Symbols::DIGITS), &marks, shape);
+            assert_eq!(
+                (&step.eliminations[..], step.name()),
+                (&[refuted][..], &*format!("trial-{}", depth.min(3)))
+            );
+        }
         // These follow from the marks of the pattern's cells alone.
         let is_local = step.technique.name().starts_with("naked") || step.technique.name().starts_with("xy");
         for &(cell, digit) in &step.eliminations {

@@ -8,15 +8,14 @@ use anyhow::{Result, bail, ensure};
 use backtrail_engine::{Goal, Outcome, Search};
 use backtrail_io::text::InputError;
 use backtrail_jobs as jobs;
-use backtrail_sudoku::{
-    Batch, BatchSummary, Format, Grid, InputFormat, Propagation, ReadOptions, Reader, Status, Task,
-};
+use backtrail_sudoku::{Batch, BatchSummary, Format, Grid, Propagation, Reader, Status, Task};
 use serde_json::json;
 
 use super::grid_flags::GridFlags;
+use super::read_flags::ReadFlags;
 use super::siblings;
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, GivenFlags, HeaderFlags, InputFlags, ShareFlags, values};
+use crate::flags::{CommonFlags, GivenFlags, ShareFlags, values};
 use crate::session::{Destination, GO_ON, Mode, Session, SessionSettings, Style, limited};
 use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
@@ -29,25 +28,8 @@ pub struct Args {
     /// Files of puzzles, perhaps gzipped; `-` is stdin
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    /// The layout of the input [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = values::named(InputFormat::ALL, InputFormat::name), hide_short_help = true)]
-    input_format: Option<InputFormat>,
-    /// The CSV column or JSON field that holds the puzzles, by name or by number from 1
-    #[arg(long)]
-    column: Option<String>,
-    /// The CSV column or JSON field that holds the solutions, by name or by number from 1
-    #[arg(long, value_name = "COLUMN", hide_short_help = true)]
-    solution_column: Option<String>,
-    /// The spreadsheet cell, such as B2, in which the first grid starts [default: detected]
-    #[arg(long, value_name = "CELL", value_parser = cell, hide_short_help = true)]
-    first_cell: Option<(usize, usize)>,
-    /// Leave out these columns, fields or rules of the input, though they could change the answer
-    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_short_help = true)]
-    ignore: Vec<String>,
     #[command(flatten)]
-    header: HeaderFlags,
-    #[command(flatten)]
-    input: InputFlags,
+    read: ReadFlags,
     /// Give up on a puzzle after this long, print `timeout` and go on
     #[arg(long, value_name = "TIME", value_parser = values::duration, hide_short_help = true)]
     puzzle_timeout: Option<Duration>,
@@ -86,68 +68,16 @@ pub fn idle_batch_flags(task: Task) -> Vec<(&'static str, &'static str)> {
     idle
 }
 
-/// The row and the column, from 1, of a spreadsheet cell such as `B2`.
-fn cell(name: &str) -> Result<(usize, usize), &'static str> {
-    let name = name.to_ascii_uppercase();
-    let (letters, digits) = name.split_at(name.bytes().take(3).take_while(u8::is_ascii_uppercase).count());
-    let column = letters.bytes().fold(0, |column, letter| 26 * column + usize::from(letter - b'A') + 1);
-    match digits.parse() {
-        Ok(row @ 1..) if column > 0 => Ok((row, column)),
-        _ => Err("expected a column's letter and a row's number, such as B2"),
-    }
-}
-
 impl Args {
-    fn read_options(&self) -> Result<ReadOptions> {
-        let mut options = self
-            .grid
-            .rules()
-            .fold(ReadOptions::new().variants(true).diagonals(self.grid.has_diagonals()), ReadOptions::rule);
-        if let Some(shape) = self.grid.shape()? {
-            options = options.size(shape.size());
-        }
-        if let Some(boxes) = self.grid.boxes {
-            options = options.boxes(boxes);
-        }
-        if let Some(symbols) = self.grid.symbols {
-            options = options.symbols(symbols);
-        }
-        if let Some(format) = self.input_format {
-            options = options.format(format);
-        }
-        if let Some(column) = &self.column {
-            options = options.column(column);
-        }
-        if let Some(column) = &self.solution_column {
-            options = options.solution_column(column);
-        }
-        if let Some((row, column)) = self.first_cell {
-            options = options.first_cell(row, column);
-        }
-        if let Some(encoding) = self.input.encoding {
-            options = options.encoding(encoding);
-        }
-        if let Some(has_header) = self.header.has_header() {
-            options = options.header(has_header);
-        }
-        Ok(self.ignore.iter().fold(options, ReadOptions::ignore))
-    }
-
     fn settings(&self) -> Result<(SessionSettings, Format)> {
         let mut settings = self.common.settings_for(&self.share)?;
         let format = self.grid.resolve_format(&mut settings);
         ensure!(
             settings.format != FileFormat::Html || !settings.has_format_flag,
-            "only `sudoku generate` writes a page; choose another --format"
+            "this subcommand writes no page; use `sudoku print`, or choose another --format"
         );
-        let files = &mut settings.files;
-        files.inputs.clone_from(&self.files);
-        if files.checkpoint.is_some() {
-            files.output = match std::mem::take(&mut files.output) {
-                Destination::File(path) | Destination::ShardFile(path, _) => Destination::Resumable(path),
-                _ => bail!("--checkpoint needs a file to go on with; add -o FILE"),
-            };
-        }
+        settings.files.inputs.clone_from(&self.files);
+        settings.files.resume_output()?;
         Ok((settings, format))
     }
 
@@ -194,7 +124,7 @@ impl Args {
         for (flag, reason) in idle_batch_flags(task) {
             given.refuse(&[flag], reason)?;
         }
-        let ((mut settings, format), mut options) = (self.settings()?, self.read_options()?);
+        let ((mut settings, format), mut options) = (self.settings()?, self.read.options(&self.grid)?);
         let format = self.format_to_go_on_in(task, format, &mut settings)?;
         settings.is_batch = true;
         settings.files.inputs.extend_from_slice(against);
@@ -220,7 +150,7 @@ impl Args {
         }
         Session::run(&settings, |session| {
             if !against.is_empty() {
-                let inputs = against.iter().map(|path| self.input.open(path));
+                let inputs = against.iter().map(|path| self.read.input.open(path));
                 let known = batch.classes(inputs, &session.search_settings(), note);
                 if !known.is_complete() {
                     return session.conclude(&known, ", before any puzzle was checked", Exit::Stopped);
@@ -296,7 +226,7 @@ impl Args {
             }
             (_, Some(shard)) => batch.stream_shard(&self.files, shard, search, out, note),
             (_, None) => {
-                let inputs = self.files.iter().map(|path| self.input.open(path));
+                let inputs = self.files.iter().map(|path| self.read.input.open(path));
                 let write = |text: &[u8], totals: &BatchSummary| {
                     let answers =
                         if task == Task::Dedupe { totals.count(Status::Kept) } else { totals.answered() };
@@ -327,7 +257,7 @@ impl Args {
         }
         settings.unanswered.fields = json!({ "at_least": "0" });
         Session::run(&settings, |session| {
-            let mut reader = Reader::new(self.input.open(file)?, &self.read_options()?)?;
+            let mut reader = Reader::new(self.read.input.open(file)?, &self.read.options(&self.grid)?)?;
             let (Some(puzzle), symbols, None) = (reader.next().transpose()?, reader.symbols(), reader.next())
             else {
                 bail!(

@@ -3,6 +3,10 @@
 mod batch;
 mod generate;
 mod grid_flags;
+mod hunt;
+mod print;
+mod printer;
+mod read_flags;
 mod siblings;
 
 use std::path::PathBuf;
@@ -80,7 +84,7 @@ pub enum Command {
     /// Remove the clues that each puzzle can spare; another --seed tries them in another order
     #[command(visible_alias = "minimize")]
     Minimise(batch::Args),
-    /// Print the least of all the puzzles that are equivalent to each
+    /// Print one form that stands for all the puzzles equivalent to each; on 9x9, the least
     Canonical(batch::Args),
     /// Keep only the first of each class of equivalent puzzles
     Dedupe {
@@ -113,6 +117,12 @@ pub enum Command {
     Verify(batch::Args),
     /// Make puzzles that have exactly one solution
     Generate(generate::Args),
+    /// Print every puzzle with one solution that is a few clues away from the given ones
+    Vicinity(hunt::VicinityArgs),
+    /// Search for the hardest puzzles, or those with the fewest clues
+    Search(hunt::SearchArgs),
+    /// Make a booklet of puzzles to print, with their solutions at the back
+    Print(print::Args),
 }
 
 impl Command {
@@ -150,6 +160,9 @@ impl Command {
             ),
             Self::Verify(args) => args.run(given, Task::Verify),
             Self::Generate(args) => args.run(given),
+            Self::Vicinity(args) => args.run(given),
+            Self::Search(args) => args.run(given),
+            Self::Print(args) => args.run(given),
         }
     }
 }

@@ -6,8 +6,10 @@
 //! remove the candidates whose own trials fail within it.
 //!
 //! This file measures how much of that a puzzle needs, `sweep` does the work, and `proof` says why one trial fails.
+//! `screening` spares a search the measuring of most puzzles.
 
 pub(super) mod proof;
+mod screening;
 mod sweep;
 
 use backtrail_engine::bits::Values;
@@ -21,6 +23,8 @@ use crate::Grid;
 
 /// No trial has more rounds than a grid has cells.
 const ANY_LENGTH: usize = 81;
+/// The rounds of the inner trials by which depth 2 is measured. Longer ones take more time, and rank puzzles no better.
+const SHORT: usize = 6;
 
 /// One thread's means of making trials.
 pub(crate) struct Trier<'a> {
@@ -49,7 +53,7 @@ impl<'a> Trier<'a> {
         let (mut survivors, mut failures) = (0, Marks::default());
         for mark @ (cell, digit) in marks_in(board.wrong_candidates(solution)) {
             self.run.check()?;
-            if self.fails_nested(board, mark, 1) {
+            if self.fails_soon(board, mark) {
                 failures[digit] |= 1 << cell;
             } else {
                 survivors += 1;
@@ -94,21 +98,24 @@ impl<'a> Trier<'a> {
             .find(|&(_, refuted)| count(refuted) > 0)
     }
 
-    /// Whether a candidate's trial fails, if all the simple trials within it are made at most so many `times`.
-    fn fails_nested(&mut self, board: &MarkedGrid, (cell, digit): Mark, times: usize) -> bool {
-        let mut board = board.clone();
-        board.place(cell, digit);
-        for _ in 0..times {
-            if !singles::fill_or_fail(&mut board) {
-                return true;
-            }
-            let refuted = self.sweep.refuted(&board, ANY_LENGTH);
-            if count(refuted) == 0 {
-                return false;
-            }
-            board.remove_all(refuted);
-        }
+    /// Whether a candidate's trial fails, if the short simple trials within it are each made once.
+    fn fails_soon(&mut self, board: &MarkedGrid, mark: Mark) -> bool {
+        let Some(mut board) = supposing(board, mark) else { return true };
+        board.remove_all(self.sweep.refuted(&board, SHORT));
         !singles::fill_or_fail(&mut board)
+    }
+
+    /// Whether a candidate's trial fails with any number of simple trials within it.
+    fn fails_nested(&mut self, board: &MarkedGrid, mark: Mark) -> bool {
+        let Some(mut board) = supposing(board, mark) else { return true };
+        loop {
+            let refuted = self.sweep.refuted(&board, ANY_LENGTH);
+            board.remove_all(refuted);
+            let is_alive = singles::fill_or_fail(&mut board);
+            if !is_alive || count(refuted) == 0 {
+                return !is_alive;
+            }
+        }
     }
 
     /// Up to `most` of these candidates whose trials fail with simple ones in them.
@@ -116,7 +123,7 @@ impl<'a> Trier<'a> {
         let mut failures = Vec::new();
         for mark in tightest_first(board, among) {
             self.run.check()?;
-            if self.fails_nested(board, mark, usize::MAX) {
+            if self.fails_nested(board, mark) {
                 failures.push(mark);
             }
             if failures.len() == most {
@@ -125,6 +132,13 @@ impl<'a> Trier<'a> {
         }
         Ok(failures)
     }
+}
+
+/// The board with a candidate and its singles filled in; `None` if that fails.
+fn supposing(board: &MarkedGrid, (cell, digit): Mark) -> Option<MarkedGrid> {
+    let mut board = board.clone();
+    board.place(cell, digit);
+    singles::fill_or_fail(&mut board).then_some(board)
 }
 
 /// The candidates by the size of their smallest group, since to remove one of two fills a cell.

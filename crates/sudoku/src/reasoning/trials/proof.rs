@@ -155,19 +155,21 @@ impl Trier<'_> {
     fn prove(&mut self, board: &MarkedGrid, supposition: Mark) -> Result<FailedTrial, Stop> {
         let mut attempt = Attempt { board: board.clone(), consequences: Vec::new() };
         attempt.board.place(supposition.0, supposition.1);
+        let mut failing: Vec<Mark> = Vec::new();
         loop {
             self.run.check()?;
             if let Some(emptied) = attempt.follow_singles() {
                 return Ok(attempt.into_proof(supposition, emptied));
             }
-            let stuck = attempt.board.clone();
-            let inner = match self.shortest_failures(&stuck) {
-                Some((_, refuted)) => marks_in(refuted).collect(),
-                None => self.deeper_failures(&stuck, stuck.places, 1)?,
-            };
-            for mark in inner {
-                attempt.add(Consequence::Refuted(self.prove(&stuck, mark)?));
+            let board = &attempt.board;
+            failing.retain(|&(cell, digit)| board.places[digit] & only(cell) != 0);
+            if failing.is_empty() {
+                failing = match self.shortest_failures(board) {
+                    Some((_, refuted)) => marks_in(refuted).collect(),
+                    None => self.deeper_failures(board, board.places, 1)?,
+                };
             }
+            attempt.add(Consequence::Refuted(self.prove(&attempt.board, failing[0])?));
         }
     }
 }
@@ -193,7 +195,10 @@ impl FailedTrial {
     /// indented by one more than its `level`.
     pub fn words(&self, shape: Shape, symbols: &Symbols, level: usize) -> String {
         let digit = |digit: usize| symbols.name(digit as u8 + 1);
-        let unit = |index: usize| Unit::at(index, shape.size());
+        let unit = |index: usize| match Unit::at(index, shape.size()) {
+            Unit::Diagonal(number) => format!("diagonal {}", number + 1),
+            unit => unit.to_string(),
+        };
         let is = |(cell, own): Mark, verb: &str| format!("{} {verb} {}", shape.cell_name(cell), digit(own));
         let new_line = format!("\n{}", "    ".repeat(level + 1));
         let mut text = format!("if {}, then", is(self.supposition, "is"));

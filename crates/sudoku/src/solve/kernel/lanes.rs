@@ -26,12 +26,14 @@ const PATIENCE_PER_SOLUTION: u64 = 64;
 /// One thread's stacks. The odd capacity keeps the words of a state in different cache sets.
 pub(super) struct Workspace {
     ready: Stack<{ 4096 + MAX_LANES }>,
-    /// When one solution is enough, the other half of a guess waits here until there is nothing else to do.
+    /// When one solution is enough, or a few of many, the other half of a guess waits here until there is nothing else to do.
     reserve: Stack<{ 4096 + MAX_LANES }>,
     stalled: Stack<{ 3 * MAX_LANES }>,
     books: Vec<Book>,
     /// What the last search left undone at the end of its [`Limits::stint`].
     unfinished: Vec<Grid>,
+    /// Each solution of the last search and the index of its puzzle, if [`Limits::keeps_all`].
+    pub solutions: Vec<(usize, [u8; 81])>,
 }
 
 /// What is known about one puzzle, besides its [`SolutionTally`].
@@ -52,11 +54,13 @@ pub(super) struct Limits {
     pub patience: u64,
     /// After this many solutions of all puzzles together, stalled states are set aside instead of split.
     pub stint: u64,
+    /// Whether every solution is kept, and not just each puzzle's first. Most puzzles are then expected to have many.
+    pub keeps_all: bool,
 }
 
 impl Limits {
     pub(super) fn new(solutions: u64, patience: u64) -> Self {
-        Self { solutions, patience, stint: u64::MAX }
+        Self { solutions, patience, stint: u64::MAX, keeps_all: false }
     }
 }
 
@@ -68,6 +72,7 @@ impl Workspace {
             stalled: Stack::new(),
             books: Vec::new(),
             unfinished: Vec::new(),
+            solutions: Vec::new(),
         }
     }
 
@@ -86,6 +91,7 @@ impl Workspace {
         run.check()?;
         (self.ready.len, self.reserve.len, self.stalled.len) = (0, 0, 0);
         self.unfinished.clear();
+        self.solutions.clear();
         self.books.clear();
         self.books.resize(queries.len(), Book { patience: limits.patience + 1, closed: false });
         tallies.clear();
@@ -234,7 +240,8 @@ impl LaneSearch<'_> {
             self.nodes += 2 * u64::from(wanted.count_ones());
             survey.guess(simd, &states.cells).split(states, others);
             let wanted = Mask::<S>::from_bitmask(simd, wanted);
-            if self.limits.solutions == 1 { &mut *reserve } else { &mut *ready }.push(simd, others, wanted);
+            let goes_deep = self.limits.solutions == 1 || self.limits.keeps_all;
+            if goes_deep { &mut *reserve } else { &mut *ready }.push(simd, others, wanted);
             ready.push(simd, states, wanted);
         }
     }
@@ -261,8 +268,10 @@ impl LaneSearch<'_> {
 
     #[inline(always)]
     fn record_solutions<S: Lanes>(&mut self, simd: S, states: &States<S>, mut solved: u64) {
-        // Only a puzzle's first solution is kept, so a long count reads no digits.
-        if solved.members().any(|lane| self.tallies[states.puzzle[lane] as usize].count == 0) {
+        // As a rule only a puzzle's first solution is kept, so a long count reads no digits.
+        if self.limits.keeps_all
+            || solved.members().any(|lane| self.tallies[states.puzzle[lane] as usize].count == 0)
+        {
             self.digits.set_from_states(simd, states);
         }
         while let Some(lane) = solved.pop_first() {
@@ -274,6 +283,11 @@ impl LaneSearch<'_> {
                     let solution = tally.solution.insert(Grid::classic([0; 81]));
                     self.digits
                         .read_lane(lane, (&mut solution.cells[..]).try_into().expect("it has 81 cells"));
+                }
+                if self.limits.keeps_all {
+                    self.space.solutions.push((puzzle, [0; 81]));
+                    self.digits
+                        .read_lane(lane, &mut self.space.solutions.last_mut().expect("it was just pushed").1);
                 }
                 tally.count += 1;
                 self.solutions += 1;

@@ -47,6 +47,22 @@ impl ClassicKernel {
         self.tally_alone(queries, limit, run, tallies)
     }
 
+    /// [`tally`](Self::tally) on one thread, which also shows the solutions that it meets, each with its query's index.
+    /// It shows all that it counts, except for the queries that it returns, which were traps.
+    pub(super) fn tally_and_show(
+        &mut self,
+        queries: Queries<'_>,
+        limit: u64,
+        run: &Run,
+        tallies: &mut Vec<SolutionTally>,
+        show: &mut dyn FnMut(usize, &[u8]),
+    ) -> Result<Vec<usize>, Stop> {
+        self.0.search(queries, Limits { keeps_all: true, ..Limits::new(limit, PATIENCE) }, run, tallies)?;
+        self.0.solutions.iter().for_each(|(index, solution)| show(*index, solution));
+        let traps = (0..tallies.len()).filter(|&index| !tallies[index].is_settled).collect();
+        self.settle_traps(queries, limit, run, tallies).map(|()| traps)
+    }
+
     fn tally_alone(
         &mut self,
         queries: Queries<'_>,
@@ -55,6 +71,16 @@ impl ClassicKernel {
         tallies: &mut Vec<SolutionTally>,
     ) -> Result<(), Stop> {
         self.0.search(queries, Limits::new(limit, PATIENCE), run, tallies)?;
+        self.settle_traps(queries, limit, run, tallies)
+    }
+
+    fn settle_traps(
+        &mut self,
+        queries: Queries<'_>,
+        limit: u64,
+        run: &Run,
+        tallies: &mut [SolutionTally],
+    ) -> Result<(), Stop> {
         for (index, tally) in tallies.iter_mut().enumerate().filter(|(_, tally)| !tally.is_settled) {
             *tally = SolutionTally::NONE;
             for part in self.break_up_trap(queries.get(index).to_grid(), run)? {
