@@ -101,8 +101,8 @@ def explain(puzzles: Any, *, hint: bool = False, **options: Unpack[Options]) -> 
 
     run = Run("hint" if hint else "explain", puzzles, options)
     each = [
-        (STATUSES[number], detail[0][-1] if detail else 0, [step(*fields[:-1]) for fields in detail or ()])
-        for number, detail in zip(run.numbers, run.details, strict=True)
+        (STATUSES[number], size, [step(*fields) for fields in steps])
+        for number, (size, steps) in zip(run.numbers, (detail or (0, ()) for detail in run.details), strict=True)
     ]
     return answer(Explained(run.status(), run.errors, run.column((own[2] for own in each), object), each), run.stop)
 
@@ -230,8 +230,8 @@ def generate(
         text = as_text(pattern, "utf-8")
         if isinstance(text, ValueError):
             raise text
-        (puzzles, solutions, _), stop = _native.fill_pattern(request, text, bool(minimal), settings)
-        size = max(solutions, default=size) if as_array else size
+        whole("count", count, 1)
+        size, ((puzzles, solutions, _), stop) = _native.fill_pattern(request, text, bool(minimal), settings)
     if as_array:
         puzzles, solutions = as_cells(puzzles, whole("size", size)), as_cells(solutions, whole("size", size))
     return answer(Generated(puzzles, solutions), stop)

@@ -55,7 +55,8 @@ def search(
     if min_rating is not None and not (is_number(min_rating) and min_rating >= 0):
         raise ValueError(f"min_rating must be a number such as 17.5, not {shown(min_rating)}")
     if puzzles is not None:
-        checked = Run("check", puzzles, {**options, "timeout": None, "node_limit": None})
+        unlimited: Any = {**options, "timeout": None, "node_limit": None}
+        checked = Run("check", puzzles, unlimited)
         for row, status in enumerate(STATUSES[number] for number in checked.numbers):
             if status in ("multiple", "none"):
                 raise ValueError(f"row {row} does not have exactly one solution; correct it, or leave it out")

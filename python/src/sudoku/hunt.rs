@@ -43,10 +43,10 @@ impl HuntOrder {
             hunt = hunt.pool(size);
         }
         if let Some(number) = self.min_rating {
-            hunt = hunt.least_rating(number);
+            hunt = hunt.min_rating(number);
         }
         if let Some(clues) = self.max_clues {
-            hunt = hunt.most_clues(clues);
+            hunt = hunt.max_clues(clues);
         }
         Ok(hunt)
     }
@@ -60,6 +60,7 @@ pub fn hunt_sudokus<'py>(
     layout: Option<TextLayout>,
     settings: &Bound<'py, PyDict>,
 ) -> PyResult<SearchResult<Finds<'py>>> {
+    let asked_for = layout.as_ref().map(TextLayout::symbols).transpose()?.flatten();
     let (rows, rules) = (GivenRows::from_python(rows)?, SharedRules::new(&[], layout)?);
     let read =
         |row| rows.read(row, &rules).map_err(|cause| bad_input(format!("row {row} is invalid: {cause}")));
@@ -67,26 +68,27 @@ pub fn hunt_sudokus<'py>(
         (0..rows.len()).map(read).collect::<PyResult<_>>()?;
     let shape =
         puzzles.first().map_or(Shape::new(request.size).map_err(bad_input), |first| Ok(first.shape()))?;
-    let (hunt, symbols) = (request.to_hunt(puzzles, shape)?, spellings.first().copied().unwrap_or_default());
-    gather(&hunt, request.limit, [rows.column(0), rows.column(0)], symbols, settings)
+    let (hunt, symbols) =
+        (request.to_hunt(puzzles, shape)?, spellings.first().copied().or(asked_for).unwrap_or_default());
+    run_into(&hunt, request.limit, [rows.column(0), rows.column(0)], symbols, settings)
 }
 
-/// [`generate_sudokus`](super::generate_sudokus) for a pattern.
+/// [`generate_sudokus`](super::generate_sudokus) for a pattern, and before that, its size.
 #[pyfunction]
 pub fn fill_pattern<'py>(
     request: PuzzleOrder,
     pattern: &str,
     minimal: bool,
     settings: &Bound<'py, PyDict>,
-) -> PyResult<SearchResult<Finds<'py>>> {
+) -> PyResult<(usize, SearchResult<Finds<'py>>)> {
     let pattern = Grid::read_pattern(Input::from_bytes("pattern", pattern), &ReadOptions::new())
         .map_err(|error| bad_input(in_sudoku_terms(error.message())))?;
-    let columns = make_columns(pattern.shape(), request.as_array);
+    let (size, columns) = (pattern.shape().size(), make_columns(pattern.shape(), request.as_array));
     let hunt = Hunt::pattern(pattern).minimal(minimal).only(&request.difficulties()?, &request.techniques()?);
-    gather(&hunt, Some(request.count), columns, Symbols::DIGITS, settings)
+    Ok((size, run_into(&hunt, Some(request.count), columns, Symbols::DIGITS, settings)?))
 }
 
-fn gather<'py>(
+fn run_into<'py>(
     hunt: &Hunt,
     limit: Option<u64>,
     [mut puzzles, mut solutions]: [super::GridColumn; 2],

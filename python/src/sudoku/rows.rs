@@ -29,13 +29,18 @@ impl TextLayout {
         Self { column: None, header: None, ignore: Vec::new(), ..self }
     }
 
+    pub fn symbols(&self) -> PyResult<Option<Symbols>> {
+        self.symbols.as_deref().map(str::parse).transpose().map_err(bad_input)
+    }
+
     fn into_options(self) -> PyResult<ReadOptions> {
+        let symbols = self.symbols()?;
         let mut options = self.ignore.into_iter().fold(ReadOptions::new(), ReadOptions::ignore);
         if let Some(size) = self.size {
             options = options.size(Shape::new(size).map_err(bad_input)?.size());
         }
-        if let Some(symbols) = self.symbols {
-            options = options.symbols(symbols.parse().map_err(bad_input)?);
+        if let Some(symbols) = symbols {
+            options = options.symbols(symbols);
         }
         if let Some(column) = self.column {
             options = options.column(column);

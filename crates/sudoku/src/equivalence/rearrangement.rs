@@ -33,7 +33,8 @@ impl Rearrangement {
         let mut columns = random_lines(size, box_columns, &mut random);
         // Transposing would turn boxes that are not square on their side.
         let is_transposed = random.below(2) == 1 && box_rows == box_columns;
-        if is_transposed { &mut columns } else { &mut rows }.iter_mut().for_each(|line| *line *= size);
+        let going_down = if is_transposed { &mut columns } else { &mut rows };
+        going_down.iter_mut().for_each(|line| *line *= size);
         let mut labels = std::array::from_fn(|digit| digit as u8);
         random.shuffle(&mut labels[1..=size]);
         Self { rows, columns, labels }

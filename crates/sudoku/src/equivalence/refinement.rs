@@ -5,6 +5,8 @@
 //! order of their colours. Where two have the same, each in turn is *singled out* by a colour of its own, which then
 //! spreads to the rest, and the least of the images wins.
 
+use std::collections::HashMap;
+
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Run, Stop};
 use smallvec::SmallVec;
@@ -32,22 +34,17 @@ fn mix(one: u64, other: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// A grid with its lines in order, and how that came about.
-struct Image {
-    grid: Grid,
-    /// The lines that were singled out, and where each of them now is.
-    path: Vec<Line>,
-    places: Vec<Line>,
-}
-
 struct Refiner<'a> {
     grid: &'a Grid,
     /// Each clue's row, column and digit.
     clues: SmallVec<[[u8; 3]; 81]>,
     /// The rows and the columns that have a clue, as bits. The others are alike, and need not be told apart.
     filled: [u32; 2],
+    /// The lines that have been singled out.
     path: Vec<Line>,
-    best: Option<Image>,
+    least: Option<Grid>,
+    /// Each image so far, with the lines in it that were singled out; and the path that led to it.
+    seen: HashMap<(Grid, Vec<Line>), Vec<Line>>,
     run: &'a Run,
 }
 
@@ -60,9 +57,10 @@ pub(crate) fn representative(grid: &Grid, run: &Run) -> Result<Grid, Stop> {
             filled = [filled[0] | 1 << row, filled[1] | 1 << column];
         }
     }
-    let mut refiner = Refiner { grid, clues, filled, path: Vec::new(), best: None, run };
+    let mut refiner =
+        Refiner { grid, clues, filled, path: Vec::new(), least: None, seen: HashMap::new(), run };
     refiner.descend(Colours::default())?;
-    Ok(refiner.best.expect("every descent ends in an image").grid)
+    Ok(refiner.least.expect("every descent ends in an image"))
 }
 
 /// The number of rows in a band, and of columns in a stack.
@@ -136,11 +134,11 @@ impl Refiner<'_> {
         tied
     }
 
-    /// Keeps the image if it is the least. If it is the best one over again, with the singled lines in the same places,
+    /// Keeps the image if it is the least. If it is an earlier one over again, with the singled lines in the same places,
     /// then the grid has a symmetry, and all that lies beyond the fork of the two paths has been seen.
     fn offer(&mut self, colours: &Colours) -> usize {
         let (shape, widths) = (self.grid.shape, widths(self.grid.shape));
-        let moves = [0, 1].map(|side| places(&colours.lines[side][..shape.size()], widths[side]));
+        let places = [0, 1].map(|side| places_by_colour(&colours.lines[side][..shape.size()], widths[side]));
         // With square boxes, the side that has the greatest colour gives the rows. If both have it, each is tried.
         let greatest = colours.lines.map(|lines| lines.into_iter().max());
         let may_give_rows = |side: usize| {
@@ -149,15 +147,17 @@ impl Refiner<'_> {
         for is_transposed in
             [false, true].into_iter().filter(|&is_transposed| may_give_rows(is_transposed.into()))
         {
-            let grid = self.image(&moves, is_transposed);
-            let place = |&(side, number): &Line| (side ^ usize::from(is_transposed), moves[side][number]);
-            let places = Vec::from_iter(self.path.iter().map(place));
-            match &self.best {
-                Some(best) if best.grid == grid && best.places == places => {
-                    return best.path.iter().zip(&self.path).take_while(|(one, other)| one == other).count();
+            let image = self.image(&places, is_transposed);
+            if !self.path.is_empty() {
+                let moved =
+                    |&(side, number): &Line| (side ^ usize::from(is_transposed), places[side][number]);
+                let key = (image.clone(), self.path.iter().map(moved).collect());
+                if let Some(earlier) = self.seen.insert(key, self.path.clone()) {
+                    return earlier.iter().zip(&self.path).take_while(|(one, other)| one == other).count();
                 }
-                Some(best) if best.grid.cells <= grid.cells => {}
-                _ => self.best = Some(Image { grid, path: self.path.clone(), places }),
+            }
+            if self.least.as_ref().is_none_or(|least| image.cells < least.cells) {
+                self.least = Some(image);
             }
         }
         self.path.len()
@@ -185,13 +185,12 @@ impl Refiner<'_> {
 }
 
 /// Where each line goes: within its band by its colour, and the bands by their least colours.
-fn places(colours: &[u64], width: usize) -> Places {
+fn places_by_colour(colours: &[u64], width: usize) -> Places {
     // Counting those that come before is quicker than a sort of so few.
     let rank = |all: &[u64], own: usize| {
-        all.iter()
-            .enumerate()
-            .filter(|&(other, &colour)| (colour < all[own]) | (colour == all[own]) & (other < own))
-            .count()
+        let (before, after) = all.split_at(own);
+        before.iter().filter(|&&colour| colour <= all[own]).count()
+            + after.iter().filter(|&&colour| colour < all[own]).count()
     };
     let (mut least, mut places) = ([u64::MAX; MAX_SIZE], [0; MAX_SIZE]);
     let bands = colours.chunks(width);

@@ -4,7 +4,8 @@ use std::ops::{ControlFlow, Range};
 
 use backtrail_engine::{Run, Stop, map_in_order};
 
-use super::{End, Find};
+use super::Find;
+use super::drive::End;
 use crate::solve::solver::GridSolver;
 
 /// What one thread does with the stretch that has this number.

@@ -8,18 +8,21 @@ use std::ops::ControlFlow;
 
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Digest, Random, Run, Stop};
+use backtrail_message::{Message, Remedy, message};
 
 use super::crew::{Work, in_order};
-use super::pool::{Merit, Pool};
+use super::drive::{End, Sink};
+use super::pool::{LEVEL, Merit, Pool};
 use super::survey::{Base, complete};
-use super::vicinity::{Surroundings, removals, without};
-use super::{Aim, End, Find, Sink};
-use crate::generate::fill::random_solution;
+use super::vicinity::{SingleRemovals, removals, without};
+use super::{Aim, Find};
 use crate::reasoning::trials::Trier;
 use crate::solve::query::Queries;
 use crate::solve::solver::GridSolver;
 use crate::{Grid, Shape, TrialNeed, reasoning};
 
+const MOST_IN_A_POOL: usize = 100_000;
+const HIGHEST_RATING: f64 = 18.99;
 /// The pool is this many times as large as the part that one round takes.
 const POOL_TO_ROUND: usize = 16;
 /// The random [jumps](jump) that are made from each puzzle in a search for the hardest.
@@ -27,7 +30,7 @@ const JUMPS: usize = 18;
 /// So many of the given puzzles come in with each of the first rounds.
 const GIVEN_AT_ONCE: usize = 256;
 /// The search ends after this many rounds in a row with an empty pool, which happens only on the smallest grids.
-const MOST_EMPTY_ROUNDS: u32 = 100;
+const MOST_EMPTY_ROUNDS: u64 = 100;
 
 #[derive(Clone, Debug)]
 pub(super) struct Improvement {
@@ -38,11 +41,12 @@ pub(super) struct Improvement {
 }
 
 pub(super) fn merit_of_rating(number: f64) -> Merit {
-    (100.0 * number).round() as Merit
+    // A number with two decimals may be a hair above them as a float.
+    (LEVEL as f64 * number - 1e-6).ceil() as Merit
 }
 
 pub(super) fn merit_of_clues(clues: usize, shape: Shape) -> Merit {
-    100 * shape.cells().saturating_sub(clues) as Merit
+    LEVEL * shape.cells().saturating_sub(clues) as Merit
 }
 
 /// What the `work` makes of each number below `count`, in their order, on all threads.
@@ -56,19 +60,43 @@ fn share(count: usize, run: &Run, work: &Work<'_>) -> Result<Vec<Find>, Stop> {
 }
 
 impl Improvement {
+    pub fn new(aim: Aim) -> Self {
+        // A rating is dear, so a search for the hardest gets through far fewer puzzles.
+        let pool_size = if aim == Aim::Hardest { 400 } else { 4000 };
+        Self { aim, pool_size, wanted: None }
+    }
+
+    /// Refuses what is known to be impossible.
+    pub fn check(&self, shape: Shape) -> Result<(), Message> {
+        let fewest = shape.fewest_clues();
+        if !(1..=MOST_IN_A_POOL).contains(&self.pool_size) {
+            Err(message![Remedy::setting("pool"), format!(" must be from 1 to {MOST_IN_A_POOL}")])
+        } else if self.aim == Aim::Hardest && self.wanted > Some(merit_of_rating(HIGHEST_RATING)) {
+            Err(message![
+                format!("no rating is above {HIGHEST_RATING}; lower "),
+                Remedy::setting("min_rating")
+            ])
+        } else if self.aim == Aim::FewestClues && self.wanted > Some(merit_of_clues(fewest, shape)) {
+            let cause = format!("no puzzle of this size has fewer than {fewest} clues; raise ");
+            Err(message![cause, Remedy::setting("max_clues")])
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn digest(&self) -> Digest {
         Digest::default().with_text(self.aim.name()).with(self.pool_size as u64).with_all(self.wanted)
     }
 
     /// Its `state` is the [`Pool`].
     pub fn run(&self, shape: Shape, given: &[Grid], state: &[u64], run: &Run, sink: &mut Sink<'_>) -> End {
-        let (mut pool, mut empty_rounds) = (Pool::from_numbers(state, shape), 0);
-        while empty_rounds < MOST_EMPTY_ROUNDS {
+        let mut pool = Pool::from_numbers(state, shape);
+        while pool.empty_rounds < MOST_EMPTY_ROUNDS {
             let finds = match self.round(&mut pool, shape, given, run) {
                 Ok(finds) => finds,
                 Err(stop) => return End::Stopped(stop),
             };
-            empty_rounds = if pool.bar(1) == 0 { empty_rounds + 1 } else { 0 };
+            pool.empty_rounds = if pool.bar(1) == 0 { pool.empty_rounds + 1 } else { 0 };
             if let ControlFlow::Break(end) = sink(finds, &|| pool.to_numbers()) {
                 return end;
             }
@@ -83,14 +111,13 @@ impl Improvement {
         let parents = pool.take_best(if arriving.is_some() { 0 } else { width });
         let random = |number: usize| Random::new(run.heuristics().seed).fork(pool.rounds).fork(number as u64);
         let mut met = match arriving {
-            Some(arriving) => {
-                gather(arriving.len(), run, &|number, solver, run| solved(&arriving[number], solver, run))
-            }
-            None if parents.is_empty() => gather(width, run, &|number, _, run| {
-                let full = random_solution(shape, &mut random(number), run)?;
-                Ok(vec![Find::new(full.clone(), full)])
+            Some(arriving) => share_and_minimise(arriving.len(), run, &|number, solver, run| {
+                solved(&arriving[number], solver, run)
             }),
-            None => gather(parents.len(), run, &|number, solver, run| {
+            None if parents.is_empty() => share_and_minimise(width, run, &|number, _, run| {
+                Ok(vec![Find::full_grid(shape, &mut random(number), run)?])
+            }),
+            None => share_and_minimise(parents.len(), run, &|number, solver, run| {
                 self.neighbours(&parents[number], bar, random(number), solver, run)
             }),
         }?;
@@ -104,8 +131,8 @@ impl Improvement {
         judged.retain(|find| merit(find) >= bar);
         pool.add(judged.iter().map(|find| (merit(find), find.puzzle.clone())), self.pool_size);
         pool.rounds += 1;
-        let wanted = self.wanted.unwrap_or(pool.record / 100 * 100);
-        judged.retain(|find| merit(find) >= wanted && arriving.is_none());
+        let wanted = self.wanted.unwrap_or(pool.record / LEVEL * LEVEL);
+        judged.retain(|find| merit(find) >= wanted);
         Ok(judged)
     }
 
@@ -117,9 +144,9 @@ impl Improvement {
         solver: &mut GridSolver,
         run: &Run,
     ) -> Result<Vec<Find>, Stop> {
-        let surroundings = Surroundings::of(parent, solver, run)?;
+        let singly = SingleRemovals::of(parent, solver, run)?;
         let mut finds = match self.aim {
-            Aim::FewestClues => surroundings.one_for(&removals(parent, 2, 0..usize::MAX), solver, run)?,
+            Aim::FewestClues => singly.one_for(&removals(parent, 2, 0..usize::MAX), solver, run)?,
             Aim::Hardest => {
                 // One jump in three leads to more clues, without which the pool would sink to the sparse and barren.
                 let removed = [1, 2, 2].into_iter().cycle().take(JUMPS);
@@ -127,7 +154,7 @@ impl Improvement {
                 complete(&mut bases, solver, run)?
             }
         };
-        finds.extend(surroundings.swaps);
+        finds.extend(singly.swaps);
         finds.retain(|find| find.puzzle != *parent);
         if let Some(need) = TrialNeed::rated(bar).filter(|_| self.aim == Aim::Hardest) {
             let trier = &mut Trier::new(run);
@@ -176,7 +203,7 @@ fn solved(puzzle: &Grid, solver: &mut GridSolver, run: &Run) -> Result<Vec<Find>
 }
 
 /// [`share`], with the finds made minimal, which serves either aim, and classified.
-fn gather(count: usize, run: &Run, work: &Work<'_>) -> Result<Vec<Find>, Stop> {
+fn share_and_minimise(count: usize, run: &Run, work: &Work<'_>) -> Result<Vec<Find>, Stop> {
     share(count, run, &|number, solver, run| {
         let mut finds = work(number, solver, run)?;
         let minimal = solver.minimise(&Vec::from_iter(finds.iter().map(|find| &find.puzzle)), run)?;

@@ -1,10 +1,12 @@
 //! Searches for rare puzzles.
 //!
 //! `vicinity`, `pattern` and `improve` each make a stream of puzzles that depends only on the request and the seed, and
-//! all stand on the solver. `survey` is how the first and the last find neighbours. This file lets through only the first
+//! all stand on the solver. `survey` is how the first and the last find neighbours. `drive` lets through only the first
 //! puzzle of each class, and `resume` saves the stream's place.
 
 mod crew;
+mod drive;
+mod find;
 mod improve;
 mod pattern;
 mod pool;
@@ -14,20 +16,17 @@ mod vicinity;
 
 use std::ops::ControlFlow;
 
-use backtrail_engine::{Digest, Outcome, Run, Search, Stop};
+use backtrail_engine::{Outcome, Run, Search, Stop};
 use backtrail_message::{Message, Remedy, message};
 
+use self::drive::End;
+pub use self::find::Find;
+use self::find::Sieve;
 use self::improve::Improvement;
 pub use self::resume::HuntFormat;
 use self::vicinity::Vicinity;
-use crate::equivalence::refinement::representative;
 use crate::generate::conditions::Conditions;
-use crate::solve::solver::GridSolver;
-use crate::{Difficulty, Grid, PuzzleClasses, Rating, Shape, Technique, reasoning};
-
-const MOST_IN_A_POOL: usize = 100_000;
-/// A pattern is given up after this many tries in a row that bring nothing new.
-const MOST_BARREN_TRIES: u32 = 20_000;
+use crate::{Difficulty, Grid, Shape, Technique, reasoning};
 
 /// A request that cannot be met, or was not met within the hunt's limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,7 +44,7 @@ impl HuntError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Aim {
-    /// A higher [`Rating`].
+    /// A higher [`Rating`](crate::Rating).
     Hardest,
     /// Fewer clues.
     FewestClues,
@@ -64,71 +63,6 @@ impl Aim {
     }
 }
 
-/// A puzzle that a [`Hunt`] has found.
-#[derive(Clone, Debug)]
-pub struct Find {
-    /// It has exactly one solution.
-    pub puzzle: Grid,
-    /// That solution.
-    pub solution: Grid,
-    /// Its rating, if the aim is [`Aim::Hardest`].
-    pub rating: Option<Rating>,
-    /// The member that stands for its class, once that is known.
-    class: Option<Grid>,
-}
-
-impl Find {
-    fn new(puzzle: Grid, solution: Grid) -> Self {
-        Self { puzzle, solution, rating: None, class: None }
-    }
-
-    fn classify(&mut self, run: &Run) -> Result<(), Stop> {
-        representative(&self.puzzle, run).map(|class| self.class = Some(class))
-    }
-
-    fn class(&self) -> &Grid {
-        self.class.as_ref().expect("the thread that found it has classified it")
-    }
-
-    fn fingerprint(&self) -> u64 {
-        let word = |cells: &[u8]| cells.iter().fold(0, |word, &digit| word << 4 | u64::from(digit));
-        Digest::default().with_all(self.class().cells.chunks(16).map(word)).finish()
-    }
-}
-
-/// What a find must be, beyond a puzzle with one solution.
-#[derive(Clone, Debug, Default)]
-struct Sieve {
-    is_minimal: bool,
-    conditions: Conditions,
-}
-
-impl Sieve {
-    /// Those that pass, classified.
-    fn apply(&self, mut finds: Vec<Find>, solver: &mut GridSolver, run: &Run) -> Result<Vec<Find>, Stop> {
-        finds.retain(|find| self.conditions.are_met_by(&find.puzzle, &find.solution));
-        if self.is_minimal {
-            let spare = solver.spare_clues(&Vec::from_iter(finds.iter().map(|find| &find.puzzle)), run)?;
-            let mut spare = spare.iter();
-            finds.retain(|_| spare.next().is_some_and(Vec::is_empty));
-        }
-        finds.iter_mut().try_for_each(|find| find.classify(run)).map(|()| finds)
-    }
-}
-
-enum End {
-    Finished,
-    Stopped(Stop),
-    GaveUp(Message),
-}
-
-/// The numbers from which a search goes on after the latest finds. Only a checkpoint asks for them.
-type State<'a> = &'a dyn Fn() -> Vec<u64>;
-/// Takes what one stretch of a search has found.
-type Sink<'a> = dyn FnMut(Vec<Find>, State<'_>) -> ControlFlow<End> + Send + 'a;
-/// Takes those of them that are new, and the number of all before them.
-type Outlet<'a> = dyn FnMut(&[Find], u64, State<'_>) -> ControlFlow<End> + Send + 'a;
-
 #[derive(Clone, Debug)]
 enum Quest {
     Vicinity(Vicinity),
@@ -146,7 +80,7 @@ enum Quest {
 /// use backtrail::problems::sudoku::{Aim, Hunt, Shape};
 ///
 /// let mut puzzles = Vec::new();
-/// let hunt = Hunt::improve(Aim::FewestClues, Shape::CLASSIC, Vec::new()).most_clues(21);
+/// let hunt = Hunt::improve(Aim::FewestClues, Shape::CLASSIC, Vec::new()).max_clues(21);
 /// hunt.run(&Search::new().limit(3), |find| {
 ///     puzzles.push(find.puzzle.clone());
 ///     ControlFlow::Continue(())
@@ -187,13 +121,18 @@ impl Hunt {
     /// puzzle that enters its pool with the best level so far: the hardest technique or depth, or the fewest clues.
     /// None is equivalent to a given one. A given puzzle without exactly one solution is of no use, and is passed over.
     pub fn improve(aim: Aim, shape: Shape, given: Vec<Grid>) -> Self {
-        let pool_size = if aim == Aim::Hardest { 400 } else { 4000 };
-        Self::new(Quest::Improvement(Improvement { aim, pool_size, wanted: None }), shape, given)
+        Self::new(Quest::Improvement(Improvement::new(aim)), shape, given)
     }
 
     /// Reports only puzzles that can spare no clue, or any.
     pub fn minimal(mut self, is_minimal: bool) -> Self {
         self.sieve.is_minimal = is_minimal;
+        self
+    }
+
+    /// Gives each puzzle of a vicinity or a pattern its [`Find::rating`], up to 9x9; or does not.
+    pub fn rated(mut self, is_rated: bool) -> Self {
+        self.sieve.is_rated = is_rated && self.shape.size() <= reasoning::MAX_SIZE;
         self
     }
 
@@ -220,13 +159,13 @@ impl Hunt {
         self
     }
 
-    /// For [`Aim::Hardest`], reports each puzzle that enters the pool with at least this [number](Rating::number).
-    pub fn least_rating(self, number: f64) -> Self {
+    /// For [`Aim::Hardest`], reports each puzzle that enters the pool with at least this [number](crate::Rating::number).
+    pub fn min_rating(self, number: f64) -> Self {
         self.wanting(Aim::Hardest, "min_rating", improve::merit_of_rating(number))
     }
 
     /// For [`Aim::FewestClues`], reports each puzzle that enters the pool with at most this many clues.
-    pub fn most_clues(self, clues: usize) -> Self {
+    pub fn max_clues(self, clues: usize) -> Self {
         let merit = improve::merit_of_clues(clues, self.shape);
         self.wanting(Aim::FewestClues, "max_clues", merit)
     }
@@ -258,116 +197,33 @@ impl Hunt {
         search: &Search,
         mut callback: impl FnMut(&Find) -> ControlFlow<()> + Send,
     ) -> Result<Outcome<u64>, HuntError> {
-        let run = Run::start(search);
-        self.check()?;
-        self.drive(&[], Vec::new(), &run, &mut |finds, _, _| {
-            finds.iter().try_for_each(&mut callback).map_break(|()| End::Stopped(Stop::Cancelled))
-        })
+        self.check().map_err(HuntError)?;
+        let mut passed = 0;
+        let outcome = self.drive(&[], Vec::new(), &Run::start(search), &mut |finds, _| {
+            let flow = finds.iter().inspect(|_| passed += 1).try_for_each(&mut callback);
+            flow.map_break(|()| End::Stopped(Stop::Cancelled))
+        })?;
+        Ok(outcome.map(|_| passed))
     }
 
-    fn check(&self) -> Result<(), HuntError> {
-        self.check_grids().and_then(|()| self.check_quest()).map_err(HuntError)
-    }
-
-    fn check_grids(&self) -> Result<(), Message> {
+    /// Refuses what is known to be impossible.
+    fn check(&self) -> Result<(), Message> {
         let blank = Grid::empty(self.shape);
-        if let Some(refusal) = self.given.iter().chain([&blank]).find_map(Self::refusal) {
-            Err(refusal.into())
+        if let Some(misplaced) = &self.misplaced {
+            return Err(misplaced.clone());
+        } else if let Some(refusal) = self.given.iter().chain([&blank]).find_map(Self::refusal) {
+            return Err(refusal.into());
         } else if self.given.iter().any(|puzzle| puzzle.shape != self.shape) {
-            Err("the puzzles differ in size or boxes; search each kind by itself".into())
-        } else if self.shape.size() > reasoning::MAX_SIZE && !matches!(self.quest, Quest::Vicinity(_)) {
-            Err("this search is only for grids up to 9x9".into())
-        } else {
-            self.sieve.conditions.check(self.shape)
+            return Err("the puzzles differ in size or boxes; search each kind by itself".into());
         }
-    }
-
-    fn check_quest(&self) -> Result<(), Message> {
-        let fewest = self.shape.fewest_clues();
-        let at_most = |setting, most: usize| {
-            Err(message![Remedy::setting(setting), format!(" must be at most {most}")])
-        };
-        match (&self.misplaced, &self.quest) {
-            (Some(misplaced), _) => Err(misplaced.clone()),
-            (_, Quest::Pattern) => pattern::check(&self.given[0]),
-            (_, Quest::Vicinity(own)) if own.remove > Vicinity::MOST_REMOVED => {
-                at_most("remove", Vicinity::MOST_REMOVED)
+        self.sieve.conditions.check(self.shape)?;
+        match &self.quest {
+            Quest::Vicinity(vicinity) => vicinity.check(),
+            _ if self.shape.size() > reasoning::MAX_SIZE => {
+                Err("this search is only for grids up to 9x9".into())
             }
-            (_, Quest::Vicinity(own)) if own.add > Vicinity::MOST_ADDED => {
-                at_most("add", Vicinity::MOST_ADDED)
-            }
-            (_, Quest::Improvement(own)) if !(1..=MOST_IN_A_POOL).contains(&own.pool_size) => {
-                Err(message![Remedy::setting("pool"), format!(" must be from 1 to {MOST_IN_A_POOL}")])
-            }
-            (_, Quest::Improvement(Improvement { aim: Aim::Hardest, wanted, .. }))
-                if *wanted >= Some(1900) =>
-            {
-                Err(message!["no rating is 19 or more; lower ", Remedy::setting("min_rating")])
-            }
-            (_, Quest::Improvement(Improvement { aim: Aim::FewestClues, wanted, .. }))
-                if *wanted > Some(improve::merit_of_clues(fewest, self.shape)) =>
-            {
-                let cause = format!("no puzzle of this size has fewer than {fewest} clues; raise ");
-                Err(message![cause, Remedy::setting("max_clues")])
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Goes on from a `state` at which the `earlier` puzzles had been reported.
-    fn drive(
-        &self,
-        state: &[u64],
-        earlier: Vec<Grid>,
-        run: &Run,
-        outlet: &mut Outlet<'_>,
-    ) -> Result<Outcome<u64>, HuntError> {
-        let (limit, mut count) = (run.solution_limit().unwrap_or(u64::MAX), earlier.len() as u64);
-        let is_endless = !matches!(self.quest, Quest::Vicinity(_));
-        let known = if matches!(self.quest, Quest::Improvement(_)) { &self.given[..] } else { &[] };
-        let mut classes = PuzzleClasses::default();
-        for puzzle in earlier.into_iter().chain(known.iter().cloned()) {
-            match run.check().and_then(|()| representative(&puzzle, run)) {
-                Ok(class) => _ = classes.find_or_add(&class, "", 0),
-                Err(stop) => return Ok(run.finish(count, Some(stop))),
-            }
-        }
-        if count >= limit {
-            return Ok(run.finish(count, Some(Stop::SolutionLimit)));
-        }
-        if is_endless && limit < u64::MAX {
-            run.monitor().plan(limit);
-            run.monitor().advance(count);
-        }
-
-        let mut barren = 0;
-        let sink: &mut Sink<'_> = &mut |mut finds, state| {
-            finds.retain(|find| classes.find_or_add(find.class(), "", 0).is_none());
-            finds.truncate(usize::try_from(limit - count).unwrap_or(usize::MAX));
-            let flow = outlet(&finds, count, state);
-            count += finds.len() as u64;
-            barren = if finds.is_empty() { barren + 1 } else { 0 };
-            run.monitor().advance(if is_endless { finds.len() as u64 } else { 0 });
-            match flow {
-                _ if count == limit => ControlFlow::Break(End::Stopped(Stop::SolutionLimit)),
-                _ if barren == MOST_BARREN_TRIES && matches!(self.quest, Quest::Pattern) => {
-                    let cause =
-                        format!("{barren} tries in a row brought no new puzzle that meets the request");
-                    ControlFlow::Break(End::GaveUp(format!("{cause}; ask for fewer, or relax it").into()))
-                }
-                flow => flow,
-            }
-        };
-        let each = &run.with_solution_limit(None);
-        let end = match &self.quest {
-            Quest::Vicinity(vicinity) => vicinity.run(&self.given, &self.sieve, state, each, sink),
-            Quest::Pattern => pattern::run(&self.given[0], &self.sieve, state, each, sink),
-            Quest::Improvement(improvement) => improvement.run(self.shape, &self.given, state, each, sink),
-        };
-        match end {
-            End::Finished => Ok(run.finish(count, None)),
-            End::Stopped(stop) => Ok(run.finish(count, Some(stop))),
-            End::GaveUp(cause) => Err(HuntError(message!["gave up: ", cause])),
+            Quest::Pattern => pattern::check(&self.given[0]),
+            Quest::Improvement(improvement) => improvement.check(self.shape),
         }
     }
 }

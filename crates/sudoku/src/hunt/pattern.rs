@@ -10,18 +10,18 @@ use backtrail_engine::{Random, Run, Stop};
 use backtrail_message::Message;
 
 use super::crew::in_order;
-use super::{End, Find, Sieve, Sink};
+use super::drive::{End, Sink};
+use super::find::{Find, Sieve};
 use crate::Grid;
-use crate::generate::fill::random_solution;
 use crate::solve::query::Queries;
 use crate::solve::solver::GridSolver;
 
 /// Solutions are counted up to this many.
 const MOST_COUNTED: u64 = 4096;
-/// A walk that has reached no puzzle ends after so many steps.
-const MOST_STEPS: u32 = 5000;
+/// A walk that has reached no puzzle ends after so many steps for each clue.
+const STEPS_PER_CLUE: usize = 200;
 /// The search gives up after this many walks in a row that reach no puzzle.
-const MOST_DEAD_ENDS: u32 = 100;
+const MOST_DEAD_ENDS: u64 = 100;
 
 /// Refuses a pattern that is known to have no puzzle.
 pub(super) fn check(pattern: &Grid) -> Result<(), Message> {
@@ -30,7 +30,7 @@ pub(super) fn check(pattern: &Grid) -> Result<(), Message> {
         let cause = format!(
             "the pattern has {clues} cells, but a {size}x{size} puzzle needs at least {fewest} clues"
         );
-        return Err(format!("{cause}; mark each of them with x or a digit, and each blank with a dot").into());
+        return Err(format!("{cause}; mark each clue with x, and each blank with a dot").into());
     }
     let (box_rows, box_columns) = pattern.shape.boxes();
     for (lines, width, down, across) in [("rows", box_rows, size, 1), ("columns", box_columns, 1, size)] {
@@ -53,10 +53,11 @@ fn walk(
     solver: &mut GridSolver,
     run: &Run,
 ) -> Result<Option<Find>, Stop> {
-    let (cells, mut puzzle) = (pattern.clue_cells(), random_solution(pattern.shape, &mut random, run)?);
+    let (cells, mut puzzle) =
+        (pattern.clue_cells(), Find::full_grid(pattern.shape, &mut random, run)?.puzzle);
     puzzle.cells.iter_mut().zip(&pattern.cells).filter(|&(_, &own)| own == 0).for_each(|(cell, _)| *cell = 0);
     let mut solutions = solver.tally(Queries::GridRefs(&[&puzzle]), MOST_COUNTED, run)?[0].count;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..STEPS_PER_CLUE * cells.len() {
         if solutions == 1 {
             let solution = solver.tally(Queries::GridRefs(&[&puzzle]), 1, run)?.remove(0).solution;
             return Ok(solution.map(|solution| Find::new(puzzle, solution)));
@@ -80,9 +81,10 @@ fn walk(
     Ok(None)
 }
 
-/// Walk number `k` depends only on the seed and on `k`. The `state` is the number of walks that are done.
+/// Walk number `k` depends only on the seed and on `k`. The `state` is the number of walks that are done,
+/// and of the dead ends at their end.
 pub(super) fn run(pattern: &Grid, sieve: &Sieve, state: &[u64], run: &Run, sink: &mut Sink<'_>) -> End {
-    let (mut done, mut dead_ends) = (state.first().copied().unwrap_or(0), 0);
+    let (mut done, mut dead_ends) = if let [done, dead_ends] = *state { (done, dead_ends) } else { (0, 0) };
     let work = |number: usize, solver: &mut GridSolver, run: &Run| {
         let find = walk(pattern, Random::new(run.heuristics().seed).fork(number as u64), solver, run)?;
         Ok(Vec::from_iter(find))
@@ -95,7 +97,7 @@ pub(super) fn run(pattern: &Grid, sieve: &Sieve, state: &[u64], run: &Run, sink:
             return ControlFlow::Break(End::GaveUp(format!("{cause}; add a cell to the pattern").into()));
         }
         match sieve.apply(finds, &mut solver, &alone) {
-            Ok(finds) => sink(finds, &|| vec![done]),
+            Ok(finds) => sink(finds, &|| vec![done, dead_ends]),
             Err(stop) => ControlFlow::Break(End::Stopped(stop)),
         }
     })

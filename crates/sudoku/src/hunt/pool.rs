@@ -8,6 +8,7 @@ use crate::{Grid, Shape};
 
 /// The more, the better. Puzzles of one *level* have the same hundreds.
 pub(super) type Merit = u64;
+pub(super) const LEVEL: Merit = 100;
 
 /// Older ones are forgotten, which may repeat some work but bounds the memory and the checkpoint.
 const MOST_REMEMBERED: usize = 1 << 18;
@@ -16,6 +17,8 @@ const MOST_REMEMBERED: usize = 1 << 18;
 pub(super) struct Pool {
     /// The rounds that are done.
     pub rounds: u64,
+    /// The latest rounds in a row that left it empty.
+    pub empty_rounds: u64,
     /// The greatest merit so far.
     pub record: Merit,
     /// The best is first, and of equals, the oldest.
@@ -57,7 +60,7 @@ impl Pool {
 
     /// As a checkpoint holds it.
     pub fn to_numbers(&self) -> Vec<u64> {
-        let mut numbers = vec![self.rounds, self.record, self.met.len() as u64];
+        let mut numbers = vec![self.rounds, self.empty_rounds, self.record, self.met.len() as u64];
         numbers.extend(&self.met);
         for (merit, puzzle) in &self.waiting {
             numbers.push(*merit);
@@ -68,14 +71,14 @@ impl Pool {
 
     /// An empty one if there are no `numbers`.
     pub fn from_numbers(numbers: &[u64], shape: Shape) -> Self {
-        let &[rounds, record, met, ref rest @ ..] = numbers else { return Self::default() };
+        let &[rounds, empty_rounds, record, met, ref rest @ ..] = numbers else { return Self::default() };
         let (met, waiting) = rest.split_at(rest.len().min(met as usize));
         let entry = |numbers: &[u64]| {
             let cells = Vec::from_iter(numbers[1..].iter().map(|&digit| digit as u8));
             Some((numbers[0], Grid::new(shape, &cells)?))
         };
         let waiting = waiting.chunks(1 + shape.cells()).filter_map(entry).collect();
-        let mut pool = Self { rounds, record, waiting, ..Self::default() };
+        let mut pool = Self { rounds, empty_rounds, record, waiting, ..Self::default() };
         met.iter().for_each(|&fingerprint| pool.meet(fingerprint));
         pool
     }

@@ -10,7 +10,8 @@ use backtrail_engine::{Outcome, Run, Search, Stop};
 use backtrail_io::text::Input;
 use backtrail_jobs::{Error, Job, Transcript};
 
-use super::{End, Find, Hunt, HuntError, Quest};
+use super::drive::End;
+use super::{Find, Hunt, HuntError, Quest};
 use crate::{Grid, ReadOptions, Reader, Symbols};
 
 /// It changes whenever a search would go another way from the same state.
@@ -41,7 +42,7 @@ impl Hunt {
     ) -> Result<Result<Outcome<u64>, HuntError>, Error> {
         let run = Run::start(search);
         if let Err(refusal) = self.check() {
-            return Ok(Err(refusal));
+            return Ok(Err(HuntError(refusal)));
         }
         let (name, digest) = match &self.quest {
             Quest::Vicinity(vicinity) => ("vicinity", vicinity.digest()),
@@ -59,16 +60,15 @@ impl Hunt {
             Transcript::open(job.batch_settings()?.1, output, identity, None, run.monitor().clone())?;
 
         let saved = transcript.totals().to_vec();
-        let (count, state) = saved.split_first().map_or((0, &[][..]), |(&count, state)| (count, state));
+        let (mut count, state) = saved.split_first().map_or((0, &[][..]), |(&count, state)| (count, state));
         let earlier =
             if count == 0 { Vec::new() } else { self.read_back(&transcript.path(), format.symbols)? };
-        let mut failure = None;
-        let outcome = self.drive(state, earlier, &run, &mut |finds, before, state| {
-            let mut text = if before == 0 && !finds.is_empty() { format.header } else { "" }.to_owned();
+        let (mut header, mut failure) = (saved.is_empty().then_some(format.header), None);
+        let outcome = self.drive(state, earlier, &run, &mut |finds, state| {
+            let mut text = header.take().unwrap_or_default().to_owned();
             text.extend(finds.iter().map(|find| (format.words)(find) + "\n"));
-            failure = transcript
-                .append(text.as_bytes(), [vec![before + finds.len() as u64], state()].concat())
-                .err();
+            count += finds.len() as u64;
+            failure = transcript.append(text.as_bytes(), [vec![count], state()].concat()).err();
             if failure.is_some() {
                 ControlFlow::Break(End::Stopped(Stop::Cancelled))
             } else {

@@ -49,7 +49,8 @@ impl Base {
     /// Takes over what is known of a base that has all of this one's clues, since its solutions are this one's too.
     pub fn inherit(&mut self, other: &Self) {
         for (own, &its) in self.sightings.iter_mut().zip(&other.sightings) {
-            *own = if *own == UNSEEN || its == UNSEEN || *own == its { *own | its } else { SEEN_TWICE };
+            let one = if *own == UNSEEN { its } else { *own };
+            *own = if its == UNSEEN || its == one { one } else { SEEN_TWICE };
         }
     }
 

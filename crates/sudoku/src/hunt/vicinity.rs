@@ -4,14 +4,18 @@ use std::ops::Range;
 
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Digest, Run, Stop};
+use backtrail_message::{Message, Remedy, message};
 
 use super::crew::in_order;
+use super::drive::{End, Sink};
+use super::find::{Find, Sieve};
 use super::survey::{Base, complete};
-use super::{End, Find, Sieve, Sink};
 use crate::Grid;
 use crate::solve::query::Queries;
 use crate::solve::solver::GridSolver;
 
+const MOST_REMOVED: usize = 4;
+const MOST_ADDED: usize = 3;
 /// So many bases are surveyed side by side.
 const BASES: usize = 512;
 
@@ -28,12 +32,13 @@ fn choices(all: usize, count: usize) -> usize {
 pub(super) fn removals(puzzle: &Grid, count: usize, numbers: Range<usize>) -> Vec<Removal> {
     let clues = puzzle.clue_cells();
     let removal = |mut number: usize| {
-        let last_of = |count: usize| {
-            let place = (0..).take_while(|&place| choices(place + 1, count) <= number).count();
-            number -= choices(place, count);
-            clues[place]
-        };
-        (1..=count).rev().map(last_of).collect()
+        let mut cells = Vec::new();
+        for left in (1..=count).rev() {
+            let place = (0..).take_while(|&place| choices(place + 1, left) <= number).count();
+            number -= choices(place, left);
+            cells.push(clues[place]);
+        }
+        cells
     };
     (numbers.start..numbers.end.min(choices(clues.len(), count))).map(removal).collect()
 }
@@ -45,7 +50,7 @@ pub(super) fn without(puzzle: &Grid, cells: &[usize]) -> Grid {
 }
 
 /// What is known of a puzzle without each one of its clues.
-pub(super) struct Surroundings<'a> {
+pub(super) struct SingleRemovals<'a> {
     puzzle: &'a Grid,
     clues: Vec<usize>,
     bases: Vec<Base>,
@@ -53,7 +58,7 @@ pub(super) struct Surroundings<'a> {
     pub swaps: Vec<Find>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> SingleRemovals<'a> {
     pub fn of(puzzle: &'a Grid, solver: &mut GridSolver, run: &Run) -> Result<Self, Stop> {
         let clues = puzzle.clue_cells();
         let mut bases = Vec::from_iter(clues.iter().map(|&cell| Base::new(without(puzzle, &[cell]), 0)));
@@ -107,8 +112,14 @@ pub(super) struct Vicinity {
 }
 
 impl Vicinity {
-    pub const MOST_REMOVED: usize = 4;
-    pub const MOST_ADDED: usize = 3;
+    pub fn check(&self) -> Result<(), Message> {
+        for (setting, count, most) in [("remove", self.remove, MOST_REMOVED), ("add", self.add, MOST_ADDED)] {
+            if count > most {
+                return Err(message![Remedy::setting(setting), format!(" must be at most {most}")]);
+            }
+        }
+        Ok(())
+    }
 
     pub fn digest(&self) -> Digest {
         Digest::default().with_all([self.remove as u64, self.add as u64])
@@ -135,7 +146,7 @@ impl Vicinity {
                 Ok(unique.filter_map(|(grid, tally)| Some(Find::new(grid, tally.solution?))).collect())
             }
             (0 | 1, 1) => complete(&mut Vec::from_iter(grids().map(|grid| Base::new(grid, 0))), solver, run),
-            (_, 1) => Surroundings::of(puzzle, solver, run)?.one_for(removals, solver, run),
+            (_, 1) => SingleRemovals::of(puzzle, solver, run)?.one_for(removals, solver, run),
             _ => {
                 let mut finds = Vec::new();
                 grids().try_for_each(|grid| add_several((&grid, 0), self.add, &mut finds, solver, run))?;

@@ -154,12 +154,12 @@ fn a_pattern_is_filled_exactly() {
 
 #[test]
 fn searches_reach_what_chance_does_not() {
-    let hunt = Hunt::improve(Aim::FewestClues, Shape::CLASSIC, Vec::new()).pool(64).most_clues(19);
+    let hunt = Hunt::improve(Aim::FewestClues, Shape::CLASSIC, Vec::new()).pool(64).max_clues(19);
     let few = puzzles_of(&finds(&hunt, &Search::new().limit(2)));
     assert!(few.len() == 2 && few.iter().all(|puzzle| puzzle.clues() <= 19));
 
     let hard = finds(
-        &Hunt::improve(Aim::Hardest, Shape::CLASSIC, Vec::new()).pool(32).least_rating(17.0),
+        &Hunt::improve(Aim::Hardest, Shape::CLASSIC, Vec::new()).pool(32).min_rating(17.0),
         &Search::new().limit(2),
     );
     let puzzles = puzzles_of(&hard);
@@ -173,7 +173,7 @@ fn searches_reach_what_chance_does_not() {
 fn a_search_reports_no_given_puzzle_and_ends_when_there_is_nothing_new() {
     let search = |given| {
         let found = finds(
-            &Hunt::improve(Aim::FewestClues, Shape::new(4).unwrap(), given).pool(32).most_clues(4),
+            &Hunt::improve(Aim::FewestClues, Shape::new(4).unwrap(), given).pool(32).max_clues(4),
             &Search::new(),
         );
         puzzles_of(&found)
@@ -196,8 +196,8 @@ fn requests_that_cannot_be_met_are_refused() {
         (Hunt::pattern(grid("1... .... .... ....")), "at least 4 clues"),
         (Hunt::pattern(grid("1111 1111 .... ....")), "rows 3 and 4"),
         (Hunt::pattern(grid("11.. 11.. ..1. ....")), "gave up"),
-        (improve(Aim::FewestClues).most_clues(16), "fewer than 17"),
-        (improve(Aim::FewestClues).least_rating(17.0), "`hardest`"),
+        (improve(Aim::FewestClues).max_clues(16), "fewer than 17"),
+        (improve(Aim::FewestClues).min_rating(17.0), "`hardest`"),
         (improve(Aim::Hardest).pool(0), "from 1 to"),
         (Hunt::improve(Aim::Hardest, Shape::new(16).unwrap(), Vec::new()), "up to 9x9"),
     ] {

@@ -128,5 +128,5 @@ fn each_depth_is_explained_and_rated_alike_in_any_arrangement() {
         }
         numbers.push(rating.number() as u8);
     }
-    assert_eq!(numbers, [16, 17, 18]);
+    assert_eq!(numbers, [16.03, 17.35, 18.41]);
 }

@@ -11,7 +11,7 @@ use backtrail_sudoku::{
 };
 
 use super::grid_flags::GridFlags;
-use super::hunt::Chase;
+use super::hunt::HuntRunner;
 use super::printer::{self, MOST_ON_A_SHEET, Printer};
 use super::siblings;
 use crate::exit::Exit;
@@ -128,13 +128,17 @@ impl Args {
 
     fn fill_pattern(&self, file: &Path, given: &GivenFlags) -> Result<Exit> {
         given.refuse(&["--distinct"], "no two puzzles of a pattern are equivalent in any case; drop it")?;
+        ensure!(self.count > 0, "there is nothing to search for; ask for at least 1 puzzle");
         let (mut settings, format) = self.settings()?;
         settings.files.inputs = vec![file.to_owned()];
-        let chase = Chase { given, share: &self.share, limit: Some(self.count) };
-        chase.run(settings, &|| {
+        let runner = HuntRunner { given, share: &self.share, limit: Some(self.count) };
+        runner.run(settings, &|_| {
             let mut options = ReadOptions::new().diagonals(self.grid.has_diagonals());
             if let Some(shape) = self.grid.shape()? {
                 options = options.size(shape.size()).boxes(shape);
+            }
+            if let Some(symbols) = self.grid.symbols {
+                options = options.symbols(symbols);
             }
             let pattern = Grid::read_pattern(self.input.open(file)?, &options)?;
             let printer = Printer::new(pattern.shape(), self.grid.symbols, format)?.rated(self.rated);

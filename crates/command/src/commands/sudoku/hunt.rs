@@ -82,11 +82,11 @@ impl VicinityArgs {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         self.flags.common.check(given, Task::Check.abilities(), Goal::First)?;
         let (settings, format) = self.flags.settings(&self.files)?;
-        self.flags.chase(given).run(settings, &|| {
+        self.flags.runner(given).run(settings, &|_| {
             let (puzzles, printer) = self.flags.read(&self.files, format)?;
             let grids = puzzles.into_iter().map(|puzzle| puzzle.grid).collect();
             Ok((
-                Hunt::vicinity(grids, self.remove, self.add).minimal(self.minimal),
+                Hunt::vicinity(grids, self.remove, self.add).minimal(self.minimal).rated(self.flags.rated),
                 printer.rated(self.flags.rated),
             ))
         })
@@ -103,11 +103,10 @@ impl SearchArgs {
             given.refuse(&["--rated"], "the hardest puzzles are always rated; drop it")?;
         }
         let (settings, format) = self.flags.settings(&self.files)?;
-        let search = settings.search.clone();
-        self.flags.chase(given).run(settings, &|| {
+        self.flags.runner(given).run(settings, &|session| {
             let (puzzles, printer) = self.flags.read(&self.files, format)?;
             let grids: Vec<Grid> = puzzles.iter().map(|puzzle| puzzle.grid.clone()).collect();
-            let answers = Batch::new(Task::Check).run(&grids, &search).into_so_far();
+            let answers = Batch::new(Task::Check).run(&grids, &session.search_settings()).into_so_far();
             if let Some((puzzle, _)) =
                 puzzles.iter().zip(answers).find(|(_, answer)| answer.status != Status::Unique)
             {
@@ -120,10 +119,10 @@ impl SearchArgs {
                 hunt = hunt.pool(size);
             }
             if let Some(number) = self.min_rating {
-                hunt = hunt.least_rating(number);
+                hunt = hunt.min_rating(number);
             }
             if let Some(clues) = self.max_clues {
-                hunt = hunt.most_clues(clues);
+                hunt = hunt.max_clues(clues);
             }
             let is_hardest = self.aim == Aim::Hardest;
             Ok((hunt, printer.rated(self.flags.rated || is_hardest).with_clues(!is_hardest)))
@@ -149,8 +148,8 @@ impl HuntFlags {
         Ok((settings, format))
     }
 
-    fn chase<'a>(&'a self, given: &'a GivenFlags) -> Chase<'a> {
-        Chase { given, share: &self.share, limit: self.limit }
+    fn runner<'a>(&'a self, given: &'a GivenFlags) -> HuntRunner<'a> {
+        HuntRunner { given, share: &self.share, limit: self.limit }
     }
 
     /// The puzzles to start from, and a printer that spells as the first of them does.
@@ -177,18 +176,18 @@ impl HuntFlags {
 }
 
 /// The running of a [`Hunt`].
-pub struct Chase<'a> {
+pub struct HuntRunner<'a> {
     pub given: &'a GivenFlags,
     pub share: &'a ShareFlags,
     pub limit: Option<u64>,
 }
 
-impl Chase<'_> {
+impl HuntRunner<'_> {
     /// The hunt is made within the session, since that may have to read.
     pub fn run(
         &self,
         mut settings: SessionSettings,
-        prepare: &dyn Fn() -> Result<(Hunt, Printer)>,
+        prepare: &dyn Fn(&Session<'_>) -> Result<(Hunt, Printer)>,
     ) -> Result<Exit> {
         let remedy = "give each machine its own puzzles or --seed, and `sudoku dedupe` what they find";
         self.given
@@ -199,7 +198,7 @@ impl Chase<'_> {
         );
         settings.files.resume_output()?;
         Session::run(&settings, |session| {
-            let (hunt, printer) = prepare()?;
+            let (hunt, printer) = prepare(session)?;
             let (outcome, detail) = match &settings.files.output {
                 Destination::Resumable(path) => {
                     let format = HuntFormat {

@@ -83,7 +83,7 @@ impl Printer {
     }
 
     fn rating(&self, puzzle: &Grid, known: Option<Rating>) -> Option<Rating> {
-        known.or_else(|| self.is_rated.then(|| answer(Task::RateByTechnique, puzzle).rating())?)
+        if known.is_some() || !self.is_rated { known } else { answer(Task::RateByTechnique, puzzle).rating() }
     }
 
     /// One for each of the [`rating_columns`](Self::rating_columns).
@@ -111,8 +111,10 @@ impl Printer {
         let (symbols, ratings) = (self.symbols, self.ratings(puzzle, rating));
         let (line, clues) = (symbols.line(puzzle), puzzle.clues());
         let rules = Some(puzzle.rules_text()).filter(|rules| !rules.is_empty());
-        let note =
-            if self.shows_clues { format!(" {clues} clues") } else { String::new() } + &joined(&ratings, " ");
+        let mut note = joined(&ratings, " ");
+        if self.shows_clues {
+            note.insert_str(0, &format!(" {clues} clues"));
+        }
         match self.format {
             Format::Grid if note.is_empty() => symbols.picture(puzzle),
             Format::Grid => format!("#{note}\n{}", symbols.picture(puzzle)),
@@ -158,6 +160,8 @@ impl Printer {
         })??;
         if let Some(sheet) = sheet.filter(|_| outcome.is_complete() || *outcome.so_far() != 0) {
             session.line(sheet)?;
+        } else if let Some(header) = header.filter(|header| !header.is_empty() && outcome.is_complete()) {
+            session.line(header.trim_end())?;
         } else if self.format == Format::Json
             && outcome.stop().is_some_and(|stop| stop != Stop::SolutionLimit)
         {
