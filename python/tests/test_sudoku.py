@@ -253,7 +253,7 @@ def test_searches_give_puzzles_with_one_solution():
     assert near.ratings is None and hard.ratings == bt.sudoku.rate(hard.puzzles, by="technique").numbers
     assert all(puzzle.count(".") >= 60 for puzzle in few.puzzles)
     assert bt.sudoku.vicinity(CELLS[:1], minimal=True).puzzles.shape == (len(near.puzzles), 81)
-    assert ((bt.sudoku.generate(2, pattern=CELLS[0], as_array=True).puzzles > 0) == (CELLS[0] > 0)).all()
+    assert ((bt.sudoku.generate(2, pattern=CELLS[0] > 0, as_array=True).puzzles > 0) == (CELLS[0] > 0)).all()
     assert bt.sudoku.generate(1, pattern=SMALL, as_array=True).puzzles.shape == (1, 16)
 
 

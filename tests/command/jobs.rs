@@ -361,6 +361,19 @@ fn a_search_for_sudokus_survives_being_killed() {
     }
 }
 
+#[test]
+fn a_new_search_leaves_the_puzzles_of_an_unfinished_one_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (line, partial) = (
+        "sudoku search --for fewest-clues --pool 16 --node-limit 500000 -o out",
+        folder.path().join("out.partial"),
+    );
+    assert_eq!(run_in(&folder, &format!("{line} --checkpoint first")).code, 3);
+    let found = fs::read_to_string(&partial).unwrap();
+    run_in(&folder, &format!("{line} --checkpoint second --seed 1")).is(2, "").says("rename it");
+    assert!(!found.is_empty() && fs::read_to_string(&partial).unwrap() == found);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_batch_survives_being_killed() {

@@ -179,8 +179,8 @@ impl Transcript {
         fs::remove_file(self.output.partial())
     }
 
-    /// The answers reach the disk before the checkpoint that counts them.
-    fn save(&mut self) -> Result<(), Error> {
+    /// Saves now. The answers reach the disk before the checkpoint that counts them.
+    pub fn save(&mut self) -> Result<(), Error> {
         if let Some(draft) = &self.draft {
             draft.sync().map_err(Error::saving(&self.output.partial()))?;
         }

@@ -202,7 +202,7 @@ def generate(
 
     They are minimal unless `clues` gives their number, or its least and its most. The same `seed` gives the same puzzles.
 
-    A `pattern` is a puzzle, or a text with x for each clue and a dot for each blank. The clues are then in just those
+    A `pattern` is a puzzle, an array of booleans, or a text with x for each clue and a dot for each blank. The clues are then in just those
     cells, no two puzzles are equivalent, and they are minimal only if `minimal` says so.
     """
     given = in_order("clues", clues) if is_collection(clues) else [clues, clues]
@@ -227,7 +227,8 @@ def generate(
     else:
         if (size, clues, symmetry, diagonals, distinct) != (9, None, "none", False, False):
             raise ValueError("a pattern decides size, clues, symmetry, diagonals and distinct; drop them")
-        text = as_text(pattern, "utf-8")
+        is_mask = getattr(pattern, "dtype", None) == "bool"
+        text = as_text(pattern.astype(int) if is_mask else pattern, "utf-8")
         if isinstance(text, ValueError):
             raise text
         whole("count", count, 1)

@@ -48,13 +48,18 @@ def search(
     """Improve `puzzles`, or random ones, and return the new puzzles in the order in which they were found.
 
     The search has no end of its own, so it needs a `limit` on their number, or a `timeout` or a `node_limit`. It raises
-    `Stopped` only if it falls short of a `limit`.
+    `Stopped` only if one of those two cuts it short of its `limit`.
     """
     if limit is None and options.get("timeout") is None and options.get("node_limit") is None:
         raise ValueError("this search has no end of its own; give limit or timeout")
     if min_rating is not None and not (is_number(min_rating) and min_rating >= 0):
         raise ValueError(f"min_rating must be a number such as 17.5, not {shown(min_rating)}")
-    if puzzles is not None:
+    if puzzles is None:
+        if any(options.get(key) is not None for key in ("column", "header", "ignore", "encoding")):
+            raise ValueError(
+                "column, header, ignore and encoding are for puzzles to start from; give some, or drop them"
+            )
+    else:
         unlimited: Any = {**options, "timeout": None, "node_limit": None}
         checked = Run("check", puzzles, unlimited)
         for row, status in enumerate(STATUSES[number] for number in checked.numbers):

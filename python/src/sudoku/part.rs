@@ -114,21 +114,15 @@ impl RowQuestion {
     fn detail(&self, answer: &Answer, puzzle: &Grid, symbols: &Symbols) -> Option<Value> {
         let step = |step: &ReasoningStep| {
             let (technique, text) = (step.name(), step.sentence(puzzle.shape(), symbols));
-            json!([
-                technique,
-                step.cells,
-                step.digits,
-                step.placement,
-                step.eliminations,
-                text,
-                puzzle.shape().size()
-            ])
+            json!([technique, step.cells, step.digits, step.placement, step.eliminations, text])
         };
         Some(match self.task {
             Task::Count if answer.status != Status::Timeout => answer.count.into(),
             Task::Rate => answer.difficulty?.name().into(),
             Task::RateByTechnique => answer.rating().map(|rating| json!([rating.name(), rating.number()]))?,
-            Task::Explain | Task::Hint => answer.steps().iter().map(step).collect(),
+            Task::Explain | Task::Hint => {
+                json!([puzzle.shape().size(), Vec::from_iter(answer.steps().iter().map(step))])
+            }
             Task::CheckMinimal => answer.spare_clues().into(),
             Task::Candidates => answer.candidates()?.into(),
             _ => answer.score().map(|score| {

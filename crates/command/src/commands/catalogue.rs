@@ -119,8 +119,8 @@ pub fn look_up(subcommand: &str) -> Option<(Work, [&'static str; 2])> {
         "search" => (
             Hunt(sudoku::GENERATING),
             [
-                "sudoku search --for hardest --limit 10",
-                "sudoku search --for fewest-clues --max-clues 21 --limit 1",
+                "sudoku search --for hardest --min-rating 16.05 --limit 1",
+                "sudoku search --for fewest-clues --max-clues 22 --limit 1",
             ],
         ),
         "print" => (

@@ -80,7 +80,7 @@ enum Quest {
 /// use backtrail::problems::sudoku::{Aim, Hunt, Shape};
 ///
 /// let mut puzzles = Vec::new();
-/// let hunt = Hunt::improve(Aim::FewestClues, Shape::CLASSIC, Vec::new()).max_clues(21);
+/// let hunt = Hunt::improve(Aim::FewestClues, Shape::CLASSIC, Vec::new()).pool(100).max_clues(21);
 /// hunt.run(&Search::new().limit(3), |find| {
 ///     puzzles.push(find.puzzle.clone());
 ///     ControlFlow::Continue(())

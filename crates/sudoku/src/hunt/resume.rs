@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use backtrail_engine::{Outcome, Run, Search, Stop};
+use backtrail_io::files::Target;
 use backtrail_io::text::Input;
 use backtrail_jobs::{Error, Job, Transcript};
 
@@ -55,10 +56,18 @@ impl Hunt {
             .with_all(run.solution_limit())
             .with_all([run.heuristics().seed, self.sieve.is_minimal.into(), self.sieve.conditions.digest()])
             .with_text(&format.name);
+        // These puzzles may have taken days, and unlike the answers of a batch, would not come again.
+        let partial = Target::new(output).partial();
+        if job.saved_name().is_none() && partial.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            let reason = "it has the puzzles of another checkpoint; rename it to keep them, or delete it";
+            return Err(Error::Invalid(format!("{}: {reason}", partial.display())));
+        }
         let identity = (format!("sudoku {name}-{VERSION}"), digest);
         let mut transcript =
             Transcript::open(job.batch_settings()?.1, output, identity, None, run.monitor().clone())?;
 
+        // From now on the partial file has an owner, even if the run is killed at once.
+        transcript.save()?;
         let saved = transcript.totals().to_vec();
         let (mut count, state) = saved.split_first().map_or((0, &[][..]), |(&count, state)| (count, state));
         let earlier =

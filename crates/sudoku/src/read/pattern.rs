@@ -1,6 +1,7 @@
 //! Reading a pattern: the cells that are to have clues.
 
 use backtrail_io::text::{Input, InputError};
+use backtrail_message::message;
 
 use super::{ReadOptions, Reader};
 use crate::{Grid, Symbols};
@@ -8,10 +9,25 @@ use crate::{Grid, Symbols};
 /// In a puzzle, most of these are blanks.
 const MARKS: &[u8] = b"xX*#";
 
-/// Whether a line is neither a title nor a comment.
-fn is_drawing(line: &[u8]) -> bool {
-    let is_numbered_comment = line.starts_with(b"# ") && line.iter().any(|byte| (b'1'..=b'9').contains(byte));
-    !is_numbered_comment && line.iter().all(|byte| !byte.is_ascii_alphabetic() || MARKS.contains(byte))
+/// The text with a 1 for each mark that is not in a word or a comment.
+fn with_ones(text: &[u8]) -> Vec<u8> {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() && !MARKS.contains(byte);
+    let mut text = text.to_vec();
+    for line in text.split_mut(|byte| b"\r\n".contains(byte)) {
+        let last_letter = line.iter().rposition(is_letter).unwrap_or(0);
+        let comment = line[..last_letter].windows(2).rposition(|pair| pair == b"# ").unwrap_or(line.len());
+        let words = line[..comment].split_mut(|byte| !byte.is_ascii_alphabetic() && !MARKS.contains(byte));
+        words.filter(|word| !word.iter().any(is_letter)).for_each(|marks| marks.fill(b'1'));
+    }
+    text
+}
+
+fn only_grid(name: &str, text: Vec<u8>, options: &ReadOptions) -> Result<Grid, InputError> {
+    let mut reader = Reader::new(Input::from_bytes(name, text), options)?;
+    match (reader.next().transpose()?, reader.next().transpose()?) {
+        (Some(grid), None) => Ok(grid),
+        _ => Err(InputError::new(name, reader.line(), "there is more than one pattern; keep only one")),
+    }
 }
 
 impl Grid {
@@ -22,24 +38,21 @@ impl Grid {
     ///
     /// If the input is not exactly one of those.
     pub fn read_pattern(mut input: Input, options: &ReadOptions) -> Result<Self, InputError> {
-        let (name, mut text) = (input.name().to_owned(), input.read_bytes()?);
-        let is_end = |byte: &u8| b"\r\n".contains(byte);
-        let rows = Vec::from_iter(text.split(is_end).filter(|line| is_drawing(line)));
-        let has = |bytes: &[u8]| rows.iter().any(|row| row.iter().any(|byte| bytes.contains(byte)));
-        let (has_marks, has_digits) = (has(MARKS), has(b"123456789"));
-        if has_marks && has_digits && has(b".") {
-            let cause = "it has digits and dots, so x, * and # could be clues or blanks; mark every clue with x, and remove any numbers around the grid";
-            return Err(InputError::new(&name, None, cause));
-        }
-        for line in text.split_mut(is_end).filter(|line| !has_digits && is_drawing(line)) {
-            line.iter_mut().filter(|byte| MARKS.contains(byte)).for_each(|byte| *byte = b'1');
-        }
-        let options =
-            if has_marks || has_digits { &options.clone().symbols(Symbols::DIGITS) } else { options };
-        let mut reader = Reader::new(Input::from_bytes(&name, text), options)?;
-        match (reader.next().transpose()?, reader.next().transpose()?) {
-            (Some(pattern), None) => Ok(pattern),
-            _ => Err(InputError::new(&name, reader.line(), "there is more than one pattern; keep only one")),
+        let (name, text) = (input.name().to_owned(), input.read_bytes()?);
+        let as_drawing = only_grid(&name, with_ones(&text), &options.clone().symbols(Symbols::DIGITS));
+        let as_puzzle = only_grid(&name, text, options).ok().filter(|puzzle| puzzle.clues() > 0);
+        match (as_puzzle, as_drawing) {
+            (Some(puzzle), Ok(drawing))
+                if (puzzle.clues() + 1..drawing.cells.len()).contains(&drawing.clues()) =>
+            {
+                let cause = "beside digits and other blanks, x and * could be clues or blanks; mark every clue with x";
+                Err(InputError::new(&name, None, cause))
+            }
+            (Some(pattern), _) | (None, Ok(pattern)) => Ok(pattern),
+            (None, Err(fault)) => {
+                let hint = ". A pattern has x for each clue, and a dot for each blank";
+                Err(InputError::new(&name, fault.line(), message![fault.message().clone(), hint]))
+            }
         }
     }
 }

@@ -95,9 +95,13 @@ impl fmt::Display for Sheet {
             page,
             "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Sudoku</title>\n<style>\n{STYLE}\n</style>"
         )?;
-        let is_large = self.entries.iter().any(|entry| entry.puzzle.shape.size() > 9);
-        self.pages(page, false, if is_large { (1, 1) } else { (2, 3) })?;
-        self.pages(page, true, if is_large { (2, 3) } else { (3, 4) })?;
+        let (puzzles, solutions) = match self.entries.iter().map(|entry| entry.puzzle.shape.size()).max() {
+            Some(17..) => ((1, 1), (1, 2)),
+            Some(10..) => ((1, 1), (2, 3)),
+            _ => ((2, 3), (3, 4)),
+        };
+        self.pages(page, false, puzzles)?;
+        self.pages(page, true, solutions)?;
         write!(page, "</html>")
     }
 }

@@ -112,10 +112,24 @@ fn shuffling_keeps_the_form_and_the_solution_in_every_shape() {
 /// People store these, and compare them with those of later versions.
 #[test]
 fn the_forms_do_not_change() {
+    let shape = Shape::new(16).unwrap();
+    let tied = canonical(&[Grid::new(shape, &cyclic(shape)).unwrap()]);
+    assert_eq!(tied[0].cells()[16..32], [7, 5, 8, 6, 14, 13, 15, 16, 3, 4, 1, 2, 11, 10, 9, 12]);
     let grids =
         ["1.....2..3.....4", "12.4.6..6.2.2..5..5..2.1.1..4..4.3.2"].map(|text| text.parse().unwrap());
     assert_eq!(
         Vec::from_iter(canonical(&grids).iter().map(Grid::to_string)),
         ["...12.....3..4..", "1....2.34..14...5..152.4.426...6.4.."]
     );
+}
+
+#[test]
+fn sparse_grids_with_many_symmetries_have_a_form() {
+    for size in [16, 25] {
+        let diagonal =
+            (0..size * size).map(|cell| if cell % (size + 1) == 0 { (cell / size + 1) as u8 } else { 0 });
+        let grid = [Grid::new(Shape::new(size).unwrap(), &Vec::from_iter(diagonal)).unwrap()];
+        let shuffled = Batch::new(Task::Shuffle).run(&grid, &Search::new()).answer().unwrap();
+        assert_eq!(canonical(&[shuffled[0].copies()[0].0.clone()]), canonical(&grid));
+    }
 }

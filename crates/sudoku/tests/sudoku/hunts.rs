@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use backtrail::problems::sudoku::{
     Aim, Batch, Difficulty, Find, Grid, Hunt, ReadOptions, Shape, Status, Task,
 };
-use backtrail::{Input, Search};
+use backtrail::{Input, Search, Switch};
 use backtrail_testing::{each_isa, generated};
 
 use crate::collections::with_cell;
@@ -77,6 +77,7 @@ fn vicinities_agree_with_brute_force() {
         let (puzzle, solution) = generated(Shape::new(size).unwrap(), 1).remove(0);
         let blank = puzzle.cells().iter().position(|&digit| digit == 0).unwrap();
         let puzzle = with_cell(&puzzle, blank, solution.cells()[blank]);
+        let mut total = 0;
         for &(remove, add) in moves {
             let mut unique = reachable(&puzzle, remove, add);
             unique.retain(|grid| brute_force_count(grid, 2) == 1);
@@ -92,9 +93,10 @@ fn vicinities_agree_with_brute_force() {
                 let classes = BTreeSet::from_iter(found.iter().map(|find| least_image(&find.puzzle)));
                 assert_eq!(classes, expected.map(least_image).collect(), "{puzzle} -{remove} +{add}");
                 assert_eq!(classes.len(), found.len());
-                assert!(minimal || remove > add + 1 || !found.is_empty());
+                total += found.len();
             }
         }
+        assert!(total > 50, "only {total} puzzles were compared");
     }
 }
 
@@ -132,6 +134,14 @@ fn a_seed_gives_the_same_finds_everywhere() {
 }
 
 #[test]
+fn learning_does_not_change_what_a_seed_gives() {
+    let hunt = Hunt::improve(Aim::FewestClues, Shape::new(6).unwrap(), Vec::new()).pool(32).max_clues(36);
+    let [on, off] = [Switch::On, Switch::Off]
+        .map(|switch| puzzles_of(&finds(&hunt, &Search::new().learn(switch).limit(2))));
+    assert_eq!(on, off);
+}
+
+#[test]
 fn a_pattern_is_filled_exactly() {
     let drawn: String = HARD.chars().map(|cell| if cell == '.' { ". " } else { "X " }).collect();
     let rows = Vec::from_iter((0..9).map(|row| &drawn[18 * row..][..18]));
@@ -146,10 +156,20 @@ fn a_pattern_is_filled_exactly() {
     }
     assert!(puzzles.len() == 3 && all_have(Task::CheckMinimal, &puzzles, Status::Minimal));
 
+    let labelled =
+        (1..).zip(&rows).map(|(number, row)| format!("{number},{}\n", row.trim().replace(' ', ",")));
+    for text in
+        [format!(",A,B,C,D,E,F,G,H,I\n{}", String::from_iter(labelled)), drawn.replace(' ', "") + " # a box"]
+    {
+        let pattern = Grid::read_pattern(Input::from_bytes("pattern", text), &ReadOptions::new()).unwrap();
+        assert!(pattern.cells().iter().map(|&digit| digit == 0).eq(HARD.chars().map(|cell| cell == '.')));
+    }
     // Beside digits, an x is a blank.
     let puzzle =
         Grid::read_pattern(Input::from_bytes("pattern", HARD.replace('.', "x")), &ReadOptions::new());
     assert_eq!(puzzle.unwrap().to_string(), HARD);
+    let mixed = Grid::read_pattern(Input::from_bytes("pattern", HARD.replace('1', "x")), &ReadOptions::new());
+    assert!(mixed.unwrap_err().to_string().contains("clues or blanks"));
 }
 
 #[test]

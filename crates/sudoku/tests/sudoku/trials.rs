@@ -126,7 +126,7 @@ fn each_depth_is_explained_and_rated_alike_in_any_arrangement() {
             let rated = Batch::new(Task::RateByTechnique).run(&copies, &search).answer().unwrap();
             assert_eq!(Vec::from_iter(rated.iter().map(|answer| answer.rating())), [Some(rating); 4]);
         }
-        numbers.push(rating.number() as u8);
+        numbers.push(rating.number());
     }
     assert_eq!(numbers, [16.03, 17.35, 18.41]);
 }

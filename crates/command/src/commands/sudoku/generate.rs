@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use backtrail_engine::Goal;
-use backtrail_sudoku::{
-    Difficulty, Format, Generator, Grid, Hunt, ReadOptions, Shape, Symmetry, Task, Technique,
-};
+use backtrail_sudoku::{Difficulty, Format, Generator, Grid, Hunt, Shape, Symmetry, Task, Technique};
 
 use super::grid_flags::GridFlags;
 use super::hunt::HuntRunner;
-use super::printer::{self, MOST_ON_A_SHEET, Printer};
+use super::printer::{self, MOST_IN_A_BOOKLET, Printer};
+use super::read_flags::ReadFlags;
 use super::siblings;
 use crate::exit::Exit;
-use crate::flags::{CommonFlags, GivenFlags, InputFlags, ShareFlags, values};
+use crate::flags::{CommonFlags, GivenFlags, ShareFlags, values};
 use crate::session::{Session, SessionSettings};
 use crate::terminal::format::FileFormat;
 use crate::terminal::messages;
@@ -28,6 +27,9 @@ const REPEATING_SIZE: usize = 6;
 const MOST_REMEMBERED: usize = 1_000_000;
 
 #[derive(clap::Args)]
+// These two are only for a pattern.
+#[command(mut_arg("column", |arg| arg.hide_short_help(true)))]
+#[command(mut_arg("checkpoint", |arg| arg.hide_short_help(true)))]
 pub struct Args {
     /// How many puzzles to make; another --seed gives other puzzles
     count: u64,
@@ -59,7 +61,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["clues", "difficulty", "technique", "symmetry"], hide_short_help = true)]
     solved: bool,
     #[command(flatten)]
-    input: InputFlags,
+    read: ReadFlags,
     #[command(flatten)]
     grid: GridFlags,
     #[command(flatten)]
@@ -108,7 +110,7 @@ impl Args {
         match &self.pattern {
             Some(file) => self.fill_pattern(file, given),
             None => {
-                let flags = ["--minimal", "--checkpoint", "--encoding"];
+                let flags = [&["--minimal", "--checkpoint"], ReadFlags::NAMES].concat();
                 given.refuse(&flags, "it is for --pattern; add that, or drop it")?;
                 self.make_at_random()
             }
@@ -120,8 +122,8 @@ impl Args {
         let format = self.grid.resolve_format(&mut settings);
         settings.offer(FileFormat::Html);
         ensure!(
-            settings.format != FileFormat::Html || self.count <= MOST_ON_A_SHEET as u64,
-            "a sheet holds at most {MOST_ON_A_SHEET} puzzles; ask for fewer"
+            settings.format != FileFormat::Html || self.count <= MOST_IN_A_BOOKLET as u64,
+            "a booklet holds at most {MOST_IN_A_BOOKLET} puzzles; ask for fewer"
         );
         Ok((settings, format))
     }
@@ -133,14 +135,7 @@ impl Args {
         settings.files.inputs = vec![file.to_owned()];
         let runner = HuntRunner { given, share: &self.share, limit: Some(self.count) };
         runner.run(settings, &|_| {
-            let mut options = ReadOptions::new().diagonals(self.grid.has_diagonals());
-            if let Some(shape) = self.grid.shape()? {
-                options = options.size(shape.size()).boxes(shape);
-            }
-            if let Some(symbols) = self.grid.symbols {
-                options = options.symbols(symbols);
-            }
-            let pattern = Grid::read_pattern(self.input.open(file)?, &options)?;
+            let pattern = Grid::read_pattern(self.read.input.open(file)?, &self.read.options(&self.grid)?)?;
             let printer = Printer::new(pattern.shape(), self.grid.symbols, format)?.rated(self.rated);
             Ok((
                 Hunt::pattern(pattern).minimal(self.minimal).only(&self.difficulty, &self.technique),

@@ -9,7 +9,7 @@ use clap::value_parser;
 
 use super::GENERATING;
 use super::grid_flags::GridFlags;
-use super::printer::{self, MOST_ON_A_SHEET, Printer};
+use super::printer::{self, MOST_IN_A_BOOKLET, Printer};
 use super::read_flags::{ReadFlags, ReadPuzzle};
 use crate::exit::Exit;
 use crate::flags::{CommonFlags, GivenFlags, ShareFlags, values};
@@ -141,8 +141,8 @@ impl HuntFlags {
         settings.offer(FileFormat::Html);
         ensure!(
             settings.format != FileFormat::Html
-                || self.limit.is_some_and(|limit| limit <= MOST_ON_A_SHEET as u64),
-            "a sheet holds at most {MOST_ON_A_SHEET} puzzles; give a --limit within that"
+                || self.limit.is_some_and(|limit| limit <= MOST_IN_A_BOOKLET as u64),
+            "a booklet needs a --limit, of at most {MOST_IN_A_BOOKLET} puzzles; give one"
         );
         settings.files.inputs = files.to_vec();
         Ok((settings, format))
@@ -229,6 +229,9 @@ impl HuntRunner<'_> {
                 outcome => outcome?,
             };
             printer::sum_up(session, &outcome)?;
+            if outcome.is_complete() && self.limit.is_some() {
+                session.summary("the search found no more")?;
+            }
             session.conclude(&outcome, detail, Exit::Answered)
         })
     }

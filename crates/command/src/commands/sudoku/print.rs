@@ -7,7 +7,7 @@ use backtrail_engine::Goal;
 use backtrail_sudoku::{Answer, Batch, Grid, Sheet, Status, Symbols, Task};
 
 use super::grid_flags::GridFlags;
-use super::printer::{MOST_ON_A_SHEET, caption};
+use super::printer::{MOST_IN_A_BOOKLET, caption};
 use super::read_flags::ReadFlags;
 use crate::exit::Exit;
 use crate::flags::{CommonFlags, GivenFlags};
@@ -45,8 +45,8 @@ impl Args {
             let mut puzzles = Vec::new();
             self.read.for_each_puzzle(&self.files, &self.grid, &mut |puzzle| {
                 ensure!(
-                    puzzles.len() < MOST_ON_A_SHEET,
-                    "a booklet holds at most {MOST_ON_A_SHEET} puzzles; split them"
+                    puzzles.len() < MOST_IN_A_BOOKLET,
+                    "a booklet holds at most {MOST_IN_A_BOOKLET} puzzles; split them"
                 );
                 puzzles.push(puzzle);
                 Ok(())

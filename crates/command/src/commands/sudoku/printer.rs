@@ -11,7 +11,7 @@ use crate::session::Session;
 use crate::terminal::format::FileFormat;
 use crate::terminal::text::counted;
 
-pub const MOST_ON_A_SHEET: usize = 10_000;
+pub const MOST_IN_A_BOOKLET: usize = 10_000;
 
 /// Takes a puzzle, its solution, and its rating if that is known.
 type Print<'a> = dyn FnMut(&Grid, &Grid, Option<Rating>) -> ControlFlow<()> + Send + 'a;
