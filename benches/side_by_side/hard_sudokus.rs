@@ -195,7 +195,7 @@ fn hardest(setup: &Setup, page: &mut Page) {
             "The sample's best",
         ],
     );
-    let ours = backtrail(&format!("sudoku search --for hardest --seed 100 --timeout {SEARCH_SECONDS}s -j1"));
+    let ours = backtrail(&format!("sudoku search --for hardest --seed 200 --timeout {SEARCH_SECONDS}s -j1"));
     let generate = setup.tdoku_generate.display();
     let theirs =
         shell(&format!("timeout {SEARCH_SECONDS} stdbuf -oL {generate} {TDOKU_SETTINGS}; test $? = 124"));

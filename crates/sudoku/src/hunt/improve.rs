@@ -27,6 +27,10 @@ const HIGHEST_RATING: f64 = 18.99;
 const POOL_TO_ROUND: usize = 16;
 /// The random [jumps](jump) that are made from each puzzle in a search for the hardest.
 const JUMPS: usize = 18;
+/// A search for the hardest can wander for ever through a vast family of middling puzzles, and a fresh start seldom
+/// does. So one that began from nothing begins again after every so many rounds, unless half its pool has this rating.
+const ROUNDS_TO_PROMISE: u64 = 100;
+const PROMISING_RATING: f64 = 17.5;
 /// So many of the given puzzles come in with each of the first rounds.
 const GIVEN_AT_ONCE: usize = 256;
 /// The search ends after this many rounds in a row with an empty pool, which happens only on the smallest grids.
@@ -106,6 +110,11 @@ impl Improvement {
 
     /// Returns the puzzles to report.
     fn round(&self, pool: &mut Pool, shape: Shape, given: &[Grid], run: &Run) -> Result<Vec<Find>, Stop> {
+        let is_due =
+            self.aim == Aim::Hardest && given.is_empty() && pool.rounds.is_multiple_of(ROUNDS_TO_PROMISE);
+        if is_due && pool.bar(self.pool_size.div_ceil(2)) <= merit_of_rating(PROMISING_RATING) {
+            pool.take_best(self.pool_size);
+        }
         let (width, bar) = (self.pool_size.div_ceil(POOL_TO_ROUND), pool.bar(self.pool_size));
         let arriving = given.chunks(GIVEN_AT_ONCE).nth(pool.rounds as usize);
         let parents = pool.take_best(if arriving.is_some() { 0 } else { width });
