@@ -30,7 +30,7 @@ const JUMPS: usize = 18;
 /// A search for the hardest can wander for ever through a vast family of middling puzzles, and a fresh start seldom
 /// does. So one that began from nothing begins again after every so many rounds, unless half its pool has this rating.
 const ROUNDS_TO_PROMISE: u64 = 100;
-const PROMISING_RATING: f64 = 17.5;
+const PROMISING_RATING: f64 = 17.3;
 /// So many of the given puzzles come in with each of the first rounds.
 const GIVEN_AT_ONCE: usize = 256;
 /// The search ends after this many rounds in a row with an empty pool, which happens only on the smallest grids.

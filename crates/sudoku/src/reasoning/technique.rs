@@ -94,16 +94,17 @@ pub(super) fn trial_name(depth: usize) -> &'static str {
 pub struct TrialNeed {
     /// 1 if simple trials solve it, 2 if it needs trials within trials, and 3 if even those are not enough.
     pub depth: u8,
-    /// At depth 1, the rounds of singles that the longest trial needs. At depth 2, the wrong candidates that survive a
-    /// trial in which each simple trial of up to six rounds is made once. At depth 3, those that are left when depth 2 is stuck.
-    pub size: u16,
+    /// From 0 to 99. At depth 1, the rounds of singles that the longest trial needs. At depth 2, 20 for each round past
+    /// the first that the inner trials need, and up to 19 for how open the grid stays with a round less. At depth 3,
+    /// half the wrong candidates that are left when depth 2 is stuck.
+    pub size: u8,
 }
 
 impl TrialNeed {
     /// The least whose rating has so many hundredths; `None` if a puzzle can have that without trials.
     pub(crate) fn rated(hundredths: u64) -> Option<Self> {
         let depth = (hundredths / 100).checked_sub(Technique::Trial as u64).filter(|&depth| depth > 0)? as u8;
-        Some(Self { depth, size: (hundredths % 100) as u16 * if depth == 1 { 1 } else { 2 } })
+        Some(Self { depth, size: (hundredths % 100) as u8 })
     }
 }
 
@@ -129,15 +130,14 @@ impl Rating {
     }
 
     /// The technique's place from 1, plus a hundredth for each of the open cells. Trials are 16, 17 or 18 by their depth,
-    /// plus a hundredth for each round, or for every two candidates, up to 0.99.
+    /// plus their [size](TrialNeed::size) in hundredths.
     pub fn number(self) -> f64 {
         let level = self.technique.map_or(0, |technique| technique as u16 + 1);
         let (level, hundredths) = match self.trials {
-            None => (level, self.open_cells.into()),
-            Some(TrialNeed { depth: 1, size }) => (level, size),
-            Some(TrialNeed { depth, size }) => (level + u16::from(depth) - 1, (size / 2).min(99)),
+            None => (level, self.open_cells),
+            Some(TrialNeed { depth, size }) => (level + u16::from(depth) - 1, size),
         };
-        f64::from(100 * level + hundredths) / 100.0
+        f64::from(100 * level + u16::from(hundredths)) / 100.0
     }
 }
 

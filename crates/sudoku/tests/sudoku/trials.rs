@@ -128,5 +128,5 @@ fn each_depth_is_explained_and_rated_alike_in_any_arrangement() {
         }
         numbers.push(rating.number());
     }
-    assert_eq!(numbers, [16.03, 17.35, 18.41]);
+    assert_eq!(numbers, [16.03, 17.11, 18.41]);
 }

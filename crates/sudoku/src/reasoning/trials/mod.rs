@@ -12,19 +12,28 @@ pub(super) mod proof;
 mod screening;
 mod sweep;
 
+use std::collections::VecDeque;
+
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Run, Stop};
 
 use self::sweep::Sweep;
-use super::board::{Mark, MarkedGrid, Marks, count, marks_in};
+use super::board::{Mark, MarkedGrid, Marks, count, marks_in, only};
 use super::singles;
 use super::technique::{Technique, TrialNeed};
 use crate::Grid;
 
 /// No trial has more rounds than a grid has cells.
 const ANY_LENGTH: usize = 81;
-/// The rounds of the inner trials by which depth 2 is measured. Longer ones take more time, and rank puzzles no better.
-const SHORT: usize = 6;
+/// The limits on the rounds of inner trials that depth 2 is graded by. The first only serves to measure the second.
+const GRADES: [usize; 6] = [0, 1, 2, 3, 4, ANY_LENGTH];
+/// The hundredths of a rating that each grade has.
+const GRADE_SIZE: u8 = 20;
+
+/// Where a puzzle stands within its grade, if the trials of the grade below leave so many candidates on average.
+fn place_in_grade(candidates: usize) -> u8 {
+    (candidates.saturating_sub(120) / 5).min(usize::from(GRADE_SIZE) - 1) as u8
+}
 
 /// One thread's means of making trials.
 pub(crate) struct Trier<'a> {
@@ -48,31 +57,46 @@ impl<'a> Trier<'a> {
             }
         }
         if board.open == 0 {
-            return Ok(TrialNeed { depth: 1, size: rounds as u16 });
+            return Ok(TrialNeed { depth: 1, size: rounds as u8 });
         }
-        let (mut survivors, mut failures) = (0, Marks::default());
-        for mark @ (cell, digit) in marks_in(board.wrong_candidates(solution)) {
+        let mut size = 0;
+        for (grade, rounds) in (0..).zip(GRADES) {
+            match self.use_nested_trials(board, rounds, solution)? {
+                Some(left) => size = GRADE_SIZE * grade + place_in_grade(left),
+                None => return Ok(TrialNeed { depth: 2, size }),
+            }
+        }
+        Ok(TrialNeed { depth: 3, size: (count(board.wrong_candidates(solution)) / 2).min(99) as u8 })
+    }
+
+    /// Uses nested trials whose inner ones have up to so many `rounds`, and all that is simpler. If they get stuck, it
+    /// gives the mean number of candidates that they then leave.
+    fn use_nested_trials(
+        &mut self,
+        board: &mut MarkedGrid,
+        rounds: usize,
+        solution: &Grid,
+    ) -> Result<Option<usize>, Stop> {
+        let mut wrong = VecDeque::from(tightest_first(board, board.wrong_candidates(solution)));
+        // Of the trials since the last that failed.
+        let (mut survivors, mut left) = (0, 0);
+        while let Some(mark @ (cell, digit)) = wrong.pop_front() {
             self.run.check()?;
-            if self.fails_soon(board, mark) {
-                failures[digit] |= 1 << cell;
+            if let Some(candidates) = self.survival(board, mark, rounds) {
+                wrong.push_back(mark);
+                (survivors, left) = (survivors + 1, left + candidates);
+                if survivors == wrong.len() {
+                    return Ok(Some(left / survivors));
+                }
             } else {
-                survivors += 1;
+                board.remove(digit, only(cell));
+                singles::fill(board, Technique::NakedSingle);
+                self.use_simple_trials(board, ANY_LENGTH, solution);
+                wrong.retain(|&(cell, digit)| board.places[digit] & only(cell) != 0);
+                (survivors, left) = (0, 0);
             }
         }
-        loop {
-            board.remove_all(failures);
-            singles::fill(board, Technique::NakedSingle);
-            self.use_simple_trials(board, ANY_LENGTH, solution);
-            if board.open == 0 {
-                return Ok(TrialNeed { depth: 2, size: survivors });
-            }
-            let wrong = board.wrong_candidates(solution);
-            let Some((cell, digit)) = self.nested_failures(board, wrong, 1)?.pop() else {
-                return Ok(TrialNeed { depth: 3, size: count(wrong) as u16 });
-            };
-            failures = Marks::default();
-            failures[digit] = 1 << cell;
-        }
+        Ok(None)
     }
 
     /// Uses trials of up to so many `rounds`, and the simpler techniques, until they are stuck.
@@ -98,24 +122,18 @@ impl<'a> Trier<'a> {
             .find(|&(_, refuted)| count(refuted) > 0)
     }
 
-    /// Whether a candidate's trial fails, if the short simple trials within it are each made once.
-    fn fails_soon(&mut self, board: &MarkedGrid, mark: Mark) -> bool {
-        let Some(mut board) = supposing(board, mark) else { return true };
-        board.remove_all(self.sweep.refuted(&board, SHORT));
-        !singles::fill_or_fail(&mut board)
-    }
-
-    /// Whether a candidate's trial fails with any number of simple trials within it.
-    fn fails_nested(&mut self, board: &MarkedGrid, mark: Mark) -> bool {
-        let Some(mut board) = supposing(board, mark) else { return true };
-        loop {
-            let refuted = self.sweep.refuted(&board, ANY_LENGTH);
-            board.remove_all(refuted);
-            let is_alive = singles::fill_or_fail(&mut board);
-            if !is_alive || count(refuted) == 0 {
-                return !is_alive;
+    /// The candidates that a trial leaves, with any number of inner ones of up to so many `rounds`; `None` if it fails.
+    fn survival(&mut self, board: &MarkedGrid, (cell, digit): Mark, rounds: usize) -> Option<usize> {
+        let mut board = board.clone();
+        board.place(cell, digit);
+        while singles::fill_or_fail(&mut board) {
+            let refuted = if rounds == 0 { Marks::default() } else { self.sweep.refuted(&board, rounds) };
+            if count(refuted) == 0 {
+                return Some(count(board.places));
             }
+            board.remove_all(refuted);
         }
+        None
     }
 
     /// Up to `most` of these candidates whose trials fail with simple ones in them.
@@ -123,7 +141,7 @@ impl<'a> Trier<'a> {
         let mut failures = Vec::new();
         for mark in tightest_first(board, among) {
             self.run.check()?;
-            if self.fails_nested(board, mark) {
+            if self.survival(board, mark, ANY_LENGTH).is_none() {
                 failures.push(mark);
             }
             if failures.len() == most {
@@ -132,13 +150,6 @@ impl<'a> Trier<'a> {
         }
         Ok(failures)
     }
-}
-
-/// The board with a candidate and its singles filled in; `None` if that fails.
-fn supposing(board: &MarkedGrid, (cell, digit): Mark) -> Option<MarkedGrid> {
-    let mut board = board.clone();
-    board.place(cell, digit);
-    singles::fill_or_fail(&mut board).then_some(board)
 }
 
 /// The candidates by the size of their smallest group, since to remove one of two fills a cell.

@@ -1,6 +1,6 @@
 //! Quick looks at whether a puzzle's rating can reach a given number.
 
-use super::{ANY_LENGTH, Trier};
+use super::{ANY_LENGTH, GRADE_SIZE, GRADES, Trier, place_in_grade};
 use crate::Grid;
 use crate::reasoning::board::{MarkedGrid, count, marks_in};
 use crate::reasoning::singles;
@@ -8,6 +8,8 @@ use crate::reasoning::technique::{Technique, TrialNeed};
 
 /// One wrong candidate in so many is in the sample.
 const STRIDE: usize = 8;
+/// The hundredths by which the sample may fall short.
+const SLACK: u8 = 2;
 /// A very hard puzzle is hard from its start. One that loses more candidates than this to simple trials seldom is.
 const MOST_LOST: usize = 20;
 
@@ -32,11 +34,14 @@ impl Trier<'_> {
         if !self.leaves(&mut board, ANY_LENGTH, 1) {
             return false;
         }
-        let sample = Vec::from_iter(marks_in(board.wrong_candidates(solution)).step_by(STRIDE));
-        let survivors = sample.iter().filter(|&&mark| !self.fails_soon(&board, mark)).count();
-        // A puzzle of depth 3 may have few candidates, but nearly all of them survive.
-        let may_be_deeper = survivors > 0 && survivors + 2 >= sample.len();
-        may_be_deeper || need.depth == 2 && STRIDE * (survivors + 1) >= need.size.into()
+        // A puzzle of depth 3 may have few candidates, and nothing cheap tells it from the others.
+        if need.depth > 2 {
+            return true;
+        }
+        let rounds = GRADES[usize::from(need.size / GRADE_SIZE)];
+        let sample = marks_in(board.wrong_candidates(solution)).step_by(STRIDE);
+        let left = Vec::from_iter(sample.filter_map(|mark| self.survival(&board, mark, rounds)));
+        place_in_grade(left.iter().sum::<usize>() / left.len().max(1)) + SLACK >= need.size % GRADE_SIZE
     }
 
     /// Makes simple trials of so many `rounds` until they are stuck, unless that leaves fewer candidates than the `least`.
