@@ -8,6 +8,7 @@ use crate::setup::Setup;
 use crate::timing::{self, backtrail, job, shell};
 
 const SEARCH_SECONDS: u32 = 300;
+const SEARCH_SEEDS: [u32; 4] = [11, 12, 13, 14];
 /// skfr is too slow to rate all that a search finds.
 const SAMPLE: usize = 150;
 /// The settings that tdoku's README gives for hard puzzles.
@@ -83,6 +84,7 @@ fn agreement(setup: &Setup, page: &mut Page) {
         ),
         ("a sample of hardest-1106", &hardest, skfr_ratings(setup, &hardest), &[0.0]),
     ];
+    let mut all = Vec::new();
     for (name, file, theirs, floors) in sets {
         let Some::<Vec<f64>>(theirs) = theirs else { return page.row(&[name, "", "", NOT_MEASURED]) };
         let pairs = Vec::from_iter(theirs.into_iter().zip(our_ratings(file)).map(<[f64; 2]>::from));
@@ -96,6 +98,24 @@ fn agreement(setup: &Setup, page: &mut Page) {
                 &format!("{:.2}", rank_correlation(&pairs)),
             ]);
         }
+        all.extend(pairs);
+    }
+    bands(&all, page);
+}
+
+/// Each of the `pairs` is skfr's rating and ours.
+fn bands(pairs: &[[f64; 2]], page: &mut Page) {
+    page.table(
+        "What skfr gives the same puzzles, by our rating",
+        &["Our rating", "How many", "Least", "Median", "Most"],
+    );
+    for (from, to) in [(16.0, 16.99), (17.0, 17.19), (17.2, 17.39), (17.4, 18.99)] {
+        let in_band = pairs.iter().filter(|[_, ours]| (from..=to).contains(ours));
+        let mut theirs = Vec::from_iter(in_band.map(|[theirs, _]| *theirs));
+        theirs.sort_by(f64::total_cmp);
+        let Some(last) = theirs.len().checked_sub(1) else { continue };
+        let [least, median, most] = [0, last / 2, last].map(|place| format!("{:.1}", theirs[place]));
+        page.row(&[&format!("{from:.2} to {to:.2}"), &theirs.len().to_string(), &least, &median, &most]);
     }
 }
 
@@ -195,37 +215,38 @@ fn hardest(setup: &Setup, page: &mut Page) {
             "The sample's best",
         ],
     );
-    let ours = backtrail(&format!("sudoku search --for hardest --seed 200 --timeout {SEARCH_SECONDS}s -j1"));
     let generate = setup.tdoku_generate.display();
     let theirs =
         shell(&format!("timeout {SEARCH_SECONDS} stdbuf -oL {generate} {TDOKU_SETTINGS}; test $? = 124"));
-    let printed = std::thread::scope(|scope| {
-        [&ours, &theirs]
-            .map(|job| scope.spawn(move || timing::run(job)))
-            .map(|thread| thread.join().expect("it ends"))
-    });
-    for (name, ran) in ["`search --for hardest`", "tdoku's `generate`"].into_iter().zip(printed) {
-        let rated = ran.filter(|ran| !ran.output.is_empty()).and_then(|ran| {
-            let distinct =
-                timing::run_ours(&format!("sudoku dedupe {}", file_of("found", &puzzles_in(&ran.output))))
-                    .output;
-            let file = file_of("found", &sample(puzzles_in(&distinct), SAMPLE));
-            Some((distinct.lines().count(), skfr_ratings(setup, &file)?))
+    for seed in SEARCH_SEEDS {
+        let ours =
+            backtrail(&format!("sudoku search --for hardest --seed {seed} --timeout {SEARCH_SECONDS}s -j1"));
+        let [ours, theirs] = std::thread::scope(|scope| {
+            [&ours, &theirs]
+                .map(|job| scope.spawn(move || timing::run(job)))
+                .map(|thread| thread.join().expect("it ends").map(|ran| ran.output))
         });
-        let Some((count, ratings)) = rated else {
-            page.row(&[name, NOT_MEASURED, "", "", ""]);
-            continue;
-        };
-        let (hard, best) = (
-            ratings.iter().filter(|&&rating| rating >= 10.0).count(),
-            ratings.iter().copied().fold(0.0, f64::max),
-        );
-        page.row(&[
-            name,
-            &count.to_string(),
-            &hard.to_string(),
-            &(count * hard / ratings.len()).to_string(),
-            &best.to_string(),
-        ]);
+        finds(&format!("`search --for hardest --seed {seed}`"), ours, setup, page);
+        finds("tdoku's `generate`", theirs, setup, page);
     }
+}
+
+/// The row for what one search has `printed`.
+fn finds(name: &str, printed: Option<String>, setup: &Setup, page: &mut Page) {
+    let rated = printed.filter(|printed| !printed.is_empty()).and_then(|printed| {
+        let distinct =
+            timing::run_ours(&format!("sudoku dedupe {}", file_of("found", &puzzles_in(&printed)))).output;
+        let file = file_of("found", &sample(puzzles_in(&distinct), SAMPLE));
+        Some((distinct.lines().count(), skfr_ratings(setup, &file)?))
+    });
+    let Some((count, ratings)) = rated else { return page.row(&[name, NOT_MEASURED, "", "", ""]) };
+    let hard = ratings.iter().filter(|&&rating| rating >= 10.0).count();
+    let best = ratings.iter().copied().fold(0.0, f64::max);
+    page.row(&[
+        name,
+        &count.to_string(),
+        &hard.to_string(),
+        &(count * hard / ratings.len()).to_string(),
+        &best.to_string(),
+    ]);
 }

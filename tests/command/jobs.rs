@@ -346,6 +346,8 @@ fn a_search_for_sudokus_survives_being_killed() {
         "generate 12 --pattern pattern --format grid --rated",
         "search --for fewest-clues --pool 32 --max-clues 22 --limit 80 --json",
         "search puzzles --for hardest --pool 8 --limit 25",
+        // This one goes on until it has begun again.
+        "search --for hardest --pool 16 --min-rating 1 --limit 3000",
     ] {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);

@@ -27,9 +27,9 @@ const HIGHEST_RATING: f64 = 18.99;
 const POOL_TO_ROUND: usize = 16;
 /// The random [jumps](jump) that are made from each puzzle in a search for the hardest.
 const JUMPS: usize = 18;
-/// A search for the hardest can wander for ever through a vast family of middling puzzles, and a fresh start seldom
-/// does. So one that began from nothing begins again after every so many rounds, unless half its pool has this rating.
-const ROUNDS_TO_PROMISE: u64 = 100;
+/// How often a search asks whether to [begin again](Improvement::should_begin_again).
+const ROUNDS_PER_ATTEMPT: u64 = 100;
+/// An attempt goes on if half its pool has this rating.
 const PROMISING_RATING: f64 = 17.3;
 /// So many of the given puzzles come in with each of the first rounds.
 const GIVEN_AT_ONCE: usize = 256;
@@ -108,12 +108,17 @@ impl Improvement {
         End::Finished
     }
 
+    /// A search for the hardest can wander for ever through a vast family of middling puzzles, and a fresh start seldom does.
+    fn should_begin_again(&self, pool: &Pool) -> bool {
+        self.aim == Aim::Hardest
+            && pool.rounds.is_multiple_of(ROUNDS_PER_ATTEMPT)
+            && pool.bar(self.pool_size.div_ceil(2)) <= merit_of_rating(PROMISING_RATING)
+    }
+
     /// Returns the puzzles to report.
     fn round(&self, pool: &mut Pool, shape: Shape, given: &[Grid], run: &Run) -> Result<Vec<Find>, Stop> {
-        let is_due =
-            self.aim == Aim::Hardest && given.is_empty() && pool.rounds.is_multiple_of(ROUNDS_TO_PROMISE);
-        if is_due && pool.bar(self.pool_size.div_ceil(2)) <= merit_of_rating(PROMISING_RATING) {
-            pool.take_best(self.pool_size);
+        if given.is_empty() && self.should_begin_again(pool) {
+            pool.drop_waiting();
         }
         let (width, bar) = (self.pool_size.div_ceil(POOL_TO_ROUND), pool.bar(self.pool_size));
         let arriving = given.chunks(GIVEN_AT_ONCE).nth(pool.rounds as usize);
@@ -133,8 +138,10 @@ impl Improvement {
         let mut in_this_round = HashSet::new();
         met.retain(|find| !pool.has_met(find.fingerprint()) && in_this_round.insert(find.fingerprint()));
 
+        // A quick look is a guess, and must not lose a puzzle that was given.
+        let quick_bar = if arriving.is_some() { 0 } else { bar };
         let mut judged = share(met.len(), run, &|number, _, run| {
-            Ok(Vec::from_iter(self.judge(&met[number], bar, run)?))
+            Ok(Vec::from_iter(self.judge(&met[number], quick_bar, run)?))
         })?;
         judged.iter().for_each(|find| pool.meet(find.fingerprint()));
         judged.retain(|find| merit(find) >= bar);

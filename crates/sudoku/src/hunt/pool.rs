@@ -54,6 +54,10 @@ impl Pool {
         self.record = self.waiting.first().map_or(self.record, |&(merit, _)| merit.max(self.record));
     }
 
+    pub fn drop_waiting(&mut self) {
+        self.waiting.clear();
+    }
+
     pub fn take_best(&mut self, count: usize) -> Vec<Grid> {
         self.waiting.drain(..count.min(self.waiting.len())).map(|(_, puzzle)| puzzle).collect()
     }

@@ -12,6 +12,7 @@ use backtrail_testing::{each_isa, generated};
 use crate::collections::with_cell;
 use crate::equivalence::least_image;
 use crate::solving::{brute_force_count, sees};
+use crate::trials::NEEDING;
 
 const HARD: &str = ".1...5.6...3.76.....79..8.......8..97.5..1....48...7..5.....2.....1....63..42...8";
 
@@ -187,6 +188,33 @@ fn searches_reach_what_chance_does_not() {
     assert!(hard.iter().map(|find| find.rating).eq(rated.iter().map(|answer| answer.rating())));
     assert!(hard.len() == 2 && hard.iter().all(|find| find.rating.unwrap().name() == "trial-2"));
     assert!(all_have(Task::CheckMinimal, &[few, puzzles].concat(), Status::Minimal));
+}
+
+#[test]
+fn a_deep_puzzle_gets_into_a_pool_that_is_full_of_more_open_ones() {
+    let open = ".....9..76...2..4..3.............7.5....4....9..8.2.6.89...3....64.8..9.2.....5..";
+    // The given puzzles come in 256 at a time.
+    let mut given: Vec<Grid> = vec![open.parse().unwrap(); 256];
+    given.push(NEEDING[2].1.parse().unwrap());
+    let hunt = Hunt::improve(Aim::Hardest, Shape::CLASSIC, given).pool(1).min_rating(17.0);
+    assert_eq!(finds(&hunt, &Search::new().limit(1))[0].rating.unwrap().name(), "trial-3");
+}
+
+#[test]
+fn only_a_search_from_nothing_begins_again() {
+    // A neighbour has at most two clues that its parent lacks.
+    let is_near = |parent: &Grid, puzzle: &Grid| {
+        parent.cells().iter().zip(puzzle.cells()).filter(|&(old, new)| *new != 0 && old != new).count() <= 2
+    };
+    let fresh_starts = |given: Vec<Grid>| {
+        let hunt = Hunt::improve(Aim::Hardest, Shape::CLASSIC, given.clone()).pool(16).min_rating(1.0);
+        let all = [given, puzzles_of(&finds(&hunt, &Search::new().limit(3000)))].concat();
+        (1..all.len())
+            .filter(|&place| !all[..place].iter().rev().any(|parent| is_near(parent, &all[place])))
+            .count()
+    };
+    assert_eq!(fresh_starts(Vec::new()), 1);
+    assert_eq!(fresh_starts(vec![HARD.parse().unwrap()]), 0);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use backtrail_testing::each_isa;
 use crate::reasoning::{Marks, assert_leads_to, fill_in};
 
 /// Puzzles that our searches found, and the depth that each needs. The last search began at a published puzzle.
-const NEEDING: [(&str, &str); 3] = [
+pub const NEEDING: [(&str, &str); 3] = [
     ("trial-1", ".1...5.6...3.76.....79..8.......8..97.5..1....48...7..5.....2.....1....63..42...8"),
     ("trial-2", ".2..7.56......4..2..7.....3..6..8....1..2..3.9.......486...94....5..7......5...1."),
     ("trial-3", "3.......1....723......3..45..6.......71.8....23..67....827..1..6...23...7..81.6.."),

@@ -25,14 +25,18 @@ use crate::Grid;
 
 /// No trial has more rounds than a grid has cells.
 const ANY_LENGTH: usize = 81;
-/// The limits on the rounds of inner trials that depth 2 is graded by. The first only serves to measure the second.
-const GRADES: [usize; 6] = [0, 1, 2, 3, 4, ANY_LENGTH];
+/// Limits on the rounds of inner trials. A puzzle of depth 2 has *grade* `n` if it withstands limit `n`, but not the next.
+const INNER_ROUNDS: [usize; 6] = [0, 1, 2, 3, 4, ANY_LENGTH];
 /// The hundredths of a rating that each grade has.
 const GRADE_SIZE: u8 = 20;
+/// The places in a grade span 120 to 220 candidates, which is what a trial leaves of most hard puzzles.
+const CANDIDATES_AT_FIRST_PLACE: usize = 120;
+const CANDIDATES_PER_PLACE: usize = 5;
 
-/// Where a puzzle stands within its grade, if the trials of the grade below leave so many candidates on average.
+/// Where a puzzle stands within its grade, if the trials that it withstands leave so many candidates on average.
 fn place_in_grade(candidates: usize) -> u8 {
-    (candidates.saturating_sub(120) / 5).min(usize::from(GRADE_SIZE) - 1) as u8
+    let place = candidates.saturating_sub(CANDIDATES_AT_FIRST_PLACE) / CANDIDATES_PER_PLACE;
+    place.min(usize::from(GRADE_SIZE) - 1) as u8
 }
 
 /// One thread's means of making trials.
@@ -60,7 +64,7 @@ impl<'a> Trier<'a> {
             return Ok(TrialNeed { depth: 1, size: rounds as u8 });
         }
         let mut size = 0;
-        for (grade, rounds) in (0..).zip(GRADES) {
+        for (grade, rounds) in (0..).zip(INNER_ROUNDS) {
             match self.use_nested_trials(board, rounds, solution)? {
                 Some(left) => size = GRADE_SIZE * grade + place_in_grade(left),
                 None => return Ok(TrialNeed { depth: 2, size }),
@@ -70,7 +74,7 @@ impl<'a> Trier<'a> {
     }
 
     /// Uses nested trials whose inner ones have up to so many `rounds`, and all that is simpler. If they get stuck, it
-    /// gives the mean number of candidates that they then leave.
+    /// gives the mean number of candidates that they then leave; `None` if they solve the puzzle.
     fn use_nested_trials(
         &mut self,
         board: &mut MarkedGrid,

@@ -1,6 +1,6 @@
 //! Quick looks at whether a puzzle's rating can reach a given number.
 
-use super::{ANY_LENGTH, GRADE_SIZE, GRADES, Trier, place_in_grade};
+use super::{ANY_LENGTH, GRADE_SIZE, INNER_ROUNDS, Trier, place_in_grade};
 use crate::Grid;
 use crate::reasoning::board::{MarkedGrid, count, marks_in};
 use crate::reasoning::singles;
@@ -38,10 +38,15 @@ impl Trier<'_> {
         if need.depth > 2 {
             return true;
         }
-        let rounds = GRADES[usize::from(need.size / GRADE_SIZE)];
-        let sample = marks_in(board.wrong_candidates(solution)).step_by(STRIDE);
-        let left = Vec::from_iter(sample.filter_map(|mark| self.survival(&board, mark, rounds)));
-        place_in_grade(left.iter().sum::<usize>() / left.len().max(1)) + SLACK >= need.size % GRADE_SIZE
+        let grade = usize::from(need.size / GRADE_SIZE);
+        let sample = Vec::from_iter(marks_in(board.wrong_candidates(solution)).step_by(STRIDE));
+        let left = Vec::from_iter(
+            sample.iter().filter_map(|&mark| self.survival(&board, mark, INNER_ROUNDS[grade])),
+        );
+        let place = place_in_grade(left.iter().sum::<usize>() / left.len().max(1));
+        // A puzzle of a higher grade is harder, whatever its place in this one.
+        place + SLACK >= need.size % GRADE_SIZE
+            || sample.iter().all(|&mark| self.survival(&board, mark, INNER_ROUNDS[grade + 1]).is_some())
     }
 
     /// Makes simple trials of so many `rounds` until they are stuck, unless that leaves fewer candidates than the `least`.
