@@ -339,28 +339,34 @@ fn the_shards_of_a_batch_join_to_the_whole() {
 }
 
 #[cfg(unix)]
+fn kill_a_search_for_sudokus(request: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("puzzles"), run("sudoku generate 6").out).unwrap();
+    fs::write(path("pattern"), run("sudoku generate 1").out).unwrap();
+    let whole = run_in(&folder, &format!("sudoku {request}")).out;
+    assert!(whole.lines().count() > 20);
+    let line = format!("sudoku {request} -o out");
+    kill_often(folder.path(), &line, 8, |_| assert!(fs::read_to_string(path("out")).unwrap() == whole));
+    run_in(&folder, &format!("{line} --checkpoint saved")).is(0, "");
+    run_in(&folder, &format!("{line} --checkpoint saved --seed 1")).is(2, "").says("saved:");
+    assert!(fs::read_to_string(path("out")).unwrap() == whole);
+}
+
+#[cfg(unix)]
 #[test]
 fn a_search_for_sudokus_survives_being_killed() {
-    for request in [
-        "vicinity puzzles --remove 2 --format csv",
-        "generate 12 --pattern pattern --format grid --rated",
-        "search --for fewest-clues --pool 32 --max-clues 22 --limit 80 --json",
-        "search puzzles --for hardest --pool 8 --limit 25",
-        // This one goes on until it has begun again.
-        "search --for hardest --pool 16 --min-rating 1 --limit 3000",
-    ] {
-        let folder = tempfile::tempdir().unwrap();
-        let path = |name: &str| folder.path().join(name);
-        fs::write(path("puzzles"), run("sudoku generate 6").out).unwrap();
-        fs::write(path("pattern"), run("sudoku generate 1").out).unwrap();
-        let whole = run_in(&folder, &format!("sudoku {request}")).out;
-        assert!(whole.lines().count() > 20);
-        let line = format!("sudoku {request} -o out");
-        kill_often(folder.path(), &line, 8, |_| assert!(fs::read_to_string(path("out")).unwrap() == whole));
-        run_in(&folder, &format!("{line} --checkpoint saved")).is(0, "");
-        run_in(&folder, &format!("{line} --checkpoint saved --seed 1")).is(2, "").says("saved:");
-        assert!(fs::read_to_string(path("out")).unwrap() == whole);
-    }
+    kill_a_search_for_sudokus("vicinity puzzles --remove 2 --format csv");
+    kill_a_search_for_sudokus("generate 12 --pattern pattern --format grid --rated");
+    kill_a_search_for_sudokus("search --for fewest-clues --pool 32 --max-clues 22 --limit 80 --json");
+    kill_a_search_for_sudokus("search puzzles --for hardest --pool 8 --limit 25");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "slow; .ci/run runs it"]
+fn a_killed_search_for_sudokus_begins_again_at_the_same_round() {
+    kill_a_search_for_sudokus("search --for hardest --pool 16 --min-rating 1 --limit 3000");
 }
 
 #[test]

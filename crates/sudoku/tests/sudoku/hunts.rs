@@ -201,6 +201,7 @@ fn a_deep_puzzle_gets_into_a_pool_that_is_full_of_more_open_ones() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run runs it"]
 fn only_a_search_from_nothing_begins_again() {
     // A neighbour has at most two clues that its parent lacks.
     let is_near = |parent: &Grid, puzzle: &Grid| {
