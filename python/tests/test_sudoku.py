@@ -269,6 +269,14 @@ def test_a_search_needs_an_end_and_sound_puzzles():
     assert bt.sudoku.search("fewest-clues", max_clues=17, node_limit=1000).puzzles == []
 
 
+def test_a_pattern_has_its_own_size_and_keeps_its_finds_when_it_gives_up():
+    with pytest.raises(bt.Stopped, match="nothing new") as stopped:
+        bt.sudoku.generate(50, pattern="x.....x..x.....x", size=4)
+    assert set(bt.sudoku.check(stopped.value.found.puzzles).status) == {"unique"}
+    with pytest.raises(ValueError, match="cells"):
+        bt.sudoku.generate(1, pattern="x.....x..x.....x", size=9)
+
+
 def test_large_grids_are_deduplicated_however_they_are_spelled():
     puzzles = bt.sudoku.generate(2, size=16, clues=150).puzzles
     copy = bt.sudoku.shuffle(puzzles[0]).puzzles

@@ -163,10 +163,11 @@ fn any_puzzles_become_a_booklet_unless_one_lacks_a_single_solution() {
         "sudoku print",
         format!("variant 4x4\ngivens {SMALL}\ncage 3 r1c1 r1c2\nthermometer r1c1 r2c1\n"),
     );
-    assert!(
-        killer.out.contains("<b>No. 1</b>, killer, thermometers") && killer.out.contains(">3</text>"),
-        "{killer:?}"
-    );
+    for part in ["<b>No. 1</b>, killer, thermometers", "class=\"sum\"", "stroke-dasharray", "<polyline"] {
+        assert!(killer.out.contains(part) && !page.contains(part), "{part}: {killer:?}");
+    }
+    killer.says("read as");
+    feed("sudoku print --rated", "variant 4x4\ncage 3 r1c1 r1c2\n").is(2, "").says("--rated is for");
     feed("sudoku print", format!("{SMALL}\n{}\n", ".".repeat(16)))
         .is(2, "")
         .says("stdin:2: it has several solutions");
@@ -181,11 +182,27 @@ fn searches_refuse_what_they_cannot_use() {
         .says("stdin:2: it does not have exactly one");
     feed("sudoku vicinity", format!("{SMALL}\n123\n")).is(2, "").says("stdin:2:");
     feed("sudoku vicinity --add 4", SMALL).is(2, "").says("--add must be at most 3");
-    feed("sudoku vicinity --shard 0/2", SMALL).is(2, "").says("--seed");
+    feed("sudoku vicinity --shard 0/2", SMALL).is(2, "").says("its own puzzles");
     feed("sudoku generate 1 --pattern -", format!("{SMALL}\n{SMALL}\n"))
         .is(2, "")
         .says("more than one pattern");
     run("sudoku search --for hardest --max-clues 20").is(2, "").says("--max-clues is for");
     run("sudoku generate 1 --minimal").is(2, "").says("--pattern");
     assert_eq!(run("sudoku search --for fewest-clues --max-clues 17 --node-limit 1000").code, 3);
+}
+
+#[test]
+fn a_pattern_that_gives_up_keeps_its_puzzles_in_every_format() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("pattern"), "x.....x..x.....x").unwrap();
+    let written = |name: &str, flags: &str| {
+        run_in(&folder, &format!("sudoku generate 50 --pattern pattern -o {name}{flags}"))
+            .is(3, "")
+            .says("there may be more");
+        fs::read_to_string(folder.path().join(name)).unwrap()
+    };
+    let lines = written("a.txt", "");
+    assert!(!lines.is_empty() && (0..2).all(|_| written("b.txt", " --checkpoint saved") == lines));
+    assert_eq!(written("a.html", "").matches("<svg").count(), 2 * lines.lines().count());
+    assert!(written("a.json", "").lines().last().unwrap().contains(r#""status":"gave-up","complete":false"#));
 }

@@ -370,16 +370,24 @@ fn a_killed_search_for_sudokus_begins_again_at_the_same_round() {
 }
 
 #[test]
-fn a_new_search_leaves_the_puzzles_of_an_unfinished_one_alone() {
+fn no_other_run_replaces_the_puzzles_of_an_unfinished_search() {
     let folder = tempfile::tempdir().unwrap();
-    let (line, partial) = (
-        "sudoku search --for fewest-clues --pool 16 --node-limit 500000 -o out",
-        folder.path().join("out.partial"),
-    );
-    assert_eq!(run_in(&folder, &format!("{line} --checkpoint first")).code, 3);
+    let partial = folder.path().join("out.partial");
+    fs::write(folder.path().join("puzzles"), run("sudoku generate 1").out).unwrap();
+    let barren = "search --for fewest-clues --max-clues 17 --node-limit 1000 --checkpoint barren";
+    let own = "search --for fewest-clues --pool 16 --node-limit 500000 --checkpoint own";
+    let start = |request: &str| run_in(&folder, &format!("sudoku {request} -o out"));
+    assert_eq!([barren, own].map(|request| start(request).code), [3, 3]);
     let found = fs::read_to_string(&partial).unwrap();
-    run_in(&folder, &format!("{line} --checkpoint second --seed 1")).is(2, "").says("rename it");
-    assert!(!found.is_empty() && fs::read_to_string(&partial).unwrap() == found);
+    for other in [barren, &format!("{own}2"), "solve puzzles --checkpoint batch", "generate 3 --shard 0/2"] {
+        start(other).is(2, "").says("rename it");
+        assert!(!found.is_empty() && fs::read_to_string(&partial).unwrap() == found, "{other}");
+    }
+    assert_eq!(start(own).code, 3);
+    assert!(fs::read_to_string(&partial).unwrap().starts_with(&found));
+    fs::rename(&partial, folder.path().join("kept")).unwrap();
+    start("solve puzzles --checkpoint batch").is(0, "");
+    assert!(!folder.path().join(".out.guard").exists());
 }
 
 #[cfg(unix)]

@@ -37,6 +37,7 @@ pub struct Transcript {
     checksum: Hasher,
     /// The batch's own totals, which say where it goes on.
     totals: Vec<u64>,
+    is_guarded: bool,
     monitor: Monitor,
     _lock: Lock,
 }
@@ -71,7 +72,7 @@ impl Transcript {
         };
 
         let name = output.to_owned();
-        let (output, lock) = output::claim(output, shard)?;
+        let (output, lock) = output::claim(output, shard, bytes == 0)?;
         let mut schedule = Schedule::new(save_every);
         let mut transcript = Self {
             store,
@@ -85,11 +86,17 @@ impl Transcript {
             bytes,
             checksum: Hasher::new_with_initial_len(checksum, bytes),
             totals,
+            is_guarded: false,
             monitor,
             _lock: lock,
         };
         transcript.draft = transcript.find_draft()?;
         Ok(transcript)
+    }
+
+    /// Makes every other run refuse to replace the partial file, once that has text.
+    pub fn guarded(self) -> Self {
+        Self { is_guarded: true, ..self }
     }
 
     fn find_draft(&self) -> Result<Option<Draft>, Error> {
@@ -143,8 +150,9 @@ impl Transcript {
         let _saving = self.monitor.saving();
         self.write(text).map_err(|cause| Error::Save { path: self.output.partial(), cause })?;
         self.checksum.update(text);
+        let needs_guard = self.is_guarded && self.bytes == 0 && !text.is_empty();
         (self.bytes, self.totals) = (self.bytes + text.len() as u64, totals);
-        if self.saved_at.elapsed() >= self.wait { self.save() } else { Ok(()) }
+        if needs_guard || self.saved_at.elapsed() >= self.wait { self.save() } else { Ok(()) }
     }
 
     fn write(&mut self, text: &[u8]) -> io::Result<()> {
@@ -164,7 +172,10 @@ impl Transcript {
         let _saving = self.monitor.saving();
         self.save()?;
         match self.draft.take() {
-            Some(draft) if is_whole => self.finish(draft).map_err(Error::saving(self.output.path())),
+            Some(draft) if is_whole => {
+                let finished = self.finish(draft).and_then(|()| output::lift_guard(&self.output));
+                finished.map_err(Error::saving(self.output.path()))
+            }
             _ => Ok(()),
         }
     }
@@ -180,7 +191,7 @@ impl Transcript {
     }
 
     /// Saves now. The answers reach the disk before the checkpoint that counts them.
-    pub fn save(&mut self) -> Result<(), Error> {
+    fn save(&mut self) -> Result<(), Error> {
         if let Some(draft) = &self.draft {
             draft.sync().map_err(Error::saving(&self.output.partial()))?;
         }
@@ -190,6 +201,10 @@ impl Transcript {
         body.size(self.totals.len());
         self.totals.iter().for_each(|&total| body.number(total));
         self.store.save(&self.header, &body.0)?;
+        // Any sooner, and a run that was killed before this save would be kept from its own file.
+        if self.is_guarded && self.bytes > 0 && self.draft.is_some() {
+            output::post_guard(&self.output).map_err(Error::saving(&self.output.guard()))?;
+        }
         (self.saved_at, self.wait) = (Instant::now(), self.schedule.wait_after(0));
         Ok(())
     }

@@ -186,7 +186,7 @@ def _pose(text: str, variant: list[str], layout: dict[str, Any] | None) -> _nati
 def generate(
     count: int,
     *,
-    size: int = 9,
+    size: int | None = None,
     clues: int | tuple[int, int] | None = None,
     difficulty: str | Iterable[str] | None = None,
     technique: str | Iterable[str] | None = None,
@@ -200,7 +200,8 @@ def generate(
 ) -> Generated:
     """Make puzzles that have one solution each, as lists of strings or as `uint8` arrays of the shape (count, cells).
 
-    They are minimal unless `clues` gives their number, or its least and its most. The same `seed` gives the same puzzles.
+    They are 9x9 unless `size` says otherwise, and minimal unless `clues` gives their number, or its least and its most.
+    The same `seed` gives the same puzzles.
 
     A `pattern` is a puzzle, an array of booleans, or a text with x for each clue and a dot for each blank. The clues are then in just those
     cells, no two puzzles are equivalent, and they are minimal only if `minimal` says so.
@@ -211,7 +212,7 @@ def generate(
         raise ValueError("clues must be a number, or the least and the most")
     request = {
         "count": whole("count", count),
-        "size": whole("size", size),
+        "size": 9 if size is None else whole("size", size),
         "diagonals": bool(diagonals),
         "clues": ends and tuple(ends),
         "difficulties": [_PLAIN_DIFFICULTIES.get(name, name) for name in names("difficulty", difficulty)],
@@ -225,14 +226,14 @@ def generate(
             raise ValueError("minimal is for a pattern; give one, or drop it")
         (puzzles, solutions), stop = _native.generate_sudokus(request, settings)
     else:
-        if (size, clues, symmetry, diagonals, distinct) != (9, None, "none", False, False):
-            raise ValueError("a pattern decides size, clues, symmetry, diagonals and distinct; drop them")
+        if (clues, symmetry, diagonals, distinct) != (None, "none", False, False):
+            raise ValueError("a pattern decides clues, symmetry, diagonals and distinct; drop them")
         is_mask = getattr(pattern, "dtype", None) == "bool"
         text = as_text(pattern.astype(int) if is_mask else pattern, "utf-8")
         if isinstance(text, ValueError):
             raise text
         whole("count", count, 1)
-        size, ((puzzles, solutions, _), stop) = _native.fill_pattern(request, text, bool(minimal), settings)
+        size, ((puzzles, solutions, _), stop) = _native.fill_pattern(request, text, size, bool(minimal), settings)
     if as_array:
-        puzzles, solutions = as_cells(puzzles, whole("size", size)), as_cells(solutions, whole("size", size))
+        puzzles, solutions = as_cells(puzzles, size or 9), as_cells(solutions, size or 9)
     return answer(Generated(puzzles, solutions), stop)

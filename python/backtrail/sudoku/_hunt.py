@@ -48,7 +48,7 @@ def search(
     """Improve `puzzles`, or random ones, and return the new puzzles in the order in which they were found.
 
     The search has no end of its own, so it needs a `limit` on their number, or a `timeout` or a `node_limit`. It raises
-    `Stopped` only if one of those two cuts it short of its `limit`.
+    `Stopped` only if it ends short of its `limit`.
     """
     if limit is None and options.get("timeout") is None and options.get("node_limit") is None:
         raise ValueError("this search has no end of its own; give limit or timeout")

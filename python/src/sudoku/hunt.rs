@@ -78,10 +78,12 @@ pub fn hunt_sudokus<'py>(
 pub fn fill_pattern<'py>(
     request: PuzzleOrder,
     pattern: &str,
+    size: Option<usize>,
     minimal: bool,
     settings: &Bound<'py, PyDict>,
 ) -> PyResult<(usize, SearchResult<Finds<'py>>)> {
-    let pattern = Grid::read_pattern(Input::from_bytes("pattern", pattern), &ReadOptions::new())
+    let options = size.into_iter().fold(ReadOptions::new(), ReadOptions::size);
+    let pattern = Grid::read_pattern(Input::from_bytes("pattern", pattern), &options)
         .map_err(|error| bad_input(in_sudoku_terms(error.message())))?;
     let (size, columns) = (pattern.shape().size(), make_columns(pattern.shape(), request.as_array));
     let hunt = Hunt::pattern(pattern).minimal(minimal).only(&request.difficulties()?, &request.techniques()?);

@@ -22,6 +22,7 @@ pub fn object(status: &str, stop: Option<Stop>, fields: &Value) -> Value {
         Some(Stop::Timeout) => "timeout",
         Some(Stop::Unbounded) => "unbounded",
         Some(Stop::Gap) => "gap",
+        Some(Stop::GaveUp) => "gave-up",
         Some(_) => "interrupted",
     };
     let mut object = json!({ "status": status, "complete": stop.is_none() });

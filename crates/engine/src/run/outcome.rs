@@ -24,6 +24,9 @@ pub enum Stop {
     /// Its best solution is within the [`Search::gap`](super::Search::gap) of the bound, but is not proved to be the best.
     #[error("the best solution is within the gap, but is not proved")]
     Gap,
+    /// A search by chance has long found nothing new, though there may be more.
+    #[error("many tries in a row brought nothing new")]
+    GaveUp,
 }
 
 /// Where a search for one solution stands when it pauses.

@@ -85,7 +85,7 @@ impl<'a> Claim<'a> {
         let target = Target::new(path);
         let working_files = match role {
             Role::Input | Role::Output => Vec::new(),
-            Role::PartialOutput => vec![target.partial(), target.lock(), target.label()],
+            Role::PartialOutput => vec![target.partial(), target.lock(), target.label(), target.guard()],
             Role::Checkpoint => vec![target.next_save(), target.lock(), target.runs()],
         };
         let claim_place = |place: PathBuf, is_working_file| {

@@ -57,6 +57,11 @@ impl Target {
         self.beside(".", ".shard")
     }
 
+    /// The file that says that the [`partial`](Self::partial) one must not be begun again.
+    pub fn guard(&self) -> PathBuf {
+        self.beside(".", ".guard")
+    }
+
     /// A name in the same folder that no other process will choose.
     pub(super) fn unique_neighbour(&self) -> PathBuf {
         self.0.with_file_name(format!(".backtrail-{:016x}", RandomState::new().hash_one(std::process::id())))

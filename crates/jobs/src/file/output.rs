@@ -1,6 +1,7 @@
 //! The output file of a shard, which no other shard may replace.
 //!
 //! The outputs of shards are joined as they are, so they cannot say whose they are. A label beside each does.
+//! The partial file of a long search has a *guard* beside it, which keeps every other run from replacing it.
 
 use std::fs;
 use std::io::{self, Write};
@@ -12,6 +13,8 @@ use crate::{Error, Shard};
 
 /// The first line of a label, with the version of its format. The second is the shard.
 const HEADING: &str = "backtrail shard 1\n";
+/// All that a guard holds.
+const GUARD: &str = "backtrail guard 1\n";
 
 impl Shard {
     /// Starts this shard's output file, and makes its folder if there is none.
@@ -24,14 +27,15 @@ impl Shard {
     /// If another process is writing the file, it belongs to another shard, or it cannot be made.
     pub fn draft(self, path: impl AsRef<Path>) -> Result<Draft, Error> {
         let path = path.as_ref();
-        let (target, lock) = claim(path, Some(self))?;
+        let (target, lock) = claim(path, Some(self), true)?;
         let draft = Draft::create(target.partial(), &target).map_err(Error::saving(path))?;
         Ok(draft.kept().holding(lock))
     }
 }
 
-/// Locks the output at `path`, and labels it as that of `shard`, if the batch has shards.
-pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock), Error> {
+/// Locks the output at `path`, and labels it as that of `shard`, if the batch has shards. A run that
+/// `starts_afresh` is about to replace the partial file.
+pub(crate) fn claim(path: &Path, shard: Option<Shard>, starts_afresh: bool) -> Result<(Target, Lock), Error> {
     let target = Target::new(path);
     fs::create_dir_all(target.folder()).map_err(Error::saving(path))?;
     let Some(lock) = Lock::acquire(&target).map_err(Error::saving(path))? else {
@@ -39,6 +43,13 @@ pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock),
             "another process is writing it; wait for that one, or give each shard its own file".to_owned();
         return Err(Error::SharedFile { path: path.to_owned(), cause });
     };
+    if starts_afresh && target.guard().exists() {
+        if target.partial().exists() {
+            let cause = "it has the finds of an unfinished search; rename it to keep them, or delete it";
+            return Err(Error::Invalid(format!("{}: {cause}", target.partial().display())));
+        }
+        lift_guard(&target).map_err(Error::saving(path))?;
+    }
 
     let own = shard.unwrap_or(Shard::WHOLE);
     let label = format!("{HEADING}{own}\n");
@@ -56,6 +67,14 @@ pub(crate) fn claim(path: &Path, shard: Option<Shard>) -> Result<(Target, Lock),
     let relabelled = if shard.is_some() { write(&target.label(), &label) } else { remove(&target.label()) };
     relabelled.map_err(Error::saving(path))?;
     Ok((target, lock))
+}
+
+pub(crate) fn post_guard(target: &Target) -> io::Result<()> {
+    if target.guard().exists() { Ok(()) } else { write(&target.guard(), GUARD) }
+}
+
+pub(crate) fn lift_guard(target: &Target) -> io::Result<()> {
+    remove(&target.guard())
 }
 
 /// Why `shard` cannot have the output at `path`, given the `owner` that its label names.

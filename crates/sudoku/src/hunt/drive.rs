@@ -1,11 +1,9 @@
 //! Running a search, and letting through only the first puzzle of each class.
 
-use std::ops::ControlFlow;
-
 use backtrail_engine::{Outcome, Run, Stop};
-use backtrail_message::{Message, message};
 
-use super::{Find, Hunt, HuntError, Quest, pattern};
+use super::crew::Sink;
+use super::{Hunt, Quest, pattern};
 use crate::equivalence::refinement::representative;
 use crate::{Grid, PuzzleClasses};
 
@@ -13,17 +11,6 @@ use crate::{Grid, PuzzleClasses};
 const PATIENCE: u64 = 20_000;
 /// A try that repeats a puzzle counts for so many, since it suggests that there are no more.
 const COST_OF_A_REPEAT: u64 = 20;
-
-pub(super) enum End {
-    Finished,
-    Stopped(Stop),
-    GaveUp(Message),
-}
-
-/// The numbers from which a search goes on after the latest finds. Only a checkpoint asks for them.
-type State<'a> = &'a dyn Fn() -> Vec<u64>;
-/// Takes what one stretch of a search has found.
-pub(super) type Sink<'a> = dyn FnMut(Vec<Find>, State<'_>) -> ControlFlow<End> + Send + 'a;
 
 impl Hunt {
     /// Goes on from a `state` at which the `earlier` puzzles had been reported, and gives the `outlet` the new ones. The
@@ -34,13 +21,13 @@ impl Hunt {
         earlier: Vec<Grid>,
         run: &Run,
         outlet: &mut Sink<'_>,
-    ) -> Result<Outcome<u64>, HuntError> {
+    ) -> Outcome<u64> {
         let (limit, mut count) = (run.solution_limit().unwrap_or(u64::MAX), earlier.len() as u64);
         let known = if let Quest::Improvement(_) = self.quest { &self.given[..] } else { &[] };
         let mut classes = match classes_of(earlier.iter().chain(known), run) {
-            Ok(_) if count >= limit => return Ok(run.finish(count, Some(Stop::SolutionLimit))),
+            Ok(_) if count >= limit => return run.finish(count, Some(Stop::SolutionLimit)),
             Ok(classes) => classes,
-            Err(stop) => return Ok(run.finish(count, Some(stop))),
+            Err(stop) => return run.finish(count, Some(stop)),
         };
         // A vicinity knows how much work it has. The others can only count their puzzles.
         let counts_progress = !matches!(self.quest, Quest::Vicinity(_)) && limit < u64::MAX;
@@ -58,15 +45,10 @@ impl Hunt {
                 (spent, count) = (0, count + finds.len() as u64);
                 run.monitor().advance(if counts_progress { finds.len() as u64 } else { 0 });
             } else if spent >= PATIENCE && matches!(self.quest, Quest::Pattern) {
-                let cause = "many tries in a row brought no new puzzle that meets the request; ask for fewer, or relax it";
-                return ControlFlow::Break(End::GaveUp(cause.into()));
+                return Err(Stop::GaveUp);
             }
             outlet(finds, &|| [vec![spent], state()].concat())?;
-            if count == limit {
-                ControlFlow::Break(End::Stopped(Stop::SolutionLimit))
-            } else {
-                ControlFlow::Continue(())
-            }
+            if count == limit { Err(Stop::SolutionLimit) } else { Ok(()) }
         };
         let each = &run.with_solution_limit(None);
         let end = match &self.quest {
@@ -74,11 +56,7 @@ impl Hunt {
             Quest::Pattern => pattern::run(&self.given[0], &self.sieve, state, each, sink),
             Quest::Improvement(improvement) => improvement.run(self.shape, &self.given, state, each, sink),
         };
-        match end {
-            End::Finished => Ok(run.finish(count, None)),
-            End::Stopped(stop) => Ok(run.finish(count, Some(stop))),
-            End::GaveUp(cause) => Err(HuntError(message!["gave up: ", cause])),
-        }
+        run.finish(count, end.err())
     }
 }
 

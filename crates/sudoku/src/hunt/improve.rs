@@ -4,14 +4,12 @@
 //! the ones that beat the pool's worst. The threads share each of those steps, so their number changes nothing.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Digest, Random, Run, Stop};
 use backtrail_message::{Message, Remedy, message};
 
-use super::crew::{Work, in_order};
-use super::drive::{End, Sink};
+use super::crew::{Sink, Work, in_order};
 use super::pool::{LEVEL, Merit, Pool};
 use super::survey::{Base, complete};
 use super::vicinity::{SingleRemovals, removals, without};
@@ -33,7 +31,7 @@ const ROUNDS_PER_ATTEMPT: u64 = 100;
 const PROMISING_RATING: f64 = 17.3;
 /// So many of the given puzzles come in with each of the first rounds.
 const GIVEN_AT_ONCE: usize = 256;
-/// The search ends after this many rounds in a row with an empty pool, which happens only on the smallest grids.
+/// The search gives up after this many rounds in a row with an empty pool, which happens only on the smallest grids.
 const MOST_EMPTY_ROUNDS: u64 = 100;
 
 #[derive(Clone, Debug)]
@@ -56,11 +54,11 @@ pub(super) fn merit_of_clues(clues: usize, shape: Shape) -> Merit {
 /// What the `work` makes of each number below `count`, in their order, on all threads.
 fn share(count: usize, run: &Run, work: &Work<'_>) -> Result<Vec<Find>, Stop> {
     let mut all = Vec::new();
-    let end = in_order(0..count, run, work, &mut |finds| {
+    in_order(0..count, run, work, &mut |finds| {
         all.extend(finds);
-        ControlFlow::Continue(())
-    });
-    if let End::Stopped(stop) = end { Err(stop) } else { Ok(all) }
+        Ok(())
+    })?;
+    Ok(all)
 }
 
 impl Improvement {
@@ -93,19 +91,21 @@ impl Improvement {
     }
 
     /// Its `state` is the [`Pool`].
-    pub fn run(&self, shape: Shape, given: &[Grid], state: &[u64], run: &Run, sink: &mut Sink<'_>) -> End {
+    pub fn run(
+        &self,
+        shape: Shape,
+        given: &[Grid],
+        state: &[u64],
+        run: &Run,
+        sink: &mut Sink<'_>,
+    ) -> Result<(), Stop> {
         let mut pool = Pool::from_numbers(state, shape);
         while pool.empty_rounds < MOST_EMPTY_ROUNDS {
-            let finds = match self.round(&mut pool, shape, given, run) {
-                Ok(finds) => finds,
-                Err(stop) => return End::Stopped(stop),
-            };
+            let finds = self.round(&mut pool, shape, given, run)?;
             pool.empty_rounds = if pool.bar(1) == 0 { pool.empty_rounds + 1 } else { 0 };
-            if let ControlFlow::Break(end) = sink(finds, &|| pool.to_numbers()) {
-                return end;
-            }
+            sink(finds, &|| pool.to_numbers())?;
         }
-        End::Finished
+        Err(Stop::GaveUp)
     }
 
     /// A search for the hardest can wander for ever through a vast family of middling puzzles, and a fresh start seldom does.
@@ -213,9 +213,7 @@ fn jump(parent: &Grid, count: usize, random: &mut Random) -> Base {
 /// The puzzle, if it has one solution.
 fn solved(puzzle: &Grid, solver: &mut GridSolver, run: &Run) -> Result<Vec<Find>, Stop> {
     let tally = solver.tally(Queries::GridRefs(&[puzzle]), 2, run)?.remove(0);
-    Ok(Vec::from_iter(
-        tally.solution.filter(|_| tally.count == 1).map(|solution| Find::new(puzzle.clone(), solution)),
-    ))
+    Ok(Vec::from_iter(tally.only_solution().map(|solution| Find::new(puzzle.clone(), solution))))
 }
 
 /// [`share`], with the finds made minimal, which serves either aim, and classified.

@@ -19,7 +19,6 @@ use std::ops::ControlFlow;
 use backtrail_engine::{Outcome, Run, Search, Stop};
 use backtrail_message::{Message, Remedy, message};
 
-use self::drive::End;
 pub use self::find::Find;
 use self::find::Sieve;
 use self::improve::Improvement;
@@ -28,7 +27,7 @@ use self::vicinity::Vicinity;
 use crate::generate::conditions::Conditions;
 use crate::{Difficulty, Grid, Shape, Technique, reasoning};
 
-/// A request that cannot be met, or was not met within the hunt's limits.
+/// A request that is known to be impossible.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct HuntError(Message);
@@ -124,15 +123,15 @@ impl Hunt {
         Self::new(Quest::Improvement(Improvement::new(aim)), shape, given)
     }
 
-    /// Reports only puzzles that can spare no clue, or any.
+    /// Whether a vicinity or a pattern reports only puzzles that can spare no clue. Improved puzzles never can.
     pub fn minimal(mut self, is_minimal: bool) -> Self {
         self.sieve.is_minimal = is_minimal;
         self
     }
 
-    /// Gives each puzzle of a vicinity or a pattern its [`Find::rating`], up to 9x9; or does not.
+    /// Whether each puzzle of a vicinity or a pattern, up to 9x9, gets its [`Find::rating`].
     pub fn rated(mut self, is_rated: bool) -> Self {
-        self.sieve.is_rated = is_rated && self.shape.size() <= reasoning::MAX_SIZE;
+        self.sieve.is_rated = is_rated;
         self
     }
 
@@ -141,10 +140,6 @@ impl Hunt {
     pub fn only(mut self, difficulties: &[Difficulty], techniques: &[Technique]) -> Self {
         self.sieve.conditions =
             Conditions { difficulties: difficulties.to_vec(), techniques: techniques.to_vec() };
-        if matches!(self.quest, Quest::Improvement(_)) && !self.sieve.conditions.is_empty() {
-            self.misplaced =
-                Some("difficulties and techniques are for a vicinity or a pattern; drop them".into());
-        }
         self
     }
 
@@ -187,11 +182,12 @@ impl Hunt {
             .then_some("searches are only for grids without diagonals, other rules or pencil marks")
     }
 
-    /// Passes each puzzle to `callback`, up to the [`Search::limit`], and returns how many it passed.
+    /// Passes each puzzle to `callback`, up to the [`Search::limit`], and returns how many it passed. Only a vicinity can
+    /// be complete. The others end at a limit, or with [`Stop::GaveUp`].
     ///
     /// # Errors
     ///
-    /// At once if the request is impossible, and for a pattern, when too many tries in a row bring nothing.
+    /// At once, if the request is known to be impossible.
     pub fn run(
         &self,
         search: &Search,
@@ -201,8 +197,8 @@ impl Hunt {
         let mut passed = 0;
         let outcome = self.drive(&[], Vec::new(), &Run::start(search), &mut |finds, _| {
             let flow = finds.iter().inspect(|_| passed += 1).try_for_each(&mut callback);
-            flow.map_break(|()| End::Stopped(Stop::Cancelled))
-        })?;
+            flow.continue_value().ok_or(Stop::Cancelled)
+        });
         Ok(outcome.map(|_| passed))
     }
 
@@ -217,10 +213,13 @@ impl Hunt {
             return Err("the puzzles differ in size or boxes; search each kind by itself".into());
         }
         self.sieve.conditions.check(self.shape)?;
+        let is_large = self.shape.size() > reasoning::MAX_SIZE;
         match &self.quest {
+            Quest::Vicinity(_) if is_large && self.sieve.is_rated => Err("ratings are only for grids up to 9x9".into()),
             Quest::Vicinity(vicinity) => vicinity.check(),
-            _ if self.shape.size() > reasoning::MAX_SIZE => {
-                Err("this search is only for grids up to 9x9".into())
+            _ if is_large => Err("this search is only for grids up to 9x9".into()),
+            Quest::Improvement(_) if self.sieve.is_rated || !self.sieve.conditions.is_empty() => {
+                Err("ratings, difficulties and techniques can be asked of a vicinity or a pattern only; drop them".into())
             }
             Quest::Pattern => pattern::check(&self.given[0]),
             Quest::Improvement(improvement) => improvement.check(self.shape),

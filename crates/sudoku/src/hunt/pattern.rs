@@ -3,14 +3,11 @@
 //! A random full grid, cut down to a sparse pattern, has thousands of solutions. So each *walk* starts from one, and
 //! changes one clue at a time towards fewer solutions. It often accepts a few more, or it would stay in the first hollow.
 
-use std::ops::ControlFlow;
-
 use backtrail_engine::bits::Values;
 use backtrail_engine::{Random, Run, Stop};
 use backtrail_message::Message;
 
-use super::crew::in_order;
-use super::drive::{End, Sink};
+use super::crew::{Sink, in_order};
 use super::find::{Find, Sieve};
 use crate::Grid;
 use crate::solve::query::Queries;
@@ -83,22 +80,23 @@ fn walk(
 
 /// Walk number `k` depends only on the seed and on `k`. The `state` is the number of walks that are done,
 /// and of the dead ends at their end.
-pub(super) fn run(pattern: &Grid, sieve: &Sieve, state: &[u64], run: &Run, sink: &mut Sink<'_>) -> End {
+pub(super) fn run(
+    pattern: &Grid,
+    sieve: &Sieve,
+    state: &[u64],
+    run: &Run,
+    sink: &mut Sink<'_>,
+) -> Result<(), Stop> {
     let (mut done, mut dead_ends) = if let [done, dead_ends] = *state { (done, dead_ends) } else { (0, 0) };
     let work = |number: usize, solver: &mut GridSolver, run: &Run| {
         let find = walk(pattern, Random::new(run.heuristics().seed).fork(number as u64), solver, run)?;
-        Ok(Vec::from_iter(find))
+        find.map(|find| sieve.apply(vec![find], solver, run)).transpose()
     };
-    let (mut solver, alone) = (GridSolver::new(None), run.on_one_thread());
-    in_order(done as usize..usize::MAX, run, &work, &mut |finds| {
-        (done, dead_ends) = (done + 1, if finds.is_empty() { dead_ends + 1 } else { 0 });
+    in_order(done as usize..usize::MAX, run, &work, &mut |sifted| {
+        (done, dead_ends) = (done + 1, if sifted.is_none() { dead_ends + 1 } else { 0 });
         if dead_ends == MOST_DEAD_ENDS {
-            let cause = format!("{MOST_DEAD_ENDS} tries in a row reached no puzzle with one solution");
-            return ControlFlow::Break(End::GaveUp(format!("{cause}; add a cell to the pattern").into()));
+            return Err(Stop::GaveUp);
         }
-        match sieve.apply(finds, &mut solver, &alone) {
-            Ok(finds) => sink(finds, &|| vec![done, dead_ends]),
-            Err(stop) => ControlFlow::Break(End::Stopped(stop)),
-        }
+        sink(sifted.unwrap_or_default(), &|| vec![done, dead_ends])
     })
 }

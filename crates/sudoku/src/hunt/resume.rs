@@ -3,15 +3,12 @@
 //! The checkpoint holds the number of puzzles so far, and then the state of the search. The puzzles themselves are read
 //! back from the output, so the checkpoint does not grow with them.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use backtrail_engine::{Outcome, Run, Search, Stop};
-use backtrail_io::files::Target;
 use backtrail_io::text::Input;
 use backtrail_jobs::{Error, Job, Transcript};
 
-use super::drive::End;
 use super::{Find, Hunt, HuntError, Quest};
 use crate::{Grid, ReadOptions, Reader, Symbols};
 
@@ -56,18 +53,12 @@ impl Hunt {
             .with_all(run.solution_limit())
             .with_all([run.heuristics().seed, self.sieve.is_minimal.into(), self.sieve.conditions.digest()])
             .with_text(&format.name);
-        // These puzzles may have taken days, and unlike the answers of a batch, would not come again.
-        let partial = Target::new(output).partial();
-        if job.saved_name().is_none() && partial.metadata().is_ok_and(|metadata| metadata.len() > 0) {
-            let reason = "it has the puzzles of another checkpoint; rename it to keep them, or delete it";
-            return Err(Error::Invalid(format!("{}: {reason}", partial.display())));
-        }
         let identity = (format!("sudoku {name}-{VERSION}"), digest);
+        // These puzzles may take days, and are nowhere else.
         let mut transcript =
-            Transcript::open(job.batch_settings()?.1, output, identity, None, run.monitor().clone())?;
+            Transcript::open(job.batch_settings()?.1, output, identity, None, run.monitor().clone())?
+                .guarded();
 
-        // From now on the partial file has an owner, even if the run is killed at once.
-        transcript.save()?;
         let saved = transcript.totals().to_vec();
         let (mut count, state) = saved.split_first().map_or((0, &[][..]), |(&count, state)| (count, state));
         let earlier =
@@ -78,18 +69,13 @@ impl Hunt {
             text.extend(finds.iter().map(|find| (format.words)(find) + "\n"));
             count += finds.len() as u64;
             failure = transcript.append(text.as_bytes(), [vec![count], state()].concat()).err();
-            if failure.is_some() {
-                ControlFlow::Break(End::Stopped(Stop::Cancelled))
-            } else {
-                ControlFlow::Continue(())
-            }
+            if failure.is_some() { Err(Stop::Cancelled) } else { Ok(()) }
         });
         if let Some(failure) = failure {
             return Err(failure);
         }
-        let has_ended = |outcome: &Outcome<u64>| matches!(outcome.stop(), None | Some(Stop::SolutionLimit));
-        transcript.close(outcome.as_ref().is_ok_and(has_ended))?;
-        Ok(outcome)
+        transcript.close(matches!(outcome.stop(), None | Some(Stop::SolutionLimit | Stop::GaveUp)))?;
+        Ok(Ok(outcome))
     }
 
     fn read_back(&self, path: &Path, symbols: Symbols) -> Result<Vec<Grid>, Error> {

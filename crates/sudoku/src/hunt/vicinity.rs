@@ -6,8 +6,7 @@ use backtrail_engine::bits::Values;
 use backtrail_engine::{Digest, Run, Stop};
 use backtrail_message::{Message, Remedy, message};
 
-use super::crew::in_order;
-use super::drive::{End, Sink};
+use super::crew::{Sink, in_order};
 use super::find::{Find, Sieve};
 use super::survey::{Base, complete};
 use crate::Grid;
@@ -142,8 +141,10 @@ impl Vicinity {
             (_, 0) => {
                 let grids = Vec::from_iter(grids());
                 let tallies = solver.tally(Queries::Grids(&grids), 2, run)?;
-                let unique = grids.into_iter().zip(tallies).filter(|(_, tally)| tally.count == 1);
-                Ok(unique.filter_map(|(grid, tally)| Some(Find::new(grid, tally.solution?))).collect())
+                let tallied = grids.into_iter().zip(tallies);
+                Ok(tallied
+                    .filter_map(|(grid, tally)| Some(Find::new(grid, tally.only_solution()?)))
+                    .collect())
             }
             (0 | 1, 1) => complete(&mut Vec::from_iter(grids().map(|grid| Base::new(grid, 0))), solver, run),
             (_, 1) => SingleRemovals::of(puzzle, solver, run)?.one_for(removals, solver, run),
@@ -156,7 +157,14 @@ impl Vicinity {
     }
 
     /// Its `state` is the number of stretches that are done.
-    pub fn run(&self, puzzles: &[Grid], sieve: &Sieve, state: &[u64], run: &Run, sink: &mut Sink<'_>) -> End {
+    pub fn run(
+        &self,
+        puzzles: &[Grid],
+        sieve: &Sieve,
+        state: &[u64],
+        run: &Run,
+        sink: &mut Sink<'_>,
+    ) -> Result<(), Stop> {
         // The number of each puzzle's first stretch, and then of all.
         let mut starts = vec![0];
         for puzzle in puzzles {

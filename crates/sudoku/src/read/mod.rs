@@ -47,6 +47,7 @@ pub struct Reader {
     records: VecDeque<PuzzleRecord>,
     symbols: Symbols,
     line: u64,
+    layout: String,
     takes_variants: bool,
 }
 
@@ -68,6 +69,7 @@ impl Reader {
             records: VecDeque::new(),
             symbols: Symbols::DIGITS,
             line: 0,
+            layout: String::new(),
             takes_variants,
         })
     }
@@ -81,6 +83,11 @@ impl Reader {
     pub fn line(&self) -> u64 {
         self.line
     }
+
+    /// How the input is understood, in words, once the iterator has given a record.
+    pub fn layout(&self) -> &str {
+        &self.layout
+    }
 }
 
 impl Iterator for Reader {
@@ -90,6 +97,7 @@ impl Iterator for Reader {
         if self.records.is_empty() {
             match self.feed.next(usize::MAX, &mut self.buffers, || false)?.1 {
                 Ok(mut chunk) => {
+                    self.layout.clone_from(&chunk.origin.layout.description);
                     std::mem::swap(&mut self.records, &mut chunk.records);
                     self.buffers.recycle(chunk);
                 }

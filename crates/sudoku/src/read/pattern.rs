@@ -6,18 +6,21 @@ use backtrail_message::message;
 use super::{ReadOptions, Reader};
 use crate::{Grid, Symbols};
 
-/// In a puzzle, most of these are blanks.
-const MARKS: &[u8] = b"xX*#";
+/// The marks of clues: `#` if the text has more of that than of the others, since it otherwise starts a comment.
+fn marks_of(text: &[u8]) -> &'static [u8] {
+    let count = |marks: &[u8]| text.iter().filter(|byte| marks.contains(byte)).count();
+    if count(b"#") > count(b"xX*") { b"xX*#" } else { b"xX*" }
+}
 
 /// The text with a 1 for each mark that is not in a word or a comment.
 fn with_ones(text: &[u8]) -> Vec<u8> {
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() && !MARKS.contains(byte);
-    let mut text = text.to_vec();
+    let (marks, mut text) = (marks_of(text), text.to_vec());
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() && !marks.contains(byte);
     for line in text.split_mut(|byte| b"\r\n".contains(byte)) {
         let last_letter = line.iter().rposition(is_letter).unwrap_or(0);
         let comment = line[..last_letter].windows(2).rposition(|pair| pair == b"# ").unwrap_or(line.len());
-        let words = line[..comment].split_mut(|byte| !byte.is_ascii_alphabetic() && !MARKS.contains(byte));
-        words.filter(|word| !word.iter().any(is_letter)).for_each(|marks| marks.fill(b'1'));
+        let words = line[..comment].split_mut(|byte| !byte.is_ascii_alphabetic() && !marks.contains(byte));
+        words.filter(|word| !word.iter().any(is_letter)).for_each(|word| word.fill(b'1'));
     }
     text
 }

@@ -78,6 +78,11 @@ pub(crate) struct SolutionTally {
 impl SolutionTally {
     pub(crate) const NONE: Self = Self { count: 0, solution: None, is_settled: true };
 
+    /// The solution, if a count to at least 2 has found just one.
+    pub(crate) fn only_solution(self) -> Option<Grid> {
+        self.solution.filter(|_| self.count == 1)
+    }
+
     /// Adds the tally of another part of the same puzzle.
     pub(crate) fn absorb(&mut self, part: Self) {
         self.count += part.count;
@@ -94,9 +99,6 @@ pub(crate) struct Glimpse {
 
 impl Glimpse {
     pub(super) fn of(tally: SolutionTally, limit: u64) -> Self {
-        Self {
-            only_solution: tally.solution.filter(|_| tally.count == 1),
-            has_shown_all: tally.count < limit,
-        }
+        Self { has_shown_all: tally.count < limit, only_solution: tally.only_solution() }
     }
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use backtrail::problems::sudoku::{
     Aim, Batch, Difficulty, Find, Grid, Hunt, ReadOptions, Shape, Status, Task,
 };
-use backtrail::{Input, Search, Switch};
+use backtrail::{Input, Search, Stop, Switch};
 use backtrail_testing::{each_isa, generated};
 
 use crate::collections::with_cell;
@@ -16,14 +16,20 @@ use crate::trials::NEEDING;
 
 const HARD: &str = ".1...5.6...3.76.....79..8.......8..97.5..1....48...7..5.....2.....1....63..42...8";
 
-/// Each is checked for its one solution by the general engine, and no two may be equivalent.
 fn finds(hunt: &Hunt, search: &Search) -> Vec<Find> {
+    finds_ending_in(&[None, Some(Stop::SolutionLimit)], hunt, search)
+}
+
+/// Each is checked for its one solution by the general engine, and no two may be equivalent.
+fn finds_ending_in(ends: &[Option<Stop>], hunt: &Hunt, search: &Search) -> Vec<Find> {
     let mut finds = Vec::new();
     let outcome = hunt.run(search, |find| {
         finds.push(find.clone());
         ControlFlow::Continue(())
     });
-    assert_eq!(outcome.unwrap().up_to_limit(), Ok(finds.len() as u64));
+    let outcome = outcome.unwrap();
+    assert_eq!(*outcome.so_far(), finds.len() as u64);
+    assert!(ends.contains(&outcome.stop()), "{:?}", outcome.stop());
     let puzzles = puzzles_of(&finds);
     for (find, answer) in
         finds.iter().zip(Batch::new(Task::Solve).run(&puzzles, &Search::new().kernels(false)).so_far())
@@ -159,9 +165,12 @@ fn a_pattern_is_filled_exactly() {
 
     let labelled =
         (1..).zip(&rows).map(|(number, row)| format!("{number},{}\n", row.trim().replace(' ', ",")));
-    for text in
-        [format!(",A,B,C,D,E,F,G,H,I\n{}", String::from_iter(labelled)), drawn.replace(' ', "") + " # a box"]
-    {
+    for text in [
+        format!(",A,B,C,D,E,F,G,H,I\n{}", String::from_iter(labelled)),
+        drawn.replace(' ', "") + " # a box",
+        format!("# 2024\n{}", rows.join("\n")),
+        format!("# a box\n{}", rows.join("\n").replace('X', "#")),
+    ] {
         let pattern = Grid::read_pattern(Input::from_bytes("pattern", text), &ReadOptions::new()).unwrap();
         assert!(pattern.cells().iter().map(|&digit| digit == 0).eq(HARD.chars().map(|cell| cell == '.')));
     }
@@ -219,9 +228,10 @@ fn only_a_search_from_nothing_begins_again() {
 }
 
 #[test]
-fn a_search_reports_no_given_puzzle_and_ends_when_there_is_nothing_new() {
+fn a_search_reports_no_given_puzzle_and_gives_up_when_there_is_nothing_new() {
     let search = |given| {
-        let found = finds(
+        let found = finds_ending_in(
+            &[Some(Stop::GaveUp)],
             &Hunt::improve(Aim::FewestClues, Shape::new(4).unwrap(), given).pool(32).max_clues(4),
             &Search::new(),
         );
@@ -230,6 +240,8 @@ fn a_search_reports_no_given_puzzle_and_ends_when_there_is_nothing_new() {
     // There are 13 classes of 4x4 puzzles with four clues.
     let all = search(Vec::new());
     assert_eq!((all.len(), search(all[..5].to_vec()).len()), (13, 8));
+    let barren = Hunt::pattern("11.. 11.. ..1. ....".parse().unwrap());
+    assert!(finds_ending_in(&[Some(Stop::GaveUp)], &barren, &Search::new()).is_empty());
 }
 
 #[test]
@@ -244,7 +256,8 @@ fn requests_that_cannot_be_met_are_refused() {
         (Hunt::vicinity(vec![Grid::empty(Shape::CLASSIC.with_diagonals(true))], 1, 1), "diagonals"),
         (Hunt::pattern(grid("1... .... .... ....")), "at least 4 clues"),
         (Hunt::pattern(grid("1111 1111 .... ....")), "rows 3 and 4"),
-        (Hunt::pattern(grid("11.. 11.. ..1. ....")), "gave up"),
+        (Hunt::vicinity(vec![Grid::empty(Shape::new(16).unwrap())], 1, 1).rated(true), "up to 9x9"),
+        (improve(Aim::FewestClues).rated(true), "a vicinity or a pattern only"),
         (improve(Aim::FewestClues).max_clues(16), "fewer than 17"),
         (improve(Aim::FewestClues).min_rating(17.0), "`hardest`"),
         (improve(Aim::Hardest).pool(0), "from 1 to"),

@@ -9,7 +9,7 @@ use backtrail_engine::Goal;
 use backtrail_sudoku::{Difficulty, Format, Generator, Grid, Hunt, Shape, Symmetry, Task, Technique};
 
 use super::grid_flags::GridFlags;
-use super::hunt::HuntRunner;
+use super::hunt_runner::HuntRunner;
 use super::printer::{self, MOST_IN_A_BOOKLET, Printer};
 use super::read_flags::ReadFlags;
 use super::siblings;
@@ -137,10 +137,8 @@ impl Args {
         runner.run(settings, &|_| {
             let pattern = Grid::read_pattern(self.read.input.open(file)?, &self.read.options(&self.grid)?)?;
             let printer = Printer::new(pattern.shape(), self.grid.symbols, format)?.rated(self.rated);
-            Ok((
-                Hunt::pattern(pattern).minimal(self.minimal).only(&self.difficulty, &self.technique),
-                printer,
-            ))
+            let hunt = Hunt::pattern(pattern).minimal(self.minimal).only(&self.difficulty, &self.technique);
+            Ok((hunt.rated(printer.shows_ratings()), printer))
         })
     }
 

@@ -1,21 +1,21 @@
-//! `backtrail sudoku vicinity` and `search`, and how these and `generate --pattern` are run.
+//! `backtrail sudoku vicinity` and `search`.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use backtrail_engine::Goal;
-use backtrail_sudoku::{Aim, Batch, Format, Grid, Hunt, HuntError, HuntFormat, Shape, Status, Task};
+use backtrail_sudoku::{Aim, Batch, Format, Grid, Hunt, Shape, Status, Task};
 use clap::value_parser;
 
 use super::GENERATING;
 use super::grid_flags::GridFlags;
-use super::printer::{self, MOST_IN_A_BOOKLET, Printer};
+use super::hunt_runner::HuntRunner;
+use super::printer::{MOST_IN_A_BOOKLET, Printer};
 use super::read_flags::{ReadFlags, ReadPuzzle};
 use crate::exit::Exit;
 use crate::flags::{CommonFlags, GivenFlags, ShareFlags, values};
-use crate::session::{Destination, GO_ON, Session, SessionSettings, limited};
+use crate::session::{Session, SessionSettings};
 use crate::terminal::format::FileFormat;
-use crate::terminal::{messages, remedies};
 
 #[derive(clap::Args)]
 pub struct VicinityArgs {
@@ -82,13 +82,12 @@ impl VicinityArgs {
     pub fn run(&self, given: &GivenFlags) -> Result<Exit> {
         self.flags.common.check(given, Task::Check.abilities(), Goal::First)?;
         let (settings, format) = self.flags.settings(&self.files)?;
-        self.flags.runner(given).run(settings, &|_| {
-            let (puzzles, printer) = self.flags.read(&self.files, format)?;
+        self.flags.runner(given).run(settings, &|session| {
+            let (puzzles, printer) = self.flags.read(&self.files, format, session)?;
+            let printer = printer.rated(self.flags.rated);
             let grids = puzzles.into_iter().map(|puzzle| puzzle.grid).collect();
-            Ok((
-                Hunt::vicinity(grids, self.remove, self.add).minimal(self.minimal).rated(self.flags.rated),
-                printer.rated(self.flags.rated),
-            ))
+            let hunt = Hunt::vicinity(grids, self.remove, self.add).minimal(self.minimal);
+            Ok((hunt.rated(printer.shows_ratings()), printer))
         })
     }
 }
@@ -104,7 +103,12 @@ impl SearchArgs {
         }
         let (settings, format) = self.flags.settings(&self.files)?;
         self.flags.runner(given).run(settings, &|session| {
-            let (puzzles, printer) = self.flags.read(&self.files, format)?;
+            let (puzzles, printer) = self.flags.read(&self.files, format, session)?;
+            if self.files.is_empty() {
+                session.summary(
+                    "starting from random puzzles; name a file, or `-` for stdin, to start from yours",
+                )?;
+            }
             let grids: Vec<Grid> = puzzles.iter().map(|puzzle| puzzle.grid.clone()).collect();
             let answers = Batch::new(Task::Check).run(&grids, &session.search_settings()).into_so_far();
             if let Some((puzzle, _)) =
@@ -153,9 +157,14 @@ impl HuntFlags {
     }
 
     /// The puzzles to start from, and a printer that spells as the first of them does.
-    fn read(&self, files: &[PathBuf], format: Format) -> Result<(Vec<ReadPuzzle>, Printer)> {
+    fn read(
+        &self,
+        files: &[PathBuf],
+        format: Format,
+        session: &Session<'_>,
+    ) -> Result<(Vec<ReadPuzzle>, Printer)> {
         let mut puzzles = Vec::<ReadPuzzle>::new();
-        self.read.for_each_puzzle(files, &self.grid, &mut |puzzle| {
+        self.read.for_each_puzzle(files, &self.grid, session, &mut |puzzle| {
             if let Some(refusal) = Hunt::refusal(&puzzle.grid) {
                 return Err(puzzle.fault(&format!("{refusal}; leave this one out")).into());
             }
@@ -172,67 +181,5 @@ impl HuntFlags {
             None => Printer::new(self.grid.shape()?.unwrap_or(Shape::CLASSIC), self.grid.symbols, format)?,
         };
         Ok((puzzles, printer))
-    }
-}
-
-/// The running of a [`Hunt`].
-pub struct HuntRunner<'a> {
-    pub given: &'a GivenFlags,
-    pub share: &'a ShareFlags,
-    pub limit: Option<u64>,
-}
-
-impl HuntRunner<'_> {
-    /// The hunt is made within the session, since that may have to read.
-    pub fn run(
-        &self,
-        mut settings: SessionSettings,
-        prepare: &dyn Fn(&Session<'_>) -> Result<(Hunt, Printer)>,
-    ) -> Result<Exit> {
-        let remedy = "give each machine its own puzzles or --seed, and `sudoku dedupe` what they find";
-        self.given
-            .refuse(&["--shard"], &format!("a shard cannot know the puzzles of the others; {remedy}"))?;
-        ensure!(
-            settings.format != FileFormat::Html || settings.files.checkpoint.is_none(),
-            "a page cannot be resumed; write lines, and give those to `sudoku print`"
-        );
-        settings.files.resume_output()?;
-        Session::run(&settings, |session| {
-            let (hunt, printer) = prepare(session)?;
-            let (outcome, detail) = match &settings.files.output {
-                Destination::Resumable(path) => {
-                    let format = HuntFormat {
-                        name: printer.name(),
-                        symbols: printer.symbols,
-                        header: &printer.header(),
-                        words: &|find| printer.text(&find.puzzle, &find.solution, find.rating),
-                    };
-                    let job = self.share.to_job()?;
-                    let run = |search| hunt.run_resumably(&job, &limited(search, self.limit), path, &format);
-                    (session.search(run)?.map_err(Into::into), GO_ON)
-                }
-                _ => {
-                    let outcome = printer.stream(session, true, &mut |search, print| {
-                        Ok(hunt.run(&limited(search, self.limit), |find| {
-                            print(&find.puzzle, &find.solution, find.rating)
-                        })?)
-                    });
-                    (outcome, "")
-                }
-            };
-            let outcome = match outcome {
-                // This way the output keeps what was found before the hunt gave up.
-                Err(error) if error.is::<HuntError>() => {
-                    messages::error(remedies::describe(&*error));
-                    return Ok(Exit::BadInput);
-                }
-                outcome => outcome?,
-            };
-            printer::sum_up(session, &outcome)?;
-            if outcome.is_complete() && self.limit.is_some() {
-                session.summary("the search found no more")?;
-            }
-            session.conclude(&outcome, detail, Exit::Answered)
-        })
     }
 }

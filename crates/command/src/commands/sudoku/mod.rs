@@ -4,6 +4,7 @@ mod batch;
 mod generate;
 mod grid_flags;
 mod hunt;
+mod hunt_runner;
 mod print;
 mod printer;
 mod read_flags;

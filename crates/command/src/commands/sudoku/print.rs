@@ -43,7 +43,7 @@ impl Args {
         settings.files.inputs.clone_from(&self.files);
         Session::run(&settings, |session| {
             let mut puzzles = Vec::new();
-            self.read.for_each_puzzle(&self.files, &self.grid, &mut |puzzle| {
+            self.read.for_each_puzzle(&self.files, &self.grid, session, &mut |puzzle| {
                 ensure!(
                     puzzles.len() < MOST_IN_A_BOOKLET,
                     "a booklet holds at most {MOST_IN_A_BOOKLET} puzzles; split them"
@@ -51,6 +51,11 @@ impl Args {
                 puzzles.push(puzzle);
                 Ok(())
             })?;
+            ensure!(
+                !self.rated
+                    || puzzles.iter().any(|puzzle| Task::RateByTechnique.refusal(&puzzle.grid).is_none()),
+                "--rated is for puzzles up to 9x9 with no special rules but diagonals, and there is none; drop it"
+            );
             let grids: Vec<Grid> = puzzles.iter().map(|puzzle| puzzle.grid.clone()).collect();
             let ask = |task, grids: &[Grid]| Batch::new(task).run(grids, &session.search_settings());
             let solved = ask(Task::Solve, &grids);

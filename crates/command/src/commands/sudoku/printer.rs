@@ -82,6 +82,11 @@ impl Printer {
         }
     }
 
+    /// Whether it shows each puzzle's [`Rating`], which it otherwise has to work out itself.
+    pub fn shows_ratings(&self) -> bool {
+        self.rating_columns().contains(&"rating")
+    }
+
     fn rating(&self, puzzle: &Grid, known: Option<Rating>) -> Option<Rating> {
         if known.is_some() || !self.is_rated { known } else { answer(Task::RateByTechnique, puzzle).rating() }
     }

@@ -1,5 +1,6 @@
 //! The flags that say how a file of puzzles is read.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use backtrail_sudoku::{Grid, InputFormat, ReadOptions, Reader, Symbols};
 
 use super::grid_flags::GridFlags;
 use crate::flags::{HeaderFlags, InputFlags, values};
+use crate::session::Session;
 
 #[derive(clap::Args)]
 pub struct ReadFlags {
@@ -110,8 +112,10 @@ impl ReadFlags {
         &self,
         files: &[PathBuf],
         grid: &GridFlags,
+        session: &Session<'_>,
         take: &mut dyn FnMut(ReadPuzzle) -> Result<()>,
     ) -> Result<()> {
+        let mut layouts = HashSet::new();
         for file in files {
             let input = self.input.open(file)?;
             let name = Arc::<str>::from(input.name());
@@ -123,6 +127,9 @@ impl ReadFlags {
                     name: name.clone(),
                     line: reader.line(),
                 })?;
+            }
+            if layouts.insert(reader.layout().to_owned()) {
+                session.summary(format_args!("read as {}", reader.layout()))?;
             }
         }
         Ok(())

@@ -19,12 +19,12 @@ struct ByGroup([Trials; GROUPS]);
 
 /// The groups of a candidate: its cell, its row, column and box, and any diagonals.
 #[derive(Clone, Copy)]
-struct Groups {
+struct GroupList {
     all: [u16; 6],
     count: u16,
 }
 
-impl Groups {
+impl GroupList {
     fn mark(&self) -> Mark {
         (self.all[0].into(), usize::from(self.all[1]) % 9)
     }
@@ -55,7 +55,7 @@ fn each(word: impl Fn(usize) -> u64) -> Trials {
 pub(in crate::reasoning) struct Sweep {
     isa: Isa,
     /// For each candidate.
-    groups: Vec<Groups>,
+    groups: Vec<GroupList>,
     standings: Vec<Standing>,
     /// The trials in which a group has a true candidate, has one left, and has two left.
     tallies: Box<[ByGroup; 3]>,
@@ -99,7 +99,7 @@ impl Sweep {
                 let all = std::array::from_fn(|place| {
                     if place == 0 { cell as u16 } else { of_unit(units[place - 1].into(), digit) }
                 });
-                self.groups.push(Groups { all, count: 1 + board.masks.unit_counts[cell] });
+                self.groups.push(GroupList { all, count: 1 + board.masks.unit_counts[cell] });
             }
         }
     }
