@@ -72,6 +72,11 @@ impl Base {
         }
     }
 
+    /// Nor does one that is missing from a `narrowed` grid, which has the same solutions.
+    fn close_all_but(&mut self, narrowed: &Grid) {
+        self.open.iter_mut().enumerate().for_each(|(cell, open)| *open &= narrowed.allowed(cell));
+    }
+
     /// The grid with the next candidate that has not been seen twice.
     fn next_question(&mut self) -> Option<Grid> {
         loop {
@@ -95,14 +100,17 @@ pub(super) fn complete(bases: &mut [Base], solver: &mut GridSolver, run: &Run) -
     for (base, _) in bases.iter_mut().zip(glimpses).filter(|(_, glimpse)| glimpse.has_shown_all) {
         base.close_unseen();
     }
+    for (number, narrowed) in solver.narrow(Queries::Grids(&grids), run)? {
+        bases[number].close_all_but(&narrowed);
+    }
 
     let (mut finds, mut owners) = (vec![Vec::new(); bases.len()], Vec::new());
-    // Early answers settle many candidates, and late ones few, so later rounds ask more at a time.
-    for round in 0.. {
+    // Early answers settle many candidates, and late ones few, so later passes ask more at a time.
+    for pass in 0.. {
         owners.clear();
         grids.clear();
         for (owner, base) in bases.iter_mut().enumerate() {
-            grids.extend(std::iter::from_fn(|| base.next_question()).take(1 + round / 4));
+            grids.extend(std::iter::from_fn(|| base.next_question()).take(1 + pass / 4));
             owners.resize(grids.len(), owner);
         }
         if grids.is_empty() {

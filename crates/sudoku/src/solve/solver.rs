@@ -109,6 +109,11 @@ impl GridSolver {
         Ok(glimpses)
     }
 
+    /// For some of the queries, the index and a grid with the same solutions but fewer candidates.
+    pub(crate) fn narrow(&mut self, queries: Queries<'_>, run: &Run) -> Result<Vec<(usize, Grid)>, Stop> {
+        if self.uses_kernel(queries, 2, run) { self.kernel().deduce(queries, run) } else { Ok(Vec::new()) }
+    }
+
     fn kernel(&mut self) -> &mut ClassicKernel {
         self.kernel.get_or_insert_with(|| SPARE_KERNEL.take().unwrap_or_else(ClassicKernel::new))
     }

@@ -30,8 +30,8 @@ pub(super) struct Workspace {
     reserve: Stack<{ 4096 + MAX_LANES }>,
     stalled: Stack<{ 3 * MAX_LANES }>,
     books: Vec<Book>,
-    /// What the last search left undone at the end of its [`Limits::stint`].
-    unfinished: Vec<Grid>,
+    /// What the last search left undone at the end of its [`Limits::stint`], each with the index of its puzzle.
+    unfinished: Vec<(usize, Grid)>,
     /// Each solution of the last search and the index of its puzzle, if [`Limits::keeps_all`].
     pub solutions: Vec<(usize, [u8; 81])>,
 }
@@ -76,7 +76,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn take_unfinished(&mut self) -> Vec<Grid> {
+    pub(super) fn take_unfinished(&mut self) -> Vec<(usize, Grid)> {
         std::mem::take(&mut self.unfinished)
     }
 
@@ -250,7 +250,7 @@ impl LaneSearch<'_> {
     fn set_aside<S: Lanes>(&mut self, states: &States<S>, lanes: u64) {
         let Workspace { books, unfinished, .. } = self.space;
         let open = lanes.members().filter(|&lane| !books[states.puzzle[lane] as usize].closed);
-        unfinished.extend(open.map(|lane| states.grid_in_lane(lane)));
+        unfinished.extend(open.map(|lane| (states.puzzle[lane] as usize, states.grid_in_lane(lane))));
     }
 
     /// Moves up to a vector of states out of reserve, and drops those whose puzzle is closed.

@@ -63,6 +63,12 @@ impl ClassicKernel {
         self.settle_traps(queries, limit, run, tallies).map(|()| traps)
     }
 
+    /// Each query that needs a guess: its index, and its grid as deduction leaves it.
+    pub(super) fn deduce(&mut self, queries: Queries<'_>, run: &Run) -> Result<Vec<(usize, Grid)>, Stop> {
+        self.0.search(queries, Limits { stint: 0, ..Limits::new(1, PATIENCE) }, run, &mut Vec::new())?;
+        Ok(self.0.take_unfinished())
+    }
+
     fn tally_alone(
         &mut self,
         queries: Queries<'_>,

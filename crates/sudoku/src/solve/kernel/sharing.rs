@@ -63,9 +63,9 @@ impl ClassicKernel {
         let limits = Limits { stint: solutions, ..Limits::new(u64::MAX, PATIENCE) };
         let mut tallies = Vec::new();
         self.0.search(Queries::Grids(pieces), limits, run, &mut tallies)?;
-        let mut progress = StintResult { tally: SolutionTally::NONE, pieces: self.0.take_unfinished() };
         // The states that were deepest in the search came back first.
-        progress.pieces.reverse();
+        let unfinished = self.0.take_unfinished().into_iter().rev().map(|(_, piece)| piece).collect();
+        let mut progress = StintResult { tally: SolutionTally::NONE, pieces: unfinished };
         for (piece, tally) in pieces.iter().zip(tallies) {
             if tally.is_settled {
                 progress.tally.absorb(tally);
