@@ -113,6 +113,8 @@ pub(crate) enum Strength {
     Usual,
     /// Every value that no solution of the constraint has, as far as word operations can.
     Domain,
+    /// Less than the usual, where that would cost more than it saves.
+    Light,
 }
 
 /// The item of `items` that `index` names, if the first is named by `first`.

@@ -29,6 +29,12 @@ impl Model {
         self.add(AllDifferent { vars, strength: Strength::Usual });
     }
 
+    /// [`all_different`](Self::all_different) with no reasoning on ranges of values, for puzzles in which that does not pay.
+    #[doc(hidden)]
+    pub fn all_different_lightly(&mut self, vars: Vec<Var>) {
+        self.add(AllDifferent { vars, strength: Strength::Light });
+    }
+
     /// No two of the items are equal, unless their value is one that may be `shared`.
     pub fn all_different_except(
         &mut self,

@@ -28,7 +28,7 @@ pub(crate) fn compile(puzzle: &Grid, variant: &VariantRules, excluded: Option<&G
     }
     let vars = |group: &[usize]| group.iter().map(|&cell| cells[cell]).collect::<Vec<Var>>();
     let units = units(puzzle, variant);
-    units.iter().for_each(|unit| model.all_different(vars(unit)));
+    units.iter().for_each(|unit| model.all_different_lightly(vars(unit)));
     for (one, other) in moves(variant, size) {
         model.require(cells[one].ne(cells[other]));
     }

@@ -89,7 +89,7 @@ pub(super) fn post(poster: &mut Poster<'_>, mut views: Vec<CellView>, strength: 
                 .add(Covering { views: views.clone(), lo, hi, values }, Price::Dear, scope.clone())
                 .on_each(Wakeup::Loss);
         }
-        if is_thorough && (3..=crowd::FEW).contains(&all.len()) {
+        if is_thorough && strength != Strength::Light && (3..=crowd::FEW).contains(&all.len()) {
             matching::post(poster, all.clone(), strength);
             intervals::post(poster, all);
         }

@@ -73,7 +73,9 @@ impl Propagator for Triple {
     fn propagate(&self, store: &mut Domains, scratch: &mut Scratch) -> Propagated {
         let view = |side: Side| side.cell().plus(0);
         let way = match self.strength {
-            Strength::Usual => self.ways.iter().find(|(x, ..)| store.is_fixed(view(x.side))),
+            Strength::Usual | Strength::Light => {
+                self.ways.iter().find(|(x, ..)| store.is_fixed(view(x.side)))
+            }
             Strength::Domain => self.ways.iter().min_by_key(|(x, ..)| store.size(view(x.side))),
         };
         let way = way.map(|&(x, y, z)| if store.is_narrow(view(y)) { (x, y, z) } else { (x, z, y) });
