@@ -269,6 +269,12 @@ def test_a_search_needs_an_end_and_sound_puzzles():
     assert bt.sudoku.search("fewest-clues", max_clues=17, node_limit=1000).puzzles == []
 
 
+def test_a_size_may_be_any_whole_number():
+    assert bt.sudoku.generate(1, size=np.uint8(16), clues=250, as_array=True).puzzles.shape == (1, 256)
+    assert bt.sudoku.generate(1, size=4.0, as_array=True).puzzles.shape == (1, 16)
+    assert bt.sudoku.generate(1, size=4.0, pattern=SMALL, as_array=True).puzzles.shape == (1, 16)
+
+
 def test_a_pattern_has_its_own_size_and_keeps_its_finds_when_it_gives_up():
     with pytest.raises(bt.Stopped, match="nothing new") as stopped:
         bt.sudoku.generate(50, pattern="x.....x..x.....x", size=4)

@@ -210,9 +210,11 @@ def generate(
     ends = None if clues is None else [whole("clues", end) for end in given]
     if ends is not None and len(ends) != 2:
         raise ValueError("clues must be a number, or the least and the most")
+    asked_size = None if size is None else whole("size", size)
+    size = 9 if asked_size is None else asked_size
     request = {
         "count": whole("count", count),
-        "size": 9 if size is None else whole("size", size),
+        "size": size,
         "diagonals": bool(diagonals),
         "clues": ends and tuple(ends),
         "difficulties": [_PLAIN_DIFFICULTIES.get(name, name) for name in names("difficulty", difficulty)],
@@ -233,7 +235,7 @@ def generate(
         if isinstance(text, ValueError):
             raise text
         whole("count", count, 1)
-        size, ((puzzles, solutions, _), stop) = _native.fill_pattern(request, text, size, bool(minimal), settings)
+        size, ((puzzles, solutions, _), stop) = _native.fill_pattern(request, text, asked_size, bool(minimal), settings)
     if as_array:
-        puzzles, solutions = as_cells(puzzles, size or 9), as_cells(solutions, size or 9)
+        puzzles, solutions = as_cells(puzzles, size), as_cells(solutions, size)
     return answer(Generated(puzzles, solutions), stop)
