@@ -29,7 +29,7 @@ pub use self::abort::LastWords;
 pub use self::mode::Mode;
 pub use self::report::{Style, limited, verify};
 pub use self::settings::{Destination, Files, SessionSettings};
-pub use self::status::GO_ON;
+pub use self::status::{GO_ON, remedy};
 use self::supervisor::{Charge, Supervisor};
 pub use self::views::ViewSettings;
 use self::views::Views;

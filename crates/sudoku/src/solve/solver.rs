@@ -111,7 +111,7 @@ impl GridSolver {
 
     /// For some of the queries, the index and a grid with the same solutions but fewer candidates.
     pub(crate) fn narrow(&mut self, queries: Queries<'_>, run: &Run) -> Result<Vec<(usize, Grid)>, Stop> {
-        if self.uses_kernel(queries, 2, run) { self.kernel().deduce(queries, run) } else { Ok(Vec::new()) }
+        if self.uses_kernel(queries, 2, run) { self.kernel().narrow(queries, run) } else { Ok(Vec::new()) }
     }
 
     fn kernel(&mut self) -> &mut ClassicKernel {

@@ -7,7 +7,7 @@ use backtrail_sudoku::{Hunt, HuntFormat};
 use super::printer::{self, Printer};
 use crate::exit::Exit;
 use crate::flags::{GivenFlags, ShareFlags};
-use crate::session::{Destination, GO_ON, Session, SessionSettings, limited};
+use crate::session::{Destination, Session, SessionSettings, limited, remedy};
 use crate::terminal::format::FileFormat;
 
 pub struct HuntRunner<'a> {
@@ -23,9 +23,9 @@ impl HuntRunner<'_> {
         mut settings: SessionSettings,
         prepare: &dyn Fn(&Session<'_>) -> Result<(Hunt, Printer)>,
     ) -> Result<Exit> {
-        let remedy = "give each machine its own puzzles, or for a search or a pattern its own --seed, and `sudoku dedupe` what they find";
+        let advice = "give each machine its own puzzles, or for a search or a pattern its own --seed, and `sudoku dedupe` what they find";
         self.given
-            .refuse(&["--shard"], &format!("a shard cannot know the puzzles of the others; {remedy}"))?;
+            .refuse(&["--shard"], &format!("a shard cannot know the puzzles of the others; {advice}"))?;
         ensure!(
             settings.format != FileFormat::Html || settings.files.checkpoint.is_none(),
             "a page cannot be resumed; write lines, and give those to `sudoku print`"
@@ -33,7 +33,7 @@ impl HuntRunner<'_> {
         settings.files.resume_output()?;
         Session::run(&settings, |session| {
             let (hunt, printer) = prepare(session)?;
-            let (outcome, remedy) = if let Destination::Resumable(path) = &settings.files.output {
+            let outcome = if let Destination::Resumable(path) = &settings.files.output {
                 let format = HuntFormat {
                     name: printer.name(),
                     symbols: printer.symbols,
@@ -42,25 +42,24 @@ impl HuntRunner<'_> {
                 };
                 let job = self.share.to_job()?;
                 let run = |search| hunt.run_resumably(&job, &limited(search, self.limit), path, &format);
-                (session.search(run)??, GO_ON)
+                session.search(run)??
             } else {
-                let outcome = printer.stream(session, true, &mut |search, print| {
+                printer.stream(session, true, &mut |search, print| {
                     Ok(hunt.run(&limited(search, self.limit), |find| {
                         print(&find.puzzle, &find.solution, find.rating)
                     })?)
-                })?;
-                (outcome, "")
+                })?
             };
             printer::sum_up(session, &outcome)?;
             if outcome.is_complete() && self.limit.is_some() {
                 session.summary("the search found no more")?;
             }
-            let remedy = if outcome.stop() == Some(Stop::GaveUp) {
+            let detail = if outcome.stop() == Some(Stop::GaveUp) {
                 "; there may be more, so try another --seed, or relax the request"
             } else {
-                remedy
+                remedy(&settings.files)
             };
-            session.conclude(&outcome, remedy, Exit::Answered)
+            session.conclude(&outcome, detail, Exit::Answered)
         })
     }
 }

@@ -88,7 +88,11 @@ impl Printer {
     }
 
     fn rating(&self, puzzle: &Grid, known: Option<Rating>) -> Option<Rating> {
-        if known.is_some() || !self.is_rated { known } else { answer(Task::RateByTechnique, puzzle).rating() }
+        if known.is_some() || !self.shows_ratings() {
+            known
+        } else {
+            answer(Task::RateByTechnique, puzzle).rating()
+        }
     }
 
     /// One for each of the [`rating_columns`](Self::rating_columns).

@@ -64,7 +64,7 @@ impl ClassicKernel {
     }
 
     /// Each query that needs a guess: its index, and its grid as deduction leaves it.
-    pub(super) fn deduce(&mut self, queries: Queries<'_>, run: &Run) -> Result<Vec<(usize, Grid)>, Stop> {
+    pub(super) fn narrow(&mut self, queries: Queries<'_>, run: &Run) -> Result<Vec<(usize, Grid)>, Stop> {
         self.0.search(queries, Limits { stint: 0, ..Limits::new(1, PATIENCE) }, run, &mut Vec::new())?;
         Ok(self.0.take_unfinished())
     }
